@@ -1,0 +1,130 @@
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: edgeclusters.drover.dev
+spec:
+  group: drover.dev
+  scope: Cluster
+  names:
+    kind: EdgeCluster
+    listKind: EdgeClusterList
+    plural: edgeclusters
+    singular: edgecluster
+    shortNames: [edge, edges]
+    categories: [drover]
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - {name: Ready, type: string, jsonPath: '.status.conditions[?(@.type=="Ready")].status'}
+        - {name: Reason, type: string, jsonPath: '.status.conditions[?(@.type=="Ready")].reason'}
+        - {name: Cordoned, type: boolean, jsonPath: .spec.unschedulable}
+        - {name: Drain, type: boolean, jsonPath: .spec.drain}
+        - {name: Drained, type: string, jsonPath: '.status.conditions[?(@.type=="Drained")].status'}
+        - {name: Version, type: string, jsonPath: .status.kubernetesVersion}
+        - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
+        - {name: Message, type: string, priority: 1, jsonPath: '.status.conditions[?(@.type=="Ready")].message'}
+      schema:
+        openAPIV3Schema:
+          description: >-
+            An EdgeCluster is a cluster that Drover delivers copies to. Propagations choose edges by their labels.
+            Deleting one makes Drover forget the edge and touches nothing on it; drain it first to empty it.
+          type: object
+          required: [spec]
+          properties:
+            apiVersion: {type: string}
+            kind: {type: string}
+            metadata: {type: object}
+            spec:
+              description: How to reach the edge, and whether it takes work.
+              type: object
+              required: [push]
+              properties:
+                push:
+                  description: Drover dials the edge's API server with a kubeconfig that is stored on the hub.
+                  type: object
+                  required: [secretName]
+                  properties:
+                    secretName:
+                      description: >-
+                        The name of a Secret in drover-system whose key "kubeconfig" holds the edge's kubeconfig.
+                        It must be self-contained: exec, auth-provider and references to files are refused.
+                      type: string
+                      maxLength: 253
+                      pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
+                unschedulable:
+                  description: >-
+                    Cordons the edge. No Propagation newly chooses it; what it already has stays and is kept current.
+                  type: boolean
+                  default: false
+                drain:
+                  description: >-
+                    Empties the edge. No Propagation keeps it, so its copies are withdrawn. The condition Drained turns
+                    True once none is left.
+                  type: boolean
+                  default: false
+            status:
+              description: What Drover last saw of the edge.
+              type: object
+              properties:
+                observedGeneration:
+                  description: The metadata.generation that this status speaks of.
+                  type: integer
+                  format: int64
+                kubernetesVersion:
+                  description: The version that the edge's API server reports.
+                  type: string
+                conditions:
+                  description: >-
+                    Ready is True while Drover reaches the edge. Drained is True once a draining edge holds no copy.
+                  type: array
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys: [type]
+                  items:
+                    type: object
+                    required: [type, status, lastTransitionTime, reason, message]
+                    properties:
+                      type:
+                        description: The name of the condition.
+                        type: string
+                      status:
+                        description: Whether the condition holds.
+                        type: string
+                        enum: ["True", "False", "Unknown"]
+                      observedGeneration:
+                        description: The metadata.generation that the condition speaks of.
+                        type: integer
+                        format: int64
+                      lastTransitionTime:
+                        description: When the status last changed.
+                        type: string
+                        format: date-time
+                      reason:
+                        description: The cause, as one CamelCase word.
+                        type: string
+                      message:
+                        description: The cause, for a person to read.
+                        type: string
+                problems:
+                  description: >-
+                    Copies that are no longer wanted on this edge and cannot be withdrawn. Absent when there is none.
+                  type: array
+                  x-kubernetes-list-type: atomic
+                  items:
+                    type: object
+                    properties:
+                      cluster:
+                        description: The name of the edge.
+                        type: string
+                      object:
+                        description: The object concerned, as in "Deployment shop/web".
+                        type: string
+                      reason:
+                        description: The cause, as one word, such as Rejected, Conflict or Unreachable.
+                        type: string
+                      message:
+                        description: The cause in full; the edge's own words where it gave any.
+                        type: string
