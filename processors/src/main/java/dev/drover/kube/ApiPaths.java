@@ -1,0 +1,37 @@
+package dev.drover.kube;
+
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Resource;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+
+/** The URL paths of objects. A name may hold any character, so each is escaped. */
+public final class ApiPaths {
+    private ApiPaths() {}
+
+    /** A collection: in one namespace, or with an empty one in the whole cluster. */
+    public static String collection(String apiVersion, String plural, String namespace) {
+        String root = (apiVersion.contains("/") ? "/apis/" : "/api/") + apiVersion;
+        return root + (namespace.isEmpty() ? "" : "/namespaces/" + escape(namespace)) + "/" + escape(plural);
+    }
+
+    public static String collection(Resource resource, String version, String namespace) {
+        return collection(resource.kind().apiVersion(version), resource.plural(), namespace);
+    }
+
+    public static String object(String apiVersion, String plural, String namespace, String name) {
+        return collection(apiVersion, plural, namespace) + "/" + escape(name);
+    }
+
+    public static String object(Resource resource, String version, ObjectKey key) {
+        return object(resource.kind().apiVersion(version), resource.plural(), key.namespace(), key.name());
+    }
+
+    public static String namespace(String name) {
+        return object("v1", "namespaces", "", name);
+    }
+
+    public static String escape(String text) {
+        return URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20");
+    }
+}

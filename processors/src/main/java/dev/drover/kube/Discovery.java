@@ -1,0 +1,85 @@
+package dev.drover.kube;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.Catalog;
+import dev.drover.model.DroverException;
+import dev.drover.model.Json;
+import dev.drover.model.Kind;
+import dev.drover.model.Resource;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Asks a server what it serves, in two requests. */
+public final class Discovery {
+    private static final String LIST = "APIGroupDiscoveryList";
+    private static final String ACCEPT = Stream.of("v2", "v2beta1")
+            .map(version -> "application/json;g=apidiscovery.k8s.io;v=" + version + ";as=" + LIST + ",")
+            .collect(Collectors.joining("", "", "application/json"));
+
+    private Discovery() {}
+
+    public static CompletableFuture<Catalog> of(ApiServer server) {
+        return groups(server, "/api").thenCombine(groups(server, "/apis"), (core, named) -> read(List.of(core, named)));
+    }
+
+    private static CompletableFuture<ObjectNode> groups(ApiServer server, String path) {
+        return server.send(Request.get(path).accepting(ACCEPT).within(Duration.ofSeconds(10)))
+                .thenApply(Reply::orThrow);
+    }
+
+    static Catalog read(List<? extends JsonNode> lists) {
+        Map<Kind, Resource> resources = new HashMap<>();
+        Set<String> failed = new HashSet<>();
+        for (JsonNode list : lists) {
+            if (!list.path("kind").asText().equals(LIST)) {
+                throw new DroverException("the server has no aggregated discovery; it needs Kubernetes 1.27 or later");
+            }
+            for (JsonNode group : list.path("items")) {
+                String name = group.at("/metadata/name").asText();
+                for (JsonNode version : group.path("versions")) { // They come in order of preference.
+                    if (version.path("freshness").asText().equals("Stale")) {
+                        failed.add(name);
+                    }
+                    for (JsonNode entry : version.path("resources")) {
+                        Resource resource = read(name, version.path("version").asText(), entry);
+                        if (resource.isStored()) {
+                            resources.merge(resource.kind(), resource, Discovery::withVersion);
+                        }
+                    }
+                }
+            }
+        }
+        return new Catalog(resources, failed);
+    }
+
+    private static Resource read(String group, String version, JsonNode entry) {
+        return new Resource(
+                new Kind(group, entry.at("/responseKind/kind").asText()),
+                entry.path("resource").asText(),
+                Json.strings(entry.path("shortNames")),
+                entry.path("scope").asText().equals("Namespaced"),
+                List.of(version),
+                Set.copyOf(Json.strings(entry.path("verbs"))),
+                entry.path("subresources").findValuesAsText("subresource").contains("status"));
+    }
+
+    private static Resource withVersion(Resource preferred, Resource other) {
+        return new Resource(
+                preferred.kind(),
+                preferred.plural(),
+                preferred.shortNames(),
+                preferred.isNamespaced(),
+                Stream.concat(preferred.versions().stream(), other.versions().stream())
+                        .toList(),
+                preferred.verbs(),
+                preferred.hasStatus());
+    }
+}

@@ -1,0 +1,46 @@
+package dev.drover.kube;
+
+import dev.drover.model.DroverException;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.WatcherException;
+import java.util.Objects;
+import java.util.concurrent.TimeoutException;
+
+/** Reads the exceptions that clients throw. */
+public final class Failures {
+    private Failures() {}
+
+    /** The HTTP status behind a failure, or 0 if there was no answer. */
+    public static int code(Throwable failure) {
+        for (Throwable each = failure; each != null; each = each.getCause()) {
+            if (each instanceof RequestFailed failed) {
+                return failed.code();
+            }
+            if (each instanceof KubernetesClientException refused && refused.getCode() > 0) {
+                return refused.getCode();
+            }
+        }
+        return 0;
+    }
+
+    /** The cause of a failure, in words that stay the same from one attempt to the next. */
+    public static String describe(Throwable failure) {
+        if (failure instanceof DroverException || failure instanceof RequestFailed) {
+            return String.valueOf(failure.getMessage());
+        }
+        if (failure instanceof TimeoutException) {
+            return "the server did not answer in time";
+        }
+        if (failure instanceof WatcherException) {
+            return "the watch broke off"; // Its own message can quote the event, which may be a Secret.
+        }
+        if (failure instanceof KubernetesClientException refused && refused.getStatus() != null) {
+            return Objects.requireNonNullElse(refused.getStatus().getMessage(), "HTTP " + refused.getCode());
+        }
+        if (failure.getCause() != null) {
+            return describe(failure.getCause());
+        }
+        return Objects.requireNonNullElse(
+                failure.getMessage(), failure.getClass().getSimpleName());
+    }
+}

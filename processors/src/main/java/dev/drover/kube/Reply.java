@@ -1,0 +1,72 @@
+package dev.drover.kube;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.DroverException;
+import dev.drover.model.Json;
+import java.util.Optional;
+
+/**
+ * A server's answer.
+ *
+ * @param code the HTTP status; 0 if there was no answer, and then the body says why
+ */
+public record Reply(int code, String body) {
+    static Reply unanswered(Throwable failure) {
+        return new Reply(0, Failures.describe(failure));
+    }
+
+    public boolean isOk() {
+        return code >= 200 && code < 300;
+    }
+
+    public boolean isNotFound() {
+        return code == 404;
+    }
+
+    public boolean isConflict() {
+        return code == 409;
+    }
+
+    /** Whether the server gave no verdict on the request itself: it is away, overloaded, or does not know us. */
+    public boolean isOutage() {
+        return code == 0 || code == 401 || code == 429 || code > 501;
+    }
+
+    /** The body as JSON; a missing node where it is not JSON, as from a proxy. */
+    public JsonNode json() {
+        try {
+            return Json.parse(body);
+        } catch (DroverException notJson) {
+            return MissingNode.getInstance();
+        }
+    }
+
+    /** The object in a successful answer. Any other answer throws {@link RequestFailed}. */
+    public ObjectNode orThrow() {
+        if (isOk() && json() instanceof ObjectNode object) {
+            return object;
+        }
+        throw new RequestFailed(this);
+    }
+
+    /** Like {@link #orThrow}, but empty if the object does not exist. */
+    public Optional<ObjectNode> ifFound() {
+        return isNotFound() ? Optional.empty() : Optional.of(orThrow());
+    }
+
+    /** Why the request failed, in the server's own words where it has any. */
+    public String message() {
+        if (code == 0) {
+            return body;
+        }
+        return json().path("message").asText(isOk() ? "the answer is not a Kubernetes API server's" : "HTTP " + code);
+    }
+
+    /** Leaves the body out, since it may be a Secret. */
+    @Override
+    public String toString() {
+        return "HTTP " + code;
+    }
+}

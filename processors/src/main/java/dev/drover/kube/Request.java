@@ -1,0 +1,76 @@
+package dev.drover.kube;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.Json;
+import dev.drover.model.Marks;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** One request to an API server. Build its path with {@link ApiPaths}. */
+public record Request(
+        String method,
+        String path,
+        String accept,
+        String contentType,
+        @Nullable String body,
+        Duration timeout) {
+    private static final String JSON = "application/json";
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
+    private static final String MANAGER = "fieldManager=" + Marks.MANAGER;
+
+    // An apply is read as YAML, which refuses these characters or takes them for line breaks. JSON leaves them raw.
+    private static final Pattern NOT_YAML = Pattern.compile("[\\x7f-\\x9f\\u2028\\u2029\\ufeff\\ufffe\\uffff]");
+
+    public static Request get(String path) {
+        return new Request("GET", path, JSON, JSON, null, TIMEOUT);
+    }
+
+    public static Request create(String collection, JsonNode object) {
+        return new Request("POST", collection + "?" + MANAGER, JSON, JSON, Json.write(object), TIMEOUT);
+    }
+
+    /** A server-side apply that takes its fields from other managers, and that an unknown field fails. */
+    public static Request apply(String path, JsonNode object) {
+        String body = NOT_YAML.matcher(Json.write(object))
+                .replaceAll(found ->
+                        "\\\\u" + HexFormat.of().toHexDigits(found.group().charAt(0)));
+        String query = "?" + MANAGER + "&force=true&fieldValidation=Strict";
+        return new Request("PATCH", path + query, JSON, "application/apply-patch+yaml", body, TIMEOUT);
+    }
+
+    public static Request mergePatch(String path, JsonNode patch) {
+        return patch(path, "application/merge-patch+json", patch);
+    }
+
+    public static Request jsonPatch(String path, JsonNode operations) {
+        return patch(path, "application/json-patch+json", operations);
+    }
+
+    /** Deletes exactly the object that was seen, and lets the garbage collector take its children. */
+    public static Request delete(String path, String uid, String resourceVersion) {
+        ObjectNode options = Json.object().put("propagationPolicy", "Background");
+        options.putObject("preconditions").put("uid", uid).put("resourceVersion", resourceVersion);
+        return new Request("DELETE", path, JSON, JSON, Json.write(options), TIMEOUT);
+    }
+
+    private static Request patch(String path, String contentType, JsonNode body) {
+        return new Request("PATCH", path + "?" + MANAGER, JSON, contentType, Json.write(body), TIMEOUT);
+    }
+
+    public Request accepting(String mediaTypes) {
+        return new Request(method, path, mediaTypes, contentType, body, timeout);
+    }
+
+    public Request within(Duration limit) {
+        return new Request(method, path, accept, contentType, body, limit);
+    }
+
+    /** Leaves the body out, since it may be a Secret. */
+    @Override
+    public String toString() {
+        return method + " " + path;
+    }
+}

@@ -1,0 +1,2 @@
+/** Talks to API servers in generic JSON: requests, discovery, listings and watches. */
+package dev.drover.kube;

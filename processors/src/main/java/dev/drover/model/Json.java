@@ -1,0 +1,70 @@
+package dev.drover.model;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Generic JSON. No typed model stands between a server and Drover, so no field can be dropped on the way. */
+public final class Json {
+    private static final ObjectMapper MAPPER =
+            JsonMapper.builder().enable(JsonNodeFeature.WRITE_PROPERTIES_SORTED).build();
+
+    private Json() {}
+
+    public static ObjectNode object() {
+        return MAPPER.createObjectNode();
+    }
+
+    public static ArrayNode array() {
+        return MAPPER.createArrayNode();
+    }
+
+    /** Parses JSON. The error quotes none of it, since it may be a Secret. */
+    public static JsonNode parse(String text) {
+        try {
+            return MAPPER.readTree(text);
+        } catch (JsonProcessingException e) {
+            throw new DroverException("the text is not JSON");
+        }
+    }
+
+    /** Writes JSON with its keys sorted, so that equal values give equal text. */
+    public static String write(JsonNode value) {
+        try {
+            return MAPPER.writeValueAsString(value);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static Map<String, String> stringMap(JsonNode object) {
+        Map<String, String> map = new HashMap<>();
+        object.properties()
+                .forEach(entry -> map.put(entry.getKey(), entry.getValue().asText()));
+        return Map.copyOf(map);
+    }
+
+    public static List<String> strings(JsonNode array) {
+        return array.valueStream().map(JsonNode::asText).toList();
+    }
+
+    /** Removes fields from the object at a JSON pointer, if there is one. */
+    public static void remove(JsonNode root, String pointer, String... fields) {
+        if (root.at(pointer) instanceof ObjectNode object) {
+            object.remove(List.of(fields));
+        }
+    }
+
+    /** Whether a value is absent, null, or a map or list with nothing in it. */
+    public static boolean isHollow(JsonNode value) {
+        return value.isMissingNode() || value.isNull() || (value.isContainerNode() && value.isEmpty());
+    }
+}

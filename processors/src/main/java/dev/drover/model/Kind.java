@@ -1,0 +1,31 @@
+package dev.drover.model;
+
+/** A kind of object, whatever its version. The core group is the empty string. */
+public record Kind(String group, String name) {
+    public static final Kind NAMESPACE = new Kind("", "Namespace");
+    public static final Kind SECRET = new Kind("", "Secret");
+    public static final Kind CLAIM = new Kind("", "PersistentVolumeClaim");
+    public static final Kind VOLUME = new Kind("", "PersistentVolume");
+    public static final Kind DEFINITION = new Kind("apiextensions.k8s.io", "CustomResourceDefinition");
+    public static final Kind EDGE = new Kind("drover.dev", "EdgeCluster");
+
+    /** Reads what {@link #toString} writes. */
+    public static Kind parse(String text) {
+        int dot = text.indexOf('.');
+        return dot < 0 ? new Kind("", text) : new Kind(text.substring(dot + 1), text.substring(0, dot));
+    }
+
+    public static Kind of(String apiVersion, String name) {
+        return new Kind(apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/'))), name);
+    }
+
+    public String apiVersion(String version) {
+        return group.isEmpty() ? version : group + "/" + version;
+    }
+
+    /** As kubectl spells it: {@code Deployment.apps}, {@code ConfigMap}. */
+    @Override
+    public String toString() {
+        return group.isEmpty() ? name : name + "." + group;
+    }
+}

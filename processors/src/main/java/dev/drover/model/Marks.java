@@ -1,0 +1,61 @@
+package dev.drover.model;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Optional;
+
+/** The names by which Drover knows its own. They are stored on edges, so none may change. */
+public final class Marks {
+    /** The field manager of every write. */
+    public static final String MANAGER = "drover";
+
+    /** Holds the ledgers, and on the hub the edges' credentials. */
+    public static final String SYSTEM_NAMESPACE = "drover-system";
+
+    /** Label: the id of the hub that owns the copy. */
+    public static final String HUB = "drover.dev/hub";
+
+    /** Label: the id of the hub that owned the object, and may take it back. */
+    public static final String RELEASED_BY = "drover.dev/released-by";
+
+    /** Annotation: the copy's own identity. A child that inherits the marks has another. */
+    public static final String OBJECT = "drover.dev/object";
+
+    /** Annotation: the identity of the hub object. */
+    public static final String SOURCE = "drover.dev/source";
+
+    /** Annotation: the hash of the rendered copy, without these marks. */
+    public static final String HASH = "drover.dev/hash";
+
+    /** Annotation: what becomes of the copy once nothing wants it. */
+    public static final String REMOVAL = "drover.dev/removal";
+
+    /** The annotation by which a user sets the removal rule of a hub object. */
+    public static final String ON_REMOVAL = "drover.dev/on-removal";
+
+    public static final List<String> LABELS = List.of(HUB, RELEASED_BY);
+    public static final List<String> ANNOTATIONS = List.of(OBJECT, SOURCE, HASH, REMOVAL);
+
+    private Marks() {}
+
+    /** The id of the hub that owns an object, if one does. */
+    public static Optional<String> owner(JsonNode object) {
+        String hub = label(object, HUB);
+        boolean isOwn = annotation(object, OBJECT).equals(ObjectKey.of(object).id());
+        return hub.isEmpty() || !isOwn ? Optional.empty() : Optional.of(hub);
+    }
+
+    public static boolean isOwnedBy(String hubId, JsonNode object) {
+        return owner(object).filter(hubId::equals).isPresent();
+    }
+
+    /** The empty string if it is absent. */
+    public static String label(JsonNode object, String key) {
+        return object.path("metadata").path("labels").path(key).asText();
+    }
+
+    /** The empty string if it is absent. */
+    public static String annotation(JsonNode object, String key) {
+        return object.path("metadata").path("annotations").path(key).asText();
+    }
+}
