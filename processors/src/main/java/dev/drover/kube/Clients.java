@@ -24,7 +24,7 @@ public final class Clients implements AutoCloseable {
             .setFileSystemOptions(
                     new FileSystemOptions().setFileCachingEnabled(false).setClassPathResolvingEnabled(false)));
     private final ExecutorService executor =
-            Executors.newFixedThreadPool(THREADS, new DefaultThreadFactory("drover-kube", true));
+            Executors.newFixedThreadPool(Math.max(4, THREADS), new DefaultThreadFactory("drover-kube", true));
     private final RawSerialization serialization = new RawSerialization();
 
     /** Dials nothing yet. Takes the config over, and turns off its retries: the work queues do those. */

@@ -66,7 +66,7 @@ final class RawSerialization extends KubernetesSerialization {
                 Objects.requireNonNull(resource.getAdditionalProperties().get(JSON));
     }
 
-    private interface RawItems {
+    interface RawItems {
         @JsonDeserialize(contentUsing = Item.class)
         void setItems(List<GenericKubernetesResource> items);
     }

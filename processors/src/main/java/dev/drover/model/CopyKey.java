@@ -9,6 +9,6 @@ public record CopyKey(String edge, ObjectKey object) {
 
     @Override
     public String toString() {
-        return object + " on " + edge;
+        return Text.oneLine(object + " on " + edge);
     }
 }

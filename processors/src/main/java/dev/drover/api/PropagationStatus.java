@@ -1,0 +1,71 @@
+package dev.drover.api;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.Choice;
+import dev.drover.model.Finding;
+import dev.drover.model.HubObject;
+import dev.drover.model.PolicySummary;
+import dev.drover.status.Conditions;
+import dev.drover.status.Findings;
+import java.time.Instant;
+import java.util.stream.Stream;
+
+/** Puts a policy's summary into a Propagation's words. */
+final class PropagationStatus {
+    private PropagationStatus() {}
+
+    static ObjectNode of(HubObject policy, PolicySummary summary, Instant now) {
+        ObjectNode previous = policy.status().tree();
+        ObjectNode status = previous.deepCopy().retain("clusters").put("observedGeneration", policy.generation());
+        status.putObject("copies")
+                .put("desired", summary.desired())
+                .put("applied", summary.applied())
+                .put("ready", summary.ready());
+        Findings.putInto(status, summary.problems());
+        ObjectNode applied = applied(summary);
+        Stream.of(applied, ready(summary, applied))
+                .map(condition ->
+                        Conditions.dated(condition, previous, now).put("observedGeneration", policy.generation()))
+                .forEach(status.putArray("conditions")::add);
+        return status;
+    }
+
+    private static ObjectNode applied(PolicySummary summary) {
+        Finding obstacle = summary.obstacle();
+        String counts = summary.applied() + " of " + summary.desired() + " copies are applied";
+        if (summary.choice() instanceof Choice.Failed failed) {
+            return notApplied("Invalid", failed.reason());
+        }
+        if (summary.choice() instanceof Choice.Waiting) {
+            return notApplied("Pending", "its edges have not been chosen yet");
+        }
+        if (summary.choice().edges().isEmpty()) {
+            return notApplied(
+                    "NoEdges",
+                    "no edge that matches the selector can take work"
+                            + (summary.objects() == 0 ? ", and no object matches the rules" : ""));
+        }
+        if (obstacle != null) {
+            return notApplied(obstacle.problem().reason().word(), counts + "; " + obstacle);
+        }
+        if (summary.objects() == 0) {
+            return notApplied("NoObjects", "no object matches the rules");
+        }
+        return summary.applied() < summary.desired()
+                ? notApplied("Pending", counts)
+                : Conditions.of("Applied", true, "Applied", counts);
+    }
+
+    private static ObjectNode notApplied(String reason, String message) {
+        return Conditions.of("Applied", false, reason, message);
+    }
+
+    private static ObjectNode ready(PolicySummary summary, ObjectNode applied) {
+        if (!Conditions.isTrue(applied)) {
+            return applied.deepCopy().put("type", "Ready");
+        }
+        boolean isReady = summary.ready() == summary.desired();
+        String counts = summary.ready() + " of " + summary.desired() + " copies are ready";
+        return Conditions.of("Ready", isReady, isReady ? "Ready" : "NotReady", counts);
+    }
+}

@@ -1,0 +1,64 @@
+package dev.drover.api;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.model.HubObject;
+import dev.drover.model.Json;
+import dev.drover.model.Kind;
+import dev.drover.model.LabelSelector;
+import dev.drover.model.Match;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Resource;
+import dev.drover.model.Subject;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** One entry of a Propagation's {@code objects}. Its tests are ANDed, and one that is absent passes. */
+record Rule(
+        Optional<String> apiGroup,
+        List<String> kinds,
+        Set<String> namespaces,
+        Optional<LabelSelector> namespaceSelector,
+        Set<String> names,
+        LabelSelector selector) {
+
+    static Rule of(JsonNode rule) {
+        return new Rule(
+                Optional.ofNullable(rule.path("apiGroup").textValue()),
+                Json.strings(rule.path("kinds")),
+                Set.copyOf(Json.strings(rule.path("namespaces"))),
+                Optional.ofNullable(rule.get("namespaceSelector")).map(LabelSelector::of),
+                Set.copyOf(Json.strings(rule.path("names"))),
+                LabelSelector.of(rule.path("selector")));
+    }
+
+    Match test(Subject subject) {
+        HubObject object = subject.object();
+        if (!admits(object.key()) || !admits(subject.resource()) || (subject.isGuarded() && namespaces.isEmpty())) {
+            return Match.NO;
+        }
+        Map<String, String> labels = subject.namespaceLabels();
+        Match inNamespace = namespaceSelector
+                .filter(each -> !each.isEmpty())
+                .map(each -> labels == null ? Match.UNKNOWN : each.test(labels))
+                .orElse(Match.YES);
+        return inNamespace.and(selector.test(object.labels()));
+    }
+
+    /** The tests that need only the kind. */
+    boolean admits(Resource resource) {
+        boolean needsNamespace = !namespaces.isEmpty() || namespaceSelector.isPresent();
+        return apiGroup.map(resource.kind().group()::equalsIgnoreCase).orElse(true)
+                && (kinds.isEmpty() || kinds.stream().anyMatch(resource::isCalled))
+                && (!needsNamespace
+                        || resource.isNamespaced()
+                        || resource.kind().equals(Kind.NAMESPACE));
+    }
+
+    /** The tests that need only the identity. */
+    boolean admits(ObjectKey key) {
+        return (namespaces.isEmpty() || namespaces.contains(key.is(Kind.NAMESPACE) ? key.name() : key.namespace()))
+                && (names.isEmpty() || names.contains(key.name()));
+    }
+}

@@ -1,0 +1,2 @@
+/** Drover's own API, as the first dialect. Nothing imports it. */
+package dev.drover.api;

@@ -1,0 +1,76 @@
+package dev.drover.model;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * An object as the hub holds it.
+ *
+ * @param content the object without its status, and without what a status write changes
+ * @param revision the hash of the content; it stays the same when only the status changes
+ */
+public record HubObject(
+        ObjectKey key,
+        String uid,
+        String resourceVersion,
+        long generation,
+        Map<String, String> labels,
+        boolean isDeleting,
+        Document content,
+        String revision,
+        Document status,
+        StatusAuthor statusAuthor) {
+
+    public enum StatusAuthor {
+        NOBODY,
+        DROVER,
+        /** A controller on the hub, say. Drover leaves the status to it. */
+        OTHER
+    }
+
+    /** Takes the tree apart. */
+    public static HubObject of(ObjectNode object) {
+        ObjectNode metadata = object.withObjectProperty("metadata");
+        String resourceVersion = metadata.path("resourceVersion").asText();
+        long generation = metadata.path("generation").asLong();
+        Document status = Document.of(object.path("status"));
+        StatusAuthor author = authorOfStatus(metadata.path("managedFields"));
+        object.remove("status");
+        metadata.remove(List.of("resourceVersion", "generation"));
+        metadata.withArrayProperty("managedFields")
+                .removeIf(entry ->
+                        isDrovers(entry) || entry.path("subresource").asText().equals("status"));
+        Document content = Document.of(object);
+        return new HubObject(
+                ObjectKey.of(object),
+                metadata.path("uid").asText(),
+                resourceVersion,
+                generation,
+                Json.stringMap(metadata.path("labels")),
+                metadata.has("deletionTimestamp"),
+                content,
+                content.hash(),
+                status,
+                author);
+    }
+
+    private static StatusAuthor authorOfStatus(JsonNode managedFields) {
+        StatusAuthor author = StatusAuthor.NOBODY;
+        for (JsonNode entry : managedFields) {
+            // An exported manifest brings `status: {}`, which owns no field in it.
+            if (!entry.at("/fieldsV1/f:status").isEmpty()) {
+                if (!isDrovers(entry)) {
+                    return StatusAuthor.OTHER;
+                }
+                author = StatusAuthor.DROVER;
+            }
+        }
+        return author;
+    }
+
+    private static boolean isDrovers(JsonNode entry) {
+        return entry.path("manager").asText().equals(Marks.MANAGER);
+    }
+}

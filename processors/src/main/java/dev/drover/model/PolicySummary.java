@@ -1,0 +1,19 @@
+package dev.drover.model;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a policy is doing, for its dialect to put into words.
+ *
+ * @param obstacle the first problem that keeps a wanted copy from being applied
+ * @param problems the first few of all kinds, in a stable order
+ */
+public record PolicySummary(
+        Choice choice,
+        int objects,
+        long desired,
+        long applied,
+        long ready,
+        @Nullable Finding obstacle,
+        List<Finding> problems) {}

@@ -1,0 +1,37 @@
+package dev.drover.model;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that status knows of one copy that a policy wants.
+ *
+ * @param isCurrent whether the edge is in contact, and holds the whole of what the hub holds now
+ * @param problem why it is not current; with none, a change is on its way
+ * @param condition the last that was seen of it
+ */
+public record Report(
+        CopyKey copy, boolean isCurrent, @Nullable Problem problem, Seen.Condition condition) {
+    public String edge() {
+        return copy.edge();
+    }
+
+    public boolean isInMotion() {
+        return !isCurrent && problem == null;
+    }
+
+    public boolean isObserved() {
+        return isCurrent && condition.isObserved();
+    }
+
+    public boolean isReady() {
+        return isCurrent && condition.waitsFor() == null;
+    }
+
+    /** What keeps it from being ready, if more than a moment's wait does. */
+    public Optional<Problem> obstacle() {
+        return isCurrent
+                ? Optional.ofNullable(condition.waitsFor()).map(why -> new Problem(Reason.NOT_READY, why))
+                : Optional.ofNullable(problem);
+    }
+}

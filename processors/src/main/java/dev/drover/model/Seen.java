@@ -1,0 +1,34 @@
+package dev.drover.model;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A small digest of a copy that this hub owns, as the edge's watch last showed it.
+ *
+ * @param finalizers what a deletion waits for
+ */
+public record Seen(
+        ObjectKey source, String resourceVersion, Shape shape, List<String> finalizers, Condition condition) {
+    /**
+     * All that tells whether the copy is right. It stays the same when only the status changes.
+     *
+     * @param footprint the fields that Drover owns, without their values
+     */
+    public record Shape(String uid, String hash, Removal removal, Document footprint, boolean isDeleting) {}
+
+    /**
+     * How the copy is doing.
+     *
+     * @param replicas what its spec asks for; 0 if it has no such field
+     * @param isObserved whether its controller has seen its current generation
+     * @param waitsFor why it is not ready; null if it is
+     */
+    public record Condition(
+            Document status,
+            long replicas,
+            boolean isObserved,
+            @Nullable String waitsFor) {
+        public static final Condition NONE = new Condition(Document.EMPTY, 0, false, "there is no copy");
+    }
+}

@@ -1,0 +1,19 @@
+package dev.drover.model;
+
+/**
+ * The conditions under which a copy is kept.
+ *
+ * @param adopts whether to take over a same-named object that no hub owns
+ * @param isCreateOnly whether a copy that exists is left as it is
+ */
+public record Terms(boolean adopts, Removal removal, boolean isCreateOnly) {
+    public static final Terms DEFAULT = new Terms(false, Removal.DELETE, false);
+
+    /** Where two policies disagree, what destroys less wins. */
+    public Terms merge(Terms other) {
+        return new Terms(
+                adopts && other.adopts,
+                removal == Removal.DELETE ? other.removal : removal,
+                isCreateOnly || other.isCreateOnly);
+    }
+}

@@ -1,0 +1,22 @@
+package dev.drover.model;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Whether the hub wants a copy. */
+public sealed interface Verdict {
+    /** Without claims, it is a Namespace that only its contents need. */
+    record Wanted(HubObject source, List<Claim> claims, Terms terms) implements Verdict {}
+
+    /** Complete listings show that nothing wants it. */
+    record Unwanted() implements Verdict {}
+
+    /** The copy stays as it is. Without a problem, the answer is on its way. */
+    record Unknown(@Nullable Problem problem) implements Verdict {
+        public static final Unknown FOR_NOW = new Unknown(null);
+
+        public static Unknown because(String cause) {
+            return new Unknown(new Problem(Reason.HELD, "left as it is, because " + cause));
+        }
+    }
+}

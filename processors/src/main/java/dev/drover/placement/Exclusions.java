@@ -1,0 +1,82 @@
+package dev.drover.placement;
+
+import dev.drover.model.HubObject;
+import dev.drover.model.Kind;
+import dev.drover.model.Marks;
+import dev.drover.model.ObjectKey;
+import java.util.Set;
+
+/** What no policy selects: objects that belong to one cluster, and that would be wrong or dangerous on another. */
+public final class Exclusions {
+    private static final Set<String> KINDS = Set.of(
+            "Event",
+            "Event.events.k8s.io",
+            "Lease.coordination.k8s.io",
+            "LeaseCandidate.coordination.k8s.io",
+            "Node",
+            "Endpoints",
+            "EndpointSlice.discovery.k8s.io");
+
+    private static final Set<String> BOOTSTRAP_OBJECTS = Set.of(
+            "Namespace//default",
+            "Service/default/kubernetes",
+            "ServiceCIDR.networking.k8s.io//kubernetes",
+            "PriorityClass.scheduling.k8s.io//system-cluster-critical",
+            "PriorityClass.scheduling.k8s.io//system-node-critical",
+            "ConfigMap/kube-system/extension-apiserver-authentication",
+            "ConfigMap/kube-system/kube-apiserver-legacy-service-account-token-tracking");
+
+    private static final Set<String> BOOTSTRAP_LABELS = Set.of(
+            "kubernetes.io/bootstrapping",
+            "kube-aggregator.kubernetes.io/automanaged",
+            "ipaddress.kubernetes.io/managed-by");
+
+    private static final Set<String> SECRET_TYPES = Set.of("kubernetes.io/service-account-token", "helm.sh/release.v1");
+
+    private Exclusions() {}
+
+    /** Such a kind is not even watched. */
+    public static boolean excludes(Kind kind) {
+        return KINDS.contains(kind.toString());
+    }
+
+    public static boolean excludes(HubObject object) {
+        ObjectKey key = object.key();
+        return object.isDeleting()
+                || excludes(key.kind())
+                || isDrovers(key.namespace())
+                || BOOTSTRAP_OBJECTS.contains(key.id())
+                || BOOTSTRAP_LABELS.stream().anyMatch(object.labels()::containsKey)
+                || isGenerated(object);
+    }
+
+    /** Whether objects in a namespace go only where a rule names it outright. */
+    public static boolean isGuarded(String namespace) {
+        return namespace.startsWith("kube-");
+    }
+
+    private static boolean isDrovers(String namespace) {
+        return namespace.equals(Marks.SYSTEM_NAMESPACE) || namespace.startsWith("drover-edge-");
+    }
+
+    private static boolean isGenerated(HubObject object) {
+        String name = object.key().name();
+        return switch (object.key().kind().toString()) {
+            case "Namespace" -> isDrovers(name) || isGuarded(name);
+            case "ConfigMap" -> name.equals("kube-root-ca.crt");
+            case "ServiceAccount" -> name.equals("default");
+            case "Secret" ->
+                SECRET_TYPES.contains(object.content().tree().path("type").asText());
+            case "Pod", "ReplicaSet.apps", "ControllerRevision.apps", "Job.batch" ->
+                object.content()
+                        .tree()
+                        .at("/metadata/ownerReferences")
+                        .valueStream()
+                        .anyMatch(owner -> owner.path("controller").asBoolean());
+            case "FlowSchema.flowcontrol.apiserver.k8s.io", "PriorityLevelConfiguration.flowcontrol.apiserver.k8s.io" ->
+                !Marks.annotation(object.content().tree(), "apf.kubernetes.io/autoupdate-spec")
+                        .isEmpty();
+            default -> false;
+        };
+    }
+}

@@ -1,0 +1,87 @@
+package dev.drover.placement;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.Choice;
+import dev.drover.model.Claim;
+import dev.drover.model.CopyKey;
+import dev.drover.model.HubObject;
+import dev.drover.model.Json;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Policy;
+import dev.drover.model.Removal;
+import dev.drover.model.Terms;
+import dev.drover.model.Verdict;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Joins what policies select with the edges that they chose. */
+public final class Placement {
+    private Placement() {}
+
+    /** One copy for each edge of any policy that selects the object. */
+    public static Set<CopyKey> targets(ObjectKey source, Selection selection, Function<Policy, Choice> choices) {
+        Set<CopyKey> targets = new LinkedHashSet<>();
+        for (Policy policy : selection.matching()) {
+            for (String edge : choices.apply(policy).edges()) {
+                targets.add(new CopyKey(edge, policy.identityOn(edge, source)));
+            }
+        }
+        return targets;
+    }
+
+    /** Whether the targets are all that there will be. */
+    public static boolean isCertain(Selection selection, Function<Policy, Choice> choices) {
+        return selection.doubtful().isEmpty()
+                && selection.matching().stream().allMatch(policy -> choices.apply(policy) instanceof Choice.Chosen);
+    }
+
+    /** The verdict on one copy of an object that exists, given every policy. */
+    public static Verdict verdict(
+            CopyKey copy, HubObject source, Selection selection, Function<Policy, Choice> choices) {
+        List<Claim> claims = new ArrayList<>();
+        List<Policy> undecided = new ArrayList<>();
+        for (Policy policy : selection.matching()) {
+            Choice choice = choices.apply(policy);
+            if (!(choice instanceof Choice.Chosen)) {
+                undecided.add(policy);
+            } else if (choice.edges().contains(copy.edge())
+                    && policy.identityOn(copy.edge(), source.key()).equals(copy.object())) {
+                claims.add(new Claim(policy.key(), copy, policy.terms()));
+            }
+        }
+        for (Policy policy : selection.doubtful()) {
+            Choice choice = choices.apply(policy);
+            if (!(choice instanceof Choice.Chosen) || choice.edges().contains(copy.edge())) {
+                undecided.add(policy);
+            }
+        }
+        if (claims.isEmpty()) {
+            return undecided.isEmpty() ? new Verdict.Unwanted() : doubt(undecided, choices);
+        }
+        // A policy that may yet claim the copy has its say already, since merging only ever destroys less.
+        Terms terms = Stream.concat(
+                        claims.stream().map(Claim::terms), undecided.stream().map(Policy::terms))
+                .reduce(Terms::merge)
+                .orElseThrow();
+        return new Verdict.Wanted(source, List.copyOf(claims), terms);
+    }
+
+    private static Verdict doubt(List<Policy> undecided, Function<Policy, Choice> choices) {
+        return undecided.stream()
+                .filter(policy -> !(choices.apply(policy) instanceof Choice.Waiting))
+                .findFirst()
+                .map(policy -> Verdict.Unknown.because(policy.key() + " cannot be evaluated for it"))
+                .orElse(Verdict.Unknown.FOR_NOW);
+    }
+
+    /** A Namespace that no policy selects, but that a wanted copy lives in. Nothing but its name travels. */
+    public static Verdict.Wanted impliedNamespace(String name) {
+        ObjectNode bare = Json.object().put("apiVersion", "v1").put("kind", "Namespace");
+        bare.putObject("metadata").put("name", name);
+        return new Verdict.Wanted(HubObject.of(bare), List.of(), new Terms(false, Removal.DELETE, true));
+    }
+}

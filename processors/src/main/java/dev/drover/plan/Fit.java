@@ -1,0 +1,118 @@
+package dev.drover.plan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.Document;
+import dev.drover.model.Json;
+import dev.drover.model.Order;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * How a copy on an edge compares with its render. Values are not compared, because edges default and mutate them.
+ *
+ * @param hasDrifted whether someone has taken or removed a field that the render sets
+ * @param brokenLists the lists that lack an item of the render, each as its steps in a {@code managedFields} set
+ * @param dropped the fields that the edge accepted and does not store
+ */
+public record Fit(boolean hasDrifted, Set<List<String>> brokenLists, List<String> dropped) {
+
+    public static Fit of(Order.Put put, Document footprint) {
+        ObjectNode render = put.body().tree();
+        render.remove(List.of("apiVersion", "kind")); // The identity has no manager.
+        Json.remove(render, "/metadata", "name", "namespace");
+        Walk walk = new Walk(put.isVerbatim());
+        walk.owned(render, footprint.tree(), "");
+        return new Fit(walk.hasDrifted, Set.copyOf(walk.brokenLists), List.copyOf(walk.dropped));
+    }
+
+    private static final class Walk {
+        private final boolean zerosCount;
+        private final List<String> steps = new ArrayList<>();
+        private final Set<List<String>> brokenLists = new HashSet<>();
+        private final List<String> dropped = new ArrayList<>();
+        private boolean hasDrifted;
+
+        Walk(boolean zerosCount) {
+            this.zerosCount = zerosCount;
+        }
+
+        void owned(JsonNode value, JsonNode footprint, String path) {
+            if (Json.isHollow(value)) {
+                return;
+            }
+            if (footprint.isBoolean()) {
+                stored(value, MissingNode.getInstance(), path);
+            } else if (footprint.isArray()) {
+                JsonNode outline = footprint.path(0);
+                // A map from which someone removed every key of Drover's reads as one that Drover owns whole.
+                if (value.isObject() && value.propertyStream().noneMatch(field -> outline.has(field.getKey()))) {
+                    hasDrifted |= !isEmpty(value);
+                } else {
+                    stored(value, outline, path);
+                }
+            } else if (value.isObject()) {
+                value.properties()
+                        .forEach(field -> descend(
+                                "f:" + field.getKey(), field.getValue(), footprint, path + "." + field.getKey()));
+            } else if (value.isArray()) {
+                ownedItems(value, footprint, path);
+            } else {
+                hasDrifted = true;
+            }
+        }
+
+        private void ownedItems(JsonNode list, JsonNode footprint, String path) {
+            Set<String> matched = new HashSet<>();
+            for (Map.Entry<String, JsonNode> item : footprint.properties()) {
+                int index = ManagedFields.indexOf(list, item.getKey());
+                if (index >= 0) {
+                    matched.add(item.getKey());
+                    descend(item.getKey(), list.path(index), footprint, path + "[" + index + "]");
+                }
+            }
+            if (matched.size() < list.size()) {
+                hasDrifted = true;
+                brokenLists.add(List.copyOf(steps));
+            }
+        }
+
+        private void descend(String step, JsonNode value, JsonNode footprint, String path) {
+            steps.add(step);
+            owned(value, footprint.path(step), path);
+            steps.remove(steps.size() - 1);
+        }
+
+        private void stored(JsonNode value, JsonNode outline, String path) {
+            if (outline.isMissingNode()) {
+                if (!isEmpty(value)) {
+                    dropped.add(path.substring(1));
+                }
+            } else if (value.isObject()) {
+                value.properties()
+                        .forEach(field ->
+                                stored(field.getValue(), outline.path(field.getKey()), path + "." + field.getKey()));
+            } else if (value.isArray() && value.size() >= outline.size()) {
+                // Where the edge has added items, there is no telling which are Drover's.
+                for (int index = 0; index < value.size(); index++) {
+                    stored(value.path(index), outline.path(index), path + "[" + index + "]");
+                }
+            }
+        }
+
+        /** A server leaves out a zero that is its default. A zero that the hub's server kept is not one. */
+        private boolean isEmpty(JsonNode value) {
+            if (value.isContainerNode()) {
+                return value.valueStream().allMatch(this::isEmpty);
+            }
+            if (value.isNull() || value.isTextual()) {
+                return value.asText("").isEmpty();
+            }
+            return !zerosCount && value.asDouble() == 0;
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package dev.drover.plan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.Document;
+import dev.drover.model.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The fields of a copy that Drover owns, and whether the edge stores each. It holds no values, so edges that got the
+ * same copy have the same footprint.
+ *
+ * <p>It has the keys of a {@code managedFields} set. A field that is owned whole is {@code [outline]} where the object
+ * has it and {@code false} where it has not; an outline is the value with {@code true} in place of each scalar.
+ */
+public final class Footprint {
+    private Footprint() {}
+
+    public static Document of(JsonNode object) {
+        JsonNode own = MissingNode.getInstance();
+        List<JsonNode> others = new ArrayList<>();
+        for (JsonNode entry : object.at("/metadata/managedFields")) {
+            if (ManagedFields.isDroversApply(entry)) {
+                own = entry.path("fieldsV1");
+            } else {
+                others.add(entry.path("fieldsV1"));
+            }
+        }
+        return Document.of(branch(own, others, object));
+    }
+
+    private static ObjectNode branch(JsonNode own, List<JsonNode> others, JsonNode value) {
+        ObjectNode footprint = Json.object();
+        for (Map.Entry<String, JsonNode> field : own.properties()) {
+            String step = field.getKey();
+            if (step.equals(".")) {
+                continue;
+            }
+            JsonNode stored = ManagedFields.child(value, step);
+            List<JsonNode> theirs = others.stream()
+                    .map(set -> set.path(step))
+                    .filter(set -> !set.isEmpty())
+                    .toList();
+            if (!field.getValue().isEmpty() || !theirs.isEmpty()) {
+                // Where others own parts of it, it is not owned whole: they have taken all the parts that Drover had.
+                footprint.set(step, branch(field.getValue(), theirs, stored));
+            } else if (stored.isMissingNode()) {
+                footprint.put(step, false);
+            } else {
+                footprint.putArray(step).add(outline(stored));
+            }
+        }
+        return footprint;
+    }
+
+    private static JsonNode outline(JsonNode value) {
+        if (value.isObject()) {
+            ObjectNode outline = Json.object();
+            value.properties().forEach(field -> outline.set(field.getKey(), outline(field.getValue())));
+            return outline;
+        }
+        if (value.isArray()) {
+            return Json.array()
+                    .addAll(value.valueStream().map(Footprint::outline).toList());
+        }
+        return BooleanNode.TRUE;
+    }
+}

@@ -1,0 +1,31 @@
+package dev.drover.plan;
+
+import dev.drover.model.Document;
+import dev.drover.model.Problem;
+import java.util.List;
+
+/** What came of an {@link Action.Call}. A refusal is an outcome like any other, and no exception. */
+public sealed interface Outcome {
+    /** The edge took the write. The watch will show it, at this resource version or a later one. */
+    record Written(long version) implements Outcome {}
+
+    record TakenOver(String uid, String resourceVersion) implements Outcome {}
+
+    /** A Create met an object. */
+    record NameTaken() implements Outcome {}
+
+    record Found(Document object) implements Outcome {}
+
+    record Absent() implements Outcome {}
+
+    record Surveyed(List<Contents.Item> items) implements Outcome {}
+
+    /** The object is no longer the one that was seen. */
+    record Stale() implements Outcome {}
+
+    /** The edge lacks something that it was thought to have, or did not answer. */
+    record Lacking(Action.Need need, Problem problem) implements Outcome {}
+
+    /** The fields are those that the edge found invalid, if it names any. */
+    record Refused(Problem problem, List<String> fields) implements Outcome {}
+}

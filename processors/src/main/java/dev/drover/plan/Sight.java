@@ -1,0 +1,39 @@
+package dev.drover.plan;
+
+import dev.drover.model.Seen;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that is known of one copy's place on its edge.
+ *
+ * @param obstacle what must be waited for before the edge's listing of this kind can be trusted
+ * @param copy null if the edge holds no object of that name that this hub owns
+ * @param previous the outcome of the step just before, if this one follows on from it
+ * @param refusedFields the fields that the edge found invalid when it last refused this order
+ */
+public record Sight(
+        Action.@Nullable Wait obstacle,
+        @Nullable Seen copy,
+        @Nullable Outcome previous,
+        List<String> refusedFields,
+        Set<Note> notes) {
+
+    public enum Note {
+        /** The watch has not yet shown Drover's last write. */
+        WATCH_BEHIND,
+        /** The copy is exactly what the edge made of the current order. Sending it again would change nothing. */
+        JUST_WRITTEN,
+        /** Nobody has looked for the copy's Namespace yet. */
+        NAMESPACE_PENDING,
+        /** Another's object had the name the last time. */
+        STRANGER,
+        /** It has been unwanted for longer than a deletion usually takes. */
+        OVERDUE
+    }
+
+    public boolean has(Note note) {
+        return notes.contains(note);
+    }
+}

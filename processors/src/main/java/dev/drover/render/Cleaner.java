@@ -1,0 +1,96 @@
+package dev.drover.render;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.Document;
+import dev.drover.model.Json;
+import dev.drover.model.Marks;
+import dev.drover.model.ObjectKey;
+import java.util.List;
+
+/** Leaves out of a copy whatever belongs to the hub's own server. Everything else travels. */
+public final class Cleaner {
+    private static final List<String> HUB_ANNOTATIONS =
+            List.of("kubectl.kubernetes.io/last-applied-configuration", "deployment.kubernetes.io/revision");
+    private static final String[] JOB_LABELS = {
+        "controller-uid", "batch.kubernetes.io/controller-uid", "job-name", "batch.kubernetes.io/job-name"
+    };
+
+    private Cleaner() {}
+
+    /** The copy of an object, under the identity that it has on the edge. */
+    public static ObjectNode clean(Document content, ObjectKey identity) {
+        ObjectNode copy = content.tree();
+        switch (identity.kind().toString()) {
+            case "Namespace" -> {
+                Json.remove(copy, "/metadata/labels", "kubernetes.io/metadata.name");
+                copy.remove("spec");
+            }
+            case "Service" -> ServiceCleaner.clean(copy);
+            case "Job.batch" -> cleanJob(copy);
+            case "PersistentVolumeClaim" -> cleanClaim(copy);
+            case "PersistentVolume" -> cleanVolume(copy);
+            case "ClusterRole.rbac.authorization.k8s.io" -> {
+                if (copy.hasNonNull("aggregationRule")) {
+                    copy.remove("rules");
+                }
+            }
+            default -> {}
+        }
+        ObjectNode metadata = copy.withObjectProperty("metadata");
+        metadata.put("name", identity.name());
+        if (identity.isNamespaced()) {
+            metadata.put("namespace", identity.namespace());
+        }
+        trim(copy);
+        return copy;
+    }
+
+    /** Takes off the status, the metadata that a server sets, and Drover's own marks. */
+    static void trim(ObjectNode copy) {
+        copy.remove("status");
+        ObjectNode metadata = copy.withObjectProperty("metadata");
+        metadata.retain("name", "generateName", "namespace", "labels", "annotations");
+        if (metadata.path("labels") instanceof ObjectNode labels) {
+            labels.remove(Marks.LABELS);
+        }
+        if (metadata.path("annotations") instanceof ObjectNode annotations) {
+            annotations.remove(Marks.ANNOTATIONS).remove(HUB_ANNOTATIONS);
+        }
+        metadata.removeIf(Json::isHollow);
+    }
+
+    private static void cleanJob(ObjectNode job) {
+        if (!job.at("/spec/manualSelector").asBoolean()) {
+            Json.remove(job, "/spec", "selector");
+            Json.remove(job, "/spec/template/metadata/labels", JOB_LABELS);
+            Json.remove(job, "/metadata/labels", JOB_LABELS);
+        }
+    }
+
+    /** A volume name that the user wrote is a wish. One that the hub's controller wrote is the hub's binding. */
+    private static void cleanClaim(ObjectNode claim) {
+        if (isBoundByController(claim)) {
+            Json.remove(claim, "/spec", "volumeName");
+        }
+        Json.remove(
+                claim,
+                "/metadata/annotations",
+                "pv.kubernetes.io/bind-completed",
+                "pv.kubernetes.io/bound-by-controller",
+                "volume.kubernetes.io/selected-node",
+                "volume.kubernetes.io/storage-provisioner",
+                "volume.beta.kubernetes.io/storage-provisioner");
+    }
+
+    private static void cleanVolume(ObjectNode volume) {
+        if (isBoundByController(volume)) {
+            Json.remove(volume, "/spec", "claimRef");
+        }
+        Json.remove(volume, "/spec/claimRef", "uid", "resourceVersion");
+        Json.remove(volume, "/metadata/annotations", "pv.kubernetes.io/bound-by-controller");
+    }
+
+    private static boolean isBoundByController(ObjectNode object) {
+        return !Marks.annotation(object, "pv.kubernetes.io/bound-by-controller").isEmpty();
+    }
+}

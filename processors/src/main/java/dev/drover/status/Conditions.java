@@ -1,0 +1,49 @@
+package dev.drover.status;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.Json;
+import dev.drover.model.Text;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+
+/** Reads and writes the conditions of a status. */
+public final class Conditions {
+    static final String SINCE = "lastTransitionTime";
+
+    private Conditions() {}
+
+    /** A missing node if there is none of that type. */
+    public static JsonNode find(JsonNode status, String type) {
+        for (JsonNode condition : status.path("conditions")) {
+            if (condition.path("type").asText().equals(type)) {
+                return condition;
+            }
+        }
+        return MissingNode.getInstance();
+    }
+
+    public static boolean isTrue(JsonNode condition) {
+        return condition.path("status").asText().equals("True");
+    }
+
+    public static ObjectNode of(String type, boolean isTrue, String reason, String message) {
+        return Json.object()
+                .put("type", type)
+                .put("status", isTrue ? "True" : "False")
+                .put("reason", reason)
+                .put("message", Text.oneLine(message));
+    }
+
+    /** Dates a condition: as before if its status is as before, so that an unchanged one causes no write. */
+    public static ObjectNode dated(ObjectNode condition, JsonNode previousStatus, Instant now) {
+        JsonNode previous = find(previousStatus, condition.path("type").asText());
+        boolean isAsBefore = previous.path("status").equals(condition.path("status")) && previous.hasNonNull(SINCE);
+        return condition.put(SINCE, isAsBefore ? previous.path(SINCE).asText() : timestamp(now));
+    }
+
+    static String timestamp(Instant time) {
+        return time.truncatedTo(ChronoUnit.SECONDS).toString();
+    }
+}

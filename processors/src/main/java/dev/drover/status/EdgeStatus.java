@@ -1,0 +1,64 @@
+package dev.drover.status;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.Edge;
+import dev.drover.model.Finding;
+import dev.drover.model.Health;
+import dev.drover.model.HubObject;
+import dev.drover.model.Json;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The facts behind an EdgeCluster's status.
+ *
+ * @param version the edge's Kubernetes version; empty before the first contact
+ * @param copies how many copies it holds or is due
+ * @param isCounted whether that count comes from complete listings, and no policy still has the edge
+ * @param problems what keeps unwanted copies on it
+ */
+public record EdgeStatus(
+        Edge edge, Health health, String version, int copies, boolean isCounted, List<Finding> problems) {
+
+    /** Empty while there is nothing new to say, so that a restart or a short silence costs no write. */
+    public Optional<ObjectNode> toStatus(HubObject edgeCluster, Instant now) {
+        ObjectNode previous = edgeCluster.status().tree();
+        boolean wasReady = Conditions.isTrue(Conditions.find(previous, "Ready"));
+        boolean isUnchanged = previous.path("observedGeneration").asLong() == edgeCluster.generation();
+        if (health.is(Health.State.UNHEARD) || (health.is(Health.State.SILENT) && wasReady && isUnchanged)) {
+            return Optional.empty();
+        }
+        ObjectNode status = Json.object().put("observedGeneration", edgeCluster.generation());
+        String known = version.isEmpty() ? previous.path("kubernetesVersion").asText() : version;
+        if (!known.isEmpty()) {
+            status.put("kubernetesVersion", known);
+        }
+        Health shown = health.is(Health.State.SILENT) && wasReady ? Health.READY : health;
+        boolean wasDrained = isUnchanged && Conditions.isTrue(Conditions.find(previous, "Drained"));
+        Stream.of(
+                        Conditions.of("Ready", shown.is(Health.State.READY), shown.reason(), shown.message()),
+                        drained(wasDrained))
+                .map(condition ->
+                        Conditions.dated(condition, previous, now).put("observedGeneration", edgeCluster.generation()))
+                .forEach(status.putArray("conditions")::add);
+        Findings.putInto(status, problems);
+        return Optional.of(status);
+    }
+
+    private ObjectNode drained(boolean wasDrained) {
+        if (!edge.isDraining()) {
+            return Conditions.of("Drained", false, "NotDraining", "spec.drain is not set");
+        }
+        // A drained edge is often switched off next. It stays drained.
+        if (copies == 0 && (wasDrained || (isCounted && health.is(Health.State.READY)))) {
+            return Conditions.of("Drained", true, "Drained", "the edge holds no copy");
+        }
+        if (!health.is(Health.State.READY)) {
+            return Conditions.of("Drained", false, "Unreachable", "the edge cannot be drained: " + health.message());
+        }
+        String cause = problems.isEmpty() ? "" : "; " + problems.get(0);
+        return Conditions.of("Drained", false, "Draining", "copies are still being withdrawn" + cause);
+    }
+}

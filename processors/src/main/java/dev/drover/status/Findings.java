@@ -1,0 +1,37 @@
+package dev.drover.status;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.Finding;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+
+/** Keeps the first few of any number of problems, in a stable order. */
+public final class Findings {
+    private static final int LIMIT = 20;
+
+    private final NavigableSet<Finding> first = new TreeSet<>();
+
+    public void add(Finding finding) {
+        first.add(finding);
+        if (first.size() > LIMIT) {
+            first.pollLast();
+        }
+    }
+
+    public List<Finding> toList() {
+        return List.copyOf(first);
+    }
+
+    /** Sets the {@code problems} of a status, which is absent when there is none. */
+    public static void putInto(ObjectNode status, List<Finding> findings) {
+        for (Finding finding : findings) {
+            status.withArrayProperty("problems")
+                    .addObject()
+                    .put("cluster", finding.edge())
+                    .put("object", finding.object())
+                    .put("reason", finding.problem().reason().word())
+                    .put("message", finding.problem().message());
+        }
+    }
+}

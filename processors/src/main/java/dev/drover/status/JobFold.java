@@ -1,0 +1,82 @@
+package dev.drover.status;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.Json;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A Job's status, within what the API server allows: counters never fall, and an end cannot be taken back. */
+final class JobFold {
+    private JobFold() {}
+
+    static ObjectNode fold(ObjectNode previous, List<Target> targets, Instant now) {
+        if (has(previous, "Complete") || has(previous, "Failed")) {
+            return previous;
+        }
+        ObjectNode status = Json.object();
+        long succeeded = targets.stream()
+                .mapToLong(target -> target.count("succeeded"))
+                .min()
+                .orElse(0);
+        long failed = targets.stream()
+                .mapToLong(target -> target.count("failed"))
+                .max()
+                .orElse(0);
+        status.put("succeeded", Math.max(succeeded, previous.path("succeeded").asLong()));
+        status.put("failed", Math.max(failed, previous.path("failed").asLong()));
+        Optional<String> start = Optional.ofNullable(previous.path("startTime").textValue())
+                .or(() -> times(targets, "startTime").min(Comparator.naturalOrder()));
+        start.ifPresent(time -> status.put("startTime", time));
+
+        JsonNode folded = Json.object().set("conditions", ConditionFold.fold(targets, previous, now));
+        if (has(folded, "Failed")) {
+            end(status, "FailureTarget", Conditions.find(folded, "Failed"), start.orElse(Conditions.timestamp(now)));
+        } else if (has(folded, "Complete")) {
+            String began = start.orElse(Conditions.timestamp(now));
+            end(status, "SuccessCriteriaMet", Conditions.find(folded, "Complete"), began);
+            Stream.concat(Stream.of(began), times(targets, "completionTime"))
+                    .max(Comparator.naturalOrder())
+                    .ifPresent(time -> status.put("completionTime", time));
+        } else {
+            status.put(
+                    "active",
+                    targets.stream()
+                            .mapToLong(target -> target.count("active"))
+                            .max()
+                            .orElse(0));
+            status.put(
+                    "ready",
+                    targets.stream()
+                            .mapToLong(target -> target.count("ready"))
+                            .min()
+                            .orElse(0));
+            if (has(folded, "Suspended")) {
+                status.putArray("conditions").add(Conditions.find(folded, "Suspended"));
+            }
+        }
+        return status;
+    }
+
+    /** The server takes an end only together with the condition that leads up to it. */
+    private static void end(ObjectNode status, String leadUp, JsonNode end, String startTime) {
+        status.put("startTime", startTime);
+        status.putArray("conditions")
+                .add(end.<ObjectNode>deepCopy().put("type", leadUp))
+                .add(end);
+    }
+
+    private static boolean has(JsonNode status, String type) {
+        return Conditions.isTrue(Conditions.find(status, type));
+    }
+
+    private static Stream<String> times(List<Target> targets, String field) {
+        return targets.stream()
+                .map(target -> target.status().path(field).textValue())
+                .filter(Objects::nonNull);
+    }
+}

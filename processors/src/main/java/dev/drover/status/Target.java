@@ -1,0 +1,31 @@
+package dev.drover.status;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.Json;
+import dev.drover.model.Report;
+import java.util.Comparator;
+
+/** One report, with its status opened. A copy that is not current has none: it counts as zero. */
+record Target(Report report, ObjectNode status, ObjectNode lastStatus) {
+    /** The weakest first. */
+    static final Comparator<Target> STRENGTH = Comparator.comparing(
+                    (Target target) -> target.report().isReady())
+            .thenComparing(target -> target.report().isObserved())
+            .thenComparing(target -> target.report().isCurrent())
+            .thenComparing(Target::readyShare)
+            .thenComparing(target -> target.report().edge());
+
+    static Target of(Report report) {
+        ObjectNode last = report.condition().status().tree();
+        return new Target(report, report.isCurrent() ? last : Json.object(), last);
+    }
+
+    long count(String counter) {
+        return status.path(counter).asLong();
+    }
+
+    private double readyShare() {
+        double ready = count("readyReplicas") + count("numberAvailable");
+        return ready / Math.max(1, report.condition().replicas() + count("desiredNumberScheduled"));
+    }
+}
