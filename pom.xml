@@ -22,6 +22,7 @@
     <module>processors</module>
     <module>kamelets</module>
     <module>routes</module>
+    <module>sandbox</module>
   </modules>
 
   <properties>

@@ -1,0 +1,154 @@
+package dev.drover.sandbox;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/** A sandbox that outlives the command that starts it. All that is known of it is in its folder. */
+public final class BackgroundSandbox {
+    private static final String KEEPER = "sandbox";
+    private static final Duration STARTING = Duration.ofHours(1);
+    private static final Duration GRACE = Duration.ofSeconds(15);
+
+    /** One running cluster. */
+    public record Member(String name, Path kubeconfig) {}
+
+    /** What a user needs to work with a running sandbox. */
+    public record Running(Member hub, List<Member> edges, Path kubectl) {}
+
+    private final Folder folder;
+    private final Processes background;
+    private final Machine machine;
+    private boolean claimed;
+    private boolean abandoned;
+
+    public BackgroundSandbox(Path folder, Map<String, String> env) {
+        this.folder = new Folder(folder);
+        this.background = this.folder.background();
+        this.machine = new Machine(env);
+    }
+
+    public static Path defaultFolder(Map<String, String> env) {
+        return new Machine(env).cache().resolve("sandbox");
+    }
+
+    public Optional<Running> running() {
+        List<String> ready = lines(Keeper.READY);
+        if (ready.isEmpty() || !background.isRunning(KEEPER)) {
+            return Optional.empty();
+        }
+        List<Member> edges = IntStream.rangeClosed(1, Integer.parseInt(ready.get(0)))
+                .mapToObj(number -> member(Sandbox.edgeName(number)))
+                .toList();
+        return Optional.of(new Running(member(Sandbox.HUB), edges, Path.of(ready.get(1))));
+    }
+
+    /** Starts the sandbox. Whether this fails or not, {@link #abandon} undoes it. */
+    public Running up(int edges, Consumer<String> progress) {
+        Sandbox.requireEdges(edges);
+        launch(edges);
+        AtomicInteger shown = new AtomicInteger();
+        Waiting.until(STARTING, () -> {
+            boolean over = !background.isRunning(KEEPER) || !lines(Keeper.READY).isEmpty();
+            List<String> steps = lines(Keeper.PROGRESS);
+            steps.stream().skip(shown.getAndSet(steps.size())).forEach(progress);
+            return over;
+        });
+        return running()
+                .orElseThrow(() -> new SandboxException(lines(Keeper.FAILED).stream()
+                        .findFirst()
+                        .orElseGet(() -> "the sandbox did not start: " + lastWords(KEEPER))));
+    }
+
+    /** Runs a main class of this program in a JVM of its own, which {@link #down} ends before the clusters. */
+    public void spawn(String name, Class<?> main, List<String> arguments) {
+        List<String> command = new ArrayList<>();
+        // Either keeps it alive when the terminal closes. setsid also keeps it from hearing a later Ctrl-C.
+        machine.onPath("setsid").or(() -> machine.onPath("nohup")).ifPresent(each -> command.add(each.toString()));
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xms16m"));
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+        command.addAll(arguments);
+        ProcessBuilder builder = new ProcessBuilder(command);
+        builder.environment().clear();
+        builder.environment().putAll(machine.env());
+        // Settings that are meant for the user's real hub must not steer anything in the sandbox.
+        builder.environment().keySet().removeIf(variable -> variable.startsWith("DROVER_"));
+        background.start(name, builder);
+    }
+
+    public boolean isRunning(String name) {
+        return background.isRunning(name);
+    }
+
+    public Path log(String name) {
+        return background.log(name);
+    }
+
+    public String lastWords(String name) {
+        return background.lastWords(name);
+    }
+
+    /** Ends the recorded processes and removes the sandbox's files. Returns whether there was a sandbox. */
+    public synchronized boolean down() {
+        return clear(background);
+    }
+
+    /** Takes down what this object's {@link #up} started, and never a sandbox that was there before. */
+    public synchronized void abandon() {
+        abandoned = true;
+        if (claimed) {
+            down();
+            claimed = false;
+        }
+    }
+
+    private synchronized void launch(int edges) {
+        if (abandoned) {
+            throw new SandboxException("the sandbox was ended before it started");
+        }
+        if (folder.isClaimedByAnother() || background.isRunning(KEEPER)) {
+            throw new SandboxException(
+                    "a sandbox already runs in " + folder.root() + "; end it first with `drover sandbox down`");
+        }
+        // What a reboot or a killed keeper left.
+        clear(folder.background());
+        folder.claim();
+        claimed = true;
+        spawn(KEEPER, Keeper.class, List.of(folder.root().toString(), Integer.toString(edges)));
+    }
+
+    private boolean clear(Processes first) {
+        if (!folder.isClaimed()) {
+            return false;
+        }
+        first.endAll(GRACE);
+        folder.servers().endAll(Duration.ZERO);
+        folder.remove();
+        return true;
+    }
+
+    private Member member(String name) {
+        return new Member(name, folder.kubeconfig(name));
+    }
+
+    private List<String> lines(String name) {
+        try {
+            return Files.readAllLines(folder.state().resolve(name));
+        } catch (FileSystemException e) {
+            return List.of();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

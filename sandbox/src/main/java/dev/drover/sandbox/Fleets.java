@@ -1,0 +1,38 @@
+package dev.drover.sandbox;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Chooses how to run a fleet from what the machine has. */
+final class Fleets {
+    private Fleets() {}
+
+    static Fleet choose(Machine machine, Folder folder, Processes processes, Consumer<String> progress) {
+        Installer installer = new Installer(machine.cache(), processes, progress);
+        SandboxException lack = new SandboxException("the sandbox needs Kubernetes; install micromamba, mamba or conda,"
+                + " or start Docker, or set KUBE_BIN to a folder with " + String.join(", ", Programs.NAMES));
+        Optional<Programs> programs = Programs.given(machine).or(installer::installed);
+        try {
+            programs = programs.or(() -> machine.conda().map(installer::install));
+        } catch (SandboxException e) {
+            // conda-forge does not build the servers for every platform.
+            lack = e;
+        }
+        if (programs.isPresent()) {
+            return new ProcessFleet(programs.get(), folder, processes, progress);
+        }
+        if (dockerRuns(machine, processes)) {
+            return new K3sFleet(machine, folder, progress);
+        }
+        throw lack;
+    }
+
+    private static boolean dockerRuns(Machine machine, Processes processes) {
+        return machine.onPath("docker")
+                .map(docker -> processes.start("docker-info", new ProcessBuilder(docker.toString(), "info")))
+                .filter(process -> Waiting.until(Duration.ofSeconds(30), () -> !process.isAlive()))
+                .filter(process -> process.exitValue() == 0)
+                .isPresent();
+    }
+}

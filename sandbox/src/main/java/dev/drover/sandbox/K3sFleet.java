@@ -1,0 +1,111 @@
+package dev.drover.sandbox;
+
+import com.github.dockerjava.api.model.ExposedPort;
+import com.github.dockerjava.api.model.PortBinding;
+import com.github.dockerjava.api.model.Ports.Binding;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.testcontainers.containers.wait.strategy.Wait;
+import org.testcontainers.k3s.K3sContainer;
+import org.testcontainers.utility.DockerImageName;
+
+/** One k3s container for each cluster. The edges have a node, and really run their pods. */
+final class K3sFleet implements Fleet {
+    private static final String IMAGE = "rancher/k3s:v" + Installer.VERSION + "-k3s1";
+    private static final int API_PORT = 6443;
+
+    private final Machine machine;
+    private final Folder folder;
+    private final Consumer<String> progress;
+    private final List<K3sContainer> containers = new CopyOnWriteArrayList<>();
+
+    K3sFleet(Machine machine, Folder folder, Consumer<String> progress) {
+        this.machine = machine;
+        this.folder = folder;
+        this.progress = progress;
+    }
+
+    @Override
+    public List<Cluster> start(int edges, List<String> hubFlags) {
+        progress.accept("Starting " + IMAGE + " in Docker");
+        List<String> hub = new ArrayList<>(List.of(
+                "--disable-agent",
+                "--disable=coredns,servicelb,local-storage",
+                "--kube-controller-manager-arg=controllers=" + HUB_CONTROLLERS,
+                apiServerArgument(HUB_ADMISSION)));
+        hubFlags.forEach(flag -> hub.add(apiServerArgument(flag)));
+        List<Cluster> clusters = new ArrayList<>(List.of(run(Sandbox.HUB, hub)));
+        for (int index = 1; index <= edges; index++) {
+            clusters.add(run(Sandbox.edgeName(index), List.of()));
+        }
+        return List.copyOf(clusters);
+    }
+
+    @Override
+    public Path kubectl() {
+        return machine.onPath("kubectl").orElse(Path.of("kubectl"));
+    }
+
+    @Override
+    public boolean runsContainers() {
+        return true;
+    }
+
+    @Override
+    public void close() {
+        containers.forEach(K3sContainer::stop);
+    }
+
+    private static String apiServerArgument(String flag) {
+        return "--kube-apiserver-arg=" + flag.replaceFirst("^--", "");
+    }
+
+    private Cluster run(String name, List<String> flags) {
+        List<String> command = new ArrayList<>(List.of("server", "--disable=traefik,metrics-server"));
+        command.addAll(flags);
+        K3sContainer container = new K3sContainer(DockerImageName.parse(IMAGE));
+        containers.add(container);
+        container.setCommand(command.toArray(String[]::new));
+        container.setExposedPorts(List.of(API_PORT));
+        // Docker would publish the port on every interface.
+        container.withCreateContainerCmdModifier(create -> Objects.requireNonNull(create.getHostConfig())
+                .withPortBindings(new PortBinding(Binding.bindIp(Ports.LOOPBACK), ExposedPort.tcp(API_PORT))));
+        container.setWaitStrategy(
+                Wait.forSuccessfulCommand("kubectl get --raw /readyz").withStartupTimeout(Duration.ofMinutes(5)));
+        try {
+            container.start();
+        } catch (RuntimeException e) {
+            throw new SandboxException(
+                    "k3s did not start in Docker (" + e.getMessage() + "); install micromamba to do without Docker", e);
+        }
+        Folder.write(folder.kubeconfig(name), container.getKubeConfigYaml());
+        progress.accept(name + " is ready");
+        return new Container(name, folder.kubeconfig(name), container);
+    }
+
+    /** It is frozen and not stopped, since a restarted container would get another port. */
+    private record Container(String name, Path kubeconfig, K3sContainer k3s) implements Cluster {
+        @Override
+        public void stop() {
+            if (!isFrozen()) {
+                k3s.getDockerClient().pauseContainerCmd(k3s.getContainerId()).exec();
+            }
+        }
+
+        @Override
+        public void start() {
+            if (isFrozen()) {
+                k3s.getDockerClient().unpauseContainerCmd(k3s.getContainerId()).exec();
+            }
+        }
+
+        private boolean isFrozen() {
+            return Boolean.TRUE.equals(k3s.getCurrentContainerInfo().getState().getPaused());
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package dev.drover.sandbox;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.Objects;
+
+/**
+ * The process that holds a {@link BackgroundSandbox} open: it marks pods, and owns any containers. It speaks to the
+ * command that started it through files, since that command will be gone long before it.
+ */
+final class Keeper {
+    /** One line for each step. */
+    static final String PROGRESS = "progress";
+
+    /** Appears at the end of a good start, with the number of edges and the path of kubectl, a line each. */
+    static final String READY = "ready";
+
+    /** Appears at the end of a bad one, with the cause. */
+    static final String FAILED = "failed";
+
+    private Keeper() {}
+
+    /** Takes the sandbox's folder and the number of edges. */
+    public static void main(String[] args) throws IOException {
+        Folder folder = new Folder(Path.of(args[0]));
+        int edges = Integer.parseInt(args[1]);
+        Path progress = folder.state().resolve(PROGRESS);
+        try (Sandbox sandbox = Sandbox.startIn(
+                folder, edges, line -> Folder.write(progress, line + "\n", StandardOpenOption.APPEND))) {
+            publish(folder, READY, edges + "\n" + sandbox.kubectl());
+            // It waits for a signal. But someone who clears the cache takes the records too, and none would come.
+            Waiting.until(Duration.ofDays(36_500), () -> !folder.isClaimed());
+        } catch (RuntimeException e) {
+            publish(folder, FAILED, Objects.requireNonNullElse(e.getMessage(), e.toString()));
+            throw e;
+        } finally {
+            ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+        }
+    }
+
+    private static void publish(Folder folder, String name, String text) throws IOException {
+        Path draft = folder.state().resolve(name + ".draft");
+        Folder.write(draft, text);
+        Files.move(draft, folder.state().resolve(name), StandardCopyOption.ATOMIC_MOVE);
+    }
+}

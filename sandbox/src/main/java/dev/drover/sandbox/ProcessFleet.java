@@ -1,0 +1,114 @@
+package dev.drover.sandbox;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** Real control planes as plain processes, over one etcd. There are no nodes, and no container runs. */
+final class ProcessFleet implements Fleet {
+    static final String ETCD = "etcd";
+
+    /**
+     * A socket file in the private folder, because etcd asks for no credentials. etcd wants the form of host and port,
+     * and a relative name keeps clear of the limit on a socket path's length.
+     */
+    static final String ETCD_URL = "unix://etcd:0";
+
+    private static final String PEER_URL = "unix://etcd-peer:0";
+    private static final String EDGE_CONTROLLERS = HUB_CONTROLLERS
+            + ",deployment,replicaset,statefulset,daemonset,job,cronjob,endpoint,endpointslice,clusterrole-aggregation";
+
+    private final Programs programs;
+    private final Folder folder;
+    private final Processes processes;
+    private final Consumer<String> progress;
+    private final ScheduledExecutorService markers = Executors.newSingleThreadScheduledExecutor(task -> {
+        Thread thread = new Thread(task, "sandbox-pods");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    ProcessFleet(Programs programs, Folder folder, Processes processes, Consumer<String> progress) {
+        this.programs = programs;
+        this.folder = folder;
+        this.processes = processes;
+        this.progress = progress;
+    }
+
+    @Override
+    public List<Cluster> start(int edges, List<String> hubFlags) {
+        progress.accept("Starting real Kubernetes API servers on " + Ports.LOOPBACK);
+        startEtcd();
+        List<Integer> ports = Ports.free(edges + 1);
+        List<ControlPlane> planes = new ArrayList<>();
+        for (int index = 0; index <= edges; index++) {
+            planes.add(new ControlPlane(spec(index, ports.get(index), hubFlags), programs, folder, processes));
+            planes.get(index).startServer();
+        }
+        Map<ControlPlane, Admin> admins = new LinkedHashMap<>();
+        for (ControlPlane plane : planes) {
+            admins.put(plane, plane.awaitServer());
+            plane.startControllers();
+        }
+        admins.forEach((plane, admin) -> {
+            plane.awaitControllers(admin);
+            progress.accept(plane.name() + " is ready");
+        });
+        admins.values().stream().skip(1).forEach(this::markPods);
+        progress.accept("No container runs here: the sandbox marks the edges' pods ready itself");
+        return List.copyOf(planes);
+    }
+
+    @Override
+    public Path kubectl() {
+        return programs.kubectl();
+    }
+
+    @Override
+    public boolean runsContainers() {
+        return false;
+    }
+
+    @Override
+    public void close() {
+        markers.shutdownNow();
+    }
+
+    private static ControlPlane.Spec spec(int index, int port, List<String> hubFlags) {
+        // Each has its own range, so a cluster IP that leaked from the hub would be refused, as in a real fleet.
+        List<String> flags = new ArrayList<>(List.of("--service-cluster-ip-range=10." + (100 + index) + ".0.0/16"));
+        if (index > 0) {
+            return new ControlPlane.Spec(Sandbox.edgeName(index), port, EDGE_CONTROLLERS, flags);
+        }
+        flags.add(HUB_ADMISSION);
+        flags.addAll(hubFlags);
+        return new ControlPlane.Spec(Sandbox.HUB, port, HUB_CONTROLLERS, flags);
+    }
+
+    private void startEtcd() {
+        ProcessBuilder command = new ProcessBuilder(
+                programs.etcd().toString(),
+                "--data-dir=etcd-data",
+                "--listen-client-urls=" + ETCD_URL,
+                "--advertise-client-urls=" + ETCD_URL,
+                "--listen-peer-urls=" + PEER_URL,
+                "--initial-advertise-peer-urls=" + PEER_URL,
+                "--initial-cluster=default=" + PEER_URL,
+                // The data does not outlive the process.
+                "--unsafe-no-fsync");
+        // etcd reads these as flags, and they are meant for some other etcd.
+        command.environment().keySet().removeIf(name -> name.startsWith("ETCD_"));
+        processes.start(ETCD, command.directory(folder.state().toFile()));
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // It runs until close(), and deals with its own failures.
+    private void markPods(Admin edge) {
+        markers.scheduleWithFixedDelay(new PodMarker(edge), 0, 300, TimeUnit.MILLISECONDS);
+    }
+}

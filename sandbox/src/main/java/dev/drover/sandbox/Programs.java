@@ -1,0 +1,39 @@
+package dev.drover.sandbox;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** The four programs that a fleet without containers needs. */
+record Programs(Path etcd, Path apiServer, Path controllerManager, Path kubectl) {
+    static final List<String> NAMES = List.of("etcd", "kube-apiserver", "kube-controller-manager", "kubectl");
+
+    /** The programs that the user has: all in KUBE_BIN if that is set, or else all on the PATH. */
+    static Optional<Programs> given(Machine machine) {
+        Optional<Path> chosen = machine.variable("KUBE_BIN").map(Path::of);
+        if (chosen.isEmpty()) {
+            return find(machine::onPath);
+        }
+        Path folder = chosen.get();
+        List<String> missing = NAMES.stream()
+                .filter(name -> !Machine.isProgram(folder.resolve(name)))
+                .toList();
+        if (!missing.isEmpty()) {
+            throw new SandboxException("KUBE_BIN is " + folder + ", which lacks " + String.join(", ", missing)
+                    + "; put them there, or unset KUBE_BIN");
+        }
+        return in(folder);
+    }
+
+    static Optional<Programs> in(Path folder) {
+        return find(name -> Optional.of(folder.resolve(name).toAbsolutePath()).filter(Machine::isProgram));
+    }
+
+    private static Optional<Programs> find(Function<String, Optional<Path>> locate) {
+        List<Path> found = NAMES.stream().map(locate).flatMap(Optional::stream).toList();
+        return found.size() == NAMES.size()
+                ? Optional.of(new Programs(found.get(0), found.get(1), found.get(2), found.get(3)))
+                : Optional.empty();
+    }
+}

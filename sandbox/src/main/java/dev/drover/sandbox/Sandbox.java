@@ -1,0 +1,135 @@
+package dev.drover.sandbox;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A hub and edges on loopback that last until they are closed, or until this JVM ends.
+ *
+ * <pre>{@code
+ * try (Sandbox sandbox = Sandbox.start(2)) {
+ *     Path kubeconfig = sandbox.hub().kubeconfig();
+ * }
+ * }</pre>
+ */
+public final class Sandbox implements AutoCloseable {
+    public static final int MAX_EDGES = 50;
+
+    static final String HUB = "hub";
+
+    private final Folder folder;
+    private final Processes servers;
+    private final boolean ownsFolder;
+    private final Thread onExit = new Thread(this::end, "sandbox-end");
+    private volatile @Nullable Fleet fleet;
+    private List<Cluster> clusters = List.of();
+
+    private Sandbox(Folder folder, boolean ownsFolder) {
+        this.folder = folder;
+        this.servers = folder.servers();
+        this.ownsFolder = ownsFolder;
+    }
+
+    /**
+     * Starts a sandbox in a new temporary folder, and returns once every cluster is ready.
+     *
+     * @param hubFlags further flags for the hub's API server
+     */
+    public static Sandbox start(int edges, String... hubFlags) {
+        requireEdges(edges);
+        Folder folder;
+        try {
+            folder = new Folder(Files.createTempDirectory("drover-sandbox-"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        folder.claim();
+        return new Sandbox(folder, true).run(edges, List.of(hubFlags), LoggerFactory.getLogger(Sandbox.class)::info);
+    }
+
+    /** Starts in a folder that another process has claimed, and will remove. */
+    static Sandbox startIn(Folder folder, int edges, Consumer<String> progress) {
+        return new Sandbox(folder, false).run(edges, List.of(), progress);
+    }
+
+    public Cluster hub() {
+        return clusters.get(0);
+    }
+
+    public List<Cluster> edges() {
+        return clusters.subList(1, clusters.size());
+    }
+
+    public Path kubectl() {
+        return Objects.requireNonNull(fleet).kubectl();
+    }
+
+    /** False where the sandbox only marks pods ready. */
+    public boolean runsContainers() {
+        return Objects.requireNonNull(fleet).runsContainers();
+    }
+
+    /** The folder of the servers' logs, which goes when the sandbox is closed. */
+    public Path logs() {
+        return folder.logs();
+    }
+
+    /** Ends every server and removes the files. Safe to repeat. */
+    @Override
+    public void close() {
+        end();
+        try {
+            Runtime.getRuntime().removeShutdownHook(onExit);
+        } catch (IllegalStateException e) {
+            LoggerFactory.getLogger(Sandbox.class).debug("The JVM is already ending", e);
+        }
+    }
+
+    static String edgeName(int number) {
+        return "edge-" + number;
+    }
+
+    static void requireEdges(int edges) {
+        if (edges < 0 || edges > MAX_EDGES) {
+            throw new SandboxException("a sandbox cannot have " + edges + " edges; ask for 0 to " + MAX_EDGES);
+        }
+    }
+
+    private Sandbox run(int edges, List<String> hubFlags, Consumer<String> progress) {
+        Runtime.getRuntime().addShutdownHook(onExit);
+        try {
+            Fleet chosen = Fleets.choose(new Machine(System.getenv()), folder, servers, progress);
+            fleet = chosen;
+            clusters = chosen.start(edges, hubFlags);
+            return this;
+        } finally {
+            if (clusters.isEmpty()) {
+                close();
+            }
+        }
+    }
+
+    private synchronized void end() {
+        // An interrupted thread could neither read the records nor wait, and would leave the servers running.
+        boolean interrupted = Thread.interrupted();
+        Fleet running = fleet;
+        if (running != null) {
+            running.close();
+        }
+        servers.endAll(Duration.ZERO);
+        if (ownsFolder) {
+            folder.remove();
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}
