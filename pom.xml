@@ -23,6 +23,7 @@
     <module>kamelets</module>
     <module>routes</module>
     <module>sandbox</module>
+    <module>cli</module>
   </modules>
 
   <properties>

@@ -1,0 +1,95 @@
+package dev.drover.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.kube.ApiPaths;
+import dev.drover.kube.ApiServer;
+import dev.drover.kube.Clients;
+import dev.drover.kube.Reply;
+import dev.drover.kube.Request;
+import dev.drover.model.DroverException;
+import io.fabric8.kubernetes.client.Config;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** An API server as a short command uses it: each call waits, and a failure comes with its remedy. */
+final class Connection implements AutoCloseable {
+    static final String API = "drover.dev/v1alpha1";
+
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+    private final Clients clients = new Clients();
+    private final ApiServer server;
+    private final String subject;
+
+    /** {@code name} is what messages call the server, as in "the hub". */
+    Connection(String name, Config config) {
+        this.server = clients.connect(config);
+        this.subject = name + " at " + server.address();
+    }
+
+    String address() {
+        return server.address();
+    }
+
+    Reply send(Request request) {
+        return server.send(request.within(PATIENCE)).join();
+    }
+
+    ObjectNode call(Request request) {
+        return require(send(request));
+    }
+
+    ObjectNode require(Reply reply) {
+        if (reply.isOk() && reply.json() instanceof ObjectNode object) {
+            return object;
+        }
+        throw failure(reply);
+    }
+
+    /** Every object of one of Drover's own kinds. */
+    List<JsonNode> list(String plural) {
+        List<JsonNode> items = new ArrayList<>();
+        String from = "";
+        do {
+            Reply reply = send(
+                    Request.get(ApiPaths.collection(API, plural, "") + "?limit=500&continue=" + ApiPaths.escape(from)));
+            if (reply.isNotFound()) {
+                throw notInstalled();
+            }
+            ObjectNode page = require(reply);
+            if (!page.has("items")) {
+                throw failure(reply);
+            }
+            page.path("items").forEach(items::add);
+            from = page.at("/metadata/continue").asText();
+        } while (!from.isEmpty());
+        return items;
+    }
+
+    DroverException notInstalled() {
+        return new DroverException("Drover's CRDs are not installed on " + subject + "; run `drover install`");
+    }
+
+    DroverException failure(Reply reply) {
+        String why = " (" + reply.message() + "); ";
+        return new DroverException(
+                switch (reply.code()) {
+                    case 0 -> "cannot reach " + subject + why + "check that it runs, and the kubeconfig";
+                    case 200 -> "cannot use " + subject + why + "check the kubeconfig's server";
+                    case 401 -> subject + " refused the credentials; renew those in the kubeconfig";
+                    case 403 -> subject + " forbids this" + why + "use an account that has the right";
+                    default ->
+                        reply.isOutage()
+                                ? subject + " is not serving" + why + "try again"
+                                : subject + " refused the request: " + reply.message();
+                });
+    }
+
+    @Override
+    public void close() {
+        server.close();
+        clients.close();
+    }
+}

@@ -1,0 +1,71 @@
+package dev.drover.cli;
+
+import java.util.Map;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The root command. */
+@Command(
+        name = "drover",
+        description = "Copies Kubernetes objects from one hub to many edge clusters, and brings their status back.",
+        footer = {"", "New here? `drover demo` shows it all on a local fleet."},
+        synopsisSubcommandLabel = "COMMAND",
+        subcommands = {
+            DemoCommand.class,
+            SandboxCommand.class,
+            InstallCommand.class,
+            JoinCommand.class,
+            StatusCommand.class,
+            CordonCommand.class,
+            UncordonCommand.class,
+            DrainCommand.class
+        })
+public final class Drover {
+    private final Map<String, String> env;
+
+    @Mixin
+    HubOptions hub;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    @Option(names = "--version", versionHelp = true, description = "Show Drover's version.")
+    boolean version;
+
+    private Drover(Map<String, String> env) {
+        this.env = Map.copyOf(env);
+    }
+
+    public static void main(String[] args) {
+        System.exit(commandLine(System.getenv()).execute(args));
+    }
+
+    static CommandLine commandLine(Map<String, String> env) {
+        Mistakes mistakes = new Mistakes(env);
+        CommandLine line = new CommandLine(new Drover(env))
+                .setDefaultValueProvider(new EnvironmentDefaults(env))
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setUsageHelpWidth(100)
+                .setUsageHelpLongOptionsMaxWidth(30)
+                .setParameterExceptionHandler(mistakes)
+                .setExecutionExceptionHandler(mistakes);
+        String built = Drover.class.getPackage().getImplementationVersion();
+        line.getCommandSpec().version("drover " + Objects.requireNonNullElse(built, "(not packaged)"));
+        return line;
+    }
+
+    /** The environment that a command was given. */
+    static Map<String, String> env(CommandSpec command) {
+        return ((Drover) command.root().userObject()).env;
+    }
+}

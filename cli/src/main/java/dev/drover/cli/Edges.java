@@ -1,0 +1,117 @@
+package dev.drover.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.kube.ApiPaths;
+import dev.drover.kube.Reply;
+import dev.drover.kube.Request;
+import dev.drover.model.Document;
+import dev.drover.model.DroverException;
+import dev.drover.model.Json;
+import dev.drover.model.Marks;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.SecretMask;
+import dev.drover.sandbox.Waiting;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+
+/** What commands do to the hub's EdgeClusters. */
+record Edges(Connection hub) {
+    static final String PLURAL = "edgeclusters";
+
+    /** Registers an edge, or gives a known one new credentials and further labels. Returns whether it is new. */
+    boolean join(String name, String kubeconfig, Map<String, String> labels) {
+        boolean isNew = true;
+        for (JsonNode other : hub.list(PLURAL)) {
+            String otherName = other.at("/metadata/name").asText();
+            if (otherName.equals(name)) {
+                isNew = false;
+            } else if (other.at("/spec/push/secretName").asText().equals(name)) {
+                throw new DroverException("the Secret " + name + " holds the credentials of the edge " + otherName
+                        + "; choose another name");
+            }
+        }
+        storeCredentials(name, kubeconfig);
+        ObjectNode edge = Json.object().put("apiVersion", Connection.API).put("kind", "EdgeCluster");
+        labels.forEach(edge.putObject("metadata").put("name", name).putObject("labels")::put);
+        edge.putObject("spec").putObject("push").put("secretName", name);
+        // An apply would drop the labels that an earlier join gave and this one does not.
+        hub.call(
+                isNew
+                        ? Request.create(ApiPaths.collection(Connection.API, PLURAL, ""), edge)
+                        : Request.mergePatch(path(name), edge));
+        return isNew;
+    }
+
+    void cordon(String name) {
+        change(name, Json.object().put("unschedulable", true));
+    }
+
+    void uncordon(String name) {
+        change(name, Json.object().put("unschedulable", false).put("drain", false));
+    }
+
+    void drain(String name) {
+        change(name, Json.object().put("drain", true));
+    }
+
+    /** Waits for Drover's word that the edge is empty. A hub that is away meanwhile is waited for too. */
+    void awaitDrained(String name, Duration limit) {
+        AtomicReference<String> obstacle = new AtomicReference<>("");
+        boolean isDrained = Waiting.until(limit, () -> {
+            Reply reply = hub.send(Request.get(path(name)));
+            if (reply.isOutage()) {
+                obstacle.set(String.valueOf(hub.failure(reply).getMessage()));
+                return false;
+            }
+            ObjectNode edge = require(name, reply);
+            if (!edge.at("/spec/drain").asBoolean()) {
+                throw new DroverException("the drain of " + name + " was called off; drain it again to go on");
+            }
+            Condition drained = Condition.of(edge, "Drained");
+            obstacle.set(drained.message());
+            return drained.isTrue();
+        });
+        if (!isDrained) {
+            throw new DroverException(name + " is not drained after " + limit.toSeconds() + " s (" + obstacle.get()
+                    + "); the drain goes on, and `drover status` shows what holds it up");
+        }
+    }
+
+    private void storeCredentials(String name, String kubeconfig) {
+        ObjectNode secret = Json.object().put("apiVersion", "v1").put("kind", "Secret");
+        secret.putObject("metadata").put("name", name).put("namespace", Marks.SYSTEM_NAMESPACE);
+        secret.putObject("data")
+                .put("kubeconfig", Base64.getEncoder().encodeToString(kubeconfig.getBytes(StandardCharsets.UTF_8)));
+        Reply reply = hub.send(Request.apply(ApiPaths.object("v1", "secrets", Marks.SYSTEM_NAMESPACE, name), secret));
+        if (reply.isNotFound()) {
+            throw new DroverException("the hub has no namespace " + Marks.SYSTEM_NAMESPACE + "; run `drover install`");
+        }
+        if (!reply.isOk()) {
+            // An admission policy's refusal can quote what it was given.
+            String message = String.valueOf(hub.failure(reply).getMessage());
+            throw new DroverException(SecretMask.apply(message, ObjectKey.of(secret), Document.of(secret)));
+        }
+    }
+
+    private void change(String name, ObjectNode spec) {
+        require(name, hub.send(Request.mergePatch(path(name), Json.object().set("spec", spec))));
+    }
+
+    private ObjectNode require(String name, Reply reply) {
+        if (!reply.isNotFound()) {
+            return hub.require(reply);
+        }
+        // A 404 names the object only where its kind is served.
+        throw reply.json().path("details").has("name")
+                ? new DroverException("the hub has no edge " + name + "; `drover status` lists those it has")
+                : hub.notInstalled();
+    }
+
+    private static String path(String name) {
+        return ApiPaths.object(Connection.API, PLURAL, "", name);
+    }
+}

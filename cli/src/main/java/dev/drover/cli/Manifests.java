@@ -1,0 +1,45 @@
+package dev.drover.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.drover.kube.ApiPaths;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.snakeyaml.engine.v2.api.Load;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+
+/** The files of config/ that are built into the jar. */
+final class Manifests {
+    private Manifests() {}
+
+    static List<JsonNode> read(String name) {
+        try (InputStream in = Objects.requireNonNull(Manifests.class.getResourceAsStream("/drover/config/" + name))) {
+            ObjectMapper mapper = new ObjectMapper();
+            List<JsonNode> objects = new ArrayList<>();
+            new Load(LoadSettings.builder().build())
+                    .loadAllFromInputStream(in)
+                    .forEach(document -> objects.add(mapper.valueToTree(document)));
+            return objects;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Only for these files, all of whose kinds make their plural with an "s". */
+    static String collection(JsonNode object) {
+        return ApiPaths.collection(
+                object.path("apiVersion").asText(),
+                object.path("kind").asText().toLowerCase(Locale.ROOT) + "s",
+                object.at("/metadata/namespace").asText());
+    }
+
+    static String path(JsonNode object) {
+        return collection(object) + "/"
+                + ApiPaths.escape(object.at("/metadata/name").asText());
+    }
+}

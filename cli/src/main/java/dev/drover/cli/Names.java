@@ -1,0 +1,41 @@
+package dev.drover.cli;
+
+import dev.drover.model.DroverException;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** Kubernetes' rules for names and labels, checked here so that a mistake leaves nothing half written. */
+final class Names {
+    private static final String PART = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";
+    private static final Pattern DOMAIN = Pattern.compile(PART + "(\\." + PART + ")*");
+    private static final Pattern WORD = Pattern.compile("[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?");
+    private static final String WORD_RULE =
+            "up to 63 letters, digits, '-', '_' or '.', with a letter or digit at each end";
+
+    private Names() {}
+
+    static void requireEdge(String name) {
+        if (!isDomain(name)) {
+            throw new DroverException("'" + name + "' cannot name an edge; use up to 253 lower-case letters, digits,"
+                    + " '-' or '.', with a letter or digit at each end");
+        }
+    }
+
+    static void requireLabels(Map<String, String> labels) {
+        labels.forEach((key, value) -> {
+            int slash = key.indexOf('/');
+            if ((slash >= 0 && !isDomain(key.substring(0, slash)))
+                    || !WORD.matcher(key.substring(slash + 1)).matches()) {
+                throw new DroverException(
+                        "'" + key + "' cannot be a label's key; use " + WORD_RULE + ", after an optional DOMAIN/");
+            }
+            if (!value.isEmpty() && !WORD.matcher(value).matches()) {
+                throw new DroverException("'" + value + "' cannot be the value of label " + key + "; use " + WORD_RULE);
+            }
+        });
+    }
+
+    private static boolean isDomain(String text) {
+        return text.length() <= 253 && DOMAIN.matcher(text).matches();
+    }
+}

@@ -1,0 +1,90 @@
+package dev.drover.cli;
+
+import dev.drover.model.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Prints an {@link Overview} for people: edges, policies, and then whatever is wrong with either. */
+final class OverviewTables {
+    private OverviewTables() {}
+
+    static void print(Overview overview, Terminal terminal) {
+        if (overview.edges().isEmpty()) {
+            terminal.line("No edges. Add one with `drover join`.");
+        } else {
+            terminal.table(edges(overview));
+        }
+        terminal.blank();
+        if (overview.policies().isEmpty()) {
+            terminal.line("No policies. Apply a Propagation; config/examples has some.");
+        } else {
+            terminal.table(policies(overview));
+        }
+        List<List<String>> problems = problems(overview);
+        if (problems.size() > 1) {
+            terminal.blank();
+            terminal.table(problems);
+        }
+    }
+
+    private static List<List<String>> edges(Overview overview) {
+        List<List<String>> rows = table("EDGE", "READY", "STATE", "VERSION", "LABELS");
+        for (Overview.Edge edge : overview.edges()) {
+            String labels = edge.labels().entrySet().stream()
+                    .map(label -> label.getKey() + "=" + label.getValue())
+                    .collect(Collectors.joining(","));
+            rows.add(row(edge.name(), edge.ready().status(), edge.state(), edge.kubernetesVersion(), labels));
+        }
+        return rows;
+    }
+
+    private static List<List<String>> policies(Overview overview) {
+        List<List<String>> rows = table("POLICY", "READY", "COPIES APPLIED", "COPIES READY", "EDGES");
+        for (Overview.Policy policy : overview.policies()) {
+            Overview.Copies copies = policy.copies();
+            rows.add(row(
+                    policy.name(),
+                    policy.ready().status(),
+                    copies.applied() + "/" + copies.desired(),
+                    copies.ready() + "/" + copies.desired(),
+                    Text.few(policy.clusters())));
+        }
+        return rows;
+    }
+
+    private static List<List<String>> problems(Overview overview) {
+        List<List<String>> rows = table("PROBLEM", "POLICY", "EDGE", "OBJECT", "MESSAGE");
+        for (Overview.Edge edge : overview.edges()) {
+            if (!edge.ready().isTrue()) {
+                rows.add(row(
+                        edge.ready().reason(), "", edge.name(), "", edge.ready().message()));
+            }
+            edge.problems()
+                    .forEach(each -> rows.add(row(each.reason(), "", edge.name(), each.object(), each.message())));
+        }
+        for (Overview.Policy policy : overview.policies()) {
+            // Where there are problems, the condition only sums them up.
+            if (!policy.ready().isTrue() && policy.problems().isEmpty()) {
+                rows.add(row(
+                        policy.ready().reason(),
+                        policy.name(),
+                        "",
+                        "",
+                        policy.ready().message()));
+            }
+            for (Overview.Problem each : policy.problems()) {
+                rows.add(row(each.reason(), policy.name(), each.cluster(), each.object(), each.message()));
+            }
+        }
+        return rows;
+    }
+
+    private static List<List<String>> table(String... headings) {
+        return new ArrayList<>(List.of(List.of(headings)));
+    }
+
+    private static List<String> row(String... cells) {
+        return List.of(cells).stream().map(cell -> cell.isEmpty() ? "-" : cell).toList();
+    }
+}

@@ -1,0 +1,89 @@
+package dev.drover.cli;
+
+import dev.drover.model.DroverException;
+import dev.drover.sandbox.BackgroundSandbox;
+import dev.drover.sandbox.BackgroundSandbox.Member;
+import dev.drover.sandbox.BackgroundSandbox.Running;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "sandbox",
+        description = "Start or end a local hub and edges.",
+        synopsisSubcommandLabel = "COMMAND",
+        subcommands = {SandboxCommand.Up.class, SandboxCommand.Down.class})
+final class SandboxCommand {
+    @Command(name = "up", description = "Start a hub and edges on loopback, and leave them running.")
+    static final class Up implements Runnable {
+        @Spec
+        CommandSpec command;
+
+        @Mixin
+        SandboxOptions options;
+
+        @Option(names = "--edges", paramLabel = "N", description = "How many edges. Default: 2.")
+        int edges = 2;
+
+        @Override
+        public void run() {
+            Terminal terminal = Terminal.of(command);
+            BackgroundSandbox sandbox = options.sandbox();
+            Optional<Running> earlier = sandbox.running();
+            if (earlier.isEmpty()) {
+                SandboxOptions.undoneOnFailure(sandbox, () -> describe(sandbox.up(edges, terminal::line), terminal));
+                return;
+            }
+            int running = earlier.get().edges().size();
+            if (running != edges && command.commandLine().getParseResult().hasMatchedOption("--edges")) {
+                throw new DroverException("the sandbox is already up, with --edges " + running + "; end it first with `"
+                        + options.downCommand() + "`");
+            }
+            terminal.line("The sandbox is already up");
+            describe(earlier.get(), terminal);
+        }
+
+        private void describe(Running fleet, Terminal terminal) {
+            terminal.blank();
+            terminal.table(Stream.concat(
+                            Stream.of(List.of("CLUSTER", "KUBECONFIG")),
+                            Stream.concat(Stream.of(fleet.hub()), fleet.edges().stream())
+                                    .map(each -> List.of(
+                                            each.name(), each.kubeconfig().toString())))
+                    .toList());
+            terminal.blank();
+            terminal.line("Next:");
+            Terminal lines = terminal.indented();
+            lines.line("export KUBECONFIG=" + Terminal.quoted(fleet.hub().kubeconfig()));
+            lines.line("./drover install");
+            for (Member edge : fleet.edges()) {
+                lines.line("./drover join " + edge.name() + " --label region=eu --edge-kubeconfig "
+                        + Terminal.quoted(edge.kubeconfig()));
+            }
+            lines.line(Terminal.quoted(fleet.kubectl()) + " apply -f config/examples/shop.yaml");
+            lines.line("./drover run");
+            terminal.line("To end it:");
+            lines.line(options.downCommand());
+        }
+    }
+
+    @Command(name = "down", description = "End what `sandbox up` or `demo --keep` started, and remove its files.")
+    static final class Down implements Runnable {
+        @Spec
+        CommandSpec command;
+
+        @Mixin
+        SandboxOptions options;
+
+        @Override
+        public void run() {
+            Terminal.of(command)
+                    .line(options.sandbox().down() ? "The sandbox is down" : "No sandbox is in " + options.folder());
+        }
+    }
+}

@@ -1,0 +1,147 @@
+package dev.drover.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class DroverTest {
+    private static final String EDGES = "/apis/drover.dev/v1alpha1/edgeclusters";
+
+    private record Result(int code, String out, String err) {
+        void assertFails(int expected, String... words) {
+            assertThat(err).startsWith("drover: ").hasLineCount(1).contains(words);
+            assertThat(code).isEqualTo(expected);
+        }
+    }
+
+    private final Map<String, String> env = new HashMap<>();
+    private ScriptedHub hub;
+    private String kubeconfig;
+
+    @BeforeEach
+    void start(@TempDir Path folder) throws IOException {
+        hub = new ScriptedHub();
+        kubeconfig = hub.kubeconfig(folder.resolve("config")).toString();
+        env.put("DROVER_KUBECONFIG", kubeconfig);
+    }
+
+    @AfterEach
+    void stop() {
+        hub.close();
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "statsu                       | did you mean status?",
+                "status --token=s3cret        | unknown flag --token;",
+                "status extra                 | unexpected argument",
+                "drain                        | NAME",
+                "drain a --timeout 5          | such as 90s",
+                "drain a --timeout -5s        | between a second and a year",
+                "join a                       | --edge-kubeconfig",
+                "sandbox                      | drover sandbox --help"
+            })
+    void aMistypedCommandGetsOneLineAndDialsNothing(String words, String cause) {
+        drover(words.split(" ")).assertFails(2, cause, "--help");
+        assertThat(hub.requests).isEmpty();
+    }
+
+    @Test
+    void aBadValueFromTheEnvironmentNamesItsVariable() {
+        env.put("DROVER_TIMEOUT", "soon");
+        drover("drain", "a").assertFails(2, "DROVER_TIMEOUT");
+    }
+
+    @Test
+    void theNearestFlagOutranksAnEarlierOneAndBothOutrankTheEnvironment() {
+        env.put("DROVER_KUBECONFIG", "from-env");
+        drover("status").assertFails(1, "from-env");
+        drover("--kubeconfig", "before", "status").assertFails(1, "before");
+        drover("--kubeconfig", "before", "status", "--kubeconfig", "after").assertFails(1, "after");
+    }
+
+    @Test
+    void variablesThatOnlyLookLikeFlagsAreIgnored() {
+        env.putAll(Map.of("DROVER_VERSION", "1.2", "DROVER_HELP", "x", "DROVER_LABEL", "x", "DROVER_CONTEXT", ""));
+        drover("join", "a", "--edge-kubeconfig", kubeconfig).assertFails(1, "drover install");
+    }
+
+    @Test
+    void eachWayThatTheHubFailsHasItsOwnRemedy() {
+        drover("status").assertFails(1, "not installed", "drover install");
+        drover("cordon", "a").assertFails(1, "not installed");
+        hub.answer(EDGES + "/a", 404, "{'details': {'name': 'a'}}");
+        drover("cordon", "a").assertFails(1, "no edge a");
+        hub.answer(EDGES, 401, "{}");
+        drover("status").assertFails(1, "refused the credentials");
+        hub.answer(EDGES, 403, "{'message': 'not\\nyou\\u001b[2J'}");
+        drover("status").assertFails(1, "forbids", "not you [2J");
+        hub.answer(EDGES, 200, "<html>");
+        drover("status").assertFails(1, "not a Kubernetes API server");
+        hub.close();
+        drover("status").assertFails(1, "cannot reach the hub");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Edge_1, a=b", "../a, a=b", "a, a b=c", "a, /a=b", "a, a/b/c=d", "a, a=-b"})
+    void joinChecksNamesBeforeItWritesAnything(String name, String label) {
+        drover("join", name, "--edge-kubeconfig", kubeconfig, "--label", label).assertFails(1, "cannot");
+        assertThat(hub.requests).isEmpty();
+    }
+
+    @Test
+    void joinDoesNotOverwriteAnotherEdgesCredentials() {
+        hub.answer(EDGES, 200, "{'items': [{'metadata': {'name': 'old'}, 'spec': {'push': {'secretName': 'a'}}}]}");
+        drover("join", "a", "--edge-kubeconfig", kubeconfig).assertFails(1, "credentials of the edge old");
+        assertThat(hub.requests).containsExactly("GET " + EDGES);
+    }
+
+    @Test
+    void uncordonAlsoEndsADrain() {
+        hub.answer(EDGES + "/a", 200, "{}");
+        assertThat(drover("uncordon", "a").out()).contains("a uncordoned");
+        assertThat(hub.requests).singleElement().asString().contains("\"drain\":false", "\"unschedulable\":false");
+    }
+
+    @Test
+    void aDrainEndsOnlyOnAConditionThatSpeaksOfTheCurrentSpec() {
+        drained(true, "True", 2);
+        drover("drain", "a", "--wait", "--timeout", "1s").assertFails(1, "not reported");
+        drained(true, "False", 3);
+        drover("drain", "a", "--wait", "--timeout", "1s").assertFails(1, "two copies remain");
+        drained(false, "False", 3);
+        drover("drain", "a", "--wait").assertFails(1, "called off");
+        drained(true, "True", 3);
+        assertThat(drover("drain", "a", "--wait").code()).isZero();
+    }
+
+    private void drained(boolean drain, String status, int observed) {
+        hub.answer(EDGES + "/a", 200, """
+                {'metadata': {'generation': 3}, 'spec': {'drain': %s}, 'status': {'conditions': [
+                  {'type': 'Drained', 'status': '%s', 'observedGeneration': %d, 'message': 'two copies remain'}]}}
+                """.formatted(drain, status, observed));
+    }
+
+    private Result drover(String... args) {
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        int code = Drover.commandLine(env)
+                .setOut(new PrintWriter(out))
+                .setErr(new PrintWriter(err))
+                .execute(args);
+        return new Result(code, out.toString(), err.toString());
+    }
+}

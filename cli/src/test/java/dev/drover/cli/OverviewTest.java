@@ -1,0 +1,59 @@
+package dev.drover.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.model.Json;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class OverviewTest {
+    private static final JsonNode EDGE = Json.parse("""
+            {"metadata": {"name": "edge-1", "generation": 2, "labels": {"zone": "a", "region": "eu"}},
+             "spec": {"drain": true},
+             "status": {"kubernetesVersion": "v1.34.3", "conditions": [
+               {"type": "Ready", "status": "True", "observedGeneration": 2},
+               {"type": "Drained", "status": "True", "observedGeneration": 1}]}}
+            """);
+    private static final JsonNode POLICY = Json.parse("""
+            {"metadata": {"name": "shop", "generation": 1},
+             "status": {"clusters": ["edge-1"], "copies": {"desired": 4, "applied": 3, "ready": 2},
+               "conditions": [{"type": "Ready", "status": "False", "observedGeneration": 1}],
+               "problems": [{"cluster": "edge-1", "object": "Service shop/web", "reason": "Rejected",
+                             "message": "no\\r\\n\\u001b\\u009bport\\u202e"}]}}
+            """);
+    private static final Overview FLEET = Overview.of(List.of(EDGE), List.of(POLICY));
+
+    @Test
+    void tablesShowEdgesPoliciesAndProblemsWithoutControlCharacters() {
+        StringWriter text = new StringWriter();
+        OverviewTables.print(FLEET, new Terminal(new PrintWriter(text), ""));
+        assertThat(text.toString()).isEqualToNormalizingNewlines("""
+                EDGE     READY   STATE      VERSION   LABELS
+                edge-1   True    Draining   v1.34.3   region=eu,zone=a
+
+                POLICY   READY   COPIES APPLIED   COPIES READY   EDGES
+                shop     False   3/4              2/4            edge-1
+
+                PROBLEM    POLICY   EDGE     OBJECT             MESSAGE
+                Rejected   shop     edge-1   Service shop/web   no port
+                """);
+    }
+
+    @Test
+    void jsonKeepsEveryCharacterButEscapesIt() {
+        String text = StatusCommand.json(FLEET);
+        assertThat(text).matches("[ -~\\r\\n]*");
+        JsonNode json = Json.parse(text);
+        assertThat(json.at("/policies/0/problems")).isEqualTo(POLICY.at("/status/problems"));
+        assertThat(json.at("/edges/0/ready").fieldNames()).toIterable().containsExactly("status", "reason", "message");
+    }
+
+    @Test
+    void pathsInSuggestedCommandsAreQuotedForAShell() {
+        assertThat(Terminal.quoted("/plain/hub.kubeconfig")).isEqualTo("/plain/hub.kubeconfig");
+        assertThat(Terminal.quoted("/it's $HOME")).isEqualTo("'/it'\\''s $HOME'");
+    }
+}
