@@ -5,6 +5,8 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.DroverException;
 import dev.drover.model.Json;
+import dev.drover.model.Kind;
+import dev.drover.model.ObjectKey;
 import java.util.Optional;
 
 /**
@@ -23,6 +25,15 @@ public record Reply(int code, String body) {
 
     public boolean isNotFound() {
         return code == 404;
+    }
+
+    /** Whether the server says that this very object does not exist. It answers 404 for an unserved kind too. */
+    public boolean isAbsent(ObjectKey key) {
+        JsonNode details = json().path("details");
+        boolean isOfNamespace = details.path("kind").asText().equals("namespaces") && !details.has("group");
+        return isNotFound()
+                && details.path("name").asText().equals(key.name())
+                && isOfNamespace == key.is(Kind.NAMESPACE);
     }
 
     public boolean isConflict() {

@@ -13,6 +13,7 @@ import java.util.Map;
  */
 public record HubObject(
         ObjectKey key,
+        String apiVersion,
         String uid,
         String resourceVersion,
         long generation,
@@ -45,6 +46,7 @@ public record HubObject(
         Document content = Document.of(object);
         return new HubObject(
                 ObjectKey.of(object),
+                object.path("apiVersion").asText(),
                 metadata.path("uid").asText(),
                 resourceVersion,
                 generation,

@@ -19,6 +19,8 @@ public final class EdgeChooser {
     private EdgeChooser() {}
 
     /**
+     * Keeps the saved edges that still qualify, and adds others as needed.
+     *
      * @param seed breaks ties, so that different policies spread over the fleet and each chooses the same every time
      * @param count how many edges; empty for all that match
      */

@@ -3,13 +3,12 @@ package dev.drover.render;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Document;
+import dev.drover.model.DroverException;
 import dev.drover.model.Json;
 import dev.drover.model.Kind;
 import dev.drover.model.Marks;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Order;
-import dev.drover.model.Problem;
-import dev.drover.model.Reason;
 import dev.drover.model.Removal;
 import dev.drover.model.Terms;
 import java.nio.charset.StandardCharsets;
@@ -20,12 +19,11 @@ import java.util.stream.Stream;
 public final class Sealer {
     private Sealer() {}
 
-    /** The result is a Put, or a Keep if a step before has changed the copy into another object. */
-    public static Order seal(Draft draft, JsonNode rendered, String hubId) {
+    /** Fails if a step before has made something else of the copy. */
+    public static Order.Put seal(Draft draft, JsonNode rendered, String hubId) {
         if (!(rendered instanceof ObjectNode copy) || !keepsIdentity(draft, copy)) {
-            return new Order.Keep(new Problem(
-                    Reason.RENDER_FAILED,
-                    "the transform must return the copy as a map, with the same apiVersion, kind, namespace and name"));
+            throw new DroverException(
+                    "the transform must return the copy as a map, with the same apiVersion, kind, namespace and name");
         }
         Cleaner.trim(copy);
         if (draft.identity().is(Kind.SECRET)) {

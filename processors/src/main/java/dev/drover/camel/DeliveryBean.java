@@ -1,0 +1,63 @@
+package dev.drover.camel;
+
+import dev.drover.model.CopyKey;
+import dev.drover.model.Order;
+import dev.drover.plan.Action;
+import dev.drover.plan.Outcome;
+import dev.drover.plan.Planner;
+import dev.drover.plan.Sight;
+import dev.drover.store.Deliveries;
+import dev.drover.store.Sights;
+import dev.drover.store.Store;
+import java.util.List;
+import org.apache.camel.Exchange;
+import org.apache.camel.Message;
+
+/** The bean {@code delivery}: decides an action for an order, and records what it came to. */
+public final class DeliveryBean {
+    private static final String DECIDED = "DroverDecided";
+
+    private record Decided(Order order, Sight sight, Action action) {}
+
+    private final Store store;
+    private final Planner planner;
+    private final Sights sights;
+    private final Deliveries deliveries;
+
+    DeliveryBean(Store store) {
+        this.store = store;
+        this.planner = new Planner(store.hubId());
+        this.sights = new Sights(store);
+        this.deliveries = new Deliveries(store);
+    }
+
+    /** Turns an order into an action. */
+    public void decide(Exchange exchange) {
+        Message message = exchange.getMessage();
+        CopyKey key = Headers.copy(exchange);
+        Order order = message.getBody(Order.class);
+        Sight sight = sights.of(key, store.copies().track(key, key.object()), order);
+        Action action = planner.decide(key.object(), order, sight);
+        exchange.setProperty(DECIDED, new Decided(order, sight, action));
+        message.setHeader(Headers.ORDER, order);
+        message.setHeader(Headers.ACTION, Headers.caseOf(action));
+        message.setBody(action);
+    }
+
+    /** Takes the outcome of a call from the body, and says in headers what follows. */
+    public void record(Exchange exchange) {
+        Message message = exchange.getMessage();
+        Decided decided = exchange.getProperty(DECIDED, Decided.class);
+        Outcome outcome = message.getBody() instanceof Outcome result ? result : null;
+        Deliveries.Sequel sequel =
+                deliveries.record(Headers.copy(exchange), decided.order(), decided.sight(), decided.action(), outcome);
+        message.setHeader(Headers.NEXT, sequel.next().name());
+        message.setHeader(
+                Headers.NEED, sequel.need() == null ? "NOTHING" : sequel.need().name());
+        message.setBody(Headers.copy(exchange));
+    }
+
+    public List<CopyKey> waitingFor(CopyKey namespace) {
+        return deliveries.waitingFor(namespace);
+    }
+}

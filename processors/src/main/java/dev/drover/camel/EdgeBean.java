@@ -1,0 +1,112 @@
+package dev.drover.camel;
+
+import dev.drover.edge.Link;
+import dev.drover.edge.Links;
+import dev.drover.model.CopyKey;
+import dev.drover.model.Health;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Order;
+import dev.drover.model.Text;
+import dev.drover.store.EdgeState;
+import dev.drover.store.Store;
+import io.fabric8.kubernetes.api.model.Secret;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.apache.camel.Exchange;
+import org.apache.camel.Header;
+import org.apache.camel.component.kubernetes.KubernetesConstants;
+
+/** The bean {@code edges}: the steps of keeping in touch with the edge that the header names. */
+public final class EdgeBean {
+    private static final String BEFORE = "DroverEdgeBefore";
+    private static final String SECRET = "DroverSecret";
+
+    private final Store store;
+    private final Links links;
+
+    EdgeBean(Store store, Links links) {
+        this.store = store;
+        this.links = links;
+    }
+
+    /** Notes how the edge was doing, and says whether it still has an EdgeCluster. */
+    public boolean isJoined(Exchange exchange) {
+        exchange.setProperty(BEFORE, store.edges().get(name(exchange)));
+        return store.hub().edge(name(exchange)).isPresent();
+    }
+
+    public void forget(Exchange exchange) {
+        links.forget(name(exchange));
+    }
+
+    /** Says whether the Secret with the edge's kubeconfig must be read, and names it for kubernetes-secrets. */
+    public boolean needsCredentials(Exchange exchange) {
+        Optional<ObjectKey> secret = link(exchange).secretToRead();
+        secret.ifPresent(key -> {
+            exchange.setProperty(SECRET, key);
+            exchange.getMessage().setHeader(KubernetesConstants.KUBERNETES_NAMESPACE_NAME, key.namespace());
+            exchange.getMessage().setHeader(KubernetesConstants.KUBERNETES_SECRET_NAME, key.name());
+        });
+        return secret.isPresent();
+    }
+
+    public void connect(Exchange exchange) {
+        Secret secret = exchange.getMessage().getBody(Secret.class);
+        exchange.getMessage().setBody(null);
+        link(exchange).connect(exchange.getProperty(SECRET, ObjectKey.class), secret == null ? null : secret.getData());
+    }
+
+    public CompletableFuture<Void> probe(Exchange exchange) {
+        return link(exchange).probe();
+    }
+
+    public boolean isDiscoveryDue(Exchange exchange) {
+        return link(exchange).isDiscoveryDue();
+    }
+
+    public CompletableFuture<Void> discover(Exchange exchange) {
+        return link(exchange).discover();
+    }
+
+    public CompletableFuture<Void> writeLedger(Exchange exchange) {
+        return link(exchange).writeLedger();
+    }
+
+    public void watch(Exchange exchange) {
+        link(exchange).watch();
+    }
+
+    public void lose(Exchange exchange) {
+        link(exchange).lose(exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class));
+    }
+
+    public Duration nextProbe(Exchange exchange) {
+        return link(exchange).nextProbe();
+    }
+
+    /** Whether the edge's health or connection is not what it was as this exchange began. */
+    public boolean hasChanged(Exchange exchange) {
+        EdgeState before = exchange.getProperty(BEFORE, EdgeState.class);
+        EdgeState now = store.edges().get(name(exchange));
+        return before.isConnected() != now.isConnected() || !before.health().equals(now.health());
+    }
+
+    public String describe(Exchange exchange) {
+        Health health = store.edges().get(name(exchange)).health();
+        return "Edge " + name(exchange) + ": " + health.reason() + ": " + Text.oneLine(health.message());
+    }
+
+    /** Asks for the kind of an ordered copy, and says whether the edges route has anything new to do for that. */
+    public boolean askForKind(@Header(Headers.COPY) CopyKey copy, @Header(Headers.ORDER) Order order) {
+        return order instanceof Order.Put put && links.need(copy, put);
+    }
+
+    private Link link(Exchange exchange) {
+        return links.open(name(exchange));
+    }
+
+    private static String name(Exchange exchange) {
+        return exchange.getMessage().getHeader(Headers.EDGE, String.class);
+    }
+}

@@ -1,0 +1,50 @@
+package dev.drover.camel;
+
+import dev.drover.edge.EdgeWriter;
+import dev.drover.hub.HubReader;
+import dev.drover.hub.StatusWriter;
+import dev.drover.store.Permits;
+import dev.drover.store.Store;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import org.apache.camel.AggregationStrategy;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Exchange;
+import org.apache.camel.builder.NoErrorHandlerBuilder;
+import org.apache.camel.component.micrometer.MicrometerConstants;
+import org.apache.camel.spi.Registry;
+
+/**
+ * The endpoints and beans that the route files name, but for those that hold connections. All that it does to a
+ * server goes through its three ports, so the routes run just as well on others.
+ */
+public record Engine(Store store, HubReader reader, StatusWriter statuses, EdgeWriter edges) {
+
+    public void install(CamelContext context, MeterRegistry meters, Duration unreachableAfter) {
+        // The queues retry. Camel's own handler would log stack traces, whose messages can quote a Secret.
+        context.getCamelContextExtension().setErrorHandlerFactory(new NoErrorHandlerBuilder());
+        context.addComponent("watch", new WatchComponent(store));
+        context.addComponent("work", new WorkComponent(store.ticker(), meters));
+        context.addComponent("apply", new ApplyComponent(edges, statuses));
+
+        Permits permits = new Permits(store);
+        Registry beans = context.getRegistry();
+        beans.bind(MicrometerConstants.METRICS_REGISTRY_NAME, meters);
+        beans.bind("placement", new PlacementBean(store));
+        beans.bind("policies", new PolicyBean(store));
+        beans.bind("render", new RenderBean(store, reader));
+        beans.bind("gates", new GateBean(List.of(permits)));
+        beans.bind("delivery", new DeliveryBean(store));
+        beans.bind("withdrawals", new WithdrawalBean(permits, reader));
+        beans.bind("status", new StatusBean(store, statuses, Clock.systemUTC(), unreachableAfter));
+        beans.bind("bodyOnly", (AggregationStrategy) Engine::takeBody);
+    }
+
+    /** Lets a user's route return a copy, and change nothing else of the exchange that asked it. */
+    private static Exchange takeBody(Exchange asking, Exchange answer) {
+        asking.getMessage().setBody(answer.getMessage().getBody());
+        return asking;
+    }
+}

@@ -1,0 +1,127 @@
+package dev.drover.camel;
+
+import dev.drover.edge.Links;
+import dev.drover.edge.PushWriter;
+import dev.drover.hub.FreshReads;
+import dev.drover.hub.Hub;
+import dev.drover.hub.HubStatusWriter;
+import dev.drover.hub.HubWatches;
+import dev.drover.kube.Clients;
+import dev.drover.kube.Ledger;
+import dev.drover.model.Dialect;
+import dev.drover.model.Dialects;
+import dev.drover.store.Store;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.List;
+import java.util.Optional;
+import org.apache.camel.CamelContext;
+import org.apache.camel.component.kubernetes.secrets.KubernetesSecretsComponent;
+import org.apache.camel.main.BaseMainSupport;
+import org.apache.camel.main.Main;
+import org.apache.camel.main.MainListenerSupport;
+import org.apache.camel.spi.RoutesLoader;
+import org.apache.camel.support.PluginHelper;
+import org.apache.camel.support.ResourceHelper;
+
+/** The routes, running on camel-main against one hub. */
+public final class Pipeline implements AutoCloseable {
+    private final Main main = new Main();
+    private final Store store;
+    private final Hub hub;
+    private final HubWatches watches;
+    private final Links links;
+
+    private Pipeline(Store store, Hub hub, Clients clients, Settings settings) {
+        this.store = store;
+        this.hub = hub;
+        this.watches = new HubWatches(store, hub);
+        this.links = new Links(store, hub, clients, settings.unreachableAfter());
+    }
+
+    /** No route does anything until all of them, the user's too, have started. */
+    public static Pipeline start(
+            Hub hub, Clients clients, Settings settings, List<UserRoutes.Source> userRoutes, MeterRegistry meters) {
+        Store store = new Store(settings.hubId().orElse(hub.identity()), Dialects.installed(), System::nanoTime);
+        Ledger ledger = HubStatusWriter.readLedger(hub.server(), store.hubId()).join();
+        Pipeline pipeline = new Pipeline(store, hub, clients, settings);
+        Engine engine = new Engine(
+                store,
+                new FreshReads(hub, store.hub()),
+                new HubStatusWriter(hub.server(), store.hub(), ledger),
+                new PushWriter(store, pipeline.links));
+        pipeline.main.setInitialProperties(settings.all());
+        pipeline.main.addMainListener(new MainListenerSupport() {
+            @Override
+            public void beforeInitialize(BaseMainSupport support) {
+                engine.install(support.getCamelContext(), meters, settings.unreachableAfter());
+                pipeline.connect(support.getCamelContext());
+            }
+
+            @Override
+            public void afterConfigure(BaseMainSupport support) {
+                pipeline.load(support.getCamelContext(), userRoutes);
+            }
+        });
+        try {
+            pipeline.main.start();
+        } catch (RuntimeException e) {
+            pipeline.close();
+            throw RouteFaults.blame(e, userRoutes);
+        }
+        return pipeline;
+    }
+
+    private void connect(CamelContext context) {
+        KubernetesSecretsComponent secrets = new KubernetesSecretsComponent();
+        secrets.setKubernetesClient(hub.server().client());
+        context.addComponent("kubernetes-secrets", secrets);
+        // Any other Kubernetes endpoint in a user's route is wired to this, and does not build a client of its own.
+        context.getRegistry().bind("hubClient", hub.server().client());
+        context.getRegistry().bind("hub", watches);
+        context.getRegistry().bind("edges", new EdgeBean(store, links));
+    }
+
+    private void load(CamelContext context, List<UserRoutes.Source> userRoutes) {
+        RoutesLoader loader = PluginHelper.getRoutesLoader(context);
+        for (Dialect dialect : store.hub().dialects().all()) {
+            for (String file : dialect.routeFiles()) {
+                try {
+                    loader.loadRoutes(ResourceHelper.resolveMandatoryResource(context, "classpath:" + file));
+                } catch (Exception e) {
+                    throw new IllegalStateException("the dialect's route file " + file + " is broken", e);
+                }
+            }
+        }
+        for (UserRoutes.Source source : userRoutes) {
+            try {
+                loader.loadRoutes(source.asResource());
+            } catch (Exception e) {
+                throw source.broken(UserRoutes.describe(e));
+            }
+        }
+    }
+
+    /** Why Drover cannot do its work now, if it cannot. */
+    public Optional<String> obstacle() {
+        if (hub.reachedSince().isEmpty()) {
+            return Optional.of("the hub does not answer");
+        }
+        return store.hub().isSettled()
+                ? Optional.empty()
+                : Optional.of("the hub's policies and objects are not all listed");
+    }
+
+    /** Queued keys are dropped, and requests under way are cut off: a start works everything out again. */
+    @Override
+    public void close() {
+        watches.close();
+        Optional.ofNullable(main.getCamelContext())
+                .ifPresent(context -> context.getRoutes().forEach(route -> {
+                    if (route.getConsumer() instanceof QueueConsumer consumer) {
+                        consumer.stop();
+                    }
+                }));
+        links.close();
+        main.stop();
+    }
+}

@@ -1,0 +1,107 @@
+package dev.drover.camel;
+
+import dev.drover.model.CopyKey;
+import dev.drover.model.Edge;
+import dev.drover.model.Kind;
+import dev.drover.model.Marks;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Verdict;
+import dev.drover.store.Copy;
+import dev.drover.store.Event;
+import dev.drover.store.Store;
+import dev.drover.store.Verdicts;
+import java.util.List;
+import org.apache.camel.Header;
+import org.apache.camel.Message;
+
+/** The bean {@code placement}: from a key that has changed to the keys that must be looked at again. */
+public final class PlacementBean {
+
+    private final Store store;
+    private final Verdicts verdicts;
+
+    PlacementBean(Store store) {
+        this.store = store;
+        this.verdicts = new Verdicts(store);
+    }
+
+    /** Every copy of a hub object: on the edges that should hold one, and on those that do. */
+    public List<CopyKey> lookUp(ObjectKey object) {
+        store.demand().selections().of(object);
+        store.demand().selections().markPlaced(object);
+        store.demand().targets(object).forEach(target -> store.copies().track(target, object));
+        return store.copies().of(object);
+    }
+
+    /** Turns a copy's key into the verdict on it. */
+    public void verdict(Message message) {
+        CopyKey key = message.getBody(CopyKey.class);
+        ObjectKey source = store.copies().track(key, key.object()).source();
+        Verdict verdict = verdicts.give(key, source);
+        Headers.describe(message, key);
+        message.setHeader(Headers.OBJECT, source);
+        message.setHeader(Headers.VERDICT, Headers.caseOf(verdict));
+        message.setBody(verdict);
+    }
+
+    public boolean isPolicy(ObjectKey object) {
+        return store.hub().dialects().of(object.kind()).isPresent();
+    }
+
+    /** The edges that an object describes, or holds the credentials of. */
+    public List<String> edgesOf(ObjectKey object) {
+        if (object.is(Kind.EDGE)) {
+            return List.of(object.name());
+        }
+        return !object.namespace().equals(Marks.SYSTEM_NAMESPACE)
+                ? List.of()
+                : store.hub().edges().stream()
+                        .filter(edge -> edge.secret().equals(object))
+                        .map(Edge::name)
+                        .toList();
+    }
+
+    /** The objects in a Namespace, whose labels can decide whether they are selected. */
+    public List<ObjectKey> contentsOf(ObjectKey namespace) {
+        return !namespace.is(Kind.NAMESPACE) || store.hub().policies().isEmpty()
+                ? List.of()
+                : store.hub()
+                        .keys()
+                        .filter(key -> key.namespace().equals(namespace.name()))
+                        .toList();
+    }
+
+    /** The copies that were in doubt, or may be now, for want of a kind's listing on the hub. */
+    public List<CopyKey> awaiting(Kind kind) {
+        boolean concernsAll = kind.equals(Kind.DEFINITION)
+                || store.hub().dialects().steeringKinds().contains(kind);
+        return store.copies()
+                .all((key, copy) ->
+                        !copy.isWanted() && (concernsAll || copy.source().is(kind)))
+                .toList();
+    }
+
+    /** The copies of one kind on one edge. */
+    public List<CopyKey> copiesOfKind(Event.EdgeKind listed) {
+        return store.copies()
+                .on(listed.edge(), (key, copy) -> key.is(listed.kind()))
+                .toList();
+    }
+
+    public List<CopyKey> copiesOn(@Header(Headers.EDGE) String edge) {
+        return store.copies().on(edge, (key, copy) -> true).toList();
+    }
+
+    public List<CopyKey> containersOf(@Header(Headers.COPY) CopyKey copy) {
+        return verdicts.containersOf(copy);
+    }
+
+    public List<CopyKey> namespaceOf(@Header(Headers.COPY) CopyKey copy) {
+        return List.of(copy.namespace());
+    }
+
+    /** The hub object of a copy. */
+    public ObjectKey sourceOf(CopyKey copy) {
+        return store.copies().get(copy).map(Copy::source).orElse(copy.object());
+    }
+}

@@ -1,0 +1,96 @@
+package dev.drover.camel;
+
+import dev.drover.kube.Failures;
+import dev.drover.model.Text;
+import dev.drover.work.WorkQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Endpoint;
+import org.apache.camel.Exchange;
+import org.apache.camel.ExtendedStartupListener;
+import org.apache.camel.Message;
+import org.apache.camel.Processor;
+import org.apache.camel.support.DefaultConsumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Starts an exchange for each key of a queue. One that fails is tried again. A stop drops the keys that remain. */
+class QueueConsumer extends DefaultConsumer {
+    private static final Logger LOG = LoggerFactory.getLogger(QueueConsumer.class);
+
+    private final WorkQueue queue;
+    private final int threads;
+    private final BiConsumer<Message, Object> fill;
+    private @Nullable ExecutorService workers;
+
+    QueueConsumer(
+            Endpoint endpoint, Processor processor, WorkQueue queue, int threads, BiConsumer<Message, Object> fill) {
+        super(endpoint, processor);
+        this.queue = queue;
+        this.threads = threads;
+        this.fill = fill;
+    }
+
+    @Override
+    protected void doStart() throws Exception {
+        super.doStart();
+        CamelContext context = getEndpoint().getCamelContext();
+        ExecutorService pool = context.getExecutorServiceManager()
+                .newFixedThreadPool(this, getEndpoint().getEndpointBaseUri().replace("//", ""), threads);
+        workers = pool;
+        // Routes start one by one, and an exchange must not reach one that has yet to.
+        context.addStartupListener(new ExtendedStartupListener() {
+            @Override
+            public void onCamelContextStarted(CamelContext started, boolean wasStarted) {
+                if (wasStarted) {
+                    onCamelContextFullyStarted(started, true);
+                }
+            }
+
+            @Override
+            public void onCamelContextFullyStarted(CamelContext started, boolean wasStarted) {
+                IntStream.range(0, threads).forEach(each -> pool.execute(QueueConsumer.this::work));
+            }
+        });
+    }
+
+    @Override
+    protected void doStop() throws Exception {
+        if (workers != null) {
+            getEndpoint().getCamelContext().getExecutorServiceManager().shutdownNow(workers);
+        }
+        super.doStop();
+    }
+
+    private void work() {
+        try {
+            while (isRunAllowed()) {
+                run(queue.take());
+            }
+        } catch (InterruptedException stopped) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void run(Object key) {
+        Exchange exchange = getEndpoint().createExchange();
+        exchange.getExchangeExtension().setFromRouteId(getRouteId());
+        fill.accept(exchange.getIn(), key);
+        getAsyncProcessor().process(exchange, wasSynchronous -> {
+            Exception failure = exchange.getException();
+            if (failure != null && isRunAllowed()) {
+                LOG.warn(
+                        "{} will try {} again: {}",
+                        getRouteId(),
+                        Text.oneLine(key.toString()),
+                        Text.oneLine(Failures.describe(failure)));
+                LOG.debug("The failure in full", failure);
+                queue.retry(key);
+            }
+            queue.done(key);
+        });
+    }
+}

@@ -1,0 +1,177 @@
+package dev.drover.camel;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.drover.hub.HubReader;
+import dev.drover.kube.Failures;
+import dev.drover.model.Catalog;
+import dev.drover.model.Claim;
+import dev.drover.model.CopyKey;
+import dev.drover.model.Dialect;
+import dev.drover.model.Document;
+import dev.drover.model.Json;
+import dev.drover.model.Kind;
+import dev.drover.model.Order;
+import dev.drover.model.Problem;
+import dev.drover.model.Reason;
+import dev.drover.model.Resource;
+import dev.drover.model.SecretMask;
+import dev.drover.model.Verdict;
+import dev.drover.render.Cleaner;
+import dev.drover.render.Draft;
+import dev.drover.render.Sealer;
+import dev.drover.store.Copy;
+import dev.drover.store.Store;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Exchange;
+
+/** The bean {@code render}: the steps from a verdict to an order. */
+public final class RenderBean {
+    /** The endpoint that a user's route consumes to be given every rendered copy. */
+    static final String TRANSFORM = "direct://drover-transform";
+
+    private static final String JOB = "DroverRenderJob";
+    private static final String DRAFT = "DroverDraft";
+
+    private record Job(CopyKey copy, Verdict.Wanted verdict, Copy.Variant variant) {}
+
+    private final Store store;
+    private final HubReader reader;
+
+    /** A render lives for as long as any copy refers to it. */
+    private final Cache<Copy.Variant, Order.Put> renders =
+            Caffeine.newBuilder().weakValues().executor(Runnable::run).build();
+
+    RenderBean(Store store, HubReader reader) {
+        this.store = store;
+        this.reader = reader;
+    }
+
+    /** The order for a copy that is not wanted. */
+    public Order withoutCopy(Verdict verdict) {
+        return verdict instanceof Verdict.Unknown unknown ? new Order.Keep(unknown.problem()) : new Order.Remove();
+    }
+
+    public boolean isAnswerOnItsWay(Verdict verdict) {
+        return verdict.equals(Verdict.Unknown.FOR_NOW);
+    }
+
+    /** Makes the body the order, if this variant has been rendered already; otherwise the hub object's content. */
+    public void recall(Exchange exchange) {
+        CopyKey key = Headers.copy(exchange);
+        Verdict.Wanted verdict = exchange.getMessage().getBody(Verdict.Wanted.class);
+        Copy.Variant variant = new Copy.Variant(
+                verdict.source().revision(),
+                key.object(),
+                version(key),
+                verdict.terms(),
+                store.hub().isCustom(key.object().kind()),
+                verdict.claims().stream().map(Claim::policy).toList());
+        Order.Put put = store.copies()
+                .get(key)
+                .map(Copy::rendering)
+                .filter(rendering -> rendering.variant().equals(variant))
+                .map(Copy.Rendering::put)
+                .orElseGet(() -> renders.getIfPresent(variant));
+        if (put == null) {
+            exchange.setProperty(JOB, new Job(key, verdict, variant));
+            exchange.getMessage().setBody(verdict.source().content());
+        } else {
+            remember(key, variant, put);
+            exchange.getMessage().setBody(put);
+        }
+    }
+
+    /** The first of the hub's versions that the edge serves too. */
+    private String version(CopyKey key) {
+        Kind kind = key.object().kind();
+        List<String> versions =
+                store.hub().catalog().find(kind).map(Resource::versions).orElse(List.of("v1"));
+        Catalog edge = store.edges().get(key.edge()).catalog();
+        return versions.stream()
+                .filter(version -> edge.serves(kind, version))
+                .findFirst()
+                .orElse(versions.get(0));
+    }
+
+    public boolean isNeeded(Exchange exchange) {
+        return exchange.getProperty(JOB) != null;
+    }
+
+    public boolean isInOtherVersion(Exchange exchange) {
+        Job job = exchange.getProperty(JOB, Job.class);
+        return !job.verdict()
+                .source()
+                .apiVersion()
+                .equals(job.copy().object().kind().apiVersion(job.variant().version()));
+    }
+
+    /** Only the hub's server can convert an object. */
+    public CompletableFuture<Document> readInOtherVersion(Exchange exchange) {
+        Job job = exchange.getProperty(JOB, Job.class);
+        return reader.inVersion(job.verdict().source().key(), job.variant().version());
+    }
+
+    /** Turns the hub object's content into the copy, as JSON text. */
+    public String draft(Exchange exchange) {
+        Job job = exchange.getProperty(JOB, Job.class);
+        Copy.Variant variant = job.variant();
+        ObjectNode copy = Cleaner.clean(exchange.getMessage().getBody(Document.class), variant.identity());
+        exchange.setProperty(
+                DRAFT,
+                new Draft(
+                        variant.identity(),
+                        job.verdict().source().key(),
+                        variant.version(),
+                        variant.terms(),
+                        variant.isCustom(),
+                        Document.of(copy)));
+        for (Dialect dialect : store.hub().dialects().all()) {
+            List<Claim> claims = job.verdict().claims().stream()
+                    .filter(claim ->
+                            dialect.policyKinds().contains(claim.policy().kind()))
+                    .toList();
+            if (!claims.isEmpty()) {
+                dialect.render(copy, claims);
+            }
+        }
+        return Json.write(copy);
+    }
+
+    public boolean hasTransform(CamelContext context) {
+        return context.getRoutes().stream()
+                .anyMatch(route -> route.getEndpoint().getEndpointBaseUri().equals(TRANSFORM));
+    }
+
+    /** Turns the copy, as JSON, into the order. */
+    public Order seal(Exchange exchange) {
+        Job job = exchange.getProperty(JOB, Job.class);
+        JsonNode copy =
+                Json.parse(Objects.requireNonNullElse(exchange.getMessage().getBody(String.class), "null"));
+        Order.Put put = Sealer.seal(exchange.getProperty(DRAFT, Draft.class), copy, store.hubId());
+        if (!hasTransform(exchange.getContext())) { // A transform may treat each edge differently.
+            renders.put(job.variant(), put);
+        }
+        remember(job.copy(), job.variant(), put);
+        return put;
+    }
+
+    private void remember(CopyKey key, Copy.Variant variant, Order.Put put) {
+        store.copies().update(key, copy -> copy.with(new Copy.Rendering(variant, put)));
+    }
+
+    /** The order for a copy whose render has failed: the last good one stays. */
+    public Order fail(Exchange exchange) {
+        Job job = exchange.getProperty(JOB, Job.class);
+        String cause = Failures.describe(exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class));
+        return new Order.Keep(new Problem(
+                Reason.RENDER_FAILED,
+                SecretMask.apply(
+                        cause, job.copy().object(), job.verdict().source().content())));
+    }
+}

@@ -1,0 +1,130 @@
+package dev.drover.camel;
+
+import dev.drover.model.DroverException;
+import dev.drover.model.Text;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The properties of {@code run}: the defaults from {@code config/}, then the environment, then {@code --set}. */
+public final class Settings {
+    private static final String DEFAULTS = "/drover/config/application.properties";
+    private static final Pattern DURATION = Pattern.compile("(\\d{1,6})(s|m|h)");
+    private static final Pattern HUB_ID = Pattern.compile("([a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)?");
+
+    private final Properties values;
+
+    private Settings(Properties values) {
+        this.values = values;
+    }
+
+    /** Refuses an unknown property or a bad value now, and not when it is first used. */
+    public static Settings load(Map<String, String> set, Map<String, String> environment) {
+        Properties values = new Properties();
+        try (InputStream defaults = Settings.class.getResourceAsStream(DEFAULTS)) {
+            values.load(defaults);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        List<String> known = values.stringPropertyNames().stream()
+                .filter(key -> key.startsWith("drover."))
+                .sorted()
+                .toList();
+        for (String key : known) {
+            String value = environment.getOrDefault(variable(key), "");
+            if (!value.isBlank()) {
+                values.setProperty(key, value.strip());
+            }
+        }
+        set.forEach((given, value) -> {
+            String key = given.strip().toLowerCase(Locale.ROOT);
+            if (!known.contains(key)) {
+                throw new DroverException(
+                        "there is no property '" + Text.oneLine(given) + "'; use one of " + String.join(", ", known));
+            }
+            values.setProperty(key, value.strip());
+        });
+        Settings settings = new Settings(values);
+        settings.hubId();
+        settings.httpHost();
+        settings.httpPort();
+        settings.unreachableAfter();
+        settings.brakeObjects();
+        settings.number("drover.edge.concurrency", 1, 256);
+        return settings;
+    }
+
+    private static String variable(String key) {
+        return key.toUpperCase(Locale.ROOT).replaceAll("[.-]", "_");
+    }
+
+    /** Empty for the UID of the hub's kube-system Namespace. */
+    public Optional<String> hubId() {
+        String key = "drover.hub.id";
+        if (!HUB_ID.matcher(values.getProperty(key)).matches()) {
+            throw invalid(key, "at most 63 lower-case letters, digits and inner hyphens");
+        }
+        return Optional.of(values.getProperty(key)).filter(id -> !id.isEmpty());
+    }
+
+    public String httpHost() {
+        String key = "drover.http.host";
+        if (values.getProperty(key).isEmpty()) {
+            throw invalid(key, "an address, such as 127.0.0.1");
+        }
+        return values.getProperty(key);
+    }
+
+    public int httpPort() {
+        return number("drover.http.port", 0, 65_535);
+    }
+
+    public Duration unreachableAfter() {
+        String key = "drover.edge.unreachable-after";
+        Matcher parts = DURATION.matcher(values.getProperty(key).toLowerCase(Locale.ROOT));
+        if (!parts.matches() || Long.parseLong(parts.group(1)) == 0) {
+            throw invalid(key, "a duration such as 20s, 5m or 1h");
+        }
+        return Duration.parse("PT" + parts.group());
+    }
+
+    /** Empty for {@code off}. */
+    public Optional<Integer> brakeObjects() {
+        String key = "drover.brake.objects";
+        if (!values.getProperty(key).matches("(?i)off|\\d{1,9}")) {
+            throw invalid(key, "a whole number, or off");
+        }
+        return Optional.of(values.getProperty(key))
+                .filter(value -> !value.equalsIgnoreCase("off"))
+                .map(Integer::valueOf);
+    }
+
+    /** Every property, Camel's too, for the routes' placeholders. */
+    public Properties all() {
+        Properties copy = new Properties();
+        copy.putAll(values);
+        return copy;
+    }
+
+    private int number(String key, int least, int most) {
+        String value = values.getProperty(key);
+        int number = value.matches("\\d{1,9}") ? Integer.parseInt(value) : -1;
+        if (number < least || number > most) {
+            throw invalid(key, "a whole number from " + least + " to " + most);
+        }
+        return number;
+    }
+
+    private DroverException invalid(String key, String expected) {
+        return new DroverException(key + " (" + variable(key) + ") is '" + Text.oneLine(values.getProperty(key))
+                + "'; it must be " + expected);
+    }
+}

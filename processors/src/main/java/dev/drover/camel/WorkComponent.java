@@ -1,0 +1,47 @@
+package dev.drover.camel;
+
+import dev.drover.model.CopyKey;
+import dev.drover.model.Ticker;
+import dev.drover.work.WorkQueue;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.camel.Endpoint;
+import org.apache.camel.support.DefaultComponent;
+
+/** {@code work:NAME}: a keyed queue. {@link WorkEndpoint} lists the options. */
+public final class WorkComponent extends DefaultComponent {
+    private final Ticker ticker;
+    private final MeterRegistry meters;
+    private final Map<String, WorkQueue> queues = new ConcurrentHashMap<>();
+
+    public WorkComponent(Ticker ticker, MeterRegistry meters) {
+        this.ticker = ticker;
+        this.meters = meters;
+    }
+
+    @Override
+    protected Endpoint createEndpoint(String uri, String name, Map<String, Object> parameters) throws Exception {
+        WorkEndpoint endpoint = new WorkEndpoint(uri, this, queues.computeIfAbsent(name, this::createQueue));
+        setProperties(endpoint, parameters);
+        return endpoint;
+    }
+
+    private WorkQueue createQueue(String name) {
+        WorkQueue queue = new WorkQueue(ticker, WorkComponent::laneOf);
+        Gauge.builder("drover.queue.depth", queue, WorkQueue::depth)
+                .description("Keys that are due and have not started")
+                .tag("queue", name)
+                .register(meters);
+        return queue;
+    }
+
+    /** Each edge is a lane of its own. All other keys share one. */
+    private static Object laneOf(Object key) {
+        if (key instanceof CopyKey copy) {
+            return copy.edge();
+        }
+        return key instanceof String edge ? edge : "";
+    }
+}

@@ -1,0 +1,105 @@
+package dev.drover.camel;
+
+import dev.drover.work.WorkQueue;
+import java.time.Duration;
+import java.util.Objects;
+import org.apache.camel.Consumer;
+import org.apache.camel.Exchange;
+import org.apache.camel.Message;
+import org.apache.camel.Processor;
+import org.apache.camel.Producer;
+import org.apache.camel.support.DefaultEndpoint;
+import org.apache.camel.support.DefaultProducer;
+import org.jspecify.annotations.Nullable;
+
+/** One use of a keyed queue. The key is the message's body unless an option says otherwise. */
+public final class WorkEndpoint extends DefaultEndpoint {
+    private final WorkQueue queue;
+    private int concurrency = 1;
+    private int threads = 1;
+    private boolean urgent;
+    private boolean backoff;
+    private Duration after = Duration.ZERO;
+    private @Nullable String afterHeader;
+    private @Nullable String key;
+    private @Nullable String keyHeader;
+
+    WorkEndpoint(String uri, WorkComponent component, WorkQueue queue) {
+        super(uri, component);
+        this.queue = queue;
+    }
+
+    /** Consumer: how many keys may run at once; for each edge, where keys belong to one. */
+    public void setConcurrency(int concurrency) {
+        this.concurrency = concurrency;
+    }
+
+    /** Consumer: how many threads start exchanges. An exchange that waits for a server holds none. */
+    public void setThreads(int threads) {
+        this.threads = threads;
+    }
+
+    /** Producer: overtake the keys that are not urgent. */
+    public void setUrgent(boolean urgent) {
+        this.urgent = urgent;
+    }
+
+    /** Producer: run the key after a delay that doubles with each failure in a row, up to 30 s. */
+    public void setBackoff(boolean backoff) {
+        this.backoff = backoff;
+    }
+
+    /** Producer: run the key after this delay, so that what arrives meanwhile is handled with it. */
+    public void setAfter(Duration after) {
+        this.after = after;
+    }
+
+    /** Producer: take the delay from this header. */
+    public void setAfterHeader(String afterHeader) {
+        this.afterHeader = afterHeader;
+    }
+
+    /** A constant key, for a queue with one job. A consumer adds it once as it starts. */
+    public void setKey(String key) {
+        this.key = key;
+    }
+
+    /** Producer: take the key from this header. */
+    public void setKeyHeader(String keyHeader) {
+        this.keyHeader = keyHeader;
+    }
+
+    @Override
+    public Producer createProducer() {
+        return new DefaultProducer(this) {
+            @Override
+            public void process(Exchange exchange) {
+                add(exchange.getMessage());
+            }
+        };
+    }
+
+    private void add(Message message) {
+        Object item = key != null ? key : keyHeader != null ? message.getHeader(keyHeader) : message.getBody();
+        Objects.requireNonNull(item, "the message has no key");
+        Duration delay = afterHeader == null ? after : message.getHeader(afterHeader, Duration.class);
+        if (backoff) {
+            queue.retry(item);
+        } else if (delay.isZero()) {
+            queue.add(item, urgent);
+        } else {
+            queue.addAfter(item, delay);
+        }
+    }
+
+    @Override
+    public Consumer createConsumer(Processor processor) throws Exception {
+        queue.setLimit(concurrency);
+        if (key != null) {
+            queue.add(key, false);
+        }
+        Consumer consumer = new QueueConsumer(this, processor, queue, threads, Message::setBody);
+        configureConsumer(consumer);
+        return consumer;
+    }
+}

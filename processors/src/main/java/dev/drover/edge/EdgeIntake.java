@@ -1,0 +1,101 @@
+package dev.drover.edge;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.github.benmanes.caffeine.cache.Interner;
+import dev.drover.kube.Failures;
+import dev.drover.kube.Ledger;
+import dev.drover.kube.Watch;
+import dev.drover.model.CopyKey;
+import dev.drover.model.Document;
+import dev.drover.model.Json;
+import dev.drover.model.Marks;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Reason;
+import dev.drover.model.Removal;
+import dev.drover.model.Seen;
+import dev.drover.plan.Footprint;
+import dev.drover.status.Readiness;
+import dev.drover.store.EdgeState;
+import dev.drover.store.Event;
+import dev.drover.store.Listing;
+import dev.drover.store.Store;
+import java.util.Set;
+
+/** Digests what the watch of one kind on one edge shows, puts that into the store, and tells the routes. */
+public final class EdgeIntake implements Watch.Listener {
+    private final Store store;
+    private final Event.EdgeKind where;
+    private final Ledger.Entry entry;
+    private final Interner<Document> footprints;
+
+    /** Edges that hold the same copy share its footprint through the interner. */
+    public EdgeIntake(Store store, Event.EdgeKind where, Ledger.Entry entry, Interner<Document> footprints) {
+        this.store = store;
+        this.where = where;
+        this.entry = entry;
+        this.footprints = footprints;
+    }
+
+    @Override
+    public void saw(ObjectKey key, ObjectNode object) {
+        if (!Marks.isOwnedBy(store.hubId(), object)) {
+            gone(key); // It has the label, but only by inheritance.
+            return;
+        }
+        JsonNode metadata = object.path("metadata");
+        Seen seen = new Seen(
+                ObjectKey.parse(Marks.annotation(object, Marks.SOURCE)).orElse(key),
+                metadata.path("resourceVersion").asText(),
+                new Seen.Shape(
+                        metadata.path("uid").asText(),
+                        Marks.annotation(object, Marks.HASH),
+                        Removal.parse(Marks.annotation(object, Marks.REMOVAL)),
+                        footprints.intern(Footprint.of(object)),
+                        metadata.has("deletionTimestamp")),
+                Json.strings(metadata.path("finalizers")),
+                Readiness.of(object, store.hub().declaresConditions(key.kind())));
+        CopyKey copy = new CopyKey(where.edge(), key);
+        store.copies().saw(copy, seen).ifPresent(type -> store.edgeFeed().publish(new Event.OfCopy(type, copy)));
+    }
+
+    @Override
+    public void gone(ObjectKey key) {
+        CopyKey copy = new CopyKey(where.edge(), key);
+        if (store.copies().lost(copy)) {
+            store.edgeFeed().publish(new Event.OfCopy(Event.Type.CHANGED, copy));
+        }
+    }
+
+    @Override
+    public void listed(Set<ObjectKey> keys) {
+        store.copies()
+                .on(where.edge(), (key, copy) -> key.is(where.kind()) && !keys.contains(key))
+                .toList()
+                .forEach(copy -> gone(copy.object()));
+        announce(Listing.COMPLETE);
+    }
+
+    @Override
+    public void failed(Throwable cause) {
+        fail("the edge cannot list " + where.kind(), cause);
+    }
+
+    void fail(String what, Throwable cause) {
+        Reason reason = Failures.code(cause) == 403 ? Reason.FORBIDDEN : Reason.UNREACHABLE;
+        announce(Listing.failed(reason, what + ": " + Failures.describe(cause)));
+    }
+
+    void announce(Listing listing) {
+        EdgeState.Watched watched = new EdgeState.Watched(entry.version(), entry.isCustom(), listing);
+        boolean isNews = store.edges()
+                .get(where.edge())
+                .watched(where.kind())
+                .filter(watched::equals)
+                .isEmpty();
+        store.edges().update(where.edge(), state -> state.with(where.kind(), watched));
+        if (isNews && !listing.isPending()) {
+            store.edgeFeed().publish(new Event.OfEdgeKind(where));
+        }
+    }
+}

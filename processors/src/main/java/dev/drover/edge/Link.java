@@ -1,0 +1,245 @@
+package dev.drover.edge;
+
+import dev.drover.kube.ApiServer;
+import dev.drover.kube.Discovery;
+import dev.drover.kube.EdgeKubeconfig;
+import dev.drover.kube.Failures;
+import dev.drover.kube.Ledger;
+import dev.drover.kube.Reply;
+import dev.drover.kube.Request;
+import dev.drover.model.Catalog;
+import dev.drover.model.DroverException;
+import dev.drover.model.Edge;
+import dev.drover.model.Health;
+import dev.drover.model.HubObject;
+import dev.drover.model.Kind;
+import dev.drover.model.ObjectKey;
+import dev.drover.store.EdgeState;
+import dev.drover.store.Event;
+import dev.drover.store.Store;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The connection to one edge. The edges route takes it through its steps, one exchange at a time. */
+public final class Link {
+    private static final Logger LOG = LoggerFactory.getLogger(Link.class);
+
+    /** The Secret's revision is as the hub's cache had it before the read, if it had it. */
+    private record Connection(ApiServer server, String kubeconfig, ObjectKey secret, Optional<String> revision) {}
+
+    private final Links links;
+    private final Store store;
+    private final String name;
+    private final Pulse pulse;
+    private final KindNeeds needs;
+    private final EdgeWatches watches;
+    private volatile @Nullable Connection connection;
+    private volatile String identity = "";
+    private volatile boolean isCatalogStale = true;
+    private Optional<String> revisionBeingRead = Optional.empty();
+    private Ledger ledger;
+    private Map<Kind, Ledger.Entry> everNoted = Map.of();
+
+    Link(Links links, Store store, String name, Pulse pulse, EdgeWatches watches) {
+        this.links = links;
+        this.store = store;
+        this.name = name;
+        this.pulse = pulse;
+        this.needs = new KindNeeds(store.ticker());
+        this.watches = watches;
+        this.ledger = Ledger.blank("ledger-" + store.hubId());
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** The Secret with the edge's kubeconfig, if that has not been read, may have changed, or does not work. */
+    public Optional<ObjectKey> secretToRead() {
+        Connection current = connection;
+        Optional<ObjectKey> secret = store.hub().edge(name).map(Edge::secret);
+        revisionBeingRead = secret.flatMap(store.hub()::get).map(HubObject::revision);
+        boolean isInUse = current != null
+                && secret.filter(current.secret()::equals).isPresent()
+                && revisionBeingRead.equals(current.revision())
+                && (state().isConnected()
+                        || revisionBeingRead.isPresent()
+                        || links.hub().reachedSince().isEmpty());
+        return isInUse ? Optional.empty() : secret;
+    }
+
+    /** Takes the kubeconfig from a Secret's data, which is null if there is no such Secret. Dials nothing. */
+    public void connect(ObjectKey secret, @Nullable Map<String, String> data) {
+        String encoded = data == null ? null : data.get("kubeconfig");
+        if (encoded == null) {
+            disconnect();
+            throw new Unusable(
+                    "CredentialsMissing",
+                    secret + (data == null ? " does not exist" : " has no key 'kubeconfig'") + "; run drover join");
+        }
+        String kubeconfig = new String(Base64.getDecoder().decode(encoded), StandardCharsets.UTF_8);
+        Connection current = connection;
+        if (current != null && current.kubeconfig().equals(kubeconfig)) {
+            connection = new Connection(current.server(), kubeconfig, secret, revisionBeingRead);
+            return;
+        }
+        disconnect();
+        try {
+            connection = new Connection(
+                    links.clients().connect(EdgeKubeconfig.parse(kubeconfig)), kubeconfig, secret, revisionBeingRead);
+        } catch (DroverException e) {
+            throw new Unusable("CredentialsInvalid", secret + ": " + e.getMessage());
+        }
+    }
+
+    /** Reads the ledger, which shows that the server, its storage and the credentials all work. */
+    public CompletableFuture<Void> probe() {
+        return Ledger.read(server(), ledger.name(), pulse.timeout()).thenAccept(read -> {
+            pulse.reached();
+            isCatalogStale |= !read.resourceVersion().equals(ledger.resourceVersion());
+            ledger = read;
+        });
+    }
+
+    public boolean isDiscoveryDue() {
+        Catalog catalog = state().catalog();
+        return isCatalogStale
+                || !state().isConnected()
+                || watches.isAnyBroken()
+                || ledger.kinds().keySet().stream()
+                        .anyMatch(kind -> catalog.failedGroups().contains(kind.group()))
+                || needs.current().entrySet().stream().anyMatch(need -> !isServed(need, catalog));
+    }
+
+    /** Learns which cluster this is, its version, and what it serves. */
+    public CompletableFuture<Void> discover() {
+        isCatalogStale = false;
+        ApiServer server = server();
+        CompletableFuture<Reply> version = server.send(Request.get("/version").within(pulse.timeout()));
+        return server.identity(pulse.timeout())
+                .thenAccept(uid -> identity = uid)
+                .thenCompose(known -> Discovery.of(server))
+                .thenAcceptBoth(version, (catalog, reply) -> {
+                    Catalog before = state().catalog();
+                    String gitVersion = reply.orThrow().path("gitVersion").asText();
+                    store.edges().update(name, state -> state.with(catalog, gitVersion));
+                    needs.current().keySet().stream()
+                            .filter(kind -> !before.find(kind).equals(catalog.find(kind)))
+                            .forEach(kind ->
+                                    store.edgeFeed().publish(new Event.OfEdgeKind(new Event.EdgeKind(name, kind))));
+                });
+    }
+
+    /** Claims the ledger for this EdgeCluster, and notes in it each kind that a copy is waiting for. */
+    public CompletableFuture<Void> writeLedger() {
+        links.refuseDuplicate(this, ledger.edgeCluster());
+        Map<Kind, Ledger.Entry> added = needs.current().entrySet().stream()
+                .filter(need -> isServed(need, state().catalog()))
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+        // What was noted before is noted again if someone has deleted the ledger.
+        Ledger next = ledger.with(name, everNoted).with(name, ledger.kinds()).with(name, added);
+        CompletableFuture<Ledger> written =
+                next.equals(ledger) ? CompletableFuture.completedFuture(ledger) : next.write(server());
+        return written.handle((stored, failure) -> {
+            if (failure == null) {
+                ledger = stored;
+                everNoted = stored.kinds();
+                added.forEach(needs::met);
+            } else if (ledger.edgeCluster().equals(name)) {
+                added.forEach((kind, entry) -> watches.refuse(kind, entry, failure));
+            } else {
+                throw new CompletionException(failure);
+            }
+            return null;
+        });
+    }
+
+    private static boolean isServed(Map.Entry<Kind, Ledger.Entry> need, Catalog catalog) {
+        return catalog.serves(need.getKey(), need.getValue().version());
+    }
+
+    /** Watches each kind in the ledger. The edge is Ready once each has been listed, or has failed to be. */
+    public void watch() {
+        watches.follow(server(), state().catalog(), ledger.kinds());
+        store.edges().update(name, state -> {
+            boolean isListing = state.kinds().values().stream()
+                    .anyMatch(kind -> kind.listing().isPending());
+            return state.connected(true).with(isListing ? state.health() : Health.READY);
+        });
+    }
+
+    /** Stops the watches, which would not notice a frozen server, and judges the edge's health. */
+    public void lose(Throwable failure) {
+        store.edges().update(name, state -> state.connected(false));
+        watches.stopAll();
+        Throwable cause =
+                failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
+        String reason =
+                switch (Failures.code(cause)) {
+                    case 401 -> "Unauthorized";
+                    case 403 -> "Forbidden";
+                    default -> "Unreachable";
+                };
+        Health health = cause instanceof Unusable unusable
+                ? unusable.health()
+                : pulse.afterFailure(
+                        state().health(),
+                        reason,
+                        Failures.describe(cause),
+                        links.hub().reachedSince());
+        LOG.debug("Lost {}: {}", name, health.message());
+        store.edges().update(name, state -> state.with(health));
+    }
+
+    public Duration nextProbe() {
+        return pulse.nextProbe(state().health());
+    }
+
+    /** Asks for a kind to be noted and watched. Says whether the edges route has anything new to do for that. */
+    boolean need(Kind kind, Ledger.Entry entry) {
+        boolean isInHand = state().catalog().serves(kind, entry.version())
+                && state().watched(kind)
+                        .filter(watched -> watched.version().equals(entry.version())
+                                && watched.listing().problem() == null)
+                        .isPresent();
+        return !isInHand && needs.add(kind, entry);
+    }
+
+    void doubtCatalog() {
+        isCatalogStale = true;
+    }
+
+    /** The UID of the edge's kube-system Namespace; empty before it has been read. */
+    String identity() {
+        return identity;
+    }
+
+    ApiServer server() {
+        Connection current = connection;
+        if (current == null) {
+            throw new DroverException("there is no connection to the edge");
+        }
+        return current.server();
+    }
+
+    private EdgeState state() {
+        return store.edges().get(name);
+    }
+
+    void disconnect() {
+        store.edges().update(name, state -> state.connected(false));
+        watches.stopAll();
+        Optional.ofNullable(connection).ifPresent(old -> old.server().close());
+        connection = null;
+        identity = "";
+    }
+}

@@ -1,0 +1,95 @@
+package dev.drover.edge;
+
+import com.github.benmanes.caffeine.cache.Interner;
+import dev.drover.hub.Hub;
+import dev.drover.kube.Clients;
+import dev.drover.kube.Ledger;
+import dev.drover.model.CopyKey;
+import dev.drover.model.Document;
+import dev.drover.model.DroverException;
+import dev.drover.model.Kind;
+import dev.drover.model.Order;
+import dev.drover.store.Store;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The link to each edge that has an EdgeCluster. */
+public final class Links implements AutoCloseable {
+    private final Store store;
+    private final Hub hub;
+    private final Clients clients;
+    private final Duration unreachableAfter;
+    private final Map<String, Link> links = new ConcurrentHashMap<>();
+    private final Interner<Document> footprints = Interner.newWeakInterner();
+
+    public Links(Store store, Hub hub, Clients clients, Duration unreachableAfter) {
+        this.store = store;
+        this.hub = hub;
+        this.clients = clients;
+        this.unreachableAfter = unreachableAfter;
+    }
+
+    public Link open(String edge) {
+        return links.computeIfAbsent(
+                edge,
+                name -> new Link(
+                        this,
+                        store,
+                        name,
+                        new Pulse(store.ticker(), unreachableAfter),
+                        new EdgeWatches(store, name, footprints)));
+    }
+
+    /** Forgets an edge, and touches nothing on it. */
+    public void forget(String edge) {
+        Optional.ofNullable(links.remove(edge)).ifPresent(Link::disconnect);
+        store.edges().forget(edge);
+        store.copies().on(edge, (key, copy) -> copy.seen() != null).toList().forEach(store.copies()::lost);
+    }
+
+    /** Asks for the kind of a copy to be noted and watched, and says whether that is a new request. */
+    public boolean need(CopyKey copy, Order.Put put) {
+        return find(copy.edge())
+                .filter(link -> link.need(copy.object().kind(), new Ledger.Entry(put.version(), put.isCustom())))
+                .isPresent();
+    }
+
+    Optional<Link> find(String edge) {
+        return Optional.ofNullable(links.get(edge));
+    }
+
+    /** Two names for one cluster would each withdraw what the other delivers. */
+    void refuseDuplicate(Link link, String servedBy) {
+        if (link.identity().equals(hub.identity())) {
+            throw new Unusable("Duplicate", "its kubeconfig points at the hub itself");
+        }
+        if (servedBy.isEmpty() || servedBy.equals(link.name())) {
+            return;
+        }
+        boolean hasMoved = find(servedBy)
+                .map(Link::identity)
+                .filter(theirs -> !theirs.isEmpty() && !theirs.equals(link.identity()))
+                .isPresent();
+        if (store.hub().edge(servedBy).isPresent() && !hasMoved) {
+            throw new Unusable("Duplicate", "EdgeCluster " + servedBy + " already serves this cluster");
+        }
+        if (!store.hub().listing(Kind.EDGE).isComplete()) {
+            throw new DroverException("the ledger names another EdgeCluster, and the hub's are not all listed yet");
+        }
+    }
+
+    Hub hub() {
+        return hub;
+    }
+
+    Clients clients() {
+        return clients;
+    }
+
+    @Override
+    public void close() {
+        links.values().forEach(Link::disconnect);
+    }
+}

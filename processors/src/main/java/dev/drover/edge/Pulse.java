@@ -1,0 +1,57 @@
+package dev.drover.edge;
+
+import dev.drover.model.Health;
+import dev.drover.model.Text;
+import dev.drover.model.Ticker;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.OptionalLong;
+
+/** Judges one edge's health from the results of its probes. */
+final class Pulse {
+    private static final Duration LONGEST_INTERVAL = Duration.ofSeconds(5);
+    private static final Duration LONGEST_PROBE = Duration.ofSeconds(10);
+    private static final Duration SECOND = Duration.ofSeconds(1);
+
+    private final Ticker ticker;
+    private final Duration interval;
+    private final Duration allowance;
+    private long lastContact;
+
+    Pulse(Ticker ticker, Duration unreachableAfter) {
+        this.ticker = ticker;
+        this.interval = Collections.min(List.of(unreachableAfter.dividedBy(4), LONGEST_INTERVAL));
+        // The rest is for the last probe and the status write, so that Ready is False within the stated time.
+        this.allowance =
+                unreachableAfter.minus(Collections.min(List.of(unreachableAfter.dividedBy(4), Duration.ofSeconds(2))));
+        this.lastContact = ticker.nanos();
+    }
+
+    void reached() {
+        lastContact = ticker.nanos();
+    }
+
+    /** A probe gets the time that is left, so that one that hangs does not put off the verdict. */
+    Duration timeout() {
+        Duration left = allowance.minus(ticker.since(lastContact));
+        return left.isNegative()
+                ? LONGEST_PROBE
+                : Collections.min(List.of(Collections.max(List.of(left, SECOND)), LONGEST_PROBE));
+    }
+
+    /** Silence counts only while the hub is reached, since the fault may lie on Drover's side. */
+    Health afterFailure(Health before, String reason, String message, OptionalLong hubReachedSince) {
+        if (hubReachedSince.isEmpty()) {
+            reached();
+        } else if (hubReachedSince.getAsLong() - lastContact > 0) {
+            lastContact = hubReachedSince.getAsLong();
+        }
+        boolean isDown = before.is(Health.State.DOWN) || ticker.hasPassed(allowance, lastContact);
+        return new Health(isDown ? Health.State.DOWN : Health.State.SILENT, reason, Text.oneLine(message));
+    }
+
+    Duration nextProbe(Health health) {
+        return health.is(Health.State.SILENT) ? Collections.min(List.of(SECOND, interval)) : interval;
+    }
+}

@@ -1,0 +1,87 @@
+package dev.drover.edge;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.kube.ApiPaths;
+import dev.drover.kube.Request;
+import dev.drover.model.CopyKey;
+import dev.drover.model.Json;
+import dev.drover.model.Marks;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Resource;
+import dev.drover.plan.Action;
+import dev.drover.plan.Outcome;
+import dev.drover.store.EdgeState;
+import dev.drover.store.Store;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/** Performs calls through an edge's own API server. Each is guarded, and so safe to repeat. */
+public final class PushWriter implements EdgeWriter {
+    private final Store store;
+    private final Links links;
+
+    public PushWriter(Store store, Links links) {
+        this.store = store;
+        this.links = links;
+    }
+
+    @Override
+    public CompletableFuture<Outcome> perform(CopyKey copy, Action.Call call, Duration timeout) {
+        ObjectKey key = copy.object();
+        EdgeState state = store.edges().get(copy.edge());
+        Link link = links.find(copy.edge()).orElse(null);
+        Resource resource = state.catalog().find(key.kind()).orElse(null);
+        EdgeState.Watched watched = state.watched(key.kind()).orElse(null);
+        if (link == null || resource == null || watched == null || !state.isConnected()) {
+            return CompletableFuture.completedFuture(new Outcome.Stale());
+        }
+        if (call instanceof Action.Survey) {
+            return Surveyor.survey(link.server(), key, store.hubId());
+        }
+        Request request = request(call, ApiPaths.object(resource, watched.version(), key));
+        return link.server().send(request.within(timeout)).thenApply(reply -> {
+            Outcome outcome = Outcomes.read(key, call, reply);
+            if (outcome instanceof Outcome.Lacking lacking && lacking.need() == Action.Need.KIND) {
+                link.doubtCatalog();
+            }
+            return outcome;
+        });
+    }
+
+    private Request request(Action.Call call, String path) {
+        if (call instanceof Action.Create create) {
+            ObjectNode body = create.body().tree();
+            // No object has version 1, so this creates, or conflicts if the name is taken.
+            body.withObjectProperty("metadata").put("resourceVersion", "1");
+            return Request.apply(path, body);
+        }
+        if (call instanceof Action.Update update) {
+            ObjectNode body = update.body().tree();
+            ObjectNode metadata = body.withObjectProperty("metadata").put("uid", update.uid());
+            Optional.ofNullable(update.resourceVersion())
+                    .ifPresent(version -> metadata.put("resourceVersion", version));
+            return Request.apply(path, body);
+        }
+        if (call instanceof Action.TakeOver takeOver) {
+            ObjectNode patch = Json.object();
+            guard(patch, takeOver.uid(), takeOver.resourceVersion())
+                    .set("managedFields", Json.parse(takeOver.managedFields()));
+            return Request.mergePatch(path, patch);
+        }
+        if (call instanceof Action.Release release) {
+            ObjectNode patch = Json.object();
+            ObjectNode metadata = guard(patch, release.uid(), release.resourceVersion());
+            metadata.putObject("labels").putNull(Marks.HUB).put(Marks.RELEASED_BY, store.hubId());
+            Marks.ANNOTATIONS.forEach(metadata.putObject("annotations")::putNull);
+            return Request.mergePatch(path, patch);
+        }
+        return call instanceof Action.Delete delete
+                ? Request.delete(path, delete.uid(), delete.resourceVersion())
+                : Request.get(path);
+    }
+
+    private static ObjectNode guard(ObjectNode patch, String uid, String resourceVersion) {
+        return patch.putObject("metadata").put("uid", uid).put("resourceVersion", resourceVersion);
+    }
+}

@@ -1,0 +1,116 @@
+package dev.drover.hub;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.kube.ApiPaths;
+import dev.drover.kube.Failures;
+import dev.drover.kube.Request;
+import dev.drover.model.Catalog;
+import dev.drover.model.Document;
+import dev.drover.model.HubObject;
+import dev.drover.model.Kind;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Reason;
+import dev.drover.model.Resource;
+import dev.drover.store.HubStore;
+import dev.drover.store.Listing;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+
+/** Reads the hub with as few consistent requests as a batch allows. */
+public final class FreshReads implements HubReader {
+    /** Of more objects of one kind than this, one listing is cheaper than a request each. */
+    private static final int FEW = 16;
+
+    private final Hub hub;
+    private final HubStore cache;
+
+    public FreshReads(Hub hub, HubStore cache) {
+        this.hub = hub;
+        this.cache = cache;
+    }
+
+    @Override
+    public CompletableFuture<HubStore> snapshot(Collection<ObjectKey> objects) {
+        Catalog catalog = cache.catalog();
+        HubStore fresh = new HubStore(cache.dialects());
+        fresh.setCatalog(catalog);
+        Map<Kind, Set<ObjectKey>> wanted = new HashMap<>();
+        Set<Kind> whole = new HashSet<>(cache.dialects().steeringKinds());
+        for (ObjectKey key : objects) {
+            if (catalog.find(key.kind()).isEmpty()) {
+                whole.add(Kind.DEFINITION); // Only the CRDs can show that its kind is gone.
+                continue;
+            }
+            wanted.computeIfAbsent(key.kind(), kind -> new HashSet<>()).add(key);
+            if (key.isNamespaced()) {
+                wanted.computeIfAbsent(Kind.NAMESPACE, kind -> new HashSet<>())
+                        .add(ObjectKey.ofNamespace(key.namespace()));
+            }
+        }
+        whole.forEach(kind -> wanted.put(kind, Set.of()));
+        Stream<CompletableFuture<Void>> reads = wanted.entrySet().stream()
+                .flatMap(entry ->
+                        catalog.find(entry.getKey()).map(resource -> fill(fresh, resource, entry.getValue())).stream());
+        return CompletableFuture.allOf(reads.toArray(CompletableFuture<?>[]::new))
+                .thenCompose(done -> hub.verify(Duration.ofSeconds(10)))
+                .handle((done, failure) -> {
+                    if (failure != null) {
+                        fresh.setListing(Kind.EDGE, unreadable(Kind.EDGE, failure));
+                    }
+                    return fresh;
+                });
+    }
+
+    /** With no keys, the whole kind is read. */
+    private CompletableFuture<Void> fill(HubStore fresh, Resource resource, Set<ObjectKey> keys) {
+        return read(resource, keys)
+                .thenAccept(found -> {
+                    found.stream()
+                            .filter(object -> keys.isEmpty() || keys.contains(ObjectKey.of(object)))
+                            .forEach(object -> fresh.put(HubObject.of(object)));
+                    fresh.setListing(resource.kind(), Listing.COMPLETE);
+                })
+                .exceptionally(failure -> {
+                    fresh.setListing(resource.kind(), unreadable(resource.kind(), failure));
+                    return null;
+                });
+    }
+
+    private static Listing unreadable(Kind kind, Throwable failure) {
+        return Listing.failed(
+                Reason.HELD, "a fresh read of " + kind + " on the hub failed: " + Failures.describe(failure));
+    }
+
+    private CompletableFuture<List<ObjectNode>> read(Resource resource, Set<ObjectKey> keys) {
+        if (keys.isEmpty() || keys.size() > FEW) {
+            List<String> namespaces =
+                    keys.stream().map(ObjectKey::namespace).distinct().toList();
+            return hub.server().list(resource, namespaces.size() == 1 ? namespaces.get(0) : "");
+        }
+        List<CompletableFuture<Optional<ObjectNode>>> reads = keys.stream()
+                .map(key -> hub.server()
+                        .send(Request.get(ApiPaths.object(resource, resource.preferredVersion(), key)))
+                        .thenApply(reply ->
+                                reply.isAbsent(key) ? Optional.<ObjectNode>empty() : Optional.of(reply.orThrow())))
+                .toList();
+        return CompletableFuture.allOf(reads.toArray(CompletableFuture<?>[]::new))
+                .thenApply(done ->
+                        reads.stream().flatMap(read -> read.join().stream()).toList());
+    }
+
+    @Override
+    public CompletableFuture<Document> inVersion(ObjectKey object, String version) {
+        Resource resource = cache.catalog().find(object.kind()).orElseThrow();
+        return hub.server()
+                .send(Request.get(ApiPaths.object(resource, version, object)))
+                .thenApply(reply -> HubObject.of(reply.orThrow()).content());
+    }
+}

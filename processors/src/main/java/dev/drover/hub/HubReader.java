@@ -1,0 +1,19 @@
+package dev.drover.hub;
+
+import dev.drover.model.Document;
+import dev.drover.model.ObjectKey;
+import dev.drover.store.HubStore;
+import java.util.Collection;
+import java.util.concurrent.CompletableFuture;
+
+/** Reads from the hub itself, past the cache. */
+public interface HubReader {
+    /**
+     * A new store with every policy and edge, and with these objects and their Namespaces as far as they exist. It
+     * never fails: a kind that could not be read has a failed listing.
+     */
+    CompletableFuture<HubStore> snapshot(Collection<ObjectKey> objects);
+
+    /** An object's content in another of the versions that the hub serves. */
+    CompletableFuture<Document> inVersion(ObjectKey object, String version);
+}

@@ -1,0 +1,103 @@
+package dev.drover.hub;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.kube.ApiPaths;
+import dev.drover.kube.ApiServer;
+import dev.drover.kube.Ledger;
+import dev.drover.kube.Reply;
+import dev.drover.kube.Request;
+import dev.drover.model.HubObject;
+import dev.drover.model.Json;
+import dev.drover.model.Kind;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Resource;
+import dev.drover.model.Verdict;
+import dev.drover.store.HubStore;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+
+/** Writes status, and the hub's ledger, through the hub's API server. */
+public final class HubStatusWriter implements StatusWriter {
+    private static final Duration TIMEOUT = Duration.ofSeconds(10);
+
+    private final ApiServer server;
+    private final HubStore hub;
+    private volatile Ledger ledger;
+    private CompletableFuture<Void> lastNote = CompletableFuture.completedFuture(null);
+
+    public HubStatusWriter(ApiServer server, HubStore hub, Ledger ledger) {
+        this.server = server;
+        this.hub = hub;
+        this.ledger = ledger;
+    }
+
+    public static CompletableFuture<Ledger> readLedger(ApiServer server, String hubId) {
+        return Ledger.read(server, "hub-ledger-" + hubId, TIMEOUT);
+    }
+
+    @Override
+    public CompletableFuture<Result> write(StatusWrite write, Duration timeout) {
+        HubObject object = write.object();
+        Resource resource = hub.catalog().find(object.key().kind()).orElseThrow();
+        String path = ApiPaths.object(resource, resource.preferredVersion(), object.key())
+                + (resource.hasStatus() ? "/status" : "");
+        Request request;
+        if (write.isPartial()) {
+            ObjectNode patch = Json.object().set("status", write.status().tree());
+            patch.putObject("metadata").put("uid", object.uid());
+            request = Request.mergePatch(path, patch);
+        } else {
+            ArrayNode patch = Json.array();
+            patch.addObject()
+                    .put("op", "replace")
+                    .put("path", "/metadata/resourceVersion")
+                    .put("value", object.resourceVersion());
+            patch.addObject()
+                    .put("op", "add")
+                    .put("path", "/status")
+                    .set("value", write.status().tree());
+            if (write.status().isEmpty()) { // A schema may require fields of a status, but hardly the status itself.
+                patch.addObject().put("op", "remove").put("path", "/status");
+            }
+            request = Request.jsonPatch(path, patch);
+        }
+        return server.send(request.within(timeout)).thenApply(reply -> read(reply, object.key()));
+    }
+
+    private static Result read(Reply reply, ObjectKey key) {
+        if (reply.isOk()) {
+            return new Result(
+                    Verdict.WRITTEN,
+                    reply.json().at("/metadata/resourceVersion").asText());
+        }
+        if (reply.isConflict() || reply.isAbsent(key)) {
+            return new Result(Verdict.STALE, reply.message());
+        }
+        return new Result(
+                reply.code() == 400 || reply.code() == 422 ? Verdict.INVALID : Verdict.FAILED, reply.message());
+    }
+
+    @Override
+    public boolean isNoted(Kind kind) {
+        return ledger.kinds().containsKey(kind);
+    }
+
+    /** Notes are written one after another, so that many objects of a new kind cost one write. */
+    @Override
+    public synchronized CompletableFuture<Void> note(Kind kind) {
+        lastNote = lastNote.exceptionally(earlier -> null).thenCompose(earlier -> {
+            if (isNoted(kind)) {
+                return CompletableFuture.completedFuture(null);
+            }
+            String version = hub.catalog().find(kind).orElseThrow().preferredVersion();
+            return Ledger.read(server, ledger.name(), TIMEOUT)
+                    .thenCompose(stored -> stored.with("", ledger.kinds())
+                            .with("", Map.of(kind, new Ledger.Entry(version, hub.isCustom(kind))))
+                            .write(server))
+                    .thenAccept(written -> ledger = written);
+        });
+        return lastNote;
+    }
+}

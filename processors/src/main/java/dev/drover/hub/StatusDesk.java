@@ -1,0 +1,152 @@
+package dev.drover.hub;
+
+import dev.drover.model.Choice;
+import dev.drover.model.CopyKey;
+import dev.drover.model.Dialect;
+import dev.drover.model.Document;
+import dev.drover.model.Edge;
+import dev.drover.model.Finding;
+import dev.drover.model.HubObject;
+import dev.drover.model.Kind;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Policy;
+import dev.drover.model.Report;
+import dev.drover.model.Resource;
+import dev.drover.placement.Selection;
+import dev.drover.status.PolicyTally;
+import dev.drover.status.StatusFold;
+import dev.drover.store.Reports;
+import dev.drover.store.Store;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Works out which status a hub object should have now, and whether that takes a write. */
+public final class StatusDesk {
+    public sealed interface Decision {
+        record None() implements Decision {}
+
+        /** A change is on its way to the edges. Saying so at once would make the status flicker on every edit. */
+        record Wait() implements Decision {}
+
+        record Write(StatusWrite write) implements Decision {}
+    }
+
+    private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+    private final Store store;
+    private final StatusWriter writer;
+    private final StatusMemory memory;
+    private final Reports reports;
+    private final Clock clock;
+    private final long startedAt;
+    private final Duration startAllowance;
+    private final Map<ObjectKey, Long> waitingSince = new ConcurrentHashMap<>();
+
+    /** After a start, status waits for each target's first listing, or until that edge counts as unreachable. */
+    public StatusDesk(Store store, StatusWriter writer, StatusMemory memory, Clock clock, Duration unreachableAfter) {
+        this.store = store;
+        this.writer = writer;
+        this.memory = memory;
+        this.reports = new Reports(store);
+        this.clock = clock;
+        this.startedAt = store.ticker().nanos();
+        this.startAllowance = unreachableAfter.plus(PATIENCE);
+    }
+
+    public Decision decide(ObjectKey key) {
+        HubObject object = store.hub().get(key).orElse(null);
+        if (object == null) {
+            memory.forget(key);
+            waitingSince.remove(key);
+            return new Decision.None();
+        }
+        if (key.is(Kind.EDGE)) {
+            return ofEdge(object);
+        }
+        Policy policy = store.hub().policies().get(key);
+        return policy == null ? ofWorkload(object) : ofPolicy(object, policy);
+    }
+
+    private Decision ofEdge(HubObject object) {
+        Edge edge = Edge.of(object);
+        return reports.of(edge)
+                .toStatus(object, clock.instant())
+                .map(status -> write(object, List.of(Document.of(status))))
+                .orElseGet(Decision.None::new);
+    }
+
+    private Decision ofPolicy(HubObject object, Policy policy) {
+        if (!store.hub().isSettled() && isPatient(object.key(), true)) {
+            return new Decision.Wait();
+        }
+        Choice choice = store.demand().choice(policy);
+        List<ObjectKey> objects = store.demand().selections().objectsOf(policy.key());
+        PolicyTally tally = reports.tally(policy, choice, objects);
+        if (isPatient(
+                object.key(),
+                choice instanceof Choice.Waiting
+                        || tally.isInMotion()
+                        || !store.hub().isSettled())) {
+            return new Decision.Wait();
+        }
+        for (ObjectKey key : objects) {
+            memory.refusal(key)
+                    .ifPresent(problem -> choice.edges().stream()
+                            .findFirst()
+                            .ifPresent(edge -> tally.note(new Finding(new CopyKey(edge, key), problem))));
+        }
+        Dialect dialect = store.hub().dialects().of(object.key().kind()).orElseThrow();
+        return write(
+                object,
+                List.of(Document.of(dialect.status(object, tally.summary(choice, objects.size()), clock.instant()))));
+    }
+
+    private Decision ofWorkload(HubObject object) {
+        ObjectKey key = object.key();
+        boolean hasSubresource = store.hub()
+                .catalog()
+                .find(key.kind())
+                .filter(Resource::hasStatus)
+                .isPresent();
+        if (key.isContainer()
+                || object.statusAuthor() == HubObject.StatusAuthor.OTHER
+                || !(hasSubresource || store.hub().isCustom(key.kind()))) {
+            return new Decision.None();
+        }
+        boolean isDrovers = object.statusAuthor() == HubObject.StatusAuthor.DROVER && writer.isNoted(key.kind());
+        if (!store.hub().isSteeringComplete()) {
+            boolean isSelected = !store.demand().selections().of(key).equals(Selection.NONE);
+            return isDrovers || isSelected ? new Decision.Wait() : new Decision.None();
+        }
+        List<Report> targets = reports.of(object);
+        if (isPatient(key, targets.stream().anyMatch(Report::isInMotion))) {
+            return new Decision.Wait();
+        }
+        if (!isDrovers
+                && targets.stream()
+                        .allMatch(target -> target.condition().status().isEmpty())) {
+            return new Decision.None(); // There is nothing to tell, and nothing of Drover's to take back.
+        }
+        return write(object, StatusFold.candidates(object, targets, hasSubresource, clock.instant()));
+    }
+
+    private boolean isPatient(ObjectKey key, boolean isInMotion) {
+        if (!isInMotion) {
+            waitingSince.remove(key);
+            return false;
+        }
+        long since = waitingSince.computeIfAbsent(key, same -> store.ticker().nanos());
+        return !store.ticker().hasPassed(PATIENCE, since) || !store.ticker().hasPassed(startAllowance, startedAt);
+    }
+
+    private Decision write(HubObject object, List<Document> candidates) {
+        boolean isCustom = store.hub().isCustom(object.key().kind());
+        return memory.choose(object, candidates)
+                .filter(status -> !StatusFold.isStored(status, object, isCustom))
+                .<Decision>map(status -> new Decision.Write(new StatusWrite(object, status, false)))
+                .orElseGet(Decision.None::new);
+    }
+}

@@ -1,0 +1,28 @@
+package dev.drover.hub;
+
+import dev.drover.model.Kind;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+
+/** Writes status on the hub. */
+public interface StatusWriter {
+    enum Verdict {
+        WRITTEN,
+        /** The object has changed or gone. Its event will start the next attempt. */
+        STALE,
+        /** The hub finds this status invalid. */
+        INVALID,
+        FAILED
+    }
+
+    /** The detail is the new resource version, or why the write failed. */
+    record Result(Verdict verdict, String detail) {}
+
+    CompletableFuture<Result> write(StatusWrite write, Duration timeout);
+
+    /** Whether the hub's ledger has a kind, so that objects of it may hold a status of Drover's. */
+    boolean isNoted(Kind kind);
+
+    /** Puts a kind into the hub's ledger. That must succeed before the first status of the kind is written. */
+    CompletableFuture<Void> note(Kind kind);
+}

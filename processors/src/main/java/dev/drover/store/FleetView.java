@@ -1,0 +1,73 @@
+package dev.drover.store;
+
+import dev.drover.model.CopyKey;
+import dev.drover.model.Edge;
+import dev.drover.model.Fleet;
+import dev.drover.model.Health;
+import dev.drover.model.Kind;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Policy;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The edges as one policy sees them, with their health and holdings taken from the store. */
+public final class FleetView implements Fleet {
+    private final Store store;
+    private final Policy policy;
+    private final List<Edge> edges;
+    private final Set<String> saved;
+    private final Map<String, Holding> holdings = new HashMap<>();
+
+    public FleetView(Store store, Policy policy, List<Edge> edges, Set<String> saved) {
+        this.store = store;
+        this.policy = policy;
+        this.edges = edges;
+        this.saved = saved;
+    }
+
+    @Override
+    public Collection<Edge> edges() {
+        return edges;
+    }
+
+    @Override
+    public Set<String> saved() {
+        return saved;
+    }
+
+    @Override
+    public Health.State health(String edge) {
+        return store.edges().get(edge).health().state();
+    }
+
+    @Override
+    public Holding holding(String edge) {
+        return holdings.computeIfAbsent(edge, this::count);
+    }
+
+    private Holding count(String edge) {
+        int selected = 0;
+        int held = 0;
+        int unclaimed = 0;
+        for (ObjectKey source : store.demand().selections().objectsOf(policy.key())) {
+            if (!source.is(Kind.NAMESPACE)) {
+                CopyKey copy = new CopyKey(edge, policy.identityOn(edge, source));
+                selected++;
+                if (store.copies().get(copy).map(Copy::seen).isPresent()) {
+                    held++;
+                    unclaimed += isClaimedByAnother(source, edge) ? 0 : 1;
+                }
+            }
+        }
+        return new Holding(selected, held, unclaimed);
+    }
+
+    private boolean isClaimedByAnother(ObjectKey source, String edge) {
+        return store.demand().selections().of(source).matching().stream()
+                .filter(other -> !other.key().equals(policy.key()))
+                .anyMatch(other -> store.demand().choice(other).edges().contains(edge));
+    }
+}

@@ -1,0 +1,154 @@
+package dev.drover.store;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.model.Catalog;
+import dev.drover.model.Dialects;
+import dev.drover.model.Edge;
+import dev.drover.model.HubObject;
+import dev.drover.model.Kind;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Policy;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The hub's objects, with its policies, edges and CRDs read as they arrive. */
+public final class HubStore {
+    private record Definition(Kind kind, boolean declaresConditions) {}
+
+    private final Dialects dialects;
+    private final Map<Kind, Map<ObjectKey, HubObject>> objects = new ConcurrentHashMap<>();
+    private final Map<Kind, Listing> listings = new ConcurrentHashMap<>();
+    private final Map<String, Edge> edges = new ConcurrentHashMap<>();
+    private final Map<ObjectKey, Definition> definitions = new HashMap<>();
+    private final Map<Kind, Definition> customKinds = new ConcurrentHashMap<>();
+    private volatile Map<ObjectKey, Policy> policies = Map.of();
+    private volatile Catalog catalog = Catalog.EMPTY;
+
+    public HubStore(Dialects dialects) {
+        this.dialects = dialects;
+    }
+
+    /** Says what changed, if anything did. */
+    public synchronized Optional<Event.Type> put(HubObject object) {
+        ObjectKey key = object.key();
+        HubObject before = get(key).orElse(null);
+        if (before != null && before.resourceVersion().equals(object.resourceVersion()) && before.equals(object)) {
+            return Optional.empty();
+        }
+        boolean isEdit = before == null || !before.revision().equals(object.revision());
+        if (isEdit) {
+            read(key, object);
+        }
+        objects.computeIfAbsent(key.kind(), kind -> new ConcurrentHashMap<>()).put(key, object);
+        return Optional.of(isEdit ? Event.Type.CHANGED : Event.Type.STATUS);
+    }
+
+    public synchronized void remove(ObjectKey key) {
+        objects.getOrDefault(key.kind(), new HashMap<>()).remove(key);
+        read(key, null);
+    }
+
+    private void read(ObjectKey key, @Nullable HubObject object) {
+        dialects.of(key.kind()).ifPresent(dialect -> {
+            Map<ObjectKey, Policy> next = new TreeMap<>(policies);
+            next.compute(key, (same, old) -> object == null ? null : dialect.policy(object));
+            policies = Collections.unmodifiableMap(next);
+        });
+        if (key.is(Kind.EDGE)) {
+            edges.compute(key.name(), (same, old) -> object == null ? null : Edge.of(object));
+        } else if (key.is(Kind.DEFINITION) && object != null) {
+            JsonNode spec = object.content().tree().path("spec");
+            Definition definition = new Definition(
+                    new Kind(spec.path("group").asText(), spec.at("/names/kind").asText()),
+                    spec.path("versions")
+                            .valueStream()
+                            .anyMatch(version -> version.at("/schema/openAPIV3Schema/properties/status/properties")
+                                    .has("conditions")));
+            definitions.put(key, definition);
+            customKinds.put(definition.kind(), definition);
+        } else if (key.is(Kind.DEFINITION)) {
+            definitions.remove(key);
+            customKinds.values().retainAll(new HashSet<>(definitions.values()));
+        }
+    }
+
+    public Dialects dialects() {
+        return dialects;
+    }
+
+    public Optional<HubObject> get(ObjectKey key) {
+        return Optional.ofNullable(objects.getOrDefault(key.kind(), Map.of()).get(key));
+    }
+
+    public List<ObjectKey> keys(Kind kind) {
+        return List.copyOf(objects.getOrDefault(kind, Map.of()).keySet());
+    }
+
+    public Stream<ObjectKey> keys() {
+        return objects.values().stream().flatMap(ofKind -> ofKind.keySet().stream());
+    }
+
+    /** The same instance until a policy changes. */
+    public Map<ObjectKey, Policy> policies() {
+        return policies;
+    }
+
+    public List<Edge> edges() {
+        return List.copyOf(edges.values());
+    }
+
+    public Optional<Edge> edge(String name) {
+        return Optional.ofNullable(edges.get(name));
+    }
+
+    public boolean isCustom(Kind kind) {
+        return customKinds.containsKey(kind);
+    }
+
+    public boolean declaresConditions(Kind kind) {
+        Definition definition = customKinds.get(kind);
+        return definition != null && definition.declaresConditions();
+    }
+
+    /** Whether a complete listing of the CRDs has none for this kind. */
+    public boolean lacksDefinition(Kind kind) {
+        return listing(Kind.DEFINITION).isComplete() && !isCustom(kind);
+    }
+
+    public Catalog catalog() {
+        return catalog;
+    }
+
+    public void setCatalog(Catalog catalog) {
+        this.catalog = catalog;
+    }
+
+    public Listing listing(Kind kind) {
+        return listings.getOrDefault(kind, Listing.PENDING);
+    }
+
+    /** Says whether that is news. */
+    public boolean setListing(Kind kind, Listing listing) {
+        return !listing.equals(listings.put(kind, listing));
+    }
+
+    /** Whether every policy and every edge is known. */
+    public boolean isSteeringComplete() {
+        return dialects.steeringKinds().stream().allMatch(kind -> listing(kind).isComplete());
+    }
+
+    /** Whether every policy and edge is known, and the listing of every other kind has either finished or failed. */
+    public boolean isSettled() {
+        return isSteeringComplete()
+                && catalog.resources().keySet().stream()
+                        .noneMatch(kind -> listing(kind).isPending());
+    }
+}

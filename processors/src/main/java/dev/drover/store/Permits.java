@@ -1,0 +1,111 @@
+package dev.drover.store;
+
+import dev.drover.model.CopyKey;
+import dev.drover.model.Gate;
+import dev.drover.model.HubObject;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Order;
+import dev.drover.model.Policy;
+import dev.drover.model.Verdict;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+
+/** The guard on withdrawal: no copy is removed before a grace period has passed and a fresh read has confirmed it. */
+public final class Permits implements Gate {
+    /** Long enough to replace a policy in one {@code kubectl apply}. */
+    public static final Duration GRACE = Duration.ofSeconds(2);
+
+    /** A removal that is tried again later than this is confirmed again. */
+    private static final Duration VALIDITY = Duration.ofSeconds(20);
+
+    /** A copy whose grace has passed. The wish tells this spell of being unwanted from any later one. */
+    public record Due(CopyKey key, ObjectKey source, Copy.Wish.Unwanted wish) {}
+
+    private final Store store;
+
+    public Permits(Store store) {
+        this.store = store;
+    }
+
+    @Override
+    public Order pass(CopyKey key, Order order) {
+        Optional<Copy> copy = store.copies().get(key);
+        return order instanceof Order.Remove && copy.filter(this::isPermitted).isEmpty()
+                ? new Order.Keep(copy.map(each -> each.progress().problem()).orElse(null))
+                : order;
+    }
+
+    private boolean isPermitted(Copy copy) {
+        return copy.wish() instanceof Copy.Wish.Unwanted unwanted
+                && unwanted.permit().stream().anyMatch(time -> !store.ticker().hasPassed(VALIDITY, time));
+    }
+
+    /** Whether a copy is held, unwanted and within reach, and lacks only a permit. */
+    public boolean isNeeded(CopyKey key) {
+        return store.edges().get(key.edge()).isConnected()
+                && store.copies()
+                        .get(key)
+                        .filter(copy ->
+                                copy.wish() instanceof Copy.Wish.Unwanted && copy.seen() != null && !isPermitted(copy))
+                        .isPresent();
+    }
+
+    public List<Due> due(Collection<CopyKey> keys) {
+        List<Due> due = new ArrayList<>();
+        for (CopyKey key : keys) {
+            store.copies().get(key).ifPresent(copy -> {
+                if (copy.wish() instanceof Copy.Wish.Unwanted wish
+                        && store.ticker().hasPassed(GRACE, wish.since())) {
+                    due.add(new Due(key, copy.source(), wish));
+                }
+            });
+        }
+        return due;
+    }
+
+    /** Permits the removal of those copies that a fresh view of the hub does not want either. */
+    public void grant(List<Due> due, HubStore freshHub) {
+        Demand fresh = new Demand(freshHub);
+        due.stream()
+                .flatMap(each -> fresh.selections().of(each.source()).policyKeys().stream())
+                .distinct()
+                .forEach(policy -> chooseAgain(fresh, policy));
+        long now = store.ticker().nanos();
+        for (Due each : due) {
+            Verdict verdict = fresh.verdict(each.key(), each.source(), store.wasCustom(each.key()));
+            store.copies().update(each.key(), copy -> {
+                if (!copy.wish().equals(each.wish())) {
+                    return copy;
+                }
+                if (verdict instanceof Verdict.Unknown unknown && unknown.problem() != null) {
+                    return copy.with(copy.progress().withProblem(unknown.problem()));
+                }
+                return verdict instanceof Verdict.Unwanted
+                        ? copy.with(new Copy.Wish.Unwanted(each.wish().since(), OptionalLong.of(now)))
+                        : copy;
+            });
+        }
+    }
+
+    /** A policy that the cache has not caught up with is left waiting, which is doubt. */
+    private void chooseAgain(Demand fresh, ObjectKey key) {
+        HubObject object = fresh.hub().get(key).orElseThrow();
+        Policy policy = Objects.requireNonNull(fresh.hub().policies().get(key));
+        if (store.hub()
+                .get(key)
+                .filter(cached -> cached.revision().equals(object.revision()))
+                .isPresent()) {
+            Set<String> saved =
+                    fresh.hub().dialects().of(key.kind()).orElseThrow().savedChoice(object);
+            fresh.commit(
+                    policy,
+                    policy.choose(new FleetView(store, policy, fresh.hub().edges(), saved)));
+        }
+    }
+}

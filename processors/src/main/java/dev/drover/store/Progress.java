@@ -1,0 +1,62 @@
+package dev.drover.store;
+
+import dev.drover.model.Order;
+import dev.drover.model.Problem;
+import dev.drover.model.Seen;
+import dev.drover.plan.Outcome;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far the delivery of one copy has come.
+ *
+ * @param proof the last order that was found to be met
+ * @param refusedFields those that the edge named in its last refusal
+ * @param step an outcome that the next exchange is to follow up
+ * @param isParked whether it waits for its Namespace
+ */
+public record Progress(
+        @Nullable Proof proof,
+        @Nullable Problem problem,
+        List<String> refusedFields,
+        @Nullable Write write,
+        @Nullable Step step,
+        boolean isParked) {
+
+    public static final Progress NONE = new Progress(null, null, List.of(), null, null, false);
+
+    /** How long a write is waited for on the watch, and how long an outcome is fresh enough to act on. */
+    public static final Duration PATIENCE = Duration.ofSeconds(10);
+
+    /** The shape is null for a Namespace that is not Drover's, and is used as it is. */
+    public record Proof(Order.Put put, Seen.@Nullable Shape shape) {}
+
+    public record Write(Order order, long version, long time) {}
+
+    public record Step(Order order, Outcome outcome, long time) {}
+
+    public Progress withProblem(@Nullable Problem next) {
+        return new Progress(proof, next, refusedFields, write, null, false);
+    }
+
+    public Progress withProof(Proof next, @Nullable Problem dropped) {
+        return new Progress(next, dropped, List.of(), write, null, false);
+    }
+
+    public Progress withWrite(Write next) {
+        return new Progress(null, null, List.of(), next, null, false);
+    }
+
+    public Progress withStep(Step next) {
+        return new Progress(proof, problem, refusedFields, write, next, false);
+    }
+
+    public Progress withRefusal(Outcome.Refused refusal) {
+        return new Progress(null, refusal.problem(), refusal.fields(), write, null, false);
+    }
+
+    public Progress parked() {
+        return new Progress(proof, problem, refusedFields, write, null, true);
+    }
+}

@@ -1,0 +1,130 @@
+package dev.drover.store;
+
+import dev.drover.model.Choice;
+import dev.drover.model.CopyKey;
+import dev.drover.model.Document;
+import dev.drover.model.Edge;
+import dev.drover.model.Finding;
+import dev.drover.model.Health;
+import dev.drover.model.HubObject;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Policy;
+import dev.drover.model.Problem;
+import dev.drover.model.Reason;
+import dev.drover.model.Report;
+import dev.drover.model.Resource;
+import dev.drover.model.Seen;
+import dev.drover.status.EdgeStatus;
+import dev.drover.status.Findings;
+import dev.drover.status.PolicyTally;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** Reads reports, and the summaries of policies and edges, from what the store holds now. */
+public final class Reports {
+    private final Store store;
+
+    public Reports(Store store) {
+        this.store = store;
+    }
+
+    /** One for each target of an object. Where the targets are in doubt, one more stands for the unknown ones. */
+    public List<Report> of(HubObject source) {
+        List<Report> reports = new ArrayList<>();
+        store.demand().targets(source.key()).forEach(target -> reports.add(of(target, source)));
+        if (!store.demand().isCertain(source.key())) {
+            reports.add(new Report(new CopyKey("its undecided edges", source.key()), false, null, Seen.Condition.NONE));
+        }
+        return reports;
+    }
+
+    private Report of(CopyKey key, HubObject source) {
+        Copy copy = store.copies().get(key).orElseGet(() -> Copy.of(source.key()));
+        Seen seen = copy.seen();
+        Seen.Condition condition = seen == null ? Seen.Condition.NONE : seen.condition();
+        Health health = store.edges().get(key.edge()).health();
+        if (health.is(Health.State.DOWN)) {
+            return new Report(key, false, new Problem(Reason.UNREACHABLE, health.message()), condition);
+        }
+        Progress.Proof proof = copy.progress().proof();
+        Copy.Rendering rendering = copy.rendering();
+        boolean isCurrent = copy.isWanted()
+                && copy.progress().problem() == null
+                && proof != null
+                && rendering != null
+                && rendering.variant().revision().equals(source.revision())
+                && proof.put().hash().equals(rendering.put().hash())
+                && Objects.equals(proof.shape(), seen == null ? null : seen.shape());
+        if (isCurrent && seen == null) { // A Namespace that is used as it is.
+            condition = new Seen.Condition(Document.EMPTY, 0, true, null);
+        }
+        return new Report(key, isCurrent, copy.progress().problem(), condition);
+    }
+
+    /** Counts every copy of a policy, so it takes time in proportion to objects × edges. */
+    public PolicyTally tally(Policy policy, Choice choice, List<ObjectKey> objects) {
+        PolicyTally tally = new PolicyTally();
+        for (ObjectKey key : objects) {
+            boolean isDoubtful = store.demand().selections().of(key).doubtful().contains(policy);
+            store.hub().get(key).ifPresent(source -> {
+                for (String edge : choice.edges()) {
+                    CopyKey copy = new CopyKey(edge, policy.identityOn(edge, key));
+                    if (isDoubtful) {
+                        tally.obstruct(
+                                new Finding(copy, new Problem(Reason.HELD, "the rules cannot be evaluated for it")));
+                    } else {
+                        tally.add(of(copy, source));
+                    }
+                }
+            });
+        }
+        for (Resource resource : store.hub().catalog().resources().values()) {
+            Problem unlisted = store.hub().listing(resource.kind()).problem();
+            if (unlisted != null && policy.mightSelect(resource)) {
+                choice.edges()
+                        .forEach(edge ->
+                                tally.obstruct(new Finding(edge, resource.kind().name(), unlisted)));
+            }
+        }
+        store.copies().stuck().forEach((copy, problem) -> {
+            if (concerns(policy, choice, copy)) {
+                tally.note(new Finding(copy, problem));
+            }
+        });
+        return tally;
+    }
+
+    /** Whether a copy that stays behind is one of a policy's objects, or may have been. */
+    private boolean concerns(Policy policy, Choice choice, CopyKey copy) {
+        ObjectKey source = store.copies().get(copy).map(Copy::source).orElse(copy.object());
+        if (store.demand().selections().of(source).policyKeys().contains(policy.key())) {
+            return !choice.edges().contains(copy.edge()); // Otherwise it has been counted as a target.
+        }
+        return choice.edges().contains(copy.edge())
+                && store.edges()
+                        .get(copy.edge())
+                        .catalog()
+                        .find(source.kind())
+                        .filter(resource -> policy.mightSelect(resource, source))
+                        .isPresent();
+    }
+
+    public EdgeStatus of(Edge edge) {
+        EdgeState state = store.edges().get(edge.name());
+        Findings findings = new Findings();
+        store.copies().stuck().forEach((copy, problem) -> {
+            if (copy.edge().equals(edge.name())) {
+                findings.add(new Finding(copy, problem));
+            }
+        });
+        Demand demand = store.demand();
+        boolean isCounted = edge.isDraining()
+                && state.isFullyListed()
+                && demand.isDecided()
+                && store.hub().policies().values().stream()
+                        .noneMatch(policy -> demand.choice(policy).edges().contains(edge.name()));
+        return new EdgeStatus(
+                edge, state.health(), state.version(), store.copies().count(edge.name()), isCounted, findings.toList());
+    }
+}

@@ -1,0 +1,107 @@
+package dev.drover.store;
+
+import dev.drover.model.HubObject;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Policy;
+import dev.drover.model.Resource;
+import dev.drover.placement.Selection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Which policies select which objects. An answer is remembered, and computed again once its inputs have changed. */
+public final class Selections {
+    private record Memo(String revisions, Resource resource, Map<ObjectKey, Policy> policies, Selection selection) {}
+
+    private final HubStore hub;
+    private final Map<ObjectKey, Memo> memos = new ConcurrentHashMap<>();
+    private final Map<ObjectKey, Set<ObjectKey>> byPolicy = new HashMap<>();
+    private final Set<ObjectKey> deselected = new HashSet<>();
+    private final Set<ObjectKey> shrunk = new HashSet<>();
+    private Map<ObjectKey, Policy> scanned = new HashMap<>();
+
+    public Selections(HubStore hub) {
+        this.hub = hub;
+    }
+
+    /** The selection of the object as the store has it now. */
+    @SuppressWarnings("ReferenceEquality")
+    public Selection of(ObjectKey key) {
+        Memo memo = memos.get(key);
+        return memo != null && memo == compute(key, memo) ? memo.selection() : refresh(key);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // The store replaces its map of policies whenever one changes.
+    private @Nullable Memo compute(ObjectKey key, @Nullable Memo known) {
+        HubObject object = hub.get(key).orElse(null);
+        Resource resource = hub.catalog().find(key.kind()).orElse(null);
+        if (object == null || resource == null) {
+            return null;
+        }
+        HubObject namespace = hub.get(ObjectKey.ofNamespace(key.namespace())).orElse(null);
+        String revisions = namespace == null ? object.revision() : object.revision() + namespace.revision();
+        Map<ObjectKey, Policy> policies = hub.policies();
+        if (known != null
+                && known.policies() == policies
+                && known.revisions().equals(revisions)
+                && known.resource().equals(resource)) {
+            return known;
+        }
+        return new Memo(
+                revisions,
+                resource,
+                policies,
+                Selection.of(object, resource, namespace, policies.values(), hub.dialects()));
+    }
+
+    private synchronized Selection refresh(ObjectKey key) {
+        Memo before = memos.get(key);
+        Memo after = compute(key, before);
+        memos.compute(key, (same, old) -> after);
+        Selection selection = after == null ? Selection.NONE : after.selection();
+        Set<ObjectKey> now = selection.policyKeys();
+        now.forEach(policy ->
+                byPolicy.computeIfAbsent(policy, same -> new HashSet<>()).add(key));
+        for (ObjectKey policy :
+                before == null ? Set.<ObjectKey>of() : before.selection().policyKeys()) {
+            if (!now.contains(policy)) {
+                byPolicy.computeIfPresent(policy, (same, keys) -> keys.remove(key) && keys.isEmpty() ? null : keys);
+                deselected.add(key);
+                shrunk.add(policy);
+            }
+        }
+        return selection;
+    }
+
+    /** The objects that a policy selects, or cannot tell about. */
+    @SuppressWarnings("ReferenceEquality")
+    public synchronized List<ObjectKey> objectsOf(ObjectKey policy) {
+        Map<ObjectKey, Policy> policies = hub.policies();
+        if (scanned != policies) {
+            scanned = policies;
+            hub.keys().forEach(this::refresh);
+        }
+        return List.copyOf(byPolicy.getOrDefault(policy, Set.of()));
+    }
+
+    /** Notes that an object's copies are being looked at again. */
+    public synchronized void markPlaced(ObjectKey key) {
+        deselected.remove(key);
+    }
+
+    /** The objects that a policy has let go of, and whose copies have not been looked at since. */
+    public synchronized List<ObjectKey> deselected() {
+        return List.copyOf(deselected);
+    }
+
+    /** The policies that have let go of an object since this was last asked. */
+    public synchronized List<ObjectKey> takeShrunk() {
+        List<ObjectKey> policies = List.copyOf(shrunk);
+        shrunk.clear();
+        return policies;
+    }
+}

@@ -1,0 +1,112 @@
+package dev.drover.store;
+
+import dev.drover.model.CopyKey;
+import dev.drover.model.Kind;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Resource;
+import dev.drover.model.Verdict;
+import dev.drover.placement.Placement;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Gives and records the verdict on each copy. A Namespace or a CRD also stays for the copies that need it. */
+public final class Verdicts {
+    private final Store store;
+
+    public Verdicts(Store store) {
+        this.store = store;
+    }
+
+    public Verdict give(CopyKey key, ObjectKey source) {
+        Verdict verdict = store.demand().verdict(key, source, store.wasCustom(key));
+        Verdict result = key.object().isContainer() && !(verdict instanceof Verdict.Wanted)
+                ? ofContainer(key, source, verdict)
+                : verdict;
+        store.copies().update(key, copy -> remember(copy, result));
+        return result;
+    }
+
+    private Copy remember(Copy copy, Verdict verdict) {
+        if (verdict instanceof Verdict.Unwanted) {
+            return copy.wish() instanceof Copy.Wish.Unwanted
+                    ? copy
+                    : copy.with(new Copy.Wish.Unwanted(store.ticker().nanos(), OptionalLong.empty()))
+                            .with(copy.progress().withProblem(null));
+        }
+        return copy.with(verdict instanceof Verdict.Wanted ? new Copy.Wish.Wanted() : new Copy.Wish.Unknown());
+    }
+
+    private Verdict ofContainer(CopyKey key, ObjectKey source, Verdict own) {
+        if (own.equals(Verdict.Unknown.FOR_NOW)) {
+            return own;
+        }
+        Predicate<ObjectKey> isInside = contents(key);
+        boolean isNamespace = key.object().is(Kind.NAMESPACE);
+        if (isNamespace && holds(key, (object, copy) -> isInside.test(object) && copy.isWanted())) {
+            // Were it created before the hub's own is seen, its first pods would start without its labels.
+            boolean isLate = store.hub().get(source).isEmpty()
+                    && store.hub().listing(Kind.NAMESPACE).problem() == null;
+            return isLate
+                    ? Verdict.Unknown.FOR_NOW
+                    : Placement.impliedNamespace(key.object().name());
+        }
+        if (own instanceof Verdict.Unknown) {
+            return own;
+        }
+        if (holds(key, (object, copy) -> isInside.test(object))
+                || !store.demand().isDecided()) {
+            return Verdict.Unknown.FOR_NOW;
+        }
+        boolean isHeld = store.copies().get(key).map(Copy::seen).isPresent();
+        return isHeld ? unlistedContents(key).orElse(own) : own;
+    }
+
+    /** Copies of a kind that the edge has not listed may be inside. */
+    private Optional<Verdict> unlistedContents(CopyKey key) {
+        return store.edges().get(key.edge()).kinds().values().stream()
+                .map(EdgeState.Watched::listing)
+                .filter(listing -> !listing.isComplete())
+                .findFirst()
+                .map(listing -> listing.problem() == null
+                        ? Verdict.Unknown.FOR_NOW
+                        : Verdict.Unknown.because(listing.problem().message()));
+    }
+
+    private boolean holds(CopyKey container, BiPredicate<ObjectKey, Copy> test) {
+        return store.copies().on(container.edge(), test).findAny().isPresent();
+    }
+
+    private Predicate<ObjectKey> contents(CopyKey container) {
+        if (container.object().is(Kind.NAMESPACE)) {
+            return object -> object.namespace().equals(container.object().name());
+        }
+        Set<Kind> kinds = Stream.of(
+                        store.edges().get(container.edge()).catalog(),
+                        store.hub().catalog())
+                .flatMap(catalog -> catalog.resources().values().stream())
+                .filter(resource -> resource.definition().equals(container.object()))
+                .map(Resource::kind)
+                .collect(Collectors.toSet());
+        return object -> kinds.contains(object.kind());
+    }
+
+    /** The Namespace and the CRD that a copy lived in, where Drover has them too. */
+    public List<CopyKey> containersOf(CopyKey key) {
+        Stream<CopyKey> definition = store
+                .edges()
+                .get(key.edge())
+                .catalog()
+                .find(key.object().kind())
+                .stream()
+                .map(resource -> new CopyKey(key.edge(), resource.definition()));
+        return Stream.concat(Stream.of(key.namespace()), definition)
+                .filter(container -> store.copies().get(container).isPresent())
+                .toList();
+    }
+}

@@ -1,0 +1,82 @@
+package dev.drover.web;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.DroverException;
+import dev.drover.model.Json;
+import dev.drover.model.Text;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpServer;
+import io.vertx.core.http.HttpServerRequest;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
+
+/** Serves {@code /healthz}, {@code /readyz} and {@code /metrics}. */
+public final class WebServer implements AutoCloseable {
+    private static final String JSON = "application/json";
+
+    private final Supplier<Optional<String>> obstacle;
+    private final Supplier<String> metrics;
+    private final HttpServer server;
+
+    /** The first supplier says why Drover is not ready, if it is not. */
+    public WebServer(Vertx vertx, Supplier<Optional<String>> obstacle, Supplier<String> metrics) {
+        this.obstacle = obstacle;
+        this.metrics = metrics;
+        this.server = vertx.createHttpServer();
+    }
+
+    /** Returns the port, which the system chooses if it is given as 0. */
+    public int listen(String host, int port) {
+        try {
+            return server.requestHandler(this::answer)
+                    .listen(port, host)
+                    .toCompletionStage()
+                    .toCompletableFuture()
+                    .join()
+                    .actualPort();
+        } catch (CompletionException e) {
+            throw new DroverException(
+                    Text.oneLine("cannot listen on " + host + ":" + port + " ("
+                                    + Objects.requireNonNullElse(e.getCause(), e)
+                                            .getMessage() + ")")
+                            + "; choose another port with --http-port, or another address with drover.http.host",
+                    e);
+        }
+    }
+
+    private void answer(HttpServerRequest request) {
+        switch (String.valueOf(request.path())) {
+            case "/healthz" -> send(request, 200, JSON, health(Optional.empty()));
+            case "/readyz" -> {
+                Optional<String> why = obstacle.get();
+                send(request, why.isEmpty() ? 200 : 503, JSON, health(why));
+            }
+            case "/metrics" -> send(request, 200, "text/plain; version=0.0.4; charset=utf-8", metrics.get());
+            default -> send(request, 404, "text/plain", "Drover serves /healthz, /readyz and /metrics.\n");
+        }
+    }
+
+    /** In the form of MicroProfile Health, which Camel K's operator parses. */
+    private static String health(Optional<String> obstacle) {
+        ObjectNode health = Json.object().put("status", obstacle.isEmpty() ? "UP" : "DOWN");
+        ArrayNode checks = health.putArray("checks");
+        obstacle.ifPresent(why -> checks.addObject()
+                .put("name", "hub")
+                .put("status", "DOWN")
+                .putObject("data")
+                .put("message", why));
+        return Json.write(health) + "\n";
+    }
+
+    private static void send(HttpServerRequest request, int code, String type, String body) {
+        request.response().setStatusCode(code).putHeader("Content-Type", type).end(body);
+    }
+
+    @Override
+    public void close() {
+        server.close();
+    }
+}

@@ -1,0 +1,2 @@
+/** The HTTP endpoints. */
+package dev.drover.web;

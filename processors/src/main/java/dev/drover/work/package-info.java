@@ -1,0 +1,2 @@
+/** The keyed queue behind the {@code work:} and {@code watch:} endpoints. */
+package dev.drover.work;

@@ -1,0 +1,79 @@
+# Compares an order with what the edge is seen to hold, and makes at most one request. Where more are needed, as to
+# adopt an object or to delete a Namespace, the copy goes round again, and is judged afresh each time.
+
+- route:
+    id: drover-deliver
+    from:
+      uri: direct:deliver
+      steps:
+        - bean: {ref: delivery, method: decide}
+        - choice:
+            when:
+              - simple: "${header.DroverAction} in 'Create,Update,TakeOver,Inspect,Survey'"
+                steps:
+                  - to: direct:call-edge
+              - simple: "${header.DroverAction} in 'Delete,Release'"
+                steps:
+                  - to: direct:call-edge
+                  - log:
+                      logName: dev.drover.withdraw
+                      message: "${header.DroverAction} ${header.DroverCopy}: ${header.DroverOutcome}"
+              # Right, Borrow, Rest and Wait take no request.
+        - bean: {ref: delivery, method: record}
+        - to: direct:follow-up
+        - to: direct:fold-copy
+
+- route:
+    id: drover-call-edge
+    from:
+      uri: direct:call-edge
+      steps:
+        - to: kamelet:edge-sink
+        - to: "micrometer:counter:drover.edge.requests?tags=action=${header.DroverAction},outcome=${header.DroverOutcome}"
+
+- route:
+    id: drover-follow-up
+    from:
+      uri: direct:follow-up
+      steps:
+        # When this copy comes round again.
+        - choice:
+            when:
+              - simple: "${header.DroverNext} == 'AWAIT'"
+                steps:
+                  - to: work:copies?after=10s
+              - simple: "${header.DroverNext} == 'AGAIN'"
+                steps:
+                  - to: work:copies?urgent=true
+              - simple: "${header.DroverNext} == 'RETRY'"
+                steps:
+                  - to: work:copies?backoff=true
+              # It has gone, so its Namespace and its CRD may be free to go.
+              - simple: "${header.DroverNext} == 'FORGOTTEN'"
+                steps:
+                  - split:
+                      method: {ref: placement, method: containersOf}
+                      steps:
+                        - to: work:copies?after=200ms
+        # What must be seen to first.
+        - choice:
+            when:
+              - simple: "${header.DroverNeed} == 'NOTHING'"
+                steps:
+                  - split:
+                      method: {ref: delivery, method: waitingFor}
+                      steps:
+                        - to: work:copies
+              - simple: "${header.DroverNeed} == 'NAMESPACE'"
+                steps:
+                  - split:
+                      method: {ref: placement, method: namespaceOf}
+                      steps:
+                        - to: work:copies?urgent=true
+              - simple: "${header.DroverNeed} == 'EDGE'"
+                steps:
+                  - to: work:edges?keyHeader=DroverEdge&after=1s
+              # A kind goes into the edge's ledger, and is watched, before its first copy.
+              - method: {ref: edges, method: askForKind}
+                steps:
+                  - to: work:edges?keyHeader=DroverEdge

@@ -1,0 +1,82 @@
+# Where an object's journey starts: hub -> render -> deliver -> (edge) -> observe -> status.
+#
+# An event carries a key, and is only a hint to look again. Each later step reads the store as it is by then.
+
+- route:
+    id: drover-hub
+    from:
+      uri: kamelet:hub-source
+      steps:
+        - choice:
+            when:
+              - simple: "${header.DroverEvent} == 'LISTED'"
+                steps:
+                  - to: direct:kind-listed
+              # A change of status alone skips placement.
+              - simple: "${header.DroverEvent} == 'STATUS'"
+                steps:
+                  - to: direct:fold
+              - method: {ref: placement, method: isPolicy}
+                steps:
+                  - to: work:policies
+            otherwise:
+              steps:
+                - to: direct:object-changed
+
+- route:
+    id: drover-object-changed
+    from:
+      uri: direct:object-changed
+      steps:
+        - setHeader: {name: DroverObject, simple: "${body}"}
+        # An EdgeCluster, or the Secret with an edge's credentials.
+        - split:
+            method: {ref: placement, method: edgesOf}
+            steps:
+              - to: work:edges
+              - to: work:fleet?key=changed&after=100ms
+        # A Namespace, whose labels can select the objects in it.
+        - split:
+            method: {ref: placement, method: contentsOf}
+            steps:
+              - to: direct:place-in-bulk
+        # Any object: one key for each edge that should hold it, or does. An edit overtakes bulk work.
+        - enrich:
+            expression: {constant: "direct:placement"}
+        - split:
+            simple: "${body}"
+            steps:
+              - to: work:copies?urgent=true
+        - setBody: {header: DroverObject}
+        - to: direct:fold
+
+- route:
+    id: drover-place-in-bulk
+    from:
+      uri: direct:place-in-bulk
+      steps:
+        - enrich:
+            expression: {constant: "direct:placement"}
+        - split:
+            simple: "${body}"
+            steps:
+              - to: work:copies
+
+- route:
+    id: drover-placement
+    from:
+      uri: direct:placement
+      steps:
+        - bean: {ref: placement, method: lookUp}
+
+# Nothing is chosen or withdrawn on a partial listing, so a listing that ends wakes what waited for it.
+- route:
+    id: drover-kind-listed
+    from:
+      uri: direct:kind-listed
+      steps:
+        - to: work:fleet?key=changed&after=100ms
+        - split:
+            method: {ref: placement, method: awaiting}
+            steps:
+              - to: work:copies

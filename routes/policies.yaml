@@ -1,0 +1,37 @@
+# Chooses each policy's edges, and sends its objects to placement when the choice or the rules have changed.
+
+- route:
+    id: drover-policies
+    from:
+      uri: work:policies?concurrency=4
+      steps:
+        - to: work:status?after=500ms
+        - bean: {ref: policies, method: choose}
+        - choice:
+            when:
+              # The hub is not fully listed, or an edge that might hold the work has not been heard from.
+              - simple: "${header.DroverChoice} == 'Waiting'"
+                steps:
+                  - to: work:policies?backoff=true
+                  - stop: {}
+              # A choice is saved before it is acted on, so that a restart makes the same one.
+              - simple: "${header.DroverChoice} == 'Unsaved'"
+                steps:
+                  - to: kamelet:status-sink
+                  - bean: {ref: policies, method: requireSaved}
+        - split:
+            method: {ref: policies, method: commit}
+            steps:
+              - to: direct:place-in-bulk
+        - to: work:status?keyHeader=DroverObject&after=500ms
+
+# Something has changed about the edges. However many such changes come together, each policy chooses once.
+- route:
+    id: drover-fleet
+    from:
+      uri: work:fleet
+      steps:
+        - split:
+            method: {ref: policies, method: all}
+            steps:
+              - to: work:policies

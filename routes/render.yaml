@@ -1,0 +1,63 @@
+# Turns the key of one copy into an order: Put, Keep or Remove. Only one exchange at a time has a given copy.
+
+- route:
+    id: drover-render
+    from:
+      uri: work:copies?concurrency={{drover.edge.concurrency}}&threads=2
+      steps:
+        - bean: {ref: placement, method: verdict}
+        - choice:
+            when:
+              - simple: "${header.DroverVerdict} == 'Wanted'"
+                steps:
+                  # An object is rendered once for each variant, not once for each edge.
+                  - bean: {ref: render, method: recall}
+                  - filter:
+                      method: {ref: render, method: isNeeded}
+                      steps:
+                        - to: direct:render-copy
+              - simple: "${header.DroverVerdict} == 'Unwanted'"
+                steps:
+                  - to: direct:withdraw
+                  - bean: {ref: render, method: withoutCopy}
+            # Unknown: the copy stays as it is.
+            otherwise:
+              steps:
+                - filter:
+                    method: {ref: render, method: isAnswerOnItsWay}
+                    steps:
+                      - to: work:copies?keyHeader=DroverCopy&backoff=true
+                - bean: {ref: render, method: withoutCopy}
+        # A gate can turn any order into Keep, as it does a Remove that withdraw.yaml has not permitted.
+        - bean: {ref: gates, method: pass}
+        - to: direct:deliver
+
+- route:
+    id: drover-render-copy
+    from:
+      uri: direct:render-copy
+      steps:
+        - doTry:
+            steps:
+              - filter:
+                  method: {ref: render, method: isInOtherVersion}
+                  steps:
+                    - bean: {ref: render, method: readInOtherVersion}
+              # Leave out what belongs to the hub.
+              - bean: {ref: render, method: draft}
+              # The user's own route, from `run --routes`.
+              - filter:
+                  method: {ref: render, method: hasTransform}
+                  steps:
+                    - unmarshal: {json: {library: Jackson}}
+                    - enrich:
+                        expression: {constant: "direct:drover-transform"}
+                        aggregationStrategy: bodyOnly
+                    - marshal: {json: {library: Jackson}}
+              # Hash it, and mark it as this hub's.
+              - bean: {ref: render, method: seal}
+            doCatch:
+              - exception: [java.lang.Exception]
+                steps:
+                  - bean: {ref: render, method: fail}
+                  - to: work:copies?keyHeader=DroverCopy&backoff=true

@@ -1,0 +1,69 @@
+# Writes status on the hub: of users' objects, of policies and of EdgeClusters. It is always computed from the store,
+# never from the messages that asked for it.
+
+- route:
+    id: drover-fold-copy
+    from:
+      uri: direct:fold-copy
+      steps:
+        # The EdgeCluster tells of copies that should go: whether they have, and what keeps them.
+        - filter:
+            simple: "${header.DroverVerdict} != 'Wanted'"
+            steps:
+              - bean: {ref: status, method: edgeCluster}
+              - to: work:status?after=200ms
+        - setBody: {header: DroverObject}
+        - to: direct:fold
+
+- route:
+    id: drover-fold
+    from:
+      uri: direct:fold
+      steps:
+        - setHeader: {name: DroverObject, simple: "${body}"}
+        # However many edges report on an object meanwhile, its status is computed once.
+        - aggregate:
+            correlationExpression: {simple: "${body.id}"}
+            aggregationStrategy: "#class:org.apache.camel.processor.aggregate.UseLatestAggregationStrategy"
+            completionInterval: 200
+            steps:
+              - to: work:status
+              - split:
+                  method: {ref: status, method: policiesOf}
+                  steps:
+                    - to: work:status?after=500ms
+
+- route:
+    id: drover-status
+    from:
+      uri: work:status?concurrency=8
+      steps:
+        - bean: {ref: status, method: fold}
+        - choice:
+            when:
+              # A change is on its way to the edges, or Drover has only just started.
+              - simple: "${header.DroverStatus} == 'Wait'"
+                steps:
+                  - to: work:status?after=500ms
+              - simple: "${header.DroverStatus} == 'Write'"
+                steps:
+                  # The hub's ledger tells a restart which kinds can hold a status that it must clear.
+                  - filter:
+                      method: {ref: status, method: isFirstOfKind}
+                      steps:
+                        - bean: {ref: status, method: noteKind}
+                  - to: kamelet:status-sink
+                  - to: "micrometer:counter:drover.status.writes?tags=outcome=${header.DroverOutcome}"
+                  - bean: {ref: status, method: record}
+                  - filter:
+                      simple: "${header.DroverOutcome} in 'INVALID,FAILED'"
+                      steps:
+                        - log:
+                            logName: dev.drover.status
+                            loggingLevel: WARN
+                            message: "${body}"
+                        - to: work:status?keyHeader=DroverObject&backoff=true
+                        - split:
+                            method: {ref: status, method: policiesOf}
+                            steps:
+                              - to: work:status?after=500ms

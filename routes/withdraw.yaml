@@ -1,0 +1,30 @@
+# Permits the removal of a copy once it has been unwanted for 2 s and a fresh read of the hub agrees.
+# The removal itself is the copy's own exchange in render.yaml and deliver.yaml.
+
+- route:
+    id: drover-withdraw
+    from:
+      uri: direct:withdraw
+      steps:
+        - filter:
+            method: {ref: withdrawals, method: needsPermit}
+            steps:
+              - to: work:unwanted?keyHeader=DroverCopy&after=2s
+
+- route:
+    id: drover-confirm
+    from:
+      uri: work:unwanted
+      steps:
+        # One read confirms a batch.
+        - aggregate:
+            correlationExpression: {constant: unwanted}
+            aggregationStrategy: "#class:org.apache.camel.processor.aggregate.GroupedBodyAggregationStrategy"
+            completionInterval: 200
+            steps:
+              - bean: {ref: withdrawals, method: confirm}
+              # A copy that got no permit stays, and comes back here if it is still unwanted.
+              - split:
+                  simple: "${body}"
+                  steps:
+                    - to: work:copies
