@@ -33,6 +33,14 @@ final class Connection implements AutoCloseable {
         return server.address();
     }
 
+    ApiServer server() {
+        return server;
+    }
+
+    Clients clients() {
+        return clients;
+    }
+
     Reply send(Request request) {
         return server.send(request.within(PATIENCE)).join();
     }
@@ -53,19 +61,27 @@ final class Connection implements AutoCloseable {
         List<JsonNode> items = new ArrayList<>();
         String from = "";
         do {
-            Reply reply = send(
-                    Request.get(ApiPaths.collection(API, plural, "") + "?limit=500&continue=" + ApiPaths.escape(from)));
-            if (reply.isNotFound()) {
-                throw notInstalled();
-            }
-            ObjectNode page = require(reply);
-            if (!page.has("items")) {
-                throw failure(reply);
-            }
+            ObjectNode page = page(plural, "?limit=500&continue=" + ApiPaths.escape(from));
             page.path("items").forEach(items::add);
             from = page.at("/metadata/continue").asText();
         } while (!from.isEmpty());
         return items;
+    }
+
+    void requireInstalled(String plural) {
+        page(plural, "?limit=1");
+    }
+
+    private ObjectNode page(String plural, String query) {
+        Reply reply = send(Request.get(ApiPaths.collection(API, plural, "") + query));
+        if (reply.isNotFound()) {
+            throw notInstalled();
+        }
+        ObjectNode page = require(reply);
+        if (!page.has("items")) {
+            throw failure(reply);
+        }
+        return page;
     }
 
     DroverException notInstalled() {

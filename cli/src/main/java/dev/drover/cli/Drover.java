@@ -19,6 +19,7 @@ import picocli.CommandLine.ScopeType;
             DemoCommand.class,
             SandboxCommand.class,
             InstallCommand.class,
+            RunCommand.class,
             JoinCommand.class,
             StatusCommand.class,
             CordonCommand.class,

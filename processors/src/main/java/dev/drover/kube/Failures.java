@@ -14,7 +14,7 @@ public final class Failures {
     public static int code(Throwable failure) {
         for (Throwable each = failure; each != null; each = each.getCause()) {
             if (each instanceof RequestFailed failed) {
-                return failed.code();
+                return failed.reply().code();
             }
             if (each instanceof KubernetesClientException refused && refused.getCode() > 0) {
                 return refused.getCode();

@@ -4,19 +4,14 @@ package dev.drover.kube;
 public final class RequestFailed extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    private final int code;
+    private final transient Reply reply;
 
     RequestFailed(Reply reply) {
-        this(reply.code(), reply.message());
+        super(reply.message(), null, false, false);
+        this.reply = reply;
     }
 
-    RequestFailed(int code, String message) {
-        super(message, null, false, false);
-        this.code = code;
-    }
-
-    /** The HTTP status, or 0 if there was no answer. */
-    public int code() {
-        return code;
+    public Reply reply() {
+        return reply;
     }
 }

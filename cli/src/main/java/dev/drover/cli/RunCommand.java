@@ -1,0 +1,51 @@
+package dev.drover.cli;
+
+import dev.drover.camel.Settings;
+import dev.drover.camel.UserRoutes;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(name = "run", description = "Run the pipeline until it is stopped.")
+final class RunCommand implements Runnable {
+    @Spec
+    CommandSpec command;
+
+    @Mixin
+    HubOptions options;
+
+    @Option(
+            names = "--http-port",
+            paramLabel = "N",
+            description = "The port of /healthz, /readyz and /metrics. Default: 8080.")
+    @Nullable
+    Integer httpPort;
+
+    @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Set a property. May be repeated.")
+    Map<String, String> properties = new LinkedHashMap<>();
+
+    @Option(names = "--routes", paramLabel = "DIR", description = "Also load the YAML routes in this folder.")
+    @Nullable
+    Path routes;
+
+    @Override
+    public void run() {
+        Map<String, String> set = new LinkedHashMap<>(properties);
+        if (httpPort != null && command.commandLine().getParseResult().hasMatchedOption("--http-port")) {
+            set.put("drover.http.port", httpPort.toString());
+        }
+        Settings settings = Settings.load(set, Drover.env(command));
+        List<UserRoutes.Source> userRoutes = routes == null ? List.of() : UserRoutes.read(routes);
+        try (Connection hub = options.connect();
+                Daemon daemon = new Daemon(hub, settings, userRoutes)) {
+            daemon.run();
+        }
+    }
+}
