@@ -24,6 +24,7 @@
     <module>routes</module>
     <module>sandbox</module>
     <module>cli</module>
+    <module>itest</module>
   </modules>
 
   <properties>

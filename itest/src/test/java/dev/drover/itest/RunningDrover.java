@@ -1,0 +1,91 @@
+package dev.drover.itest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.drover.kube.Reply;
+import dev.drover.sandbox.Ports;
+import dev.drover.sandbox.Waiting;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** The fleet's one {@code drover run}, through all its restarts. */
+final class RunningDrover {
+    private final HttpClient http = HttpClient.newBuilder()
+            .proxy(HttpClient.Builder.NO_PROXY)
+            .version(HttpClient.Version.HTTP_1_1)
+            .build();
+    private final int port = Ports.free(1).get(0);
+    private final Path admin;
+    private final List<Child> lives = new ArrayList<>();
+    private List<Object> arguments = List.of();
+    private int logStart;
+
+    RunningDrover(Path admin) {
+        this.admin = admin;
+    }
+
+    /** Returns once a Drover with these further flags is ready. One that already runs with them is kept. */
+    void start(Object... flags) {
+        startAs(admin, flags);
+    }
+
+    void startAs(Path kubeconfig, Object... flags) {
+        List<Object> wanted = new ArrayList<>(List.of("run", "--kubeconfig", kubeconfig, "--http-port", port));
+        wanted.addAll(List.of("--set", "drover.edge.unreachable-after=10s"));
+        wanted.addAll(List.of(flags));
+        if (!wanted.equals(arguments) || !process().isAlive()) {
+            kill();
+            arguments = wanted;
+            lives.add(Child.drover(arguments, Map.of()));
+        }
+        Waiting.until(Waits.LIMIT, () -> !process().isAlive() || get("/readyz").isOk());
+        assertThat(get("/readyz").code()).as("/readyz").isEqualTo(200);
+    }
+
+    void kill() {
+        lives.forEach(Child::kill);
+    }
+
+    void restart() {
+        kill();
+        start();
+    }
+
+    Child process() {
+        return lives.get(lives.size() - 1);
+    }
+
+    /** The code is 0 if there is no answer. */
+    Reply get(String path) {
+        HttpRequest request = HttpRequest.newBuilder(URI.create("http://" + Ports.LOOPBACK + ":" + port + path))
+                .timeout(Duration.ofSeconds(30))
+                .build();
+        try {
+            HttpResponse<String> response = http.send(request, HttpResponse.BodyHandlers.ofString());
+            return new Reply(response.statusCode(), response.body());
+        } catch (IOException e) {
+            return new Reply(0, e.toString());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** What it has logged since {@link #clearLog}. */
+    String log() {
+        return lives.stream().map(Child::output).collect(Collectors.joining()).substring(logStart);
+    }
+
+    void clearLog() {
+        logStart += log().length();
+    }
+}

@@ -1,0 +1,161 @@
+package dev.drover.itest;
+
+import static dev.drover.itest.Waits.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.kube.ApiServer;
+import dev.drover.kube.Clients;
+import dev.drover.kube.HubKubeconfig;
+import dev.drover.kube.Reply;
+import dev.drover.kube.Request;
+import dev.drover.model.Json;
+import dev.drover.sandbox.Cluster;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.snakeyaml.engine.v2.api.Load;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+
+/** The hub or an edge, as its admin sees it. Bodies are YAML, and writes go under kubectl's manager names. */
+final class Site {
+    private static final ObjectMapper MAPPER = new ObjectMapper();
+
+    private final Cluster cluster;
+    private final Path kubectl;
+    private final ApiServer server;
+
+    Site(Cluster cluster, Path kubectl, Clients clients) {
+        this.cluster = cluster;
+        this.kubectl = kubectl;
+        this.server = clients.connect(HubKubeconfig.load(Optional.of(kubeconfig()), Optional.empty(), Map.of()));
+    }
+
+    static JsonNode yaml(String text) {
+        return MAPPER.valueToTree(new Load(LoadSettings.builder().build()).loadFromString(text));
+    }
+
+    String name() {
+        return cluster.name();
+    }
+
+    Path kubeconfig() {
+        return cluster.kubeconfig();
+    }
+
+    void stop() {
+        cluster.stop();
+    }
+
+    void start() {
+        cluster.start();
+        eventually(() -> assertThat(has(Ref.ofNamespace("default"))).isTrue());
+    }
+
+    /** A missing node if there is no such object. */
+    JsonNode get(Ref ref) {
+        Reply reply = send(Request.get(ref.path()));
+        return reply.isNotFound() ? MissingNode.getInstance() : require(reply);
+    }
+
+    boolean has(Ref ref) {
+        return !get(ref).isMissingNode();
+    }
+
+    /** Every object of the same kind, in the same namespace. */
+    List<JsonNode> listLike(Ref ref) {
+        return require(send(Request.get(ref.collection())))
+                .path("items")
+                .valueStream()
+                .toList();
+    }
+
+    /** Fails unless the object is there and is not being deleted. The same UID later shows that it never was. */
+    String uid(Ref ref) {
+        JsonNode metadata = get(ref).path("metadata");
+        assertThat(metadata.has("uid") && !metadata.has("deletionTimestamp"))
+                .as("%s lives on %s", ref, this)
+                .isTrue();
+        return metadata.path("uid").asText();
+    }
+
+    /** The body leaves out what the reference says. */
+    void apply(Ref ref, String body) {
+        require(tryApply(ref, body, ""));
+    }
+
+    /** What the server would answer to {@link #apply}. */
+    Reply dryRun(Ref ref, String body) {
+        return tryApply(ref, body, "&dryRun=All");
+    }
+
+    private Reply tryApply(Ref ref, String body, String options) {
+        ObjectNode object = (ObjectNode) yaml(body);
+        object.put("apiVersion", ref.apiVersion()).put("kind", ref.kind());
+        object.withObjectProperty("metadata").put("name", ref.name());
+        String query = "?fieldManager=kubectl&force=true&fieldValidation=Strict" + options;
+        return write("PATCH", ref.path() + query, "application/apply-patch+yaml", object);
+    }
+
+    /** A merge patch. */
+    void patch(Ref ref, String patch) {
+        patch(ref, yaml(patch));
+    }
+
+    void patch(Ref ref, JsonNode patch) {
+        require(write("PATCH", ref.path() + "?fieldManager=kubectl-patch", "application/merge-patch+json", patch));
+    }
+
+    /** Harmless if there is no such object. */
+    void delete(Ref ref) {
+        Reply reply = write("DELETE", ref.path(), "application/json", Json.object());
+        if (!reply.isNotFound()) {
+            require(reply);
+        }
+    }
+
+    Child.Exit kubectl(Object... arguments) {
+        Stream<Object> command = Stream.of(kubectl, "--kubeconfig", kubeconfig());
+        return new Child(Stream.concat(command, Stream.of(arguments)), Map.of()).awaitExit(Waits.LIMIT.multipliedBy(2));
+    }
+
+    /** How often the server has been asked to create or change objects of this kind, even to no effect. */
+    long writesLike(Ref ref, String subresource) {
+        Reply metrics = send(Request.get("/metrics").accepting("text/plain"));
+        assertThat(metrics.code()).isEqualTo(200);
+        return metrics.body()
+                .lines()
+                .filter(line -> line.startsWith("apiserver_request_total{")
+                        && line.contains(",resource=\"" + ref.plural() + "\"")
+                        && line.contains(",subresource=\"" + subresource + "\"")
+                        && line.matches(".*,verb=\"(APPLY|PATCH|POST|PUT)\".*"))
+                .mapToLong(line -> Long.parseLong(line.substring(line.lastIndexOf(' ') + 1)))
+                .sum();
+    }
+
+    private Reply write(String method, String path, String type, JsonNode body) {
+        return send(new Request(method, path, "application/json", type, Json.write(body), Duration.ofSeconds(30)));
+    }
+
+    private Reply send(Request request) {
+        return server.send(request).join();
+    }
+
+    private JsonNode require(Reply reply) {
+        assertThat(reply.isOk())
+                .withFailMessage(() -> this + " answered " + reply + ": " + reply.message())
+                .isTrue();
+        return reply.json();
+    }
+
+    @Override
+    public String toString() {
+        return name();
+    }
+}

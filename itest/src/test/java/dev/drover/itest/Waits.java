@@ -1,0 +1,31 @@
+package dev.drover.itest;
+
+import java.time.Duration;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionFactory;
+import org.awaitility.core.ThrowingRunnable;
+
+/** Assertions over time. */
+final class Waits {
+    /** Only a failing test waits this long. It is three times Drover's longest backoff. */
+    static final Duration LIMIT = Duration.ofSeconds(90);
+
+    private Waits() {}
+
+    static void eventually(ThrowingRunnable assertion) {
+        polling().atMost(LIMIT).untilAsserted(assertion);
+    }
+
+    /** Fails at the first lapse. For tests of a timer; where there is none, use {@link Scenario#letDroverCatchUp}. */
+    static void throughout(Duration period, ThrowingRunnable assertion) {
+        polling().failFast(assertion).during(period).atMost(LIMIT).untilAsserted(assertion);
+    }
+
+    private static ConditionFactory polling() {
+        return Awaitility.await()
+                .pollInSameThread()
+                .dontCatchUncaughtExceptions()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(100));
+    }
+}
