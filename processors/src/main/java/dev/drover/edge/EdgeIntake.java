@@ -54,7 +54,7 @@ public final class EdgeIntake implements Watch.Listener {
                         footprints.intern(Footprint.of(object)),
                         metadata.has("deletionTimestamp")),
                 Json.strings(metadata.path("finalizers")),
-                Readiness.of(object, store.hub().declaresConditions(key.kind())));
+                Readiness.of(object));
         CopyKey copy = new CopyKey(where.edge(), key);
         store.copies().saw(copy, seen).ifPresent(type -> store.edgeFeed().publish(new Event.OfCopy(type, copy)));
     }

@@ -13,8 +13,19 @@ import java.util.stream.Stream;
 public final class Readiness {
     private Readiness() {}
 
-    /** Some custom kinds declare conditions in their schema. Their objects are not ready before they have any. */
-    public static Seen.Condition of(JsonNode object, boolean expectsConditions) {
+    /** For a custom kind whose schema declares conditions: its objects are not ready before they have some. */
+    public static Seen.Condition expectingConditions(Seen.Condition condition) {
+        return condition.waitsFor() == null
+                        && condition.status().tree().path("conditions").isEmpty()
+                ? new Seen.Condition(
+                        condition.status(),
+                        condition.replicas(),
+                        condition.isObserved(),
+                        "it reports no conditions yet")
+                : condition;
+    }
+
+    public static Seen.Condition of(JsonNode object) {
         JsonNode status = object.path("status");
         long generation = object.at("/metadata/generation").asLong();
         long replicas = object.at("/spec/replicas").asLong();
@@ -32,7 +43,7 @@ public final class Readiness {
                     case "StatefulSet.apps" -> statefulSet(status, replicas, object.at("/spec/updateStrategy"));
                     case "DaemonSet.apps" -> daemonSet(status, object.at("/spec/updateStrategy"));
                     case "Job.batch" -> job(status);
-                    default -> other(status, expectsConditions);
+                    default -> other(status);
                 };
         return new Seen.Condition(Document.of(status), replicas, isObserved, waitsFor.orElse(null));
     }
@@ -82,10 +93,7 @@ public final class Readiness {
         return Optional.of(Conditions.isTrue(failed) ? words(failed) : "it has not completed");
     }
 
-    private static Optional<String> other(JsonNode status, boolean expectsConditions) {
-        if (expectsConditions && status.path("conditions").isEmpty()) {
-            return Optional.of("it reports no conditions yet");
-        }
+    private static Optional<String> other(JsonNode status) {
         return Stream.of("Ready", "Available")
                 .map(type -> Conditions.find(status, type))
                 .filter(condition -> !condition.isMissingNode() && !Conditions.isTrue(condition))

@@ -17,6 +17,7 @@ import dev.drover.model.Seen;
 import dev.drover.status.EdgeStatus;
 import dev.drover.status.Findings;
 import dev.drover.status.PolicyTally;
+import dev.drover.status.Readiness;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -58,6 +59,8 @@ public final class Reports {
                 && Objects.equals(proof.shape(), seen == null ? null : seen.shape());
         if (isCurrent && seen == null) { // A Namespace that is used as it is.
             condition = new Seen.Condition(Document.EMPTY, 0, true, null);
+        } else if (store.hub().declaresConditions(source.key().kind())) {
+            condition = Readiness.expectingConditions(condition);
         }
         return new Report(key, isCurrent, copy.progress().problem(), condition);
     }

@@ -1,0 +1,84 @@
+package dev.drover.api;
+
+import static dev.drover.Fixtures.hubObject;
+import static dev.drover.Fixtures.resource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.drover.model.Dialects;
+import dev.drover.model.HubObject;
+import dev.drover.model.Policy;
+import dev.drover.model.Resource;
+import dev.drover.placement.Selection;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PropagationTest {
+    private static Selection select(String rule, String id, String fields, HubObject namespace) {
+        Policy policy = Propagation.of(hubObject("Propagation.drover.dev//p", "spec: {objects: [" + rule + "]}"));
+        HubObject object = hubObject(id, fields);
+        Resource resource = resource(object.key().kind(), object.key().isNamespaced(), "cm");
+        return Selection.of(object, resource, namespace, List.of(policy), Dialects.installed());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            {kinds: [configmap]}                        | ConfigMap/shop/a              | true
+            {kinds: [CONFIGMAPS]}                       | ConfigMap/shop/a              | true
+            {kinds: [CM]}                               | ConfigMap/shop/a              | true
+            {kinds: [Secret]}                           | ConfigMap/shop/a              | false
+            {apiGroup: ''}                              | ConfigMap/shop/a              | true
+            {apiGroup: ''}                              | Deployment.apps/shop/a        | false
+            {namespaces: [shop], names: [b]}            | ConfigMap/shop/a              | false
+            {names: [b]}, {names: [a]}                  | ConfigMap/shop/a              | true
+            {namespaces: [shop]}                        | Namespace//shop               | true
+            {namespaces: [shop]}                        | PersistentVolume//shop        | false
+            {namespaceSelector: {}}                     | PersistentVolume//a           | false
+            {namespaceSelector: {matchLabels: {t: ns}}} | ConfigMap/shop/a              | true
+            {namespaceSelector: {matchLabels: {t: own}}}| ConfigMap/shop/a              | false
+            {namespaceSelector: {matchLabels: {t: own}}}| Namespace//shop               | true
+            {selector: {matchLabels: {t: own}}}         | ConfigMap/shop/a              | true
+            {kinds: [cm]}                               | ConfigMap/kube-system/a       | false
+            {namespaceSelector: {}}                     | ConfigMap/kube-system/a       | false
+            {namespaces: [kube-system]}                 | ConfigMap/kube-system/a       | true
+            {namespaces: [kube-system]}                 | Namespace//kube-system        | false
+            {namespaces: [drover-system]}               | Secret/drover-system/edge-1   | false
+            {namespaces: [shop]}                        | ConfigMap/shop/kube-root-ca.crt | false
+            {namespaces: [shop]}                        | ServiceAccount/shop/default   | false
+            {namespaces: [default]}                     | Service/default/kubernetes    | false
+            {names: [p]}                                | Propagation.drover.dev//p     | false
+            {kinds: [cm]} | CustomResourceDefinition.apiextensions.k8s.io//propagations.drover.dev | false
+            """)
+    void rulesSelectWhatTheySay(String rule, String id, boolean isSelected) {
+        HubObject namespace = hubObject("Namespace//shop", "metadata: {labels: {t: ns}}");
+        Selection selection = select(rule, id, "metadata: {labels: {t: own}}", namespace);
+        assertThat(selection.matching()).hasSize(isSelected ? 1 : 0);
+        assertThat(selection.doubtful()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            Secret/shop/a          | type: kubernetes.io/service-account-token
+            Secret/shop/a          | type: helm.sh/release.v1
+            Job.batch/shop/a       | metadata: {ownerReferences: [{controller: true}]}
+            ConfigMap/shop/a       | metadata: {deletionTimestamp: now}
+            Role.rbac.io/shop/a    | metadata: {labels: {kubernetes.io/bootstrapping: rbac-defaults}}
+            """)
+    void whatBelongsToOneClusterIsNeverSelected(String id, String fields) {
+        assertThat(select("{namespaces: [shop]}", id, "{}", null).matching()).hasSize(1);
+        assertThat(select("{namespaces: [shop]}", id, fields, null)).isEqualTo(Selection.NONE);
+    }
+
+    @Test
+    void anUnseenNamespaceIsDoubtOnlyWhereItsLabelsCouldMatter() {
+        String byLabel = "{namespaceSelector: {matchLabels: {a: b}}";
+        assertThat(select(byLabel + "}", "ConfigMap/shop/a", "{}", null).doubtful())
+                .hasSize(1);
+        assertThat(select(byLabel + ", names: [b]}", "ConfigMap/shop/a", "{}", null))
+                .isEqualTo(Selection.NONE);
+        assertThat(select(byLabel + "}, {names: [a]}", "ConfigMap/shop/a", "{}", null)
+                        .matching())
+                .hasSize(1);
+    }
+}

@@ -1,0 +1,39 @@
+package dev.drover.camel;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.drover.model.DroverException;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SettingsTest {
+    @Test
+    void setOutranksTheEnvironmentWhichOutranksTheDefault() {
+        Map<String, String> environment = Map.of("DROVER_EDGE_UNREACHABLE_AFTER", "2M", "DROVER_HTTP_PORT", "1");
+        Settings settings = Settings.load(Map.of("Drover.HTTP.port", " 2\r"), environment);
+        assertThat(settings.httpPort()).isEqualTo(2);
+        assertThat(settings.unreachableAfter()).isEqualTo(Duration.ofMinutes(2));
+        assertThat(settings.httpHost()).isEqualTo("127.0.0.1");
+        assertThat(settings.hubId()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "drover.http.prot, 1, use one of",
+        "camel.main.name, x, use one of",
+        "drover.http.port, 70000, from 0 to 65535",
+        "drover.edge.concurrency, 0, from 1 to 256",
+        "drover.edge.unreachable-after, 20, such as 20s",
+        "drover.brake.objects, many, or off",
+        "drover.hub.id, {{env:HOME}}, lower-case"
+    })
+    void aMistakeIsNamedWithItsRemedy(String key, String value, String remedy) {
+        assertThatThrownBy(() -> Settings.load(Map.of(key, value), Map.of()))
+                .isInstanceOf(DroverException.class)
+                .hasMessageContainingAll(key, remedy);
+    }
+}

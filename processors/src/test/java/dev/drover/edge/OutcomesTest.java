@@ -1,0 +1,49 @@
+package dev.drover.edge;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.drover.Fixtures;
+import dev.drover.kube.Reply;
+import dev.drover.model.Document;
+import dev.drover.model.ObjectKey;
+import dev.drover.plan.Action;
+import dev.drover.plan.Outcome;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class OutcomesTest {
+    private static final ObjectKey KEY = Fixtures.key("ConfigMap/shop/a");
+
+    @ParameterizedTest(name = "{0} answered {1} {2}")
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            Create  | 409 | {} | NameTaken
+            Update  | 409 | {} | Stale
+            Update  | 422 | {"details": {"causes": [{"field": "metadata.uid"}]}} | Stale
+            Create  | 500 | {"message": "failed to create typed patch object"} | REJECTED
+            Create  | 403 | {} | FORBIDDEN
+            Create  | 429 | {} | need=EDGE
+            Create  | 0   | connection refused | need=EDGE
+            Create  | 404 | {"details": {"kind": "namespaces", "name": "shop"}} | need=NAMESPACE
+            Inspect | 404 | {"details": {"kind": "configmaps", "name": "a"}} | Absent
+            Inspect | 404 | 404 page not found | need=KIND
+            """)
+    void anAnswerIsReadForWhatItMeans(String call, int code, String body, String outcome) {
+        Action.Call made =
+                switch (call) {
+                    case "Create" -> new Action.Create(Document.EMPTY);
+                    case "Update" -> new Action.Update(Document.EMPTY, "u", null);
+                    default -> new Action.Inspect();
+                };
+        assertThat(Outcomes.read(KEY, made, new Reply(code, body)).toString()).contains(outcome);
+    }
+
+    @Test
+    void theRefusalToDeleteASecretIsNotQuoted() {
+        Outcome outcome = Outcomes.read(
+                Fixtures.key("Secret/shop/a"),
+                new Action.Delete("u", "7"),
+                new Reply(403, "{\"message\": \"hunter2\"}"));
+        assertThat(outcome.toString()).contains("FORBIDDEN").doesNotContain("hunter2");
+    }
+}

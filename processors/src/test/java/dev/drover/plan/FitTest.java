@@ -1,0 +1,80 @@
+package dev.drover.plan;
+
+import static dev.drover.Fixtures.yaml;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.Document;
+import dev.drover.model.Order;
+import dev.drover.model.Terms;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class FitTest {
+    private static Fit fit(String render, String stored, String owned, String theirs, boolean isVerbatim) {
+        ObjectNode object = yaml(stored);
+        ArrayNode entries = object.withObjectProperty("metadata").putArray("managedFields");
+        entries.addObject().put("manager", "drover").put("operation", "Apply").set("fieldsV1", yaml(owned));
+        entries.addObject().put("manager", "other").put("operation", "Update").set("fieldsV1", yaml(theirs));
+        Order.Put put = new Order.Put(Document.of(yaml(render)), "h", Terms.DEFAULT, "v1", false, isVerbatim);
+        return Fit.of(put, Footprint.of(object));
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            as sent         | a: {b: 1}       | a: {b: 1}       | f:a: {f:b: {}} | {}              | false
+            mutated         | a: {b: 1}       | a: {b: 2}       | f:a: {f:b: {}} | {}              | false
+            added to        | a: {b: 1}       | a: {b: 1, c: 2} | f:a: {f:b: {}} | f:a: {f:c: {}}  | false
+            owned whole     | a: {b: 1}       | a: {b: 1}       | f:a: {}        | {}              | false
+            empty and gone  | a: {}           | {}              | {}             | {}              | false
+            taken           | a: {b: 1, c: 1} | a: {b: 2, c: 1} | f:a: {f:c: {}} | f:a: {f:b: {}}  | true
+            last key taken  | a: {b: 1}       | a: {b: 2}       | f:a: {}        | f:a: {f:b: {}}  | true
+            last key gone   | a: {b: 1}       | a: {}           | f:a: {}        | {}              | true
+            removed         | a: 1            | {}              | {}             | {}              | true
+            in a set        | a: [x]          | a: [y, x]       | f:a: {'v:"x"': {}} | {}          | false
+            out of a set    | a: [x, y]       | a: [x]          | f:a: {'v:"x"': {}} | {}          | true
+            defaulted key   | a: [{n: 1}]     | a: [{n: 1, p: T}] | f:a: {'k:{"n":1,"p":"T"}': {f:n: {}}} | {} | false
+            """)
+    void driftIsAFieldThatDroverNoLongerOwns(
+            String name, String render, String stored, String owned, String theirs, boolean hasDrifted) {
+        Fit fit = fit(render, stored, owned, theirs, true);
+        assertThat(fit.hasDrifted()).isEqualTo(hasDrifted);
+        assertThat(fit.dropped()).isEmpty();
+    }
+
+    @Test
+    void aFieldThatIsOwnedAndNotStoredWasDropped() {
+        Fit fit = fit(
+                "c: [{name: m, life: {stop: USR1}, whole: [{x: 1, gated: 2}]}]",
+                "c: [{name: m, life: {}, whole: [{x: 1}]}]",
+                "f:c: {'k:{\"name\":\"m\"}': {'.': {}, f:name: {}, f:life: {f:stop: {}}, f:whole: {}}}",
+                "{}",
+                true);
+        assertThat(fit.hasDrifted()).isFalse();
+        assertThat(fit.dropped()).containsExactly("c[0].life.stop", "c[0].whole[0].gated");
+    }
+
+    @Test
+    void aMissingFalseWasDroppedOnlyIfTheHubsServerKeptIt() {
+        assertThat(fit("hostUsers: false", "{}", "f:hostUsers: {}", "{}", true).dropped())
+                .containsExactly("hostUsers");
+        assertThat(fit("hostNetwork: false", "{}", "f:hostNetwork: {}", "{}", false)
+                        .dropped())
+                .isEmpty();
+    }
+
+    @Test
+    void aListWhoseItemHasAnotherKeyIsNamed() {
+        Fit fit = fit(
+                "s: {n: 1, p: [{port: 80}]}",
+                "s: {n: 1, p: [{port: 81}]}",
+                "f:s: {f:n: {}}",
+                "f:s: {f:p: {'k:{\"port\":81}': {}}}",
+                true);
+        assertThat(fit.hasDrifted()).isTrue();
+        assertThat(fit.brokenLists()).containsExactly(List.of("f:s", "f:p"));
+    }
+}

@@ -1,0 +1,210 @@
+package dev.drover.plan;
+
+import static dev.drover.Fixtures.HUB_ID;
+import static dev.drover.Fixtures.key;
+import static dev.drover.Fixtures.object;
+import static dev.drover.Fixtures.yaml;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.Fixtures;
+import dev.drover.model.Catalog;
+import dev.drover.model.Document;
+import dev.drover.model.Json;
+import dev.drover.model.Order;
+import dev.drover.model.Reason;
+import dev.drover.model.Removal;
+import dev.drover.model.Seen;
+import dev.drover.model.Terms;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Function;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PlannerTest {
+    private static final String SETTINGS = "ConfigMap/shop/settings";
+    private static final String SHOP = "Namespace//shop";
+    private static final Terms ADOPT = new Terms(true, Removal.DELETE, false);
+    private static final Order.Put PUT =
+            new Order.Put(Document.of(yaml("data: {a: b}")), "h1", Terms.DEFAULT, "v1", false, true);
+    private static final Document WHOLE = Document.of(yaml("f:data: {f:a: [true]}"));
+
+    private static Seen seen(String hash, Removal removal, Document footprint, boolean isDeleting) {
+        return new Seen(
+                key(SETTINGS),
+                "7",
+                new Seen.Shape("u", hash, removal, footprint, isDeleting),
+                List.of("slow"),
+                Seen.Condition.NONE);
+    }
+
+    private static Seen seen(String hash) {
+        return seen(hash, Removal.DELETE, WHOLE, false);
+    }
+
+    private static Action decide(String id, Order order, Seen copy, Outcome previous, Sight.Note... notes) {
+        return new Planner(HUB_ID).decide(key(id), order, new Sight(null, copy, previous, List.of(), Set.of(notes)));
+    }
+
+    private static Action meet(String id, String metadata, Terms terms) {
+        Outcome found = new Outcome.Found(
+                Document.of(object(id, "metadata: {uid: u, resourceVersion: '7', " + metadata + "}")));
+        return decide(id, new Order.Put(PUT.body(), "h1", terms, "v1", false, true), null, found);
+    }
+
+    private static Reason reasonOf(Action action) {
+        return ((Action.Wait) action).problem().reason();
+    }
+
+    @Test
+    void aCopyIsWrittenOnlyIfItIsMissingOldOrHasDrifted() {
+        Action update = new Action.Update(PUT.body(), "u", null);
+        assertThat(decide(SETTINGS, PUT, null, null)).isEqualTo(new Action.Create(PUT.body()));
+        assertThat(decide(SETTINGS, PUT, seen("h0"), null)).isEqualTo(update);
+        assertThat(decide(SETTINGS, PUT, seen("h1", Removal.DELETE, Document.EMPTY, false), null))
+                .isEqualTo(update);
+        assertThat(decide(SETTINGS, PUT, seen("h1", Removal.ORPHAN, WHOLE, false), null))
+                .isEqualTo(update);
+        assertThat(decide(SETTINGS, PUT, seen("h1"), null)).isEqualTo(new Action.Right(null));
+    }
+
+    @Test
+    void aDroppedFieldIsNamedAndNotSentAgain() {
+        Seen lacking = seen("h1", Removal.DELETE, Document.of(yaml("f:data: {f:a: false}")), false);
+        assertThat(((Action.Right) decide(SETTINGS, PUT, lacking, null))
+                        .dropped()
+                        .message())
+                .contains("data.a");
+    }
+
+    @Test
+    void whatTheEdgeMadeOfThisVeryOrderIsNotSentAgain() {
+        assertThat(decide(SETTINGS, PUT, seen("mangled"), null, Sight.Note.JUST_WRITTEN))
+                .isEqualTo(new Action.Right(null));
+    }
+
+    @Test
+    void aCopyWaitsForItsNamespaceAndANamespaceIsLookedForBeforeItIsCreated() {
+        assertThat(decide(SETTINGS, PUT, null, null, Sight.Note.NAMESPACE_PENDING))
+                .isEqualTo(new Action.Wait(Action.Need.NAMESPACE, null));
+        assertThat(decide(SHOP, PUT, null, null)).isEqualTo(new Action.Inspect());
+        assertThat(decide(SHOP, PUT, null, new Outcome.Absent())).isEqualTo(new Action.Create(PUT.body()));
+        assertThat(meet(SHOP, "", ADOPT)).isEqualTo(new Action.Borrow());
+    }
+
+    @Test
+    void aStrangerIsAConflictUnlessAdoptedAndAnotherHubsCopyAlwaysIs() {
+        String theirs = "labels: {drover.dev/hub: hub-2}, annotations: {drover.dev/object: %s}";
+        assertThat(reasonOf(meet(SETTINGS, "", Terms.DEFAULT))).isEqualTo(Reason.CONFLICT);
+        assertThat(reasonOf(meet(SETTINGS, theirs.formatted(SETTINGS), ADOPT))).isEqualTo(Reason.CONFLICT);
+        assertThat(meet(SETTINGS, theirs.formatted("Widget/shop/parent"), ADOPT))
+                .isEqualTo(new Action.Update(PUT.body(), "u", "7"));
+    }
+
+    @Test
+    void onlyTheHubThatReleasedAnObjectTakesItBackWithoutAdopt() {
+        assertThat(meet(SETTINGS, "labels: {drover.dev/released-by: hub-1}", Terms.DEFAULT))
+                .isInstanceOf(Action.Update.class);
+        assertThat(reasonOf(meet(SETTINGS, "labels: {drover.dev/released-by: hub-2}", Terms.DEFAULT)))
+                .isEqualTo(Reason.CONFLICT);
+    }
+
+    @Test
+    void adoptionTakesKubectlsFieldsAndLeavesAControllers() {
+        Action action = meet(SETTINGS, """
+                managedFields: [
+                  {manager: kubectl-client-side-apply, apiVersion: v1, fieldsV1: {'f:data': {'f:old': {}}}},
+                  {manager: injector, apiVersion: v1, fieldsV1: {'f:data': {'f:ca': {}}}}]""", ADOPT);
+        JsonNode entries = Json.parse(((Action.TakeOver) action).managedFields());
+        assertThat(entries.findValuesAsText("manager")).containsExactly("drover", "injector");
+        assertThat(entries.at("/0/fieldsV1")).isEqualTo(yaml("f:data: {f:old: {}}"));
+    }
+
+    @Test
+    void aListIsTakenOverOnlyIfTheEdgeRefusedAFieldInIt() {
+        Order.Put put =
+                new Order.Put(Document.of(yaml("spec: {ports: [{port: 80}]}")), "h1", Terms.DEFAULT, "v1", false, true);
+        Outcome found = new Outcome.Found(Document.of(object(SETTINGS, """
+                metadata:
+                  managedFields: [{manager: e, apiVersion: v1, fieldsV1: {f:spec: {f:ports: {'k:{"port":81}': {}}}}}]
+                """)));
+        Function<String, Action> refusing = field -> new Planner(HUB_ID)
+                .decide(key(SETTINGS), put, new Sight(null, seen("h1"), found, List.of(field), Set.of()));
+        assertThat(refusing.apply("spec.portsPolicy")).isInstanceOf(Action.Update.class);
+        JsonNode entries = Json.parse(((Action.TakeOver) refusing.apply("spec.ports[1].name")).managedFields());
+        assertThat(entries.findValuesAsText("manager")).containsExactly("drover");
+        assertThat(entries.at("/0/fieldsV1/f:spec/f:ports").has("k:{\"port\":81}"))
+                .isTrue();
+    }
+
+    @Test
+    void aRemovalFollowsTheRuleThatTheCopyRecords() {
+        Order remove = new Order.Remove();
+        assertThat(decide(SETTINGS, remove, seen("h1"), null)).isEqualTo(new Action.Delete("u", "7"));
+        assertThat(decide(SETTINGS, remove, seen("h1", Removal.ORPHAN, WHOLE, false), null))
+                .isEqualTo(new Action.Release("u", "7"));
+        Action stuck = decide(SETTINGS, remove, seen("h1", Removal.DELETE, WHOLE, true), null, Sight.Note.OVERDUE);
+        assertThat(((Action.Rest) stuck).problem().message()).contains("finalizers slow");
+    }
+
+    @ParameterizedTest(name = "{0} {1}")
+    @CsvSource(delimiter = '|', textBlock = """
+            ConfigMap/shop/kube-root-ca.crt | {}                                                   | Delete
+            Pod/shop/p                      | ownerReferences: [{apiVersion: apps/v1, kind: Deployment}] | Delete
+            Pod/shop/p                      | ownerReferences: [{apiVersion: v1, kind: Node}]      | Release
+            Secret/shop/theirs              | {}                                                   | Release
+            Secret/shop/child               | labels: {drover.dev/hub: hub-1}                      | Release
+            PersistentVolumeClaim/shop/data | ownerReferences: [{apiVersion: apps/v1, kind: Deployment}] | Release
+            Secret/shop/going               | deletionTimestamp: now                               | Wait
+            """)
+    void aNamespaceIsDeletedOnlyIfNothingInItShouldOutliveIt(String id, String metadata, String action) {
+        ObjectNode inside = object(id, "metadata:\n  " + metadata);
+        Catalog catalog = Fixtures.catalog(Fixtures.resource(Fixtures.DEPLOYMENT, true));
+        Outcome survey = new Outcome.Surveyed(
+                Contents.judge(key(SHOP), inside, catalog, HUB_ID).stream().toList());
+        assertThat(decide(SHOP, new Order.Remove(), seen("h1"), null)).isEqualTo(new Action.Survey());
+        assertThat(decide(SHOP, new Order.Remove(), seen("h1"), survey)
+                        .getClass()
+                        .getSimpleName())
+                .isEqualTo(action);
+    }
+
+    @Property(seed = "3")
+    void onlyARemoveOfAnOwnedCopyOnATrustedListingDestroys(@ForAll long seed) {
+        Random random = new Random(seed);
+        Order order = pick(random, PUT, new Order.Keep(null), new Order.Remove());
+        Seen copy = pick(random, null, seen("h0"), seen("h1"), seen("h1", Removal.ORPHAN, WHOLE, false));
+        Action.Wait obstacle = pick(random, null, null, new Action.Wait(Action.Need.KIND, null));
+        Outcome previous =
+                pick(random, null, new Outcome.Absent(), new Outcome.Surveyed(List.of()), new Outcome.NameTaken());
+        Set<Sight.Note> notes = Set.of(pick(random, Sight.Note.values()));
+        Action action = new Planner(HUB_ID)
+                .decide(
+                        key(pick(random, SETTINGS, SHOP)),
+                        order,
+                        new Sight(obstacle, copy, previous, List.of(), notes));
+        boolean mayWrite =
+                obstacle == null && !(order instanceof Order.Keep) && !notes.contains(Sight.Note.WATCH_BEHIND);
+        boolean mayDelete = mayWrite
+                && order instanceof Order.Remove
+                && copy != null
+                && copy.shape().removal() == Removal.DELETE;
+        assertThat(mayWrite || !(action instanceof Action.Call))
+                .as("%s", action)
+                .isTrue();
+        assertThat(mayDelete || !(action instanceof Action.Delete))
+                .as("%s", action)
+                .isTrue();
+    }
+
+    @SafeVarargs
+    private static <T> T pick(Random random, T... choices) {
+        return choices[random.nextInt(choices.length)];
+    }
+}

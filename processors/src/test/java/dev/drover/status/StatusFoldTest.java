@@ -1,0 +1,174 @@
+package dev.drover.status;
+
+import static dev.drover.Fixtures.hubObject;
+import static dev.drover.Fixtures.object;
+import static dev.drover.Fixtures.yaml;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.Fixtures;
+import dev.drover.model.CopyKey;
+import dev.drover.model.Document;
+import dev.drover.model.HubObject;
+import dev.drover.model.Problem;
+import dev.drover.model.Reason;
+import dev.drover.model.Report;
+import java.time.Instant;
+import java.util.List;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.constraints.Size;
+import org.junit.jupiter.api.Test;
+
+class StatusFoldTest {
+    private static final String WEB = "Deployment.apps/shop/web";
+    private static final String WIDGET = "Widget.example.com/shop/w";
+    private static final String JOB = "Job.batch/shop/j";
+    private static final Instant NOW = Instant.parse("2030-01-01T00:00:00Z");
+    private static final String ROLLED_OUT = """
+            {observedGeneration: 9, replicas: 2, updatedReplicas: 2, readyReplicas: 2, availableReplicas: 2,
+             conditions: [{type: Available, status: 'True'},
+                          {type: Progressing, status: 'True', reason: NewReplicaSetAvailable}]}""";
+
+    private static Report report(String edge, String id, int replicas, String status) {
+        ObjectNode copy =
+                object(id, "metadata: {generation: 9}\nspec: {replicas: " + replicas + "}\nstatus: " + status);
+        return new Report(new CopyKey(edge, Fixtures.key(id)), true, null, Readiness.of(copy));
+    }
+
+    private static Report lost(Report last) {
+        return new Report(last.copy(), false, new Problem(Reason.UNREACHABLE, "no answer"), last.condition());
+    }
+
+    private static HubObject onHub(String id, String status) {
+        return hubObject(id, "metadata: {generation: 4}\nspec: {replicas: 2}\nstatus: " + status);
+    }
+
+    private static ObjectNode fold(String id, String previous, Report... reports) {
+        return StatusFold.candidates(onHub(id, previous), List.of(reports), true, NOW)
+                .get(0)
+                .tree();
+    }
+
+    @Test
+    void aWorkloadThatIsReadyEverywhereShowsTheHubsGenerationAndTheEdgesReasons() {
+        ObjectNode status = fold(WEB, "{}", report("a", WEB, 2, ROLLED_OUT), report("b", WEB, 2, ROLLED_OUT));
+        assertThat(status.deepCopy().<ObjectNode>without("conditions"))
+                .isEqualTo(yaml(ROLLED_OUT).put("observedGeneration", 4).without("conditions"));
+        assertThat(Conditions.find(status, "Progressing").path("reason").asText())
+                .isEqualTo("NewReplicaSetAvailable");
+    }
+
+    @Test
+    void aLostEdgeCountsAsZeroAndIsNamed() {
+        ObjectNode status =
+                fold(WEB, ROLLED_OUT, report("a", WEB, 2, ROLLED_OUT), lost(report("b", WEB, 2, ROLLED_OUT)));
+        assertThat(status.fieldNames()).toIterable().containsExactly("conditions", "observedGeneration");
+        assertThat(status.path("observedGeneration").asInt()).isEqualTo(3);
+        assertThat(Conditions.find(status, "Available").path("status").asText()).isEqualTo("Unknown");
+        assertThat(Conditions.find(status, "Available").path("message").asText())
+                .isEqualTo("b: no answer");
+    }
+
+    @Test
+    void theWeakestEdgeGivesItsOwnReasonAndABadConditionCountsAnywhere() {
+        String stuck = """
+                {observedGeneration: 9, conditions: [{type: ReplicaFailure, status: 'True', message: quota},
+                 {type: Progressing, status: 'False', reason: ProgressDeadlineExceeded}]}""";
+        ObjectNode status = fold(WEB, "{}", report("a", WEB, 2, ROLLED_OUT), report("b", WEB, 2, stuck));
+        assertThat(Conditions.find(status, "Progressing").path("reason").asText())
+                .isEqualTo("ProgressDeadlineExceeded");
+        assertThat(Conditions.find(status, "ReplicaFailure").path("message").asText())
+                .isEqualTo("b: quota");
+        assertThat(Conditions.isTrue(Conditions.find(status, "Available"))).isFalse();
+    }
+
+    @Test
+    void anEdgeWithOtherReplicasCountsByItsShareRoundedDown() {
+        String some = "{observedGeneration: 9, replicas: 5, updatedReplicas: 5, readyReplicas: 4}";
+        assertThat(fold(WEB, "{}", report("a", WEB, 5, some))
+                        .path("readyReplicas")
+                        .asInt())
+                .isEqualTo(1);
+    }
+
+    @Test
+    void withNoTargetNothingIsClaimed() {
+        assertThat(fold(WEB, ROLLED_OUT)).isEmpty();
+        assertThat(fold(WIDGET, "{phase: Up, conditions: [{type: Ready, status: 'True'}]}"))
+                .isEmpty();
+    }
+
+    @Test
+    void foldingAgainLaterChangesNothing() {
+        List<Report> reports = List.of(report("a", WEB, 2, ROLLED_OUT), lost(report("b", WEB, 2, ROLLED_OUT)));
+        Document first =
+                StatusFold.candidates(onHub(WEB, "{}"), reports, true, NOW).get(0);
+        HubObject written = onHub(WEB, first.text());
+        assertThat(StatusFold.candidates(written, reports, true, NOW.plusSeconds(60))
+                        .get(0))
+                .isEqualTo(first);
+    }
+
+    @Test
+    void anyOtherKindShowsItsOneEdgeOrWhatAllAgreeOn() {
+        Report one = report("a", WIDGET, 0, "{phase: Up, at: {zone: x, rack: 1}, observedGeneration: 9}");
+        Report two = report("b", WIDGET, 0, "{phase: Up, at: {zone: x, rack: 2}, observedGeneration: 8}");
+        assertThat(fold(WIDGET, "{}", one))
+                .isEqualTo(yaml("{phase: Up, at: {zone: x, rack: 1}, observedGeneration: 4}"));
+        assertThat(fold(WIDGET, "{}", one, two)).isEqualTo(yaml("{phase: Up, at: {zone: x}, observedGeneration: 3}"));
+    }
+
+    @Test
+    void addressesAreUnitedOnceEveryEdgeHasOne() {
+        Report one = report("a", WIDGET, 0, "{loadBalancer: {ingress: [{ip: '2'}]}}");
+        Report two = report("b", WIDGET, 0, "{loadBalancer: {ingress: [{ip: '1'}]}}");
+        assertThat(fold(WIDGET, "{}", one, two).findValuesAsText("ip")).containsExactly("1", "2");
+        assertThat(fold(WIDGET, "{}", one, report("b", WIDGET, 0, "{loadBalancer: {}}")))
+                .isEmpty();
+    }
+
+    @Test
+    void aJobIsCompleteEverywhereOrFailedAnywhereAndStaysSo() {
+        Report done = report("a", JOB, 0, "{succeeded: 1, conditions: [{type: Complete, status: 'True'}]}");
+        Report failed = report("b", JOB, 0, "{failed: 1, conditions: [{type: Failed, status: 'True'}]}");
+        assertThat(fold(JOB, "{}", done, report("b", JOB, 0, "{active: 1}")).has("conditions"))
+                .isFalse();
+        assertThat(fold(JOB, "{}", done, failed).findValuesAsText("type")).containsExactly("FailureTarget", "Failed");
+        ObjectNode complete = fold(JOB, "{}", done);
+        assertThat(complete.findValuesAsText("type")).containsExactly("SuccessCriteriaMet", "Complete");
+        assertThat(fold(JOB, complete.toString(), lost(done))).isEqualTo(complete);
+    }
+
+    @Property(seed = "4")
+    void theHubIsRolledOutExactlyWhenEveryEdgeIsAndItsStatusIsValid(
+            @ForAll @Size(min = 1, max = 4) List<@IntRange(max = 1000) Integer> seeds) {
+        List<Report> reports = seeds.stream().map(StatusFoldTest::anyReport).toList();
+        ObjectNode status = fold(WEB, "{}", reports.toArray(Report[]::new));
+        ObjectNode folded =
+                object(WEB, "metadata: {generation: 4}\nspec: {replicas: 2}").set("status", status);
+        assertThat(Readiness.of(folded).waitsFor() == null)
+                .isEqualTo(reports.stream().allMatch(Report::isReady));
+        assertThat(status.path("availableReplicas").asInt())
+                .isLessThanOrEqualTo(status.path("readyReplicas").asInt());
+        assertThat(List.of(
+                        status.path("readyReplicas").asInt(),
+                        status.path("updatedReplicas").asInt()))
+                .allMatch(count -> count <= status.path("replicas").asInt());
+    }
+
+    private static Report anyReport(int seed) {
+        Random random = new Random(seed * 7919L);
+        int wanted = 1 + random.nextInt(4);
+        int total = wanted + (random.nextInt(6) == 0 ? 1 : 0);
+        int updated = wanted - (random.nextInt(6) == 0 ? 1 : 0);
+        int ready = total - (random.nextInt(6) == 0 ? 1 : 0);
+        String status = "{observedGeneration: %d, replicas: %d, updatedReplicas: %d,"
+                + " readyReplicas: %d, availableReplicas: %<d}";
+        Report report = report(
+                "e" + seed, WEB, wanted, status.formatted(random.nextInt(9) == 0 ? 8 : 9, total, updated, ready));
+        return random.nextInt(9) == 0 ? lost(report) : report;
+    }
+}

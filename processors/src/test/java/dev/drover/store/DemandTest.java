@@ -1,0 +1,116 @@
+package dev.drover.store;
+
+import static dev.drover.Fixtures.CONFIG_MAP;
+import static dev.drover.Fixtures.PROPAGATION;
+import static dev.drover.Fixtures.hubObject;
+import static dev.drover.Fixtures.key;
+import static dev.drover.Fixtures.resource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.drover.Fixtures;
+import dev.drover.model.Choice;
+import dev.drover.model.CopyKey;
+import dev.drover.model.Dialects;
+import dev.drover.model.HubObject;
+import dev.drover.model.Kind;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Policy;
+import dev.drover.model.Reason;
+import dev.drover.model.Verdict;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DemandTest {
+    private static final ObjectKey SETTINGS = key("ConfigMap/shop/settings");
+    private static final ObjectKey WIDGET = key("Widget.example.com/shop/w");
+
+    private final HubStore hub = new HubStore(Dialects.installed());
+    private final Demand demand = new Demand(hub);
+
+    DemandTest() {
+        hub.setCatalog(Fixtures.catalog(resource(CONFIG_MAP, true)));
+        List.of(CONFIG_MAP, PROPAGATION, Kind.EDGE, Kind.DEFINITION)
+                .forEach(kind -> hub.setListing(kind, Listing.COMPLETE));
+        hub.put(hubObject(SETTINGS.id(), "{}"));
+    }
+
+    private Policy policy(String name, String onConflict) {
+        hub.put(hubObject(
+                PROPAGATION + "//" + name, "spec: {objects: [{namespaces: [shop]}], onConflict: " + onConflict + "}"));
+        return hub.policies().get(key(PROPAGATION + "//" + name));
+    }
+
+    private Verdict verdict(ObjectKey object, boolean wasCustom) {
+        return demand.verdict(new CopyKey("a", object), object, wasCustom);
+    }
+
+    @Test
+    void overlappingPoliciesMakeOneCopyOnTheTermsThatDestroyLess() {
+        demand.commit(policy("bold", "Adopt"), new Choice.Chosen(Set.of("a", "b")));
+        assertThat(((Verdict.Wanted) verdict(SETTINGS, false)).terms().adopts()).isTrue();
+        demand.commit(policy("careful", "Refuse"), new Choice.Chosen(Set.of("a")));
+        Verdict.Wanted wanted = (Verdict.Wanted) verdict(SETTINGS, false);
+        assertThat(wanted.claims()).hasSize(2);
+        assertThat(wanted.terms().adopts()).isFalse();
+        assertThat(demand.targets(SETTINGS)).map(CopyKey::edge).containsExactly("a", "b");
+    }
+
+    @Test
+    void aPolicyThatHasNotChosenYetAlreadyForbidsAdoption() {
+        demand.commit(policy("bold", "Adopt"), new Choice.Chosen(Set.of("a")));
+        policy("careful", "Refuse");
+        assertThat(((Verdict.Wanted) verdict(SETTINGS, false)).terms().adopts()).isFalse();
+    }
+
+    @Test
+    void anEditedPolicyIsDoubtUntilItHasChosenAgain() {
+        demand.commit(policy("p", "Refuse"), new Choice.Chosen(Set.of("b")));
+        assertThat(verdict(SETTINGS, false)).isEqualTo(new Verdict.Unwanted());
+        policy("p", "Adopt");
+        assertThat(verdict(SETTINGS, false)).isEqualTo(Verdict.Unknown.FOR_NOW);
+    }
+
+    @Test
+    void aPolicyThatCannotBeEvaluatedKeepsItsCopiesAndSaysSo() {
+        demand.commit(policy("p", "Refuse"), new Choice.Failed("malformed"));
+        assertThat(((Verdict.Unknown) verdict(SETTINGS, false)).problem().message())
+                .contains("Propagation p");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ConfigMap", "Propagation.drover.dev", "EdgeCluster.drover.dev"})
+    void nothingIsUnwantedOnAListingThatIsNotComplete(String kind) {
+        hub.remove(SETTINGS);
+        assertThat(verdict(SETTINGS, false)).isEqualTo(new Verdict.Unwanted());
+        hub.setListing(Kind.parse(kind), Listing.PENDING);
+        assertThat(verdict(SETTINGS, false)).isEqualTo(Verdict.Unknown.FOR_NOW);
+        hub.setListing(Kind.parse(kind), Listing.failed(Reason.HELD, "it is forbidden"));
+        assertThat(((Verdict.Unknown) verdict(SETTINGS, false)).problem().message())
+                .contains("it is forbidden");
+    }
+
+    @Test
+    void aKindIsGoneOnlyWhenItsCrdIs() {
+        HubObject crd = hubObject(
+                Kind.DEFINITION + "//widgets.example.com", "spec: {group: example.com, names: {kind: Widget}}");
+        hub.put(crd);
+        assertThat(verdict(WIDGET, true)).isInstanceOf(Verdict.Unknown.class);
+        hub.remove(crd.key());
+        assertThat(verdict(WIDGET, true)).isEqualTo(new Verdict.Unwanted());
+        assertThat(verdict(WIDGET, false)).as("an aggregated API's kind").isInstanceOf(Verdict.Unknown.class);
+    }
+
+    @Test
+    void aChangeOfStatusIsNoEdit() {
+        String managed =
+                "metadata: {resourceVersion: '%s', managedFields: [{manager: drover, time: '%<s'}]}\nstatus: {n: %<s}";
+        hub.put(hubObject(SETTINGS.id(), managed.formatted(1)));
+        assertThat(hub.put(hubObject(SETTINGS.id(), managed.formatted(2)))).contains(Event.Type.STATUS);
+        assertThat(hub.put(hubObject(SETTINGS.id(), managed.formatted(2)))).isEmpty();
+        assertThat(hub.put(hubObject(SETTINGS.id(), managed.formatted(3) + "\ndata: {a: b}")))
+                .contains(Event.Type.CHANGED);
+    }
+}

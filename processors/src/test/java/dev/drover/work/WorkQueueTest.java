@@ -1,0 +1,156 @@
+package dev.drover.work;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.constraints.Size;
+import org.junit.jupiter.api.Test;
+
+class WorkQueueTest {
+    private final AtomicLong now = new AtomicLong(-5);
+
+    /** A key's lane is its first letter. */
+    private final WorkQueue queue =
+            new WorkQueue(now::get, key -> key.toString().charAt(0));
+
+    private List<Object> startAll() {
+        return Stream.generate(queue::poll)
+                .takeWhile(Optional::isPresent)
+                .map(Optional::get)
+                .toList();
+    }
+
+    private void pass(long millis) {
+        now.addAndGet(Duration.ofMillis(millis).toNanos());
+    }
+
+    @Test
+    void holdsAKeyOnce() {
+        queue.setLimit(9);
+        List.of("a1", "a2", "a1", "a1").forEach(key -> queue.add(key, false));
+        assertThat(queue.depth()).isEqualTo(2);
+        assertThat(startAll()).containsExactly("a1", "a2");
+    }
+
+    @Test
+    void aKeyAddedWhileItRunsRunsAgainAfterwards() {
+        queue.setLimit(9);
+        queue.add("a1", false);
+        startAll();
+        queue.add("a1", true);
+        assertThat(startAll()).isEmpty();
+        queue.done("a1");
+        assertThat(startAll()).containsExactly("a1");
+    }
+
+    @Test
+    void aFullLaneDelaysNoOther() {
+        queue.setLimit(2);
+        List.of("a1", "a2", "a3", "a4", "b1").forEach(key -> queue.add(key, false));
+        assertThat(startAll()).containsExactly("a1", "b1", "a2");
+        queue.done("a2");
+        assertThat(startAll()).containsExactly("a3");
+    }
+
+    @Test
+    void anUrgentKeyOvertakesAlsoIfItWasQueuedAlready() {
+        queue.setLimit(9);
+        List.of("a1", "a2", "b1", "b2").forEach(key -> queue.add(key, false));
+        queue.add("b2", true);
+        assertThat(startAll()).containsExactly("b2", "a1", "b1", "a2");
+    }
+
+    @Test
+    void theEarliestDelayCounts() {
+        queue.addAfter("a1", Duration.ofSeconds(5));
+        queue.addAfter("a1", Duration.ofSeconds(1));
+        queue.addAfter("a1", Duration.ofSeconds(3));
+        pass(999);
+        assertThat(startAll()).isEmpty();
+        pass(1);
+        assertThat(startAll()).containsExactly("a1");
+        queue.done("a1");
+        pass(10_000);
+        assertThat(startAll()).isEmpty();
+    }
+
+    @Test
+    void retriesBackOffToThirtySecondsAndStartAgainAfterASuccess() {
+        queue.add("a1", false);
+        startAll();
+        List<Long> delays = Stream.generate(this::failAndWait).limit(10).toList();
+        assertThat(delays).containsExactly(200L, 400L, 800L, 1600L, 3200L, 6400L, 12_800L, 25_600L, 30_000L, 30_000L);
+        queue.done("a1");
+        queue.add("a1", false);
+        startAll();
+        assertThat(failAndWait()).isEqualTo(200L);
+    }
+
+    @Test
+    void aStepThatFollowsAtOnceDoesNotResetTheBackoff() {
+        queue.add("a1", false);
+        startAll();
+        failAndWait();
+        queue.add("a1", true);
+        queue.done("a1");
+        startAll();
+        assertThat(failAndWait()).isEqualTo(400L);
+    }
+
+    private long failAndWait() {
+        queue.retry("a1");
+        queue.done("a1");
+        long waited = 0;
+        while (startAll().isEmpty()) {
+            pass(100);
+            waited += 100;
+        }
+        return waited;
+    }
+
+    @Property(seed = "1")
+    void noKeyOverlapsOrIsLost(@ForAll @Size(max = 200) List<@IntRange(max = 47) Integer> moves) {
+        WorkQueue subject = new WorkQueue(now::get, key -> (Integer) key % 2);
+        subject.setLimit(2);
+        Set<Object> owed = new HashSet<>();
+        List<Object> running = new ArrayList<>();
+        Runnable start = () -> subject.poll().ifPresent(key -> {
+            assertThat(running).doesNotContain(key);
+            assertThat(running.stream().filter(other -> (Integer) other % 2 == (Integer) key % 2))
+                    .hasSizeLessThan(2);
+            running.add(key);
+            owed.remove(key);
+        });
+        for (int move : moves) {
+            int key = move / 6;
+            switch (move % 6) {
+                case 0, 1 -> subject.add(key, move % 6 == 1);
+                case 2 -> subject.addAfter(key, Duration.ofMillis(move));
+                case 3 -> Optional.of(key).filter(running::remove).ifPresent(subject::done);
+                default -> start.run();
+            }
+            if (move % 6 < 3) {
+                owed.add(key);
+            }
+            pass(5);
+        }
+        pass(100);
+        do {
+            running.forEach(subject::done);
+            running.clear();
+            start.run();
+        } while (!running.isEmpty());
+        assertThat(owed).isEmpty();
+        assertThat(subject.depth()).isZero();
+    }
+}

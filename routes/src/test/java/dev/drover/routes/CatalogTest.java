@@ -1,0 +1,51 @@
+package dev.drover.routes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.camel.Settings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** One lint over all route files and kamelets. */
+class CatalogTest {
+    private static final Pattern PARAMETER = Pattern.compile("\\{\\{(\\w+)}}");
+
+    private static List<Path> files(String folder) throws IOException {
+        try (Stream<Path> files = Files.list(Path.of(folder))) {
+            return files.filter(file -> file.toString().endsWith(".yaml")).toList();
+        }
+    }
+
+    @Test
+    void everyRouteFileIsLoadedByRun() throws IOException {
+        String loaded = Settings.load(Map.of(), Map.of()).all().getProperty("camel.main.routes-include-pattern");
+        assertThat(files("."))
+                .map(file -> "classpath:drover/routes/" + file.getFileName())
+                .containsExactlyInAnyOrder(loaded.split(","));
+    }
+
+    @Test
+    void everyKameletDescribesExactlyTheParametersThatItUses() throws IOException {
+        assertThat(files("../kamelets")).hasSize(4).allSatisfy(file -> {
+            JsonNode kamelet = MemoryHub.yaml(Files.readString(file));
+            JsonNode properties = kamelet.at("/spec/definition/properties");
+            List<String> used = PARAMETER
+                    .matcher(kamelet.at("/spec/template").toString())
+                    .results()
+                    .map(found -> found.group(1))
+                    .toList();
+            assertThat(file).hasFileName(kamelet.at("/metadata/name").asText() + ".kamelet.yaml");
+            assertThat(properties.fieldNames()).toIterable().containsExactlyInAnyOrderElementsOf(used);
+            assertThat(properties)
+                    .allSatisfy(property ->
+                            assertThat(property.fieldNames()).toIterable().contains("title", "description", "type"));
+        });
+    }
+}

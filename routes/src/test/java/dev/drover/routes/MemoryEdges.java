@@ -1,0 +1,123 @@
+package dev.drover.routes;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.github.benmanes.caffeine.cache.Interner;
+import dev.drover.edge.EdgeIntake;
+import dev.drover.edge.EdgeWriter;
+import dev.drover.kube.Ledger;
+import dev.drover.model.CopyKey;
+import dev.drover.model.Document;
+import dev.drover.model.Health;
+import dev.drover.model.Json;
+import dev.drover.model.Kind;
+import dev.drover.plan.Action;
+import dev.drover.plan.Outcome;
+import dev.drover.store.Event;
+import dev.drover.store.Store;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+
+/** Edges that are a map, always connected and fully listed. They record each write that they are sent. */
+final class MemoryEdges implements EdgeWriter {
+    /** As in {@code Create ConfigMap shop/settings on a}. */
+    final List<String> writes = new CopyOnWriteArrayList<>();
+
+    /** An edge that is in here gives this answer to every call, and does nothing. */
+    final Map<String, CompletableFuture<Outcome>> faults = new ConcurrentHashMap<>();
+
+    private final Store store;
+    private final Map<CopyKey, ObjectNode> objects = new HashMap<>();
+    private final Interner<Document> footprints = Interner.newWeakInterner();
+    private int version;
+
+    MemoryEdges(Store store) {
+        this.store = store;
+    }
+
+    void connect(String edge) {
+        store.edges()
+                .update(
+                        edge,
+                        state -> state.with(MemoryHub.CATALOG, "v1")
+                                .with(Health.READY)
+                                .connected(true));
+        MemoryHub.CATALOG
+                .resources()
+                .keySet()
+                .forEach(kind -> intake(edge, kind).listed(Set.of()));
+    }
+
+    private EdgeIntake intake(String edge, Kind kind) {
+        return new EdgeIntake(store, new Event.EdgeKind(edge, kind), new Ledger.Entry("v1", false), footprints);
+    }
+
+    /** A missing node if the edge has no such object. */
+    synchronized JsonNode get(String edge, String id) {
+        ObjectNode object = objects.get(new CopyKey(edge, MemoryHub.key(id)));
+        return object == null ? MissingNode.getInstance() : object.deepCopy();
+    }
+
+    /** Changes an object as someone on the edge would. */
+    synchronized void edit(String edge, String id, Consumer<ObjectNode> change) {
+        CopyKey key = new CopyKey(edge, MemoryHub.key(id));
+        change.accept(objects.get(key));
+        announce(key);
+    }
+
+    @Override
+    public synchronized CompletableFuture<Outcome> perform(CopyKey key, Action.Call call, Duration timeout) {
+        CompletableFuture<Outcome> fault = faults.get(key.edge());
+        return fault != null ? fault : CompletableFuture.completedFuture(perform(key, call));
+    }
+
+    private Outcome perform(CopyKey key, Action.Call call) {
+        if (call instanceof Action.Inspect) {
+            return objects.containsKey(key) ? new Outcome.Found(Document.of(objects.get(key))) : new Outcome.Absent();
+        }
+        if (call instanceof Action.Survey) {
+            return new Outcome.Surveyed(List.of());
+        }
+        writes.add(call.getClass().getSimpleName() + " " + key);
+        if (call instanceof Action.Create create) {
+            apply(key, create.body().tree());
+        } else if (call instanceof Action.Update update) {
+            apply(key, update.body().tree());
+        } else {
+            objects.remove(key);
+            intake(key.edge(), key.object().kind()).gone(key.object());
+            return new Outcome.Written(0);
+        }
+        return new Outcome.Written(version);
+    }
+
+    private void apply(CopyKey key, ObjectNode body) {
+        ObjectNode entry = MemoryHub.yaml("{manager: drover, operation: Apply}").set("fieldsV1", fieldsOf(body));
+        body.withObjectProperty("metadata")
+                .put("uid", key.toString())
+                .putArray("managedFields")
+                .add(entry);
+        objects.put(key, body);
+        announce(key);
+    }
+
+    private static ObjectNode fieldsOf(JsonNode value) {
+        ObjectNode fields = Json.object();
+        value.properties().forEach(field -> fields.set("f:" + field.getKey(), fieldsOf(field.getValue())));
+        return fields;
+    }
+
+    private void announce(CopyKey key) {
+        objects.get(key).withObjectProperty("metadata").put("resourceVersion", String.valueOf(++version));
+        intake(key.edge(), key.object().kind())
+                .saw(key.object(), objects.get(key).deepCopy());
+    }
+}

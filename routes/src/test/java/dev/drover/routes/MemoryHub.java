@@ -1,0 +1,161 @@
+package dev.drover.routes;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.drover.hub.HubIntake;
+import dev.drover.hub.HubReader;
+import dev.drover.hub.StatusWrite;
+import dev.drover.hub.StatusWriter;
+import dev.drover.model.Catalog;
+import dev.drover.model.Document;
+import dev.drover.model.HubObject;
+import dev.drover.model.Kind;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Resource;
+import dev.drover.model.Verdict;
+import dev.drover.store.HubStore;
+import dev.drover.store.Listing;
+import dev.drover.store.Store;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+
+/** A hub that is a map. What is put into it reaches the store as a watch would bring it. */
+final class MemoryHub implements HubReader, StatusWriter {
+    private static final List<String> KINDS =
+            List.of("Namespace", "ConfigMap", "Deployment.apps", "Propagation.drover.dev", "EdgeCluster.drover.dev");
+
+    static final Catalog CATALOG = new Catalog(
+            KINDS.stream().map(Kind::parse).collect(Collectors.toMap(kind -> kind, MemoryHub::resource)), Set.of());
+
+    final Set<Kind> ledger = ConcurrentHashMap.newKeySet();
+    final AtomicInteger freshReads = new AtomicInteger();
+    final AtomicInteger refusedWrites = new AtomicInteger();
+    volatile boolean refusesWrites;
+
+    private final Store store;
+    private final Map<ObjectKey, ObjectNode> objects = new HashMap<>();
+    private int version;
+
+    MemoryHub(Store store) {
+        this.store = store;
+        store.hub().setCatalog(CATALOG);
+        CATALOG.resources().keySet().forEach(kind -> store.hub().setListing(kind, Listing.COMPLETE));
+    }
+
+    private static Resource resource(Kind kind) {
+        boolean isNamespaced = Set.of("ConfigMap", "Deployment").contains(kind.name());
+        return new Resource(
+                kind,
+                kind.name() + "s",
+                List.of(),
+                isNamespaced,
+                List.of("v1"),
+                Set.of(),
+                !kind.group().isEmpty());
+    }
+
+    static ObjectKey key(String id) {
+        return ObjectKey.parse(id).orElseThrow();
+    }
+
+    static ObjectNode yaml(String text) {
+        try {
+            return (ObjectNode) new YAMLMapper().readTree(text);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Creates or replaces an object, given its id and the YAML of its other fields. */
+    synchronized void put(String id, String fields) {
+        putUnseen(id, fields);
+        announce(key(id));
+    }
+
+    /** Like {@link #put}, but as if the watch were behind. */
+    synchronized void putUnseen(String id, String fields) {
+        ObjectKey key = key(id);
+        ObjectNode object = yaml(fields)
+                .put("apiVersion", key.kind().apiVersion("v1"))
+                .put("kind", key.kind().name());
+        ObjectNode metadata =
+                object.withObjectProperty("metadata").put("name", key.name()).put("uid", id);
+        metadata.put("generation", ++version).put("resourceVersion", String.valueOf(version));
+        if (key.isNamespaced()) {
+            metadata.put("namespace", key.namespace());
+        }
+        objects.put(key, object);
+    }
+
+    synchronized void delete(String id) {
+        objects.remove(key(id));
+        new HubIntake(store, key(id).kind()).gone(key(id));
+    }
+
+    synchronized JsonNode status(String id) {
+        return objects.get(key(id)).path("status").deepCopy();
+    }
+
+    private void announce(ObjectKey key) {
+        new HubIntake(store, key.kind()).saw(key, objects.get(key).deepCopy());
+    }
+
+    @Override
+    public synchronized CompletableFuture<HubStore> snapshot(Collection<ObjectKey> keys) {
+        HubStore fresh = new HubStore(store.hub().dialects());
+        fresh.setCatalog(CATALOG);
+        objects.values().forEach(object -> fresh.put(HubObject.of(object.deepCopy())));
+        CATALOG.resources().keySet().forEach(kind -> fresh.setListing(kind, Listing.COMPLETE));
+        freshReads.incrementAndGet();
+        return CompletableFuture.completedFuture(fresh);
+    }
+
+    @Override
+    public CompletableFuture<Document> inVersion(ObjectKey object, String other) {
+        throw new UnsupportedOperationException("this hub serves one version of each kind");
+    }
+
+    @Override
+    public synchronized CompletableFuture<Result> write(StatusWrite write, Duration timeout) {
+        ObjectKey key = write.object().key();
+        ObjectNode object = objects.get(key);
+        if (refusesWrites) {
+            refusedWrites.incrementAndGet();
+            return CompletableFuture.completedFuture(new Result(Verdict.FAILED, "forbidden"));
+        }
+        if (object == null
+                || !(write.isPartial()
+                        || object.at("/metadata/resourceVersion")
+                                .asText()
+                                .equals(write.object().resourceVersion()))) {
+            return CompletableFuture.completedFuture(new Result(Verdict.STALE, "changed"));
+        }
+        (write.isPartial() ? object.withObjectProperty("status") : object.putObject("status"))
+                .setAll(write.status().tree());
+        ObjectNode metadata = object.withObjectProperty("metadata").put("resourceVersion", String.valueOf(++version));
+        metadata.putArray("managedFields").add(yaml("{manager: drover, fieldsV1: {'f:status': {'f:any': {}}}}"));
+        announce(key);
+        return CompletableFuture.completedFuture(new Result(Verdict.WRITTEN, String.valueOf(version)));
+    }
+
+    @Override
+    public boolean isNoted(Kind kind) {
+        return ledger.contains(kind);
+    }
+
+    @Override
+    public CompletableFuture<Void> note(Kind kind) {
+        return CompletableFuture.runAsync(() -> ledger.add(kind));
+    }
+}

@@ -1,0 +1,82 @@
+package dev.drover.routes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.drover.camel.Engine;
+import dev.drover.camel.Settings;
+import dev.drover.model.Dialects;
+import dev.drover.store.Store;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.apache.camel.CamelContext;
+import org.apache.camel.support.PluginHelper;
+import org.apache.camel.support.ResourceHelper;
+import org.apache.camel.test.junit5.CamelTestSupport;
+import org.awaitility.core.ThrowingRunnable;
+import org.junit.jupiter.api.BeforeEach;
+
+/** Runs the route files and kamelets that ship, but for the two that hold connections, on a hub and edges in memory. */
+abstract class RouteTestBase extends CamelTestSupport {
+    static final String SHOP = "Namespace//shop";
+    static final String SETTINGS = "ConfigMap/shop/settings";
+    static final String POLICY = "Propagation.drover.dev//shop";
+    static final String EVERYWHERE = "spec: {clusters: {selector: {}}, objects: [{namespaces: [shop]}]}";
+
+    final Store store = new Store("hub-1", Dialects.installed(), System::nanoTime);
+    final MemoryHub hub = new MemoryHub(store);
+    final MemoryEdges edges = new MemoryEdges(store);
+    final MeterRegistry meters = new SimpleMeterRegistry();
+
+    /** Stands where the bean of the edges route would. Every kind is watched already. */
+    public static final class Connected {
+        public boolean askForKind() {
+            return false;
+        }
+    }
+
+    @Override
+    protected CamelContext createCamelContext() throws Exception {
+        CamelContext camel = super.createCamelContext();
+        camel.getPropertiesComponent()
+                .setInitialProperties(Settings.load(Map.of(), Map.of()).all());
+        new Engine(store, hub, hub, edges).install(camel, meters, Duration.ZERO);
+        camel.getRegistry().bind("edges", new Connected());
+        for (String file : List.of("hub", "policies", "render", "deliver", "withdraw", "observe", "status")) {
+            PluginHelper.getRoutesLoader(camel)
+                    .loadRoutes(ResourceHelper.resolveMandatoryResource(
+                            camel, "classpath:drover/routes/" + file + ".yaml"));
+        }
+        return camel;
+    }
+
+    @BeforeEach
+    void joinTwoEdges() {
+        for (String edge : List.of("a", "b")) {
+            edges.connect(edge);
+            hub.put("EdgeCluster.drover.dev//" + edge, "metadata: {labels: {name: " + edge + "}}");
+        }
+        hub.put(SHOP, "{}");
+    }
+
+    static void eventually(ThrowingRunnable assertion) {
+        await().pollInterval(Duration.ofMillis(20))
+                .atMost(Duration.ofSeconds(30))
+                .untilAsserted(assertion);
+    }
+
+    void expectColour(String edge, String colour) {
+        eventually(() -> assertThat(edges.get(edge, SETTINGS).at("/data/colour").asText())
+                .isEqualTo(colour));
+    }
+
+    void deliverSettings() {
+        hub.put(SETTINGS, "data: {colour: red}");
+        hub.put(POLICY, EVERYWHERE);
+        eventually(() ->
+                assertThat(hub.status(POLICY).at("/copies/applied").asInt()).isEqualTo(4));
+    }
+}

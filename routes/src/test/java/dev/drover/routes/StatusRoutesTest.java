@@ -1,0 +1,65 @@
+package dev.drover.routes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.drover.plan.Outcome;
+import dev.drover.status.Conditions;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class StatusRoutesTest extends RouteTestBase {
+    private static final String WEB = "Deployment.apps/shop/web";
+
+    private void report(String edge, int ready) {
+        eventually(() -> assertThat(edges.get(edge, WEB).isObject()).isTrue());
+        edges.edit(
+                edge,
+                WEB,
+                copy -> copy.set(
+                        "status",
+                        MemoryHub.yaml("{observedGeneration: 1, replicas: 2, updatedReplicas: 2,"
+                                + " readyReplicas: %d, availableReplicas: %<d}".formatted(ready))));
+    }
+
+    private void expectReady(int ready) {
+        eventually(
+                () -> assertThat(hub.status(WEB).path("readyReplicas").asInt()).isEqualTo(ready));
+    }
+
+    @BeforeEach
+    void deploy() {
+        hub.put(WEB, "spec: {replicas: 2}");
+        hub.put(POLICY, EVERYWHERE);
+        report("a", 2);
+        report("b", 1);
+        expectReady(1);
+    }
+
+    @Test
+    void theHubFollowsTheWeakestEdge() {
+        eventually(() -> assertThat(hub.status(POLICY).at("/problems/0/message").asText())
+                .isEqualTo("1 of 2 replicas are available"));
+        report("b", 2);
+        expectReady(2);
+        eventually(() -> assertThat(Conditions.isTrue(Conditions.find(hub.status(POLICY), "Ready")))
+                .isTrue());
+        assertThat(hub.ledger).containsExactly(MemoryHub.key(WEB).kind());
+    }
+
+    @Test
+    void statusIsClearedWhenNoPolicySelectsTheObject() {
+        hub.delete(POLICY);
+        eventually(() -> assertThat(hub.status(WEB)).isEmpty());
+    }
+
+    @Test
+    void anEdgeThatIsBehindCountsAsZero() {
+        edges.faults.put("b", new CompletableFuture<>());
+        hub.put(WEB, "spec: {replicas: 2, paused: true}");
+        report("a", 2);
+        eventually(() -> assertThat(hub.status(WEB).has("observedGeneration")).isTrue());
+        assertThat(hub.status(WEB).has("readyReplicas")).isFalse();
+        edges.faults.remove("b").complete(new Outcome.Stale());
+    }
+}

@@ -1,0 +1,64 @@
+package dev.drover.routes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.apache.camel.Message;
+import org.apache.camel.RoutesBuilder;
+import org.apache.camel.builder.RouteBuilder;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class TransformRoutesTest extends RouteTestBase {
+    private final AtomicInteger calls = new AtomicInteger();
+
+    @Override
+    protected RoutesBuilder createRouteBuilder() {
+        return new RouteBuilder() {
+            @Override
+            public void configure() {
+                from("direct:drover-transform")
+                        .filter(header("DroverKind").isEqualTo("ConfigMap"))
+                        .process(exchange -> transform(exchange.getMessage()));
+            }
+        };
+    }
+
+    /** Does as the colour says. Otherwise it gives another result each time, and clears the headers. */
+    @SuppressWarnings("unchecked")
+    private void transform(Message message) {
+        Map<String, Map<String, Object>> copy = message.getBody(Map.class);
+        switch ((String) copy.get("data").get("colour")) {
+            case "throw" -> throw new IllegalStateException("not today");
+            case "rename" -> copy.get("metadata").put("name", "other");
+            case "nothing" -> message.setBody(null);
+            default -> {
+                Object where = Stream.of("DroverEdge", "DroverNamespace", "DroverName")
+                        .map(message::getHeader)
+                        .toList();
+                copy.get("data").putAll(Map.of("where", where.toString(), "call", "" + calls.incrementAndGet()));
+                message.removeHeaders("*");
+            }
+        }
+    }
+
+    @Test
+    void aUsersRouteIsGivenEachCopyOnce() {
+        deliverSettings();
+        assertThat(edges.get("b", SETTINGS).at("/data/where").asText()).isEqualTo("[b, shop, settings]");
+        assertThat(calls).hasValue(2);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"throw, not today", "rename, same apiVersion", "nothing, must return the copy"})
+    void aTransformThatFailsLeavesTheLastGoodCopy(String colour, String message) {
+        deliverSettings();
+        hub.put(SETTINGS, "data: {colour: " + colour + "}");
+        eventually(() ->
+                assertThat(hub.status(POLICY).at("/problems/1").toString()).contains("RenderFailed", message));
+        assertThat(edges.writes).hasSize(4);
+    }
+}

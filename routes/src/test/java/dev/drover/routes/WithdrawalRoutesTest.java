@@ -1,0 +1,62 @@
+package dev.drover.routes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.drover.hub.HubIntake;
+import dev.drover.model.DroverException;
+import dev.drover.status.Conditions;
+import dev.drover.store.Permits;
+import java.time.Duration;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+class WithdrawalRoutesTest extends RouteTestBase {
+    @Test
+    void copiesGoAfterTheGraceAndTheirNamespaceAfterThem() {
+        deliverSettings();
+        long start = System.nanoTime();
+        hub.delete(POLICY);
+        eventually(() -> assertThat(edges.writes).hasSizeGreaterThan(4));
+        assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThanOrEqualTo(Permits.GRACE);
+        eventually(() -> assertThat(edges.writes)
+                .hasSize(8)
+                .containsSubsequence("Delete ConfigMap shop/settings on a", "Delete Namespace shop on a"));
+        eventually(() -> assertThat(store.copies().all((key, copy) -> true)).isEmpty());
+    }
+
+    @Test
+    void aCopyThatAFreshReadStillWantsStays() {
+        deliverSettings();
+        hub.delete(SETTINGS);
+        hub.putUnseen(SETTINGS, "data: {colour: red}");
+        // A second read comes only after the first has been acted on.
+        eventually(() -> assertThat(hub.freshReads).hasValueGreaterThan(2));
+        assertThat(edges.writes).hasSize(4);
+    }
+
+    @Test
+    void aKindThatCannotBeListedKeepsItsCopiesAndSaysWhy() {
+        deliverSettings();
+        HubIntake configMaps = new HubIntake(store, MemoryHub.key(SETTINGS).kind());
+        configMaps.failed(new DroverException("forbidden"));
+        hub.delete(SETTINGS);
+        eventually(() -> assertThat(hub.status("EdgeCluster.drover.dev//a")
+                        .at("/problems/0/message")
+                        .asText())
+                .contains("forbidden"));
+        assertThat(edges.writes).hasSize(4);
+        configMaps.listed(Set.of());
+        eventually(() -> assertThat(edges.writes).contains("Delete ConfigMap shop/settings on a"));
+    }
+
+    @Test
+    void aDrainedEdgeIsEmptiedAndThenSaysSo() {
+        deliverSettings();
+        hub.put("EdgeCluster.drover.dev//a", "spec: {drain: true}");
+        eventually(
+                () -> assertThat(Conditions.isTrue(Conditions.find(hub.status("EdgeCluster.drover.dev//a"), "Drained")))
+                        .isTrue());
+        assertThat(edges.writes.subList(4, edges.writes.size()))
+                .containsExactly("Delete ConfigMap shop/settings on a", "Delete Namespace shop on a");
+    }
+}
