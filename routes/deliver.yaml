@@ -15,9 +15,12 @@
               - simple: "${header.DroverAction} in 'Delete,Release'"
                 steps:
                   - to: direct:call-edge
-                  - log:
-                      logName: dev.drover.withdraw
-                      message: "${header.DroverAction} ${header.DroverCopy}: ${header.DroverOutcome}"
+                  - filter:
+                      simple: "${header.DroverOutcome} == 'Written'"
+                      steps:
+                        - log:
+                            logName: dev.drover.withdraw
+                            message: "${header.DroverAction}d ${header.DroverCopy}"
               # Right, Borrow, Rest and Wait take no request.
         - bean: {ref: delivery, method: record}
         - to: direct:follow-up
@@ -29,7 +32,11 @@
       uri: direct:call-edge
       steps:
         - to: kamelet:edge-sink
-        - to: "micrometer:counter:drover.edge.requests?tags=action=${header.DroverAction},outcome=${header.DroverOutcome}"
+        - to:
+            uri: micrometer:counter:drover.edge.requests
+            parameters:
+              tags.action: "${header.DroverAction}"
+              tags.outcome: "${header.DroverOutcome}"
 
 - route:
     id: drover-follow-up

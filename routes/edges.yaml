@@ -18,9 +18,11 @@
                   - filter:
                       method: {ref: edges, method: hasChanged}
                       steps:
-                        - bean: {ref: edges, method: describe}
-                        - log: {logName: dev.drover.edges, message: "${body}"}
                         - to: direct:edge-changed
+                  - split:
+                      method: {ref: edges, method: news}
+                      steps:
+                        - log: {logName: dev.drover.edges, message: "${body}"}
                   - bean: {ref: status, method: edgeCluster}
                   - to: work:status
             # Its EdgeCluster is gone. Nothing on the edge is touched.

@@ -53,7 +53,7 @@
                       steps:
                         - bean: {ref: status, method: noteKind}
                   - to: kamelet:status-sink
-                  - to: "micrometer:counter:drover.status.writes?tags=outcome=${header.DroverOutcome}"
+                  - to: "micrometer:counter:drover.status.writes?tags.outcome=${header.DroverOutcome}"
                   - bean: {ref: status, method: record}
                   - filter:
                       simple: "${header.DroverOutcome} in 'INVALID,FAILED'"

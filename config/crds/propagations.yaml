@@ -51,13 +51,7 @@ spec:
                     selector:
                       description: Chooses EdgeClusters by their labels. {} is every edge.
                       type: object
-                      # The two selectors of a rule, below, share these anchors.
-                      x-kubernetes-validations: &selectorRules
-                        - rule: >-
-                            !(has(self.matchLabels) || has(self.matchExpressions))
-                            || (has(self.matchLabels) && size(self.matchLabels) > 0)
-                            || (has(self.matchExpressions) && size(self.matchExpressions) > 0)
-                          message: an empty matchLabels or matchExpressions tests nothing; write {} to match everything
+                      # The two selectors of a rule, below, share this anchor.
                       properties: &selectorFields
                         matchLabels:
                           description: Labels that must all be there, with these values.
@@ -128,12 +122,10 @@ spec:
                     x-kubernetes-validations:
                       - rule: >-
                           has(self.apiGroup) || has(self.kinds) || has(self.namespaces) || has(self.namespaceSelector)
-                          || has(self.names)
-                          || (has(self.selector)
-                          && (has(self.selector.matchLabels) || has(self.selector.matchExpressions)))
+                          || has(self.names) || has(self.selector)
                         message: >-
                           an empty rule would select every object on the hub; give it apiGroup, kinds, namespaces,
-                          namespaceSelector, names or a selector that tests a label
+                          namespaceSelector, names or selector
                     properties:
                       apiGroup:
                         description: >-
@@ -173,7 +165,6 @@ spec:
                           Objects in the namespaces whose labels match, and those Namespaces themselves. {} is every
                           namespace.
                         type: object
-                        x-kubernetes-validations: *selectorRules
                         properties: *selectorFields
                       names:
                         description: >-
@@ -191,7 +182,6 @@ spec:
                       selector:
                         description: Objects whose own labels match.
                         type: object
-                        x-kubernetes-validations: *selectorRules
                         properties: *selectorFields
                 onConflict:
                   description: >-

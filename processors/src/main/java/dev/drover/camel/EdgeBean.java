@@ -11,6 +11,7 @@ import dev.drover.store.EdgeState;
 import dev.drover.store.Store;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.apache.camel.Exchange;
@@ -92,9 +93,19 @@ public final class EdgeBean {
         return before.isConnected() != now.isConnected() || !before.health().equals(now.health());
     }
 
-    public String describe(Exchange exchange) {
+    /** A line for the log, if the edge's health has changed in this exchange. */
+    public List<String> news(Exchange exchange) {
         Health health = store.edges().get(name(exchange)).health();
-        return "Edge " + name(exchange) + ": " + health.reason() + ": " + Text.oneLine(health.message());
+        if (health.equals(exchange.getProperty(BEFORE, EdgeState.class).health())) {
+            return List.of();
+        }
+        String state =
+                switch (health.state()) {
+                    case READY -> " is Ready";
+                    case DOWN -> " is not Ready: " + health.message();
+                    default -> " does not answer: " + health.message();
+                };
+        return List.of(Text.oneLine("Edge " + name(exchange) + state));
     }
 
     /** Asks for the kind of an ordered copy, and says whether the edges route has anything new to do for that. */

@@ -22,9 +22,13 @@ import org.apache.camel.main.MainListenerSupport;
 import org.apache.camel.spi.RoutesLoader;
 import org.apache.camel.support.PluginHelper;
 import org.apache.camel.support.ResourceHelper;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The routes, running on camel-main against one hub. */
 public final class Pipeline implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
+
     private final Main main = new Main();
     private final Store store;
     private final Hub hub;
@@ -67,6 +71,9 @@ public final class Pipeline implements AutoCloseable {
         } catch (RuntimeException e) {
             pipeline.close();
             throw RouteFaults.blame(e, userRoutes);
+        }
+        if (!userRoutes.isEmpty() && !RenderBean.isTransformed(pipeline.main.getCamelContext())) {
+            LOG.warn("None of the routes from --routes consumes direct:drover-transform, so copies go unchanged");
         }
         return pipeline;
     }

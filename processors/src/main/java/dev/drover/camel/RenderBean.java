@@ -33,7 +33,7 @@ import org.apache.camel.Exchange;
 /** The bean {@code render}: the steps from a verdict to an order. */
 public final class RenderBean {
     /** The endpoint that a user's route consumes to be given every rendered copy. */
-    static final String TRANSFORM = "direct://drover-transform";
+    private static final String TRANSFORM = "direct://drover-transform";
 
     private static final String JOB = "DroverRenderJob";
     private static final String DRAFT = "DroverDraft";
@@ -144,6 +144,10 @@ public final class RenderBean {
     }
 
     public boolean hasTransform(CamelContext context) {
+        return isTransformed(context);
+    }
+
+    static boolean isTransformed(CamelContext context) {
         return context.getRoutes().stream()
                 .anyMatch(route -> route.getEndpoint().getEndpointBaseUri().equals(TRANSFORM));
     }
