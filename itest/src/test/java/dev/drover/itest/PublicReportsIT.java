@@ -191,7 +191,7 @@ class PublicReportsIT extends Scenario {
     @Test
     void everyFieldArrivesOrTheEdgeThatLacksOneIsReported() {
         String spec = """
-                {watts: 40, serial: 9007199254740993, dimmed: 0.25, lit: "no", spare: false, bulbs: [{tags: []}, {}]}""";
+                {watts: 40, serial: 9007199254740993, dim: 0.25, lit: "no", spare: false, bulbs: [{tags: []}, {}]}""";
         defineGadgets(hub, ANY_SCHEMA);
         defineGadgets(edge1, ANY_SCHEMA);
         defineGadgets(edge2, "{type: object, properties: {watts: {type: integer}}}");
@@ -200,7 +200,7 @@ class PublicReportsIT extends Scenario {
         propagate(EVERY_EDGE);
 
         awaitField(edge1, gadget, "/spec", spec);
-        assertThat(awaitProblem(edge2, gadget, "Rejected")).containsAnyOf("serial", "dimmed", "lit", "spare", "bulbs");
+        assertThat(awaitProblem(edge2, gadget, "Rejected")).containsAnyOf("serial", "dim", "lit", "spare", "bulbs");
         awaitOn(settings, edge1, edge2);
         assertThat(holders(gadget)).containsExactly(edge1);
     }
