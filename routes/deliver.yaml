@@ -65,12 +65,6 @@
         # What must be seen to first.
         - choice:
             when:
-              - simple: "${header.DroverNeed} == 'NOTHING'"
-                steps:
-                  - split:
-                      method: {ref: delivery, method: waitingFor}
-                      steps:
-                        - to: work:copies
               - simple: "${header.DroverNeed} == 'NAMESPACE'"
                 steps:
                   - split:
@@ -81,6 +75,17 @@
                 steps:
                   - to: work:edges?keyHeader=DroverEdge&after=1s
               # A kind goes into the edge's ledger, and is watched, before its first copy.
-              - method: {ref: edges, method: askForKind}
+              - simple: "${header.DroverNeed} == 'KIND'"
                 steps:
-                  - to: work:edges?keyHeader=DroverEdge
+                  - filter:
+                      method: {ref: edges, method: askForKind}
+                      steps:
+                        - to: work:edges?keyHeader=DroverEdge
+        # What was waiting for this one.
+        - filter:
+            simple: "${header.DroverKind} == 'Namespace'"
+            steps:
+              - split:
+                  method: {ref: delivery, method: waitingFor}
+                  steps:
+                    - to: work:copies

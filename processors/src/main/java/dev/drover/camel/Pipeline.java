@@ -69,8 +69,9 @@ public final class Pipeline implements AutoCloseable {
         try {
             pipeline.main.start();
         } catch (RuntimeException e) {
+            RuntimeException fault = RouteFaults.blame(e, pipeline.main.getCamelContext(), userRoutes);
             pipeline.close();
-            throw RouteFaults.blame(e, userRoutes);
+            throw fault;
         }
         if (!userRoutes.isEmpty() && !RenderBean.isTransformed(pipeline.main.getCamelContext())) {
             LOG.warn("None of the routes from --routes consumes direct:drover-transform, so copies go unchanged");

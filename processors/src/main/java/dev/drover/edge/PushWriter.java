@@ -54,14 +54,14 @@ public final class PushWriter implements EdgeWriter {
             ObjectNode body = create.body().tree();
             // No object has version 1, so this creates, or conflicts if the name is taken.
             body.withObjectProperty("metadata").put("resourceVersion", "1");
-            return Request.apply(path, body);
+            return Request.apply(path, body).forMetadata();
         }
         if (call instanceof Action.Update update) {
             ObjectNode body = update.body().tree();
             ObjectNode metadata = body.withObjectProperty("metadata").put("uid", update.uid());
             Optional.ofNullable(update.resourceVersion())
                     .ifPresent(version -> metadata.put("resourceVersion", version));
-            return Request.apply(path, body);
+            return Request.apply(path, body).forMetadata();
         }
         if (call instanceof Action.TakeOver takeOver) {
             ObjectNode patch = Json.object();

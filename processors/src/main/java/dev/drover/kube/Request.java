@@ -6,7 +6,6 @@ import dev.drover.model.Json;
 import dev.drover.model.Marks;
 import java.time.Duration;
 import java.util.HexFormat;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One request to an API server. Build its path with {@link ApiPaths}. */
@@ -21,9 +20,6 @@ public record Request(
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
     private static final String MANAGER = "fieldManager=" + Marks.MANAGER;
 
-    // An apply is read as YAML, which refuses these characters or takes them for line breaks. JSON leaves them raw.
-    private static final Pattern NOT_YAML = Pattern.compile("[\\x7f-\\x9f\\u2028\\u2029\\ufeff\\ufffe\\uffff]");
-
     public static Request get(String path) {
         return new Request("GET", path, JSON, JSON, null, TIMEOUT);
     }
@@ -34,11 +30,23 @@ public record Request(
 
     /** A server-side apply that takes its fields from other managers, and that an unknown field fails. */
     public static Request apply(String path, JsonNode object) {
-        String body = NOT_YAML.matcher(Json.write(object))
-                .replaceAll(found ->
-                        "\\\\u" + HexFormat.of().toHexDigits(found.group().charAt(0)));
+        String body = asYaml(Json.write(object));
         String query = "?" + MANAGER + "&force=true&fieldValidation=Strict";
         return new Request("PATCH", path + query, JSON, "application/apply-patch+yaml", body, TIMEOUT);
+    }
+
+    /** An apply is read as YAML, which refuses or folds some characters that JSON leaves raw. */
+    private static String asYaml(String json) {
+        StringBuilder yaml = new StringBuilder(json.length());
+        int from = 0;
+        for (int at = 0; at < json.length(); at++) {
+            char c = json.charAt(at);
+            if (c >= 0x7f && (c <= 0x9f || c == 0x2028 || c == 0x2029 || c == 0xfeff || c >= 0xfffe)) {
+                yaml.append(json, from, at).append("\\u").append(HexFormat.of().toHexDigits(c));
+                from = at + 1;
+            }
+        }
+        return from == 0 ? json : yaml.append(json, from, json.length()).toString();
     }
 
     public static Request mergePatch(String path, JsonNode patch) {
@@ -62,6 +70,11 @@ public record Request(
 
     public Request accepting(String mediaTypes) {
         return new Request(method, path, mediaTypes, contentType, body, timeout);
+    }
+
+    /** Asks for only the metadata of the object in the answer, which spares both sides the rest. */
+    public Request forMetadata() {
+        return accepting(JSON + ";as=PartialObjectMetadata;g=meta.k8s.io;v=v1," + JSON);
     }
 
     public Request within(Duration limit) {

@@ -1,6 +1,7 @@
 package dev.drover.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Document;
@@ -25,6 +26,7 @@ public record Fit(boolean hasDrifted, Set<List<String>> brokenLists, List<String
         ObjectNode render = put.body().tree();
         render.remove(List.of("apiVersion", "kind")); // The identity has no manager.
         Json.remove(render, "/metadata", "name", "namespace");
+
         Walk walk = new Walk(put.isVerbatim());
         walk.owned(render, footprint.tree(), "");
         return new Fit(walk.hasDrifted, Set.copyOf(walk.brokenLists), List.copyOf(walk.dropped));
@@ -42,10 +44,12 @@ public record Fit(boolean hasDrifted, Set<List<String>> brokenLists, List<String
         }
 
         void owned(JsonNode value, JsonNode footprint, String path) {
-            if (Json.isHollow(value)) {
-                return;
-            }
-            if (footprint.isBoolean()) {
+            if (footprint.equals(BooleanNode.TRUE)) {
+                hasDrifted |= !value.isNull();
+            } else if (Json.isHollow(value)) {
+                // An empty map can mean much, as a selector does, and a server always records who set one.
+                hasDrifted |= value.isObject() && footprint.isMissingNode();
+            } else if (footprint.isBoolean()) {
                 stored(value, MissingNode.getInstance(), path);
             } else if (footprint.isArray()) {
                 JsonNode outline = footprint.path(0);

@@ -16,6 +16,7 @@ import java.util.Map;
  *
  * <p>It has the keys of a {@code managedFields} set. A field that is owned whole is {@code [outline]} where the object
  * has it and {@code false} where it has not; an outline is the value with {@code true} in place of each scalar.
+ * A list that another manager owns whole is {@code true}.
  */
 public final class Footprint {
     private Footprint() {}
@@ -26,7 +27,7 @@ public final class Footprint {
         for (JsonNode entry : object.at("/metadata/managedFields")) {
             if (ManagedFields.isDroversApply(entry)) {
                 own = entry.path("fieldsV1");
-            } else {
+            } else if (!entry.path("subresource").asText().equals("status")) {
                 others.add(entry.path("fieldsV1"));
             }
         }
@@ -54,7 +55,25 @@ public final class Footprint {
                 footprint.putArray(step).add(outline(stored));
             }
         }
+        for (JsonNode set : others) {
+            set.properties().stream()
+                    .filter(field -> field.getKey().startsWith("f:") && !footprint.has(field.getKey()))
+                    .forEach(field -> addLists(footprint, field, value));
+        }
         return footprint;
+    }
+
+    /** An empty list need not have an owner, so only another's claim shows that it was replaced. */
+    private static void addLists(ObjectNode footprint, Map.Entry<String, JsonNode> theirs, JsonNode parent) {
+        JsonNode stored = ManagedFields.child(parent, theirs.getKey());
+        if (theirs.getValue().isEmpty() && stored.isArray() && !stored.isEmpty()) {
+            footprint.put(theirs.getKey(), true);
+        } else if (stored.isObject()) {
+            ObjectNode lists = branch(MissingNode.getInstance(), List.of(theirs.getValue()), stored);
+            if (!lists.isEmpty()) {
+                footprint.set(theirs.getKey(), lists);
+            }
+        }
     }
 
     private static JsonNode outline(JsonNode value) {

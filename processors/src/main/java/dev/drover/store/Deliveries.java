@@ -1,7 +1,6 @@
 package dev.drover.store;
 
 import dev.drover.model.CopyKey;
-import dev.drover.model.Kind;
 import dev.drover.model.Order;
 import dev.drover.model.Problem;
 import dev.drover.plan.Action;
@@ -106,10 +105,9 @@ public final class Deliveries {
         return new Result(progress.withStep(new Progress.Step(order, outcome, now)), Next.AGAIN);
     }
 
-    /** The copies that were waiting for this one, if it is a Namespace that they need wait for no longer. */
+    /** The copies that were waiting for a Namespace, if they need wait no longer. */
     public List<CopyKey> waitingFor(CopyKey key) {
-        if (!key.object().is(Kind.NAMESPACE)
-                || store.copies().get(key).filter(Sights::isLookedFor).isEmpty()) {
+        if (store.copies().get(key).filter(Sights::isLookedFor).isEmpty()) {
             return List.of();
         }
         return store.copies()

@@ -29,7 +29,11 @@ class FitTest {
             mutated         | a: {b: 1}       | a: {b: 2}       | f:a: {f:b: {}} | {}              | false
             added to        | a: {b: 1}       | a: {b: 1, c: 2} | f:a: {f:b: {}} | f:a: {f:c: {}}  | false
             owned whole     | a: {b: 1}       | a: {b: 1}       | f:a: {}        | {}              | false
-            empty and gone  | a: {}           | {}              | {}             | {}              | false
+            empty, not kept | a: {}           | {}              | f:a: {}        | {}              | false
+            empty, added to | a: {}           | a: {b: 1}       | f:a: {}        | f:a: {f:b: {}}  | false
+            empty, replaced | a: {}           | a: {b: 1}       | {}             | f:a: {}         | true
+            set added to    | a: []           | a: [x]          | {}       | f:a: {'v:"x"': {}}    | false
+            list filled     | a: {b: []}      | a: {b: [x]}     | {}             | f:a: {f:b: {}}  | true
             taken           | a: {b: 1, c: 1} | a: {b: 2, c: 1} | f:a: {f:c: {}} | f:a: {f:b: {}}  | true
             last key taken  | a: {b: 1}       | a: {b: 2}       | f:a: {}        | f:a: {f:b: {}}  | true
             last key gone   | a: {b: 1}       | a: {}           | f:a: {}        | {}              | true
