@@ -18,9 +18,11 @@ import java.util.Set;
  *
  * @param hasDrifted whether someone has taken or removed a field that the render sets
  * @param brokenLists the lists that lack an item of the render, each as its steps in a {@code managedFields} set
+ * @param brokenMaps the maps that lack a field of the render, likewise
  * @param dropped the fields that the edge accepted and does not store
  */
-public record Fit(boolean hasDrifted, Set<List<String>> brokenLists, List<String> dropped) {
+public record Fit(
+        boolean hasDrifted, Set<List<String>> brokenLists, Set<List<String>> brokenMaps, List<String> dropped) {
 
     public static Fit of(Order.Put put, Document footprint) {
         ObjectNode render = put.body().tree();
@@ -29,13 +31,15 @@ public record Fit(boolean hasDrifted, Set<List<String>> brokenLists, List<String
 
         Walk walk = new Walk(put.isVerbatim());
         walk.owned(render, footprint.tree(), "");
-        return new Fit(walk.hasDrifted, Set.copyOf(walk.brokenLists), List.copyOf(walk.dropped));
+        return new Fit(
+                walk.hasDrifted, Set.copyOf(walk.brokenLists), Set.copyOf(walk.brokenMaps), List.copyOf(walk.dropped));
     }
 
     private static final class Walk {
         private final boolean zerosCount;
         private final List<String> steps = new ArrayList<>();
         private final Set<List<String>> brokenLists = new HashSet<>();
+        private final Set<List<String>> brokenMaps = new HashSet<>();
         private final List<String> dropped = new ArrayList<>();
         private boolean hasDrifted;
 
@@ -86,6 +90,9 @@ public record Fit(boolean hasDrifted, Set<List<String>> brokenLists, List<String
         }
 
         private void descend(String step, JsonNode value, JsonNode footprint, String path) {
+            if (footprint.isObject() && !footprint.has(step) && !Json.isHollow(value)) {
+                brokenMaps.add(List.copyOf(steps));
+            }
             steps.add(step);
             owned(value, footprint.path(step), path);
             steps.remove(steps.size() - 1);

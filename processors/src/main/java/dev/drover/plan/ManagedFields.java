@@ -66,10 +66,10 @@ public final class ManagedFields {
         });
     }
 
-    /** The entries with which Drover owns every item of these lists, so that its next apply replaces them. */
-    static Optional<ArrayNode> takeLists(JsonNode object, Collection<List<String>> lists) {
+    /** The entries with which Drover owns all that is in these lists and maps, so that its next apply replaces them. */
+    static Optional<ArrayNode> takeParts(JsonNode object, Collection<List<String>> parts) {
         return take(object, (entry, own) -> {
-            for (List<String> steps : lists) {
+            for (List<String> steps : parts) {
                 JsonNode theirs = entry.path("fieldsV1");
                 for (String step : steps) {
                     theirs = theirs.path(step);

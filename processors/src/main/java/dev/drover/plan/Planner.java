@@ -1,7 +1,5 @@
 package dev.drover.plan;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.model.Json;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Order;
@@ -9,14 +7,9 @@ import dev.drover.model.Problem;
 import dev.drover.model.Reason;
 import dev.drover.model.Seen;
 import dev.drover.model.Text;
-import java.util.List;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** Decides the next action for one copy. The order of the checks is the rule. */
 public final class Planner {
-    private static final Pattern INDEX = Pattern.compile("\\[[^]]*]");
-
     private final String hubId;
 
     public Planner(String hubId) {
@@ -82,36 +75,6 @@ public final class Planner {
                                     "the edge accepted but does not store " + Text.few(fit.dropped())
                                             + "; a feature gate may be off there"));
         }
-        return repair(put, shape.uid(), fit, sight);
-    }
-
-    /**
-     * Where someone has changed the key of a list item, an apply adds Drover's item beside theirs, and the edge may
-     * refuse the pair. Drover then takes the whole list, so that the next apply replaces it.
-     */
-    private static Action repair(Order.Put put, String uid, Fit fit, Sight sight) {
-        Action update = new Action.Update(put.body(), uid, null);
-        List<List<String>> colliding = fit.brokenLists().stream()
-                .filter(list -> sight.refusedFields().stream().anyMatch(field -> isWithin(field, list)))
-                .toList();
-        if (colliding.isEmpty() || sight.previous() instanceof Outcome.TakenOver) {
-            return update;
-        }
-        if (!(sight.previous() instanceof Outcome.Found found)) {
-            return new Action.Inspect();
-        }
-        ObjectNode object = found.object().tree();
-        return ManagedFields.takeLists(object, colliding)
-                .<Action>map(entries -> new Action.TakeOver(
-                        uid, object.at("/metadata/resourceVersion").asText(), Json.write(entries)))
-                .orElse(update);
-    }
-
-    private static boolean isWithin(String field, List<String> list) {
-        String path = list.stream()
-                .filter(step -> step.startsWith("f:"))
-                .map(step -> step.substring(2) + ".")
-                .collect(Collectors.joining());
-        return (INDEX.matcher(field).replaceAll("") + ".").startsWith(path);
+        return Collision.repair(put, shape, fit, sight);
     }
 }

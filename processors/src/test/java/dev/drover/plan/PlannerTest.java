@@ -20,6 +20,7 @@ import dev.drover.model.Terms;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -141,6 +142,24 @@ class PlannerTest {
         assertThat(entries.findValuesAsText("manager")).containsExactly("drover");
         assertThat(entries.at("/0/fieldsV1/f:spec/f:ports").has("k:{\"port\":81}"))
                 .isTrue();
+    }
+
+    @Test
+    void aMapIsTakenOverOnlyIfAnEditThereMakesTheSameCopyInvalid() {
+        Order.Put put = new Order.Put(
+                Document.of(yaml("spec: {probe: {http: a, period: 1}}")), "h1", Terms.DEFAULT, "v1", false, true);
+        Document edited = Document.of(yaml("f:spec: {f:probe: {f:period: [true]}}"));
+        Outcome found = new Outcome.Found(Document.of(object(
+                SETTINGS,
+                "metadata: {managedFields: [{apiVersion: v1, fieldsV1: {f:spec: {f:probe: {f:exec: {}}}}}]}")));
+        BiFunction<String, String, Action> refusing = (hash, field) -> new Planner(HUB_ID)
+                .decide(
+                        key(SETTINGS),
+                        put,
+                        new Sight(null, seen(hash, Removal.DELETE, edited, false), found, List.of(field), Set.of()));
+        assertThat(refusing.apply("h1", "spec.probe.http")).isInstanceOf(Action.TakeOver.class);
+        assertThat(refusing.apply("h1", "spec.selector")).isInstanceOf(Action.Update.class);
+        assertThat(refusing.apply("h0", "spec.probe.http")).isInstanceOf(Action.Update.class);
     }
 
     @Test
