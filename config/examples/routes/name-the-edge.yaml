@@ -1,17 +1,13 @@
 # A step of your own in the pipeline: ./drover run --routes config/examples/routes
 # Each rendered copy arrives as a map, and the body that the route ends with is what the edge gets.
-# This one turns the text THIS_EDGE, anywhere in a ConfigMap, into the name of the edge.
+# This one adds the key `edge`, with the edge's name, to the data of each ConfigMap.
 - route:
     id: name-the-edge
     from:
       uri: direct:drover-transform
       steps:
         - filter:
-            simple: "${header.DroverKind} == 'ConfigMap'"
+            simple: "${header.DroverKind} == 'ConfigMap' && ${body[data]} != null"
             steps:
-              - marshal:
-                  json: {library: Jackson}
-              - setBody:
-                  simple: "${bodyAs(String).replace('THIS_EDGE', ${header.DroverEdge})}"
-              - unmarshal:
-                  json: {library: Jackson}
+              - script:
+                  simple: "${body[data].put('edge', ${header.DroverEdge})}"
