@@ -119,7 +119,7 @@ public final class Pipeline implements AutoCloseable {
                 : Optional.of("the hub's policies and objects are not all listed");
     }
 
-    /** Queued keys are dropped, and requests under way are cut off: a start works everything out again. */
+    /** Queued keys are dropped, and requests under way get a moment to end: a start works it all out again. */
     @Override
     public void close() {
         watches.close();
