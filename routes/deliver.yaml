@@ -81,11 +81,15 @@
                       method: {ref: edges, method: askForKind}
                       steps:
                         - to: work:edges?keyHeader=DroverEdge
-        # What was waiting for this one.
-        - filter:
-            simple: "${header.DroverKind} == 'Namespace'"
-            steps:
-              - split:
-                  method: {ref: delivery, method: waitingFor}
-                  steps:
-                    - to: work:copies
+        # What was waiting for this one: the contents of a Namespace, or the objects of a CRD's kind.
+        - choice:
+            when:
+              - simple: "${header.DroverKind} == 'Namespace'"
+                steps:
+                  - split:
+                      method: {ref: delivery, method: waitingFor}
+                      steps:
+                        - to: work:copies
+              - simple: "${header.DroverKind} == 'CustomResourceDefinition'"
+                steps:
+                  - to: work:edges?keyHeader=DroverEdge&after=1s

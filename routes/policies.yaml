@@ -5,6 +5,7 @@
     from:
       uri: work:policies?concurrency=4
       steps:
+        # Its status is due whether or not it can choose now.
         - to: work:status?after=500ms
         - bean: {ref: policies, method: choose}
         - choice:

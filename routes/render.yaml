@@ -19,7 +19,7 @@
               - simple: "${header.DroverVerdict} == 'Unwanted'"
                 steps:
                   - to: direct:withdraw
-                  - bean: {ref: render, method: withoutCopy}
+                  - bean: {ref: render, method: remove}
             # Unknown: the copy stays as it is.
             otherwise:
               steps:
@@ -27,7 +27,7 @@
                     method: {ref: render, method: isAnswerOnItsWay}
                     steps:
                       - to: work:copies?keyHeader=DroverCopy&backoff=true
-                - bean: {ref: render, method: withoutCopy}
+                - bean: {ref: render, method: keep}
         # A gate can turn any order into Keep, as it does a Remove that withdraw.yaml has not permitted.
         - bean: {ref: gates, method: pass}
         - to: direct:deliver

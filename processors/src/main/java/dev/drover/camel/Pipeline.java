@@ -8,7 +8,6 @@ import dev.drover.hub.HubStatusWriter;
 import dev.drover.hub.HubWatches;
 import dev.drover.kube.Clients;
 import dev.drover.kube.Ledger;
-import dev.drover.model.Dialect;
 import dev.drover.model.Dialects;
 import dev.drover.store.Store;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -19,9 +18,6 @@ import org.apache.camel.component.kubernetes.secrets.KubernetesSecretsComponent;
 import org.apache.camel.main.BaseMainSupport;
 import org.apache.camel.main.Main;
 import org.apache.camel.main.MainListenerSupport;
-import org.apache.camel.spi.RoutesLoader;
-import org.apache.camel.support.PluginHelper;
-import org.apache.camel.support.ResourceHelper;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -63,13 +59,13 @@ public final class Pipeline implements AutoCloseable {
 
             @Override
             public void afterConfigure(BaseMainSupport support) {
-                pipeline.load(support.getCamelContext(), userRoutes);
+                ExtraRoutes.load(support.getCamelContext(), store.hub().dialects(), userRoutes);
             }
         });
         try {
             pipeline.main.start();
         } catch (RuntimeException e) {
-            RuntimeException fault = RouteFaults.blame(e, pipeline.main.getCamelContext(), userRoutes);
+            RuntimeException fault = ExtraRoutes.blame(e, pipeline.main.getCamelContext(), userRoutes);
             pipeline.close();
             throw fault;
         }
@@ -87,26 +83,6 @@ public final class Pipeline implements AutoCloseable {
         context.getRegistry().bind("hubClient", hub.server().client());
         context.getRegistry().bind("hub", watches);
         context.getRegistry().bind("edges", new EdgeBean(store, links));
-    }
-
-    private void load(CamelContext context, List<UserRoutes.Source> userRoutes) {
-        RoutesLoader loader = PluginHelper.getRoutesLoader(context);
-        for (Dialect dialect : store.hub().dialects().all()) {
-            for (String file : dialect.routeFiles()) {
-                try {
-                    loader.loadRoutes(ResourceHelper.resolveMandatoryResource(context, "classpath:" + file));
-                } catch (Exception e) {
-                    throw new IllegalStateException("the dialect's route file " + file + " is broken", e);
-                }
-            }
-        }
-        for (UserRoutes.Source source : userRoutes) {
-            try {
-                loader.loadRoutes(source.asResource());
-            } catch (Exception e) {
-                throw source.broken(UserRoutes.describe(e));
-            }
-        }
     }
 
     /** Why Drover cannot do its work now, if it cannot. */

@@ -52,9 +52,12 @@ public final class RenderBean {
         this.reader = reader;
     }
 
-    /** The order for a copy that is not wanted. */
-    public Order withoutCopy(Verdict verdict) {
-        return verdict instanceof Verdict.Unknown unknown ? new Order.Keep(unknown.problem()) : new Order.Remove();
+    public Order remove() {
+        return new Order.Remove();
+    }
+
+    public Order keep(Verdict.Unknown verdict) {
+        return new Order.Keep(verdict.problem());
     }
 
     public boolean isAnswerOnItsWay(Verdict verdict) {

@@ -117,6 +117,7 @@ public final class UserRoutes {
 
     private static DroverException broken(Path file, String cause) {
         return new DroverException(
-                Text.oneLine("the route file " + file + " is broken: " + cause) + "; correct or remove it");
+                Text.oneLine("the route file " + file + " is broken: " + cause.replaceFirst("\\.\\s*$", ""))
+                        + "; correct or remove it");
     }
 }

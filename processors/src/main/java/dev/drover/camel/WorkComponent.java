@@ -1,11 +1,13 @@
 package dev.drover.camel;
 
 import dev.drover.model.CopyKey;
+import dev.drover.model.DroverException;
 import dev.drover.model.Ticker;
 import dev.drover.work.WorkQueue;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.camel.Endpoint;
 import org.apache.camel.support.DefaultComponent;
@@ -15,6 +17,8 @@ public final class WorkComponent extends DefaultComponent {
     private final Ticker ticker;
     private final MeterRegistry meters;
     private final Map<String, WorkQueue> queues = new ConcurrentHashMap<>();
+
+    private final Set<WorkQueue> consumed = ConcurrentHashMap.newKeySet();
 
     public WorkComponent(Ticker ticker, MeterRegistry meters) {
         this.ticker = ticker;
@@ -26,6 +30,13 @@ public final class WorkComponent extends DefaultComponent {
         WorkEndpoint endpoint = new WorkEndpoint(uri, this, queues.computeIfAbsent(name, this::createQueue));
         setProperties(endpoint, parameters);
         return endpoint;
+    }
+
+    /** A second consumer would take keys from the first, and their work would be lost. */
+    void claim(WorkQueue queue, String uri) {
+        if (!consumed.add(queue)) {
+            throw new DroverException(uri + " has a consumer already");
+        }
     }
 
     private WorkQueue createQueue(String name) {

@@ -94,6 +94,7 @@ public final class WorkEndpoint extends DefaultEndpoint {
 
     @Override
     public Consumer createConsumer(Processor processor) throws Exception {
+        ((WorkComponent) getComponent()).claim(queue, getEndpointBaseUri());
         queue.setLimit(concurrency);
         if (key != null) {
             queue.add(key, false);

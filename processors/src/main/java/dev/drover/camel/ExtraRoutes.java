@@ -1,10 +1,14 @@
 package dev.drover.camel;
 
+import dev.drover.model.Dialect;
+import dev.drover.model.Dialects;
 import dev.drover.model.DroverException;
 import dev.drover.model.Text;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.FailedToCreateRouteException;
@@ -13,10 +17,39 @@ import org.apache.camel.NoSuchEndpointException;
 import org.apache.camel.model.Model;
 import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.spi.Resource;
+import org.apache.camel.support.PluginHelper;
+import org.apache.camel.support.ResourceHelper;
 
-/** Traces a failure to start Camel back to the user's route file that caused it. */
-final class RouteFaults {
-    private RouteFaults() {}
+/** Loads the dialects' and the user's routes beside the core's, and traces a failure back to its file. */
+final class ExtraRoutes {
+    private ExtraRoutes() {}
+
+    static void load(CamelContext context, Dialects dialects, List<UserRoutes.Source> sources) {
+        for (Dialect dialect : dialects.all()) {
+            for (String file : dialect.routeFiles()) {
+                load(context, ResourceHelper.resolveResource(context, "classpath:" + file), IllegalStateException::new);
+            }
+        }
+        sources.forEach(source -> load(context, source.asResource(), source::broken));
+    }
+
+    private static void load(CamelContext context, Resource file, Function<String, RuntimeException> fault) {
+        List<RouteDefinition> before = new ArrayList<>(model(context).getRouteDefinitions());
+        try {
+            PluginHelper.getRoutesLoader(context).loadRoutes(file);
+        } catch (Exception e) {
+            throw fault.apply(UserRoutes.describe(e));
+        }
+        // Camel lets a route replace another of the same id without a word.
+        before.removeAll(model(context).getRouteDefinitions());
+        if (!before.isEmpty()) {
+            throw fault.apply("the route id " + before.get(0).getId() + " is taken");
+        }
+    }
+
+    private static Model model(CamelContext context) {
+        return context.getCamelContextExtension().getContextPlugin(Model.class);
+    }
 
     static RuntimeException blame(RuntimeException failure, CamelContext context, List<UserRoutes.Source> sources) {
         if (failure instanceof DroverException || sources.isEmpty()) {
@@ -29,7 +62,7 @@ final class RouteFaults {
         Optional<String> location = find(FailedToCreateRouteException.class, failure)
                 .map(FailedToCreateRouteException::getRouteId)
                 .or(() -> find(FailedToStartRouteException.class, failure).map(FailedToStartRouteException::getRouteId))
-                .map(context.getCamelContextExtension().getContextPlugin(Model.class)::getRouteDefinition)
+                .map(model(context)::getRouteDefinition)
                 .map(RouteDefinition::getResource)
                 .map(Resource::getLocation);
         return sources.stream()
