@@ -86,11 +86,11 @@ public final class EdgeBean {
         return link(exchange).nextProbe();
     }
 
-    /** Whether the edge's health or connection is not what it was as this exchange began. */
+    /** Whether the edge has been connected to, or its health has changed, in this exchange. */
     public boolean hasChanged(Exchange exchange) {
         EdgeState before = exchange.getProperty(BEFORE, EdgeState.class);
         EdgeState now = store.edges().get(name(exchange));
-        return before.isConnected() != now.isConnected() || !before.health().equals(now.health());
+        return before.connections() != now.connections() || !before.health().equals(now.health());
     }
 
     /** A line for the log, if the edge's health has changed in this exchange. */

@@ -2,50 +2,38 @@ package dev.drover.edge;
 
 import dev.drover.kube.ApiServer;
 import dev.drover.kube.Discovery;
-import dev.drover.kube.EdgeKubeconfig;
 import dev.drover.kube.Failures;
 import dev.drover.kube.Ledger;
 import dev.drover.kube.Reply;
 import dev.drover.kube.Request;
 import dev.drover.model.Catalog;
-import dev.drover.model.DroverException;
 import dev.drover.model.Edge;
 import dev.drover.model.Health;
-import dev.drover.model.HubObject;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
 import dev.drover.store.EdgeState;
 import dev.drover.store.Event;
 import dev.drover.store.Store;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The connection to one edge. The edges route takes it through its steps, one exchange at a time. */
 public final class Link {
-    private static final Logger LOG = LoggerFactory.getLogger(Link.class);
-
-    /** The Secret's revision is as the hub's cache had it before the read, if it had it. */
-    private record Connection(ApiServer server, String kubeconfig, ObjectKey secret, Optional<String> revision) {}
-
     private final Links links;
     private final Store store;
     private final String name;
     private final Pulse pulse;
     private final KindNeeds needs;
     private final EdgeWatches watches;
-    private volatile @Nullable Connection connection;
+    private final Credentials credentials;
     private volatile String identity = "";
     private volatile boolean isCatalogStale = true;
-    private Optional<String> revisionBeingRead = Optional.empty();
     private Ledger ledger;
     private Map<Kind, Ledger.Entry> everNoted = Map.of();
 
@@ -56,6 +44,7 @@ public final class Link {
         this.pulse = pulse;
         this.needs = new KindNeeds(store.ticker());
         this.watches = watches;
+        this.credentials = new Credentials(links.clients(), store.hub(), this::hangUp);
         this.ledger = Ledger.blank("ledger-" + store.hubId());
     }
 
@@ -63,48 +52,20 @@ public final class Link {
         return name;
     }
 
-    /** The Secret with the edge's kubeconfig, if that has not been read, may have changed, or does not work. */
+    /** The Secret with the edge's kubeconfig, if that has not been read or may have changed. */
     public Optional<ObjectKey> secretToRead() {
-        Connection current = connection;
-        Optional<ObjectKey> secret = store.hub().edge(name).map(Edge::secret);
-        revisionBeingRead = secret.flatMap(store.hub()::get).map(HubObject::revision);
-        boolean isInUse = current != null
-                && secret.filter(current.secret()::equals).isPresent()
-                && revisionBeingRead.equals(current.revision())
-                && (state().isConnected()
-                        || revisionBeingRead.isPresent()
-                        || links.hub().reachedSince().isEmpty());
-        return isInUse ? Optional.empty() : secret;
+        boolean isSuspect = !state().isConnected() && links.hub().reachedSince().isPresent();
+        return store.hub().edge(name).map(Edge::secret).filter(secret -> credentials.mustRead(secret, isSuspect));
     }
 
     /** Takes the kubeconfig from a Secret's data, which is null if there is no such Secret. Dials nothing. */
     public void connect(ObjectKey secret, @Nullable Map<String, String> data) {
-        String encoded = data == null ? null : data.get("kubeconfig");
-        if (encoded == null) {
-            disconnect();
-            throw new Unusable(
-                    "CredentialsMissing",
-                    secret + (data == null ? " does not exist" : " has no key 'kubeconfig'") + "; run drover join");
-        }
-        String kubeconfig = new String(Base64.getDecoder().decode(encoded), StandardCharsets.UTF_8);
-        Connection current = connection;
-        if (current != null && current.kubeconfig().equals(kubeconfig)) {
-            connection = new Connection(current.server(), kubeconfig, secret, revisionBeingRead);
-            return;
-        }
-        disconnect();
-        try {
-            connection = new Connection(
-                    links.clients().connect(EdgeKubeconfig.parse(kubeconfig)), kubeconfig, secret, revisionBeingRead);
-        } catch (DroverException e) {
-            throw new Unusable("CredentialsInvalid", secret + ": " + e.getMessage());
-        }
+        credentials.use(secret, data);
     }
 
     /** Reads the ledger, which shows that the server, its storage and the credentials all work. */
     public CompletableFuture<Void> probe() {
         return Ledger.read(server(), ledger.name(), pulse.timeout()).thenAccept(read -> {
-            pulse.reached();
             isCatalogStale |= !read.resourceVersion().equals(ledger.resourceVersion());
             ledger = read;
         });
@@ -169,7 +130,14 @@ public final class Link {
 
     /** Watches each kind in the ledger. The edge is Ready once each has been listed, or has failed to be. */
     public void watch() {
+        pulse.reached(); // Only now: an edge that answers the probe and fails a later step is of no use.
         watches.follow(server(), state().catalog(), ledger.kinds());
+        // A kind that never got into the ledger has no copy there, and matters only while it is needed.
+        Set<Kind> needed = needs.current().keySet();
+        store.edges()
+                .update(
+                        name,
+                        state -> state.retaining(kind -> ledger.kinds().containsKey(kind) || needed.contains(kind)));
         store.edges().update(name, state -> {
             boolean isListing = state.kinds().values().stream()
                     .anyMatch(kind -> kind.listing().isPending());
@@ -179,8 +147,7 @@ public final class Link {
 
     /** Stops the watches, which would not notice a frozen server, and judges the edge's health. */
     public void lose(Throwable failure) {
-        store.edges().update(name, state -> state.connected(false));
-        watches.stopAll();
+        pause();
         Throwable cause =
                 failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
         String reason =
@@ -196,7 +163,6 @@ public final class Link {
                         reason,
                         Failures.describe(cause),
                         links.hub().reachedSince());
-        LOG.debug("Lost {}: {}", name, health.message());
         store.edges().update(name, state -> state.with(health));
     }
 
@@ -224,22 +190,25 @@ public final class Link {
     }
 
     ApiServer server() {
-        Connection current = connection;
-        if (current == null) {
-            throw new DroverException("there is no connection to the edge");
-        }
-        return current.server();
+        return credentials.server();
     }
 
     private EdgeState state() {
         return store.edges().get(name);
     }
 
-    void disconnect() {
+    private void pause() {
         store.edges().update(name, state -> state.connected(false));
         watches.stopAll();
-        Optional.ofNullable(connection).ifPresent(old -> old.server().close());
-        connection = null;
+    }
+
+    /** The next connection may be to another cluster. */
+    private void hangUp() {
+        pause();
         identity = "";
+    }
+
+    void disconnect() {
+        credentials.close();
     }
 }

@@ -6,16 +6,24 @@ import dev.drover.model.Kind;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * What is known of one edge, its copies aside.
  *
  * @param version its Kubernetes version; empty before the first contact
  * @param isConnected whether the last probe succeeded
+ * @param connections how often it has been connected to
  * @param kinds those in its ledger, and those that could not be put there
  */
-public record EdgeState(Health health, String version, boolean isConnected, Catalog catalog, Map<Kind, Watched> kinds) {
-    public static final EdgeState UNHEARD = new EdgeState(Health.UNHEARD, "", false, Catalog.EMPTY, Map.of());
+public record EdgeState(
+        Health health,
+        String version,
+        boolean isConnected,
+        int connections,
+        Catalog catalog,
+        Map<Kind, Watched> kinds) {
+    public static final EdgeState UNHEARD = new EdgeState(Health.UNHEARD, "", false, 0, Catalog.EMPTY, Map.of());
 
     public record Watched(String version, boolean isCustom, Listing listing) {}
 
@@ -34,20 +42,26 @@ public record EdgeState(Health health, String version, boolean isConnected, Cata
     }
 
     public EdgeState with(Health next) {
-        return new EdgeState(next, version, isConnected, catalog, kinds);
+        return new EdgeState(next, version, isConnected, connections, catalog, kinds);
     }
 
     public EdgeState with(Catalog next, String nextVersion) {
-        return new EdgeState(health, nextVersion, isConnected, next, kinds);
+        return new EdgeState(health, nextVersion, isConnected, connections, next, kinds);
     }
 
     public EdgeState with(Kind kind, Watched watched) {
         Map<Kind, Watched> next = new HashMap<>(kinds);
         next.put(kind, watched);
-        return new EdgeState(health, version, isConnected, catalog, next);
+        return new EdgeState(health, version, isConnected, connections, catalog, next);
+    }
+
+    public EdgeState retaining(Predicate<Kind> test) {
+        Map<Kind, Watched> next = new HashMap<>(kinds);
+        next.keySet().removeIf(test.negate());
+        return new EdgeState(health, version, isConnected, connections, catalog, next);
     }
 
     public EdgeState connected(boolean next) {
-        return new EdgeState(health, version, next, catalog, kinds);
+        return new EdgeState(health, version, next, connections + (next && !isConnected ? 1 : 0), catalog, kinds);
     }
 }

@@ -21,6 +21,7 @@ import dev.drover.status.Readiness;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 
 /** Reads reports, and the summaries of policies and edges, from what the store holds now. */
 public final class Reports {
@@ -121,6 +122,11 @@ public final class Reports {
                 findings.add(new Finding(copy, problem));
             }
         });
+        // Copies of a kind that cannot be listed may be there, unseen.
+        state.kinds()
+                .forEach((kind, watched) -> Optional.ofNullable(
+                                watched.listing().problem())
+                        .ifPresent(problem -> findings.add(new Finding(edge.name(), kind.name(), problem))));
         Demand demand = store.demand();
         boolean isCounted = edge.isDraining()
                 && state.isFullyListed()
