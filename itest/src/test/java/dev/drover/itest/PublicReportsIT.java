@@ -219,7 +219,7 @@ class PublicReportsIT extends Scenario {
         propagate(only(edge1));
         assertThat(awaitProblem(edge1, web, "Dropped")).contains("containers[0].lifecycle");
         awaitField(edge1, web, "/status/readyReplicas", "1");
-        long writes = edge1.writesLike(web, "");
+        long writes = edge1.writes("").get(web.plural());
 
         drover.restart();
         letDroverCatchUp();
@@ -227,6 +227,6 @@ class PublicReportsIT extends Scenario {
         assertThat(awaitProblem(edge1, web, "Dropped")).contains("containers[0].lifecycle");
         assertThat(readyOnHub()).isZero();
         assertThat(fleet.isTrue(policy, "Ready")).isFalse();
-        assertThat(edge1.writesLike(web, "")).as("writes of the copy").isEqualTo(writes);
+        assertThat(edge1.writes("").get(web.plural())).as("writes of the copy").isEqualTo(writes);
     }
 }

@@ -1,6 +1,8 @@
 package dev.drover.itest;
 
 import static dev.drover.itest.Waits.eventually;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.summingLong;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -19,6 +21,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
@@ -26,6 +29,11 @@ import org.snakeyaml.engine.v2.api.LoadSettings;
 /** The hub or an edge, as its admin sees it. Bodies are YAML, and writes go under kubectl's manager names. */
 final class Site {
     private static final ObjectMapper MAPPER = new ObjectMapper();
+
+    /** Not those answered 403: controllers keep trying to write into the terminating Namespaces of earlier tests. */
+    private static final Pattern WRITES =
+            Pattern.compile("apiserver_request_total\\{code=\"(?!403).*,resource=\"(\\w+)\""
+                    + ".*,subresource=\"(\\w*)\",verb=\"(?:APPLY|PATCH|POST|PUT)\".* (\\d+)");
 
     private final Cluster cluster;
     private final Path kubectl;
@@ -125,18 +133,14 @@ final class Site {
         return new Child(Stream.concat(command, Stream.of(arguments)), Map.of()).awaitExit(Waits.LIMIT.multipliedBy(2));
     }
 
-    /** How often the server has been asked to create or change objects of this kind, even to no effect. */
-    long writesLike(Ref ref, String subresource) {
+    /** How often the server has been asked to create or change objects, even to no effect, by their plural. */
+    Map<String, Long> writes(String subresource) {
         Reply metrics = send(Request.get("/metrics").accepting("text/plain"));
         assertThat(metrics.code()).isEqualTo(200);
-        return metrics.body()
-                .lines()
-                .filter(line -> line.startsWith("apiserver_request_total{")
-                        && line.contains(",resource=\"" + ref.plural() + "\"")
-                        && line.contains(",subresource=\"" + subresource + "\"")
-                        && line.matches(".*,verb=\"(APPLY|PATCH|POST|PUT)\".*"))
-                .mapToLong(line -> Long.parseLong(line.substring(line.lastIndexOf(' ') + 1)))
-                .sum();
+        return WRITES.matcher(metrics.body())
+                .results()
+                .filter(line -> line.group(2).equals(subresource))
+                .collect(groupingBy(line -> line.group(1), summingLong(line -> Long.parseLong(line.group(3)))));
     }
 
     private Reply write(String method, String path, String type, JsonNode body) {

@@ -1,0 +1,35 @@
+package dev.drover.itest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+
+/** All that is in {@code config/examples} applies, and does what its comment says. */
+class ExamplesIT extends Scenario {
+    private static final Path EXAMPLES = Child.PROJECT.resolve("config/examples");
+
+    @Override
+    Object[] droverFlags() {
+        return new Object[] {"--routes", EXAMPLES.resolve("routes")};
+    }
+
+    @Test
+    void everyExampleAppliesAndDelivers() {
+        hub.kubectl("apply", "--filename", EXAMPLES).orFail();
+        hub.apply(settings, """
+                metadata: {labels: {example.com/ship: everywhere}}
+                data: {alert: "high on THIS_EDGE"}
+                """);
+
+        assertThat(hub.listLike(policy))
+                .isNotEmpty()
+                .allSatisfy(
+                        each -> awaitTrue(policy.named(each.at("/metadata/name").asText()), "Ready"));
+        assertThat(holders(new Ref("apps/v1", "Deployment", "shop", "web"))).containsExactly(edge1, edge2);
+        assertThat(holders(new Ref("batch/v1", "CronJob", "reports", "nightly")))
+                .hasSize(1);
+        fleet.edges.forEach(edge -> assertField(edge, settings, "/data/alert", "'high on %s'".formatted(edge)));
+        hub.kubectl("delete", "--filename", EXAMPLES, "--wait=false").orFail();
+    }
+}

@@ -1,0 +1,116 @@
+package dev.drover.itest;
+
+import static dev.drover.itest.Bodies.BLUE;
+import static dev.drover.itest.Bodies.RED;
+import static dev.drover.itest.Bodies.SERVICE;
+import static dev.drover.itest.Bodies.deployment;
+import static dev.drover.itest.Waits.eventually;
+import static dev.drover.itest.Waits.throughout;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
+
+/** The running process: its endpoints, its end, its restart, and the loss of its hub. */
+class LifecycleIT extends Scenario {
+    private static final Path ASSORTED = Child.PROJECT.resolve("itest/src/test/resources/assorted.yaml");
+
+    /** What the barrier writes, and what Kubernetes does by itself. */
+    private static final String NOT_COUNTED =
+            ".* (runtimeclasses|propagations|leases|events|endpoints|endpointslices)|status of namespaces";
+
+    @Test
+    void sigtermEndsItPromptlyAndLeavesTheCopies() {
+        hub.apply(settings, RED);
+        propagate(EVERY_EDGE);
+        awaitOn(settings, edge1, edge2);
+
+        drover.process().terminate();
+
+        assertThat(drover.process().awaitExit(Duration.ofSeconds(8)).code()).isZero();
+        assertThat(drover.log()).contains("Stopping").doesNotContain("ERROR", "\tat ");
+        assertThat(holders(settings)).containsExactly(edge1, edge2);
+    }
+
+    @Test
+    void metricsCountTheRequestsToEdges() {
+        letDroverCatchUp();
+        double before = creations();
+
+        hub.apply(settings, RED);
+        propagate(only(edge1));
+        awaitTrue(policy, "Applied");
+
+        eventually(() ->
+                assertThat(creations()).as("a Namespace and a ConfigMap more").isEqualTo(before + 2));
+        assertThat(drover.get("/metrics").body())
+                .contains("drover_queue_depth{", "drover_status_writes_total{", "jvm_memory_used_bytes{");
+    }
+
+    private double creations() {
+        return drover.get("/metrics")
+                .body()
+                .lines()
+                .filter(line -> line.startsWith("drover_edge_requests_total{action=\"Create\""))
+                .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
+                .sum();
+    }
+
+    @Test
+    void aHubThatGoesAwayIsWaitedForAndNothingIsDeletedMeanwhile() {
+        hub.apply(settings, RED);
+        propagate(EVERY_EDGE);
+        awaitTrue(policy, "Applied");
+        List<String> uids = uids();
+
+        hub.stop();
+        eventually(() -> assertThat(drover.get("/readyz").code()).isEqualTo(503));
+        assertThat(drover.get("/readyz").body()).contains("the hub does not answer");
+        assertThat(drover.get("/healthz").code()).isEqualTo(200);
+        // Twice the grace before a withdrawal.
+        throughout(Duration.ofSeconds(4), () -> assertThat(uids()).isEqualTo(uids));
+
+        hub.start();
+        eventually(() -> assertThat(drover.get("/readyz").code()).isEqualTo(200));
+        hub.apply(settings, BLUE);
+        awaitField(edge1, settings, "/data/colour", "blue");
+        letDroverCatchUp();
+        assertThat(uids()).isEqualTo(uids);
+    }
+
+    private List<String> uids() {
+        return List.of(edge1.uid(settings), edge2.uid(settings));
+    }
+
+    @Test
+    void aRestartWritesNothing() {
+        hub.apply(settings, RED);
+        hub.apply(service, SERVICE);
+        hub.apply(web, deployment());
+        hub.kubectl("apply", "--namespace", ns, "--filename", ASSORTED).orFail();
+        propagate(EVERY_EDGE);
+        awaitTrue(policy, "Ready");
+        awaitTrue(web, "Available");
+        letDroverCatchUp();
+        Map<String, Object> before = writes();
+
+        drover.restart();
+        letDroverCatchUp();
+
+        assertThat(writes()).containsExactlyInAnyOrderEntriesOf(before);
+        assertThat(before).containsKeys("edge-1 deployments", "edge-2 secrets", "status of deployments");
+    }
+
+    private Map<String, Object> writes() {
+        Map<String, Object> writes = new TreeMap<>();
+        fleet.edges.forEach(edge -> edge.writes("").forEach((plural, count) -> writes.put(edge + " " + plural, count)));
+        hub.writes("status").forEach((plural, count) -> writes.put("status of " + plural, count));
+        writes.keySet().removeIf(key -> key.matches(NOT_COUNTED));
+        writes.put(policy.toString(), hub.get(policy).at("/metadata/resourceVersion"));
+        return writes;
+    }
+}
