@@ -3,9 +3,12 @@ package dev.drover.itest;
 import static dev.drover.itest.Bodies.ANY_SCHEMA;
 import static dev.drover.itest.Bodies.RED;
 import static dev.drover.itest.Bodies.SERVICE;
+import static dev.drover.itest.Bodies.deployment;
 import static dev.drover.itest.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** What someone changes on an edge is put right, and what they add stays. */
@@ -48,9 +51,11 @@ class DriftIT extends Scenario {
         defineGadgets(edge1, ANY_SCHEMA);
         deliver(gadget, "spec: " + spec);
 
-        for (String edit : new String[] {
-            "shade: {cloth: {colour: blue}}", "shade: {cloth: {colour: null}}", "shade: null", "bulbs: [{watts: 60}]"
-        }) {
+        for (String edit : List.of(
+                "shade: {cloth: {colour: blue}}",
+                "shade: {cloth: {colour: null}}",
+                "shade: null",
+                "bulbs: [{watts: 60}]")) {
             edge1.patch(gadget, "spec: {%s}".formatted(edit));
             awaitField(edge1, gadget, "/spec", spec);
         }
@@ -76,6 +81,26 @@ class DriftIT extends Scenario {
         edge1.patch(denyAll, "spec: {podSelector: {matchLabels: {app: none}}}");
 
         awaitField(edge1, denyAll, "/spec/podSelector", "{}");
+    }
+
+    @Test
+    void aFieldThatIsSwappedForItsAlternativeIsPutBack() {
+        String container = "containers: [{name: main, image: 'web:1', env: [{name: A, %s}], readinessProbe: {%s}}]";
+        String template = "spec: {template: {spec: {" + container + "}}}";
+        String pointer = "/spec/template/spec/containers";
+        hub.apply(web, deployment());
+        hub.patch(web, template.formatted("value: b", "httpGet: {port: 80}"));
+        propagate(only(edge1));
+        awaitOn(web, edge1);
+        JsonNode delivered = edge1.get(web).at(pointer);
+
+        // An apply would set Drover's field beside theirs, and the edge refuses the pair.
+        for (String edit : List.of(
+                template.formatted("valueFrom: {fieldRef: {fieldPath: metadata.name}}", "httpGet: {port: 80}"),
+                template.formatted("value: b", "exec: {command: [date]}"))) {
+            edge1.patch(web, edit);
+            awaitField(edge1, web, pointer, delivered.toString());
+        }
     }
 
     private void deliver(Ref ref, String body) {

@@ -19,7 +19,7 @@ class ExamplesIT extends Scenario {
         hub.kubectl("apply", "--filename", EXAMPLES).orFail();
         hub.apply(settings, """
                 metadata: {labels: {example.com/ship: everywhere}}
-                data: {alert: "high on THIS_EDGE"}
+                data: {alert: "{{ .Value }} is high"}
                 """);
 
         assertThat(hub.listLike(policy))
@@ -29,7 +29,9 @@ class ExamplesIT extends Scenario {
         assertThat(holders(new Ref("apps/v1", "Deployment", "shop", "web"))).containsExactly(edge1, edge2);
         assertThat(holders(new Ref("batch/v1", "CronJob", "reports", "nightly")))
                 .hasSize(1);
-        fleet.edges.forEach(edge -> assertField(edge, settings, "/data/alert", "'high on %s'".formatted(edge)));
+        for (Site edge : fleet.edges) {
+            assertField(edge, settings, "/data", "{alert: '{{ .Value }} is high', edge: %s}".formatted(edge));
+        }
         hub.kubectl("delete", "--filename", EXAMPLES, "--wait=false").orFail();
     }
 }

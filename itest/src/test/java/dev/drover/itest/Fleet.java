@@ -68,10 +68,15 @@ final class Fleet implements AutoCloseable {
     boolean isTrue(Ref ref, String condition) {
         JsonNode object = hub.get(ref);
         return object.at("/status/observedGeneration").equals(object.at("/metadata/generation"))
-                && object.at("/status/conditions")
-                        .valueStream()
-                        .anyMatch(each -> each.path("type").asText().equals(condition)
-                                && each.path("status").asText().equals("True"));
+                && claims(object, condition);
+    }
+
+    /** Whether a condition is True, however old the status. */
+    static boolean claims(JsonNode object, String condition) {
+        return object.at("/status/conditions")
+                .valueStream()
+                .anyMatch(each -> each.path("type").asText().equals(condition)
+                        && each.path("status").asText().equals("True"));
     }
 
     @Override

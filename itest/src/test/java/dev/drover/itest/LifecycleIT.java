@@ -95,6 +95,7 @@ class LifecycleIT extends Scenario {
         propagate(EVERY_EDGE);
         awaitTrue(policy, "Ready");
         awaitTrue(web, "Available");
+        fleet.edges.forEach(this::awaitEarlierTestsWithdrawn);
         letDroverCatchUp();
         Map<String, Object> before = writes();
 
@@ -103,6 +104,13 @@ class LifecycleIT extends Scenario {
 
         assertThat(writes()).containsExactlyInAnyOrderEntriesOf(before);
         assertThat(before).containsKeys("edge-1 deployments", "edge-2 secrets", "status of deployments");
+    }
+
+    private void awaitEarlierTestsWithdrawn(Site edge) {
+        eventually(() -> assertThat(edge.listLike(namespace))
+                .filteredOn(each -> each.at("/metadata/labels").has("drover.dev/hub"))
+                .extracting(each -> each.at("/metadata/name").asText())
+                .containsExactly(ns));
     }
 
     private Map<String, Object> writes() {

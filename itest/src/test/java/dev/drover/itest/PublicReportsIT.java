@@ -73,7 +73,7 @@ class PublicReportsIT extends Scenario {
         drover.start();
 
         awaitReadyOnHub(0);
-        assertThat(fleet.isTrue(web, "Available")).isFalse();
+        assertThat(Fleet.claims(hub.get(web), "Available")).isFalse();
         assertThat(holders(web)).as("a forgotten edge is not touched").containsExactly(edge1);
     }
 
@@ -97,7 +97,7 @@ class PublicReportsIT extends Scenario {
         fleet.command("drain", edge1.name(), "--wait");
         assertThat(holders(web)).isEmpty();
         awaitReadyOnHub(0);
-        assertThat(fleet.isTrue(web, "Available")).isFalse();
+        assertThat(Fleet.claims(hub.get(web), "Available")).isFalse();
 
         fleet.command("uncordon", edge1.name());
         awaitReadyOnHub(2);
@@ -121,8 +121,8 @@ class PublicReportsIT extends Scenario {
         eventually(() -> assertThat(edge2.has(obsolete)).isFalse());
         awaitProblem(edge1, web, "Unreachable");
         awaitReadyOnHub(0);
-        eventually(() ->
-                assertThat(fleet.isTrue(Ref.ofEdge(edge1.name()), "Ready")).isFalse());
+        eventually(() -> assertThat(Fleet.claims(hub.get(Ref.ofEdge(edge1.name())), "Ready"))
+                .isFalse());
 
         edge1.start();
         awaitField(edge1, settings, "/data/colour", "blue");
@@ -226,7 +226,7 @@ class PublicReportsIT extends Scenario {
 
         assertThat(awaitProblem(edge1, web, "Dropped")).contains("containers[0].lifecycle");
         assertThat(readyOnHub()).isZero();
-        assertThat(fleet.isTrue(policy, "Ready")).isFalse();
+        assertThat(Fleet.claims(hub.get(policy), "Ready")).isFalse();
         assertThat(edge1.writes("").get(web.plural())).as("writes of the copy").isEqualTo(writes);
     }
 }

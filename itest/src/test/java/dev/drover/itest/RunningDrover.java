@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 
 /** The fleet's one {@code drover run}, through all its restarts. */
@@ -25,12 +26,14 @@ final class RunningDrover {
             .build();
     private final int port = Ports.free(1).get(0);
     private final Path admin;
-    private final List<Child> lives = new ArrayList<>();
+    private final List<Child> lives = new CopyOnWriteArrayList<>();
     private List<Object> arguments = List.of();
     private int logStart;
 
     RunningDrover(Path admin) {
         this.admin = admin;
+        // After a test run that is broken off, it would wait for its hub for ever.
+        Runtime.getRuntime().addShutdownHook(new Thread(this::kill));
     }
 
     /** Returns once a Drover with these further flags is ready. One that already runs with them is kept. */

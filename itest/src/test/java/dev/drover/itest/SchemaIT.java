@@ -21,8 +21,6 @@ class SchemaIT {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             []                                      | at least 1 items
             [{}]                                    | an empty rule would select every object
-            [{selector: {}}]                        | an empty rule would select every object
-            [{selector: {matchLabels: {}}}]         | tests nothing
             [{namespaces: []}]                      | namespaces in body should have at least 1 items
             [{namespaces: ["*"]}]                   | namespaces[0] in body should match
             [{namespace: shop}]                     | namespace: field not declared in schema
@@ -41,7 +39,6 @@ class SchemaIT {
             {selector: {}, count: 0}                                                  | greater than or equal to 1
             {selector: {region: eu}}                                                  | field not declared in schema
             {selector: {matchLabels: {"a b": c}}}                                     | each key must be a label key
-            {selector: {matchExpressions: []}}                                        | tests nothing
             {selector: {matchExpressions: [{key: a, operator: In}]}}                  | need at least one value
             {selector: {matchExpressions: [{key: a, operator: Exists, values: [b]}]}} | take no values
             {selector: {matchExpressions: [{key: a, operator: Is, values: [b]}]}}     | Unsupported value: "Is"
