@@ -8,6 +8,7 @@ import dev.drover.model.HubObject;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Order;
+import dev.drover.model.Removal;
 import dev.drover.model.Resource;
 import dev.drover.model.Terms;
 import dev.drover.render.Cleaner;
@@ -24,6 +25,7 @@ import java.util.stream.Stream;
 /** Builds the values that tests need from short YAML. */
 public final class Fixtures {
     public static final String HUB_ID = "hub-1";
+    public static final Terms REFUSE = new Terms(false, Removal.DELETE, false);
     public static final Kind CONFIG_MAP = new Kind("", "ConfigMap");
     public static final Kind DEPLOYMENT = new Kind("apps", "Deployment");
     public static final Kind PROPAGATION = new Kind("drover.dev", "Propagation");

@@ -13,13 +13,18 @@ import dev.drover.model.Resource;
 import dev.drover.model.Text;
 import dev.drover.plan.Contents;
 import dev.drover.plan.Outcome;
-import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Function;
 
 /** Lists all that a Namespace or a CRD holds on an edge. Anything short of a complete listing is doubt. */
 final class Surveyor {
+    /** Few enough to spare a small edge; enough that a survey over a slow link ends before its permit does. */
+    private static final int AT_ONCE = 6;
+
     private Surveyor() {}
 
     static CompletableFuture<Outcome> survey(ApiServer server, ObjectKey container, String hubId) {
@@ -32,7 +37,6 @@ final class Surveyor {
                         List.of()));
     }
 
-    /** One kind after another, so that a survey is one request at a time like any other call. */
     private static CompletableFuture<Outcome> list(
             ApiServer server, Catalog catalog, ObjectKey container, String hubId) {
         boolean isNamespace = container.is(Kind.NAMESPACE);
@@ -44,15 +48,17 @@ final class Surveyor {
         if (resources.isEmpty()) {
             throw new DroverException("the edge does not serve its kind");
         }
-        List<Contents.Item> items = new ArrayList<>();
+        Collection<Contents.Item> items = new ConcurrentLinkedQueue<>();
+        Function<Resource, CompletableFuture<Void>> judge = resource -> server.list(
+                        resource, isNamespace ? container.name() : "")
+                .thenAccept(objects -> objects.forEach(object ->
+                        Contents.judge(container, object, catalog, hubId).ifPresent(items::add)));
         CompletableFuture<Void> listed = CompletableFuture.completedFuture(null);
-        for (Resource resource : resources) {
+        for (int from = 0; from < resources.size(); from += AT_ONCE) {
+            List<Resource> batch = resources.subList(from, Math.min(from + AT_ONCE, resources.size()));
             listed = listed.thenCompose(previous -> isDecided(items)
                     ? CompletableFuture.completedFuture(null)
-                    : server.list(resource, isNamespace ? container.name() : "")
-                            .thenAccept(objects ->
-                                    objects.forEach(object -> Contents.judge(container, object, catalog, hubId)
-                                            .ifPresent(items::add))));
+                    : CompletableFuture.allOf(batch.stream().map(judge).toArray(CompletableFuture<?>[]::new)));
         }
         return listed.thenApply(done -> {
             if (isNamespace && !catalog.failedGroups().isEmpty() && !isDecided(items)) {
@@ -64,7 +70,7 @@ final class Surveyor {
     }
 
     /** One object that stays settles it, whatever else there is. */
-    private static boolean isDecided(List<Contents.Item> items) {
+    private static boolean isDecided(Collection<Contents.Item> items) {
         return items.stream().anyMatch(item -> item.fate() == Contents.Fate.STAYS);
     }
 }

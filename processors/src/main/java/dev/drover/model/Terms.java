@@ -7,7 +7,6 @@ package dev.drover.model;
  * @param isCreateOnly whether a copy that exists is left as it is
  */
 public record Terms(boolean adopts, Removal removal, boolean isCreateOnly) {
-    public static final Terms DEFAULT = new Terms(false, Removal.DELETE, false);
 
     /** Where two policies disagree, what destroys less wins. */
     public Terms merge(Terms other) {

@@ -40,7 +40,7 @@ public final class HubStore {
     public synchronized Optional<Event.Type> put(HubObject object) {
         ObjectKey key = object.key();
         HubObject before = get(key).orElse(null);
-        if (before != null && before.resourceVersion().equals(object.resourceVersion()) && before.equals(object)) {
+        if (object.equals(before)) {
             return Optional.empty();
         }
         boolean isEdit = before == null || !before.revision().equals(object.revision());

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.Fixtures;
 import dev.drover.model.Document;
 import dev.drover.model.Order;
-import dev.drover.model.Terms;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,7 +19,7 @@ class FitTest {
         ArrayNode entries = object.withObjectProperty("metadata").putArray("managedFields");
         entries.addObject().put("manager", "drover").put("operation", "Apply").set("fieldsV1", yaml(owned));
         entries.addObject().put("manager", "other").put("operation", "Update").set("fieldsV1", yaml(theirs));
-        Order.Put put = new Order.Put(Document.of(yaml(render)), "h", Terms.DEFAULT, "v1", false, isVerbatim);
+        Order.Put put = new Order.Put(Document.of(yaml(render)), "h", Fixtures.REFUSE, "v1", false, isVerbatim);
         return Fit.of(put, Footprint.of(object));
     }
 

@@ -33,7 +33,7 @@ class PlannerTest {
     private static final String SHOP = "Namespace//shop";
     private static final Terms ADOPT = new Terms(true, Removal.DELETE, false);
     private static final Order.Put PUT =
-            new Order.Put(Document.of(yaml("data: {a: b}")), "h1", Terms.DEFAULT, "v1", false, true);
+            new Order.Put(Document.of(yaml("data: {a: b}")), "h1", Fixtures.REFUSE, "v1", false, true);
     private static final Document WHOLE = Document.of(yaml("f:data: {f:a: [true]}"));
 
     private static Seen seen(String hash, Removal removal, Document footprint, boolean isDeleting) {
@@ -102,7 +102,7 @@ class PlannerTest {
     @Test
     void aStrangerIsAConflictUnlessAdoptedAndAnotherHubsCopyAlwaysIs() {
         String theirs = "labels: {drover.dev/hub: hub-2}, annotations: {drover.dev/object: %s}";
-        assertThat(reasonOf(meet(SETTINGS, "", Terms.DEFAULT))).isEqualTo(Reason.CONFLICT);
+        assertThat(reasonOf(meet(SETTINGS, "", Fixtures.REFUSE))).isEqualTo(Reason.CONFLICT);
         assertThat(reasonOf(meet(SETTINGS, theirs.formatted(SETTINGS), ADOPT))).isEqualTo(Reason.CONFLICT);
         assertThat(meet(SETTINGS, theirs.formatted("Widget/shop/parent"), ADOPT))
                 .isEqualTo(new Action.Update(PUT.body(), "u", "7"));
@@ -110,9 +110,9 @@ class PlannerTest {
 
     @Test
     void onlyTheHubThatReleasedAnObjectTakesItBackWithoutAdopt() {
-        assertThat(meet(SETTINGS, "labels: {drover.dev/released-by: hub-1}", Terms.DEFAULT))
+        assertThat(meet(SETTINGS, "labels: {drover.dev/released-by: hub-1}", Fixtures.REFUSE))
                 .isInstanceOf(Action.Update.class);
-        assertThat(reasonOf(meet(SETTINGS, "labels: {drover.dev/released-by: hub-2}", Terms.DEFAULT)))
+        assertThat(reasonOf(meet(SETTINGS, "labels: {drover.dev/released-by: hub-2}", Fixtures.REFUSE)))
                 .isEqualTo(Reason.CONFLICT);
     }
 
@@ -129,8 +129,8 @@ class PlannerTest {
 
     @Test
     void aListIsTakenOverOnlyIfTheEdgeRefusedAFieldInIt() {
-        Order.Put put =
-                new Order.Put(Document.of(yaml("spec: {ports: [{port: 80}]}")), "h1", Terms.DEFAULT, "v1", false, true);
+        Order.Put put = new Order.Put(
+                Document.of(yaml("spec: {ports: [{port: 80}]}")), "h1", Fixtures.REFUSE, "v1", false, true);
         Outcome found = new Outcome.Found(Document.of(object(SETTINGS, """
                 metadata:
                   managedFields: [{manager: e, apiVersion: v1, fieldsV1: {f:spec: {f:ports: {'k:{"port":81}': {}}}}}]
@@ -147,7 +147,7 @@ class PlannerTest {
     @Test
     void aMapIsTakenOverOnlyIfAnEditThereMakesTheSameCopyInvalid() {
         Order.Put put = new Order.Put(
-                Document.of(yaml("spec: {probe: {http: a, period: 1}}")), "h1", Terms.DEFAULT, "v1", false, true);
+                Document.of(yaml("spec: {probe: {http: a, period: 1}}")), "h1", Fixtures.REFUSE, "v1", false, true);
         Document edited = Document.of(yaml("f:spec: {f:probe: {f:period: [true]}}"));
         Outcome found = new Outcome.Found(Document.of(object(
                 SETTINGS,

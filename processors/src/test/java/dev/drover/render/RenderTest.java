@@ -12,7 +12,6 @@ import dev.drover.model.Marks;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Order;
 import dev.drover.model.Removal;
-import dev.drover.model.Terms;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,7 +24,7 @@ class RenderTest {
     }
 
     private static Order.Put put(String id, String fields) {
-        return Fixtures.put(object(id, fields), Terms.DEFAULT);
+        return Fixtures.put(object(id, fields), Fixtures.REFUSE);
     }
 
     @Test
@@ -124,7 +123,7 @@ class RenderTest {
     void aStepThatMakesAnotherObjectOfTheCopyFails(String change) {
         ObjectKey key = Fixtures.key("ConfigMap/shop/a");
         ObjectNode copy = object(key.id(), "{}");
-        Draft draft = new Draft(key, key, "v1", Terms.DEFAULT, false, Document.of(copy));
+        Draft draft = new Draft(key, key, "v1", Fixtures.REFUSE, false, Document.of(copy));
         assertThatThrownBy(() -> Sealer.seal(draft, copy.setAll(yaml(change)), "hub-1"))
                 .hasMessageContaining("same apiVersion");
     }
