@@ -88,7 +88,7 @@ public final class Link {
         CompletableFuture<Reply> version = server.send(Request.get("/version").within(pulse.timeout()));
         return server.identity(pulse.timeout())
                 .thenAccept(uid -> identity = uid)
-                .thenCompose(known -> Discovery.of(server))
+                .thenCompose(known -> Discovery.whole(server))
                 .thenAcceptBoth(version, (catalog, reply) -> {
                     Catalog before = state().catalog();
                     String gitVersion = reply.orThrow().path("gitVersion").asText();

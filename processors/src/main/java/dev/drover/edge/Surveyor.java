@@ -28,7 +28,7 @@ final class Surveyor {
     private Surveyor() {}
 
     static CompletableFuture<Outcome> survey(ApiServer server, ObjectKey container, String hubId) {
-        return Discovery.of(server)
+        return Discovery.whole(server)
                 .thenCompose(catalog -> list(server, catalog, container, hubId))
                 .exceptionally(failure -> new Outcome.Refused(
                         new Problem(

@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 
 /** Asks a server what it serves, in two requests. */
 public final class Discovery {
+    private static final Duration TIMEOUT = Duration.ofSeconds(10);
     private static final String LIST = "APIGroupDiscoveryList";
     private static final String ACCEPT = Stream.of("v2", "v2beta1")
             .map(version -> "application/json;g=apidiscovery.k8s.io;v=" + version + ";as=" + LIST + ",")
@@ -30,9 +31,21 @@ public final class Discovery {
         return groups(server, "/api").thenCombine(groups(server, "/apis"), (core, named) -> read(List.of(core, named)));
     }
 
+    /**
+     * For a caller to whom an absent kind means that it has no objects. A server that is starting answers requests
+     * before it lists its CRDs, and nothing in its discovery says so, so this fails until the server is ready.
+     */
+    public static CompletableFuture<Catalog> whole(ApiServer server) {
+        return server.send(Request.get("/readyz").within(TIMEOUT)).thenCompose(reply -> {
+            if (reply.code() == 500) {
+                throw new DroverException("the API server is not ready; its /readyz says why");
+            }
+            return reply.isOk() ? of(server) : CompletableFuture.failedFuture(new RequestFailed(reply));
+        });
+    }
+
     private static CompletableFuture<ObjectNode> groups(ApiServer server, String path) {
-        return server.send(Request.get(path).accepting(ACCEPT).within(Duration.ofSeconds(10)))
-                .thenApply(Reply::orThrow);
+        return server.send(Request.get(path).accepting(ACCEPT).within(TIMEOUT)).thenApply(Reply::orThrow);
     }
 
     static Catalog read(List<? extends JsonNode> lists) {

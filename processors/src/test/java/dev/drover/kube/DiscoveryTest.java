@@ -1,0 +1,56 @@
+package dev.drover.kube;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import dev.drover.Fixtures;
+import dev.drover.model.Kind;
+import io.fabric8.kubernetes.client.Config;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+
+class DiscoveryTest {
+    private static final String GROUPS = Fixtures.yaml("""
+            kind: APIGroupDiscoveryList
+            items:
+            - metadata: {name: example.com}
+              versions:
+              - version: v1
+                resources: [{resource: widgets, responseKind: {kind: Widget}, verbs: [list, delete]}]
+            """).toString();
+
+    private final AtomicInteger readiness = new AtomicInteger(500);
+
+    private void answer(HttpExchange exchange) throws IOException {
+        boolean isReadyz = exchange.getRequestURI().getPath().equals("/readyz");
+        byte[] body = (isReadyz ? "checks" : GROUPS).getBytes(StandardCharsets.UTF_8);
+        exchange.sendResponseHeaders(isReadyz ? readiness.get() : 200, body.length);
+        exchange.getResponseBody().write(body);
+        exchange.close();
+    }
+
+    @Test
+    void discoveryIsWholeOnlyOnceTheServerIsReady() throws IOException {
+        HttpServer http = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        http.createContext("/", this::answer);
+        http.start();
+        Config config = Config.empty();
+        config.setMasterUrl("http://127.0.0.1:" + http.getAddress().getPort());
+        try (Clients clients = new Clients();
+                ApiServer server = clients.connect(config)) {
+            assertThatThrownBy(() -> Discovery.whole(server).join()).hasMessageContaining("not ready");
+            readiness.set(403);
+            assertThatThrownBy(() -> Discovery.whole(server).join()).hasMessageContaining("403");
+            readiness.set(200);
+            assertThat(Discovery.whole(server).join().serves(new Kind("example.com", "Widget"), "v1"))
+                    .isTrue();
+        } finally {
+            http.stop(0);
+        }
+    }
+}
