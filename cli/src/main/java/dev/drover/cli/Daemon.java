@@ -4,9 +4,7 @@ import dev.drover.camel.Pipeline;
 import dev.drover.camel.Settings;
 import dev.drover.camel.UserRoutes;
 import dev.drover.hub.Hub;
-import dev.drover.kube.ApiPaths;
 import dev.drover.kube.Failures;
-import dev.drover.kube.Request;
 import dev.drover.kube.RequestFailed;
 import dev.drover.model.DroverException;
 import dev.drover.web.WebServer;
@@ -51,7 +49,7 @@ final class Daemon implements AutoCloseable {
     void run() {
         Runtime.getRuntime().addShutdownHook(onSignal);
         int port = web.listen(settings.httpHost(), settings.httpPort());
-        List.of("edgeclusters", "propagations").forEach(hub::requireInstalled);
+        InstallCommand.PLURALS.forEach(hub::requireInstalled);
         do {
             // Nothing that was learnt of one hub holds for another, so a rebuilt hub gets a new pipeline.
             CompletableFuture<Void> replaced = new CompletableFuture<>();
@@ -71,10 +69,8 @@ final class Daemon implements AutoCloseable {
         meters.clear();
         new JvmMemoryMetrics().bindTo(meters);
         new JvmThreadMetrics().bindTo(meters);
-        String identity = hub.call(Request.get(ApiPaths.namespace("kube-system")))
-                .at("/metadata/uid")
-                .asText();
         try {
+            String identity = hub.server().identity(PATIENCE).join();
             return Pipeline.start(
                     new Hub(hub.server(), identity, onReplaced), hub.clients(), settings, userRoutes, meters);
         } catch (CompletionException e) {

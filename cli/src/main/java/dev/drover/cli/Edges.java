@@ -105,8 +105,7 @@ record Edges(Connection hub) {
         if (!reply.isNotFound()) {
             return hub.require(reply);
         }
-        // A 404 names the object only where its kind is served.
-        throw reply.json().path("details").has("name")
+        throw reply.isAbsent(ObjectKey.ofEdge(name))
                 ? new DroverException("the hub has no edge " + name + "; `drover status` lists those it has")
                 : hub.notInstalled();
     }

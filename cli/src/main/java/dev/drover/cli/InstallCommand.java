@@ -17,7 +17,7 @@ import picocli.CommandLine.Spec;
 
 @Command(name = "install", description = "Put Drover's CRDs and namespace on the hub. Safe to repeat.")
 final class InstallCommand implements Runnable {
-    private static final List<String> PLURALS = List.of("edgeclusters", "propagations");
+    static final List<String> PLURALS = List.of("edgeclusters", "propagations");
     private static final Duration SERVING = Duration.ofMinutes(1);
 
     @Spec

@@ -69,7 +69,8 @@ public final class Pipeline implements AutoCloseable {
             pipeline.close();
             throw fault;
         }
-        if (!userRoutes.isEmpty() && !RenderBean.isTransformed(pipeline.main.getCamelContext())) {
+        if (!userRoutes.isEmpty()
+                && !pipeline.main.lookup("render", RenderBean.class).hasTransform(pipeline.main.getCamelContext())) {
             LOG.warn("None of the routes from --routes consumes direct:drover-transform, so copies go unchanged");
         }
         return pipeline;

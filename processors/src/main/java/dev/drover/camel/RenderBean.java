@@ -29,6 +29,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
 
 /** The bean {@code render}: the steps from a verdict to an order. */
 public final class RenderBean {
@@ -46,6 +47,8 @@ public final class RenderBean {
     /** A render lives for as long as any copy refers to it. */
     private final Cache<Copy.Variant, Order.Put> renders =
             Caffeine.newBuilder().weakValues().executor(Runnable::run).build();
+
+    private volatile @Nullable Boolean hasTransform;
 
     RenderBean(Store store, HubReader reader) {
         this.store = store;
@@ -146,13 +149,15 @@ public final class RenderBean {
         return Json.write(copy);
     }
 
+    /** No exchange runs before every route has started, so the first answer stands. */
     public boolean hasTransform(CamelContext context) {
-        return isTransformed(context);
-    }
-
-    static boolean isTransformed(CamelContext context) {
-        return context.getRoutes().stream()
-                .anyMatch(route -> route.getEndpoint().getEndpointBaseUri().equals(TRANSFORM));
+        Boolean known = hasTransform;
+        if (known == null) {
+            known = context.getRoutes().stream()
+                    .anyMatch(route -> route.getEndpoint().getEndpointBaseUri().equals(TRANSFORM));
+            hasTransform = known;
+        }
+        return known;
     }
 
     /** Turns the copy, as JSON, into the order. */
