@@ -56,11 +56,9 @@ final class Daemon implements AutoCloseable {
             try (Pipeline running = start(() -> replaced.complete(null))) {
                 pipeline = running;
                 LOG.info("Running; /healthz, /readyz and /metrics are at {}:{}", settings.httpHost(), port);
-                settings.brakeObjects()
-                        .ifPresent(limit -> LOG.warn("drover.brake.objects has no effect: this version has no brake"));
                 CompletableFuture.anyOf(stop, replaced).join();
                 pipeline = null;
-                LOG.info(stop.isDone() ? "Stopping" : "The hub is now another cluster; starting afresh");
+                LOG.info(stop.isDone() ? "Stopping" : "The hub is not as it was; starting afresh");
             }
         } while (!stop.isDone());
     }

@@ -35,11 +35,17 @@ final class RunCommand implements Runnable {
     @Nullable
     Path routes;
 
+    @Option(names = "--observe", description = "Change no edge, and report as Held what would be done.")
+    boolean observe;
+
     @Override
     public void run() {
         Map<String, String> set = new LinkedHashMap<>(properties);
         if (httpPort != null && command.commandLine().getParseResult().hasMatchedOption("--http-port")) {
             set.put("drover.http.port", httpPort.toString());
+        }
+        if (command.commandLine().getParseResult().hasMatchedOption("--observe")) {
+            set.put("drover.observe", String.valueOf(observe));
         }
         Settings settings = Settings.load(set, Drover.env(command));
         List<UserRoutes.Source> userRoutes = routes == null ? List.of() : UserRoutes.read(routes);

@@ -35,12 +35,28 @@ public final class Pipeline implements AutoCloseable {
         this.store = store;
         this.hub = hub;
         this.watches = new HubWatches(store, hub);
-        this.links = new Links(store, hub, clients, settings.unreachableAfter());
+        this.links = new Links(store, hub, clients, settings.credentialCommands(), settings.unreachableAfter());
     }
 
     /** No route does anything until all of them, the user's too, have started. */
     public static Pipeline start(
             Hub hub, Clients clients, Settings settings, List<UserRoutes.Source> userRoutes, MeterRegistry meters) {
+        return build(hub, clients, settings, userRoutes, meters, true);
+    }
+
+    /** Fails as {@link #start} would on a broken route of the user's, but runs no route and writes nothing. */
+    public static void check(
+            Hub hub, Clients clients, Settings settings, List<UserRoutes.Source> userRoutes, MeterRegistry meters) {
+        build(hub, clients, settings, userRoutes, meters, false).close();
+    }
+
+    private static Pipeline build(
+            Hub hub,
+            Clients clients,
+            Settings settings,
+            List<UserRoutes.Source> userRoutes,
+            MeterRegistry meters,
+            boolean shouldRun) {
         Store store = new Store(settings.hubId().orElse(hub.identity()), Dialects.installed(), System::nanoTime);
         Ledger ledger = HubStatusWriter.readLedger(hub.server(), store.hubId()).join();
         Pipeline pipeline = new Pipeline(store, hub, clients, settings);
@@ -50,6 +66,7 @@ public final class Pipeline implements AutoCloseable {
                 new HubStatusWriter(hub.server(), store.hub(), ledger),
                 new PushWriter(store, pipeline.links));
         pipeline.main.setInitialProperties(settings.all());
+        pipeline.main.configure().withAutoStartup(shouldRun);
         pipeline.main.addMainListener(new MainListenerSupport() {
             @Override
             public void beforeInitialize(BaseMainSupport support) {
@@ -69,7 +86,8 @@ public final class Pipeline implements AutoCloseable {
             pipeline.close();
             throw fault;
         }
-        if (!userRoutes.isEmpty()
+        if (shouldRun
+                && !userRoutes.isEmpty()
                 && !pipeline.main.lookup("render", RenderBean.class).hasTransform(pipeline.main.getCamelContext())) {
             LOG.warn("None of the routes from --routes consumes direct:drover-transform, so copies go unchanged");
         }

@@ -1,11 +1,13 @@
 package dev.drover.camel;
 
+import dev.drover.kube.CredentialCommand;
 import dev.drover.model.DroverException;
 import dev.drover.model.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -21,9 +23,17 @@ public final class Settings {
     private static final Pattern HUB_ID = Pattern.compile("([a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)?");
 
     private final Properties values;
+    private final Map<String, CredentialCommand> credentialCommands = new HashMap<>();
 
-    private Settings(Properties values) {
+    private Settings(Properties values, Map<String, String> commandLines) {
         this.values = values;
+        commandLines.forEach((name, line) -> {
+            if (!CredentialCommand.isName(name)) {
+                throw new DroverException("'" + Text.oneLine(CredentialCommand.PROPERTY + name)
+                        + "' must end in a name of " + CredentialCommand.NAME_RULE);
+            }
+            credentialCommands.put(name, CredentialCommand.parse(name, line));
+        });
     }
 
     /** Refuses an unknown property or a bad value now, and not when it is first used. */
@@ -44,22 +54,43 @@ public final class Settings {
                 values.setProperty(key, value.strip());
             }
         }
+        Map<String, String> commandLines = commandLines(environment);
         set.forEach((given, value) -> {
             String key = given.strip().toLowerCase(Locale.ROOT);
-            if (!known.contains(key)) {
-                throw new DroverException(
-                        "there is no property '" + Text.oneLine(given) + "'; use one of " + String.join(", ", known));
+            if (key.startsWith(CredentialCommand.PROPERTY)) {
+                commandLines.put(key.substring(CredentialCommand.PROPERTY.length()), value);
+            } else if (known.contains(key)) {
+                values.setProperty(key, value.strip());
+            } else {
+                throw new DroverException("there is no property '" + Text.oneLine(given) + "'; use one of "
+                        + String.join(", ", known) + ", " + CredentialCommand.PROPERTY + "<name>");
             }
-            values.setProperty(key, value.strip());
         });
-        Settings settings = new Settings(values);
+        Settings settings = new Settings(values, commandLines);
         settings.hubId();
         settings.httpHost();
         settings.httpPort();
         settings.unreachableAfter();
         settings.brakeObjects();
+        settings.brakeEdges();
+        settings.isObserving();
         settings.number("drover.edge.concurrency", 1, 256);
         return settings;
+    }
+
+    private static Map<String, String> commandLines(Map<String, String> environment) {
+        String prefix = variable(CredentialCommand.PROPERTY);
+        Map<String, String> lines = new HashMap<>();
+        environment.forEach((variable, line) -> {
+            if (variable.startsWith(prefix) && !line.isBlank()) {
+                lines.put(
+                        variable.substring(prefix.length())
+                                .toLowerCase(Locale.ROOT)
+                                .replace('_', '-'),
+                        line);
+            }
+        });
+        return lines;
     }
 
     private static String variable(String key) {
@@ -98,7 +129,29 @@ public final class Settings {
 
     /** Empty for {@code off}. */
     public Optional<Integer> brakeObjects() {
-        String key = "drover.brake.objects";
+        return limit("drover.brake.objects");
+    }
+
+    /** Empty for {@code off}. */
+    public Optional<Integer> brakeEdges() {
+        return limit("drover.brake.edges");
+    }
+
+    /** Whether Drover only reports what it would do to the edges. */
+    public boolean isObserving() {
+        String key = "drover.observe";
+        if (!values.getProperty(key).matches("(?i)true|false")) {
+            throw invalid(key, "true or false");
+        }
+        return Boolean.parseBoolean(values.getProperty(key));
+    }
+
+    /** By name. They are not among {@link #all}, so that no route can read one. */
+    public Map<String, CredentialCommand> credentialCommands() {
+        return Map.copyOf(credentialCommands);
+    }
+
+    private Optional<Integer> limit(String key) {
         if (!values.getProperty(key).matches("(?i)off|\\d{1,9}")) {
             throw invalid(key, "a whole number, or off");
         }

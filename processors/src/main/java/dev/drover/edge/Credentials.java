@@ -2,6 +2,7 @@ package dev.drover.edge;
 
 import dev.drover.kube.ApiServer;
 import dev.drover.kube.Clients;
+import dev.drover.kube.CredentialCommand;
 import dev.drover.kube.EdgeKubeconfig;
 import dev.drover.model.DroverException;
 import dev.drover.model.HubObject;
@@ -26,6 +27,16 @@ final class Credentials implements AutoCloseable {
     private Optional<String> revision = Optional.empty();
 
     Credentials(Clients clients, HubStore hub, Runnable beforeClosing) {
+        this("", clients, Map.of(), hub, beforeClosing);
+    }
+
+    @SuppressWarnings("UnusedVariable")
+    Credentials(
+            String edge,
+            Clients clients,
+            Map<String, CredentialCommand> commands,
+            HubStore hub,
+            Runnable beforeClosing) {
         this.clients = clients;
         this.hub = hub;
         this.beforeClosing = beforeClosing;

@@ -3,6 +3,7 @@ package dev.drover.edge;
 import com.github.benmanes.caffeine.cache.Interner;
 import dev.drover.hub.Hub;
 import dev.drover.kube.Clients;
+import dev.drover.kube.CredentialCommand;
 import dev.drover.kube.Ledger;
 import dev.drover.model.CopyKey;
 import dev.drover.model.Document;
@@ -20,14 +21,17 @@ public final class Links implements AutoCloseable {
     private final Store store;
     private final Hub hub;
     private final Clients clients;
+    private final Map<String, CredentialCommand> commands;
     private final Duration unreachableAfter;
     private final Map<String, Link> links = new ConcurrentHashMap<>();
     private final Interner<Document> footprints = Interner.newWeakInterner();
 
-    public Links(Store store, Hub hub, Clients clients, Duration unreachableAfter) {
+    public Links(
+            Store store, Hub hub, Clients clients, Map<String, CredentialCommand> commands, Duration unreachableAfter) {
         this.store = store;
         this.hub = hub;
         this.clients = clients;
+        this.commands = commands;
         this.unreachableAfter = unreachableAfter;
     }
 
@@ -82,6 +86,10 @@ public final class Links implements AutoCloseable {
 
     Hub hub() {
         return hub;
+    }
+
+    Credentials credentials(String edge, Runnable beforeClosing) {
+        return new Credentials(edge, clients, commands, store.hub(), beforeClosing);
     }
 
     Clients clients() {

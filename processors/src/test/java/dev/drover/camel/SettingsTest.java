@@ -21,6 +21,27 @@ class SettingsTest {
         assertThat(settings.hubId()).isEmpty();
     }
 
+    @Test
+    void theBrakeIsOnAndObservingIsOffUnlessSet() {
+        Settings defaults = Settings.load(Map.of(), Map.of());
+        assertThat(defaults.brakeObjects()).contains(500);
+        assertThat(defaults.brakeEdges()).contains(10);
+        assertThat(defaults.isObserving()).isFalse();
+        Settings changed = Settings.load(Map.of("drover.brake.edges", "Off"), Map.of("DROVER_OBSERVE", "TRUE"));
+        assertThat(changed.brakeEdges()).isEmpty();
+        assertThat(changed.isObserving()).isTrue();
+    }
+
+    @Test
+    void credentialCommandsComeFromBothSourcesAndReachNoRoute() {
+        Settings settings = Settings.load(
+                Map.of("drover.edge.exec.gke", "newer"),
+                Map.of("DROVER_EDGE_EXEC_EKS_EU", "aws eks", "DROVER_EDGE_EXEC_GKE", "older"));
+        assertThat(settings.credentialCommands()).containsOnlyKeys("eks-eu", "gke");
+        assertThat(settings.credentialCommands().get("gke").words()).containsExactly("newer");
+        assertThat(settings.all().stringPropertyNames()).noneMatch(key -> key.contains("exec"));
+    }
+
     @ParameterizedTest
     @CsvSource({
         "drover.http.prot, 1, use one of",
@@ -29,6 +50,10 @@ class SettingsTest {
         "drover.edge.concurrency, 0, from 1 to 256",
         "drover.edge.unreachable-after, 20, such as 20s",
         "drover.brake.objects, many, or off",
+        "drover.brake.edges, -1, or off",
+        "drover.observe, maybe, true or false",
+        "drover.edge.exec.a_b, true, inner hyphens",
+        "drover.edge.exec.eks, ' ', is empty",
         "drover.hub.id, {{env:HOME}}, lower-case"
     })
     void aMistakeIsNamedWithItsRemedy(String key, String value, String remedy) {
