@@ -12,6 +12,7 @@ import java.util.OptionalLong;
 final class Pulse {
     private static final Duration LONGEST_INTERVAL = Duration.ofSeconds(5);
     private static final Duration LONGEST_PROBE = Duration.ofSeconds(10);
+    private static final Duration LONGEST_THROTTLE = Duration.ofMinutes(2);
     private static final Duration SECOND = Duration.ofSeconds(1);
 
     private final Ticker ticker;
@@ -30,6 +31,11 @@ final class Pulse {
 
     void reached() {
         lastContact = ticker.nanos();
+    }
+
+    /** Takes a 429, and says whether to keep the edge's connection. One that serves nothing else is lost in the end. */
+    boolean isMerelyThrottled() {
+        return !ticker.hasPassed(LONGEST_THROTTLE, lastContact);
     }
 
     /** A probe gets the time that is left, so that one that hangs does not put off the verdict. */
