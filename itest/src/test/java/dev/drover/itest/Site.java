@@ -15,6 +15,7 @@ import dev.drover.kube.HubKubeconfig;
 import dev.drover.kube.Reply;
 import dev.drover.kube.Request;
 import dev.drover.model.Json;
+import dev.drover.sandbox.Backup;
 import dev.drover.sandbox.Cluster;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -63,6 +64,20 @@ final class Site {
 
     void start() {
         cluster.start();
+        awaitAnswer();
+    }
+
+    /** Restoring it restarts the API server. */
+    Backup backUp() {
+        Backup backup = cluster.backUp();
+        return () -> {
+            backup.restore();
+            awaitAnswer();
+        };
+    }
+
+    /** The first request after a restart may meet a connection that is dead. */
+    private void awaitAnswer() {
         eventually(() -> assertThat(has(Ref.ofNamespace("default"))).isTrue());
     }
 

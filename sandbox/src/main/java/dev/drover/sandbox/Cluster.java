@@ -15,4 +15,7 @@ public interface Cluster {
 
     /** Brings a stopped API server back at the same address, and returns once it is ready. Harmless if it runs. */
     void start();
+
+    /** Takes a backup of its storage, while it runs or not. */
+    Backup backUp();
 }

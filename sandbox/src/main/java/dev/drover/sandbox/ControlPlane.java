@@ -8,6 +8,7 @@ import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 
 /** A cluster made of an API server and a controller manager, which keep their data in the fleet's etcd. */
@@ -58,6 +59,19 @@ final class ControlPlane implements Cluster {
             awaitServer();
             startControllers();
         }
+    }
+
+    @Override
+    public Backup backUp() {
+        Storage storage = new Storage(programs.etcd().resolveSibling("etcdctl"), folder, "/" + name() + "/");
+        Map<String, byte[]> entries = storage.read();
+        return () -> {
+            // They would act on the restored objects from caches that are ahead of them.
+            processes.kill(controllers);
+            stop();
+            storage.replace(entries);
+            start();
+        };
     }
 
     void startServer() {

@@ -104,6 +104,11 @@ final class K3sFleet implements Fleet {
             }
         }
 
+        @Override
+        public Backup backUp() {
+            throw new SandboxException("a k3s sandbox takes no backups; install micromamba to do without Docker");
+        }
+
         private boolean isFrozen() {
             return Boolean.TRUE.equals(k3s.getCurrentContainerInfo().getState().getPaused());
         }
