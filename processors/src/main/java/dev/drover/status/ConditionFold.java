@@ -13,12 +13,17 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A good condition is True only if it is True everywhere; a bad one, if it is anywhere. */
 final class ConditionFold {
     private static final Pattern BAD = Pattern.compile(
             ".*(Failed|Failure|FailureTarget|Error|Degraded|Stalled|Reconciling|Pressure|Unavailable|Pending|Limited)"
                     + "|Suspended|Resizing|Denied|DisruptionTarget|Conflicted");
+
+    private static final String RECONCILING = "Reconciling";
+    private static final String NO_TARGET = "NoTarget";
+    private static final String NO_TARGET_MESSAGE = "no policy sends it to an edge";
 
     private ConditionFold() {}
 
@@ -34,9 +39,30 @@ final class ConditionFold {
         ArrayNode conditions = Json.array();
         for (String type : types) {
             (BAD.matcher(type).matches() ? bad(type, targets) : Optional.of(good(type, targets)))
-                    .ifPresent(condition -> conditions.add(Conditions.dated(condition, previous, now)));
+                    .ifPresent(conditions::add);
+        }
+        // These are denied outright, since a health check that finds them absent finds nothing wrong.
+        Stream.of("DisruptionAllowed", "Ready")
+                .filter(type ->
+                        targets.isEmpty() && Conditions.find(previous, type).isObject())
+                .forEach(type -> conditions.add(Conditions.of(type, false, NO_TARGET, NO_TARGET_MESSAGE)));
+        if (Stream.concat(Stream.of(previous), targets.stream().map(Target::lastStatus))
+                .anyMatch(status -> status.path("conditions").findValue(Conditions.SINCE) != null)) {
+            // Otherwise the kind may have no such field, and the hub would never store what it is sent.
+            conditions.forEach(condition -> Conditions.dated((ObjectNode) condition, previous, now));
         }
         return conditions;
+    }
+
+    /** The condition by which kstatus knows to wait, if an edge is behind or there is none. */
+    static Optional<ObjectNode> reconciling(List<Target> targets, JsonNode previous, Instant now) {
+        Optional<ObjectNode> condition = targets.isEmpty()
+                ? Optional.of(Conditions.of(RECONCILING, true, NO_TARGET, NO_TARGET_MESSAGE))
+                : targets.stream()
+                        .filter(target -> !target.report().isObserved())
+                        .findFirst()
+                        .map(target -> unreported(RECONCILING, target).put("status", "True"));
+        return condition.map(found -> Conditions.dated(found, previous, now));
     }
 
     private static void addTypes(Set<String> types, JsonNode status) {
@@ -61,9 +87,10 @@ final class ConditionFold {
                         .filter(target -> !Conditions.isTrue(Conditions.find(target.status(), type)))
                         .findFirst())
                 .orElse(targets.get(0));
-        if (has(weakest, type)) {
-            return quoted(weakest, type);
-        }
+        return has(weakest, type) ? quoted(weakest, type) : unreported(type, weakest);
+    }
+
+    private static ObjectNode unreported(String type, Target weakest) {
         Problem problem = weakest.report().problem();
         String edge = weakest.report().edge() + ": ";
         ObjectNode condition = problem == null

@@ -2,6 +2,7 @@ package dev.drover.status;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.Document;
 import dev.drover.model.Json;
 import java.time.Instant;
 import java.util.Comparator;
@@ -14,10 +15,20 @@ import java.util.stream.Stream;
 final class JobFold {
     private JobFold() {}
 
-    static ObjectNode fold(ObjectNode previous, List<Target> targets, Instant now) {
+    /** The hub refuses indexes that only an override made possible, so the second candidate has none. */
+    static List<Document> candidates(ObjectNode previous, List<Target> targets, Instant now) {
         if (has(previous, "Complete") || has(previous, "Failed")) {
-            return previous;
+            return List.of(Document.of(previous));
         }
+        ObjectNode status = fold(previous, targets, now);
+        ObjectNode indexed = CommonFold.fold(targets).retain("completedIndexes", "failedIndexes");
+        return Stream.of(indexed.<ObjectNode>setAll(status), status)
+                .map(Document::of)
+                .distinct()
+                .toList();
+    }
+
+    private static ObjectNode fold(ObjectNode previous, List<Target> targets, Instant now) {
         ObjectNode status = Json.object();
         long succeeded = targets.stream()
                 .mapToLong(target -> target.count("succeeded"))
@@ -55,9 +66,13 @@ final class JobFold {
                             .mapToLong(target -> target.count("ready"))
                             .min()
                             .orElse(0));
-            if (has(folded, "Suspended")) {
+            if (has(folded, "Suspended")) { // Never as False, which Argo CD takes for the Job's end.
                 status.putArray("conditions").add(Conditions.find(folded, "Suspended"));
             }
+            // To kstatus a Job that has started is current, and a start cannot be taken back.
+            start.flatMap(time -> ConditionFold.reconciling(targets, previous, now))
+                    .ifPresent(
+                            condition -> status.withArrayProperty("conditions").add(condition));
         }
         return status;
     }

@@ -2,6 +2,7 @@ package dev.drover.status;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.model.Document;
+import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Seen;
 import java.util.Optional;
@@ -11,7 +12,14 @@ import java.util.stream.Stream;
 
 /** Tells how one copy is doing. A workload is ready when {@code kubectl rollout status} would succeed. */
 public final class Readiness {
+    private static final Set<String> ROLLING = Set.of("Deployment.apps", "StatefulSet.apps", "DaemonSet.apps");
+
     private Readiness() {}
+
+    /** Whether {@code kubectl rollout status} knows a kind. */
+    static boolean rollsOut(Kind kind) {
+        return ROLLING.contains(kind.toString());
+    }
 
     /** For a custom kind whose schema declares conditions: its objects are not ready before they have some. */
     public static Seen.Condition expectingConditions(Seen.Condition condition) {
@@ -29,16 +37,12 @@ public final class Readiness {
         JsonNode status = object.path("status");
         long generation = object.at("/metadata/generation").asLong();
         long replicas = object.at("/spec/replicas").asLong();
-        String kind = ObjectKey.of(object).kind().toString();
-        boolean mustReport =
-                Set.of("Deployment.apps", "StatefulSet.apps", "DaemonSet.apps").contains(kind);
-        boolean isObserved = Stream.concat(
-                                Stream.of(status), status.path("conditions").valueStream())
-                        .allMatch(part -> part.path("observedGeneration").asLong(generation) >= generation)
-                && (!mustReport || status.has("observedGeneration"));
+        Kind kind = ObjectKey.of(object).kind();
+        boolean isObserved =
+                Generations.areAtLeast(status, generation) && (!rollsOut(kind) || Generations.isReportedBy(status));
         Optional<String> waitsFor = !isObserved
                 ? Optional.of("its controller has not yet seen this version")
-                : switch (kind) {
+                : switch (kind.toString()) {
                     case "Deployment.apps" -> deployment(status, replicas);
                     case "StatefulSet.apps" -> statefulSet(status, replicas, object.at("/spec/updateStrategy"));
                     case "DaemonSet.apps" -> daemonSet(status, object.at("/spec/updateStrategy"));
@@ -101,7 +105,7 @@ public final class Readiness {
                 .map(Readiness::words);
     }
 
-    private static boolean isOnDelete(JsonNode strategy) {
+    static boolean isOnDelete(JsonNode strategy) {
         return strategy.path("type").asText().equals("OnDelete");
     }
 

@@ -1,5 +1,7 @@
 package dev.drover.status;
 
+import static dev.drover.status.Generations.OBSERVED;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -12,11 +14,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Computes a hub object's status from the reports of its current targets, and from nothing older. */
 public final class StatusFold {
-    private static final String OBSERVED = "observedGeneration";
     private static final Set<String> REPLICATED =
             Set.of("Deployment.apps", "StatefulSet.apps", "ReplicaSet.apps", "ReplicationController");
 
@@ -34,30 +34,50 @@ public final class StatusFold {
         ObjectNode previous = object.status().tree();
         String kind = object.key().kind().toString();
         if (kind.equals("Job.batch")) {
-            return List.of(Document.of(JobFold.fold(previous, targets, now)));
+            return JobFold.candidates(previous, targets, now);
         }
-        ArrayNode conditions = ConditionFold.fold(targets, previous, now);
-        List<ObjectNode> statuses = new ArrayList<>();
-        if (REPLICATED.contains(kind)) {
-            long replicas = object.content().tree().at("/spec/replicas").asLong();
-            statuses.add(with(conditions, WorkloadFold.replicated(replicas, targets)));
-        } else if (kind.equals("DaemonSet.apps")) {
-            statuses.add(with(conditions, WorkloadFold.daemonSet(targets)));
-        } else {
-            if (targets.size() == 1 && targets.get(0).report().isCurrent()) {
-                statuses.add(targets.get(0).status().deepCopy());
-            } else {
-                statuses.add(with(conditions, CommonFold.fold(targets)));
+        if (kind.equals("ResourceQuota")) {
+            // The hub would enforce a quota that has a status, with no controller to keep its counts true.
+            return List.of(Document.EMPTY);
+        }
+        List<ObjectNode> statuses = fold(object, targets, ConditionFold.fold(targets, previous, now));
+        for (ObjectNode status : statuses) {
+            BuiltInFold.complete(kind, status, previous, targets);
+            translateGenerations(status, object, targets);
+            if (!hasSubresource) {
+                Generations.remove(status);
             }
-            if (!targets.isEmpty()
-                    && targets.stream().allMatch(target -> target.report().isCurrent())) {
-                statuses.add(with(conditions, targets.get(0).status().deepCopy()));
+            if (status.path(OBSERVED).asLong() == 0 && passesWithoutGeneration(object)) {
+                ConditionFold.reconciling(targets, previous, now)
+                        .ifPresent(condition ->
+                                status.withArrayProperty("conditions").add(condition));
             }
         }
-        statuses.forEach(status -> translateGenerations(status, hasSubresource ? object : null, targets));
         return Stream.concat(statuses.stream().map(Document::of), Stream.of(Document.EMPTY))
                 .distinct()
                 .toList();
+    }
+
+    private static List<ObjectNode> fold(HubObject object, List<Target> targets, ArrayNode conditions) {
+        String kind = object.key().kind().toString();
+        if (REPLICATED.contains(kind)) {
+            long replicas = object.content().tree().at("/spec/replicas").asLong();
+            return List.of(with(conditions, WorkloadFold.replicated(kind, replicas, targets)));
+        }
+        if (kind.equals("DaemonSet.apps")) {
+            return List.of(with(conditions, WorkloadFold.daemonSet(targets)));
+        }
+        boolean isWhole = !targets.isEmpty()
+                && targets.stream().allMatch(target -> target.report().isCurrent());
+        List<ObjectNode> statuses = new ArrayList<>();
+        statuses.add(
+                isWhole && targets.size() == 1
+                        ? targets.get(0).status().deepCopy()
+                        : with(conditions, CommonFold.fold(targets)));
+        if (isWhole) {
+            statuses.add(with(conditions, targets.get(0).status().deepCopy()));
+        }
+        return statuses;
     }
 
     private static ObjectNode with(ArrayNode conditions, ObjectNode status) {
@@ -67,23 +87,36 @@ public final class StatusFold {
         return conditions.isEmpty() ? status : status.set("conditions", conditions.deepCopy());
     }
 
-    /** An edge's generations mean nothing on the hub. The hub's own is observed once every edge's is. */
-    private static void translateGenerations(ObjectNode status, @Nullable HubObject object, List<Target> targets) {
-        boolean isObserved = targets.stream().allMatch(target -> target.report().isObserved());
-        long generation = object == null ? 0 : object.generation() - (isObserved ? 0 : 1);
-        if (targets.stream().anyMatch(target -> target.lastStatus().has(OBSERVED))) {
-            status.put(OBSERVED, 0);
+    /** The hub's generation is observed once every edge's is. */
+    private static void translateGenerations(ObjectNode status, HubObject object, List<Target> targets) {
+        targets.stream()
+                .map(Target::lastStatus)
+                .filter(Generations::isReportedBy)
+                .findFirst()
+                .ifPresent(reported -> status.set(OBSERVED, reported.path(OBSERVED)));
+        Generations.set(status, object.generation());
+        if (!targets.stream().allMatch(target -> target.report().isObserved()) || flatters(status, object, targets)) {
+            Generations.set(status, Math.max(0, object.generation() - 1));
         }
-        Stream.concat(Stream.of(status), status.path("conditions").valueStream())
-                .filter(part -> part.path(OBSERVED).isNumber())
-                .map(ObjectNode.class::cast)
-                .forEach(part -> {
-                    if (object == null) {
-                        part.remove(OBSERVED);
-                    } else {
-                        part.put(OBSERVED, Math.max(0, generation));
-                    }
-                });
+    }
+
+    /** Whether a workload would pass for rolled out too early, as when only an override gives it replicas. */
+    private static boolean flatters(ObjectNode status, HubObject object, List<Target> targets) {
+        return Readiness.rollsOut(object.key().kind())
+                && !targets.stream().allMatch(target -> target.report().isReady())
+                && Readiness.of(object.content().tree().set("status", status)).waitsFor() == null;
+    }
+
+    /** A built-in kind stores no generation 0, and kstatus finds these current when it sees no generation. */
+    private static boolean passesWithoutGeneration(HubObject object) {
+        return switch (object.key().kind().toString()) {
+            case "PodDisruptionBudget.policy", "HorizontalPodAutoscaler.autoscaling" -> true;
+            case "StatefulSet.apps", "ReplicaSet.apps", "ReplicationController" -> {
+                JsonNode spec = object.content().tree().path("spec");
+                yield spec.path("replicas").asLong() == 0 || Readiness.isOnDelete(spec.path("updateStrategy"));
+            }
+            default -> false;
+        };
     }
 
     /** Whether writing a status would change nothing. A built-in kind stores a zero and an absent field alike. */

@@ -25,7 +25,8 @@ record Target(Report report, ObjectNode status, ObjectNode lastStatus) {
     }
 
     private double readyShare() {
-        double ready = count("readyReplicas") + count("numberAvailable");
-        return ready / Math.max(1, report.condition().replicas() + count("desiredNumberScheduled"));
+        double ready = count("readyReplicas") + Math.min(count("numberAvailable"), count("updatedNumberScheduled"));
+        long wanted = report.condition().replicas() + count("desiredNumberScheduled");
+        return wanted == 0 ? Double.MAX_VALUE : ready / wanted; // An edge that runs none has nothing to show.
     }
 }

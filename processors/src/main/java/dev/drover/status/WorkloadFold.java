@@ -8,15 +8,12 @@ import java.util.stream.LongStream;
 
 /** The counters of a duplicated workload show its weakest edge, so that 2/2 means 2/2 everywhere. */
 final class WorkloadFold {
-    private static final List<String> LEAST =
-            List.of("readyReplicas", "availableReplicas", "updatedReplicas", "currentReplicas", "fullyLabeledReplicas");
-
     private WorkloadFold() {}
 
     /** For Deployments, StatefulSets, ReplicaSets and ReplicationControllers. The targets come weakest first. */
-    static ObjectNode replicated(long replicas, List<Target> targets) {
+    static ObjectNode replicated(String kind, long replicas, List<Target> targets) {
         ObjectNode status = Json.object();
-        for (String counter : LEAST) {
+        for (String counter : goodCounters(kind)) {
             put(status, counter, scaled(targets, counter, replicas, false).min().orElse(0));
         }
         put(
@@ -56,14 +53,19 @@ final class WorkloadFold {
                 return count;
             }
             if (own == 0) { // It was asked for nothing, and has all of that.
-                return counter.equals("unavailableReplicas") || !hasAny(targets, counter) ? 0 : replicas;
+                return counter.equals("unavailableReplicas") ? 0 : replicas;
             }
             return (count * replicas + (roundsUp ? own - 1 : 0)) / own;
         });
     }
 
-    private static boolean hasAny(List<Target> targets, String counter) {
-        return targets.stream().anyMatch(target -> target.status().has(counter));
+    private static List<String> goodCounters(String kind) {
+        return switch (kind) {
+            case "Deployment.apps" -> List.of("readyReplicas", "availableReplicas", "updatedReplicas");
+            case "StatefulSet.apps" ->
+                List.of("readyReplicas", "availableReplicas", "updatedReplicas", "currentReplicas");
+            default -> List.of("readyReplicas", "availableReplicas", "fullyLabeledReplicas");
+        };
     }
 
     private static void put(ObjectNode status, String counter, long count) {

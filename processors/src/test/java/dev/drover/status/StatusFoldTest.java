@@ -98,7 +98,9 @@ class StatusFoldTest {
     void withNoTargetNothingIsClaimed() {
         assertThat(fold(WEB, ROLLED_OUT)).isEmpty();
         assertThat(fold(WIDGET, "{phase: Up, conditions: [{type: Ready, status: 'True'}]}"))
-                .isEmpty();
+                .isEqualTo(yaml("""
+                        conditions: [{type: Ready, status: 'False', reason: NoTarget,
+                                      message: no policy sends it to an edge}]"""));
     }
 
     @Test

@@ -1,0 +1,46 @@
+package dev.drover.status;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Reads and rewrites each {@code observedGeneration} of a status. An edge's generations mean nothing on the hub. */
+final class Generations {
+    static final String OBSERVED = "observedGeneration";
+
+    private Generations() {}
+
+    static boolean areAtLeast(JsonNode status, long generation) {
+        return reporters(status).stream().allMatch(part -> part.path(OBSERVED).asLong() >= generation);
+    }
+
+    static void set(ObjectNode status, long generation) {
+        for (ObjectNode part : reporters(status)) {
+            if (part.path(OBSERVED).isTextual()) {
+                part.put(OBSERVED, Long.toString(generation));
+            } else {
+                part.put(OBSERVED, generation);
+            }
+        }
+    }
+
+    static void remove(ObjectNode status) {
+        reporters(status).forEach(part -> part.remove(OBSERVED));
+    }
+
+    /** Some kinds write the number as a string. */
+    static boolean isReportedBy(JsonNode part) {
+        return part.path(OBSERVED).asText().matches("-?\\d{1,18}");
+    }
+
+    /** The status itself and its conditions, which a route of the Gateway API keeps further down, for each parent. */
+    private static List<ObjectNode> reporters(JsonNode status) {
+        return Stream.concat(
+                        Stream.of(status),
+                        status.findValues("conditions").stream().flatMap(JsonNode::valueStream))
+                .filter(Generations::isReportedBy)
+                .map(ObjectNode.class::cast)
+                .toList();
+    }
+}
