@@ -9,7 +9,7 @@ final class Fleets {
     private Fleets() {}
 
     static Fleet choose(Machine machine, Folder folder, Processes processes, Consumer<String> progress) {
-        Installer installer = new Installer(machine.cache(), processes, progress);
+        Installer<Programs> installer = new Installer<>(Installer.KUBERNETES, machine.cache(), processes, progress);
         SandboxException lack = new SandboxException("the sandbox needs Kubernetes; install micromamba, mamba or conda,"
                 + " or start Docker, or set KUBE_BIN to a folder with " + String.join(", ", Programs.NAMES));
         Optional<Programs> programs = Programs.given(machine).or(installer::installed);

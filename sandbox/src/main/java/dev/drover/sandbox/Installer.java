@@ -6,40 +6,64 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
-/** Installs Kubernetes from conda-forge into the user's cache, once. */
-final class Installer {
+/** Installs programs from conda-forge into the user's cache, once. */
+final class Installer<T> {
     static final String VERSION = "1.34.3";
+
+    /**
+     * What to install.
+     *
+     * @param find looks for the programs in the folder that they are installed to
+     * @param otherWay what the user can do if the installation fails
+     */
+    record Product<T>(
+            String name, String version, List<String> packages, Function<Path, Optional<T>> find, String otherWay) {}
+
+    static final Product<Programs> KUBERNETES = new Product<>(
+            "Kubernetes",
+            VERSION,
+            List.of("kubernetes-server=" + VERSION, "kubernetes-client=" + VERSION, "etcd"),
+            Programs::in,
+            "set KUBE_BIN to a folder with " + String.join(", ", Programs.NAMES));
 
     private static final String NAME = "install";
     private static final Duration LIMIT = Duration.ofMinutes(30);
     private static final int TICK_SECONDS = 5;
 
+    private final Product<T> product;
     private final Path prefix;
     private final Processes processes;
     private final Consumer<String> progress;
 
-    Installer(Path cache, Processes processes, Consumer<String> progress) {
-        this.prefix = cache.resolve("kubernetes-" + VERSION);
+    Installer(Product<T> product, Path cache, Processes processes, Consumer<String> progress) {
+        this.product = product;
+        this.prefix = cache.resolve(product.name().toLowerCase(Locale.ROOT) + "-" + product.version());
         this.processes = processes;
         this.progress = progress;
     }
 
     /** What an earlier installation left, if it ran to its end. */
-    Optional<Programs> installed() {
-        return Files.exists(prefix.resolve(".complete")) ? Programs.in(prefix.resolve("bin")) : Optional.empty();
+    Optional<T> installed() {
+        return Files.exists(prefix.resolve(".complete"))
+                ? product.find().apply(prefix.resolve("bin"))
+                : Optional.empty();
     }
 
-    Programs install(Path conda) {
+    T install(Path conda) {
         Path lock = prefix.resolveSibling(prefix.getFileName() + ".lock");
         try {
             Files.createDirectories(lock.getParent());
             try (FileChannel channel = FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
                 if (channel.tryLock() == null) {
-                    progress.accept("Waiting for another sandbox to install Kubernetes");
+                    progress.accept("Waiting for another sandbox to install " + product.name());
                     channel.lock();
                 }
                 if (installed().isEmpty()) {
@@ -52,28 +76,25 @@ final class Installer {
             throw new SandboxException("cannot install into " + prefix + "; set XDG_CACHE_HOME to another folder", e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new SandboxException("the installation of Kubernetes was interrupted", e);
+            throw new SandboxException("the installation of " + product.name() + " was interrupted", e);
         }
         return installed().orElseThrow(() -> failure(conda, "a program is missing from its packages"));
     }
 
     private void run(Path conda) throws InterruptedException {
-        progress.accept("Installing Kubernetes " + VERSION + " and etcd with " + conda.getFileName() + " into " + prefix
-                + " (first time only)");
-        Process process = processes.start(
-                NAME,
-                new ProcessBuilder(
-                        conda.toString(),
-                        "create",
-                        "--yes",
-                        "--prefix",
-                        prefix.toString(),
-                        "--override-channels",
-                        "--channel",
-                        "conda-forge",
-                        "kubernetes-server=" + VERSION,
-                        "kubernetes-client=" + VERSION,
-                        "etcd"));
+        progress.accept("Installing " + product.name() + " " + product.version() + " with " + conda.getFileName()
+                + " into " + prefix + " (first time only)");
+        List<String> command = new ArrayList<>(List.of(
+                conda.toString(),
+                "create",
+                "--yes",
+                "--prefix",
+                prefix.toString(),
+                "--override-channels",
+                "--channel",
+                "conda-forge"));
+        command.addAll(product.packages());
+        Process process = processes.start(NAME, new ProcessBuilder(command));
         for (int seconds = TICK_SECONDS; !process.waitFor(TICK_SECONDS, TimeUnit.SECONDS); seconds += TICK_SECONDS) {
             if (seconds > LIMIT.toSeconds()) {
                 processes.kill(NAME);
@@ -86,8 +107,8 @@ final class Installer {
         }
     }
 
-    private static SandboxException failure(Path conda, String cause) {
-        return new SandboxException(conda.getFileName() + " could not install Kubernetes (" + cause
-                + "); check the network, or set KUBE_BIN to a folder with " + String.join(", ", Programs.NAMES));
+    private SandboxException failure(Path conda, String cause) {
+        return new SandboxException(conda.getFileName() + " could not install " + product.name() + " (" + cause
+                + "); check the network, or " + product.otherWay());
     }
 }
