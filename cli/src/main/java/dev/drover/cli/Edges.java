@@ -24,6 +24,11 @@ record Edges(Connection hub) {
 
     /** Registers an edge, or gives a known one new credentials and further labels. Returns whether it is new. */
     boolean join(String name, String kubeconfig, Map<String, String> labels) {
+        return join(name, Map.of("kubeconfig", kubeconfig), labels);
+    }
+
+    /** The same, with all the keys of the edge's Secret. */
+    boolean join(String name, Map<String, String> credentials, Map<String, String> labels) {
         boolean isNew = true;
         for (JsonNode other : hub.list(PLURAL)) {
             String otherName = other.at("/metadata/name").asText();
@@ -34,7 +39,7 @@ record Edges(Connection hub) {
                         + "; choose another name");
             }
         }
-        storeCredentials(name, kubeconfig);
+        storeCredentials(name, credentials);
         ObjectNode edge = Json.object().put("apiVersion", Connection.API).put("kind", "EdgeCluster");
         labels.forEach(edge.putObject("metadata").put("name", name).putObject("labels")::put);
         edge.putObject("spec").putObject("push").put("secretName", name);
@@ -81,11 +86,12 @@ record Edges(Connection hub) {
         }
     }
 
-    private void storeCredentials(String name, String kubeconfig) {
+    private void storeCredentials(String name, Map<String, String> credentials) {
         ObjectNode secret = Json.object().put("apiVersion", "v1").put("kind", "Secret");
         secret.putObject("metadata").put("name", name).put("namespace", Marks.SYSTEM_NAMESPACE);
-        secret.putObject("data")
-                .put("kubeconfig", Base64.getEncoder().encodeToString(kubeconfig.getBytes(StandardCharsets.UTF_8)));
+        ObjectNode data = secret.putObject("data");
+        credentials.forEach((key, value) ->
+                data.put(key, Base64.getEncoder().encodeToString(value.getBytes(StandardCharsets.UTF_8))));
         Reply reply = hub.send(Request.apply(ApiPaths.object("v1", "secrets", Marks.SYSTEM_NAMESPACE, name), secret));
         if (reply.isNotFound()) {
             throw new DroverException("the hub has no namespace " + Marks.SYSTEM_NAMESPACE + "; run `drover install`");

@@ -1,6 +1,8 @@
 package dev.drover.cli;
 
+import dev.drover.kube.CredentialCommand;
 import dev.drover.kube.EdgeKubeconfig;
+import dev.drover.model.DroverException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -36,6 +38,13 @@ final class JoinCommand implements Runnable {
     String context;
 
     @Option(
+            names = "--exec",
+            paramLabel = "NAME",
+            description = "Store no credentials: `run` gets them from its command drover.edge.exec.NAME.")
+    @Nullable
+    String exec;
+
+    @Option(
             names = "--label",
             paramLabel = "KEY=VALUE",
             description = "A label for Propagations to select. Repeat it for more. Earlier labels stay.")
@@ -45,11 +54,23 @@ final class JoinCommand implements Runnable {
     public void run() {
         Names.requireEdge(name);
         Names.requireLabels(labels);
-        String stored = EdgeKubeconfig.selfContained(kubeconfig, Optional.ofNullable(context));
+        Map<String, String> stored = credentials();
         try (Connection hub = options.connect()) {
             boolean isNew = new Edges(hub).join(name, stored, labels);
             Terminal.of(command)
                     .line(name + (isNew ? " joined" : " updated") + "; `drover status` shows when it is ready");
         }
+    }
+
+    private Map<String, String> credentials() {
+        Optional<String> chosen = Optional.ofNullable(context);
+        if (exec == null) {
+            return Map.of("kubeconfig", EdgeKubeconfig.selfContained(kubeconfig, chosen));
+        }
+        if (!CredentialCommand.isName(exec)) {
+            throw new DroverException("--exec takes the name of a command that `run` defines as "
+                    + CredentialCommand.PROPERTY + "<name>, which is " + CredentialCommand.NAME_RULE);
+        }
+        return Map.of("kubeconfig", EdgeKubeconfig.withoutCredentials(kubeconfig, chosen), "exec", exec);
     }
 }

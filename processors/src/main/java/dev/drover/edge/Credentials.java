@@ -4,21 +4,32 @@ import dev.drover.kube.ApiServer;
 import dev.drover.kube.Clients;
 import dev.drover.kube.CredentialCommand;
 import dev.drover.kube.EdgeKubeconfig;
+import dev.drover.kube.EdgePlugin;
 import dev.drover.model.DroverException;
+import dev.drover.model.Edge;
 import dev.drover.model.HubObject;
 import dev.drover.model.ObjectKey;
+import dev.drover.model.Text;
 import dev.drover.store.HubStore;
+import io.fabric8.kubernetes.client.Config;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** One edge's client, kept in step with the kubeconfig in its Secret. */
+/** One edge's client, kept in step with its Secret: the kubeconfig, and the credential command that it may name. */
 final class Credentials implements AutoCloseable {
-    private record InUse(ApiServer server, String kubeconfig, ObjectKey secret, Optional<String> revision) {}
+    /** The Secret's two keys. A client is kept for as long as they stay the same. */
+    private record Contents(String kubeconfig, String exec) {}
 
+    private record InUse(ApiServer server, Contents contents, ObjectKey secret, Optional<String> revision) {}
+
+    private final String edge;
     private final Clients clients;
+    private final Map<String, CredentialCommand> commands;
     private final HubStore hub;
     private final Runnable beforeClosing;
     private volatile @Nullable InUse inUse;
@@ -30,14 +41,15 @@ final class Credentials implements AutoCloseable {
         this("", clients, Map.of(), hub, beforeClosing);
     }
 
-    @SuppressWarnings("UnusedVariable")
     Credentials(
             String edge,
             Clients clients,
             Map<String, CredentialCommand> commands,
             HubStore hub,
             Runnable beforeClosing) {
+        this.edge = edge;
         this.clients = clients;
+        this.commands = commands;
         this.hub = hub;
         this.beforeClosing = beforeClosing;
     }
@@ -53,24 +65,47 @@ final class Credentials implements AutoCloseable {
     }
 
     void use(ObjectKey secret, @Nullable Map<String, String> data) {
-        String encoded = data == null ? null : data.get("kubeconfig");
-        if (encoded == null) {
+        if (data == null || !data.containsKey("kubeconfig")) {
             close();
             String fault = data == null ? " does not exist" : " has no key 'kubeconfig'";
             throw new Unusable("CredentialsMissing", secret + fault + "; run drover join");
         }
-        String kubeconfig = new String(Base64.getDecoder().decode(encoded), StandardCharsets.UTF_8);
+        Contents contents =
+                new Contents(text(data, "kubeconfig"), text(data, "exec").strip());
         InUse current = inUse;
-        if (current != null && current.kubeconfig().equals(kubeconfig)) {
-            inUse = new InUse(current.server(), kubeconfig, secret, revision);
+        if (current != null && current.contents().equals(contents)) {
+            inUse = new InUse(current.server(), contents, secret, revision);
             return;
         }
         close();
         try {
-            inUse = new InUse(clients.connect(EdgeKubeconfig.parse(kubeconfig)), kubeconfig, secret, revision);
+            inUse = new InUse(connect(contents), contents, secret, revision);
         } catch (DroverException e) {
             throw new Unusable("CredentialsInvalid", secret + ": " + e.getMessage());
         }
+    }
+
+    private static String text(Map<String, String> data, String key) {
+        return new String(
+                Base64.getDecoder().decode(Objects.requireNonNullElse(data.get(key), "")), StandardCharsets.UTF_8);
+    }
+
+    private ApiServer connect(Contents contents) {
+        Config config = EdgeKubeconfig.parse(contents.kubeconfig());
+        if (contents.exec().isEmpty()) {
+            return clients.connect(config);
+        }
+        CredentialCommand command = commands.get(contents.exec());
+        if (command == null) {
+            // The key's value is not quoted: someone may have put a whole command line there, or a token.
+            String known = commands.isEmpty() ? "none" : Text.few(new TreeSet<>(commands.keySet()));
+            throw new DroverException("its key 'exec' is not the name of a credential command (defined: " + known
+                    + "); give `drover run` the property " + CredentialCommand.PROPERTY + "<name>");
+        }
+        return clients.connect(
+                config,
+                new EdgePlugin(
+                        command, edge, () -> hub.edge(edge).map(Edge::labels).orElse(Map.of())));
     }
 
     ApiServer server() {

@@ -19,6 +19,7 @@ final class Pulse {
     private final Duration interval;
     private final Duration allowance;
     private long lastContact;
+    private long lastServed;
 
     Pulse(Ticker ticker, Duration unreachableAfter) {
         this.ticker = ticker;
@@ -27,15 +28,21 @@ final class Pulse {
         this.allowance =
                 unreachableAfter.minus(Collections.min(List.of(unreachableAfter.dividedBy(4), Duration.ofSeconds(2))));
         this.lastContact = ticker.nanos();
+        this.lastServed = lastContact;
     }
 
     void reached() {
         lastContact = ticker.nanos();
+        lastServed = lastContact;
     }
 
     /** Takes a 429, and says whether to keep the edge's connection. One that serves nothing else is lost in the end. */
     boolean isMerelyThrottled() {
-        return !ticker.hasPassed(LONGEST_THROTTLE, lastContact);
+        if (ticker.hasPassed(LONGEST_THROTTLE, lastServed)) {
+            return false;
+        }
+        lastContact = ticker.nanos();
+        return true;
     }
 
     /** A probe gets the time that is left, so that one that hangs does not put off the verdict. */

@@ -11,19 +11,40 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
-/** One API server. Nothing here blocks or retries, and no answer is handled on an event loop. */
+/** One API server. Nothing here blocks, no write is repeated, and no answer is handled on an event loop. */
 public final class ApiServer implements AutoCloseable {
     static final int PAGE = 500;
+
+    /** A write that has waited longer than this may no longer be wanted, so it goes back to be decided again. */
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
+
+    private static final Reply THROTTLED = Reply.of(429, "the server asks for fewer requests (HTTP 429)");
 
     private final KubernetesClient client;
     private final Executor executor;
     private final String address;
+    private final Throttle throttle;
+    private final Optional<KubeconfigToken> token;
+    private final Consumer<ApiServer> onClose;
+    private final Audits audits = new Audits();
 
-    ApiServer(KubernetesClient client, Executor executor) {
+    ApiServer(
+            KubernetesClient client,
+            Executor executor,
+            Throttle throttle,
+            Optional<KubeconfigToken> token,
+            Consumer<ApiServer> onClose) {
+        this.throttle = throttle;
+        this.token = token;
+        this.onClose = onClose;
         this.client = client;
         this.executor = executor;
         this.address = client.getMasterUrl().toString().replaceAll("/+$", "");
@@ -40,6 +61,83 @@ public final class ApiServer implements AutoCloseable {
 
     /** Sends a request. The result never fails: no answer is a {@link Reply} too. */
     public CompletableFuture<Reply> send(Request request) {
+        return inTurn(request, System.nanoTime());
+    }
+
+    /** Waits out a pause that the server asked for. A read that meets one is repeated, while its time lasts. */
+    private CompletableFuture<Reply> inTurn(Request request, long began) {
+        boolean isRead = request.method().equals("GET");
+        Duration pause = throttle.remaining();
+        if (pause.isZero()) {
+            return authorised(request).thenCompose(reply -> {
+                if (!isRead && reply.isOk()) {
+                    audits.wrote(request.path(), began);
+                }
+                boolean isPaused = reply.code() == 429 && throttle.begin(reply.body());
+                return isPaused && isRead ? inTurn(request, began) : CompletableFuture.completedFuture(reply);
+            });
+        }
+        Duration wait = pause.plusNanos(System.nanoTime() - began);
+        if (wait.compareTo(isRead ? request.timeout() : LONGEST_WAIT) < 0) {
+            return afterPause().thenCompose(over -> inTurn(request, began));
+        }
+        // A write keeps its place in the edge's lane meanwhile, or every copy behind it would fail too.
+        return isRead
+                ? CompletableFuture.completedFuture(THROTTLED)
+                : afterPause().thenApply(over -> THROTTLED);
+    }
+
+    /** Ends at once unless the server has asked for a pause. */
+    CompletableFuture<Void> afterPause() {
+        Duration pause = throttle.remaining();
+        return pause.isZero()
+                ? CompletableFuture.completedFuture(null)
+                : CompletableFuture.runAsync(
+                        () -> {}, CompletableFuture.delayedExecutor(pause.toNanos(), TimeUnit.NANOSECONDS, executor));
+    }
+
+    /** Takes the failure of a request that did not go through {@link #send}. */
+    void met(Throwable failure) {
+        // The refusal of a WebSocket comes without the words that say whom it concerns.
+        if (Failures.code(failure) == 429
+                && !String.valueOf(failure.getMessage()).contains("on websocket")) {
+            throttle.begin(Failures.describe(failure));
+        }
+    }
+
+    Audits audits() {
+        return audits;
+    }
+
+    /** A read that is refused is repeated once, since the refusal has the token fetched again. */
+    private CompletableFuture<Reply> authorised(Request request) {
+        if (token.isEmpty()) {
+            return exchange(request);
+        }
+        return withToken(
+                request,
+                () -> exchange(request)
+                        .thenCompose(
+                                reply -> reply.code() == 401 && request.method().equals("GET")
+                                        ? withToken(request, () -> exchange(request))
+                                        : CompletableFuture.completedFuture(reply)));
+    }
+
+    private CompletableFuture<Reply> withToken(Request request, Supplier<CompletableFuture<Reply>> then) {
+        return token.orElseThrow()
+                .ready()
+                .orTimeout(request.timeout().toMillis(), TimeUnit.MILLISECONDS)
+                .thenCompose(ready -> then.get())
+                .exceptionallyAsync(failure -> Reply.of(401, withoutToken(failure)), executor);
+    }
+
+    private String withoutToken(Throwable failure) {
+        return failure.getCause() instanceof TimeoutException
+                ? token.orElseThrow().subject() + " has not answered"
+                : Failures.describe(failure);
+    }
+
+    private CompletableFuture<Reply> exchange(Request request) {
         HttpClient http = client.getHttpClient();
         long millis = request.timeout().toMillis();
         HttpRequest.Builder builder = http.newHttpRequestBuilder()
@@ -52,8 +150,8 @@ public final class ApiServer implements AutoCloseable {
         CompletableFuture<HttpResponse<byte[]>> response;
         try {
             response = http.sendAsync(builder.build(), byte[].class);
-        } catch (RuntimeException closed) {
-            response = CompletableFuture.failedFuture(closed);
+        } catch (RuntimeException closedOrFenced) {
+            response = CompletableFuture.failedFuture(closedOrFenced);
         }
         // The client's own limit does not cover a handshake that hangs.
         return response.orTimeout(millis, TimeUnit.MILLISECONDS)
@@ -100,6 +198,7 @@ public final class ApiServer implements AutoCloseable {
 
     @Override
     public void close() {
+        onClose.accept(this);
         client.close();
     }
 }

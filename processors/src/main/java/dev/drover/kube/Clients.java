@@ -5,13 +5,19 @@ import dev.drover.model.Marks;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.utils.TokenRefreshInterceptor;
 import io.fabric8.kubernetes.client.vertx.VertxHttpClientFactory;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
+import java.time.InstantSource;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.BooleanSupplier;
 
 /** Makes clients that share one Vert.x and one executor, so that a server costs sockets and no thread. */
 public final class Clients implements AutoCloseable {
@@ -26,6 +32,30 @@ public final class Clients implements AutoCloseable {
     private final ExecutorService executor =
             Executors.newFixedThreadPool(Math.max(4, THREADS), new DefaultThreadFactory("drover-kube", true));
     private final RawSerialization serialization = new RawSerialization();
+    private final Fetchers fetchers = new Fetchers();
+    private final Set<ApiServer> open = ConcurrentHashMap.newKeySet();
+    private final BooleanSupplier mayWrite;
+    private volatile boolean isClosed;
+
+    public Clients() {
+        this.mayWrite = () -> true;
+    }
+
+    /** Clients that write only while the fence is open. */
+    public Clients(Fence fence) {
+        this.mayWrite = fence::isOpen;
+    }
+
+    /** Another client of the same server, with the same credentials. */
+    public ApiServer connect(ApiServer same) {
+        return connect(same.client().getConfiguration());
+    }
+
+    /** A client whose tokens come from a credential command, and from nowhere else. */
+    public ApiServer connect(Config config, EdgePlugin plugin) {
+        config.setOauthTokenProvider(new KubeconfigToken(plugin.tokensFor(config), fetchers, InstantSource.system()));
+        return connect(config);
+    }
 
     /** Dials nothing yet. Takes the config over, and turns off its retries: the work queues do those. */
     public ApiServer connect(Config config) {
@@ -33,15 +63,33 @@ public final class Clients implements AutoCloseable {
         config.setRequestTimeout(30_000);
         config.setWatchReconnectInterval(200);
         config.setUserAgent(Marks.MANAGER);
+        if (isClosed) {
+            throw new DroverException("Drover is stopping");
+        }
+        Throttle throttle = new Throttle(System::nanoTime);
+        Optional<KubeconfigToken> token = config.getOauthTokenProvider() instanceof KubeconfigToken changing
+                ? Optional.of(changing)
+                : Optional.empty();
         try {
-            return new ApiServer(
+            ApiServer server = new ApiServer(
                     new KubernetesClientBuilder()
                             .withConfig(config)
                             .withHttpClientFactory(new VertxHttpClientFactory(vertx))
+                            .withHttpClientBuilderConsumer(http -> {
+                                token.ifPresent(each ->
+                                        http.addOrReplaceInterceptor(TokenRefreshInterceptor.NAME, new Bearer(each)));
+                                http.addOrReplaceInterceptor("BODY", new BodyTimeout(vertx));
+                                http.addOrReplaceInterceptor("GATE", new Gatekeeper(mayWrite, throttle));
+                            })
                             .withKubernetesSerialization(serialization)
                             .withTaskExecutor(executor)
                             .build(),
-                    executor);
+                    executor,
+                    throttle,
+                    token,
+                    open::remove);
+            open.add(server);
+            return server;
         } catch (KubernetesClientException | IllegalArgumentException e) {
             throw new DroverException(
                     "the kubeconfig's address, certificates or key cannot be used (" + Failures.describe(e)
@@ -54,8 +102,12 @@ public final class Clients implements AutoCloseable {
         return vertx;
     }
 
+    /** Also ends every client that it made, with its connections and its credential command. */
     @Override
     public void close() {
+        isClosed = true;
+        open.forEach(ApiServer::close);
+        fetchers.close();
         vertx.close();
         executor.shutdown();
     }

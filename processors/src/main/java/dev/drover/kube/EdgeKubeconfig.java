@@ -34,8 +34,29 @@ public final class EdgeKubeconfig {
 
     /** A document that {@link #parse} accepts: one context of {@code file}, with the files it refers to read in. */
     public static String selfContained(Path file, Optional<String> context) {
-        Kubeconfig chosen = Kubeconfig.choose("the kubeconfig " + file, List.of(Kubeconfig.Entry.read(file)), context);
+        Kubeconfig chosen = choose(file, context);
         refusePrograms(chosen);
+        return inline(chosen, file);
+    }
+
+    /** Like {@link #selfContained}, but with no credentials, since a credential command will give those. */
+    public static String withoutCredentials(Path file, Optional<String> context) {
+        Kubeconfig chosen = choose(file, context);
+        ObjectNode user = chosen.user().fields().deepCopy();
+        Kubeconfig bare = new Kubeconfig(
+                chosen.subject(), chosen.cluster(), new Kubeconfig.Entry(user.retain("as", "as-groups"), file));
+        if (!KubeconfigSettings.isEncrypted(KubeconfigSettings.of(bare.inlined()))) {
+            throw new DroverException(
+                    chosen.subject() + " has a plain HTTP server, to which no token is sent; use https");
+        }
+        return inline(bare, file);
+    }
+
+    private static Kubeconfig choose(Path file, Optional<String> context) {
+        return Kubeconfig.choose("the kubeconfig " + file, List.of(Kubeconfig.Entry.read(file)), context);
+    }
+
+    private static String inline(Kubeconfig chosen, Path file) {
         Kubeconfig inlined = chosen.inlined();
         ObjectNode user = inlined.user().fields().deepCopy();
         if (chosen.user().has("tokenFile")) {
@@ -67,7 +88,8 @@ public final class EdgeKubeconfig {
         for (String field : List.of("exec", "auth-provider")) {
             if (chosen.user().has(field)) {
                 throw new DroverException(chosen.subject() + " uses " + field
-                        + ", which is refused for an edge; give it a token or a client certificate instead");
+                        + ", which is refused for an edge; give it a token or a client certificate,"
+                        + " or name a credential command with `drover join --exec`");
             }
         }
     }

@@ -10,12 +10,12 @@ import java.io.File;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /**
@@ -81,10 +81,10 @@ public final class HubKubeconfig {
         Kubeconfig.Entry user = chosen.user();
         if (user.has("tokenFile")) {
             // The kubelet replaces a service account's token about once an hour.
-            config.setOauthTokenProvider(new KubeconfigToken(
-                    () -> KubeconfigToken.Lease.unlimited(KubeconfigSettings.token(
-                            new String(user.content("tokenFile"), StandardCharsets.UTF_8), chosen.subject())),
-                    InstantSource.system()));
+            Supplier<KubeconfigToken.Lease> file = () -> KubeconfigToken.Lease.unlimited(KubeconfigSettings.token(
+                    new String(user.content("tokenFile"), StandardCharsets.UTF_8), chosen.subject()));
+            config.setOauthTokenProvider(
+                    KubeconfigToken.startingWith(file.get(), "the token file of " + chosen.subject(), file));
         } else if (user.has("exec") && !user.has("token") && config.getClientKeyData() == null) {
             new KubeconfigPlugin(chosen, env).authenticate(config);
         } else if (user.has("auth-provider")) {

@@ -1,41 +1,34 @@
 package dev.drover.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.DroverException;
 import io.fabric8.kubernetes.client.Config;
-import java.io.IOException;
-import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
-import java.time.InstantSource;
-import java.time.OffsetDateTime;
-import java.time.format.DateTimeParseException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 
-/**
- * Runs the hub kubeconfig's credential plugin. fabric8's own runner passes the arguments through a shell, mixes the
- * plugin's warnings into its answer, and logs that answer when the plugin fails.
- */
+/** The credential plugin of the hub's kubeconfig. */
 final class KubeconfigPlugin {
     /** Long enough for a person to sign in with a browser. */
-    private static final int MINUTES = 2;
+    private static final Duration LIMIT = Duration.ofMinutes(2);
 
     private final Kubeconfig source;
     private final Kubeconfig.Entry exec;
     private final Map<String, String> env;
-    private final String subject;
+    private final ExecPlugin plugin;
 
     KubeconfigPlugin(Kubeconfig source, Map<String, String> env) {
         this.source = source;
         this.exec = new Kubeconfig.Entry(
                 source.user().fields().path("exec"), source.user().file());
         this.env = Map.copyOf(env);
-        this.subject = "the exec plugin \"" + exec.text("command") + "\" of " + source.subject();
+        this.plugin = new ExecPlugin(
+                "the exec plugin \"" + exec.text("command") + "\" of " + source.subject(),
+                LIMIT,
+                "check that kubectl works with it");
     }
 
     void authenticate(Config config) {
@@ -45,52 +38,19 @@ final class KubeconfigPlugin {
                     config,
                     status.path("clientCertificateData").asText().getBytes(StandardCharsets.UTF_8),
                     status.path("clientKeyData").asText().getBytes(StandardCharsets.UTF_8),
-                    subject);
+                    plugin.subject());
         }
         if (status.has("token") || !status.has("clientKeyData")) {
             config.setOauthTokenProvider(
-                    new KubeconfigToken(lease(status), () -> lease(run()), InstantSource.system()));
-        }
-    }
-
-    private KubeconfigToken.Lease lease(JsonNode status) {
-        String token = KubeconfigSettings.token(status.path("token").asText(), subject);
-        if (token.isEmpty()) {
-            throw new DroverException(subject + " gave no credentials; check that kubectl works with it");
-        }
-        String end = status.path("expirationTimestamp").asText();
-        try {
-            return end.isEmpty()
-                    ? KubeconfigToken.Lease.unlimited(token)
-                    : new KubeconfigToken.Lease(token, OffsetDateTime.parse(end).toInstant());
-        } catch (DateTimeParseException e) {
-            throw new DroverException(subject + " gave an expirationTimestamp that is no time; update the plugin");
+                    KubeconfigToken.startingWith(plugin.lease(status), plugin.subject(), () -> plugin.lease(run())));
         }
     }
 
     private JsonNode run() {
-        Process process;
         try {
-            process = command().start();
-        } catch (IOException | IllegalArgumentException e) {
-            throw new DroverException(subject + " cannot be started; install it, or correct its path");
-        }
-        CompletableFuture.delayedExecutor(MINUTES, TimeUnit.MINUTES).execute(process::destroyForcibly);
-        try (InputStream out = process.getInputStream()) {
-            process.getOutputStream().close();
-            byte[] answer = out.readNBytes(KubeconfigDocument.MAX_BYTES + 1);
-            if (answer.length <= KubeconfigDocument.MAX_BYTES && process.waitFor() != 0) {
-                throw new DroverException(subject + " failed with exit code " + process.exitValue()
-                        + "; check that kubectl works with it");
-            }
-            return KubeconfigDocument.parse(answer, "the answer of " + subject).path("status");
-        } catch (IOException e) {
-            throw new DroverException(subject + " gave no answer; check that kubectl works with it", e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new DroverException(subject + " was interrupted", e);
-        } finally {
-            process.destroyForcibly();
+            return plugin.run(command(), "");
+        } catch (IllegalArgumentException e) {
+            throw new DroverException(plugin.subject() + " has an env entry that no process can have; correct it");
         }
     }
 
@@ -105,14 +65,15 @@ final class KubeconfigPlugin {
             builder.environment()
                     .put(variable.path("name").asText(), variable.path("value").asText());
         }
-        ObjectNode request = JsonNodeFactory.instance.objectNode();
-        request.put("apiVersion", exec.text("apiVersion")).put("kind", "ExecCredential");
-        ObjectNode spec = request.putObject("spec").put("interactive", false);
+        ObjectNode request = ExecPlugin.request(exec.text("apiVersion"));
         if (Boolean.parseBoolean(exec.text("provideClusterInfo"))) {
             ObjectNode cluster = source.inlined().cluster().fields().deepCopy();
-            spec.set("cluster", cluster.retain("server", "tls-server-name", "certificate-authority-data", "proxy-url"));
+            request.withObjectProperty("spec")
+                    .set(
+                            "cluster",
+                            cluster.retain("server", "tls-server-name", "certificate-authority-data", "proxy-url"));
         }
-        builder.environment().put("KUBERNETES_EXEC_INFO", request.toString());
+        builder.environment().put(ExecPlugin.INFO, request.toString());
         return builder;
     }
 }

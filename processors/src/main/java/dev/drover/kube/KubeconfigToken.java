@@ -5,16 +5,20 @@ import io.fabric8.kubernetes.client.OAuthTokenProvider;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A bearer token that is fetched again before it runs out. */
+/** A bearer token that is fetched again, in the background, before it runs out and when it is refused. */
 final class KubeconfigToken implements OAuthTokenProvider {
     private static final Logger LOG = LoggerFactory.getLogger(KubeconfigToken.class);
-    private static final Duration MARGIN = Duration.ofSeconds(30);
+    private static final Duration MARGIN = Duration.ofMinutes(1);
     private static final Duration PAUSE = Duration.ofSeconds(5);
-    private static final Duration UNSTATED_LIFE = Duration.ofMinutes(1);
+    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
 
     /** A token and its end, which is {@link Instant#MAX} where the source states none. */
     record Lease(String token, Instant end) {
@@ -28,44 +32,143 @@ final class KubeconfigToken implements OAuthTokenProvider {
         }
     }
 
-    private final Supplier<Lease> source;
+    /**
+     * Where tokens come from.
+     *
+     * @param subject what messages call it
+     * @param fetch may block
+     * @param unstatedLife how long a token is kept whose end is not stated
+     */
+    record Source(String subject, Supplier<Lease> fetch, Duration unstatedLife) {}
+
+    /** Runs a fetch on a thread that may block. */
+    interface Runner {
+        Runner AT_ONCE = (fetch, hasFailedBefore) -> Fetchers.spawn(fetch);
+
+        void run(Runnable fetch, boolean hasFailedBefore);
+    }
+
+    private final Source source;
+    private final Runner runner;
     private final InstantSource clock;
-    private String token;
-    private Instant renewal;
+    private Lease lease = new Lease("", Instant.MIN);
+    private Instant fetched = Instant.EPOCH;
+    private Instant renewal = Instant.MIN;
+    private CompletableFuture<Void> fetching = CompletableFuture.completedFuture(null);
+    private @Nullable DroverException failure;
+    private int failures;
+    private int fetchesSinceAccepted;
+    private boolean isRefused;
 
-    /** Fetches at once, so that a source that does not work stops the start. */
-    KubeconfigToken(Supplier<Lease> source, InstantSource clock) {
-        this(source.get(), source, clock);
-    }
-
-    KubeconfigToken(Lease first, Supplier<Lease> source, InstantSource clock) {
+    /** Fetches nothing until it is used. */
+    KubeconfigToken(Source source, Runner runner, InstantSource clock) {
         this.source = source;
+        this.runner = runner;
         this.clock = clock;
-        this.token = first.token();
-        this.renewal = renewal(first, clock.instant());
     }
 
-    @Override
-    public synchronized String getToken() {
-        if (!clock.instant().isBefore(renewal)) {
-            try {
-                Lease next = source.get();
-                token = next.token();
-                renewal = renewal(next, clock.instant());
-            } catch (DroverException e) {
-                LOG.warn("Keeping the hub's old token: {}", e.getMessage());
-                renewal = clock.instant().plus(PAUSE);
-            }
-        }
+    /** The hub's, whose first token has been fetched already, so that a source that does not work stops the start. */
+    static KubeconfigToken startingWith(Lease first, String subject, Supplier<Lease> fetch) {
+        KubeconfigToken token = new KubeconfigToken(
+                new Source(subject, fetch, Duration.ofMinutes(1)), Runner.AT_ONCE, InstantSource.system());
+        token.take(first);
         return token;
     }
 
-    private static Instant renewal(Lease lease, Instant now) {
-        if (lease.end().equals(Instant.MAX)) {
-            return now.plus(UNSTATED_LIFE);
+    String subject() {
+        return source.subject();
+    }
+
+    /** The latest token. It never waits for a better one. */
+    @Override
+    public synchronized String getToken() {
+        renewIfDue();
+        return lease.token();
+    }
+
+    /** Ends when there is a token worth sending, and fails if the source gives none. */
+    synchronized CompletableFuture<Void> ready() {
+        renewIfDue();
+        // A source that has failed is not waited for again, so that the reason on show stays the same.
+        return isGood() || failure != null ? outcome() : fetching.thenCompose(done -> outcome());
+    }
+
+    synchronized void accepted(String token) {
+        if (token.equals(lease.token())) {
+            isRefused = false;
+            fetchesSinceAccepted = 0;
         }
+    }
+
+    synchronized void refused(String token) {
+        if (token.equals(lease.token())) {
+            isRefused = true;
+            if (failure == null) {
+                renewal = Collections.min(List.of(renewal, fetched.plus(backoff(fetchesSinceAccepted))));
+            }
+        }
+    }
+
+    private boolean isGood() {
+        return !isRefused && clock.instant().isBefore(lease.end());
+    }
+
+    private synchronized CompletableFuture<Void> outcome() {
+        return failure == null || isGood()
+                ? CompletableFuture.completedFuture(null)
+                : CompletableFuture.failedFuture(failure);
+    }
+
+    private void renewIfDue() {
+        if (!fetching.isDone() || clock.instant().isBefore(renewal)) {
+            return;
+        }
+        CompletableFuture<Void> done = new CompletableFuture<>();
+        fetching = done;
+        runner.run(
+                () -> {
+                    try {
+                        take(source.fetch().get());
+                    } catch (DroverException e) {
+                        fail(e);
+                    } finally {
+                        done.complete(null);
+                    }
+                },
+                failure != null);
+    }
+
+    private synchronized void take(Lease next) {
+        lease = next;
+        fetched = clock.instant();
+        failure = null;
+        failures = 0;
+        fetchesSinceAccepted++;
+        isRefused = false;
         // A plugin may hand out its cached token to the very end, and must not be run for every request meanwhile.
-        Instant early = lease.end().minus(MARGIN);
-        return early.isAfter(now.plus(PAUSE)) ? early : now.plus(PAUSE);
+        renewal = next.end().equals(Instant.MAX)
+                ? fetched.plus(source.unstatedLife())
+                : Collections.max(List.of(early(next.end()), fetched.plus(PAUSE)));
+    }
+
+    /** A short-lived token is kept for half of its life. */
+    private Instant early(Instant end) {
+        return end.minus(
+                Collections.min(List.of(MARGIN, Duration.between(fetched, end).dividedBy(2))));
+    }
+
+    private synchronized void fail(DroverException cause) {
+        if (failures == 0 && !lease.token().isEmpty()) {
+            LOG.warn("Keeping the old token: {}", cause.getMessage());
+        }
+        failure = cause;
+        renewal = clock.instant().plus(backoff(++failures));
+    }
+
+    /** Nothing, then 2 s, and twice as long each time. */
+    private static Duration backoff(int times) {
+        return times == 0
+                ? Duration.ZERO
+                : Collections.min(List.of(Duration.ofSeconds(1L << Math.min(times, 5)), LONGEST_PAUSE));
     }
 }

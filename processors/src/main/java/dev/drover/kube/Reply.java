@@ -19,6 +19,11 @@ public record Reply(int code, String body) {
         return new Reply(0, Failures.describe(failure));
     }
 
+    /** An answer that Drover gives in the server's place. */
+    static Reply of(int code, String message) {
+        return new Reply(code, Json.write(Json.object().put("message", message)));
+    }
+
     public boolean isOk() {
         return code >= 200 && code < 300;
     }

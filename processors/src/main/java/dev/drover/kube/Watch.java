@@ -7,12 +7,16 @@ import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import io.fabric8.kubernetes.client.informers.cache.ItemStore;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Lists one kind and then follows it, with a fabric8 informer that keeps only keys. It is used once: after a failure
@@ -32,6 +36,10 @@ public final class Watch implements AutoCloseable {
         void failed(Throwable cause);
     }
 
+    private static final Logger LOG = LoggerFactory.getLogger(Watch.class);
+
+    private final ApiServer server;
+    private final Audit audit;
     private final Resource resource;
     private final String version;
     private final Listener listener;
@@ -39,8 +47,16 @@ public final class Watch implements AutoCloseable {
     private final Set<ObjectKey> keys = new HashSet<>();
     private boolean isListed;
     private boolean isOver;
+    private boolean isStalled;
 
     private Watch(ApiServer server, Resource resource, String version, Map<String, String> labels, Listener listener) {
+        String collection = ApiPaths.collection(resource, version, "");
+        this.server = server;
+        this.audit = new Audit(
+                server.audits(),
+                System::nanoTime,
+                collection,
+                from -> server.send(eventsSince(collection, labels, from)));
         this.resource = resource;
         this.version = version;
         this.listener = listener;
@@ -65,22 +81,50 @@ public final class Watch implements AutoCloseable {
             ApiServer server, Resource resource, String version, Map<String, String> labels, Listener listener) {
         Watch watch = new Watch(server, resource, version, labels, listener);
         watch.informer.stopped().exceptionally(watch::fail);
-        watch.informer.start().thenRun(watch::finishListing).exceptionally(watch::fail);
+        server.audits().add(watch.audit);
+        server.afterPause()
+                .thenCompose(over -> watch.informer.start())
+                .thenRun(watch::finishListing)
+                .exceptionally(watch::fail);
         return watch;
+    }
+
+    /** A watch that the server ends after a second, so that it comes as one answer. */
+    private static Request eventsSince(String collection, Map<String, String> labels, String from) {
+        String selector = labels.entrySet().stream()
+                .map(label -> label.getKey() + "=" + label.getValue())
+                .collect(Collectors.joining(","));
+        return Request.get(collection + "?watch=true&timeoutSeconds=1&resourceVersion=" + ApiPaths.escape(from)
+                        + "&labelSelector=" + ApiPaths.escape(selector))
+                .forMetadata()
+                .within(Duration.ofSeconds(10));
     }
 
     public String version() {
         return version;
     }
 
-    /** Whether it has failed, or has lost the server since its listing. Changes may then be going unseen. */
+    /**
+     * Whether it has failed, stalled, or lost the server since its listing. Changes may then be going unseen. Its owner
+     * asks every few seconds, and that is what keeps the {@link Audit} going.
+     */
     public boolean isBroken() {
         synchronized (this) {
-            if (isOver || !isListed) {
-                return isOver;
+            if (isOver || isStalled || !isListed) {
+                return isOver || isStalled;
             }
         }
-        return !informer.isWatching();
+        if (!informer.isWatching()) {
+            return true;
+        }
+        if (!audit.isStalled(informer.lastSyncResourceVersion())) {
+            return false;
+        }
+        LOG.warn("The watch of {} at {} has fallen behind; listing again", resource.kind(), server.address());
+        synchronized (this) {
+            isStalled = true;
+        }
+        return true;
     }
 
     private synchronized void finishListing() {
@@ -93,6 +137,7 @@ public final class Watch implements AutoCloseable {
     private synchronized @Nullable Void fail(Throwable cause) {
         if (!isOver) {
             isOver = true;
+            server.met(cause);
             listener.failed(cause);
         }
         return null;
@@ -103,6 +148,7 @@ public final class Watch implements AutoCloseable {
         synchronized (this) {
             isOver = true;
         }
+        server.audits().remove(audit);
         informer.stop();
     }
 
@@ -121,6 +167,7 @@ public final class Watch implements AutoCloseable {
         @Override
         public @Nullable GenericKubernetesResource put(String key, GenericKubernetesResource item) {
             ObjectKey parsed = parse(key);
+            audit.moved();
             synchronized (Watch.this) {
                 if (!isOver) {
                     keys.add(parsed);
@@ -137,6 +184,7 @@ public final class Watch implements AutoCloseable {
         @Override
         public @Nullable GenericKubernetesResource remove(String key) {
             ObjectKey parsed = parse(key);
+            audit.moved();
             synchronized (Watch.this) {
                 if (!isOver && keys.remove(parsed)) {
                     listener.gone(parsed);

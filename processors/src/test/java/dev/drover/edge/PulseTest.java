@@ -32,6 +32,17 @@ class PulseTest {
     }
 
     @Test
+    void anEdgeThatOnlyThrottlesIsKeptForTwoMinutes() {
+        now.set(Duration.ofSeconds(119).toNanos());
+        assertThat(pulse.isMerelyThrottled()).isTrue();
+        assertThat(pulse.timeout()).hasSeconds(10);
+        now.set(Duration.ofSeconds(120).toNanos());
+        assertThat(pulse.isMerelyThrottled()).isFalse();
+        pulse.reached();
+        assertThat(pulse.isMerelyThrottled()).isTrue();
+    }
+
+    @Test
     void silenceCountsOnlyWhileTheHubIsReached() {
         now.set(Duration.ofSeconds(100).toNanos());
         assertThat(pulse.afterFailure(Health.READY, "Unreachable", "", OptionalLong.empty())

@@ -1,0 +1,288 @@
+package dev.drover.itest;
+
+import dev.drover.kube.HubKubeconfig;
+import dev.drover.sandbox.Ports;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.internal.SSLUtils;
+import java.io.BufferedInputStream;
+import java.io.Closeable;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
+
+/** Stands on loopback in front of one of the fleet's API servers, ends its TLS, and misbehaves on request. */
+final class FaultProxy implements AutoCloseable {
+    private static final Pattern LENGTH = Pattern.compile("(?im)^content-length: *(\\d+)");
+    private static final String PASSWORD = "for-this-test";
+
+    /** A request, and when it came by {@link System#nanoTime}. */
+    record Call(String method, String path, long time) {
+        boolean isWrite() {
+            return !method.equals("GET");
+        }
+
+        boolean isListing() {
+            return path.contains("limit=") && !path.contains("watch=");
+        }
+    }
+
+    /** What becomes of a request. */
+    sealed interface Fault {
+        record None() implements Fault {}
+
+        /** It is passed on when the future ends. */
+        record Delay(CompletableFuture<?> until) implements Fault {}
+
+        /** Each header ends in CRLF. */
+        record Answer(int code, String headers) implements Fault {}
+
+        /** These bytes are sent, and no more, while the connection stays open. */
+        record Hang(String after) implements Fault {}
+    }
+
+    static final Fault NONE = new Fault.None();
+    static final Fault HALF_AN_ANSWER = new Fault.Hang("HTTP/1.1 200 OK\r\nContent-Length: 1000\r\n\r\n{");
+
+    final List<Call> calls = new CopyOnWriteArrayList<>();
+
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final ServerSocket listener = new ServerSocket(0, 200, InetAddress.getByName(Ports.LOOPBACK));
+    private final Set<Wire> wires = ConcurrentHashMap.newKeySet();
+    private final SSLContext front = SSLContext.getInstance("TLS");
+    private final SSLContext back;
+    private final URI server;
+    private final Path kubeconfig;
+    private volatile Function<Call, Fault> faults = call -> NONE;
+    private volatile boolean isShakingHands = true;
+
+    FaultProxy(Site site, Path folder) throws IOException, GeneralSecurityException {
+        Config config = HubKubeconfig.load(Optional.of(site.kubeconfig()), Optional.empty(), Map.of());
+        back = SSLUtils.sslContext(SSLUtils.keyManagers(config), SSLUtils.trustManagers(config));
+        server = URI.create(config.getMasterUrl());
+        String authority = Base64.getEncoder().encodeToString(certify(folder).getBytes(StandardCharsets.US_ASCII));
+        kubeconfig = Files.writeString(
+                folder.resolve(site.name() + ".yaml"),
+                Files.readString(site.kubeconfig())
+                        .replaceFirst("server: .*", "server: https://" + Ports.LOOPBACK + ":" + listener.getLocalPort())
+                        .replaceFirst("certificate-authority-data: .*", "certificate-authority-data: " + authority));
+        threads.execute(() -> quietly(this::accept));
+    }
+
+    /** Gives the proxy a key, and returns its certificate as PEM. */
+    private String certify(Path folder) throws IOException, GeneralSecurityException {
+        Path file = folder.resolve("proxy.p12");
+        if (!Files.exists(file)) {
+            Stream<Object> keytool =
+                    Stream.of(Path.of(System.getProperty("java.home"), "bin", "keytool"), "-keystore", file);
+            String options = "-genkeypair -alias proxy -keyalg EC -dname CN=proxy -ext san=ip:%s -storepass %s";
+            new Child(
+                            Stream.concat(
+                                    keytool,
+                                    Stream.of(options.formatted(Ports.LOOPBACK, PASSWORD)
+                                            .split(" "))),
+                            Map.of())
+                    .awaitExit()
+                    .orFail();
+        }
+        KeyStore store = KeyStore.getInstance(file.toFile(), PASSWORD.toCharArray());
+        KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+        keys.init(store, PASSWORD.toCharArray());
+        front.init(keys.getKeyManagers(), null, null);
+        return "-----BEGIN CERTIFICATE-----\n"
+                + Base64.getMimeEncoder()
+                        .encodeToString(store.getCertificate("proxy").getEncoded())
+                + "\n-----END CERTIFICATE-----\n";
+    }
+
+    /** The site's own, but for the address. */
+    Path kubeconfig() {
+        return kubeconfig;
+    }
+
+    void inflict(Function<Call, Fault> chosen) {
+        faults = chosen;
+    }
+
+    /** New connections are accepted and then ignored. */
+    void hangHandshakes() {
+        isShakingHands = false;
+    }
+
+    /** Connections that hang go on hanging. */
+    void heal() {
+        faults = call -> NONE;
+        isShakingHands = true;
+    }
+
+    /** The watches that are open now carry nothing more, either way. */
+    void stallWatches() {
+        wires.stream().filter(wire -> wire.isWatch).forEach(wire -> wire.isDead = true);
+    }
+
+    /** Tells the stalled watches that their version is too old, as a server would. */
+    void expireStalledWatches() {
+        String event = "{\"type\":\"ERROR\",\"object\":{\"kind\":\"Status\",\"reason\":\"Expired\",\"code\":410}}";
+        String frame = "" + (char) 0x81 + (char) event.length() + event;
+        wires.stream().filter(wire -> wire.isWatch && wire.isDead).forEach(wire -> quietly(() -> wire.tell(frame)));
+    }
+
+    long open() {
+        return wires.size();
+    }
+
+    /** Connections on which nothing more will come, and that the client has yet to close. */
+    long hanging() {
+        return wires.stream().filter(wire -> wire.isDead).count();
+    }
+
+    private void accept() throws IOException {
+        while (!listener.isClosed()) {
+            Wire wire = new Wire(listener.accept());
+            wires.add(wire);
+            threads.execute(() -> {
+                quietly(wire::serve);
+                quietly(wire);
+            });
+        }
+    }
+
+    private static void quietly(Closeable step) {
+        try {
+            step.close();
+        } catch (IOException ended) {
+            // One side has hung up, which is how every connection ends.
+        }
+    }
+
+    @Override
+    public void close() {
+        quietly(listener);
+        wires.forEach(FaultProxy::quietly);
+        threads.shutdownNow();
+    }
+
+    /** One client's connection, and its twin to the server. */
+    private final class Wire implements Closeable {
+        private final Socket plain;
+        private volatile Socket client;
+        private volatile Socket upstream;
+        private volatile boolean isWatch;
+        private volatile boolean isDead;
+
+        Wire(Socket plain) {
+            this.plain = plain;
+        }
+
+        void serve() throws IOException {
+            if (!isShakingHands) {
+                isDead = true;
+                plain.getInputStream().transferTo(OutputStream.nullOutputStream());
+                return;
+            }
+            client = front.getSocketFactory().createSocket(plain, null, true);
+            InputStream in = new BufferedInputStream(client.getInputStream());
+            while (!isDead && !isWatch) {
+                handle(in);
+            }
+            pump(in, upstream == null ? OutputStream.nullOutputStream() : upstream.getOutputStream());
+        }
+
+        private void handle(InputStream in) throws IOException {
+            String head = readHead(in);
+            Matcher length = LENGTH.matcher(head);
+            byte[] body = in.readNBytes(length.find() ? Integer.parseInt(length.group(1)) : 0);
+            String[] words = head.split(" ", 3);
+            Call call = new Call(words[0], words[1], System.nanoTime());
+            calls.add(call);
+            Fault fault = faults.apply(call);
+            if (fault instanceof Fault.Hang hang) {
+                isDead = true;
+                tell(hang.after());
+            } else if (fault instanceof Fault.Answer answer) {
+                tell("HTTP/1.1 " + answer.code() + " No\r\n" + answer.headers() + "Content-Length: 2\r\n\r\nno");
+            } else {
+                if (fault instanceof Fault.Delay delay) {
+                    delay.until().join();
+                }
+                isWatch = Pattern.compile("(?im)^upgrade:").matcher(head).find();
+                OutputStream out = dial().getOutputStream();
+                out.write(head.getBytes(StandardCharsets.ISO_8859_1));
+                out.write(body);
+            }
+        }
+
+        private static String readHead(InputStream in) throws IOException {
+            StringBuilder head = new StringBuilder();
+            while (head.indexOf("\r\n\r\n", head.length() - 4) < 0) {
+                int next = in.read();
+                if (next < 0) {
+                    throw new EOFException();
+                }
+                head.append((char) next);
+            }
+            return head.toString();
+        }
+
+        private Socket dial() throws IOException {
+            if (upstream == null) {
+                upstream = back.getSocketFactory().createSocket(server.getHost(), server.getPort());
+                upstream.setTcpNoDelay(true);
+                threads.execute(() -> {
+                    quietly(() -> pump(upstream.getInputStream(), client.getOutputStream()));
+                    if (!isDead) {
+                        quietly(this);
+                    }
+                });
+            }
+            return upstream;
+        }
+
+        private void pump(InputStream from, OutputStream to) throws IOException {
+            byte[] bytes = new byte[1 << 16];
+            for (int count = from.read(bytes); count >= 0; count = from.read(bytes)) {
+                if (!isDead) {
+                    to.write(bytes, 0, count);
+                }
+            }
+        }
+
+        void tell(String text) throws IOException {
+            client.getOutputStream().write(text.getBytes(StandardCharsets.ISO_8859_1));
+        }
+
+        @Override
+        public void close() throws IOException {
+            wires.remove(this);
+            plain.close();
+            if (upstream != null) {
+                upstream.close();
+            }
+        }
+    }
+}

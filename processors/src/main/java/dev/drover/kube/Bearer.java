@@ -1,0 +1,45 @@
+package dev.drover.kube;
+
+import io.fabric8.kubernetes.client.http.AsyncBody;
+import io.fabric8.kubernetes.client.http.BasicBuilder;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.HttpResponse;
+import io.fabric8.kubernetes.client.http.Interceptor;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Sends a token that can change. It replaces fabric8's interceptor, which answers a 401 with the same token again. */
+record Bearer(KubeconfigToken token) implements Interceptor {
+    private static final String HEADER = "Authorization";
+    private static final String SCHEME = "Bearer ";
+
+    @Override
+    public void before(BasicBuilder builder, HttpRequest request, RequestTags tags) {
+        builder.setHeader(HEADER, SCHEME + token.getToken());
+    }
+
+    @Override
+    public void after(
+            HttpRequest request, HttpResponse<?> response, AsyncBody.@Nullable Consumer<List<ByteBuffer>> reader) {
+        if (response.isSuccessful() || response.code() == 404) {
+            token.accepted(sent(response));
+        }
+    }
+
+    /** Asks for no repeat: fabric8's would pass by the fence, and can pick the connection that it has just reset. */
+    @Override
+    public CompletableFuture<Boolean> afterFailure(BasicBuilder builder, HttpResponse<?> response, RequestTags tags) {
+        if (response.code() == 401) {
+            token.refused(sent(response));
+        }
+        return CompletableFuture.completedFuture(false);
+    }
+
+    private static String sent(HttpResponse<?> response) {
+        return Objects.requireNonNullElse(response.request().header(HEADER), SCHEME)
+                .substring(SCHEME.length());
+    }
+}

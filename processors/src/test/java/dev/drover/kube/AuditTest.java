@@ -1,0 +1,97 @@
+package dev.drover.kube;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class AuditTest {
+    private static final String NEWS = "{\"type\":\"DELETED\"}\n";
+
+    private final Audits audits = new Audits();
+    private final List<String> questions = new ArrayList<>();
+    private long now;
+    private Reply answer = new Reply(200, NEWS);
+    private final Audit audit = auditOf("/api/v1/configmaps");
+
+    private Audit auditOf(String collection) {
+        Audit made = new Audit(audits, this::nanos, collection, from -> {
+            questions.add(collection + "@" + from);
+            return CompletableFuture.completedFuture(answer);
+        });
+        audits.add(made);
+        made.isStalled("5");
+        return made;
+    }
+
+    private long nanos() {
+        return Duration.ofSeconds(now).toNanos();
+    }
+
+    private boolean isStalledAt(long second, String version) {
+        now = second;
+        return audit.isStalled(version);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "200 | {\"type\":\"MODIFIED\"} | true",
+                "200 | {\"type\":\"ERROR\",\"object\":{\"code\":410}} | true",
+                "410 | '' | true",
+                "200 | '' | false",
+                "200 | {\"type\":\"BOOKMARK\"} | false",
+                "200 | <html> | false",
+                "0 | timeout | false"
+            })
+    void aSilentWatchHasStalledOnlyIfTheServerHasNewsForIt(int code, String body, boolean isStalled) {
+        answer = new Reply(code, body);
+        assertThat(isStalledAt(29, "5")).isFalse();
+        assertThat(questions).isEmpty();
+        assertThat(isStalledAt(30, "5")).isFalse();
+        assertThat(isStalledAt(34, "5")).isEqualTo(isStalled);
+        assertThat(questions).containsExactly("/api/v1/configmaps@5");
+    }
+
+    @Test
+    void aWatchThatGetsTheNewsTooIsSound() {
+        isStalledAt(30, "5");
+        assertThat(isStalledAt(34, "6")).isFalse();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "/api/v1/configmaps, /api/v1/namespaces/a/configmaps/b?x=y, true",
+        "/api/v1/configmaps, /api/v1/namespaces/a/configmaps?x=y, true",
+        "/api/v1/configmaps, /api/v1/namespaces/a/secrets/configmaps, false",
+        "/api/v1/namespaces, /api/v1/namespaces/a?x=y, true",
+        "/api/v1/namespaces, /api/v1/namespaces/a/secrets/b, false",
+        "/apis/a.io/v1/things, /apis/a.io/v1/things/b/status?x=y, true",
+        "/apis/a.io/v1/things, /apis/b.io/v1/things/b, false"
+    })
+    void aWriteThatItsWatchDoesNotShowIsAskedAboutSooner(String collection, String path, boolean isAsked) {
+        Audit other = auditOf(collection);
+        now = 1;
+        audits.wrote(path, nanos());
+        now = 5;
+        other.isStalled("5");
+        assertThat(questions).hasSize(isAsked ? 1 : 0);
+    }
+
+    @Test
+    void oneStallCastsDoubtOnTheServersOtherWatches() {
+        now = 20;
+        Audit other = auditOf("/api/v1/secrets");
+        isStalledAt(30, "5");
+        assertThat(isStalledAt(34, "5")).isTrue();
+        now = 38;
+        other.isStalled("5");
+        assertThat(questions).contains("/api/v1/secrets@5");
+    }
+}
