@@ -9,12 +9,15 @@
         - bean: {ref: delivery, method: decide}
         - choice:
             when:
-              - simple: "${header.DroverAction} in 'Create,Update,TakeOver,Inspect,Survey'"
+              - simple: "${header.DroverAction} in 'Inspect,Survey,Vet'"
                 steps:
                   - to: direct:call-edge
+              - simple: "${header.DroverAction} in 'Create,Update,Mark,TakeOver'"
+                steps:
+                  - to: direct:change-edge
               - simple: "${header.DroverAction} in 'Delete,Release'"
                 steps:
-                  - to: direct:call-edge
+                  - to: direct:change-edge
                   - filter:
                       simple: "${header.DroverOutcome} == 'Written'"
                       steps:
@@ -25,6 +28,27 @@
         - bean: {ref: delivery, method: record}
         - to: direct:follow-up
         - to: direct:fold-copy
+
+# The hub's counter rises before a change is sent, so that a hub restored to a time before it is known to be behind.
+- route:
+    id: drover-change-edge
+    from:
+      uri: direct:change-edge
+      steps:
+        - doTry:
+            steps:
+              - filter:
+                  method: {ref: safeguards, method: isRaiseDue}
+                  steps:
+                    - bean: {ref: safeguards, method: raise}
+            doCatch:
+              - exception: [java.lang.Exception]
+                steps:
+                  - bean: {ref: safeguards, method: withhold}
+        - filter:
+            simple: "${header.DroverOutcome} == null"
+            steps:
+              - to: direct:call-edge
 
 - route:
     id: drover-call-edge
@@ -81,7 +105,7 @@
                       method: {ref: edges, method: askForKind}
                       steps:
                         - to: work:edges?keyHeader=DroverEdge
-        # What was waiting for this one: the contents of a Namespace, or the objects of a CRD's kind.
+        # What follows from its kind. The contents of a Namespace, and the objects of a CRD, may have been waiting.
         - choice:
             when:
               - simple: "${header.DroverKind} == 'Namespace'"
@@ -93,3 +117,7 @@
               - simple: "${header.DroverKind} == 'CustomResourceDefinition'"
                 steps:
                   - to: work:edges?keyHeader=DroverEdge&after=1s
+              # The edge's ledger gets the intent before a Job is created.
+              - simple: "${header.DroverKind} == 'Job'"
+                steps:
+                  - to: work:edges?keyHeader=DroverEdge&after=50ms

@@ -8,6 +8,8 @@
         - doTry:
             steps:
               - bean: {ref: hub, method: probe}
+              # Before any watch starts, since a counter that has fallen makes Drover start afresh.
+              - bean: {ref: safeguards, method: readLedger}
               - filter:
                   method: {ref: hub, method: isDiscoveryDue}
                   steps:

@@ -56,14 +56,3 @@
               - exception: [java.lang.Exception]
                 steps:
                   - bean: {ref: edges, method: lose}
-
-- route:
-    id: drover-edge-changed
-    from:
-      uri: direct:edge-changed
-      steps:
-        - to: work:fleet?key=changed&after=100ms
-        - split:
-            method: {ref: placement, method: copiesOn}
-            steps:
-              - to: work:copies

@@ -34,7 +34,8 @@
             method: {ref: placement, method: edgesOf}
             steps:
               - to: work:edges
-              - to: work:fleet?key=changed&after=100ms
+              - setHeader: {name: DroverEdge, simple: "${body}"}
+              - to: direct:edge-changed
         # A Namespace, whose labels can select the objects in it.
         - split:
             method: {ref: placement, method: contentsOf}
@@ -49,6 +50,24 @@
               - to: work:copies?urgent=true
         - setBody: {header: DroverObject}
         - to: direct:fold
+
+- route:
+    id: drover-edge-changed
+    from:
+      uri: direct:edge-changed
+      steps:
+        - to: work:fleet?key=changed&after=100ms
+        - to: direct:review-edge
+
+- route:
+    id: drover-review-edge
+    from:
+      uri: direct:review-edge
+      steps:
+        - split:
+            method: {ref: placement, method: copiesOn}
+            steps:
+              - to: work:copies
 
 - route:
     id: drover-place-in-bulk

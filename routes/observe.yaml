@@ -16,6 +16,11 @@
                 steps:
                   - bean: {ref: placement, method: sourceOf}
                   - to: direct:fold
+                  # The edge's ledger notes how a Job ended.
+                  - filter:
+                      simple: "${header.DroverKind} == 'Job'"
+                      steps:
+                        - to: work:edges?keyHeader=DroverEdge&after=200ms
             # LISTED: now it is known what the edge holds of this kind, or why that cannot be known.
             otherwise:
               steps:

@@ -1,4 +1,4 @@
-# Permits the removal of a copy once it has been unwanted for 2 s and a fresh read of the hub agrees.
+# Permits the removal of a copy once it has been unwanted for 2 s, a fresh read of the hub agrees, and the brake lets it.
 # The removal itself is the copy's own exchange in render.yaml and deliver.yaml.
 
 - route:
@@ -23,6 +23,9 @@
             completionInterval: 200
             steps:
               - bean: {ref: withdrawals, method: confirm}
+              # The brake looks at the whole fleet, and saves its count on the hub before anything is deleted.
+              - bean: {ref: withdrawals, method: brake}
+              - bean: {ref: withdrawals, method: permit}
               # A copy that got no permit stays, and comes back here if it is still unwanted.
               - split:
                   simple: "${body}"

@@ -24,6 +24,9 @@ spec:
         - {name: Cordoned, type: boolean, jsonPath: .spec.unschedulable}
         - {name: Drain, type: boolean, jsonPath: .spec.drain}
         - {name: Drained, type: string, jsonPath: '.status.conditions[?(@.type=="Drained")].status'}
+        - {name: Suspended, type: boolean, jsonPath: .spec.suspend}
+        - {name: Held, type: string, jsonPath: '.status.conditions[?(@.type=="WithdrawalHeld")].status'}
+        - {name: Hub-Behind, type: string, jsonPath: '.status.conditions[?(@.type=="HubBehind")].status'}
         - {name: Version, type: string, jsonPath: .status.kubernetesVersion}
         - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
         - {name: Message, type: string, priority: 1, jsonPath: '.status.conditions[?(@.type=="Ready")].message'}
@@ -66,6 +69,12 @@ spec:
                     True once none is left.
                   type: boolean
                   default: false
+                suspend:
+                  description: >-
+                    Changes nothing on the edge, not even what has drifted. Status still returns, and each copy's
+                    removal rule is still recorded.
+                  type: boolean
+                  default: false
             status:
               description: What Drover last saw of the edge.
               type: object
@@ -80,6 +89,8 @@ spec:
                 conditions:
                   description: >-
                     Ready is True while Drover reaches the edge. Drained is True once a draining edge holds no copy.
+                    WithdrawalHeld is True while the brake holds deletions there, and HubBehind while the edge has
+                    changes that a restored hub lacks; "drover release" ends both. Unjoined is there during an unjoin.
                   type: array
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys: [type]

@@ -24,6 +24,7 @@ spec:
         - {name: Copies, type: integer, jsonPath: .status.copies.desired}
         - {name: Applied, type: integer, jsonPath: .status.copies.applied}
         - {name: Copies-Ready, type: integer, jsonPath: .status.copies.ready}
+        - {name: Suspended, type: boolean, jsonPath: .spec.suspend}
         - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
         - {name: Edges, type: string, priority: 1, jsonPath: .status.clusters}
         - {name: Message, type: string, priority: 1, jsonPath: '.status.conditions[?(@.type=="Ready")].message'}
@@ -51,7 +52,7 @@ spec:
                     selector:
                       description: Chooses EdgeClusters by their labels. {} is every edge.
                       type: object
-                      # The two selectors of a rule, below, share this anchor.
+                      # The other selectors, below, share this anchor.
                       properties: &selectorFields
                         matchLabels:
                           description: Labels that must all be there, with these values.
@@ -122,11 +123,11 @@ spec:
                     x-kubernetes-validations:
                       - rule: >-
                           has(self.apiGroup) || has(self.kinds) || has(self.namespaces) || has(self.namespaceSelector)
-                          || has(self.names) || has(self.selector)
+                          || has(self.names) || has(self.selector) || has(self.helmRelease)
                         message: >-
                           an empty rule would select every object on the hub; give it apiGroup, kinds, namespaces,
-                          namespaceSelector, names or selector
-                    properties:
+                          namespaceSelector, names, selector or helmRelease
+                    properties: &ruleFields
                       apiGroup:
                         description: >-
                           The API group, without a version, such as "apps". "" is the core group. Omitted: any group.
@@ -183,6 +184,13 @@ spec:
                         description: Objects whose own labels match.
                         type: object
                         properties: *selectorFields
+                      helmRelease:
+                        description: >-
+                          The objects of this Helm release, written namespace/name, with its hooks and its
+                          cluster-scoped objects. Helm does not mark the CRDs in a chart's crds/ folder.
+                        type: string
+                        maxLength: 117
+                        pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?/[a-z0-9]([-.a-z0-9]*[a-z0-9])?$'
                 onConflict:
                   description: >-
                     What to do where an edge already has an object of the same name that no hub owns. Refuse leaves it
@@ -190,6 +198,48 @@ spec:
                   type: string
                   enum: [Refuse, Adopt]
                   default: Refuse
+                onRemoval:
+                  description: >-
+                    What becomes of a copy that nothing wants any more. Orphan releases it: Drover's marks come off and
+                    the object stays. After changing this, wait for the condition Applied before deleting the policy.
+                  type: string
+                  enum: [Delete, Orphan]
+                  default: Delete
+                createOnly:
+                  description: Creates a copy where it is missing, and never updates or repairs one.
+                  type: boolean
+                  default: false
+                suspend:
+                  description: >-
+                    Changes nothing on the edges for this policy: no copy of its objects is created, updated, repaired
+                    or withdrawn. Status still returns.
+                  type: boolean
+                  default: false
+                overrides:
+                  description: >-
+                    Changes to the copies on some edges. They are applied in order, and those of several policies by
+                    the policies' names.
+                  type: array
+                  maxItems: 256
+                  x-kubernetes-list-type: atomic
+                  items:
+                    type: object
+                    required: [merge]
+                    properties:
+                      clusters:
+                        description: "Those of the chosen edges whose labels match. Omitted: all of them."
+                        type: object
+                        properties: *selectorFields
+                      objects:
+                        description: "Those of the selected objects that pass this rule. Omitted: all of them."
+                        type: object
+                        properties: *ruleFields
+                      merge:
+                        description: >-
+                          A JSON merge patch (RFC 7386), except that lists whose items all have a name merge by that
+                          name, with new items last.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
             status:
               description: How far the policy has been carried out.
               type: object

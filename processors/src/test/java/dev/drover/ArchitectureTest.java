@@ -30,7 +30,7 @@ class ArchitectureTest {
             Map.entry("kube", "model"),
             Map.entry("web", "model"),
             Map.entry("store", "model placement plan status"),
-            Map.entry("hub", "model placement status kube store"),
+            Map.entry("hub", "model placement plan status kube store"),
             Map.entry("edge", "model plan status kube store hub"),
             Map.entry("camel", "model placement render plan work kube store hub edge"),
             Map.entry("api", "model placement status"));

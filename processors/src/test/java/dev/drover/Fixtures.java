@@ -25,10 +25,13 @@ import java.util.stream.Stream;
 /** Builds the values that tests need from short YAML. */
 public final class Fixtures {
     public static final String HUB_ID = "hub-1";
-    public static final Terms REFUSE = new Terms(false, Removal.DELETE, false);
+    public static final Terms REFUSE = new Terms(false, Removal.DELETE, false, false);
     public static final Kind CONFIG_MAP = new Kind("", "ConfigMap");
     public static final Kind DEPLOYMENT = new Kind("apps", "Deployment");
     public static final Kind PROPAGATION = new Kind("drover.dev", "Propagation");
+
+    public static final Order.Origin ORIGIN =
+            new Order.Origin("uid-1", List.of(new ObjectKey(PROPAGATION, "", "p")), false);
 
     private Fixtures() {}
 
@@ -75,6 +78,6 @@ public final class Fixtures {
     public static Order.Put put(ObjectNode object, Terms terms) {
         ObjectKey key = ObjectKey.of(object);
         ObjectNode clean = Cleaner.clean(Document.of(object), key);
-        return Sealer.seal(new Draft(key, key, "v1", terms, false, Document.of(clean)), clean, HUB_ID);
+        return Sealer.seal(new Draft(key, key, ORIGIN, "v1", terms, false, Document.of(clean)), clean, HUB_ID);
     }
 }

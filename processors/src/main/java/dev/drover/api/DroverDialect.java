@@ -1,6 +1,7 @@
 package dev.drover.api;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.Claim;
 import dev.drover.model.Dialect;
 import dev.drover.model.HubObject;
 import dev.drover.model.Json;
@@ -9,6 +10,7 @@ import dev.drover.model.ObjectKey;
 import dev.drover.model.Policy;
 import dev.drover.model.PolicySummary;
 import java.time.Instant;
+import java.util.List;
 import java.util.Set;
 
 /** The kinds of {@code drover.dev}. */
@@ -31,6 +33,13 @@ public final class DroverDialect implements Dialect {
         return key.kind().group().equals(GROUP)
                 || (key.is(Kind.DEFINITION)
                         && key.name().replaceFirst("^[^.]*\\.", "").equals(GROUP));
+    }
+
+    @Override
+    public void render(ObjectNode copy, List<Claim> claims) {
+        claims.stream()
+                .flatMap(claim -> claim.changes().stream())
+                .forEach(change -> MergePatch.apply(copy, change.tree().path("merge")));
     }
 
     @Override

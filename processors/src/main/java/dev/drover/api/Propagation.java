@@ -2,6 +2,8 @@ package dev.drover.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.model.Choice;
+import dev.drover.model.Document;
+import dev.drover.model.Edge;
 import dev.drover.model.Fleet;
 import dev.drover.model.HubObject;
 import dev.drover.model.LabelSelector;
@@ -13,11 +15,18 @@ import dev.drover.model.Resource;
 import dev.drover.model.Subject;
 import dev.drover.model.Terms;
 import dev.drover.placement.EdgeChooser;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /** A Propagation, as behaviour. */
-record Propagation(ObjectKey key, LabelSelector edges, Optional<Integer> count, List<Rule> rules, Terms terms)
+record Propagation(
+        ObjectKey key,
+        LabelSelector edges,
+        Optional<Integer> count,
+        List<Rule> rules,
+        Terms terms,
+        List<Variation> overrides)
         implements Policy {
 
     static Propagation of(HubObject object) {
@@ -29,14 +38,19 @@ record Propagation(ObjectKey key, LabelSelector edges, Optional<Integer> count, 
                         .filter(JsonNode::isNumber)
                         .map(JsonNode::asInt),
                 spec.path("objects").valueStream().map(Rule::of).toList(),
-                new Terms(spec.path("onConflict").asText().equals("Adopt"), Removal.DELETE, false));
+                new Terms(
+                        spec.path("onConflict").asText().equals("Adopt"),
+                        Removal.parse(spec.path("onRemoval").asText(Removal.DELETE.word())),
+                        spec.path("createOnly").asBoolean(),
+                        spec.path("suspend").asBoolean()),
+                spec.path("overrides").valueStream().map(Variation::of).toList());
     }
 
     @Override
     public Match selects(Subject subject) {
         Match match = Match.NO;
         for (Rule rule : rules) {
-            match = match.or(rule.test(subject));
+            match = match.or(subject.isGuarded() && !rule.isOutright() ? Match.NO : rule.test(subject));
         }
         return match;
     }
@@ -49,6 +63,21 @@ record Propagation(ObjectKey key, LabelSelector edges, Optional<Integer> count, 
     @Override
     public boolean mightSelect(Resource resource, ObjectKey object) {
         return rules.stream().anyMatch(rule -> rule.admits(resource) && rule.admits(object));
+    }
+
+    @Override
+    public Optional<List<Document>> changes(Subject subject, Optional<Edge> edge) {
+        List<Document> changes = new ArrayList<>();
+        for (Variation override : overrides) {
+            Match match = edge.map(each -> override.test(subject, each)).orElse(Match.UNKNOWN);
+            if (match == Match.UNKNOWN) {
+                return Optional.empty();
+            }
+            if (match == Match.YES) {
+                changes.add(override.change());
+            }
+        }
+        return Optional.of(changes);
     }
 
     @Override

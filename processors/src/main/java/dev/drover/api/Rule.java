@@ -21,7 +21,8 @@ record Rule(
         Set<String> namespaces,
         Optional<LabelSelector> namespaceSelector,
         Set<String> names,
-        LabelSelector selector) {
+        LabelSelector selector,
+        Optional<HelmRelease> release) {
 
     static Rule of(JsonNode rule) {
         return new Rule(
@@ -30,12 +31,15 @@ record Rule(
                 Set.copyOf(Json.strings(rule.path("namespaces"))),
                 Optional.ofNullable(rule.get("namespaceSelector")).map(LabelSelector::of),
                 Set.copyOf(Json.strings(rule.path("names"))),
-                LabelSelector.of(rule.path("selector")));
+                LabelSelector.of(rule.path("selector")),
+                Optional.ofNullable(rule.path("helmRelease").textValue()).map(HelmRelease::parse));
     }
 
     Match test(Subject subject) {
         HubObject object = subject.object();
-        if (!admits(object.key()) || !admits(subject.resource()) || (subject.isGuarded() && namespaces.isEmpty())) {
+        if (!admits(object.key())
+                || !admits(subject.resource())
+                || !release.map(each -> each.has(object)).orElse(true)) {
             return Match.NO;
         }
         Map<String, String> labels = subject.namespaceLabels();
@@ -44,6 +48,11 @@ record Rule(
                 .map(each -> labels == null ? Match.UNKNOWN : each.test(labels))
                 .orElse(Match.YES);
         return inNamespace.and(selector.test(object.labels()));
+    }
+
+    /** Whether it names a namespace or a release, as it must to select anything in a guarded namespace. */
+    boolean isOutright() {
+        return !namespaces.isEmpty() || release.isPresent();
     }
 
     /** The tests that need only the kind. */

@@ -1,8 +1,12 @@
 package dev.drover.camel;
 
 import dev.drover.edge.EdgeWriter;
+import dev.drover.hub.HubLedger;
 import dev.drover.hub.HubReader;
+import dev.drover.hub.Safeguards;
 import dev.drover.hub.StatusWriter;
+import dev.drover.store.Braking;
+import dev.drover.store.Holds;
 import dev.drover.store.Permits;
 import dev.drover.store.Store;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -18,9 +22,9 @@ import org.apache.camel.spi.Registry;
 
 /**
  * The endpoints and beans that the route files name, but for those that hold connections. All that it does to a
- * server goes through its three ports, so the routes run just as well on others.
+ * server goes through its four ports, so the routes run just as well on others.
  */
-public record Engine(Store store, HubReader reader, StatusWriter statuses, EdgeWriter edges) {
+public record Engine(Store store, HubReader reader, StatusWriter statuses, HubLedger ledger, EdgeWriter edges) {
 
     public void install(CamelContext context, MeterRegistry meters, Duration unreachableAfter) {
         // The queues retry. Camel's own handler would log stack traces, whose messages can quote a Secret.
@@ -29,15 +33,19 @@ public record Engine(Store store, HubReader reader, StatusWriter statuses, EdgeW
         context.addComponent("work", new WorkComponent(store.ticker(), meters));
         context.addComponent("apply", new ApplyComponent(edges, statuses));
 
+        Holds holds = new Holds(store);
+        Braking braking = new Braking(store, Clock.systemUTC());
         Permits permits = new Permits(store);
+        Safeguards safeguards = new Safeguards(store, ledger, braking);
         Registry beans = context.getRegistry();
         beans.bind(MicrometerConstants.METRICS_REGISTRY_NAME, meters);
         beans.bind("placement", new PlacementBean(store));
         beans.bind("policies", new PolicyBean(store));
         beans.bind("render", new RenderBean(store, reader));
-        beans.bind("gates", new GateBean(List.of(permits)));
+        beans.bind("gates", new GateBean(List.of(holds, braking, permits)));
         beans.bind("delivery", new DeliveryBean(store));
-        beans.bind("withdrawals", new WithdrawalBean(permits, reader));
+        beans.bind("withdrawals", new WithdrawalBean(permits, holds, braking, safeguards, reader));
+        beans.bind("safeguards", new SafeguardBean(store, ledger, safeguards));
         beans.bind("status", new StatusBean(store, statuses, Clock.systemUTC(), unreachableAfter));
         beans.bind("bodyOnly", (AggregationStrategy) Engine::takeBody);
     }

@@ -4,11 +4,12 @@ import dev.drover.edge.Links;
 import dev.drover.edge.PushWriter;
 import dev.drover.hub.FreshReads;
 import dev.drover.hub.Hub;
+import dev.drover.hub.HubLedger;
 import dev.drover.hub.HubStatusWriter;
 import dev.drover.hub.HubWatches;
 import dev.drover.kube.Clients;
-import dev.drover.kube.Ledger;
 import dev.drover.model.Dialects;
+import dev.drover.plan.Brake;
 import dev.drover.store.Store;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
@@ -57,13 +58,17 @@ public final class Pipeline implements AutoCloseable {
             List<UserRoutes.Source> userRoutes,
             MeterRegistry meters,
             boolean shouldRun) {
-        Store store = new Store(settings.hubId().orElse(hub.identity()), Dialects.installed(), System::nanoTime);
-        Ledger ledger = HubStatusWriter.readLedger(hub.server(), store.hubId()).join();
+        Store.Caution caution = new Store.Caution(
+                settings.isObserving(), new Brake.Limits(settings.brakeObjects(), settings.brakeEdges()));
+        Store store =
+                new Store(settings.hubId().orElse(hub.identity()), caution, Dialects.installed(), System::nanoTime);
+        HubLedger ledger = HubLedger.open(hub, store.hubId()).join();
         Pipeline pipeline = new Pipeline(store, hub, clients, settings);
         Engine engine = new Engine(
                 store,
                 new FreshReads(hub, store.hub()),
                 new HubStatusWriter(hub.server(), store.hub(), ledger),
+                ledger,
                 new PushWriter(store, pipeline.links));
         pipeline.main.setInitialProperties(settings.all());
         pipeline.main.configure().withAutoStartup(shouldRun);

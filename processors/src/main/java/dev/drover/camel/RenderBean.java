@@ -29,6 +29,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
+import org.apache.camel.Header;
 import org.jspecify.annotations.Nullable;
 
 /** The bean {@code render}: the steps from a verdict to an order. */
@@ -55,8 +56,8 @@ public final class RenderBean {
         this.reader = reader;
     }
 
-    public Order remove() {
-        return new Order.Remove();
+    public Order remove(@Header(Headers.COPY) CopyKey key) {
+        return new Order.Remove(store.copies().get(key).filter(Copy::isSpared).isPresent());
     }
 
     public Order keep(Verdict.Unknown verdict) {
@@ -72,12 +73,10 @@ public final class RenderBean {
         CopyKey key = Headers.copy(exchange);
         Verdict.Wanted verdict = exchange.getMessage().getBody(Verdict.Wanted.class);
         Copy.Variant variant = new Copy.Variant(
-                verdict.source().revision(),
+                verdict.recipe(),
                 key.object(),
                 version(key),
-                verdict.terms(),
-                store.hub().isCustom(key.object().kind()),
-                verdict.claims().stream().map(Claim::policy).toList());
+                store.hub().isCustom(key.object().kind()));
         Order.Put put = store.copies()
                 .get(key)
                 .map(Copy::rendering)
@@ -133,8 +132,10 @@ public final class RenderBean {
                 new Draft(
                         variant.identity(),
                         job.verdict().source().key(),
+                        Order.Origin.of(
+                                job.verdict().source().uid(), variant.recipe().policies(), copy),
                         variant.version(),
-                        variant.terms(),
+                        variant.recipe().terms(),
                         variant.isCustom(),
                         Document.of(copy)));
         for (Dialect dialect : store.hub().dialects().all()) {

@@ -1,35 +1,76 @@
 package dev.drover.camel;
 
 import dev.drover.hub.HubReader;
+import dev.drover.hub.Safeguards;
 import dev.drover.model.CopyKey;
+import dev.drover.store.Braking;
+import dev.drover.store.Holds;
 import dev.drover.store.Permits;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.apache.camel.Header;
 
-/** The bean {@code withdrawals}: confirms, a batch at a time, that copies are unwanted. */
+/** The bean {@code withdrawals}: the steps by which unwanted copies, a batch at a time, get their permits. */
 public final class WithdrawalBean {
+    /** The copies that asked for a permit, and those of them that have passed every step so far. */
+    public record Batch(List<CopyKey> asked, List<Permits.Due> passed) {}
+
     private final Permits permits;
+    private final Holds holds;
+    private final Braking braking;
+    private final Safeguards safeguards;
     private final HubReader reader;
 
-    WithdrawalBean(Permits permits, HubReader reader) {
+    WithdrawalBean(Permits permits, Holds holds, Braking braking, Safeguards safeguards, HubReader reader) {
         this.permits = permits;
+        this.holds = holds;
+        this.braking = braking;
+        this.safeguards = safeguards;
         this.reader = reader;
     }
 
+    /** A copy that is held back asks for none. Whatever ends the hold sends it round again. */
     public boolean needsPermit(@Header(Headers.COPY) CopyKey copy) {
-        return permits.isNeeded(copy);
+        return permits.isNeeded(copy) && isFree(copy);
     }
 
-    /** Permits the removal of those that a fresh read of the hub does not want either, and returns them all. */
-    public CompletableFuture<List<CopyKey>> confirm(List<CopyKey> batch) {
-        List<Permits.Due> due = permits.due(batch);
-        if (due.isEmpty()) {
+    private boolean isFree(CopyKey copy) {
+        return !holds.keepsUnwanted(copy) && !braking.holds(copy);
+    }
+
+    /** Passes those that a fresh read of the hub does not want either. */
+    public CompletableFuture<Batch> confirm(List<CopyKey> asked) {
+        List<Permits.Due> due = permits.due(asked.stream().filter(this::isFree).toList());
+        if (due.isEmpty() || braking.isMustering()) {
+            return CompletableFuture.completedFuture(new Batch(asked, List.of()));
+        }
+        return reader.snapshot(due.stream().map(Permits.Due::source).toList())
+                .thenApply(fresh -> new Batch(asked, permits.confirm(due, fresh)));
+    }
+
+    /** Passes those that the brake has counted and does not hold. */
+    public CompletableFuture<Batch> brake(Batch batch) {
+        if (batch.passed().isEmpty()) {
             return CompletableFuture.completedFuture(batch);
         }
-        return reader.snapshot(due.stream().map(Permits.Due::source).toList()).thenApply(fresh -> {
-            permits.grant(due, fresh);
-            return batch;
-        });
+        return safeguards
+                .review(batch.passed().stream().map(Permits.Due::key).toList())
+                .handle((saved, failure) -> {
+                    if (failure != null) {
+                        batch.passed().forEach(due -> permits.deny(due, SafeguardBean.unsaved(failure)));
+                        return new Batch(batch.asked(), List.of());
+                    }
+                    return new Batch(
+                            batch.asked(),
+                            batch.passed().stream()
+                                    .filter(due -> isFree(due.key()))
+                                    .toList());
+                });
+    }
+
+    /** Returns all that asked. */
+    public List<CopyKey> permit(Batch batch) {
+        batch.passed().forEach(permits::grant);
+        return batch.asked();
     }
 }

@@ -32,10 +32,9 @@ public final class Link {
     private final KindNeeds needs;
     private final EdgeWatches watches;
     private final Credentials credentials;
+    private final Bookkeeper books;
     private volatile String identity = "";
     private volatile boolean isCatalogStale = true;
-    private Ledger ledger;
-    private Map<Kind, Ledger.Entry> everNoted = Map.of();
 
     Link(Links links, Store store, String name, Pulse pulse, EdgeWatches watches) {
         this.links = links;
@@ -44,8 +43,8 @@ public final class Link {
         this.pulse = pulse;
         this.needs = new KindNeeds(store.ticker());
         this.watches = watches;
-        this.credentials = new Credentials(links.clients(), store.hub(), this::hangUp);
-        this.ledger = Ledger.blank("ledger-" + store.hubId());
+        this.credentials = links.credentials(name, this::hangUp);
+        this.books = new Bookkeeper(store, name);
     }
 
     public String name() {
@@ -65,10 +64,7 @@ public final class Link {
 
     /** Reads the ledger, which shows that the server, its storage and the credentials all work. */
     public CompletableFuture<Void> probe() {
-        return Ledger.read(server(), ledger.name(), pulse.timeout()).thenAccept(read -> {
-            isCatalogStale |= !read.resourceVersion().equals(ledger.resourceVersion());
-            ledger = read;
-        });
+        return books.read(server(), pulse.timeout()).thenAccept(hasChanged -> isCatalogStale |= hasChanged);
     }
 
     public boolean isDiscoveryDue() {
@@ -76,7 +72,7 @@ public final class Link {
         return isCatalogStale
                 || !state().isConnected()
                 || watches.isAnyBroken()
-                || ledger.kinds().keySet().stream()
+                || books.kinds().keySet().stream()
                         .anyMatch(kind -> catalog.failedGroups().contains(kind.group()))
                 || needs.current().entrySet().stream().anyMatch(need -> !isServed(need, catalog));
     }
@@ -87,7 +83,10 @@ public final class Link {
         ApiServer server = server();
         CompletableFuture<Reply> version = server.send(Request.get("/version").within(pulse.timeout()));
         return server.identity(pulse.timeout())
-                .thenAccept(uid -> identity = uid)
+                .thenAccept(uid -> {
+                    identity = uid;
+                    books.belongTo(uid);
+                })
                 .thenCompose(known -> Discovery.whole(server))
                 .thenAcceptBoth(version, (catalog, reply) -> {
                     Catalog before = state().catalog();
@@ -100,22 +99,16 @@ public final class Link {
                 });
     }
 
-    /** Claims the ledger for this EdgeCluster, and notes in it each kind that a copy is waiting for. */
+    /** Claims the ledger for this EdgeCluster, and notes in it each kind and each Job that is waiting for that. */
     public CompletableFuture<Void> writeLedger() {
-        links.refuseDuplicate(this, ledger.edgeCluster());
+        links.refuseDuplicate(this, books.servedBy());
         Map<Kind, Ledger.Entry> added = needs.current().entrySet().stream()
                 .filter(need -> isServed(need, state().catalog()))
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
-        // What was noted before is noted again if someone has deleted the ledger.
-        Ledger next = ledger.with(name, everNoted).with(name, ledger.kinds()).with(name, added);
-        CompletableFuture<Ledger> written =
-                next.equals(ledger) ? CompletableFuture.completedFuture(ledger) : next.write(server());
-        return written.handle((stored, failure) -> {
+        return books.write(server(), added).handle((done, failure) -> {
             if (failure == null) {
-                ledger = stored;
-                everNoted = stored.kinds();
                 added.forEach(needs::met);
-            } else if (ledger.edgeCluster().equals(name)) {
+            } else if (books.servedBy().equals(name)) {
                 added.forEach((kind, entry) -> watches.refuse(kind, entry, failure));
             } else {
                 throw new CompletionException(failure);
@@ -131,13 +124,11 @@ public final class Link {
     /** Watches each kind in the ledger. The edge is Ready once each has been listed, or has failed to be. */
     public void watch() {
         pulse.reached(); // Only now: an edge that answers the probe and fails a later step is of no use.
-        watches.follow(server(), state().catalog(), ledger.kinds());
+        Map<Kind, Ledger.Entry> noted = books.kinds();
+        watches.follow(server(), state().catalog(), noted);
         // A kind that never got into the ledger has no copy there, and matters only while it is needed.
         Set<Kind> needed = needs.current().keySet();
-        store.edges()
-                .update(
-                        name,
-                        state -> state.retaining(kind -> ledger.kinds().containsKey(kind) || needed.contains(kind)));
+        store.edges().update(name, state -> state.retaining(kind -> noted.containsKey(kind) || needed.contains(kind)));
         store.edges().update(name, state -> {
             boolean isListing = state.kinds().values().stream()
                     .anyMatch(kind -> kind.listing().isPending());
@@ -147,9 +138,16 @@ public final class Link {
 
     /** Stops the watches, which would not notice a frozen server, and judges the edge's health. */
     public void lose(Throwable failure) {
-        pause();
         Throwable cause =
                 failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
+        if (Failures.code(cause) == 429
+                && state().isConnected()
+                && !watches.isAnyBroken()
+                && pulse.isMerelyThrottled()) {
+            doubtCatalog();
+            return; // Its watches work, and a new listing would add to its load.
+        }
+        pause();
         String reason =
                 switch (Failures.code(cause)) {
                     case 401 -> "Unauthorized";

@@ -50,6 +50,8 @@ public final class Links implements AutoCloseable {
     public void forget(String edge) {
         Optional.ofNullable(links.remove(edge)).ifPresent(Link::disconnect);
         store.edges().forget(edge);
+        store.runs().forget(edge);
+        store.counter().forget(edge);
         store.copies().on(edge, (key, copy) -> copy.seen() != null).toList().forEach(store.copies()::lost);
     }
 
@@ -90,10 +92,6 @@ public final class Links implements AutoCloseable {
 
     Credentials credentials(String edge, Runnable beforeClosing) {
         return new Credentials(edge, clients, commands, store.hub(), beforeClosing);
-    }
-
-    Clients clients() {
-        return clients;
     }
 
     @Override

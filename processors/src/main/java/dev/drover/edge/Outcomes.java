@@ -12,12 +12,21 @@ import dev.drover.plan.Action;
 import dev.drover.plan.Outcome;
 import dev.drover.store.Copies;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Reads an edge's answer to a call. */
 final class Outcomes {
+    /** How API servers and CRD rules say that a field cannot change. Any other refusal is no reason to delete. */
+    private static final Pattern IMMUTABLE = Pattern.compile("(?i)immutable|oldSelf|updates to .* (are|is) forbidden"
+            + "|(may not|cannot|can't) (be )?(change|update|modif)");
+
     private Outcomes() {}
 
     static Outcome read(ObjectKey key, Action.Call call, Reply reply) {
+        // The edge checks an object before it looks at whether the name is free.
+        if (call instanceof Action.Vet && (reply.isOk() || reply.isConflict())) {
+            return new Outcome.Vetted();
+        }
         if (reply.isOk()) {
             return success(call, reply.json());
         }
@@ -30,7 +39,15 @@ final class Outcomes {
         }
         String message = message(key, call, reply);
         if (reply.isOutage()) {
-            return new Outcome.Lacking(Action.Need.EDGE, new Problem(Reason.UNREACHABLE, message));
+            Problem problem = new Problem(Reason.UNREACHABLE, message);
+            boolean wasTurnedAway = reply.code() == 401 || reply.code() == 429;
+            return wasTurnedAway ? new Outcome.Lacking(Action.Need.EDGE, problem) : new Outcome.Unanswered(problem);
+        }
+        if (call instanceof Action.Update update
+                && update.put().origin().recreates()
+                && reply.code() == 422
+                && IMMUTABLE.matcher(reply.message()).find()) {
+            return new Outcome.Immutable();
         }
         if (reply.isNotFound()) {
             return reply.isAbsent(ObjectKey.ofNamespace(key.namespace()))
@@ -64,10 +81,13 @@ final class Outcomes {
 
     private static String message(ObjectKey key, Action.Call call, Reply reply) {
         if (call instanceof Action.Create create) {
-            return SecretMask.apply(reply.message(), key, create.body());
+            return SecretMask.apply(reply.message(), key, create.put().body());
         }
         if (call instanceof Action.Update update) {
-            return SecretMask.apply(reply.message(), key, update.body());
+            return SecretMask.apply(reply.message(), key, update.put().body());
+        }
+        if (call instanceof Action.Vet vet) {
+            return SecretMask.apply(reply.message(), key, vet.put().body());
         }
         boolean mayQuoteUnknownValues = key.is(Kind.SECRET) && !reply.isOutage() && !(call instanceof Action.Inspect);
         return mayQuoteUnknownValues

@@ -7,6 +7,7 @@ import dev.drover.model.CopyKey;
 import dev.drover.model.Json;
 import dev.drover.model.Marks;
 import dev.drover.model.ObjectKey;
+import dev.drover.model.Order;
 import dev.drover.model.Resource;
 import dev.drover.plan.Action;
 import dev.drover.plan.Outcome;
@@ -32,14 +33,17 @@ public final class PushWriter implements EdgeWriter {
         EdgeState state = store.edges().get(copy.edge());
         Link link = links.find(copy.edge()).orElse(null);
         Resource resource = state.catalog().find(key.kind()).orElse(null);
-        EdgeState.Watched watched = state.watched(key.kind()).orElse(null);
-        if (link == null || resource == null || watched == null || !state.isConnected()) {
+        if (link == null || resource == null || !state.isConnected()) {
             return CompletableFuture.completedFuture(new Outcome.Stale());
         }
         if (call instanceof Action.Survey) {
             return Surveyor.survey(link.server(), key, store.hubId());
         }
-        Request request = request(call, ApiPaths.object(resource, watched.version(), key));
+        String version =
+                state.watched(key.kind()).map(EdgeState.Watched::version).orElseGet(resource::preferredVersion);
+        Request request = call instanceof Action.Vet vet
+                ? Request.dryCreate(ApiPaths.collection(resource, version, key.namespace()), stamped(vet.put()))
+                : request(call, ApiPaths.object(resource, version, key));
         return link.server().send(request.within(timeout)).thenApply(reply -> {
             Outcome outcome = Outcomes.read(key, call, reply);
             if (outcome instanceof Outcome.Lacking lacking && lacking.need() == Action.Need.KIND) {
@@ -51,17 +55,26 @@ public final class PushWriter implements EdgeWriter {
 
     private Request request(Action.Call call, String path) {
         if (call instanceof Action.Create create) {
-            ObjectNode body = create.body().tree();
+            ObjectNode body = stamped(create.put());
             // No object has version 1, so this creates, or conflicts if the name is taken.
             body.withObjectProperty("metadata").put("resourceVersion", "1");
             return Request.apply(path, body).forMetadata();
         }
         if (call instanceof Action.Update update) {
-            ObjectNode body = update.body().tree();
+            ObjectNode body = stamped(update.put());
             ObjectNode metadata = body.withObjectProperty("metadata").put("uid", update.uid());
             Optional.ofNullable(update.resourceVersion())
                     .ifPresent(version -> metadata.put("resourceVersion", version));
             return Request.apply(path, body).forMetadata();
+        }
+        if (call instanceof Action.Mark mark) {
+            ObjectNode patch = Json.object();
+            patch.putObject("metadata")
+                    .put("uid", mark.uid())
+                    .putObject("annotations")
+                    .put(Marks.REMOVAL, mark.removal().word())
+                    .put(Marks.COUNT, Long.toString(store.counter().value()));
+            return Request.mergePatch(path, patch).forMetadata();
         }
         if (call instanceof Action.TakeOver takeOver) {
             ObjectNode patch = Json.object();
@@ -73,12 +86,18 @@ public final class PushWriter implements EdgeWriter {
             ObjectNode patch = Json.object();
             ObjectNode metadata = guard(patch, release.uid(), release.resourceVersion());
             metadata.putObject("labels").putNull(Marks.HUB).put(Marks.RELEASED_BY, store.hubId());
-            Marks.ANNOTATIONS.forEach(metadata.putObject("annotations")::putNull);
+            Marks.ANNOTATIONS.stream()
+                    .filter(mark -> !mark.equals(Marks.SOURCE_UID))
+                    .forEach(metadata.putObject("annotations")::putNull);
             return Request.mergePatch(path, patch);
         }
         return call instanceof Action.Delete delete
                 ? Request.delete(path, delete.uid(), delete.resourceVersion())
                 : Request.get(path);
+    }
+
+    private ObjectNode stamped(Order.Put put) {
+        return put.stamped(store.counter().value());
     }
 
     private static ObjectNode guard(ObjectNode patch, String uid, String resourceVersion) {

@@ -29,6 +29,11 @@ public final class Hub {
         return identity;
     }
 
+    /** Has Drover start afresh, since the hub has lost some of what is known of it. */
+    void rewound() {
+        onReplaced.run();
+    }
+
     /** Fails unless the hub answers, and is still the same cluster. */
     CompletableFuture<Void> verify(Duration timeout) {
         return server.identity(timeout).thenAccept(current -> {

@@ -18,23 +18,16 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
-/** Writes status, and the hub's ledger, through the hub's API server. */
+/** Writes status through the hub's API server. */
 public final class HubStatusWriter implements StatusWriter {
-    private static final Duration TIMEOUT = Duration.ofSeconds(10);
-
     private final ApiServer server;
     private final HubStore hub;
-    private volatile Ledger ledger;
-    private CompletableFuture<Void> lastNote = CompletableFuture.completedFuture(null);
+    private final HubLedger ledger;
 
-    public HubStatusWriter(ApiServer server, HubStore hub, Ledger ledger) {
+    public HubStatusWriter(ApiServer server, HubStore hub, HubLedger ledger) {
         this.server = server;
         this.hub = hub;
         this.ledger = ledger;
-    }
-
-    public static CompletableFuture<Ledger> readLedger(ApiServer server, String hubId) {
-        return Ledger.read(server, "hub-ledger-" + hubId, TIMEOUT);
     }
 
     @Override
@@ -81,23 +74,13 @@ public final class HubStatusWriter implements StatusWriter {
 
     @Override
     public boolean isNoted(Kind kind) {
-        return ledger.kinds().containsKey(kind);
+        return ledger.current().kinds().containsKey(kind);
     }
 
-    /** Notes are written one after another, so that many objects of a new kind cost one write. */
     @Override
-    public synchronized CompletableFuture<Void> note(Kind kind) {
-        lastNote = lastNote.exceptionally(earlier -> null).thenCompose(earlier -> {
-            if (isNoted(kind)) {
-                return CompletableFuture.completedFuture(null);
-            }
-            String version = hub.catalog().find(kind).orElseThrow().preferredVersion();
-            return Ledger.read(server, ledger.name(), TIMEOUT)
-                    .thenCompose(stored -> stored.with("", ledger.kinds())
-                            .with("", Map.of(kind, new Ledger.Entry(version, hub.isCustom(kind))))
-                            .write(server))
-                    .thenAccept(written -> ledger = written);
-        });
-        return lastNote;
+    public CompletableFuture<Void> note(Kind kind) {
+        Ledger.Entry entry =
+                new Ledger.Entry(hub.catalog().find(kind).orElseThrow().preferredVersion(), hub.isCustom(kind));
+        return ledger.update(stored -> new HubLedger.Change(stored.with("", Map.of(kind, entry)), () -> {}));
     }
 }

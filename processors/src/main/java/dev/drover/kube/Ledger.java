@@ -9,6 +9,7 @@ import dev.drover.model.Marks;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -16,67 +17,103 @@ import java.util.concurrent.CompletableFuture;
  *
  * @param resourceVersion empty if it has not been written yet
  * @param edgeCluster the EdgeCluster that serves the edge; empty in the hub's own ledger
+ * @param notes its other keys. One with an empty value is to be taken out
  */
-public record Ledger(String name, String resourceVersion, String edgeCluster, Map<Kind, Entry> kinds) {
+public record Ledger(
+        String name, String resourceVersion, String edgeCluster, Map<Kind, Entry> kinds, Map<String, String> notes) {
     private static final String FORMAT = "1";
-    private static final String CONFIG_MAPS = ApiPaths.collection("v1", "configmaps", Marks.SYSTEM_NAMESPACE);
+    public static final String CONFIG_MAPS = ApiPaths.collection("v1", "configmaps", Marks.SYSTEM_NAMESPACE);
 
     /** The version in which a kind's copies travel, and whether a CRD defines the kind on the hub. */
     public record Entry(String version, boolean isCustom) {}
 
     public Ledger {
         kinds = Map.copyOf(kinds);
+        notes = Map.copyOf(notes);
     }
 
     public static Ledger blank(String name) {
-        return new Ledger(name, "", "", Map.of());
+        return new Ledger(name, "", "", Map.of(), Map.of());
     }
 
     public static CompletableFuture<Ledger> read(ApiServer server, String name, Duration timeout) {
-        return server.send(
-                        Request.get(CONFIG_MAPS + "/" + ApiPaths.escape(name)).within(timeout))
+        return server.send(Request.get(path(name)).within(timeout))
                 .thenApply(reply -> reply.ifFound().map(Ledger::of).orElseGet(() -> blank(name)));
     }
 
     static Ledger of(JsonNode configMap) {
         String name = configMap.at("/metadata/name").asText();
         JsonNode data = configMap.path("data");
-        String where = "the ledger " + Marks.SYSTEM_NAMESPACE + "/" + name;
         if (!data.path("format").asText().equals(FORMAT)) {
-            throw new DroverException(where + " is in a format that this version does not know; upgrade Drover");
+            throw new DroverException(
+                    describe(name) + " is in a format that this version does not know; upgrade Drover");
         }
         Map<Kind, Entry> kinds = new HashMap<>();
-        try {
-            Json.parse(data.path("kinds").asText("{}"))
-                    .properties()
-                    .forEach(kind -> kinds.put(
-                            Kind.parse(kind.getKey()),
-                            new Entry(
-                                    kind.getValue().path("version").asText(),
-                                    kind.getValue().path("custom").asBoolean())));
-        } catch (DroverException e) {
-            throw new DroverException(where + " is damaged: its key 'kinds' is not JSON; correct it", e);
-        }
+        parse(name, "kinds", data.path("kinds").asText())
+                .properties()
+                .forEach(kind -> kinds.put(
+                        Kind.parse(kind.getKey()),
+                        new Entry(
+                                kind.getValue().path("version").asText(),
+                                kind.getValue().path("custom").asBoolean())));
+        Map<String, String> notes = new HashMap<>(Json.stringMap(data));
+        notes.keySet().removeAll(Set.of("format", "kinds", "edgeCluster"));
         return new Ledger(
                 name,
                 configMap.at("/metadata/resourceVersion").asText(),
                 data.path("edgeCluster").asText(),
-                kinds);
+                kinds,
+                notes);
+    }
+
+    private static String describe(String name) {
+        return "the ledger " + Marks.SYSTEM_NAMESPACE + "/" + name;
+    }
+
+    private static JsonNode parse(String name, String key, String text) {
+        try {
+            return Json.parse(text);
+        } catch (DroverException e) {
+            throw new DroverException(describe(name) + " is damaged: its key '" + key + "' is not JSON; correct it", e);
+        }
+    }
+
+    public boolean exists() {
+        return !resourceVersion.isEmpty();
+    }
+
+    /** The empty string if there is none. */
+    public String note(String key) {
+        return notes.getOrDefault(key, "");
+    }
+
+    /** A missing node if there is none. */
+    public JsonNode jsonNote(String key) {
+        return parse(name, key, note(key));
+    }
+
+    public Ledger withNote(String key, String value) {
+        Map<String, String> all = new HashMap<>(notes);
+        all.put(key, value);
+        return value.equals(note(key)) ? this : new Ledger(name, resourceVersion, edgeCluster, kinds, all);
+    }
+
+    public Ledger withNote(String key, JsonNode value) {
+        return withNote(key, value.isEmpty() ? "" : Json.write(value));
     }
 
     /** Notes more kinds. None is ever taken out. */
     public Ledger with(String servedBy, Map<Kind, Entry> more) {
         Map<Kind, Entry> all = new HashMap<>(kinds);
         all.putAll(more);
-        return new Ledger(name, resourceVersion, servedBy, all);
+        return new Ledger(name, resourceVersion, servedBy, all, notes);
     }
 
     /** Fails if the ledger has changed since it was read. */
     public CompletableFuture<Ledger> write(ApiServer server) {
         ObjectNode configMap = toConfigMap();
-        if (!resourceVersion.isEmpty()) {
-            return server.send(Request.mergePatch(CONFIG_MAPS + "/" + ApiPaths.escape(name), configMap))
-                    .thenApply(reply -> of(reply.orThrow()));
+        if (exists()) {
+            return server.send(Request.mergePatch(path(name), configMap)).thenApply(reply -> of(reply.orThrow()));
         }
         Request create = Request.create(CONFIG_MAPS, configMap);
         return server.send(create)
@@ -89,10 +126,21 @@ public record Ledger(String name, String resourceVersion, String edgeCluster, Ma
                 .thenApply(reply -> of(reply.orThrow()));
     }
 
+    /** Fails if the ledger has changed since it was read. */
+    public CompletableFuture<Ledger> delete(ApiServer server) {
+        return server.send(Request.deleteVersion(path(name), resourceVersion))
+                .thenApply(Reply::ifFound)
+                .thenApply(gone -> blank(name));
+    }
+
+    public static String path(String name) {
+        return CONFIG_MAPS + "/" + ApiPaths.escape(name);
+    }
+
     ObjectNode toConfigMap() {
         ObjectNode configMap = Json.object().put("apiVersion", "v1").put("kind", "ConfigMap");
         ObjectNode metadata = configMap.putObject("metadata").put("name", name);
-        if (!resourceVersion.isEmpty()) {
+        if (exists()) {
             metadata.put("resourceVersion", resourceVersion);
         }
         ObjectNode entries = Json.object();
@@ -103,6 +151,7 @@ public record Ledger(String name, String resourceVersion, String edgeCluster, Ma
         if (!edgeCluster.isEmpty()) {
             data.put("edgeCluster", edgeCluster);
         }
+        notes.forEach((key, value) -> data.put(key, value.isEmpty() ? null : value));
         return configMap;
     }
 

@@ -57,10 +57,29 @@ public record Request(
         return patch(path, "application/json-patch+json", operations);
     }
 
+    /** A create that stores nothing, and that an unknown field fails. */
+    public static Request dryCreate(String collection, JsonNode object) {
+        String query = "?" + MANAGER + "&dryRun=All&fieldValidation=Strict";
+        return new Request("POST", collection + query, JSON, JSON, Json.write(object), TIMEOUT);
+    }
+
     /** Deletes exactly the object that was seen, and lets the garbage collector take its children. */
     public static Request delete(String path, String uid, String resourceVersion) {
-        ObjectNode options = Json.object().put("propagationPolicy", "Background");
-        options.putObject("preconditions").put("uid", uid).put("resourceVersion", resourceVersion);
+        return delete(path, Json.object().put("uid", uid).put("resourceVersion", resourceVersion));
+    }
+
+    /** Likewise, where only the version is known. */
+    public static Request deleteVersion(String path, String resourceVersion) {
+        return delete(path, Json.object().put("resourceVersion", resourceVersion));
+    }
+
+    /** Deletes whatever has the name. */
+    public static Request delete(String path) {
+        return delete(path, Json.object());
+    }
+
+    private static Request delete(String path, ObjectNode preconditions) {
+        JsonNode options = Json.object().put("propagationPolicy", "Background").set("preconditions", preconditions);
         return new Request("DELETE", path, JSON, JSON, Json.write(options), TIMEOUT);
     }
 

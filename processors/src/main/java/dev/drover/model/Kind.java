@@ -6,6 +6,7 @@ public record Kind(String group, String name) {
     public static final Kind SECRET = new Kind("", "Secret");
     public static final Kind CLAIM = new Kind("", "PersistentVolumeClaim");
     public static final Kind VOLUME = new Kind("", "PersistentVolume");
+    public static final Kind JOB = new Kind("batch", "Job");
     public static final Kind DEFINITION = new Kind("apiextensions.k8s.io", "CustomResourceDefinition");
     public static final Kind EDGE = new Kind("drover.dev", "EdgeCluster");
 

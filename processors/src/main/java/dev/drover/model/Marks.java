@@ -30,11 +30,26 @@ public final class Marks {
     /** Annotation: what becomes of the copy once nothing wants it. */
     public static final String REMOVAL = "drover.dev/removal";
 
+    /** Annotation: the policies that wanted the copy when it was last written. No write is made for it alone. */
+    public static final String POLICIES = "drover.dev/policies";
+
+    /** Annotation: the hub's counter when the copy was last written. */
+    public static final String COUNT = "drover.dev/count";
+
+    /** Annotation: the UID of a Job on the hub. It stays when the copy is released. */
+    public static final String SOURCE_UID = "drover.dev/source-uid";
+
+    /** The annotation by which a user lets a copy be deleted and created where it cannot be changed. */
+    public static final String RECREATE = "drover.dev/recreate";
+
+    /** The annotation by which {@code unjoin} leaves its request on an EdgeCluster. */
+    public static final String UNJOIN = "drover.dev/unjoin";
+
     /** The annotation by which a user sets the removal rule of a hub object. */
     public static final String ON_REMOVAL = "drover.dev/on-removal";
 
     public static final List<String> LABELS = List.of(HUB, RELEASED_BY);
-    public static final List<String> ANNOTATIONS = List.of(OBJECT, SOURCE, HASH, REMOVAL);
+    public static final List<String> ANNOTATIONS = List.of(OBJECT, SOURCE, HASH, REMOVAL, POLICIES, COUNT, SOURCE_UID);
 
     private Marks() {}
 

@@ -1,5 +1,10 @@
 package dev.drover.model;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What an edge should do about one copy. It is plain data, and all that delivery knows of the hub. */
@@ -7,15 +12,73 @@ public sealed interface Order {
     /**
      * The edge should hold this.
      *
-     * @param body the whole copy, with its marks
+     * @param body the copy, with the marks that Drover must go on owning
      * @param isCustom whether a CRD defines the kind on the hub
      * @param isVerbatim whether every field is as the hub's server wrote it, so that none of its zeros is a default
      */
-    record Put(Document body, String hash, Terms terms, String version, boolean isCustom, boolean isVerbatim)
-            implements Order {}
+    record Put(
+            Document body,
+            String hash,
+            Terms terms,
+            Origin origin,
+            String version,
+            boolean isCustom,
+            boolean isVerbatim)
+            implements Order {
+        /** The object to send. The marks that it adds to the body are no reason to rewrite a copy that lacks them. */
+        public ObjectNode stamped(long count) {
+            ObjectNode copy = body.tree();
+            ObjectNode annotations = copy.withObjectProperty("metadata").withObjectProperty("annotations");
+            annotations.put(Marks.REMOVAL, terms.removal().word()).put(Marks.COUNT, Long.toString(count));
+            if (!origin.policies().isEmpty()) {
+                annotations.put(
+                        Marks.POLICIES,
+                        origin.policies().stream().map(ObjectKey::id).collect(Collectors.joining(",")));
+            }
+            if (ObjectKey.of(copy).is(Kind.JOB)) {
+                annotations.put(Marks.SOURCE_UID, origin.uid());
+            }
+            return copy;
+        }
+    }
 
-    /** Doubt and holds. */
+    /** Doubt. */
     record Keep(@Nullable Problem problem) implements Order {}
 
-    record Remove() implements Order {}
+    /**
+     * A keep that knows what it holds back, so that a copy that is right still counts, and one that is not says what
+     * would be done about it.
+     *
+     * @param keepsRecord whether the copy's removal rule is kept current all the same
+     */
+    record Hold(Order withheld, String cause, boolean keepsRecord) implements Order {}
+
+    /** A copy that is spared is released, whatever rule it records. */
+    record Remove(boolean isSpared) implements Order {}
+
+    /**
+     * Where a copy comes from.
+     *
+     * @param uid of its hub object
+     * @param policies those that want it; none for a Namespace that only its contents need
+     * @param recreates whether it may be deleted and created where it cannot be changed
+     */
+    record Origin(String uid, List<ObjectKey> policies, boolean recreates) {
+        /** These hold data or other objects, or must run only once. */
+        private static final Set<Kind> IRREPLACEABLE =
+                Set.of(Kind.NAMESPACE, Kind.DEFINITION, Kind.CLAIM, Kind.VOLUME, Kind.JOB);
+
+        public static Origin of(String uid, List<ObjectKey> policies, JsonNode object) {
+            boolean isAsked = Marks.annotation(object, Marks.RECREATE).strip().equalsIgnoreCase("true");
+            return new Origin(
+                    uid,
+                    policies,
+                    isAsked && !IRREPLACEABLE.contains(ObjectKey.of(object).kind()));
+        }
+    }
+
+    /** This order, or the one that it holds back. */
+    default Order intent() {
+        return this instanceof Hold hold ? hold.withheld() : this;
+    }
 }

@@ -1,5 +1,8 @@
 package dev.drover.model;
 
+import java.util.List;
+import java.util.Optional;
+
 /** Which objects go to which edges, on what terms. It is immutable: an edit makes a new one. */
 public interface Policy {
     /** The hub object that states it. */
@@ -16,6 +19,14 @@ public interface Policy {
     Choice choose(Fleet fleet);
 
     Terms terms();
+
+    /**
+     * What it changes in an object's copy on an edge, for its dialect to carry out. Empty if it cannot tell, as it may
+     * not where the EdgeCluster has just gone.
+     */
+    default Optional<List<Document>> changes(Subject subject, Optional<Edge> edge) {
+        return Optional.of(List.of());
+    }
 
     /** The identity of a hub object's copy on an edge. */
     default ObjectKey identityOn(String edge, ObjectKey source) {

@@ -6,6 +6,7 @@ public enum Reason {
     DROPPED("Dropped"),
     FORBIDDEN("Forbidden"),
     CONFLICT("Conflict"),
+    CONTESTED("Contested"),
     KIND_MISSING("KindMissing"),
     RENDER_FAILED("RenderFailed"),
     NOT_READY("NotReady"),

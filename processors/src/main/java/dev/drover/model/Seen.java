@@ -9,7 +9,23 @@ import org.jspecify.annotations.Nullable;
  * @param finalizers what a deletion waits for
  */
 public record Seen(
-        ObjectKey source, String resourceVersion, Shape shape, List<String> finalizers, Condition condition) {
+        ObjectKey source,
+        String resourceVersion,
+        Shape shape,
+        List<String> finalizers,
+        Condition condition,
+        Stamp stamp) {
+    /**
+     * What the copy says of where it came from.
+     *
+     * @param count the hub's counter when it was written; 0 if it has none
+     * @param sourceUid the hub UID of a Job; otherwise empty
+     * @param tags its labels and short annotations, which tell what selected it once its hub object is gone
+     */
+    public record Stamp(long count, String sourceUid, Document tags) {
+        public static final Stamp NONE = new Stamp(0, "", Document.EMPTY);
+    }
+
     /**
      * All that tells whether the copy is right. It stays the same when only the status changes.
      *

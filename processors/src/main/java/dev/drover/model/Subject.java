@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * A hub object, with all that a policy may ask about it.
  *
  * @param namespaceLabels of its Namespace, or its own if it is one; null if there is none, or it has not been seen
- * @param isGuarded whether only a rule that names its namespace outright may select it
+ * @param isGuarded whether only a rule that names its namespace or its Helm release outright may select it
  */
 public record Subject(
         HubObject object, Resource resource, @Nullable Map<String, String> namespaceLabels, boolean isGuarded) {}

@@ -6,7 +6,15 @@ import org.jspecify.annotations.Nullable;
 /** Whether the hub wants a copy. */
 public sealed interface Verdict {
     /** Without claims, it is a Namespace that only its contents need. */
-    record Wanted(HubObject source, List<Claim> claims, Terms terms) implements Verdict {}
+    record Wanted(HubObject source, List<Claim> claims, Terms terms) implements Verdict {
+        public Recipe recipe() {
+            return new Recipe(
+                    source.revision(),
+                    terms,
+                    claims.stream().map(Claim::policy).toList(),
+                    claims.stream().flatMap(claim -> claim.changes().stream()).toList());
+        }
+    }
 
     /** Complete listings show that nothing wants it. */
     record Unwanted() implements Verdict {}

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Choice;
 import dev.drover.model.Claim;
 import dev.drover.model.CopyKey;
+import dev.drover.model.Document;
 import dev.drover.model.HubObject;
 import dev.drover.model.Json;
 import dev.drover.model.ObjectKey;
@@ -14,6 +15,7 @@ import dev.drover.model.Verdict;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -39,9 +41,13 @@ public final class Placement {
                 && selection.matching().stream().allMatch(policy -> choices.apply(policy) instanceof Choice.Chosen);
     }
 
-    /** The verdict on one copy of an object that exists, given every policy. */
+    /** The verdict on one copy of an object that exists, given every policy and what each would change in it. */
     public static Verdict verdict(
-            CopyKey copy, HubObject source, Selection selection, Function<Policy, Choice> choices) {
+            CopyKey copy,
+            HubObject source,
+            Selection selection,
+            Function<Policy, Choice> choices,
+            Function<Policy, Optional<List<Document>>> changes) {
         List<Claim> claims = new ArrayList<>();
         List<Policy> undecided = new ArrayList<>();
         for (Policy policy : selection.matching()) {
@@ -50,7 +56,11 @@ public final class Placement {
                 undecided.add(policy);
             } else if (choice.edges().contains(copy.edge())
                     && policy.identityOn(copy.edge(), source.key()).equals(copy.object())) {
-                claims.add(new Claim(policy.key(), copy, policy.terms()));
+                Optional<List<Document>> known = changes.apply(policy);
+                if (known.isEmpty()) {
+                    return doubt(List.of(policy), choices);
+                }
+                claims.add(new Claim(policy.key(), copy, policy.terms(), known.get()));
             }
         }
         for (Policy policy : selection.doubtful()) {
@@ -79,9 +89,9 @@ public final class Placement {
     }
 
     /** A Namespace that no policy selects, but that a wanted copy lives in. Nothing but its name travels. */
-    public static Verdict.Wanted impliedNamespace(String name) {
+    public static Verdict.Wanted impliedNamespace(String name, boolean isSuspended) {
         ObjectNode bare = Json.object().put("apiVersion", "v1").put("kind", "Namespace");
         bare.putObject("metadata").put("name", name);
-        return new Verdict.Wanted(HubObject.of(bare), List.of(), new Terms(false, Removal.DELETE, true));
+        return new Verdict.Wanted(HubObject.of(bare), List.of(), new Terms(false, Removal.DELETE, true, isSuspended));
     }
 }

@@ -34,12 +34,7 @@ public record Selection(List<Policy> matching, List<Policy> doubtful) {
         if (policies.isEmpty() || Exclusions.excludes(object) || dialects.excludes(object)) {
             return NONE;
         }
-        HubObject labelled = object.key().is(Kind.NAMESPACE) ? object : namespace;
-        Subject subject = new Subject(
-                object,
-                resource,
-                labelled == null ? null : labelled.labels(),
-                Exclusions.isGuarded(object.key().namespace()));
+        Subject subject = subject(object, resource, namespace);
         List<Policy> matching = new ArrayList<>();
         List<Policy> doubtful = new ArrayList<>();
         for (Policy policy : policies) {
@@ -49,6 +44,15 @@ public record Selection(List<Policy> matching, List<Policy> doubtful) {
             }
         }
         return new Selection(List.copyOf(matching), List.copyOf(doubtful));
+    }
+
+    public static Subject subject(HubObject object, Resource resource, @Nullable HubObject namespace) {
+        HubObject labelled = object.key().is(Kind.NAMESPACE) ? object : namespace;
+        return new Subject(
+                object,
+                resource,
+                labelled == null ? null : labelled.labels(),
+                Exclusions.isGuarded(object.key().namespace()));
     }
 
     /** The keys of all policies concerned, doubtful ones too. */

@@ -1,7 +1,8 @@
 package dev.drover.plan;
 
-import dev.drover.model.Document;
+import dev.drover.model.Order;
 import dev.drover.model.Problem;
+import dev.drover.model.Removal;
 import org.jspecify.annotations.Nullable;
 
 /** The one thing to do next about a copy. Every write names the object that it may land on. */
@@ -13,6 +14,10 @@ public sealed interface Action {
         /** Its kind: served, noted in the ledger, and listed. */
         KIND,
         NAMESPACE,
+        /** The ledger's word that this Job is about to be created. */
+        INTENT,
+        /** The end of a pause in a fight over the copy. */
+        CALM,
         /** Something that no event announces, so it looks again later. */
         TIME
     }
@@ -37,17 +42,26 @@ public sealed interface Action {
     /** Lists what a Namespace or CRD holds. */
     record Survey() implements Call {}
 
+    /** Asks whether the edge would create the copy if its name were free. It stores nothing. */
+    record Vet(Order.Put put) implements Call {}
+
+    /** A request that changes the edge. */
+    sealed interface Write extends Call {}
+
     /** Lands only where there is no object. */
-    record Create(Document body) implements Call {}
+    record Create(Order.Put put) implements Write {}
 
     /** The resource version is given for an object that is not Drover's yet. */
-    record Update(Document body, String uid, @Nullable String resourceVersion) implements Call {}
+    record Update(Order.Put put, String uid, @Nullable String resourceVersion) implements Write {}
+
+    /** Sets the removal rule that a copy records, and nothing else. */
+    record Mark(String uid, Removal removal) implements Write {}
 
     /** Rewrites who owns which field, and nothing else. */
-    record TakeOver(String uid, String resourceVersion, String managedFields) implements Call {}
+    record TakeOver(String uid, String resourceVersion, String managedFields) implements Write {}
 
-    record Delete(String uid, String resourceVersion) implements Call {}
+    record Delete(String uid, String resourceVersion) implements Write {}
 
     /** Takes Drover's marks off, and leaves the object. */
-    record Release(String uid, String resourceVersion) implements Call {}
+    record Release(String uid, String resourceVersion) implements Write {}
 }

@@ -20,7 +20,7 @@ final class Collision {
     private Collision() {}
 
     static Action repair(Order.Put put, Seen.Shape copy, Fit fit, Sight sight) {
-        Action update = new Action.Update(put.body(), copy.uid(), null);
+        Action update = new Action.Update(put, copy.uid(), null);
         List<List<String>> colliding = colliding(fit, copy.hash().equals(put.hash()), sight.refusedFields());
         if (colliding.isEmpty() || sight.previous() instanceof Outcome.TakenOver) {
             return update;

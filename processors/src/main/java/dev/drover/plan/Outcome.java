@@ -18,13 +18,22 @@ public sealed interface Outcome {
 
     record Absent() implements Outcome {}
 
+    /** The edge finds nothing wrong with the copy itself. */
+    record Vetted() implements Outcome {}
+
     record Surveyed(List<Contents.Item> items) implements Outcome {}
 
     /** The object is no longer the one that was seen. */
     record Stale() implements Outcome {}
 
-    /** The edge lacks something that it was thought to have, or did not answer. */
+    /** There is no telling whether the edge acted on the request. */
+    record Unanswered(Problem problem) implements Outcome {}
+
+    /** The edge lacks something that it was thought to have, or would not take the request now. */
     record Lacking(Action.Need need, Problem problem) implements Outcome {}
+
+    /** An update would change what cannot be changed, and the copy may be made anew instead. */
+    record Immutable() implements Outcome {}
 
     /** The fields are those that the edge found invalid, if it names any. */
     record Refused(Problem problem, List<String> fields) implements Outcome {}

@@ -6,10 +6,14 @@ import dev.drover.model.Order;
 import dev.drover.model.Problem;
 import dev.drover.model.Reason;
 import dev.drover.model.Seen;
-import dev.drover.model.Text;
 
 /** Decides the next action for one copy. The order of the checks is the rule. */
 public final class Planner {
+    private static final Problem CONTESTED = new Problem(
+            Reason.CONTESTED,
+            "something on the edge keeps changing or deleting it, so it is put right less often;"
+                    + " its managedFields there tell who");
+
     private final String hubId;
 
     public Planner(String hubId) {
@@ -17,6 +21,16 @@ public final class Planner {
     }
 
     public Action decide(ObjectKey key, Order order, Sight sight) {
+        Action action = next(key, order.intent(), sight);
+        if (order instanceof Order.Hold hold) {
+            return Withholding.decide(hold, action, sight);
+        }
+        return action instanceof Action.Write && sight.has(Sight.Note.CONTESTED)
+                ? new Action.Wait(Action.Need.CALM, CONTESTED)
+                : action;
+    }
+
+    private Action next(ObjectKey key, Order order, Sight sight) {
         if (order instanceof Order.Keep keep) {
             return new Action.Rest(keep.problem());
         }
@@ -28,9 +42,12 @@ public final class Planner {
         }
         Seen copy = sight.copy();
         if (order instanceof Order.Put put) {
-            return copy == null ? create(key, put, sight) : maintain(key, put, copy, sight);
+            Action action = copy == null ? create(key, put, sight) : Upkeep.decide(key, put, copy, sight);
+            return key.is(Kind.JOB) ? Jobs.decide(put, sight, action, hubId) : action;
         }
-        return copy == null ? new Action.Rest(null) : Withdrawal.decide(key, copy, sight);
+        return copy != null && order instanceof Order.Remove remove
+                ? Withdrawal.decide(key, remove, copy, sight)
+                : new Action.Rest(null);
     }
 
     private Action create(ObjectKey key, Order.Put put, Sight sight) {
@@ -39,7 +56,7 @@ public final class Planner {
             return Stranger.decide(found.object().tree(), put, hubId);
         }
         if (previous instanceof Outcome.TakenOver taken) {
-            return new Action.Update(put.body(), taken.uid(), taken.resourceVersion());
+            return new Action.Update(put, taken.uid(), taken.resourceVersion());
         }
         if (sight.has(Sight.Note.NAMESPACE_PENDING)) {
             return new Action.Wait(Action.Need.NAMESPACE, null);
@@ -47,34 +64,7 @@ public final class Planner {
         // A Create that finds the name taken still counts as a write, so look first where that is likely.
         boolean mayBeTaken =
                 previous instanceof Outcome.NameTaken || key.is(Kind.NAMESPACE) || sight.has(Sight.Note.STRANGER);
-        return mayBeTaken && !(previous instanceof Outcome.Absent)
-                ? new Action.Inspect()
-                : new Action.Create(put.body());
-    }
-
-    private static Action maintain(ObjectKey key, Order.Put put, Seen copy, Sight sight) {
-        Seen.Shape shape = copy.shape();
-        if (shape.isDeleting()) {
-            return new Action.Rest(new Problem(
-                    key.is(Kind.NAMESPACE) ? Reason.FORBIDDEN : Reason.HELD,
-                    Withdrawal.stuck(copy) + "; it is created again once it has gone"));
-        }
-        if (put.terms().isCreateOnly()) {
-            return new Action.Right(null);
-        }
-        Fit fit = Fit.of(put, shape.footprint());
-        if (sight.has(Sight.Note.JUST_WRITTEN)
-                || (shape.hash().equals(put.hash())
-                        && shape.removal() == put.terms().removal()
-                        && !fit.hasDrifted())) {
-            return new Action.Right(
-                    fit.dropped().isEmpty()
-                            ? null
-                            : new Problem(
-                                    Reason.DROPPED,
-                                    "the edge accepted but does not store " + Text.few(fit.dropped())
-                                            + "; a feature gate may be off there"));
-        }
-        return Collision.repair(put, shape, fit, sight);
+        boolean hasLooked = previous instanceof Outcome.Absent || previous instanceof Outcome.Vetted;
+        return mayBeTaken && !hasLooked ? new Action.Inspect() : new Action.Create(put);
     }
 }

@@ -1,5 +1,6 @@
 package dev.drover.plan;
 
+import dev.drover.model.Run;
 import dev.drover.model.Seen;
 import java.util.List;
 import java.util.Set;
@@ -12,12 +13,14 @@ import org.jspecify.annotations.Nullable;
  * @param copy null if the edge holds no object of that name that this hub owns
  * @param previous the outcome of the step just before, if this one follows on from it
  * @param refusedFields the fields that the edge found invalid when it last refused this order
+ * @param run the last Job of this name that may have been created there
  */
 public record Sight(
         Action.@Nullable Wait obstacle,
         @Nullable Seen copy,
         @Nullable Outcome previous,
         List<String> refusedFields,
+        @Nullable Run run,
         Set<Note> notes) {
 
     public enum Note {
@@ -27,8 +30,16 @@ public record Sight(
         JUST_WRITTEN,
         /** Nobody has looked for the copy's Namespace yet. */
         NAMESPACE_PENDING,
-        /** Another's object had the name the last time. */
+        /** Another's object may well have the name, as it had the last time. */
         STRANGER,
+        /** The edge refused the last write. */
+        REFUSED,
+        /** This order has been put right too often, and the last time was only just now. */
+        CONTESTED,
+        /** The ledger has the intent to create this Job, and no request for it can have landed. */
+        INTENT_NOTED,
+        /** The edge refused to create this Job, so its intent was taken back. */
+        INTENT_REVOKED,
         /** It has been unwanted for longer than a deletion usually takes. */
         OVERDUE
     }

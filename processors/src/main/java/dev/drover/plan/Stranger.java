@@ -54,7 +54,7 @@ final class Stranger {
         String version = object.at("/metadata/resourceVersion").asText();
         return ManagedFields.takeFrom(object, managers)
                 .<Action>map(entries -> new Action.TakeOver(uid, version, Json.write(entries)))
-                .orElseGet(() -> new Action.Update(put.body(), uid, version));
+                .orElseGet(() -> new Action.Update(put, uid, version));
     }
 
     private static Action conflict(String message) {

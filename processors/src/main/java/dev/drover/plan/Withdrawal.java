@@ -1,6 +1,7 @@
 package dev.drover.plan;
 
 import dev.drover.model.ObjectKey;
+import dev.drover.model.Order;
 import dev.drover.model.Problem;
 import dev.drover.model.Reason;
 import dev.drover.model.Removal;
@@ -12,7 +13,7 @@ import java.util.List;
 final class Withdrawal {
     private Withdrawal() {}
 
-    static Action decide(ObjectKey key, Seen copy, Sight sight) {
+    static Action decide(ObjectKey key, Order.Remove remove, Seen copy, Sight sight) {
         Seen.Shape shape = copy.shape();
         if (shape.isDeleting()) {
             boolean isOverdue = sight.has(Sight.Note.OVERDUE);
@@ -22,7 +23,7 @@ final class Withdrawal {
         }
         Action release = new Action.Release(shape.uid(), copy.resourceVersion());
         Action delete = new Action.Delete(shape.uid(), copy.resourceVersion());
-        if (shape.removal() == Removal.ORPHAN) {
+        if (remove.isSpared() || shape.removal() == Removal.ORPHAN) {
             return release;
         }
         if (!key.isContainer()) {

@@ -2,6 +2,7 @@ package dev.drover.render;
 
 import dev.drover.model.Document;
 import dev.drover.model.ObjectKey;
+import dev.drover.model.Order;
 import dev.drover.model.Terms;
 
 /**
@@ -12,4 +13,10 @@ import dev.drover.model.Terms;
  * @param clean the hub object as {@link Cleaner} left it, before any dialect or user changed it
  */
 public record Draft(
-        ObjectKey identity, ObjectKey source, String version, Terms terms, boolean isCustom, Document clean) {}
+        ObjectKey identity,
+        ObjectKey source,
+        Order.Origin origin,
+        String version,
+        Terms terms,
+        boolean isCustom,
+        Document clean) {}

@@ -22,8 +22,8 @@ public final class Sealer {
     /** Fails if a step before has made something else of the copy. */
     public static Order.Put seal(Draft draft, JsonNode rendered, String hubId) {
         if (!(rendered instanceof ObjectNode copy) || !keepsIdentity(draft, copy)) {
-            throw new DroverException(
-                    "the transform must return the copy as a map, with the same apiVersion, kind, namespace and name");
+            throw new DroverException("an override or transform must leave the copy a map,"
+                    + " with the same apiVersion, kind, namespace and name");
         }
         Cleaner.trim(copy);
         if (draft.identity().is(Kind.SECRET)) {
@@ -31,17 +31,25 @@ public final class Sealer {
         }
         Document unmarked = Document.of(copy);
         String hash = unmarked.hash();
-        Terms terms =
-                new Terms(draft.terms().adopts(), removal(draft), draft.terms().isCreateOnly());
+        Terms terms = new Terms(
+                draft.terms().adopts(),
+                removal(draft),
+                draft.terms().isCreateOnly(),
+                draft.terms().isSuspended());
         ObjectNode metadata = copy.withObjectProperty("metadata");
         metadata.withObjectProperty("labels").put(Marks.HUB, hubId);
         metadata.withObjectProperty("annotations")
                 .put(Marks.OBJECT, draft.identity().id())
                 .put(Marks.SOURCE, draft.source().id())
-                .put(Marks.HASH, hash)
-                .put(Marks.REMOVAL, terms.removal().word());
+                .put(Marks.HASH, hash);
         return new Order.Put(
-                Document.of(copy), hash, terms, draft.version(), draft.isCustom(), unmarked.equals(draft.clean()));
+                Document.of(copy),
+                hash,
+                terms,
+                draft.origin(),
+                draft.version(),
+                draft.isCustom(),
+                unmarked.equals(draft.clean()));
     }
 
     private static boolean keepsIdentity(Draft draft, ObjectNode copy) {

@@ -1,5 +1,6 @@
 package dev.drover.status;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Edge;
 import dev.drover.model.Finding;
@@ -20,7 +21,14 @@ import java.util.stream.Stream;
  * @param problems what keeps unwanted copies on it
  */
 public record EdgeStatus(
-        Edge edge, Health health, String version, int copies, boolean isCounted, List<Finding> problems) {
+        Edge edge, Health health, String version, int copies, boolean isCounted, Holds holds, List<Finding> problems) {
+    /**
+     * What the fleet's safeguards say of the edge.
+     *
+     * @param brake why the brake holds copies there, if it does
+     * @param hasLeft whether it is being unjoined, and its ledger is gone
+     */
+    public record Holds(Optional<String> brake, boolean isHubBehind, boolean hasLeft) {}
 
     /** Empty while there is nothing new to say, so that a restart or a short silence costs no write. */
     public Optional<ObjectNode> toStatus(HubObject edgeCluster, Instant now) {
@@ -37,14 +45,50 @@ public record EdgeStatus(
         }
         Health shown = health.is(Health.State.SILENT) && wasReady ? Health.READY : health;
         boolean wasDrained = isUnchanged && Conditions.isTrue(Conditions.find(previous, "Drained"));
-        Stream.of(
-                        Conditions.of("Ready", shown.is(Health.State.READY), shown.reason(), shown.message()),
-                        drained(wasDrained))
+        ObjectNode drained = drained(wasDrained);
+        Stream.concat(
+                        Stream.of(
+                                Conditions.of("Ready", shown.is(Health.State.READY), shown.reason(), shown.message()),
+                                drained,
+                                withdrawalHeld(),
+                                hubBehind(previous)),
+                        unjoined(drained).stream())
                 .map(condition ->
                         Conditions.dated(condition, previous, now).put("observedGeneration", edgeCluster.generation()))
                 .forEach(status.putArray("conditions")::add);
         Findings.putInto(status, problems);
         return Optional.of(status);
+    }
+
+    private ObjectNode withdrawalHeld() {
+        return holds.brake()
+                .map(cause -> Conditions.of("WithdrawalHeld", true, "Brake", cause))
+                .orElseGet(() -> Conditions.of("WithdrawalHeld", false, "NotHeld", "the brake holds no copy here"));
+    }
+
+    /** Only the edge's copies can show that the hub is no longer behind. */
+    private ObjectNode hubBehind(JsonNode previous) {
+        boolean wasBehind = Conditions.isTrue(Conditions.find(previous, "HubBehind"));
+        return holds.isHubBehind() || (wasBehind && !health.is(Health.State.READY))
+                ? Conditions.of(
+                        "HubBehind",
+                        true,
+                        "HubRestored",
+                        "the edge has changes that the hub no longer knows of, and is left as it is;"
+                                + " bring the hub up to date, then run `drover release`")
+                : Conditions.of("HubBehind", false, "NotBehind", "no copy here is newer than the hub");
+    }
+
+    private Optional<ObjectNode> unjoined(JsonNode drained) {
+        String obstacle = Conditions.isTrue(drained)
+                ? "its ledger has yet to be removed" + (health.is(Health.State.READY) ? "" : ": " + health.message())
+                : drained.path("message").asText();
+        return Optional.of(
+                        holds.hasLeft()
+                                ? Conditions.of(
+                                        "Unjoined", true, "Unjoined", "Drover has no copy and no ledger on the edge")
+                                : Conditions.of("Unjoined", false, "Leaving", obstacle))
+                .filter(condition -> edge.isLeaving());
     }
 
     private ObjectNode drained(boolean wasDrained) {

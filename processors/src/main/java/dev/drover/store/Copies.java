@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 public final class Copies {
     private final Map<String, Map<ObjectKey, Copy>> byEdge = new ConcurrentHashMap<>();
     private final Map<ObjectKey, Set<CopyKey>> bySource = new HashMap<>();
+    private final Set<CopyKey> unwanted = new HashSet<>();
     private final Map<CopyKey, Problem> stuck = new HashMap<>();
 
     public Optional<Copy> get(CopyKey key) {
@@ -42,6 +43,11 @@ public final class Copies {
         byEdge.computeIfAbsent(key.edge(), same -> new ConcurrentHashMap<>()).put(key.object(), copy);
         stuck.compute(
                 key, (same, old) -> copy.isWanted() ? null : copy.progress().problem());
+        if (copy.wish() instanceof Copy.Wish.Unwanted) {
+            unwanted.add(key);
+        } else {
+            unwanted.remove(key);
+        }
         return copy;
     }
 
@@ -53,6 +59,7 @@ public final class Copies {
                     key.edge(), (same, all) -> all.remove(key.object()) != null && all.isEmpty() ? null : all);
             bySource.computeIfPresent(copy.source(), (same, keys) -> keys.remove(key) && keys.isEmpty() ? null : keys);
             stuck.remove(key);
+            unwanted.remove(key);
         });
         return found.isPresent();
     }
@@ -103,6 +110,10 @@ public final class Copies {
 
     public int count(String edge) {
         return byEdge.getOrDefault(edge, Map.of()).size();
+    }
+
+    public synchronized List<CopyKey> unwanted() {
+        return List.copyOf(unwanted);
     }
 
     /** What keeps copies that no policy is known to want on their edges. */

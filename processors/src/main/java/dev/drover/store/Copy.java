@@ -2,10 +2,10 @@ package dev.drover.store;
 
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Order;
+import dev.drover.model.Recipe;
 import dev.drover.model.Seen;
-import dev.drover.model.Terms;
 import dev.drover.model.Ticker;
-import java.util.List;
+import dev.drover.model.Verdict;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -23,40 +23,65 @@ public record Copy(
         @Nullable Seen seen,
         long seenVersion,
         Progress progress) {
-
     /** The last verdict, as far as later steps need it. */
     public sealed interface Wish {
-        record Unknown() implements Wish {}
+        /** When the copy ceased to be wanted. Empty if it is, or has not been since the start. */
+        default OptionalLong wantedUntil() {
+            return OptionalLong.empty();
+        }
 
-        record Wanted() implements Wish {}
+        record Unknown(OptionalLong wantedUntil) implements Wish {}
 
-        /** The permit is the time at which a fresh read of the hub confirmed it. */
-        record Unwanted(long since, OptionalLong permit) implements Wish {}
+        record Wanted(boolean isSuspended) implements Wish {}
+
+        /**
+         * Nothing has wanted it since some time.
+         *
+         * @param permit the time at which a fresh read of the hub confirmed that
+         * @param isSpared whether anything has asked meanwhile for it to be released
+         */
+        record Unwanted(OptionalLong wantedUntil, long since, OptionalLong permit, boolean isSpared) implements Wish {
+            Unwanted permitted(long now) {
+                return new Unwanted(wantedUntil, since, OptionalLong.of(now), isSpared);
+            }
+        }
     }
 
     /** All that a render depends on, the user's transform aside. Copies of one variant share one render. */
-    public record Variant(
-            String revision,
-            ObjectKey identity,
-            String version,
-            Terms terms,
-            boolean isCustom,
-            List<ObjectKey> policies) {}
+    public record Variant(Recipe recipe, ObjectKey identity, String version, boolean isCustom) {}
 
     public record Rendering(Variant variant, Order.Put put) {}
 
     static Copy of(ObjectKey source) {
-        return new Copy(source, new Wish.Unknown(), null, null, 0, Progress.NONE);
+        return new Copy(source, new Wish.Unknown(OptionalLong.empty()), null, null, 0, Progress.NONE);
     }
 
     public boolean isWanted() {
         return wish instanceof Wish.Wanted;
     }
 
+    public boolean isSpared() {
+        return wish instanceof Wish.Unwanted unwanted && unwanted.isSpared();
+    }
+
     /** Whether the watch has yet to show Drover's last write. */
     public boolean isAwaited(Ticker ticker) {
         Progress.Write write = progress.write();
         return write != null && seenVersion < write.version() && !ticker.hasPassed(Progress.PATIENCE, write.time());
+    }
+
+    Copy judged(Verdict verdict, boolean isSpared, long now) {
+        if (verdict instanceof Verdict.Wanted wanted) {
+            return with(new Wish.Wanted(wanted.terms().isSuspended()));
+        }
+        OptionalLong until = isWanted() ? OptionalLong.of(now) : wish.wantedUntil();
+        if (verdict instanceof Verdict.Unknown) {
+            return with(new Wish.Unknown(until));
+        }
+        return wish instanceof Wish.Unwanted before
+                ? with(new Wish.Unwanted(until, before.since(), before.permit(), isSpared || before.isSpared()))
+                : with(new Wish.Unwanted(until, now, OptionalLong.empty(), isSpared))
+                        .with(progress.withProblem(null));
     }
 
     public Copy with(Wish next) {

@@ -1,10 +1,15 @@
 package dev.drover.store;
 
 import dev.drover.model.CopyKey;
+import dev.drover.model.Document;
+import dev.drover.model.Kind;
 import dev.drover.model.Order;
 import dev.drover.model.Problem;
+import dev.drover.model.Run;
+import dev.drover.model.Seen;
 import dev.drover.plan.Action;
 import dev.drover.plan.Outcome;
+import dev.drover.plan.Repairs;
 import dev.drover.plan.Sight;
 import java.util.List;
 import java.util.Optional;
@@ -15,7 +20,7 @@ public final class Deliveries {
     public enum Next {
         /** An event will say when there is more to do. */
         REST,
-        /** The watch should soon show the last write. If it does not, look again. */
+        /** Look again in a while: the watch should by then have shown the last write, or a pause have ended. */
         AWAIT,
         /** The next step follows at once. */
         AGAIN,
@@ -43,8 +48,10 @@ public final class Deliveries {
     /** The sight is the one that the action was decided on. Only a call has an outcome. */
     public Sequel record(CopyKey key, Order order, Sight sight, Action action, @Nullable Outcome outcome) {
         Progress before = store.copies().get(key).map(Copy::progress).orElse(Progress.NONE);
-        Result result =
-                outcome == null ? withoutCall(before, order, sight, action) : afterCall(key, before, order, outcome);
+        Action settled = key.object().is(Kind.JOB) ? followJob(key, order, sight, action, outcome) : action;
+        Result result = outcome == null
+                ? withoutCall(before, order.intent(), sight, settled)
+                : afterCall(key, before, order, action, outcome);
         Optional<Copy> after = store.copies().update(key, copy -> copy.with(result.progress()));
         if (store.copies().forgetIf(key, this::isFinished)) {
             return new Sequel(Next.FORGOTTEN, null);
@@ -56,14 +63,38 @@ public final class Deliveries {
         return new Sequel(isAwaited && result.next() == Next.REST ? Next.AWAIT : result.next(), result.need());
     }
 
+    /**
+     * Keeps the record of a Job's run in step, and returns the action with whatever keeps its intent from the ledger.
+     */
+    private Action followJob(CopyKey key, Order order, Sight sight, Action action, @Nullable Outcome outcome) {
+        Runs runs = store.runs();
+        if (!(order instanceof Order.Put put)) {
+            runs.revoke(key);
+            return action;
+        }
+        String uid = put.origin().uid();
+        if (action instanceof Action.Wait wait && wait.need() == Action.Need.INTENT) {
+            return new Action.Wait(wait.need(), runs.ask(key, uid).orElse(null));
+        }
+        boolean mayHaveLanded = outcome instanceof Outcome.Written || outcome instanceof Outcome.Unanswered;
+        if (action instanceof Action.Create && mayHaveLanded) {
+            runs.spend(key, new Run(uid, Document.EMPTY));
+        } else if (action instanceof Action.Create) {
+            runs.revoke(key);
+        } else if (action instanceof Action.Right && sight.copy() != null) { // It may not name its hub Job.
+            runs.spend(key, Run.of(uid, sight.copy().condition().status().tree()));
+        }
+        return action;
+    }
+
     private boolean isFinished(Copy copy) {
         return copy.wish() instanceof Copy.Wish.Unwanted && copy.seen() == null && !copy.isAwaited(store.ticker());
     }
 
     private static Result withoutCall(Progress progress, Order order, Sight sight, Action action) {
-        if (action instanceof Action.Right right && order instanceof Order.Put put && sight.copy() != null) {
-            return new Result(
-                    progress.withProof(new Progress.Proof(put, sight.copy().shape()), right.dropped()), Next.REST);
+        if (action instanceof Action.Right right && order instanceof Order.Put put) {
+            Seen.Shape shape = sight.copy() == null ? null : sight.copy().shape();
+            return new Result(progress.withProof(new Progress.Proof(put, shape), right.dropped()), Next.REST);
         }
         if (action instanceof Action.Borrow && order instanceof Order.Put put) {
             // No watch shows another's Namespace, so it is looked at again from time to time.
@@ -78,14 +109,24 @@ public final class Deliveries {
             case EDGE -> new Result(waiting, Next.REST);
             case KIND -> new Result(waiting, wait.problem() == null ? Next.REST : Next.RETRY, wait.need());
             case NAMESPACE -> new Result(waiting.parked(), Next.REST, wait.need());
-            case TIME -> new Result(waiting, Next.RETRY);
+            case CALM -> new Result(waiting, Next.AWAIT);
+            case INTENT, TIME -> new Result(waiting, Next.RETRY);
         };
     }
 
-    private Result afterCall(CopyKey key, Progress progress, Order order, Outcome outcome) {
+    private Result afterCall(CopyKey key, Progress progress, Order order, Action action, Outcome outcome) {
         long now = store.ticker().nanos();
         if (outcome instanceof Outcome.Written written) {
-            return new Result(progress.withWrite(new Progress.Write(order, written.version(), now)), Next.REST);
+            Repairs repairs = progress.repairsOf(order.intent())
+                    .map(before -> before.at(now))
+                    .orElse(Repairs.NONE);
+            boolean isWhole = action instanceof Action.Create || action instanceof Action.Update;
+            return new Result(
+                    progress.withWrite(new Progress.Write(order.intent(), isWhole, written.version(), now, repairs)),
+                    Next.REST);
+        }
+        if (outcome instanceof Outcome.Unanswered unanswered) {
+            return new Result(progress.withProblem(unanswered.problem()), Next.RETRY, Action.Need.EDGE);
         }
         if (outcome instanceof Outcome.Refused refused) {
             return new Result(progress.withRefusal(refused), Next.RETRY);

@@ -2,12 +2,15 @@ package dev.drover.store;
 
 import dev.drover.model.Choice;
 import dev.drover.model.CopyKey;
+import dev.drover.model.Document;
+import dev.drover.model.HubObject;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Policy;
 import dev.drover.model.Problem;
 import dev.drover.model.Verdict;
 import dev.drover.placement.Placement;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -72,9 +75,18 @@ public final class Demand {
         // Read before the objects, or a listing could finish between a miss and the check of it.
         Optional<Verdict> doubt = doubt(source.kind(), wasCustom);
         Verdict verdict = hub.get(source)
-                .map(object -> Placement.verdict(copy, object, selections.of(source), this::choice))
+                .map(object -> Placement.verdict(
+                        copy,
+                        object,
+                        selections.of(source),
+                        this::choice,
+                        policy -> changes(policy, object, copy.edge())))
                 .orElseGet(Verdict.Unwanted::new);
         return verdict instanceof Verdict.Unwanted ? doubt.orElse(verdict) : verdict;
+    }
+
+    private Optional<List<Document>> changes(Policy policy, HubObject object, String edgeName) {
+        return hub.subject(object).flatMap(subject -> policy.changes(subject, hub.edge(edgeName)));
     }
 
     /** Absence from a partial listing proves nothing. */

@@ -15,6 +15,7 @@ import java.util.function.Predicate;
  * @param isConnected whether the last probe succeeded
  * @param connections how often it has been connected to
  * @param kinds those in its ledger, and those that could not be put there
+ * @param hasLeft whether it is being unjoined, and its ledger is gone
  */
 public record EdgeState(
         Health health,
@@ -22,8 +23,9 @@ public record EdgeState(
         boolean isConnected,
         int connections,
         Catalog catalog,
-        Map<Kind, Watched> kinds) {
-    public static final EdgeState UNHEARD = new EdgeState(Health.UNHEARD, "", false, 0, Catalog.EMPTY, Map.of());
+        Map<Kind, Watched> kinds,
+        boolean hasLeft) {
+    public static final EdgeState UNHEARD = new EdgeState(Health.UNHEARD, "", false, 0, Catalog.EMPTY, Map.of(), false);
 
     public record Watched(String version, boolean isCustom, Listing listing) {}
 
@@ -35,6 +37,11 @@ public record EdgeState(
         return Optional.ofNullable(kinds.get(kind));
     }
 
+    /** Whether it answers, and each kind in its ledger has been listed, or has failed to be. */
+    public boolean isOpen() {
+        return isConnected && health.is(Health.State.READY);
+    }
+
     /** Whether the store has every copy that the edge holds. */
     public boolean isFullyListed() {
         return isConnected
@@ -42,26 +49,31 @@ public record EdgeState(
     }
 
     public EdgeState with(Health next) {
-        return new EdgeState(next, version, isConnected, connections, catalog, kinds);
+        return new EdgeState(next, version, isConnected, connections, catalog, kinds, hasLeft);
     }
 
     public EdgeState with(Catalog next, String nextVersion) {
-        return new EdgeState(health, nextVersion, isConnected, connections, next, kinds);
+        return new EdgeState(health, nextVersion, isConnected, connections, next, kinds, hasLeft);
     }
 
     public EdgeState with(Kind kind, Watched watched) {
         Map<Kind, Watched> next = new HashMap<>(kinds);
         next.put(kind, watched);
-        return new EdgeState(health, version, isConnected, connections, catalog, next);
+        return new EdgeState(health, version, isConnected, connections, catalog, next, hasLeft);
     }
 
     public EdgeState retaining(Predicate<Kind> test) {
         Map<Kind, Watched> next = new HashMap<>(kinds);
         next.keySet().removeIf(test.negate());
-        return new EdgeState(health, version, isConnected, connections, catalog, next);
+        return new EdgeState(health, version, isConnected, connections, catalog, next, hasLeft);
+    }
+
+    public EdgeState left(boolean next) {
+        return new EdgeState(health, version, isConnected, connections, catalog, kinds, next);
     }
 
     public EdgeState connected(boolean next) {
-        return new EdgeState(health, version, next, connections + (next && !isConnected ? 1 : 0), catalog, kinds);
+        return new EdgeState(
+                health, version, next, connections + (next && !isConnected ? 1 : 0), catalog, kinds, hasLeft);
     }
 }

@@ -56,7 +56,8 @@ public final class FleetView implements Fleet {
             if (!source.is(Kind.NAMESPACE)) {
                 CopyKey copy = new CopyKey(edge, policy.identityOn(edge, source));
                 selected++;
-                if (store.copies().get(copy).map(Copy::seen).isPresent()) {
+                if (store.copies().get(copy).map(Copy::seen).isPresent()
+                        || store.runs().spent(copy).isPresent()) {
                     held++;
                     unclaimed += isClaimedByAnother(source, edge) ? 0 : 1;
                 }

@@ -8,6 +8,8 @@ import dev.drover.model.HubObject;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Policy;
+import dev.drover.model.Subject;
+import dev.drover.placement.Selection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -86,6 +88,13 @@ public final class HubStore {
 
     public Optional<HubObject> get(ObjectKey key) {
         return Optional.ofNullable(objects.getOrDefault(key.kind(), Map.of()).get(key));
+    }
+
+    /** An object as a policy would see it. Empty if the hub does not serve its kind. */
+    public Optional<Subject> subject(HubObject object) {
+        HubObject namespace =
+                get(ObjectKey.ofNamespace(object.key().namespace())).orElse(null);
+        return catalog.find(object.key().kind()).map(resource -> Selection.subject(object, resource, namespace));
     }
 
     public List<ObjectKey> keys(Kind kind) {

@@ -6,6 +6,7 @@ import dev.drover.model.HubObject;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Order;
 import dev.drover.model.Policy;
+import dev.drover.model.Problem;
 import dev.drover.model.Verdict;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,8 +14,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** The guard on withdrawal: no copy is removed before a grace period has passed and a fresh read has confirmed it. */
 public final class Permits implements Gate {
@@ -48,7 +49,7 @@ public final class Permits implements Gate {
 
     /** Whether a copy is held, unwanted and within reach, and lacks only a permit. */
     public boolean isNeeded(CopyKey key) {
-        return store.edges().get(key.edge()).isConnected()
+        return store.edges().get(key.edge()).isOpen()
                 && store.copies()
                         .get(key)
                         .filter(copy ->
@@ -69,28 +70,36 @@ public final class Permits implements Gate {
         return due;
     }
 
-    /** Permits the removal of those copies that a fresh view of the hub does not want either. */
-    public void grant(List<Due> due, HubStore freshHub) {
+    /** Those of the copies that a fresh view of the hub does not want either. */
+    public List<Due> confirm(List<Due> due, HubStore freshHub) {
         Demand fresh = new Demand(freshHub);
         due.stream()
                 .flatMap(each -> fresh.selections().of(each.source()).policyKeys().stream())
                 .distinct()
                 .forEach(policy -> chooseAgain(fresh, policy));
-        long now = store.ticker().nanos();
+        List<Due> confirmed = new ArrayList<>();
         for (Due each : due) {
             Verdict verdict = fresh.verdict(each.key(), each.source(), store.wasCustom(each.key()));
-            store.copies().update(each.key(), copy -> {
-                if (!copy.wish().equals(each.wish())) {
-                    return copy;
-                }
-                if (verdict instanceof Verdict.Unknown unknown && unknown.problem() != null) {
-                    return copy.with(copy.progress().withProblem(unknown.problem()));
-                }
-                return verdict instanceof Verdict.Unwanted
-                        ? copy.with(new Copy.Wish.Unwanted(each.wish().since(), OptionalLong.of(now)))
-                        : copy;
-            });
+            if (verdict instanceof Verdict.Unwanted) {
+                confirmed.add(each);
+            } else if (verdict instanceof Verdict.Unknown unknown && unknown.problem() != null) {
+                deny(each, unknown.problem());
+            }
         }
+        return confirmed;
+    }
+
+    public void grant(Due due) {
+        update(due, copy -> copy.with(due.wish().permitted(store.ticker().nanos())));
+    }
+
+    /** Shows why a copy got no permit. */
+    public void deny(Due due, Problem problem) {
+        update(due, copy -> copy.with(copy.progress().withProblem(problem)));
+    }
+
+    private void update(Due due, UnaryOperator<Copy> change) {
+        store.copies().update(due.key(), copy -> copy.wish().equals(due.wish()) ? change.apply(copy) : copy);
     }
 
     /** A policy that the cache has not caught up with is left waiting, which is doubt. */

@@ -4,8 +4,10 @@ import dev.drover.model.Order;
 import dev.drover.model.Problem;
 import dev.drover.model.Seen;
 import dev.drover.plan.Outcome;
+import dev.drover.plan.Repairs;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,12 +31,21 @@ public record Progress(
     /** How long a write is waited for on the watch, and how long an outcome is fresh enough to act on. */
     public static final Duration PATIENCE = Duration.ofSeconds(10);
 
-    /** The shape is null for a Namespace that is not Drover's, and is used as it is. */
+    /** The shape is null where no copy is needed: for another's Namespace, or a Job that has run and gone. */
     public record Proof(Order.Put put, Seen.@Nullable Shape shape) {}
 
-    public record Write(Order order, long version, long time) {}
+    /** It is whole if it sent the order's body. */
+    public record Write(Order order, boolean isWhole, long version, long time, Repairs repairs) {}
 
     public record Step(Order order, Outcome outcome, long time) {}
+
+    /** The repairs so far, if writing this order would be one: it has been met, or written, before. */
+    public Optional<Repairs> repairsOf(Order order) {
+        if (write != null && write.order().equals(order)) {
+            return Optional.of(write.repairs());
+        }
+        return proof != null && proof.put().equals(order) ? Optional.of(Repairs.NONE) : Optional.empty();
+    }
 
     public Progress withProblem(@Nullable Problem next) {
         return new Progress(proof, next, refusedFields, write, null, false);

@@ -11,9 +11,11 @@ import dev.drover.model.ObjectKey;
 import dev.drover.model.Policy;
 import dev.drover.model.Problem;
 import dev.drover.model.Reason;
+import dev.drover.model.Recipe;
 import dev.drover.model.Report;
 import dev.drover.model.Resource;
 import dev.drover.model.Seen;
+import dev.drover.model.Verdict;
 import dev.drover.status.EdgeStatus;
 import dev.drover.status.Findings;
 import dev.drover.status.PolicyTally;
@@ -55,15 +57,26 @@ public final class Reports {
                 && copy.progress().problem() == null
                 && proof != null
                 && rendering != null
-                && rendering.variant().revision().equals(source.revision())
-                && proof.put().hash().equals(rendering.put().hash())
-                && Objects.equals(proof.shape(), seen == null ? null : seen.shape());
-        if (isCurrent && seen == null) { // A Namespace that is used as it is.
-            condition = new Seen.Condition(Document.EMPTY, 0, true, null);
+                && proof.put().equals(rendering.put())
+                && Objects.equals(proof.shape(), seen == null ? null : seen.shape())
+                && isFollowed(rendering.variant().recipe(), key, source);
+        if (isCurrent && seen == null) {
+            // A Job that has run and gone, or a Namespace that is used as it is.
+            condition = store.runs()
+                    .spent(key)
+                    .map(run -> Readiness.of(run.asJob()))
+                    .orElseGet(() -> new Seen.Condition(Document.EMPTY, 0, true, null));
         } else if (store.hub().declaresConditions(source.key().kind())) {
             condition = Readiness.expectingConditions(condition);
         }
         return new Report(key, isCurrent, copy.progress().problem(), condition);
+    }
+
+    /** An edit of a policy or an edge counts at once, though its copies may have yet to be rendered again. */
+    private boolean isFollowed(Recipe recipe, CopyKey key, HubObject source) {
+        return recipe.revision().equals(source.revision())
+                && store.demand().verdict(key, source.key(), false) instanceof Verdict.Wanted wanted
+                && wanted.recipe().equals(recipe);
     }
 
     /** Counts every copy of a policy, so it takes time in proportion to objects × edges. */
@@ -127,13 +140,15 @@ public final class Reports {
                 .forEach((kind, watched) -> Optional.ofNullable(
                                 watched.listing().problem())
                         .ifPresent(problem -> findings.add(new Finding(edge.name(), kind.name(), problem))));
-        Demand demand = store.demand();
-        boolean isCounted = edge.isDraining()
-                && state.isFullyListed()
-                && demand.isDecided()
-                && store.hub().policies().values().stream()
-                        .noneMatch(policy -> demand.choice(policy).edges().contains(edge.name()));
+        EdgeStatus.Holds holds = new EdgeStatus.Holds(
+                store.brake().get().explain(edge.name()), store.counter().isBehind(edge.name()), state.hasLeft());
         return new EdgeStatus(
-                edge, state.health(), state.version(), store.copies().count(edge.name()), isCounted, findings.toList());
+                edge,
+                state.health(),
+                state.version(),
+                store.copies().count(edge.name()),
+                store.isCounted(edge),
+                holds,
+                findings.toList());
     }
 }

@@ -2,14 +2,40 @@ package dev.drover.store;
 
 import dev.drover.model.CopyKey;
 import dev.drover.model.Dialects;
+import dev.drover.model.Edge;
 import dev.drover.model.Ticker;
+import dev.drover.plan.Brake;
+import java.util.Optional;
 
-/** All that one run of the pipeline knows. Nothing in it outlives the process: a start lists everything again. */
+/** All that one run of the pipeline knows. A start lists everything again, and reads the ledgers. */
 public record Store(
-        String hubId, Ticker ticker, Demand demand, Copies copies, EdgeStates edges, Feed hubFeed, Feed edgeFeed) {
+        String hubId,
+        Caution caution,
+        Ticker ticker,
+        Demand demand,
+        Copies copies,
+        EdgeStates edges,
+        Runs runs,
+        Counter counter,
+        BrakeInForce brake,
+        Feed hubFeed,
+        Feed edgeFeed) {
+    /** How careful the operator has asked Drover to be. */
+    public record Caution(boolean isObserving, Brake.Limits limits) {}
 
-    public Store(String hubId, Dialects dialects, Ticker ticker) {
-        this(hubId, ticker, new Demand(new HubStore(dialects)), new Copies(), new EdgeStates(), new Feed(), new Feed());
+    public Store(String hubId, Caution caution, Dialects dialects, Ticker ticker) {
+        this(
+                hubId,
+                caution,
+                ticker,
+                new Demand(new HubStore(dialects)),
+                new Copies(),
+                new EdgeStates(),
+                new Runs(),
+                new Counter(ticker),
+                new BrakeInForce(),
+                new Feed(),
+                new Feed());
     }
 
     public HubStore hub() {
@@ -22,5 +48,24 @@ public record Store(
                 .watched(copy.object().kind())
                 .filter(EdgeState.Watched::isCustom)
                 .isPresent();
+    }
+
+    /** Whether the store has every copy on a draining edge, and no policy will add one. */
+    public boolean isCounted(Edge edge) {
+        return edge.isDraining()
+                && edges.get(edge.name()).isFullyListed()
+                && demand.isDecided()
+                && hub().policies().values().stream()
+                        .noneMatch(policy -> demand.choice(policy).edges().contains(edge.name()));
+    }
+
+    /** Why nothing at all may be written to an edge, not even Drover's own records. */
+    public Optional<String> freeze(String edge) {
+        if (caution.isObserving()) {
+            return Optional.of("Drover runs with --observe");
+        }
+        return counter.isBehind(edge)
+                ? Optional.of("the hub is behind this edge, as after a restore; see HubBehind")
+                : Optional.empty();
     }
 }

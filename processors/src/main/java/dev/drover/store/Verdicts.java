@@ -8,7 +8,6 @@ import dev.drover.model.Verdict;
 import dev.drover.placement.Placement;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
@@ -18,43 +17,43 @@ import java.util.stream.Stream;
 /** Gives and records the verdict on each copy. A Namespace or a CRD also stays for the copies that need it. */
 public final class Verdicts {
     private final Store store;
+    private final Formers formers;
 
     public Verdicts(Store store) {
         this.store = store;
+        this.formers = new Formers(store);
     }
 
     public Verdict give(CopyKey key, ObjectKey source) {
         Verdict verdict = store.demand().verdict(key, source, store.wasCustom(key));
-        Verdict result = key.object().isContainer() && !(verdict instanceof Verdict.Wanted)
-                ? ofContainer(key, source, verdict)
-                : verdict;
-        store.copies().update(key, copy -> remember(copy, result));
+        Verdict result = key.object().isContainer() ? ofContainer(key, source, verdict) : verdict;
+        boolean isSpared = result instanceof Verdict.Unwanted && formers.spares(key);
+        store.copies()
+                .update(
+                        key,
+                        copy -> copy.judged(result, isSpared, store.ticker().nanos()));
         return result;
     }
 
-    private Copy remember(Copy copy, Verdict verdict) {
-        if (verdict instanceof Verdict.Unwanted) {
-            return copy.wish() instanceof Copy.Wish.Unwanted
-                    ? copy
-                    : copy.with(new Copy.Wish.Unwanted(store.ticker().nanos(), OptionalLong.empty()))
-                            .with(copy.progress().withProblem(null));
-        }
-        return copy.with(verdict instanceof Verdict.Wanted ? new Copy.Wish.Wanted() : new Copy.Wish.Unknown());
-    }
-
     private Verdict ofContainer(CopyKey key, ObjectKey source, Verdict own) {
+        boolean isNamespace = key.object().is(Kind.NAMESPACE);
+        boolean isHeld = store.copies().get(key).map(Copy::seen).isPresent();
+        if (own instanceof Verdict.Wanted wanted) {
+            // One policy's suspension does not keep another's objects from getting their Namespace.
+            boolean isInTheWay = isNamespace && wanted.terms().isSuspended() && !isHeld && isNeededNow(key);
+            return isInTheWay ? Placement.impliedNamespace(key.object().name(), false) : own;
+        }
         if (own.equals(Verdict.Unknown.FOR_NOW)) {
             return own;
         }
         Predicate<ObjectKey> isInside = contents(key);
-        boolean isNamespace = key.object().is(Kind.NAMESPACE);
         if (isNamespace && holds(key, (object, copy) -> isInside.test(object) && copy.isWanted())) {
             // Were it created before the hub's own is seen, its first pods would start without its labels.
             boolean isLate = store.hub().get(source).isEmpty()
                     && store.hub().listing(Kind.NAMESPACE).problem() == null;
             return isLate
                     ? Verdict.Unknown.FOR_NOW
-                    : Placement.impliedNamespace(key.object().name());
+                    : Placement.impliedNamespace(key.object().name(), !isNeededNow(key));
         }
         if (own instanceof Verdict.Unknown) {
             return own;
@@ -63,8 +62,15 @@ public final class Verdicts {
                 || !store.demand().isDecided()) {
             return Verdict.Unknown.FOR_NOW;
         }
-        boolean isHeld = store.copies().get(key).map(Copy::seen).isPresent();
         return isHeld ? unlistedContents(key).orElse(own) : own;
+    }
+
+    /** Whether a Namespace is the home of a copy that no suspended policy holds. */
+    private boolean isNeededNow(CopyKey namespace) {
+        Predicate<ObjectKey> isInside = contents(namespace);
+        return holds(
+                namespace,
+                (object, copy) -> isInside.test(object) && copy.wish().equals(new Copy.Wish.Wanted(false)));
     }
 
     /** Copies of a kind that the edge has not listed may be inside. */

@@ -6,14 +6,21 @@ import dev.drover.Fixtures;
 import dev.drover.kube.Reply;
 import dev.drover.model.Document;
 import dev.drover.model.ObjectKey;
+import dev.drover.model.Order;
 import dev.drover.plan.Action;
 import dev.drover.plan.Outcome;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class OutcomesTest {
     private static final ObjectKey KEY = Fixtures.key("ConfigMap/shop/a");
+
+    private static Order.Put put(boolean recreates) {
+        return new Order.Put(
+                Document.EMPTY, "h", Fixtures.REFUSE, new Order.Origin("u", List.of(), recreates), "v1", false, true);
+    }
 
     @ParameterizedTest(name = "{0} answered {1} {2}")
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
@@ -23,7 +30,16 @@ class OutcomesTest {
             Create  | 500 | {"message": "failed to create typed patch object"} | REJECTED
             Create  | 403 | {} | FORBIDDEN
             Create  | 429 | {} | need=EDGE
-            Create  | 0   | connection refused | need=EDGE
+            Create  | 0   | connection refused | Unanswered
+            Create  | 504 | {} | Unanswered
+            Update  | 422 | {"message": "data: Forbidden: field is immutable when immutable is set"} | REJECTED
+            Replace | 422 | {"message": "data: Forbidden: field is immutable when immutable is set"} | Immutable
+            Replace | 422 | {"message": "updates to statefulset spec for other fields are forbidden"} | Immutable
+            Replace | 422 | {"message": "roleRef: Invalid value: cannot change roleRef"} | Immutable
+            Replace | 422 | {"message": "data[not a key]: Invalid value"} | REJECTED
+            Replace | 403 | {"message": "immutable in business hours"} | FORBIDDEN
+            Vet     | 409 | {} | Vetted
+            Vet     | 422 | {"message": "field is immutable"} | REJECTED
             Create  | 404 | {"details": {"kind": "namespaces", "name": "shop"}} | need=NAMESPACE
             Inspect | 404 | {"details": {"kind": "configmaps", "name": "a"}} | Absent
             Inspect | 404 | 404 page not found | need=KIND
@@ -31,8 +47,10 @@ class OutcomesTest {
     void anAnswerIsReadForWhatItMeans(String call, int code, String body, String outcome) {
         Action.Call made =
                 switch (call) {
-                    case "Create" -> new Action.Create(Document.EMPTY);
-                    case "Update" -> new Action.Update(Document.EMPTY, "u", null);
+                    case "Create" -> new Action.Create(put(false));
+                    case "Update" -> new Action.Update(put(false), "u", null);
+                    case "Replace" -> new Action.Update(put(true), "u", null);
+                    case "Vet" -> new Action.Vet(put(true));
                     default -> new Action.Inspect();
                 };
         assertThat(Outcomes.read(KEY, made, new Reply(code, body)).toString()).contains(outcome);

@@ -37,7 +37,13 @@ class EdgeChooserTest {
             for (String each : descriptions) {
                 String name = each.split(" ")[0];
                 edges.add(new Edge(
-                        name, Map.of("name", name), name, each.contains("cordoned"), each.contains("draining")));
+                        name,
+                        Map.of("name", name),
+                        name,
+                        each.contains("cordoned"),
+                        each.contains("draining"),
+                        false,
+                        Edge.Leaving.NO));
                 Health.State state = each.contains("unheard") ? Health.State.UNHEARD : Health.State.READY;
                 health.put(name, each.contains("down") ? Health.State.DOWN : state);
             }

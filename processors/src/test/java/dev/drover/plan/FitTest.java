@@ -19,7 +19,8 @@ class FitTest {
         ArrayNode entries = object.withObjectProperty("metadata").putArray("managedFields");
         entries.addObject().put("manager", "drover").put("operation", "Apply").set("fieldsV1", yaml(owned));
         entries.addObject().put("manager", "other").put("operation", "Update").set("fieldsV1", yaml(theirs));
-        Order.Put put = new Order.Put(Document.of(yaml(render)), "h", Fixtures.REFUSE, "v1", false, isVerbatim);
+        Order.Put put = new Order.Put(
+                Document.of(yaml(render)), "h", Fixtures.REFUSE, Fixtures.ORIGIN, "v1", false, isVerbatim);
         return Fit.of(put, Footprint.of(object));
     }
 

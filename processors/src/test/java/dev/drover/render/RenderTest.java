@@ -88,8 +88,7 @@ class RenderTest {
     @Test
     void theMarksAndTheHashAreThoseThatEdgesHoldAlready() {
         assertThat(put("ConfigMap/shop/settings", "data: {b: '2', a: '1'}")
-                        .body()
-                        .tree()
+                        .stamped(7)
                         .path("metadata"))
                 .isEqualTo(yaml("""
                 name: settings
@@ -99,6 +98,8 @@ class RenderTest {
                   drover.dev/object: ConfigMap/shop/settings
                   drover.dev/source: ConfigMap/shop/settings
                   drover.dev/removal: Delete
+                  drover.dev/count: "7"
+                  drover.dev/policies: Propagation.drover.dev//p
                   drover.dev/hash: aeefba6fa94e05a8099e279953c98d7c
                 """));
     }
@@ -115,7 +116,7 @@ class RenderTest {
     void whatHoldsDataIsOrphanedUnlessAnnotated(String id, String annotation, Removal removal) {
         Order.Put put = put(id, "metadata: {annotations: {drover.dev/on-removal: '" + annotation + "'}}");
         assertThat(put.terms().removal()).isEqualTo(removal);
-        assertThat(Marks.annotation(put.body().tree(), Marks.REMOVAL)).isEqualTo(removal.word());
+        assertThat(Marks.annotation(put.stamped(7), Marks.REMOVAL)).isEqualTo(removal.word());
     }
 
     @ParameterizedTest
@@ -123,7 +124,7 @@ class RenderTest {
     void aStepThatMakesAnotherObjectOfTheCopyFails(String change) {
         ObjectKey key = Fixtures.key("ConfigMap/shop/a");
         ObjectNode copy = object(key.id(), "{}");
-        Draft draft = new Draft(key, key, "v1", Fixtures.REFUSE, false, Document.of(copy));
+        Draft draft = new Draft(key, key, Fixtures.ORIGIN, "v1", Fixtures.REFUSE, false, Document.of(copy));
         assertThatThrownBy(() -> Sealer.seal(draft, copy.setAll(yaml(change)), "hub-1"))
                 .hasMessageContaining("same apiVersion");
     }

@@ -12,6 +12,7 @@ import dev.drover.model.Document;
 import dev.drover.model.Health;
 import dev.drover.model.Json;
 import dev.drover.model.Kind;
+import dev.drover.model.Marks;
 import dev.drover.plan.Action;
 import dev.drover.plan.Outcome;
 import dev.drover.store.Event;
@@ -88,9 +89,13 @@ final class MemoryEdges implements EdgeWriter {
         }
         writes.add(call.getClass().getSimpleName() + " " + key);
         if (call instanceof Action.Create create) {
-            apply(key, create.body().tree());
+            apply(key, create.put().stamped(store.counter().value()));
         } else if (call instanceof Action.Update update) {
-            apply(key, update.body().tree());
+            apply(key, update.put().stamped(store.counter().value()));
+        } else if (call instanceof Action.Mark mark) {
+            ((ObjectNode) objects.get(key).at("/metadata/annotations"))
+                    .put(Marks.REMOVAL, mark.removal().word());
+            announce(key);
         } else {
             objects.remove(key);
             intake(key.edge(), key.object().kind()).gone(key.object());

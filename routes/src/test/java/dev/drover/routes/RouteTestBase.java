@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.drover.camel.Engine;
 import dev.drover.camel.Settings;
 import dev.drover.model.Dialects;
+import dev.drover.plan.Brake;
 import dev.drover.store.Store;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -26,9 +27,10 @@ abstract class RouteTestBase extends CamelTestSupport {
     static final String POLICY = "Propagation.drover.dev//shop";
     static final String EVERYWHERE = "spec: {clusters: {selector: {}}, objects: [{namespaces: [shop]}]}";
 
-    final Store store = new Store("hub-1", Dialects.installed(), System::nanoTime);
+    final Store store = new Store("hub-1", caution(), Dialects.installed(), System::nanoTime);
     final MemoryHub hub = new MemoryHub(store);
     final MemoryEdges edges = new MemoryEdges(store);
+    final MemoryLedger ledger = new MemoryLedger();
     final MeterRegistry meters = new SimpleMeterRegistry();
 
     /** Stands where the bean of the edges route would. Every kind is watched already. */
@@ -38,14 +40,19 @@ abstract class RouteTestBase extends CamelTestSupport {
         }
     }
 
+    Store.Caution caution() {
+        return new Store.Caution(false, Brake.Limits.OFF);
+    }
+
     @Override
     protected CamelContext createCamelContext() throws Exception {
         CamelContext camel = super.createCamelContext();
         camel.getPropertiesComponent()
                 .setInitialProperties(Settings.load(Map.of(), Map.of()).all());
-        new Engine(store, hub, hub, edges).install(camel, meters, Duration.ZERO);
+        new Engine(store, hub, hub, ledger.open(), edges).install(camel, meters, Duration.ZERO);
         camel.getRegistry().bind("edges", new Connected());
-        for (String file : List.of("hub", "policies", "render", "deliver", "withdraw", "observe", "status")) {
+        for (String file :
+                List.of("hub", "policies", "render", "deliver", "withdraw", "safeguards", "observe", "status")) {
             PluginHelper.getRoutesLoader(camel)
                     .loadRoutes(ResourceHelper.resolveMandatoryResource(
                             camel, "classpath:drover/routes/" + file + ".yaml"));

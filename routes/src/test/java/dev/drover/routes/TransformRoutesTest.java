@@ -53,7 +53,7 @@ class TransformRoutesTest extends RouteTestBase {
     }
 
     @ParameterizedTest
-    @CsvSource({"throw, not today", "rename, same apiVersion", "nothing, must return the copy"})
+    @CsvSource({"throw, not today", "rename, same apiVersion", "nothing, must leave the copy"})
     void aTransformThatFailsLeavesTheLastGoodCopy(String colour, String message) {
         deliverSettings();
         hub.put(SETTINGS, "data: {colour: " + colour + "}");

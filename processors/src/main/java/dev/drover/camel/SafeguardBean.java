@@ -1,0 +1,72 @@
+package dev.drover.camel;
+
+import dev.drover.hub.HubLedger;
+import dev.drover.hub.Safeguards;
+import dev.drover.kube.Failures;
+import dev.drover.model.Problem;
+import dev.drover.model.Reason;
+import dev.drover.plan.Action;
+import dev.drover.plan.Brake;
+import dev.drover.plan.Outcome;
+import dev.drover.store.Store;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.apache.camel.Exchange;
+
+/** The bean {@code safeguards}: the hub's counter, the brake, and the release of both. */
+public final class SafeguardBean {
+    private final Store store;
+    private final HubLedger ledger;
+    private final Safeguards safeguards;
+    private volatile boolean wasEngaged;
+
+    SafeguardBean(Store store, HubLedger ledger, Safeguards safeguards) {
+        this.store = store;
+        this.ledger = ledger;
+        this.safeguards = safeguards;
+    }
+
+    public CompletableFuture<Void> readLedger() {
+        return ledger.refresh();
+    }
+
+    public boolean isRaiseDue() {
+        return store.counter().isDue();
+    }
+
+    /** Passes the action on once the counter has risen. */
+    public CompletableFuture<Action> raise(Action action) {
+        return safeguards.raise().thenApply(raised -> action);
+    }
+
+    /** Gives a write that could not be sent its outcome. */
+    public void withhold(Exchange exchange) {
+        Outcome outcome = new Outcome.Lacking(
+                Action.Need.TIME, unsaved(exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class)));
+        exchange.getMessage().setBody(outcome);
+        exchange.getMessage().setHeader(Headers.OUTCOME, Headers.caseOf(outcome));
+    }
+
+    static Problem unsaved(Throwable failure) {
+        return new Problem(
+                Reason.HELD, "it waits, because the hub's ledger cannot be written: " + Failures.describe(failure));
+    }
+
+    public CompletableFuture<Void> review() {
+        return safeguards.review(List.of());
+    }
+
+    /** A line for the log, if the brake has engaged or let go since this was last asked. */
+    public List<String> news() {
+        Brake brake = store.brake().get();
+        if (brake.isEngaged() == wasEngaged) {
+            return List.of();
+        }
+        wasEngaged = brake.isEngaged();
+        return List.of(brake.isEngaged() ? "The brake is engaged: " + brake.cause() : "The brake has let go");
+    }
+
+    public List<String> edgesConcerned() {
+        return safeguards.takeConcerned();
+    }
+}

@@ -1,0 +1,103 @@
+package dev.drover.hub;
+
+import dev.drover.kube.Failures;
+import dev.drover.kube.Ledger;
+import dev.drover.model.DroverException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * The hub's ledger. It is read and changed one step at a time, and each step checks that its counter has not fallen.
+ */
+public final class HubLedger {
+    /** Followed by the hub's id, the name of the ConfigMap. */
+    public static final String PREFIX = "hub-ledger-";
+
+    /** The key under which {@code drover release} leaves its request. */
+    public static final String RELEASE = "release";
+
+    private static final Duration TIMEOUT = Duration.ofSeconds(10);
+
+    /** Where it is kept. */
+    public interface Storage {
+        CompletableFuture<Ledger> read();
+
+        /** Fails with a conflict if it has changed since it was read. */
+        CompletableFuture<Ledger> write(Ledger ledger);
+    }
+
+    /** The next ledger, and what to do once it is saved and before any other step. */
+    public record Change(Ledger next, Runnable then) {}
+
+    private final Storage storage;
+    private final Runnable onFall;
+    private volatile Ledger ledger;
+    private CompletableFuture<Void> lastStep = CompletableFuture.completedFuture(null);
+
+    public HubLedger(Storage storage, Ledger ledger, Runnable onFall) {
+        this.storage = storage;
+        this.ledger = ledger;
+        this.onFall = onFall;
+    }
+
+    public static CompletableFuture<HubLedger> open(Hub hub, String hubId) {
+        Storage storage = new Storage() {
+            @Override
+            public CompletableFuture<Ledger> read() {
+                return Ledger.read(hub.server(), PREFIX + hubId, TIMEOUT);
+            }
+
+            @Override
+            public CompletableFuture<Ledger> write(Ledger next) {
+                return next.write(hub.server());
+            }
+        };
+        return storage.read().thenApply(stored -> new HubLedger(storage, stored, hub::rewound));
+    }
+
+    public Ledger current() {
+        return ledger;
+    }
+
+    public CompletableFuture<Void> refresh() {
+        return inTurn(this::read);
+    }
+
+    /** Writes only if there is a change, or no ledger yet. The function is called again after a conflict. */
+    public CompletableFuture<Void> update(Function<Ledger, Change> change) {
+        return inTurn(() -> attempt(change).exceptionallyCompose(failure -> {
+            int code = Failures.code(failure);
+            return code == 409 || code == 404
+                    ? read().thenCompose(read -> attempt(change))
+                    : CompletableFuture.failedFuture(failure);
+        }));
+    }
+
+    private synchronized CompletableFuture<Void> inTurn(Supplier<CompletableFuture<Void>> step) {
+        lastStep = lastStep.exceptionally(earlier -> null).thenCompose(earlier -> step.get());
+        return lastStep;
+    }
+
+    private CompletableFuture<Void> read() {
+        return storage.read().thenAccept(stored -> {
+            if (LedgerNotes.count(stored).value() < LedgerNotes.count(ledger).value()) {
+                onFall.run();
+                throw new DroverException("the hub's counter has fallen, as after a restore");
+            }
+            ledger = stored;
+        });
+    }
+
+    private CompletableFuture<Void> attempt(Function<Ledger, Change> function) {
+        Change change = function.apply(ledger);
+        CompletableFuture<Ledger> saved = ledger.exists() && change.next().equals(ledger)
+                ? CompletableFuture.completedFuture(ledger)
+                : storage.write(change.next());
+        return saved.thenAccept(stored -> {
+            ledger = stored;
+            change.then().run();
+        });
+    }
+}

@@ -1,0 +1,39 @@
+package dev.drover.model;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Set;
+
+/**
+ * The one run of a hub Job on an edge, as its ledger has it.
+ *
+ * @param uid of the Job on the hub
+ * @param end the gist of the status with which it ended; empty until it has been seen to
+ */
+public record Run(String uid, Document end) {
+    private static final Set<String> ENDS = Set.of("Complete", "Failed");
+
+    public static Run of(String uid, JsonNode status) {
+        ObjectNode end = Json.object();
+        for (JsonNode condition : status.path("conditions")) {
+            if (ENDS.contains(condition.path("type").asText())
+                    && condition.path("status").asText().equals("True")) {
+                end = status.<ObjectNode>deepCopy().retain("startTime", "completionTime", "succeeded", "failed");
+                end.putArray("conditions").add(condition.<ObjectNode>deepCopy().retain("type", "status", "reason"));
+            }
+        }
+        return new Run(uid, Document.of(end));
+    }
+
+    public boolean hasEnded() {
+        return !end.isEmpty();
+    }
+
+    /** What stands for the Job once it has gone. */
+    public ObjectNode asJob() {
+        return Json.object()
+                .put("apiVersion", Kind.JOB.apiVersion("v1"))
+                .put("kind", Kind.JOB.name())
+                .set("status", end.tree());
+    }
+}

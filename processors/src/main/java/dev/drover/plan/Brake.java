@@ -1,0 +1,184 @@
+package dev.drover.plan;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The brake on mass deletion, as a value. Times are milliseconds since 1970, since it outlives the process.
+ *
+ * @param objects the marks of those that have lost a copy, each with the time
+ * @param edges those that have lost a copy of an object that is still on the hub, likewise
+ * @param tripped the limit that engaged it
+ * @param held what it holds, and since when
+ * @param released what {@code drover release} has let go, and when
+ */
+public record Brake(Map<String, Long> objects, Map<String, Long> edges, Limit tripped, Scope held, Scope released) {
+    public static final Brake IDLE = new Brake(Map.of(), Map.of(), Limit.NONE, Scope.NONE, Scope.NONE);
+
+    private static final long WINDOW = Duration.ofMinutes(10).toMillis();
+
+    /** Times are rounded to this, so that one object leaving many edges is not saved again for each. */
+    private static final long GRAIN = Duration.ofSeconds(10).toMillis();
+
+    /** How long a release waits for an edge that is away. */
+    private static final long RELEASE_LIFE = Duration.ofDays(1).toMillis();
+
+    public enum Limit {
+        NONE,
+        OBJECTS,
+        EDGES
+    }
+
+    /** One that is empty is off. */
+    public record Limits(Optional<Integer> objects, Optional<Integer> edges) {
+        public static final Limits OFF = new Limits(Optional.empty(), Optional.empty());
+
+        boolean isOn(Limit limit) {
+            return (limit == Limit.OBJECTS && objects.isPresent()) || (limit == Limit.EDGES && edges.isPresent());
+        }
+    }
+
+    /**
+     * Some objects on some edges.
+     *
+     * @param count the hub's counter at that time
+     */
+    public record Scope(Set<String> objects, Set<String> edges, long time, long count) {
+        public static final Scope NONE = new Scope(Set.of(), Set.of(), 0, 0);
+
+        public boolean has(String object, String edge) {
+            return objects.contains(object) && edges.contains(edge);
+        }
+
+        boolean has(Loss loss) {
+            return has(loss.object(), loss.edge());
+        }
+    }
+
+    public boolean isEngaged() {
+        return tripped != Limit.NONE;
+    }
+
+    public boolean holds(Loss loss, long now) {
+        return isEngaged() && !excuses(loss, now);
+    }
+
+    /** A release is for the copies that were waiting then. One that has been wanted or written since starts afresh. */
+    private boolean excuses(Loss loss, long now) {
+        return released.has(loss)
+                && now - released.time() < RELEASE_LIFE
+                && loss.count() < released.count()
+                && (loss.is(Loss.Trait.CONTAINER) || loss.wantedUntil() <= released.time());
+    }
+
+    /**
+     * Engages or lets go, in view of all that waits to be deleted.
+     *
+     * @param isWhole whether the fate of every copy that it holds is known. Doubt does not let go
+     */
+    public Brake review(List<Loss> waiting, boolean isWhole, Limits limits, long now) {
+        List<Loss> counted = waiting.stream()
+                .filter(loss -> !excuses(loss, now) && (!loss.is(Loss.Trait.SUSPENDED) || held.has(loss)))
+                .toList();
+        // While it is engaged, the deletions that led up to that do not lapse.
+        long since = isEngaged() ? held.time() : now;
+        boolean lingers = limits.isOn(tripped) && (!isWhole || counted.stream().anyMatch(this::isACause));
+        Limit limit = lingers ? tripped : exceeded(counted, limits, since);
+        if (limit == Limit.NONE) {
+            return new Brake(objects, edges, limit, Scope.NONE, released);
+        }
+        Set<String> heldObjects = new HashSet<>(isWhole ? Set.of() : held.objects());
+        Set<String> heldEdges = new HashSet<>(isWhole ? Set.of() : held.edges());
+        Set<String> excused = new HashSet<>(released.objects());
+        for (Loss loss : counted) {
+            heldObjects.add(loss.object());
+            heldObjects.addAll(loss.containers());
+            heldEdges.add(loss.edge());
+            excused.remove(loss.object());
+        }
+        return new Brake(
+                objects,
+                edges,
+                limit,
+                new Scope(heldObjects, heldEdges, since, 0),
+                new Scope(excused, released.edges(), released.time(), released.count()));
+    }
+
+    /** Whether it was waiting when the brake engaged. Undoing part of a mistake does not let the rest go. */
+    private boolean isACause(Loss loss) {
+        return held.has(loss) && !loss.is(Loss.Trait.CONTAINER) && loss.wantedUntil() <= held.time();
+    }
+
+    private Limit exceeded(List<Loss> counted, Limits limits, long now) {
+        if (counted.isEmpty()) {
+            return Limit.NONE;
+        }
+        Brake after = after(counted, now);
+        if (limits.objects().filter(most -> after.objects.size() > most).isPresent()) {
+            return Limit.OBJECTS;
+        }
+        boolean isAnyOnHub = counted.stream().anyMatch(loss -> loss.is(Loss.Trait.ON_HUB));
+        return isAnyOnHub
+                        && limits.edges()
+                                .filter(most -> after.edges.size() > most)
+                                .isPresent()
+                ? Limit.EDGES
+                : Limit.NONE;
+    }
+
+    /** Counts deletions that are about to be made. */
+    public Brake after(List<Loss> losses, long now) {
+        List<Loss> counted = losses.stream().filter(loss -> !excuses(loss, now)).toList();
+        if (counted.isEmpty()) {
+            return this;
+        }
+        Map<String, Long> nextObjects = recent(objects, now);
+        Map<String, Long> nextEdges = recent(edges, now);
+        long time = (now / GRAIN + 1) * GRAIN;
+        for (Loss loss : counted) {
+            nextObjects.put(loss.object(), time);
+            if (loss.is(Loss.Trait.ON_HUB)) {
+                nextEdges.put(loss.edge(), time);
+            }
+        }
+        return new Brake(nextObjects, nextEdges, tripped, held, released);
+    }
+
+    private static Map<String, Long> recent(Map<String, Long> times, long now) {
+        Map<String, Long> recent = new HashMap<>(times);
+        recent.values().removeIf(time -> now - time >= WINDOW);
+        return recent;
+    }
+
+    /** Lets go of what it holds, and restarts its count. The counter is the hub's, as the release has raised it. */
+    public Brake release(long now, long count) {
+        if (!isEngaged()) {
+            return new Brake(Map.of(), Map.of(), Limit.NONE, Scope.NONE, released);
+        }
+        Set<String> allObjects = new HashSet<>(held.objects());
+        Set<String> allEdges = new HashSet<>(held.edges());
+        if (now - released.time() < WINDOW) { // The deletions of the release before may still be under way.
+            allObjects.addAll(released.objects());
+            allEdges.addAll(released.edges());
+        }
+        return new Brake(Map.of(), Map.of(), Limit.NONE, Scope.NONE, new Scope(allObjects, allEdges, now, count));
+    }
+
+    /** Why it is engaged, and what to do. */
+    public String cause() {
+        return (tripped == Limit.EDGES
+                        ? "more edges than drover.brake.edges allows would lose copies of objects still on the hub"
+                        : "more objects than drover.brake.objects allows would lose copies")
+                + " within ten minutes; undo the change, or run `drover release`";
+    }
+
+    /** Empty unless it holds a copy on this edge. */
+    public Optional<String> explain(String edge) {
+        return held.edges().contains(edge) ? Optional.of("the brake is engaged: " + cause()) : Optional.empty();
+    }
+}

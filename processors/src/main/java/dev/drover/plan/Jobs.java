@@ -1,0 +1,81 @@
+package dev.drover.plan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.model.Marks;
+import dev.drover.model.Order;
+import dev.drover.model.Problem;
+import dev.drover.model.Reason;
+import dev.drover.model.Run;
+import dev.drover.model.Seen;
+import org.jspecify.annotations.Nullable;
+
+/** Amends the action for a Job, which is created at most once for each edge and hub UID. */
+final class Jobs {
+    private static final Problem VANISHED = new Problem(
+            Reason.NOT_READY,
+            "it may have run on the edge, but is gone and was not seen to end;"
+                    + " to run it again, delete it on the hub and create it anew");
+
+    private Jobs() {}
+
+    /** The ordinary action is the one that any other kind would get. */
+    static Action decide(Order.Put put, Sight sight, Action ordinary, String hubId) {
+        Run run = sight.run();
+        Run own = run != null && run.uid().equals(put.origin().uid()) ? run : null;
+        Seen copy = sight.copy();
+        if (copy != null) {
+            if (isEarlier(copy.stamp().sourceUid(), put, run)) {
+                return copy.shape().isDeleting()
+                        ? ordinary
+                        : replace(put, copy.shape().uid(), copy.resourceVersion());
+            }
+            return copy.shape().isDeleting() ? gone(own) : ordinary;
+        }
+        if (sight.previous() instanceof Outcome.Found found) {
+            JsonNode object = found.object().tree();
+            // Taking back an earlier Job would pass its result off as this one's.
+            boolean isOurs = Marks.owner(object).isEmpty()
+                    && Marks.label(object, Marks.RELEASED_BY).equals(hubId);
+            return isOurs
+                            && ordinary instanceof Action.Write
+                            && isEarlier(Marks.annotation(object, Marks.SOURCE_UID), put, run)
+                    ? replace(
+                            put,
+                            object.at("/metadata/uid").asText(),
+                            object.at("/metadata/resourceVersion").asText())
+                    : ordinary;
+        }
+        if (own != null && !(sight.previous() instanceof Outcome.TakenOver)) {
+            // It may only have been released, which the watch does not show.
+            return sight.previous() instanceof Outcome.Absent ? gone(own) : new Action.Inspect();
+        }
+        return ordinary instanceof Action.Create && !sight.has(Sight.Note.INTENT_NOTED)
+                ? prepare(put, sight)
+                : ordinary;
+    }
+
+    /** A copy that does not name its hub Job is that of the ledger's run or, without one, of the present Job. */
+    private static boolean isEarlier(String stampedUid, Order.Put put, @Nullable Run run) {
+        String uid = stampedUid.isEmpty() && run != null ? run.uid() : stampedUid;
+        return !uid.isEmpty() && !uid.equals(put.origin().uid());
+    }
+
+    private static Action replace(Order.Put put, String uid, String resourceVersion) {
+        return put.terms().isCreateOnly()
+                ? new Action.Rest(new Problem(
+                        Reason.HELD,
+                        "createOnly keeps the copy of an earlier Job of this name; delete that on the edge"))
+                : new Action.Delete(uid, resourceVersion);
+    }
+
+    private static Action gone(@Nullable Run run) {
+        return run != null && run.hasEnded() ? new Action.Right(null) : new Action.Rest(VANISHED);
+    }
+
+    /** While the edge refuses the Job, dry runs spare the ledger an intent that a restart would take for a run. */
+    private static Action prepare(Order.Put put, Sight sight) {
+        return sight.has(Sight.Note.INTENT_REVOKED) && !(sight.previous() instanceof Outcome.Vetted)
+                ? new Action.Vet(put)
+                : new Action.Wait(Action.Need.INTENT, null);
+    }
+}
