@@ -24,7 +24,9 @@ import picocli.CommandLine.ScopeType;
             StatusCommand.class,
             CordonCommand.class,
             UncordonCommand.class,
-            DrainCommand.class
+            DrainCommand.class,
+            UnjoinCommand.class,
+            ReleaseCommand.class
         })
 public final class Drover {
     private final Map<String, String> env;

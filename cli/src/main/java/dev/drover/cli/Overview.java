@@ -2,13 +2,14 @@ package dev.drover.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.model.Json;
+import dev.drover.model.Marks;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** The fleet at a glance. The names of the fields are those of {@code status -o json}. */
 record Overview(List<Edge> edges, List<Policy> policies) {
-    /** {@code state} is Active, Cordoned, Draining or Drained. */
+    /** {@code state} is Active, Cordoned, Draining, Drained, Leaving, Suspended or HubBehind. */
     record Edge(
             String name,
             Condition ready,
@@ -50,6 +51,15 @@ record Overview(List<Edge> edges, List<Policy> policies) {
     }
 
     private static String state(JsonNode edge) {
+        if (Condition.of(edge, "HubBehind").isTrue()) {
+            return "HubBehind";
+        }
+        if (edge.at("/spec/suspend").asBoolean()) {
+            return "Suspended";
+        }
+        if (!Marks.annotation(edge, Marks.UNJOIN).isBlank()) {
+            return "Leaving";
+        }
         if (edge.at("/spec/drain").asBoolean()) {
             return Condition.of(edge, "Drained").isTrue() ? "Drained" : "Draining";
         }

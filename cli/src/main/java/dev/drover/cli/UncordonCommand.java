@@ -22,6 +22,7 @@ final class UncordonCommand implements Runnable {
         Names.requireEdge(name);
         try (Connection hub = options.connect()) {
             new Edges(hub).uncordon(name);
+            new Departure(hub, name).callOff();
             Terminal.of(command).line(name + " uncordoned");
         }
     }

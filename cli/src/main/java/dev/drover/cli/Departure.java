@@ -1,0 +1,88 @@
+package dev.drover.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.kube.ApiPaths;
+import dev.drover.kube.Reply;
+import dev.drover.kube.Request;
+import dev.drover.model.DroverException;
+import dev.drover.model.Edge;
+import dev.drover.model.Json;
+import dev.drover.model.Marks;
+import java.time.Duration;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** One edge's way out of the fleet. Drover clears the edge, and what is on the hub goes once it says that it has. */
+final class Departure {
+    private final Connection hub;
+    private final EdgeCluster edge;
+
+    Departure(Connection hub, String name) {
+        this.hub = hub;
+        this.edge = new EdgeCluster(hub, name);
+    }
+
+    /** Leaves the request on the hub, and says whether Drover has anything to do for it. */
+    boolean begin(Edge.Leaving how) {
+        ObjectNode object = edge.read();
+        if (Condition.of(object, "Ready").reason().equals("Duplicate")) {
+            return false; // Nothing was written through it, and the ledger there is another's.
+        }
+        if (object.at("/spec/suspend").asBoolean()) {
+            throw new DroverException(
+                    edge.name() + " is suspended, so nothing on it can change; set its spec.suspend to false first");
+        }
+        request(how.name().toLowerCase(Locale.ROOT));
+        return true;
+    }
+
+    void callOff() {
+        request(null);
+    }
+
+    private void request(@Nullable String how) {
+        ObjectNode patch = Json.object();
+        patch.putObject("metadata").putObject("annotations").put(Marks.UNJOIN, how);
+        edge.patch(patch);
+    }
+
+    void awaitCleared(Duration limit) {
+        edge.await(
+                limit,
+                this::unjoined,
+                obstacle -> edge.name() + " has not left after " + limit.toSeconds() + " s (" + obstacle
+                        + "); unjoin it again or, if it is gone for good, delete its EdgeCluster and Secret");
+    }
+
+    private Condition unjoined(JsonNode object) {
+        if (Marks.annotation(object, Marks.UNJOIN).isBlank()) {
+            throw new DroverException("the unjoin of " + edge.name() + " was called off; unjoin it again to go on");
+        }
+        return Condition.of(object, "Unjoined");
+    }
+
+    /** The credentials go first: were this broken off, nothing would be left to name them. */
+    void forget() {
+        String secret = secretOf(edge.read());
+        if (hub.list(Edges.PLURAL).stream()
+                        .map(Departure::secretOf)
+                        .filter(secret::equals)
+                        .count()
+                == 1) {
+            delete(ApiPaths.object("v1", "secrets", Marks.SYSTEM_NAMESPACE, secret));
+        }
+        delete(edge.path());
+    }
+
+    private static String secretOf(JsonNode object) {
+        return object.at("/spec/push/secretName").asText();
+    }
+
+    private void delete(String path) {
+        Reply reply = hub.send(Request.delete(path));
+        if (!reply.isNotFound()) {
+            hub.require(reply);
+        }
+    }
+}
