@@ -11,12 +11,10 @@ import dev.drover.model.Json;
 import dev.drover.model.Marks;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.SecretMask;
-import dev.drover.sandbox.Waiting;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicReference;
 
 /** What commands do to the hub's EdgeClusters. */
 record Edges(Connection hub) {
@@ -47,7 +45,7 @@ record Edges(Connection hub) {
         hub.call(
                 isNew
                         ? Request.create(ApiPaths.collection(Connection.API, PLURAL, ""), edge)
-                        : Request.mergePatch(path(name), edge));
+                        : Request.mergePatch(new EdgeCluster(hub, name).path(), edge));
         return isNew;
     }
 
@@ -65,25 +63,18 @@ record Edges(Connection hub) {
 
     /** Waits for Drover's word that the edge is empty. A hub that is away meanwhile is waited for too. */
     void awaitDrained(String name, Duration limit) {
-        AtomicReference<String> obstacle = new AtomicReference<>("");
-        boolean isDrained = Waiting.until(limit, () -> {
-            Reply reply = hub.send(Request.get(path(name)));
-            if (reply.isOutage()) {
-                obstacle.set(String.valueOf(hub.failure(reply).getMessage()));
-                return false;
-            }
-            ObjectNode edge = require(name, reply);
-            if (!edge.at("/spec/drain").asBoolean()) {
-                throw new DroverException("the drain of " + name + " was called off; drain it again to go on");
-            }
-            Condition drained = Condition.of(edge, "Drained");
-            obstacle.set(drained.message());
-            return drained.isTrue();
-        });
-        if (!isDrained) {
-            throw new DroverException(name + " is not drained after " + limit.toSeconds() + " s (" + obstacle.get()
-                    + "); the drain goes on, and `drover status` shows what holds it up");
-        }
+        new EdgeCluster(hub, name)
+                .await(
+                        limit,
+                        edge -> {
+                            if (!edge.at("/spec/drain").asBoolean()) {
+                                throw new DroverException(
+                                        "the drain of " + name + " was called off; drain it again to go on");
+                            }
+                            return Condition.of(edge, "Drained");
+                        },
+                        obstacle -> name + " is not drained after " + limit.toSeconds() + " s (" + obstacle
+                                + "); the drain goes on, and `drover status` shows what holds it up");
     }
 
     private void storeCredentials(String name, Map<String, String> credentials) {
@@ -104,19 +95,6 @@ record Edges(Connection hub) {
     }
 
     private void change(String name, ObjectNode spec) {
-        require(name, hub.send(Request.mergePatch(path(name), Json.object().set("spec", spec))));
-    }
-
-    private ObjectNode require(String name, Reply reply) {
-        if (!reply.isNotFound()) {
-            return hub.require(reply);
-        }
-        throw reply.isAbsent(ObjectKey.ofEdge(name))
-                ? new DroverException("the hub has no edge " + name + "; `drover status` lists those it has")
-                : hub.notInstalled();
-    }
-
-    private static String path(String name) {
-        return ApiPaths.object(Connection.API, PLURAL, "", name);
+        new EdgeCluster(hub, name).patch(Json.object().set("spec", spec));
     }
 }

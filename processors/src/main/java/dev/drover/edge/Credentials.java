@@ -37,10 +37,6 @@ final class Credentials implements AutoCloseable {
     /** The Secret's revision in the hub's cache before it was read, so that a change during the read is noticed. */
     private Optional<String> revision = Optional.empty();
 
-    Credentials(Clients clients, HubStore hub, Runnable beforeClosing) {
-        this("", clients, Map.of(), hub, beforeClosing);
-    }
-
     Credentials(
             String edge,
             Clients clients,

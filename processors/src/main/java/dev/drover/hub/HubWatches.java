@@ -127,6 +127,12 @@ public final class HubWatches implements AutoCloseable {
 
     /** Ends every watch. Nothing counts as fully listed until the hub is back. */
     public synchronized void lose(Exception cause) {
+        boolean isMerelyThrottled = Failures.code(cause) == 429
+                && hub.reachedSince().isPresent()
+                && watches.values().stream().noneMatch(Watch::isBroken);
+        if (isMerelyThrottled) {
+            return; // Its watches work, and a new listing would add to its load. The Lease limits how long this lasts.
+        }
         if (hub.lost() && !isClosed) {
             LOG.warn("Waiting for the hub; all copies stay as they are: {}", Text.oneLine(Failures.describe(cause)));
         }
