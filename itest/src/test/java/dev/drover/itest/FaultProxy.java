@@ -47,8 +47,9 @@ final class FaultProxy implements AutoCloseable {
             return !method.equals("GET");
         }
 
+        /** Whether it lists the copies of a kind, as the start of a watch does. */
         boolean isListing() {
-            return path.contains("limit=") && !path.contains("watch=");
+            return path.contains("labelSelector=") && !path.contains("watch=");
         }
     }
 

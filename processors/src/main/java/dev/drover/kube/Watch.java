@@ -47,7 +47,7 @@ public final class Watch implements AutoCloseable {
     private final Set<ObjectKey> keys = new HashSet<>();
     private boolean isListed;
     private boolean isOver;
-    private boolean isStalled;
+    private boolean wasBroken;
 
     private Watch(ApiServer server, Resource resource, String version, Map<String, String> labels, Listener listener) {
         String collection = ApiPaths.collection(resource, version, "");
@@ -110,19 +110,19 @@ public final class Watch implements AutoCloseable {
      */
     public boolean isBroken() {
         synchronized (this) {
-            if (isOver || isStalled || !isListed) {
-                return isOver || isStalled;
+            if (isOver || wasBroken || !isListed) {
+                return isOver || wasBroken;
             }
         }
-        if (!informer.isWatching()) {
-            return true;
+        if (informer.isWatching()) {
+            if (!audit.isStalled(informer.lastSyncResourceVersion())) {
+                return false;
+            }
+            LOG.warn("The watch of {} at {} has fallen behind; listing again", resource.kind(), server.address());
         }
-        if (!audit.isStalled(informer.lastSyncResourceVersion())) {
-            return false;
-        }
-        LOG.warn("The watch of {} at {} has fallen behind; listing again", resource.kind(), server.address());
+        // The informer may reconnect by itself, but its owner now waits for a new listing, which this one never gives.
         synchronized (this) {
-            isStalled = true;
+            wasBroken = true;
         }
         return true;
     }
