@@ -14,8 +14,9 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** A child process. It inherits no environment and has an empty home, so it can find no cluster by itself. */
-final class Child implements AutoCloseable {
-    static final Path PROJECT = Path.of(System.getProperty("project.root")).normalize();
+public final class Child implements AutoCloseable {
+    public static final Path PROJECT =
+            Path.of(System.getProperty("project.root")).normalize();
 
     record Exit(int code, String out, String err) {
         /** The output of a command that had to succeed. */

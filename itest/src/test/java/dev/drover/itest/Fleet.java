@@ -10,21 +10,29 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** A hub with Drover installed, two joined edges in the region "eu", and Drover itself. */
-final class Fleet implements AutoCloseable {
+/** A hub with Drover installed, joined edges in the region "eu", and Drover itself. */
+public final class Fleet implements AutoCloseable {
     /** The edges lack this gate, so they accept a container's stop signal and do not store it. */
     private static final String HUB_GATE = "--feature-gates=ContainerStopSignals=true";
 
-    private final Sandbox sandbox = Sandbox.start(2, HUB_GATE);
+    private final Sandbox sandbox;
     private final Clients clients = new Clients();
 
-    final Site hub = new Site(sandbox.hub(), sandbox.kubectl(), clients);
-    final List<Site> edges = sandbox.edges().stream()
-            .map(edge -> new Site(edge, sandbox.kubectl(), clients))
-            .toList();
-    final RunningDrover drover = new RunningDrover(hub.kubeconfig());
+    public final Site hub;
+    public final List<Site> edges;
+    public final RunningDrover drover;
 
     Fleet() {
+        this(2);
+    }
+
+    public Fleet(int edgeCount) {
+        sandbox = Sandbox.start(edgeCount, HUB_GATE);
+        hub = new Site(sandbox.hub(), sandbox.kubectl(), clients);
+        edges = sandbox.edges().stream()
+                .map(edge -> new Site(edge, sandbox.kubectl(), clients))
+                .toList();
+        drover = new RunningDrover(hub.kubeconfig());
         command("install");
         edges.forEach(this::join);
     }
@@ -72,7 +80,7 @@ final class Fleet implements AutoCloseable {
     }
 
     /** Whether a condition is True, however old the status. */
-    static boolean claims(JsonNode object, String condition) {
+    public static boolean claims(JsonNode object, String condition) {
         return object.at("/status/conditions")
                 .valueStream()
                 .anyMatch(each -> each.path("type").asText().equals(condition)

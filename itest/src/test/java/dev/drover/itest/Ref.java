@@ -4,32 +4,32 @@ import dev.drover.kube.ApiPaths;
 import java.util.Locale;
 
 /** Names one object, in whichever cluster. The namespace of a cluster-scoped object is the empty string. */
-record Ref(String apiVersion, String kind, String namespace, String name) {
-    static Ref ofNamespace(String name) {
+public record Ref(String apiVersion, String kind, String namespace, String name) {
+    public static Ref ofNamespace(String name) {
         return new Ref("v1", "Namespace", "", name);
     }
 
-    static Ref ofEdge(String name) {
+    public static Ref ofEdge(String name) {
         return new Ref("drover.dev/v1alpha1", "EdgeCluster", "", name);
     }
 
-    static Ref ofPolicy(String name) {
+    public static Ref ofPolicy(String name) {
         return new Ref("drover.dev/v1alpha1", "Propagation", "", name);
     }
 
-    Ref named(String other) {
+    public Ref named(String other) {
         return new Ref(apiVersion, kind, namespace, other);
     }
 
-    String plural() {
+    public String plural() {
         return kind.toLowerCase(Locale.ROOT).replaceFirst("s$", "se").replaceFirst("y$", "ie") + "s";
     }
 
-    String collection() {
+    public String collection() {
         return ApiPaths.collection(apiVersion, plural(), namespace);
     }
 
-    String path() {
+    public String path() {
         return ApiPaths.object(apiVersion, plural(), namespace, name);
     }
 

@@ -19,7 +19,11 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 
 /** The fleet's one {@code drover run}, through all its restarts. */
-final class RunningDrover {
+public final class RunningDrover {
+    /** One test's deletions would count against the next. A test's own {@code --set} outranks these. */
+    private static final Map<String, String> NO_BRAKE =
+            Map.of("DROVER_BRAKE_OBJECTS", "off", "DROVER_BRAKE_EDGES", "off");
+
     private final HttpClient http = HttpClient.newBuilder()
             .proxy(HttpClient.Builder.NO_PROXY)
             .version(HttpClient.Version.HTTP_1_1)
@@ -37,24 +41,41 @@ final class RunningDrover {
     }
 
     /** Returns once a Drover with these further flags is ready. One that already runs with them is kept. */
-    void start(Object... flags) {
+    public void start(Object... flags) {
         startAs(admin, flags);
     }
 
     void startAs(Path kubeconfig, Object... flags) {
+        launchAs(kubeconfig, flags);
+        Waiting.until(Waits.LIMIT, () -> !isAlive() || isReady());
+        assertThat(get("/readyz").code()).as("/readyz").isEqualTo(200);
+    }
+
+    /** Starts it and does not wait, so the hub may be down. */
+    public void launch() {
+        launchAs(admin);
+    }
+
+    public boolean isAlive() {
+        return process().isAlive();
+    }
+
+    public boolean isReady() {
+        return get("/readyz").isOk();
+    }
+
+    private void launchAs(Path kubeconfig, Object... flags) {
         List<Object> wanted = new ArrayList<>(List.of("run", "--kubeconfig", kubeconfig, "--http-port", port));
         wanted.addAll(List.of("--set", "drover.edge.unreachable-after=10s"));
         wanted.addAll(List.of(flags));
         if (!wanted.equals(arguments) || !process().isAlive()) {
             kill();
             arguments = wanted;
-            lives.add(Child.drover(arguments, Map.of()));
+            lives.add(Child.drover(arguments, NO_BRAKE));
         }
-        Waiting.until(Waits.LIMIT, () -> !process().isAlive() || get("/readyz").isOk());
-        assertThat(get("/readyz").code()).as("/readyz").isEqualTo(200);
     }
 
-    void kill() {
+    public void kill() {
         lives.forEach(Child::kill);
     }
 
@@ -84,7 +105,7 @@ final class RunningDrover {
     }
 
     /** What it has logged since {@link #clearLog}. */
-    String log() {
+    public String log() {
         return lives.stream().map(Child::output).collect(Collectors.joining()).substring(logStart);
     }
 

@@ -9,10 +9,10 @@ import org.junit.jupiter.api.extension.ParameterResolver;
 import org.junit.jupiter.api.extension.TestExecutionExceptionHandler;
 
 /** Gives all test classes one {@link Fleet}, which JUnit closes at the end, and prints Drover's log on a failure. */
-final class SharedFleet
+public final class SharedFleet
         implements ParameterResolver, TestExecutionExceptionHandler, LifecycleMethodExecutionExceptionHandler {
     /** For a class that starts a fleet of its own: ends the shared one first. */
-    static final class Ended implements BeforeAllCallback {
+    public static final class Ended implements BeforeAllCallback {
         @Override
         public void beforeAll(ExtensionContext context) {
             Optional.ofNullable(store(context).remove(Fleet.class, Fleet.class)).ifPresent(Fleet::close);

@@ -28,7 +28,7 @@ import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 
 /** The hub or an edge, as its admin sees it. Bodies are YAML, and writes go under kubectl's manager names. */
-final class Site {
+public final class Site {
     private static final ObjectMapper MAPPER = new ObjectMapper();
 
     /** Not those answered 403: controllers keep trying to write into the terminating Namespaces of earlier tests. */
@@ -46,11 +46,11 @@ final class Site {
         this.server = clients.connect(HubKubeconfig.load(Optional.of(kubeconfig()), Optional.empty(), Map.of()));
     }
 
-    static JsonNode yaml(String text) {
+    public static JsonNode yaml(String text) {
         return MAPPER.valueToTree(new Load(LoadSettings.builder().build()).loadFromString(text));
     }
 
-    String name() {
+    public String name() {
         return cluster.name();
     }
 
@@ -58,11 +58,11 @@ final class Site {
         return cluster.kubeconfig();
     }
 
-    void stop() {
+    public void stop() {
         cluster.stop();
     }
 
-    void start() {
+    public void start() {
         cluster.start();
         awaitAnswer();
     }
@@ -82,21 +82,27 @@ final class Site {
     }
 
     /** A missing node if there is no such object. */
-    JsonNode get(Ref ref) {
+    public JsonNode get(Ref ref) {
         Reply reply = send(Request.get(ref.path()));
         return reply.isNotFound() ? MissingNode.getInstance() : require(reply);
     }
 
-    boolean has(Ref ref) {
+    public boolean has(Ref ref) {
         return !get(ref).isMissingNode();
     }
 
     /** Every object of the same kind, in the same namespace. */
-    List<JsonNode> listLike(Ref ref) {
+    public List<JsonNode> listLike(Ref ref) {
         return require(send(Request.get(ref.collection())))
                 .path("items")
                 .valueStream()
                 .toList();
+    }
+
+    /** The revision of the sandbox's etcd, which every write to any of its clusters raises. */
+    public long revision() {
+        Reply list = send(Request.get(Ref.ofNamespace("").collection() + "?limit=1"));
+        return require(list).at("/metadata/resourceVersion").asLong();
     }
 
     /** Fails unless the object is there and is not being deleted. The same UID later shows that it never was. */
@@ -109,7 +115,7 @@ final class Site {
     }
 
     /** The body leaves out what the reference says. */
-    void apply(Ref ref, String body) {
+    public void apply(Ref ref, String body) {
         require(tryApply(ref, body, ""));
     }
 
@@ -127,7 +133,7 @@ final class Site {
     }
 
     /** A merge patch. */
-    void patch(Ref ref, String patch) {
+    public void patch(Ref ref, String patch) {
         patch(ref, yaml(patch));
     }
 
@@ -136,7 +142,7 @@ final class Site {
     }
 
     /** Harmless if there is no such object. */
-    void delete(Ref ref) {
+    public void delete(Ref ref) {
         Reply reply = write("DELETE", ref.path(), "application/json", Json.object());
         if (!reply.isNotFound()) {
             require(reply);
@@ -149,7 +155,7 @@ final class Site {
     }
 
     /** How often the server has been asked to create or change objects, even to no effect, by their plural. */
-    Map<String, Long> writes(String subresource) {
+    public Map<String, Long> writes(String subresource) {
         Reply metrics = send(Request.get("/metrics").accepting("text/plain"));
         assertThat(metrics.code()).isEqualTo(200);
         return WRITES.matcher(metrics.body())
@@ -158,7 +164,8 @@ final class Site {
                 .collect(groupingBy(line -> line.group(1), summingLong(line -> Long.parseLong(line.group(3)))));
     }
 
-    private Reply write(String method, String path, String type, JsonNode body) {
+    /** Any write, for a caller that expects refusals. */
+    public Reply write(String method, String path, String type, JsonNode body) {
         return send(new Request(method, path, "application/json", type, Json.write(body), Duration.ofSeconds(30)));
     }
 

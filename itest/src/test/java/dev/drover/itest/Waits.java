@@ -6,13 +6,13 @@ import org.awaitility.core.ConditionFactory;
 import org.awaitility.core.ThrowingRunnable;
 
 /** Assertions over time. */
-final class Waits {
+public final class Waits {
     /** Only a failing test waits this long. It is three times Drover's longest backoff. */
     static final Duration LIMIT = Duration.ofSeconds(90);
 
     private Waits() {}
 
-    static void eventually(ThrowingRunnable assertion) {
+    public static void eventually(ThrowingRunnable assertion) {
         polling().atMost(LIMIT).untilAsserted(assertion);
     }
 

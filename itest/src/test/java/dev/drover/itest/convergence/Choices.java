@@ -1,0 +1,116 @@
+package dev.drover.itest.convergence;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.itest.Ref;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Bounds on the edges that policies had during a round.
+ *
+ * <p>Drover watches each kind by itself, so it may see any version of a policy beside any version of an edge, an object
+ * or a Namespace. "May" means under one such mix, and "keeps" under all.
+ */
+final class Choices {
+    private final Round round;
+
+    /** Where a copy may have been at some time. That opens a cordoned edge to a policy that selects it. */
+    private final Set<Spot> occupied = new HashSet<>();
+
+    Choices(Round round) {
+        this.round = round;
+        occupied.addAll(round.before.edges().keySet());
+        List<Policy> policies = round.states.stream()
+                .flatMap(state -> state.world().policies().values().stream())
+                .distinct()
+                .toList();
+        for (int size = -1; size != occupied.size(); ) {
+            size = occupied.size();
+            for (Policy policy : policies) {
+                round.world().edges().keySet().stream()
+                        .filter(edge -> mayHave(policy, edge))
+                        .forEach(edge -> occupy(policy, edge));
+            }
+        }
+    }
+
+    private void occupy(Policy policy, String edge) {
+        selectable(policy, edge).forEach(spot -> occupied.addAll(List.of(spot, spot.home())));
+    }
+
+    boolean mayHave(Policy policy, String edge) {
+        List<Edge> admitted =
+                round.versionsOfEdge(edge).stream().filter(policy::admits).toList();
+        return !admitted.isEmpty()
+                && (round.versionsOfEdge(edge).stream().anyMatch(each -> !each.isCordoned())
+                        || had(policy, edge)
+                        || versionsUpTo(policy, round.states.size() - 1)
+                                .anyMatch(each -> selectable(each, edge).anyMatch(occupied::contains)));
+    }
+
+    /** Whether it had the edge at the checkpoint, and has had no cause to give it up by the given state. */
+    boolean keeps(Policy policy, String edge, int state) {
+        List<Policy> versions = versionsUpTo(policy, state).toList();
+        for (int at = 1; at < versions.size(); at++) {
+            if (versions.get(at).reach().count() < versions.get(at - 1).reach().count()) {
+                return false;
+            }
+        }
+        return had(policy, edge)
+                && versions.stream()
+                        .allMatch(each -> round.versionsOfEdge(edge).stream().allMatch(each::admits));
+    }
+
+    /** Whether a version of a policy selects a version of an object, under each set of labels that its home had. */
+    Stream<Boolean> selections(Policy policy, Item item) {
+        List<Item> homes = round.versions(Ref.ofNamespace(item.ref().namespace()));
+        Stream<JsonNode> labels =
+                homes.isEmpty() ? Stream.of(item.labels()) : homes.stream().map(Item::labels);
+        return labels.map(each -> policy.selects(item, each));
+    }
+
+    /** Its versions in order, one for each state in which it exists. */
+    Stream<Policy> versionsUpTo(Policy policy, int state) {
+        return round.states.stream()
+                .limit(state + 1L)
+                .map(each -> each.world().policies().get(policy.name()))
+                .filter(each -> each != null && each.isSameAs(policy));
+    }
+
+    void check(Snapshot now, Findings findings) {
+        World world = round.world();
+        for (Policy policy : world.policies().values()) {
+            List<String> chosen = now.chosenBy(policy);
+            String subject = "policy " + policy.name() + " has chosen " + chosen;
+            long open = world.edges().values().stream()
+                    .filter(edge -> policy.admits(edge) && !edge.isCordoned())
+                    .count();
+            int count = policy.reach().count();
+            findings.expect(chosen.equals(chosen.stream().sorted().toList()), subject + ", out of order");
+            findings.expect(
+                    chosen.size() <= count && chosen.size() >= Math.min(count, open), subject + ": wrong count");
+            for (Edge edge : world.edges().values()) {
+                boolean must = policy.mustChoose(edge) || keeps(policy, edge.name(), round.states.size() - 1);
+                boolean may = policy.admits(edge) && mayHave(policy, edge.name());
+                findings.expect(!must || chosen.contains(edge.name()), subject + ", without " + edge);
+                findings.expect(may || !chosen.contains(edge.name()), subject + ", despite " + edge);
+            }
+        }
+    }
+
+    private boolean had(Policy policy, String edge) {
+        Policy first = round.states.get(0).world().policies().get(policy.name());
+        return first != null
+                && first.isSameAs(policy)
+                && round.before.chosenBy(policy).contains(edge);
+    }
+
+    private Stream<Spot> selectable(Policy policy, String edge) {
+        return round.refs().stream()
+                .filter(ref -> round.versions(ref).stream()
+                        .anyMatch(item -> selections(policy, item).anyMatch(is -> is)))
+                .map(ref -> new Spot(edge, ref));
+    }
+}

@@ -1,0 +1,103 @@
+package dev.drover.itest.convergence;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.drover.itest.Child;
+import dev.drover.itest.Fleet;
+import dev.drover.itest.SharedFleet;
+import dev.drover.itest.convergence.Findings.Seen;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** Random moves on a fleet of its own, checked against a model. docs/development.md says how to run and replay it. */
+@Order(Integer.MAX_VALUE - 1)
+@ExtendWith(SharedFleet.Ended.class)
+class ConvergenceIT {
+    private static final long USUAL_SEED = 52;
+    private static final int USUAL_STEPS = 110;
+    private static final List<String> EDGES = List.of("edge-1", "edge-2", "edge-3");
+    private static final int MOVES_SHOWN = 70;
+
+    private final long seed = number("convergence.seed", USUAL_SEED);
+    private final int steps = Math.toIntExact(number("convergence.steps", USUAL_STEPS));
+    private final List<String> journal = new ArrayList<>();
+
+    @Test
+    void theFleetConvergesWhateverHappens() throws IOException {
+        assertThat(steps).as("convergence.steps").isGreaterThanOrEqualTo(50);
+        Path folder = Files.createDirectories(Child.PROJECT.resolve("itest/target/convergence/" + seed));
+        try (Fleet fleet = new Fleet(EDGES.size())) {
+            try {
+                play(new Run(fleet));
+            } catch (AssertionError | RuntimeException failure) {
+                throw new AssertionError(report(failure, folder), failure);
+            } finally {
+                Files.write(folder.resolve("moves.log"), journal);
+                Files.writeString(folder.resolve("drover.log"), fleet.drover.log());
+            }
+        }
+    }
+
+    @Test
+    void theSeedAloneFixesTheMoves() {
+        List<Move> shorter = Script.of(seed, 500, EDGES).subList(0, 500);
+
+        assertThat(Script.of(seed, 900, EDGES)).startsWith(shorter.toArray(Move[]::new));
+        assertThat(Script.of(seed + 1, 500, EDGES).subList(0, 500)).isNotEqualTo(shorter);
+    }
+
+    @Test
+    void theUsualRunHasEveryKindOfDisruption() {
+        assertThat(Script.of(USUAL_SEED, USUAL_STEPS, EDGES))
+                .contains(new Move.Stop(Script.DROVER), new Move.Stop(Script.HUB))
+                .hasAtLeastOneElementOfType(Move.Miss.class);
+    }
+
+    private void play(Run run) {
+        for (Move move : Script.of(seed, steps, EDGES)) {
+            String line = "%s %4d %s".formatted(Instant.now(), journal.size() + 1, move);
+            journal.add(line);
+            if (!run.play(move)) {
+                journal.set(journal.size() - 1, line + " (no effect)");
+            }
+            if (move instanceof Move.Checkpoint) {
+                System.out.printf("%s Seed %d has passed step %d: %s%n", Instant.now(), seed, journal.size(), run.seen);
+            }
+        }
+        assertThat(run.seen.keySet())
+                .as("what the run came across")
+                .contains(Seen.DELIVERED, Seen.COMPARED, Seen.KEPT_ITS_UID, Seen.DELETED, Seen.STRANGER_UNTOUCHED)
+                .contains(Seen.POLICY_STATUS, Seen.WORKLOAD_STATUS);
+    }
+
+    private String report(Throwable failure, Path folder) {
+        return """
+                Seed %d failed at step %d. %s
+                The last moves:
+                %s
+                All moves and Drover's log are in %s. To replay:
+                mvn verify -pl itest -am -Dtest=NONE -Dsurefire.failIfNoSpecifiedTests=false -Dit.test=ConvergenceIT \
+                -Dconvergence.seed=%d -Dconvergence.steps=%d
+                """.formatted(
+                        seed,
+                        journal.size(),
+                        failure.getMessage(),
+                        String.join("\n", journal.subList(Math.max(0, journal.size() - MOVES_SHOWN), journal.size())),
+                        folder,
+                        seed,
+                        steps);
+    }
+
+    private static long number(String property, long usual) {
+        String text = System.getProperty(property, String.valueOf(usual));
+        assertThat(text).as("%s is a whole number", property).matches("-?\\d{1,18}");
+        return Long.parseLong(text);
+    }
+}

@@ -1,0 +1,48 @@
+package dev.drover.itest.convergence;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+
+/** The result of holding one snapshot against the model. */
+final class Findings {
+    /** What the checks came across. A run that saw none of something proves nothing about it. */
+    enum Seen {
+        DELIVERED,
+        COMPARED,
+        KEPT_ITS_UID,
+        DELETED,
+        RELEASED,
+        HELD,
+        ADOPTED,
+        STRANGER_UNTOUCHED,
+        CONFLICT,
+        POLICY_STATUS,
+        WORKLOAD_STATUS
+    }
+
+    /** What is not yet as it should be. */
+    final List<String> pending = new ArrayList<>();
+
+    /** What no waiting can put right. */
+    final List<String> broken = new ArrayList<>();
+
+    final Map<Seen, Integer> seen = new EnumMap<>(Seen.class);
+
+    void expect(boolean isSo, String otherwise) {
+        if (!isSo) {
+            pending.add(otherwise);
+        }
+    }
+
+    void insist(boolean isSo, String otherwise) {
+        if (!isSo) {
+            broken.add(otherwise);
+        }
+    }
+
+    void count(Seen what) {
+        seen.merge(what, 1, Integer::sum);
+    }
+}

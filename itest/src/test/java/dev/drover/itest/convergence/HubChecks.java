@@ -1,0 +1,152 @@
+package dev.drover.itest.convergence;
+
+import static dev.drover.itest.Fleet.claims;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.itest.Ref;
+import dev.drover.itest.convergence.Findings.Seen;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Checks that the hub's objects are as the test left them, and that their status is true. */
+record HubChecks(World world, Marks marks, Snapshot now, Map<Spot, Wish> wishes, Findings findings) {
+    private static final int MOST_PROBLEMS = 20;
+
+    void check() {
+        now.hub().keySet().stream()
+                .filter(ref -> !ref.apiVersion().startsWith("drover.dev/"))
+                .forEach(ref -> findings.expect(world.items().containsKey(ref), ref + " is still on the hub"));
+        world.items().values().forEach(this::item);
+        world.policies().values().forEach(this::policy);
+        world.edges().values().forEach(this::edge);
+    }
+
+    private void item(Item item) {
+        JsonNode object = now.onHub(item.ref());
+        findings.insist(
+                item.sort().essence(object).equals(item.sort().essence(item.body()))
+                        && !object.at("/metadata/finalizers").toString().contains("drover"),
+                item.ref() + " was changed on the hub: " + object);
+        List<Spot> targets = wishes.keySet().stream()
+                .filter(spot -> spot.ref().equals(item.ref()))
+                .toList();
+        String says = item.ref() + " with the targets " + targets + " says " + object.path("status");
+        switch (item.sort()) {
+            case DEPLOYMENT -> deployment(object, targets, says);
+            case GADGET -> gadget(object, targets, says);
+            default -> findings.expect(!claims(object, "Complete") && !claims(object, "Failed"), says);
+        }
+    }
+
+    /** Each edge has all its pods ready or none, so the weakest edge's share is all or nothing too. */
+    private void deployment(JsonNode object, List<Spot> targets, String says) {
+        boolean isApplied = !targets.isEmpty()
+                && targets.stream().allMatch(spot -> standing(spot).isApplied());
+        boolean isReady =
+                isApplied && targets.stream().allMatch(spot -> standing(spot).isReady());
+        int ready = isReady ? object.at("/spec/replicas").asInt() : 0;
+        findings.count(Seen.WORKLOAD_STATUS);
+        findings.expect(
+                object.at("/status/readyReplicas").asInt() == ready
+                        && object.at("/status/availableReplicas").asInt() == ready
+                        && claims(object, "Available") == isReady,
+                says + ", but " + ready + " are ready");
+        findings.expect(
+                targets.isEmpty() || isObserved(object) == isApplied,
+                says + ", but its copies are " + (isApplied ? "current" : "not all current"));
+    }
+
+    private void gadget(JsonNode object, List<Spot> targets, String says) {
+        boolean mayBeReady = !targets.isEmpty()
+                && targets.stream().allMatch(spot -> standing(spot).isReady() && claims(now.at(spot), "Ready"));
+        findings.expect(claims(object, "Ready") == mayBeReady, says);
+    }
+
+    private void policy(Policy policy) {
+        JsonNode object = now.onHub(Ref.ofPolicy(policy.name()));
+        Map<String, Standing> copies = new HashMap<>();
+        wishes.forEach((spot, wish) -> {
+            if (wish.policies().contains(policy)) {
+                copies.put(spot.toString(), standing(spot));
+            }
+        });
+        long applied = copies.values().stream().filter(Standing::isApplied).count();
+        long ready = copies.values().stream().filter(Standing::isReady).count();
+        JsonNode status = object.path("status");
+        findings.count(Seen.POLICY_STATUS);
+        findings.expect(
+                isObserved(object)
+                        && status.at("/copies/desired").asLong() == copies.size()
+                        && status.at("/copies/applied").asLong() == applied
+                        && status.at("/copies/ready").asLong() == ready
+                        && claims(object, "Applied") == (applied > 0 && applied == copies.size())
+                        && claims(object, "Ready") == (ready > 0 && ready == copies.size()),
+                "policy %s has %d copies desired, %d applied and %d ready, but says %s"
+                        .formatted(policy.name(), copies.size(), applied, ready, status));
+        problems(policy, copies, status.path("problems"));
+    }
+
+    private void problems(Policy policy, Map<String, Standing> copies, JsonNode problems) {
+        Map<String, JsonNode> shown = bySpot(problems);
+        shown.forEach((spot, problem) -> {
+            Set<String> reasons = copies.containsKey(spot) ? copies.get(spot).reasons() : reasonsToStay(spot);
+            String reason = problem.path("reason").asText();
+            findings.expect(
+                    reasons.contains(reason), "policy " + policy.name() + " shows " + problem + ", not " + reasons);
+            if (reason.equals("Conflict")) {
+                findings.count(Seen.CONFLICT);
+            }
+        });
+        copies.forEach((spot, standing) -> findings.expect(
+                standing.reasons().isEmpty() || shown.containsKey(spot) || problems.size() == MOST_PROBLEMS,
+                "policy " + policy.name() + " does not show " + standing.reasons() + " for " + spot));
+    }
+
+    private void edge(Edge edge) {
+        JsonNode object = now.onHub(Ref.ofEdge(edge.name()));
+        List<Spot> copies = now.copies(marks)
+                .filter(spot -> spot.edge().equals(edge.name()))
+                .toList();
+        findings.expect(
+                isObserved(object)
+                        && claims(object, "Ready")
+                        && claims(object, "Drained") == (edge.isDraining() && copies.isEmpty())
+                        && !claims(object, "WithdrawalHeld")
+                        && !claims(object, "HubBehind"),
+                edge + " holds " + copies.size() + " copies, and says " + object.path("status"));
+        Map<String, JsonNode> shown = bySpot(object.at("/status/problems"));
+        shown.forEach((spot, problem) -> findings.expect(
+                reasonsToStay(spot).contains(problem.path("reason").asText()), edge.name() + " shows " + problem));
+        copies.stream()
+                .filter(spot -> !wishes.containsKey(spot) && spot.sort() != Sort.NAMESPACE)
+                .forEach(spot -> findings.expect(
+                        shown.containsKey(spot.toString()) || shown.size() == MOST_PROBLEMS,
+                        edge.name() + " does not show what keeps " + spot));
+    }
+
+    /** For a problem that is not about a wanted copy: it must be about one that is still there. */
+    private Set<String> reasonsToStay(String spot) {
+        boolean lingers = now.copies(marks)
+                .anyMatch(copy -> !wishes.containsKey(copy) && copy.toString().equals(spot));
+        return lingers ? Set.of("Held") : Set.of();
+    }
+
+    private static Map<String, JsonNode> bySpot(JsonNode problems) {
+        Map<String, JsonNode> shown = new HashMap<>();
+        problems.forEach(problem -> shown.put(
+                problem.path("object").asText() + " on "
+                        + problem.path("cluster").asText(),
+                problem));
+        return shown;
+    }
+
+    private Standing standing(Spot spot) {
+        return Standing.of(spot, wishes.get(spot), now.at(spot), marks);
+    }
+
+    static boolean isObserved(JsonNode object) {
+        return object.at("/status/observedGeneration").equals(object.at("/metadata/generation"));
+    }
+}

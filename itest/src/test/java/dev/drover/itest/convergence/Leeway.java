@@ -1,0 +1,162 @@
+package dev.drover.itest.convergence;
+
+import dev.drover.itest.Ref;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/**
+ * What Drover was entitled to do at one spot, at any time in a round. How far it had got when the next move came is up
+ * to chance, so the checks allow all of this, and nothing else.
+ */
+final class Leeway {
+    static final Duration GRACE = Duration.ofSeconds(2);
+
+    /** To create a copy, or take back a released one. */
+    boolean mayCreate;
+
+    boolean mayUpdate;
+    boolean mayAdopt;
+
+    /** The rules that a copy may have recorded. */
+    final Set<Removal> rules = EnumSet.noneOf(Removal.class);
+
+    /** The policies that may ever have wanted it. While they exist, their suspend and their Orphan still count. */
+    final Set<String> formers = new HashSet<>();
+
+    /** False if the copy was suspended throughout, or was never unwanted for as long as the grace period. */
+    final boolean mayWithdraw;
+
+    private final Round round;
+    private final Choices choices;
+    private final String edge;
+    private final Set<String> claimants = new HashSet<>();
+
+    Leeway(Spot spot, Round round, Choices choices) {
+        this.round = round;
+        this.choices = choices;
+        this.edge = spot.edge();
+        // A Namespace is there for its own sake, or for what is in it.
+        List<Ref> causes = round.refs().stream()
+                .filter(ref -> new Spot(edge, ref).isWithin(spot))
+                .toList();
+        causes.forEach(ref -> consider(ref, ref.equals(spot.ref())));
+        boolean isFrozen = round.versionsOfEdge(edge).stream().allMatch(Edge::isSuspended);
+        mayCreate &= !isFrozen;
+        mayUpdate &= !isFrozen;
+        mayAdopt &= !isFrozen && spot.sort() != Sort.NAMESPACE;
+        mayWithdraw = !isFrozen && !wasSuspendedThroughout(spot.ref()) && !wasWantedThroughout(causes);
+        formers.addAll(claimants);
+        formers.addAll(round.formers.getOrDefault(spot, Set.of()));
+        if (maySpare(round.versions(spot.ref()))) {
+            rules.add(Removal.ORPHAN);
+        }
+    }
+
+    /** Whether anything asked for a release when the copy was already unwanted, and so could no longer record it. */
+    private boolean maySpare(List<Item> versions) {
+        boolean isLeftToPolicies = versions.isEmpty()
+                || versions.stream().anyMatch(item -> item.removal().isEmpty());
+        return versions.stream()
+                        .anyMatch(item ->
+                                Marks.annotation(item.body(), Marks.ON_REMOVAL).equals(Removal.ORPHAN.word))
+                || (isLeftToPolicies
+                        && formers.stream()
+                                .flatMap(name ->
+                                        round.versions(world -> world.policies().get(name)).stream())
+                                .anyMatch(policy -> policy.terms().removal() == Removal.ORPHAN));
+    }
+
+    /** Whether it was wanted at the checkpoint, and all that may have wanted it since were suspended all along. */
+    private boolean wasSuspendedThroughout(Ref ref) {
+        return isCertainlyWanted(ref, 0)
+                && claimants.stream()
+                        .allMatch(name -> round.states.stream()
+                                .map(state -> state.world().policies().get(name))
+                                .allMatch(policy ->
+                                        policy != null && policy.terms().isSuspended()));
+    }
+
+    private void consider(Ref ref, boolean isItself) {
+        List<Item> versions = round.versions(ref);
+        Map<Policy, Boolean> mayClaim = new HashMap<>();
+        for (int state = 0; state < round.states.size(); state++) {
+            Map<String, Policy> policies = round.states.get(state).world().policies();
+            if (state > 0 && policies.equals(round.states.get(state - 1).world().policies())) {
+                continue;
+            }
+            int upTo = state;
+            List<Policy> possible = policies.values().stream()
+                    .filter(policy -> mayClaim.computeIfAbsent(policy, each -> mayClaim(each, versions)))
+                    .toList();
+            List<Policy> steady = possible.stream()
+                    .filter(policy -> isSteady(policy, versions, upTo))
+                    .toList();
+            Predicate<Predicate<Policy.Terms>> binds = term -> steady.stream()
+                    .anyMatch(policy -> choices.versionsUpTo(policy, upTo).allMatch(each -> term.test(each.terms())));
+            possible.forEach(policy -> allow(policy.terms(), versions, binds));
+            possible.forEach(policy -> claimants.add(policy.name()));
+            if (!isItself && !possible.isEmpty()) {
+                rules.add(Removal.DELETE);
+            }
+        }
+    }
+
+    /** @param binds whether a policy that certainly claims the copy has had a term all along, which then prevails */
+    private void allow(Policy.Terms terms, List<Item> versions, Predicate<Predicate<Policy.Terms>> binds) {
+        boolean mayWrite = !terms.isSuspended() && !binds.test(Policy.Terms::isSuspended);
+        mayCreate |= mayWrite;
+        mayUpdate |= mayWrite && !terms.isCreateOnly() && !binds.test(Policy.Terms::isCreateOnly);
+        mayAdopt |= mayWrite && terms.adopts() && !binds.test(each -> !each.adopts());
+        Removal rule = binds.test(each -> each.removal() == Removal.ORPHAN) ? Removal.ORPHAN : terms.removal();
+        versions.forEach(item -> rules.add(item.removal().orElse(rule)));
+    }
+
+    private boolean mayClaim(Policy policy, List<Item> versions) {
+        return versions.stream()
+                        .anyMatch(item -> choices.selections(policy, item).anyMatch(is -> is))
+                && choices.mayHave(policy, edge);
+    }
+
+    private boolean isSteady(Policy policy, List<Item> versions, int state) {
+        return choices.keeps(policy, edge, state)
+                && choices.versionsUpTo(policy, state)
+                        .distinct()
+                        .allMatch(each -> versions.stream()
+                                .allMatch(item -> choices.selections(each, item).allMatch(is -> is)));
+    }
+
+    /** A withdrawal needs a fresh read of the hub, so only states that the hub was really in count here. */
+    private boolean wasWantedThroughout(List<Ref> causes) {
+        int[] doubtful = IntStream.range(0, round.states.size())
+                .filter(state -> causes.stream().noneMatch(ref -> isCertainlyWanted(ref, state)))
+                .toArray();
+        if (doubtful.length == 0) {
+            return true;
+        }
+        int wantedAgain = doubtful[doubtful.length - 1] + 1;
+        return wantedAgain < round.states.size()
+                && round.states
+                                .get(wantedAgain)
+                                .notAfter()
+                                .minus(round.states.get(doubtful[0]).notBefore())
+                                .compareTo(GRACE)
+                        < 0;
+    }
+
+    private boolean isCertainlyWanted(Ref ref, int state) {
+        World world = round.states.get(state).world();
+        Item item = world.items().get(ref);
+        return item != null
+                && world.policies().values().stream()
+                        .filter(policy -> world.selects(policy, item))
+                        .anyMatch(policy ->
+                                policy.mustChoose(world.edges().get(edge)) || choices.keeps(policy, edge, state));
+    }
+}

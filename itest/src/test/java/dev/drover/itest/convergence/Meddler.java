@@ -1,0 +1,143 @@
+package dev.drover.itest.convergence;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.itest.Ref;
+import dev.drover.itest.Site;
+import dev.drover.kube.Reply;
+import java.util.Set;
+
+/** Acts as an edge's admin, and tells the round what came of it. Each method says whether it did anything. */
+record Meddler(Site edge, Round round, Marks marks) {
+    private static final String JSON = "application/json";
+
+    /** The object or its Namespace has just gone, come, changed or begun to terminate. */
+    private static final Set<Integer> LOST_RACE = Set.of(403, 404, 409);
+
+    boolean meddle(Move.Meddling how, Ref ref) {
+        Spot spot = new Spot(edge.name(), ref);
+        if (round.cleared.contains(spot.home())) {
+            return false; // What is still in there is about to go.
+        }
+        return switch (how) {
+            case DRIFT -> patch(spot, "", drift(spot.sort()));
+            case ADD_A_NOTE -> patch(spot, "", "metadata: {annotations: {%s: mine}}".formatted(Marks.NOTE));
+            case REPORT_READY -> patch(spot, "/status", "status: {conditions: [{type: Ready, status: 'True'}]}");
+            case REPORT_UNREADY -> patch(spot, "/status", "status: {conditions: [{type: Ready, status: 'False'}]}");
+            case DELETE -> delete(spot);
+            case PLANT -> plant(spot, stranger(ref));
+            case PLANT_ANOTHER_HUBS -> plant(spot, anotherHubs(ref));
+            case PLANT_A_CHILD -> plantChild(spot);
+            case SWAP_FOR_A_STRANGER -> delete(spot) && plant(spot, stranger(ref));
+        };
+    }
+
+    /** Changes or removes only what every body sets, since a field that Drover never set would rightly stay. */
+    private static String drift(Sort sort) {
+        return switch (sort) {
+            case CONFIG_MAP -> "data: {colour: drifted}";
+            case SECRET -> "data: {colour: null}";
+            case GADGET -> "spec: {colour: drifted}";
+            case SERVICE -> "spec: {selector: {colour: drifted}}";
+            case DEPLOYMENT -> "spec: {replicas: 4}";
+            case CLUSTER_ROLE -> "rules: [{apiGroups: [''], resources: [pods], verbs: [drifted]}]";
+            case NAMESPACE, CLAIM, JOB -> "metadata: {labels: {%s: drifted}}".formatted(Items.TEAM);
+        };
+    }
+
+    private boolean patch(Spot spot, String subresource, String yaml) {
+        JsonNode copy = edge.get(spot.ref());
+        if (!marks.isOurs(spot.ref(), copy) || Marks.isDeleting(copy)) {
+            return false;
+        }
+        ObjectNode patch = (ObjectNode) Site.yaml(yaml);
+        patch.withObjectProperty("metadata").put("resourceVersion", Marks.version(copy));
+        String path = spot.ref().path() + subresource + "?fieldManager=kubectl-patch";
+        return write(spot, edge.write("PATCH", path, "application/merge-patch+json", patch));
+    }
+
+    private boolean delete(Spot spot) {
+        JsonNode options = Site.yaml("propagationPolicy: Background");
+        boolean isDone = isDone(edge.write("DELETE", spot.ref().path(), JSON, options));
+        if (isDone) {
+            round.deleted(spot);
+        }
+        return isDone;
+    }
+
+    /** As a controller makes one: with the labels and annotations of a copy, and another name. */
+    private boolean plantChild(Spot parent) {
+        JsonNode copy = edge.get(parent.ref());
+        if (!marks.isOurs(parent.ref(), copy)) {
+            return false;
+        }
+        Ref ref = parent.ref().named(parent.ref().name() + "-child");
+        ObjectNode child = stranger(ref);
+        child.withObjectProperty("metadata").set("labels", copy.at("/metadata/labels"));
+        child.withObjectProperty("metadata").set("annotations", copy.at("/metadata/annotations"));
+        return plant(new Spot(edge.name(), ref), child);
+    }
+
+    private boolean plant(Spot spot, ObjectNode object) {
+        Spot home = spot.home();
+        if (!spot.sort().isNamespaced()) {
+            return create(spot, object);
+        }
+        create(home, stranger(home.ref()));
+        JsonNode before = edge.get(home.ref());
+        if (!create(spot, object)) {
+            return false;
+        }
+        JsonNode after = edge.get(home.ref());
+        boolean isSafe = Marks.uid(before).equals(Marks.uid(after))
+                && !Marks.isDeleting(after)
+                && (!marks.isOurs(home.ref(), after) || !new Leeway(home, round, new Choices(round)).mayWithdraw);
+        if (!isSafe) {
+            round.plantedLate.put(spot, Marks.uid(before));
+        }
+        return true;
+    }
+
+    private boolean create(Spot spot, ObjectNode object) {
+        String path = spot.ref().collection() + "?fieldManager=kubectl-create";
+        boolean isDone = write(spot, edge.write("POST", path, JSON, object));
+        if (isDone) {
+            round.planted.add(spot);
+        }
+        return isDone;
+    }
+
+    /** It has the fields that a body may lack, which adoption must then remove. */
+    private static ObjectNode stranger(Ref ref) {
+        ObjectNode object = (ObjectNode) Site.yaml(Items.content(Sort.of(ref), 0, "foreign", true));
+        object.put("apiVersion", ref.apiVersion()).put("kind", ref.kind());
+        object.putObject("metadata").put("name", ref.name());
+        return object;
+    }
+
+    private static ObjectNode anotherHubs(Ref ref) {
+        ObjectNode object = stranger(ref);
+        object.withObject("/metadata/labels").put(Marks.HUB, "another-hub");
+        object.withObject("/metadata/annotations")
+                .put(Marks.OBJECT, Marks.identity(ref))
+                .put(Marks.REMOVAL, Removal.DELETE.word);
+        return object;
+    }
+
+    private boolean write(Spot spot, Reply reply) {
+        boolean isDone = isDone(reply);
+        if (isDone) {
+            round.wrote(spot, reply.json());
+        }
+        return isDone;
+    }
+
+    private boolean isDone(Reply reply) {
+        assertThat(reply.isOk() || LOST_RACE.contains(reply.code()))
+                .withFailMessage(() -> edge + " answered " + reply + ": " + reply.message())
+                .isTrue();
+        return reply.isOk();
+    }
+}

@@ -1,0 +1,60 @@
+package dev.drover.itest.convergence;
+
+import dev.drover.itest.Ref;
+import java.util.List;
+
+/** One step of a run. */
+sealed interface Move {
+    /** Takes the hub through these states, with one request for each. */
+    record Change(String what, List<World> states) implements Move {
+        @Override
+        public String toString() {
+            return what;
+        }
+    }
+
+    /**
+     * Something that an edge's admin does behind Drover's back.
+     *
+     * @param near a hub object or a free name; if the edge has nothing suitable there, the move does nothing
+     */
+    record Meddle(Meddling how, String edge, Ref near) implements Move {
+        @Override
+        public String toString() {
+            return how + " " + new Spot(edge, near);
+        }
+    }
+
+    enum Meddling {
+        DRIFT,
+        ADD_A_NOTE,
+        REPORT_READY,
+        REPORT_UNREADY,
+        DELETE,
+        PLANT,
+        PLANT_ANOTHER_HUBS,
+        PLANT_A_CHILD,
+        SWAP_FOR_A_STRANGER
+    }
+
+    /** Kills Drover or an API server with SIGKILL. */
+    record Stop(String what) implements Move {}
+
+    /** Starts it again. It waits for an API server, and not for Drover. */
+    record Start(String what) implements Move {}
+
+    /** Lets Drover get part of the way: waits for so many writes anywhere in the fleet, or a little over the grace. */
+    record Yield(int writes) implements Move {}
+
+    /** Waits until the hub admits that a stopped edge is lost. */
+    record Miss(String edge) implements Move {}
+
+    /** Waits until the fleet is as the model says, and quiet. Everything runs by then. */
+    record Checkpoint() implements Move {}
+
+    /** Kills and starts Drover on a settled fleet, which must get no write. */
+    record IdleRestart() implements Move {}
+
+    /** Deletes a policy and creates it under another name on a settled fleet, which must move nothing. */
+    record IdleRename(Change change) implements Move {}
+}

@@ -1,0 +1,104 @@
+package dev.drover.itest.convergence;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.drover.itest.Ref;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+
+/** What was true at the last checkpoint, and all that the test has done since. */
+final class Round {
+    /** A state that the hub entered between two readings of a monotonic clock. */
+    record State(World world, Duration notBefore, Duration notAfter) {}
+
+    final Snapshot before;
+
+    /** For each copy, the names of the policies that may have wanted it in earlier rounds. */
+    final Map<Spot, Set<String>> formers;
+
+    final List<State> states = new ArrayList<>();
+
+    /** Where the test has deleted something, itself or with its Namespace. */
+    final Set<Spot> cleared = new HashSet<>();
+
+    /** Where it has planted a stranger. */
+    final Set<Spot> planted = new HashSet<>();
+
+    /** Strangers planted in a Namespace that Drover may just have found empty, and that Namespace's UID. */
+    final Map<Spot, String> plantedLate = new HashMap<>();
+
+    /** Whether Drover or a server was killed. */
+    boolean isDisrupted;
+
+    private final Map<Spot, JsonNode> known;
+
+    Round(World world, Snapshot before, Map<Spot, Set<String>> formers) {
+        this.formers = formers;
+        this.before = before;
+        this.known = new HashMap<>(before.edges());
+        // Far enough back that no grace period reaches over it.
+        Duration longAgo = now().minusHours(1);
+        states.add(new State(world, longAgo, longAgo));
+    }
+
+    static Duration now() {
+        return Duration.ofNanos(System.nanoTime());
+    }
+
+    World world() {
+        return states.get(states.size() - 1).world();
+    }
+
+    /** The object as the test last saw or left it. */
+    JsonNode known(Spot spot) {
+        return known.getOrDefault(spot, MissingNode.getInstance());
+    }
+
+    Set<Spot> knownSpots() {
+        return known.keySet();
+    }
+
+    void wrote(Spot spot, JsonNode result) {
+        known.put(spot, result);
+    }
+
+    void deleted(Spot spot) {
+        cleared.add(spot);
+        known.keySet().removeIf(each -> each.isWithin(spot));
+    }
+
+    boolean wasCleared(Spot spot) {
+        return cleared.contains(spot) || cleared.contains(spot.home());
+    }
+
+    List<Item> versions(Ref ref) {
+        return versions(world -> world.items().get(ref));
+    }
+
+    List<Edge> versionsOfEdge(String name) {
+        return versions(world -> world.edges().get(name));
+    }
+
+    /** Every object that the hub held at any time. */
+    List<Ref> refs() {
+        return states.stream()
+                .flatMap(state -> state.world().items().keySet().stream())
+                .distinct()
+                .toList();
+    }
+
+    <T> List<T> versions(Function<World, T> part) {
+        return states.stream()
+                .map(state -> part.apply(state.world()))
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
+    }
+}

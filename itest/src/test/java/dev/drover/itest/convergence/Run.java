@@ -1,0 +1,158 @@
+package dev.drover.itest.convergence;
+
+import static dev.drover.itest.Fleet.claims;
+import static dev.drover.itest.Waits.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.itest.Fleet;
+import dev.drover.itest.Ref;
+import dev.drover.itest.Site;
+import dev.drover.itest.convergence.Findings.Seen;
+import dev.drover.sandbox.Waiting;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Plays moves on a real fleet. */
+final class Run {
+    private static final Duration LONGEST_YIELD = Duration.ofMillis(2200);
+    private static final Ref GADGETS =
+            new Ref("apiextensions.k8s.io/v1", "CustomResourceDefinition", "", "gadgets.convergence.example.com");
+    private static final String GADGETS_BODY = """
+            spec:
+              group: convergence.example.com
+              scope: Namespaced
+              names: {kind: Gadget, plural: gadgets}
+              versions:
+                - name: v1
+                  served: true
+                  storage: true
+                  subresources: {status: {}}
+                  schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
+            """;
+
+    final Map<Seen, Integer> seen = new EnumMap<>(Seen.class);
+
+    private final Fleet fleet;
+    private final Marks marks;
+    private final Jobs jobs = new Jobs();
+    private final Map<String, Site> sites = new HashMap<>();
+    private Round round;
+
+    Run(Fleet fleet) {
+        this.fleet = fleet;
+        Stream.concat(Stream.of(fleet.hub), fleet.edges.stream()).forEach(site -> sites.put(site.name(), site));
+        sites.values().forEach(site -> site.apply(GADGETS, GADGETS_BODY));
+        sites.values().forEach(site -> eventually(() -> site.listLike(Sort.GADGET.ref("", ""))));
+        marks = new Marks(Marks.uid(fleet.hub.get(Ref.ofNamespace("kube-system"))));
+        round = new Round(World.of(fleet.edges.stream().map(Site::name).toList()), Snapshot.EMPTY, Map.of());
+        fleet.drover.start();
+    }
+
+    /** Says whether the move did anything. */
+    boolean play(Move move) {
+        if (move instanceof Move.Meddle meddle) {
+            return new Meddler(sites.get(meddle.edge()), round, marks).meddle(meddle.how(), meddle.near());
+        } else if (move instanceof Move.Change change) {
+            change.states().forEach(world -> new HubWriter(fleet.hub).enter(world, round));
+        } else if (move instanceof Move.Stop stop) {
+            stop(stop.what());
+        } else if (move instanceof Move.Start start) {
+            start(start.what());
+        } else if (move instanceof Move.Yield pause) {
+            long goal = fleet.hub.revision() + pause.writes();
+            Waiting.until(LONGEST_YIELD, () -> fleet.hub.revision() >= goal);
+        } else if (move instanceof Move.Miss miss) {
+            eventually(() -> assertMissed(miss.edge()));
+        } else if (move instanceof Move.IdleRestart) {
+            restartIdle();
+        } else if (move instanceof Move.IdleRename rename) {
+            renameIdle(rename.change());
+        } else {
+            checkpoint();
+        }
+        return true;
+    }
+
+    private void stop(String what) {
+        round.isDisrupted = true;
+        if (what.equals(Script.DROVER)) {
+            assertThat(fleet.drover.isAlive()).as("Drover still runs").isTrue();
+            fleet.drover.kill();
+        } else {
+            sites.get(what).stop();
+        }
+    }
+
+    private void start(String what) {
+        if (what.equals(Script.DROVER)) {
+            fleet.drover.launch();
+        } else {
+            sites.get(what).start();
+            eventually(() -> sites.get(what).listLike(Sort.GADGET.ref("", "")));
+        }
+    }
+
+    private void checkpoint() {
+        Judge judge = new Judge(round, marks, jobs);
+        Settling settling = new Settling(fleet, judge);
+        settling.await();
+        settling.findings().seen.forEach((what, count) -> seen.merge(what, count, Integer::sum));
+        round = judge.accept(settling.snapshot());
+    }
+
+    /** An edge that is silent never looks ready, nor does anything that should be on it. */
+    private void assertMissed(String edge) {
+        assertThat(Standing.condition(fleet.hub.get(Ref.ofEdge(edge)), "Ready"))
+                .as("%s is Ready while it is down", edge)
+                .isEqualTo("False");
+        World world = round.world();
+        for (Policy policy : world.policies().values()) {
+            JsonNode object = fleet.hub.get(Ref.ofPolicy(policy.name()));
+            if (object.at("/status/clusters").valueStream().anyMatch(each -> edge.equals(each.asText()))) {
+                assertThat(claims(object, "Ready"))
+                        .as("policy %s is Ready while %s is down", policy.name(), edge)
+                        .isFalse();
+                world.selectedBy(policy).stream()
+                        .filter(item -> item.sort() == Sort.DEPLOYMENT)
+                        .forEach(item -> assertThat(fleet.hub
+                                        .get(item.ref())
+                                        .at("/status/readyReplicas")
+                                        .asInt())
+                                .as("ready replicas of %s while %s is down", item.ref(), edge)
+                                .isZero());
+            }
+        }
+    }
+
+    private void restartIdle() {
+        Map<String, Long> writes = Settling.writes(fleet);
+        fleet.drover.kill();
+        fleet.drover.start();
+        checkpoint();
+        assertThat(Settling.writes(fleet))
+                .as("the writes after a restart on a settled fleet")
+                .isEqualTo(writes);
+    }
+
+    private void renameIdle(Move.Change rename) {
+        Round renaming = round;
+        play(rename);
+        List<Round.State> states = renaming.states;
+        Duration gap = states.get(2).notAfter().minus(states.get(1).notBefore());
+        checkpoint();
+        if (gap.compareTo(Leeway.GRACE) < 0) {
+            renaming.before.edges().forEach((spot, before) -> {
+                JsonNode after = round.before.at(spot);
+                assertThat(Marks.uid(after).equals(Marks.uid(before))
+                                && (marks.isOurs(spot.ref(), after) || !marks.isOurs(spot.ref(), before)))
+                        .as("%s has stayed through a rename", spot)
+                        .isTrue();
+            });
+        }
+    }
+}

@@ -1,0 +1,115 @@
+package dev.drover.itest.convergence;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.drover.itest.Fleet;
+import dev.drover.itest.Ref;
+import dev.drover.itest.Site;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionTimeoutException;
+
+/** Waits until the judge finds nothing, and the fleet has then been left alone for a while. */
+final class Settling {
+    /** A Namespace that is deleted and wanted again costs several of Drover's longest backoffs. */
+    private static final Duration LIMIT = Duration.ofMinutes(3);
+
+    /** Longer than the grace period, and than status waits for a change. */
+    private static final Duration QUIET = Duration.ofMillis(2500);
+
+    private static final Set<String> PLURALS = Stream.concat(
+                    Stream.of(Sort.values()).map(sort -> sort.ref("", "")), Stream.of(Ref.ofPolicy(""), Ref.ofEdge("")))
+            .map(Ref::plural)
+            .collect(Collectors.toSet());
+
+    private final Fleet fleet;
+    private final Judge judge;
+    private Snapshot snapshot = Snapshot.EMPTY;
+    private Findings findings = new Findings();
+    private Map<String, Long> writes = Map.of();
+    private Duration quietSince = Round.now();
+    private String unrest = "";
+
+    Settling(Fleet fleet, Judge judge) {
+        this.fleet = fleet;
+        this.judge = judge;
+    }
+
+    Snapshot snapshot() {
+        return snapshot;
+    }
+
+    Findings findings() {
+        return findings;
+    }
+
+    void await() {
+        try {
+            Awaitility.await()
+                    .pollInSameThread()
+                    .dontCatchUncaughtExceptions()
+                    .pollInterval(Duration.ofMillis(600))
+                    .atMost(LIMIT)
+                    .until(this::isSettled);
+        } catch (ConditionTimeoutException e) {
+            throw new AssertionError(
+                    findings.pending.isEmpty()
+                            ? "The fleet is right, but keeps getting writes: " + unrest
+                            : "The fleet did not converge:" + lines(findings.pending));
+        }
+    }
+
+    /** The write requests for the test's kinds that each server has had, whether or not they changed anything. */
+    static Map<String, Long> writes(Fleet fleet) {
+        Map<String, Long> writes = new TreeMap<>();
+        List<Site> sites = new ArrayList<>(fleet.edges);
+        sites.add(fleet.hub);
+        sites.forEach(site -> count(site, "", writes));
+        count(fleet.hub, "status", writes);
+        return writes;
+    }
+
+    private static void count(Site site, String subresource, Map<String, Long> writes) {
+        site.writes(subresource).forEach((plural, count) -> {
+            if (PLURALS.contains(plural)) {
+                writes.put(site + "/" + plural + "/" + subresource, count);
+            }
+        });
+    }
+
+    private boolean isSettled() {
+        assertThat(fleet.drover.isAlive()).as("Drover still runs").isTrue();
+        boolean isReady = fleet.drover.isReady();
+        Snapshot last = snapshot;
+        snapshot = Snapshot.of(fleet);
+        findings = judge.judge(snapshot);
+        findings.expect(isReady, "Drover is not ready");
+        if (!findings.broken.isEmpty()) {
+            throw new AssertionError("A promise was broken:" + lines(findings.broken));
+        }
+        if (!findings.pending.isEmpty() || !snapshot.equals(last)) {
+            unrest = "objects change";
+            writes = Map.of();
+            return false;
+        }
+        if (!writes.isEmpty() && Round.now().minus(quietSince).compareTo(QUIET) < 0) {
+            return false;
+        }
+        Map<String, Long> earlier = writes;
+        writes = writes(fleet);
+        quietSince = Round.now();
+        unrest = earlier + " became " + writes;
+        return writes.equals(earlier);
+    }
+
+    private static String lines(List<String> faults) {
+        return faults.stream().sorted().map(fault -> "\n  " + fault).collect(Collectors.joining());
+    }
+}
