@@ -1,0 +1,11 @@
+# Sends the release cert-manager to every edge. Apply it before you install; docs/helm.md has the command.
+apiVersion: drover.dev/v1alpha1
+kind: Propagation
+metadata:
+  name: cert-manager
+spec:
+  clusters:
+    selector: {}
+  objects:
+    # With crds.enabled=true the CRDs are part of the release, as are its Roles in kube-system.
+    - helmRelease: cert-manager/cert-manager

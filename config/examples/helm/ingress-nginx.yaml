@@ -1,0 +1,10 @@
+# Sends the release ingress-nginx to every edge. Apply it before you install; docs/helm.md has the command.
+apiVersion: drover.dev/v1alpha1
+kind: Propagation
+metadata:
+  name: ingress-nginx
+spec:
+  clusters:
+    selector: {}
+  objects:
+    - helmRelease: ingress-nginx/ingress-nginx

@@ -1,0 +1,159 @@
+package dev.drover.itest;
+
+import static dev.drover.itest.Waits.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.drover.sandbox.Helm;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** The life of a release, with the real Helm against the hub. */
+class HelmIT extends Scenario {
+    private static final Path CHART = Child.PROJECT.resolve("itest/src/test/resources/chart");
+    private static final String RBAC = "rbac.authorization.k8s.io/v1";
+    private static final String IMAGE = "/spec/template/spec/containers/0/image";
+
+    private final Path helm = Helm.program();
+    private final List<Child> commands = new ArrayList<>();
+
+    private final Ref racks = gadgets.named("racks.shop.example.com");
+    private final Ref rack = new Ref("shop.example.com/v1", "Rack", ns, "front");
+    private final Ref migrate = new Ref("batch/v1", "Job", ns, "migrate");
+    private final Ref smoke = migrate.named("smoke");
+    private final Ref migrator = new Ref("v1", "ServiceAccount", ns, "migrator");
+    private final List<Ref> release = List.of(
+            web,
+            rack,
+            migrator.named("web"),
+            new Ref(RBAC, "ClusterRole", "", ns),
+            new Ref(RBAC, "ClusterRoleBinding", "", ns),
+            new Ref("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", "", ns));
+
+    @AfterEach
+    void endCommands() {
+        commands.forEach(Child::close);
+        hub.delete(racks);
+    }
+
+    @Test
+    void aReleaseIsInstalledUpgradedRolledBackAndUninstalled() {
+        propagate(policy, EVERY_EDGE, "{helmRelease: %s/shop}, {names: [%s]}".formatted(ns, racks.name()));
+        install();
+        List<String> uids = uids();
+        failAnUpgrade();
+        upgrade();
+        rollBack();
+        assertThat(uids()).isEqualTo(uids);
+        uninstall();
+    }
+
+    private void install() {
+        Child install = helm("install", "shop", CHART);
+        StandIns.end(edge1, migrate, 1, "Succeeded");
+        letDroverCatchUp();
+        assertThat(hub.has(web)).as("Helm waits for the hook on every edge").isFalse();
+        StandIns.end(edge2, migrate, 1, "Succeeded");
+        succeed(smoke);
+        install.awaitExit().orFail();
+
+        assertRolledOut("web:1");
+        release.forEach(ref -> awaitOn(ref, edge1, edge2));
+        awaitGone(smoke);
+        awaitGone(migrator);
+        assertThat(edge1.listLike(new Ref("v1", "Secret", ns, "")))
+                .as("Helm's own records")
+                .isEmpty();
+    }
+
+    private void failAnUpgrade() {
+        Child upgrade = helm("upgrade", "shop", CHART, "--set", "image=web:2");
+        StandIns.end(edge1, migrate, 1, "Succeeded");
+        StandIns.end(edge2, migrate, 1, "Failed");
+
+        assertThat(upgrade.awaitExit().err()).contains("pre-upgrade hooks failed");
+        assertRolledOut("web:1");
+    }
+
+    /** The sandbox leaves pods of this image pending, so that each edge can be made ready in its turn. */
+    private void upgrade() {
+        Child upgrade = helm("upgrade", "shop", CHART, "--set", "image=web:broken,banner=sale");
+        succeed(migrate);
+        startPendingPod(edge1);
+        awaitField(edge1, web, "/status/conditions/1/reason", "NewReplicaSetAvailable");
+        letDroverCatchUp();
+        assertThat(upgrade.isAlive()).as("Helm waits for every edge").isTrue();
+        startPendingPod(edge2);
+        upgrade.awaitExit().orFail();
+
+        assertRolledOut("web:broken");
+        awaitOn(settings, edge1, edge2);
+        awaitField(edge2, rack, "/spec/image", "web:broken");
+    }
+
+    private void rollBack() {
+        Child rollback = helm("rollback", "shop", 1);
+        succeed(migrate);
+        rollback.awaitExit().orFail();
+
+        assertRolledOut("web:1");
+        awaitField(edge2, rack, "/spec/image", "web:1");
+        awaitGone(settings);
+    }
+
+    private void uninstall() {
+        Child uninstall = helm("uninstall", "shop");
+        succeed(migrate);
+        succeed(smoke);
+        uninstall.awaitExit().orFail();
+
+        release.forEach(this::awaitGone);
+        awaitGone(smoke);
+        // Helm leaves these on the hub, so they stay on the edges until the policy goes.
+        assertThat(List.of(racks, migrate)).allMatch(ref -> holders(ref).size() == 2);
+        hub.delete(policy);
+        awaitGone(racks);
+        awaitGone(migrate);
+    }
+
+    private Child helm(Object... arguments) {
+        Stream<Object> options = Stream.of("--kubeconfig", hub.kubeconfig(), "--namespace", ns, "--wait");
+        Child command = new Child(
+                Stream.of(Stream.of(helm), Stream.of(arguments), options).flatMap(part -> part), Map.of());
+        commands.add(command);
+        return command;
+    }
+
+    private void succeed(Ref job) {
+        fleet.edges.forEach(edge -> StandIns.end(edge, job, 1, "Succeeded"));
+    }
+
+    private void startPendingPod(Site edge) {
+        eventually(() -> assertThat(StandIns.pods(edge, web, "Pending")).hasSize(1));
+        StandIns.report(
+                edge,
+                StandIns.pods(edge, web, "Pending").get(0),
+                "{phase: Running, conditions: [{type: Ready, status: 'True'}]}");
+    }
+
+    /** With no waiting, since Helm has done that. */
+    private void assertRolledOut(String image) {
+        for (Site edge : fleet.edges) {
+            assertField(edge, web, IMAGE, image);
+            assertThat(edge.get(web).path("status").propertyStream())
+                    .filteredOn(field -> field.getKey().matches("(updatedR|availableR|r)eplicas"))
+                    .extracting(field -> field.getValue().asInt())
+                    .containsExactly(1, 1, 1);
+        }
+    }
+
+    private List<String> uids() {
+        return release.stream()
+                .flatMap(ref -> fleet.edges.stream().map(edge -> edge.uid(ref)))
+                .toList();
+    }
+}

@@ -1,0 +1,3 @@
+image: web:1
+# Adds a ConfigMap.
+banner: ""
