@@ -39,6 +39,11 @@
       uri: work:status?concurrency=8
       steps:
         - bean: {ref: status, method: fold}
+        # A copy that a policy has begun to show as not ready. Most are ready before anyone need look at their pods.
+        - split:
+            method: {ref: pods, method: takeUnread}
+            steps:
+              - to: work:pods?after=2s
         - choice:
             when:
               # A change is on its way to the edges, or Drover has only just started.
@@ -67,3 +72,23 @@
                             method: {ref: status, method: policiesOf}
                             steps:
                               - to: work:status?after=500ms
+
+# The hub has no pods, so a NotReady problem says what is wrong with the edge's. Status never waits for this route.
+- route:
+    id: drover-pods
+    from:
+      uri: work:pods?concurrency=1
+      steps:
+        - filter:
+            method: {ref: pods, method: isShown}
+            steps:
+              # A pod's reason can change while its workload's status does not.
+              - setHeader:
+                  name: DroverDelay
+                  method: {ref: pods, method: interval}
+              - to: work:pods?afterHeader=DroverDelay
+              - bean: {ref: pods, method: read}
+              - split:
+                  simple: "${body}"
+                  steps:
+                    - to: work:status?after=500ms

@@ -175,7 +175,7 @@ class WorkloadsIT extends Scenario {
         fleet.edges.forEach(edge -> edge.writes("").forEach((plural, count) -> writes.put(edge + " " + plural, count)));
         hub.writes("status").forEach((plural, count) -> writes.put("status of " + plural, count));
         writes.keySet().removeIf(key -> key.matches(NOT_COUNTED));
-        writes.put(policy.toString(), hub.get(policy).at("/metadata/resourceVersion"));
+        writes.put(policy.toString(), hub.get(policy));
         return writes;
     }
 
@@ -241,6 +241,37 @@ class WorkloadsIT extends Scenario {
         onHub("wait", "--for=condition=Complete", "job/indexed", "--timeout=90s");
         assertField(hub, indexed, "/status/completedIndexes", "'0,1'");
         assertThat(drover.log()).doesNotContain("did not take");
+    }
+
+    @Test
+    void aProblemFollowsWhatIsWrongWithThePodAndARestartLeavesItAlone() {
+        hub.apply(web, Bodies.deployment(1, "web:broken"));
+        propagate(only(edge1));
+        eventually(() -> assertThat(StandIns.pods(edge1, web, "Pending")).hasSize(1));
+        Ref waiting = StandIns.pods(edge1, web, "Pending").get(0);
+        String container = "{containerStatuses: [{name: main, image: web, imageID: '', ready: false, %s}]}";
+
+        report(edge1, waiting, container.formatted("restartCount: 0, state: {waiting: {reason: ErrImagePull}}"));
+        awaitWorstPod("container main waits in ImagePullBackOff");
+
+        report(edge1, waiting, container.formatted("""
+                restartCount: 3, state: {waiting: {reason: CrashLoopBackOff, message: back-off 40s}},
+                lastState: {terminated: {reason: OOMKilled, exitCode: 137, message: password hunter2}}
+                """));
+        awaitWorstPod("container main last exited with OOMKilled (code 137) and is in CrashLoopBackOff");
+
+        JsonNode before = hub.get(policy);
+        drover.restart();
+        letDroverCatchUp();
+        assertThat(hub.get(policy)).isEqualTo(before);
+    }
+
+    private void awaitWorstPod(String words) {
+        awaitField(
+                hub,
+                policy,
+                "/status/problems/0/message",
+                "'0 of 1 replicas are available; worst pod: %s'".formatted(words));
     }
 
     @Test

@@ -1,8 +1,10 @@
 package dev.drover.camel;
 
 import dev.drover.edge.EdgeWriter;
+import dev.drover.edge.PodReader;
 import dev.drover.hub.HubLedger;
 import dev.drover.hub.HubReader;
+import dev.drover.hub.PodNotes;
 import dev.drover.hub.Safeguards;
 import dev.drover.hub.StatusWriter;
 import dev.drover.store.Braking;
@@ -22,9 +24,10 @@ import org.apache.camel.spi.Registry;
 
 /**
  * The endpoints and beans that the route files name, but for those that hold connections. All that it does to a
- * server goes through its four ports, so the routes run just as well on others.
+ * server goes through its five ports, so the routes run just as well on others.
  */
-public record Engine(Store store, HubReader reader, StatusWriter statuses, HubLedger ledger, EdgeWriter edges) {
+public record Engine(
+        Store store, HubReader reader, StatusWriter statuses, HubLedger ledger, EdgeWriter edges, PodReader pods) {
 
     public void install(CamelContext context, MeterRegistry meters, Duration unreachableAfter) {
         // The queues retry. Camel's own handler would log stack traces, whose messages can quote a Secret.
@@ -37,6 +40,7 @@ public record Engine(Store store, HubReader reader, StatusWriter statuses, HubLe
         Braking braking = new Braking(store, Clock.systemUTC());
         Permits permits = new Permits(store);
         Safeguards safeguards = new Safeguards(store, ledger, braking);
+        PodNotes podNotes = new PodNotes();
         Registry beans = context.getRegistry();
         beans.bind(MicrometerConstants.METRICS_REGISTRY_NAME, meters);
         beans.bind("placement", new PlacementBean(store));
@@ -46,7 +50,8 @@ public record Engine(Store store, HubReader reader, StatusWriter statuses, HubLe
         beans.bind("delivery", new DeliveryBean(store));
         beans.bind("withdrawals", new WithdrawalBean(permits, holds, braking, safeguards, reader));
         beans.bind("safeguards", new SafeguardBean(store, ledger, safeguards));
-        beans.bind("status", new StatusBean(store, statuses, Clock.systemUTC(), unreachableAfter));
+        beans.bind("status", new StatusBean(store, statuses, podNotes, Clock.systemUTC(), unreachableAfter));
+        beans.bind("pods", new PodBean(podNotes, pods));
         beans.bind("bodyOnly", (AggregationStrategy) Engine::takeBody);
     }
 

@@ -1,6 +1,7 @@
 package dev.drover.camel;
 
 import dev.drover.edge.Links;
+import dev.drover.edge.PushPodReader;
 import dev.drover.edge.PushWriter;
 import dev.drover.hub.FreshReads;
 import dev.drover.hub.Hub;
@@ -69,7 +70,8 @@ public final class Pipeline implements AutoCloseable {
                 new FreshReads(hub, store.hub()),
                 new HubStatusWriter(hub.server(), store.hub(), ledger),
                 ledger,
-                new PushWriter(store, pipeline.links));
+                new PushWriter(store, pipeline.links),
+                new PushPodReader(store, pipeline.links));
         pipeline.main.setInitialProperties(settings.all());
         pipeline.main.configure().withAutoStartup(shouldRun);
         pipeline.main.addMainListener(new MainListenerSupport() {

@@ -1,5 +1,6 @@
 package dev.drover.camel;
 
+import dev.drover.hub.PodNotes;
 import dev.drover.hub.StatusDesk;
 import dev.drover.hub.StatusMemory;
 import dev.drover.hub.StatusWrite;
@@ -27,10 +28,10 @@ public final class StatusBean {
     private final StatusMemory memory = new StatusMemory();
     private final StatusWriter writer;
 
-    StatusBean(Store store, StatusWriter writer, Clock clock, Duration unreachableAfter) {
+    StatusBean(Store store, StatusWriter writer, PodNotes pods, Clock clock, Duration unreachableAfter) {
         this.store = store;
         this.writer = writer;
-        this.desk = new StatusDesk(store, writer, memory, clock, unreachableAfter);
+        this.desk = new StatusDesk(store, writer, memory, pods, clock, unreachableAfter);
     }
 
     /** The policies whose status tells of an object, or did until now. */

@@ -6,6 +6,7 @@ import dev.drover.model.Dialect;
 import dev.drover.model.Document;
 import dev.drover.model.Edge;
 import dev.drover.model.Finding;
+import dev.drover.model.Health;
 import dev.drover.model.HubObject;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
@@ -20,8 +21,7 @@ import dev.drover.store.Store;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** Works out which status a hub object should have now, and whether that takes a write. */
 public final class StatusDesk {
@@ -34,33 +34,40 @@ public final class StatusDesk {
         record Write(StatusWrite write) implements Decision {}
     }
 
-    private static final Duration PATIENCE = Duration.ofSeconds(2);
-
     private final Store store;
     private final StatusWriter writer;
     private final StatusMemory memory;
+    private final PodNotes pods;
+    private final StatusSchemas schemas;
     private final Reports reports;
     private final Clock clock;
-    private final long startedAt;
-    private final Duration startAllowance;
-    private final Map<ObjectKey, Long> waitingSince = new ConcurrentHashMap<>();
+    private final Patience patience;
+    private volatile boolean hasSettled;
 
     /** After a start, status waits for each target's first listing, or until that edge counts as unreachable. */
-    public StatusDesk(Store store, StatusWriter writer, StatusMemory memory, Clock clock, Duration unreachableAfter) {
+    public StatusDesk(
+            Store store,
+            StatusWriter writer,
+            StatusMemory memory,
+            PodNotes pods,
+            Clock clock,
+            Duration unreachableAfter) {
         this.store = store;
         this.writer = writer;
         this.memory = memory;
+        this.pods = pods;
+        this.schemas = new StatusSchemas(store.hub());
         this.reports = new Reports(store);
         this.clock = clock;
-        this.startedAt = store.ticker().nanos();
-        this.startAllowance = unreachableAfter.plus(PATIENCE);
+        this.patience = new Patience(store.ticker(), unreachableAfter);
     }
 
     public Decision decide(ObjectKey key) {
         HubObject object = store.hub().get(key).orElse(null);
         if (object == null) {
             memory.forget(key);
-            waitingSince.remove(key);
+            pods.forget(key);
+            patience.forget(key);
             return new Decision.None();
         }
         if (key.is(Kind.EDGE)) {
@@ -79,7 +86,7 @@ public final class StatusDesk {
     }
 
     private Decision ofPolicy(HubObject object, Policy policy) {
-        if (!store.hub().isSettled() && isPatient(object.key(), true)) {
+        if (!store.hub().isSettled() && isPatient(object.key(), true, Stream.empty())) {
             return new Decision.Wait();
         }
         Choice choice = store.demand().choice(policy);
@@ -89,7 +96,8 @@ public final class StatusDesk {
                 object.key(),
                 choice instanceof Choice.Waiting
                         || tally.isInMotion()
-                        || !store.hub().isSettled())) {
+                        || !store.hub().isSettled(),
+                choice.edges().stream())) {
             return new Decision.Wait();
         }
         for (ObjectKey key : objects) {
@@ -98,6 +106,7 @@ public final class StatusDesk {
                             .findFirst()
                             .ifPresent(edge -> tally.note(new Finding(new CopyKey(edge, key), problem))));
         }
+        pods.explain(object, tally);
         Dialect dialect = store.hub().dialects().of(object.key().kind()).orElseThrow();
         return write(
                 object,
@@ -122,7 +131,10 @@ public final class StatusDesk {
             return isDrovers || isSelected ? new Decision.Wait() : new Decision.None();
         }
         List<Report> targets = reports.of(object);
-        if (isPatient(key, targets.stream().anyMatch(Report::isInMotion))) {
+        if (isPatient(
+                key,
+                targets.stream().anyMatch(Report::isInMotion),
+                targets.stream().filter(Report::isInMotion).map(Report::edge))) {
             return new Decision.Wait();
         }
         if (!isDrovers
@@ -130,16 +142,23 @@ public final class StatusDesk {
                         .allMatch(target -> target.condition().status().isEmpty())) {
             return new Decision.None(); // There is nothing to tell, and nothing of Drover's to take back.
         }
-        return write(object, StatusFold.candidates(object, targets, hasSubresource, clock.instant()));
+        return write(
+                object,
+                StatusFold.candidates(object, targets, hasSubresource, schemas.of(key.kind()), clock.instant()));
     }
 
-    private boolean isPatient(ObjectKey key, boolean isInMotion) {
+    private boolean isPatient(ObjectKey key, boolean isInMotion, Stream<String> edges) {
+        hasSettled = hasSettled || store.hub().isSettled();
         if (!isInMotion) {
-            waitingSince.remove(key);
+            patience.forget(key);
             return false;
         }
-        long since = waitingSince.computeIfAbsent(key, same -> store.ticker().nanos());
-        return !store.ticker().hasPassed(PATIENCE, since) || !store.ticker().hasPassed(startAllowance, startedAt);
+        return patience.lasts(key, !hasSettled || edges.anyMatch(this::isListing));
+    }
+
+    private boolean isListing(String edge) {
+        return store.edges().get(edge).health().is(Health.State.UNHEARD)
+                && store.hub().edge(edge).isPresent();
     }
 
     private Decision write(HubObject object, List<Document> candidates) {

@@ -1,14 +1,21 @@
 package dev.drover.status;
 
 import dev.drover.model.Choice;
+import dev.drover.model.CopyKey;
 import dev.drover.model.Finding;
 import dev.drover.model.PolicySummary;
+import dev.drover.model.Problem;
 import dev.drover.model.Report;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the reports of one policy's copies into its summary. */
 public final class PolicyTally {
     private final Findings findings = new Findings();
+    private final NavigableMap<Finding, CopyKey> notReady = new TreeMap<>();
     private @Nullable Finding obstacle;
     private long desired;
     private long applied;
@@ -23,6 +30,29 @@ public final class PolicyTally {
         report.obstacle()
                 .map(problem -> new Finding(report.copy(), problem))
                 .ifPresent(report.isCurrent() ? this::note : this::obstruct);
+        if (report.isCurrent()) {
+            report.obstacle().ifPresent(problem -> notReady.put(new Finding(report.copy(), problem), report.copy()));
+            if (notReady.size() > Findings.LIMIT) {
+                notReady.pollLastEntry();
+            }
+        }
+    }
+
+    /** The copies that are applied and not ready, of those that the summary lists. */
+    public Map<CopyKey, Finding> shownNotReady() {
+        Map<CopyKey, Finding> shown = new HashMap<>();
+        notReady.forEach((finding, copy) -> {
+            if (findings.contains(finding)) {
+                shown.put(copy, finding);
+            }
+        });
+        return shown;
+    }
+
+    /** Puts other words in the place of a listed problem's. */
+    public void reword(Finding finding, Problem problem) {
+        findings.remove(finding);
+        findings.add(new Finding(finding.edge(), finding.object(), problem));
     }
 
     /** A problem that keeps the policy from being applied. */

@@ -23,12 +23,12 @@ public final class StatusFold {
     private StatusFold() {}
 
     /**
-     * The status to write; then what to write instead if the hub refuses it, as a schema with required fields may.
+     * The status to write; then what to write instead if the hub refuses it, as a rule in a schema may.
      *
      * @param hasSubresource if not, each write raises the generation, so no observedGeneration could be true
      */
     public static List<Document> candidates(
-            HubObject object, List<Report> reports, boolean hasSubresource, Instant now) {
+            HubObject object, List<Report> reports, boolean hasSubresource, StatusSchema schema, Instant now) {
         List<Target> targets =
                 reports.stream().map(Target::of).sorted(Target.STRENGTH).toList();
         ObjectNode previous = object.status().tree();
@@ -43,6 +43,12 @@ public final class StatusFold {
         List<ObjectNode> statuses = fold(object, targets, ConditionFold.fold(targets, previous, now));
         for (ObjectNode status : statuses) {
             BuiltInFold.complete(kind, status, previous, targets);
+            targets.stream()
+                    .map(Target::lastStatus)
+                    .filter(Generations::isReportedBy)
+                    .findFirst()
+                    .ifPresent(reported -> status.set(OBSERVED, reported.path(OBSERVED)));
+            schema.complete(status, isWhole(targets) ? targets.get(0).status() : Json.object());
             translateGenerations(status, object, targets);
             if (!hasSubresource) {
                 Generations.remove(status);
@@ -67,8 +73,7 @@ public final class StatusFold {
         if (kind.equals("DaemonSet.apps")) {
             return List.of(with(conditions, WorkloadFold.daemonSet(targets)));
         }
-        boolean isWhole = !targets.isEmpty()
-                && targets.stream().allMatch(target -> target.report().isCurrent());
+        boolean isWhole = isWhole(targets);
         List<ObjectNode> statuses = new ArrayList<>();
         statuses.add(
                 isWhole && targets.size() == 1
@@ -80,6 +85,11 @@ public final class StatusFold {
         return statuses;
     }
 
+    static boolean isWhole(List<Target> targets) {
+        return !targets.isEmpty()
+                && targets.stream().allMatch(target -> target.report().isCurrent());
+    }
+
     private static ObjectNode with(ArrayNode conditions, ObjectNode status) {
         if (status.path("conditions").isArray()) {
             status.remove("conditions");
@@ -89,13 +99,11 @@ public final class StatusFold {
 
     /** The hub's generation is observed once every edge's is. */
     private static void translateGenerations(ObjectNode status, HubObject object, List<Target> targets) {
-        targets.stream()
-                .map(Target::lastStatus)
-                .filter(Generations::isReportedBy)
-                .findFirst()
-                .ifPresent(reported -> status.set(OBSERVED, reported.path(OBSERVED)));
         Generations.set(status, object.generation());
-        if (!targets.stream().allMatch(target -> target.report().isObserved()) || flatters(status, object, targets)) {
+        if (targets.isEmpty()) {
+            Generations.set(status, 0);
+        } else if (!targets.stream().allMatch(target -> target.report().isObserved())
+                || flatters(status, object, targets)) {
             Generations.set(status, Math.max(0, object.generation() - 1));
         }
     }

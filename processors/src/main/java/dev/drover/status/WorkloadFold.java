@@ -37,9 +37,7 @@ final class WorkloadFold {
 
     /** Each edge has its own number of nodes, so the counters make sense only together. */
     static ObjectNode daemonSet(List<Target> targets) {
-        boolean isWhole = !targets.isEmpty()
-                && targets.stream().allMatch(target -> target.report().isCurrent());
-        return isWhole
+        return StatusFold.isWhole(targets)
                 ? targets.get(0).status().deepCopy().without(List.of("conditions", "collisionCount"))
                 : Json.object();
     }

@@ -16,6 +16,7 @@ import dev.drover.model.Report;
 import java.time.Instant;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -47,7 +48,7 @@ class StatusFoldTest {
     }
 
     private static ObjectNode fold(String id, String previous, Report... reports) {
-        return StatusFold.candidates(onHub(id, previous), List.of(reports), true, NOW)
+        return StatusFold.candidates(onHub(id, previous), List.of(reports), true, StatusSchema.NONE, NOW)
                 .get(0)
                 .tree();
     }
@@ -106,10 +107,10 @@ class StatusFoldTest {
     @Test
     void foldingAgainLaterChangesNothing() {
         List<Report> reports = List.of(report("a", WEB, 2, ROLLED_OUT), lost(report("b", WEB, 2, ROLLED_OUT)));
-        Document first =
-                StatusFold.candidates(onHub(WEB, "{}"), reports, true, NOW).get(0);
+        Document first = StatusFold.candidates(onHub(WEB, "{}"), reports, true, StatusSchema.NONE, NOW)
+                .get(0);
         HubObject written = onHub(WEB, first.text());
-        assertThat(StatusFold.candidates(written, reports, true, NOW.plusSeconds(60))
+        assertThat(StatusFold.candidates(written, reports, true, StatusSchema.NONE, NOW.plusSeconds(60))
                         .get(0))
                 .isEqualTo(first);
     }
@@ -121,6 +122,28 @@ class StatusFoldTest {
         assertThat(fold(WIDGET, "{}", one))
                 .isEqualTo(yaml("{phase: Up, at: {zone: x, rack: 1}, observedGeneration: 4}"));
         assertThat(fold(WIDGET, "{}", one, two)).isEqualTo(yaml("{phase: Up, at: {zone: x}, observedGeneration: 3}"));
+    }
+
+    @Test
+    void whatASchemaDemandsComesFromTheWeakestEdgeOrIsZero() {
+        StatusSchema schema = StatusSchema.of(yaml("""
+                spec:
+                  versions:
+                    - name: v1
+                      schema: {openAPIV3Schema: {properties: {status: {required: [hosts], properties:
+                        {hosts: {type: array}, size: {type: integer, default: -1}, note: {type: string}}}}}}
+                """), "v1");
+        String form = "{observedGeneration: 9, hosts: [%s], size: %d, note: %1$s}";
+        Report one = report("a", WIDGET, 0, form.formatted("x", 1));
+        Report two = report("b", WIDGET, 0, form.formatted("y", 2));
+        assertThat(Stream.of(List.of(one, two), List.of(one, lost(two)), List.<Report>of()))
+                .map(reports -> StatusFold.candidates(onHub(WIDGET, "{}"), reports, true, schema, NOW)
+                        .get(0)
+                        .tree())
+                .containsExactly(
+                        yaml("{observedGeneration: 4, hosts: [x], size: 1}"),
+                        yaml("{observedGeneration: 3, hosts: [], size: -1}"),
+                        yaml("{}"));
     }
 
     @Test

@@ -30,6 +30,7 @@ abstract class RouteTestBase extends CamelTestSupport {
     final Store store = new Store("hub-1", caution(), Dialects.installed(), System::nanoTime);
     final MemoryHub hub = new MemoryHub(store);
     final MemoryEdges edges = new MemoryEdges(store);
+    final MemoryPods pods = new MemoryPods();
     final MemoryLedger ledger = new MemoryLedger();
     final MeterRegistry meters = new SimpleMeterRegistry();
 
@@ -49,7 +50,7 @@ abstract class RouteTestBase extends CamelTestSupport {
         CamelContext camel = super.createCamelContext();
         camel.getPropertiesComponent()
                 .setInitialProperties(Settings.load(Map.of(), Map.of()).all());
-        new Engine(store, hub, hub, ledger.open(), edges).install(camel, meters, Duration.ZERO);
+        new Engine(store, hub, hub, ledger.open(), edges, pods).install(camel, meters, Duration.ZERO);
         camel.getRegistry().bind("edges", new Connected());
         for (String file :
                 List.of("hub", "policies", "render", "deliver", "withdraw", "safeguards", "observe", "status")) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.plan.Outcome;
 import dev.drover.status.Conditions;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -45,6 +46,22 @@ class StatusRoutesTest extends RouteTestBase {
         eventually(() -> assertThat(Conditions.isTrue(Conditions.find(hub.status(POLICY), "Ready")))
                 .isTrue());
         assertThat(hub.ledger).containsExactly(MemoryHub.key(WEB).kind());
+    }
+
+    @Test
+    void aProblemGainsThePodsReasonAndAnEdgeThatHangsOnThatDelaysNothing() {
+        CompletableFuture<Optional<String>> hanging = new CompletableFuture<>();
+        pods.answers.put("b", hanging);
+        eventually(() -> assertThat(pods.reads).containsOnlyKeys("b"));
+
+        pods.answers.put("a", CompletableFuture.completedFuture(Optional.of("it is Unschedulable")));
+        report("a", 0);
+
+        eventually(() -> assertThat(hub.status(POLICY).path("problems").findValuesAsText("message"))
+                .containsExactly(
+                        "0 of 2 replicas are available; worst pod: it is Unschedulable",
+                        "1 of 2 replicas are available"));
+        hanging.complete(Optional.empty());
     }
 
     @Test

@@ -1,0 +1,38 @@
+package dev.drover.camel;
+
+import dev.drover.edge.PodReader;
+import dev.drover.hub.PodNotes;
+import dev.drover.model.CopyKey;
+import dev.drover.model.ObjectKey;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/** The bean {@code pods}: reads the pods of the copies that policies show as not ready. */
+public final class PodBean {
+    private final PodNotes notes;
+    private final PodReader reader;
+
+    PodBean(PodNotes notes, PodReader reader) {
+        this.notes = notes;
+        this.reader = reader;
+    }
+
+    public List<CopyKey> takeUnread() {
+        return notes.takeUnread();
+    }
+
+    public boolean isShown(CopyKey copy) {
+        return notes.isShown(copy);
+    }
+
+    /** Gives the policies that have something new to say. */
+    public CompletableFuture<Set<ObjectKey>> read(CopyKey copy) {
+        return reader.trouble(copy).thenApply(answer -> notes.record(copy, answer));
+    }
+
+    public Duration interval() {
+        return notes.interval();
+    }
+}

@@ -1,0 +1,109 @@
+package dev.drover.edge;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.kube.ApiPaths;
+import dev.drover.kube.ApiServer;
+import dev.drover.kube.Failures;
+import dev.drover.kube.Reply;
+import dev.drover.kube.Request;
+import dev.drover.model.CopyKey;
+import dev.drover.model.LabelSelector;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Resource;
+import dev.drover.status.PodTrouble;
+import dev.drover.store.EdgeState;
+import dev.drover.store.Store;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Reads a copy and a bounded number of its pods through the edge's own API server. It keeps nothing of them. */
+public final class PushPodReader implements PodReader {
+    private static final Duration TIMEOUT = Duration.ofSeconds(10);
+
+    /** Pending pods are asked for apart, so that many healthy ones cannot crowd them out. */
+    private static final String PENDING = "limit=25&fieldSelector=" + ApiPaths.escape("status.phase=Pending");
+
+    private static final String STARTED =
+            "limit=100&fieldSelector=" + ApiPaths.escape("status.phase!=Pending,status.phase!=Succeeded");
+
+    private final Store store;
+    private final Links links;
+
+    public PushPodReader(Store store, Links links) {
+        this.store = store;
+        this.links = links;
+    }
+
+    @Override
+    public CompletableFuture<Optional<String>> trouble(CopyKey copy) {
+        EdgeState state = store.edges().get(copy.edge());
+        Link link = links.find(copy.edge()).orElse(null);
+        Resource resource = state.catalog().find(copy.object().kind()).orElse(null);
+        if (link == null || resource == null || !state.isConnected()) {
+            return CompletableFuture.completedFuture(Optional.empty());
+        }
+        // Inside the future, since a link that has just hung up has no server.
+        return CompletableFuture.completedFuture(link)
+                .thenApply(Link::server)
+                .thenCompose(
+                        server -> get(server, ApiPaths.object(resource, resource.preferredVersion(), copy.object()))
+                                .thenCompose(object -> podsOf(server, object)))
+                .thenApply(pods -> Optional.of(PodTrouble.of(pods)))
+                .exceptionally(failure -> Failures.code(failure) == 403
+                        ? Optional.of("the edge forbids Drover to list pods")
+                        : Optional.empty());
+    }
+
+    private static CompletableFuture<List<JsonNode>> podsOf(ApiServer server, JsonNode workload) {
+        ObjectKey key = ObjectKey.of(workload);
+        if (key.kind().name().equals("Pod")) {
+            return CompletableFuture.completedFuture(List.of(workload));
+        }
+        String pods = ApiPaths.collection("v1", "pods", key.namespace()) + "?labelSelector="
+                + ApiPaths.escape(query(LabelSelector.of(workload.at("/spec/selector")))) + "&";
+        return get(server, pods + PENDING)
+                .thenCombine(
+                        get(server, pods + STARTED),
+                        (pending, started) -> Stream.of(pending, started)
+                                .flatMap(list -> list.path("items").valueStream())
+                                .filter(pod -> isOf(workload, pod))
+                                .toList());
+    }
+
+    /** A selector can match another workload's pods too. */
+    private static boolean isOf(JsonNode workload, JsonNode pod) {
+        boolean isDeployment = workload.path("kind").asText().equals("Deployment");
+        return pod.at("/metadata/ownerReferences")
+                .valueStream()
+                .anyMatch(owner -> isDeployment
+                        ? isReplicaSetOf(workload.at("/metadata/name").asText(), owner)
+                        : owner.path("uid").equals(workload.at("/metadata/uid")));
+    }
+
+    /** A ReplicaSet has its Deployment's name and a hash. The longest names are cut short to make room for that. */
+    private static boolean isReplicaSetOf(String deployment, JsonNode owner) {
+        String name = owner.path("name").asText();
+        String stem = name.replaceFirst("-[^-]*$", "");
+        return owner.path("kind").asText().equals("ReplicaSet")
+                && (name.length() < 253 ? deployment.equals(stem) : deployment.startsWith(stem));
+    }
+
+    private static String query(LabelSelector selector) {
+        return selector.requirements().stream()
+                .map(each -> switch (each.operator()) {
+                    case "Exists" -> each.key();
+                    case "DoesNotExist" -> "!" + each.key();
+                    case "NotIn" -> each.key() + " notin (" + String.join(",", each.values()) + ")";
+                    default -> each.key() + " in (" + String.join(",", each.values()) + ")";
+                })
+                .collect(Collectors.joining(","));
+    }
+
+    private static CompletableFuture<JsonNode> get(ApiServer server, String path) {
+        return server.send(Request.get(path).within(TIMEOUT)).thenApply(Reply::orThrow);
+    }
+}

@@ -1,0 +1,48 @@
+package dev.drover.hub;
+
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Ticker;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Decides how long a status stays as it is while a change is on its way, so that it does not flicker. */
+final class Patience {
+    private static final Duration USUAL = Duration.ofSeconds(2);
+
+    /** After a first listing, every copy on the edge is judged at once. */
+    private static final Duration AFTER_LISTING = Duration.ofSeconds(10);
+
+    private static final Duration LONGEST_LISTING = Duration.ofMinutes(2);
+
+    private record Wait(long since, Duration span) {}
+
+    private final Ticker ticker;
+    private final long startedAt;
+    private final Duration startAllowance;
+    private final Map<ObjectKey, Wait> waits = new ConcurrentHashMap<>();
+
+    Patience(Ticker ticker, Duration unreachableAfter) {
+        this.ticker = ticker;
+        this.startedAt = ticker.nanos();
+        this.startAllowance = unreachableAfter.plus(USUAL);
+    }
+
+    /**
+     * Whether to go on waiting for a change.
+     *
+     * @param isListing whether it waits for a server's first listing. One that answers may take longer over that than
+     *     a lost one takes to count as unreachable
+     */
+    boolean lasts(ObjectKey key, boolean isListing) {
+        if (isListing && !ticker.hasPassed(LONGEST_LISTING, startedAt)) {
+            waits.put(key, new Wait(ticker.nanos(), AFTER_LISTING));
+        }
+        Wait wait = waits.computeIfAbsent(key, same -> new Wait(ticker.nanos(), USUAL));
+        return !ticker.hasPassed(wait.span(), wait.since()) || !ticker.hasPassed(startAllowance, startedAt);
+    }
+
+    void forget(ObjectKey key) {
+        waits.remove(key);
+    }
+}

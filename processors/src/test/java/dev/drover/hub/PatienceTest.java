@@ -1,0 +1,35 @@
+package dev.drover.hub;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.drover.model.ObjectKey;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+class PatienceTest {
+    private static final ObjectKey KEY = ObjectKey.ofNamespace("shop");
+
+    private long now;
+    private final Patience patience = new Patience(() -> now, Duration.ofSeconds(20));
+
+    private boolean lastsAt(int second, boolean isListing) {
+        now = Duration.ofSeconds(second).toNanos();
+        return patience.lasts(KEY, isListing);
+    }
+
+    @Test
+    void aChangeIsWaitedForThroughTheStartAndThenForAMoment() {
+        assertThat(lastsAt(0, false) && lastsAt(21, false)).isTrue();
+        assertThat(lastsAt(22, false)).isFalse();
+        patience.forget(KEY);
+        assertThat(lastsAt(30, false)).isTrue();
+        assertThat(lastsAt(32, false)).isFalse();
+    }
+
+    @Test
+    void aSlowFirstListingIsWaitedForButNotForEver() {
+        assertThat(lastsAt(0, true) && lastsAt(60, true) && lastsAt(69, false)).isTrue();
+        assertThat(lastsAt(70, false)).isFalse();
+        assertThat(lastsAt(120, true)).isFalse();
+    }
+}
