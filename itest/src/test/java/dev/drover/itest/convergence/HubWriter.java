@@ -16,8 +16,8 @@ record HubWriter(Site hub) {
         World last = round.world();
         Duration start = Round.now();
         changed(last.items(), next.items(), (ref, item) -> {
-            if (!last.items().containsKey(ref) && item.sort() == Sort.CLAIM) {
-                // A finalizer keeps a deleted claim for a moment.
+            if (!last.items().containsKey(ref) && (item.sort() == Sort.CLAIM || item.sort() == Sort.JOB)) {
+                // A finalizer keeps a deleted claim or Job for a moment.
                 eventually(() -> assertThat(hub.has(ref)).isFalse());
             }
             hub.apply(ref, item.body().toString());
