@@ -52,6 +52,8 @@ spec:
                     selector:
                       description: Chooses EdgeClusters by their labels. {} is every edge.
                       type: object
+                      # Or a server-side apply that widens it to {} would leave null.
+                      x-kubernetes-map-type: atomic
                       # The other selectors, below, share this anchor.
                       properties: &selectorFields
                         matchLabels:

@@ -26,6 +26,7 @@ class SchemaIT {
             [{namespace: shop}]                     | namespace: field not declared in schema
             [{kinds: [deployments.apps]}]           | kinds[0] in body should match
             [{names: [shop/web]}]                   | names[0] in body should match
+            [{helmRelease: web}]                    | helmRelease in body should match
             [{apiGroup: apps/v1}]                   | apiGroup in body should match
             [{apiGroup: core}]                      | the core group is written ""
             """)
@@ -64,6 +65,25 @@ class SchemaIT {
             """)
     void aMistakenEdgeClusterIsRefused(String spec, String complaint) {
         assertRefused(hub.dryRun(Ref.ofEdge("mistake"), "spec: " + spec), complaint);
+    }
+
+    @Test
+    void anApplyCanWidenASelectorToEveryEdge() {
+        Ref widened = Ref.ofPolicy("widened");
+        hub.apply(widened, "spec: {clusters: {selector: {matchLabels: {a: b}}}, objects: [{names: [nothing]}]}");
+        Reply reply = hub.dryRun(widened, "spec: {clusters: {selector: {}}, objects: [{names: [nothing]}]}");
+        hub.delete(widened);
+        assertThat(reply.orThrow().at("/spec/clusters/selector")).isEqualTo(Site.yaml("{}"));
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            onRemoval: Keep                                    | Unsupported value: "Keep"
+            overrides: [{clusters: {}}]                        | merge: Required value
+            overrides: [{clusters: {size: small}, merge: {}}]  | field not declared in schema
+            """)
+    void aMistakenTermIsRefused(String term, String complaint) {
+        assertRefused(policy("{clusters: {selector: {}}, objects: [{names: [web]}], %s}".formatted(term)), complaint);
     }
 
     private Reply policy(String spec) {
