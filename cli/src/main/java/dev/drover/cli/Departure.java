@@ -11,6 +11,7 @@ import dev.drover.model.Json;
 import dev.drover.model.Marks;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One edge's way out of the fleet. Drover clears the edge, and what is on the hub goes once it says that it has. */
@@ -33,18 +34,15 @@ final class Departure {
             throw new DroverException(
                     edge.name() + " is suspended, so nothing on it can change; set its spec.suspend to false first");
         }
-        request(how.name().toLowerCase(Locale.ROOT));
+        edge.patch(request(how.name().toLowerCase(Locale.ROOT)));
         return true;
     }
 
-    void callOff() {
-        request(null);
-    }
-
-    private void request(@Nullable String how) {
+    /** The patch that leaves the request on an EdgeCluster or, given null, takes it back. */
+    static ObjectNode request(@Nullable String how) {
         ObjectNode patch = Json.object();
         patch.putObject("metadata").putObject("annotations").put(Marks.UNJOIN, how);
-        edge.patch(patch);
+        return patch;
     }
 
     void awaitCleared(Duration limit) {
@@ -59,7 +57,15 @@ final class Departure {
         if (Marks.annotation(object, Marks.UNJOIN).isBlank()) {
             throw new DroverException("the unjoin of " + edge.name() + " was called off; unjoin it again to go on");
         }
-        return Condition.of(object, "Unjoined");
+        // A drained edge is often switched off next. Its ledger alone is not worth waiting for.
+        return Condition.of(object, Condition.of(object, "Ready").status().equals("False") ? "Drained" : "Unjoined");
+    }
+
+    /** Why Drover cannot reach the edge, if it says that it cannot. */
+    Optional<String> outage() {
+        return Optional.of(Condition.of(edge.read(), "Ready"))
+                .filter(ready -> ready.status().equals("False"))
+                .map(Condition::message);
     }
 
     /** The credentials go first: were this broken off, nothing would be left to name them. */

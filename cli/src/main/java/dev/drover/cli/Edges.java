@@ -54,7 +54,9 @@ record Edges(Connection hub) {
     }
 
     void uncordon(String name) {
-        change(name, Json.object().put("unschedulable", false).put("drain", false));
+        ObjectNode patch = Departure.request(null);
+        patch.putObject("spec").put("unschedulable", false).put("drain", false);
+        new EdgeCluster(hub, name).patch(patch);
     }
 
     void drain(String name) {

@@ -6,7 +6,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-@Command(name = "uncordon", description = "Let policies choose an edge again. This also ends a drain.")
+@Command(name = "uncordon", description = "Let policies choose an edge again. This also ends a drain or an unjoin.")
 final class UncordonCommand implements Runnable {
     @Spec
     CommandSpec command;
@@ -22,7 +22,7 @@ final class UncordonCommand implements Runnable {
         Names.requireEdge(name);
         try (Connection hub = options.connect()) {
             new Edges(hub).uncordon(name);
-            new Departure(hub, name).callOff();
+
             Terminal.of(command).line(name + " uncordoned");
         }
     }

@@ -1,6 +1,7 @@
 package dev.drover.cli;
 
 import dev.drover.model.Edge;
+import dev.drover.model.Marks;
 import java.time.Duration;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -48,7 +49,14 @@ final class UnjoinCommand implements Runnable {
             Departure departure = new Departure(hub, name);
             if (departure.begin(keep ? Edge.Leaving.KEEP : Edge.Leaving.DRAIN)) {
                 terminal.line(name + (keep ? " is having its copies released" : " is draining"));
+                departure
+                        .outage()
+                        .ifPresent(why ->
+                                terminal.line("It is not Ready, and is waited for unless it is drained: " + why));
                 departure.awaitCleared(timeout);
+                departure
+                        .outage()
+                        .ifPresent(why -> terminal.line("Its ledger stays on it, in " + Marks.SYSTEM_NAMESPACE));
             }
             departure.forget();
             terminal.line(name + " has left");

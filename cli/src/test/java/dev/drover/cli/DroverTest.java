@@ -7,6 +7,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -52,6 +53,7 @@ class DroverTest {
                 "drain a --timeout 5          | such as 90s",
                 "drain a --timeout -5s        | between a second and a year",
                 "join a                       | --edge-kubeconfig",
+                "unjoin a                     | --keep",
                 "sandbox                      | drover sandbox --help"
             })
     void aMistypedCommandGetsOneLineAndDialsNothing(String words, String cause) {
@@ -110,10 +112,13 @@ class DroverTest {
     }
 
     @Test
-    void uncordonAlsoEndsADrain() {
+    void uncordonAlsoEndsADrainAndAnUnjoin() {
         hub.answer(EDGES + "/a", 200, "{}");
         assertThat(drover("uncordon", "a").out()).contains("a uncordoned");
-        assertThat(hub.requests).singleElement().asString().contains("\"drain\":false", "\"unschedulable\":false");
+        assertThat(hub.requests)
+                .singleElement()
+                .asString()
+                .contains("\"drain\":false", "\"unschedulable\":false", "\"drover.dev/unjoin\":null");
     }
 
     @Test
@@ -126,6 +131,36 @@ class DroverTest {
         drover("drain", "a", "--wait").assertFails(1, "called off");
         drained(true, "True", 3);
         assertThat(drover("drain", "a", "--wait").code()).isZero();
+    }
+
+    @ParameterizedTest(name = "{0}, Ready {1}, {2} {3}")
+    @CsvSource(delimiter = '|', textBlock = """
+            suspend | Connected   | Unjoined | True  | is suspended
+            drain   | Connected   | Drained  | True  | has not left
+            drain   | Unreachable | Drained  | False | has not left
+            drain   | Unreachable | Drained  | True  |
+            drain   | Duplicate   | Drained  | False |
+            drain   | Connected   | Unjoined | True  |
+            """)
+    void anUnjoinDeletesNothingBeforeDroversWordAndNoSecretThatIsShared(
+            String flag, String ready, String type, String status, String complaint) {
+        String edge = """
+                {'metadata': {'annotations': {'drover.dev/unjoin': 'drain'}},
+                 'spec': {'%s': true, 'push': {'secretName': 'shared'}},
+                 'status': {'conditions': [
+                   {'type': 'Ready', 'status': '%s', 'reason': '%s'}, {'type': '%s', 'status': '%s'}]}}
+                """.formatted(flag, ready.equals("Connected") ? "True" : "False", ready, type, status);
+        hub.answer(EDGES + "/a", 200, edge);
+        hub.answer(EDGES, 200, "{'items': [%s, %s]}".formatted(edge, edge));
+        Result result = drover("unjoin", "a", "--yes", "--timeout", "1s");
+        List<String> deletions =
+                hub.requests.stream().filter(each -> each.startsWith("DELETE")).toList();
+        if (complaint == null) {
+            assertThat(deletions).singleElement().asString().contains(EDGES + "/a");
+        } else {
+            result.assertFails(1, complaint);
+            assertThat(deletions).isEmpty();
+        }
     }
 
     private void drained(boolean drain, String status, int observed) {
