@@ -19,6 +19,11 @@
               - method: {ref: placement, method: isPolicy}
                 steps:
                   - to: work:policies
+                  # Until now, it may have been holding copies whose objects are gone.
+                  - split:
+                      method: {ref: placement, method: unwanted}
+                      steps:
+                        - to: work:copies
             otherwise:
               steps:
                 - to: direct:object-changed

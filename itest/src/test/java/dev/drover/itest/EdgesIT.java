@@ -107,8 +107,7 @@ class EdgesIT extends Scenario {
         hub.apply(gadget, "spec: {watts: 40}");
         propagate(only(edge1));
         awaitOn(gadget, edge1);
-        String hubId = hub.uid(Ref.ofNamespace("kube-system"));
-        Ref ledger = new Ref("v1", "ConfigMap", "drover-system", "ledger-" + hubId);
+        Ref ledger = Ledgers.ofEdge(hub);
         edge1.delete(ledger);
         eventually(
                 () -> assertThat(edge1.get(ledger).at("/data/kinds").asText()).contains(group));

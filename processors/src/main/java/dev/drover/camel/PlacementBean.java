@@ -81,6 +81,10 @@ public final class PlacementBean {
                 .toList();
     }
 
+    public List<CopyKey> unwanted() {
+        return store.copies().unwanted();
+    }
+
     /** The copies of one kind on one edge. */
     public List<CopyKey> copiesOfKind(Event.EdgeKind listed) {
         return store.copies()

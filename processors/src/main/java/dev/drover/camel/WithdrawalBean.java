@@ -53,19 +53,20 @@ public final class WithdrawalBean {
         if (batch.passed().isEmpty()) {
             return CompletableFuture.completedFuture(batch);
         }
-        return safeguards
-                .review(batch.passed().stream().map(Permits.Due::key).toList())
-                .handle((saved, failure) -> {
-                    if (failure != null) {
-                        batch.passed().forEach(due -> permits.deny(due, SafeguardBean.unsaved(failure)));
-                        return new Batch(batch.asked(), List.of());
-                    }
-                    return new Batch(
-                            batch.asked(),
-                            batch.passed().stream()
-                                    .filter(due -> isFree(due.key()))
-                                    .toList());
-                });
+        // One that has had a permit, and whose removal the edge refused, has been counted.
+        List<CopyKey> uncounted = batch.passed().stream()
+                .filter(due -> due.wish().permit().isEmpty())
+                .map(Permits.Due::key)
+                .toList();
+        return safeguards.review(uncounted).handle((saved, failure) -> {
+            if (failure != null) {
+                batch.passed().forEach(due -> permits.deny(due, SafeguardBean.unsaved(failure)));
+                return new Batch(batch.asked(), List.of());
+            }
+            return new Batch(
+                    batch.asked(),
+                    batch.passed().stream().filter(due -> isFree(due.key())).toList());
+        });
     }
 
     /** Returns all that asked. */

@@ -43,10 +43,7 @@ final class Outcomes {
             boolean wasTurnedAway = reply.code() == 401 || reply.code() == 429;
             return wasTurnedAway ? new Outcome.Lacking(Action.Need.EDGE, problem) : new Outcome.Unanswered(problem);
         }
-        if (call instanceof Action.Update update
-                && update.put().origin().recreates()
-                && reply.code() == 422
-                && IMMUTABLE.matcher(reply.message()).find()) {
+        if (callsForRecreate(call, reply)) {
             return new Outcome.Immutable();
         }
         if (reply.isNotFound()) {
@@ -59,6 +56,15 @@ final class Outcomes {
         // An unknown field, or one of the wrong type, is answered with 500. That is a refusal too.
         return new Outcome.Refused(
                 new Problem(reply.code() == 403 ? Reason.FORBIDDEN : Reason.REJECTED, message), fields);
+    }
+
+    /** An object that is only being adopted is not yet Drover's to delete. */
+    private static boolean callsForRecreate(Action.Call call, Reply reply) {
+        return call instanceof Action.Update update
+                && update.put().origin().recreates()
+                && update.resourceVersion() == null
+                && reply.code() == 422
+                && IMMUTABLE.matcher(reply.message()).find();
     }
 
     private static Outcome success(Action.Call call, JsonNode object) {

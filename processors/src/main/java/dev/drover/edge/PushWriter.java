@@ -71,9 +71,7 @@ public final class PushWriter implements EdgeWriter {
             ObjectNode patch = Json.object();
             patch.putObject("metadata")
                     .put("uid", mark.uid())
-                    .putObject("annotations")
-                    .put(Marks.REMOVAL, mark.removal().word())
-                    .put(Marks.COUNT, Long.toString(store.counter().value()));
+                    .set("annotations", mark.put().records(store.counter().value()));
             return Request.mergePatch(path, patch).forMetadata();
         }
         if (call instanceof Action.TakeOver takeOver) {

@@ -55,7 +55,7 @@ public final class Safeguards {
     private HubLedger.Change release(Ledger stored, List<CopyKey> removals) {
         Count count =
                 LedgerNotes.count(stored).accept(braking.now(), store.counter().foreignCounts());
-        Brake released = braking.review(store.brake().get(), List.of()).release(braking.now(), count.value());
+        Brake released = braking.release(store.brake().get(), count.value());
         HubLedger.Change change =
                 brake(LedgerNotes.with(stored.withNote(HubLedger.RELEASE, ""), count), released, removals);
         return new HubLedger.Change(change.next(), () -> {

@@ -28,17 +28,25 @@ public sealed interface Order {
         /** The object to send. The marks that it adds to the body are no reason to rewrite a copy that lacks them. */
         public ObjectNode stamped(long count) {
             ObjectNode copy = body.tree();
-            ObjectNode annotations = copy.withObjectProperty("metadata").withObjectProperty("annotations");
-            annotations.put(Marks.REMOVAL, terms.removal().word()).put(Marks.COUNT, Long.toString(count));
-            if (!origin.policies().isEmpty()) {
-                annotations.put(
-                        Marks.POLICIES,
-                        origin.policies().stream().map(ObjectKey::id).collect(Collectors.joining(",")));
-            }
+            ObjectNode annotations = copy.withObjectProperty("metadata")
+                    .withObjectProperty("annotations")
+                    .setAll(records(count));
             if (ObjectKey.of(copy).is(Kind.JOB)) {
                 annotations.put(Marks.SOURCE_UID, origin.uid());
             }
             return copy;
+        }
+
+        /** The annotations that say on what terms, and for whom, the copy is kept. */
+        public ObjectNode records(long count) {
+            ObjectNode records =
+                    Json.object().put(Marks.REMOVAL, terms.removal().word()).put(Marks.COUNT, Long.toString(count));
+            if (!origin.policies().isEmpty()) {
+                records.put(
+                        Marks.POLICIES,
+                        origin.policies().stream().map(ObjectKey::id).collect(Collectors.joining(",")));
+            }
+            return records;
         }
     }
 

@@ -2,7 +2,6 @@ package dev.drover.plan;
 
 import dev.drover.model.Order;
 import dev.drover.model.Problem;
-import dev.drover.model.Removal;
 import org.jspecify.annotations.Nullable;
 
 /** The one thing to do next about a copy. Every write names the object that it may land on. */
@@ -54,8 +53,8 @@ public sealed interface Action {
     /** The resource version is given for an object that is not Drover's yet. */
     record Update(Order.Put put, String uid, @Nullable String resourceVersion) implements Write {}
 
-    /** Sets the removal rule that a copy records, and nothing else. */
-    record Mark(String uid, Removal removal) implements Write {}
+    /** Brings a copy's records up to date, its removal rule among them, and changes nothing else. */
+    record Mark(Order.Put put, String uid) implements Write {}
 
     /** Rewrites who owns which field, and nothing else. */
     record TakeOver(String uid, String resourceVersion, String managedFields) implements Write {}

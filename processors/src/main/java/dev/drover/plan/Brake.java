@@ -25,7 +25,7 @@ public record Brake(Map<String, Long> objects, Map<String, Long> edges, Limit tr
     /** Times are rounded to this, so that one object leaving many edges is not saved again for each. */
     private static final long GRAIN = Duration.ofSeconds(10).toMillis();
 
-    /** How long a release waits for an edge that is away. */
+    /** How long a release covers a copy of which it is not known whether it was waiting then. */
     private static final long RELEASE_LIFE = Duration.ofDays(1).toMillis();
 
     public enum Limit {
@@ -58,6 +58,23 @@ public record Brake(Map<String, Long> objects, Map<String, Long> edges, Limit tr
         boolean has(Loss loss) {
             return has(loss.object(), loss.edge());
         }
+
+        Scope with(List<Loss> losses, long nextTime, long nextCount) {
+            Set<String> allObjects = new HashSet<>(objects);
+            Set<String> allEdges = new HashSet<>(edges);
+            for (Loss loss : losses) {
+                allObjects.add(loss.object());
+                allObjects.addAll(loss.containers());
+                allEdges.add(loss.edge());
+            }
+            return new Scope(allObjects, allEdges, nextTime, nextCount);
+        }
+
+        Scope without(List<Loss> losses) {
+            Set<String> rest = new HashSet<>(objects);
+            losses.forEach(loss -> rest.remove(loss.object()));
+            return new Scope(rest, edges, time, count);
+        }
     }
 
     public boolean isEngaged() {
@@ -70,10 +87,10 @@ public record Brake(Map<String, Long> objects, Map<String, Long> edges, Limit tr
 
     /** A release is for the copies that were waiting then. One that has been wanted or written since starts afresh. */
     private boolean excuses(Loss loss, long now) {
+        boolean isUndated = loss.is(Loss.Trait.CONTAINER) || loss.wantedUntil() == 0;
         return released.has(loss)
-                && now - released.time() < RELEASE_LIFE
                 && loss.count() < released.count()
-                && (loss.is(Loss.Trait.CONTAINER) || loss.wantedUntil() <= released.time());
+                && (isUndated ? now - released.time() < RELEASE_LIFE : loss.wantedUntil() <= released.time());
     }
 
     /**
@@ -92,21 +109,8 @@ public record Brake(Map<String, Long> objects, Map<String, Long> edges, Limit tr
         if (limit == Limit.NONE) {
             return new Brake(objects, edges, limit, Scope.NONE, released);
         }
-        Set<String> heldObjects = new HashSet<>(isWhole ? Set.of() : held.objects());
-        Set<String> heldEdges = new HashSet<>(isWhole ? Set.of() : held.edges());
-        Set<String> excused = new HashSet<>(released.objects());
-        for (Loss loss : counted) {
-            heldObjects.add(loss.object());
-            heldObjects.addAll(loss.containers());
-            heldEdges.add(loss.edge());
-            excused.remove(loss.object());
-        }
-        return new Brake(
-                objects,
-                edges,
-                limit,
-                new Scope(heldObjects, heldEdges, since, 0),
-                new Scope(excused, released.edges(), released.time(), released.count()));
+        Scope next = (isWhole ? Scope.NONE : held).with(counted, since, 0);
+        return new Brake(objects, edges, limit, next, released.without(counted));
     }
 
     /** Whether it was waiting when the brake engaged. Undoing part of a mistake does not let the rest go. */
@@ -156,17 +160,11 @@ public record Brake(Map<String, Long> objects, Map<String, Long> edges, Limit tr
     }
 
     /** Lets go of what it holds, and restarts its count. The counter is the hub's, as the release has raised it. */
-    public Brake release(long now, long count) {
-        if (!isEngaged()) {
-            return new Brake(Map.of(), Map.of(), Limit.NONE, Scope.NONE, released);
-        }
-        Set<String> allObjects = new HashSet<>(held.objects());
-        Set<String> allEdges = new HashSet<>(held.edges());
-        if (now - released.time() < WINDOW) { // The deletions of the release before may still be under way.
-            allObjects.addAll(released.objects());
-            allEdges.addAll(released.edges());
-        }
-        return new Brake(Map.of(), Map.of(), Limit.NONE, Scope.NONE, new Scope(allObjects, allEdges, now, count));
+    public Brake release(List<Loss> waiting, long now, long count) {
+        // The deletions of the release before may still be under way.
+        List<Loss> excused = waiting.stream().filter(loss -> excuses(loss, now)).toList();
+        return new Brake(
+                Map.of(), Map.of(), Limit.NONE, Scope.NONE, isEngaged() ? held.with(excused, now, count) : released);
     }
 
     /** Why it is engaged, and what to do. */

@@ -48,7 +48,7 @@ final class Upkeep {
     static Optional<Action> mark(Order.Put put, Seen.Shape shape) {
         boolean isDue = shape.removal() != put.terms().removal()
                 && !put.origin().policies().isEmpty();
-        return isDue ? Optional.of(new Action.Mark(shape.uid(), put.terms().removal())) : Optional.empty();
+        return isDue ? Optional.of(new Action.Mark(put, shape.uid())) : Optional.empty();
     }
 
     private static Action right(Fit fit) {

@@ -87,6 +87,11 @@ public final class Braking implements Gate {
         return next.isEngaged() ? next : next.after(losses(removals), now());
     }
 
+    /** The brake once it has let go of all that it holds, as of now. */
+    public Brake release(Brake brake, long count) {
+        return review(brake, List.of()).release(losses(store.copies().unwanted()), now(), count);
+    }
+
     private boolean isOff() {
         return store.caution().limits().equals(Brake.Limits.OFF);
     }

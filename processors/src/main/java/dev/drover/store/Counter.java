@@ -16,11 +16,15 @@ public final class Counter {
     private static final Duration FRESH = Duration.ofSeconds(10);
 
     private final Ticker ticker;
+    private final HubStore hub;
     private final Map<String, Long> ahead = new ConcurrentHashMap<>();
     private volatile Count count = Count.ZERO;
     private volatile OptionalLong raisedAt = OptionalLong.empty();
 
-    Counter(Ticker ticker) {
+    private volatile long editsCovered;
+
+    Counter(Ticker ticker, HubStore hub) {
+        this.hub = hub;
         this.ticker = ticker;
     }
 
@@ -33,9 +37,11 @@ public final class Counter {
         return count.value();
     }
 
-    /** Whether it must be raised before a change is sent. */
+    /**
+     * Whether it must be raised before a write. A repair or a retry sends nothing new, and so costs the hub nothing.
+     */
     public boolean isDue() {
-        return raisedAt.stream().allMatch(time -> ticker.hasPassed(FRESH, time));
+        return raisedAt.stream().allMatch(time -> ticker.hasPassed(FRESH, time) && hub.edits() != editsCovered);
     }
 
     public boolean hasBeenRaised() {
@@ -45,6 +51,7 @@ public final class Counter {
     /** Takes a count that has just been saved, and returns the edges that are no longer ahead. */
     public synchronized Set<String> raised(Count saved) {
         count = saved;
+        editsCovered = hub.edits();
         raisedAt = OptionalLong.of(ticker.nanos());
         Set<String> accepted = new HashSet<>(ahead.keySet());
         ahead.values().removeIf(seen -> !saved.isForeign(seen));

@@ -1,8 +1,9 @@
 package dev.drover.store;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.model.Choice;
 import dev.drover.model.CopyKey;
+import dev.drover.model.Dialect;
+import dev.drover.model.Document;
 import dev.drover.model.Edge;
 import dev.drover.model.HubObject;
 import dev.drover.model.Marks;
@@ -36,14 +37,24 @@ final class Formers {
             return true;
         }
         Optional<Copy> copy = store.copies().get(key);
-        String rule = copy.flatMap(each -> store.hub().get(each.source()))
+        Optional<Removal> asked = copy.flatMap(each -> store.hub().get(each.source()))
                 .map(HubObject::content)
-                .or(() -> copy.map(Copy::seen).map(seen -> seen.stamp().tags()))
-                .map(object -> Marks.annotation(object.tree(), Marks.ON_REMOVAL))
-                .orElse("");
-        return rule.isEmpty()
-                ? find(key, terms -> terms.removal() == Removal.ORPHAN).isPresent()
-                : Removal.parse(rule) == Removal.ORPHAN;
+                .flatMap(Formers::ownRule);
+        if (asked.isPresent()) {
+            return asked.get() == Removal.ORPHAN;
+        }
+        // An object's own rule outranks its policies, and is in the copy's record already.
+        boolean hadOwnRule = copy.map(Copy::seen)
+                .flatMap(seen -> ownRule(seen.stamp().tags()))
+                .isPresent();
+        return !hadOwnRule
+                && find(key, terms -> terms.removal() == Removal.ORPHAN).isPresent();
+    }
+
+    private static Optional<Removal> ownRule(Document object) {
+        return Optional.of(Marks.annotation(object.tree(), Marks.ON_REMOVAL))
+                .filter(rule -> !rule.isEmpty())
+                .map(Removal::parse);
     }
 
     private Optional<Policy> find(CopyKey key, Predicate<Terms> test) {
@@ -74,11 +85,19 @@ final class Formers {
         object.withObjectProperty("metadata")
                 .put("namespace", source.namespace())
                 .put("name", source.name());
-        Choice choice = store.demand().choice(policy);
-        return (choice instanceof Choice.Waiting || choice.edges().contains(key.edge()))
+        return hasChosen(policy, key.edge())
                 && store.hub()
                         .subject(HubObject.of(object))
                         .filter(subject -> policy.selects(subject) == Match.YES)
                         .isPresent();
+    }
+
+    /** The saved choice, since this is asked before the first one is in force. */
+    private boolean hasChosen(Policy policy, String edge) {
+        Dialect dialect = store.hub().dialects().of(policy.key().kind()).orElseThrow();
+        return store.hub()
+                .get(policy.key())
+                .filter(object -> dialect.savedChoice(object).contains(edge))
+                .isPresent();
     }
 }

@@ -6,6 +6,7 @@ import dev.drover.model.Dialects;
 import dev.drover.model.Edge;
 import dev.drover.model.HubObject;
 import dev.drover.model.Kind;
+import dev.drover.model.Marks;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Policy;
 import dev.drover.model.Subject;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +34,7 @@ public final class HubStore {
     private final Map<ObjectKey, Definition> definitions = new HashMap<>();
     private final Map<Kind, Definition> customKinds = new ConcurrentHashMap<>();
     private volatile Map<ObjectKey, Policy> policies = Map.of();
+    private final AtomicLong edits = new AtomicLong();
     private volatile Catalog catalog = Catalog.EMPTY;
 
     public HubStore(Dialects dialects) {
@@ -58,7 +61,15 @@ public final class HubStore {
         read(key, null);
     }
 
+    /** Rises with each edit of the hub, those of Drover's own records aside. */
+    long edits() {
+        return edits.get();
+    }
+
     private void read(ObjectKey key, @Nullable HubObject object) {
+        if (!key.namespace().equals(Marks.SYSTEM_NAMESPACE)) {
+            edits.incrementAndGet();
+        }
         dialects.of(key.kind()).ifPresent(dialect -> {
             Map<ObjectKey, Policy> next = new TreeMap<>(policies);
             next.compute(key, (same, old) -> object == null ? null : dialect.policy(object));

@@ -39,6 +39,10 @@ public record Progress(
 
     public record Step(Order order, Outcome outcome, long time) {}
 
+    boolean isMetWithoutCopy() {
+        return proof != null && proof.shape() == null;
+    }
+
     /** The repairs so far, if writing this order would be one: it has been met, or written, before. */
     public Optional<Repairs> repairsOf(Order order) {
         if (write != null && write.order().equals(order)) {

@@ -101,10 +101,12 @@ public final class Sights {
 
     /** Whether a Namespace is there, or has been tried and failed. Either way, its contents need wait no longer. */
     public static boolean isLookedFor(Copy namespace) {
-        Progress.Proof proof = namespace.progress().proof();
+
         Problem problem = namespace.progress().problem();
-        boolean isBorrowed = proof != null && proof.shape() == null;
-        return namespace.seen() != null || isBorrowed || (problem != null && problem.reason() != Reason.HELD);
+
+        return namespace.seen() != null
+                || namespace.progress().isMetWithoutCopy()
+                || (problem != null && problem.reason() != Reason.HELD);
     }
 
     private Action.@Nullable Wait obstacle(CopyKey key, Order order) {

@@ -24,15 +24,19 @@ public record Store(
     public record Caution(boolean isObserving, Brake.Limits limits) {}
 
     public Store(String hubId, Caution caution, Dialects dialects, Ticker ticker) {
+        this(hubId, caution, new HubStore(dialects), ticker);
+    }
+
+    private Store(String hubId, Caution caution, HubStore hub, Ticker ticker) {
         this(
                 hubId,
                 caution,
                 ticker,
-                new Demand(new HubStore(dialects)),
+                new Demand(hub),
                 new Copies(),
                 new EdgeStates(),
                 new Runs(),
-                new Counter(ticker),
+                new Counter(ticker, hub),
                 new BrakeInForce(),
                 new Feed(),
                 new Feed());

@@ -40,7 +40,8 @@ public final class Verdicts {
         boolean isHeld = store.copies().get(key).map(Copy::seen).isPresent();
         if (own instanceof Verdict.Wanted wanted) {
             // One policy's suspension does not keep another's objects from getting their Namespace.
-            boolean isInTheWay = isNamespace && wanted.terms().isSuspended() && !isHeld && isNeededNow(key);
+            boolean isInTheWay =
+                    isNamespace && wanted.terms().isSuspended() && !isHeld && !isBorrowed(key) && isNeededNow(key);
             return isInTheWay ? Placement.impliedNamespace(key.object().name(), false) : own;
         }
         if (own.equals(Verdict.Unknown.FOR_NOW)) {
@@ -63,6 +64,14 @@ public final class Verdicts {
             return Verdict.Unknown.FOR_NOW;
         }
         return isHeld ? unlistedContents(key).orElse(own) : own;
+    }
+
+    private boolean isBorrowed(CopyKey namespace) {
+        return store.copies()
+                .get(namespace)
+                .map(Copy::progress)
+                .filter(progress -> progress.isMetWithoutCopy() && progress.problem() == null)
+                .isPresent();
     }
 
     /** Whether a Namespace is the home of a copy that no suspended policy holds. */

@@ -73,7 +73,7 @@ class PlannerTest {
         assertThat(decide(SETTINGS, PUT, seen("h1", Removal.DELETE, Document.EMPTY, false), null))
                 .isEqualTo(update);
         assertThat(decide(SETTINGS, PUT, seen("h1", Removal.ORPHAN, WHOLE, false), null))
-                .isEqualTo(new Action.Mark("u", Removal.DELETE));
+                .isEqualTo(new Action.Mark(PUT, "u"));
         assertThat(decide(SETTINGS, PUT, seen("h1"), null)).isEqualTo(new Action.Right(null));
     }
 

@@ -12,7 +12,6 @@ import dev.drover.model.Document;
 import dev.drover.model.Health;
 import dev.drover.model.Json;
 import dev.drover.model.Kind;
-import dev.drover.model.Marks;
 import dev.drover.plan.Action;
 import dev.drover.plan.Outcome;
 import dev.drover.store.Event;
@@ -94,7 +93,7 @@ final class MemoryEdges implements EdgeWriter {
             apply(key, update.put().stamped(store.counter().value()));
         } else if (call instanceof Action.Mark mark) {
             ((ObjectNode) objects.get(key).at("/metadata/annotations"))
-                    .put(Marks.REMOVAL, mark.removal().word());
+                    .setAll(mark.put().records(store.counter().value()));
             announce(key);
         } else {
             objects.remove(key);

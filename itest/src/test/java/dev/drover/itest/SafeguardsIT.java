@@ -1,0 +1,106 @@
+package dev.drover.itest;
+
+import static dev.drover.itest.Bodies.BLUE;
+import static dev.drover.itest.Bodies.RED;
+import static dev.drover.itest.Waits.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.sandbox.Backup;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+/** The brake, a restored hub and {@code --observe}: what keeps a mistake on the hub from reaching the edges. */
+class SafeguardsIT extends Scenario {
+    private final Ref extra = settings.named("extra");
+
+    private void awaitOnEdges(String condition, boolean holds) {
+        for (Site edge : fleet.edges) {
+            eventually(() -> assertThat(fleet.isTrue(Ref.ofEdge(edge.name()), condition))
+                    .as("%s of %s", condition, edge)
+                    .isEqualTo(holds));
+        }
+    }
+
+    @Test
+    void theBrakeOutlivesARestartAndAReleaseThatDroverMissedIsCarriedOut() {
+        Object[] braked = {"--set=drover.brake.edges=1"};
+        letDroverCatchUp(); // What earlier tests left goes first.
+        hub.apply(settings, RED);
+        propagate(EVERY_EDGE);
+        awaitTrue(policy, "Applied");
+        drover.start(braked);
+        hub.delete(policy);
+        awaitOnEdges("WithdrawalHeld", true);
+
+        drover.kill();
+        hub.apply(extra, RED);
+        propagate(policy, EVERY_EDGE, "{names: [extra], namespaces: [" + ns + "]}");
+        drover.start(braked);
+        awaitTrue(policy, "Applied");
+        Waits.throughout(
+                Duration.ofSeconds(4), () -> assertThat(holders(settings)).hasSize(2));
+        awaitOnEdges("WithdrawalHeld", true);
+        assertThat(fleet.command("status")).contains("the brake holds its deletion");
+
+        drover.kill();
+        assertThat(fleet.command("release")).contains("edge-1, edge-2");
+        drover.start(braked);
+        awaitGone(settings);
+        awaitOnEdges("WithdrawalHeld", false);
+    }
+
+    @Test
+    void aRestoredHubChangesNoEdgeUntilItIsReleased() {
+        hub.apply(settings, RED);
+        propagate(EVERY_EDGE);
+        awaitTrue(policy, "Applied");
+        Backup backup = hub.backUp();
+        drover.restart(); // Its first change raises the counter, however lately that was done.
+        hub.apply(settings, BLUE);
+        hub.apply(extra, RED);
+        awaitOn(extra, edge1, edge2);
+        fleet.edges.forEach(edge -> awaitField(edge, settings, "/data/colour", "blue"));
+
+        edge2.stop();
+        backup.restore();
+        try {
+            awaitTrue(Ref.ofEdge(edge1.name()), "HubBehind");
+            drover.restart();
+            edge2.start();
+            awaitOnEdges("HubBehind", true);
+            assertThat(awaitProblem(edge2, settings, "Held")).contains("would be updated");
+            assertThat(awaitProblem(edge1, extra, "Held")).contains("would be deleted");
+            fleet.edges.forEach(edge -> assertField(edge, settings, "/data/colour", "blue"));
+        } finally {
+            fleet.command("release");
+        }
+        awaitGone(extra);
+        awaitField(edge2, settings, "/data/colour", "red");
+        awaitOnEdges("HubBehind", false);
+    }
+
+    @Test
+    void anObserverSaysWhatItWouldDoAndWritesNothingToAnEdge() {
+        Ref limits = new Ref("v1", "LimitRange", ns, "limits");
+        hub.apply(settings, RED);
+        hub.apply(extra, RED);
+        propagate(EVERY_EDGE);
+        awaitTrue(policy, "Applied");
+        drover.start("--observe");
+        JsonNode ledger = edge1.get(Ledgers.ofEdge(hub));
+        JsonNode copy = edge1.get(settings);
+        edge1.apply(limits, Bodies.EMPTY);
+        hub.apply(limits, Bodies.EMPTY);
+        hub.apply(settings, "metadata: {annotations: {drover.dev/on-removal: Orphan}}");
+        hub.delete(extra);
+
+        assertThat(awaitProblem(edge1, settings, "Held")).contains("would be updated", "--observe");
+        assertThat(awaitProblem(edge1, extra, "Held")).contains("would be deleted");
+        assertThat(awaitProblem(edge2, limits, "Held")).contains("would be created");
+        awaitProblem(edge1, limits, "Conflict");
+        assertThat(edge1.get(Ledgers.ofEdge(hub))).isEqualTo(ledger);
+        assertThat(edge1.get(settings)).isEqualTo(copy);
+        assertThat(holders(extra)).hasSize(2);
+    }
+}

@@ -1,0 +1,106 @@
+package dev.drover.itest;
+
+import static dev.drover.itest.Bodies.BLUE;
+import static dev.drover.itest.Bodies.RED;
+import static dev.drover.itest.Waits.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.drover.model.Marks;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** A policy's terms, and the annotations on a hub object, decide what may happen to a copy. */
+class TermsIT extends Scenario {
+    private void send(String rules, String terms) {
+        hub.apply(policy, "spec: {clusters: %s, objects: [%s], %s}".formatted(only(edge1), rules, terms));
+    }
+
+    @Test
+    void theRemovalRuleIsRecordedUnderSuspendAndCreateOnlyAndOutlivesItsPolicy() {
+        hub.apply(settings, RED);
+        send(wholeNamespace, "createOnly: true");
+        awaitTrue(policy, "Applied");
+        hub.apply(settings, BLUE);
+        send(wholeNamespace, "createOnly: true, suspend: true, onRemoval: Orphan");
+        awaitTrue(policy, "Applied");
+        drover.kill();
+        hub.delete(policy);
+        drover.start();
+        for (Ref ref : List.of(settings, namespace)) {
+            eventually(() ->
+                    assertThat(Marks.label(edge1.get(ref), Marks.RELEASED_BY)).isNotEmpty());
+        }
+        assertField(edge1, settings, "/data", "{colour: red}");
+    }
+
+    @Test
+    void aSuspendedPolicyKeepsWhatItUsedToWantAcrossARestartAndNothingElse() {
+        Ref deleted = settings.named("deleted");
+        Ref others = settings.named("others");
+        Ref first = policy.named(ns + "-first");
+        String rule = "{namespaces: [%s], selector: {matchLabels: {app: %s}}}";
+        hub.apply(deleted, "metadata: {labels: {app: mine}}");
+        hub.apply(others, "metadata: {labels: {app: theirs}}");
+        // The policy comes after this copy was written, so the copy does not name it.
+        propagate(first, only(edge1), wholeNamespace);
+        awaitTrue(first, "Applied");
+        send(rule.formatted(ns, "mine") + ", {names: [settings], namespaces: [" + ns + "]}", "");
+        awaitTrue(policy, "Applied");
+        hub.apply(settings, RED);
+        awaitOn(settings, edge1);
+
+        drover.kill();
+        send(rule.formatted(ns, "mine"), "suspend: true");
+        hub.delete(deleted);
+        hub.delete(first);
+        drover.start();
+        awaitGone(others);
+        letDroverCatchUp();
+        assertThat(List.of(deleted, settings)).allMatch(edge1::has);
+        assertThat(awaitProblem(edge1, deleted, "Held")).contains("would be deleted", "suspended");
+
+        send(rule.formatted(ns, "mine"), "");
+        awaitGone(deleted);
+        awaitGone(settings);
+    }
+
+    @Test
+    void aChangeThatCannotBeMadeInPlaceIsMadeAnewOnRequestIfTheSuccessorIsValid() {
+        String labels = "{app: web, tier: '%s'}";
+        String override = "overrides: [{objects: {kinds: [deploy]}, merge: {spec: {selector: {matchLabels: %s}, "
+                + "template: {metadata: {labels: %s}}}}}]";
+        hub.apply(web, Bodies.deployment());
+        send(wholeNamespace, "");
+        awaitTrue(policy, "Applied");
+        String uid = edge1.uid(web);
+
+        send(wholeNamespace, override.formatted(labels.formatted("a"), labels.formatted("a")));
+        assertThat(awaitProblem(edge1, web, "Rejected")).contains("immutable");
+        send(wholeNamespace, override.formatted(labels.formatted("a"), labels.formatted("b")));
+        hub.patch(web, "metadata: {annotations: {drover.dev/recreate: 'true'}}");
+        eventually(() -> assertThat(awaitProblem(edge1, web, "Rejected"))
+                .contains("does not match")
+                .doesNotContain("immutable"));
+        assertThat(edge1.uid(web)).isEqualTo(uid);
+
+        send(wholeNamespace, override.formatted(labels.formatted("a"), labels.formatted("a")));
+        awaitField(edge1, web, "/spec/selector/matchLabels/tier", "a");
+        assertThat(edge1.uid(web)).isNotEqualTo(uid);
+    }
+
+    @Test
+    void aFightBacksOffAndShowsAndAnEditOnTheHubStillGetsThrough() {
+        hub.apply(settings, RED);
+        send(wholeNamespace, "");
+        awaitTrue(policy, "Applied");
+        for (int round = 0; round < 6; round++) {
+            awaitField(edge1, settings, "/data/colour", "red");
+            edge1.patch(settings, "data: {colour: theirs}");
+        }
+        awaitProblem(edge1, settings, "Contested");
+        assertField(edge1, settings, "/data/colour", "theirs");
+        hub.apply(settings, BLUE);
+        awaitField(edge1, settings, "/data/colour", "blue");
+        awaitTrue(policy, "Applied");
+    }
+}

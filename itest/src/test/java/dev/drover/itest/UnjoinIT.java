@@ -1,0 +1,55 @@
+package dev.drover.itest;
+
+import static dev.drover.itest.Bodies.RED;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.drover.model.Marks;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** An edge leaves the fleet with nothing of Drover's left on it, or of it on the hub. */
+class UnjoinIT extends Scenario {
+    private void deliver() {
+        hub.apply(settings, RED);
+        propagate(EVERY_EDGE);
+        awaitTrue(policy, "Applied");
+    }
+
+    private void assertLeft(Site edge) {
+        assertThat(hub.has(Ref.ofEdge(edge.name()))).isFalse();
+        assertThat(hub.has(new Ref("v1", "Secret", Marks.SYSTEM_NAMESPACE, edge.name())))
+                .isFalse();
+        assertThat(edge.has(Ledgers.ofEdge(hub))).isFalse();
+    }
+
+    @Test
+    void keepReleasesEveryCopyAndJoiningAgainTakesThemBack() {
+        deliver();
+        String uid = edge2.uid(settings);
+        fleet.command("unjoin", edge2.name(), "--keep");
+        assertLeft(edge2);
+        for (Ref ref : List.of(settings, namespace)) {
+            assertThat(Marks.owner(edge2.get(ref))).isEmpty();
+            assertThat(Marks.label(edge2.get(ref), Marks.RELEASED_BY)).isNotEmpty();
+        }
+
+        fleet.join(edge2);
+        Waits.eventually(() -> assertThat(Marks.owner(edge2.get(settings))).isPresent());
+        assertThat(edge2.uid(settings)).isEqualTo(uid);
+    }
+
+    @Test
+    void yesWithdrawsThemAndNeitherFlagDoesNothing() {
+        deliver();
+        Child.Exit refused = Child.drover(List.of("unjoin", edge2.name(), "--kubeconfig", hub.kubeconfig()), Map.of())
+                .awaitExit();
+        assertThat(refused.code()).isEqualTo(2);
+        assertThat(refused.err()).contains("--yes", "--keep");
+
+        fleet.command("unjoin", edge2.name(), "--yes");
+        assertLeft(edge2);
+        assertThat(holders(settings)).containsExactly(edge1);
+        assertThat(holders(namespace)).containsExactly(edge1);
+    }
+}

@@ -1,0 +1,160 @@
+package dev.drover.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+
+class BrakeTest {
+    private static final long MINUTE = 60_000;
+    private static final long NOON = 1_000 * MINUTE;
+    private static final Brake.Limits LIMITS = new Brake.Limits(Optional.of(5), Optional.of(2));
+
+    private static Loss loss(String object, String edge, long wantedUntil, Loss.Trait... traits) {
+        return new Loss(object, edge, List.of("home"), wantedUntil, 1, Set.of(traits));
+    }
+
+    /** So many objects, deleted on the hub just before noon. */
+    private static List<Loss> deleted(int from, int to) {
+        return IntStream.range(from, to)
+                .mapToObj(n -> loss("o" + n, "a", NOON - 1))
+                .toList();
+    }
+
+    private static List<Loss> onEdges(int edges, Loss.Trait... traits) {
+        return IntStream.range(0, edges)
+                .mapToObj(n -> loss("o", "e" + n, NOON - 1, traits))
+                .toList();
+    }
+
+    private static Brake engaged() {
+        return Brake.IDLE.review(deleted(0, 6), true, LIMITS, NOON);
+    }
+
+    @Test
+    void itEngagesOnlyPastALimit() {
+        assertThat(Brake.IDLE.review(deleted(0, 5), true, LIMITS, NOON)).isEqualTo(Brake.IDLE);
+        assertThat(engaged().tripped()).isEqualTo(Brake.Limit.OBJECTS);
+        assertThat(engaged().explain("a").orElseThrow()).contains("drover.brake.objects", "drover release");
+        assertThat(engaged().explain("b")).isEmpty();
+        assertThat(Brake.IDLE
+                        .review(deleted(0, 600), true, Brake.Limits.OFF, NOON)
+                        .isEngaged())
+                .isFalse();
+    }
+
+    @Test
+    void edgesCountOnlyForObjectsThatAreStillOnTheHub() {
+        assertThat(Brake.IDLE.review(onEdges(50), true, LIMITS, NOON).isEngaged())
+                .isFalse();
+        assertThat(Brake.IDLE
+                        .review(onEdges(2, Loss.Trait.ON_HUB), true, LIMITS, NOON)
+                        .isEngaged())
+                .isFalse();
+        assertThat(Brake.IDLE
+                        .review(onEdges(3, Loss.Trait.ON_HUB), true, LIMITS, NOON)
+                        .tripped())
+                .isEqualTo(Brake.Limit.EDGES);
+    }
+
+    @Test
+    void whatASuspensionKeepsIsNotWaiting() {
+        assertThat(Brake.IDLE
+                        .review(onEdges(3, Loss.Trait.ON_HUB, Loss.Trait.SUSPENDED), true, LIMITS, NOON)
+                        .isEngaged())
+                .isFalse();
+    }
+
+    @Test
+    void deletionsCountForTenMinutesAndDoNotLapseOnceItIsEngaged() {
+        Brake after = Brake.IDLE.after(deleted(0, 4), NOON);
+        assertThat(after.review(deleted(4, 6), true, LIMITS, NOON + 11 * MINUTE).isEngaged())
+                .isFalse();
+        Brake held = after.review(deleted(4, 6), true, LIMITS, NOON + 9 * MINUTE);
+        assertThat(held.review(deleted(4, 6), true, LIMITS, NOON + 999 * MINUTE).isEngaged())
+                .isTrue();
+    }
+
+    @Test
+    void itLetsGoOnceAllThatEngagedItIsWantedAgainAndNotOnDoubt() {
+        List<Loss> unrelated = List.of(loss("other", "a", NOON + MINUTE));
+        assertThat(engaged().review(deleted(0, 1), true, LIMITS, NOON + MINUTE).isEngaged())
+                .isTrue();
+        assertThat(engaged().review(List.of(), false, LIMITS, NOON + MINUTE)).isEqualTo(engaged());
+        assertThat(engaged().holds(unrelated.get(0), NOON + MINUTE)).isTrue();
+        assertThat(engaged().review(unrelated, true, LIMITS, NOON + 2 * MINUTE)).isEqualTo(Brake.IDLE);
+    }
+
+    @Test
+    void turningOffTheLimitThatEngagedItLetsGo() {
+        assertThat(engaged()
+                        .review(deleted(0, 6), true, new Brake.Limits(Optional.empty(), Optional.of(2)), NOON)
+                        .isEngaged())
+                .isFalse();
+    }
+
+    @Test
+    void aReleaseLetsGoOfWhatWasHeldWithItsNamespacesAndOfNothingElse() {
+        long later = NOON + 2 * MINUTE;
+        Brake released = engaged().release(deleted(0, 6), NOON + MINUTE, 2);
+        Brake.Limits none = new Brake.Limits(Optional.of(0), Optional.of(0));
+        Predicate<Loss> isHeld =
+                loss -> released.review(List.of(loss), true, none, later).holds(loss, later);
+        assertThat(List.of(
+                        loss("o1", "a", NOON - 1),
+                        loss("o1", "a", 0),
+                        loss("home", "a", later, Loss.Trait.CONTAINER, Loss.Trait.ON_HUB)))
+                .noneMatch(isHeld);
+        assertThat(List.of(
+                        loss("other", "a", NOON - 1),
+                        loss("o1", "b", NOON - 1),
+                        loss("o1", "a", later),
+                        new Loss("o1", "a", List.of(), 0, 2, Set.of())))
+                .allMatch(isHeld);
+    }
+
+    @Test
+    void aReleaseWithNothingHeldOnlyRestartsTheCount() {
+        Brake restarted = Brake.IDLE.after(deleted(0, 4), NOON).release(deleted(4, 20), NOON, 2);
+        assertThat(restarted).isEqualTo(Brake.IDLE);
+    }
+
+    @Test
+    void aSecondReleaseDoesNotTakeBackTheFirst() {
+        List<Loss> all = deleted(0, 12);
+        Brake again = engaged().release(deleted(0, 6), NOON, 2).review(all, true, LIMITS, NOON);
+        assertThat(again.isEngaged()).isTrue();
+        assertThat(again.release(all, NOON, 3).review(all, true, LIMITS, NOON).isEngaged())
+                .isFalse();
+    }
+
+    @Property(seed = "11")
+    void howeverDeletionsAreSpreadNoTenMinutesHoldMoreThanTheLimit(@ForAll long seed) {
+        Random random = new Random(seed);
+        Brake brake = Brake.IDLE;
+        List<Long> gone = new ArrayList<>();
+        long now = NOON;
+        for (int next = 0; next < 60 && !brake.isEngaged(); ) {
+            now += random.nextInt(8) * MINUTE;
+            List<Loss> batch = deleted(next, next + 1 + random.nextInt(3));
+            next += batch.size();
+            brake = brake.review(batch, true, LIMITS, now);
+            if (!brake.isEngaged()) {
+                brake = brake.after(batch, now);
+                gone.addAll(Collections.nCopies(batch.size(), now));
+            }
+            long start = now - 10 * MINUTE;
+            assertThat(gone.stream().filter(time -> time > start)).hasSizeLessThanOrEqualTo(5);
+        }
+        assertThat(gone).isNotEmpty();
+    }
+}

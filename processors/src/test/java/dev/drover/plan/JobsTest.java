@@ -1,0 +1,61 @@
+package dev.drover.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.drover.Fixtures;
+import dev.drover.model.Reason;
+import dev.drover.model.Removal;
+import org.junit.jupiter.api.Test;
+
+class JobsTest {
+    private static final String UID = Fixtures.ORIGIN.uid();
+    private static final String DONE = "conditions: [{type: Complete, status: 'True'}]";
+    private static final Action DELETE = new Action.Delete("u", "7");
+
+    private final Situation job = new Situation("Job.batch/shop/migrate");
+
+    @Test
+    void theIntentIsNotedBeforeTheJobIsCreated() {
+        assertThat(job.decide()).isEqualTo(new Action.Wait(Action.Need.INTENT, null));
+        assertThat(job.noting(Sight.Note.INTENT_NOTED).decide()).isInstanceOf(Action.Create.class);
+    }
+
+    @Test
+    void aJobThatWasRefusedIsTriedDryBeforeItsIntentIsNotedAgain() {
+        assertThat(job.noting(Sight.Note.INTENT_REVOKED).decide()).isInstanceOf(Action.Vet.class);
+        assertThat(job.noting(Sight.Note.STRANGER).after(new Outcome.Vetted()).decide())
+                .isEqualTo(new Action.Wait(Action.Need.INTENT, null));
+    }
+
+    @Test
+    void aJobThatHasGoneCountsIfItWasSeenToEndAndIsAProblemIfNot() {
+        assertThat(job.run(UID, DONE).decide()).isEqualTo(new Action.Inspect());
+        assertThat(job.after(new Outcome.Absent()).decide()).isEqualTo(new Action.Right(null));
+        assertThat(((Action.Rest) job.run(UID, "active: 1").decide()).problem().message())
+                .contains("not seen to end");
+    }
+
+    @Test
+    void aJobMadeAgainReplacesTheEarlierOneUnlessThatIsCreateOnly() {
+        assertThat(job.run("earlier", DONE).decide()).isEqualTo(new Action.Wait(Action.Need.INTENT, null));
+        assertThat(job.holding("new", "earlier").decide()).isEqualTo(DELETE);
+        assertThat(((Action.Rest) job.terms(Removal.DELETE, true).decide())
+                        .problem()
+                        .reason())
+                .isEqualTo(Reason.HELD);
+    }
+
+    @Test
+    void aCopyThatDoesNotNameItsHubJobIsKeptUnlessTheLedgerKnowsBetter() {
+        assertThat(job.holding("new", "").decide()).isEqualTo(new Action.Right(null));
+        assertThat(job.run("earlier", DONE).decide()).isEqualTo(DELETE);
+    }
+
+    @Test
+    void aReleasedJobIsTakenBackOnlyIfItIsTheSameOne() {
+        String released = "labels: {drover.dev/released-by: %s}, annotations: {drover.dev/source-uid: %s}";
+        assertThat(job.finding(released.formatted("hub-1", UID)).decide()).isInstanceOf(Action.Update.class);
+        assertThat(job.finding(released.formatted("hub-1", "earlier")).decide()).isEqualTo(DELETE);
+        assertThat(job.finding(released.formatted("hub-2", "earlier")).decide()).isInstanceOf(Action.Wait.class);
+    }
+}

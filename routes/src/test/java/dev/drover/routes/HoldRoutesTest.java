@@ -1,0 +1,128 @@
+package dev.drover.routes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.Marks;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class HoldRoutesTest extends RouteTestBase {
+    private static final String EDGE_A = "EdgeCluster.drover.dev//a";
+    private static final String EXTRA = "ConfigMap/shop/extra";
+
+    private void policy(String objects, String more) {
+        hub.put(POLICY, "spec: {clusters: {selector: {}}, objects: [%s], %s}".formatted(objects, more));
+    }
+
+    private void expectProblem(String id, String message) {
+        eventually(() -> assertThat(hub.status(id).path("problems").findValuesAsText("message"))
+                .anyMatch(each -> each.contains(message)));
+    }
+
+    @Test
+    void aSuspendedPolicyChangesNothingSaysWhatItWouldAndThenCatchesUp() {
+        hub.put(EXTRA, "data: {a: b}");
+        hub.put(SETTINGS, "data: {colour: red}");
+        hub.put(POLICY, EVERYWHERE);
+        eventually(() -> assertThat(edges.writes).hasSize(6));
+        policy("{namespaces: [shop]}", "suspend: true");
+        hub.put(SETTINGS, "data: {colour: blue}");
+        hub.put("ConfigMap/shop/new", "data: {a: b}");
+        hub.delete(EXTRA);
+        for (String fate : List.of("updated", "created", "deleted")) {
+            expectProblem(POLICY, "it would be " + fate + ", but Propagation shop is suspended");
+        }
+        assertThat(edges.writes).hasSize(6);
+        assertThat(hub.freshReads).hasValue(0);
+
+        hub.put(POLICY, EVERYWHERE);
+        expectColour("a", "blue");
+        eventually(() -> assertThat(edges.writes)
+                .contains("Delete ConfigMap shop/extra on a", "Create ConfigMap shop/new on b"));
+    }
+
+    @Test
+    void aSuspendedPolicyCreatesNoNamespaceAndKeepsNoneFromAnotherPolicy() {
+        hub.put(SETTINGS, "data: {colour: red}");
+        policy("{names: [settings]}", "suspend: true");
+        expectProblem(POLICY, "would be created");
+        policy("{names: [settings, shop]}", "suspend: true");
+        eventually(() -> assertThat(hub.status(POLICY).path("problems")).hasSize(4));
+        assertThat(edges.writes).isEmpty();
+
+        hub.put(EXTRA, "data: {a: b}");
+        hub.put("Propagation.drover.dev//other", "spec: {clusters: {selector: {}}, objects: [{names: [extra]}]}");
+        eventually(() -> assertThat(edges.writes)
+                .containsSubsequence("Create Namespace shop on a", "Create ConfigMap shop/extra on a"));
+        assertThat(edges.get("a", SETTINGS).isMissingNode()).isTrue();
+    }
+
+    @Test
+    void aSuspendedEdgeIsPassedByButForTheRemovalRule() {
+        deliverSettings();
+        hub.put(EDGE_A, "spec: {suspend: true}");
+        hub.put(SETTINGS, "data: {colour: blue}");
+        policy("{namespaces: [shop]}", "onRemoval: Orphan");
+        expectColour("b", "blue");
+        eventually(() -> assertThat(Marks.annotation(edges.get("a", SETTINGS), Marks.REMOVAL))
+                .isEqualTo("Orphan"));
+        expectProblem(POLICY, "would be updated, but the edge is suspended");
+        expectColour("a", "red");
+
+        hub.put(EDGE_A, "{}");
+        expectColour("a", "blue");
+    }
+
+    @Test
+    void anEditThatBothOrphansAndLetsGoReleases() {
+        deliverSettings();
+        policy("{names: [nothing]}", "onRemoval: Orphan");
+        eventually(() -> assertThat(edges.writes).contains("Release ConfigMap shop/settings on a"));
+        assertThat(edges.writes).noneMatch(write -> write.startsWith("Delete ConfigMap"));
+    }
+
+    @Test
+    void anEdgeThatIsAheadOfTheHubIsLeftAloneUntilReleased() {
+        deliverSettings();
+        long ahead = store.counter().value() + 1_000_000;
+        edges.edit(
+                "a",
+                SETTINGS,
+                copy -> ((ObjectNode) copy.at("/metadata/annotations")).put(Marks.COUNT, String.valueOf(ahead)));
+        hub.put(SETTINGS, "data: {colour: blue}");
+        expectColour("b", "blue");
+        expectProblem(POLICY, "the hub is behind this edge");
+        expectColour("a", "red");
+
+        ledger.release();
+        expectColour("a", "blue");
+    }
+
+    @Test
+    void nothingIsSentBeforeTheHubsCounterHasRisen() {
+        eventually(() -> assertThat(ledger.read().join().exists()).isTrue());
+        ledger.refusesWrites = true;
+        hub.put(POLICY, EVERYWHERE);
+        expectProblem(POLICY, "the hub's ledger cannot be written: the hub said no");
+        assertThat(edges.writes).isEmpty();
+
+        ledger.refusesWrites = false;
+        eventually(() -> assertThat(Marks.annotation(edges.get("a", SHOP), Marks.COUNT))
+                .isNotEmpty()
+                .isEqualTo(ledger.read().join().note("count")));
+    }
+
+    @Test
+    void anOverrideFollowsTheEdgesLabels() {
+        deliverSettings();
+        policy(
+                "{namespaces: [shop]}",
+                "overrides: [{clusters: {matchLabels: {name: a}}, objects: {names: [settings]},"
+                        + " merge: {data: {colour: green}}}]");
+        expectColour("a", "green");
+        expectColour("b", "red");
+        hub.put(EDGE_A, "{}");
+        expectColour("a", "red");
+    }
+}
