@@ -35,7 +35,7 @@ public record StatusSchema(Document schema) {
 
     /** Adds what the hub would miss, from an edge's status or else as zeros; and what it would add by itself. */
     void complete(ObjectNode status, JsonNode ofEdge) {
-        if (!status.isEmpty()) {
+        if (!status.isEmpty() || !ofEdge.isEmpty()) {
             complete(status, ofEdge, schema.tree());
         }
     }

@@ -144,6 +144,11 @@ class StatusFoldTest {
                         yaml("{observedGeneration: 4, hosts: [x], size: 1}"),
                         yaml("{observedGeneration: 3, hosts: [], size: -1}"),
                         yaml("{}"));
+        List<Report> apart = List.of(report("a", WIDGET, 0, "{hosts: [x]}"), report("b", WIDGET, 0, "{hosts: [y]}"));
+        assertThat(StatusFold.candidates(onHub(WIDGET, "{}"), apart, true, schema, NOW)
+                        .get(0)
+                        .tree())
+                .isEqualTo(yaml("{hosts: [x], size: -1}"));
     }
 
     @Test
