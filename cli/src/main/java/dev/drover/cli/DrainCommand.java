@@ -1,15 +1,11 @@
 package dev.drover.cli;
 
-import java.time.Duration;
-import java.time.format.DateTimeParseException;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
-import picocli.CommandLine.TypeConversionException;
 
 @Command(name = "drain", description = "Withdraw every copy from an edge, until it is uncordoned.")
 final class DrainCommand implements Runnable {
@@ -25,13 +21,8 @@ final class DrainCommand implements Runnable {
     @Option(names = "--wait", description = "Return only when the edge holds no copy.")
     boolean wait;
 
-    @Option(
-            names = "--timeout",
-            paramLabel = "TIME",
-            defaultValue = "10m",
-            converter = Time.class,
-            description = "How long --wait waits, as in 90s or 1h30m. Default: 10m.")
-    Duration timeout;
+    @Mixin
+    Timeout timeout;
 
     @Override
     public void run() {
@@ -42,28 +33,9 @@ final class DrainCommand implements Runnable {
             edges.drain(name);
             terminal.line(name + " is draining");
             if (wait) {
-                edges.awaitDrained(name, timeout);
+                edges.awaitDrained(name, timeout.limit);
                 terminal.line(name + " is drained");
             }
-        }
-    }
-
-    /** A time as kubectl spells it. */
-    static final class Time implements ITypeConverter<Duration> {
-        private static final Duration LONGEST = Duration.ofDays(365);
-
-        @Override
-        public Duration convert(String text) {
-            Duration time;
-            try {
-                time = Duration.parse("PT" + text);
-            } catch (DateTimeParseException e) {
-                throw new TypeConversionException("'" + text + "' is not a time such as 90s, 5m or 1h30m");
-            }
-            if (time.toSeconds() < 1 || time.compareTo(LONGEST) > 0) {
-                throw new TypeConversionException("'" + text + "' is not between a second and a year");
-            }
-            return time;
         }
     }
 }

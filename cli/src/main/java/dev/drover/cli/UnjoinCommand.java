@@ -2,7 +2,6 @@ package dev.drover.cli;
 
 import dev.drover.model.Edge;
 import dev.drover.model.Marks;
-import java.time.Duration;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -28,13 +27,8 @@ final class UnjoinCommand implements Runnable {
     @Option(names = "--keep", description = "Release every copy instead, so that the objects stay. Outranks --yes.")
     boolean keep;
 
-    @Option(
-            names = "--timeout",
-            paramLabel = "TIME",
-            defaultValue = "10m",
-            converter = DrainCommand.Time.class,
-            description = "How long to wait for Drover, as in 90s or 1h30m. Default: 10m.")
-    Duration timeout;
+    @Mixin
+    Timeout timeout;
 
     @Override
     public void run() {
@@ -53,7 +47,7 @@ final class UnjoinCommand implements Runnable {
                         .outage()
                         .ifPresent(why ->
                                 terminal.line("It is not Ready, and is waited for unless it is drained: " + why));
-                departure.awaitCleared(timeout);
+                departure.awaitCleared(timeout.limit);
                 departure
                         .outage()
                         .ifPresent(why -> terminal.line("Its ledger stays on it, in " + Marks.SYSTEM_NAMESPACE));

@@ -21,10 +21,8 @@ public final class Planner {
     }
 
     public Action decide(ObjectKey key, Order order, Sight sight) {
-        Action action = next(key, order.intent(), sight);
-        if (order instanceof Order.Hold hold) {
-            return Withholding.decide(hold, action, sight);
-        }
+        Action unheld = next(key, order.intent(), sight);
+        Action action = order instanceof Order.Hold hold ? Withholding.decide(hold, unheld, sight) : unheld;
         return action instanceof Action.Write && sight.has(Sight.Note.CONTESTED)
                 ? new Action.Wait(Action.Need.CALM, CONTESTED)
                 : action;
