@@ -155,11 +155,17 @@ public final class Site {
     }
 
     /** How often the server has been asked to create or change objects, even to no effect, by their plural. */
-    public Map<String, Long> writes(String subresource) {
+    Map<String, Long> writes(String subresource) {
+        return writes(subresource, true);
+    }
+
+    /** The same, with or without those that were refused with 409. */
+    public Map<String, Long> writes(String subresource, boolean withConflicts) {
         Reply metrics = send(Request.get("/metrics").accepting("text/plain"));
         assertThat(metrics.code()).isEqualTo(200);
         return WRITES.matcher(metrics.body())
                 .results()
+                .filter(line -> withConflicts || !line.group().contains("code=\"409\""))
                 .filter(line -> line.group(2).equals(subresource))
                 .collect(groupingBy(line -> line.group(1), summingLong(line -> Long.parseLong(line.group(3)))));
     }

@@ -3,7 +3,6 @@ package dev.drover.itest.convergence;
 import static dev.drover.itest.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.itest.Ref;
 import dev.drover.itest.Site;
 import java.time.Duration;
@@ -22,16 +21,7 @@ record HubWriter(Site hub) {
             }
             hub.apply(ref, item.body().toString());
         });
-        changed(last.policies(), next.policies(), (name, policy) -> {
-            if (last.policies().containsKey(name)) {
-                JsonNode patch = Site.yaml("[{op: replace, path: /spec, value: %s}]"
-                        .formatted(Site.yaml(policy.yaml()).path("spec")));
-                hub.write("PATCH", Ref.ofPolicy(name).path(), "application/json-patch+json", patch)
-                        .orThrow();
-            } else {
-                hub.apply(Ref.ofPolicy(name), policy.yaml());
-            }
-        });
+        changed(last.policies(), next.policies(), (name, policy) -> hub.apply(Ref.ofPolicy(name), policy.yaml()));
         changed(last.edges(), next.edges(), (name, edge) -> hub.patch(Ref.ofEdge(name), edge.yaml()));
         last.items().keySet().stream()
                 .filter(ref -> !next.items().containsKey(ref))

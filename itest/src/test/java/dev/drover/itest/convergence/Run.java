@@ -129,14 +129,21 @@ final class Run {
         }
     }
 
+    /**
+     * Drover's watches show no strangers, so it finds each anew by a create that the edge refuses. Before that, as
+     * before any change, it raises the hub's counter.
+     */
     private void restartIdle() {
-        Map<String, Long> writes = Settling.writes(fleet);
+        Writes before = Writes.of(fleet, false);
         fleet.drover.kill();
         fleet.drover.start();
         checkpoint();
-        assertThat(Settling.writes(fleet))
-                .as("the writes after a restart on a settled fleet")
-                .isEqualTo(writes);
+        Map<String, Long> writes = Writes.of(fleet, false).since(before);
+        if (Wish.all(round.world(), round.before).keySet().stream()
+                .anyMatch(spot -> spot.sort() != Sort.NAMESPACE && marks.isStranger(spot.ref(), round.known(spot)))) {
+            writes.remove(Writes.HUB_LEDGER, 1L);
+        }
+        assertThat(writes).as("the writes after a restart on a settled fleet").isEmpty();
     }
 
     private void renameIdle(Move.Change rename) {

@@ -3,16 +3,9 @@ package dev.drover.itest.convergence;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.itest.Fleet;
-import dev.drover.itest.Ref;
-import dev.drover.itest.Site;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionTimeoutException;
 
@@ -24,16 +17,11 @@ final class Settling {
     /** Longer than the grace period, and than status waits for a change. */
     private static final Duration QUIET = Duration.ofMillis(2500);
 
-    private static final Set<String> PLURALS = Stream.concat(
-                    Stream.of(Sort.values()).map(sort -> sort.ref("", "")), Stream.of(Ref.ofPolicy(""), Ref.ofEdge("")))
-            .map(Ref::plural)
-            .collect(Collectors.toSet());
-
     private final Fleet fleet;
     private final Judge judge;
     private Snapshot snapshot = Snapshot.EMPTY;
     private Findings findings = new Findings();
-    private Map<String, Long> writes = Map.of();
+    private Writes writes = Writes.NONE;
     private Duration quietSince = Round.now();
     private String unrest = "";
 
@@ -66,24 +54,6 @@ final class Settling {
         }
     }
 
-    /** The write requests for the test's kinds that each server has had, whether or not they changed anything. */
-    static Map<String, Long> writes(Fleet fleet) {
-        Map<String, Long> writes = new TreeMap<>();
-        List<Site> sites = new ArrayList<>(fleet.edges);
-        sites.add(fleet.hub);
-        sites.forEach(site -> count(site, "", writes));
-        count(fleet.hub, "status", writes);
-        return writes;
-    }
-
-    private static void count(Site site, String subresource, Map<String, Long> writes) {
-        site.writes(subresource).forEach((plural, count) -> {
-            if (PLURALS.contains(plural)) {
-                writes.put(site + "/" + plural + "/" + subresource, count);
-            }
-        });
-    }
-
     private boolean isSettled() {
         assertThat(fleet.drover.isAlive()).as("Drover still runs").isTrue();
         boolean isReady = fleet.drover.isReady();
@@ -96,16 +66,16 @@ final class Settling {
         }
         if (!findings.pending.isEmpty() || !snapshot.equals(last)) {
             unrest = "objects change";
-            writes = Map.of();
+            writes = Writes.NONE;
             return false;
         }
-        if (!writes.isEmpty() && Round.now().minus(quietSince).compareTo(QUIET) < 0) {
+        if (!writes.equals(Writes.NONE) && Round.now().minus(quietSince).compareTo(QUIET) < 0) {
             return false;
         }
-        Map<String, Long> earlier = writes;
-        writes = writes(fleet);
+        Writes earlier = writes;
+        writes = Writes.of(fleet, true);
         quietSince = Round.now();
-        unrest = earlier + " became " + writes;
+        unrest = writes.since(earlier).toString();
         return writes.equals(earlier);
     }
 

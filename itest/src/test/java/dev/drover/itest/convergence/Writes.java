@@ -1,0 +1,47 @@
+package dev.drover.itest.convergence;
+
+import dev.drover.itest.Fleet;
+import dev.drover.itest.Ref;
+import dev.drover.itest.Site;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The write requests for the test's kinds that each server has had, whether or not they changed anything. */
+record Writes(Map<String, Long> counts) {
+    static final Writes NONE = new Writes(Map.of());
+
+    /** The hub's ledger is a ConfigMap. */
+    static final String HUB_LEDGER = "hub configmaps";
+
+    private static final Set<String> PLURALS = Stream.concat(
+                    Stream.of(Sort.values()).map(sort -> sort.ref("", "")), Stream.of(Ref.ofPolicy(""), Ref.ofEdge("")))
+            .map(Ref::plural)
+            .collect(Collectors.toSet());
+
+    /** @param withConflicts whether a request that an edge refuses with 409 counts */
+    static Writes of(Fleet fleet, boolean withConflicts) {
+        Writes writes = new Writes(new TreeMap<>());
+        fleet.edges.forEach(edge -> writes.add(edge, "", withConflicts));
+        writes.add(fleet.hub, "", true);
+        writes.add(fleet.hub, "status", true);
+        return writes;
+    }
+
+    private void add(Site site, String subresource, boolean withConflicts) {
+        site.writes(subresource, withConflicts).forEach((plural, count) -> {
+            if (PLURALS.contains(plural)) {
+                counts.put((site + " " + plural + " " + subresource).strip(), count);
+            }
+        });
+    }
+
+    Map<String, Long> since(Writes earlier) {
+        Map<String, Long> more = new TreeMap<>(counts);
+        more.replaceAll((what, count) -> count - earlier.counts.getOrDefault(what, 0L));
+        more.values().removeIf(count -> count == 0);
+        return more;
+    }
+}
