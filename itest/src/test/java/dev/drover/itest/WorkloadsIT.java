@@ -66,7 +66,6 @@ class WorkloadsIT extends Scenario {
             }
             awaitHealthy();
             assertQuiet();
-            assertThat(edge2.get(web).at("/spec/replicas").asInt()).isEqualTo(2);
             assertThat(webhooks).allMatch(each -> edge1.get(each).findValue("caBundle") != null);
 
             propagate(policy, only(edge1), everything);
@@ -116,7 +115,6 @@ class WorkloadsIT extends Scenario {
         String address = "{loadBalancer: {ingress: [{hostname: %s.example.com}]}}".formatted(edge);
         report(edge, balancer, address);
         report(edge, ingress, address);
-        edge.patch(web, "spec: {replicas: %d}".formatted(number));
         report(edge, scaler, """
                 {desiredReplicas: %d, conditions: [{type: AbleToScale, status: 'True', %s}]}
                 """.formatted(number, SINCE));

@@ -9,9 +9,8 @@ import java.util.List;
 
 /** Leaves out of a copy whatever belongs to the hub's own server. Everything else travels. */
 public final class Cleaner {
-    static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
-
-    private static final List<String> HUB_ANNOTATIONS = List.of(LAST_APPLIED, "deployment.kubernetes.io/revision");
+    private static final List<String> HUB_ANNOTATIONS =
+            List.of("kubectl.kubernetes.io/last-applied-configuration", "deployment.kubernetes.io/revision");
     private static final String[] JOB_LABELS = {
         "controller-uid", "batch.kubernetes.io/controller-uid", "job-name", "batch.kubernetes.io/job-name"
     };
@@ -27,8 +26,7 @@ public final class Cleaner {
                 copy.remove("spec");
             }
             case "Service" -> ServiceCleaner.clean(copy);
-            case "Pod" -> PodCleaner.cleanPod(copy);
-            case "Deployment.apps", "StatefulSet.apps", "ReplicaSet.apps" -> PodCleaner.cleanWorkload(copy);
+            case "Pod" -> PodCleaner.clean(copy);
             case "Job.batch" -> cleanJob(copy);
             case "PersistentVolumeClaim" -> cleanClaim(copy);
             case "PersistentVolume" -> cleanVolume(copy);
