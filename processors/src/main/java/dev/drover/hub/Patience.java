@@ -35,11 +35,16 @@ final class Patience {
      *     a lost one takes to count as unreachable
      */
     boolean lasts(ObjectKey key, boolean isListing) {
-        if (isListing && !ticker.hasPassed(LONGEST_LISTING, startedAt)) {
+        if (isListing && isEarly()) {
             waits.put(key, new Wait(ticker.nanos(), AFTER_LISTING));
         }
         Wait wait = waits.computeIfAbsent(key, same -> new Wait(ticker.nanos(), USUAL));
         return !ticker.hasPassed(wait.span(), wait.since()) || !ticker.hasPassed(startAllowance, startedAt);
+    }
+
+    /** Whether the first listings, and the first look at all that they show, may still be under way. */
+    boolean isEarly() {
+        return !ticker.hasPassed(LONGEST_LISTING, startedAt);
     }
 
     void forget(ObjectKey key) {

@@ -1,5 +1,7 @@
 package dev.drover.hub;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Choice;
 import dev.drover.model.CopyKey;
 import dev.drover.model.Dialect;
@@ -14,6 +16,7 @@ import dev.drover.model.Policy;
 import dev.drover.model.Report;
 import dev.drover.model.Resource;
 import dev.drover.placement.Selection;
+import dev.drover.status.Conditions;
 import dev.drover.status.PolicyTally;
 import dev.drover.status.StatusFold;
 import dev.drover.store.Reports;
@@ -81,8 +84,35 @@ public final class StatusDesk {
         Edge edge = Edge.of(object);
         return reports.of(edge)
                 .toStatus(object, clock.instant())
-                .map(status -> write(object, List.of(Document.of(status))))
+                .map(status ->
+                        isPremature(object, status) ? new Decision.Wait() : write(object, List.of(Document.of(status))))
                 .orElseGet(Decision.None::new);
+    }
+
+    /** After a start, an edge is Ready before its unwanted copies have been found to be held or stuck again. */
+    private boolean isPremature(HubObject edge, JsonNode status) {
+        JsonNode stored = edge.status().tree();
+        return patience.isEarly()
+                && stored.has("problems")
+                && stored.path("observedGeneration").asLong() == edge.generation()
+                && Stream.of(stored, status).allMatch(each -> Conditions.isTrue(Conditions.find(each, "Ready")))
+                && (!store.hub().isSettled() || hasUnjudgedCopies(edge.key().name()));
+    }
+
+    /** A policy lists those copies too. */
+    private boolean isPremature(HubObject policy, ObjectNode status, Choice choice) {
+        ObjectNode stored = policy.status().tree();
+        return patience.isEarly()
+                && status.path("problems").size() < stored.path("problems").size()
+                && Document.of(status.deepCopy().without("problems")).equals(Document.of(stored.without("problems")))
+                && choice.edges().stream().anyMatch(this::hasUnjudgedCopies);
+    }
+
+    private boolean hasUnjudgedCopies(String edge) {
+        return store.copies()
+                .on(edge, (key, copy) -> !copy.isWanted() && copy.progress().problem() == null)
+                .findAny()
+                .isPresent();
     }
 
     private Decision ofPolicy(HubObject object, Policy policy) {
@@ -108,9 +138,8 @@ public final class StatusDesk {
         }
         pods.explain(object, tally);
         Dialect dialect = store.hub().dialects().of(object.key().kind()).orElseThrow();
-        return write(
-                object,
-                List.of(Document.of(dialect.status(object, tally.summary(choice, objects.size()), clock.instant()))));
+        ObjectNode status = dialect.status(object, tally.summary(choice, objects.size()), clock.instant());
+        return isPremature(object, status, choice) ? new Decision.Wait() : write(object, List.of(Document.of(status)));
     }
 
     private Decision ofWorkload(HubObject object) {
