@@ -86,6 +86,14 @@ class SchemaIT {
         assertRefused(policy("{clusters: {selector: {}}, objects: [{names: [web]}], %s}".formatted(term)), complaint);
     }
 
+    @Test
+    void aMergeKeepsTheNullThatRemovesAField() {
+        Reply reply = policy(
+                "{clusters: {selector: {}}, objects: [{names: [web]}], overrides: [{merge: {data: {a: null}}}]}");
+        assertThat(reply.orThrow().at("/spec/overrides/0/merge/data/a").isNull())
+                .isTrue();
+    }
+
     private Reply policy(String spec) {
         return hub.dryRun(Ref.ofPolicy("mistake"), "spec: " + spec);
     }
