@@ -156,6 +156,7 @@ class WithdrawalIT extends Scenario {
                 rules:
                   - {apiGroups: [""], resources: [%s], verbs: ["*"]}
                   - {apiGroups: [drover.dev, apiextensions.k8s.io, node.k8s.io], resources: ["*"], verbs: ["*"]}
+                  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: ["*"]}
                 """.formatted(plurals));
         applyForNow(hub, new Ref(rbac + "/v1", "ClusterRoleBinding", "", ns), """
                 roleRef: {apiGroup: %1$s, kind: ClusterRole, name: %2$s}
