@@ -8,6 +8,7 @@ import static dev.drover.itest.Waits.eventually;
 import static dev.drover.itest.Waits.throughout;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -104,6 +105,28 @@ class LifecycleIT extends Scenario {
 
         assertThat(writes()).containsExactlyInAnyOrderEntriesOf(before);
         assertThat(before).containsKeys("edge-1 deployments", "edge-2 secrets", "status of deployments");
+    }
+
+    @Test
+    void aRestartKeepsHeldCopiesInStatus() {
+        hub.apply(settings, RED);
+        propagate(EVERY_EDGE);
+        awaitTrue(policy, "Applied");
+        fleet.edges.forEach(this::awaitEarlierTestsWithdrawn);
+        hub.apply(policy, "spec: {clusters: %s, objects: [%s], suspend: true}".formatted(EVERY_EDGE, wholeNamespace));
+        hub.delete(settings);
+        for (Site edge : fleet.edges) {
+            awaitProblem(edge, settings, "Held");
+            awaitField(hub, Ref.ofEdge(edge.name()), "/status/problems/0/reason", "Held");
+        }
+        letDroverCatchUp();
+        List<Ref> showing = List.of(policy, Ref.ofEdge(edge1.name()), Ref.ofEdge(edge2.name()));
+        List<JsonNode> before = showing.stream().map(hub::get).toList();
+
+        drover.restart();
+        letDroverCatchUp();
+
+        assertThat(showing.stream().map(hub::get)).containsExactlyElementsOf(before);
     }
 
     private void awaitEarlierTestsWithdrawn(Site edge) {
