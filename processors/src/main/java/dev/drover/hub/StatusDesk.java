@@ -1,6 +1,5 @@
 package dev.drover.hub;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Choice;
 import dev.drover.model.CopyKey;
@@ -16,7 +15,6 @@ import dev.drover.model.Policy;
 import dev.drover.model.Report;
 import dev.drover.model.Resource;
 import dev.drover.placement.Selection;
-import dev.drover.status.Conditions;
 import dev.drover.status.PolicyTally;
 import dev.drover.status.StatusFold;
 import dev.drover.store.Reports;
@@ -81,44 +79,30 @@ public final class StatusDesk {
     }
 
     private Decision ofEdge(HubObject object) {
-        Edge edge = Edge.of(object);
-        return reports.of(edge)
+        boolean wasRejudging = isRejudging(object);
+        return reports.of(Edge.of(object))
                 .toStatus(object, clock.instant())
-                .map(status ->
-                        isPremature(object, status) ? new Decision.Wait() : write(object, List.of(Document.of(status))))
+                .map(status -> writeUnlessPremature(object, status, wasRejudging))
                 .orElseGet(Decision.None::new);
     }
 
-    /** After a start, an edge is Ready before its unwanted copies have been found to be held or stuck again. */
-    private boolean isPremature(HubObject edge, JsonNode status) {
-        JsonNode stored = edge.status().tree();
-        return patience.isEarly()
-                && stored.has("problems")
-                && stored.path("observedGeneration").asLong() == edge.generation()
-                && Stream.of(stored, status).allMatch(each -> Conditions.isTrue(Conditions.find(each, "Ready")))
-                && (!store.hub().isSettled() || hasUnjudgedCopies(edge.key().name()));
+    /** Copies are listed and judged while a status is put together, so this is asked both before and after. */
+    private boolean isRejudging(HubObject object) {
+        return patience.isEarly() && Rejudging.isUnderWay(object.status().tree(), store.copies());
     }
 
-    /** A policy lists those copies too. */
-    private boolean isPremature(HubObject policy, ObjectNode status, Choice choice) {
-        ObjectNode stored = policy.status().tree();
-        return patience.isEarly()
-                && status.path("problems").size() < stored.path("problems").size()
-                && Document.of(status.deepCopy().without("problems")).equals(Document.of(stored.without("problems")))
-                && choice.edges().stream().anyMatch(this::hasUnjudgedCopies);
-    }
-
-    private boolean hasUnjudgedCopies(String edge) {
-        return store.copies()
-                .on(edge, (key, copy) -> !copy.isWanted() && copy.progress().problem() == null)
-                .findAny()
-                .isPresent();
+    private Decision writeUnlessPremature(HubObject object, ObjectNode status, boolean wasRejudging) {
+        return (wasRejudging || isRejudging(object))
+                        && !Rejudging.hasNews(object.status().tree(), status)
+                ? new Decision.Wait()
+                : write(object, List.of(Document.of(status)));
     }
 
     private Decision ofPolicy(HubObject object, Policy policy) {
         if (!store.hub().isSettled() && isPatient(object.key(), true, Stream.empty())) {
             return new Decision.Wait();
         }
+        boolean wasRejudging = isRejudging(object);
         Choice choice = store.demand().choice(policy);
         List<ObjectKey> objects = store.demand().selections().objectsOf(policy.key());
         PolicyTally tally = reports.tally(policy, choice, objects);
@@ -139,7 +123,7 @@ public final class StatusDesk {
         pods.explain(object, tally);
         Dialect dialect = store.hub().dialects().of(object.key().kind()).orElseThrow();
         ObjectNode status = dialect.status(object, tally.summary(choice, objects.size()), clock.instant());
-        return isPremature(object, status, choice) ? new Decision.Wait() : write(object, List.of(Document.of(status)));
+        return writeUnlessPremature(object, status, wasRejudging);
     }
 
     private Decision ofWorkload(HubObject object) {

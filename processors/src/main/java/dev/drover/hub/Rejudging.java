@@ -1,0 +1,52 @@
+package dev.drover.hub;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.Document;
+import dev.drover.store.Copies;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * After a start, an edge is Ready before its unwanted copies have been found to be held or stuck again. A status that
+ * was written in between would drop their problems, only to list them again.
+ */
+final class Rejudging {
+    private Rejudging() {}
+
+    /** Whether a status lists more problems than the stored one, or differs in anything but problems. */
+    static boolean hasNews(ObjectNode stored, ObjectNode status) {
+        return status.path("problems").size() > stored.path("problems").size()
+                || !gist(status).equals(gist(stored));
+    }
+
+    /** A condition's message may quote a problem. */
+    private static Document gist(ObjectNode status) {
+        ObjectNode gist = status.deepCopy().without("problems");
+        gist.findParents("message").forEach(condition -> ((ObjectNode) condition).remove("message"));
+        return Document.of(gist);
+    }
+
+    /** Whether a stored status lists a copy that has yet to be judged. */
+    static boolean isUnderWay(JsonNode stored, Copies copies) {
+        return stored
+                .path("problems")
+                .valueStream()
+                .collect(Collectors.groupingBy(
+                        problem -> problem.path("cluster").asText(),
+                        Collectors.mapping(problem -> problem.path("object").asText(), Collectors.toSet())))
+                .entrySet()
+                .stream()
+                .anyMatch(listed -> isAnyUnjudged(listed.getKey(), listed.getValue(), copies));
+    }
+
+    private static boolean isAnyUnjudged(String edge, Set<String> objects, Copies copies) {
+        return copies.on(
+                        edge,
+                        (key, copy) -> !copy.isWanted()
+                                && copy.progress().problem() == null
+                                && objects.contains(key.toString()))
+                .findAny()
+                .isPresent();
+    }
+}

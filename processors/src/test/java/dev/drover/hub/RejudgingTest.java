@@ -1,0 +1,60 @@
+package dev.drover.hub;
+
+import static dev.drover.Fixtures.key;
+import static dev.drover.Fixtures.yaml;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.CopyKey;
+import dev.drover.model.Finding;
+import dev.drover.model.Problem;
+import dev.drover.model.Reason;
+import dev.drover.status.Findings;
+import dev.drover.store.Copies;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class RejudgingTest {
+    private static final CopyKey LISTED = new CopyKey("edge-1", key("ConfigMap/shop/listed"));
+    private static final CopyKey OTHER = new CopyKey("edge-1", key("ConfigMap/shop/other"));
+    private static final CopyKey ELSEWHERE = new CopyKey("edge-2", LISTED.object());
+    private static final Problem HELD = new Problem(Reason.HELD, "it is held");
+
+    private final Copies copies = new Copies();
+    private final ObjectNode stored = status("False", LISTED);
+
+    private static ObjectNode status(String held, CopyKey... listed) {
+        ObjectNode status = yaml("conditions: [{type: WithdrawalHeld, status: '%s', message: '%d problems'}]"
+                .formatted(held, listed.length));
+        Findings.putInto(
+                status, Stream.of(listed).map(copy -> new Finding(copy, HELD)).toList());
+        return status;
+    }
+
+    private void found(CopyKey copy) {
+        copies.track(copy, copy.object());
+    }
+
+    @Test
+    void itLastsUntilAListedCopyHasBeenJudged() {
+        found(LISTED);
+        assertThat(Rejudging.isUnderWay(stored, copies)).isTrue();
+
+        copies.update(LISTED, copy -> copy.with(copy.progress().withProblem(HELD)));
+        assertThat(Rejudging.isUnderWay(stored, copies)).isFalse();
+    }
+
+    @Test
+    void aCopyThatIsNotListedDelaysNothing() {
+        found(OTHER);
+        found(ELSEWHERE);
+        assertThat(Rejudging.isUnderWay(stored, copies)).isFalse();
+    }
+
+    @Test
+    void aChangedConditionAndAFurtherProblemAreNewsAndADroppedProblemIsNot() {
+        assertThat(Rejudging.hasNews(stored, status("True", LISTED))).isTrue();
+        assertThat(Rejudging.hasNews(stored, status("False", LISTED, OTHER))).isTrue();
+        assertThat(Rejudging.hasNews(stored, status("False"))).isFalse();
+    }
+}
