@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Joins what policies select with the edges that they chose. */
 public final class Placement {
@@ -72,11 +71,18 @@ public final class Placement {
         if (claims.isEmpty()) {
             return undecided.isEmpty() ? new Verdict.Unwanted() : doubt(undecided, choices);
         }
-        // A policy that may yet claim the copy has its say already, since merging only ever destroys less.
-        Terms terms = Stream.concat(
-                        claims.stream().map(Claim::terms), undecided.stream().map(Policy::terms))
-                .reduce(Terms::merge)
-                .orElseThrow();
+        Terms claimed = claims.stream().map(Claim::terms).reduce(Terms::merge).orElseThrow();
+        // A copy that was written without these would be written again, and might lose an override meanwhile.
+        List<Policy> awaited = undecided.stream()
+                .filter(policy -> changes.apply(policy).filter(List::isEmpty).isEmpty()
+                        || (choices.apply(policy) instanceof Choice.Waiting
+                                && claimed.merge(policy.terms()).removal() != claimed.removal()))
+                .toList();
+        if (!awaited.isEmpty()) {
+            return doubt(awaited, choices);
+        }
+        // Any other policy that may yet claim the copy has its say already, since merging only ever destroys less.
+        Terms terms = undecided.stream().map(Policy::terms).reduce(claimed, Terms::merge);
         return new Verdict.Wanted(source, List.copyOf(claims), terms);
     }
 

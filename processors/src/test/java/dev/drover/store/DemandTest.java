@@ -35,11 +35,15 @@ class DemandTest {
         List.of(CONFIG_MAP, PROPAGATION, Kind.EDGE, Kind.DEFINITION)
                 .forEach(kind -> hub.setListing(kind, Listing.COMPLETE));
         hub.put(hubObject(SETTINGS.id(), "{}"));
+        hub.put(hubObject(Kind.EDGE + "//a", "{}"));
     }
 
     private Policy policy(String name, String onConflict) {
-        hub.put(hubObject(
-                PROPAGATION + "//" + name, "spec: {objects: [{namespaces: [shop]}], onConflict: " + onConflict + "}"));
+        return policyWith(name, "onConflict: " + onConflict);
+    }
+
+    private Policy policyWith(String name, String field) {
+        hub.put(hubObject(PROPAGATION + "//" + name, "spec: {objects: [{namespaces: [shop]}], " + field + "}"));
         return hub.policies().get(key(PROPAGATION + "//" + name));
     }
 
@@ -63,6 +67,28 @@ class DemandTest {
         demand.commit(policy("bold", "Adopt"), new Choice.Chosen(Set.of("a")));
         policy("careful", "Refuse");
         assertThat(((Verdict.Wanted) verdict(SETTINGS, false)).terms().adopts()).isFalse();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"overrides: [{merge: {data: {a: b}}}]", "onRemoval: Orphan"})
+    void aCopyWaitsForTheChoiceOfAPolicyThatWouldChangeIt(String field) {
+        demand.commit(policy("plain", "Refuse"), new Choice.Chosen(Set.of("a")));
+        Verdict alone = verdict(SETTINGS, false);
+        Policy other = policyWith("other", field);
+        assertThat(verdict(SETTINGS, false)).isEqualTo(Verdict.Unknown.FOR_NOW);
+        demand.commit(other, new Choice.Chosen(Set.of("b")));
+        assertThat(verdict(SETTINGS, false)).isEqualTo(alone).isInstanceOf(Verdict.Wanted.class);
+    }
+
+    @Test
+    void aPolicyThatCannotBeEvaluatedStopsOnlyTheCopiesThatItOverrides() {
+        demand.commit(policy("plain", "Refuse"), new Choice.Chosen(Set.of("a")));
+        String override = "onRemoval: Orphan, overrides: [{objects: {names: [%s]}, merge: {data: {a: b}}}]";
+        demand.commit(policyWith("broken", override.formatted("other")), new Choice.Failed("malformed"));
+        assertThat(verdict(SETTINGS, false)).isInstanceOf(Verdict.Wanted.class);
+        demand.commit(policyWith("broken", override.formatted("settings")), new Choice.Failed("malformed"));
+        assertThat(((Verdict.Unknown) verdict(SETTINGS, false)).problem().message())
+                .contains("Propagation broken");
     }
 
     @Test
