@@ -153,13 +153,16 @@ final class Run {
         Duration gap = states.get(2).notAfter().minus(states.get(1).notBefore());
         checkpoint();
         if (gap.compareTo(Leeway.GRACE) < 0) {
-            renaming.before.edges().forEach((spot, before) -> {
+            // A copy that the old policy only held, being suspended, is free to go.
+            for (Spot spot : Wish.all(states.get(0).world(), renaming.before).keySet()) {
+                JsonNode before = renaming.before.at(spot);
                 JsonNode after = round.before.at(spot);
-                assertThat(Marks.uid(after).equals(Marks.uid(before))
-                                && (marks.isOurs(spot.ref(), after) || !marks.isOurs(spot.ref(), before)))
+                boolean hasStayed = Marks.uid(after).equals(Marks.uid(before))
+                        && (marks.isOurs(spot.ref(), after) || !marks.isOurs(spot.ref(), before));
+                assertThat(hasStayed || before.isMissingNode())
                         .as("%s has stayed through a rename", spot)
                         .isTrue();
-            });
+            }
         }
     }
 }
