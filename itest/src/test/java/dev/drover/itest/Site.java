@@ -105,6 +105,15 @@ public final class Site {
         return require(list).at("/metadata/resourceVersion").asLong();
     }
 
+    /** Each version that objects of the same kind have had since a revision. It takes a second. */
+    public List<JsonNode> versionsLike(Ref ref, long since) {
+        Reply events = send(Request.get(ref.collection() + "?watch=true&timeoutSeconds=1&resourceVersion=" + since));
+        return events.body()
+                .lines()
+                .map(event -> Json.parse(event).path("object"))
+                .toList();
+    }
+
     /** Fails unless the object is there and is not being deleted. The same UID later shows that it never was. */
     String uid(Ref ref) {
         JsonNode metadata = get(ref).path("metadata");

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Document;
 import dev.drover.store.Copies;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -27,8 +28,8 @@ final class Rejudging {
         return Document.of(gist);
     }
 
-    /** Whether a stored status lists a copy that has yet to be judged. */
-    static boolean isUnderWay(JsonNode stored, Copies copies) {
+    /** Whether a stored status lists a copy that has yet to be judged, or whose edge has yet to be listed. */
+    static boolean isUnderWay(JsonNode stored, Copies copies, Predicate<String> isListing) {
         return stored
                 .path("problems")
                 .valueStream()
@@ -37,7 +38,8 @@ final class Rejudging {
                         Collectors.mapping(problem -> problem.path("object").asText(), Collectors.toSet())))
                 .entrySet()
                 .stream()
-                .anyMatch(listed -> isAnyUnjudged(listed.getKey(), listed.getValue(), copies));
+                .anyMatch(listed ->
+                        isListing.test(listed.getKey()) || isAnyUnjudged(listed.getKey(), listed.getValue(), copies));
     }
 
     private static boolean isAnyUnjudged(String edge, Set<String> objects, Copies copies) {

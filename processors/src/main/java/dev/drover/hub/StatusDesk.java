@@ -88,7 +88,7 @@ public final class StatusDesk {
 
     /** Copies are listed and judged while a status is put together, so this is asked both before and after. */
     private boolean isRejudging(HubObject object) {
-        return patience.isEarly() && Rejudging.isUnderWay(object.status().tree(), store.copies());
+        return patience.isEarly() && Rejudging.isUnderWay(object.status().tree(), store.copies(), this::isListing);
     }
 
     private Decision writeUnlessPremature(HubObject object, ObjectNode status, boolean wasRejudging) {

@@ -35,20 +35,26 @@ class RejudgingTest {
         copies.track(copy, copy.object());
     }
 
+    private boolean isUnderWayWhileListing(String edge) {
+        return Rejudging.isUnderWay(stored, copies, edge::equals);
+    }
+
     @Test
     void itLastsUntilAListedCopyHasBeenJudged() {
+        assertThat(isUnderWayWhileListing("edge-1")).isTrue();
+
         found(LISTED);
-        assertThat(Rejudging.isUnderWay(stored, copies)).isTrue();
+        assertThat(isUnderWayWhileListing("edge-2")).isTrue();
 
         copies.update(LISTED, copy -> copy.with(copy.progress().withProblem(HELD)));
-        assertThat(Rejudging.isUnderWay(stored, copies)).isFalse();
+        assertThat(isUnderWayWhileListing("edge-2")).isFalse();
     }
 
     @Test
     void aCopyThatIsNotListedDelaysNothing() {
         found(OTHER);
         found(ELSEWHERE);
-        assertThat(Rejudging.isUnderWay(stored, copies)).isFalse();
+        assertThat(isUnderWayWhileListing("edge-2")).isFalse();
     }
 
     @Test

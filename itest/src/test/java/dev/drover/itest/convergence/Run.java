@@ -15,6 +15,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Plays moves on a real fleet. */
@@ -135,6 +136,7 @@ final class Run {
      */
     private void restartIdle() {
         Writes before = Writes.of(fleet, false);
+        long revision = fleet.hub.revision();
         fleet.drover.kill();
         fleet.drover.start();
         checkpoint();
@@ -143,7 +145,16 @@ final class Run {
                 .anyMatch(spot -> spot.sort() != Sort.NAMESPACE && marks.isStranger(spot.ref(), round.known(spot)))) {
             writes.remove(Writes.HUB_LEDGER, 1L);
         }
-        assertThat(writes).as("the writes after a restart on a settled fleet").isEmpty();
+        assertThat(writes)
+                .withFailMessage(() -> "A restart on a settled fleet wrote " + writes + statusesSince(revision))
+                .isEmpty();
+    }
+
+    private String statusesSince(long revision) {
+        return Stream.of(Ref.ofPolicy(""), Ref.ofEdge(""), Sort.DEPLOYMENT.ref("", ""))
+                .flatMap(kind -> fleet.hub.versionsLike(kind, revision).stream())
+                .map(version -> "\n  " + version.at("/metadata/name").asText() + " " + version.path("status"))
+                .collect(Collectors.joining());
     }
 
     private void renameIdle(Move.Change rename) {
