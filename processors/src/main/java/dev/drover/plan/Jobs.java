@@ -72,10 +72,19 @@ final class Jobs {
         return run != null && run.hasEnded() ? new Action.Right(null) : new Action.Rest(VANISHED);
     }
 
-    /** While the edge refuses the Job, dry runs spare the ledger an intent that a restart would take for a run. */
+    /**
+     * A restart takes an intent for a run. So none is noted while the name is taken, and dry runs spare the ledger one
+     * while the edge refuses the Job.
+     */
     private static Action prepare(Order.Put put, Sight sight) {
-        return sight.has(Sight.Note.INTENT_REVOKED) && !(sight.previous() instanceof Outcome.Vetted)
-                ? new Action.Vet(put)
-                : new Action.Wait(Action.Need.INTENT, null);
+        if (sight.previous() instanceof Outcome.Vetted) {
+            return new Action.Wait(Action.Need.INTENT, null);
+        }
+        if (sight.has(Sight.Note.INTENT_REVOKED)) {
+            return new Action.Vet(put);
+        }
+        return sight.previous() instanceof Outcome.Absent
+                ? new Action.Wait(Action.Need.INTENT, null)
+                : new Action.Inspect();
     }
 }

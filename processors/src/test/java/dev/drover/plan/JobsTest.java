@@ -15,8 +15,9 @@ class JobsTest {
     private final Situation job = new Situation("Job.batch/shop/migrate");
 
     @Test
-    void theIntentIsNotedBeforeTheJobIsCreated() {
-        assertThat(job.decide()).isEqualTo(new Action.Wait(Action.Need.INTENT, null));
+    void theIntentIsNotedOnceTheNameIsSeenToBeFreeAndBeforeTheJobIsCreated() {
+        assertThat(job.decide()).isEqualTo(new Action.Inspect());
+        assertThat(job.after(new Outcome.Absent()).decide()).isEqualTo(new Action.Wait(Action.Need.INTENT, null));
         assertThat(job.noting(Sight.Note.INTENT_NOTED).decide()).isInstanceOf(Action.Create.class);
     }
 
@@ -37,7 +38,8 @@ class JobsTest {
 
     @Test
     void aJobMadeAgainReplacesTheEarlierOneUnlessThatIsCreateOnly() {
-        assertThat(job.run("earlier", DONE).decide()).isEqualTo(new Action.Wait(Action.Need.INTENT, null));
+        assertThat(job.run("earlier", DONE).after(new Outcome.Absent()).decide())
+                .isEqualTo(new Action.Wait(Action.Need.INTENT, null));
         assertThat(job.holding("new", "earlier").decide()).isEqualTo(DELETE);
         assertThat(((Action.Rest) job.terms(Removal.DELETE, true).decide())
                         .problem()
