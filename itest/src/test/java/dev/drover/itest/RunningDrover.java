@@ -51,13 +51,19 @@ public final class RunningDrover {
         assertThat(get("/readyz").code()).as("/readyz").isEqualTo(200);
     }
 
-    /** Starts it and does not wait, so the hub may be down. */
+    /** Starts it and does not wait. */
     public void launch() {
         launchAs(admin);
     }
 
     public boolean isAlive() {
         return process().isAlive();
+    }
+
+    /** Whether it has exited because the hub was away when it started. */
+    public boolean hasMissedTheHub() {
+        return !isAlive()
+                && process().output().matches("drover: (cannot reach the hub|the hub .* is not serving).*\\R");
     }
 
     public boolean isReady() {

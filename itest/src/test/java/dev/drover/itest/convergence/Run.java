@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 /** Plays moves on a real fleet. */
 final class Run {
     private static final Duration LONGEST_YIELD = Duration.ofMillis(2200);
+    private static final Duration LONGEST_START = Duration.ofSeconds(90);
     private static final Ref GADGETS =
             new Ref("apiextensions.k8s.io/v1", "CustomResourceDefinition", "", "gadgets.convergence.example.com");
     private static final String GADGETS_BODY = """
@@ -68,6 +69,7 @@ final class Run {
             long goal = fleet.hub.revision() + pause.writes();
             Waiting.until(LONGEST_YIELD, () -> fleet.hub.revision() >= goal);
         } else if (move instanceof Move.Miss miss) {
+            supervise();
             eventually(() -> assertMissed(miss.edge()));
         } else if (move instanceof Move.IdleRestart) {
             restartIdle();
@@ -82,7 +84,9 @@ final class Run {
     private void stop(String what) {
         round.isDisrupted = true;
         if (what.equals(Script.DROVER)) {
-            assertThat(fleet.drover.isAlive()).as("Drover still runs").isTrue();
+            assertThat(fleet.drover.isAlive() || fleet.drover.hasMissedTheHub())
+                    .as("Drover still runs")
+                    .isTrue();
             fleet.drover.kill();
         } else {
             sites.get(what).stop();
@@ -98,7 +102,16 @@ final class Run {
         }
     }
 
+    /** A Drover that finds no hub at its start exits, and is started again as a Deployment would. */
+    private void supervise() {
+        Waiting.until(LONGEST_START, () -> !fleet.drover.isAlive() || fleet.drover.isReady());
+        if (fleet.drover.hasMissedTheHub()) {
+            fleet.drover.start();
+        }
+    }
+
     private void checkpoint() {
+        supervise();
         Judge judge = new Judge(round, marks, jobs);
         Settling settling = new Settling(fleet, judge);
         settling.await();
