@@ -24,6 +24,12 @@ public record Seen(
      */
     public record Stamp(long count, String sourceUid, Document tags) {
         public static final Stamp NONE = new Stamp(0, "", Document.EMPTY);
+
+        /** Whether this policy wanted the copy when it was last written. */
+        public boolean names(ObjectKey policy) {
+            return List.of(Marks.annotation(tags.tree(), Marks.POLICIES).split(","))
+                    .contains(policy.id());
+        }
     }
 
     /**

@@ -76,7 +76,7 @@ public final class Placement {
         List<Policy> awaited = undecided.stream()
                 .filter(policy -> changes.apply(policy).filter(List::isEmpty).isEmpty()
                         || (choices.apply(policy) instanceof Choice.Waiting
-                                && claimed.merge(policy.terms()).removal() != claimed.removal()))
+                                && changesRecord(claimed, claimed.merge(policy.terms()))))
                 .toList();
         if (!awaited.isEmpty()) {
             return doubt(awaited, choices);
@@ -84,6 +84,10 @@ public final class Placement {
         // Any other policy that may yet claim the copy has its say already, since merging only ever destroys less.
         Terms terms = undecided.stream().map(Policy::terms).reduce(claimed, Terms::merge);
         return new Verdict.Wanted(source, List.copyOf(claims), terms);
+    }
+
+    private static boolean changesRecord(Terms before, Terms after) {
+        return before.removal() != after.removal() || before.isSuspended() != after.isSuspended();
     }
 
     private static Verdict doubt(List<Policy> undecided, Function<Policy, Choice> choices) {

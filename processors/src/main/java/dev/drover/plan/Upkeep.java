@@ -7,6 +7,7 @@ import dev.drover.model.Problem;
 import dev.drover.model.Reason;
 import dev.drover.model.Seen;
 import dev.drover.model.Text;
+import java.util.List;
 import java.util.Optional;
 
 /** What a wanted copy that is on its edge needs, if anything. */
@@ -20,7 +21,7 @@ final class Upkeep {
                     key.is(Kind.NAMESPACE) ? Reason.FORBIDDEN : Reason.HELD,
                     Withdrawal.stuck(copy) + "; it is created again once it has gone"));
         }
-        Optional<Action> mark = mark(put, shape);
+        Optional<Action> mark = mark(put, copy);
         if (put.terms().isCreateOnly()) {
             return mark.orElseGet(() -> new Action.Right(null));
         }
@@ -44,11 +45,16 @@ final class Upkeep {
         return Collision.repair(put, shape, fit, sight);
     }
 
-    /** A Namespace that only its contents need has no rule of its own, and keeps the one that a policy gave it. */
-    static Optional<Action> mark(Order.Put put, Seen.Shape shape) {
-        boolean isDue = shape.removal() != put.terms().removal()
-                && !put.origin().policies().isEmpty();
-        return isDue ? Optional.of(new Action.Mark(put, shape.uid())) : Optional.empty();
+    /** Brings up to date what the copy records of its removal: the rule, and the suspended policies that hold it. */
+    static Optional<Action> mark(Order.Put put, Seen copy) {
+        List<ObjectKey> policies = put.origin().policies();
+        // A Namespace that only its contents need has no rule of its own, and keeps the one that a policy gave it.
+        boolean isRuleOld = copy.shape().removal() != put.terms().removal() && !policies.isEmpty();
+        boolean isHolderUnnamed =
+                put.terms().isSuspended() && !policies.stream().allMatch(copy.stamp()::names);
+        return isRuleOld || isHolderUnnamed
+                ? Optional.of(new Action.Mark(put, copy.shape().uid()))
+                : Optional.empty();
     }
 
     private static Action right(Fit fit) {

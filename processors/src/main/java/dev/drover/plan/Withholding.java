@@ -20,7 +20,7 @@ final class Withholding {
         }
         Seen copy = sight.copy();
         Optional<Action> mark = hold.keepsRecord() && copy != null && hold.withheld() instanceof Order.Put put
-                ? Upkeep.mark(put, copy.shape())
+                ? Upkeep.mark(put, copy)
                 : Optional.empty();
         String fate = isCreation && copy == null ? "created" : fate(action, hold.withheld(), copy);
         return mark.orElseGet(

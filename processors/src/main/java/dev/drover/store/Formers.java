@@ -12,7 +12,6 @@ import dev.drover.model.ObjectKey;
 import dev.drover.model.Policy;
 import dev.drover.model.Removal;
 import dev.drover.model.Terms;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
@@ -73,13 +72,12 @@ final class Formers {
             return false;
         }
         // It has been unwanted since the start, so only the copy can tell.
-        ObjectNode object = copy.seen().stamp().tags().tree();
-        if (List.of(Marks.annotation(object, Marks.POLICIES).split(","))
-                .contains(policy.key().id())) {
+        if (copy.seen().stamp().names(policy.key())) {
             return true;
         }
         // A policy that came after the copy's last write is not named on it.
         ObjectKey source = copy.source();
+        ObjectNode object = copy.seen().stamp().tags().tree();
         object.put("apiVersion", source.kind().apiVersion("v1"))
                 .put("kind", source.kind().name());
         object.withObjectProperty("metadata")

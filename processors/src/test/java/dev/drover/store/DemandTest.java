@@ -70,7 +70,7 @@ class DemandTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"overrides: [{merge: {data: {a: b}}}]", "onRemoval: Orphan"})
+    @ValueSource(strings = {"overrides: [{merge: {data: {a: b}}}]", "onRemoval: Orphan", "suspend: true"})
     void aCopyWaitsForTheChoiceOfAPolicyThatWouldChangeIt(String field) {
         demand.commit(policy("plain", "Refuse"), new Choice.Chosen(Set.of("a")));
         Verdict alone = verdict(SETTINGS, false);

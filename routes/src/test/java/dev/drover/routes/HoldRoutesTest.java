@@ -59,6 +59,22 @@ class HoldRoutesTest extends RouteTestBase {
     }
 
     @Test
+    void onlyASuspendedPolicyAddsItsNameToACopy() {
+        String other = "Propagation.drover.dev//other";
+        String spec = "spec: {clusters: {selector: {}}, objects: [{names: [settings]}], suspend: %s}";
+        deliverSettings();
+        hub.put(other, spec.formatted(false));
+        eventually(() ->
+                assertThat(hub.status(other).at("/copies/applied").asInt()).isEqualTo(2));
+        assertThat(edges.writes).noneMatch(write -> write.startsWith("Mark"));
+
+        hub.put(other, spec.formatted(true));
+        eventually(() -> assertThat(Marks.annotation(edges.get("a", SETTINGS), Marks.POLICIES)
+                        .split(","))
+                .containsExactlyInAnyOrder(POLICY, other));
+    }
+
+    @Test
     void aSuspendedEdgeIsPassedByButForTheRemovalRule() {
         deliverSettings();
         hub.put(EDGE_A, "spec: {suspend: true}");
