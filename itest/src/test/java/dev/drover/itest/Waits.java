@@ -8,7 +8,7 @@ import org.awaitility.core.ThrowingRunnable;
 /** Assertions over time. */
 public final class Waits {
     /** Only a failing test waits this long. It is three times Drover's longest backoff. */
-    static final Duration LIMIT = Duration.ofSeconds(90);
+    public static final Duration LIMIT = Duration.ofSeconds(90);
 
     private Waits() {}
 

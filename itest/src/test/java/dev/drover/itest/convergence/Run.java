@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.itest.Fleet;
 import dev.drover.itest.Ref;
 import dev.drover.itest.Site;
+import dev.drover.itest.Waits;
 import dev.drover.itest.convergence.Findings.Seen;
 import dev.drover.sandbox.Waiting;
 import java.time.Duration;
@@ -15,13 +16,13 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Plays moves on a real fleet. */
 final class Run {
     private static final Duration LONGEST_YIELD = Duration.ofMillis(2200);
-    private static final Duration LONGEST_START = Duration.ofSeconds(90);
     private static final Ref GADGETS =
             new Ref("apiextensions.k8s.io/v1", "CustomResourceDefinition", "", "gadgets.convergence.example.com");
     private static final String GADGETS_BODY = """
@@ -104,7 +105,7 @@ final class Run {
 
     /** A Drover that finds no hub at its start exits, and is started again as a Deployment would. */
     private void supervise() {
-        Waiting.until(LONGEST_START, () -> !fleet.drover.isAlive() || fleet.drover.isReady());
+        Waiting.until(Waits.LIMIT, () -> !fleet.drover.isAlive() || fleet.drover.isReady());
         if (fleet.drover.hasMissedTheHub()) {
             fleet.drover.start();
         }
@@ -177,16 +178,18 @@ final class Run {
         Duration gap = states.get(2).notAfter().minus(states.get(1).notBefore());
         checkpoint();
         if (gap.compareTo(Leeway.GRACE) < 0) {
-            // A copy that the old policy only held, being suspended, is free to go.
-            for (Spot spot : Wish.all(states.get(0).world(), renaming.before).keySet()) {
-                JsonNode before = renaming.before.at(spot);
+            Set<Spot> wanted = Wish.all(states.get(0).world(), renaming.before).keySet();
+            renaming.before.edges().forEach((spot, before) -> {
+                // A copy that the old policy only held, being suspended, is free to go.
+                if (wanted.stream().noneMatch(each -> each.isWithin(spot))) {
+                    return;
+                }
                 JsonNode after = round.before.at(spot);
-                boolean hasStayed = Marks.uid(after).equals(Marks.uid(before))
-                        && (marks.isOurs(spot.ref(), after) || !marks.isOurs(spot.ref(), before));
-                assertThat(hasStayed || before.isMissingNode())
+                assertThat(Marks.uid(after).equals(Marks.uid(before))
+                                && (marks.isOurs(spot.ref(), after) || !marks.isOurs(spot.ref(), before)))
                         .as("%s has stayed through a rename", spot)
                         .isTrue();
-            }
+            });
         }
     }
 }
