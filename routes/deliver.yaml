@@ -26,6 +26,11 @@
                             message: "${header.DroverAction}d ${header.DroverCopy}"
               # Right, Borrow, Rest and Wait take no request.
         - bean: {ref: delivery, method: record}
+        # A change has arrived, and took so long.
+        - filter:
+            simple: "${header.DroverSeconds} != null"
+            steps:
+              - to: micrometer:summary:drover.propagation?value=${header.DroverSeconds}
         - to: direct:follow-up
         - to: direct:fold-copy
 

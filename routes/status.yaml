@@ -60,6 +60,11 @@
                   - to: kamelet:status-sink
                   - to: "micrometer:counter:drover.status.writes?tags.outcome=${header.DroverOutcome}"
                   - bean: {ref: status, method: record}
+                  # A condition of a policy or an edge has changed.
+                  - split:
+                      method: {ref: events, method: ofWrite}
+                      steps:
+                        - to: work:events
                   - filter:
                       simple: "${header.DroverOutcome} in 'INVALID,FAILED'"
                       steps:

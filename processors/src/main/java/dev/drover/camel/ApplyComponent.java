@@ -4,6 +4,7 @@ import dev.drover.edge.EdgeWriter;
 import dev.drover.hub.StatusWrite;
 import dev.drover.hub.StatusWriter;
 import dev.drover.model.CopyKey;
+import dev.drover.model.Document;
 import dev.drover.model.DroverException;
 import dev.drover.plan.Action;
 import java.time.Duration;
@@ -29,6 +30,7 @@ public final class ApplyComponent extends DefaultComponent {
                 switch (target) {
                     case "edge" -> this::applyToEdge;
                     case "status" -> this::applyStatus;
+                    case "event" -> this::announce;
                     default ->
                         throw new DroverException("there is no endpoint " + uri + "; use apply:edge or apply:status");
                 };
@@ -45,6 +47,13 @@ public final class ApplyComponent extends DefaultComponent {
         return edges.perform(copy, call, timeout).thenAccept(outcome -> {
             message.setBody(outcome);
             message.setHeader(Headers.OUTCOME, Headers.caseOf(outcome));
+        });
+    }
+
+    private CompletableFuture<Void> announce(Message message, Duration timeout) {
+        return statuses.announce(message.getBody(Document.class), timeout).thenAccept(result -> {
+            message.setBody(result);
+            message.setHeader(Headers.OUTCOME, result.verdict().name());
         });
     }
 

@@ -7,6 +7,7 @@ import dev.drover.plan.Outcome;
 import dev.drover.plan.Planner;
 import dev.drover.plan.Sight;
 import dev.drover.store.Deliveries;
+import dev.drover.store.Latencies;
 import dev.drover.store.Sights;
 import dev.drover.store.Store;
 import java.util.List;
@@ -23,12 +24,14 @@ public final class DeliveryBean {
     private final Planner planner;
     private final Sights sights;
     private final Deliveries deliveries;
+    private final Latencies latencies;
 
     DeliveryBean(Store store) {
         this.store = store;
         this.planner = new Planner(store.hubId());
         this.sights = new Sights(store);
         this.deliveries = new Deliveries(store);
+        this.latencies = new Latencies(store.ticker());
     }
 
     /** Turns an order into an action. */
@@ -51,6 +54,10 @@ public final class DeliveryBean {
         Outcome outcome = message.getBody() instanceof Outcome result ? result : null;
         Deliveries.Sequel sequel =
                 deliveries.record(Headers.copy(exchange), decided.order(), decided.sight(), decided.action(), outcome);
+        long dueAt = exchange.getProperty(QueueConsumer.DUE_AT, Long.class);
+        latencies
+                .follow(Headers.copy(exchange), dueAt, decided.order(), decided.action(), outcome)
+                .ifPresent(taken -> message.setHeader(Headers.SECONDS, taken.toNanos() / 1e9));
         message.setHeader(Headers.NEXT, sequel.next().name());
         message.setHeader(
                 Headers.NEED, sequel.need() == null ? "NOTHING" : sequel.need().name());

@@ -11,6 +11,7 @@ import dev.drover.store.Braking;
 import dev.drover.store.Holds;
 import dev.drover.store.Permits;
 import dev.drover.store.Store;
+import io.micrometer.core.instrument.DistributionSummary;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import java.time.Duration;
@@ -21,6 +22,7 @@ import org.apache.camel.Exchange;
 import org.apache.camel.builder.NoErrorHandlerBuilder;
 import org.apache.camel.component.micrometer.MicrometerConstants;
 import org.apache.camel.spi.Registry;
+import org.apache.camel.support.LifecycleStrategySupport;
 
 /**
  * The endpoints and beans that the route files name, but for those that hold connections. All that it does to a
@@ -35,6 +37,9 @@ public record Engine(
         context.addComponent("watch", new WatchComponent(store));
         context.addComponent("work", new WorkComponent(store.ticker(), meters));
         context.addComponent("apply", new ApplyComponent(edges, statuses));
+
+        context.addLifecycleStrategy(LifecycleStrategySupport.adapt(
+                LifecycleStrategySupport.onCamelContextStarting(named -> measureLatency(named, meters))));
 
         Holds holds = new Holds(store);
         Braking braking = new Braking(store, Clock.systemUTC());
@@ -52,7 +57,19 @@ public record Engine(
         beans.bind("safeguards", new SafeguardBean(store, ledger, safeguards));
         beans.bind("status", new StatusBean(store, statuses, podNotes, Clock.systemUTC(), unreachableAfter));
         beans.bind("pods", new PodBean(podNotes, pods));
+        beans.bind("census", new CensusBean(store, braking, meters));
+        beans.bind("events", new EventBean(store.hub().dialects(), Clock.systemUTC()));
         beans.bind("bodyOnly", (AggregationStrategy) Engine::takeBody);
+    }
+
+    /** camel-micrometer records into the meter that has its name and tags, and cannot give one buckets itself. */
+    private static void measureLatency(CamelContext context, MeterRegistry meters) {
+        DistributionSummary.builder("drover.propagation")
+                .description("From a change being queued for a copy until the edge's watch shows it")
+                .baseUnit("seconds")
+                .tag(MicrometerConstants.CAMEL_CONTEXT_TAG, context.getName())
+                .serviceLevelObjectives(0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 120, 300)
+                .register(meters);
     }
 
     /** Lets a user's route return a copy, and change nothing else of the exchange that asked it. */

@@ -23,6 +23,7 @@ final class Headers {
     static final String NEED = "DroverNeed";
     static final String CHOICE = "DroverChoice";
     static final String STATUS = "DroverStatus";
+    static final String SECONDS = "DroverSeconds";
 
     private Headers() {}
 

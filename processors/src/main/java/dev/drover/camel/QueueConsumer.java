@@ -19,6 +19,9 @@ import org.slf4j.LoggerFactory;
 
 /** Starts an exchange for each key of a queue. One that fails is tried again. A stop drops the keys that remain. */
 class QueueConsumer extends DefaultConsumer {
+    /** The exchange property with {@link WorkQueue#dueAt}. */
+    static final String DUE_AT = "DroverDueAt";
+
     private static final Logger LOG = LoggerFactory.getLogger(QueueConsumer.class);
 
     private final WorkQueue queue;
@@ -78,6 +81,7 @@ class QueueConsumer extends DefaultConsumer {
     private void run(Object key) {
         Exchange exchange = getEndpoint().createExchange();
         exchange.getExchangeExtension().setFromRouteId(getRouteId());
+        exchange.setProperty(DUE_AT, queue.dueAt(key));
         fill.accept(exchange.getIn(), key);
         getAsyncProcessor().process(exchange, wasSynchronous -> {
             Exception failure = exchange.getException();

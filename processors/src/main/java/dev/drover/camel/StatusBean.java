@@ -21,7 +21,8 @@ import org.apache.camel.Message;
 
 /** The bean {@code status}: from a key to the write that its status needs, if any. */
 public final class StatusBean {
-    private static final String WRITE = "DroverStatusWrite";
+    /** The exchange property with the write that {@link #fold} decided on. */
+    static final String WRITE = "DroverStatusWrite";
 
     private final Store store;
     private final StatusDesk desk;

@@ -7,6 +7,7 @@ import dev.drover.kube.ApiServer;
 import dev.drover.kube.Ledger;
 import dev.drover.kube.Reply;
 import dev.drover.kube.Request;
+import dev.drover.model.Document;
 import dev.drover.model.HubObject;
 import dev.drover.model.Json;
 import dev.drover.model.Kind;
@@ -70,6 +71,18 @@ public final class HubStatusWriter implements StatusWriter {
         }
         return new Result(
                 reply.code() == 400 || reply.code() == 422 ? Verdict.INVALID : Verdict.FAILED, reply.message());
+    }
+
+    @Override
+    public CompletableFuture<Result> announce(Document event, Duration timeout) {
+        ObjectNode body = event.tree();
+        String events = ApiPaths.collection("v1", "events", ObjectKey.of(body).namespace());
+        return server.send(Request.create(events, body).within(timeout)).thenApply(reply -> {
+            if (reply.isOk() || reply.isConflict()) {
+                return new Result(Verdict.WRITTEN, "");
+            }
+            return new Result(reply.isOutage() ? Verdict.FAILED : Verdict.INVALID, reply.message());
+        });
     }
 
     @Override

@@ -1,16 +1,17 @@
 package dev.drover.hub;
 
+import dev.drover.model.Document;
 import dev.drover.model.Kind;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
-/** Writes status on the hub. */
+/** Writes status on the hub, and the Events that tell of its changes. */
 public interface StatusWriter {
     enum Verdict {
         WRITTEN,
         /** The object has changed or gone. Its event will start the next attempt. */
         STALE,
-        /** The hub finds this status invalid. */
+        /** The hub finds this status invalid, or refuses this Event. */
         INVALID,
         FAILED
     }
@@ -19,6 +20,9 @@ public interface StatusWriter {
     record Result(Verdict verdict, String detail) {}
 
     CompletableFuture<Result> write(StatusWrite write, Duration timeout);
+
+    /** Creates an Event. One of the same name counts as written. */
+    CompletableFuture<Result> announce(Document event, Duration timeout);
 
     /** Whether the hub's ledger has a kind, so that objects of it may hold a status of Drover's. */
     boolean isNoted(Kind kind);

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -106,6 +107,10 @@ public final class Copies {
 
     public Stream<CopyKey> all(BiPredicate<ObjectKey, Copy> test) {
         return byEdge.keySet().stream().flatMap(edge -> on(edge, test));
+    }
+
+    void forEach(String edge, BiConsumer<CopyKey, Copy> action) {
+        byEdge.getOrDefault(edge, Map.of()).forEach((object, copy) -> action.accept(new CopyKey(edge, object), copy));
     }
 
     public int count(String edge) {

@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Reads reports, and the summaries of policies and edges, from what the store holds now. */
 public final class Reports {
@@ -45,6 +46,15 @@ public final class Reports {
 
     private Report of(CopyKey key, HubObject source) {
         Copy copy = store.copies().get(key).orElseGet(() -> Copy.of(source.key()));
+        return of(key, copy, recipe -> isFollowed(recipe, key, source));
+    }
+
+    /** As the copy's last exchange left it, which is much quicker to read than whether it is still due for one. */
+    Report asLastJudged(CopyKey key, Copy copy) {
+        return of(key, copy, recipe -> true);
+    }
+
+    private Report of(CopyKey key, Copy copy, Predicate<Recipe> isFollowed) {
         Seen seen = copy.seen();
         Seen.Condition condition = seen == null ? Seen.Condition.NONE : seen.condition();
         Health health = store.edges().get(key.edge()).health();
@@ -59,14 +69,14 @@ public final class Reports {
                 && rendering != null
                 && proof.put().equals(rendering.put())
                 && Objects.equals(proof.shape(), seen == null ? null : seen.shape())
-                && isFollowed(rendering.variant().recipe(), key, source);
+                && isFollowed.test(rendering.variant().recipe());
         if (isCurrent && seen == null) {
             // A Job that has run and gone, or a Namespace that is used as it is.
             condition = store.runs()
                     .spent(key)
                     .map(run -> Readiness.of(run.asJob()))
                     .orElseGet(() -> new Seen.Condition(Document.EMPTY, 0, true, null));
-        } else if (store.hub().declaresConditions(source.key().kind())) {
+        } else if (store.hub().declaresConditions(copy.source().kind())) {
             condition = Readiness.expectingConditions(condition);
         }
         return new Report(key, isCurrent, copy.progress().problem(), condition);

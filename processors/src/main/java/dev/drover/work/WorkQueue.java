@@ -45,6 +45,8 @@ public final class WorkQueue {
         boolean isRunning;
         boolean hasFailed;
         int failures;
+        long pendingSince;
+        long runDueAt;
 
         @Nullable
         Timer timer;
@@ -132,6 +134,7 @@ public final class WorkQueue {
         entry.isUrgent = false;
         entry.hasFailed = false;
         entry.isRunning = true;
+        entry.runDueAt = entry.pendingSince;
         lane.running++;
         depth--;
         offerTurn(lane);
@@ -147,6 +150,11 @@ public final class WorkQueue {
             key = poll();
         }
         return key.get();
+    }
+
+    /** The ticker's reading when a key that is now running began to wait for its turn. */
+    public synchronized long dueAt(Object key) {
+        return Objects.requireNonNull(entries.get(key)).runDueAt;
     }
 
     public synchronized void done(Object key) {
@@ -186,7 +194,10 @@ public final class WorkQueue {
         if (entry.isPending && (entry.isUrgent || !isUrgent)) {
             return;
         }
-        depth += entry.isPending ? 0 : 1;
+        if (!entry.isPending) {
+            depth++;
+            entry.pendingSince = ticker.nanos();
+        }
         entry.isPending = true;
         entry.isUrgent = isUrgent;
         if (!entry.isRunning) {

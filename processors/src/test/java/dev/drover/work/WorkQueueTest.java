@@ -35,6 +35,24 @@ class WorkQueueTest {
     }
 
     @Test
+    void aKeyHasWaitedSinceItWasFirstAdded() {
+        long first = now.get();
+        queue.add("a1", false);
+        pass(10);
+        queue.add("a1", true);
+        startAll();
+        pass(10);
+        long second = now.get();
+        queue.add("a1", false);
+        assertThat(queue.dueAt("a1")).isEqualTo(first);
+
+        queue.done("a1");
+        pass(10);
+        startAll();
+        assertThat(queue.dueAt("a1")).isEqualTo(second);
+    }
+
+    @Test
     void holdsAKeyOnce() {
         queue.setLimit(9);
         List.of("a1", "a2", "a1", "a1").forEach(key -> queue.add(key, false));

@@ -24,9 +24,13 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 
@@ -41,6 +45,8 @@ final class MemoryHub implements HubReader, StatusWriter {
     final Set<Kind> ledger = ConcurrentHashMap.newKeySet();
     final AtomicInteger freshReads = new AtomicInteger();
     final AtomicInteger refusedWrites = new AtomicInteger();
+    final List<JsonNode> events = new CopyOnWriteArrayList<>();
+    final Queue<Verdict> eventVerdicts = new ConcurrentLinkedQueue<>();
     volatile boolean refusesWrites;
 
     private final Store store;
@@ -147,6 +153,15 @@ final class MemoryHub implements HubReader, StatusWriter {
         metadata.putArray("managedFields").add(yaml("{manager: drover, fieldsV1: {'f:status': {'f:any': {}}}}"));
         announce(key);
         return CompletableFuture.completedFuture(new Result(Verdict.WRITTEN, String.valueOf(version)));
+    }
+
+    @Override
+    public CompletableFuture<Result> announce(Document event, Duration timeout) {
+        Verdict verdict = Objects.requireNonNullElse(eventVerdicts.poll(), Verdict.WRITTEN);
+        if (verdict == Verdict.WRITTEN) {
+            events.add(event.tree());
+        }
+        return CompletableFuture.completedFuture(new Result(verdict, "as scripted"));
     }
 
     @Override

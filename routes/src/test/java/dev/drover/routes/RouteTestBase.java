@@ -52,8 +52,8 @@ abstract class RouteTestBase extends CamelTestSupport {
                 .setInitialProperties(Settings.load(Map.of(), Map.of()).all());
         new Engine(store, hub, hub, ledger.open(), edges, pods).install(camel, meters, Duration.ZERO);
         camel.getRegistry().bind("edges", new Connected());
-        for (String file :
-                List.of("hub", "policies", "render", "deliver", "withdraw", "safeguards", "observe", "status")) {
+        for (String file : List.of(
+                "hub", "policies", "render", "deliver", "withdraw", "safeguards", "observe", "status", "monitor")) {
             PluginHelper.getRoutesLoader(camel)
                     .loadRoutes(ResourceHelper.resolveMandatoryResource(
                             camel, "classpath:drover/routes/" + file + ".yaml"));

@@ -1,0 +1,115 @@
+package dev.drover.store;
+
+import dev.drover.model.CopyKey;
+import dev.drover.model.Edge;
+import dev.drover.model.Health;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Problem;
+import dev.drover.model.Reason;
+import dev.drover.model.Report;
+import dev.drover.model.Verdict;
+import dev.drover.status.Conditions;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The whole fleet in numbers, none of them per object.
+ *
+ * @param copies only the states that some copy is in
+ * @param problems only those that some copy has
+ * @param edges whether each is Ready; one that has not been heard from since the start is left out
+ * @param held how many deletions the brake holds
+ */
+public record Census(Map<State, Long> copies, Map<Trouble, Long> problems, Map<String, Boolean> edges, long held) {
+    /** Each copy is in exactly one. */
+    public enum State {
+        READY("Ready"),
+        NOT_READY("NotReady"),
+        PENDING("Pending"),
+        FAILED("Failed"),
+        UNREACHABLE("Unreachable"),
+        HELD("Held"),
+        UNWANTED("Unwanted");
+
+        private final String word;
+
+        State(String word) {
+            this.word = word;
+        }
+
+        public String word() {
+            return word;
+        }
+
+        static State of(Report report) {
+            Reason reason = report.obstacle().map(Problem::reason).orElse(null);
+            if (reason == null) {
+                return report.isCurrent() ? READY : PENDING;
+            }
+            return switch (reason) {
+                case NOT_READY -> NOT_READY;
+                case UNREACHABLE -> UNREACHABLE;
+                case HELD -> HELD;
+                default -> FAILED;
+            };
+        }
+    }
+
+    public record Trouble(String edge, Reason reason) {}
+
+    /** Looks at every copy, and holds no lock meanwhile. */
+    public static Census take(Store store, Braking braking) {
+        Reports reports = new Reports(store);
+        Map<State, Long> copies = new EnumMap<>(State.class);
+        Map<Trouble, Long> problems = new HashMap<>();
+        Map<String, Boolean> edges = new HashMap<>();
+        for (Edge edge : store.hub().edges()) {
+            Health health = store.edges().get(edge.name()).health();
+            if (!health.is(Health.State.UNHEARD)) {
+                edges.put(edge.name(), isReady(store, edge, health));
+            }
+            store.copies().forEach(edge.name(), (key, copy) -> {
+                if (isOnItsWayOut(store, key, copy)) {
+                    copies.merge(State.UNWANTED, 1L, Long::sum);
+                    count(problems, edge, copy.progress().problem());
+                } else {
+                    Report report = reports.asLastJudged(key, copy);
+                    copies.merge(State.of(report), 1L, Long::sum);
+                    count(problems, edge, report.obstacle().orElse(null));
+                }
+            });
+        }
+        long held = store.brake().get().isEngaged()
+                ? store.copies().unwanted().stream().filter(braking::holds).count()
+                : 0;
+        return new Census(copies, problems, edges, held);
+    }
+
+    /** A Namespace or CRD gets no verdict until its contents have gone. */
+    private static boolean isOnItsWayOut(Store store, CopyKey key, Copy copy) {
+        return copy.wish() instanceof Copy.Wish.Unwanted
+                || (key.object().isContainer()
+                        && !copy.isWanted()
+                        && copy.progress().problem() == null
+                        && store.demand().verdict(key, copy.source(), false) instanceof Verdict.Unwanted);
+    }
+
+    /** As its condition says, which a short silence does not change. */
+    private static boolean isReady(Store store, Edge edge, Health health) {
+        return health.is(Health.State.READY)
+                || (health.is(Health.State.SILENT)
+                        && store.hub()
+                                .get(ObjectKey.ofEdge(edge.name()))
+                                .filter(object -> Conditions.isTrue(
+                                        Conditions.find(object.status().tree(), "Ready")))
+                                .isPresent());
+    }
+
+    private static void count(Map<Trouble, Long> problems, Edge edge, @Nullable Problem problem) {
+        if (problem != null) {
+            problems.merge(new Trouble(edge.name(), problem.reason()), 1L, Long::sum);
+        }
+    }
+}
