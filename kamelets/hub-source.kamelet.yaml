@@ -8,9 +8,9 @@ spec:
   definition:
     title: Drover hub source
     description: |-
-      Emits the key of each hub object that is created, edited or deleted (header DroverEvent: CHANGED) or whose
-      status alone changes (STATUS), and of each kind whose listing completes or fails (LISTED).
-      The headers DroverKind, DroverNamespace and DroverName name the object.
+      Emits, as a map, each hub object that is created, edited or deleted (header DroverEvent: CHANGED) or whose status
+      alone changes (STATUS). It also tells when the listing of a kind completes or fails (LISTED). The headers
+      DroverKind, DroverNamespace and DroverName name the object. With DroverDeleted, the map only names it too.
     type: object
     properties:
       kinds:
@@ -23,13 +23,26 @@ spec:
         description: Whether to emit a change of status alone.
         type: boolean
         default: true
+      listed:
+        title: Listings
+        description: Whether to emit LISTED, whose body is an empty map.
+        type: boolean
+        default: true
+      keys:
+        title: Keys
+        description: For Drover's own routes, which take an internal key as the body.
+        type: boolean
+        default: false
   dependencies:
     - camel:kamelet
+    - mvn:dev.drover:drover-kamelets:0.1.0-SNAPSHOT
   template:
     from:
       uri: watch:hub
       parameters:
         kinds: "{{kinds}}"
         status: "{{status}}"
+        listed: "{{listed}}"
+        keys: "{{keys}}"
       steps:
         - to: kamelet:sink

@@ -9,7 +9,15 @@
   </parent>
 
   <artifactId>drover-kamelets</artifactId>
-  <description>The sources and sinks that the routes use.</description>
+  <description>The sources and sinks that the routes use, and all that another Camel application needs for them.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.drover</groupId>
+      <artifactId>drover-processors</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
 
   <build>
     <resources>

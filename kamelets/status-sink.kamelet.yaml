@@ -8,17 +8,22 @@ spec:
   definition:
     title: Drover status sink
     description: |-
-      Writes the status in the body to its hub object, and replaces the body with the result. The header
-      DroverOutcome is WRITTEN, STALE (the object has changed or gone), INVALID or FAILED.
+      Replaces the status of the hub object that the map in the body names with the map's own. Drover then leaves that
+      status alone. The header DroverOutcome is Updated. A refusal is an exception, with its reason in that header.
     type: object
     properties:
+      owner:
+        title: Owner id
+        description: Up to 57 letters, digits and hyphens. Only Drover's own routes, with their internal bodies, omit it.
+        type: string
       timeout:
         title: Timeout
-        description: How long to wait for the server's answer.
+        description: How long to wait for each of the server's answers.
         type: string
         default: 30s
   dependencies:
     - camel:kamelet
+    - mvn:dev.drover:drover-kamelets:0.1.0-SNAPSHOT
   template:
     from:
       uri: kamelet:source
@@ -26,4 +31,5 @@ spec:
         - to:
             uri: apply:status
             parameters:
+              owner: "{{?owner}}"
               timeout: "{{timeout}}"

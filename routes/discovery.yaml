@@ -25,7 +25,7 @@
 - route:
     id: drover-kinds-changed
     from:
-      uri: kamelet:hub-source?kinds=CustomResourceDefinition,APIService
+      uri: kamelet:hub-source?keys=true&kinds=CustomResourceDefinition,APIService
       steps:
         - bean: {ref: hub, method: expectChange}
         - to: work:discovery?key=hub&after=300ms

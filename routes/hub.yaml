@@ -5,7 +5,7 @@
 - route:
     id: drover-hub
     from:
-      uri: kamelet:hub-source
+      uri: kamelet:hub-source?keys=true
       steps:
         - choice:
             when:

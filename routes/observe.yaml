@@ -3,7 +3,7 @@
 - route:
     id: drover-observe
     from:
-      uri: kamelet:edge-source
+      uri: kamelet:edge-source?keys=true
       steps:
         - choice:
             when:

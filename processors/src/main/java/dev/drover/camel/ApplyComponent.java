@@ -1,69 +1,36 @@
 package dev.drover.camel;
 
-import dev.drover.edge.EdgeWriter;
-import dev.drover.hub.StatusWrite;
-import dev.drover.hub.StatusWriter;
-import dev.drover.model.CopyKey;
-import dev.drover.model.Document;
 import dev.drover.model.DroverException;
-import dev.drover.plan.Action;
-import java.time.Duration;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
+import java.util.Optional;
 import org.apache.camel.Endpoint;
-import org.apache.camel.Message;
 import org.apache.camel.support.DefaultComponent;
 
-/** {@code apply:edge} and {@code apply:status}: one guarded request, which is safe to repeat, and its outcome. */
+/** {@code apply:edge}, {@code apply:status} and {@code apply:event}: guarded writes. */
 public final class ApplyComponent extends DefaultComponent {
-    private final EdgeWriter edges;
-    private final StatusWriter statuses;
+    private final Optional<PipelineWrites> pipeline;
 
-    public ApplyComponent(EdgeWriter edges, StatusWriter statuses) {
-        this.edges = edges;
-        this.statuses = statuses;
+    /** For an application that runs no pipeline. Camel finds it on the class path. */
+    public ApplyComponent() {
+        this.pipeline = Optional.empty();
+    }
+
+    ApplyComponent(PipelineWrites pipeline) {
+        this.pipeline = Optional.of(pipeline);
     }
 
     @Override
     protected Endpoint createEndpoint(String uri, String target, Map<String, Object> parameters) throws Exception {
-        ApplyEndpoint.Call call =
+        Optional<ApplyEndpoint.Call> call =
                 switch (target) {
-                    case "edge" -> this::applyToEdge;
-                    case "status" -> this::applyStatus;
-                    case "event" -> this::announce;
+                    case "edge" -> pipeline.map(writes -> writes::applyToEdge);
+                    case "status" -> pipeline.map(writes -> writes::applyStatus);
+                    case "event" -> pipeline.map(writes -> writes::announce);
                     default ->
                         throw new DroverException("there is no endpoint " + uri + "; use apply:edge or apply:status");
                 };
-        ApplyEndpoint endpoint = new ApplyEndpoint(uri, this, call);
+        ApplyEndpoint endpoint = new ApplyEndpoint(uri, this, target.equals("edge"), call);
         setProperties(endpoint, parameters);
         return endpoint;
-    }
-
-    private CompletableFuture<Void> applyToEdge(Message message, Duration timeout) {
-        CopyKey copy = message.getHeader(Headers.COPY, CopyKey.class);
-        if (copy == null || !(message.getBody() instanceof Action.Call call)) {
-            throw new DroverException("apply:edge needs an action as the body, and a copy's key in " + Headers.COPY);
-        }
-        return edges.perform(copy, call, timeout).thenAccept(outcome -> {
-            message.setBody(outcome);
-            message.setHeader(Headers.OUTCOME, Headers.caseOf(outcome));
-        });
-    }
-
-    private CompletableFuture<Void> announce(Message message, Duration timeout) {
-        return statuses.announce(message.getBody(Document.class), timeout).thenAccept(result -> {
-            message.setBody(result);
-            message.setHeader(Headers.OUTCOME, result.verdict().name());
-        });
-    }
-
-    private CompletableFuture<Void> applyStatus(Message message, Duration timeout) {
-        if (!(message.getBody() instanceof StatusWrite write)) {
-            throw new DroverException("apply:status needs a status write as the body");
-        }
-        return statuses.write(write, timeout).thenAccept(result -> {
-            message.setBody(result);
-            message.setHeader(Headers.OUTCOME, result.verdict().name());
-        });
     }
 }

@@ -1,7 +1,9 @@
 package dev.drover.camel;
 
+import dev.drover.guest.Owner;
 import dev.drover.model.DroverException;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.Consumer;
@@ -12,18 +14,24 @@ import org.apache.camel.Producer;
 import org.apache.camel.support.DefaultAsyncProducer;
 import org.apache.camel.support.DefaultEndpoint;
 
-/** An asynchronous producer: no thread waits for the server. */
+/** With an owner, a sink for users' maps. Without, the pipeline's, for which no thread waits. */
 public final class ApplyEndpoint extends DefaultEndpoint {
     interface Call {
         CompletableFuture<Void> perform(Message message, Duration timeout);
     }
 
-    private final Call call;
+    static final String NO_OWNER = "a Drover sink needs the parameter owner, a name for what the route writes";
+
+    private final boolean isToEdge;
+    private final Optional<Call> pipeline;
+    private Optional<Owner> owner = Optional.empty();
+    private Optional<String> edge = Optional.empty();
     private Duration timeout = Duration.ofSeconds(30);
 
-    ApplyEndpoint(String uri, ApplyComponent component, Call call) {
+    ApplyEndpoint(String uri, ApplyComponent component, boolean isToEdge, Optional<Call> pipeline) {
         super(uri, component);
-        this.call = call;
+        this.isToEdge = isToEdge;
+        this.pipeline = pipeline;
     }
 
     /** How long to wait for the server's answer. */
@@ -31,8 +39,22 @@ public final class ApplyEndpoint extends DefaultEndpoint {
         this.timeout = timeout;
     }
 
+    /** Take maps, and write them under this owner id. */
+    public void setOwner(String name) {
+        this.owner = Optional.of(new Owner(name));
+    }
+
+    /** With an owner: the edge, whatever the message's header says. */
+    public void setEdge(String name) {
+        this.edge = Optional.of(name);
+    }
+
     @Override
     public Producer createProducer() {
+        if (owner.isPresent()) {
+            return new GuestProducer(this, new GuestProducer.Options(isToEdge, owner.get(), edge, timeout));
+        }
+        Call call = pipeline.orElseThrow(() -> new DroverException(NO_OWNER));
         return new DefaultAsyncProducer(this) {
             @Override
             @SuppressWarnings("FutureReturnValueIgnored") // The callback takes the result.

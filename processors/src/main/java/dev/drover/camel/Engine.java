@@ -36,7 +36,7 @@ public record Engine(
         context.getCamelContextExtension().setErrorHandlerFactory(new NoErrorHandlerBuilder());
         context.addComponent("watch", new WatchComponent(store));
         context.addComponent("work", new WorkComponent(store.ticker(), meters));
-        context.addComponent("apply", new ApplyComponent(edges, statuses));
+        context.addComponent("apply", new ApplyComponent(new PipelineWrites(edges, statuses)));
 
         context.addLifecycleStrategy(LifecycleStrategySupport.adapt(
                 LifecycleStrategySupport.onCamelContextStarting(named -> measureLatency(named, meters))));

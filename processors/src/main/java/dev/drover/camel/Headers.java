@@ -5,7 +5,7 @@ import dev.drover.model.ObjectKey;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 
-/** The headers that the routes read. Those that a user's transform is given are API; the rest are not. */
+/** The headers that the routes read. Those that a user's transform and the kamelets describe are API. */
 final class Headers {
     static final String EDGE = "DroverEdge";
     static final String KIND = "DroverKind";
@@ -13,6 +13,9 @@ final class Headers {
     static final String NAME = "DroverName";
 
     static final String EVENT = "DroverEvent";
+    static final String DELETED = "DroverDeleted";
+    static final String READY = "DroverReady";
+    static final String REASON = "DroverReason";
     static final String COPY = "DroverCopy";
     static final String OBJECT = "DroverObject";
     static final String VERDICT = "DroverVerdict";

@@ -3,6 +3,7 @@ package dev.drover.camel;
 import dev.drover.edge.Links;
 import dev.drover.edge.PushPodReader;
 import dev.drover.edge.PushWriter;
+import dev.drover.guest.Guest;
 import dev.drover.hub.FreshReads;
 import dev.drover.hub.Hub;
 import dev.drover.hub.HubLedger;
@@ -32,12 +33,14 @@ public final class Pipeline implements AutoCloseable {
     private final Hub hub;
     private final HubWatches watches;
     private final Links links;
+    private final Guest guest;
 
     private Pipeline(Store store, Hub hub, Clients clients, Settings settings) {
         this.store = store;
         this.hub = hub;
-        this.watches = new HubWatches(store, hub);
+        this.watches = new HubWatches(store, hub, kind -> true);
         this.links = new Links(store, hub, clients, settings.credentialCommands(), settings.unreachableAfter());
+        this.guest = Guest.beside(store, hub, clients, settings.credentialCommands());
     }
 
     /** No route does anything until all of them, the user's too, have started. */
@@ -108,6 +111,7 @@ public final class Pipeline implements AutoCloseable {
         // Any other Kubernetes endpoint in a user's route is wired to this, and does not build a client of its own.
         context.getRegistry().bind("hubClient", hub.server().client());
         context.getRegistry().bind("hub", watches);
+        GuestService.install(context, guest);
         context.getRegistry().bind("edges", new EdgeBean(store, links));
     }
 

@@ -4,7 +4,6 @@ import dev.drover.kube.Failures;
 import dev.drover.model.Text;
 import dev.drover.work.WorkQueue;
 import java.util.concurrent.ExecutorService;
-import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
@@ -18,7 +17,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Starts an exchange for each key of a queue. One that fails is tried again. A stop drops the keys that remain. */
-class QueueConsumer extends DefaultConsumer {
+abstract class QueueConsumer extends DefaultConsumer {
     /** The exchange property with {@link WorkQueue#dueAt}. */
     static final String DUE_AT = "DroverDueAt";
 
@@ -26,16 +25,19 @@ class QueueConsumer extends DefaultConsumer {
 
     private final WorkQueue queue;
     private final int threads;
-    private final BiConsumer<Message, Object> fill;
     private @Nullable ExecutorService workers;
 
-    QueueConsumer(
-            Endpoint endpoint, Processor processor, WorkQueue queue, int threads, BiConsumer<Message, Object> fill) {
+    QueueConsumer(Endpoint endpoint, Processor processor, WorkQueue queue, int threads) {
         super(endpoint, processor);
         this.queue = queue;
         this.threads = threads;
-        this.fill = fill;
     }
+
+    /** Makes the message for a key, or says that there is none to send. */
+    abstract boolean fill(Message message, Object key);
+
+    /** The route has taken the message for a key. */
+    void sent(Object key) {}
 
     @Override
     protected void doStart() throws Exception {
@@ -82,7 +84,10 @@ class QueueConsumer extends DefaultConsumer {
         Exchange exchange = getEndpoint().createExchange();
         exchange.getExchangeExtension().setFromRouteId(getRouteId());
         exchange.setProperty(DUE_AT, queue.dueAt(key));
-        fill.accept(exchange.getIn(), key);
+        if (!fill(exchange.getIn(), key)) {
+            queue.done(key);
+            return;
+        }
         getAsyncProcessor().process(exchange, wasSynchronous -> {
             Exception failure = exchange.getException();
             if (failure != null && isRunAllowed()) {
@@ -93,6 +98,8 @@ class QueueConsumer extends DefaultConsumer {
                         Text.oneLine(Failures.describe(failure)));
                 LOG.debug("The failure in full", failure);
                 queue.retry(key);
+            } else if (failure == null) {
+                sent(key);
             }
             queue.done(key);
         });

@@ -1,31 +1,64 @@
 package dev.drover.camel;
 
+import dev.drover.guest.KindFilter;
+import dev.drover.guest.Owner;
+import dev.drover.model.Dialects;
 import dev.drover.model.DroverException;
-import dev.drover.store.Feed;
 import dev.drover.store.Store;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.camel.Endpoint;
 import org.apache.camel.support.DefaultComponent;
+import org.jspecify.annotations.Nullable;
 
-/** {@code watch:hub} and {@code watch:edges}: the keys of whatever changes there. */
+/** {@code watch:hub}, {@code watch:edges} and {@code watch:problems}: whatever changes there. */
 public final class WatchComponent extends DefaultComponent {
-    private final Store store;
+    /** Where a source reads, and what it must do once it listens. */
+    record View(Store store, Runnable open) {}
 
-    public WatchComponent(Store store) {
-        this.store = store;
+    private final @Nullable Store pipeline;
+
+    /** For an application that runs no pipeline. Camel finds it on the class path. */
+    public WatchComponent() {
+        this.pipeline = null;
+    }
+
+    WatchComponent(Store pipeline) {
+        this.pipeline = pipeline;
     }
 
     @Override
     protected Endpoint createEndpoint(String uri, String side, Map<String, Object> parameters) throws Exception {
-        Feed feed =
+        Endpoint endpoint =
                 switch (side) {
-                    case "hub" -> store.hubFeed();
-                    case "edges" -> store.edgeFeed();
+                    case "hub" -> new WatchEndpoint(uri, this, true);
+                    case "edges" -> new WatchEndpoint(uri, this, false);
+                    case "problems" -> new ProblemEndpoint(uri, this);
                     default ->
-                        throw new DroverException("there is no endpoint " + uri + "; use watch:hub or watch:edges");
+                        throw new DroverException(
+                                "there is no endpoint " + uri + "; use watch:hub, watch:edges or watch:problems");
                 };
-        WatchEndpoint endpoint = new WatchEndpoint(uri, this, feed, store.ticker());
         setProperties(endpoint, parameters);
         return endpoint;
+    }
+
+    View hub(KindFilter kinds) {
+        if (pipeline != null) {
+            return new View(pipeline, () -> {});
+        }
+        GuestService service = GuestService.of(getCamelContext());
+        return new View(service.guest().hub(kinds), service::keepLooking);
+    }
+
+    View policiesAndEdges() {
+        return hub(KindFilter.of(Dialects.installed().steeringKinds()));
+    }
+
+    View edges(Optional<Owner> owner, KindFilter kinds) {
+        if (pipeline != null && owner.isEmpty()) {
+            return new View(pipeline, () -> {});
+        }
+        GuestService service = GuestService.of(getCamelContext());
+        return new View(service.guest().edges(owner, kinds), service::keepLooking);
     }
 }

@@ -1,43 +1,58 @@
 package dev.drover.camel;
 
+import dev.drover.guest.Bodies;
+import dev.drover.guest.KindFilter;
+import dev.drover.guest.Owner;
 import dev.drover.model.DroverException;
-import dev.drover.model.Ticker;
 import dev.drover.store.Event;
-import dev.drover.store.Feed;
+import dev.drover.store.Store;
 import dev.drover.work.WorkQueue;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.function.Consumer;
+import java.util.LinkedHashMap;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.camel.Consumer;
 import org.apache.camel.Message;
 import org.apache.camel.Processor;
 import org.apache.camel.Producer;
 import org.apache.camel.support.DefaultEndpoint;
 
-/** Emits one message for each event. Equal events that are waiting collapse, and each consumer has its own queue. */
+/** Emits one message for each event on the hub, or on the edges. Equal events that are waiting collapse. */
 public final class WatchEndpoint extends DefaultEndpoint {
-    private final Feed feed;
-    private final Ticker ticker;
-    private final Set<String> kinds = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    private final boolean isHub;
+    private KindFilter kinds = KindFilter.parse("*");
+    private Optional<Owner> owner = Optional.empty();
     private boolean emitsStatus = true;
+    private boolean emitsListed = true;
+    private boolean emitsKeys;
 
-    WatchEndpoint(String uri, WatchComponent component, Feed feed, Ticker ticker) {
+    WatchEndpoint(String uri, WatchComponent component, boolean isHub) {
         super(uri, component);
-        this.feed = feed;
-        this.ticker = ticker;
+        this.isHub = isHub;
     }
 
     /** Only these kinds, separated by commas; {@code *} for all. */
     public void setKinds(String list) {
-        Stream.of(list.split(","))
-                .map(String::strip)
-                .filter(kind -> !kind.equals("*"))
-                .forEach(kinds::add);
+        this.kinds = KindFilter.parse(list);
+    }
+
+    /** On the edges: follow this owner's objects, and not the hub's copies. */
+    public void setOwner(String name) {
+        this.owner = Optional.of(new Owner(name));
     }
 
     /** Whether to emit changes of status alone. */
     public void setStatus(boolean status) {
         this.emitsStatus = status;
+    }
+
+    /** Whether to emit the end of a kind's listing. */
+    public void setListed(boolean listed) {
+        this.emitsListed = listed;
+    }
+
+    /** Whether the body is the key, which the pipeline takes, and not a map. */
+    public void setKeys(boolean keys) {
+        this.emitsKeys = keys;
     }
 
     @Override
@@ -46,40 +61,52 @@ public final class WatchEndpoint extends DefaultEndpoint {
     }
 
     @Override
-    public org.apache.camel.Consumer createConsumer(Processor processor) throws Exception {
-        WorkQueue queue = new WorkQueue(ticker, event -> "");
-        Consumer<Event> subscriber = event -> {
-            if (admits(event)) {
-                queue.add(event, false);
+    public Consumer createConsumer(Processor processor) throws Exception {
+        WatchComponent component = (WatchComponent) getComponent();
+        WatchComponent.View view = isHub ? component.hub(kinds) : component.edges(owner, kinds);
+        Store store = view.store();
+        WorkQueue queue = new WorkQueue(store.ticker(), event -> "");
+        Consumer consumer = new FeedConsumer(this, processor, queue, isHub ? store.hubFeed() : store.edgeFeed()) {
+            @Override
+            void hear(Event event) {
+                if (admits(event)) {
+                    queue.add(event, false);
+                }
+            }
+
+            @Override
+            void catchUp() {
+                present(store).forEach(this::hear);
+                view.open().run();
+            }
+
+            @Override
+            boolean fill(Message message, Object key) {
+                Event event = (Event) key;
+                describe(message, event);
+                message.setBody(event.key());
+                return emitsKeys || fillWithMap(message, event, store);
             }
         };
-        QueueConsumer consumer =
-                new QueueConsumer(this, processor, queue, 1, (message, event) -> fill(message, (Event) event)) {
-                    @Override
-                    protected void doStart() throws Exception {
-                        feed.subscribe(subscriber);
-                        super.doStart();
-                    }
-
-                    @Override
-                    protected void doStop() throws Exception {
-                        feed.unsubscribe(subscriber);
-                        super.doStop();
-                    }
-                };
         configureConsumer(consumer);
         return consumer;
     }
 
-    private boolean admits(Event event) {
-        return (emitsStatus || event.type() != Event.Type.STATUS)
-                && (kinds.isEmpty()
-                        || kinds.contains(event.kind().name())
-                        || kinds.contains(event.kind().toString()));
+    private Stream<Event> present(Store store) {
+        return isHub
+                ? store.hub().keys().map(key -> new Event.OfObject(Event.Type.CHANGED, key))
+                : store.copies()
+                        .all((key, copy) -> copy.seen() != null)
+                        .map(key -> new Event.OfCopy(Event.Type.CHANGED, key));
     }
 
-    private static void fill(Message message, Event event) {
-        message.setBody(event.key());
+    private boolean admits(Event event) {
+        return (emitsStatus || event.type() != Event.Type.STATUS)
+                && (emitsListed || event.type() != Event.Type.LISTED)
+                && kinds.admits(event.kind());
+    }
+
+    private static void describe(Message message, Event event) {
         message.setHeader(Headers.EVENT, event.type().name());
         message.setHeader(Headers.KIND, event.kind().name());
         if (event instanceof Event.OfObject changed) {
@@ -89,5 +116,21 @@ public final class WatchEndpoint extends DefaultEndpoint {
         } else if (event instanceof Event.OfEdgeKind listed) {
             message.setHeader(Headers.EDGE, listed.key().edge());
         }
+    }
+
+    private static boolean fillWithMap(Message message, Event event, Store store) {
+        Optional<Bodies.Body> body = Optional.of(new Bodies.Body(new LinkedHashMap<>(), false, false));
+        if (event instanceof Event.OfObject changed) {
+            body = Optional.of(Bodies.ofHub(store, changed.key()));
+        } else if (event instanceof Event.OfCopy changed) {
+            body = Bodies.ofEdge(store, changed.key());
+            body.ifPresent(known -> message.setHeader(Headers.READY, known.isReady()));
+        }
+        message.removeHeader(Headers.COPY);
+        body.ifPresent(known -> {
+            message.setBody(known.map());
+            message.setHeader(Headers.DELETED, known.isDeleted());
+        });
+        return body.isPresent();
     }
 }

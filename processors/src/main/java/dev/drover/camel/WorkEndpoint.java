@@ -99,7 +99,13 @@ public final class WorkEndpoint extends DefaultEndpoint {
         if (key != null) {
             queue.add(key, false);
         }
-        Consumer consumer = new QueueConsumer(this, processor, queue, threads, Message::setBody);
+        Consumer consumer = new QueueConsumer(this, processor, queue, threads) {
+            @Override
+            boolean fill(Message message, Object item) {
+                message.setBody(item);
+                return true;
+            }
+        };
         configureConsumer(consumer);
         return consumer;
     }

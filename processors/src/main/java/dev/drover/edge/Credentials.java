@@ -21,7 +21,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** One edge's client, kept in step with its Secret: the kubeconfig, and the credential command that it may name. */
-final class Credentials implements AutoCloseable {
+public final class Credentials implements AutoCloseable {
     /** The Secret's two keys. A client is kept for as long as they stay the same. */
     private record Contents(String kubeconfig, String exec) {}
 
@@ -37,7 +37,7 @@ final class Credentials implements AutoCloseable {
     /** The Secret's revision in the hub's cache before it was read, so that a change during the read is noticed. */
     private Optional<String> revision = Optional.empty();
 
-    Credentials(
+    public Credentials(
             String edge,
             Clients clients,
             Map<String, CredentialCommand> commands,
@@ -60,7 +60,7 @@ final class Credentials implements AutoCloseable {
                 || (isFailing && revision.isEmpty());
     }
 
-    void use(ObjectKey secret, @Nullable Map<String, String> data) {
+    public void use(ObjectKey secret, @Nullable Map<String, String> data) {
         if (data == null || !data.containsKey("kubeconfig")) {
             close();
             String fault = data == null ? " does not exist" : " has no key 'kubeconfig'";
@@ -104,7 +104,7 @@ final class Credentials implements AutoCloseable {
                         command, edge, () -> hub.edge(edge).map(Edge::labels).orElse(Map.of())));
     }
 
-    ApiServer server() {
+    public ApiServer server() {
         InUse current = inUse;
         if (current == null) {
             throw new DroverException("there is no connection to the edge");

@@ -1,6 +1,5 @@
 package dev.drover.edge;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.benmanes.caffeine.cache.Interner;
 import dev.drover.kube.Failures;
@@ -8,17 +7,12 @@ import dev.drover.kube.Ledger;
 import dev.drover.kube.Watch;
 import dev.drover.model.CopyKey;
 import dev.drover.model.Document;
-import dev.drover.model.Json;
 import dev.drover.model.Kind;
 import dev.drover.model.Marks;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Reason;
-import dev.drover.model.Removal;
 import dev.drover.model.Run;
 import dev.drover.model.Seen;
-import dev.drover.plan.Count;
-import dev.drover.plan.Footprint;
-import dev.drover.status.Readiness;
 import dev.drover.store.EdgeState;
 import dev.drover.store.Event;
 import dev.drover.store.Listing;
@@ -26,9 +20,8 @@ import dev.drover.store.Store;
 import java.util.Optional;
 import java.util.Set;
 
-/** Digests what the watch of one kind on one edge shows, puts that into the store, and tells the routes. */
+/** Puts what the watch of one kind on one edge shows into the store, and tells the routes. */
 public final class EdgeIntake implements Watch.Listener {
-    private static final int SHORT = 63;
 
     private final Store store;
     private final Event.EdgeKind where;
@@ -49,22 +42,7 @@ public final class EdgeIntake implements Watch.Listener {
             gone(key); // It has the label, but only by inheritance.
             return;
         }
-        JsonNode metadata = object.path("metadata");
-        Seen seen = new Seen(
-                ObjectKey.parse(Marks.annotation(object, Marks.SOURCE)).orElse(key),
-                metadata.path("resourceVersion").asText(),
-                new Seen.Shape(
-                        metadata.path("uid").asText(),
-                        Marks.annotation(object, Marks.HASH),
-                        Removal.parse(Marks.annotation(object, Marks.REMOVAL)),
-                        footprints.intern(Footprint.of(object)),
-                        metadata.has("deletionTimestamp")),
-                Json.strings(metadata.path("finalizers")),
-                Readiness.of(object),
-                new Seen.Stamp(
-                        Count.parse(Marks.annotation(object, Marks.COUNT)),
-                        Marks.annotation(object, Marks.SOURCE_UID),
-                        footprints.intern(tags(object))));
+        Seen seen = Digest.of(key, object, footprints::intern);
         CopyKey copy = new CopyKey(where.edge(), key);
         store.counter().saw(where.edge(), seen.stamp().count());
         if (key.is(Kind.JOB)) { // At once, since it may be deleted the moment that it ends.
@@ -74,20 +52,6 @@ public final class EdgeIntake implements Watch.Listener {
                     .ifPresent(uid -> store.runs().spend(copy, Run.of(uid, object.path("status"))));
         }
         store.copies().saw(copy, seen).ifPresent(type -> store.edgeFeed().publish(new Event.OfCopy(type, copy)));
-    }
-
-    /** Without the marks that differ from copy to copy, so that many share one value. */
-    private static Document tags(JsonNode object) {
-        ObjectNode tags = Json.object();
-        ObjectNode metadata = tags.putObject("metadata").set("labels", object.at("/metadata/labels"));
-        ObjectNode annotations = metadata.putObject("annotations");
-        object.at("/metadata/annotations")
-                .propertyStream()
-                .filter(each -> !Marks.ANNOTATIONS.contains(each.getKey())
-                        && each.getValue().asText().length() <= SHORT)
-                .forEach(each -> annotations.set(each.getKey(), each.getValue()));
-        annotations.put(Marks.POLICIES, Marks.annotation(object, Marks.POLICIES));
-        return Document.of(tags);
     }
 
     @Override

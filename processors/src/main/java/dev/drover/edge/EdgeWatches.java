@@ -20,24 +20,24 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Keeps one watch, filtered by the hub's label, on each kind in one edge's ledger. */
-final class EdgeWatches {
+public final class EdgeWatches {
     private final Store store;
     private final String edge;
     private final Interner<Document> footprints;
     private final Map<Kind, Watch> watches = new HashMap<>();
 
-    EdgeWatches(Store store, String edge, Interner<Document> footprints) {
+    public EdgeWatches(Store store, String edge, Interner<Document> footprints) {
         this.store = store;
         this.edge = edge;
         this.footprints = footprints;
     }
 
-    synchronized boolean isAnyBroken() {
+    public synchronized boolean isAnyBroken() {
         return watches.values().stream().anyMatch(Watch::isBroken);
     }
 
     /** Starts a watch on each kind that has none that works. */
-    synchronized void follow(ApiServer server, Catalog catalog, Map<Kind, Ledger.Entry> kinds) {
+    public synchronized void follow(ApiServer server, Catalog catalog, Map<Kind, Ledger.Entry> kinds) {
         kinds.forEach((kind, noted) -> {
             Resource resource = catalog.find(kind).orElse(null);
             if (resource == null) {
@@ -82,7 +82,7 @@ final class EdgeWatches {
         Optional.ofNullable(watches.remove(kind)).ifPresent(Watch::close);
     }
 
-    synchronized void stopAll() {
+    public synchronized void stopAll() {
         List.copyOf(watches.keySet()).forEach(this::stop);
     }
 }

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,13 +34,16 @@ public final class HubWatches implements AutoCloseable {
 
     private final Store store;
     private final Hub hub;
+    private final Predicate<Kind> isWanted;
     private final Map<Kind, Watch> watches = new HashMap<>();
     private final Set<Kind> everCustom = new HashSet<>();
     private long hintedAt;
     private long discoveredAt;
     private boolean isClosed;
 
-    public HubWatches(Store store, Hub hub) {
+    /** The test says which kinds are of interest, and may admit more of them later. */
+    public HubWatches(Store store, Hub hub, Predicate<Kind> isWanted) {
+        this.isWanted = isWanted;
         this.store = store;
         this.hub = hub;
         this.hintedAt = store.ticker().nanos();
@@ -83,7 +87,7 @@ public final class HubWatches implements AutoCloseable {
         // A kind is gone only when its CRD is, never because discovery omits it.
         Map<Kind, Resource> resources = new HashMap<>(store.hub().catalog().resources());
         discovered.resources().forEach((kind, resource) -> {
-            if (resource.verbs().contains("watch") && !Exclusions.excludes(kind)) {
+            if (resource.verbs().contains("watch") && !Exclusions.excludes(kind) && isWanted.test(kind)) {
                 resources.put(kind, resource);
             }
         });

@@ -96,6 +96,17 @@ public record Request(
         return accepting(JSON + ";as=PartialObjectMetadata;g=meta.k8s.io;v=v1," + JSON);
     }
 
+    /** The same write under another field manager. */
+    public Request by(String manager) {
+        String named = path.replace("?" + MANAGER, "?fieldManager=" + ApiPaths.escape(manager));
+        return new Request(method, named, accept, contentType, body, timeout);
+    }
+
+    /** The same write, but that an unknown field fails it. */
+    public Request strictly() {
+        return new Request(method, path + "&fieldValidation=Strict", accept, contentType, body, timeout);
+    }
+
     public Request within(Duration limit) {
         return new Request(method, path, accept, contentType, body, limit);
     }

@@ -1,14 +1,17 @@
 package dev.drover.model;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -42,6 +45,20 @@ public final class Json {
             return MAPPER.writeValueAsString(value);
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    /** As plain maps, lists, texts, numbers and booleans. */
+    public static Map<String, Object> toMap(ObjectNode object) {
+        return MAPPER.convertValue(object, new TypeReference<LinkedHashMap<String, Object>>() {});
+    }
+
+    /** The error quotes none of the map, since it may be a Secret. */
+    public static ObjectNode fromMap(Map<?, ?> map) {
+        try {
+            return (ObjectNode) MAPPER.readTree(MAPPER.writeValueAsBytes(map));
+        } catch (IOException e) {
+            throw new DroverException("the map holds something that JSON cannot, or is nested over 1,000 deep");
         }
     }
 

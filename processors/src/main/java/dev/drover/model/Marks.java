@@ -15,6 +15,9 @@ public final class Marks {
     /** Label: the id of the hub that owns the copy. */
     public static final String HUB = "drover.dev/hub";
 
+    /** Starts the id of a user's route in that label. No hub's id has a dot, so no hub can take it for its own. */
+    public static final String ROUTE = "route.";
+
     /** Label: the id of the hub that owned the object, and may take it back. */
     public static final String RELEASED_BY = "drover.dev/released-by";
 

@@ -1,5 +1,8 @@
 package dev.drover.model;
 
+import java.util.Optional;
+import java.util.stream.Stream;
+
 /** Why a copy is not as it should be, in the order in which problems are listed. */
 public enum Reason {
     REJECTED("Rejected"),
@@ -17,6 +20,11 @@ public enum Reason {
 
     Reason(String word) {
         this.word = word;
+    }
+
+    /** Empty for a word that only a later version knows. */
+    public static Optional<Reason> parse(String word) {
+        return Stream.of(values()).filter(each -> each.word.equals(word)).findFirst();
     }
 
     public String word() {

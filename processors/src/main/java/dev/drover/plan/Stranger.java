@@ -37,10 +37,13 @@ final class Stranger {
                     : new Action.Borrow();
         }
         if (owner.isPresent()) {
-            return conflict("another hub, " + owner.get() + ", owns the object of this name on the edge");
+            return conflict(other(owner.get(), hubId) + " owns the object of this name on the edge");
         }
         if (isDeleting) {
             return conflict("an object of this name that Drover does not own is being deleted on the edge");
+        }
+        if (hubId.startsWith(Marks.ROUTE)) {
+            return conflict("the edge has an object of this name that the route does not own; delete it there");
         }
         return put.terms().adopts()
                 ? adopt(object, put, TOOLS.asMatchPredicate())
@@ -55,6 +58,13 @@ final class Stranger {
         return ManagedFields.takeFrom(object, managers)
                 .<Action>map(entries -> new Action.TakeOver(uid, version, Json.write(entries)))
                 .orElseGet(() -> new Action.Update(put, uid, version));
+    }
+
+    private static String other(String owner, String self) {
+        if (owner.startsWith(Marks.ROUTE)) {
+            return "a route with the owner id " + owner.substring(Marks.ROUTE.length());
+        }
+        return self.startsWith(Marks.ROUTE) ? "the hub " + owner : "another hub, " + owner + ",";
     }
 
     private static Action conflict(String message) {

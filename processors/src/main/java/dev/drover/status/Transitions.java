@@ -50,7 +50,7 @@ public final class Transitions {
                 || !before.path("reason").equals(condition.path("reason"));
     }
 
-    private static boolean isWarning(JsonNode condition) {
+    static boolean isWarning(JsonNode condition) {
         String type = condition.path("type").asText();
         return Conditions.isTrue(condition)
                 ? ALARMS.contains(type)

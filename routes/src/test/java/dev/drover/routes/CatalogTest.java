@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.camel.Settings;
+import dev.drover.model.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 /** One lint over all route files and kamelets. */
 class CatalogTest {
-    private static final Pattern PARAMETER = Pattern.compile("\\{\\{(\\w+)}}");
+    private static final Pattern PARAMETER = Pattern.compile("\\{\\{\\??(\\w+)}}");
 
     private static List<Path> files(String folder) throws IOException {
         try (Stream<Path> files = Files.list(Path.of(folder))) {
@@ -33,7 +34,7 @@ class CatalogTest {
 
     @Test
     void everyKameletDescribesExactlyTheParametersThatItUses() throws IOException {
-        assertThat(files("../kamelets")).hasSize(4).allSatisfy(file -> {
+        assertThat(files("../kamelets")).hasSize(5).allSatisfy(file -> {
             JsonNode kamelet = MemoryHub.yaml(Files.readString(file));
             JsonNode properties = kamelet.at("/spec/definition/properties");
             List<String> used = PARAMETER
@@ -42,6 +43,8 @@ class CatalogTest {
                     .map(found -> found.group(1))
                     .toList();
             assertThat(file).hasFileName(kamelet.at("/metadata/name").asText() + ".kamelet.yaml");
+            assertThat(Json.strings(kamelet.at("/spec/dependencies")))
+                    .contains("mvn:dev.drover:drover-kamelets:" + System.getProperty("project.version"));
             assertThat(properties.fieldNames()).toIterable().containsExactlyInAnyOrderElementsOf(used);
             assertThat(properties)
                     .allSatisfy(property ->

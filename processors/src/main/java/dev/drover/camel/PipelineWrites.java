@@ -1,0 +1,43 @@
+package dev.drover.camel;
+
+import dev.drover.edge.EdgeWriter;
+import dev.drover.hub.StatusWrite;
+import dev.drover.hub.StatusWriter;
+import dev.drover.model.CopyKey;
+import dev.drover.model.Document;
+import dev.drover.model.DroverException;
+import dev.drover.plan.Action;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.apache.camel.Message;
+
+/** What {@code apply:} does for the pipeline: one guarded request, which is safe to repeat, and its outcome. */
+record PipelineWrites(EdgeWriter edges, StatusWriter statuses) {
+    CompletableFuture<Void> applyToEdge(Message message, Duration timeout) {
+        CopyKey copy = message.getHeader(Headers.COPY, CopyKey.class);
+        if (copy == null || !(message.getBody() instanceof Action.Call call)) {
+            throw new DroverException(ApplyEndpoint.NO_OWNER);
+        }
+        return edges.perform(copy, call, timeout).thenAccept(outcome -> {
+            message.setBody(outcome);
+            message.setHeader(Headers.OUTCOME, Headers.caseOf(outcome));
+        });
+    }
+
+    CompletableFuture<Void> announce(Message message, Duration timeout) {
+        return statuses.announce(message.getBody(Document.class), timeout).thenAccept(result -> {
+            message.setBody(result);
+            message.setHeader(Headers.OUTCOME, result.verdict().name());
+        });
+    }
+
+    CompletableFuture<Void> applyStatus(Message message, Duration timeout) {
+        if (!(message.getBody() instanceof StatusWrite write)) {
+            throw new DroverException(ApplyEndpoint.NO_OWNER);
+        }
+        return statuses.write(write, timeout).thenAccept(result -> {
+            message.setBody(result);
+            message.setHeader(Headers.OUTCOME, result.verdict().name());
+        });
+    }
+}

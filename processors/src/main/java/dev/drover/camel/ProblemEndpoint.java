@@ -1,0 +1,143 @@
+package dev.drover.camel;
+
+import dev.drover.model.DroverException;
+import dev.drover.model.Kind;
+import dev.drover.model.ObjectKey;
+import dev.drover.status.Board;
+import dev.drover.status.Bulletin;
+import dev.drover.store.Event;
+import dev.drover.store.HubStore;
+import dev.drover.work.WorkQueue;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.apache.camel.Consumer;
+import org.apache.camel.Message;
+import org.apache.camel.Processor;
+import org.apache.camel.Producer;
+import org.apache.camel.support.DefaultEndpoint;
+import org.jspecify.annotations.Nullable;
+
+/** Emits one message when a problem starts to show on the hub, and one when it has ended. */
+public final class ProblemEndpoint extends DefaultEndpoint {
+    /** The key under which all statuses are read again. The other keys are problems. */
+    private static final String REVIEW = "review";
+
+    private static final Duration GATHERING = Duration.ofMillis(500);
+
+    private Duration after = Duration.ofSeconds(10);
+
+    ProblemEndpoint(String uri, WatchComponent component) {
+        super(uri, component);
+    }
+
+    /** How long a problem, or its end, must last before it is told. */
+    public void setAfter(Duration after) {
+        this.after = after;
+    }
+
+    @Override
+    public Producer createProducer() {
+        throw new DroverException("nothing can be sent to " + getEndpointBaseUri() + "; use it in a 'from'");
+    }
+
+    @Override
+    public Consumer createConsumer(Processor processor) throws Exception {
+        WatchComponent.View view = ((WatchComponent) getComponent()).policiesAndEdges();
+        Consumer consumer =
+                new Teller(processor, view, new WorkQueue(view.store().ticker(), key -> ""));
+        configureConsumer(consumer);
+        return consumer;
+    }
+
+    private static Map<String, Object> body(Bulletin.News news) {
+        Map<String, Object> body = new LinkedHashMap<>();
+        body.put("type", news.isRecovery() ? "Recovery" : "Problem");
+        body.put("cluster", news.trouble().edge());
+        body.put("object", news.trouble().object());
+        body.put("reason", news.trouble().reason());
+        body.put("message", news.entry().message());
+        body.put(
+                "policies",
+                news.entry().shownBy().stream()
+                        .filter(key -> !key.is(Kind.EDGE))
+                        .map(ObjectKey::name)
+                        .collect(Collectors.toCollection(ArrayList::new)));
+        return body;
+    }
+
+    /** Its queue runs one key at a time, so no review comes between a message and the note that it was taken. */
+    private final class Teller extends FeedConsumer {
+        private final WatchComponent.View view;
+        private final WorkQueue queue;
+        private final HubStore hub;
+        private final List<Kind> kinds;
+        private final Bulletin bulletin;
+        private volatile Bulletin.@Nullable News telling;
+
+        Teller(Processor processor, WatchComponent.View view, WorkQueue queue) {
+            super(ProblemEndpoint.this, processor, queue, view.store().hubFeed());
+            this.view = view;
+            this.queue = queue;
+            this.hub = view.store().hub();
+            this.kinds = hub.dialects().steeringKinds();
+            this.bulletin = new Bulletin(view.store().ticker(), after);
+        }
+
+        @Override
+        void hear(Event event) {
+            if (kinds.contains(event.kind())) {
+                queue.addAfter(REVIEW, GATHERING);
+            }
+        }
+
+        @Override
+        void catchUp() {
+            queue.add(REVIEW, false);
+            view.open().run();
+        }
+
+        @Override
+        boolean fill(Message message, Object key) {
+            if (!(key instanceof Board.Trouble trouble)) {
+                review();
+                return false;
+            }
+            Bulletin.News news = bulletin.about(trouble).orElse(null);
+            if (news == null) {
+                return false;
+            }
+            Duration wait = bulletin.waitFor(news);
+            if (!wait.isZero()) {
+                queue.addAfter(trouble, wait);
+                return false;
+            }
+            telling = news;
+            message.setBody(body(news));
+            message.setHeader(Headers.EVENT, news.isRecovery() ? "RECOVERY" : "PROBLEM");
+            message.setHeader(Headers.EDGE, trouble.edge());
+            message.setHeader(Headers.REASON, trouble.reason());
+            return true;
+        }
+
+        /** A partial listing would pass for a recovery. Its end is an event, and brings the next review. */
+        private void review() {
+            if (hub.isSteeringComplete()) {
+                Board board = new Board(kinds.stream()
+                        .flatMap(kind -> hub.keys(kind).stream())
+                        .flatMap(key -> hub.get(key).stream())
+                        .toList());
+                bulletin.review(board).forEach(trouble -> queue.add(trouble, false));
+            }
+        }
+
+        @Override
+        void sent(Object key) {
+            bulletin.markTold(Objects.requireNonNull(telling));
+        }
+    }
+}

@@ -1,0 +1,107 @@
+package dev.drover.guest;
+
+import dev.drover.hub.Hub;
+import dev.drover.kube.ApiServer;
+import dev.drover.kube.Clients;
+import dev.drover.kube.CredentialCommand;
+import dev.drover.kube.Failures;
+import dev.drover.model.Dialects;
+import dev.drover.model.DroverException;
+import dev.drover.model.Kind;
+import dev.drover.plan.Brake;
+import dev.drover.store.Store;
+import io.fabric8.kubernetes.client.Config;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/** A fleet as users' routes reach it. It watches and dials only what they ask for. */
+public final class Guest implements AutoCloseable {
+    private final Store store;
+    private final Outposts outposts;
+    private final EdgeSink edgeSink;
+    private final StatusSink statusSink;
+    private final List<Lookout> lookouts = new CopyOnWriteArrayList<>();
+
+    /** Null beside a pipeline, which follows the hub already, and closes the clients. */
+    private final @Nullable HubLookout hubLookout;
+
+    private final Clients clients;
+
+    private Guest(
+            Store store, Hub hub, Clients clients, Map<String, CredentialCommand> commands, @Nullable HubLookout own) {
+        this.store = store;
+        this.clients = clients;
+        this.hubLookout = own;
+        this.outposts = new Outposts(hub, clients, commands, store.ticker());
+        this.edgeSink = new EdgeSink(hub, outposts, store::freeze);
+        this.statusSink = new StatusSink(hub.server(), store.hub().dialects());
+        Optional.ofNullable(own).ifPresent(lookouts::add);
+    }
+
+    /** Shares a pipeline's store and clients, so it writes only while that leads. */
+    public static Guest beside(Store store, Hub hub, Clients clients, Map<String, CredentialCommand> commands) {
+        return new Guest(store, hub, clients, commands, null);
+    }
+
+    /** Fails if the hub does not answer now, since the kubeconfig may be wrong. Later outages are waited out. */
+    public static Guest alone(Config config, Optional<String> hubId, Map<String, CredentialCommand> commands) {
+        Clients clients = new Clients();
+        try {
+            ApiServer server = clients.connect(config);
+            Hub hub = new Hub(server, server.identity(Duration.ofSeconds(10)).join(), () -> {});
+            Store store = emptyStore(hubId.orElse(hub.identity()));
+            return new Guest(store, hub, clients, commands, new HubLookout(store, hub));
+        } catch (CompletionException | DroverException e) {
+            clients.close();
+            throw new DroverException("cannot use the hub at " + config.getMasterUrl() + " (" + Failures.describe(e)
+                    + "); check drover.kubeconfig");
+        }
+    }
+
+    private static Store emptyStore(String ownerId) {
+        return new Store(ownerId, new Store.Caution(false, Brake.Limits.OFF), Dialects.installed(), System::nanoTime);
+    }
+
+    /** A store that has, or will have, the hub's objects of these kinds. */
+    public Store hub(KindFilter kinds) {
+        Optional.ofNullable(hubLookout).ifPresent(lookout -> lookout.want(kinds));
+        return store;
+    }
+
+    /** A store that will have an owner's objects of these kinds on every edge; without an owner, the hub's copies. */
+    public Store edges(Optional<Owner> owner, KindFilter kinds) {
+        if (kinds.words().isEmpty()) {
+            throw new DroverException("edge-source needs the parameter kinds, unless it follows Drover's own copies"
+                    + " inside `drover run`; each kind costs a watch on every edge");
+        }
+        Store copies = emptyStore(owner.map(Owner::id).orElse(store.hubId()));
+        lookouts.add(new EdgeLookout(hub(KindFilter.of(List.of(Kind.EDGE))).hub(), copies, kinds, outposts));
+        return copies;
+    }
+
+    public EdgeSink edgeSink() {
+        return edgeSink;
+    }
+
+    public StatusSink statusSink() {
+        return statusSink;
+    }
+
+    /** Keeps the watches going. To be called every few seconds; it does not wait. */
+    public void look() {
+        lookouts.forEach(Lookout::look);
+    }
+
+    @Override
+    public void close() {
+        lookouts.forEach(Lookout::close);
+        if (hubLookout != null) {
+            clients.close();
+        }
+    }
+}
