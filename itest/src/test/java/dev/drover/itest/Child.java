@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A child process. It inherits no environment and has an empty home, so it can find no cluster by itself. */
@@ -30,11 +31,16 @@ public final class Child implements AutoCloseable {
     private final Process process;
 
     Child(Stream<?> command, Map<String, String> env) {
+        this(command, env, Optional.empty());
+    }
+
+    /** It works in the folder, or else in its home. */
+    Child(Stream<?> command, Map<String, String> env, Optional<Path> folder) {
         try {
             home = Files.createTempDirectory(Files.createDirectories(PROJECT.resolve("itest/target/children")), "");
             ProcessBuilder builder = new ProcessBuilder(
                             command.map(String::valueOf).toList())
-                    .directory(home.toFile())
+                    .directory(folder.orElse(home).toFile())
                     .redirectOutput(home.resolve("out").toFile())
                     .redirectError(home.resolve("err").toFile());
             builder.environment().clear();
@@ -56,6 +62,13 @@ public final class Child implements AutoCloseable {
                 "-jar",
                 PROJECT.resolve("cli/target/drover.jar"));
         return new Child(Stream.concat(java, arguments.stream()), env);
+    }
+
+    /** Runs a program that must succeed, with the PATH of the tests, and returns its output. */
+    static String run(Object... command) {
+        return new Child(Stream.of(command), Map.of("PATH", System.getenv("PATH")))
+                .awaitExit()
+                .orFail();
     }
 
     Exit awaitExit() {

@@ -14,7 +14,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** Installs programs from conda-forge into the user's cache, once. */
+/** Installs programs into the user's cache, once, however many processes ask at the same time. */
 final class Installer<T> {
     static final String VERSION = "1.34.3";
 
@@ -33,6 +33,20 @@ final class Installer<T> {
             List.of("kubernetes-server=" + VERSION, "kubernetes-client=" + VERSION, "etcd"),
             Programs::in,
             "set KUBE_BIN to a folder with " + String.join(", ", Programs.NAMES));
+
+    /** With lists of its own, and without installing the package, which could start a service. */
+    private static final String UNPACK = """
+            apt=$1 prefix=$2 program=$3
+            shift 3
+            mkdir -p "$prefix/bin" "$prefix/apt/partial"
+            cd "$prefix/apt"
+            get() { "$apt" -o Dir::State::Lists="$PWD" -o Dir::Cache="$PWD" "$@"; }
+            get update
+            for package; do get download "$package" && break; done
+            dpkg-deb --extract ./*.deb files
+            mv "files/usr/bin/$program" ../bin
+            rm -r "$prefix/apt"
+            """;
 
     private static final String NAME = "install";
     private static final Duration LIMIT = Duration.ofMinutes(30);
@@ -57,7 +71,23 @@ final class Installer<T> {
                 : Optional.empty();
     }
 
+    /** Installs from conda-forge. */
     T install(Path conda) {
+        List<String> command = new ArrayList<>(List.of(conda.toString(), "create", "--yes", "--prefix"));
+        command.addAll(List.of(prefix.toString(), "--override-channels", "--channel", "conda-forge"));
+        command.addAll(product.packages());
+        return install(conda, command);
+    }
+
+    /** Takes the program of the product's name out of the first of its packages that apt has. It needs no root. */
+    T unpack(Path apt) {
+        List<String> command = new ArrayList<>(List.of("/bin/sh", "-ec", UNPACK, "sh"));
+        command.addAll(List.of(apt.toString(), prefix.toString(), product.name()));
+        command.addAll(product.packages());
+        return install(apt, command);
+    }
+
+    private T install(Path manager, List<String> command) {
         Path lock = prefix.resolveSibling(prefix.getFileName() + ".lock");
         try {
             Files.createDirectories(lock.getParent());
@@ -68,7 +98,7 @@ final class Installer<T> {
                 }
                 if (installed().isEmpty()) {
                     Folder.deleteTree(prefix);
-                    run(conda);
+                    run(manager, command);
                     Files.writeString(prefix.resolve(".complete"), "");
                 }
             }
@@ -78,37 +108,27 @@ final class Installer<T> {
             Thread.currentThread().interrupt();
             throw new SandboxException("the installation of " + product.name() + " was interrupted", e);
         }
-        return installed().orElseThrow(() -> failure(conda, "a program is missing from its packages"));
+        return installed().orElseThrow(() -> failure(manager, "a program is missing from its packages"));
     }
 
-    private void run(Path conda) throws InterruptedException {
-        progress.accept("Installing " + product.name() + " " + product.version() + " with " + conda.getFileName()
+    private void run(Path manager, List<String> command) throws InterruptedException {
+        progress.accept("Installing " + product.name() + " " + product.version() + " with " + manager.getFileName()
                 + " into " + prefix + " (first time only)");
-        List<String> command = new ArrayList<>(List.of(
-                conda.toString(),
-                "create",
-                "--yes",
-                "--prefix",
-                prefix.toString(),
-                "--override-channels",
-                "--channel",
-                "conda-forge"));
-        command.addAll(product.packages());
         Process process = processes.start(NAME, new ProcessBuilder(command));
         for (int seconds = TICK_SECONDS; !process.waitFor(TICK_SECONDS, TimeUnit.SECONDS); seconds += TICK_SECONDS) {
             if (seconds > LIMIT.toSeconds()) {
                 processes.kill(NAME);
-                throw failure(conda, "it took more than " + LIMIT.toMinutes() + " minutes");
+                throw failure(manager, "it took more than " + LIMIT.toMinutes() + " minutes");
             }
             progress.accept("  still installing, " + seconds + " s");
         }
         if (process.exitValue() != 0) {
-            throw failure(conda, processes.lastWords(NAME));
+            throw failure(manager, processes.lastWords(NAME));
         }
     }
 
-    private SandboxException failure(Path conda, String cause) {
-        return new SandboxException(conda.getFileName() + " could not install " + product.name() + " (" + cause
+    private SandboxException failure(Path manager, String cause) {
+        return new SandboxException(manager.getFileName() + " could not install " + product.name() + " (" + cause
                 + "); check the network, or " + product.otherWay());
     }
 }

@@ -10,19 +10,20 @@ import java.util.Locale;
 import java.util.Optional;
 import org.slf4j.LoggerFactory;
 
-/** A program that tests run: from the PATH, or else from conda-forge. */
+/** A program that tests run: from the PATH, or else from conda-forge or Debian. */
 public enum Tool {
     HELM("kubernetes-helm", "4.2.0"),
-    PROMTOOL("prometheus", "2.34.0"),
+    /** conda-forge's Prometheus lacks it. Debian has it in that package, or since version 13 in one of its own. */
+    PROMTOOL("promtool", "apt"),
     PROMETHEUS("prometheus", "2.34.0"),
     ACTIONLINT("actionlint", "1.7.12"),
     SHELLCHECK("shellcheck", "0.11.0");
 
-    private final String condaPackage;
+    private final String packageName;
     private final String version;
 
-    Tool(String condaPackage, String version) {
-        this.condaPackage = condaPackage;
+    Tool(String packageName, String version) {
+        this.packageName = packageName;
         this.version = version;
     }
 
@@ -47,9 +48,9 @@ public enum Tool {
         String name = name().toLowerCase(Locale.ROOT);
         String otherWay = "put " + (this == HELM ? "Helm 4" : name) + " on the PATH";
         Installer.Product<Path> product = new Installer.Product<>(
-                condaPackage,
+                packageName,
                 version,
-                List.of(condaPackage + "=" + version),
+                this == PROMTOOL ? List.of(name, "prometheus") : List.of(packageName + "=" + version),
                 folder -> Optional.of(folder.resolve(name)).filter(Machine::isProgram),
                 otherWay);
         Installer<Path> installer =
@@ -57,9 +58,11 @@ public enum Tool {
         return machine.onPath(name)
                 .filter(program -> this != HELM || isHelm4(program, processes))
                 .or(installer::installed)
-                .or(() -> machine.conda().map(installer::install))
-                .orElseThrow(() -> new SandboxException(
-                        name + " is needed; " + otherWay + ", or install micromamba, mamba or conda"));
+                .or(() -> this == PROMTOOL
+                        ? machine.onPath("apt-get").map(installer::unpack)
+                        : machine.conda().map(installer::install))
+                .orElseThrow(() -> new SandboxException(name + " is needed; " + otherWay
+                        + (this == PROMTOOL ? "" : ", or install micromamba, mamba or conda")));
     }
 
     private static boolean isHelm4(Path helm, Processes processes) {
