@@ -4,6 +4,7 @@ import dev.drover.model.DroverException;
 import dev.drover.sandbox.SandboxException;
 import java.util.List;
 import java.util.Map;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.IExecutionExceptionHandler;
@@ -34,13 +35,17 @@ record Mistakes(Map<String, String> env) implements IParameterExceptionHandler, 
     @Override
     public int handleExecutionException(Exception failure, CommandLine command, ParseResult parsed) {
         boolean isForeseen = failure instanceof DroverException || failure instanceof SandboxException;
-        report(
-                command,
-                isForeseen
-                        ? String.valueOf(failure.getMessage())
-                        : "unexpected " + failure + "; set DROVER_DEBUG=1 to see where");
-        if (!env.getOrDefault("DROVER_DEBUG", "").isEmpty()) {
-            failure.printStackTrace(command.getErr());
+        String cause = isForeseen
+                ? String.valueOf(failure.getMessage())
+                : "unexpected " + failure + "; set DROVER_DEBUG=1 to see where";
+        boolean showsTrace = !env.getOrDefault("DROVER_DEBUG", "").isEmpty();
+        if (command.getCommand() instanceof RunCommand run && run.logsJson) {
+            LoggerFactory.getLogger(Drover.class).error(Terminal.clean(cause), showsTrace ? failure : null);
+        } else {
+            report(command, cause);
+            if (showsTrace) {
+                failure.printStackTrace(command.getErr());
+            }
         }
         return ExitCode.SOFTWARE;
     }

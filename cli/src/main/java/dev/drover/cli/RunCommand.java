@@ -38,6 +38,9 @@ final class RunCommand implements Runnable {
     @Option(names = "--observe", description = "Change no edge, and report as Held what would be done.")
     boolean observe;
 
+    /** Once this is so, the line that reports a failure is JSON too. */
+    boolean logsJson;
+
     @Override
     public void run() {
         Map<String, String> set = new LinkedHashMap<>(properties);
@@ -48,6 +51,10 @@ final class RunCommand implements Runnable {
             set.put("drover.observe", String.valueOf(observe));
         }
         Settings settings = Settings.load(set, Drover.env(command));
+        if (settings.logsJson()) {
+            JsonLog.start();
+            logsJson = true;
+        }
         List<UserRoutes.Source> userRoutes = routes == null ? List.of() : UserRoutes.read(routes);
         try (Connection hub = options.connect();
                 Daemon daemon = new Daemon(hub, settings, userRoutes)) {

@@ -74,6 +74,7 @@ public final class Settings {
         settings.brakeObjects();
         settings.brakeEdges();
         settings.isObserving();
+        settings.logsJson();
         settings.number("drover.edge.concurrency", 1, 256);
         return settings;
     }
@@ -144,6 +145,15 @@ public final class Settings {
             throw invalid(key, "true or false");
         }
         return Boolean.parseBoolean(values.getProperty(key));
+    }
+
+    /** Whether the log is JSON, and not text. */
+    public boolean logsJson() {
+        String key = "drover.log.format";
+        if (!values.getProperty(key).matches("(?i)text|json")) {
+            throw invalid(key, "text or json");
+        }
+        return values.getProperty(key).equalsIgnoreCase("json");
     }
 
     /** By name. They are not among {@link #all}, so that no route can read one. */

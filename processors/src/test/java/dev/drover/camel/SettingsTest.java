@@ -33,6 +33,13 @@ class SettingsTest {
     }
 
     @Test
+    void theLogIsTextUnlessJsonIsAskedFor() {
+        assertThat(Settings.load(Map.of(), Map.of()).logsJson()).isFalse();
+        assertThat(Settings.load(Map.of(), Map.of("DROVER_LOG_FORMAT", "JSON")).logsJson())
+                .isTrue();
+    }
+
+    @Test
     void credentialCommandsComeFromBothSourcesAndReachNoRoute() {
         Settings settings = Settings.load(
                 Map.of("drover.edge.exec.gke", "newer"),
@@ -52,6 +59,7 @@ class SettingsTest {
         "drover.brake.objects, many, or off",
         "drover.brake.edges, -1, or off",
         "drover.observe, maybe, true or false",
+        "drover.log.format, xml, text or json",
         "drover.edge.exec.a_b, true, inner hyphens",
         "drover.edge.exec.eks, ' ', is empty",
         "drover.hub.id, {{env:HOME}}, lower-case"
