@@ -24,12 +24,14 @@
     <module>routes</module>
     <module>sandbox</module>
     <module>cli</module>
+    <module>deploy</module>
     <module>itest</module>
   </modules>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <jspecify.version>1.0.0</jspecify.version>
     <camel.version>4.18.0</camel.version>
     <!-- The versions that this Camel release is built with. -->
     <fabric8.version>7.5.2</fabric8.version>
@@ -85,7 +87,7 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
-      <version>1.0.0</version>
+      <version>${jspecify.version}</version>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

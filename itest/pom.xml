@@ -11,11 +11,23 @@
   <artifactId>drover-itest</artifactId>
   <description>Tests of the built jar against real API servers.</description>
 
+  <properties>
+    <!-- The tests mostly wait, so two JVMs, each with a fleet of its own, pay even on two cores. -->
+    <it.forks>2</it.forks>
+  </properties>
+
   <dependencies>
     <!-- Puts the jar's build before these tests, and brings the sandbox and the generic JSON client. -->
     <dependency>
       <groupId>dev.drover</groupId>
       <artifactId>drover-cli</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- Puts the archive and the trial image first. -->
+    <dependency>
+      <groupId>dev.drover</groupId>
+      <artifactId>drover-deploy</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
@@ -32,7 +44,11 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <forkCount>${it.forks}</forkCount>
+          <!-- Starts with the package convergence, the longest, so that no fork is left alone with it at the end. -->
+          <runOrder>reversealphabetical</runOrder>
           <systemPropertyVariables>
+            <project.version>${project.version}</project.version>
             <project.root>${project.basedir}/..</project.root>
           </systemPropertyVariables>
         </configuration>

@@ -28,7 +28,7 @@ import java.util.concurrent.Callable;
 final class Demo {
     static final String DROVER = "drover";
 
-    private static final String EXAMPLE = "examples/shop.yaml";
+    private static final String EXAMPLE = "shop.yaml";
     private static final String WEB = ApiPaths.object("apps/v1", "deployments", "shop", "web");
     private static final Duration PATIENCE = Duration.ofMinutes(3);
 
@@ -91,8 +91,8 @@ final class Demo {
 
     private void deliver(Running fleet, Connection hub) {
         step("Apply a shop to the hub, with a Propagation that sends it to every edge in region=eu");
-        detail.line("$ kubectl apply -f config/" + EXAMPLE);
-        for (JsonNode object : Manifests.read(EXAMPLE)) {
+        detail.line("$ kubectl apply -f " + Installation.current().example(EXAMPLE));
+        for (JsonNode object : Manifests.read("examples/" + EXAMPLE)) {
             hub.call(Request.create(Manifests.collection(object), object));
             detail.line(object.path("kind").asText() + " "
                     + object.at("/metadata/name").asText() + " created");

@@ -31,7 +31,8 @@ final class DemoCommand implements Runnable {
                 suggest(fleet, sandbox.log(Demo.DROVER), terminal);
             } else {
                 sandbox.down();
-                terminal.line("Done, and cleaned up. `./drover demo --keep` leaves the fleet running for you to try.");
+                terminal.line("Done, and cleaned up. `" + Installation.current().line("demo --keep")
+                        + "` leaves the fleet running for you to try.");
             }
         });
     }
@@ -46,6 +47,7 @@ final class DemoCommand implements Runnable {
 
     private void suggest(Running fleet, Path log, Terminal terminal) {
         Terminal lines = terminal.indented();
+        Installation drover = Installation.current();
         terminal.line("The fleet and Drover are still running. Point your shell at the hub:");
         lines.line("export KUBECONFIG=" + Terminal.quoted(fleet.hub().kubeconfig()));
         if (fleet.kubectl().isAbsolute()) {
@@ -54,13 +56,13 @@ final class DemoCommand implements Runnable {
         terminal.blank();
         terminal.line("Then try:");
         lines.line("kubectl get edges,propagations");
-        lines.line("./drover uncordon " + fleet.edges().get(1).name());
+        lines.line(drover.line("uncordon " + fleet.edges().get(1).name()));
         lines.line("kubectl -n shop scale deployment web --replicas=3");
         lines.line("kubectl -n shop rollout status deployment web");
         lines.line("kubectl -n shop get pods --kubeconfig "
                 + Terminal.quoted(fleet.edges().get(0).kubeconfig()));
         lines.line("kubectl -n shop set image deployment web nginx=nginx:broken");
-        lines.line("./drover status");
+        lines.line(drover.line("status"));
         terminal.blank();
         terminal.line("Drover logs to " + log + ". To end it all:");
         lines.line(options.downCommand());

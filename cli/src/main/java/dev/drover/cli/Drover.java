@@ -26,7 +26,8 @@ import picocli.CommandLine.ScopeType;
             UncordonCommand.class,
             DrainCommand.class,
             UnjoinCommand.class,
-            ReleaseCommand.class
+            ReleaseCommand.class,
+            CompletionCommand.class
         })
 public final class Drover {
     private final Map<String, String> env;

@@ -17,7 +17,8 @@ final class OverviewTables {
         }
         terminal.blank();
         if (overview.policies().isEmpty()) {
-            terminal.line("No policies. Apply a Propagation; config/examples has some.");
+            terminal.line("No policies. Apply a Propagation; "
+                    + Installation.current().examples() + " has some.");
         } else {
             terminal.table(policies(overview));
         }

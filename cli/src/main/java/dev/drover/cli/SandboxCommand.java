@@ -59,14 +59,15 @@ final class SandboxCommand {
             terminal.blank();
             terminal.line("Next:");
             Terminal lines = terminal.indented();
+            Installation drover = Installation.current();
             lines.line("export KUBECONFIG=" + Terminal.quoted(fleet.hub().kubeconfig()));
-            lines.line("./drover install");
+            lines.line(drover.line("install"));
             for (Member edge : fleet.edges()) {
-                lines.line("./drover join " + edge.name() + " --label region=eu --edge-kubeconfig "
+                lines.line(drover.line("join " + edge.name()) + " --label region=eu --edge-kubeconfig "
                         + Terminal.quoted(edge.kubeconfig()));
             }
-            lines.line(Terminal.quoted(fleet.kubectl()) + " apply -f config/examples/shop.yaml");
-            lines.line("./drover run");
+            lines.line(Terminal.quoted(fleet.kubectl()) + " apply -f " + drover.example("shop.yaml"));
+            lines.line(drover.line("run"));
             terminal.line("To end it:");
             lines.line(options.downCommand());
         }

@@ -35,7 +35,7 @@ final class SandboxOptions {
     }
 
     String downCommand() {
-        return "./drover sandbox down"
+        return Installation.current().line("sandbox down")
                 + chosen().map(each -> " --sandbox-dir " + Terminal.quoted(each))
                         .orElse("");
     }

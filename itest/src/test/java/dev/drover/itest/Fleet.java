@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.kube.Clients;
 import dev.drover.sandbox.Sandbox;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +43,10 @@ public final class Fleet implements AutoCloseable {
         List<Object> all = new ArrayList<>(List.of(arguments));
         all.addAll(List.of("--kubeconfig", hub.kubeconfig()));
         return Child.drover(all, Map.of()).awaitExit().orFail();
+    }
+
+    Path kubectl() {
+        return sandbox.kubectl();
     }
 
     void join(Site edge) {

@@ -3,15 +3,8 @@ package dev.drover.itest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.kube.Reply;
-import dev.drover.sandbox.Ports;
 import dev.drover.sandbox.Waiting;
-import java.io.IOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,11 +17,7 @@ public final class RunningDrover {
     private static final Map<String, String> NO_BRAKE =
             Map.of("DROVER_BRAKE_OBJECTS", "off", "DROVER_BRAKE_EDGES", "off");
 
-    private final HttpClient http = HttpClient.newBuilder()
-            .proxy(HttpClient.Builder.NO_PROXY)
-            .version(HttpClient.Version.HTTP_1_1)
-            .build();
-    private final int port = Ports.free(1).get(0);
+    private final Http http = new Http();
     private final Path admin;
     private final List<Child> lives = new CopyOnWriteArrayList<>();
     private List<Object> arguments = List.of();
@@ -71,7 +60,7 @@ public final class RunningDrover {
     }
 
     private void launchAs(Path kubeconfig, Object... flags) {
-        List<Object> wanted = new ArrayList<>(List.of("run", "--kubeconfig", kubeconfig, "--http-port", port));
+        List<Object> wanted = new ArrayList<>(List.of("run", "--kubeconfig", kubeconfig, "--http-port", http.port));
         wanted.addAll(List.of("--set", "drover.edge.unreachable-after=10s"));
         wanted.addAll(List.of(flags));
         if (!wanted.equals(arguments) || !process().isAlive()) {
@@ -96,18 +85,12 @@ public final class RunningDrover {
 
     /** The code is 0 if there is no answer. */
     Reply get(String path) {
-        HttpRequest request = HttpRequest.newBuilder(URI.create("http://" + Ports.LOOPBACK + ":" + port + path))
-                .timeout(Duration.ofSeconds(30))
-                .build();
-        try {
-            HttpResponse<String> response = http.send(request, HttpResponse.BodyHandlers.ofString());
-            return new Reply(response.statusCode(), response.body());
-        } catch (IOException e) {
-            return new Reply(0, e.toString());
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new IllegalStateException(e);
-        }
+        return http.get(path);
+    }
+
+    /** The host and port of its HTTP endpoints. */
+    String address() {
+        return http.address();
     }
 
     /** What it has logged since {@link #clearLog}. */

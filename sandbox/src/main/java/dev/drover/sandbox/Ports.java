@@ -1,15 +1,24 @@
 package dev.drover.sandbox;
 
 import java.io.IOException;
+import java.net.DatagramSocket;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Finds free ports on loopback. */
 public final class Ports {
     /** The address that everything in a sandbox listens on. */
     public static final String LOOPBACK = "127.0.0.1";
+
+    /**
+     * A port is free again while its server is stopped, or has yet to start. So the UDP port of the same number is held
+     * until this JVM ends, which keeps every other sandbox on the machine from choosing it.
+     */
+    private static final Queue<DatagramSocket> RESERVED = new ConcurrentLinkedQueue<>();
 
     private Ports() {}
 
@@ -18,7 +27,7 @@ public final class Ports {
         List<Integer> ports = ThreadLocalRandom.current()
                 .ints(5000, 20_000, 32_000)
                 .distinct()
-                .filter(Ports::isFree)
+                .filter(Ports::reserve)
                 .limit(count)
                 .boxed()
                 .toList();
@@ -29,9 +38,11 @@ public final class Ports {
     }
 
     @SuppressWarnings("AddressSelection") // It is an address, and no name is looked up.
-    private static boolean isFree(int port) {
+    static boolean reserve(int port) {
         try (ServerSocket socket = new ServerSocket()) {
-            socket.bind(new InetSocketAddress(LOOPBACK, port));
+            InetSocketAddress address = new InetSocketAddress(LOOPBACK, port);
+            socket.bind(address);
+            RESERVED.add(new DatagramSocket(address));
             return true;
         } catch (IOException e) {
             return false;

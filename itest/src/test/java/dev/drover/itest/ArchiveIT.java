@@ -1,0 +1,116 @@
+package dev.drover.itest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.drover.sandbox.Tool;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The archive's launchers, as a shell and kubectl start them. {@link DemoIT} runs its demo. */
+@ExtendWith(SharedFleet.class)
+class ArchiveIT {
+    private static Archive archive;
+
+    private final Map<String, String> env = new HashMap<>(
+            Map.of("PATH", archive.bin() + ":" + System.getenv("PATH"), "JAVA_HOME", System.getProperty("java.home")));
+
+    @TempDir
+    Path folder;
+
+    @BeforeAll
+    static void unpack(@TempDir Path temporary) throws IOException {
+        archive = Archive.unpackUnder(temporary);
+    }
+
+    @Test
+    void itRunsThroughAChainOfLinksWithTheUsersOptionsAndJars() throws IOException {
+        Files.createSymbolicLink(folder.resolve("first link"), archive.launcher());
+        Path link = Files.createSymbolicLink(folder.resolve("second"), Path.of("first link"));
+        Path lib = Files.createDirectory(folder.resolve("my jars"));
+        Path jar = Files.createFile(lib.resolve("component.jar"));
+        env.put("DROVER_LIB", lib.toString());
+        env.put("DROVER_JAVA_OPTS", "-XshowSettings:properties -XX:+UseG1GC -Dcolour=red");
+
+        Child.Exit exit = run(link, "--version");
+
+        assertThat(exit.orFail()).isEqualTo("drover " + Archive.VERSION + "\n");
+        assertThat(exit.err()).contains("colour = red", jar.toString(), "java.home = " + env.get("JAVA_HOME"));
+        assertThat(archive.home().resolve("LICENSE")).content().contains("Apache License");
+    }
+
+    @Test
+    void eachMistakeInItsSetUpGetsOneLine() throws IOException {
+        Path copy = Files.copy(archive.launcher(), folder.resolve("drover"));
+        assertRefuses(copy, "lib/drover.jar is missing");
+        env.put("DROVER_LIB", copy.toString());
+        assertRefuses(archive.launcher(), "which is not a folder");
+        env.put("JAVA_HOME", folder.toString());
+        assertRefuses(archive.launcher(), folder + "/bin/java was not found");
+    }
+
+    @Test
+    void kubectlRunsItAsAPluginAndStatusLoadsNothingOfCamel(Fleet fleet) throws IOException {
+        Path classes = folder.resolve("classes");
+        env.put("KUBECONFIG", fleet.hub.kubeconfig().toString());
+        env.put("DROVER_JAVA_OPTS", "-Xlog:class+load:file=" + classes);
+
+        assertThat(run(fleet.kubectl(), "drover", "status").orFail()).contains("edge-1", "edge-2");
+
+        assertThat(Files.readAllLines(classes))
+                .anyMatch(line -> line.contains(" dev.drover.cli.StatusCommand "))
+                .noneMatch(line -> line.contains(" org.apache.camel.") || line.contains(" ch.qos.logback."));
+    }
+
+    @Test
+    void bashCompletesCommandsAndFlags() {
+        String script = """
+                source <(drover completion)
+                function=$(complete -p drover | sed 's/.*-F \\([^ ]*\\).*/\\1/')
+                for COMP_LINE; do
+                  read -ra COMP_WORDS <<<"$COMP_LINE"
+                  COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
+                  "$function"
+                  echo "${COMPREPLY[*]}"
+                done
+                """;
+        List<String> typed = List.of("drover un", "drover sandbox d", "drover join --edge-k");
+
+        String offered = run(Stream.concat(Stream.of("bash", "-c", script, "bash"), typed.stream())
+                        .toArray())
+                .orFail();
+
+        assertThat(offered.lines()).containsExactly("uncordon unjoin", "down", "--edge-kubeconfig");
+    }
+
+    @Test
+    void shellCheckFindsNothingInAnyScript() {
+        Stream<Path> checkout = Stream.of("drover", "cli/build.sh", ".ci/run").map(Child.PROJECT::resolve);
+        Stream<Path> shipped = Stream.of(archive.launcher(), archive.bin().resolve("kubectl-drover"));
+        Stream<Object> shellCheck =
+                Stream.of(Tool.SHELLCHECK.program(), "--external-sources", "--source-path=" + Child.PROJECT);
+
+        assertThat(run(Stream.concat(shellCheck, Stream.concat(checkout, shipped))
+                                .toArray())
+                        .orFail())
+                .isEmpty();
+    }
+
+    private void assertRefuses(Path launcher, String cause) {
+        Child.Exit exit = run(launcher, "--version");
+        assertThat(exit.err()).startsWith("drover: ").hasLineCount(1).contains(cause);
+        assertThat(exit.code()).isEqualTo(1);
+    }
+
+    private Child.Exit run(Object... command) {
+        return new Child(Stream.of(command), env).awaitExit();
+    }
+}

@@ -1,0 +1,40 @@
+package dev.drover.itest;
+
+import dev.drover.kube.Reply;
+import dev.drover.sandbox.Ports;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+
+/** A client of a server that a test starts on loopback, and the port that it is to take. */
+final class Http {
+    final int port = Ports.free(1).get(0);
+
+    private final HttpClient client = HttpClient.newBuilder()
+            .proxy(HttpClient.Builder.NO_PROXY)
+            .version(HttpClient.Version.HTTP_1_1)
+            .build();
+
+    String address() {
+        return Ports.LOOPBACK + ":" + port;
+    }
+
+    /** The code is 0 if there is no answer. */
+    Reply get(String path) {
+        HttpRequest request = HttpRequest.newBuilder(URI.create("http://" + address() + path))
+                .timeout(Duration.ofSeconds(30))
+                .build();
+        try {
+            HttpResponse<String> response = client.send(request, HttpResponse.BodyHandlers.ofString());
+            return new Reply(response.statusCode(), response.body());
+        } catch (IOException e) {
+            return new Reply(0, e.toString());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException(e);
+        }
+    }
+}
