@@ -131,6 +131,7 @@ class DeliveryIT extends Scenario {
     }
 
     @Test
+    @NeedsProcesses
     void theHubShowsTheWeakestEdgeSoRolloutStatusSpeaksForTheFleet() {
         applyForNow(edge2, namespace, EMPTY);
         edge2.apply(web, deployment(1, "theirs:1"));

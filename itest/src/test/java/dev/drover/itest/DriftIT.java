@@ -84,6 +84,7 @@ class DriftIT extends Scenario {
     }
 
     @Test
+    @NeedsProcesses
     void aFieldThatIsSwappedForItsAlternativeIsPutBack() {
         String container = "containers: [{name: main, image: 'web:1', env: [{name: A, %s}], readinessProbe: {%s}}]";
         String template = "spec: {template: {spec: {" + container + "}}}";

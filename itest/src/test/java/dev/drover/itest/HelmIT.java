@@ -13,6 +13,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** The life of a release, with the real Helm against the hub. */
+@NeedsProcesses
 class HelmIT extends Scenario {
     private static final Path CHART = Child.PROJECT.resolve("itest/src/test/resources/chart");
     private static final String RBAC = "rbac.authorization.k8s.io/v1";

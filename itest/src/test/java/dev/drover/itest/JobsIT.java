@@ -7,6 +7,7 @@ import dev.drover.model.Json;
 import org.junit.jupiter.api.Test;
 
 /** A Job is created at most once for each edge and hub UID. */
+@NeedsProcesses
 class JobsIT extends Scenario {
     private static final String JOB =
             "spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}}";

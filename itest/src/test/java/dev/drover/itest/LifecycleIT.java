@@ -88,6 +88,7 @@ class LifecycleIT extends Scenario {
     }
 
     @Test
+    @NeedsProcesses
     void aRestartWritesNothing() {
         hub.apply(settings, RED);
         hub.apply(service, SERVICE);

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 class PublicReportsIT extends Scenario {
     /** Reported as kubestellar/kubestellar#1596. */
     @Test
+    @NeedsProcesses
     void overlappingPoliciesThatAreDeletedInTurnLeaveNothingBehind() {
         Ref narrow = policy.named(ns + "-narrow");
         hub.apply(web, deployment());
@@ -36,6 +37,7 @@ class PublicReportsIT extends Scenario {
 
     /** Reported as kubestellar/kubestellar#1596. */
     @Test
+    @NeedsProcesses
     void whatIsDeletedWhileDroverIsDownIsWithdrawnWhenItIsBack() {
         Ref configuration = policy.named(ns + "-configuration");
         Ref kept = settings.named("kept");
@@ -61,6 +63,7 @@ class PublicReportsIT extends Scenario {
 
     /** Reported as kcp-dev/kcp#1682. */
     @Test
+    @NeedsProcesses
     void statusIsClearedWhenPolicyAndEdgeWentWhileDroverWasDown() {
         hub.apply(web, deployment());
         propagate(only(edge1));
@@ -79,6 +82,7 @@ class PublicReportsIT extends Scenario {
 
     /** Reported as kcp-dev/kcp#1682. */
     @Test
+    @NeedsProcesses
     void aCordonedEdgeKeepsItsWorkAndADrainedOneNoLongerLooksReady() {
         hub.apply(web, deployment());
         propagate(policy, only(edge1), "{namespaces: [%s], kinds: [Deployment]}".formatted(ns));
@@ -105,6 +109,7 @@ class PublicReportsIT extends Scenario {
 
     /** Reported as kcp-dev/kcp#1682. */
     @Test
+    @NeedsProcesses
     void aLostEdgeIsNotReadyHoldsUpNoOtherAndCatchesUpWhenItIsBack() {
         Ref obsolete = settings.named("obsolete");
         hub.apply(web, deployment());
@@ -132,6 +137,7 @@ class PublicReportsIT extends Scenario {
 
     /** Reported as kcp-dev/contrib-tmc#124. */
     @Test
+    @NeedsProcesses
     void aDeadEdgeThatIsDeletedLeavesNoTraceOnTheHub() {
         hub.apply(web, deployment());
         propagate(ANY_ONE_EDGE);
@@ -155,6 +161,7 @@ class PublicReportsIT extends Scenario {
 
     /** Reported as kcp-dev/contrib-tmc#24. */
     @Test
+    @NeedsProcesses
     void aKindThatAnEdgeLacksOrAnApiThatIsBrokenDisturbsNoOtherCopy() {
         hub.apply(web, deployment());
         propagate(EVERY_EDGE);
@@ -207,6 +214,7 @@ class PublicReportsIT extends Scenario {
 
     /** Reported as kcp-dev/kcp#2278. */
     @Test
+    @NeedsProcesses
     void aFieldThatAnEdgeAcceptsAndDoesNotStoreIsReportedAlsoAfterARestart() {
         hub.apply(web, deployment());
         hub.patch(web, """

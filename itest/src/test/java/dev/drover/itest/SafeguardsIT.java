@@ -51,6 +51,7 @@ class SafeguardsIT extends Scenario {
     }
 
     @Test
+    @NeedsProcesses
     void aRestoredHubChangesNoEdgeUntilItIsReleased() {
         hub.apply(settings, RED);
         propagate(EVERY_EDGE);

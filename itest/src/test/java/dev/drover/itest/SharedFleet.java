@@ -1,24 +1,17 @@
 package dev.drover.itest;
 
-import java.util.Optional;
-import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.LifecycleMethodExecutionExceptionHandler;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 import org.junit.jupiter.api.extension.TestExecutionExceptionHandler;
 
-/** Gives all test classes one {@link Fleet}, which JUnit closes at the end, and prints Drover's log on a failure. */
+/**
+ * Gives all test classes of a JVM one {@link Fleet}, which JUnit closes at the end, and prints Drover's log on a
+ * failure. The fleet idles while a class runs one of its own, which costs less than starting it again.
+ */
 public final class SharedFleet
         implements ParameterResolver, TestExecutionExceptionHandler, LifecycleMethodExecutionExceptionHandler {
-    /** For a class that starts a fleet of its own: ends the shared one first. */
-    public static final class Ended implements BeforeAllCallback {
-        @Override
-        public void beforeAll(ExtensionContext context) {
-            Optional.ofNullable(store(context).remove(Fleet.class, Fleet.class)).ifPresent(Fleet::close);
-        }
-    }
-
     @Override
     public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
         return parameter.getParameter().getType() == Fleet.class;
@@ -46,7 +39,9 @@ public final class SharedFleet
         return store(context).getOrComputeIfAbsent(Fleet.class, key -> new Fleet(), Fleet.class);
     }
 
+    /** With several forks each class is a run of its own, whose root store is closed after it. The session lasts. */
     private static ExtensionContext.Store store(ExtensionContext context) {
-        return context.getRoot().getStore(ExtensionContext.Namespace.create(SharedFleet.class));
+        return context.getStore(
+                ExtensionContext.StoreScope.LAUNCHER_SESSION, ExtensionContext.Namespace.create(SharedFleet.class));
     }
 }

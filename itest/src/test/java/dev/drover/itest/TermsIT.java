@@ -65,6 +65,7 @@ class TermsIT extends Scenario {
     }
 
     @Test
+    @NeedsProcesses
     void aChangeThatCannotBeMadeInPlaceIsMadeAnewOnRequestIfTheSuccessorIsValid() {
         String labels = "{app: web, tier: '%s'}";
         String override = "overrides: [{objects: {kinds: [deploy]}, merge: {spec: {selector: {matchLabels: %s}, "

@@ -10,6 +10,7 @@ import org.junit.jupiter.api.Test;
 /** What a release that had no counter and no record of Jobs stored is taken as it is. */
 class UpgradeIT extends Scenario {
     @Test
+    @NeedsProcesses
     void itsCopiesAreNotRewrittenAndItsJobsDoNotRunAgain() {
         Ref job = new Ref("batch/v1", "Job", ns, "migrate");
         List<Ref> copies = List.of(namespace, settings, job);

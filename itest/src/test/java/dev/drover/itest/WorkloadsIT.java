@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The kinds that real applications are made of: they settle, and the hub takes and keeps their status. */
+@NeedsProcesses
 class WorkloadsIT extends Scenario {
     private static final Path WORKLOADS = Child.PROJECT.resolve("itest/src/test/resources/workloads.yaml");
     private static final String ADMISSION = "admissionregistration.k8s.io/v1";

@@ -9,6 +9,21 @@ final class Fleets {
     private Fleets() {}
 
     static Fleet choose(Machine machine, Folder folder, Processes processes, Consumer<String> progress) {
+        Optional<String> backend = machine.variable("KUBE_BACKEND");
+        if (backend.isEmpty()) {
+            return firstOpen(machine, folder, processes, progress);
+        }
+        if (!backend.get().equals("k3s")) {
+            throw new SandboxException("KUBE_BACKEND is '" + backend.get() + "'; set it to k3s, or unset it");
+        }
+        if (!dockerRuns(machine, processes)) {
+            throw new SandboxException(
+                    "KUBE_BACKEND is k3s, but Docker does not answer; start it, or unset KUBE_BACKEND");
+        }
+        return new K3sFleet(machine, folder, progress);
+    }
+
+    private static Fleet firstOpen(Machine machine, Folder folder, Processes processes, Consumer<String> progress) {
         Installer<Programs> installer = new Installer<>(Installer.KUBERNETES, machine.cache(), processes, progress);
         SandboxException lack = new SandboxException("the sandbox needs Kubernetes; install micromamba, mamba or conda,"
                 + " or start Docker, or set KUBE_BIN to a folder with " + String.join(", ", Programs.NAMES));

@@ -81,6 +81,19 @@ class FleetsTest {
     }
 
     @Test
+    void k3sCanBeAskedForAndThenNothingElseWillDo() throws IOException {
+        for (String name : Programs.NAMES) {
+            script("path/" + name, "");
+        }
+        env.put("KUBE_BACKEND", "kind");
+        assertThatThrownBy(this::choose).hasMessageContainingAll("KUBE_BACKEND is 'kind'", "k3s");
+        env.put("KUBE_BACKEND", "k3s");
+        assertThatThrownBy(this::choose).hasMessageContaining("Docker does not answer");
+        script("path/docker", "exit 0");
+        assertThat(choose().runsContainers()).isTrue();
+    }
+
+    @Test
     void aBackgroundStartThatFailsSaysWhyAndLeavesNothing() throws IOException {
         script("path/etcd", "echo $$ > '" + home.resolve("pid") + "'; exec sleep 60");
         script("path/kube-apiserver", "echo unknown flag; exit 1");

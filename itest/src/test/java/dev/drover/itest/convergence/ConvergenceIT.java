@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.itest.Child;
 import dev.drover.itest.Fleet;
-import dev.drover.itest.SharedFleet;
+import dev.drover.itest.NeedsProcesses;
 import dev.drover.itest.convergence.Findings.Seen;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,13 +12,10 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Random moves on a fleet of its own, checked against a model. docs/development.md says how to run and replay it. */
-@Order(Integer.MAX_VALUE - 1)
-@ExtendWith(SharedFleet.Ended.class)
+@NeedsProcesses
 class ConvergenceIT {
     private static final long USUAL_SEED = 52;
     private static final int USUAL_STEPS = 110;
