@@ -2,9 +2,12 @@ package dev.drover.itest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** The built archive, unpacked. */
 record Archive(Path home) {
@@ -18,6 +21,18 @@ record Archive(Path home) {
                 .isFalse();
         Child.run("tar", "-xzf", Child.PROJECT.resolve("deploy/target/drover-" + VERSION + ".tar.gz"), "-C", folder);
         return new Archive(folder.resolve("drover-" + VERSION));
+    }
+
+    /** The launcher's first run makes it in the background. */
+    Path awaitClassArchive() {
+        Waits.eventually(() -> assertThat(classArchives()).hasSize(1));
+        return classArchives().get(0);
+    }
+
+    private List<Path> classArchives() {
+        return Stream.of(home.resolve("lib").toFile().listFiles((lib, name) -> name.endsWith(".jsa")))
+                .map(File::toPath)
+                .toList();
     }
 
     Path bin() {

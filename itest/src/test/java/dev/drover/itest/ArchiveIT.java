@@ -6,6 +6,7 @@ import dev.drover.sandbox.Tool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,8 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ArchiveIT {
     private static Archive archive;
 
-    private final Map<String, String> env = new HashMap<>(
-            Map.of("PATH", archive.bin() + ":" + System.getenv("PATH"), "JAVA_HOME", System.getProperty("java.home")));
+    private final Map<String, String> env = new HashMap<>(environment());
 
     @TempDir
     Path folder;
@@ -29,6 +29,10 @@ class ArchiveIT {
     @BeforeAll
     static void unpack(@TempDir Path temporary) throws IOException {
         archive = Archive.unpackUnder(temporary);
+        new Child(Stream.of(archive.launcher(), "--version"), environment())
+                .awaitExit()
+                .orFail();
+        archive.awaitClassArchive();
     }
 
     @Test
@@ -58,7 +62,7 @@ class ArchiveIT {
     }
 
     @Test
-    void kubectlRunsItAsAPluginAndStatusLoadsNothingOfCamel(Fleet fleet) throws IOException {
+    void kubectlRunsItAsAPluginAndStatusLoadsArchivedClassesAndNoneOfCamel(Fleet fleet) throws IOException {
         Path classes = folder.resolve("classes");
         env.put("KUBECONFIG", fleet.hub.kubeconfig().toString());
         env.put("DROVER_JAVA_OPTS", "-Xlog:class+load:file=" + classes);
@@ -66,8 +70,22 @@ class ArchiveIT {
         assertThat(run(fleet.kubectl(), "drover", "status").orFail()).contains("edge-1", "edge-2");
 
         assertThat(Files.readAllLines(classes))
-                .anyMatch(line -> line.contains(" dev.drover.cli.StatusCommand "))
+                .anyMatch(line -> line.contains(" dev.drover.cli.StatusCommand source: shared objects file"))
+                .anyMatch(line -> line.contains(" io.netty.handler.ssl.SslHandler source: shared objects file"))
                 .noneMatch(line -> line.contains(" org.apache.camel.") || line.contains(" ch.qos.logback."));
+    }
+
+    @Test
+    void aClassArchiveThatDoesNotFitIsPassedOverInSilence() throws IOException {
+        Path classes = archive.awaitClassArchive();
+        Path good = Files.move(classes, folder.resolve("good"));
+        try {
+            Files.writeString(classes, "not an archive");
+            assertThat(run(archive.launcher(), "--version"))
+                    .isEqualTo(new Child.Exit(0, "drover " + Archive.VERSION + "\n", ""));
+        } finally {
+            Files.move(good, classes, StandardCopyOption.REPLACE_EXISTING);
+        }
     }
 
     @Test
@@ -102,6 +120,11 @@ class ArchiveIT {
                                 .toArray())
                         .orFail())
                 .isEmpty();
+    }
+
+    private static Map<String, String> environment() {
+        return Map.of(
+                "PATH", archive.bin() + ":" + System.getenv("PATH"), "JAVA_HOME", System.getProperty("java.home"));
     }
 
     private void assertRefuses(Path launcher, String cause) {

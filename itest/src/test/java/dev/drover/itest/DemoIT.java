@@ -41,6 +41,7 @@ class DemoIT {
         Path example = archive.home().resolve("config/examples/shop.yaml");
         assertThat(example).isNotEmptyFile();
         assertThat(shown).contains("kubectl apply -f '" + example + "'", "`'" + archive.launcher() + "' demo --keep`");
+        archive.awaitClassArchive();
         assertThat(empty).isEmptyDirectory();
         assertThat(folder).doesNotExist();
         assertThat(ProcessHandle.allProcesses().flatMap(process -> process.info().commandLine().stream()))
