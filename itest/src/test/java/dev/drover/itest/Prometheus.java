@@ -1,0 +1,53 @@
+package dev.drover.itest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.kube.Reply;
+import dev.drover.sandbox.Tool;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A real Prometheus on loopback that scrapes one target, and labels it as it would a pod. */
+final class Prometheus implements AutoCloseable {
+    private final Http http = new Http();
+    private final Child process;
+
+    Prometheus(String target, Path folder) throws IOException {
+        Path config = Files.writeString(folder.resolve("prometheus.yaml"), """
+                scrape_configs:
+                  - job_name: drover
+                    scrape_interval: 1s
+                    static_configs: [{targets: ["%s"], labels: {namespace: fleet}}]
+                """.formatted(target));
+        process = new Child(
+                Stream.of(
+                        Tool.PROMETHEUS.program(),
+                        "--config.file=" + config,
+                        "--storage.tsdb.path=" + folder.resolve("data"),
+                        "--web.listen-address=" + http.address()),
+                Map.of());
+    }
+
+    /** The labels of each series in the result. Fails if Prometheus refuses the query. */
+    List<JsonNode> evaluate(String query) {
+        Reply reply = http.get("/api/v1/query?query=" + URLEncoder.encode(query, StandardCharsets.UTF_8));
+        assertThat(reply.code()).as("the answer to %s: %s", query, reply.body()).isEqualTo(200);
+        return reply.json()
+                .at("/data/result")
+                .valueStream()
+                .map(series -> series.path("metric"))
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        process.kill();
+    }
+}
