@@ -112,7 +112,8 @@ class ArchiveIT {
 
     @Test
     void shellCheckFindsNothingInAnyScript() {
-        Stream<Path> checkout = Stream.of("drover", "cli/build.sh", ".ci/run").map(Child.PROJECT::resolve);
+        Stream<Path> checkout = Stream.of("drover", "cli/build.sh", ".ci/run", ".github/deliver")
+                .map(Child.PROJECT::resolve);
         Stream<Path> shipped = Stream.of(archive.launcher(), archive.bin().resolve("kubectl-drover"));
         Stream<Object> shellCheck =
                 Stream.of(Tool.SHELLCHECK.program(), "--external-sources", "--source-path=" + Child.PROJECT);

@@ -1,0 +1,39 @@
+package dev.drover.itest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.drover.sandbox.Tool;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The GitHub workflow, as the real actionlint judges it. */
+class WorkflowIT {
+    private static final Path WORKFLOW = Child.PROJECT.resolve(".github/workflows/containers.yaml");
+
+    @Test
+    void actionlintFindsNothing() {
+        assertThat(lint(WORKFLOW).orFail()).isEmpty();
+    }
+
+    /** actionlint passes over the scripts in silence if it cannot run ShellCheck. */
+    @Test
+    void aMistakeInAScriptWouldBeFound(@TempDir Path folder) throws IOException {
+        String unquoted = Files.readString(WORKFLOW).replace("\"$platform\"", "$PLATFORM");
+
+        assertThat(lint(Files.writeString(folder.resolve("broken.yaml"), unquoted))
+                        .out())
+                .contains("SC2206");
+    }
+
+    private static Child.Exit lint(Path workflow) {
+        return new Child(
+                        Stream.of(Tool.ACTIONLINT.program(), "-shellcheck", Tool.SHELLCHECK.program(), workflow),
+                        Map.of())
+                .awaitExit();
+    }
+}
