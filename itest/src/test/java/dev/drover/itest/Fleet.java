@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.kube.Clients;
 import dev.drover.sandbox.Sandbox;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -85,6 +86,10 @@ public final class Fleet implements AutoCloseable {
                 .valueStream()
                 .anyMatch(each -> each.path("type").asText().equals(condition)
                         && each.path("status").asText().equals("True"));
+    }
+
+    Path kubectl() {
+        return sandbox.kubectl();
     }
 
     @Override
