@@ -17,10 +17,12 @@ spec:
         title: Owner id
         description: Up to 57 letters, digits and hyphens. Only Drover's own routes, with their internal bodies, omit it.
         type: string
+        default: ""
       edge:
         title: Edge
         description: The name of its EdgeCluster. By default, the header DroverEdge.
         type: string
+        default: ""
       timeout:
         title: Timeout
         description: How long to wait for each of the server's answers.
@@ -36,6 +38,6 @@ spec:
         - to:
             uri: apply:edge
             parameters:
-              owner: "{{?owner}}"
-              edge: "{{?edge}}"
+              owner: "{{owner}}"
+              edge: "{{edge}}"
               timeout: "{{timeout}}"

@@ -23,6 +23,7 @@ spec:
         title: Owner id
         description: Follow what edge-sink sent under this id, and not Drover's copies.
         type: string
+        default: ""
       status:
         title: Status changes
         description: Whether to emit a change of status alone.
@@ -46,7 +47,7 @@ spec:
       uri: watch:edges
       parameters:
         kinds: "{{kinds}}"
-        owner: "{{?owner}}"
+        owner: "{{owner}}"
         status: "{{status}}"
         listed: "{{listed}}"
         keys: "{{keys}}"

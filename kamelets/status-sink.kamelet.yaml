@@ -16,6 +16,7 @@ spec:
         title: Owner id
         description: Up to 57 letters, digits and hyphens. Only Drover's own routes, with their internal bodies, omit it.
         type: string
+        default: ""
       timeout:
         title: Timeout
         description: How long to wait for each of the server's answers.
@@ -31,5 +32,5 @@ spec:
         - to:
             uri: apply:status
             parameters:
-              owner: "{{?owner}}"
+              owner: "{{owner}}"
               timeout: "{{timeout}}"

@@ -60,7 +60,7 @@
     from:
       uri: direct:call-edge
       steps:
-        - to: kamelet:edge-sink
+        - to: kamelet:edge-sink?timeout=30s&owner=&edge=
         - to:
             uri: micrometer:counter:drover.edge.requests
             parameters:

@@ -25,7 +25,8 @@
 - route:
     id: drover-kinds-changed
     from:
-      uri: kamelet:hub-source?keys=true&kinds=CustomResourceDefinition,APIService
+      uri: kamelet:hub-source
+      parameters: {kinds: "CustomResourceDefinition,APIService", status: true, listed: true, keys: true}
       steps:
         - bean: {ref: hub, method: expectChange}
         - to: work:discovery?key=hub&after=300ms

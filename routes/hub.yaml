@@ -5,7 +5,9 @@
 - route:
     id: drover-hub
     from:
-      uri: kamelet:hub-source?keys=true
+      uri: kamelet:hub-source
+      # These routes give a kamelet every parameter, or Camel would take it from a variable such as STATUS or OWNER.
+      parameters: {kinds: "*", status: true, listed: true, keys: true}
       steps:
         - choice:
             when:

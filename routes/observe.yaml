@@ -3,7 +3,8 @@
 - route:
     id: drover-observe
     from:
-      uri: kamelet:edge-source?keys=true
+      uri: kamelet:edge-source
+      parameters: {kinds: "*", owner: "", status: true, listed: true, keys: true}
       steps:
         - choice:
             when:

@@ -18,7 +18,7 @@
               # A choice is saved before it is acted on, so that a restart makes the same one.
               - simple: "${header.DroverChoice} == 'Unsaved'"
                 steps:
-                  - to: kamelet:status-sink
+                  - to: kamelet:status-sink?timeout=30s&owner=
                   - bean: {ref: policies, method: requireSaved}
         - split:
             method: {ref: policies, method: commit}

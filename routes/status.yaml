@@ -57,7 +57,7 @@
                       method: {ref: status, method: isFirstOfKind}
                       steps:
                         - bean: {ref: status, method: noteKind}
-                  - to: kamelet:status-sink
+                  - to: kamelet:status-sink?timeout=30s&owner=
                   - to: "micrometer:counter:drover.status.writes?tags.outcome=${header.DroverOutcome}"
                   - bean: {ref: status, method: record}
                   # A condition of a policy or an edge has changed.

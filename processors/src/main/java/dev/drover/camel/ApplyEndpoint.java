@@ -41,12 +41,12 @@ public final class ApplyEndpoint extends DefaultEndpoint {
 
     /** Take maps, and write them under this owner id. */
     public void setOwner(String name) {
-        this.owner = Optional.of(new Owner(name));
+        this.owner = Owner.parse(name);
     }
 
     /** With an owner: the edge, whatever the message's header says. */
     public void setEdge(String name) {
-        this.edge = Optional.of(name);
+        this.edge = Optional.of(name).filter(given -> !given.isBlank());
     }
 
     @Override

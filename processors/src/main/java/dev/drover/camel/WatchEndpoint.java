@@ -37,7 +37,7 @@ public final class WatchEndpoint extends DefaultEndpoint {
 
     /** On the edges: follow this owner's objects, and not the hub's copies. */
     public void setOwner(String name) {
-        this.owner = Optional.of(new Owner(name));
+        this.owner = Owner.parse(name);
     }
 
     /** Whether to emit changes of status alone. */

@@ -4,6 +4,7 @@ import dev.drover.model.DroverException;
 import dev.drover.model.Marks;
 import dev.drover.model.Text;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The name under which a user's route writes. Its {@link #id} must fit into a label. */
@@ -16,6 +17,11 @@ public record Owner(String name) {
             throw new DroverException(
                     "the owner id '" + Text.oneLine(name) + "' must be 1 to 57 letters, digits and inner hyphens");
         }
+    }
+
+    /** Empty for a parameter that was left blank. */
+    public static Optional<Owner> parse(String name) {
+        return name.isBlank() ? Optional.empty() : Optional.of(new Owner(name));
     }
 
     /** What its objects carry where Drover's copies carry the hub's id. */

@@ -8,15 +8,19 @@ import dev.drover.model.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** One lint over all route files and kamelets. */
 class CatalogTest {
-    private static final Pattern PARAMETER = Pattern.compile("\\{\\{\\??(\\w+)}}");
+    private static final Pattern PARAMETER = Pattern.compile("\\{\\{(\\w+)}}");
+
+    private static final Pattern USE = Pattern.compile("kamelet:.*(\\s+#.*)?(\\s+parameters:.*)?");
 
     private static List<Path> files(String folder) throws IOException {
         try (Stream<Path> files = Files.list(Path.of(folder))) {
@@ -30,6 +34,27 @@ class CatalogTest {
         assertThat(files("."))
                 .map(file -> "classpath:drover/routes/" + file.getFileName())
                 .containsExactlyInAnyOrder(loaded.split(","));
+    }
+
+    /** Camel takes a parameter that a route leaves out from the environment, where TIMEOUT may mean anything. */
+    @Test
+    void theRoutesGiveEachKameletEveryParameter() throws IOException {
+        List<String> uses = new ArrayList<>();
+        for (Path file : files(".")) {
+            USE.matcher(Files.readString(file))
+                    .results()
+                    .map(MatchResult::group)
+                    .forEach(uses::add);
+        }
+
+        assertThat(uses).isNotEmpty().allSatisfy(use -> {
+            Path kamelet = Path.of("../kamelets", use.split("[:?\\s]")[1] + ".kamelet.yaml");
+            assertThat(MemoryHub.yaml(Files.readString(kamelet))
+                            .at("/spec/definition/properties")
+                            .fieldNames())
+                    .toIterable()
+                    .allSatisfy(name -> assertThat(use).containsPattern("[?&{ ]" + name + "[=:]"));
+        });
     }
 
     @Test
