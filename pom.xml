@@ -22,6 +22,9 @@
     <module>processors</module>
     <module>kamelets</module>
     <module>routes</module>
+    <!-- These two have no parent, as a user's project would not. itest runs what they build. -->
+    <module>config/examples/application</module>
+    <module>config/examples/webhook</module>
     <module>sandbox</module>
     <module>cli</module>
     <module>deploy</module>

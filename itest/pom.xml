@@ -31,6 +31,33 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- Puts the two examples' builds first, and takes none of their jars. -->
+    <dependency>
+      <groupId>dev.drover.examples</groupId>
+      <artifactId>mirror</artifactId>
+      <version>1</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.drover.examples</groupId>
+      <artifactId>webhook</artifactId>
+      <version>1</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>

@@ -11,15 +11,18 @@ import dev.drover.kube.Request;
 import dev.drover.model.Catalog;
 import dev.drover.model.Dialects;
 import dev.drover.model.Json;
-import dev.drover.model.Kind;
 import dev.drover.model.Reason;
 import dev.drover.model.Resource;
 import dev.drover.model.Text;
 import java.time.Duration;
 import java.util.concurrent.CompletionException;
+import java.util.regex.Pattern;
 
 /** Replaces the status of a hub object for a user's route. The pipeline leaves a status to any other manager. */
 public final class StatusSink {
+    /** Before it names a field that it cannot read, a server quotes the whole object, which may be a Secret. */
+    private static final Pattern QUOTE = Pattern.compile("(?s)^.*?patch: Invalid value: \".*\\}\": ");
+
     private final ApiServer hub;
     private final Dialects dialects;
     private volatile Catalog catalog = Catalog.EMPTY;
@@ -57,9 +60,8 @@ public final class StatusSink {
             throw Refusal.ofCode(subject, reply.code(), reply.message());
         }
         if (!reply.isOk()) {
-            // A server quotes the whole object in its answer to a field that it does not know.
-            boolean mayQuote = parcel.key().is(Kind.SECRET);
-            throw new Refusal(subject, Reason.REJECTED, mayQuote ? "a Secret has no status" : reply.message());
+            throw new Refusal(
+                    subject, Reason.REJECTED, QUOTE.matcher(reply.message()).replaceFirst(""));
         }
         return Receipt.UPDATED;
     }

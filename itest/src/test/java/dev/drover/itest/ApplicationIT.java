@@ -1,0 +1,73 @@
+package dev.drover.itest;
+
+import static dev.drover.itest.Bodies.BLUE;
+import static dev.drover.itest.Bodies.RED;
+import static dev.drover.itest.Waits.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** The kamelets in {@code config/examples/application}: plain camel-main, on the jars that Maven resolved for it. */
+class ApplicationIT extends Scenario {
+    private static final Path EXAMPLE = Child.PROJECT.resolve("config/examples/application");
+
+    private static Child start(Map<String, String> env) {
+        return new Child(
+                Stream.of(
+                        Path.of(System.getProperty("java.home"), "bin", "java"),
+                        "-XX:TieredStopAtLevel=1",
+                        "-cp",
+                        EXAMPLE + File.pathSeparator + EXAMPLE.resolve("target/lib/*"),
+                        "org.apache.camel.main.Main"),
+                env);
+    }
+
+    private static void awaitLine(Child application, String line) {
+        eventually(() -> assertThat(application.output()).contains(line));
+    }
+
+    @Test
+    void itMirrorsObjectsBringsStatusBackAndHearsOfProblemsWhileDroverLeavesItsObjectsAlone() {
+        hub.apply(settings, RED);
+        try (Child application = start(Map.of(
+                "DROVER_KUBECONFIG", hub.kubeconfig().toString(), "MIRROR_NAMESPACE", ns, "MIRROR_EDGE", "edge-1"))) {
+            awaitLine(application, "Created ConfigMap settings");
+            String uid = edge1.uid(settings);
+            hub.apply(settings, "data: {colour: '🐑 {{drover.kubeconfig}} ${body}'}");
+            awaitField(edge1, settings, "/data/colour", "'🐑 {{drover.kubeconfig}} ${body}'");
+            hub.apply(web, Bodies.deployment(2, "web:1"));
+            awaitReadyOnHub(2);
+
+            propagate(policy, EVERY_EDGE, "{namespaces: [%s], names: [settings]}".formatted(ns));
+            assertThat(awaitProblem(edge1, settings, "Conflict")).contains("a route with the owner id mirror");
+            awaitLine(application, "Problem: " + settings + " on edge-1 is Conflict");
+            hub.delete(policy);
+            awaitLine(application, "Recovery: " + settings + " on edge-1 is Conflict");
+            awaitOn(settings, edge1);
+
+            letDroverCatchUp();
+            assertThat(edge1.uid(settings)).isEqualTo(uid);
+            assertThat(holders(web)).containsExactly(edge1);
+            assertThat(readyOnHub()).isEqualTo(2);
+
+            hub.apply(settings, BLUE);
+            hub.delete(web);
+            awaitLine(application, "Deleted Deployment web");
+            awaitGone(web);
+            assertField(edge1, settings, "/data/colour", "blue");
+            assertThat(application.output()).doesNotContain("WARN dev.drover", "ERROR");
+        }
+    }
+
+    @Test
+    void withoutAKubeconfigItSaysSoAndEnds() {
+        Child.Exit exit = start(Map.of()).awaitExit();
+
+        assertThat(exit.code()).isNotZero();
+        assertThat(exit.err()).contains("no kubeconfig for the hub");
+    }
+}
