@@ -45,6 +45,10 @@ public final class Fleet implements AutoCloseable {
         return Child.drover(all, Map.of()).awaitExit().orFail();
     }
 
+    Path kubectl() {
+        return sandbox.kubectl();
+    }
+
     void join(Site edge) {
         command("join", edge.name(), "--edge-kubeconfig", edge.kubeconfig(), "--label", "region=eu");
         hub.patch(Ref.ofEdge(edge.name()), "metadata: {labels: {name: %s}}".formatted(edge.name()));
@@ -86,10 +90,6 @@ public final class Fleet implements AutoCloseable {
                 .valueStream()
                 .anyMatch(each -> each.path("type").asText().equals(condition)
                         && each.path("status").asText().equals("True"));
-    }
-
-    Path kubectl() {
-        return sandbox.kubectl();
     }
 
     @Override
