@@ -59,7 +59,7 @@ class ApplicationIT extends Scenario {
             awaitLine(application, "Deleted Deployment web");
             awaitGone(web);
             assertField(edge1, settings, "/data/colour", "blue");
-            assertThat(application.output()).doesNotContain("WARN dev.drover", "ERROR");
+            assertThat(application.output()).doesNotContain("WARN", "ERROR");
         }
     }
 

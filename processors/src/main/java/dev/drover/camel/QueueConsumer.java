@@ -2,6 +2,7 @@ package dev.drover.camel;
 
 import dev.drover.kube.Failures;
 import dev.drover.model.Text;
+import dev.drover.store.Event;
 import dev.drover.work.WorkQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.stream.IntStream;
@@ -94,7 +95,7 @@ abstract class QueueConsumer extends DefaultConsumer {
                 LOG.warn(
                         "{} will try {} again: {}",
                         getRouteId(),
-                        Text.oneLine(key.toString()),
+                        Text.oneLine(String.valueOf(key instanceof Event event ? event.key() : key)),
                         Text.oneLine(Failures.describe(failure)));
                 LOG.debug("The failure in full", failure);
                 queue.retry(key);

@@ -20,6 +20,11 @@ import java.util.TreeSet;
 public final class Board {
     /** What makes a problem the same problem. The edge is empty for that of a policy as a whole. */
     public record Trouble(String edge, String object, String reason) {
+        @Override
+        public String toString() {
+            return reason + " of " + object + (edge.isEmpty() ? "" : " on " + edge);
+        }
+
         /** Its place in a list of problems. Empty for a condition, which is in none. */
         private Optional<Finding> place() {
             return Reason.parse(reason).map(known -> new Finding(edge, object, new Problem(known, "")));

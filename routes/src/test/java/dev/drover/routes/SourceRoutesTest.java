@@ -1,0 +1,70 @@
+package dev.drover.routes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.drover.model.Problem;
+import dev.drover.model.Reason;
+import dev.drover.plan.Outcome;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.apache.camel.Message;
+import org.apache.camel.builder.RouteBuilder;
+import org.junit.jupiter.api.Test;
+
+/** The sources, in a user's route that starts beside the running pipeline. */
+class SourceRoutesTest extends RouteTestBase {
+    private void listen(String kamelet, Consumer<Message> step) throws Exception {
+        RouteBuilder.addRoutes(
+                context,
+                routes -> routes.from("kamelet:" + kamelet).process(exchange -> step.accept(exchange.getMessage())));
+    }
+
+    @Test
+    void aLateRouteGetsWhatIsThereAsAMapOfItsOwnAndThenTheDeletion() throws Exception {
+        deliverSettings();
+        List<String> heard = new CopyOnWriteArrayList<>();
+        listen("hub-source?kinds=configmap", message -> {
+            Map<?, ?> body = message.getBody(Map.class);
+            heard.add(message.getHeader("DroverDeleted") + " " + body.get("kind") + " " + body.get("data"));
+            body.clear();
+        });
+        eventually(() -> assertThat(heard).containsExactly("false ConfigMap {colour=red}"));
+        edges.edit("a", SETTINGS, copy -> copy.withObjectProperty("metadata").remove("managedFields"));
+        eventually(() -> assertThat(edges.writes).contains("Update ConfigMap shop/settings on a"));
+        expectColour("a", "red");
+
+        hub.delete(SETTINGS);
+
+        eventually(() -> assertThat(heard).hasSize(2).endsWith("true ConfigMap null"));
+    }
+
+    @Test
+    void aProblemThatEndsBeforeTheRouteCouldTakeItLeavesNoRecoveryBehind() throws Exception {
+        deliverSettings();
+        List<String> tried = new CopyOnWriteArrayList<>();
+        List<String> taken = new CopyOnWriteArrayList<>();
+        listen("problem-source?after=0s", message -> {
+            String news = message.getHeader("DroverEvent") + " " + message.getHeader("DroverEdge");
+            tried.add(news);
+            if (news.endsWith("a")) {
+                throw new IllegalStateException("the webhook is down");
+            }
+            taken.add(news);
+        });
+        Outcome refusal = new Outcome.Refused(new Problem(Reason.REJECTED, "no"), List.of());
+        List.of("a", "b").forEach(edge -> edges.faults.put(edge, CompletableFuture.completedFuture(refusal)));
+
+        hub.put(SETTINGS, "data: {colour: blue}");
+        eventually(() -> assertThat(tried).containsSubsequence("PROBLEM a", "PROBLEM a"));
+        edges.faults.remove("a");
+        expectColour("a", "blue");
+        edges.faults.clear();
+        eventually(() -> assertThat(taken).contains("RECOVERY b"));
+
+        assertThat(taken).containsExactly("PROBLEM b", "RECOVERY b");
+        assertThat(tried).doesNotContain("RECOVERY a");
+    }
+}
