@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.kube.Clients;
+import dev.drover.sandbox.Cluster;
 import dev.drover.sandbox.Sandbox;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +44,16 @@ public final class Fleet implements AutoCloseable {
         List<Object> all = new ArrayList<>(List.of(arguments));
         all.addAll(List.of("--kubeconfig", hub.kubeconfig()));
         return Child.drover(all, Map.of()).awaitExit().orFail();
+    }
+
+    /** The programs that the servers are run with, by name. Empty where they run in containers. */
+    Map<String, Path> programs() {
+        return sandbox.programs();
+    }
+
+    /** A cluster that a test has started beside the fleet. */
+    Site reach(Cluster other) {
+        return new Site(other, sandbox.kubectl(), clients);
     }
 
     void join(Site edge) {

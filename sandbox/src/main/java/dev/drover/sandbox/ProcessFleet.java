@@ -65,6 +65,10 @@ final class ProcessFleet implements Fleet {
         return List.copyOf(planes);
     }
 
+    Programs programs() {
+        return programs;
+    }
+
     @Override
     public Path kubectl() {
         return programs.kubectl();

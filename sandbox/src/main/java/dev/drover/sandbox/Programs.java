@@ -2,6 +2,7 @@ package dev.drover.sandbox;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -28,6 +29,18 @@ record Programs(Path etcd, Path apiServer, Path controllerManager, Path kubectl)
 
     static Optional<Programs> in(Path folder) {
         return find(name -> Optional.of(folder.resolve(name).toAbsolutePath()).filter(Machine::isProgram));
+    }
+
+    Map<String, Path> byName() {
+        return Map.of(
+                "etcd",
+                etcd,
+                "kube-apiserver",
+                apiServer,
+                "kube-controller-manager",
+                controllerManager,
+                "kubectl",
+                kubectl);
     }
 
     private static Optional<Programs> find(Function<String, Optional<Path>> locate) {

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -70,6 +71,11 @@ public final class Sandbox implements AutoCloseable {
 
     public Path kubectl() {
         return Objects.requireNonNull(fleet).kubectl();
+    }
+
+    /** etcd, kube-apiserver, kube-controller-manager and kubectl, by name. Empty where containers run the servers. */
+    public Map<String, Path> programs() {
+        return fleet instanceof ProcessFleet plain ? plain.programs().byName() : Map.of();
     }
 
     /** False where the sandbox only marks pods ready. */
