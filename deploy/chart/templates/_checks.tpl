@@ -1,0 +1,31 @@
+{{/* The rules between values, for which the schema's messages would be hard to read. */}}
+{{- define "drover.checks" -}}
+{{- $hub := .Values.hub -}}
+{{- if and $hub.enabled $hub.kubeconfigSecret -}}
+  {{- fail "hub.enabled and hub.kubeconfigSecret name two different hubs; set only one" -}}
+{{- end -}}
+{{- if and (not $hub.enabled) (or $hub.url $hub.oidc.issuerURL $hub.etcd.external.servers (values $hub.keys | compact)) -}}
+  {{- fail "hub.url, hub.oidc, hub.keys and hub.etcd are for the chart's own hub; set hub.enabled=true, or hub.kubeconfigSecret without them" -}}
+{{- end -}}
+{{- if and .Values.install.kubeconfigSecret (not $hub.kubeconfigSecret) -}}
+  {{- fail "install.kubeconfigSecret is for a hub elsewhere; set hub.kubeconfigSecret too" -}}
+{{- end -}}
+{{- if and (not .Values.serviceAccount.create) (not .Values.serviceAccount.name) -}}
+  {{- fail "serviceAccount.create is false; name your account in serviceAccount.name" -}}
+{{- end -}}
+{{- if ne (empty $hub.oidc.issuerURL) (empty $hub.oidc.clientID) -}}
+  {{- fail "hub.oidc.issuerURL and hub.oidc.clientID go together; set both" -}}
+{{- end -}}
+{{- if ne (empty $hub.etcd.external.servers) (empty $hub.etcd.external.secretName) -}}
+  {{- fail "hub.etcd.external.servers and hub.etcd.external.secretName go together; set both" -}}
+{{- end -}}
+{{- if and $hub.service.nodePort (eq $hub.service.type "ClusterIP") -}}
+  {{- fail "hub.service.nodePort needs hub.service.type NodePort or LoadBalancer" -}}
+{{- end -}}
+{{- if and $hub.service.loadBalancerSourceRanges (ne $hub.service.type "LoadBalancer") -}}
+  {{- fail "hub.service.loadBalancerSourceRanges needs hub.service.type LoadBalancer" -}}
+{{- end -}}
+{{- if and (not $hub.createSecrets) (values $hub.keys | compact) -}}
+  {{- fail "hub.keys has no effect with hub.createSecrets=false; give the keys where you make the Secrets" -}}
+{{- end -}}
+{{- end -}}

@@ -1,0 +1,62 @@
+{{/* Drover's rights on a hub, as docs/trust.md lists them. Takes the root, the roles' name and labels, and a subject. */}}
+{{- define "drover.rbac" -}}
+{{- include "drover.grant" (merge (dict "rules" (include "drover.rules.cluster" .root)) .) }}
+{{ include "drover.grant" (merge (dict "namespace" "drover-system" "rules" (include "drover.rules.system" .)) .) }}
+{{ include "drover.grant" (merge (dict "namespace" "default" "rules" (include "drover.rules.events" .)) .) }}
+{{- end -}}
+
+{{- define "drover.rules.cluster" -}}
+- apiGroups: ["*"]
+  resources: ["*"]
+  verbs: [get, list, watch]
+- apiGroups: ["*"]
+  resources: ["*/status"]
+  verbs: [patch]
+{{- with .Values.rbac.extraRules }}
+{{ toYaml . }}
+{{- end }}
+{{- end -}}
+
+{{- define "drover.rules.system" -}}
+- apiGroups: [""]
+  resources: [configmaps]
+  verbs: [create, patch]
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  verbs: [create, patch]
+{{- end -}}
+
+{{- define "drover.rules.events" -}}
+- apiGroups: [""]
+  resources: [events]
+  verbs: [create]
+{{- end -}}
+
+{{/* Those of `drover install`. An apply names what it creates, so even that right can be limited by name. */}}
+{{- define "drover.rules.install" -}}
+- apiGroups: [""]
+  resources: [namespaces]
+  resourceNames: [drover-system]
+  verbs: [create, patch]
+- apiGroups: [apiextensions.k8s.io]
+  resources: [customresourcedefinitions]
+  resourceNames: [edgeclusters.drover.dev, propagations.drover.dev]
+  verbs: [create, patch]
+{{- end -}}
+
+{{/* A role and its binding, for the whole cluster unless it is given a namespace. */}}
+{{- define "drover.grant" -}}
+{{- $role := empty .namespace | ternary "ClusterRole" "Role" -}}
+{{- $metadata := pick . "name" "namespace" "labels" "annotations" -}}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ $role }}
+metadata: {{- toYaml $metadata | nindent 2 }}
+rules: {{- .rules | nindent 2 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ $role }}Binding
+metadata: {{- toYaml $metadata | nindent 2 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: {{ $role }}, name: {{ quote .name }}}
+subjects: {{- list .subject | toYaml | nindent 2 }}
+{{- end -}}

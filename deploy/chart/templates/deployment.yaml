@@ -1,0 +1,160 @@
+{{- include "drover.checks" . }}
+{{- $name := include "drover.name" . }}
+{{- $kubeconfig := include "drover.kubeconfigSecret" . }}
+{{- $installs := and .Values.install.enabled (not (empty $kubeconfig)) }}
+{{- $grants := and .Values.hub.enabled .Values.rbac.create }}
+{{- $annotations := deepCopy .Values.podAnnotations }}
+{{- if .Values.routes }}
+{{- $_ := toJson .Values.routes | sha256sum | set $annotations "checksum/routes" }}
+{{- end }}
+{{- if .Values.hub.enabled }}
+{{- $_ := include "drover.hub.checksum" (list . "drover") | set $annotations "checksum/credentials" }}
+{{- $_ := include "drover.hub.rbac" . | sha256sum | set $annotations "checksum/rights" }}
+{{- end }}
+apiVersion: apps/v1
+kind: Deployment
+metadata: {{- include "drover.metadata" (list . "drover" "") | nindent 2 }}
+spec:
+  replicas: {{ .Values.replicas }}
+  # A new pod checks its properties and routes before it is ready, so a mistake leaves the old pods running.
+  strategy:
+    rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
+  selector:
+    matchLabels: {{- include "drover.selector" (list . "drover") | nindent 6 }}
+  template:
+    metadata:
+      labels: {{- merge (include "drover.labels" (list . "drover") | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
+      {{- with $annotations }}
+      annotations: {{- toYaml . | nindent 8 }}
+      {{- end }}
+    spec:
+      {{- include "drover.pod" (list . .Values) | nindent 6 }}
+      topologySpreadConstraints:
+        {{- with .Values.topologySpreadConstraints }}
+        {{- toYaml . | nindent 8 }}
+        {{- else }}
+        {{- include "drover.spread" (list . "drover") | nindent 8 }}
+        {{- end }}
+      serviceAccountName: {{ include "drover.serviceAccount" . | quote }}
+      automountServiceAccountToken: {{ empty $kubeconfig }}
+      {{- if or $installs $grants .Values.extraInitContainers }}
+      # Only these see the installer's kubeconfig. The kubelet repeats them until the hub answers.
+      initContainers:
+        {{- with .Values.extraInitContainers }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
+        {{- if $installs }}
+        - name: install
+          args: [install, --kubeconfig=/etc/drover/installer/kubeconfig]
+          {{- include "drover.container" . | nindent 10 }}
+          {{- with .Values.extraEnv }}
+          env: {{- toYaml . | nindent 12 }}
+          {{- end }}
+          volumeMounts:
+            - {name: tmp, mountPath: /tmp}
+            - {name: installer, mountPath: /etc/drover/installer, readOnly: true}
+            {{- with .Values.extraVolumeMounts }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
+        {{- end }}
+        {{- if $grants }}
+        - name: grant
+          image: {{ include "drover.hub.image" (list . "kubectl") }}
+          command: [kubectl]
+          args:
+            - apply
+            - --kubeconfig=/etc/drover/installer/kubeconfig
+            - --cache-dir=/tmp/kubectl
+            - --server-side
+            - --force-conflicts
+            - --filename=/etc/drover/rights/rbac.yaml
+          resources: {{- toYaml .Values.resources | nindent 12 }}
+          {{- include "drover.confined" list | nindent 10 }}
+          volumeMounts:
+            - {name: tmp, mountPath: /tmp}
+            - {name: installer, mountPath: /etc/drover/installer, readOnly: true}
+            - {name: rights, mountPath: /etc/drover/rights, readOnly: true}
+        {{- end }}
+      {{- end }}
+      containers:
+        - name: drover
+          args:
+            - run
+            {{- range $key, $value := .Values.properties }}
+            {{- $text := kindIs "string" $value | ternary $value (toJson $value) }}
+            {{- if and (hasPrefix "drover.brake." $key) (eq $text "false") }}
+            {{- $text = "off" }}{{/* Helm reads a bare off as false. */}}
+            {{- end }}
+            - {{ printf "--set=%s=%s" $key $text | include "drover.literal" }}
+            {{- end }}
+          {{- include "drover.container" . | nindent 10 }}
+          env:
+            - {name: DROVER_HTTP_HOST, value: 0.0.0.0}
+            - {name: DROVER_HTTP_PORT, value: "8080"}
+            {{- if eq .Values.logFormat "json" }}
+            - {name: DROVER_LOG_FORMAT, value: json}
+            {{- end }}
+            {{- with .Values.hub.id }}
+            - {name: DROVER_HUB_ID, value: {{ quote . }}}
+            {{- end }}
+            {{- if $kubeconfig }}
+            - {name: DROVER_KUBECONFIG, value: /etc/drover/hub/kubeconfig}
+            {{- end }}
+            {{- if .Values.routes }}
+            - {name: DROVER_ROUTES, value: /etc/drover/routes}
+            {{- end }}
+            {{- with .Values.extraEnv }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
+          ports:
+            - {name: http, containerPort: 8080}
+          startupProbe:
+            httpGet: {path: /healthz, port: http}
+            periodSeconds: 2
+            timeoutSeconds: 2
+            failureThreshold: 90
+          livenessProbe:
+            httpGet: {path: /healthz, port: http}
+            timeoutSeconds: 5
+            failureThreshold: 6
+          readinessProbe:
+            httpGet: {path: /readyz, port: http}
+            periodSeconds: 5
+            timeoutSeconds: 5
+          volumeMounts:
+            - {name: tmp, mountPath: /tmp}
+            {{- if $kubeconfig }}
+            - {name: hub, mountPath: /etc/drover/hub, readOnly: true}
+            {{- end }}
+            {{- if .Values.routes }}
+            - {name: routes, mountPath: /etc/drover/routes, readOnly: true}
+            {{- end }}
+            {{- with .Values.extraVolumeMounts }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
+      volumes:
+        - {name: tmp, emptyDir: {}}
+        {{- if $kubeconfig }}
+        - name: hub
+          secret: {secretName: {{ quote $kubeconfig }}}
+        {{- end }}
+        {{- if and .Values.hub.enabled (or $installs $grants) }}
+        - name: installer
+          secret:
+            secretName: {{ $name }}-hub-admin
+            items: [{key: in-cluster, path: kubeconfig}]
+        {{- else if $installs }}
+        - name: installer
+          secret: {secretName: {{ .Values.install.kubeconfigSecret | default $kubeconfig | quote }}}
+        {{- end }}
+        {{- if $grants }}
+        - name: rights
+          configMap: {name: {{ $name }}-hub-rights}
+        {{- end }}
+        {{- if .Values.routes }}
+        - name: routes
+          configMap: {name: {{ $name }}-routes}
+        {{- end }}
+        {{- with .Values.extraVolumes }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
