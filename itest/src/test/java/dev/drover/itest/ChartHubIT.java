@@ -1,0 +1,237 @@
+package dev.drover.itest;
+
+import static dev.drover.itest.Bodies.BLUE;
+import static dev.drover.itest.Bodies.RED;
+import static dev.drover.itest.Waits.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.sandbox.Backup;
+import dev.drover.sandbox.Cluster;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** The life of the chart's own hub, whose servers run as they are rendered. The second edge is its host. */
+class ChartHubIT extends ChartScenario {
+    /** With conda-forge's etcd 3.4, that feature breaks plain watches. */
+    private static final String OWN_HUB =
+            "--set=hub.enabled=true,hub.apiServer.extraArgs={--feature-gates=WatchList=false}";
+
+    private static final String PASSWORD = "correct-horse-battery";
+
+    /** The servers are the test's to start and stop, as pods. */
+    private record Hub(String name, Path kubeconfig) implements Cluster {
+        @Override
+        public void stop() {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public void start() {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public Backup backUp() {
+            throw new UnsupportedOperationException();
+        }
+    }
+
+    private final Ref login = new Ref("v1", "Secret", ns, "login");
+    private final List<String> hubIds = new ArrayList<>();
+    private final List<RunningPod> pods = new ArrayList<>();
+
+    private Release release;
+    private Kubelet kubelet;
+    private String url;
+    private Site own;
+
+    @Test
+    void itDeliversOutlastsAnUninstallAndIsRebuiltWithItsCaAndId() throws Exception {
+        forgetLater(hubIds);
+        kubelet = prepare(edge2);
+        release = new Release(edge2, home, "drover");
+        url = "https://" + kubelet.network.address(6443);
+
+        install();
+        deliver();
+        assertIsAHub();
+        assertSecretsAreEncrypted();
+        reinstallElsewhereWithOidc();
+        rebuildOnAnExternalEtcd();
+    }
+
+    private void install() throws Exception {
+        String notes = release.run("install", OWN_HUB, "--set=hub.url=" + url).orFail();
+        assertThat(notes).contains("drover-hub-admin", "expires on 2");
+        startEtcd();
+        start("-hub");
+        RunningPod controllers = kubelet.start(release.deployment("-hub-controllers"));
+        pods.add(controllers);
+        RunningPod drover = start("");
+        controllers.awaitProbes();
+
+        own = fleet.reach(new Hub("the chart's hub", save("-hub-admin", "kubeconfig")));
+        hubIds.add(own.uid(Ref.ofNamespace("kube-system")));
+        assertThat(drover.container().findValuesAsText("mountPath")).containsOnly("/tmp", "/etc/drover/hub");
+        assertThat(names("-hub-server")).contains("drover-hub." + home + ".svc");
+        assertThat(names("-hub-etcd")).contains("drover-hub-etcd." + home + ".svc");
+    }
+
+    private void deliver() {
+        ship(own, RED);
+        own.apply(login, "stringData: {password: " + PASSWORD + "}");
+        awaitField(edge1, settings, "/data/colour", "red");
+        awaitOn(login, edge1);
+        awaitField(own, web, "/status/readyReplicas", "1");
+
+        String user = own.kubectl("--kubeconfig", save("-hub-drover", "kubeconfig"), "--server", url, "auth", "whoami")
+                .orFail();
+        assertThat(user).contains("system:drover").doesNotContain("system:masters");
+        new Rights(own, "system:drover").assertAreDrovers();
+    }
+
+    private void assertIsAHub() {
+        eventually(() -> own.uid(new Ref("v1", "ServiceAccount", ns, "default")));
+        eventually(() -> own.uid(settings.named("kube-root-ca.crt")));
+        assertThat(own.listLike(new Ref("apps/v1", "ReplicaSet", ns, ""))).isEmpty();
+
+        assertThat(own.kubectl("get", "--raw=/metrics")
+                        .orFail()
+                        .lines()
+                        .filter(line -> line.startsWith("apiserver_admission_controller_")))
+                .as("the admission plugins that have run")
+                .anyMatch(line -> line.contains("NamespaceLifecycle"))
+                .noneMatch(line -> line.contains("AdmissionWebhook"));
+        String privileged =
+                Bodies.deployment().replace("name: main", "name: main, securityContext: {privileged: true}");
+        assertThat(own.dryRun(web.named("agent"), privileged).code()).isEqualTo(201);
+
+        assertThat(RunningPod.get(url + "/version").code())
+                .as("without credentials")
+                .isEqualTo(401);
+    }
+
+    private void assertSecretsAreEncrypted() {
+        assertThat(inEtcd("/registry/secrets/" + ns + "/login"))
+                .contains("k8s:enc:secretbox:v1:")
+                .doesNotContain(PASSWORD);
+        assertThat(inEtcd("/registry/configmaps/" + ns + "/settings")).contains("colour");
+    }
+
+    /** The first admin's kubeconfig serves throughout, which shows that the CA and the token are the same. */
+    private void reinstallElsewhereWithOidc() throws Exception {
+        JsonNode secret = own.get(login);
+        String token =
+                own.kubectl("create", "token", "default", "-n", ns).orFail().strip();
+        stopPods();
+        release.uninstall();
+
+        OidcIssuer issuer = forNow(new OidcIssuer(folder));
+        release.run(
+                        "install",
+                        OWN_HUB,
+                        "--set=hub.url=https://hub.example.com:8443,hub.service.type=NodePort,hub.service.port=8443",
+                        "--set=hub.oidc.clientID=drover,hub.oidc.issuerURL=" + issuer.url,
+                        "--set-file=hub.oidc.caCert=" + issuer.certificate)
+                .orFail();
+        startEtcd();
+        start("-hub");
+
+        eventually(() -> assertThat(own.get(login)).isEqualTo(secret));
+        assertThat(whoIs(token).orFail()).contains("system:serviceaccount:" + ns + ":default");
+        String alice = issuer.token("drover", "alice", "ops");
+        eventually(() -> assertThat(whoIs(alice).orFail()).contains("oidc:alice", "oidc:ops"));
+        assertThat(whoIs(issuer.token("another-client", "alice", "ops")).err()).contains("Unauthorized");
+    }
+
+    private void rebuildOnAnExternalEtcd() {
+        String uid = edge1.uid(settings);
+        pods.remove(pods.size() - 1).process().kill();
+        Release lost = release;
+        Object[] flags = {
+            OWN_HUB,
+            "--set=hub.url=" + url + ",hub.id=" + hubIds.get(0),
+            "--set-file=hub.keys.caCert=" + save("-hub-keys", "ca.crt"),
+            "--set-file=hub.keys.caKey=" + save("-hub-keys", "ca.key"),
+            "--set=hub.etcd.external.servers={https://drover-hub-etcd." + home + ".svc:2379}",
+            "--set=hub.etcd.external.secretName=drover-hub-etcd-client,hub.etcd.external.prefix=/rebuilt"
+        };
+        release = new Release(edge2, home, "drover-rebuilt");
+        release.run("install", flags).orFail();
+        assertThat(edge2.listLike(lost.ref("apps/v1", "StatefulSet", ""))).hasSize(1);
+        start("-hub");
+        start("");
+
+        eventually(() -> assertThat(own.uid(Ref.ofNamespace("kube-system"))).isNotEqualTo(hubIds.get(0)));
+        ship(own, BLUE);
+        awaitCondition(own, Ref.ofEdge(edge1.name()), "HubBehind");
+        command(own, "release");
+        awaitField(edge1, settings, "/data/colour", "blue");
+        assertThat(edge1.uid(settings)).isEqualTo(uid);
+        awaitGone(login);
+    }
+
+    private void startEtcd() {
+        pods.add(kubelet.start(release.ref("apps/v1", "StatefulSet", "-hub-etcd"))
+                .awaitProbes());
+    }
+
+    private RunningPod start(String suffix) {
+        RunningPod pod = kubelet.start(release.deployment(suffix)).awaitProbes();
+        pods.add(pod);
+        return pod;
+    }
+
+    private void stopPods() {
+        pods.forEach(pod -> pod.process().kill());
+        pods.clear();
+    }
+
+    /** Asks under the hub's new name, which the certificate must have. */
+    private Child.Exit whoIs(String token) {
+        return own.kubectl("--tls-server-name=hub.example.com", "--token=" + token, "auth", "whoami");
+    }
+
+    private String inEtcd(String key) {
+        Stream<Object> command = Stream.of(
+                fleet.programs().get("etcd").resolveSibling("etcdctl"),
+                "--endpoints=https://" + kubelet.network.address(2379),
+                "--command-timeout=60s",
+                "--cacert=" + save("-hub-etcd-client", "ca.crt"),
+                "--cert=" + save("-hub-etcd-client", "tls.crt"),
+                "--key=" + save("-hub-etcd-client", "tls.key"),
+                "get",
+                key);
+        return new Child(command, Map.of()).awaitExit().orFail();
+    }
+
+    private List<String> names(String secret) throws GeneralSecurityException {
+        X509Certificate certificate = (X509Certificate) CertificateFactory.getInstance("X.509")
+                .generateCertificate(
+                        new ByteArrayInputStream(release.file(secret, "tls.crt").getBytes(UTF_8)));
+        return certificate.getSubjectAlternativeNames().stream()
+                .map(name -> name.get(1).toString())
+                .toList();
+    }
+
+    private Path save(String secret, String key) {
+        try {
+            return Files.writeString(folder.resolve(release.name() + secret + "-" + key), release.file(secret, key));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

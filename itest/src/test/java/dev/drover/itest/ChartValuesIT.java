@@ -1,0 +1,153 @@
+package dev.drover.itest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What the real Helm makes of the chart's values, with no cluster. */
+class ChartValuesIT {
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            hub.enable=true                                     | 'enable' not allowed
+            replicas=two                                        | /replicas
+            properties.drover\\.brake\\.object=5                | 'drover.brake.object' not allowed
+            properties.drover\\.edge\\.unreachable-after=20     | /properties/drover.edge.unreachable-after
+            routes.mine=text                                    | 'mine' not allowed
+            hub.id=Old_Hub                                      | /hub/id
+            hub.enabled=true,hub.url=http://hub.example.com     | /hub/url
+            hub.enabled=true,hub.apiServer.extraArgs={v=2}      | /hub/apiServer/extraArgs/0
+            hub.url=https://hub.example.com                     | set hub.enabled=true
+            hub.enabled=true,hub.kubeconfigSecret=hub           | two different hubs
+            hub.enabled=true,hub.oidc.clientID=drover           | hub.oidc.issuerURL and hub.oidc.clientID go together
+            hub.enabled=true,hub.etcd.external.secretName=etcd  | hub.etcd.external.servers and
+            hub.enabled=true,hub.service.nodePort=30443         | needs hub.service.type
+            hub.enabled=true,hub.keys.caKey=s3cret              | hub.keys.caCert and hub.keys.caKey go together
+            hub.enabled=true,hub.keys.signingKey=s3cret         | hub.keys.signingKey must be PEM
+            hub.enabled=true,hub.keys.encryptionKey=s3cret      | must be 32 bytes in base64
+            hub.enabled=true                                    | stored keys cannot be read without a cluster
+            """)
+    void badValuesAreRefusedWithOneErrorThatShowsNoKey(String values, String message) {
+        Child.Exit exit = Release.template("--set", values);
+
+        assertThat(exit.code()).isEqualTo(1);
+        assertThat(exit.err()).contains(message).containsOnlyOnce("Error:").doesNotContain("s3cret");
+    }
+
+    @Test
+    void aRouteStaysTheTextThatItWasAndAChangeRollsThePods() throws IOException {
+        String text = "  # 🐑 {{ .Release.Name }} {{secret:a/b}} ${body} <no value>\t\n---\n- from: {}\n\n\n";
+        List<JsonNode> first = withRoute(text);
+
+        assertThat(one(first, "ConfigMap").at("/data/mine.yaml").asText()).isEqualTo(text);
+        assertThat(one(withRoute(text), "Deployment")).isEqualTo(one(first, "Deployment"));
+        assertThat(one(withRoute(text + "#"), "Deployment").at("/spec/template"))
+                .isNotEqualTo(one(first, "Deployment").at("/spec/template"));
+    }
+
+    @Test
+    void propertiesReachDroverAsTheyWereWritten() throws IOException {
+        List<JsonNode> objects = render("""
+                properties:
+                  drover.brake.edges: off
+                  drover.brake.objects: 1000000
+                  drover.edge.exec.eks: get-token "${edge.name}" $(HOME)
+                """);
+
+        assertThat(one(objects, "Deployment").at("/spec/template/spec/containers/0/args"))
+                .extracting(JsonNode::asText)
+                .containsExactly(
+                        "run",
+                        "--set=drover.brake.edges=off",
+                        "--set=drover.brake.objects=1000000",
+                        "--set=drover.edge.exec.eks=get-token \"$${edge.name}\" $$(HOME)");
+    }
+
+    @Test
+    void thePodTakesFurtherSettings() throws IOException {
+        JsonNode pod = one(render("""
+                        image: {repository: example.com/drover, tag: '1.0'}
+                        logFormat: json
+                        nodeSelector: {pool: system}
+                        priorityClassName: high
+                        extraEnv: [{name: JAVA_TOOL_OPTIONS, value: -Xss1m}]
+                        extraVolumes: [{name: lib, emptyDir: {}}]
+                        extraVolumeMounts: [{name: lib, mountPath: /opt/drover/lib}]
+                        extraInitContainers: [{name: jars, image: jars}]
+                        """), "Deployment").at("/spec/template/spec");
+        JsonNode container = pod.at("/containers/0");
+
+        assertThat(container.path("image").asText()).isEqualTo("example.com/drover:1.0");
+        assertThat(container.path("env"))
+                .contains(
+                        Site.yaml("{name: DROVER_LOG_FORMAT, value: json}"),
+                        Site.yaml("{name: JAVA_TOOL_OPTIONS, value: -Xss1m}"));
+        assertThat(container.path("volumeMounts")).contains(Site.yaml("{name: lib, mountPath: /opt/drover/lib}"));
+        assertThat(pod.path("volumes")).contains(Site.yaml("{name: lib, emptyDir: {}}"));
+        assertThat(pod.path("initContainers")).containsExactly(Site.yaml("{name: jars, image: jars}"));
+        assertThat(pod.at("/nodeSelector/pool").asText()).isEqualTo("system");
+        assertThat(pod.path("priorityClassName").asText()).isEqualTo("high");
+    }
+
+    @Test
+    void monitoringCarriesTheShippedFilesAndFindsTheService() throws IOException {
+        List<JsonNode> objects = render(
+                "monitoring: {serviceMonitor: {enabled: true}, alerts: {enabled: true}, dashboard: {enabled: true}}");
+
+        assertThat(one(objects, "PrometheusRule").path("spec"))
+                .isEqualTo(Site.yaml(Files.readString(Release.CHART.resolve("monitoring/alerts.yaml"))));
+        assertThat(one(objects, "ConfigMap").at("/data/drover.json").asText())
+                .isEqualTo(Files.readString(Release.CHART.resolve("monitoring/dashboard.json")));
+        JsonNode monitor = one(objects, "ServiceMonitor").path("spec");
+        JsonNode service = one(objects, "Service");
+        assertThat(service.at("/metadata/labels").properties())
+                .containsAll(monitor.requiredAt("/selector/matchLabels").properties());
+        assertThat(monitor.requiredAt("/endpoints/0/port")).isEqualTo(service.at("/spec/ports/0/name"));
+    }
+
+    @Test
+    void byDefaultTwoPodsOfThisVersionRunUnderABudget() {
+        List<JsonNode> objects = Release.objects(Release.template().orFail());
+        JsonNode deployment = one(objects, "Deployment").path("spec");
+        String version = Child.drover(List.of("--version"), Map.of())
+                .awaitExit()
+                .orFail()
+                .strip();
+
+        assertThat(deployment.at("/template/spec/containers/0/image").asText()).isEqualTo(version.replace(' ', ':'));
+        assertThat(deployment.path("replicas").asInt()).isEqualTo(2);
+        assertThat(one(objects, "PodDisruptionBudget").at("/spec/selector")).isEqualTo(deployment.path("selector"));
+        assertThat(objects)
+                .noneMatch(object -> object.path("apiVersion").asText().startsWith("monitoring."));
+    }
+
+    private List<JsonNode> withRoute(String text) throws IOException {
+        Path file = Files.writeString(folder.resolve("mine.yaml"), text);
+        return Release.objects(
+                Release.template("--set-file=routes.mine\\.yaml=" + file).orFail());
+    }
+
+    private List<JsonNode> render(String values) throws IOException {
+        Path file = Files.writeString(folder.resolve("values.yaml"), values);
+        return Release.objects(Release.template("--values", file).orFail());
+    }
+
+    private static JsonNode one(List<JsonNode> objects, String kind) {
+        List<JsonNode> found = objects.stream()
+                .filter(object -> object.path("kind").asText().equals(kind))
+                .toList();
+        assertThat(found).as(kind).hasSize(1);
+        return found.get(0);
+    }
+}

@@ -1,0 +1,135 @@
+package dev.drover.itest;
+
+import static dev.drover.itest.Waits.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.kube.Reply;
+import dev.drover.sandbox.Ports;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Runs one namespace's pods as processes: the real programs, with the arguments, variables and files that the cluster
+ * has for them. Only mount paths, ports and hosts are changed.
+ */
+final class Kubelet implements AutoCloseable {
+    private static final String ACCOUNT = "/var/run/secrets/kubernetes.io/serviceaccount";
+    private static final Pattern REFERENCE = Pattern.compile("\\$\\$|\\$\\((\\w+)\\)");
+    private static final Pattern PATH = Pattern.compile("(?<=^|=)/\\S*$");
+
+    final PodNetwork network;
+
+    private final Site host;
+    private final String namespace;
+    private final Map<String, Path> programs;
+    private final PodVolumes volumes;
+    private final List<Child> processes = new CopyOnWriteArrayList<>();
+
+    Kubelet(Site host, String namespace, Map<String, Path> programs, Path folder) {
+        this.host = host;
+        this.namespace = namespace;
+        this.programs = programs;
+        this.network = new PodNetwork(host, namespace);
+        this.volumes = new PodVolumes(host, namespace, network, folder);
+        // After a test run that is broken off, the servers would stay for ever.
+        Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+    }
+
+    RunningPod start(Ref workload) {
+        return start(host.get(workload).required("spec").required("template"));
+    }
+
+    /** Runs the init containers, which must succeed, and starts the one that follows. */
+    RunningPod start(JsonNode template) {
+        JsonNode pod = admit(template);
+        Map<String, Path> folders = volumes.of(pod);
+        for (JsonNode container : pod.path("initContainers")) {
+            launch(container, folders).awaitExit().orFail();
+        }
+        assertThat(pod.path("containers")).hasSize(1);
+        JsonNode container = pod.at("/containers/0");
+        return new RunningPod(container, launch(container, folders), network);
+    }
+
+    @Override
+    public void close() {
+        processes.forEach(Child::kill);
+    }
+
+    /** The pod's spec as the cluster's admission leaves it, which is what decides on a service account's token. */
+    private JsonNode admit(JsonNode template) {
+        eventually(() -> host.uid(new Ref("v1", "ServiceAccount", namespace, "default")));
+        ObjectNode pod = template.<ObjectNode>deepCopy().put("apiVersion", "v1").put("kind", "Pod");
+        pod.withObjectProperty("metadata").put("generateName", "pod-");
+        String pods = new Ref("v1", "Pod", namespace, "").collection();
+        Reply reply = host.write("POST", pods + "?dryRun=All&fieldValidation=Strict", "application/json", pod);
+        assertThat(reply.isOk()).withFailMessage(reply::message).isTrue();
+        return reply.json().path("spec");
+    }
+
+    private Child launch(JsonNode container, Map<String, Path> folders) {
+        Map<String, Path> mounts = new HashMap<>();
+        for (JsonNode mount : container.path("volumeMounts")) {
+            mounts.put(
+                    mount.path("mountPath").asText(),
+                    folders.get(mount.path("name").asText()));
+        }
+        Map<String, String> env = new HashMap<>();
+        if (mounts.containsKey(ACCOUNT)) {
+            env.put("KUBECONFIG", mounts.get(ACCOUNT).resolve("kubeconfig").toString());
+        }
+        for (JsonNode variable : container.path("env")) {
+            boolean isAddress =
+                    variable.at("/valueFrom/fieldRef/fieldPath").asText().equals("status.podIP");
+            String value = isAddress
+                    ? Ports.LOOPBACK
+                    : expand(variable.required("value").asText(), env);
+            env.put(variable.path("name").asText(), mount(network.inSetting(container, value), mounts));
+        }
+        List<String> arguments = container
+                .path("args")
+                .valueStream()
+                .map(argument -> mount(network.inSetting(container, expand(argument.asText(), env)), mounts))
+                .toList();
+        Child process = run(container, arguments, env);
+        processes.add(process);
+        return process;
+    }
+
+    /** Drover's image runs the jar, by default with {@code run}. Each other one holds the program of its name. */
+    private Child run(JsonNode container, List<String> arguments, Map<String, String> env) {
+        String image = container.path("image").asText().replaceAll("^.*/|:.*$", "");
+        if (image.equals("drover")) {
+            assertThat(container.has("command"))
+                    .as("the entry point is replaced")
+                    .isFalse();
+            return Child.drover(arguments.isEmpty() ? List.of("run") : arguments, env);
+        }
+        assertThat(container.path("command")).extracting(JsonNode::asText).containsExactly(image);
+        return new Child(Stream.concat(Stream.of(programs.get(image)), arguments.stream()), env);
+    }
+
+    private static String expand(String text, Map<String, String> env) {
+        return REFERENCE
+                .matcher(text)
+                .replaceAll(found -> Matcher.quoteReplacement(
+                        found.group(1) == null ? "$" : env.getOrDefault(found.group(1), found.group())));
+    }
+
+    private static String mount(String setting, Map<String, Path> mounts) {
+        return PATH.matcher(setting)
+                .replaceFirst(path -> Matcher.quoteReplacement(mounts.keySet().stream()
+                        .filter(Path.of(path.group())::startsWith)
+                        .findFirst()
+                        .map(root -> mounts.get(root) + path.group().substring(root.length()))
+                        .orElse(path.group())));
+    }
+}

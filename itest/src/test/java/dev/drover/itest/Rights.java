@@ -1,0 +1,36 @@
+package dev.drover.itest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Set;
+
+/** Asks a hub what an account may do there. */
+record Rights(Site hub, String user) {
+    /** Fails unless it may write what Drover writes beside status, and none of these other things. */
+    void assertAreDrovers() {
+        assertThat(Set.of(
+                        "{verb: create, resource: events, namespace: default}",
+                        "{verb: patch, resource: configmaps, namespace: drover-system}",
+                        "{verb: patch, group: coordination.k8s.io, resource: leases, namespace: drover-system}"))
+                .allMatch(this::allow);
+        assertThat(Set.of(
+                        "{verb: patch, resource: secrets, namespace: drover-system}",
+                        "{verb: patch, resource: configmaps, namespace: default}",
+                        "{verb: create, resource: events, namespace: kube-system}",
+                        "{verb: delete, resource: namespaces}",
+                        "{verb: patch, group: apps, resource: deployments}",
+                        "{verb: patch, group: drover.dev, resource: propagations}",
+                        "{verb: patch, group: apiextensions.k8s.io, resource: customresourcedefinitions,"
+                                + " name: propagations.drover.dev}"))
+                .noneMatch(this::allow);
+    }
+
+    boolean allow(String attributes) {
+        JsonNode review = Site.yaml("spec: {user: '%s', resourceAttributes: %s}".formatted(user, attributes));
+        return hub.write("POST", "/apis/authorization.k8s.io/v1/subjectaccessreviews", "application/json", review)
+                .orThrow()
+                .requiredAt("/status/allowed")
+                .asBoolean();
+    }
+}

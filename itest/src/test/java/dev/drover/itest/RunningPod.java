@@ -1,0 +1,93 @@
+package dev.drover.itest;
+
+import static dev.drover.itest.Waits.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.kube.Reply;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.security.GeneralSecurityException;
+import java.security.cert.X509Certificate;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManager;
+import javax.net.ssl.X509TrustManager;
+
+/** A pod's container that {@link Kubelet} has started, and its probes. */
+record RunningPod(JsonNode container, Child process, PodNetwork network) {
+    private static final HttpClient HTTP = HttpClient.newBuilder()
+            .proxy(HttpClient.Builder.NO_PROXY)
+            .version(HttpClient.Version.HTTP_1_1)
+            .sslContext(credulous())
+            .build();
+
+    /** Returns once each of its probes has succeeded. */
+    RunningPod awaitProbes() {
+        List<JsonNode> probes = Stream.of("startupProbe", "livenessProbe", "readinessProbe")
+                .filter(container::has)
+                .map(probe -> container.path(probe).required("httpGet"))
+                .toList();
+        assertThat(probes).as("the probes").isNotEmpty();
+        for (JsonNode probe : probes) {
+            String url = probe.path("scheme").asText().toLowerCase(Locale.ROOT) + "://"
+                    + network.address(container, probe.path("port"))
+                    + probe.path("path").asText();
+            eventually(() -> {
+                if (!process.isAlive()) {
+                    throw new IllegalStateException(container.path("name") + " has ended:\n" + process.output());
+                }
+                Reply reply = get(url);
+                assertThat(reply.code())
+                        .withFailMessage(() -> url + " answers " + reply.body() + "\n" + process.output())
+                        .isEqualTo(200);
+            });
+        }
+        return this;
+    }
+
+    /** Asks as a probe does, with no credentials. The code is 0 if there is no answer. */
+    static Reply get(String url) {
+        HttpRequest request = HttpRequest.newBuilder(URI.create(url))
+                .timeout(Duration.ofSeconds(30))
+                .build();
+        try {
+            HttpResponse<String> response = HTTP.send(request, HttpResponse.BodyHandlers.ofString());
+            return new Reply(response.statusCode(), response.body());
+        } catch (IOException e) {
+            return new Reply(0, e.toString());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** A kubelet does not ask who signed a certificate. */
+    private static SSLContext credulous() {
+        TrustManager anySigner = new X509TrustManager() {
+            @Override
+            public void checkClientTrusted(X509Certificate[] chain, String type) {}
+
+            @Override
+            public void checkServerTrusted(X509Certificate[] chain, String type) {}
+
+            @Override
+            public X509Certificate[] getAcceptedIssuers() {
+                return new X509Certificate[0];
+            }
+        };
+        try {
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(null, new TrustManager[] {anySigner}, null);
+            return context;
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}
