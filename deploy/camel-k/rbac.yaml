@@ -1,0 +1,55 @@
+# Drover's account, and its rights on this cluster as the hub. `drover install` makes the namespace.
+apiVersion: v1
+kind: ServiceAccount
+metadata: {name: drover-camel-k, namespace: drover-system}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: drover-camel-k}
+rules:
+  - apiGroups: ["*"]
+    resources: ["*"]
+    verbs: [get, list, watch]
+  - apiGroups: ["*"]
+    resources: ["*/status"]
+    verbs: [patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: drover-camel-k}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: drover-camel-k}
+subjects:
+  - {kind: ServiceAccount, name: drover-camel-k, namespace: drover-system}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {name: drover-camel-k, namespace: drover-system}
+rules:
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [create, patch]
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [create, patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {name: drover-camel-k, namespace: drover-system}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: drover-camel-k}
+subjects:
+  - {kind: ServiceAccount, name: drover-camel-k, namespace: drover-system}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {name: drover-camel-k, namespace: default}
+rules:
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {name: drover-camel-k, namespace: default}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: drover-camel-k}
+subjects:
+  - {kind: ServiceAccount, name: drover-camel-k, namespace: drover-system}

@@ -1,0 +1,161 @@
+package dev.drover.itest;
+
+import static dev.drover.itest.Bodies.RED;
+import static dev.drover.itest.Waits.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.zip.GZIPInputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The manifests in deploy/camel-k. No operator runs, so the test makes the pod that its traits would. */
+class CamelKIT extends Scenario {
+    private static final Path MANIFESTS = Child.PROJECT.resolve("deploy/camel-k");
+    private static final String PLAIN = "integration.yaml";
+    private static final String WITH_ROUTE = "integration-with-route.yaml";
+    private static final String CRDS = "camelk.crds";
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void droverDeliversWithTheIntegrationsVariablesRouteAndAccount() throws IOException {
+        read("rbac.yaml").forEach(this::applyForNow);
+        applyForNow(read(WITH_ROUTE).get(0));
+        JsonNode integration = read(WITH_ROUTE).get(1);
+        JsonNode monitor = read("pod-monitor.yaml").get(0).path("spec");
+        // It hands the Lease over as it ends.
+        drover.process().close();
+
+        try (Kubelet kubelet = new Kubelet(hub, "drover-system", Map.of(), folder)) {
+            JsonNode template = podOf(integration);
+            RunningPod pod = kubelet.start(template).awaitProbes();
+            hub.apply(settings, RED);
+            propagate(only(edge1));
+            awaitField(edge1, settings, "/data", "{colour: red, edge: edge-1}");
+            awaitTrue(policy, "Ready");
+            hub.delete(policy);
+            awaitGone(settings);
+
+            assertThat(monitor.at("/selector/matchLabels")).isEqualTo(template.at("/metadata/labels"));
+            JsonNode endpoint = monitor.at("/podMetricsEndpoints/0");
+            String address = kubelet.network.address(pod.container(), endpoint.path("port"));
+            assertThat(RunningPod.get(
+                                    "http://" + address + endpoint.path("path").asText())
+                            .body())
+                    .containsPattern("drover_leader\\S* 1");
+            assertThat(pod.process().output()).doesNotContainIgnoringCase("forbidden");
+            pod.process().close();
+        }
+        new Rights(hub, "system:serviceaccount:drover-system:drover-camel-k").assertAreDrovers();
+    }
+
+    @Test
+    void theExampleWithARouteAddsNothingElseAndBothRunTheChartsImage() throws IOException {
+        JsonNode example = read(WITH_ROUTE).get(1);
+        ((ObjectNode) example.at("/spec/traits")).remove("mount");
+        ((ArrayNode) example.at("/spec/traits/environment/vars"))
+                .removeIf(variable -> variable.asText().startsWith("DROVER_ROUTES="));
+        JsonNode chart = Site.yaml(Files.readString(Release.CHART.resolve("Chart.yaml")));
+
+        assertThat(read(PLAIN)).containsExactly(example);
+        assertThat(example.at("/spec/traits/container/image").asText())
+                .isEqualTo("drover:" + chart.path("appVersion").asText());
+    }
+
+    @Test
+    @EnabledIfSystemProperty(
+            named = CRDS,
+            matches = ".+",
+            disabledReason = "-D" + CRDS + " must name a folder with camel.apache.org_integrations.yaml.gz")
+    void camelKsOwnSchemaAcceptsBothIntegrations() throws IOException {
+        Path crd = folder.resolve("crd.yaml");
+        Path packed = Path.of(System.getProperty(CRDS), "camel.apache.org_integrations.yaml.gz");
+        try (InputStream in = new GZIPInputStream(Files.newInputStream(packed))) {
+            Files.copy(in, crd);
+        }
+        Path mistyped = Files.writeString(
+                folder.resolve(PLAIN),
+                Files.readString(MANIFESTS.resolve(PLAIN)).replace("readinessProbe:", "readinessPath:"));
+        hub.kubectl("apply", "--server-side", "--filename", crd).orFail();
+        try {
+            eventually(() -> validate(MANIFESTS.resolve(PLAIN)).orFail());
+            assertThat(validate(MANIFESTS.resolve(WITH_ROUTE)).orFail())
+                    .contains("integration.camel.apache.org/drover");
+            assertThat(validate(mistyped).err()).contains("unknown field", "readinessPath");
+        } finally {
+            hub.kubectl("delete", "--filename", crd).orFail();
+        }
+    }
+
+    private Child.Exit validate(Path file) {
+        return hub.kubectl("create", "--dry-run=server", "--validate=strict", "--filename", file);
+    }
+
+    /** What the container, environment, health and mount traits of Camel K 2.10 make of a self-managed build. */
+    private static JsonNode podOf(JsonNode integration) {
+        JsonNode traits = integration.at("/spec/traits");
+        JsonNode port = traits.requiredAt("/container/port");
+        assertThat(traits.at("/container/expose").asBoolean())
+                .as("the port is declared")
+                .isTrue();
+        JsonNode pod = Site.yaml("""
+                metadata: {labels: {camel.apache.org/integration: %s}}
+                spec:
+                  serviceAccountName: %s
+                  containers:
+                    - name: integration
+                      image: %s
+                      ports: [{name: %s, containerPort: %s}]
+                      readinessProbe: {httpGet: {path: %s, port: %5$s}}
+                      livenessProbe: {httpGet: {path: %s, port: %5$s}}
+                """.formatted(
+                        integration.requiredAt("/metadata/name"),
+                        integration.requiredAt("/spec/serviceAccountName"),
+                        traits.requiredAt("/container/image"),
+                        traits.requiredAt("/container/portName"),
+                        port,
+                        traits.requiredAt("/health/readinessProbe"),
+                        traits.requiredAt("/health/livenessProbe")));
+        ObjectNode container = (ObjectNode) pod.at("/spec/containers/0");
+        for (JsonNode variable : traits.at("/environment/vars")) {
+            String[] parts = variable.asText().split("=", 2);
+            container.withArray("env").addObject().put("name", parts[0]).put("value", parts[1]);
+        }
+        for (JsonNode resource : traits.at("/mount/resources")) {
+            String[] parts = resource.asText().replaceFirst("^configmap:", "").split("@");
+            pod.withObject("/spec")
+                    .withArrayProperty("volumes")
+                    .add(Site.yaml("{name: %1$s, configMap: {name: %1$s}}".formatted(parts[0])));
+            container
+                    .withArray("volumeMounts")
+                    .addObject()
+                    .put("name", parts[0])
+                    .put("mountPath", parts[1]);
+        }
+        return pod;
+    }
+
+    private void applyForNow(JsonNode object) {
+        Ref ref = new Ref(
+                object.path("apiVersion").asText(),
+                object.path("kind").asText(),
+                object.at("/metadata/namespace").asText(),
+                object.at("/metadata/name").asText());
+        applyForNow(hub, ref, object.toString());
+    }
+
+    private static List<JsonNode> read(String file) throws IOException {
+        return Release.objects(Files.readString(MANIFESTS.resolve(file)));
+    }
+}
