@@ -56,6 +56,10 @@ public final class Fleet implements AutoCloseable {
         return new Site(other, sandbox.kubectl(), clients);
     }
 
+    Path kubectl() {
+        return sandbox.kubectl();
+    }
+
     void join(Site edge) {
         command("join", edge.name(), "--edge-kubeconfig", edge.kubeconfig(), "--label", "region=eu");
         hub.patch(Ref.ofEdge(edge.name()), "metadata: {labels: {name: %s}}".formatted(edge.name()));
