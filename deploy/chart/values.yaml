@@ -15,11 +15,9 @@ fullnameOverride: ""
 # One leads and the others stand by.
 replicas: 2
 
-# Drover's properties, such as `drover.edge.unreachable-after: 1m`. docs/configuration.md lists them.
+# Drover's properties, such as `drover.log.format: json`. docs/configuration.md lists them. The HTTP address is fixed,
+# and the hub's id is hub.id.
 properties: {}
-
-# text or json
-logFormat: text
 
 # Your own routes: a file's name, and its text. A change rolls the pods.
 #   --set-file 'routes.mine\.yaml=mine.yaml'

@@ -7,6 +7,9 @@
 {{- if and (not $hub.enabled) (or $hub.url $hub.oidc.issuerURL $hub.etcd.external.servers (values $hub.keys | compact)) -}}
   {{- fail "hub.url, hub.oidc, hub.keys and hub.etcd are for the chart's own hub; set hub.enabled=true, or hub.kubeconfigSecret without them" -}}
 {{- end -}}
+{{- if and (not $hub.enabled) (not $hub.kubeconfigSecret) (include "drover.name" . | printf "%s-hub" | lookup "apps/v1" "Deployment" .Release.Namespace) -}}
+  {{- fail "this release runs a hub, and these values would stop it and make this cluster the hub; pass your values file, or uninstall first" -}}
+{{- end -}}
 {{- if and .Values.install.kubeconfigSecret (not $hub.kubeconfigSecret) -}}
   {{- fail "install.kubeconfigSecret is for a hub elsewhere; set hub.kubeconfigSecret too" -}}
 {{- end -}}

@@ -47,13 +47,14 @@ spec:
         - name: install
           args: [install, --kubeconfig=/etc/drover/installer/kubeconfig]
           {{- include "drover.container" . | nindent 10 }}
-          {{- with .Values.extraEnv }}
+          {{- /* A kubeconfig of yours may need them for its credential plugin. */}}
+          {{- with and .Values.hub.kubeconfigSecret .Values.extraEnv }}
           env: {{- toYaml . | nindent 12 }}
           {{- end }}
           volumeMounts:
-            - {name: tmp, mountPath: /tmp}
+            - {name: installer-tmp, mountPath: /tmp}
             - {name: installer, mountPath: /etc/drover/installer, readOnly: true}
-            {{- with .Values.extraVolumeMounts }}
+            {{- with and .Values.hub.kubeconfigSecret .Values.extraVolumeMounts }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
         {{- end }}
@@ -71,7 +72,7 @@ spec:
           resources: {{- toYaml .Values.resources | nindent 12 }}
           {{- include "drover.confined" list | nindent 10 }}
           volumeMounts:
-            - {name: tmp, mountPath: /tmp}
+            - {name: installer-tmp, mountPath: /tmp}
             - {name: installer, mountPath: /etc/drover/installer, readOnly: true}
             - {name: rights, mountPath: /etc/drover/rights, readOnly: true}
         {{- end }}
@@ -91,9 +92,6 @@ spec:
           env:
             - {name: DROVER_HTTP_HOST, value: 0.0.0.0}
             - {name: DROVER_HTTP_PORT, value: "8080"}
-            {{- if eq .Values.logFormat "json" }}
-            - {name: DROVER_LOG_FORMAT, value: json}
-            {{- end }}
             {{- with .Values.hub.id }}
             - {name: DROVER_HUB_ID, value: {{ quote . }}}
             {{- end }}
@@ -138,14 +136,16 @@ spec:
         - name: hub
           secret: {secretName: {{ quote $kubeconfig }}}
         {{- end }}
-        {{- if and .Values.hub.enabled (or $installs $grants) }}
+        {{- if or $installs $grants }}
+        - {name: installer-tmp, emptyDir: {}}
         - name: installer
           secret:
+            {{- if .Values.hub.enabled }}
             secretName: {{ $name }}-hub-admin
             items: [{key: in-cluster, path: kubeconfig}]
-        {{- else if $installs }}
-        - name: installer
-          secret: {secretName: {{ .Values.install.kubeconfigSecret | default $kubeconfig | quote }}}
+            {{- else }}
+            secretName: {{ .Values.install.kubeconfigSecret | default $kubeconfig | quote }}
+            {{- end }}
         {{- end }}
         {{- if $grants }}
         - name: rights

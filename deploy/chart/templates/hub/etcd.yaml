@@ -60,7 +60,6 @@ spec:
             - --initial-advertise-peer-urls=http://127.0.0.1:2380
             - --initial-cluster=hub=http://127.0.0.1:2380
             - --listen-metrics-urls=http://0.0.0.0:2381
-            - --snapshot-count=10000
             {{- range $etcd.extraArgs }}
             - {{ toJson . }}
             {{- end }}

@@ -1,29 +1,22 @@
 package dev.drover.itest;
 
 import static dev.drover.itest.Bodies.RED;
-import static dev.drover.itest.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The manifests in deploy/camel-k. No operator runs, so the test makes the pod that its traits would. */
 class CamelKIT extends Scenario {
-    private static final Path MANIFESTS = Child.PROJECT.resolve("deploy/camel-k");
-    private static final String PLAIN = "integration.yaml";
-    private static final String WITH_ROUTE = "integration-with-route.yaml";
-    private static final String CRDS = "camelk.crds";
+    static final Path MANIFESTS = Child.PROJECT.resolve("deploy/camel-k");
+    static final String WITH_ROUTE = "integration-with-route.yaml";
 
     @TempDir
     Path folder;
@@ -58,48 +51,6 @@ class CamelKIT extends Scenario {
             pod.process().close();
         }
         new Rights(hub, "system:serviceaccount:drover-system:drover-camel-k").assertAreDrovers();
-    }
-
-    @Test
-    void theExampleWithARouteAddsNothingElseAndBothRunTheChartsImage() throws IOException {
-        JsonNode example = read(WITH_ROUTE).get(1);
-        ((ObjectNode) example.at("/spec/traits")).remove("mount");
-        ((ArrayNode) example.at("/spec/traits/environment/vars"))
-                .removeIf(variable -> variable.asText().startsWith("DROVER_ROUTES="));
-        JsonNode chart = Site.yaml(Files.readString(Release.CHART.resolve("Chart.yaml")));
-
-        assertThat(read(PLAIN)).containsExactly(example);
-        assertThat(example.at("/spec/traits/container/image").asText())
-                .isEqualTo("drover:" + chart.path("appVersion").asText());
-    }
-
-    @Test
-    @EnabledIfSystemProperty(
-            named = CRDS,
-            matches = ".+",
-            disabledReason = "-D" + CRDS + " must name a folder with camel.apache.org_integrations.yaml.gz")
-    void camelKsOwnSchemaAcceptsBothIntegrations() throws IOException {
-        Path crd = folder.resolve("crd.yaml");
-        Path packed = Path.of(System.getProperty(CRDS), "camel.apache.org_integrations.yaml.gz");
-        try (InputStream in = new GZIPInputStream(Files.newInputStream(packed))) {
-            Files.copy(in, crd);
-        }
-        Path mistyped = Files.writeString(
-                folder.resolve(PLAIN),
-                Files.readString(MANIFESTS.resolve(PLAIN)).replace("readinessProbe:", "readinessPath:"));
-        hub.kubectl("apply", "--server-side", "--filename", crd).orFail();
-        try {
-            eventually(() -> validate(MANIFESTS.resolve(PLAIN)).orFail());
-            assertThat(validate(MANIFESTS.resolve(WITH_ROUTE)).orFail())
-                    .contains("integration.camel.apache.org/drover");
-            assertThat(validate(mistyped).err()).contains("unknown field", "readinessPath");
-        } finally {
-            hub.kubectl("delete", "--filename", crd).orFail();
-        }
-    }
-
-    private Child.Exit validate(Path file) {
-        return hub.kubectl("create", "--dry-run=server", "--validate=strict", "--filename", file);
     }
 
     /** What the container, environment, health and mount traits of Camel K 2.10 make of a self-managed build. */
@@ -155,7 +106,7 @@ class CamelKIT extends Scenario {
         applyForNow(hub, ref, object.toString());
     }
 
-    private static List<JsonNode> read(String file) throws IOException {
+    static List<JsonNode> read(String file) throws IOException {
         return Release.objects(Files.readString(MANIFESTS.resolve(file)));
     }
 }

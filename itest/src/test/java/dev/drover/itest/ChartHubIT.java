@@ -50,6 +50,7 @@ class ChartHubIT extends ChartScenario {
     }
 
     private final Ref login = new Ref("v1", "Secret", ns, "login");
+    private final Ref deleted = Ref.ofNamespace("deleted");
     private final List<String> hubIds = new ArrayList<>();
     private final List<RunningPod> pods = new ArrayList<>();
 
@@ -85,6 +86,8 @@ class ChartHubIT extends ChartScenario {
 
         own = fleet.reach(new Hub("the chart's hub", save("-hub-admin", "kubeconfig")));
         hubIds.add(own.uid(Ref.ofNamespace("kube-system")));
+        own.apply(deleted, Bodies.EMPTY);
+        own.delete(deleted);
         assertThat(drover.container().findValuesAsText("mountPath")).containsOnly("/tmp", "/etc/drover/hub");
         assertThat(names("-hub-server")).contains("drover-hub." + home + ".svc");
         assertThat(names("-hub-etcd")).contains("drover-hub-etcd." + home + ".svc");
@@ -106,6 +109,8 @@ class ChartHubIT extends ChartScenario {
     private void assertIsAHub() {
         eventually(() -> own.uid(new Ref("v1", "ServiceAccount", ns, "default")));
         eventually(() -> own.uid(settings.named("kube-root-ca.crt")));
+        eventually(
+                () -> assertThat(own.has(deleted)).as("the deleted Namespace").isFalse());
         assertThat(own.listLike(new Ref("apps/v1", "ReplicaSet", ns, ""))).isEmpty();
 
         assertThat(own.kubectl("get", "--raw=/metrics")

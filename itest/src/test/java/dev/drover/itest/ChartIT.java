@@ -40,6 +40,8 @@ class ChartIT extends ChartScenario {
         assertField(edge1, settings, "/metadata/labels/drover.dev~1hub", ns);
         awaitField(cluster, web, "/status/readyReplicas", "1");
         awaitCondition(cluster, policy, "Ready");
+        eventually(() -> assertThat(cluster.listLike(new Ref("v1", "Event", "default", "")))
+                .anyMatch(event -> event.at("/involvedObject/name").asText().equals(policy.name())));
         cluster.delete(settings);
         awaitGone(settings);
 

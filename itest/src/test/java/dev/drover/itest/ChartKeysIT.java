@@ -43,6 +43,8 @@ class ChartKeysIT extends ChartScenario {
                         "Secret drover-hub-controllers",
                         "Deployment drover-hub-controllers");
 
+        assertThat(release.run("upgrade", "--set=replicas=1").err()).contains("this release runs a hub");
+
         String other = Base64.getEncoder().encodeToString(new byte[32]);
         assertThat(upgrade("--set=hub.keys.encryptionKey=" + other).err())
                 .contains("is not the key in the Secret drover-hub-keys")

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -75,10 +76,22 @@ class ChartValuesIT {
     }
 
     @Test
+    void theSchemaTakesEachPropertyThatTheChartDoesNotSetItself() throws IOException {
+        String defaults = Files.readString(Child.PROJECT.resolve("config/application.properties"))
+                .lines()
+                .filter(line -> line.matches("drover\\.(?!http\\.|hub\\.id).*"))
+                .map(line -> "  " + line.replaceFirst("=", ": ") + "\n")
+                .collect(Collectors.joining());
+
+        assertThat(one(render("properties:\n" + defaults), "Deployment").at("/spec/template/spec/containers/0/args"))
+                .hasSize(1 + (int) defaults.lines().count())
+                .hasSizeGreaterThan(5);
+    }
+
+    @Test
     void thePodTakesFurtherSettings() throws IOException {
         JsonNode pod = one(render("""
                         image: {repository: example.com/drover, tag: '1.0'}
-                        logFormat: json
                         nodeSelector: {pool: system}
                         priorityClassName: high
                         extraEnv: [{name: JAVA_TOOL_OPTIONS, value: -Xss1m}]
@@ -89,10 +102,7 @@ class ChartValuesIT {
         JsonNode container = pod.at("/containers/0");
 
         assertThat(container.path("image").asText()).isEqualTo("example.com/drover:1.0");
-        assertThat(container.path("env"))
-                .contains(
-                        Site.yaml("{name: DROVER_LOG_FORMAT, value: json}"),
-                        Site.yaml("{name: JAVA_TOOL_OPTIONS, value: -Xss1m}"));
+        assertThat(container.path("env")).contains(Site.yaml("{name: JAVA_TOOL_OPTIONS, value: -Xss1m}"));
         assertThat(container.path("volumeMounts")).contains(Site.yaml("{name: lib, mountPath: /opt/drover/lib}"));
         assertThat(pod.path("volumes")).contains(Site.yaml("{name: lib, emptyDir: {}}"));
         assertThat(pod.path("initContainers")).containsExactly(Site.yaml("{name: jars, image: jars}"));

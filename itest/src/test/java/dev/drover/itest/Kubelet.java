@@ -83,6 +83,8 @@ final class Kubelet implements AutoCloseable {
                     folders.get(mount.path("name").asText()));
         }
         Map<String, String> env = new HashMap<>();
+        env.put("KUBERNETES_SERVICE_HOST", host.address().getHost());
+        env.put("KUBERNETES_SERVICE_PORT", String.valueOf(host.address().getPort()));
         if (mounts.containsKey(ACCOUNT)) {
             env.put("KUBECONFIG", mounts.get(ACCOUNT).resolve("kubeconfig").toString());
         }

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 
-/** One release of Drover's chart, as the real Helm makes it. Its name has "drover" in it, and so starts its objects'. */
+/** One release of Drover's chart, as the real Helm makes it. With "drover" in its name, that starts its objects'. */
 record Release(Site host, String namespace, String name) {
     static final Path CHART = Child.PROJECT.resolve("deploy/chart");
     private static final Path HELM = Tool.HELM.program();

@@ -17,6 +17,7 @@ import dev.drover.kube.Request;
 import dev.drover.model.Json;
 import dev.drover.sandbox.Backup;
 import dev.drover.sandbox.Cluster;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -56,6 +57,10 @@ public final class Site {
 
     Path kubeconfig() {
         return cluster.kubeconfig();
+    }
+
+    URI address() {
+        return URI.create(server.address());
     }
 
     public void stop() {
