@@ -103,7 +103,8 @@ class ChartKeysIT extends ChartScenario {
     private Child.Exit upgrade(Object... flags) {
         return release.run(
                 "upgrade",
-                Stream.concat(Stream.of("--reuse-values"), Stream.of(flags)).toArray());
+                Stream.concat(Stream.of("--reuse-values", "--disable-openapi-validation"), Stream.of(flags))
+                        .toArray());
     }
 
     private Set<String> changedBy(String value) {

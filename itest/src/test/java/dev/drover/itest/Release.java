@@ -69,7 +69,8 @@ record Release(Site host, String namespace, String name) {
     }
 
     private Child helm(Stream<Object> arguments) {
-        Stream<Object> command = Stream.of(HELM, "--kubeconfig", host.kubeconfig(), "--namespace", namespace);
+        Stream<Object> command =
+                Stream.of(HELM, "--kubeconfig", host.kubeconfig(), "--namespace", namespace, "--qps=500");
         return new Child(Stream.concat(command, arguments), Map.of());
     }
 }
