@@ -104,8 +104,9 @@ jobs:
       - name: Install the chart with a hub of its own, and deliver
         if: matrix.way == 'chart-with-hub'
         run: |
+          images=$(docker exec host-control-plane kubeadm config images list --kubernetes-version v1.34.3)
           helm install drover deploy/chart --namespace drover --create-namespace --wait --timeout 10m \
-            --set hub.enabled=true
+            --set "hub.enabled=true,hub.images.registry=${images%%/*}"
           kubectl --namespace drover get secret drover-hub-admin --output jsonpath='{.data.kubeconfig}' |
             base64 --decode > hub.kubeconfig
           kubectl --namespace drover port-forward service/drover-hub 6443:https > forward.log 2>&1 &

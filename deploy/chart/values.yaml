@@ -137,6 +137,7 @@ hub:
   createSecrets: true
 
   images:
+    # Required: the Kubernetes project's registry, with which `kubeadm config images list` starts each line, or a mirror.
     registry: ""
     # The tag of kube-apiserver, kube-controller-manager and kubectl: v1.34 or later.
     kubernetes: v1.34.3

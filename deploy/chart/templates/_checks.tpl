@@ -28,6 +28,9 @@
 {{- if and $hub.service.loadBalancerSourceRanges (ne $hub.service.type "LoadBalancer") -}}
   {{- fail "hub.service.loadBalancerSourceRanges needs hub.service.type LoadBalancer" -}}
 {{- end -}}
+{{- if and $hub.enabled (not $hub.images.registry) -}}
+  {{- fail "hub.enabled needs hub.images.registry: the Kubernetes project's, with which `kubeadm config images list` starts each line, or a mirror of it" -}}
+{{- end -}}
 {{- if and (not $hub.createSecrets) (values $hub.keys | compact) -}}
   {{- fail "hub.keys has no effect with hub.createSecrets=false; give the keys where you make the Secrets" -}}
 {{- end -}}

@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Test;
 class ChartHubIT extends ChartScenario {
     /** With conda-forge's etcd 3.4, that feature breaks plain watches. */
     private static final String OWN_HUB =
-            "--set=hub.enabled=true,hub.apiServer.extraArgs={--feature-gates=WatchList=false}";
+            "--set=hub.enabled=true,hub.images.registry=example.com,hub.apiServer.extraArgs={--feature-gates=WatchList=false}";
 
     private static final String PASSWORD = "correct-horse-battery";
 

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 /** What upgrades do to the keys and certificates of the chart's own hub, and which pods they restart. */
 class ChartKeysIT extends ChartScenario {
-    private static final String OWN_HUB = "--set=hub.enabled=true";
+    private static final String OWN_HUB = "--set=hub.enabled=true,hub.images.registry=example.com";
     private static final String API_SERVER = "Deployment drover-hub";
     private static final String SERVER = "Secret drover-hub-server";
     private static final String ADMIN = "Secret drover-hub-admin";

@@ -34,13 +34,14 @@ class ChartValuesIT {
             hub.enabled=true,hub.oidc.clientID=drover           | hub.oidc.issuerURL and hub.oidc.clientID go together
             hub.enabled=true,hub.etcd.external.secretName=etcd  | hub.etcd.external.servers and
             hub.enabled=true,hub.service.nodePort=30443         | needs hub.service.type
+            hub.enabled=true,hub.images.registry=               | needs hub.images.registry
             hub.enabled=true,hub.keys.caKey=s3cret              | hub.keys.caCert and hub.keys.caKey go together
             hub.enabled=true,hub.keys.signingKey=s3cret         | hub.keys.signingKey must be PEM
             hub.enabled=true,hub.keys.encryptionKey=s3cret      | must be 32 bytes in base64
             hub.enabled=true                                    | stored keys cannot be read without a cluster
             """)
     void badValuesAreRefusedWithOneErrorThatShowsNoKey(String values, String message) {
-        Child.Exit exit = Release.template("--set", values);
+        Child.Exit exit = Release.template("--set=hub.images.registry=example.com", "--set", values);
 
         assertThat(exit.code()).isEqualTo(1);
         assertThat(exit.err()).contains(message).containsOnlyOnce("Error:").doesNotContain("s3cret");
