@@ -9,7 +9,14 @@ metadata: {name: drover-camel-k}
 rules:
   - apiGroups: ["*"]
     resources: ["*"]
-    verbs: [get, list, watch]
+    verbs: [list, watch]
+  - apiGroups: [""]
+    resources: [namespaces]
+    resourceNames: [kube-system]
+    verbs: [get]
+  - apiGroups: [drover.dev]
+    resources: [edgeclusters]
+    verbs: [get]
   - apiGroups: ["*"]
     resources: ["*/status"]
     verbs: [patch]
@@ -26,11 +33,14 @@ kind: Role
 metadata: {name: drover-camel-k, namespace: drover-system}
 rules:
   - apiGroups: [""]
+    resources: [secrets]
+    verbs: [get]
+  - apiGroups: [""]
     resources: [configmaps]
-    verbs: [create, patch]
+    verbs: [get, create, patch]
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
-    verbs: [create, patch]
+    verbs: [get, create, patch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

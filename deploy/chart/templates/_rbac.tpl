@@ -8,7 +8,14 @@
 {{- define "drover.rules.cluster" -}}
 - apiGroups: ["*"]
   resources: ["*"]
-  verbs: [get, list, watch]
+  verbs: [list, watch]
+- apiGroups: [""]
+  resources: [namespaces]
+  resourceNames: [kube-system]
+  verbs: [get]
+- apiGroups: [drover.dev]
+  resources: [edgeclusters]
+  verbs: [get]
 - apiGroups: ["*"]
   resources: ["*/status"]
   verbs: [patch]
@@ -19,11 +26,14 @@
 
 {{- define "drover.rules.system" -}}
 - apiGroups: [""]
+  resources: [secrets]
+  verbs: [get]
+- apiGroups: [""]
   resources: [configmaps]
-  verbs: [create, patch]
+  verbs: [get, create, patch]
 - apiGroups: [coordination.k8s.io]
   resources: [leases]
-  verbs: [create, patch]
+  verbs: [get, create, patch]
 {{- end -}}
 
 {{- define "drover.rules.events" -}}

@@ -19,6 +19,8 @@ record Rights(Site hub, String user) {
                         "{verb: patch, resource: configmaps, namespace: default}",
                         "{verb: create, resource: events, namespace: kube-system}",
                         "{verb: delete, resource: namespaces}",
+                        "{verb: get, resource: nodes, subresource: proxy}",
+                        "{verb: get, resource: pods, subresource: exec, namespace: default}",
                         "{verb: patch, group: apps, resource: deployments}",
                         "{verb: patch, group: drover.dev, resource: propagations}",
                         "{verb: patch, group: apiextensions.k8s.io, resource: customresourcedefinitions,"

@@ -1,11 +1,10 @@
 package dev.drover.hub;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.kube.ApiPaths;
 import dev.drover.kube.Failures;
-import dev.drover.kube.Request;
 import dev.drover.model.Catalog;
 import dev.drover.model.Document;
+import dev.drover.model.DroverException;
 import dev.drover.model.HubObject;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
@@ -96,10 +95,7 @@ public final class FreshReads implements HubReader {
             return hub.server().list(resource, namespaces.size() == 1 ? namespaces.get(0) : "");
         }
         List<CompletableFuture<Optional<ObjectNode>>> reads = keys.stream()
-                .map(key -> hub.server()
-                        .send(Request.get(ApiPaths.object(resource, resource.preferredVersion(), key)))
-                        .thenApply(reply ->
-                                reply.isAbsent(key) ? Optional.<ObjectNode>empty() : Optional.of(reply.orThrow())))
+                .map(key -> hub.server().find(resource, resource.preferredVersion(), key))
                 .toList();
         return CompletableFuture.allOf(reads.toArray(CompletableFuture<?>[]::new))
                 .thenApply(done ->
@@ -110,7 +106,9 @@ public final class FreshReads implements HubReader {
     public CompletableFuture<Document> inVersion(ObjectKey object, String version) {
         Resource resource = cache.catalog().find(object.kind()).orElseThrow();
         return hub.server()
-                .send(Request.get(ApiPaths.object(resource, version, object)))
-                .thenApply(reply -> HubObject.of(reply.orThrow()).content());
+                .find(resource, version, object)
+                .thenApply(
+                        found -> HubObject.of(found.orElseThrow(() -> new DroverException("it has gone from the hub")))
+                                .content());
     }
 }

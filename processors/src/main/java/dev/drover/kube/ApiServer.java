@@ -2,6 +2,7 @@ package dev.drover.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.ObjectKey;
 import dev.drover.model.Resource;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.http.HttpClient;
@@ -164,23 +165,39 @@ public final class ApiServer implements AutoCloseable {
 
     /** Every object in a collection, read consistently and in pages. Fails unless the listing is complete. */
     public CompletableFuture<List<ObjectNode>> list(Resource resource, String namespace) {
-        return page(
-                resource, ApiPaths.collection(resource, resource.preferredVersion(), namespace), "", new ArrayList<>());
+        String version = resource.preferredVersion();
+        return page(resource, version, ApiPaths.collection(resource, version, namespace) + "?", "", new ArrayList<>());
+    }
+
+    /**
+     * One object, by a listing of its name. A get would do, but the right to get every resource is also the right to
+     * run commands in pods, through {@code nodes/proxy}.
+     */
+    public CompletableFuture<Optional<ObjectNode>> find(Resource resource, String version, ObjectKey key) {
+        String selector = "metadata.name=" + key.name().replaceAll("[\\\\,=]", "\\\\$0");
+        String path = ApiPaths.collection(resource, version, key.namespace()) + "?fieldSelector="
+                + ApiPaths.escape(selector) + "&";
+        return page(resource, version, path, "", new ArrayList<>())
+                .thenApply(found -> found.stream()
+                        .filter(each -> ObjectKey.of(each).equals(key))
+                        .findFirst());
     }
 
     private CompletableFuture<List<ObjectNode>> page(
-            Resource resource, String path, String from, List<ObjectNode> all) {
-        return send(Request.get(path + "?limit=" + PAGE + "&continue=" + ApiPaths.escape(from)))
+            Resource resource, String version, String path, String from, List<ObjectNode> all) {
+        return send(Request.get(path + "limit=" + PAGE + "&continue=" + ApiPaths.escape(from)))
                 .thenCompose(reply -> {
                     ObjectNode list = reply.orThrow();
                     if (!list.has("items")) {
                         throw new RequestFailed(reply);
                     }
                     for (JsonNode item : list.path("items")) {
-                        all.add(typed((ObjectNode) item, resource, resource.preferredVersion()));
+                        all.add(typed((ObjectNode) item, resource, version));
                     }
                     String next = list.at("/metadata/continue").asText();
-                    return next.isEmpty() ? CompletableFuture.completedFuture(all) : page(resource, path, next, all);
+                    return next.isEmpty()
+                            ? CompletableFuture.completedFuture(all)
+                            : page(resource, version, path, next, all);
                 });
     }
 
