@@ -34,6 +34,8 @@
         <include>docs/**</include>
         <include>config/crds/**</include>
         <include>config/examples/**</include>
+        <include>deploy/chart/**</include>
+        <include>deploy/camel-k/**</include>
       </includes>
       <excludes>
         <exclude>**/target/**</exclude>
