@@ -26,8 +26,8 @@ import org.junit.jupiter.api.Test;
 /** The life of the chart's own hub, whose servers run as they are rendered. The second edge is its host. */
 class ChartHubIT extends ChartScenario {
     /** With conda-forge's etcd 3.4, that feature breaks plain watches. */
-    private static final String OWN_HUB =
-            "--set=hub.enabled=true,hub.images.registry=example.com,hub.apiServer.extraArgs={--feature-gates=WatchList=false}";
+    private static final String OWN_HUB = "--set=hub.enabled=true,hub.images.registry=example.com,"
+            + "hub.apiServer.extraArgs={--feature-gates=WatchList=false}";
 
     private static final String PASSWORD = "correct-horse-battery";
 
