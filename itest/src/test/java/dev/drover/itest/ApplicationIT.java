@@ -32,6 +32,7 @@ class ApplicationIT extends Scenario {
 
     @Test
     void itMirrorsObjectsBringsStatusBackAndHearsOfProblemsWhileDroverLeavesItsObjectsAlone() {
+        emptyEdgesLater();
         hub.apply(settings, RED);
         try (Child application = start(Map.of(
                 "DROVER_KUBECONFIG", hub.kubeconfig().toString(), "MIRROR_NAMESPACE", ns, "MIRROR_EDGE", "edge-1"))) {

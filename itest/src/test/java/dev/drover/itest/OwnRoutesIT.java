@@ -90,6 +90,7 @@ class OwnRoutesIT extends Scenario {
 
     @Test
     void routesSendAndFollowBesideThePipeline() throws IOException {
+        emptyEdgesLater();
         Ref beside = settings.named("beside");
         hub.apply(beside, RED);
         hub.apply(new Ref("v1", "Secret", ns, "login"), "data: {password: aHVudGVyMg==}");

@@ -68,6 +68,11 @@ abstract class Scenario {
         cleanUps.push(() -> site.delete(ref));
     }
 
+    /** For a test whose routes send objects, which Drover will never withdraw. */
+    void emptyEdgesLater() {
+        cleanUps.push(() -> fleet.edges.forEach(edge -> edge.delete(namespace)));
+    }
+
     void defineGadgets(Site site, String specSchema) {
         applyForNow(site, gadgets, Bodies.gadgets(group, specSchema));
         eventually(() -> site.listLike(gadget));

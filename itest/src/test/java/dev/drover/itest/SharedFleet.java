@@ -27,6 +27,9 @@ public final class SharedFleet
         Fleet fleet = fleet(context);
         System.err.printf("Drover's log during %s:%n%s%n", context.getDisplayName(), fleet.drover.log());
         System.err.println(fleet.hub.kubectl("get", "drover", "--output=wide").out());
+        System.err.println(fleet.hub
+                .kubectl("get", "drover", "--output=jsonpath={..problems}")
+                .out());
         throw failure;
     }
 

@@ -16,6 +16,7 @@ import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.impl.DefaultCamelContext;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** What the sinks do with hand-written maps, in a Camel context that knows nothing of Drover but the hub's address. */
@@ -36,6 +37,11 @@ class SinksIT extends Scenario {
         });
         camel.start();
         producer = camel.createProducerTemplate();
+    }
+
+    @BeforeEach
+    void leaveNothing() {
+        emptyEdgesLater();
     }
 
     @AfterAll

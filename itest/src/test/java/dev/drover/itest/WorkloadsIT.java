@@ -80,6 +80,11 @@ class WorkloadsIT extends Scenario {
         } finally {
             onHub("delete", "--wait=false", "--filename", manifest);
             awaitGone(apiService);
+            // A bound volume keeps its finalizer, and would keep any later drain from ending.
+            if (edge1.get(volume).at("/status/phase").asText().equals("Bound")) {
+                report(edge1, volume, "{phase: Released}");
+            }
+            awaitGone(volume);
         }
     }
 
