@@ -65,6 +65,7 @@ class ChartValuesIT {
                   drover.brake.edges: off
                   drover.brake.objects: 1000000
                   drover.edge.exec.eks: get-token "${edge.name}" $(HOME)
+                  drover.log.format: JSON
                 """);
 
         assertThat(one(objects, "Deployment").at("/spec/template/spec/containers/0/args"))
@@ -73,7 +74,8 @@ class ChartValuesIT {
                         "run",
                         "--set=drover.brake.edges=off",
                         "--set=drover.brake.objects=1000000",
-                        "--set=drover.edge.exec.eks=get-token \"$${edge.name}\" $$(HOME)");
+                        "--set=drover.edge.exec.eks=get-token \"$${edge.name}\" $$(HOME)",
+                        "--set=drover.log.format=JSON");
     }
 
     @Test
