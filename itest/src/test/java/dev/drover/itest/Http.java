@@ -24,7 +24,11 @@ final class Http {
 
     /** The code is 0 if there is no answer. */
     Reply get(String path) {
-        HttpRequest request = HttpRequest.newBuilder(URI.create("http://" + address() + path))
+        return get(client, "http://" + address() + path);
+    }
+
+    static Reply get(HttpClient client, String url) {
+        HttpRequest request = HttpRequest.newBuilder(URI.create(url))
                 .timeout(Duration.ofSeconds(30))
                 .build();
         try {
