@@ -4,11 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Resource;
+import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.http.HttpClient;
-import io.fabric8.kubernetes.client.http.HttpRequest;
-import io.fabric8.kubernetes.client.http.HttpResponse;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,8 +14,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One API server. Nothing here blocks, no write is repeated, and no answer is handled on an event loop. */
 public final class ApiServer implements AutoCloseable {
@@ -29,40 +26,71 @@ public final class ApiServer implements AutoCloseable {
 
     private static final Reply THROTTLED = Reply.of(429, "the server asks for fewer requests (HTTP 429)");
 
-    private final KubernetesClient client;
+    private final Config config;
+    private final Wire wire;
+    private final Clients clients;
     private final Executor executor;
     private final String address;
+    private final Gatekeeper gatekeeper;
     private final Throttle throttle;
     private final Optional<KubeconfigToken> token;
-    private final Consumer<ApiServer> onClose;
     private final Audits audits = new Audits();
+    private @Nullable KubernetesClient client;
 
-    ApiServer(
-            KubernetesClient client,
-            Executor executor,
-            Throttle throttle,
-            Optional<KubeconfigToken> token,
-            Consumer<ApiServer> onClose) {
-        this.throttle = throttle;
-        this.token = token;
-        this.onClose = onClose;
-        this.client = client;
-        this.executor = executor;
-        this.address = client.getMasterUrl().toString().replaceAll("/+$", "");
+    ApiServer(Config config, Dialling dialling, Gatekeeper gatekeeper, Clients clients) {
+        this.config = config;
+        this.token = config.getOauthTokenProvider() instanceof KubeconfigToken changing
+                ? Optional.of(changing)
+                : Optional.empty();
+        this.wire = new Wire(clients.vertx(), dialling, gatekeeper, token);
+        this.clients = clients;
+        this.executor = clients.executor();
+        this.address = config.getMasterUrl().replaceAll("/+$", "");
+        this.gatekeeper = gatekeeper;
+        this.throttle = gatekeeper.throttle();
+    }
+
+    Config config() {
+        return config;
     }
 
     public String address() {
         return address;
     }
 
-    /** For Camel's own Kubernetes components, which must be given a client. */
-    public KubernetesClient client() {
+    /** For Camel's own Kubernetes components, which must be given a client. It is made when first asked for. */
+    public synchronized KubernetesClient client() {
+        if (client == null) {
+            client = clients.fabric8(config, gatekeeper, token);
+        }
         return client;
     }
 
     /** Sends a request. The result never fails: no answer is a {@link Reply} too. */
     public CompletableFuture<Reply> send(Request request) {
         return inTurn(request, System.nanoTime());
+    }
+
+    /**
+     * Sends a read whose answer goes to the reader as it comes. The result never fails, may end on an event loop, and
+     * ends the request if the caller completes it.
+     */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    CompletableFuture<Reply> stream(Request request, Transfer.Reader reader) {
+        CompletableFuture<Reply> result = new CompletableFuture<>();
+        afterPause()
+                .thenCompose(over -> withToken(request, () -> {
+                    CompletableFuture<Reply> transfer = Transfer.start(wire, request, reader);
+                    result.thenAccept(transfer::complete);
+                    return transfer;
+                }))
+                .thenAccept(reply -> {
+                    if (reply.code() == 429) {
+                        throttle.begin(reply.body());
+                    }
+                    result.complete(reply);
+                });
+        return result;
     }
 
     /** Waits out a pause that the server asked for. A read that meets one is repeated, while its time lasts. */
@@ -89,21 +117,12 @@ public final class ApiServer implements AutoCloseable {
     }
 
     /** Ends at once unless the server has asked for a pause. */
-    CompletableFuture<Void> afterPause() {
+    private CompletableFuture<Void> afterPause() {
         Duration pause = throttle.remaining();
         return pause.isZero()
                 ? CompletableFuture.completedFuture(null)
                 : CompletableFuture.runAsync(
                         () -> {}, CompletableFuture.delayedExecutor(pause.toNanos(), TimeUnit.NANOSECONDS, executor));
-    }
-
-    /** Takes the failure of a request that did not go through {@link #send}. */
-    void met(Throwable failure) {
-        // The refusal of a WebSocket comes without the words that say whom it concerns.
-        if (Failures.code(failure) == 429
-                && !String.valueOf(failure.getMessage()).contains("on websocket")) {
-            throttle.begin(Failures.describe(failure));
-        }
     }
 
     Audits audits() {
@@ -125,7 +144,10 @@ public final class ApiServer implements AutoCloseable {
     }
 
     private CompletableFuture<Reply> withToken(Request request, Supplier<CompletableFuture<Reply>> then) {
-        return token.orElseThrow()
+        if (token.isEmpty()) {
+            return then.get();
+        }
+        return token.get()
                 .ready()
                 .orTimeout(request.timeout().toMillis(), TimeUnit.MILLISECONDS)
                 .thenCompose(ready -> then.get())
@@ -139,28 +161,7 @@ public final class ApiServer implements AutoCloseable {
     }
 
     private CompletableFuture<Reply> exchange(Request request) {
-        HttpClient http = client.getHttpClient();
-        long millis = request.timeout().toMillis();
-        HttpRequest.Builder builder = http.newHttpRequestBuilder()
-                .uri(address + request.path())
-                .header("Accept", request.accept())
-                .timeout(millis, TimeUnit.MILLISECONDS);
-        if (request.body() != null) {
-            builder.method(request.method(), request.contentType(), request.body());
-        }
-        CompletableFuture<HttpResponse<byte[]>> response;
-        try {
-            response = http.sendAsync(builder.build(), byte[].class);
-        } catch (RuntimeException closedOrFenced) {
-            response = CompletableFuture.failedFuture(closedOrFenced);
-        }
-        // The client's own limit does not cover a handshake that hangs.
-        return response.orTimeout(millis, TimeUnit.MILLISECONDS)
-                .handleAsync((answer, failure) -> failure == null ? read(answer) : Reply.unanswered(failure), executor);
-    }
-
-    private static Reply read(HttpResponse<byte[]> answer) {
-        return new Reply(answer.code(), new String(answer.body(), StandardCharsets.UTF_8));
+        return Transfer.start(wire, request, null).thenApplyAsync(reply -> reply, executor);
     }
 
     /** Every object in a collection, read consistently and in pages. Fails unless the listing is complete. */
@@ -214,8 +215,10 @@ public final class ApiServer implements AutoCloseable {
     }
 
     @Override
-    public void close() {
-        onClose.accept(this);
-        client.close();
+    public synchronized void close() {
+        if (clients.forget(this)) {
+            wire.close();
+            Optional.ofNullable(client).ifPresent(KubernetesClient::close);
+        }
     }
 }

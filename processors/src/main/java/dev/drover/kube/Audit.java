@@ -10,7 +10,7 @@ import java.util.function.Function;
 
 /**
  * Tells a quiet watch from a stalled one, as when a load balancer has dropped its connection without a word. After a
- * silence it asks the server, on another connection, for the events since the watch's last. If there are any and the
+ * silence it asks the server, in another request, for the events since the watch's last. If there are any and the
  * watch stays where it is, it has stalled. This costs the server no listing.
  */
 final class Audit {

@@ -11,7 +11,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Sends a token that can change. It replaces fabric8's interceptor, which answers a 401 with the same token again. */
+/** Has fabric8's client send a token that can change. Its own interceptor answers a 401 with the same token again. */
 record Bearer(KubeconfigToken token) implements Interceptor {
     private static final String HEADER = "Authorization";
     private static final String SCHEME = "Bearer ";

@@ -3,18 +3,21 @@ package dev.drover.kube;
 import dev.drover.model.DroverException;
 import dev.drover.model.Marks;
 import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.utils.TokenRefreshInterceptor;
 import io.fabric8.kubernetes.client.vertx.VertxHttpClientFactory;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
+import java.io.IOException;
+import java.security.GeneralSecurityException;
 import java.time.InstantSource;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.BooleanSupplier;
@@ -26,12 +29,12 @@ public final class Clients implements AutoCloseable {
 
     private final Vertx vertx = Vertx.vertx(new VertxOptions()
             .setEventLoopPoolSize(THREADS)
+            .setInternalBlockingPoolSize(THREADS)
             .setUseDaemonThread(true)
             .setFileSystemOptions(
                     new FileSystemOptions().setFileCachingEnabled(false).setClassPathResolvingEnabled(false)));
     private final ExecutorService executor =
             Executors.newFixedThreadPool(Math.max(4, THREADS), new DefaultThreadFactory("drover-kube", true));
-    private final RawSerialization serialization = new RawSerialization();
     private final Fetchers fetchers = new Fetchers();
     private final Set<ApiServer> open = ConcurrentHashMap.newKeySet();
     private final BooleanSupplier mayWrite;
@@ -48,7 +51,7 @@ public final class Clients implements AutoCloseable {
 
     /** Another client of the same server, with the same credentials. */
     public ApiServer connect(ApiServer same) {
-        return connect(same.client().getConfiguration());
+        return connect(same.config());
     }
 
     /** A client whose tokens come from a credential command, and from nowhere else. */
@@ -57,45 +60,49 @@ public final class Clients implements AutoCloseable {
         return connect(config);
     }
 
-    /** Dials nothing yet. Takes the config over, and turns off its retries: the work queues do those. */
+    /** Dials nothing yet, and takes the config over. */
     public ApiServer connect(Config config) {
-        config.setRequestRetryBackoffLimit(0);
-        config.setRequestTimeout(30_000);
-        config.setWatchReconnectInterval(200);
-        config.setUserAgent(Marks.MANAGER);
         if (isClosed) {
             throw new DroverException("Drover is stopping");
         }
-        Throttle throttle = new Throttle(System::nanoTime);
-        Optional<KubeconfigToken> token = config.getOauthTokenProvider() instanceof KubeconfigToken changing
-                ? Optional.of(changing)
-                : Optional.empty();
         try {
-            ApiServer server = new ApiServer(
-                    new KubernetesClientBuilder()
-                            .withConfig(config)
-                            .withHttpClientFactory(new VertxHttpClientFactory(vertx))
-                            .withHttpClientBuilderConsumer(http -> {
-                                token.ifPresent(each ->
-                                        http.addOrReplaceInterceptor(TokenRefreshInterceptor.NAME, new Bearer(each)));
-                                http.addOrReplaceInterceptor("BODY", new BodyTimeout(vertx));
-                                http.addOrReplaceInterceptor("GATE", new Gatekeeper(mayWrite, throttle));
-                            })
-                            .withKubernetesSerialization(serialization)
-                            .withTaskExecutor(executor)
-                            .build(),
-                    executor,
-                    throttle,
-                    token,
-                    open::remove);
+            Gatekeeper gatekeeper = new Gatekeeper(mayWrite, new Throttle(System::nanoTime));
+            ApiServer server = new ApiServer(config, Dialling.of(config), gatekeeper, this);
             open.add(server);
             return server;
-        } catch (KubernetesClientException | IllegalArgumentException e) {
+        } catch (GeneralSecurityException | IOException | IllegalArgumentException e) {
             throw new DroverException(
                     "the kubeconfig's address, certificates or key cannot be used (" + Failures.describe(e)
                             + "); check it with kubectl",
                     e);
         }
+    }
+
+    /** Its retries are off: the work queues do those. */
+    KubernetesClient fabric8(Config config, Gatekeeper gatekeeper, Optional<KubeconfigToken> token) {
+        config.setRequestRetryBackoffLimit(0);
+        config.setRequestTimeout(30_000);
+        config.setWatchReconnectInterval(200);
+        config.setUserAgent(Marks.MANAGER);
+        return new KubernetesClientBuilder()
+                .withConfig(config)
+                .withHttpClientFactory(new VertxHttpClientFactory(vertx))
+                .withHttpClientBuilderConsumer(http -> {
+                    token.ifPresent(
+                            each -> http.addOrReplaceInterceptor(TokenRefreshInterceptor.NAME, new Bearer(each)));
+                    http.addOrReplaceInterceptor("GATE", gatekeeper);
+                })
+                .withTaskExecutor(executor)
+                .build();
+    }
+
+    Executor executor() {
+        return executor;
+    }
+
+    /** Says whether the client was open. */
+    boolean forget(ApiServer server) {
+        return open.remove(server);
     }
 
     public Vertx vertx() {

@@ -2,7 +2,6 @@ package dev.drover.kube;
 
 import dev.drover.model.DroverException;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.WatcherException;
 import java.util.Objects;
 import java.util.concurrent.TimeoutException;
 
@@ -30,9 +29,6 @@ public final class Failures {
         }
         if (failure instanceof TimeoutException) {
             return "the server did not answer in time";
-        }
-        if (failure instanceof WatcherException) {
-            return "the watch broke off"; // Its own message can quote the event, which may be a Secret.
         }
         if (failure instanceof KubernetesClientException refused && refused.getStatus() != null) {
             return Objects.requireNonNullElse(refused.getStatus().getMessage(), "HTTP " + refused.getCode());

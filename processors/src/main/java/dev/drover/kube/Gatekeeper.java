@@ -13,7 +13,11 @@ import java.util.function.BooleanSupplier;
 record Gatekeeper(BooleanSupplier mayWrite, Throttle throttle) implements Interceptor {
     @Override
     public void before(BasicBuilder builder, HttpRequest request, RequestTags tags) {
-        if (!request.method().equals("GET") && !mayWrite.getAsBoolean()) {
+        admit(request.method());
+    }
+
+    void admit(String method) {
+        if (!method.equals("GET") && !mayWrite.getAsBoolean()) {
             throw new DroverException("this process no longer holds the Lease");
         }
     }

@@ -102,7 +102,9 @@ public final class HubKubeconfig {
         Map<String, String> values = new HashMap<>();
         provider.path("config").forEachEntry((key, value) -> values.put(key, value.asText()));
         config.setAuthProvider(new AuthProviderConfig(values, "oidc"));
-        config.setAutoOAuthToken(KubeconfigSettings.token(values.getOrDefault("id-token", ""), chosen.subject()));
+        OidcLogin login = new OidcLogin(config, chosen.subject());
+        config.setOauthTokenProvider(
+                KubeconfigToken.startingWith(login.get(), "the login of " + chosen.subject(), login));
     }
 
     private static String value(Map<String, String> env, String name) {

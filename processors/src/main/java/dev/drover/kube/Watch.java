@@ -1,103 +1,190 @@
 package dev.drover.kube;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Resource;
-import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
-import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
-import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
-import io.fabric8.kubernetes.client.informers.cache.ItemStore;
 import java.time.Duration;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Lists one kind and then follows it, with a fabric8 informer that keeps only keys. It is used once: after a failure
- * its owner starts another.
- */
+/** Lists one kind and then follows it, keeping no object. It is used once: after a failure its owner starts another. */
 public final class Watch implements AutoCloseable {
-    /** Called one call at a time, and never after {@link #close}. It must not block. */
+    /** Called one call at a time, and never after {@link #close}. It runs on an event loop, and must not block. */
     public interface Listener {
         /** The listener may keep or change the object. */
         void saw(ObjectKey key, ObjectNode object);
 
         void gone(ObjectKey key);
 
-        /** The first listing is complete: exactly these objects exist. */
+        /** The listing is complete, and changes are being followed: exactly these objects exist. */
         void listed(Set<ObjectKey> keys);
 
         void failed(Throwable cause);
     }
 
     private static final Logger LOG = LoggerFactory.getLogger(Watch.class);
+    /** A stream that lasted this long is taken up again where it ended. One that did not would end again. */
+    private static final Duration SOUND = Duration.ofSeconds(1);
+    /** So long may it take to open the next stream before changes count as going unseen. */
+    private static final Duration GAP = Duration.ofSeconds(2);
+
+    /** The server no longer has the version to go on from. That is no failure: the owner lists again. */
+    private static final int EXPIRED = 410;
+
+    private enum State {
+        LISTING,
+        FOLLOWING,
+        RESUMING,
+        OVER
+    }
 
     private final ApiServer server;
     private final Audit audit;
     private final Resource resource;
     private final String version;
+    private final String query;
     private final Listener listener;
-    private final SharedIndexInformer<GenericKubernetesResource> informer;
-    private final Set<ObjectKey> keys = new HashSet<>();
-    private boolean isListed;
-    private boolean isOver;
-    private boolean wasBroken;
+    private Set<ObjectKey> listed = new HashSet<>();
+    private CompletableFuture<Reply> current = new CompletableFuture<>();
+    private State state = State.LISTING;
+    private long since;
+    private String reached = "";
 
     private Watch(ApiServer server, Resource resource, String version, Map<String, String> labels, Listener listener) {
         String collection = ApiPaths.collection(resource, version, "");
         this.server = server;
-        this.audit = new Audit(
-                server.audits(),
-                System::nanoTime,
-                collection,
-                from -> server.send(eventsSince(collection, labels, from)));
+        this.audit = new Audit(server.audits(), System::nanoTime, collection, this::eventsSince);
         this.resource = resource;
         this.version = version;
+        this.query = labels.entrySet().stream()
+                .map(label -> "labelSelector=" + ApiPaths.escape(label.getKey() + "=" + label.getValue()) + "&")
+                .collect(Collectors.joining("", collection + "?", ""));
         this.listener = listener;
-        this.informer = server.client()
-                .genericKubernetesResources(new ResourceDefinitionContext.Builder()
-                        .withGroup(resource.kind().group())
-                        .withVersion(version)
-                        .withKind(resource.kind().name())
-                        .withPlural(resource.plural())
-                        .withNamespaced(resource.isNamespaced())
-                        .build())
-                .inAnyNamespace()
-                .withLabels(labels)
-                .withLimit((long) ApiServer.PAGE) // Without a limit, the first list may be a stale one.
-                .runnableInformer(0)
-                .removeNamespaceIndex()
-                .itemStore(new Keys())
-                .exceptionHandler((wasStarted, cause) -> false);
     }
 
+    /** There is at most one label to filter by. */
     public static Watch start(
             ApiServer server, Resource resource, String version, Map<String, String> labels, Listener listener) {
         Watch watch = new Watch(server, resource, version, labels, listener);
-        watch.informer.stopped().exceptionally(watch::fail);
         server.audits().add(watch.audit);
-        server.afterPause()
-                .thenCompose(over -> watch.informer.start())
-                .thenRun(watch::finishListing)
-                .exceptionally(watch::fail);
+        watch.list("");
         return watch;
     }
 
+    /** With no resource version, the server reads consistently. */
+    private synchronized void list(String from) {
+        ListReader page = new ListReader(this::saw);
+        Request request = Request.get(query + "limit=" + ApiServer.PAGE + "&continue=" + ApiPaths.escape(from));
+        current = server.stream(request, page);
+        current.thenAccept(reply -> {
+                    if (!reply.isOk()) {
+                        throw new RequestFailed(reply);
+                    }
+                    turn(page.metadata());
+                })
+                .exceptionally(failure -> {
+                    fail(failure);
+                    return null;
+                });
+    }
+
+    private synchronized void turn(JsonNode metadata) {
+        String next = metadata.path("continue").asText();
+        if (state == State.LISTING && !next.isEmpty()) {
+            list(next);
+        } else if (state == State.LISTING) {
+            reached = metadata.path("resourceVersion").asText();
+            follow();
+        }
+    }
+
+    /** The server ends the stream after five to ten minutes, so that a fleet's streams do not all end together. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void follow() {
+        Request request = Request.get(query + "watch=true&allowWatchBookmarks=true&resourceVersion="
+                + ApiPaths.escape(reached) + "&timeoutSeconds="
+                + ThreadLocalRandom.current().nextInt(300, 600));
+        current = server.stream(request, new EventReader(this::opened, this::hear));
+        current.thenAccept(this::ended);
+    }
+
+    private synchronized void opened() {
+        if (state == State.LISTING) {
+            listener.listed(listed);
+            listed = Set.of();
+        }
+        enter(State.FOLLOWING);
+    }
+
+    private synchronized void ended(Reply reply) {
+        if (state == State.FOLLOWING && hasLasted(SOUND)) {
+            enter(State.RESUMING);
+            follow();
+        } else if (state == State.LISTING || !(reply.isOk() || reply.isOutage() || reply.code() == EXPIRED)) {
+            fail(new RequestFailed(reply));
+        } else {
+            close();
+        }
+    }
+
+    private synchronized void hear(JsonNode event) {
+        if (state == State.OVER || !(event.path("object") instanceof ObjectNode object)) {
+            return;
+        }
+        String type = event.path("type").asText();
+        if (type.equals("ERROR")) {
+            int code = object.path("code").asInt();
+            if (code != EXPIRED) {
+                fail(new RequestFailed(Reply.of(code, object.path("message").asText("the watch broke off"))));
+            }
+            close();
+            return;
+        }
+        reached = object.path("metadata").path("resourceVersion").asText();
+        if (type.equals("DELETED")) {
+            audit.moved();
+            listener.gone(keyOf(object));
+        } else if (!type.equals("BOOKMARK")) {
+            saw(object);
+        }
+    }
+
+    private synchronized void saw(ObjectNode object) {
+        if (state == State.OVER) {
+            return;
+        }
+        ObjectKey key = keyOf(object);
+        audit.moved();
+        if (state == State.LISTING) {
+            listed.add(key);
+        }
+        try {
+            listener.saw(key, ApiServer.typed(object, resource, version));
+        } catch (RuntimeException e) {
+            fail(e); // Going on would leave the object out, and the listing would pass for complete.
+        }
+    }
+
+    private ObjectKey keyOf(ObjectNode object) {
+        JsonNode metadata = object.path("metadata");
+        return new ObjectKey(
+                resource.kind(),
+                metadata.path("namespace").asText(),
+                metadata.path("name").asText());
+    }
+
     /** A watch that the server ends after a second, so that it comes as one answer. */
-    private static Request eventsSince(String collection, Map<String, String> labels, String from) {
-        String selector = labels.entrySet().stream()
-                .map(label -> label.getKey() + "=" + label.getValue())
-                .collect(Collectors.joining(","));
-        return Request.get(collection + "?watch=true&timeoutSeconds=1&resourceVersion=" + ApiPaths.escape(from)
-                        + "&labelSelector=" + ApiPaths.escape(selector))
+    private CompletableFuture<Reply> eventsSince(String from) {
+        return server.send(Request.get(query + "watch=true&timeoutSeconds=1&resourceVersion=" + ApiPaths.escape(from))
                 .forMetadata()
-                .within(Duration.ofSeconds(10));
+                .within(Duration.ofSeconds(10)));
     }
 
     public String version() {
@@ -105,119 +192,43 @@ public final class Watch implements AutoCloseable {
     }
 
     /**
-     * Whether it has failed, stalled, or lost the server since its listing. Changes may then be going unseen. Its owner
-     * asks every few seconds, and that is what keeps the {@link Audit} going.
+     * Whether it has failed, stalled, or lost the server since its listing. Changes may then be going unseen, and it
+     * stays so. Its owner asks every few seconds, and that is what keeps the {@link Audit} going.
      */
-    public boolean isBroken() {
-        synchronized (this) {
-            if (isOver || wasBroken || !isListed) {
-                return isOver || wasBroken;
-            }
-        }
-        if (informer.isWatching()) {
-            if (!audit.isStalled(informer.lastSyncResourceVersion())) {
-                return false;
-            }
+    public synchronized boolean isBroken() {
+        if (state == State.FOLLOWING && audit.isStalled(reached)) {
             LOG.warn("The watch of {} at {} has fallen behind; listing again", resource.kind(), server.address());
+            close();
+        } else if (state == State.RESUMING && hasLasted(GAP)) {
+            close();
         }
-        // The informer may reconnect by itself, but its owner now waits for a new listing, which this one never gives.
-        synchronized (this) {
-            wasBroken = true;
-        }
-        return true;
+        return state == State.OVER;
     }
 
-    private synchronized void finishListing() {
-        if (!isOver) {
-            isListed = true;
-            listener.listed(Set.copyOf(keys));
+    private boolean hasLasted(Duration span) {
+        return System.nanoTime() - since > span.toNanos();
+    }
+
+    private void enter(State next) {
+        if (state != State.OVER) {
+            state = next;
+            since = System.nanoTime();
         }
     }
 
-    private synchronized @Nullable Void fail(Throwable cause) {
-        if (!isOver) {
-            isOver = true;
-            server.met(cause);
+    private synchronized void fail(Throwable cause) {
+        if (state != State.OVER) {
+            close();
             listener.failed(cause);
         }
-        return null;
     }
 
     @Override
-    public void close() {
-        synchronized (this) {
-            isOver = true;
-        }
-        server.audits().remove(audit);
-        informer.stop();
-    }
-
-    /** Unlike an event handler, a store is called before the informer says that its listing is done. */
-    private final class Keys implements ItemStore<GenericKubernetesResource> {
-        @Override
-        public String getKey(GenericKubernetesResource item) {
-            return item.getMetadata().getNamespace() + "/" + item.getMetadata().getName();
-        }
-
-        private ObjectKey parse(String key) {
-            int slash = key.indexOf('/');
-            return new ObjectKey(resource.kind(), key.substring(0, slash), key.substring(slash + 1));
-        }
-
-        @Override
-        public @Nullable GenericKubernetesResource put(String key, GenericKubernetesResource item) {
-            ObjectKey parsed = parse(key);
-            audit.moved();
-            synchronized (Watch.this) {
-                if (!isOver) {
-                    keys.add(parsed);
-                    try {
-                        listener.saw(parsed, ApiServer.typed(RawSerialization.unwrap(item), resource, version));
-                    } catch (RuntimeException e) {
-                        fail(e); // The informer would go on, and its listing would pass for complete.
-                    }
-                }
-            }
-            return null;
-        }
-
-        @Override
-        public @Nullable GenericKubernetesResource remove(String key) {
-            ObjectKey parsed = parse(key);
-            audit.moved();
-            synchronized (Watch.this) {
-                if (!isOver && keys.remove(parsed)) {
-                    listener.gone(parsed);
-                }
-            }
-            return null;
-        }
-
-        @Override
-        public Stream<GenericKubernetesResource> values() {
-            synchronized (Watch.this) {
-                return List.copyOf(keys).stream().map(key -> RawSerialization.named(key.namespace(), key.name()));
-            }
-        }
-
-        @Override
-        public Stream<String> keySet() {
-            return values().map(this::getKey);
-        }
-
-        @Override
-        public int size() {
-            return (int) values().count();
-        }
-
-        @Override
-        public @Nullable GenericKubernetesResource get(String key) {
-            return null;
-        }
-
-        @Override
-        public boolean isFullState() {
-            return false;
+    public synchronized void close() {
+        if (state != State.OVER) {
+            enter(State.OVER);
+            server.audits().remove(audit);
+            current.complete(new Reply(0, "the watch was ended"));
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.drover.model;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -7,6 +9,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -37,6 +40,33 @@ public final class Json {
         } catch (JsonProcessingException e) {
             throw new DroverException("the text is not JSON");
         }
+    }
+
+    /** Likewise, from UTF-8. */
+    public static JsonNode parse(byte[] bytes, int from, int length) {
+        try {
+            return MAPPER.readTree(bytes, from, length);
+        } catch (IOException e) {
+            throw new DroverException("the text is not JSON");
+        }
+    }
+
+    /** The value at a pointer, with no more of the text read than leads up to it. Missing if it is not JSON. */
+    public static JsonNode find(String text, JsonPointer pointer) {
+        try {
+            return MAPPER.reader().at(pointer).readTree(text);
+        } catch (JsonProcessingException e) {
+            return MissingNode.getInstance();
+        }
+    }
+
+    /** A parser that is given its bytes as they arrive. */
+    public static JsonParser feedable() throws IOException {
+        return MAPPER.createNonBlockingByteArrayParser();
+    }
+
+    public static JsonNode read(JsonParser tokens) throws IOException {
+        return MAPPER.readTree(tokens);
     }
 
     /** Writes JSON with its keys sorted, so that equal values give equal text. */
