@@ -40,16 +40,16 @@
     from:
       uri: direct:change-edge
       steps:
-        - doTry:
+        - filter:
+            exchangeProperty: DroverRaiseDue
             steps:
-              - filter:
-                  method: {ref: safeguards, method: isRaiseDue}
+              - doTry:
                   steps:
                     - bean: {ref: safeguards, method: raise}
-            doCatch:
-              - exception: [java.lang.Exception]
-                steps:
-                  - bean: {ref: safeguards, method: withhold}
+                  doCatch:
+                    - exception: [java.lang.Exception]
+                      steps:
+                        - bean: {ref: safeguards, method: withhold}
         - filter:
             simple: "${header.DroverOutcome} == null"
             steps:
@@ -60,6 +60,8 @@
     from:
       uri: direct:call-edge
       steps:
+        # An edge with a limit on requests per second rests before its next copy.
+        - to: work:copies?keyHeader=DroverCopy&charge=true
         - to: kamelet:edge-sink?timeout=30s&owner=&edge=
         - to:
             uri: micrometer:counter:drover.edge.requests

@@ -3,7 +3,7 @@
 - route:
     id: drover-render
     from:
-      uri: work:copies?concurrency={{drover.edge.concurrency}}&threads=2
+      uri: work:copies?concurrency={{drover.edge.concurrency}}&edgeLimits=true&crowd=1024&threads=2
       steps:
         - bean: {ref: placement, method: verdict}
         - choice:
@@ -13,7 +13,7 @@
                   # An object is rendered once for each variant, not once for each edge.
                   - bean: {ref: render, method: recall}
                   - filter:
-                      method: {ref: render, method: isNeeded}
+                      exchangeProperty: DroverRenderJob
                       steps:
                         - to: direct:render-copy
               - simple: "${header.DroverVerdict} == 'Unwanted'"

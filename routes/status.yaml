@@ -23,7 +23,7 @@
         - setHeader: {name: DroverObject, simple: "${body}"}
         # However many edges report on an object meanwhile, its status is computed once.
         - aggregate:
-            correlationExpression: {simple: "${body.id}"}
+            correlationExpression: {ref: objectId}
             aggregationStrategy: "#class:org.apache.camel.processor.aggregate.UseLatestAggregationStrategy"
             completionInterval: 200
             steps:

@@ -58,6 +58,22 @@ spec:
                       type: string
                       maxLength: 253
                       pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
+                limits:
+                  description: >-
+                    Spares a small edge. They hold for the requests that deliver and withdraw copies, and not for
+                    watches or for the probe every few seconds.
+                  type: object
+                  properties:
+                    concurrency:
+                      description: How many requests may be under way at once. Default drover.edge.concurrency.
+                      type: integer
+                      minimum: 1
+                      maximum: 256
+                    requestsPerSecond:
+                      description: How many requests may start in a second. Default no limit.
+                      type: integer
+                      minimum: 1
+                      maximum: 10000
                 unschedulable:
                   description: >-
                     Cordons the edge. No Propagation newly chooses it; what it already has stays and is kept current.

@@ -149,8 +149,8 @@ final class FaultProxy implements AutoCloseable {
     /** Tells the stalled watches that their version is too old, as a server would. */
     void expireStalledWatches() {
         String event = "{\"type\":\"ERROR\",\"object\":{\"kind\":\"Status\",\"reason\":\"Expired\",\"code\":410}}";
-        String frame = "" + (char) 0x81 + (char) event.length() + event;
-        wires.stream().filter(wire -> wire.isWatch && wire.isDead).forEach(wire -> quietly(() -> wire.tell(frame)));
+        String chunk = Integer.toHexString(event.length() + 1) + "\r\n" + event + "\n\r\n";
+        wires.stream().filter(wire -> wire.isWatch && wire.isDead).forEach(wire -> quietly(() -> wire.tell(chunk)));
     }
 
     long open() {
@@ -231,7 +231,7 @@ final class FaultProxy implements AutoCloseable {
                 if (fault instanceof Fault.Delay delay) {
                     delay.until().join();
                 }
-                isWatch = Pattern.compile("(?im)^upgrade:").matcher(head).find();
+                isWatch = call.path().contains("allowWatchBookmarks");
                 OutputStream out = dial().getOutputStream();
                 out.write(head.getBytes(StandardCharsets.ISO_8859_1));
                 out.write(body);

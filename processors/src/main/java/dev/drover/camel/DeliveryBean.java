@@ -18,6 +18,8 @@ import org.apache.camel.Message;
 public final class DeliveryBean {
     private static final String DECIDED = "DroverDecided";
 
+    private static final String RAISE_DUE = "DroverRaiseDue";
+
     private record Decided(Order order, Sight sight, Action action) {}
 
     private final Store store;
@@ -34,7 +36,7 @@ public final class DeliveryBean {
         this.latencies = new Latencies(store.ticker());
     }
 
-    /** Turns an order into an action. */
+    /** Turns an order into an action, and says whether the hub's counter must rise before a write. */
     public void decide(Exchange exchange) {
         Message message = exchange.getMessage();
         CopyKey key = Headers.copy(exchange);
@@ -42,6 +44,7 @@ public final class DeliveryBean {
         Sight sight = sights.of(key, store.copies().track(key, key.object()), order);
         Action action = planner.decide(key.object(), order, sight);
         exchange.setProperty(DECIDED, new Decided(order, sight, action));
+        exchange.setProperty(RAISE_DUE, store.counter().isDue());
         message.setHeader(Headers.ORDER, order);
         message.setHeader(Headers.ACTION, Headers.caseOf(action));
         message.setBody(action);

@@ -7,6 +7,7 @@ import dev.drover.hub.HubReader;
 import dev.drover.hub.PodNotes;
 import dev.drover.hub.Safeguards;
 import dev.drover.hub.StatusWriter;
+import dev.drover.model.ObjectKey;
 import dev.drover.store.Braking;
 import dev.drover.store.Holds;
 import dev.drover.store.Permits;
@@ -23,6 +24,7 @@ import org.apache.camel.builder.NoErrorHandlerBuilder;
 import org.apache.camel.component.micrometer.MicrometerConstants;
 import org.apache.camel.spi.Registry;
 import org.apache.camel.support.LifecycleStrategySupport;
+import org.apache.camel.support.builder.ExpressionBuilder;
 
 /**
  * The endpoints and beans that the route files name, but for those that hold connections. All that it does to a
@@ -35,7 +37,7 @@ public record Engine(
         // The queues retry. Camel's own handler would log stack traces, whose messages can quote a Secret.
         context.getCamelContextExtension().setErrorHandlerFactory(new NoErrorHandlerBuilder());
         context.addComponent("watch", new WatchComponent(store));
-        context.addComponent("work", new WorkComponent(store.ticker(), meters));
+        context.addComponent("work", new WorkComponent(store, meters));
         context.addComponent("apply", new ApplyComponent(new PipelineWrites(edges, statuses)));
 
         context.addLifecycleStrategy(LifecycleStrategySupport.adapt(
@@ -59,6 +61,8 @@ public record Engine(
         beans.bind("pods", new PodBean(podNotes, pods));
         beans.bind("census", new CensusBean(store, braking, meters));
         beans.bind("events", new EventBean(store.hub().dialects(), Clock.systemUTC()));
+        // Not ${body.id}, for which Camel would copy the exchange and look the method up, once for each copy.
+        beans.bind("objectId", ExpressionBuilder.bodyExpression(ObjectKey.class, ObjectKey::id));
         beans.bind("bodyOnly", (AggregationStrategy) Engine::takeBody);
     }
 

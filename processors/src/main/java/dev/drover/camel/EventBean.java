@@ -1,5 +1,6 @@
 package dev.drover.camel;
 
+import dev.drover.hub.StatusDesk;
 import dev.drover.hub.StatusWrite;
 import dev.drover.hub.StatusWriter;
 import dev.drover.model.Dialects;
@@ -25,7 +26,9 @@ public final class EventBean {
 
     /** A write lands only on the version that it was computed from, so each change is told once, by any leader. */
     public List<Document> ofWrite(
-            @ExchangeProperty(StatusBean.WRITE) StatusWrite write, @Header(Headers.OUTCOME) String outcome) {
+            @ExchangeProperty(StatusBean.WRITE) StatusDesk.Decision.Write decided,
+            @Header(Headers.OUTCOME) String outcome) {
+        StatusWrite write = decided.write();
         return outcome.equals(StatusWriter.Verdict.WRITTEN.name())
                         && dialects.steeringKinds()
                                 .contains(write.object().key().kind())

@@ -46,7 +46,7 @@ public final class RenderBean {
     private final HubReader reader;
 
     /** A render lives for as long as any copy refers to it. */
-    private final Cache<Copy.Variant, Order.Put> renders =
+    private final Cache<Copy.Variant, Copy.Rendering> renders =
             Caffeine.newBuilder().weakValues().executor(Runnable::run).build();
 
     private volatile @Nullable Boolean hasTransform;
@@ -68,7 +68,7 @@ public final class RenderBean {
         return verdict.equals(Verdict.Unknown.FOR_NOW);
     }
 
-    /** Makes the body the order, if this variant has been rendered already; otherwise the hub object's content. */
+    /** Makes the body the order, if this variant has been rendered already. Otherwise it sets a job, on the content. */
     public void recall(Exchange exchange) {
         CopyKey key = Headers.copy(exchange);
         Verdict.Wanted verdict = exchange.getMessage().getBody(Verdict.Wanted.class);
@@ -77,18 +77,18 @@ public final class RenderBean {
                 key.object(),
                 version(key),
                 store.hub().isCustom(key.object().kind()));
-        Order.Put put = store.copies()
-                .get(key)
-                .map(Copy::rendering)
-                .filter(rendering -> rendering.variant().equals(variant))
-                .map(Copy.Rendering::put)
-                .orElseGet(() -> renders.getIfPresent(variant));
-        if (put == null) {
+        Copy.Rendering own = store.copies().get(key).map(Copy::rendering).orElse(null);
+        if (own != null && own.variant().equals(variant)) {
+            exchange.getMessage().setBody(own.put());
+            return;
+        }
+        Copy.Rendering shared = renders.getIfPresent(variant);
+        if (shared == null) {
             exchange.setProperty(JOB, new Job(key, verdict, variant));
             exchange.getMessage().setBody(verdict.source().content());
         } else {
-            remember(key, variant, put);
-            exchange.getMessage().setBody(put);
+            remember(key, shared);
+            exchange.getMessage().setBody(shared.put());
         }
     }
 
@@ -98,14 +98,12 @@ public final class RenderBean {
         List<String> versions =
                 store.hub().catalog().find(kind).map(Resource::versions).orElse(List.of("v1"));
         Catalog edge = store.edges().get(key.edge()).catalog();
-        return versions.stream()
-                .filter(version -> edge.serves(kind, version))
-                .findFirst()
-                .orElse(versions.get(0));
-    }
-
-    public boolean isNeeded(Exchange exchange) {
-        return exchange.getProperty(JOB) != null;
+        for (String version : versions) {
+            if (edge.serves(kind, version)) {
+                return version;
+            }
+        }
+        return versions.get(0);
     }
 
     public boolean isInOtherVersion(Exchange exchange) {
@@ -167,15 +165,16 @@ public final class RenderBean {
         JsonNode copy =
                 Json.parse(Objects.requireNonNullElse(exchange.getMessage().getBody(String.class), "null"));
         Order.Put put = Sealer.seal(exchange.getProperty(DRAFT, Draft.class), copy, store.hubId());
+        Copy.Rendering rendering = new Copy.Rendering(job.variant(), put);
         if (!hasTransform(exchange.getContext())) { // A transform may treat each edge differently.
-            renders.put(job.variant(), put);
+            rendering = renders.asMap().merge(job.variant(), rendering, (first, second) -> first);
         }
-        remember(job.copy(), job.variant(), put);
-        return put;
+        remember(job.copy(), rendering);
+        return rendering.put();
     }
 
-    private void remember(CopyKey key, Copy.Variant variant, Order.Put put) {
-        store.copies().update(key, copy -> copy.with(new Copy.Rendering(variant, put)));
+    private void remember(CopyKey key, Copy.Rendering rendering) {
+        store.copies().update(key, copy -> copy.with(rendering));
     }
 
     /** The order for a copy whose render has failed: the last good one stays. */

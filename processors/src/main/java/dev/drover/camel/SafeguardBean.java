@@ -30,10 +30,6 @@ public final class SafeguardBean {
         return ledger.refresh();
     }
 
-    public boolean isRaiseDue() {
-        return store.counter().isDue();
-    }
-
     /** Passes the action on once the counter has risen. */
     public CompletableFuture<Action> raise(Action action) {
         return safeguards.raise().thenApply(raised -> action);

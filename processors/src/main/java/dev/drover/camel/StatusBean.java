@@ -26,13 +26,12 @@ public final class StatusBean {
 
     private final Store store;
     private final StatusDesk desk;
-    private final StatusMemory memory = new StatusMemory();
     private final StatusWriter writer;
 
     StatusBean(Store store, StatusWriter writer, PodNotes pods, Clock clock, Duration unreachableAfter) {
         this.store = store;
         this.writer = writer;
-        this.desk = new StatusDesk(store, writer, memory, pods, clock, unreachableAfter);
+        this.desk = new StatusDesk(store, writer, new StatusMemory(), pods, clock, unreachableAfter);
     }
 
     /** The policies whose status tells of an object, or did until now. */
@@ -60,7 +59,7 @@ public final class StatusBean {
         message.setHeader(Headers.OBJECT, key);
         message.setHeader(Headers.STATUS, Headers.caseOf(decision));
         if (decision instanceof StatusDesk.Decision.Write write) {
-            exchange.setProperty(WRITE, write.write());
+            exchange.setProperty(WRITE, write);
             message.setBody(write.write());
         }
     }
@@ -78,8 +77,9 @@ public final class StatusBean {
     /** Remembers the hub's answer, and returns what to say of it if it was a refusal. */
     public String record(Exchange exchange) {
         StatusWriter.Result result = exchange.getMessage().getBody(StatusWriter.Result.class);
-        StatusWrite write = exchange.getProperty(WRITE, StatusWrite.class);
-        memory.record(write, result);
+        StatusDesk.Decision.Write decided = exchange.getProperty(WRITE, StatusDesk.Decision.Write.class);
+        desk.record(decided, result);
+        StatusWrite write = decided.write();
         return Text.oneLine(
                 "The hub did not take the status of " + write.object().key() + ": " + result.detail());
     }

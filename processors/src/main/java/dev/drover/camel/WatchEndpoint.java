@@ -69,7 +69,7 @@ public final class WatchEndpoint extends DefaultEndpoint {
         Consumer consumer = new FeedConsumer(this, processor, queue, isHub ? store.hubFeed() : store.edgeFeed()) {
             @Override
             void hear(Event event) {
-                if (admits(event)) {
+                if (admits(event) && !isCovered(event, store)) {
                     queue.add(event, false);
                 }
             }
@@ -104,6 +104,18 @@ public final class WatchEndpoint extends DefaultEndpoint {
         return (emitsStatus || event.type() != Event.Type.STATUS)
                 && (emitsListed || event.type() != Event.Type.LISTED)
                 && kinds.admits(event.kind());
+    }
+
+    /** The pipeline can do nothing with a copy while its kind is being listed, and looks at all once that ends. */
+    private boolean isCovered(Event event, Store store) {
+        return emitsKeys
+                && emitsListed
+                && event instanceof Event.OfCopy copy
+                && store.edges()
+                        .get(copy.key().edge())
+                        .watched(event.kind())
+                        .filter(watched -> watched.listing().isPending())
+                        .isPresent();
     }
 
     private static void describe(Message message, Event event) {

@@ -2,7 +2,8 @@ package dev.drover.camel;
 
 import dev.drover.model.CopyKey;
 import dev.drover.model.DroverException;
-import dev.drover.model.Ticker;
+import dev.drover.model.Edge;
+import dev.drover.store.Store;
 import dev.drover.work.WorkQueue;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -14,14 +15,14 @@ import org.apache.camel.support.DefaultComponent;
 
 /** {@code work:NAME}: a keyed queue. {@link WorkEndpoint} lists the options. */
 public final class WorkComponent extends DefaultComponent {
-    private final Ticker ticker;
+    private final Store store;
     private final MeterRegistry meters;
     private final Map<String, WorkQueue> queues = new ConcurrentHashMap<>();
 
     private final Set<WorkQueue> consumed = ConcurrentHashMap.newKeySet();
 
-    public WorkComponent(Ticker ticker, MeterRegistry meters) {
-        this.ticker = ticker;
+    public WorkComponent(Store store, MeterRegistry meters) {
+        this.store = store;
         this.meters = meters;
     }
 
@@ -39,8 +40,12 @@ public final class WorkComponent extends DefaultComponent {
         }
     }
 
+    Edge.Limits limitsOf(String edge) {
+        return store.hub().edge(edge).map(Edge::limits).orElse(Edge.Limits.NONE);
+    }
+
     private WorkQueue createQueue(String name) {
-        WorkQueue queue = new WorkQueue(ticker, WorkComponent::laneOf);
+        WorkQueue queue = new WorkQueue(store.ticker(), WorkComponent::laneOf);
         Gauge.builder("drover.queue.depth", queue, WorkQueue::depth)
                 .description("Keys that are due and have not started")
                 .tag("queue", name)

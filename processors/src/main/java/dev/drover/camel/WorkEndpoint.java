@@ -1,5 +1,7 @@
 package dev.drover.camel;
 
+import dev.drover.model.CopyKey;
+import dev.drover.model.Edge;
 import dev.drover.work.WorkQueue;
 import java.time.Duration;
 import java.util.Objects;
@@ -17,6 +19,9 @@ public final class WorkEndpoint extends DefaultEndpoint {
     private final WorkQueue queue;
     private int concurrency = 1;
     private int threads = 1;
+    private int crowd = Integer.MAX_VALUE;
+    private boolean edgeLimits;
+    private boolean charge;
     private boolean urgent;
     private boolean backoff;
     private Duration after = Duration.ZERO;
@@ -37,6 +42,21 @@ public final class WorkEndpoint extends DefaultEndpoint {
     /** Consumer: how many threads start exchanges. An exchange that waits for a server holds none. */
     public void setThreads(int threads) {
         this.threads = threads;
+    }
+
+    /** Consumer: how many keys that are not urgent may start within half a second and not yet be done. */
+    public void setCrowd(int crowd) {
+        this.crowd = crowd;
+    }
+
+    /** Consumer: an EdgeCluster's {@code limits.concurrency} takes the place of {@code concurrency}. */
+    public void setEdgeLimits(boolean edgeLimits) {
+        this.edgeLimits = edgeLimits;
+    }
+
+    /** Producer: add nothing, but count one request of this running copy against its edge's requests per second. */
+    public void setCharge(boolean charge) {
+        this.charge = charge;
     }
 
     /** Producer: overtake the keys that are not urgent. */
@@ -83,7 +103,12 @@ public final class WorkEndpoint extends DefaultEndpoint {
         Object item = key != null ? key : keyHeader != null ? message.getHeader(keyHeader) : message.getBody();
         Objects.requireNonNull(item, "the message has no key");
         Duration delay = afterHeader == null ? after : message.getHeader(afterHeader, Duration.class);
-        if (backoff) {
+        if (charge) {
+            int rate = limitsOf(((CopyKey) item).edge()).requestsPerSecond();
+            if (rate > 0) {
+                queue.rest(item, Duration.ofSeconds(1).dividedBy(rate));
+            }
+        } else if (backoff) {
             queue.retry(item);
         } else if (delay.isZero()) {
             queue.add(item, urgent);
@@ -92,10 +117,20 @@ public final class WorkEndpoint extends DefaultEndpoint {
         }
     }
 
+    private Edge.Limits limitsOf(Object edge) {
+        return ((WorkComponent) getComponent()).limitsOf(edge.toString());
+    }
+
+    private int concurrencyOf(Object lane) {
+        int own = edgeLimits ? limitsOf(lane).concurrency() : 0;
+        return own > 0 ? own : concurrency;
+    }
+
     @Override
     public Consumer createConsumer(Processor processor) throws Exception {
         ((WorkComponent) getComponent()).claim(queue, getEndpointBaseUri());
-        queue.setLimit(concurrency);
+        queue.setLimits(this::concurrencyOf);
+        queue.setCrowdLimit(crowd);
         if (key != null) {
             queue.add(key, false);
         }

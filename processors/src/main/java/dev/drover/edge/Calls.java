@@ -21,30 +21,33 @@ import java.util.concurrent.CompletableFuture;
  * @param ownerId the id that the copies carry
  * @param count the hub's counter, for them to record
  */
-public record Calls(ApiServer server, String ownerId, long count, Duration timeout) {
+public record Calls(ApiServer server, String ownerId, long count, Duration timeout, Bodies bodies) {
+    /** Gives what {@link ApplyBody#of} would. */
+    public interface Bodies {
+        ApplyBody of(Order.Put put, long count);
+    }
+
     public CompletableFuture<Outcome> perform(Resource resource, String version, ObjectKey key, Action.Call call) {
         if (call instanceof Action.Survey) {
             return Surveyor.survey(server, key, ownerId);
         }
         Request request = call instanceof Action.Vet vet
-                ? Request.dryCreate(ApiPaths.collection(resource, version, key.namespace()), stamped(vet.put()))
+                ? Request.dryCreate(
+                        ApiPaths.collection(resource, version, key.namespace()),
+                        vet.put().stamped(count))
                 : request(call, ApiPaths.object(resource, version, key));
         return server.send(request.within(timeout)).thenApply(reply -> Outcomes.read(key, call, reply));
     }
 
     private Request request(Action.Call call, String path) {
         if (call instanceof Action.Create create) {
-            ObjectNode body = stamped(create.put());
             // No object has version 1, so this creates, or conflicts if the name is taken.
-            body.withObjectProperty("metadata").put("resourceVersion", "1");
-            return Request.apply(path, body).forMetadata();
+            return apply(path, create.put(), Json.object().put("resourceVersion", "1"));
         }
         if (call instanceof Action.Update update) {
-            ObjectNode body = stamped(update.put());
-            ObjectNode metadata = body.withObjectProperty("metadata").put("uid", update.uid());
-            Optional.ofNullable(update.resourceVersion())
-                    .ifPresent(version -> metadata.put("resourceVersion", version));
-            return Request.apply(path, body).forMetadata();
+            ObjectNode guard = Json.object().put("uid", update.uid());
+            Optional.ofNullable(update.resourceVersion()).ifPresent(version -> guard.put("resourceVersion", version));
+            return apply(path, update.put(), guard);
         }
         if (call instanceof Action.Mark mark) {
             ObjectNode patch = Json.object();
@@ -73,8 +76,8 @@ public record Calls(ApiServer server, String ownerId, long count, Duration timeo
                 : Request.get(path);
     }
 
-    private ObjectNode stamped(Order.Put put) {
-        return put.stamped(count);
+    private Request apply(String path, Order.Put put, ObjectNode guard) {
+        return Request.apply(path, bodies.of(put, count).guardedBy(guard)).forMetadata();
     }
 
     private static ObjectNode guard(ObjectNode patch, String uid, String resourceVersion) {

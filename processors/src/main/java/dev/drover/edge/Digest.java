@@ -11,7 +11,6 @@ import dev.drover.model.Seen;
 import dev.drover.plan.Count;
 import dev.drover.plan.Footprint;
 import dev.drover.status.Readiness;
-import java.util.function.UnaryOperator;
 
 /** Reads an owned object on an edge into the little that is kept of it. */
 public final class Digest {
@@ -19,36 +18,38 @@ public final class Digest {
 
     private Digest() {}
 
-    /** The last argument may swap a part for an equal one that other copies have too. */
-    public static Seen of(ObjectKey key, JsonNode object, UnaryOperator<Document> shared) {
+    /** All that it has in common with other edges' copies is shared. */
+    public static Seen of(ObjectKey key, JsonNode object, Commons commons) {
         JsonNode metadata = object.path("metadata");
         return new Seen(
-                ObjectKey.parse(Marks.annotation(object, Marks.SOURCE)).orElse(key),
+                commons.share(
+                        ObjectKey.parse(Marks.annotation(object, Marks.SOURCE)).orElse(key)),
                 metadata.path("resourceVersion").asText(),
                 new Seen.Shape(
                         metadata.path("uid").asText(),
-                        Marks.annotation(object, Marks.HASH),
+                        commons.share(Marks.annotation(object, Marks.HASH)),
                         Removal.parse(Marks.annotation(object, Marks.REMOVAL)),
-                        shared.apply(Footprint.of(object)),
+                        commons.share(Footprint.of(object)),
                         metadata.has("deletionTimestamp")),
                 Json.strings(metadata.path("finalizers")),
-                Readiness.of(object),
-                new Seen.Stamp(
+                commons.share(Readiness.of(object)),
+                commons.share(new Seen.Stamp(
                         Count.parse(Marks.annotation(object, Marks.COUNT)),
                         Marks.annotation(object, Marks.SOURCE_UID),
-                        shared.apply(tags(object))));
+                        tags(object))));
     }
 
     /** Without the marks that differ from copy to copy, so that many share one value. */
     private static Document tags(JsonNode object) {
         ObjectNode tags = Json.object();
-        ObjectNode metadata = tags.putObject("metadata").set("labels", object.at("/metadata/labels"));
+        JsonNode own = object.path("metadata");
+        ObjectNode metadata = tags.putObject("metadata").set("labels", own.path("labels"));
         ObjectNode annotations = metadata.putObject("annotations");
-        object.at("/metadata/annotations")
-                .propertyStream()
-                .filter(each -> !Marks.ANNOTATIONS.contains(each.getKey())
-                        && each.getValue().asText().length() <= SHORT)
-                .forEach(each -> annotations.set(each.getKey(), each.getValue()));
+        own.path("annotations").forEachEntry((name, value) -> {
+            if (!Marks.ANNOTATIONS.contains(name) && value.asText().length() <= SHORT) {
+                annotations.set(name, value);
+            }
+        });
         annotations.put(Marks.POLICIES, Marks.annotation(object, Marks.POLICIES));
         return Document.of(tags);
     }

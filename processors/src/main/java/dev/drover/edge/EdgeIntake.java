@@ -1,12 +1,10 @@
 package dev.drover.edge;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.github.benmanes.caffeine.cache.Interner;
 import dev.drover.kube.Failures;
 import dev.drover.kube.Ledger;
 import dev.drover.kube.Watch;
 import dev.drover.model.CopyKey;
-import dev.drover.model.Document;
 import dev.drover.model.Kind;
 import dev.drover.model.Marks;
 import dev.drover.model.ObjectKey;
@@ -26,14 +24,13 @@ public final class EdgeIntake implements Watch.Listener {
     private final Store store;
     private final Event.EdgeKind where;
     private final Ledger.Entry entry;
-    private final Interner<Document> footprints;
+    private final Commons commons;
 
-    /** Edges that hold the same copy share its footprint through the interner. */
-    public EdgeIntake(Store store, Event.EdgeKind where, Ledger.Entry entry, Interner<Document> footprints) {
+    public EdgeIntake(Store store, Event.EdgeKind where, Ledger.Entry entry, Commons commons) {
         this.store = store;
         this.where = where;
         this.entry = entry;
-        this.footprints = footprints;
+        this.commons = commons;
     }
 
     @Override
@@ -42,8 +39,8 @@ public final class EdgeIntake implements Watch.Listener {
             gone(key); // It has the label, but only by inheritance.
             return;
         }
-        Seen seen = Digest.of(key, object, footprints::intern);
-        CopyKey copy = new CopyKey(where.edge(), key);
+        Seen seen = Digest.of(key, object, commons);
+        CopyKey copy = new CopyKey(where.edge(), seen.source().equals(key) ? seen.source() : key);
         store.counter().saw(where.edge(), seen.stamp().count());
         if (key.is(Kind.JOB)) { // At once, since it may be deleted the moment that it ends.
             Optional.of(seen.stamp().sourceUid())

@@ -1,11 +1,9 @@
 package dev.drover.edge;
 
-import com.github.benmanes.caffeine.cache.Interner;
 import dev.drover.kube.ApiServer;
 import dev.drover.kube.Ledger;
 import dev.drover.kube.Watch;
 import dev.drover.model.Catalog;
-import dev.drover.model.Document;
 import dev.drover.model.DroverException;
 import dev.drover.model.Kind;
 import dev.drover.model.Marks;
@@ -23,13 +21,13 @@ import java.util.Set;
 public final class EdgeWatches {
     private final Store store;
     private final String edge;
-    private final Interner<Document> footprints;
+    private final Commons commons;
     private final Map<Kind, Watch> watches = new HashMap<>();
 
-    public EdgeWatches(Store store, String edge, Interner<Document> footprints) {
+    public EdgeWatches(Store store, String edge, Commons commons) {
         this.store = store;
         this.edge = edge;
-        this.footprints = footprints;
+        this.commons = commons;
     }
 
     public synchronized boolean isAnyBroken() {
@@ -75,7 +73,7 @@ public final class EdgeWatches {
     }
 
     private EdgeIntake intake(Kind kind, Ledger.Entry entry) {
-        return new EdgeIntake(store, new Event.EdgeKind(edge, kind), entry, footprints);
+        return new EdgeIntake(store, new Event.EdgeKind(edge, kind), entry, commons);
     }
 
     private void stop(Kind kind) {

@@ -91,7 +91,8 @@ public final class Link {
                 .thenAcceptBoth(version, (catalog, reply) -> {
                     Catalog before = state().catalog();
                     String gitVersion = reply.orThrow().path("gitVersion").asText();
-                    store.edges().update(name, state -> state.with(catalog, gitVersion));
+                    store.edges()
+                            .update(name, state -> state.with(links.commons().share(catalog), gitVersion));
                     needs.current().keySet().stream()
                             .filter(kind -> !before.find(kind).equals(catalog.find(kind)))
                             .forEach(kind ->

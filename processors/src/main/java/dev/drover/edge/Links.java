@@ -1,12 +1,10 @@
 package dev.drover.edge;
 
-import com.github.benmanes.caffeine.cache.Interner;
 import dev.drover.hub.Hub;
 import dev.drover.kube.Clients;
 import dev.drover.kube.CredentialCommand;
 import dev.drover.kube.Ledger;
 import dev.drover.model.CopyKey;
-import dev.drover.model.Document;
 import dev.drover.model.DroverException;
 import dev.drover.model.Kind;
 import dev.drover.model.Order;
@@ -24,7 +22,7 @@ public final class Links implements AutoCloseable {
     private final Map<String, CredentialCommand> commands;
     private final Duration unreachableAfter;
     private final Map<String, Link> links = new ConcurrentHashMap<>();
-    private final Interner<Document> footprints = Interner.newWeakInterner();
+    private final Commons commons = new Commons();
 
     public Links(
             Store store, Hub hub, Clients clients, Map<String, CredentialCommand> commands, Duration unreachableAfter) {
@@ -43,7 +41,7 @@ public final class Links implements AutoCloseable {
                         store,
                         name,
                         new Pulse(store.ticker(), unreachableAfter),
-                        new EdgeWatches(store, name, footprints)));
+                        new EdgeWatches(store, name, commons)));
     }
 
     /** Forgets an edge, and touches nothing on it. */
@@ -84,6 +82,10 @@ public final class Links implements AutoCloseable {
         if (!store.hub().listing(Kind.EDGE).isComplete()) {
             throw new DroverException("the ledger names another EdgeCluster, and the hub's are not all listed yet");
         }
+    }
+
+    Commons commons() {
+        return commons;
     }
 
     Hub hub() {

@@ -1,6 +1,5 @@
 package dev.drover.edge;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.kube.Reply;
 import dev.drover.model.Document;
 import dev.drover.model.Kind;
@@ -28,7 +27,7 @@ final class Outcomes {
             return new Outcome.Vetted();
         }
         if (reply.isOk()) {
-            return success(call, reply.json());
+            return success(call, reply);
         }
         if (reply.isAbsent(key)) {
             return call instanceof Action.Inspect ? new Outcome.Absent() : new Outcome.Stale();
@@ -67,13 +66,12 @@ final class Outcomes {
                 && IMMUTABLE.matcher(reply.message()).find();
     }
 
-    private static Outcome success(Action.Call call, JsonNode object) {
-        String version = object.at("/metadata/resourceVersion").asText();
+    private static Outcome success(Action.Call call, Reply reply) {
         if (call instanceof Action.Inspect) {
-            return new Outcome.Found(Document.of(object));
+            return new Outcome.Found(Document.of(reply.json()));
         }
         if (call instanceof Action.TakeOver takeOver) {
-            return new Outcome.TakenOver(takeOver.uid(), version);
+            return new Outcome.TakenOver(takeOver.uid(), reply.resourceVersion());
         }
         // The watch shows a removal as the copy's end, which has no version but comes after the last that was seen.
         if (call instanceof Action.Delete delete) {
@@ -82,7 +80,7 @@ final class Outcomes {
         if (call instanceof Action.Release release) {
             return new Outcome.Written(Copies.versionOf(release.resourceVersion()) + 1);
         }
-        return new Outcome.Written(Copies.versionOf(version));
+        return new Outcome.Written(Copies.versionOf(reply.resourceVersion()));
     }
 
     private static String message(ObjectKey key, Action.Call call, Reply reply) {

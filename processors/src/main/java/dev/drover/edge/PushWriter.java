@@ -1,7 +1,10 @@
 package dev.drover.edge;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.drover.model.CopyKey;
 import dev.drover.model.ObjectKey;
+import dev.drover.model.Order;
 import dev.drover.model.Resource;
 import dev.drover.plan.Action;
 import dev.drover.plan.Outcome;
@@ -12,8 +15,17 @@ import java.util.concurrent.CompletableFuture;
 
 /** Performs the pipeline's calls through each edge's own API server. */
 public final class PushWriter implements EdgeWriter {
+    /** Edges take their copies in much the same order, so only the latest bodies are worth keeping. */
+    private static final int BODY_CHARACTERS = 4 << 20;
+
     private final Store store;
     private final Links links;
+    private final Cache<Order.Put, ApplyBody> bodies = Caffeine.newBuilder()
+            .weakKeys()
+            .maximumWeight(BODY_CHARACTERS)
+            .<Order.Put, ApplyBody>weigher((put, body) -> body.rest().length())
+            .executor(Runnable::run)
+            .build();
 
     public PushWriter(Store store, Links links) {
         this.store = store;
@@ -31,7 +43,7 @@ public final class PushWriter implements EdgeWriter {
         }
         String version =
                 state.watched(key.kind()).map(EdgeState.Watched::version).orElseGet(resource::preferredVersion);
-        return new Calls(link.server(), store.hubId(), store.counter().value(), timeout)
+        return new Calls(link.server(), store.hubId(), store.counter().value(), timeout, this::body)
                 .perform(resource, version, key, call)
                 .thenApply(outcome -> {
                     if (outcome instanceof Outcome.Lacking lacking && lacking.need() == Action.Need.KIND) {
@@ -39,5 +51,14 @@ public final class PushWriter implements EdgeWriter {
                     }
                     return outcome;
                 });
+    }
+
+    private ApplyBody body(Order.Put put, long count) {
+        ApplyBody body = bodies.getIfPresent(put);
+        if (body == null || body.count() != count) {
+            body = ApplyBody.of(put, count);
+            bodies.put(put, body);
+        }
+        return body;
     }
 }

@@ -1,11 +1,10 @@
 package dev.drover.guest;
 
-import com.github.benmanes.caffeine.cache.Interner;
+import dev.drover.edge.Commons;
 import dev.drover.edge.EdgeWatches;
 import dev.drover.kube.ApiServer;
 import dev.drover.kube.Failures;
 import dev.drover.kube.Ledger;
-import dev.drover.model.Document;
 import dev.drover.model.Edge;
 import dev.drover.model.HubObject;
 import dev.drover.model.Kind;
@@ -36,7 +35,7 @@ final class EdgeLookout implements Lookout {
     private final Store store;
     private final KindFilter kinds;
     private final Outposts outposts;
-    private final Interner<Document> footprints = Interner.newWeakInterner();
+    private final Commons commons = new Commons();
     private final Map<String, Post> posts = new HashMap<>();
 
     EdgeLookout(HubStore hub, Store store, KindFilter kinds, Outposts outposts) {
@@ -85,7 +84,7 @@ final class EdgeLookout implements Lookout {
 
         Post(String name) {
             this.name = name;
-            this.watches = new EdgeWatches(store, name, footprints);
+            this.watches = new EdgeWatches(store, name, commons);
         }
 
         @SuppressWarnings("FutureReturnValueIgnored") // The last stage takes every result.

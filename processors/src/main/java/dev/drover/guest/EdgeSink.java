@@ -1,6 +1,7 @@
 package dev.drover.guest;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.edge.ApplyBody;
 import dev.drover.edge.Calls;
 import dev.drover.hub.Hub;
 import dev.drover.kube.ApiPaths;
@@ -61,7 +62,7 @@ public final class EdgeSink {
                 outpost.doubt();
                 contact = outpost.contact(edge, timeout).join();
             }
-            Calls calls = new Calls(contact.server(), owner.id(), 0, timeout);
+            Calls calls = new Calls(contact.server(), owner.id(), 0, timeout, ApplyBody::of);
             return new Errand(calls, contact.catalog(), owner, key.edge(), parcel).run(order);
         } catch (CompletionException e) {
             throw Refusal.ofCode(key, Failures.code(e), Failures.describe(e));

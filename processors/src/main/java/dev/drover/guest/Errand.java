@@ -2,6 +2,7 @@ package dev.drover.guest;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.edge.Calls;
+import dev.drover.edge.Commons;
 import dev.drover.edge.Digest;
 import dev.drover.model.Catalog;
 import dev.drover.model.CopyKey;
@@ -19,7 +20,6 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -121,7 +121,7 @@ final class Errand {
             ObjectNode object =
                     outcome instanceof Outcome.Found found ? found.object().tree() : null;
             copy = object != null && Marks.isOwnedBy(owner.id(), object)
-                    ? Digest.of(key.object(), object, UnaryOperator.identity())
+                    ? Digest.of(key.object(), object, new Commons())
                     : null;
         }
         return outcome;

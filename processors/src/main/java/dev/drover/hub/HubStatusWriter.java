@@ -57,14 +57,12 @@ public final class HubStatusWriter implements StatusWriter {
             }
             request = Request.jsonPatch(path, patch);
         }
-        return server.send(request.within(timeout)).thenApply(reply -> read(reply, object.key()));
+        return server.send(request.forMetadata().within(timeout)).thenApply(reply -> read(reply, object.key()));
     }
 
     private static Result read(Reply reply, ObjectKey key) {
         if (reply.isOk()) {
-            return new Result(
-                    Verdict.WRITTEN,
-                    reply.json().at("/metadata/resourceVersion").asText());
+            return new Result(Verdict.WRITTEN, reply.resourceVersion());
         }
         if (reply.isConflict() || reply.isAbsent(key)) {
             return new Result(Verdict.STALE, reply.message());

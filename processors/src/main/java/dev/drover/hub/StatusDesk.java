@@ -12,6 +12,7 @@ import dev.drover.model.HubObject;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Policy;
+import dev.drover.model.PolicySummary;
 import dev.drover.model.Report;
 import dev.drover.model.Resource;
 import dev.drover.placement.Selection;
@@ -19,6 +20,7 @@ import dev.drover.status.PolicyTally;
 import dev.drover.status.StatusFold;
 import dev.drover.store.Reports;
 import dev.drover.store.Store;
+import dev.drover.store.Tallies;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -32,7 +34,8 @@ public final class StatusDesk {
         /** A change is on its way to the edges. Saying so at once would make the status flicker on every edit. */
         record Wait() implements Decision {}
 
-        record Write(StatusWrite write) implements Decision {}
+        /** It is ready if every copy that it tells of is. */
+        record Write(StatusWrite write, boolean isReady) implements Decision {}
     }
 
     private final Store store;
@@ -43,6 +46,8 @@ public final class StatusDesk {
     private final Reports reports;
     private final Clock clock;
     private final Patience patience;
+    private final Pace pace;
+    private final Tallies tallies;
     private volatile boolean hasSettled;
 
     /** After a start, status waits for each target's first listing, or until that edge counts as unreachable. */
@@ -60,6 +65,8 @@ public final class StatusDesk {
         this.schemas = new StatusSchemas(store.hub());
         this.reports = new Reports(store);
         this.clock = clock;
+        this.tallies = new Tallies(store);
+        this.pace = new Pace(store.ticker());
         this.patience = new Patience(store.ticker(), unreachableAfter);
     }
 
@@ -69,6 +76,8 @@ public final class StatusDesk {
             memory.forget(key);
             pods.forget(key);
             patience.forget(key);
+            pace.forget(key);
+            tallies.forget(key);
             return new Decision.None();
         }
         if (key.is(Kind.EDGE)) {
@@ -78,11 +87,19 @@ public final class StatusDesk {
         return policy == null ? ofWorkload(object) : ofPolicy(object, policy);
     }
 
+    /** Takes the hub's answer to a write that was decided on. */
+    public void record(Decision.Write decided, StatusWriter.Result result) {
+        memory.record(decided.write(), result);
+        if (!decided.isReady() && result.verdict() == StatusWriter.Verdict.WRITTEN) {
+            pace.told(decided.write().object());
+        }
+    }
+
     private Decision ofEdge(HubObject object) {
         boolean wasRejudging = isRejudging(object);
         return reports.of(Edge.of(object))
                 .toStatus(object, clock.instant())
-                .map(status -> writeUnlessPremature(object, status, wasRejudging))
+                .map(status -> writeUnlessPremature(object, status, wasRejudging, true))
                 .orElseGet(Decision.None::new);
     }
 
@@ -91,11 +108,11 @@ public final class StatusDesk {
         return patience.isEarly() && Rejudging.isUnderWay(object.status().tree(), store.copies(), this::isListing);
     }
 
-    private Decision writeUnlessPremature(HubObject object, ObjectNode status, boolean wasRejudging) {
+    private Decision writeUnlessPremature(HubObject object, ObjectNode status, boolean wasRejudging, boolean isReady) {
         return (wasRejudging || isRejudging(object))
                         && !Rejudging.hasNews(object.status().tree(), status)
                 ? new Decision.Wait()
-                : write(object, List.of(Document.of(status)));
+                : write(object, List.of(Document.of(status)), isReady);
     }
 
     private Decision ofPolicy(HubObject object, Policy policy) {
@@ -105,13 +122,18 @@ public final class StatusDesk {
         boolean wasRejudging = isRejudging(object);
         Choice choice = store.demand().choice(policy);
         List<ObjectKey> objects = store.demand().selections().objectsOf(policy.key());
-        PolicyTally tally = reports.tally(policy, choice, objects);
+        PolicyTally tally = tallies.of(policy, choice, objects);
         if (isPatient(
                 object.key(),
                 choice instanceof Choice.Waiting
                         || tally.isInMotion()
                         || !store.hub().isSettled(),
                 choice.edges().stream())) {
+            return new Decision.Wait();
+        }
+        PolicySummary counts = tally.summary(choice, objects.size());
+        boolean isReady = counts.ready() == counts.desired();
+        if (pace.isTooSoon(object, isReady, Pace.PER_COPY_OF_A_POLICY.multipliedBy(counts.desired()))) {
             return new Decision.Wait();
         }
         for (ObjectKey key : objects) {
@@ -123,7 +145,7 @@ public final class StatusDesk {
         pods.explain(object, tally);
         Dialect dialect = store.hub().dialects().of(object.key().kind()).orElseThrow();
         ObjectNode status = dialect.status(object, tally.summary(choice, objects.size()), clock.instant());
-        return writeUnlessPremature(object, status, wasRejudging);
+        return writeUnlessPremature(object, status, wasRejudging, isReady);
     }
 
     private Decision ofWorkload(HubObject object) {
@@ -155,9 +177,14 @@ public final class StatusDesk {
                         .allMatch(target -> target.condition().status().isEmpty())) {
             return new Decision.None(); // There is nothing to tell, and nothing of Drover's to take back.
         }
+        boolean isReady = targets.stream().allMatch(Report::isReady);
+        if (pace.isTooSoon(object, isReady, Pace.PER_EDGE_OF_A_WORKLOAD.multipliedBy(targets.size()))) {
+            return new Decision.Wait();
+        }
         return write(
                 object,
-                StatusFold.candidates(object, targets, hasSubresource, schemas.of(key.kind()), clock.instant()));
+                StatusFold.candidates(object, targets, hasSubresource, schemas.of(key.kind()), clock.instant()),
+                isReady);
     }
 
     private boolean isPatient(ObjectKey key, boolean isInMotion, Stream<String> edges) {
@@ -174,11 +201,11 @@ public final class StatusDesk {
                 && store.hub().edge(edge).isPresent();
     }
 
-    private Decision write(HubObject object, List<Document> candidates) {
+    private Decision write(HubObject object, List<Document> candidates, boolean isReady) {
         boolean isCustom = store.hub().isCustom(object.key().kind());
         return memory.choose(object, candidates)
                 .filter(status -> !StatusFold.isStored(status, object, isCustom))
-                .<Decision>map(status -> new Decision.Write(new StatusWrite(object, status, false)))
+                .<Decision>map(status -> new Decision.Write(new StatusWrite(object, status, false), isReady))
                 .orElseGet(Decision.None::new);
     }
 }

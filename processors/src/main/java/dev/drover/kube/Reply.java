@@ -1,5 +1,6 @@
 package dev.drover.kube;
 
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -15,6 +16,8 @@ import java.util.Optional;
  * @param code the HTTP status; 0 if there was no answer, and then the body says why
  */
 public record Reply(int code, String body) {
+    private static final JsonPointer VERSION = JsonPointer.compile("/metadata/resourceVersion");
+
     static Reply unanswered(Throwable failure) {
         return new Reply(0, Failures.describe(failure));
     }
@@ -57,6 +60,11 @@ public record Reply(int code, String body) {
         } catch (DroverException notJson) {
             return MissingNode.getInstance();
         }
+    }
+
+    /** That of the object in the body; empty if it has none. */
+    public String resourceVersion() {
+        return Json.find(body, VERSION).asText();
     }
 
     /** The object in a successful answer. Any other answer throws {@link RequestFailed}. */

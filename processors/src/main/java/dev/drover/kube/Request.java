@@ -30,13 +30,17 @@ public record Request(
 
     /** A server-side apply that takes its fields from other managers, and that an unknown field fails. */
     public static Request apply(String path, JsonNode object) {
-        String body = asYaml(Json.write(object));
+        return apply(path, asYaml(Json.write(object)));
+    }
+
+    /** Likewise, of text that has been through {@link #asYaml}. */
+    public static Request apply(String path, String body) {
         String query = "?" + MANAGER + "&force=true&fieldValidation=Strict";
         return new Request("PATCH", path + query, JSON, "application/apply-patch+yaml", body, TIMEOUT);
     }
 
     /** An apply is read as YAML, which refuses or folds some characters that JSON leaves raw. */
-    private static String asYaml(String json) {
+    public static String asYaml(String json) {
         StringBuilder yaml = new StringBuilder(json.length());
         int from = 0;
         for (int at = 0; at < json.length(); at++) {

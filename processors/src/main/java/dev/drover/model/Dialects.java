@@ -6,11 +6,25 @@ import java.util.ServiceLoader;
 import java.util.stream.Stream;
 
 /** The dialects that one process serves. */
-public record Dialects(List<Dialect> all) {
+public final class Dialects {
+    private final List<Dialect> all;
+    private final List<Kind> steeringKinds;
+
+    public Dialects(List<Dialect> all) {
+        this.all = List.copyOf(all);
+        this.steeringKinds = Stream.concat(
+                        all.stream().flatMap(each -> each.policyKinds().stream()), Stream.of(Kind.EDGE))
+                .toList();
+    }
+
     public static Dialects installed() {
         return new Dialects(ServiceLoader.load(Dialect.class).stream()
                 .map(ServiceLoader.Provider::get)
                 .toList());
+    }
+
+    public List<Dialect> all() {
+        return all;
     }
 
     /** The dialect whose policies are of this kind. */
@@ -20,8 +34,7 @@ public record Dialects(List<Dialect> all) {
 
     /** The kinds that say where objects go: every policy kind, and EdgeCluster. */
     public List<Kind> steeringKinds() {
-        return Stream.concat(all.stream().flatMap(each -> each.policyKinds().stream()), Stream.of(Kind.EDGE))
-                .toList();
+        return steeringKinds;
     }
 
     public boolean excludes(HubObject object) {

@@ -15,7 +15,14 @@ public record Edge(
         boolean isCordoned,
         boolean isDraining,
         boolean isSuspended,
-        Leaving leaving) {
+        Leaving leaving,
+        Limits limits) {
+
+    /** What a small edge can take. A zero sets no limit of its own. */
+    public record Limits(int concurrency, int requestsPerSecond) {
+        public static final Limits NONE = new Limits(0, 0);
+    }
+
     /** What {@code unjoin} has asked for. */
     public enum Leaving {
         NO,
@@ -43,7 +50,10 @@ public record Edge(
                 spec.path("unschedulable").asBoolean(),
                 spec.path("drain").asBoolean() || leaving != Leaving.NO,
                 spec.path("suspend").asBoolean(),
-                leaving);
+                leaving,
+                new Limits(
+                        spec.at("/limits/concurrency").asInt(),
+                        spec.at("/limits/requestsPerSecond").asInt()));
     }
 
     public boolean isLeaving() {

@@ -100,7 +100,9 @@ public final class Json {
     }
 
     public static List<String> strings(JsonNode array) {
-        return array.valueStream().map(JsonNode::asText).toList();
+        return array.isEmpty()
+                ? List.of()
+                : array.valueStream().map(JsonNode::asText).toList();
     }
 
     /** Removes fields from the object at a JSON pointer, if there is one. */

@@ -1,5 +1,7 @@
 package dev.drover.model;
 
+import org.jspecify.annotations.Nullable;
+
 /** A kind of object, whatever its version. The core group is the empty string. */
 public record Kind(String group, String name) {
     public static final Kind NAMESPACE = new Kind("", "Namespace");
@@ -22,6 +24,18 @@ public record Kind(String group, String name) {
 
     public String apiVersion(String version) {
         return group.isEmpty() ? version : group + "/" + version;
+    }
+
+    // Written out, here and in the keys: they are asked dozens of times for each copy, and a record's own are slow
+    // until fully compiled.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other || (other instanceof Kind kind && name.equals(kind.name) && group.equals(kind.group));
+    }
+
+    @Override
+    public int hashCode() {
+        return name.hashCode();
     }
 
     /** As kubectl spells it: {@code Deployment.apps}, {@code ConfigMap}. */

@@ -3,9 +3,13 @@ package dev.drover.model;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Comparator;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The identity of an object in one cluster. The namespace of a cluster-scoped object is the empty string. */
 public record ObjectKey(Kind kind, String namespace, String name) implements Comparable<ObjectKey> {
+    /** With the usual 31, the hashes of numbered names in numbered namespaces, or on numbered edges, collide. */
+    static final int SPREAD = 0x9E3779B1;
+
     private static final Comparator<ObjectKey> ORDER = Comparator.comparing(ObjectKey::namespace)
             .thenComparing(key -> key.kind().name())
             .thenComparing(ObjectKey::name)
@@ -51,6 +55,20 @@ public record ObjectKey(Kind kind, String namespace, String name) implements Com
     /** Whether deleting this object deletes others with it. */
     public boolean isContainer() {
         return is(Kind.NAMESPACE) || is(Kind.DEFINITION);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other
+                || (other instanceof ObjectKey key
+                        && name.equals(key.name)
+                        && namespace.equals(key.namespace)
+                        && kind.equals(key.kind));
+    }
+
+    @Override
+    public int hashCode() {
+        return (kind.hashCode() + namespace.hashCode()) * SPREAD + name.hashCode();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.drover.model;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -8,11 +9,13 @@ public sealed interface Verdict {
     /** Without claims, it is a Namespace that only its contents need. */
     record Wanted(HubObject source, List<Claim> claims, Terms terms) implements Verdict {
         public Recipe recipe() {
-            return new Recipe(
-                    source.revision(),
-                    terms,
-                    claims.stream().map(Claim::policy).toList(),
-                    claims.stream().flatMap(claim -> claim.changes().stream()).toList());
+            List<ObjectKey> policies = new ArrayList<>(claims.size());
+            List<Document> changes = new ArrayList<>(0);
+            for (Claim claim : claims) {
+                policies.add(claim.policy());
+                changes.addAll(claim.changes());
+            }
+            return new Recipe(source.revision(), terms, List.copyOf(policies), List.copyOf(changes));
         }
     }
 

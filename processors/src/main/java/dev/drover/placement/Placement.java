@@ -71,7 +71,10 @@ public final class Placement {
         if (claims.isEmpty()) {
             return undecided.isEmpty() ? new Verdict.Unwanted() : doubt(undecided, choices);
         }
-        Terms claimed = claims.stream().map(Claim::terms).reduce(Terms::merge).orElseThrow();
+        Terms claimed = merged(claims);
+        if (undecided.isEmpty()) {
+            return new Verdict.Wanted(source, List.copyOf(claims), claimed);
+        }
         // A copy that was written without these would be written again, and might lose an override meanwhile.
         List<Policy> awaited = undecided.stream()
                 .filter(policy -> changes.apply(policy).filter(List::isEmpty).isEmpty()
@@ -84,6 +87,14 @@ public final class Placement {
         // Any other policy that may yet claim the copy has its say already, since merging only ever destroys less.
         Terms terms = undecided.stream().map(Policy::terms).reduce(claimed, Terms::merge);
         return new Verdict.Wanted(source, List.copyOf(claims), terms);
+    }
+
+    private static Terms merged(List<Claim> claims) {
+        Terms terms = claims.get(0).terms();
+        for (int next = 1; next < claims.size(); next++) {
+            terms = terms.merge(claims.get(next).terms());
+        }
+        return terms;
     }
 
     private static boolean changesRecord(Terms before, Terms after) {

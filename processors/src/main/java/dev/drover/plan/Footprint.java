@@ -24,7 +24,7 @@ public final class Footprint {
     public static Document of(JsonNode object) {
         JsonNode own = MissingNode.getInstance();
         List<JsonNode> others = new ArrayList<>();
-        for (JsonNode entry : object.at("/metadata/managedFields")) {
+        for (JsonNode entry : object.path("metadata").path("managedFields")) {
             if (ManagedFields.isDroversApply(entry)) {
                 own = entry.path("fieldsV1");
             } else if (!entry.path("subresource").asText().equals("status")) {
@@ -42,10 +42,12 @@ public final class Footprint {
                 continue;
             }
             JsonNode stored = ManagedFields.child(value, step);
-            List<JsonNode> theirs = others.stream()
-                    .map(set -> set.path(step))
-                    .filter(set -> !set.isEmpty())
-                    .toList();
+            List<JsonNode> theirs = others.isEmpty()
+                    ? others
+                    : others.stream()
+                            .map(set -> set.path(step))
+                            .filter(set -> !set.isEmpty())
+                            .toList();
             if (!field.getValue().isEmpty() || !theirs.isEmpty()) {
                 // Where others own parts of it, it is not owned whole: they have taken all the parts that Drover had.
                 footprint.set(step, branch(field.getValue(), theirs, stored));

@@ -15,6 +15,7 @@ public final class Planner {
                     + " its managedFields there tell who");
 
     private final String hubId;
+    private final Fits fits = new Fits();
 
     public Planner(String hubId) {
         this.hubId = hubId;
@@ -40,7 +41,7 @@ public final class Planner {
         }
         Seen copy = sight.copy();
         if (order instanceof Order.Put put) {
-            Action action = copy == null ? create(key, put, sight) : Upkeep.decide(key, put, copy, sight);
+            Action action = copy == null ? create(key, put, sight) : Upkeep.decide(key, put, copy, sight, fits);
             return key.is(Kind.JOB) ? Jobs.decide(put, sight, action, hubId) : action;
         }
         return copy != null && order instanceof Order.Remove remove

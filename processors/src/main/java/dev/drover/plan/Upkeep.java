@@ -14,7 +14,7 @@ import java.util.Optional;
 final class Upkeep {
     private Upkeep() {}
 
-    static Action decide(ObjectKey key, Order.Put put, Seen copy, Sight sight) {
+    static Action decide(ObjectKey key, Order.Put put, Seen copy, Sight sight, Fits fits) {
         Seen.Shape shape = copy.shape();
         if (shape.isDeleting()) {
             return new Action.Rest(new Problem(
@@ -25,7 +25,7 @@ final class Upkeep {
         if (put.terms().isCreateOnly()) {
             return mark.orElseGet(() -> new Action.Right(null));
         }
-        Fit fit = Fit.of(put, shape.footprint());
+        Fit fit = fits.of(put, shape.footprint());
         if (shape.hash().equals(put.hash()) && !fit.hasDrifted()) {
             return mark.orElseGet(() -> right(fit));
         }

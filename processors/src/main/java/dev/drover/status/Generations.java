@@ -3,16 +3,21 @@ package dev.drover.status;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads and rewrites each {@code observedGeneration} of a status. An edge's generations mean nothing on the hub. */
 final class Generations {
     static final String OBSERVED = "observedGeneration";
 
+    private static final Pattern NUMBER = Pattern.compile("-?\\d{1,18}");
+
     private Generations() {}
 
     static boolean areAtLeast(JsonNode status, long generation) {
-        return reporters(status).stream().allMatch(part -> part.path(OBSERVED).asLong() >= generation);
+        return status.isEmpty()
+                || reporters(status).stream()
+                        .allMatch(part -> part.path(OBSERVED).asLong() >= generation);
     }
 
     static void set(ObjectNode status, long generation) {
@@ -31,7 +36,8 @@ final class Generations {
 
     /** Some kinds write the number as a string. */
     static boolean isReportedBy(JsonNode part) {
-        return part.path(OBSERVED).asText().matches("-?\\d{1,18}");
+        return part.has(OBSERVED)
+                && NUMBER.matcher(part.path(OBSERVED).asText()).matches();
     }
 
     /** The status itself and its conditions, which a route of the Gateway API keeps further down, for each parent. */

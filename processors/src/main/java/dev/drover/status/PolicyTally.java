@@ -9,6 +9,7 @@ import dev.drover.model.Report;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -27,14 +28,31 @@ public final class PolicyTally {
         applied += report.isCurrent() ? 1 : 0;
         ready += report.isReady() ? 1 : 0;
         isInMotion |= report.isInMotion();
-        report.obstacle()
-                .map(problem -> new Finding(report.copy(), problem))
-                .ifPresent(report.isCurrent() ? this::note : this::obstruct);
-        if (report.isCurrent()) {
-            report.obstacle().ifPresent(problem -> notReady.put(new Finding(report.copy(), problem), report.copy()));
-            if (notReady.size() > Findings.LIMIT) {
-                notReady.pollLastEntry();
+        report.obstacle().map(problem -> new Finding(report.copy(), problem)).ifPresent(finding -> {
+            if (report.isCurrent()) {
+                note(finding);
+                noteNotReady(finding, report.copy());
+            } else {
+                obstruct(finding);
             }
+        });
+    }
+
+    /** Counts in the copies of another tally, which stays as it is. */
+    public void add(PolicyTally part) {
+        desired += part.desired;
+        applied += part.applied;
+        ready += part.ready;
+        isInMotion |= part.isInMotion;
+        part.findings.toList().forEach(this::note);
+        part.notReady.forEach(this::noteNotReady);
+        Optional.ofNullable(part.obstacle).ifPresent(this::obstruct);
+    }
+
+    private void noteNotReady(Finding finding, CopyKey copy) {
+        notReady.put(finding, copy);
+        if (notReady.size() > Findings.LIMIT) {
+            notReady.pollLastEntry();
         }
     }
 

@@ -35,8 +35,8 @@ public final class Readiness {
 
     public static Seen.Condition of(JsonNode object) {
         JsonNode status = object.path("status");
-        long generation = object.at("/metadata/generation").asLong();
-        long replicas = object.at("/spec/replicas").asLong();
+        long generation = object.path("metadata").path("generation").asLong();
+        long replicas = object.path("spec").path("replicas").asLong();
         Kind kind = ObjectKey.of(object).kind();
         boolean isObserved =
                 Generations.areAtLeast(status, generation) && (!rollsOut(kind) || Generations.isReportedBy(status));

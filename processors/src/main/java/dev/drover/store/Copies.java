@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -16,40 +17,68 @@ import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Every copy that is wanted or held, by edge and by hub object. */
 public final class Copies {
+    /** The copies of one hub object. */
+    private static final class Family {
+        final Set<CopyKey> keys = new HashSet<>();
+        volatile long changedAt;
+    }
+
     private final Map<String, Map<ObjectKey, Copy>> byEdge = new ConcurrentHashMap<>();
-    private final Map<ObjectKey, Set<CopyKey>> bySource = new HashMap<>();
+    private final Map<ObjectKey, Family> bySource = new ConcurrentHashMap<>();
     private final Set<CopyKey> unwanted = new HashSet<>();
-    private final Map<CopyKey, Problem> stuck = new HashMap<>();
+    private final Map<String, Map<CopyKey, Problem>> stuck = new HashMap<>();
+    private long changes;
 
     public Optional<Copy> get(CopyKey key) {
         return Optional.ofNullable(byEdge.getOrDefault(key.edge(), Map.of()).get(key.object()));
     }
 
     /** Starts a record of the copy if there is none. */
-    public synchronized Copy track(CopyKey key, ObjectKey source) {
+    public Copy track(CopyKey key, ObjectKey source) {
+        return get(key).orElseGet(() -> start(key, source));
+    }
+
+    private synchronized Copy start(CopyKey key, ObjectKey source) {
         return get(key).orElseGet(() -> {
-            bySource.computeIfAbsent(source, same -> new HashSet<>()).add(key);
+            bySource.computeIfAbsent(source, same -> new Family()).keys.add(key);
             return put(key, Copy.of(source));
         });
     }
 
+    /** A change that returns the copy itself counts as none. */
+    @SuppressWarnings("ReferenceEquality")
     public synchronized Optional<Copy> update(CopyKey key, UnaryOperator<Copy> change) {
-        return get(key).map(copy -> put(key, change.apply(copy)));
+        return get(key).map(copy -> {
+            Copy next = change.apply(copy);
+            return next == copy ? copy : put(key, next);
+        });
     }
 
     private Copy put(CopyKey key, Copy copy) {
-        byEdge.computeIfAbsent(key.edge(), same -> new ConcurrentHashMap<>()).put(key.object(), copy);
-        stuck.compute(
-                key, (same, old) -> copy.isWanted() ? null : copy.progress().problem());
-        if (copy.wish() instanceof Copy.Wish.Unwanted) {
+        Copy before = byEdge.computeIfAbsent(key.edge(), same -> new ConcurrentHashMap<>())
+                .put(key.object(), copy);
+        if (before != null && !(before.isWanted() && copy.isWanted())) {
+            index(key, copy.isWanted() ? null : copy.progress().problem(), copy.wish() instanceof Copy.Wish.Unwanted);
+        }
+        Objects.requireNonNull(bySource.get(copy.source())).changedAt = ++changes;
+        return copy;
+    }
+
+    private void index(CopyKey key, @Nullable Problem obstacle, boolean isUnwanted) {
+        if (obstacle == null) {
+            stuck.computeIfPresent(key.edge(), (same, all) -> all.remove(key) != null && all.isEmpty() ? null : all);
+        } else {
+            stuck.computeIfAbsent(key.edge(), same -> new HashMap<>()).put(key, obstacle);
+        }
+        if (isUnwanted) {
             unwanted.add(key);
         } else {
             unwanted.remove(key);
         }
-        return copy;
     }
 
     /** Drops the record if it passes the test, and says whether it did. */
@@ -58,11 +87,19 @@ public final class Copies {
         found.ifPresent(copy -> {
             byEdge.computeIfPresent(
                     key.edge(), (same, all) -> all.remove(key.object()) != null && all.isEmpty() ? null : all);
-            bySource.computeIfPresent(copy.source(), (same, keys) -> keys.remove(key) && keys.isEmpty() ? null : keys);
-            stuck.remove(key);
-            unwanted.remove(key);
+            bySource.computeIfPresent(copy.source(), (same, family) -> {
+                family.changedAt = ++changes;
+                return family.keys.remove(key) && family.keys.isEmpty() ? null : family;
+            });
+            index(key, null, false);
         });
         return found.isPresent();
+    }
+
+    /** A number that is new after each change to any copy of a hub object; 0 while it has none. */
+    long changedAt(ObjectKey source) {
+        Family family = bySource.get(source);
+        return family == null ? 0 : family.changedAt;
     }
 
     /** Records what a watch shows, and says what changed. */
@@ -96,7 +133,8 @@ public final class Copies {
     }
 
     public synchronized List<CopyKey> of(ObjectKey source) {
-        return List.copyOf(bySource.getOrDefault(source, Set.of()));
+        Family family = bySource.get(source);
+        return family == null ? List.of() : List.copyOf(family.keys);
     }
 
     public Stream<CopyKey> on(String edge, BiPredicate<ObjectKey, Copy> test) {
@@ -123,6 +161,12 @@ public final class Copies {
 
     /** What keeps copies that no policy is known to want on their edges. */
     public synchronized Map<CopyKey, Problem> stuck() {
-        return Map.copyOf(stuck);
+        Map<CopyKey, Problem> all = new HashMap<>();
+        stuck.values().forEach(all::putAll);
+        return all;
+    }
+
+    public synchronized Map<CopyKey, Problem> stuck(String edge) {
+        return Map.copyOf(stuck.getOrDefault(edge, Map.of()));
     }
 }

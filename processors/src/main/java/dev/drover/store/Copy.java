@@ -52,8 +52,12 @@ public record Copy(
 
     public record Rendering(Variant variant, Order.Put put) {}
 
+    private static final Wish UNJUDGED = new Wish.Unknown(OptionalLong.empty());
+    private static final Wish WANTED = new Wish.Wanted(false);
+    private static final Wish SUSPENDED = new Wish.Wanted(true);
+
     static Copy of(ObjectKey source) {
-        return new Copy(source, new Wish.Unknown(OptionalLong.empty()), null, null, 0, Progress.NONE);
+        return new Copy(source, UNJUDGED, null, null, 0, Progress.NONE);
     }
 
     public boolean isWanted() {
@@ -72,7 +76,8 @@ public record Copy(
 
     Copy judged(Verdict verdict, boolean isSpared, long now) {
         if (verdict instanceof Verdict.Wanted wanted) {
-            return with(new Wish.Wanted(wanted.terms().isSuspended()));
+            Wish next = wanted.terms().isSuspended() ? SUSPENDED : WANTED;
+            return next.equals(wish) ? this : with(next);
         }
         OptionalLong until = isWanted() ? OptionalLong.of(now) : wish.wantedUntil();
         if (verdict instanceof Verdict.Unknown) {

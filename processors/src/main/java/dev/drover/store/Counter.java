@@ -41,7 +41,8 @@ public final class Counter {
      * Whether it must be raised before a write. A repair or a retry sends nothing new, and so costs the hub nothing.
      */
     public boolean isDue() {
-        return raisedAt.stream().allMatch(time -> ticker.hasPassed(FRESH, time) && hub.edits() != editsCovered);
+        OptionalLong raised = raisedAt;
+        return raised.isEmpty() || (ticker.hasPassed(FRESH, raised.getAsLong()) && hub.edits() != editsCovered);
     }
 
     public boolean hasBeenRaised() {

@@ -53,7 +53,7 @@ public final class Deliveries {
                 ? withoutCall(before, order.intent(), sight, settled)
                 : afterCall(key, before, order, action, outcome);
         Optional<Copy> after = store.copies().update(key, copy -> copy.with(result.progress()));
-        if (store.copies().forgetIf(key, this::isFinished)) {
+        if (after.filter(this::isFinished).isPresent() && store.copies().forgetIf(key, this::isFinished)) {
             return new Sequel(Next.FORGOTTEN, null);
         }
         boolean isAwaited = after.filter(copy -> copy.isAwaited(store.ticker())).isPresent();

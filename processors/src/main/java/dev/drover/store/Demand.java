@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** What one view of the hub wants on the edges: its selections, joined with the choices of edges in force. */
 public final class Demand {
@@ -23,6 +24,8 @@ public final class Demand {
     private final HubStore hub;
     private final Selections selections;
     private final Map<ObjectKey, Decided> choices = new ConcurrentHashMap<>();
+
+    private final AtomicLong commits = new AtomicLong();
 
     public Demand(HubStore hub) {
         this.hub = hub;
@@ -46,10 +49,16 @@ public final class Demand {
 
     public void commit(Policy policy, Choice choice) {
         choices.put(policy.key(), new Decided(policy, choice));
+        commits.incrementAndGet();
     }
 
     public void forget(ObjectKey policy) {
         choices.remove(policy);
+    }
+
+    /** Rises after each change of a policy, its choice, an EdgeCluster or a CRD. */
+    long epoch() {
+        return commits.get() + hub.steeringEdits();
     }
 
     /** Whether every policy is known and has made its choice. */

@@ -35,7 +35,9 @@ public final class HubStore {
     private final Map<Kind, Definition> customKinds = new ConcurrentHashMap<>();
     private volatile Map<ObjectKey, Policy> policies = Map.of();
     private final AtomicLong edits = new AtomicLong();
+    private final AtomicLong steeringEdits = new AtomicLong();
     private volatile Catalog catalog = Catalog.EMPTY;
+    private volatile boolean isSettled;
 
     public HubStore(Dialects dialects) {
         this.dialects = dialects;
@@ -66,6 +68,11 @@ public final class HubStore {
         return edits.get();
     }
 
+    /** Rises after each edit of a policy, an EdgeCluster or a CRD, any of which can concern every copy. */
+    long steeringEdits() {
+        return steeringEdits.get();
+    }
+
     private void read(ObjectKey key, @Nullable HubObject object) {
         if (!key.namespace().equals(Marks.SYSTEM_NAMESPACE)) {
             edits.incrementAndGet();
@@ -90,6 +97,9 @@ public final class HubStore {
         } else if (key.is(Kind.DEFINITION)) {
             definitions.remove(key);
             customKinds.values().retainAll(new HashSet<>(definitions.values()));
+        }
+        if (key.is(Kind.DEFINITION) || dialects.steeringKinds().contains(key.kind())) {
+            steeringEdits.incrementAndGet();
         }
     }
 
@@ -147,8 +157,10 @@ public final class HubStore {
         return catalog;
     }
 
-    public void setCatalog(Catalog catalog) {
+    public synchronized void setCatalog(Catalog catalog) {
+        isSettled = isSettled && isSettledBy(catalog); // So that it never holds for a kind that is not listed.
         this.catalog = catalog;
+        isSettled = isSettledBy(catalog);
     }
 
     public Listing listing(Kind kind) {
@@ -156,19 +168,29 @@ public final class HubStore {
     }
 
     /** Says whether that is news. */
-    public boolean setListing(Kind kind, Listing listing) {
-        return !listing.equals(listings.put(kind, listing));
+    public synchronized boolean setListing(Kind kind, Listing listing) {
+        boolean isNews = !listing.equals(listings.put(kind, listing));
+        isSettled = isSettledBy(catalog);
+        return isNews;
     }
 
     /** Whether every policy and every edge is known. */
     public boolean isSteeringComplete() {
+        return isSettled || areSteeringKindsListed();
+    }
+
+    private boolean areSteeringKindsListed() {
         return dialects.steeringKinds().stream().allMatch(kind -> listing(kind).isComplete());
     }
 
     /** Whether every policy and edge is known, and the listing of every other kind has either finished or failed. */
     public boolean isSettled() {
-        return isSteeringComplete()
-                && catalog.resources().keySet().stream()
+        return isSettled;
+    }
+
+    private boolean isSettledBy(Catalog kinds) {
+        return areSteeringKindsListed()
+                && kinds.resources().keySet().stream()
                         .noneMatch(kind -> listing(kind).isPending());
     }
 }

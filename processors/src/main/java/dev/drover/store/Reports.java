@@ -1,24 +1,19 @@
 package dev.drover.store;
 
-import dev.drover.model.Choice;
 import dev.drover.model.CopyKey;
 import dev.drover.model.Document;
 import dev.drover.model.Edge;
 import dev.drover.model.Finding;
 import dev.drover.model.Health;
 import dev.drover.model.HubObject;
-import dev.drover.model.ObjectKey;
-import dev.drover.model.Policy;
 import dev.drover.model.Problem;
 import dev.drover.model.Reason;
 import dev.drover.model.Recipe;
 import dev.drover.model.Report;
-import dev.drover.model.Resource;
 import dev.drover.model.Seen;
 import dev.drover.model.Verdict;
 import dev.drover.status.EdgeStatus;
 import dev.drover.status.Findings;
-import dev.drover.status.PolicyTally;
 import dev.drover.status.Readiness;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +21,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** Reads reports, and the summaries of policies and edges, from what the store holds now. */
+/** Reads reports, and the summaries of edges, from what the store holds now. */
 public final class Reports {
     private final Store store;
 
@@ -44,7 +39,7 @@ public final class Reports {
         return reports;
     }
 
-    private Report of(CopyKey key, HubObject source) {
+    Report of(CopyKey key, HubObject source) {
         Copy copy = store.copies().get(key).orElseGet(() -> Copy.of(source.key()));
         return of(key, copy, recipe -> isFollowed(recipe, key, source));
     }
@@ -89,62 +84,10 @@ public final class Reports {
                 && wanted.recipe().equals(recipe);
     }
 
-    /** Counts every copy of a policy, so it takes time in proportion to objects × edges. */
-    public PolicyTally tally(Policy policy, Choice choice, List<ObjectKey> objects) {
-        PolicyTally tally = new PolicyTally();
-        for (ObjectKey key : objects) {
-            boolean isDoubtful = store.demand().selections().of(key).doubtful().contains(policy);
-            store.hub().get(key).ifPresent(source -> {
-                for (String edge : choice.edges()) {
-                    CopyKey copy = new CopyKey(edge, policy.identityOn(edge, key));
-                    if (isDoubtful) {
-                        tally.obstruct(
-                                new Finding(copy, new Problem(Reason.HELD, "the rules cannot be evaluated for it")));
-                    } else {
-                        tally.add(of(copy, source));
-                    }
-                }
-            });
-        }
-        for (Resource resource : store.hub().catalog().resources().values()) {
-            Problem unlisted = store.hub().listing(resource.kind()).problem();
-            if (unlisted != null && policy.mightSelect(resource)) {
-                choice.edges()
-                        .forEach(edge ->
-                                tally.obstruct(new Finding(edge, resource.kind().name(), unlisted)));
-            }
-        }
-        store.copies().stuck().forEach((copy, problem) -> {
-            if (concerns(policy, choice, copy)) {
-                tally.note(new Finding(copy, problem));
-            }
-        });
-        return tally;
-    }
-
-    /** Whether a copy that stays behind is one of a policy's objects, or may have been. */
-    private boolean concerns(Policy policy, Choice choice, CopyKey copy) {
-        ObjectKey source = store.copies().get(copy).map(Copy::source).orElse(copy.object());
-        if (store.demand().selections().of(source).policyKeys().contains(policy.key())) {
-            return !choice.edges().contains(copy.edge()); // Otherwise it has been counted as a target.
-        }
-        return choice.edges().contains(copy.edge())
-                && store.edges()
-                        .get(copy.edge())
-                        .catalog()
-                        .find(source.kind())
-                        .filter(resource -> policy.mightSelect(resource, source))
-                        .isPresent();
-    }
-
     public EdgeStatus of(Edge edge) {
         EdgeState state = store.edges().get(edge.name());
         Findings findings = new Findings();
-        store.copies().stuck().forEach((copy, problem) -> {
-            if (copy.edge().equals(edge.name())) {
-                findings.add(new Finding(copy, problem));
-            }
-        });
+        store.copies().stuck(edge.name()).forEach((copy, problem) -> findings.add(new Finding(copy, problem)));
         // Copies of a kind that cannot be listed may be there, unseen.
         state.kinds()
                 .forEach((kind, watched) -> Optional.ofNullable(

@@ -11,11 +11,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Which policies select which objects. An answer is remembered, and computed again once its inputs have changed. */
 public final class Selections {
-    private record Memo(String revisions, Resource resource, Map<ObjectKey, Policy> policies, Selection selection) {}
+    private record Memo(
+            String revision,
+            String namespaceRevision,
+            Resource resource,
+            Map<ObjectKey, Policy> policies,
+            Selection selection) {}
+
+    /** The policies that are new, edited or gone, in each of their forms. */
+    private record Difference(Map<ObjectKey, Policy> from, Map<ObjectKey, Policy> to, List<Policy> changed) {}
 
     private final HubStore hub;
     private final Map<ObjectKey, Memo> memos = new ConcurrentHashMap<>();
@@ -23,6 +32,7 @@ public final class Selections {
     private final Set<ObjectKey> deselected = new HashSet<>();
     private final Set<ObjectKey> shrunk = new HashSet<>();
     private Map<ObjectKey, Policy> scanned = new HashMap<>();
+    private Difference difference = new Difference(Map.of(), Map.of(), List.of());
 
     public Selections(HubStore hub) {
         this.hub = hub;
@@ -32,7 +42,9 @@ public final class Selections {
     @SuppressWarnings("ReferenceEquality")
     public Selection of(ObjectKey key) {
         Memo memo = memos.get(key);
-        return memo != null && memo == compute(key, memo) ? memo.selection() : refresh(key);
+        return memo != null && memo.policies() == hub.policies() && memo == compute(key, memo)
+                ? memo.selection()
+                : refresh(key);
     }
 
     @SuppressWarnings("ReferenceEquality") // The store replaces its map of policies whenever one changes.
@@ -43,19 +55,39 @@ public final class Selections {
             return null;
         }
         HubObject namespace = hub.get(ObjectKey.ofNamespace(key.namespace())).orElse(null);
-        String revisions = namespace == null ? object.revision() : object.revision() + namespace.revision();
+        String namespaceRevision = namespace == null ? "" : namespace.revision();
         Map<ObjectKey, Policy> policies = hub.policies();
         if (known != null
-                && known.policies() == policies
-                && known.revisions().equals(revisions)
+                && known.revision().equals(object.revision())
+                && known.namespaceRevision().equals(namespaceRevision)
                 && known.resource().equals(resource)) {
-            return known;
+            if (known.policies() == policies) {
+                return known;
+            }
+            // An edit of one policy in a thousand costs each object that policy's rules, and not all the others'.
+            if (Selection.of(object, resource, namespace, changed(known.policies(), policies), hub.dialects())
+                    .equals(Selection.NONE)) {
+                return new Memo(object.revision(), namespaceRevision, resource, policies, known.selection());
+            }
         }
         return new Memo(
-                revisions,
+                object.revision(),
+                namespaceRevision,
                 resource,
                 policies,
                 Selection.of(object, resource, namespace, policies.values(), hub.dialects()));
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private synchronized List<Policy> changed(Map<ObjectKey, Policy> from, Map<ObjectKey, Policy> to) {
+        if (difference.from() != from || difference.to() != to) {
+            List<Policy> changed = Stream.concat(
+                            from.values().stream().filter(policy -> to.get(policy.key()) != policy),
+                            to.values().stream().filter(policy -> from.get(policy.key()) != policy))
+                    .toList();
+            difference = new Difference(from, to, changed);
+        }
+        return difference.changed();
     }
 
     private synchronized Selection refresh(ObjectKey key) {
@@ -63,6 +95,9 @@ public final class Selections {
         Memo after = compute(key, before);
         memos.compute(key, (same, old) -> after);
         Selection selection = after == null ? Selection.NONE : after.selection();
+        if (selection.equals(before == null ? Selection.NONE : before.selection())) {
+            return selection;
+        }
         Set<ObjectKey> now = selection.policyKeys();
         now.forEach(policy ->
                 byPolicy.computeIfAbsent(policy, same -> new HashSet<>()).add(key));

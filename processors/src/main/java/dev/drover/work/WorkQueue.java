@@ -10,9 +10,12 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
+import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -25,12 +28,17 @@ public final class WorkQueue {
     private static final Duration FIRST_RETRY = Duration.ofMillis(200);
     private static final Duration LAST_RETRY = Duration.ofSeconds(30);
 
+    /** A key that has run for this long waits for a slow server, and no longer counts as part of the crowd. */
+    private static final long PROMPT_NANOS = Duration.ofMillis(500).toNanos();
+
     private static final class Lane {
         final Object name;
         final Set<Entry> urgent = new LinkedHashSet<>();
         final Set<Entry> bulk = new LinkedHashSet<>();
         int running;
         int entries;
+        long restsUntil;
+        boolean isResting;
 
         Lane(Object name) {
             this.name = name;
@@ -47,6 +55,7 @@ public final class WorkQueue {
         int failures;
         long pendingSince;
         long runDueAt;
+        long startedAt;
 
         @Nullable
         Timer timer;
@@ -59,6 +68,8 @@ public final class WorkQueue {
 
     private record Timer(long due, long sequence, Entry entry) {}
 
+    private record Rest(long until, Lane lane) {}
+
     private final Ticker ticker;
     private final long origin;
     private final UnaryOperator<Object> laneOf;
@@ -68,8 +79,11 @@ public final class WorkQueue {
     private final Set<Lane> bulkTurns = new LinkedHashSet<>();
     private final NavigableSet<Timer> timers =
             new TreeSet<>(Comparator.comparingLong(Timer::due).thenComparingLong(Timer::sequence));
+    private final Set<Entry> crowd = new LinkedHashSet<>();
+    private final Queue<Rest> rests = new PriorityQueue<>(Comparator.comparingLong(Rest::until));
     private long sequence;
-    private int limit = 1;
+    private ToIntFunction<Object> limits = lane -> 1;
+    private int crowdLimit = Integer.MAX_VALUE;
     private int depth;
 
     public WorkQueue(Ticker ticker, UnaryOperator<Object> laneOf) {
@@ -78,10 +92,31 @@ public final class WorkQueue {
         this.laneOf = laneOf;
     }
 
-    /** Sets how many keys of one lane may run at once. */
-    public synchronized void setLimit(int limit) {
-        this.limit = limit;
+    /** Sets how many keys of a lane may run at once. It is asked anew whenever one is added or done. */
+    public synchronized void setLimits(ToIntFunction<Object> limits) {
+        this.limits = limits;
         lanes.values().forEach(this::offerTurn);
+    }
+
+    /**
+     * Sets how many keys that are not urgent may run at once in all lanes, not counting those that have taken long. More
+     * would only wait further down, where they take memory and an urgent key cannot overtake them.
+     */
+    public synchronized void setCrowdLimit(int limit) {
+        this.crowdLimit = limit;
+    }
+
+    /** Starts no key in the lane of this running one for so long, after any rest that the lane still owes. */
+    public synchronized void rest(Object key, Duration span) {
+        Lane lane = Objects.requireNonNull(entries.get(key)).lane;
+        lane.restsUntil = Math.max(lane.restsUntil, now()) + span.toNanos();
+        if (!lane.isResting) {
+            lane.isResting = true;
+            urgentTurns.remove(lane);
+            bulkTurns.remove(lane);
+            rests.add(new Rest(lane.restsUntil, lane));
+            notifyAll();
+        }
     }
 
     public synchronized void add(Object key, boolean isUrgent) {
@@ -114,13 +149,11 @@ public final class WorkQueue {
 
     /** The next key that may run now. The caller must call {@link #done} with it. */
     public synchronized Optional<Object> poll() {
-        while (!timers.isEmpty() && timers.first().due() <= now()) {
-            Entry entry = Objects.requireNonNull(timers.pollFirst()).entry();
-            entry.timer = null;
-            add(entry, false);
-        }
-        Set<Lane> turns = urgentTurns.isEmpty() ? bulkTurns : urgentTurns;
-        if (turns.isEmpty()) {
+        long now = now();
+        catchUp(now);
+        boolean isBulk = urgentTurns.isEmpty();
+        Set<Lane> turns = isBulk ? bulkTurns : urgentTurns;
+        if (turns.isEmpty() || (isBulk && crowd.size() >= crowdLimit)) {
             return Optional.empty();
         }
         Lane lane = turns.iterator().next();
@@ -135,18 +168,51 @@ public final class WorkQueue {
         entry.hasFailed = false;
         entry.isRunning = true;
         entry.runDueAt = entry.pendingSince;
+        if (isBulk) {
+            entry.startedAt = now;
+            crowd.add(entry);
+        }
         lane.running++;
         depth--;
         offerTurn(lane);
         return Optional.of(entry.key);
     }
 
+    private void catchUp(long now) {
+        while (!timers.isEmpty() && timers.first().due() <= now) {
+            Entry entry = Objects.requireNonNull(timers.pollFirst()).entry();
+            entry.timer = null;
+            add(entry, false);
+        }
+        for (Rest rest = rests.peek(); rest != null && rest.until() <= now; rest = rests.peek()) {
+            Lane lane = rests.remove().lane();
+            lane.isResting = lane.restsUntil > now;
+            if (lane.isResting) {
+                rests.add(new Rest(lane.restsUntil, lane));
+            }
+            offerTurn(lane);
+            dropIfIdle(lane);
+        }
+        while (crowd.size() >= crowdLimit && crowd.iterator().next().startedAt + PROMPT_NANOS <= now) {
+            crowd.remove(crowd.iterator().next());
+        }
+    }
+
+    /** When the clock alone may next let a key start. */
+    private long nextChange() {
+        long next = timers.isEmpty() ? Long.MAX_VALUE : timers.first().due();
+        Rest rest = rests.peek();
+        next = rest == null ? next : Math.min(next, rest.until());
+        return crowd.size() < crowdLimit
+                ? next
+                : Math.min(next, crowd.iterator().next().startedAt + PROMPT_NANOS);
+    }
+
     /** Like {@link #poll}, but waits for a key. */
     public synchronized Object take() throws InterruptedException {
         Optional<Object> key = poll();
         while (key.isEmpty()) {
-            long wait = timers.isEmpty() ? Long.MAX_VALUE : timers.first().due() - now();
-            TimeUnit.NANOSECONDS.timedWait(this, Math.max(1, wait));
+            TimeUnit.NANOSECONDS.timedWait(this, Math.max(1, nextChange() - now()));
             key = poll();
         }
         return key.get();
@@ -161,6 +227,9 @@ public final class WorkQueue {
         Entry entry = Objects.requireNonNull(entries.get(key));
         entry.isRunning = false;
         entry.lane.running--;
+        if (crowd.remove(entry) && crowd.size() == crowdLimit - 1) {
+            notifyAll();
+        }
         if (entry.isPending) {
             enqueue(entry);
             return;
@@ -171,9 +240,14 @@ public final class WorkQueue {
         offerTurn(entry.lane);
         if (entry.timer == null) {
             entries.remove(key);
-            if (--entry.lane.entries == 0) {
-                lanes.remove(entry.lane.name);
-            }
+            entry.lane.entries--;
+            dropIfIdle(entry.lane);
+        }
+    }
+
+    private void dropIfIdle(Lane lane) {
+        if (lane.entries == 0 && !lane.isResting) {
+            lanes.remove(lane.name);
         }
     }
 
@@ -219,8 +293,13 @@ public final class WorkQueue {
     }
 
     private void offerTurn(Lane lane) {
-        if (lane.running < limit && (!lane.urgent.isEmpty() || !lane.bulk.isEmpty())) {
-            (lane.urgent.isEmpty() ? bulkTurns : urgentTurns).add(lane);
+        boolean hasWork = !lane.urgent.isEmpty() || !lane.bulk.isEmpty();
+        if (!hasWork || lane.isResting || lane.running >= limits.applyAsInt(lane.name)) {
+            return;
+        }
+        boolean isNews =
+                lane.urgent.isEmpty() ? bulkTurns.add(lane) && crowd.size() < crowdLimit : urgentTurns.add(lane);
+        if (isNews) {
             notifyAll();
         }
     }

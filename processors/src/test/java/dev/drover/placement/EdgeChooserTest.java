@@ -43,7 +43,8 @@ class EdgeChooserTest {
                         each.contains("cordoned"),
                         each.contains("draining"),
                         false,
-                        Edge.Leaving.NO));
+                        Edge.Leaving.NO,
+                        Edge.Limits.NONE));
                 Health.State state = each.contains("unheard") ? Health.State.UNHEARD : Health.State.READY;
                 health.put(name, each.contains("down") ? Health.State.DOWN : state);
             }

@@ -54,7 +54,7 @@ class WorkQueueTest {
 
     @Test
     void holdsAKeyOnce() {
-        queue.setLimit(9);
+        queue.setLimits(lane -> 9);
         List.of("a1", "a2", "a1", "a1").forEach(key -> queue.add(key, false));
         assertThat(queue.depth()).isEqualTo(2);
         assertThat(startAll()).containsExactly("a1", "a2");
@@ -62,7 +62,7 @@ class WorkQueueTest {
 
     @Test
     void aKeyAddedWhileItRunsRunsAgainAfterwards() {
-        queue.setLimit(9);
+        queue.setLimits(lane -> 9);
         queue.add("a1", false);
         startAll();
         queue.add("a1", true);
@@ -73,7 +73,7 @@ class WorkQueueTest {
 
     @Test
     void aFullLaneDelaysNoOther() {
-        queue.setLimit(2);
+        queue.setLimits(lane -> 2);
         List.of("a1", "a2", "a3", "a4", "b1").forEach(key -> queue.add(key, false));
         assertThat(startAll()).containsExactly("a1", "b1", "a2");
         queue.done("a2");
@@ -82,7 +82,7 @@ class WorkQueueTest {
 
     @Test
     void anUrgentKeyOvertakesAlsoIfItWasQueuedAlready() {
-        queue.setLimit(9);
+        queue.setLimits(lane -> 9);
         List.of("a1", "a2", "b1", "b2").forEach(key -> queue.add(key, false));
         queue.add("b2", true);
         assertThat(startAll()).containsExactly("b2", "a1", "b1", "a2");
@@ -139,7 +139,7 @@ class WorkQueueTest {
     @Property(seed = "1")
     void noKeyOverlapsOrIsLost(@ForAll @Size(max = 200) List<@IntRange(max = 47) Integer> moves) {
         WorkQueue subject = new WorkQueue(now::get, key -> (Integer) key % 2);
-        subject.setLimit(2);
+        subject.setLimits(lane -> 2);
         Set<Object> owed = new HashSet<>();
         List<Object> running = new ArrayList<>();
         Runnable start = () -> subject.poll().ifPresent(key -> {

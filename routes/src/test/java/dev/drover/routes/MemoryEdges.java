@@ -3,7 +3,7 @@ package dev.drover.routes;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.github.benmanes.caffeine.cache.Interner;
+import dev.drover.edge.Commons;
 import dev.drover.edge.EdgeIntake;
 import dev.drover.edge.EdgeWriter;
 import dev.drover.kube.Ledger;
@@ -36,7 +36,7 @@ final class MemoryEdges implements EdgeWriter {
 
     private final Store store;
     private final Map<CopyKey, ObjectNode> objects = new HashMap<>();
-    private final Interner<Document> footprints = Interner.newWeakInterner();
+    private final Commons commons = new Commons();
     private int version;
 
     MemoryEdges(Store store) {
@@ -57,7 +57,7 @@ final class MemoryEdges implements EdgeWriter {
     }
 
     private EdgeIntake intake(String edge, Kind kind) {
-        return new EdgeIntake(store, new Event.EdgeKind(edge, kind), new Ledger.Entry("v1", false), footprints);
+        return new EdgeIntake(store, new Event.EdgeKind(edge, kind), new Ledger.Entry("v1", false), commons);
     }
 
     /** A missing node if the edge has no such object. */

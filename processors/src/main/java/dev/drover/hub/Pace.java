@@ -1,0 +1,48 @@
+package dev.drover.hub;
+
+import dev.drover.model.HubObject;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Ticker;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Spaces out the statuses that only tell of progress, by the size of the work, so that a change costs the hub as many
+ * writes with 1,000 edges as with 100. The first status that is not ready, and the one that is, are never put off.
+ */
+final class Pace {
+    static final Duration PER_COPY_OF_A_POLICY = Duration.ofNanos(50_000);
+    static final Duration PER_EDGE_OF_A_WORKLOAD = Duration.ofMillis(4);
+    private static final Duration LONGEST = Duration.ofSeconds(10);
+
+    private record Told(String uid, long generation, long time) {}
+
+    private final Ticker ticker;
+    private final Map<ObjectKey, Told> unready = new ConcurrentHashMap<>();
+
+    Pace(Ticker ticker) {
+        this.ticker = ticker;
+    }
+
+    /** Whether the hub has stored, too short a while ago, that this version of the object is not ready either. */
+    boolean isTooSoon(HubObject object, boolean isReady, Duration span) {
+        if (isReady) {
+            forget(object.key());
+        }
+        Told last = unready.get(object.key());
+        return last != null
+                && last.uid().equals(object.uid())
+                && last.generation() == object.generation()
+                && !ticker.hasPassed(span.compareTo(LONGEST) < 0 ? span : LONGEST, last.time());
+    }
+
+    /** A status that is not ready has been written. */
+    void told(HubObject object) {
+        unready.put(object.key(), new Told(object.uid(), object.generation(), ticker.nanos()));
+    }
+
+    void forget(ObjectKey key) {
+        unready.remove(key);
+    }
+}

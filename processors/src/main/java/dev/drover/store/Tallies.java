@@ -1,0 +1,122 @@
+package dev.drover.store;
+
+import dev.drover.model.Choice;
+import dev.drover.model.CopyKey;
+import dev.drover.model.Finding;
+import dev.drover.model.HubObject;
+import dev.drover.model.Kind;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Policy;
+import dev.drover.model.Problem;
+import dev.drover.model.Reason;
+import dev.drover.model.Resource;
+import dev.drover.placement.Selection;
+import dev.drover.status.PolicyTally;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Counts the copies of each policy. An object's copies are counted again only once something that their reports depend
+ * on has changed, so an edit costs one object's worth and not the whole policy's.
+ */
+public final class Tallies {
+    /** The selection is a new one after an edit of the object, of its Namespace, or of a policy that concerns it. */
+    private record Part(long epoch, long changedAt, Selection selection, String revision, PolicyTally tally) {}
+
+    private record Count(Choice choice, Map<ObjectKey, Part> parts) {}
+
+    private final Store store;
+    private final Reports reports;
+    private final Map<ObjectKey, Count> counts = new ConcurrentHashMap<>();
+
+    public Tallies(Store store) {
+        this.store = store;
+        this.reports = new Reports(store);
+    }
+
+    /** For one policy, it is called by one thread at a time. */
+    @SuppressWarnings("ReferenceEquality")
+    public PolicyTally of(Policy policy, Choice choice, List<ObjectKey> objects) {
+        Count last = counts.get(policy.key());
+        Map<ObjectKey, Part> known = last != null && last.choice() == choice ? last.parts() : Map.of();
+        Map<ObjectKey, Part> parts = new HashMap<>(2 * objects.size());
+        PolicyTally tally = new PolicyTally();
+        for (ObjectKey key : objects) {
+            // Read before all that they stand for, so that a change meanwhile has it counted again.
+            long epoch = store.demand().epoch() + store.edges().epoch();
+            long changedAt = store.copies().changedAt(key);
+            Selection selection = store.demand().selections().of(key);
+            HubObject source = store.hub().get(key).orElse(null);
+            if (source == null) {
+                continue;
+            }
+            Part part = known.get(key);
+            if (part == null
+                    || part.epoch() != epoch
+                    || part.changedAt() != changedAt
+                    || part.selection() != selection
+                    || !part.revision().equals(source.revision())
+                    || key.is(Kind.JOB)) { // Its report also depends on the record of its run.
+                part = new Part(
+                        epoch, changedAt, selection, source.revision(), count(policy, choice, source, selection));
+            }
+            parts.put(key, part);
+            tally.add(part.tally());
+        }
+        counts.put(policy.key(), new Count(choice, parts));
+        addObstacles(policy, choice, tally);
+        return tally;
+    }
+
+    public void forget(ObjectKey policy) {
+        counts.remove(policy);
+    }
+
+    private PolicyTally count(Policy policy, Choice choice, HubObject source, Selection selection) {
+        PolicyTally tally = new PolicyTally();
+        boolean isDoubtful = selection.doubtful().contains(policy);
+        for (String edge : choice.edges()) {
+            CopyKey copy = new CopyKey(edge, policy.identityOn(edge, source.key()));
+            if (isDoubtful) {
+                tally.obstruct(new Finding(copy, new Problem(Reason.HELD, "the rules cannot be evaluated for it")));
+            } else {
+                tally.add(reports.of(copy, source));
+            }
+        }
+        return tally;
+    }
+
+    /** The kinds that the hub cannot list, and the copies that stay behind. */
+    private void addObstacles(Policy policy, Choice choice, PolicyTally tally) {
+        for (Resource resource : store.hub().catalog().resources().values()) {
+            Problem unlisted = store.hub().listing(resource.kind()).problem();
+            if (unlisted != null && policy.mightSelect(resource)) {
+                choice.edges()
+                        .forEach(edge ->
+                                tally.obstruct(new Finding(edge, resource.kind().name(), unlisted)));
+            }
+        }
+        store.copies().stuck().forEach((copy, problem) -> {
+            if (concerns(policy, choice, copy)) {
+                tally.note(new Finding(copy, problem));
+            }
+        });
+    }
+
+    /** Whether a copy that stays behind is one of a policy's objects, or may have been. */
+    private boolean concerns(Policy policy, Choice choice, CopyKey copy) {
+        ObjectKey source = store.copies().get(copy).map(Copy::source).orElse(copy.object());
+        if (store.demand().selections().of(source).policyKeys().contains(policy.key())) {
+            return !choice.edges().contains(copy.edge()); // Otherwise it has been counted as a target.
+        }
+        return choice.edges().contains(copy.edge())
+                && store.edges()
+                        .get(copy.edge())
+                        .catalog()
+                        .find(source.kind())
+                        .filter(resource -> policy.mightSelect(resource, source))
+                        .isPresent();
+    }
+}
