@@ -1,0 +1,140 @@
+package dev.drover.itest.scale;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.itest.scale.Options.Scenario;
+import dev.drover.itest.scale.Options.Side;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** The fleet benchmark, which {@code itest/bench} runs. A missed target is a figure; not converging is a failure. */
+@Command(
+        name = "itest/bench",
+        sortOptions = false,
+        usageHelpWidth = 110,
+        description = "Measures Drover beside the floor, with a real hub and simulated edges.")
+public final class Bench implements Callable<Integer> {
+    private static final int WARM_UP_EDGES = 100;
+
+    @Mixin
+    private final Options options = new Options();
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Shows this help.")
+    private boolean wantsHelp;
+
+    @Spec
+    private CommandSpec spec;
+
+    public static void main(String[] arguments) {
+        System.exit(run(arguments));
+    }
+
+    static int run(String... arguments) {
+        return new CommandLine(new Bench())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(arguments);
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        if (options.edges < 2 || Math.min(options.objects, Math.min(options.edits, options.quietSeconds)) < 1) {
+            throw new ParameterException(
+                    spec.commandLine(), "--edges must be at least 2, and --objects, --edits and --quiet at least 1");
+        }
+        Path runs = Files.createDirectories(options.project.resolve("itest/target/bench"));
+        Path folder = Files.createTempDirectory(runs, "run-");
+        Report report = new Report();
+        report.note(options.objects + " objects to " + options.edges + " simulated edges; logs are in " + folder);
+        try (Simulator simulator = new Simulator(options.edges, folder)) {
+            Rig rig = new Rig(options, folder, new Launcher(options.launcher, folder), simulator, report);
+            warmUp(rig);
+            measure(rig);
+        } finally {
+            report.printTable();
+            if (options.json != null) {
+                Files.writeString(options.json, report.toJson().toPrettyString() + "\n");
+            }
+        }
+        return 0;
+    }
+
+    /** Otherwise the first contender would pay for compiling the simulator. */
+    private void warmUp(Rig rig) {
+        rig.report().note("the launcher's Java flags are " + rig.launcher().javaFlags());
+        Simulator.Edges edges = rig.simulator().all().first(Math.min(options.edges, WARM_UP_EDGES));
+        List<ObjectNode> objects = new ArrayList<>(List.of(Workload.namespace(Stage.NAMESPACE)));
+        objects.addAll(new Workload(Stage.NAMESPACE, options.objects).objects());
+        try (Floor floor = new Floor(rig, edges, objects)) {
+            CompletableFuture<?> delivered = edges.holding(Stage.NAMESPACE, options.objects);
+            floor.fanOut();
+            floor.program().await(options.patience(), () -> {
+                floor.requireWell();
+                return delivered.isDone();
+            });
+        }
+        rig.report().note("the simulator is warm");
+    }
+
+    private void measure(Rig rig) {
+        FanOuts fanOuts = new FanOuts(rig);
+        Optional<FanOuts.Cost> full = onOneFleet(rig, fanOuts);
+        if (options.includes(Scenario.DELAY)) {
+            fanOuts.delay();
+        }
+        full.filter(cost -> options.includes(Scenario.GROWTH)).ifPresent(fanOuts::growth);
+        full.filter(cost -> options.includes(Scenario.FAULTS)).ifPresent(fanOuts::faults);
+        if (options.includes(Scenario.OVERTAKE) && options.includes(Side.DROVER)) {
+            new Disturbances(rig).overtake();
+        }
+    }
+
+    /** The plain fan-out, which others are compared with, and the scenarios that start where it ends. */
+    private Optional<FanOuts.Cost> onOneFleet(Rig rig, FanOuts fanOuts) {
+        boolean needsDrover = options.includes(Side.DROVER)
+                && EnumSet.complementOf(EnumSet.of(Scenario.DELAY, Scenario.OVERTAKE)).stream()
+                        .anyMatch(options::includes);
+        if (!needsDrover && !options.includes(Scenario.FANOUT)) {
+            return Optional.empty();
+        }
+        try (Stage stage = new Stage(rig, rig.simulator().all(), Duration.ZERO)) {
+            if (options.includes(Scenario.FANOUT)) {
+                fanOuts.floor("fanout", stage);
+            }
+            return needsDrover ? Optional.of(withDrover(rig, fanOuts, stage)) : Optional.empty();
+        }
+    }
+
+    private FanOuts.Cost withDrover(Rig rig, FanOuts fanOuts, Stage stage) {
+        try (Product drover = stage.startDrover()) {
+            FanOuts.Cost cost = fanOuts.drover("fanout", stage, drover);
+            if (options.includes(Scenario.FANOUT)) {
+                fanOuts.timeEdits("fanout", stage, drover, Report.Row::drover);
+                fanOuts.footprint(stage, drover);
+            }
+            if (options.includes(Scenario.RETURN)) {
+                new Disturbances(rig).allReturn(stage, drover);
+            }
+            if (options.includes(Scenario.POLICIES)) {
+                new Disturbances(rig).manyPolicies(stage, drover);
+            }
+            return cost;
+        }
+    }
+}

@@ -1,0 +1,19 @@
+package dev.drover.itest.scale;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+
+/** What gets the hub's objects onto the edges. Its two acts return at once, since the simulator stops the clock. */
+interface Contender extends AutoCloseable {
+    void fanOut();
+
+    /** Takes the hub's answer to an edit. */
+    void edited(ObjectNode object);
+
+    /** Fails if there is no point in waiting for it. */
+    void requireWell();
+
+    Program program();
+
+    @Override
+    void close();
+}

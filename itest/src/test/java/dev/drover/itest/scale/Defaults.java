@@ -1,0 +1,51 @@
+package dev.drover.itest.scale;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+
+/** Adds what a real server adds to a Namespace or a Deployment. */
+final class Defaults {
+    private static final ObjectNode DEPLOYMENT = Trees.parse("""
+            {"status": {}, "spec": {
+              "replicas": 1, "revisionHistoryLimit": 10, "progressDeadlineSeconds": 600,
+              "strategy": {"type": "RollingUpdate", "rollingUpdate": {"maxUnavailable": "25%", "maxSurge": "25%"}},
+              "template": {"spec": {
+                "restartPolicy": "Always", "terminationGracePeriodSeconds": 30, "dnsPolicy": "ClusterFirst",
+                "securityContext": {}, "schedulerName": "default-scheduler"}}}}
+            """);
+    private static final ObjectNode CONTAINER = Trees.parse("""
+            {"resources": {}, "imagePullPolicy": "IfNotPresent",
+             "terminationMessagePath": "/dev/termination-log", "terminationMessagePolicy": "File"}
+            """);
+    private static final ObjectNode PORT = Trees.object().put("protocol", "TCP");
+    private static final ObjectNode NAMESPACE = Trees.parse("""
+            {"spec": {"finalizers": ["kubernetes"]}, "status": {"phase": "Active"}}
+            """);
+
+    private Defaults() {}
+
+    static void add(Address address, ObjectNode object) {
+        if (address.type().equals(Type.NAMESPACE)) {
+            fill(object, NAMESPACE);
+            object.withObject("/metadata/labels").put("kubernetes.io/metadata.name", address.name());
+        } else if (address.type().equals(Type.DEPLOYMENT)) {
+            fill(object, DEPLOYMENT);
+            for (JsonNode container : object.at("/spec/template/spec/containers")) {
+                fill(container, CONTAINER);
+                container.path("ports").forEach(port -> fill(port, PORT));
+            }
+        }
+    }
+
+    private static void fill(JsonNode target, JsonNode defaults) {
+        if (target instanceof ObjectNode map) {
+            defaults.forEachEntry((name, value) -> {
+                if (map.has(name)) {
+                    fill(map.get(name), value);
+                } else {
+                    map.set(name, value.deepCopy());
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package dev.drover.itest.scale;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code drover} script. */
+final class Launcher {
+    private static final String JAVA_OPTS = "DROVER_JAVA_OPTS";
+    private static final Pattern ARGUMENT = Pattern.compile("(?m)^argv\\[\\d+] = (.*)$");
+
+    private final Path script;
+    private final Path folder;
+    private @Nullable List<String> javaFlags;
+
+    Launcher(Path script, Path folder) {
+        this.script = script.toAbsolutePath();
+        this.folder = folder;
+    }
+
+    void install(Path kubeconfig) {
+        ProcessBuilder builder = command(List.of("install", "--kubeconfig", kubeconfig.toString()));
+        builder.environment().remove(JAVA_OPTS); // They are for profiling the run.
+        new Program(builder, folder.resolve("install.log")).finish();
+    }
+
+    Program run(Path kubeconfig, int httpPort, Map<String, String> properties, Path log) {
+        List<String> arguments = new ArrayList<>(List.of("run", "--kubeconfig", kubeconfig.toString()));
+        arguments.addAll(List.of("--http-port", Integer.toString(httpPort)));
+        properties.forEach((key, value) -> arguments.addAll(List.of("--set", key + "=" + value)));
+        return new Program(command(arguments), log);
+    }
+
+    /** The script's own flags for {@code run}. Java is made to print its arguments, and to stop before the main class. */
+    List<String> javaFlags() {
+        if (javaFlags == null) {
+            ProcessBuilder builder = command(List.of("run"));
+            builder.environment().putAll(Map.of(JAVA_OPTS, "--dry-run", "_JAVA_LAUNCHER_DEBUG", "1"));
+            List<String> all = ARGUMENT.matcher(new Program(builder, folder.resolve("flags.log")).finish())
+                    .results()
+                    .map(line -> line.group(1))
+                    .toList();
+            // The archive of classes fits Drover's class path only.
+            javaFlags = all.subList(1, all.indexOf("--dry-run")).stream()
+                    .filter(flag -> !flag.matches("-Ddrover\\..*|-XX:SharedArchiveFile=.*|-Xlog:cds.*"))
+                    .toList();
+        }
+        return javaFlags;
+    }
+
+    private ProcessBuilder command(List<String> arguments) {
+        return new ProcessBuilder(
+                Stream.concat(Stream.of(script.toString()), arguments.stream()).toList());
+    }
+}

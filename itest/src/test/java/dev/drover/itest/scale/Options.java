@@ -1,0 +1,115 @@
+package dev.drover.itest.scale;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The benchmark's command line. */
+final class Options {
+    private static final String CONCURRENCY = "drover.edge.concurrency";
+
+    enum Scenario {
+        FANOUT,
+        DELAY,
+        GROWTH,
+        FAULTS,
+        RETURN,
+        OVERTAKE,
+        POLICIES
+    }
+
+    enum Side {
+        DROVER,
+        FLOOR
+    }
+
+    final Path project = Path.of(System.getProperty("project.root")).normalize();
+
+    @Parameters(
+            paramLabel = "SCENARIO",
+            description = "fanout, delay, growth, faults, return, overtake or policies. Default: all.")
+    List<Scenario> scenarios = List.of();
+
+    @Option(names = "--edges", paramLabel = "N", description = "Simulated edges. Default: ${DEFAULT-VALUE}.")
+    int edges = 1000;
+
+    @Option(names = "--objects", paramLabel = "N", description = "Objects on each edge. Default: ${DEFAULT-VALUE}.")
+    int objects = 200;
+
+    @Option(names = "--edits", paramLabel = "N", description = "Edits in each series. Default: ${DEFAULT-VALUE}.")
+    int edits = 20;
+
+    @Option(names = "--policies", paramLabel = "N", description = "Policies in 'policies'. Default: ${DEFAULT-VALUE}.")
+    int policies = 1000;
+
+    @Option(names = "--delay", paramLabel = "MS", description = "The delay in 'delay'. Default: ${DEFAULT-VALUE}.")
+    int delayMillis = 100;
+
+    @Option(
+            names = "--idle",
+            paramLabel = "S",
+            description = "How long to measure idle CPU; 0 leaves it out. Default: ${DEFAULT-VALUE}.")
+    int idleSeconds = 30;
+
+    @Option(
+            names = "--quiet",
+            paramLabel = "S",
+            description = "So long without a write counts as quiet. Default: ${DEFAULT-VALUE}.")
+    int quietSeconds = 5;
+
+    @Option(
+            names = "--patience",
+            paramLabel = "S",
+            description = "A wait fails after so long. Default: ${DEFAULT-VALUE}.")
+    int patienceSeconds = 900;
+
+    @Option(names = "--only", paramLabel = "drover|floor", description = "Leaves the other out.")
+    @Nullable
+    Side only;
+
+    @Option(names = "--drover", paramLabel = "PATH", description = "Another launcher than this checkout's.")
+    Path launcher = project.resolve("drover");
+
+    @Option(
+            names = "--set",
+            paramLabel = "KEY=VALUE",
+            description = "A property for drover run, which also gets DROVER_JAVA_OPTS.")
+    Map<String, String> properties = new LinkedHashMap<>();
+
+    @Option(names = "--json", paramLabel = "FILE", description = "Also writes the figures to this file.")
+    @Nullable
+    Path json;
+
+    boolean includes(Scenario scenario) {
+        return scenarios.isEmpty() || scenarios.contains(scenario);
+    }
+
+    boolean includes(Side side) {
+        return only == null || only == side;
+    }
+
+    Duration patience() {
+        return Duration.ofSeconds(patienceSeconds);
+    }
+
+    /** The requests that Drover may have in flight to one edge, which is the floor's limit too. */
+    int concurrency() {
+        Properties defaults = new Properties();
+        try (InputStream in = Files.newInputStream(project.resolve("config/application.properties"))) {
+            defaults.load(in);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return Integer.parseInt(properties.getOrDefault(CONCURRENCY, defaults.getProperty(CONCURRENCY)));
+    }
+}

@@ -1,0 +1,35 @@
+package dev.drover.itest.scale;
+
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Samples a process ten times a second, for the peaks that Linux does not keep. */
+final class Peaks implements AutoCloseable {
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+    private final AtomicLong threads = new AtomicLong();
+    private final AtomicLong mebibytes = new AtomicLong();
+
+    Peaks(Program program) {
+        Runnable sample = () -> {
+            threads.accumulateAndGet(program.threads(), Math::max);
+            mebibytes.accumulateAndGet(Math.round(program.residentMebibytes()), Math::max);
+        };
+        sample.run();
+        timer.scheduleWithFixedDelay(sample, 100, 100, TimeUnit.MILLISECONDS);
+    }
+
+    long threads() {
+        return threads.get();
+    }
+
+    long mebibytes() {
+        return mebibytes.get();
+    }
+
+    @Override
+    public void close() {
+        timer.shutdownNow();
+    }
+}

@@ -1,0 +1,91 @@
+package dev.drover.itest.scale;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.vertx.core.Vertx;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The Deployment controller of a simulated edge. A new spec is reported as in progress, and a second later as ready. */
+final class Rollouts {
+    static final String REVISION = "deployment.kubernetes.io/revision";
+    private static final int NOTICE_MILLIS = 10;
+    private static final int START_MILLIS = 1000;
+
+    private final Vertx vertx;
+    private final Storage storage;
+    /** The generation of each Deployment's latest spec, while its pods are starting. */
+    private final Map<Address, Integer> starting = new HashMap<>();
+
+    Rollouts(Vertx vertx, Storage storage) {
+        this.vertx = vertx;
+        this.storage = storage;
+    }
+
+    /** Without a new spec no pod restarts, and only the observed generation moves. */
+    void begin(Address deployment, int generation, boolean hasNewSpec) {
+        vertx.setTimer(NOTICE_MILLIS, timer -> report(deployment));
+        if (hasNewSpec) {
+            starting.put(deployment, generation);
+            vertx.setTimer(START_MILLIS, timer -> {
+                if (starting.remove(deployment, generation)) {
+                    report(deployment);
+                }
+            });
+        }
+    }
+
+    private void report(Address address) {
+        Stored current = storage.find(address);
+        if (current == null) {
+            return;
+        }
+        ObjectNode deployment = current.tree();
+        ObjectNode written = Trees.object();
+        written.withObject("/metadata/annotations").put(REVISION, "1");
+        written.set("status", status(deployment, !starting.containsKey(address)));
+        deployment.withObject("/metadata/annotations").put(REVISION, "1");
+        deployment.set("status", written.get("status"));
+        FieldSets.own(deployment, "kube-controller-manager", "Update", FieldSets.of(written))
+                .put("time", FieldSets.now())
+                .put("subresource", "status");
+        storage.put(address, deployment);
+    }
+
+    private static ObjectNode status(ObjectNode deployment, boolean isReady) {
+        int replicas = deployment.at("/spec/replicas").asInt();
+        ObjectNode status = Trees.object()
+                .put("observedGeneration", deployment.at("/metadata/generation").asInt())
+                .put("replicas", replicas)
+                .put("updatedReplicas", replicas);
+        String replicaSet = "ReplicaSet \"" + deployment.at("/metadata/name").asText() + "-5d8f7c6b94\"";
+        ArrayNode conditions = status.putArray("conditions");
+        if (isReady) {
+            status.put("readyReplicas", replicas).put("availableReplicas", replicas);
+            add(conditions, "Available", "True", "MinimumReplicasAvailable", "Deployment has minimum availability.");
+            add(conditions, "Progressing", "True", "NewReplicaSetAvailable", replicaSet + " has progressed.");
+        } else {
+            status.put("unavailableReplicas", replicas);
+            add(conditions, "Available", "False", "MinimumReplicasUnavailable", "Deployment lacks availability.");
+            add(conditions, "Progressing", "True", "ReplicaSetUpdated", replicaSet + " is progressing.");
+        }
+        // Conditions keep their times until they change.
+        JsonNode before = deployment.at("/status/conditions");
+        return before.findValues("reason").equals(conditions.findValues("reason"))
+                ? status.set("conditions", before)
+                : status;
+    }
+
+    private static void add(ArrayNode conditions, String type, String status, String reason, String message) {
+        String now = FieldSets.now();
+        conditions
+                .addObject()
+                .put("type", type)
+                .put("status", status)
+                .put("lastUpdateTime", now)
+                .put("lastTransitionTime", now)
+                .put("reason", reason)
+                .put("message", message);
+    }
+}

@@ -1,0 +1,145 @@
+package dev.drover.itest.scale;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/** A fresh hub that holds the workload, a range of edges, and the clock by which any contender is timed. */
+final class Stage implements AutoCloseable {
+    static final String NAMESPACE = "bench";
+    private static final Duration BETWEEN_EDITS = Duration.ofMillis(250);
+    private static final Duration PROGRESS = Duration.ofSeconds(15);
+
+    /** The CPU time covers the pauses too, since an edit's status comes back after the clock has stopped. */
+    record Edits(double medianMillis, double worstMillis, double cpuMillisEach) {}
+
+    private final Rig rig;
+    private final Simulator.Edges edges;
+    private final Duration delay;
+    private final Hub hub = new Hub();
+    private final Workload workload;
+    private final List<ObjectNode> objects;
+    private int rev;
+
+    Stage(Rig rig, Simulator.Edges edges, Duration delay) {
+        this.rig = rig;
+        this.edges = edges;
+        this.delay = delay;
+        this.workload = new Workload(NAMESPACE, rig.options().objects);
+        this.objects = hub.store(workload);
+    }
+
+    Hub hub() {
+        return hub;
+    }
+
+    Simulator.Edges edges() {
+        return edges;
+    }
+
+    Workload workload() {
+        return workload;
+    }
+
+    Floor startFloor() {
+        resetEdges();
+        return new Floor(rig, edges, objects);
+    }
+
+    Product startDrover() {
+        resetEdges();
+        return new Product(rig, this);
+    }
+
+    private void resetEdges() {
+        rig.simulator().all().reset();
+        edges.delay(delay);
+    }
+
+    /** The seconds from the contender's start until these edges hold every copy. */
+    double fanOut(Contender contender, Simulator.Edges awaited) {
+        return seconds(contender, awaited.holding(NAMESPACE, workload.size()), contender::fanOut);
+    }
+
+    /** Edits a workload's objects in turn, so that each kind has its share. */
+    Edits edits(Contender contender, Workload edited) {
+        double cpu = contender.program().cpuSeconds();
+        double[] millis = new double[rig.options().edits];
+        for (int index = 0; index < millis.length; index++) {
+            millis[index] = 1000 * edit(contender, edited, index % edited.size());
+            letPass(BETWEEN_EDITS);
+        }
+        double cpuMillis = 1000 * (contender.program().cpuSeconds() - cpu);
+        Arrays.sort(millis);
+        double median = (millis[(millis.length - 1) / 2] + millis[millis.length / 2]) / 2;
+        return new Edits(median, millis[millis.length - 1], cpuMillis / millis.length);
+    }
+
+    /** The seconds from sending an edit to the hub until every edge holds it. */
+    double edit(Contender contender, Workload edited, int index) {
+        ObjectNode edit = edited.object(index, ++rev);
+        return seconds(contender, edges.holding(edit), () -> contender.edited(hub.apply(edit)));
+    }
+
+    private double seconds(Contender contender, CompletableFuture<?> goal, Runnable act) {
+        CompletableFuture<Long> end = goal.thenApply(met -> System.nanoTime());
+        long start = System.nanoTime();
+        act.run();
+        return (await(contender, end) - start) / 1e9;
+    }
+
+    <T> T await(Contender contender, CompletableFuture<T> goal) {
+        long start = System.nanoTime();
+        while (true) {
+            T result = goal.copy()
+                    .completeOnTimeout(null, PROGRESS.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
+            contender.requireWell();
+            if (result != null) {
+                return result;
+            }
+            String progress = "the edges hold " + edges.count(NAMESPACE) + " copies";
+            if (secondsSince(start) > rig.options().patience().toSeconds()) {
+                throw new IllegalStateException("gave up waiting; " + progress);
+            }
+            rig.report().note(progress);
+        }
+    }
+
+    /** Waits until neither the hub nor an edge has been written to for a while, and returns the hub's count. */
+    Hub.Writes awaitQuiet() {
+        long start = System.nanoTime();
+        List<Object> last = List.of();
+        int quietSeconds = 0;
+        while (secondsSince(start) < rig.options().patience().toSeconds()) {
+            Hub.Writes writes = hub.writes();
+            List<Object> now = List.of(writes, rig.simulator().counter("writes"));
+            quietSeconds = now.equals(last) ? quietSeconds + 1 : 0;
+            if (quietSeconds >= rig.options().quietSeconds) {
+                return writes;
+            }
+            last = now;
+            letPass(Duration.ofSeconds(1));
+        }
+        throw new IllegalStateException("the writes never stop");
+    }
+
+    /** For a span that is itself part of a measurement. */
+    static void letPass(Duration span) {
+        new CompletableFuture<Void>()
+                .completeOnTimeout(null, span.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+    }
+
+    static double secondsSince(long nanos) {
+        return (System.nanoTime() - nanos) / 1e9;
+    }
+
+    @Override
+    public void close() {
+        hub.close();
+    }
+}
