@@ -26,11 +26,6 @@
                             message: "${header.DroverAction}d ${header.DroverCopy}"
               # Right, Borrow, Rest and Wait take no request.
         - bean: {ref: delivery, method: record}
-        # A change has arrived, and took so long.
-        - filter:
-            simple: "${header.DroverSeconds} != null"
-            steps:
-              - to: micrometer:summary:drover.propagation?value=${header.DroverSeconds}
         - to: direct:follow-up
         - to: direct:fold-copy
 
@@ -63,11 +58,7 @@
         # An edge with a limit on requests per second rests before its next copy.
         - to: work:copies?keyHeader=DroverCopy&charge=true
         - to: kamelet:edge-sink?timeout=30s&owner=&edge=
-        - to:
-            uri: micrometer:counter:drover.edge.requests
-            parameters:
-              tags.action: "${header.DroverAction}"
-              tags.outcome: "${header.DroverOutcome}"
+        - bean: {ref: delivery, method: count}
 
 - route:
     id: drover-follow-up

@@ -74,7 +74,7 @@
         - split:
             method: {ref: placement, method: copiesOn}
             steps:
-              - to: work:copies
+              - to: direct:queue-in-bulk
 
 - route:
     id: drover-place-in-bulk
@@ -86,7 +86,16 @@
         - split:
             simple: "${body}"
             steps:
-              - to: work:copies
+              - to: direct:queue-in-bulk
+
+# A copy whose edge has yet to list its kind could only wait. The listing wakes it sooner than this delay.
+- route:
+    id: drover-queue-in-bulk
+    from:
+      uri: direct:queue-in-bulk
+      steps:
+        - bean: {ref: placement, method: schedule}
+        - to: work:copies?afterHeader=DroverDelay
 
 - route:
     id: drover-placement

@@ -28,5 +28,5 @@
                 - split:
                     method: {ref: placement, method: copiesOfKind}
                     steps:
-                      - to: work:copies
+                      - to: direct:queue-in-bulk
                 - to: work:edges?keyHeader=DroverEdge&after=100ms

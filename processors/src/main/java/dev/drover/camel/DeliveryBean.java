@@ -27,8 +27,10 @@ public final class DeliveryBean {
     private final Sights sights;
     private final Deliveries deliveries;
     private final Latencies latencies;
+    private final DeliveryMeters meters;
 
-    DeliveryBean(Store store) {
+    DeliveryBean(Store store, DeliveryMeters meters) {
+        this.meters = meters;
         this.store = store;
         this.planner = new Planner(store.hubId());
         this.sights = new Sights(store);
@@ -50,6 +52,12 @@ public final class DeliveryBean {
         message.setBody(action);
     }
 
+    /** Counts a request that has ended. */
+    public void count(Message message) {
+        meters.requested(
+                message.getHeader(Headers.ACTION, String.class), message.getHeader(Headers.OUTCOME, String.class));
+    }
+
     /** Takes the outcome of a call from the body, and says in headers what follows. */
     public void record(Exchange exchange) {
         Message message = exchange.getMessage();
@@ -60,7 +68,7 @@ public final class DeliveryBean {
         long dueAt = exchange.getProperty(QueueConsumer.DUE_AT, Long.class);
         latencies
                 .follow(Headers.copy(exchange), dueAt, decided.order(), decided.action(), outcome)
-                .ifPresent(taken -> message.setHeader(Headers.SECONDS, taken.toNanos() / 1e9));
+                .ifPresent(meters::arrived);
         message.setHeader(Headers.NEXT, sequel.next().name());
         message.setHeader(
                 Headers.NEED, sequel.need() == null ? "NOTHING" : sequel.need().name());

@@ -12,7 +12,6 @@ import dev.drover.store.Braking;
 import dev.drover.store.Holds;
 import dev.drover.store.Permits;
 import dev.drover.store.Store;
-import io.micrometer.core.instrument.DistributionSummary;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import java.time.Duration;
@@ -40,8 +39,9 @@ public record Engine(
         context.addComponent("work", new WorkComponent(store, meters));
         context.addComponent("apply", new ApplyComponent(new PipelineWrites(edges, statuses)));
 
+        DeliveryMeters moved = new DeliveryMeters(meters);
         context.addLifecycleStrategy(LifecycleStrategySupport.adapt(
-                LifecycleStrategySupport.onCamelContextStarting(named -> measureLatency(named, meters))));
+                LifecycleStrategySupport.onCamelContextStarting(named -> moved.begin(named.getName()))));
 
         Holds holds = new Holds(store);
         Braking braking = new Braking(store, Clock.systemUTC());
@@ -54,7 +54,7 @@ public record Engine(
         beans.bind("policies", new PolicyBean(store));
         beans.bind("render", new RenderBean(store, reader));
         beans.bind("gates", new GateBean(List.of(holds, braking, permits)));
-        beans.bind("delivery", new DeliveryBean(store));
+        beans.bind("delivery", new DeliveryBean(store, moved));
         beans.bind("withdrawals", new WithdrawalBean(permits, holds, braking, safeguards, reader));
         beans.bind("safeguards", new SafeguardBean(store, ledger, safeguards));
         beans.bind("status", new StatusBean(store, statuses, podNotes, Clock.systemUTC(), unreachableAfter));
@@ -64,16 +64,6 @@ public record Engine(
         // Not ${body.id}, for which Camel would copy the exchange and look the method up, once for each copy.
         beans.bind("objectId", ExpressionBuilder.bodyExpression(ObjectKey.class, ObjectKey::id));
         beans.bind("bodyOnly", (AggregationStrategy) Engine::takeBody);
-    }
-
-    /** camel-micrometer records into the meter that has its name and tags, and cannot give one buckets itself. */
-    private static void measureLatency(CamelContext context, MeterRegistry meters) {
-        DistributionSummary.builder("drover.propagation")
-                .description("From a change being queued for a copy until the edge's watch shows it")
-                .baseUnit("seconds")
-                .tag(MicrometerConstants.CAMEL_CONTEXT_TAG, context.getName())
-                .serviceLevelObjectives(0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 120, 300)
-                .register(meters);
     }
 
     /** Lets a user's route return a copy, and change nothing else of the exchange that asked it. */

@@ -26,7 +26,7 @@ final class Headers {
     static final String NEED = "DroverNeed";
     static final String CHOICE = "DroverChoice";
     static final String STATUS = "DroverStatus";
-    static final String SECONDS = "DroverSeconds";
+    static final String DELAY = "DroverDelay";
 
     private Headers() {}
 

@@ -8,6 +8,7 @@ import dev.drover.model.ObjectKey;
 import dev.drover.model.Verdict;
 import dev.drover.store.Copy;
 import dev.drover.store.Event;
+import dev.drover.store.Scouts;
 import dev.drover.store.Store;
 import dev.drover.store.Verdicts;
 import java.util.List;
@@ -19,10 +20,12 @@ public final class PlacementBean {
 
     private final Store store;
     private final Verdicts verdicts;
+    private final Scouts scouts;
 
     PlacementBean(Store store) {
         this.store = store;
         this.verdicts = new Verdicts(store);
+        this.scouts = new Scouts(store);
     }
 
     /** Every copy of a hub object: on the edges that should hold one, and on those that do. */
@@ -31,6 +34,11 @@ public final class PlacementBean {
         store.demand().selections().markPlaced(object);
         store.demand().targets(object).forEach(target -> store.copies().track(target, object));
         return store.copies().of(object);
+    }
+
+    /** Says in a header how long a copy of bulk work may be put off. */
+    public void schedule(Message message) {
+        message.setHeader(Headers.DELAY, scouts.delayOf(message.getBody(CopyKey.class)));
     }
 
     /** Turns a copy's key into the verdict on it. */

@@ -16,7 +16,7 @@ final class Pace {
     static final Duration PER_EDGE_OF_A_WORKLOAD = Duration.ofMillis(4);
     private static final Duration LONGEST = Duration.ofSeconds(10);
 
-    private record Told(String uid, long generation, long time) {}
+    private record Told(String uid, long generation, long time, Duration rest) {}
 
     private final Ticker ticker;
     private final Map<ObjectKey, Told> unready = new ConcurrentHashMap<>();
@@ -25,21 +25,23 @@ final class Pace {
         this.ticker = ticker;
     }
 
-    /** Whether the hub has stored, too short a while ago, that this version of the object is not ready either. */
-    boolean isTooSoon(HubObject object, boolean isReady, Duration span) {
-        if (isReady) {
-            forget(object.key());
-        }
+    /** Whether the hub was, only a short while ago, given a status that says that this version is not ready. */
+    boolean isResting(HubObject object) {
         Told last = unready.get(object.key());
         return last != null
                 && last.uid().equals(object.uid())
                 && last.generation() == object.generation()
-                && !ticker.hasPassed(span.compareTo(LONGEST) < 0 ? span : LONGEST, last.time());
+                && !ticker.hasPassed(last.rest(), last.time());
     }
 
-    /** A status that is not ready has been written. */
-    void told(HubObject object) {
-        unready.put(object.key(), new Told(object.uid(), object.generation(), ticker.nanos()));
+    /** The hub has the object's current status. One that is ready is followed by no rest. */
+    void told(HubObject object, Duration rest) {
+        if (rest.isZero()) {
+            forget(object.key());
+        } else {
+            Duration span = rest.compareTo(LONGEST) < 0 ? rest : LONGEST;
+            unready.put(object.key(), new Told(object.uid(), object.generation(), ticker.nanos(), span));
+        }
     }
 
     void forget(ObjectKey key) {

@@ -12,7 +12,6 @@ import dev.drover.model.HubObject;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Policy;
-import dev.drover.model.PolicySummary;
 import dev.drover.model.Report;
 import dev.drover.model.Resource;
 import dev.drover.placement.Selection;
@@ -24,6 +23,7 @@ import dev.drover.store.Tallies;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Works out which status a hub object should have now, and whether that takes a write. */
@@ -34,8 +34,8 @@ public final class StatusDesk {
         /** A change is on its way to the edges. Saying so at once would make the status flicker on every edit. */
         record Wait() implements Decision {}
 
-        /** It is ready if every copy that it tells of is. */
-        record Write(StatusWrite write, boolean isReady) implements Decision {}
+        /** The rest is how long the next status may be put off, unless that one is ready. */
+        record Write(StatusWrite write, Duration rest) implements Decision {}
     }
 
     private final Store store;
@@ -90,8 +90,8 @@ public final class StatusDesk {
     /** Takes the hub's answer to a write that was decided on. */
     public void record(Decision.Write decided, StatusWriter.Result result) {
         memory.record(decided.write(), result);
-        if (!decided.isReady() && result.verdict() == StatusWriter.Verdict.WRITTEN) {
-            pace.told(decided.write().object());
+        if (result.verdict() == StatusWriter.Verdict.WRITTEN) {
+            pace.told(decided.write().object(), decided.rest());
         }
     }
 
@@ -99,7 +99,7 @@ public final class StatusDesk {
         boolean wasRejudging = isRejudging(object);
         return reports.of(Edge.of(object))
                 .toStatus(object, clock.instant())
-                .map(status -> writeUnlessPremature(object, status, wasRejudging, true))
+                .map(status -> writeUnlessPremature(object, status, wasRejudging, Duration.ZERO))
                 .orElseGet(Decision.None::new);
     }
 
@@ -108,11 +108,11 @@ public final class StatusDesk {
         return patience.isEarly() && Rejudging.isUnderWay(object.status().tree(), store.copies(), this::isListing);
     }
 
-    private Decision writeUnlessPremature(HubObject object, ObjectNode status, boolean wasRejudging, boolean isReady) {
+    private Decision writeUnlessPremature(HubObject object, ObjectNode status, boolean wasRejudging, Duration rest) {
         return (wasRejudging || isRejudging(object))
                         && !Rejudging.hasNews(object.status().tree(), status)
                 ? new Decision.Wait()
-                : write(object, List.of(Document.of(status)), isReady);
+                : write(object, List.of(Document.of(status)), rest);
     }
 
     private Decision ofPolicy(HubObject object, Policy policy) {
@@ -122,6 +122,9 @@ public final class StatusDesk {
         boolean wasRejudging = isRejudging(object);
         Choice choice = store.demand().choice(policy);
         List<ObjectKey> objects = store.demand().selections().objectsOf(policy.key());
+        if (pace.isResting(object) && !tallies.areAllReady(policy, choice, objects)) {
+            return new Decision.Wait();
+        }
         PolicyTally tally = tallies.of(policy, choice, objects);
         if (isPatient(
                 object.key(),
@@ -131,11 +134,10 @@ public final class StatusDesk {
                 choice.edges().stream())) {
             return new Decision.Wait();
         }
-        PolicySummary counts = tally.summary(choice, objects.size());
-        boolean isReady = counts.ready() == counts.desired();
-        if (pace.isTooSoon(object, isReady, Pace.PER_COPY_OF_A_POLICY.multipliedBy(counts.desired()))) {
-            return new Decision.Wait();
-        }
+        Duration rest = tally.isReady()
+                ? Duration.ZERO
+                : Pace.PER_COPY_OF_A_POLICY.multipliedBy(
+                        (long) objects.size() * choice.edges().size());
         for (ObjectKey key : objects) {
             memory.refusal(key)
                     .ifPresent(problem -> choice.edges().stream()
@@ -145,7 +147,7 @@ public final class StatusDesk {
         pods.explain(object, tally);
         Dialect dialect = store.hub().dialects().of(object.key().kind()).orElseThrow();
         ObjectNode status = dialect.status(object, tally.summary(choice, objects.size()), clock.instant());
-        return writeUnlessPremature(object, status, wasRejudging, isReady);
+        return writeUnlessPremature(object, status, wasRejudging, rest);
     }
 
     private Decision ofWorkload(HubObject object) {
@@ -165,6 +167,9 @@ public final class StatusDesk {
             boolean isSelected = !store.demand().selections().of(key).equals(Selection.NONE);
             return isDrovers || isSelected ? new Decision.Wait() : new Decision.None();
         }
+        if (pace.isResting(object) && !reports.areAllReady(object)) {
+            return new Decision.Wait();
+        }
         List<Report> targets = reports.of(object);
         if (isPatient(
                 key,
@@ -177,14 +182,13 @@ public final class StatusDesk {
                         .allMatch(target -> target.condition().status().isEmpty())) {
             return new Decision.None(); // There is nothing to tell, and nothing of Drover's to take back.
         }
-        boolean isReady = targets.stream().allMatch(Report::isReady);
-        if (pace.isTooSoon(object, isReady, Pace.PER_EDGE_OF_A_WORKLOAD.multipliedBy(targets.size()))) {
-            return new Decision.Wait();
-        }
+        Duration rest = targets.stream().allMatch(Report::isReady)
+                ? Duration.ZERO
+                : Pace.PER_EDGE_OF_A_WORKLOAD.multipliedBy(targets.size());
         return write(
                 object,
                 StatusFold.candidates(object, targets, hasSubresource, schemas.of(key.kind()), clock.instant()),
-                isReady);
+                rest);
     }
 
     private boolean isPatient(ObjectKey key, boolean isInMotion, Stream<String> edges) {
@@ -201,11 +205,14 @@ public final class StatusDesk {
                 && store.hub().edge(edge).isPresent();
     }
 
-    private Decision write(HubObject object, List<Document> candidates, boolean isReady) {
+    private Decision write(HubObject object, List<Document> candidates, Duration rest) {
         boolean isCustom = store.hub().isCustom(object.key().kind());
-        return memory.choose(object, candidates)
-                .filter(status -> !StatusFold.isStored(status, object, isCustom))
-                .<Decision>map(status -> new Decision.Write(new StatusWrite(object, status, false), isReady))
-                .orElseGet(Decision.None::new);
+        Optional<Document> news =
+                memory.choose(object, candidates).filter(status -> !StatusFold.isStored(status, object, isCustom));
+        if (news.isPresent()) {
+            return new Decision.Write(new StatusWrite(object, news.get(), false), rest);
+        }
+        pace.told(object, rest);
+        return new Decision.None();
     }
 }

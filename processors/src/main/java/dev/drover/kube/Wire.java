@@ -1,15 +1,19 @@
 package dev.drover.kube;
 
 import dev.drover.model.DroverException;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.flush.FlushConsolidationHandler;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.HttpClientResponse;
+import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.RequestOptions;
 import io.vertx.core.impl.VertxInternal;
+import io.vertx.core.net.impl.ConnectionBase;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +55,11 @@ final class Wire implements AutoCloseable {
             return Future.failedFuture(new DroverException("the connection has been closed"));
         }
         if (client == null) {
-            client = vertx.createHttpClient(dialling.options());
+            client = vertx.httpClientBuilder()
+                    .with(dialling.options())
+                    .with(dialling.options().getPoolOptions())
+                    .withConnectHandler(Wire::gatherWrites)
+                    .build();
         }
         return client.request(new RequestOptions()
                         .setMethod(HttpMethod.valueOf(request.method()))
@@ -61,6 +69,12 @@ final class Wire implements AutoCloseable {
                     token.ifPresent(each -> opened.putHeader("authorization", SCHEME + each.getToken()));
                     return request.body() == null ? opened : opened.putHeader("content-type", request.contentType());
                 });
+    }
+
+    /** Vert.x flushes each request by itself. Those that are ready together now share a TLS record and a packet. */
+    private static void gatherWrites(HttpConnection connection) {
+        ChannelHandlerContext own = ((ConnectionBase) connection).channelHandlerContext();
+        own.pipeline().addBefore(own.name(), null, new FlushConsolidationHandler(64, true));
     }
 
     /** The last step before a request is sent. It throws if that must not be. */

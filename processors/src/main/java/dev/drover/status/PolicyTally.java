@@ -86,6 +86,10 @@ public final class PolicyTally {
         findings.add(finding);
     }
 
+    public boolean isReady() {
+        return ready == desired;
+    }
+
     public boolean isInMotion() {
         return isInMotion;
     }

@@ -135,6 +135,10 @@ public final class HubStore {
         return List.copyOf(edges.values());
     }
 
+    int edgeCount() {
+        return edges.size();
+    }
+
     public Optional<Edge> edge(String name) {
         return Optional.ofNullable(edges.get(name));
     }

@@ -39,6 +39,12 @@ public final class Reports {
         return reports;
     }
 
+    /** It looks no further than the first target that is not. */
+    public boolean areAllReady(HubObject source) {
+        return store.demand().targets(source.key()).stream()
+                .allMatch(target -> of(target, source).isReady());
+    }
+
     Report of(CopyKey key, HubObject source) {
         Copy copy = store.copies().get(key).orElseGet(() -> Copy.of(source.key()));
         return of(key, copy, recipe -> isFollowed(recipe, key, source));

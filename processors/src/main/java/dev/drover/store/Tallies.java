@@ -13,8 +13,10 @@ import dev.drover.model.Resource;
 import dev.drover.placement.Selection;
 import dev.drover.status.PolicyTally;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
@@ -37,37 +39,54 @@ public final class Tallies {
     }
 
     /** For one policy, it is called by one thread at a time. */
-    @SuppressWarnings("ReferenceEquality")
     public PolicyTally of(Policy policy, Choice choice, List<ObjectKey> objects) {
-        Count last = counts.get(policy.key());
-        Map<ObjectKey, Part> known = last != null && last.choice() == choice ? last.parts() : Map.of();
-        Map<ObjectKey, Part> parts = new HashMap<>(2 * objects.size());
+        Map<ObjectKey, Part> parts = partsOf(policy, choice);
+        parts.keySet().retainAll(new HashSet<>(objects));
         PolicyTally tally = new PolicyTally();
-        for (ObjectKey key : objects) {
-            // Read before all that they stand for, so that a change meanwhile has it counted again.
-            long epoch = store.demand().epoch() + store.edges().epoch();
-            long changedAt = store.copies().changedAt(key);
-            Selection selection = store.demand().selections().of(key);
-            HubObject source = store.hub().get(key).orElse(null);
-            if (source == null) {
-                continue;
-            }
-            Part part = known.get(key);
-            if (part == null
-                    || part.epoch() != epoch
-                    || part.changedAt() != changedAt
-                    || part.selection() != selection
-                    || !part.revision().equals(source.revision())
-                    || key.is(Kind.JOB)) { // Its report also depends on the record of its run.
-                part = new Part(
-                        epoch, changedAt, selection, source.revision(), count(policy, choice, source, selection));
-            }
-            parts.put(key, part);
-            tally.add(part.tally());
-        }
-        counts.put(policy.key(), new Count(choice, parts));
+        objects.forEach(key -> current(parts, policy, choice, key).ifPresent(tally::add));
         addObstacles(policy, choice, tally);
         return tally;
+    }
+
+    /** Likewise. It counts no further than the first object with a copy that is not ready. */
+    public boolean areAllReady(Policy policy, Choice choice, List<ObjectKey> objects) {
+        Map<ObjectKey, Part> parts = partsOf(policy, choice);
+        return objects.stream()
+                .allMatch(key -> current(parts, policy, choice, key)
+                        .map(PolicyTally::isReady)
+                        .orElse(true));
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private Map<ObjectKey, Part> partsOf(Policy policy, Choice choice) {
+        return counts.compute(
+                        policy.key(),
+                        (same, last) ->
+                                last != null && last.choice() == choice ? last : new Count(choice, new HashMap<>()))
+                .parts();
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private Optional<PolicyTally> current(Map<ObjectKey, Part> parts, Policy policy, Choice choice, ObjectKey key) {
+        // Read before all that they stand for, so that a change meanwhile has it counted again.
+        long epoch = store.demand().epoch() + store.edges().epoch();
+        long changedAt = store.copies().changedAt(key);
+        Selection selection = store.demand().selections().of(key);
+        HubObject source = store.hub().get(key).orElse(null);
+        if (source == null) {
+            return Optional.empty();
+        }
+        Part part = parts.get(key);
+        if (part == null
+                || part.epoch() != epoch
+                || part.changedAt() != changedAt
+                || part.selection() != selection
+                || !part.revision().equals(source.revision())
+                || key.is(Kind.JOB)) { // Its report also depends on the record of its run.
+            part = new Part(epoch, changedAt, selection, source.revision(), count(policy, choice, source, selection));
+            parts.put(key, part);
+        }
+        return Optional.of(part.tally());
     }
 
     public void forget(ObjectKey policy) {

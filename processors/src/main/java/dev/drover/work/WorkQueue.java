@@ -31,12 +31,16 @@ public final class WorkQueue {
     /** A key that has run for this long waits for a slow server, and no longer counts as part of the crowd. */
     private static final long PROMPT_NANOS = Duration.ofMillis(500).toNanos();
 
+    /** How many keys a lane may start in one turn. Requests that leave together share a packet and a system call. */
+    private static final int TURN = 8;
+
     private static final class Lane {
         final Object name;
         final Set<Entry> urgent = new LinkedHashSet<>();
         final Set<Entry> bulk = new LinkedHashSet<>();
         int running;
         int entries;
+        int startedInTurn;
         long restsUntil;
         boolean isResting;
 
@@ -157,8 +161,6 @@ public final class WorkQueue {
             return Optional.empty();
         }
         Lane lane = turns.iterator().next();
-        urgentTurns.remove(lane);
-        bulkTurns.remove(lane);
         Iterator<Entry> waiting = (lane.urgent.isEmpty() ? lane.bulk : lane.urgent).iterator();
         Entry entry = waiting.next();
         waiting.remove();
@@ -174,7 +176,12 @@ public final class WorkQueue {
         }
         lane.running++;
         depth--;
-        offerTurn(lane);
+        if (++lane.startedInTurn >= TURN || !waiting.hasNext() || isFull(lane)) {
+            lane.startedInTurn = 0;
+            urgentTurns.remove(lane);
+            bulkTurns.remove(lane);
+            offerTurn(lane);
+        }
         return Optional.of(entry.key);
     }
 
@@ -294,7 +301,7 @@ public final class WorkQueue {
 
     private void offerTurn(Lane lane) {
         boolean hasWork = !lane.urgent.isEmpty() || !lane.bulk.isEmpty();
-        if (!hasWork || lane.isResting || lane.running >= limits.applyAsInt(lane.name)) {
+        if (!hasWork || lane.isResting || isFull(lane)) {
             return;
         }
         boolean isNews =
@@ -302,6 +309,10 @@ public final class WorkQueue {
         if (isNews) {
             notifyAll();
         }
+    }
+
+    private boolean isFull(Lane lane) {
+        return lane.running >= limits.applyAsInt(lane.name);
     }
 
     private long now() {

@@ -3,6 +3,7 @@ package dev.drover.itest.scale;
 import dev.drover.itest.scale.Options.Side;
 import dev.drover.itest.scale.Report.Target;
 import java.time.Duration;
+import java.util.function.ObjDoubleConsumer;
 
 /** The scenarios that time a fan-out. Each has a fresh hub and a fresh Drover, so that they can be compared. */
 final class FanOuts {

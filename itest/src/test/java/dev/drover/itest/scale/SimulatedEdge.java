@@ -7,6 +7,7 @@ import io.vertx.core.http.Http2Settings;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.net.KeyCertOptions;
+import java.net.BindException;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,8 @@ final class SimulatedEdge {
         /** Connections stay and new ones are accepted, but no request is answered and no event is sent. */
         HANGING
     }
+
+    private static final int BIND_ATTEMPTS = 100;
 
     private final Vertx vertx;
     private final Endpoint endpoint;
@@ -82,7 +85,15 @@ final class SimulatedEdge {
                 })
                 .exceptionHandler(brokenHandshake -> {})
                 .requestHandler(api::take);
-        return server.listen(endpoint.port(), Ports.LOOPBACK);
+        return bind(server, BIND_ATTEMPTS);
+    }
+
+    /** A port that was closed a moment ago is free only once its selector has come round again. */
+    private Future<HttpServer> bind(HttpServer unbound, int attempts) {
+        return unbound.listen(endpoint.port(), Ports.LOOPBACK)
+                .recover(cause -> cause instanceof BindException && attempts > 1
+                        ? vertx.timer(10).compose(later -> bind(unbound, attempts - 1))
+                        : Future.failedFuture(cause));
     }
 
     private Future<?> close() {

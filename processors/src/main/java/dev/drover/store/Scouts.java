@@ -1,0 +1,48 @@
+package dev.drover.store;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.drover.model.CopyKey;
+import dev.drover.model.Health;
+import java.time.Duration;
+import java.util.Map;
+
+/**
+ * Keeps bulk work from going through the routes only to find that it must wait. Of a kind that is new to an edge, one
+ * copy goes ahead and asks for it, and the listing wakes the others. They are only put off, so none can be left behind.
+ */
+public final class Scouts {
+    private static final Duration SHORTEST = Duration.ofSeconds(1);
+    private static final Duration PER_EDGE = Duration.ofMillis(15);
+
+    private final Store store;
+    private final Map<Event.EdgeKind, Boolean> sent;
+
+    public Scouts(Store store) {
+        this.store = store;
+        this.sent = Caffeine.newBuilder()
+                .ticker(store.ticker()::nanos)
+                .expireAfterWrite(Duration.ofSeconds(10))
+                .executor(Runnable::run)
+                .<Event.EdgeKind, Boolean>build()
+                .asMap();
+    }
+
+    /** How long a copy may wait for the event that it needs: none, if it needs none or is the one to ask for it. */
+    public Duration delayOf(CopyKey key) {
+        return isPremature(key)
+                ? SHORTEST.plus(PER_EDGE.multipliedBy(store.hub().edgeCount()))
+                : Duration.ZERO;
+    }
+
+    private boolean isPremature(CopyKey key) {
+        EdgeState edge = store.edges().get(key.edge());
+        if (!edge.isOpen()) {
+            return edge.health().is(Health.State.UNHEARD)
+                    && store.hub().edge(key.edge()).isPresent();
+        }
+        Event.EdgeKind kind = new Event.EdgeKind(key.edge(), key.object().kind());
+        return edge.watched(kind.kind())
+                .map(watched -> watched.listing().isPending())
+                .orElseGet(() -> edge.catalog().find(kind.kind()).isPresent() && sent.putIfAbsent(kind, true) != null);
+    }
+}
