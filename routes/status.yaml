@@ -13,6 +13,8 @@
               - bean: {ref: status, method: edgeCluster}
               - to: work:status?after=200ms
         - setBody: {header: DroverObject}
+        # The aggregator would copy them.
+        - removeHeaders: {pattern: "*"}
         - to: direct:fold
 
 - route:

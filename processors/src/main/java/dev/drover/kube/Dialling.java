@@ -9,6 +9,7 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.Http2Settings;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpVersion;
+import io.vertx.core.net.JdkSSLEngineOptions;
 import io.vertx.core.net.KeyCertOptions;
 import io.vertx.core.net.PemTrustOptions;
 import io.vertx.core.net.ProxyOptions;
@@ -54,6 +55,7 @@ record Dialling(HttpClientOptions options, String prefix, MultiMap headers) {
 
     private static void secure(Config config, HttpClientOptions options) throws GeneralSecurityException, IOException {
         options.setSsl(true)
+                .setSslEngineOptions(new JdkSSLEngineOptions().setPooledHeapBuffers(true))
                 .setUseAlpn(true)
                 .setProtocolVersion(HttpVersion.HTTP_2)
                 .setInitialSettings(new Http2Settings().setPushEnabled(false).setInitialWindowSize(WINDOW))

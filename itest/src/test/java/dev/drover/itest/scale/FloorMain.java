@@ -7,6 +7,7 @@ import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpVersion;
 import io.vertx.core.http.PoolOptions;
+import io.vertx.core.net.JdkSSLEngineOptions;
 import io.vertx.core.net.PemTrustOptions;
 import io.vertx.core.net.TrustOptions;
 import java.io.IOException;
@@ -58,6 +59,7 @@ public final class FloorMain {
                 new HttpClientOptions()
                         .setSsl(true)
                         .setTrustOptions(trust)
+                        .setSslEngineOptions(new JdkSSLEngineOptions().setPooledHeapBuffers(true))
                         .setUseAlpn(true)
                         .setProtocolVersion(HttpVersion.HTTP_2)
                         .setHttp2KeepAliveTimeout(0)
