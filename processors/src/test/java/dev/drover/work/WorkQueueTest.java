@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -75,8 +76,55 @@ class WorkQueueTest {
     void aFullLaneDelaysNoOther() {
         queue.setLimits(lane -> 2);
         List.of("a1", "a2", "a3", "a4", "b1").forEach(key -> queue.add(key, false));
-        assertThat(startAll()).containsExactly("a1", "b1", "a2");
+        assertThat(startAll()).containsExactly("a1", "a2", "b1");
         queue.done("a2");
+        assertThat(startAll()).containsExactly("a3");
+    }
+
+    @Test
+    void aLaneStartsEightKeysInItsTurn() {
+        queue.setLimits(lane -> 99);
+        IntStream.range(0, 20).forEach(number -> queue.add("a" + number, false));
+        queue.add("b1", false);
+        assertThat(startAll()).hasSize(21).element(8).isEqualTo("b1");
+    }
+
+    @Test
+    void eachLaneHasItsOwnLimit() {
+        queue.setLimits(lane -> lane.equals('a') ? 1 : 2);
+        List.of("a1", "a2", "b1", "b2", "b3").forEach(key -> queue.add(key, false));
+        assertThat(startAll()).containsExactly("a1", "b1", "b2");
+    }
+
+    @Test
+    void aCrowdHoldsBackOnlyBulkWorkAndSlowKeysLeaveIt() {
+        queue.setLimits(lane -> 9);
+        queue.setCrowdLimit(2);
+        List.of("a1", "a2", "b1", "b2", "b3", "b4").forEach(key -> queue.add(key, false));
+        assertThat(startAll()).containsExactly("a1", "a2");
+        queue.add("c1", true);
+        assertThat(startAll()).containsExactly("c1");
+        queue.done("a1");
+        assertThat(startAll()).containsExactly("b1");
+        pass(499);
+        assertThat(startAll()).isEmpty();
+        pass(1);
+        assertThat(startAll()).containsExactly("b2", "b3");
+    }
+
+    @Test
+    void restsAddUpAndHoldBackOneLaneAlsoOnceItIsEmpty() {
+        queue.setLimits(lane -> 9);
+        List.of("a1", "a2").forEach(key -> queue.add(key, false));
+        for (Object key : startAll()) {
+            queue.rest(key, Duration.ofMillis(100));
+            queue.done(key);
+        }
+        queue.add("a3", true);
+        queue.add("b1", false);
+        pass(199);
+        assertThat(startAll()).containsExactly("b1");
+        pass(1);
         assertThat(startAll()).containsExactly("a3");
     }
 
@@ -85,7 +133,7 @@ class WorkQueueTest {
         queue.setLimits(lane -> 9);
         List.of("a1", "a2", "b1", "b2").forEach(key -> queue.add(key, false));
         queue.add("b2", true);
-        assertThat(startAll()).containsExactly("b2", "a1", "b1", "a2");
+        assertThat(startAll()).containsExactly("b2", "a1", "a2", "b1");
     }
 
     @Test
@@ -137,9 +185,10 @@ class WorkQueueTest {
     }
 
     @Property(seed = "1")
-    void noKeyOverlapsOrIsLost(@ForAll @Size(max = 200) List<@IntRange(max = 47) Integer> moves) {
+    void noKeyOverlapsOrIsLost(@ForAll @Size(max = 200) List<@IntRange(max = 55) Integer> moves) {
         WorkQueue subject = new WorkQueue(now::get, key -> (Integer) key % 2);
         subject.setLimits(lane -> 2);
+        subject.setCrowdLimit(3);
         Set<Object> owed = new HashSet<>();
         List<Object> running = new ArrayList<>();
         Runnable start = () -> subject.poll().ifPresent(key -> {
@@ -150,19 +199,20 @@ class WorkQueueTest {
             owed.remove(key);
         });
         for (int move : moves) {
-            int key = move / 6;
-            switch (move % 6) {
-                case 0, 1 -> subject.add(key, move % 6 == 1);
+            int key = move / 7;
+            switch (move % 7) {
+                case 0, 1 -> subject.add(key, move % 7 == 1);
                 case 2 -> subject.addAfter(key, Duration.ofMillis(move));
                 case 3 -> Optional.of(key).filter(running::remove).ifPresent(subject::done);
+                case 4 -> running.forEach(each -> subject.rest(each, Duration.ofMillis(key)));
                 default -> start.run();
             }
-            if (move % 6 < 3) {
+            if (move % 7 < 3) {
                 owed.add(key);
             }
             pass(5);
         }
-        pass(100);
+        pass(10_000);
         do {
             running.forEach(subject::done);
             running.clear();

@@ -34,6 +34,9 @@ final class MemoryEdges implements EdgeWriter {
     /** An edge that is in here gives this answer to every call, and does nothing. */
     final Map<String, CompletableFuture<Outcome>> faults = new ConcurrentHashMap<>();
 
+    /** The edge of each call that met a fault. */
+    final List<String> faulted = new CopyOnWriteArrayList<>();
+
     private final Store store;
     private final Map<CopyKey, ObjectNode> objects = new HashMap<>();
     private final Commons commons = new Commons();
@@ -76,7 +79,11 @@ final class MemoryEdges implements EdgeWriter {
     @Override
     public synchronized CompletableFuture<Outcome> perform(CopyKey key, Action.Call call, Duration timeout) {
         CompletableFuture<Outcome> fault = faults.get(key.edge());
-        return fault != null ? fault : CompletableFuture.completedFuture(perform(key, call));
+        if (fault == null) {
+            return CompletableFuture.completedFuture(perform(key, call));
+        }
+        faulted.add(key.edge());
+        return fault;
     }
 
     private Outcome perform(CopyKey key, Action.Call call) {

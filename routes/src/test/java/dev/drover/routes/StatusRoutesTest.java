@@ -2,6 +2,7 @@ package dev.drover.routes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.drover.model.Health;
 import dev.drover.plan.Outcome;
 import dev.drover.status.Conditions;
 import java.util.Optional;
@@ -62,6 +63,26 @@ class StatusRoutesTest extends RouteTestBase {
                         "0 of 2 replicas are available; worst pod: it is Unschedulable",
                         "1 of 2 replicas are available"));
         hanging.complete(Optional.empty());
+    }
+
+    @Test
+    void aPolicysCountsFollowEachThingThatTheyDependOn() {
+        expectCopies("{desired: 4, applied: 4, ready: 3}");
+        report("b", 2);
+        expectCopies("{desired: 4, applied: 4, ready: 4}");
+        hub.put(SETTINGS, "{}");
+        expectCopies("{desired: 6, applied: 6, ready: 6}");
+        store.edges().update("b", state -> state.with(new Health(Health.State.DOWN, "Unreachable", "it is off")));
+        hub.delete(SETTINGS);
+        expectCopies("{desired: 4, applied: 2, ready: 2}");
+        hub.delete("EdgeCluster.drover.dev//b");
+        expectCopies("{desired: 2, applied: 2, ready: 2}");
+    }
+
+    private void expectCopies(String counts) {
+        eventually(() -> assertThat(
+                        MemoryHub.yaml(hub.status(POLICY).path("copies").toString()))
+                .isEqualTo(MemoryHub.yaml(counts)));
     }
 
     @Test

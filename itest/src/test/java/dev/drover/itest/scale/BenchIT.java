@@ -1,0 +1,44 @@
+package dev.drover.itest.scale;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.itest.NeedsProcesses;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Keeps the benchmark and its simulator in step with Drover. It judges counts, and no speed. */
+@NeedsProcesses
+@EnabledOnOs(OS.LINUX)
+class BenchIT {
+    @Test
+    void droverWritesEachCopyOnceOverOneConnectionAndNothingWhenEdgesReturn(@TempDir Path folder) throws IOException {
+        Path file = folder.resolve("figures.json");
+
+        int code = Bench.run(
+                "fanout",
+                "return",
+                "--edges=4",
+                "--objects=10",
+                "--edits=1",
+                "--idle=0",
+                "--quiet=1",
+                "--patience=120",
+                "--set=drover.edge.unreachable-after=3s",
+                "--json=" + file);
+
+        assertThat(code).isZero();
+        JsonNode figures = Trees.parse(Files.readString(file));
+        assertThat(figures.at("/fanout: copies reported ready/drover").asInt()).isEqualTo(44);
+        assertThat(figures.at("/fanout: edge writes/baseline").asInt()).isEqualTo(44);
+        // Each edge's ledger gains three kinds.
+        assertThat(figures.at("/fanout: edge writes/drover").asInt()).isBetween(44, 44 + 4 * 3);
+        assertThat(figures.at("/fanout: new connections/drover").asInt(-1)).isZero();
+        assertThat(figures.at("/return: edge writes/drover").asInt(-1)).isZero();
+    }
+}

@@ -1,0 +1,72 @@
+package dev.drover.store;
+
+import static dev.drover.Fixtures.CONFIG_MAP;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.drover.Fixtures;
+import dev.drover.model.CopyKey;
+import dev.drover.model.Dialects;
+import dev.drover.model.Health;
+import dev.drover.model.Kind;
+import dev.drover.plan.Brake;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+class ScoutsTest {
+    private long now;
+    private final Store store =
+            new Store("hub-1", new Store.Caution(false, Brake.Limits.OFF), Dialects.installed(), () -> now);
+    private final Scouts scouts = new Scouts(store);
+
+    private void open(String edge) {
+        store.edges()
+                .update(
+                        edge,
+                        state -> state.with(Fixtures.catalog(Fixtures.resource(CONFIG_MAP, true)), "v1")
+                                .with(Health.READY)
+                                .connected(true));
+    }
+
+    private void list(Listing listing) {
+        store.edges().update("a", state -> state.with(CONFIG_MAP, new EdgeState.Watched("v1", false, listing)));
+    }
+
+    private Duration delayOf(String edge, String id) {
+        return scouts.delayOf(new CopyKey(edge, Fixtures.key(id)));
+    }
+
+    @Test
+    void oneCopyForEachEdgeAsksForANewKindAndTheOthersWaitForItsListing() {
+        open("a");
+        open("b");
+        assertThat(delayOf("a", "ConfigMap/shop/one")).isZero();
+        assertThat(delayOf("a", "ConfigMap/shop/two")).isPositive();
+        assertThat(delayOf("b", "ConfigMap/shop/two")).isZero();
+        list(Listing.PENDING);
+        assertThat(delayOf("a", "ConfigMap/shop/one")).isPositive();
+        list(Listing.COMPLETE);
+        assertThat(delayOf("a", "ConfigMap/shop/two")).isZero();
+    }
+
+    @Test
+    void anotherGoesIfTheFirstHasAchievedNothing() {
+        open("a");
+        delayOf("a", "ConfigMap/shop/one");
+        now = Duration.ofSeconds(11).toNanos();
+        assertThat(delayOf("a", "ConfigMap/shop/two")).isZero();
+    }
+
+    @Test
+    void copiesOfAKindThatTheEdgeLacksAllGoToReportIt() {
+        open("a");
+        assertThat(delayOf("a", "Deployment.apps/shop/one")).isZero();
+        assertThat(delayOf("a", "Deployment.apps/shop/two")).isZero();
+    }
+
+    @Test
+    void anEdgeThatIsUnheardOfIsWaitedForOnlyIfItHasJoined() {
+        assertThat(delayOf("a", "ConfigMap/shop/one")).isZero();
+        store.hub().put(Fixtures.hubObject(Kind.EDGE + "//a", "{}"));
+        assertThat(delayOf("a", "ConfigMap/shop/one")).isPositive();
+    }
+}
