@@ -9,7 +9,7 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.concurrent.CompletableFuture;
 
-/** For the {@link Rehearsal}: answers on loopback just enough for {@code run} to take the Lease and start its routes. */
+/** For the {@link Rehearsal}: answers on loopback until {@code run} has the Lease and has started its routes. */
 final class PretendHub {
     private static final String ANYTHING = "{\"metadata\":{\"uid\":\"rehearsal\"},\"items\":[]}";
 

@@ -52,6 +52,13 @@ class ArchiveIT {
     }
 
     @Test
+    void itsHeapAndCollectorGiveWayToThoseInJavasOwnVariables() {
+        env.put("JAVA_TOOL_OPTIONS", "-Xmx100m -XX:+UseG1GC");
+
+        assertThat(run(archive.launcher(), "--version").orFail()).isEqualTo("drover " + Archive.VERSION + "\n");
+    }
+
+    @Test
     void eachMistakeInItsSetUpGetsOneLine() throws IOException {
         Path copy = Files.copy(archive.launcher(), folder.resolve("drover"));
         assertRefuses(copy, "lib/drover.jar is missing");

@@ -25,7 +25,7 @@ final class Audits {
         all.forEach(Audit::doubt);
     }
 
-    /** With HTTP/1.1 each question takes a connection, so as a matter of routine only a quarter of the watches ask at once. */
+    /** With HTTP/1.1 each question takes a connection, so in routine audits a quarter of the watches ask at once. */
     synchronized boolean takeTurn(boolean isRoutine) {
         if (isRoutine && asking > 0 && asking * 4 >= all.size()) {
             return false;

@@ -103,8 +103,8 @@ public final class WorkQueue {
     }
 
     /**
-     * Sets how many keys that are not urgent may run at once in all lanes, not counting those that have taken long. More
-     * would only wait further down, where they take memory and an urgent key cannot overtake them.
+     * Sets how many keys that are not urgent may run at once in all lanes, not counting those that have taken long.
+     * More would only wait further down, where they take memory and an urgent key cannot overtake them.
      */
     public synchronized void setCrowdLimit(int limit) {
         this.crowdLimit = limit;

@@ -63,7 +63,7 @@ public final class Bench implements Callable<Integer> {
         Report report = new Report();
         report.note(options.objects + " objects to " + options.edges + " simulated edges; logs are in " + folder);
         try (Simulator simulator = new Simulator(options.edges, folder)) {
-            Rig rig = new Rig(options, folder, new Launcher(options.launcher, folder), simulator, report);
+            Rig rig = new Rig(options, folder, new Launcher(options.launcher, options.java, folder), simulator, report);
             warmUp(rig);
             measure(rig);
         } finally {
@@ -77,7 +77,7 @@ public final class Bench implements Callable<Integer> {
 
     /** Otherwise the first contender would pay for compiling the simulator. */
     private void warmUp(Rig rig) {
-        rig.report().note("the launcher's Java flags are " + rig.launcher().javaFlags());
+        rig.report().note("the Java flags are " + rig.launcher().javaFlags());
         Simulator.Edges edges = rig.simulator().all().first(Math.min(options.edges, WARM_UP_EDGES));
         List<ObjectNode> objects = new ArrayList<>(List.of(Workload.namespace(Stage.NAMESPACE)));
         objects.addAll(new Workload(Stage.NAMESPACE, options.objects).objects());

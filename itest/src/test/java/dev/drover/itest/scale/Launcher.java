@@ -15,9 +15,11 @@ final class Launcher {
 
     private final Path script;
     private final Path folder;
+    private final String javaOptions;
     private @Nullable List<String> javaFlags;
 
-    Launcher(Path script, Path folder) {
+    Launcher(Path script, String javaOptions, Path folder) {
+        this.javaOptions = javaOptions;
         this.script = script.toAbsolutePath();
         this.folder = folder;
     }
@@ -32,14 +34,16 @@ final class Launcher {
         List<String> arguments = new ArrayList<>(List.of("run", "--kubeconfig", kubeconfig.toString()));
         arguments.addAll(List.of("--http-port", Integer.toString(httpPort)));
         properties.forEach((key, value) -> arguments.addAll(List.of("--set", key + "=" + value)));
-        return new Program(command(arguments), log);
+        ProcessBuilder builder = command(arguments);
+        builder.environment().merge(JAVA_OPTS, javaOptions, (profiling, common) -> common + " " + profiling);
+        return new Program(builder, log);
     }
 
-    /** The script's own flags for {@code run}. Java is made to print its arguments, and to stop before the main class. */
+    /** The flags of {@code run}. Java is made to print its arguments, and to stop before the main class. */
     List<String> javaFlags() {
         if (javaFlags == null) {
             ProcessBuilder builder = command(List.of("run"));
-            builder.environment().putAll(Map.of(JAVA_OPTS, "--dry-run", "_JAVA_LAUNCHER_DEBUG", "1"));
+            builder.environment().putAll(Map.of(JAVA_OPTS, javaOptions + " --dry-run", "_JAVA_LAUNCHER_DEBUG", "1"));
             List<String> all = ARGUMENT.matcher(new Program(builder, folder.resolve("flags.log")).finish())
                     .results()
                     .map(line -> line.group(1))

@@ -81,6 +81,13 @@ final class Options {
     Path launcher = project.resolve("drover");
 
     @Option(
+            names = "--java",
+            paramLabel = "OPTIONS",
+            description =
+                    "JVM options for both, beside the launcher's. Default, as for a large fleet: ${DEFAULT-VALUE}")
+    String java = "-XX:TieredStopAtLevel=4 -Xms512m";
+
+    @Option(
             names = "--set",
             paramLabel = "KEY=VALUE",
             description = "A property for drover run, which also gets DROVER_JAVA_OPTS.")

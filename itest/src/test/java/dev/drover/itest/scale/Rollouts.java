@@ -7,7 +7,7 @@ import io.vertx.core.Vertx;
 import java.util.HashMap;
 import java.util.Map;
 
-/** The Deployment controller of a simulated edge. A new spec is reported as in progress, and a second later as ready. */
+/** A simulated edge's Deployment controller. A new spec is reported as in progress, and a second later as ready. */
 final class Rollouts {
     static final String REVISION = "deployment.kubernetes.io/revision";
     private static final int NOTICE_MILLIS = 10;
