@@ -83,9 +83,9 @@ final class Options {
     @Option(
             names = "--java",
             paramLabel = "OPTIONS",
-            description =
-                    "JVM options for both, beside the launcher's. Default, as for a large fleet: ${DEFAULT-VALUE}")
-    String java = "-XX:TieredStopAtLevel=4 -Xms512m";
+            description = "JVM options for both, beside the launcher's. Default, as for 1,000 edges: ${DEFAULT-VALUE}")
+    String java = "-XX:TieredStopAtLevel=4 -XX:MaxInlineLevel=5 -XX:FreqInlineSize=120 -XX:InlineSmallCode=800"
+            + " -XX:+UseParallelGC -Xms680m -Xmx680m -Xmn330m";
 
     @Option(
             names = "--set",
