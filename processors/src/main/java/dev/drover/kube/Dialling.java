@@ -62,6 +62,7 @@ record Dialling(HttpClientOptions options, String prefix, MultiMap headers) {
                 .setHttp2ConnectionWindowSize(WINDOW)
                 .setTrustAll(config.isTrustCerts())
                 .setVerifyHost(!config.isDisableHostnameVerification());
+        Ciphers.offered().forEach(options::addEnabledCipherSuite);
         if (config.getCaCertData() != null) {
             Buffer pem = Buffer.buffer(Base64.getDecoder().decode(config.getCaCertData()));
             options.setTrustOptions(new PemTrustOptions().addCertValue(pem));
