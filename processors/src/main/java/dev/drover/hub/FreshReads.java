@@ -25,8 +25,14 @@ import java.util.stream.Stream;
 
 /** Reads the hub with as few consistent requests as a batch allows. */
 public final class FreshReads implements HubReader {
-    /** Of more objects of one kind than this, one listing is cheaper than a request each. */
+    /** So many objects of one kind are always read with a request each. */
     private static final int FEW = 16;
+
+    /** More requests than this are not sent at once. */
+    private static final int MANY = 256;
+
+    /** A request costs about as much as so many objects in a listing. */
+    private static final int REQUEST_COST = 4;
 
     private final Hub hub;
     private final HubStore cache;
@@ -89,7 +95,7 @@ public final class FreshReads implements HubReader {
     }
 
     private CompletableFuture<List<ObjectNode>> read(Resource resource, Set<ObjectKey> keys) {
-        if (keys.isEmpty() || keys.size() > FEW) {
+        if (keys.isEmpty() || isWorthListing(keys.size(), cache.count(resource.kind()))) {
             List<String> namespaces =
                     keys.stream().map(ObjectKey::namespace).distinct().toList();
             return hub.server().list(resource, namespaces.size() == 1 ? namespaces.get(0) : "");
@@ -100,6 +106,11 @@ public final class FreshReads implements HubReader {
         return CompletableFuture.allOf(reads.toArray(CompletableFuture<?>[]::new))
                 .thenApply(done ->
                         reads.stream().flatMap(read -> read.join().stream()).toList());
+    }
+
+    /** A long run of deletions comes in small batches, and must not have a large kind listed for each. */
+    static boolean isWorthListing(int asked, int held) {
+        return asked > MANY || (asked > FEW && asked * REQUEST_COST > held);
     }
 
     @Override

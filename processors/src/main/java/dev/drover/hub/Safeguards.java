@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Moves the counter and the brake on. Each step is saved in the hub's ledger before it takes effect. */
@@ -19,6 +20,7 @@ public final class Safeguards {
     private final HubLedger ledger;
     private final Braking braking;
     private final Set<String> concerned = ConcurrentHashMap.newKeySet();
+    private final Rounds<CopyKey> reviews = new Rounds<>(this::reviewInTurn);
     private CompletableFuture<Void> raising = CompletableFuture.completedFuture(null);
 
     public Safeguards(Store store, HubLedger ledger, Braking braking) {
@@ -47,9 +49,13 @@ public final class Safeguards {
      * removals. In that order, so that a release never lets go of what the brake came to hold after it.
      */
     public CompletableFuture<Void> review(List<CopyKey> removals) {
+        return reviews.join(removals);
+    }
+
+    private CompletableFuture<Void> reviewInTurn(Supplier<List<CopyKey>> removals) {
         return ledger.update(stored -> stored.note(HubLedger.RELEASE).isEmpty()
-                ? brake(stored, store.brake().get(), removals)
-                : release(stored, removals));
+                ? brake(stored, store.brake().get(), removals.get())
+                : release(stored, removals.get()));
     }
 
     private HubLedger.Change release(Ledger stored, List<CopyKey> removals) {

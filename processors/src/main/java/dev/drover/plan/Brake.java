@@ -153,6 +153,11 @@ public record Brake(Map<String, Long> objects, Map<String, Long> edges, Limit tr
         return new Brake(nextObjects, nextEdges, tripped, held, released);
     }
 
+    /** Without the objects that it has counted, if there is no limit on those. They would be saved for nothing. */
+    public Brake within(Limits limits) {
+        return limits.isOn(Limit.OBJECTS) ? this : new Brake(Map.of(), edges, tripped, held, released);
+    }
+
     private static Map<String, Long> recent(Map<String, Long> times, long now) {
         Map<String, Long> recent = new HashMap<>(times);
         recent.values().removeIf(time -> now - time >= WINDOW);

@@ -82,9 +82,9 @@ public final class Braking implements Gate {
         }
         // Asked first: a copy that is judged meanwhile must not slip between the two.
         boolean isWhole = isWhole(brake.held());
-        Brake next = brake.review(
-                losses(store.copies().unwanted()), isWhole, store.caution().limits(), now());
-        return next.isEngaged() ? next : next.after(losses(removals), now());
+        Brake.Limits limits = store.caution().limits();
+        Brake next = brake.review(losses(store.copies().unwanted()), isWhole, limits, now());
+        return next.isEngaged() ? next : next.after(losses(removals), now()).within(limits);
     }
 
     /** The brake once it has let go of all that it holds, as of now. */

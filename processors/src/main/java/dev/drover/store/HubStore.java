@@ -122,6 +122,10 @@ public final class HubStore {
         return List.copyOf(objects.getOrDefault(kind, Map.of()).keySet());
     }
 
+    public int count(Kind kind) {
+        return objects.getOrDefault(kind, Map.of()).size();
+    }
+
     public Stream<ObjectKey> keys() {
         return objects.values().stream().flatMap(ofKind -> ofKind.keySet().stream());
     }

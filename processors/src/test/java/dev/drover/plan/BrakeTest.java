@@ -67,6 +67,16 @@ class BrakeTest {
     }
 
     @Test
+    void withNoLimitOnObjectsItKeepsOnlyItsCountOfEdges() {
+        Brake counted = Brake.IDLE.after(onEdges(2, Loss.Trait.ON_HUB), NOON);
+        Brake kept = counted.within(new Brake.Limits(Optional.empty(), Optional.of(2)));
+
+        assertThat(counted.within(LIMITS).objects()).containsOnlyKeys("o");
+        assertThat(kept.objects()).isEmpty();
+        assertThat(kept.edges()).containsOnlyKeys("e0", "e1");
+    }
+
+    @Test
     void whatASuspensionKeepsIsNotWaiting() {
         assertThat(Brake.IDLE
                         .review(onEdges(3, Loss.Trait.ON_HUB, Loss.Trait.SUSPENDED), true, LIMITS, NOON)
