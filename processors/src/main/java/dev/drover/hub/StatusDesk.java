@@ -119,12 +119,12 @@ public final class StatusDesk {
         if (!store.hub().isSettled() && isPatient(object.key(), true, Stream.empty())) {
             return new Decision.Wait();
         }
-        boolean wasRejudging = isRejudging(object);
         Choice choice = store.demand().choice(policy);
         List<ObjectKey> objects = store.demand().selections().objectsOf(policy.key());
         if (pace.isResting(object) && !tallies.areAllReady(policy, choice, objects)) {
             return new Decision.Wait();
         }
+        boolean wasRejudging = isRejudging(object);
         PolicyTally tally = tallies.of(policy, choice, objects);
         if (isPatient(
                 object.key(),
