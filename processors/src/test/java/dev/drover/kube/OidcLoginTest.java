@@ -56,10 +56,13 @@ class OidcLoginTest {
     }
 
     private String logIn(String idToken) throws IOException {
+        return logIn(idToken, ", idp-certificate-authority-data: " + KubeconfigSamples.data("rsa.crt"));
+    }
+
+    private String logIn(String idToken, String more) throws IOException {
         String user = ("auth-provider: {name: oidc, config: {idp-issuer-url: '%s', client-id: drover,"
-                        + " client-secret: s3cret, refresh-token: s3cret, id-token: %s,"
-                        + " idp-certificate-authority-data: %s}}")
-                .formatted(url, idToken, KubeconfigSamples.data("rsa.crt"));
+                        + " client-secret: s3cret, refresh-token: s3cret, id-token: %s%s}}")
+                .formatted(url, idToken, more);
         Path file = Files.writeString(folder.resolve("config"), KubeconfigSamples.with(KubeconfigSamples.SERVER, user));
         return HubKubeconfig.load(Optional.of(file), Optional.empty(), Map.of())
                 .getOauthTokenProvider()
@@ -71,6 +74,11 @@ class OidcLoginTest {
         String current = token(Instant.now().plusSeconds(600));
         assertThat(logIn(current)).isEqualTo(current);
         assertThat(logIn(EXPIRED)).isEqualTo(VALID);
+    }
+
+    @Test
+    void aRenewalWithNoAuthorityToTrustSaysWhatIsMissing() {
+        assertThatThrownBy(() -> logIn(EXPIRED, "")).hasMessageContaining("no idp-certificate-authority-data");
     }
 
     @Test
