@@ -69,6 +69,28 @@
         </configuration>
       </plugin>
       <plugin>
+        <!-- The archive of classes that the launcher would make. The tests start Drover hundreds of times. -->
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.1.0</version>
+        <executions>
+          <execution>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <java classname="dev.drover.cli.Rehearsal" fork="true" jvm="${java.home}/bin/java" newenvironment="true" failonerror="true" output="${project.build.directory}/rehearsal.log">
+                  <jvmarg line="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"/>
+                  <jvmarg value="-XX:ArchiveClassesAtExit=${project.build.directory}/drover.jsa"/>
+                  <classpath location="${project.basedir}/../cli/target/drover.jar"/>
+                </java>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <forkCount>${it.forks}</forkCount>

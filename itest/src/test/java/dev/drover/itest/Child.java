@@ -59,6 +59,8 @@ public final class Child implements AutoCloseable {
                 Path.of(System.getProperty("java.home"), "bin", "java"),
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
+                "-XX:SharedArchiveFile=" + PROJECT.resolve("itest/target/drover.jsa"),
+                "-Xlog:cds*=off",
                 "-jar",
                 PROJECT.resolve("cli/target/drover.jar"));
         return new Child(Stream.concat(java, arguments.stream()), env);
