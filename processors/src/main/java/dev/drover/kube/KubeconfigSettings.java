@@ -12,6 +12,7 @@ import java.security.GeneralSecurityException;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
@@ -57,7 +58,7 @@ final class KubeconfigSettings {
 
     /** Checked early, because an HTTP client that refuses a header quotes it. */
     static String token(String text, String subject) {
-        String token = text.strip();
+        String token = text.replaceFirst("^\\uFEFF", "").strip();
         if (!HEADER_TEXT.matcher(token).matches()) {
             throw new DroverException(subject + " gives a token with a line break or other stray character; remove it");
         }
@@ -142,9 +143,12 @@ final class KubeconfigSettings {
         return url;
     }
 
+    /** From the first PEM block on. Java would not see one that shares its line with a byte order mark. */
     private static byte[] decode(Kubeconfig source, Kubeconfig.Entry entry, String field) {
         try {
-            return Base64.getDecoder().decode(entry.text(field).replaceAll("\\s", ""));
+            byte[] pem = Base64.getDecoder().decode(entry.text(field).replaceAll("\\s", ""));
+            int start = new String(pem, StandardCharsets.US_ASCII).indexOf("-----BEGIN ");
+            return Arrays.copyOfRange(pem, Math.max(0, start), pem.length);
         } catch (IllegalArgumentException e) {
             throw invalid(source, field, "it must be base64");
         }

@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -74,6 +75,19 @@ class HubKubeconfigTest {
     void aFileThatPowerShellWroteIsRead() throws IOException {
         Path file = Files.writeString(folder.resolve("config"), with(SERVER, TOKEN), StandardCharsets.UTF_16);
         assertThat(load(file, null).getOauthToken()).isEqualTo("s3cret");
+    }
+
+    @Test
+    void theFilesThatItNamesMayStartWithAByteOrderMark() throws IOException {
+        for (String name : List.of("rsa.crt", "rsa-pkcs1.key")) {
+            write(name, "\uFEFF" + new String(KubeconfigSamples.pem(name), StandardCharsets.US_ASCII));
+        }
+        write("token", "\uFEFFs3cret\r\n");
+        String user = "client-certificate: rsa.crt, client-key: rsa-pkcs1.key, tokenFile: token";
+        Config config = load(write("config", with(SERVER + ", certificate-authority: rsa.crt", user)), null);
+        assertThat(config.getCaCertData()).isEqualTo(KubeconfigSamples.data("rsa.crt"));
+        assertThat(config.getClientCertData()).isEqualTo(KubeconfigSamples.data("rsa.crt"));
+        assertThat(config.getOauthTokenProvider().getToken()).isEqualTo("s3cret");
     }
 
     @Test
