@@ -116,7 +116,6 @@
       <plugin>
         <!-- Moved into place when whole: a running Drover keeps its old file, and a broken-off build leaves no stump. -->
         <artifactId>maven-antrun-plugin</artifactId>
-        <version>3.1.0</version>
         <executions>
           <execution>
             <phase>package</phase>

@@ -69,9 +69,8 @@
         </configuration>
       </plugin>
       <plugin>
-        <!-- The archive of classes that the launcher would make. The tests start Drover hundreds of times. -->
+        <!-- The archive of classes that the launcher would make. The tests start Drover over and over. -->
         <artifactId>maven-antrun-plugin</artifactId>
-        <version>3.1.0</version>
         <executions>
           <execution>
             <phase>pre-integration-test</phase>
