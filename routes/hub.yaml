@@ -36,7 +36,7 @@
       uri: direct:object-changed
       steps:
         - setHeader: {name: DroverObject, simple: "${body}"}
-        # An EdgeCluster, or the Secret with an edge's credentials.
+        # An EdgeCluster, or a Secret with an edge's credentials or values.
         - split:
             method: {ref: placement, method: edgesOf}
             steps:
@@ -46,6 +46,11 @@
         # A Namespace, whose labels can select the objects in it.
         - split:
             method: {ref: placement, method: contentsOf}
+            steps:
+              - to: direct:place-in-bulk
+        # A workload or a custom object, whose dependencies go where it does.
+        - split:
+            method: {ref: placement, method: dependencies}
             steps:
               - to: direct:place-in-bulk
         # Any object: one key for each edge that should hold it, or does. An edit overtakes bulk work.

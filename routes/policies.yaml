@@ -8,6 +8,11 @@
         # Its status is due whether or not it can choose now.
         - to: work:status?after=500ms
         - bean: {ref: policies, method: choose}
+        # One of its edges is lost, and will be replaced if it stays so.
+        - filter:
+            simple: "${header.DroverDelay} != null"
+            steps:
+              - to: work:policies?keyHeader=DroverObject&afterHeader=DroverDelay
         - choice:
             when:
               # The hub is not fully listed, or an edge that might hold the work has not been heard from.
@@ -24,6 +29,7 @@
             method: {ref: policies, method: commit}
             steps:
               - to: direct:place-in-bulk
+        - to: work:rollouts?keyHeader=DroverObject
         - to: work:status?keyHeader=DroverObject&after=500ms
 
 # Something has changed about the edges. However many such changes come together, each policy chooses once.

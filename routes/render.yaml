@@ -28,7 +28,7 @@
                     steps:
                       - to: work:copies?keyHeader=DroverCopy&backoff=true
                 - bean: {ref: render, method: keep}
-        # A gate can hold any order back: suspend, --observe, a restored hub, the brake, or the want of a permit.
+        # Gates hold orders back: suspend, --observe, a restored hub, `after`, a rollout, the brake, the want of a permit.
         - bean: {ref: gates, method: pass}
         - to: direct:deliver
 

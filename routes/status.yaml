@@ -31,6 +31,10 @@
             steps:
               - to: work:status
               - split:
+                  method: {ref: rollouts, method: concerned}
+                  steps:
+                    - to: work:rollouts
+              - split:
                   method: {ref: status, method: policiesOf}
                   steps:
                     - to: work:status?after=500ms

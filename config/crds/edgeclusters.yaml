@@ -91,6 +91,18 @@ spec:
                     removal rule is still recorded.
                   type: boolean
                   default: false
+                weight:
+                  description: "The edge's share of the replicas that a Propagation divides. Omitted: 1."
+                  type: integer
+                  format: int32
+                  minimum: 0
+                  maximum: 1000000
+                valuesSecretName:
+                  description: >-
+                    The name of a Secret in drover-system whose keys are this edge's values for ${edge.secret.KEY}.
+                  type: string
+                  maxLength: 253
+                  pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
             status:
               description: What Drover last saw of the edge.
               type: object

@@ -26,6 +26,7 @@ spec:
         - {name: Copies-Ready, type: integer, jsonPath: .status.copies.ready}
         - {name: Suspended, type: boolean, jsonPath: .spec.suspend}
         - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
+        - {name: Wave, type: integer, priority: 1, jsonPath: .status.rollout.wave}
         - {name: Edges, type: string, priority: 1, jsonPath: .status.clusters}
         - {name: Message, type: string, priority: 1, jsonPath: '.status.conditions[?(@.type=="Ready")].message'}
       schema:
@@ -35,6 +36,9 @@ spec:
             every Propagation that selects it, as one copy per edge, and a copy that none wants any more is withdrawn.
           type: object
           required: [spec]
+          x-kubernetes-validations:
+            - rule: "!has(self.spec.after) || !(self.metadata.name in self.spec.after)"
+              message: a Propagation cannot come after itself
           properties:
             apiVersion: {type: string}
             kind: {type: string}
@@ -48,6 +52,9 @@ spec:
                   description: The edges that get the objects.
                   type: object
                   required: [selector]
+                  x-kubernetes-validations:
+                    - rule: has(self.count) || !(has(self.spreadBy) || has(self.failoverAfter))
+                      message: spreadBy and failoverAfter need count
                   properties:
                     selector:
                       description: Chooses EdgeClusters by their labels. {} is every edge.
@@ -90,7 +97,7 @@ spec:
                                 description: The label to test.
                                 type: string
                                 maxLength: 317
-                                pattern: '^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'
+                                pattern: &labelKey '^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'
                               operator:
                                 description: The test. NotIn also passes where the label is missing.
                                 type: string
@@ -112,6 +119,32 @@ spec:
                       type: integer
                       format: int32
                       minimum: 1
+                    spreadBy:
+                      description: >-
+                        With count: a label of the edges, over whose values they are chosen as evenly as possible.
+                        An edge that has been chosen is not moved for the sake of the spread.
+                      type: string
+                      maxLength: 317
+                      pattern: *labelKey
+                    failoverAfter:
+                      description: >-
+                        With count: replace an edge that is not Ready and has been lost this long, if another can take
+                        over. Such as 90s or 1h30m. Omitted: 5m.
+                      x-kubernetes-int-or-string: true
+                      maxLength: 40
+                      pattern: &duration '^(0|([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,4})$'
+                      x-kubernetes-validations: &needsUnit
+                        - rule: type(self) == string || self == 0
+                          message: a duration needs a unit, as in 90s or 5m
+                    tolerateUnreachable:
+                      description: >-
+                        How many of the chosen edges may be unreachable and left out of status and rollouts: a number,
+                        or a share such as 10%, which is rounded down. In a rollout it counts for each wave. Omitted: 0.
+                      x-kubernetes-int-or-string: true
+                      maxLength: 6
+                      pattern: '^([0-9]{1,6}|(100|[0-9]{1,2})%)$'
+                      minimum: 0
+                      maximum: 999999
                 objects:
                   description: >-
                     Rules that select objects on the hub. An object is selected when it passes every test of at least
@@ -217,6 +250,72 @@ spec:
                     or withdrawn. Status still returns.
                   type: boolean
                   default: false
+                dependencies:
+                  description: >-
+                    Also sends the ConfigMaps, Secrets, ServiceAccounts and claims that the pod templates of the selected
+                    objects name on the hub, and the CRDs of the selected custom objects.
+                  type: boolean
+                after:
+                  description: >-
+                    Names of other Propagations. On each edge, a copy is first delivered only once all of them are ready
+                    there. Later changes do not wait.
+                  type: array
+                  maxItems: 64
+                  x-kubernetes-list-type: atomic
+                  items:
+                    type: string
+                    maxLength: 253
+                    pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
+                edgeOwned:
+                  description: >-
+                    Fields that are set when a copy is created, and then left to the edge. Each is a JSON pointer, such
+                    as /spec/replicas, in which * is every item of a list.
+                  type: array
+                  maxItems: 256
+                  x-kubernetes-list-type: atomic
+                  items:
+                    type: string
+                    maxLength: 1024
+                    pattern: '^(/([^/~]|~[01])+)+$'
+                    x-kubernetes-validations:
+                      - rule: >-
+                          !(self in ['/apiVersion', '/kind', '/metadata', '/*']) && (!self.startsWith('/metadata/')
+                          || self.startsWith('/metadata/labels') || self.startsWith('/metadata/annotations'))
+                        message: of an object's identity and metadata, only labels and annotations can be the edge's
+                replicas:
+                  description: >-
+                    Duplicate gives each edge an object's spec.replicas. Divide shares them out among the edges by
+                    weight. Omitted: Duplicate.
+                  type: string
+                  enum: [Duplicate, Divide]
+                rollout:
+                  description: >-
+                    Moves each change through the edges in stages. An edge gets it only when every edge of the earlier
+                    waves has passed: its copies are current, and have been ready for the soak.
+                  type: object
+                  x-kubernetes-map-type: atomic
+                  properties:
+                    waves:
+                      description: >-
+                        Selectors of edges, in order. An edge is in the first wave that it matches, and those that match
+                        none go last. A listed wave with no reachable edge blocks the later ones.
+                      type: array
+                      maxItems: 32
+                      x-kubernetes-list-type: atomic
+                      items:
+                        type: object
+                        properties: *selectorFields
+                    maxInFlight:
+                      description: "How many edges may have a change and not yet have passed with it. Omitted: any number."
+                      type: integer
+                      format: int32
+                      minimum: 1
+                    soak:
+                      description: "How long an edge stays ready before it has passed, such as 90s or 1h30m. Omitted: 0."
+                      x-kubernetes-int-or-string: true
+                      maxLength: 40
+                      pattern: *duration
+                      x-kubernetes-validations: *needsUnit
                 overrides:
                   description: >-
                     Changes to the copies on some edges. They are applied in order, and those of several policies by
@@ -226,7 +325,9 @@ spec:
                   x-kubernetes-list-type: atomic
                   items:
                     type: object
-                    required: [merge]
+                    x-kubernetes-validations:
+                      - rule: "[has(self.merge), has(self.patch), has(self.substitute)].exists_one(given, given)"
+                        message: an override needs exactly one of merge, patch and substitute
                     properties:
                       clusters:
                         description: "Those of the chosen edges whose labels match. Omitted: all of them."
@@ -242,6 +343,46 @@ spec:
                           name, with new items last.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
+                      patch:
+                        description: >-
+                          JSON patch operations (RFC 6902). If one fails, the copy stays as it was, and the problem is
+                          RenderFailed.
+                        type: array
+                        minItems: 1
+                        maxItems: 256
+                        x-kubernetes-list-type: atomic
+                        items:
+                          type: object
+                          required: [op, path]
+                          anyOf:
+                            - {required: [value], properties: {op: {enum: [add, replace, test]}}}
+                            - {required: [from], properties: {op: {enum: [move, copy]}}}
+                            - {properties: {op: {enum: [remove]}}}
+                          properties:
+                            op:
+                              description: What to do.
+                              type: string
+                              enum: [add, remove, replace, move, copy, test]
+                            path:
+                              description: Where, as a JSON pointer.
+                              type: string
+                              maxLength: 1024
+                              pattern: &pointer '^(/([^/~]|~[01])*)+$'
+                            from:
+                              description: "For move and copy: the value's JSON pointer."
+                              type: string
+                              maxLength: 1024
+                              pattern: *pointer
+                            value:
+                              description: For add, replace and test.
+                              nullable: true
+                              x-kubernetes-preserve-unknown-fields: true
+                      substitute:
+                        description: >-
+                          Expands ${edge.name}, ${edge.labels.KEY}, ${edge.annotations.KEY} and, in the data of Secrets,
+                          ${edge.secret.KEY} inside string values. $${edge. is a literal ${edge.
+                        type: boolean
+                        enum: [true]
             status:
               description: How far the policy has been carried out.
               type: object
@@ -272,6 +413,31 @@ spec:
                       description: Of those, the copies that are ready.
                       type: integer
                       format: int64
+                rollout:
+                  description: How far the rollout has come. Absent without spec.rollout.
+                  type: object
+                  properties:
+                    wave:
+                      description: The first wave that has not passed, counted from 1; the last one if all have.
+                      type: integer
+                      format: int32
+                    waves:
+                      description: How many waves there are, with that of the edges which match no listed one.
+                      type: integer
+                      format: int32
+                    updated:
+                      description: How many of the chosen edges have the current copies.
+                      type: integer
+                      format: int32
+                    waitingFor:
+                      description: The edges of that wave that have not passed, sorted.
+                      type: array
+                      x-kubernetes-list-type: atomic
+                      items:
+                        type: string
+                    revision:
+                      description: A hash of the policy and its objects, as they were when this was written.
+                      type: string
                 problems:
                   description: >-
                     The first 20 things that keep a copy from its edge or from being ready. Absent when there is none.

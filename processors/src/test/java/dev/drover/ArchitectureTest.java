@@ -72,7 +72,8 @@ class ArchitectureTest {
                 .resideInAnyPackage(packages("model placement render plan status store api"))
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("io.fabric8..", "io.vertx..", "java.net..", "java.nio.file..", "org.slf4j..")
+                .resideInAnyPackage(
+                        "io.fabric8.kubernetes..", "io.vertx..", "java.net..", "java.nio.file..", "org.slf4j..")
                 .check(SOURCE);
     }
 

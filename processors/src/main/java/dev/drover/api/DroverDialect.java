@@ -1,16 +1,21 @@
 package dev.drover.api;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Claim;
 import dev.drover.model.Dialect;
+import dev.drover.model.Document;
+import dev.drover.model.DroverException;
 import dev.drover.model.HubObject;
 import dev.drover.model.Json;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Policy;
 import dev.drover.model.PolicySummary;
+import dev.drover.model.Rollout;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** The kinds of {@code drover.dev}. */
@@ -37,9 +42,19 @@ public final class DroverDialect implements Dialect {
 
     @Override
     public void render(ObjectNode copy, List<Claim> claims) {
-        claims.stream()
-                .flatMap(claim -> claim.changes().stream())
-                .forEach(change -> MergePatch.apply(copy, change.tree().path("merge")));
+        Substitution substitution = new Substitution(copy);
+        for (Claim claim : claims) {
+            try {
+                for (Document each : claim.changes()) {
+                    JsonNode change = each.tree();
+                    MergePatch.apply(copy, change.path("merge"));
+                    Operations.apply(copy, change.path("patch"));
+                    Optional.ofNullable(change.get(Placeholders.CHANGE)).ifPresent(substitution::apply);
+                }
+            } catch (DroverException fault) {
+                throw new DroverException("an override of " + claim.policy() + " fails: " + fault.getMessage());
+            }
+        }
     }
 
     @Override
@@ -52,6 +67,11 @@ public final class DroverDialect implements Dialect {
         ObjectNode status = Json.object();
         edges.forEach(status.putArray("clusters")::add);
         return status;
+    }
+
+    @Override
+    public Optional<Rollout.Progress> savedProgress(HubObject policy) {
+        return PropagationStatus.savedProgress(policy);
     }
 
     @Override

@@ -6,44 +6,78 @@ import dev.drover.model.Document;
 import dev.drover.model.Edge;
 import dev.drover.model.Fleet;
 import dev.drover.model.HubObject;
+import dev.drover.model.Json;
 import dev.drover.model.LabelSelector;
 import dev.drover.model.Match;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Policy;
 import dev.drover.model.Removal;
 import dev.drover.model.Resource;
+import dev.drover.model.Rollout;
+import dev.drover.model.Site;
 import dev.drover.model.Subject;
 import dev.drover.model.Terms;
+import dev.drover.model.Tolerance;
+import dev.drover.placement.Dependencies;
 import dev.drover.placement.EdgeChooser;
+import dev.drover.placement.Quota;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.Collectors;
 
 /** A Propagation, as behaviour. */
 record Propagation(
         ObjectKey key,
-        LabelSelector edges,
-        Optional<Integer> count,
+        Quota quota,
+        Tolerance tolerance,
         List<Rule> rules,
+        boolean sendsDependencies,
         Terms terms,
-        List<Variation> overrides)
+        boolean divides,
+        List<Variation> overrides,
+        List<ObjectKey> after,
+        Optional<Rollout> rollout)
         implements Policy {
+    private static final Duration FAILOVER = Duration.ofMinutes(5);
 
     static Propagation of(HubObject object) {
         JsonNode spec = object.content().tree().path("spec");
+        JsonNode clusters = spec.path("clusters");
         return new Propagation(
                 object.key(),
-                LabelSelector.of(spec.at("/clusters/selector")),
-                Optional.of(spec.at("/clusters/count"))
-                        .filter(JsonNode::isNumber)
-                        .map(JsonNode::asInt),
+                new Quota(
+                        LabelSelector.of(clusters.path("selector")),
+                        Optional.of(clusters.path("count"))
+                                .filter(JsonNode::isNumber)
+                                .map(JsonNode::asInt),
+                        clusters.path("spreadBy").asText(),
+                        Amounts.duration(clusters.path("failoverAfter"), FAILOVER)),
+                Amounts.tolerance(clusters.path("tolerateUnreachable")),
                 spec.path("objects").valueStream().map(Rule::of).toList(),
+                spec.path("dependencies").asBoolean(),
                 new Terms(
                         spec.path("onConflict").asText().equals("Adopt"),
                         Removal.parse(spec.path("onRemoval").asText(Removal.DELETE.word())),
                         spec.path("createOnly").asBoolean(),
-                        spec.path("suspend").asBoolean()),
-                spec.path("overrides").valueStream().map(Variation::of).toList());
+                        spec.path("suspend").asBoolean(),
+                        Json.strings(spec.path("edgeOwned"))),
+                spec.path("replicas").asText().equals("Divide"),
+                spec.path("overrides").valueStream().map(Variation::of).toList(),
+                Json.strings(spec.path("after")).stream()
+                        .map(name -> new ObjectKey(object.key().kind(), "", name))
+                        .toList(),
+                Optional.of(spec.path("rollout")).filter(JsonNode::isObject).map(Propagation::rolloutOf));
+    }
+
+    private static Rollout rolloutOf(JsonNode rollout) {
+        JsonNode most = rollout.path("maxInFlight");
+        return new Rollout(
+                rollout.path("waves").valueStream().map(LabelSelector::of).toList(),
+                most.isNumber() ? OptionalInt.of(most.asInt()) : OptionalInt.empty(),
+                Amounts.duration(rollout.path("soak"), Duration.ZERO));
     }
 
     @Override
@@ -62,19 +96,23 @@ record Propagation(
 
     @Override
     public boolean mightSelect(Resource resource, ObjectKey object) {
-        return rules.stream().anyMatch(rule -> rule.admits(resource) && rule.admits(object));
+        boolean mayBeNeeded = sendsDependencies && Dependencies.canBeNeeded(object.kind());
+        return rules.stream()
+                .anyMatch(rule -> (rule.admits(resource) && rule.admits(object))
+                        || (mayBeNeeded && (!object.isNamespaced() || rule.admitsNamespace(object.namespace()))));
     }
 
     @Override
-    public Optional<List<Document>> changes(Subject subject, Optional<Edge> edge) {
+    public Optional<List<Document>> changes(Subject subject, Optional<Site> site) {
         List<Document> changes = new ArrayList<>();
         for (Variation override : overrides) {
-            Match match = edge.map(each -> override.test(subject, each)).orElse(Match.UNKNOWN);
+            Match match = site.map(each -> override.test(subject, each.edge())).orElse(Match.UNKNOWN);
             if (match == Match.UNKNOWN) {
                 return Optional.empty();
             }
             if (match == Match.YES) {
-                changes.add(override.change());
+                override.changeFor(subject.object(), site.orElseThrow(), changes)
+                        .ifPresent(changes::add);
             }
         }
         return Optional.of(changes);
@@ -82,6 +120,13 @@ record Propagation(
 
     @Override
     public Choice choose(Fleet fleet) {
-        return EdgeChooser.choose(fleet, edges, count, key.name());
+        Choice choice = EdgeChooser.choose(fleet, quota, key.name());
+        return divides && choice instanceof Choice.Chosen
+                ? new Choice.Chosen(
+                        choice.edges(),
+                        fleet.edges().stream()
+                                .filter(edge -> choice.edges().contains(edge.name()))
+                                .collect(Collectors.toMap(Edge::name, Edge::weight)))
+                : choice;
     }
 }

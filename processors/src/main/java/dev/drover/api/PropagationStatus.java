@@ -4,10 +4,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Choice;
 import dev.drover.model.Finding;
 import dev.drover.model.HubObject;
+import dev.drover.model.Json;
 import dev.drover.model.PolicySummary;
+import dev.drover.model.Rollout;
+import dev.drover.model.Text;
 import dev.drover.status.Conditions;
 import dev.drover.status.Findings;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Puts a policy's summary into a Propagation's words. */
@@ -21,6 +25,11 @@ final class PropagationStatus {
                 .put("desired", summary.desired())
                 .put("applied", summary.applied())
                 .put("ready", summary.ready());
+        if (policy.content().tree().path("spec").has("rollout")) {
+            Optional.ofNullable(summary.rollout())
+                    .or(() -> savedProgress(policy))
+                    .ifPresent(progress -> put(progress, status.putObject("rollout")));
+        }
         Findings.putInto(status, summary.problems());
         ObjectNode applied = applied(summary);
         Stream.of(applied, ready(summary, applied))
@@ -30,9 +39,31 @@ final class PropagationStatus {
         return status;
     }
 
+    private static void put(Rollout.Progress progress, ObjectNode rollout) {
+        rollout.put("revision", progress.revision())
+                .put("wave", progress.wave())
+                .put("waves", progress.waves())
+                .put("updated", progress.updated());
+        progress.waitingFor().forEach(rollout.putArray("waitingFor")::add);
+    }
+
+    static Optional<Rollout.Progress> savedProgress(HubObject policy) {
+        return Optional.ofNullable(policy.status().tree().get("rollout"))
+                .map(rollout -> new Rollout.Progress(
+                        rollout.path("revision").asText(),
+                        rollout.path("wave").asInt(),
+                        rollout.path("waves").asInt(),
+                        rollout.path("updated").asInt(),
+                        Json.strings(rollout.path("waitingFor"))));
+    }
+
+    private static String leftOut(PolicySummary summary) {
+        return summary.excused().isEmpty() ? "" : ", leaving out the unreachable " + Text.few(summary.excused());
+    }
+
     private static ObjectNode applied(PolicySummary summary) {
         Finding obstacle = summary.obstacle();
-        String counts = summary.applied() + " of " + summary.desired() + " copies are applied";
+        String counts = summary.applied() + " of " + summary.desired() + " copies are applied" + leftOut(summary);
         if (summary.choice() instanceof Choice.Failed failed) {
             return notApplied("Invalid", failed.reason());
         }
@@ -65,7 +96,7 @@ final class PropagationStatus {
             return applied.deepCopy().put("type", "Ready");
         }
         boolean isReady = summary.ready() == summary.desired();
-        String counts = summary.ready() + " of " + summary.desired() + " copies are ready";
+        String counts = summary.ready() + " of " + summary.desired() + " copies are ready" + leftOut(summary);
         return Conditions.of("Ready", isReady, isReady ? "Ready" : "NotReady", counts);
     }
 }

@@ -67,7 +67,11 @@ record Rule(
 
     /** The tests that need only the identity. */
     boolean admits(ObjectKey key) {
-        return (namespaces.isEmpty() || namespaces.contains(key.is(Kind.NAMESPACE) ? key.name() : key.namespace()))
+        return admitsNamespace(key.is(Kind.NAMESPACE) ? key.name() : key.namespace())
                 && (names.isEmpty() || names.contains(key.name()));
+    }
+
+    boolean admitsNamespace(String namespace) {
+        return namespaces.isEmpty() || namespaces.contains(namespace);
     }
 }

@@ -11,6 +11,7 @@ import dev.drover.model.ObjectKey;
 import dev.drover.store.Braking;
 import dev.drover.store.Holds;
 import dev.drover.store.Permits;
+import dev.drover.store.Rollouts;
 import dev.drover.store.Store;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
@@ -44,6 +45,7 @@ public record Engine(
                 LifecycleStrategySupport.onCamelContextStarting(named -> moved.begin(named.getName()))));
 
         Holds holds = new Holds(store);
+        Rollouts rollouts = new Rollouts(store);
         Braking braking = new Braking(store, Clock.systemUTC());
         Permits permits = new Permits(store);
         Safeguards safeguards = new Safeguards(store, ledger, braking);
@@ -53,11 +55,12 @@ public record Engine(
         beans.bind("placement", new PlacementBean(store));
         beans.bind("policies", new PolicyBean(store));
         beans.bind("render", new RenderBean(store, reader));
-        beans.bind("gates", new GateBean(List.of(holds, braking, permits)));
+        beans.bind("gates", new GateBean(List.of(holds, rollouts, braking, permits)));
+        beans.bind("rollouts", new RolloutBean(rollouts));
         beans.bind("delivery", new DeliveryBean(store, moved));
-        beans.bind("withdrawals", new WithdrawalBean(permits, holds, braking, safeguards, reader));
+        beans.bind("withdrawals", new WithdrawalBean(permits, holds, rollouts, braking, safeguards, reader));
         beans.bind("safeguards", new SafeguardBean(store, ledger, safeguards));
-        beans.bind("status", new StatusBean(store, statuses, podNotes, Clock.systemUTC(), unreachableAfter));
+        beans.bind("status", new StatusBean(store, statuses, podNotes, rollouts, Clock.systemUTC(), unreachableAfter));
         beans.bind("pods", new PodBean(podNotes, pods));
         beans.bind("census", new CensusBean(store, braking, meters));
         beans.bind("events", new EventBean(store.hub().dialects(), Clock.systemUTC()));

@@ -5,13 +5,16 @@ import dev.drover.model.Edge;
 import dev.drover.model.Kind;
 import dev.drover.model.Marks;
 import dev.drover.model.ObjectKey;
+import dev.drover.model.Resource;
 import dev.drover.model.Verdict;
+import dev.drover.placement.Dependencies;
 import dev.drover.store.Copy;
 import dev.drover.store.Event;
 import dev.drover.store.Scouts;
 import dev.drover.store.Store;
 import dev.drover.store.Verdicts;
 import java.util.List;
+import java.util.Optional;
 import org.apache.camel.Header;
 import org.apache.camel.Message;
 
@@ -56,7 +59,7 @@ public final class PlacementBean {
         return store.hub().dialects().of(object.kind()).isPresent();
     }
 
-    /** The edges that an object describes, or holds the credentials of. */
+    /** The edges that an object describes, or holds the credentials or the values of. */
     public List<String> edgesOf(ObjectKey object) {
         if (object.is(Kind.EDGE)) {
             return List.of(object.name());
@@ -64,7 +67,8 @@ public final class PlacementBean {
         return !object.namespace().equals(Marks.SYSTEM_NAMESPACE)
                 ? List.of()
                 : store.hub().edges().stream()
-                        .filter(edge -> edge.secret().equals(object))
+                        .filter(edge -> edge.secret().equals(object)
+                                || edge.valuesSecret().equals(Optional.of(object)))
                         .map(Edge::name)
                         .toList();
     }
@@ -79,13 +83,25 @@ public final class PlacementBean {
                         .toList();
     }
 
+    /** The objects that others have begun or ceased to depend on. */
+    public List<ObjectKey> dependencies() {
+        return store.demand().selections().takeMoved();
+    }
+
     /** The copies that were in doubt, or may be now, for want of a kind's listing on the hub. */
     public List<CopyKey> awaiting(Kind kind) {
         boolean concernsAll = kind.equals(Kind.DEFINITION)
                 || store.hub().dialects().steeringKinds().contains(kind);
+        Optional<Resource> needing = store.hub()
+                .catalog()
+                .find(kind)
+                .filter(any -> !store.hub().senders().isEmpty());
         return store.copies()
-                .all((key, copy) ->
-                        !copy.isWanted() && (concernsAll || copy.source().is(kind)))
+                .all((key, copy) -> !copy.isWanted()
+                        && (concernsAll
+                                || copy.source().is(kind)
+                                || needing.filter(resource -> Dependencies.canNeed(resource, copy.source()))
+                                        .isPresent()))
                 .toList();
     }
 

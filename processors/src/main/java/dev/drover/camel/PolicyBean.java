@@ -41,7 +41,10 @@ public final class PolicyBean {
         return List.copyOf(store.hub().policies().keySet());
     }
 
-    /** Says in a header whether the choice is Gone, Waiting, Saved or Unsaved. If Unsaved, the body is the write. */
+    /**
+     * Says in a header whether the choice is Gone, Waiting, Saved or Unsaved. If Unsaved, the body is the write.
+     * Another header has the time until a lost edge is to be replaced.
+     */
     public void choose(Exchange exchange) {
         Message message = exchange.getMessage();
         ObjectKey key = message.getBody(ObjectKey.class);
@@ -60,9 +63,9 @@ public final class PolicyBean {
                 .filter(proposal -> proposal.uid().equals(object.uid()))
                 .map(proposal -> proposal.choice().edges())
                 .orElse(onHub);
-        Choice choice = store.hub().isSettled()
-                ? policy.choose(new FleetView(store, policy, store.hub().edges(), last))
-                : new Choice.Waiting();
+        FleetView fleet = new FleetView(store, policy, store.hub().edges(), last);
+        Choice choice = store.hub().isSettled() ? policy.choose(fleet) : new Choice.Waiting();
+        message.setHeader(Headers.DELAY, fleet.expiry().orElse(null));
         exchange.setProperty(PROPOSAL, new Proposal(policy, object.uid(), choice));
         if (choice instanceof Choice.Chosen
                 && !(choice.edges().equals(onHub) && choice.edges().equals(last))) {

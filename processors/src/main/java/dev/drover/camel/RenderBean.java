@@ -13,6 +13,7 @@ import dev.drover.model.Dialect;
 import dev.drover.model.Document;
 import dev.drover.model.Json;
 import dev.drover.model.Kind;
+import dev.drover.model.ObjectKey;
 import dev.drover.model.Order;
 import dev.drover.model.Problem;
 import dev.drover.model.Reason;
@@ -39,6 +40,7 @@ public final class RenderBean {
 
     private static final String JOB = "DroverRenderJob";
     private static final String DRAFT = "DroverDraft";
+    private static final String OVERRIDDEN = "DroverOverridden";
 
     private record Job(CopyKey copy, Verdict.Wanted verdict, Copy.Variant variant) {}
 
@@ -136,6 +138,7 @@ public final class RenderBean {
                         variant.recipe().terms(),
                         variant.isCustom(),
                         Document.of(copy)));
+        job.verdict().share().ifPresent(share -> copy.withObjectProperty("spec").put("replicas", share));
         for (Dialect dialect : store.hub().dialects().all()) {
             List<Claim> claims = job.verdict().claims().stream()
                     .filter(claim ->
@@ -145,7 +148,9 @@ public final class RenderBean {
                 dialect.render(copy, claims);
             }
         }
-        return Json.write(copy);
+        String text = Json.write(copy);
+        exchange.setProperty(OVERRIDDEN, new Document(text));
+        return text;
     }
 
     /** No exchange runs before every route has started, so the first answer stands. */
@@ -181,9 +186,11 @@ public final class RenderBean {
     public Order fail(Exchange exchange) {
         Job job = exchange.getProperty(JOB, Job.class);
         String cause = Failures.describe(exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class));
+        // A user's route may quote the values that an override gave it.
+        ObjectKey key = job.copy().object();
+        String masked = SecretMask.apply(cause, key, exchange.getProperty(OVERRIDDEN, Document.EMPTY, Document.class));
         return new Order.Keep(new Problem(
                 Reason.RENDER_FAILED,
-                SecretMask.apply(
-                        cause, job.copy().object(), job.verdict().source().content())));
+                SecretMask.apply(masked, key, job.verdict().source().content())));
     }
 }

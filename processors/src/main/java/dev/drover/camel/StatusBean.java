@@ -8,6 +8,7 @@ import dev.drover.hub.StatusWriter;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Text;
+import dev.drover.store.Rollouts;
 import dev.drover.store.Selections;
 import dev.drover.store.Store;
 import java.time.Clock;
@@ -28,10 +29,16 @@ public final class StatusBean {
     private final StatusDesk desk;
     private final StatusWriter writer;
 
-    StatusBean(Store store, StatusWriter writer, PodNotes pods, Clock clock, Duration unreachableAfter) {
+    StatusBean(
+            Store store,
+            StatusWriter writer,
+            PodNotes pods,
+            Rollouts rollouts,
+            Clock clock,
+            Duration unreachableAfter) {
         this.store = store;
         this.writer = writer;
-        this.desk = new StatusDesk(store, writer, new StatusMemory(), pods, clock, unreachableAfter);
+        this.desk = new StatusDesk(store, writer, new StatusMemory(), pods, rollouts, clock, unreachableAfter);
     }
 
     /** The policies whose status tells of an object, or did until now. */

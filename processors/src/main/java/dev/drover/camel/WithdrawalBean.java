@@ -6,6 +6,7 @@ import dev.drover.model.CopyKey;
 import dev.drover.store.Braking;
 import dev.drover.store.Holds;
 import dev.drover.store.Permits;
+import dev.drover.store.Rollouts;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.apache.camel.Header;
@@ -17,13 +18,16 @@ public final class WithdrawalBean {
 
     private final Permits permits;
     private final Holds holds;
+    private final Rollouts rollouts;
     private final Braking braking;
     private final Safeguards safeguards;
     private final HubReader reader;
 
-    WithdrawalBean(Permits permits, Holds holds, Braking braking, Safeguards safeguards, HubReader reader) {
+    WithdrawalBean(
+            Permits permits, Holds holds, Rollouts rollouts, Braking braking, Safeguards safeguards, HubReader reader) {
         this.permits = permits;
         this.holds = holds;
+        this.rollouts = rollouts;
         this.braking = braking;
         this.safeguards = safeguards;
         this.reader = reader;
@@ -35,7 +39,7 @@ public final class WithdrawalBean {
     }
 
     private boolean isFree(CopyKey copy) {
-        return !holds.keepsUnwanted(copy) && !braking.holds(copy);
+        return !holds.keepsUnwanted(copy) && !rollouts.keepsUnwanted(copy) && !braking.holds(copy);
     }
 
     /** Passes those that a fresh read of the hub does not want either. */

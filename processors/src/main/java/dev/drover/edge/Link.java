@@ -163,6 +163,7 @@ public final class Link {
                         Failures.describe(cause),
                         links.hub().reachedSince());
         store.edges().update(name, state -> state.with(health));
+        store.edges().discount(name, links.hub().reachedSince());
     }
 
     public Duration nextProbe() {

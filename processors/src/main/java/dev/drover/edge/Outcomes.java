@@ -61,7 +61,7 @@ final class Outcomes {
     private static boolean callsForRecreate(Action.Call call, Reply reply) {
         return call instanceof Action.Update update
                 && update.put().origin().recreates()
-                && update.resourceVersion() == null
+                && !update.isAdoption()
                 && reply.code() == 422
                 && IMMUTABLE.matcher(reply.message()).find();
     }

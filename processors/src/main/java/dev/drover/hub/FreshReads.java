@@ -10,6 +10,7 @@ import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Reason;
 import dev.drover.model.Resource;
+import dev.drover.placement.Dependencies;
 import dev.drover.store.HubStore;
 import dev.drover.store.Listing;
 import java.time.Duration;
@@ -21,7 +22,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the hub with as few consistent requests as a batch allows. */
 public final class FreshReads implements HubReader {
@@ -60,10 +63,17 @@ public final class FreshReads implements HubReader {
                         .add(ObjectKey.ofNamespace(key.namespace()));
             }
         }
-        whole.forEach(kind -> wanted.put(kind, Set.of()));
+        Map<Kind, String> listed = new HashMap<>(needing(objects, fresh));
+        if (!listed.isEmpty() && objects.stream().anyMatch(key -> key.is(Kind.DEFINITION))) {
+            whole.add(Kind.NAMESPACE); // Their labels can select a CRD's objects.
+        }
+        whole.forEach(kind -> listed.put(kind, ""));
+        listed.keySet().forEach(kind -> wanted.putIfAbsent(kind, Set.of()));
         Stream<CompletableFuture<Void>> reads = wanted.entrySet().stream()
-                .flatMap(entry ->
-                        catalog.find(entry.getKey()).map(resource -> fill(fresh, resource, entry.getValue())).stream());
+                .flatMap(entry -> catalog
+                        .find(entry.getKey())
+                        .map(resource -> fill(fresh, resource, entry.getValue(), listed.get(entry.getKey())))
+                        .stream());
         return CompletableFuture.allOf(reads.toArray(CompletableFuture<?>[]::new))
                 .thenCompose(done -> hub.verify(Duration.ofSeconds(10)))
                 .handle((done, failure) -> {
@@ -74,12 +84,43 @@ public final class FreshReads implements HubReader {
                 });
     }
 
-    /** With no keys, the whole kind is read. */
-    private CompletableFuture<Void> fill(HubStore fresh, Resource resource, Set<ObjectKey> keys) {
-        return read(resource, keys)
+    /**
+     * The kinds whose objects may depend on these, each with the namespace to list, or "" for all. For a custom kind
+     * that has been seen with no pod template, the cache's word is taken, or each batch would list every such kind.
+     */
+    private Map<Kind, String> needing(Collection<ObjectKey> objects, HubStore fresh) {
+        Map<Kind, String> needing = new HashMap<>();
+        if (cache.senders().isEmpty()) {
+            return needing;
+        }
+        Set<Kind> referring = cache.referringKinds();
+        Set<ObjectKey> distinct = Set.copyOf(objects);
+        for (Resource resource : cache.catalog().resources().values()) {
+            Kind kind = resource.kind();
+            Set<String> namespaces = cache.senders().stream().noneMatch(policy -> policy.mightSelect(resource))
+                    ? Set.of()
+                    : distinct.stream()
+                            .filter(key -> Dependencies.canNeed(resource, key))
+                            .map(ObjectKey::namespace)
+                            .collect(Collectors.toCollection(HashSet::new));
+            boolean mayRefer = Dependencies.isWorkload(kind) || referring.contains(kind) || namespaces.contains("");
+            if (mayRefer && !namespaces.isEmpty()) {
+                distinct.stream().filter(key -> key.is(kind)).forEach(key -> namespaces.add(key.namespace()));
+                needing.put(kind, namespaces.size() == 1 ? namespaces.iterator().next() : "");
+            } else if (!namespaces.isEmpty()) {
+                fresh.setListing(kind, cache.listing(kind));
+            }
+        }
+        return needing;
+    }
+
+    /** Given a namespace, or "" for all, it reads every object there, and not just those with these keys. */
+    private CompletableFuture<Void> fill(
+            HubStore fresh, Resource resource, Set<ObjectKey> keys, @Nullable String namespace) {
+        return (namespace == null ? read(resource, keys) : hub.server().list(resource, namespace))
                 .thenAccept(found -> {
                     found.stream()
-                            .filter(object -> keys.isEmpty() || keys.contains(ObjectKey.of(object)))
+                            .filter(object -> namespace != null || keys.contains(ObjectKey.of(object)))
                             .forEach(object -> fresh.put(HubObject.of(object)));
                     fresh.setListing(resource.kind(), Listing.COMPLETE);
                 })
@@ -95,7 +136,7 @@ public final class FreshReads implements HubReader {
     }
 
     private CompletableFuture<List<ObjectNode>> read(Resource resource, Set<ObjectKey> keys) {
-        if (keys.isEmpty() || isWorthListing(keys.size(), cache.count(resource.kind()))) {
+        if (isWorthListing(keys.size(), cache.count(resource.kind()))) {
             List<String> namespaces =
                     keys.stream().map(ObjectKey::namespace).distinct().toList();
             return hub.server().list(resource, namespaces.size() == 1 ? namespaces.get(0) : "");

@@ -9,8 +9,8 @@ import java.util.concurrent.CompletableFuture;
 /** Reads from the hub itself, past the cache. */
 public interface HubReader {
     /**
-     * A new store with every policy and edge, and with these objects and their Namespaces as far as they exist. It
-     * never fails: a kind that could not be read has a failed listing.
+     * A new store with every policy and edge, and with these objects, their Namespaces and what may depend on them, as
+     * far as they exist. It never fails: a kind that could not be read has a failed listing.
      */
     CompletableFuture<HubStore> snapshot(Collection<ObjectKey> objects);
 

@@ -12,12 +12,14 @@ import dev.drover.model.HubObject;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Policy;
+import dev.drover.model.PolicySummary;
 import dev.drover.model.Report;
 import dev.drover.model.Resource;
 import dev.drover.placement.Selection;
 import dev.drover.status.PolicyTally;
 import dev.drover.status.StatusFold;
 import dev.drover.store.Reports;
+import dev.drover.store.Rollouts;
 import dev.drover.store.Store;
 import dev.drover.store.Tallies;
 import java.time.Clock;
@@ -42,6 +44,7 @@ public final class StatusDesk {
     private final StatusWriter writer;
     private final StatusMemory memory;
     private final PodNotes pods;
+    private final Rollouts rollouts;
     private final StatusSchemas schemas;
     private final Reports reports;
     private final Clock clock;
@@ -56,12 +59,14 @@ public final class StatusDesk {
             StatusWriter writer,
             StatusMemory memory,
             PodNotes pods,
+            Rollouts rollouts,
             Clock clock,
             Duration unreachableAfter) {
         this.store = store;
         this.writer = writer;
         this.memory = memory;
         this.pods = pods;
+        this.rollouts = rollouts;
         this.schemas = new StatusSchemas(store.hub());
         this.reports = new Reports(store);
         this.clock = clock;
@@ -146,7 +151,12 @@ public final class StatusDesk {
         }
         pods.explain(object, tally);
         Dialect dialect = store.hub().dialects().of(object.key().kind()).orElseThrow();
-        ObjectNode status = dialect.status(object, tally.summary(choice, objects.size()), clock.instant());
+        PolicySummary summary = tally.summary(
+                choice,
+                objects.size(),
+                tallies.excused(policy, choice),
+                rollouts.progress(policy.key()).orElse(null));
+        ObjectNode status = dialect.status(object, summary, clock.instant());
         return writeUnlessPremature(object, status, wasRejudging, rest);
     }
 

@@ -3,6 +3,7 @@ package dev.drover.model;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.Set;
 
@@ -25,6 +26,11 @@ public interface Dialect {
 
     /** The status fields that hold a choice of edges. */
     ObjectNode choiceAsStatus(Set<String> edges);
+
+    /** How far a policy's status says that its rollout had come. */
+    default Optional<Rollout.Progress> savedProgress(HubObject policy) {
+        return Optional.empty();
+    }
 
     /** The whole status of a policy, with its saved choice left as it is. */
     ObjectNode status(HubObject policy, PolicySummary summary, Instant now);

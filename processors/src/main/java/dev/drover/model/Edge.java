@@ -2,21 +2,27 @@ package dev.drover.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * What an EdgeCluster says.
  *
  * @param isDraining also while it is being unjoined
+ * @param weight its share of divided replicas
+ * @param valuesSecretName empty if it has no values
  */
 public record Edge(
         String name,
         Map<String, String> labels,
+        Map<String, String> annotations,
         String secretName,
         boolean isCordoned,
         boolean isDraining,
         boolean isSuspended,
         Leaving leaving,
-        Limits limits) {
+        Limits limits,
+        int weight,
+        String valuesSecretName) {
 
     /** What a small edge can take. A zero sets no limit of its own. */
     public record Limits(int concurrency, int requestsPerSecond) {
@@ -46,6 +52,7 @@ public record Edge(
         return new Edge(
                 edgeCluster.key().name(),
                 edgeCluster.labels(),
+                Json.stringMap(content.at("/metadata/annotations")),
                 spec.at("/push/secretName").asText(),
                 spec.path("unschedulable").asBoolean(),
                 spec.path("drain").asBoolean() || leaving != Leaving.NO,
@@ -53,7 +60,9 @@ public record Edge(
                 leaving,
                 new Limits(
                         spec.at("/limits/concurrency").asInt(),
-                        spec.at("/limits/requestsPerSecond").asInt()));
+                        spec.at("/limits/requestsPerSecond").asInt()),
+                spec.path("weight").asInt(1),
+                spec.path("valuesSecretName").asText());
     }
 
     public boolean isLeaving() {
@@ -62,5 +71,11 @@ public record Edge(
 
     public ObjectKey secret() {
         return new ObjectKey(Kind.SECRET, Marks.SYSTEM_NAMESPACE, secretName);
+    }
+
+    public Optional<ObjectKey> valuesSecret() {
+        return valuesSecretName.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new ObjectKey(Kind.SECRET, Marks.SYSTEM_NAMESPACE, valuesSecretName));
     }
 }

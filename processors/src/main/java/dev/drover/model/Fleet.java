@@ -1,5 +1,6 @@
 package dev.drover.model;
 
+import java.time.Duration;
 import java.util.Collection;
 import java.util.Set;
 
@@ -18,6 +19,9 @@ public interface Fleet {
     Set<String> saved();
 
     Health.State health(String edge);
+
+    /** Whether the edge is not Ready, and was lost so long ago. If it is too early, the policy will choose again. */
+    boolean isLostFor(String edge, Duration span);
 
     /** Takes time in proportion to the policy's objects. */
     Holding holding(String edge);

@@ -37,6 +37,10 @@ public sealed interface Order {
             return copy;
         }
 
+        public Put with(Document next) {
+            return new Put(next, hash, terms, origin, version, isCustom, isVerbatim);
+        }
+
         /** The annotations that say on what terms, and for whom, the copy is kept. */
         public ObjectNode records(long count) {
             ObjectNode records =
@@ -58,8 +62,13 @@ public sealed interface Order {
      * would be done about it.
      *
      * @param keepsRecord whether the copy's removal rule is kept current all the same
+     * @param awaitsTurn whether it ends by itself. Then the edge is not asked what would stand in a new copy's way
      */
-    record Hold(Order withheld, String cause, boolean keepsRecord) implements Order {}
+    record Hold(Order withheld, String cause, boolean keepsRecord, boolean awaitsTurn) implements Order {
+        public Hold(Order withheld, String cause, boolean keepsRecord) {
+            this(withheld, cause, keepsRecord, false);
+        }
+    }
 
     /** A copy that is spared is released, whatever rule it records. */
     record Remove(boolean isSpared) implements Order {}

@@ -24,12 +24,31 @@ public interface Policy {
      * What it changes in an object's copy on an edge, for its dialect to carry out. Empty if it cannot tell, as it may
      * not where the EdgeCluster has just gone.
      */
-    default Optional<List<Document>> changes(Subject subject, Optional<Edge> edge) {
+    default Optional<List<Document>> changes(Subject subject, Optional<Site> site) {
         return Optional.of(List.of());
     }
 
     /** The identity of a hub object's copy on an edge. */
     default ObjectKey identityOn(String edge, ObjectKey source) {
         return source;
+    }
+
+    default Tolerance tolerance() {
+        return Tolerance.NONE;
+    }
+
+    /** Whether it also selects what its objects' pod templates name, and the CRDs of its custom objects. */
+    default boolean sendsDependencies() {
+        return false;
+    }
+
+    /** The policies that must be ready on an edge before a copy of this one's is first delivered there. */
+    default List<ObjectKey> after() {
+        return List.of();
+    }
+
+    /** Empty if all its edges take a change at once. */
+    default Optional<Rollout> rollout() {
+        return Optional.empty();
     }
 }

@@ -1,6 +1,7 @@
 package dev.drover.model;
 
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param obstacle the first problem that keeps a wanted copy from being applied
  * @param problems the first few of all kinds, in a stable order
+ * @param excused the unreachable edges whose copies are not counted
+ * @param rollout null if it has none, or that has yet to be read from the edges
  */
 public record PolicySummary(
         Choice choice,
@@ -16,4 +19,6 @@ public record PolicySummary(
         long applied,
         long ready,
         @Nullable Finding obstacle,
-        List<Finding> problems) {}
+        List<Finding> problems,
+        Set<String> excused,
+        Rollout.@Nullable Progress rollout) {}

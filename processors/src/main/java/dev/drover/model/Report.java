@@ -1,6 +1,7 @@
 package dev.drover.model;
 
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,9 +10,14 @@ import org.jspecify.annotations.Nullable;
  * @param isCurrent whether the edge is in contact, and holds the whole of what the hub holds now
  * @param problem why it is not current; with none, a change is on its way
  * @param condition the last that was seen of it
+ * @param share the replicas that fall to its edge, if the object's are divided and the copy is current
  */
 public record Report(
-        CopyKey copy, boolean isCurrent, @Nullable Problem problem, Seen.Condition condition) {
+        CopyKey copy, boolean isCurrent, @Nullable Problem problem, Seen.Condition condition, OptionalInt share) {
+    public Report(CopyKey copy, boolean isCurrent, @Nullable Problem problem, Seen.Condition condition) {
+        this(copy, isCurrent, problem, condition, OptionalInt.empty());
+    }
+
     public String edge() {
         return copy.edge();
     }

@@ -1,5 +1,6 @@
 package dev.drover.model;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -21,7 +22,13 @@ public final class SecretMask {
             return message;
         }
         List<String> forms = new ArrayList<>();
-        for (String encoded : Json.stringMap(object.tree().path("data")).values()) {
+        ObjectNode secret = object.tree();
+        List<String> values =
+                new ArrayList<>(Json.stringMap(secret.path("data")).values());
+        secret.path("stringData")
+                .forEach(plain -> values.add(
+                        Base64.getEncoder().encodeToString(plain.asText().getBytes(StandardCharsets.UTF_8))));
+        for (String encoded : values) {
             forms.add(encoded);
             decode(encoded).ifPresent(plain -> {
                 String quoted = Json.write(Json.array().textNode(plain));

@@ -1,19 +1,37 @@
 package dev.drover.model;
 
+import java.util.List;
+import java.util.stream.Stream;
+
 /**
  * The conditions under which a copy is kept.
  *
  * @param adopts whether to take over a same-named object that no hub owns
  * @param isCreateOnly whether a copy that exists is left as it is
  * @param isSuspended whether a copy is left as it is, or left missing
+ * @param edgeOwned the pointers of the fields that are set at creation, and then left to the edge
  */
-public record Terms(boolean adopts, Removal removal, boolean isCreateOnly, boolean isSuspended) {
+public record Terms(
+        boolean adopts, Removal removal, boolean isCreateOnly, boolean isSuspended, List<String> edgeOwned) {
+    public Terms(boolean adopts, Removal removal, boolean isCreateOnly, boolean isSuspended) {
+        this(adopts, removal, isCreateOnly, isSuspended, List.of());
+    }
+
     /** Where two policies disagree, what destroys less wins. */
     public Terms merge(Terms other) {
         return new Terms(
                 adopts && other.adopts,
                 removal == Removal.DELETE ? other.removal : removal,
                 isCreateOnly || other.isCreateOnly,
-                isSuspended || other.isSuspended);
+                isSuspended || other.isSuspended,
+                other.edgeOwned.isEmpty()
+                        ? edgeOwned
+                        : Stream.concat(edgeOwned.stream(), other.edgeOwned.stream())
+                                .distinct()
+                                .toList());
+    }
+
+    public Terms with(Removal rule) {
+        return new Terms(adopts, rule, isCreateOnly, isSuspended, edgeOwned);
     }
 }

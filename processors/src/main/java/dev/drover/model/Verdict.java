@@ -2,12 +2,21 @@ package dev.drover.model;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** Whether the hub wants a copy. */
 public sealed interface Verdict {
-    /** Without claims, it is a Namespace that only its contents need. */
-    record Wanted(HubObject source, List<Claim> claims, Terms terms) implements Verdict {
+    /**
+     * Without claims, it is a Namespace that only its contents need.
+     *
+     * @param share this edge's replicas, if the object's are divided
+     */
+    record Wanted(HubObject source, List<Claim> claims, Terms terms, OptionalInt share) implements Verdict {
+        public Wanted(HubObject source, List<Claim> claims, Terms terms) {
+            this(source, claims, terms, OptionalInt.empty());
+        }
+
         public Recipe recipe() {
             List<ObjectKey> policies = new ArrayList<>(claims.size());
             List<Document> changes = new ArrayList<>(0);
@@ -15,7 +24,7 @@ public sealed interface Verdict {
                 policies.add(claim.policy());
                 changes.addAll(claim.changes());
             }
-            return new Recipe(source.revision(), terms, List.copyOf(policies), List.copyOf(changes));
+            return new Recipe(source.revision(), terms, List.copyOf(policies), List.copyOf(changes), share);
         }
     }
 

@@ -1,16 +1,14 @@
 package dev.drover.placement;
 
 import dev.drover.model.Choice;
-import dev.drover.model.Document;
 import dev.drover.model.Edge;
 import dev.drover.model.Fleet;
 import dev.drover.model.Health;
-import dev.drover.model.LabelSelector;
 import dev.drover.model.Match;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -22,13 +20,12 @@ public final class EdgeChooser {
      * Keeps the saved edges that still qualify, and adds others as needed.
      *
      * @param seed breaks ties, so that different policies spread over the fleet and each chooses the same every time
-     * @param count how many edges; empty for all that match
      */
-    public static Choice choose(Fleet fleet, LabelSelector selector, Optional<Integer> count, String seed) {
+    public static Choice choose(Fleet fleet, Quota quota, String seed) {
         List<Edge> kept = new ArrayList<>();
         List<Edge> others = new ArrayList<>();
         for (Edge edge : fleet.edges()) {
-            Match match = selector.test(edge.labels());
+            Match match = quota.selector().test(edge.labels());
             if (match == Match.UNKNOWN) {
                 return new Choice.Failed("its selector of edges is malformed");
             }
@@ -36,25 +33,43 @@ public final class EdgeChooser {
                 (fleet.saved().contains(edge.name()) ? kept : others).add(edge);
             }
         }
-        int wanted = count.orElse(Integer.MAX_VALUE);
-        if (kept.size() >= wanted) {
-            return chosen(best(fleet, kept, seed).limit(wanted));
-        }
+        Optional<Integer> count = quota.count();
         // What an edge holds decides, and that is known only after the first contact.
-        if (others.stream()
-                .filter(edge -> count.isPresent() || edge.isCordoned())
-                .anyMatch(edge -> fleet.health(edge.name()) == Health.State.UNHEARD)) {
+        if (kept.size() < count.orElse(Integer.MAX_VALUE)
+                && others.stream()
+                        .filter(edge -> count.isPresent() || edge.isCordoned())
+                        .anyMatch(edge -> fleet.health(edge.name()) == Health.State.UNHEARD)) {
             return new Choice.Waiting();
         }
-        List<Edge> open = others.stream()
-                .filter(edge -> !edge.isCordoned() || hasTheWork(fleet.holding(edge.name())))
-                .filter(edge -> count.isEmpty()
-                        || isReady(fleet, edge)
-                        || fleet.holding(edge.name()).unclaimed() > 0)
-                .toList();
-        Stream<Edge> added =
-                count.isEmpty() ? open.stream() : best(fleet, open, seed).limit(wanted - kept.size());
-        return chosen(Stream.concat(kept.stream(), added));
+        Stream<Edge> open =
+                others.stream().filter(edge -> !edge.isCordoned() || hasTheWork(fleet.holding(edge.name())));
+        return chosen(
+                count.isEmpty()
+                        ? Stream.concat(kept.stream(), open)
+                        : counted(fleet, quota, kept, open, new Lineup(fleet, quota.spreadBy(), seed)));
+    }
+
+    private static Stream<Edge> counted(Fleet fleet, Quota quota, List<Edge> kept, Stream<Edge> others, Lineup lineup) {
+        int count = quota.count().orElseThrow();
+        Predicate<Edge> isLost = edge -> fleet.isLostFor(edge.name(), quota.failoverAfter());
+        List<Edge> sound = kept.stream().filter(isLost.negate()).toList();
+        lineup.fill(sound, count);
+        if (sound.size() < count) {
+            List<Edge> open = others.filter(edge ->
+                            isReady(fleet, edge) || fleet.holding(edge.name()).unclaimed() > 0)
+                    .toList();
+            int lost = kept.size() - sound.size();
+            lineup.fill(open.stream().filter(isLost.negate()).toList(), count - lost);
+            // A lost edge gives way only to one that can do its work now.
+            lineup.fill(
+                    open.stream()
+                            .filter(edge -> isReady(fleet, edge) && !edge.isSuspended())
+                            .toList(),
+                    count);
+            lineup.fill(kept, count);
+            lineup.fill(open, count);
+        }
+        return lineup.edges().stream();
     }
 
     /** Whether the policy merely takes over work that is there, as after a rename, and brings none that is new. */
@@ -64,22 +79,6 @@ public final class EdgeChooser {
 
     private static boolean isReady(Fleet fleet, Edge edge) {
         return fleet.health(edge.name()) == Health.State.READY;
-    }
-
-    private static Stream<Edge> best(Fleet fleet, List<Edge> edges, String seed) {
-        record Rank(Edge edge, boolean isReady, Fleet.Holding holding, String lot) {}
-        return edges.stream()
-                .map(edge -> new Rank(
-                        edge,
-                        isReady(fleet, edge),
-                        fleet.holding(edge.name()),
-                        new Document(seed + "/" + edge.name()).hash()))
-                .sorted(Comparator.comparing((Rank rank) -> -rank.holding().unclaimed())
-                        .thenComparing(rank -> !rank.isReady())
-                        .thenComparing(rank -> -rank.holding().held())
-                        .thenComparing(rank -> rank.edge().isCordoned())
-                        .thenComparing(Rank::lot))
-                .map(Rank::edge);
     }
 
     private static Choice chosen(Stream<Edge> edges) {

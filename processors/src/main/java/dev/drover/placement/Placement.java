@@ -17,7 +17,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Joins what policies select with the edges that they chose. */
 public final class Placement {
@@ -46,7 +48,7 @@ public final class Placement {
             HubObject source,
             Selection selection,
             Function<Policy, Choice> choices,
-            Function<Policy, Optional<List<Document>>> changes) {
+            BiFunction<Policy, List<Claim>, Optional<List<Document>>> changes) {
         List<Claim> claims = new ArrayList<>();
         List<Policy> undecided = new ArrayList<>();
         for (Policy policy : selection.matching()) {
@@ -55,7 +57,7 @@ public final class Placement {
                 undecided.add(policy);
             } else if (choice.edges().contains(copy.edge())
                     && policy.identityOn(copy.edge(), source.key()).equals(copy.object())) {
-                Optional<List<Document>> known = changes.apply(policy);
+                Optional<List<Document>> known = changes.apply(policy, claims);
                 if (known.isEmpty()) {
                     return doubt(List.of(policy), choices);
                 }
@@ -77,9 +79,10 @@ public final class Placement {
         }
         // A copy that was written without these would be written again, and might lose an override meanwhile.
         List<Policy> awaited = undecided.stream()
-                .filter(policy -> changes.apply(policy).filter(List::isEmpty).isEmpty()
-                        || (choices.apply(policy) instanceof Choice.Waiting
-                                && changesRecord(claimed, claimed.merge(policy.terms()))))
+                .filter(policy ->
+                        changes.apply(policy, claims).filter(List::isEmpty).isEmpty()
+                                || (choices.apply(policy) instanceof Choice.Waiting
+                                        && changesRecord(claimed, claimed.merge(policy.terms()))))
                 .toList();
         if (!awaited.isEmpty()) {
             return doubt(awaited, choices);
@@ -87,6 +90,31 @@ public final class Placement {
         // Any other policy that may yet claim the copy has its say already, since merging only ever destroys less.
         Terms terms = undecided.stream().map(Policy::terms).reduce(claimed, Terms::merge);
         return new Verdict.Wanted(source, List.copyOf(claims), terms);
+    }
+
+    /**
+     * The choices among whose edges an object's replicas are divided. There is none if any policy that sends it
+     * somewhere duplicates it.
+     */
+    public static List<Choice.Chosen> dividers(Selection selection, Function<Policy, Choice> choices) {
+        List<Choice.Chosen> dividers = new ArrayList<>(0);
+        for (Policy policy : selection.matching()) {
+            if (choices.apply(policy) instanceof Choice.Chosen chosen
+                    && !chosen.edges().isEmpty()) {
+                if (chosen.weights().isEmpty()) {
+                    return List.of();
+                }
+                dividers.add(chosen);
+            }
+        }
+        return dividers;
+    }
+
+    /** The verdict on a copy whose share depends on a policy that has yet to choose, or to be evaluated. */
+    public static Verdict undivided(Selection selection, Function<Policy, Choice> choices) {
+        Stream<Policy> waiting =
+                selection.matching().stream().filter(policy -> !(choices.apply(policy) instanceof Choice.Chosen));
+        return doubt(Stream.concat(waiting, selection.doubtful().stream()).toList(), choices);
     }
 
     private static Terms merged(List<Claim> claims) {
@@ -98,7 +126,9 @@ public final class Placement {
     }
 
     private static boolean changesRecord(Terms before, Terms after) {
-        return before.removal() != after.removal() || before.isSuspended() != after.isSuspended();
+        return before.removal() != after.removal()
+                || before.isSuspended() != after.isSuspended()
+                || !before.edgeOwned().equals(after.edgeOwned());
     }
 
     private static Verdict doubt(List<Policy> undecided, Function<Policy, Choice> choices) {

@@ -10,6 +10,8 @@ import dev.drover.model.Resource;
 import dev.drover.model.Subject;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -20,9 +22,10 @@ import org.jspecify.annotations.Nullable;
  * The policies that select one hub object.
  *
  * @param doubtful those that cannot tell
+ * @param neededBy the policies that match, or cannot tell, only because one of their objects depends on it
  */
-public record Selection(List<Policy> matching, List<Policy> doubtful) {
-    public static final Selection NONE = new Selection(List.of(), List.of());
+public record Selection(List<Policy> matching, List<Policy> doubtful, Set<ObjectKey> neededBy) {
+    public static final Selection NONE = new Selection(List.of(), List.of(), Set.of());
 
     /** The namespace is that of the object, if it has one and it has been seen. */
     public static Selection of(
@@ -43,7 +46,7 @@ public record Selection(List<Policy> matching, List<Policy> doubtful) {
                 (match == Match.YES ? matching : doubtful).add(policy);
             }
         }
-        return new Selection(List.copyOf(matching), List.copyOf(doubtful));
+        return new Selection(List.copyOf(matching), List.copyOf(doubtful), Set.of());
     }
 
     public static Subject subject(HubObject object, Resource resource, @Nullable HubObject namespace) {
@@ -60,5 +63,34 @@ public record Selection(List<Policy> matching, List<Policy> doubtful) {
         return Stream.concat(matching.stream(), doubtful.stream())
                 .map(Policy::key)
                 .collect(Collectors.toUnmodifiableSet());
+    }
+
+    public Match by(ObjectKey policy) {
+        if (matching.stream().anyMatch(each -> each.key().equals(policy))) {
+            return Match.YES;
+        }
+        return doubtful.stream().anyMatch(each -> each.key().equals(policy)) ? Match.UNKNOWN : Match.NO;
+    }
+
+    /** With a policy that sends the object as a dependency, or may. */
+    public Selection with(Policy policy, Match need) {
+        if (need.compareTo(by(policy.key())) <= 0) {
+            return this;
+        }
+        Set<ObjectKey> needers = new HashSet<>(neededBy);
+        needers.add(policy.key());
+        return new Selection(
+                placing(policy, matching, need == Match.YES),
+                placing(policy, doubtful, need == Match.UNKNOWN),
+                Set.copyOf(needers));
+    }
+
+    /** Overrides are applied in the order of the policies' names. */
+    private static List<Policy> placing(Policy policy, List<Policy> among, boolean isIn) {
+        return Stream.concat(
+                        among.stream().filter(each -> !each.key().equals(policy.key())),
+                        Stream.of(policy).filter(each -> isIn))
+                .sorted(Comparator.comparing(Policy::key))
+                .toList();
     }
 }

@@ -50,8 +50,12 @@ public sealed interface Action {
     /** Lands only where there is no object. */
     record Create(Order.Put put) implements Write {}
 
-    /** The resource version is given for an object that is not Drover's yet. */
-    record Update(Order.Put put, String uid, @Nullable String resourceVersion) implements Write {}
+    /** The resource version is given for an object that is not Drover's yet, or whose own values the body repeats. */
+    record Update(Order.Put put, String uid, @Nullable String resourceVersion, boolean isAdoption) implements Write {
+        public Update(Order.Put put, String uid, @Nullable String resourceVersion) {
+            this(put, uid, resourceVersion, resourceVersion != null);
+        }
+    }
 
     /** Brings a copy's records up to date, its removal rule among them, and changes nothing else. */
     record Mark(Order.Put put, String uid) implements Write {}

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Document;
+import dev.drover.model.EdgeOwned;
 import dev.drover.model.Json;
 import dev.drover.model.Order;
 import java.util.ArrayList;
@@ -25,7 +26,7 @@ public record Fit(
         boolean hasDrifted, Set<List<String>> brokenLists, Set<List<String>> brokenMaps, List<String> dropped) {
 
     public static Fit of(Order.Put put, Document footprint) {
-        ObjectNode render = put.body().tree();
+        ObjectNode render = EdgeOwned.without(put.body().tree(), put.terms().edgeOwned());
         render.remove(List.of("apiVersion", "kind")); // The identity has no manager.
         Json.remove(render, "/metadata", "name", "namespace");
 

@@ -24,8 +24,12 @@ public final class Planner {
     public Action decide(ObjectKey key, Order order, Sight sight) {
         Action unheld = next(key, order.intent(), sight);
         Action action = order instanceof Order.Hold hold ? Withholding.decide(hold, unheld, sight) : unheld;
-        return action instanceof Action.Write && sight.has(Sight.Note.CONTESTED)
-                ? new Action.Wait(Action.Need.CALM, CONTESTED)
+        if (action instanceof Action.Write && sight.has(Sight.Note.CONTESTED)) {
+            return new Action.Wait(Action.Need.CALM, CONTESTED);
+        }
+        return action instanceof Action.Update update
+                        && !update.put().terms().edgeOwned().isEmpty()
+                ? Blend.decide(update, sight.previous())
                 : action;
     }
 

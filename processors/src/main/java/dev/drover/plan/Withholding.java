@@ -14,7 +14,8 @@ final class Withholding {
     static Action decide(Order.Hold hold, Action action, Sight sight) {
         boolean isCreation = action instanceof Action.Create
                 || action instanceof Action.Vet
-                || (action instanceof Action.Wait wait && wait.need() == Action.Need.INTENT);
+                || (action instanceof Action.Wait wait && wait.need() == Action.Need.INTENT)
+                || (hold.awaitsTurn() && lacksKind(action));
         if (!isCreation && !(action instanceof Action.Write)) {
             return action;
         }
@@ -25,6 +26,13 @@ final class Withholding {
         String fate = isCreation && copy == null ? "created" : fate(action, hold.withheld(), copy);
         return mark.orElseGet(
                 () -> new Action.Rest(new Problem(Reason.HELD, "it would be " + fate + ", but " + hold.cause())));
+    }
+
+    /** Its CRD may be waiting for the same turn. */
+    private static boolean lacksKind(Action action) {
+        return action instanceof Action.Wait wait
+                && wait.problem() != null
+                && wait.problem().reason() == Reason.KIND_MISSING;
     }
 
     private static String fate(Action action, Order order, @Nullable Seen copy) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Document;
 import dev.drover.model.DroverException;
+import dev.drover.model.EdgeOwned;
 import dev.drover.model.Json;
 import dev.drover.model.Kind;
 import dev.drover.model.Marks;
@@ -30,12 +31,10 @@ public final class Sealer {
             encodeStringData(copy);
         }
         Document unmarked = Document.of(copy);
-        String hash = unmarked.hash();
-        Terms terms = new Terms(
-                draft.terms().adopts(),
-                removal(draft),
-                draft.terms().isCreateOnly(),
-                draft.terms().isSuspended());
+        Terms terms = draft.terms().with(removal(draft));
+        // A change on the hub to a field that is the edge's is no change to the copy.
+        String hash = (terms.edgeOwned().isEmpty() ? unmarked : Document.of(EdgeOwned.without(copy, terms.edgeOwned())))
+                .hash();
         ObjectNode metadata = copy.withObjectProperty("metadata");
         metadata.withObjectProperty("labels").put(Marks.HUB, hubId);
         metadata.withObjectProperty("annotations")

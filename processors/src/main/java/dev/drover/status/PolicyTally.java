@@ -6,10 +6,12 @@ import dev.drover.model.Finding;
 import dev.drover.model.PolicySummary;
 import dev.drover.model.Problem;
 import dev.drover.model.Report;
+import dev.drover.model.Rollout;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -94,7 +96,8 @@ public final class PolicyTally {
         return isInMotion;
     }
 
-    public PolicySummary summary(Choice choice, int objects) {
-        return new PolicySummary(choice, objects, desired, applied, ready, obstacle, findings.toList());
+    public PolicySummary summary(Choice choice, int objects, Set<String> excused, Rollout.@Nullable Progress rollout) {
+        return new PolicySummary(
+                choice, objects, desired, applied, ready, obstacle, findings.toList(), excused, rollout);
     }
 }

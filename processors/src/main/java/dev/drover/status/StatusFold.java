@@ -78,7 +78,7 @@ public final class StatusFold {
         statuses.add(
                 isWhole && targets.size() == 1
                         ? targets.get(0).status().deepCopy()
-                        : with(conditions, CommonFold.fold(targets)));
+                        : with(conditions, WorkloadFold.summed(CommonFold.fold(targets), targets)));
         if (isWhole) {
             statuses.add(with(conditions, targets.get(0).status().deepCopy()));
         }

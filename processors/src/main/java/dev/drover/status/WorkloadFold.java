@@ -4,28 +4,32 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Json;
 import java.util.Comparator;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
-/** The counters of a duplicated workload show its weakest edge, so that 2/2 means 2/2 everywhere. */
+/**
+ * The counters of a duplicated workload show its weakest edge, so that 2/2 means 2/2 everywhere. Those of a divided one
+ * show the sum.
+ */
 final class WorkloadFold {
+    private static final String UNAVAILABLE = "unavailableReplicas";
+
     private WorkloadFold() {}
 
     /** For Deployments, StatefulSets, ReplicaSets and ReplicationControllers. The targets come weakest first. */
     static ObjectNode replicated(String kind, long replicas, List<Target> targets) {
         ObjectNode status = Json.object();
+        boolean isDivided = isDivided(targets);
         for (String counter : goodCounters(kind)) {
-            put(status, counter, scaled(targets, counter, replicas, false).min().orElse(0));
+            LongStream counts = scaled(targets, counter, replicas, false);
+            put(status, counter, isDivided ? counts.sum() : counts.min().orElse(0));
         }
-        put(
-                status,
-                "unavailableReplicas",
-                scaled(targets, "unavailableReplicas", replicas, true).max().orElse(0));
-        if (targets.stream().allMatch(target -> target.report().isCurrent())) {
-            // The most, since a total above the updated count is how kubectl knows that old replicas remain.
-            put(
-                    status,
-                    "replicas",
-                    scaled(targets, "replicas", replicas, true).max().orElse(0));
+        // The most, since a total above the updated count is how kubectl knows that old replicas remain.
+        for (String counter :
+                isDivided || StatusFold.isWhole(targets) ? List.of(UNAVAILABLE, "replicas") : List.of(UNAVAILABLE)) {
+            LongStream counts = scaled(targets, counter, replicas, true);
+            put(status, counter, isDivided ? counts.sum() : counts.max().orElse(0));
         }
         // Likewise, two revisions that differ are how it knows that a StatefulSet is still rolling.
         targets.stream()
@@ -35,6 +39,24 @@ final class WorkloadFold {
         return status;
     }
 
+    /** Adds up the usual counters of any other kind whose replicas are divided. */
+    static ObjectNode summed(ObjectNode status, List<Target> targets) {
+        if (isDivided(targets)) {
+            Stream.of("replicas", "readyReplicas", "availableReplicas", "updatedReplicas")
+                    .filter(counter -> targets.stream()
+                            .anyMatch(target -> target.status().path(counter).isIntegralNumber()))
+                    .forEach(counter -> status.put(
+                            counter,
+                            scaled(targets, counter, 0, counter.equals("replicas"))
+                                    .sum()));
+        }
+        return status;
+    }
+
+    private static boolean isDivided(List<Target> targets) {
+        return targets.stream().anyMatch(target -> target.report().share().isPresent());
+    }
+
     /** Each edge has its own number of nodes, so the counters make sense only together. */
     static ObjectNode daemonSet(List<Target> targets) {
         return StatusFold.isWhole(targets)
@@ -42,16 +64,18 @@ final class WorkloadFold {
                 : Json.object();
     }
 
-    /** An edge whose copy has another number of replicas than the hub object counts by its share. */
-    private static LongStream scaled(List<Target> targets, String counter, long replicas, boolean roundsUp) {
+    /** An edge whose copy has another number of replicas than the hub gave it counts by its share. */
+    private static LongStream scaled(List<Target> targets, String counter, long whole, boolean roundsUp) {
         return targets.stream().mapToLong(target -> {
+            OptionalInt share = target.report().share();
+            long replicas = share.isPresent() ? share.getAsInt() : whole;
             long own = target.report().condition().replicas();
             long count = target.count(counter);
             if (own == replicas || !target.report().isCurrent()) {
                 return count;
             }
             if (own == 0) { // It was asked for nothing, and has all of that.
-                return counter.equals("unavailableReplicas") ? 0 : replicas;
+                return counter.equals(UNAVAILABLE) ? 0 : replicas;
             }
             return (count * replicas + (roundsUp ? own - 1 : 0)) / own;
         });

@@ -31,6 +31,7 @@ public final class Copies {
     private final Map<ObjectKey, Family> bySource = new ConcurrentHashMap<>();
     private final Set<CopyKey> unwanted = new HashSet<>();
     private final Map<String, Map<CopyKey, Problem>> stuck = new HashMap<>();
+    private final Set<String> stirred = new HashSet<>();
     private long changes;
 
     public Optional<Copy> get(CopyKey key) {
@@ -65,6 +66,7 @@ public final class Copies {
             index(key, copy.isWanted() ? null : copy.progress().problem(), copy.wish() instanceof Copy.Wish.Unwanted);
         }
         Objects.requireNonNull(bySource.get(copy.source())).changedAt = ++changes;
+        stirred.add(key.edge());
         return copy;
     }
 
@@ -92,6 +94,7 @@ public final class Copies {
                 return family.keys.remove(key) && family.keys.isEmpty() ? null : family;
             });
             index(key, null, false);
+            stirred.add(key.edge());
         });
         return found.isPresent();
     }
@@ -100,6 +103,13 @@ public final class Copies {
     long changedAt(ObjectKey source) {
         Family family = bySource.get(source);
         return family == null ? 0 : family.changedAt;
+    }
+
+    /** The edges on which any copy has changed since this was last asked. */
+    synchronized List<String> takeStirred() {
+        List<String> edges = List.copyOf(stirred);
+        stirred.clear();
+        return edges;
     }
 
     /** Records what a watch shows, and says what changed. */

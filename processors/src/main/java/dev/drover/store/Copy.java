@@ -6,6 +6,7 @@ import dev.drover.model.Recipe;
 import dev.drover.model.Seen;
 import dev.drover.model.Ticker;
 import dev.drover.model.Verdict;
+import java.util.Objects;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -72,6 +73,15 @@ public record Copy(
     public boolean isAwaited(Ticker ticker) {
         Progress.Write write = progress.write();
         return write != null && seenVersion < write.version() && !ticker.hasPassed(Progress.PATIENCE, write.time());
+    }
+
+    /** Whether it was found to meet this order, and has not changed since. */
+    boolean isMet(Order order) {
+        Progress.Proof proof = progress.proof();
+        return progress.problem() == null
+                && proof != null
+                && proof.put().equals(order)
+                && Objects.equals(proof.shape(), seen == null ? null : seen.shape());
     }
 
     Copy judged(Verdict verdict, boolean isSpared, long now) {

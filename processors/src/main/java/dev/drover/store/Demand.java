@@ -1,6 +1,7 @@
 package dev.drover.store;
 
 import dev.drover.model.Choice;
+import dev.drover.model.Claim;
 import dev.drover.model.CopyKey;
 import dev.drover.model.Document;
 import dev.drover.model.HubObject;
@@ -8,8 +9,11 @@ import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Policy;
 import dev.drover.model.Problem;
+import dev.drover.model.Site;
 import dev.drover.model.Verdict;
+import dev.drover.placement.Dependencies;
 import dev.drover.placement.Placement;
+import dev.drover.placement.Selection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,6 +29,7 @@ public final class Demand {
     private final Selections selections;
     private final Map<ObjectKey, Decided> choices = new ConcurrentHashMap<>();
 
+    private final Divisions divisions = new Divisions();
     private final AtomicLong commits = new AtomicLong();
 
     public Demand(HubStore hub) {
@@ -83,19 +88,44 @@ public final class Demand {
     public Verdict verdict(CopyKey copy, ObjectKey source, boolean wasCustom) {
         // Read before the objects, or a listing could finish between a miss and the check of it.
         Optional<Verdict> doubt = doubt(source.kind(), wasCustom);
-        Verdict verdict = hub.get(source)
-                .map(object -> Placement.verdict(
-                        copy,
-                        object,
-                        selections.of(source),
-                        this::choice,
-                        policy -> changes(policy, object, copy.edge())))
-                .orElseGet(Verdict.Unwanted::new);
-        return verdict instanceof Verdict.Unwanted ? doubt.orElse(verdict) : verdict;
+        HubObject object = hub.get(source).orElse(null);
+        if (object == null) {
+            return doubt.orElseGet(Verdict.Unwanted::new);
+        }
+        Optional<Verdict> doubtOfNeed = hub.senders().isEmpty() ? Optional.empty() : doubtOfNeed(source, copy.edge());
+        Selection selection = selections.of(source);
+        Verdict verdict = Placement.verdict(
+                copy,
+                object,
+                selection,
+                this::choice,
+                (policy, earlier) -> changes(policy, object, copy.edge(), earlier));
+        if (verdict instanceof Verdict.Wanted wanted) {
+            return divisions.apply(wanted, copy.edge(), selection, this::choice);
+        }
+        return verdict instanceof Verdict.Unwanted ? doubt.or(() -> doubtOfNeed).orElse(verdict) : verdict;
     }
 
-    private Optional<List<Document>> changes(Policy policy, HubObject object, String edgeName) {
-        return hub.subject(object).flatMap(subject -> policy.changes(subject, hub.edge(edgeName)));
+    private Optional<List<Document>> changes(Policy policy, HubObject object, String edgeName, List<Claim> earlier) {
+        Optional<Site> site = hub.edge(edgeName)
+                .map(edge ->
+                        new Site(edge, edge.valuesSecret().flatMap(hub::get).orElse(null), earlier));
+        return hub.subject(object).flatMap(subject -> policy.changes(subject, site));
+    }
+
+    /** An object of a kind that is not fully listed may be the one that needs it there. */
+    private Optional<Verdict> doubtOfNeed(ObjectKey source, String edge) {
+        if (!Dependencies.canBeNeeded(source.kind())) {
+            return Optional.empty();
+        }
+        return hub.unlisted().stream()
+                .filter(resource -> Dependencies.canNeed(resource, source))
+                .filter(resource -> hub.senders().stream()
+                        .anyMatch(policy -> policy.mightSelect(resource)
+                                && (!(choice(policy) instanceof Choice.Chosen chosen)
+                                        || chosen.edges().contains(edge))))
+                .findFirst()
+                .map(resource -> doubt(hub.listing(resource.kind())).orElse(Verdict.Unknown.FOR_NOW));
     }
 
     /** Absence from a partial listing proves nothing. */

@@ -1,15 +1,31 @@
 package dev.drover.store;
 
 import dev.drover.model.Health;
+import dev.drover.model.Ticker;
+import dev.drover.model.Tolerance;
+import java.time.Duration;
+import java.util.Collection;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /** The state of every edge, by name. */
 public final class EdgeStates {
     private final Map<String, EdgeState> states = new ConcurrentHashMap<>();
     private final AtomicLong outages = new AtomicLong();
+
+    private final Map<String, Long> lostAt = new ConcurrentHashMap<>();
+    private final Ticker ticker;
+
+    EdgeStates(Ticker ticker) {
+        this.ticker = ticker;
+    }
 
     public EdgeState get(String edge) {
         return states.getOrDefault(edge, EdgeState.UNHEARD);
@@ -19,6 +35,11 @@ public final class EdgeStates {
         Health before = get(edge).health();
         EdgeState next = change.apply(get(edge));
         states.put(edge, next);
+        if (next.health().is(Health.State.SILENT) || next.health().is(Health.State.DOWN)) {
+            lostAt.putIfAbsent(edge, ticker.nanos());
+        } else {
+            lostAt.remove(edge);
+        }
         if ((before.is(Health.State.DOWN) || next.health().is(Health.State.DOWN)) && !before.equals(next.health())) {
             outages.incrementAndGet();
         }
@@ -26,7 +47,34 @@ public final class EdgeStates {
 
     public synchronized void forget(String edge) {
         states.remove(edge);
+        lostAt.remove(edge);
         outages.incrementAndGet();
+    }
+
+    /** Time counts against a lost edge only while the hub is reached, since the fault may lie on Drover's side. */
+    public void discount(String edge, OptionalLong hubReachedSince) {
+        long from = hubReachedSince.orElseGet(ticker::nanos);
+        lostAt.computeIfPresent(edge, (same, time) -> from - time > 0 ? from : time);
+    }
+
+    /** How long ago a probe first failed, if the edge is not Ready and still does not answer. */
+    Optional<Duration> lostFor(String edge) {
+        return isDown(edge) && !get(edge).isConnected()
+                ? Optional.ofNullable(lostAt.get(edge)).map(ticker::since)
+                : Optional.empty();
+    }
+
+    public boolean isDown(String edge) {
+        return get(edge).health().is(Health.State.DOWN);
+    }
+
+    /** Those of the edges that are left out, if so many may be unreachable. Sorted. */
+    Set<String> excused(Collection<String> edges, int allowance) {
+        if (allowance == 0) {
+            return Set.of();
+        }
+        Set<String> down = edges.stream().filter(this::isDown).collect(Collectors.toCollection(TreeSet::new));
+        return Tolerance.excuses(allowance, down.size(), edges.size()) ? down : Set.of();
     }
 
     /** Rises after an edge has gone down or come back, or is down for another reason. */

@@ -7,10 +7,14 @@ import dev.drover.model.Health;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Policy;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** The edges as one policy sees them, with their health and holdings taken from the store. */
@@ -20,6 +24,7 @@ public final class FleetView implements Fleet {
     private final List<Edge> edges;
     private final Set<String> saved;
     private final Map<String, Holding> holdings = new HashMap<>();
+    private final List<Duration> waits = new ArrayList<>();
 
     public FleetView(Store store, Policy policy, List<Edge> edges, Set<String> saved) {
         this.store = store;
@@ -41,6 +46,18 @@ public final class FleetView implements Fleet {
     @Override
     public Health.State health(String edge) {
         return store.edges().get(edge).health().state();
+    }
+
+    @Override
+    public boolean isLostFor(String edge, Duration span) {
+        Optional<Duration> left = store.edges().lostFor(edge).map(span::minus);
+        left.filter(time -> !time.isNegative()).ifPresent(waits::add);
+        return left.filter(Duration::isNegative).isPresent();
+    }
+
+    /** How soon an answer that the policy was given will change by the passing of time alone. */
+    public Optional<Duration> expiry() {
+        return waits.stream().min(Comparator.naturalOrder());
     }
 
     @Override

@@ -64,7 +64,7 @@ final class Formers {
                         .findFirst());
     }
 
-    private boolean wanted(Policy policy, CopyKey key, Copy copy) {
+    boolean wanted(Policy policy, CopyKey key, Copy copy) {
         if (copy.rendering() != null) {
             return copy.rendering().variant().recipe().policies().contains(policy.key());
         }

@@ -9,7 +9,9 @@ import dev.drover.model.Kind;
 import dev.drover.model.Marks;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Policy;
+import dev.drover.model.Resource;
 import dev.drover.model.Subject;
+import dev.drover.placement.Dependencies;
 import dev.drover.placement.Selection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -17,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -25,19 +28,23 @@ import org.jspecify.annotations.Nullable;
 
 /** The hub's objects, with its policies, edges and CRDs read as they arrive. */
 public final class HubStore {
-    private record Definition(Kind kind, boolean declaresConditions) {}
+    private record Definition(ObjectKey key, Kind kind, boolean declaresConditions) {}
 
     private final Dialects dialects;
     private final Map<Kind, Map<ObjectKey, HubObject>> objects = new ConcurrentHashMap<>();
     private final Map<Kind, Listing> listings = new ConcurrentHashMap<>();
     private final Map<String, Edge> edges = new ConcurrentHashMap<>();
-    private final Map<ObjectKey, Definition> definitions = new HashMap<>();
+    private final Map<ObjectKey, Definition> definitions = new ConcurrentHashMap<>();
     private final Map<Kind, Definition> customKinds = new ConcurrentHashMap<>();
     private volatile Map<ObjectKey, Policy> policies = Map.of();
+    private volatile List<Policy> senders = List.of();
+    private volatile List<Policy> staged = List.of();
+    private final Referrers referrers = new Referrers();
     private final AtomicLong edits = new AtomicLong();
     private final AtomicLong steeringEdits = new AtomicLong();
     private volatile Catalog catalog = Catalog.EMPTY;
     private volatile boolean isSettled;
+    private volatile List<Resource> unlisted = List.of();
 
     public HubStore(Dialects dialects) {
         this.dialects = dialects;
@@ -55,12 +62,54 @@ public final class HubStore {
             read(key, object);
         }
         objects.computeIfAbsent(key.kind(), kind -> new ConcurrentHashMap<>()).put(key, object);
+        if (isEdit) {
+            refer(key, Dependencies.of(object));
+        }
         return Optional.of(isEdit ? Event.Type.CHANGED : Event.Type.STATUS);
     }
 
     public synchronized void remove(ObjectKey key) {
         objects.getOrDefault(key.kind(), new HashMap<>()).remove(key);
         read(key, null);
+        refer(key, Set.of());
+    }
+
+    /** Called once the store shows the change, so that whoever sees the touch also sees its cause. */
+    private void refer(ObjectKey key, Set<ObjectKey> named) {
+        Set<ObjectKey> concerned = referrers.put(key, named);
+        if (!senders.isEmpty()) {
+            Optional.ofNullable(customKinds.get(key.kind())).ifPresent(definition -> concerned.add(definition.key()));
+            if (key.is(Kind.NAMESPACE)) { // Its labels can select the custom objects in it.
+                concerned.addAll(definitions.keySet());
+                concerned.add(key);
+            }
+            referrers.touch(concerned);
+        }
+    }
+
+    Referrers referrers() {
+        return referrers;
+    }
+
+    /** The objects that would need this one on their edges. */
+    List<ObjectKey> needing(ObjectKey key) {
+        Definition definition = definitions.get(key);
+        return definition == null ? referrers.of(key) : keys(definition.kind());
+    }
+
+    /** The kinds of which some object names another in a pod template. */
+    public Set<Kind> referringKinds() {
+        return referrers.kinds();
+    }
+
+    /** The policies that send dependencies. */
+    public List<Policy> senders() {
+        return senders;
+    }
+
+    /** The policies that have a rollout, or come after others. */
+    List<Policy> staged() {
+        return staged;
     }
 
     /** Rises with each edit of the hub, those of Drover's own records aside. */
@@ -74,12 +123,17 @@ public final class HubStore {
     }
 
     private void read(ObjectKey key, @Nullable HubObject object) {
-        if (!key.namespace().equals(Marks.SYSTEM_NAMESPACE)) {
+        if (!key.namespace().equals(Marks.SYSTEM_NAMESPACE) || key.is(Kind.SECRET)) { // It may hold an edge's values.
             edits.incrementAndGet();
         }
         dialects.of(key.kind()).ifPresent(dialect -> {
             Map<ObjectKey, Policy> next = new TreeMap<>(policies);
             next.compute(key, (same, old) -> object == null ? null : dialect.policy(object));
+            senders = next.values().stream().filter(Policy::sendsDependencies).toList();
+            staged = next.values().stream()
+                    .filter(policy ->
+                            policy.rollout().isPresent() || !policy.after().isEmpty())
+                    .toList();
             policies = Collections.unmodifiableMap(next);
         });
         if (key.is(Kind.EDGE)) {
@@ -87,6 +141,7 @@ public final class HubStore {
         } else if (key.is(Kind.DEFINITION) && object != null) {
             JsonNode spec = object.content().tree().path("spec");
             Definition definition = new Definition(
+                    key,
                     new Kind(spec.path("group").asText(), spec.at("/names/kind").asText()),
                     spec.path("versions")
                             .valueStream()
@@ -167,6 +222,7 @@ public final class HubStore {
 
     public synchronized void setCatalog(Catalog catalog) {
         isSettled = isSettled && isSettledBy(catalog); // So that it never holds for a kind that is not listed.
+        unlisted = unlistedIn(catalog);
         this.catalog = catalog;
         isSettled = isSettledBy(catalog);
     }
@@ -179,7 +235,19 @@ public final class HubStore {
     public synchronized boolean setListing(Kind kind, Listing listing) {
         boolean isNews = !listing.equals(listings.put(kind, listing));
         isSettled = isSettledBy(catalog);
+        unlisted = unlistedIn(catalog);
         return isNews;
+    }
+
+    /** The kinds that the hub serves, and whose listing is not complete. */
+    List<Resource> unlisted() {
+        return unlisted;
+    }
+
+    private List<Resource> unlistedIn(Catalog kinds) {
+        return kinds.resources().values().stream()
+                .filter(resource -> !listing(resource.kind()).isComplete())
+                .toList();
     }
 
     /** Whether every policy and every edge is known. */

@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** The guard on withdrawal: no copy is removed before a grace period has passed and a fresh read has confirmed it. */
 public final class Permits implements Gate {
@@ -73,8 +74,9 @@ public final class Permits implements Gate {
     /** Those of the copies that a fresh view of the hub does not want either. */
     public List<Due> confirm(List<Due> due, HubStore freshHub) {
         Demand fresh = new Demand(freshHub);
-        due.stream()
-                .flatMap(each -> fresh.selections().of(each.source()).policyKeys().stream())
+        Stream.concat(
+                        due.stream().flatMap(each -> fresh.selections().of(each.source()).policyKeys().stream()),
+                        freshHub.senders().stream().map(Policy::key))
                 .distinct()
                 .forEach(policy -> chooseAgain(fresh, policy));
         List<Due> confirmed = new ArrayList<>();

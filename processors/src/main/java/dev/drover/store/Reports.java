@@ -16,9 +16,11 @@ import dev.drover.status.EdgeStatus;
 import dev.drover.status.Findings;
 import dev.drover.status.Readiness;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** Reads reports, and the summaries of edges, from what the store holds now. */
@@ -32,7 +34,7 @@ public final class Reports {
     /** One for each target of an object. Where the targets are in doubt, one more stands for the unknown ones. */
     public List<Report> of(HubObject source) {
         List<Report> reports = new ArrayList<>();
-        store.demand().targets(source.key()).forEach(target -> reports.add(of(target, source)));
+        counted(source).forEach(target -> reports.add(of(target, source)));
         if (!store.demand().isCertain(source.key())) {
             reports.add(new Report(new CopyKey("its undecided edges", source.key()), false, null, Seen.Condition.NONE));
         }
@@ -41,8 +43,27 @@ public final class Reports {
 
     /** It looks no further than the first target that is not. */
     public boolean areAllReady(HubObject source) {
-        return store.demand().targets(source.key()).stream()
-                .allMatch(target -> of(target, source).isReady());
+        return counted(source).stream().allMatch(target -> of(target, source).isReady());
+    }
+
+    /** The targets, without the unreachable ones if every policy of the object tolerates so many. */
+    private Collection<CopyKey> counted(HubObject source) {
+        Demand demand = store.demand();
+        Set<CopyKey> targets = demand.targets(source.key());
+        int allowance = demand.selections().of(source.key()).matching().stream()
+                .filter(policy -> !demand.choice(policy).edges().isEmpty())
+                .mapToInt(policy ->
+                        policy.tolerance().among(demand.choice(policy).edges().size()))
+                .min()
+                .orElse(0);
+        if (allowance == 0) {
+            return targets;
+        }
+        Set<String> excused = store.edges()
+                .excused(targets.stream().map(CopyKey::edge).distinct().toList(), allowance);
+        return targets.stream()
+                .filter(target -> !excused.contains(target.edge()))
+                .toList();
     }
 
     Report of(CopyKey key, HubObject source) {
@@ -62,14 +83,10 @@ public final class Reports {
         if (health.is(Health.State.DOWN)) {
             return new Report(key, false, new Problem(Reason.UNREACHABLE, health.message()), condition);
         }
-        Progress.Proof proof = copy.progress().proof();
         Copy.Rendering rendering = copy.rendering();
         boolean isCurrent = copy.isWanted()
-                && copy.progress().problem() == null
-                && proof != null
                 && rendering != null
-                && proof.put().equals(rendering.put())
-                && Objects.equals(proof.shape(), seen == null ? null : seen.shape())
+                && copy.isMet(rendering.put())
                 && isFollowed.test(rendering.variant().recipe());
         if (isCurrent && seen == null) {
             // A Job that has run and gone, or a Namespace that is used as it is.
@@ -80,7 +97,14 @@ public final class Reports {
         } else if (store.hub().declaresConditions(copy.source().kind())) {
             condition = Readiness.expectingConditions(condition);
         }
-        return new Report(key, isCurrent, copy.progress().problem(), condition);
+        return new Report(
+                key,
+                isCurrent,
+                copy.progress().problem(),
+                condition,
+                rendering == null || !isCurrent
+                        ? OptionalInt.empty()
+                        : rendering.variant().recipe().share());
     }
 
     /** An edit of a policy or an edge counts at once, though its copies may have yet to be rendered again. */

@@ -1,9 +1,12 @@
 package dev.drover.store;
 
 import dev.drover.model.HubObject;
+import dev.drover.model.Match;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Policy;
 import dev.drover.model.Resource;
+import dev.drover.placement.Dependencies;
+import dev.drover.placement.Exclusions;
 import dev.drover.placement.Selection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -16,11 +19,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Which policies select which objects. An answer is remembered, and computed again once its inputs have changed. */
 public final class Selections {
+    /** The rules alone make the direct selection. The epoch is that of the objects which may depend on this one. */
     private record Memo(
             String revision,
             String namespaceRevision,
             Resource resource,
             Map<ObjectKey, Policy> policies,
+            Selection direct,
+            long epoch,
             Selection selection) {}
 
     /** The policies that are new, edited or gone, in each of their forms. */
@@ -31,6 +37,7 @@ public final class Selections {
     private final Map<ObjectKey, Set<ObjectKey>> byPolicy = new HashMap<>();
     private final Set<ObjectKey> deselected = new HashSet<>();
     private final Set<ObjectKey> shrunk = new HashSet<>();
+    private final Set<ObjectKey> moved = new HashSet<>();
     private Map<ObjectKey, Policy> scanned = new HashMap<>();
     private Difference difference = new Difference(Map.of(), Map.of(), List.of());
 
@@ -57,25 +64,46 @@ public final class Selections {
         HubObject namespace = hub.get(ObjectKey.ofNamespace(key.namespace())).orElse(null);
         String namespaceRevision = namespace == null ? "" : namespace.revision();
         Map<ObjectKey, Policy> policies = hub.policies();
+        long epoch = hub.senders().isEmpty() || !Dependencies.canBeNeeded(key.kind())
+                ? -1
+                : hub.referrers().epoch();
+        Selection direct = null;
         if (known != null
                 && known.revision().equals(object.revision())
                 && known.namespaceRevision().equals(namespaceRevision)
                 && known.resource().equals(resource)) {
-            if (known.policies() == policies) {
+            if (known.policies() == policies && known.epoch() == epoch) {
                 return known;
             }
             // An edit of one policy in a thousand costs each object that policy's rules, and not all the others'.
-            if (Selection.of(object, resource, namespace, changed(known.policies(), policies), hub.dialects())
-                    .equals(Selection.NONE)) {
-                return new Memo(object.revision(), namespaceRevision, resource, policies, known.selection());
+            if (known.policies() == policies
+                    || Selection.of(object, resource, namespace, changed(known.policies(), policies), hub.dialects())
+                            .equals(Selection.NONE)) {
+                direct = known.direct();
             }
         }
-        return new Memo(
-                object.revision(),
-                namespaceRevision,
-                resource,
-                policies,
-                Selection.of(object, resource, namespace, policies.values(), hub.dialects()));
+        if (direct == null) {
+            direct = Selection.of(object, resource, namespace, policies.values(), hub.dialects());
+        }
+        Selection selection = epoch < 0 ? direct : withNeeds(object, direct, policies);
+        return new Memo(object.revision(), namespaceRevision, resource, policies, direct, epoch, selection);
+    }
+
+    /** Adds the policies that send the object because one of theirs needs it. */
+    private Selection withNeeds(HubObject object, Selection direct, Map<ObjectKey, Policy> policies) {
+        List<ObjectKey> needing = hub.needing(object.key());
+        if (needing.isEmpty() || Exclusions.excludes(object) || hub.dialects().excludes(object)) {
+            return direct;
+        }
+        Selection selection = direct;
+        for (Policy policy : policies.values()) {
+            Match need = Match.NO;
+            for (int next = 0; policy.sendsDependencies() && need != Match.YES && next < needing.size(); next++) {
+                need = need.or(of(needing.get(next)).by(policy.key()));
+            }
+            selection = selection.with(policy, need);
+        }
+        return selection;
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -97,6 +125,10 @@ public final class Selections {
         Selection selection = after == null ? Selection.NONE : after.selection();
         if (selection.equals(before == null ? Selection.NONE : before.selection())) {
             return selection;
+        }
+        if (!selection.neededBy().isEmpty()
+                || (before != null && !before.selection().neededBy().isEmpty())) {
+            moved.add(key);
         }
         Set<ObjectKey> now = selection.policyKeys();
         now.forEach(policy ->
@@ -126,6 +158,15 @@ public final class Selections {
     /** Notes that an object's copies are being looked at again. */
     public synchronized void markPlaced(ObjectKey key) {
         deselected.remove(key);
+        moved.remove(key);
+    }
+
+    /** The objects that have begun or ceased to be a dependency, and whose copies have not been looked at since. */
+    public synchronized List<ObjectKey> takeMoved() {
+        hub.referrers().takeTouched().forEach(this::refresh);
+        List<ObjectKey> keys = List.copyOf(moved);
+        moved.clear();
+        return keys;
     }
 
     /** The objects that a policy has let go of, and whose copies have not been looked at since. */

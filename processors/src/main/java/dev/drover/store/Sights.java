@@ -31,8 +31,8 @@ public final class Sights {
         Progress.Step step = progress.step();
         Set<Sight.Note> notes = EnumSet.noneOf(Sight.Note.class);
         noteProgress(copy, order.intent(), notes);
-        if (order instanceof Order.Hold) {
-            notes.add(Sight.Note.STRANGER); // No write will find out.
+        if (order instanceof Order.Hold hold) {
+            note(notes, Sight.Note.STRANGER, !hold.awaitsTurn()); // No write will find out.
         } else if (key.object().isNamespaced()
                 && store.copies()
                         .get(key.namespace())

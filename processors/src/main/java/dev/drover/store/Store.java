@@ -34,7 +34,7 @@ public record Store(
                 ticker,
                 new Demand(hub),
                 new Copies(),
-                new EdgeStates(),
+                new EdgeStates(ticker),
                 new Runs(),
                 new Counter(ticker, hub),
                 new BrakeInForce(),

@@ -11,12 +11,14 @@ import dev.drover.model.Problem;
 import dev.drover.model.Reason;
 import dev.drover.model.Resource;
 import dev.drover.placement.Selection;
+import dev.drover.placement.Sequence;
 import dev.drover.status.PolicyTally;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
@@ -89,6 +91,12 @@ public final class Tallies {
         return Optional.of(part.tally());
     }
 
+    /** The unreachable edges whose copies are not counted, though their problems are listed. */
+    public Set<String> excused(Policy policy, Choice choice) {
+        return store.edges()
+                .excused(choice.edges(), policy.tolerance().among(choice.edges().size()));
+    }
+
     public void forget(ObjectKey policy) {
         counts.remove(policy);
     }
@@ -96,10 +104,13 @@ public final class Tallies {
     private PolicyTally count(Policy policy, Choice choice, HubObject source, Selection selection) {
         PolicyTally tally = new PolicyTally();
         boolean isDoubtful = selection.doubtful().contains(policy);
+        Set<String> excused = excused(policy, choice);
         for (String edge : choice.edges()) {
             CopyKey copy = new CopyKey(edge, policy.identityOn(edge, source.key()));
             if (isDoubtful) {
                 tally.obstruct(new Finding(copy, new Problem(Reason.HELD, "the rules cannot be evaluated for it")));
+            } else if (excused.contains(edge)) {
+                reports.of(copy, source).obstacle().ifPresent(problem -> tally.note(new Finding(copy, problem)));
             } else {
                 tally.add(reports.of(copy, source));
             }
@@ -107,8 +118,13 @@ public final class Tallies {
         return tally;
     }
 
-    /** The kinds that the hub cannot list, and the copies that stay behind. */
+    /** A cycle of policies, the kinds that the hub cannot list, and the copies that stay behind. */
     private void addObstacles(Policy policy, Choice choice, PolicyTally tally) {
+        Sequence.cycle(policy, store.hub().policies())
+                .ifPresent(cycle -> choice.edges().stream()
+                        .findFirst()
+                        .ifPresent(edge -> tally.note(
+                                new Finding(edge, policy.key().toString(), new Problem(Reason.HELD, cycle)))));
         for (Resource resource : store.hub().catalog().resources().values()) {
             Problem unlisted = store.hub().listing(resource.kind()).problem();
             if (unlisted != null && policy.mightSelect(resource)) {

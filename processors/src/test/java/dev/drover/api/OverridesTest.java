@@ -9,6 +9,7 @@ import dev.drover.Fixtures;
 import dev.drover.model.Edge;
 import dev.drover.model.HubObject;
 import dev.drover.model.Policy;
+import dev.drover.model.Site;
 import dev.drover.model.Subject;
 import dev.drover.placement.Selection;
 import java.util.List;
@@ -43,7 +44,7 @@ class OverridesTest {
         Subject subject = Selection.subject(
                 hubObject("ConfigMap/kube-system/a", "{}"), Fixtures.resource(Fixtures.CONFIG_MAP, true), namespace);
         Edge edge = Edge.of(hubObject("EdgeCluster.drover.dev//e", "metadata: {labels: {size: small}}"));
-        return policy.changes(subject, Optional.of(edge))
+        return policy.changes(subject, Optional.of(new Site(edge, null, List.of())))
                 .map(all -> all.stream()
                         .map(change -> change.tree().at("/merge/n").asText())
                         .toList());

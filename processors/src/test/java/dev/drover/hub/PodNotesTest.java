@@ -13,6 +13,7 @@ import dev.drover.status.PolicyTally;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -40,7 +41,7 @@ class PodNotesTest {
         copies.forEach(
                 copy -> tally.add(new Report(copy, true, null, new Seen.Condition(Document.EMPTY, 1, true, "0 of 1"))));
         notes.explain(policy, tally);
-        return tally.summary(new Choice.Waiting(), 1).problems().stream()
+        return tally.summary(new Choice.Waiting(), 1, Set.of(), null).problems().stream()
                 .map(finding -> finding.problem().message())
                 .toList();
     }

@@ -8,10 +8,12 @@ import dev.drover.model.Edge;
 import dev.drover.model.Fleet;
 import dev.drover.model.Health;
 import dev.drover.model.LabelSelector;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,23 +32,34 @@ class EdgeChooserTest {
         final List<Edge> edges = new ArrayList<>();
         final Map<String, Health.State> health = new HashMap<>();
         final Map<String, Holding> holdings = new HashMap<>();
+        final Set<String> lost = new HashSet<>();
         Set<String> saved = Set.of();
 
-        /** Each is a name, and then any of cordoned, draining, down and unheard. */
+        /** Each is a name, and then any of cordoned, draining, suspended, down, lost and unheard, and last an @zone. */
         Edges(String... descriptions) {
             for (String each : descriptions) {
                 String name = each.split(" ")[0];
+                Map<String, String> labels = new HashMap<>(Map.of("name", name));
+                if (each.contains("@")) {
+                    labels.put("zone", each.substring(each.indexOf('@') + 1));
+                }
                 edges.add(new Edge(
                         name,
-                        Map.of("name", name),
+                        labels,
+                        Map.of(),
                         name,
                         each.contains("cordoned"),
                         each.contains("draining"),
-                        false,
+                        each.contains("suspended"),
                         Edge.Leaving.NO,
-                        Edge.Limits.NONE));
+                        Edge.Limits.NONE,
+                        1,
+                        ""));
+                if (each.contains("lost")) {
+                    lost.add(name);
+                }
                 Health.State state = each.contains("unheard") ? Health.State.UNHEARD : Health.State.READY;
-                health.put(name, each.contains("down") ? Health.State.DOWN : state);
+                health.put(name, each.contains("down") || each.contains("lost") ? Health.State.DOWN : state);
             }
         }
 
@@ -61,7 +74,7 @@ class EdgeChooserTest {
         }
 
         Choice choose(Integer count) {
-            return EdgeChooser.choose(this, ALL, Optional.ofNullable(count), "shop");
+            return EdgeChooser.choose(this, new Quota(ALL, Optional.ofNullable(count), "zone", Duration.ZERO), "shop");
         }
 
         @Override
@@ -77,6 +90,11 @@ class EdgeChooserTest {
         @Override
         public Health.State health(String edge) {
             return health.get(edge);
+        }
+
+        @Override
+        public boolean isLostFor(String edge, Duration span) {
+            return lost.contains(edge);
         }
 
         @Override
@@ -129,7 +147,8 @@ class EdgeChooserTest {
     @Test
     void aMalformedSelectorIsNoChoiceRatherThanAnEmptyOne() {
         LabelSelector malformed = LabelSelector.of(Fixtures.yaml("matchExpressions: [{key: a, operator: Near}]"));
-        assertThat(EdgeChooser.choose(new Edges("a"), malformed, Optional.empty(), "shop"))
+        assertThat(EdgeChooser.choose(
+                        new Edges("a"), new Quota(malformed, Optional.empty(), "", Duration.ZERO), "shop"))
                 .isInstanceOf(Choice.Failed.class);
     }
 

@@ -53,7 +53,16 @@ abstract class RouteTestBase extends CamelTestSupport {
         new Engine(store, hub, hub, ledger.open(), edges, pods).install(camel, meters, Duration.ZERO);
         camel.getRegistry().bind("edges", new Connected());
         for (String file : List.of(
-                "hub", "policies", "render", "deliver", "withdraw", "safeguards", "observe", "status", "monitor")) {
+                "hub",
+                "policies",
+                "render",
+                "rollout",
+                "deliver",
+                "withdraw",
+                "safeguards",
+                "observe",
+                "status",
+                "monitor")) {
             PluginHelper.getRoutesLoader(camel)
                     .loadRoutes(ResourceHelper.resolveMandatoryResource(
                             camel, "classpath:drover/routes/" + file + ".yaml"));

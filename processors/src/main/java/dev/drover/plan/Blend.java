@@ -1,0 +1,138 @@
+package dev.drover.plan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.Document;
+import dev.drover.model.EdgeOwned;
+import dev.drover.model.Json;
+import dev.drover.model.Marks;
+import dev.drover.model.Order;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes an update leave the edge's own fields as they are. Leaving them out is not enough: a server resets a field that
+ * only Drover owned, and replaces an atomic list whole. So the copy is read first, and such a field is sent back with
+ * the value that it has, on the condition that the copy has not changed since.
+ */
+final class Blend {
+    /**
+     * Who owns one value of the copy, as parts of {@code managedFields} sets.
+     *
+     * @param isInAtom whether it is inside a list or map that is owned, and replaced, only as a whole
+     */
+    private record Owners(JsonNode drover, List<JsonNode> all, boolean isInAtom) {
+        Owners of(String step) {
+            return new Owners(
+                    drover.path(step),
+                    all.stream()
+                            .map(set -> set.path(step))
+                            .filter(JsonNode::isObject)
+                            .toList(),
+                    isInAtom || (!all.isEmpty() && all.stream().allMatch(JsonNode::isEmpty)));
+        }
+    }
+
+    private Blend() {}
+
+    static Action decide(Action.Update update, @Nullable Outcome previous) {
+        if (!(previous instanceof Outcome.Found found)) {
+            return previous instanceof Outcome.Absent ? new Action.Wait(Action.Need.TIME, null) : new Action.Inspect();
+        }
+        ObjectNode live = found.object().tree();
+        if (!live.at("/metadata/uid").asText().equals(update.uid())) {
+            return new Action.Wait(Action.Need.TIME, null); // The watch is behind.
+        }
+        return new Action.Update(
+                update.put().with(Document.of(blend(update.put(), live))),
+                update.uid(),
+                live.at("/metadata/resourceVersion").asText(),
+                update.isAdoption());
+    }
+
+    private static ObjectNode blend(Order.Put put, ObjectNode live) {
+        List<JsonNode> entries =
+                live.at("/metadata/managedFields").valueStream().toList();
+        Owners owners = new Owners(
+                entries.stream()
+                        .filter(ManagedFields::isDroversApply)
+                        .findFirst()
+                        .orElse(MissingNode.getInstance())
+                        .path("fieldsV1"),
+                entries.stream().map(entry -> entry.path("fieldsV1")).toList(),
+                false);
+        ObjectNode body = put.body().tree();
+        for (String pointer : put.terms().edgeOwned()) {
+            blend(body, live, EdgeOwned.steps(pointer), owners);
+        }
+        // All labels or annotations may be the edge's, but the marks are not.
+        JsonNode marked = put.body().tree();
+        ObjectNode metadata = body.withObjectProperty("metadata");
+        metadata.withObjectProperty("labels")
+                .put(Marks.HUB, Marks.label(marked, Marks.HUB))
+                .remove(Marks.RELEASED_BY);
+        for (String mark : List.of(Marks.OBJECT, Marks.SOURCE, Marks.HASH)) {
+            metadata.withObjectProperty("annotations").put(mark, Marks.annotation(marked, mark));
+        }
+        return body;
+    }
+
+    /** What to send in the place of a rendered value, which may be missing, and is changed in place. */
+    private static JsonNode blend(JsonNode rendered, JsonNode live, List<String> steps, Owners owners) {
+        if (steps.isEmpty()) {
+            return owners.isInAtom() || !owners.drover().isMissingNode() ? live.deepCopy() : MissingNode.getInstance();
+        }
+        String step = steps.get(0);
+        List<String> rest = steps.subList(1, steps.size());
+        if (live.isObject() && (rendered.isObject() || rendered.isMissingNode())) {
+            ObjectNode map = rendered instanceof ObjectNode existing ? existing : Json.object();
+            map.set(step, blend(map.path(step), live.path(step), rest, owners.of("f:" + step)));
+            map.removeIf(JsonNode::isMissingNode);
+            return map.isEmpty() && rendered.isMissingNode() ? rendered : map;
+        }
+        if (live.isArray() && rendered instanceof ArrayNode list) {
+            for (int index = 0; index < list.size(); index++) {
+                if (EdgeOwned.names(step, index)) {
+                    blendItem(list, index, live, rest, owners);
+                }
+            }
+        }
+        return rendered; // What the edge lacks is being created, and so gets the hub's values.
+    }
+
+    private static void blendItem(ArrayNode list, int index, JsonNode live, List<String> rest, Owners owners) {
+        List<String> keys = owners.all().stream()
+                .flatMap(JsonNode::propertyStream)
+                .map(Map.Entry::getKey)
+                .filter(step -> !step.equals("."))
+                .toList();
+        String key = keys.stream()
+                .filter(step -> ManagedFields.indexOf(list, step) == index)
+                .findFirst()
+                .orElse("");
+        JsonNode counterpart = key.isEmpty() ? MissingNode.getInstance() : ManagedFields.child(live, key);
+        if (keys.isEmpty()) {
+            counterpart = counterpartInAtom(list, index, live);
+        }
+        if (!counterpart.isMissingNode()) {
+            list.set(
+                    index,
+                    rest.isEmpty()
+                            ? counterpart.deepCopy()
+                            : blend(list.path(index), counterpart, rest, owners.of(key)));
+        }
+    }
+
+    /** The server knows no key for these items, so they pair up by name where that is unique, and else by position. */
+    private static JsonNode counterpartInAtom(ArrayNode list, int index, JsonNode live) {
+        JsonNode name = list.path(index).path("name");
+        Predicate<JsonNode> isNamesake = item -> item.path("name").equals(name);
+        return name.isTextual() && list.valueStream().filter(isNamesake).count() == 1
+                ? live.valueStream().filter(isNamesake).findFirst().orElse(MissingNode.getInstance())
+                : live.path(index);
+    }
+}

@@ -1,0 +1,104 @@
+package dev.drover.store;
+
+import dev.drover.model.CopyKey;
+import dev.drover.model.HubObject;
+import dev.drover.model.Report;
+import dev.drover.model.Verdict;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Reads from the edges' copies where each edge stands with one revision of a policy. It is for one thread. */
+final class Standings {
+    /**
+     * One edge.
+     *
+     * @param behind how many copies are known to need a write
+     * @param isInMotion whether any other copy has yet to be judged, or to be seen after a write
+     * @param isAiling whether any copy that it holds is not ready, in whichever version
+     * @param content changes whenever what it holds does
+     */
+    record Standing(int behind, boolean isInMotion, boolean isAiling, long content) {
+        boolean isCurrent() {
+            return behind == 0 && !isInMotion;
+        }
+    }
+
+    private final Store store;
+    private final Reports reports;
+    private final Formers formers;
+    private final Revision revision;
+    private final Map<String, Standing> known = new HashMap<>();
+
+    Standings(Store store, Revision revision) {
+        this.store = store;
+        this.reports = new Reports(store);
+        this.formers = new Formers(store);
+        this.revision = revision;
+    }
+
+    Revision revision() {
+        return revision;
+    }
+
+    void forget(Collection<String> edges) {
+        edges.forEach(known::remove);
+    }
+
+    Standing of(String edge) {
+        return known.computeIfAbsent(edge, this::read);
+    }
+
+    private Standing read(String edge) {
+        List<Standing> parts = new ArrayList<>();
+        if (revision.edges().contains(edge)) {
+            revision.objects().forEach(source -> parts.add(ofWanted(edge, source)));
+        }
+        store.copies().forEach(edge, (key, copy) -> {
+            if (copy.seen() != null
+                    && !revision.wants(edge, copy.source())
+                    && formers.wanted(revision.policy(), key, copy)) {
+                ofLeftover(key, copy).ifPresent(parts::add);
+            }
+        });
+        return new Standing(
+                parts.stream().mapToInt(Standing::behind).sum(),
+                parts.stream().anyMatch(Standing::isInMotion),
+                parts.stream().anyMatch(Standing::isAiling),
+                parts.stream().mapToLong(Standing::content).sum());
+    }
+
+    private Standing ofWanted(String edge, HubObject source) {
+        CopyKey key = new CopyKey(edge, revision.policy().identityOn(edge, source.key()));
+        Report report = reports.of(key, source);
+        Optional<Copy> copy = store.copies().get(key);
+        // A Job that has run and gone is as it was.
+        Optional<String> hash = copy.map(Copy::seen)
+                .map(seen -> seen.shape().hash())
+                .or(() -> copy.map(Copy::rendering)
+                        .filter(any -> report.isCurrent())
+                        .map(rendering -> rendering.put().hash()));
+        return new Standing(
+                report.isCurrent() || report.isInMotion() ? 0 : 1,
+                report.isInMotion(),
+                hash.isPresent() && report.condition().waitsFor() != null,
+                hash.map(String::hashCode).orElse(0));
+    }
+
+    /** Empty for a copy that stays for another policy, and for a Namespace or CRD until its contents have gone. */
+    private Optional<Standing> ofLeftover(CopyKey key, Copy copy) {
+        boolean isUnwanted = copy.wish() instanceof Copy.Wish.Unwanted;
+        if (!isUnwanted
+                && (key.object().isContainer()
+                        || store.demand().verdict(key, copy.source(), store.wasCustom(key))
+                                instanceof Verdict.Wanted)) {
+            return Optional.empty();
+        }
+        long content = Objects.requireNonNull(copy.seen()).shape().hash().hashCode();
+        return Optional.of(new Standing(isUnwanted ? 1 : 0, !isUnwanted, false, content));
+    }
+}
