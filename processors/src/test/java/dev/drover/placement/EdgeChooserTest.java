@@ -18,12 +18,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class EdgeChooserTest {
     private static final LabelSelector ALL = new LabelSelector(List.of());
@@ -169,5 +172,71 @@ class EdgeChooserTest {
         fleet.edges.addAll(new Edges("late").edges);
         fleet.health.put("late", Health.State.READY);
         assertThat(fleet.choose(count + 1).edges()).containsAll(first);
+    }
+
+    @Test
+    void aLostEdgeGivesWayToOneThatCanWorkAndDoesNotGetItsPlaceBack() {
+        assertThat(new Edges("a lost", "b")
+                        .saved("a")
+                        .holding("a", 2, 2, 2)
+                        .choose(1)
+                        .edges())
+                .containsExactly("b");
+        assertThat(new Edges("a", "b")
+                        .saved("b")
+                        .holding("a", 2, 2, 2)
+                        .choose(1)
+                        .edges())
+                .containsExactly("b");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"b down", "b lost", "b cordoned", "b draining", "b suspended", "b unheard"})
+    void aLostEdgeIsKeptWhereNoOtherCanTakeOver(String other) {
+        assertThat(new Edges("a lost", other).saved("a").choose(1).edges()).containsExactly("a");
+    }
+
+    @Test
+    void withoutACountALostEdgeIsKept() {
+        assertThat(new Edges("a lost", "b").saved("a", "b").choose(null).edges())
+                .containsExactly("a", "b");
+    }
+
+    @Test
+    void aReplacementComesFromTheZoneThatHasFewest() {
+        Edges fleet = new Edges("a1 lost @a", "a2 @a", "b1 @b", "b2 @b", "b3 @b", "none").saved("a1", "b1");
+        assertThat(fleet.choose(2).edges()).containsExactly("a2", "b1");
+    }
+
+    @Test
+    void anEdgeWithoutTheLabelComesLastAndNoWorkMovesForTheSpread() {
+        assertThat(new Edges("a1 @a", "a2 @a", "none").choose(2).edges()).containsExactly("a1", "a2");
+        Edges renamed =
+                new Edges("a1 @a", "a2 @a", "b1 @b").holding("a1", 2, 2, 2).holding("a2", 2, 2, 2);
+        assertThat(renamed.choose(2).edges()).containsExactly("a1", "a2");
+    }
+
+    @Property(seed = "6")
+    void aSpreadIsAsEvenAsTheZonesAllowAndStaysSoAsItGrowsAndShrinks(
+            @ForAll @Size(max = 14) List<@IntRange(max = 3) Integer> zones,
+            @ForAll @Size(min = 1, max = 5) List<@IntRange(min = 1, max = 10) Integer> counts) {
+        Edges fleet = new Edges(IntStream.range(0, zones.size())
+                .mapToObj(index -> zones.get(index) + "-" + index + " @" + zones.get(index))
+                .toArray(String[]::new));
+        for (int count : counts) {
+            Set<String> chosen = fleet.choose(count).edges();
+            assertThat(chosen).hasSize(Math.min(count, zones.size()));
+            assertThat(chosen.containsAll(fleet.saved) || fleet.saved.containsAll(chosen))
+                    .isTrue();
+            Map<Integer, Long> taken =
+                    chosen.stream().collect(Collectors.groupingBy(name -> name.charAt(0) - '0', Collectors.counting()));
+            long most = taken.values().stream().reduce(0L, Math::max);
+            for (int zone : zones) {
+                assertThat(taken.getOrDefault(zone, 0L))
+                        .isGreaterThanOrEqualTo(Math.min(most - 1, Collections.frequency(zones, zone)));
+            }
+            fleet.saved = chosen;
+            assertThat(fleet.choose(count).edges()).isEqualTo(chosen);
+        }
     }
 }

@@ -15,6 +15,7 @@ import dev.drover.model.Reason;
 import dev.drover.model.Report;
 import java.time.Instant;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Random;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
@@ -200,5 +201,29 @@ class StatusFoldTest {
         Report report = report(
                 "e" + seed, WEB, wanted, status.formatted(random.nextInt(9) == 0 ? 8 : 9, total, updated, ready));
         return random.nextInt(9) == 0 ? lost(report) : report;
+    }
+
+    private static Report share(int share, Report report) {
+        return new Report(report.copy(), true, null, report.condition(), OptionalInt.of(share));
+    }
+
+    @Test
+    void aDividedWorkloadShowsTheSumInWhichALostEdgeIsZero() {
+        String one = "{observedGeneration: 9, replicas: 1, updatedReplicas: 1, readyReplicas: 1, availableReplicas: 1}";
+        Report a = share(1, report("a", WEB, 1, one));
+        Report none = share(0, report("c", WEB, 0, "{observedGeneration: 9}"));
+        // Its autoscaler runs two in the place of its one.
+        Report scaled = share(1, report("b", WEB, 2, ROLLED_OUT));
+        assertThat(fold(WEB, "{}", a, scaled, none).<ObjectNode>without("conditions"))
+                .isEqualTo(yaml(ROLLED_OUT).put("observedGeneration", 4).without("conditions"));
+        assertThat(fold(WEB, "{}", a, lost(scaled), none).<ObjectNode>without("conditions"))
+                .isEqualTo(yaml(one).put("observedGeneration", 3));
+    }
+
+    @Test
+    void theCountersOfADividedCustomKindAddUpToo() {
+        Report a = share(1, report("a", WIDGET, 1, "{readyReplicas: 1, port: 80}"));
+        Report b = share(1, report("b", WIDGET, 1, "{readyReplicas: 1, port: 80}"));
+        assertThat(fold(WIDGET, "{}", a, b)).isEqualTo(yaml("{readyReplicas: 2, port: 80}"));
     }
 }

@@ -18,6 +18,7 @@ import dev.drover.model.Policy;
 import dev.drover.model.Reason;
 import dev.drover.model.Verdict;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -70,7 +71,13 @@ class DemandTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"overrides: [{merge: {data: {a: b}}}]", "onRemoval: Orphan", "suspend: true"})
+    @ValueSource(
+            strings = {
+                "overrides: [{merge: {data: {a: b}}}]",
+                "onRemoval: Orphan",
+                "suspend: true",
+                "edgeOwned: [/data]"
+            })
     void aCopyWaitsForTheChoiceOfAPolicyThatWouldChangeIt(String field) {
         demand.commit(policy("plain", "Refuse"), new Choice.Chosen(Set.of("a")));
         Verdict alone = verdict(SETTINGS, false);
@@ -138,5 +145,68 @@ class DemandTest {
         assertThat(hub.put(hubObject(SETTINGS.id(), managed.formatted(2)))).isEmpty();
         assertThat(hub.put(hubObject(SETTINGS.id(), managed.formatted(3) + "\ndata: {a: b}")))
                 .contains(Event.Type.CHANGED);
+    }
+
+    private void chooseFor(String name, String spec, Choice choice) {
+        hub.put(hubObject(PROPAGATION + "//" + name, "spec: " + spec));
+        demand.commit(hub.policies().get(key(PROPAGATION + "//" + name)), choice);
+    }
+
+    private void serveDeployments() {
+        hub.setCatalog(Fixtures.catalog(resource(CONFIG_MAP, true), resource(Fixtures.DEPLOYMENT, true)));
+        hub.setListing(Fixtures.DEPLOYMENT, Listing.COMPLETE);
+    }
+
+    @Test
+    void aDependencyIsNotUnwantedWhileWhatMayNeedItIsNotFullyListed() {
+        serveDeployments();
+        String spec = "{objects: [{kinds: [Deployment]}], dependencies: true}";
+        chooseFor("p", spec, new Choice.Chosen(Set.of("a")));
+        assertThat(verdict(SETTINGS, false)).isEqualTo(new Verdict.Unwanted());
+        hub.setListing(Fixtures.DEPLOYMENT, Listing.failed(Reason.HELD, "it is forbidden"));
+        assertThat(((Verdict.Unknown) verdict(SETTINGS, false)).problem().message())
+                .contains("it is forbidden");
+        chooseFor("p", spec, new Choice.Chosen(Set.of("b")));
+        assertThat(verdict(SETTINGS, false)).isEqualTo(new Verdict.Unwanted());
+    }
+
+    @Test
+    void aCrdIsNeededForAsLongAsAnObjectOfItIsSelected() {
+        HubObject crd = hubObject(
+                Kind.DEFINITION + "//widgets.example.com", "spec: {group: example.com, names: {kind: Widget}}");
+        hub.setCatalog(Fixtures.catalog(resource(Kind.DEFINITION, false), resource(WIDGET.kind(), true)));
+        hub.setListing(WIDGET.kind(), Listing.COMPLETE);
+        hub.put(crd);
+        chooseFor("p", "{objects: [{namespaces: [shop]}], dependencies: true}", new Choice.Chosen(Set.of("a")));
+        assertThat(demand.targets(crd.key())).isEmpty();
+        hub.put(hubObject(WIDGET.id(), "{}"));
+        assertThat(demand.selections().takeMoved()).containsExactly(crd.key());
+        assertThat(verdict(crd.key(), false)).isInstanceOf(Verdict.Wanted.class);
+        hub.remove(WIDGET);
+        assertThat(demand.selections().takeMoved()).containsExactly(crd.key());
+        assertThat(verdict(crd.key(), false)).isEqualTo(new Verdict.Unwanted());
+    }
+
+    @Test
+    void replicasAreDividedOverTheEdgesOfAllPoliciesUnlessOneDuplicates() {
+        serveDeployments();
+        ObjectKey web = key("Deployment.apps/shop/web");
+        hub.put(hubObject(web.id(), "spec: {replicas: 6}"));
+        String spec = "{objects: [{names: [web]}]}";
+        chooseFor("one", spec, new Choice.Chosen(Set.of("a"), Map.of("a", 2)));
+        policyWith("two", "replicas: Divide");
+        assertThat(verdict(web, false)).isEqualTo(Verdict.Unknown.FOR_NOW);
+        chooseFor("two", spec, new Choice.Chosen(Set.of("b"), Map.of("b", 1)));
+        assertThat(((Verdict.Wanted) verdict(web, false)).share()).hasValue(4);
+        chooseFor("two", spec, new Choice.Chosen(Set.of("b")));
+        assertThat(((Verdict.Wanted) verdict(web, false)).share()).isEmpty();
+    }
+
+    @Test
+    void fieldsThatAreLeftToTheEdgeAreUnited() {
+        demand.commit(policyWith("one", "edgeOwned: [/data/a]"), new Choice.Chosen(Set.of("a")));
+        demand.commit(policyWith("two", "edgeOwned: [/data/b, /data/a]"), new Choice.Chosen(Set.of("a")));
+        assertThat(((Verdict.Wanted) verdict(SETTINGS, false)).terms().edgeOwned())
+                .containsExactly("/data/a", "/data/b");
     }
 }

@@ -15,11 +15,6 @@ class HoldRoutesTest extends RouteTestBase {
         hub.put(POLICY, "spec: {clusters: {selector: {}}, objects: [%s], %s}".formatted(objects, more));
     }
 
-    private void expectProblem(String id, String message) {
-        eventually(() -> assertThat(hub.status(id).path("problems").findValuesAsText("message"))
-                .anyMatch(each -> each.contains(message)));
-    }
-
     @Test
     void aSuspendedPolicyChangesNothingSaysWhatItWouldAndThenCatchesUp() {
         hub.put(EXTRA, "data: {a: b}");

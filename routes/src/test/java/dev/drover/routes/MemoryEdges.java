@@ -26,7 +26,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 
-/** Edges that are a map, always connected and fully listed. They record each write that they are sent. */
+/**
+ * Edges that are a map, always connected and fully listed. They record each write that they are sent. A copy whose
+ * colour is {@code broken} is not ready.
+ */
 final class MemoryEdges implements EdgeWriter {
     /** As in {@code Create ConfigMap shop/settings on a}. */
     final List<String> writes = new CopyOnWriteArrayList<>();
@@ -116,6 +119,9 @@ final class MemoryEdges implements EdgeWriter {
                 .put("uid", key.toString())
                 .putArray("managedFields")
                 .add(entry);
+        if (body.at("/data/colour").asText().equals("broken")) {
+            body.set("status", MemoryHub.yaml("conditions: [{type: Ready, status: 'False'}]"));
+        }
         objects.put(key, body);
         announce(key);
     }

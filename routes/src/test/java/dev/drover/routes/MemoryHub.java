@@ -36,8 +36,8 @@ import java.util.stream.Collectors;
 
 /** A hub that is a map. What is put into it reaches the store as a watch would bring it. */
 final class MemoryHub implements HubReader, StatusWriter {
-    private static final List<String> KINDS =
-            List.of("Namespace", "ConfigMap", "Deployment.apps", "Propagation.drover.dev", "EdgeCluster.drover.dev");
+    private static final List<String> KINDS = List.of(
+            "Namespace", "ConfigMap", "Secret", "Deployment.apps", "Propagation.drover.dev", "EdgeCluster.drover.dev");
 
     static final Catalog CATALOG = new Catalog(
             KINDS.stream().map(Kind::parse).collect(Collectors.toMap(kind -> kind, MemoryHub::resource)), Set.of());
@@ -60,7 +60,7 @@ final class MemoryHub implements HubReader, StatusWriter {
     }
 
     private static Resource resource(Kind kind) {
-        boolean isNamespaced = Set.of("ConfigMap", "Deployment").contains(kind.name());
+        boolean isNamespaced = Set.of("ConfigMap", "Secret", "Deployment").contains(kind.name());
         return new Resource(
                 kind,
                 kind.name() + "s",

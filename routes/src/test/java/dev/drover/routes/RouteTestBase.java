@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.drover.camel.Engine;
 import dev.drover.camel.Settings;
 import dev.drover.model.Dialects;
+import dev.drover.model.Health;
 import dev.drover.plan.Brake;
 import dev.drover.store.Store;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -88,6 +89,21 @@ abstract class RouteTestBase extends CamelTestSupport {
     void expectColour(String edge, String colour) {
         eventually(() -> assertThat(edges.get(edge, SETTINGS).at("/data/colour").asText())
                 .isEqualTo(colour));
+    }
+
+    void expectProblem(String id, String message) {
+        eventually(() -> assertThat(hub.status(id).path("problems").findValuesAsText("message"))
+                .anyMatch(each -> each.contains(message)));
+    }
+
+    /** As the edges route would when a probe fails for long enough. */
+    void lose(String edge) {
+        store.edges()
+                .update(
+                        edge,
+                        state ->
+                                state.connected(false).with(new Health(Health.State.DOWN, "Unreachable", "no answer")));
+        context.createProducerTemplate().sendBodyAndHeader("direct:edge-changed", edge, "DroverEdge", edge);
     }
 
     void deliverSettings() {

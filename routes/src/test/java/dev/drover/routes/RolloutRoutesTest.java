@@ -1,0 +1,153 @@
+package dev.drover.routes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.Marks;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+class RolloutRoutesTest extends StagedRoutes {
+    private static final String CANARY = "waves: [{matchLabels: {name: b}}]";
+    private static final String EXTRA = "ConfigMap/shop/extra";
+    private static final String SPEC =
+            "spec: {clusters: {selector: %s}, objects: [{namespaces: [shop]}], rollout: {%s}}";
+
+    private void rollOut(String rollout) {
+        paint("red");
+        hub.put(POLICY, SPEC.formatted("{}", rollout));
+        expectColours("red", "red", "red");
+        expectProgress(3);
+    }
+
+    private void expectProgress(int updated, String... waitingFor) {
+        eventually(() -> {
+            JsonNode progress = hub.status(POLICY).path("rollout");
+            assertThat(progress.path("updated").asInt(-1)).isEqualTo(updated);
+            assertThat(progress.path("waitingFor")).extracting(JsonNode::asText).containsExactly(waitingFor);
+        });
+    }
+
+    @Test
+    void aBadChangeStopsAtTheCanaryWithItsWithdrawalsAndIsTakenBack() {
+        hub.put(EXTRA, "{}");
+        rollOut(CANARY);
+        paint("broken");
+        hub.delete(EXTRA);
+        expectProgress(1, "b");
+        expectHeld(POLICY, "a", "it would be deleted, but the rollout of Propagation shop waits for wave 1");
+        edges.edit("c", SETTINGS, copy -> copy.withObjectProperty("metadata").remove("managedFields"));
+        paint("red");
+        eventually(() -> assertThat(edges.writes).contains("Delete ConfigMap shop/extra on a"));
+        expectProgress(3);
+        assertThat(edges.writes.stream()
+                        .filter(write -> write.startsWith("Update"))
+                        .map(write -> write.charAt(write.length() - 1)))
+                .as("the canary twice, and only then the repair")
+                .containsExactly('b', 'b', 'c');
+    }
+
+    @Test
+    void anEdgeInFlightTakesEachNewerChangeAndHoldsTheOnlySlot() {
+        rollOut("maxInFlight: 1");
+        paint("broken");
+        expectHeld(POLICY, "c", "as many edges in flight as maxInFlight allows");
+        expectColours("broken", "red", "red");
+        hub.put(SETTINGS, "data: {colour: broken, more: x}");
+        eventually(() -> assertThat(edges.get("a", SETTINGS).at("/data/more").isTextual())
+                .isTrue());
+        setReady("a", SETTINGS, true);
+        expectProgress(2, "b", "c");
+        assertThat(colours()).containsExactly("broken", "broken", "red");
+    }
+
+    @Test
+    void readinessThatWasReportedForThePreviousVersionOpensNoWave() {
+        String web = "Deployment.apps/shop/web";
+        String ready = "{observedGeneration: %d, replicas: 1, updatedReplicas: 1, availableReplicas: 1}";
+        hub.put(web, "spec: {replicas: 1}");
+        hub.put(POLICY, SPEC.formatted("{}", CANARY));
+        expectProgress(1, "b");
+        edges.edit(
+                "b",
+                web,
+                copy -> copy.<ObjectNode>set("status", MemoryHub.yaml(ready.formatted(1)))
+                        .withObjectProperty("metadata")
+                        .put("generation", 2));
+        expectProblem(POLICY, "its controller has not yet seen this version");
+        expectHeld(POLICY, "a", "waits for wave 1");
+        edges.edit("b", web, copy -> copy.set("status", MemoryHub.yaml(ready.formatted(2))));
+        expectProgress(3, "a", "c");
+    }
+
+    @Test
+    void aSoakStartsAgainWhenTheEdgeFalters() {
+        rollOut(CANARY + ", soak: 1s");
+        paint("blue");
+        expectColour("b", "blue");
+        setReady("b", SETTINGS, false);
+        expectProblem(POLICY, "Ready is False");
+        long recovered = store.ticker().nanos();
+        setReady("b", SETTINGS, true);
+        expectColour("a", "blue");
+        assertThat(store.ticker().since(recovered)).isGreaterThan(Duration.ofSeconds(1));
+    }
+
+    @Test
+    void aWaveWithNoReachableEdgeBlocksAndASuspendedOneIsPassedBy() {
+        rollOut(CANARY);
+        lose("b");
+        paint("blue");
+        expectHeld(POLICY, "a", "wave 1 has no reachable edge");
+        hub.put("EdgeCluster.drover.dev//b", "{metadata: {labels: {name: b}}, spec: {suspend: true}}");
+        expectColours("blue", "red", "blue");
+    }
+
+    @Test
+    void anEdgeThatIsLetGoWaitsForItsWaveButADrainAndADeletedPolicyDoNot() {
+        rollOut(CANARY);
+        paint("broken");
+        hub.put(POLICY, SPEC.formatted("{matchLabels: {name: b}}", CANARY));
+        expectHeld(POLICY, "a", "it would be deleted");
+        hub.put("EdgeCluster.drover.dev//c", "spec: {drain: true}");
+        expectColours("red", "broken", "");
+        hub.delete(POLICY);
+        expectColours("", "", "");
+    }
+
+    @Test
+    void theRemovalRuleIsRecordedOnEdgesThatWait() {
+        rollOut(CANARY);
+        paint("broken");
+        hub.put(POLICY, SPEC.formatted("{}", CANARY).replace("rollout:", "onRemoval: Orphan, rollout:"));
+        eventually(() -> assertThat(Marks.annotation(edges.get("a", SETTINGS), Marks.REMOVAL))
+                .isEqualTo("Orphan"));
+        expectColours("red", "broken", "red");
+    }
+
+    @Test
+    void twoRolloutsThatHoldEachOtherUpSaySo() {
+        rollOut(CANARY);
+        hub.put(OTHER, SPEC.formatted("{}", "waves: [{matchLabels: {name: a}}]"));
+        eventually(() ->
+                assertThat(hub.status(OTHER).at("/rollout/updated").asInt()).isEqualTo(3));
+        paint("blue");
+        expectProblem(POLICY, "hold each other up");
+        expectProblem(OTHER, "hold each other up");
+        hub.put(OTHER, SPEC.formatted("{}", CANARY));
+        expectColours("blue", "blue", "blue");
+    }
+
+    @Test
+    void aRolloutKeepsNoNamespaceFromAnotherPolicy() {
+        paint("broken");
+        hub.put(POLICY, SPEC.formatted("{}", CANARY).replace("namespaces: [shop]", "names: [shop, settings]"));
+        expectHeld(POLICY, "a", "waits for wave 1");
+        hub.put(EXTRA, "{}");
+        hub.put(OTHER, "spec: {clusters: {selector: {}}, objects: [{names: [extra]}]}");
+        eventually(() -> assertThat(edges.writes)
+                .containsSubsequence("Create Namespace shop on a", "Create ConfigMap shop/extra on a"));
+        assertThat(colours()).containsExactly("", "broken", "");
+    }
+}
