@@ -43,6 +43,12 @@ class SchemaIT {
             {selector: {matchExpressions: [{key: a, operator: In}]}}                  | need at least one value
             {selector: {matchExpressions: [{key: a, operator: Exists, values: [b]}]}} | take no values
             {selector: {matchExpressions: [{key: a, operator: Is, values: [b]}]}}     | Unsupported value: "Is"
+            {selector: {}, spreadBy: zone}                                            | need count
+            {selector: {}, count: 1, spreadBy: "a b"}                                 | spreadBy in body should match
+            {selector: {}, count: 1, failoverAfter: 30}                               | a duration needs a unit
+            {selector: {}, count: 1, failoverAfter: 1d}                               | in body should match
+            {selector: {}, tolerateUnreachable: 101%}                                 | in body should match
+            {selector: {}, tolerateUnreachable: -1}                                   | greater than or equal to 0
             """)
     void aMistakenChoiceOfEdgesIsRefused(String clusters, String complaint) {
         assertRefused(policy("{clusters: %s, objects: [{names: [web]}]}".formatted(clusters)), complaint);
@@ -62,6 +68,7 @@ class SchemaIT {
             {push: {}}                               | secretName: Required value
             {push: {secretName: drover-system/edge}} | secretName in body should match
             {push: {secretName: edge}, drain: "yes"} | expected boolean
+            {push: {secretName: edge}, weight: -1}   | greater than or equal to 0
             """)
     void aMistakenEdgeClusterIsRefused(String spec, String complaint) {
         assertRefused(hub.dryRun(Ref.ofEdge("mistake"), "spec: " + spec), complaint);
@@ -79,7 +86,19 @@ class SchemaIT {
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             onRemoval: Keep                                    | Unsupported value: "Keep"
-            overrides: [{clusters: {}}]                        | merge: Required value
+            overrides: [{clusters: {}}]                        | exactly one of merge, patch and substitute
+            overrides: [{merge: {}, substitute: true}]         | exactly one of merge, patch and substitute
+            overrides: [{substitute: false}]                   | Unsupported value: false
+            overrides: [{patch: [{op: add, path: /a}]}]        | value: Required value
+            overrides: [{patch: [{op: remove, path: spec}]}]   | path in body should match
+            overrides: [{patch: [{op: delete, path: /a}]}]     | Unsupported value: "delete"
+            edgeOwned: [spec.replicas]                         | edgeOwned[0] in body should match
+            edgeOwned: [/metadata/name]                        | only labels and annotations
+            replicas: Split                                    | Unsupported value: "Split"
+            after: [mistake]                                   | cannot come after itself
+            rollout: {maxInFlight: 0}                          | greater than or equal to 1
+            rollout: {soak: five}                              | soak in body should match
+            rollout: {waves: [{ring: canary}]}                 | field not declared in schema
             overrides: [{clusters: {size: small}, merge: {}}]  | field not declared in schema
             """)
     void aMistakenTermIsRefused(String term, String complaint) {
@@ -92,6 +111,19 @@ class SchemaIT {
                 "{clusters: {selector: {}}, objects: [{names: [web]}], overrides: [{merge: {data: {a: null}}}]}");
         assertThat(reply.orThrow().at("/spec/overrides/0/merge/data/a").isNull())
                 .isTrue();
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiter = '|', textBlock = """
+            tolerateUnreachable: 2                   | rollout: {soak: 0}
+            tolerateUnreachable: 10%                 | rollout: {soak: 1h30m, waves: [{}]}
+            count: 2, failoverAfter: 0s              | rollout: {}
+            count: 2, spreadBy: example.com/zone     | edgeOwned: [/metadata/annotations/example.com~1a, /a/*/b]
+            count: 1 | overrides: [{patch: [{op: add, path: /a, value: null}, {op: move, from: /a, path: /b}]}]
+            """)
+    void whatTheManualAllowsIsAccepted(String clusters, String term) {
+        Reply reply = policy("{clusters: {selector: {}, %s}, objects: [{names: [web]}], %s}".formatted(clusters, term));
+        assertThat(reply.isOk()).withFailMessage(reply::message).isTrue();
     }
 
     private Reply policy(String spec) {

@@ -1,0 +1,3 @@
+# For an EdgeCluster: rollouts pass this edge by. See docs/guides/stuck-rollout.md.
+spec:
+  suspend: true
