@@ -435,6 +435,12 @@ spec:
                       x-kubernetes-list-type: atomic
                       items:
                         type: string
+                    inFlight:
+                      description: With maxInFlight, the edges that were given a slot and have not passed since.
+                      type: array
+                      x-kubernetes-list-type: atomic
+                      items:
+                        type: string
                     revision:
                       description: A hash of the policy and its objects, as they were when this was written.
                       type: string

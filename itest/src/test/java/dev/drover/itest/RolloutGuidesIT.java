@@ -1,5 +1,6 @@
 package dev.drover.itest;
 
+import static dev.drover.itest.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;

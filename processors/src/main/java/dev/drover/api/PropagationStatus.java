@@ -45,6 +45,8 @@ final class PropagationStatus {
                 .put("waves", progress.waves())
                 .put("updated", progress.updated());
         progress.waitingFor().forEach(rollout.putArray("waitingFor")::add);
+        progress.inFlight()
+                .forEach(edge -> rollout.withArrayProperty("inFlight").add(edge));
     }
 
     static Optional<Rollout.Progress> savedProgress(HubObject policy) {
@@ -54,7 +56,8 @@ final class PropagationStatus {
                         rollout.path("wave").asInt(),
                         rollout.path("waves").asInt(),
                         rollout.path("updated").asInt(),
-                        Json.strings(rollout.path("waitingFor"))));
+                        Json.strings(rollout.path("waitingFor")),
+                        Json.strings(rollout.path("inFlight"))));
     }
 
     private static String leftOut(PolicySummary summary) {

@@ -62,7 +62,8 @@ public sealed interface Order {
      * would be done about it.
      *
      * @param keepsRecord whether the copy's removal rule is kept current all the same
-     * @param awaitsTurn whether it ends by itself. Then the edge is not asked what would stand in a new copy's way
+     * @param awaitsTurn whether it ends by itself. Then the edge is not asked what would stand in a new copy's way, and
+     *     the cause is empty until there is word of one
      */
     record Hold(Order withheld, String cause, boolean keepsRecord, boolean awaitsTurn) implements Order {
         public Hold(Order withheld, String cause, boolean keepsRecord) {

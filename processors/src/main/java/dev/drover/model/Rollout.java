@@ -19,8 +19,10 @@ public record Rollout(List<LabelSelector> waves, OptionalInt maxInFlight, Durati
      * @param wave the first that has not passed, counted from 1; the last if all have
      * @param updated how many edges have the current copies
      * @param waitingFor the edges of that wave that have not passed, sorted
+     * @param inFlight the edges that hold a slot, sorted; none if there is no limit
      */
-    public record Progress(String revision, int wave, int waves, int updated, List<String> waitingFor) {
+    public record Progress(
+            String revision, int wave, int waves, int updated, List<String> waitingFor, List<String> inFlight) {
         public boolean hasPassed(String edge, int waveOfEdge) {
             return waveOfEdge < wave || (waveOfEdge == wave && !waitingFor.contains(edge));
         }

@@ -15,6 +15,9 @@ public sealed interface Action {
         NAMESPACE,
         /** The ledger's word that this Job is about to be created. */
         INTENT,
+        /** A rollout's word on its edge. That comes within moments, so it is no problem yet. */
+        TURN,
+
         /** The end of a pause in a fight over the copy. */
         CALM,
         /** Something that no event announces, so it looks again later. */

@@ -45,7 +45,7 @@ public final class Waves {
         }
 
         public boolean keepsSlot() {
-            return hasSlot && (is(State.TRYING) || is(State.BEHIND) || is(State.UNSETTLED));
+            return hasSlot && !is(State.PASSED) && !is(State.UNREACHABLE) && !is(State.SUSPENDED);
         }
     }
 

@@ -24,8 +24,9 @@ final class Withholding {
                 ? Upkeep.mark(put, copy)
                 : Optional.empty();
         String fate = isCreation && copy == null ? "created" : fate(action, hold.withheld(), copy);
-        return mark.orElseGet(
-                () -> new Action.Rest(new Problem(Reason.HELD, "it would be " + fate + ", but " + hold.cause())));
+        return mark.orElseGet(() -> hold.cause().isEmpty()
+                ? new Action.Wait(Action.Need.TURN, null)
+                : new Action.Rest(new Problem(Reason.HELD, "it would be " + fate + ", but " + hold.cause())));
     }
 
     /** Its CRD may be waiting for the same turn. */

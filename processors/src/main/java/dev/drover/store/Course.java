@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -26,13 +27,14 @@ final class Course {
     private final Optional<Rollout.Progress> saved;
     private final Map<String, Soak> soaks = new HashMap<>();
     private final Set<String> heard = new HashSet<>();
-    private Set<String> slots = Set.of();
+    private Set<String> slots;
     private boolean hasBegun;
 
-    /** The saved progress tells which edges had soaked before the start. That they still stand so is read from them. */
+    /** The saved progress tells which edges had soaked, and which had a slot. Where they stand is read from them. */
     Course(Store store, Optional<Rollout.Progress> saved) {
         this.store = store;
         this.saved = saved;
+        this.slots = Set.copyOf(saved.map(Rollout.Progress::inFlight).orElse(List.of()));
     }
 
     List<Waves.Member> muster(Rollout rollout, Standings standings) {
@@ -42,7 +44,7 @@ final class Course {
             if (!isDeparting || isStillDeparting(edge, standings)) {
                 Waves.State state = state(edge, rollout, standings);
                 Standings.Standing standing = standings.of(edge.name());
-                // After a start, an edge that ails, or has part of the change, is the one that was in flight.
+                // An edge that ails, or has part of the change, may have had a slot that was never saved.
                 long rank = standing.behind() + (standing.isAiling() ? 0L : Integer.MAX_VALUE);
                 members.add(new Waves.Member(
                         edge.name(), rollout.waveOf(edge), state, slots.contains(edge.name()), isDeparting, rank));
@@ -96,36 +98,29 @@ final class Course {
         return store.ticker().hasPassed(span, soak.since());
     }
 
-    Review review(Rollout rollout, Standings standings, List<Waves.Member> members, Turns before) {
+    Review review(Rollout rollout, Standings standings, List<Waves.Member> members) {
         Revision revision = standings.revision();
         Waves.Ruling ruling = Waves.rule(rollout, revision.policy().tolerance(), members);
-        Map<String, Turns.Turn> turns = new HashMap<>();
-        Set<String> holders = new HashSet<>(ruling.open());
-        int updated = 0;
-        for (Waves.Member member : members) {
-            String edge = member.edge();
-            Turns.Turn permit = new Turns.Turn(revision, "");
-            // A policy's objects move together, so an edge finishes the change that it has begun.
-            boolean isFinishing = member.keepsSlot()
-                    && member.state() != Waves.State.TRYING
-                    && before.of(edge).equals(permit);
-            Optional.ofNullable(ruling.causes().get(edge)).ifPresent(cause -> turns.put(edge, Turns.Turn.after(cause)));
-            if (isFinishing || ruling.open().contains(edge)) {
-                turns.put(edge, permit);
-            }
-            if (member.keepsSlot()) {
-                holders.add(edge);
-            }
-            updated += !member.isDeparting() && standings.of(edge).isCurrent() ? 1 : 0;
-        }
+        Set<String> holders = new TreeSet<>(ruling.open());
+        members.stream().filter(Waves.Member::keepsSlot).forEach(member -> holders.add(member.edge()));
         slots = holders;
+        Map<String, Turns.Turn> turns = new HashMap<>();
+        ruling.open().forEach(edge -> turns.put(edge, new Turns.Turn(revision, "")));
+        // Until then, each cause and figure would only be that Drover has just started.
         hasBegun |= members.stream().noneMatch(member -> member.state() == Waves.State.UNHEARD);
-        return new Review(
-                turns,
-                hasBegun
-                        ? new Rollout.Progress(
-                                revision.hash(), ruling.wave(), ruling.waves(), updated, ruling.waitingFor())
-                        : null,
-                ruling.waitingFor().isEmpty());
+        if (!hasBegun) {
+            return new Review(turns, null, false);
+        }
+        ruling.causes().forEach((edge, cause) -> turns.put(edge, Turns.Turn.after(cause)));
+        Rollout.Progress progress = new Rollout.Progress(
+                revision.hash(),
+                ruling.wave(),
+                ruling.waves(),
+                (int) revision.edges().stream()
+                        .filter(edge -> standings.of(edge).isCurrent())
+                        .count(),
+                ruling.waitingFor(),
+                rollout.maxInFlight().isPresent() ? List.copyOf(holders) : List.of());
+        return new Review(turns, progress, ruling.waitingFor().isEmpty());
     }
 }

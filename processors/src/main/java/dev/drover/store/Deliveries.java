@@ -108,7 +108,8 @@ public final class Deliveries {
         return switch (wait.need()) {
             case EDGE -> new Result(waiting, Next.REST);
             case KIND -> new Result(waiting, wait.problem() == null ? Next.REST : Next.RETRY, wait.need());
-            case NAMESPACE -> new Result(waiting.parked(), Next.REST, wait.need());
+            case NAMESPACE -> new Result(waiting.parked(wait.need()), Next.REST, wait.need());
+            case TURN -> new Result(progress.withProblem(null).parked(wait.need()), Next.REST);
             case CALM -> new Result(waiting, Next.AWAIT);
             case INTENT, TIME -> new Result(waiting, Next.RETRY);
         };

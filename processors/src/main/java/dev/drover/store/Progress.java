@@ -3,6 +3,7 @@ package dev.drover.store;
 import dev.drover.model.Order;
 import dev.drover.model.Problem;
 import dev.drover.model.Seen;
+import dev.drover.plan.Action;
 import dev.drover.plan.Outcome;
 import dev.drover.plan.Repairs;
 import java.time.Duration;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param proof the last order that was found to be met
  * @param refusedFields those that the edge named in its last refusal
  * @param step an outcome that the next exchange is to follow up
- * @param isParked whether it waits for its Namespace
+ * @param parkedFor its Namespace or its turn, if it waits for one of those
  */
 public record Progress(
         @Nullable Proof proof,
@@ -24,9 +25,9 @@ public record Progress(
         List<String> refusedFields,
         @Nullable Write write,
         @Nullable Step step,
-        boolean isParked) {
+        Action.@Nullable Need parkedFor) {
 
-    public static final Progress NONE = new Progress(null, null, List.of(), null, null, false);
+    public static final Progress NONE = new Progress(null, null, List.of(), null, null, null);
 
     /** How long a write is waited for on the watch, and how long an outcome is fresh enough to act on. */
     public static final Duration PATIENCE = Duration.ofSeconds(10);
@@ -52,26 +53,30 @@ public record Progress(
     }
 
     public Progress withProblem(@Nullable Problem next) {
-        return new Progress(proof, next, refusedFields, write, null, false);
+        return new Progress(proof, next, refusedFields, write, null, null);
     }
 
     public Progress withProof(Proof next, @Nullable Problem dropped) {
-        return new Progress(next, dropped, List.of(), write, null, false);
+        return new Progress(next, dropped, List.of(), write, null, null);
     }
 
     public Progress withWrite(Write next) {
-        return new Progress(null, null, List.of(), next, null, false);
+        return new Progress(null, null, List.of(), next, null, null);
     }
 
     public Progress withStep(Step next) {
-        return new Progress(proof, problem, refusedFields, write, next, false);
+        return new Progress(proof, problem, refusedFields, write, next, null);
     }
 
     public Progress withRefusal(Outcome.Refused refusal) {
-        return new Progress(null, refusal.problem(), refusal.fields(), write, null, false);
+        return new Progress(null, refusal.problem(), refusal.fields(), write, null, null);
     }
 
-    public Progress parked() {
-        return new Progress(proof, problem, refusedFields, write, null, true);
+    public Progress parked(Action.Need need) {
+        return new Progress(proof, problem, refusedFields, write, null, need);
+    }
+
+    boolean isParked() {
+        return parkedFor == Action.Need.NAMESPACE;
     }
 }

@@ -8,13 +8,12 @@ import dev.drover.model.ObjectKey;
 import dev.drover.model.Order;
 import dev.drover.model.Policy;
 import dev.drover.model.Rollout;
-import dev.drover.model.Text;
 import dev.drover.placement.Sequence;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** The gate for {@code after} and for rollouts. A copy passes if each policy's last review gave its edge the turn. */
 public final class Rollouts implements Gate {
@@ -26,6 +25,14 @@ public final class Rollouts implements Gate {
      * @param pause until the next review; empty if it needs none
      */
     public record Review(List<CopyKey> woken, boolean isNews, Optional<Duration> pause) {}
+
+    /**
+     * What one policy has said of a copy's edge.
+     *
+     * @param isOfWaves whether it is its rollout's word, or that on the policies which it comes after
+     * @param isFree whether the edge needs no turn, being in a first wave of any size
+     */
+    private record Word(Policy policy, Turns turns, Turns.Turn turn, boolean isOfWaves, boolean isFree) {}
 
     private final Store store;
     private final Formers formers;
@@ -83,12 +90,60 @@ public final class Rollouts implements Gate {
                         ? put.origin().policies().contains(policy.key())
                         : formers.wanted(policy, key, copy))
                 .toList();
-        return Stream.concat(
-                        policies.stream().flatMap(policy -> sequence(policy, key, copy, order).stream()),
-                        policies.stream().flatMap(policy -> waves(policy, policies, edge, key, copy, order).stream()))
+        List<Word> words = new ArrayList<>();
+        for (Policy policy : policies) {
+            stages.of(policy.key()).ifPresent(stage -> {
+                if (awaitsOthers(policy, copy, order)) {
+                    words.add(new Word(policy, stage.sequence, stage.sequence.of(key.edge()), false, false));
+                }
+                policy.rollout()
+                        .ifPresent(rollout -> words.add(new Word(
+                                policy,
+                                stage.waves,
+                                stage.waves.of(key.edge()),
+                                true,
+                                rollout.maxInFlight().isEmpty() && rollout.waveOf(edge) == 1)));
+            });
+        }
+        if (words.stream().allMatch(word -> word.isFree() || permits(word, key, copy, order))) {
+            return order;
+        }
+        if (!copy.isMet(order)) {
+            words.forEach(word -> word.turns().await(key, word.turn()));
+        }
+        return new Order.Hold(order, cause(words), true, true);
+    }
+
+    private boolean permits(Word word, CopyKey key, Copy copy, Order order) {
+        Revision permit = word.turn().permit();
+        return permit != null && permit.covers(key.edge(), copy, order, store.demand());
+    }
+
+    /** Empty while a policy has yet to give its word on this change. */
+    private static String cause(List<Word> words) {
+        Word holder = words.stream()
+                .filter(word -> !word.isFree() && !word.turn().cause().isEmpty())
                 .findFirst()
-                .<Order>map(cause -> new Order.Hold(order, cause, true, true))
-                .orElse(order);
+                .orElse(null);
+        if (holder == null || !holder.isOfWaves()) {
+            return holder == null ? "" : holder.turn().cause();
+        }
+        for (Word other : words) {
+            if (other.isOfWaves() && other.turn().equals(Turns.Turn.NONE)) {
+                return "";
+            }
+            // The other would let the copy change here, and holds it back where this one would.
+            if (other.isOfWaves()
+                    && other.turn().permit() != null
+                    && holder.turns()
+                            .open()
+                            .anyMatch(edge -> !other.turns().of(edge).cause().isEmpty())) {
+                return "the rollouts of " + holder.policy().key() + " and "
+                        + other.policy().key()
+                        + " hold each other up, since they start on different edges; give them the same waves";
+            }
+        }
+        return "the rollout of " + holder.policy().key() + " " + holder.turn().cause();
     }
 
     /** A copy that no turn holds back gets its Namespace, whichever policy selects that. */
@@ -106,66 +161,15 @@ public final class Rollouts implements Gate {
     }
 
     /** Only a first delivery waits, and not that of a copy which the awaited policies want too. */
-    private Optional<String> sequence(Policy policy, CopyKey key, Copy copy, Order order) {
+    private boolean awaitsOthers(Policy policy, Copy copy, Order order) {
         boolean isFirst = copy.seen() == null
                 && copy.progress().write() == null
                 && copy.progress().proof() == null;
-        if (policy.after().isEmpty()
-                || !isFirst
-                || !(order instanceof Order.Put put)
-                || Sequence.before(policy, store.hub().policies()).keySet().stream()
-                        .anyMatch(earlier -> !earlier.equals(policy.key())
-                                && put.origin().policies().contains(earlier))) {
-            return Optional.empty();
-        }
-        List<String> names = policy.after().stream().map(ObjectKey::name).toList();
-        return stages.of(policy.key())
-                .flatMap(stage -> withheld(stage.sequence, key, copy, order))
-                .map(cause -> cause.isEmpty() ? policy.key() + " comes after " + Text.few(names) : cause);
-    }
-
-    private Optional<String> waves(Policy policy, List<Policy> all, Edge edge, CopyKey key, Copy copy, Order order) {
-        Rollout rollout = policy.rollout().orElse(null);
-        if (rollout == null || (rollout.maxInFlight().isEmpty() && rollout.waveOf(edge) == 1)) {
-            return Optional.empty();
-        }
-        Stage stage = stages.of(policy.key()).orElse(null);
-        String cause =
-                stage == null ? null : withheld(stage.waves, key, copy, order).orElse(null);
-        if (stage == null || cause == null) {
-            return Optional.empty();
-        }
-        for (Policy other : all) {
-            if (isStalemate(stage, other, edge)) {
-                return Optional.of("the rollouts of " + policy.key() + " and " + other.key()
-                        + " hold each other up, since they start on different edges; give them the same waves");
-            }
-        }
-        return Optional.of(
-                "the rollout of " + policy.key() + " " + (cause.isEmpty() ? "has yet to reach this edge" : cause));
-    }
-
-    /** Whether another policy would let the copy change here, and holds it back where this one would. */
-    private boolean isStalemate(Stage holder, Policy other, Edge edge) {
-        return stages.of(other.key())
-                .filter(theirs ->
-                        !theirs.equals(holder) && theirs.waves.of(edge.name()).permit() != null)
-                .filter(theirs -> holder.waves
-                        .open()
-                        .anyMatch(open -> !theirs.waves.of(open).cause().isEmpty()))
-                .isPresent();
-    }
-
-    /** The cause, which may be empty, unless it is the copy's turn. */
-    private Optional<String> withheld(Turns turns, CopyKey key, Copy copy, Order order) {
-        Turns.Turn turn = turns.of(key.edge());
-        Revision permit = turn.permit();
-        if (permit != null && permit.covers(key.edge(), copy, order, store.demand())) {
-            return Optional.empty();
-        }
-        if (!copy.isMet(order)) {
-            turns.await(key, turn);
-        }
-        return Optional.of(turn.cause());
+        return !policy.after().isEmpty()
+                && isFirst
+                && order instanceof Order.Put put
+                && Sequence.before(policy, store.hub().policies()).keySet().stream()
+                        .noneMatch(earlier -> !earlier.equals(policy.key())
+                                && put.origin().policies().contains(earlier));
     }
 }

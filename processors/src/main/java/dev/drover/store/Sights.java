@@ -32,6 +32,7 @@ public final class Sights {
         Set<Sight.Note> notes = EnumSet.noneOf(Sight.Note.class);
         noteProgress(copy, order.intent(), notes);
         if (order instanceof Order.Hold hold) {
+            notes.remove(Sight.Note.STRANGER);
             note(notes, Sight.Note.STRANGER, !hold.awaitsTurn()); // No write will find out.
         } else if (key.object().isNamespaced()
                 && store.copies()

@@ -1,5 +1,6 @@
 package dev.drover.store;
 
+import dev.drover.model.Choice;
 import dev.drover.model.CopyKey;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Policy;
@@ -88,7 +89,7 @@ final class Stages {
         List<Waves.Member> members = stage.course.muster(rollout, own);
         // Had the hub changed meanwhile, one edge's passing with the old objects would let another have the new.
         if (Revision.of(policy, store.demand()).filter(own.revision()::isSameAs).isPresent()) {
-            Course.Review review = stage.course.review(rollout, own, members, stage.waves);
+            Course.Review review = stage.course.review(rollout, own, members);
             stage.waves.set(review.turns());
             stage.progress = review.progress();
             stage.isAtRest = review.isAtRest();
@@ -109,11 +110,13 @@ final class Stages {
             Optional<Policy> earlier =
                     Optional.ofNullable(store.hub().policies().get(key));
             Optional<Standings> theirs = earlier.flatMap(this::standingsOf);
+            String lead = policy.key() + " comes after " + key + ", which ";
             for (String edge : revision.edges()) {
-                Optional<String> lack =
-                        earlier.isEmpty() ? Optional.of("does not exist") : lack(theirs.orElse(null), edge);
+                Optional<String> lack = earlier.isEmpty()
+                        ? Optional.of("does not exist")
+                        : lack(earlier.get(), theirs.orElse(null), edge);
                 stage.cycle
-                        .or(() -> lack.map(why -> policy.key() + " comes after " + key + ", which " + why))
+                        .or(() -> lack.map(why -> why.isEmpty() ? why : lead + why))
                         .ifPresent(cause -> turns.putIfAbsent(edge, Turns.Turn.after(cause)));
             }
         }
@@ -123,16 +126,18 @@ final class Stages {
         return turns;
     }
 
-    /** Why a policy does not count as ready on an edge. */
-    private Optional<String> lack(@Nullable Standings theirs, String edge) {
-        if (theirs != null && !theirs.revision().edges().contains(edge)) {
+    /** Why a policy does not count as ready on an edge; the empty string if it has yet to choose its edges. */
+    private Optional<String> lack(Policy earlier, @Nullable Standings theirs, String edge) {
+        if (theirs == null) {
+            return Optional.of(store.demand().choice(earlier) instanceof Choice.Waiting ? "" : "cannot be evaluated");
+        }
+        if (!theirs.revision().edges().contains(edge)) {
             return Optional.of("does not go to this edge");
         }
-        if (theirs != null && theirs.revision().objects().isEmpty()) {
+        if (theirs.revision().objects().isEmpty()) {
             return Optional.of("selects no object");
         }
-        boolean isReady = theirs != null
-                && store.edges().get(edge).isOpen()
+        boolean isReady = store.edges().get(edge).isOpen()
                 && theirs.of(edge).isCurrent()
                 && !theirs.of(edge).isAiling();
         return isReady ? Optional.empty() : Optional.of("is not ready on this edge");

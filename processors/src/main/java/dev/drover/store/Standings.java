@@ -4,6 +4,7 @@ import dev.drover.model.CopyKey;
 import dev.drover.model.HubObject;
 import dev.drover.model.Report;
 import dev.drover.model.Verdict;
+import dev.drover.plan.Action;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -82,9 +83,12 @@ final class Standings {
                 .or(() -> copy.map(Copy::rendering)
                         .filter(any -> report.isCurrent())
                         .map(rendering -> rendering.put().hash()));
+        boolean isInMotion = report.isInMotion()
+                && copy.filter(each -> each.progress().parkedFor() == Action.Need.TURN)
+                        .isEmpty();
         return new Standing(
-                report.isCurrent() || report.isInMotion() ? 0 : 1,
-                report.isInMotion(),
+                report.isCurrent() || isInMotion ? 0 : 1,
+                isInMotion,
                 hash.isPresent() && report.condition().waitsFor() != null,
                 hash.map(String::hashCode).orElse(0));
     }

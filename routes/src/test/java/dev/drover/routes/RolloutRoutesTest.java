@@ -54,12 +54,23 @@ class RolloutRoutesTest extends StagedRoutes {
         paint("broken");
         expectHeld(POLICY, "c", "as many edges in flight as maxInFlight allows");
         expectColours("broken", "red", "red");
+        eventually(() -> assertThat(hub.status(POLICY).at("/rollout/inFlight"))
+                .extracting(JsonNode::asText)
+                .containsExactly("a"));
         hub.put(SETTINGS, "data: {colour: broken, more: x}");
         eventually(() -> assertThat(edges.get("a", SETTINGS).at("/data/more").isTextual())
                 .isTrue());
         setReady("a", SETTINGS, true);
         expectProgress(2, "b", "c");
         assertThat(colours()).containsExactly("broken", "broken", "red");
+    }
+
+    @Test
+    void aSlotThatWasSavedBeforeAStartIsStillTaken() {
+        paint("broken");
+        hub.put(POLICY, SPEC.formatted("{}", "maxInFlight: 1") + "\nstatus: {rollout: {inFlight: [c]}}");
+        expectHeld(POLICY, "a", "as many edges in flight");
+        expectColours("", "", "broken");
     }
 
     @Test
