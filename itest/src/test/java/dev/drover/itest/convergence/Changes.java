@@ -89,8 +89,10 @@ final class Changes {
     /** A policy of all that is in two of the Namespaces, on every edge. */
     Change createBroadPolicy() {
         Rule rule = new Rule(List.of(), Items.NAMESPACES.subList(1, 3), List.of(), Optional.empty(), Optional.empty());
-        Policy.Reach reach = new Policy.Reach(Selector.ALL, Policy.EVERY);
-        return put("create", new Policy(freeName().orElseThrow(), ++serial, reach, List.of(rule), Policy.Terms.PLAIN));
+        Policy.Reach reach = new Policy.Reach(Selector.ALL, Policy.EVERY, false, false, false);
+        return put(
+                "create",
+                new Policy(freeName().orElseThrow(), ++serial, reach, List.of(rule), Policy.Terms.PLAIN, Staging.NONE));
     }
 
     Optional<Change> editPolicy() {
@@ -103,7 +105,8 @@ final class Changes {
 
     Optional<Change> renamePolicy(boolean deletesFirst) {
         return anyPolicy().map(old -> {
-            Policy renamed = new Policy(freeName().orElseThrow(), ++serial, old.reach(), old.rules(), old.terms());
+            Policy renamed = new Policy(
+                    freeName().orElseThrow(), ++serial, old.reach(), old.rules(), old.terms(), old.staging());
             return through(
                     "rename policy %s to %s, %s first"
                             .formatted(old.name(), renamed.name(), deletesFirst ? "deleting" : "creating"),
@@ -115,22 +118,32 @@ final class Changes {
     Optional<Change> relabelEdge() {
         Edge old = dice.pick(world.edges().values());
         String region = Policies.REGIONS.get(1 - Policies.REGIONS.indexOf(old.region()));
-        return put(new Edge(old.name(), region, old.isCordoned(), old.isDraining(), old.isSuspended()));
+        return put(old.with(region, old.weight(), old.values()));
+    }
+
+    Optional<Change> reweighEdge() {
+        Edge old = dice.pick(world.edges().values());
+        return put(old.with(old.region(), old.weight() < 8 ? old.weight() * 8 : old.weight() / 8, old.values()));
+    }
+
+    Optional<Change> changeValues() {
+        Edge old = dice.pick(world.edges().values());
+        return put(old.with(old.region(), old.weight(), dice.oneIn(4) ? "" : dice.pick(Edge.VALUES)));
     }
 
     Optional<Change> toggleCordon() {
         Edge old = toToggle(Edge::isCordoned);
-        return put(new Edge(old.name(), old.region(), !old.isCordoned(), old.isDraining(), old.isSuspended()));
+        return put(old.with(!old.isCordoned(), old.isDraining(), old.isSuspended()));
     }
 
     Optional<Change> toggleDrain() {
         Edge old = toToggle(Edge::isDraining);
-        return put(new Edge(old.name(), old.region(), old.isCordoned(), !old.isDraining(), old.isSuspended()));
+        return put(old.with(old.isCordoned(), !old.isDraining(), old.isSuspended()));
     }
 
     Optional<Change> toggleSuspend() {
         Edge old = toToggle(Edge::isSuspended);
-        return put(new Edge(old.name(), old.region(), old.isCordoned(), old.isDraining(), !old.isSuspended()));
+        return put(old.with(old.isCordoned(), old.isDraining(), !old.isSuspended()));
     }
 
     /** Mostly one that has the flag, so that most edges are in service most of the time. */

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.itest.Ref;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -59,16 +60,22 @@ final class Choices {
             }
         }
         return had(policy, edge)
+                && !(round.stopped.contains(edge)
+                        && versions.stream()
+                                .anyMatch(each ->
+                                        each.reach().failsOver() && each.reach().count() != Policy.EVERY))
                 && versions.stream()
                         .allMatch(each -> round.versionsOfEdge(edge).stream().allMatch(each::admits));
     }
 
-    /** Whether a version of a policy selects a version of an object, under each set of labels that its home had. */
+    /** Whether a version of a policy selects a version of an object, under each state of its home and its workload. */
     Stream<Boolean> selections(Policy policy, Item item) {
         List<Item> homes = round.versions(Ref.ofNamespace(item.ref().namespace()));
         Stream<JsonNode> labels =
                 homes.isEmpty() ? Stream.of(item.labels()) : homes.stream().map(Item::labels);
-        return labels.map(each -> policy.selects(item, each));
+        List<Optional<Item>> workloads =
+                round.versions(world -> Optional.ofNullable(world.items().get(Items.workloadBeside(item))));
+        return labels.flatMap(each -> workloads.stream().map(workload -> policy.selects(item, each, workload)));
     }
 
     /** Its versions in order, one for each state in which it exists. */

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 /** Random moves on a fleet of its own, checked against a model. docs/development.md says how to run and replay it. */
 @NeedsProcesses
 class ConvergenceIT {
-    private static final long USUAL_SEED = 52;
+    private static final long USUAL_SEED = 178;
     private static final int USUAL_STEPS = 110;
     private static final List<String> EDGES = List.of("edge-1", "edge-2", "edge-3");
     private static final int MOVES_SHOWN = 70;
@@ -55,6 +55,13 @@ class ConvergenceIT {
         assertThat(Script.of(USUAL_SEED, USUAL_STEPS, EDGES))
                 .contains(new Move.Stop(Script.DROVER), new Move.Stop(Script.HUB))
                 .hasAtLeastOneElementOfType(Move.Miss.class);
+    }
+
+    @Test
+    void theUsualRunHasEveryFieldOfAPolicy() {
+        assertThat(Script.of(USUAL_SEED, USUAL_STEPS, EDGES).toString())
+                .contains("spreadBy", "failoverAfter: 1s", "tolerateUnreachable", "Divide", "edgeOwned", "dependencies")
+                .contains("merge:", "patch:", "substitute", "after:", "waves", "maxInFlight");
     }
 
     private void play(Run run) {

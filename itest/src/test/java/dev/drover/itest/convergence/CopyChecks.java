@@ -5,7 +5,8 @@ import dev.drover.itest.convergence.Findings.Seen;
 import java.util.Map;
 
 /** Checks that a spot holds what the hub now asks for. */
-record CopyChecks(Round round, Marks marks, Jobs jobs, Snapshot now, Map<Spot, Wish> wishes, Findings findings) {
+record CopyChecks(
+        Round round, Marks marks, Jobs jobs, Snapshot now, Map<Spot, Wish> wishes, Turns turns, Findings findings) {
     void check(Spot spot, Leeway leeway) {
         JsonNode object = now.at(spot);
         Wish wish = wishes.get(spot);
@@ -14,8 +15,8 @@ record CopyChecks(Round round, Marks marks, Jobs jobs, Snapshot now, Map<Spot, W
             findings.expect(!marks.isOurs(spot.ref(), object) || mayLinger(spot, leeway), spot + " is an orphan");
         } else if (marks.isOurs(spot.ref(), object)) {
             compare(spot, object, wish);
-        } else if (wish.isHeld()) {
-            findings.count(Seen.HELD);
+        } else if (wish.isHeld() || turns.mayWait(spot)) {
+            findings.count(wish.isHeld() ? Seen.HELD : Seen.AWAITED_ITS_TURN);
         } else if (object.isMissingNode()) {
             findings.expect(isSpent(spot, wish, leeway), spot + " is missing");
         } else {
@@ -29,6 +30,7 @@ record CopyChecks(Round round, Marks marks, Jobs jobs, Snapshot now, Map<Spot, W
     private boolean mayLinger(Spot spot, Leeway leeway) {
         World world = round.world();
         return world.edges().get(spot.edge()).isSuspended()
+                || turns.mayWait(spot)
                 || world.policies().values().stream()
                         .anyMatch(policy -> policy.terms().isSuspended() && leeway.formers.contains(policy.name()))
                 || now.copies(marks).anyMatch(copy -> copy.home().equals(spot))
@@ -36,8 +38,8 @@ record CopyChecks(Round round, Marks marks, Jobs jobs, Snapshot now, Map<Spot, W
     }
 
     private void compare(Spot spot, JsonNode copy, Wish wish) {
-        JsonNode essence = spot.sort().essence(copy);
-        if (wish.isHeld() || wish.isCreateOnly()) {
+        JsonNode essence = wish.essenceOf(copy);
+        if (wish.isHeld() || wish.isCreateOnly() || turns.mayWait(spot)) {
             findings.count(Seen.HELD);
             String step = Marks.annotation(copy, Marks.STEP);
             findings.expect(
@@ -54,7 +56,7 @@ record CopyChecks(Round round, Marks marks, Jobs jobs, Snapshot now, Map<Spot, W
         boolean isOpen = spot.sort() == Sort.NAMESPACE && wish.removal() == Removal.DELETE;
         String recorded = Marks.annotation(copy, Marks.REMOVAL);
         findings.expect(
-                isOpen || recorded.equals(wish.removal().word),
+                isOpen || wish.isUnrenderable() || recorded.equals(wish.removal().word),
                 spot + " records the rule " + recorded + ", not " + wish.removal().word);
     }
 
@@ -62,7 +64,7 @@ record CopyChecks(Round round, Marks marks, Jobs jobs, Snapshot now, Map<Spot, W
     private boolean isSpent(Spot spot, Wish wish, Leeway leeway) {
         return spot.sort() == Sort.JOB
                 && (jobs.mayBeSpent(spot, wish.item())
-                        || round.isDisrupted
+                        || !round.stopped.isEmpty()
                         || round.wasCleared(spot)
                         || leeway.mayWithdraw);
     }

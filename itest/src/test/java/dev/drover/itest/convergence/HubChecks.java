@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Checks that the hub's objects are as the test left them, and that their status is true. */
-record HubChecks(World world, Marks marks, Snapshot now, Map<Spot, Wish> wishes, Findings findings) {
+record HubChecks(World world, Marks marks, Snapshot now, Map<Spot, Wish> wishes, Turns turns, Findings findings) {
     private static final int MOST_PROBLEMS = 20;
 
     void check() {
@@ -40,21 +40,27 @@ record HubChecks(World world, Marks marks, Snapshot now, Map<Spot, Wish> wishes,
         }
     }
 
-    /** Each edge has all its pods ready or none, so the weakest edge's share is all or nothing too. */
+    /** Each edge has all its pods ready or none, so its share, or its part of a sum, is all or nothing too. */
     private void deployment(JsonNode object, List<Spot> targets, String says) {
         boolean isApplied = !targets.isEmpty()
                 && targets.stream().allMatch(spot -> standing(spot).isApplied());
         boolean isReady =
                 isApplied && targets.stream().allMatch(spot -> standing(spot).isReady());
-        int ready = isReady ? object.at("/spec/replicas").asInt() : 0;
-        findings.count(Seen.WORKLOAD_STATUS);
+        int all = object.at("/spec/replicas").asInt();
+        int shares = targets.stream()
+                .filter(spot -> standing(spot).isReady())
+                .mapToInt(spot -> wishes.get(spot).share().orElse(0))
+                .sum();
+        int ready = isReady ? all : shares;
+        findings.count(shares > 0 ? Seen.DIVIDED : Seen.WORKLOAD_STATUS);
         findings.expect(
                 object.at("/status/readyReplicas").asInt() == ready
                         && object.at("/status/availableReplicas").asInt() == ready
                         && claims(object, "Available") == isReady,
                 says + ", but " + ready + " are ready");
         findings.expect(
-                targets.isEmpty() || isObserved(object) == isApplied,
+                // Where the sum is whole though an edge is not ready, only the generation keeps kubectl waiting.
+                targets.isEmpty() || isObserved(object) == (isApplied && (isReady || ready < all)),
                 says + ", but its copies are " + (isApplied ? "current" : "not all current"));
     }
 
@@ -85,6 +91,19 @@ record HubChecks(World world, Marks marks, Snapshot now, Map<Spot, Wish> wishes,
                         && claims(object, "Ready") == (ready > 0 && ready == copies.size()),
                 "policy %s has %d copies desired, %d applied and %d ready, but says %s"
                         .formatted(policy.name(), copies.size(), applied, ready, status));
+        long updated = status.at("/rollout/updated").asLong(-1);
+        findings.expect(
+                policy.staging().rollsOut()
+                        ? updated >= turns.updated(policy, false) && updated <= turns.updated(policy, true)
+                        : updated < 0,
+                "policy " + policy.name() + " has " + turns.updated(policy, true) + " edges updated, but says "
+                        + status);
+        if (turns.isInACycle(policy)) {
+            now.chosenBy(policy).stream()
+                    .findFirst()
+                    .ifPresent(edge -> copies.put(
+                            Ref.ofPolicy(policy.name()) + " on " + edge, new Standing(false, false, Set.of("Held"))));
+        }
         problems(policy, copies, status.path("problems"));
     }
 

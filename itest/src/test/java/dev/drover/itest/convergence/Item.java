@@ -27,4 +27,15 @@ record Item(Ref ref, int born, ObjectNode body) {
         }
         return sort() == Sort.CLAIM ? Optional.of(Removal.ORPHAN) : Optional.empty();
     }
+
+    /** Whether its pod template names the other, which is in its Namespace. */
+    boolean needs(Item other) {
+        String reference =
+                other.sort() == Sort.SECRET ? "secretRef" : other.sort() == Sort.CONFIG_MAP ? "configMapRef" : "none";
+        return body.at(Sort.ENV_FROM + "/0")
+                .path(reference)
+                .path("name")
+                .asText()
+                .equals(other.ref().name());
+    }
 }

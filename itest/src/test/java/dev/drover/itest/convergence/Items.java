@@ -35,12 +35,22 @@ record Items(Dice dice) {
         return refs;
     }
 
+    static Ref workloadBeside(Item item) {
+        return Sort.DEPLOYMENT.ref(item.ref().namespace(), NAMES.get(0));
+    }
+
     /** A whole new body, so an edit adds, changes and drops fields. */
     Item draw(Ref ref, int born, int step) {
         Sort sort = Sort.of(ref);
         ObjectNode body = (ObjectNode) Site.yaml(content(sort, born, "s" + step, dice.oneIn(2)));
         if (sort == Sort.DEPLOYMENT) {
-            body.withObjectProperty("spec").put("replicas", dice.between(1, 2));
+            body.withObjectProperty("spec").put("replicas", dice.between(1, 3));
+            if (!dice.oneIn(3)) {
+                body.withArray(Sort.ENV_FROM)
+                        .addObject()
+                        .putObject(dice.oneIn(3) ? "secretRef" : "configMapRef")
+                        .put("name", dice.pick(NAMES));
+            }
             if (dice.oneIn(4)) {
                 body.withObject("/spec/template/spec/containers/0").put("image", "web:broken");
             }

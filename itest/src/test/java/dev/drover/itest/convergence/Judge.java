@@ -31,13 +31,14 @@ final class Judge {
         spots.addAll(round.before.edges().keySet());
         spots.addAll(round.knownSpots());
         PastChecks past = new PastChecks(round, marks, jobs, now, findings);
-        CopyChecks copies = new CopyChecks(round, marks, jobs, now, wishes, findings);
+        Turns turns = new Turns(round.world(), marks, now, wishes, spot -> leeway(spot).formers);
+        CopyChecks copies = new CopyChecks(round, marks, jobs, now, wishes, turns, findings);
         for (Spot spot : spots) {
             past.check(spot, leeway(spot));
             copies.check(spot, leeway(spot));
         }
         choices.check(now, findings);
-        new HubChecks(round.world(), marks, now, wishes, findings).check();
+        new HubChecks(round.world(), marks, now, wishes, turns, findings).check();
         return findings;
     }
 

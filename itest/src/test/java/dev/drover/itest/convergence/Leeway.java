@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -23,6 +24,9 @@ final class Leeway {
 
     boolean mayUpdate;
     boolean mayAdopt;
+
+    /** To overwrite a field that {@code edgeOwned} can leave to the edge. */
+    boolean mayReset;
 
     /** The rules that a copy may have recorded. */
     final Set<Removal> rules = EnumSet.noneOf(Removal.class);
@@ -100,7 +104,11 @@ final class Leeway {
                     .toList();
             Predicate<Predicate<Policy.Terms>> binds = term -> steady.stream()
                     .anyMatch(policy -> choices.versionsUpTo(policy, upTo).allMatch(each -> term.test(each.terms())));
-            possible.forEach(policy -> allow(policy.terms(), versions, binds));
+            boolean isBarred = isItself
+                    && !Sort.NAMESPACE.is(ref)
+                    && steady.stream().anyMatch(policy -> isStuckAtItsCanary(policy));
+            possible.forEach(policy ->
+                    allow(policy.terms(), versions, binds, isBarred || (isItself && awaitsNoOne(policy, ref))));
             possible.forEach(policy -> claimants.add(policy.name()));
             if (!isItself && !possible.isEmpty()) {
                 rules.add(Removal.DELETE);
@@ -108,11 +116,43 @@ final class Leeway {
         }
     }
 
+    /** Whether this edge came after a canary that could never pass, since it had a Job to run, and none ends here. */
+    private boolean isStuckAtItsCanary(Policy policy) {
+        World world = round.world();
+        return round.versions(each -> List.of(
+                                        Optional.ofNullable(each.policies().get(policy.name())), each.edges()))
+                                .size()
+                        == 1
+                && policy.staging().isLate(world.edges().get(edge))
+                && world.edges().values().stream()
+                        .anyMatch(canary -> !policy.staging().isLate(canary)
+                                && !canary.isSuspended()
+                                && choices.keeps(policy, canary.name(), round.states.size() - 1))
+                && world.items().keySet().stream()
+                        .filter(Sort.JOB::is)
+                        .anyMatch(job -> round.states.stream()
+                                        .allMatch(state -> state.world().items().containsKey(job))
+                                && isSteady(policy, round.versions(job), round.states.size() - 1));
+    }
+
+    /** Whether the copy is new, and its policy comes after one that has never existed in this round. */
+    private boolean awaitsNoOne(Policy policy, Ref ref) {
+        return !Sort.NAMESPACE.is(ref)
+                && !round.states.get(0).world().items().containsKey(ref)
+                && round.before.at(new Spot(edge, ref)).isMissingNode()
+                && policy.after()
+                        .filter(name -> round.versions(world -> world.policies().get(name))
+                                .isEmpty())
+                        .isPresent();
+    }
+
     /** @param binds whether a policy that certainly claims the copy has had a term all along, which then prevails */
-    private void allow(Policy.Terms terms, List<Item> versions, Predicate<Predicate<Policy.Terms>> binds) {
-        boolean mayWrite = !terms.isSuspended() && !binds.test(Policy.Terms::isSuspended);
+    private void allow(
+            Policy.Terms terms, List<Item> versions, Predicate<Predicate<Policy.Terms>> binds, boolean waits) {
+        boolean mayWrite = !waits && !terms.isSuspended() && !binds.test(Policy.Terms::isSuspended);
         mayCreate |= mayWrite;
         mayUpdate |= mayWrite && !terms.isCreateOnly() && !binds.test(Policy.Terms::isCreateOnly);
+        mayReset |= mayWrite && !terms.leavesFields() && !binds.test(Policy.Terms::leavesFields);
         mayAdopt |= mayWrite && terms.adopts() && !binds.test(each -> !each.adopts());
         Removal rule = binds.test(each -> each.removal() == Removal.ORPHAN) ? Removal.ORPHAN : terms.removal();
         versions.forEach(item -> rules.add(item.removal().orElse(rule)));

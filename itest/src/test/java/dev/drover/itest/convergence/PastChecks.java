@@ -73,6 +73,12 @@ record PastChecks(Round round, Marks marks, Jobs jobs, Snapshot now, Findings fi
                 mayChange || isAlike(spot, known, object),
                 spot + " was held, and went from " + spot.sort().essence(known) + " to "
                         + spot.sort().essence(object));
+        if (mayChange && !leeway.mayReset && (spot.sort() == Sort.DEPLOYMENT || spot.sort() == Sort.GADGET)) {
+            findings.count(Seen.KEPT_ITS_OWN_FIELD);
+            findings.insist(
+                    Policy.OWNED.stream().allMatch(field -> known.at(field).equals(object.at(field))),
+                    spot + " lost the edge's own value: " + known.path("spec") + " became " + object.path("spec"));
+        }
         findings.insist(
                 Marks.annotation(known, Marks.NOTE).equals(Marks.annotation(object, Marks.NOTE)),
                 spot + " lost the annotation that the edge's admin added");

@@ -13,22 +13,38 @@ record Policies(Dice dice, List<String> edges) {
             List.of(Sort.values()).stream().filter(Sort::isNamespaced).toList();
 
     Policy draw(String name, int born) {
-        return new Policy(name, born, reach(), rules(), terms());
+        return new Policy(name, born, reach(), rules(), terms(), staging());
     }
 
     /** Draws one part anew. */
     Policy edit(Policy old) {
-        int part = dice.between(0, 2);
+        int part = dice.between(0, 3);
         return new Policy(
                 old.name(),
                 old.born(),
                 part == 0 ? reach() : old.reach(),
                 part == 1 ? rules() : old.rules(),
-                part == 2 ? terms() : old.terms());
+                part == 2 ? terms() : old.terms(),
+                part == 3 ? staging() : old.staging());
     }
 
     private Policy.Reach reach() {
-        return new Policy.Reach(ofEdges(), dice.oneIn(3) ? dice.between(1, 2) : Policy.EVERY);
+        return new Policy.Reach(
+                ofEdges(),
+                dice.oneIn(3) ? dice.between(1, 2) : Policy.EVERY,
+                dice.oneIn(2),
+                dice.oneIn(2),
+                dice.oneIn(3));
+    }
+
+    private Staging staging() {
+        return dice.oneIn(2)
+                ? Staging.NONE
+                : new Staging(
+                        dice.oneIn(3) ? dice.pick(NAMES) : "",
+                        dice.oneIn(2) ? Optional.of(ofEdges()) : Optional.empty(),
+                        dice.oneIn(2) ? dice.between(1, 2) : Policy.EVERY,
+                        dice.oneIn(2));
     }
 
     private Selector ofEdges() {
@@ -67,10 +83,18 @@ record Policies(Dice dice, List<String> edges) {
 
     private Policy.Terms terms() {
         List<Tweak> tweaks = new ArrayList<>();
-        while (tweaks.size() < 2 && dice.oneIn(3)) {
-            tweaks.add(new Tweak(ofEdges(), dice.oneIn(2) ? Sort.CONFIG_MAP : Sort.DEPLOYMENT, dice.between(1, 3)));
+        while (tweaks.size() < 3 && dice.oneIn(2)) {
+            tweaks.add(new Tweak(ofEdges(), dice.pick(List.of(Tweak.Form.values())), dice.between(1, 3)));
         }
         Removal removal = dice.oneIn(5) ? Removal.ORPHAN : Removal.DELETE;
-        return new Policy.Terms(dice.oneIn(3), removal, dice.oneIn(7), dice.oneIn(7), List.copyOf(tweaks));
+        return new Policy.Terms(
+                dice.oneIn(3),
+                removal,
+                dice.oneIn(7),
+                dice.oneIn(7),
+                dice.oneIn(2),
+                dice.oneIn(3),
+                dice.oneIn(2),
+                List.copyOf(tweaks));
     }
 }

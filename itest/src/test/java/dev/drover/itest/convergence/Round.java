@@ -34,8 +34,8 @@ final class Round {
     /** Strangers planted in a Namespace that Drover may just have found empty, and that Namespace's UID. */
     final Map<Spot, String> plantedLate = new HashMap<>();
 
-    /** Whether Drover or a server was killed. */
-    boolean isDisrupted;
+    /** The names of Drover and of the servers, if they were killed. */
+    final Set<String> stopped = new HashSet<>();
 
     private final Map<Spot, JsonNode> known;
 

@@ -1,6 +1,5 @@
 package dev.drover.itest.convergence;
 
-import static dev.drover.itest.Fleet.claims;
 import static dev.drover.itest.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,6 +13,7 @@ import dev.drover.sandbox.Waiting;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -44,6 +44,7 @@ final class Run {
     private final Marks marks;
     private final Jobs jobs = new Jobs();
     private final Map<String, Site> sites = new HashMap<>();
+    private final Set<String> down = new HashSet<>();
     private Round round;
 
     Run(Fleet fleet) {
@@ -53,6 +54,9 @@ final class Run {
         sites.values().forEach(site -> eventually(() -> site.listLike(Sort.GADGET.ref("", ""))));
         marks = new Marks(Marks.uid(fleet.hub.get(Ref.ofNamespace("kube-system"))));
         round = new Round(World.of(fleet.edges.stream().map(Site::name).toList()), Snapshot.EMPTY, Map.of());
+        Edge.VALUES.forEach(
+                name -> fleet.hub.apply(Sort.SECRET.ref("drover-system", name), "stringData: {token: " + name + "}"));
+        round.world().edges().forEach((name, edge) -> fleet.hub.patch(Ref.ofEdge(name), edge.yaml()));
         fleet.drover.start();
     }
 
@@ -71,7 +75,7 @@ final class Run {
             Waiting.until(LONGEST_YIELD, () -> fleet.hub.revision() >= goal);
         } else if (move instanceof Move.Miss miss) {
             supervise();
-            eventually(() -> assertMissed(miss.edge()));
+            eventually(() -> new Outage(fleet.hub, round.world(), down).check(miss.edge()));
         } else if (move instanceof Move.IdleRestart) {
             restartIdle();
         } else if (move instanceof Move.IdleRename rename) {
@@ -83,7 +87,8 @@ final class Run {
     }
 
     private void stop(String what) {
-        round.isDisrupted = true;
+        round.stopped.add(what);
+        down.add(what);
         if (what.equals(Script.DROVER)) {
             assertThat(fleet.drover.isAlive() || fleet.drover.hasMissedTheHub())
                     .as("Drover still runs")
@@ -95,6 +100,7 @@ final class Run {
     }
 
     private void start(String what) {
+        down.remove(what);
         if (what.equals(Script.DROVER)) {
             fleet.drover.launch();
         } else {
@@ -118,30 +124,6 @@ final class Run {
         settling.await();
         settling.findings().seen.forEach((what, count) -> seen.merge(what, count, Integer::sum));
         round = judge.accept(settling.snapshot());
-    }
-
-    /** An edge that is silent never looks ready, nor does anything that should be on it. */
-    private void assertMissed(String edge) {
-        assertThat(Standing.condition(fleet.hub.get(Ref.ofEdge(edge)), "Ready"))
-                .as("%s is Ready while it is down", edge)
-                .isEqualTo("False");
-        World world = round.world();
-        for (Policy policy : world.policies().values()) {
-            JsonNode object = fleet.hub.get(Ref.ofPolicy(policy.name()));
-            if (object.at("/status/clusters").valueStream().anyMatch(each -> edge.equals(each.asText()))) {
-                assertThat(claims(object, "Ready"))
-                        .as("policy %s is Ready while %s is down", policy.name(), edge)
-                        .isFalse();
-                world.selectedBy(policy).stream()
-                        .filter(item -> item.sort() == Sort.DEPLOYMENT)
-                        .forEach(item -> assertThat(fleet.hub
-                                        .get(item.ref())
-                                        .at("/status/readyReplicas")
-                                        .asInt())
-                                .as("ready replicas of %s while %s is down", item.ref(), edge)
-                                .isZero());
-            }
-        }
     }
 
     /**

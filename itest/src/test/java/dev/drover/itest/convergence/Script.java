@@ -144,6 +144,7 @@ final class Script {
         draws.add(() -> changes.renamePolicy(true));
         draws.add(() -> changes.renamePolicy(false));
         draws.addAll(List.of(changes::relabelEdge, changes::toggleCordon, changes::toggleSuspend));
+        draws.addAll(List.of(changes::reweighEdge, changes::changeValues));
         draws.addAll(Collections.nCopies(2, changes::toggleDrain));
         return draws;
     }

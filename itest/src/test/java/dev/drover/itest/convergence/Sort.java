@@ -21,6 +21,7 @@ enum Sort {
 
     static final String IMAGE = "/spec/template/spec/containers/0/image";
     static final String ENV = "/spec/template/spec/containers/0/env";
+    static final String ENV_FROM = ENV + "From";
 
     /** The start of every Namespace's and ClusterRole's name. */
     static final String PREFIX = "conv-";
@@ -71,5 +72,14 @@ enum Sort {
                 .filter(field -> !object.at(field).isMissingNode())
                 .forEach(field -> essence.set(field, object.at(field)));
         return essence;
+    }
+
+    /** The essence without the field that {@code edgeOwned} leaves to the edge. */
+    ObjectNode essenceButOwned(JsonNode object) {
+        JsonNode rest = object.deepCopy();
+        if (rest.path("spec") instanceof ObjectNode spec) {
+            spec.remove(List.of("replicas", "colour"));
+        }
+        return essence(rest);
     }
 }

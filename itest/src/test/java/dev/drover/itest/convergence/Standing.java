@@ -10,6 +10,10 @@ import java.util.Set;
  */
 record Standing(boolean isApplied, boolean isReady, Set<String> reasons) {
     static Standing of(Spot spot, Wish wish, JsonNode object, Marks marks) {
+        if (wish.isUnrenderable()) {
+            return new Standing(false, false, Set.of("RenderFailed"));
+        }
+        boolean mayBeHeld = wish.isHeld() || wish.isStaged();
         boolean isOurs = marks.isOurs(spot.ref(), object);
         boolean isBorrowed = spot.sort() == Sort.NAMESPACE && marks.isStranger(spot.ref(), object);
         boolean isEarlierJob = spot.sort() == Sort.JOB
@@ -17,13 +21,13 @@ record Standing(boolean isApplied, boolean isReady, Set<String> reasons) {
                 && !Jobs.areOneRun(object, wish.item().body());
         boolean isCurrent = isOurs
                 && !isEarlierJob
-                && (wish.isCreateOnly() || spot.sort().essence(object).equals(wish.essence()));
-        if (isCurrent || (isBorrowed && !(wish.isHeld() && marks.isReleased(object)))) {
+                && (wish.isCreateOnly() || wish.essenceOf(object).equals(wish.essence()));
+        if (isCurrent || (isBorrowed && !(mayBeHeld && marks.isReleased(object)))) {
             boolean isReady = isReady(spot.sort(), object);
             return new Standing(true, isReady, isReady ? Set.of() : Set.of("NotReady"));
         }
         if (marks.isStranger(spot.ref(), object) && !marks.isReleased(object)) {
-            return new Standing(false, false, wish.isHeld() ? Set.of("Conflict", "Held") : Set.of("Conflict"));
+            return new Standing(false, false, mayBeHeld ? Set.of("Conflict", "Held") : Set.of("Conflict"));
         }
         boolean isVanishedJob = spot.sort() == Sort.JOB && object.isMissingNode();
         return new Standing(false, false, isVanishedJob ? Set.of("NotReady", "Held") : Set.of("Held"));
@@ -32,7 +36,7 @@ record Standing(boolean isApplied, boolean isReady, Set<String> reasons) {
     /** No Job ends in the sandbox. */
     private static boolean isReady(Sort sort, JsonNode copy) {
         return switch (sort) {
-            case DEPLOYMENT -> !isBroken(copy);
+            case DEPLOYMENT -> !isBroken(copy) || copy.at("/spec/replicas").asInt() == 0;
             case GADGET -> !condition(copy, "Ready").equals("False");
             case JOB -> false;
             default -> true;

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.itest.Ref;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -12,7 +13,7 @@ import java.util.function.Consumer;
 record World(SortedMap<Ref, Item> items, SortedMap<String, Policy> policies, SortedMap<String, Edge> edges) {
     static World of(List<String> edgeNames) {
         World world = new World(new TreeMap<>(Comparator.comparing(Ref::toString)), new TreeMap<>(), new TreeMap<>());
-        edgeNames.forEach(name -> world.edges.put(name, Edge.joined(name)));
+        edgeNames.forEach(name -> world.edges.put(name, Edge.joined(name, edgeNames.indexOf(name))));
         return world;
     }
 
@@ -41,7 +42,7 @@ record World(SortedMap<Ref, Item> items, SortedMap<String, Policy> policies, Sor
     }
 
     boolean selects(Policy policy, Item item) {
-        return policy.selects(item, homeLabels(item));
+        return policy.selects(item, homeLabels(item), Optional.ofNullable(items.get(Items.workloadBeside(item))));
     }
 
     JsonNode homeLabels(Item item) {

@@ -1,0 +1,126 @@
+package dev.drover.itest.convergence;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * Which copies may be waiting for a rollout, or for another policy, going by what the edges hold. A wait needs a cause
+ * other than that very wait, so a rollout that has stopped for no reason does not pass.
+ *
+ * @param formers the names of the policies that may have wanted a copy
+ */
+record Turns(World world, Marks marks, Snapshot now, Map<Spot, Wish> wishes, Function<Spot, Set<String>> formers) {
+    boolean mayWait(Spot spot) {
+        Edge edge = world.edges().get(spot.edge());
+        Wish wish = wishes.get(spot);
+        if (wish == null) {
+            return !edge.isDraining() && formersOf(spot).anyMatch(policy -> mayHoldBack(policy, edge));
+        }
+        boolean isMissing = !marks.isOurs(spot.ref(), now.at(spot));
+        return wish.policies().stream()
+                .anyMatch(policy -> mayHoldBack(policy, edge) || (isMissing && awaitsAnother(policy, edge)));
+    }
+
+    boolean isInACycle(Policy policy) {
+        return Stream.iterate(before(policy), Optional::isPresent, each -> before(each.get()))
+                .limit(world.policies().size())
+                .anyMatch(each -> each.get().equals(policy));
+    }
+
+    private Optional<Policy> before(Policy policy) {
+        return policy.after().map(world.policies()::get);
+    }
+
+    private boolean awaitsAnother(Policy policy, Edge edge) {
+        boolean isMet = before(policy)
+                .filter(other -> wanted(other, edge).findAny().isPresent() && hasPassed(other, edge))
+                .isPresent();
+        return policy.after().isPresent() && (!isMet || isInACycle(policy));
+    }
+
+    private boolean mayHoldBack(Policy policy, Edge edge) {
+        Staging staging = policy.staging();
+        List<Edge> others = world.edges().values().stream()
+                .filter(other -> !other.equals(edge))
+                .toList();
+        List<Edge> canaries =
+                others.stream().filter(other -> !staging.isLate(other)).toList();
+        List<String> chosen = now.chosenBy(policy);
+        boolean lacksCanary = chosen.contains(edge.name())
+                && canaries.stream().map(Edge::name).noneMatch(chosen::contains);
+        if (staging.isLate(edge)
+                && (lacksCanary
+                        || canaries.stream().anyMatch(other -> !other.isSuspended() && !hasPassed(policy, other)))) {
+            return true;
+        }
+        return others.stream()
+                        .filter(other -> staging.isLate(other) == staging.isLate(edge)
+                                && !other.isSuspended()
+                                && isTroubled(policy, other))
+                        .count()
+                >= staging.slots();
+    }
+
+    private boolean hasPassed(Policy policy, Edge edge) {
+        return wanted(policy, edge).allMatch(spot -> standing(spot).isReady())
+                && leftovers(policy, edge).findAny().isEmpty();
+    }
+
+    /** Whether something other than this policy's rollout can keep an edge from passing. */
+    private boolean isTroubled(Policy policy, Edge edge) {
+        Predicate<Policy> holds = each -> each.terms().isSuspended()
+                || (!each.equals(policy) && each.staging().rollsOut());
+        return leftovers(policy, edge).anyMatch(spot -> formersOf(spot).anyMatch(holds))
+                || wanted(policy, edge)
+                        .filter(spot -> !standing(spot).isReady())
+                        .anyMatch(spot -> !standing(spot).reasons().equals(Set.of("Held"))
+                                || spot.sort() == Sort.JOB
+                                || wishes.get(spot).policies().stream()
+                                        .anyMatch(holds.or(each -> each.after().isPresent())));
+    }
+
+    /** How many of its edges have the current copies, with or without those that hold one which it may have wanted. */
+    long updated(Policy policy, boolean despiteLeftovers) {
+        return now.chosenBy(policy).stream()
+                .map(world.edges()::get)
+                .filter(edge ->
+                        wanted(policy, edge).allMatch(spot -> standing(spot).isApplied()))
+                .filter(edge ->
+                        despiteLeftovers || leftovers(policy, edge).findAny().isEmpty())
+                .count();
+    }
+
+    private Stream<Spot> wanted(Policy policy, Edge edge) {
+        return wishes.keySet().stream()
+                .filter(spot -> spot.edge().equals(edge.name())
+                        && wishes.get(spot).policies().contains(policy));
+    }
+
+    /** A Namespace that is there for its contents is nobody's. */
+    private Stream<Spot> leftovers(Policy policy, Edge edge) {
+        return now.copies(marks)
+                .filter(spot -> spot.edge().equals(edge.name()) && !wishes.containsKey(spot))
+                .filter(spot -> Stream.concat(now.copies(marks), wishes.keySet().stream())
+                        .noneMatch(other -> other.home().equals(spot)))
+                .filter(spot -> formersOf(spot).anyMatch(policy::equals));
+    }
+
+    /** After a restart, a policy that selects what a copy says of itself takes it for one of its own. */
+    private Stream<Policy> formersOf(Spot spot) {
+        Item asCopied = new Item(spot.ref(), 0, (ObjectNode) now.at(spot));
+        return world.policies().values().stream()
+                .filter(policy -> formers.apply(spot).contains(policy.name())
+                        || (now.chosenBy(policy).contains(spot.edge())
+                                && policy.selects(asCopied, world.homeLabels(asCopied), Optional.empty())));
+    }
+
+    private Standing standing(Spot spot) {
+        return Standing.of(spot, wishes.get(spot), now.at(spot), marks);
+    }
+}
