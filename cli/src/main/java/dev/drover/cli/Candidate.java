@@ -14,6 +14,7 @@ import dev.drover.kube.RequestFailed;
 import dev.drover.model.DroverException;
 import dev.drover.model.Marks;
 import dev.drover.model.ObjectKey;
+import dev.drover.model.Outlook;
 import dev.drover.model.Text;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -48,6 +49,7 @@ final class Candidate {
     private final CompletableFuture<Void> stop;
     private volatile @Nullable Pipeline pipeline;
     private volatile Optional<String> obstacle = NOT_RUNNING;
+    private volatile Outlook outlook = Outlook.STARTING;
 
     /** Until it has led or stood by once, a refusal by the hub ends the process. After that, it is waited out. */
     private boolean hasStarted;
@@ -73,12 +75,18 @@ final class Candidate {
         return running == null ? obstacle : running.obstacle();
     }
 
+    /** What the fleet page can show. */
+    Outlook outlook() {
+        Pipeline running = pipeline;
+        return running == null ? outlook : running.outlook();
+    }
+
     /** Returns once it is told to stop. The address is that of the HTTP endpoints. */
     void run(String holder, String address) {
         resetMeters();
         while (!stop.isDone()) {
             try {
-                bid(holder, "; /healthz, /readyz and /metrics are at " + address);
+                bid(holder, "; the fleet page, /healthz, /readyz and /metrics are at http://" + address + "/");
             } catch (CompletionException e) {
                 if (!(e.getCause() instanceof RequestFailed failed)) {
                     throw new DroverException(Failures.describe(e), e);
@@ -124,6 +132,7 @@ final class Candidate {
                     rehearse(election, identity);
                 }
                 obstacle = Optional.empty();
+                outlook = Outlook.standby(following.holder());
                 say("Standing by, since " + following.holder() + " holds the Lease" + endpoints);
             }
             rest(GLANCE);
@@ -143,6 +152,7 @@ final class Candidate {
     /** Each term has clients and a store of its own, so that nothing of an earlier one can write, or be believed. */
     private void lead(Election election, String identity, String endpoints) {
         obstacle = NOT_RUNNING;
+        outlook = Outlook.STARTING;
         AtomicBoolean isReplaced = new AtomicBoolean();
         try (Clients clients = new Clients(election.fence())) {
             ApiServer server = clients.connect(hub.server());
@@ -158,6 +168,7 @@ final class Candidate {
                     rest(GLANCE);
                 }
                 obstacle = running.obstacle().or(() -> NOT_RUNNING);
+                outlook = running.outlook().standing() == Outlook.Standing.HUB_LOST ? Outlook.hubLost("") : outlook;
                 pipeline = null;
                 if (isReplaced.get()) {
                     say("The hub is not as it was; starting afresh");
@@ -178,6 +189,7 @@ final class Candidate {
             throw fault;
         }
         obstacle = Optional.of(reply.code() == 0 ? "the hub does not answer" : String.valueOf(fault.getMessage()));
+        outlook = Outlook.hubLost(String.valueOf(fault.getMessage()));
         say("Waiting for the hub; all copies stay as they are: " + fault.getMessage());
     }
 

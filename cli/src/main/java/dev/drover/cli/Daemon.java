@@ -32,7 +32,7 @@ final class Daemon implements AutoCloseable {
         this.hub = hub;
         this.settings = settings;
         this.candidate = new Candidate(hub, settings, userRoutes, meters, stop);
-        this.web = new WebServer(hub.clients().vertx(), candidate::obstacle, meters::scrape);
+        this.web = new WebServer(hub.clients().vertx(), candidate::obstacle, meters::scrape, candidate::outlook);
     }
 
     /** Returns once it is told to stop. */

@@ -11,8 +11,11 @@ import dev.drover.hub.HubStatusWriter;
 import dev.drover.hub.HubWatches;
 import dev.drover.kube.Clients;
 import dev.drover.model.Dialects;
+import dev.drover.model.Lookout;
+import dev.drover.model.Outlook;
 import dev.drover.plan.Brake;
 import dev.drover.store.Store;
+import dev.drover.store.Surveyor;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import java.util.Optional;
@@ -34,6 +37,7 @@ public final class Pipeline implements AutoCloseable {
     private final HubWatches watches;
     private final Links links;
     private final Guest guest;
+    private final Lookout lookout;
 
     private Pipeline(Store store, Hub hub, Clients clients, Settings settings) {
         this.store = store;
@@ -41,6 +45,7 @@ public final class Pipeline implements AutoCloseable {
         this.watches = new HubWatches(store, hub, kind -> true);
         this.links = new Links(store, hub, clients, settings.credentialCommands(), settings.unreachableAfter());
         this.guest = Guest.beside(store, hub, clients, settings.credentialCommands());
+        this.lookout = new Surveyor(store);
     }
 
     /** No route does anything until all of them, the user's too, have started. */
@@ -123,6 +128,18 @@ public final class Pipeline implements AutoCloseable {
         return store.hub().isSettled()
                 ? Optional.empty()
                 : Optional.of("the hub's policies and objects are not all listed");
+    }
+
+    /** What the fleet page can show. Before its first discovery the hub has yet to be reached, and is not lost. */
+    public Outlook outlook() {
+        if (store.hub().catalog().resources().isEmpty()) {
+            return Outlook.STARTING;
+        }
+        if (hub.reachedSince().isEmpty()) {
+            return new Outlook(Outlook.Standing.HUB_LOST, "", Optional.of(lookout));
+        }
+        Outlook.Standing standing = store.hub().isSettled() ? Outlook.Standing.LIVE : Outlook.Standing.STARTING;
+        return new Outlook(standing, "", Optional.of(lookout));
     }
 
     /** Queued keys are dropped, and requests under way get a moment to end: a start works it all out again. */

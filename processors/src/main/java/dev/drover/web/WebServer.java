@@ -4,8 +4,10 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.DroverException;
 import dev.drover.model.Json;
+import dev.drover.model.Outlook;
 import dev.drover.model.Text;
 import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.Objects;
@@ -13,18 +15,26 @@ import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 
-/** Serves {@code /healthz}, {@code /readyz} and {@code /metrics}. */
+/** Serves the fleet page, {@code /healthz}, {@code /readyz} and {@code /metrics}. */
 public final class WebServer implements AutoCloseable {
     private static final String JSON = "application/json";
 
+    /** The page may load its own files and ask its own server. Not even a script's mistake turns text into markup. */
+    private static final String CONTENT_POLICY = "default-src 'none'; script-src 'self'; style-src 'self';"
+            + " img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
+            + " require-trusted-types-for 'script'";
+
     private final Supplier<Optional<String>> obstacle;
     private final Supplier<String> metrics;
+    private final FleetPage page;
     private final HttpServer server;
 
-    /** The first supplier says why Drover is not ready, if it is not. */
-    public WebServer(Vertx vertx, Supplier<Optional<String>> obstacle, Supplier<String> metrics) {
+    /** The first supplier says why Drover is not ready, if it is not. Each is called on an event loop. */
+    public WebServer(
+            Vertx vertx, Supplier<Optional<String>> obstacle, Supplier<String> metrics, Supplier<Outlook> outlook) {
         this.obstacle = obstacle;
         this.metrics = metrics;
+        this.page = new FleetPage(outlook, System::nanoTime);
         this.server = vertx.createHttpServer();
     }
 
@@ -48,6 +58,20 @@ public final class WebServer implements AutoCloseable {
     }
 
     private void answer(HttpServerRequest request) {
+        request.response()
+                .putHeader("Content-Security-Policy", CONTENT_POLICY)
+                .putHeader("X-Content-Type-Options", "nosniff")
+                .putHeader("Referrer-Policy", "no-referrer")
+                .putHeader("Cache-Control", "no-store");
+        if (!request.method().equals(HttpMethod.GET) && !request.method().equals(HttpMethod.HEAD)) {
+            request.response().putHeader("Allow", "GET, HEAD");
+            send(request, 405, "text/plain", "Drover answers only GET and HEAD.\n");
+        } else if (!page.serve(request)) {
+            answerMonitors(request);
+        }
+    }
+
+    private void answerMonitors(HttpServerRequest request) {
         switch (String.valueOf(request.path())) {
             case "/healthz" -> send(request, 200, JSON, health(Optional.empty()));
             case "/readyz" -> {
@@ -55,7 +79,8 @@ public final class WebServer implements AutoCloseable {
                 send(request, why.isEmpty() ? 200 : 503, JSON, health(why));
             }
             case "/metrics" -> send(request, 200, "text/plain; version=0.0.4; charset=utf-8", metrics.get());
-            default -> send(request, 404, "text/plain", "Drover serves /healthz, /readyz and /metrics.\n");
+            default ->
+                send(request, 404, "text/plain", "Drover serves its page at /, and /healthz, /readyz and /metrics.\n");
         }
     }
 
@@ -71,12 +96,13 @@ public final class WebServer implements AutoCloseable {
         return Json.write(health) + "\n";
     }
 
-    private static void send(HttpServerRequest request, int code, String type, String body) {
+    static void send(HttpServerRequest request, int code, String type, String body) {
         request.response().setStatusCode(code).putHeader("Content-Type", type).end(body);
     }
 
     @Override
     public void close() {
         server.close();
+        page.close();
     }
 }

@@ -1,2 +1,2 @@
-/** The HTTP endpoints. */
+/** The HTTP endpoints, and the fleet page. */
 package dev.drover.web;

@@ -1,0 +1,63 @@
+package dev.drover.itest;
+
+import static dev.drover.itest.Browser.called;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
+import org.junit.jupiter.api.Test;
+
+/** The fleet page of the built jar, in Chromium, with real edges behind it. */
+class FleetPageIT extends Scenario {
+    private static final String MARKUP = "<img src=x onerror=alert(1)><b>no</b> &lt;";
+    private static final String ADMISSION = "admissionregistration.k8s.io/v1";
+
+    @Test
+    void anEdgesRefusalShowsAsTextWithoutTheSecretAndGoesOnceItIsPutRight() throws IOException {
+        Ref secret = new Ref("v1", "Secret", ns, "login");
+        String password = "correct-horse-battery";
+        String encoded = Base64.getEncoder().encodeToString(password.getBytes(StandardCharsets.UTF_8));
+        String body = "data: {password: %s}".formatted(encoded);
+        refuseAndQuotePasswords(edge1);
+
+        try (Browser browser = new Browser()) {
+            browser.open("http://" + drover.address() + "/");
+            browser.awaitText("#pulse", "Live");
+            propagate(EVERY_EDGE);
+            awaitOn(namespace, edge1, edge2);
+            Waits.eventually(
+                    () -> assertThat(edge1.dryRun(secret, body).message()).contains(MARKUP));
+            hub.apply(secret, body);
+
+            browser.click(called(ns + " on edge-1: 1 failed, 1 ready"));
+            browser.awaitText("#problems", "Rejected " + secret, MARKUP + " ***");
+            assertThat(browser.texts("#fleet img, #fleet b")).isEmpty();
+            assertThat(browser.list("[document.documentElement.outerHTML]").get(0))
+                    .doesNotContain(password, encoded);
+            browser.photograph("real");
+
+            hub.apply(secret, "data: {}");
+            hub.patch(Ref.ofEdge(edge2.name()), "spec: {unschedulable: true}");
+            browser.awaitText("#problems", "No problem");
+            browser.awaitText("tbody tr", "edge-1 2 ready", "edge-2 Cordoned 2 ready");
+        }
+    }
+
+    private void refuseAndQuotePasswords(Site edge) {
+        applyForNow(edge, new Ref(ADMISSION, "ValidatingAdmissionPolicy", "", ns), """
+                spec:
+                  validations:
+                    - expression: "!has(object.data) || !('password' in object.data)"
+                      messageExpression: "'%s ' + string(object.data.password)"
+                  matchConstraints:
+                    resourceRules: [{operations: [CREATE], apiGroups: [""], apiVersions: [v1], resources: [secrets]}]
+                """.formatted(MARKUP));
+        applyForNow(edge, new Ref(ADMISSION, "ValidatingAdmissionPolicyBinding", "", ns), """
+                spec:
+                  policyName: %s
+                  validationActions: [Deny]
+                  matchResources: {namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: %1$s}}}
+                """.formatted(ns));
+    }
+}

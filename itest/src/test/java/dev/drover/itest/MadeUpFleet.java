@@ -1,0 +1,137 @@
+package dev.drover.itest;
+
+import dev.drover.model.Finding;
+import dev.drover.model.Kind;
+import dev.drover.model.Lookout;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Problem;
+import dev.drover.model.Reason;
+import dev.drover.model.Survey;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A fleet for the page to show, with no cluster behind it. The policy {@code checkout} is rolling out, and has reached
+ * the first 400 edges. A few edges, named in the constants, have something wrong.
+ */
+final class MadeUpFleet implements Lookout {
+    static final String REFUSING = "shop-0002";
+    static final String AWAY = "shop-0003";
+    static final String SLOW = "shop-0388";
+    static final String DRAINING = "shop-0731";
+    static final int REFUSED = 25;
+
+    private static final List<String> POLICIES = List.of("""
+            catalogue checkout ingress monitoring payments backups cameras cert-manager dns gateway inventory kiosk
+            labels logging loyalty mail network-rules orders pricing printers quotas rbac receipts returns scales
+            search sensors signage storage wifi""".split("\\s+"));
+    private static final int UPDATED = 400;
+    private static final int COPIES = 40;
+
+    private final List<String> edges;
+    private final List<String> policies;
+
+    /** What {@link #REFUSING} says to {@code payments}. While that is empty, it takes the copies. */
+    volatile String refusal = "exceeded quota: shop, requested: limits.memory=2Gi, limited: limits.memory=1Gi";
+
+    MadeUpFleet(int edgeCount, int policyCount) {
+        edges = IntStream.rangeClosed(1, edgeCount)
+                .mapToObj("shop-%04d"::formatted)
+                .toList();
+        policies = POLICIES.stream().limit(policyCount).sorted().toList();
+    }
+
+    @Override
+    public Survey survey() {
+        return new Survey(
+                edges.stream().map(this::row).toList(),
+                policies.stream().map(this::column).toList());
+    }
+
+    private static int numberOf(String edge) {
+        return Integer.parseInt(edge.substring("shop-".length()));
+    }
+
+    private Survey.Row row(String edge) {
+        List<Survey.Note> notes =
+                switch (edge) {
+                    case AWAY -> List.of(new Survey.Note("Unreachable", "the connection was refused"));
+                    case DRAINING -> List.of(new Survey.Note("Draining", "no policy keeps it; copies left: 1"));
+                    case "shop-0120" -> List.of(new Survey.Note("Cordoned", "no policy newly chooses it"));
+                    default -> List.of();
+                };
+        Map<String, String> labels = Map.of("region", numberOf(edge) % 4 == 0 ? "us" : "eu");
+        return new Survey.Row(edge, labels, "v1.34.3", notes, leftovers(edge).size());
+    }
+
+    private Survey.Column column(String policy) {
+        Map<String, Map<String, Integer>> cells = new HashMap<>();
+        edges.stream()
+                .filter(edge -> !edge.equals(DRAINING) && (!policy.equals("catalogue") || numberOf(edge) % 4 != 0))
+                .forEach(edge -> cells.put(edge, cell(policy, edge)));
+        String reason = listed(keyOf(policy)).get(0).problem().reason().word();
+        boolean isReady = reason.equals("Unreachable"); // They tolerate that.
+        return new Survey.Column(
+                keyOf(policy),
+                false,
+                List.of(new Survey.Condition("Ready", isReady, isReady ? "Ready" : reason, "made up")),
+                Optional.of(new Survey.Rollout(2, 3, UPDATED - 1, cells.size(), List.of(SLOW)))
+                        .filter(rollout -> policy.equals("checkout") && edges.size() > UPDATED),
+                cells);
+    }
+
+    private Map<String, Integer> cell(String policy, String edge) {
+        List<Finding> problems = problems(keyOf(policy), edge);
+        Map<String, Integer> counts = new HashMap<>();
+        problems.forEach(
+                each -> counts.merge(each.problem().reason().word().replace("Rejected", "Failed"), 1, Integer::sum));
+        if (problems.size() < COPIES) {
+            counts.put("Ready", COPIES - problems.size());
+        }
+        return counts;
+    }
+
+    private static ObjectKey keyOf(String policy) {
+        return new ObjectKey(Kind.parse("Propagation.drover.dev"), "", policy);
+    }
+
+    @Override
+    public List<Finding> problems(ObjectKey policy, String edge) {
+        if (edge.equals(AWAY)) {
+            return findings(edge, COPIES, Reason.UNREACHABLE, "the connection was refused");
+        }
+        if (policy.name().equals("payments") && edge.equals(REFUSING) && !refusal.isEmpty()) {
+            return findings(edge, REFUSED, Reason.REJECTED, refusal);
+        }
+        if (policy.name().equals("checkout") && edge.equals(SLOW)) {
+            return findings(edge, 1, Reason.NOT_READY, "1 of 2 updated replicas are available; worst pod: OOMKilled");
+        }
+        return policy.name().equals("checkout") && numberOf(edge) > UPDATED
+                ? findings(edge, 2, Reason.HELD, "it waits for wave 2")
+                : List.of();
+    }
+
+    @Override
+    public List<Finding> listed(ObjectKey policy) {
+        return Stream.of(REFUSING, SLOW, AWAY)
+                .filter(edges::contains)
+                .flatMap(edge -> problems(policy, edge).stream())
+                .limit(20)
+                .toList();
+    }
+
+    @Override
+    public List<Finding> leftovers(String edge) {
+        return findings(edge, edge.equals(DRAINING) ? 1 : 0, Reason.HELD, "a finalizer keeps it");
+    }
+
+    private static List<Finding> findings(String edge, int count, Reason reason, String message) {
+        return IntStream.rangeClosed(1, count)
+                .mapToObj(index -> new Finding(edge, "Deployment shop/till-" + index, new Problem(reason, message)))
+                .toList();
+    }
+}

@@ -1,0 +1,237 @@
+package dev.drover.itest;
+
+import static dev.drover.itest.Browser.called;
+import static dev.drover.itest.MadeUpFleet.AWAY;
+import static dev.drover.itest.MadeUpFleet.DRAINING;
+import static dev.drover.itest.MadeUpFleet.REFUSED;
+import static dev.drover.itest.MadeUpFleet.REFUSING;
+import static dev.drover.itest.MadeUpFleet.SLOW;
+import static dev.drover.itest.Waits.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.drover.model.Outlook;
+import dev.drover.sandbox.Ports;
+import dev.drover.web.WebServer;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServer;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.openqa.selenium.Keys;
+
+/** The fleet page in Chromium, on a made-up fleet, and behind a proxy that serves it under a path prefix. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class PageIT {
+    private static final String PREFIX = "/api/v1/proxy/";
+    private static final String ROWS = "tbody th .name";
+
+    private enum Link {
+        UP,
+        DOWN,
+        FROZEN
+    }
+
+    private final Vertx vertx = Vertx.vertx();
+    private volatile Outlook outlook = Outlook.STARTING;
+    private volatile Link link = Link.UP;
+    private final WebServer web = new WebServer(vertx, Optional::empty, () -> "", () -> outlook);
+    private String address;
+    private Browser browser;
+
+    @BeforeAll
+    void start() throws IOException {
+        int port = web.listen(Ports.LOOPBACK, 0);
+        HttpClient client = vertx.createHttpClient();
+        HttpServer proxy = vertx.createHttpServer().requestHandler(request -> {
+            if (link == Link.DOWN || !request.uri().startsWith(PREFIX)) {
+                request.response().setStatusCode(502).end();
+            } else if (link == Link.UP) {
+                client.request(
+                                HttpMethod.GET,
+                                port,
+                                Ports.LOOPBACK,
+                                request.uri().substring(PREFIX.length() - 1))
+                        .compose(onward -> {
+                            onward.headers().addAll(request.headers());
+                            return onward.send();
+                        })
+                        .onSuccess(answer -> answer.body().onSuccess(body -> {
+                            request.response().headers().addAll(answer.headers());
+                            request.response()
+                                    .setStatusCode(answer.statusCode())
+                                    .end(body);
+                        }));
+            }
+        });
+        proxy.listen(0, Ports.LOOPBACK)
+                .toCompletionStage()
+                .toCompletableFuture()
+                .join();
+        address = "http://" + Ports.LOOPBACK + ":" + proxy.actualPort() + PREFIX;
+        browser = new Browser();
+    }
+
+    @AfterAll
+    void stop() {
+        try (WebServer ending = web;
+                Browser closing = browser) {
+            vertx.close();
+        }
+    }
+
+    private MadeUpFleet show(int edges, int policies) {
+        MadeUpFleet fleet = new MadeUpFleet(edges, policies);
+        link = Link.UP;
+        outlook = new Outlook(Outlook.Standing.LIVE, "", Optional.of(fleet));
+        browser.prefer("light");
+        browser.open(address);
+        browser.awaitText("#pulse", "Live");
+        return fleet;
+    }
+
+    @Test
+    void aThousandEdgesFitOneScreenWorstFirstAndThoseAlikeUnfold() throws IOException {
+        show(1000, 30);
+
+        assertThat(browser.texts(ROWS))
+                .containsExactly(
+                        REFUSING, SLOW, AWAY, DRAINING, "shop-0120", "449 edges", "150 edges", "298 edges", "98 edges");
+        assertThat(browser.each("#sheet", "each.scrollHeight <= each.clientHeight"))
+                .containsExactly("true");
+        browser.awaitText("#totals", "1,000 edges · 30 policies");
+        browser.awaitText("#rollouts", "checkout", "Wave 2 of 3", "399 of 999 edges updated", "Waiting for " + SLOW);
+        browser.awaitText("tbody th", AWAY + " Unreachable", DRAINING + " Draining", "shop-0120 Cordoned");
+        browser.photograph("thousand-light");
+
+        browser.click("[aria-expanded]");
+        assertThat(browser.texts(ROWS)).hasSize(100).contains("shop-0401");
+        browser.click("#more");
+        assertThat(browser.texts(ROWS)).hasSize(200);
+    }
+
+    @Test
+    void oneClickShowsAllOfACellsProblems() throws IOException {
+        show(1000, 5);
+        browser.photograph("readme");
+
+        browser.click(called("payments on " + REFUSING + ": 25 failed, 15 ready"));
+        browser.awaitText("#problems", "25 problems", "Rejected Deployment shop/till-25 exceeded quota");
+        assertThat(browser.texts("#problems .entry")).hasSize(REFUSED);
+        browser.photograph("problems-light");
+
+        browser.click(called("checkout on 449 edges"));
+        browser.awaitText("#panel", "checkout on shop-0401", "it waits for wave 2");
+        browser.click("option[value=shop-0999]");
+        browser.awaitText("#subject", "checkout on shop-0999");
+
+        browser.click(called(DRAINING + ": 1 staying behind"));
+        browser.awaitText("#panel", "copies left: 1", "a finalizer keeps it");
+        browser.click(called("checkout: Not ready"));
+        browser.awaitText("#panel", "Ready: False", "Wave 2 of 3", "till-1 on " + SLOW, "OOMKilled");
+        browser.prefer("dark");
+        browser.photograph("policy-dark");
+    }
+
+    @Test
+    void edgesAreFilteredByNameLabelAndStateAndTheAddressKeepsTheFilter() {
+        show(1000, 5);
+
+        browser.click("#edges");
+        browser.press("038 region=us");
+        assertThat(browser.texts(ROWS)).containsExactly(SLOW, "shop-0380", "shop-0384");
+        browser.click("#states " + called("Not ready: 1 edge"));
+        browser.click("#policies");
+        browser.press("check");
+
+        browser.open(browser.address());
+        browser.awaitText("#shown", "1 of 1,000 edges match");
+        assertThat(browser.texts(ROWS)).containsExactly(SLOW);
+        assertThat(browser.texts("thead .name")).containsExactly("checkout");
+    }
+
+    @Test
+    void markupInAMessageOrAFilterStaysText() {
+        String markup = "<img src=x onerror=\"document.title='run'\"><b>bold</b>&amp;";
+        show(3, 5).refusal = markup;
+
+        browser.click(called("payments on " + REFUSING));
+        browser.awaitText("#problems", markup);
+        browser.click("#edges");
+        browser.press("<b>#&%");
+        browser.open(browser.address());
+        browser.awaitText("#shown", "0 of 3 edges match");
+        assertThat(browser.each("#edges", "each.value")).containsExactly("<b>#&%");
+        assertThat(browser.texts("#fleet img, #fleet b")).isEmpty();
+    }
+
+    @Test
+    void itFollowsTheSystemsSchemeAndEachStateHasAShape() throws IOException {
+        show(3, 5);
+        browser.photograph("three-light");
+        List<String> light = browser.each("body", "getComputedStyle(each).backgroundColor");
+        browser.prefer("dark");
+        browser.photograph("three-dark");
+        assertThat(browser.each("body", "getComputedStyle(each).backgroundColor"))
+                .isNotEqualTo(light);
+
+        show(1000, 30);
+        browser.prefer("dark");
+        browser.photograph("thousand-dark");
+        assertThat(browser.each("td button", "each.className + each.querySelector('use').getAttribute('href')"))
+                .containsOnly("good#tick", "bad#cross", "warn#warning", "lost#barred", "held#pause", "warn#flag");
+        assertThat(browser.list("performance.getEntriesByType('resource').map(each => each.name)"))
+                .isNotEmpty()
+                .allSatisfy(loaded -> assertThat(loaded).startsWith(address));
+    }
+
+    @Test
+    void theKeyboardReachesAProblemAndKeepsItsPlaceThroughAChange() {
+        MadeUpFleet fleet = show(3, 5);
+
+        browser.click("#policies");
+        browser.texts("#states button").forEach(each -> browser.press(Keys.TAB));
+        browser.press(Keys.TAB, Keys.END, Keys.ARROW_DOWN, Keys.ARROW_UP, Keys.ENTER);
+        browser.awaitText("#problems", "25 problems");
+        assertThat(browser.focused()).isEqualTo("payments on " + REFUSING);
+
+        fleet.refusal = "";
+        browser.awaitText("#problems", "No problem");
+        browser.press(Keys.ESCAPE);
+        eventually(() -> assertThat(browser.focused()).isEqualTo("payments on " + REFUSING + ": 40 ready"));
+        assertThat(browser.texts("#panel")).isEmpty();
+    }
+
+    @Test
+    void whatIsNotLiveSaysSo() throws IOException {
+        show(3, 5);
+        Outlook live = outlook;
+
+        link = Link.DOWN;
+        expectStale("Not connected", "Drover does not answer", "may be out of date");
+        link = Link.UP;
+        outlook = new Outlook(Outlook.Standing.HUB_LOST, "", live.lookout());
+        expectStale("Hub lost", "cannot reach the hub", "may be out of date");
+        browser.photograph("hub-lost");
+        outlook = Outlook.standby("node-b");
+        expectStale("Standby", "node-b holds the Lease");
+        assertThat(browser.texts(ROWS)).isEmpty();
+
+        show(0, 0);
+        browser.awaitText("#notice", "No edge has joined yet");
+        link = Link.FROZEN;
+        expectStale("Not connected", "Drover does not answer");
+    }
+
+    private void expectStale(String pulse, String... notice) {
+        browser.awaitText("#pulse", pulse);
+        browser.awaitText("#notice", notice);
+        assertThat(browser.list("[getComputedStyle(document.querySelector('#fleet')).filter]"))
+                .containsExactly("grayscale(1)");
+    }
+}

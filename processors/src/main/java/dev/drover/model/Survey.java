@@ -1,0 +1,46 @@
+package dev.drover.model;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The fleet at one moment, as a grid of policies by edges. It holds counts, and nothing for each copy. */
+public record Survey(List<Row> edges, List<Column> policies) {
+    public static final Survey EMPTY = new Survey(List.of(), List.of());
+
+    /**
+     * One edge.
+     *
+     * @param version its Kubernetes version; empty before the first contact
+     * @param notes what sets it apart from an edge in plain service
+     * @param leftovers how many problems concern what stays on it, though no policy is known to want that
+     */
+    public record Row(String name, Map<String, String> labels, String version, List<Note> notes, int leftovers) {}
+
+    /** A state of an edge, in one word and in a sentence. */
+    public record Note(String word, String message) {}
+
+    /**
+     * One policy.
+     *
+     * @param conditions those on the hub; none while they speak of an earlier spec, as the rollout then does too
+     * @param cells for each chosen edge, how many copies are in each state that some are in
+     */
+    public record Column(
+            ObjectKey key,
+            boolean isSuspended,
+            List<Condition> conditions,
+            Optional<Rollout> rollout,
+            Map<String, Map<String, Integer>> cells) {}
+
+    public record Condition(String type, boolean isTrue, String reason, String message) {}
+
+    /**
+     * How far a rollout has come.
+     *
+     * @param wave counts from 1
+     * @param updated how many of the edges have the current copies
+     * @param waitingFor the edges of this wave that have not passed
+     */
+    public record Rollout(int wave, int waves, int updated, int edges, List<String> waitingFor) {}
+}

@@ -1,0 +1,47 @@
+package dev.drover.status;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.model.Edge;
+import dev.drover.model.Health;
+import dev.drover.model.Survey.Note;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Says what sets an edge apart from one in plain service. */
+public final class EdgeNotes {
+    private EdgeNotes() {}
+
+    /** The status is the EdgeCluster's own, which alone remembers that an edge was drained before it went away. */
+    public static List<Note> of(EdgeStatus facts, JsonNode status) {
+        Edge edge = facts.edge();
+        List<Note> notes = new ArrayList<>();
+        contact(facts.health()).ifPresent(notes::add);
+        if (facts.holds().isHubBehind()) {
+            notes.add(new Note("HubBehind", "it has changes that the hub no longer knows of, and is left as it is"));
+        }
+        facts.holds().brake().ifPresent(cause -> notes.add(new Note("WithdrawalHeld", cause)));
+        if (edge.isDraining()) {
+            notes.add(
+                    Conditions.isTrue(Conditions.find(status, "Drained"))
+                            ? new Note("Drained", "it holds no copy")
+                            : new Note("Draining", "no policy keeps it; copies left: " + facts.copies()));
+        }
+        if (edge.isCordoned()) {
+            notes.add(new Note("Cordoned", "no policy newly chooses it; what it has is kept current"));
+        }
+        if (edge.isSuspended()) {
+            notes.add(new Note("Suspended", "nothing is changed on it, not even drift"));
+        }
+        return List.copyOf(notes);
+    }
+
+    private static Optional<Note> contact(Health health) {
+        return switch (health.state()) {
+            case READY -> Optional.empty();
+            case UNHEARD -> Optional.of(new Note("Connecting", health.message()));
+            case SILENT -> Optional.of(new Note("Silent", "its last reports still count; " + health.message()));
+            case DOWN -> Optional.of(new Note("Unreachable", health.message() + " (" + health.reason() + ")"));
+        };
+    }
+}

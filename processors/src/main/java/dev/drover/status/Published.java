@@ -1,0 +1,48 @@
+package dev.drover.status;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.model.Finding;
+import dev.drover.model.Json;
+import dev.drover.model.Problem;
+import dev.drover.model.Reason;
+import dev.drover.model.Survey;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads back what a policy's status on the hub says. */
+public final class Published {
+    private Published() {}
+
+    public static List<Survey.Condition> conditions(JsonNode status) {
+        return status.path("conditions")
+                .valueStream()
+                .map(each -> new Survey.Condition(
+                        each.path("type").asText(),
+                        Conditions.isTrue(each),
+                        each.path("reason").asText(),
+                        each.path("message").asText()))
+                .toList();
+    }
+
+    public static Optional<Survey.Rollout> rollout(JsonNode status) {
+        return Optional.of(status.path("rollout"))
+                .filter(JsonNode::isObject)
+                .map(rollout -> new Survey.Rollout(
+                        rollout.path("wave").asInt(),
+                        rollout.path("waves").asInt(),
+                        rollout.path("updated").asInt(),
+                        status.path("clusters").size(),
+                        Json.strings(rollout.path("waitingFor"))));
+    }
+
+    public static List<Finding> problems(JsonNode status) {
+        return status.path("problems")
+                .valueStream()
+                .flatMap(each -> Reason.parse(each.path("reason").asText()).stream()
+                        .map(reason -> new Finding(
+                                each.path("cluster").asText(),
+                                each.path("object").asText(),
+                                new Problem(reason, each.path("message").asText()))))
+                .toList();
+    }
+}

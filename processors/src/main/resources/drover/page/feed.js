@@ -1,0 +1,100 @@
+// Asks Drover. Addresses are relative, so the page works under any path prefix.
+
+/**
+ * @typedef {Record<string, number>} Tally how many copies are in each state
+ * @typedef {{word: string, message: string}} Note
+ * @typedef {{type: string, isTrue: boolean, reason: string, message: string}} Condition
+ * @typedef {{wave: number, waves: number, updated: number, edges: number, waitingFor: string[]}} Rollout
+ * @typedef {{edge: string, object: string, reason: string, message: string}} Problem
+ * @typedef {object} Edge
+ * @property {string} name
+ * @property {string} version
+ * @property {Record<string, string>} labels
+ * @property {Note[]} notes
+ * @property {number} leftovers
+ * @property {number[]} cells for each policy, an index into the tallies, or -1 if it has not chosen the edge
+ * @typedef {object} Policy
+ * @property {string} id
+ * @property {string} kind
+ * @property {string} name
+ * @property {boolean} isSuspended
+ * @property {Condition[]} conditions
+ * @property {Rollout} [rollout]
+ * @typedef {object} Fleet
+ * @property {"STARTING" | "LIVE" | "STANDBY" | "HUB_LOST"} standing
+ * @property {string} detail
+ * @property {Edge[]} edges
+ * @property {Policy[]} policies
+ * @property {Tally[]} tallies
+ * @typedef {{isConnected: boolean, countedAt: number}} Contact
+ */
+
+const INTERVAL_MS = 1000;
+const STALE_MS = 5000;
+const TIMEOUT_MS = 20000;
+
+/**
+ * @param {string} address
+ * @param {Record<string, string>} headers
+ */
+async function ask(address, headers = {}) {
+  const response = await fetch(address, { headers, cache: "no-store", signal: AbortSignal.timeout(TIMEOUT_MS) });
+  if (!response.ok && response.status !== 304) {
+    throw new Error(`Drover answered ${response.status}`);
+  }
+  return response;
+}
+
+/**
+ * @param {{policy?: string, edge?: string}} about
+ * @returns {Promise<Problem[]>}
+ */
+export async function fetchProblems({ policy = "", edge = "" }) {
+  const response = await ask(`problems.json?${new URLSearchParams({ policy, edge })}`);
+  return (await response.json()).problems;
+}
+
+/**
+ * Follows the fleet while the page is visible. Contact is told apart from the requests, since one can hang.
+ * @param {(fleet: Fleet) => void} onFleet called after each change
+ * @param {(contact: Contact) => void} onContact called every second
+ */
+export function follow(onFleet, onContact) {
+  let tag = "";
+  let heardAt = Date.now();
+  let countedAt = 0;
+  let hasFailed = false;
+  let isAsking = false;
+
+  const tell = () => onContact({ isConnected: !hasFailed && Date.now() - heardAt < STALE_MS, countedAt });
+
+  async function poll() {
+    isAsking = true;
+    try {
+      const response = await ask("fleet.json", tag ? { "If-None-Match": tag } : {});
+      if (response.ok) {
+        onFleet(await response.json());
+        tag = response.headers.get("ETag") ?? "";
+      }
+      heardAt = Date.now();
+      countedAt = heardAt - 1000 * Number(response.headers.get("Age"));
+      hasFailed = false;
+    } catch (cause) {
+      console.warn(cause);
+      hasFailed = true;
+    }
+    isAsking = false;
+    tell();
+  }
+
+  function tick() {
+    tell();
+    if (!isAsking && !document.hidden) {
+      void poll();
+    }
+  }
+
+  setInterval(tick, INTERVAL_MS);
+  document.addEventListener("visibilitychange", tick);
+  tick();
+}

@@ -1,0 +1,134 @@
+// Draws the grid: a row for each edge, or for many that are alike, and a column for each policy.
+
+import { button, count, draw, element, few, find, number, shape } from "./dom.js";
+import { badge, inWords, stateOf, stateOfPolicy, statesOf, total } from "./states.js";
+
+/** @import {Policy, Tally} from "./feed.js" */
+/** @import {Subject} from "./panel.js" */
+/** @import {Row, View} from "./view.js" */
+/** @typedef {{open: (subject: Subject) => void, toggle: (id: string) => void}} Actions */
+/** @typedef {{id: string, name: string}} Column */
+
+/** About what a row's heading takes, and a cell with its words. */
+const HEADING_PX = 320;
+const CELL_PX = 150;
+
+/** @param {...(string | undefined)} parts */
+function control(...parts) {
+  return { "data-key": JSON.stringify(parts), tabindex: -1 };
+}
+
+/** @param {string} label */
+function named(label) {
+  return { "aria-label": label, title: label };
+}
+
+/**
+ * @param {Policy} policy
+ * @param {Actions} actions
+ */
+function heading(policy, actions) {
+  const state = stateOfPolicy(policy);
+  const label = `${policy.name}: ${state.label}${policy.isSuspended ? ", suspended" : ""}`;
+  return element(
+    "th",
+    { scope: "col" },
+    button(
+      { ...control(policy.id), ...named(label) },
+      () => actions.open({ policy: policy.id, edges: [] }),
+      element("span", { class: "name" }, policy.name),
+      element("span", { class: "badges" }, policy.isSuspended && badge(stateOf("Suspended")), badge(state)),
+    ),
+  );
+}
+
+/**
+ * @param {Row} row
+ * @param {Actions} actions
+ */
+function rowHeading(row, actions) {
+  const notes = element("span", { class: "badges" }, ...row.notes.map((word) => badge(stateOf(word))));
+  const made =
+    row.names.length === 1
+      ? button(
+          { ...control("edge", row.id), title: row.id },
+          () => actions.open({ edges: row.names }),
+          element("span", { class: "name" }, row.id),
+          notes,
+        )
+      : button(
+          { ...control("edge", row.id), "aria-expanded": row.form === "unfolded" },
+          () => actions.toggle(row.id),
+          element("span", { class: "name" }, count(row.names.length, "edge")),
+          row.notes.length > 0 ? notes : element("span", { class: "some" }, few(row.names)),
+        );
+  return element("th", { scope: "row" }, made);
+}
+
+/**
+ * @param {Row} row
+ * @param {Column | undefined} column none for the copies that stay behind
+ * @param {Tally | null} tally
+ * @param {Actions} actions
+ */
+function cell(row, column, tally, actions) {
+  const where = row.names.length === 1 ? row.id : count(row.names.length, "edge");
+  const about = column ? `${column.name} on ${where}` : where;
+  const key = control("cell", row.id, column?.id);
+  if (!tally) {
+    const label = `${about}: ${column ? "not chosen" : "nothing stays behind"}`;
+    return element("td", {}, element("span", { ...key, ...named(label), class: "none", role: "img" }));
+  }
+  const [{ word, label, tone, shape: id }] = statesOf(tally);
+  const share = column && tally[word] < total(tally) ? ` of ${number(total(tally))}` : "";
+  return element(
+    "td",
+    {},
+    button(
+      { ...key, ...named(`${about}: ${inWords(tally)}`), class: tone },
+      () => actions.open({ policy: column?.id, edges: row.names }),
+      shape(id),
+      element("span", {}, `${tally[word] ? number(tally[word]) : ""}${share} ${column ? label.toLowerCase() : ""}`),
+    ),
+  );
+}
+
+/** Where the cells' words do not fit, each shows only its shape. */
+export function fitGrid() {
+  const cells = document.querySelectorAll("thead th + th").length;
+  find("#grid").classList.toggle("dense", HEADING_PX + cells * CELL_PX > find("main").clientWidth);
+}
+
+/**
+ * @param {View} view
+ * @param {number} limit how many rows to draw
+ * @param {Actions} actions
+ */
+export function drawGrid(view, limit, actions) {
+  const columns = view.policies.map(({ id, name }) => ({ id, name }));
+  const hasLeftovers = view.rows.some((row) => row.leftovers > 0);
+  draw(find("thead"), [{ policies: view.policies, hasLeftovers }], ({ policies }) =>
+    element(
+      "tr",
+      {},
+      element("th", { scope: "col" }, element("span", control("corner"), "Edge")),
+      ...policies.map((policy) => heading(policy, actions)),
+      hasLeftovers &&
+        element("th", { scope: "col" }, element("span", { ...control("behind"), class: "name" }, "Staying behind")),
+    ),
+  );
+  const items = view.rows.slice(0, limit).map((row) => ({ row, columns, hasLeftovers }));
+  draw(find("tbody"), items, ({ row }) =>
+    element(
+      "tr",
+      { class: row.form },
+      rowHeading(row, actions),
+      ...columns.map((column, index) => cell(row, column, row.cells[index], actions)),
+      hasLeftovers && cell(row, undefined, row.leftovers > 0 ? { Leftover: row.leftovers } : null, actions),
+    ),
+  );
+  fitGrid();
+  const more = find("#more");
+  more.hidden = view.rows.length <= limit;
+  more.textContent = `Show more (${count(Math.max(0, view.rows.length - limit), "row")} left)`;
+}

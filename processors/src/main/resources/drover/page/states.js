@@ -1,0 +1,91 @@
+// The words, shapes and colours of states.
+
+import { element, number, shape } from "./dom.js";
+
+/** @import {Policy, Tally} from "./feed.js" */
+/** @typedef {{word: string, label: string, shape: string, tone: string}} State */
+
+/** Of copies and of edges, worst first. */
+export const STATES = [
+  { word: "Failed", label: "Failed", shape: "cross", tone: "bad" },
+  { word: "NotReady", label: "Not ready", shape: "warning", tone: "warn" },
+  { word: "Unreachable", label: "Unreachable", shape: "barred", tone: "lost" },
+  { word: "HubBehind", label: "Hub behind", shape: "warning", tone: "warn" },
+  { word: "WithdrawalHeld", label: "Brake on", shape: "pause", tone: "warn" },
+  { word: "Leftover", label: "Staying behind", shape: "flag", tone: "warn" },
+  { word: "Silent", label: "Not answering", shape: "clock", tone: "lost" },
+  { word: "Connecting", label: "Connecting", shape: "clock", tone: "busy" },
+  { word: "Pending", label: "Pending", shape: "clock", tone: "busy" },
+  { word: "Draining", label: "Draining", shape: "down", tone: "plain" },
+  { word: "Drained", label: "Drained", shape: "down", tone: "plain" },
+  { word: "Cordoned", label: "Cordoned", shape: "fence", tone: "plain" },
+  { word: "Suspended", label: "Suspended", shape: "pause", tone: "plain" },
+  { word: "Held", label: "Held", shape: "pause", tone: "held" },
+  { word: "Ready", label: "Ready", shape: "tick", tone: "good" },
+  { word: "Empty", label: "Nothing to send", shape: "ring", tone: "plain" },
+];
+
+const BY_WORD = new Map(STATES.map((state) => [state.word, state]));
+
+/**
+ * Any reason that is no state of its own is a failure, and keeps its name.
+ * @param {string} word
+ * @returns {State}
+ */
+export function stateOf(word) {
+  return BY_WORD.get(word) ?? { ...STATES[0], label: word };
+}
+
+/**
+ * @param {Tally} tally
+ * @returns {State[]} those that some copy is in, worst first; never none
+ */
+export function statesOf(tally) {
+  const states = STATES.filter((state) => tally[state.word]);
+  return states.length > 0 ? states : [stateOf("Empty")];
+}
+
+/** @param {Tally} tally */
+export function total(tally) {
+  return Object.values(tally).reduce((sum, each) => sum + each, 0);
+}
+
+/** @param {Tally[]} tallies */
+export function sum(tallies) {
+  /** @type {Tally} */
+  const all = {};
+  for (const tally of tallies) {
+    for (const word in tally) {
+      all[word] = (all[word] ?? 0) + tally[word];
+    }
+  }
+  return all;
+}
+
+/**
+ * As in "2 failed, 8 ready".
+ * @param {Tally} tally
+ */
+export function inWords(tally) {
+  return statesOf(tally)
+    .map(({ word, label }) => (tally[word] ? `${number(tally[word])} ` : "") + label.toLowerCase())
+    .join(", ");
+}
+
+/**
+ * What a policy's Ready condition says. Without one, its status has yet to follow an edit.
+ * @param {Policy} policy
+ * @returns {State}
+ */
+export function stateOfPolicy(policy) {
+  const ready = policy.conditions.find((condition) => condition.type === "Ready");
+  if (ready?.reason === "NoEdges" || ready?.reason === "NoObjects") {
+    return { ...stateOf("Empty"), label: ready.reason === "NoEdges" ? "No edges" : "No objects" };
+  }
+  return stateOf(ready?.isTrue ? "Ready" : (ready?.reason ?? "Pending"));
+}
+
+/** @param {State} state */
+export function badge(state) {
+  return element("span", { class: `badge ${state.tone}` }, shape(state.shape), element("span", {}, state.label));
+}

@@ -1,0 +1,135 @@
+// Draws what stands above the grid: whether the page is live, the totals, the rollouts and the states to filter by.
+
+import { button, count, draw, element, few, find, number, say, shape } from "./dom.js";
+import { STATES, stateOf, sum, total } from "./states.js";
+
+/** @import {Contact, Fleet, Rollout, Tally} from "./feed.js" */
+
+/** An answer is shared for a while. From this age on, the page says how old it is. */
+const NOTABLE_AGE_S = 3;
+
+/**
+ * @param {Fleet | undefined} fleet
+ * @param {boolean} isConnected
+ * @returns {{word: string, tone: string, notice: string}}
+ */
+function standingOf(fleet, isConnected) {
+  const stale = fleet?.edges.length ? " What is shown may be out of date." : "";
+  if (!isConnected) {
+    return { word: "Not connected", tone: "bad", notice: `Drover does not answer this page. Trying again.${stale}` };
+  }
+  switch (fleet?.standing) {
+    case undefined:
+      return { word: "Connecting", tone: "busy", notice: "" };
+    case "STARTING":
+      return { word: "Starting", tone: "busy", notice: `Drover is still listing the hub.${stale}` };
+    case "STANDBY":
+      return {
+        word: "Standby",
+        tone: "plain",
+        notice: `This process stands by, since ${fleet.detail} holds the Lease. That one's page shows the fleet.`,
+      };
+    case "HUB_LOST":
+      return {
+        word: "Hub lost",
+        tone: "bad",
+        notice: `Drover cannot reach the hub, so all copies stay as they are.${stale} ${fleet.detail}`.trim(),
+      };
+    case "LIVE":
+      return { word: "Live", tone: "good", notice: adviceOn(fleet) };
+  }
+}
+
+/** @param {Fleet} fleet */
+function adviceOn(fleet) {
+  if (fleet.edges.length === 0) {
+    return "No edge has joined yet. Add one with: drover join NAME --edge-kubeconfig FILE";
+  }
+  return fleet.policies.length === 0 ? "There is no policy yet. Apply a Propagation to the hub." : "";
+}
+
+/**
+ * @param {Fleet | undefined} fleet
+ * @param {Contact} contact
+ */
+export function drawStanding(fleet, contact) {
+  const { word, tone, notice } = standingOf(fleet, contact.isConnected);
+  const age = Math.floor((Date.now() - contact.countedAt) / 1000);
+  document.body.classList.toggle("stale", word !== "Live");
+  document.title = word === "Live" ? "Drover" : `${word} · Drover`;
+  say(find("#pulse"), word);
+  find("#pulse").className = tone;
+  const since = new Date(contact.countedAt).toLocaleTimeString();
+  say(find("#age"), contact.countedAt > 0 && age >= NOTABLE_AGE_S ? `as of ${since}` : "");
+  const banner = find("#notice");
+  banner.hidden = notice === "";
+  banner.className = word === "Live" ? "plain" : tone;
+  say(banner, notice);
+}
+
+/** @param {Fleet} fleet */
+export function drawTotals(fleet) {
+  const copies = sum(fleet.edges.flatMap((edge) => edge.cells.map((index) => fleet.tallies[index] ?? {})));
+  const parts = [
+    count(fleet.edges.length, "edge"),
+    count(fleet.policies.length, "policy", "policies"),
+    `${number(copies.Ready ?? 0)} of ${count(total(copies), "copy", "copies")} ready`,
+  ];
+  say(find("#totals"), fleet.edges.length + fleet.policies.length > 0 ? parts.join(" · ") : "");
+}
+
+/** @param {Rollout} rollout */
+function isUnderWay(rollout) {
+  return rollout.waitingFor.length > 0 || rollout.updated < rollout.edges;
+}
+
+/** @param {Rollout} rollout */
+export function progress(rollout) {
+  const updated = `${number(rollout.updated)} of ${count(rollout.edges, "edge")} updated`;
+  const stage = isUnderWay(rollout) ? `Wave ${rollout.wave} of ${rollout.waves}` : "Rollout complete";
+  return element(
+    "span",
+    { class: "progress" },
+    element("span", {}, `${stage} · ${updated}`),
+    element("progress", { max: Math.max(1, rollout.edges), value: rollout.updated, "aria-hidden": true }),
+    rollout.waitingFor.length > 0 && element("small", {}, `Waiting for ${few(rollout.waitingFor)}`),
+  );
+}
+
+/**
+ * @param {import("./feed.js").Policy[]} policies
+ * @param {(id: string) => void} open
+ */
+export function drawRollouts(policies, open) {
+  const moving = policies.flatMap(({ id, name, rollout }) =>
+    rollout && isUnderWay(rollout) ? [{ id, name, rollout }] : [],
+  );
+  draw(find("#rollouts"), moving, ({ id, name, rollout }) =>
+    button({ "data-key": id }, () => open(id), element("strong", {}, name), progress(rollout)),
+  );
+}
+
+/**
+ * These buttons are also the grid's legend.
+ * @param {Tally} edges how many are in each state
+ * @param {string} chosen
+ * @param {(word: string) => void} choose
+ */
+export function drawStates(edges, chosen, choose) {
+  const items = STATES.filter(({ word }) => edges[word] || word === chosen).map(({ word }) => ({
+    word,
+    edges: edges[word] ?? 0,
+    isChosen: word === chosen,
+  }));
+  draw(find("#states"), items, (item) => {
+    const state = stateOf(item.word);
+    const label = `${state.label}: ${count(item.edges, "edge")}`;
+    return button(
+      { class: state.tone, "data-key": item.word, "aria-pressed": item.isChosen, "aria-label": label, title: label },
+      () => choose(item.isChosen ? "" : item.word),
+      shape(state.shape),
+      state.label,
+      element("strong", {}, number(item.edges)),
+    );
+  });
+}

@@ -1,0 +1,110 @@
+package dev.drover.web;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.drover.model.Finding;
+import dev.drover.model.Json;
+import dev.drover.model.Lookout;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Outlook;
+import dev.drover.model.Problem;
+import dev.drover.model.Reason;
+import dev.drover.model.Survey;
+import io.vertx.core.Vertx;
+import java.io.IOException;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class WebServerTest implements Lookout {
+    private static final String LOOPBACK = "127.0.0.1";
+
+    private final List<String> surveyors = new CopyOnWriteArrayList<>();
+    private final Vertx vertx = Vertx.vertx();
+    private volatile Outlook outlook = new Outlook(Outlook.Standing.LIVE, "", Optional.of(this));
+    private final WebServer server = new WebServer(vertx, Optional::empty, () -> "", () -> outlook);
+    private final int port = server.listen(LOOPBACK, 0);
+
+    @AfterEach
+    void close() {
+        server.close();
+        vertx.close();
+    }
+
+    @Override
+    public Survey survey() {
+        surveyors.add(Thread.currentThread().getName());
+        return Survey.EMPTY;
+    }
+
+    @Override
+    public List<Finding> problems(ObjectKey policy, String edge) {
+        return List.of(new Finding(edge, policy.name(), new Problem(Reason.REJECTED, "no")));
+    }
+
+    @Override
+    public List<Finding> listed(ObjectKey policy) {
+        return List.of();
+    }
+
+    @Override
+    public List<Finding> leftovers(String edge) {
+        throw new IllegalStateException("hunter2");
+    }
+
+    /** Over a bare socket, since a client would refuse to send a malformed address. */
+    private String send(String request, String... headers) throws IOException {
+        try (Socket socket = new Socket(LOOPBACK, port)) {
+            socket.setSoTimeout(30_000);
+            String head = request + " HTTP/1.1\r\nHost: drover\r\nConnection: close\r\n" + String.join("", headers);
+            socket.getOutputStream().write((head + "\r\n").getBytes(StandardCharsets.UTF_8));
+            return new String(socket.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        }
+    }
+
+    @Test
+    void onlyGetAndHeadAreAnsweredAndEachAnswerIsFenced() throws IOException {
+        assertThat(send("GET /")).startsWith("HTTP/1.1 200").contains("text/html", "<title>Drover");
+        assertThat(send("HEAD /")).startsWith("HTTP/1.1 200").endsWith("\r\n\r\n");
+        assertThat(send("DELETE /fleet.json")).startsWith("HTTP/1.1 405").contains("Allow: GET, HEAD");
+        assertThat(send("GET /../application.properties")).startsWith("HTTP/1.1 404");
+        assertThat(List.of(send("GET /"), send("GET /main.js"), send("GET /nothing"), send("POST /")))
+                .allSatisfy(answer -> assertThat(answer)
+                        .contains("default-src 'none'", "nosniff", "no-store")
+                        .doesNotContain("unsafe-"));
+        assertThat(surveyors).as("nobody has asked for the fleet").isEmpty();
+    }
+
+    @Test
+    void theFleetIsCountedOffTheEventLoopAndSentAgainOnlyIfItOrTheStandingChanges() throws IOException {
+        String tag = send("GET /fleet.json")
+                .lines()
+                .filter(line -> line.startsWith("ETag"))
+                .findFirst()
+                .orElseThrow();
+        String known = tag.replace("ETag", "If-None-Match") + "\r\n";
+
+        assertThat(send("GET /fleet.json", known)).startsWith("HTTP/1.1 304").contains("Age: ");
+        assertThat(surveyors).containsOnly("drover-page");
+        outlook = Outlook.standby("node-b");
+        assertThat(send("GET /fleet.json", known)).startsWith("HTTP/1.1 200").contains("STANDBY", "node-b");
+        assertThat(send("GET /problems.json?edge=a")).startsWith("HTTP/1.1 503");
+    }
+
+    @Test
+    void aQuestionIsDecodedOrRefusedAndAFailureTellsNothing() throws IOException {
+        String answer = send("GET /problems.json?policy=Propagation.drover.dev%2F%2Fshop&edge=a%26%3C");
+        assertThat(Json.parse(answer.substring(answer.indexOf('{')))
+                        .at("/problems/0/edge")
+                        .asText())
+                .isEqualTo("a&<");
+        for (String query : List.of("", "?edge=%zz", "?policy=shop", "?policy=shop&edge=a")) {
+            assertThat(send("GET /problems.json" + query)).as(query).startsWith("HTTP/1.1 400");
+        }
+        assertThat(send("GET /problems.json?edge=a")).startsWith("HTTP/1.1 503").doesNotContain("hunter2");
+    }
+}
