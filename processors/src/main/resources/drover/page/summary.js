@@ -8,6 +8,9 @@ import { STATES, stateOf, sum, total } from "./states.js";
 /** An answer is shared for a while. From this age on, the page says how old it is. */
 const NOTABLE_AGE_S = 3;
 
+/** From this age on, it no longer calls itself live. */
+const DELAYED_AGE_S = 10;
+
 /**
  * @param {Fleet | undefined} fleet
  * @param {boolean} isConnected
@@ -57,8 +60,9 @@ export function drawStanding(fleet, contact) {
   const age = Math.floor((Date.now() - contact.countedAt) / 1000);
   document.body.classList.toggle("stale", word !== "Live");
   document.title = word === "Live" ? "Drover" : `${word} · Drover`;
-  say(find("#pulse"), word);
-  find("#pulse").className = tone;
+  const isDelayed = word === "Live" && age >= DELAYED_AGE_S;
+  say(find("#pulse"), isDelayed ? "Delayed" : word);
+  find("#pulse").className = isDelayed ? "warn" : tone;
   const since = new Date(contact.countedAt).toLocaleTimeString();
   say(find("#age"), contact.countedAt > 0 && age >= NOTABLE_AGE_S ? `as of ${since}` : "");
   const banner = find("#notice");
@@ -80,7 +84,7 @@ export function drawTotals(fleet) {
 
 /** @param {Rollout} rollout */
 function isUnderWay(rollout) {
-  return rollout.waitingFor.length > 0 || rollout.updated < rollout.edges;
+  return rollout.waitingFor.length > 0;
 }
 
 /** @param {Rollout} rollout */
@@ -92,7 +96,7 @@ export function progress(rollout) {
     { class: "progress" },
     element("span", {}, `${stage} · ${updated}`),
     element("progress", { max: Math.max(1, rollout.edges), value: rollout.updated, "aria-hidden": true }),
-    rollout.waitingFor.length > 0 && element("small", {}, `Waiting for ${few(rollout.waitingFor)}`),
+    isUnderWay(rollout) && element("small", {}, `Waiting for ${few(rollout.waitingFor)}`),
   );
 }
 

@@ -8,6 +8,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,6 +25,7 @@ import org.openqa.selenium.remote.Command;
 import org.openqa.selenium.remote.CommandInfo;
 import org.openqa.selenium.remote.HttpCommandExecutor;
 import org.openqa.selenium.remote.RemoteWebDriver;
+import org.openqa.selenium.remote.http.HttpClient;
 import org.openqa.selenium.remote.http.HttpMethod;
 
 /** Headless Chromium from the PATH, which can reach nothing but loopback. Elements are named by CSS selectors. */
@@ -58,10 +60,12 @@ final class Browser implements AutoCloseable {
             eventually(() -> assertThat(http.get("/status").isOk())
                     .as("chromedriver answers, after%n%s", process.output())
                     .isTrue());
+            URL url = URI.create("http://" + http.address()).toURL();
             driver = new RemoteWebDriver(
                     new HttpCommandExecutor(
+                            HttpClient.Factory.createDefault().createClient(url),
                             Map.of(DEVTOOLS, new CommandInfo("/session/:sessionId/goog/cdp/execute", HttpMethod.POST)),
-                            URI.create("http://" + http.address()).toURL()),
+                            url),
                     new ImmutableCapabilities("browserName", "chrome", "goog:chromeOptions", options));
         } catch (RuntimeException e) {
             process.close();

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 /** The fleet page of the built jar, in Chromium, with real edges behind it. */
 class FleetPageIT extends Scenario {
-    private static final String MARKUP = "<img src=x onerror=alert(1)><b>no</b> &lt;";
+    private static final String MARKUP = "<script>alert(1)</script><b>no</b> &lt;";
     private static final String ADMISSION = "admissionregistration.k8s.io/v1";
 
     @Test
@@ -32,7 +32,7 @@ class FleetPageIT extends Scenario {
 
             browser.click(called(ns + " on edge-1: 1 failed, 1 ready"));
             browser.awaitText("#problems", "Rejected " + secret, MARKUP + " ***");
-            assertThat(browser.texts("#fleet img, #fleet b")).isEmpty();
+            assertThat(browser.texts("#fleet script, #fleet b")).isEmpty();
             assertThat(browser.list("[document.documentElement.outerHTML]").get(0))
                     .doesNotContain(password, encoded);
             browser.photograph("real");

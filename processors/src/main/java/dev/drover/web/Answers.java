@@ -37,6 +37,7 @@ final class Answers implements AutoCloseable {
     record Answer(Buffer body, String tag, long began, Duration cost) {}
 
     private final Ticker ticker;
+    private final Ticker effort;
     private final ExecutorService worker =
             new ThreadPoolExecutor(0, 1, 30, TimeUnit.SECONDS, new ArrayBlockingQueue<>(MOST_WAITING), task -> {
                 Thread thread = new Thread(task, "drover-page");
@@ -45,8 +46,10 @@ final class Answers implements AutoCloseable {
             });
     private final AsyncCache<List<String>, Answer> recent;
 
-    Answers(Ticker ticker) {
+    /** The effort is the calling thread's CPU time: an answer that was slow on a busy machine is no dearer for that. */
+    Answers(Ticker ticker, Ticker effort) {
         this.ticker = ticker;
+        this.effort = effort;
         this.recent = Caffeine.newBuilder()
                 .ticker(ticker::nanos)
                 .executor(Runnable::run)
@@ -72,8 +75,9 @@ final class Answers implements AutoCloseable {
 
     private Answer workOut(Supplier<JsonNode> work) {
         long began = ticker.nanos();
+        long spent = effort.nanos();
         Document body = Document.of(work.get());
-        return new Answer(Buffer.buffer(body.text()), '"' + body.hash() + '"', began, ticker.since(began));
+        return new Answer(Buffer.buffer(body.text()), '"' + body.hash() + '"', began, effort.since(spent));
     }
 
     private static Duration useOf(Answer answer) {

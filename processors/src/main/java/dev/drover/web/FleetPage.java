@@ -5,7 +5,6 @@ import dev.drover.model.Finding;
 import dev.drover.model.Lookout;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Outlook;
-import dev.drover.model.Ticker;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
@@ -14,6 +13,7 @@ import io.vertx.core.http.HttpServerResponse;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,9 +45,10 @@ final class FleetPage implements AutoCloseable {
     private final Answers answers;
     private final Map<String, Buffer> files = new HashMap<>();
 
-    FleetPage(Supplier<Outlook> outlooks, Ticker ticker) {
+    FleetPage(Supplier<Outlook> outlooks) {
         this.outlooks = outlooks;
-        this.answers = new Answers(ticker);
+        this.answers = new Answers(
+                System::nanoTime, () -> ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime());
         FILES.forEach(name -> files.put("/" + name, read(name)));
     }
 

@@ -34,7 +34,7 @@ public final class WebServer implements AutoCloseable {
             Vertx vertx, Supplier<Optional<String>> obstacle, Supplier<String> metrics, Supplier<Outlook> outlook) {
         this.obstacle = obstacle;
         this.metrics = metrics;
-        this.page = new FleetPage(outlook, System::nanoTime);
+        this.page = new FleetPage(outlook);
         this.server = vertx.createHttpServer();
     }
 

@@ -19,7 +19,7 @@ class AnswersTest {
     private final AtomicLong now = new AtomicLong();
     private final AtomicInteger counts = new AtomicInteger();
     private final CompletableFuture<Void> mayWork = new CompletableFuture<>();
-    private final Answers answers = new Answers(now::get);
+    private final Answers answers = new Answers(now::get, now::get);
 
     @AfterEach
     void close() {
