@@ -11,6 +11,11 @@
   <artifactId>drover-routes</artifactId>
   <description>The pipeline, as Camel routes in YAML.</description>
 
+  <properties>
+    <!-- The tests mostly wait out grace periods and backoffs, so several JVMs pay even on two cores. -->
+    <forkCount>4</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.drover</groupId>
