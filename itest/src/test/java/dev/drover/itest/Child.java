@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A child process. It inherits no environment and has an empty home, so it can find no cluster by itself. */
+/** A child process. It inherits no settings and has an empty home, so it can find no cluster by itself. */
 public final class Child implements AutoCloseable {
     public static final Path PROJECT =
             Path.of(System.getProperty("project.root")).normalize();
@@ -43,7 +43,7 @@ public final class Child implements AutoCloseable {
                     .directory(folder.orElse(home).toFile())
                     .redirectOutput(home.resolve("out").toFile())
                     .redirectError(home.resolve("err").toFile());
-            builder.environment().clear();
+            builder.environment().keySet().retainAll(List.of("GOGC")); // It only tunes the speed of Go programs.
             builder.environment().put("HOME", home.toString());
             builder.environment().putAll(env);
             process = builder.start();
