@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -55,6 +56,14 @@ final class Admin {
 
     JsonNode get(String path) throws IOException, InterruptedException {
         return JSON.readTree(send(request(path)));
+    }
+
+    /** Returns at the first event of a watch, or when the server ends it. */
+    void awaitEvent(String watch) throws IOException, InterruptedException {
+        try (InputStream events = http.send(request(watch).build(), HttpResponse.BodyHandlers.ofInputStream())
+                .body()) {
+            events.read();
+        }
     }
 
     void patch(String path, JsonNode change) throws IOException, InterruptedException {

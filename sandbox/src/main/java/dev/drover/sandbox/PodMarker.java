@@ -13,12 +13,14 @@ import org.slf4j.LoggerFactory;
 /** Stands in for an edge's kubelets: it reports pending pods as running and ready, though nothing runs. */
 record PodMarker(Admin edge) implements Runnable {
     private static final Logger LOG = LoggerFactory.getLogger(PodMarker.class);
+    private static final String PENDING = "/api/v1/pods?fieldSelector=status.phase%3DPending";
 
+    /** One round. It ends once there may be more to do, so an idle edge is not asked over and over. */
     @Override
     public void run() {
         try {
-            for (JsonNode pod : edge.get("/api/v1/pods?fieldSelector=status.phase%3DPending")
-                    .path("items")) {
+            JsonNode pending = edge.get(PENDING);
+            for (JsonNode pod : pending.path("items")) {
                 Optional<JsonNode> change = change(pod, Instant.now());
                 if (change.isPresent()) {
                     JsonNode meta = pod.path("metadata");
@@ -27,6 +29,8 @@ record PodMarker(Admin edge) implements Runnable {
                     edge.patch("/api/v1/namespaces/" + namespace + "/pods/" + name + "/status", change.get());
                 }
             }
+            edge.awaitEvent(PENDING + "&watch=true&timeoutSeconds=10&resourceVersion="
+                    + pending.at("/metadata/resourceVersion").asText());
         } catch (IOException e) {
             LOG.debug("The edge is stopped, or a pod has just gone; the next round looks again", e);
         } catch (InterruptedException e) {

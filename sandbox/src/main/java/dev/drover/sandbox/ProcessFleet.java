@@ -5,8 +5,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
@@ -28,7 +27,7 @@ final class ProcessFleet implements Fleet {
     private final Folder folder;
     private final Processes processes;
     private final Consumer<String> progress;
-    private final ScheduledExecutorService markers = Executors.newSingleThreadScheduledExecutor(task -> {
+    private final ScheduledThreadPoolExecutor markers = new ScheduledThreadPoolExecutor(0, task -> {
         Thread thread = new Thread(task, "sandbox-pods");
         thread.setDaemon(true);
         return thread;
@@ -113,6 +112,7 @@ final class ProcessFleet implements Fleet {
 
     @SuppressWarnings("FutureReturnValueIgnored") // It runs until close(), and deals with its own failures.
     private void markPods(Admin edge) {
+        markers.setCorePoolSize(markers.getCorePoolSize() + 1); // Each waits on its own edge.
         markers.scheduleWithFixedDelay(new PodMarker(edge), 0, 300, TimeUnit.MILLISECONDS);
     }
 }
