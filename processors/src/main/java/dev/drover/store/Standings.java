@@ -3,6 +3,7 @@ package dev.drover.store;
 import dev.drover.model.CopyKey;
 import dev.drover.model.HubObject;
 import dev.drover.model.Report;
+import dev.drover.model.Seen;
 import dev.drover.model.Verdict;
 import dev.drover.plan.Action;
 import java.util.ArrayList;
@@ -10,7 +11,6 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 
 /** Reads from the edges' copies where each edge stands with one revision of a policy. It is for one thread. */
@@ -60,10 +60,11 @@ final class Standings {
             revision.objects().forEach(source -> parts.add(ofWanted(edge, source)));
         }
         store.copies().forEach(edge, (key, copy) -> {
-            if (copy.seen() != null
-                    && !revision.wants(edge, copy.source())
-                    && formers.wanted(revision.policy(), key, copy)) {
-                ofLeftover(key, copy).ifPresent(parts::add);
+            Seen seen = copy.seen();
+            if (seen != null && !revision.wants(edge, copy.source()) && isLeftover(key, copy)) {
+                boolean isJudged = copy.wish() instanceof Copy.Wish.Unwanted;
+                parts.add(new Standing(
+                        isJudged ? 1 : 0, !isJudged, false, seen.shape().hash().hashCode()));
             }
         });
         return new Standing(
@@ -93,16 +94,18 @@ final class Standings {
                 hash.map(String::hashCode).orElse(0));
     }
 
-    /** Empty for a copy that stays for another policy, and for a Namespace or CRD until its contents have gone. */
-    private Optional<Standing> ofLeftover(CopyKey key, Copy copy) {
-        boolean isUnwanted = copy.wish() instanceof Copy.Wish.Unwanted;
-        if (!isUnwanted
-                && (key.object().isContainer()
-                        || store.demand().verdict(key, copy.source(), store.wasCustom(key))
-                                instanceof Verdict.Wanted)) {
-            return Optional.empty();
+    /** Whether the policy used to want a copy that is to go. A Namespace or CRD counts once its contents have gone. */
+    private boolean isLeftover(CopyKey key, Copy copy) {
+        if (key.object().isContainer() && copy.wish() instanceof Copy.Wish.Unknown) {
+            return false;
         }
-        long content = Objects.requireNonNull(copy.seen()).shape().hash().hashCode();
-        return Optional.of(new Standing(isUnwanted ? 1 : 0, !isUnwanted, false, content));
+        // The cheaper test comes first. Without a render, only the copy's own text names its policies.
+        return copy.rendering() == null
+                ? !isWanted(key, copy) && formers.wanted(revision.policy(), key, copy)
+                : formers.wanted(revision.policy(), key, copy) && !isWanted(key, copy);
+    }
+
+    private boolean isWanted(CopyKey key, Copy copy) {
+        return store.demand().verdict(key, copy.source(), store.wasCustom(key)) instanceof Verdict.Wanted;
     }
 }

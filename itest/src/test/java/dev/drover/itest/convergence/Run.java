@@ -25,7 +25,10 @@ final class Run {
     private static final Duration LONGEST_YIELD = Duration.ofMillis(2200);
     private static final Ref GADGETS =
             new Ref("apiextensions.k8s.io/v1", "CustomResourceDefinition", "", "gadgets.convergence.example.com");
+
+    /** Its label keeps it from being selected, also as a dependency, since the model has no CRDs. */
     private static final String GADGETS_BODY = """
+            metadata: {labels: {kubernetes.io/bootstrapping: convergence}}
             spec:
               group: convergence.example.com
               scope: Namespaced

@@ -131,6 +131,9 @@ public final class Bench implements Callable<Integer> {
             if (options.includes(Scenario.RETURN)) {
                 new Disturbances(rig).allReturn(stage, drover);
             }
+            if (options.includes(Scenario.ROLLOUT)) {
+                new Disturbances(rig).rollOut(stage, drover);
+            }
             if (options.includes(Scenario.POLICIES)) {
                 new Disturbances(rig).manyPolicies(stage, drover);
             }

@@ -43,6 +43,35 @@ final class Disturbances {
         }
     }
 
+    /** Needs the workload delivered. An edit goes to one canary, and then to a tenth of the edges at a time. */
+    void rollOut(Stage stage, Product drover) {
+        int edges = stage.edges().size();
+        ObjectNode policy = Workload.policy(Stage.NAMESPACE, Map.of());
+        ObjectNode rollout = policy.withObject("/spec/rollout").put("maxInFlight", Math.max(1, edges / 10));
+        rollout.putArray("waves")
+                .addObject()
+                .putObject("matchLabels")
+                .put("name", stage.edges().endpoints().get(0).name());
+        stage.hub().apply(policy);
+        drover.await(() -> stage.hub()
+                        .get(Workload.path(policy))
+                        .at("/status/rollout/updated")
+                        .asInt()
+                == edges);
+        Hub.Writes before = stage.awaitQuiet();
+        long writes = rig.simulator().counter("writes");
+        double cpu = drover.program().cpuSeconds();
+        report.row("rollout: an edit reaching every edge, s").drover(stage.edit(drover, stage.workload(), 0));
+        report.row("rollout: its CPU, s").drover(drover.program().cpuSeconds() - cpu);
+        report.row("rollout: hub writes")
+                .drover(stage.awaitQuiet().since(before).other());
+        report.row("rollout: edge writes", Target.atMost(edges))
+                .drover(rig.simulator().counter("writes") - writes);
+        stage.hub().apply(Workload.policy(Stage.NAMESPACE, Map.of()));
+        drover.await(
+                () -> !stage.hub().get(Workload.path(policy)).path("status").has("rollout"));
+    }
+
     /** Needs the workload delivered, and leaves the policies behind. */
     void manyPolicies(Stage stage, Product drover) {
         stage.awaitQuiet();

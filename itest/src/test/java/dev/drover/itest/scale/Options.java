@@ -25,6 +25,7 @@ final class Options {
         FAULTS,
         RETURN,
         OVERTAKE,
+        ROLLOUT,
         POLICIES
     }
 
@@ -37,7 +38,7 @@ final class Options {
 
     @Parameters(
             paramLabel = "SCENARIO",
-            description = "fanout, delay, growth, faults, return, overtake or policies. Default: all.")
+            description = "fanout, delay, growth, faults, return, overtake, rollout or policies. Default: all.")
     List<Scenario> scenarios = List.of();
 
     @Option(names = "--edges", paramLabel = "N", description = "Simulated edges. Default: ${DEFAULT-VALUE}.")
