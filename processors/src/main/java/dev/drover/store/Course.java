@@ -68,14 +68,16 @@ final class Course {
         if (isDown || standing.isAiling()) {
             soaks.remove(name);
         }
+        // What an edge said before it fell silent opens no wave.
+        boolean isKnown = store.edges().get(name).isOpen() && (standing.behind() > 0 || !standing.isInMotion());
+        boolean isFirstWord = isKnown && heard.add(name);
         if (edge.isSuspended() || isDown) {
             return edge.isSuspended() ? Waves.State.SUSPENDED : Waves.State.UNREACHABLE;
         }
-        // What an edge said before it fell silent opens no wave.
-        if (!store.edges().get(name).isOpen() || (standing.behind() == 0 && standing.isInMotion())) {
+        if (!isKnown) {
             return heard.contains(name) ? Waves.State.UNSETTLED : Waves.State.UNHEARD;
         }
-        boolean hadPassed = heard.add(name)
+        boolean hadPassed = isFirstWord
                 && saved.filter(progress ->
                                 progress.revision().equals(standings.revision().hash())
                                         && progress.hasPassed(name, rollout.waveOf(edge)))
@@ -107,7 +109,9 @@ final class Course {
         Map<String, Turns.Turn> turns = new HashMap<>();
         ruling.open().forEach(edge -> turns.put(edge, new Turns.Turn(revision, "")));
         // Until then, each cause and figure would only be that Drover has just started.
-        hasBegun |= members.stream().noneMatch(member -> member.state() == Waves.State.UNHEARD);
+        hasBegun |= members.stream()
+                .map(Waves.Member::edge)
+                .allMatch(edge -> heard.contains(edge) || store.edges().isDown(edge));
         if (!hasBegun) {
             return new Review(turns, null, false);
         }

@@ -62,7 +62,8 @@ final class Standings {
         store.copies().forEach(edge, (key, copy) -> {
             Seen seen = copy.seen();
             if (seen != null && !revision.wants(edge, copy.source()) && isLeftover(key, copy)) {
-                boolean isJudged = copy.wish() instanceof Copy.Wish.Unwanted;
+                boolean isJudged = copy.wish() instanceof Copy.Wish.Unwanted
+                        || copy.progress().problem() != null;
                 parts.add(new Standing(
                         isJudged ? 1 : 0, !isJudged, false, seen.shape().hash().hashCode()));
             }
