@@ -54,11 +54,18 @@ final class Course {
         return members;
     }
 
-    /** A drain does not wait for its wave, and no wave waits for an edge that has been given up. */
+    /**
+     * A drain does not wait for its wave, and no wave waits for an edge that has been given up. An edge that was waited
+     * for before a restart may still hold copies until it has been heard from.
+     */
     private boolean isStillDeparting(Edge edge, Standings standings) {
+        String name = edge.name();
+        boolean mayBe = !heard.contains(name)
+                && saved.filter(progress -> progress.waitingFor().contains(name))
+                        .isPresent();
         return !edge.isDraining()
-                && !store.edges().isDown(edge.name())
-                && !standings.of(edge.name()).isCurrent();
+                && !store.edges().isDown(name)
+                && (mayBe || !standings.of(name).isCurrent());
     }
 
     private Waves.State state(Edge edge, Rollout rollout, Standings standings) {
