@@ -10,6 +10,7 @@ import dev.drover.model.Json;
 import dev.drover.model.LabelSelector;
 import dev.drover.model.Match;
 import dev.drover.model.ObjectKey;
+import dev.drover.model.Objection;
 import dev.drover.model.Policy;
 import dev.drover.model.Removal;
 import dev.drover.model.Resource;
@@ -17,6 +18,7 @@ import dev.drover.model.Rollout;
 import dev.drover.model.Site;
 import dev.drover.model.Subject;
 import dev.drover.model.Terms;
+import dev.drover.model.Text;
 import dev.drover.model.Tolerance;
 import dev.drover.placement.Dependencies;
 import dev.drover.placement.EdgeChooser;
@@ -27,6 +29,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** A Propagation, as behaviour. */
 record Propagation(
@@ -128,5 +131,28 @@ record Propagation(
                                 .filter(edge -> choice.edges().contains(edge.name()))
                                 .collect(Collectors.toMap(Edge::name, Edge::weight)))
                 : choice;
+    }
+
+    @Override
+    public Objection objection(Subject subject) {
+        List<String> fields = IntStream.range(0, rules.size())
+                .mapToObj(index -> "objects[" + index + "]"
+                        + rules.get(index)
+                                .mismatch(subject)
+                                .map(field -> "." + field)
+                                .orElse(""))
+                .toList();
+        boolean isOnlyGuarded =
+                rules.stream().anyMatch(rule -> rule.mismatch(subject).isEmpty());
+        return new Objection(
+                Text.few(fields),
+                isOnlyGuarded
+                        ? "in a kube-* namespace, only a rule that names the namespace or a Helm release counts"
+                        : "no rule matches the object");
+    }
+
+    @Override
+    public Objection objection(Fleet fleet, Edge edge) {
+        return EdgeChooser.objection(fleet, quota, edge);
     }
 }

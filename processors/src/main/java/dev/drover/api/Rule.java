@@ -1,6 +1,7 @@
 package dev.drover.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.model.Document;
 import dev.drover.model.HubObject;
 import dev.drover.model.Json;
 import dev.drover.model.Kind;
@@ -22,7 +23,8 @@ record Rule(
         Optional<LabelSelector> namespaceSelector,
         Set<String> names,
         LabelSelector selector,
-        Optional<HelmRelease> release) {
+        Optional<HelmRelease> release,
+        Document fields) {
 
     static Rule of(JsonNode rule) {
         return new Rule(
@@ -32,7 +34,8 @@ record Rule(
                 Optional.ofNullable(rule.get("namespaceSelector")).map(LabelSelector::of),
                 Set.copyOf(Json.strings(rule.path("names"))),
                 LabelSelector.of(rule.path("selector")),
-                Optional.ofNullable(rule.path("helmRelease").textValue()).map(HelmRelease::parse));
+                Optional.ofNullable(rule.path("helmRelease").textValue()).map(HelmRelease::parse),
+                Document.of(rule));
     }
 
     Match test(Subject subject) {
@@ -48,6 +51,16 @@ record Rule(
                 .map(each -> labels == null ? Match.UNKNOWN : each.test(labels))
                 .orElse(Match.YES);
         return inNamespace.and(selector.test(object.labels()));
+    }
+
+    /** The first field that would rule the object out if the rule had no other. */
+    Optional<String> mismatch(Subject subject) {
+        return fields.tree()
+                .propertyStream()
+                .filter(field ->
+                        of(Json.object().set(field.getKey(), field.getValue())).test(subject) == Match.NO)
+                .map(Map.Entry::getKey)
+                .findFirst();
     }
 
     /** Whether it names a namespace or a release, as it must to select anything in a guarded namespace. */

@@ -18,6 +18,16 @@ public interface Policy {
 
     Choice choose(Fleet fleet);
 
+    /** Why it does not select an object, given that it does not. */
+    default Objection objection(Subject subject) {
+        return new Objection("spec", "it does not select the object");
+    }
+
+    /** Why it has not chosen an edge, given that it has not. */
+    default Objection objection(Fleet fleet, Edge edge) {
+        return new Objection("spec", "it has not chosen the edge");
+    }
+
     Terms terms();
 
     /**

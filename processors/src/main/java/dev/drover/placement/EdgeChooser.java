@@ -5,6 +5,7 @@ import dev.drover.model.Edge;
 import dev.drover.model.Fleet;
 import dev.drover.model.Health;
 import dev.drover.model.Match;
+import dev.drover.model.Objection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -41,12 +42,31 @@ public final class EdgeChooser {
                         .anyMatch(edge -> fleet.health(edge.name()) == Health.State.UNHEARD)) {
             return new Choice.Waiting();
         }
-        Stream<Edge> open =
-                others.stream().filter(edge -> !edge.isCordoned() || hasTheWork(fleet.holding(edge.name())));
+        Stream<Edge> open = others.stream().filter(edge -> isOpen(fleet, edge));
         return chosen(
                 count.isEmpty()
                         ? Stream.concat(kept.stream(), open)
                         : counted(fleet, quota, kept, open, new Lineup(fleet, quota.spreadBy(), seed)));
+    }
+
+    /** Which of the tests in {@link #choose} an edge has failed, given that it was not chosen. */
+    public static Objection objection(Fleet fleet, Quota quota, Edge edge) {
+        if (quota.selector().test(edge.labels()) != Match.YES) {
+            return new Objection("clusters.selector", "the edge's labels do not match");
+        }
+        if (edge.isDraining()) {
+            return new Objection("drain", edge.isLeaving() ? "the edge is being unjoined" : "the edge is drained");
+        }
+        if (!isOpen(fleet, edge)) {
+            return new Objection("unschedulable", "the edge is cordoned");
+        }
+        return new Objection(
+                "clusters.count",
+                fleet.saved().size() < quota.count().orElse(0) ? "only a Ready edge is chosen" : "it has enough edges");
+    }
+
+    private static boolean isOpen(Fleet fleet, Edge edge) {
+        return !edge.isCordoned() || hasTheWork(fleet.holding(edge.name()));
     }
 
     private static Stream<Edge> counted(Fleet fleet, Quota quota, List<Edge> kept, Stream<Edge> others, Lineup lineup) {

@@ -4,6 +4,7 @@ import dev.drover.model.HubObject;
 import dev.drover.model.Kind;
 import dev.drover.model.Marks;
 import dev.drover.model.ObjectKey;
+import java.util.Optional;
 import java.util.Set;
 
 /** What no policy selects: objects that belong to one cluster, and that would be wrong or dangerous on another. */
@@ -41,13 +42,27 @@ public final class Exclusions {
     }
 
     public static boolean excludes(HubObject object) {
+        return reason(object).isPresent();
+    }
+
+    /** Why an object is excluded, if it is. */
+    public static Optional<String> reason(HubObject object) {
         ObjectKey key = object.key();
-        return object.isDeleting()
-                || excludes(key.kind())
-                || isDrovers(key.namespace())
-                || BOOTSTRAP_OBJECTS.contains(key.id())
-                || BOOTSTRAP_LABELS.stream().anyMatch(object.labels()::containsKey)
-                || isGenerated(object);
+        if (object.isDeleting()) {
+            return Optional.of("it is being deleted");
+        }
+        if (excludes(key.kind())) {
+            return Optional.of("objects of its kind belong to one cluster");
+        }
+        if (isDrovers(key.namespace())) {
+            return Optional.of("it is in a namespace of Drover's");
+        }
+        if (BOOTSTRAP_OBJECTS.contains(key.id()) || BOOTSTRAP_LABELS.stream().anyMatch(object.labels()::containsKey)) {
+            return Optional.of("each API server makes its own");
+        }
+        return isGenerated(object)
+                ? Optional.of("Kubernetes, Helm or Drover makes it for one cluster")
+                : Optional.empty();
     }
 
     /** Whether objects in a namespace go only where a rule names it outright. */

@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.model.Dialects;
 import dev.drover.model.HubObject;
+import dev.drover.model.Match;
 import dev.drover.model.Policy;
 import dev.drover.model.Resource;
+import dev.drover.model.Subject;
 import dev.drover.placement.Selection;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -80,5 +82,21 @@ class PropagationTest {
         assertThat(select(byLabel + "}, {names: [a]}", "ConfigMap/shop/a", "{}", null)
                         .matching())
                 .hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {namespaces: [shop], kinds: [Secret]}            | shop        | objects[0].kinds
+            {names: [b]}, {selector: {matchLabels: {a: b}}}  | shop        | objects[0].names, objects[1].selector
+            {kinds: [cm], helmRelease: shop/web}             | shop        | objects[0].helmRelease
+            {kinds: [cm]}                                    | kube-system | objects[0]
+            """)
+    void anObjectThatIsNotSelectedIsToldTheFieldOfEachRule(String rules, String namespace, String fields) {
+        Policy policy = Propagation.of(hubObject("Propagation.drover.dev//p", "spec: {objects: [" + rules + "]}"));
+        HubObject object = hubObject("ConfigMap/" + namespace + "/a", "{}");
+        Subject subject = Selection.subject(object, resource(object.key().kind(), true, "cm"), null);
+
+        assertThat(policy.selects(subject)).isEqualTo(Match.NO);
+        assertThat(policy.objection(subject).field()).isEqualTo(fields);
     }
 }

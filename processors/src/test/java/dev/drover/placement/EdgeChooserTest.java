@@ -26,6 +26,7 @@ import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class EdgeChooserTest {
@@ -238,5 +239,22 @@ class EdgeChooserTest {
             fleet.saved = chosen;
             assertThat(fleet.choose(count).edges()).isEqualTo(chosen);
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "b @west, clusters.selector",
+        "b draining @east, drain",
+        "b cordoned @east, unschedulable",
+        "b @east, clusters.count"
+    })
+    void anEdgeThatIsNotChosenIsToldTheFieldThatRulesItOut(String edge, String field) {
+        Edges fleet = new Edges("a @east", edge).saved("a");
+        LabelSelector east = new LabelSelector(List.of(new LabelSelector.Requirement("zone", "In", Set.of("east"))));
+        Quota quota = new Quota(east, Optional.of(1), "", Duration.ZERO);
+
+        assertThat(EdgeChooser.choose(fleet, quota, "shop").edges()).containsExactly("a");
+        assertThat(EdgeChooser.objection(fleet, quota, fleet.edges.get(1)).field())
+                .isEqualTo(field);
     }
 }
