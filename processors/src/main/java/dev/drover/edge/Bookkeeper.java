@@ -37,7 +37,11 @@ final class Bookkeeper {
     Bookkeeper(Store store, String edge) {
         this.store = store;
         this.edge = edge;
-        this.ledger = Ledger.blank("ledger-" + store.hubId());
+        this.ledger = Ledger.blank(ledgerName(store.hubId()));
+    }
+
+    static String ledgerName(String hubId) {
+        return "ledger-" + hubId;
     }
 
     /** Says whether it has changed since it was last read or written. */

@@ -47,10 +47,13 @@ public final class HubIntake implements Watch.Listener {
 
     @Override
     public void failed(Throwable cause) {
-        Listing listing = Listing.failed(Reason.HELD, "the hub cannot list " + kind + ": " + Failures.describe(cause));
-        if (store.hub().setListing(kind, listing)) {
+        if (store.hub().setListing(kind, failure(kind, cause))) {
             LOG.warn("Copies of {} stay as they are: {}", kind, Text.oneLine(Failures.describe(cause)));
             store.hubFeed().publish(new Event.OfKind(kind));
         }
+    }
+
+    static Listing failure(Kind kind, Throwable cause) {
+        return Listing.failed(Reason.HELD, "the hub cannot list " + kind + ": " + Failures.describe(cause));
     }
 }

@@ -87,7 +87,7 @@ public final class HubWatches implements AutoCloseable {
         // A kind is gone only when its CRD is, never because discovery omits it.
         Map<Kind, Resource> resources = new HashMap<>(store.hub().catalog().resources());
         discovered.resources().forEach((kind, resource) -> {
-            if (resource.verbs().contains("watch") && !Exclusions.excludes(kind) && isWanted.test(kind)) {
+            if (isWatchable(resource) && isWanted.test(kind)) {
                 resources.put(kind, resource);
             }
         });
@@ -100,6 +100,10 @@ public final class HubWatches implements AutoCloseable {
         store.hub().setCatalog(new Catalog(resources, discovered.failedGroups()));
         gone.forEach(this::drop);
         resources.values().forEach(this::watch);
+    }
+
+    static boolean isWatchable(Resource resource) {
+        return resource.verbs().contains("watch") && !Exclusions.excludes(resource.kind());
     }
 
     private void watch(Resource resource) {

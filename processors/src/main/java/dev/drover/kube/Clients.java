@@ -41,12 +41,23 @@ public final class Clients implements AutoCloseable {
     private volatile boolean isClosed;
 
     public Clients() {
-        this.mayWrite = () -> true;
+        this(() -> true);
     }
 
     /** Clients that write only while the fence is open. */
     public Clients(Fence fence) {
-        this.mayWrite = fence::isOpen;
+        this(fence::isOpen);
+    }
+
+    private Clients(BooleanSupplier mayWrite) {
+        this.mayWrite = mayWrite;
+    }
+
+    /** Clients that send nothing but reads, not even a dry run. */
+    public static Clients readOnly() {
+        return new Clients(() -> {
+            throw new DroverException("this command writes nothing");
+        });
     }
 
     /** Another client of the same server, with the same credentials. */

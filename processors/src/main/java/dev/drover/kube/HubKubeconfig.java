@@ -75,6 +75,9 @@ public final class HubKubeconfig {
 
     private static Config settings(Kubeconfig chosen, Map<String, String> env) {
         Config config = KubeconfigSettings.of(chosen.inlined());
+        if (!chosen.namespace().isEmpty()) {
+            config.setNamespace(chosen.namespace());
+        }
         if (!KubeconfigSettings.isEncrypted(config)) {
             return config;
         }

@@ -14,12 +14,17 @@ import java.util.Optional;
  * The cluster and the user of one context.
  *
  * @param subject what messages call the kubeconfig
+ * @param namespace that of the context; empty if it names none
  */
-record Kubeconfig(String subject, Entry cluster, Entry user) {
+record Kubeconfig(String subject, Entry cluster, Entry user, String namespace) {
     /** Fields that name a file. Each has a twin, ending in "-data", that holds the content instead. */
     static final List<String> CLUSTER_FILES = List.of("certificate-authority");
 
     static final List<String> USER_FILES = List.of("client-certificate", "client-key");
+
+    Kubeconfig(String subject, Entry cluster, Entry user) {
+        this(subject, cluster, user, "");
+    }
 
     /** A document, or a part of one, and the file that its relative paths start from. */
     record Entry(JsonNode fields, Path file) {
@@ -89,7 +94,7 @@ record Kubeconfig(String subject, Entry cluster, Entry user) {
                         .orElseThrow(
                                 () -> new DroverException(subject + " lacks the user that its context names; add it"))
                 : new Entry(JsonNodeFactory.instance.objectNode(), context.file());
-        return new Kubeconfig(subject, cluster, user);
+        return new Kubeconfig(subject, cluster, user, context.text("namespace"));
     }
 
     private static Optional<Entry> find(List<Entry> documents, String kind, String name) {
@@ -107,6 +112,6 @@ record Kubeconfig(String subject, Entry cluster, Entry user) {
 
     /** The same, with certificates and keys read from their files. */
     Kubeconfig inlined() {
-        return new Kubeconfig(subject, cluster.inlined(CLUSTER_FILES), user.inlined(USER_FILES));
+        return new Kubeconfig(subject, cluster.inlined(CLUSTER_FILES), user.inlined(USER_FILES), namespace);
     }
 }

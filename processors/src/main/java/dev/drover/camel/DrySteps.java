@@ -1,0 +1,134 @@
+package dev.drover.camel;
+
+import dev.drover.forecast.Steps;
+import dev.drover.model.CopyKey;
+import dev.drover.model.Dialects;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Order;
+import dev.drover.store.Store;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.function.Consumer;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Exchange;
+import org.apache.camel.ProducerTemplate;
+import org.apache.camel.RuntimeCamelException;
+import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.main.BaseMainSupport;
+import org.apache.camel.main.Main;
+import org.apache.camel.main.MainListenerSupport;
+import org.apache.camel.model.Model;
+import org.apache.camel.support.DefaultExchange;
+
+/**
+ * The pipeline's beans, {@code render.yaml} and the user's transform, with nothing to set them going. Only routes that
+ * consume {@code direct:} are loaded, and the one that a copy's key goes through ends with the order.
+ */
+final class DrySteps implements Steps {
+    private static final String RENDER_ROUTE = "drover-render";
+    private static final String ENTRANCE = "direct:drover-dry-render";
+
+    private final Main main = new Main();
+    private final Store store;
+    private final GateBean gates;
+    private final ProducerTemplate producer;
+
+    DrySteps(Engine engine, Settings settings, List<UserRoutes.Source> userRoutes, Consumer<CamelContext> connect) {
+        this.store = engine.store();
+        Properties properties = settings.all();
+        properties.setProperty("camel.main.routes-include-pattern", "classpath:drover/routes/render.yaml");
+        main.setInitialProperties(properties);
+        List<GateBean> installed = new ArrayList<>();
+        main.addMainListener(new MainListenerSupport() {
+            @Override
+            public void beforeInitialize(BaseMainSupport support) {
+                CamelContext context = support.getCamelContext();
+                engine.install(context, new SimpleMeterRegistry(), settings.unreachableAfter());
+                // The gates are asked apart, so that an order that they hold is still known.
+                installed.add(context.getRegistry().lookupByNameAndType("gates", GateBean.class));
+                context.getRegistry().bind("gates", new GateBean(List.of()));
+                if (!userRoutes.isEmpty()) {
+                    connect.accept(context);
+                }
+            }
+
+            @Override
+            public void afterConfigure(BaseMainSupport support) {
+                ExtraRoutes.load(support.getCamelContext(), new Dialects(List.of()), userRoutes);
+                cutOff(support.getCamelContext());
+            }
+        });
+        try {
+            main.start();
+        } catch (RuntimeException e) {
+            RuntimeException fault = ExtraRoutes.blame(e, main.getCamelContext(), userRoutes);
+            main.stop();
+            throw fault;
+        }
+        this.gates = installed.get(0);
+        this.producer = main.getCamelContext().createProducerTemplate();
+    }
+
+    private static void cutOff(CamelContext context) {
+        Model model = context.getCamelContextExtension().getContextPlugin(Model.class);
+        model.getRouteDefinition(RENDER_ROUTE).getInput().setUri(ENTRANCE);
+        try {
+            model.removeRouteDefinitions(model.getRouteDefinitions().stream()
+                    .filter(route -> !route.getInput().getEndpointUri().startsWith("direct:"))
+                    .toList());
+            RouteBuilder.addRoutes(context, routes -> {
+                routes.from("direct:withdraw").process(exchange -> {});
+                routes.from("direct:deliver").process(exchange -> {});
+            });
+        } catch (Exception e) {
+            throw RuntimeCamelException.wrapRuntimeException(e);
+        }
+    }
+
+    @Override
+    public void place() {
+        PolicyBean policies = main.lookup("policies", PolicyBean.class);
+        for (ObjectKey policy : policies.all()) {
+            Exchange exchange = exchange(policy);
+            policies.choose(exchange);
+            policies.commit(exchange);
+        }
+        store.hub().keys().forEach(main.lookup("placement", PlacementBean.class)::lookUp);
+    }
+
+    @Override
+    public Order order(CopyKey copy) {
+        Exchange done = producer.send(ENTRANCE, exchange(copy));
+        if (done.getException() != null) {
+            throw RuntimeCamelException.wrapRuntimeException(done.getException());
+        }
+        return done.getMessage().getBody(Order.class);
+    }
+
+    @Override
+    public void review() {
+        RolloutBean rollouts = main.lookup("rollouts", RolloutBean.class);
+        store.hub()
+                .policies()
+                .keySet()
+                .forEach(policy -> rollouts.review(exchange(policy).getMessage()));
+    }
+
+    @Override
+    public Order pass(CopyKey copy, Order order) {
+        return gates.pass(order, copy);
+    }
+
+    private Exchange exchange(Object key) {
+        Exchange exchange = new DefaultExchange(main.getCamelContext());
+        exchange.getMessage().setBody(key);
+        return exchange;
+    }
+
+    @Override
+    public void close() {
+        main.stop();
+    }
+}

@@ -1,0 +1,126 @@
+package dev.drover.forecast;
+
+import dev.drover.model.Choice;
+import dev.drover.model.Edge;
+import dev.drover.model.Fleet;
+import dev.drover.model.HubObject;
+import dev.drover.model.Match;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Objection;
+import dev.drover.model.Policy;
+import dev.drover.model.Reason;
+import dev.drover.model.Text;
+import dev.drover.placement.Exclusions;
+import dev.drover.placement.Selection;
+import dev.drover.store.EdgeState;
+import dev.drover.store.FleetView;
+import dev.drover.store.Store;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Asks the policies about one object, once they have chosen their edges. */
+final class Explainer {
+    private final Store store;
+    private final ObjectKey key;
+    private final Optional<HubObject> object;
+    private final Selection selection;
+    private final String excluded;
+    private final Map<ObjectKey, Fleet> views = new HashMap<>();
+
+    /** The object is empty if the hub has none of this key, as after a deletion that has yet to reach every edge. */
+    Explainer(Store store, ObjectKey key, Optional<HubObject> object) {
+        this.store = store;
+        this.key = key;
+        this.object = object;
+        this.selection = store.demand().selections().of(key);
+        this.excluded = object.flatMap(each -> store.hub().dialects().excludes(each)
+                        ? Optional.of("it is one of Drover's own objects")
+                        : Exclusions.reason(each))
+                .orElse("");
+    }
+
+    Explanation explain(List<Prospect> copies) {
+        Map<String, Prospect> byEdge = new HashMap<>();
+        copies.forEach(each -> byEdge.putIfAbsent(each.copy().edge(), each));
+        List<Explanation.Veto> passedOver =
+                object.filter(each -> excluded.isEmpty()).flatMap(store.hub()::subject).stream()
+                        .flatMap(subject -> store.hub().policies().values().stream()
+                                .filter(policy -> selection.by(policy.key()) == Match.NO)
+                                .map(policy -> veto(policy, policy.objection(subject))))
+                        .toList();
+        return new Explanation(
+                key.toString(),
+                excluded,
+                passedOver,
+                store.hub().edges().stream()
+                        .sorted(Comparator.comparing(Edge::name))
+                        .map(edge -> destination(edge, byEdge.get(edge.name())))
+                        .toList());
+    }
+
+    private Explanation.Destination destination(Edge edge, @Nullable Prospect copy) {
+        boolean isWanted = copy != null && copy.isWanted();
+        List<ObjectKey> senders = copy == null ? List.of() : copy.policies();
+        List<Explanation.Veto> vetoes = Stream.concat(selection.matching().stream(), selection.doubtful().stream())
+                .filter(policy -> !senders.contains(policy.key()))
+                .map(policy -> veto(policy, objection(policy, edge)))
+                .toList();
+        EdgeState state = store.edges().get(edge.name());
+        String absence = state.isOpen() ? "Absent" : Reason.UNREACHABLE.word();
+        String silence = state.isOpen() ? "" : state.health().message();
+        return new Explanation.Destination(
+                edge.name(),
+                isWanted,
+                senders.stream().map(ObjectKey::name).toList(),
+                isWanted ? whySent(senders) : whyNot(vetoes),
+                vetoes,
+                copy == null ? absence : copy.state(),
+                copy == null ? silence : copy.message());
+    }
+
+    private Objection objection(Policy policy, Edge edge) {
+        Choice choice = store.demand().choice(policy);
+        if (choice instanceof Choice.Failed failed) {
+            return new Objection("clusters", failed.reason());
+        }
+        if (choice.edges().contains(edge.name())) {
+            return new Objection("spec", "it cannot be evaluated for this object, so a copy stays as it is");
+        }
+        Fleet fleet = views.computeIfAbsent(
+                policy.key(), same -> new FleetView(store, policy, store.hub().edges(), choice.edges()));
+        return policy.objection(fleet, edge);
+    }
+
+    private String whySent(List<ObjectKey> senders) {
+        if (senders.isEmpty()) {
+            return "copies in it need it";
+        }
+        return "by "
+                + Text.few(senders.stream()
+                        .map(policy -> policy.name() + (selection.neededBy().contains(policy) ? " (dependencies)" : ""))
+                        .toList());
+    }
+
+    private String whyNot(List<Explanation.Veto> vetoes) {
+        if (object.isEmpty()) {
+            return "it is not on the hub";
+        }
+        if (!excluded.isEmpty()) {
+            return "it is never selected";
+        }
+        return vetoes.isEmpty()
+                ? "no policy's objects select it"
+                : Text.few(vetoes.stream()
+                        .map(veto -> veto.policy() + ": " + veto.field() + " (" + veto.message() + ")")
+                        .toList());
+    }
+
+    private static Explanation.Veto veto(Policy policy, Objection objection) {
+        return new Explanation.Veto(policy.key().name(), objection.field(), objection.message());
+    }
+}

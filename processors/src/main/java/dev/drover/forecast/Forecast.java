@@ -1,0 +1,32 @@
+package dev.drover.forecast;
+
+import dev.drover.model.ObjectKey;
+import java.util.List;
+
+/**
+ * The fleet as one reading shows it, and what the pipeline would do about it.
+ *
+ * @param prospects by edge, then by object
+ * @param doubts what could not be read, so that the prospects may be incomplete
+ * @param caveats where a manifest's effect is not known exactly
+ */
+public record Forecast(List<Prospect> prospects, List<Doubt> doubts, List<String> caveats) {
+    /** The edge is empty for a doubt about the hub, which concerns them all. */
+    public record Doubt(String edge, String cause) {}
+
+    public Forecast on(String edge) {
+        return new Forecast(
+                prospects.stream()
+                        .filter(each -> each.copy().edge().equals(edge))
+                        .toList(),
+                doubts.stream()
+                        .filter(each -> each.edge().isEmpty() || each.edge().equals(edge))
+                        .toList(),
+                caveats);
+    }
+
+    /** The copies of one hub object. */
+    public List<Prospect> of(ObjectKey source) {
+        return prospects.stream().filter(each -> each.source().equals(source)).toList();
+    }
+}

@@ -1,0 +1,41 @@
+package dev.drover.forecast;
+
+import dev.drover.hub.HubReader;
+import dev.drover.model.Catalog;
+import dev.drover.model.Document;
+import dev.drover.model.HubObject;
+import dev.drover.model.ObjectKey;
+import dev.drover.store.HubStore;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * How the hub would differ once some manifests were applied.
+ *
+ * @param catalog with the kinds that their CRDs define
+ * @param objects those that would be new or changed
+ * @param caveats where that is not known exactly
+ */
+record Staged(Catalog catalog, Map<ObjectKey, HubObject> objects, List<String> caveats) {
+    /** Reads the hub as it would be. Only a stored object can be converted, so these keep their fields. */
+    HubReader over(HubReader hub) {
+        return new HubReader() {
+            @Override
+            public CompletableFuture<HubStore> snapshot(Collection<ObjectKey> keys) {
+                return hub.snapshot(keys);
+            }
+
+            @Override
+            public CompletableFuture<Document> inVersion(ObjectKey key, String version) {
+                HubObject staged = objects.get(key);
+                return staged == null
+                        ? hub.inVersion(key, version)
+                        : CompletableFuture.completedFuture(Document.of(staged.content()
+                                .tree()
+                                .put("apiVersion", key.kind().apiVersion(version))));
+            }
+        };
+    }
+}

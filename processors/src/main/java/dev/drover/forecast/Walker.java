@@ -1,0 +1,97 @@
+package dev.drover.forecast;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.edge.Visit;
+import dev.drover.model.CopyKey;
+import dev.drover.model.Order;
+import dev.drover.plan.Action;
+import dev.drover.plan.Contents;
+import dev.drover.plan.Outcome;
+import dev.drover.plan.Planner;
+import dev.drover.plan.Sight;
+import dev.drover.store.Copy;
+import dev.drover.store.Deliveries;
+import dev.drover.store.Sights;
+import dev.drover.store.Store;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a copy through the planner as delivery does, making each read that it asks for, as far as the first write. */
+final class Walker {
+    /** The change is there exactly when the walk has ended at a write, which is then the action. */
+    record Walk(
+            CopyKey key,
+            Order order,
+            Action action,
+            @Nullable Change change) {}
+
+    private final Store store;
+    private final Map<String, Visit> visits;
+    private final Planner planner;
+    private final Sights sights;
+    private final Deliveries deliveries;
+    private final Changes changes = new Changes();
+
+    Walker(Store store, Map<String, Visit> visits) {
+        this.store = store;
+        this.visits = visits;
+        this.planner = new Planner(store.hubId());
+        this.sights = new Sights(store);
+        this.deliveries = new Deliveries(store);
+    }
+
+    /** The test says which objects of Drover's own will have been released by the time that a container is surveyed. */
+    Walk walk(CopyKey key, Order order, Predicate<CopyKey> isReleased) {
+        Visit visit = Objects.requireNonNull(visits.get(key.edge()));
+        // As under --observe: no write will find a stranger, and neither a Namespace nor the ledger is waited for.
+        Order observed = order instanceof Order.Keep ? order : new Order.Hold(order, "this is a plan", false);
+        while (true) {
+            Copy copy = store.copies().track(key, key.object());
+            Sight sight = sights.of(key, copy, observed);
+            Action action = planner.decide(key.object(), order, sight);
+            if (isWrite(action)) {
+                Change change = changes.of(order, action, copy, () -> object(key, sight, visit));
+                // A rollout counts an edge as behind once a copy there is known to need a write.
+                deliveries.record(key, observed, sight, planner.decide(key.object(), observed, sight), null);
+                return new Walk(key, order, action, change);
+            }
+            Outcome outcome = null;
+            if (action instanceof Action.Inspect) {
+                outcome = visit.inspect(key.object());
+            } else if (action instanceof Action.Survey) {
+                outcome = afterRemovals(key, visit.survey(key.object()), isReleased);
+            }
+            Deliveries.Sequel sequel = deliveries.record(key, observed, sight, action, outcome);
+            // The planner asks again for an object that has gone since the listing, until a watch shows that.
+            if (sequel.next() != Deliveries.Next.AGAIN || Objects.equals(outcome, sight.previous())) {
+                return new Walk(key, order, action, null);
+            }
+        }
+    }
+
+    /** A Job's create starts with a dry run or a write to the ledger. */
+    private static boolean isWrite(Action action) {
+        return action instanceof Action.Write
+                || action instanceof Action.Vet
+                || (action instanceof Action.Wait wait && wait.need() == Action.Need.INTENT);
+    }
+
+    private static Optional<ObjectNode> object(CopyKey key, Sight sight, Visit visit) {
+        Outcome read = sight.previous() instanceof Outcome.Found known ? known : visit.inspect(key.object());
+        return read instanceof Outcome.Found found ? Optional.of(found.object().tree()) : Optional.empty();
+    }
+
+    private static Outcome afterRemovals(CopyKey container, Outcome outcome, Predicate<CopyKey> isReleased) {
+        if (!(outcome instanceof Outcome.Surveyed surveyed)) {
+            return outcome;
+        }
+        return new Outcome.Surveyed(surveyed.items().stream()
+                .filter(item -> item.fate() == Contents.Fate.STAYS
+                        || isReleased.test(new CopyKey(container.edge(), item.key())))
+                .map(item -> new Contents.Item(item.key(), Contents.Fate.STAYS))
+                .toList());
+    }
+}

@@ -1,0 +1,56 @@
+package dev.drover.plan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.Json;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The part of an object that an apply can change: the fields that Drover owns, and those that the apply sets. */
+public final class Reach {
+    private Reach() {}
+
+    /** Without what the edge has defaulted and what others have added, since those stay as they are. */
+    public static JsonNode of(ObjectNode object, JsonNode managedFields, ObjectNode copy) {
+        JsonNode owned = managedFields
+                .valueStream()
+                .filter(ManagedFields::isDroversApply)
+                .map(entry -> entry.path("fieldsV1"))
+                .findFirst()
+                .orElseGet(MissingNode::getInstance);
+        return part(object, owned, copy);
+    }
+
+    private static JsonNode part(JsonNode value, JsonNode owned, JsonNode sent) {
+        if (value.isObject()) {
+            // In a field set, {} says that a value is owned whole.
+            return owned.isObject() && owned.isEmpty() && !(sent.isObject() && sent.isEmpty())
+                    ? value
+                    : fields(value, owned, sent);
+        }
+        return value.isArray() && !owned.isEmpty() ? items(value, owned, sent) : value;
+    }
+
+    private static ObjectNode fields(JsonNode map, JsonNode owned, JsonNode sent) {
+        ObjectNode kept = Json.object();
+        map.forEachEntry((name, value) -> {
+            if (owned.has("f:" + name) || sent.has(name)) {
+                kept.set(name, part(value, owned.path("f:" + name), sent.path(name)));
+            }
+        });
+        return kept;
+    }
+
+    private static ArrayNode items(JsonNode list, JsonNode owned, JsonNode sent) {
+        Map<Integer, JsonNode> kept = new TreeMap<>();
+        owned.forEachEntry((step, fields) -> {
+            int index = step.equals(".") ? -1 : ManagedFields.indexOf(list, step);
+            if (index >= 0) {
+                kept.put(index, part(list.path(index), fields, ManagedFields.child(sent, step)));
+            }
+        });
+        return Json.array().addAll(kept.values());
+    }
+}
