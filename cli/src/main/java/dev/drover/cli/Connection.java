@@ -12,6 +12,8 @@ import io.fabric8.kubernetes.client.Config;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** An API server as a short command uses it: each call waits, and a failure comes with its remedy. */
 final class Connection implements AutoCloseable {
@@ -22,11 +24,18 @@ final class Connection implements AutoCloseable {
     private final Clients clients = new Clients();
     private final ApiServer server;
     private final String subject;
+    private final String namespace;
 
     /** {@code name} is what messages call the server, as in "the hub". */
     Connection(String name, Config config) {
         this.server = clients.connect(config);
         this.subject = name + " at " + server.address();
+        this.namespace = Objects.requireNonNullElse(config.getNamespace(), "default");
+    }
+
+    /** The one that a flag gives, or else the kubeconfig's context, or else the default one. */
+    String namespace(@Nullable String given) {
+        return given == null || given.isBlank() ? namespace : given.strip();
     }
 
     String address() {

@@ -22,6 +22,8 @@ import picocli.CommandLine.ScopeType;
             RunCommand.class,
             JoinCommand.class,
             StatusCommand.class,
+            ExplainCommand.class,
+            PlanCommand.class,
             CordonCommand.class,
             UncordonCommand.class,
             DrainCommand.class,

@@ -81,11 +81,11 @@ final class OverviewTables {
         return rows;
     }
 
-    private static List<List<String>> table(String... headings) {
+    static List<List<String>> table(String... headings) {
         return new ArrayList<>(List.of(List.of(headings)));
     }
 
-    private static List<String> row(String... cells) {
+    static List<String> row(String... cells) {
         return List.of(cells).stream().map(cell -> cell.isEmpty() ? "-" : cell).toList();
     }
 }

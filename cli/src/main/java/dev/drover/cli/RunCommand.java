@@ -2,7 +2,6 @@ package dev.drover.cli;
 
 import dev.drover.camel.Settings;
 import dev.drover.camel.UserRoutes;
-import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,12 +27,8 @@ final class RunCommand implements Runnable {
     @Nullable
     Integer httpPort;
 
-    @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Set a property. May be repeated.")
-    Map<String, String> properties = new LinkedHashMap<>();
-
-    @Option(names = "--routes", paramLabel = "DIR", description = "Also load the YAML routes in this folder.")
-    @Nullable
-    Path routes;
+    @Mixin
+    PipelineOptions pipeline;
 
     @Option(names = "--observe", description = "Change no edge, and report as Held what would be done.")
     boolean observe;
@@ -43,7 +38,7 @@ final class RunCommand implements Runnable {
 
     @Override
     public void run() {
-        Map<String, String> set = new LinkedHashMap<>(properties);
+        Map<String, String> set = new LinkedHashMap<>(pipeline.properties);
         if (httpPort != null && command.commandLine().getParseResult().hasMatchedOption("--http-port")) {
             set.put("drover.http.port", httpPort.toString());
         }
@@ -55,7 +50,7 @@ final class RunCommand implements Runnable {
             JsonLog.start();
             logsJson = true;
         }
-        List<UserRoutes.Source> userRoutes = routes == null ? List.of() : UserRoutes.read(routes);
+        List<UserRoutes.Source> userRoutes = pipeline.userRoutes();
         try (Connection hub = options.connect();
                 Daemon daemon = new Daemon(hub, settings, userRoutes)) {
             daemon.run();

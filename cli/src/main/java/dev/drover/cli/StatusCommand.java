@@ -1,56 +1,60 @@
 package dev.drover.cli;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import java.io.UncheckedIOException;
+import dev.drover.forecast.Forecast;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
-@Command(name = "status", description = "Show the edges, the policies and their problems.")
+@Command(name = "status", description = "Show the edges, the policies and their problems; or each copy on one edge.")
 final class StatusCommand implements Runnable {
-    enum Format {
-        TEXT,
-        JSON
-    }
-
-    @Spec
-    CommandSpec command;
-
     @Mixin
     HubOptions options;
 
     @Option(
-            names = {"-o", "--output"},
-            paramLabel = "FORMAT",
-            description = "text (the default) or json.")
-    Format format = Format.TEXT;
+            names = "--edge",
+            paramLabel = "NAME",
+            description = "Show each copy on this edge. Give --set and --routes as `run` has them.")
+    @Nullable
+    String edge;
+
+    @Mixin
+    PipelineOptions pipeline;
+
+    @Mixin
+    Output output;
 
     @Override
     public void run() {
+        if (edge != null) {
+            showCopies(edge);
+            return;
+        }
         try (Connection hub = options.connect()) {
             Overview overview = Overview.read(hub);
-            if (format == Format.JSON) {
-                command.commandLine().getOut().println(json(overview));
-            } else {
-                OverviewTables.print(overview, Terminal.of(command));
-            }
+            output.print(overview, terminal -> OverviewTables.print(overview, terminal));
         }
     }
 
-    /** ASCII only, so that it means the same in any locale and holds no control character. */
-    static String json(Overview overview) {
-        try {
-            return JsonMapper.builder()
-                    .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
-                    .build()
-                    .writerWithDefaultPrettyPrinter()
-                    .writeValueAsString(overview);
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
-        }
+    private void showCopies(String name) {
+        Names.requireEdge(name);
+        pipeline.dryRun(options, (hub, dry) -> {
+            new EdgeCluster(hub, name).read();
+            Forecast forecast = dry.forecast().on(name);
+            List<CopyStatus> copies = dry.reading().withPods(forecast.prospects()).stream()
+                    .map(CopyStatus::of)
+                    .toList();
+            output.print(copies, terminal -> {
+                if (!copies.isEmpty()) {
+                    CopyStatus.print(copies, terminal);
+                } else if (forecast.doubts().isEmpty()) {
+                    terminal.line(name + " holds no copy, and no policy sends it one.");
+                } else {
+                    terminal.line("No copy is known to be on " + name + ".");
+                }
+            });
+            output.qualify(forecast);
+        });
     }
 }

@@ -2,8 +2,12 @@ package dev.drover.cli;
 
 import dev.drover.model.Text;
 import java.io.PrintWriter;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** Standard output for people. Nothing printed through it can move the cursor or start a line of its own. */
@@ -11,10 +15,30 @@ record Terminal(PrintWriter out, String margin) {
     /** Invisible characters, among them those that reverse the direction of text. */
     private static final Pattern FORMATTING = Pattern.compile("\\p{Cf}");
 
+    private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}&&[^\\t]]");
     private static final Pattern PLAIN_WORD = Pattern.compile("[\\w@%+=:,./-]+");
 
     static Terminal of(CommandSpec command) {
         return new Terminal(command.commandLine().getOut(), "");
+    }
+
+    /** For what a command has to say beside its JSON. */
+    static Terminal ofErrors(CommandSpec command) {
+        return new Terminal(command.commandLine().getErr(), "drover: ");
+    }
+
+    /** Java sees a terminal only if standard input is one too, so the launcher says whether standard output is. */
+    @SuppressWarnings("SystemConsoleNull") // Where there always is a console, picocli asks whether it is a terminal.
+    static boolean hasColour(Map<String, String> env) {
+        String told = System.getProperty("drover.terminal");
+        boolean isTerminal = told == null
+                ? System.console() != null && CommandLine.Help.Ansi.AUTO.enabled()
+                : Boolean.parseBoolean(told);
+        return hasColour(isTerminal, env);
+    }
+
+    static boolean hasColour(boolean isTerminal, Map<String, String> env) {
+        return isTerminal && env.getOrDefault("NO_COLOR", "").isEmpty() && !"dumb".equals(env.get("TERM"));
     }
 
     static String clean(String text) {
@@ -33,6 +57,17 @@ record Terminal(PrintWriter out, String margin) {
 
     void line(String text) {
         print(clean(text));
+    }
+
+    /** A line with its spaces kept, and whatever is invisible spelled out. The style is an ANSI code, or empty. */
+    void verbatim(String text, String style) {
+        String visible = INVISIBLE
+                .matcher(text)
+                .replaceAll(found -> found.group()
+                        .chars()
+                        .mapToObj(unit -> "\\\\u" + HexFormat.of().toHexDigits((char) unit))
+                        .collect(Collectors.joining()));
+        print(style.isEmpty() ? visible : "\033[" + style + "m" + visible + "\033[0m");
     }
 
     void blank() {

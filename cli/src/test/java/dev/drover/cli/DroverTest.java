@@ -49,6 +49,7 @@ class DroverTest {
                 "statsu                       | did you mean status?",
                 "status --token=s3cret        | unknown flag --token;",
                 "status extra                 | unexpected argument",
+                "explain web                  | KIND/NAME",
                 "drain                        | NAME",
                 "drain a --timeout 5          | such as 90s",
                 "drain a --timeout -5s        | between a second and a year",

@@ -44,7 +44,7 @@ class OverviewTest {
 
     @Test
     void jsonKeepsEveryCharacterButEscapesIt() {
-        String text = StatusCommand.json(FLEET);
+        String text = Output.json(FLEET);
         assertThat(text).matches("[ -~\\r\\n]*");
         JsonNode json = Json.parse(text);
         assertThat(json.at("/policies/0/problems")).isEqualTo(POLICY.at("/status/problems"));

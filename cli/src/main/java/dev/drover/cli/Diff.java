@@ -1,0 +1,81 @@
+package dev.drover.cli;
+
+import com.github.difflib.DiffUtils;
+import com.github.difflib.algorithm.myers.MyersDiffWithLinearSpace;
+import com.github.difflib.patch.AbstractDelta;
+import dev.drover.model.Document;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The lines in which two objects differ, each under the keys that lead to it. There is no other context, so the same
+ * change reads the same on edges whose copies differ elsewhere.
+ */
+final class Diff {
+    private final List<String> lines = new ArrayList<>();
+    private List<Outline.Line> path = List.of();
+
+    private Diff() {}
+
+    /** Each starts with {@code -}, {@code +} or a space. */
+    static List<String> of(Document before, Document after) {
+        Diff diff = new Diff();
+        List<Outline.Line> old = Outline.of(before.tree());
+        List<Outline.Line> next = Outline.of(after.tree());
+        Iterator<Outline.Line> removed = old.iterator();
+        Iterator<Outline.Line> added = next.iterator();
+        for (Outline.Line kept : common(old, next)) {
+            diff.addUntil(kept, "- ", removed);
+            diff.addUntil(kept, "+ ", added);
+        }
+        diff.addUntil(null, "- ", removed);
+        diff.addUntil(null, "+ ", added);
+        return List.copyOf(diff.lines);
+    }
+
+    /** The lines that stay. Those that only one side has are left out first, or a rewritten file would take minutes. */
+    private static List<Outline.Line> common(List<Outline.Line> old, List<Outline.Line> next) {
+        List<Outline.Line> source =
+                old.stream().filter(new HashSet<>(next)::contains).toList();
+        List<Outline.Line> target =
+                next.stream().filter(new HashSet<>(old)::contains).toList();
+        BitSet gone = new BitSet();
+        for (AbstractDelta<Outline.Line> delta : DiffUtils.diff(
+                        source, target, new MyersDiffWithLinearSpace<Outline.Line>())
+                .getDeltas()) {
+            int from = delta.getSource().getPosition();
+            gone.set(from, from + delta.getSource().size());
+        }
+        return IntStream.range(0, source.size())
+                .filter(index -> !gone.get(index))
+                .mapToObj(source::get)
+                .toList();
+    }
+
+    private void addUntil(Outline.@Nullable Line end, String sign, Iterator<Outline.Line> rest) {
+        while (rest.hasNext()) {
+            Outline.Line line = rest.next();
+            if (line.equals(end)) {
+                return;
+            }
+            add(sign, line);
+        }
+    }
+
+    private void add(String sign, Outline.Line line) {
+        List<Outline.Line> next = new ArrayList<>();
+        for (Outline.Line each = line; each != null; each = each.parent()) {
+            next.add(0, each);
+        }
+        next.subList(0, next.size() - 1).stream()
+                .filter(parent -> !path.contains(parent))
+                .forEach(parent -> lines.add("  " + parent.text()));
+        lines.add(sign + line.text());
+        path = next;
+    }
+}

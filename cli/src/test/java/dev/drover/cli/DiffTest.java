@@ -1,0 +1,62 @@
+package dev.drover.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.drover.model.Document;
+import dev.drover.model.Json;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class DiffTest {
+    static Document document(String json) {
+        return Document.of(Json.parse(json.replace('\'', '"')));
+    }
+
+    @Test
+    void aChangeIsShownUnderTheKeysAndTheItemThatLeadToIt() {
+        String pod =
+                "{'spec': {'containers': [{'image': 'a', 'name': 'one'}, {'image': '%s', 'name': 'two'}], 'x': 1}}";
+
+        assertThat(Diff.of(document(pod.formatted("b:1")), document(pod.formatted("b:2"))))
+                .containsExactly(
+                        "  spec:", "    containers:", "      - name: two", "-       image: b:1", "+       image: b:2");
+    }
+
+    @Test
+    void textOfSeveralLinesIsComparedLineByLine() {
+        assertThat(Diff.of(document("{'page': 'a\\nb \\nc\\n'}"), document("{'page': 'a\\nB\\nc\\nd\\n'}")))
+                .containsExactly("  page: |", "-   b ", "+   B", "+   d");
+    }
+
+    @Test
+    void aChangeOfTypeOrOfTheLastLineBreakShows() {
+        assertThat(Diff.of(document("{'a': 1, 'b': 'true'}"), document("{'a': '1', 'b': true}")))
+                .containsExactly("- a: 1", "- b: \"true\"", "+ a: \"1\"", "+ b: true");
+        assertThat(Diff.of(document("{'a': 'x\\ny'}"), document("{'a': 'x\\ny\\n'}")))
+                .contains("- a: |-", "+ a: |");
+    }
+
+    @Test
+    void aValueThatMovesToAnotherFieldIsNotTakenForUnchanged() {
+        assertThat(Diff.of(document("{'limits': {'cpu': 1}}"), document("{'requests': {'cpu': 1}}")))
+                .containsExactly("- limits:", "-   cpu: 1", "+ requests:", "+   cpu: 1");
+    }
+
+    @Test
+    void itemsThatChangePlacesShow() {
+        assertThat(Diff.of(document("{'args': ['a', 'b', 'c']}"), document("{'args': ['b', 'c', 'a']}")))
+                .containsExactly("  args:", "-   - a", "+   - a");
+    }
+
+    @Test
+    void aLongFileThatIsRewrittenIsShownWhole() {
+        Function<String, Document> file = word -> Document.of(Json.object()
+                .put(
+                        "file",
+                        IntStream.range(0, 50_000).mapToObj(line -> word + line).collect(Collectors.joining("\n"))));
+
+        assertThat(Diff.of(file.apply("old"), file.apply("new"))).hasSize(100_001);
+    }
+}
