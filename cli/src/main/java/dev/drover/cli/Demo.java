@@ -70,7 +70,7 @@ final class Demo {
                 .version(HttpClient.Version.HTTP_1_1)
                 .build();
         await("Drover to be ready", hub, () -> answers(http, address.resolve("/readyz")));
-        detail.line("Drover is ready, with metrics at " + address.resolve("/metrics"));
+        detail.line("Drover is ready, with the fleet page at " + address.resolve("/"));
     }
 
     private void join(Running fleet, Connection hub) {

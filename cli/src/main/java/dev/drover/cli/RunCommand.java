@@ -23,7 +23,7 @@ final class RunCommand implements Runnable {
     @Option(
             names = "--http-port",
             paramLabel = "N",
-            description = "The port of /healthz, /readyz and /metrics. Default: 8080.")
+            description = "The port of the fleet page, /healthz, /readyz and /metrics. Default: 8080.")
     @Nullable
     Integer httpPort;
 
