@@ -35,9 +35,10 @@ groups:
           description: It gets no changes. `kubectl describe edge {{ $labels.edge }}` says why.
 
       - alert: DroverManyEdgesNotReady
+        # Whole counts are compared, because avg rounds exactly a quarter up or down with the order of the series.
         expr: |
           count by (namespace, job) (max by (namespace, job, edge) (drover_edge_ready) == 0) >= 3
-          and avg by (namespace, job) (max by (namespace, job, edge) (drover_edge_ready)) < 0.75
+          > count by (namespace, job) (max by (namespace, job, edge) (drover_edge_ready)) / 4
         for: 5m
         labels: {severity: critical}
         annotations:
