@@ -3,6 +3,7 @@ package dev.drover.cli;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.forecast.Manifest;
+import dev.drover.kube.ApiPaths;
 import dev.drover.model.Document;
 import dev.drover.model.DroverException;
 import java.io.ByteArrayInputStream;
@@ -142,6 +143,11 @@ final class ManifestFiles {
             }
             if (!value.isTextual()) {
                 throw new DroverException(where + ": its " + field + " must be text; put it in quotes");
+            }
+        }
+        for (String field : List.of("name", "namespace")) {
+            if (!ApiPaths.isSegment(object.path("metadata").path(field).asText())) {
+                throw new DroverException(where + ": its metadata." + field + " is wrong; " + ApiPaths.SEGMENT_RULE);
             }
         }
         for (String field : List.of("labels", "annotations")) {

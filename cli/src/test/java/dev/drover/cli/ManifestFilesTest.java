@@ -121,6 +121,8 @@ class ManifestFilesTest {
             data: &hunter2 [*hunter2]           | line 4: an alias has no anchor
             --- hunter2                         | line 4: this is no Kubernetes object
             --- {apiVersion: v1, kind: hunter2} | it has no metadata.name
+            --- {apiVersion: v1, kind: A, metadata: {name: a, namespace: a/b}} | line 4: its metadata.namespace is wrong
+            --- {apiVersion: v1, kind: A, metadata: {name: ..}}                | line 4: its metadata.name is wrong
             """)
     void aMistakeIsPlacedAndNotQuoted(String tail, String message) {
         assertThatThrownBy(() -> read(HEAD + tail))

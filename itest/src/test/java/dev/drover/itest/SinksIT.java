@@ -172,6 +172,7 @@ class SinksIT extends Scenario {
         assertThat(send("mine", red, Map.of())).contains("needs the parameter edge");
         assertThat(send("mine", red, Map.of("DroverEdge", "edge-1/status"))).contains("no EdgeCluster");
         assertThat(put(settings.named(".."), RED)).contains("Rejected!", "'..'");
+        assertThat(put(new Ref("v1", "ConfigMap", ns + "/secrets", "a"), RED)).contains("Rejected!", "nor hold");
         assertThat(put(new Ref("v1", "ConfigMap", "", "a"), RED)).contains("needs a metadata.namespace");
         assertThat(put(new Ref("v1", "ConfigMap", "drover-system", "a"), RED)).contains("Drover's own");
         assertThat(put(gadget, "{}")).contains("KindMissing!", group + "/v1");

@@ -25,6 +25,7 @@ import java.util.function.Function;
 /** Puts a user's object on an edge, or takes it away. The caller's thread waits, and none of the pipeline's. */
 public final class EdgeSink {
     private static final String EDGE_API = Kind.EDGE.apiVersion("v1alpha1");
+    private static final String NO_EDGE = "the hub has no EdgeCluster of that name";
 
     private final Hub hub;
     private final Outposts outposts;
@@ -76,13 +77,16 @@ public final class EdgeSink {
 
     /** Read for each message, so that a suspension counts at once. */
     private HubObject read(CopyKey key, Duration timeout) {
+        if (!ApiPaths.isSegment(key.edge())) {
+            throw new Refusal(key, Reason.UNREACHABLE, NO_EDGE);
+        }
         Reply reply = hub.server()
                 .send(Request.get(ApiPaths.object(EDGE_API, "edgeclusters", "", key.edge()))
                         .within(timeout))
                 .join();
         if (reply.isNotFound() || (reply.isOk() && !ObjectKey.of(reply.json()).equals(ObjectKey.ofEdge(key.edge())))) {
             outposts.forget(key.edge());
-            throw new Refusal(key, Reason.UNREACHABLE, "the hub has no EdgeCluster of that name");
+            throw new Refusal(key, Reason.UNREACHABLE, NO_EDGE);
         }
         if (!reply.isOk()) {
             throw Refusal.ofCode(key, reply.code(), "its EdgeCluster cannot be read: " + reply.message());

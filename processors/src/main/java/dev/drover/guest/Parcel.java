@@ -2,6 +2,7 @@ package dev.drover.guest;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.kube.ApiPaths;
 import dev.drover.model.Catalog;
 import dev.drover.model.Document;
 import dev.drover.model.Json;
@@ -41,9 +42,8 @@ public record Parcel(ObjectKey key, String version, Document object) {
         }
         ObjectKey key = ObjectKey.of(object);
         Document document = Document.of(object);
-        // In a URL these would name another object.
-        if (key.name().matches("\\.\\.?") || key.namespace().matches("\\.\\.?")) {
-            throw new Refusal("The body", Reason.REJECTED, "a name or namespace cannot be '.' or '..'");
+        if (!ApiPaths.isSegment(key.name()) || !ApiPaths.isSegment(key.namespace())) {
+            throw new Refusal("The body", Reason.REJECTED, "a name or namespace cannot be '.' or '..', nor hold '/'");
         }
         if (document.text().length() > LIMIT) {
             throw new Refusal("The body", Reason.REJECTED, "it is larger than 6 MiB");

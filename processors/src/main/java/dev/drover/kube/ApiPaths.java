@@ -1,18 +1,21 @@
 package dev.drover.kube;
 
+import dev.drover.model.DroverException;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Resource;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 
-/** The URL paths of objects. A name may hold any character, so each is escaped. */
+/** The URL paths of objects. A name may hold almost any character, so each is escaped. */
 public final class ApiPaths {
+    public static final String SEGMENT_RULE = "it may not hold '/', nor be '.' or '..'";
+
     private ApiPaths() {}
 
     /** A collection: in one namespace, or with an empty one in the whole cluster. */
     public static String collection(String apiVersion, String plural, String namespace) {
         String root = (apiVersion.contains("/") ? "/apis/" : "/api/") + apiVersion;
-        return root + (namespace.isEmpty() ? "" : "/namespaces/" + escape(namespace)) + "/" + escape(plural);
+        return root + (namespace.isEmpty() ? "" : "/namespaces/" + segment(namespace)) + "/" + escape(plural);
     }
 
     public static String collection(Resource resource, String version, String namespace) {
@@ -20,7 +23,7 @@ public final class ApiPaths {
     }
 
     public static String object(String apiVersion, String plural, String namespace, String name) {
-        return collection(apiVersion, plural, namespace) + "/" + escape(name);
+        return collection(apiVersion, plural, namespace) + "/" + segment(name);
     }
 
     public static String object(Resource resource, String version, ObjectKey key) {
@@ -29,6 +32,18 @@ public final class ApiPaths {
 
     public static String namespace(String name) {
         return object("v1", "namespaces", "", name);
+    }
+
+    /** An API server unescapes a path before it routes it, so these would lead to another resource, even a proxy. */
+    public static boolean isSegment(String name) {
+        return !name.contains("/") && !name.equals(".") && !name.equals("..");
+    }
+
+    private static String segment(String name) {
+        if (!isSegment(name)) {
+            throw new DroverException("'" + name + "' cannot be a name or a namespace; " + SEGMENT_RULE);
+        }
+        return escape(name);
     }
 
     public static String escape(String text) {

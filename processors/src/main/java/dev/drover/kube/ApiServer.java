@@ -166,8 +166,7 @@ public final class ApiServer implements AutoCloseable {
 
     /** Every object in a collection, read consistently and in pages. Fails unless the listing is complete. */
     public CompletableFuture<List<ObjectNode>> list(Resource resource, String namespace) {
-        String version = resource.preferredVersion();
-        return page(resource, version, ApiPaths.collection(resource, version, namespace) + "?", "", new ArrayList<>());
+        return list(resource, resource.preferredVersion(), namespace, "");
     }
 
     /**
@@ -176,12 +175,20 @@ public final class ApiServer implements AutoCloseable {
      */
     public CompletableFuture<Optional<ObjectNode>> find(Resource resource, String version, ObjectKey key) {
         String selector = "metadata.name=" + key.name().replaceAll("[\\\\,=]", "\\\\$0");
-        String path = ApiPaths.collection(resource, version, key.namespace()) + "?fieldSelector="
-                + ApiPaths.escape(selector) + "&";
-        return page(resource, version, path, "", new ArrayList<>())
+        return list(resource, version, key.namespace(), "fieldSelector=" + ApiPaths.escape(selector) + "&")
                 .thenApply(found -> found.stream()
                         .filter(each -> ObjectKey.of(each).equals(key))
                         .findFirst());
+    }
+
+    /** A damaged mark on a copy may name a namespace that cannot exist, and must not fail the reads beside it. */
+    private CompletableFuture<List<ObjectNode>> list(
+            Resource resource, String version, String namespace, String query) {
+        if (!ApiPaths.isSegment(namespace)) {
+            return CompletableFuture.completedFuture(List.of());
+        }
+        String path = ApiPaths.collection(resource, version, namespace) + "?" + query;
+        return page(resource, version, path, "", new ArrayList<>());
     }
 
     private CompletableFuture<List<ObjectNode>> page(

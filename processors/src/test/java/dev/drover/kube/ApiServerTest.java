@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.drover.model.Json;
+import dev.drover.model.Kind;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Resource;
 import io.fabric8.kubernetes.client.Config;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -17,6 +20,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
@@ -68,6 +72,17 @@ class ApiServerTest {
                 .hasStackTraceContaining("no longer holds the Lease");
         assertThat(server.send(Request.get("/thing")).join().code()).isEqualTo(200);
         assertThat(received).containsExactly("PATCH", "GET");
+    }
+
+    @Test
+    void aNamespaceThatCannotExistHoldsNothingAndIsNotAskedFor() {
+        Resource secrets = new Resource(Kind.SECRET, "secrets", List.of(), true, List.of("v1"), Set.of("list"), false);
+        ApiServer server = clients.connect(config);
+        assertThat(server.list(secrets, "a/b").join()).isEmpty();
+        assertThat(server.find(secrets, "v1", new ObjectKey(Kind.SECRET, "..", "a"))
+                        .join())
+                .isEmpty();
+        assertThat(received).isEmpty();
     }
 
     @Test
