@@ -15,6 +15,7 @@ import dev.drover.store.Store;
 import dev.drover.store.Verdicts;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.camel.Header;
 import org.apache.camel.Message;
 
@@ -73,13 +74,16 @@ public final class PlacementBean {
                         .toList();
     }
 
-    /** The objects in a Namespace, whose labels can decide whether they are selected. */
+    /**
+     * The objects in a Namespace, whose labels can decide whether they are selected. Those that have gone count while
+     * they have copies, since the labels also decide which policies hold these.
+     */
     public List<ObjectKey> contentsOf(ObjectKey namespace) {
         return !namespace.is(Kind.NAMESPACE) || store.hub().policies().isEmpty()
                 ? List.of()
-                : store.hub()
-                        .keys()
+                : Stream.concat(store.hub().keys(), unwanted().stream().map(this::sourceOf))
                         .filter(key -> key.namespace().equals(namespace.name()))
+                        .distinct()
                         .toList();
     }
 

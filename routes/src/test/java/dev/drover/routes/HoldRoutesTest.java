@@ -70,6 +70,21 @@ class HoldRoutesTest extends RouteTestBase {
     }
 
     @Test
+    void aCopyThatIsHeldByItsNamespacesLabelsGoesWhenTheyChangeThoughItsObjectIsGone() {
+        hub.put(SHOP, "metadata: {labels: {team: blue}}");
+        policy("{namespaceSelector: {matchLabels: {team: blue}}}", "suspend: true");
+        expectProblem(POLICY, "would be created");
+        ObjectNode copy = MemoryHub.yaml("{apiVersion: v1, kind: ConfigMap, metadata: {namespace: shop, name: extra}}");
+        copy.withObject("/metadata/labels").put(Marks.HUB, "hub-1");
+        copy.withObject("/metadata/annotations").put(Marks.OBJECT, EXTRA).put(Marks.REMOVAL, "Delete");
+        edges.plant("a", copy);
+        expectProblem(EDGE_A, "it would be deleted, but Propagation shop is suspended");
+
+        hub.put(SHOP, "metadata: {labels: {team: red}}");
+        eventually(() -> assertThat(edges.writes).containsExactly("Delete ConfigMap shop/extra on a"));
+    }
+
+    @Test
     void aSuspendedEdgeIsPassedByButForTheRemovalRule() {
         deliverSettings();
         hub.put(EDGE_A, "spec: {suspend: true}");

@@ -12,6 +12,7 @@ import dev.drover.model.Document;
 import dev.drover.model.Health;
 import dev.drover.model.Json;
 import dev.drover.model.Kind;
+import dev.drover.model.ObjectKey;
 import dev.drover.plan.Action;
 import dev.drover.plan.Outcome;
 import dev.drover.store.Event;
@@ -77,6 +78,11 @@ final class MemoryEdges implements EdgeWriter {
         CopyKey key = new CopyKey(edge, MemoryHub.key(id));
         change.accept(objects.get(key));
         announce(key);
+    }
+
+    /** Adds an object as if it had been there since before the start. */
+    synchronized void plant(String edge, ObjectNode object) {
+        apply(new CopyKey(edge, ObjectKey.of(object)), object);
     }
 
     @Override
