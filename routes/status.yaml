@@ -25,6 +25,7 @@
         - setHeader: {name: DroverObject, simple: "${body}"}
         # However many edges report on an object meanwhile, its status is computed once.
         - aggregate:
+            id: drover-batch-reports
             correlationExpression: {ref: objectId}
             aggregationStrategy: "#class:org.apache.camel.processor.aggregate.UseLatestAggregationStrategy"
             completionInterval: 200

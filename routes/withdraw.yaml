@@ -18,6 +18,7 @@
       steps:
         # One read confirms a batch.
         - aggregate:
+            id: drover-batch-unwanted
             correlationExpression: {constant: unwanted}
             aggregationStrategy: "#class:org.apache.camel.processor.aggregate.GroupedBodyAggregationStrategy"
             completionInterval: 200

@@ -36,6 +36,8 @@ public record Engine(
     public void install(CamelContext context, MeterRegistry meters, Duration unreachableAfter) {
         // The queues retry. Camel's own handler would log stack traces, whose messages can quote a Secret.
         context.getCamelContextExtension().setErrorHandlerFactory(new NoErrorHandlerBuilder());
+        context.addLifecycleStrategy(LifecycleStrategySupport.adapt(
+                LifecycleStrategySupport.onCamelContextStarted(AggregateFailures::install)));
         context.addComponent("watch", new WatchComponent(store));
         context.addComponent("work", new WorkComponent(store, meters));
         context.addComponent("apply", new ApplyComponent(new PipelineWrites(edges, statuses)));

@@ -47,6 +47,11 @@ final class MemoryHub implements HubReader, StatusWriter {
     final AtomicInteger refusedWrites = new AtomicInteger();
     final List<JsonNode> events = new CopyOnWriteArrayList<>();
     final Queue<Verdict> eventVerdicts = new ConcurrentLinkedQueue<>();
+
+    /** A fresh read ends when this does. */
+    volatile CompletableFuture<Void> answer = CompletableFuture.completedFuture(null);
+
+    volatile CompletableFuture<HubStore> lastRead = new CompletableFuture<>();
     volatile boolean refusesWrites;
 
     private final Store store;
@@ -124,7 +129,8 @@ final class MemoryHub implements HubReader, StatusWriter {
         objects.values().forEach(object -> fresh.put(HubObject.of(object.deepCopy())));
         CATALOG.resources().keySet().forEach(kind -> fresh.setListing(kind, Listing.COMPLETE));
         freshReads.incrementAndGet();
-        return CompletableFuture.completedFuture(fresh);
+        lastRead = answer.thenApply(now -> fresh);
+        return lastRead;
     }
 
     @Override

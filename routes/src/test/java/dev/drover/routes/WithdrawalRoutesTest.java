@@ -6,8 +6,12 @@ import dev.drover.hub.HubIntake;
 import dev.drover.model.DroverException;
 import dev.drover.status.Conditions;
 import dev.drover.store.Permits;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 class WithdrawalRoutesTest extends RouteTestBase {
@@ -32,6 +36,40 @@ class WithdrawalRoutesTest extends RouteTestBase {
         // A second read comes only after the first has been acted on.
         eventually(() -> assertThat(hub.freshReads).hasValueGreaterThan(2));
         assertThat(edges.writes).hasSize(4);
+    }
+
+    @Test
+    void aFreshReadThatOutlastsAStopLogsNoFailure() {
+        assertThat(logOfAFreshRead(() -> {
+                    context.stop();
+                    hub.answer.complete(null);
+                }))
+                .doesNotContain("failed", "\tat ");
+        assertThat(edges.writes).hasSize(4);
+    }
+
+    @Test
+    void aBatchThatFailsIsLoggedInOneLine() {
+        assertThat(logOfAFreshRead(() -> hub.answer.completeExceptionally(new DroverException("no luck"))))
+                .contains("drover-batch-unwanted failed: no luck")
+                .doesNotContain("\tat ");
+    }
+
+    /** The rest of the batch's steps run on the thread that ends the read. */
+    private String logOfAFreshRead(Runnable end) {
+        deliverSettings();
+        hub.answer = new CompletableFuture<>();
+        hub.delete(SETTINGS);
+        eventually(() -> assertThat(hub.lastRead.getNumberOfDependents()).isPositive());
+        PrintStream stderr = System.err;
+        ByteArrayOutputStream log = new ByteArrayOutputStream();
+        System.setErr(new PrintStream(log, true, StandardCharsets.UTF_8));
+        try {
+            end.run();
+        } finally {
+            System.setErr(stderr);
+        }
+        return log.toString(StandardCharsets.UTF_8);
     }
 
     @Test
