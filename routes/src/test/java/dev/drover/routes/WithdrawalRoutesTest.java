@@ -42,7 +42,7 @@ class WithdrawalRoutesTest extends RouteTestBase {
     void aFreshReadThatOutlastsAStopLogsNoFailure() {
         assertThat(logOfAFreshRead(() -> {
                     context.stop();
-                    hub.answer.complete(null);
+                    hub.answer.completeExceptionally(new DroverException("the connection was closed"));
                 }))
                 .doesNotContain("failed", "\tat ");
         assertThat(edges.writes).hasSize(4);
