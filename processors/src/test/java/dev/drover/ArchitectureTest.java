@@ -32,9 +32,10 @@ class ArchitectureTest {
             Map.entry("store", "model placement plan status"),
             Map.entry("hub", "model placement plan status kube store"),
             Map.entry("edge", "model plan status kube store hub"),
+            Map.entry("mailbox", "model plan status kube store hub edge"),
             Map.entry("guest", "model render plan status kube store hub edge"),
-            Map.entry("forecast", "model placement plan status kube store hub edge"),
-            Map.entry("camel", "model placement render plan status work kube store hub edge guest forecast"),
+            Map.entry("forecast", "model placement plan status kube store hub edge mailbox"),
+            Map.entry("camel", "model placement render plan status work kube store hub edge mailbox guest forecast"),
             Map.entry("api", "model placement status"));
 
     private static String[] packages(String names) {

@@ -37,6 +37,10 @@ final class Outpost implements AutoCloseable {
 
     /** Reads the edge's Secret and discovery anew once a minute, and after {@link #doubt}. */
     CompletableFuture<Contact> contact(Edge edge, Duration timeout) {
+        if (edge.isPull()) {
+            return CompletableFuture.failedFuture(
+                    new DroverException("it is a pull edge, which only policies reach, through its mailbox"));
+        }
         Contact known = last;
         ObjectKey secret = edge.secret();
         if (known != null && known.secret().equals(secret) && !ticker.hasPassed(FRESH, known.time())) {

@@ -7,6 +7,7 @@ import java.util.Optional;
 /**
  * What an EdgeCluster says.
  *
+ * @param secretName empty for a pull edge
  * @param isDraining also while it is being unjoined
  * @param weight its share of divided replicas
  * @param valuesSecretName empty if it has no values
@@ -16,6 +17,7 @@ public record Edge(
         Map<String, String> labels,
         Map<String, String> annotations,
         String secretName,
+        boolean isPull,
         boolean isCordoned,
         boolean isDraining,
         boolean isSuspended,
@@ -54,6 +56,7 @@ public record Edge(
                 edgeCluster.labels(),
                 Json.stringMap(content.at("/metadata/annotations")),
                 spec.at("/push/secretName").asText(),
+                spec.has("pull"),
                 spec.path("unschedulable").asBoolean(),
                 spec.path("drain").asBoolean() || leaving != Leaving.NO,
                 spec.path("suspend").asBoolean(),

@@ -11,6 +11,8 @@ public record Kind(String group, String name) {
     public static final Kind JOB = new Kind("batch", "Job");
     public static final Kind DEFINITION = new Kind("apiextensions.k8s.io", "CustomResourceDefinition");
     public static final Kind EDGE = new Kind("drover.dev", "EdgeCluster");
+    public static final Kind INDEX = new Kind("drover.dev", "MailboxIndex");
+    public static final Kind WORK = new Kind("work.open-cluster-management.io", "ManifestWork");
 
     /** Reads what {@link #toString} writes. */
     public static Kind parse(String text) {

@@ -12,6 +12,12 @@ public final class Marks {
     /** Holds the ledgers, and on the hub the edges' credentials. */
     public static final String SYSTEM_NAMESPACE = "drover-system";
 
+    /** Followed by a pull edge's name, the hub namespace that is its mailbox. */
+    public static final String MAILBOX_PREFIX = "drover-edge-";
+
+    /** Label: {@code install} made this object for the hub, so no policy selects it. */
+    public static final String INSTALLED = "drover.dev/installed";
+
     /** Label: the id of the hub that owns the copy. */
     public static final String HUB = "drover.dev/hub";
 

@@ -16,7 +16,9 @@ public final class Exclusions {
             "LeaseCandidate.coordination.k8s.io",
             "Node",
             "Endpoints",
-            "EndpointSlice.discovery.k8s.io");
+            "EndpointSlice.discovery.k8s.io",
+            Kind.WORK.toString(),
+            Kind.INDEX.toString());
 
     private static final Set<String> BOOTSTRAP_OBJECTS = Set.of(
             "Namespace//default",
@@ -60,7 +62,7 @@ public final class Exclusions {
         if (BOOTSTRAP_OBJECTS.contains(key.id()) || BOOTSTRAP_LABELS.stream().anyMatch(object.labels()::containsKey)) {
             return Optional.of("each API server makes its own");
         }
-        return isGenerated(object)
+        return isGenerated(object) || object.labels().containsKey(Marks.INSTALLED)
                 ? Optional.of("Kubernetes, Helm or Drover makes it for one cluster")
                 : Optional.empty();
     }
@@ -71,7 +73,7 @@ public final class Exclusions {
     }
 
     private static boolean isDrovers(String namespace) {
-        return namespace.equals(Marks.SYSTEM_NAMESPACE) || namespace.startsWith("drover-edge-");
+        return namespace.equals(Marks.SYSTEM_NAMESPACE) || namespace.startsWith(Marks.MAILBOX_PREFIX);
     }
 
     private static boolean isGenerated(HubObject object) {

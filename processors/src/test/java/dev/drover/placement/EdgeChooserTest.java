@@ -52,6 +52,7 @@ class EdgeChooserTest {
                         labels,
                         Map.of(),
                         name,
+                        false,
                         each.contains("cordoned"),
                         each.contains("draining"),
                         each.contains("suspended"),
