@@ -19,7 +19,9 @@ abstract class EdgeScenario extends Scenario {
 
     @AfterEach
     final void restoreSecret() throws IOException {
-        useKubeconfig(edge1.kubeconfig());
+        if (!fleet.isPull(edge1)) {
+            useKubeconfig(edge1.kubeconfig());
+        }
     }
 
     void useKubeconfig(Path file) throws IOException {

@@ -1,5 +1,7 @@
 package dev.drover.itest;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.kube.HubKubeconfig;
 import dev.drover.sandbox.Ports;
 import io.fabric8.kubernetes.client.Config;
@@ -37,7 +39,7 @@ import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 
 /** Stands on loopback in front of one of the fleet's API servers, ends its TLS, and misbehaves on request. */
-final class FaultProxy implements AutoCloseable {
+public final class FaultProxy implements AutoCloseable {
     private static final Pattern LENGTH = Pattern.compile("(?im)^content-length: *(\\d+)");
     private static final String PASSWORD = "for-this-test";
 
@@ -78,20 +80,20 @@ final class FaultProxy implements AutoCloseable {
     private final SSLContext front = SSLContext.getInstance("TLS");
     private final SSLContext back;
     private final URI server;
+    private final Path folder;
+    private final String authority;
     private final Path kubeconfig;
     private volatile Function<Call, Fault> faults = call -> NONE;
     private volatile boolean isShakingHands = true;
+    private volatile boolean isCut;
 
-    FaultProxy(Site site, Path folder) throws IOException, GeneralSecurityException {
+    public FaultProxy(Site site, Path folder) throws IOException, GeneralSecurityException {
         Config config = HubKubeconfig.load(Optional.of(site.kubeconfig()), Optional.empty(), Map.of());
         back = SSLUtils.sslContext(SSLUtils.keyManagers(config), SSLUtils.trustManagers(config));
         server = URI.create(config.getMasterUrl());
-        String authority = Base64.getEncoder().encodeToString(certify(folder).getBytes(StandardCharsets.US_ASCII));
-        kubeconfig = Files.writeString(
-                folder.resolve(site.name() + ".yaml"),
-                Files.readString(site.kubeconfig())
-                        .replaceFirst("server: .*", "server: https://" + Ports.LOOPBACK + ":" + listener.getLocalPort())
-                        .replaceFirst("certificate-authority-data: .*", "certificate-authority-data: " + authority));
+        this.folder = folder;
+        authority = Base64.getEncoder().encodeToString(certify(folder).getBytes(StandardCharsets.US_ASCII));
+        kubeconfig = through(site.kubeconfig());
         threads.execute(() -> quietly(this::accept));
     }
 
@@ -126,6 +128,27 @@ final class FaultProxy implements AutoCloseable {
         return kubeconfig;
     }
 
+    /** A copy of a kubeconfig for the same site, with the proxy's address. */
+    public Path through(Path original) throws IOException {
+        JsonNode config = Site.yaml(Files.readString(original));
+        ((ObjectNode) config.at("/clusters/0/cluster"))
+                .put("server", "https://" + Ports.LOOPBACK + ":" + listener.getLocalPort())
+                .put("certificate-authority-data", authority);
+        return Files.writeString(Files.createTempFile(folder, "kubeconfig", ".json"), config.toString());
+    }
+
+    /** Hangs up on every connection, and on each new one. */
+    public void cut() {
+        isCut = true;
+        wires.forEach(FaultProxy::quietly);
+    }
+
+    /** Every connection goes on hanging, as when a NAT has forgotten it, and no new one is answered. */
+    public void silence() {
+        hangHandshakes();
+        wires.forEach(wire -> wire.isDead = true);
+    }
+
     void inflict(Function<Call, Fault> chosen) {
         faults = chosen;
     }
@@ -136,7 +159,8 @@ final class FaultProxy implements AutoCloseable {
     }
 
     /** Connections that hang go on hanging. */
-    void heal() {
+    public void heal() {
+        isCut = false;
         faults = call -> NONE;
         isShakingHands = true;
     }
@@ -201,6 +225,9 @@ final class FaultProxy implements AutoCloseable {
         }
 
         void serve() throws IOException {
+            if (isCut) {
+                return;
+            }
             if (!isShakingHands) {
                 isDead = true;
                 plain.getInputStream().transferTo(OutputStream.nullOutputStream());

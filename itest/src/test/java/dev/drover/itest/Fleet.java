@@ -5,12 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.kube.Clients;
+import dev.drover.model.Marks;
 import dev.drover.sandbox.Cluster;
 import dev.drover.sandbox.Sandbox;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** A hub with Drover installed, joined edges in the region "eu", and Drover itself. */
 public final class Fleet implements AutoCloseable {
@@ -19,16 +23,18 @@ public final class Fleet implements AutoCloseable {
 
     private final Sandbox sandbox;
     private final Clients clients = new Clients();
+    private final Map<Site, RunningAgent> agents = new LinkedHashMap<>();
 
     public final Site hub;
     public final List<Site> edges;
     public final RunningDrover drover;
 
     Fleet() {
-        this(2);
+        this(2, List.of());
     }
 
-    public Fleet(int edgeCount) {
+    /** The edges that are named are in pull mode. No agent runs yet. */
+    public Fleet(int edgeCount, List<String> pullEdges) {
         sandbox = Sandbox.start(edgeCount, HUB_GATE);
         hub = new Site(sandbox.hub(), sandbox.kubectl(), clients);
         edges = sandbox.edges().stream()
@@ -36,7 +42,12 @@ public final class Fleet implements AutoCloseable {
                 .toList();
         drover = new RunningDrover(hub.kubeconfig());
         command("install");
-        edges.forEach(this::join);
+        for (Site edge : edges) {
+            if (pullEdges.contains(edge.name())) {
+                agents.put(edge, new RunningAgent(edge));
+            }
+            register(edge);
+        }
     }
 
     /** Runs one of Drover's commands against the hub, and fails unless it succeeds. */
@@ -60,8 +71,69 @@ public final class Fleet implements AutoCloseable {
         return sandbox.kubectl();
     }
 
+    /** The agent of each edge that is in pull mode. */
+    public Map<Site, RunningAgent> agents() {
+        return Collections.unmodifiableMap(agents);
+    }
+
+    boolean isPull(Site edge) {
+        return agents.containsKey(edge);
+    }
+
+    RunningAgent agent(Site edge) {
+        return Objects.requireNonNull(agents.get(edge), () -> edge + " is in push mode");
+    }
+
+    /** Puts these edges in pull mode and the others in push mode. One that changes is forgotten, and joins anew. */
+    void pullOnly(List<String> names) {
+        assertThat(edges).extracting(Site::name).containsAll(names);
+        for (Site edge : edges) {
+            if (isPull(edge) != names.contains(edge.name())) {
+                if (isPull(edge)) {
+                    dismiss(agents.remove(edge), edge);
+                } else {
+                    agents.put(edge, new RunningAgent(edge));
+                }
+                hub.delete(Ref.ofEdge(edge.name()));
+                register(edge);
+            }
+        }
+    }
+
+    /** A later agent would bring back the copies of an earlier test from this one's cache. */
+    private static void dismiss(RunningAgent agent, Site edge) {
+        agent.kill();
+        edge.kubectl("delete", "secrets", "--namespace", Marks.SYSTEM_NAMESPACE, "--selector", "drover.dev/cache")
+                .orFail();
+    }
+
+    /** Returns once every agent reaches its edge. */
+    void startAgents() {
+        agents.values().forEach(agent -> agent.launchAs(agent.credentials()));
+        agents.values().forEach(RunningAgent::awaitReady);
+    }
+
+    /** Joins an edge again, in the mode that it had. */
     void join(Site edge) {
-        command("join", edge.name(), "--edge-kubeconfig", edge.kubeconfig(), "--label", "region=eu");
+        register(edge);
+        if (isPull(edge)) {
+            agent(edge).restart();
+        }
+    }
+
+    private void register(Site edge) {
+        if (isPull(edge)) {
+            command(
+                    "join",
+                    edge.name(),
+                    "--pull",
+                    "--agent-kubeconfig",
+                    agent(edge).credentials(),
+                    "--label",
+                    "region=eu");
+        } else {
+            command("join", edge.name(), "--edge-kubeconfig", edge.kubeconfig(), "--label", "region=eu");
+        }
         hub.patch(Ref.ofEdge(edge.name()), "metadata: {labels: {name: %s}}".formatted(edge.name()));
     }
 
@@ -106,6 +178,7 @@ public final class Fleet implements AutoCloseable {
     @Override
     public void close() {
         drover.kill();
+        agents.values().forEach(RunningAgent::kill);
         clients.close();
         sandbox.close();
     }

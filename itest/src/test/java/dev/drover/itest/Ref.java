@@ -22,7 +22,7 @@ public record Ref(String apiVersion, String kind, String namespace, String name)
     }
 
     public String plural() {
-        return kind.toLowerCase(Locale.ROOT).replaceFirst("s$", "se").replaceFirst("y$", "ie") + "s";
+        return kind.toLowerCase(Locale.ROOT).replaceFirst("[sx]$", "$0e").replaceFirst("y$", "ie") + "s";
     }
 
     public String collection() {

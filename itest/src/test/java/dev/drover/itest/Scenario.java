@@ -13,7 +13,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** A test on the shared fleet. It finds everything running, no policy, and an empty hub namespace of its own. */
-@ExtendWith(SharedFleet.class)
+@ExtendWith({SharedFleet.class, Modes.class})
 abstract class Scenario {
     static final String EVERY_EDGE = "{selector: {}}";
     static final String ANY_ONE_EDGE = "{selector: {}, count: 1}";
@@ -46,7 +46,9 @@ abstract class Scenario {
         edge1 = fleet.edges.get(0);
         edge2 = fleet.edges.get(1);
         drover.clearLog();
+        fleet.agents().values().forEach(RunningAgent::clearLog);
         drover.start(droverFlags());
+        fleet.startAgents();
         fleet.awaitEdgesReady();
         applyForNow(hub, namespace, Bodies.EMPTY);
     }

@@ -7,8 +7,8 @@ import org.junit.jupiter.api.extension.ParameterResolver;
 import org.junit.jupiter.api.extension.TestExecutionExceptionHandler;
 
 /**
- * Gives all test classes of a JVM one {@link Fleet}, which JUnit closes at the end, and prints Drover's log on a
- * failure. The fleet idles while a class runs one of its own, which costs less than starting it again.
+ * Gives all test classes of a JVM one {@link Fleet}, which JUnit closes at the end, and prints the logs of Drover
+ * and its agents on a failure. The fleet idles while a class runs one of its own, which costs less than starting it again.
  */
 public final class SharedFleet
         implements ParameterResolver, TestExecutionExceptionHandler, LifecycleMethodExecutionExceptionHandler {
@@ -26,6 +26,7 @@ public final class SharedFleet
     public void handleTestExecutionException(ExtensionContext context, Throwable failure) throws Throwable {
         Fleet fleet = fleet(context);
         System.err.printf("Drover's log during %s:%n%s%n", context.getDisplayName(), fleet.drover.log());
+        fleet.agents().forEach((edge, agent) -> System.err.printf("The agent of %s:%n%s%n", edge, agent.log()));
         System.err.println(fleet.hub.kubectl("get", "drover", "--output=wide").out());
         System.err.println(fleet.hub
                 .kubectl("get", "drover", "--output=jsonpath={..problems}")
@@ -38,7 +39,7 @@ public final class SharedFleet
         handleTestExecutionException(context, failure);
     }
 
-    private static Fleet fleet(ExtensionContext context) {
+    static Fleet fleet(ExtensionContext context) {
         return store(context).getOrComputeIfAbsent(Fleet.class, key -> new Fleet(), Fleet.class);
     }
 

@@ -30,7 +30,7 @@ class ConvergenceIT {
     void theFleetConvergesWhateverHappens() throws IOException {
         assertThat(steps).as("convergence.steps").isGreaterThanOrEqualTo(50);
         Path folder = Files.createDirectories(Child.PROJECT.resolve("itest/target/convergence/" + seed));
-        try (Fleet fleet = new Fleet(EDGES.size())) {
+        try (Fleet fleet = new Fleet(EDGES.size(), List.of())) {
             try {
                 play(new Run(fleet));
             } catch (AssertionError | RuntimeException failure) {
