@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>drover-config</artifactId>
-  <description>Default properties, the CRDs and the examples.</description>
+  <description>Default properties, the CRDs, the agent's objects and the examples.</description>
 
   <build>
     <resources>
@@ -18,6 +18,7 @@
         <targetPath>drover/config</targetPath>
         <includes>
           <include>*.properties</include>
+          <include>agent/*.yaml</include>
           <include>crds/*.yaml</include>
           <include>examples/*.yaml</include>
         </includes>

@@ -29,6 +29,7 @@ spec:
         - {name: Hub-Behind, type: string, jsonPath: '.status.conditions[?(@.type=="HubBehind")].status'}
         - {name: Version, type: string, jsonPath: .status.kubernetesVersion}
         - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
+        - {name: Agent, type: string, priority: 1, jsonPath: .status.agentVersion}
         - {name: Message, type: string, priority: 1, jsonPath: '.status.conditions[?(@.type=="Ready")].message'}
       schema:
         openAPIV3Schema:
@@ -37,6 +38,11 @@ spec:
             Deleting one makes Drover forget the edge and touches nothing on it; drain it first to empty it.
           type: object
           required: [spec]
+          x-kubernetes-validations:
+            - rule: "!has(self.spec.pull) || (self.metadata.name.size() <= 51 && !self.metadata.name.contains('.'))"
+              message: >-
+                a pull edge's name may have no dot and at most 51 characters, since its mailbox is the namespace
+                drover-edge-NAME
           properties:
             apiVersion: {type: string}
             kind: {type: string}
@@ -44,7 +50,9 @@ spec:
             spec:
               description: How to reach the edge, and whether it takes work.
               type: object
-              required: [push]
+              x-kubernetes-validations:
+                - rule: has(self.push) != has(self.pull)
+                  message: give exactly one of push and pull
               properties:
                 push:
                   description: Drover dials the edge's API server with a kubeconfig that is stored on the hub.
@@ -58,6 +66,11 @@ spec:
                       type: string
                       maxLength: 253
                       pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
+                pull:
+                  description: >-
+                    An agent on the edge dials the hub, and takes its copies from the namespace drover-edge-NAME.
+                    "drover join --pull" makes its credentials.
+                  type: object
                 limits:
                   description: >-
                     Spares a small edge. They hold for the requests that deliver and withdraw copies, and not for
@@ -114,9 +127,13 @@ spec:
                 kubernetesVersion:
                   description: The version that the edge's API server reports.
                   type: string
+                agentVersion:
+                  description: The version of Drover that a pull edge's agent reports.
+                  type: string
                 conditions:
                   description: >-
-                    Ready is True while Drover reaches the edge. Drained is True once a draining edge holds no copy.
+                    Ready is True while Drover reaches the edge, or hears from its agent.
+                    Drained is True once a draining edge holds no copy.
                     WithdrawalHeld is True while the brake holds deletions there, and HubBehind while the edge has
                     changes that a restored hub lacks; "drover release" ends both. Unjoined is there during an unjoin.
                   type: array

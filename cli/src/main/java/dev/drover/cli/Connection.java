@@ -7,12 +7,16 @@ import dev.drover.kube.ApiServer;
 import dev.drover.kube.Clients;
 import dev.drover.kube.Reply;
 import dev.drover.kube.Request;
+import dev.drover.model.Document;
 import dev.drover.model.DroverException;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.SecretMask;
 import io.fabric8.kubernetes.client.Config;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An API server as a short command uses it: each call waits, and a failure comes with its remedy. */
@@ -65,6 +69,20 @@ final class Connection implements AutoCloseable {
         throw failure(reply);
     }
 
+    /** Empty if there is no such object. */
+    Optional<ObjectNode> find(String path) {
+        Reply reply = send(Request.get(path));
+        return reply.isNotFound() ? Optional.empty() : Optional.of(require(reply));
+    }
+
+    /** Harmless if there is no such object. */
+    void delete(String path) {
+        Reply reply = send(Request.delete(path));
+        if (!reply.isNotFound()) {
+            require(reply);
+        }
+    }
+
     /** Every object of one of Drover's own kinds. */
     List<JsonNode> list(String plural) {
         List<JsonNode> items = new ArrayList<>();
@@ -95,6 +113,12 @@ final class Connection implements AutoCloseable {
 
     DroverException notInstalled() {
         return new DroverException("Drover's CRDs are not installed on " + subject + "; run `drover install`");
+    }
+
+    /** For a write of a Secret: an admission policy's refusal can quote what it was given. */
+    DroverException failure(Reply reply, ObjectNode secret) {
+        String message = String.valueOf(failure(reply).getMessage());
+        return new DroverException(SecretMask.apply(message, ObjectKey.of(secret), Document.of(secret)));
     }
 
     DroverException failure(Reply reply) {

@@ -2,9 +2,6 @@ package dev.drover.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.kube.ApiPaths;
-import dev.drover.kube.Reply;
-import dev.drover.kube.Request;
 import dev.drover.model.DroverException;
 import dev.drover.model.Edge;
 import dev.drover.model.Json;
@@ -46,11 +43,12 @@ final class Departure {
     }
 
     void awaitCleared(Duration limit) {
+        String remains = isPull() ? "EdgeCluster" : "EdgeCluster and Secret";
         edge.await(
                 limit,
                 this::unjoined,
                 obstacle -> edge.name() + " has not left after " + limit.toSeconds() + " s (" + obstacle
-                        + "); unjoin it again or, if it is gone for good, delete its EdgeCluster and Secret");
+                        + "); unjoin it again or, if it is gone for good, delete its " + remains);
     }
 
     private Condition unjoined(JsonNode object) {
@@ -70,25 +68,16 @@ final class Departure {
 
     /** The credentials go first: were this broken off, nothing would be left to name them. */
     void forget() {
-        String secret = secretOf(edge.read());
-        if (hub.list(Edges.PLURAL).stream()
-                        .map(Departure::secretOf)
-                        .filter(secret::equals)
-                        .count()
-                == 1) {
-            delete(ApiPaths.object("v1", "secrets", Marks.SYSTEM_NAMESPACE, secret));
+        ObjectNode object = edge.read();
+        if (Edges.isPull(object)) {
+            new Tenancy(hub, edge.name()).end(() -> hub.delete(edge.path()));
+        } else {
+            new Edges(hub).dropCredentials(object);
+            hub.delete(edge.path());
         }
-        delete(edge.path());
     }
 
-    private static String secretOf(JsonNode object) {
-        return object.at("/spec/push/secretName").asText();
-    }
-
-    private void delete(String path) {
-        Reply reply = hub.send(Request.delete(path));
-        if (!reply.isNotFound()) {
-            hub.require(reply);
-        }
+    boolean isPull() {
+        return Edges.isPull(edge.read());
     }
 }

@@ -5,12 +5,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.kube.ApiPaths;
 import dev.drover.kube.Reply;
 import dev.drover.kube.Request;
-import dev.drover.model.Document;
+import dev.drover.mailbox.Addresses;
 import dev.drover.model.DroverException;
 import dev.drover.model.Json;
 import dev.drover.model.Marks;
-import dev.drover.model.ObjectKey;
-import dev.drover.model.SecretMask;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Base64;
@@ -20,33 +18,81 @@ import java.util.Map;
 record Edges(Connection hub) {
     static final String PLURAL = "edgeclusters";
 
-    /** Registers an edge, or gives a known one new credentials and further labels. Returns whether it is new. */
-    boolean join(String name, String kubeconfig, Map<String, String> labels) {
+    /** What a join found. */
+    enum Joined {
+        NEW,
+        KNOWN,
+        /** It was reached in the other mode. */
+        SWITCHED
+    }
+
+    /** Registers a push edge, or gives a known one new credentials and further labels. */
+    Joined join(String name, String kubeconfig, Map<String, String> labels) {
         return join(name, Map.of("kubeconfig", kubeconfig), labels);
     }
 
     /** The same, with all the keys of the edge's Secret. */
-    boolean join(String name, Map<String, String> credentials, Map<String, String> labels) {
-        boolean isNew = true;
+    Joined join(String name, Map<String, String> credentials, Map<String, String> labels) {
+        Joined joined = Joined.NEW;
         for (JsonNode other : hub.list(PLURAL)) {
             String otherName = other.at("/metadata/name").asText();
             if (otherName.equals(name)) {
-                isNew = false;
-            } else if (other.at("/spec/push/secretName").asText().equals(name)) {
+                joined = isPull(other) ? Joined.SWITCHED : Joined.KNOWN;
+            } else if (secretOf(other).equals(name)) {
                 throw new DroverException("the Secret " + name + " holds the credentials of the edge " + otherName
                         + "; choose another name");
             }
         }
         storeCredentials(name, credentials);
+        ObjectNode edge = described(name, labels);
+        ObjectNode spec = edge.putObject("spec");
+        spec.putObject("push").put("secretName", name);
+        if (joined == Joined.NEW) {
+            create(edge);
+            return joined;
+        }
+        // An apply would drop the labels that an earlier join gave and this one does not.
+        Runnable update = () -> new EdgeCluster(hub, name).patch(edge);
+        if (joined == Joined.SWITCHED) {
+            spec.putNull("pull");
+            new Tenancy(hub, name).end(update);
+        } else {
+            update.run();
+        }
+        return joined;
+    }
+
+    /** An EdgeCluster without its spec. */
+    static ObjectNode described(String name, Map<String, String> labels) {
         ObjectNode edge = Json.object().put("apiVersion", Connection.API).put("kind", "EdgeCluster");
         labels.forEach(edge.putObject("metadata").put("name", name).putObject("labels")::put);
-        edge.putObject("spec").putObject("push").put("secretName", name);
-        // An apply would drop the labels that an earlier join gave and this one does not.
-        hub.call(
-                isNew
-                        ? Request.create(ApiPaths.collection(Connection.API, PLURAL, ""), edge)
-                        : Request.mergePatch(new EdgeCluster(hub, name).path(), edge));
-        return isNew;
+        return edge;
+    }
+
+    ObjectNode create(ObjectNode edge) {
+        return hub.call(Request.create(ApiPaths.collection(Connection.API, PLURAL, ""), edge));
+    }
+
+    static boolean isPull(JsonNode edge) {
+        return edge.path("spec").has("pull");
+    }
+
+    /** Deletes the Secret that a push edge names, unless another edge names it too. */
+    void dropCredentials(JsonNode edge) {
+        String secret = secretOf(edge);
+        long others = hub.list(PLURAL).stream()
+                .filter(other -> secretOf(other).equals(secret))
+                .filter(other -> !other.at("/metadata/name").equals(edge.at("/metadata/name")))
+                .count();
+        if (others == 0) {
+            hub.delete(ApiPaths.object("v1", "secrets", Marks.SYSTEM_NAMESPACE, secret));
+        }
+    }
+
+    private static String secretOf(JsonNode edge) {
+        return isPull(edge)
+                ? Addresses.account(edge.at("/metadata/name").asText())
+                : edge.at("/spec/push/secretName").asText();
     }
 
     void cordon(String name) {
@@ -90,9 +136,7 @@ record Edges(Connection hub) {
             throw new DroverException("the hub has no namespace " + Marks.SYSTEM_NAMESPACE + "; run `drover install`");
         }
         if (!reply.isOk()) {
-            // An admission policy's refusal can quote what it was given.
-            String message = String.valueOf(hub.failure(reply).getMessage());
-            throw new DroverException(SecretMask.apply(message, ObjectKey.of(secret), Document.of(secret)));
+            throw hub.failure(reply, secret);
         }
     }
 

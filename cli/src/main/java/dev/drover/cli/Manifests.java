@@ -6,6 +6,7 @@ import dev.drover.kube.ApiPaths;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -17,17 +18,25 @@ import org.snakeyaml.engine.v2.api.LoadSettings;
 final class Manifests {
     private Manifests() {}
 
-    static List<JsonNode> read(String name) {
+    static String text(String name) {
         try (InputStream in = Objects.requireNonNull(Manifests.class.getResourceAsStream("/drover/config/" + name))) {
-            ObjectMapper mapper = new ObjectMapper();
-            List<JsonNode> objects = new ArrayList<>();
-            new Load(LoadSettings.builder().build())
-                    .loadAllFromInputStream(in)
-                    .forEach(document -> objects.add(mapper.valueToTree(document)));
-            return objects;
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    static List<JsonNode> read(String name) {
+        ObjectMapper mapper = new ObjectMapper();
+        List<JsonNode> objects = new ArrayList<>();
+        new Load(LoadSettings.builder().build())
+                .loadAllFromString(text(name))
+                .forEach(document -> objects.add(mapper.valueToTree(document)));
+        return objects;
+    }
+
+    static JsonNode definition(String plural) {
+        return read("crds/" + plural + ".yaml").get(0);
     }
 
     /** Only for these files, all of whose kinds make their plural with an "s". */

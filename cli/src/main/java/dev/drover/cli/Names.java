@@ -1,6 +1,7 @@
 package dev.drover.cli;
 
 import dev.drover.model.DroverException;
+import dev.drover.model.Marks;
 import java.util.Map;
 import java.util.regex.Pattern;
 
@@ -18,6 +19,15 @@ final class Names {
         if (!isDomain(name)) {
             throw new DroverException("'" + name + "' cannot name an edge; use up to 253 lower-case letters, digits,"
                     + " '-' or '.', with a letter or digit at each end");
+        }
+    }
+
+    /** Its mailbox is a namespace, whose name is one DNS label. */
+    static void requirePullEdge(String name) {
+        int most = 63 - Marks.MAILBOX_PREFIX.length();
+        if (name.length() > most || !name.matches(PART)) {
+            throw new DroverException("'" + name + "' cannot name a pull edge; use up to " + most
+                    + " lower-case letters, digits or '-', with a letter or digit at each end");
         }
     }
 

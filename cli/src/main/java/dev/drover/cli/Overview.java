@@ -9,12 +9,20 @@ import java.util.TreeMap;
 
 /** The fleet at a glance. The names of the fields are those of {@code status -o json}. */
 record Overview(List<Edge> edges, List<Policy> policies) {
-    /** {@code state} is Active, Cordoned, Draining, Drained, Leaving, Suspended or HubBehind. */
+    /**
+     * One edge.
+     *
+     * @param state Active, Cordoned, Draining, Drained, Leaving, Suspended or HubBehind
+     * @param mode push or pull
+     * @param agentVersion empty unless an agent has reported
+     */
     record Edge(
             String name,
             Condition ready,
             String state,
             String kubernetesVersion,
+            String mode,
+            String agentVersion,
             SortedMap<String, String> labels,
             List<Problem> problems) {}
 
@@ -46,6 +54,8 @@ record Overview(List<Edge> edges, List<Policy> policies) {
                 Condition.of(edge, "Ready"),
                 state(edge),
                 edge.at("/status/kubernetesVersion").asText(),
+                Edges.isPull(edge) ? "pull" : "push",
+                Edges.isPull(edge) ? edge.at("/status/agentVersion").asText() : "",
                 new TreeMap<>(Json.stringMap(edge.at("/metadata/labels"))),
                 problems(edge));
     }

@@ -30,12 +30,22 @@ final class OverviewTables {
     }
 
     private static List<List<String>> edges(Overview overview) {
-        List<List<String>> rows = table("EDGE", "READY", "STATE", "VERSION", "LABELS");
+        boolean hasAgents =
+                overview.edges().stream().anyMatch(edge -> edge.mode().equals("pull"));
+        List<List<String>> rows = hasAgents
+                ? table("EDGE", "READY", "STATE", "VERSION", "MODE", "AGENT", "LABELS")
+                : table("EDGE", "READY", "STATE", "VERSION", "LABELS");
         for (Overview.Edge edge : overview.edges()) {
             String labels = edge.labels().entrySet().stream()
                     .map(label -> label.getKey() + "=" + label.getValue())
                     .collect(Collectors.joining(","));
-            rows.add(row(edge.name(), edge.ready().status(), edge.state(), edge.kubernetesVersion(), labels));
+            List<String> cells =
+                    new ArrayList<>(row(edge.name(), edge.ready().status(), edge.state(), edge.kubernetesVersion()));
+            if (hasAgents) {
+                cells.addAll(row(edge.mode(), edge.agentVersion()));
+            }
+            cells.addAll(row(labels));
+            rows.add(cells);
         }
         return rows;
     }

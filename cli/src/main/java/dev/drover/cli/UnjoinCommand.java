@@ -10,7 +10,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-@Command(name = "unjoin", description = "Take an edge out of the fleet, with its ledger and credentials.")
+@Command(name = "unjoin", description = "Take an edge out of the fleet, with its ledger, mailbox and credentials.")
 final class UnjoinCommand implements Runnable {
     @Spec
     CommandSpec command;
@@ -52,8 +52,12 @@ final class UnjoinCommand implements Runnable {
                         .outage()
                         .ifPresent(why -> terminal.line("Its ledger stays on it, in " + Marks.SYSTEM_NAMESPACE));
             }
+            boolean hasAgent = departure.isPull();
             departure.forget();
             terminal.line(name + " has left");
+            if (hasAgent) {
+                terminal.line(AgentFiles.REMOVAL);
+            }
         }
     }
 }

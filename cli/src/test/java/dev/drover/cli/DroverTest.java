@@ -146,13 +146,13 @@ class DroverTest {
     void anUnjoinDeletesNothingBeforeDroversWordAndNoSecretThatIsShared(
             String flag, String ready, String type, String status, String complaint) {
         String edge = """
-                {'metadata': {'annotations': {'drover.dev/unjoin': 'drain'}},
+                {'metadata': {'name': 'a', 'annotations': {'drover.dev/unjoin': 'drain'}},
                  'spec': {'%s': true, 'push': {'secretName': 'shared'}},
                  'status': {'conditions': [
                    {'type': 'Ready', 'status': '%s', 'reason': '%s'}, {'type': '%s', 'status': '%s'}]}}
                 """.formatted(flag, ready.equals("Connected") ? "True" : "False", ready, type, status);
         hub.answer(EDGES + "/a", 200, edge);
-        hub.answer(EDGES, 200, "{'items': [%s, %s]}".formatted(edge, edge));
+        hub.answer(EDGES, 200, "{'items': [%s, %s]}".formatted(edge, edge.replace("'a'", "'b'")));
         Result result = drover("unjoin", "a", "--yes", "--timeout", "1s");
         List<String> deletions =
                 hub.requests.stream().filter(each -> each.startsWith("DELETE")).toList();

@@ -3,6 +3,7 @@ package dev.drover.itest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.kube.Reply;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -64,7 +65,8 @@ class SchemaIT {
 
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            {}                                       | push: Required value
+            {}                                       | exactly one of push and pull
+            {push: {secretName: edge}, pull: {}}     | exactly one of push and pull
             {push: {}}                               | secretName: Required value
             {push: {secretName: drover-system/edge}} | secretName in body should match
             {push: {secretName: edge}, drain: "yes"} | expected boolean
@@ -72,6 +74,22 @@ class SchemaIT {
             """)
     void aMistakenEdgeClusterIsRefused(String spec, String complaint) {
         assertRefused(hub.dryRun(Ref.ofEdge("mistake"), "spec: " + spec), complaint);
+    }
+
+    @Test
+    void onlyAPullEdgesNameMustFitANamespace() {
+        hub.dryRun(Ref.ofEdge("a".repeat(51)), "spec: {pull: {}}").orThrow();
+        for (String name : List.of("a".repeat(52), "shop.example.com")) {
+            hub.dryRun(Ref.ofEdge(name), "spec: {push: {secretName: edge}}").orThrow();
+            assertRefused(hub.dryRun(Ref.ofEdge(name), "spec: {pull: {}}"), "no dot and at most 51 characters");
+        }
+    }
+
+    @Test
+    void aManifestWorkKeepsItsObjectsAsTheyAre() {
+        String spec = "{workload: {manifests: [{kind: A, metadata: {odd: 1, labels: {}}, spec: {none: null}}]}}";
+        Ref work = new Ref("work.open-cluster-management.io/v1", "ManifestWork", "default", "copies-0");
+        assertThat(hub.dryRun(work, "spec: " + spec).orThrow().path("spec")).isEqualTo(Site.yaml(spec));
     }
 
     @Test
