@@ -20,6 +20,23 @@ rules:
   - apiGroups: ["*"]
     resources: ["*/status"]
     verbs: [patch]
+  # The mailboxes. RBAC cannot name namespaces by a prefix.
+  - apiGroups: [work.open-cluster-management.io]
+    resources: [manifestworks]
+    verbs: [create, patch, delete]
+  - apiGroups: [drover.dev]
+    resources: [mailboxindexes]
+    verbs: [create, patch, delete]
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [create]
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [rolebindings]
+    verbs: [create]
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterroles]
+    resourceNames: [drover-agent]
+    verbs: [bind]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

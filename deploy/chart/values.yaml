@@ -67,7 +67,7 @@ rbac:
   # Such as `patch` on a custom kind that has no status subresource.
   extraRules: []
 
-# Runs `drover install`, which puts the CRDs and drover-system on the hub, before each version starts.
+# Runs `drover install`, which puts the CRDs, the agents' role and drover-system on the hub, before each version starts.
 install:
   enabled: true
   # With hub.kubeconfigSecret: a Secret like it, for an account that may install. Default: that same Secret.
@@ -98,7 +98,7 @@ hub:
   # Runs a hub. All that follows is for that.
   enabled: false
 
-  # Where people reach it, such as https://hub.example.com. It goes in the certificate and the admin's kubeconfig.
+  # Where people and agents reach it, such as https://hub.example.com. It goes in the certificate and the admin's kubeconfig.
   url: ""
   # Further host names and addresses for the certificate.
   extraHosts: []
@@ -127,7 +127,7 @@ hub:
     caKey: ""
     # PEM: signs service accounts' tokens.
     signingKey: ""
-    # 32 bytes in base64: encrypts Secrets in etcd.
+    # 32 bytes in base64: encrypts Secrets and ManifestWorks in etcd.
     encryptionKey: ""
   # The life of the serving certificate. An upgrade in its second half renews it.
   certificateDays: 730

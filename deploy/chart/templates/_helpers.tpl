@@ -75,12 +75,16 @@ securityContext:
     {{- end }}
 {{- end -}}
 
-{{/* What the containers of Drover's image share. */}}
-{{- define "drover.container" -}}
+{{- define "drover.image" -}}
 {{- $image := .Values.image -}}
 {{- $version := $image.digest | empty | ternary (printf ":%s" ($image.tag | default .Chart.AppVersion)) (printf "@%s" $image.digest) -}}
-image: {{ print $image.repository $version | quote }}
-imagePullPolicy: {{ $image.pullPolicy }}
+{{- print $image.repository $version -}}
+{{- end -}}
+
+{{/* What the containers of Drover's image share. */}}
+{{- define "drover.container" -}}
+image: {{ include "drover.image" . | quote }}
+imagePullPolicy: {{ .Values.image.pullPolicy }}
 resources: {{- toYaml .Values.resources | nindent 2 }}
 {{ include "drover.confined" list }}
 {{- end -}}

@@ -19,6 +19,23 @@
 - apiGroups: ["*"]
   resources: ["*/status"]
   verbs: [patch]
+{{- /* The mailboxes. RBAC cannot name namespaces by a prefix. */}}
+- apiGroups: [work.open-cluster-management.io]
+  resources: [manifestworks]
+  verbs: [create, patch, delete]
+- apiGroups: [drover.dev]
+  resources: [mailboxindexes]
+  verbs: [create, patch, delete]
+- apiGroups: [""]
+  resources: [namespaces]
+  verbs: [create]
+- apiGroups: [rbac.authorization.k8s.io]
+  resources: [rolebindings]
+  verbs: [create]
+- apiGroups: [rbac.authorization.k8s.io]
+  resources: [clusterroles]
+  resourceNames: [drover-agent]
+  verbs: [bind]
 {{- with .Values.rbac.extraRules }}
 {{ toYaml . }}
 {{- end }}
@@ -50,8 +67,17 @@
   verbs: [create, patch]
 - apiGroups: [apiextensions.k8s.io]
   resources: [customresourcedefinitions]
-  resourceNames: [edgeclusters.drover.dev, propagations.drover.dev]
+  resourceNames: [edgeclusters.drover.dev, propagations.drover.dev, mailboxindexes.drover.dev]
   verbs: [create, patch]
+- apiGroups: [apiextensions.k8s.io]
+  resources: [customresourcedefinitions]
+  resourceNames: [manifestworks.work.open-cluster-management.io]
+  verbs: [get, create, patch]
+{{- /* Without escalate it would need the agents' rights in every mailbox, where Secrets are. */}}
+- apiGroups: [rbac.authorization.k8s.io]
+  resources: [clusterroles]
+  resourceNames: [drover-agent]
+  verbs: [create, patch, escalate]
 {{- end -}}
 
 {{/* A role and its binding, for the whole cluster unless it is given a namespace. */}}

@@ -64,12 +64,15 @@ that the admin's kubeconfig outlasts a rebuild.
 {{ .drover }},system:drover,drover
 {{ end -}}
 
-{{/* The second provider only reads, so that a snapshot from a hub without encryption can be restored. */}}
+{{/*
+ManifestWorks hold the Secrets that go to pull edges. The second provider only reads, so that a snapshot from a hub
+without encryption can be restored.
+*/}}
 {{- define "drover.hub.encryption" -}}
 apiVersion: apiserver.config.k8s.io/v1
 kind: EncryptionConfiguration
 resources:
-  - resources: [secrets]
+  - resources: [secrets, manifestworks.work.open-cluster-management.io]
     providers:
       - secretbox:
           keys: [{name: key-1, secret: {{ trim . | quote }}}]

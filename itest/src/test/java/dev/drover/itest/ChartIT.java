@@ -80,7 +80,8 @@ class ChartIT extends ChartScenario {
         eventually(() -> assertThat(release.host().has(job))
                 .withFailMessage(helm::output)
                 .isTrue());
-        kubelet.start(job).process().awaitExit().orFail();
+        assertThat(kubelet.start(job).process().awaitExit().orFail())
+                .contains("ManifestWork, the ClusterRole drover-agent");
         JsonNode ended = Site.yaml("""
                 status:
                   startTime: '%1$s'
