@@ -3,8 +3,6 @@ package dev.drover.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -18,13 +16,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class DroverTest {
     private static final String EDGES = "/apis/drover.dev/v1alpha1/edgeclusters";
-
-    private record Result(int code, String out, String err) {
-        void assertFails(int expected, String... words) {
-            assertThat(err).startsWith("drover: ").hasLineCount(1).contains(words);
-            assertThat(code).isEqualTo(expected);
-        }
-    }
 
     private final Map<String, String> env = new HashMap<>();
     private ScriptedHub hub;
@@ -153,7 +144,7 @@ class DroverTest {
                 """.formatted(flag, ready.equals("Connected") ? "True" : "False", ready, type, status);
         hub.answer(EDGES + "/a", 200, edge);
         hub.answer(EDGES, 200, "{'items': [%s, %s]}".formatted(edge, edge.replace("'a'", "'b'")));
-        Result result = drover("unjoin", "a", "--yes", "--timeout", "1s");
+        Outcome result = drover("unjoin", "a", "--yes", "--timeout", "1s");
         List<String> deletions =
                 hub.requests.stream().filter(each -> each.startsWith("DELETE")).toList();
         if (complaint == null) {
@@ -171,13 +162,7 @@ class DroverTest {
                 """.formatted(drain, status, observed));
     }
 
-    private Result drover(String... args) {
-        StringWriter out = new StringWriter();
-        StringWriter err = new StringWriter();
-        int code = Drover.commandLine(env)
-                .setOut(new PrintWriter(out))
-                .setErr(new PrintWriter(err))
-                .execute(args);
-        return new Result(code, out.toString(), err.toString());
+    private Outcome drover(String... args) {
+        return Outcome.of(env, args);
     }
 }

@@ -43,6 +43,24 @@ class OverviewTest {
     }
 
     @Test
+    void aFleetWithAPullEdgeShowsModesAndAgents() {
+        JsonNode shop = Json.parse("""
+                {"metadata": {"name": "shop"}, "spec": {"pull": {}}, "status": {"agentVersion": "1.2"}}
+                """);
+        Overview mixed = Overview.of(List.of(EDGE, shop), List.of());
+        StringWriter text = new StringWriter();
+        OverviewTables.print(mixed, new Terminal(new PrintWriter(text), ""));
+        assertThat(text.toString().lines())
+                .startsWith(
+                        "EDGE     READY     STATE      VERSION   MODE   AGENT   LABELS",
+                        "edge-1   True      Draining   v1.34.3   push   -       region=eu,zone=a",
+                        "shop     Unknown   Active     -         pull   1.2     -");
+        JsonNode json = Json.parse(Output.json(mixed));
+        assertThat(json.findValuesAsText("mode")).containsExactly("push", "pull");
+        assertThat(json.findValuesAsText("agentVersion")).containsExactly("", "1.2");
+    }
+
+    @Test
     void jsonKeepsEveryCharacterButEscapesIt() {
         String text = Output.json(FLEET);
         assertThat(text).matches("[ -~\\r\\n]*");

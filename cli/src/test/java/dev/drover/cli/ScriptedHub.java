@@ -26,7 +26,7 @@ final class ScriptedHub implements AutoCloseable {
         server.start();
     }
 
-    /** The body may use single quotes for double. */
+    /** A method and a space before the path limit it to that method. The body may use single quotes for double. */
     void answer(String path, int code, String body) {
         answers.put(path, new Answer(code, body.replace('\'', '"')));
     }
@@ -43,7 +43,8 @@ final class ScriptedHub implements AutoCloseable {
         String path = exchange.getRequestURI().getPath();
         String body = new String(exchange.getRequestBody().readAllBytes(), StandardCharsets.UTF_8);
         requests.add((exchange.getRequestMethod() + " " + path + " " + body).strip());
-        Answer answer = answers.getOrDefault(path, new Answer(404, "404 page not found"));
+        Answer usual = answers.getOrDefault(path, new Answer(404, "404 page not found"));
+        Answer answer = answers.getOrDefault(exchange.getRequestMethod() + " " + path, usual);
         byte[] bytes = answer.body().getBytes(StandardCharsets.UTF_8);
         exchange.sendResponseHeaders(answer.code(), bytes.length);
         exchange.getResponseBody().write(bytes);
