@@ -58,21 +58,21 @@ final class JoinCommand implements Runnable {
     @Option(
             names = "--agent-manifest",
             paramLabel = "OUT",
-            description = "With --pull: write all that the edge must apply to run its agent. - is standard output.")
+            description = "With --pull: write all that the edge must apply to run its agent, to a file or `-`.")
     @Nullable
     Path agentManifest;
 
     @Option(
             names = "--agent-kubeconfig",
             paramLabel = "OUT",
-            description = "With --pull: write the agent's credentials for the hub. - is standard output.")
+            description = "With --pull: write the agent's credentials for the hub, to a file or `-`.")
     @Nullable
     Path agentKubeconfig;
 
     @Option(
             names = "--agent-image",
             paramLabel = "IMAGE",
-            description = "The image in that manifest. Default: drover, with this version as its tag.")
+            description = "The image in --agent-manifest. Default: drover, with this version as its tag.")
     @Nullable
     String agentImage;
 

@@ -11,6 +11,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Objects;
 
 /** A place to write credentials to, which has been found writable. */
@@ -36,17 +37,18 @@ sealed interface Outlet {
             return new Standard(out);
         }
         try {
-            if (Files.isDirectory(given)) {
-                throw new IOException("it is a folder");
-            }
-            if (!Files.exists(given)) {
+            if (Files.notExists(given)) {
                 Path folder = Objects.requireNonNull(given.toAbsolutePath().getParent());
                 return PrivateFile.tried(given, folder.toRealPath().resolve(given.getFileName()));
+            }
+            BasicFileAttributes found = Files.readAttributes(given, BasicFileAttributes.class);
+            if (found.isDirectory()) {
+                throw new IOException("it is a folder");
             }
             if (!Files.isWritable(given)) {
                 throw new AccessDeniedException(given.toString());
             }
-            return Files.isRegularFile(given) ? PrivateFile.tried(given, given.toRealPath()) : new Pipe(given);
+            return found.isRegularFile() ? PrivateFile.tried(given, given.toRealPath()) : new Pipe(given);
         } catch (IOException e) {
             throw new DroverException(complaint(given, e));
         }
@@ -61,7 +63,7 @@ sealed interface Outlet {
         } else if (failure instanceof FileSystemException refusal) {
             why = refusal.getReason();
         }
-        return "cannot write " + given + " (" + why + ")";
+        return "cannot write " + Terminal.quoted(given) + " (" + why + ")";
     }
 
     record Standard(PrintWriter out) implements Outlet {

@@ -73,6 +73,7 @@ class PullJoinTest {
     @CsvSource(delimiter = '|', textBlock = """
             --agent-manifest DIR                                | it is a folder
             --agent-manifest DIR/absent/out                     | its folder does not exist
+            --agent-manifest DIR/admin/out                      | Not a directory
             --agent-kubeconfig DIR/admin                        | a kubeconfig, and not an agent's
             --agent-kubeconfig DIR/x --agent-manifest DIR/./x   | the same place
             --agent-kubeconfig - --agent-manifest /dev/stdout   | the same place
