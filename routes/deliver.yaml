@@ -38,13 +38,7 @@
         - filter:
             exchangeProperty: DroverRaiseDue
             steps:
-              - doTry:
-                  steps:
-                    - bean: {ref: safeguards, method: raise}
-                  doCatch:
-                    - exception: [java.lang.Exception]
-                      steps:
-                        - bean: {ref: safeguards, method: withhold}
+              - to: direct:raise-counter
         - filter:
             simple: "${header.DroverOutcome} == null"
             steps:

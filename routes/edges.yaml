@@ -1,4 +1,4 @@
-# Keeps in touch with each edge: on any change to its EdgeCluster or credentials, and every few seconds.
+# Keeps in touch with each edge: on any change to its EdgeCluster, credentials or mailbox, and every few seconds.
 
 - route:
     id: drover-edges
@@ -6,30 +6,28 @@
       uri: work:edges?threads=2
       steps:
         - setHeader: {name: DroverEdge, simple: "${body}"}
+        - bean: {ref: edges, method: begin}
+        # Its EdgeCluster is gone, or has gone from push to pull or back. Nothing on the edge is touched.
+        - bean: {ref: pull, method: dropOtherWays}
         - choice:
             when:
+              - method: {ref: pull, method: isPull}
+                steps:
+                  - filter:
+                      method: {ref: pull, method: isUnwatched}
+                      steps:
+                        - to: work:mailroom?key=hub
+                  - to: direct:collect
               - method: {ref: edges, method: isJoined}
                 steps:
                   - to: direct:contact-edge
-                  - setHeader:
-                      name: DroverNextProbe
-                      method: {ref: edges, method: nextProbe}
-                  - to: work:edges?keyHeader=DroverEdge&afterHeader=DroverNextProbe
-                  - filter:
-                      method: {ref: edges, method: hasChanged}
-                      steps:
-                        - to: direct:edge-changed
-                  - split:
-                      method: {ref: edges, method: news}
-                      steps:
-                        - log: {logName: dev.drover.edges, message: "${body}"}
-                  - bean: {ref: status, method: edgeCluster}
-                  - to: work:status
-            # Its EdgeCluster is gone. Nothing on the edge is touched.
             otherwise:
               steps:
-                - bean: {ref: edges, method: forget}
                 - to: direct:edge-changed
+                - stop: {}
+        - to: direct:probed-edge
+        - bean: {ref: status, method: edgeCluster}
+        - to: work:status
 
 - route:
     id: drover-contact-edge
@@ -43,16 +41,20 @@
                   steps:
                     - to: kubernetes-secrets:hub?operation=getSecret
                     - bean: {ref: edges, method: connect}
-              # The probe reads the edge's ledger.
-              - bean: {ref: edges, method: probe}
-              - filter:
-                  method: {ref: edges, method: isDiscoveryDue}
-                  steps:
-                    - bean: {ref: edges, method: discover}
-              - bean: {ref: edges, method: writeLedger}
-              # The watches feed observe.yaml.
-              - bean: {ref: edges, method: watch}
+              - to: direct:probe-edge
             doCatch:
               - exception: [java.lang.Exception]
                 steps:
                   - bean: {ref: edges, method: lose}
+        - setHeader:
+            name: DroverDelay
+            method: {ref: edges, method: nextProbe}
+
+# Three watches follow every mailbox. They feed mailbox.yaml.
+- route:
+    id: drover-mailroom
+    from:
+      uri: work:mailroom?key=hub
+      steps:
+        - bean: {ref: pull, method: follow}
+        - to: work:mailroom?key=hub&after=2s

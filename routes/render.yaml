@@ -30,7 +30,14 @@
                 - bean: {ref: render, method: keep}
         # Gates hold orders back: suspend, --observe, a restored hub, `after`, a rollout, the brake, the want of a permit.
         - bean: {ref: gates, method: pass}
-        - to: direct:deliver
+        - choice:
+            when:
+              - exchangeProperty: DroverPull
+                steps:
+                  - to: direct:post
+            otherwise:
+              steps:
+                - to: direct:deliver
 
 - route:
     id: drover-render-copy

@@ -1,4 +1,4 @@
-# Acts on `drover release`, and lets go of the brake once the copies that it holds are wanted again.
+# Acts on `drover release`, lets go of the brake once the copies that it holds are wanted again, and raises the counter.
 
 - route:
     id: drover-safeguards
@@ -18,3 +18,17 @@
               - bean: {ref: status, method: edgeCluster}
               - to: work:status
         - to: work:safeguards?key=fleet&after=500ms
+
+# A write for which the counter cannot be raised is not sent, and says so.
+- route:
+    id: drover-raise-counter
+    from:
+      uri: direct:raise-counter
+      steps:
+        - doTry:
+            steps:
+              - bean: {ref: safeguards, method: raise}
+            doCatch:
+              - exception: [java.lang.Exception]
+                steps:
+                  - bean: {ref: safeguards, method: withhold}

@@ -33,9 +33,12 @@ class ArchitectureTest {
             Map.entry("hub", "model placement plan status kube store"),
             Map.entry("edge", "model plan status kube store hub"),
             Map.entry("mailbox", "model plan status kube store hub edge"),
+            Map.entry("agent", "model plan status kube store edge mailbox"),
             Map.entry("guest", "model render plan status kube store hub edge"),
             Map.entry("forecast", "model placement plan status kube store hub edge mailbox"),
-            Map.entry("camel", "model placement render plan status work kube store hub edge mailbox guest forecast"),
+            Map.entry(
+                    "camel",
+                    "model placement render plan status work kube store hub edge mailbox agent guest forecast"),
             Map.entry("api", "model placement status"));
 
     private static String[] packages(String names) {

@@ -17,18 +17,11 @@ import dev.drover.model.ObjectKey;
 import dev.drover.model.Outlook;
 import dev.drover.model.Text;
 import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
-import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -45,8 +38,7 @@ final class Candidate {
     private final Connection hub;
     private final Settings settings;
     private final List<UserRoutes.Source> userRoutes;
-    private final MeterRegistry meters;
-    private final CompletableFuture<Void> stop;
+    private final Daemon daemon;
     private volatile @Nullable Pipeline pipeline;
     private volatile Optional<String> obstacle = NOT_RUNNING;
     private volatile Outlook outlook = Outlook.STARTING;
@@ -56,17 +48,11 @@ final class Candidate {
 
     private String lastSaid = "";
 
-    Candidate(
-            Connection hub,
-            Settings settings,
-            List<UserRoutes.Source> userRoutes,
-            MeterRegistry meters,
-            CompletableFuture<Void> stop) {
+    Candidate(Connection hub, Settings settings, List<UserRoutes.Source> userRoutes, Daemon daemon) {
         this.hub = hub;
         this.settings = settings;
         this.userRoutes = userRoutes;
-        this.meters = meters;
-        this.stop = stop;
+        this.daemon = daemon;
     }
 
     /** Why it is not ready. A standby that could take over is ready, or a rolling update would never end. */
@@ -84,7 +70,7 @@ final class Candidate {
     /** Returns once it is told to stop. The address is that of the HTTP endpoints. */
     void run(String holder, String address) {
         resetMeters();
-        while (!stop.isDone()) {
+        while (!daemon.isStopping()) {
             try {
                 bid(holder, "; the fleet page, /healthz, /readyz and /metrics are at http://" + address + "/");
             } catch (CompletionException e) {
@@ -92,7 +78,7 @@ final class Candidate {
                     throw new DroverException(Failures.describe(e), e);
                 }
                 waitOut(failed.reply());
-                rest(PAUSE);
+                daemon.rest(PAUSE);
             }
         }
     }
@@ -105,7 +91,7 @@ final class Candidate {
                 if (standBy(election, identity, endpoints)) {
                     lead(election, identity, endpoints);
                 }
-                shouldResign = stop.isDone();
+                shouldResign = daemon.isStopping();
             } finally {
                 if (shouldResign) {
                     election.resign();
@@ -120,7 +106,7 @@ final class Candidate {
 
     /** Says whether it has won. */
     private boolean standBy(Election election, String identity, String endpoints) {
-        while (!stop.isDone()) {
+        while (!daemon.isStopping()) {
             Standing standing = election.standing();
             if (standing instanceof Standing.Leading || standing instanceof Standing.Over) {
                 return standing instanceof Standing.Leading;
@@ -135,7 +121,7 @@ final class Candidate {
                 outlook = Outlook.standby(following.holder());
                 say("Standing by, since " + following.holder() + " holds the Lease" + endpoints);
             }
-            rest(GLANCE);
+            daemon.rest(GLANCE);
         }
         return false;
     }
@@ -160,12 +146,12 @@ final class Candidate {
                 return; // It has become another cluster while this process stood by.
             }
             Hub led = new Hub(server, identity, () -> isReplaced.set(true));
-            try (Pipeline running = Pipeline.start(led, clients, settings, userRoutes, meters)) {
+            try (Pipeline running = Pipeline.start(led, clients, settings, userRoutes, daemon.meters())) {
                 pipeline = running;
                 hasStarted = true;
                 say("Running" + endpoints);
-                while (!stop.isDone() && !isReplaced.get() && election.standing() instanceof Standing.Leading) {
-                    rest(GLANCE);
+                while (!daemon.isStopping() && !isReplaced.get() && election.standing() instanceof Standing.Leading) {
+                    daemon.rest(GLANCE);
                 }
                 obstacle = running.obstacle().or(() -> NOT_RUNNING);
                 outlook = running.outlook().standing() == Outlook.Standing.HUB_LOST ? Outlook.hubLost("") : outlook;
@@ -194,29 +180,16 @@ final class Candidate {
     }
 
     private void resetMeters() {
-        meters.clear();
-        new JvmMemoryMetrics().bindTo(meters);
-        new JvmThreadMetrics().bindTo(meters);
+        daemon.resetMeters();
         Gauge.builder("drover.leader", () -> pipeline == null ? 0 : 1)
                 .description("1 while this process holds the Lease and runs the routes")
-                .register(meters);
+                .register(daemon.meters());
     }
 
     private void say(String line) {
         if (!line.equals(lastSaid)) {
             lastSaid = line;
             LOG.info("{}", Text.oneLine(line));
-        }
-    }
-
-    /** Ends early on a stop. */
-    private void rest(Duration span) {
-        try {
-            stop.get(span.toMillis(), TimeUnit.MILLISECONDS);
-        } catch (TimeoutException expected) {
-            // Nobody has asked for one.
-        } catch (InterruptedException | ExecutionException e) {
-            stop.complete(null);
         }
     }
 }

@@ -1,46 +1,93 @@
 package dev.drover.cli;
 
 import dev.drover.camel.Settings;
-import dev.drover.camel.UserRoutes;
-import dev.drover.kube.Holder;
+import dev.drover.model.Outlook;
 import dev.drover.web.WebServer;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.vertx.core.Vertx;
 import java.time.Duration;
-import java.util.List;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Model.CommandSpec;
 
-/** The life of {@code drover run}: the checks at its start, its HTTP server, and its end on a signal. */
+/** What {@code run} and {@code agent} have in common: their settings, HTTP server and meters, and their end on a signal. */
 final class Daemon implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Daemon.class);
     private static final Duration PATIENCE = Duration.ofSeconds(15);
 
-    private final Connection hub;
+    private final Vertx vertx;
     private final Settings settings;
+    private final PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final CompletableFuture<Void> stop = new CompletableFuture<>();
-    private final Candidate candidate;
-    private final WebServer web;
     private final CountDownLatch stopped = new CountDownLatch(1);
     private final Thread onSignal = new Thread(this::stopAndExit, "drover-stop");
+    private Optional<WebServer> web = Optional.empty();
 
-    Daemon(Connection hub, Settings settings, List<UserRoutes.Source> userRoutes) {
-        PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-        this.hub = hub;
+    Daemon(Vertx vertx, Settings settings) {
+        this.vertx = vertx;
         this.settings = settings;
-        this.candidate = new Candidate(hub, settings, userRoutes, meters, stop);
-        this.web = new WebServer(hub.clients().vertx(), candidate::obstacle, meters::scrape, candidate::outlook);
     }
 
-    /** Returns once it is told to stop. */
-    void run() {
+    /** Reads a command's settings, and starts the log that they ask for. */
+    static Settings settings(CommandSpec command, Map<String, String> properties, @Nullable Integer httpPort) {
+        Map<String, String> set = new LinkedHashMap<>(properties);
+        if (httpPort != null && command.commandLine().getParseResult().hasMatchedOption("--http-port")) {
+            set.put("drover.http.port", httpPort.toString());
+        }
+        Settings settings = Settings.load(set, Drover.env(command));
+        if (settings.logsJson()) {
+            JsonLog.start();
+            Drover.of(command).logsJson = true;
+        }
+        return settings;
+    }
+
+    /** Returns the port. With an outlook, it also serves the fleet page. */
+    int listen(Supplier<Optional<String>> obstacle, Optional<Supplier<Outlook>> outlook) {
         Runtime.getRuntime().addShutdownHook(onSignal);
-        int port = web.listen(settings.httpHost(), settings.httpPort());
-        InstallCommand.PLURALS.forEach(hub::requireInstalled);
-        candidate.run(Holder.name(settings.httpHost(), port), settings.httpHost() + ":" + port);
+        WebServer server = new WebServer(vertx, obstacle, meters::scrape, outlook);
+        web = Optional.of(server);
+        return server.listen(settings.httpHost(), settings.httpPort());
+    }
+
+    MeterRegistry meters() {
+        return meters;
+    }
+
+    /** Drops the meters of routes that have stopped. */
+    void resetMeters() {
+        meters.clear();
+        new JvmMemoryMetrics().bindTo(meters);
+        new JvmThreadMetrics().bindTo(meters);
+    }
+
+    boolean isStopping() {
+        return stop.isDone();
+    }
+
+    /** Ends early on a stop. */
+    void rest(Duration span) {
+        try {
+            stop.get(span.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (TimeoutException expected) {
+            // Nobody has asked for one.
+        } catch (InterruptedException | ExecutionException e) {
+            stop.complete(null);
+        }
     }
 
     /** Left alone, Java would report a signal as a failure, however well the stop went. */
@@ -57,7 +104,7 @@ final class Daemon implements AutoCloseable {
     /** The port is part of the Lease holder's name, so it is given up only when nothing writes any more. */
     @Override
     public void close() {
-        web.close();
+        web.ifPresent(WebServer::close);
         stopped.countDown();
         if (!stop.isDone()) {
             Runtime.getRuntime().removeShutdownHook(onSignal);

@@ -21,6 +21,7 @@ import picocli.CommandLine.ScopeType;
             InstallCommand.class,
             RunCommand.class,
             JoinCommand.class,
+            AgentCommand.class,
             StatusCommand.class,
             ExplainCommand.class,
             PlanCommand.class,
@@ -47,6 +48,9 @@ public final class Drover {
     @Option(names = "--version", versionHelp = true, description = "Show Drover's version.")
     boolean version;
 
+    /** Once this is so, the line that reports a failure is JSON too. */
+    boolean logsJson;
+
     private Drover(Map<String, String> env) {
         this.env = Map.copyOf(env);
     }
@@ -65,13 +69,20 @@ public final class Drover {
                 .setUsageHelpLongOptionsMaxWidth(30)
                 .setParameterExceptionHandler(mistakes)
                 .setExecutionExceptionHandler(mistakes);
-        String built = Drover.class.getPackage().getImplementationVersion();
-        line.getCommandSpec().version("drover " + Objects.requireNonNullElse(built, "(not packaged)"));
+        line.getCommandSpec().version("drover " + version());
         return line;
+    }
+
+    static String version() {
+        return Objects.requireNonNullElse(Drover.class.getPackage().getImplementationVersion(), "(not packaged)");
+    }
+
+    static Drover of(CommandSpec command) {
+        return (Drover) command.root().userObject();
     }
 
     /** The environment that a command was given. */
     static Map<String, String> env(CommandSpec command) {
-        return ((Drover) command.root().userObject()).env;
+        return of(command).env;
     }
 }

@@ -31,7 +31,12 @@ final class HubOptions {
 
     /** The settings for a client of the hub. Dials nothing. */
     Config config() {
-        return HubKubeconfig.load(value(KUBECONFIG, kubeconfig), value(CONTEXT, context), Drover.env(command));
+        return HubKubeconfig.load(file(), value(CONTEXT, context), Drover.env(command));
+    }
+
+    /** The kubeconfig, if a flag names one. */
+    Optional<Path> file() {
+        return value(KUBECONFIG, kubeconfig);
     }
 
     Connection connect() {

@@ -39,7 +39,7 @@ record Mistakes(Map<String, String> env) implements IParameterExceptionHandler, 
                 ? String.valueOf(failure.getMessage())
                 : "unexpected " + failure + "; set DROVER_DEBUG=1 to see where";
         boolean showsTrace = !env.getOrDefault("DROVER_DEBUG", "").isEmpty();
-        if (command.getCommand() instanceof RunCommand run && run.logsJson) {
+        if (Drover.of(command.getCommandSpec()).logsJson) {
             LoggerFactory.getLogger(Drover.class).error(Terminal.clean(cause), showsTrace ? failure : null);
         } else {
             report(command, cause);

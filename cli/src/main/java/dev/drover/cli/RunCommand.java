@@ -2,9 +2,11 @@ package dev.drover.cli;
 
 import dev.drover.camel.Settings;
 import dev.drover.camel.UserRoutes;
+import dev.drover.kube.Holder;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -33,27 +35,20 @@ final class RunCommand implements Runnable {
     @Option(names = "--observe", description = "Change no edge, and report as Held what would be done.")
     boolean observe;
 
-    /** Once this is so, the line that reports a failure is JSON too. */
-    boolean logsJson;
-
     @Override
     public void run() {
         Map<String, String> set = new LinkedHashMap<>(pipeline.properties);
-        if (httpPort != null && command.commandLine().getParseResult().hasMatchedOption("--http-port")) {
-            set.put("drover.http.port", httpPort.toString());
-        }
         if (command.commandLine().getParseResult().hasMatchedOption("--observe")) {
             set.put("drover.observe", String.valueOf(observe));
         }
-        Settings settings = Settings.load(set, Drover.env(command));
-        if (settings.logsJson()) {
-            JsonLog.start();
-            logsJson = true;
-        }
+        Settings settings = Daemon.settings(command, set, httpPort);
         List<UserRoutes.Source> userRoutes = pipeline.userRoutes();
         try (Connection hub = options.connect();
-                Daemon daemon = new Daemon(hub, settings, userRoutes)) {
-            daemon.run();
+                Daemon daemon = new Daemon(hub.clients().vertx(), settings)) {
+            Candidate candidate = new Candidate(hub, settings, userRoutes, daemon);
+            int port = daemon.listen(candidate::obstacle, Optional.of(candidate::outlook));
+            InstallCommand.PLURALS.forEach(hub::requireInstalled);
+            candidate.run(Holder.name(settings.httpHost(), port), settings.httpHost() + ":" + port);
         }
     }
 }

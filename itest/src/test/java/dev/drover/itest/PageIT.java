@@ -42,7 +42,7 @@ class PageIT {
     private final Vertx vertx = Vertx.vertx();
     private volatile Outlook outlook = Outlook.STARTING;
     private volatile Link link = Link.UP;
-    private final WebServer web = new WebServer(vertx, Optional::empty, () -> "", () -> outlook);
+    private final WebServer web = new WebServer(vertx, Optional::empty, () -> "", Optional.of(() -> outlook));
     private String address;
     private Browser browser;
 

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.apache.camel.AsyncCallback;
+import org.apache.camel.Component;
 import org.apache.camel.Consumer;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
@@ -28,7 +29,7 @@ public final class ApplyEndpoint extends DefaultEndpoint {
     private Optional<String> edge = Optional.empty();
     private Duration timeout = Duration.ofSeconds(30);
 
-    ApplyEndpoint(String uri, ApplyComponent component, boolean isToEdge, Optional<Call> pipeline) {
+    ApplyEndpoint(String uri, Component component, boolean isToEdge, Optional<Call> pipeline) {
         super(uri, component);
         this.isToEdge = isToEdge;
         this.pipeline = pipeline;

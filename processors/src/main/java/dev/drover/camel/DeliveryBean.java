@@ -69,10 +69,15 @@ public final class DeliveryBean {
         latencies
                 .follow(Headers.copy(exchange), dueAt, decided.order(), decided.action(), outcome)
                 .ifPresent(meters::arrived);
+        describe(message, sequel);
+    }
+
+    /** For {@code direct:follow-up}. */
+    static void describe(Message message, Deliveries.Sequel sequel) {
         message.setHeader(Headers.NEXT, sequel.next().name());
         message.setHeader(
                 Headers.NEED, sequel.need() == null ? "NOTHING" : sequel.need().name());
-        message.setBody(Headers.copy(exchange));
+        message.setBody(message.getHeader(Headers.COPY));
     }
 
     public List<CopyKey> waitingFor(CopyKey namespace) {

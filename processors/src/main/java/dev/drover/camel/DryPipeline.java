@@ -1,9 +1,11 @@
 package dev.drover.camel;
 
+import dev.drover.edge.HubSponsor;
 import dev.drover.edge.Links;
 import dev.drover.edge.PushPodReader;
 import dev.drover.edge.PushWriter;
 import dev.drover.forecast.Forecast;
+import dev.drover.forecast.MailboxVisit;
 import dev.drover.forecast.Reading;
 import dev.drover.guest.Guest;
 import dev.drover.hub.Hub;
@@ -40,8 +42,13 @@ public final class DryPipeline implements AutoCloseable {
                 settings.isObserving(), new Brake.Limits(settings.brakeObjects(), settings.brakeEdges()));
         long now = System.nanoTime();
         this.store = new Store(settings.hubId().orElse(hub.identity()), caution, Dialects.installed(), () -> now);
-        this.links = new Links(store, hub, clients, settings.credentialCommands(), settings.unreachableAfter());
-        this.reading = new Reading(store, hub, links);
+        this.links = new Links(
+                store,
+                new HubSponsor(hub, store.hub()),
+                clients,
+                settings.credentialCommands(),
+                settings.unreachableAfter());
+        this.reading = new Reading(store, hub, links, new MailboxVisit(store, hub, settings.unreachableAfter()));
     }
 
     public Reading reading() {

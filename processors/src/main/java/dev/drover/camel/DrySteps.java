@@ -81,6 +81,7 @@ final class DrySteps implements Steps {
             RouteBuilder.addRoutes(context, routes -> {
                 routes.from("direct:withdraw").process(exchange -> {});
                 routes.from("direct:deliver").process(exchange -> {});
+                routes.from("direct:post").process(exchange -> {});
             });
         } catch (Exception e) {
             throw RuntimeCamelException.wrapRuntimeException(e);

@@ -31,14 +31,13 @@ public final class EdgeBean {
         this.links = links;
     }
 
-    /** Notes how the edge was doing, and says whether it still has an EdgeCluster. */
-    public boolean isJoined(Exchange exchange) {
+    /** Notes how the edge was doing. */
+    public void begin(Exchange exchange) {
         exchange.setProperty(BEFORE, store.edges().get(name(exchange)));
-        return store.hub().edge(name(exchange)).isPresent();
     }
 
-    public void forget(Exchange exchange) {
-        links.forget(name(exchange));
+    public boolean isJoined(Exchange exchange) {
+        return store.hub().edge(name(exchange)).isPresent();
     }
 
     /** Says whether the Secret with the edge's kubeconfig must be read, and names it for kubernetes-secrets. */

@@ -17,6 +17,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.apache.camel.AggregationStrategy;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
@@ -34,17 +35,9 @@ public record Engine(
         Store store, HubReader reader, StatusWriter statuses, HubLedger ledger, EdgeWriter edges, PodReader pods) {
 
     public void install(CamelContext context, MeterRegistry meters, Duration unreachableAfter) {
-        // The queues retry. Camel's own handler would log stack traces, whose messages can quote a Secret.
-        context.getCamelContextExtension().setErrorHandlerFactory(new NoErrorHandlerBuilder());
+        installDelivery(context, store, meters, new PipelineWrites(edges, statuses).calls());
         context.addLifecycleStrategy(LifecycleStrategySupport.adapt(
                 LifecycleStrategySupport.onCamelContextStarted(AggregateFailures::install)));
-        context.addComponent("watch", new WatchComponent(store));
-        context.addComponent("work", new WorkComponent(store, meters));
-        context.addComponent("apply", new ApplyComponent(new PipelineWrites(edges, statuses)));
-
-        DeliveryMeters moved = new DeliveryMeters(meters);
-        context.addLifecycleStrategy(LifecycleStrategySupport.adapt(
-                LifecycleStrategySupport.onCamelContextStarting(named -> moved.begin(named.getName()))));
 
         Holds holds = new Holds(store);
         Rollouts rollouts = new Rollouts(store);
@@ -53,13 +46,10 @@ public record Engine(
         Safeguards safeguards = new Safeguards(store, ledger, braking);
         PodNotes podNotes = new PodNotes();
         Registry beans = context.getRegistry();
-        beans.bind(MicrometerConstants.METRICS_REGISTRY_NAME, meters);
-        beans.bind("placement", new PlacementBean(store));
         beans.bind("policies", new PolicyBean(store));
         beans.bind("render", new RenderBean(store, reader));
         beans.bind("gates", new GateBean(List.of(holds, rollouts, braking, permits)));
         beans.bind("rollouts", new RolloutBean(rollouts));
-        beans.bind("delivery", new DeliveryBean(store, moved));
         beans.bind("withdrawals", new WithdrawalBean(permits, holds, rollouts, braking, safeguards, reader));
         beans.bind("safeguards", new SafeguardBean(store, ledger, safeguards));
         beans.bind("status", new StatusBean(store, statuses, podNotes, rollouts, Clock.systemUTC(), unreachableAfter));
@@ -69,6 +59,24 @@ public record Engine(
         // Not ${body.id}, for which Camel would copy the exchange and look the method up, once for each copy.
         beans.bind("objectId", ExpressionBuilder.bodyExpression(ObjectKey.class, ObjectKey::id));
         beans.bind("bodyOnly", (AggregationStrategy) Engine::takeBody);
+    }
+
+    /** What {@code deliver.yaml} and {@code observe.yaml} name, which is all that an agent has of the engine. */
+    static void installDelivery(
+            CamelContext context, Store store, MeterRegistry meters, Map<String, ApplyEndpoint.Call> writes) {
+        // The queues retry. Camel's own handler would log stack traces, whose messages can quote a Secret.
+        context.getCamelContextExtension().setErrorHandlerFactory(new NoErrorHandlerBuilder());
+        context.addComponent("watch", new WatchComponent(store));
+        context.addComponent("work", new WorkComponent(store, meters));
+        context.addComponent("apply", new ApplyComponent(writes));
+
+        DeliveryMeters moved = new DeliveryMeters(meters);
+        context.addLifecycleStrategy(LifecycleStrategySupport.adapt(
+                LifecycleStrategySupport.onCamelContextStarting(named -> moved.begin(named.getName()))));
+        Registry beans = context.getRegistry();
+        beans.bind(MicrometerConstants.METRICS_REGISTRY_NAME, meters);
+        beans.bind("placement", new PlacementBean(store));
+        beans.bind("delivery", new DeliveryBean(store, moved));
     }
 
     /** Lets a user's route return a copy, and change nothing else of the exchange that asked it. */

@@ -1,8 +1,10 @@
 package dev.drover.camel;
 
+import dev.drover.edge.HubSponsor;
 import dev.drover.edge.Links;
 import dev.drover.edge.PushPodReader;
 import dev.drover.edge.PushWriter;
+import dev.drover.edge.Sponsor;
 import dev.drover.guest.Guest;
 import dev.drover.hub.FreshReads;
 import dev.drover.hub.Hub;
@@ -10,6 +12,9 @@ import dev.drover.hub.HubLedger;
 import dev.drover.hub.HubStatusWriter;
 import dev.drover.hub.HubWatches;
 import dev.drover.kube.Clients;
+import dev.drover.mailbox.MailboxWatches;
+import dev.drover.mailbox.Mailboxes;
+import dev.drover.mailbox.Mailroom;
 import dev.drover.model.Dialects;
 import dev.drover.model.Lookout;
 import dev.drover.model.Outlook;
@@ -36,6 +41,9 @@ public final class Pipeline implements AutoCloseable {
     private final Hub hub;
     private final HubWatches watches;
     private final Links links;
+    private final Mailboxes mailboxes;
+    private final MailboxWatches mailboxWatches;
+    private final Mailroom mailroom;
     private final Guest guest;
     private final Lookout lookout;
 
@@ -43,7 +51,12 @@ public final class Pipeline implements AutoCloseable {
         this.store = store;
         this.hub = hub;
         this.watches = new HubWatches(store, hub, kind -> true);
-        this.links = new Links(store, hub, clients, settings.credentialCommands(), settings.unreachableAfter());
+        Sponsor sponsor = new HubSponsor(hub, store.hub());
+        this.mailboxes =
+                new Mailboxes(store.ticker(), edge -> !store.edges().get(edge).isOpen());
+        this.mailboxWatches = MailboxWatches.ofAll(hub.server(), store, mailboxes);
+        this.mailroom = new Mailroom(store, sponsor, mailboxes, mailboxWatches, settings.unreachableAfter());
+        this.links = new Links(store, sponsor, clients, settings.credentialCommands(), settings.unreachableAfter());
         this.guest = Guest.beside(store, hub, clients, settings.credentialCommands());
         this.lookout = new Surveyor(store);
     }
@@ -79,7 +92,7 @@ public final class Pipeline implements AutoCloseable {
                 new HubStatusWriter(hub.server(), store.hub(), ledger),
                 ledger,
                 new PushWriter(store, pipeline.links),
-                new PushPodReader(store, pipeline.links));
+                pipeline.mailroom.pods(new PushPodReader(store, pipeline.links)));
         pipeline.main.setInitialProperties(settings.all());
         pipeline.main.configure().withAutoStartup(shouldRun);
         pipeline.main.addMainListener(new MainListenerSupport() {
@@ -118,6 +131,8 @@ public final class Pipeline implements AutoCloseable {
         context.getRegistry().bind("hub", watches);
         GuestService.install(context, guest);
         context.getRegistry().bind("edges", new EdgeBean(store, links));
+        context.getRegistry().bind("pull", new PullBean(store, hub, links, mailroom, mailboxWatches));
+        MailboxBean.install(context, store, mailroom, mailboxes, hub.server()::send);
     }
 
     /** Why Drover cannot do its work now, if it cannot. */
@@ -146,13 +161,19 @@ public final class Pipeline implements AutoCloseable {
     @Override
     public void close() {
         watches.close();
+        mailboxWatches.close();
+        stop(main, links::close);
+    }
+
+    /** The connections end once no exchange can start, and before the routes wait for those under way. */
+    static void stop(Main main, Runnable disconnect) {
         Optional.ofNullable(main.getCamelContext())
                 .ifPresent(context -> context.getRoutes().forEach(route -> {
                     if (route.getConsumer() instanceof QueueConsumer consumer) {
                         consumer.stop();
                     }
                 }));
-        links.close();
+        disconnect.run();
         main.stop();
     }
 }

@@ -8,12 +8,22 @@ import dev.drover.model.Document;
 import dev.drover.model.DroverException;
 import dev.drover.plan.Action;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.apache.camel.Message;
 
 /** What {@code apply:} does for the pipeline: one guarded request, which is safe to repeat, and its outcome. */
 record PipelineWrites(EdgeWriter edges, StatusWriter statuses) {
-    CompletableFuture<Void> applyToEdge(Message message, Duration timeout) {
+    /** By the name of the endpoint. */
+    Map<String, ApplyEndpoint.Call> calls() {
+        return Map.of("edge", to(edges), "status", this::applyStatus, "event", this::announce);
+    }
+
+    static ApplyEndpoint.Call to(EdgeWriter edges) {
+        return (message, timeout) -> applyToEdge(edges, message, timeout);
+    }
+
+    private static CompletableFuture<Void> applyToEdge(EdgeWriter edges, Message message, Duration timeout) {
         CopyKey copy = message.getHeader(Headers.COPY, CopyKey.class);
         if (copy == null || !(message.getBody() instanceof Action.Call call)) {
             throw new DroverException(ApplyEndpoint.NO_OWNER);
@@ -24,14 +34,14 @@ record PipelineWrites(EdgeWriter edges, StatusWriter statuses) {
         });
     }
 
-    CompletableFuture<Void> announce(Message message, Duration timeout) {
+    private CompletableFuture<Void> announce(Message message, Duration timeout) {
         return statuses.announce(message.getBody(Document.class), timeout).thenAccept(result -> {
             message.setBody(result);
             message.setHeader(Headers.OUTCOME, result.verdict().name());
         });
     }
 
-    CompletableFuture<Void> applyStatus(Message message, Duration timeout) {
+    private CompletableFuture<Void> applyStatus(Message message, Duration timeout) {
         if (!(message.getBody() instanceof StatusWrite write)) {
             throw new DroverException(ApplyEndpoint.NO_OWNER);
         }

@@ -1,5 +1,6 @@
 package dev.drover.camel;
 
+import dev.drover.mailbox.Addresses;
 import dev.drover.model.CopyKey;
 import dev.drover.model.Edge;
 import dev.drover.model.Kind;
@@ -21,6 +22,8 @@ import org.apache.camel.Message;
 
 /** The bean {@code placement}: from a key that has changed to the keys that must be looked at again. */
 public final class PlacementBean {
+
+    private static final String PULL = "DroverPull";
 
     private final Store store;
     private final Verdicts verdicts;
@@ -53,6 +56,7 @@ public final class PlacementBean {
         Headers.describe(message, key);
         message.setHeader(Headers.OBJECT, source);
         message.setHeader(Headers.VERDICT, Headers.caseOf(verdict));
+        message.getExchange().setProperty(PULL, store.hub().isPull(key.edge()));
         message.setBody(verdict);
     }
 
@@ -60,10 +64,14 @@ public final class PlacementBean {
         return store.hub().dialects().of(object.kind()).isPresent();
     }
 
-    /** The edges that an object describes, or holds the credentials or the values of. */
+    /** The edges that an object describes, or holds the credentials, the values or the mailbox of. */
     public List<String> edgesOf(ObjectKey object) {
         if (object.is(Kind.EDGE)) {
             return List.of(object.name());
+        }
+        Optional<String> mailbox = Addresses.edge(object.is(Kind.NAMESPACE) ? object.name() : object.namespace());
+        if (mailbox.isPresent()) {
+            return mailbox.filter(store.hub()::isPull).stream().toList();
         }
         return !object.namespace().equals(Marks.SYSTEM_NAMESPACE)
                 ? List.of()

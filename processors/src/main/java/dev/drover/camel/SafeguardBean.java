@@ -11,6 +11,7 @@ import dev.drover.plan.Outcome;
 import dev.drover.store.Store;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.apache.camel.Body;
 import org.apache.camel.Exchange;
 
 /** The bean {@code safeguards}: the hub's counter, the brake, and the release of both. */
@@ -30,9 +31,9 @@ public final class SafeguardBean {
         return ledger.refresh();
     }
 
-    /** Passes the action on once the counter has risen. */
-    public CompletableFuture<Action> raise(Action action) {
-        return safeguards.raise().thenApply(raised -> action);
+    /** Passes the body on once the counter has risen. */
+    public CompletableFuture<Object> raise(@Body Object change) {
+        return safeguards.raise().thenApply(raised -> change);
     }
 
     /** Gives a write that could not be sent its outcome. */

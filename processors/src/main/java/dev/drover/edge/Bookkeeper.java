@@ -5,7 +5,6 @@ import dev.drover.kube.Failures;
 import dev.drover.kube.Ledger;
 import dev.drover.model.CopyKey;
 import dev.drover.model.Edge;
-import dev.drover.model.HubObject;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Problem;
@@ -18,23 +17,24 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiPredicate;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one edge's ledger: who serves the edge, the kinds that may have copies there, and the Jobs that have run. */
 final class Bookkeeper {
     private final Store store;
     private final String edge;
-    private Ledger ledger;
+    private final Sponsor sponsor;
+    private volatile Ledger ledger;
     private String cluster = "";
 
     /** So that they are noted again if someone deletes the ledger. */
     private final Map<Kind, Ledger.Entry> everNoted = new HashMap<>();
 
-    Bookkeeper(Store store, String edge) {
+    Bookkeeper(Store store, Sponsor sponsor, String edge) {
+        this.sponsor = sponsor;
         this.store = store;
         this.edge = edge;
         this.ledger = Ledger.blank(ledgerName(store.hubId()));
@@ -103,14 +103,11 @@ final class Bookkeeper {
 
     /** A run goes with its hub Job, once its copy has gone too. Only complete listings can show that. */
     private BiPredicate<ObjectKey, Run> liveRuns() {
-        if (!store.edges().get(edge).isOpen() || !store.hub().listing(Kind.JOB).isComplete()) {
+        if (!store.edges().get(edge).isOpen()) {
             return (job, run) -> true;
         }
-        Set<String> uids = store.hub().keys(Kind.JOB).stream()
-                .flatMap(key -> store.hub().get(key).stream())
-                .map(HubObject::uid)
-                .collect(Collectors.toSet());
-        return (job, run) -> uids.contains(run.uid())
+        Predicate<String> isOnHub = sponsor.liveJobs();
+        return (job, run) -> isOnHub.test(run.uid())
                 || store.copies().get(new CopyKey(edge, job)).map(Copy::seen).isPresent();
     }
 

@@ -8,7 +8,7 @@ public final class Commons {
 
     /** For records, texts and other values that are equal only to their own class. */
     @SuppressWarnings("unchecked")
-    <T> T share(T value) {
+    public <T> T share(T value) {
         return (T) values.intern(value);
     }
 }

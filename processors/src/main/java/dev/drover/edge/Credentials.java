@@ -8,6 +8,7 @@ import dev.drover.kube.EdgePlugin;
 import dev.drover.model.DroverException;
 import dev.drover.model.Edge;
 import dev.drover.model.HubObject;
+import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Text;
 import dev.drover.store.HubStore;
@@ -79,6 +80,11 @@ public final class Credentials implements AutoCloseable {
         } catch (DroverException e) {
             throw new Unusable("CredentialsInvalid", secret + ": " + e.getMessage());
         }
+    }
+
+    /** Takes a client that comes from no Secret. */
+    void use(ApiServer server) {
+        inUse = new InUse(server, new Contents("", ""), new ObjectKey(Kind.SECRET, "", ""), Optional.empty());
     }
 
     private static String text(Map<String, String> data, String key) {

@@ -44,7 +44,7 @@ public final class Link {
         this.needs = new KindNeeds(store.ticker());
         this.watches = watches;
         this.credentials = links.credentials(name, this::hangUp);
-        this.books = new Bookkeeper(store, name);
+        this.books = new Bookkeeper(store, links.sponsor(), name);
     }
 
     public String name() {
@@ -53,13 +53,24 @@ public final class Link {
 
     /** The Secret with the edge's kubeconfig, if that has not been read or may have changed. */
     public Optional<ObjectKey> secretToRead() {
-        boolean isSuspect = !state().isConnected() && links.hub().reachedSince().isPresent();
+        boolean isSuspect =
+                !state().isConnected() && links.sponsor().reachedSince().isPresent();
         return store.hub().edge(name).map(Edge::secret).filter(secret -> credentials.mustRead(secret, isSuspect));
     }
 
     /** Takes the kubeconfig from a Secret's data, which is null if there is no such Secret. Dials nothing. */
     public void connect(ObjectKey secret, @Nullable Map<String, String> data) {
         credentials.use(secret, data);
+    }
+
+    /** Takes a client that an agent has made for its own edge. */
+    public void connect(ApiServer server) {
+        credentials.use(server);
+    }
+
+    /** The EdgeCluster that the edge's ledger names; empty if it has none. */
+    public String servedBy() {
+        return books.servedBy();
     }
 
     /** Reads the ledger, which shows that the server, its storage and the credentials all work. */
@@ -161,9 +172,9 @@ public final class Link {
                         state().health(),
                         reason,
                         Failures.describe(cause),
-                        links.hub().reachedSince());
+                        links.sponsor().reachedSince());
         store.edges().update(name, state -> state.with(health));
-        store.edges().discount(name, links.hub().reachedSince());
+        store.edges().discount(name, links.sponsor().reachedSince());
     }
 
     public Duration nextProbe() {
@@ -185,7 +196,7 @@ public final class Link {
     }
 
     /** The UID of the edge's kube-system Namespace; empty before it has been read. */
-    String identity() {
+    public String identity() {
         return identity;
     }
 

@@ -1,12 +1,11 @@
 package dev.drover.edge;
 
-import dev.drover.hub.Hub;
 import dev.drover.kube.Clients;
 import dev.drover.kube.CredentialCommand;
 import dev.drover.kube.Ledger;
 import dev.drover.model.CopyKey;
 import dev.drover.model.DroverException;
-import dev.drover.model.Kind;
+import dev.drover.model.Match;
 import dev.drover.model.Order;
 import dev.drover.store.Store;
 import java.time.Duration;
@@ -17,7 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** The link to each edge that has an EdgeCluster. */
 public final class Links implements AutoCloseable {
     private final Store store;
-    private final Hub hub;
+    private final Sponsor sponsor;
     private final Clients clients;
     private final Map<String, CredentialCommand> commands;
     private final Duration unreachableAfter;
@@ -25,9 +24,13 @@ public final class Links implements AutoCloseable {
     private final Commons commons = new Commons();
 
     public Links(
-            Store store, Hub hub, Clients clients, Map<String, CredentialCommand> commands, Duration unreachableAfter) {
+            Store store,
+            Sponsor sponsor,
+            Clients clients,
+            Map<String, CredentialCommand> commands,
+            Duration unreachableAfter) {
         this.store = store;
-        this.hub = hub;
+        this.sponsor = sponsor;
         this.clients = clients;
         this.commands = commands;
         this.unreachableAfter = unreachableAfter;
@@ -44,13 +47,11 @@ public final class Links implements AutoCloseable {
                         new EdgeWatches(store, name, commons)));
     }
 
-    /** Forgets an edge, and touches nothing on it. */
-    public void forget(String edge) {
-        Optional.ofNullable(links.remove(edge)).ifPresent(Link::disconnect);
-        store.edges().forget(edge);
-        store.runs().forget(edge);
-        store.counter().forget(edge);
-        store.copies().on(edge, (key, copy) -> copy.seen() != null).toList().forEach(store.copies()::lost);
+    /** Ends the link to an edge, and says whether there was one. It touches nothing on the edge. */
+    public boolean forget(String edge) {
+        Optional<Link> link = Optional.ofNullable(links.remove(edge));
+        link.ifPresent(Link::disconnect);
+        return link.isPresent();
     }
 
     /** Asks for the kind of a copy to be noted and watched, and says whether that is a new request. */
@@ -66,20 +67,21 @@ public final class Links implements AutoCloseable {
 
     /** Two names for one cluster would each withdraw what the other delivers. */
     void refuseDuplicate(Link link, String servedBy) {
-        if (link.identity().equals(hub.identity())) {
+        if (link.identity().equals(sponsor.identity())) {
             throw new Unusable("Duplicate", "its kubeconfig points at the hub itself");
         }
         if (servedBy.isEmpty() || servedBy.equals(link.name())) {
             return;
         }
+        Match other = sponsor.hasEdge(servedBy);
         boolean hasMoved = find(servedBy)
                 .map(Link::identity)
                 .filter(theirs -> !theirs.isEmpty() && !theirs.equals(link.identity()))
                 .isPresent();
-        if (store.hub().edge(servedBy).isPresent() && !hasMoved) {
+        if (other == Match.YES && !hasMoved) {
             throw new Unusable("Duplicate", "EdgeCluster " + servedBy + " already serves this cluster");
         }
-        if (!store.hub().listing(Kind.EDGE).isComplete()) {
+        if (other == Match.UNKNOWN) {
             throw new DroverException("the ledger names another EdgeCluster, and the hub's are not all listed yet");
         }
     }
@@ -88,8 +90,8 @@ public final class Links implements AutoCloseable {
         return commons;
     }
 
-    Hub hub() {
-        return hub;
+    Sponsor sponsor() {
+        return sponsor;
     }
 
     Credentials credentials(String edge, Runnable beforeClosing) {

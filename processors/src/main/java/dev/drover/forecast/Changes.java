@@ -70,7 +70,9 @@ final class Changes {
                 ? Json.parse(takeOver.managedFields())
                 : object.at("/metadata/managedFields");
         List<String> edgeOwned = put.terms().edgeOwned();
-        ObjectNode before = EdgeOwned.without((ObjectNode) Reach.of(object, managers, after), edgeOwned);
+        // A copy from a mailbox has no managers: all of it is Drover's.
+        JsonNode reached = managers.isMissingNode() ? object : Reach.of(object, managers, after);
+        ObjectNode before = EdgeOwned.without((ObjectNode) reached, edgeOwned);
         return between(Change.Verb.UPDATE, key, before, EdgeOwned.without(after, edgeOwned), cause(put, seen));
     }
 

@@ -55,15 +55,17 @@ public final class Reading {
     private final Store store;
     private final Hub hub;
     private final Links links;
+    private final MailboxVisit mailboxes;
     private final Catalog served;
     private final HubSnapshot snapshot;
     private Staged staged;
 
     /** The hub and the links are for reading only. */
-    public Reading(Store store, Hub hub, Links links) {
+    public Reading(Store store, Hub hub, Links links, MailboxVisit mailboxes) {
         this.store = store;
         this.hub = hub;
         this.links = links;
+        this.mailboxes = mailboxes;
         this.served = Discovery.of(hub.server()).join();
         this.snapshot = new HubSnapshot(store, hub);
         this.staged = new Staged(served, Map.of(), List.of());
@@ -111,14 +113,17 @@ public final class Reading {
         snapshot.serve(staged.catalog());
         list(Kind.EDGE::equals);
         Map<String, Visit> visits = store.hub().edges().stream()
+                .filter(edge -> !edge.isPull())
                 .collect(Collectors.toMap(Edge::name, edge -> new Visit(store, links, edge.name())));
         Crew.each(visits.values(), Crew.MANY, visit -> visit.connect(this::secretData));
         Crew.each(visits.values(), Crew.MANY, Visit::list);
+        mailboxes.read();
         list(kind -> !kind.equals(Kind.EDGE));
         HubLedger ledger = snapshot.ledger();
         HubProblems known = new HubProblems(store.hub());
         try (Steps steps = starter.start(staged.over(new FreshReads(hub, store.hub())), ledger)) {
-            List<Prospect> prospects = new Forecaster(store, steps, new Walker(store, visits), ledger)
+            List<Prospect> prospects = new Forecaster(
+                            store, steps, new Walker(store, visits, mailboxes.mailroom()), ledger)
                     .run().stream()
                             .map(each -> staged.objects().containsKey(each.source()) ? each : known.addTo(each))
                             .sorted(Comparator.comparing(
@@ -209,7 +214,7 @@ public final class Reading {
 
     /** Adds to the first copies that are not ready why their worst pod waits or last exited. */
     public List<Prospect> withPods(List<Prospect> prospects) {
-        PodReader pods = new PushPodReader(store, links);
+        PodReader pods = mailboxes.mailroom().pods(new PushPodReader(store, links));
         Map<CopyKey, CompletableFuture<Optional<String>>> reads = prospects.stream()
                 .filter(each -> each.state().equals(Reason.NOT_READY.word()))
                 .map(Prospect::copy)

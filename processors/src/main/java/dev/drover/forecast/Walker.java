@@ -2,6 +2,7 @@ package dev.drover.forecast;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.edge.Visit;
+import dev.drover.mailbox.Mailroom;
 import dev.drover.model.CopyKey;
 import dev.drover.model.Order;
 import dev.drover.plan.Action;
@@ -30,14 +31,16 @@ final class Walker {
 
     private final Store store;
     private final Map<String, Visit> visits;
+    private final Mailroom mailroom;
     private final Planner planner;
     private final Sights sights;
     private final Deliveries deliveries;
     private final Changes changes = new Changes();
 
-    Walker(Store store, Map<String, Visit> visits) {
+    Walker(Store store, Map<String, Visit> visits, Mailroom mailroom) {
         this.store = store;
         this.visits = visits;
+        this.mailroom = mailroom;
         this.planner = new Planner(store.hubId());
         this.sights = new Sights(store);
         this.deliveries = new Deliveries(store);
@@ -45,9 +48,12 @@ final class Walker {
 
     /** The test says which objects of Drover's own will have been released by the time that a container is surveyed. */
     Walk walk(CopyKey key, Order order, Predicate<CopyKey> isReleased) {
-        Visit visit = Objects.requireNonNull(visits.get(key.edge()));
         // As under --observe: no write will find a stranger, and neither a Namespace nor the ledger is waited for.
         Order observed = order instanceof Order.Keep ? order : new Order.Hold(order, "this is a plan", false);
+        if (store.hub().isPull(key.edge())) {
+            return byMailbox(key, order, observed);
+        }
+        Visit visit = Objects.requireNonNull(visits.get(key.edge()));
         while (true) {
             Copy copy = store.copies().track(key, key.object());
             Sight sight = sights.of(key, copy, observed);
@@ -70,6 +76,20 @@ final class Walker {
                 return new Walk(key, order, action, null);
             }
         }
+    }
+
+    /** An update is compared with the copy that the mailbox has. Only the agent can look for a stranger, or survey. */
+    private Walk byMailbox(CopyKey key, Order order, Order observed) {
+        Copy copy = store.copies().track(key, key.object());
+        Action action = mailroom.foresee(key, order, observed);
+        if (!(action instanceof Action.Write)) {
+            return new Walk(key, order, action, null);
+        }
+        Change change = action instanceof Action.Delete && key.object().isContainer()
+                ? Change.of(
+                        Change.Verb.DELETE, "its agent releases it instead if it holds objects that are not Drover's")
+                : changes.of(order, action, copy, () -> mailroom.posted(key));
+        return new Walk(key, order, action, change);
     }
 
     /** A Job's create starts with a dry run or a write to the ledger. */

@@ -1,7 +1,6 @@
 package dev.drover.hub;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.kube.Ledger;
 import dev.drover.model.Json;
@@ -21,19 +20,11 @@ final class LedgerNotes {
     private LedgerNotes() {}
 
     static Count count(Ledger ledger) {
-        return new Count(
-                Count.parse(ledger.note("count")),
-                ledger.jsonNote("gaps")
-                        .valueStream()
-                        .map(gap ->
-                                new Count.Gap(gap.path(0).asLong(), gap.path(1).asLong()))
-                        .toList());
+        return new Count(Count.parse(ledger.note("count")), Count.Gap.read(ledger.jsonNote("gaps")));
     }
 
     static Ledger with(Ledger ledger, Count count) {
-        ArrayNode gaps = Json.array();
-        count.gaps().forEach(gap -> gaps.addArray().add(gap.after()).add(gap.before()));
-        return ledger.withNote("count", Long.toString(count.value())).withNote("gaps", gaps);
+        return ledger.withNote("count", Long.toString(count.value())).withNote("gaps", Count.Gap.write(count.gaps()));
     }
 
     static Brake brake(Ledger ledger) {

@@ -51,6 +51,18 @@ public final class HubKubeconfig {
                 + "; pass --kubeconfig FILE or set KUBECONFIG, or start a local hub with `drover sandbox up`");
     }
 
+    /** For an agent's edge: the file, or else the pod's own cluster. KUBECONFIG is the hub's. */
+    public static Config ofEdge(Optional<Path> file, Optional<String> context, Map<String, String> env) {
+        if (file.isPresent()) {
+            return load(file, context, env);
+        }
+        if (context.isPresent() || value(env, "KUBERNETES_SERVICE_HOST").isEmpty() || !Files.exists(SERVICE_ACCOUNT)) {
+            throw new DroverException(
+                    "no kubeconfig for the edge; pass --edge-kubeconfig FILE, or run the agent in a pod there");
+        }
+        return settings(ownCluster(env, SERVICE_ACCOUNT), env);
+    }
+
     private static List<Path> usualPlaces(Map<String, String> env) {
         if (!value(env, "KUBECONFIG").isEmpty()) {
             return Arrays.stream(value(env, "KUBECONFIG").split(File.pathSeparator))

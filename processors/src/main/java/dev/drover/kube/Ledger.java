@@ -117,13 +117,18 @@ public record Ledger(
         }
         Request create = Request.create(CONFIG_MAPS, configMap);
         return server.send(create)
-                .thenCompose(reply -> reply.isNotFound()
-                        ? createNamespace(server)
-                                .thenCompose(created -> created.isOk() || created.isConflict()
-                                        ? server.send(create)
-                                        : CompletableFuture.completedFuture(created))
-                        : CompletableFuture.completedFuture(reply))
+                .thenCompose(reply -> inSystemNamespace(server, create, reply))
                 .thenApply(reply -> of(reply.orThrow()));
+    }
+
+    /** Takes the answer to a create in Drover's namespace, and repeats it if that namespace must be made first. */
+    public static CompletableFuture<Reply> inSystemNamespace(ApiServer server, Request create, Reply reply) {
+        return reply.isNotFound()
+                ? createNamespace(server)
+                        .thenCompose(created -> created.isOk() || created.isConflict()
+                                ? server.send(create)
+                                : CompletableFuture.completedFuture(created))
+                : CompletableFuture.completedFuture(reply);
     }
 
     /** Fails if the ledger has changed since it was read. */

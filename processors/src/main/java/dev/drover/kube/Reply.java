@@ -2,9 +2,7 @@ package dev.drover.kube;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.model.DroverException;
 import dev.drover.model.Json;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
@@ -55,11 +53,7 @@ public record Reply(int code, String body) {
 
     /** The body as JSON; a missing node where it is not JSON, as from a proxy. */
     public JsonNode json() {
-        try {
-            return Json.parse(body);
-        } catch (DroverException notJson) {
-            return MissingNode.getInstance();
-        }
+        return Json.tryParse(body);
     }
 
     /** That of the object in the body; empty if it has none. */

@@ -35,6 +35,8 @@ public final class Watch implements AutoCloseable {
     /** So long may it take to open the next stream before changes count as going unseen. */
     private static final Duration GAP = Duration.ofSeconds(2);
 
+    private static final Duration OVERDUE = Duration.ofMinutes(11);
+
     /** The server no longer has the version to go on from. That is no failure: the owner lists again. */
     private static final int EXPIRED = 410;
 
@@ -51,16 +53,24 @@ public final class Watch implements AutoCloseable {
     private final String version;
     private final String query;
     private final Listener listener;
+    private final boolean isFrugal;
     private Set<ObjectKey> listed = new HashSet<>();
     private CompletableFuture<Reply> current = new CompletableFuture<>();
     private State state = State.LISTING;
     private long since;
     private String reached = "";
 
-    private Watch(ApiServer server, Resource resource, String version, Map<String, String> labels, Listener listener) {
-        String collection = ApiPaths.collection(resource, version, "");
+    private Watch(
+            ApiServer server,
+            Resource resource,
+            String version,
+            String namespace,
+            Map<String, String> labels,
+            Listener listener) {
+        String collection = ApiPaths.collection(resource, version, namespace);
         this.server = server;
         this.audit = new Audit(server.audits(), System::nanoTime, collection, this::eventsSince);
+        this.isFrugal = !namespace.isEmpty();
         this.resource = resource;
         this.version = version;
         this.query = labels.entrySet().stream()
@@ -72,8 +82,18 @@ public final class Watch implements AutoCloseable {
     /** There is at most one label to filter by. */
     public static Watch start(
             ApiServer server, Resource resource, String version, Map<String, String> labels, Listener listener) {
-        Watch watch = new Watch(server, resource, version, labels, listener);
+        Watch watch = new Watch(server, resource, version, "", labels, listener);
         server.audits().add(watch.audit);
+        watch.list("");
+        return watch;
+    }
+
+    /**
+     * A watch of one namespace that costs a quiet server no audits. It counts as stalled once its stream has outlasted
+     * the time after which the server would have ended it.
+     */
+    public static Watch frugal(ApiServer server, Resource resource, String namespace, Listener listener) {
+        Watch watch = new Watch(server, resource, resource.preferredVersion(), namespace, Map.of(), listener);
         watch.list("");
         return watch;
     }
@@ -196,7 +216,7 @@ public final class Watch implements AutoCloseable {
      * stays so. Its owner asks every few seconds, and that is what keeps the {@link Audit} going.
      */
     public synchronized boolean isBroken() {
-        if (state == State.FOLLOWING && audit.isStalled(reached)) {
+        if (state == State.FOLLOWING && (isFrugal ? hasLasted(OVERDUE) : audit.isStalled(reached))) {
             LOG.warn("The watch of {} at {} has fallen behind; listing again", resource.kind(), server.address());
             close();
         } else if (state == State.RESUMING && hasLasted(GAP)) {

@@ -23,6 +23,9 @@ public final class Addresses {
     /** The name of the agent's Lease, of its ClusterRole, and of the RoleBinding in each mailbox. */
     public static final String AGENT = "drover-agent";
 
+    /** On each agent's Lease, so that the hub's side need not watch all the others. */
+    public static final String LEASE_LABEL = "drover.dev/agent";
+
     private Addresses() {}
 
     private static Resource resource(Kind kind, String plural, String version) {

@@ -51,6 +51,15 @@ public final class Json {
         }
     }
 
+    /** A missing node if the text is not JSON. */
+    public static JsonNode tryParse(String text) {
+        try {
+            return MAPPER.readTree(text);
+        } catch (JsonProcessingException e) {
+            return MissingNode.getInstance();
+        }
+    }
+
     /** The value at a pointer, with no more of the text read than leads up to it. Missing if it is not JSON. */
     public static JsonNode find(String text, JsonPointer pointer) {
         try {

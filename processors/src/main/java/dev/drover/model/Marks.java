@@ -48,6 +48,9 @@ public final class Marks {
     /** Annotation: the UID of a Job on the hub. It stays when the copy is released. */
     public static final String SOURCE_UID = "drover.dev/source-uid";
 
+    /** Annotation, in a mailbox only: the terms on which the copy is kept. */
+    public static final String LETTER = "drover.dev/letter";
+
     /** The annotation by which a user lets a copy be deleted and created where it cannot be changed. */
     public static final String RECREATE = "drover.dev/recreate";
 
@@ -58,7 +61,8 @@ public final class Marks {
     public static final String ON_REMOVAL = "drover.dev/on-removal";
 
     public static final List<String> LABELS = List.of(HUB, RELEASED_BY);
-    public static final List<String> ANNOTATIONS = List.of(OBJECT, SOURCE, HASH, REMOVAL, POLICIES, COUNT, SOURCE_UID);
+    public static final List<String> ANNOTATIONS =
+            List.of(OBJECT, SOURCE, HASH, REMOVAL, POLICIES, COUNT, SOURCE_UID, LETTER);
 
     private Marks() {}
 

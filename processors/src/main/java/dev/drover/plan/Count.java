@@ -1,5 +1,8 @@
 package dev.drover.plan;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.drover.model.Json;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -20,6 +23,19 @@ public record Count(long value, List<Gap> gaps) {
 
     /** Both ends were used, and nothing between them. */
     public record Gap(long after, long before) {
+        /** Reads what {@link #write} writes. It is a stored format. */
+        public static List<Gap> read(JsonNode gaps) {
+            return gaps.valueStream()
+                    .map(gap -> new Gap(gap.path(0).asLong(), gap.path(1).asLong()))
+                    .toList();
+        }
+
+        public static ArrayNode write(List<Gap> gaps) {
+            ArrayNode pairs = Json.array();
+            gaps.forEach(gap -> pairs.addArray().add(gap.after()).add(gap.before()));
+            return pairs;
+        }
+
         boolean has(long count) {
             return after < count && count < before;
         }

@@ -15,13 +15,21 @@ import java.util.stream.Stream;
 /**
  * The facts behind an EdgeCluster's status.
  *
- * @param version the edge's Kubernetes version; empty before the first contact
  * @param copies how many copies it holds or is due
  * @param isCounted whether that count comes from complete listings, and no policy still has the edge
  * @param problems what keeps unwanted copies on it
  */
 public record EdgeStatus(
-        Edge edge, Health health, String version, int copies, boolean isCounted, Holds holds, List<Finding> problems) {
+        Edge edge,
+        Health health,
+        Versions versions,
+        int copies,
+        boolean isCounted,
+        Holds holds,
+        List<Finding> problems) {
+    /** Each is empty before the first contact, and the agent's for a push edge. */
+    public record Versions(String kubernetes, String agent) {}
+
     /**
      * What the fleet's safeguards say of the edge.
      *
@@ -39,9 +47,9 @@ public record EdgeStatus(
             return Optional.empty();
         }
         ObjectNode status = Json.object().put("observedGeneration", edgeCluster.generation());
-        String known = version.isEmpty() ? previous.path("kubernetesVersion").asText() : version;
-        if (!known.isEmpty()) {
-            status.put("kubernetesVersion", known);
+        putKnown(status, "kubernetesVersion", versions.kubernetes(), previous);
+        if (edge.isPull()) {
+            putKnown(status, "agentVersion", versions.agent(), previous);
         }
         Health shown = health.is(Health.State.SILENT) && wasReady ? Health.READY : health;
         boolean wasDrained = isUnchanged && Conditions.isTrue(Conditions.find(previous, "Drained"));
@@ -58,6 +66,13 @@ public record EdgeStatus(
                 .forEach(status.putArray("conditions")::add);
         Findings.putInto(status, problems);
         return Optional.of(status);
+    }
+
+    private static void putKnown(ObjectNode status, String field, String value, JsonNode previous) {
+        String known = value.isEmpty() ? previous.path(field).asText() : value;
+        if (!known.isEmpty()) {
+            status.put(field, known);
+        }
     }
 
     private ObjectNode withdrawalHeld() {

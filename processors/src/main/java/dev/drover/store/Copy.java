@@ -57,7 +57,7 @@ public record Copy(
     private static final Wish WANTED = new Wish.Wanted(false);
     private static final Wish SUSPENDED = new Wish.Wanted(true);
 
-    static Copy of(ObjectKey source) {
+    public static Copy of(ObjectKey source) {
         return new Copy(source, UNJUDGED, null, null, 0, Progress.NONE);
     }
 
@@ -76,7 +76,7 @@ public record Copy(
     }
 
     /** Whether it was found to meet this order, and has not changed since. */
-    boolean isMet(Order order) {
+    public boolean isMet(Order order) {
         Progress.Proof proof = progress.proof();
         return progress.problem() == null
                 && proof != null

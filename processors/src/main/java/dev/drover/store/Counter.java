@@ -33,6 +33,10 @@ public final class Counter {
         count = saved;
     }
 
+    public Count saved() {
+        return count;
+    }
+
     public long value() {
         return count.value();
     }
@@ -65,6 +69,11 @@ public final class Counter {
         if (count.isForeign(carried)) {
             ahead.merge(edge, carried, Math::max);
         }
+    }
+
+    /** Notes the one count that stands for all of a pull edge's copies. */
+    public synchronized void replace(String edge, long told) {
+        ahead.compute(edge, (same, old) -> count.isForeign(told) ? Long.valueOf(told) : null);
     }
 
     /** Whether the hub is behind this edge. */

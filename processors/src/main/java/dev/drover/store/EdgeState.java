@@ -24,10 +24,22 @@ public record EdgeState(
         int connections,
         Catalog catalog,
         Map<Kind, Watched> kinds,
-        boolean hasLeft) {
-    public static final EdgeState UNHEARD = new EdgeState(Health.UNHEARD, "", false, 0, Catalog.EMPTY, Map.of(), false);
+        boolean hasLeft,
+        Agent agent) {
+    public static final EdgeState UNHEARD =
+            new EdgeState(Health.UNHEARD, "", false, 0, Catalog.EMPTY, Map.of(), false, Agent.NONE);
 
     public record Watched(String version, boolean isCustom, Listing listing) {}
+
+    /**
+     * A pull edge's agent.
+     *
+     * @param isCaughtUp whether it has told of every copy on the edge, as of the present index
+     */
+    public record Agent(String version, boolean isCaughtUp) {
+        /** A push edge has none to wait for. */
+        public static final Agent NONE = new Agent("", true);
+    }
 
     public EdgeState {
         kinds = Map.copyOf(kinds);
@@ -45,35 +57,44 @@ public record EdgeState(
     /** Whether the store has every copy that the edge holds. */
     public boolean isFullyListed() {
         return isConnected
+                && agent.isCaughtUp()
                 && kinds.values().stream().allMatch(watched -> watched.listing().isComplete());
     }
 
     public EdgeState with(Health next) {
-        return new EdgeState(next, version, isConnected, connections, catalog, kinds, hasLeft);
+        return new EdgeState(next, version, isConnected, connections, catalog, kinds, hasLeft, agent);
     }
 
     public EdgeState with(Catalog next, String nextVersion) {
-        return new EdgeState(health, nextVersion, isConnected, connections, next, kinds, hasLeft);
+        return new EdgeState(health, nextVersion, isConnected, connections, next, kinds, hasLeft, agent);
     }
 
     public EdgeState with(Kind kind, Watched watched) {
         Map<Kind, Watched> next = new HashMap<>(kinds);
         next.put(kind, watched);
-        return new EdgeState(health, version, isConnected, connections, catalog, next, hasLeft);
+        return with(next);
+    }
+
+    public EdgeState with(Map<Kind, Watched> next) {
+        return new EdgeState(health, version, isConnected, connections, catalog, next, hasLeft, agent);
+    }
+
+    public EdgeState with(Agent next) {
+        return new EdgeState(health, version, isConnected, connections, catalog, kinds, hasLeft, next);
     }
 
     public EdgeState retaining(Predicate<Kind> test) {
         Map<Kind, Watched> next = new HashMap<>(kinds);
         next.keySet().removeIf(test.negate());
-        return new EdgeState(health, version, isConnected, connections, catalog, next, hasLeft);
+        return with(next);
     }
 
     public EdgeState left(boolean next) {
-        return new EdgeState(health, version, isConnected, connections, catalog, kinds, next);
+        return new EdgeState(health, version, isConnected, connections, catalog, kinds, next, agent);
     }
 
     public EdgeState connected(boolean next) {
         return new EdgeState(
-                health, version, next, connections + (next && !isConnected ? 1 : 0), catalog, kinds, hasLeft);
+                health, version, next, connections + (next && !isConnected ? 1 : 0), catalog, kinds, hasLeft, agent);
     }
 }

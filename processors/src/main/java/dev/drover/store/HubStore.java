@@ -202,6 +202,11 @@ public final class HubStore {
         return Optional.ofNullable(edges.get(name));
     }
 
+    public boolean isPull(String name) {
+        Edge edge = edges.get(name);
+        return edge != null && edge.isPull();
+    }
+
     public boolean isCustom(Kind kind) {
         return customKinds.containsKey(kind);
     }

@@ -48,9 +48,9 @@ public final class Permits implements Gate {
                 && unwanted.permit().stream().anyMatch(time -> !store.ticker().hasPassed(VALIDITY, time));
     }
 
-    /** Whether a copy is held, unwanted and within reach, and lacks only a permit. */
+    /** Whether a copy is held, unwanted and within reach, and lacks only a permit. A mailbox always is. */
     public boolean isNeeded(CopyKey key) {
-        return store.edges().get(key.edge()).isOpen()
+        return (store.edges().get(key.edge()).isOpen() || store.hub().isPull(key.edge()))
                 && store.copies()
                         .get(key)
                         .filter(copy ->

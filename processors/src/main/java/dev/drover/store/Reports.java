@@ -128,7 +128,7 @@ public final class Reports {
         return new EdgeStatus(
                 edge,
                 state.health(),
-                state.version(),
+                new EdgeStatus.Versions(state.version(), state.agent().version()),
                 store.copies().count(edge.name()),
                 store.isCounted(edge),
                 holds,

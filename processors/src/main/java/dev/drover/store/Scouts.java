@@ -29,7 +29,7 @@ public final class Scouts {
 
     /** How long a copy may wait for the event that it needs: none, if it needs none or is the one to ask for it. */
     public Duration delayOf(CopyKey key) {
-        return isPremature(key)
+        return !store.hub().isPull(key.edge()) && isPremature(key)
                 ? SHORTEST.plus(PER_EDGE.multipliedBy(store.hub().edgeCount()))
                 : Duration.ZERO;
     }

@@ -46,6 +46,14 @@ public record Store(
         return demand.hub();
     }
 
+    /** Drops what is known of an edge. The records of its copies go as each is judged. */
+    public void forget(String edge) {
+        edges.forget(edge);
+        runs.forget(edge);
+        counter.forget(edge);
+        copies.on(edge, (key, copy) -> copy.seen() != null).toList().forEach(copies::lost);
+    }
+
     /** Whether a CRD defined a copy's kind on the hub, as its edge's ledger has it. */
     public boolean wasCustom(CopyKey copy) {
         return edges.get(copy.edge())

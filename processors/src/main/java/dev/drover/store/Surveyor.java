@@ -49,7 +49,7 @@ public final class Surveyor implements Lookout {
         return new Survey.Row(
                 edge.name(),
                 edge.labels(),
-                facts.version(),
+                facts.versions().kubernetes(),
                 EdgeNotes.of(facts, status),
                 unsortedLeftovers(edge.name()).size());
     }

@@ -26,15 +26,18 @@ public final class WebServer implements AutoCloseable {
 
     private final Supplier<Optional<String>> obstacle;
     private final Supplier<String> metrics;
-    private final FleetPage page;
+    private final Optional<FleetPage> page;
     private final HttpServer server;
 
-    /** The first supplier says why Drover is not ready, if it is not. Each is called on an event loop. */
+    /** The first supplier says why Drover is not ready, if it is not. Each is called on an event loop. An agent has no outlook, and so no page. */
     public WebServer(
-            Vertx vertx, Supplier<Optional<String>> obstacle, Supplier<String> metrics, Supplier<Outlook> outlook) {
+            Vertx vertx,
+            Supplier<Optional<String>> obstacle,
+            Supplier<String> metrics,
+            Optional<Supplier<Outlook>> outlook) {
         this.obstacle = obstacle;
         this.metrics = metrics;
-        this.page = new FleetPage(outlook);
+        this.page = outlook.map(FleetPage::new);
         this.server = vertx.createHttpServer();
     }
 
@@ -66,7 +69,7 @@ public final class WebServer implements AutoCloseable {
         if (!request.method().equals(HttpMethod.GET) && !request.method().equals(HttpMethod.HEAD)) {
             request.response().putHeader("Allow", "GET, HEAD");
             send(request, 405, "text/plain", "Drover answers only GET and HEAD.\n");
-        } else if (!page.serve(request)) {
+        } else if (!page.map(each -> each.serve(request)).orElse(false)) {
             answerMonitors(request);
         }
     }
@@ -80,7 +83,12 @@ public final class WebServer implements AutoCloseable {
             }
             case "/metrics" -> send(request, 200, "text/plain; version=0.0.4; charset=utf-8", metrics.get());
             default ->
-                send(request, 404, "text/plain", "Drover serves its page at /, and /healthz, /readyz and /metrics.\n");
+                send(
+                        request,
+                        404,
+                        "text/plain",
+                        "Drover serves " + (page.isPresent() ? "its page at /, and " : "")
+                                + "/healthz, /readyz and /metrics.\n");
         }
     }
 
@@ -103,6 +111,6 @@ public final class WebServer implements AutoCloseable {
     @Override
     public void close() {
         server.close();
-        page.close();
+        page.ifPresent(FleetPage::close);
     }
 }

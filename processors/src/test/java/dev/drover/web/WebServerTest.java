@@ -26,7 +26,7 @@ class WebServerTest implements Lookout {
     private final List<String> surveyors = new CopyOnWriteArrayList<>();
     private final Vertx vertx = Vertx.vertx();
     private volatile Outlook outlook = new Outlook(Outlook.Standing.LIVE, "", Optional.of(this));
-    private final WebServer server = new WebServer(vertx, Optional::empty, () -> "", () -> outlook);
+    private final WebServer server = new WebServer(vertx, Optional::empty, () -> "", Optional.of(() -> outlook));
     private final int port = server.listen(LOOPBACK, 0);
 
     @AfterEach

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -29,11 +30,12 @@ class CatalogTest {
     }
 
     @Test
-    void everyRouteFileIsLoadedByRun() throws IOException {
-        String loaded = Settings.load(Map.of(), Map.of()).all().getProperty("camel.main.routes-include-pattern");
+    void everyRouteFileIsLoadedByRunOrByTheAgent() throws IOException {
+        Properties all = Settings.load(Map.of(), Map.of()).all();
+        String loaded = all.getProperty("camel.main.routes-include-pattern") + "," + all.getProperty("agent.routes");
         assertThat(files("."))
                 .map(file -> "classpath:drover/routes/" + file.getFileName())
-                .containsExactlyInAnyOrder(loaded.split(","));
+                .hasSameElementsAs(List.of(loaded.split(",")));
     }
 
     /** Camel takes a parameter that a route leaves out from the environment, where TIMEOUT may mean anything. */

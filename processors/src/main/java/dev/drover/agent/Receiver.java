@@ -1,0 +1,197 @@
+package dev.drover.agent;
+
+import dev.drover.edge.Sponsor;
+import dev.drover.kube.Failures;
+import dev.drover.mailbox.Consignment;
+import dev.drover.mailbox.Index;
+import dev.drover.model.CopyKey;
+import dev.drover.model.Health;
+import dev.drover.model.Marks;
+import dev.drover.model.Match;
+import dev.drover.model.Text;
+import dev.drover.store.Store;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+
+/**
+ * Decides which consignment an agent obeys: the mailbox's, if that is whole and no older than the last, or else the one
+ * that it has kept. One is kept on the edge before it is obeyed, so that no restart can take the edge back.
+ */
+public final class Receiver implements Sponsor {
+    /** At a start the hub gets so long to answer, before a set that may be out of date is obeyed. */
+    private static final Duration HEAD_START = Duration.ofSeconds(5);
+
+    /** How often the Secrets are checked, in case someone has deleted them. */
+    private static final Duration ROUTINE = Duration.ofMinutes(1);
+
+    private final Agent.Post post;
+    private final Store store;
+    private final Orders orders;
+    private final Stash stash;
+    private final long startedAt;
+    private volatile boolean hasRead;
+    private volatile boolean isStashSound;
+    private volatile boolean isErased;
+    private volatile boolean hasDecided;
+    private volatile Optional<Consignment> kept = Optional.empty();
+    private volatile Optional<Health> fault = Optional.empty();
+    private long keptAt;
+
+    Receiver(Agent.Post post, Orders orders, Stash stash) {
+        this.post = post;
+        this.store = post.store();
+        this.orders = orders;
+        this.stash = stash;
+        this.startedAt = store.ticker().nanos();
+    }
+
+    /** The newest index that there is word of, whether or not it is obeyed. */
+    public Optional<Index> latest() {
+        return post.mailbox()
+                .index()
+                .or(() -> kept.map(Consignment::index).filter(this::outranksFirst))
+                .or(post::first);
+    }
+
+    /** The first index may be the mailbox's, and the kept one that of a hub that the edge has left. */
+    private boolean outranksFirst(Index index) {
+        return post.first().isEmpty() || orders.consignment().isPresent();
+    }
+
+    /** Whether the edge answers, so that what it keeps can be read and written. */
+    public boolean isReady() {
+        return store.edges().get(post.edge()).isOpen();
+    }
+
+    public CompletableFuture<Void> recall() {
+        return hasRead
+                ? CompletableFuture.completedFuture(null)
+                : stash.read().thenAccept(found -> {
+                    kept = found;
+                    isStashSound = found.isPresent();
+                    hasRead = true;
+                });
+    }
+
+    /** The consignment to obey from now on, if there is one yet. */
+    public Optional<Consignment> choose() {
+        boolean isHeard = post.tidings().openSince().isPresent();
+        Optional<Consignment> last = kept.filter(this::isOurs);
+        if (!isHeard && post.tidings().failure().isEmpty() && !store.ticker().hasPassed(HEAD_START, startedAt)) {
+            return orders.consignment();
+        }
+        Optional<Consignment> chosen = post.mailbox()
+                .whole()
+                .filter(whole -> isHeard && isOurs(whole) && !refuses(whole.index()))
+                .or(() -> last);
+        hasDecided |= chosen.isEmpty();
+        return chosen;
+    }
+
+    private boolean isOurs(Consignment consignment) {
+        return consignment.index().hub().equals(store.hubId());
+    }
+
+    /** Whether an index is from a hub that has lost changes which this edge has had. */
+    boolean refuses(Index index) {
+        return index.count().isForeign(count());
+    }
+
+    /** The highest count that has been obeyed, or seen on a copy. */
+    long count() {
+        long obeyed = kept.filter(this::isOurs)
+                .map(each -> each.index().count().value())
+                .orElse(0L);
+        return store.counter().foreignCounts().stream().reduce(obeyed, Math::max);
+    }
+
+    /** Keeps it on the edge or, once the edge has left the fleet, removes what is kept. */
+    public CompletableFuture<Consignment> keep(Consignment chosen) {
+        boolean hasLeft = chosen.index().brief().isLeaving()
+                && store.edges().get(post.edge()).hasLeft();
+        boolean isDone = hasLeft
+                ? isErased
+                : !isErased && isInForce(chosen) && !store.ticker().hasPassed(ROUTINE, keptAt);
+        CompletableFuture<Void> step = isDone
+                ? CompletableFuture.completedFuture(null)
+                : (hasLeft ? stash.erase() : stash.write(chosen, isStashSound))
+                        .thenRun(() -> keptAt = store.ticker().nanos());
+        return step.thenApply(done -> {
+            isErased = hasLeft;
+            isStashSound = true;
+            kept = Optional.of(chosen);
+            fault = Optional.empty();
+            return chosen;
+        });
+    }
+
+    private boolean isInForce(Consignment consignment) {
+        return orders.consignment()
+                .filter(now -> now.id().equals(consignment.id()))
+                .isPresent();
+    }
+
+    /** Returns the copies whose orders have changed. */
+    public List<CopyKey> obey(Consignment chosen) {
+        List<CopyKey> changed = isInForce(chosen) ? List.of() : orders.obey(chosen);
+        hasDecided = true;
+        return changed;
+    }
+
+    /** Takes a failure to read or write the Secrets. */
+    public void fail(Throwable cause) {
+        fault = Optional.of(new Health(
+                Health.State.DOWN,
+                "CacheFailed",
+                Text.oneLine("its agent cannot keep the mailbox in Secrets in " + Marks.SYSTEM_NAMESPACE
+                        + " on the edge, and takes no change until it can: " + Failures.describe(cause))));
+    }
+
+    /** Why the agent cannot follow its mailbox, though it reaches the edge. */
+    Optional<Health> fault() {
+        Index.Stored stored = post.mailbox().stored();
+        return stored != null && stored.index() == null
+                ? Optional.of(new Health(
+                        Health.State.DOWN,
+                        "UnknownFormat",
+                        "its agent does not know the mailbox's format, and keeps the edge as it is; upgrade the agent"))
+                : fault;
+    }
+
+    boolean hasDecided() {
+        return hasDecided;
+    }
+
+    boolean hasLeft() {
+        return isErased;
+    }
+
+    @Override
+    public String identity() {
+        return latest().map(index -> index.brief().cluster()).orElse("");
+    }
+
+    /** The edge's silence is its own doing, whatever has become of the hub. */
+    @Override
+    public OptionalLong reachedSince() {
+        return OptionalLong.of(startedAt);
+    }
+
+    @Override
+    public Match hasEdge(String name) {
+        return Match.of(
+                latest().filter(index -> index.brief().succeeds().equals(name)).isEmpty());
+    }
+
+    @Override
+    public Predicate<String> liveJobs() {
+        Set<String> dead = Set.copyOf(
+                orders.consignment().map(now -> now.index().brief().deadJobs()).orElse(List.of()));
+        return uid -> !dead.contains(uid);
+    }
+}

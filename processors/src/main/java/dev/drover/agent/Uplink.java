@@ -1,0 +1,116 @@
+package dev.drover.agent;
+
+import dev.drover.kube.Failures;
+import dev.drover.kube.Reply;
+import dev.drover.mailbox.AgentNote;
+import dev.drover.mailbox.Errand;
+import dev.drover.mailbox.Index;
+import dev.drover.mailbox.MailboxWatches;
+import dev.drover.mailbox.Mailroom;
+import dev.drover.model.Text;
+import dev.drover.model.Ticker;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.UUID;
+
+/** An agent's contact with the hub: its watches, and its Lease, which it renews only while they work. */
+public final class Uplink {
+    private static final Duration SOON = Duration.ofMillis(250);
+    private static final Duration BETWEEN_NEWS = Duration.ofMillis(500);
+
+    private final Agent.Post post;
+    private final Ticker ticker;
+    private final MailboxWatches watches;
+    private final Notary notary;
+    private final Redial redial;
+    private final Duration renewal;
+    private final String holder = UUID.randomUUID().toString();
+    private boolean isDialling;
+    private Optional<AgentNote> told = Optional.empty();
+    private long toldAt;
+    private String state = "";
+    private String logged = "";
+
+    Uplink(Agent.Post post, MailboxWatches watches, Notary notary) {
+        this.post = post;
+        this.ticker = post.store().ticker();
+        this.watches = watches;
+        this.notary = notary;
+        this.renewal = Index.renewal(post.unreachableAfter());
+        this.redial = new Redial(ticker, new Random(), renewal);
+    }
+
+    /** The renewal, if one is due. It also starts the watches, when it is time to. */
+    public Mailroom.Round next(Instant now) {
+        if (!watches.areRunning()) {
+            if (isDialling) {
+                lose(watches.failure().map(Failures::describe).orElse("its watch has ended"));
+            }
+            if (!redial.left().isZero()) {
+                return Mailroom.Round.after(redial.left());
+            }
+            isDialling = true;
+            watches.follow();
+        }
+        if (watches.openSince().isEmpty()) {
+            return Mailroom.Round.after(SOON);
+        }
+        AgentNote note = notary.compose();
+        Duration left = told.isEmpty()
+                ? Duration.ZERO
+                : (isNews(told.get(), note) ? BETWEEN_NEWS : renewal).minus(ticker.since(toldAt));
+        if (left.isNegative() || left.isZero()) {
+            toldAt = ticker.nanos();
+            return Mailroom.Round.of(List.of(new Errand.Renew(note, holder, post.unreachableAfter(), now)));
+        }
+        return Mailroom.Round.after(notary.isWaiting() ? Collections.min(List.of(SOON, left)) : left);
+    }
+
+    /** That one more edit has been carried out can go with the next renewal, unless the hub waits for that word. */
+    private boolean isNews(AgentNote before, AgentNote now) {
+        boolean isAwaited = post.mailbox()
+                .index()
+                .filter(index -> !index.removals().isEmpty()
+                        || index.works().isEmpty()
+                        || index.count().isForeign(now.count()))
+                .isPresent();
+        return isAwaited ? !before.equals(now) : !before.withoutProgress().equals(now.withoutProgress());
+    }
+
+    public void record(Errand.Renew renew, Reply reply) {
+        if (reply.isOk()) {
+            told = Optional.of(renew.note());
+            redial.succeeded();
+            boolean isBehind = post.mailbox()
+                    .index()
+                    .filter(index -> index.count().isForeign(renew.note().count()))
+                    .isPresent();
+            state = isBehind
+                    ? "The mailbox is older than what the edge has had, so it is not obeyed; see `drover release`"
+                    : "The hub answers";
+        } else if (reply.code() == 429) {
+            told = told.or(() -> Optional.of(renew.note().withoutProgress())); // A new listing would add to its load.
+        } else {
+            watches.stop();
+            lose(reply.message());
+        }
+    }
+
+    private void lose(String cause) {
+        isDialling = false;
+        told = Optional.empty();
+        redial.failed();
+        state = Text.oneLine("Waiting for the hub, and keeping the copies as last ordered: " + cause);
+    }
+
+    /** A line for the log, if the contact has changed since this was last asked. */
+    public List<String> news() {
+        boolean isNews = !state.equals(logged);
+        logged = state;
+        return isNews ? List.of(state) : List.of();
+    }
+}

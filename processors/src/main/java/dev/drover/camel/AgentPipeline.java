@@ -1,0 +1,78 @@
+package dev.drover.camel;
+
+import dev.drover.agent.Agent;
+import dev.drover.edge.PushWriter;
+import dev.drover.mailbox.Index;
+import dev.drover.store.Store;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Clock;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import org.apache.camel.CamelContext;
+import org.apache.camel.main.BaseMainSupport;
+import org.apache.camel.main.Main;
+import org.apache.camel.main.MainListenerSupport;
+import org.apache.camel.spi.Registry;
+
+/** An agent's routes, running on camel-main: {@code agent.yaml}, and the hub side's own that deliver and observe. */
+public final class AgentPipeline implements AutoCloseable {
+    private final Main main = new Main();
+    private final Agent agent;
+
+    /** Starts the routes, and takes the agent over. */
+    public AgentPipeline(Agent agent, Settings settings, MeterRegistry meters) {
+        this.agent = agent;
+        Properties properties = settings.all();
+        properties.setProperty("camel.main.routes-include-pattern", properties.getProperty("agent.routes"));
+        main.setInitialProperties(properties);
+        main.addMainListener(new MainListenerSupport() {
+            @Override
+            public void beforeInitialize(BaseMainSupport support) {
+                install(support.getCamelContext(), agent, meters);
+            }
+        });
+        try {
+            main.start();
+        } catch (RuntimeException e) {
+            Pipeline.stop(main, agent::close);
+            throw e;
+        }
+    }
+
+    private static void install(CamelContext context, Agent agent, MeterRegistry meters) {
+        Store store = agent.store();
+        Engine.installDelivery(
+                context, store, meters, Map.of("edge", PipelineWrites.to(new PushWriter(store, agent.links()))));
+        context.addComponent(
+                "mailbox",
+                new MailboxComponent(
+                        store.ticker(),
+                        agent.mailboxes().feed(),
+                        agent.station().hub()::send));
+        Registry beans = context.getRegistry();
+        beans.bind("edges", new EdgeBean(store, agent.links()));
+        beans.bind("agent", new AgentBean(agent, Clock.systemUTC()));
+        beans.bind("pods", agent.pods());
+    }
+
+    /** Why the agent cannot do its work now, if it cannot. A hub that is away is no reason. */
+    public Optional<String> obstacle() {
+        return agent.receiver().isReady()
+                ? Optional.empty()
+                : Optional.of(agent.store()
+                        .edges()
+                        .get(agent.station().edge())
+                        .health()
+                        .message());
+    }
+
+    public Optional<Index> successor() {
+        return agent.successor();
+    }
+
+    @Override
+    public void close() {
+        Pipeline.stop(main, agent::close);
+    }
+}

@@ -1,0 +1,20 @@
+package dev.drover.edge;
+
+import dev.drover.model.Match;
+import java.util.OptionalLong;
+import java.util.function.Predicate;
+
+/** What a link must know of the hub. An agent has it from its mailbox. */
+public interface Sponsor {
+    /** The UID of the hub's kube-system Namespace. */
+    String identity();
+
+    /** Since when an edge's silence counts against it. Empty while the fault may lie on this side. */
+    OptionalLong reachedSince();
+
+    /** Whether the hub has an EdgeCluster of this name. */
+    Match hasEdge(String name);
+
+    /** Whether a UID may still be that of a Job on the hub. */
+    Predicate<String> liveJobs();
+}

@@ -1,0 +1,250 @@
+package dev.drover.mailbox;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.kube.Request;
+import dev.drover.model.Document;
+import dev.drover.model.DroverException;
+import dev.drover.model.Health;
+import dev.drover.model.Json;
+import dev.drover.model.Kind;
+import dev.drover.model.Marks;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Problem;
+import dev.drover.model.Reason;
+import dev.drover.model.Text;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an agent's Lease says beside being renewed: all that belongs to no ManifestWork. It is a stored format, and comes
+ * from a less trusted party.
+ *
+ * @param health of the edge, as the agent finds it. It is Ready only once the agent's reports are up to date
+ * @param count the highest of the hub's counts that the agent has obeyed, or has seen on a copy
+ * @param hasLeft whether the edge is being unjoined, and its ledger and cache are gone
+ * @param kinds those that the edge's ledger or the mailbox has
+ */
+public record AgentNote(
+        Identity identity, Health health, long count, boolean hasLeft, Map<Kind, Served> kinds, Account account) {
+    /** So many copies that no ManifestWork names are told of at a time. */
+    public static final int MOST_STRAYS = 2000;
+
+    private static final String FORMAT = "1";
+    private static final String NOTE = "drover.dev/agent";
+    private static final String STRAYS = "drover.dev/strays";
+
+    /** A server takes 256 KiB of annotations, and half of that is for the strays. */
+    private static final int STRAYS_PACKED = 128 * 1024;
+
+    private static final int STRAYS_UNPACKED = 2 << 20;
+    private static final Pattern WORD = Pattern.compile("[A-Za-z]{1,63}");
+    private static final Pattern NAME = Pattern.compile("[-+._()A-Za-z0-9 ]{0,253}");
+    private static final DateTimeFormatter MICRO_TIME =
+            DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'").withZone(ZoneOffset.UTC);
+
+    /**
+     * Who speaks.
+     *
+     * @param hub the id of the hub that the agent works for; empty before its first index
+     * @param cluster the UID of the edge's kube-system Namespace
+     * @param servedBy the EdgeCluster that the edge's ledger names, if that is another
+     */
+    public record Identity(
+            String agentVersion, String kubernetesVersion, String hub, String cluster, String servedBy) {}
+
+    /**
+     * How the edge has a kind.
+     *
+     * @param versions none if it does not serve it
+     * @param plural only of a kind that a CRD defined on the hub
+     * @param problem why it cannot be listed
+     */
+    public record Served(
+            List<String> versions,
+            boolean isCustom,
+            String plural,
+            @Nullable Problem problem) {}
+
+    /**
+     * What the edge holds beyond a mailbox's letters.
+     *
+     * @param completed the id of the index that this was worked out against; empty if not all strays are here
+     * @param strays copies that are to be withdrawn and are still there, and those that the mailbox does not mention
+     * @param idleJobs the hub UIDs of the Jobs that only the ledger still has
+     */
+    public record Account(String completed, List<Receipt> strays, List<String> idleJobs) {
+        public static final Account NONE = new Account("", List.of(), List.of());
+    }
+
+    /** Without what changes with each index. */
+    public AgentNote withoutProgress() {
+        return new AgentNote(
+                identity, health, 0, hasLeft, kinds, new Account("", account.strays(), account.idleJobs()));
+    }
+
+    /** All of a Lease that {@link #read} looks at. */
+    static String gist(JsonNode lease) {
+        return new Document(Marks.annotation(lease, NOTE) + Marks.annotation(lease, STRAYS)).hash();
+    }
+
+    static AgentNote read(JsonNode lease) {
+        JsonNode note = Json.tryParse(Marks.annotation(lease, NOTE));
+        Identity identity = new Identity(
+                name(note, "agentVersion"),
+                name(note, "kubernetesVersion"),
+                name(note, "hub"),
+                name(note, "cluster"),
+                name(note, "servedBy"));
+        if (!note.path("format").asText().equals(FORMAT)) {
+            Health unknown = new Health(
+                    Health.State.DOWN, "UnknownFormat", "its agent's Lease is in a format that Drover does not know");
+            return new AgentNote(identity, unknown, 0, false, Map.of(), Account.NONE);
+        }
+        Map<Kind, Served> kinds = new HashMap<>();
+        note.path("kinds")
+                .forEachEntry((kind, served) -> kinds.put(
+                        Kind.parse(kind),
+                        new Served(
+                                Json.strings(served.path("versions")),
+                                served.path("custom").asBoolean(),
+                                served.path("plural").asText(),
+                                Receipt.problem(served.path("problem")))));
+        Optional<List<Receipt>> strays = strays(Marks.annotation(lease, STRAYS));
+        return new AgentNote(
+                identity,
+                health(note),
+                note.path("count").asLong(),
+                note.path("left").asBoolean(),
+                Map.copyOf(kinds),
+                new Account(
+                        strays.isPresent() ? note.path("completed").asText() : "",
+                        strays.orElse(List.of()),
+                        Json.strings(note.path("idleJobs"))));
+    }
+
+    private static String name(JsonNode note, String field) {
+        return Optional.of(note.path(field).asText())
+                .filter(NAME.asMatchPredicate())
+                .orElse("");
+    }
+
+    private static Health health(JsonNode note) {
+        Health.State state = Stream.of(Health.State.values())
+                .filter(each -> each.name().equals(note.path("state").asText()))
+                .findFirst()
+                .orElse(Health.State.DOWN);
+        String reason = note.path("reason").asText();
+        return state == Health.State.READY
+                ? Health.READY
+                : new Health(
+                        state,
+                        WORD.matcher(reason).matches() ? reason : Reason.UNREACHABLE.word(),
+                        Text.oneLine(note.path("message").asText()));
+    }
+
+    /** Empty if they are damaged, or past a limit. */
+    private static Optional<List<Receipt>> strays(String packed) {
+        if (packed.isEmpty()) {
+            return Optional.of(List.of());
+        }
+        try {
+            return Gzip.unpack(Base64.getDecoder().decode(packed), STRAYS_UNPACKED)
+                    .map(Json::parse)
+                    .filter(all -> all.isArray() && all.size() <= MOST_STRAYS)
+                    .map(all -> all.valueStream()
+                            .flatMap(each -> stray(each).stream())
+                            .toList());
+        } catch (IllegalArgumentException | DroverException damaged) {
+            return Optional.empty();
+        }
+    }
+
+    private static Optional<Receipt> stray(JsonNode report) {
+        return ObjectKey.parse(report.path("object").asText())
+                .map(key -> Receipt.read(
+                        key, ObjectKey.parse(report.path("source").asText()).orElse(key), report))
+                .filter(receipt -> receipt.seen() != null && !receipt.isMet());
+    }
+
+    /** The request that creates or renews the Lease. The time is the edge's, and only makes each renewal a change. */
+    public Request renew(String edge, String holder, Duration span, Instant now) {
+        List<Receipt> told = account.strays().stream().limit(MOST_STRAYS).toList();
+        Optional<String> packed = pack(told);
+        while (packed.isEmpty()) {
+            told = told.subList(0, told.size() / 2);
+            packed = pack(told);
+        }
+        ObjectNode lease =
+                Json.object().put("apiVersion", "coordination.k8s.io/v1").put("kind", "Lease");
+        ObjectNode metadata = lease.putObject("metadata").put("name", Addresses.AGENT);
+        metadata.putObject("labels").put(Addresses.LEASE_LABEL, "true");
+        metadata.set(
+                "annotations",
+                Ids.trimmed(Json.object()
+                        .put(
+                                NOTE,
+                                Json.write(write(told.size() == account.strays().size())))
+                        .put(STRAYS, packed.get())));
+        lease.putObject("spec")
+                .put("holderIdentity", holder)
+                .put("leaseDurationSeconds", span.toSeconds())
+                .put("renewTime", MICRO_TIME.format(now));
+        return Request.apply(Addresses.object(Addresses.LEASES, edge, Addresses.AGENT), lease);
+    }
+
+    /** Empty if they do not fit. */
+    private static Optional<String> pack(List<Receipt> strays) {
+        if (strays.isEmpty()) {
+            return Optional.of("");
+        }
+        ArrayNode all = Json.array();
+        strays.forEach(stray -> all.add(stray.write()
+                .put("object", stray.key().id())
+                .put("source", Objects.requireNonNull(stray.seen()).source().id())));
+        return Optional.of(Json.write(all))
+                .filter(text -> text.getBytes(StandardCharsets.UTF_8).length <= STRAYS_UNPACKED)
+                .map(text -> Base64.getEncoder().encodeToString(Gzip.pack(text)))
+                .filter(packed -> packed.length() <= STRAYS_PACKED);
+    }
+
+    private ObjectNode write(boolean isWhole) {
+        ObjectNode note = Json.object()
+                .put("format", FORMAT)
+                .put("agentVersion", identity.agentVersion())
+                .put("kubernetesVersion", identity.kubernetesVersion())
+                .put("hub", identity.hub())
+                .put("cluster", identity.cluster())
+                .put("servedBy", identity.servedBy())
+                .put("state", health.state().name())
+                .put("count", count)
+                .put("left", hasLeft)
+                .put("completed", isWhole ? account.completed() : "");
+        if (!health.is(Health.State.READY)) {
+            note.put("reason", health.reason()).put("message", health.message());
+        }
+        account.idleJobs().forEach(note.putArray("idleJobs")::add);
+        kinds.forEach((kind, served) -> {
+            ObjectNode entry = Json.object()
+                    .put("custom", served.isCustom())
+                    .put("plural", served.plural())
+                    .set("problem", Receipt.write(served.problem()));
+            served.versions().forEach(entry.putArray("versions")::add);
+            note.withObjectProperty("kinds").set(kind.toString(), Ids.trimmed(entry));
+        });
+        return Ids.trimmed(note);
+    }
+}

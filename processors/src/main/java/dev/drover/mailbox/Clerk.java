@@ -1,0 +1,128 @@
+package dev.drover.mailbox;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.drover.model.CopyKey;
+import dev.drover.model.Order;
+import dev.drover.model.Policy;
+import dev.drover.model.Problem;
+import dev.drover.model.Seen;
+import dev.drover.plan.Action;
+import dev.drover.plan.Relay;
+import dev.drover.store.Braking;
+import dev.drover.store.Copy;
+import dev.drover.store.Deliveries;
+import dev.drover.store.Progress;
+import dev.drover.store.Sights;
+import dev.drover.store.Store;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Takes the orders for copies on pull edges: notes what each mailbox is to say, and how each copy stands. */
+final class Clerk {
+    private final Store store;
+    private final Braking braking;
+
+    /** Edges that share a render share its letter. */
+    private final Cache<Order.Put, Letter> letters =
+            Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
+
+    Clerk(Store store, Braking braking) {
+        this.store = store;
+        this.braking = braking;
+    }
+
+    Deliveries.Sequel post(Outbox outbox, CopyKey key, Order order) {
+        if (store.copies().forgetIf(key, Clerk::isFinished)) {
+            // Should the agent have created it after all, it will say so.
+            outbox.receipts.remove(key.object());
+            if (outbox.of(key.object()).removal() == null) {
+                outbox.post(key.object(), null);
+            }
+            return new Deliveries.Sequel(Deliveries.Next.FORGOTTEN, null);
+        }
+        if (!outbox.isOpen) {
+            return new Deliveries.Sequel(Deliveries.Next.REST, null);
+        }
+        Copy copy = store.copies().track(key, key.object());
+        Posting posting = outbox.of(key.object()).after(order, facts(outbox, key, copy, order));
+        outbox.post(key.object(), posting);
+        Order standing = posting.removal() != null && order instanceof Order.Keep ? posting.removal() : order;
+        record(outbox, key, standing, decide(outbox, key, standing));
+        if (!(order instanceof Order.Put) || !lacksNamespace(key)) {
+            return new Deliveries.Sequel(Deliveries.Next.REST, null);
+        }
+        store.copies().track(key.namespace(), key.namespace().object());
+        if (copy.seen() == null) {
+            store.copies().update(key, each -> each.with(each.progress().parked(Action.Need.NAMESPACE)));
+        }
+        return new Deliveries.Sequel(Deliveries.Next.REST, Action.Need.NAMESPACE);
+    }
+
+    static boolean isFinished(Copy copy) {
+        return copy.wish() instanceof Copy.Wish.Unwanted && copy.seen() == null;
+    }
+
+    /** An agent creates a Namespace only from a letter of its own. */
+    private boolean lacksNamespace(CopyKey key) {
+        return key.object().isNamespaced()
+                && store.copies()
+                        .get(key.namespace())
+                        .filter(namespace -> namespace.isWanted() && Sights.isLookedFor(namespace))
+                        .isEmpty();
+    }
+
+    private Posting.Facts facts(Outbox outbox, CopyKey key, Copy copy, Order order) {
+        Letter posted = outbox.of(key.object()).letter();
+        return new Posting.Facts(
+                order.intent() instanceof Order.Put put ? letters.get(put, Letter::of) : null,
+                copy.seen(),
+                order.intent() instanceof Order.Put put
+                        && Relay.isMet(key.object(), put, copy.seen(), word(outbox, key, order)),
+                posted != null && outbox.word(key.object(), posted.seal()).answersOrder(),
+                order instanceof Order.Keep && copy.wish() instanceof Copy.Wish.Unwanted && !braking.holds(key),
+                policy -> Optional.ofNullable(store.hub().policies().get(policy))
+                        .flatMap(Policy::rollout)
+                        .isPresent());
+    }
+
+    private Relay.Word word(Outbox outbox, CopyKey key, Order order) {
+        return outbox.word(
+                key.object(),
+                order.intent() instanceof Order.Put put
+                        ? letters.get(put, Letter::of).seal()
+                        : "");
+    }
+
+    /** The reports in a mailbox are of unknown age until its agent has been heard from. */
+    Action decide(Outbox outbox, CopyKey key, Order order) {
+        if (!(order instanceof Order.Keep) && store.edges().get(key.edge()).connections() == 0) {
+            return new Action.Wait(Action.Need.EDGE, null);
+        }
+        Seen seen = store.copies().get(key).map(Copy::seen).orElse(null);
+        return Relay.decide(key.object(), order, seen, word(outbox, key, order));
+    }
+
+    void record(Outbox outbox, CopyKey key, Order order, Action action) {
+        Problem said = Optional.of(word(outbox, key, order))
+                .filter(Relay.Word::answersOrder)
+                .map(Relay.Word::problem)
+                .orElse(outbox.obstacle);
+        store.copies().update(key, copy -> {
+            Progress next = progress(copy, order, action, said);
+            return next.equals(copy.progress()) ? copy : copy.with(next);
+        });
+    }
+
+    private static Progress progress(Copy copy, Order order, Action action, @Nullable Problem ofWrite) {
+        if (action instanceof Action.Right right && order.intent() instanceof Order.Put put) {
+            Seen.Shape shape = copy.seen() == null ? null : copy.seen().shape();
+            return Progress.NONE.withProof(new Progress.Proof(put, shape), right.dropped());
+        }
+        if (action instanceof Action.Wait wait) {
+            Progress waiting = Progress.NONE.withProblem(wait.problem());
+            return wait.need() == Action.Need.TURN ? waiting.parked(wait.need()) : waiting;
+        }
+        return Progress.NONE.withProblem(action instanceof Action.Rest rest ? rest.problem() : ofWrite);
+    }
+}

@@ -1,0 +1,212 @@
+package dev.drover.mailbox;
+
+import dev.drover.model.Catalog;
+import dev.drover.model.CopyKey;
+import dev.drover.model.Edge;
+import dev.drover.model.Health;
+import dev.drover.model.Kind;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Resource;
+import dev.drover.model.Seen;
+import dev.drover.store.EdgeState;
+import dev.drover.store.Event;
+import dev.drover.store.Listing;
+import dev.drover.store.Progress;
+import dev.drover.store.Store;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Takes one agent's reports into the store, where they stand for what an edge's watch would show. */
+final class Collector {
+    private final Store store;
+    private final Outbox outbox;
+    private final Set<CopyKey> stirred = new LinkedHashSet<>();
+    private Mailbox collected = Mailbox.EMPTY;
+    private @Nullable AgentNote noted;
+    private boolean isCaughtUp;
+
+    Collector(Store store, Outbox outbox) {
+        this.store = store;
+        this.outbox = outbox;
+    }
+
+    /** Returns the copies to look at again, but for those that the edges' feed has been told of. */
+    @SuppressWarnings("ReferenceEquality") // Each event makes a new value, of the parts that it changes.
+    List<CopyKey> collect(Mailbox mailbox, @Nullable AgentNote note) {
+        if (mailbox != collected || note != noted) {
+            mailbox.works().forEach((name, work) -> {
+                if (work != collected.works().get(name)) {
+                    take(work);
+                }
+            });
+            boolean isOurs = note != null && note.identity().hub().equals(store.hubId());
+            if (note != null && isOurs && (noted == null || noted.count() != note.count() || !isOurs(noted))) {
+                store.counter().replace(outbox.edge, note.count());
+            }
+            boolean isSound = note != null && isOurs && note.health().is(Health.State.READY);
+            isCaughtUp = note != null && isSound && account(mailbox, note);
+            if (note != null && isSound) {
+                learnKinds(note);
+            }
+            collected = mailbox;
+            noted = note;
+        }
+        boolean isEmptyEnough = mailbox.works().isEmpty()
+                || store.hub().edge(outbox.edge).filter(Edge::isDraining).isEmpty();
+        describe(note, isCaughtUp && isEmptyEnough);
+        List<CopyKey> copies = List.copyOf(stirred);
+        stirred.clear();
+        return copies;
+    }
+
+    private boolean isOurs(AgentNote note) {
+        return note.identity().hub().equals(store.hubId());
+    }
+
+    private void take(Work work) {
+        for (Letter letter : work.letters()) {
+            Receipt receipt = work.receipts().get(letter.key());
+            if (receipt != null && letter.hub().equals(store.hubId())) {
+                take(receipt, letter.source());
+            }
+        }
+    }
+
+    private void take(Receipt receipt, ObjectKey source) {
+        CopyKey key = new CopyKey(outbox.edge, receipt.key());
+        Receipt before = outbox.receipts.put(key.object(), receipt);
+        if (receipt.equals(before)) {
+            return;
+        }
+        store.copies().track(key, source);
+        if (!receipt.agreesWith(before)) {
+            stirred.add(key);
+            if (!receipt.isMet()) { // At once, or a gate would take the copy for right and never wake it.
+                store.copies()
+                        .update(
+                                key,
+                                copy -> copy.with(Progress.NONE.withProblem(
+                                        copy.progress().problem())));
+            }
+        }
+        Optional.ofNullable(receipt.run()).ifPresent(run -> store.runs().spend(key, run));
+        Seen seen = receipt.seen();
+        if (seen == null) {
+            lose(key);
+        } else {
+            store.copies().saw(key, seen).ifPresent(type -> store.edgeFeed().publish(new Event.OfCopy(type, key)));
+        }
+    }
+
+    private void lose(CopyKey key) {
+        if (store.copies().lost(key)) {
+            store.edgeFeed().publish(new Event.OfCopy(Event.Type.CHANGED, key));
+        }
+    }
+
+    /** Takes the copies that have no letter. Says whether the agent has told of all that the present index means. */
+    private boolean account(Mailbox mailbox, AgentNote note) {
+        Set<ObjectKey> named = new HashSet<>();
+        Set<ObjectKey> answered = new HashSet<>();
+        for (Work work : mailbox.works().values()) {
+            work.letters().forEach(letter -> named.add(letter.key()));
+            answered.addAll(work.receipts().keySet());
+        }
+        boolean isAnswered = answered.size() == named.size();
+        for (Receipt stray : note.account().strays()) {
+            named.add(stray.key());
+            if (!answered.contains(stray.key())) {
+                take(stray, Objects.requireNonNull(stray.seen()).source());
+            }
+        }
+        Optional<Index> completed = mailbox.whole()
+                .filter(whole -> whole.id().equals(note.account().completed()))
+                .map(Consignment::index);
+        completed.ifPresent(index -> dropAllBut(
+                index,
+                key -> named.contains(key)
+                        || Optional.ofNullable(note.kinds().get(key.kind()))
+                                .map(AgentNote.Served::problem)
+                                .isPresent()));
+        return completed.isPresent() && isAnswered;
+    }
+
+    private void dropAllBut(Index index, Predicate<ObjectKey> mayBeThere) {
+        for (ObjectKey key : List.copyOf(outbox.receipts.keySet())) {
+            if (!mayBeThere.test(key)) {
+                outbox.receipts.remove(key);
+                lose(new CopyKey(outbox.edge, key));
+            }
+        }
+        for (ObjectKey key : index.removals().keySet()) {
+            if (!mayBeThere.test(key) && outbox.of(key).removal() != null) {
+                boolean isTracked =
+                        store.copies().get(new CopyKey(outbox.edge, key)).isPresent();
+                outbox.post(key, isTracked ? Posting.NONE : null);
+            }
+        }
+        store.runs().retain(outbox.edge, (job, run) -> outbox.receipts.containsKey(job));
+    }
+
+    /** An object travels in a version that both sides serve, so a change here has its copies rendered again. */
+    private void learnKinds(AgentNote note) {
+        Map<Kind, Resource> resources = new HashMap<>();
+        Map<Kind, EdgeState.Watched> watched = new HashMap<>();
+        note.kinds().forEach((kind, served) -> {
+            if (!served.versions().isEmpty()) {
+                resources.put(kind, resource(kind, served));
+            }
+            Listing listing = new Listing(served.problem() == null, served.problem());
+            watched.put(kind, new EdgeState.Watched("", served.isCustom(), listing));
+        });
+        EdgeState before = store.edges().get(outbox.edge);
+        Catalog catalog = new Catalog(resources, Set.of());
+        if (!catalog.equals(before.catalog()) || !watched.equals(before.kinds())) {
+            store.edges()
+                    .update(
+                            outbox.edge,
+                            state -> state.with(catalog, state.version()).with(watched));
+            store.copies()
+                    .on(
+                            outbox.edge,
+                            (key, copy) -> !catalog.find(key.kind())
+                                            .equals(before.catalog().find(key.kind()))
+                                    || !Objects.equals(
+                                            watched.get(key.kind()),
+                                            before.kinds().get(key.kind())))
+                    .forEach(stirred::add);
+        }
+    }
+
+    private Resource resource(Kind kind, AgentNote.Served served) {
+        Optional<Resource> onHub = store.hub().catalog().find(kind);
+        return new Resource(
+                kind,
+                onHub.map(Resource::plural).orElse(served.plural()),
+                onHub.map(Resource::shortNames).orElse(List.of()),
+                onHub.map(Resource::isNamespaced).orElse(true),
+                served.versions(),
+                Set.of(),
+                false);
+    }
+
+    private void describe(@Nullable AgentNote note, boolean hasToldAll) {
+        EdgeState.Agent agent =
+                new EdgeState.Agent(note == null ? "" : note.identity().agentVersion(), hasToldAll);
+        String version = note == null ? "" : note.identity().kubernetesVersion();
+        boolean hasLeft = hasToldAll && note != null && note.hasLeft();
+        store.edges()
+                .update(
+                        outbox.edge,
+                        state ->
+                                state.with(agent).with(state.catalog(), version).left(hasLeft));
+    }
+}

@@ -1,0 +1,153 @@
+package dev.drover.mailbox;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.Document;
+import dev.drover.model.Edge;
+import dev.drover.model.Json;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Order;
+import dev.drover.model.Removal;
+import dev.drover.plan.Count;
+import dev.drover.store.Copies;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What completes a mailbox: its ManifestWorks with their hashes, the copies to keep as they are, and those to withdraw.
+ * An agent withdraws nothing that is not named here, so whatever a mailbox lacks is doubt. It is a stored format.
+ *
+ * @param hub the hub's id
+ * @param count the hub's counter, with those of its gaps in which the agent's last count could lie
+ * @param rules for held copies whose record of their removal is out of date
+ */
+public record Index(
+        String hub,
+        Count count,
+        List<Entry> works,
+        Map<ObjectKey, Order.Remove> removals,
+        Map<ObjectKey, Rule> rules,
+        Brief brief) {
+    private static final int FORMAT = 1;
+
+    /** The copies to keep are named by their places in the work, so that the hold of a large edge always fits. */
+    public record Entry(String name, String hash, List<Integer> keep) {}
+
+    public record Rule(Removal removal, List<ObjectKey> policies) {}
+
+    /**
+     * What the agent is told of the hub and of its EdgeCluster.
+     *
+     * @param cluster the hub's own identity
+     * @param succeeds an EdgeCluster that the edge's ledger names, and that no longer exists
+     * @param deadJobs the UIDs of Jobs that the ledger has, and the hub has no longer
+     */
+    public record Brief(
+            String cluster,
+            Duration unreachableAfter,
+            Edge.Limits limits,
+            boolean isLeaving,
+            String succeeds,
+            List<String> deadJobs) {}
+
+    /**
+     * An index as the hub holds it.
+     *
+     * @param id new with each write
+     * @param index null if it is in a format that this version does not know
+     */
+    public record Stored(String id, long version, @Nullable Index index) {
+        public static Stored read(JsonNode object) {
+            JsonNode spec = object.path("spec");
+            return new Stored(
+                    new Document(Work.Edition.of(object).uid() + object.at("/metadata/generation") + Json.write(spec))
+                            .hash(),
+                    Copies.versionOf(object.at("/metadata/resourceVersion").asText()),
+                    Index.read(spec).orElse(null));
+        }
+    }
+
+    /** How often an agent renews its Lease, so that three renewals in a row must fail for its edge to be lost. */
+    public static Duration renewal(Duration unreachableAfter) {
+        return unreachableAfter.dividedBy(4);
+    }
+
+    Index at(Count next) {
+        return new Index(hub, next, works, removals, rules, brief);
+    }
+
+    public static Optional<Index> read(JsonNode spec) {
+        if (spec.path("format").asInt() != FORMAT || spec.path("hub").asText().isEmpty()) {
+            return Optional.empty();
+        }
+        Map<ObjectKey, Order.Remove> removals = new HashMap<>();
+        Ids.read(spec.path("withdraw")).forEach(key -> removals.put(key, new Order.Remove(false)));
+        Ids.read(spec.path("release")).forEach(key -> removals.put(key, new Order.Remove(true)));
+        Map<ObjectKey, Rule> rules = new HashMap<>();
+        spec.path("rules")
+                .forEachEntry((id, rule) -> ObjectKey.parse(id)
+                        .ifPresent(key -> rules.put(
+                                key,
+                                new Rule(
+                                        Removal.parse(rule.path("removal").asText()),
+                                        Ids.read(rule.path("policies"))))));
+        return Optional.of(new Index(
+                spec.path("hub").asText(),
+                new Count(spec.path("count").asLong(), Count.Gap.read(spec.path("gaps"))),
+                spec.path("works").valueStream().map(Index::entry).toList(),
+                Map.copyOf(removals),
+                Map.copyOf(rules),
+                new Brief(
+                        spec.path("cluster").asText(),
+                        Duration.ofSeconds(
+                                Math.max(1, spec.path("unreachableAfterSeconds").asLong())),
+                        new Edge.Limits(
+                                spec.path("concurrency").asInt(),
+                                spec.path("requestsPerSecond").asInt()),
+                        spec.path("leaving").asBoolean(),
+                        spec.path("succeeds").asText(),
+                        Json.strings(spec.path("deadJobs")))));
+    }
+
+    private static Entry entry(JsonNode work) {
+        return new Entry(
+                work.path("name").asText(),
+                work.path("hash").asText(),
+                work.path("keep").valueStream().map(JsonNode::asInt).toList());
+    }
+
+    public ObjectNode spec() {
+        ObjectNode spec = Json.object()
+                .put("format", FORMAT)
+                .put("hub", hub)
+                .put("count", count.value())
+                .put("cluster", brief.cluster())
+                .put("unreachableAfterSeconds", brief.unreachableAfter().toSeconds())
+                .put("concurrency", brief.limits().concurrency())
+                .put("requestsPerSecond", brief.limits().requestsPerSecond())
+                .put("leaving", brief.isLeaving())
+                .put("succeeds", brief.succeeds());
+        spec.set("gaps", Count.Gap.write(count.gaps()));
+        brief.deadJobs().forEach(spec.putArray("deadJobs")::add);
+        for (Entry each : works) {
+            ObjectNode work = spec.withArrayProperty("works")
+                    .addObject()
+                    .put("name", each.name())
+                    .put("hash", each.hash());
+            each.keep().forEach(place -> work.withArrayProperty("keep").add(place));
+        }
+        new TreeMap<>(removals)
+                .forEach((key, remove) -> spec.withArrayProperty(remove.isSpared() ? "release" : "withdraw")
+                        .add(key.id()));
+        rules.forEach((key, rule) -> spec.withObjectProperty("rules")
+                .putObject(key.id())
+                .put("removal", rule.removal().word())
+                .set("policies", Ids.write(rule.policies())));
+        return Ids.trimmed(spec);
+    }
+}

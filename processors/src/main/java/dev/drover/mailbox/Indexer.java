@@ -1,0 +1,100 @@
+package dev.drover.mailbox;
+
+import dev.drover.edge.Sponsor;
+import dev.drover.model.Edge;
+import dev.drover.model.Match;
+import dev.drover.model.ObjectKey;
+import dev.drover.plan.Count;
+import dev.drover.store.Store;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Composes the index for the works that a mailbox holds now. */
+final class Indexer {
+    /** Of removals, and of rules. The rest follow once the agent has dealt with these. */
+    private static final int MOST = AgentNote.MOST_STRAYS;
+
+    private final Store store;
+    private final Sponsor sponsor;
+    private final Duration unreachableAfter;
+
+    Indexer(Store store, Sponsor sponsor, Duration unreachableAfter) {
+        this.store = store;
+        this.sponsor = sponsor;
+        this.unreachableAfter = unreachableAfter;
+    }
+
+    /** A suspension holds everything at once, though each copy has yet to pass the gates again. */
+    Index compose(Edge edge, Outbox outbox, List<Work> works, @Nullable AgentNote note) {
+        Set<ObjectKey> stalled = new HashSet<>();
+        outbox.postings.values().forEach(posting -> stalled.addAll(posting.stalls()));
+        Set<ObjectKey> lettered = new HashSet<>();
+        List<Index.Entry> entries = new ArrayList<>();
+        for (Work work : works) {
+            List<Integer> keep = new ArrayList<>();
+            for (int place = 0; place < work.letters().size(); place++) {
+                Letter letter = work.letters().get(place);
+                lettered.add(letter.key());
+                if (edge.isSuspended()
+                        || outbox.of(letter.key()).isKept()
+                        || !Collections.disjoint(letter.put().origin().policies(), stalled)) {
+                    keep.add(place);
+                }
+            }
+            entries.add(new Index.Entry(work.name(), work.hash(), List.copyOf(keep)));
+        }
+        return new Index(
+                store.hubId(),
+                count(note),
+                List.copyOf(entries),
+                first(outbox, key -> !edge.isSuspended() && !lettered.contains(key), Posting::removal),
+                first(outbox, key -> true, Posting::rule),
+                brief(edge, note));
+    }
+
+    private static <T> Map<ObjectKey, T> first(
+            Outbox outbox, Predicate<ObjectKey> test, Function<Posting, @Nullable T> part) {
+        return outbox.postings.keySet().stream()
+                .filter(key -> part.apply(outbox.of(key)) != null && test.test(key))
+                .sorted()
+                .limit(MOST)
+                .collect(Collectors.toUnmodifiableMap(
+                        key -> key, key -> Objects.requireNonNull(part.apply(outbox.of(key)))));
+    }
+
+    /** An agent's count never falls, so the gaps before the one that it last told of are of no use to it. */
+    private Count count(@Nullable AgentNote note) {
+        Count count = store.counter().saved();
+        long told = note == null || !note.identity().hub().equals(store.hubId()) ? 0 : note.count();
+        return new Count(
+                count.value(),
+                count.gaps().stream().filter(gap -> gap.before() > told).toList());
+    }
+
+    Index.Brief brief(Edge edge, @Nullable AgentNote note) {
+        String servedBy = note == null ? "" : note.identity().servedBy();
+        List<String> idle = note == null ? List.of() : note.account().idleJobs();
+        return new Index.Brief(
+                sponsor.identity(),
+                unreachableAfter,
+                edge.limits(),
+                edge.isLeaving(),
+                sponsor.hasEdge(servedBy) == Match.NO ? servedBy : "",
+                idle.isEmpty()
+                        ? idle
+                        : idle.stream()
+                                .limit(MOST)
+                                .filter(sponsor.liveJobs().negate())
+                                .toList());
+    }
+}

@@ -1,0 +1,50 @@
+package dev.drover.mailbox;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.model.Document;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An agent's Lease, with when this process saw it change. No time that the edge wrote is read.
+ *
+ * @param gist stays the same through mere renewals
+ * @param formerHolder the agent that held it before this one
+ * @param heardAt empty until a renewal has been seen to happen: one that a listing shows may be of any age
+ * @param clashedAt when a former holder last came back, as happens when two agents share the credentials
+ * @param writtenAt by the hub's clock
+ */
+record Lease(
+        AgentNote note,
+        String gist,
+        String holder,
+        String formerHolder,
+        OptionalLong heardAt,
+        OptionalLong clashedAt,
+        Instant writtenAt) {
+    /** The time is that of the event, and empty for an item of a listing. */
+    static Lease read(JsonNode lease, @Nullable Lease earlier, OptionalLong now) {
+        String gist = AgentNote.gist(lease);
+        String holder = new Document(lease.at("/spec/holderIdentity").asText()).hash();
+        if (earlier == null) {
+            return new Lease(AgentNote.read(lease), gist, holder, "", now, OptionalLong.empty(), writtenAt(lease));
+        }
+        return new Lease(
+                gist.equals(earlier.gist) ? earlier.note : AgentNote.read(lease),
+                gist,
+                holder,
+                holder.equals(earlier.holder) ? earlier.formerHolder : earlier.holder,
+                now.isPresent() ? now : earlier.heardAt,
+                holder.equals(earlier.formerHolder) ? now : earlier.clashedAt,
+                writtenAt(lease));
+    }
+
+    private static Instant writtenAt(JsonNode lease) {
+        return lease.at("/metadata/managedFields").findValuesAsText("time").stream()
+                .max(Comparator.naturalOrder())
+                .map(Instant::parse)
+                .orElse(Instant.EPOCH);
+    }
+}

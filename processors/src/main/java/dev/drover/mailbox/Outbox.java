@@ -1,0 +1,75 @@
+package dev.drover.mailbox;
+
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Problem;
+import dev.drover.plan.Relay;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** What one edge's mailbox is to hold, and its agent's last word on each copy. Its users lock it. */
+final class Outbox {
+    /** The hub's server would not store this letter. */
+    record Refusal(String seal, Problem problem, long time) {}
+
+    final String edge;
+    final Map<ObjectKey, Posting> postings = new HashMap<>();
+    final Map<ObjectKey, Receipt> receipts = new HashMap<>();
+    final Map<ObjectKey, Refusal> refusals = new HashMap<>();
+
+    /** Whether it has taken over what the mailbox held at the start. Until then, nothing is posted. */
+    boolean isOpen;
+
+    /** Whether a posting has changed since the mailbox was last found to match them all. */
+    boolean isDirty = true;
+
+    /** Why the mailbox cannot be written at all. */
+    @Nullable
+    Problem obstacle;
+
+    Outbox(String edge) {
+        this.edge = edge;
+    }
+
+    Posting of(ObjectKey key) {
+        return postings.getOrDefault(key, Posting.NONE);
+    }
+
+    /** Null forgets the copy. */
+    void post(ObjectKey key, @Nullable Posting next) {
+        isDirty |= !of(key).equals(next == null ? Posting.NONE : next);
+        postings.compute(key, (same, old) -> next);
+        if (next == null || next.letter() == null) {
+            refusals.remove(key);
+        }
+    }
+
+    /** So that a restart changes nothing in a mailbox before a verdict does. */
+    void takeOver(Mailbox mailbox, Index index) {
+        for (Index.Entry entry : index.works()) {
+            mailbox.find(entry).ifPresent(work -> {
+                Set<ObjectKey> kept = Consignment.kept(entry, work).collect(Collectors.toSet());
+                work.letters()
+                        .forEach(letter -> postings.put(
+                                letter.key(), new Posting(letter, kept.contains(letter.key()), null, null, Set.of())));
+            });
+        }
+        index.removals().forEach((key, remove) -> postings.put(key, new Posting(null, false, remove, null, Set.of())));
+        index.rules()
+                .forEach((key, rule) -> postings.put(key, new Posting(of(key).letter(), true, null, rule, Set.of())));
+    }
+
+    /** The agent's word, as it bears on the letter with this seal. A removal has the empty one. */
+    Relay.Word word(ObjectKey key, String seal) {
+        Refusal refusal = refusals.get(key);
+        if (refusal != null && refusal.seal().equals(seal)) {
+            return new Relay.Word(true, false, refusal.problem());
+        }
+        Receipt receipt = receipts.get(key);
+        return receipt == null
+                ? Relay.Word.NONE
+                : new Relay.Word(receipt.seal().equals(seal), receipt.isMet(), receipt.problem());
+    }
+}

@@ -1,0 +1,95 @@
+package dev.drover.mailbox;
+
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Order;
+import dev.drover.model.Removal;
+import dev.drover.model.Seen;
+import dev.drover.plan.Relay;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a mailbox is to say of one copy. A body that a gate holds back never gets here.
+ *
+ * @param isKept whether the agent is to leave the copy as it is, whatever the letter says
+ * @param stalls the policies whose rollout holds this change back, so that none of their copies here is repaired
+ */
+record Posting(
+        @Nullable Letter letter,
+        boolean isKept,
+        Order.@Nullable Remove removal,
+        Index.@Nullable Rule rule,
+        Set<ObjectKey> stalls) {
+    static final Posting NONE = new Posting(null, false, null, null, Set.of());
+
+    /**
+     * What is known of the copy.
+     *
+     * @param ordered the letter for the order, or for the one that it holds back
+     * @param isMet whether the edge is said to hold what that letter orders
+     * @param isRead whether the agent has answered the letter that is posted now
+     * @param isCleared whether the copy is unwanted, and the brake does not hold it
+     */
+    record Facts(
+            @Nullable Letter ordered,
+            @Nullable Seen seen,
+            boolean isMet,
+            boolean isRead,
+            boolean isCleared,
+            Predicate<ObjectKey> rollsOut) {}
+
+    Posting after(Order order, Facts facts) {
+        if (order instanceof Order.Put) {
+            return new Posting(facts.ordered(), false, null, null, Set.of());
+        }
+        if (order instanceof Order.Remove remove) {
+            return new Posting(null, false, new Order.Remove(remove.isSpared() || isToBeSpared(facts)), null, Set.of());
+        }
+        if (order instanceof Order.Hold hold) {
+            return held(hold, facts);
+        }
+        // A removal that has had its permit needs no other. With no problem, the answer is on its way.
+        return (removal != null && facts.isCleared()) || ((Order.Keep) order).problem() == null
+                ? this
+                : new Posting(letter, true, null, null, Set.of());
+    }
+
+    /** An agent that was away has missed the rule, and would go by the copy's older record. */
+    private boolean isToBeSpared(Facts facts) {
+        if (rule != null) {
+            return rule.removal() == Removal.ORPHAN;
+        }
+        return removal != null
+                ? removal.isSpared()
+                : letter != null && !facts.isRead() && letter.put().terms().removal() == Removal.ORPHAN;
+    }
+
+    private Posting held(Order.Hold hold, Facts facts) {
+        Letter ordered = facts.ordered();
+        if (hold.cause().isEmpty()) { // A rollout has yet to give its word.
+            return ordered == null ? this : new Posting(letter, isKept, null, rule, stalls);
+        }
+        Letter next = ordered != null && bringsNothingNew(ordered, facts.seen()) ? ordered : letter;
+        boolean isSettled = hold.awaitsTurn() && facts.isMet();
+        Letter named = ordered == null ? letter : ordered;
+        Set<ObjectKey> stalled = !hold.awaitsTurn() || isSettled || named == null
+                ? Set.of()
+                : named.put().origin().policies().stream()
+                        .filter(facts.rollsOut())
+                        .collect(Collectors.toUnmodifiableSet());
+        Index.Rule record =
+                hold.keepsRecord() && hold.withheld() instanceof Order.Put put && Relay.isRecordOld(put, facts.seen())
+                        ? new Index.Rule(put.terms().removal(), put.origin().policies())
+                        : null;
+        return new Posting(next, !isSettled, null, record, stalled);
+    }
+
+    /** Then the agent can be given the letter, to tell whether the copy is right. */
+    private boolean bringsNothingNew(Letter ordered, @Nullable Seen seen) {
+        String hash = ordered.put().hash();
+        return (letter != null && letter.put().hash().equals(hash))
+                || (seen != null && seen.shape().hash().equals(hash));
+    }
+}

@@ -1,0 +1,96 @@
+package dev.drover.mailbox;
+
+import dev.drover.model.Health;
+import dev.drover.model.Reason;
+import dev.drover.model.Ticker;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** Judges one pull edge's health from when its agent's Lease is seen to change, on this process's own clock. */
+final class Presence {
+    private static final Duration SHORTEST_LOOK = Duration.ofMillis(200);
+    private static final Duration LONGEST_LOOK = Duration.ofSeconds(5);
+    private static final Duration LONGEST_CLOCK_ERROR = Duration.ofMinutes(1);
+    private static final String NEVER =
+            "its agent has not been heard from; start it with what `drover join --pull` gives";
+    private static final String SILENT = "its agent has stopped renewing its Lease";
+    private static final Health TWO_AGENTS = new Health(
+            Health.State.DOWN,
+            "TwoAgents",
+            "two agents use its credentials, as after cloning a disk; join each cluster under its own name, and rotate");
+
+    private final Ticker ticker;
+    private final Duration unreachableAfter;
+    private final Duration allowance;
+
+    /** Two renewals have been missed. */
+    private final Duration silence;
+
+    private long lastGood;
+
+    Presence(Ticker ticker, Duration unreachableAfter) {
+        this.ticker = ticker;
+        this.unreachableAfter = unreachableAfter;
+        // The rest is for the status write, so that Ready is False within the stated time.
+        this.allowance =
+                unreachableAfter.minus(Collections.min(List.of(unreachableAfter.dividedBy(10), Duration.ofSeconds(2))));
+        this.silence = Index.renewal(unreachableAfter).multipliedBy(5).dividedBy(2);
+        this.lastGood = ticker.nanos();
+    }
+
+    /**
+     * Silence counts only while the mailboxes are followed, since the fault may lie on Drover's side.
+     *
+     * @param said what the Lease's note comes to
+     */
+    Health judge(Health before, @Nullable Lease lease, Health said, OptionalLong followedSince) {
+        OptionalLong heardAt = lease == null ? OptionalLong.empty() : lease.heardAt();
+        boolean isAlive = isWithin(silence, heardAt);
+        if (lease != null && isWithin(unreachableAfter, lease.clashedAt())) {
+            return TWO_AGENTS;
+        }
+        if (isAlive && said.is(Health.State.READY)) {
+            lastGood = heardAt.orElseThrow();
+            return said;
+        }
+        if (isAlive && said.is(Health.State.DOWN)) {
+            return said;
+        }
+        long from = followedSince.orElseGet(ticker::nanos);
+        lastGood = from - lastGood > 0 ? from : lastGood;
+        String reason = isAlive && said.is(Health.State.SILENT) ? said.reason() : Reason.UNREACHABLE.word();
+        String cause = isAlive ? said.message() : lease == null ? NEVER : SILENT;
+        if (before.is(Health.State.DOWN) || ticker.hasPassed(allowance, lastGood)) {
+            return new Health(Health.State.DOWN, reason, cause);
+        }
+        return before.is(Health.State.UNHEARD) ? before : new Health(Health.State.SILENT, reason, cause);
+    }
+
+    /** For a command, which cannot wait for a renewal. It goes by the time that the hub's server put on the last. */
+    Health glance(@Nullable Lease lease, Health said, Instant now) {
+        if (lease == null
+                || lease.writtenAt()
+                        .plus(unreachableAfter)
+                        .plus(LONGEST_CLOCK_ERROR)
+                        .isBefore(now)) {
+            return new Health(Health.State.DOWN, Reason.UNREACHABLE.word(), lease == null ? NEVER : SILENT);
+        }
+        return said.is(Health.State.READY) ? said : new Health(Health.State.DOWN, said.reason(), said.message());
+    }
+
+    private boolean isWithin(Duration span, OptionalLong time) {
+        return time.isPresent() && !ticker.hasPassed(span, time.getAsLong());
+    }
+
+    /** How soon the passing of time alone could change the verdict. */
+    Duration nextLook(Health health) {
+        Duration left = health.is(Health.State.DOWN)
+                ? LONGEST_LOOK
+                : (health.is(Health.State.READY) ? silence : allowance).minus(ticker.since(lastGood));
+        return Collections.min(List.of(Collections.max(List.of(left, SHORTEST_LOOK)), LONGEST_LOOK));
+    }
+}

@@ -1,0 +1,84 @@
+package dev.drover.plan;
+
+import dev.drover.model.Kind;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Order;
+import dev.drover.model.Problem;
+import dev.drover.model.Reason;
+import dev.drover.model.Removal;
+import dev.drover.model.Seen;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides for a copy on a pull edge what {@link Planner} does for any other, from its agent's word. The agent makes the
+ * writes, so one here only says which is due.
+ */
+public final class Relay {
+    private static final Set<Reason> REFUSALS = Set.of(Reason.REJECTED, Reason.FORBIDDEN, Reason.CONTESTED);
+
+    /**
+     * The agent's last word on the copy.
+     *
+     * @param answersOrder whether it is about this very order, and not an earlier one
+     * @param isMet whether the edge holds what the order that it is about says
+     */
+    public record Word(
+            boolean answersOrder, boolean isMet, @Nullable Problem problem) {
+        public static final Word NONE = new Word(false, false, null);
+    }
+
+    private Relay() {}
+
+    public static Action decide(ObjectKey key, Order order, @Nullable Seen copy, Word word) {
+        Action unheld = next(key, order.intent(), copy, word);
+        return order instanceof Order.Hold hold
+                ? Withholding.decide(hold, unheld, new Sight(null, copy, null, List.of(), null, Set.of()))
+                : unheld;
+    }
+
+    private static Action next(ObjectKey key, Order order, @Nullable Seen copy, Word word) {
+        if (order instanceof Order.Keep keep) {
+            return new Action.Rest(keep.problem());
+        }
+        Problem problem = word.answersOrder() ? word.problem() : null;
+        if (order instanceof Order.Put put
+                && (isMet(key, put, copy, word) || (problem != null && problem.reason() == Reason.DROPPED))) {
+            return Optional.ofNullable(copy)
+                    .flatMap(seen -> Upkeep.mark(put, seen))
+                    .orElseGet(() -> new Action.Right(problem));
+        }
+        if (problem != null && !REFUSALS.contains(problem.reason())) {
+            return new Action.Wait(Action.Need.TIME, problem);
+        }
+        if (order instanceof Order.Put put) {
+            return copy == null ? new Action.Create(put) : new Action.Update(put, "", null);
+        }
+        if (copy == null || copy.shape().isDeleting()) {
+            return new Action.Rest(problem);
+        }
+        return ((Order.Remove) order).isSpared() || copy.shape().removal() == Removal.ORPHAN
+                ? new Action.Release("", "")
+                : new Action.Delete("", "");
+    }
+
+    /** Word on an earlier order counts if that one was for the same copy, and differed only in its terms. */
+    public static boolean isMet(ObjectKey key, Order.Put put, @Nullable Seen copy, Word word) {
+        if (!word.isMet() || word.answersOrder()) {
+            return word.isMet();
+        }
+        if (copy == null) {
+            return key.is(Kind.NAMESPACE); // It is another's, and is used as it is.
+        }
+        return (put.terms().isCreateOnly() || copy.shape().hash().equals(put.hash()))
+                && (!key.is(Kind.JOB)
+                        || copy.stamp().sourceUid().equals(put.origin().uid()));
+    }
+
+    /** Whether a copy records another removal rule, or lacks the name of a suspended policy that holds it. */
+    public static boolean isRecordOld(Order.Put put, @Nullable Seen copy) {
+        return copy != null && Upkeep.mark(put, copy).isPresent();
+    }
+}

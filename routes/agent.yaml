@@ -1,0 +1,194 @@
+# The edge's side of pull mode: mailbox -> orders -> deliver -> (edge) -> observe -> reports.
+# `drover agent` loads this file with deliver.yaml, observe.yaml and link.yaml, and gives them the endpoints that the
+# hub's other files would.
+
+- route:
+    id: drover-agent-news
+    from:
+      uri: mailbox:news
+      steps:
+        - to: work:mailbox?key=own
+
+- route:
+    id: drover-agent-mailbox
+    from:
+      uri: work:mailbox?key=own
+      steps:
+        - setHeader:
+            name: DroverEdge
+            method: {ref: agent, method: edge}
+        - choice:
+            when:
+              - method: {ref: agent, method: reachesEdge}
+                steps:
+                  - to: direct:receive
+            otherwise:
+              steps:
+                - to: work:edges?keyHeader=DroverEdge
+        - to: work:reports?key=own&after=100ms
+        - to: work:lease?key=own&after=100ms
+
+# A whole mailbox is kept on the edge and then obeyed. Until there is another, the last one stays in force.
+- route:
+    id: drover-agent-receive
+    from:
+      uri: direct:receive
+      steps:
+        - doTry:
+            steps:
+              - bean: {ref: agent, method: recall}
+              - bean: {ref: agent, method: choose}
+              - filter:
+                  simple: "${body} != null"
+                  steps:
+                    - bean: {ref: agent, method: keep}
+                    - split:
+                        method: {ref: agent, method: obey}
+                        steps:
+                          - to: work:copies
+            doCatch:
+              - exception: [java.lang.Exception]
+                steps:
+                  - bean: {ref: agent, method: fail}
+                  - to: work:mailbox?key=own&backoff=true
+
+- route:
+    id: drover-agent-copies
+    from:
+      uri: work:copies?concurrency={{drover.edge.concurrency}}&edgeLimits=true
+      steps:
+        - bean: {ref: agent, method: order}
+        - to: direct:deliver
+
+# The hub raised its counter before it wrote the index, and the copies carry the index's.
+- route:
+    id: drover-agent-counter
+    from:
+      uri: direct:raise-counter
+      steps:
+        - removeProperty: {name: DroverRaiseDue}
+
+- route:
+    id: drover-agent-edge
+    from:
+      uri: work:edges
+      steps:
+        - setHeader: {name: DroverEdge, simple: "${body}"}
+        - bean: {ref: edges, method: begin}
+        - doTry:
+            steps:
+              - to: direct:probe-edge
+            doCatch:
+              - exception: [java.lang.Exception]
+                steps:
+                  - bean: {ref: edges, method: lose}
+        - setHeader:
+            name: DroverDelay
+            method: {ref: edges, method: nextProbe}
+        - to: direct:probed-edge
+        - filter:
+            method: {ref: agent, method: reachesEdge}
+            steps:
+              - to: work:mailbox?key=own
+        - to: work:lease?key=own&after=100ms
+
+- route:
+    id: drover-agent-edge-changed
+    from:
+      uri: direct:edge-changed
+      steps:
+        - split:
+            method: {ref: placement, method: copiesOn}
+            steps:
+              - to: work:copies
+
+- route:
+    id: drover-agent-bulk
+    from:
+      uri: direct:queue-in-bulk
+      steps:
+        - to: work:copies
+
+- route:
+    id: drover-agent-delivered
+    from:
+      uri: direct:fold-copy
+      steps:
+        - to: direct:fold
+
+# However many copies change meanwhile, each ManifestWork gets one report.
+- route:
+    id: drover-agent-fold
+    from:
+      uri: direct:fold
+      steps:
+        - setBody: {header: DroverCopy}
+        # Most are ready before anyone need look at their pods.
+        - filter:
+            method: {ref: pods, method: isNew}
+            steps:
+              - to: work:pods?after=2s
+        - bean: {ref: agent, method: touch}
+        - to: work:reports?key=own&after=100ms
+
+- route:
+    id: drover-agent-pods
+    from:
+      uri: work:pods
+      steps:
+        - filter:
+            method: {ref: pods, method: isAiling}
+            steps:
+              - setHeader: {name: DroverCopy, simple: "${body}"}
+              - setHeader:
+                  name: DroverDelay
+                  method: {ref: pods, method: interval}
+              - to: work:pods?afterHeader=DroverDelay
+              - bean: {ref: pods, method: read}
+              - to: direct:fold
+
+- route:
+    id: drover-agent-reports
+    from:
+      uri: work:reports
+      steps:
+        - setHeader:
+            name: DroverEdge
+            method: {ref: agent, method: edge}
+        - bean: {ref: agent, method: reports}
+        - filter:
+            simple: "${header.DroverDelay} != null"
+            steps:
+              - to: work:reports?key=own&afterHeader=DroverDelay
+        - split:
+            simple: "${body}"
+            steps:
+              - to: mailbox:write
+              - bean: {ref: agent, method: reported}
+              - to: work:reports?key=own&after=500ms
+        - to: work:lease?key=own
+
+# Keeps the watches of the mailbox, and renews the Lease: at the hub's pace, and sooner when it has news.
+- route:
+    id: drover-agent-lease
+    from:
+      uri: work:lease?key=own
+      steps:
+        - setHeader:
+            name: DroverEdge
+            method: {ref: agent, method: edge}
+        - bean: {ref: agent, method: renewal}
+        - filter:
+            simple: "${header.DroverDelay} != null"
+            steps:
+              - to: work:lease?key=own&afterHeader=DroverDelay
+        - split:
+            simple: "${body}"
+            steps:
+              - to: mailbox:write
+              - bean: {ref: agent, method: renewed}
+              - to: work:lease?key=own
+        - split:
+            method: {ref: agent, method: news}
+            steps:
+              - log: {logName: dev.drover.agent, message: "${body}"}

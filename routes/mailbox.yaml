@@ -1,0 +1,105 @@
+# The sink for pull edges. Orders that have passed the gates go out through a mailbox, and reports come back.
+# agent.yaml is the other end.
+
+- route:
+    id: drover-post
+    from:
+      uri: direct:post
+      steps:
+        # Notes what the mailbox is to say of the copy, and compares the order with the agent's last report.
+        - bean: {ref: mailboxes, method: post}
+        # However many of an edge's copies change meanwhile, each ManifestWork is written once.
+        - to: work:mailboxes?keyHeader=DroverEdge&after=50ms
+        - to: direct:follow-up
+        - to: direct:fold-copy
+
+- route:
+    id: drover-mailbox
+    from:
+      uri: work:mailboxes?crowd=32
+      steps:
+        - setHeader: {name: DroverEdge, simple: "${body}"}
+        # The ManifestWorks that differ or, once those have landed, the index.
+        - bean: {ref: mailboxes, method: dispatch}
+        - choice:
+            when:
+              - simple: "${header.DroverNext} == 'Write'"
+                steps:
+                  - to: direct:write-mailbox
+              # The index carries the hub's counter, which rises before a change is sent.
+              - simple: "${header.DroverNext} == 'Raise'"
+                steps:
+                  - to: direct:raise-for-mailbox
+              - simple: "${header.DroverDelay} != null"
+                steps:
+                  - to: work:mailboxes?keyHeader=DroverEdge&afterHeader=DroverDelay
+            otherwise:
+              steps:
+                - split:
+                    method: {ref: mailboxes, method: settle}
+                    steps:
+                      - to: work:copies
+
+- route:
+    id: drover-write-mailbox
+    from:
+      uri: direct:write-mailbox
+      steps:
+        - split:
+            simple: "${body}"
+            steps:
+              - to: mailbox:write
+              - to: "micrometer:counter:drover.mailbox.writes?tags.action=${header.DroverAction}&tags.outcome=${header.DroverOutcome}"
+              - split:
+                  method: {ref: mailboxes, method: record}
+                  steps:
+                    - to: work:copies
+        - choice:
+            when:
+              - method: {ref: mailboxes, method: mustRest}
+                steps:
+                  - to: work:mailboxes?keyHeader=DroverEdge&backoff=true
+            otherwise:
+              steps:
+                - to: work:mailboxes?keyHeader=DroverEdge
+
+- route:
+    id: drover-raise-for-mailbox
+    from:
+      uri: direct:raise-for-mailbox
+      steps:
+        - doTry:
+            steps:
+              - bean: {ref: safeguards, method: raise}
+              - to: work:mailboxes?keyHeader=DroverEdge
+            doCatch:
+              - exception: [java.lang.Exception]
+                steps:
+                  - split:
+                      method: {ref: mailboxes, method: withhold}
+                      steps:
+                        - to: work:copies
+                  - to: work:mailboxes?keyHeader=DroverEdge&backoff=true
+
+# A ManifestWork, an index or a Lease has changed. A mere renewal of a Ready edge's Lease is no news.
+- route:
+    id: drover-mailbox-news
+    from:
+      uri: mailbox:news
+      steps:
+        - to: work:edges
+
+# Reports go into the store as an edge's watch would put them, and so on to observe.yaml.
+- route:
+    id: drover-collect
+    from:
+      uri: direct:collect
+      steps:
+        - split:
+            method: {ref: mailboxes, method: collect}
+            steps:
+              - to: work:copies
+        - to: work:mailboxes?keyHeader=DroverEdge
+        - setHeader:
+            name: DroverDelay
+            method: {ref: mailboxes, method: nextLook}
