@@ -3,6 +3,7 @@ package dev.drover.mailbox;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.kube.ApiPaths;
 import dev.drover.kube.Request;
 import dev.drover.model.Document;
 import dev.drover.model.DroverException;
@@ -51,6 +52,8 @@ public record AgentNote(
     private static final int STRAYS_PACKED = 128 * 1024;
 
     private static final int STRAYS_UNPACKED = 2 << 20;
+    private static final int LONGEST_ID = 1000;
+    private static final Pattern KIND = Pattern.compile("[-.A-Za-z0-9]{1,320}");
     private static final Pattern WORD = Pattern.compile("[A-Za-z]{1,63}");
     private static final Pattern NAME = Pattern.compile("[-+._()A-Za-z0-9 ]{0,253}");
     private static final DateTimeFormatter MICRO_TIME =
@@ -123,6 +126,7 @@ public record AgentNote(
                                 served.path("custom").asBoolean(),
                                 served.path("plural").asText(),
                                 Receipt.problem(served.path("problem")))));
+        kinds.keySet().removeIf(kind -> !KIND.matcher(kind.toString()).matches());
         Optional<List<Receipt>> strays = strays(Marks.annotation(lease, STRAYS));
         return new AgentNote(
                 identity,
@@ -174,10 +178,19 @@ public record AgentNote(
     }
 
     private static Optional<Receipt> stray(JsonNode report) {
-        return ObjectKey.parse(report.path("object").asText())
-                .map(key -> Receipt.read(
-                        key, ObjectKey.parse(report.path("source").asText()).orElse(key), report))
+        return key(report.path("object"))
+                .map(key -> Receipt.read(key, key(report.path("source")).orElse(key), report))
                 .filter(receipt -> receipt.seen() != null && !receipt.isMet());
+    }
+
+    /** Names get into statuses and logs, so one that no object could have is passed over. */
+    private static Optional<ObjectKey> key(JsonNode id) {
+        return Optional.of(id.asText())
+                .filter(text -> text.length() <= LONGEST_ID)
+                .flatMap(ObjectKey::parse)
+                .filter(key -> KIND.matcher(key.kind().toString()).matches()
+                        && ApiPaths.isSegment(key.name())
+                        && !key.name().isEmpty());
     }
 
     /** The request that creates or renews the Lease. The time is the edge's, and only makes each renewal a change. */

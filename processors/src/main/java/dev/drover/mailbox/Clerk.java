@@ -35,7 +35,6 @@ final class Clerk {
     Deliveries.Sequel post(Outbox outbox, CopyKey key, Order order) {
         if (store.copies().forgetIf(key, Clerk::isFinished)) {
             // Should the agent have created it after all, it will say so.
-            outbox.receipts.remove(key.object());
             if (outbox.of(key.object()).removal() == null) {
                 outbox.post(key.object(), null);
             }

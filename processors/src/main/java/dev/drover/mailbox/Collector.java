@@ -22,6 +22,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one agent's reports into the store, where they stand for what an edge's watch would show. */
@@ -29,6 +30,10 @@ final class Collector {
     private final Store store;
     private final Outbox outbox;
     private final Set<CopyKey> stirred = new LinkedHashSet<>();
+
+    /** The copies that are known only from the Lease. */
+    private final Set<ObjectKey> strangers = new HashSet<>();
+
     private Mailbox collected = Mailbox.EMPTY;
     private @Nullable AgentNote noted;
     private boolean isCaughtUp;
@@ -42,20 +47,8 @@ final class Collector {
     @SuppressWarnings("ReferenceEquality") // Each event makes a new value, of the parts that it changes.
     List<CopyKey> collect(Mailbox mailbox, @Nullable AgentNote note) {
         if (mailbox != collected || note != noted) {
-            mailbox.works().forEach((name, work) -> {
-                if (work != collected.works().get(name)) {
-                    take(work);
-                }
-            });
-            boolean isOurs = note != null && note.identity().hub().equals(store.hubId());
-            if (note != null && isOurs && (noted == null || noted.count() != note.count() || !isOurs(noted))) {
-                store.counter().replace(outbox.edge, note.count());
-            }
-            boolean isSound = note != null && isOurs && note.health().is(Health.State.READY);
-            isCaughtUp = note != null && isSound && account(mailbox, note);
-            if (note != null && isSound) {
-                learnKinds(note);
-            }
+            takeWorks(mailbox);
+            isCaughtUp = note != null && note.identity().hub().equals(store.hubId()) && take(note, mailbox);
             collected = mailbox;
             noted = note;
         }
@@ -67,8 +60,45 @@ final class Collector {
         return copies;
     }
 
-    private boolean isOurs(AgentNote note) {
-        return note.identity().hub().equals(store.hubId());
+    /** A report goes with its letter. What it said of the copy stands until the agent says otherwise. */
+    @SuppressWarnings("ReferenceEquality")
+    private void takeWorks(Mailbox mailbox) {
+        Set<ObjectKey> dropped = new HashSet<>();
+        collected.works().forEach((name, work) -> {
+            if (work != mailbox.works().get(name)) {
+                dropped.addAll(work.receipts().keySet());
+            }
+        });
+        mailbox.works().forEach((name, work) -> {
+            if (work != collected.works().get(name)) {
+                take(work);
+            }
+            dropped.removeIf(work.receipts()::containsKey);
+        });
+        for (ObjectKey key : dropped) {
+            Receipt last = outbox.receipts.get(key);
+            if (last != null
+                    && store.copies().get(new CopyKey(outbox.edge, key)).isPresent()) {
+                take(new Receipt(key, "", false, null, last.seen(), last.run(), ""), key);
+            } else {
+                outbox.receipts.remove(key);
+            }
+        }
+    }
+
+    /** Says whether the agent has told of all that the present index means. One that is starting knows too little. */
+    private boolean take(AgentNote note, Mailbox mailbox) {
+        boolean wasBehind = store.counter().isBehind(outbox.edge);
+        store.counter().replace(outbox.edge, note.count());
+        if (wasBehind != store.counter().isBehind(outbox.edge)) {
+            store.copies().on(outbox.edge, (key, copy) -> true).forEach(stirred::add);
+        }
+        boolean isSound = note.health().is(Health.State.READY);
+        boolean hasToldAll = isSound && account(mailbox, note);
+        if (isSound || noted == null) {
+            learnKinds(note);
+        }
+        return hasToldAll;
     }
 
     private void take(Work work) {
@@ -121,11 +151,18 @@ final class Collector {
             answered.addAll(work.receipts().keySet());
         }
         boolean isAnswered = answered.size() == named.size();
+        strangers.removeAll(named);
         for (Receipt stray : note.account().strays()) {
             named.add(stray.key());
+            if (!outbox.receipts.containsKey(stray.key())) {
+                strangers.add(stray.key());
+            }
             if (!answered.contains(stray.key())) {
                 take(stray, Objects.requireNonNull(stray.seen()).source());
             }
+        }
+        if (strangers.size() > AgentNote.MOST_STRAYS) { // An agent cannot pile them up, a note at a time.
+            List.copyOf(strangers).stream().filter(key -> !named.contains(key)).forEach(this::drop);
         }
         Optional<Index> completed = mailbox.whole()
                 .filter(whole -> whole.id().equals(note.account().completed()))
@@ -140,20 +177,22 @@ final class Collector {
     }
 
     private void dropAllBut(Index index, Predicate<ObjectKey> mayBeThere) {
-        for (ObjectKey key : List.copyOf(outbox.receipts.keySet())) {
-            if (!mayBeThere.test(key)) {
-                outbox.receipts.remove(key);
-                lose(new CopyKey(outbox.edge, key));
-            }
-        }
-        for (ObjectKey key : index.removals().keySet()) {
-            if (!mayBeThere.test(key) && outbox.of(key).removal() != null) {
-                boolean isTracked =
-                        store.copies().get(new CopyKey(outbox.edge, key)).isPresent();
-                outbox.post(key, isTracked ? Posting.NONE : null);
-            }
-        }
+        Stream.concat(outbox.receipts.keySet().stream(), index.removals().keySet().stream())
+                .filter(mayBeThere.negate())
+                .toList()
+                .forEach(this::drop);
         store.runs().retain(outbox.edge, (job, run) -> outbox.receipts.containsKey(job));
+    }
+
+    /** The copy has gone, and so has the need to withdraw it. */
+    private void drop(ObjectKey object) {
+        CopyKey key = new CopyKey(outbox.edge, object);
+        outbox.receipts.remove(object);
+        strangers.remove(object);
+        if (outbox.of(object).removal() != null) {
+            outbox.post(object, store.copies().get(key).isPresent() ? Posting.NONE : null);
+        }
+        lose(key);
     }
 
     /** An object travels in a version that both sides serve, so a change here has its copies rendered again. */

@@ -46,13 +46,14 @@ final class Indexer {
                 Letter letter = work.letters().get(place);
                 lettered.add(letter.key());
                 if (edge.isSuspended()
-                        || outbox.of(letter.key()).isKept()
+                        || isKept(outbox, letter)
                         || !Collections.disjoint(letter.put().origin().policies(), stalled)) {
                     keep.add(place);
                 }
             }
             entries.add(new Index.Entry(work.name(), work.hash(), List.copyOf(keep)));
         }
+        outbox.lagging.retainAll(lettered);
         return new Index(
                 store.hubId(),
                 count(note),
@@ -60,6 +61,15 @@ final class Indexer {
                 first(outbox, key -> !edge.isSuspended() && !lettered.contains(key), Posting::removal),
                 first(outbox, key -> true, Posting::rule),
                 brief(edge, note));
+    }
+
+    /** A hold ends only with the letter that it was lifted for. The one before may be that of a restored hub. */
+    private static boolean isKept(Outbox outbox, Letter stored) {
+        Posting posting = outbox.of(stored.key());
+        if (posting.letter() != null && posting.letter().seal().equals(stored.seal())) {
+            outbox.lagging.remove(stored.key());
+        }
+        return posting.isKept() || outbox.lagging.contains(stored.key());
     }
 
     private static <T> Map<ObjectKey, T> first(

@@ -5,6 +5,7 @@ import dev.drover.model.Document;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.OptionalLong;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,8 @@ record Lease(
         OptionalLong heardAt,
         OptionalLong clashedAt,
         Instant writtenAt) {
+    private static final Pattern TIME = Pattern.compile("\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\dZ");
+
     /** The time is that of the event, and empty for an item of a listing. */
     static Lease read(JsonNode lease, @Nullable Lease earlier, OptionalLong now) {
         String gist = AgentNote.gist(lease);
@@ -31,18 +34,23 @@ record Lease(
         if (earlier == null) {
             return new Lease(AgentNote.read(lease), gist, holder, "", now, OptionalLong.empty(), writtenAt(lease));
         }
+        String displaced = holder.equals(earlier.holder) ? earlier.formerHolder : earlier.holder;
+        String formerHolder = now.isPresent() ? displaced : ""; // A listing may be of a restored hub.
         return new Lease(
                 gist.equals(earlier.gist) ? earlier.note : AgentNote.read(lease),
                 gist,
                 holder,
-                holder.equals(earlier.holder) ? earlier.formerHolder : earlier.holder,
+                formerHolder,
                 now.isPresent() ? now : earlier.heardAt,
                 holder.equals(earlier.formerHolder) ? now : earlier.clashedAt,
                 writtenAt(lease));
     }
 
     private static Instant writtenAt(JsonNode lease) {
-        return lease.at("/metadata/managedFields").findValuesAsText("time").stream()
+        return lease.at("/metadata/managedFields")
+                .valueStream()
+                .map(entry -> entry.path("time").asText())
+                .filter(TIME.asMatchPredicate())
                 .max(Comparator.naturalOrder())
                 .map(Instant::parse)
                 .orElse(Instant.EPOCH);

@@ -4,6 +4,7 @@ import dev.drover.model.ObjectKey;
 import dev.drover.model.Problem;
 import dev.drover.plan.Relay;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -18,6 +19,9 @@ final class Outbox {
     final Map<ObjectKey, Posting> postings = new HashMap<>();
     final Map<ObjectKey, Receipt> receipts = new HashMap<>();
     final Map<ObjectKey, Refusal> refusals = new HashMap<>();
+
+    /** The copies that have been held since their work last had the letter that is posted. */
+    final Set<ObjectKey> lagging = new HashSet<>();
 
     /** Whether it has taken over what the mailbox held at the start. Until then, nothing is posted. */
     boolean isOpen;
@@ -40,6 +44,9 @@ final class Outbox {
     /** Null forgets the copy. */
     void post(ObjectKey key, @Nullable Posting next) {
         isDirty |= !of(key).equals(next == null ? Posting.NONE : next);
+        if (of(key).isKept()) {
+            lagging.add(key);
+        }
         postings.compute(key, (same, old) -> next);
         if (next == null || next.letter() == null) {
             refusals.remove(key);

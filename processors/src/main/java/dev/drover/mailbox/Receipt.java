@@ -112,7 +112,7 @@ public record Receipt(
                         copy.path("deleting").asBoolean()),
                 new Seen.Condition(
                         Document.of(copy.path("status")),
-                        copy.path("replicas").asLong(),
+                        Math.max(0, copy.path("replicas").asInt()),
                         copy.path("observed").asBoolean(),
                         copy.has("waitsFor")
                                 ? Text.oneLine(copy.path("waitsFor").asText())

@@ -28,6 +28,8 @@ public record Work(
         List<Letter> letters,
         Map<ObjectKey, Receipt> receipts,
         Document conditions) {
+    private static final int CONDITIONS = 2048;
+
     public record Edition(String uid, long generation) {
         static Edition of(JsonNode object) {
             return new Edition(
@@ -49,6 +51,7 @@ public record Work(
                         .map(commons::share)
                         .toList();
         JsonNode status = object.path("status");
+        Document conditions = Document.of(Json.object().set("conditions", status.path("conditions")));
         return new Work(
                 object.at("/metadata/name").asText(),
                 edition,
@@ -56,7 +59,7 @@ public record Work(
                 hash,
                 letters,
                 WorkStatus.read(status, letters, commons),
-                Document.of(Json.object().set("conditions", status.path("conditions"))));
+                conditions.text().length() > CONDITIONS ? Document.EMPTY : conditions);
     }
 
     /** The spec of a ManifestWork with these letters. Should another agent ever serve it, that one deletes nothing. */

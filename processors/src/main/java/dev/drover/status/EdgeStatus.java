@@ -52,11 +52,14 @@ public record EdgeStatus(
             putKnown(status, "agentVersion", versions.agent(), previous);
         }
         Health shown = health.is(Health.State.SILENT) && wasReady ? Health.READY : health;
+        String contact = edge.isPull() && shown.is(Health.State.READY)
+                ? "its agent reaches the edge and the hub"
+                : shown.message();
         boolean wasDrained = isUnchanged && Conditions.isTrue(Conditions.find(previous, "Drained"));
         ObjectNode drained = drained(wasDrained);
         Stream.concat(
                         Stream.of(
-                                Conditions.of("Ready", shown.is(Health.State.READY), shown.reason(), shown.message()),
+                                Conditions.of("Ready", shown.is(Health.State.READY), shown.reason(), contact),
                                 drained,
                                 withdrawalHeld(),
                                 hubBehind(previous)),
