@@ -64,11 +64,15 @@ abstract class RouteTestBase extends CamelTestSupport {
                 "observe",
                 "status",
                 "monitor")) {
-            PluginHelper.getRoutesLoader(camel)
-                    .loadRoutes(ResourceHelper.resolveMandatoryResource(
-                            camel, "classpath:drover/routes/" + file + ".yaml"));
+            load(camel, file);
         }
         return camel;
+    }
+
+    static void load(CamelContext camel, String file) throws Exception {
+        PluginHelper.getRoutesLoader(camel)
+                .loadRoutes(
+                        ResourceHelper.resolveMandatoryResource(camel, "classpath:drover/routes/" + file + ".yaml"));
     }
 
     @BeforeEach

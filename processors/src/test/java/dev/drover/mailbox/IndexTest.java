@@ -1,0 +1,74 @@
+package dev.drover.mailbox;
+
+import static dev.drover.Fixtures.key;
+import static dev.drover.Fixtures.yaml;
+import static dev.drover.mailbox.Letters.letter;
+import static dev.drover.mailbox.Letters.work;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.Json;
+import dev.drover.model.Order;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class IndexTest {
+    private static final String FIRST_FORMAT = """
+            format: 1
+            hub: hub-1
+            cluster: uid
+            count: 1800000000000
+            gaps: [[5, 1800000000000]]
+            unreachableAfterSeconds: 20
+            concurrency: 2
+            requestsPerSecond: 3
+            leaving: true
+            succeeds: old-name
+            deadJobs: [job-uid]
+            works: [{name: copies-1, hash: %s, keep: [1]}]
+            withdraw: [ConfigMap/shop/gone]
+            release: [Secret/shop/spared]
+            rules: {ConfigMap/shop/held: {removal: Orphan, policies: [Propagation.drover.dev//p]}}
+            """;
+
+    private final Work work = work(List.of(letter("free", "red"), letter("held", "red")), Json.object());
+    private final ObjectNode spec = yaml(FIRST_FORMAT.formatted("'" + work.hash() + "'"));
+
+    private Mailbox mailbox(Work... works) {
+        return new Mailbox(
+                Stream.of(works).collect(Collectors.toMap(Work::name, each -> each)),
+                Index.Stored.read(Json.object().set("spec", spec)));
+    }
+
+    @Test
+    void theFirstFormatIsReadAndWrittenWhole() {
+        Index index = Index.read(spec).orElseThrow();
+        assertThat(Json.write(index.spec())).isEqualTo(Json.write(spec));
+        assertThat(index.removals())
+                .isEqualTo(Map.of(
+                        key("ConfigMap/shop/gone"),
+                        new Order.Remove(false),
+                        key("Secret/shop/spared"),
+                        new Order.Remove(true)));
+        assertThat(index.count().isForeign(6)).isTrue();
+        assertThat(mailbox(work).whole().orElseThrow().kept()).containsExactly(key("ConfigMap/shop/held"));
+    }
+
+    @Test
+    void aMailboxIsWholeOnlyWithEveryWorkAsTheIndexHasIt() {
+        assertThat(mailbox().whole()).isEmpty();
+        assertThat(mailbox(work(List.of(letter("free", "blue"), letter("held", "red")), Json.object()))
+                        .whole())
+                .isEmpty();
+        assertThat(new Mailbox(Map.of(work.name(), work), null).whole()).isEmpty();
+    }
+
+    @Test
+    void anotherFormatIsDoubt() {
+        spec.put("format", 2);
+        assertThat(mailbox(work).whole()).isEmpty();
+    }
+}

@@ -1,0 +1,220 @@
+package dev.drover.routes;
+
+import static dev.drover.routes.MemoryHub.key;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.camel.MailboxBean;
+import dev.drover.kube.Reply;
+import dev.drover.mailbox.AgentNote;
+import dev.drover.mailbox.Consignment;
+import dev.drover.mailbox.Mailroom;
+import dev.drover.mailbox.Receipt;
+import dev.drover.model.CopyKey;
+import dev.drover.model.Kind;
+import dev.drover.model.ObjectKey;
+import dev.drover.plan.Brake;
+import dev.drover.status.Conditions;
+import dev.drover.store.Store;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.camel.CamelContext;
+import org.apache.camel.builder.RouteBuilder;
+import org.awaitility.core.ThrowingRunnable;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The push edges a and b, and the pull edge p. */
+class MailboxRoutesTest extends RouteTestBase {
+    private static final String PULL = "EdgeCluster.drover.dev//p";
+    private static final ObjectKey WORK = new ObjectKey(Kind.WORK, "drover-edge-p", "copies-1");
+
+    private final MemoryMailboxes mailboxes = new MemoryMailboxes();
+    private final ScriptedAgent agent = new ScriptedAgent(mailboxes, "p");
+
+    @Override
+    Store.Caution caution() {
+        return new Store.Caution(false, new Brake.Limits(Optional.of(3), Optional.empty()));
+    }
+
+    @Override
+    protected CamelContext createCamelContext() throws Exception {
+        CamelContext camel = super.createCamelContext();
+        Mailroom mailroom = new Mailroom(store, mailboxes, mailboxes.view, mailboxes, Duration.ofMinutes(5));
+        MailboxBean.install(camel, store, mailroom, mailboxes.view, mailboxes);
+        load(camel, "mailbox");
+        // Stands where edges.yaml would.
+        RouteBuilder.addRoutes(
+                camel,
+                routes -> routes.from("work:edges")
+                        .filter(routes.body().isEqualTo("p"))
+                        .setHeader("DroverEdge", routes.body())
+                        .setProperty("wasOpen", () -> store.edges().get("p").isOpen())
+                        .to("direct:collect")
+                        .setBody(routes.constant(key(PULL)))
+                        .to("work:status")
+                        .filter(exchange -> !exchange.getProperty("wasOpen")
+                                .equals(store.edges().get("p").isOpen()))
+                        .to("direct:edge-changed"));
+        return camel;
+    }
+
+    @BeforeEach
+    void joinAPullEdge() {
+        hub.put("Namespace//drover-edge-p", "{}");
+        hub.put(PULL, "{metadata: {labels: {name: p}}, spec: {pull: {}}}");
+    }
+
+    /** Lets the agent take turns until the assertion holds. */
+    private void withAgent(ThrowingRunnable assertion) {
+        eventually(() -> {
+            agent.turn();
+            assertion.run();
+        });
+    }
+
+    private void deliver(String policy, int copies) {
+        hub.put(SETTINGS, "data: {colour: red}");
+        hub.put(POLICY, policy);
+        withAgent(
+                () -> assertThat(hub.status(POLICY).at("/copies/ready").asInt()).isEqualTo(copies));
+    }
+
+    private Consignment whole() {
+        assertThat(mailboxes.view.of("p").whole()).isPresent();
+        return mailboxes.view.of("p").whole().orElseThrow();
+    }
+
+    private String posted() {
+        return whole().letters().map(letter -> letter.put().body().text()).collect(Collectors.joining());
+    }
+
+    private boolean is(String condition) {
+        return Conditions.isTrue(Conditions.find(hub.status(PULL), condition));
+    }
+
+    @Test
+    void aCopyCountsOnceItsAgentSaysSoAndAnEditRewritesOneWorkAndTheIndex() {
+        IntStream.range(0, 30).forEach(n -> hub.put("ConfigMap/shop/c" + n, "data: {text: " + "x".repeat(4000) + "}"));
+        deliver(EVERYWHERE, 96);
+        assertThat(whole().works()).hasSizeGreaterThan(4);
+        assertThat(hub.status(PULL).path("agentVersion").asText()).isEqualTo("9.9");
+        mailboxes.writes.clear();
+
+        hub.put(SETTINGS, "data: {colour: blue}");
+        eventually(() ->
+                assertThat(hub.status(POLICY).at("/copies/applied").asInt()).isEqualTo(95));
+        withAgent(() ->
+                assertThat(hub.status(POLICY).at("/copies/applied").asInt()).isEqualTo(96));
+        assertThat(mailboxes.writes).hasSize(2).last().isEqualTo("PATCH drover-edge-p index");
+        assertThat(edges.writes).noneMatch(write -> write.endsWith("on p"));
+    }
+
+    @Test
+    void aDrainWaitsForTheAgentsWordAndLeavesNoWork() {
+        deliver(EVERYWHERE, 6);
+        hub.put(PULL, "spec: {pull: {}, drain: true}");
+        eventually(() -> assertThat(whole().index().removals()).containsOnlyKeys(key(SETTINGS)));
+        assertThat(posted()).as("the Namespace waits for its contents").contains("Namespace");
+        assertThat(is("Drained")).isFalse();
+        withAgent(() -> assertThat(is("Drained")).isTrue());
+        assertThat(agent.holdings()).isEmpty();
+        assertThat(mailboxes.view.of("p").works()).isEmpty();
+    }
+
+    @Test
+    void aLaterWaveGetsNeitherTheChangeNorRepairsUntilItsTurn() {
+        deliver(
+                "spec: {clusters: {selector: {}}, objects: [{namespaces: [shop]}], rollout: {waves: [{matchLabels: {name: a}}]}}",
+                6);
+        hub.put(SETTINGS, "data: {colour: broken}");
+        eventually(() -> assertThat(whole().kept()).containsOnly(key(SETTINGS), key(SHOP)));
+        assertThat(posted()).contains("red").doesNotContain("broken");
+        hub.put(SETTINGS, "data: {colour: blue}");
+        withAgent(() -> {
+            assertThat(posted()).contains("blue");
+            assertThat(whole().kept()).isEmpty();
+        });
+    }
+
+    @Test
+    void theBrakeCountsCopiesThatOnlyTheAgentKnowsOf() {
+        deliver(EVERYWHERE, 6);
+        agent.renew(whole().id(), strays("left", 4));
+        eventually(() -> assertThat(is("WithdrawalHeld")).isTrue());
+        assertThat(whole().index().removals()).isEmpty();
+        ledger.release();
+        eventually(() -> assertThat(whole().index().removals()).hasSize(4));
+    }
+
+    @Test
+    void anAgentCannotPileUpStrays() {
+        deliver(EVERYWHERE, 6);
+        for (String batch : List.of("first", "second")) {
+            agent.renew("", strays(batch, AgentNote.MOST_STRAYS));
+            eventually(() -> assertThat(store.copies().get(new CopyKey("p", key("ConfigMap/shop/" + batch + 0))))
+                    .isPresent());
+        }
+        eventually(() -> assertThat(store.copies().count("p")).isEqualTo(AgentNote.MOST_STRAYS + 2));
+    }
+
+    private static List<Receipt> strays(String stem, int count) {
+        JsonNode copy = MemoryHub.yaml("metadata: {annotations: {drover.dev/removal: Delete}}");
+        return IntStream.range(0, count)
+                .mapToObj(n -> key("ConfigMap/shop/" + stem + n))
+                .map(key -> new Receipt(key, "", false, null, ScriptedAgent.seen(key, copy), null, ""))
+                .toList();
+    }
+
+    @Test
+    void aWorkThatIsEditedOrDeletedOnTheHubIsPutRight() {
+        deliver(EVERYWHERE, 6);
+        String right = posted();
+        mailboxes.edit(WORK, spec -> ((ObjectNode) spec.findValue("data")).put("colour", "forged"));
+        eventually(() -> assertThat(posted()).isEqualTo(right));
+        mailboxes.delete(WORK);
+        eventually(() -> assertThat(whole().letters()).hasSize(2));
+        assertThat(whole().index().removals()).isEmpty();
+    }
+
+    @Test
+    void aCopyThatTheHubWillNotStoreIsAProblemAndDelaysNoOther() {
+        mailboxes.refusals = request ->
+                request.body().contains("c2VzYW1l") ? new Reply(413, "{\"message\":\"too large: c2VzYW1l\"}") : null;
+        hub.put("Secret/shop/key", "data: {word: c2VzYW1l}");
+        deliver(EVERYWHERE, 8);
+        expectProblem(POLICY, "the hub does not take it into the mailbox: too large: ***");
+        assertThat(agent.holdings()).containsOnly(key(SHOP), key(SETTINGS));
+    }
+
+    @Test
+    void aMailboxThatCannotBeWrittenShowsOnTheCopiesThatWait() {
+        deliver(EVERYWHERE, 6);
+        mailboxes.refusals = request -> new Reply(403, "{\"message\":\"no right\"}");
+        hub.put(SETTINGS, "data: {colour: blue}");
+        expectProblem(POLICY, "no right");
+        assertThat(hub.status(POLICY).path("problems")).hasSize(1);
+        mailboxes.refusals = request -> null;
+        withAgent(() ->
+                assertThat(hub.status(POLICY).at("/copies/applied").asInt()).isEqualTo(6));
+    }
+
+    @Test
+    void theMailboxOfAnEdgeThatIsAheadIsLeftAloneUntilARelease() {
+        deliver(EVERYWHERE, 6);
+        long ahead = System.currentTimeMillis() + Duration.ofDays(1).toMillis();
+        agent.remember(ahead);
+        withAgent(() -> assertThat(is("HubBehind")).isTrue());
+        mailboxes.writes.clear();
+        hub.put(SETTINGS, "data: {colour: blue}");
+        expectProblem(POLICY, "it would be updated, but the hub is behind");
+        assertThat(mailboxes.writes).isEmpty();
+        ledger.release();
+        eventually(() -> assertThat(posted()).contains("blue"));
+        assertThat(whole().index().count().isForeign(ahead)).isFalse();
+    }
+}

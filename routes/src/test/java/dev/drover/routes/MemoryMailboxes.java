@@ -1,0 +1,129 @@
+package dev.drover.routes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.edge.Sponsor;
+import dev.drover.kube.Reply;
+import dev.drover.kube.Request;
+import dev.drover.mailbox.Addresses;
+import dev.drover.mailbox.Mailboxes;
+import dev.drover.mailbox.Postman;
+import dev.drover.mailbox.Tidings;
+import dev.drover.model.Json;
+import dev.drover.model.Kind;
+import dev.drover.model.Match;
+import dev.drover.model.ObjectKey;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The hub's mailboxes as a map. What is written reaches the pipeline as a watch would bring it. */
+final class MemoryMailboxes implements Postman, Tidings, Sponsor {
+    private static final Pattern PATH = Pattern.compile("/namespaces/([^/]+)/(\\w+)/?([^/?]*)(/status)?");
+
+    /** Drover's writes, as in {@code PATCH drover-edge-p copies-1}. */
+    final List<String> writes = new CopyOnWriteArrayList<>();
+
+    final Mailboxes view = new Mailboxes(System::nanoTime, edge -> true);
+
+    /** Gives the refusal of a request, or null. */
+    volatile Function<Request, Reply> refusals = request -> null;
+
+    private final Map<ObjectKey, ObjectNode> objects = new HashMap<>();
+    private final long began = System.nanoTime();
+    private int version;
+
+    @Override
+    public synchronized CompletableFuture<Reply> send(Request request) {
+        Reply refusal = refusals.apply(request);
+        if (refusal != null) {
+            return CompletableFuture.completedFuture(refusal);
+        }
+        Matcher path = PATH.matcher(request.path());
+        assertThat(path.find()).as("%s is about a mailbox", request).isTrue();
+        JsonNode body = Json.parse(request.body());
+        Kind kind = Stream.of(Addresses.WORKS, Addresses.INDEXES, Addresses.LEASES)
+                .filter(resource -> resource.plural().equals(path.group(2)))
+                .findFirst()
+                .orElseThrow()
+                .kind();
+        ObjectKey key =
+                new ObjectKey(kind, path.group(1), body.at("/metadata/name").asText(path.group(3)));
+        if (path.group(4) == null && !kind.equals(Addresses.LEASES.kind())) {
+            writes.add(request.method() + " " + key.namespace() + " " + key.name());
+        }
+        if (request.method().equals("DELETE")) {
+            delete(key);
+            return CompletableFuture.completedFuture(new Reply(200, "{}"));
+        }
+        return CompletableFuture.completedFuture(new Reply(200, Json.write(store(key, body))));
+    }
+
+    /** The body is a whole object, a patch of the spec, or one of the status. */
+    private ObjectNode store(ObjectKey key, JsonNode body) {
+        ObjectNode object = body.has("metadata") ? (ObjectNode) body : objects.get(key);
+        ObjectNode metadata = object.withObjectProperty("metadata").put("resourceVersion", String.valueOf(++version));
+        if (body.has("status")) {
+            object.set("status", body.path("status"));
+        } else {
+            metadata.put("generation", version);
+            object.set("spec", body.isArray() ? body.at("/0/value") : body.path("spec"));
+        }
+        objects.put(key, object);
+        view.saw(key, object.deepCopy(), true);
+        return object;
+    }
+
+    synchronized void delete(ObjectKey key) {
+        objects.remove(key);
+        view.gone(key);
+    }
+
+    /** Changes a work's spec as someone on the hub would. */
+    synchronized void edit(ObjectKey key, Consumer<JsonNode> change) {
+        change.accept(objects.get(key).path("spec"));
+        store(key, objects.get(key));
+    }
+
+    @Override
+    public OptionalLong openSince() {
+        return OptionalLong.of(began);
+    }
+
+    @Override
+    public Optional<Throwable> failure() {
+        return Optional.empty();
+    }
+
+    @Override
+    public String identity() {
+        return "the-hub";
+    }
+
+    @Override
+    public OptionalLong reachedSince() {
+        return openSince();
+    }
+
+    @Override
+    public Match hasEdge(String name) {
+        return Match.UNKNOWN;
+    }
+
+    @Override
+    public Predicate<String> liveJobs() {
+        return uid -> true;
+    }
+}
