@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The kamelets in {@code config/examples/application}: plain camel-main, on the jars that Maven resolved for it. */
+@PushOnly("a user's route cannot reach a pull edge")
 class ApplicationIT extends Scenario {
     private static final Path EXAMPLE = Child.PROJECT.resolve("config/examples/application");
 

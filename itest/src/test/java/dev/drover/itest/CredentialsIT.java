@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Credential commands, and credentials that change while Drover runs. */
+@PushOnly("it changes the kubeconfig in an edge's Secret")
 class CredentialsIT extends EdgeScenario {
     private static final String RBAC = "rbac.authorization.k8s.io";
 

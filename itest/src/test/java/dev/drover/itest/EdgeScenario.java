@@ -24,6 +24,20 @@ abstract class EdgeScenario extends Scenario {
         }
     }
 
+    /** The edge itself goes on running. */
+    void loseFirstEdge() {
+        if (fleet.isPull(edge1)) {
+            fleet.agent(edge1).kill();
+        } else {
+            hub.delete(secret);
+        }
+    }
+
+    void regainFirstEdge() throws IOException {
+        restoreSecret();
+        fleet.startAgents();
+    }
+
     void useKubeconfig(Path file) throws IOException {
         if (!hub.has(secret)) {
             hub.apply(secret, Bodies.EMPTY);

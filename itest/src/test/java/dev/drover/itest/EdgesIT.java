@@ -62,6 +62,7 @@ class EdgesIT extends Scenario {
     }
 
     @Test
+    @PushOnly("it changes the kubeconfig in an edge's Secret")
     void anEdgeThatAnswersTheProbeAndForbidsTheRestIsNotReadyUntilItsCredentialsAreReplaced() throws IOException {
         applyForNow(
                 edge1,

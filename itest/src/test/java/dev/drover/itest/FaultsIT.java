@@ -24,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The first edge misbehaves, behind a proxy. The second must not notice, and the first must catch up by itself. */
+@PushOnly("it changes the kubeconfig in an edge's Secret")
 class FaultsIT extends EdgeScenario {
     @TempDir
     static Path folder;

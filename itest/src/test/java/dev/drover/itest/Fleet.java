@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 
 /** A hub with Drover installed, joined edges in the region "eu", and Drover itself. */
 public final class Fleet implements AutoCloseable {
@@ -113,6 +114,14 @@ public final class Fleet implements AutoCloseable {
         agents.values().forEach(RunningAgent::awaitReady);
     }
 
+    /** Kills Drover and every agent, and starts them again. */
+    void restartAll() {
+        drover.kill();
+        agents.values().forEach(RunningAgent::kill);
+        startAgents();
+        drover.start();
+    }
+
     /** Joins an edge again, in the mode that it had. */
     void join(Site edge) {
         register(edge);
@@ -150,6 +159,16 @@ public final class Fleet implements AutoCloseable {
             }
             hub.patch(Ref.ofEdge(edge.name()), "spec: {unschedulable: false, drain: false}");
         }
+    }
+
+    /** The writes to each edge and of status on the hub, by kind. Agents' reports and caches aside, as any change has those. */
+    Map<String, Object> writes() {
+        Map<String, Object> writes = new TreeMap<>();
+        edges.forEach(edge -> edge.writes("").forEach((plural, count) -> writes.put(edge + " " + plural, count)));
+        hub.writes("status").forEach((plural, count) -> writes.put("status of " + plural, count));
+        agents.keySet().forEach(edge -> writes.remove(edge + " secrets"));
+        writes.remove("status of manifestworks");
+        return writes;
     }
 
     void awaitEdgesReady() {

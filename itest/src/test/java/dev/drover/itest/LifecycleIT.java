@@ -13,7 +13,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 
 /** The running process: its endpoints, its end, its restart, and the loss of its hub. */
@@ -38,6 +37,7 @@ class LifecycleIT extends Scenario {
     }
 
     @Test
+    @PushOnly("an agent counts its own requests")
     void metricsCountTheRequestsToEdges() {
         letDroverCatchUp();
         double before = creations();
@@ -101,11 +101,12 @@ class LifecycleIT extends Scenario {
         letDroverCatchUp();
         Map<String, Object> before = writes();
 
-        drover.restart();
+        fleet.restartAll();
         letDroverCatchUp();
 
         assertThat(writes()).containsExactlyInAnyOrderEntriesOf(before);
-        assertThat(before).containsKeys("edge-1 deployments", "edge-2 secrets", "status of deployments");
+        assertThat(before).containsKeys("edge-1 deployments", "status of deployments");
+        assertThat(before.containsKey("edge-2 secrets")).isNotEqualTo(fleet.isPull(edge2));
     }
 
     @Test
@@ -138,9 +139,7 @@ class LifecycleIT extends Scenario {
     }
 
     private Map<String, Object> writes() {
-        Map<String, Object> writes = new TreeMap<>();
-        fleet.edges.forEach(edge -> edge.writes("").forEach((plural, count) -> writes.put(edge + " " + plural, count)));
-        hub.writes("status").forEach((plural, count) -> writes.put("status of " + plural, count));
+        Map<String, Object> writes = fleet.writes();
         writes.keySet().removeIf(key -> key.matches(NOT_COUNTED));
         writes.put(policy.toString(), hub.get(policy).at("/metadata/resourceVersion"));
         return writes;

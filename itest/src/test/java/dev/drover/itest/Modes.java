@@ -3,13 +3,14 @@ package dev.drover.itest;
 import static org.junit.platform.commons.support.AnnotationSupport.findAnnotation;
 
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;
 import org.junit.jupiter.api.extension.ExecutionCondition;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** Gives a test the pull edges that {@link Pull} names, or else those of {@code -Dit.pull=edge-1,edge-2}. */
-final class Modes implements ExecutionCondition, BeforeEachCallback {
+public final class Modes implements ExecutionCondition, BeforeEachCallback {
     @Override
     public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
         return findAnnotation(context.getElement(), PushOnly.class)
@@ -24,9 +25,15 @@ final class Modes implements ExecutionCondition, BeforeEachCallback {
     }
 
     private static List<String> pullEdges(ExtensionContext context) {
-        String asked = System.getProperty("it.pull", "");
         return findAnnotation(context.getRequiredTestClass(), Pull.class, context.getEnclosingTestClasses())
                 .map(pull -> List.of(pull.value()))
-                .orElseGet(() -> asked.isEmpty() ? List.of() : List.of(asked.split(",")));
+                .or(Modes::asked)
+                .orElse(List.of());
+    }
+
+    /** The edges that {@code -Dit.pull} names, if it is given. */
+    public static Optional<List<String>> asked() {
+        return Optional.ofNullable(System.getProperty("it.pull"))
+                .map(names -> names.isEmpty() ? List.of() : List.of(names.split(",")));
     }
 }

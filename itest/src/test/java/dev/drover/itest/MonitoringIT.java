@@ -27,6 +27,7 @@ class MonitoringIT extends Scenario {
             .collect(toSet());
 
     @Test
+    @PushOnly("an agent counts its own requests")
     void everyPanelShowsDataAndNoQueryNamesWhatDroverDoesNotExport(@TempDir Path folder) throws IOException {
         try (Prometheus prometheus = new Prometheus(drover.address(), folder)) {
             giveEveryPanelSomethingToShow();

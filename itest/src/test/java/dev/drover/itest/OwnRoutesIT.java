@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The kamelets in users' routes inside {@code drover run}, which the archive's launcher starts. */
+@PushOnly("a user's route cannot reach a pull edge")
 class OwnRoutesIT extends Scenario {
     private static final Path WEBHOOK = Child.PROJECT.resolve("config/examples/webhook");
 

@@ -49,9 +49,9 @@ class PlacementGuidesIT extends Guide {
         hub.patch(placing, "spec: {clusters: {count: 1, failoverAfter: 2s}}");
         awaitOn(orders, edge1);
         setEdge(edge2, "spec: {unschedulable: false}");
-        hub.delete(secret);
+        loseFirstEdge();
         awaitField(edge2, orders, "/spec/replicas", "6");
-        useKubeconfig(edge1.kubeconfig());
+        regainFirstEdge();
         awaitOn(orders, edge2);
         assertField(hub, placing, "/status/clusters", "[edge-2]");
     }

@@ -17,6 +17,18 @@ public record Ref(String apiVersion, String kind, String namespace, String name)
         return new Ref("drover.dev/v1alpha1", "Propagation", "", name);
     }
 
+    public static Ref ofIndex(String edge) {
+        return new Ref("drover.dev/v1alpha1", "MailboxIndex", "drover-edge-" + edge, "index");
+    }
+
+    public static Ref ofWork(String edge, int number) {
+        return new Ref("work.open-cluster-management.io/v1", "ManifestWork", "drover-edge-" + edge, "copies-" + number);
+    }
+
+    public static Ref ofAgentLease(String edge) {
+        return new Ref("coordination.k8s.io/v1", "Lease", "drover-edge-" + edge, "drover-agent");
+    }
+
     public Ref named(String other) {
         return new Ref(apiVersion, kind, namespace, other);
     }

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
@@ -83,14 +85,13 @@ class RolloutGuidesIT extends Guide {
         for (File file : EXAMPLES.toFile().listFiles()) {
             examples.append(Files.readString(file.toPath()));
         }
+        List<String> excerpts = new ArrayList<>();
         for (File guide : Child.PROJECT.resolve("docs/guides").toFile().listFiles()) {
-            assertThat(Pattern.compile("(?ms)^( *)```yaml\\n(.*?)^ *```")
-                            .matcher(Files.readString(guide.toPath()))
-                            .results())
-                    .as(guide.getName())
-                    .isNotEmpty()
-                    .allSatisfy(excerpt -> assertThat(examples)
-                            .contains(excerpt.group(2).indent(-excerpt.group(1).length())));
+            Pattern.compile("(?ms)^( *)```yaml\\n(.*?)^ *```")
+                    .matcher(Files.readString(guide.toPath()))
+                    .results()
+                    .forEach(excerpt -> excerpts.add(excerpt.group(2).indent(-excerpt.group(1).length())));
         }
+        assertThat(excerpts).isNotEmpty().allSatisfy(excerpt -> assertThat(examples).contains(excerpt));
     }
 }

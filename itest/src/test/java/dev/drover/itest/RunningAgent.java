@@ -33,7 +33,7 @@ public final class RunningAgent extends Lives {
     }
 
     /** The same with another kubeconfig for the hub, such as one that leads {@link FaultProxy#through} a proxy. */
-    void startAs(Path kubeconfig) {
+    public void startAs(Path kubeconfig) {
         launchAs(kubeconfig);
         awaitReady();
     }

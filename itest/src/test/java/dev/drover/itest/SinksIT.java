@@ -20,6 +20,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** What the sinks do with hand-written maps, in a Camel context that knows nothing of Drover but the hub's address. */
+@PushOnly("a user's route cannot reach a pull edge")
 class SinksIT extends Scenario {
     private static CamelContext camel;
     private static ProducerTemplate producer;

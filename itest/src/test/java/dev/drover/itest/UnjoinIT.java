@@ -21,6 +21,11 @@ class UnjoinIT extends Scenario {
         assertThat(hub.has(new Ref("v1", "Secret", Marks.SYSTEM_NAMESPACE, edge.name())))
                 .isFalse();
         assertThat(edge.has(Ledgers.ofEdge(hub))).isFalse();
+        assertThat(edge.listLike(new Ref("v1", "Secret", Marks.SYSTEM_NAMESPACE, "")))
+                .as("an agent's cache")
+                .isEmpty();
+        assertThat(List.of(Ref.ofIndex(edge.name()), Ref.ofAgentLease(edge.name())))
+                .noneMatch(hub::has);
     }
 
     @Test

@@ -8,6 +8,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** What a release that had no counter and no record of Jobs stored is taken as it is. */
+@PushOnly("that release had no pull mode")
 class UpgradeIT extends Scenario {
     @Test
     @NeedsProcesses

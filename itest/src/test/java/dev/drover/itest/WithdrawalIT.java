@@ -156,6 +156,7 @@ class WithdrawalIT extends Scenario {
                 rules:
                   - {apiGroups: [""], resources: [%s], verbs: ["*"]}
                   - {apiGroups: [drover.dev, apiextensions.k8s.io, node.k8s.io], resources: ["*"], verbs: ["*"]}
+                  - {apiGroups: [work.open-cluster-management.io], resources: [manifestworks], verbs: ["*"]}
                   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: ["*"]}
                 """.formatted(plurals));
         applyForNow(hub, new Ref(rbac + "/v1", "ClusterRoleBinding", "", ns), """

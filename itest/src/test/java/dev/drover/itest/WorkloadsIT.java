@@ -12,7 +12,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -166,7 +165,7 @@ class WorkloadsIT extends Scenario {
         letDroverCatchUp();
         Map<String, Object> before = writes();
 
-        drover.restart();
+        fleet.restartAll();
         letDroverCatchUp();
 
         assertThat(writes()).containsExactlyInAnyOrderEntriesOf(before);
@@ -175,9 +174,7 @@ class WorkloadsIT extends Scenario {
     }
 
     private Map<String, Object> writes() {
-        Map<String, Object> writes = new TreeMap<>();
-        fleet.edges.forEach(edge -> edge.writes("").forEach((plural, count) -> writes.put(edge + " " + plural, count)));
-        hub.writes("status").forEach((plural, count) -> writes.put("status of " + plural, count));
+        Map<String, Object> writes = fleet.writes();
         writes.keySet().removeIf(key -> key.matches(NOT_COUNTED));
         writes.put(policy.toString(), hub.get(policy));
         return writes;
@@ -265,7 +262,7 @@ class WorkloadsIT extends Scenario {
         awaitWorstPod("container main last exited with OOMKilled (code 137) and is in CrashLoopBackOff");
 
         JsonNode before = hub.get(policy);
-        drover.restart();
+        fleet.restartAll();
         letDroverCatchUp();
         assertThat(hub.get(policy)).isEqualTo(before);
     }

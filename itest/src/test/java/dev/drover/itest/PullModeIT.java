@@ -1,0 +1,20 @@
+package dev.drover.itest;
+
+import org.junit.jupiter.api.Nested;
+
+/** The tests of delivery, withdrawal, status and rollouts again, through agents. In one class, they share the agents. */
+@Pull({"edge-1", "edge-2"})
+class PullModeIT {
+    @Nested
+    class Delivery extends DeliveryIT {}
+
+    @Nested
+    class Withdrawal extends WithdrawalIT {}
+
+    @Nested
+    @NeedsProcesses
+    class Workloads extends WorkloadsIT {}
+
+    @Nested
+    class Rollouts extends RolloutGuidesIT {}
+}
