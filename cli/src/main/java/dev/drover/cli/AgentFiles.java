@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The text of what {@code join --pull} gives an edge. */
 record AgentFiles(String edge, HubAddress hub, String token, String image) {
-    static final String REMOVAL =
-            "Remove its agent: on the edge, `kubectl delete namespace,clusterrolebinding " + Addresses.AGENT + "`";
+    static final String REMOVAL = "Remove its agent: on the edge, `kubectl delete namespace,clusterrolebinding "
+            + Addresses.AGENT + "` and `kubectl -n drover-system delete secrets -l drover.dev/cache`";
 
     private static final Pattern IMAGE = Pattern.compile(
             "([A-Za-z0-9.-]+(:\\d+)?/)?[a-z0-9][a-z0-9._/-]*(:\\w[\\w.-]{0,127})?(@[a-z0-9]+:[0-9a-f]{32,})?");
