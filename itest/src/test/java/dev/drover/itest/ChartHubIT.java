@@ -18,8 +18,10 @@ import java.security.GeneralSecurityException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -30,6 +32,8 @@ class ChartHubIT extends ChartScenario {
             + "hub.apiServer.extraArgs={--feature-gates=WatchList=false}";
 
     private static final String PASSWORD = "correct-horse-battery";
+    private static final String ENCODED = Base64.getEncoder().encodeToString(PASSWORD.getBytes(UTF_8));
+    private static final String MAILBOX = "drover-edge-shop";
 
     /** The servers are the test's to start and stop, as pods. */
     private record Hub(String name, Path kubeconfig) implements Cluster {
@@ -50,6 +54,7 @@ class ChartHubIT extends ChartScenario {
     }
 
     private final Ref login = new Ref("v1", "Secret", ns, "login");
+    private final Ref binding = new Ref("rbac.authorization.k8s.io/v1", "RoleBinding", MAILBOX, "drover-agent");
     private final Ref deleted = Ref.ofNamespace("deleted");
     private final List<String> hubIds = new ArrayList<>();
     private final List<RunningPod> pods = new ArrayList<>();
@@ -69,6 +74,7 @@ class ChartHubIT extends ChartScenario {
         install();
         deliver();
         assertIsAHub();
+        joinByPull();
         assertSecretsAreEncrypted();
         reinstallElsewhereWithOidc();
         rebuildOnAnExternalEtcd();
@@ -129,7 +135,26 @@ class ChartHubIT extends ChartScenario {
                 .isEqualTo(401);
     }
 
+    /** With its own rights, Drover makes the mailbox again and fills it. */
+    private void joinByPull() {
+        command(own, "join", "shop", "--pull", "--agent-kubeconfig", folder.resolve("agent"));
+        own.delete(binding);
+        eventually(() -> own.uid(binding));
+        eventually(() -> assertThat(workWithLogin()).isPresent());
+    }
+
+    private Optional<String> workWithLogin() {
+        return own.listLike(new Ref("work.open-cluster-management.io/v1", "ManifestWork", MAILBOX, "")).stream()
+                .filter(work -> work.path("spec").toString().contains(ENCODED))
+                .map(work -> work.at("/metadata/name").asText())
+                .findFirst();
+    }
+
     private void assertSecretsAreEncrypted() {
+        String works = "/registry/work.open-cluster-management.io/manifestworks/" + MAILBOX + "/";
+        assertThat(inEtcd(works + workWithLogin().orElseThrow()))
+                .contains("k8s:enc:secretbox:v1:")
+                .doesNotContain(ENCODED);
         assertThat(inEtcd("/registry/secrets/" + ns + "/login"))
                 .contains("k8s:enc:secretbox:v1:")
                 .doesNotContain(PASSWORD);
@@ -157,6 +182,8 @@ class ChartHubIT extends ChartScenario {
 
         eventually(() -> assertThat(own.get(login)).isEqualTo(secret));
         assertThat(whoIs(token).orFail()).contains("system:serviceaccount:" + ns + ":default");
+        eventually(() -> own.kubectl("--kubeconfig", folder.resolve("agent"), "get", "manifestworks")
+                .orFail());
         String alice = issuer.token("drover", "alice", "ops");
         eventually(() -> assertThat(whoIs(alice).orFail()).contains("oidc:alice", "oidc:ops"));
         assertThat(whoIs(issuer.token("another-client", "alice", "ops")).err()).contains("Unauthorized");

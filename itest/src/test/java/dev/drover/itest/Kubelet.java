@@ -7,7 +7,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.kube.Reply;
 import dev.drover.sandbox.Ports;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -86,14 +88,12 @@ final class Kubelet implements AutoCloseable {
         env.put("KUBERNETES_SERVICE_HOST", host.address().getHost());
         env.put("KUBERNETES_SERVICE_PORT", String.valueOf(host.address().getPort()));
         if (mounts.containsKey(ACCOUNT)) {
-            env.put("KUBECONFIG", mounts.get(ACCOUNT).resolve("kubeconfig").toString());
+            String own = mounts.get(ACCOUNT).resolve("kubeconfig").toString();
+            // For an agent, the pod's own cluster is the edge.
+            env.put(container.at("/args/0").asText().equals("agent") ? "DROVER_EDGE_KUBECONFIG" : "KUBECONFIG", own);
         }
         for (JsonNode variable : container.path("env")) {
-            boolean isAddress =
-                    variable.at("/valueFrom/fieldRef/fieldPath").asText().equals("status.podIP");
-            String value = isAddress
-                    ? Ports.LOOPBACK
-                    : expand(variable.required("value").asText(), env);
+            String value = valueOf(variable, env);
             env.put(variable.path("name").asText(), mount(network.inSetting(container, value), mounts));
         }
         List<String> arguments = container
@@ -104,6 +104,21 @@ final class Kubelet implements AutoCloseable {
         Child process = run(container, arguments, env);
         processes.add(process);
         return process;
+    }
+
+    private String valueOf(JsonNode variable, Map<String, String> env) {
+        if (variable.at("/valueFrom/fieldRef/fieldPath").asText().equals("status.podIP")) {
+            return Ports.LOOPBACK;
+        }
+        JsonNode source = variable.at("/valueFrom/secretKeyRef");
+        if (source.isMissingNode()) {
+            return expand(variable.required("value").asText(), env);
+        }
+        JsonNode secret =
+                host.get(new Ref("v1", "Secret", namespace, source.path("name").asText()));
+        String encoded =
+                secret.path("data").required(source.path("key").asText()).asText();
+        return new String(Base64.getDecoder().decode(encoded), StandardCharsets.UTF_8);
     }
 
     /** Drover's image runs the jar, by default with {@code run}. Each other one holds the program of its name. */
