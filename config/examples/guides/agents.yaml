@@ -1,4 +1,5 @@
 # Keeps the agents of pull edges at the version that the hub has, canaries first. See docs/guides/agent-upgrades.md.
+# Label only edges that run the agent from its manifest: on any other, this Deployment could never start.
 apiVersion: v1
 kind: Namespace
 metadata:
@@ -10,7 +11,6 @@ metadata:
   name: agents
 spec:
   clusters:
-    # Only edges that run an agent from the manifest: on any other, this Deployment could never start.
     selector:
       matchLabels: {agent: managed}
     tolerateUnreachable: 10%
@@ -18,7 +18,6 @@ spec:
     - kinds: [Deployment]
       namespaces: [drover-agent]
       names: [drover-agent]
-  # Each edge has the Deployment already, from kubectl.
   onConflict: Adopt
   onRemoval: Orphan
   rollout:
