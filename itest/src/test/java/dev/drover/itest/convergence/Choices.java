@@ -60,7 +60,7 @@ final class Choices {
             }
         }
         return had(policy, edge)
-                && !(round.stopped.contains(edge)
+                && !((round.stopped.contains(edge) || round.isolated.contains(edge))
                         && versions.stream()
                                 .anyMatch(each ->
                                         each.reach().failsOver() && each.reach().count() != Policy.EVERY))

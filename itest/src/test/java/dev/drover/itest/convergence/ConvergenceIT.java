@@ -4,68 +4,89 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.itest.Child;
 import dev.drover.itest.Fleet;
+import dev.drover.itest.Modes;
 import dev.drover.itest.NeedsProcesses;
+import dev.drover.itest.RunningAgent;
+import dev.drover.itest.Site;
 import dev.drover.itest.convergence.Findings.Seen;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Random moves on a fleet of its own, checked against a model. docs/development.md says how to run and replay it. */
 @NeedsProcesses
 class ConvergenceIT {
     private static final long USUAL_SEED = 178;
-    private static final int USUAL_STEPS = 110;
+    private static final int USUAL_STEPS = 120;
     private static final List<String> EDGES = List.of("edge-1", "edge-2", "edge-3");
+    private static final List<String> USUAL_PULL_EDGES = List.of("edge-2", "edge-3");
     private static final int MOVES_SHOWN = 70;
 
     private final long seed = number("convergence.seed", USUAL_SEED);
     private final int steps = Math.toIntExact(number("convergence.steps", USUAL_STEPS));
+    private final List<String> pullEdges = Modes.asked().orElse(USUAL_PULL_EDGES);
     private final List<String> journal = new ArrayList<>();
 
     @Test
-    void theFleetConvergesWhateverHappens() throws IOException {
+    void theFleetConvergesWhateverHappens(@TempDir Path keys) throws IOException, GeneralSecurityException {
         assertThat(steps).as("convergence.steps").isGreaterThanOrEqualTo(50);
         Path folder = Files.createDirectories(Child.PROJECT.resolve("itest/target/convergence/" + seed));
-        try (Fleet fleet = new Fleet(EDGES.size(), List.of())) {
+        try (Fleet fleet = new Fleet(EDGES.size(), pullEdges);
+                Agents agents = new Agents(fleet, keys)) {
             try {
-                play(new Run(fleet));
+                play(new Run(fleet, agents));
             } catch (AssertionError | RuntimeException failure) {
                 throw new AssertionError(report(failure, folder), failure);
             } finally {
                 Files.write(folder.resolve("moves.log"), journal);
                 Files.writeString(folder.resolve("drover.log"), fleet.drover.log());
+                for (Map.Entry<Site, RunningAgent> each : fleet.agents().entrySet()) {
+                    Files.writeString(
+                            folder.resolve("agent-" + each.getKey() + ".log"),
+                            each.getValue().log());
+                }
             }
         }
     }
 
     @Test
     void theSeedAloneFixesTheMoves() {
-        List<Move> shorter = Script.of(seed, 500, EDGES).subList(0, 500);
+        List<Move> shorter = Script.of(seed, 500, EDGES, pullEdges).subList(0, 500);
 
-        assertThat(Script.of(seed, 900, EDGES)).startsWith(shorter.toArray(Move[]::new));
-        assertThat(Script.of(seed + 1, 500, EDGES).subList(0, 500)).isNotEqualTo(shorter);
+        assertThat(Script.of(seed, 900, EDGES, pullEdges)).startsWith(shorter.toArray(Move[]::new));
+        assertThat(Script.of(seed + 1, 500, EDGES, pullEdges).subList(0, 500)).isNotEqualTo(shorter);
     }
 
     @Test
     void theUsualRunHasEveryKindOfDisruption() {
-        assertThat(Script.of(USUAL_SEED, USUAL_STEPS, EDGES))
+        assertThat(usualRun())
                 .contains(new Move.Stop(Script.DROVER), new Move.Stop(Script.HUB))
                 .hasAtLeastOneElementOfType(Move.Miss.class);
+        assertThat(usualRun().toString())
+                .contains(Stream.of(Move.Isolation.values()).map(Enum::name).toList());
     }
 
     @Test
     void theUsualRunHasEveryFieldOfAPolicy() {
-        assertThat(Script.of(USUAL_SEED, USUAL_STEPS, EDGES).toString())
+        assertThat(usualRun().toString())
                 .contains("spreadBy", "failoverAfter: 1s", "tolerateUnreachable", "Divide", "edgeOwned", "dependencies")
                 .contains("merge:", "patch:", "substitute", "after:", "waves", "maxInFlight");
     }
 
+    private static List<Move> usualRun() {
+        return Script.of(USUAL_SEED, USUAL_STEPS, EDGES, USUAL_PULL_EDGES);
+    }
+
     private void play(Run run) {
-        for (Move move : Script.of(seed, steps, EDGES)) {
+        for (Move move : Script.of(seed, steps, EDGES, pullEdges)) {
             String line = "%s %4d %s".formatted(Instant.now(), journal.size() + 1, move);
             journal.add(line);
             if (!run.play(move)) {
@@ -86,9 +107,9 @@ class ConvergenceIT {
                 Seed %d failed at step %d. %s
                 The last moves:
                 %s
-                All moves and Drover's log are in %s. To replay:
+                All moves and the logs are in %s. To replay:
                 mvn verify -pl itest -am -Dtest=NONE -Dsurefire.failIfNoSpecifiedTests=false -Dit.test=ConvergenceIT \
-                -Dconvergence.seed=%d -Dconvergence.steps=%d
+                -Dconvergence.seed=%d -Dconvergence.steps=%d -Dit.pull=%s
                 """.formatted(
                         seed,
                         journal.size(),
@@ -96,7 +117,8 @@ class ConvergenceIT {
                         String.join("\n", journal.subList(Math.max(0, journal.size() - MOVES_SHOWN), journal.size())),
                         folder,
                         seed,
-                        steps);
+                        steps,
+                        String.join(",", pullEdges));
     }
 
     private static long number(String property, long usual) {

@@ -56,7 +56,7 @@ final class Judge {
                 formers.put(spot, leeway(spot).formers);
             }
         });
-        return new Round(round.world(), settled, formers);
+        return new Round(round.world(), settled, formers, round.pullEdges);
     }
 
     Leeway leeway(Spot spot) {

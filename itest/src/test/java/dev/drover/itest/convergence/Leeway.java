@@ -25,6 +25,9 @@ final class Leeway {
     boolean mayUpdate;
     boolean mayAdopt;
 
+    /** To put a copy back as it was at the checkpoint. A rollout keeps an agent from that only while it has a change. */
+    boolean mayRepair;
+
     /** To overwrite a field that {@code edgeOwned} can leave to the edge. */
     boolean mayReset;
 
@@ -54,6 +57,7 @@ final class Leeway {
         boolean isFrozen = round.versionsOfEdge(edge).stream().allMatch(Edge::isSuspended);
         mayCreate &= !isFrozen;
         mayUpdate &= !isFrozen;
+        mayRepair &= !isFrozen;
         mayAdopt &= !isFrozen && spot.sort() != Sort.NAMESPACE;
         mayWithdraw = !isFrozen && !wasSuspendedThroughout(spot.ref()) && !wasWantedThroughout(causes);
         formers.addAll(claimants);
@@ -109,6 +113,7 @@ final class Leeway {
                     && steady.stream().anyMatch(policy -> isStuckAtItsCanary(policy));
             possible.forEach(policy ->
                     allow(policy.terms(), versions, binds, isBarred || (isItself && awaitsNoOne(policy, ref))));
+            mayRepair |= isBarred && round.pullEdges.contains(edge) && !binds.test(Policy.Terms::isSuspended);
             possible.forEach(policy -> claimants.add(policy.name()));
             if (!isItself && !possible.isEmpty()) {
                 rules.add(Removal.DELETE);

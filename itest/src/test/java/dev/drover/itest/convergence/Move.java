@@ -43,16 +43,36 @@ sealed interface Move {
     /** Starts it again. It waits for an API server, and not for Drover. */
     record Start(String what) implements Move {}
 
+    /** Keeps a pull edge's agent from the hub, while the edge itself goes on. */
+    record Isolate(Isolation how, String edge) implements Move {
+        boolean isOfTheLink() {
+            return how != Isolation.KILL_THE_AGENT;
+        }
+
+        boolean overlaps(Isolate other) {
+            return edge.equals(other.edge) && isOfTheLink() == other.isOfTheLink();
+        }
+    }
+
+    enum Isolation {
+        KILL_THE_AGENT,
+        CUT_THE_LINK,
+        SILENCE_THE_LINK
+    }
+
+    /** Ends that, and does not wait for the agent. */
+    record Mend(Isolate what) implements Move {}
+
     /** Lets Drover get part of the way: waits for so many writes anywhere in the fleet, or a little over the grace. */
     record Yield(int writes) implements Move {}
 
-    /** Waits until the hub admits that a stopped edge is lost. */
+    /** Waits until the hub admits that a stopped or isolated edge is lost. */
     record Miss(String edge) implements Move {}
 
     /** Waits until the fleet is as the model says, and quiet. Everything runs by then. */
     record Checkpoint() implements Move {}
 
-    /** Kills and starts Drover on a settled fleet, which must get no write. */
+    /** Kills and starts Drover and the agents on a settled fleet, which must get no write. */
     record IdleRestart() implements Move {}
 
     /** Deletes a policy and creates it under another name on a settled fleet, which must move nothing. */

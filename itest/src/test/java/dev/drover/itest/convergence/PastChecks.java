@@ -70,7 +70,7 @@ record PastChecks(Round round, Marks marks, Jobs jobs, Snapshot now, Findings fi
         boolean wasOurs = marks.isOurs(spot.ref(), known);
         boolean mayChange = leeway.mayUpdate || (leeway.mayCreate && (leeway.mayWithdraw || !wasOurs));
         findings.insist(
-                mayChange || isAlike(spot, known, object),
+                mayChange || isAlike(spot, known, object) || isRepaired(spot, object, leeway),
                 spot + " was held, and went from " + spot.sort().essence(known) + " to "
                         + spot.sort().essence(object));
         if (mayChange && !leeway.mayReset && (spot.sort() == Sort.DEPLOYMENT || spot.sort() == Sort.GADGET)) {
@@ -93,10 +93,16 @@ record PastChecks(Round round, Marks marks, Jobs jobs, Snapshot now, Findings fi
 
     private void appeared(Spot spot, JsonNode object, Leeway leeway) {
         findings.count(Seen.DELIVERED);
-        findings.insist(leeway.mayCreate, spot + " was created, though unwanted or held");
+        findings.insist(
+                leeway.mayCreate || isRepaired(spot, object, leeway), spot + " was created, though unwanted or held");
         if (!marks.isOurs(spot.ref(), object)) {
             released(spot, object, leeway);
         }
+    }
+
+    private boolean isRepaired(Spot spot, JsonNode object, Leeway leeway) {
+        JsonNode first = round.before.at(spot);
+        return leeway.mayRepair && marks.isOurs(spot.ref(), first) && isAlike(spot, first, object);
     }
 
     private void released(Spot spot, JsonNode object, Leeway leeway) {

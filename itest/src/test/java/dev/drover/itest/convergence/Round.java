@@ -34,12 +34,18 @@ final class Round {
     /** Strangers planted in a Namespace that Drover may just have found empty, and that Namespace's UID. */
     final Map<Spot, String> plantedLate = new HashMap<>();
 
-    /** The names of Drover and of the servers, if they were killed. */
+    /** The names of Drover, of the servers and of the agents, if they were killed. */
     final Set<String> stopped = new HashSet<>();
+
+    /** The edges whose agents were kept from the hub. */
+    final Set<String> isolated = new HashSet<>();
+
+    final Set<String> pullEdges;
 
     private final Map<Spot, JsonNode> known;
 
-    Round(World world, Snapshot before, Map<Spot, Set<String>> formers) {
+    Round(World world, Snapshot before, Map<Spot, Set<String>> formers, Set<String> pullEdges) {
+        this.pullEdges = pullEdges;
         this.formers = formers;
         this.before = before;
         this.known = new HashMap<>(before.edges());

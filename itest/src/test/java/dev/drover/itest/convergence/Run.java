@@ -44,22 +44,27 @@ final class Run {
     final Map<Seen, Integer> seen = new EnumMap<>(Seen.class);
 
     private final Fleet fleet;
+    private final Agents agents;
     private final Marks marks;
     private final Jobs jobs = new Jobs();
     private final Map<String, Site> sites = new HashMap<>();
     private final Set<String> down = new HashSet<>();
+    private final Set<Move.Isolate> isolations = new HashSet<>();
     private Round round;
 
-    Run(Fleet fleet) {
+    Run(Fleet fleet, Agents agents) {
         this.fleet = fleet;
+        this.agents = agents;
         Stream.concat(Stream.of(fleet.hub), fleet.edges.stream()).forEach(site -> sites.put(site.name(), site));
         sites.values().forEach(site -> site.apply(GADGETS, GADGETS_BODY));
         sites.values().forEach(site -> eventually(() -> site.listLike(Sort.GADGET.ref("", ""))));
         marks = new Marks(Marks.uid(fleet.hub.get(Ref.ofNamespace("kube-system"))));
-        round = new Round(World.of(fleet.edges.stream().map(Site::name).toList()), Snapshot.EMPTY, Map.of());
+        round = new Round(
+                World.of(fleet.edges.stream().map(Site::name).toList()), Snapshot.EMPTY, Map.of(), agents.edges());
         Edge.VALUES.forEach(
                 name -> fleet.hub.apply(Sort.SECRET.ref("drover-system", name), "stringData: {token: " + name + "}"));
         round.world().edges().forEach((name, edge) -> fleet.hub.patch(Ref.ofEdge(name), edge.yaml()));
+        agents.launch();
         fleet.drover.start();
     }
 
@@ -73,12 +78,17 @@ final class Run {
             stop(stop.what());
         } else if (move instanceof Move.Start start) {
             start(start.what());
+        } else if (move instanceof Move.Isolate isolation) {
+            isolate(isolation);
+        } else if (move instanceof Move.Mend mend) {
+            isolations.remove(mend.what());
+            agents.end(mend.what());
         } else if (move instanceof Move.Yield pause) {
             long goal = fleet.hub.revision() + pause.writes();
             Waiting.until(LONGEST_YIELD, () -> fleet.hub.revision() >= goal);
         } else if (move instanceof Move.Miss miss) {
             supervise();
-            eventually(() -> new Outage(fleet.hub, round.world(), down).check(miss.edge()));
+            eventually(() -> new Outage(fleet.hub, round.world(), lost()).check(miss.edge()));
         } else if (move instanceof Move.IdleRestart) {
             restartIdle();
         } else if (move instanceof Move.IdleRename rename) {
@@ -112,6 +122,20 @@ final class Run {
         }
     }
 
+    private void isolate(Move.Isolate isolation) {
+        isolations.add(isolation);
+        round.isolated.add(isolation.edge());
+        if (!isolation.isOfTheLink()) {
+            round.stopped.add("the agent of " + isolation.edge());
+        }
+        agents.begin(isolation);
+    }
+
+    private Set<String> lost() {
+        return Stream.concat(down.stream(), isolations.stream().map(Move.Isolate::edge))
+                .collect(Collectors.toSet());
+    }
+
     /** A Drover that finds no hub at its start exits, and is started again as a Deployment would. */
     private void supervise() {
         Waiting.until(Waits.LIMIT, () -> !fleet.drover.isAlive() || fleet.drover.isReady());
@@ -123,7 +147,7 @@ final class Run {
     private void checkpoint() {
         supervise();
         Judge judge = new Judge(round, marks, jobs);
-        Settling settling = new Settling(fleet, judge);
+        Settling settling = new Settling(fleet, agents, judge);
         settling.await();
         settling.findings().seen.forEach((what, count) -> seen.merge(what, count, Integer::sum));
         round = judge.accept(settling.snapshot());
@@ -137,6 +161,7 @@ final class Run {
         Writes before = Writes.of(fleet, false);
         long revision = fleet.hub.revision();
         fleet.drover.kill();
+        agents.restart();
         fleet.drover.start();
         checkpoint();
         Map<String, Long> writes = Writes.of(fleet, false).since(before);

@@ -26,6 +26,7 @@ final class Script {
     private final Dice dice;
     private final List<String> edges;
     private final Changes changes;
+    private final Isolations isolations;
     private final Supplier<Draw> ofObjects;
     private final Supplier<Draw> ofPlacement;
     private final Supplier<Draw> onEdges;
@@ -35,11 +36,12 @@ final class Script {
     private final int length;
     private int edgeOutages;
 
-    private Script(long seed, int length, List<String> edges) {
+    private Script(long seed, int length, List<String> edges, List<String> pullEdges) {
         this.dice = new Dice(seed);
         this.length = length;
         this.edges = edges;
         this.changes = new Changes(dice, edges);
+        this.isolations = new Isolations(seed, pullEdges);
         this.ofObjects = dice.deck(objectDraws());
         this.ofPlacement = dice.deck(placementDraws());
         this.onEdges = dice.deck(edgeDraws());
@@ -47,8 +49,8 @@ final class Script {
     }
 
     /** So many moves, and then those that bring everything back for a last checkpoint. */
-    static List<Move> of(long seed, int steps, List<String> edges) {
-        Script script = new Script(seed, steps, edges);
+    static List<Move> of(long seed, int steps, List<String> edges, List<String> pullEdges) {
+        Script script = new Script(seed, steps, edges, pullEdges);
         script.open();
         while (!script.isFull()) {
             script.round();
@@ -58,6 +60,10 @@ final class Script {
 
     private boolean isFull() {
         return moves.size() >= length;
+    }
+
+    private boolean isWatched() {
+        return !down.contains(HUB) && !down.contains(DROVER);
     }
 
     private void open() {
@@ -75,11 +81,12 @@ final class Script {
         int placementOdds = dice.pick(List.of(3, 6, 25));
         int outageAt = dice.between(0, size / 2);
         for (int step = 0; step < size && !isFull(); step++) {
+            moves.addAll(isolations.step(isWatched()));
             if (step == outageAt || dice.oneIn(45)) {
                 stop();
             } else if (!down.isEmpty() && dice.oneIn(8)) {
                 start(dice.pick(down));
-            } else if (!down.contains(DROVER) && !down.contains(HUB) && dice.oneIn(7)) {
+            } else if (isWatched() && dice.oneIn(7)) {
                 moves.add(new Move.Yield(dice.pick(List.of(1, 1, 2, 5, 20, 1000))));
             } else if (down.contains(HUB) || dice.oneIn(4)) {
                 onEdges.get().draw().ifPresent(moves::add);
@@ -93,6 +100,7 @@ final class Script {
         while (!down.isEmpty()) {
             start(dice.pick(down));
         }
+        moves.addAll(isolations.endAll());
         checkpoint();
         if (!isFull() && dice.oneIn(6)) {
             moves.add(new Move.IdleRestart());
@@ -116,8 +124,7 @@ final class Script {
     }
 
     private void start(String name) {
-        boolean isWatched = edges.contains(name) && !down.contains(HUB) && !down.contains(DROVER);
-        if (isWatched && edgeOutages++ % 2 == 0) {
+        if (edges.contains(name) && isWatched() && edgeOutages++ % 2 == 0) {
             moves.add(new Move.Miss(name));
         }
         down.remove(name);

@@ -18,6 +18,7 @@ final class Settling {
     private static final Duration QUIET = Duration.ofMillis(2500);
 
     private final Fleet fleet;
+    private final Agents agents;
     private final Judge judge;
     private Snapshot snapshot = Snapshot.EMPTY;
     private Findings findings = new Findings();
@@ -25,7 +26,8 @@ final class Settling {
     private Duration quietSince = Round.now();
     private String unrest = "";
 
-    Settling(Fleet fleet, Judge judge) {
+    Settling(Fleet fleet, Agents agents, Judge judge) {
+        this.agents = agents;
         this.fleet = fleet;
         this.judge = judge;
     }
@@ -61,6 +63,7 @@ final class Settling {
         snapshot = Snapshot.of(fleet);
         findings = judge.judge(snapshot);
         findings.expect(isReady, "Drover is not ready");
+        agents.check(findings);
         if (!findings.broken.isEmpty()) {
             throw new AssertionError("A promise was broken:" + lines(findings.broken));
         }

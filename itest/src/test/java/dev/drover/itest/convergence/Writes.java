@@ -9,7 +9,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The write requests for the test's kinds that each server has had, whether or not they changed anything. */
+/** The write requests for the test's kinds and for mailboxes that each server has had, whether or not they changed anything. */
 record Writes(Map<String, Long> counts) {
     static final Writes NONE = new Writes(Map.of());
 
@@ -17,7 +17,8 @@ record Writes(Map<String, Long> counts) {
     static final String HUB_LEDGER = "hub configmaps";
 
     private static final Set<String> PLURALS = Stream.concat(
-                    Stream.of(Sort.values()).map(sort -> sort.ref("", "")), Stream.of(Ref.ofPolicy(""), Ref.ofEdge("")))
+                    Stream.of(Sort.values()).map(sort -> sort.ref("", "")),
+                    Stream.of(Ref.ofPolicy(""), Ref.ofEdge(""), Ref.ofWork("", 0), Ref.ofIndex("")))
             .map(Ref::plural)
             .collect(Collectors.toSet());
 

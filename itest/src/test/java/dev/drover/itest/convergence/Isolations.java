@@ -1,0 +1,61 @@
+package dev.drover.itest.convergence;
+
+import dev.drover.itest.convergence.Move.Isolation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Draws what befalls agents and their links. It has dice of its own, so the other moves are alike in every mode. */
+final class Isolations {
+    private final Dice dice;
+    private final List<String> edges;
+    private final Supplier<Isolation> ways;
+    private final List<Move.Isolate> lasting = new ArrayList<>();
+    private int watchedEnds;
+
+    Isolations(long seed, List<String> pullEdges) {
+        this.dice = new Dice(~seed);
+        this.edges = pullEdges;
+        this.ways = dice.deck(List.of(Isolation.values()));
+    }
+
+    /**
+     * Mostly nothing.
+     *
+     * @param isWatched whether Drover and the hub are running
+     */
+    List<Move> step(boolean isWatched) {
+        if (!edges.isEmpty() && dice.oneIn(15)) {
+            return begin(ways.get());
+        }
+        return !lasting.isEmpty() && dice.oneIn(12) ? end(dice.pick(lasting), isWatched) : List.of();
+    }
+
+    /** For the end of a round, when all else is running again. */
+    List<Move> endAll() {
+        return List.copyOf(lasting).stream()
+                .flatMap(isolation -> end(isolation, true).stream())
+                .toList();
+    }
+
+    /** An agent may be killed, and come back, while its link is down. */
+    private List<Move> begin(Isolation how) {
+        List<Move.Isolate> open = edges.stream()
+                .map(edge -> new Move.Isolate(how, edge))
+                .filter(next -> lasting.stream().noneMatch(next::overlaps))
+                .toList();
+        if (open.isEmpty()) {
+            return List.of();
+        }
+        Move.Isolate next = dice.pick(open);
+        lasting.add(next);
+        return List.of(next);
+    }
+
+    private List<Move> end(Move.Isolate isolation, boolean isWatched) {
+        lasting.remove(isolation);
+        return isWatched && watchedEnds++ % 4 == 1
+                ? List.of(new Move.Miss(isolation.edge()), new Move.Mend(isolation))
+                : List.of(new Move.Mend(isolation));
+    }
+}
