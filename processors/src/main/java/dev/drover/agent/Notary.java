@@ -65,6 +65,7 @@ final class Notary {
                         link.servedBy().equals(post.edge()) ? "" : link.servedBy()),
                 health,
                 receiver.count(),
+                receiver.serial(),
                 receiver.hasLeft(),
                 kinds(state),
                 account);

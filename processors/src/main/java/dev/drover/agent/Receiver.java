@@ -99,7 +99,11 @@ public final class Receiver implements Sponsor {
 
     /** Whether an index is from a hub that has lost changes which this edge has had. */
     boolean refuses(Index index) {
-        return index.count().isForeign(count());
+        return index.isBehind(count(), serial());
+    }
+
+    long serial() {
+        return kept.filter(this::isOurs).map(each -> each.index().serial()).orElse(0L);
     }
 
     /** The highest count that has been obeyed, or seen on a copy. */

@@ -74,9 +74,7 @@ public final class Uplink {
     private boolean isNews(AgentNote before, AgentNote now) {
         boolean isAwaited = post.mailbox()
                 .index()
-                .filter(index -> !index.removals().isEmpty()
-                        || index.works().isEmpty()
-                        || index.count().isForeign(now.count()))
+                .filter(index -> !index.removals().isEmpty() || index.works().isEmpty() || index.isBehind(now))
                 .isPresent();
         return isAwaited ? !before.equals(now) : !before.withoutProgress().equals(now.withoutProgress());
     }
@@ -87,7 +85,7 @@ public final class Uplink {
             redial.succeeded();
             boolean isBehind = post.mailbox()
                     .index()
-                    .filter(index -> index.count().isForeign(renew.note().count()))
+                    .filter(index -> index.isBehind(renew.note()))
                     .isPresent();
             state = isBehind
                     ? "The mailbox is older than what the edge has had, so it is not obeyed; see `drover release`"

@@ -36,11 +36,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param health of the edge, as the agent finds it. It is Ready only once the agent's reports are up to date
  * @param count the highest of the hub's counts that the agent has obeyed, or has seen on a copy
+ * @param serial of the last index that it has obeyed
  * @param hasLeft whether the edge is being unjoined, and its ledger and cache are gone
  * @param kinds those that the edge's ledger or the mailbox has
  */
 public record AgentNote(
-        Identity identity, Health health, long count, boolean hasLeft, Map<Kind, Served> kinds, Account account) {
+        Identity identity,
+        Health health,
+        long count,
+        long serial,
+        boolean hasLeft,
+        Map<Kind, Served> kinds,
+        Account account) {
     /** So many copies that no ManifestWork names are told of at a time. */
     public static final int MOST_STRAYS = 2000;
 
@@ -52,6 +59,7 @@ public record AgentNote(
     private static final int STRAYS_PACKED = 128 * 1024;
 
     private static final int STRAYS_UNPACKED = 2 << 20;
+    private static final long HIGHEST_SERIAL = 1L << 50;
     private static final int LONGEST_ID = 1000;
     private static final Pattern KIND = Pattern.compile("[-.A-Za-z0-9]{1,320}");
     private static final Pattern WORD = Pattern.compile("[A-Za-z]{1,63}");
@@ -96,7 +104,7 @@ public record AgentNote(
     /** Without what changes with each index. */
     public AgentNote withoutProgress() {
         return new AgentNote(
-                identity, health, 0, hasLeft, kinds, new Account("", account.strays(), account.idleJobs()));
+                identity, health, 0, 0, hasLeft, kinds, new Account("", account.strays(), account.idleJobs()));
     }
 
     /** All of a Lease that {@link #read} looks at. */
@@ -115,7 +123,7 @@ public record AgentNote(
         if (!note.path("format").asText().equals(FORMAT)) {
             Health unknown = new Health(
                     Health.State.DOWN, "UnknownFormat", "its agent's Lease is in a format that Drover does not know");
-            return new AgentNote(identity, unknown, 0, false, Map.of(), Account.NONE);
+            return new AgentNote(identity, unknown, 0, 0, false, Map.of(), Account.NONE);
         }
         Map<Kind, Served> kinds = new HashMap<>();
         note.path("kinds")
@@ -132,6 +140,7 @@ public record AgentNote(
                 identity,
                 health(note),
                 note.path("count").asLong(),
+                Math.min(note.path("serial").asLong(), HIGHEST_SERIAL),
                 note.path("left").asBoolean(),
                 Map.copyOf(kinds),
                 new Account(
@@ -244,6 +253,7 @@ public record AgentNote(
                 .put("servedBy", identity.servedBy())
                 .put("state", health.state().name())
                 .put("count", count)
+                .put("serial", serial)
                 .put("left", hasLeft)
                 .put("completed", isWhole ? account.completed() : "");
         if (!health.is(Health.State.READY)) {

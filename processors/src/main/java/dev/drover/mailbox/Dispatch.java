@@ -46,6 +46,7 @@ final class Dispatch {
     private final Set<ObjectKey> solitary = new HashSet<>();
     private Mailbox matched = Mailbox.EMPTY;
     private OptionalLong settlingSince = OptionalLong.empty();
+    private long serial;
     private long wroteAt;
     private boolean owesIndex;
 
@@ -88,15 +89,8 @@ final class Dispatch {
 
     private boolean isBriefed(Edge edge, Mailbox mailbox, @Nullable AgentNote note) {
         return mailbox.index()
-                .filter(index -> index.brief().equals(indexer.brief(edge, note)) && !isRefused(index, note))
+                .filter(index -> index.brief().equals(indexer.brief(edge, note)) && !index.isBehind(note))
                 .isPresent();
-    }
-
-    /** The hub is not behind, or the mailbox would be left alone, so the agent will obey the present count. */
-    private boolean isRefused(Index index, @Nullable AgentNote note) {
-        return note != null
-                && note.identity().hub().equals(store.hubId())
-                && index.count().isForeign(note.count());
     }
 
     private boolean isSettling(Mailbox mailbox) {
@@ -173,12 +167,15 @@ final class Dispatch {
         return wanted;
     }
 
+    /** One that its agent refuses is written again. If the hub itself were behind, nothing would be written. */
     private Optional<Errand> index(Edge edge, Mailbox mailbox, @Nullable AgentNote note) {
         List<Work> works = new TreeMap<>(mailbox.works())
                 .values().stream().filter(this::isSound).toList();
-        Index index = indexer.compose(edge, outbox, works, note);
+        serial = Math.max(
+                serial, Math.max(mailbox.index().map(Index::serial).orElse(0L), note == null ? 0 : note.serial()));
+        Index index = indexer.compose(edge, outbox, works, note, serial + 1);
         boolean isStored = mailbox.index()
-                .filter(stored -> stored.equals(index.at(stored.count())) && !isRefused(stored, note))
+                .filter(stored -> stored.saysTheSameAs(index) && !stored.isBehind(note))
                 .isPresent();
         return isStored ? Optional.empty() : Optional.of(new Errand.PutIndex(index, mailbox.stored() != null));
     }

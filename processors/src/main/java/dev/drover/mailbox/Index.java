@@ -24,11 +24,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param hub the hub's id
  * @param count the hub's counter, with those of its gaps in which the agent's last count could lie
+ * @param serial rises with each write, since the counter may not
  * @param rules for held copies whose record of their removal is out of date
  */
 public record Index(
         String hub,
         Count count,
+        long serial,
         List<Entry> works,
         Map<ObjectKey, Order.Remove> removals,
         Map<ObjectKey, Rule> rules,
@@ -77,8 +79,19 @@ public record Index(
         return unreachableAfter.dividedBy(4);
     }
 
-    Index at(Count next) {
-        return new Index(hub, next, works, removals, rules, brief);
+    /** Whether the two differ in nothing but their age. */
+    boolean saysTheSameAs(Index other) {
+        return equals(new Index(other.hub, count, serial, other.works, other.removals, other.rules, other.brief));
+    }
+
+    /** Whether it is from a hub that has lost the index which had this count and serial. */
+    public boolean isBehind(long otherCount, long otherSerial) {
+        return count.isForeign(otherCount) || (count.value() == otherCount && serial < otherSerial);
+    }
+
+    /** Whether the agent that says this will not obey it. */
+    public boolean isBehind(@Nullable AgentNote note) {
+        return note != null && note.identity().hub().equals(hub) && isBehind(note.count(), note.serial());
     }
 
     public static Optional<Index> read(JsonNode spec) {
@@ -99,6 +112,7 @@ public record Index(
         return Optional.of(new Index(
                 spec.path("hub").asText(),
                 new Count(spec.path("count").asLong(), Count.Gap.read(spec.path("gaps"))),
+                spec.path("serial").asLong(),
                 spec.path("works").valueStream().map(Index::entry).toList(),
                 Map.copyOf(removals),
                 Map.copyOf(rules),
@@ -126,6 +140,7 @@ public record Index(
                 .put("format", FORMAT)
                 .put("hub", hub)
                 .put("count", count.value())
+                .put("serial", serial)
                 .put("cluster", brief.cluster())
                 .put("unreachableAfterSeconds", brief.unreachableAfter().toSeconds())
                 .put("concurrency", brief.limits().concurrency())

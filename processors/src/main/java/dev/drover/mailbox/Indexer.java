@@ -35,7 +35,7 @@ final class Indexer {
     }
 
     /** A suspension holds everything at once, though each copy has yet to pass the gates again. */
-    Index compose(Edge edge, Outbox outbox, List<Work> works, @Nullable AgentNote note) {
+    Index compose(Edge edge, Outbox outbox, List<Work> works, @Nullable AgentNote note, long serial) {
         Set<ObjectKey> stalled = new HashSet<>();
         outbox.postings.values().forEach(posting -> stalled.addAll(posting.stalls()));
         Set<ObjectKey> lettered = new HashSet<>();
@@ -57,6 +57,7 @@ final class Indexer {
         return new Index(
                 store.hubId(),
                 count(note),
+                serial,
                 List.copyOf(entries),
                 first(outbox, key -> !edge.isSuspended() && !lettered.contains(key), Posting::removal),
                 first(outbox, key -> true, Posting::rule),

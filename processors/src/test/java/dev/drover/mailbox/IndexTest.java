@@ -21,6 +21,7 @@ class IndexTest {
             hub: hub-1
             cluster: uid
             count: 1800000000000
+            serial: 3
             gaps: [[5, 1800000000000]]
             unreachableAfterSeconds: 20
             concurrency: 2
@@ -53,7 +54,6 @@ class IndexTest {
                         new Order.Remove(false),
                         key("Secret/shop/spared"),
                         new Order.Remove(true)));
-        assertThat(index.count().isForeign(6)).isTrue();
         assertThat(mailbox(work).whole().orElseThrow().kept()).containsExactly(key("ConfigMap/shop/held"));
     }
 
@@ -64,6 +64,15 @@ class IndexTest {
                         .whole())
                 .isEmpty();
         assertThat(new Mailbox(Map.of(work.name(), work), null).whole()).isEmpty();
+    }
+
+    @Test
+    void anIndexIsBehindALaterCountALostOneAndALaterWriteOfItsOwn() {
+        Index index = Index.read(spec).orElseThrow();
+        long count = index.count().value();
+        assertThat(List.of(index.isBehind(count + 1, 0), index.isBehind(6, 0), index.isBehind(count, 4)))
+                .containsOnly(true);
+        assertThat(List.of(index.isBehind(5, 9), index.isBehind(count, 3))).containsOnly(false);
     }
 
     @Test

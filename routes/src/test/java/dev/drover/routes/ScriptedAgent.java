@@ -67,6 +67,7 @@ final class ScriptedAgent {
                 new AgentNote.Identity("9.9", "v1", "hub-1", "its-uid", ""),
                 Health.READY,
                 count,
+                0,
                 false,
                 Map.of(),
                 new AgentNote.Account(completed, strays, List.of()));
