@@ -90,8 +90,11 @@ class RolloutGuidesIT extends Guide {
             Pattern.compile("(?ms)^( *)```yaml\\n(.*?)^ *```")
                     .matcher(Files.readString(guide.toPath()))
                     .results()
-                    .forEach(excerpt -> excerpts.add(excerpt.group(2).indent(-excerpt.group(1).length())));
+                    .forEach(excerpt -> excerpts.add(
+                            excerpt.group(2).indent(-excerpt.group(1).length())));
         }
-        assertThat(excerpts).isNotEmpty().allSatisfy(excerpt -> assertThat(examples).contains(excerpt));
+        assertThat(excerpts)
+                .isNotEmpty()
+                .allSatisfy(excerpt -> assertThat(examples).contains(excerpt));
     }
 }

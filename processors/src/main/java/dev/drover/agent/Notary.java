@@ -24,6 +24,9 @@ final class Notary {
     /** So long may withdrawals take before those that are left are told of. */
     private static final Duration WITHDRAWING = Duration.ofSeconds(3);
 
+    /** While more than these are under way, a list of them would only swell each renewal. */
+    private static final int FEW = 50;
+
     private static final Health STARTING =
             new Health(Health.State.UNHEARD, Reason.UNREACHABLE.word(), "its agent has yet to look at every copy");
 
@@ -84,7 +87,7 @@ final class Notary {
             return;
         }
         Set<ObjectKey> named = whole.letters().map(Letter::key).collect(Collectors.toSet());
-        isWaiting = isObeyed && !orders.hasStoodFor(WITHDRAWING) && receipts.isAnyLeaving(named);
+        isWaiting = isObeyed && receipts.countLeaving(named) > (orders.hasStoodFor(WITHDRAWING) ? FEW : 0);
         if (!isWaiting) {
             account = new AgentNote.Account(whole.id(), receipts.strays(named), receipts.idleJobs());
         }

@@ -61,23 +61,23 @@ final class Receipts {
                 .isPresent();
     }
 
-    /** The copies on the edge that these letters do not name. Those that are to go come last. */
+    /** The copies on the edge that these letters do not name. Those that are to go come first. */
     List<Receipt> strays(Set<ObjectKey> named) {
         return store.copies()
                 .on(edge, (key, copy) -> copy.seen() != null && !named.contains(key))
                 .map(CopyKey::object)
-                .sorted(Comparator.<ObjectKey, Boolean>comparing(key -> orders.of(key) instanceof Order.Remove)
+                .sorted(Comparator.<ObjectKey, Boolean>comparing(key -> !(orders.of(key) instanceof Order.Remove))
                         .thenComparing(Comparator.naturalOrder()))
+                .limit(AgentNote.MOST_STRAYS * 2L) // Enough to show that there are more than fit.
                 .map(key -> of(key, STRAY_ROOM).asStray())
                 .filter(receipt -> receipt.seen() != null)
                 .toList();
     }
 
-    boolean isAnyLeaving(Set<ObjectKey> named) {
+    long countLeaving(Set<ObjectKey> named) {
         return store.copies()
                 .on(edge, (key, copy) -> !named.contains(key) && isInMotion(key))
-                .findAny()
-                .isPresent();
+                .count();
     }
 
     /** The hub UIDs of the Jobs that have run, and have no letter. */

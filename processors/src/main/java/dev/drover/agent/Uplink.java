@@ -62,12 +62,18 @@ public final class Uplink {
         AgentNote note = notary.compose();
         Duration left = told.isEmpty()
                 ? Duration.ZERO
-                : (isNews(told.get(), note) ? BETWEEN_NEWS : renewal).minus(ticker.since(toldAt));
+                : (isNews(told.get(), note) ? betweenNews(note) : renewal).minus(ticker.since(toldAt));
         if (left.isNegative() || left.isZero()) {
             toldAt = ticker.nanos();
             return Mailroom.Round.of(List.of(new Errand.Renew(note, holder, post.unreachableAfter(), now)));
         }
         return Mailroom.Round.after(notary.isWaiting() ? Collections.min(List.of(SOON, left)) : left);
+    }
+
+    /** The hub keeps every version of the Lease for minutes, so a large one is written less often. */
+    private Duration betweenNews(AgentNote note) {
+        return Collections.min(List.of(
+                renewal, BETWEEN_NEWS.plusMillis(2L * note.account().strays().size())));
     }
 
     /** That one more edit has been carried out can go with the next renewal, unless the hub waits for that word. */

@@ -93,12 +93,26 @@ public record AgentNote(
     /**
      * What the edge holds beyond a mailbox's letters.
      *
-     * @param completed the id of the index that this was worked out against; empty if not all strays are here
-     * @param strays copies that are to be withdrawn and are still there, and those that the mailbox does not mention
+     * @param completed the id of the index that this was worked out against
+     * @param strays first the copies that it withdraws and that are still there, then those that it does not mention
+     * @param hasMore whether there were more of those than fit
      * @param idleJobs the hub UIDs of the Jobs that only the ledger still has
      */
-    public record Account(String completed, List<Receipt> strays, List<String> idleJobs) {
+    public record Account(String completed, List<Receipt> strays, boolean hasMore, List<String> idleJobs) {
         public static final Account NONE = new Account("", List.of(), List.of());
+
+        public Account(String completed, List<Receipt> strays, List<String> idleJobs) {
+            this(completed, strays, false, idleJobs);
+        }
+
+        /** Whether a copy that is not among the strays is thereby known to be gone. */
+        boolean covers(ObjectKey key, Index index) {
+            return !hasMore
+                    || (index.removals().containsKey(key)
+                            && !strays.isEmpty()
+                            && !index.removals()
+                                    .containsKey(strays.get(strays.size() - 1).key()));
+        }
     }
 
     /** Without what changes with each index. */
@@ -146,6 +160,7 @@ public record AgentNote(
                 new Account(
                         strays.isPresent() ? note.path("completed").asText() : "",
                         strays.orElse(List.of()),
+                        note.path("more").asBoolean(),
                         Json.strings(note.path("idleJobs"))));
     }
 
@@ -255,7 +270,8 @@ public record AgentNote(
                 .put("count", count)
                 .put("serial", serial)
                 .put("left", hasLeft)
-                .put("completed", isWhole ? account.completed() : "");
+                .put("completed", account.completed())
+                .put("more", !isWhole);
         if (!health.is(Health.State.READY)) {
             note.put("reason", health.reason()).put("message", health.message());
         }

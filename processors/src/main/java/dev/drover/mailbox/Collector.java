@@ -170,10 +170,11 @@ final class Collector {
         completed.ifPresent(index -> dropAllBut(
                 index,
                 key -> named.contains(key)
+                        || !note.account().covers(key, index)
                         || Optional.ofNullable(note.kinds().get(key.kind()))
                                 .map(AgentNote.Served::problem)
                                 .isPresent()));
-        return completed.isPresent() && isAnswered;
+        return completed.isPresent() && isAnswered && !note.account().hasMore();
     }
 
     private void dropAllBut(Index index, Predicate<ObjectKey> mayBeThere) {

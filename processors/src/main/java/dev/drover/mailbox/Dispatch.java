@@ -46,6 +46,7 @@ final class Dispatch {
     private final Set<ObjectKey> solitary = new HashSet<>();
     private Mailbox matched = Mailbox.EMPTY;
     private OptionalLong settlingSince = OptionalLong.empty();
+    private List<Boolean> holds = List.of();
     private long serial;
     private long wroteAt;
     private boolean owesIndex;
@@ -66,7 +67,8 @@ final class Dispatch {
         if (!awaited.isEmpty()) {
             return Mailroom.Round.after(Duration.ofSeconds(1));
         }
-        outbox.isDirty |= outbox.refusals.values().stream().anyMatch(this::isOld);
+        outbox.isDirty |= outbox.refusals.values().stream().anyMatch(this::isOld) || !holds.equals(indexer.holds(edge));
+        holds = indexer.holds(edge);
         if (!outbox.isDirty && mailbox == matched && !owesIndex && isBriefed(edge, mailbox, note)) {
             return Mailroom.Round.NONE;
         }

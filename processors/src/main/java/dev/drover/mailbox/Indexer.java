@@ -1,7 +1,9 @@
 package dev.drover.mailbox;
 
 import dev.drover.edge.Sponsor;
+import dev.drover.model.CopyKey;
 import dev.drover.model.Edge;
+import dev.drover.model.Json;
 import dev.drover.model.Match;
 import dev.drover.model.ObjectKey;
 import dev.drover.plan.Count;
@@ -9,20 +11,22 @@ import dev.drover.store.Store;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Composes the index for the works that a mailbox holds now. */
 final class Indexer {
-    /** Of removals, and of rules. The rest follow once the agent has dealt with these. */
-    private static final int MOST = AgentNote.MOST_STRAYS;
+    /** For removals, and for rules, in characters. The rest follow once the agent has dealt with these. */
+    private static final int ROOM = 384 * 1024;
 
     private final Store store;
     private final Sponsor sponsor;
@@ -59,9 +63,29 @@ final class Indexer {
                 count(note),
                 serial,
                 List.copyOf(entries),
-                first(outbox, key -> !edge.isSuspended() && !lettered.contains(key), Posting::removal),
-                first(outbox, key -> true, Posting::rule),
+                first(outbox, key -> !lettered.contains(key) && mayGo(edge, key), Posting::removal, remove -> 3),
+                first(
+                        outbox,
+                        key -> true,
+                        Posting::rule,
+                        rule -> Json.write(Ids.write(rule.policies())).length() + 40),
                 brief(edge, note));
+    }
+
+    /** A removal from before the start passes no gate until its agent tells of the copy. */
+    private boolean mayGo(Edge edge, ObjectKey key) {
+        return !edge.isSuspended()
+                && (!isBraked(edge)
+                        || store.copies().get(new CopyKey(edge.name(), key)).isPresent());
+    }
+
+    private boolean isBraked(Edge edge) {
+        return store.brake().get().isEngaged() && !edge.isDraining();
+    }
+
+    /** What an index depends on, beside its postings, its works and its brief. */
+    List<Boolean> holds(Edge edge) {
+        return List.of(edge.isSuspended(), isBraked(edge));
     }
 
     /** A hold ends only with the letter that it was lifted for. The one before may be that of a restored hub. */
@@ -74,13 +98,20 @@ final class Indexer {
     }
 
     private static <T> Map<ObjectKey, T> first(
-            Outbox outbox, Predicate<ObjectKey> test, Function<Posting, @Nullable T> part) {
-        return outbox.postings.keySet().stream()
-                .filter(key -> part.apply(outbox.of(key)) != null && test.test(key))
-                .sorted()
-                .limit(MOST)
-                .collect(Collectors.toUnmodifiableMap(
-                        key -> key, key -> Objects.requireNonNull(part.apply(outbox.of(key)))));
+            Outbox outbox, Predicate<ObjectKey> test, Function<Posting, @Nullable T> part, ToIntFunction<T> size) {
+        Map<ObjectKey, T> all = new TreeMap<>();
+        outbox.postings.forEach((key, posting) -> Optional.ofNullable(part.apply(posting))
+                .filter(any -> test.test(key))
+                .ifPresent(value -> all.put(key, value)));
+        int left = ROOM;
+        Map<ObjectKey, T> fitting = new HashMap<>();
+        for (Map.Entry<ObjectKey, T> each : all.entrySet()) {
+            left -= each.getKey().id().length() + size.applyAsInt(each.getValue());
+            if (left >= 0) {
+                fitting.put(each.getKey(), each.getValue());
+            }
+        }
+        return Map.copyOf(fitting);
     }
 
     /** An agent's count never falls, so the gaps before the one that it last told of are of no use to it. */
@@ -104,7 +135,7 @@ final class Indexer {
                 idle.isEmpty()
                         ? idle
                         : idle.stream()
-                                .limit(MOST)
+                                .limit(AgentNote.MOST_STRAYS)
                                 .filter(sponsor.liveJobs().negate())
                                 .toList());
     }

@@ -60,7 +60,6 @@ public final class Mailroom {
         final Collector collector;
         final Dispatch dispatch;
         final Presence presence;
-        boolean wasSuspended;
 
         Desk(Mailroom room, String edge) {
             this.outbox = new Outbox(edge);
@@ -245,8 +244,6 @@ public final class Mailroom {
             if (!desk.outbox.isOpen || isAhead) {
                 return Round.NONE;
             }
-            desk.outbox.isDirty |= desk.wasSuspended != edge.isSuspended();
-            desk.wasSuspended = edge.isSuspended();
             return building.isEmpty() ? desk.dispatch.next(edge, mailboxes.of(name), note) : Round.of(building);
         });
     }

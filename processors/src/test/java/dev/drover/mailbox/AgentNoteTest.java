@@ -79,7 +79,7 @@ class AgentNoteTest {
     }
 
     @Test
-    void straysThatDoNotAllFitLeaveTheIndexUncompleted() {
+    void straysThatDoNotAllFitSayThatThereAreMore() {
         Random random = new Random(7);
         for (int hashBytes : List.of(1, 300)) {
             List<Receipt> strays = IntStream.range(0, hashBytes == 1 ? AgentNote.MOST_STRAYS + 1 : 1000)
@@ -88,7 +88,7 @@ class AgentNoteTest {
             ObjectNode lease = lease(note(strays));
             AgentNote.Account read = AgentNote.read(lease).account();
             assertThat(Json.write(lease).length()).isLessThan(200 * 1024);
-            assertThat(read.completed()).isEmpty();
+            assertThat(read.hasMore()).isTrue();
             assertThat(strays).startsWith(read.strays().toArray(Receipt[]::new));
         }
     }

@@ -162,6 +162,17 @@ class MailboxRoutesTest extends RouteTestBase {
         eventually(() -> assertThat(store.copies().count("p")).isEqualTo(AgentNote.MOST_STRAYS + 2));
     }
 
+    @Test
+    void aWithdrawalIsConfirmedBesideMoreStraysThanFit() {
+        deliver(EVERYWHERE, 6);
+        hub.delete(SETTINGS);
+        eventually(() -> assertThat(whole().index().removals()).containsOnlyKeys(key(SETTINGS)));
+        agent.renew(whole().id(), strays("other", AgentNote.MOST_STRAYS + 1));
+        eventually(() ->
+                assertThat(store.copies().get(new CopyKey("p", key(SETTINGS)))).isEmpty());
+        assertThat(store.edges().get("p").isFullyListed()).isFalse();
+    }
+
     private static List<Receipt> strays(String stem, int count) {
         JsonNode copy = MemoryHub.yaml("metadata: {annotations: {drover.dev/removal: Delete}}");
         return IntStream.range(0, count)
