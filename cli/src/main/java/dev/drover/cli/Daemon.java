@@ -24,7 +24,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Model.CommandSpec;
 
-/** What {@code run} and {@code agent} have in common: their settings, HTTP server and meters, and their end on a signal. */
+/** What {@code run} and {@code agent} share: their settings, HTTP server and meters, and their end on a signal. */
 final class Daemon implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Daemon.class);
     private static final Duration PATIENCE = Duration.ofSeconds(15);

@@ -4,7 +4,7 @@ import dev.drover.model.Ticker;
 import java.time.Duration;
 import java.util.random.RandomGenerator;
 
-/** When an agent tries the hub again. Each pause is random, so that a fleet that lost the hub together comes back apart. */
+/** When an agent tries the hub again. Each pause is random, so that a fleet does not come back all at once. */
 final class Redial {
     private static final Duration LONGEST = Duration.ofSeconds(30);
 
@@ -23,7 +23,7 @@ final class Redial {
 
     /** The pause grows to two renewals, which leaves an agent time to be heard before its edge counts as lost. */
     void failed() {
-        long bound = Math.min(LONGEST.toNanos(), renewal.toNanos() / 2 << Math.min(failures++, 2));
+        long bound = Math.min(LONGEST.toNanos(), (renewal.toNanos() / 2) << Math.min(failures++, 2));
         due = ticker.nanos() + random.nextLong(bound / 10, bound);
     }
 

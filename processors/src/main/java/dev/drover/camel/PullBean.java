@@ -34,7 +34,7 @@ public final class PullBean {
         }
     }
 
-    /** Forgets all that was learnt of an edge by a way that its EdgeCluster no longer gives. Nothing on it is touched. */
+    /** Forgets what was learnt of an edge by a way that its EdgeCluster no longer gives. */
     public void dropOtherWays(@Header(Headers.EDGE) String name) {
         Optional<Edge> edge = store.hub().edge(name);
         boolean hadLink = edge.map(Edge::isPull).orElse(true) && links.forget(name);

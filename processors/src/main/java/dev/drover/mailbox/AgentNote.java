@@ -31,8 +31,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an agent's Lease says beside being renewed: all that belongs to no ManifestWork. It is a stored format, and comes
- * from a less trusted party.
+ * What an agent's Lease says beside being renewed: all that belongs to no ManifestWork. It is a stored format, and
+ * comes from a less trusted party.
  *
  * @param health of the edge, as the agent finds it. It is Ready only once the agent's reports are up to date
  * @param count the highest of the hub's counts that the agent has obeyed, or has seen on a copy

@@ -5,7 +5,6 @@ import dev.drover.edge.PodReader;
 import dev.drover.edge.Sponsor;
 import dev.drover.kube.Failures;
 import dev.drover.kube.Reply;
-import dev.drover.kube.Request;
 import dev.drover.model.CopyKey;
 import dev.drover.model.Edge;
 import dev.drover.model.Health;
@@ -31,8 +30,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The hub's side of pull mode. Copies post their orders here; the routes collect and dispatch one edge at a time. */
@@ -122,7 +119,7 @@ public final class Mailroom {
                 .map(letter -> letter.put().body().tree());
     }
 
-    /** Reads the pods of a push edge through the given reader, and answers for a pull edge with what its agent has read. */
+    /** A reader that answers for a pull edge with what its agent has read. */
     public PodReader pods(PodReader ofPushEdges) {
         return copy -> store.hub().isPull(copy.edge())
                 ? CompletableFuture.completedFuture(
@@ -235,7 +232,7 @@ public final class Mailroom {
         if (edge == null || tidings.openSince().isEmpty() || store.freeze(name).isPresent()) {
             return Round.NONE;
         }
-        List<Errand> building = building(name);
+        List<Errand> building = Premises.missing(name, store.hub());
         AgentNote note = mailboxes.lease(name).map(Lease::note).orElse(null);
         boolean isAhead = note != null
                 && note.identity().hub().equals(store.hubId())
@@ -246,24 +243,6 @@ public final class Mailroom {
             }
             return building.isEmpty() ? desk.dispatch.next(edge, mailboxes.of(name), note) : Round.of(building);
         });
-    }
-
-    private List<Errand> building(String edge) {
-        return store.hub()
-                .get(ObjectKey.ofEdge(edge))
-                .map(object -> new Premises(edge, object.uid()))
-                .map(premises -> Stream.<Errand>concat(
-                                build(premises.namespace(), premises::createNamespace),
-                                build(premises.binding(), premises::createBinding))
-                        .toList())
-                .orElse(List.of());
-    }
-
-    private Stream<Errand.Build> build(ObjectKey part, Supplier<Request> create) {
-        return store.hub().listing(part.kind()).isComplete()
-                        && store.hub().get(part).isEmpty()
-                ? Stream.of(new Errand.Build(create.get()))
-                : Stream.empty();
     }
 
     /** Takes the hub's answer to a write. Returns the copies whose problem that changes. */

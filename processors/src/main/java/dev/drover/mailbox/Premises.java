@@ -7,6 +7,10 @@ import dev.drover.model.Json;
 import dev.drover.model.Kind;
 import dev.drover.model.Marks;
 import dev.drover.model.ObjectKey;
+import dev.drover.store.HubStore;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * A mailbox's Namespace, and the binding that lets its agent in. Both go with the EdgeCluster that has this UID.
@@ -14,6 +18,24 @@ import dev.drover.model.ObjectKey;
  */
 public record Premises(String edge, String edgeUid) {
     private static final String RBAC = "rbac.authorization.k8s.io";
+
+    /** The writes for the parts that complete listings of the hub lack. */
+    static List<Errand> missing(String edge, HubStore hub) {
+        Predicate<ObjectKey> isMissing =
+                part -> hub.listing(part.kind()).isComplete() && hub.get(part).isEmpty();
+        List<Errand> errands = new ArrayList<>();
+        hub.get(ObjectKey.ofEdge(edge))
+                .map(object -> new Premises(edge, object.uid()))
+                .ifPresent(premises -> {
+                    if (isMissing.test(premises.namespace())) {
+                        errands.add(new Errand.Build(premises.createNamespace()));
+                    }
+                    if (isMissing.test(premises.binding())) {
+                        errands.add(new Errand.Build(premises.createBinding()));
+                    }
+                });
+        return errands;
+    }
 
     public ObjectKey namespace() {
         return ObjectKey.ofNamespace(Addresses.namespace(edge));

@@ -21,7 +21,7 @@ final class Presence {
     private static final Health TWO_AGENTS = new Health(
             Health.State.DOWN,
             "TwoAgents",
-            "two agents use its credentials, as after cloning a disk; join each cluster under its own name, and rotate");
+            "two agents use its credentials, as after cloning a disk; give each cluster its own name, and rotate");
 
     private final Ticker ticker;
     private final Duration unreachableAfter;

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * An agent's report on one copy. It is a stored format, and comes from a less trusted party.
  *
  * @param seal of the letter that the agent obeys; empty if it has none for this copy
- * @param isMet whether the edge holds what that letter orders. If not, and there is no problem, it is held or on its way
+ * @param isMet whether the edge holds what that letter orders. If not, and with no problem, it is held or on its way
  * @param seen null if the edge has no such copy. It has no UID, version or footprint, so that edges share one value
  * @param pod why the worst pod waits or last exited, if that has been read
  */

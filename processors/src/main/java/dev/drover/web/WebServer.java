@@ -29,7 +29,10 @@ public final class WebServer implements AutoCloseable {
     private final Optional<FleetPage> page;
     private final HttpServer server;
 
-    /** The first supplier says why Drover is not ready, if it is not. Each is called on an event loop. An agent has no outlook, and so no page. */
+    /**
+     * The first supplier says why Drover is not ready, if it is not. Each is called on an event loop. An agent has no
+     * outlook, and so no page.
+     */
     public WebServer(
             Vertx vertx,
             Supplier<Optional<String>> obstacle,

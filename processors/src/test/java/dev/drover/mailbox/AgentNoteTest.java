@@ -75,7 +75,8 @@ class AgentNoteTest {
                 {"format":"1","agentVersion":"0.1.0","kubernetesVersion":"v1.34.3+k3s1","hub":"hub-1","cluster":"uid",
                  "state":"READY","count":7,"serial":3,"left":true,"completed":"index-1","idleJobs":["job-uid"],
                  "kinds":{"ConfigMap":{"versions":["v1"],"custom":true,"plural":"maps",
-                                       "problem":{"reason":"Forbidden","message":"no"}}}}""")).isEqualTo(note(List.of()));
+                                       "problem":{"reason":"Forbidden","message":"no"}}}}
+                """)).isEqualTo(note(List.of()));
     }
 
     @Test

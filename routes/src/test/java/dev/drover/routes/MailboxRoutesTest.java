@@ -129,7 +129,8 @@ class MailboxRoutesTest extends RouteTestBase {
     @Test
     void aLaterWaveGetsNeitherTheChangeNorRepairsUntilItsTurn() {
         deliver(
-                "spec: {clusters: {selector: {}}, objects: [{namespaces: [shop]}], rollout: {waves: [{matchLabels: {name: a}}]}}",
+                "spec: {clusters: {selector: {}}, objects: [{namespaces: [shop]}],"
+                        + " rollout: {waves: [{matchLabels: {name: a}}]}}",
                 6);
         hub.put(SETTINGS, "data: {colour: broken}");
         eventually(() -> assertThat(whole().kept()).containsOnly(key(SETTINGS), key(SHOP)));
