@@ -13,10 +13,11 @@
         - to: direct:follow-up
         - to: direct:fold-copy
 
+# Eight mailboxes at a time. More would only queue in the hub, in front of Drover's own Lease.
 - route:
     id: drover-mailbox
     from:
-      uri: work:mailboxes?crowd=32
+      uri: work:mailboxes?crowd=8&oneServer=true
       steps:
         - setHeader: {name: DroverEdge, simple: "${body}"}
         # The ManifestWorks that differ or, once those have landed, the index.

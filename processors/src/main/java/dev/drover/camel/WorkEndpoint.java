@@ -20,6 +20,7 @@ public final class WorkEndpoint extends DefaultEndpoint {
     private int concurrency = 1;
     private int threads = 1;
     private int crowd = Integer.MAX_VALUE;
+    private boolean oneServer;
     private boolean edgeLimits;
     private boolean charge;
     private boolean urgent;
@@ -47,6 +48,11 @@ public final class WorkEndpoint extends DefaultEndpoint {
     /** Consumer: how many keys that are not urgent may start within half a second and not yet be done. */
     public void setCrowd(int crowd) {
         this.crowd = crowd;
+    }
+
+    /** Consumer: keys count against {@code crowd} for however long they run. */
+    public void setOneServer(boolean oneServer) {
+        this.oneServer = oneServer;
     }
 
     /** Consumer: an EdgeCluster's {@code limits.concurrency} takes the place of {@code concurrency}. */
@@ -131,6 +137,9 @@ public final class WorkEndpoint extends DefaultEndpoint {
         ((WorkComponent) getComponent()).claim(queue, getEndpointBaseUri());
         queue.setLimits(this::concurrencyOf);
         queue.setCrowdLimit(crowd);
+        if (oneServer) {
+            queue.shareOneServer();
+        }
         if (key != null) {
             queue.add(key, false);
         }

@@ -88,6 +88,7 @@ public final class WorkQueue {
     private long sequence;
     private ToIntFunction<Object> limits = lane -> 1;
     private int crowdLimit = Integer.MAX_VALUE;
+    private long promptNanos = PROMPT_NANOS;
     private int depth;
 
     public WorkQueue(Ticker ticker, UnaryOperator<Object> laneOf) {
@@ -108,6 +109,11 @@ public final class WorkQueue {
      */
     public synchronized void setCrowdLimit(int limit) {
         this.crowdLimit = limit;
+    }
+
+    /** For lanes that all lead to one server. The slower that is, the less it must be sent, so slow keys count too. */
+    public synchronized void shareOneServer() {
+        this.promptNanos = Long.MAX_VALUE / 2;
     }
 
     /** Starts no key in the lane of this running one for so long, after any rest that the lane still owes. */
@@ -200,7 +206,7 @@ public final class WorkQueue {
             offerTurn(lane);
             dropIfIdle(lane);
         }
-        while (crowd.size() >= crowdLimit && crowd.iterator().next().startedAt + PROMPT_NANOS <= now) {
+        while (crowd.size() >= crowdLimit && crowd.iterator().next().startedAt + promptNanos <= now) {
             crowd.remove(crowd.iterator().next());
         }
     }
@@ -212,7 +218,7 @@ public final class WorkQueue {
         next = rest == null ? next : Math.min(next, rest.until());
         return crowd.size() < crowdLimit
                 ? next
-                : Math.min(next, crowd.iterator().next().startedAt + PROMPT_NANOS);
+                : Math.min(next, crowd.iterator().next().startedAt + promptNanos);
     }
 
     /** Like {@link #poll}, but waits for a key. */
