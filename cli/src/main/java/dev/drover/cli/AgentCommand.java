@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -78,23 +77,18 @@ final class AgentCommand implements Runnable {
             }
         }
         Settings settings = Daemon.settings(command, properties, httpPort);
-        Supplier<Config> edgeConfig =
-                () -> HubKubeconfig.ofEdge(Optional.ofNullable(kubeconfig), Optional.ofNullable(context), env);
-        String hubAddress = options.config().getMasterUrl();
-        if (edgeConfig.get().getMasterUrl().equals(hubAddress) && kubeconfig == null) {
+        Config hub = options.config();
+        Config own = HubKubeconfig.ofEdge(Optional.ofNullable(kubeconfig), Optional.ofNullable(context), env);
+        if (own.getMasterUrl().equals(hub.getMasterUrl()) && kubeconfig == null) {
             throw new DroverException(
                     "the pod's own cluster is the edge; give the hub's credentials with --kubeconfig");
         }
         try (Clients clients = new Clients();
                 Daemon daemon = new Daemon(clients.vertx(), settings)) {
-            Supplier<Agent.Station> station = () -> new Agent.Station(
-                    edge,
-                    Drover.version(),
-                    clients,
-                    clients.connect(options.config()),
-                    clients.connect(edgeConfig.get()));
-            AgentLife life = new AgentLife(station, options.file(), settings, daemon);
-            life.run(daemon.listen(life::obstacle, Optional.empty()));
+            Agent.Station station =
+                    new Agent.Station(edge, Drover.version(), clients, clients.connect(hub), clients.connect(own));
+            AgentLife life = new AgentLife(options, settings, daemon);
+            life.run(station, daemon.listen(life::obstacle, Optional.empty()));
         }
     }
 }

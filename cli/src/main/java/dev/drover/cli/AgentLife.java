@@ -3,6 +3,8 @@ package dev.drover.cli;
 import dev.drover.agent.Agent;
 import dev.drover.camel.AgentPipeline;
 import dev.drover.camel.Settings;
+import dev.drover.kube.ApiServer;
+import dev.drover.kube.Clients;
 import dev.drover.mailbox.Index;
 import dev.drover.model.Document;
 import dev.drover.model.DroverException;
@@ -13,7 +15,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,16 +24,14 @@ final class AgentLife {
     private static final Logger LOG = LoggerFactory.getLogger(AgentLife.class);
     private static final Duration GLANCE = Duration.ofMillis(500);
 
-    private final Supplier<Agent.Station> stations;
-    private final Optional<Path> credentials;
+    private final HubOptions options;
     private final Settings settings;
     private final Daemon daemon;
     private volatile @Nullable AgentPipeline pipeline;
-    private String inUse = "";
+    private String known = "";
 
-    AgentLife(Supplier<Agent.Station> stations, Optional<Path> credentials, Settings settings, Daemon daemon) {
-        this.stations = stations;
-        this.credentials = credentials;
+    AgentLife(HubOptions options, Settings settings, Daemon daemon) {
+        this.options = options;
         this.settings = settings;
         this.daemon = daemon;
     }
@@ -43,9 +42,9 @@ final class AgentLife {
     }
 
     /** Returns once it is told to stop. */
-    void run(int port) {
-        inUse = fingerprint();
-        Agent.Station station = stations.get();
+    void run(Agent.Station first, int port) {
+        known = fingerprint();
+        Agent.Station station = first;
         Optional<Index> index = Agent.findIndex(station);
         LOG.info(
                 "Serving {} from {}; /healthz, /readyz and /metrics are at http://{}:{}/",
@@ -58,48 +57,48 @@ final class AgentLife {
             Agent agent = new Agent(station, index, settings.unreachableAfter(), System::nanoTime);
             try (AgentPipeline running = new AgentPipeline(agent, settings, daemon.meters())) {
                 pipeline = running;
-                station = awaitChange(running).orElse(station);
-                index = running.successor().or(agent.receiver()::latest);
+                station = awaitChange(agent).orElse(station);
+                index = agent.receiver().latest();
                 pipeline = null;
             }
         }
     }
 
     /** The clients to go on with. Empty on a stop. */
-    private Optional<Agent.Station> awaitChange(AgentPipeline running) {
-        String refused = "";
+    private Optional<Agent.Station> awaitChange(Agent agent) {
+        Agent.Station station = agent.station();
         while (!daemon.isStopping()) {
-            String now = fingerprint();
-            if (running.successor().isPresent() || !now.equals(inUse)) {
-                try {
-                    Agent.Station next = stations.get();
-                    LOG.info(
-                            now.equals(inUse)
-                                    ? "Starting afresh for the mailbox's index"
-                                    : "Starting afresh with new credentials");
-                    inUse = now;
-                    return Optional.of(next);
-                } catch (DroverException e) {
-                    if (!refused.equals(e.getMessage())) {
-                        refused = String.valueOf(e.getMessage());
-                        LOG.warn("Going on with the credentials that it has: {}", Text.oneLine(refused));
-                    }
-                }
+            Optional<ApiServer> hub = withNewCredentials(station.clients());
+            if (hub.isPresent() || agent.isSuperseded()) {
+                LOG.info("Starting afresh {}", hub.isPresent() ? "with new credentials" : "for the mailbox's index");
+                return Optional.of(
+                        station.anew(hub.orElseGet(() -> station.clients().connect(station.hub()))));
             }
             daemon.rest(GLANCE);
         }
         return Optional.empty();
     }
 
-    /** A file that is being replaced, and cannot be read just now, has not changed yet. */
+    private Optional<ApiServer> withNewCredentials(Clients clients) {
+        String before = known;
+        known = fingerprint();
+        try {
+            return known.equals(before) ? Optional.empty() : Optional.of(clients.connect(options.config()));
+        } catch (DroverException e) {
+            LOG.warn("Going on with the credentials that it has: {}", Text.oneLine(String.valueOf(e.getMessage())));
+            return Optional.empty();
+        }
+    }
+
+    /** Of the hub's kubeconfig. One that is a pipe, or cannot be read just now, has not changed. */
     private String fingerprint() {
         try {
-            // Reading a pipe again would block, or find it empty.
-            return credentials.filter(Files::isRegularFile).isEmpty()
-                    ? inUse
-                    : new Document(new String(Files.readAllBytes(credentials.get()), StandardCharsets.UTF_8)).hash();
+            Optional<Path> file = options.file().filter(Files::isRegularFile);
+            return file.isEmpty()
+                    ? known
+                    : new Document(Files.readString(file.get(), StandardCharsets.ISO_8859_1)).hash();
         } catch (IOException e) {
-            return inUse;
+            return known;
         }
     }
 }

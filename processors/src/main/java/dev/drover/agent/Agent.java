@@ -47,7 +47,12 @@ public final class Agent implements AutoCloseable {
     }
 
     /** Who the agent is, and the two servers. It takes the clients over. */
-    public record Station(String edge, String version, Clients clients, ApiServer hub, ApiServer server) {}
+    public record Station(String edge, String version, Clients clients, ApiServer hub, ApiServer server) {
+        /** For the next agent, with this client of the hub. */
+        public Station anew(ApiServer nextHub) {
+            return new Station(edge, version, clients, nextHub, clients.connect(server));
+        }
+    }
 
     private final Station station;
     private final Post post;
@@ -94,12 +99,13 @@ public final class Agent implements AutoCloseable {
                         station.hub().send(read.within(moment)).join().json().path("spec")));
     }
 
-    /** An index for which the agent must start afresh, since it gives the hub another id or another pace. */
-    public Optional<Index> successor() {
+    /** Whether the agent must start afresh, since the latest index gives the hub another id or another pace. */
+    public boolean isSuperseded() {
         return receiver.latest()
                 .filter(index -> post.first().isEmpty()
                         || !index.hub().equals(store().hubId())
-                        || !index.brief().unreachableAfter().equals(post.unreachableAfter()));
+                        || !index.brief().unreachableAfter().equals(post.unreachableAfter()))
+                .isPresent();
     }
 
     /** The reports that are due. There are none while what the agent knows of either side may be out of date. */

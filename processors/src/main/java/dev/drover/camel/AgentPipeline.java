@@ -2,7 +2,6 @@ package dev.drover.camel;
 
 import dev.drover.agent.Agent;
 import dev.drover.edge.PushWriter;
-import dev.drover.mailbox.Index;
 import dev.drover.store.Store;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
@@ -65,10 +64,6 @@ public final class AgentPipeline implements AutoCloseable {
                         .get(agent.station().edge())
                         .health()
                         .message());
-    }
-
-    public Optional<Index> successor() {
-        return agent.successor();
     }
 
     @Override

@@ -36,6 +36,7 @@ final class Collector {
 
     private Mailbox collected = Mailbox.EMPTY;
     private @Nullable AgentNote noted;
+    private boolean isListed;
     private boolean isCaughtUp;
 
     Collector(Store store, Outbox outbox) {
@@ -49,6 +50,7 @@ final class Collector {
         if (mailbox != collected || note != noted) {
             takeWorks(mailbox);
             isCaughtUp = note != null && note.identity().hub().equals(store.hubId()) && take(note, mailbox);
+            isListed |= isCaughtUp;
             collected = mailbox;
             noted = note;
         }
@@ -240,7 +242,7 @@ final class Collector {
 
     private void describe(@Nullable AgentNote note, boolean hasToldAll) {
         EdgeState.Agent agent =
-                new EdgeState.Agent(note == null ? "" : note.identity().agentVersion(), hasToldAll);
+                new EdgeState.Agent(note == null ? "" : note.identity().agentVersion(), isListed, hasToldAll);
         String version = note == null ? "" : note.identity().kubernetesVersion();
         boolean hasLeft = hasToldAll && note != null && note.hasLeft();
         store.edges()

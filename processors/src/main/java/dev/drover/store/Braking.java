@@ -106,7 +106,7 @@ public final class Braking implements Gate {
     private boolean isKnown(String edge, Brake.Scope held) {
         EdgeState state = store.edges().get(edge);
         return state.connections() > 0
-                && state.agent().isCaughtUp()
+                && state.agent().isListed()
                 && state.kinds().values().stream()
                         .allMatch(kind -> kind.listing().isComplete())
                 && store.copies()

@@ -34,11 +34,12 @@ public record EdgeState(
     /**
      * A pull edge's agent.
      *
-     * @param isCaughtUp whether it has told of every copy on the edge, as of the present index
+     * @param isListed whether it has told of every copy on the edge at some time since the start
+     * @param isCaughtUp whether it has done so for the present index
      */
-    public record Agent(String version, boolean isCaughtUp) {
+    public record Agent(String version, boolean isListed, boolean isCaughtUp) {
         /** A push edge has none to wait for. */
-        public static final Agent NONE = new Agent("", true);
+        public static final Agent NONE = new Agent("", true, true);
     }
 
     public EdgeState {

@@ -113,6 +113,18 @@ class WorkQueueTest {
     }
 
     @Test
+    void slowKeysStayInTheCrowdOfOneServer() {
+        queue.setCrowdLimit(1);
+        queue.shareOneServer();
+        List.of("a1", "b1").forEach(key -> queue.add(key, false));
+        assertThat(startAll()).containsExactly("a1");
+        pass(60_000);
+        assertThat(startAll()).isEmpty();
+        queue.done("a1");
+        assertThat(startAll()).containsExactly("b1");
+    }
+
+    @Test
     void restsAddUpAndHoldBackOneLaneAlsoOnceItIsEmpty() {
         queue.setLimits(lane -> 9);
         List.of("a1", "a2").forEach(key -> queue.add(key, false));

@@ -153,6 +153,19 @@ class MailboxRoutesTest extends RouteTestBase {
     }
 
     @Test
+    void anUndoneMistakeEndsTheBrakeThoughTheAgentIsAway() {
+        IntStream.range(0, 3).forEach(n -> hub.put("ConfigMap/shop/c" + n, "data: {a: b}"));
+        deliver(EVERYWHERE, 15);
+        eventually(() -> assertThat(store.edges().get("p").isFullyListed()).isTrue());
+        hub.delete(POLICY);
+        eventually(() -> assertThat(whole().kept()).contains(key(SETTINGS)));
+        assertThat(whole().index().removals()).isEmpty();
+        hub.put(POLICY, EVERYWHERE);
+        eventually(() -> assertThat(store.brake().get().isEngaged()).isFalse());
+        eventually(() -> assertThat(whole().kept()).isEmpty());
+    }
+
+    @Test
     void anAgentCannotPileUpStrays() {
         deliver(EVERYWHERE, 6);
         for (String batch : List.of("first", "second")) {
