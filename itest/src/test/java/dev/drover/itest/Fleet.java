@@ -93,6 +93,7 @@ public final class Fleet implements AutoCloseable {
                 if (isPull(edge)) {
                     dismiss(agents.remove(edge), edge);
                 } else {
+                    hub.delete(new Ref("v1", "Secret", Marks.SYSTEM_NAMESPACE, edge.name()));
                     agents.put(edge, new RunningAgent(edge));
                 }
                 hub.delete(Ref.ofEdge(edge.name()));

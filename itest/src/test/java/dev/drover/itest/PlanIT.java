@@ -88,6 +88,7 @@ class PlanIT extends Scenario {
     }
 
     @Test
+    @PushOnly("a plan foresees no drift on a pull edge, and no release of a Namespace")
     void aPlanIsWhatThePipelineThenDoes() throws IOException {
         Path first = shop("colour: red, size: big", "hunter2", EVERY_EDGE);
         hub.kubectl("apply", "-n", ns, "-f", first).orFail();
@@ -128,6 +129,7 @@ class PlanIT extends Scenario {
     }
 
     @Test
+    @PushOnly("a plan foresees no conflict on a pull edge")
     void aFileMayBringItsNamespaceItsKindAndAnEdgeAndIsRenderedAsUnderRun() throws IOException {
         Path routes = Files.createDirectory(folder.resolve("routes"));
         Files.copy(Child.PROJECT.resolve("config/examples/routes/name-the-edge.yaml"), routes.resolve("a.yaml"));

@@ -99,7 +99,8 @@ class SafeguardsIT extends Scenario {
         assertThat(awaitProblem(edge1, settings, "Held")).contains("would be updated", "--observe");
         assertThat(awaitProblem(edge1, extra, "Held")).contains("would be deleted");
         assertThat(awaitProblem(edge2, limits, "Held")).contains("would be created");
-        awaitProblem(edge1, limits, "Conflict");
+        // A change that is held never reaches an agent, so nobody looks for what would stand in its way.
+        awaitProblem(edge1, limits, fleet.isPull(edge1) ? "Held" : "Conflict");
         assertThat(edge1.get(Ledgers.ofEdge(hub))).isEqualTo(ledger);
         assertThat(edge1.get(settings)).isEqualTo(copy);
         assertThat(holders(extra)).hasSize(2);

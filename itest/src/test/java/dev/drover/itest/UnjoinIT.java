@@ -24,8 +24,9 @@ class UnjoinIT extends Scenario {
         assertThat(edge.listLike(new Ref("v1", "Secret", Marks.SYSTEM_NAMESPACE, "")))
                 .as("an agent's cache")
                 .isEmpty();
-        assertThat(List.of(Ref.ofIndex(edge.name()), Ref.ofAgentLease(edge.name())))
-                .noneMatch(hub::has);
+        // A mailbox goes with its Namespace, which takes a while.
+        Waits.eventually(() -> assertThat(List.of(Ref.ofIndex(edge.name()), Ref.ofAgentLease(edge.name())))
+                .noneMatch(hub::has));
     }
 
     @Test
