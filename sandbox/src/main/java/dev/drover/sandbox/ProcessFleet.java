@@ -103,6 +103,9 @@ final class ProcessFleet implements Fleet {
                 "--listen-peer-urls=" + PEER_URL,
                 "--initial-advertise-peer-urls=" + PEER_URL,
                 "--initial-cluster=default=" + PEER_URL,
+                // As the chart's etcd, so that the benchmark's mailboxes fit and take the memory that they would there.
+                "--quota-backend-bytes=" + (8L << 30),
+                "--snapshot-count=10000",
                 // The data does not outlive the process.
                 "--unsafe-no-fsync");
         // etcd reads these as flags, and they are meant for some other etcd.

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -54,18 +55,28 @@ public final class Bench implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        if (options.edges < 2 || Math.min(options.objects, Math.min(options.edits, options.quietSeconds)) < 1) {
+        if (options.edges < 2
+                || IntStream.of(options.objects, options.agentObjects, options.edits, options.quietSeconds)
+                        .anyMatch(count -> count < 1)) {
             throw new ParameterException(
-                    spec.commandLine(), "--edges must be at least 2, and --objects, --edits and --quiet at least 1");
+                    spec.commandLine(),
+                    "--edges must be at least 2, and --objects, --agent-objects, --edits and --quiet at least 1");
         }
         Path runs = Files.createDirectories(options.project.resolve("itest/target/bench"));
         Path folder = Files.createTempDirectory(runs, "run-");
         Report report = new Report();
         report.note(options.objects + " objects to " + options.edges + " simulated edges; logs are in " + folder);
-        try (Simulator simulator = new Simulator(options.edges, folder)) {
-            Rig rig = new Rig(options, folder, new Launcher(options.launcher, options.java, folder), simulator, report);
-            warmUp(rig);
-            measure(rig);
+        try (Rig rig = new Rig(options, folder, report)) {
+            if (options.includes(Scenario.MAILBOXES)) {
+                new PullFleet(rig).measure();
+            }
+            if (options.includes(Scenario.AGENT)) {
+                new RealAgent(rig).measure();
+            }
+            if (options.includesPush()) {
+                warmUp(rig);
+                measure(rig);
+            }
         } finally {
             report.printTable();
             if (options.json != null) {
@@ -109,7 +120,7 @@ public final class Bench implements Callable<Integer> {
     private Optional<FanOuts.Cost> onOneFleet(Rig rig, FanOuts fanOuts) {
         boolean needsDrover = options.includes(Side.DROVER)
                 && EnumSet.complementOf(EnumSet.of(Scenario.DELAY, Scenario.OVERTAKE)).stream()
-                        .anyMatch(options::includes);
+                        .anyMatch(each -> options.includes(each) && !Options.PULL.contains(each));
         if (!needsDrover && !options.includes(Scenario.FANOUT)) {
             return Optional.empty();
         }

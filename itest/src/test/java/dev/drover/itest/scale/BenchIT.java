@@ -41,4 +41,41 @@ class BenchIT {
         assertThat(figures.at("/fanout: new connections/drover").asInt(-1)).isZero();
         assertThat(figures.at("/return: edge writes/drover").asInt(-1)).isZero();
     }
+
+    @Test
+    void anEditRewritesOneWorkAndTheIndexOfEachMailboxAndAnIdleFleetOnlyLeases(@TempDir Path folder)
+            throws IOException {
+        Path file = folder.resolve("figures.json");
+
+        int code = Bench.run(
+                "mailboxes",
+                "agent",
+                "--edges=3",
+                "--objects=40",
+                "--agent-objects=10",
+                "--edits=1",
+                "--idle=1",
+                "--quiet=1",
+                "--patience=120",
+                "--set=drover.edge.unreachable-after=8s",
+                "--java=-XX:+UseSerialGC",
+                "--json=" + file);
+
+        assertThat(code).isZero();
+        JsonNode figures = Trees.parse(Files.readString(file));
+        assertThat(figures.at("/mailboxes: copies reported ready/drover").asInt())
+                .isEqualTo(3 * 41);
+        assertThat(figures.at("/mailboxes: fill, writes of manifestworks/drover")
+                        .asInt())
+                .isGreaterThan(3);
+        assertThat(figures.at("/mailboxes: an edit, writes of manifestworks/drover")
+                        .asInt())
+                .isEqualTo(3);
+        assertThat(figures.at("/mailboxes: an edit, writes of mailboxindexes/drover")
+                        .asInt())
+                .isEqualTo(3);
+        assertThat(figures.at("/mailboxes: idle writes but Leases/drover").asInt(-1))
+                .isZero();
+        assertThat(figures.at("/agent: copies reported ready/drover").asInt()).isEqualTo(11);
+    }
 }

@@ -23,7 +23,7 @@ final class Disturbances {
     void allReturn(Stage stage, Product drover) {
         stage.awaitQuiet();
         long writes = rig.simulator().counter("writes");
-        double resident = drover.program().residentMebibytes();
+        double resident = drover.program().usage().residentMebibytes();
         try (Peaks peaks = new Peaks(drover.program())) {
             stage.edges().become(SimulatedEdge.State.DEAD);
             drover.awaitEdges("False");
@@ -32,7 +32,7 @@ final class Disturbances {
             stage.edges().become(SimulatedEdge.State.ALIVE);
             drover.awaitEdges("True");
             report.row("return: until all edges are Ready, s").drover(Stage.secondsSince(start));
-            drover.awaitReady(stage.workload());
+            drover.awaitReady(stage.workload(), stage.edges().size());
             report.row("return: until the policy is Ready, s").drover(Stage.secondsSince(start));
             stage.awaitQuiet();
             report.row("return: edge writes", Target.atMost(0))
@@ -60,9 +60,9 @@ final class Disturbances {
                 == edges);
         Hub.Writes before = stage.awaitQuiet();
         long writes = rig.simulator().counter("writes");
-        double cpu = drover.program().cpuSeconds();
+        double cpu = drover.program().usage().cpuSeconds();
         report.row("rollout: an edit reaching every edge, s").drover(stage.edit(drover, stage.workload(), 0));
-        report.row("rollout: its CPU, s").drover(drover.program().cpuSeconds() - cpu);
+        report.row("rollout: its CPU, s").drover(drover.program().usage().cpuSeconds() - cpu);
         report.row("rollout: hub writes")
                 .drover(stage.awaitQuiet().since(before).other());
         report.row("rollout: edge writes", Target.atMost(edges))
@@ -103,10 +103,10 @@ final class Disturbances {
         Workload earlier = new Workload("earlier", 1);
         try (Stage stage = new Stage(rig, rig.simulator().all(), Duration.ZERO);
                 Product drover = stage.startDrover()) {
-            drover.join();
+            drover.join(stage);
             stage.hub().store(earlier);
             stage.hub().apply(Workload.policy(earlier.namespace(), Map.of()));
-            drover.awaitReady(earlier);
+            drover.awaitReady(earlier, stage.edges().size());
             stage.awaitQuiet();
             double quietMillis = stage.edits(drover, earlier).medianMillis();
 

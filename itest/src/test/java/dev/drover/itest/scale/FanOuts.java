@@ -36,11 +36,11 @@ final class FanOuts {
 
     /** Joins the edges, and fails unless the policy then comes to report every copy ready. */
     Cost drover(String scenario, Stage stage, Product drover) {
-        report.row(scenario + ": joining all edges, s").drover(drover.join());
+        report.row(scenario + ": joining all edges, s").drover(drover.join(stage));
         Hub.Writes before = stage.hub().writes();
         long start = System.nanoTime();
         double seconds = timeFanOut(scenario, stage, drover, Report.Row::drover);
-        int ready = drover.awaitReady(stage.workload());
+        int ready = drover.awaitReady(stage.workload(), stage.edges().size());
         report.row(scenario + ": until the policy is Ready, s").drover(Stage.secondsSince(start));
         report.row(scenario + ": copies reported ready").drover(ready);
         Hub.Writes writes = stage.awaitQuiet().since(before);
@@ -50,18 +50,20 @@ final class FanOuts {
     }
 
     private double timeFanOut(String scenario, Stage stage, Contender contender, ObjDoubleConsumer<Report.Row> column) {
-        double cpu = contender.program().cpuSeconds();
-        double simulatorCpu = simulator.program().cpuSeconds();
+        double cpu = contender.program().usage().cpuSeconds();
+        double simulatorCpu = simulator.program().usage().cpuSeconds();
         long writes = simulator.counter("writes");
         long reads = simulator.counter("reads");
         long handshakes = simulator.counter("handshakes");
         double seconds = stage.fanOut(contender, stage.edges());
         Target target = stage.edges().size() == options.edges ? Target.times(2) : Target.NONE;
         column.accept(report.row(scenario + ": fan-out, s", target), seconds);
-        column.accept(report.row(scenario + ": own CPU, s"), contender.program().cpuSeconds() - cpu);
+        column.accept(
+                report.row(scenario + ": own CPU, s"),
+                contender.program().usage().cpuSeconds() - cpu);
         column.accept(
                 report.row(scenario + ": simulator's CPU, s"),
-                simulator.program().cpuSeconds() - simulatorCpu);
+                simulator.program().usage().cpuSeconds() - simulatorCpu);
         column.accept(report.row(scenario + ": edge writes"), simulator.counter("writes") - writes);
         column.accept(report.row(scenario + ": edge reads"), simulator.counter("reads") - reads);
         column.accept(report.row(scenario + ": new connections"), simulator.counter("handshakes") - handshakes);
@@ -79,13 +81,13 @@ final class FanOuts {
     void footprint(Stage stage, Product drover) {
         if (options.idleSeconds > 0) {
             stage.awaitQuiet();
-            double cpu = drover.program().cpuSeconds();
+            double cpu = drover.program().usage().cpuSeconds();
             Stage.letPass(Duration.ofSeconds(options.idleSeconds));
-            double cores = (drover.program().cpuSeconds() - cpu) / options.idleSeconds;
+            double cores = (drover.program().usage().cpuSeconds() - cpu) / options.idleSeconds;
             report.row("fanout: idle, % of a core", Target.atMost(20)).drover(100 * cores);
         }
         report.row("fanout: peak resident, MiB", Target.atMost(1024))
-                .drover(drover.program().peakMebibytes());
+                .drover(drover.program().usage().peakMebibytes());
         report.row("fanout: peak threads", Target.atMost(100)).drover(drover.peakThreads());
     }
 
@@ -119,7 +121,7 @@ final class FanOuts {
         Simulator.Edges healthy = simulator.all().after(tenth());
         try (Stage stage = new Stage(rig, simulator.all(), Duration.ZERO);
                 Product drover = stage.startDrover()) {
-            drover.join();
+            drover.join(stage);
             failing.first(failing.size() / 2).become(SimulatedEdge.State.DEAD);
             failing.after(failing.size() / 2).become(SimulatedEdge.State.HANGING);
             double seconds = stage.fanOut(drover, healthy);

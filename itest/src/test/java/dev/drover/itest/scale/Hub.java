@@ -5,21 +5,23 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.kube.ApiServer;
 import dev.drover.kube.Clients;
 import dev.drover.kube.HubKubeconfig;
-import dev.drover.kube.Reply;
 import dev.drover.kube.Request;
+import dev.drover.sandbox.Cluster;
 import dev.drover.sandbox.Sandbox;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A real hub with no edges of its own, and the benchmark's requests to it. */
+/** A real hub, and the benchmark's requests to it. */
 final class Hub implements AutoCloseable {
     private static final int PARALLEL = 16;
     private static final Pattern WRITES = Pattern.compile("^apiserver_request_total\\{.*,resource=\"(\\w+)\""
@@ -32,10 +34,36 @@ final class Hub implements AutoCloseable {
         }
     }
 
-    private final Sandbox sandbox = Sandbox.start(0);
+    private final Sandbox sandbox;
     private final Clients clients = new Clients();
-    private final ApiServer server =
-            clients.connect(HubKubeconfig.load(Optional.of(kubeconfig()), Optional.empty(), Map.of()));
+    private final ApiServer server;
+    private final Map<Cluster, ApiServer> edgeServers = new HashMap<>();
+
+    /** The flags are for its API server. */
+    Hub(int realEdges, String... flags) {
+        sandbox = Sandbox.start(realEdges, flags);
+        server = connect();
+    }
+
+    /** Another connection, as the admin. */
+    ApiServer connect() {
+        return connect(sandbox.hub());
+    }
+
+    private ApiServer connect(Cluster cluster) {
+        return clients.connect(HubKubeconfig.load(Optional.of(cluster.kubeconfig()), Optional.empty(), Map.of()));
+    }
+
+    List<Cluster> edges() {
+        return sandbox.edges();
+    }
+
+    /** Its API server and its etcd, by name. Only for a hub without real edges. */
+    Map<String, Usage> servers() {
+        return Stream.of("kube-apiserver", "etcd")
+                .collect(Collectors.toMap(
+                        name -> name, name -> Usage.ofChild(sandbox.programs().get(name))));
+    }
 
     Path kubeconfig() {
         return sandbox.hub().kubeconfig();
@@ -71,21 +99,50 @@ final class Hub implements AutoCloseable {
         return server.send(Request.get(path)).join().orThrow();
     }
 
+    JsonNode getFrom(Cluster edge, String path) {
+        return edgeServers
+                .computeIfAbsent(edge, this::connect)
+                .send(Request.get(path))
+                .join()
+                .orThrow();
+    }
+
     Writes writes() {
-        Reply metrics =
-                server.send(Request.get("/metrics").accepting("text/plain")).join();
-        Map<Boolean, Long> counts = metrics.body()
-                .lines()
+        Map<String, Long> counts = new HashMap<>(writesByKind());
+        counts.remove("leases");
+        long edgeStatus = counts.getOrDefault("edgeclusters/status", 0L);
+        return new Writes(
+                edgeStatus, counts.values().stream().mapToLong(count -> count).sum() - edgeStatus);
+    }
+
+    /** Write requests of anyone, by resource and subresource. */
+    Map<String, Long> writesByKind() {
+        Map<String, Long> counts = metrics()
                 .map(WRITES::matcher)
-                .filter(line -> line.matches() && !line.group(1).equals("leases"))
-                .collect(Collectors.partitioningBy(
-                        line -> line.group(1).equals("edgeclusters")
-                                && line.group(2).equals("status"),
+                .filter(Matcher::matches)
+                .collect(Collectors.groupingBy(
+                        line -> line.group(1) + (line.group(2).isEmpty() ? "" : "/" + line.group(2)),
                         Collectors.summingLong(line -> (long) Double.parseDouble(line.group(3)))));
-        if (counts.get(false) == 0) {
-            throw new IllegalStateException("the hub's metrics count no write: " + metrics);
+        if (counts.isEmpty()) {
+            throw new IllegalStateException("the hub's metrics count no write");
         }
-        return new Writes(counts.get(true), counts.get(false));
+        return counts;
+    }
+
+    /** The size of etcd's database, which is what its quota limits. */
+    long storedBytes() {
+        return metrics()
+                .filter(line -> line.startsWith("apiserver_storage_size_bytes{"))
+                .mapToLong(line -> (long) Double.parseDouble(line.substring(line.lastIndexOf(' '))))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private Stream<String> metrics() {
+        return server.send(Request.get("/metrics").accepting("text/plain"))
+                .join()
+                .body()
+                .lines();
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.drover.itest.scale;
 
+import dev.drover.sandbox.Cluster;
+import dev.drover.sandbox.Ports;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,9 +27,28 @@ final class Launcher {
     }
 
     void install(Path kubeconfig) {
-        ProcessBuilder builder = command(List.of("install", "--kubeconfig", kubeconfig.toString()));
+        finish(List.of("install", "--kubeconfig", kubeconfig.toString()));
+    }
+
+    void joinPull(Path kubeconfig, String edge, Path credentials) {
+        finish(List.of("join", edge, "--pull", "--agent-kubeconfig=" + credentials, "--kubeconfig=" + kubeconfig));
+    }
+
+    private void finish(List<String> arguments) {
+        ProcessBuilder builder = command(arguments);
         builder.environment().remove(JAVA_OPTS); // They are for profiling the run.
-        new Program(builder, folder.resolve("install.log")).finish();
+        new Program(builder, folder.resolve(arguments.get(0) + ".log")).finish();
+    }
+
+    Program agent(Cluster edge, Path credentials, String options, Path log) {
+        ProcessBuilder builder = command(List.of(
+                "agent",
+                edge.name(),
+                "--kubeconfig=" + credentials,
+                "--edge-kubeconfig=" + edge.kubeconfig(),
+                "--http-port=" + Ports.free(1).get(0)));
+        builder.environment().put(JAVA_OPTS, options);
+        return new Program(builder, log);
     }
 
     Program run(Path kubeconfig, int httpPort, Map<String, String> properties, Path log) {

@@ -10,14 +10,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The benchmark's command line. */
 final class Options {
-    private static final String CONCURRENCY = "drover.edge.concurrency";
-
     enum Scenario {
         FANOUT,
         DELAY,
@@ -26,8 +25,12 @@ final class Options {
         RETURN,
         OVERTAKE,
         ROLLOUT,
-        POLICIES
+        POLICIES,
+        MAILBOXES,
+        AGENT
     }
+
+    static final Set<Scenario> PULL = Set.of(Scenario.MAILBOXES, Scenario.AGENT);
 
     enum Side {
         DROVER,
@@ -38,7 +41,8 @@ final class Options {
 
     @Parameters(
             paramLabel = "SCENARIO",
-            description = "fanout, delay, growth, faults, return, overtake, rollout or policies. Default: all.")
+            description = "fanout, delay, growth, faults, return, overtake, rollout or policies, which are the default;"
+                    + " or, for pull mode, mailboxes or agent.")
     List<Scenario> scenarios = List.of();
 
     @Option(names = "--edges", paramLabel = "N", description = "Simulated edges. Default: ${DEFAULT-VALUE}.")
@@ -46,6 +50,9 @@ final class Options {
 
     @Option(names = "--objects", paramLabel = "N", description = "Objects on each edge. Default: ${DEFAULT-VALUE}.")
     int objects = 200;
+
+    @Option(names = "--agent-objects", paramLabel = "N", description = "Objects in 'agent'. Default: ${DEFAULT-VALUE}.")
+    int agentObjects = 500;
 
     @Option(names = "--edits", paramLabel = "N", description = "Edits in each series. Default: ${DEFAULT-VALUE}.")
     int edits = 20;
@@ -89,6 +96,12 @@ final class Options {
             + " -XX:+UseParallelGC -Xms680m -Xmx680m -Xmn330m";
 
     @Option(
+            names = "--agent-java",
+            paramLabel = "OPTIONS",
+            description = "JVM options for the real agent, beside the launcher's.")
+    String agentJava = "";
+
+    @Option(
             names = "--set",
             paramLabel = "KEY=VALUE",
             description = "A property for drover run, which also gets DROVER_JAVA_OPTS.")
@@ -99,7 +112,11 @@ final class Options {
     Path json;
 
     boolean includes(Scenario scenario) {
-        return scenarios.isEmpty() || scenarios.contains(scenario);
+        return scenarios.isEmpty() ? !PULL.contains(scenario) : scenarios.contains(scenario);
+    }
+
+    boolean includesPush() {
+        return scenarios.isEmpty() || !PULL.containsAll(scenarios);
     }
 
     boolean includes(Side side) {
@@ -112,12 +129,20 @@ final class Options {
 
     /** The requests that Drover may have in flight to one edge, which is the floor's limit too. */
     int concurrency() {
+        return Integer.parseInt(property("drover.edge.concurrency"));
+    }
+
+    Duration unreachableAfter() {
+        return Duration.parse("PT" + property("drover.edge.unreachable-after"));
+    }
+
+    private String property(String key) {
         Properties defaults = new Properties();
         try (InputStream in = Files.newInputStream(project.resolve("config/application.properties"))) {
             defaults.load(in);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return Integer.parseInt(properties.getOrDefault(CONCURRENCY, defaults.getProperty(CONCURRENCY)));
+        return properties.getOrDefault(key, defaults.getProperty(key));
     }
 }

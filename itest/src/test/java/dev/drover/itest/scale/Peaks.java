@@ -13,8 +13,8 @@ final class Peaks implements AutoCloseable {
 
     Peaks(Program program) {
         Runnable sample = () -> {
-            threads.accumulateAndGet(program.threads(), Math::max);
-            mebibytes.accumulateAndGet(Math.round(program.residentMebibytes()), Math::max);
+            threads.accumulateAndGet(program.usage().threads(), Math::max);
+            mebibytes.accumulateAndGet(Math.round(program.usage().residentMebibytes()), Math::max);
         };
         sample.run();
         timer.scheduleWithFixedDelay(sample, 100, 100, TimeUnit.MILLISECONDS);

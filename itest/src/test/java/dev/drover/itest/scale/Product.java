@@ -14,20 +14,18 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 
-/** Drover, installed on a stage's hub and run by its launcher. */
+/** Drover, installed on a hub and run by its launcher. */
 final class Product implements Contender {
     private static final Ref LEASES = new Ref("coordination.k8s.io/v1", "Lease", Marks.SYSTEM_NAMESPACE, "");
 
     private final Rig rig;
-    private final Stage stage;
     private final Hub hub;
     private final Program program;
     private final Peaks peaks;
 
-    Product(Rig rig, Stage stage) {
+    Product(Rig rig, Hub hub) {
         this.rig = rig;
-        this.stage = stage;
-        this.hub = stage.hub();
+        this.hub = hub;
         Path log = rig.newLog("drover");
         rig.report().note("Drover's log is " + log);
         rig.launcher().install(hub.kubeconfig());
@@ -36,8 +34,8 @@ final class Product implements Contender {
         peaks = new Peaks(program);
     }
 
-    /** Registers the stage's edges, and waits for quiet. Returns the seconds until all were Ready. */
-    double join() {
+    /** Registers a stage's edges, and waits for quiet. Returns the seconds until all were Ready. */
+    double join(Stage stage) {
         List<ObjectNode> registrations = new ArrayList<>();
         for (Endpoint edge : stage.edges().endpoints()) {
             ObjectNode secret = Workload.named("v1", "Secret", Marks.SYSTEM_NAMESPACE, edge.name());
@@ -83,8 +81,8 @@ final class Product implements Contender {
     }
 
     /** Waits until a workload's policy reports every copy on every edge as ready, and returns their number. */
-    int awaitReady(Workload workload) {
-        int copies = (workload.size() + 1) * stage.edges().size(); // The Namespace is a copy too.
+    int awaitReady(Workload workload, int edges) {
+        int copies = (workload.size() + 1) * edges; // The Namespace is a copy too.
         awaitObject(
                 Ref.ofPolicy(workload.namespace()),
                 policy -> hasReady(policy, "True")

@@ -10,7 +10,7 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
-/** A process that the benchmark has started, and what Linux says that it uses. */
+/** A process that the benchmark has started. */
 final class Program implements AutoCloseable {
     private final Process process;
     private final Path log;
@@ -60,29 +60,17 @@ final class Program implements AutoCloseable {
         return read(log);
     }
 
-    double cpuSeconds() {
-        return process.info().totalCpuDuration().orElseThrow().toMillis() / 1000.0;
+    Usage usage() {
+        return new Usage(process.toHandle());
     }
 
-    double residentMebibytes() {
-        return status("VmRSS") / 1024.0;
-    }
-
-    double peakMebibytes() {
-        return status("VmHWM") / 1024.0;
-    }
-
-    long threads() {
-        return status("Threads");
-    }
-
-    private long status(String key) {
-        return read(Path.of("/proc", Long.toString(process.pid()), "status"))
-                .lines()
-                .filter(line -> line.startsWith(key + ":"))
-                .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
-                .findFirst()
-                .orElseThrow(() -> new IllegalStateException("the process has ended; see " + log));
+    /** What a full collection leaves of a JVM's heap. */
+    double liveHeapMebibytes() {
+        ProcessBuilder histogram =
+                new ProcessBuilder(ofJdk("jcmd"), Long.toString(process.pid()), "GC.class_histogram");
+        String[] words =
+                new Program(histogram, Path.of(log + ".heap")).finish().strip().split("\\s+");
+        return Double.parseDouble(words[words.length - 1]) / (1 << 20);
     }
 
     private static String read(Path file) {

@@ -7,7 +7,7 @@ import java.util.Map;
 
 /** The figures of a run. Each is printed when it becomes known, and all together at the end. */
 final class Report {
-    private static final String COLUMNS = "%-52s %11s %11s %7s  %-12s %s";
+    private static final String COLUMNS = "%-66s %11s %11s %7s  %-12s %s";
 
     /** A limit on Drover's figure, or on its ratio to the baseline. */
     record Target(double limit, boolean isRatio) {

@@ -53,7 +53,7 @@ final class Rollouts {
         storage.put(address, deployment);
     }
 
-    private static ObjectNode status(ObjectNode deployment, boolean isReady) {
+    static ObjectNode status(ObjectNode deployment, boolean isReady) {
         int replicas = deployment.at("/spec/replicas").asInt();
         ObjectNode status = Trees.object()
                 .put("observedGeneration", deployment.at("/metadata/generation").asInt())

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /** A fresh hub that holds the workload, a range of edges, and the clock by which any contender is timed. */
 final class Stage implements AutoCloseable {
@@ -19,7 +20,7 @@ final class Stage implements AutoCloseable {
     private final Rig rig;
     private final Simulator.Edges edges;
     private final Duration delay;
-    private final Hub hub = new Hub();
+    private final Hub hub = new Hub(0);
     private final Workload workload;
     private final List<ObjectNode> objects;
     private int rev;
@@ -51,7 +52,7 @@ final class Stage implements AutoCloseable {
 
     Product startDrover() {
         resetEdges();
-        return new Product(rig, this);
+        return new Product(rig, hub);
     }
 
     private void resetEdges() {
@@ -66,13 +67,13 @@ final class Stage implements AutoCloseable {
 
     /** Edits a workload's objects in turn, so that each kind has its share. */
     Edits edits(Contender contender, Workload edited) {
-        double cpu = contender.program().cpuSeconds();
+        double cpu = contender.program().usage().cpuSeconds();
         double[] millis = new double[rig.options().edits];
         for (int index = 0; index < millis.length; index++) {
             millis[index] = 1000 * edit(contender, edited, index % edited.size());
             letPass(BETWEEN_EDITS);
         }
-        double cpuMillis = 1000 * (contender.program().cpuSeconds() - cpu);
+        double cpuMillis = 1000 * (contender.program().usage().cpuSeconds() - cpu);
         Arrays.sort(millis);
         double median = (millis[(millis.length - 1) / 2] + millis[millis.length / 2]) / 2;
         return new Edits(median, millis[millis.length - 1], cpuMillis / millis.length);
@@ -111,15 +112,19 @@ final class Stage implements AutoCloseable {
 
     /** Waits until neither the hub nor an edge has been written to for a while, and returns the hub's count. */
     Hub.Writes awaitQuiet() {
+        awaitSteady(rig.options(), () -> List.of(hub.writes(), rig.simulator().counter("writes")));
+        return hub.writes();
+    }
+
+    static void awaitSteady(Options options, Supplier<?> writes) {
         long start = System.nanoTime();
-        List<Object> last = List.of();
+        Object last = List.of();
         int quietSeconds = 0;
-        while (secondsSince(start) < rig.options().patience().toSeconds()) {
-            Hub.Writes writes = hub.writes();
-            List<Object> now = List.of(writes, rig.simulator().counter("writes"));
+        while (secondsSince(start) < options.patience().toSeconds()) {
+            Object now = writes.get();
             quietSeconds = now.equals(last) ? quietSeconds + 1 : 0;
-            if (quietSeconds >= rig.options().quietSeconds) {
-                return writes;
+            if (quietSeconds >= options.quietSeconds) {
+                return;
             }
             last = now;
             letPass(Duration.ofSeconds(1));
