@@ -55,6 +55,8 @@ final class ControlPlane implements Cluster {
     @Override
     public void start() {
         if (!processes.isRunning(server)) {
+            // A process that was killed lets go of its port only after its memory.
+            Waiting.until(Duration.ofSeconds(10), () -> Ports.isVacant(spec.port()));
             startServer();
             awaitServer();
             startControllers();

@@ -38,12 +38,19 @@ public final class Ports {
     }
 
     @SuppressWarnings("AddressSelection") // It is an address, and no name is looked up.
-    static boolean reserve(int port) {
+    static boolean isVacant(int port) {
         try (ServerSocket socket = new ServerSocket()) {
-            InetSocketAddress address = new InetSocketAddress(LOOPBACK, port);
-            socket.bind(address);
-            RESERVED.add(new DatagramSocket(address));
+            socket.bind(new InetSocketAddress(LOOPBACK, port));
             return true;
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    @SuppressWarnings("AddressSelection")
+    static boolean reserve(int port) {
+        try {
+            return isVacant(port) && RESERVED.add(new DatagramSocket(new InetSocketAddress(LOOPBACK, port)));
         } catch (IOException e) {
             return false;
         }
