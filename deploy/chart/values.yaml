@@ -158,15 +158,15 @@ hub:
       requests: {cpu: 50m, memory: 128Mi}
 
   etcd:
-    # One member, on a claim that outlasts the release.
+    # One member, on a claim that outlasts the release. docs/performance.md has the reasons for its sizes.
     storage:
-      size: 8Gi
+      size: 20Gi
       # Default: the cluster's.
       className: ""
       existingClaim: ""
     extraArgs: []
     resources:
-      requests: {cpu: 100m, memory: 256Mi}
+      requests: {cpu: 100m, memory: 1Gi}
     # With servers, the chart runs no etcd.
     external:
       servers: []

@@ -60,6 +60,8 @@ spec:
             - --initial-advertise-peer-urls=http://127.0.0.1:2380
             - --initial-cluster=hub=http://127.0.0.1:2380
             - --listen-metrics-urls=http://0.0.0.0:2381
+            # 8 GiB, for the versions of a thousand mailboxes.
+            - --quota-backend-bytes=8589934592
             {{- range $etcd.extraArgs }}
             - {{ toJson . }}
             {{- end }}
