@@ -162,7 +162,7 @@ public final class Fleet implements AutoCloseable {
         }
     }
 
-    /** The writes to each edge and of status on the hub, by kind. Agents' reports and caches aside, as any change has those. */
+    /** The writes to each edge and of status on the hub, but for agents' reports and caches, which any change has. */
     Map<String, Object> writes() {
         Map<String, Object> writes = new TreeMap<>();
         edges.forEach(edge -> edge.writes("").forEach((plural, count) -> writes.put(edge + " " + plural, count)));

@@ -2,7 +2,7 @@ package dev.drover.itest;
 
 import org.junit.jupiter.api.Nested;
 
-/** The tests of delivery, withdrawal, status and rollouts again, through agents. In one class, they share the agents. */
+/** The tests of delivery, withdrawal, status and rollouts again, through agents. Nested, they share those. */
 @Pull({"edge-1", "edge-2"})
 class PullModeIT {
     @Nested

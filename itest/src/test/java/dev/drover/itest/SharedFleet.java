@@ -7,8 +7,8 @@ import org.junit.jupiter.api.extension.ParameterResolver;
 import org.junit.jupiter.api.extension.TestExecutionExceptionHandler;
 
 /**
- * Gives all test classes of a JVM one {@link Fleet}, which JUnit closes at the end, and prints the logs of Drover
- * and its agents on a failure. The fleet idles while a class runs one of its own, which costs less than starting it again.
+ * Gives all test classes of a JVM one {@link Fleet}, which JUnit closes at the end, and prints the logs on a
+ * failure. The fleet idles while a class runs one of its own, which costs less than starting it again.
  */
 public final class SharedFleet
         implements ParameterResolver, TestExecutionExceptionHandler, LifecycleMethodExecutionExceptionHandler {

@@ -25,7 +25,7 @@ final class Leeway {
     boolean mayUpdate;
     boolean mayAdopt;
 
-    /** To put a copy back as it was at the checkpoint. A rollout keeps an agent from that only while it has a change. */
+    /** To put a copy back as it was at the checkpoint. A rollout stops that only while it holds a change back. */
     boolean mayRepair;
 
     /** To overwrite a field that {@code edgeOwned} can leave to the edge. */

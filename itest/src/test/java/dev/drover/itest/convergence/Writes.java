@@ -9,7 +9,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The write requests for the test's kinds and for mailboxes that each server has had, whether or not they changed anything. */
+/** The write requests for the test's kinds and for mailboxes that each server has had, even those to no effect. */
 record Writes(Map<String, Long> counts) {
     static final Writes NONE = new Writes(Map.of());
 
