@@ -23,8 +23,9 @@ import org.junit.jupiter.api.io.TempDir;
 @Pull("edge-2")
 class MailboxIT extends Scenario {
     private static final String MAILBOX = "drover-edge-edge-2";
-    private static final Ref INDEX = new Ref("drover.dev/v1alpha1", "MailboxIndex", MAILBOX, "index");
-    private static final Ref WORK = new Ref("work.open-cluster-management.io/v1", "ManifestWork", MAILBOX, "copies-1");
+    private static final Ref INDEX = Ref.ofIndex("edge-2");
+    private static final Ref WORK = Ref.ofWork("edge-2", 1);
+    private static final Ref LEASE = Ref.ofAgentLease("edge-2");
 
     private final Ref extra = settings.named("extra");
 
@@ -109,16 +110,35 @@ class MailboxIT extends Scenario {
         eventually(() -> assertThat(fleet.agent(edge2).log()).contains("older than what the edge has had"));
         expectRepairTo("blue");
 
+        // A backup can fall between two writes. The hub is still told what the edge holds.
+        older.keySet().stream().filter(ref -> !ref.equals(INDEX)).forEach(hub::delete);
+        eventually(() -> assertThat(hub.get(LEASE).at("/metadata/annotations").has("drover.dev/strays"))
+                .isTrue());
+
         ObjectNode strange = older.get(INDEX).deepCopy();
         strange.put("format", 2)
                 .put("count", Long.MAX_VALUE)
                 .putArray("withdraw")
                 .add("ConfigMap/" + ns + "/extra");
         replaceSpec(INDEX, strange);
-        Ref lease = new Ref("coordination.k8s.io/v1", "Lease", MAILBOX, "drover-agent");
-        eventually(() -> assertThat(hub.get(lease).toString()).contains("UnknownFormat"));
+        eventually(() -> assertThat(hub.get(LEASE).toString()).contains("UnknownFormat"));
         expectRepairTo("blue");
         assertThat(holders(extra)).contains(edge2);
+    }
+
+    @Test
+    void aPlanReadsTheMailboxAndKnowsThatAReleasedCopyKeepsItsNamespace() {
+        hub.apply(settings, "metadata: {annotations: {drover.dev/on-removal: Orphan}}");
+        propagate(only(edge2));
+        awaitTrue(policy, "Ready");
+        drover.kill();
+        hub.delete(policy);
+        assertThat(Json.parse(fleet.command("plan", "-o", "json")).valueStream())
+                .map(step ->
+                        step.path("action").asText() + " " + step.path("object").asText())
+                .filteredOn(step -> step.contains(ns))
+                .containsExactlyInAnyOrder("release " + settings, "release " + namespace);
+        emptyEdgesLater();
     }
 
     private void replaceSpec(Ref ref, JsonNode spec) {

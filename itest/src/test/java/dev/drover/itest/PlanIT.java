@@ -88,7 +88,7 @@ class PlanIT extends Scenario {
     }
 
     @Test
-    @PushOnly("a plan foresees no drift on a pull edge, and no release of a Namespace")
+    @PushOnly("a plan foresees no drift on a pull edge")
     void aPlanIsWhatThePipelineThenDoes() throws IOException {
         Path first = shop("colour: red, size: big", "hunter2", EVERY_EDGE);
         hub.kubectl("apply", "-n", ns, "-f", first).orFail();

@@ -5,6 +5,7 @@ import dev.drover.mailbox.AgentNote;
 import dev.drover.mailbox.Consignment;
 import dev.drover.mailbox.Index;
 import dev.drover.mailbox.Letter;
+import dev.drover.mailbox.Mailbox;
 import dev.drover.model.Health;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
@@ -57,7 +58,7 @@ final class Notary {
                         : state.health();
         isWaiting = false;
         if (state.isOpen() && receiver.hasDecided()) {
-            post.mailbox().whole().ifPresent(this::accountFor);
+            accountFor(post.mailbox());
         }
         return new AgentNote(
                 new AgentNote.Identity(
@@ -79,17 +80,31 @@ final class Notary {
         return isWaiting;
     }
 
-    /** An index that is refused is accounted for too, so that the hub can tell what it would do. */
-    private void accountFor(Consignment whole) {
+    /**
+     * A mailbox that is refused is accounted for too, so that the hub can tell what it would do. That one need not be
+     * whole, since a backup can fall between two writes, and nothing completes it while the hub is behind.
+     */
+    private void accountFor(Mailbox mailbox) {
+        Optional<Consignment> whole = mailbox.whole();
+        String id = whole.map(Consignment::id).orElse("");
         boolean isObeyed =
-                orders.consignment().filter(now -> now.id().equals(whole.id())).isPresent();
-        if (!whole.index().hub().equals(post.store().hubId()) || !(isObeyed || receiver.refuses(whole.index()))) {
+                orders.consignment().filter(now -> now.id().equals(id)).isPresent();
+        boolean isRefused = mailbox.index()
+                .filter(index -> index.hub().equals(post.store().hubId()) && receiver.refuses(index))
+                .isPresent();
+        if (!isObeyed && !isRefused) {
             return;
         }
-        Set<ObjectKey> named = whole.letters().map(Letter::key).collect(Collectors.toSet());
+        Set<ObjectKey> named = whole
+                .map(Consignment::works)
+                .orElse(List.copyOf(mailbox.works().values()))
+                .stream()
+                .flatMap(work -> work.letters().stream())
+                .map(Letter::key)
+                .collect(Collectors.toSet());
         isWaiting = isObeyed && receipts.countLeaving(named) > (orders.hasStoodFor(WITHDRAWING) ? FEW : 0);
         if (!isWaiting) {
-            account = new AgentNote.Account(whole.id(), receipts.strays(named), receipts.idleJobs());
+            account = new AgentNote.Account(id, receipts.strays(named), receipts.idleJobs());
         }
     }
 

@@ -25,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -78,6 +79,10 @@ final class Forecaster {
     private List<Walker.Walk> walk(List<CopyKey> keys) {
         Map<CopyKey, Order> orders = new HashMap<>();
         keys.forEach(key -> orders.put(key, steps.order(key)));
+        Set<CopyKey> released = walks.values().stream()
+                .filter(walk -> walk.action() instanceof Action.Release)
+                .map(Walker.Walk::key)
+                .collect(Collectors.toSet());
         Collection<List<CopyKey>> lanes = keys.stream()
                 .collect(Collectors.groupingBy(
                         key -> List.of(key.edge(), Math.floorMod(key.object().hashCode(), Crew.FEW))))
@@ -86,18 +91,13 @@ final class Forecaster {
                         lanes,
                         Crew.MANY,
                         lane -> lane.stream()
-                                .map(key -> walker.walk(key, Objects.requireNonNull(orders.get(key)), this::isReleased))
+                                .map(key -> walker.walk(key, Objects.requireNonNull(orders.get(key)), released))
                                 .toList())
                 .stream()
                 .flatMap(List::stream)
                 .toList();
         done.forEach(walk -> walks.put(walk.key(), walk));
         return done;
-    }
-
-    private boolean isReleased(CopyKey key) {
-        Walker.Walk walk = walks.get(key);
-        return walk != null && walk.action() instanceof Action.Release;
     }
 
     /** An edge that gets a CRD goes on to serve its kind. */

@@ -17,6 +17,7 @@ import dev.drover.store.Store;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -46,12 +47,12 @@ final class Walker {
         this.deliveries = new Deliveries(store);
     }
 
-    /** The test says which objects of Drover's own will have been released by the time that a container is surveyed. */
-    Walk walk(CopyKey key, Order order, Predicate<CopyKey> isReleased) {
+    /** The set has the copies that will have been released by the time that a container is surveyed. */
+    Walk walk(CopyKey key, Order order, Set<CopyKey> released) {
         // As under --observe: no write will find a stranger, and neither a Namespace nor the ledger is waited for.
         Order observed = order instanceof Order.Keep ? order : new Order.Hold(order, "this is a plan", false);
         if (store.hub().isPull(key.edge())) {
-            return byMailbox(key, order, observed);
+            return byMailbox(key, order, observed, released);
         }
         Visit visit = Objects.requireNonNull(visits.get(key.edge()));
         while (true) {
@@ -68,7 +69,7 @@ final class Walker {
             if (action instanceof Action.Inspect) {
                 outcome = visit.inspect(key.object());
             } else if (action instanceof Action.Survey) {
-                outcome = afterRemovals(key, visit.survey(key.object()), isReleased);
+                outcome = afterRemovals(key, visit.survey(key.object()), released::contains);
             }
             Deliveries.Sequel sequel = deliveries.record(key, observed, sight, action, outcome);
             // The planner asks again for an object that has gone since the listing, until a watch shows that.
@@ -79,17 +80,31 @@ final class Walker {
     }
 
     /** An update is compared with the copy that the mailbox has. Only the agent can look for a stranger, or survey. */
-    private Walk byMailbox(CopyKey key, Order order, Order observed) {
+    private Walk byMailbox(CopyKey key, Order order, Order observed, Set<CopyKey> released) {
         Copy copy = store.copies().track(key, key.object());
         Action action = mailroom.foresee(key, order, observed);
         if (!(action instanceof Action.Write)) {
             return new Walk(key, order, action, null);
+        }
+        if (action instanceof Action.Delete
+                && key.object().isContainer()
+                && released.stream().anyMatch(each -> holds(key, each))) {
+            action = new Action.Release("", "");
         }
         Change change = action instanceof Action.Delete && key.object().isContainer()
                 ? Change.of(
                         Change.Verb.DELETE, "its agent releases it instead if it holds objects that are not Drover's")
                 : changes.of(order, action, copy, () -> mailroom.posted(key));
         return new Walk(key, order, action, change);
+    }
+
+    private boolean holds(CopyKey container, CopyKey copy) {
+        Optional<CopyKey> definition = store.edges()
+                .get(copy.edge())
+                .catalog()
+                .find(copy.object().kind())
+                .map(resource -> new CopyKey(copy.edge(), resource.definition()));
+        return copy.namespace().equals(container) || definition.equals(Optional.of(container));
     }
 
     /** A Job's create starts with a dry run or a write to the ledger. */
