@@ -160,7 +160,8 @@ hub:
   etcd:
     # One member, on a claim that outlasts the release. docs/performance.md has the reasons for its sizes.
     storage:
-      size: 20Gi
+      # Default: 20Gi, or the size of the claim that is there already.
+      size: ""
       # Default: the cluster's.
       className: ""
       existingClaim: ""

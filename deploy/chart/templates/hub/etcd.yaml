@@ -4,6 +4,7 @@
 {{- $component := list . "hub-etcd" }}
 {{- $metadata := include "drover.metadata" (append $component "-hub-etcd") }}
 {{- if not $etcd.storage.existingClaim }}
+{{- $claim := lookup "v1" "PersistentVolumeClaim" .Release.Namespace (print $name "-hub-etcd") }}
 # Not from a volumeClaimTemplate, whose size could never be changed.
 apiVersion: v1
 kind: PersistentVolumeClaim
@@ -15,7 +16,7 @@ spec:
   storageClassName: {{ quote . }}
   {{- end }}
   resources:
-    requests: {storage: {{ quote $etcd.storage.size }}}
+    requests: {storage: {{ $etcd.storage.size | default (dig "spec" "resources" "requests" "storage" "20Gi" $claim) | quote }}}
 {{- end }}
 ---
 apiVersion: v1
