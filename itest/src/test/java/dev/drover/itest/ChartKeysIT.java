@@ -27,9 +27,10 @@ class ChartKeysIT extends ChartScenario {
     void anUpgradeChangesOnlyWhatItsValuesAskForAndNeverTheEncryptionKey() throws IOException {
         prepare(edge2);
         release = new Release(edge2, home, "drover");
-        // Not the default size, which the upgrades must not force on a claim that cannot grow.
         release.run("install", OWN_HUB, "--set=hub.etcd.storage.size=8Gi").orFail();
 
+        // The claim is not bound, so the API server would refuse the default size in place of its own.
+        assertThat(changedBy("hub.etcd.storage.size=")).isEmpty();
         assertThat(changedBy("replicas=3")).isEmpty();
         assertThat(changedBy("hub.url=https://[2001:db8::1]:6443")).containsOnly(SERVER, ADMIN, API_SERVER);
         // Less than half of this is left.
