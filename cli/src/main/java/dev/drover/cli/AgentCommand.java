@@ -76,7 +76,7 @@ final class AgentCommand implements Runnable {
                         + String.join(", ", PROPERTIES));
             }
         }
-        Settings settings = Daemon.settings(command, properties, httpPort);
+        Settings settings = DaemonSettings.load(command, properties, httpPort);
         Config hub = options.config();
         Config own = HubKubeconfig.ofEdge(Optional.ofNullable(kubeconfig), Optional.ofNullable(context), env);
         if (own.getMasterUrl().equals(hub.getMasterUrl()) && kubeconfig == null) {

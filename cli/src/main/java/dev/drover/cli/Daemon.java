@@ -10,8 +10,6 @@ import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.vertx.core.Vertx;
 import java.time.Duration;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -19,12 +17,10 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import picocli.CommandLine.Model.CommandSpec;
 
-/** What {@code run} and {@code agent} share: their settings, HTTP server and meters, and their end on a signal. */
+/** What {@code run} and {@code agent} share: their HTTP server and meters, and their end on a signal. */
 final class Daemon implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Daemon.class);
     private static final Duration PATIENCE = Duration.ofSeconds(15);
@@ -40,20 +36,6 @@ final class Daemon implements AutoCloseable {
     Daemon(Vertx vertx, Settings settings) {
         this.vertx = vertx;
         this.settings = settings;
-    }
-
-    /** Reads a command's settings, and starts the log that they ask for. */
-    static Settings settings(CommandSpec command, Map<String, String> properties, @Nullable Integer httpPort) {
-        Map<String, String> set = new LinkedHashMap<>(properties);
-        if (httpPort != null && command.commandLine().getParseResult().hasMatchedOption("--http-port")) {
-            set.put("drover.http.port", httpPort.toString());
-        }
-        Settings settings = Settings.load(set, Drover.env(command));
-        if (settings.logsJson()) {
-            JsonLog.start();
-            Drover.of(command).logsJson = true;
-        }
-        return settings;
     }
 
     /** Returns the port. With an outlook, it also serves the fleet page. */

@@ -41,7 +41,7 @@ final class RunCommand implements Runnable {
         if (command.commandLine().getParseResult().hasMatchedOption("--observe")) {
             set.put("drover.observe", String.valueOf(observe));
         }
-        Settings settings = Daemon.settings(command, set, httpPort);
+        Settings settings = DaemonSettings.load(command, set, httpPort);
         List<UserRoutes.Source> userRoutes = pipeline.userRoutes();
         try (Connection hub = options.connect();
                 Daemon daemon = new Daemon(hub.clients().vertx(), settings)) {

@@ -1,5 +1,6 @@
 package dev.drover.itest;
 
+import static dev.drover.itest.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -61,6 +62,20 @@ class JsonLogIT extends Scenario {
                 });
         assertThat(exit.out()).isEmpty();
         assertThat(exit.code()).isEqualTo(1);
+    }
+
+    @Test
+    void anAgentLogsJsonToo() {
+        Child agent = Child.drover(
+                List.of("agent", ns, "--kubeconfig", hub.kubeconfig(), "--edge-kubeconfig", edge1.kubeconfig()),
+                Map.of("DROVER_LOG_FORMAT", "json", "DROVER_HTTP_PORT", "0"));
+        try {
+            eventually(() -> assertThat(agent.output()).contains("Serving " + ns));
+        } finally {
+            agent.kill();
+        }
+        String log = agent.output();
+        assertThat(parse(log.substring(0, log.lastIndexOf('\n')))).isNotEmpty();
     }
 
     private static List<JsonNode> parse(String log) {
