@@ -63,7 +63,7 @@ class StandbyIT extends Scenario {
         String port = claim().path("holderIdentity").asText().replaceFirst(".*:", "");
         return ProcessHandle.current()
                 .children()
-                .filter(child -> child.info().commandLine().orElse("").contains("--http-port " + port + " "))
+                .filter(child -> child.info().commandLine().orElse("").endsWith("--http-port " + port))
                 .findFirst()
                 .orElseThrow()
                 .pid();
