@@ -24,7 +24,7 @@
             otherwise:
               steps:
                 - filter:
-                    method: {ref: render, method: isAnswerOnItsWay}
+                    method: {ref: render, method: mustAskAgain}
                     steps:
                       - to: work:copies?keyHeader=DroverCopy&backoff=true
                 - bean: {ref: render, method: keep}

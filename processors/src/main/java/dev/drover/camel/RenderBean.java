@@ -66,8 +66,9 @@ public final class RenderBean {
         return new Order.Keep(verdict.problem());
     }
 
-    public boolean isAnswerOnItsWay(Verdict verdict) {
-        return verdict.equals(Verdict.Unknown.FOR_NOW);
+    /** The doubt about a Namespace or CRD may be about any kind, whose listing wakes only its own copies. */
+    public boolean mustAskAgain(Verdict verdict, @Header(Headers.COPY) CopyKey key) {
+        return verdict.equals(Verdict.Unknown.FOR_NOW) || key.object().isContainer();
     }
 
     /** Makes the body the order, if this variant has been rendered already. Otherwise it sets a job, on the content. */

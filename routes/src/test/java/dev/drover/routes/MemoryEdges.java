@@ -63,7 +63,7 @@ final class MemoryEdges implements EdgeWriter {
                 .forEach(kind -> intake(edge, kind).listed(Set.of()));
     }
 
-    private EdgeIntake intake(String edge, Kind kind) {
+    EdgeIntake intake(String edge, Kind kind) {
         return new EdgeIntake(store, new Event.EdgeKind(edge, kind), new Ledger.Entry("v1", false), commons);
     }
 

@@ -2,8 +2,10 @@ package dev.drover.routes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.drover.edge.EdgeIntake;
 import dev.drover.hub.HubIntake;
 import dev.drover.model.DroverException;
+import dev.drover.model.Kind;
 import dev.drover.status.Conditions;
 import dev.drover.store.Permits;
 import java.io.ByteArrayOutputStream;
@@ -85,6 +87,21 @@ class WithdrawalRoutesTest extends RouteTestBase {
         assertThat(edges.writes).hasSize(4);
         configMaps.listed(Set.of());
         eventually(() -> assertThat(edges.writes).contains("Delete ConfigMap shop/settings on a"));
+    }
+
+    @Test
+    void aNamespaceThatWaitsForTheListingOfAnotherKindGoesOnceThatSucceeds() {
+        deliverSettings();
+        EdgeIntake secrets = edges.intake("a", Kind.SECRET);
+        secrets.failed(new DroverException("no right"));
+        hub.delete(POLICY);
+        eventually(() -> assertThat(edges.writes).contains("Delete Namespace shop on b"));
+        eventually(() -> assertThat(
+                        hub.status("EdgeCluster.drover.dev//a").path("problems").toString())
+                .contains("left as it is, because the edge cannot list Secret"));
+        assertThat(edges.writes).doesNotContain("Delete Namespace shop on a");
+        secrets.listed(Set.of());
+        eventually(() -> assertThat(edges.writes).contains("Delete Namespace shop on a"));
     }
 
     @Test
