@@ -198,10 +198,11 @@ public final class Mailroom {
     private List<CopyKey> read(Desk desk, @Nullable Lease lease) {
         String edge = desk.outbox.edge;
         Mailbox mailbox = mailboxes.of(edge);
+        AgentNote note = lease == null ? null : lease.note();
         boolean isFirst = !desk.outbox.isOpen;
         if (isFirst) {
             mailbox.index().filter(index -> index.hub().equals(store.hubId())).ifPresent(index -> {
-                desk.outbox.takeOver(mailbox, index);
+                desk.outbox.takeOver(mailbox, index, note);
                 desk.dispatch.trust(index);
             });
             mailbox.works().values().stream()
@@ -210,7 +211,7 @@ public final class Mailroom {
                     .forEach(letter -> store.copies().track(new CopyKey(edge, letter.key()), letter.source()));
             desk.outbox.isOpen = true;
         }
-        List<CopyKey> stirred = desk.collector.collect(mailbox, lease == null ? null : lease.note());
+        List<CopyKey> stirred = desk.collector.collect(mailbox, note);
         return isFirst ? copiesOn(edge) : stirred;
     }
 

@@ -53,15 +53,23 @@ final class Outbox {
         }
     }
 
-    /** So that a restart changes nothing in a mailbox before a verdict does. */
-    void takeOver(Mailbox mailbox, Index index) {
+    /**
+     * So that a restart changes nothing in a mailbox before a verdict does. A mailbox that its agent refuses is out of
+     * date, and the next index must not bring its orders into force.
+     */
+    void takeOver(Mailbox mailbox, Index index, @Nullable AgentNote note) {
+        boolean isStale = index.isBehind(note);
         for (Index.Entry entry : index.works()) {
             mailbox.find(entry).ifPresent(work -> {
                 Set<ObjectKey> kept = Consignment.kept(entry, work).collect(Collectors.toSet());
-                work.letters()
-                        .forEach(letter -> postings.put(
-                                letter.key(), new Posting(letter, kept.contains(letter.key()), null, null, Set.of())));
+                for (Letter letter : work.letters()) {
+                    boolean isKept = isStale || kept.contains(letter.key());
+                    postings.put(letter.key(), new Posting(letter, isKept, null, null, Set.of()));
+                }
             });
+        }
+        if (isStale) {
+            return;
         }
         index.removals().forEach((key, remove) -> postings.put(key, new Posting(null, false, remove, null, Set.of())));
         index.rules()

@@ -7,6 +7,7 @@ import static dev.drover.mailbox.Letters.work;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.Health;
 import dev.drover.model.Json;
 import dev.drover.model.Order;
 import java.util.List;
@@ -73,6 +74,27 @@ class IndexTest {
         assertThat(List.of(index.isBehind(count + 1, 0), index.isBehind(6, 0), index.isBehind(count, 4)))
                 .containsOnly(true);
         assertThat(List.of(index.isBehind(5, 9), index.isBehind(count, 3))).containsOnly(false);
+    }
+
+    @Test
+    void aStartTakesOverNoOrderFromAnIndexThatTheAgentRefuses() {
+        Index index = Index.read(spec).orElseThrow();
+        Outbox trusting = new Outbox("a");
+        trusting.takeOver(mailbox(work), index, noteOf(index, 3));
+        assertThat(trusting.of(key("ConfigMap/shop/free")).isKept()).isFalse();
+        assertThat(trusting.of(key("ConfigMap/shop/gone")).removal()).isNotNull();
+
+        Outbox wary = new Outbox("a");
+        wary.takeOver(mailbox(work), index, noteOf(index, 4));
+        assertThat(wary.postings.values())
+                .hasSize(2)
+                .allMatch(posting -> posting.isKept() && posting.removal() == null && posting.rule() == null);
+    }
+
+    private static AgentNote noteOf(Index index, long serial) {
+        AgentNote.Identity identity = new AgentNote.Identity("", "", index.hub(), "", "");
+        return new AgentNote(
+                identity, Health.READY, index.count().value(), serial, false, Map.of(), AgentNote.Account.NONE);
     }
 
     @Test
