@@ -28,7 +28,8 @@
         - to: work:reports?key=own&after=100ms
         - to: work:lease?key=own&after=100ms
 
-# A whole mailbox is kept on the edge and then obeyed. Until there is another, the last one stays in force.
+# A whole mailbox is kept on the edge and then obeyed. Until there is another, the last one stays in force,
+# unless the ledger says that push has taken the edge over.
 - route:
     id: drover-agent-receive
     from:
@@ -37,6 +38,7 @@
         - doTry:
             steps:
               - bean: {ref: agent, method: recall}
+              - bean: {ref: agent, method: standDown}
               - bean: {ref: agent, method: choose}
               - filter:
                   simple: "${body} != null"

@@ -108,7 +108,7 @@ final class JoinCommand implements Runnable {
             Terminal terminal = Terminal.of(command);
             terminal.line(name + " " + verb(joined) + "; `drover status` shows when it is ready");
             if (joined == Edges.Joined.SWITCHED) {
-                terminal.line(AgentFiles.REMOVAL + ". Until then it puts back the copies as it last saw them");
+                terminal.line(AgentFiles.REMOVAL);
             }
         }
     }

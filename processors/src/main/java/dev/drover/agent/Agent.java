@@ -85,7 +85,8 @@ public final class Agent implements AutoCloseable {
         this.pods = new Pods(store, new PushPodReader(store, links));
         Receipts receipts = new Receipts(store, edge, orders, pods);
         this.reporter = new Reporter(post, orders, receipts);
-        this.uplink = new Uplink(post, watches, new Notary(post, link, orders, receiver, receipts, reporter));
+        Notary notary = new Notary(post, link, orders, receiver, receipts, reporter);
+        this.uplink = new Uplink(post, watches, notary, receiver::isDismissed);
     }
 
     /** The index to start for: the one that the edge keeps, or else the mailbox's. It waits for each a moment. */

@@ -101,6 +101,11 @@ public final class Orders {
                 .toList();
     }
 
+    /** From now on every copy stays as it is. */
+    void drop() {
+        inForce = null;
+    }
+
     /** A hold has no cause here: the hub's side knows it, and words the problem. */
     private Map<ObjectKey, Order> ordersOf(Consignment consignment, Map<ObjectKey, Letter> letters) {
         Map<ObjectKey, Order> orders = new HashMap<>(consignment.index().removals());

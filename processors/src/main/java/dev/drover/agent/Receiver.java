@@ -2,6 +2,7 @@ package dev.drover.agent;
 
 import dev.drover.edge.Sponsor;
 import dev.drover.kube.Failures;
+import dev.drover.kube.Ledger;
 import dev.drover.mailbox.Consignment;
 import dev.drover.mailbox.Index;
 import dev.drover.model.CopyKey;
@@ -33,6 +34,7 @@ public final class Receiver implements Sponsor {
     private final Store store;
     private final Orders orders;
     private final Stash stash;
+    private final Mandate mandate = new Mandate();
     private final long startedAt;
     private volatile boolean hasRead;
     private volatile boolean isStashSound;
@@ -78,9 +80,26 @@ public final class Receiver implements Sponsor {
                 });
     }
 
+    /** Once push has taken the edge over, stops obeying and removes what is kept. */
+    public CompletableFuture<Void> standDown() {
+        if (!mandate.isDismissed() || kept.isEmpty()) {
+            return CompletableFuture.completedFuture(null);
+        }
+        orders.drop();
+        return stash.erase().thenRun(() -> kept = Optional.empty());
+    }
+
     /** The consignment to obey from now on, if there is one yet. */
     public Optional<Consignment> choose() {
         boolean isHeard = post.tidings().openSince().isPresent();
+        post.mailbox()
+                .index()
+                .filter(index -> isHeard && index.hub().equals(store.hubId()))
+                .ifPresent(mandate::hear);
+        if (mandate.isDismissed()) {
+            hasDecided = true;
+            return Optional.empty();
+        }
         Optional<Consignment> last = kept.filter(this::isOurs);
         if (!isHeard && post.tidings().failure().isEmpty() && !store.ticker().hasPassed(HEAD_START, startedAt)) {
             return orders.consignment();
@@ -103,13 +122,18 @@ public final class Receiver implements Sponsor {
     }
 
     long serial() {
-        return kept.filter(this::isOurs).map(each -> each.index().serial()).orElse(0L);
+        return mandate.bar()
+                .map(Mandate.Bar::serial)
+                .or(() -> kept.filter(this::isOurs).map(each -> each.index().serial()))
+                .orElse(0L);
     }
 
     /** The highest count that has been obeyed, or seen on a copy. */
     long count() {
-        long obeyed = kept.filter(this::isOurs)
-                .map(each -> each.index().count().value())
+        long obeyed = mandate.bar()
+                .map(Mandate.Bar::count)
+                .or(() -> kept.filter(this::isOurs)
+                        .map(each -> each.index().count().value()))
                 .orElse(0L);
         return store.counter().foreignCounts().stream().reduce(obeyed, Math::max);
     }
@@ -171,6 +195,10 @@ public final class Receiver implements Sponsor {
         return hasDecided;
     }
 
+    boolean isDismissed() {
+        return mandate.isDismissed();
+    }
+
     boolean hasLeft() {
         return isErased;
     }
@@ -197,5 +225,10 @@ public final class Receiver implements Sponsor {
         Set<String> dead = Set.copyOf(
                 orders.consignment().map(now -> now.index().brief().deadJobs()).orElse(List.of()));
         return uid -> !dead.contains(uid);
+    }
+
+    @Override
+    public Optional<Ledger> sign(Ledger ledger) {
+        return mandate.sign(ledger);
     }
 }

@@ -34,6 +34,10 @@ public final class AgentBean {
         return agent.receiver().recall();
     }
 
+    public CompletableFuture<Void> standDown() {
+        return agent.receiver().standDown();
+    }
+
     /** The body is null while there is nothing to obey. */
     public void choose(Message message) {
         message.setBody(agent.receiver().choose().orElse(null));

@@ -80,7 +80,8 @@ final class Bookkeeper {
                 && store.edges().get(edge).isOpen()
                 && store.copies().count(edge) == 0;
         store.edges().update(edge, state -> state.left(isEmptied && !ledger.exists()));
-        if (store.freeze(edge).isPresent() || (leaving.isPresent() && !ledger.exists())) {
+        Optional<Ledger> signed = sponsor.sign(ledger);
+        if (signed.isEmpty() || store.freeze(edge).isPresent() || (leaving.isPresent() && !ledger.exists())) {
             return CompletableFuture.completedFuture(null);
         }
         if (isEmptied) {
@@ -90,7 +91,7 @@ final class Bookkeeper {
             });
         }
         Map<ObjectKey, Run> runs = store.runs().retain(edge, liveRuns());
-        Ledger next = RunNotes.with(ledger.with(edge, kinds()).with(edge, added), runs, noted.keySet());
+        Ledger next = RunNotes.with(signed.get().with(edge, kinds()).with(edge, added), runs, noted.keySet());
         return (next.equals(ledger) ? CompletableFuture.completedFuture(ledger) : next.write(server))
                 .whenComplete((stored, failure) -> {
                     if (failure == null) {

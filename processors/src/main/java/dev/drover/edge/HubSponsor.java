@@ -1,10 +1,12 @@
 package dev.drover.edge;
 
 import dev.drover.hub.Hub;
+import dev.drover.kube.Ledger;
 import dev.drover.model.HubObject;
 import dev.drover.model.Kind;
 import dev.drover.model.Match;
 import dev.drover.store.HubStore;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -40,5 +42,10 @@ public record HubSponsor(Hub hub, HubStore store) implements Sponsor {
                 .map(HubObject::uid)
                 .collect(Collectors.toSet());
         return uids::contains;
+    }
+
+    @Override
+    public Optional<Ledger> sign(Ledger ledger) {
+        return Optional.of(AgentClaim.dismiss(ledger));
     }
 }

@@ -1,6 +1,8 @@
 package dev.drover.edge;
 
+import dev.drover.kube.Ledger;
 import dev.drover.model.Match;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
 
@@ -17,4 +19,7 @@ public interface Sponsor {
 
     /** Whether a UID may still be that of a Job on the hub. */
     Predicate<String> liveJobs();
+
+    /** The ledger with this side's word on who serves the edge. Empty if this side must leave the ledger alone. */
+    Optional<Ledger> sign(Ledger ledger);
 }

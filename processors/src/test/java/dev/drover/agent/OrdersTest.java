@@ -62,6 +62,14 @@ class OrdersTest {
     }
 
     @Test
+    void droppedOrdersLeaveEveryCopyAloneAndAreAllNewWhenTheyReturn() {
+        obey("withdraw: [" + TWO + "]", ONE);
+        orders.drop();
+        assertThat(List.of(give(ONE), give(TWO))).containsOnly(new Order.Keep(null));
+        assertThat(obey("withdraw: [" + TWO + "]", ONE)).containsExactlyInAnyOrder(ONE, TWO);
+    }
+
+    @Test
     void onlyChangedOrdersAreLookedAtAndNamespacesFirst() {
         assertThat(obey("{}", ONE, SHOP, TWO)).startsWith(SHOP).hasSize(3);
         assertThat(obey("count: 6", TWO, ONE, SHOP)).isEmpty();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.edge.Sponsor;
+import dev.drover.kube.Ledger;
 import dev.drover.kube.Reply;
 import dev.drover.kube.Request;
 import dev.drover.mailbox.Addresses;
@@ -125,5 +126,10 @@ final class MemoryMailboxes implements Postman, Tidings, Sponsor {
     @Override
     public Predicate<String> liveJobs() {
         return uid -> true;
+    }
+
+    @Override
+    public Optional<Ledger> sign(Ledger ledger) {
+        return Optional.of(ledger);
     }
 }
