@@ -42,6 +42,9 @@ public final class PullBean {
         if (hadLink || hadDesk || edge.isEmpty()) {
             store.forget(name);
         }
+        if (hadLink && edge.isPresent()) {
+            mailroom.takeFromPush(name);
+        }
     }
 
     public boolean isPull(@Header(Headers.EDGE) String name) {

@@ -97,6 +97,11 @@ public final class Mailroom {
         return desks.remove(edge) != null;
     }
 
+    /** Takes word that an edge has gone from push to pull, before its mailbox is first read. */
+    public void takeFromPush(String edge) {
+        at(edge, desk -> desk.outbox.wasPushed = true);
+    }
+
     public Deliveries.Sequel post(CopyKey copy, Order order) {
         return at(copy.edge(), desk -> clerk.post(desk.outbox, copy, order));
     }

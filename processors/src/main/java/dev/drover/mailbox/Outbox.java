@@ -26,6 +26,9 @@ final class Outbox {
     /** Whether it has taken over what the mailbox held at the start. Until then, nothing is posted. */
     boolean isOpen;
 
+    /** Whether the edge has just been served by push, so that any mailbox is left over from before. */
+    boolean wasPushed;
+
     /** Whether a posting has changed since the mailbox was last found to match them all. */
     boolean isDirty = true;
 
@@ -54,11 +57,11 @@ final class Outbox {
     }
 
     /**
-     * So that a restart changes nothing in a mailbox before a verdict does. A mailbox that its agent refuses is out of
-     * date, and the next index must not bring its orders into force.
+     * So that a restart changes nothing in a mailbox before a verdict does. A mailbox that is left over, or that its
+     * agent refuses, is out of date, and the next index must not bring its orders into force.
      */
     void takeOver(Mailbox mailbox, Index index, @Nullable AgentNote note) {
-        boolean isStale = index.isBehind(note);
+        boolean isStale = wasPushed || index.isBehind(note);
         for (Index.Entry entry : index.works()) {
             mailbox.find(entry).ifPresent(work -> {
                 Set<ObjectKey> kept = Consignment.kept(entry, work).collect(Collectors.toSet());

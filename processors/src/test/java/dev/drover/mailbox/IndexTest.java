@@ -77,7 +77,7 @@ class IndexTest {
     }
 
     @Test
-    void aStartTakesOverNoOrderFromAnIndexThatTheAgentRefuses() {
+    void noOrderIsTakenOverFromAnIndexThatIsRefusedOrLeftOver() {
         Index index = Index.read(spec).orElseThrow();
         Outbox trusting = new Outbox("a");
         trusting.takeOver(mailbox(work), index, noteOf(index, 3));
@@ -89,6 +89,11 @@ class IndexTest {
         assertThat(wary.postings.values())
                 .hasSize(2)
                 .allMatch(posting -> posting.isKept() && posting.removal() == null && posting.rule() == null);
+
+        Outbox switched = new Outbox("a");
+        switched.wasPushed = true;
+        switched.takeOver(mailbox(work), index, noteOf(index, 3));
+        assertThat(switched.postings).isEqualTo(wary.postings);
     }
 
     private static AgentNote noteOf(Index index, long serial) {
