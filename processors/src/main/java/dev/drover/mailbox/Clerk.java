@@ -73,11 +73,13 @@ final class Clerk {
 
     private Posting.Facts facts(Outbox outbox, CopyKey key, Copy copy, Order order) {
         Letter posted = outbox.of(key.object()).letter();
+        Relay.Word word = word(outbox, key, order);
         return new Posting.Facts(
                 order.intent() instanceof Order.Put put ? letters.get(put, Letter::of) : null,
                 copy.seen(),
                 order.intent() instanceof Order.Put put
-                        && Relay.isMet(key.object(), put, copy.seen(), word(outbox, key, order)),
+                        && word.isMet()
+                        && Relay.isMet(key.object(), put, copy.seen(), word),
                 posted != null && outbox.word(key.object(), posted.seal()).answersOrder(),
                 order instanceof Order.Keep && copy.wish() instanceof Copy.Wish.Unwanted && !braking.holds(key),
                 policy -> Optional.ofNullable(store.hub().policies().get(policy))

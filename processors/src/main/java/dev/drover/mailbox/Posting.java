@@ -28,7 +28,7 @@ record Posting(
      * What is known of the copy.
      *
      * @param ordered the letter for the order, or for the one that it holds back
-     * @param isMet whether the edge is said to hold what that letter orders
+     * @param isMet whether the edge is said to hold what that letter orders, and its agent has nothing left to do
      * @param isRead whether the agent has answered the letter that is posted now
      * @param isCleared whether the copy is unwanted, and the brake does not hold it
      */

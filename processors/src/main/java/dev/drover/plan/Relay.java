@@ -64,15 +64,21 @@ public final class Relay {
                 : new Action.Delete("", "");
     }
 
-    /** Word on an earlier order counts if that one was for the same copy, and differed only in its terms. */
+    /**
+     * Word on an earlier order counts if that one was for the same copy, and differed only in its terms. Under
+     * createOnly, it is enough that the copy is there.
+     */
     public static boolean isMet(ObjectKey key, Order.Put put, @Nullable Seen copy, Word word) {
-        if (!word.isMet() || word.answersOrder()) {
+        if (word.answersOrder()) {
             return word.isMet();
         }
         if (copy == null) {
-            return key.is(Kind.NAMESPACE); // It is another's, and is used as it is.
+            return word.isMet() && key.is(Kind.NAMESPACE); // It is another's, and is used as it is.
         }
-        return (put.terms().isCreateOnly() || copy.shape().hash().equals(put.hash()))
+        boolean suffices = put.terms().isCreateOnly()
+                ? !copy.shape().isDeleting()
+                : word.isMet() && copy.shape().hash().equals(put.hash());
+        return suffices
                 && (!key.is(Kind.JOB)
                         || copy.stamp().sourceUid().equals(put.origin().uid()));
     }

@@ -13,6 +13,7 @@ import dev.drover.model.Problem;
 import dev.drover.model.Reason;
 import dev.drover.model.Removal;
 import dev.drover.model.Seen;
+import dev.drover.model.Terms;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -43,6 +44,14 @@ class RelayTest {
         assertThat(decide(RED, MET_EARLIER)).isEqualTo(new Action.Right(null));
         assertThat(decide(BLUE, MET_EARLIER)).isInstanceOf(Action.Update.class);
         assertThat(decide(RED, Relay.Word.NONE)).as("it may have drifted").isInstanceOf(Action.Update.class);
+    }
+
+    @Test
+    void underCreateOnlyACopyThatIsThereIsRightThoughItMissedAnEarlierOrder() {
+        Order.Put once = put(object(ID, "data: {colour: blue}"), new Terms(false, Removal.DELETE, true, false));
+        Order held = new Order.Hold(once, "it is suspended", true);
+        assertThat(decide(held, Relay.Word.NONE)).isEqualTo(new Action.Right(null));
+        assertThat(Relay.decide(key(ID), once, null, Relay.Word.NONE)).isInstanceOf(Action.Create.class);
     }
 
     @Test
