@@ -11,7 +11,14 @@ import java.util.Map;
 import java.util.Set;
 
 /** Checks that the hub's objects are as the test left them, and that their status is true. */
-record HubChecks(World world, Marks marks, Snapshot now, Map<Spot, Wish> wishes, Turns turns, Findings findings) {
+record HubChecks(
+        World world,
+        Marks marks,
+        Snapshot now,
+        Map<Spot, Wish> wishes,
+        Turns turns,
+        Set<String> pullEdges,
+        Findings findings) {
     private static final int MOST_PROBLEMS = 20;
 
     void check() {
@@ -162,7 +169,21 @@ record HubChecks(World world, Marks marks, Snapshot now, Map<Spot, Wish> wishes,
     }
 
     private Standing standing(Spot spot) {
-        return Standing.of(spot, wishes.get(spot), now.at(spot), marks);
+        return isUnseenNamespace(spot)
+                ? new Standing(false, false, Set.of("Held"))
+                : Standing.of(spot, wishes.get(spot), now.at(spot), marks);
+    }
+
+    /** An agent finds another's Namespace only once it is sent the order, which a hold may have come before. */
+    private boolean isUnseenNamespace(Spot spot) {
+        Wish wish = wishes.get(spot);
+        return pullEdges.contains(spot.edge())
+                && spot.sort() == Sort.NAMESPACE
+                && (wish.isHeld() || wish.isStaged())
+                && marks.isStranger(spot.ref(), now.at(spot))
+                && wish.policies().stream()
+                        .map(policy -> now.onHub(Ref.ofPolicy(policy.name())).at("/status/problems"))
+                        .anyMatch(problems -> bySpot(problems).containsKey(spot.toString()));
     }
 
     static boolean isObserved(JsonNode object) {

@@ -38,7 +38,7 @@ final class Judge {
             copies.check(spot, leeway(spot));
         }
         choices.check(now, findings);
-        new HubChecks(round.world(), marks, now, wishes, turns, findings).check();
+        new HubChecks(round.world(), marks, now, wishes, turns, round.pullEdges, findings).check();
         return findings;
     }
 
