@@ -25,7 +25,9 @@ final class Jobs {
         Seen copy = sight.copy();
         if (copy != null) {
             if (isEarlier(copy.stamp().sourceUid(), put, run)) {
-                return copy.shape().isDeleting()
+                // An earlier Job that createOnly keeps is withdrawn by the rule that it records.
+                boolean isMarkedFirst = put.terms().isCreateOnly() && ordinary instanceof Action.Mark;
+                return copy.shape().isDeleting() || isMarkedFirst
                         ? ordinary
                         : replace(put, copy.shape().uid(), copy.resourceVersion());
             }

@@ -48,6 +48,13 @@ class JobsTest {
     }
 
     @Test
+    void anEarlierJobThatCreateOnlyKeepsLearnsOfANewRemovalRule() {
+        job.holding("new", "earlier");
+        assertThat(job.terms(Removal.ORPHAN, true).decide()).isEqualTo(new Action.Mark(job.put(), "u"));
+        assertThat(job.terms(Removal.ORPHAN, false).decide()).isEqualTo(DELETE);
+    }
+
+    @Test
     void aCopyThatDoesNotNameItsHubJobIsKeptUnlessTheLedgerKnowsBetter() {
         assertThat(job.holding("new", "").decide()).isEqualTo(new Action.Right(null));
         assertThat(job.run("earlier", DONE).decide()).isEqualTo(DELETE);
