@@ -40,6 +40,7 @@ final class LedgerNotes {
                 times(brake.path("edges")),
                 tripped,
                 scope(brake.path("held")),
+                0,
                 scope(brake.path("released")));
     }
 

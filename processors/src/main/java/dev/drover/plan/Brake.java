@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * The brake on mass deletion, as a value. Times are milliseconds since 1970, since it outlives the process.
@@ -15,10 +16,13 @@ import java.util.Set;
  * @param edges those that have lost a copy of an object that is still on the hub, likewise
  * @param tripped the limit that engaged it
  * @param held what it holds, and since when
+ * @param onset when the change that engaged it began; 0 if that is not known. It is not saved, since a restart also
+ *     forgets when each copy was last wanted
  * @param released what {@code drover release} has let go, and when
  */
-public record Brake(Map<String, Long> objects, Map<String, Long> edges, Limit tripped, Scope held, Scope released) {
-    public static final Brake IDLE = new Brake(Map.of(), Map.of(), Limit.NONE, Scope.NONE, Scope.NONE);
+public record Brake(
+        Map<String, Long> objects, Map<String, Long> edges, Limit tripped, Scope held, long onset, Scope released) {
+    public static final Brake IDLE = new Brake(Map.of(), Map.of(), Limit.NONE, Scope.NONE, 0, Scope.NONE);
 
     private static final long WINDOW = Duration.ofMinutes(10).toMillis();
 
@@ -27,6 +31,9 @@ public record Brake(Map<String, Long> objects, Map<String, Long> edges, Limit tr
 
     /** How long a release covers a copy of which it is not known whether it was waiting then. */
     private static final long RELEASE_LIFE = Duration.ofDays(1).toMillis();
+
+    /** Losses that are closer together than this belong to one change. */
+    private static final long PAUSE = Duration.ofSeconds(2).toMillis();
 
     public enum Limit {
         NONE,
@@ -107,15 +114,36 @@ public record Brake(Map<String, Long> objects, Map<String, Long> edges, Limit tr
         boolean lingers = limits.isOn(tripped) && (!isWhole || counted.stream().anyMatch(this::isACause));
         Limit limit = lingers ? tripped : exceeded(counted, limits, since);
         if (limit == Limit.NONE) {
-            return new Brake(objects, edges, limit, Scope.NONE, released);
+            return new Brake(objects, edges, limit, Scope.NONE, 0, released);
         }
         Scope next = (isWhole ? Scope.NONE : held).with(counted, since, 0);
-        return new Brake(objects, edges, limit, next, released.without(counted));
+        long nextOnset = isEngaged() ? onset : onsetOf(counted, limits, now);
+        return new Brake(objects, edges, limit, next, nextOnset, released.without(counted));
     }
 
-    /** Whether it was waiting when the brake engaged. Undoing part of a mistake does not let the rest go. */
+    /** When the latest change began, if what was waiting before it is within the limits. Otherwise 0. */
+    private long onsetOf(List<Loss> counted, Limits limits, long now) {
+        long[] times = counted.stream()
+                .filter(loss -> !loss.is(Loss.Trait.CONTAINER))
+                .mapToLong(Loss::wantedUntil)
+                .sorted()
+                .toArray();
+        long start = IntStream.range(1, times.length)
+                .filter(n -> times[n] - times[n - 1] >= PAUSE)
+                .mapToLong(n -> times[n])
+                .max()
+                .orElse(0);
+        List<Loss> earlier =
+                counted.stream().filter(loss -> loss.wantedUntil() < start).toList();
+        return exceeded(earlier, limits, now) == Limit.NONE ? start : 0;
+    }
+
+    /** Whether it is part of the change that engaged the brake. Undoing part of a mistake does not let the rest go. */
     private boolean isACause(Loss loss) {
-        return held.has(loss) && !loss.is(Loss.Trait.CONTAINER) && loss.wantedUntil() <= held.time();
+        return held.has(loss)
+                && !loss.is(Loss.Trait.CONTAINER)
+                && loss.wantedUntil() >= onset
+                && loss.wantedUntil() <= held.time();
     }
 
     private Limit exceeded(List<Loss> counted, Limits limits, long now) {
@@ -150,12 +178,12 @@ public record Brake(Map<String, Long> objects, Map<String, Long> edges, Limit tr
                 nextEdges.put(loss.edge(), time);
             }
         }
-        return new Brake(nextObjects, nextEdges, tripped, held, released);
+        return new Brake(nextObjects, nextEdges, tripped, held, onset, released);
     }
 
     /** Without the objects that it has counted, if there is no limit on those. They would be saved for nothing. */
     public Brake within(Limits limits) {
-        return limits.isOn(Limit.OBJECTS) ? this : new Brake(Map.of(), edges, tripped, held, released);
+        return limits.isOn(Limit.OBJECTS) ? this : new Brake(Map.of(), edges, tripped, held, onset, released);
     }
 
     private static Map<String, Long> recent(Map<String, Long> times, long now) {
@@ -168,8 +196,8 @@ public record Brake(Map<String, Long> objects, Map<String, Long> edges, Limit tr
     public Brake release(List<Loss> waiting, long now, long count) {
         // The deletions of the release before may still be under way.
         List<Loss> excused = waiting.stream().filter(loss -> excuses(loss, now)).toList();
-        return new Brake(
-                Map.of(), Map.of(), Limit.NONE, Scope.NONE, isEngaged() ? held.with(excused, now, count) : released);
+        Scope next = isEngaged() ? held.with(excused, now, count) : released;
+        return new Brake(Map.of(), Map.of(), Limit.NONE, Scope.NONE, 0, next);
     }
 
     /** Why it is engaged, and what to do. */

@@ -27,6 +27,7 @@ class LedgerNotesTest {
                 Map.of("a", 10L),
                 Brake.Limit.EDGES,
                 new Brake.Scope(Set.of("y"), Set.of("b"), 20, 0),
+                0,
                 new Brake.Scope(Set.of("z"), Set.of("c"), 15, 9));
         assertThat(LedgerNotes.count(STORED)).isEqualTo(count);
         assertThat(LedgerNotes.brake(STORED)).isEqualTo(brake);

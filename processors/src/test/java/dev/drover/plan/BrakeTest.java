@@ -10,6 +10,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -34,6 +35,10 @@ class BrakeTest {
         return IntStream.range(0, edges)
                 .mapToObj(n -> loss("o", "e" + n, NOON - 1, traits))
                 .toList();
+    }
+
+    private static List<Loss> both(List<Loss> some, List<Loss> more) {
+        return Stream.concat(some.stream(), more.stream()).toList();
     }
 
     private static Brake engaged() {
@@ -102,6 +107,40 @@ class BrakeTest {
         assertThat(engaged().review(List.of(), false, LIMITS, NOON + MINUTE)).isEqualTo(engaged());
         assertThat(engaged().holds(unrelated.get(0), NOON + MINUTE)).isTrue();
         assertThat(engaged().review(unrelated, true, LIMITS, NOON + 2 * MINUTE)).isEqualTo(Brake.IDLE);
+    }
+
+    @Test
+    void whatWasWaitingBeforeTheMistakeDoesNotKeepItEngaged() {
+        for (long wantedUntil : List.of(0L, NOON - MINUTE)) {
+            List<Loss> earlier = List.of(loss("other", "b", wantedUntil));
+            Brake held = Brake.IDLE.review(both(earlier, deleted(0, 6)), true, LIMITS, NOON);
+
+            assertThat(held.holds(earlier.get(0), NOON)).isTrue();
+            assertThat(held.review(both(earlier, deleted(0, 1)), true, LIMITS, NOON + MINUTE)
+                            .isEngaged())
+                    .isTrue();
+            assertThat(held.review(earlier, true, LIMITS, NOON + MINUTE)).isEqualTo(Brake.IDLE);
+        }
+    }
+
+    @Test
+    void deletionsThatFollowEachOtherCloselyAreOneMistake() {
+        List<Loss> slow = IntStream.range(0, 6)
+                .mapToObj(n -> loss("o" + n, "a", NOON - MINUTE + n * 1_500L))
+                .toList();
+        Brake held = Brake.IDLE.review(slow, true, LIMITS, NOON);
+        assertThat(slow)
+                .allMatch(left -> held.review(List.of(left), true, LIMITS, NOON).isEngaged());
+    }
+
+    @Test
+    void aLaterDeletionDoesNotTakeTheBlameForAnEarlierMistake() {
+        List<Loss> mistake = IntStream.range(0, 6)
+                .mapToObj(n -> loss("o" + n, "a", NOON - MINUTE))
+                .toList();
+        Brake held = Brake.IDLE.review(both(mistake, deleted(6, 7)), true, LIMITS, NOON);
+        assertThat(held.review(mistake.subList(0, 1), true, LIMITS, NOON).isEngaged())
+                .isTrue();
     }
 
     @Test

@@ -46,6 +46,23 @@ class BrakeRoutesTest extends RouteTestBase {
     }
 
     @Test
+    void aDeletionThatWaitsForItsEdgeDoesNotOutlastTheUndoingOfALaterMistake() {
+        String extra = "ConfigMap/shop/extra";
+        deliverSettings();
+        hub.put(extra, "data: {a: b}");
+        eventually(() -> assertThat(edges.writes).hasSize(6));
+        lose("b");
+        hub.delete(extra);
+        eventually(() -> assertThat(deletions()).hasSize(1));
+
+        hub.delete(POLICY);
+        expectHeld(true);
+        hub.put(POLICY, EVERYWHERE);
+        expectHeld(false);
+        assertThat(deletions()).hasSize(1);
+    }
+
+    @Test
     void aReleaseIsNotKeptForALaterMistake() {
         deliverSettings();
         ledger.release();
