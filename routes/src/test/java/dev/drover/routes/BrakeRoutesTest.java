@@ -46,7 +46,7 @@ class BrakeRoutesTest extends RouteTestBase {
     }
 
     @Test
-    void aDeletionThatWaitsForItsEdgeDoesNotOutlastTheUndoingOfALaterMistake() {
+    void undoingAMistakeLetsGoThoughAnOlderDeletionWaitsForItsEdge() {
         String extra = "ConfigMap/shop/extra";
         deliverSettings();
         hub.put(extra, "data: {a: b}");
