@@ -39,7 +39,8 @@ class ArchitectureTest {
             Map.entry(
                     "camel",
                     "model placement render plan status work kube store hub edge mailbox agent guest forecast"),
-            Map.entry("api", "model placement status"));
+            Map.entry("api", "model placement status"),
+            Map.entry("kubestellar", "model placement status"));
 
     private static String[] packages(String names) {
         return Stream.of(names.strip().split(" "))
@@ -74,7 +75,7 @@ class ArchitectureTest {
     void decisionsDoNoInputOrOutput() {
         noClasses()
                 .that()
-                .resideInAnyPackage(packages("model placement render plan status store api"))
+                .resideInAnyPackage(packages("model placement render plan status store api kubestellar"))
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(

@@ -1,0 +1,2 @@
+/** KubeStellar's kinds, as a dialect. Nothing imports it. */
+package dev.drover.kubestellar;
