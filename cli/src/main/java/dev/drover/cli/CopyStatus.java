@@ -1,5 +1,7 @@
 package dev.drover.cli;
 
+import dev.drover.model.Policy;
+
 import dev.drover.forecast.Prospect;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Text;
@@ -12,7 +14,7 @@ record CopyStatus(String cluster, String object, String state, List<String> poli
                 prospect.copy().edge(),
                 prospect.copy().object().toString(),
                 prospect.state(),
-                prospect.policies().stream().map(ObjectKey::name).toList(),
+                prospect.policies().stream().map(Policy::nameOf).toList(),
                 prospect.message());
     }
 

@@ -1,5 +1,11 @@
 package dev.drover.api;
 
+import dev.drover.status.PolicyStatus;
+
+import dev.drover.model.FleetState;
+
+import dev.drover.model.DialectKind;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Claim;
@@ -23,8 +29,18 @@ public final class DroverDialect implements Dialect {
     private static final String GROUP = Kind.EDGE.group();
 
     @Override
-    public Set<Kind> policyKinds() {
-        return Set.of(new Kind(GROUP, "Propagation"));
+    public String name() {
+        return "drover";
+    }
+
+    @Override
+    public boolean isOptional() {
+        return false;
+    }
+
+    @Override
+    public List<DialectKind> kinds() {
+        return List.of(new DialectKind(new Kind(GROUP, "Propagation"), "propagations", DialectKind.Role.POLICY));
     }
 
     @Override
@@ -41,7 +57,7 @@ public final class DroverDialect implements Dialect {
     }
 
     @Override
-    public void render(ObjectNode copy, List<Claim> claims) {
+    public void render(ObjectNode copy, Document source, List<Claim> claims) {
         Substitution substitution = new Substitution(copy);
         for (Claim claim : claims) {
             try {
@@ -58,24 +74,12 @@ public final class DroverDialect implements Dialect {
     }
 
     @Override
-    public Set<String> savedChoice(HubObject policy) {
-        return Set.copyOf(Json.strings(policy.status().tree().path("clusters")));
-    }
-
-    @Override
-    public ObjectNode choiceAsStatus(Set<String> edges) {
-        ObjectNode status = Json.object();
-        edges.forEach(status.putArray("clusters")::add);
-        return status;
-    }
-
-    @Override
     public Optional<Rollout.Progress> savedProgress(HubObject policy) {
-        return PropagationStatus.savedProgress(policy);
+        return PolicyStatus.savedProgress(policy);
     }
 
     @Override
-    public ObjectNode status(HubObject policy, PolicySummary summary, Instant now) {
-        return PropagationStatus.of(policy, summary, now);
+    public ObjectNode status(HubObject policy, PolicySummary summary, FleetState fleet, Instant now) {
+        return PolicyStatus.of(policy, summary, now);
     }
 }

@@ -30,7 +30,7 @@ public final class EventBean {
             @Header(Headers.OUTCOME) String outcome) {
         StatusWrite write = decided.write();
         return outcome.equals(StatusWriter.Verdict.WRITTEN.name())
-                        && dialects.steeringKinds()
+                        && dialects.reportingKinds()
                                 .contains(write.object().key().kind())
                 ? Transitions.events(write.object(), write.status(), clock.instant())
                 : List.of();

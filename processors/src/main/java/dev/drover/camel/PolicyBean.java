@@ -63,7 +63,7 @@ public final class PolicyBean {
                 .filter(proposal -> proposal.uid().equals(object.uid()))
                 .map(proposal -> proposal.choice().edges())
                 .orElse(onHub);
-        FleetView fleet = new FleetView(store, policy, store.hub().edges(), last);
+        FleetView fleet = new FleetView(store, policy, store.hub(), last);
         Choice choice = store.hub().isSettled() ? policy.choose(fleet) : new Choice.Waiting();
         message.setHeader(Headers.DELAY, fleet.expiry().orElse(null));
         exchange.setProperty(PROPOSAL, new Proposal(policy, object.uid(), choice));

@@ -1,5 +1,7 @@
 package dev.drover.camel;
 
+import dev.drover.model.Policy;
+
 import dev.drover.model.DroverException;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
@@ -65,7 +67,7 @@ public final class ProblemEndpoint extends DefaultEndpoint {
                 "policies",
                 news.entry().shownBy().stream()
                         .filter(key -> !key.is(Kind.EDGE))
-                        .map(ObjectKey::name)
+                        .map(Policy::nameOf)
                         .collect(Collectors.toCollection(ArrayList::new)));
         return body;
     }
@@ -84,7 +86,7 @@ public final class ProblemEndpoint extends DefaultEndpoint {
             this.view = view;
             this.queue = queue;
             this.hub = view.store().hub();
-            this.kinds = hub.dialects().steeringKinds();
+            this.kinds = hub.dialects().reportingKinds();
             this.bulletin = new Bulletin(view.store().ticker(), after);
         }
 

@@ -1,5 +1,9 @@
 package dev.drover.camel;
 
+import java.util.Optional;
+
+import dev.drover.model.Dialects;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.benmanes.caffeine.cache.Cache;
@@ -127,7 +131,10 @@ public final class RenderBean {
     public String draft(Exchange exchange) {
         Job job = exchange.getProperty(JOB, Job.class);
         Copy.Variant variant = job.variant();
-        ObjectNode copy = Cleaner.clean(exchange.getMessage().getBody(Document.class), variant.identity());
+        Document source = exchange.getMessage().getBody(Document.class);
+        ObjectNode copy = Cleaner.clean(source, variant.identity());
+        Dialects dialects = store.hub().dialects();
+        dialects.all().forEach(dialect -> dialect.unmark(copy));
         exchange.setProperty(
                 DRAFT,
                 new Draft(
@@ -140,13 +147,13 @@ public final class RenderBean {
                         variant.isCustom(),
                         Document.of(copy)));
         job.verdict().share().ifPresent(share -> copy.withObjectProperty("spec").put("replicas", share));
-        for (Dialect dialect : store.hub().dialects().all()) {
+        for (Dialect dialect : dialects.all()) {
             List<Claim> claims = job.verdict().claims().stream()
                     .filter(claim ->
-                            dialect.policyKinds().contains(claim.policy().kind()))
+                            dialects.of(claim.policy().kind()).equals(Optional.of(dialect)))
                     .toList();
             if (!claims.isEmpty()) {
-                dialect.render(copy, claims);
+                dialect.render(copy, source, claims);
             }
         }
         String text = Json.write(copy);

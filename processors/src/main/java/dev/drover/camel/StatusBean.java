@@ -74,7 +74,7 @@ public final class StatusBean {
     /** Whether this is a user's kind that the hub's ledger does not have yet. */
     public boolean isFirstOfKind(StatusWrite write) {
         Kind kind = write.object().key().kind();
-        return !writer.isNoted(kind) && !store.hub().dialects().steeringKinds().contains(kind);
+        return !writer.isNoted(kind) && !store.hub().dialects().reportingKinds().contains(kind);
     }
 
     public CompletableFuture<StatusWrite> noteKind(StatusWrite write) {

@@ -1,5 +1,7 @@
 package dev.drover.edge;
 
+import java.time.Instant;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Document;
@@ -36,7 +38,19 @@ public final class Digest {
                 commons.share(new Seen.Stamp(
                         Count.parse(Marks.annotation(object, Marks.COUNT)),
                         Marks.annotation(object, Marks.SOURCE_UID),
-                        tags(object))));
+                        tags(object))),
+                statusTime(metadata));
+    }
+
+    private static long statusTime(JsonNode metadata) {
+        String latest = metadata.path("creationTimestamp").asText();
+        for (JsonNode entry : metadata.path("managedFields")) {
+            String time = entry.path("time").asText();
+            if (entry.path("fieldsV1").has("f:status") && time.compareTo(latest) > 0) { // A server writes them in UTC.
+                latest = time;
+            }
+        }
+        return latest.isEmpty() ? 0 : Instant.parse(latest).getEpochSecond();
     }
 
     /** Without the marks that differ from copy to copy, so that many share one value. */

@@ -76,7 +76,7 @@ final class Explainer {
         return new Explanation.Destination(
                 edge.name(),
                 isWanted,
-                senders.stream().map(ObjectKey::name).toList(),
+                senders.stream().map(Policy::nameOf).toList(),
                 isWanted ? whySent(senders) : whyNot(vetoes),
                 vetoes,
                 copy == null ? absence : copy.state(),
@@ -92,7 +92,7 @@ final class Explainer {
             return new Objection("spec", "it cannot be evaluated for this object, so a copy stays as it is");
         }
         Fleet fleet = views.computeIfAbsent(
-                policy.key(), same -> new FleetView(store, policy, store.hub().edges(), choice.edges()));
+                policy.key(), same -> new FleetView(store, policy, store.hub(), choice.edges()));
         return policy.objection(fleet, edge);
     }
 
@@ -102,7 +102,7 @@ final class Explainer {
         }
         return "by "
                 + Text.few(senders.stream()
-                        .map(policy -> policy.name() + (selection.neededBy().contains(policy) ? " (dependencies)" : ""))
+                        .map(policy -> Policy.nameOf(policy) + (selection.neededBy().contains(policy) ? " (dependencies)" : ""))
                         .toList());
     }
 
@@ -121,6 +121,6 @@ final class Explainer {
     }
 
     private static Explanation.Veto veto(Policy policy, Objection objection) {
-        return new Explanation.Veto(policy.key().name(), objection.field(), objection.message());
+        return new Explanation.Veto(Policy.nameOf(policy.key()), objection.field(), objection.message());
     }
 }

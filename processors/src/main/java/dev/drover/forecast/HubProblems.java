@@ -17,7 +17,7 @@ final class HubProblems {
     private final Map<Place, Problem> listed = new HashMap<>();
 
     HubProblems(HubStore hub) {
-        hub.dialects().steeringKinds().stream()
+        hub.dialects().reportingKinds().stream()
                 .flatMap(kind -> hub.keys(kind).stream())
                 .flatMap(key -> hub.get(key).stream())
                 .flatMap(object -> object.status().tree().path("problems").valueStream())

@@ -38,7 +38,7 @@ public final class StatusSink {
         if (!status.isObject()) {
             throw new Refusal(subject, Reason.REJECTED, "the body needs a map in status");
         }
-        if (dialects.steeringKinds().contains(parcel.key().kind())) {
+        if (dialects.reportingKinds().contains(parcel.key().kind())) {
             throw new Refusal(subject, Reason.REJECTED, "it is Drover's own, and holds decisions that it has made");
         }
         if (!parcel.isServedBy(catalog)) {

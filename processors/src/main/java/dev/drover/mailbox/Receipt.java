@@ -57,11 +57,12 @@ public record Receipt(
                         condition.replicas(),
                         condition.isObserved(),
                         condition.waitsFor() == null ? null : Text.oneLine(condition.waitsFor())),
-                new Seen.Stamp(stamp.count(), stamp.sourceUid(), cut(stamp.tags(), LIMIT / 8)));
+                new Seen.Stamp(stamp.count(), stamp.sourceUid(), cut(stamp.tags(), LIMIT / 8)),
+ seen.statusTime());
     }
 
-    private static Seen seen(ObjectKey source, Seen.Shape shape, Seen.Condition condition, Seen.Stamp stamp) {
-        return new Seen(source, "", shape, List.of(), condition, stamp);
+    private static Seen seen(ObjectKey source, Seen.Shape shape, Seen.Condition condition, Seen.Stamp stamp, long statusTime) {
+        return new Seen(source, "", shape, List.of(), condition, stamp, statusTime);
     }
 
     /** The largest fields go first. */
@@ -118,7 +119,8 @@ public record Receipt(
                                 ? Text.oneLine(copy.path("waitsFor").asText())
                                 : null),
                 new Seen.Stamp(
-                        copy.path("count").asLong(), copy.path("sourceUid").asText(), Document.of(copy.path("tags"))));
+                        copy.path("count").asLong(), copy.path("sourceUid").asText(), Document.of(copy.path("tags"))),
+ copy.path("statusTime").asLong());
     }
 
     /** A reason that only a later agent knows is shown as a refusal. */
@@ -150,6 +152,7 @@ public record Receipt(
                     .put("replicas", seen.condition().replicas())
                     .put("observed", seen.condition().isObserved())
                     .put("waitsFor", seen.condition().waitsFor())
+                    .put("statusTime", seen.statusTime())
                     .put("count", seen.stamp().count())
                     .put("sourceUid", seen.stamp().sourceUid());
             copy.set("status", seen.condition().status().tree());

@@ -15,6 +15,9 @@ public interface Fleet {
 
     Collection<Edge> edges();
 
+    /** The view of the hub that the edges were read from. */
+    HubView hub();
+
     /** The policy's last choice. */
     Set<String> saved();
 

@@ -5,6 +5,13 @@ import java.util.Optional;
 
 /** Which objects go to which edges, on what terms. It is immutable: an edit makes a new one. */
 public interface Policy {
+    /** What people call a policy. One of another project's kinds may have the name of one of Drover's. */
+    static String nameOf(ObjectKey key) {
+        return key.kind().group().equals(Kind.EDGE.group())
+                ? key.name()
+                : key.kind().name() + "/" + key.name();
+    }
+
     /** The hub object that states it. */
     ObjectKey key();
 
@@ -28,7 +35,24 @@ public interface Policy {
         return new Objection("spec", "it has not chosen the edge");
     }
 
+    /** Those that hold whatever the object. */
     Terms terms();
+
+    default Terms terms(Subject subject) {
+        return terms();
+    }
+
+    default StatusWish statusWish(Subject subject) {
+        return StatusWish.ALWAYS;
+    }
+
+    /**
+     * Whether it has a mistake that leaves it in doubt until someone corrects it. It then keeps copies from being
+     * withdrawn, but has no say in the work of other policies, except where it sent the copy itself.
+     */
+    default boolean isFaulty() {
+        return false;
+    }
 
     /**
      * What it changes in an object's copy on an edge, for its dialect to carry out. Empty if it cannot tell, as it may

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  * A small digest of a copy that this hub owns, as the edge's watch last showed it.
  *
  * @param finalizers what a deletion waits for
+ * @param statusTime when its status was last written, or else when it was made, in seconds since 1970; 0 if unknown
  */
 public record Seen(
         ObjectKey source,
@@ -14,7 +15,8 @@ public record Seen(
         Shape shape,
         List<String> finalizers,
         Condition condition,
-        Stamp stamp) {
+        Stamp stamp,
+        long statusTime) {
     /**
      * What the copy says of where it came from.
      *

@@ -9,4 +9,4 @@ import org.jspecify.annotations.Nullable;
  * @param values the Secret that the EdgeCluster names; null if it names none, or the hub is not seen to have it
  * @param earlier the claims whose changes are made first
  */
-public record Site(Edge edge, @Nullable HubObject values, List<Claim> earlier) {}
+public record Site(Edge edge, @Nullable HubObject values, List<Claim> earlier, HubView hub) {}

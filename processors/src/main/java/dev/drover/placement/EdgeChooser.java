@@ -26,7 +26,7 @@ public final class EdgeChooser {
         List<Edge> kept = new ArrayList<>();
         List<Edge> others = new ArrayList<>();
         for (Edge edge : fleet.edges()) {
-            Match match = quota.selector().test(edge.labels());
+            Match match = quota.selector().apply(edge);
             if (match == Match.UNKNOWN) {
                 return new Choice.Failed("its selector of edges is malformed");
             }
@@ -51,7 +51,7 @@ public final class EdgeChooser {
 
     /** Which of the tests in {@link #choose} an edge has failed, given that it was not chosen. */
     public static Objection objection(Fleet fleet, Quota quota, Edge edge) {
-        if (quota.selector().test(edge.labels()) != Match.YES) {
+        if (quota.selector().apply(edge) != Match.YES) {
             return new Objection("clusters.selector", "the edge's labels do not match");
         }
         if (edge.isDraining()) {

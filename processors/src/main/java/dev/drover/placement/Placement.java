@@ -42,13 +42,20 @@ public final class Placement {
                 && selection.matching().stream().allMatch(policy -> choices.apply(policy) instanceof Choice.Chosen);
     }
 
-    /** The verdict on one copy of an object that exists, given every policy and what each would change in it. */
+    /** What each policy has to say about one copy. */
+    public interface Counsel {
+        Terms terms(Policy policy);
+
+        /** What it would change in the copy after these claims have. Empty if it cannot tell. */
+        Optional<List<Document>> changes(Policy policy, List<Claim> earlier);
+
+        /** Whether a policy that may or may not want the copy bears on what those get that do. */
+        boolean hasSay(Policy policy);
+    }
+
+    /** The verdict on one copy of an object that exists, given every policy. */
     public static Verdict verdict(
-            CopyKey copy,
-            HubObject source,
-            Selection selection,
-            Function<Policy, Choice> choices,
-            BiFunction<Policy, List<Claim>, Optional<List<Document>>> changes) {
+            CopyKey copy, HubObject source, Selection selection, Function<Policy, Choice> choices, Counsel counsel) {
         List<Claim> claims = new ArrayList<>();
         List<Policy> undecided = new ArrayList<>();
         for (Policy policy : selection.matching()) {
@@ -57,11 +64,11 @@ public final class Placement {
                 undecided.add(policy);
             } else if (choice.edges().contains(copy.edge())
                     && policy.identityOn(copy.edge(), source.key()).equals(copy.object())) {
-                Optional<List<Document>> known = changes.apply(policy, claims);
+                Optional<List<Document>> known = counsel.changes(policy, claims);
                 if (known.isEmpty()) {
                     return doubt(List.of(policy), choices);
                 }
-                claims.add(new Claim(policy.key(), copy, policy.terms(), known.get()));
+                claims.add(new Claim(policy.key(), copy, counsel.terms(policy), known.get()));
             }
         }
         for (Policy policy : selection.doubtful()) {
@@ -74,21 +81,22 @@ public final class Placement {
             return undecided.isEmpty() ? new Verdict.Unwanted() : doubt(undecided, choices);
         }
         Terms claimed = merged(claims);
+        undecided.removeIf(policy -> !counsel.hasSay(policy));
         if (undecided.isEmpty()) {
             return new Verdict.Wanted(source, List.copyOf(claims), claimed);
         }
         // A copy that was written without these would be written again, and might lose an override meanwhile.
         List<Policy> awaited = undecided.stream()
                 .filter(policy ->
-                        changes.apply(policy, claims).filter(List::isEmpty).isEmpty()
+                        counsel.changes(policy, claims).filter(List::isEmpty).isEmpty()
                                 || (choices.apply(policy) instanceof Choice.Waiting
-                                        && changesRecord(claimed, claimed.merge(policy.terms()))))
+                                        && changesRecord(claimed, claimed.merge(counsel.terms(policy)))))
                 .toList();
         if (!awaited.isEmpty()) {
             return doubt(awaited, choices);
         }
         // Any other policy that may yet claim the copy has its say already, since merging only ever destroys less.
-        Terms terms = undecided.stream().map(Policy::terms).reduce(claimed, Terms::merge);
+        Terms terms = undecided.stream().map(counsel::terms).reduce(claimed, Terms::merge);
         return new Verdict.Wanted(source, List.copyOf(claims), terms);
     }
 

@@ -1,5 +1,11 @@
 package dev.drover.placement;
 
+import java.util.function.Function;
+
+import dev.drover.model.Match;
+
+import dev.drover.model.Edge;
+
 import dev.drover.model.LabelSelector;
 import java.time.Duration;
 import java.util.Optional;
@@ -11,4 +17,13 @@ import java.util.Optional;
  * @param spreadBy with a count, the label over whose values they are spread; empty for none
  * @param failoverAfter with a count, how long a lost edge is kept though another could take over
  */
-public record Quota(LabelSelector selector, Optional<Integer> count, String spreadBy, Duration failoverAfter) {}
+public record Quota(Function<Edge, Match> selector, Optional<Integer> count, String spreadBy, Duration failoverAfter) {
+    public Quota(LabelSelector labels, Optional<Integer> count, String spreadBy, Duration failoverAfter) {
+        this(edge -> labels.test(edge.labels()), count, spreadBy, failoverAfter);
+    }
+
+    /** Every edge that passes a test. */
+    public static Quota all(Function<Edge, Match> selector) {
+        return new Quota(selector, Optional.empty(), "", Duration.ZERO);
+    }
+}

@@ -1,5 +1,7 @@
 package dev.drover.placement;
 
+import java.util.function.Predicate;
+
 import dev.drover.model.Dialects;
 import dev.drover.model.HubObject;
 import dev.drover.model.Kind;
@@ -63,6 +65,16 @@ public record Selection(List<Policy> matching, List<Policy> doubtful, Set<Object
         return Stream.concat(matching.stream(), doubtful.stream())
                 .map(Policy::key)
                 .collect(Collectors.toUnmodifiableSet());
+    }
+
+    /** With only the policies that pass a test. */
+    public Selection where(Predicate<Policy> test) {
+        return matching.stream().allMatch(test) && doubtful.stream().allMatch(test)
+                ? this
+                : new Selection(
+                        matching.stream().filter(test).toList(),
+                        doubtful.stream().filter(test).toList(),
+                        neededBy);
     }
 
     public Match by(ObjectKey policy) {

@@ -1,5 +1,7 @@
 package dev.drover.store;
 
+import dev.drover.model.HubView;
+
 import dev.drover.model.CopyKey;
 import dev.drover.model.Edge;
 import dev.drover.model.Fleet;
@@ -21,21 +23,29 @@ import java.util.Set;
 public final class FleetView implements Fleet {
     private final Store store;
     private final Policy policy;
+    private final HubStore hub;
     private final List<Edge> edges;
     private final Set<String> saved;
     private final Map<String, Holding> holdings = new HashMap<>();
     private final List<Duration> waits = new ArrayList<>();
 
-    public FleetView(Store store, Policy policy, List<Edge> edges, Set<String> saved) {
+    /** The hub is the store's own, or a fresher view. */
+    public FleetView(Store store, Policy policy, HubStore hub, Set<String> saved) {
         this.store = store;
         this.policy = policy;
-        this.edges = edges;
+        this.hub = hub;
+        this.edges = hub.edges();
         this.saved = saved;
     }
 
     @Override
     public Collection<Edge> edges() {
         return edges;
+    }
+
+    @Override
+    public HubView hub() {
+        return hub;
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.drover.store;
 
+import dev.drover.model.HubView;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.model.Catalog;
 import dev.drover.model.Dialects;
@@ -27,12 +29,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The hub's objects, with its policies, edges and CRDs read as they arrive. */
-public final class HubStore {
+public final class HubStore implements HubView {
     private record Definition(ObjectKey key, Kind kind, boolean declaresConditions) {}
 
     private final Dialects dialects;
     private final Map<Kind, Map<ObjectKey, HubObject>> objects = new ConcurrentHashMap<>();
     private final Map<Kind, Listing> listings = new ConcurrentHashMap<>();
+    private final Set<Kind> everListed = ConcurrentHashMap.newKeySet();
+    private final Map<Kind, Long> editsByKind = new ConcurrentHashMap<>();
     private final Map<String, Edge> edges = new ConcurrentHashMap<>();
     private final Map<ObjectKey, Definition> definitions = new ConcurrentHashMap<>();
     private final Map<Kind, Definition> customKinds = new ConcurrentHashMap<>();
@@ -76,6 +80,7 @@ public final class HubStore {
 
     /** Called once the store shows the change, so that whoever sees the touch also sees its cause. */
     private void refer(ObjectKey key, Set<ObjectKey> named) {
+        editsByKind.merge(key.kind(), 1L, Long::sum);
         Set<ObjectKey> concerned = referrers.put(key, named);
         if (!senders.isEmpty()) {
             Optional.ofNullable(customKinds.get(key.kind())).ifPresent(definition -> concerned.add(definition.key()));
@@ -123,7 +128,10 @@ public final class HubStore {
     }
 
     private void read(ObjectKey key, @Nullable HubObject object) {
-        if (!key.namespace().equals(Marks.SYSTEM_NAMESPACE) || key.is(Kind.SECRET)) { // It may hold an edge's values.
+        boolean isRecord = key.namespace().equals(Marks.SYSTEM_NAMESPACE)
+                ? !key.is(Kind.SECRET) // That may hold an edge's values.
+                : dialects.isRecord(key.kind());
+        if (!isRecord) {
             edits.incrementAndGet();
         }
         dialects.of(key.kind()).ifPresent(dialect -> {
@@ -162,19 +170,31 @@ public final class HubStore {
         return dialects;
     }
 
+    @Override
     public Optional<HubObject> get(ObjectKey key) {
         return Optional.ofNullable(objects.getOrDefault(key.kind(), Map.of()).get(key));
     }
 
-    /** An object as a policy would see it. Empty if the hub does not serve its kind. */
+    @Override
     public Optional<Subject> subject(HubObject object) {
         HubObject namespace =
                 get(ObjectKey.ofNamespace(object.key().namespace())).orElse(null);
         return catalog.find(object.key().kind()).map(resource -> Selection.subject(object, resource, namespace));
     }
 
+    @Override
     public List<ObjectKey> keys(Kind kind) {
         return List.copyOf(objects.getOrDefault(kind, Map.of()).keySet());
+    }
+
+    @Override
+    public boolean isKnown(Kind kind) {
+        return everListed.contains(kind);
+    }
+
+    @Override
+    public long editsOf(Kind kind) {
+        return editsByKind.getOrDefault(kind, 0L);
     }
 
     public int count(Kind kind) {
@@ -186,6 +206,7 @@ public final class HubStore {
     }
 
     /** The same instance until a policy changes. */
+    @Override
     public Map<ObjectKey, Policy> policies() {
         return policies;
     }
@@ -198,6 +219,7 @@ public final class HubStore {
         return edges.size();
     }
 
+    @Override
     public Optional<Edge> edge(String name) {
         return Optional.ofNullable(edges.get(name));
     }
@@ -238,6 +260,9 @@ public final class HubStore {
 
     /** Says whether that is news. */
     public synchronized boolean setListing(Kind kind, Listing listing) {
+        if (listing.isComplete()) {
+            everListed.add(kind);
+        }
         boolean isNews = !listing.equals(listings.put(kind, listing));
         isSettled = isSettledBy(catalog);
         unlisted = unlistedIn(catalog);
@@ -264,7 +289,7 @@ public final class HubStore {
         return dialects.steeringKinds().stream().allMatch(kind -> listing(kind).isComplete());
     }
 
-    /** Whether every policy and edge is known, and the listing of every other kind has either finished or failed. */
+    @Override
     public boolean isSettled() {
         return isSettled;
     }

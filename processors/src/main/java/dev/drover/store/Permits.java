@@ -116,7 +116,7 @@ public final class Permits implements Gate {
                     fresh.hub().dialects().of(key.kind()).orElseThrow().savedChoice(object);
             fresh.commit(
                     policy,
-                    policy.choose(new FleetView(store, policy, fresh.hub().edges(), saved)));
+                    policy.choose(new FleetView(store, policy, fresh.hub(), saved)));
         }
     }
 }

@@ -1,4 +1,4 @@
-package dev.drover.api;
+package dev.drover.status;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Choice;
@@ -14,11 +14,11 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Puts a policy's summary into a Propagation's words. */
-final class PropagationStatus {
-    private PropagationStatus() {}
+/** Puts a policy's summary into Drover's own words, to which a dialect may add. */
+public final class PolicyStatus {
+    private PolicyStatus() {}
 
-    static ObjectNode of(HubObject policy, PolicySummary summary, Instant now) {
+    public static ObjectNode of(HubObject policy, PolicySummary summary, Instant now) {
         ObjectNode previous = policy.status().tree();
         ObjectNode status = previous.deepCopy().retain("clusters").put("observedGeneration", policy.generation());
         status.putObject("copies")
@@ -49,7 +49,7 @@ final class PropagationStatus {
                 .forEach(edge -> rollout.withArrayProperty("inFlight").add(edge));
     }
 
-    static Optional<Rollout.Progress> savedProgress(HubObject policy) {
+    public static Optional<Rollout.Progress> savedProgress(HubObject policy) {
         return Optional.ofNullable(policy.status().tree().get("rollout"))
                 .map(rollout -> new Rollout.Progress(
                         rollout.path("revision").asText(),

@@ -1,0 +1,35 @@
+package dev.drover.model;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** What the engine has decided and seen, for a dialect to put into its own objects and words. */
+public interface FleetState {
+    HubView hub();
+
+    Choice choice(Policy policy);
+
+    /** The objects that a policy selects, or cannot tell about. */
+    List<ObjectKey> objectsOf(ObjectKey policy);
+
+    /** The policies that select an object, or cannot tell. */
+    List<Policy> policiesOf(ObjectKey object);
+
+    /** The policies that wish for an object's status on the hub. Empty while they, or their edges, are in doubt. */
+    Optional<List<Policy>> askers(HubObject object);
+
+    /**
+     * One report for each edge of a policy. Empty for a moment while a change is on its way, and after a start until
+     * those edges have been heard from.
+     *
+     * @param reader the object that they are to be written into, which is what has been kept waiting
+     */
+    Optional<List<Report>> reports(ObjectKey reader, Policy policy, HubObject object);
+
+    /** When a copy's status was last written on its edge, or else when it was made. */
+    Optional<Instant> statusTime(CopyKey copy);
+
+    /** Why the hub has refused the last amendments that were made on behalf of a policy. */
+    List<String> refusals(ObjectKey policy);
+}
