@@ -84,6 +84,13 @@
                             method: {ref: status, method: policiesOf}
                             steps:
                               - to: work:status?after=500ms
+        # A dialect may keep objects and marks of its own on the hub, which follow from the same facts.
+        - filter:
+            method: {ref: dialects, method: areListening}
+            steps:
+              - setBody: {header: DroverObject}
+              - recipientList:
+                  method: {ref: dialects, method: listeners}
 
 # The hub has no pods, so a NotReady problem says what is wrong with the edge's. Status never waits for this route.
 - route:

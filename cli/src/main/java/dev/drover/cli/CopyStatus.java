@@ -1,9 +1,7 @@
 package dev.drover.cli;
 
-import dev.drover.model.Policy;
-
 import dev.drover.forecast.Prospect;
-import dev.drover.model.ObjectKey;
+import dev.drover.model.Policy;
 import dev.drover.model.Text;
 import java.util.List;
 

@@ -1,28 +1,23 @@
 package dev.drover.api;
 
-import dev.drover.status.PolicyStatus;
-
-import dev.drover.model.FleetState;
-
-import dev.drover.model.DialectKind;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Claim;
 import dev.drover.model.Dialect;
+import dev.drover.model.DialectKind;
 import dev.drover.model.Document;
 import dev.drover.model.DroverException;
+import dev.drover.model.FleetState;
 import dev.drover.model.HubObject;
-import dev.drover.model.Json;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Policy;
 import dev.drover.model.PolicySummary;
 import dev.drover.model.Rollout;
+import dev.drover.status.PolicyStatus;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** The kinds of {@code drover.dev}. */
 public final class DroverDialect implements Dialect {

@@ -7,7 +7,7 @@ import java.util.Optional;
 import org.apache.camel.Endpoint;
 import org.apache.camel.support.DefaultComponent;
 
-/** {@code apply:edge}, {@code apply:status} and {@code apply:event}: guarded writes. */
+/** {@code apply:edge}, {@code apply:status}, {@code apply:event} and {@code apply:hub}: guarded writes. */
 public final class ApplyComponent extends DefaultComponent {
     private final Map<String, ApplyEndpoint.Call> pipeline;
 
@@ -22,7 +22,7 @@ public final class ApplyComponent extends DefaultComponent {
 
     @Override
     protected Endpoint createEndpoint(String uri, String target, Map<String, Object> parameters) throws Exception {
-        if (!List.of("edge", "status", "event").contains(target)) {
+        if (!List.of("edge", "status", "event", "hub").contains(target)) {
             throw new DroverException("there is no endpoint " + uri + "; use apply:edge or apply:status");
         }
         Optional<ApplyEndpoint.Call> call = Optional.ofNullable(pipeline.get(target));

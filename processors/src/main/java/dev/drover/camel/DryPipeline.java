@@ -9,7 +9,9 @@ import dev.drover.forecast.MailboxVisit;
 import dev.drover.forecast.Reading;
 import dev.drover.guest.Guest;
 import dev.drover.hub.Hub;
+import dev.drover.hub.HubLedger;
 import dev.drover.hub.HubStatusWriter;
+import dev.drover.hub.InstalledDialects;
 import dev.drover.kube.ApiServer;
 import dev.drover.kube.Clients;
 import dev.drover.model.Dialects;
@@ -41,7 +43,10 @@ public final class DryPipeline implements AutoCloseable {
         Store.Caution caution = new Store.Caution(
                 settings.isObserving(), new Brake.Limits(settings.brakeObjects(), settings.brakeEdges()));
         long now = System.nanoTime();
-        this.store = new Store(settings.hubId().orElse(hub.identity()), caution, Dialects.installed(), () -> now);
+        String hubId = settings.hubId().orElse(hub.identity());
+        Dialects dialects = InstalledDialects.read(
+                hub.server(), HubLedger.open(hub, hubId).join().current());
+        this.store = new Store(hubId, caution, dialects, () -> now);
         this.links = new Links(
                 store,
                 new HubSponsor(hub, store.hub()),

@@ -2,6 +2,7 @@ package dev.drover.camel;
 
 import dev.drover.edge.EdgeWriter;
 import dev.drover.edge.PodReader;
+import dev.drover.hub.DialectDesk;
 import dev.drover.hub.HubLedger;
 import dev.drover.hub.HubReader;
 import dev.drover.hub.PodNotes;
@@ -45,14 +46,18 @@ public record Engine(
         Permits permits = new Permits(store);
         Safeguards safeguards = new Safeguards(store, ledger, braking);
         PodNotes podNotes = new PodNotes();
+        DialectDesk desk = new DialectDesk(store, unreachableAfter);
         Registry beans = context.getRegistry();
+        DialectBean.install(beans, store.hub().dialects(), desk);
         beans.bind("policies", new PolicyBean(store));
         beans.bind("render", new RenderBean(store, reader));
         beans.bind("gates", new GateBean(List.of(holds, rollouts, braking, permits)));
         beans.bind("rollouts", new RolloutBean(rollouts));
         beans.bind("withdrawals", new WithdrawalBean(permits, holds, rollouts, braking, safeguards, reader));
         beans.bind("safeguards", new SafeguardBean(store, ledger, safeguards));
-        beans.bind("status", new StatusBean(store, statuses, podNotes, rollouts, Clock.systemUTC(), unreachableAfter));
+        beans.bind(
+                "status",
+                new StatusBean(store, statuses, desk, podNotes, rollouts, Clock.systemUTC(), unreachableAfter));
         beans.bind("pods", new PodBean(podNotes, pods));
         beans.bind("census", new CensusBean(store, braking, meters));
         beans.bind("events", new EventBean(store.hub().dialects(), Clock.systemUTC()));

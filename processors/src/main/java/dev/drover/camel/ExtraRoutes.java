@@ -1,6 +1,5 @@
 package dev.drover.camel;
 
-import dev.drover.model.Dialect;
 import dev.drover.model.Dialects;
 import dev.drover.model.DroverException;
 import dev.drover.model.Text;
@@ -25,10 +24,11 @@ final class ExtraRoutes {
     private ExtraRoutes() {}
 
     static void load(CamelContext context, Dialects dialects, List<UserRoutes.Source> sources) {
-        for (Dialect dialect : dialects.all()) {
-            for (String file : dialect.routeFiles()) {
-                load(context, ResourceHelper.resolveResource(context, "classpath:" + file), IllegalStateException::new);
-            }
+        for (String dialect : dialects.names()) {
+            load(
+                    context,
+                    ResourceHelper.resolveResource(context, "classpath:drover/routes/" + dialect + ".yaml"),
+                    IllegalStateException::new);
         }
         sources.forEach(source -> load(context, source.asResource(), source::broken));
     }

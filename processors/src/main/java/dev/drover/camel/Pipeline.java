@@ -11,6 +11,7 @@ import dev.drover.hub.Hub;
 import dev.drover.hub.HubLedger;
 import dev.drover.hub.HubStatusWriter;
 import dev.drover.hub.HubWatches;
+import dev.drover.hub.InstalledDialects;
 import dev.drover.kube.Clients;
 import dev.drover.mailbox.MailboxWatches;
 import dev.drover.mailbox.Mailboxes;
@@ -82,9 +83,14 @@ public final class Pipeline implements AutoCloseable {
             boolean shouldRun) {
         Store.Caution caution = new Store.Caution(
                 settings.isObserving(), new Brake.Limits(settings.brakeObjects(), settings.brakeEdges()));
-        Store store =
-                new Store(settings.hubId().orElse(hub.identity()), caution, Dialects.installed(), System::nanoTime);
-        HubLedger ledger = HubLedger.open(hub, store.hubId()).join();
+        String hubId = settings.hubId().orElse(hub.identity());
+        HubLedger ledger = HubLedger.open(hub, hubId).join();
+        Dialects dialects = InstalledDialects.read(hub.server(), ledger.current());
+        if (shouldRun) {
+            InstalledDialects.note(ledger, dialects).join();
+            dialects.names().forEach(name -> LOG.info("Serving the dialect {}", name));
+        }
+        Store store = new Store(hubId, caution, dialects, System::nanoTime);
         Pipeline pipeline = new Pipeline(store, hub, clients, settings);
         Engine engine = new Engine(
                 store,

@@ -3,6 +3,7 @@ package dev.drover.camel;
 import dev.drover.edge.EdgeWriter;
 import dev.drover.hub.StatusWrite;
 import dev.drover.hub.StatusWriter;
+import dev.drover.model.Amendment;
 import dev.drover.model.CopyKey;
 import dev.drover.model.Document;
 import dev.drover.model.DroverException;
@@ -16,7 +17,7 @@ import org.apache.camel.Message;
 record PipelineWrites(EdgeWriter edges, StatusWriter statuses) {
     /** By the name of the endpoint. */
     Map<String, ApplyEndpoint.Call> calls() {
-        return Map.of("edge", to(edges), "status", this::applyStatus, "event", this::announce);
+        return Map.of("edge", to(edges), "status", this::applyStatus, "event", this::announce, "hub", this::amend);
     }
 
     static ApplyEndpoint.Call to(EdgeWriter edges) {
@@ -35,17 +36,25 @@ record PipelineWrites(EdgeWriter edges, StatusWriter statuses) {
     }
 
     private CompletableFuture<Void> announce(Message message, Duration timeout) {
-        return statuses.announce(message.getBody(Document.class), timeout).thenAccept(result -> {
-            message.setBody(result);
-            message.setHeader(Headers.OUTCOME, result.verdict().name());
-        });
+        return answer(message, statuses.announce(message.getBody(Document.class), timeout));
+    }
+
+    private CompletableFuture<Void> amend(Message message, Duration timeout) {
+        if (!(message.getBody() instanceof Amendment.Write write)) {
+            throw new DroverException("apply:hub is for Drover's own routes; use apply:edge or apply:status");
+        }
+        return answer(message, statuses.amend(write, timeout));
     }
 
     private CompletableFuture<Void> applyStatus(Message message, Duration timeout) {
         if (!(message.getBody() instanceof StatusWrite write)) {
             throw new DroverException(ApplyEndpoint.NO_OWNER);
         }
-        return statuses.write(write, timeout).thenAccept(result -> {
+        return answer(message, statuses.write(write, timeout));
+    }
+
+    private static CompletableFuture<Void> answer(Message message, CompletableFuture<StatusWriter.Result> request) {
+        return request.thenAccept(result -> {
             message.setBody(result);
             message.setHeader(Headers.OUTCOME, result.verdict().name());
         });

@@ -102,8 +102,8 @@ public final class PlacementBean {
 
     /** The copies that were in doubt, or may be now, for want of a kind's listing on the hub. */
     public List<CopyKey> awaiting(Kind kind) {
-        boolean concernsAll = kind.equals(Kind.DEFINITION)
-                || store.hub().dialects().concernsAll(kind);
+        boolean concernsAll =
+                kind.equals(Kind.DEFINITION) || store.hub().dialects().concernsAll(kind);
         Optional<Resource> needing = store.hub()
                 .catalog()
                 .find(kind)

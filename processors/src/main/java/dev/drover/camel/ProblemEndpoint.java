@@ -1,10 +1,8 @@
 package dev.drover.camel;
 
-import dev.drover.model.Policy;
-
 import dev.drover.model.DroverException;
 import dev.drover.model.Kind;
-import dev.drover.model.ObjectKey;
+import dev.drover.model.Policy;
 import dev.drover.status.Board;
 import dev.drover.status.Bulletin;
 import dev.drover.store.Event;

@@ -1,9 +1,5 @@
 package dev.drover.camel;
 
-import java.util.Optional;
-
-import dev.drover.model.Dialects;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.benmanes.caffeine.cache.Cache;
@@ -14,6 +10,7 @@ import dev.drover.model.Catalog;
 import dev.drover.model.Claim;
 import dev.drover.model.CopyKey;
 import dev.drover.model.Dialect;
+import dev.drover.model.Dialects;
 import dev.drover.model.Document;
 import dev.drover.model.Json;
 import dev.drover.model.Kind;
@@ -31,6 +28,7 @@ import dev.drover.store.Copy;
 import dev.drover.store.Store;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
@@ -149,8 +147,7 @@ public final class RenderBean {
         job.verdict().share().ifPresent(share -> copy.withObjectProperty("spec").put("replicas", share));
         for (Dialect dialect : dialects.all()) {
             List<Claim> claims = job.verdict().claims().stream()
-                    .filter(claim ->
-                            dialects.of(claim.policy().kind()).equals(Optional.of(dialect)))
+                    .filter(claim -> dialects.of(claim.policy().kind()).equals(Optional.of(dialect)))
                     .toList();
             if (!claims.isEmpty()) {
                 dialect.render(copy, source, claims);

@@ -2,9 +2,9 @@ package dev.drover.camel;
 
 import dev.drover.hub.PodNotes;
 import dev.drover.hub.StatusDesk;
-import dev.drover.hub.StatusMemory;
 import dev.drover.hub.StatusWrite;
 import dev.drover.hub.StatusWriter;
+import dev.drover.model.FleetState;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Text;
@@ -32,13 +32,14 @@ public final class StatusBean {
     StatusBean(
             Store store,
             StatusWriter writer,
+            FleetState fleet,
             PodNotes pods,
             Rollouts rollouts,
             Clock clock,
             Duration unreachableAfter) {
         this.store = store;
         this.writer = writer;
-        this.desk = new StatusDesk(store, writer, new StatusMemory(), pods, rollouts, clock, unreachableAfter);
+        this.desk = new StatusDesk(store, writer, fleet, pods, rollouts, clock, unreachableAfter);
     }
 
     /** The policies whose status tells of an object, or did until now. */

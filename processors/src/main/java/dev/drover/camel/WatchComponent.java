@@ -1,12 +1,13 @@
 package dev.drover.camel;
 
+import dev.drover.guest.Guest;
 import dev.drover.guest.KindFilter;
 import dev.drover.guest.Owner;
-import dev.drover.model.Dialects;
 import dev.drover.model.DroverException;
 import dev.drover.store.Store;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.apache.camel.Endpoint;
 import org.apache.camel.support.DefaultComponent;
 import org.jspecify.annotations.Nullable;
@@ -43,15 +44,19 @@ public final class WatchComponent extends DefaultComponent {
     }
 
     View hub(KindFilter kinds) {
+        return hub(guest -> guest.hub(kinds));
+    }
+
+    View policiesAndEdges() {
+        return hub(Guest::steering);
+    }
+
+    private View hub(Function<Guest, Store> ask) {
         if (pipeline != null) {
             return new View(pipeline, () -> {});
         }
         GuestService service = GuestService.of(getCamelContext());
-        return new View(service.guest().hub(kinds), service::keepLooking);
-    }
-
-    View policiesAndEdges() {
-        return hub(KindFilter.of(Dialects.installed().steeringKinds()));
+        return new View(ask.apply(service.guest()), service::keepLooking);
     }
 
     View edges(Optional<Owner> owner, KindFilter kinds) {

@@ -1,7 +1,5 @@
 package dev.drover.edge;
 
-import java.time.Instant;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Document;
@@ -13,6 +11,7 @@ import dev.drover.model.Seen;
 import dev.drover.plan.Count;
 import dev.drover.plan.Footprint;
 import dev.drover.status.Readiness;
+import java.time.Instant;
 
 /** Reads an owned object on an edge into the little that is kept of it. */
 public final class Digest {

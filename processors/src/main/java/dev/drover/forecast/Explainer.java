@@ -91,8 +91,8 @@ final class Explainer {
         if (choice.edges().contains(edge.name())) {
             return new Objection("spec", "it cannot be evaluated for this object, so a copy stays as it is");
         }
-        Fleet fleet = views.computeIfAbsent(
-                policy.key(), same -> new FleetView(store, policy, store.hub(), choice.edges()));
+        Fleet fleet =
+                views.computeIfAbsent(policy.key(), same -> new FleetView(store, policy, store.hub(), choice.edges()));
         return policy.objection(fleet, edge);
     }
 
@@ -102,7 +102,8 @@ final class Explainer {
         }
         return "by "
                 + Text.few(senders.stream()
-                        .map(policy -> Policy.nameOf(policy) + (selection.neededBy().contains(policy) ? " (dependencies)" : ""))
+                        .map(policy -> Policy.nameOf(policy)
+                                + (selection.neededBy().contains(policy) ? " (dependencies)" : ""))
                         .toList());
     }
 

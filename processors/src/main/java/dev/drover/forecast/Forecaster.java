@@ -149,7 +149,8 @@ final class Forecaster {
                 .map(Copy::source)
                 .distinct()
                 .flatMap(source -> store.hub().get(source).stream())
-                .flatMap(source -> reader.of(source).stream())
+                .flatMap(source ->
+                        store.demand().targets(source.key()).stream().map(target -> reader.of(target, source)))
                 .forEach(report -> reports.put(report.copy(), report));
         for (Walker.Walk walk : done) {
             prospects.remove(walk.key());

@@ -1,6 +1,7 @@
 package dev.drover.guest;
 
 import dev.drover.hub.Hub;
+import dev.drover.hub.InstalledDialects;
 import dev.drover.kube.ApiServer;
 import dev.drover.kube.Clients;
 import dev.drover.kube.CredentialCommand;
@@ -54,7 +55,7 @@ public final class Guest implements AutoCloseable {
         try {
             ApiServer server = clients.connect(config);
             Hub hub = new Hub(server, server.identity(Duration.ofSeconds(10)).join(), () -> {});
-            Store store = emptyStore(hubId.orElse(hub.identity()));
+            Store store = emptyStore(hubId.orElse(hub.identity()), InstalledDialects.read(server));
             return new Guest(store, hub, clients, commands, new HubLookout(store, hub));
         } catch (CompletionException | DroverException e) {
             clients.close();
@@ -63,8 +64,8 @@ public final class Guest implements AutoCloseable {
         }
     }
 
-    private static Store emptyStore(String ownerId) {
-        return new Store(ownerId, new Store.Caution(false, Brake.Limits.OFF), Dialects.installed(), System::nanoTime);
+    private static Store emptyStore(String ownerId, Dialects dialects) {
+        return new Store(ownerId, new Store.Caution(false, Brake.Limits.OFF), dialects, System::nanoTime);
     }
 
     /** A store that has, or will have, the hub's objects of these kinds. */
@@ -73,13 +74,19 @@ public final class Guest implements AutoCloseable {
         return store;
     }
 
+    /** Likewise, of the kinds that say where objects go. */
+    public Store steering() {
+        return hub(KindFilter.of(store.hub().dialects().steeringKinds()));
+    }
+
     /** A store that will have an owner's objects of these kinds on every edge; without an owner, the hub's copies. */
     public Store edges(Optional<Owner> owner, KindFilter kinds) {
         if (kinds.words().isEmpty()) {
             throw new DroverException("edge-source needs the parameter kinds, unless it follows Drover's own copies"
                     + " inside `drover run`; each kind costs a watch on every edge");
         }
-        Store copies = emptyStore(owner.map(Owner::id).orElse(store.hubId()));
+        Store copies = emptyStore(
+                owner.map(Owner::id).orElse(store.hubId()), store.hub().dialects());
         lookouts.add(new EdgeLookout(hub(KindFilter.of(List.of(Kind.EDGE))).hub(), copies, kinds, outposts));
         return copies;
     }

@@ -74,7 +74,13 @@ public final class FreshReads implements HubReader {
                         .find(entry.getKey())
                         .map(resource -> fill(fresh, resource, entry.getValue(), listed.get(entry.getKey())))
                         .stream());
-        return CompletableFuture.allOf(reads.toArray(CompletableFuture<?>[]::new))
+        CompletableFuture<Void> dialects = InstalledDialects.hasMore(hub.server(), cache.dialects())
+                .thenAccept(hasMore -> {
+                    if (hasMore) {
+                        throw new DroverException("a dialect has just been installed");
+                    }
+                });
+        return CompletableFuture.allOf(Stream.concat(reads, Stream.of(dialects)).toArray(CompletableFuture<?>[]::new))
                 .thenCompose(done -> hub.verify(Duration.ofSeconds(10)))
                 .handle((done, failure) -> {
                     if (failure != null) {

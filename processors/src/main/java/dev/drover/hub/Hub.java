@@ -29,7 +29,7 @@ public final class Hub {
         return identity;
     }
 
-    /** Has Drover start afresh, since the hub has lost some of what is known of it. */
+    /** Has Drover start afresh, since some of what is known of the hub no longer holds. */
     void rewound() {
         onReplaced.run();
     }

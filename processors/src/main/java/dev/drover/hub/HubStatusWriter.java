@@ -7,6 +7,7 @@ import dev.drover.kube.ApiServer;
 import dev.drover.kube.Ledger;
 import dev.drover.kube.Reply;
 import dev.drover.kube.Request;
+import dev.drover.model.Amendment;
 import dev.drover.model.Document;
 import dev.drover.model.HubObject;
 import dev.drover.model.Json;
@@ -58,6 +59,37 @@ public final class HubStatusWriter implements StatusWriter {
             request = Request.jsonPatch(path, patch);
         }
         return server.send(request.forMetadata().within(timeout)).thenApply(reply -> read(reply, object.key()));
+    }
+
+    @Override
+    public CompletableFuture<Result> amend(Amendment.Write write, Duration timeout) {
+        if (write instanceof Amendment.Status status) {
+            return write(new StatusWrite(status.object(), status.status(), false), timeout);
+        }
+        ObjectKey key = write.key();
+        Resource resource = hub.catalog().find(key.kind()).orElse(null);
+        if (resource == null) {
+            return CompletableFuture.completedFuture(new Result(Verdict.FAILED, "it does not serve " + key.kind()));
+        }
+        return server.send(request(write, resource).within(timeout)).thenApply(reply -> read(reply, key));
+    }
+
+    private static Request request(Amendment.Write write, Resource resource) {
+        String version = resource.preferredVersion();
+        String path = ApiPaths.object(resource, version, write.key());
+        if (write instanceof Amendment.Delete delete) {
+            return Request.delete(path, delete.object().uid(), delete.object().resourceVersion());
+        }
+        if (write instanceof Amendment.Patch patch) {
+            ObjectNode body = patch.patch().tree();
+            body.withObjectProperty("metadata")
+                    .put("resourceVersion", patch.object().resourceVersion());
+            return Request.mergePatch(path, body).forMetadata();
+        }
+        return Request.create(
+                        ApiPaths.collection(resource, version, write.key().namespace()),
+                        ((Amendment.Create) write).object().tree())
+                .forMetadata();
     }
 
     private static Result read(Reply reply, ObjectKey key) {

@@ -1,10 +1,13 @@
 package dev.drover.hub;
 
+import dev.drover.model.Health;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Ticker;
+import dev.drover.store.Store;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** Decides how long a status stays as it is while a change is on its way, so that it does not flicker. */
 final class Patience {
@@ -17,15 +20,33 @@ final class Patience {
 
     private record Wait(long since, Duration span) {}
 
+    private final Store store;
     private final Ticker ticker;
     private final long startedAt;
     private final Duration startAllowance;
     private final Map<ObjectKey, Wait> waits = new ConcurrentHashMap<>();
+    private volatile boolean hasSettled;
 
-    Patience(Ticker ticker, Duration unreachableAfter) {
-        this.ticker = ticker;
+    Patience(Store store, Duration unreachableAfter) {
+        this.store = store;
+        this.ticker = store.ticker();
         this.startedAt = ticker.nanos();
         this.startAllowance = unreachableAfter.plus(USUAL);
+    }
+
+    /** Whether an object's status is to stay as it is for now, given the edges that a change would be awaited from. */
+    boolean lasts(ObjectKey key, boolean isInMotion, Stream<String> edges) {
+        hasSettled = hasSettled || store.hub().isSettled();
+        if (!isInMotion) {
+            forget(key);
+            return false;
+        }
+        return lasts(key, !hasSettled || edges.anyMatch(this::isListing));
+    }
+
+    boolean isListing(String edge) {
+        return store.edges().get(edge).health().is(Health.State.UNHEARD)
+                && store.hub().edge(edge).isPresent();
     }
 
     /**

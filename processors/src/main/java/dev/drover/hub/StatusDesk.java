@@ -7,7 +7,7 @@ import dev.drover.model.Dialect;
 import dev.drover.model.Document;
 import dev.drover.model.Edge;
 import dev.drover.model.Finding;
-import dev.drover.model.Health;
+import dev.drover.model.FleetState;
 import dev.drover.model.HubObject;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
@@ -18,6 +18,7 @@ import dev.drover.model.Resource;
 import dev.drover.placement.Selection;
 import dev.drover.status.PolicyTally;
 import dev.drover.status.StatusFold;
+import dev.drover.store.Askers;
 import dev.drover.store.Reports;
 import dev.drover.store.Rollouts;
 import dev.drover.store.Store;
@@ -42,7 +43,8 @@ public final class StatusDesk {
 
     private final Store store;
     private final StatusWriter writer;
-    private final StatusMemory memory;
+    private final StatusMemory memory = new StatusMemory();
+    private final FleetState fleet;
     private final PodNotes pods;
     private final Rollouts rollouts;
     private final StatusSchemas schemas;
@@ -51,20 +53,19 @@ public final class StatusDesk {
     private final Patience patience;
     private final Pace pace;
     private final Tallies tallies;
-    private volatile boolean hasSettled;
 
     /** After a start, status waits for each target's first listing, or until that edge counts as unreachable. */
     public StatusDesk(
             Store store,
             StatusWriter writer,
-            StatusMemory memory,
+            FleetState fleet,
             PodNotes pods,
             Rollouts rollouts,
             Clock clock,
             Duration unreachableAfter) {
         this.store = store;
         this.writer = writer;
-        this.memory = memory;
+        this.fleet = fleet;
         this.pods = pods;
         this.rollouts = rollouts;
         this.schemas = new StatusSchemas(store.hub());
@@ -72,7 +73,7 @@ public final class StatusDesk {
         this.clock = clock;
         this.tallies = new Tallies(store);
         this.pace = new Pace(store.ticker());
-        this.patience = new Patience(store.ticker(), unreachableAfter);
+        this.patience = new Patience(store, unreachableAfter);
     }
 
     public Decision decide(ObjectKey key) {
@@ -110,7 +111,7 @@ public final class StatusDesk {
 
     /** Copies are listed and judged while a status is put together, so this is asked both before and after. */
     private boolean isRejudging(HubObject object) {
-        return patience.isEarly() && Rejudging.isUnderWay(object.status().tree(), store.copies(), this::isListing);
+        return patience.isEarly() && Rejudging.isUnderWay(object.status().tree(), store.copies(), patience::isListing);
     }
 
     private Decision writeUnlessPremature(HubObject object, ObjectNode status, boolean wasRejudging, Duration rest) {
@@ -121,7 +122,7 @@ public final class StatusDesk {
     }
 
     private Decision ofPolicy(HubObject object, Policy policy) {
-        if (!store.hub().isSettled() && isPatient(object.key(), true, Stream.empty())) {
+        if (!store.hub().isSettled() && patience.lasts(object.key(), true, Stream.empty())) {
             return new Decision.Wait();
         }
         Choice choice = store.demand().choice(policy);
@@ -131,7 +132,7 @@ public final class StatusDesk {
         }
         boolean wasRejudging = isRejudging(object);
         PolicyTally tally = tallies.of(policy, choice, objects);
-        if (isPatient(
+        if (patience.lasts(
                 object.key(),
                 choice instanceof Choice.Waiting
                         || tally.isInMotion()
@@ -156,7 +157,7 @@ public final class StatusDesk {
                 objects.size(),
                 tallies.excused(policy, choice),
                 rollouts.progress(policy.key()).orElse(null));
-        ObjectNode status = dialect.status(object, summary, clock.instant());
+        ObjectNode status = dialect.status(object, summary, fleet, clock.instant());
         return writeUnlessPremature(object, status, wasRejudging, rest);
     }
 
@@ -168,6 +169,7 @@ public final class StatusDesk {
                 .filter(Resource::hasStatus)
                 .isPresent();
         if (key.isContainer()
+                || store.hub().dialects().owns(key.kind())
                 || object.statusAuthor() == HubObject.StatusAuthor.OTHER
                 || !(hasSubresource || store.hub().isCustom(key.kind()))) {
             return new Decision.None();
@@ -177,11 +179,12 @@ public final class StatusDesk {
             boolean isSelected = !store.demand().selections().of(key).equals(Selection.NONE);
             return isDrovers || isSelected ? new Decision.Wait() : new Decision.None();
         }
-        if (pace.isResting(object) && !reports.areAllReady(object)) {
+        Askers askers = Askers.of(store, object);
+        if (pace.isResting(object) && !reports.areAllReady(object, askers)) {
             return new Decision.Wait();
         }
-        List<Report> targets = reports.of(object);
-        if (isPatient(
+        List<Report> targets = reports.of(object, askers);
+        if (patience.lasts(
                 key,
                 targets.stream().anyMatch(Report::isInMotion),
                 targets.stream().filter(Report::isInMotion).map(Report::edge))) {
@@ -195,24 +198,14 @@ public final class StatusDesk {
         Duration rest = targets.stream().allMatch(Report::isReady)
                 ? Duration.ZERO
                 : Pace.PER_EDGE_OF_A_WORKLOAD.multipliedBy(targets.size());
+        List<Document> candidates =
+                StatusFold.candidates(object, targets, hasSubresource, schemas.of(key.kind()), clock.instant());
+        boolean isEmptied = askers.areDisappointed()
+                || (askers.areNone() && store.hub().dialects().hasMarkedStatus(object));
         return write(
                 object,
-                StatusFold.candidates(object, targets, hasSubresource, schemas.of(key.kind()), clock.instant()),
+                isEmptied ? StatusFold.emptied(key.kind(), store.hub().isCustom(key.kind()), candidates) : candidates,
                 rest);
-    }
-
-    private boolean isPatient(ObjectKey key, boolean isInMotion, Stream<String> edges) {
-        hasSettled = hasSettled || store.hub().isSettled();
-        if (!isInMotion) {
-            patience.forget(key);
-            return false;
-        }
-        return patience.lasts(key, !hasSettled || edges.anyMatch(this::isListing));
-    }
-
-    private boolean isListing(String edge) {
-        return store.edges().get(edge).health().is(Health.State.UNHEARD)
-                && store.hub().edge(edge).isPresent();
     }
 
     private Decision write(HubObject object, List<Document> candidates, Duration rest) {

@@ -1,11 +1,12 @@
 package dev.drover.hub;
 
+import dev.drover.model.Amendment;
 import dev.drover.model.Document;
 import dev.drover.model.Kind;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
-/** Writes status on the hub, and the Events that tell of its changes. */
+/** Writes status on the hub, the Events that tell of its changes, and what the dialects add to it. */
 public interface StatusWriter {
     enum Verdict {
         WRITTEN,
@@ -20,6 +21,8 @@ public interface StatusWriter {
     record Result(Verdict verdict, String detail) {}
 
     CompletableFuture<Result> write(StatusWrite write, Duration timeout);
+
+    CompletableFuture<Result> amend(Amendment.Write write, Duration timeout);
 
     /** Creates an Event. One of the same name counts as written. */
     CompletableFuture<Result> announce(Document event, Duration timeout);

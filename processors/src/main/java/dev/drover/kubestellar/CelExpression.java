@@ -53,7 +53,8 @@ final class CelExpression {
     /** Throws a DroverException with the first thing that is wrong. */
     static CelExpression compile(String source) {
         try {
-            return new CelExpression(CEL.check(withDynamicRanges(CEL.parse(source).getAst())).getAst());
+            return new CelExpression(
+                    CEL.check(withDynamicRanges(CEL.parse(source).getAst())).getAst());
         } catch (CelValidationException e) {
             CelIssue issue = e.getErrors().get(0);
             int line = issue.getSourceLocation().getLine();
@@ -94,7 +95,8 @@ final class CelExpression {
         long id = nodes.stream().mapToLong(CelMutableExpr::id).max().orElse(0) + MAX_LENGTH;
         for (CelMutableExpr node : nodes) {
             if (node.getKind() == CelExpr.ExprKind.Kind.COMPREHENSION) {
-                CelMutableCall dynamic = CelMutableCall.create("dyn", node.comprehension().iterRange());
+                CelMutableCall dynamic =
+                        CelMutableCall.create("dyn", node.comprehension().iterRange());
                 node.comprehension().setIterRange(CelMutableExpr.ofCall(++id, dynamic));
             }
         }

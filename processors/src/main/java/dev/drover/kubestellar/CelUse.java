@@ -76,7 +76,9 @@ record CelUse(Role role, long next, long haystack) {
             Role role = role(call.function(), index == 0);
             visit(operands.get(index), role, next, uses);
             if (role == Role.NEEDLE || role == Role.PATTERN) {
-                uses.put(operands.get(index).id(), new CelUse(role, next, operands.get(0).id()));
+                uses.put(
+                        operands.get(index).id(),
+                        new CelUse(role, next, operands.get(0).id()));
             }
         }
     }

@@ -86,7 +86,9 @@ final class CelValues {
         if (scalar instanceof CelType type) {
             return type instanceof TypeType outer ? outer.containingTypeName() : type.name();
         }
-        return scalar instanceof Number || scalar instanceof Boolean || scalar.equals(NULL) ? scalar : scalar.toString();
+        return scalar instanceof Number || scalar instanceof Boolean || scalar.equals(NULL)
+                ? scalar
+                : scalar.toString();
     }
 
     /** For {@link #plain} values: null, then bools, numbers and strings. 1 and 1.0 are one value. */
@@ -133,7 +135,9 @@ final class CelValues {
         if (value instanceof Boolean truth) {
             return NODES.booleanNode(truth);
         }
-        return value.equals(NULL) ? NODES.nullNode() : NODES.textNode(plain(value).toString());
+        return value.equals(NULL)
+                ? NODES.nullNode()
+                : NODES.textNode(plain(value).toString());
     }
 
     /** The node that parsing the number's text would give, so that a result equals its stored form. */

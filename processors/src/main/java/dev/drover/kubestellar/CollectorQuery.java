@@ -25,7 +25,8 @@ record CollectorQuery(
     }
 
     List<String> columnNames() {
-        return Stream.concat(columns.stream().map(Column::name), aggregates.stream().map(Aggregate::name))
+        return Stream.concat(
+                        columns.stream().map(Column::name), aggregates.stream().map(Aggregate::name))
                 .toList();
     }
 }

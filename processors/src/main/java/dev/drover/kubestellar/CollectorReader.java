@@ -58,7 +58,8 @@ final class CollectorReader {
         }
         List<T> read = new ArrayList<>();
         for (int index = 0; index < entries.size(); index++) {
-            reader.apply("spec." + list + "[" + index + "]", entries.path(index)).ifPresent(read::add);
+            reader.apply("spec." + list + "[" + index + "]", entries.path(index))
+                    .ifPresent(read::add);
         }
         return List.copyOf(read);
     }

@@ -26,8 +26,8 @@ final class CollectorRun {
     private final Object obj;
     private final CollectorTable table;
     private final CelMeter meter = new CelMeter();
-    private final NavigableMap<List<Object>, List<Tally>> groups = new TreeMap<>(
-            (one, other) -> Arrays.compare(one.toArray(), other.toArray(), CelValues::compareScalars));
+    private final NavigableMap<List<Object>, List<Tally>> groups =
+            new TreeMap<>((one, other) -> Arrays.compare(one.toArray(), other.toArray(), CelValues::compareScalars));
 
     CollectorRun(CollectorQuery query, ObjectNode obj, CollectorTable table) {
         this.query = query;
@@ -76,7 +76,8 @@ final class CollectorRun {
                 row.edge(),
                 Map.of(
                         "obj", obj,
-                        "returned", Map.of("status", CelValues.fromJson(row.status().tree())),
+                        "returned",
+                                Map.of("status", CelValues.fromJson(row.status().tree())),
                         "inventory", Map.of("name", row.edge()),
                         "propagation", Map.of("lastReturnedUpdateTimestamp", time)));
     }
@@ -108,7 +109,8 @@ final class CollectorRun {
                     .orElse(Optional.of(1L))
                     .ifPresent(subjects::add);
         }
-        if (key.size() < query.columns().size() || subjects.size() < query.aggregates().size()) {
+        if (key.size() < query.columns().size()
+                || subjects.size() < query.aggregates().size()) {
             return;
         }
         List<Tally> tallies = groups.computeIfAbsent(key, first -> tallies());
@@ -140,7 +142,8 @@ final class CollectorRun {
     }
 
     /** Empty after a failure, which is then in the table. */
-    private Optional<Object> evaluate(Scope scope, String column, CelExpression expression, UnaryOperator<Object> check) {
+    private Optional<Object> evaluate(
+            Scope scope, String column, CelExpression expression, UnaryOperator<Object> check) {
         try {
             return Optional.of(check.apply(expression.evaluate(scope.variables(), meter)));
         } catch (DroverException e) {

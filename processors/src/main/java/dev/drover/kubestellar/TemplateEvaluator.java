@@ -170,7 +170,8 @@ final class TemplateEvaluator {
     private void spend(int characters) {
         work += characters;
         if (work > Template.MAX_WORK) {
-            throw new DroverException("the object's template functions handle over " + Template.MAX_WORK + " characters");
+            throw new DroverException(
+                    "the object's template functions handle over " + Template.MAX_WORK + " characters");
         }
     }
 }

@@ -58,10 +58,11 @@ public record Receipt(
                         condition.isObserved(),
                         condition.waitsFor() == null ? null : Text.oneLine(condition.waitsFor())),
                 new Seen.Stamp(stamp.count(), stamp.sourceUid(), cut(stamp.tags(), LIMIT / 8)),
- seen.statusTime());
+                seen.statusTime());
     }
 
-    private static Seen seen(ObjectKey source, Seen.Shape shape, Seen.Condition condition, Seen.Stamp stamp, long statusTime) {
+    private static Seen seen(
+            ObjectKey source, Seen.Shape shape, Seen.Condition condition, Seen.Stamp stamp, long statusTime) {
         return new Seen(source, "", shape, List.of(), condition, stamp, statusTime);
     }
 
@@ -120,7 +121,7 @@ public record Receipt(
                                 : null),
                 new Seen.Stamp(
                         copy.path("count").asLong(), copy.path("sourceUid").asText(), Document.of(copy.path("tags"))),
- copy.path("statusTime").asLong());
+                copy.path("statusTime").asLong());
     }
 
     /** A reason that only a later agent knows is shown as a refusal. */

@@ -54,15 +54,23 @@ public final class EdgeChooser {
         if (quota.selector().apply(edge) != Match.YES) {
             return new Objection("clusters.selector", "the edge's labels do not match");
         }
+        return closure(fleet, edge)
+                .orElseGet(() -> new Objection(
+                        "clusters.count",
+                        fleet.saved().size() < quota.count().orElse(0)
+                                ? "only a Ready edge is chosen"
+                                : "it has enough edges"));
+    }
+
+    /** The field of its EdgeCluster that keeps a policy from newly choosing an edge, if one does. */
+    public static Optional<Objection> closure(Fleet fleet, Edge edge) {
         if (edge.isDraining()) {
-            return new Objection("drain", edge.isLeaving() ? "the edge is being unjoined" : "the edge is drained");
+            return Optional.of(
+                    new Objection("drain", edge.isLeaving() ? "the edge is being unjoined" : "the edge is drained"));
         }
-        if (!isOpen(fleet, edge)) {
-            return new Objection("unschedulable", "the edge is cordoned");
-        }
-        return new Objection(
-                "clusters.count",
-                fleet.saved().size() < quota.count().orElse(0) ? "only a Ready edge is chosen" : "it has enough edges");
+        return isOpen(fleet, edge)
+                ? Optional.empty()
+                : Optional.of(new Objection("unschedulable", "the edge is cordoned"));
     }
 
     private static boolean isOpen(Fleet fleet, Edge edge) {

@@ -17,7 +17,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -48,9 +47,6 @@ public final class Placement {
 
         /** What it would change in the copy after these claims have. Empty if it cannot tell. */
         Optional<List<Document>> changes(Policy policy, List<Claim> earlier);
-
-        /** Whether a policy that may or may not want the copy bears on what those get that do. */
-        boolean hasSay(Policy policy);
     }
 
     /** The verdict on one copy of an object that exists, given every policy. */
@@ -81,7 +77,6 @@ public final class Placement {
             return undecided.isEmpty() ? new Verdict.Unwanted() : doubt(undecided, choices);
         }
         Terms claimed = merged(claims);
-        undecided.removeIf(policy -> !counsel.hasSay(policy));
         if (undecided.isEmpty()) {
             return new Verdict.Wanted(source, List.copyOf(claims), claimed);
         }

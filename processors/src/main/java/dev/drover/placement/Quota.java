@@ -1,14 +1,11 @@
 package dev.drover.placement;
 
-import java.util.function.Function;
-
-import dev.drover.model.Match;
-
 import dev.drover.model.Edge;
-
 import dev.drover.model.LabelSelector;
+import dev.drover.model.Match;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * Which edges a policy asks for.

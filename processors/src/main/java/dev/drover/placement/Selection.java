@@ -1,7 +1,5 @@
 package dev.drover.placement;
 
-import java.util.function.Predicate;
-
 import dev.drover.model.Dialects;
 import dev.drover.model.HubObject;
 import dev.drover.model.Kind;
@@ -16,6 +14,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

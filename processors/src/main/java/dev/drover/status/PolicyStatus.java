@@ -8,8 +8,6 @@ import dev.drover.model.Json;
 import dev.drover.model.PolicySummary;
 import dev.drover.model.Rollout;
 import dev.drover.model.Text;
-import dev.drover.status.Conditions;
-import dev.drover.status.Findings;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Document;
 import dev.drover.model.HubObject;
 import dev.drover.model.Json;
+import dev.drover.model.Kind;
 import dev.drover.model.Report;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -62,6 +63,19 @@ public final class StatusFold {
         return Stream.concat(statuses.stream().map(Document::of), Stream.of(Document.EMPTY))
                 .distinct()
                 .toList();
+    }
+
+    /** As near to no status as the hub permits, given the candidates for an object that has no target. */
+    public static List<Document> emptied(Kind kind, boolean isCustom, List<Document> candidates) {
+        if (isCustom) {
+            return List.of(Document.EMPTY);
+        }
+        return kind.equals(Kind.JOB) // Its end cannot be taken back.
+                ? candidates
+                : candidates.stream()
+                        .map(status -> Document.of(status.tree().without("conditions")))
+                        .distinct()
+                        .toList();
     }
 
     private static List<ObjectNode> fold(HubObject object, List<Target> targets, ArrayNode conditions) {

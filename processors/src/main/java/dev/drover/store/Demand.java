@@ -1,20 +1,16 @@
 package dev.drover.store;
 
 import dev.drover.model.Choice;
-import dev.drover.model.Claim;
 import dev.drover.model.CopyKey;
-import dev.drover.model.Document;
 import dev.drover.model.HubObject;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Policy;
 import dev.drover.model.Problem;
-import dev.drover.model.Site;
 import dev.drover.model.Verdict;
 import dev.drover.placement.Dependencies;
 import dev.drover.placement.Placement;
 import dev.drover.placement.Selection;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -26,14 +22,16 @@ public final class Demand {
     private record Decided(Policy policy, Choice choice) {}
 
     private final HubStore hub;
+    private final Copies copies;
     private final Selections selections;
     private final Map<ObjectKey, Decided> choices = new ConcurrentHashMap<>();
 
     private final Divisions divisions = new Divisions();
     private final AtomicLong commits = new AtomicLong();
 
-    public Demand(HubStore hub) {
+    public Demand(HubStore hub, Copies copies) {
         this.hub = hub;
+        this.copies = copies;
         this.selections = new Selections(hub);
     }
 
@@ -76,8 +74,22 @@ public final class Demand {
         return Placement.targets(source, selections.of(source), this::choice);
     }
 
-    public boolean isCertain(ObjectKey source) {
-        return Placement.isCertain(selections.of(source), this::choice);
+    /** Whether a policy of an object's cannot tell where that goes until someone corrects it. */
+    boolean isStuck(Policy policy, Selection selection) {
+        return policy.isFaulty()
+                && (choice(policy) instanceof Choice.Failed
+                        || selection.doubtful().contains(policy));
+    }
+
+    /** Whether a policy wanted a copy when that was last rendered, or last written. */
+    boolean hasSent(Policy policy, CopyKey key) {
+        Copy copy = copies.get(key).orElse(null);
+        if (copy == null) {
+            return false;
+        }
+        Copy.Rendering rendering = copy.rendering();
+        return (rendering != null && rendering.variant().recipe().policies().contains(policy.key()))
+                || (copy.seen() != null && copy.seen().stamp().names(policy.key()));
     }
 
     /**
@@ -94,23 +106,17 @@ public final class Demand {
         }
         Optional<Verdict> doubtOfNeed = hub.senders().isEmpty() ? Optional.empty() : doubtOfNeed(source, copy.edge());
         Selection selection = selections.of(source);
-        Verdict verdict = Placement.verdict(
-                copy,
-                object,
-                selection,
-                this::choice,
-                (policy, earlier) -> changes(policy, object, copy.edge(), earlier));
+        Placement.Counsel counsel = new Consultation(hub, object, copy.edge());
+        // A policy that is stuck keeps any copy from being withdrawn, but only its own from being written.
+        Selection heard = selection.where(policy -> !isStuck(policy, selection) || hasSent(policy, copy));
+        Verdict verdict = Placement.verdict(copy, object, heard, this::choice, counsel);
         if (verdict instanceof Verdict.Wanted wanted) {
-            return divisions.apply(wanted, copy.edge(), selection, this::choice);
+            return divisions.apply(wanted, copy.edge(), heard, this::choice);
+        }
+        if (verdict instanceof Verdict.Unwanted && !heard.equals(selection)) {
+            verdict = Placement.verdict(copy, object, selection, this::choice, counsel);
         }
         return verdict instanceof Verdict.Unwanted ? doubt.or(() -> doubtOfNeed).orElse(verdict) : verdict;
-    }
-
-    private Optional<List<Document>> changes(Policy policy, HubObject object, String edgeName, List<Claim> earlier) {
-        Optional<Site> site = hub.edge(edgeName)
-                .map(edge ->
-                        new Site(edge, edge.valuesSecret().flatMap(hub::get).orElse(null), earlier));
-        return hub.subject(object).flatMap(subject -> policy.changes(subject, site));
     }
 
     /** An object of a kind that is not fully listed may be the one that needs it there. */

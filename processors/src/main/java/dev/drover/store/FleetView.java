@@ -1,11 +1,10 @@
 package dev.drover.store;
 
-import dev.drover.model.HubView;
-
 import dev.drover.model.CopyKey;
 import dev.drover.model.Edge;
 import dev.drover.model.Fleet;
 import dev.drover.model.Health;
+import dev.drover.model.HubView;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Policy;

@@ -1,12 +1,11 @@
 package dev.drover.store;
 
-import dev.drover.model.HubView;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.model.Catalog;
 import dev.drover.model.Dialects;
 import dev.drover.model.Edge;
 import dev.drover.model.HubObject;
+import dev.drover.model.HubView;
 import dev.drover.model.Kind;
 import dev.drover.model.Marks;
 import dev.drover.model.ObjectKey;

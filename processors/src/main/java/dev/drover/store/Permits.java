@@ -73,7 +73,7 @@ public final class Permits implements Gate {
 
     /** Those of the copies that a fresh view of the hub does not want either. */
     public List<Due> confirm(List<Due> due, HubStore freshHub) {
-        Demand fresh = new Demand(freshHub);
+        Demand fresh = new Demand(freshHub, store.copies());
         Stream.concat(
                         due.stream().flatMap(each -> fresh.selections().of(each.source()).policyKeys().stream()),
                         freshHub.senders().stream().map(Policy::key))
@@ -114,9 +114,7 @@ public final class Permits implements Gate {
                 .isPresent()) {
             Set<String> saved =
                     fresh.hub().dialects().of(key.kind()).orElseThrow().savedChoice(object);
-            fresh.commit(
-                    policy,
-                    policy.choose(new FleetView(store, policy, fresh.hub(), saved)));
+            fresh.commit(policy, policy.choose(new FleetView(store, policy, fresh.hub(), saved)));
         }
     }
 }

@@ -31,26 +31,26 @@ public final class Reports {
         this.store = store;
     }
 
-    /** One for each target of an object. Where the targets are in doubt, one more stands for the unknown ones. */
-    public List<Report> of(HubObject source) {
+    /** One for each target whose status is asked for. Where those are in doubt, one more stands for the unknown. */
+    public List<Report> of(HubObject source, Askers askers) {
         List<Report> reports = new ArrayList<>();
-        counted(source).forEach(target -> reports.add(of(target, source)));
-        if (!store.demand().isCertain(source.key())) {
+        counted(askers).forEach(target -> reports.add(of(target, source)));
+        if (!askers.isCertain()) {
             reports.add(new Report(new CopyKey("its undecided edges", source.key()), false, null, Seen.Condition.NONE));
         }
         return reports;
     }
 
     /** It looks no further than the first target that is not. */
-    public boolean areAllReady(HubObject source) {
-        return counted(source).stream().allMatch(target -> of(target, source).isReady());
+    public boolean areAllReady(HubObject source, Askers askers) {
+        return counted(askers).stream().allMatch(target -> of(target, source).isReady());
     }
 
-    /** The targets, without the unreachable ones if every policy of the object tolerates so many. */
-    private Collection<CopyKey> counted(HubObject source) {
+    /** The targets, without the unreachable ones if every policy that asks tolerates so many. */
+    private Collection<CopyKey> counted(Askers askers) {
         Demand demand = store.demand();
-        Set<CopyKey> targets = demand.targets(source.key());
-        int allowance = demand.selections().of(source.key()).matching().stream()
+        Set<CopyKey> targets = askers.areDisappointed() ? Set.of() : askers.targets();
+        int allowance = askers.selection().matching().stream()
                 .filter(policy -> !demand.choice(policy).edges().isEmpty())
                 .mapToInt(policy ->
                         policy.tolerance().among(demand.choice(policy).edges().size()))
@@ -66,7 +66,7 @@ public final class Reports {
                 .toList();
     }
 
-    Report of(CopyKey key, HubObject source) {
+    public Report of(CopyKey key, HubObject source) {
         Copy copy = store.copies().get(key).orElseGet(() -> Copy.of(source.key()));
         return of(key, copy, recipe -> isFollowed(recipe, key, source));
     }

@@ -24,16 +24,16 @@ public record Store(
     public record Caution(boolean isObserving, Brake.Limits limits) {}
 
     public Store(String hubId, Caution caution, Dialects dialects, Ticker ticker) {
-        this(hubId, caution, new HubStore(dialects), ticker);
+        this(hubId, caution, new HubStore(dialects), new Copies(), ticker);
     }
 
-    private Store(String hubId, Caution caution, HubStore hub, Ticker ticker) {
+    private Store(String hubId, Caution caution, HubStore hub, Copies copies, Ticker ticker) {
         this(
                 hubId,
                 caution,
                 ticker,
-                new Demand(hub),
-                new Copies(),
+                new Demand(hub, copies),
+                copies,
                 new EdgeStates(ticker),
                 new Runs(),
                 new Counter(ticker, hub),

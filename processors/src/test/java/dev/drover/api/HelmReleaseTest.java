@@ -39,7 +39,7 @@ class HelmReleaseTest {
                 Fixtures.hubObject("Propagation.drover.dev//p", "spec: {objects: [{helmRelease: shop/web}]}"));
         HubObject object = Fixtures.hubObject(id, "metadata: {" + MARKS.get(marks) + "}");
         Resource resource = Fixtures.resource(object.key().kind(), object.key().isNamespaced());
-        assertThat(Selection.of(object, resource, null, List.of(policy), Dialects.installed())
+        assertThat(Selection.of(object, resource, null, List.of(policy), Dialects.builtIn())
                         .matching())
                 .hasSize(isSelected ? 1 : 0);
     }

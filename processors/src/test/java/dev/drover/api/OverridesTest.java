@@ -6,12 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.Fixtures;
+import dev.drover.model.Dialects;
 import dev.drover.model.Edge;
 import dev.drover.model.HubObject;
 import dev.drover.model.Policy;
 import dev.drover.model.Site;
 import dev.drover.model.Subject;
 import dev.drover.placement.Selection;
+import dev.drover.store.HubStore;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -44,7 +46,7 @@ class OverridesTest {
         Subject subject = Selection.subject(
                 hubObject("ConfigMap/kube-system/a", "{}"), Fixtures.resource(Fixtures.CONFIG_MAP, true), namespace);
         Edge edge = Edge.of(hubObject("EdgeCluster.drover.dev//e", "metadata: {labels: {size: small}}"));
-        return policy.changes(subject, Optional.of(new Site(edge, null, List.of())))
+        return policy.changes(subject, Optional.of(new Site(edge, null, List.of(), new HubStore(Dialects.builtIn()))))
                 .map(all -> all.stream()
                         .map(change -> change.tree().at("/merge/n").asText())
                         .toList());

@@ -21,7 +21,7 @@ class PropagationTest {
         Policy policy = Propagation.of(hubObject("Propagation.drover.dev//p", "spec: {objects: [" + rule + "]}"));
         HubObject object = hubObject(id, fields);
         Resource resource = resource(object.key().kind(), object.key().isNamespaced(), "cm");
-        return Selection.of(object, resource, namespace, List.of(policy), Dialects.installed());
+        return Selection.of(object, resource, namespace, List.of(policy), Dialects.builtIn());
     }
 
     @ParameterizedTest

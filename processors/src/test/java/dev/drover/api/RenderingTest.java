@@ -10,12 +10,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.Fixtures;
 import dev.drover.model.Claim;
 import dev.drover.model.CopyKey;
+import dev.drover.model.Dialects;
 import dev.drover.model.Edge;
 import dev.drover.model.HubObject;
 import dev.drover.model.Policy;
 import dev.drover.model.Site;
 import dev.drover.model.Subject;
 import dev.drover.placement.Selection;
+import dev.drover.store.HubStore;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -50,7 +52,11 @@ class RenderingTest {
         for (String overrides : policies) {
             Policy policy =
                     Propagation.of(hubObject("Propagation.drover.dev//p", "spec: {overrides: [" + overrides + "]}"));
-            Site site = new Site(Edge.of(hubObject("EdgeCluster.drover.dev//e1", edge)), values, claims);
+            Site site = new Site(
+                    Edge.of(hubObject("EdgeCluster.drover.dev//e1", edge)),
+                    values,
+                    claims,
+                    new HubStore(Dialects.builtIn()));
             claims.add(new Claim(
                     policy.key(),
                     new CopyKey("e1", object.key()),
@@ -63,7 +69,7 @@ class RenderingTest {
     private JsonNode render(String id, String fields, String... policies) {
         HubObject object = hubObject(id, fields);
         ObjectNode copy = object.content().tree();
-        new DroverDialect().render(copy, claims(object, policies));
+        new DroverDialect().render(copy, object.content(), claims(object, policies));
         return copy;
     }
 

@@ -2,7 +2,10 @@ package dev.drover.hub;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.drover.model.Dialects;
 import dev.drover.model.ObjectKey;
+import dev.drover.plan.Brake;
+import dev.drover.store.Store;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
@@ -10,7 +13,9 @@ class PatienceTest {
     private static final ObjectKey KEY = ObjectKey.ofNamespace("shop");
 
     private long now;
-    private final Patience patience = new Patience(() -> now, Duration.ofSeconds(20));
+    private final Patience patience = new Patience(
+            new Store("hub-1", new Store.Caution(false, Brake.Limits.OFF), Dialects.builtIn(), () -> now),
+            Duration.ofSeconds(20));
 
     private boolean lastsAt(int second, boolean isListing) {
         now = Duration.ofSeconds(second).toNanos();

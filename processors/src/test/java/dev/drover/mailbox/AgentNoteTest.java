@@ -31,7 +31,7 @@ class AgentNoteTest {
     private static Receipt stray(String name, String hash) {
         ObjectKey key = key("ConfigMap/shop/" + name);
         Seen.Shape shape = new Seen.Shape("", hash, Removal.DELETE, Document.EMPTY, true);
-        Seen seen = new Seen(key, "", shape, List.of(), Seen.Condition.NONE, new Seen.Stamp(7, "", Document.EMPTY));
+        Seen seen = new Seen(key, "", shape, List.of(), Seen.Condition.NONE, new Seen.Stamp(7, "", Document.EMPTY), 0);
         return new Receipt(key, "", false, new Problem(Reason.HELD, "finalizers"), seen, null, "");
     }
 

@@ -39,7 +39,8 @@ final class Letters {
                 new Seen.Shape("", put.hash(), removal, Document.EMPTY, false),
                 List.of(),
                 new Seen.Condition(Document.EMPTY, 0, true, null),
-                Seen.Stamp.NONE);
+                Seen.Stamp.NONE,
+                0);
     }
 
     static Receipt met(Letter letter) {

@@ -127,7 +127,8 @@ class WorkTest {
                 small.shape(),
                 List.of(),
                 new Seen.Condition(status, 0, true, null),
-                small.stamp());
+                small.stamp(),
+                0);
         Copy copy = new Copy(mine.source(), new Copy.Wish.Wanted(false), null, large, 9, Progress.NONE);
         Receipt sent = Receipt.of(mine.key(), mine.seal(), true, copy, null, "", 1000);
         Receipt read =

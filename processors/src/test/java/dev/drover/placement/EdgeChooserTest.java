@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.Fixtures;
 import dev.drover.model.Choice;
+import dev.drover.model.Dialects;
 import dev.drover.model.Edge;
 import dev.drover.model.Fleet;
 import dev.drover.model.Health;
+import dev.drover.model.HubView;
 import dev.drover.model.LabelSelector;
+import dev.drover.store.HubStore;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -85,6 +88,11 @@ class EdgeChooserTest {
         @Override
         public Collection<Edge> edges() {
             return edges;
+        }
+
+        @Override
+        public HubView hub() {
+            return new HubStore(Dialects.builtIn());
         }
 
         @Override

@@ -43,7 +43,8 @@ class PlannerTest {
                 new Seen.Shape("u", hash, removal, footprint, isDeleting),
                 List.of("slow"),
                 Seen.Condition.NONE,
-                Seen.Stamp.NONE);
+                Seen.Stamp.NONE,
+                0);
     }
 
     private static Seen seen(String hash) {

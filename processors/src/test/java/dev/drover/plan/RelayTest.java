@@ -27,7 +27,7 @@ class RelayTest {
     private static Seen red(Removal removal, String sourceUid) {
         Seen.Shape shape = new Seen.Shape("", RED.hash(), removal, Document.EMPTY, false);
         return new Seen(
-                key(ID), "", shape, List.of(), Seen.Condition.NONE, new Seen.Stamp(0, sourceUid, Document.EMPTY));
+                key(ID), "", shape, List.of(), Seen.Condition.NONE, new Seen.Stamp(0, sourceUid, Document.EMPTY), 0);
     }
 
     private static Action decide(Order order, Relay.Word word) {

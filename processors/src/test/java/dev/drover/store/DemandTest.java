@@ -28,8 +28,8 @@ class DemandTest {
     private static final ObjectKey SETTINGS = key("ConfigMap/shop/settings");
     private static final ObjectKey WIDGET = key("Widget.example.com/shop/w");
 
-    private final HubStore hub = new HubStore(Dialects.installed());
-    private final Demand demand = new Demand(hub);
+    private final HubStore hub = new HubStore(Dialects.builtIn());
+    private final Demand demand = new Demand(hub, new Copies());
 
     DemandTest() {
         hub.setCatalog(Fixtures.catalog(resource(CONFIG_MAP, true)));

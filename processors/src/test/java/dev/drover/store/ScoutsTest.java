@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 class ScoutsTest {
     private long now;
     private final Store store =
-            new Store("hub-1", new Store.Caution(false, Brake.Limits.OFF), Dialects.installed(), () -> now);
+            new Store("hub-1", new Store.Caution(false, Brake.Limits.OFF), Dialects.builtIn(), () -> now);
     private final Scouts scouts = new Scouts(store);
 
     private void open(String edge) {

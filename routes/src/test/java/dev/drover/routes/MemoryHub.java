@@ -7,6 +7,7 @@ import dev.drover.hub.HubIntake;
 import dev.drover.hub.HubReader;
 import dev.drover.hub.StatusWrite;
 import dev.drover.hub.StatusWriter;
+import dev.drover.model.Amendment;
 import dev.drover.model.Catalog;
 import dev.drover.model.Document;
 import dev.drover.model.HubObject;
@@ -47,6 +48,12 @@ final class MemoryHub implements HubReader, StatusWriter {
     final AtomicInteger refusedWrites = new AtomicInteger();
     final List<JsonNode> events = new CopyOnWriteArrayList<>();
     final Queue<Verdict> eventVerdicts = new ConcurrentLinkedQueue<>();
+
+    /** The id of the object of each amendment that was made. */
+    final List<String> amended = new CopyOnWriteArrayList<>();
+
+    /** Amendments of these kinds are forbidden. */
+    final Set<String> refusedKinds = ConcurrentHashMap.newKeySet();
 
     /** A fresh read ends when this does. */
     volatile CompletableFuture<Void> answer = CompletableFuture.completedFuture(null);
@@ -159,6 +166,48 @@ final class MemoryHub implements HubReader, StatusWriter {
         metadata.putArray("managedFields").add(yaml("{manager: drover, fieldsV1: {'f:status': {'f:any': {}}}}"));
         announce(key);
         return CompletableFuture.completedFuture(new Result(Verdict.WRITTEN, String.valueOf(version)));
+    }
+
+    @Override
+    public synchronized CompletableFuture<Result> amend(Amendment.Write write, Duration timeout) {
+        ObjectKey key = write.key();
+        if (refusedKinds.contains(key.kind().name())) {
+            return CompletableFuture.completedFuture(new Result(Verdict.FAILED, "forbidden"));
+        }
+        if (write instanceof Amendment.Status status) {
+            return write(new StatusWrite(status.object(), status.status(), false), timeout);
+        }
+        ObjectNode stored = objects.get(key);
+        String seen = write instanceof Amendment.Patch patch
+                ? patch.object().resourceVersion()
+                : write instanceof Amendment.Delete delete ? delete.object().resourceVersion() : "";
+        if (!seen.equals(
+                stored == null ? "" : stored.at("/metadata/resourceVersion").asText())) {
+            return CompletableFuture.completedFuture(new Result(Verdict.STALE, "changed"));
+        }
+        amended.add(key.id());
+        if (write instanceof Amendment.Create create) {
+            put(key.id(), create.object().text());
+        } else if (write instanceof Amendment.Patch patch) {
+            merge(stored, patch.patch().tree());
+            stored.withObjectProperty("metadata").put("resourceVersion", String.valueOf(++version));
+            announce(key);
+        } else {
+            delete(key.id());
+        }
+        return CompletableFuture.completedFuture(new Result(Verdict.WRITTEN, String.valueOf(version)));
+    }
+
+    private static void merge(ObjectNode target, JsonNode patch) {
+        patch.forEachEntry((name, value) -> {
+            if (value.isNull()) {
+                target.remove(name);
+            } else if (value.isObject()) {
+                merge(target.withObjectProperty(name), value);
+            } else {
+                target.set(name, value);
+            }
+        });
     }
 
     @Override

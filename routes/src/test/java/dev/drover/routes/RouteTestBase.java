@@ -28,7 +28,7 @@ abstract class RouteTestBase extends CamelTestSupport {
     static final String POLICY = "Propagation.drover.dev//shop";
     static final String EVERYWHERE = "spec: {clusters: {selector: {}}, objects: [{namespaces: [shop]}]}";
 
-    final Store store = new Store("hub-1", caution(), Dialects.installed(), System::nanoTime);
+    final Store store = new Store("hub-1", caution(), Dialects.builtIn(), System::nanoTime);
     final MemoryHub hub = new MemoryHub(store);
     final MemoryEdges edges = new MemoryEdges(store);
     final MemoryPods pods = new MemoryPods();
@@ -63,6 +63,7 @@ abstract class RouteTestBase extends CamelTestSupport {
                 "safeguards",
                 "observe",
                 "status",
+                "dialects",
                 "monitor")) {
             load(camel, file);
         }

@@ -1,0 +1,142 @@
+package dev.drover.hub;
+
+import dev.drover.model.Amendment;
+import dev.drover.model.Choice;
+import dev.drover.model.CopyKey;
+import dev.drover.model.FleetState;
+import dev.drover.model.HubObject;
+import dev.drover.model.HubView;
+import dev.drover.model.Kind;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Policy;
+import dev.drover.model.Report;
+import dev.drover.model.Seen;
+import dev.drover.model.Text;
+import dev.drover.placement.Selection;
+import dev.drover.store.Askers;
+import dev.drover.store.Copy;
+import dev.drover.store.Reports;
+import dev.drover.store.Store;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/** Answers the dialects from the store, and remembers which of their amendments the hub has refused. */
+public final class DialectDesk implements FleetState {
+    /** An agent may report any number, and RFC 3339 ends here. */
+    private static final long YEAR_10000 = 253_402_300_800L;
+
+    private record Refusal(List<ObjectKey> policies, String message) {}
+
+    private final Store store;
+    private final Reports reports;
+    private final Patience patience;
+    private final Map<Object, Refusal> refusals = new ConcurrentHashMap<>();
+
+    public DialectDesk(Store store, Duration unreachableAfter) {
+        this.store = store;
+        this.reports = new Reports(store);
+        this.patience = new Patience(store, unreachableAfter);
+    }
+
+    @Override
+    public HubView hub() {
+        return store.hub();
+    }
+
+    @Override
+    public Choice choice(Policy policy) {
+        return store.demand().choice(policy);
+    }
+
+    @Override
+    public List<ObjectKey> objectsOf(ObjectKey policy) {
+        return store.demand().selections().objectsOf(policy);
+    }
+
+    @Override
+    public List<Policy> policiesOf(ObjectKey object) {
+        Selection selection = store.demand().selections().of(object);
+        return Stream.concat(selection.matching().stream(), selection.doubtful().stream())
+                .toList();
+    }
+
+    @Override
+    public Optional<List<Policy>> askers(HubObject object) {
+        return Optional.of(Askers.of(store, object))
+                .filter(Askers::isCertain)
+                .map(askers -> askers.selection().matching());
+    }
+
+    @Override
+    public Optional<List<Report>> reports(ObjectKey reader, Policy policy, HubObject object) {
+        List<Report> all = choice(policy).edges().stream()
+                .map(edge -> reports.of(new CopyKey(edge, policy.identityOn(edge, object.key())), object))
+                .toList();
+        List<String> awaited =
+                all.stream().filter(Report::isInMotion).map(Report::edge).toList();
+        return patience.lasts(reader, !awaited.isEmpty(), awaited.stream()) ? Optional.empty() : Optional.of(all);
+    }
+
+    @Override
+    public Optional<Instant> statusTime(CopyKey copy) {
+        return store.copies()
+                .get(copy)
+                .map(Copy::seen)
+                .map(Seen::statusTime)
+                .filter(time -> time > 0 && time < YEAR_10000)
+                .map(Instant::ofEpochSecond);
+    }
+
+    @Override
+    public List<String> refusals(ObjectKey policy) {
+        return refusals.values().stream()
+                .filter(refusal -> refusal.policies().contains(policy))
+                .map(Refusal::message)
+                .sorted()
+                .toList();
+    }
+
+    /**
+     * Takes the hub's answer to an amendment, and returns the policies for whose status that is news.
+     *
+     * @param job what a dialect's route had on its queue
+     */
+    public Set<ObjectKey> record(Object job, Amendment.Write write, StatusWriter.Result result) {
+        if (result.verdict() == StatusWriter.Verdict.STALE) {
+            return Set.of();
+        }
+        if (result.verdict() == StatusWriter.Verdict.WRITTEN) {
+            if (write instanceof Amendment.Delete) {
+                patience.forget(write.key());
+            }
+            return settle(job);
+        }
+        Refusal refusal = new Refusal(write.onBehalfOf(), describe(write, result));
+        Refusal before = refusals.put(job, refusal);
+        Set<ObjectKey> concerned = new HashSet<>();
+        if (!refusal.equals(before)) {
+            concerned.addAll(refusal.policies());
+            Optional.ofNullable(before).map(Refusal::policies).ifPresent(concerned::addAll);
+        }
+        return concerned;
+    }
+
+    /** Notes that a job has nothing left to write, and returns likewise. */
+    public Set<ObjectKey> settle(Object job) {
+        Refusal before = refusals.remove(job);
+        return before == null ? Set.of() : Set.copyOf(before.policies());
+    }
+
+    /** The hub's own words may quote the object, so those about a Secret are left out. */
+    public static String describe(Amendment.Write write, StatusWriter.Result result) {
+        return Text.oneLine("the hub did not take a write to " + write.key()
+                + (write.key().is(Kind.SECRET) ? "" : ": " + result.detail()));
+    }
+}

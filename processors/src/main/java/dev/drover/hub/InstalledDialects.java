@@ -1,0 +1,83 @@
+package dev.drover.hub;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.drover.kube.ApiServer;
+import dev.drover.kube.Failures;
+import dev.drover.kube.Ledger;
+import dev.drover.model.Dialects;
+import dev.drover.model.HubObject;
+import dev.drover.model.Json;
+import dev.drover.model.Kind;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Resource;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+
+/** Finds out from a hub's CRDs which dialects are installed on it. */
+public final class InstalledDialects {
+    /** The key of the hub's ledger that lists those that were last served. It is a stored format. */
+    private static final String NOTE = "dialects";
+
+    private static final Resource DEFINITIONS =
+            new Resource(Kind.DEFINITION, "customresourcedefinitions", List.of(), false, List.of("v1"), Set.of(), true);
+
+    private InstalledDialects() {}
+
+    /** For a caller that only looks, and may have no right to read a ledger. It waits for its answers. */
+    public static Dialects read(ApiServer hub) {
+        return read(hub, Ledger.blank(""));
+    }
+
+    /** It waits for its answers. */
+    public static Dialects read(ApiServer hub, Ledger ledger) {
+        Dialects builtIn = Dialects.builtIn();
+        Set<String> before = Set.copyOf(Json.strings(ledger.jsonNote(NOTE)));
+        try {
+            return builtIn.on(find(hub, builtIn.definitions()).join(), before);
+        } catch (CompletionException e) {
+            if (before.isEmpty() && isForbidden(e)) {
+                return builtIn;
+            }
+            throw e;
+        }
+    }
+
+    /** Must succeed before any of their policies is acted on. */
+    public static CompletableFuture<Void> note(HubLedger ledger, Dialects dialects) {
+        ArrayNode names = Json.array();
+        dialects.names().forEach(names::add);
+        return ledger.current().withNote(NOTE, names).equals(ledger.current())
+                ? CompletableFuture.completedFuture(null)
+                : ledger.update(stored -> new HubLedger.Change(stored.withNote(NOTE, names), () -> {}));
+    }
+
+    /** Whether the hub has gained a kind of policy, as it may have before any watch shows it. */
+    static CompletableFuture<Boolean> hasMore(ApiServer hub, Dialects served) {
+        return find(hub, served.unservedPolicies())
+                .thenApply(served::missesPoliciesOf)
+                .exceptionallyCompose(failure -> isForbidden(failure)
+                        ? CompletableFuture.completedFuture(false)
+                        : CompletableFuture.failedFuture(failure));
+    }
+
+    /** Drover's own policies work without the right to list CRDs. */
+    private static boolean isForbidden(Throwable failure) {
+        return Failures.code(failure) == 403;
+    }
+
+    private static CompletableFuture<Function<ObjectKey, Optional<HubObject>>> find(
+            ApiServer hub, List<ObjectKey> definitions) {
+        Map<ObjectKey, HubObject> found = new ConcurrentHashMap<>();
+        return CompletableFuture.allOf(definitions.stream()
+                        .map(key -> hub.find(DEFINITIONS, "v1", key)
+                                .thenAccept(object -> object.ifPresent(each -> found.put(key, HubObject.of(each)))))
+                        .toArray(CompletableFuture<?>[]::new))
+                .thenApply(done -> key -> Optional.ofNullable(found.get(key)));
+    }
+}

@@ -1,0 +1,66 @@
+package dev.drover.kubestellar;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.DialectKind;
+import dev.drover.model.HubObject;
+import dev.drover.model.Json;
+import dev.drover.model.Kind;
+import dev.drover.model.ObjectKey;
+import java.util.List;
+
+/** KubeStellar's kinds, and the namespaces that it keeps for itself. */
+final class Kinds {
+    private static final String CONTROL = "control.kubestellar.io";
+
+    static final Kind POLICY = new Kind(CONTROL, "BindingPolicy");
+    static final Kind BINDING = new Kind(CONTROL, "Binding");
+    static final Kind TRANSFORM = new Kind(CONTROL, "CustomTransform");
+    static final Kind COLLECTOR = new Kind(CONTROL, "StatusCollector");
+    static final Kind COMBINED = new Kind(CONTROL, "CombinedStatus");
+    static final Kind PLACEMENT = new Kind("edge.kubestellar.io", "Placement");
+    static final Kind CLUSTER = new Kind("cluster.open-cluster-management.io", "ManagedCluster");
+    static final Kind CONFIG_MAP = new Kind("", "ConfigMap");
+
+    /** Holds a ConfigMap of properties for each edge. */
+    static final String PROPERTIES = "customization-properties";
+
+    /** Holds the CombinedStatuses of cluster-scoped objects. */
+    static final String REPORTS = "kubestellar-report";
+
+    static final List<DialectKind> ALL = List.of(
+            new DialectKind(CLUSTER, "managedclusters", DialectKind.Role.BORROWED),
+            new DialectKind(TRANSFORM, "customtransforms", DialectKind.Role.STEERING),
+            new DialectKind(COLLECTOR, "statuscollectors", DialectKind.Role.RECORD),
+            new DialectKind(COMBINED, "combinedstatuses", DialectKind.Role.RECORD),
+            new DialectKind(BINDING, "bindings", DialectKind.Role.RECORD),
+            new DialectKind(POLICY, "bindingpolicies", DialectKind.Role.POLICY),
+            new DialectKind(PLACEMENT, "placements", DialectKind.Role.POLICY));
+
+    private Kinds() {}
+
+    static boolean isPolicy(ObjectKey key) {
+        return key.is(POLICY) || key.is(PLACEMENT);
+    }
+
+    /** A new object of one of the kinds that Drover writes. */
+    static ObjectNode blank(ObjectKey key) {
+        ObjectNode object = Json.object()
+                .put("apiVersion", key.kind().apiVersion("v1alpha1"))
+                .put("kind", key.kind().name());
+        ObjectNode metadata = object.putObject("metadata").put("name", key.name());
+        if (key.isNamespaced()) {
+            metadata.put("namespace", key.namespace());
+        }
+        return object;
+    }
+
+    /** The owner reference by which the garbage collector deletes an object with this one, and delays neither. */
+    static ObjectNode reference(HubObject owner) {
+        return Json.object()
+                .put("apiVersion", owner.apiVersion())
+                .put("kind", owner.key().kind().name())
+                .put("name", owner.key().name())
+                .put("uid", owner.uid())
+                .put("blockOwnerDeletion", false);
+    }
+}

@@ -1,0 +1,115 @@
+package dev.drover.kubestellar;
+
+import dev.drover.model.Amendment;
+import dev.drover.model.FleetState;
+import dev.drover.model.HubObject;
+import dev.drover.model.HubView;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Policy;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The bean {@code kubestellar}: from a key that has changed to those that follow from it, and to their next write. */
+public final class Scribe {
+    private static final Duration PER_ENTRY = Duration.ofMillis(2);
+    private static final Duration SHORTEST = Duration.ofMillis(500);
+    private static final Duration LONGEST = Duration.ofSeconds(30);
+
+    private final FleetState fleet;
+    private final HubView hub;
+    private final Shaping shaping;
+    private final KnownCollectors collectors;
+    private final Returns returns;
+
+    Scribe(FleetState fleet, Shaping shaping, KnownCollectors collectors) {
+        this.fleet = fleet;
+        this.hub = fleet.hub();
+        this.shaping = shaping;
+        this.collectors = collectors;
+        this.returns = new Returns(fleet);
+    }
+
+    /** The edge that a ManagedCluster or a ConfigMap of properties speaks of. */
+    public List<String> edgesOf(ObjectKey key) {
+        return key.is(Kinds.CLUSTER) || key.namespace().equals(Kinds.PROPERTIES) ? List.of(key.name()) : List.of();
+    }
+
+    /** Every object of the dialect's policies. */
+    public Set<ObjectKey> selected() {
+        Set<ObjectKey> objects = new HashSet<>();
+        BindingPolicy.among(hub.policies().values()).forEach(policy -> objects.addAll(fleet.objectsOf(policy.key())));
+        return objects;
+    }
+
+    public List<ObjectKey> transforms() {
+        return hub.keys(Kinds.TRANSFORM);
+    }
+
+    /** The policies that name a StatusCollector. */
+    public List<ObjectKey> usersOf(ObjectKey collector) {
+        return BindingPolicy.among(hub.policies().values())
+                .filter(policy -> policy.utmost().collectors().contains(collector.name()))
+                .map(Policy::key)
+                .toList();
+    }
+
+    /** The objects for which a policy may now ask otherwise. One with no copy has nothing else to bring it back. */
+    public Set<ObjectKey> reconsidered(ObjectKey key) {
+        return Kinds.isPolicy(key) ? returns.reconsidered(key) : Set.of();
+    }
+
+    /** The Bindings that are, or list, an object. One that a policy has let go of is told of by that policy's key. */
+    public List<ObjectKey> bindingsOf(ObjectKey key) {
+        Stream<ObjectKey> policies = key.is(Kinds.POLICY) || key.is(Kinds.BINDING)
+                ? Stream.of(key)
+                : fleet.policiesOf(key).stream().map(Policy::key).filter(policy -> policy.is(Kinds.POLICY));
+        return policies.map(Binding::keyOf).toList();
+    }
+
+    /** How long a Binding's changes are gathered. Each status of each object changes it, so a large one waits longer. */
+    public Duration gathering(ObjectKey binding) {
+        int bytes = hub.get(binding).map(each -> each.content().text().length()).orElse(0);
+        Duration span = SHORTEST.plus(PER_ENTRY.multipliedBy(bytes / 128));
+        return span.compareTo(LONGEST) < 0 ? span : LONGEST;
+    }
+
+    /** Whether an object has marks of KubeStellar's, or may be due for some. */
+    public boolean isMarked(ObjectKey key) {
+        return returns.isAskedAbout(key)
+                || hub.get(key)
+                        .filter(object -> Kinds.isPolicy(key) ? object.isDeleting() : StatusLabels.areOn(object))
+                        .isPresent();
+    }
+
+    /** The CombinedStatuses that an object is, should have, or had. */
+    public Set<CombinedStatus> combinedStatusesOf(ObjectKey key) {
+        return key.is(Kinds.COMBINED) ? returns.named(key).map(Set::of).orElse(Set.of()) : returns.review(key);
+    }
+
+    /** The next write to a Binding, to the status of a CustomTransform, or to the marks of any other object. */
+    public Amendment amend(ObjectKey key) {
+        if (key.is(Kinds.BINDING)) {
+            return Binding.amend(key, fleet);
+        }
+        HubObject object = hub.get(key).orElse(null);
+        if (object == null) {
+            return new Amendment.None();
+        }
+        if (!key.is(Kinds.TRANSFORM)) {
+            return Kinds.isPolicy(key) ? Finalizers.amend(object) : StatusLabels.amend(object, fleet);
+        }
+        return hub.isKnown(Kinds.TRANSFORM)
+                ? Amendment.Status.unlessStored(object, shaping.transforms(hub).status(object), List.of())
+                : new Amendment.Wait();
+    }
+
+    /** The next write that takes CEL: to a CombinedStatus, or to the status of the StatusCollector with this key. */
+    public Amendment evaluate(Object job) {
+        return job instanceof CombinedStatus combined
+                ? combined.amend(fleet, collectors)
+                : collectors.amend((ObjectKey) job, hub);
+    }
+}

@@ -1,0 +1,97 @@
+package dev.drover.kubestellar;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.Amendment;
+import dev.drover.model.Document;
+import dev.drover.model.FleetState;
+import dev.drover.model.HubObject;
+import dev.drover.model.Json;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Policy;
+import dev.drover.model.StatusWish;
+import dev.drover.model.Subject;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/** The labels that tell, on a hub object, whose status it shows. */
+final class StatusLabels {
+    static final String COUNT = "kubestellar.io/executing-count";
+    static final String SINGLETON = "managed-by.kubestellar.io/singletonstatus";
+    static final String MULTI = "managed-by.kubestellar.io/multiwecstatus";
+
+    private static final List<String> ALL = List.of(COUNT, SINGLETON, MULTI);
+
+    /**
+     * What the dialect's policies ask of one object's status.
+     *
+     * @param edges how many they send it to
+     */
+    record Request(List<ObjectKey> policies, Modulation modulation, int edges) {
+        /** Empty while that is in doubt. */
+        static Optional<Request> of(HubObject object, FleetState fleet) {
+            return fleet.hub()
+                    .subject(object)
+                    .flatMap(subject -> fleet.askers(object).map(askers -> of(subject, askers, fleet)));
+        }
+
+        private static Request of(Subject subject, List<Policy> askers, FleetState fleet) {
+            List<BindingPolicy> own = BindingPolicy.among(askers).toList();
+            Set<String> edges = new HashSet<>();
+            own.forEach(policy -> edges.addAll(fleet.choice(policy).edges()));
+            return new Request(
+                    own.stream().map(Policy::key).toList(),
+                    own.stream().map(policy -> policy.modulation(subject)).reduce(Modulation.NONE, Modulation::or),
+                    edges.size());
+        }
+
+        /** Whether only a singleton's status is asked for, and there is not exactly one edge. */
+        boolean lacksSingleton() {
+            return modulation.statusWish() == StatusWish.OF_ONE_EDGE && edges != 1;
+        }
+
+        Map<String, String> labels() {
+            Map<String, String> labels = new HashMap<>();
+            if (modulation.wantsSingleton()) {
+                labels.put(COUNT, Integer.toString(edges));
+            }
+            if (modulation.statusWish().isMetBy(edges)) {
+                labels.put(edges == 1 ? SINGLETON : MULTI, "true");
+            }
+            return labels;
+        }
+    }
+
+    private StatusLabels() {}
+
+    static boolean areOn(HubObject object) {
+        return ALL.stream().anyMatch(object.labels()::containsKey);
+    }
+
+    static void takeOff(ObjectNode copy) {
+        if (copy.at("/metadata/labels") instanceof ObjectNode labels
+                && labels.remove(ALL).isEmpty()) {
+            Json.remove(copy, "/metadata", "labels");
+        }
+    }
+
+    static Amendment amend(HubObject object, FleetState fleet) {
+        Request request = fleet.hub().isSettled() ? Request.of(object, fleet).orElse(null) : null;
+        if (request == null) {
+            return new Amendment.Wait();
+        }
+        Map<String, String> wanted = request.labels();
+        ObjectNode patch = Json.object();
+        ALL.stream()
+                .filter(label ->
+                        !Objects.equals(wanted.get(label), object.labels().get(label)))
+                .forEach(label -> patch.withObject("/metadata/labels").put(label, wanted.get(label)));
+        return patch.isEmpty()
+                ? new Amendment.None()
+                : new Amendment.Patch(object, Document.of(patch), request.policies());
+    }
+}

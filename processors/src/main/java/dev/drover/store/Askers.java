@@ -1,0 +1,48 @@
+package dev.drover.store;
+
+import dev.drover.model.CopyKey;
+import dev.drover.model.HubObject;
+import dev.drover.model.Policy;
+import dev.drover.model.StatusWish;
+import dev.drover.model.Subject;
+import dev.drover.placement.Placement;
+import dev.drover.placement.Selection;
+import java.util.Set;
+
+/**
+ * The policies that wish for one object's status on the hub.
+ *
+ * @param targets the copies whose status that is made of
+ * @param isCertain whether those are all that there will be
+ */
+public record Askers(Selection selection, StatusWish wish, Set<CopyKey> targets, boolean isCertain) {
+    public static Askers of(Store store, HubObject object) {
+        Demand demand = store.demand();
+        Subject subject = store.hub().subject(object).orElse(null);
+        if (subject == null) {
+            return new Askers(Selection.NONE, StatusWish.NEVER, Set.of(), true);
+        }
+        Selection all = demand.selections().of(object.key());
+        Selection asking = all.where(policy -> policy.statusWish(subject) != StatusWish.NEVER
+                && (!demand.isStuck(policy, all)
+                        || store.copies().of(object.key()).stream().anyMatch(copy -> demand.hasSent(policy, copy))));
+        StatusWish wish = StatusWish.NEVER;
+        for (Policy policy : asking.matching()) {
+            wish = wish.or(policy.statusWish(subject));
+        }
+        return new Askers(
+                asking,
+                wish,
+                Placement.targets(object.key(), asking, demand::choice),
+                Placement.isCertain(asking, demand::choice));
+    }
+
+    /** Whether some ask, and not for what there is. */
+    public boolean areDisappointed() {
+        return isCertain && wish != StatusWish.NEVER && !wish.isMetBy(targets.size());
+    }
+
+    public boolean areNone() {
+        return isCertain && wish == StatusWish.NEVER;
+    }
+}

@@ -1,0 +1,39 @@
+# What the dialects' own routes share: one write to an object of theirs on the hub, or to their marks on a user's.
+#
+# The body is the amendment, and the header DroverJob the key that the caller has taken from its queue. Afterwards the
+# header DroverAgain is set if that key must be run again, since no event may bring it back.
+
+- route:
+    id: drover-amend
+    from:
+      uri: direct:amend
+      steps:
+        - bean: {ref: dialects, method: classify}
+        - choice:
+            when:
+              - simple: "${header.DroverOutcome} == 'None'"
+                steps:
+                  - split:
+                      method: {ref: dialects, method: settle}
+                      steps:
+                        - to: work:status?after=500ms
+              - simple: "${header.DroverOutcome} == 'Write'"
+                steps:
+                  - to: apply:hub
+                  # A policy's status tells of a refusal.
+                  - split:
+                      method: {ref: dialects, method: record}
+                      steps:
+                        - to: work:status?after=500ms
+                  - filter:
+                      simple: "${header.DroverOutcome} in 'INVALID,FAILED'"
+                      steps:
+                        - bean: {ref: dialects, method: describe}
+                        - log:
+                            logName: dev.drover.status
+                            loggingLevel: WARN
+                            message: "Will try again, since ${body}"
+        - filter:
+            simple: "${header.DroverOutcome} !in 'None,WRITTEN'"
+            steps:
+              - setHeader: {name: DroverAgain, constant: "true"}

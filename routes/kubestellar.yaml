@@ -1,0 +1,112 @@
+# The KubeStellar dialect, loaded once `drover install --dialect kubestellar` has run. Its policies and copies travel
+# through the other routes. These wake them when what they read has changed, and write what KubeStellar's users read.
+
+# A ManagedCluster's labels choose its edge. They, its annotations and a ConfigMap are the data of templates.
+- route:
+    id: drover-kubestellar-inventory
+    from:
+      uri: kamelet:hub-source
+      parameters: {kinds: "ManagedCluster.cluster.open-cluster-management.io,ConfigMap", status: false, listed: false, keys: true}
+      steps:
+        - split:
+            method: {ref: kubestellar, method: edgesOf}
+            steps:
+              - setHeader: {name: DroverEdge, simple: "${body}"}
+              - to: direct:edge-changed
+
+- route:
+    id: drover-kubestellar-transform
+    from:
+      uri: kamelet:hub-source
+      parameters: {kinds: "CustomTransform.control.kubestellar.io", status: true, listed: false, keys: true}
+      steps:
+        - to: work:kubestellar-records
+        - filter:
+            simple: "${header.DroverEvent} == 'CHANGED'"
+            steps:
+              - to: work:kubestellar-transforms?key=changed&after=100ms
+
+# However many change together, each copy is looked at once. Each transform's status names the others of its resource.
+- route:
+    id: drover-kubestellar-transforms
+    from:
+      uri: work:kubestellar-transforms
+      steps:
+        - split:
+            method: {ref: kubestellar, method: selected}
+            steps:
+              - to: direct:place-in-bulk
+        - split:
+            method: {ref: kubestellar, method: transforms}
+            steps:
+              - to: work:kubestellar-records
+
+- route:
+    id: drover-kubestellar-collector
+    from:
+      uri: kamelet:hub-source
+      parameters: {kinds: "StatusCollector.control.kubestellar.io", status: true, listed: false, keys: true}
+      steps:
+        - to: work:kubestellar-queries
+        - split:
+            method: {ref: kubestellar, method: usersOf}
+            steps:
+              - to: work:status?after=500ms
+
+# From status.yaml: a hub object of any kind, which has changed, or whose copies have.
+- route:
+    id: drover-kubestellar
+    from:
+      uri: direct:kubestellar
+      steps:
+        - split:
+            method: {ref: kubestellar, method: reconsidered}
+            steps:
+              - to: work:status
+        - split:
+            method: {ref: kubestellar, method: bindingsOf}
+            steps:
+              - setHeader:
+                  name: DroverDelay
+                  method: {ref: kubestellar, method: gathering}
+              - to: work:kubestellar-records?afterHeader=DroverDelay
+        - split:
+            method: {ref: kubestellar, method: combinedStatusesOf}
+            steps:
+              - to: work:kubestellar-queries?after=500ms
+        # Its labels follow its status: they are what tells a restart that the status is to be emptied.
+        - filter:
+            simple: "${header.DroverStatus} != 'Wait'"
+            steps:
+              - filter:
+                  method: {ref: kubestellar, method: isMarked}
+                  steps:
+                    - to: work:kubestellar-records
+
+# Bindings, marks, and the status of CustomTransforms.
+- route:
+    id: drover-kubestellar-records
+    from:
+      uri: work:kubestellar-records?concurrency=4
+      steps:
+        - setHeader: {name: DroverJob, simple: "${body}"}
+        - bean: {ref: kubestellar, method: amend}
+        - to: direct:amend
+        - filter:
+            header: DroverAgain
+            steps:
+              - to: work:kubestellar-records?keyHeader=DroverJob&backoff=true
+
+# CombinedStatuses, and the status of StatusCollectors. Users' expressions have this thread to themselves.
+- route:
+    id: drover-kubestellar-queries
+    from:
+      uri: work:kubestellar-queries?concurrency=4
+      steps:
+        - setHeader: {name: DroverJob, simple: "${body}"}
+        - bean: {ref: kubestellar, method: evaluate}
+        - to: direct:amend
+        - filter:
+            header: DroverAgain
+            steps:
+              - to: work:kubestellar-queries?keyHeader=DroverJob&backoff=true
