@@ -19,7 +19,7 @@
         <includes>
           <include>*.properties</include>
           <include>agent/*.yaml</include>
-          <include>crds/*.yaml</include>
+          <include>crds/**/*.yaml</include>
           <include>examples/*.yaml</include>
         </includes>
       </resource>
