@@ -1,12 +1,15 @@
 package dev.drover.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.Dialect;
 import dev.drover.model.Json;
 import dev.drover.model.Marks;
+import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 @Command(name = "install", description = "Put Drover's CRDs, namespace and agents' role on the hub. Safe to repeat.")
@@ -20,10 +23,20 @@ final class InstallCommand implements Runnable {
     @Mixin
     HubOptions options;
 
+    @Option(
+            names = "--dialect",
+            paramLabel = "NAME[,NAME...]",
+            completionCandidates = DialectNames.class,
+            description = "Also install this dialect's CRDs: ${COMPLETION-CANDIDATES}. Can be repeated.")
+    List<String> dialects = new ArrayList<>();
+
     @Override
     public void run() {
+        List<Dialect> chosen = DialectNames.resolve(dialects, command);
         try (Connection hub = options.connect()) {
-            install(hub, Terminal.of(command));
+            Terminal terminal = Terminal.of(command);
+            install(hub, terminal);
+            chosen.forEach(dialect -> new DialectParts(new Installer(hub), dialect).install(terminal));
         }
     }
 

@@ -35,6 +35,10 @@ final class Manifests {
         return objects;
     }
 
+    static JsonNode definition(String dialect, String plural) {
+        return definition(dialect + "/" + plural);
+    }
+
     static JsonNode definition(String plural) {
         return read("crds/" + plural + ".yaml").get(0);
     }

@@ -1,7 +1,6 @@
 package dev.drover.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.kube.ApiPaths;
 import dev.drover.kube.Reply;
 import dev.drover.kube.Request;
@@ -22,7 +21,6 @@ final class PullParts {
     record Outcome(String installed, Optional<String> remark) {}
 
     private static final List<Resource> KINDS = List.of(Addresses.INDEXES, Addresses.WORKS);
-    private static final int ATTEMPTS = 10;
 
     private final Connection hub;
     private final Installer installer;
@@ -43,7 +41,7 @@ final class PullParts {
                             "Left out what pull edges need, which this account may not install: " + indexes.message()));
         }
         installer.require(indexes);
-        boolean isOurs = defineWorks();
+        boolean isOurs = new BorrowedDefinition(installer, Manifests.definition(Addresses.WORKS.plural())).install();
         installer.apply(role);
         KINDS.forEach(kind -> installer.awaitServed(api(kind), kind.plural()));
         String rest = ", the ClusterRole " + Addresses.AGENT;
@@ -51,7 +49,7 @@ final class PullParts {
                 ? new Outcome(", MailboxIndex, ManifestWork" + rest, Optional.empty())
                 : new Outcome(
                         ", MailboxIndex" + rest,
-                        Optional.of("Left the ManifestWork CRD as it is, since something else manages it"));
+                        Optional.of(BorrowedDefinition.remark("ManifestWork")));
     }
 
     void requireInstalled() {
@@ -62,37 +60,6 @@ final class PullParts {
             throw new DroverException(
                     "the hub at " + hub.address() + " lacks what pull edges need; run `drover install`");
         }
-    }
-
-    /** Returns false if the definition is another's. The write names the version seen, so it can hit no other. */
-    private boolean defineWorks() {
-        ObjectNode wanted = Manifests.definition(Addresses.WORKS.plural()).deepCopy();
-        for (int attempt = 1; ; attempt++) {
-            Optional<ObjectNode> found = hub.find(Manifests.path(wanted));
-            if (found.isPresent() && !isOurs(found.get())) {
-                return false;
-            }
-            // No object has the version 1, so that makes the apply a create.
-            String version = found.map(
-                            crd -> crd.at("/metadata/resourceVersion").asText())
-                    .orElse("1");
-            wanted.withObjectProperty("metadata").put("resourceVersion", version);
-            Reply reply = installer.send(wanted);
-            if (!reply.isConflict() || attempt == ATTEMPTS) {
-                installer.require(reply);
-                return true;
-            }
-        }
-    }
-
-    /** Whoever replaces the schema takes it from its manager, even if the label stays. */
-    private static boolean isOurs(JsonNode definition) {
-        return !Marks.label(definition, Marks.INSTALLED).isEmpty()
-                && definition
-                        .at("/metadata/managedFields")
-                        .valueStream()
-                        .filter(entry -> entry.path("manager").asText().equals(Marks.MANAGER))
-                        .anyMatch(entry -> entry.at("/fieldsV1/f:spec").has("f:versions"));
     }
 
     private static String api(Resource resource) {

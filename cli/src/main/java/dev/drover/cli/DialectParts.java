@@ -1,0 +1,49 @@
+package dev.drover.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.model.Dialect;
+import dev.drover.model.DialectKind;
+import dev.drover.model.DialectKind.Role;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** What one dialect needs on the hub: the CRDs of its kinds. */
+record DialectParts(Installer installer, Dialect dialect) {
+    /** A running Drover takes a policy kind as the sign that the dialect is there, so the others are served first. */
+    void install(Terminal terminal) {
+        List<DialectKind> left = define(kinds(kind -> kind.role() != Role.POLICY));
+        define(kinds(kind -> kind.role() == Role.POLICY));
+        terminal.line("Installed the dialect " + dialect.name() + ": "
+                + kinds(kind -> !left.contains(kind)).stream()
+                        .map(kind -> kind.kind().name())
+                        .collect(Collectors.joining(", ")));
+        left.forEach(kind -> terminal.line(BorrowedDefinition.remark(kind.kind().name())));
+    }
+
+    /** Returns those whose definition is another's, once all are served. */
+    private List<DialectKind> define(List<DialectKind> kinds) {
+        List<DialectKind> left = new ArrayList<>();
+        for (DialectKind kind : kinds) {
+            if (kind.role() != Role.BORROWED) {
+                installer.apply(definition(kind));
+            } else if (!new BorrowedDefinition(installer, definition(kind)).install()) {
+                left.add(kind);
+            }
+        }
+        for (DialectKind kind : kinds) {
+            String version = definition(kind).at("/spec/versions/0/name").asText();
+            installer.awaitServed(kind.kind().apiVersion(version), kind.plural());
+        }
+        return left;
+    }
+
+    private JsonNode definition(DialectKind kind) {
+        return Manifests.definition(dialect.name(), kind.plural());
+    }
+
+    private List<DialectKind> kinds(Predicate<DialectKind> test) {
+        return dialect.kinds().stream().filter(test).toList();
+    }
+}
