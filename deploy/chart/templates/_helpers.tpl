@@ -89,6 +89,11 @@ resources: {{- toYaml .Values.resources | nindent 2 }}
 {{ include "drover.confined" list }}
 {{- end -}}
 
+{{/* The arguments of `drover install`, as items of a list on one line. */}}
+{{- define "drover.install" -}}
+install{{ range .Values.dialects }}, --dialect={{ . }}{{ end }}
+{{- end -}}
+
 {{/* Text as an argument. The kubelet would expand $(NAME) in it, and halve $$. */}}
 {{- define "drover.literal" -}}
 {{ replace "$" "$$" . | toJson }}

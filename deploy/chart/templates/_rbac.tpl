@@ -36,6 +36,9 @@
   resources: [clusterroles]
   resourceNames: [drover-agent]
   verbs: [bind]
+{{- range .Values.dialects }}
+{{ include (printf "drover.rules.cluster.%s" .) $ }}
+{{- end }}
 {{- with .Values.rbac.extraRules }}
 {{ toYaml . }}
 {{- end }}
@@ -78,6 +81,9 @@
   resources: [clusterroles]
   resourceNames: [drover-agent]
   verbs: [create, patch, escalate]
+{{- range .Values.dialects }}
+{{ include (printf "drover.rules.install.%s" .) $ }}
+{{- end }}
 {{- end -}}
 
 {{/* A role and its binding, for the whole cluster unless it is given a namespace. */}}

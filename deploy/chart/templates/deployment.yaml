@@ -45,7 +45,7 @@ spec:
         {{- end }}
         {{- if $installs }}
         - name: install
-          args: [install, --kubeconfig=/etc/drover/installer/kubeconfig]
+          args: [{{ include "drover.install" . }}, --kubeconfig=/etc/drover/installer/kubeconfig]
           {{- include "drover.container" . | nindent 10 }}
           {{- /* A kubeconfig of yours may need them for its credential plugin. */}}
           {{- with and .Values.hub.kubeconfigSecret .Values.extraEnv }}

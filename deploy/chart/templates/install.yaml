@@ -32,7 +32,7 @@ spec:
       restartPolicy: Never
       containers:
         - name: install
-          args: [install]
+          args: [{{ include "drover.install" . }}]
           {{- include "drover.container" . | nindent 10 }}
           volumeMounts:
             - {name: tmp, mountPath: /tmp}

@@ -1,0 +1,34 @@
+{{/* What the dialect kubestellar adds to Drover's rights on a hub. */}}
+{{- define "drover.rules.cluster.kubestellar" -}}
+- apiGroups: [control.kubestellar.io]
+  resources: [bindings, combinedstatuses]
+  verbs: [create, patch, delete]
+{{- /* It labels the objects whose status is asked for. With every kind here, Drover could rewrite RBAC and Secrets. */}}
+- apiGroups: [apps]
+  resources: [deployments, statefulsets, daemonsets, replicasets]
+  verbs: [patch]
+- apiGroups: [batch]
+  resources: [jobs, cronjobs]
+  verbs: [patch]
+- apiGroups: [""]
+  resources: [pods, services]
+  verbs: [patch]
+{{- end -}}
+
+{{/* And to those of `drover install`. */}}
+{{- define "drover.rules.install.kubestellar" -}}
+- apiGroups: [apiextensions.k8s.io]
+  resources: [customresourcedefinitions]
+  resourceNames:
+    - bindingpolicies.control.kubestellar.io
+    - bindings.control.kubestellar.io
+    - combinedstatuses.control.kubestellar.io
+    - customtransforms.control.kubestellar.io
+    - statuscollectors.control.kubestellar.io
+    - placements.edge.kubestellar.io
+  verbs: [create, patch]
+- apiGroups: [apiextensions.k8s.io]
+  resources: [customresourcedefinitions]
+  resourceNames: [managedclusters.cluster.open-cluster-management.io]
+  verbs: [get, create, patch]
+{{- end -}}
