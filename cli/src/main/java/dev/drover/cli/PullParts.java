@@ -47,9 +47,7 @@ final class PullParts {
         String rest = ", the ClusterRole " + Addresses.AGENT;
         return isOurs
                 ? new Outcome(", MailboxIndex, ManifestWork" + rest, Optional.empty())
-                : new Outcome(
-                        ", MailboxIndex" + rest,
-                        Optional.of(BorrowedDefinition.remark("ManifestWork")));
+                : new Outcome(", MailboxIndex" + rest, Optional.of(BorrowedDefinition.remark("ManifestWork")));
     }
 
     void requireInstalled() {

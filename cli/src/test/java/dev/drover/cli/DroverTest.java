@@ -41,6 +41,9 @@ class DroverTest {
                 "status --token=s3cret        | unknown flag --token;",
                 "status extra                 | unexpected argument",
                 "explain web                  | KIND/NAME",
+                "install --dialect nope       | unknown dialect 'nope' (known: kubestellar",
+                "install --dialect ,          | unknown dialect ''",
+                "install --dialect=KubeStellar,x | unknown dialect 'x'",
                 "drain                        | NAME",
                 "drain a --timeout 5          | such as 90s",
                 "drain a --timeout -5s        | between a second and a year",
@@ -51,6 +54,12 @@ class DroverTest {
     void aMistypedCommandGetsOneLineAndDialsNothing(String words, String cause) {
         drover(words.split(" ")).assertFails(2, cause, "--help");
         assertThat(hub.requests).isEmpty();
+    }
+
+    @Test
+    void helpAndCompletionNameTheDialects() {
+        assertThat(drover("install", "--help").out()).contains("--dialect", "kubestellar");
+        assertThat(drover("completion").out()).contains("--dialect", "kubestellar");
     }
 
     @Test

@@ -26,6 +26,7 @@ class ChartValuesIT {
             properties.drover\\.brake\\.object=5                | 'drover.brake.object' not allowed
             properties.drover\\.edge\\.unreachable-after=20     | /properties/drover.edge.unreachable-after
             routes.mine=text                                    | 'mine' not allowed
+            dialects={kubestella}                               | /dialects/0
             hub.id=Old_Hub                                      | /hub/id
             hub.enabled=true,hub.url=http://hub.example.com     | /hub/url
             hub.enabled=true,hub.apiServer.extraArgs={v=2}      | /hub/apiServer/extraArgs/0
@@ -89,6 +90,27 @@ class ChartValuesIT {
         assertThat(one(render("properties:\n" + defaults), "Deployment").at("/spec/template/spec/containers/0/args"))
                 .hasSize(1 + (int) defaults.lines().count())
                 .hasSizeGreaterThan(5);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {}                                                                     | Job        | containers     | false
+            {kubeconfigSecret: hub}                                                | Deployment | initContainers | false
+            {enabled: true, createSecrets: false, images: {registry: example.com}} | Deployment | initContainers | true
+            """)
+    void aDialectReachesTheInstallWhereverItRuns(String hub, String kind, String containers, boolean grantsOnOwnHub)
+            throws IOException {
+        List<JsonNode> objects = render("{dialects: [kubestellar], hub: %s}".formatted(hub));
+
+        assertThat(objects)
+                .filteredOn(object -> object.path("kind").asText().equals(kind))
+                .anySatisfy(object -> assertThat(object.at("/spec/template/spec/" + containers + "/0/args"))
+                        .extracting(JsonNode::asText)
+                        .startsWith("install", "--dialect=kubestellar"));
+        assertThat(objects.stream()
+                        .anyMatch(
+                                object -> object.at("/data/rbac.yaml").asText().contains("combinedstatuses")))
+                .isEqualTo(grantsOnOwnHub);
     }
 
     @Test
