@@ -64,7 +64,7 @@ spec:
                 downsync:
                   description: >-
                     Clauses that select objects on the hub. An object is selected when it passes every test of at least
-                    one clause. An absent or empty list passes everything.
+                    one clause. A test that is absent or empty passes everything.
                   type: array
                   # The server prices the rule below by the longest list that it could meet.
                   maxItems: 10000
@@ -79,8 +79,9 @@ spec:
                           namespaces, namespaceSelectors, objectSelectors or objectNames
                     properties: &tests
                       apiGroup:
-                        description: 'The API group, such as "apps". "" is the core group. Omitted: any group.'
+                        description: 'The API group, such as "apps". "" is the core group. Omitted or null: any group.'
                         type: string
+                        nullable: true
                       resources:
                         description: Lower-case plurals, such as deployments, or "*".
                         type: array

@@ -3,7 +3,7 @@
 - apiGroups: [control.kubestellar.io]
   resources: [bindings, combinedstatuses]
   verbs: [create, patch, delete]
-{{- /* It labels the objects whose status is asked for. With every kind here, Drover could rewrite RBAC and Secrets. */}}
+{{- /* It labels objects whose status is asked for. With every kind here, it could rewrite RBAC and Secrets. */}}
 - apiGroups: [apps]
   resources: [deployments, statefulsets, daemonsets, replicasets]
   verbs: [patch]

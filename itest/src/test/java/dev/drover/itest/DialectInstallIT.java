@@ -165,7 +165,9 @@ class DialectInstallIT {
             BindingPolicy   | {downsync: [{apiGroup: a, wantMultiWECReportedState: true, statusCollectors: [a]}]}
             BindingPolicy   | {downsync: [{apiGroup: a, wantSingletonReportedState: true}]}
             BindingPolicy   | {downsync: [{apiGroup: a, statusCollection: {statusCollectors: [a]}}]}
+            BindingPolicy   | {downsync: [{apiGroup: null, namespaces: [a]}]}
             BindingPolicy   | {wantSingletonReportedState: true}
+            Placement       | {downsync: [{apiGroup: null, namespaces: [a]}]}
             Placement       | {numberOfClusters: 2, wantSingletonReportedState: true, upsync: [{resources: [pods]}, {}]}
             Binding         | {workload: {clusterScope: [{group: "", version: v1, resource: a, name: b}]}}
             Binding         | {destinations: [{clusterId: a}], workload: {}}
@@ -179,13 +181,7 @@ class DialectInstallIT {
     }
 
     @Test
-    void aNullGroupIsNoGroupAndAManagedClusterNeedsNoSpec() {
-        for (Ref policy : List.of(POLICY, PLACEMENT)) {
-            assertThat(hub.dryRun(policy, "spec: {downsync: [{apiGroup: null, namespaces: [a]}]}")
-                            .orThrow()
-                            .at("/spec/downsync/0"))
-                    .isEqualTo(Site.yaml("namespaces: [a]"));
-        }
+    void aManagedClusterNeedsNoSpec() {
         assertThat(hub.dryRun(CLUSTER, "{}").orThrow().has("spec")).isFalse();
     }
 
