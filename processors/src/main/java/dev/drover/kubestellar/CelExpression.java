@@ -28,7 +28,8 @@ final class CelExpression {
 
     private static final CelType OBJECT = MapType.create(SimpleType.STRING, SimpleType.DYN);
 
-    /** The meter relies on the order in which this interpreter, unlike the planner, reports every node. */
+    /** Not the newer planner: the meter relies on how this interpreter reports each node and absorbs errors. */
+    @SuppressWarnings("deprecation")
     private static final Cel CEL = CelFactory.legacyCelBuilder()
             .setOptions(CelOptions.current()
                     .enableHeterogeneousNumericComparisons(true)

@@ -25,6 +25,9 @@ final class CelMeter {
     /** An error is an exception with a stack trace, even where || or a macro absorbs it. */
     private static final int STEPS_PER_FAILURE = 100;
 
+    /** A repeated key fails unseen, so every key pays a share of that. */
+    private static final int STEPS_PER_KEY = 10;
+
     private final Map<Long, Long> haystacks = new HashMap<>();
     private Map<Long, CelUse> uses = Map.of();
     private long runSteps;
@@ -58,13 +61,14 @@ final class CelMeter {
                     case PASSED, RANGE -> false;
                     case MEASURED -> !isCollection;
                     case SEARCHED -> !(value instanceof Map<?, ?>);
-                    case READ, CONDITION, HAYSTACK, NEEDLE, PATTERN -> true;
+                    case READ, KEY, CONDITION, HAYSTACK, NEEDLE, PATTERN -> true;
                 };
         if (isRead) {
             read(value, 0);
         }
         String text = value instanceof String string ? string : "";
         switch (use.role()) {
+            case KEY -> spend(STEPS_PER_KEY);
             case CONDITION -> spend(value instanceof Boolean ? 0 : STEPS_PER_FAILURE);
             case RANGE -> spend(isCollection ? 0 : STEPS_PER_FAILURE);
             case HAYSTACK -> haystacks.put(node.id(), (long) text.length());

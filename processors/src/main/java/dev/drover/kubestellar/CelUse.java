@@ -26,6 +26,8 @@ record CelUse(Role role, long next, long haystack) {
         MEASURED,
         /** On the right of {@code in}: a list is scanned, a map is not. */
         SEARCHED,
+        /** Of a map that is being built. */
+        KEY,
         CONDITION,
         RANGE,
         /** The text of contains or matches, which comes before the {@link #NEEDLE} or {@link #PATTERN}. */
@@ -52,7 +54,7 @@ record CelUse(Role role, long next, long haystack) {
             case STRUCT -> node.struct().entries().forEach(entry -> visit(entry.value(), Role.READ, ANY, uses));
             case MAP ->
                 node.map().entries().forEach(entry -> {
-                    visit(entry.key(), Role.READ, ANY, uses);
+                    visit(entry.key(), Role.KEY, ANY, uses);
                     visit(entry.value(), Role.READ, ANY, uses);
                 });
             case COMPREHENSION -> {

@@ -10,8 +10,8 @@ import dev.drover.kubestellar.TemplatePart.Pipe;
 import dev.drover.kubestellar.TemplatePart.Print;
 import dev.drover.kubestellar.TemplatePart.Term;
 import dev.drover.kubestellar.TemplatePart.Verbatim;
+import dev.drover.kubestellar.TemplateScanner.Lexeme;
 import dev.drover.kubestellar.TemplateScanner.Token;
-import dev.drover.kubestellar.TemplateScanner.Type;
 import dev.drover.model.DroverException;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +21,7 @@ final class TemplateParser {
     private static final String DOT_ALONE = "the dot alone is supported only as the first argument of index";
 
     private final TemplateScanner scanner;
-    private Token token = new Token(Type.END_OF_ACTION, "", 0, false);
+    private Token token = new Token(Lexeme.END_OF_ACTION, "", 0, false);
     private int depth;
 
     private TemplateParser(String source) {
@@ -31,7 +31,7 @@ final class TemplateParser {
     static List<TemplatePart> parse(String source) {
         TemplateParser parser = new TemplateParser(source);
         List<TemplatePart> parts = parser.parts();
-        if (parser.token.type() == Type.NAME) {
+        if (parser.token.type() == Lexeme.NAME) {
             throw parser.fault(parser.token.text() + " has no if");
         }
         return parts;
@@ -50,7 +50,7 @@ final class TemplateParser {
                 if (token.isName("else") || token.isName("end")) {
                     return parts;
                 }
-                parts.add(token.isName("if") ? choice() : new Print(pipeline(Type.END_OF_ACTION)));
+                parts.add(token.isName("if") ? choice() : new Print(pipeline(Lexeme.END_OF_ACTION)));
             }
         }
     }
@@ -63,7 +63,7 @@ final class TemplateParser {
         boolean inElse;
         do {
             advance();
-            branches.add(new Branch(pipeline(Type.END_OF_ACTION), parts()));
+            branches.add(new Branch(pipeline(Lexeme.END_OF_ACTION), parts()));
             inElse = token.isName("else");
             if (inElse) {
                 advance();
@@ -83,12 +83,12 @@ final class TemplateParser {
     }
 
     /** Stops with its closer as the current token. As in Go, it may end in a bar. */
-    private Term pipeline(Type closer) {
-        Term first = token.type() == Type.NAME ? call(0) : operand();
+    private Term pipeline(Lexeme closer) {
+        Term first = token.type() == Lexeme.NAME ? call(0) : operand();
         List<Call> stages = new ArrayList<>();
-        while (token.type() == Type.PIPE) {
+        while (token.type() == Lexeme.PIPE) {
             advance();
-            if (token.type() == Type.NAME) {
+            if (token.type() == Lexeme.NAME) {
                 stages.add(call(1));
             } else if (token.type() != closer) {
                 throw fault("only a function may follow a pipe");
@@ -105,7 +105,7 @@ final class TemplateParser {
         Builtin function = function();
         advancePastOperand();
         if (function == Builtin.INDEX) {
-            if (token.type() != Type.DOT) {
+            if (token.type() != Lexeme.DOT) {
                 throw fault("the first argument of index must be the dot");
             }
             advancePastOperand();
@@ -162,7 +162,7 @@ final class TemplateParser {
     private Term parenthesis() {
         descend();
         advance();
-        Term inner = pipeline(Type.CLOSE);
+        Term inner = pipeline(Lexeme.CLOSE);
         depth--;
         return inner;
     }
@@ -170,16 +170,16 @@ final class TemplateParser {
     private void advancePastOperand() {
         advance();
         if (startsOperand() && !token.followsSpace()) {
-            throw fault(token.type() == Type.FIELD ? "a field of a value is not supported" : "a space is missing");
+            throw fault(token.type() == Lexeme.FIELD ? "a field of a value is not supported" : "a space is missing");
         }
     }
 
     private boolean startsOperand() {
-        return token.type() != Type.PIPE && token.type() != Type.CLOSE && token.type() != Type.END_OF_ACTION;
+        return token.type() != Lexeme.PIPE && token.type() != Lexeme.CLOSE && token.type() != Lexeme.END_OF_ACTION;
     }
 
     private void expectEndOfAction(String otherwise) {
-        if (token.type() != Type.END_OF_ACTION) {
+        if (token.type() != Lexeme.END_OF_ACTION) {
             throw fault(token.isName("with") ? "with is not supported" : otherwise);
         }
     }

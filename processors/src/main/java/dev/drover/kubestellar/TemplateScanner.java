@@ -4,7 +4,7 @@ import dev.drover.model.DroverException;
 
 /** Cuts a template into text and the tokens of its actions, by the rules of Go's lexer. */
 final class TemplateScanner {
-    enum Type {
+    enum Lexeme {
         NAME,
         FIELD,
         DOT,
@@ -15,9 +15,9 @@ final class TemplateScanner {
         END_OF_ACTION
     }
 
-    record Token(Type type, String text, int offset, boolean followsSpace) {
+    record Token(Lexeme type, String text, int offset, boolean followsSpace) {
         boolean isName(String name) {
-            return type == Type.NAME && text.equals(name);
+            return type == Lexeme.NAME && text.equals(name);
         }
     }
 
@@ -89,27 +89,27 @@ final class TemplateScanner {
         int start = at;
         boolean spaced = start > before;
         if (leaveAction()) {
-            return new Token(Type.END_OF_ACTION, "", start, spaced);
+            return new Token(Lexeme.END_OF_ACTION, "", start, spaced);
         }
         if (isDone()) {
             throw fault("an action is not closed", start);
         }
         char first = source.charAt(at++);
         return switch (first) {
-            case '|' -> new Token(Type.PIPE, "", start, spaced);
-            case '(' -> new Token(Type.OPEN, "", start, spaced);
-            case ')' -> new Token(Type.CLOSE, "", start, spaced);
-            case '"', '`' -> new Token(Type.STRING, string(first, start), start, spaced);
+            case '|' -> new Token(Lexeme.PIPE, "", start, spaced);
+            case '(' -> new Token(Lexeme.OPEN, "", start, spaced);
+            case ')' -> new Token(Lexeme.CLOSE, "", start, spaced);
+            case '"', '`' -> new Token(Lexeme.STRING, string(first, start), start, spaced);
             case '$' -> throw fault("variables are not supported", start);
             case '\'' -> throw fault("character constants are not supported", start);
             case '+', '-' -> throw fault("numbers are not supported, and a trim marker needs its space", start);
             case '.' -> {
                 String name = name();
-                yield new Token(name.isEmpty() ? Type.DOT : Type.FIELD, name, start, spaced);
+                yield new Token(name.isEmpty() ? Lexeme.DOT : Lexeme.FIELD, name, start, spaced);
             }
             default -> {
                 at = start;
-                yield new Token(Type.NAME, name(), start, spaced);
+                yield new Token(Lexeme.NAME, name(), start, spaced);
             }
         };
     }
