@@ -12,7 +12,7 @@
               - simple: "${header.DroverAction} in 'Inspect,Survey,Vet'"
                 steps:
                   - to: direct:call-edge
-              - simple: "${header.DroverAction} in 'Create,Update,Mark,TakeOver'"
+              - simple: "${header.DroverAction} in 'Create,Update,Mark,Adopt,TakeOver'"
                 steps:
                   - to: direct:change-edge
               - simple: "${header.DroverAction} in 'Delete,Release'"

@@ -56,6 +56,14 @@ public record Calls(ApiServer server, String ownerId, long count, Duration timeo
                     .set("annotations", mark.put().records(count));
             return Request.mergePatch(path, patch).forMetadata();
         }
+        if (call instanceof Action.Adopt adopt) {
+            ObjectNode patch = Json.object();
+            ObjectNode metadata = guard(patch, adopt.uid(), adopt.resourceVersion());
+            metadata.putObject("labels").put(Marks.HUB, ownerId).putNull(Marks.RELEASED_BY);
+            ObjectNode marks = adopt.put().stamped(count).withObject("/metadata/annotations");
+            metadata.set("annotations", marks.retain(Marks.ANNOTATIONS).putNull(Marks.HASH));
+            return Request.mergePatch(path, patch).forMetadata();
+        }
         if (call instanceof Action.TakeOver takeOver) {
             ObjectNode patch = Json.object();
             guard(patch, takeOver.uid(), takeOver.resourceVersion())

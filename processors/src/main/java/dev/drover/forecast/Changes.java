@@ -58,6 +58,9 @@ final class Changes {
         if (action instanceof Action.Delete) {
             return between(Change.Verb.UPDATE, key, Json.object(), after, "it replaces the copy of an earlier Job");
         }
+        if (put.terms().isCreateOnly() && (action instanceof Action.Adopt || action instanceof Action.TakeOver)) {
+            return Change.of(Change.Verb.UPDATE, "the object of this name on the edge is taken over as it is");
+        }
         if (!(action instanceof Action.Update || action instanceof Action.TakeOver)) {
             String remark = put.origin().policies().isEmpty() ? "no policy selects it, but its contents need it" : "";
             return between(Change.Verb.CREATE, key, Json.object(), after, remark);

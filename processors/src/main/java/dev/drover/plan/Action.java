@@ -63,6 +63,9 @@ public sealed interface Action {
     /** Brings a copy's records up to date, its removal rule among them, and changes nothing else. */
     record Mark(Order.Put put, String uid) implements Write {}
 
+    /** Puts Drover's marks on an object that createOnly keeps from being updated. It gets no hash, being no render. */
+    record Adopt(Order.Put put, String uid, String resourceVersion) implements Write {}
+
     /** Rewrites who owns which field, and nothing else. */
     record TakeOver(String uid, String resourceVersion, String managedFields) implements Write {}
 

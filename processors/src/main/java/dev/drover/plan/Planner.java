@@ -59,7 +59,7 @@ public final class Planner {
             return Stranger.decide(found.object().tree(), put, hubId);
         }
         if (previous instanceof Outcome.TakenOver taken) {
-            return new Action.Update(put, taken.uid(), taken.resourceVersion());
+            return Stranger.mark(put, taken.uid(), taken.resourceVersion());
         }
         if (sight.has(Sight.Note.NAMESPACE_PENDING)) {
             return new Action.Wait(Action.Need.NAMESPACE, null);

@@ -14,8 +14,12 @@ import java.util.regex.Pattern;
 
 /** What to do when an object that the watch does not show has a wanted copy's name. */
 final class Stranger {
+    /** The names under which Open Cluster Management's agent has applied ManifestWorks, in one release or another. */
+    private static final String WORK_AGENTS = "work|work-agent.*|registration-operator";
+
     /** Managers whose fields are a manifest's. Controllers keep theirs. */
-    private static final Pattern TOOLS = Pattern.compile("kubectl.*|helm.*|before-first-apply|" + Marks.MANAGER);
+    private static final Pattern TOOLS =
+            Pattern.compile("kubectl.*|helm.*|before-first-apply|" + WORK_AGENTS + "|" + Marks.MANAGER);
 
     private Stranger() {}
 
@@ -57,7 +61,12 @@ final class Stranger {
         String version = object.at("/metadata/resourceVersion").asText();
         return ManagedFields.takeFrom(object, managers)
                 .<Action>map(entries -> new Action.TakeOver(uid, version, Json.write(entries)))
-                .orElseGet(() -> new Action.Update(put, uid, version));
+                .orElseGet(() -> mark(put, uid, version));
+    }
+
+    /** The last step of an adoption. */
+    static Action mark(Order.Put put, String uid, String version) {
+        return put.terms().isCreateOnly() ? new Action.Adopt(put, uid, version) : new Action.Update(put, uid, version);
     }
 
     private static String other(String owner, String self) {

@@ -120,6 +120,25 @@ class PlannerTest {
     }
 
     @Test
+    void underCreateOnlyAnObjectThatIsAdoptedOrTakenBackIsOnlyMarked() {
+        Terms terms = new Terms(true, Removal.DELETE, true, false);
+        Order.Put put = new Order.Put(PUT.body(), "h1", terms, Fixtures.ORIGIN, "v1", false, true);
+        Action marks = new Action.Adopt(put, "u", "7");
+        assertThat(meet(SETTINGS, "", terms)).isEqualTo(marks);
+        assertThat(meet(SETTINGS, "labels: {drover.dev/released-by: " + HUB_ID + "}", terms))
+                .isEqualTo(marks);
+        assertThat(decide(SETTINGS, put, null, new Outcome.TakenOver("u", "7"))).isEqualTo(marks);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"work, true", "work-agent, true", "registration-operator, true", "workflow-controller, false"})
+    void adoptionTakesTheFieldsOfOpenClusterManagementsAgent(String manager, boolean isTaken) {
+        String fields = "managedFields: [{manager: %s, apiVersion: v1, fieldsV1: {'f:data': {'f:old': {}}}}]";
+        assertThat(meet(SETTINGS, fields.formatted(manager), ADOPT))
+                .isInstanceOf(isTaken ? Action.TakeOver.class : Action.Update.class);
+    }
+
+    @Test
     void adoptionTakesKubectlsFieldsAndLeavesAControllers() {
         Action action = meet(SETTINGS, """
                 managedFields: [
