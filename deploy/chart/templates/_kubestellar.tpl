@@ -3,6 +3,10 @@
 - apiGroups: [control.kubestellar.io]
   resources: [bindings, combinedstatuses]
   verbs: [create, patch, delete]
+{{- /* To take KubeStellar's finalizer off an exported policy that is being deleted. */}}
+- apiGroups: [control.kubestellar.io, edge.kubestellar.io]
+  resources: [bindingpolicies, placements]
+  verbs: [patch]
 {{- /* It labels objects whose status is asked for. With every kind here, it could rewrite RBAC and Secrets. */}}
 - apiGroups: [apps]
   resources: [deployments, statefulsets, daemonsets, replicasets]

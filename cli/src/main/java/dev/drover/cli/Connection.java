@@ -7,8 +7,10 @@ import dev.drover.kube.ApiServer;
 import dev.drover.kube.Clients;
 import dev.drover.kube.Reply;
 import dev.drover.kube.Request;
+import dev.drover.model.DialectKind;
 import dev.drover.model.Document;
 import dev.drover.model.DroverException;
+import dev.drover.model.Json;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.SecretMask;
 import io.fabric8.kubernetes.client.Config;
@@ -17,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** An API server as a short command uses it: each call waits, and a failure comes with its remedy. */
@@ -85,10 +88,25 @@ final class Connection implements AutoCloseable {
 
     /** Every object of one of Drover's own kinds. */
     List<JsonNode> list(String plural) {
+        return list(query -> page(plural, query));
+    }
+
+    /** Every object of a dialect's kind. There is none if the hub lacks the kind, or the account may not list it. */
+    List<JsonNode> list(DialectKind kind) {
+        return find("/apis/" + kind.kind().group())
+                .map(group -> group.at("/preferredVersion/groupVersion").asText())
+                .map(api -> list(query -> {
+                    Reply reply = send(Request.get(ApiPaths.collection(api, kind.plural(), "") + query));
+                    return reply.isNotFound() || reply.code() == 403 ? Json.object() : require(reply);
+                }))
+                .orElse(List.of());
+    }
+
+    private static List<JsonNode> list(Function<String, ObjectNode> pages) {
         List<JsonNode> items = new ArrayList<>();
         String from = "";
         do {
-            ObjectNode page = page(plural, "?limit=500&continue=" + ApiPaths.escape(from));
+            ObjectNode page = pages.apply("?limit=500&continue=" + ApiPaths.escape(from));
             page.path("items").forEach(items::add);
             from = page.at("/metadata/continue").asText();
         } while (!from.isEmpty());

@@ -1,7 +1,7 @@
 package dev.drover.cli;
 
 import dev.drover.forecast.Prospect;
-import dev.drover.model.Policy;
+import dev.drover.model.Dialects;
 import dev.drover.model.Text;
 import java.util.List;
 
@@ -12,7 +12,7 @@ record CopyStatus(String cluster, String object, String state, List<String> poli
                 prospect.copy().edge(),
                 prospect.copy().object().toString(),
                 prospect.state(),
-                prospect.policies().stream().map(Policy::nameOf).toList(),
+                prospect.policies().stream().map(Dialects::nameOf).toList(),
                 prospect.message());
     }
 

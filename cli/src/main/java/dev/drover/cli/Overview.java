@@ -1,8 +1,13 @@
 package dev.drover.cli;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.model.DialectKind;
+import dev.drover.model.Dialects;
 import dev.drover.model.Json;
 import dev.drover.model.Marks;
+import dev.drover.model.ObjectKey;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -26,8 +31,11 @@ record Overview(List<Edge> edges, List<Policy> policies) {
             SortedMap<String, String> labels,
             List<Problem> problems) {}
 
+    /** The title is what tables call it. */
     record Policy(
             String name,
+            String kind,
+            @JsonIgnore String title,
             Condition applied,
             Condition ready,
             List<String> clusters,
@@ -39,7 +47,13 @@ record Overview(List<Edge> edges, List<Policy> policies) {
     record Problem(String cluster, String object, String reason, String message) {}
 
     static Overview read(Connection hub) {
-        return of(hub.list(Edges.PLURAL), hub.list("propagations"));
+        List<JsonNode> edges = hub.list(Edges.PLURAL);
+        List<JsonNode> policies = new ArrayList<>(hub.list("propagations"));
+        Dialects.optional().stream()
+                .flatMap(dialect -> dialect.kinds().stream())
+                .filter(kind -> kind.role() == DialectKind.Role.POLICY)
+                .forEach(kind -> policies.addAll(hub.list(kind)));
+        return of(edges, policies);
     }
 
     static Overview of(List<JsonNode> edges, List<JsonNode> policies) {
@@ -78,8 +92,11 @@ record Overview(List<Edge> edges, List<Policy> policies) {
 
     private static Policy policy(JsonNode policy) {
         JsonNode copies = policy.at("/status/copies");
+        ObjectKey key = ObjectKey.of(policy);
         return new Policy(
-                policy.at("/metadata/name").asText(),
+                key.name(),
+                key.kind().name(),
+                Dialects.nameOf(key),
                 Condition.of(policy, "Applied"),
                 Condition.of(policy, "Ready"),
                 Json.strings(policy.at("/status/clusters")),

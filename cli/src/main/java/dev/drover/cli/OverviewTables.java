@@ -55,7 +55,7 @@ final class OverviewTables {
         for (Overview.Policy policy : overview.policies()) {
             Overview.Copies copies = policy.copies();
             rows.add(row(
-                    policy.name(),
+                    policy.title(),
                     policy.ready().status(),
                     copies.applied() + "/" + copies.desired(),
                     copies.ready() + "/" + copies.desired(),
@@ -75,17 +75,18 @@ final class OverviewTables {
                     .forEach(each -> rows.add(row(each.reason(), "", edge.name(), each.object(), each.message())));
         }
         for (Overview.Policy policy : overview.policies()) {
-            // Where there are problems, the condition only sums them up.
-            if (!policy.ready().isTrue() && policy.problems().isEmpty()) {
+            // Where there are problems, the condition only sums them up, unless it names a mistake in the policy.
+            boolean isInvalid = policy.ready().reason().equals("Invalid");
+            if (!policy.ready().isTrue() && (policy.problems().isEmpty() || isInvalid)) {
                 rows.add(row(
                         policy.ready().reason(),
-                        policy.name(),
+                        policy.title(),
                         "",
                         "",
                         policy.ready().message()));
             }
             for (Overview.Problem each : policy.problems()) {
-                rows.add(row(each.reason(), policy.name(), each.cluster(), each.object(), each.message()));
+                rows.add(row(each.reason(), policy.title(), each.cluster(), each.object(), each.message()));
             }
         }
         return rows;

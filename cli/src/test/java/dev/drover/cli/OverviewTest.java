@@ -3,6 +3,7 @@ package dev.drover.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Json;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -18,7 +19,7 @@ class OverviewTest {
                {"type": "Drained", "status": "True", "observedGeneration": 1}]}}
             """);
     private static final JsonNode POLICY = Json.parse("""
-            {"metadata": {"name": "shop", "generation": 1},
+            {"apiVersion": "drover.dev/v1alpha1", "kind": "Propagation", "metadata": {"name": "shop", "generation": 1},
              "status": {"clusters": ["edge-1"], "copies": {"desired": 4, "applied": 3, "ready": 2},
                "conditions": [{"type": "Ready", "status": "False", "observedGeneration": 1}],
                "problems": [{"cluster": "edge-1", "object": "Service shop/web", "reason": "Rejected",
@@ -40,6 +41,24 @@ class OverviewTest {
                 PROBLEM    POLICY   EDGE     OBJECT             MESSAGE
                 Rejected   shop     edge-1   Service shop/web   no port
                 """);
+    }
+
+    @Test
+    void aDialectsPolicyIsShownWithItsKindAndWithTheMistakeBehindItsProblems() {
+        ObjectNode other = POLICY.deepCopy();
+        other.put("apiVersion", "control.kubestellar.io/v1alpha1").put("kind", "BindingPolicy");
+        other.withObject("/status/conditions/0").put("reason", "Invalid").put("message", "In needs values");
+        Overview both = Overview.of(List.of(), List.of(POLICY, other));
+        StringWriter text = new StringWriter();
+        OverviewTables.print(both, new Terminal(new PrintWriter(text), ""));
+        assertThat(text.toString())
+                .containsPattern("(?m)^shop +False")
+                .containsPattern("(?m)^BindingPolicy/shop +False")
+                .containsPattern("Invalid +BindingPolicy/shop +- +- +In needs values");
+        JsonNode json = Json.parse(Output.json(both)).at("/policies/1");
+        assertThat(json.fieldNames()).toIterable().startsWith("name", "kind", "applied");
+        assertThat(List.of(json.path("name").asText(), json.path("kind").asText()))
+                .containsExactly("shop", "BindingPolicy");
     }
 
     @Test

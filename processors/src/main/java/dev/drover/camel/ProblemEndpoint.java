@@ -1,8 +1,8 @@
 package dev.drover.camel;
 
+import dev.drover.model.Dialects;
 import dev.drover.model.DroverException;
 import dev.drover.model.Kind;
-import dev.drover.model.Policy;
 import dev.drover.status.Board;
 import dev.drover.status.Bulletin;
 import dev.drover.store.Event;
@@ -65,7 +65,7 @@ public final class ProblemEndpoint extends DefaultEndpoint {
                 "policies",
                 news.entry().shownBy().stream()
                         .filter(key -> !key.is(Kind.EDGE))
-                        .map(Policy::nameOf)
+                        .map(Dialects::nameOf)
                         .collect(Collectors.toCollection(ArrayList::new)));
         return body;
     }

@@ -1,6 +1,7 @@
 package dev.drover.forecast;
 
 import dev.drover.model.Choice;
+import dev.drover.model.Dialects;
 import dev.drover.model.Edge;
 import dev.drover.model.Fleet;
 import dev.drover.model.HubObject;
@@ -76,7 +77,7 @@ final class Explainer {
         return new Explanation.Destination(
                 edge.name(),
                 isWanted,
-                senders.stream().map(Policy::nameOf).toList(),
+                senders.stream().map(Dialects::nameOf).toList(),
                 isWanted ? whySent(senders) : whyNot(vetoes),
                 vetoes,
                 copy == null ? absence : copy.state(),
@@ -102,7 +103,7 @@ final class Explainer {
         }
         return "by "
                 + Text.few(senders.stream()
-                        .map(policy -> Policy.nameOf(policy)
+                        .map(policy -> Dialects.nameOf(policy)
                                 + (selection.neededBy().contains(policy) ? " (dependencies)" : ""))
                         .toList());
     }
@@ -122,6 +123,6 @@ final class Explainer {
     }
 
     private static Explanation.Veto veto(Policy policy, Objection objection) {
-        return new Explanation.Veto(Policy.nameOf(policy.key()), objection.field(), objection.message());
+        return new Explanation.Veto(Dialects.nameOf(policy.key()), objection.field(), objection.message());
     }
 }

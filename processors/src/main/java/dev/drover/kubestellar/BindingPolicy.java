@@ -115,6 +115,9 @@ final class BindingPolicy implements Policy {
     @Override
     public Choice choose(Fleet fleet) {
         Choice choice = EdgeChooser.choose(fleet, quota(fleet), key.name());
+        if (choice instanceof Choice.Failed) {
+            return new Choice.Failed(clusters.faults().get(0));
+        }
         return takesFirstEdge && choice instanceof Choice.Chosen
                 ? new Choice.Chosen(choice.edges().stream().limit(1).collect(Collectors.toSet()))
                 : choice;

@@ -26,11 +26,12 @@ final class BindingPolicyStatus {
 
     static ObjectNode of(
             HubObject object, PolicySummary summary, FleetState fleet, KnownCollectors collectors, Instant now) {
-        ObjectNode status = PolicyStatus.of(object, summary, now);
         BindingPolicy policy = BindingPolicy.find(fleet.hub(), object.key()).orElse(null);
-        if (policy == null) {
-            return status;
+        if (policy == null) { // It has just been deleted.
+            return PolicyStatus.of(object, summary, now);
         }
+        ObjectNode status = PolicyStatus.of(
+                object, policy.isFaulty() ? summary.failing(policy.faults().get(0)) : summary, now);
         ObjectNode previous = object.status().tree();
         ObjectNode synced = Conditions.find(status, "Applied").deepCopy();
         Stream.of(synced.put("type", "Synced"), availability(policy, fleet.hub(), collectors))

@@ -66,6 +66,13 @@ public final class Dialects {
         return builtIn().known.stream().filter(Dialect::isOptional).toList();
     }
 
+    /** What people call a policy. One of another project's kinds may have the name of one of Drover's. */
+    public static String nameOf(ObjectKey key) {
+        return key.kind().group().equals(Kind.EDGE.group())
+                ? key.name()
+                : key.kind().name() + "/" + key.name();
+    }
+
     /** The CRDs that tell which dialects a hub has. */
     public List<ObjectKey> definitions() {
         return known.stream()

@@ -5,13 +5,6 @@ import java.util.Optional;
 
 /** Which objects go to which edges, on what terms. It is immutable: an edit makes a new one. */
 public interface Policy {
-    /** What people call a policy. One of another project's kinds may have the name of one of Drover's. */
-    static String nameOf(ObjectKey key) {
-        return key.kind().group().equals(Kind.EDGE.group())
-                ? key.name()
-                : key.kind().name() + "/" + key.name();
-    }
-
     /** The hub object that states it. */
     ObjectKey key();
 

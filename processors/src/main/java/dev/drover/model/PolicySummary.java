@@ -21,4 +21,10 @@ public record PolicySummary(
         @Nullable Finding obstacle,
         List<Finding> problems,
         Set<String> excused,
-        Rollout.@Nullable Progress rollout) {}
+        Rollout.@Nullable Progress rollout) {
+    /** The same, of a policy that has a mistake. */
+    public PolicySummary failing(String mistake) {
+        return new PolicySummary(
+                new Choice.Failed(mistake), objects, desired, applied, ready, obstacle, problems, excused, rollout);
+    }
+}

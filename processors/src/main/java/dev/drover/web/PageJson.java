@@ -2,6 +2,7 @@ package dev.drover.web;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.Dialects;
 import dev.drover.model.Finding;
 import dev.drover.model.Json;
 import dev.drover.model.Lookout;
@@ -11,6 +12,7 @@ import dev.drover.model.Survey;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** The JSON that the page's scripts read. {@code feed.js} has its types. */
 final class PageJson {
@@ -23,8 +25,12 @@ final class PageJson {
         Survey survey = outlook.lookout().map(Lookout::survey).orElse(Survey.EMPTY);
         ObjectNode fleet =
                 Json.object().put("standing", outlook.standing().name()).put("detail", outlook.detail());
-        fleet.putArray("policies")
-                .addAll(survey.policies().stream().map(PageJson::policy).toList());
+        Map<String, Long> namesakes = survey.policies().stream()
+                .collect(Collectors.groupingBy(column -> column.key().name(), Collectors.counting()));
+        ArrayNode policies = fleet.putArray("policies");
+        survey.policies()
+                .forEach(column -> policies.add(
+                        policy(column, namesakes.getOrDefault(column.key().name(), 0L) > 1)));
         Map<Map<String, Integer>, Integer> distinct = new LinkedHashMap<>();
         ArrayNode edges = fleet.putArray("edges");
         for (Survey.Row row : survey.edges()) {
@@ -63,12 +69,13 @@ final class PageJson {
         return edge;
     }
 
-    private static ObjectNode policy(Survey.Column column) {
+    /** A column has little room, so its heading has the kind only where the name would not do. */
+    private static ObjectNode policy(Survey.Column column, boolean hasNamesake) {
         ObjectKey key = column.key();
         ObjectNode policy = Json.object()
                 .put("id", key.id())
                 .put("kind", key.kind().name())
-                .put("name", (key.isNamespaced() ? key.namespace() + "/" : "") + key.name())
+                .put("name", hasNamesake ? Dialects.nameOf(key) : key.name())
                 .put("isSuspended", column.isSuspended());
         ArrayNode conditions = policy.putArray("conditions");
         column.conditions()
