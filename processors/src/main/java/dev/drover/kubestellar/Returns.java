@@ -69,6 +69,12 @@ final class Returns {
         return all;
     }
 
+    Set<CombinedStatus> ofClusterScope() {
+        return byKey.values().stream()
+                .filter(each -> !each.object().isNamespaced())
+                .collect(Collectors.toSet());
+    }
+
     boolean isAskedAbout(ObjectKey object) {
         return asked.containsKey(object);
     }

@@ -84,8 +84,11 @@ public final class Scribe {
                         .isPresent();
     }
 
-    /** The CombinedStatuses that an object is, should have, or had. */
+    /** The CombinedStatuses that an object is, should have, or had; or that may have been waiting for it. */
     public Set<CombinedStatus> combinedStatusesOf(ObjectKey key) {
+        if (key.equals(ObjectKey.ofNamespace(Kinds.REPORTS))) {
+            return returns.ofClusterScope();
+        }
         return key.is(Kinds.COMBINED) ? returns.named(key).map(Set::of).orElse(Set.of()) : returns.review(key);
     }
 

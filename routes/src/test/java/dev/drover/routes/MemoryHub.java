@@ -1,6 +1,7 @@
 package dev.drover.routes;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.drover.hub.HubIntake;
@@ -24,6 +25,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
@@ -62,20 +64,27 @@ final class MemoryHub implements HubReader, StatusWriter {
     volatile boolean refusesWrites;
 
     private final Store store;
+    private final Catalog catalog;
     private final Map<ObjectKey, ObjectNode> objects = new HashMap<>();
     private int version;
 
     MemoryHub(Store store) {
         this.store = store;
-        store.hub().setCatalog(CATALOG);
-        CATALOG.resources().keySet().forEach(kind -> store.hub().setListing(kind, Listing.COMPLETE));
+        Map<Kind, Resource> resources = new HashMap<>(CATALOG.resources());
+        store.hub().dialects().all().stream()
+                .flatMap(dialect -> dialect.kinds().stream())
+                .forEach(each -> resources.put(each.kind(), resource(each.kind())));
+        this.catalog = new Catalog(resources, Set.of());
+        store.hub().setCatalog(catalog);
+        resources.keySet().forEach(kind -> store.hub().setListing(kind, Listing.COMPLETE));
     }
 
     private static Resource resource(Kind kind) {
-        boolean isNamespaced = Set.of("ConfigMap", "Secret", "Deployment").contains(kind.name());
+        boolean isNamespaced =
+                Set.of("ConfigMap", "Secret", "Deployment", "CombinedStatus").contains(kind.name());
         return new Resource(
                 kind,
-                kind.name() + "s",
+                kind.name().toLowerCase(Locale.ROOT) + "s",
                 List.of(),
                 isNamespaced,
                 List.of("v1"),
@@ -121,8 +130,14 @@ final class MemoryHub implements HubReader, StatusWriter {
         new HubIntake(store, key(id).kind()).gone(key(id));
     }
 
+    /** A missing node if there is no such object. */
+    synchronized JsonNode get(String id) {
+        ObjectNode object = objects.get(key(id));
+        return object == null ? MissingNode.getInstance() : object.deepCopy();
+    }
+
     synchronized JsonNode status(String id) {
-        return objects.get(key(id)).path("status").deepCopy();
+        return get(id).path("status");
     }
 
     private void announce(ObjectKey key) {
@@ -132,9 +147,9 @@ final class MemoryHub implements HubReader, StatusWriter {
     @Override
     public synchronized CompletableFuture<HubStore> snapshot(Collection<ObjectKey> keys) {
         HubStore fresh = new HubStore(store.hub().dialects());
-        fresh.setCatalog(CATALOG);
+        fresh.setCatalog(catalog);
         objects.values().forEach(object -> fresh.put(HubObject.of(object.deepCopy())));
-        CATALOG.resources().keySet().forEach(kind -> fresh.setListing(kind, Listing.COMPLETE));
+        catalog.resources().keySet().forEach(kind -> fresh.setListing(kind, Listing.COMPLETE));
         freshReads.incrementAndGet();
         lastRead = answer.thenApply(now -> fresh);
         return lastRead;

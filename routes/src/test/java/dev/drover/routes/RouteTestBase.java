@@ -28,7 +28,7 @@ abstract class RouteTestBase extends CamelTestSupport {
     static final String POLICY = "Propagation.drover.dev//shop";
     static final String EVERYWHERE = "spec: {clusters: {selector: {}}, objects: [{namespaces: [shop]}]}";
 
-    final Store store = new Store("hub-1", caution(), Dialects.builtIn(), System::nanoTime);
+    final Store store = new Store("hub-1", caution(), dialects(), System::nanoTime);
     final MemoryHub hub = new MemoryHub(store);
     final MemoryEdges edges = new MemoryEdges(store);
     final MemoryPods pods = new MemoryPods();
@@ -40,6 +40,10 @@ abstract class RouteTestBase extends CamelTestSupport {
         public boolean askForKind() {
             return false;
         }
+    }
+
+    Dialects dialects() {
+        return Dialects.builtIn();
     }
 
     Store.Caution caution() {
@@ -66,6 +70,9 @@ abstract class RouteTestBase extends CamelTestSupport {
                 "dialects",
                 "monitor")) {
             load(camel, file);
+        }
+        for (String dialect : store.hub().dialects().names()) {
+            load(camel, dialect);
         }
         return camel;
     }
