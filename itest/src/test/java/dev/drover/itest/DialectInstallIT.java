@@ -120,13 +120,14 @@ class DialectInstallIT {
         assertThat(records).allMatch(rights::allow);
         assertThat(List.of(
                         "{verb: patch, group: control.kubestellar.io, resource: bindingpolicies, subresource: status}",
+                        "{verb: patch, group: edge.kubestellar.io, resource: placements}",
                         "{verb: create, resource: namespaces}",
                         "{verb: patch, group: apps, resource: deployments}",
                         "{verb: patch, group: batch, resource: cronjobs}",
                         "{verb: patch, resource: services}"))
                 .allMatch(rights::allow);
         assertThat(List.of(
-                        "{verb: patch, group: control.kubestellar.io, resource: bindingpolicies}",
+                        "{verb: create, group: control.kubestellar.io, resource: bindingpolicies}",
                         "{verb: create, resource: bindings}",
                         "{verb: create, group: apps, resource: deployments}",
                         "{verb: patch, resource: secrets}",

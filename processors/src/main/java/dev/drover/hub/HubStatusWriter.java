@@ -44,11 +44,7 @@ public final class HubStatusWriter implements StatusWriter {
             patch.putObject("metadata").put("uid", object.uid());
             request = Request.mergePatch(path, patch);
         } else {
-            ArrayNode patch = Json.array();
-            patch.addObject()
-                    .put("op", "replace")
-                    .put("path", "/metadata/resourceVersion")
-                    .put("value", object.resourceVersion());
+            ArrayNode patch = onVersionOf(object);
             patch.addObject()
                     .put("op", "add")
                     .put("path", "/status")
@@ -81,15 +77,28 @@ public final class HubStatusWriter implements StatusWriter {
             return Request.delete(path, delete.object().uid(), delete.object().resourceVersion());
         }
         if (write instanceof Amendment.Patch patch) {
-            ObjectNode body = patch.patch().tree();
-            body.withObjectProperty("metadata")
-                    .put("resourceVersion", patch.object().resourceVersion());
-            return Request.mergePatch(path, body).forMetadata();
+            // A merge patch would lose the nulls in a value.
+            ArrayNode operations = onVersionOf(patch.object());
+            patch.parts().tree().forEachEntry((pointer, value) -> {
+                ObjectNode operation = operations.addObject().put("path", pointer);
+                operation.put("op", value.isNull() ? "remove" : "add").set("value", value);
+            });
+            return Request.jsonPatch(path, operations).forMetadata();
         }
         return Request.create(
                         ApiPaths.collection(resource, version, write.key().namespace()),
                         ((Amendment.Create) write).object().tree())
                 .forMetadata();
+    }
+
+    /** The start of a JSON patch that conflicts with any other version of the object. */
+    private static ArrayNode onVersionOf(HubObject object) {
+        ArrayNode patch = Json.array();
+        patch.addObject()
+                .put("op", "replace")
+                .put("path", "/metadata/resourceVersion")
+                .put("value", object.resourceVersion());
+        return patch;
     }
 
     private static Result read(Reply reply, ObjectKey key) {

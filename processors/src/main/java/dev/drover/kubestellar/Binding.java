@@ -121,8 +121,9 @@ final class Binding {
         Collection<String> edges = choice instanceof Choice.Chosen
                 ? choice.edges()
                 : Json.strings(owner.status().tree().path("clusters"));
-        ObjectNode wanted = Kinds.blank(key).set("spec", new Binding(policy, edges, fleet).spec);
-        wanted.withArray("/metadata/ownerReferences").add(Kinds.reference(owner).put("controller", true));
+        ObjectNode wanted = Records.blank(key).set("spec", new Binding(policy, edges, fleet).spec);
+        wanted.withArray("/metadata/ownerReferences")
+                .add(Records.reference(owner).put("controller", true));
         Amendment write = Records.converge(wanted, Optional.ofNullable(stored), policyKey, "/spec");
         return stored == null || write instanceof Amendment.Write ? write : repeatStatus(owner, stored);
     }

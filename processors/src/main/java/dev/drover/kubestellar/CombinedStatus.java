@@ -93,7 +93,7 @@ record CombinedStatus(ObjectKey object, String objectUid, String policyUid) {
         }
         ObjectKey reportSpace = ObjectKey.ofNamespace(Kinds.REPORTS);
         if (!object.isNamespaced() && hub.get(reportSpace).isEmpty()) {
-            ObjectNode namespace = Kinds.blank(reportSpace).put("apiVersion", "v1");
+            ObjectNode namespace = Records.blank(reportSpace).put("apiVersion", "v1");
             return new Amendment.Create(reportSpace, Document.of(namespace), List.of(policy.key()));
         }
         ObjectNode wanted = head(subject, policy);
@@ -117,8 +117,8 @@ record CombinedStatus(ObjectKey object, String objectUid, String policyUid) {
     }
 
     private ObjectNode head(Subject subject, BindingPolicy policy) {
-        ObjectNode head = Kinds.blank(key());
-        head.withArray("/metadata/ownerReferences").add(Kinds.reference(subject.object()));
+        ObjectNode head = Records.blank(key());
+        head.withArray("/metadata/ownerReferences").add(Records.reference(subject.object()));
         Map.of(
                         "api-group", object.kind().group(),
                         "resource", subject.resource().plural(),

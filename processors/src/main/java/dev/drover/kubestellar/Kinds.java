@@ -1,9 +1,6 @@
 package dev.drover.kubestellar;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.DialectKind;
-import dev.drover.model.HubObject;
-import dev.drover.model.Json;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
 import java.util.List;
@@ -40,27 +37,5 @@ final class Kinds {
 
     static boolean isPolicy(ObjectKey key) {
         return key.is(POLICY) || key.is(PLACEMENT);
-    }
-
-    /** A new object of one of the kinds that Drover writes. */
-    static ObjectNode blank(ObjectKey key) {
-        ObjectNode object = Json.object()
-                .put("apiVersion", key.kind().apiVersion("v1alpha1"))
-                .put("kind", key.kind().name());
-        ObjectNode metadata = object.putObject("metadata").put("name", key.name());
-        if (key.isNamespaced()) {
-            metadata.put("namespace", key.namespace());
-        }
-        return object;
-    }
-
-    /** The owner reference by which the garbage collector deletes an object with this one, and delays neither. */
-    static ObjectNode reference(HubObject owner) {
-        return Json.object()
-                .put("apiVersion", owner.apiVersion())
-                .put("kind", owner.key().kind().name())
-                .put("name", owner.key().name())
-                .put("uid", owner.uid())
-                .put("blockOwnerDeletion", false);
     }
 }

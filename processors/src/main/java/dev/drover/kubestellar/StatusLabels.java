@@ -2,7 +2,6 @@ package dev.drover.kubestellar;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Amendment;
-import dev.drover.model.Document;
 import dev.drover.model.FleetState;
 import dev.drover.model.HubObject;
 import dev.drover.model.Json;
@@ -14,7 +13,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
@@ -24,6 +22,7 @@ final class StatusLabels {
     static final String SINGLETON = "managed-by.kubestellar.io/singletonstatus";
     static final String MULTI = "managed-by.kubestellar.io/multiwecstatus";
 
+    private static final String POINTER = "/metadata/labels";
     private static final List<String> ALL = List.of(COUNT, SINGLETON, MULTI);
 
     /**
@@ -73,8 +72,7 @@ final class StatusLabels {
     }
 
     static void takeOff(ObjectNode copy) {
-        if (copy.at("/metadata/labels") instanceof ObjectNode labels
-                && labels.remove(ALL).isEmpty()) {
+        if (copy.at(POINTER) instanceof ObjectNode labels && labels.remove(ALL).isEmpty()) {
             Json.remove(copy, "/metadata", "labels");
         }
     }
@@ -84,14 +82,14 @@ final class StatusLabels {
         if (request == null) {
             return new Amendment.Wait();
         }
-        Map<String, String> wanted = request.labels();
-        ObjectNode patch = Json.object();
-        ALL.stream()
-                .filter(label ->
-                        !Objects.equals(wanted.get(label), object.labels().get(label)))
-                .forEach(label -> patch.withObject("/metadata/labels").put(label, wanted.get(label)));
-        return patch.isEmpty()
-                ? new Amendment.None()
-                : new Amendment.Patch(object, Document.of(patch), request.policies());
+        Map<String, String> labels = new HashMap<>(object.labels());
+        labels.keySet().removeAll(ALL);
+        labels.putAll(request.labels());
+        if (labels.equals(object.labels())) {
+            return new Amendment.None();
+        }
+        ObjectNode wanted = Json.object();
+        labels.forEach((key, value) -> wanted.withObject(POINTER).put(key, value));
+        return Amendment.Patch.toward(wanted, List.of(POINTER), object, request.policies());
     }
 }

@@ -61,7 +61,7 @@ class BindingTest {
         assertThat(Finalizers.amend(hubs.put(Hubs.POLICY, metadata.formatted(""))))
                 .isEqualTo(new Amendment.None());
         Amendment write = Finalizers.amend(hubs.put(Hubs.POLICY, metadata.formatted(", deletionTimestamp: now")));
-        assertThat(((Amendment.Patch) write).patch().text())
-                .isEqualTo("{\"metadata\":{\"finalizers\":[\"example.com/mine\"]}}");
+        assertThat(((Amendment.Patch) write).parts().text())
+                .isEqualTo("{\"/metadata/finalizers\":[\"example.com/mine\"]}");
     }
 }

@@ -1,5 +1,6 @@
 package dev.drover.routes;
 
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -204,7 +205,7 @@ final class MemoryHub implements HubReader, StatusWriter {
         if (write instanceof Amendment.Create create) {
             put(key.id(), create.object().text());
         } else if (write instanceof Amendment.Patch patch) {
-            merge(stored, patch.patch().tree());
+            patch.parts().tree().forEachEntry((pointer, value) -> replace(stored, JsonPointer.compile(pointer), value));
             stored.withObjectProperty("metadata").put("resourceVersion", String.valueOf(++version));
             announce(key);
         } else {
@@ -213,16 +214,10 @@ final class MemoryHub implements HubReader, StatusWriter {
         return CompletableFuture.completedFuture(new Result(Verdict.WRITTEN, String.valueOf(version)));
     }
 
-    private static void merge(ObjectNode target, JsonNode patch) {
-        patch.forEachEntry((name, value) -> {
-            if (value.isNull()) {
-                target.remove(name);
-            } else if (value.isObject()) {
-                merge(target.withObjectProperty(name), value);
-            } else {
-                target.set(name, value);
-            }
-        });
+    private static void replace(ObjectNode object, JsonPointer part, JsonNode value) {
+        object.withObject(part.head())
+                .<ObjectNode>set(part.last().getMatchingProperty(), value)
+                .removeNulls();
     }
 
     @Override

@@ -1,0 +1,115 @@
+package dev.drover.itest;
+
+import static dev.drover.itest.Waits.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.Json;
+import dev.drover.model.Marks;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Follows docs/guides/from-kubestellar.md, on objects made as Open Cluster Management's agent makes them. */
+@Pull("edge-2")
+class FromKubeStellarIT extends KubeStellarScenario {
+    private static final String GROUP = "work.open-cluster-management.io";
+    private static final String JOB =
+            "spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}}";
+
+    private final Ref work = new Ref(GROUP + "/v1", "AppliedManifestWork", "", ns);
+    private final Ref agent = new Ref("apps/v1", "Deployment", "open-cluster-management-agent", "klusterlet-agent");
+    private final Ref job = new Ref("batch/v1", "Job", ns, "once");
+    private final Ref kept = settings.named("kept");
+
+    private final Map<Ref, String> manifests = Map.of(
+            web,
+            Bodies.deployment(2, "web:1"),
+            service,
+            Bodies.SERVICE,
+            job,
+            JOB,
+            settings,
+            "data: {colour: red, size: large}",
+            kept,
+            Bodies.RED);
+
+    @Test
+    @NeedsProcesses
+    void workloadsAreTakenOverWithoutARestartAndAreThenDroversOwn() {
+        fleet.edges.forEach(this::runOpenClusterManagement);
+        fleet.edges.forEach(edge -> eventually(() -> assertThat(pods(edge)).hasSize(3)));
+        fleet.edges.forEach(edge -> edge.patch(kept, Bodies.BLUE));
+        List<List<String>> before = fleet.edges.stream().map(this::identities).toList();
+
+        for (Site edge : fleet.edges) {
+            Map<String, String> env = Map.of("PATH", fleet.kubectl().getParent() + ":" + System.getenv("PATH"));
+            new Child(Stream.of("bash", Guide.EXAMPLES.resolve("leave-ocm.sh"), "--kubeconfig", edge.kubeconfig()), env)
+                    .awaitExit()
+                    .orFail();
+            assertThat(edge.listLike(new Ref("v1", "Pod", agent.namespace(), "")))
+                    .isEmpty();
+            assertThat(edge.has(work)).isFalse();
+        }
+        manifests.forEach(hub::apply);
+        bind(ALL, clause("objectNames: [web, once, settings]"), clause("objectNames: [kept], createOnly: true"));
+        awaitTrue(bindingPolicy, "Synced");
+        letDroverCatchUp();
+        assertThat(fleet.edges.stream().map(this::identities)).isEqualTo(before);
+        for (Site edge : fleet.edges) {
+            assertField(edge, kept, "/data", "{colour: blue}");
+            assertThat(manifests.keySet())
+                    .allMatch(ref -> Marks.owner(edge.get(ref)).isPresent());
+        }
+
+        hub.apply(settings, Bodies.RED);
+        hub.apply(kept, "data: {size: small}");
+        bind(ALL, clause("objectNames: [settings, kept]"));
+        for (Site edge : fleet.edges) {
+            awaitField(edge, settings, "/data", "{colour: red}");
+            awaitField(edge, kept, "/data", "{size: small}");
+        }
+        List.of(web, service, job).forEach(this::awaitGone);
+    }
+
+    private void runOpenClusterManagement(Site edge) {
+        applyForNow(
+                edge,
+                new Ref("apiextensions.k8s.io/v1", "CustomResourceDefinition", "", work.plural() + "." + GROUP),
+                """
+                spec:
+                  group: %s
+                  scope: Cluster
+                  names: {kind: AppliedManifestWork, plural: appliedmanifestworks}
+                  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
+                """.formatted(GROUP));
+        eventually(() -> edge.apply(
+                work, "metadata: {finalizers: [cluster.open-cluster-management.io/applied-manifest-work-cleanup]}"));
+        applyForNow(edge, Ref.ofNamespace(agent.namespace()), Bodies.EMPTY);
+        edge.apply(agent, Bodies.deployment());
+        applyForNow(edge, namespace, Bodies.EMPTY);
+        String owner = "{apiVersion: %s, kind: %s, name: %s, uid: %s}"
+                .formatted(work.apiVersion(), work.kind(), work.name(), edge.uid(work));
+        manifests.forEach((ref, body) -> {
+            ObjectNode object = (ObjectNode) Site.yaml(body);
+            object.put("apiVersion", ref.apiVersion()).put("kind", ref.kind());
+            object.set("metadata", Site.yaml("{name: %s, ownerReferences: [%s]}".formatted(ref.name(), owner)));
+            edge.write("POST", ref.collection() + "?fieldManager=work", "application/json", object)
+                    .orThrow();
+        });
+    }
+
+    private List<JsonNode> pods(Site edge) {
+        return edge.listLike(new Ref("v1", "Pod", ns, ""));
+    }
+
+    /** The UID of each object and pod, and the Service's address. */
+    private List<String> identities(Site edge) {
+        return Stream.concat(manifests.keySet().stream().map(edge::get), pods(edge).stream())
+                .map(object -> object.at("/metadata/uid").asText() + Json.write(object.at("/spec/clusterIP")))
+                .sorted()
+                .toList();
+    }
+}
