@@ -97,11 +97,12 @@
             steps:
               - to: work:kubestellar-records?keyHeader=DroverJob&backoff=true
 
-# CombinedStatuses, and the status of StatusCollectors. Users' expressions have this thread to themselves.
+# CombinedStatuses, and the status of StatusCollectors. Users' expressions have this thread to themselves, and policies
+# take turns on it.
 - route:
     id: drover-kubestellar-queries
     from:
-      uri: work:kubestellar-queries?concurrency=4
+      uri: work:kubestellar-queries
       steps:
         - setHeader: {name: DroverJob, simple: "${body}"}
         - bean: {ref: kubestellar, method: evaluate}

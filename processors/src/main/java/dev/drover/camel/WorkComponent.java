@@ -3,6 +3,7 @@ package dev.drover.camel;
 import dev.drover.model.CopyKey;
 import dev.drover.model.DroverException;
 import dev.drover.model.Edge;
+import dev.drover.model.Laned;
 import dev.drover.store.Store;
 import dev.drover.work.WorkQueue;
 import io.micrometer.core.instrument.Gauge;
@@ -53,10 +54,13 @@ public final class WorkComponent extends DefaultComponent {
         return queue;
     }
 
-    /** Each edge is a lane of its own. All other keys share one. */
+    /** Each edge is a lane of its own. All other keys share one, unless they name theirs. */
     private static Object laneOf(Object key) {
         if (key instanceof CopyKey copy) {
             return copy.edge();
+        }
+        if (key instanceof Laned laned) {
+            return laned.lane();
         }
         return key instanceof String edge ? edge : "";
     }

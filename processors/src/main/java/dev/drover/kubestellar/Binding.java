@@ -11,7 +11,6 @@ import dev.drover.model.Json;
 import dev.drover.model.Match;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Subject;
-import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -20,9 +19,6 @@ import java.util.Set;
 
 /** The Binding of a BindingPolicy, which tells what goes where. It is output only, and nothing waits for it. */
 final class Binding {
-    /** Bytes for the entries of its lists. etcd takes 1.5 MiB, of which the status may need some. */
-    static final int ROOM = 1024 * 1024;
-
     /** No entry is longer, its names of collectors aside. */
     private static final int LONGEST_ENTRY = 2048;
 
@@ -34,7 +30,7 @@ final class Binding {
             .thenComparing(each -> each.object().key().name());
 
     private final ObjectNode spec = Json.object();
-    private int room = ROOM;
+    private int room = Records.ROOM;
     private boolean isCut;
 
     private Binding(BindingPolicy policy, Collection<String> edges, FleetState fleet) {
@@ -52,7 +48,7 @@ final class Binding {
     }
 
     private void add(String list, ObjectNode entry) {
-        room -= Json.write(entry).getBytes(StandardCharsets.UTF_8).length + 1;
+        room -= Records.sizeOf(entry);
         isCut = room < 0;
         if (!isCut) {
             spec.withArray(list).add(entry);
@@ -88,8 +84,8 @@ final class Binding {
         Set<String> edges = fleet.choice(policy).edges();
         long longest = LONGEST_ENTRY
                 + 4L * String.join(",", policy.utmost().collectors()).length();
-        boolean mayBeCut =
-                policy.key().is(Kinds.POLICY) && (fleet.objectsOf(policy.key()).size() + edges.size()) * longest > ROOM;
+        boolean mayBeCut = policy.key().is(Kinds.POLICY)
+                && (fleet.objectsOf(policy.key()).size() + edges.size()) * longest > Records.ROOM;
         return mayBeCut && new Binding(policy, edges, fleet).isCut
                 ? Optional.of("the Binding's lists are cut at 1 MiB; what they leave out is delivered all the same")
                 : Optional.empty();

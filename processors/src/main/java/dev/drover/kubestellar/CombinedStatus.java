@@ -10,6 +10,7 @@ import dev.drover.model.HubObject;
 import dev.drover.model.HubView;
 import dev.drover.model.Json;
 import dev.drover.model.Kind;
+import dev.drover.model.Laned;
 import dev.drover.model.Match;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Report;
@@ -23,7 +24,7 @@ import java.util.Optional;
  *
  * @param object the hub object that it is about
  */
-record CombinedStatus(ObjectKey object, String objectUid, String policyUid) {
+record CombinedStatus(ObjectKey object, String objectUid, String policyUid) implements Laned {
     private static final String LABEL = "status.kubestellar.io/";
 
     /** Those that an object should have. */
@@ -57,6 +58,12 @@ record CombinedStatus(ObjectKey object, String objectUid, String policyUid) {
                         new ObjectKey(kind, namespace, owner.path("name").asText()),
                         uid,
                         name.substring(uid.length() + 1)));
+    }
+
+    /** Policies take turns, so that one with a costly collector and many objects does not starve the others. */
+    @Override
+    public String lane() {
+        return policyUid;
     }
 
     ObjectKey key() {
@@ -100,10 +107,24 @@ record CombinedStatus(ObjectKey object, String objectUid, String policyUid) {
         ObjectNode obj = visible(subject.object());
         List<Collector.Row> rows =
                 reports.get().stream().map(report -> row(report, fleet)).toList();
-        policy.modulation(subject).collectors().stream()
-                .flatMap(name -> collectors.usable(name, hub).stream())
-                .forEach(collector -> wanted.withArrayProperty("results").add(collector.run(obj, rows)));
+        long room = Records.ROOM;
+        for (String name : policy.modulation(subject).collectors()) {
+            ObjectNode result = collectors
+                    .usable(name, hub)
+                    .map(each -> each.run(obj, rows))
+                    .orElse(null);
+            if (result != null) {
+                room -= Records.sizeOf(result);
+                wanted.withArrayProperty("results").add(room < 0 ? leftOut(name) : result);
+            }
+        }
         return Records.converge(wanted, stored, policy.key(), "/results", "/metadata/labels");
+    }
+
+    private static ObjectNode leftOut(String collector) {
+        CollectorTable table = new CollectorTable(collector, List.of());
+        table.tableError("it is left out, since the results together would be over 1 MiB");
+        return table.toJson();
     }
 
     private Optional<BindingPolicy> policyOf(HubObject source, FleetState fleet) {

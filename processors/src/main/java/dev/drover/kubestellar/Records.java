@@ -6,13 +6,22 @@ import dev.drover.model.Document;
 import dev.drover.model.HubObject;
 import dev.drover.model.Json;
 import dev.drover.model.ObjectKey;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What Bindings and CombinedStatuses, the objects that Drover writes for the dialect, have in common. */
 final class Records {
+    /** Bytes for the lists of one. etcd takes 1.5 MiB, of which the rest of it needs some. */
+    static final int ROOM = 1024 * 1024;
+
     private Records() {}
+
+    /** As an entry of such a list. */
+    static int sizeOf(ObjectNode entry) {
+        return Json.write(entry).getBytes(StandardCharsets.UTF_8).length + 1;
+    }
 
     /** An object with nothing but its identity. */
     static ObjectNode blank(ObjectKey key) {

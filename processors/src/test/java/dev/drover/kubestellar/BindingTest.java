@@ -43,7 +43,7 @@ class BindingTest {
     @Test
     void oneThatWouldOutgrowTheServerIsCutAndSaysSo() {
         IntStream.range(0, 4000).forEach(index -> hubs.put("ConfigMap/shop/" + "n".repeat(240) + index, "{}"));
-        assertThat(created().text().length()).isBetween(Binding.ROOM - 1000, Binding.ROOM + 1000);
+        assertThat(created().text().length()).isBetween(Records.ROOM - 1000, Records.ROOM + 1000);
         assertThat(Binding.shortfall(policy, fleet)).isPresent();
     }
 

@@ -2,6 +2,7 @@ package dev.drover.routes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -128,6 +129,19 @@ class ReturnedStatusRoutesTest extends KubeStellarRoutes {
         expect(combined, "/results/0/rows/0/columns/0/float", "'2'");
         assertThat(hub.amended).containsOnlyOnce("Namespace//kubestellar-report");
         expectOn("Namespace//kubestellar-report");
+    }
+
+    @Test
+    void resultsThatWouldOutgrowTheServerAreLeftOutAndSaySo() {
+        List<String> names = List.of("a", "b", "c", "d", "e", "f");
+        names.forEach(name ->
+                hub.put("StatusCollector.control.kubestellar.io//" + name, "spec: {select: [{name: all, def: obj}]}"));
+        hub.put(WEB, "spec: {text: %s}".formatted("x".repeat(200_000)));
+        bind(ONLY_A, "{objectNames: [web], statusCollectors: %s}".formatted(names));
+        expect(COMBINED, "/results/4/rows/0/columns/0/type", "Object");
+        assertThat(hub.get(COMBINED).at("/results/5").toString())
+                .contains("left out")
+                .doesNotContain("rows");
     }
 
     @Test
