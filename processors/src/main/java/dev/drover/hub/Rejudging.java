@@ -1,9 +1,12 @@
 package dev.drover.hub;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Document;
+import dev.drover.model.Json;
 import dev.drover.store.Copies;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -21,11 +24,17 @@ final class Rejudging {
                 || !gist(status).equals(gist(stored));
     }
 
-    /** A condition's message may quote a problem. */
+    /** A condition's message may quote a problem, and so may the lines of a dialect's own list. */
     private static Document gist(ObjectNode status) {
         ObjectNode gist = status.deepCopy().without("problems");
         gist.findParents("message").forEach(condition -> ((ObjectNode) condition).remove("message"));
-        return Document.of(gist);
+        List<String> messages = status.path("problems").findValuesAsText("message");
+        for (JsonNode field : gist) {
+            if (field instanceof ArrayNode lines) {
+                lines.removeIf(line -> line.isTextual() && messages.stream().anyMatch(line.asText()::endsWith));
+            }
+        }
+        return Document.of(gist.removeIf(Json::isHollow));
     }
 
     /** Whether a stored status lists a copy that has yet to be judged, or whose edge has yet to be listed. */

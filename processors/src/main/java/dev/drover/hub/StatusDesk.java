@@ -200,8 +200,7 @@ public final class StatusDesk {
                 : Pace.PER_EDGE_OF_A_WORKLOAD.multipliedBy(targets.size());
         List<Document> candidates =
                 StatusFold.candidates(object, targets, hasSubresource, schemas.of(key.kind()), clock.instant());
-        boolean isEmptied = askers.areDisappointed()
-                || (askers.areNone() && store.hub().dialects().hasMarkedStatus(object));
+        boolean isEmptied = askers.wantEmptied(store, object);
         return write(
                 object,
                 isEmptied ? StatusFold.emptied(key.kind(), store.hub().isCustom(key.kind()), candidates) : candidates,

@@ -38,11 +38,20 @@ public record Askers(Selection selection, StatusWish wish, Set<CopyKey> targets,
     }
 
     /** Whether some ask, and not for what there is. */
-    public boolean areDisappointed() {
+    boolean areDisappointed() {
         return isCertain && wish != StatusWish.NEVER && !wish.isMetBy(targets.size());
     }
 
-    public boolean areNone() {
-        return isCertain && wish == StatusWish.NEVER;
+    /** Whether the object is to have no status at all, as against one that says that nothing sends it anywhere. */
+    public boolean wantEmptied(Store store, HubObject object) {
+        return areDisappointed()
+                || (isCertain
+                        && wish == StatusWish.NEVER
+                        && (store.hub().dialects().hasMarkedStatus(object)
+                                || !store.demand()
+                                        .selections()
+                                        .of(object.key())
+                                        .matching()
+                                        .isEmpty()));
     }
 }

@@ -58,6 +58,14 @@ class RejudgingTest {
     }
 
     @Test
+    void aLineThatOnlyQuotesADroppedProblemIsNoNewsEither() {
+        stored.putArray("errors").add("Held: " + new Finding(LISTED, HELD));
+        assertThat(Rejudging.hasNews(stored, status("False"))).isFalse();
+        stored.withArrayProperty("errors").add("something else");
+        assertThat(Rejudging.hasNews(stored, status("False"))).isTrue();
+    }
+
+    @Test
     void aChangedConditionAndAFurtherProblemAreNewsAndADroppedProblemIsNot() {
         assertThat(Rejudging.hasNews(stored, status("True", LISTED))).isTrue();
         assertThat(Rejudging.hasNews(stored, status("False", LISTED, OTHER))).isTrue();
