@@ -49,6 +49,11 @@
       <version>8.1</version>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>dev.cel</groupId>
+      <artifactId>cel</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>

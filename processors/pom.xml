@@ -71,14 +71,8 @@
     <dependency>
       <groupId>dev.cel</groupId>
       <artifactId>cel</artifactId>
-      <version>0.15.0</version>
-      <exclusions>
-        <!-- Only for CEL's environment files. It would displace the version that Camel and fabric8 bring. -->
-        <exclusion>
-          <groupId>org.yaml</groupId>
-          <artifactId>snakeyaml</artifactId>
-        </exclusion>
-      </exclusions>
+      <!-- An application that only uses the kamelets is spared it, and its Guava and Protobuf. -->
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>net.jqwik</groupId>
