@@ -6,7 +6,7 @@
     id: drover-kubestellar-inventory
     from:
       uri: kamelet:hub-source
-      parameters: {kinds: "ManagedCluster.cluster.open-cluster-management.io,ConfigMap", status: false, listed: false, keys: true}
+      parameters: {kinds: "ManagedCluster,ConfigMap", status: false, listed: false, keys: true}
       steps:
         - split:
             method: {ref: kubestellar, method: edgesOf}

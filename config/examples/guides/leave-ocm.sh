@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Stops Open Cluster Management's agents on one edge, and frees what they have applied. See docs/guides/from-kubestellar.md.
+# Stops Open Cluster Management's agents on one edge, and frees what they have applied.
+# See docs/guides/from-kubestellar.md.
 #
 #   leave-ocm.sh [flags of kubectl that name the edge]
 set -euo pipefail

@@ -36,7 +36,11 @@ class KubeStellarIT extends KubeStellarScenario {
                 data: {hub.only: x, colour: '{{ .paint }} on {{ .clusterName }}'}""");
         hub.apply(service, """
                 metadata: {annotations: {control.kubestellar.io/preserve: nodeport}}
-                spec: {type: LoadBalancer, externalTrafficPolicy: Local, sessionAffinity: ClientIP, ports: [{port: 80}]}""");
+                spec:
+                  type: LoadBalancer
+                  externalTrafficPolicy: Local
+                  sessionAffinity: ClientIP
+                  ports: [{port: 80}]""");
         bind(ALL, clause("apiGroup: ''"));
         awaitTrue(bindingPolicy, "Synced");
         assertField(edge1, settings, "/data", "{colour: red on edge-1}");

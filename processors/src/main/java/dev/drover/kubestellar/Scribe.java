@@ -69,7 +69,7 @@ public final class Scribe {
         return policies.map(Binding::keyOf).toList();
     }
 
-    /** How long a Binding's changes are gathered. Each status of each object changes it, so a large one waits longer. */
+    /** How long a Binding's changes are gathered. Each object's status changes it, so a large one waits longer. */
     public Duration gathering(ObjectKey binding) {
         int bytes = hub.get(binding).map(each -> each.content().text().length()).orElse(0);
         Duration span = SHORTEST.plus(PER_ENTRY.multipliedBy(bytes / 128));

@@ -68,8 +68,8 @@ public interface Dialect {
     ObjectNode status(HubObject policy, PolicySummary summary, FleetState fleet, Instant now);
 
     /**
-     * The bean of its own routes, which an optional dialect has. They are in {@code routes/NAME.yaml}, know the bean by that name too,
-     * and are told at {@code direct:NAME} of each hub object whose status has been looked at.
+     * The bean of its own routes, which an optional dialect has. They are in {@code routes/NAME.yaml}, know the bean by
+     * that name too, and are told at {@code direct:NAME} of each hub object whose status has been looked at.
      */
     default Optional<Object> bean(FleetState fleet) {
         return Optional.empty();

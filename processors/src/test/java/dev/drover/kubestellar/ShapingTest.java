@@ -60,7 +60,10 @@ class ShapingTest {
                   annotations: {control.kubestellar.io/preserve: %s}
                   managedFields:
                     - fieldsV1:
-                        f:spec: {f:healthCheckNodePort: {}, f:ipFamilies: {}, f:ports: {'k:{"port":80}': {f:nodePort: {}}}}
+                        f:spec:
+                          f:healthCheckNodePort: {}
+                          f:ipFamilies: {}
+                          f:ports: {'k:{"port":80}': {f:nodePort: {}}}
                 spec:
                   type: LoadBalancer
                   ipFamilies: [IPv4]
@@ -84,7 +87,8 @@ class ShapingTest {
                   suspend: true
                   manualSelector: true
                   selector: {matchLabels: {controller-uid: u}}
-                  template: {metadata: {labels: {controller-uid: u, batch.kubernetes.io/controller-uid: u, app: a}}}""");
+                  template:
+                    metadata: {labels: {controller-uid: u, batch.kubernetes.io/controller-uid: u, app: a}}""");
         assertThat(copy.path("spec")).isEqualTo(yaml("template: {metadata: {labels: {app: a}}}"));
         assertThat(copy.path("metadata"))
                 .isEqualTo(yaml("{name: once, namespace: shop, labels: {app: a}, annotations: {note: kept}}"));

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.camel.Settings;
+import dev.drover.model.Dialect;
+import dev.drover.model.Dialects;
 import dev.drover.model.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -30,9 +32,12 @@ class CatalogTest {
     }
 
     @Test
-    void everyRouteFileIsLoadedByRunOrByTheAgent() throws IOException {
+    void everyRouteFileIsLoadedByRunByTheAgentOrForADialect() throws IOException {
         Properties all = Settings.load(Map.of(), Map.of()).all();
         String loaded = all.getProperty("camel.main.routes-include-pattern") + "," + all.getProperty("agent.routes");
+        for (Dialect dialect : Dialects.optional()) {
+            loaded += ",classpath:drover/routes/" + dialect.name() + ".yaml";
+        }
         assertThat(files("."))
                 .map(file -> "classpath:drover/routes/" + file.getFileName())
                 .hasSameElementsAs(List.of(loaded.split(",")));
