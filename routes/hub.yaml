@@ -47,6 +47,11 @@
         - split:
             method: {ref: placement, method: contentsOf}
             steps:
+              # A dialect lists and marks also an object that has no copy to bring it to the fold.
+              - filter:
+                  method: {ref: dialects, method: areListening}
+                  steps:
+                    - to: work:status?after=500ms
               - to: direct:place-in-bulk
         # A workload or a custom object, whose dependencies go where it does.
         - split:

@@ -76,7 +76,7 @@
               - to: work:kubestellar-queries?after=500ms
         # Its labels follow its status: they are what tells a restart that the status is to be emptied.
         - filter:
-            simple: "${header.DroverStatus} != 'Wait'"
+            simple: "${header.DroverStatus} == 'None' || ${header.DroverOutcome} == 'WRITTEN'"
             steps:
               - filter:
                   method: {ref: kubestellar, method: isMarked}

@@ -3,6 +3,7 @@ package dev.drover.hub;
 import dev.drover.model.Amendment;
 import dev.drover.model.Choice;
 import dev.drover.model.CopyKey;
+import dev.drover.model.Dialect;
 import dev.drover.model.FleetState;
 import dev.drover.model.HubObject;
 import dev.drover.model.HubView;
@@ -56,6 +57,19 @@ public final class DialectDesk implements FleetState {
     }
 
     @Override
+    public List<String> edgesOf(Policy policy) {
+        Choice choice = choice(policy);
+        if (choice instanceof Choice.Chosen) {
+            return List.copyOf(choice.edges());
+        }
+        Dialect dialect = store.hub().dialects().of(policy.key().kind()).orElseThrow();
+        return store.hub().get(policy.key()).stream()
+                .flatMap(object -> dialect.savedChoice(object).stream())
+                .sorted()
+                .toList();
+    }
+
+    @Override
     public List<ObjectKey> objectsOf(ObjectKey policy) {
         return store.demand().selections().objectsOf(policy);
     }
@@ -75,13 +89,20 @@ public final class DialectDesk implements FleetState {
     }
 
     @Override
-    public Optional<List<Report>> reports(ObjectKey reader, Policy policy, HubObject object) {
-        List<Report> all = choice(policy).edges().stream()
+    public int edgesShownBy(HubObject object) {
+        return Askers.canHave(object, store.hub())
+                ? Askers.of(store, object).shown().size()
+                : 0;
+    }
+
+    @Override
+    public Optional<List<Report>> reports(Object job, Policy policy, HubObject object) {
+        List<Report> all = edgesOf(policy).stream()
                 .map(edge -> reports.of(new CopyKey(edge, policy.identityOn(edge, object.key())), object))
                 .toList();
         List<String> awaited =
                 all.stream().filter(Report::isInMotion).map(Report::edge).toList();
-        return patience.lasts(reader, !awaited.isEmpty(), awaited.stream()) ? Optional.empty() : Optional.of(all);
+        return patience.lasts(job, !awaited.isEmpty(), awaited.stream()) ? Optional.empty() : Optional.of(all);
     }
 
     @Override
@@ -113,9 +134,6 @@ public final class DialectDesk implements FleetState {
             return Set.of();
         }
         if (result.verdict() == StatusWriter.Verdict.WRITTEN) {
-            if (write instanceof Amendment.Delete) {
-                patience.forget(write.key());
-            }
             return settle(job);
         }
         Refusal refusal = new Refusal(write.onBehalfOf(), describe(write, result));
@@ -130,6 +148,7 @@ public final class DialectDesk implements FleetState {
 
     /** Notes that a job has nothing left to write, and returns likewise. */
     public Set<ObjectKey> settle(Object job) {
+        patience.forget(job);
         Refusal before = refusals.remove(job);
         return before == null ? Set.of() : Set.copyOf(before.policies());
     }

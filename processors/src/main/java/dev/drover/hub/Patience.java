@@ -1,7 +1,6 @@
 package dev.drover.hub;
 
 import dev.drover.model.Health;
-import dev.drover.model.ObjectKey;
 import dev.drover.model.Ticker;
 import dev.drover.store.Store;
 import java.time.Duration;
@@ -24,7 +23,7 @@ final class Patience {
     private final Ticker ticker;
     private final long startedAt;
     private final Duration startAllowance;
-    private final Map<ObjectKey, Wait> waits = new ConcurrentHashMap<>();
+    private final Map<Object, Wait> waits = new ConcurrentHashMap<>();
     private volatile boolean hasSettled;
 
     Patience(Store store, Duration unreachableAfter) {
@@ -35,7 +34,7 @@ final class Patience {
     }
 
     /** Whether an object's status is to stay as it is for now, given the edges that a change would be awaited from. */
-    boolean lasts(ObjectKey key, boolean isInMotion, Stream<String> edges) {
+    boolean lasts(Object key, boolean isInMotion, Stream<String> edges) {
         hasSettled = hasSettled || store.hub().isSettled();
         if (!isInMotion) {
             forget(key);
@@ -55,7 +54,7 @@ final class Patience {
      * @param isListing whether it waits for a server's first listing. One that answers may take longer over that than
      *     a lost one takes to count as unreachable
      */
-    boolean lasts(ObjectKey key, boolean isListing) {
+    boolean lasts(Object key, boolean isListing) {
         if (isListing && isEarly()) {
             waits.put(key, new Wait(ticker.nanos(), AFTER_LISTING));
         }
@@ -68,7 +67,7 @@ final class Patience {
         return !ticker.hasPassed(LONGEST_LISTING, startedAt);
     }
 
-    void forget(ObjectKey key) {
+    void forget(Object key) {
         waits.remove(key);
     }
 }

@@ -14,7 +14,6 @@ import dev.drover.model.ObjectKey;
 import dev.drover.model.Policy;
 import dev.drover.model.PolicySummary;
 import dev.drover.model.Report;
-import dev.drover.model.Resource;
 import dev.drover.placement.Selection;
 import dev.drover.status.PolicyTally;
 import dev.drover.status.StatusFold;
@@ -163,15 +162,7 @@ public final class StatusDesk {
 
     private Decision ofWorkload(HubObject object) {
         ObjectKey key = object.key();
-        boolean hasSubresource = store.hub()
-                .catalog()
-                .find(key.kind())
-                .filter(Resource::hasStatus)
-                .isPresent();
-        if (key.isContainer()
-                || store.hub().dialects().owns(key.kind())
-                || object.statusAuthor() == HubObject.StatusAuthor.OTHER
-                || !(hasSubresource || store.hub().isCustom(key.kind()))) {
+        if (!Askers.canHave(object, store.hub())) {
             return new Decision.None();
         }
         boolean isDrovers = object.statusAuthor() == HubObject.StatusAuthor.DROVER && writer.isNoted(key.kind());
@@ -198,8 +189,8 @@ public final class StatusDesk {
         Duration rest = targets.stream().allMatch(Report::isReady)
                 ? Duration.ZERO
                 : Pace.PER_EDGE_OF_A_WORKLOAD.multipliedBy(targets.size());
-        List<Document> candidates =
-                StatusFold.candidates(object, targets, hasSubresource, schemas.of(key.kind()), clock.instant());
+        List<Document> candidates = StatusFold.candidates(
+                object, targets, store.hub().hasStatusSubresource(key.kind()), schemas.of(key.kind()), clock.instant());
         boolean isEmptied = askers.wantEmptied(store, object);
         return write(
                 object,

@@ -11,16 +11,15 @@ import dev.drover.model.Json;
 import dev.drover.model.Match;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Subject;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import java.util.stream.Stream;
 
 /** The Binding of a BindingPolicy, which tells what goes where. It is output only, and nothing waits for it. */
 final class Binding {
-    /** No entry is longer, its names of collectors aside. */
-    private static final int LONGEST_ENTRY = 2048;
+    /** More than an entry has beside its names, so that most policies are known to fit without listing anything. */
+    private static final int ENTRY_BASE = 256;
 
     private static final Comparator<Subject> ORDER = Comparator.comparing(
                     (Subject each) -> each.resource().kind().group())
@@ -33,13 +32,16 @@ final class Binding {
     private int room = Records.ROOM;
     private boolean isCut;
 
-    private Binding(BindingPolicy policy, Collection<String> edges, FleetState fleet) {
+    private Binding(BindingPolicy policy, FleetState fleet) {
         spec.putObject("workload");
-        edges.forEach(edge -> add("/destinations", Json.object().put("clusterId", edge)));
+        fleet.edgesOf(policy).forEach(edge -> add("/destinations", Json.object().put("clusterId", edge)));
         HubView hub = fleet.hub();
+        boolean hasChosen = fleet.choice(policy) instanceof Choice.Chosen;
+        // Doubt takes no object off the list, and adds none.
         fleet.objectsOf(policy.key()).stream()
                 .flatMap(key -> hub.get(key).flatMap(hub::subject).stream())
-                .filter(subject -> policy.selects(subject) == Match.YES)
+                .filter(subject -> (hasChosen && policy.selects(subject) == Match.YES)
+                        || policy.listed(hub).has(subject))
                 .sorted(ORDER)
                 .takeWhile(subject -> !isCut)
                 .forEach(subject -> add(
@@ -81,12 +83,14 @@ final class Binding {
 
     /** What a policy's status says if its Binding cannot list everything. */
     static Optional<String> shortfall(BindingPolicy policy, FleetState fleet) {
-        Set<String> edges = fleet.choice(policy).edges();
-        long longest = LONGEST_ENTRY
-                + 4L * String.join(",", policy.utmost().collectors()).length();
-        boolean mayBeCut = policy.key().is(Kinds.POLICY)
-                && (fleet.objectsOf(policy.key()).size() + edges.size()) * longest > Records.ROOM;
-        return mayBeCut && new Binding(policy, edges, fleet).isCut
+        long each =
+                ENTRY_BASE + 4L * String.join(",", policy.utmost().collectors()).length();
+        long most = Stream.concat(
+                        fleet.edgesOf(policy).stream(),
+                        fleet.objectsOf(policy.key()).stream().map(ObjectKey::id))
+                .mapToLong(names -> each + names.length())
+                .sum();
+        return policy.key().is(Kinds.POLICY) && most > Records.ROOM && new Binding(policy, fleet).isCut
                 ? Optional.of("the Binding's lists are cut at 1 MiB; what they leave out is delivered all the same")
                 : Optional.empty();
     }
@@ -106,18 +110,13 @@ final class Binding {
                     ? new Amendment.Delete(stored, List.of())
                     : new Amendment.None();
         }
-        Choice choice = fleet.choice(policy);
-        if (choice instanceof Choice.Waiting) {
+        if (fleet.choice(policy) instanceof Choice.Waiting) {
             return new Amendment.Wait();
         }
         if (owner.isDeleting()) { // The garbage collector is at work on its Binding.
             return new Amendment.None();
         }
-        // While its selectors are invalid, its copies stay on the edges that it chose last.
-        Collection<String> edges = choice instanceof Choice.Chosen
-                ? choice.edges()
-                : Json.strings(owner.status().tree().path("clusters"));
-        ObjectNode wanted = Records.blank(key).set("spec", new Binding(policy, edges, fleet).spec);
+        ObjectNode wanted = Records.blank(key).set("spec", new Binding(policy, fleet).spec);
         wanted.withArray("/metadata/ownerReferences")
                 .add(Records.reference(owner).put("controller", true));
         Amendment write = Records.converge(wanted, Optional.ofNullable(stored), policyKey, "/spec");

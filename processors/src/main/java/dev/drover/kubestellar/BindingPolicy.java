@@ -33,6 +33,8 @@ final class BindingPolicy implements Policy {
     private static final Terms TERMS = new Terms(true, Removal.DELETE, false, false);
     private static final Terms CREATE_ONLY = new Terms(true, Removal.DELETE, true, false);
 
+    private record Reading(String revision, Listed listed) {}
+
     private final ObjectKey key;
     private final Selectors clusters;
     private final List<Clause> clauses;
@@ -40,6 +42,7 @@ final class BindingPolicy implements Policy {
     private final Modulation utmost;
     private final List<String> faults;
     private final Shaping shaping;
+    private volatile Reading reading = new Reading("", Listed.of(Document.EMPTY));
 
     BindingPolicy(HubObject object, Shaping shaping) {
         JsonNode spec = object.content().tree().path("spec");
@@ -168,6 +171,25 @@ final class BindingPolicy implements Policy {
     @Override
     public boolean isFaulty() {
         return !faults.isEmpty();
+    }
+
+    @Override
+    public boolean hasWanted(Subject subject, String edge, HubView hub) {
+        Listed listed = listed(hub);
+        return listed.edges().contains(edge) && listed.has(subject);
+    }
+
+    /** What its Binding lists now. A Placement has none. */
+    Listed listed(HubView hub) {
+        Optional<HubObject> binding = hub.get(Binding.keyOf(key)).filter(any -> key.is(Kinds.POLICY));
+        String revision = binding.map(HubObject::revision).orElse("");
+        Reading last = reading;
+        if (!last.revision().equals(revision)) {
+            last = new Reading(
+                    revision, Listed.of(binding.map(HubObject::content).orElse(Document.EMPTY)));
+            reading = last;
+        }
+        return last.listed();
     }
 
     /** One line for each of its selectors that is invalid. */

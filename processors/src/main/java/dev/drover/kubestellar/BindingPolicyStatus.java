@@ -7,6 +7,8 @@ import dev.drover.model.HubObject;
 import dev.drover.model.HubView;
 import dev.drover.model.Json;
 import dev.drover.model.PolicySummary;
+import dev.drover.model.StatusWish;
+import dev.drover.model.Subject;
 import dev.drover.model.Text;
 import dev.drover.status.Conditions;
 import dev.drover.status.PolicyStatus;
@@ -88,7 +90,9 @@ final class BindingPolicyStatus {
         }
         List<String> objects = fleet.objectsOf(policy.key()).stream()
                 .sorted()
-                .flatMap(key -> fleet.hub().get(key).stream())
+                .flatMap(key -> fleet.hub().get(key).flatMap(fleet.hub()::subject).stream())
+                .filter(subject -> policy.statusWish(subject) == StatusWish.OF_ONE_EDGE)
+                .map(Subject::object)
                 .flatMap(object -> StatusLabels.Request.of(object, fleet)
                         .filter(request ->
                                 request.lacksSingleton() && request.policies().contains(policy.key()))

@@ -76,10 +76,10 @@ record CombinedStatus(ObjectKey object, String objectUid, String policyUid) impl
     /** The next write to it. */
     Amendment amend(FleetState fleet, KnownCollectors collectors) {
         HubView hub = fleet.hub();
-        if (!hub.isSettled() || !hub.isKnown(object.kind())) {
+        Optional<HubObject> stored = hub.get(key());
+        if (!hub.isSettled() || (stored.isPresent() && !hub.isKnown(object.kind()))) {
             return new Amendment.Wait();
         }
-        Optional<HubObject> stored = hub.get(key());
         HubObject source =
                 hub.get(object).filter(each -> each.uid().equals(objectUid)).orElse(null);
         BindingPolicy policy = source == null ? null : policyOf(source, fleet).orElse(null);
@@ -94,7 +94,7 @@ record CombinedStatus(ObjectKey object, String objectUid, String policyUid) impl
         }
         Optional<List<Report>> reports = fleet.choice(policy) instanceof Choice.Waiting
                 ? Optional.empty()
-                : fleet.reports(key(), policy, subject.object());
+                : fleet.reports(this, policy, subject.object());
         if (reports.isEmpty()) {
             return new Amendment.Wait();
         }

@@ -53,13 +53,14 @@ final class StatusLabels {
             return modulation.statusWish() == StatusWish.OF_ONE_EDGE && edges != 1;
         }
 
-        Map<String, String> labels() {
+        /** The object may show no status, or that of a Propagation's edges too. */
+        Map<String, String> labels(int edgesShown) {
             Map<String, String> labels = new HashMap<>();
             if (modulation.wantsSingleton()) {
                 labels.put(COUNT, Integer.toString(edges));
             }
-            if (modulation.statusWish().isMetBy(edges)) {
-                labels.put(edges == 1 ? SINGLETON : MULTI, "true");
+            if (edges > 0 && edgesShown > 0) {
+                labels.put(edgesShown == 1 ? SINGLETON : MULTI, "true");
             }
             return labels;
         }
@@ -84,7 +85,7 @@ final class StatusLabels {
         }
         Map<String, String> labels = new HashMap<>(object.labels());
         labels.keySet().removeAll(ALL);
-        labels.putAll(request.labels());
+        labels.putAll(request.labels(fleet.edgesShownBy(object)));
         if (labels.equals(object.labels())) {
             return new Amendment.None();
         }

@@ -10,6 +10,9 @@ public interface FleetState {
 
     Choice choice(Policy policy);
 
+    /** Sorted: those that it has chosen or, while it cannot choose, those that it chose last. */
+    List<String> edgesOf(Policy policy);
+
     /** The objects that a policy selects, or cannot tell about. */
     List<ObjectKey> objectsOf(ObjectKey policy);
 
@@ -19,13 +22,16 @@ public interface FleetState {
     /** The policies that wish for an object's status on the hub. Empty while they, or their edges, are in doubt. */
     Optional<List<Policy>> askers(HubObject object);
 
+    /** Of how many edges an object shows the status, whoever asks for it. */
+    int edgesShownBy(HubObject object);
+
     /**
      * One report for each edge of a policy. Empty for a moment while a change is on its way, and after a start until
      * those edges have been heard from.
      *
-     * @param reader the object that they are to be written into, which is what has been kept waiting
+     * @param job the key on the dialect's queue, which is what has been kept waiting
      */
-    Optional<List<Report>> reports(ObjectKey reader, Policy policy, HubObject object);
+    Optional<List<Report>> reports(Object job, Policy policy, HubObject object);
 
     /** When a copy's status was last written on its edge, or else when it was made. */
     Optional<Instant> statusTime(CopyKey copy);

@@ -41,9 +41,14 @@ public interface Policy {
 
     /**
      * Whether it has a mistake that leaves it in doubt until someone corrects it. It then keeps copies from being
-     * withdrawn, but has no say in the work of other policies, except where it sent the copy itself.
+     * withdrawn, but has no say in the work of other policies, except where it wanted the copy before.
      */
     default boolean isFaulty() {
+        return false;
+    }
+
+    /** Whether a faulty policy's own records on the hub say that it wanted an object on an edge before. */
+    default boolean hasWanted(Subject subject, String edge, HubView hub) {
         return false;
     }
 

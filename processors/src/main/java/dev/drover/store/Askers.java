@@ -2,6 +2,7 @@ package dev.drover.store;
 
 import dev.drover.model.CopyKey;
 import dev.drover.model.HubObject;
+import dev.drover.model.Kind;
 import dev.drover.model.Policy;
 import dev.drover.model.StatusWish;
 import dev.drover.model.Subject;
@@ -25,7 +26,7 @@ public record Askers(Selection selection, StatusWish wish, Set<CopyKey> targets,
         Selection all = demand.selections().of(object.key());
         Selection asking = all.where(policy -> policy.statusWish(subject) != StatusWish.NEVER
                 && (!demand.isStuck(policy, all)
-                        || store.copies().of(object.key()).stream().anyMatch(copy -> demand.hasSent(policy, copy))));
+                        || store.copies().of(object.key()).stream().anyMatch(copy -> demand.hasWanted(policy, copy))));
         StatusWish wish = StatusWish.NEVER;
         for (Policy policy : asking.matching()) {
             wish = wish.or(policy.statusWish(subject));
@@ -37,8 +38,22 @@ public record Askers(Selection selection, StatusWish wish, Set<CopyKey> targets,
                 Placement.isCertain(asking, demand::choice));
     }
 
+    /** Whether Drover may write an object's status at all. */
+    public static boolean canHave(HubObject object, HubStore hub) {
+        Kind kind = object.key().kind();
+        return !object.key().isContainer()
+                && !hub.dialects().owns(kind)
+                && object.statusAuthor() != HubObject.StatusAuthor.OTHER
+                && (hub.hasStatusSubresource(kind) || hub.isCustom(kind));
+    }
+
+    /** The targets whose status the object is to show. */
+    public Set<CopyKey> shown() {
+        return areDisappointed() ? Set.of() : targets;
+    }
+
     /** Whether some ask, and not for what there is. */
-    boolean areDisappointed() {
+    private boolean areDisappointed() {
         return isCertain && wish != StatusWish.NEVER && !wish.isMetBy(targets.size());
     }
 

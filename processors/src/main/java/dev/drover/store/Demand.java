@@ -81,15 +81,19 @@ public final class Demand {
                         || selection.doubtful().contains(policy));
     }
 
-    /** Whether a policy wanted a copy when that was last rendered, or last written. */
-    boolean hasSent(Policy policy, CopyKey key) {
+    /** Whether a policy wanted a copy when that was last rendered or written, or says itself that it did. */
+    boolean hasWanted(Policy policy, CopyKey key) {
         Copy copy = copies.get(key).orElse(null);
         if (copy == null) {
             return false;
         }
         Copy.Rendering rendering = copy.rendering();
         return (rendering != null && rendering.variant().recipe().policies().contains(policy.key()))
-                || (copy.seen() != null && copy.seen().stamp().names(policy.key()));
+                || (copy.seen() != null && copy.seen().stamp().names(policy.key()))
+                || hub.get(copy.source())
+                        .flatMap(hub::subject)
+                        .filter(subject -> policy.hasWanted(subject, key.edge(), hub))
+                        .isPresent();
     }
 
     /**
@@ -108,7 +112,7 @@ public final class Demand {
         Selection selection = selections.of(source);
         Placement.Counsel counsel = new Consultation(hub, object, copy.edge());
         // A policy that is stuck keeps any copy from being withdrawn, but only its own from being written.
-        Selection heard = selection.where(policy -> !isStuck(policy, selection) || hasSent(policy, copy));
+        Selection heard = selection.where(policy -> !isStuck(policy, selection) || hasWanted(policy, copy));
         Verdict verdict = Placement.verdict(copy, object, heard, this::choice, counsel);
         if (verdict instanceof Verdict.Wanted wanted) {
             return divisions.apply(wanted, copy.edge(), heard, this::choice);

@@ -232,6 +232,10 @@ public final class HubStore implements HubView {
         return customKinds.containsKey(kind);
     }
 
+    public boolean hasStatusSubresource(Kind kind) {
+        return catalog.find(kind).filter(Resource::hasStatus).isPresent();
+    }
+
     public boolean declaresConditions(Kind kind) {
         Definition definition = customKinds.get(kind);
         return definition != null && definition.declaresConditions();

@@ -49,7 +49,7 @@ public final class Reports {
     /** The targets, without the unreachable ones if every policy that asks tolerates so many. */
     private Collection<CopyKey> counted(Askers askers) {
         Demand demand = store.demand();
-        Set<CopyKey> targets = askers.areDisappointed() ? Set.of() : askers.targets();
+        Set<CopyKey> targets = askers.shown();
         int allowance = askers.selection().matching().stream()
                 .filter(policy -> !demand.choice(policy).edges().isEmpty())
                 .mapToInt(policy ->

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.hub.HubIntake;
+import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -109,6 +110,31 @@ class BindingPolicyRoutesTest extends KubeStellarRoutes {
         hub.delete(theirs);
         expectOn(theirs);
         expectOn(SETTINGS, "a", "b");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void anInvalidSelectorDoesNotLiftCreateOnlyFromACopyThatAnotherPolicyWrote(boolean isOfClusters) {
+        String other = "ConfigMap/shop/other";
+        deliverSettings();
+        bind(ALL, "{objectNames: [settings], createOnly: true}");
+        expect(BINDING, "/spec/workload/namespaceScope/0/name", "settings");
+        String clause = "{objectSelectors: [%s], createOnly: true}";
+        bind(isOfClusters ? BROKEN : ALL, clause.formatted(isOfClusters ? ALL : BROKEN));
+        expectCondition(BINDING, "Synced", "False", "Invalid");
+
+        for (String colour : List.of("green", "blue")) {
+            hub.put(SETTINGS, "data: {colour: %s}".formatted(colour));
+            hub.put(other, "data: {colour: %s}".formatted(colour));
+            eventually(() -> assertThat(edges.get("b", other).at("/data/colour").asText())
+                    .isEqualTo(colour));
+        }
+        expect(
+                BINDING,
+                "/spec/workload/namespaceScope/0/resourceVersion",
+                version(SETTINGS).toString());
+        assertThat(hub.get(BINDING).findValuesAsText("resource")).hasSize(1);
+        assertThat(edges.writes).noneMatch(write -> write.startsWith("Update ConfigMap shop/settings"));
     }
 
     @Test

@@ -30,7 +30,7 @@ abstract class KubeStellarRoutes extends RouteTestBase {
     }
 
     void bind(String id, String clusterSelectors, String clauses) {
-        hub.put(id, "spec: {clusterSelectors: [%s], downsync: [%s]}".formatted(clusterSelectors, clauses));
+        hub.edit(id, "spec: {clusterSelectors: [%s], downsync: [%s]}".formatted(clusterSelectors, clauses));
     }
 
     void expectOn(String id, String... holders) {

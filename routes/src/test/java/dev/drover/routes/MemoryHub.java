@@ -111,6 +111,12 @@ final class MemoryHub implements HubReader, StatusWriter {
         announce(key(id));
     }
 
+    /** Likewise, but a status that it has stays, as on a server. */
+    synchronized void edit(String id, String fields) {
+        ObjectNode object = yaml(fields);
+        put(id, (status(id).isObject() ? object.set("status", status(id)) : object).toString());
+    }
+
     /** Like {@link #put}, but as if the watch were behind. */
     synchronized void putUnseen(String id, String fields) {
         ObjectKey key = key(id);

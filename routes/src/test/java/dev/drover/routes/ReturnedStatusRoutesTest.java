@@ -47,6 +47,22 @@ class ReturnedStatusRoutesTest extends KubeStellarRoutes {
         expect(WEB, "/metadata/labels", COUNTED.formatted(0));
         bind("", "{objectNames: [web]}");
         expectNo(WEB, "/metadata/labels");
+
+        bind("", "{namespaceSelectors: [{matchLabels: {team: a}}], wantSingletonReportedState: true}");
+        eventually(() -> assertThat(hub.status(BINDING_POLICY).path("observedGeneration"))
+                .isEqualTo(hub.get(BINDING_POLICY).at("/metadata/generation")));
+        hub.put(SHOP, "metadata: {labels: {team: a}}");
+        expect(WEB, "/metadata/labels", COUNTED.formatted(0));
+        hub.put(SHOP, "{}");
+        expectNo(WEB, "/metadata/labels");
+        expect(BINDING, "/spec/workload", "{}");
+    }
+
+    @Test
+    void anObjectThatHasNoStatusIsNotSaidToShowOne() {
+        hub.put(SETTINGS, "data: {colour: red}");
+        bind(ONLY_A, "{objectNames: [settings], wantSingletonReportedState: true}");
+        expect(SETTINGS, "/metadata/labels", COUNTED.formatted(1));
     }
 
     @Test
@@ -74,6 +90,7 @@ class ReturnedStatusRoutesTest extends KubeStellarRoutes {
         bind(ALL, SINGLETON);
         report("b", 1);
         expect(WEB, "/status/readyReplicas", "1");
+        expect(WEB, "/metadata/labels/managed-by.kubestellar.io~1multiwecstatus", "'true'");
     }
 
     @Test
@@ -116,6 +133,14 @@ class ReturnedStatusRoutesTest extends KubeStellarRoutes {
         expectCondition(BINDING_POLICY, "StatusCollectorsAvailable", "False", "ReconcileError");
         collect("obj.spec.replicas");
         expectSum("4");
+
+        // The copies of a policy that cannot choose still run, so their rows stay.
+        collect("1");
+        expectSum("2");
+        bind("{matchExpressions: [{key: a, operator: In}]}", "{objectNames: [web], statusCollectors: [ready]}");
+        expectCondition(BINDING_POLICY, "Synced", "False", "Invalid");
+        collect("3");
+        expectSum("6");
 
         bind(ALL, "{objectNames: [web]}");
         expectNo(COMBINED, "");
