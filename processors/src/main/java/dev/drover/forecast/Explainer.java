@@ -90,7 +90,9 @@ final class Explainer {
             return new Objection("clusters", failed.reason());
         }
         if (choice.edges().contains(edge.name())) {
-            return new Objection("spec", "it cannot be evaluated for this object, so a copy stays as it is");
+            return new Objection(
+                    "spec",
+                    policy.mistake().orElse("it cannot be evaluated for this object") + ", so a copy stays as it is");
         }
         Fleet fleet =
                 views.computeIfAbsent(policy.key(), same -> new FleetView(store, policy, store.hub(), choice.edges()));

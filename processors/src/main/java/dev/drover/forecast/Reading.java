@@ -189,9 +189,10 @@ public final class Reading {
                 .forEach(group ->
                         doubts.add(new Forecast.Doubt("", "the hub's API group " + group + " is unavailable")));
         store.hub().policies().values().forEach(policy -> {
-            if (store.demand().choice(policy) instanceof Choice.Failed failed) {
-                doubts.add(new Forecast.Doubt("", policy.key() + " cannot be evaluated: " + failed.reason()));
-            }
+            Optional<String> mistake = store.demand().choice(policy) instanceof Choice.Failed failed
+                    ? Optional.of(failed.reason())
+                    : policy.mistake();
+            mistake.ifPresent(why -> doubts.add(new Forecast.Doubt("", policy.key() + " cannot be evaluated: " + why)));
         });
         for (Edge edge : store.hub().edges()) {
             EdgeState state = store.edges().get(edge.name());

@@ -163,7 +163,9 @@ public final class StatusDesk {
     private Decision ofWorkload(HubObject object) {
         ObjectKey key = object.key();
         if (!Askers.canHave(object, store.hub())) {
-            return new Decision.None();
+            boolean mayProveCustom = object.statusAuthor() == HubObject.StatusAuthor.DROVER
+                    && store.hub().listing(Kind.DEFINITION).isPending();
+            return mayProveCustom ? new Decision.Wait() : new Decision.None();
         }
         boolean isDrovers = object.statusAuthor() == HubObject.StatusAuthor.DROVER && writer.isNoted(key.kind());
         if (!store.hub().isSteeringComplete()) {
@@ -190,7 +192,12 @@ public final class StatusDesk {
                 ? Duration.ZERO
                 : Pace.PER_EDGE_OF_A_WORKLOAD.multipliedBy(targets.size());
         List<Document> candidates = StatusFold.candidates(
-                object, targets, store.hub().hasStatusSubresource(key.kind()), schemas.of(key.kind()), clock.instant());
+                object,
+                targets,
+                askers.wantVerbatim(),
+                store.hub().hasStatusSubresource(key.kind()),
+                schemas.of(key.kind()),
+                clock.instant());
         boolean isEmptied = askers.wantEmptied(store, object);
         return write(
                 object,

@@ -169,8 +169,8 @@ final class BindingPolicy implements Policy {
     }
 
     @Override
-    public boolean isFaulty() {
-        return !faults.isEmpty();
+    public Optional<String> mistake() {
+        return faults.stream().findFirst();
     }
 
     @Override

@@ -32,8 +32,8 @@ final class BindingPolicyStatus {
         if (policy == null) { // It has just been deleted.
             return PolicyStatus.of(object, summary, now);
         }
-        ObjectNode status = PolicyStatus.of(
-                object, policy.isFaulty() ? summary.failing(policy.faults().get(0)) : summary, now);
+        ObjectNode status =
+                PolicyStatus.of(object, policy.mistake().map(summary::failing).orElse(summary), now);
         ObjectNode previous = object.status().tree();
         ObjectNode synced = Conditions.find(status, "Applied").deepCopy();
         Stream.of(synced.put("type", "Synced"), availability(policy, fleet.hub(), collectors))

@@ -40,14 +40,14 @@ public interface Policy {
     }
 
     /**
-     * Whether it has a mistake that leaves it in doubt until someone corrects it. It then keeps copies from being
-     * withdrawn, but has no say in the work of other policies, except where it wanted the copy before.
+     * A mistake that leaves it in doubt until someone corrects it. It then keeps copies from being withdrawn, but has no
+     * say in the work of other policies, except where it wanted the copy before.
      */
-    default boolean isFaulty() {
-        return false;
+    default Optional<String> mistake() {
+        return Optional.empty();
     }
 
-    /** Whether a faulty policy's own records on the hub say that it wanted an object on an edge before. */
+    /** Whether its own records on the hub say that it wanted an object on an edge before. */
     default boolean hasWanted(Subject subject, String edge, HubView hub) {
         return false;
     }

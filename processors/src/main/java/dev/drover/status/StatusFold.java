@@ -30,6 +30,17 @@ public final class StatusFold {
      */
     public static List<Document> candidates(
             HubObject object, List<Report> reports, boolean hasSubresource, StatusSchema schema, Instant now) {
+        return candidates(object, reports, false, hasSubresource, schema, now);
+    }
+
+    /** Likewise. If it is to be verbatim, a workload's one edge is not counted by its share of the hub's replicas. */
+    public static List<Document> candidates(
+            HubObject object,
+            List<Report> reports,
+            boolean isVerbatim,
+            boolean hasSubresource,
+            StatusSchema schema,
+            Instant now) {
         List<Target> targets =
                 reports.stream().map(Target::of).sorted(Target.STRENGTH).toList();
         ObjectNode previous = object.status().tree();
@@ -41,7 +52,7 @@ public final class StatusFold {
             // The hub would enforce a quota that has a status, with no controller to keep its counts true.
             return List.of(Document.EMPTY);
         }
-        List<ObjectNode> statuses = fold(object, targets, ConditionFold.fold(targets, previous, now));
+        List<ObjectNode> statuses = fold(object, targets, isVerbatim, ConditionFold.fold(targets, previous, now));
         for (ObjectNode status : statuses) {
             BuiltInFold.complete(kind, status, previous, targets);
             targets.stream()
@@ -78,16 +89,17 @@ public final class StatusFold {
                         .toList();
     }
 
-    private static List<ObjectNode> fold(HubObject object, List<Target> targets, ArrayNode conditions) {
+    private static List<ObjectNode> fold(
+            HubObject object, List<Target> targets, boolean isVerbatim, ArrayNode conditions) {
         String kind = object.key().kind().toString();
-        if (REPLICATED.contains(kind)) {
+        boolean isWhole = isWhole(targets);
+        if (REPLICATED.contains(kind) && !(isVerbatim && isWhole)) {
             long replicas = object.content().tree().at("/spec/replicas").asLong();
             return List.of(with(conditions, WorkloadFold.replicated(kind, replicas, targets)));
         }
-        if (kind.equals("DaemonSet.apps")) {
+        if (kind.equals("DaemonSet.apps") && !(isVerbatim && isWhole)) {
             return List.of(with(conditions, WorkloadFold.daemonSet(targets)));
         }
-        boolean isWhole = isWhole(targets);
         List<ObjectNode> statuses = new ArrayList<>();
         statuses.add(
                 isWhole && targets.size() == 1

@@ -25,6 +25,9 @@ record Target(Report report, ObjectNode status, ObjectNode lastStatus) {
     }
 
     private double readyShare() {
+        if (!report.isCurrent()) { // What was last seen of it is lost at a restart, which must not change the order.
+            return 0;
+        }
         double ready = count("readyReplicas") + Math.min(count("numberAvailable"), count("updatedNumberScheduled"));
         long wanted = report.condition().replicas() + count("desiredNumberScheduled");
         return wanted == 0 ? Double.MAX_VALUE : ready / wanted; // An edge that runs none has nothing to show.

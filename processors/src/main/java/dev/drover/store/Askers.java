@@ -4,11 +4,15 @@ import dev.drover.model.CopyKey;
 import dev.drover.model.HubObject;
 import dev.drover.model.Kind;
 import dev.drover.model.Policy;
+import dev.drover.model.Problem;
+import dev.drover.model.Reason;
 import dev.drover.model.StatusWish;
 import dev.drover.model.Subject;
 import dev.drover.placement.Placement;
 import dev.drover.placement.Selection;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The policies that wish for one object's status on the hub.
@@ -24,9 +28,7 @@ public record Askers(Selection selection, StatusWish wish, Set<CopyKey> targets,
             return new Askers(Selection.NONE, StatusWish.NEVER, Set.of(), true);
         }
         Selection all = demand.selections().of(object.key());
-        Selection asking = all.where(policy -> policy.statusWish(subject) != StatusWish.NEVER
-                && (!demand.isStuck(policy, all)
-                        || store.copies().of(object.key()).stream().anyMatch(copy -> demand.hasWanted(policy, copy))));
+        Selection asking = heard(store, object, all.where(policy -> policy.statusWish(subject) != StatusWish.NEVER));
         StatusWish wish = StatusWish.NEVER;
         for (Policy policy : asking.matching()) {
             wish = wish.or(policy.statusWish(subject));
@@ -36,6 +38,32 @@ public record Askers(Selection selection, StatusWish wish, Set<CopyKey> targets,
                 wish,
                 Placement.targets(object.key(), asking, demand::choice),
                 Placement.isCertain(asking, demand::choice));
+    }
+
+    /** A policy that is stuck spoils no status but one that it has asked for before. */
+    private static Selection heard(Store store, HubObject object, Selection asking) {
+        Demand demand = store.demand();
+        Selection sound = asking.where(policy -> !demand.isStuck(policy, asking));
+        // The marks tell so at once after a start, and the copies only once their edges are listed.
+        if (sound.equals(asking)
+                || (sound.policyKeys().isEmpty() && store.hub().dialects().hasMarkedStatus(object))) {
+            return asking;
+        }
+        return asking.where(policy -> !demand.isStuck(policy, asking)
+                || store.copies().of(object.key()).stream().anyMatch(copy -> demand.hasWanted(policy, copy)));
+    }
+
+    /** Why the targets will stay uncertain, if a policy has a mistake. */
+    Optional<Problem> obstacle(Demand demand) {
+        return Stream.concat(selection.matching().stream(), selection.doubtful().stream())
+                .filter(policy -> demand.isStuck(policy, selection))
+                .findFirst()
+                .map(policy -> new Problem(Reason.HELD, policy.key() + " is invalid"));
+    }
+
+    /** Whether the object is to show one edge's status as that is, and not as a fleet's. */
+    public boolean wantVerbatim() {
+        return isCertain && wish != StatusWish.ALWAYS && targets.size() == 1;
     }
 
     /** Whether Drover may write an object's status at all. */

@@ -76,7 +76,7 @@ public final class Demand {
 
     /** Whether a policy of an object's cannot tell where that goes until someone corrects it. */
     boolean isStuck(Policy policy, Selection selection) {
-        return policy.isFaulty()
+        return policy.mistake().isPresent()
                 && (choice(policy) instanceof Choice.Failed
                         || selection.doubtful().contains(policy));
     }

@@ -36,7 +36,11 @@ public final class Reports {
         List<Report> reports = new ArrayList<>();
         counted(askers).forEach(target -> reports.add(of(target, source)));
         if (!askers.isCertain()) {
-            reports.add(new Report(new CopyKey("its undecided edges", source.key()), false, null, Seen.Condition.NONE));
+            reports.add(new Report(
+                    new CopyKey("its undecided edges", source.key()),
+                    false,
+                    askers.obstacle(store.demand()).orElse(null),
+                    Seen.Condition.NONE));
         }
         return reports;
     }

@@ -133,7 +133,7 @@ class BindingPolicyTest {
 
         Match sound = withClauses(clause).selects(subject);
         BindingPolicy spoiled = withClauses(clause.substring(0, at) + "x" + clause.substring(at));
-        assertThat(spoiled.isFaulty()).isTrue();
+        assertThat(spoiled.mistake()).isPresent();
         assertThat(spoiled.selects(subject)).isIn(sound, Match.UNKNOWN);
     }
 

@@ -42,6 +42,27 @@ class ReturnedStatusRoutesTest extends KubeStellarRoutes {
     }
 
     @Test
+    void aSingletonShowsItsEdgesOwnNumbersThoughItWasScaledThere() {
+        hub.put(WEB, "spec: {replicas: 1}");
+        bind(ONLY_A, "{objectNames: [web], wantSingletonReportedState: true, createOnly: true}");
+        report("a", 2);
+        edges.edit("a", WEB, copy -> copy.withObject("/spec").put("replicas", 2));
+        expectCondition(BINDING_POLICY, "Ready", "True", "Ready");
+        expect(WEB, "/status/readyReplicas", "2");
+        expect(WEB, "/status/conditions", "[{type: Available, status: 'True'}]");
+    }
+
+    @Test
+    void anInvalidPolicyLeavesTheLabelsOfAnObjectWhoseCopiesHaveYetToBeSeen() {
+        bind(ALL, "{objectSelectors: [{matchLabels: {'a b': c}}], wantSingletonReportedState: true}");
+        hub.put(WEB, "metadata: {labels: %s}".formatted(COUNTED.formatted(1)));
+        hub.put("Deployment.apps/drover-system/later", "metadata: {labels: %s}".formatted(COUNTED.formatted(1)));
+        expectNo("Deployment.apps/drover-system/later", "/metadata/labels");
+        expectCondition(BINDING, "Synced", "False", "Invalid");
+        assertThat(hub.amended).doesNotContain(WEB);
+    }
+
+    @Test
     void anObjectWithNoEdgeIsCountedAndUncounted() {
         bind("", SINGLETON);
         expect(WEB, "/metadata/labels", COUNTED.formatted(0));
