@@ -97,12 +97,12 @@
             steps:
               - to: work:kubestellar-records?keyHeader=DroverJob&backoff=true
 
-# CombinedStatuses, and the status of StatusCollectors. Users' expressions have this thread to themselves, and policies
-# take turns on it.
+# CombinedStatuses, and the status of StatusCollectors. Users' expressions have these threads to themselves, and a policy
+# takes only one of them.
 - route:
     id: drover-kubestellar-queries
     from:
-      uri: work:kubestellar-queries
+      uri: work:kubestellar-queries?threads=4
       steps:
         - setHeader: {name: DroverJob, simple: "${body}"}
         - bean: {ref: kubestellar, method: evaluate}

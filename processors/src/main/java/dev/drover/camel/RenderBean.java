@@ -12,6 +12,7 @@ import dev.drover.model.CopyKey;
 import dev.drover.model.Dialect;
 import dev.drover.model.Dialects;
 import dev.drover.model.Document;
+import dev.drover.model.DroverException;
 import dev.drover.model.Json;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
@@ -26,6 +27,7 @@ import dev.drover.render.Draft;
 import dev.drover.render.Sealer;
 import dev.drover.store.Copy;
 import dev.drover.store.Store;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -52,6 +54,12 @@ public final class RenderBean {
     /** A render lives for as long as any copy refers to it. */
     private final Cache<Copy.Variant, Copy.Rendering> renders =
             Caffeine.newBuilder().weakValues().executor(Runnable::run).build();
+
+    /** A dialect's step gives the same at each retry, and may have been costly up to its limit. */
+    private final Cache<Copy.Variant, String> failures = Caffeine.newBuilder()
+            .expireAfterAccess(Duration.ofMinutes(2))
+            .executor(Runnable::run)
+            .build();
 
     private volatile @Nullable Boolean hasTransform;
 
@@ -131,8 +139,7 @@ public final class RenderBean {
         Copy.Variant variant = job.variant();
         Document source = exchange.getMessage().getBody(Document.class);
         ObjectNode copy = Cleaner.clean(source, variant.identity());
-        Dialects dialects = store.hub().dialects();
-        dialects.all().forEach(dialect -> dialect.unmark(copy));
+        store.hub().dialects().all().forEach(dialect -> dialect.unmark(copy));
         exchange.setProperty(
                 DRAFT,
                 new Draft(
@@ -145,17 +152,31 @@ public final class RenderBean {
                         variant.isCustom(),
                         Document.of(copy)));
         job.verdict().share().ifPresent(share -> copy.withObjectProperty("spec").put("replicas", share));
-        for (Dialect dialect : dialects.all()) {
-            List<Claim> claims = job.verdict().claims().stream()
-                    .filter(claim -> dialects.of(claim.policy().kind()).equals(Optional.of(dialect)))
-                    .toList();
-            if (!claims.isEmpty()) {
-                dialect.render(copy, source, claims);
-            }
-        }
+        change(copy, source, job);
         String text = Json.write(copy);
         exchange.setProperty(OVERRIDDEN, new Document(text));
         return text;
+    }
+
+    private void change(ObjectNode copy, Document source, Job job) {
+        String failure = failures.getIfPresent(job.variant());
+        if (failure != null) {
+            throw new DroverException(failure);
+        }
+        Dialects dialects = store.hub().dialects();
+        try {
+            for (Dialect dialect : dialects.all()) {
+                List<Claim> claims = job.verdict().claims().stream()
+                        .filter(claim -> dialects.of(claim.policy().kind()).equals(Optional.of(dialect)))
+                        .toList();
+                if (!claims.isEmpty()) {
+                    dialect.render(copy, source, claims);
+                }
+            }
+        } catch (DroverException e) {
+            failures.put(job.variant(), String.valueOf(e.getMessage()));
+            throw e;
+        }
     }
 
     /** No exchange runs before every route has started, so the first answer stands. */

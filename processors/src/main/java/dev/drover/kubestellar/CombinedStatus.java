@@ -60,7 +60,7 @@ record CombinedStatus(ObjectKey object, String objectUid, String policyUid) impl
                         name.substring(uid.length() + 1)));
     }
 
-    /** Policies take turns, so that one with a costly collector and many objects does not starve the others. */
+    /** A policy runs one at a time, so that its costly collector holds up no other policy. */
     @Override
     public String lane() {
         return policyUid;
