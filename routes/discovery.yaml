@@ -10,7 +10,7 @@
               - bean: {ref: hub, method: probe}
               # Before any watch starts, since a counter that has fallen makes Drover start afresh.
               - bean: {ref: safeguards, method: readLedger}
-              - bean: {ref: hub, method: checkDialects}
+              - bean: {ref: installed, method: check}
               - filter:
                   method: {ref: hub, method: isDiscoveryDue}
                   steps:

@@ -192,6 +192,19 @@ class KubeStellarIT extends KubeStellarScenario {
     }
 
     @Test
+    void deletingTheDialectsDefinitionsLeavesNoCopyAndNoLabel() {
+        hub.apply(web, Bodies.deployment());
+        bind(named(edge1), clause(DEPLOYMENTS + ", wantSingletonReportedState: true"));
+        awaitField(hub, web, "/metadata/labels/kubestellar.io~1executing-count", "'1'");
+        awaitReadyOnHub(1);
+        drover.kill();
+        removeDialect(fleet);
+        assertThat(hub.get(web).at("/metadata/labels")).isEmpty();
+        awaitNone(web, "/status");
+        awaitGone(web);
+    }
+
+    @Test
     void theCommandsAndThePageKnowABindingPolicy() throws IOException {
         String name = "BindingPolicy/" + ns;
         hub.apply(settings, Bodies.RED);

@@ -31,18 +31,18 @@ abstract class KubeStellarScenario extends Scenario {
 
     @AfterAll
     static void removeDialect(Fleet shared) {
-        shared.drover.start();
         shared.hub
-                .kubectl("delete", "--filename", Child.PROJECT.resolve("config/crds/kubestellar"))
+                .kubectl("delete", "--ignore-not-found", "--filename", Child.PROJECT.resolve("config/crds/kubestellar"))
                 .orFail();
         shared.hub
                 .kubectl("delete", "namespace", "kubestellar-report", "--ignore-not-found", "--wait=false")
                 .orFail();
+        shared.drover.start();
         eventually(() -> assertThat(shared.hub
                         .kubectl("--namespace=drover-system", "get", "configmaps", "--output=jsonpath={..dialects}")
                         .orFail())
                 .isEmpty());
-        shared.drover.awaitReady();
+        shared.drover.restart(); // Else it might start afresh in the middle of the next test.
     }
 
     static String named(Site edge) {

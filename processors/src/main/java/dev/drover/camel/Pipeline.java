@@ -6,6 +6,7 @@ import dev.drover.edge.PushPodReader;
 import dev.drover.edge.PushWriter;
 import dev.drover.edge.Sponsor;
 import dev.drover.guest.Guest;
+import dev.drover.hub.DialectWatch;
 import dev.drover.hub.FreshReads;
 import dev.drover.hub.Hub;
 import dev.drover.hub.HubLedger;
@@ -87,7 +88,7 @@ public final class Pipeline implements AutoCloseable {
         HubLedger ledger = HubLedger.open(hub, hubId).join();
         Dialects dialects = InstalledDialects.read(hub.server(), ledger.current());
         if (shouldRun) {
-            InstalledDialects.note(ledger, dialects).join();
+            InstalledDialects.note(ledger, dialects.names()).join();
             dialects.names().forEach(name -> LOG.info("Serving the dialect {}", name));
         }
         Store store = new Store(hubId, caution, dialects, System::nanoTime);
@@ -105,7 +106,7 @@ public final class Pipeline implements AutoCloseable {
             @Override
             public void beforeInitialize(BaseMainSupport support) {
                 engine.install(support.getCamelContext(), meters, settings.unreachableAfter());
-                pipeline.connect(support.getCamelContext());
+                pipeline.connect(support.getCamelContext(), ledger);
             }
 
             @Override
@@ -128,13 +129,14 @@ public final class Pipeline implements AutoCloseable {
         return pipeline;
     }
 
-    private void connect(CamelContext context) {
+    private void connect(CamelContext context, HubLedger ledger) {
         KubernetesSecretsComponent secrets = new KubernetesSecretsComponent();
         secrets.setKubernetesClient(hub.server().client());
         context.addComponent("kubernetes-secrets", secrets);
         // Any other Kubernetes endpoint in a user's route is wired to this, and does not build a client of its own.
         context.getRegistry().bind("hubClient", hub.server().client());
         context.getRegistry().bind("hub", watches);
+        context.getRegistry().bind("installed", new DialectWatch(store.hub(), hub, ledger));
         GuestService.install(context, guest);
         context.getRegistry().bind("edges", new EdgeBean(store, links));
         context.getRegistry().bind("pull", new PullBean(store, hub, links, mailroom, mailboxWatches));

@@ -9,7 +9,6 @@ import dev.drover.model.Resource;
 import dev.drover.model.Text;
 import dev.drover.placement.Exclusions;
 import dev.drover.store.Event;
-import dev.drover.store.HubStore;
 import dev.drover.store.Listing;
 import dev.drover.store.Store;
 import java.time.Duration;
@@ -63,15 +62,6 @@ public final class HubWatches implements AutoCloseable {
     /** Notes that what the hub serves may be about to change. */
     public synchronized void expectChange() {
         hintedAt = store.ticker().nanos();
-    }
-
-    /** Has Drover start afresh once a dialect has been installed or removed, since nothing decided so far holds. */
-    public void checkDialects() {
-        HubStore known = store.hub();
-        if (known.listing(Kind.DEFINITION).isComplete() && known.dialects().isOutdatedBy(known::get)) {
-            LOG.info("The hub's dialects have changed");
-            hub.rewound();
-        }
     }
 
     public synchronized boolean isDiscoveryDue() {

@@ -49,9 +49,9 @@ public final class InstalledDialects {
     }
 
     /** Must succeed before any of their policies is acted on. */
-    public static CompletableFuture<Void> note(HubLedger ledger, Dialects dialects) {
+    public static CompletableFuture<Void> note(HubLedger ledger, List<String> dialects) {
         ArrayNode names = Json.array();
-        dialects.names().forEach(names::add);
+        dialects.forEach(names::add);
         return ledger.current().withNote(NOTE, names).equals(ledger.current())
                 ? CompletableFuture.completedFuture(null)
                 : ledger.update(stored -> new HubLedger.Change(stored.withNote(NOTE, names), () -> {}));

@@ -84,18 +84,18 @@ public final class Dialects {
 
     /**
      * What is to be served on a hub with these CRDs. The original project's CRDs install no dialect, since its own
-     * controllers may be at work there. But one that has been served stays so while it has a kind of policy, or the
-     * loss of a label would withdraw all its copies.
+     * controllers may be at work there. But one that has been served stays so, or the loss of a label would withdraw all
+     * its copies, and the loss of its CRDs would leave its marks behind.
      */
     public Dialects on(Function<ObjectKey, Optional<HubObject>> definitions, Set<String> servedBefore) {
         Function<DialectKind, Optional<HubObject>> established =
                 kind -> definitions.apply(kind.definition()).filter(Dialects::isEstablished);
         List<Dialect> served = known.stream()
                 .filter(dialect -> !dialect.isOptional()
+                        || servedBefore.contains(dialect.name())
                         || policyKinds(dialect)
                                 .flatMap(kind -> established.apply(kind).stream())
-                                .anyMatch(definition -> servedBefore.contains(dialect.name())
-                                        || definition.labels().containsKey(Marks.INSTALLED)))
+                                .anyMatch(definition -> definition.labels().containsKey(Marks.INSTALLED)))
                 .toList();
         return new Dialects(known, served, kind -> established.apply(kind).isPresent());
     }
@@ -130,6 +130,13 @@ public final class Dialects {
     /** Whether such a hub has a kind of policy that is not served. Only those kinds' CRDs need be given. */
     public boolean missesPoliciesOf(Function<ObjectKey, Optional<HubObject>> definitions) {
         return !reportingKinds.containsAll(on(definitions, Set.copyOf(names())).reportingKinds);
+    }
+
+    /** Those that are served though the hub has none of their kinds of policy any more. */
+    public List<Dialect> vacant() {
+        return all.stream()
+                .filter(dialect -> policyKinds(dialect).noneMatch(each -> owns(each.kind())))
+                .toList();
     }
 
     /** In the order in which they change a copy. */

@@ -67,7 +67,7 @@ class DialectsTest {
     }
 
     @Test
-    void itOutlastsItsLabelButNotItsPolicies() {
+    void itOutlastsItsLabelAndIsVacantWithoutItsPolicies() {
         define(POLICIES, true, "True");
         Dialects before = served();
         define(POLICIES, false, "True");
@@ -75,6 +75,7 @@ class DialectsTest {
         assertThat(served("kubestellar").names()).containsExactly("kubestellar");
         hub.clear();
         assertThat(before.isOutdatedBy(definitions)).isTrue();
-        assertThat(served("kubestellar").names()).isEmpty();
+        assertThat(before.vacant()).isEmpty();
+        assertThat(served("kubestellar").vacant()).map(Dialect::name).containsExactly("kubestellar");
     }
 }
