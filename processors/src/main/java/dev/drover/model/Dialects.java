@@ -84,8 +84,8 @@ public final class Dialects {
 
     /**
      * What is to be served on a hub with these CRDs. The original project's CRDs install no dialect, since its own
-     * controllers may be at work there. But one that has been served stays so, or the loss of a label would withdraw all
-     * its copies, and the loss of its CRDs would leave its marks behind.
+     * controllers may be at work there. But one that has been served stays so, or the loss of a label would withdraw
+     * all its copies, and the loss of its CRDs would leave its marks behind.
      */
     public Dialects on(Function<ObjectKey, Optional<HubObject>> definitions, Set<String> servedBefore) {
         Function<DialectKind, Optional<HubObject>> established =

@@ -40,8 +40,8 @@ public interface Policy {
     }
 
     /**
-     * A mistake that leaves it in doubt until someone corrects it. It then keeps copies from being withdrawn, but has no
-     * say in the work of other policies, except where it wanted the copy before.
+     * A mistake that leaves it in doubt until someone corrects it. It then keeps copies from being withdrawn, but has
+     * no say in the work of other policies, except where it wanted the copy before.
      */
     default Optional<String> mistake() {
         return Optional.empty();
