@@ -1,22 +1,19 @@
 package dev.drover.cli;
 
 import dev.drover.model.DroverException;
+import dev.drover.model.LabelSyntax;
 import dev.drover.model.Marks;
 import java.util.Map;
-import java.util.regex.Pattern;
 
 /** Kubernetes' rules for names and labels, checked here so that a mistake leaves nothing half written. */
 final class Names {
-    private static final String PART = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";
-    private static final Pattern DOMAIN = Pattern.compile(PART + "(\\." + PART + ")*");
-    private static final Pattern WORD = Pattern.compile("[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?");
     private static final String WORD_RULE =
             "up to 63 letters, digits, '-', '_' or '.', with a letter or digit at each end";
 
     private Names() {}
 
     static void requireEdge(String name) {
-        if (!isDomain(name)) {
+        if (!LabelSyntax.isDomain(name)) {
             throw new DroverException("'" + name + "' cannot name an edge; use up to 253 lower-case letters, digits,"
                     + " '-' or '.', with a letter or digit at each end");
         }
@@ -25,7 +22,7 @@ final class Names {
     /** Its mailbox is a namespace, whose name is one DNS label. */
     static void requirePullEdge(String name) {
         int most = 63 - Marks.MAILBOX_PREFIX.length();
-        if (name.length() > most || !name.matches(PART)) {
+        if (name.length() > most || !name.matches(LabelSyntax.PART)) {
             throw new DroverException("'" + name + "' cannot name a pull edge; use up to " + most
                     + " lower-case letters, digits or '-', with a letter or digit at each end");
         }
@@ -33,19 +30,13 @@ final class Names {
 
     static void requireLabels(Map<String, String> labels) {
         labels.forEach((key, value) -> {
-            int slash = key.indexOf('/');
-            if ((slash >= 0 && !isDomain(key.substring(0, slash)))
-                    || !WORD.matcher(key.substring(slash + 1)).matches()) {
+            if (!LabelSyntax.isKey(key)) {
                 throw new DroverException(
                         "'" + key + "' cannot be a label's key; use " + WORD_RULE + ", after an optional DOMAIN/");
             }
-            if (!value.isEmpty() && !WORD.matcher(value).matches()) {
+            if (!LabelSyntax.isValue(value)) {
                 throw new DroverException("'" + value + "' cannot be the value of label " + key + "; use " + WORD_RULE);
             }
         });
-    }
-
-    private static boolean isDomain(String text) {
-        return text.length() <= 253 && DOMAIN.matcher(text).matches();
     }
 }

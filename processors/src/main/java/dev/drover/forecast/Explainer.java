@@ -21,7 +21,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the policies about one object, once they have chosen their edges. */
@@ -67,7 +66,8 @@ final class Explainer {
     private Explanation.Destination destination(Edge edge, @Nullable Prospect copy) {
         boolean isWanted = copy != null && copy.isWanted();
         List<ObjectKey> senders = copy == null ? List.of() : copy.policies();
-        List<Explanation.Veto> vetoes = Stream.concat(selection.matching().stream(), selection.doubtful().stream())
+        List<Explanation.Veto> vetoes = selection
+                .policies()
                 .filter(policy -> !senders.contains(policy.key()))
                 .map(policy -> veto(policy, objection(policy, edge)))
                 .toList();

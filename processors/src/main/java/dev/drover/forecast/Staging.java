@@ -85,7 +85,7 @@ final class Staging {
         ObjectNode object = withoutServersFields(manifest.object().tree());
         ObjectKey key = ObjectKey.of(object);
         String apiVersion = object.path("apiVersion").asText();
-        String version = apiVersion.substring(apiVersion.indexOf('/') + 1);
+        String version = Kind.versionIn(apiVersion);
         if (!catalog.serves(key.kind(), version)) {
             String remedy = catalog.resources().values().stream()
                     .filter(resource -> resource.isCalled(key.kind().name()))

@@ -49,7 +49,7 @@ public record Parcel(ObjectKey key, String version, Document object) {
             throw new Refusal("The body", Reason.REJECTED, "it is larger than 6 MiB");
         }
         String apiVersion = object.path("apiVersion").asText();
-        return new Parcel(key, apiVersion.substring(apiVersion.indexOf('/') + 1), document);
+        return new Parcel(key, Kind.versionIn(apiVersion), document);
     }
 
     static Parcel ofNamespace(String name) {

@@ -13,7 +13,6 @@ import dev.drover.model.Policy;
 import dev.drover.model.Report;
 import dev.drover.model.Seen;
 import dev.drover.model.Text;
-import dev.drover.placement.Selection;
 import dev.drover.store.Askers;
 import dev.drover.store.Copy;
 import dev.drover.store.Reports;
@@ -26,7 +25,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 
 /** Answers the dialects from the store, and remembers which of their amendments the hub has refused. */
 public final class DialectDesk implements FleetState {
@@ -76,9 +74,7 @@ public final class DialectDesk implements FleetState {
 
     @Override
     public List<Policy> policiesOf(ObjectKey object) {
-        Selection selection = store.demand().selections().of(object);
-        return Stream.concat(selection.matching().stream(), selection.doubtful().stream())
-                .toList();
+        return store.demand().selections().of(object).policies().toList();
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.drover.model.FleetState;
 import dev.drover.model.HubObject;
 import dev.drover.model.HubView;
 import dev.drover.model.Json;
+import dev.drover.model.Kind;
 import dev.drover.model.Match;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Subject;
@@ -16,7 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The Binding of a BindingPolicy, which tells what goes where. It is output only, and nothing waits for it. */
+/** The Binding of a BindingPolicy, which tells what goes where. No delivery waits for it; see also {@link Listed}. */
 final class Binding {
     /** More than an entry has beside its names, so that most policies are known to fit without listing anything. */
     private static final int ENTRY_BASE = 256;
@@ -73,8 +74,7 @@ final class Binding {
     }
 
     private static String version(Subject subject) {
-        String apiVersion = subject.object().apiVersion();
-        return apiVersion.substring(apiVersion.indexOf('/') + 1);
+        return Kind.versionIn(subject.object().apiVersion());
     }
 
     static ObjectKey keyOf(ObjectKey policy) {

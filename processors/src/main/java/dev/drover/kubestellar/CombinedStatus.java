@@ -10,6 +10,7 @@ import dev.drover.model.HubObject;
 import dev.drover.model.HubView;
 import dev.drover.model.Json;
 import dev.drover.model.Kind;
+import dev.drover.model.LabelSyntax;
 import dev.drover.model.Laned;
 import dev.drover.model.Match;
 import dev.drover.model.ObjectKey;

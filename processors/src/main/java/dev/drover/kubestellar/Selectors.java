@@ -2,6 +2,7 @@ package dev.drover.kubestellar;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.model.LabelSelector;
+import dev.drover.model.LabelSyntax;
 import dev.drover.model.Match;
 import dev.drover.model.Text;
 import java.util.ArrayList;

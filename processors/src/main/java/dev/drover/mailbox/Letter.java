@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Document;
 import dev.drover.model.Json;
+import dev.drover.model.Kind;
 import dev.drover.model.Marks;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Order;
@@ -52,7 +53,7 @@ public record Letter(ObjectKey key, ObjectKey source, String hub, Order.Put put,
                         terms.path("uid").asText(),
                         Ids.read(terms.path("policies")),
                         terms.path("recreate").asBoolean()),
-                apiVersion.substring(apiVersion.indexOf('/') + 1),
+                Kind.versionIn(apiVersion),
                 terms.path("custom").asBoolean(),
                 terms.path("verbatim").asBoolean());
         return Optional.of(new Letter(

@@ -9,7 +9,7 @@ public record DialectKind(Kind kind, String plural, Role role) {
         STEERING,
         /** Like {@link #STEERING}, but another project may have installed its CRD, which then stays as it is. */
         BORROWED,
-        /** It bears on no copy. */
+        /** It sends no copy anywhere, so nothing waits for its listing to succeed. */
         RECORD
     }
 

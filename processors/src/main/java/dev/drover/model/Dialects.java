@@ -177,7 +177,7 @@ public final class Dialects {
         return kinds.containsKey(kind);
     }
 
-    /** Whether objects of a kind are a dialect's own, and bear on no copy. */
+    /** Whether objects of a kind are a dialect's own, and send no copy anywhere. */
     public boolean isRecord(Kind kind) {
         return owns(kind) && !steeringKinds.contains(kind);
     }

@@ -24,6 +24,11 @@ public record Kind(String group, String name) {
         return new Kind(apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/'))), name);
     }
 
+    /** The part of an API version after its group. */
+    public static String versionIn(String apiVersion) {
+        return apiVersion.substring(apiVersion.indexOf('/') + 1);
+    }
+
     public String apiVersion(String version) {
         return group.isEmpty() ? version : group + "/" + version;
     }

@@ -59,11 +59,13 @@ public record Selection(List<Policy> matching, List<Policy> doubtful, Set<Object
                 Exclusions.isGuarded(object.key().namespace()));
     }
 
-    /** The keys of all policies concerned, doubtful ones too. */
+    /** All policies concerned, doubtful ones too. */
+    public Stream<Policy> policies() {
+        return Stream.concat(matching.stream(), doubtful.stream());
+    }
+
     public Set<ObjectKey> policyKeys() {
-        return Stream.concat(matching.stream(), doubtful.stream())
-                .map(Policy::key)
-                .collect(Collectors.toUnmodifiableSet());
+        return policies().map(Policy::key).collect(Collectors.toUnmodifiableSet());
     }
 
     /** With only the policies that pass a test. */

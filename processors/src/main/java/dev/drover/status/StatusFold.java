@@ -26,14 +26,9 @@ public final class StatusFold {
     /**
      * The status to write; then what to write instead if the hub refuses it, as a rule in a schema may.
      *
+     * @param isVerbatim whether a workload's one edge is shown as it is, and not by its share of the hub's replicas
      * @param hasSubresource if not, each write raises the generation, so no observedGeneration could be true
      */
-    public static List<Document> candidates(
-            HubObject object, List<Report> reports, boolean hasSubresource, StatusSchema schema, Instant now) {
-        return candidates(object, reports, false, hasSubresource, schema, now);
-    }
-
-    /** Likewise. If it is to be verbatim, a workload's one edge is not counted by its share of the hub's replicas. */
     public static List<Document> candidates(
             HubObject object,
             List<Report> reports,
@@ -93,11 +88,12 @@ public final class StatusFold {
             HubObject object, List<Target> targets, boolean isVerbatim, ArrayNode conditions) {
         String kind = object.key().kind().toString();
         boolean isWhole = isWhole(targets);
-        if (REPLICATED.contains(kind) && !(isVerbatim && isWhole)) {
+        boolean isCounted = !(isVerbatim && isWhole);
+        if (isCounted && REPLICATED.contains(kind)) {
             long replicas = object.content().tree().at("/spec/replicas").asLong();
             return List.of(with(conditions, WorkloadFold.replicated(kind, replicas, targets)));
         }
-        if (kind.equals("DaemonSet.apps") && !(isVerbatim && isWhole)) {
+        if (isCounted && kind.equals("DaemonSet.apps")) {
             return List.of(with(conditions, WorkloadFold.daemonSet(targets)));
         }
         List<ObjectNode> statuses = new ArrayList<>();

@@ -12,7 +12,6 @@ import dev.drover.placement.Placement;
 import dev.drover.placement.Selection;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * The policies that wish for one object's status on the hub.
@@ -55,7 +54,8 @@ public record Askers(Selection selection, StatusWish wish, Set<CopyKey> targets,
 
     /** Why the targets will stay uncertain, if a policy has a mistake. */
     Optional<Problem> obstacle(Demand demand) {
-        return Stream.concat(selection.matching().stream(), selection.doubtful().stream())
+        return selection
+                .policies()
                 .filter(policy -> demand.isStuck(policy, selection))
                 .findFirst()
                 .map(policy -> new Problem(Reason.HELD, policy.key() + " is invalid"));

@@ -46,7 +46,7 @@ class HealthTest {
 
         ObjectNode fold(long generation, Object previous, Report... reports) {
             HubObject object = HubObject.of(object(generation, previous));
-            return StatusFold.candidates(object, List.of(reports), true, StatusSchema.NONE, Instant.EPOCH)
+            return StatusFold.candidates(object, List.of(reports), false, true, StatusSchema.NONE, Instant.EPOCH)
                     .get(0)
                     .tree();
         }

@@ -49,7 +49,7 @@ class StatusFoldTest {
     }
 
     private static ObjectNode fold(String id, String previous, Report... reports) {
-        return StatusFold.candidates(onHub(id, previous), List.of(reports), true, StatusSchema.NONE, NOW)
+        return StatusFold.candidates(onHub(id, previous), List.of(reports), false, true, StatusSchema.NONE, NOW)
                 .get(0)
                 .tree();
     }
@@ -108,10 +108,10 @@ class StatusFoldTest {
     @Test
     void foldingAgainLaterChangesNothing() {
         List<Report> reports = List.of(report("a", WEB, 2, ROLLED_OUT), lost(report("b", WEB, 2, ROLLED_OUT)));
-        Document first = StatusFold.candidates(onHub(WEB, "{}"), reports, true, StatusSchema.NONE, NOW)
+        Document first = StatusFold.candidates(onHub(WEB, "{}"), reports, false, true, StatusSchema.NONE, NOW)
                 .get(0);
         HubObject written = onHub(WEB, first.text());
-        assertThat(StatusFold.candidates(written, reports, true, StatusSchema.NONE, NOW.plusSeconds(60))
+        assertThat(StatusFold.candidates(written, reports, false, true, StatusSchema.NONE, NOW.plusSeconds(60))
                         .get(0))
                 .isEqualTo(first);
     }
@@ -138,7 +138,7 @@ class StatusFoldTest {
         Report one = report("a", WIDGET, 0, form.formatted("x", 1));
         Report two = report("b", WIDGET, 0, form.formatted("y", 2));
         assertThat(Stream.of(List.of(one, two), List.of(one, lost(two)), List.<Report>of()))
-                .map(reports -> StatusFold.candidates(onHub(WIDGET, "{}"), reports, true, schema, NOW)
+                .map(reports -> StatusFold.candidates(onHub(WIDGET, "{}"), reports, false, true, schema, NOW)
                         .get(0)
                         .tree())
                 .containsExactly(
@@ -146,7 +146,7 @@ class StatusFoldTest {
                         yaml("{observedGeneration: 3, hosts: [], size: -1}"),
                         yaml("{}"));
         List<Report> apart = List.of(report("a", WIDGET, 0, "{hosts: [x]}"), report("b", WIDGET, 0, "{hosts: [y]}"));
-        assertThat(StatusFold.candidates(onHub(WIDGET, "{}"), apart, true, schema, NOW)
+        assertThat(StatusFold.candidates(onHub(WIDGET, "{}"), apart, false, true, schema, NOW)
                         .get(0)
                         .tree())
                 .isEqualTo(yaml("{hosts: [x], size: -1}"));
