@@ -14,6 +14,18 @@
               - setHeader: {name: DroverEdge, simple: "${body}"}
               - to: direct:edge-changed
 
+# A script may read a policy's Binding right after applying the policy, so it is made at once and filled later.
+- route:
+    id: drover-kubestellar-policy
+    from:
+      uri: kamelet:hub-source
+      parameters: {kinds: "BindingPolicy.control.kubestellar.io", status: false, listed: false, keys: true}
+      steps:
+        - split:
+            method: {ref: kubestellar, method: missingBinding}
+            steps:
+              - to: work:kubestellar-records
+
 - route:
     id: drover-kubestellar-transform
     from:

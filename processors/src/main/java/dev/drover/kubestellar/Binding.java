@@ -110,7 +110,7 @@ final class Binding {
                     ? new Amendment.Delete(stored, List.of())
                     : new Amendment.None();
         }
-        if (fleet.choice(policy) instanceof Choice.Waiting) {
+        if (stored != null && fleet.choice(policy) instanceof Choice.Waiting) {
             return new Amendment.Wait();
         }
         if (owner.isDeleting()) { // The garbage collector is at work on its Binding.

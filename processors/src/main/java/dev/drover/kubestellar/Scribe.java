@@ -69,6 +69,12 @@ public final class Scribe {
         return policies.map(Binding::keyOf).toList();
     }
 
+    /** The Binding of a policy, if the hub has none. */
+    public List<ObjectKey> missingBinding(ObjectKey policy) {
+        ObjectKey binding = Binding.keyOf(policy);
+        return hub.get(binding).isEmpty() ? List.of(binding) : List.of();
+    }
+
     /** How long a Binding's changes are gathered. Each object's status changes it, so a large one waits longer. */
     public Duration gathering(ObjectKey binding) {
         int bytes = hub.get(binding).map(each -> each.content().text().length()).orElse(0);

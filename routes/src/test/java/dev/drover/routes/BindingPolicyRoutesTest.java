@@ -64,6 +64,16 @@ class BindingPolicyRoutesTest extends KubeStellarRoutes {
         assertThat(hub.amended).doesNotContain(handWritten);
     }
 
+    @Test
+    void theBindingIsThereBeforeItsPolicyHasChosen() {
+        hub.refusesWrites = true;
+        bind(ONLY_A, CONFIG_MAPS);
+        expect(BINDING, "/spec", "{workload: {}}");
+
+        hub.refusesWrites = false;
+        expect(BINDING, "/spec/destinations", "[{clusterId: a}]");
+    }
+
     private JsonNode version(String id) {
         return hub.get(id).at("/metadata/resourceVersion");
     }
