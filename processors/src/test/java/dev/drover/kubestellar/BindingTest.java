@@ -29,10 +29,18 @@ class BindingTest {
     }
 
     @Test
-    void itWaitsForTheChoiceAndThenListsByGroupResourceNamespaceAndName() {
+    void itIsCreatedBeforeTheChoiceAndIsNotRewrittenUntilThen() {
+        Amendment.Create first = (Amendment.Create) Binding.amend(BINDING, fleet);
+        assertThat(first.object().tree().findValues("clusterId")).isEmpty();
+
+        hubs.put(BINDING.id(), first.object().text());
+        assertThat(Binding.amend(BINDING, fleet)).isEqualTo(new Amendment.Wait());
+    }
+
+    @Test
+    void itListsByGroupResourceNamespaceAndName() {
         Stream.of("Deployment.apps/a/4", "Secret/a/3", "ConfigMap/b/2", "ConfigMap/a/1", "Namespace//0")
                 .forEach(id -> hubs.put(id, "{}"));
-        assertThat(Binding.amend(BINDING, fleet)).isEqualTo(new Amendment.Wait());
         JsonNode spec = created().tree().path("spec");
         assertThat(spec.findValuesAsText("clusterId")).containsExactly("a", "b");
         assertThat(spec.at("/workload/clusterScope").findValuesAsText("name")).containsExactly("0");
