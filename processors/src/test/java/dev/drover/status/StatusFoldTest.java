@@ -75,6 +75,14 @@ class StatusFoldTest {
     }
 
     @Test
+    void whichOfTwoLostEdgesIsNamedDoesNotDependOnWhatWasLastSeenOfThem() {
+        ObjectNode status =
+                fold(WEB, ROLLED_OUT, lost(report("a", WEB, 0, ROLLED_OUT)), lost(report("b", WEB, 2, ROLLED_OUT)));
+        assertThat(Conditions.find(status, "Available").path("message").asText())
+                .startsWith("a: no answer");
+    }
+
+    @Test
     void theWeakestEdgeGivesItsOwnReasonAndABadConditionCountsAnywhere() {
         String stuck = """
                 {observedGeneration: 9, conditions: [{type: ReplicaFailure, status: 'True', message: quota},
