@@ -177,10 +177,6 @@ public final class FaultProxy implements AutoCloseable {
         wires.stream().filter(wire -> wire.isWatch && wire.isDead).forEach(wire -> quietly(() -> wire.tell(chunk)));
     }
 
-    long open() {
-        return wires.size();
-    }
-
     /** Connections on which nothing more will come, and that the client has yet to close. */
     long hanging() {
         return wires.stream().filter(wire -> wire.isDead).count();

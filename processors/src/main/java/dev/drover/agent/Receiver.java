@@ -56,12 +56,12 @@ public final class Receiver implements Sponsor {
     public Optional<Index> latest() {
         return post.mailbox()
                 .index()
-                .or(() -> kept.map(Consignment::index).filter(this::outranksFirst))
+                .or(() -> kept.map(Consignment::index).filter(index -> keptOutranksFirst()))
                 .or(post::first);
     }
 
     /** The first index may be the mailbox's, and the kept one that of a hub that the edge has left. */
-    private boolean outranksFirst(Index index) {
+    private boolean keptOutranksFirst() {
         return post.first().isEmpty() || orders.consignment().isPresent();
     }
 
