@@ -1,12 +1,9 @@
 package dev.drover.mailbox;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.kube.ApiPaths;
 import dev.drover.kube.Request;
 import dev.drover.model.Document;
-import dev.drover.model.DroverException;
 import dev.drover.model.Health;
 import dev.drover.model.Json;
 import dev.drover.model.Kind;
@@ -15,16 +12,13 @@ import dev.drover.model.ObjectKey;
 import dev.drover.model.Problem;
 import dev.drover.model.Reason;
 import dev.drover.model.Text;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -54,14 +48,7 @@ public record AgentNote(
     private static final String FORMAT = "1";
     private static final String NOTE = "drover.dev/agent";
     private static final String STRAYS = "drover.dev/strays";
-
-    /** A server takes 256 KiB of annotations, and half of that is for the strays. */
-    private static final int STRAYS_PACKED = 128 * 1024;
-
-    private static final int STRAYS_UNPACKED = 2 << 20;
     private static final long HIGHEST_SERIAL = 1L << 50;
-    private static final int LONGEST_ID = 1000;
-    private static final Pattern KIND = Pattern.compile("[-.A-Za-z0-9]{1,320}");
     private static final Pattern WORD = Pattern.compile("[A-Za-z]{1,63}");
     private static final Pattern NAME = Pattern.compile("[-+._()A-Za-z0-9 ]{0,253}");
     private static final DateTimeFormatter MICRO_TIME =
@@ -148,8 +135,8 @@ public record AgentNote(
                                 served.path("custom").asBoolean(),
                                 served.path("plural").asText(),
                                 Receipt.problem(served.path("problem")))));
-        kinds.keySet().removeIf(kind -> !KIND.matcher(kind.toString()).matches());
-        Optional<List<Receipt>> strays = strays(Marks.annotation(lease, STRAYS));
+        kinds.keySet().removeIf(kind -> !Ids.isPlausible(kind));
+        Optional<List<Receipt>> strays = Strays.unpack(Marks.annotation(lease, STRAYS));
         return new AgentNote(
                 identity,
                 health(note),
@@ -184,46 +171,13 @@ public record AgentNote(
                         Text.oneLine(note.path("message").asText()));
     }
 
-    /** Empty if they are damaged, or past a limit. */
-    private static Optional<List<Receipt>> strays(String packed) {
-        if (packed.isEmpty()) {
-            return Optional.of(List.of());
-        }
-        try {
-            return Gzip.unpack(Base64.getDecoder().decode(packed), STRAYS_UNPACKED)
-                    .map(Json::parse)
-                    .filter(all -> all.isArray() && all.size() <= MOST_STRAYS)
-                    .map(all -> all.valueStream()
-                            .flatMap(each -> stray(each).stream())
-                            .toList());
-        } catch (IllegalArgumentException | DroverException damaged) {
-            return Optional.empty();
-        }
-    }
-
-    private static Optional<Receipt> stray(JsonNode report) {
-        return key(report.path("object"))
-                .map(key -> Receipt.read(key, key(report.path("source")).orElse(key), report))
-                .filter(receipt -> receipt.seen() != null && !receipt.isMet());
-    }
-
-    /** Names get into statuses and logs, so one that no object could have is passed over. */
-    private static Optional<ObjectKey> key(JsonNode id) {
-        return Optional.of(id.asText())
-                .filter(text -> text.length() <= LONGEST_ID)
-                .flatMap(ObjectKey::parse)
-                .filter(key -> KIND.matcher(key.kind().toString()).matches()
-                        && ApiPaths.isSegment(key.name())
-                        && !key.name().isEmpty());
-    }
-
     /** The request that creates or renews the Lease. The time is the edge's, and only makes each renewal a change. */
     public Request renew(String edge, String holder, Duration span, Instant now) {
         List<Receipt> told = account.strays().stream().limit(MOST_STRAYS).toList();
-        Optional<String> packed = pack(told);
+        Optional<String> packed = Strays.pack(told);
         while (packed.isEmpty()) {
             told = told.subList(0, told.size() / 2);
-            packed = pack(told);
+            packed = Strays.pack(told);
         }
         ObjectNode lease =
                 Json.object().put("apiVersion", "coordination.k8s.io/v1").put("kind", "Lease");
@@ -241,21 +195,6 @@ public record AgentNote(
                 .put("leaseDurationSeconds", span.toSeconds())
                 .put("renewTime", MICRO_TIME.format(now));
         return Request.apply(Addresses.object(Addresses.LEASES, edge, Addresses.AGENT), lease);
-    }
-
-    /** Empty if they do not fit. */
-    private static Optional<String> pack(List<Receipt> strays) {
-        if (strays.isEmpty()) {
-            return Optional.of("");
-        }
-        ArrayNode all = Json.array();
-        strays.forEach(stray -> all.add(stray.write()
-                .put("object", stray.key().id())
-                .put("source", Objects.requireNonNull(stray.seen()).source().id())));
-        return Optional.of(Json.write(all))
-                .filter(text -> text.getBytes(StandardCharsets.UTF_8).length <= STRAYS_UNPACKED)
-                .map(text -> Base64.getEncoder().encodeToString(Gzip.pack(text)))
-                .filter(packed -> packed.length() <= STRAYS_PACKED);
     }
 
     private ObjectNode write(boolean isWhole) {

@@ -4,13 +4,22 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Json;
+import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
 import java.util.Collection;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** What the formats of a mailbox have in common. */
 final class Ids {
+    private static final Pattern KIND = Pattern.compile("[-.A-Za-z0-9]{1,320}");
+
     private Ids() {}
+
+    /** Whether a server could have a kind of this name. */
+    static boolean isPlausible(Kind kind) {
+        return KIND.matcher(kind.toString()).matches();
+    }
 
     static List<ObjectKey> read(JsonNode ids) {
         return Json.strings(ids).stream()
