@@ -13,6 +13,11 @@ class PlacementGuidesIT extends Guide {
         return Base64.getEncoder().encodeToString(text.getBytes(StandardCharsets.UTF_8));
     }
 
+    private static void jsonPatch(Site site, Ref clusterScoped, String patch) {
+        site.kubectl("patch", clusterScoped.kind(), clusterScoped.name(), "--type", "json", "--patch", patch)
+                .orFail();
+    }
+
     @Test
     void eachShopGetsItsOwnValuesAndOneWithoutThemSaysWhatItLacks() {
         Ref values = secret.named("shop-417");
@@ -64,28 +69,15 @@ class PlacementGuidesIT extends Guide {
         apply("autoscaler.yaml");
         awaitTrue(Ref.ofPolicy("search"), "Applied");
         edge1.kubectl("-n", "search", "scale", "deploy/search", "--replicas=4").orFail();
-        edge1.kubectl(
-                        "patch",
-                        webhook.kind(),
-                        "search",
-                        "--type",
-                        "json",
-                        "--patch",
-                        "[{op: add, path: %s, value: ZWRnZQ==}]".formatted(bundle))
-                .orFail();
+        jsonPatch(edge1, webhook, "[{op: add, path: %s, value: ZWRnZQ==}]".formatted(bundle));
 
         hub.patch(search, "spec: {replicas: 3}");
         setImage(search, "nginx:1.29-alpine");
-        hub.kubectl(
-                        "patch",
-                        webhook.kind(),
-                        "search",
-                        "--type",
-                        "json",
-                        "--patch",
-                        "[{op: add, path: %s, value: aHVi}, {op: add, path: /webhooks/0/timeoutSeconds, value: 3}]"
-                                .formatted(bundle))
-                .orFail();
+        jsonPatch(
+                hub,
+                webhook,
+                "[{op: add, path: %s, value: aHVi}, {op: add, path: /webhooks/0/timeoutSeconds, value: 3}]"
+                        .formatted(bundle));
         for (Site edge : fleet.edges) {
             awaitImage(edge, search, "nginx:1.29-alpine");
             awaitField(edge, webhook, "/webhooks/0/timeoutSeconds", "3");

@@ -32,9 +32,13 @@ class PlannerTest {
     private static final String SETTINGS = "ConfigMap/shop/settings";
     private static final String SHOP = "Namespace//shop";
     private static final Terms ADOPT = new Terms(true, Removal.DELETE, false, false);
-    private static final Order.Put PUT =
-            new Order.Put(Document.of(yaml("data: {a: b}")), "h1", Fixtures.REFUSE, Fixtures.ORIGIN, "v1", false, true);
+    private static final String DATA = "data: {a: b}";
+    private static final Order.Put PUT = put(DATA, Fixtures.REFUSE);
     private static final Document WHOLE = Document.of(yaml("f:data: {f:a: [true]}"));
+
+    private static Order.Put put(String body, Terms terms) {
+        return new Order.Put(Document.of(yaml(body)), "h1", terms, Fixtures.ORIGIN, "v1", false, true);
+    }
 
     private static Seen seen(String hash, Removal removal, Document footprint, boolean isDeleting) {
         return new Seen(
@@ -59,7 +63,7 @@ class PlannerTest {
     private static Action meet(String id, String metadata, Terms terms) {
         Outcome found = new Outcome.Found(
                 Document.of(object(id, "metadata: {uid: u, resourceVersion: '7', " + metadata + "}")));
-        return decide(id, new Order.Put(PUT.body(), "h1", terms, Fixtures.ORIGIN, "v1", false, true), null, found);
+        return decide(id, put(DATA, terms), null, found);
     }
 
     private static Reason reasonOf(Action action) {
@@ -122,7 +126,7 @@ class PlannerTest {
     @Test
     void underCreateOnlyAnObjectThatIsAdoptedOrTakenBackIsOnlyMarked() {
         Terms terms = new Terms(true, Removal.DELETE, true, false);
-        Order.Put put = new Order.Put(PUT.body(), "h1", terms, Fixtures.ORIGIN, "v1", false, true);
+        Order.Put put = put(DATA, terms);
         Action marks = new Action.Adopt(put, "u", "7");
         assertThat(meet(SETTINGS, "", terms)).isEqualTo(marks);
         assertThat(meet(SETTINGS, "labels: {drover.dev/released-by: " + HUB_ID + "}", terms))
@@ -151,14 +155,7 @@ class PlannerTest {
 
     @Test
     void aListIsTakenOverOnlyIfTheEdgeRefusedAFieldInIt() {
-        Order.Put put = new Order.Put(
-                Document.of(yaml("spec: {ports: [{port: 80}]}")),
-                "h1",
-                Fixtures.REFUSE,
-                Fixtures.ORIGIN,
-                "v1",
-                false,
-                true);
+        Order.Put put = put("spec: {ports: [{port: 80}]}", Fixtures.REFUSE);
         Outcome found = new Outcome.Found(Document.of(object(SETTINGS, """
                 metadata:
                   managedFields: [{manager: e, apiVersion: v1, fieldsV1: {f:spec: {f:ports: {'k:{"port":81}': {}}}}}]
@@ -174,14 +171,7 @@ class PlannerTest {
 
     @Test
     void aMapIsTakenOverOnlyIfAnEditThereMakesTheSameCopyInvalid() {
-        Order.Put put = new Order.Put(
-                Document.of(yaml("spec: {probe: {http: a, period: 1}}")),
-                "h1",
-                Fixtures.REFUSE,
-                Fixtures.ORIGIN,
-                "v1",
-                false,
-                true);
+        Order.Put put = put("spec: {probe: {http: a, period: 1}}", Fixtures.REFUSE);
         Document edited = Document.of(yaml("f:spec: {f:probe: {f:period: [true]}}"));
         Outcome found = new Outcome.Found(Document.of(object(
                 SETTINGS,

@@ -7,6 +7,7 @@ import dev.drover.itest.NeedsProcesses;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -16,11 +17,18 @@ import org.junit.jupiter.api.io.TempDir;
 @NeedsProcesses
 @EnabledOnOs(OS.LINUX)
 class BenchIT {
+    private static JsonNode measure(Path folder, String... arguments) throws IOException {
+        Path file = folder.resolve("figures.json");
+        int code = Bench.run(
+                Stream.concat(Stream.of(arguments), Stream.of("--json=" + file)).toArray(String[]::new));
+        assertThat(code).isZero();
+        return Trees.parse(Files.readString(file));
+    }
+
     @Test
     void droverWritesEachCopyOnceOverOneConnectionAndNothingWhenEdgesReturn(@TempDir Path folder) throws IOException {
-        Path file = folder.resolve("figures.json");
-
-        int code = Bench.run(
+        JsonNode figures = measure(
+                folder,
                 "fanout",
                 "return",
                 "--edges=4",
@@ -29,11 +37,8 @@ class BenchIT {
                 "--idle=0",
                 "--quiet=1",
                 "--patience=120",
-                "--set=drover.edge.unreachable-after=3s",
-                "--json=" + file);
+                "--set=drover.edge.unreachable-after=3s");
 
-        assertThat(code).isZero();
-        JsonNode figures = Trees.parse(Files.readString(file));
         assertThat(figures.at("/fanout: copies reported ready/drover").asInt()).isEqualTo(44);
         assertThat(figures.at("/fanout: edge writes/baseline").asInt()).isEqualTo(44);
         // Each edge's ledger gains three kinds.
@@ -45,9 +50,8 @@ class BenchIT {
     @Test
     void anEditRewritesOneWorkAndTheIndexOfEachMailboxAndAnIdleFleetOnlyLeases(@TempDir Path folder)
             throws IOException {
-        Path file = folder.resolve("figures.json");
-
-        int code = Bench.run(
+        JsonNode figures = measure(
+                folder,
                 "mailboxes",
                 "agent",
                 "--edges=3",
@@ -58,11 +62,8 @@ class BenchIT {
                 "--quiet=1",
                 "--patience=120",
                 "--set=drover.edge.unreachable-after=8s",
-                "--java=-XX:+UseSerialGC",
-                "--json=" + file);
+                "--java=-XX:+UseSerialGC");
 
-        assertThat(code).isZero();
-        JsonNode figures = Trees.parse(Files.readString(file));
         assertThat(figures.at("/mailboxes: copies reported ready/drover").asInt())
                 .isEqualTo(3 * 41);
         assertThat(figures.at("/mailboxes: fill, writes of manifestworks/drover")
