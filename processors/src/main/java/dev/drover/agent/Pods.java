@@ -31,7 +31,7 @@ public final class Pods {
         return isAiling(copy) && words.putIfAbsent(copy, "") == null;
     }
 
-    /** One that is no longer is forgotten. */
+    /** Whether a wanted copy with pods is not ready. For any other, what was read of its pods is forgotten. */
     public boolean isAiling(CopyKey key) {
         boolean isAiling = PodTrouble.concerns(key.object().kind())
                 && store.copies()

@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What one edge's mailbox is to hold, and its agent's last word on each copy. Its users lock it. */
+/** What one edge's mailbox is to hold, and its agent's last word on each copy. {@link Mailroom} holds the lock. */
 final class Outbox {
     /** The hub's server would not store this letter. */
     record Refusal(String seal, Problem problem, long time) {}
