@@ -42,6 +42,8 @@
                     - to: kubernetes-secrets:hub?operation=getSecret
                     - bean: {ref: edges, method: connect}
               - to: direct:probe-edge
+              # Objects of the edge's own that a dialect asks to be shown. They feed its routes.
+              - bean: {ref: edges, method: watchOriginals}
             doCatch:
               - exception: [java.lang.Exception]
                 steps:

@@ -8,7 +8,7 @@
         # Its status is due whether or not it can choose now.
         - to: work:status?after=500ms
         - bean: {ref: policies, method: choose}
-        # One of its edges is lost, and will be replaced if it stays so.
+        # Its choice will lapse with time alone, as when one of its edges is lost and stays so.
         - filter:
             simple: "${header.DroverDelay} != null"
             steps:

@@ -7,12 +7,12 @@ import java.util.List;
 
 /** One copy on an edge. The names of the fields are those of {@code status --edge -o json}. */
 record CopyStatus(String cluster, String object, String state, List<String> policies, String message) {
-    static CopyStatus of(Prospect prospect) {
+    static CopyStatus of(Prospect prospect, Dialects dialects) {
         return new CopyStatus(
                 prospect.copy().edge(),
                 prospect.copy().object().toString(),
                 prospect.state(),
-                prospect.policies().stream().map(Dialects::nameOf).toList(),
+                prospect.policies().stream().map(dialects::nameOf).toList(),
                 prospect.message());
     }
 

@@ -2,6 +2,7 @@ package dev.drover.cli;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.DialectKind;
 import dev.drover.model.Dialects;
 import dev.drover.model.Json;
@@ -40,7 +41,8 @@ record Overview(List<Edge> edges, List<Policy> policies) {
             Condition ready,
             List<String> clusters,
             Copies copies,
-            List<Problem> problems) {}
+            List<Problem> problems,
+            String apiGroup) {}
 
     record Copies(long desired, long applied, long ready) {}
 
@@ -57,9 +59,10 @@ record Overview(List<Edge> edges, List<Policy> policies) {
     }
 
     static Overview of(List<JsonNode> edges, List<JsonNode> policies) {
+        Dialects dialects = Dialects.builtIn();
         return new Overview(
                 edges.stream().map(Overview::edge).toList(),
-                policies.stream().map(Overview::policy).toList());
+                policies.stream().map(policy -> policy(policy, dialects)).toList());
     }
 
     private static Edge edge(JsonNode edge) {
@@ -90,13 +93,15 @@ record Overview(List<Edge> edges, List<Policy> policies) {
         return edge.at("/spec/unschedulable").asBoolean() ? "Cordoned" : "Active";
     }
 
-    private static Policy policy(JsonNode policy) {
+    private static Policy policy(JsonNode stored, Dialects dialects) {
+        ObjectKey key = ObjectKey.of(stored);
+        JsonNode policy =
+                stored.<ObjectNode>deepCopy().set("status", dialects.translate(key.kind(), stored.path("status")));
         JsonNode copies = policy.at("/status/copies");
-        ObjectKey key = ObjectKey.of(policy);
         return new Policy(
                 key.name(),
                 key.kind().name(),
-                Dialects.nameOf(key),
+                dialects.nameOf(key),
                 Condition.of(policy, "Applied"),
                 Condition.of(policy, "Ready"),
                 Json.strings(policy.at("/status/clusters")),
@@ -104,7 +109,8 @@ record Overview(List<Edge> edges, List<Policy> policies) {
                         copies.path("desired").asLong(),
                         copies.path("applied").asLong(),
                         copies.path("ready").asLong()),
-                problems(policy));
+                problems(policy),
+                key.kind().group());
     }
 
     private static List<Problem> problems(JsonNode object) {

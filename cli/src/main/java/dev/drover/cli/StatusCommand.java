@@ -1,6 +1,7 @@
 package dev.drover.cli;
 
 import dev.drover.forecast.Forecast;
+import dev.drover.model.Dialects;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -42,8 +43,9 @@ final class StatusCommand implements Runnable {
         pipeline.dryRun(options, (hub, dry) -> {
             new EdgeCluster(hub, name).read();
             Forecast forecast = dry.forecast().on(name);
+            Dialects dialects = Dialects.builtIn();
             List<CopyStatus> copies = dry.reading().withPods(forecast.prospects()).stream()
-                    .map(CopyStatus::of)
+                    .map(prospect -> CopyStatus.of(prospect, dialects))
                     .toList();
             output.print(copies, terminal -> {
                 if (!copies.isEmpty()) {

@@ -77,6 +77,7 @@ final class MadeUpFleet implements Lookout {
         boolean isReady = reason.equals("Unreachable"); // They tolerate that.
         return new Survey.Column(
                 keyOf(policy),
+                policy,
                 false,
                 List.of(new Survey.Condition("Ready", isReady, isReady ? "Ready" : reason, "made up")),
                 Optional.of(new Survey.Rollout(2, 3, UPDATED - 1, cells.size(), List.of(SLOW)))

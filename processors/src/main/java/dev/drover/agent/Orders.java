@@ -88,7 +88,7 @@ public final class Orders {
         }
         for (ObjectKey key : changed) {
             CopyKey copy = new CopyKey(edge, key);
-            store.copies().track(copy, key);
+            store.copies().track(copy);
             store.copies().update(copy, each -> each.with(each.progress().withProblem(null)));
         }
         describeEdge(next.index().brief().limits(), next.index().brief().isLeaving());
@@ -152,7 +152,7 @@ public final class Orders {
     public Order give(CopyKey key) {
         Order order = of(key.object());
         boolean isWanted = letter(key.object()).isPresent();
-        store.copies().track(key, key.object());
+        store.copies().track(key);
         store.copies().update(key, copy -> copy.with(wish(copy, isWanted, order instanceof Order.Remove)));
         return order instanceof Order.Keep || store.freeze(edge).isEmpty()
                 ? order

@@ -11,6 +11,7 @@ import dev.drover.model.FleetState;
 import dev.drover.model.HubObject;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
+import dev.drover.model.Operations;
 import dev.drover.model.Policy;
 import dev.drover.model.PolicySummary;
 import dev.drover.model.Rollout;
@@ -41,6 +42,11 @@ public final class DroverDialect implements Dialect {
     @Override
     public Policy policy(HubObject object) {
         return Propagation.of(object);
+    }
+
+    @Override
+    public String nameOf(ObjectKey policy) {
+        return policy.name();
     }
 
     @Override

@@ -43,7 +43,7 @@ public final class DeliveryBean {
         Message message = exchange.getMessage();
         CopyKey key = Headers.copy(exchange);
         Order order = message.getBody(Order.class);
-        Sight sight = sights.of(key, store.copies().track(key, key.object()), order);
+        Sight sight = sights.of(key, store.copies().track(key), order);
         Action action = planner.decide(key.object(), order, sight);
         exchange.setProperty(DECIDED, new Decided(order, sight, action));
         exchange.setProperty(RAISE_DUE, store.counter().isDue());

@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.apache.camel.Exchange;
-import org.apache.camel.Header;
 import org.apache.camel.Message;
 import org.apache.camel.spi.Registry;
 
@@ -57,18 +56,23 @@ public final class DialectBean {
     }
 
     /** The policies whose status has told of a refusal that no longer matters. */
-    public Set<ObjectKey> settle(@Header(JOB) Object job) {
-        return desk.settle(job);
+    public Set<ObjectKey> settle(Exchange exchange) {
+        return desk.settle(job(exchange));
     }
 
     /** The policies for whose status the hub's answer is news. */
     public Set<ObjectKey> record(Exchange exchange) {
         Message message = exchange.getMessage();
-        return desk.record(message.getHeader(JOB), write(exchange), message.getBody(StatusWriter.Result.class));
+        return desk.record(job(exchange), write(exchange), message.getBody(StatusWriter.Result.class));
     }
 
     public String describe(Exchange exchange) {
         return DialectDesk.describe(write(exchange), exchange.getMessage().getBody(StatusWriter.Result.class));
+    }
+
+    private static DialectDesk.Job job(Exchange exchange) {
+        return new DialectDesk.Job(
+                exchange.getFromRouteId(), exchange.getMessage().getHeader(JOB));
     }
 
     private static Amendment.Write write(Exchange exchange) {

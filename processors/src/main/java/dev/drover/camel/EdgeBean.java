@@ -77,6 +77,10 @@ public final class EdgeBean {
         link(exchange).watch();
     }
 
+    public void watchOriginals(Exchange exchange) {
+        link(exchange).watchOriginals();
+    }
+
     public void lose(Exchange exchange) {
         link(exchange).lose(exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class));
     }

@@ -9,7 +9,6 @@ import dev.drover.model.ObjectKey;
 import dev.drover.model.Resource;
 import dev.drover.model.Verdict;
 import dev.drover.placement.Dependencies;
-import dev.drover.store.Copy;
 import dev.drover.store.Event;
 import dev.drover.store.Scouts;
 import dev.drover.store.Store;
@@ -39,7 +38,7 @@ public final class PlacementBean {
     public List<CopyKey> lookUp(ObjectKey object) {
         store.demand().selections().of(object);
         store.demand().selections().markPlaced(object);
-        store.demand().targets(object).forEach(target -> store.copies().track(target, object));
+        store.demand().targets(object).forEach(target -> store.copies().assign(target, object));
         return store.copies().of(object);
     }
 
@@ -51,7 +50,7 @@ public final class PlacementBean {
     /** Turns a copy's key into the verdict on it. */
     public void verdict(Message message) {
         CopyKey key = message.getBody(CopyKey.class);
-        ObjectKey source = store.copies().track(key, key.object()).source();
+        ObjectKey source = store.copies().track(key).source();
         Verdict verdict = verdicts.give(key, source);
         Headers.describe(message, key);
         message.setHeader(Headers.OBJECT, source);
@@ -69,7 +68,7 @@ public final class PlacementBean {
         if (object.is(Kind.EDGE)) {
             return List.of(object.name());
         }
-        Optional<String> mailbox = Addresses.edge(object.is(Kind.NAMESPACE) ? object.name() : object.namespace());
+        Optional<String> mailbox = Addresses.edge(object.home());
         if (mailbox.isPresent()) {
             return mailbox.filter(store.hub()::isPull).stream().toList();
         }
@@ -142,6 +141,6 @@ public final class PlacementBean {
 
     /** The hub object of a copy. */
     public ObjectKey sourceOf(CopyKey copy) {
-        return store.copies().get(copy).map(Copy::source).orElse(copy.object());
+        return store.copies().sourceOf(copy);
     }
 }

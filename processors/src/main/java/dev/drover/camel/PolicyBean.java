@@ -43,7 +43,7 @@ public final class PolicyBean {
 
     /**
      * Says in a header whether the choice is Gone, Waiting, Saved or Unsaved. If Unsaved, the body is the write.
-     * Another header has the time until a lost edge is to be replaced.
+     * Another header has the time until it may lapse, as when a lost edge is to be replaced.
      */
     public void choose(Exchange exchange) {
         Message message = exchange.getMessage();
@@ -58,22 +58,25 @@ public final class PolicyBean {
             return;
         }
         Dialect dialect = store.hub().dialects().of(key.kind()).orElseThrow();
-        Set<String> onHub = dialect.savedChoice(object);
-        Set<String> last = Optional.ofNullable(saved.get(key))
+        Optional<Choice> last = Optional.ofNullable(saved.get(key))
                 .filter(proposal -> proposal.uid().equals(object.uid()))
-                .map(proposal -> proposal.choice().edges())
-                .orElse(onHub);
-        FleetView fleet = new FleetView(store, policy, store.hub(), last);
+                .map(Proposal::choice);
+        FleetView fleet = new FleetView(
+                store, policy, store.hub(), last.map(Choice::edges).orElseGet(() -> dialect.savedChoice(object)));
         Choice choice = store.hub().isSettled() ? policy.choose(fleet) : new Choice.Waiting();
         message.setHeader(Headers.DELAY, fleet.expiry().orElse(null));
         exchange.setProperty(PROPOSAL, new Proposal(policy, object.uid(), choice));
-        if (choice instanceof Choice.Chosen
-                && !(choice.edges().equals(onHub) && choice.edges().equals(last))) {
+        if (choice instanceof Choice.Chosen && !isSaved(choice, last, object, dialect)) {
             message.setHeader(Headers.CHOICE, "Unsaved");
-            message.setBody(new StatusWrite(object, Document.of(dialect.choiceAsStatus(choice.edges())), true));
+            message.setBody(new StatusWrite(object, Document.of(dialect.choiceAsStatus(choice)), true));
         } else {
             message.setHeader(Headers.CHOICE, choice instanceof Choice.Waiting ? "Waiting" : "Saved");
         }
+    }
+
+    private static boolean isSaved(Choice choice, Optional<Choice> last, HubObject policy, Dialect dialect) {
+        return dialect.isSaved(policy, choice)
+                && last.map(dialect::choiceAsStatus).stream().allMatch(dialect.choiceAsStatus(choice)::equals);
     }
 
     public void requireSaved(StatusWriter.Result result) {

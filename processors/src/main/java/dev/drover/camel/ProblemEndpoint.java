@@ -1,7 +1,6 @@
 package dev.drover.camel;
 
 import dev.drover.model.Dialects;
-import dev.drover.model.DroverException;
 import dev.drover.model.Kind;
 import dev.drover.status.Board;
 import dev.drover.status.Bulletin;
@@ -42,7 +41,7 @@ public final class ProblemEndpoint extends DefaultEndpoint {
 
     @Override
     public Producer createProducer() {
-        throw new DroverException("nothing can be sent to " + getEndpointBaseUri() + "; use it in a 'from'");
+        throw WatchComponent.noProducer(this);
     }
 
     @Override
@@ -54,7 +53,7 @@ public final class ProblemEndpoint extends DefaultEndpoint {
         return consumer;
     }
 
-    private static Map<String, Object> body(Bulletin.News news) {
+    private static Map<String, Object> body(Bulletin.News news, Dialects dialects) {
         Map<String, Object> body = new LinkedHashMap<>();
         body.put("type", news.isRecovery() ? "Recovery" : "Problem");
         body.put("cluster", news.trouble().edge());
@@ -65,7 +64,7 @@ public final class ProblemEndpoint extends DefaultEndpoint {
                 "policies",
                 news.entry().shownBy().stream()
                         .filter(key -> !key.is(Kind.EDGE))
-                        .map(Dialects::nameOf)
+                        .map(dialects::nameOf)
                         .collect(Collectors.toCollection(ArrayList::new)));
         return body;
     }
@@ -117,7 +116,7 @@ public final class ProblemEndpoint extends DefaultEndpoint {
                 return false;
             }
             telling = news;
-            message.setBody(body(news));
+            message.setBody(body(news, hub.dialects()));
             message.setHeader(Headers.EVENT, news.isRecovery() ? "RECOVERY" : "PROBLEM");
             message.setHeader(Headers.EDGE, trouble.edge());
             message.setHeader(Headers.REASON, trouble.reason());
@@ -136,7 +135,7 @@ public final class ProblemEndpoint extends DefaultEndpoint {
         }
 
         @Override
-        void sent(Object key) {
+        void sent() {
             bulletin.markTold(Objects.requireNonNull(telling));
         }
     }

@@ -37,8 +37,8 @@ abstract class QueueConsumer extends DefaultConsumer {
     /** Makes the message for a key, or says that there is none to send. */
     abstract boolean fill(Message message, Object key);
 
-    /** The route has taken the message for a key. */
-    void sent(Object key) {}
+    /** The route has taken a message. */
+    void sent() {}
 
     @Override
     protected void doStart() throws Exception {
@@ -100,7 +100,7 @@ abstract class QueueConsumer extends DefaultConsumer {
                 LOG.debug("The failure in full", failure);
                 queue.retry(key);
             } else if (failure == null) {
-                sent(key);
+                sent();
             }
             queue.done(key);
         });

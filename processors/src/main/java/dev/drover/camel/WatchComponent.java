@@ -30,6 +30,9 @@ public final class WatchComponent extends DefaultComponent {
 
     @Override
     protected Endpoint createEndpoint(String uri, String side, Map<String, Object> parameters) throws Exception {
+        if (side.equals("originals") && pipeline != null) {
+            return new OriginalsEndpoint(uri, this, pipeline);
+        }
         Endpoint endpoint =
                 switch (side) {
                     case "hub" -> new WatchEndpoint(uri, this, true);
@@ -41,6 +44,10 @@ public final class WatchComponent extends DefaultComponent {
                 };
         setProperties(endpoint, parameters);
         return endpoint;
+    }
+
+    static DroverException noProducer(Endpoint source) {
+        return new DroverException("nothing can be sent to " + source.getEndpointBaseUri() + "; use it in a 'from'");
     }
 
     View hub(KindFilter kinds) {

@@ -3,7 +3,6 @@ package dev.drover.camel;
 import dev.drover.guest.Bodies;
 import dev.drover.guest.KindFilter;
 import dev.drover.guest.Owner;
-import dev.drover.model.DroverException;
 import dev.drover.store.Event;
 import dev.drover.store.Store;
 import dev.drover.work.WorkQueue;
@@ -57,7 +56,7 @@ public final class WatchEndpoint extends DefaultEndpoint {
 
     @Override
     public Producer createProducer() {
-        throw new DroverException("nothing can be sent to " + getEndpointBaseUri() + "; use it in a 'from'");
+        throw WatchComponent.noProducer(this);
     }
 
     @Override
@@ -118,7 +117,7 @@ public final class WatchEndpoint extends DefaultEndpoint {
                         .isPresent();
     }
 
-    private static void describe(Message message, Event event) {
+    static void describe(Message message, Event event) {
         message.setHeader(Headers.EVENT, event.type().name());
         message.setHeader(Headers.KIND, event.kind().name());
         if (event instanceof Event.OfObject changed) {

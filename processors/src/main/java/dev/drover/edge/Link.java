@@ -31,6 +31,7 @@ public final class Link {
     private final Pulse pulse;
     private final KindNeeds needs;
     private final EdgeWatches watches;
+    private final OriginalWatch originals;
     private final Credentials credentials;
     private final Bookkeeper books;
     private volatile String identity = "";
@@ -43,6 +44,7 @@ public final class Link {
         this.pulse = pulse;
         this.needs = new KindNeeds(store.ticker());
         this.watches = watches;
+        this.originals = new OriginalWatch(store, name);
         this.credentials = links.credentials(name, this::hangUp);
         this.books = new Bookkeeper(store, links.sponsor(), name);
     }
@@ -148,6 +150,11 @@ public final class Link {
         });
     }
 
+    /** Watches the objects of the edge's own that a dialect asks to be shown, if one does. */
+    public void watchOriginals() {
+        originals.follow(server(), state().catalog());
+    }
+
     /** Stops the watches, which would not notice a frozen server, and judges the edge's health. */
     public void lose(Throwable failure) {
         Throwable cause =
@@ -211,6 +218,7 @@ public final class Link {
     private void pause() {
         store.edges().update(name, state -> state.connected(false));
         watches.stopAll();
+        originals.stop();
     }
 
     /** The next connection may be to another cluster. */

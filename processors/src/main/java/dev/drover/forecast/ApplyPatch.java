@@ -13,7 +13,6 @@ import java.util.List;
  * applied manifest had. With a schema it is a strategic merge patch, and without one an RFC 7386 merge patch.
  */
 final class ApplyPatch {
-    static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 
     private ApplyPatch() {}
 

@@ -100,7 +100,7 @@ final class Changes {
         object.remove(List.of("apiVersion", "kind"));
         ObjectNode metadata = object.withObjectProperty("metadata").retain("labels", "annotations");
         metadata.withObjectProperty("labels").remove(Marks.LABELS);
-        metadata.withObjectProperty("annotations").remove(Marks.ANNOTATIONS).remove(ApplyPatch.LAST_APPLIED);
+        metadata.withObjectProperty("annotations").remove(Marks.ANNOTATIONS).remove(Marks.LAST_APPLIED);
         metadata.removeIf(Json::isHollow);
         if (metadata.isEmpty()) {
             object.remove("metadata");

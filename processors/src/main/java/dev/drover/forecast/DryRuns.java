@@ -93,7 +93,7 @@ final class DryRuns {
 
     private static ObjectNode lastApplied(JsonNode live) {
         try {
-            return Json.parse(Marks.annotation(live, ApplyPatch.LAST_APPLIED)) instanceof ObjectNode last
+            return Json.parse(Marks.annotation(live, Marks.LAST_APPLIED)) instanceof ObjectNode last
                     ? last
                     : Json.object();
         } catch (DroverException damaged) {

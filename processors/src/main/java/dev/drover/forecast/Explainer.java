@@ -1,7 +1,6 @@
 package dev.drover.forecast;
 
 import dev.drover.model.Choice;
-import dev.drover.model.Dialects;
 import dev.drover.model.Edge;
 import dev.drover.model.Fleet;
 import dev.drover.model.HubObject;
@@ -21,7 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
 
 /** Asks the policies about one object, once they have chosen their edges. */
 final class Explainer {
@@ -38,15 +37,16 @@ final class Explainer {
         this.key = key;
         this.object = object;
         this.selection = store.demand().selections().of(key);
-        this.excluded = object.flatMap(each -> store.hub().dialects().excludes(each)
+        this.excluded = object.filter(each -> selection.equals(Selection.NONE))
+                .flatMap(each -> store.hub().dialects().excludes(each)
                         ? Optional.of("it is one of Drover's own objects")
                         : Exclusions.reason(each))
                 .orElse("");
     }
 
     Explanation explain(List<Prospect> copies) {
-        Map<String, Prospect> byEdge = new HashMap<>();
-        copies.forEach(each -> byEdge.putIfAbsent(each.copy().edge(), each));
+        Map<String, List<Prospect>> byEdge = copies.stream()
+                .collect(Collectors.groupingBy(each -> each.copy().edge()));
         List<Explanation.Veto> passedOver =
                 object.filter(each -> excluded.isEmpty()).flatMap(store.hub()::subject).stream()
                         .flatMap(subject -> store.hub().policies().values().stream()
@@ -59,13 +59,20 @@ final class Explainer {
                 passedOver,
                 store.hub().edges().stream()
                         .sorted(Comparator.comparing(Edge::name))
-                        .map(edge -> destination(edge, byEdge.get(edge.name())))
+                        .map(edge -> destination(edge, byEdge.getOrDefault(edge.name(), List.of())))
                         .toList());
     }
 
-    private Explanation.Destination destination(Edge edge, @Nullable Prospect copy) {
-        boolean isWanted = copy != null && copy.isWanted();
-        List<ObjectKey> senders = copy == null ? List.of() : copy.policies();
+    /** An edge has two copies if one is in a renamed Namespace. The one that is not Ready then speaks for both. */
+    private Explanation.Destination destination(Edge edge, List<Prospect> copies) {
+        List<Prospect> wanted = copies.stream().filter(Prospect::isWanted).toList();
+        boolean isWanted = !wanted.isEmpty();
+        Prospect copy = (isWanted ? wanted : copies)
+                .stream()
+                        .min(Comparator.comparing(each -> each.state().equals("Ready")))
+                        .orElse(null);
+        List<ObjectKey> senders =
+                copies.stream().flatMap(each -> each.policies().stream()).toList();
         List<Explanation.Veto> vetoes = selection
                 .policies()
                 .filter(policy -> !senders.contains(policy.key()))
@@ -77,8 +84,8 @@ final class Explainer {
         return new Explanation.Destination(
                 edge.name(),
                 isWanted,
-                senders.stream().map(Dialects::nameOf).toList(),
-                isWanted ? whySent(senders) : whyNot(vetoes),
+                senders.stream().map(store.hub().dialects()::nameOf).toList(),
+                isWanted ? wanted.stream().map(this::whySent).collect(Collectors.joining("; ")) : whyNot(vetoes),
                 vetoes,
                 copy == null ? absence : copy.state(),
                 copy == null ? silence : copy.message());
@@ -99,15 +106,17 @@ final class Explainer {
         return policy.objection(fleet, edge);
     }
 
-    private String whySent(List<ObjectKey> senders) {
-        if (senders.isEmpty()) {
+    private String whySent(Prospect copy) {
+        if (copy.policies().isEmpty()) {
             return "copies in it need it";
         }
+        ObjectKey identity = copy.copy().object();
         return "by "
-                + Text.few(senders.stream()
-                        .map(policy -> Dialects.nameOf(policy)
+                + Text.few(copy.policies().stream()
+                        .map(policy -> store.hub().dialects().nameOf(policy)
                                 + (selection.neededBy().contains(policy) ? " (dependencies)" : ""))
-                        .toList());
+                        .toList())
+                + (identity.equals(key) ? "" : ", as " + identity);
     }
 
     private String whyNot(List<Explanation.Veto> vetoes) {
@@ -124,7 +133,8 @@ final class Explainer {
                         .toList());
     }
 
-    private static Explanation.Veto veto(Policy policy, Objection objection) {
-        return new Explanation.Veto(Dialects.nameOf(policy.key()), objection.field(), objection.message());
+    private Explanation.Veto veto(Policy policy, Objection objection) {
+        return new Explanation.Veto(
+                store.hub().dialects().nameOf(policy.key()), objection.field(), objection.message());
     }
 }

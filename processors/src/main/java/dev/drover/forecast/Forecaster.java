@@ -114,7 +114,7 @@ final class Forecaster {
     private void needNamespace(Walker.Walk walk) {
         CopyKey key = walk.key();
         if (isNewInNamespace(walk)) {
-            store.copies().track(key.namespace(), key.namespace().object());
+            store.copies().track(key.namespace());
         }
     }
 

@@ -7,6 +7,7 @@ import dev.drover.model.Catalog;
 import dev.drover.model.HubObject;
 import dev.drover.model.Json;
 import dev.drover.model.Kind;
+import dev.drover.model.Marks;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Resource;
 import dev.drover.model.Text;
@@ -110,7 +111,7 @@ final class Staging {
     static ObjectNode withoutServersFields(ObjectNode object) {
         object.remove("status");
         Json.remove(object, "/metadata", "uid", "resourceVersion", "generation", "creationTimestamp", "managedFields");
-        Json.remove(object, "/metadata/annotations", ApplyPatch.LAST_APPLIED);
+        Json.remove(object, "/metadata/annotations", Marks.LAST_APPLIED);
         return object;
     }
 

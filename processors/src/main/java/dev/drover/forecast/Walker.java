@@ -56,7 +56,7 @@ final class Walker {
         }
         Visit visit = Objects.requireNonNull(visits.get(key.edge()));
         while (true) {
-            Copy copy = store.copies().track(key, key.object());
+            Copy copy = store.copies().track(key);
             Sight sight = sights.of(key, copy, observed);
             Action action = planner.decide(key.object(), order, sight);
             if (isWrite(action)) {
@@ -81,7 +81,7 @@ final class Walker {
 
     /** An update is compared with the copy that the mailbox has. Only the agent can look for a stranger, or survey. */
     private Walk byMailbox(CopyKey key, Order order, Order observed, Set<CopyKey> released) {
-        Copy copy = store.copies().track(key, key.object());
+        Copy copy = store.copies().track(key);
         Action action = mailroom.foresee(key, order, observed);
         if (!(action instanceof Action.Write)) {
             return new Walk(key, order, action, null);

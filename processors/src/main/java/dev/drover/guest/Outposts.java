@@ -23,7 +23,7 @@ final class Outposts {
     private final Map<String, Outpost> outposts = new ConcurrentHashMap<>();
 
     /** Where credential commands find their edge's labels. */
-    private final HubStore edges = new HubStore(new Dialects(List.of()));
+    private final HubStore edges = new HubStore("", new Dialects(List.of()));
 
     Outposts(Hub hub, Clients clients, Map<String, CredentialCommand> commands, Ticker ticker) {
         this.hub = hub;

@@ -9,6 +9,7 @@ import dev.drover.model.HubObject;
 import dev.drover.model.HubView;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
+import dev.drover.model.Originals;
 import dev.drover.model.Policy;
 import dev.drover.model.Report;
 import dev.drover.model.Seen;
@@ -31,12 +32,15 @@ public final class DialectDesk implements FleetState {
     /** An agent may report any number, and RFC 3339 ends here. */
     private static final long YEAR_10000 = 253_402_300_800L;
 
+    /** What a dialect's route had on its queue. Two dialects may each have the same object on theirs. */
+    public record Job(String route, Object key) {}
+
     private record Refusal(List<ObjectKey> policies, String message) {}
 
     private final Store store;
     private final Reports reports;
     private final Patience patience;
-    private final Map<Object, Refusal> refusals = new ConcurrentHashMap<>();
+    private final Map<Job, Refusal> refusals = new ConcurrentHashMap<>();
 
     public DialectDesk(Store store, Duration unreachableAfter) {
         this.store = store;
@@ -94,7 +98,7 @@ public final class DialectDesk implements FleetState {
     @Override
     public Optional<List<Report>> reports(Object job, Policy policy, HubObject object) {
         List<Report> all = edgesOf(policy).stream()
-                .map(edge -> reports.of(new CopyKey(edge, policy.identityOn(edge, object.key())), object))
+                .map(edge -> reports.of(choice(policy).copyOn(edge, object.key()), object))
                 .toList();
         List<String> awaited =
                 all.stream().filter(Report::isInMotion).map(Report::edge).toList();
@@ -112,6 +116,11 @@ public final class DialectDesk implements FleetState {
     }
 
     @Override
+    public Map<String, Originals> originals() {
+        return store.showcase().byEdge();
+    }
+
+    @Override
     public List<String> refusals(ObjectKey policy) {
         return refusals.values().stream()
                 .filter(refusal -> refusal.policies().contains(policy))
@@ -120,12 +129,8 @@ public final class DialectDesk implements FleetState {
                 .toList();
     }
 
-    /**
-     * Takes the hub's answer to an amendment, and returns the policies for whose status that is news.
-     *
-     * @param job what a dialect's route had on its queue
-     */
-    public Set<ObjectKey> record(Object job, Amendment.Write write, StatusWriter.Result result) {
+    /** Takes the hub's answer to an amendment, and returns the policies for whose status that is news. */
+    public Set<ObjectKey> record(Job job, Amendment.Write write, StatusWriter.Result result) {
         if (result.verdict() == StatusWriter.Verdict.STALE) {
             return Set.of();
         }
@@ -143,8 +148,8 @@ public final class DialectDesk implements FleetState {
     }
 
     /** Notes that a job has nothing left to write, and returns likewise. */
-    public Set<ObjectKey> settle(Object job) {
-        patience.forget(job);
+    public Set<ObjectKey> settle(Job job) {
+        patience.forget(job.key());
         Refusal before = refusals.remove(job);
         return before == null ? Set.of() : Set.copyOf(before.policies());
     }

@@ -30,7 +30,7 @@ public record DialectWatch(HubStore known, Hub hub, HubLedger ledger) {
 
     private boolean hasLeftNoMark(Dialect dialect) {
         return known.isSettled()
-                && known.keys().flatMap(key -> known.get(key).stream()).noneMatch(dialect::hasMarkedStatus);
+                && known.keys().flatMap(key -> known.get(key).stream()).noneMatch(dialect::hasMarks);
     }
 
     private void startAfresh() {

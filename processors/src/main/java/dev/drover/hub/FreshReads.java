@@ -48,7 +48,7 @@ public final class FreshReads implements HubReader {
     @Override
     public CompletableFuture<HubStore> snapshot(Collection<ObjectKey> objects) {
         Catalog catalog = cache.catalog();
-        HubStore fresh = new HubStore(cache.dialects());
+        HubStore fresh = new HubStore(cache.id(), cache.dialects());
         fresh.setCatalog(catalog);
         Map<Kind, Set<ObjectKey>> wanted = new HashMap<>();
         Set<Kind> whole = new HashSet<>(cache.dialects().steeringKinds());

@@ -2,7 +2,6 @@ package dev.drover.hub;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Choice;
-import dev.drover.model.CopyKey;
 import dev.drover.model.Dialect;
 import dev.drover.model.Document;
 import dev.drover.model.Edge;
@@ -147,7 +146,7 @@ public final class StatusDesk {
             memory.refusal(key)
                     .ifPresent(problem -> choice.edges().stream()
                             .findFirst()
-                            .ifPresent(edge -> tally.note(new Finding(new CopyKey(edge, key), problem))));
+                            .ifPresent(edge -> tally.note(new Finding(choice.copyOn(edge, key), problem))));
         }
         pods.explain(object, tally);
         Dialect dialect = store.hub().dialects().of(object.key().kind()).orElseThrow();

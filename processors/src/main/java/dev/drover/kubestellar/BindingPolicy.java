@@ -13,6 +13,7 @@ import dev.drover.model.Objection;
 import dev.drover.model.Policy;
 import dev.drover.model.Removal;
 import dev.drover.model.Resource;
+import dev.drover.model.Selectors;
 import dev.drover.model.Site;
 import dev.drover.model.StatusWish;
 import dev.drover.model.Subject;

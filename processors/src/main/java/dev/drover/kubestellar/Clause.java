@@ -6,6 +6,7 @@ import dev.drover.model.Kind;
 import dev.drover.model.Match;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Resource;
+import dev.drover.model.Selectors;
 import dev.drover.model.Subject;
 import java.util.Map;
 import java.util.Optional;

@@ -1,11 +1,9 @@
 package dev.drover.kubestellar;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Json;
 import dev.drover.model.Text;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -45,7 +43,7 @@ final class CollectorTable {
         ObjectNode row = Json.object();
         row.putArray("columns").addAll(cells);
         rows.add(row);
-        rowBytes += bytes(row) + 1;
+        rowBytes += Records.sizeOf(row);
     }
 
     void rowError(String edge, String column, String error) {
@@ -74,15 +72,15 @@ final class CollectorTable {
             append(result, "aggregationErrors", List.of(error("", cut)));
             long excess = rowBytes - roomIn(result);
             while (excess > 0 && kept > 0) {
-                excess -= bytes(rows.get(--kept)) + 1;
+                excess -= Records.sizeOf(rows.get(--kept));
             }
         }
         append(result, "rows", rows.subList(0, kept));
         return result;
     }
 
-    private static long roomIn(ObjectNode result) {
-        return Collector.MAX_RESULT_BYTES - bytes(result) - ",\"rows\":[]".length();
+    private static int roomIn(ObjectNode result) {
+        return Collector.MAX_RESULT_BYTES - Records.sizeOf(result) - "\"rows\":[]".length();
     }
 
     private static void append(ObjectNode result, String field, Collection<ObjectNode> entries) {
@@ -94,9 +92,5 @@ final class CollectorTable {
 
     private static ObjectNode error(String column, String error) {
         return Json.object().put("columnName", column).put("error", brief(error));
-    }
-
-    private static long bytes(JsonNode value) {
-        return Json.write(value).getBytes(StandardCharsets.UTF_8).length;
     }
 }

@@ -12,6 +12,7 @@ import dev.drover.model.Json;
 import dev.drover.model.Kind;
 import dev.drover.model.LabelSyntax;
 import dev.drover.model.Laned;
+import dev.drover.model.Marks;
 import dev.drover.model.Match;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Report;
@@ -165,7 +166,7 @@ record CombinedStatus(ObjectKey object, String objectUid, String policyUid) impl
         }
         if (object.key().is(Kind.SECRET)) {
             obj.remove("data");
-            Json.remove(obj, "/metadata/annotations", "kubectl.kubernetes.io/last-applied-configuration");
+            Json.remove(obj, "/metadata/annotations", Marks.LAST_APPLIED);
         }
         return obj;
     }

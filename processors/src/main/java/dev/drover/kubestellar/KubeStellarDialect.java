@@ -8,7 +8,6 @@ import dev.drover.model.Document;
 import dev.drover.model.FleetState;
 import dev.drover.model.HubObject;
 import dev.drover.model.Kind;
-import dev.drover.model.ObjectKey;
 import dev.drover.model.Policy;
 import dev.drover.model.PolicySummary;
 import java.time.Instant;
@@ -43,8 +42,7 @@ public final class KubeStellarDialect implements Dialect {
 
     @Override
     public boolean excludes(HubObject object) {
-        ObjectKey key = object.key();
-        String namespace = key.is(Kind.NAMESPACE) ? key.name() : key.namespace();
+        String namespace = object.key().home();
         return namespace.equals(Kinds.PROPERTIES) || namespace.equals(Kinds.REPORTS);
     }
 

@@ -18,7 +18,7 @@ final class Records {
 
     private Records() {}
 
-    /** As an entry of such a list. */
+    /** As an entry of such a list, with its comma. */
     static int sizeOf(ObjectNode entry) {
         return Json.write(entry).getBytes(StandardCharsets.UTF_8).length + 1;
     }

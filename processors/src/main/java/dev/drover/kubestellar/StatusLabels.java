@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Amendment;
 import dev.drover.model.FleetState;
 import dev.drover.model.HubObject;
-import dev.drover.model.Json;
+import dev.drover.model.Markup;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Policy;
 import dev.drover.model.StatusWish;
@@ -22,7 +22,6 @@ final class StatusLabels {
     static final String SINGLETON = "managed-by.kubestellar.io/singletonstatus";
     static final String MULTI = "managed-by.kubestellar.io/multiwecstatus";
 
-    private static final String POINTER = "/metadata/labels";
     private static final List<String> ALL = List.of(COUNT, SINGLETON, MULTI);
 
     /**
@@ -73,9 +72,7 @@ final class StatusLabels {
     }
 
     static void takeOff(ObjectNode copy) {
-        if (copy.at(POINTER) instanceof ObjectNode labels && labels.remove(ALL).isEmpty()) {
-            Json.remove(copy, "/metadata", "labels");
-        }
+        Markup.takeOff(copy, "labels", ALL::contains);
     }
 
     static Amendment amend(HubObject object, FleetState fleet) {
@@ -83,14 +80,9 @@ final class StatusLabels {
         if (request == null) {
             return new Amendment.Wait();
         }
-        Map<String, String> labels = new HashMap<>(object.labels());
-        labels.keySet().removeAll(ALL);
-        labels.putAll(request.labels(fleet.edgesShownBy(object)));
-        if (labels.equals(object.labels())) {
-            return new Amendment.None();
-        }
-        ObjectNode wanted = Json.object();
-        labels.forEach((key, value) -> wanted.withObject(POINTER).put(key, value));
-        return Amendment.Patch.toward(wanted, List.of(POINTER), object, request.policies());
+        Markup markup = new Markup(object);
+        markup.labels().remove(ALL);
+        request.labels(fleet.edgesShownBy(object)).forEach(markup.labels()::put);
+        return markup.amendment(request.policies());
     }
 }

@@ -43,7 +43,7 @@ final class Clerk {
         if (!outbox.isOpen) {
             return new Deliveries.Sequel(Deliveries.Next.REST, null);
         }
-        Copy copy = store.copies().track(key, key.object());
+        Copy copy = store.copies().track(key);
         Posting posting = outbox.of(key.object()).after(order, facts(outbox, key, copy, order));
         outbox.post(key.object(), posting);
         Order standing = posting.removal() != null && order instanceof Order.Keep ? posting.removal() : order;
@@ -51,7 +51,7 @@ final class Clerk {
         if (!(order instanceof Order.Put) || !lacksNamespace(key)) {
             return new Deliveries.Sequel(Deliveries.Next.REST, null);
         }
-        store.copies().track(key.namespace(), key.namespace().object());
+        store.copies().track(key.namespace());
         if (copy.seen() == null) {
             store.copies().update(key, each -> each.with(each.progress().parked(Action.Need.NAMESPACE)));
         }

@@ -8,11 +8,28 @@ import java.util.TreeSet;
 
 /** The edges of a policy. */
 public sealed interface Choice {
+    /**
+     * What else a dialect settles when it chooses. It is a value: a choice that differs in it is a new one, and has its
+     * copies looked at again.
+     */
+    interface Details {
+        Details NONE = new Details() {};
+
+        /** The identity of a hub object's copies. Only their Namespace may go by another name than on the hub. */
+        default ObjectKey identityOf(ObjectKey source) {
+            return source;
+        }
+    }
+
     /** There are weights, one for each edge, only if the policy divides replicas. */
-    record Chosen(Set<String> edges, Map<String, Integer> weights) implements Choice {
+    record Chosen(Set<String> edges, Map<String, Integer> weights, Details details) implements Choice {
         public Chosen {
             edges = Collections.unmodifiableSet(new LinkedHashSet<>(new TreeSet<>(edges)));
             weights = Map.copyOf(weights);
+        }
+
+        public Chosen(Set<String> edges, Map<String, Integer> weights) {
+            this(edges, weights, Details.NONE);
         }
 
         public Chosen(Set<String> edges) {
@@ -29,5 +46,14 @@ public sealed interface Choice {
     /** Sorted; none while there is no choice. */
     default Set<String> edges() {
         return Set.of();
+    }
+
+    default Details details() {
+        return Details.NONE;
+    }
+
+    /** A hub object's copy on one of these edges. */
+    default CopyKey copyOn(String edge, ObjectKey source) {
+        return new CopyKey(edge, details().identityOf(source));
     }
 }

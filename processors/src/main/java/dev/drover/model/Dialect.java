@@ -1,5 +1,6 @@
 package dev.drover.model;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
 import java.util.List;
@@ -27,6 +28,11 @@ public interface Dialect {
     /** Must not throw: what it cannot evaluate, the policy answers as unknown. */
     Policy policy(HubObject object);
 
+    /** What people call one of its policies. Another dialect's may have the same name, and even the same kind. */
+    default String nameOf(ObjectKey policy) {
+        return policy.kind().name() + "/" + policy.name();
+    }
+
     /** Whether an object is the dialect's own, though not of its kinds. No policy of any dialect may select it. */
     default boolean excludes(HubObject object) {
         return false;
@@ -37,6 +43,26 @@ public interface Dialect {
 
     /** Whether an object's marks say that its status was written at the wish of one of the dialect's policies. */
     default boolean hasMarkedStatus(HubObject object) {
+        return false;
+    }
+
+    /** Whether an object has any mark that the dialect would have to take off before it ceases to be served. */
+    default boolean hasMarks(HubObject object) {
+        return hasMarkedStatus(object);
+    }
+
+    /** Whether its own routes write an object's status, though that is not of its kinds. */
+    default boolean writesStatusOf(HubObject object) {
+        return false;
+    }
+
+    /** The objects of an edge's own that it asks to be shown. Only a push edge can show any. */
+    default Optional<Originals.Interest> interest(String edge, HubView hub) {
+        return Optional.empty();
+    }
+
+    /** Whether it has a drain of its own, and that has begun on an edge. The brake exempts its policies' copies. */
+    default boolean drains(String edge, HubView hub, Instant now) {
         return false;
     }
 
@@ -52,11 +78,16 @@ public interface Dialect {
         return Set.copyOf(Json.strings(policy.status().tree().path("clusters")));
     }
 
-    /** The status fields that hold a choice of edges. */
-    default ObjectNode choiceAsStatus(Set<String> edges) {
+    /** The status fields that hold a choice, as a merge patch. */
+    default ObjectNode choiceAsStatus(Choice choice) {
         ObjectNode status = Json.object();
-        edges.forEach(status.putArray("clusters")::add);
+        choice.edges().forEach(status.putArray("clusters")::add);
         return status;
+    }
+
+    /** Whether a policy's status holds this choice. */
+    default boolean isSaved(HubObject policy, Choice choice) {
+        return savedChoice(policy).equals(choice.edges());
     }
 
     /** How far a policy's status says that its rollout had come. */
@@ -66,6 +97,11 @@ public interface Dialect {
 
     /** The whole status of a policy, with its saved choice left as it is. */
     ObjectNode status(HubObject policy, PolicySummary summary, FleetState fleet, Instant now);
+
+    /** A policy's status for the commands and the page, to which {@code Ready} means that every copy is. */
+    default JsonNode translate(JsonNode status) {
+        return status;
+    }
 
     /**
      * The bean of its own routes, which an optional dialect has. They are in {@code routes/NAME.yaml}, know the bean by

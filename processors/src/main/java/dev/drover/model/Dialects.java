@@ -66,11 +66,21 @@ public final class Dialects {
         return builtIn().known.stream().filter(Dialect::isOptional).toList();
     }
 
-    /** What people call a policy. One of another project's kinds may have the name of one of Drover's. */
-    public static String nameOf(ObjectKey key) {
-        return key.kind().group().equals(Kind.EDGE.group())
-                ? key.name()
-                : key.kind().name() + "/" + key.name();
+    /** What people call a policy, whether or not its dialect is served. */
+    public String nameOf(ObjectKey policy) {
+        return knowing(policy.kind()).map(dialect -> dialect.nameOf(policy)).orElseGet(policy::name);
+    }
+
+    /** A policy's status, with the meaning that a Propagation's fields and conditions have. Likewise. */
+    public JsonNode translate(Kind kind, JsonNode status) {
+        return knowing(kind).map(dialect -> dialect.translate(status)).orElse(status);
+    }
+
+    private Optional<Dialect> knowing(Kind policies) {
+        return known.stream()
+                .filter(dialect ->
+                        policyKinds(dialect).anyMatch(each -> each.kind().equals(policies)))
+                .findFirst();
     }
 
     /** The CRDs that tell which dialects a hub has. */
@@ -188,5 +198,9 @@ public final class Dialects {
 
     public boolean hasMarkedStatus(HubObject object) {
         return all.stream().anyMatch(each -> each.hasMarkedStatus(object));
+    }
+
+    public boolean writesStatusOf(HubObject object) {
+        return owns(object.key().kind()) || all.stream().anyMatch(each -> each.writesStatusOf(object));
     }
 }

@@ -1,6 +1,7 @@
 package dev.drover.model;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.Set;
 
@@ -26,6 +27,16 @@ public interface Fleet {
     /** Whether the edge is not Ready, and was lost so long ago. If it is too early, the policy will choose again. */
     boolean isLostFor(String edge, Duration span);
 
-    /** Takes time in proportion to the policy's objects. */
-    Holding holding(String edge);
+    /** Likewise, but counted from when it ceased to be Ready. */
+    boolean isDownFor(String edge, Duration span);
+
+    /** Whether a time of day has come. If it has not, the policy will choose again. */
+    boolean hasCome(Instant time);
+
+    /** Of the copies as they would be under some details. Takes time in proportion to the policy's objects. */
+    Holding holding(String edge, Choice.Details details);
+
+    default Holding holding(String edge) {
+        return holding(edge, Choice.Details.NONE);
+    }
 }

@@ -2,6 +2,7 @@ package dev.drover.model;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** What the engine has decided and seen, for a dialect to put into its own objects and words. */
@@ -35,6 +36,9 @@ public interface FleetState {
 
     /** When a copy's status was last written on its edge, or else when it was made. */
     Optional<Instant> statusTime(CopyKey copy);
+
+    /** What each edge shows of its own, by the edge's name. One that has not been reached for that is absent. */
+    Map<String, Originals> originals();
 
     /** Why the hub has refused the last amendments that were made on behalf of a policy. */
     List<String> refusals(ObjectKey policy);

@@ -3,10 +3,16 @@ package dev.drover.model;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The hub's objects as they were last seen, for a dialect to read. */
 public interface HubView {
+    /** The id that this hub marks its copies with. */
+    String id();
+
     Optional<HubObject> get(ObjectKey key);
+
+    Stream<ObjectKey> keys();
 
     List<ObjectKey> keys(Kind kind);
 

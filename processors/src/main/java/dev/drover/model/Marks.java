@@ -60,6 +60,9 @@ public final class Marks {
     /** The annotation by which a user sets the removal rule of a hub object. */
     public static final String ON_REMOVAL = "drover.dev/on-removal";
 
+    /** Not Drover's: the annotation in which kubectl repeats the whole object, a Secret's data included. */
+    public static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
+
     public static final List<String> LABELS = List.of(HUB, RELEASED_BY);
     public static final List<String> ANNOTATIONS =
             List.of(OBJECT, SOURCE, HASH, REMOVAL, POLICIES, COUNT, SOURCE_UID, LETTER);

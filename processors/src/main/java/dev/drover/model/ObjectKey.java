@@ -52,6 +52,16 @@ public record ObjectKey(Kind kind, String namespace, String name) implements Com
         return !namespace.isEmpty();
     }
 
+    /** The name of the Namespace that it is, or is in. Empty if it has none. */
+    public String home() {
+        return is(Kind.NAMESPACE) ? name : namespace;
+    }
+
+    /** What it would be called if that Namespace had another name. */
+    public ObjectKey movedTo(String home) {
+        return is(Kind.NAMESPACE) ? ofNamespace(home) : new ObjectKey(kind, isNamespaced() ? home : "", name);
+    }
+
     /** Whether deleting this object deletes others with it. */
     public boolean isContainer() {
         return is(Kind.NAMESPACE) || is(Kind.DEFINITION);

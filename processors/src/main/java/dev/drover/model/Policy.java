@@ -60,9 +60,9 @@ public interface Policy {
         return Optional.of(List.of());
     }
 
-    /** The identity of a hub object's copy on an edge. */
-    default ObjectKey identityOn(String edge, ObjectKey source) {
-        return source;
+    /** Whether it sends Namespaces as wholes. It is then asked about {@code default} too, unlike any other. */
+    default boolean sendsNamespaces() {
+        return false;
     }
 
     default Tolerance tolerance() {

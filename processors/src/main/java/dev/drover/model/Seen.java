@@ -1,6 +1,7 @@
 package dev.drover.model;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,10 +28,15 @@ public record Seen(
     public record Stamp(long count, String sourceUid, Document tags) {
         public static final Stamp NONE = new Stamp(0, "", Document.EMPTY);
 
-        /** Whether this policy wanted the copy when it was last written. */
+        /** Those that wanted the copy when it was last written. */
+        public List<ObjectKey> policies() {
+            return Stream.of(Marks.annotation(tags.tree(), Marks.POLICIES).split(","))
+                    .flatMap(id -> ObjectKey.parse(id).stream())
+                    .toList();
+        }
+
         public boolean names(ObjectKey policy) {
-            return List.of(Marks.annotation(tags.tree(), Marks.POLICIES).split(","))
-                    .contains(policy.id());
+            return policies().contains(policy);
         }
     }
 

@@ -8,5 +8,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param values the Secret that the EdgeCluster names; null if it names none, or the hub is not seen to have it
  * @param earlier the claims whose changes are made first
+ * @param choice the policy's own, which need not have this edge while the policy is in doubt
  */
-public record Site(Edge edge, @Nullable HubObject values, List<Claim> earlier, HubView hub) {}
+public record Site(Edge edge, @Nullable HubObject values, List<Claim> earlier, Choice choice, HubView hub) {}

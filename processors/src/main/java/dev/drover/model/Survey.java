@@ -23,11 +23,13 @@ public record Survey(List<Row> edges, List<Column> policies) {
     /**
      * One policy.
      *
+     * @param title what people call it
      * @param conditions those on the hub; none while they speak of an earlier spec, as the rollout then does too
      * @param cells for each chosen edge, how many copies are in each state that some are in
      */
     public record Column(
             ObjectKey key,
+            String title,
             boolean isSuspended,
             List<Condition> conditions,
             Optional<Rollout> rollout,

@@ -64,13 +64,18 @@ public final class EdgeChooser {
 
     /** The field of its EdgeCluster that keeps a policy from newly choosing an edge, if one does. */
     public static Optional<Objection> closure(Fleet fleet, Edge edge) {
-        if (edge.isDraining()) {
-            return Optional.of(
-                    new Objection("drain", edge.isLeaving() ? "the edge is being unjoined" : "the edge is drained"));
-        }
-        return isOpen(fleet, edge)
-                ? Optional.empty()
-                : Optional.of(new Objection("unschedulable", "the edge is cordoned"));
+        return eviction(edge)
+                .or(() -> isOpen(fleet, edge)
+                        ? Optional.empty()
+                        : Optional.of(new Objection("unschedulable", "the edge is cordoned")));
+    }
+
+    /** The one that keeps every policy off it, if one does. */
+    public static Optional<Objection> eviction(Edge edge) {
+        return edge.isDraining()
+                ? Optional.of(
+                        new Objection("drain", edge.isLeaving() ? "the edge is being unjoined" : "the edge is drained"))
+                : Optional.empty();
     }
 
     private static boolean isOpen(Fleet fleet, Edge edge) {

@@ -9,6 +9,9 @@ import java.util.Set;
 
 /** What no policy selects: objects that belong to one cluster, and that would be wrong or dangerous on another. */
 public final class Exclusions {
+    /** It is a bootstrap object, which only a policy that sends whole Namespaces is asked about. */
+    static final ObjectKey DEFAULT_NAMESPACE = ObjectKey.ofNamespace("default");
+
     private static final Set<String> KINDS = Set.of(
             "Event",
             "Event.events.k8s.io",
@@ -21,7 +24,7 @@ public final class Exclusions {
             Kind.INDEX.toString());
 
     private static final Set<String> BOOTSTRAP_OBJECTS = Set.of(
-            "Namespace//default",
+            DEFAULT_NAMESPACE.id(),
             "Service/default/kubernetes",
             "ServiceCIDR.networking.k8s.io//kubernetes",
             "PriorityClass.scheduling.k8s.io//system-cluster-critical",

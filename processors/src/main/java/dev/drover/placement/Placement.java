@@ -28,8 +28,9 @@ public final class Placement {
     public static Set<CopyKey> targets(ObjectKey source, Selection selection, Function<Policy, Choice> choices) {
         Set<CopyKey> targets = new LinkedHashSet<>();
         for (Policy policy : selection.matching()) {
-            for (String edge : choices.apply(policy).edges()) {
-                targets.add(new CopyKey(edge, policy.identityOn(edge, source)));
+            Choice choice = choices.apply(policy);
+            for (String edge : choice.edges()) {
+                targets.add(choice.copyOn(edge, source));
             }
         }
         return targets;
@@ -59,7 +60,7 @@ public final class Placement {
             if (!(choice instanceof Choice.Chosen)) {
                 undecided.add(policy);
             } else if (choice.edges().contains(copy.edge())
-                    && policy.identityOn(copy.edge(), source.key()).equals(copy.object())) {
+                    && choice.details().identityOf(source.key()).equals(copy.object())) {
                 Optional<List<Document>> known = counsel.changes(policy, claims);
                 if (known.isEmpty()) {
                     return doubt(List.of(policy), choices);
@@ -143,9 +144,9 @@ public final class Placement {
     }
 
     /** A Namespace that no policy selects, but that a wanted copy lives in. Nothing but its name travels. */
-    public static Verdict.Wanted impliedNamespace(String name, boolean isSuspended) {
+    public static Verdict.Wanted impliedNamespace(ObjectKey source, boolean isSuspended) {
         ObjectNode bare = Json.object().put("apiVersion", "v1").put("kind", "Namespace");
-        bare.putObject("metadata").put("name", name);
+        bare.putObject("metadata").put("name", source.name());
         return new Verdict.Wanted(HubObject.of(bare), List.of(), new Terms(false, Removal.DELETE, true, isSuspended));
     }
 }

@@ -35,14 +35,15 @@ public record Selection(List<Policy> matching, List<Policy> doubtful, Set<Object
             @Nullable HubObject namespace,
             Collection<Policy> policies,
             Dialects dialects) {
-        if (policies.isEmpty() || Exclusions.excludes(object) || dialects.excludes(object)) {
+        boolean isDefault = object.key().equals(Exclusions.DEFAULT_NAMESPACE);
+        if (policies.isEmpty() || (!isDefault && Exclusions.excludes(object)) || dialects.excludes(object)) {
             return NONE;
         }
         Subject subject = subject(object, resource, namespace);
         List<Policy> matching = new ArrayList<>();
         List<Policy> doubtful = new ArrayList<>();
         for (Policy policy : policies) {
-            Match match = policy.selects(subject);
+            Match match = isDefault && !policy.sendsNamespaces() ? Match.NO : policy.selects(subject);
             if (match != Match.NO) {
                 (match == Match.YES ? matching : doubtful).add(policy);
             }

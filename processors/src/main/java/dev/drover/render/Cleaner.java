@@ -10,7 +10,7 @@ import java.util.List;
 /** Leaves out of a copy whatever belongs to the hub's own server. Everything else travels. */
 public final class Cleaner {
     private static final List<String> HUB_ANNOTATIONS =
-            List.of("kubectl.kubernetes.io/last-applied-configuration", "deployment.kubernetes.io/revision");
+            List.of(Marks.LAST_APPLIED, "deployment.kubernetes.io/revision");
     private static final String[] JOB_LABELS = {
         "controller-uid", "batch.kubernetes.io/controller-uid", "job-name", "batch.kubernetes.io/job-name"
     };

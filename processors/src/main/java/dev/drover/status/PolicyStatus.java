@@ -1,5 +1,6 @@
 package dev.drover.status;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Choice;
 import dev.drover.model.Finding;
@@ -30,7 +31,7 @@ public final class PolicyStatus {
         }
         Findings.putInto(status, summary.problems());
         ObjectNode applied = applied(summary);
-        Stream.of(applied, ready(summary, applied))
+        Stream.of(applied, ready(applied, summary.ready(), summary.desired(), leftOut(summary)))
                 .map(condition ->
                         Conditions.dated(condition, previous, now).put("observedGeneration", policy.generation()))
                 .forEach(status.putArray("conditions")::add);
@@ -92,12 +93,23 @@ public final class PolicyStatus {
         return Conditions.of("Applied", false, reason, message);
     }
 
-    private static ObjectNode ready(PolicySummary summary, ObjectNode applied) {
+    /** The condition Ready, for a status that lacks it or means something else by it. Empty without Applied. */
+    public static Optional<ObjectNode> readiness(JsonNode status) {
+        JsonNode copies = status.path("copies");
+        if (!(Conditions.find(status, "Applied") instanceof ObjectNode applied)) {
+            return Optional.empty();
+        }
+        ObjectNode ready = ready(
+                applied, copies.path("ready").asLong(), copies.path("desired").asLong(), "");
+        return Optional.of(applied.deepCopy().setAll(ready));
+    }
+
+    private static ObjectNode ready(ObjectNode applied, long ready, long desired, String remark) {
         if (!Conditions.isTrue(applied)) {
             return applied.deepCopy().put("type", "Ready");
         }
-        boolean isReady = summary.ready() == summary.desired();
-        String counts = summary.ready() + " of " + summary.desired() + " copies are ready" + leftOut(summary);
+        boolean isReady = ready == desired;
+        String counts = ready + " of " + desired + " copies are ready" + remark;
         return Conditions.of("Ready", isReady, isReady ? "Ready" : "NotReady", counts);
     }
 }

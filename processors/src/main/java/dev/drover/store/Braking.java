@@ -1,11 +1,13 @@
 package dev.drover.store;
 
 import dev.drover.model.CopyKey;
+import dev.drover.model.Dialect;
+import dev.drover.model.Dialects;
 import dev.drover.model.Edge;
 import dev.drover.model.Gate;
 import dev.drover.model.Health;
 import dev.drover.model.Kind;
-import dev.drover.model.Marks;
+import dev.drover.model.ObjectKey;
 import dev.drover.model.Order;
 import dev.drover.model.Problem;
 import dev.drover.model.Reason;
@@ -15,10 +17,12 @@ import dev.drover.plan.Brake;
 import dev.drover.plan.Loss;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Shows the {@link Brake} what waits to be deleted, and is the gate for what it holds. */
 public final class Braking implements Gate {
@@ -133,7 +137,8 @@ public final class Braking implements Gate {
                 || seen.shape().removal() == Removal.ORPHAN
                 || !(copy.wish() instanceof Copy.Wish.Unwanted wish)
                 || wish.isSpared()
-                || store.hub().edge(key.edge()).map(Edge::isDraining).orElse(true)) {
+                || store.hub().edge(key.edge()).map(Edge::isDraining).orElse(true)
+                || isDrainedByDialect(key.edge(), seen)) {
             return Optional.empty();
         }
         Set<Loss.Trait> traits = EnumSet.noneOf(Loss.Trait.class);
@@ -147,7 +152,7 @@ public final class Braking implements Gate {
             traits.add(Loss.Trait.ON_HUB);
         }
         List<String> containers = verdicts.containersOf(key).stream()
-                .map(container -> Loss.mark(container.object()))
+                .map(container -> Loss.mark(store.copies().sourceOf(container)))
                 .toList();
         long wantedUntil =
                 wish.wantedUntil().stream().map(this::millis).findAny().orElse(0);
@@ -160,12 +165,23 @@ public final class Braking implements Gate {
                 traits));
     }
 
+    /** Whether each policy that wanted a copy is of a dialect which drains the edge in its own way. */
+    private boolean isDrainedByDialect(String edge, Seen seen) {
+        Dialects dialects = store.hub().dialects();
+        Predicate<Dialect> drains = dialect -> dialect.drains(edge, store.hub(), Instant.ofEpochMilli(now()));
+        List<ObjectKey> policies =
+                dialects.all().stream().anyMatch(drains) ? seen.stamp().policies() : List.of();
+        return !policies.isEmpty()
+                && policies.stream()
+                        .allMatch(policy ->
+                                dialects.of(policy.kind()).filter(drains).isPresent());
+    }
+
     /** A Namespace that only its contents needed goes because they have, whether or not the hub keeps its own. */
     private boolean isStillOnHub(Copy copy, Seen seen) {
         boolean wasImplied = copy.source().is(Kind.NAMESPACE)
                 && (copy.rendering() == null
-                        ? Marks.annotation(seen.stamp().tags().tree(), Marks.POLICIES)
-                                .isEmpty()
+                        ? seen.stamp().policies().isEmpty()
                         : copy.rendering().variant().recipe().policies().isEmpty());
         return !wasImplied
                 && store.hub()

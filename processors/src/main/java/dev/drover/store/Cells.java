@@ -109,7 +109,7 @@ final class Cells {
     }
 
     private Report report(String edge, HubObject source, Selection selection) {
-        CopyKey copy = new CopyKey(edge, policy.identityOn(edge, source.key()));
+        CopyKey copy = choice.copyOn(edge, source.key());
         return selection.doubtful().contains(policy)
                 ? new Report(copy, false, DOUBT, Seen.Condition.NONE)
                 : reports.of(copy, source);

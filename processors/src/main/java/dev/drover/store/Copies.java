@@ -32,21 +32,72 @@ public final class Copies {
     private final Set<CopyKey> unwanted = new HashSet<>();
     private final Map<String, Map<CopyKey, Problem>> stuck = new HashMap<>();
     private final Set<String> stirred = new HashSet<>();
+    /**
+     * The hub's name of each Namespace that has gone by another on an edge. It outlasts the records, since a copy's
+     * last exchange may drop its record just as it is wanted again.
+     */
+    private final Map<CopyKey, String> hubNames = new ConcurrentHashMap<>();
+
     private long changes;
 
     public Optional<Copy> get(CopyKey key) {
         return Optional.ofNullable(byEdge.getOrDefault(key.edge(), Map.of()).get(key.object()));
     }
 
+    /** The hub object of a copy, also of one that has no record. */
+    public ObjectKey sourceOf(CopyKey key) {
+        return get(key).map(Copy::source).orElseGet(() -> {
+            String name = hubNames.get(homeOf(key));
+            return name == null ? key.object() : key.object().movedTo(name);
+        });
+    }
+
+    private static CopyKey homeOf(CopyKey key) {
+        return new CopyKey(key.edge(), ObjectKey.ofNamespace(key.object().home()));
+    }
+
     /** Starts a record of the copy if there is none. */
+    public Copy track(CopyKey key) {
+        return get(key).orElseGet(() -> start(key, sourceOf(key)));
+    }
+
+    /** Likewise, for a caller that has been told its hub object. */
     public Copy track(CopyKey key, ObjectKey source) {
         return get(key).orElseGet(() -> start(key, source));
     }
 
+    /** Likewise, for a target of a hub object. That outranks what the copy's own marks have said. */
+    public void assign(CopyKey key, ObjectKey source) {
+        if (!source.home().equals(key.object().home())) {
+            hubNames.put(homeOf(key), source.home());
+        }
+        if (!track(key, source).source().equals(source)) {
+            reassign(key, source);
+        }
+    }
+
     private synchronized Copy start(CopyKey key, ObjectKey source) {
         return get(key).orElseGet(() -> {
-            bySource.computeIfAbsent(source, same -> new Family()).keys.add(key);
+            joinFamily(key, source);
             return put(key, Copy.of(source));
+        });
+    }
+
+    private synchronized void reassign(CopyKey key, ObjectKey source) {
+        Copy copy = track(key, source);
+        leaveFamily(key, copy.source());
+        joinFamily(key, source);
+        put(key, copy.from(source));
+    }
+
+    private void joinFamily(CopyKey key, ObjectKey source) {
+        bySource.computeIfAbsent(source, same -> new Family()).keys.add(key);
+    }
+
+    private void leaveFamily(CopyKey key, ObjectKey source) {
+        bySource.computeIfPresent(source, (same, family) -> {
+            family.changedAt = ++changes;
+            return family.keys.remove(key) && family.keys.isEmpty() ? null : family;
         });
     }
 
@@ -89,10 +140,7 @@ public final class Copies {
         found.ifPresent(copy -> {
             byEdge.computeIfPresent(
                     key.edge(), (same, all) -> all.remove(key.object()) != null && all.isEmpty() ? null : all);
-            bySource.computeIfPresent(copy.source(), (same, family) -> {
-                family.changedAt = ++changes;
-                return family.keys.remove(key) && family.keys.isEmpty() ? null : family;
-            });
+            leaveFamily(key, copy.source());
             index(key, null, false);
             stirred.add(key.edge());
         });

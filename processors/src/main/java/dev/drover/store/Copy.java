@@ -111,6 +111,10 @@ public record Copy(
         return new Copy(source, wish, rendering, seen, seenVersion, next);
     }
 
+    Copy from(ObjectKey other) {
+        return new Copy(other, wish, rendering, seen, seenVersion, progress);
+    }
+
     Copy seeing(@Nullable Seen next, long version) {
         return new Copy(source, wish, rendering, next, version, progress);
     }

@@ -110,7 +110,7 @@ public final class Demand {
         }
         Optional<Verdict> doubtOfNeed = hub.senders().isEmpty() ? Optional.empty() : doubtOfNeed(source, copy.edge());
         Selection selection = selections.of(source);
-        Placement.Counsel counsel = new Consultation(hub, object, copy.edge());
+        Placement.Counsel counsel = new Consultation(hub, object, copy.edge(), this::choice);
         // A policy that is stuck keeps any copy from being withdrawn, but only its own from being written.
         Selection heard = selection.where(policy -> !isStuck(policy, selection) || hasWanted(policy, copy));
         Verdict verdict = Placement.verdict(copy, object, heard, this::choice, counsel);

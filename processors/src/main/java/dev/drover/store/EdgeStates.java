@@ -5,6 +5,7 @@ import dev.drover.model.Ticker;
 import dev.drover.model.Tolerance;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -21,6 +22,7 @@ public final class EdgeStates {
     private final AtomicLong outages = new AtomicLong();
 
     private final Map<String, Long> lostAt = new ConcurrentHashMap<>();
+    private final Map<String, Long> downAt = new ConcurrentHashMap<>();
     private final Ticker ticker;
 
     EdgeStates(Ticker ticker) {
@@ -40,6 +42,11 @@ public final class EdgeStates {
         } else {
             lostAt.remove(edge);
         }
+        if (next.health().is(Health.State.DOWN)) {
+            downAt.putIfAbsent(edge, ticker.nanos());
+        } else {
+            downAt.remove(edge);
+        }
         if ((before.is(Health.State.DOWN) || next.health().is(Health.State.DOWN)) && !before.equals(next.health())) {
             outages.incrementAndGet();
         }
@@ -47,6 +54,7 @@ public final class EdgeStates {
 
     public synchronized void forget(String edge) {
         states.remove(edge);
+        downAt.remove(edge);
         lostAt.remove(edge);
         outages.incrementAndGet();
     }
@@ -54,13 +62,24 @@ public final class EdgeStates {
     /** Time counts against a lost edge only while the hub is reached, since the fault may lie on Drover's side. */
     public void discount(String edge, OptionalLong hubReachedSince) {
         long from = hubReachedSince.orElseGet(ticker::nanos);
-        lostAt.computeIfPresent(edge, (same, time) -> from - time > 0 ? from : time);
+        for (Map<String, Long> times : List.of(lostAt, downAt)) {
+            times.computeIfPresent(edge, (same, time) -> from - time > 0 ? from : time);
+        }
     }
 
     /** How long ago a probe first failed, if the edge is not Ready and still does not answer. */
     Optional<Duration> lostFor(String edge) {
+        return since(lostAt, edge);
+    }
+
+    /** Likewise, how long ago it ceased to be Ready. */
+    Optional<Duration> downFor(String edge) {
+        return since(downAt, edge);
+    }
+
+    private Optional<Duration> since(Map<String, Long> times, String edge) {
         return isDown(edge) && !get(edge).isConnected()
-                ? Optional.ofNullable(lostAt.get(edge)).map(ticker::since)
+                ? Optional.ofNullable(times.get(edge)).map(ticker::since)
                 : Optional.empty();
     }
 

@@ -1,5 +1,6 @@
 package dev.drover.store;
 
+import dev.drover.model.Choice;
 import dev.drover.model.CopyKey;
 import dev.drover.model.Edge;
 import dev.drover.model.Fleet;
@@ -8,7 +9,9 @@ import dev.drover.model.HubView;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Policy;
+import dev.drover.model.Ticker;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -20,12 +23,14 @@ import java.util.Set;
 
 /** The edges as one policy sees them, with their health and holdings taken from the store. */
 public final class FleetView implements Fleet {
+    private record Place(String edge, Choice.Details details) {}
+
     private final Store store;
     private final Policy policy;
     private final HubStore hub;
     private final List<Edge> edges;
     private final Set<String> saved;
-    private final Map<String, Holding> holdings = new HashMap<>();
+    private final Map<Place, Holding> holdings = new HashMap<>();
     private final List<Duration> waits = new ArrayList<>();
 
     /** The hub is the store's own, or a fresher view. */
@@ -59,7 +64,20 @@ public final class FleetView implements Fleet {
 
     @Override
     public boolean isLostFor(String edge, Duration span) {
-        Optional<Duration> left = store.edges().lostFor(edge).map(span::minus);
+        return isOver(store.edges().lostFor(edge).map(span::minus));
+    }
+
+    @Override
+    public boolean isDownFor(String edge, Duration span) {
+        return isOver(store.edges().downFor(edge).map(span::minus));
+    }
+
+    @Override
+    public boolean hasCome(Instant time) {
+        return isOver(Optional.of(Ticker.nextLook(Instant.now(), time)));
+    }
+
+    private boolean isOver(Optional<Duration> left) {
         left.filter(time -> !time.isNegative()).ifPresent(waits::add);
         return left.filter(Duration::isNegative).isPresent();
     }
@@ -70,17 +88,18 @@ public final class FleetView implements Fleet {
     }
 
     @Override
-    public Holding holding(String edge) {
-        return holdings.computeIfAbsent(edge, this::count);
+    public Holding holding(String edge, Choice.Details details) {
+        return holdings.computeIfAbsent(new Place(edge, details), this::count);
     }
 
-    private Holding count(String edge) {
+    private Holding count(Place place) {
+        String edge = place.edge();
         int selected = 0;
         int held = 0;
         int unclaimed = 0;
         for (ObjectKey source : store.demand().selections().objectsOf(policy.key())) {
             if (!source.is(Kind.NAMESPACE)) {
-                CopyKey copy = new CopyKey(edge, policy.identityOn(edge, source));
+                CopyKey copy = new CopyKey(edge, place.details().identityOf(source));
                 selected++;
                 if (store.copies().get(copy).map(Copy::seen).isPresent()
                         || store.runs().spent(copy).isPresent()) {

@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class HubStore implements HubView {
     private record Definition(ObjectKey key, Kind kind, boolean declaresConditions) {}
 
+    private final String id;
     private final Dialects dialects;
     private final Map<Kind, Map<ObjectKey, HubObject>> objects = new ConcurrentHashMap<>();
     private final Map<Kind, Listing> listings = new ConcurrentHashMap<>();
@@ -49,7 +50,8 @@ public final class HubStore implements HubView {
     private volatile boolean isSettled;
     private volatile List<Resource> unlisted = List.of();
 
-    public HubStore(Dialects dialects) {
+    public HubStore(String id, Dialects dialects) {
+        this.id = id;
         this.dialects = dialects;
     }
 
@@ -165,6 +167,11 @@ public final class HubStore implements HubView {
         }
     }
 
+    @Override
+    public String id() {
+        return id;
+    }
+
     public Dialects dialects() {
         return dialects;
     }
@@ -200,6 +207,7 @@ public final class HubStore implements HubView {
         return objects.getOrDefault(kind, Map.of()).size();
     }
 
+    @Override
     public Stream<ObjectKey> keys() {
         return objects.values().stream().flatMap(ofKind -> ofKind.keySet().stream());
     }

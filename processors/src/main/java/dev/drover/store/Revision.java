@@ -1,6 +1,7 @@
 package dev.drover.store;
 
 import dev.drover.model.Choice;
+import dev.drover.model.CopyKey;
 import dev.drover.model.Document;
 import dev.drover.model.HubObject;
 import dev.drover.model.Match;
@@ -62,6 +63,10 @@ final class Revision {
 
     Set<String> edges() {
         return choice.edges();
+    }
+
+    CopyKey copyOn(String edge, ObjectKey source) {
+        return choice.copyOn(edge, source);
     }
 
     Collection<HubObject> objects() {

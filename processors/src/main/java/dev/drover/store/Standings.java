@@ -76,7 +76,7 @@ final class Standings {
     }
 
     private Standing ofWanted(String edge, HubObject source) {
-        CopyKey key = new CopyKey(edge, revision.policy().identityOn(edge, source.key()));
+        CopyKey key = revision.copyOn(edge, source.key());
         Report report = reports.of(key, source);
         Optional<Copy> copy = store.copies().get(key);
         // A Job that has run and gone is as it was.

@@ -9,13 +9,13 @@ import java.util.Optional;
 
 /** All that one run of the pipeline knows. A start lists everything again, and reads the ledgers. */
 public record Store(
-        String hubId,
         Caution caution,
         Ticker ticker,
         Demand demand,
         Copies copies,
         EdgeStates edges,
         Runs runs,
+        Showcase showcase,
         Counter counter,
         BrakeInForce brake,
         Feed hubFeed,
@@ -24,22 +24,26 @@ public record Store(
     public record Caution(boolean isObserving, Brake.Limits limits) {}
 
     public Store(String hubId, Caution caution, Dialects dialects, Ticker ticker) {
-        this(hubId, caution, new HubStore(dialects), new Copies(), ticker);
+        this(caution, new HubStore(hubId, dialects), new Copies(), ticker);
     }
 
-    private Store(String hubId, Caution caution, HubStore hub, Copies copies, Ticker ticker) {
+    private Store(Caution caution, HubStore hub, Copies copies, Ticker ticker) {
         this(
-                hubId,
                 caution,
                 ticker,
                 new Demand(hub, copies),
                 copies,
                 new EdgeStates(ticker),
                 new Runs(),
+                new Showcase(),
                 new Counter(ticker, hub),
                 new BrakeInForce(),
                 new Feed(),
                 new Feed());
+    }
+
+    public String hubId() {
+        return hub().id();
     }
 
     public HubStore hub() {

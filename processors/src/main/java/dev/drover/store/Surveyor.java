@@ -58,8 +58,10 @@ public final class Surveyor implements Lookout {
         JsonNode status = statusOf(policy.key());
         return new Survey.Column(
                 policy.key(),
+                store.hub().dialects().nameOf(policy.key()),
                 policy.terms().isSuspended(),
-                Published.conditions(status),
+                Published.conditions(
+                        store.hub().dialects().translate(policy.key().kind(), status)),
                 Published.rollout(status),
                 cellsOf(policy).count());
     }

@@ -106,7 +106,7 @@ public final class Tallies {
         boolean isDoubtful = selection.doubtful().contains(policy);
         Set<String> excused = excused(policy, choice);
         for (String edge : choice.edges()) {
-            CopyKey copy = new CopyKey(edge, policy.identityOn(edge, source.key()));
+            CopyKey copy = choice.copyOn(edge, source.key());
             if (isDoubtful) {
                 tally.obstruct(new Finding(copy, new Problem(Reason.HELD, "the rules cannot be evaluated for it")));
             } else if (excused.contains(edge)) {
@@ -142,9 +142,11 @@ public final class Tallies {
 
     /** Whether a copy that stays behind is one of a policy's objects, or may have been. */
     private boolean concerns(Policy policy, Choice choice, CopyKey copy) {
-        ObjectKey source = store.copies().get(copy).map(Copy::source).orElse(copy.object());
+        ObjectKey source = store.copies().sourceOf(copy);
         if (store.demand().selections().of(source).policyKeys().contains(policy.key())) {
-            return !choice.edges().contains(copy.edge()); // Otherwise it has been counted as a target.
+            // Otherwise it has been counted as a target.
+            return !choice.edges().contains(copy.edge())
+                    || !choice.copyOn(copy.edge(), source).equals(copy);
         }
         return choice.edges().contains(copy.edge())
                 && store.edges()

@@ -42,7 +42,7 @@ public final class Verdicts {
             // One policy's suspension does not keep another's objects from getting their Namespace.
             boolean isInTheWay =
                     isNamespace && wanted.terms().isSuspended() && !isHeld && !isBorrowed(key) && isNeededNow(key);
-            return isInTheWay ? Placement.impliedNamespace(key.object().name(), false) : own;
+            return isInTheWay ? Placement.impliedNamespace(source, false) : own;
         }
         if (own.equals(Verdict.Unknown.FOR_NOW)) {
             return own;
@@ -52,9 +52,7 @@ public final class Verdicts {
             // Were it created before the hub's own is seen, its first pods would start without its labels.
             boolean isLate = store.hub().get(source).isEmpty()
                     && store.hub().listing(Kind.NAMESPACE).problem() == null;
-            return isLate
-                    ? Verdict.Unknown.FOR_NOW
-                    : Placement.impliedNamespace(key.object().name(), !isNeededNow(key));
+            return isLate ? Verdict.Unknown.FOR_NOW : Placement.impliedNamespace(source, !isNeededNow(key));
         }
         if (own instanceof Verdict.Unknown) {
             return own;

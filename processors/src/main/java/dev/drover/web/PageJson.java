@@ -2,7 +2,6 @@ package dev.drover.web;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.model.Dialects;
 import dev.drover.model.Finding;
 import dev.drover.model.Json;
 import dev.drover.model.Lookout;
@@ -75,7 +74,7 @@ final class PageJson {
         ObjectNode policy = Json.object()
                 .put("id", key.id())
                 .put("kind", key.kind().name())
-                .put("name", hasNamesake ? Dialects.nameOf(key) : key.name())
+                .put("name", hasNamesake ? column.title() : key.name())
                 .put("isSuspended", column.isSuspended());
         ArrayNode conditions = policy.putArray("conditions");
         column.conditions()

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.Fixtures;
+import dev.drover.model.Choice;
 import dev.drover.model.Dialects;
 import dev.drover.model.Edge;
 import dev.drover.model.HubObject;
@@ -46,7 +47,14 @@ class OverridesTest {
         Subject subject = Selection.subject(
                 hubObject("ConfigMap/kube-system/a", "{}"), Fixtures.resource(Fixtures.CONFIG_MAP, true), namespace);
         Edge edge = Edge.of(hubObject("EdgeCluster.drover.dev//e", "metadata: {labels: {size: small}}"));
-        return policy.changes(subject, Optional.of(new Site(edge, null, List.of(), new HubStore(Dialects.builtIn()))))
+        return policy.changes(
+                        subject,
+                        Optional.of(new Site(
+                                edge,
+                                null,
+                                List.of(),
+                                new Choice.Waiting(),
+                                new HubStore("hub-1", Dialects.builtIn()))))
                 .map(all -> all.stream()
                         .map(change -> change.tree().at("/merge/n").asText())
                         .toList());

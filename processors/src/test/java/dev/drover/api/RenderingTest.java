@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.Fixtures;
+import dev.drover.model.Choice;
 import dev.drover.model.Claim;
 import dev.drover.model.CopyKey;
 import dev.drover.model.Dialects;
@@ -56,7 +57,8 @@ class RenderingTest {
                     Edge.of(hubObject("EdgeCluster.drover.dev//e1", edge)),
                     values,
                     claims,
-                    new HubStore(Dialects.builtIn()));
+                    new Choice.Waiting(),
+                    new HubStore("hub-1", Dialects.builtIn()));
             claims.add(new Claim(
                     policy.key(),
                     new CopyKey("e1", object.key()),

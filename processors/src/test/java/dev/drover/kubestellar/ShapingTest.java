@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.Choice;
 import dev.drover.model.Claim;
 import dev.drover.model.CopyKey;
 import dev.drover.model.Document;
@@ -31,7 +32,8 @@ class ShapingTest {
     }
 
     private Optional<List<Document>> changes(Subject subject, Claim... earlier) {
-        Site site = new Site(hubs.hub.edge("east").orElseThrow(), null, List.of(earlier), hubs.hub);
+        Site site =
+                new Site(hubs.hub.edge("east").orElseThrow(), null, List.of(earlier), new Choice.Waiting(), hubs.hub);
         return policy.changes(subject, Optional.of(site));
     }
 

@@ -12,6 +12,7 @@ import dev.drover.model.HubView;
 import dev.drover.model.LabelSelector;
 import dev.drover.store.HubStore;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -92,7 +93,7 @@ class EdgeChooserTest {
 
         @Override
         public HubView hub() {
-            return new HubStore(Dialects.builtIn());
+            return new HubStore("hub-1", Dialects.builtIn());
         }
 
         @Override
@@ -111,7 +112,17 @@ class EdgeChooserTest {
         }
 
         @Override
-        public Holding holding(String edge) {
+        public boolean isDownFor(String edge, Duration span) {
+            return lost.contains(edge);
+        }
+
+        @Override
+        public boolean hasCome(Instant time) {
+            return false;
+        }
+
+        @Override
+        public Holding holding(String edge, Choice.Details details) {
             return holdings.getOrDefault(edge, new Holding(2, 0, 0));
         }
     }

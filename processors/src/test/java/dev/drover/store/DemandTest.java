@@ -28,7 +28,7 @@ class DemandTest {
     private static final ObjectKey SETTINGS = key("ConfigMap/shop/settings");
     private static final ObjectKey WIDGET = key("Widget.example.com/shop/w");
 
-    private final HubStore hub = new HubStore(Dialects.builtIn());
+    private final HubStore hub = new HubStore("hub-1", Dialects.builtIn());
     private final Demand demand = new Demand(hub, new Copies());
 
     DemandTest() {

@@ -153,7 +153,7 @@ final class MemoryHub implements HubReader, StatusWriter {
 
     @Override
     public synchronized CompletableFuture<HubStore> snapshot(Collection<ObjectKey> keys) {
-        HubStore fresh = new HubStore(store.hub().dialects());
+        HubStore fresh = new HubStore(store.hubId(), store.hub().dialects());
         fresh.setCatalog(catalog);
         objects.values().forEach(object -> fresh.put(HubObject.of(object.deepCopy())));
         catalog.resources().keySet().forEach(kind -> fresh.setListing(kind, Listing.COMPLETE));

@@ -1,20 +1,18 @@
-package dev.drover.api;
+package dev.drover.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.model.DroverException;
-import dev.drover.model.Json;
 import io.fabric8.zjsonpatch.JsonPatch;
 import java.util.Optional;
 
 /** An RFC 6902 patch. Its failures name the operation and no value, since the copy may be a Secret. */
-final class Operations {
+public final class Operations {
     /** More than a server stores. Each {@code copy} can double the size. */
     private static final int LARGEST = 4 << 20;
 
     private Operations() {}
 
-    static void apply(ObjectNode copy, JsonNode patch) {
+    public static void apply(ObjectNode copy, JsonNode patch) {
         int number = 0;
         for (JsonNode operation : patch) {
             number++;

@@ -1,26 +1,32 @@
-package dev.drover.kubestellar;
+package dev.drover.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.drover.model.LabelSelector;
-import dev.drover.model.LabelSyntax;
-import dev.drover.model.Match;
-import dev.drover.model.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
 
 /**
  * A list of label selectors. A requirement that Kubernetes would refuse is unknown, never a mismatch.
  *
  * @param faults one line for each selector that has such a requirement
  */
-record Selectors(List<LabelSelector> all, List<String> faults) {
+public record Selectors(List<LabelSelector> all, List<String> faults) {
     private static final LabelSelector.Requirement MALFORMED = new LabelSelector.Requirement("", "", Set.of());
 
-    /** The field is where the list is in its policy. */
-    static Selectors of(JsonNode list, String field) {
+    /** The field is where the list is in its object. */
+    public static Selectors of(JsonNode list, String field) {
+        return of(list.valueStream().toList(), index -> field + "[" + index + "]");
+    }
+
+    /** Of a field that holds one selector. If it is absent, that takes anything. */
+    public static Selectors ofOne(JsonNode selector, String field) {
+        return of(List.of(selector), index -> field);
+    }
+
+    private static Selectors of(List<JsonNode> list, IntFunction<String> fields) {
         List<LabelSelector> all = new ArrayList<>();
         List<String> faults = new ArrayList<>();
         for (JsonNode selector : list) {
@@ -29,7 +35,7 @@ record Selectors(List<LabelSelector> all, List<String> faults) {
                     .flatMap(each -> fault(each).stream())
                     .sorted()
                     .findFirst()
-                    .ifPresent(fault -> faults.add(Text.oneLine(field + "[" + all.size() + "] is invalid: " + fault)));
+                    .ifPresent(fault -> faults.add(Text.oneLine(fields.apply(all.size()) + " is invalid: " + fault)));
             all.add(new LabelSelector(given.stream()
                     .map(each -> fault(each).isPresent() ? MALFORMED : each)
                     .toList()));
@@ -56,16 +62,16 @@ record Selectors(List<LabelSelector> all, List<String> faults) {
                 .map(value -> "'" + value + "' cannot be the value of a label");
     }
 
-    boolean isEmpty() {
+    public boolean isEmpty() {
         return all.isEmpty();
     }
 
     /** Whether one of them is {@code {}}. */
-    boolean takesAnything() {
+    public boolean takesAnything() {
         return all.stream().anyMatch(LabelSelector::isEmpty);
     }
 
-    Match any(Map<String, String> labels) {
+    public Match any(Map<String, String> labels) {
         Match match = Match.NO;
         for (LabelSelector selector : all) {
             match = match.or(selector.test(labels));
@@ -73,7 +79,7 @@ record Selectors(List<LabelSelector> all, List<String> faults) {
         return match;
     }
 
-    Match every(Map<String, String> labels) {
+    public Match every(Map<String, String> labels) {
         Match match = Match.YES;
         for (LabelSelector selector : all) {
             match = match.and(selector.test(labels));
