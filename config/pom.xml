@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>drover-config</artifactId>
-  <description>Default properties, the CRDs, the agent's objects and the examples.</description>
+  <description>Default properties, the CRDs and their first objects, the agent's objects and the examples.</description>
 
   <build>
     <resources>
@@ -20,6 +20,7 @@
           <include>*.properties</include>
           <include>agent/*.yaml</include>
           <include>crds/**/*.yaml</include>
+          <include>defaults/**/*.yaml</include>
           <include>examples/*.yaml</include>
         </includes>
       </resource>

@@ -19,8 +19,8 @@ replicas: 2
 # and the hub's id is hub.id.
 properties: {}
 
-# Other projects' kinds that Drover is to serve: [kubestellar]. This installs their CRDs, and widens Drover's rights as
-# docs/trust.md says. Taking one out again takes back the rights, and leaves the CRDs.
+# Other projects' kinds that Drover is to serve: [kubestellar, kcp]. This installs their CRDs, and widens Drover's
+# rights as docs/trust.md says. Taking one out again takes back the rights, and leaves the CRDs.
 dialects: []
 
 # Your own routes: a file's name, and its text. A change rolls the pods.
@@ -68,7 +68,7 @@ serviceAccount:
 # Drover's rights on the hub. With hub.kubeconfigSecret they are yours to grant.
 rbac:
   create: true
-  # Such as `patch` on a custom kind that has no status subresource, or whose status a KubeStellar policy asks for.
+  # Such as `patch` on a custom kind that has no status subresource, or whose objects a dialect is to label.
   extraRules: []
 
 # Runs `drover install`, which puts the CRDs, the agents' role and drover-system on the hub, before each version starts.

@@ -40,7 +40,8 @@ class ArchitectureTest {
                     "camel",
                     "model placement render plan status work kube store hub edge mailbox agent guest forecast"),
             Map.entry("api", "model placement status"),
-            Map.entry("kubestellar", "model placement status"));
+            Map.entry("kubestellar", "model placement status"),
+            Map.entry("kcp", "model placement status"));
 
     private static String[] packages(String names) {
         return Stream.of(names.strip().split(" "))
@@ -75,7 +76,7 @@ class ArchitectureTest {
     void decisionsDoNoInputOrOutput() {
         noClasses()
                 .that()
-                .resideInAnyPackage(packages("model placement render plan status store api kubestellar"))
+                .resideInAnyPackage(packages("model placement render plan status store api kubestellar kcp"))
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(

@@ -23,10 +23,10 @@ record BorrowedDefinition(Installer installer, JsonNode definition) {
             if (found.isPresent() && !isOurs(found.get())) {
                 return false;
             }
-            // No object has the version 1, so that makes the apply a create.
+
             String version = found.map(
                             crd -> crd.at("/metadata/resourceVersion").asText())
-                    .orElse("1");
+                    .orElse(Installer.NO_VERSION);
             wanted.withObjectProperty("metadata").put("resourceVersion", version);
             Reply reply = installer.send(wanted);
             if (!reply.isConflict() || attempt == ATTEMPTS) {

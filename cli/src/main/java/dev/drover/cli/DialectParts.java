@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** What one dialect needs on the hub: the CRDs of its kinds. */
+/** What one dialect needs on the hub: the CRDs of its kinds, and the objects that come with a new one. */
 record DialectParts(Installer installer, Dialect dialect) {
     /** A running Drover takes a policy kind as the sign that the dialect is there, so the others are served first. */
     void install(Terminal terminal) {
@@ -26,17 +26,25 @@ record DialectParts(Installer installer, Dialect dialect) {
     private List<DialectKind> define(List<DialectKind> kinds) {
         List<DialectKind> left = new ArrayList<>();
         for (DialectKind kind : kinds) {
-            if (kind.role() != Role.BORROWED) {
-                installer.apply(definition(kind));
-            } else if (!new BorrowedDefinition(installer, definition(kind)).install()) {
-                left.add(kind);
+            if (kind.role() == Role.BORROWED) {
+                if (!new BorrowedDefinition(installer, definition(kind)).install()) {
+                    left.add(kind);
+                }
+            } else if (installer.apply(definition(kind))) {
+                // At once, since a repeat after an interruption would not know that the CRD is new.
+                for (JsonNode object : Manifests.defaults(dialect.name(), kind.plural())) {
+                    awaitServed(kind);
+                    installer.create(object);
+                }
             }
         }
-        for (DialectKind kind : kinds) {
-            String version = definition(kind).at("/spec/versions/0/name").asText();
-            installer.awaitServed(kind.kind().apiVersion(version), kind.plural());
-        }
+        kinds.forEach(this::awaitServed);
         return left;
+    }
+
+    private void awaitServed(DialectKind kind) {
+        String version = definition(kind).at("/spec/versions/0/name").asText();
+        installer.awaitServed(kind.kind().apiVersion(version), kind.plural());
     }
 
     private JsonNode definition(DialectKind kind) {

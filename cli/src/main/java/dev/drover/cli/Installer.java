@@ -1,6 +1,7 @@
 package dev.drover.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.kube.Reply;
 import dev.drover.kube.Request;
 import dev.drover.model.DroverException;
@@ -9,10 +10,26 @@ import java.time.Duration;
 
 /** The steps of {@code install}. */
 record Installer(Connection hub) {
+    /** No object has this version, so an apply that names it can only create. */
+    static final String NO_VERSION = "1";
+
     private static final Duration PATIENCE = Duration.ofMinutes(1);
 
-    void apply(JsonNode object) {
-        require(send(object));
+    /** Says whether that has created the object. */
+    boolean apply(JsonNode object) {
+        Reply reply = send(object);
+        require(reply);
+        return reply.code() == 201;
+    }
+
+    /** Leaves one that exists as it is. It is an apply, since only that right can be limited by name. */
+    void create(JsonNode object) {
+        ObjectNode first = object.deepCopy();
+        first.withObjectProperty("metadata").put("resourceVersion", NO_VERSION);
+        Reply reply = send(first);
+        if (!reply.isConflict()) {
+            require(reply);
+        }
     }
 
     Reply send(JsonNode object) {

@@ -16,10 +16,12 @@ import org.snakeyaml.engine.v2.api.LoadSettings;
 
 /** The files of config/ that are built into the jar. */
 final class Manifests {
+    private static final String FOLDER = "/drover/config/";
+
     private Manifests() {}
 
     static String text(String name) {
-        try (InputStream in = Objects.requireNonNull(Manifests.class.getResourceAsStream("/drover/config/" + name))) {
+        try (InputStream in = Objects.requireNonNull(Manifests.class.getResourceAsStream(FOLDER + name))) {
             return new String(in.readAllBytes(), StandardCharsets.UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -41,6 +43,12 @@ final class Manifests {
 
     static JsonNode definition(String plural) {
         return read("crds/" + plural + ".yaml").get(0);
+    }
+
+    /** The objects that are created with a dialect's CRD. Most have none. */
+    static List<JsonNode> defaults(String dialect, String plural) {
+        String name = "defaults/" + dialect + "/" + plural + ".yaml";
+        return Manifests.class.getResource(FOLDER + name) == null ? List.of() : read(name);
     }
 
     /** Only for these files, all of whose kinds make their plural with an "s". */

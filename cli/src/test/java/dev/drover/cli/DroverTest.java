@@ -41,7 +41,7 @@ class DroverTest {
                 "status --token=s3cret        | unknown flag --token;",
                 "status extra                 | unexpected argument",
                 "explain web                  | KIND/NAME",
-                "install --dialect nope       | unknown dialect 'nope' (known: kubestellar",
+                "install --dialect nope       | unknown dialect 'nope' (known: kcp, kubestellar",
                 "install --dialect ,          | unknown dialect ''",
                 "install --dialect=KubeStellar,x | unknown dialect 'x'",
                 "drain                        | NAME",
@@ -58,8 +58,8 @@ class DroverTest {
 
     @Test
     void helpAndCompletionNameTheDialects() {
-        assertThat(drover("install", "--help").out()).contains("--dialect", "kubestellar");
-        assertThat(drover("completion").out()).contains("--dialect", "kubestellar");
+        assertThat(drover("install", "--help").out()).contains("--dialect", "kubestellar", "kcp");
+        assertThat(drover("completion").out()).contains("--dialect", "kubestellar", "kcp");
     }
 
     @Test

@@ -1,0 +1,167 @@
+package dev.drover.kcp;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.Amendment;
+import dev.drover.model.Choice;
+import dev.drover.model.Finding;
+import dev.drover.model.FleetState;
+import dev.drover.model.HubObject;
+import dev.drover.model.HubView;
+import dev.drover.model.Kind;
+import dev.drover.model.Markup;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Policy;
+import dev.drover.model.PolicySummary;
+import dev.drover.model.Reason;
+import dev.drover.model.Text;
+import dev.drover.status.Conditions;
+import dev.drover.status.PolicyStatus;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * What Drover writes on a Placement: kcp's phase, conditions and annotation, which all follow the saved choice, and a
+ * Propagation's counts and problems.
+ */
+record PlacementRecord(HubObject object, FleetState fleet, Inventory inventory) {
+    private static final String READY = "Ready";
+    private static final String SCHEDULED = "Scheduled";
+    private static final int MOST_PROBLEMS = 5;
+
+    /** With the Ready of a Propagation in place of kcp's, which says only that there is a Location. */
+    static JsonNode translate(JsonNode status) {
+        if (!(status.deepCopy() instanceof ObjectNode translated)) {
+            return status;
+        }
+        ArrayNode conditions = translated.withArrayProperty("conditions");
+        conditions.removeIf(condition -> condition.path("type").asText().equals(READY));
+        PolicyStatus.readiness(status).ifPresent(conditions::add);
+        return translated;
+    }
+
+    /** The next write to its annotation. An export's is left until the first choice, which goes by it. */
+    Amendment amend() {
+        JsonNode edges = object.status().tree().path("clusters");
+        Markup markup = new Markup(object);
+        if (edges.isArray() && edges.isEmpty()) {
+            markup.annotations().remove(Names.CHOSEN);
+        }
+        inventory
+                .target(edges.path(0).asText(), fleet.hub())
+                .ifPresent(target ->
+                        markup.annotations().put(Names.CHOSEN, target.address().key()));
+        return markup.amendment(List.of(object.key()));
+    }
+
+    ObjectNode status(PolicySummary summary, Instant now) {
+        ObjectNode previous = object.status().tree();
+        Optional<String> mistake =
+                Optional.ofNullable(fleet.hub().policies().get(object.key())).flatMap(Policy::mistake);
+        PolicySummary judged = mistake.map(summary::failing).orElse(summary);
+        ObjectNode status = PolicyStatus.of(object, judged, now);
+        status.setAll(previous.deepCopy().retain("selectedLocation"));
+        String location = Seat.locationIn(previous);
+        List<ObjectKey> namespaces = fleet.objectsOf(object.key()).stream()
+                .filter(key -> key.is(Kind.NAMESPACE))
+                .sorted()
+                .toList();
+        status.put("phase", location.isEmpty() ? "Pending" : namespaces.isEmpty() ? "Unbound" : "Bound");
+        ObjectNode applied = (ObjectNode) Conditions.find(status, "Applied");
+        ObjectNode ready = location.isEmpty()
+                ? lacking(READY, "LocationNoMatch", "no Location matches", summary, applied)
+                : Conditions.of(READY, true, "LocationSelected", "it has the Location " + location);
+        ObjectNode scheduled = scheduled(previous, summary, applied, now);
+        reword(applied, judged, scheduled, namespaces);
+        Stream.concat(Stream.of(ready, scheduled, applied), marked().stream())
+                .map(condition ->
+                        Conditions.dated(condition, previous, now).put("observedGeneration", object.generation()))
+                .forEach(status.putArray("conditions")::add);
+        return status;
+    }
+
+    private ObjectNode scheduled(JsonNode saved, PolicySummary summary, JsonNode applied, Instant now) {
+        String location = Seat.locationIn(saved);
+        if (location.isEmpty()) {
+            return lacking(SCHEDULED, "ScheduleLocationNotFound", "no Location matches", summary, applied);
+        }
+        if (!saved.path("clusters").isEmpty()) {
+            return Conditions.of(
+                    SCHEDULED,
+                    true,
+                    SCHEDULED,
+                    "it has the SyncTarget " + saved.at("/clusters/0").asText());
+        }
+        HubView hub = fleet.hub();
+        List<String> causes = inventory.location(location, hub).stream()
+                .flatMap(found -> inventory.targets(hub).filter(found::has))
+                .map(target -> target.name() + " ("
+                        + target.closure(hub, now::isAfter)
+                                .map(objection -> objection.field() + ": " + objection.message())
+                                .orElse("not Ready")
+                        + ")")
+                .toList();
+        String message = "the Location " + location
+                + (causes.isEmpty() ? " has no SyncTarget" : " has no eligible SyncTarget: " + Text.few(causes));
+        return lacking(SCHEDULED, "NoValidTarget", message, summary, applied);
+    }
+
+    /** A Placement that has not chosen gives the reason for that instead. */
+    private static ObjectNode lacking(
+            String type, String reason, String message, PolicySummary summary, JsonNode applied) {
+        return summary.choice() instanceof Choice.Chosen
+                ? Conditions.of(type, false, reason, message)
+                : Conditions.of(
+                        type,
+                        false,
+                        applied.path("reason").asText(),
+                        applied.path("message").asText());
+    }
+
+    /** A Propagation's message speaks of rules and selectors, and quotes one problem. */
+    private static void reword(
+            ObjectNode applied, PolicySummary summary, JsonNode scheduled, List<ObjectKey> namespaces) {
+        String reason = applied.path("reason").asText();
+        Finding first = summary.obstacle();
+        if (reason.equals("NoEdges")) {
+            applied.set("message", scheduled.path("message"));
+        } else if (reason.equals("NoObjects")) {
+            applied.put("message", "no Namespace matches");
+        } else if (first != null && summary.choice() instanceof Choice.Chosen) {
+            Stream<Finding> others =
+                    summary.problems().stream().filter(each -> each.problem().reason() != Reason.NOT_READY);
+            applied.put(
+                    "message",
+                    Stream.concat(Stream.of(first), others)
+                            .distinct()
+                            .limit(MOST_PROBLEMS)
+                            .map(each -> each + hubName(each, summary.choice(), namespaces))
+                            .collect(Collectors.joining(
+                                    "; ",
+                                    summary.applied() + " of " + summary.desired() + " copies are applied; ",
+                                    "")));
+        }
+    }
+
+    /** A problem names the copy, whose isolated Namespace nobody would recognise. */
+    private static String hubName(Finding finding, Choice choice, List<ObjectKey> namespaces) {
+        for (ObjectKey namespace : namespaces) {
+            ObjectKey onEdge = choice.details().identityOf(namespace);
+            if (!onEdge.equals(namespace) && finding.object().contains(" " + onEdge.name())) {
+                return " (" + onEdge.name() + " is the hub's " + namespace + ")";
+            }
+        }
+        return "";
+    }
+
+    /** It is there only while the hub refuses a label or an annotation. */
+    private Optional<ObjectNode> marked() {
+        return Optional.of(fleet.refusals(object.key()))
+                .filter(refusals -> !refusals.isEmpty())
+                .map(refusals -> Conditions.of("Marked", false, Reason.REJECTED.word(), Text.few(refusals)));
+    }
+}
