@@ -9,10 +9,11 @@
       steps:
         - to: work:fleet?key=changed&after=100ms
         - to: work:kcp-locations?key=all&after=200ms
-        # It may have begun or ceased to ask for mirrors. The next probe of its edge starts or ends the watch.
+        # It may have begun or ceased to ask for mirrors. A probe of its edge starts or ends the watch.
         - filter:
             simple: "${header.DroverKind} == 'SyncTarget'"
             steps:
+              - to: work:edges?keyHeader=DroverName&after=100ms
               - to: work:kcp-volumes?key=all&after=200ms
 
 # A SyncTarget is as Ready as its EdgeCluster.

@@ -32,7 +32,7 @@ record Overview(List<Edge> edges, List<Policy> policies) {
             SortedMap<String, String> labels,
             List<Problem> problems) {}
 
-    /** The title is what tables call it. */
+    /** The title is what tables call it. The group tells apart two dialects' kinds of one name. */
     record Policy(
             String name,
             String kind,

@@ -9,6 +9,7 @@ import dev.drover.model.ObjectKey;
 import dev.drover.model.Objection;
 import dev.drover.model.Policy;
 import dev.drover.model.Reason;
+import dev.drover.model.Subject;
 import dev.drover.model.Text;
 import dev.drover.placement.Exclusions;
 import dev.drover.placement.Selection;
@@ -37,11 +38,16 @@ final class Explainer {
         this.key = key;
         this.object = object;
         this.selection = store.demand().selections().of(key);
-        this.excluded = object.filter(each -> selection.equals(Selection.NONE))
-                .flatMap(each -> store.hub().dialects().excludes(each)
-                        ? Optional.of("it is one of Drover's own objects")
-                        : Exclusions.reason(each))
-                .orElse("");
+        this.excluded = object.flatMap(this::exclusion).orElse("");
+    }
+
+    private Optional<String> exclusion(HubObject subject) {
+        if (store.hub().dialects().excludes(subject)) {
+            return Optional.of("it is one of Drover's own objects");
+        }
+        boolean isAsked = store.hub().policies().values().stream()
+                .anyMatch(policy -> Exclusions.reason(subject, policy).isEmpty());
+        return isAsked ? Optional.empty() : Exclusions.reason(subject);
     }
 
     Explanation explain(List<Prospect> copies) {
@@ -51,7 +57,7 @@ final class Explainer {
                 object.filter(each -> excluded.isEmpty()).flatMap(store.hub()::subject).stream()
                         .flatMap(subject -> store.hub().policies().values().stream()
                                 .filter(policy -> selection.by(policy.key()) == Match.NO)
-                                .map(policy -> veto(policy, policy.objection(subject))))
+                                .map(policy -> veto(policy, objection(policy, subject))))
                         .toList();
         return new Explanation(
                 key.toString(),
@@ -89,6 +95,12 @@ final class Explainer {
                 vetoes,
                 copy == null ? absence : copy.state(),
                 copy == null ? silence : copy.message());
+    }
+
+    private static Objection objection(Policy policy, Subject subject) {
+        return Exclusions.reason(subject.object(), policy)
+                .map(why -> new Objection("kind", "it never selects this object, since " + why))
+                .orElseGet(() -> policy.objection(subject));
     }
 
     private Objection objection(Policy policy, Edge edge) {

@@ -4,6 +4,7 @@ import dev.drover.model.HubObject;
 import dev.drover.model.Kind;
 import dev.drover.model.Marks;
 import dev.drover.model.ObjectKey;
+import dev.drover.model.Policy;
 import java.util.Optional;
 import java.util.Set;
 
@@ -48,6 +49,11 @@ public final class Exclusions {
 
     public static boolean excludes(HubObject object) {
         return reason(object).isPresent();
+    }
+
+    /** Why one policy is not even asked about an object, if it is not. */
+    public static Optional<String> reason(HubObject object, Policy policy) {
+        return object.key().equals(DEFAULT_NAMESPACE) && policy.sendsNamespaces() ? Optional.empty() : reason(object);
     }
 
     /** Why an object is excluded, if it is. */
