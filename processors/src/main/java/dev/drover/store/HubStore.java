@@ -1,6 +1,5 @@
 package dev.drover.store;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.model.Catalog;
 import dev.drover.model.Dialects;
 import dev.drover.model.Edge;
@@ -16,7 +15,6 @@ import dev.drover.placement.Dependencies;
 import dev.drover.placement.Selection;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,30 +27,25 @@ import org.jspecify.annotations.Nullable;
 
 /** The hub's objects, with its policies, edges and CRDs read as they arrive. */
 public final class HubStore implements HubView {
-    private record Definition(ObjectKey key, Kind kind, boolean declaresConditions) {}
 
     private final String id;
     private final Dialects dialects;
     private final Map<Kind, Map<ObjectKey, HubObject>> objects = new ConcurrentHashMap<>();
-    private final Map<Kind, Listing> listings = new ConcurrentHashMap<>();
-    private final Set<Kind> everListed = ConcurrentHashMap.newKeySet();
+    private final Listings listings;
     private final Map<Kind, Long> editsByKind = new ConcurrentHashMap<>();
     private final Map<String, Edge> edges = new ConcurrentHashMap<>();
-    private final Map<ObjectKey, Definition> definitions = new ConcurrentHashMap<>();
-    private final Map<Kind, Definition> customKinds = new ConcurrentHashMap<>();
+    private final CustomKinds customKinds = new CustomKinds();
     private volatile Map<ObjectKey, Policy> policies = Map.of();
     private volatile List<Policy> senders = List.of();
     private volatile List<Policy> staged = List.of();
     private final Referrers referrers = new Referrers();
     private final AtomicLong edits = new AtomicLong();
     private final AtomicLong steeringEdits = new AtomicLong();
-    private volatile Catalog catalog = Catalog.EMPTY;
-    private volatile boolean isSettled;
-    private volatile List<Resource> unlisted = List.of();
 
     public HubStore(String id, Dialects dialects) {
         this.id = id;
         this.dialects = dialects;
+        this.listings = new Listings(dialects.steeringKinds());
     }
 
     /** Says what changed, if anything did. */
@@ -84,9 +77,9 @@ public final class HubStore implements HubView {
         editsByKind.merge(key.kind(), 1L, Long::sum);
         Set<ObjectKey> concerned = referrers.put(key, named);
         if (!senders.isEmpty()) {
-            Optional.ofNullable(customKinds.get(key.kind())).ifPresent(definition -> concerned.add(definition.key()));
+            customKinds.definitionOf(key.kind()).ifPresent(concerned::add);
             if (key.is(Kind.NAMESPACE)) { // Its labels can select the custom objects in it.
-                concerned.addAll(definitions.keySet());
+                concerned.addAll(customKinds.definitions());
                 concerned.add(key);
             }
             referrers.touch(concerned);
@@ -99,8 +92,7 @@ public final class HubStore implements HubView {
 
     /** The objects that would need this one on their edges. */
     List<ObjectKey> needing(ObjectKey key) {
-        Definition definition = definitions.get(key);
-        return definition == null ? referrers.of(key) : keys(definition.kind());
+        return customKinds.definedBy(key).map(this::keys).orElseGet(() -> referrers.of(key));
     }
 
     /** The kinds of which some object names another in a pod template. */
@@ -148,19 +140,9 @@ public final class HubStore implements HubView {
         if (key.is(Kind.EDGE)) {
             edges.compute(key.name(), (same, old) -> object == null ? null : Edge.of(object));
         } else if (key.is(Kind.DEFINITION) && object != null) {
-            JsonNode spec = object.content().tree().path("spec");
-            Definition definition = new Definition(
-                    key,
-                    new Kind(spec.path("group").asText(), spec.at("/names/kind").asText()),
-                    spec.path("versions")
-                            .valueStream()
-                            .anyMatch(version -> version.at("/schema/openAPIV3Schema/properties/status/properties")
-                                    .has("conditions")));
-            definitions.put(key, definition);
-            customKinds.put(definition.kind(), definition);
+            customKinds.put(object);
         } else if (key.is(Kind.DEFINITION)) {
-            definitions.remove(key);
-            customKinds.values().retainAll(new HashSet<>(definitions.values()));
+            customKinds.remove(key);
         }
         if (key.is(Kind.DEFINITION) || dialects.steeringKinds().contains(key.kind())) {
             steeringEdits.incrementAndGet();
@@ -185,7 +167,7 @@ public final class HubStore implements HubView {
     public Optional<Subject> subject(HubObject object) {
         HubObject namespace =
                 get(ObjectKey.ofNamespace(object.key().namespace())).orElse(null);
-        return catalog.find(object.key().kind()).map(resource -> Selection.subject(object, resource, namespace));
+        return catalog().find(object.key().kind()).map(resource -> Selection.subject(object, resource, namespace));
     }
 
     @Override
@@ -195,7 +177,7 @@ public final class HubStore implements HubView {
 
     @Override
     public boolean isKnown(Kind kind) {
-        return everListed.contains(kind);
+        return listings.wasEverComplete(kind);
     }
 
     @Override
@@ -237,16 +219,15 @@ public final class HubStore implements HubView {
     }
 
     public boolean isCustom(Kind kind) {
-        return customKinds.containsKey(kind);
+        return customKinds.has(kind);
     }
 
     public boolean hasStatusSubresource(Kind kind) {
-        return catalog.find(kind).filter(Resource::hasStatus).isPresent();
+        return catalog().find(kind).filter(Resource::hasStatus).isPresent();
     }
 
     public boolean declaresConditions(Kind kind) {
-        Definition definition = customKinds.get(kind);
-        return definition != null && definition.declaresConditions();
+        return customKinds.declaresConditions(kind);
     }
 
     /** Whether a complete listing of the CRDs has none for this kind. */
@@ -255,59 +236,34 @@ public final class HubStore implements HubView {
     }
 
     public Catalog catalog() {
-        return catalog;
+        return listings.catalog();
     }
 
-    public synchronized void setCatalog(Catalog catalog) {
-        isSettled = isSettled && isSettledBy(catalog); // So that it never holds for a kind that is not listed.
-        unlisted = unlistedIn(catalog);
-        this.catalog = catalog;
-        isSettled = isSettledBy(catalog);
+    public void setCatalog(Catalog catalog) {
+        listings.setCatalog(catalog);
     }
 
     public Listing listing(Kind kind) {
-        return listings.getOrDefault(kind, Listing.PENDING);
+        return listings.of(kind);
     }
 
     /** Says whether that is news. */
-    public synchronized boolean setListing(Kind kind, Listing listing) {
-        if (listing.isComplete()) {
-            everListed.add(kind);
-        }
-        boolean isNews = !listing.equals(listings.put(kind, listing));
-        isSettled = isSettledBy(catalog);
-        unlisted = unlistedIn(catalog);
-        return isNews;
+    public boolean setListing(Kind kind, Listing listing) {
+        return listings.set(kind, listing);
     }
 
     /** The kinds that the hub serves, and whose listing is not complete. */
     List<Resource> unlisted() {
-        return unlisted;
-    }
-
-    private List<Resource> unlistedIn(Catalog kinds) {
-        return kinds.resources().values().stream()
-                .filter(resource -> !listing(resource.kind()).isComplete())
-                .toList();
+        return listings.unlisted();
     }
 
     /** Whether every policy and every edge is known. */
     public boolean isSteeringComplete() {
-        return isSettled || areSteeringKindsListed();
-    }
-
-    private boolean areSteeringKindsListed() {
-        return dialects.steeringKinds().stream().allMatch(kind -> listing(kind).isComplete());
+        return listings.isSteeringComplete();
     }
 
     @Override
     public boolean isSettled() {
-        return isSettled;
-    }
-
-    private boolean isSettledBy(Catalog kinds) {
-        return areSteeringKindsListed()
-                && kinds.resources().keySet().stream()
-                        .noneMatch(kind -> listing(kind).isPending());
+        return listings.isSettled();
     }
 }

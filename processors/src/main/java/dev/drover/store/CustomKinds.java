@@ -1,0 +1,59 @@
+package dev.drover.store;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.model.HubObject;
+import dev.drover.model.Kind;
+import dev.drover.model.ObjectKey;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** What the hub's CRDs define. One thread at a time may change it. */
+final class CustomKinds {
+    private record Definition(ObjectKey key, Kind kind, boolean declaresConditions) {}
+
+    private final Map<ObjectKey, Definition> byKey = new ConcurrentHashMap<>();
+    private final Map<Kind, Definition> byKind = new ConcurrentHashMap<>();
+
+    void put(HubObject crd) {
+        JsonNode spec = crd.content().tree().path("spec");
+        Definition definition = new Definition(
+                crd.key(),
+                new Kind(spec.path("group").asText(), spec.at("/names/kind").asText()),
+                spec.path("versions")
+                        .valueStream()
+                        .anyMatch(version -> version.at("/schema/openAPIV3Schema/properties/status/properties")
+                                .has("conditions")));
+        byKey.put(crd.key(), definition);
+        byKind.put(definition.kind(), definition);
+    }
+
+    void remove(ObjectKey crd) {
+        byKey.remove(crd);
+        byKind.values().retainAll(new HashSet<>(byKey.values()));
+    }
+
+    /** A view. */
+    Set<ObjectKey> definitions() {
+        return byKey.keySet();
+    }
+
+    Optional<ObjectKey> definitionOf(Kind kind) {
+        return Optional.ofNullable(byKind.get(kind)).map(Definition::key);
+    }
+
+    Optional<Kind> definedBy(ObjectKey crd) {
+        return Optional.ofNullable(byKey.get(crd)).map(Definition::kind);
+    }
+
+    boolean has(Kind kind) {
+        return byKind.containsKey(kind);
+    }
+
+    boolean declaresConditions(Kind kind) {
+        Definition definition = byKind.get(kind);
+        return definition != null && definition.declaresConditions();
+    }
+}
