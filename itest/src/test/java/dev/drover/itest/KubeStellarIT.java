@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -69,7 +68,7 @@ class KubeStellarIT extends KubeStellarScenario {
 
     @Test
     void withTheChartsRightsStatusReturnsARestartWritesNothingAndARequestEndsWhileDroverIsDown() throws IOException {
-        Path account = chartsAccount();
+        Path account = chartsAccount(folder, "kubestellar");
         drover.startAs(account);
         applyForNow(hub, new Ref(CONTROL, "StatusCollector", "", ns), """
                 spec:
@@ -100,7 +99,7 @@ class KubeStellarIT extends KubeStellarScenario {
         awaitNone(binding, "/status/errors");
         letDroverCatchUp();
 
-        List<Object> before = writes();
+        List<String> before = writes();
         drover.kill();
         drover.startAs(account);
         letDroverCatchUp();
@@ -125,40 +124,8 @@ class KubeStellarIT extends KubeStellarScenario {
                 .orElseThrow();
     }
 
-    /** The requests to write what the dialect keeps on the hub, even to no effect. */
-    private List<Object> writes() {
-        return Stream.of("", "status")
-                .map(hub::writes)
-                .<Object>map(writes -> Stream.of(
-                                "deployments", "bindings", "bindingpolicies", "combinedstatuses", "statuscollectors")
-                        .map(plural -> plural + "=" + writes.get(plural))
-                        .toList())
-                .toList();
-    }
-
-    private Path chartsAccount() throws IOException {
-        String user = "system:serviceaccount:" + ns + ":drover";
-        for (JsonNode object : Release.objects(
-                Release.template("--namespace=" + ns, "--set=dialects={kubestellar}", "--set=install.enabled=false")
-                        .orFail())) {
-            String kind = object.path("kind").asText();
-            if (kind.contains("Role")) {
-                JsonNode metadata = object.path("metadata");
-                String namespace = metadata.path("namespace").asText();
-                Ref ref = new Ref(
-                        "rbac.authorization.k8s.io/v1",
-                        kind,
-                        namespace,
-                        metadata.path("name").asText());
-                applyForNow(hub, ref, Json.write(object));
-            }
-        }
-        eventually(() -> assertThat(List.of(
-                        "{verb: list, resource: secrets}", "{verb: get, resource: secrets, namespace: drover-system}"))
-                .allMatch(new Rights(hub, user)::allow));
-        JsonNode kubeconfig = Site.yaml(Files.readString(hub.kubeconfig()));
-        kubeconfig.withObject("/users/0/user").put("as", user);
-        return Files.writeString(folder.resolve("account"), Json.write(kubeconfig));
+    private List<String> writes() {
+        return writesOf("deployments", "bindings", "bindingpolicies", "combinedstatuses", "statuscollectors");
     }
 
     /** As reported in kubestellar/kubestellar#1596, where the singleton stayed for ever. */

@@ -2,28 +2,14 @@ package dev.drover.routes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.model.Dialect;
-import dev.drover.model.Dialects;
 import dev.drover.model.Json;
-import dev.drover.status.Conditions;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.stream.Stream;
 
-/** The routes, with KubeStellar's dialect installed. */
-abstract class KubeStellarRoutes extends RouteTestBase {
+/** What the tests of KubeStellar's kinds share. */
+abstract class KubeStellarRoutes extends DialectRoutes {
     static final String BINDING_POLICY = "BindingPolicy.control.kubestellar.io//shop";
     static final String BINDING = "Binding.control.kubestellar.io//shop";
-    static final String WEB = "Deployment.apps/shop/web";
     static final String ALL = "{}";
     static final String ONLY_A = "{matchLabels: {name: a}}";
-
-    @Override
-    Dialects dialects() {
-        List<Dialect> all = new ArrayList<>(Dialects.builtIn().all());
-        all.addAll(Dialects.optional());
-        return new Dialects(all);
-    }
 
     void bind(String clusterSelectors, String clauses) {
         bind(BINDING_POLICY, clusterSelectors, clauses);
@@ -33,40 +19,8 @@ abstract class KubeStellarRoutes extends RouteTestBase {
         hub.edit(id, "spec: {clusterSelectors: [%s], downsync: [%s]}".formatted(clusterSelectors, clauses));
     }
 
-    void expectOn(String id, String... holders) {
-        eventually(() -> assertThat(
-                        Stream.of("a", "b").filter(edge -> !edges.get(edge, id).isMissingNode()))
-                .containsExactly(holders));
-    }
-
-    /** Waits until the part of a hub object at a pointer equals some YAML. */
-    void expect(String id, String pointer, String yaml) {
-        eventually(() -> assertThat(hub.get(id).at(pointer))
-                .isEqualTo(MemoryHub.yaml("value: " + yaml).path("value")));
-    }
-
-    void expectNo(String id, String pointer) {
-        eventually(() -> assertThat(Json.isHollow(hub.get(id).at(pointer)))
-                .as("%s", hub.get(id))
-                .isTrue());
-    }
-
     void expectError(String id, String... parts) {
         eventually(() -> assertThat(Json.strings(hub.status(id).path("errors")))
                 .anySatisfy(error -> assertThat(error).contains(parts)));
-    }
-
-    void expectCondition(String id, String type, String status, String reason) {
-        eventually(() -> assertThat(Json.stringMap(Conditions.find(hub.status(id), type)))
-                .containsEntry("status", status)
-                .containsEntry("reason", reason));
-    }
-
-    /** As the controller of the Deployment's copy would. */
-    void report(String edge, int ready) {
-        eventually(() -> assertThat(edges.get(edge, WEB).isMissingNode()).isFalse());
-        String status = "{observedGeneration: 1, replicas: 2, updatedReplicas: 2, readyReplicas: %d,"
-                + " availableReplicas: %<d, conditions: [{type: Available, status: 'True'}]}";
-        edges.edit(edge, WEB, copy -> copy.set("status", MemoryHub.yaml(status.formatted(ready))));
     }
 }

@@ -41,7 +41,13 @@ import java.util.stream.Collectors;
 /** A hub that is a map. What is put into it reaches the store as a watch would bring it. */
 final class MemoryHub implements HubReader, StatusWriter {
     private static final List<String> KINDS = List.of(
-            "Namespace", "ConfigMap", "Secret", "Deployment.apps", "Propagation.drover.dev", "EdgeCluster.drover.dev");
+            "Namespace",
+            "ConfigMap",
+            "Secret",
+            "PersistentVolume",
+            "Deployment.apps",
+            "Propagation.drover.dev",
+            "EdgeCluster.drover.dev");
 
     static final Catalog CATALOG = new Catalog(
             KINDS.stream().map(Kind::parse).collect(Collectors.toMap(kind -> kind, MemoryHub::resource)), Set.of());
@@ -90,7 +96,7 @@ final class MemoryHub implements HubReader, StatusWriter {
                 isNamespaced,
                 List.of("v1"),
                 Set.of(),
-                !kind.group().isEmpty());
+                !kind.group().isEmpty() || kind.equals(Kind.VOLUME));
     }
 
     static ObjectKey key(String id) {
@@ -183,7 +189,8 @@ final class MemoryHub implements HubReader, StatusWriter {
             return CompletableFuture.completedFuture(new Result(Verdict.STALE, "changed"));
         }
         (write.isPartial() ? object.withObjectProperty("status") : object.putObject("status"))
-                .setAll(write.status().tree());
+                .<ObjectNode>setAll(write.status().tree())
+                .removeNulls();
         ObjectNode metadata = object.withObjectProperty("metadata").put("resourceVersion", String.valueOf(++version));
         metadata.putArray("managedFields").add(yaml("{manager: drover, fieldsV1: {'f:status': {'f:any': {}}}}"));
         announce(key);

@@ -5,38 +5,27 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.kube.Clients;
 import dev.drover.kube.Reply;
 import dev.drover.model.Json;
 import dev.drover.model.Marks;
-import dev.drover.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/**
- * What {@code install --dialect kubestellar} puts on a hub, with only the rights of the chart's hook. It has a hub of
- * its own, since the shared fleet's Drover would start afresh.
- */
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+/** The CRDs of KubeStellar's kinds. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
-class DialectInstallIT {
+class KubeStellarInstallIT extends InstallScenario {
     private static final String CONTROL = "control.kubestellar.io/v1alpha1";
-    private static final String INSTALLER = "system:serviceaccount:home:drover-install";
+
     private static final Ref POLICY = new Ref(CONTROL, "BindingPolicy", "", "shop");
     private static final Ref PLACEMENT = new Ref("edge.kubestellar.io/v1alpha1", "Placement", "", "shop");
     private static final Ref CLUSTER = new Ref("cluster.open-cluster-management.io/v1", "ManagedCluster", "", "shop");
@@ -49,40 +38,16 @@ class DialectInstallIT {
             new Ref(CONTROL, "StatusCollector", "", "shop"),
             new Ref(CONTROL, "CombinedStatus", "default", "shop"));
 
-    private final Clients clients = new Clients();
-    private final Sandbox sandbox = Sandbox.start(0);
-    private final Site hub = new Site(sandbox.hub(), sandbox.kubectl(), clients);
-
-    private Path folder;
-    private Path installer;
-    private String firstOutput;
     private List<JsonNode> firstDefinitions;
 
-    @BeforeAll
-    void installAsTheChartDoes(@TempDir Path temporary) throws IOException {
-        folder = temporary;
-        for (JsonNode object : Release.objects(Release.template("--namespace=home", "--set=dialects={kubestellar}")
-                .orFail())) {
-            String kind = object.path("kind").asText();
-            if (kind.startsWith("ClusterRole")) {
-                String name = object.at("/metadata/name").asText();
-                hub.apply(new Ref("rbac.authorization.k8s.io/v1", kind, "", name), Json.write(object));
-            }
-        }
-        eventually(() -> assertThat(
-                        new Rights(hub, INSTALLER).allow("{verb: patch, resource: namespaces, name: drover-system}"))
-                .isTrue());
-        JsonNode kubeconfig = Site.yaml(Files.readString(hub.kubeconfig()));
-        kubeconfig.withObject("/users/0/user").put("as", INSTALLER);
-        installer = Files.writeString(folder.resolve("installer"), Json.write(kubeconfig));
-        firstOutput = install("--dialect=kubestellar");
-        firstDefinitions = definitions();
+    @Override
+    String dialect() {
+        return "kubestellar";
     }
 
-    @AfterAll
-    void stop() {
-        clients.close();
-        sandbox.close();
+    @BeforeAll
+    void readDefinitions() {
+        firstDefinitions = definitions();
     }
 
     @Test
@@ -288,12 +253,6 @@ class DialectInstallIT {
         eventually(() ->
                 assertThat(Fleet.claims(hub.get(definition), "Established")).isTrue());
         eventually(() -> hub.listLike(kind));
-    }
-
-    private String install(String... flags) {
-        List<Object> arguments = new ArrayList<>(List.of("install", "--kubeconfig", installer));
-        arguments.addAll(List.of(flags));
-        return Child.drover(arguments, Map.of()).awaitExit().orFail();
     }
 
     private Reply writeStatus(Ref ref, JsonNode status) {
