@@ -32,10 +32,13 @@
         <include>LICENSE</include>
         <include>README.md</include>
         <include>docs/**</include>
+        <include>routes/*.yaml</include>
+        <include>config/agent/**</include>
         <include>config/crds/**</include>
         <include>config/examples/**</include>
         <include>deploy/chart/**</include>
         <include>deploy/camel-k/**</include>
+        <include>deploy/image/**</include>
       </includes>
       <excludes>
         <exclude>**/target/**</exclude>
