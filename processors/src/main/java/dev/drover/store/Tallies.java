@@ -33,11 +33,13 @@ public final class Tallies {
 
     private final Store store;
     private final Reports reports;
+    private final Formers formers;
     private final Map<ObjectKey, Count> counts = new ConcurrentHashMap<>();
 
     public Tallies(Store store) {
         this.store = store;
         this.reports = new Reports(store);
+        this.formers = new Formers(store);
     }
 
     /** For one policy, it is called by one thread at a time. */
@@ -147,6 +149,12 @@ public final class Tallies {
             // Otherwise it has been counted as a target.
             return !choice.edges().contains(copy.edge())
                     || !choice.copyOn(copy.edge(), source).equals(copy);
+        }
+        if (policy.sendsNamespaces()) { // Its rules name none, so by those it may have had any object.
+            return store.copies()
+                    .get(copy)
+                    .filter(left -> formers.wanted(policy, copy, left))
+                    .isPresent();
         }
         return choice.edges().contains(copy.edge())
                 && store.edges()

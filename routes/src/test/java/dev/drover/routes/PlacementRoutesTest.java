@@ -118,6 +118,25 @@ class PlacementRoutesTest extends KcpRoutes {
     }
 
     @Test
+    void whatStaysBehindShowsOnlyOnThePlacementThatHadIt() {
+        String selecting =
+                "spec: {locationSelectors: [{matchLabels: {name: a}}], namespaceSelector: {matchLabels: {by: %s}}}";
+        List<String> ids =
+                IntStream.range(0, 5).mapToObj(n -> "ConfigMap/shop/c" + n).toList();
+        ids.forEach(id -> hub.put(id, "data: {a: b}"));
+        hub.put(SHOP, "metadata: {labels: {by: one}}");
+        List.of("one", "two").forEach(name -> hub.put(PLACEMENT + name, selecting.formatted(name)));
+        ids.forEach(id -> expectOn(id, "a"));
+
+        hub.put(SHOP, "{}");
+        expectProblem(PLACEMENT + "one", "the brake");
+        hub.put("Namespace//other", "metadata: {labels: {by: two}}");
+
+        expectCondition(PLACEMENT + "two", "Applied", "True", "Applied");
+        assertThat(hub.status(PLACEMENT + "two").has("problems")).isFalse();
+    }
+
+    @Test
     void anIsolatedCopyLivesBesideAPropagationsAndGoesAlone() {
         target("a", ISOLATED, "{}");
         hub.put(WEB, "spec: {replicas: 2}");
