@@ -48,15 +48,19 @@ record Scheduler(ObjectKey placement, Selectors locations, Inventory inventory, 
                 .filter(target -> isIn(pool, target)
                         && target.closure(fleet.hub(), fleet::hasCome).isEmpty())
                 .toList();
-        // One that has yet to answer may be Ready, and may even hold the copies.
-        if (kept.isEmpty() && open.stream().anyMatch(target -> fleet.health(target.name()) == Health.State.UNHEARD)) {
+        List<SyncTarget> ready = open.stream()
+                .filter(target -> fleet.health(target.name()) == Health.State.READY)
+                .toList();
+        // One that has yet to answer may be the only one, or hold the copies of a Placement that has been renamed.
+        if (kept.isEmpty()
+                && (ready.isEmpty() || fleet.saved().isEmpty())
+                && open.stream().anyMatch(target -> fleet.health(target.name()) == Health.State.UNHEARD)) {
             return new Choice.Waiting();
         }
         // A lost target gives way only to one that can do its work now.
         return seat(
                 pool,
-                open.stream()
-                        .filter(target -> fleet.health(target.name()) == Health.State.READY)
+                ready.stream()
                         .filter(target -> kept.isEmpty() || !isSuspended(target))
                         .min(byMerit())
                         .or(() -> kept));

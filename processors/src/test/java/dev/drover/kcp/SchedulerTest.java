@@ -127,6 +127,17 @@ class SchedulerTest {
     }
 
     @Test
+    void anEvictionWaitsForNoNewcomerWhileAnotherIsReady() {
+        settleOnA();
+        join("c");
+        health("c", Health.UNHEARD);
+
+        target("a", PAST);
+
+        assertThat(choose().edges()).containsExactly("b");
+    }
+
+    @Test
     void aTargetIsReplacedAMinuteAfterItCeasedToBeReadyIfAnotherCanWork() {
         settleOnA();
         health("a", new Health(Health.State.SILENT, "Unreachable", "no answer"));
