@@ -35,6 +35,7 @@ final class ListReader implements Transfer.Reader {
         return false;
     }
 
+    /** The parser stays open after the list's closing brace, since a line end or an empty chunk can still follow. */
     @Override
     public void take(byte[] bytes) {
         try {
@@ -44,15 +45,15 @@ final class ListReader implements Transfer.Reader {
             for (JsonToken token = tokens.nextToken(); token != JsonToken.NOT_AVAILABLE; token = tokens.nextToken()) {
                 read(tokens, token);
             }
-            if (isWhole) {
-                tokens.close();
-            }
         } catch (IOException e) {
             throw new DroverException(NOT_A_LIST); // Jackson's words can quote a Secret.
         }
     }
 
     private void read(JsonParser tokens, JsonToken token) throws IOException {
+        if (isWhole || (depth == 0 && token != JsonToken.START_OBJECT)) {
+            throw new DroverException(NOT_A_LIST);
+        }
         int partDepth = field.equals("items") ? 2 : field.equals("metadata") ? 1 : -1;
         if (token == JsonToken.FIELD_NAME && depth == 1) {
             field = tokens.currentName();

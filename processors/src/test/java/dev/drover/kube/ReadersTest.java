@@ -9,47 +9,82 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
-import net.jqwik.api.constraints.IntRange;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The network may cut an answer anywhere, also within a character. */
 class ReadersTest {
     private static final String ONE = "{\"metadata\":{\"name\":\"café ☃\"},\"items\":[{\"a\":1}],\"n\":1.50}";
-    private static final String TWO = "{\"data\":{\"text\":\"a\\nb\"},\"large\":12345678901234567890}";
+    private static final String TWO =
+            "{\"data\":{\"text\":\"a\\nb\\u003c😀\"},\"large\":12345678901234567890,\"e\":-1e-7,\"z\":0,\"t\":true}";
     private static final List<JsonNode> BOTH = List.of(Json.parse(ONE), Json.parse(TWO));
 
-    private static void feed(Transfer.Reader reader, String text, int size) {
+    /** Every cut into three chunks, empty ones included, and every cut into chunks of one size with an empty last. */
+    private static void forEachCut(String text, Consumer<List<byte[]>> check) {
         byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
-        for (int from = 0; from < bytes.length; from += size) {
-            reader.take(Arrays.copyOfRange(bytes, from, Math.min(bytes.length, from + size)));
+        for (int first = 0; first <= bytes.length; first++) {
+            for (int second = first; second <= bytes.length; second++) {
+                check.accept(List.of(
+                        Arrays.copyOfRange(bytes, 0, first),
+                        Arrays.copyOfRange(bytes, first, second),
+                        Arrays.copyOfRange(bytes, second, bytes.length)));
+            }
+        }
+        for (int size = 1; size <= bytes.length; size++) {
+            List<byte[]> chunks = new ArrayList<>();
+            for (int from = 0; from < bytes.length; from += size) {
+                chunks.add(Arrays.copyOfRange(bytes, from, Math.min(bytes.length, from + size)));
+            }
+            chunks.add(new byte[0]);
+            check.accept(chunks);
         }
     }
 
-    @Property(seed = "1")
-    void aListingIsTheSameHoweverItIsCut(@ForAll @IntRange(min = 1, max = 200) int size, @ForAll boolean isCustom) {
-        String items = "\"items\":[" + ONE + "," + TWO + "]";
-        String metadata = "\"metadata\":{\"resourceVersion\":\"7\"}";
-        List<JsonNode> seen = new ArrayList<>();
-        ListReader reader = new ListReader(seen::add);
+    @ParameterizedTest
+    @ValueSource(strings = {"{ITEMS,METADATA}\n", "{METADATA,ITEMS}\r\n", "{METADATA,ITEMS}"})
+    void aListingIsTheSameHoweverItIsCut(String layout) {
+        String text = layout.replace("ITEMS", "\"items\":[" + ONE + "," + TWO + "]")
+                .replace("METADATA", "\"metadata\":{\"resourceVersion\":\"7\"}");
 
-        feed(reader, "{" + (isCustom ? items + "," + metadata : metadata + "," + items) + "}\n", size);
+        forEachCut(text, chunks -> {
+            List<JsonNode> seen = new ArrayList<>();
+            ListReader reader = new ListReader(seen::add);
+            chunks.forEach(reader::take);
 
-        assertThat(seen).isEqualTo(BOTH);
-        assertThat(reader.metadata().path("resourceVersion").asText()).isEqualTo("7");
+            assertThat(seen).isEqualTo(BOTH);
+            assertThat(reader.metadata().path("resourceVersion").asText()).isEqualTo("7");
+        });
     }
 
-    @Property(seed = "1")
-    void soIsAWatch(@ForAll @IntRange(min = 1, max = 200) int size) {
-        List<JsonNode> seen = new ArrayList<>();
-        feed(new EventReader(() -> {}, seen::add), ONE + "\n\n" + TWO + "\r\n{\"unfinished\":", size);
-        assertThat(seen).isEqualTo(BOTH);
+    @Test
+    void aWatchIsTheSameHoweverItIsCut() {
+        forEachCut(ONE + "\n\n" + TWO + "\r\n{\"unfinished\":", chunks -> {
+            List<JsonNode> seen = new ArrayList<>();
+            chunks.forEach(new EventReader(() -> {}, seen::add)::take);
+
+            assertThat(seen).isEqualTo(BOTH);
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "{\"items\":[{}]", "{\"items\":[]}{\"items\":[]}", "[{\"items\":[]}]", "{}"})
+    void whatIsNotOneWholeListingIsRefusedHoweverItIsCut(String text) {
+        forEachCut(text, chunks -> {
+            ListReader reader = new ListReader(item -> {});
+            assertThatThrownBy(() -> {
+                        chunks.forEach(reader::take);
+                        reader.metadata();
+                    })
+                    .hasMessageContaining("not a Kubernetes API server's");
+        });
     }
 
     @Test
     void aListingThatIsNoJsonIsRefusedWithoutQuotingIt() {
-        assertThatThrownBy(() -> feed(new ListReader(item -> {}), "{\"items\":[s3cret]}", 64))
+        assertThatThrownBy(
+                        () -> new ListReader(item -> {}).take("{\"items\":[s3cret]}".getBytes(StandardCharsets.UTF_8)))
                 .hasMessageContaining("not a Kubernetes API server's")
                 .hasMessageNotContaining("s3cret")
                 .hasNoCause();
