@@ -149,6 +149,8 @@ hub:
 
   apiServer:
     replicas: 2
+    # Admission plugins to leave on, of those that docs/production.md lists, such as ValidatingAdmissionPolicy.
+    keepAdmissionPlugins: []
     # They come last, so they outrank the chart's.
     extraArgs: []
     extraVolumes: []

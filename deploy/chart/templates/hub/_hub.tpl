@@ -34,6 +34,21 @@ argocd.argoproj.io/sync-options: Prune=false,Delete=false
   "subject" (dict "apiGroup" "rbac.authorization.k8s.io" "kind" "User" "name" "system:drover")) -}}
 {{- end -}}
 
+{{/* Each of these would judge or amend an object by classes, accounts, limits or policies meant for the edges. */}}
+{{- define "drover.hub.disabledAdmissionPlugins" -}}
+{{- $plugins := list
+  "DefaultIngressClass" "DefaultStorageClass" "DefaultTolerationSeconds" "LimitRanger" "MutatingAdmissionPolicy"
+  "MutatingAdmissionWebhook" "PersistentVolumeClaimResize" "PodSecurity" "Priority" "ResourceQuota" "RuntimeClass"
+  "ServiceAccount" "ValidatingAdmissionPolicy" "ValidatingAdmissionWebhook" -}}
+{{- range .Values.hub.apiServer.keepAdmissionPlugins -}}
+  {{- if not (has . $plugins) -}}
+    {{- fail (printf "hub.apiServer.keepAdmissionPlugins names %s, which the chart does not disable; choose from %s" . (join ", " $plugins)) -}}
+  {{- end -}}
+  {{- $plugins = without $plugins . -}}
+{{- end -}}
+{{- join "," $plugins -}}
+{{- end -}}
+
 {{/* Without credentials, only the probes are answered, whatever bindings a chart for the edges leaves on the hub. */}}
 {{- define "drover.hub.authentication" -}}
 apiVersion: apiserver.config.k8s.io/v1

@@ -72,12 +72,14 @@ spec:
             - --service-account-issuer=https://kubernetes.default.svc
             - --service-account-key-file=/etc/hub/server/signing.key
             - --service-account-signing-key-file=/etc/hub/server/signing.key
-            # Webhooks are workloads, so on a hub nothing would answer them.
-            - --disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook
+            - --disable-admission-plugins={{ include "drover.hub.disabledAdmissionPlugins" . }}
             # Nothing runs here. Whether a container may be privileged is for each edge to say.
             - --allow-privileged=true
             - --endpoint-reconciler-type=none
-            - --service-cluster-ip-range=10.96.0.0/16
+            - --service-cluster-ip-range=10.96.0.0/16,fd00:10:96::/108
+            - --service-node-port-range=1-65535
+            # A conversion webhook's Service has no endpoints on a hub, so its cluster IP is never dialled.
+            - --enable-aggregator-routing=true
             - --profiling=false
             # Serves on until the Service has let go of the pod, and then ends its watches in time.
             - --shutdown-delay-duration=5s

@@ -21,7 +21,7 @@ spec:
           args:
             - --kubeconfig=/etc/hub/controllers/kubeconfig
             # Those that keep objects tidy, and none that would run a workload.
-            - --controllers=namespace,garbagecollector,serviceaccount,serviceaccount-token,root-ca-cert-publisher,pvc-protection,pv-protection
+            - --controllers=namespace,garbagecollector,serviceaccount,serviceaccount-token,root-ca-cert-publisher,clusterrole-aggregation,pvc-protection,pv-protection,volumeattributesclass-protection-controller
             - --use-service-account-credentials=true
             - --root-ca-file=/etc/hub/controllers/ca.crt
             - --service-account-private-key-file=/etc/hub/controllers/signing.key

@@ -10,6 +10,7 @@ import dev.drover.model.DroverException;
 import dev.drover.sandbox.BackgroundSandbox;
 import dev.drover.sandbox.BackgroundSandbox.Member;
 import dev.drover.sandbox.BackgroundSandbox.Running;
+import dev.drover.sandbox.ClusterVersions;
 import dev.drover.sandbox.Ports;
 import dev.drover.sandbox.Waiting;
 import java.io.IOException;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 
 /** The demo's story. Each step prints the command that a user would type, and then what really happened. */
 final class Demo {
@@ -43,10 +45,13 @@ final class Demo {
         this.detail = terminal.indented();
     }
 
-    Running show() {
+    Running show(ClusterVersions versions) {
         step("Start a hub and two edges");
-        detail.line("$ drover sandbox up");
-        Running fleet = sandbox.up(2, detail::line);
+        detail.line("$ drover sandbox up"
+                + versions.choices().stream()
+                        .map(choice -> " " + KubernetesVersionOptions.FLAG + " " + choice)
+                        .collect(Collectors.joining()));
+        Running fleet = sandbox.up(2, versions, detail::line);
         try (Connection hub = connect(fleet.hub())) {
             runDrover(fleet, hub);
             join(fleet, hub);

@@ -17,6 +17,9 @@ final class DemoCommand implements Runnable {
     @Mixin
     SandboxOptions options;
 
+    @Mixin
+    KubernetesVersionOptions kubernetes;
+
     @Option(names = "--keep", description = "Leave the fleet and Drover running, until `drover sandbox down`.")
     boolean keep;
 
@@ -25,7 +28,7 @@ final class DemoCommand implements Runnable {
         Terminal terminal = Terminal.of(command);
         BackgroundSandbox sandbox = new BackgroundSandbox(folder(), Drover.env(command));
         SandboxOptions.undoneOnFailure(sandbox, () -> {
-            Running fleet = new Demo(sandbox, terminal).show();
+            Running fleet = new Demo(sandbox, terminal).show(kubernetes.versions());
             terminal.blank();
             if (keep) {
                 suggest(fleet, sandbox.log(Demo.DROVER), terminal);

@@ -4,6 +4,7 @@ import dev.drover.model.DroverException;
 import dev.drover.sandbox.BackgroundSandbox;
 import dev.drover.sandbox.BackgroundSandbox.Member;
 import dev.drover.sandbox.BackgroundSandbox.Running;
+import dev.drover.sandbox.ClusterVersions;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -27,6 +28,9 @@ final class SandboxCommand {
         @Mixin
         SandboxOptions options;
 
+        @Mixin
+        KubernetesVersionOptions kubernetes;
+
         @Option(names = "--edges", paramLabel = "N", description = "How many edges. Default: 2.")
         int edges = 2;
 
@@ -34,25 +38,43 @@ final class SandboxCommand {
         public void run() {
             Terminal terminal = Terminal.of(command);
             BackgroundSandbox sandbox = options.sandbox();
+            ClusterVersions versions = kubernetes.versions();
             Optional<Running> earlier = sandbox.running();
             if (earlier.isEmpty()) {
-                SandboxOptions.undoneOnFailure(sandbox, () -> describe(sandbox.up(edges, terminal::line), terminal));
+                SandboxOptions.undoneOnFailure(
+                        sandbox, () -> describe(sandbox.up(edges, versions, terminal::line), terminal));
                 return;
             }
             int running = earlier.get().edges().size();
             if (running != edges && command.commandLine().getParseResult().hasMatchedOption("--edges")) {
-                throw new DroverException("the sandbox is already up, with --edges " + running + "; end it first with `"
-                        + options.downCommand() + "`");
+                throw alreadyUp("--edges " + running);
+            }
+            versions.requireClusters(running);
+            for (Member cluster : clusters(earlier.get())) {
+                if (!versions.chosenFor(cluster.name())
+                        .orElse(cluster.version())
+                        .equals(cluster.version())) {
+                    throw alreadyUp("Kubernetes " + cluster.version() + " on " + cluster.name());
+                }
             }
             terminal.line("The sandbox is already up");
             describe(earlier.get(), terminal);
+        }
+
+        private DroverException alreadyUp(String difference) {
+            return new DroverException("the sandbox is already up, with " + difference + "; end it first with `"
+                    + options.downCommand() + "`");
+        }
+
+        private static List<Member> clusters(Running fleet) {
+            return Stream.concat(Stream.of(fleet.hub()), fleet.edges().stream()).toList();
         }
 
         private void describe(Running fleet, Terminal terminal) {
             terminal.blank();
             terminal.table(Stream.concat(
                             Stream.of(List.of("CLUSTER", "KUBECONFIG")),
-                            Stream.concat(Stream.of(fleet.hub()), fleet.edges().stream())
+                            clusters(fleet).stream()
                                     .map(each -> List.of(
                                             each.name(), each.kubeconfig().toString())))
                     .toList());

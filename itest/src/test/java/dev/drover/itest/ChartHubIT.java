@@ -38,6 +38,11 @@ class ChartHubIT extends ChartScenario {
     /** The servers are the test's to start and stop, as pods. */
     private record Hub(String name, Path kubeconfig) implements Cluster {
         @Override
+        public String version() {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
         public void stop() {
             throw new UnsupportedOperationException();
         }
@@ -126,9 +131,7 @@ class ChartHubIT extends ChartScenario {
                 .as("the admission plugins that have run")
                 .anyMatch(line -> line.contains("NamespaceLifecycle"))
                 .noneMatch(line -> line.contains("AdmissionWebhook"));
-        String privileged =
-                Bodies.deployment().replace("name: main", "name: main, securityContext: {privileged: true}");
-        assertThat(own.dryRun(web.named("agent"), privileged).code()).isEqualTo(201);
+        new HubAdmissionChecks(own).assertAcceptsWhatAnEdgeWould();
 
         assertThat(RunningPod.get(url + "/version").code())
                 .as("without credentials")

@@ -36,7 +36,12 @@ public final class Fleet implements AutoCloseable {
 
     /** The edges that are named are in pull mode. No agent runs yet. */
     public Fleet(int edgeCount, List<String> pullEdges) {
-        sandbox = Sandbox.start(edgeCount, HUB_GATE);
+        this(Sandbox.start(edgeCount, HUB_GATE), pullEdges);
+    }
+
+    /** Takes over a running sandbox, and closes it at the end. */
+    Fleet(Sandbox sandbox, List<String> pullEdges) {
+        this.sandbox = sandbox;
         hub = new Site(sandbox.hub(), sandbox.kubectl(), clients);
         edges = sandbox.edges().stream()
                 .map(edge -> new Site(edge, sandbox.kubectl(), clients))

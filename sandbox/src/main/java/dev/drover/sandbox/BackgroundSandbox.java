@@ -21,7 +21,7 @@ public final class BackgroundSandbox {
     private static final Duration GRACE = Duration.ofSeconds(15);
 
     /** One running cluster. */
-    public record Member(String name, Path kubeconfig) {}
+    public record Member(String name, String version, Path kubeconfig) {}
 
     /** What a user needs to work with a running sandbox. */
     public record Running(Member hub, List<Member> edges, Path kubectl) {}
@@ -47,16 +47,22 @@ public final class BackgroundSandbox {
         if (ready.isEmpty() || !background.isRunning(KEEPER)) {
             return Optional.empty();
         }
-        List<Member> edges = IntStream.rangeClosed(1, Integer.parseInt(ready.get(0)))
-                .mapToObj(number -> member(Sandbox.edgeName(number)))
+        List<String> names = Sandbox.clusterNames(Integer.parseInt(ready.get(0)));
+        List<String> versions = ready.subList(2, ready.size());
+        List<Member> members = IntStream.range(0, names.size())
+                .mapToObj(index -> new Member(
+                        names.get(index),
+                        index < versions.size() ? versions.get(index) : "unknown",
+                        folder.kubeconfig(names.get(index))))
                 .toList();
-        return Optional.of(new Running(member(Sandbox.HUB), edges, Path.of(ready.get(1))));
+        return Optional.of(new Running(members.get(0), members.subList(1, members.size()), Path.of(ready.get(1))));
     }
 
     /** Starts the sandbox. Whether this fails or not, {@link #abandon} undoes it. */
-    public Running up(int edges, Consumer<String> progress) {
+    public Running up(int edges, ClusterVersions versions, Consumer<String> progress) {
         Sandbox.requireEdges(edges);
-        launch(edges);
+        versions.requireClusters(edges);
+        launch(edges, versions);
         AtomicInteger shown = new AtomicInteger();
         Waiting.until(STARTING, () -> {
             boolean over = !background.isRunning(KEEPER) || !lines(Keeper.READY).isEmpty();
@@ -113,7 +119,7 @@ public final class BackgroundSandbox {
         }
     }
 
-    private synchronized void launch(int edges) {
+    private synchronized void launch(int edges, ClusterVersions versions) {
         if (abandoned) {
             throw new SandboxException("the sandbox was ended before it started");
         }
@@ -125,7 +131,9 @@ public final class BackgroundSandbox {
         clear(folder.background());
         folder.claim();
         claimed = true;
-        spawn(KEEPER, Keeper.class, List.of(folder.root().toString(), Integer.toString(edges)));
+        List<String> arguments = new ArrayList<>(List.of(folder.root().toString(), Integer.toString(edges)));
+        arguments.addAll(versions.choices());
+        spawn(KEEPER, Keeper.class, arguments);
     }
 
     private boolean clear(Processes first) {
@@ -136,10 +144,6 @@ public final class BackgroundSandbox {
         folder.servers().endAll(Duration.ZERO);
         folder.remove();
         return true;
-    }
-
-    private Member member(String name) {
-        return new Member(name, folder.kubeconfig(name));
     }
 
     private List<String> lines(String name) {

@@ -7,6 +7,9 @@ public interface Cluster {
     /** {@code hub}, or {@code edge-1} and so on. */
     String name();
 
+    /** Its Kubernetes version, such as {@code 1.34.3}. */
+    String version();
+
     /** A self-contained kubeconfig for the cluster's admin. */
     Path kubeconfig();
 

@@ -16,7 +16,7 @@ final class ControlPlane implements Cluster {
     private static final Duration STARTING = Duration.ofMinutes(5);
 
     /** What tells one cluster from another. */
-    record Spec(String name, int port, String controllers, List<String> flags) {}
+    record Spec(String name, KubernetesVersion version, int port, String controllers, List<String> flags) {}
 
     private final Spec spec;
     private final Programs programs;
@@ -40,6 +40,11 @@ final class ControlPlane implements Cluster {
     @Override
     public String name() {
         return spec.name();
+    }
+
+    @Override
+    public String version() {
+        return spec.version().toString();
     }
 
     @Override
@@ -89,6 +94,7 @@ final class ControlPlane implements Cluster {
                 "--token-auth-file=" + file("tokens.csv"),
                 "--anonymous-auth=false",
                 "--authorization-mode=RBAC",
+                "--allow-privileged=true",
                 "--service-account-issuer=https://kubernetes.default.svc",
                 "--service-account-key-file=" + file("signing.key"),
                 "--service-account-signing-key-file=" + file("signing.key"),

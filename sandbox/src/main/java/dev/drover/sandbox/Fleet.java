@@ -5,15 +5,8 @@ import java.util.List;
 
 /** One way to run a hub and its edges. */
 sealed interface Fleet permits ProcessFleet, K3sFleet {
-    /** What a hub needs to keep its objects tidy. It has no controller that would run a workload. */
-    String HUB_CONTROLLERS = "namespace,garbagecollector,serviceaccount,serviceaccount-token,"
-            + "root-ca-cert-publisher,pvc-protection,pv-protection";
-
-    /** Webhooks are workloads, so on a hub nothing would answer them. */
-    String HUB_ADMISSION = "--disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook";
-
     /** Starts the clusters and returns them, the hub first, once all are ready. */
-    List<Cluster> start(int edges, List<String> hubFlags);
+    List<Cluster> start(int edges, ClusterVersions versions, List<String> hubFlags);
 
     Path kubectl();
 

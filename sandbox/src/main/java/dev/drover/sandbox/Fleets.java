@@ -35,7 +35,7 @@ final class Fleets {
             lack = e;
         }
         if (programs.isPresent()) {
-            return new ProcessFleet(programs.get(), folder, processes, progress);
+            return new ProcessFleet(programs.get(), machine, folder, processes, progress);
         }
         if (dockerRuns(machine, processes)) {
             return new K3sFleet(machine, folder, progress);

@@ -16,7 +16,7 @@ import java.util.function.Function;
 
 /** Installs programs into the user's cache, once, however many processes ask at the same time. */
 final class Installer<T> {
-    static final String VERSION = "1.34.3";
+    private static final String VERSION = KubernetesVersion.DEFAULT.toString();
 
     /**
      * What to install.
@@ -128,7 +128,7 @@ final class Installer<T> {
     }
 
     private SandboxException failure(Path manager, String cause) {
-        return new SandboxException(manager.getFileName() + " could not install " + product.name() + " (" + cause
-                + "); check the network, or " + product.otherWay());
+        return new SandboxException(manager.getFileName() + " could not install " + product.name() + " "
+                + product.version() + " (" + cause + "); check the network, or " + product.otherWay());
     }
 }

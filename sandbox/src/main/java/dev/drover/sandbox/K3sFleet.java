@@ -16,7 +16,6 @@ import org.testcontainers.utility.DockerImageName;
 
 /** One k3s container for each cluster. The edges have a node, and really run their pods. */
 final class K3sFleet implements Fleet {
-    private static final String IMAGE = "rancher/k3s:v" + Installer.VERSION + "-k3s1";
     private static final int API_PORT = 6443;
 
     private final Machine machine;
@@ -31,17 +30,18 @@ final class K3sFleet implements Fleet {
     }
 
     @Override
-    public List<Cluster> start(int edges, List<String> hubFlags) {
-        progress.accept("Starting " + IMAGE + " in Docker");
+    public List<Cluster> start(int edges, ClusterVersions versions, List<String> hubFlags) {
+        KubernetesVersion hubVersion = versions.find(Sandbox.HUB).orElse(KubernetesVersion.DEFAULT);
         List<String> hub = new ArrayList<>(List.of(
                 "--disable-agent",
                 "--disable=coredns,servicelb,local-storage",
-                "--kube-controller-manager-arg=controllers=" + HUB_CONTROLLERS,
-                apiServerArgument(HUB_ADMISSION)));
+                "--kube-controller-manager-arg=controllers=" + ClusterFlags.hubControllers(hubVersion)));
+        ClusterFlags.hubApiServer(hubVersion).forEach(flag -> hub.add(apiServerArgument(flag)));
         hubFlags.forEach(flag -> hub.add(apiServerArgument(flag)));
-        List<Cluster> clusters = new ArrayList<>(List.of(run(Sandbox.HUB, hub)));
+        List<Cluster> clusters = new ArrayList<>(List.of(run(Sandbox.HUB, hubVersion, hub)));
         for (int index = 1; index <= edges; index++) {
-            clusters.add(run(Sandbox.edgeName(index), List.of()));
+            String name = Sandbox.edgeName(index);
+            clusters.add(run(name, versions.find(name).orElse(KubernetesVersion.DEFAULT), List.of()));
         }
         return List.copyOf(clusters);
     }
@@ -65,10 +65,12 @@ final class K3sFleet implements Fleet {
         return "--kube-apiserver-arg=" + flag.replaceFirst("^--", "");
     }
 
-    private Cluster run(String name, List<String> flags) {
+    private Cluster run(String name, KubernetesVersion version, List<String> flags) {
+        String image = "rancher/k3s:v" + version + "-k3s1";
+        progress.accept("Starting " + image + " in Docker");
         List<String> command = new ArrayList<>(List.of("server", "--disable=traefik,metrics-server"));
         command.addAll(flags);
-        K3sContainer container = new K3sContainer(DockerImageName.parse(IMAGE));
+        K3sContainer container = new K3sContainer(DockerImageName.parse(image));
         containers.add(container);
         container.setCommand(command.toArray(String[]::new));
         container.setExposedPorts(List.of(API_PORT));
@@ -85,11 +87,11 @@ final class K3sFleet implements Fleet {
         }
         Folder.write(folder.kubeconfig(name), container.getKubeConfigYaml());
         progress.accept(name + " is ready");
-        return new Container(name, folder.kubeconfig(name), container);
+        return new Container(name, version.toString(), folder.kubeconfig(name), container);
     }
 
     /** It is frozen and not stopped, since a restarted container would get another port. */
-    private record Container(String name, Path kubeconfig, K3sContainer k3s) implements Cluster {
+    private record Container(String name, String version, Path kubeconfig, K3sContainer k3s) implements Cluster {
         @Override
         public void stop() {
             if (!isFrozen()) {

@@ -6,6 +6,9 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 
 /**
@@ -16,7 +19,7 @@ final class Keeper {
     /** One line for each step. */
     static final String PROGRESS = "progress";
 
-    /** Appears at the end of a good start, with the number of edges and the path of kubectl, a line each. */
+    /** Appears at the end of a good start, with lines for the number of edges, kubectl and each cluster's version. */
     static final String READY = "ready";
 
     /** Appears at the end of a bad one, with the cause. */
@@ -24,14 +27,20 @@ final class Keeper {
 
     private Keeper() {}
 
-    /** Takes the sandbox's folder and the number of edges. */
+    /** Takes the sandbox's folder, the number of edges, and any choices of {@link ClusterVersions}. */
     public static void main(String[] args) throws IOException {
         Folder folder = new Folder(Path.of(args[0]));
         int edges = Integer.parseInt(args[1]);
+        ClusterVersions versions = ClusterVersions.of(Arrays.copyOfRange(args, 2, args.length));
         Path progress = folder.state().resolve(PROGRESS);
         try (Sandbox sandbox = Sandbox.startIn(
-                folder, edges, line -> Folder.write(progress, line + "\n", StandardOpenOption.APPEND))) {
-            publish(folder, READY, edges + "\n" + sandbox.kubectl());
+                folder, edges, versions, line -> Folder.write(progress, line + "\n", StandardOpenOption.APPEND))) {
+            List<String> ready = new ArrayList<>(List.of(
+                    Integer.toString(edges),
+                    sandbox.kubectl().toString(),
+                    sandbox.hub().version()));
+            sandbox.edges().forEach(edge -> ready.add(edge.version()));
+            publish(folder, READY, String.join("\n", ready));
             // It waits for a signal. But someone who clears the cache takes the records too, and none would come.
             Waiting.until(Duration.ofDays(36_500), () -> !folder.isClaimed());
         } catch (RuntimeException e) {

@@ -20,10 +20,12 @@ final class ProcessFleet implements Fleet {
     static final String ETCD_URL = "unix://etcd:0";
 
     private static final String PEER_URL = "unix://etcd-peer:0";
-    private static final String EDGE_CONTROLLERS = HUB_CONTROLLERS
-            + ",deployment,replicaset,statefulset,daemonset,job,cronjob,endpoint,endpointslice,clusterrole-aggregation";
+
+    /** The largest ranges that every version allows. The IPv4 one is kubeadm's default. */
+    private static final String HUB_SERVICE_RANGES = "10.96.0.0/12,fd00:10:96::/108";
 
     private final Programs programs;
+    private final Machine machine;
     private final Folder folder;
     private final Processes processes;
     private final Consumer<String> progress;
@@ -33,21 +35,28 @@ final class ProcessFleet implements Fleet {
         return thread;
     });
 
-    ProcessFleet(Programs programs, Folder folder, Processes processes, Consumer<String> progress) {
+    ProcessFleet(Programs programs, Machine machine, Folder folder, Processes processes, Consumer<String> progress) {
         this.programs = programs;
+        this.machine = machine;
         this.folder = folder;
         this.processes = processes;
         this.progress = progress;
     }
 
     @Override
-    public List<Cluster> start(int edges, List<String> hubFlags) {
+    public List<Cluster> start(int edges, ClusterVersions versions, List<String> hubFlags) {
+        ServerPrograms servers = new ServerPrograms(programs, machine, processes, progress);
+        List<ServerPrograms.Release> releases = Sandbox.clusterNames(edges).stream()
+                .map(name -> servers.find(versions.find(name)))
+                .toList();
         progress.accept("Starting real Kubernetes API servers on " + Ports.LOOPBACK);
         startEtcd();
         List<Integer> ports = Ports.free(edges + 1);
         List<ControlPlane> planes = new ArrayList<>();
         for (int index = 0; index <= edges; index++) {
-            planes.add(new ControlPlane(spec(index, ports.get(index), hubFlags), programs, folder, processes));
+            ServerPrograms.Release release = releases.get(index);
+            ControlPlane.Spec spec = spec(index, release.version(), ports.get(index), hubFlags);
+            planes.add(new ControlPlane(spec, release.programs(), folder, processes));
             planes.get(index).startServer();
         }
         Map<ControlPlane, Admin> admins = new LinkedHashMap<>();
@@ -57,7 +66,7 @@ final class ProcessFleet implements Fleet {
         }
         admins.forEach((plane, admin) -> {
             plane.awaitControllers(admin);
-            progress.accept(plane.name() + " is ready");
+            progress.accept(plane.name() + " is ready, with Kubernetes " + plane.version());
         });
         admins.values().stream().skip(1).forEach(this::markPods);
         progress.accept("No container runs here: the sandbox marks the edges' pods ready itself");
@@ -83,15 +92,17 @@ final class ProcessFleet implements Fleet {
         markers.shutdownNow();
     }
 
-    private static ControlPlane.Spec spec(int index, int port, List<String> hubFlags) {
-        // Each has its own range, so a cluster IP that leaked from the hub would be refused, as in a real fleet.
-        List<String> flags = new ArrayList<>(List.of("--service-cluster-ip-range=10." + (100 + index) + ".0.0/16"));
+    private static ControlPlane.Spec spec(int index, KubernetesVersion version, int port, List<String> hubFlags) {
         if (index > 0) {
-            return new ControlPlane.Spec(Sandbox.edgeName(index), port, EDGE_CONTROLLERS, flags);
+            // Each has its own range, so a cluster IP that leaked from the hub would be refused, as in a real fleet.
+            List<String> flags = List.of("--service-cluster-ip-range=10." + (100 + index) + ".0.0/16");
+            return new ControlPlane.Spec(
+                    Sandbox.edgeName(index), version, port, ClusterFlags.edgeControllers(version), flags);
         }
-        flags.add(HUB_ADMISSION);
+        List<String> flags = new ArrayList<>(ClusterFlags.hubApiServer(version));
+        flags.add("--service-cluster-ip-range=" + HUB_SERVICE_RANGES);
         flags.addAll(hubFlags);
-        return new ControlPlane.Spec(Sandbox.HUB, port, HUB_CONTROLLERS, flags);
+        return new ControlPlane.Spec(Sandbox.HUB, version, port, ClusterFlags.hubControllers(version), flags);
     }
 
     private void startEtcd() {

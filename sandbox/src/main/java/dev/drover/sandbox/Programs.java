@@ -31,6 +31,15 @@ record Programs(Path etcd, Path apiServer, Path controllerManager, Path kubectl)
         return find(name -> Optional.of(folder.resolve(name).toAbsolutePath()).filter(Machine::isProgram));
     }
 
+    /** The same etcd and kubectl, with the two servers in another folder. */
+    Optional<Programs> withServersIn(Path folder) {
+        Path otherApiServer = folder.resolve("kube-apiserver");
+        Path otherManager = folder.resolve("kube-controller-manager");
+        return Machine.isProgram(otherApiServer) && Machine.isProgram(otherManager)
+                ? Optional.of(new Programs(etcd, otherApiServer, otherManager, kubectl))
+                : Optional.empty();
+    }
+
     Map<String, Path> byName() {
         return Map.of(
                 "etcd",

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -45,7 +46,13 @@ public final class Sandbox implements AutoCloseable {
      * @param hubFlags further flags for the hub's API server
      */
     public static Sandbox start(int edges, String... hubFlags) {
+        return start(edges, ClusterVersions.of(), hubFlags);
+    }
+
+    /** As {@link #start(int, String...)}, with chosen Kubernetes versions. Each is installed on its first use. */
+    public static Sandbox start(int edges, ClusterVersions versions, String... hubFlags) {
         requireEdges(edges);
+        versions.requireClusters(edges);
         Folder folder;
         try {
             folder = new Folder(Files.createTempDirectory("drover-sandbox-"));
@@ -53,12 +60,13 @@ public final class Sandbox implements AutoCloseable {
             throw new UncheckedIOException(e);
         }
         folder.claim();
-        return new Sandbox(folder, true).run(edges, List.of(hubFlags), LoggerFactory.getLogger(Sandbox.class)::info);
+        return new Sandbox(folder, true)
+                .run(edges, versions, List.of(hubFlags), LoggerFactory.getLogger(Sandbox.class)::info);
     }
 
     /** Starts in a folder that another process has claimed, and will remove. */
-    static Sandbox startIn(Folder folder, int edges, Consumer<String> progress) {
-        return new Sandbox(folder, false).run(edges, List.of(), progress);
+    static Sandbox startIn(Folder folder, int edges, ClusterVersions versions, Consumer<String> progress) {
+        return new Sandbox(folder, false).run(edges, versions, List.of(), progress);
     }
 
     public Cluster hub() {
@@ -73,7 +81,10 @@ public final class Sandbox implements AutoCloseable {
         return Objects.requireNonNull(fleet).kubectl();
     }
 
-    /** etcd, kube-apiserver, kube-controller-manager and kubectl, by name. Empty where containers run the servers. */
+    /**
+     * etcd, kube-apiserver, kube-controller-manager and kubectl of the default version, by name. Empty where
+     * containers run the servers.
+     */
     public Map<String, Path> programs() {
         return fleet instanceof ProcessFleet plain ? plain.programs().byName() : Map.of();
     }
@@ -103,18 +114,25 @@ public final class Sandbox implements AutoCloseable {
         return "edge-" + number;
     }
 
+    /** The hub's name, and then each edge's. */
+    static List<String> clusterNames(int edges) {
+        return IntStream.rangeClosed(0, edges)
+                .mapToObj(number -> number == 0 ? HUB : edgeName(number))
+                .toList();
+    }
+
     static void requireEdges(int edges) {
         if (edges < 0 || edges > MAX_EDGES) {
             throw new SandboxException("a sandbox cannot have " + edges + " edges; ask for 0 to " + MAX_EDGES);
         }
     }
 
-    private Sandbox run(int edges, List<String> hubFlags, Consumer<String> progress) {
+    private Sandbox run(int edges, ClusterVersions versions, List<String> hubFlags, Consumer<String> progress) {
         Runtime.getRuntime().addShutdownHook(onExit);
         try {
             Fleet chosen = Fleets.choose(new Machine(System.getenv()), folder, servers, progress);
             fleet = chosen;
-            clusters = chosen.start(edges, hubFlags);
+            clusters = chosen.start(edges, versions, hubFlags);
             return this;
         } finally {
             if (clusters.isEmpty()) {

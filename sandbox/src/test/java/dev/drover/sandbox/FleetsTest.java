@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -101,7 +102,8 @@ class FleetsTest {
         script("path/kubectl", "");
         BackgroundSandbox sandbox = new BackgroundSandbox(home.resolve("background"), env);
 
-        assertThatThrownBy(() -> sandbox.up(0, progress::add)).hasMessageContainingAll("hub-apiserver", "unknown flag");
+        assertThatThrownBy(() -> sandbox.up(0, ClusterVersions.of(), progress::add))
+                .hasMessageContainingAll("hub-apiserver", "unknown flag");
         sandbox.abandon();
 
         long etcd = Long.parseLong(Files.readString(home.resolve("pid")).strip());
@@ -109,6 +111,43 @@ class FleetsTest {
                 .isEmpty();
         assertThat(home.resolve("background")).doesNotExist();
         assertThat(sandbox.down()).isFalse();
+    }
+
+    @Test
+    void aChosenVersionIsInstalledOnceUnlessTheMachineHasIt() throws IOException {
+        script("path/conda", INSTALLS);
+        ServerPrograms servers = serversOnThePath("1.32.3");
+
+        assertThat(servers.find(Optional.empty()).version()).hasToString("1.32.3");
+        assertThat(find(servers, "1.32.3").apiServer()).isEqualTo(home.resolve("path/kube-apiserver"));
+        assertThat(progress).isEmpty();
+
+        Programs old = find(servers, "1.29.4");
+        assertThat(old.apiServer()).startsWith(home.resolve(".cache/drover/kubernetes-1.29.4"));
+        assertThat(old.etcd()).isEqualTo(home.resolve("path/etcd"));
+        assertThat(find(serversOnThePath("1.32.3"), "1.29.4")).isEqualTo(old);
+        assertThat(progress).singleElement().asString().contains("Installing Kubernetes 1.29.4");
+    }
+
+    @Test
+    void aVersionThatCannotBeInstalledIsNamed() throws IOException {
+        ServerPrograms servers = serversOnThePath("1.34.3");
+        assertThatThrownBy(() -> find(servers, "1.29.4")).hasMessageContainingAll("1.29.4", "install micromamba");
+        script("path/conda", "echo no such package; exit 1");
+        assertThatThrownBy(() -> find(servers, "1.29.99"))
+                .hasMessageContainingAll("Kubernetes 1.29.99", "no such package", "kubernetes-server");
+    }
+
+    private ServerPrograms serversOnThePath(String version) throws IOException {
+        for (String name : Programs.NAMES) {
+            script("path/" + name, "echo Kubernetes v" + version);
+        }
+        Machine machine = new Machine(env);
+        return new ServerPrograms(Programs.given(machine).orElseThrow(), machine, folder.servers(), progress::add);
+    }
+
+    private static Programs find(ServerPrograms servers, String version) {
+        return servers.find(Optional.of(KubernetesVersion.parse(version))).programs();
     }
 
     private Fleet choose() {

@@ -1,0 +1,135 @@
+package dev.drover.itest;
+
+import static dev.drover.itest.Waits.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.kube.Reply;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.UUID;
+
+/** Checks that a hub stores objects meant for the edges as they were written. It leaves no cluster-scoped object. */
+final class HubAdmissionChecks {
+    private static final String CLAIM = "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: %s}}%s}";
+
+    private final Site hub;
+    private final String ns = "admission-" + UUID.randomUUID().toString().substring(0, 8);
+    private final Deque<Ref> clusterScoped = new ArrayDeque<>();
+
+    HubAdmissionChecks(Site hub) {
+        this.hub = hub;
+    }
+
+    void assertAcceptsWhatAnEdgeWould() {
+        try {
+            applyRulesForTheEdges();
+            assertPodIsStoredAsWritten();
+            assertNoDefaultClassIsFilledIn();
+            assertClaimGrows();
+            assertServicesOfAnyNetworkAreAccepted();
+            assertRolesAreAggregated();
+            if (serves("storage.k8s.io/v1", "volumeattributesclasses")) {
+                assertVolumeAttributesClassGoes();
+            }
+        } finally {
+            clusterScoped.forEach(hub::delete);
+        }
+    }
+
+    private void applyRulesForTheEdges() {
+        create(Ref.ofNamespace(ns), "metadata: {labels: {pod-security.kubernetes.io/enforce: restricted}}");
+        hub.apply(
+                new Ref("v1", "LimitRange", ns, "limits"),
+                "spec: {limits: [{type: Container, default: {cpu: 1}}, {type: PersistentVolumeClaim, max: {storage: 1}}]}");
+        Ref quota = new Ref("v1", "ResourceQuota", ns, "quota");
+        hub.apply(quota, "spec: {hard: {pods: 0}}");
+        setStatus(quota, "{hard: {pods: '0'}, used: {pods: '0'}}");
+        create(new Ref("storage.k8s.io/v1", "StorageClass", "", ns), """
+                metadata: {annotations: {storageclass.kubernetes.io/is-default-class: "true"}}
+                provisioner: example.com/disk""");
+        create(new Ref("networking.k8s.io/v1", "IngressClass", "", ns), """
+                metadata: {annotations: {ingressclass.kubernetes.io/is-default-class: "true"}}
+                spec: {controller: example.com/proxy}""");
+    }
+
+    private void assertPodIsStoredAsWritten() {
+        JsonNode spec = accepted(new Ref("v1", "Pod", ns, "agent"), """
+                spec:
+                  priorityClassName: only-on-edges
+                  runtimeClassName: only-on-edges
+                  serviceAccountName: only-on-edges
+                  containers: [{name: main, image: agent, securityContext: {privileged: true}}]""").path("spec");
+        assertThat(spec.fieldNames()).toIterable().doesNotContain("priority", "tolerations", "volumes");
+        assertThat(spec.at("/containers/0/resources")).isEmpty();
+
+        // A plugin whose cache lags would pass the checks above, so the plugins that ran are checked too.
+        List<String> plugins = hub.kubectl("get", "--raw=/metrics")
+                .orFail()
+                .lines()
+                .filter(line -> line.startsWith("apiserver_admission_controller_"))
+                .toList();
+        assertThat(plugins)
+                .anyMatch(line -> line.contains("NamespaceLifecycle"))
+                .noneMatch(line -> line.matches(".*name=\"(\\w+Admission(Webhook|Policy)|Default\\w+)\".*"));
+    }
+
+    private void assertNoDefaultClassIsFilledIn() {
+        JsonNode claim = accepted(new Ref("v1", "PersistentVolumeClaim", ns, "plain"), CLAIM.formatted("1Gi", ""));
+        assertThat(claim.path("spec").has("storageClassName")).isFalse();
+        JsonNode ingress = accepted(
+                new Ref("networking.k8s.io/v1", "Ingress", ns, "web"),
+                "spec: {defaultBackend: {service: {name: web, port: {number: 80}}}}");
+        assertThat(ingress.path("spec").has("ingressClassName")).isFalse();
+    }
+
+    private void assertClaimGrows() {
+        Ref claim = new Ref("v1", "PersistentVolumeClaim", ns, "data");
+        hub.apply(claim, CLAIM.formatted("1Gi", ", storageClassName: only-on-edges"));
+        setStatus(claim, "{phase: Bound}");
+        accepted(claim, CLAIM.formatted("2Gi", ", storageClassName: only-on-edges"));
+    }
+
+    private void assertServicesOfAnyNetworkAreAccepted() {
+        Ref service = new Ref("v1", "Service", ns, "web");
+        accepted(service, "spec: {ipFamilyPolicy: RequireDualStack, ports: [{port: 80}]}");
+        accepted(service, "spec: {ipFamilies: [IPv6], ports: [{port: 80}]}");
+        accepted(service, "spec: {type: NodePort, ports: [{port: 80, nodePort: 80}]}");
+    }
+
+    private void assertRolesAreAggregated() {
+        for (String role : List.of("admin", "edit", "view")) {
+            Ref ref = new Ref("rbac.authorization.k8s.io/v1", "ClusterRole", "", role);
+            eventually(() -> assertThat(hub.get(ref).path("rules").toString()).contains("deployments"));
+        }
+    }
+
+    private void assertVolumeAttributesClassGoes() {
+        Ref ref = new Ref("storage.k8s.io/v1", "VolumeAttributesClass", "", ns);
+        hub.apply(ref, "{driverName: example.com, parameters: {iops: '500'}}");
+        hub.delete(ref);
+        eventually(() -> assertThat(hub.has(ref)).as("%s exists", ref).isFalse());
+    }
+
+    private boolean serves(String apiVersion, String plural) {
+        return hub.kubectl("get", "--raw=/apis/" + apiVersion).orFail().contains('"' + plural + '"');
+    }
+
+    private void create(Ref ref, String body) {
+        clusterScoped.push(ref);
+        hub.apply(ref, body);
+    }
+
+    private void setStatus(Ref ref, String status) {
+        Reply reply = hub.write(
+                "PATCH", ref.path() + "/status", "application/merge-patch+json", Site.yaml("status: " + status));
+        assertThat(reply.isOk()).as(reply.message()).isTrue();
+    }
+
+    private JsonNode accepted(Ref ref, String body) {
+        Reply reply = hub.dryRun(ref, body);
+        assertThat(reply.isOk()).as(reply.message()).isTrue();
+        return reply.json();
+    }
+}

@@ -1,0 +1,51 @@
+package dev.drover.sandbox;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** How the servers of a hub and of an edge are configured. The Helm chart gives its hub the same settings. */
+final class ClusterFlags {
+    /** Each of these would judge or amend an object by classes, accounts, limits or policies meant for the edges. */
+    private static final List<String> EDGE_ADMISSION_PLUGINS = List.of(
+            "DefaultIngressClass",
+            "DefaultStorageClass",
+            "DefaultTolerationSeconds",
+            "LimitRanger",
+            "MutatingAdmissionWebhook",
+            "PersistentVolumeClaimResize",
+            "PodSecurity",
+            "Priority",
+            "ResourceQuota",
+            "RuntimeClass",
+            "ServiceAccount",
+            "ValidatingAdmissionPolicy",
+            "ValidatingAdmissionWebhook");
+
+    private ClusterFlags() {}
+
+    /** The flags that let a hub's API server accept whatever an edge would. */
+    static List<String> hubApiServer(KubernetesVersion version) {
+        List<String> plugins = new ArrayList<>(EDGE_ADMISSION_PLUGINS);
+        // An API server refuses to start with the name of a plugin that it does not have.
+        if (version.minor() >= 32) {
+            plugins.add("MutatingAdmissionPolicy");
+        }
+        return List.of(
+                "--disable-admission-plugins=" + String.join(",", plugins),
+                "--service-node-port-range=1-65535",
+                // A conversion webhook's Service has no endpoints on a hub, so its cluster IP is never dialled.
+                "--enable-aggregator-routing=true");
+    }
+
+    /** The controllers that keep objects tidy. None of them runs a workload. */
+    static String hubControllers(KubernetesVersion version) {
+        return "namespace,garbagecollector,serviceaccount,serviceaccount-token,root-ca-cert-publisher,"
+                + "clusterrole-aggregation,pvc-protection,pv-protection"
+                + (version.minor() >= 32 ? ",volumeattributesclass-protection-controller" : "");
+    }
+
+    static String edgeControllers(KubernetesVersion version) {
+        return hubControllers(version)
+                + ",deployment,replicaset,statefulset,daemonset,job,cronjob,endpoint,endpointslice";
+    }
+}
