@@ -14,6 +14,7 @@
   <properties>
     <!-- The tests mostly wait, so two JVMs, each with a fleet of its own, pay even on two cores. -->
     <it.forks>2</it.forks>
+    <it.excludedTags>slow</it.excludedTags>
   </properties>
 
   <dependencies>
@@ -99,6 +100,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <forkCount>${it.forks}</forkCount>
+          <excludedGroups>${it.excludedTags}</excludedGroups>
           <!-- Starts with the package convergence, the longest, so that no fork is left alone with it at the end. -->
           <runOrder>reversealphabetical</runOrder>
           <systemPropertyVariables>
@@ -117,4 +119,19 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Adds the tests that are tagged "slow". Naming a class with -Dit.test turns it on too. -->
+    <profile>
+      <id>slow</id>
+      <activation>
+        <property>
+          <name>it.test</name>
+        </property>
+      </activation>
+      <properties>
+        <it.excludedTags/>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -34,7 +34,7 @@ jobs:
         with: {distribution: temurin, java-version: "17", cache: maven}
       # The tests install Helm, Prometheus and actionlint with it.
       - uses: mamba-org/setup-micromamba@v2
-      - run: mvn verify
+      - run: mvn verify -Pslow
 
   image:
     runs-on: ubuntu-24.04

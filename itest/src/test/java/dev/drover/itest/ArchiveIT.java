@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The archive's launchers, as a shell and kubectl start them. {@link DemoIT} runs its demo. */
 @ExtendWith(SharedFleet.class)
+@Tag("slow")
 class ArchiveIT {
     private static Archive archive;
 

@@ -10,10 +10,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The manifests in deploy/camel-k. No operator runs, so the test makes the pod that its traits would. */
+@Tag("slow")
 class CamelKIT extends Scenario {
     static final Path MANIFESTS = Child.PROJECT.resolve("deploy/camel-k");
     static final String WITH_ROUTE = "integration-with-route.yaml";

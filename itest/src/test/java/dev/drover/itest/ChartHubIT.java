@@ -23,9 +23,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The life of the chart's own hub, whose servers run as they are rendered. The second edge is its host. */
+@Tag("slow")
 class ChartHubIT extends ChartScenario {
     /** With conda-forge's etcd 3.4, that feature breaks plain watches. */
     private static final String OWN_HUB = "--set=hub.enabled=true,hub.images.registry=example.com,"

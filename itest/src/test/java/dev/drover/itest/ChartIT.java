@@ -9,9 +9,11 @@ import dev.drover.sandbox.Sandbox;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The chart with a hub that it does not run: the cluster that it is installed on, or one elsewhere. */
+@Tag("slow")
 class ChartIT extends ChartScenario {
     private static final Path ROUTE = Child.PROJECT.resolve("config/examples/routes/name-the-edge.yaml");
 

@@ -12,9 +12,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What upgrades do to the keys and certificates of the chart's own hub, and which pods they restart. */
+@Tag("slow")
 class ChartKeysIT extends ChartScenario {
     private static final String OWN_HUB = "--set=hub.enabled=true,hub.images.registry=example.com";
     private static final String API_SERVER = "Deployment drover-hub";

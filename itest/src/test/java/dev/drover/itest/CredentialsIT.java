@@ -12,12 +12,14 @@ import java.nio.file.StandardCopyOption;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Credential commands, and credentials that change while Drover runs. */
 @PushOnly("it changes the kubeconfig in an edge's Secret")
+@Tag("slow")
 class CredentialsIT extends EdgeScenario {
     private static final String RBAC = "rbac.authorization.k8s.io";
 

@@ -18,6 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The first edge misbehaves, behind a proxy. The second must not notice, and the first must catch up by itself. */
 @PushOnly("it changes the kubeconfig in an edge's Secret")
+@Tag("slow")
 class FaultsIT extends EdgeScenario {
     @TempDir
     static Path folder;

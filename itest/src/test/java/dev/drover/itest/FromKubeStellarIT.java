@@ -10,10 +10,12 @@ import dev.drover.model.Marks;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Follows docs/guides/from-kubestellar.md, on objects made as Open Cluster Management's agent makes them. */
 @Pull("edge-2")
+@Tag("slow")
 class FromKubeStellarIT extends KubeStellarScenario {
     private static final String GROUP = "work.open-cluster-management.io";
     private static final String JOB =

@@ -12,11 +12,13 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What the chart and the Camel K Integration rely on, as far as it shows without a container. */
+@Tag("slow")
 class ImageIT extends Scenario {
     private static final long MIB = 1 << 20;
 

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The kinds of kcp, beside KubeStellar's, on one push edge and one pull edge. */
 @Pull("edge-2")
+@Tag("slow")
 class KcpIT extends KubeStellarScenario {
     private static final String SCHEDULING = "scheduling.kcp.io/v1alpha1";
     private static final String TARGETS = "{group: workload.kcp.io, version: v1alpha1, resource: synctargets}";

@@ -8,11 +8,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The CRDs of kcp's kinds, and the Location that comes with them. */
+@Tag("slow")
 class KcpInstallIT extends InstallScenario {
     private static final String TARGETS = "{group: workload.kcp.io, version: v1alpha1, resource: synctargets}";
     private static final Map<String, String> GROUPS =

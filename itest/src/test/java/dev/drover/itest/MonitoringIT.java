@@ -16,10 +16,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The queries of the dashboard and the alerts, on what a real Prometheus scrapes from Drover. */
+@Tag("slow")
 class MonitoringIT extends Scenario {
     private static final Set<String> RARE = Stream.concat(
                     Stream.of(Reason.values()).map(reason -> "reason=" + reason.word()),

@@ -14,12 +14,14 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What {@code install} and {@code join --pull} make for pull edges, and the guides to agents. */
 @PushOnly("it runs an agent of its own")
+@Tag("slow")
 class PullJoinIT extends Scenario {
     private static final String AGENT = "drover-agent";
     private static final String WORKS = "group: work.open-cluster-management.io, resource: manifestworks";

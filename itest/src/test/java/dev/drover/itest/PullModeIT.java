@@ -1,9 +1,11 @@
 package dev.drover.itest;
 
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Nested;
 
 /** The tests of delivery, withdrawal, status and rollouts again, through agents. Nested, they share those. */
 @Pull({"edge-1", "edge-2"})
+@Tag("slow")
 class PullModeIT {
     @Nested
     class Delivery extends DeliveryIT {}

@@ -7,9 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.model.Marks;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A policy's terms, and the annotations on a hub object, decide what may happen to a copy. */
+@Tag("slow")
 class TermsIT extends Scenario {
     private void send(String rules, String terms) {
         hub.apply(policy, "spec: {clusters: %s, objects: [%s], %s}".formatted(only(edge1), rules, terms));

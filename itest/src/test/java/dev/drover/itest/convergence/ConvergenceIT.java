@@ -18,11 +18,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Random moves on a fleet of its own, checked against a model. docs/development.md says how to run and replay it. */
 @NeedsProcesses
+@Tag("slow")
 class ConvergenceIT {
     private static final long USUAL_SEED = 178;
     private static final int USUAL_STEPS = 120;

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Keeps the benchmark and its simulator in step with Drover. It judges counts, and no speed. */
 @NeedsProcesses
 @EnabledOnOs(OS.LINUX)
+@Tag("slow")
 class BenchIT {
     private static JsonNode measure(Path folder, String... arguments) throws IOException {
         Path file = folder.resolve("figures.json");
