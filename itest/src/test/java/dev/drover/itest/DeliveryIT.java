@@ -7,6 +7,7 @@ import static dev.drover.itest.Bodies.SERVICE;
 import static dev.drover.itest.Bodies.deployment;
 import static dev.drover.itest.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Json;
@@ -177,7 +178,9 @@ class DeliveryIT extends Scenario {
 
     private void refuseSecretsAndQuoteThem(Site edge) {
         String admission = "admissionregistration.k8s.io/v1";
-        applyForNow(edge, new Ref(admission, "ValidatingAdmissionPolicy", "", ns), """
+        Ref refusal = new Ref(admission, "ValidatingAdmissionPolicy", "", ns);
+        assumeTrue(edge.serves(refusal), "admission policies need Kubernetes 1.30");
+        applyForNow(edge, refusal, """
                 spec:
                   matchConstraints:
                     namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: %s}}

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.kube.Clients;
 import dev.drover.model.Marks;
 import dev.drover.sandbox.Cluster;
+import dev.drover.sandbox.ClusterVersions;
 import dev.drover.sandbox.Sandbox;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -30,8 +31,13 @@ public final class Fleet implements AutoCloseable {
     public final List<Site> edges;
     public final RunningDrover drover;
 
-    Fleet() {
-        this(2, List.of());
+    /** Two push edges. A hub whose version is chosen has only that version's default feature gates. */
+    Fleet(ClusterVersions versions) {
+        this(
+                versions.chosenFor("hub").isPresent()
+                        ? Sandbox.start(2, versions)
+                        : Sandbox.start(2, versions, HUB_GATE),
+                List.of());
     }
 
     /** The edges that are named are in pull mode. No agent runs yet. */

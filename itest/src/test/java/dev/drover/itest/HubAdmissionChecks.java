@@ -30,8 +30,9 @@ final class HubAdmissionChecks {
             assertClaimGrows();
             assertServicesOfAnyNetworkAreAccepted();
             assertRolesAreAggregated();
-            if (serves("storage.k8s.io/v1", "volumeattributesclasses")) {
-                assertVolumeAttributesClassGoes();
+            Ref attributes = new Ref("storage.k8s.io/v1", "VolumeAttributesClass", "", ns);
+            if (hub.serves(attributes)) {
+                assertVolumeAttributesClassGoes(attributes);
             }
         } finally {
             clusterScoped.forEach(hub::delete);
@@ -42,7 +43,8 @@ final class HubAdmissionChecks {
         create(Ref.ofNamespace(ns), "metadata: {labels: {pod-security.kubernetes.io/enforce: restricted}}");
         hub.apply(
                 new Ref("v1", "LimitRange", ns, "limits"),
-                "spec: {limits: [{type: Container, default: {cpu: 1}}, {type: PersistentVolumeClaim, max: {storage: 1}}]}");
+                "spec: {limits: [{type: Container, default: {cpu: 1}},"
+                        + " {type: PersistentVolumeClaim, max: {storage: 1}}]}");
         Ref quota = new Ref("v1", "ResourceQuota", ns, "quota");
         hub.apply(quota, "spec: {hard: {pods: 0}}");
         setStatus(quota, "{hard: {pods: '0'}, used: {pods: '0'}}");
@@ -105,15 +107,10 @@ final class HubAdmissionChecks {
         }
     }
 
-    private void assertVolumeAttributesClassGoes() {
-        Ref ref = new Ref("storage.k8s.io/v1", "VolumeAttributesClass", "", ns);
+    private void assertVolumeAttributesClassGoes(Ref ref) {
         hub.apply(ref, "{driverName: example.com, parameters: {iops: '500'}}");
         hub.delete(ref);
         eventually(() -> assertThat(hub.has(ref)).as("%s exists", ref).isFalse());
-    }
-
-    private boolean serves(String apiVersion, String plural) {
-        return hub.kubectl("get", "--raw=/apis/" + apiVersion).orFail().contains('"' + plural + '"');
     }
 
     private void create(Ref ref, String body) {

@@ -1,7 +1,7 @@
 package dev.drover.itest;
 
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
 
 /** The tests of delivery, withdrawal, status and rollouts again, through agents. Nested, they share those. */
 @Pull({"edge-1", "edge-2"})

@@ -1,5 +1,9 @@
 package dev.drover.itest;
 
+import static org.junit.platform.commons.support.AnnotationSupport.findAnnotation;
+
+import dev.drover.sandbox.ClusterVersions;
+import java.util.List;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.LifecycleMethodExecutionExceptionHandler;
 import org.junit.jupiter.api.extension.ParameterContext;
@@ -9,9 +13,12 @@ import org.junit.jupiter.api.extension.TestExecutionExceptionHandler;
 /**
  * Gives all test classes of a JVM one {@link Fleet}, which JUnit closes at the end, and prints the logs on a
  * failure. The fleet idles while a class runs one of its own, which costs less than starting it again.
+ * A class with {@link KubernetesVersions} gets a fleet of its own.
  */
 public final class SharedFleet
         implements ParameterResolver, TestExecutionExceptionHandler, LifecycleMethodExecutionExceptionHandler {
+    private static final ExtensionContext.Namespace NAMESPACE = ExtensionContext.Namespace.create(SharedFleet.class);
+
     @Override
     public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
         return parameter.getParameter().getType() == Fleet.class;
@@ -40,12 +47,32 @@ public final class SharedFleet
     }
 
     static Fleet fleet(ExtensionContext context) {
-        return store(context).getOrComputeIfAbsent(Fleet.class, key -> new Fleet(), Fleet.class);
+        ExtensionContext outermost = outermostClass(context);
+        return findAnnotation(outermost.getElement(), KubernetesVersions.class)
+                .map(chosen -> fleetIn(outermost.getStore(NAMESPACE), chosen.value()))
+                .orElseGet(() -> fleetIn(sessionStore(context), versionsAsked()));
+    }
+
+    private static Fleet fleetIn(ExtensionContext.Store store, String... versions) {
+        return store.getOrComputeIfAbsent(
+                List.of(versions), key -> new Fleet(ClusterVersions.of(versions)), Fleet.class);
+    }
+
+    /** Those of {@code -Dit.kubernetes=1.32.3,hub=1.29.4}. */
+    private static String[] versionsAsked() {
+        String choices = System.getProperty("it.kubernetes", "");
+        return choices.isEmpty() ? new String[0] : choices.split(",");
+    }
+
+    private static ExtensionContext outermostClass(ExtensionContext context) {
+        return context.getParent()
+                .filter(parent -> parent.getTestClass().isPresent())
+                .map(SharedFleet::outermostClass)
+                .orElse(context);
     }
 
     /** With several forks each class is a run of its own, whose root store is closed after it. The session lasts. */
-    private static ExtensionContext.Store store(ExtensionContext context) {
-        return context.getStore(
-                ExtensionContext.StoreScope.LAUNCHER_SESSION, ExtensionContext.Namespace.create(SharedFleet.class));
+    private static ExtensionContext.Store sessionStore(ExtensionContext context) {
+        return context.getStore(ExtensionContext.StoreScope.LAUNCHER_SESSION, NAMESPACE);
     }
 }

@@ -63,6 +63,16 @@ public final class Site {
         return URI.create(server.address());
     }
 
+    /** The version that the server says it has, such as {@code v1.34.3}. */
+    String gitVersion() {
+        return require(send(Request.get("/version"))).path("gitVersion").asText();
+    }
+
+    /** Whether the server has this kind in this API version. */
+    boolean serves(Ref ref) {
+        return !send(Request.get(ref.collection() + "?limit=1")).isNotFound();
+    }
+
     public void stop() {
         cluster.stop();
     }
