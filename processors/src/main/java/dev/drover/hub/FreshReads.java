@@ -53,9 +53,13 @@ public final class FreshReads implements HubReader {
         Map<Kind, Set<ObjectKey>> wanted = new HashMap<>();
         Set<Kind> whole = new HashSet<>(cache.dialects().steeringKinds());
         for (ObjectKey key : objects) {
-            if (catalog.find(key.kind()).isEmpty()) {
+            Resource resource = catalog.find(key.kind()).orElse(null);
+            if (resource == null) {
                 whole.add(Kind.DEFINITION); // Only the CRDs can show that its kind is gone.
                 continue;
+            }
+            if (resource.isNamespaced() != key.isNamespaced()) {
+                whole.add(key.kind()); // Its CRD was made again with another scope, so no path leads to this key.
             }
             wanted.computeIfAbsent(key.kind(), kind -> new HashSet<>()).add(key);
             if (key.isNamespaced()) {

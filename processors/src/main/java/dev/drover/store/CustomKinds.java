@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.model.HubObject;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
-import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -26,13 +25,26 @@ final class CustomKinds {
                         .valueStream()
                         .anyMatch(version -> version.at("/schema/openAPIV3Schema/properties/status/properties")
                                 .has("conditions")));
-        byKey.put(crd.key(), definition);
+        Definition earlier = byKey.put(crd.key(), definition);
         byKind.put(definition.kind(), definition);
+        // A listing shows a CRD that was deleted and made again, for another kind, as one change.
+        if (earlier != null && !earlier.kind().equals(definition.kind())) {
+            reindex(earlier.kind());
+        }
     }
 
     void remove(ObjectKey crd) {
-        byKey.remove(crd);
-        byKind.values().retainAll(new HashSet<>(byKey.values()));
+        Optional.ofNullable(byKey.remove(crd)).map(Definition::kind).ifPresent(this::reindex);
+    }
+
+    /** Two CRDs can name one kind, as while its plural is being changed. */
+    private void reindex(Kind kind) {
+        byKind.compute(
+                kind,
+                (same, old) -> byKey.values().stream()
+                        .filter(definition -> definition.kind().equals(kind))
+                        .findAny()
+                        .orElse(null));
     }
 
     /** A view. */
@@ -50,6 +62,10 @@ final class CustomKinds {
 
     boolean has(Kind kind) {
         return byKind.containsKey(kind);
+    }
+
+    boolean hasGroup(String group) {
+        return byKind.keySet().stream().anyMatch(kind -> kind.group().equals(group));
     }
 
     boolean declaresConditions(Kind kind) {

@@ -222,6 +222,11 @@ public final class HubStore implements HubView {
         return customKinds.has(kind);
     }
 
+    /** Whether a CRD defines some kind in an API group. */
+    public boolean definesGroup(String group) {
+        return customKinds.hasGroup(group);
+    }
+
     public boolean hasStatusSubresource(Kind kind) {
         return catalog().find(kind).filter(Resource::hasStatus).isPresent();
     }
