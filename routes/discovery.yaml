@@ -31,3 +31,32 @@
       steps:
         - bean: {ref: hub, method: expectChange}
         - to: work:discovery?key=hub&after=300ms
+
+# An APIService that is meant for the edges is never available on the hub, and Kubernetes then finishes the deletion of
+# no Namespace. Drover does, once it has seen that the Namespace is empty.
+- route:
+    id: drover-hub-namespace-changed
+    from:
+      uri: kamelet:hub-source
+      parameters: {kinds: Namespace, status: true, listed: false, keys: true}
+      steps:
+        - to: work:hub-namespaces
+
+- route:
+    id: drover-finish-hub-namespace
+    from:
+      uri: work:hub-namespaces?concurrency=4
+      steps:
+        - filter:
+            method: {ref: hubNamespaces, method: isStuck}
+            steps:
+              - setHeader: {name: DroverObject, simple: "${body}"}
+              - bean: {ref: hubNamespaces, method: finishDeletion}
+              - choice:
+                  when:
+                    - simple: "${body} == true"
+                      steps:
+                        - log: {logName: dev.drover.hub, message: "Finished the deletion of ${header.DroverObject}"}
+                  otherwise:
+                    steps:
+                      - to: work:hub-namespaces?keyHeader=DroverObject&backoff=true

@@ -29,3 +29,32 @@
             method: {ref: edges, method: news}
             steps:
               - log: {logName: dev.drover.edges, message: "${body}"}
+
+# While a metrics API is unavailable, Kubernetes finishes the deletion of no Namespace. Drover does for its own copies,
+# once it has seen that they are empty.
+- route:
+    id: drover-edge-namespace-changed
+    from:
+      uri: kamelet:edge-source
+      parameters: {kinds: Namespace, owner: "", status: true, listed: false, keys: true}
+      steps:
+        - to: work:edge-namespaces
+
+- route:
+    id: drover-finish-edge-namespace
+    from:
+      uri: work:edge-namespaces
+      steps:
+        - filter:
+            method: {ref: edgeNamespaces, method: isStuck}
+            steps:
+              - setHeader: {name: DroverCopy, simple: "${body}"}
+              - bean: {ref: edgeNamespaces, method: finishDeletion}
+              - choice:
+                  when:
+                    - simple: "${body} == true"
+                      steps:
+                        - log: {logName: dev.drover.withdraw, message: "Finished the deletion of ${header.DroverCopy}"}
+                  otherwise:
+                    steps:
+                      - to: work:edge-namespaces?keyHeader=DroverCopy&backoff=true

@@ -20,6 +20,9 @@ rules:
   - apiGroups: ["*"]
     resources: ["*/status"]
     verbs: [patch]
+  - apiGroups: [""]
+    resources: [namespaces/finalize]
+    verbs: [update]
   # The mailboxes. RBAC cannot name namespaces by a prefix.
   - apiGroups: [work.open-cluster-management.io]
     resources: [manifestworks]

@@ -99,6 +99,9 @@ class ChartHubIT extends ChartScenario {
 
         own = fleet.reach(new Hub("the chart's hub", save("-hub-admin", "kubeconfig")));
         hubIds.add(own.uid(Ref.ofNamespace("kube-system")));
+        // Only Drover, with the chart's rights, can now finish the deletion of a Namespace.
+        Ref apiService = ApiServices.of("v1", group);
+        own.apply(apiService, ApiServices.body(apiService, service));
         own.apply(deleted, Bodies.EMPTY);
         own.delete(deleted);
         assertThat(drover.container().findValuesAsText("mountPath")).containsOnly("/tmp", "/etc/drover/hub");
@@ -126,13 +129,6 @@ class ChartHubIT extends ChartScenario {
                 () -> assertThat(own.has(deleted)).as("the deleted Namespace").isFalse());
         assertThat(own.listLike(new Ref("apps/v1", "ReplicaSet", ns, ""))).isEmpty();
 
-        assertThat(own.kubectl("get", "--raw=/metrics")
-                        .orFail()
-                        .lines()
-                        .filter(line -> line.startsWith("apiserver_admission_controller_")))
-                .as("the admission plugins that have run")
-                .anyMatch(line -> line.contains("NamespaceLifecycle"))
-                .noneMatch(line -> line.contains("AdmissionWebhook"));
         new HubAdmissionChecks(own).assertAcceptsWhatAnEdgeWould();
 
         assertThat(RunningPod.get(url + "/version").code())

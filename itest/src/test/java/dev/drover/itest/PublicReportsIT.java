@@ -183,15 +183,8 @@ class PublicReportsIT extends Scenario {
 
     /** Registers an API whose Service does not exist. */
     private void breakDiscovery(Site site) {
-        applyForNow(site, new Ref("apiregistration.k8s.io/v1", "APIService", "", "v1.broken." + group), """
-                spec:
-                  group: broken.%s
-                  version: v1
-                  groupPriorityMinimum: 100
-                  versionPriority: 100
-                  service: {namespace: %s, name: nobody}
-                """.formatted(
-                        group, ns));
+        Ref broken = ApiServices.of("v1", "broken." + group);
+        applyForNow(site, broken, ApiServices.body(broken, service.named("nobody")));
     }
 
     /** Reported as kcp-dev/kcp#2278. */

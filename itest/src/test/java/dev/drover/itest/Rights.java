@@ -19,6 +19,7 @@ record Rights(Site hub, String user) {
                         "{verb: create, group: drover.dev, resource: mailboxindexes}",
                         "{verb: patch, group: drover.dev, resource: mailboxindexes}",
                         "{verb: create, resource: namespaces}",
+                        "{verb: update, resource: namespaces, subresource: finalize}",
                         "{verb: create, group: rbac.authorization.k8s.io, resource: rolebindings}",
                         "{verb: bind, group: rbac.authorization.k8s.io, resource: clusterroles, name: drover-agent}"))
                 .allMatch(this::allow);

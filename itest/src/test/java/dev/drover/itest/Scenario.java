@@ -67,6 +67,11 @@ abstract class Scenario {
     /** Applies an object that would disturb other tests, and deletes it when this one ends. */
     void applyForNow(Site site, Ref ref, String body) {
         site.apply(ref, body);
+        deleteLater(site, ref);
+    }
+
+    /** Deletes an object when this test ends. */
+    void deleteLater(Site site, Ref ref) {
         cleanUps.push(() -> site.delete(ref));
     }
 

@@ -1,6 +1,7 @@
 package dev.drover.camel;
 
 import dev.drover.agent.Agent;
+import dev.drover.edge.EdgeNamespaces;
 import dev.drover.edge.PushWriter;
 import dev.drover.store.Store;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -51,6 +52,7 @@ public final class AgentPipeline implements AutoCloseable {
                         agent.station().hub()::send));
         Registry beans = context.getRegistry();
         beans.bind("edges", new EdgeBean(store, agent.links()));
+        beans.bind("edgeNamespaces", new EdgeNamespaces(store, agent.links()));
         beans.bind("agent", new AgentBean(agent, Clock.systemUTC()));
         beans.bind("pods", agent.pods());
     }

@@ -1,5 +1,6 @@
 package dev.drover.camel;
 
+import dev.drover.edge.EdgeNamespaces;
 import dev.drover.edge.HubSponsor;
 import dev.drover.edge.Links;
 import dev.drover.edge.PushPodReader;
@@ -10,6 +11,7 @@ import dev.drover.hub.DialectWatch;
 import dev.drover.hub.FreshReads;
 import dev.drover.hub.Hub;
 import dev.drover.hub.HubLedger;
+import dev.drover.hub.HubNamespaces;
 import dev.drover.hub.HubStatusWriter;
 import dev.drover.hub.HubWatches;
 import dev.drover.hub.InstalledDialects;
@@ -136,6 +138,8 @@ public final class Pipeline implements AutoCloseable {
         // Any other Kubernetes endpoint in a user's route is wired to this, and does not build a client of its own.
         context.getRegistry().bind("hubClient", hub.server().client());
         context.getRegistry().bind("hub", watches);
+        context.getRegistry().bind("hubNamespaces", new HubNamespaces(store.hub(), hub.server()));
+        context.getRegistry().bind("edgeNamespaces", new EdgeNamespaces(store, links));
         context.getRegistry().bind("installed", new DialectWatch(store.hub(), hub, ledger));
         GuestService.install(context, guest);
         context.getRegistry().bind("edges", new EdgeBean(store, links));

@@ -6,6 +6,7 @@ import dev.drover.edge.PushPodReader;
 import dev.drover.edge.Visit;
 import dev.drover.hub.FreshReads;
 import dev.drover.hub.Hub;
+import dev.drover.hub.HubApiServices;
 import dev.drover.hub.HubLedger;
 import dev.drover.hub.HubReader;
 import dev.drover.hub.HubSnapshot;
@@ -185,7 +186,9 @@ public final class Reading {
                 doubts.add(new Forecast.Doubt("", problem.message()));
             }
         }
-        served.failedGroups()
+        HubApiServices.groupsInDoubt(hub.server(), store.hub(), served)
+                .exceptionally(unreadable -> served.failedGroups())
+                .join()
                 .forEach(group ->
                         doubts.add(new Forecast.Doubt("", "the hub's API group " + group + " is unavailable")));
         store.hub().policies().values().forEach(policy -> {
@@ -199,8 +202,8 @@ public final class Reading {
             if (!state.isOpen()) {
                 doubts.add(new Forecast.Doubt(edge.name(), state.health().message()));
             } else {
-                state.kinds().values().stream()
-                        .flatMap(kind -> Stream.ofNullable(kind.listing().problem()))
+                state.listingProblems()
+                        .values()
                         .forEach(problem -> doubts.add(new Forecast.Doubt(edge.name(), problem.message())));
             }
         }

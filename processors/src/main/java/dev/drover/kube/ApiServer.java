@@ -169,6 +169,16 @@ public final class ApiServer implements AutoCloseable {
         return list(resource, resource.preferredVersion(), namespace, "");
     }
 
+    /** Whether the collection at a path has no object. */
+    public CompletableFuture<Boolean> isEmpty(String collection) {
+        return send(Request.get(collection + "?limit=1")).thenApply(reply -> {
+            ObjectNode list = reply.orThrow();
+            return list.has("items")
+                    && list.path("items").isEmpty()
+                    && list.at("/metadata/continue").asText().isEmpty();
+        });
+    }
+
     /**
      * One object, by a listing of its name. A get would do, but the right to get every resource is also the right to
      * run commands in pods, through {@code nodes/proxy}.

@@ -25,6 +25,10 @@ public final class Discovery {
             .map(version -> "application/json;g=apidiscovery.k8s.io;v=" + version + ";as=" + LIST + ",")
             .collect(Collectors.joining("", "", "application/json"));
 
+    /** Whichever server provides these computes its answers and stores nothing, so its outage hides no object. */
+    private static final Set<String> METRICS_GROUPS =
+            Set.of("metrics.k8s.io", "custom.metrics.k8s.io", "external.metrics.k8s.io");
+
     private Discovery() {}
 
     public static CompletableFuture<Catalog> of(ApiServer server) {
@@ -58,7 +62,7 @@ public final class Discovery {
             for (JsonNode group : list.path("items")) {
                 String name = group.at("/metadata/name").asText();
                 for (JsonNode version : group.path("versions")) { // They come in order of preference.
-                    if (version.path("freshness").asText().equals("Stale")) {
+                    if (version.path("freshness").asText().equals("Stale") && !METRICS_GROUPS.contains(name)) {
                         failed.add(name);
                     }
                     for (JsonNode entry : version.path("resources")) {

@@ -3,6 +3,7 @@ package dev.drover.store;
 import dev.drover.model.Catalog;
 import dev.drover.model.Health;
 import dev.drover.model.Kind;
+import dev.drover.model.Problem;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -48,6 +49,14 @@ public record EdgeState(
 
     public Optional<Watched> watched(Kind kind) {
         return Optional.ofNullable(kinds.get(kind));
+    }
+
+    /** Why kinds cannot be listed. Copies of these may be there, unseen. */
+    public Map<Kind, Problem> listingProblems() {
+        Map<Kind, Problem> problems = new HashMap<>();
+        kinds.forEach((kind, watched) ->
+                Optional.ofNullable(watched.listing().problem()).ifPresent(problem -> problems.put(kind, problem)));
+        return problems;
     }
 
     /** Whether it answers, and each kind in its ledger has been listed, or has failed to be. */

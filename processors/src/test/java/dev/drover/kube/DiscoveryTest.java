@@ -3,6 +3,7 @@ package dev.drover.kube;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.drover.Fixtures;
@@ -11,6 +12,7 @@ import io.fabric8.kubernetes.client.Config;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
@@ -32,6 +34,17 @@ class DiscoveryTest {
         exchange.sendResponseHeaders(isReadyz ? readiness.get() : 200, body.length);
         exchange.getResponseBody().write(body);
         exchange.close();
+    }
+
+    @Test
+    void anUnavailableMetricsApiIsNoFailedGroup() {
+        JsonNode groups = Fixtures.yaml("""
+                kind: APIGroupDiscoveryList
+                items:
+                - {metadata: {name: external.metrics.k8s.io}, versions: [{version: v1beta1, freshness: Stale}]}
+                - {metadata: {name: example.com}, versions: [{version: v1, freshness: Stale}]}
+                """);
+        assertThat(Discovery.read(List.of(groups)).failedGroups()).containsExactly("example.com");
     }
 
     @Test

@@ -1,0 +1,56 @@
+package dev.drover.hub;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.kube.ApiPaths;
+import dev.drover.kube.ApiServer;
+import dev.drover.model.Catalog;
+import dev.drover.model.Kind;
+import dev.drover.model.Resource;
+import dev.drover.status.Conditions;
+import dev.drover.store.HubStore;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+
+/**
+ * Tells an APIService that the hub only stores for the edges from one that has broken down. The first kind is never
+ * available, since a hub without nodes runs no server for it, and so it holds no object there.
+ */
+public final class HubApiServices {
+    private static final Kind API_SERVICE = new Kind("apiregistration.k8s.io", "APIService");
+
+    /** The aggregator's reasons for a Service with no controller behind it. An ExternalName gives none of them. */
+    private static final Set<String> NEVER_SERVED = Set.of("ServiceNotFound", "ServicePortError", "EndpointsNotFound");
+
+    private HubApiServices() {}
+
+    /** Those of the hub's failed API groups that may hold objects there. */
+    public static CompletableFuture<Set<String>> groupsInDoubt(ApiServer server, HubStore hub, Catalog catalog) {
+        Set<String> failed = catalog.failedGroups();
+        Resource apiServices = catalog.find(API_SERVICE).orElse(null);
+        if (failed.isEmpty()
+                || apiServices == null
+                || !hub.listing(Kind.DEFINITION).isComplete()) {
+            return CompletableFuture.completedFuture(failed);
+        }
+        return server.isEmpty(ApiPaths.collection("v1", "nodes", ""))
+                .thenCombine(
+                        server.list(apiServices, ""),
+                        (hasNoNodes, listed) -> failed.stream()
+                                // An APIService can hide the objects of a CRD in the same group.
+                                .filter(group ->
+                                        !hasNoNodes || hub.definesGroup(group) || !isNeverServed(group, listed))
+                                .collect(Collectors.toSet()));
+    }
+
+    static boolean isNeverServed(String group, List<? extends JsonNode> apiServices) {
+        List<String> reasons = apiServices.stream()
+                .filter(apiService -> apiService.at("/spec/group").asText().equals(group))
+                .map(apiService -> Conditions.find(apiService.path("status"), "Available")
+                        .path("reason")
+                        .asText())
+                .toList();
+        return !reasons.isEmpty() && NEVER_SERVED.containsAll(reasons);
+    }
+}
