@@ -132,7 +132,7 @@ spec:
                   type: string
                 conditions:
                   description: >-
-                    Ready is True while Drover reaches the edge, or hears from its agent.
+                    Ready is True while Drover reaches the edge, or hears from its agent, and its copies can be listed.
                     Drained is True once a draining edge holds no copy.
                     WithdrawalHeld is True while the brake holds deletions there, and HubBehind while the edge has
                     changes that a restored hub lacks; "drover release" ends both. Unjoined is there during an unjoin.

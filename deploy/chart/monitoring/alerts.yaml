@@ -32,7 +32,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: The edge {{ $labels.edge }} is not Ready.
-          description: It gets no changes. `kubectl describe edge {{ $labels.edge }}` says why.
+          description: Changes do not reach it. `kubectl describe edge {{ $labels.edge }}` says why.
 
       - alert: DroverManyEdgesNotReady
         # Whole counts are compared, because avg rounds exactly a quarter up or down with the order of the series.

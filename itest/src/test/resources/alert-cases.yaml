@@ -59,7 +59,7 @@ tests:
           - exp_labels: {severity: warning, namespace: bad, job: d, edge: e1}
             exp_annotations:
               summary: The edge e1 is not Ready.
-              description: It gets no changes. `kubectl describe edge e1` says why.
+              description: Changes do not reach it. `kubectl describe edge e1` says why.
 
   - interval: 1m
     input_series:

@@ -10,6 +10,7 @@ export const STATES = [
   { word: "Failed", label: "Failed", shape: "cross", tone: "bad" },
   { word: "NotReady", label: "Not ready", shape: "warning", tone: "warn" },
   { word: "Unreachable", label: "Unreachable", shape: "barred", tone: "lost" },
+  { word: "ListFailed", label: "Cannot list", shape: "warning", tone: "warn" },
   { word: "HubBehind", label: "Hub behind", shape: "warning", tone: "warn" },
   { word: "WithdrawalHeld", label: "Brake on", shape: "pause", tone: "warn" },
   { word: "Leftover", label: "Staying behind", shape: "flag", tone: "warn" },

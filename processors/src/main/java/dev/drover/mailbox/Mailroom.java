@@ -16,6 +16,7 @@ import dev.drover.model.Reason;
 import dev.drover.model.Text;
 import dev.drover.plan.Action;
 import dev.drover.status.Conditions;
+import dev.drover.status.ListingFailure;
 import dev.drover.store.Braking;
 import dev.drover.store.Deliveries;
 import dev.drover.store.Store;
@@ -157,7 +158,7 @@ public final class Mailroom {
         Optional<Health> lost = store.hub()
                 .get(ObjectKey.ofEdge(edge))
                 .map(object -> Conditions.find(object.status().tree(), "Ready"))
-                .filter(ready -> ready.path("status").asText().equals("False"))
+                .filter(ListingFailure::meansOutage)
                 .map(ready -> new Health(
                         Health.State.DOWN,
                         ready.path("reason").asText(),

@@ -51,7 +51,7 @@ public final class Board {
             if (isTrouble(key, condition)) {
                 String edge = key.is(Kind.EDGE) ? key.name() : "";
                 add(new Trouble(edge, key.toString(), condition.path("reason").asText()), condition, key, true);
-                if (condition.path("type").asText().equals("Ready")) {
+                if (condition.path("type").asText().equals("Ready") && ListingFailure.meansOutage(condition)) {
                     lostEdges.add(edge);
                 }
             }

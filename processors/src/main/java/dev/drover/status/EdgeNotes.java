@@ -17,6 +17,7 @@ public final class EdgeNotes {
         Edge edge = facts.edge();
         List<Note> notes = new ArrayList<>();
         contact(facts.health()).ifPresent(notes::add);
+        facts.listingFailure().ifPresent(failure -> notes.add(new Note(ListingFailure.REASON, failure.message())));
         if (facts.holds().isHubBehind()) {
             notes.add(new Note("HubBehind", "it has changes that the hub no longer knows of, and is left as it is"));
         }

@@ -22,6 +22,7 @@ import java.util.stream.Stream;
 public record EdgeStatus(
         Edge edge,
         Health health,
+        Optional<ListingFailure> listingFailure,
         Versions versions,
         int copies,
         boolean isCounted,
@@ -51,18 +52,10 @@ public record EdgeStatus(
         if (edge.isPull()) {
             putKnown(status, "agentVersion", versions.agent(), previous);
         }
-        Health shown = health.is(Health.State.SILENT) && wasReady ? Health.READY : health;
-        String contact = edge.isPull() && shown.is(Health.State.READY)
-                ? "its agent reaches the edge and the hub"
-                : shown.message();
         boolean wasDrained = isUnchanged && Conditions.isTrue(Conditions.find(previous, "Drained"));
         ObjectNode drained = drained(wasDrained);
         Stream.concat(
-                        Stream.of(
-                                Conditions.of("Ready", shown.is(Health.State.READY), shown.reason(), contact),
-                                drained,
-                                withdrawalHeld(),
-                                hubBehind(previous)),
+                        Stream.of(ready(wasReady), drained, withdrawalHeld(), hubBehind(previous)),
                         unjoined(drained).stream())
                 .map(condition ->
                         Conditions.dated(condition, previous, now).put("observedGeneration", edgeCluster.generation()))
@@ -76,6 +69,17 @@ public record EdgeStatus(
         if (!known.isEmpty()) {
             status.put(field, known);
         }
+    }
+
+    /** An edge that was Ready stays so through a short silence, and through one failed listing. */
+    private ObjectNode ready(boolean wasReady) {
+        Health shown = health.is(Health.State.SILENT) && wasReady ? Health.READY : health;
+        boolean isReached = shown.is(Health.State.READY);
+        String contact = edge.isPull() && isReached ? "its agent reaches the edge and the hub" : shown.message();
+        return listingFailure
+                .filter(failure -> isReached && (failure.isLasting() || !wasReady))
+                .map(failure -> Conditions.of("Ready", false, ListingFailure.REASON, failure.message()))
+                .orElseGet(() -> Conditions.of("Ready", isReached, shown.reason(), contact));
     }
 
     private ObjectNode withdrawalHeld() {

@@ -96,10 +96,11 @@ public record Census(Map<State, Long> copies, Map<Trouble, Long> problems, Map<S
                         && store.demand().verdict(key, copy.source(), false) instanceof Verdict.Unwanted);
     }
 
-    /** As its condition says, which a short silence does not change. */
+    /** As its condition says, which neither a short silence nor one failed listing changes. */
     private static boolean isReady(Store store, Edge edge, Health health) {
-        return health.is(Health.State.READY)
-                || (health.is(Health.State.SILENT)
+        boolean isUnlisted = store.edges().listingFailure(edge.name()).isPresent();
+        return (health.is(Health.State.READY) && !isUnlisted)
+                || ((health.is(Health.State.SILENT) || isUnlisted)
                         && store.hub()
                                 .get(ObjectKey.ofEdge(edge.name()))
                                 .filter(object -> Conditions.isTrue(

@@ -1,8 +1,11 @@
 package dev.drover.store;
 
 import dev.drover.model.Health;
+import dev.drover.model.Problem;
+import dev.drover.model.Text;
 import dev.drover.model.Ticker;
 import dev.drover.model.Tolerance;
+import dev.drover.status.ListingFailure;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -18,11 +21,15 @@ import java.util.stream.Collectors;
 
 /** The state of every edge, by name. */
 public final class EdgeStates {
+    /** Longer than the pause between two probes, each of which tries a failed listing again. */
+    private static final Duration LISTING_GRACE = Duration.ofSeconds(8);
+
     private final Map<String, EdgeState> states = new ConcurrentHashMap<>();
     private final AtomicLong outages = new AtomicLong();
 
     private final Map<String, Long> lostAt = new ConcurrentHashMap<>();
     private final Map<String, Long> downAt = new ConcurrentHashMap<>();
+    private final Map<String, Long> unlistedAt = new ConcurrentHashMap<>();
     private final Ticker ticker;
 
     EdgeStates(Ticker ticker) {
@@ -47,6 +54,11 @@ public final class EdgeStates {
         } else {
             downAt.remove(edge);
         }
+        if (next.isOpen() && !next.listingProblems().isEmpty()) {
+            unlistedAt.putIfAbsent(edge, ticker.nanos());
+        } else {
+            unlistedAt.remove(edge);
+        }
         if ((before.is(Health.State.DOWN) || next.health().is(Health.State.DOWN)) && !before.equals(next.health())) {
             outages.incrementAndGet();
         }
@@ -56,6 +68,7 @@ public final class EdgeStates {
         states.remove(edge);
         downAt.remove(edge);
         lostAt.remove(edge);
+        unlistedAt.remove(edge);
         outages.incrementAndGet();
     }
 
@@ -81,6 +94,21 @@ public final class EdgeStates {
         return isDown(edge) && !get(edge).isConnected()
                 ? Optional.ofNullable(times.get(edge)).map(ticker::since)
                 : Optional.empty();
+    }
+
+    /** Present while an edge that Drover reaches cannot list some kind. */
+    Optional<ListingFailure> listingFailure(String edge) {
+        Long since = unlistedAt.get(edge);
+        List<String> causes = get(edge).listingProblems().values().stream()
+                .map(Problem::message)
+                .sorted()
+                .toList();
+        if (since == null || causes.isEmpty()) {
+            return Optional.empty();
+        }
+        String others = causes.size() == 1 ? "" : "; " + causes.size() + " kinds in all cannot be listed";
+        return Optional.of(
+                new ListingFailure(Text.oneLine(causes.get(0)) + others, ticker.hasPassed(LISTING_GRACE, since)));
     }
 
     public boolean isDown(String edge) {

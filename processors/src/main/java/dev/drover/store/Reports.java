@@ -18,7 +18,6 @@ import dev.drover.status.Readiness;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -122,16 +121,14 @@ public final class Reports {
         EdgeState state = store.edges().get(edge.name());
         Findings findings = new Findings();
         store.copies().stuck(edge.name()).forEach((copy, problem) -> findings.add(new Finding(copy, problem)));
-        // Copies of a kind that cannot be listed may be there, unseen.
-        state.kinds()
-                .forEach((kind, watched) -> Optional.ofNullable(
-                                watched.listing().problem())
-                        .ifPresent(problem -> findings.add(new Finding(edge.name(), kind.name(), problem))));
+        state.listingProblems()
+                .forEach((kind, problem) -> findings.add(new Finding(edge.name(), kind.name(), problem)));
         EdgeStatus.Holds holds = new EdgeStatus.Holds(
                 store.brake().get().explain(edge.name()), store.counter().isBehind(edge.name()), state.hasLeft());
         return new EdgeStatus(
                 edge,
                 state.health(),
+                store.edges().listingFailure(edge.name()),
                 new EdgeStatus.Versions(state.version(), state.agent().version()),
                 store.copies().count(edge.name()),
                 store.isCounted(edge),

@@ -117,12 +117,10 @@ public final class Surveyor implements Lookout {
     private List<Finding> unsortedLeftovers(String edge) {
         List<Finding> findings = new ArrayList<>();
         store.copies().stuck(edge).forEach((copy, problem) -> findings.add(new Finding(copy, problem)));
-        for (var watched : store.edges().get(edge).kinds().entrySet()) {
-            Problem unlisted = watched.getValue().listing().problem();
-            if (unlisted != null) { // Copies of that kind may be there, unseen.
-                findings.add(new Finding(edge, watched.getKey().name(), unlisted));
-            }
-        }
+        store.edges()
+                .get(edge)
+                .listingProblems()
+                .forEach((kind, problem) -> findings.add(new Finding(edge, kind.name(), problem)));
         return findings;
     }
 }

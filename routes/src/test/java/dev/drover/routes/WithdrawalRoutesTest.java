@@ -90,6 +90,16 @@ class WithdrawalRoutesTest extends RouteTestBase {
     }
 
     @Test
+    void aPolicyIsNotReadyWhileAnEdgeCannotListItsCopies() {
+        deliverSettings();
+        edges.intake("a", MemoryHub.key(SETTINGS).kind()).failed(new DroverException("no right"));
+
+        expectProblem(POLICY, "the edge cannot list ConfigMap: no right");
+        assertThat(Conditions.isTrue(Conditions.find(hub.status(POLICY), "Ready")))
+                .isFalse();
+    }
+
+    @Test
     void aNamespaceThatWaitsForTheListingOfAnotherKindGoesOnceThatSucceeds() {
         deliverSettings();
         EdgeIntake secrets = edges.intake("a", Kind.SECRET);
