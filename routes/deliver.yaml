@@ -9,7 +9,7 @@
         - bean: {ref: delivery, method: decide}
         - choice:
             when:
-              - simple: "${header.DroverAction} in 'Inspect,Survey,Vet'"
+              - simple: "${header.DroverAction} in 'Inspect,Survey,Vet,ReadSchema'"
                 steps:
                   - to: direct:call-edge
               - simple: "${header.DroverAction} in 'Create,Update,Mark,Adopt,TakeOver'"
@@ -71,11 +71,11 @@
               - simple: "${header.DroverNext} == 'RETRY'"
                 steps:
                   - to: work:copies?backoff=true
-              # It has gone, so its Namespace and its CRD may be free to go.
+              # It has gone, so its Namespace and its CRD may be free to go, and a workload free of its autoscaler.
               - simple: "${header.DroverNext} == 'FORGOTTEN'"
                 steps:
                   - split:
-                      method: {ref: placement, method: containersOf}
+                      method: {ref: placement, method: freedBy}
                       steps:
                         - to: work:copies?after=200ms
         # What must be seen to first.

@@ -156,7 +156,7 @@ spec:
                   items:
                     type: object
                     x-kubernetes-validations:
-                      - rule: >-
+                      - rule: &hasATest >-
                           has(self.apiGroup) || has(self.kinds) || has(self.namespaces) || has(self.namespaceSelector)
                           || has(self.names) || has(self.selector) || has(self.helmRelease)
                         message: >-
@@ -226,6 +226,27 @@ spec:
                         type: string
                         maxLength: 117
                         pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?/[a-z0-9]([-.a-z0-9]*[a-z0-9])?$'
+                except:
+                  description: >-
+                    Rules as in objects. An object that matches one is not selected, and is not sent as a dependency.
+                  type: array
+                  maxItems: 256
+                  x-kubernetes-list-type: atomic
+                  items:
+                    type: object
+                    x-kubernetes-validations:
+                      - rule: *hasATest
+                        message: >-
+                          an empty rule would leave out every object; give it apiGroup, kinds, namespaces,
+                          namespaceSelector, names, selector or helmRelease
+                    properties: *ruleFields
+                unknownFields:
+                  description: >-
+                    What to do where an edge does not know a field of a copy, as an older edge may not. Reject reports
+                    Rejected and sends nothing. Warn sends the copy without such fields, and lists them under Dropped,
+                    which then blocks nothing. Omitted: Reject.
+                  type: string
+                  enum: [Reject, Warn]
                 onConflict:
                   description: >-
                     What to do where an edge already has an object of the same name that no hub owns. Refuse leaves it

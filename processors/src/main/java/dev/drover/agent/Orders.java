@@ -141,7 +141,13 @@ public final class Orders {
         return new Order.Put(
                 put.body(),
                 put.hash(),
-                new Terms(terms.adopts(), rule.removal(), terms.isCreateOnly(), true, terms.edgeOwned()),
+                new Terms(
+                        terms.adopts(),
+                        rule.removal(),
+                        terms.isCreateOnly(),
+                        true,
+                        terms.edgeOwned(),
+                        terms.omitsUnknownFields()),
                 new Order.Origin(put.origin().uid(), rule.policies(), false),
                 put.version(),
                 put.isCustom(),

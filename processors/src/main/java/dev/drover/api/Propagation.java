@@ -22,6 +22,7 @@ import dev.drover.model.Text;
 import dev.drover.model.Tolerance;
 import dev.drover.placement.Dependencies;
 import dev.drover.placement.EdgeChooser;
+import dev.drover.placement.Exclusions;
 import dev.drover.placement.Quota;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -37,6 +38,7 @@ record Propagation(
         Quota quota,
         Tolerance tolerance,
         List<Rule> rules,
+        List<Rule> exceptions,
         boolean sendsDependencies,
         Terms terms,
         boolean divides,
@@ -60,13 +62,15 @@ record Propagation(
                         Amounts.duration(clusters.path("failoverAfter"), FAILOVER)),
                 Amounts.tolerance(clusters.path("tolerateUnreachable")),
                 spec.path("objects").valueStream().map(Rule::of).toList(),
+                spec.path("except").valueStream().map(Rule::of).toList(),
                 spec.path("dependencies").asBoolean(),
                 new Terms(
                         spec.path("onConflict").asText().equals("Adopt"),
                         Removal.parse(spec.path("onRemoval").asText(Removal.DELETE.word())),
                         spec.path("createOnly").asBoolean(),
                         spec.path("suspend").asBoolean(),
-                        Json.strings(spec.path("edgeOwned"))),
+                        Json.strings(spec.path("edgeOwned")),
+                        spec.path("unknownFields").asText().equals("Warn")),
                 spec.path("replicas").asText().equals("Divide"),
                 spec.path("overrides").valueStream().map(Variation::of).toList(),
                 Json.strings(spec.path("after")).stream()
@@ -89,12 +93,23 @@ record Propagation(
         for (Rule rule : rules) {
             match = match.or(subject.isGuarded() && !rule.isOutright() ? Match.NO : rule.test(subject));
         }
-        return match;
+        return match == Match.NO ? match : match.and(excepts(subject).not());
+    }
+
+    @Override
+    public Match excepts(Subject subject) {
+        return exceptions.stream().map(rule -> rule.test(subject)).reduce(Match.NO, Match::or);
+    }
+
+    @Override
+    public boolean matchesRule(Subject subject) {
+        return rules.stream().anyMatch(rule -> rule.test(subject) == Match.YES) && excepts(subject) == Match.NO;
     }
 
     @Override
     public boolean mightSelect(Resource resource) {
-        return rules.stream().anyMatch(rule -> rule.admits(resource));
+        return rules.stream().anyMatch(rule -> rule.admits(resource))
+                && exceptions.stream().noneMatch(rule -> rule.matchesAll(resource));
     }
 
     @Override
@@ -135,6 +150,11 @@ record Propagation(
 
     @Override
     public Objection objection(Subject subject) {
+        for (int index = 0; index < exceptions.size(); index++) {
+            if (exceptions.get(index).test(subject) == Match.YES) {
+                return new Objection("except[" + index + "]", "the object matches this exception");
+            }
+        }
         List<String> fields = IntStream.range(0, rules.size())
                 .mapToObj(index -> "objects[" + index + "]"
                         + rules.get(index)
@@ -144,11 +164,7 @@ record Propagation(
                 .toList();
         boolean isOnlyGuarded =
                 rules.stream().anyMatch(rule -> rule.mismatch(subject).isEmpty());
-        return new Objection(
-                Text.few(fields),
-                isOnlyGuarded
-                        ? "in a kube-* namespace, only a rule that names the namespace or a Helm release counts"
-                        : "no rule matches the object");
+        return new Objection(Text.few(fields), isOnlyGuarded ? Exclusions.GUARD : "no rule matches the object");
     }
 
     @Override

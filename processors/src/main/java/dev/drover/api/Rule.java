@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** One entry of a Propagation's {@code objects}. Its tests are ANDed, and one that is absent passes. */
+/** One entry of a Propagation's {@code objects} or {@code except}. Its tests are ANDed; an absent one passes. */
 record Rule(
         Optional<String> apiGroup,
         List<String> kinds,
@@ -76,6 +76,12 @@ record Rule(
                 && (!needsNamespace
                         || resource.isNamespaced()
                         || resource.kind().equals(Kind.NAMESPACE));
+    }
+
+    /** Whether every object of a kind passes. */
+    boolean matchesAll(Resource resource) {
+        return admits(resource)
+                && fields.tree().remove(List.of("apiGroup", "kinds")).isEmpty();
     }
 
     /** The tests that need only the identity. */

@@ -8,6 +8,7 @@ import dev.drover.model.Marks;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Resource;
 import dev.drover.model.Verdict;
+import dev.drover.placement.Autoscalers;
 import dev.drover.placement.Dependencies;
 import dev.drover.store.Event;
 import dev.drover.store.Scouts;
@@ -34,12 +35,26 @@ public final class PlacementBean {
         this.scouts = new Scouts(store);
     }
 
-    /** Every copy of a hub object: on the edges that should hold one, and on those that do. */
+    /**
+     * Every copy of a hub object: on the edges that should hold one, and on those that do. An autoscaler brings its
+     * workload's copies along.
+     */
     public List<CopyKey> lookUp(ObjectKey object) {
         store.demand().selections().of(object);
         store.demand().selections().markPlaced(object);
         store.demand().targets(object).forEach(target -> store.copies().assign(target, object));
-        return store.copies().of(object);
+        List<CopyKey> own = store.copies().of(object);
+        List<CopyKey> scaled = store.demand().autoscaledReplicas().afterPlacement(object);
+        return scaled.isEmpty()
+                ? own
+                : Stream.concat(own.stream(), scaled.stream()).toList();
+    }
+
+    /** The copies that may have waited for a copy to go: its Namespace, its CRD, and the workload that it scaled. */
+    public List<CopyKey> freedBy(@Header(Headers.COPY) CopyKey copy) {
+        List<CopyKey> scaled = store.demand().autoscaledReplicas().afterWithdrawal(copy);
+        return Stream.concat(verdicts.containersOf(copy).stream(), scaled.stream())
+                .toList();
     }
 
     /** Says in a header how long a copy of bulk work may be put off. */
@@ -101,8 +116,9 @@ public final class PlacementBean {
 
     /** The copies that were in doubt, or may be now, for want of a kind's listing on the hub. */
     public List<CopyKey> awaiting(Kind kind) {
-        boolean concernsAll =
-                kind.equals(Kind.DEFINITION) || store.hub().dialects().concernsAll(kind);
+        boolean concernsAll = kind.equals(Kind.DEFINITION)
+                || Autoscalers.KINDS.contains(kind)
+                || store.hub().dialects().concernsAll(kind);
         Optional<Resource> needing = store.hub()
                 .catalog()
                 .find(kind)
@@ -129,10 +145,6 @@ public final class PlacementBean {
 
     public List<CopyKey> copiesOn(@Header(Headers.EDGE) String edge) {
         return store.copies().on(edge, (key, copy) -> true).toList();
-    }
-
-    public List<CopyKey> containersOf(@Header(Headers.COPY) CopyKey copy) {
-        return verdicts.containersOf(copy);
     }
 
     public List<CopyKey> namespaceOf(@Header(Headers.COPY) CopyKey copy) {

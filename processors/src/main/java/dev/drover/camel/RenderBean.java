@@ -21,9 +21,12 @@ import dev.drover.model.Problem;
 import dev.drover.model.Reason;
 import dev.drover.model.Resource;
 import dev.drover.model.SecretMask;
+import dev.drover.model.Terms;
 import dev.drover.model.Verdict;
 import dev.drover.render.Cleaner;
+import dev.drover.render.DefaultClasses;
 import dev.drover.render.Draft;
+import dev.drover.render.HelmPlaceholders;
 import dev.drover.render.Sealer;
 import dev.drover.store.Copy;
 import dev.drover.store.Store;
@@ -43,6 +46,7 @@ public final class RenderBean {
     private static final String TRANSFORM = "direct://drover-transform";
 
     private static final String JOB = "DroverRenderJob";
+    private static final String SOURCE = "DroverSource";
     private static final String DRAFT = "DroverDraft";
     private static final String OVERRIDDEN = "DroverOverridden";
 
@@ -137,7 +141,9 @@ public final class RenderBean {
     public String draft(Exchange exchange) {
         Job job = exchange.getProperty(JOB, Job.class);
         Copy.Variant variant = job.variant();
-        Document source = exchange.getMessage().getBody(Document.class);
+        Document source =
+                HelmPlaceholders.disown(exchange.getMessage().getBody(Document.class), variant.identity(), store.hub());
+        exchange.setProperty(SOURCE, source);
         ObjectNode copy = Cleaner.clean(source, variant.identity());
         store.hub().dialects().all().forEach(dialect -> dialect.unmark(copy));
         exchange.setProperty(
@@ -195,7 +201,10 @@ public final class RenderBean {
         Job job = exchange.getProperty(JOB, Job.class);
         JsonNode copy =
                 Json.parse(Objects.requireNonNullElse(exchange.getMessage().getBody(String.class), "null"));
-        Order.Put put = Sealer.seal(exchange.getProperty(DRAFT, Draft.class), copy, store.hubId());
+        Draft draft = exchange.getProperty(DRAFT, Draft.class);
+        Terms terms = DefaultClasses.leftToEdge(
+                draft.terms(), draft.identity().kind(), exchange.getProperty(SOURCE, Document.class), copy);
+        Order.Put put = Sealer.seal(draft.with(terms), copy, store.hubId());
         Copy.Rendering rendering = new Copy.Rendering(job.variant(), put);
         if (!hasTransform(exchange.getContext())) { // A transform may treat each edge differently.
             rendering = renders.asMap().merge(job.variant(), rendering, (first, second) -> first);

@@ -2,7 +2,7 @@ package dev.drover.edge;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.kube.Request;
+import dev.drover.kube.ApplyText;
 import dev.drover.model.Json;
 import dev.drover.model.Order;
 
@@ -18,13 +18,13 @@ public record ApplyBody(long count, String rest) {
         JsonNode metadata = copy.remove("metadata");
         return new ApplyBody(
                 count,
-                Request.asYaml(Json.write(metadata).substring(1) + ","
+                ApplyText.of(Json.write(metadata).substring(1) + ","
                         + Json.write(copy).substring(1)));
     }
 
     /** The whole text, with these fields in its metadata too. There is at least one. */
     String guardedBy(ObjectNode guard) {
-        String fields = Request.asYaml(Json.write(guard));
+        String fields = ApplyText.of(Json.write(guard));
         return "{\"metadata\":" + fields.substring(0, fields.length() - 1) + "," + rest;
     }
 }

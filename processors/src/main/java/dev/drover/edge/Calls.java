@@ -10,6 +10,7 @@ import dev.drover.model.ObjectKey;
 import dev.drover.model.Order;
 import dev.drover.model.Resource;
 import dev.drover.plan.Action;
+import dev.drover.plan.ClientSideMerge;
 import dev.drover.plan.Outcome;
 import java.time.Duration;
 import java.util.Optional;
@@ -31,11 +32,20 @@ public record Calls(ApiServer server, String ownerId, long count, Duration timeo
         if (call instanceof Action.Survey) {
             return Surveyor.survey(server, key, ownerId);
         }
-        Request request = call instanceof Action.Vet vet
-                ? Request.dryCreate(
-                        ApiPaths.collection(resource, version, key.namespace()),
-                        vet.put().stamped(count))
-                : request(call, ApiPaths.object(resource, version, key));
+        Request request;
+        if (call instanceof Action.Vet vet) {
+            request = Request.dryCreate(
+                    ApiPaths.collection(resource, version, key.namespace()),
+                    vet.put().stamped(count));
+        } else if (call instanceof Action.Create create && create.repeatsKeys()) {
+            request = Request.create(
+                            ApiPaths.collection(resource, version, key.namespace()),
+                            create.put().stamped(count))
+                    .strictly()
+                    .forMetadata();
+        } else {
+            request = request(call, ApiPaths.object(resource, version, key));
+        }
         return server.send(request.within(timeout)).thenApply(reply -> Outcomes.read(key, call, reply));
     }
 
@@ -45,6 +55,12 @@ public record Calls(ApiServer server, String ownerId, long count, Duration timeo
             return apply(path, create.put(), Json.object().put("resourceVersion", "1"));
         }
         if (call instanceof Action.Update update) {
+            ClientSideMerge merge = update.merge();
+            if (merge != null) {
+                return Request.jsonPatch(path, merge.operations(update.put().stamped(count)))
+                        .strictly()
+                        .forMetadata();
+            }
             ObjectNode guard = Json.object().put("uid", update.uid());
             Optional.ofNullable(update.resourceVersion()).ifPresent(version -> guard.put("resourceVersion", version));
             return apply(path, update.put(), guard);

@@ -4,12 +4,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Document;
 import dev.drover.model.Json;
+import dev.drover.model.Kind;
 import dev.drover.model.Marks;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Removal;
 import dev.drover.model.Seen;
 import dev.drover.plan.Count;
 import dev.drover.plan.Footprint;
+import dev.drover.plan.ManagedFields;
 import dev.drover.status.Readiness;
 import java.time.Instant;
 
@@ -31,7 +33,8 @@ public final class Digest {
                         commons.share(Marks.annotation(object, Marks.HASH)),
                         Removal.parse(Marks.annotation(object, Marks.REMOVAL)),
                         commons.share(Footprint.of(object)),
-                        metadata.has("deletionTimestamp")),
+                        metadata.has("deletionTimestamp"),
+                        traits(key, object)),
                 Json.strings(metadata.path("finalizers")),
                 commons.share(Readiness.of(object)),
                 commons.share(new Seen.Stamp(
@@ -39,6 +42,14 @@ public final class Digest {
                         Marks.annotation(object, Marks.SOURCE_UID),
                         tags(object))),
                 statusTime(metadata));
+    }
+
+    private static Seen.Traits traits(ObjectKey key, JsonNode object) {
+        Seen.Traits traits = new Seen.Traits(
+                key.is(Kind.SERVICE) && object.at("/spec/clusterIP").asText().equals("None"),
+                ManagedFields.isPatched(object),
+                Marks.annotation(object, Marks.OMITTED));
+        return traits.equals(Seen.Traits.NONE) ? Seen.Traits.NONE : traits;
     }
 
     private static long statusTime(JsonNode metadata) {

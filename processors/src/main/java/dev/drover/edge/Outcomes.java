@@ -1,9 +1,12 @@
 package dev.drover.edge;
 
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.kube.Reply;
 import dev.drover.model.Document;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
+import dev.drover.model.Order;
 import dev.drover.model.Problem;
 import dev.drover.model.Reason;
 import dev.drover.model.SecretMask;
@@ -11,6 +14,7 @@ import dev.drover.plan.Action;
 import dev.drover.plan.Outcome;
 import dev.drover.store.Copies;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Reads an edge's answer to a call. */
@@ -18,6 +22,13 @@ final class Outcomes {
     /** How API servers and CRD rules say that a field cannot change. Any other refusal is no reason to delete. */
     private static final Pattern IMMUTABLE = Pattern.compile("(?i)immutable|oldSelf|updates to .* (are|is) forbidden"
             + "|(may not|cannot|can't) (be )?(change|update|modif)");
+
+    /** How an apply, and any other write, is refused for a field that the server's schema lacks. */
+    private static final Pattern UNKNOWN_FIELD = Pattern.compile("field not declared in schema|unknown field \"");
+
+    private static final Pattern NESTED_FIELD = Pattern.compile("spec(\\.\\w+(\\[\\d+])?){2,}");
+    private static final Pattern QUOTED_PATCH =
+            Pattern.compile("^.{0,400}?patch: Invalid value: \"(?:[^\"\\\\]++|\\\\.)*+\": ");
 
     private Outcomes() {}
 
@@ -53,8 +64,50 @@ final class Outcomes {
                             new Problem(Reason.KIND_MISSING, "the edge does not serve " + key.kind()));
         }
         // An unknown field, or one of the wrong type, is answered with 500. That is a refusal too.
-        return new Outcome.Refused(
-                new Problem(reply.code() == 403 ? Reason.FORBIDDEN : Reason.REJECTED, message), fields);
+        Problem problem = new Problem(reply.code() == 403 ? Reason.FORBIDDEN : Reason.REJECTED, message);
+        if (sent(call).filter(put -> put.terms().omitsUnknownFields()).isPresent()
+                && UNKNOWN_FIELD.matcher(words(reply)).find()) {
+            return new Outcome.Unrecognised(problem);
+        }
+        List<String> obstructing = obstructing(call, reply);
+        return obstructing.isEmpty() ? new Outcome.Refused(problem, fields) : new Outcome.Obstructed(obstructing);
+    }
+
+    /**
+     * The refused fields that an apply did not send, in maps that it did send, as a defaulted {@code rollingUpdate} is
+     * beside the strategy {@code Recreate}. A whole {@code spec} is no such map: others own too much of it.
+     */
+    private static List<String> obstructing(Action.Call call, Reply reply) {
+        if (!(call instanceof Action.Update update) || update.merge() != null) {
+            return List.of();
+        }
+        JsonNode render = update.put().body().tree();
+        return reply.json()
+                .at("/details/causes")
+                .valueStream()
+                .filter(cause -> cause.path("reason").asText().matches("FieldValue(Forbidden|Invalid)"))
+                .map(cause -> cause.path("field").asText())
+                .filter(field -> NESTED_FIELD.matcher(field).matches())
+                .map(field -> JsonPointer.compile("/" + field.replace("]", "").replaceAll("[.\\[]", "/")))
+                .filter(field ->
+                        render.at(field.head()).isObject() && render.at(field).isMissingNode())
+                .map(JsonPointer::toString)
+                .toList();
+    }
+
+    private static Optional<Order.Put> sent(Action.Call call) {
+        if (call instanceof Action.Create create) {
+            return Optional.of(create.put());
+        }
+        if (call instanceof Action.Update update) {
+            return Optional.of(update.put());
+        }
+        return call instanceof Action.Vet vet ? Optional.of(vet.put()) : Optional.empty();
+    }
+
+    /** The server's message, without the whole object, which it quotes when it cannot decode the result of a patch. */
+    private static String words(Reply reply) {
+        return QUOTED_PATCH.matcher(reply.message()).replaceFirst("");
     }
 
     /** An object that is only being adopted is not yet Drover's to delete. */
@@ -63,7 +116,7 @@ final class Outcomes {
                 && update.put().origin().recreates()
                 && !update.isAdoption()
                 && reply.code() == 422
-                && IMMUTABLE.matcher(reply.message()).find();
+                && IMMUTABLE.matcher(words(reply)).find();
     }
 
     private static Outcome success(Action.Call call, Reply reply) {
@@ -84,14 +137,9 @@ final class Outcomes {
     }
 
     private static String message(ObjectKey key, Action.Call call, Reply reply) {
-        if (call instanceof Action.Create create) {
-            return SecretMask.apply(reply.message(), key, create.put().body());
-        }
-        if (call instanceof Action.Update update) {
-            return SecretMask.apply(reply.message(), key, update.put().body());
-        }
-        if (call instanceof Action.Vet vet) {
-            return SecretMask.apply(reply.message(), key, vet.put().body());
+        Optional<Order.Put> put = sent(call);
+        if (put.isPresent()) {
+            return SecretMask.apply(words(reply), key, put.get().body());
         }
         boolean mayQuoteUnknownValues = key.is(Kind.SECRET) && !reply.isOutage() && !(call instanceof Action.Inspect);
         return mayQuoteUnknownValues

@@ -20,6 +20,7 @@ public final class PushWriter implements EdgeWriter {
 
     private final Store store;
     private final Links links;
+    private final SchemaReader schemas = new SchemaReader();
     private final Cache<Order.Put, ApplyBody> bodies = Caffeine.newBuilder()
             .weakKeys()
             .maximumWeight(BODY_CHARACTERS)
@@ -40,6 +41,9 @@ public final class PushWriter implements EdgeWriter {
         Resource resource = state.catalog().find(key.kind()).orElse(null);
         if (link == null || resource == null || !state.isConnected()) {
             return CompletableFuture.completedFuture(new Outcome.Stale());
+        }
+        if (call instanceof Action.ReadSchema read) {
+            return schemas.read(link.server(), key.kind(), read, timeout);
         }
         String version =
                 state.watched(key.kind()).map(EdgeState.Watched::version).orElseGet(resource::preferredVersion);

@@ -117,7 +117,8 @@ public final class Visit {
         return read(container, new Action.Survey());
     }
 
-    private Outcome read(ObjectKey key, Action.Call call) {
+    /** Makes a call that changes nothing. */
+    public Outcome read(ObjectKey key, Action.Call call) {
         Outcome outcome =
                 calls.perform(new CopyKey(link.name(), key), call, ANSWER).join();
         if (outcome instanceof Outcome.Unanswered unanswered) {

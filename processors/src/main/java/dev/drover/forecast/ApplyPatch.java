@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.FieldSchema;
 import dev.drover.model.Json;
 import java.util.Collections;
 import java.util.List;
@@ -17,12 +18,12 @@ final class ApplyPatch {
     private ApplyPatch() {}
 
     /** Empty if the apply would change nothing. */
-    static ObjectNode of(JsonNode last, JsonNode manifest, JsonNode live, PatchSchema schema) {
+    static ObjectNode of(JsonNode last, JsonNode manifest, JsonNode live, FieldSchema schema) {
         return ofMap(last, manifest, live, schema, false);
     }
 
     private static ObjectNode ofMap(
-            JsonNode last, JsonNode manifest, JsonNode live, PatchSchema schema, boolean isUnion) {
+            JsonNode last, JsonNode manifest, JsonNode live, FieldSchema schema, boolean isUnion) {
         ObjectNode patch = Json.object();
         last.forEachEntry((name, value) -> {
             if (!manifest.has(name) && live.has(name)) {
@@ -30,7 +31,7 @@ final class ApplyPatch {
             }
         });
         manifest.forEachEntry((name, value) -> {
-            PatchSchema field = schema.child(name);
+            FieldSchema field = schema.child(name);
             JsonNode stored = live.path(name);
             if (value.isObject() && stored.isObject()) {
                 ObjectNode inner = ofMap(last.path(name), value, stored, field, field.retainsKeys());
@@ -52,7 +53,7 @@ final class ApplyPatch {
     }
 
     /** Three versions of a list whose items merge by a key. */
-    private record Lists(JsonNode last, JsonNode manifest, JsonNode live, PatchSchema schema) {
+    private record Lists(JsonNode last, JsonNode manifest, JsonNode live, FieldSchema schema) {
         List<JsonNode> keys(JsonNode list) {
             return list.valueStream().map(item -> item.path(schema.mergeKey())).toList();
         }

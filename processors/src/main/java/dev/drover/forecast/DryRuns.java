@@ -4,9 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.kube.ApiPaths;
 import dev.drover.kube.ApiServer;
+import dev.drover.kube.ApplyText;
 import dev.drover.kube.Reply;
 import dev.drover.kube.Request;
 import dev.drover.model.DroverException;
+import dev.drover.model.FieldSchema;
 import dev.drover.model.Json;
 import dev.drover.model.Kind;
 import dev.drover.model.Marks;
@@ -68,7 +70,7 @@ final class DryRuns {
         if (applier.isPresent()) {
             return Optional.of(send("PATCH", path, applier.get(), "application/apply-patch+yaml", target.object()));
         }
-        ObjectNode patch = patch(target, live, isCustom ? PatchSchema.NONE : schema(target));
+        ObjectNode patch = patch(target, live, isCustom ? FieldSchema.NONE : schema(target));
         String type = isCustom ? "application/merge-patch+json" : "application/strategic-merge-patch+json";
         if (patch.isEmpty()) {
             return Optional.empty();
@@ -82,7 +84,7 @@ final class DryRuns {
         return Optional.of(reply);
     }
 
-    static ObjectNode patch(Target target, ObjectNode live, PatchSchema schema) {
+    static ObjectNode patch(Target target, ObjectNode live, FieldSchema schema) {
         ObjectNode last = Staging.withoutServersFields(lastApplied(live));
         ObjectNode manifest = target.object().deepCopy();
         manifest.withObjectProperty("metadata").withObjectProperty("annotations"); // kubectl's own is always there.
@@ -120,10 +122,10 @@ final class DryRuns {
                 .map(entry -> entry.path("manager").asText());
     }
 
-    private PatchSchema schema(Target target) {
+    private FieldSchema schema(Target target) {
         Kind kind = target.resource().kind();
         String path = "/openapi/v3/" + (kind.group().isEmpty() ? "api/" : "apis/") + kind.apiVersion(target.version());
-        return PatchSchema.of(
+        return FieldSchema.of(
                 openApi.computeIfAbsent(
                         path, same -> hub.send(Request.get(path)).join().orThrow()),
                 kind);
@@ -134,7 +136,7 @@ final class DryRuns {
         String query = "?dryRun=All&fieldValidation=Strict&fieldManager=" + ApiPaths.escape(manager)
                 + (isApply ? "&force=true" : "");
         Request read = Request.get(path);
-        String text = Request.asYaml(Json.write(body));
+        String text = isApply ? ApplyText.of(Json.write(body)) : Json.write(body);
         return hub.send(new Request(method, path + query, read.accept(), type, text, read.timeout()))
                 .join();
     }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.kube.ApiServer;
 import dev.drover.kube.Reply;
 import dev.drover.model.Catalog;
+import dev.drover.model.FieldSchema;
 import dev.drover.model.HubObject;
 import dev.drover.model.Json;
 import dev.drover.model.Kind;
@@ -126,7 +127,7 @@ final class Staging {
             return Optional.of(redefined.contains(kind) ? asWritten(target) : created(entry));
         }
         if (redefined.contains(kind)) {
-            ObjectNode patch = DryRuns.patch(target, live.get(), PatchSchema.NONE);
+            ObjectNode patch = DryRuns.patch(target, live.get(), FieldSchema.NONE);
             if (!patch.isEmpty()) {
                 unchecked.add(target.key());
             }

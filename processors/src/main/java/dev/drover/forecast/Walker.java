@@ -70,6 +70,8 @@ final class Walker {
                 outcome = visit.inspect(key.object());
             } else if (action instanceof Action.Survey) {
                 outcome = afterRemovals(key, visit.survey(key.object()), released::contains);
+            } else if (action instanceof Action.ReadSchema read) {
+                outcome = visit.read(key.object(), read);
             }
             Deliveries.Sequel sequel = deliveries.record(key, observed, sight, action, outcome);
             // The planner asks again for an object that has gone since the listing, until a watch shows that.

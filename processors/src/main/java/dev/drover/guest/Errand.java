@@ -13,6 +13,7 @@ import dev.drover.model.Reason;
 import dev.drover.model.Resource;
 import dev.drover.model.Seen;
 import dev.drover.plan.Action;
+import dev.drover.plan.EdgeFeedback;
 import dev.drover.plan.Outcome;
 import dev.drover.plan.Planner;
 import dev.drover.plan.Sight;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * such an object, so a read takes the watch's place.
  */
 final class Errand {
-    /** A recreate, the longest way, takes seven. */
+    /** A recreate, the longest way, takes about ten. */
     private static final int MOST_STEPS = 16;
 
     private final Calls calls;
@@ -55,6 +56,7 @@ final class Errand {
     Receipt run(Order order) {
         Planner planner = new Planner(owner.id());
         Outcome previous = perform(new Action.Inspect());
+        EdgeFeedback feedback = EdgeFeedback.NONE;
         for (int step = 0; step < MOST_STEPS; step++) {
             if (order instanceof Order.Remove && copy != null && copy.shape().isDeleting()) {
                 return Receipt.DELETED;
@@ -63,8 +65,8 @@ final class Errand {
             if (notes.contains(Sight.Note.JUST_WRITTEN) && copy == null) {
                 return receipt;
             }
-            Action action =
-                    planner.decide(key.object(), order, new Sight(null, copy, previous, List.of(), null, notes));
+            Action action = planner.decide(
+                    key.object(), order, new Sight(null, copy, previous, List.of(), null, notes, feedback));
             if (!(action instanceof Action.Call call)) {
                 problemOf(action).ifPresent(problem -> {
                     throw new Refusal(key, problem);
@@ -72,6 +74,7 @@ final class Errand {
                 return receipt;
             }
             previous = perform(call);
+            feedback = feedback.after(order, previous);
             if (previous instanceof Outcome.Written && order instanceof Order.Remove) {
                 return call instanceof Action.Release ? Receipt.RELEASED : Receipt.DELETED;
             }

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Json;
 import dev.drover.model.Marks;
 import java.time.Duration;
-import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /** One request to an API server. Build its path with {@link ApiPaths}. */
@@ -30,27 +29,13 @@ public record Request(
 
     /** A server-side apply that takes its fields from other managers, and that an unknown field fails. */
     public static Request apply(String path, JsonNode object) {
-        return apply(path, asYaml(Json.write(object)));
+        return apply(path, ApplyText.of(Json.write(object)));
     }
 
-    /** Likewise, of text that has been through {@link #asYaml}. */
+    /** Likewise, of text that has been through {@link ApplyText}. */
     public static Request apply(String path, String body) {
         String query = "?" + MANAGER + "&force=true&fieldValidation=Strict";
         return new Request("PATCH", path + query, JSON, "application/apply-patch+yaml", body, TIMEOUT);
-    }
-
-    /** An apply is read as YAML, which refuses or folds some characters that JSON leaves raw. */
-    public static String asYaml(String json) {
-        StringBuilder yaml = new StringBuilder(json.length());
-        int from = 0;
-        for (int at = 0; at < json.length(); at++) {
-            char c = json.charAt(at);
-            if (c >= 0x7f && (c <= 0x9f || c == 0x2028 || c == 0x2029 || c == 0xfeff || c >= 0xfffe)) {
-                yaml.append(json, from, at).append("\\u").append(HexFormat.of().toHexDigits(c));
-                from = at + 1;
-            }
-        }
-        return from == 0 ? json : yaml.append(json, from, json.length()).toString();
     }
 
     public static Request mergePatch(String path, JsonNode patch) {

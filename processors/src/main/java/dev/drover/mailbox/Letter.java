@@ -48,7 +48,8 @@ public record Letter(ObjectKey key, ObjectKey source, String hub, Order.Put put,
                         Removal.parse(terms.path("removal").asText()),
                         terms.path("createOnly").asBoolean(),
                         false,
-                        Json.strings(terms.path("edgeOwned"))),
+                        Json.strings(terms.path("edgeOwned")),
+                        terms.path("omitUnknown").asBoolean()),
                 new Order.Origin(
                         terms.path("uid").asText(),
                         Ids.read(terms.path("policies")),
@@ -83,6 +84,7 @@ public record Letter(ObjectKey key, ObjectKey source, String hub, Order.Put put,
                 .put("removal", put.terms().removal().word())
                 .put("adopt", put.terms().adopts())
                 .put("createOnly", put.terms().isCreateOnly())
+                .put("omitUnknown", put.terms().omitsUnknownFields())
                 .put("recreate", put.origin().recreates())
                 .put("custom", put.isCustom())
                 .put("verbatim", put.isVerbatim())

@@ -1,8 +1,10 @@
 package dev.drover.model;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -20,8 +22,14 @@ import java.util.Map;
 
 /** Generic JSON. No typed model stands between a server and Drover, so no field can be dropped on the way. */
 public final class Json {
-    private static final ObjectMapper MAPPER =
-            JsonMapper.builder().enable(JsonNodeFeature.WRITE_PROPERTIES_SORTED).build();
+    /** A key in a custom object may be as long as any value. */
+    private static final ObjectMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxNameLength(StreamReadConstraints.DEFAULT_MAX_STRING_LEN)
+                            .build())
+                    .build())
+            .enable(JsonNodeFeature.WRITE_PROPERTIES_SORTED)
+            .build();
 
     private Json() {}
 
@@ -118,6 +126,13 @@ public final class Json {
     public static void remove(JsonNode root, String pointer, String... fields) {
         if (root.at(pointer) instanceof ObjectNode object) {
             object.remove(List.of(fields));
+        }
+    }
+
+    /** Removes the field at a JSON pointer, if there is one. */
+    public static void remove(JsonNode root, JsonPointer field) {
+        if (root.at(field.head()) instanceof ObjectNode object) {
+            object.remove(field.last().getMatchingProperty());
         }
     }
 

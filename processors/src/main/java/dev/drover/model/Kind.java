@@ -6,8 +6,11 @@ import org.jspecify.annotations.Nullable;
 public record Kind(String group, String name) {
     public static final Kind NAMESPACE = new Kind("", "Namespace");
     public static final Kind SECRET = new Kind("", "Secret");
+    public static final Kind SERVICE = new Kind("", "Service");
+    public static final Kind POD = new Kind("", "Pod");
     public static final Kind CLAIM = new Kind("", "PersistentVolumeClaim");
     public static final Kind VOLUME = new Kind("", "PersistentVolume");
+    public static final Kind INGRESS = new Kind("networking.k8s.io", "Ingress");
     public static final Kind JOB = new Kind("batch", "Job");
     public static final Kind DEFINITION = new Kind("apiextensions.k8s.io", "CustomResourceDefinition");
     public static final Kind EDGE = new Kind("drover.dev", "EdgeCluster");

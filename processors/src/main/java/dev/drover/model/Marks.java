@@ -48,6 +48,12 @@ public final class Marks {
     /** Annotation: the UID of a Job on the hub. It stays when the copy is released. */
     public static final String SOURCE_UID = "drover.dev/source-uid";
 
+    /** Annotation: a hash of the names of the fields that the copy goes without, since its edge does not know them. */
+    public static final String OMITTED = "drover.dev/omitted";
+
+    /** Annotation: the hashes of the parts of a Pod's spec that cannot change, as Drover rendered them. */
+    public static final String POD_SPEC = "drover.dev/pod-spec";
+
     /** Annotation, in a mailbox only: the terms on which the copy is kept. */
     public static final String LETTER = "drover.dev/letter";
 
@@ -65,7 +71,7 @@ public final class Marks {
 
     public static final List<String> LABELS = List.of(HUB, RELEASED_BY);
     public static final List<String> ANNOTATIONS =
-            List.of(OBJECT, SOURCE, HASH, REMOVAL, POLICIES, COUNT, SOURCE_UID, LETTER);
+            List.of(OBJECT, SOURCE, HASH, REMOVAL, POLICIES, COUNT, SOURCE_UID, OMITTED, POD_SPEC, LETTER);
 
     private Marks() {}
 

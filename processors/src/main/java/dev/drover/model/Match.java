@@ -14,6 +14,10 @@ public enum Match {
         return compareTo(other) <= 0 ? this : other;
     }
 
+    public Match not() {
+        return this == UNKNOWN ? this : of(this == NO);
+    }
+
     public Match or(Match other) {
         return compareTo(other) >= 0 ? this : other;
     }

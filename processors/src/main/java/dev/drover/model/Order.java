@@ -33,6 +33,8 @@ public sealed interface Order {
                     .setAll(records(count));
             if (ObjectKey.of(copy).is(Kind.JOB)) {
                 annotations.put(Marks.SOURCE_UID, origin.uid());
+            } else if (ObjectKey.of(copy).is(Kind.POD)) {
+                annotations.put(Marks.POD_SPEC, String.join(",", PodSpecs.hashes(copy.path("spec"))));
             }
             return copy;
         }

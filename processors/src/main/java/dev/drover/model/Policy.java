@@ -10,6 +10,16 @@ public interface Policy {
 
     Match selects(Subject subject);
 
+    /** Whether it leaves an object out in so many words. It then does not send the object as a dependency either. */
+    default Match excepts(Subject subject) {
+        return Match.NO;
+    }
+
+    /** Whether its rules ask for an object, if what Drover never sends is disregarded. */
+    default boolean matchesRule(Subject subject) {
+        return selects(subject) == Match.YES;
+    }
+
     /** Whether it could select some object of a kind. Says whom it concerns that the kind cannot be listed. */
     boolean mightSelect(Resource resource);
 

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * All that status knows of one copy that a policy wants.
  *
  * @param isCurrent whether the edge is in contact, and holds the whole of what the hub holds now
- * @param problem why it is not current; with none, a change is on its way
+ * @param problem why it is not current; with none, a change is on its way. Of a current copy, a mere warning
  * @param condition the last that was seen of it
  * @param share the replicas that fall to its edge, if the object's are divided and the copy is current
  */
@@ -32,6 +32,11 @@ public record Report(
 
     public boolean isReady() {
         return isCurrent && condition.waitsFor() == null;
+    }
+
+    /** A problem that blocks nothing: the fields that it goes without, under {@code unknownFields: Warn}. */
+    public Optional<Problem> warning() {
+        return Optional.ofNullable(isCurrent ? problem : null);
     }
 
     /** What keeps it from being ready, if more than a moment's wait does. */

@@ -45,7 +45,27 @@ public record Seen(
      *
      * @param footprint the fields that Drover owns, without their values
      */
-    public record Shape(String uid, String hash, Removal removal, Document footprint, boolean isDeleting) {}
+    public record Shape(
+            String uid, String hash, Removal removal, Document footprint, boolean isDeleting, Traits traits) {
+        public Shape(String uid, String hash, Removal removal, Document footprint, boolean isDeleting) {
+            this(uid, hash, removal, footprint, isDeleting, Traits.NONE);
+        }
+    }
+
+    /**
+     * What few copies have, and decides how they are updated.
+     *
+     * @param isHeadless whether it is a Service without a cluster IP
+     * @param isPatched whether Drover has set fields in it by other means than server-side apply
+     * @param omitted its annotation {@link Marks#OMITTED}, or empty
+     */
+    public record Traits(boolean isHeadless, boolean isPatched, String omitted) {
+        public static final Traits NONE = new Traits(false, false, "");
+
+        public boolean omitsFields() {
+            return !omitted.isEmpty();
+        }
+    }
 
     /**
      * How the copy is doing.

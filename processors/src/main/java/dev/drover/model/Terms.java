@@ -10,11 +10,17 @@ import java.util.stream.Stream;
  * @param isCreateOnly whether a copy that exists is left as it is
  * @param isSuspended whether a copy is left as it is, or left missing
  * @param edgeOwned the pointers of the fields that are set at creation, and then left to the edge
+ * @param omitsUnknownFields whether an edge that does not know some of its fields gets the copy without them
  */
 public record Terms(
-        boolean adopts, Removal removal, boolean isCreateOnly, boolean isSuspended, List<String> edgeOwned) {
+        boolean adopts,
+        Removal removal,
+        boolean isCreateOnly,
+        boolean isSuspended,
+        List<String> edgeOwned,
+        boolean omitsUnknownFields) {
     public Terms(boolean adopts, Removal removal, boolean isCreateOnly, boolean isSuspended) {
-        this(adopts, removal, isCreateOnly, isSuspended, List.of());
+        this(adopts, removal, isCreateOnly, isSuspended, List.of(), false);
     }
 
     /** Where two policies disagree, what destroys less wins. */
@@ -28,10 +34,16 @@ public record Terms(
                         ? edgeOwned
                         : Stream.concat(edgeOwned.stream(), other.edgeOwned.stream())
                                 .distinct()
-                                .toList());
+                                .toList(),
+                omitsUnknownFields && other.omitsUnknownFields);
     }
 
     public Terms with(Removal rule) {
-        return new Terms(adopts, rule, isCreateOnly, isSuspended, edgeOwned);
+        return new Terms(adopts, rule, isCreateOnly, isSuspended, edgeOwned, omitsUnknownFields);
+    }
+
+    /** With one more field that is left to the edge. */
+    public Terms leaving(String pointer) {
+        return merge(new Terms(adopts, removal, isCreateOnly, isSuspended, List.of(pointer), omitsUnknownFields));
     }
 }

@@ -13,6 +13,10 @@ public final class Exclusions {
     /** It is a bootstrap object, which only a policy that sends whole Namespaces is asked about. */
     static final ObjectKey DEFAULT_NAMESPACE = ObjectKey.ofNamespace("default");
 
+    /** Why a rule that matches an object in a guarded namespace may still not select it. */
+    public static final String GUARD =
+            "in a kube-* namespace, only a rule that names the namespace or a Helm release counts";
+
     private static final Set<String> KINDS = Set.of(
             "Event",
             "Event.events.k8s.io",

@@ -132,6 +132,7 @@ public final class Placement {
     private static boolean changesRecord(Terms before, Terms after) {
         return before.removal() != after.removal()
                 || before.isSuspended() != after.isSuspended()
+                || before.omitsUnknownFields() != after.omitsUnknownFields()
                 || !before.edgeOwned().equals(after.edgeOwned());
     }
 

@@ -47,16 +47,38 @@ public sealed interface Action {
     /** Asks whether the edge would create the copy if its name were free. It stores nothing. */
     record Vet(Order.Put put) implements Call {}
 
+    /** Finds the render's fields that the edge's schema lacks. The known ones stand if the schema is unchanged. */
+    record ReadSchema(Order.Put put, UnknownFields known) implements Call {}
+
     /** A request that changes the edge. */
     sealed interface Write extends Call {}
 
-    /** Lands only where there is no object. */
-    record Create(Order.Put put) implements Write {}
+    /**
+     * Lands only where there is no object.
+     *
+     * @param repeatsKeys whether the copy must be created without server-side apply, which would refuse it
+     */
+    record Create(Order.Put put, boolean repeatsKeys) implements Write {
+        public Create(Order.Put put) {
+            this(put, false);
+        }
+    }
 
-    /** The resource version is given for an object that is not Drover's yet, or whose own values the body repeats. */
-    record Update(Order.Put put, String uid, @Nullable String resourceVersion, boolean isAdoption) implements Write {
+    /**
+     * Changes an object into the copy.
+     *
+     * @param resourceVersion given for an object that is not Drover's yet, or whose own values the request repeats
+     * @param merge null for a server-side apply
+     */
+    record Update(
+            Order.Put put,
+            String uid,
+            @Nullable String resourceVersion,
+            boolean isAdoption,
+            @Nullable ClientSideMerge merge)
+            implements Write {
         public Update(Order.Put put, String uid, @Nullable String resourceVersion) {
-            this(put, uid, resourceVersion, resourceVersion != null);
+            this(put, uid, resourceVersion, resourceVersion != null, null);
         }
     }
 

@@ -6,13 +6,12 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Document;
 import dev.drover.model.EdgeOwned;
+import dev.drover.model.FieldSets;
 import dev.drover.model.Json;
 import dev.drover.model.Marks;
 import dev.drover.model.Order;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Makes an update leave the edge's own fields as they are. Leaving them out is not enough: a server resets a field that
@@ -20,51 +19,22 @@ import org.jspecify.annotations.Nullable;
  * the value that it has, on the condition that the copy has not changed since.
  */
 final class Blend {
-    /**
-     * Who owns one value of the copy, as parts of {@code managedFields} sets.
-     *
-     * @param isInAtom whether it is inside a list or map that is owned, and replaced, only as a whole
-     */
-    private record Owners(JsonNode drover, List<JsonNode> all, boolean isInAtom) {
+    /** A value is in an atom if it is inside a list or map that is owned, and replaced, only as a whole. */
+    private record Owners(FieldOwners sets, boolean isInAtom) {
         Owners of(String step) {
-            return new Owners(
-                    drover.path(step),
-                    all.stream()
-                            .map(set -> set.path(step))
-                            .filter(JsonNode::isObject)
-                            .toList(),
-                    isInAtom || (!all.isEmpty() && all.stream().allMatch(JsonNode::isEmpty)));
+            return new Owners(sets.at(step), isInAtom || sets.isOwnedWhole());
         }
     }
 
     private Blend() {}
 
-    static Action decide(Action.Update update, @Nullable Outcome previous) {
-        if (!(previous instanceof Outcome.Found found)) {
-            return previous instanceof Outcome.Absent ? new Action.Wait(Action.Need.TIME, null) : new Action.Inspect();
-        }
-        ObjectNode live = found.object().tree();
-        if (!live.at("/metadata/uid").asText().equals(update.uid())) {
-            return new Action.Wait(Action.Need.TIME, null); // The watch is behind.
-        }
-        return new Action.Update(
-                update.put().with(Document.of(blend(update.put(), live))),
-                update.uid(),
-                live.at("/metadata/resourceVersion").asText(),
-                update.isAdoption());
+    /** The order whose body has the live object's values in the fields that are left to the edge. */
+    static Order.Put of(Order.Put put, ObjectNode live) {
+        return put.terms().edgeOwned().isEmpty() ? put : put.with(Document.of(blend(put, live)));
     }
 
     private static ObjectNode blend(Order.Put put, ObjectNode live) {
-        List<JsonNode> entries =
-                live.at("/metadata/managedFields").valueStream().toList();
-        Owners owners = new Owners(
-                entries.stream()
-                        .filter(ManagedFields::isDroversApply)
-                        .findFirst()
-                        .orElse(MissingNode.getInstance())
-                        .path("fieldsV1"),
-                entries.stream().map(entry -> entry.path("fieldsV1")).toList(),
-                false);
+        Owners owners = new Owners(FieldOwners.of(live), false);
         ObjectNode body = put.body().tree();
         for (String pointer : put.terms().edgeOwned()) {
             blend(body, live, EdgeOwned.steps(pointer), owners);
@@ -75,16 +45,19 @@ final class Blend {
         metadata.withObjectProperty("labels")
                 .put(Marks.HUB, Marks.label(marked, Marks.HUB))
                 .remove(Marks.RELEASED_BY);
-        for (String mark : List.of(Marks.OBJECT, Marks.SOURCE, Marks.HASH)) {
-            metadata.withObjectProperty("annotations").put(mark, Marks.annotation(marked, mark));
-        }
+        ObjectNode annotations = metadata.withObjectProperty("annotations");
+        annotations.remove(Marks.OMITTED);
+        annotations.setAll(marked.withObject("/metadata/annotations").retain(Marks.ANNOTATIONS));
         return body;
     }
 
     /** What to send in the place of a rendered value, which may be missing, and is changed in place. */
     private static JsonNode blend(JsonNode rendered, JsonNode live, List<String> steps, Owners owners) {
         if (steps.isEmpty()) {
-            return owners.isInAtom() || !owners.drover().isMissingNode() ? live.deepCopy() : MissingNode.getInstance();
+            boolean isEmptyList = live.isArray() && live.isEmpty(); // It may have no owner, and would then be removed.
+            return owners.isInAtom() || isEmptyList || !owners.sets().drover().isMissingNode()
+                    ? live.deepCopy()
+                    : MissingNode.getInstance();
         }
         String step = steps.get(0);
         List<String> rest = steps.subList(1, steps.size());
@@ -105,16 +78,12 @@ final class Blend {
     }
 
     private static void blendItem(ArrayNode list, int index, JsonNode live, List<String> rest, Owners owners) {
-        List<String> keys = owners.all().stream()
-                .flatMap(JsonNode::propertyStream)
-                .map(Map.Entry::getKey)
-                .filter(step -> !step.equals("."))
-                .toList();
+        List<String> keys = owners.sets().steps().toList();
         String key = keys.stream()
-                .filter(step -> ManagedFields.indexOf(list, step) == index)
+                .filter(step -> FieldSets.indexOf(list, step) == index)
                 .findFirst()
                 .orElse("");
-        JsonNode counterpart = key.isEmpty() ? MissingNode.getInstance() : ManagedFields.child(live, key);
+        JsonNode counterpart = key.isEmpty() ? MissingNode.getInstance() : FieldSets.child(live, key);
         if (keys.isEmpty()) {
             counterpart = counterpartInAtom(list, index, live);
         }

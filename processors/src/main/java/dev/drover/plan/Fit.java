@@ -6,7 +6,11 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Document;
 import dev.drover.model.EdgeOwned;
+import dev.drover.model.FieldSets;
 import dev.drover.model.Json;
+import dev.drover.model.Kind;
+import dev.drover.model.NewerDefaults;
+import dev.drover.model.ObjectKey;
 import dev.drover.model.Order;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -18,22 +22,41 @@ import java.util.Set;
  * How a copy on an edge compares with its render. Values are not compared, because edges default and mutate them.
  *
  * @param hasDrifted whether someone has taken or removed a field that the render sets
+ * @param empties whether the render empties a map or list that Drover has filled, or drops an empty list without an
+ *     owner. An apply would do neither
  * @param brokenLists the lists that lack an item of the render, each as its steps in a {@code managedFields} set
  * @param brokenMaps the maps that lack a field of the render, likewise
  * @param dropped the fields that the edge accepted and does not store
  */
 public record Fit(
-        boolean hasDrifted, Set<List<String>> brokenLists, Set<List<String>> brokenMaps, List<String> dropped) {
+        boolean hasDrifted,
+        boolean empties,
+        Set<List<String>> brokenLists,
+        Set<List<String>> brokenMaps,
+        List<String> dropped) {
 
     public static Fit of(Order.Put put, Document footprint) {
-        ObjectNode render = EdgeOwned.without(put.body().tree(), put.terms().edgeOwned());
+        ObjectNode body = put.body().tree();
+        Kind kind = ObjectKey.of(body).kind();
+        ObjectNode render = EdgeOwned.without(body, put.terms().edgeOwned());
         render.remove(List.of("apiVersion", "kind")); // The identity has no manager.
         Json.remove(render, "/metadata", "name", "namespace");
 
         Walk walk = new Walk(put.isVerbatim());
         walk.owned(render, footprint.tree(), "");
+        List<String> dropped = walk.dropped;
+        if (!dropped.isEmpty()) {
+            NewerDefaults.removeGated(kind, render);
+            Walk withoutDefaults = new Walk(put.isVerbatim());
+            withoutDefaults.owned(render, footprint.tree(), "");
+            dropped = withoutDefaults.dropped;
+        }
         return new Fit(
-                walk.hasDrifted, Set.copyOf(walk.brokenLists), Set.copyOf(walk.brokenMaps), List.copyOf(walk.dropped));
+                walk.hasDrifted,
+                walk.empties,
+                Set.copyOf(walk.brokenLists),
+                Set.copyOf(walk.brokenMaps),
+                List.copyOf(dropped));
     }
 
     private static final class Walk {
@@ -43,6 +66,7 @@ public record Fit(
         private final Set<List<String>> brokenMaps = new HashSet<>();
         private final List<String> dropped = new ArrayList<>();
         private boolean hasDrifted;
+        private boolean empties;
 
         Walk(boolean zerosCount) {
             this.zerosCount = zerosCount;
@@ -54,6 +78,9 @@ public record Fit(
             } else if (Json.isHollow(value)) {
                 // An empty map can mean much, as a selector does, and a server always records who set one.
                 hasDrifted |= value.isObject() && footprint.isMissingNode();
+                boolean isStoredAsNull = footprint.path(0).isBoolean();
+                hasDrifted |= value.isContainerNode() && isStoredAsNull;
+                empties |= value.isContainerNode() && footprint.isObject() && !footprint.isEmpty();
             } else if (footprint.isBoolean()) {
                 stored(value, MissingNode.getInstance(), path);
             } else if (footprint.isArray()) {
@@ -65,6 +92,10 @@ public record Fit(
                     stored(value, outline, path);
                 }
             } else if (value.isObject()) {
+                empties |= footprint
+                        .propertyStream()
+                        .anyMatch(field -> isUnownedEmptyList(field.getValue())
+                                && !value.has(field.getKey().substring(2)));
                 value.properties()
                         .forEach(field -> descend(
                                 "f:" + field.getKey(), field.getValue(), footprint, path + "." + field.getKey()));
@@ -75,16 +106,27 @@ public record Fit(
             }
         }
 
+        /** Whether a footprint is that of such a list, or of maps that hold nothing else. */
+        private static boolean isUnownedEmptyList(JsonNode footprint) {
+            return footprint.equals(Footprint.UNOWNED_EMPTY_LIST)
+                    || (footprint.isObject()
+                            && !footprint.isEmpty()
+                            && footprint.valueStream().allMatch(Walk::isUnownedEmptyList));
+        }
+
         private void ownedItems(JsonNode list, JsonNode footprint, String path) {
             Set<String> matched = new HashSet<>();
             for (Map.Entry<String, JsonNode> item : footprint.properties()) {
-                int index = ManagedFields.indexOf(list, item.getKey());
+                int index = FieldSets.indexOf(list, item.getKey());
                 if (index >= 0) {
                     matched.add(item.getKey());
                     descend(item.getKey(), list.path(index), footprint, path + "[" + index + "]");
                 }
             }
-            if (matched.size() < list.size()) {
+            // Items that repeat a key share one step.
+            if (matched.size() < list.size()
+                    && !list.valueStream()
+                            .allMatch(item -> matched.stream().anyMatch(step -> FieldSets.names(step, item)))) {
                 hasDrifted = true;
                 brokenLists.add(List.copyOf(steps));
             }

@@ -4,9 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.drover.model.Document;
+import dev.drover.model.FieldSets;
 import dev.drover.model.Json;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -19,19 +20,47 @@ import java.util.Map;
  * A list that another manager owns whole is {@code true}.
  */
 public final class Footprint {
+    /** An apply gives an empty list with keyed items no owner, so a later apply that lacks it does not remove it. */
+    static final JsonNode UNOWNED_EMPTY_LIST = TextNode.valueOf("[]");
+
     private Footprint() {}
 
     public static Document of(JsonNode object) {
-        JsonNode own = MissingNode.getInstance();
-        List<JsonNode> others = new ArrayList<>();
-        for (JsonNode entry : object.path("metadata").path("managedFields")) {
-            if (ManagedFields.isDroversApply(entry)) {
-                own = entry.path("fieldsV1");
-            } else if (!entry.path("subresource").asText().equals("status")) {
-                others.add(entry.path("fieldsV1"));
+        FieldOwners owners = FieldOwners.of(object);
+        ObjectNode footprint = branch(owners.drover(), owners.others(), object);
+        object.forEachEntry((name, value) -> {
+            if (!name.equals("metadata") && !name.equals("status")) {
+                addEmptyLists(footprint, "f:" + name, value, owners);
+            }
+        });
+        return Document.of(footprint);
+    }
+
+    /** Notes the empty lists without an owner in one part of a value. */
+    private static void addEmptyLists(ObjectNode footprint, String step, JsonNode part, FieldOwners parent) {
+        if (!hasEmptyList(part)) {
+            return;
+        }
+        FieldOwners owners = parent.at(step);
+        if (part.isEmpty() && !owners.isOwned()) {
+            footprint.set(step, UNOWNED_EMPTY_LIST);
+        } else if (!owners.isOwnedWhole()
+                && (footprint.path(step).isObject() || (part.isObject() && !owners.isOwned()))) {
+            ObjectNode inner = footprint.withObjectProperty(step);
+            part.forEachEntry((name, value) -> addEmptyLists(inner, "f:" + name, value, owners));
+            for (String item : part.isArray() ? owners.steps().toList() : List.<String>of()) {
+                addEmptyLists(inner, item, FieldSets.child(part, item), owners);
             }
         }
-        return Document.of(branch(own, others, object));
+    }
+
+    private static boolean hasEmptyList(JsonNode value) {
+        for (JsonNode part : value) {
+            if (hasEmptyList(part)) {
+                return true;
+            }
+        }
+        return value.isArray() && value.isEmpty();
     }
 
     private static ObjectNode branch(JsonNode own, List<JsonNode> others, JsonNode value) {
@@ -41,7 +70,7 @@ public final class Footprint {
             if (step.equals(".")) {
                 continue;
             }
-            JsonNode stored = ManagedFields.child(value, step);
+            JsonNode stored = FieldSets.child(value, step);
             List<JsonNode> theirs = others.isEmpty()
                     ? others
                     : others.stream()
@@ -67,7 +96,7 @@ public final class Footprint {
 
     /** An empty list need not have an owner, so only another's claim shows that it was replaced. */
     private static void addLists(ObjectNode footprint, Map.Entry<String, JsonNode> theirs, JsonNode parent) {
-        JsonNode stored = ManagedFields.child(parent, theirs.getKey());
+        JsonNode stored = FieldSets.child(parent, theirs.getKey());
         if (theirs.getValue().isEmpty() && stored.isArray() && !stored.isEmpty()) {
             footprint.put(theirs.getKey(), true);
         } else if (stored.isObject()) {

@@ -2,18 +2,31 @@ package dev.drover.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.FieldSets;
 import dev.drover.model.Json;
 import dev.drover.model.Marks;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads and rewrites {@code metadata.managedFields}, the server's record of who owns which field. */
 public final class ManagedFields {
+    /** The steps to the marks that no apply has to remove. */
+    private static final Set<String> LASTING_MARKS = Stream.concat(
+                    Stream.of(FieldSets.SELF),
+                    Stream.concat(Marks.LABELS.stream(), Marks.ANNOTATIONS.stream())
+                            .filter(mark -> !mark.equals(Marks.OMITTED))
+                            .map(mark -> "f:" + mark))
+            .collect(Collectors.toUnmodifiableSet());
+
     private ManagedFields() {}
 
     static boolean isDroversApply(JsonNode entry) {
@@ -21,34 +34,60 @@ public final class ManagedFields {
                 && entry.path("operation").asText().equals("Apply");
     }
 
-    /** The part of a value that one step of a field set names. */
-    static JsonNode child(JsonNode value, String step) {
-        return step.startsWith("f:") ? value.path(step.substring(2)) : value.path(indexOf(value, step));
+    /** Whether an entry is Drover's, by a server-side apply or by any other write. */
+    static boolean isDrovers(JsonNode entry) {
+        return entry.path("manager").asText().equals(Marks.MANAGER) && !entry.has("subresource");
     }
 
-    /** The item of a list that a step names by its value ({@code v:}) or its keys ({@code k:}); else -1. */
-    static int indexOf(JsonNode list, String step) {
-        if (!list.isArray() || step.startsWith("f:")) {
-            return -1;
-        }
-        JsonNode wanted = Json.parse(step.substring(2));
-        int defaulted = -1;
-        for (int index = 0; index < list.size(); index++) {
-            JsonNode item = list.path(index);
-            if (step.startsWith("v:") ? item.equals(wanted) : hasKeys(item, wanted, false)) {
-                return index;
-            }
-            if (step.startsWith("k:") && hasKeys(item, wanted, true)) {
-                defaulted = index; // The server fills in a key that has a default, such as a port's protocol.
+    /** All that Drover owns in an object, as one field set. The caller must not change it. */
+    static JsonNode ownedByDrover(JsonNode entries) {
+        JsonNode owned = MissingNode.getInstance();
+        for (JsonNode entry : entries) {
+            if (isDrovers(entry) && entry.path("fieldsV1") instanceof ObjectNode fields) {
+                owned = owned instanceof ObjectNode earlier ? FieldSets.union(earlier, fields) : fields;
             }
         }
-        return defaulted;
+        return owned;
     }
 
-    private static boolean hasKeys(JsonNode item, JsonNode keys, boolean mayLackSome) {
-        return keys.propertyStream()
-                .allMatch(
-                        key -> item.has(key.getKey()) ? item.path(key.getKey()).equals(key.getValue()) : mayLackSome);
+    /** The field sets of all other managers, but for the status. */
+    static List<JsonNode> ownedByOthers(JsonNode entries) {
+        List<JsonNode> sets = new ArrayList<>();
+        for (JsonNode entry : entries) {
+            if (!isDrovers(entry) && !entry.path("subresource").asText().equals("status")) {
+                sets.add(entry.path("fieldsV1"));
+            }
+        }
+        return sets;
+    }
+
+    /** Whether Drover owns fields that its next apply would not remove, since it set them by another kind of write. */
+    public static boolean isPatched(JsonNode object) {
+        for (JsonNode entry : object.path("metadata").path("managedFields")) {
+            if (isDrovers(entry) && !isDroversApply(entry) && !hasOnlyLastingMarks(entry.path("fieldsV1"))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean hasOnlyLastingMarks(JsonNode fields) {
+        return fields.size() == 1
+                && fields.has("f:metadata")
+                && fields.path("f:metadata")
+                        .valueStream()
+                        .flatMap(JsonNode::propertyStream)
+                        .allMatch(field -> LASTING_MARKS.contains(field.getKey()));
+    }
+
+    /** An entry that says that Drover has applied these fields. */
+    static ObjectNode droversApply(String apiVersion, ObjectNode fields) {
+        return Json.object()
+                .put("manager", Marks.MANAGER)
+                .put("operation", "Apply")
+                .put("apiVersion", apiVersion)
+                .put("fieldsType", "FieldsV1")
+                .set("fieldsV1", fields);
     }
 
     /**
@@ -60,7 +99,7 @@ public final class ManagedFields {
             if (managers.test(entry.path("manager").asText())) {
                 ObjectNode fields = entry.withObjectProperty("fieldsV1");
                 fields.remove("f:status");
-                unite(own, fields);
+                FieldSets.unite(own, fields);
                 fields.removeAll();
             }
         });
@@ -79,7 +118,7 @@ public final class ManagedFields {
                     for (String step : steps) {
                         ours = ours.withObjectProperty(step);
                     }
-                    unite(ours, items);
+                    FieldSets.unite(ours, items);
                     prune(entry.withObjectProperty("fieldsV1"), steps);
                 }
             }
@@ -89,18 +128,13 @@ public final class ManagedFields {
     private static Optional<ArrayNode> take(JsonNode object, BiConsumer<ObjectNode, ObjectNode> move) {
         JsonNode before = object.at("/metadata/managedFields");
         String apiVersion = object.path("apiVersion").asText();
-        ObjectNode own = Json.object()
-                .put("manager", Marks.MANAGER)
-                .put("operation", "Apply")
-                .put("apiVersion", apiVersion)
-                .put("fieldsType", "FieldsV1");
-        ObjectNode ownFields = own.putObject("fieldsV1");
-        ArrayNode after = Json.array().add(own);
+        ObjectNode ownFields = Json.object();
+        ArrayNode after = Json.array().add(droversApply(apiVersion, ownFields));
         boolean hasMoved = false;
         for (JsonNode original : before) {
             ObjectNode entry = original.deepCopy();
             if (isDroversApply(entry)) {
-                unite(ownFields, entry.withObjectProperty("fieldsV1"));
+                FieldSets.unite(ownFields, entry.withObjectProperty("fieldsV1"));
                 continue;
             }
             // The fields of another version may have other names.
@@ -113,22 +147,6 @@ public final class ManagedFields {
             }
         }
         return hasMoved ? Optional.of(after) : Optional.empty();
-    }
-
-    /** In a field set, {} says that a field is owned; once it has parts, "." says so. */
-    private static void unite(ObjectNode into, ObjectNode from) {
-        for (Map.Entry<String, JsonNode> field : from.properties()) {
-            JsonNode existing = into.path(field.getKey());
-            ObjectNode parts = field.getValue().deepCopy();
-            if (existing instanceof ObjectNode target) {
-                if (target.isEmpty() != parts.isEmpty()) {
-                    target.putObject(".");
-                }
-                unite(target, parts);
-            } else {
-                into.set(field.getKey(), parts);
-            }
-        }
     }
 
     /** Removes a branch, and the parents that held nothing else. */

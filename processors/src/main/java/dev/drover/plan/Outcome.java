@@ -35,6 +35,14 @@ public sealed interface Outcome {
     /** An update would change what cannot be changed, and the copy may be made anew instead. */
     record Immutable() implements Outcome {}
 
+    /** An apply would leave these fields of the copy beside the render's, and the edge refuses the combination. */
+    record Obstructed(List<String> pointers) implements Outcome {}
+
+    /** The edge does not know some of the render's fields, and the copy may go without them. */
+    record Unrecognised(Problem problem) implements Outcome {}
+
+    record SchemaRead(UnknownFields unknown) implements Outcome {}
+
     /** The fields are those that the edge found invalid, if it names any. */
     record Refused(Problem problem, List<String> fields) implements Outcome {}
 }

@@ -16,6 +16,8 @@ public final class Planner {
 
     private final String hubId;
     private final Fits fits = new Fits();
+    private final RepeatedKeys repeatedKeys = new RepeatedKeys();
+    private final UpdateMethod updateMethod = new UpdateMethod(fits, repeatedKeys);
 
     public Planner(String hubId) {
         this.hubId = hubId;
@@ -27,10 +29,7 @@ public final class Planner {
         if (action instanceof Action.Write && sight.has(Sight.Note.CONTESTED)) {
             return new Action.Wait(Action.Need.CALM, CONTESTED);
         }
-        return action instanceof Action.Update update
-                        && !update.put().terms().edgeOwned().isEmpty()
-                ? Blend.decide(update, sight.previous())
-                : action;
+        return action instanceof Action.Update update ? updateMethod.decide(key, update, sight) : action;
     }
 
     private Action next(ObjectKey key, Order order, Sight sight) {
@@ -44,13 +43,27 @@ public final class Planner {
             return new Action.Wait(Action.Need.TIME, null);
         }
         Seen copy = sight.copy();
-        if (order instanceof Order.Put put) {
+        if (order instanceof Order.Put ordered) {
+            if (needsSchema(ordered, sight)) {
+                return new Action.ReadSchema(ordered, sight.feedback().unknown());
+            }
+            Order.Put put = sight.feedback().omittedFrom(ordered).omitFrom(ordered);
             Action action = copy == null ? create(key, put, sight) : Upkeep.decide(key, put, copy, sight, fits);
             return key.is(Kind.JOB) ? Jobs.decide(put, sight, action, hubId) : action;
         }
         return copy != null && order instanceof Order.Remove remove
                 ? Withdrawal.decide(key, remove, copy, sight)
                 : new Action.Rest(null);
+    }
+
+    /** A copy that goes without some fields is checked against the edge's schema each time that it comes round. */
+    private static boolean needsSchema(Order.Put put, Sight sight) {
+        Seen copy = sight.copy();
+        boolean isRechecked = sight.previous() == null
+                && copy != null
+                && copy.shape().traits().omitsFields()
+                && !put.terms().isCreateOnly();
+        return put.terms().omitsUnknownFields() && (isRechecked || sight.previous() instanceof Outcome.Unrecognised);
     }
 
     private Action create(ObjectKey key, Order.Put put, Sight sight) {
@@ -65,9 +78,11 @@ public final class Planner {
             return new Action.Wait(Action.Need.NAMESPACE, null);
         }
         // A Create that finds the name taken still counts as a write, so look first where that is likely.
-        boolean mayBeTaken =
-                previous instanceof Outcome.NameTaken || key.is(Kind.NAMESPACE) || sight.has(Sight.Note.STRANGER);
+        boolean mayBeTaken = previous instanceof Outcome.NameTaken
+                || previous instanceof Outcome.Obstructed
+                || key.is(Kind.NAMESPACE)
+                || sight.has(Sight.Note.STRANGER);
         boolean hasLooked = previous instanceof Outcome.Absent || previous instanceof Outcome.Vetted;
-        return mayBeTaken && !hasLooked ? new Action.Inspect() : new Action.Create(put);
+        return mayBeTaken && !hasLooked ? new Action.Inspect() : new Action.Create(put, repeatedKeys.areIn(put));
     }
 }

@@ -2,8 +2,8 @@ package dev.drover.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.FieldSets;
 import dev.drover.model.Json;
 import java.util.Map;
 import java.util.TreeMap;
@@ -14,12 +14,7 @@ public final class Reach {
 
     /** Without what the edge has defaulted and what others have added, since those stay as they are. */
     public static JsonNode of(ObjectNode object, JsonNode managedFields, ObjectNode copy) {
-        JsonNode owned = managedFields
-                .valueStream()
-                .filter(ManagedFields::isDroversApply)
-                .map(entry -> entry.path("fieldsV1"))
-                .findFirst()
-                .orElseGet(MissingNode::getInstance);
+        JsonNode owned = ManagedFields.ownedByDrover(managedFields);
         return part(object, owned, copy);
     }
 
@@ -46,9 +41,9 @@ public final class Reach {
     private static ArrayNode items(JsonNode list, JsonNode owned, JsonNode sent) {
         Map<Integer, JsonNode> kept = new TreeMap<>();
         owned.forEachEntry((step, fields) -> {
-            int index = step.equals(".") ? -1 : ManagedFields.indexOf(list, step);
+            int index = FieldSets.indexOf(list, step);
             if (index >= 0) {
-                kept.put(index, part(list.path(index), fields, ManagedFields.child(sent, step)));
+                kept.put(index, part(list.path(index), fields, FieldSets.child(sent, step)));
             }
         });
         return Json.array().addAll(kept.values());

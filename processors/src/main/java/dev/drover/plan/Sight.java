@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param copy null if the edge holds no object of that name that this hub owns
  * @param previous the outcome of the step just before, if this one follows on from it
  * @param refusedFields the fields that the edge found invalid when it last refused this order
+ * @param feedback what else the edge has said about this order
  * @param run the last Job of this name that may have been created there
  */
 public record Sight(
@@ -21,7 +22,17 @@ public record Sight(
         @Nullable Outcome previous,
         List<String> refusedFields,
         @Nullable Run run,
-        Set<Note> notes) {
+        Set<Note> notes,
+        EdgeFeedback feedback) {
+    public Sight(
+            Action.@Nullable Wait obstacle,
+            @Nullable Seen copy,
+            @Nullable Outcome previous,
+            List<String> refusedFields,
+            @Nullable Run run,
+            Set<Note> notes) {
+        this(obstacle, copy, previous, refusedFields, run, notes, EdgeFeedback.NONE);
+    }
 
     public enum Note {
         /** The watch has not yet shown Drover's last write. */

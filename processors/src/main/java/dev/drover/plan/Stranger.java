@@ -17,9 +17,13 @@ final class Stranger {
     /** The names under which Open Cluster Management's agent has applied ManifestWorks, in one release or another. */
     private static final String WORK_AGENTS = "work|work-agent.*|registration-operator";
 
-    /** Managers whose fields are a manifest's. Controllers keep theirs. */
-    private static final Pattern TOOLS =
-            Pattern.compile("kubectl.*|helm.*|before-first-apply|" + WORK_AGENTS + "|" + Marks.MANAGER);
+    /** The kubectl commands that make an object or apply a manifest, unlike those that edit a part of one. */
+    private static final String KUBECTL =
+            "kubectl(-client-side-apply|-last-applied|-create|-replace|-run|-expose|-autoscale)?";
+
+    /** The managers that install an object. Controllers and later edits, as by {@code kubectl set}, keep theirs. */
+    private static final Pattern INSTALLERS =
+            Pattern.compile(KUBECTL + "|helm.*|before-first-apply|" + WORK_AGENTS + "|" + Marks.MANAGER);
 
     private Stranger() {}
 
@@ -50,7 +54,7 @@ final class Stranger {
             return conflict("the edge has an object of this name that the route does not own; delete it there");
         }
         return put.terms().adopts()
-                ? adopt(object, put, TOOLS.asMatchPredicate())
+                ? adopt(object, put, INSTALLERS.asMatchPredicate())
                 : conflict("the edge has an object of this name that Drover does not own;"
                         + " delete it there, or set onConflict: Adopt");
     }

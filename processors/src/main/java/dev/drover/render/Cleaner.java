@@ -20,6 +20,7 @@ public final class Cleaner {
     /** The copy of an object, under the identity that it has on the edge. */
     public static ObjectNode clean(Document content, ObjectKey identity) {
         ObjectNode copy = content.tree();
+        DefaultClasses.remove(copy);
         switch (identity.kind().toString()) {
             case "Namespace" -> {
                 Json.remove(copy, "/metadata/labels", "kubernetes.io/metadata.name");
@@ -30,6 +31,8 @@ public final class Cleaner {
             case "Job.batch" -> cleanJob(copy);
             case "PersistentVolumeClaim" -> cleanClaim(copy);
             case "PersistentVolume" -> cleanVolume(copy);
+            case "CertificateSigningRequest.certificates.k8s.io" -> // A server writes in who made the request.
+                Json.remove(copy, "/spec", "username", "uid", "groups", "extra");
             case "ClusterRole.rbac.authorization.k8s.io" -> {
                 if (copy.hasNonNull("aggregationRule")) {
                     copy.remove("rules");

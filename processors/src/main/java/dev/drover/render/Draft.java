@@ -19,4 +19,8 @@ public record Draft(
         String version,
         Terms terms,
         boolean isCustom,
-        Document clean) {}
+        Document clean) {
+    public Draft with(Terms next) {
+        return new Draft(identity, source, origin, version, next, isCustom, clean);
+    }
+}

@@ -8,6 +8,7 @@ import dev.drover.model.EdgeOwned;
 import dev.drover.model.Json;
 import dev.drover.model.Kind;
 import dev.drover.model.Marks;
+import dev.drover.model.NewerDefaults;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Order;
 import dev.drover.model.Removal;
@@ -35,6 +36,8 @@ public final class Sealer {
         // A change on the hub to a field that is the edge's is no change to the copy.
         String hash = (terms.edgeOwned().isEmpty() ? unmarked : Document.of(EdgeOwned.without(copy, terms.edgeOwned())))
                 .hash();
+        // With or without these, the copy means the same, so they stay in the hash that existing copies carry.
+        NewerDefaults.removeRefusable(copy);
         ObjectNode metadata = copy.withObjectProperty("metadata");
         metadata.withObjectProperty("labels").put(Marks.HUB, hubId);
         metadata.withObjectProperty("annotations")

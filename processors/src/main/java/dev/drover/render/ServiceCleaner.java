@@ -11,24 +11,25 @@ final class ServiceCleaner {
 
     static void clean(ObjectNode service) {
         ObjectNode spec = service.withObjectProperty("spec");
-        // A field that a user chose has a manager. One that the server allocated has none.
-        List<JsonNode> chosen = service.at("/metadata/managedFields")
-                .valueStream()
-                .map(entry -> entry.at("/fieldsV1/f:spec"))
-                .toList();
-        spec.remove("clusterIPs");
-        if (!spec.path("clusterIP").asText().equals("None")) {
+        Authorship author = new Authorship(service);
+        boolean isHeadless = spec.path("clusterIP").asText().equals("None");
+        if (isHeadless || !author.isWritten("clusterIPs")) {
+            spec.remove("clusterIPs");
+        }
+        if (!isHeadless && !author.isWritten("clusterIP") && !author.isWritten("clusterIPs")) {
             spec.remove("clusterIP");
         }
         for (String field : List.of("healthCheckNodePort", "ipFamilies", "ipFamilyPolicy")) {
-            if (chosen.stream().noneMatch(fields -> fields.has("f:" + field))) {
+            if (!author.isWritten(field)) {
                 spec.remove(field);
             }
         }
+        // A server's watch shows this field of such a Service, and its listing does not.
+        if (spec.path("type").asText().equals("ExternalName")) {
+            spec.remove("internalTrafficPolicy");
+        }
         for (JsonNode port : spec.path("ports")) {
-            String key = "k:" + Json.write(port.<ObjectNode>deepCopy().retain("port", "protocol"));
-            if (chosen.stream()
-                    .noneMatch(fields -> fields.path("f:ports").path(key).has("f:nodePort"))) {
+            if (!author.isWritten("ports", port.<ObjectNode>deepCopy().retain("port", "protocol"), "nodePort")) {
                 Json.remove(port, "", "nodePort");
             }
         }

@@ -30,6 +30,7 @@ public final class PolicyTally {
         applied += report.isCurrent() ? 1 : 0;
         ready += report.isReady() ? 1 : 0;
         isInMotion |= report.isInMotion();
+        report.warning().ifPresent(problem -> note(new Finding(report.copy(), problem)));
         report.obstacle().map(problem -> new Finding(report.copy(), problem)).ifPresent(finding -> {
             if (report.isCurrent()) {
                 note(finding);

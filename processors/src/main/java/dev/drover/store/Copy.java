@@ -2,6 +2,8 @@ package dev.drover.store;
 
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Order;
+import dev.drover.model.Problem;
+import dev.drover.model.Reason;
 import dev.drover.model.Recipe;
 import dev.drover.model.Seen;
 import dev.drover.model.Ticker;
@@ -78,8 +80,11 @@ public record Copy(
     /** Whether it was found to meet this order, and has not changed since. */
     public boolean isMet(Order order) {
         Progress.Proof proof = progress.proof();
-        return progress.problem() == null
-                && proof != null
+        Problem problem = progress.problem();
+        return proof != null
+                && (problem == null
+                        || (problem.reason() == Reason.DROPPED
+                                && proof.put().terms().omitsUnknownFields()))
                 && proof.put().equals(order)
                 && Objects.equals(proof.shape(), seen == null ? null : seen.shape());
     }

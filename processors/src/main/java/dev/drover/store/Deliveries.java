@@ -49,9 +49,18 @@ public final class Deliveries {
     public Sequel record(CopyKey key, Order order, Sight sight, Action action, @Nullable Outcome outcome) {
         Progress before = store.copies().get(key).map(Copy::progress).orElse(Progress.NONE);
         Action settled = key.object().is(Kind.JOB) ? followJob(key, order, sight, action, outcome) : action;
-        Result result = outcome == null
-                ? withoutCall(before, order.intent(), sight, settled)
-                : afterCall(key, before, order, action, outcome);
+        Result result;
+        if (outcome == null) {
+            result = withoutCall(before, order.intent(), sight, settled);
+        } else {
+            // Where the edge's schema has been followed and the edge still objects, that schema is out of date.
+            Outcome answer = outcome instanceof Outcome.Unrecognised unrecognised
+                            && sight.feedback().hasReadSchema()
+                    ? new Outcome.Refused(unrecognised.problem(), List.of())
+                    : outcome;
+            result =
+                    afterCall(key, before.with(before.feedback().after(order.intent(), answer)), order, action, answer);
+        }
         Optional<Copy> after = store.copies().update(key, copy -> copy.with(result.progress()));
         if (after.filter(this::isFinished).isPresent() && store.copies().forgetIf(key, this::isFinished)) {
             return new Sequel(Next.FORGOTTEN, null);
@@ -94,7 +103,12 @@ public final class Deliveries {
     private static Result withoutCall(Progress progress, Order order, Sight sight, Action action) {
         if (action instanceof Action.Right right && order instanceof Order.Put put) {
             Seen.Shape shape = sight.copy() == null ? null : sight.copy().shape();
-            return new Result(progress.withProof(new Progress.Proof(put, shape), right.dropped()), Next.REST);
+            // No watch shows that an edge has come to know the fields that a copy goes without.
+            boolean omitsFields =
+                    shape != null && right.dropped() != null && shape.traits().omitsFields();
+            return new Result(
+                    progress.withProof(new Progress.Proof(put, shape), right.dropped()),
+                    omitsFields ? Next.RETRY : Next.REST);
         }
         if (action instanceof Action.Borrow && order instanceof Order.Put put) {
             // No watch shows another's Namespace, so it is looked at again from time to time.

@@ -27,12 +27,14 @@ public final class Demand {
     private final Map<ObjectKey, Decided> choices = new ConcurrentHashMap<>();
 
     private final Divisions divisions = new Divisions();
+    private final AutoscaledReplicas autoscaledReplicas;
     private final AtomicLong commits = new AtomicLong();
 
     public Demand(HubStore hub, Copies copies) {
         this.hub = hub;
         this.copies = copies;
         this.selections = new Selections(hub);
+        this.autoscaledReplicas = new AutoscaledReplicas(hub, copies, this::targets);
     }
 
     public HubStore hub() {
@@ -41,6 +43,10 @@ public final class Demand {
 
     public Selections selections() {
         return selections;
+    }
+
+    public AutoscaledReplicas autoscaledReplicas() {
+        return autoscaledReplicas;
     }
 
     /** A choice holds only for the very policy that made it. After an edit, the policy is waiting for a new one. */
@@ -115,7 +121,8 @@ public final class Demand {
         Selection heard = selection.where(policy -> !isStuck(policy, selection) || hasWanted(policy, copy));
         Verdict verdict = Placement.verdict(copy, object, heard, this::choice, counsel);
         if (verdict instanceof Verdict.Wanted wanted) {
-            return divisions.apply(wanted, copy.edge(), heard, this::choice);
+            Verdict divided = divisions.apply(wanted, copy.edge(), heard, this::choice);
+            return divided instanceof Verdict.Wanted shared ? autoscaledReplicas.apply(shared, copy) : divided;
         }
         if (verdict instanceof Verdict.Unwanted && !heard.equals(selection)) {
             verdict = Placement.verdict(copy, object, selection, this::choice, counsel);

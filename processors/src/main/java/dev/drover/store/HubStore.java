@@ -11,6 +11,7 @@ import dev.drover.model.ObjectKey;
 import dev.drover.model.Policy;
 import dev.drover.model.Resource;
 import dev.drover.model.Subject;
+import dev.drover.placement.Autoscalers;
 import dev.drover.placement.Dependencies;
 import dev.drover.placement.Selection;
 import java.util.Collections;
@@ -39,6 +40,7 @@ public final class HubStore implements HubView {
     private volatile List<Policy> senders = List.of();
     private volatile List<Policy> staged = List.of();
     private final Referrers referrers = new Referrers();
+    private final ScaleTargets scaleTargets = new ScaleTargets();
     private final AtomicLong edits = new AtomicLong();
     private final AtomicLong steeringEdits = new AtomicLong();
 
@@ -58,6 +60,7 @@ public final class HubStore implements HubView {
         boolean isEdit = before == null || !before.revision().equals(object.revision());
         if (isEdit) {
             read(key, object);
+            Autoscalers.targetOf(object).ifPresent(workload -> scaleTargets.put(key, workload));
         }
         objects.computeIfAbsent(key.kind(), kind -> new ConcurrentHashMap<>()).put(key, object);
         if (isEdit) {
@@ -88,6 +91,19 @@ public final class HubStore implements HubView {
 
     Referrers referrers() {
         return referrers;
+    }
+
+    ScaleTargets scaleTargets() {
+        return scaleTargets;
+    }
+
+    /** Drops the record of what an autoscaler scaled, unless the hub has the autoscaler. Says whether it did. */
+    synchronized boolean forgetIfDeleted(ObjectKey autoscaler) {
+        boolean isDeleted = get(autoscaler).isEmpty();
+        if (isDeleted) {
+            scaleTargets.forget(autoscaler);
+        }
+        return isDeleted;
     }
 
     /** The objects that would need this one on their edges. */

@@ -4,6 +4,7 @@ import dev.drover.model.Order;
 import dev.drover.model.Problem;
 import dev.drover.model.Seen;
 import dev.drover.plan.Action;
+import dev.drover.plan.EdgeFeedback;
 import dev.drover.plan.Outcome;
 import dev.drover.plan.Repairs;
 import java.time.Duration;
@@ -25,9 +26,10 @@ public record Progress(
         List<String> refusedFields,
         @Nullable Write write,
         @Nullable Step step,
-        Action.@Nullable Need parkedFor) {
+        Action.@Nullable Need parkedFor,
+        EdgeFeedback feedback) {
 
-    public static final Progress NONE = new Progress(null, null, List.of(), null, null, null);
+    public static final Progress NONE = new Progress(null, null, List.of(), null, null, null, EdgeFeedback.NONE);
 
     /** How long a write is waited for on the watch, and how long an outcome is fresh enough to act on. */
     public static final Duration PATIENCE = Duration.ofSeconds(10);
@@ -53,27 +55,31 @@ public record Progress(
     }
 
     public Progress withProblem(@Nullable Problem next) {
-        return new Progress(proof, next, refusedFields, write, null, null);
+        return new Progress(proof, next, refusedFields, write, null, null, feedback);
     }
 
     public Progress withProof(Proof next, @Nullable Problem dropped) {
-        return new Progress(next, dropped, List.of(), write, null, null);
+        return new Progress(next, dropped, List.of(), write, null, null, feedback);
     }
 
     public Progress withWrite(Write next) {
-        return new Progress(null, null, List.of(), next, null, null);
+        return new Progress(null, null, List.of(), next, null, null, feedback);
     }
 
     public Progress withStep(Step next) {
-        return new Progress(proof, problem, refusedFields, write, next, null);
+        return new Progress(proof, problem, refusedFields, write, next, null, feedback);
     }
 
     public Progress withRefusal(Outcome.Refused refusal) {
-        return new Progress(null, refusal.problem(), refusal.fields(), write, null, null);
+        return new Progress(null, refusal.problem(), refusal.fields(), write, null, null, feedback);
     }
 
     public Progress parked(Action.Need need) {
-        return new Progress(proof, problem, refusedFields, write, null, need);
+        return new Progress(proof, problem, refusedFields, write, null, need, feedback);
+    }
+
+    Progress with(EdgeFeedback next) {
+        return next.equals(feedback) ? this : new Progress(proof, problem, refusedFields, write, step, parkedFor, next);
     }
 
     boolean isParked() {

@@ -5,6 +5,7 @@ import dev.drover.model.Match;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Policy;
 import dev.drover.model.Resource;
+import dev.drover.model.Subject;
 import dev.drover.placement.Dependencies;
 import dev.drover.placement.Exclusions;
 import dev.drover.placement.Selection;
@@ -85,12 +86,14 @@ public final class Selections {
         if (direct == null) {
             direct = Selection.of(object, resource, namespace, policies.values(), hub.dialects());
         }
-        Selection selection = epoch < 0 ? direct : withNeeds(object, direct, policies);
+        Selection selection =
+                epoch < 0 ? direct : withNeeds(Selection.subject(object, resource, namespace), direct, policies);
         return new Memo(object.revision(), namespaceRevision, resource, policies, direct, epoch, selection);
     }
 
     /** Adds the policies that send the object because one of theirs needs it. */
-    private Selection withNeeds(HubObject object, Selection direct, Map<ObjectKey, Policy> policies) {
+    private Selection withNeeds(Subject subject, Selection direct, Map<ObjectKey, Policy> policies) {
+        HubObject object = subject.object();
         List<ObjectKey> needing = hub.needing(object.key());
         if (needing.isEmpty() || Exclusions.excludes(object) || hub.dialects().excludes(object)) {
             return direct;
@@ -101,7 +104,9 @@ public final class Selections {
             for (int next = 0; policy.sendsDependencies() && need != Match.YES && next < needing.size(); next++) {
                 need = need.or(of(needing.get(next)).by(policy.key()));
             }
-            selection = selection.with(policy, need);
+            selection = selection.with(
+                    policy,
+                    need == Match.NO ? need : need.and(policy.excepts(subject).not()));
         }
         return selection;
     }

@@ -61,7 +61,8 @@ public final class Sights {
                 step != null && followsOn ? step.outcome() : null,
                 progress.refusedFields(),
                 run,
-                notes);
+                notes,
+                progress.feedback().about(order.intent()));
     }
 
     private void noteProgress(Copy copy, Order order, Set<Sight.Note> notes) {

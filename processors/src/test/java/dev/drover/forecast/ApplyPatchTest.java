@@ -4,13 +4,14 @@ import static dev.drover.Fixtures.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.FieldSchema;
 import dev.drover.model.Kind;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ApplyPatchTest {
-    private static final PatchSchema SCHEMA = PatchSchema.of(yaml("""
+    private static final FieldSchema SCHEMA = FieldSchema.of(yaml("""
             components:
               schemas:
                 Thing:
@@ -53,7 +54,7 @@ class ApplyPatchTest {
         ObjectNode live = yaml("spec: {pods: [{name: a}, {name: b}], old: 1, theirs: 1}");
 
         ObjectNode patch =
-                ApplyPatch.of(yaml("spec: {old: 1}"), yaml("spec: {pods: [{name: a}]}"), live, PatchSchema.NONE);
+                ApplyPatch.of(yaml("spec: {old: 1}"), yaml("spec: {pods: [{name: a}]}"), live, FieldSchema.NONE);
 
         assertThat(ApplyPatch.merge(live, patch)).isEqualTo(yaml("spec: {pods: [{name: a}], theirs: 1}"));
     }

@@ -21,8 +21,8 @@ import org.junit.jupiter.api.Test;
 
 class ChangesTest {
     private static Change update(String id, String onEdge, String owned, String rendered, String... edgeOwned) {
-        Order.Put put =
-                Fixtures.put(object(id, rendered), new Terms(false, Removal.DELETE, false, false, List.of(edgeOwned)));
+        Order.Put put = Fixtures.put(
+                object(id, rendered), new Terms(false, Removal.DELETE, false, false, List.of(edgeOwned), false));
         ObjectNode live = object(id, onEdge);
         live.withObjectProperty("metadata")
                 .putArray("managedFields")

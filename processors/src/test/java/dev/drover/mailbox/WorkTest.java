@@ -33,7 +33,7 @@ class WorkTest {
     void anOrderArrivesWithEveryTermAndEveryField() {
         Order.Put put = put(
                 object("Gadget.example.com/shop/lamp", "spec: {none: null, empty: [], big: 123456789012345678}"),
-                new Terms(true, Removal.ORPHAN, true, false, List.of("/spec/big")));
+                new Terms(true, Removal.ORPHAN, true, false, List.of("/spec/big"), false));
         Letter sent = Letter.of(put);
         assertThat(work(List.of(sent), Json.object()).letters()).containsExactly(sent);
         assertThat(sent.put()).isEqualTo(put);
@@ -82,7 +82,7 @@ class WorkTest {
                 """), null, new Commons());
         assertThat(work.letters()).singleElement().satisfies(letter -> {
             assertThat(letter.put().terms())
-                    .isEqualTo(new Terms(true, Removal.DELETE, false, false, List.of("/spec/replicas")));
+                    .isEqualTo(new Terms(true, Removal.DELETE, false, false, List.of("/spec/replicas"), false));
             assertThat(letter.put().origin())
                     .isEqualTo(new Order.Origin("u", List.of(key("Propagation.drover.dev//p")), true));
             assertThat(List.of(

@@ -11,6 +11,7 @@ import dev.drover.model.Order;
 import dev.drover.model.Removal;
 import dev.drover.model.Terms;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -22,7 +23,7 @@ class BlendTest {
     private static Order.Put put(String spec, String... pointers) {
         return Fixtures.put(
                 Fixtures.object(ID, "spec: " + spec),
-                new Terms(false, Removal.DELETE, false, false, List.of(pointers)));
+                new Terms(false, Removal.DELETE, false, false, List.of(pointers), false));
     }
 
     /** The owners are the parts of Drover's and of another's field set below {@code spec}. */
@@ -37,8 +38,13 @@ class BlendTest {
                     - {manager: drover, operation: Apply, fieldsV1: {'f:spec': %s}}
                     - {manager: other, operation: Update, fieldsV1: {'f:spec': %s}}
                 """.formatted(live, drovers, others);
-        return (Action.Update) Blend.decide(
-                new Action.Update(put, "u", null), new Outcome.Found(Document.of(Fixtures.object(ID, fields))));
+        return (Action.Update)
+                decide(new Action.Update(put, "u", null), new Outcome.Found(Document.of(Fixtures.object(ID, fields))));
+    }
+
+    private static Action decide(Action.Update update, Outcome previous) {
+        return new UpdateMethod(new Fits(), new RepeatedKeys())
+                .decide(Fixtures.key(ID), update, new Sight(null, null, previous, List.of(), null, Set.of()));
     }
 
     @ParameterizedTest(name = "{0}")
@@ -90,10 +96,10 @@ class BlendTest {
     @Test
     void theCopyIsReadFirstAndMustBeTheOneThatWasSeen() {
         Action.Update update = new Action.Update(put("{n: 1}", "/spec/n"), "u", null);
-        assertThat(Blend.decide(update, null)).isEqualTo(new Action.Inspect());
+        assertThat(decide(update, null)).isEqualTo(new Action.Inspect());
         Outcome successor = new Outcome.Found(Document.of(Fixtures.object(ID, "metadata: {uid: other}")));
-        assertThat(Blend.decide(update, successor)).isInstanceOf(Action.Wait.class);
-        assertThat(Blend.decide(update, new Outcome.Absent())).isInstanceOf(Action.Wait.class);
+        assertThat(decide(update, successor)).isInstanceOf(Action.Wait.class);
+        assertThat(decide(update, new Outcome.Absent())).isInstanceOf(Action.Wait.class);
     }
 
     @Test

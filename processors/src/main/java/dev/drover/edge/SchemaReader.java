@@ -1,0 +1,84 @@
+package dev.drover.edge;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.github.benmanes.caffeine.cache.AsyncCache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.drover.kube.ApiPaths;
+import dev.drover.kube.ApiServer;
+import dev.drover.kube.Request;
+import dev.drover.model.FieldSchema;
+import dev.drover.model.Kind;
+import dev.drover.model.Problem;
+import dev.drover.model.Reason;
+import dev.drover.plan.Action;
+import dev.drover.plan.Outcome;
+import dev.drover.plan.UnknownFields;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * Reads from an edge's OpenAPI documents which fields of a render it does not know. Their index is small, and names
+ * each with its hash, so a document is fetched only when it has changed. Copies that ask together share a request.
+ */
+final class SchemaReader {
+    private static final String INDEX = "/openapi/v3";
+    private static final Duration INDEX_AGE = Duration.ofSeconds(10);
+    private static final int MOST_DOCUMENTS = 16;
+
+    private record Address(ApiServer server, String path) {}
+
+    private final AsyncCache<Address, JsonNode> indexes = Caffeine.newBuilder()
+            .expireAfterWrite(INDEX_AGE)
+            .executor(Runnable::run)
+            .buildAsync();
+    private final AsyncCache<Address, JsonNode> documents = Caffeine.newBuilder()
+            .expireAfterWrite(INDEX_AGE)
+            .maximumSize(MOST_DOCUMENTS)
+            .executor(Runnable::run)
+            .buildAsync();
+
+    CompletableFuture<Outcome> read(ApiServer server, Kind kind, Action.ReadSchema call, Duration timeout) {
+        String group = (kind.group().isEmpty() ? "api/" : "apis/")
+                + kind.apiVersion(call.put().version());
+        return fetch(indexes, new Address(server, INDEX), timeout).thenCompose(index -> {
+            String url =
+                    index.path("paths").path(group).path("serverRelativeURL").asText();
+            String hash = url.substring(url.indexOf('=') + 1);
+            if (hash.isEmpty() || hash.equals(call.known().schemaId())) {
+                return CompletableFuture.completedFuture(unchanged(kind, call));
+            }
+            // Of several servers behind one address, only one that has this very document answers for its hash.
+            Address address = new Address(server, INDEX + "/" + group + "?hash=" + ApiPaths.escape(hash));
+            return fetch(documents, address, timeout).thenApply(document -> {
+                FieldSchema schema = FieldSchema.of(document, kind);
+                return schema.equals(FieldSchema.NONE)
+                        ? unchanged(kind, call)
+                        : new Outcome.SchemaRead(UnknownFields.of(call.put(), schema, hash));
+            });
+        });
+    }
+
+    /** A server that has just started publishes its custom kinds a little later, so what is known stands meanwhile. */
+    private static Outcome unchanged(Kind kind, Action.ReadSchema call) {
+        return call.known().equals(UnknownFields.NONE)
+                ? new Outcome.Refused(
+                        new Problem(
+                                Reason.REJECTED,
+                                "the edge does not know all the fields of the copy, and its schema for " + kind
+                                        + " cannot be read from " + INDEX),
+                        List.of())
+                : new Outcome.SchemaRead(call.known());
+    }
+
+    /** Gives a missing node where the edge does not answer with the document. */
+    private static CompletableFuture<JsonNode> fetch(
+            AsyncCache<Address, JsonNode> cache, Address address, Duration timeout) {
+        return cache.get(
+                address,
+                (same, executor) -> address.server()
+                        .send(Request.get(address.path()).within(timeout))
+                        .thenApply(reply -> reply.isOk() ? reply.json() : MissingNode.getInstance()));
+    }
+}

@@ -1,0 +1,45 @@
+package dev.drover.placement;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.model.HubObject;
+import dev.drover.model.Kind;
+import dev.drover.model.ObjectKey;
+import java.util.Optional;
+import java.util.Set;
+
+/** The objects that set a workload's replicas on an edge: a HorizontalPodAutoscaler, and KEDA's ScaledObject. */
+public final class Autoscalers {
+    public static final Set<Kind> KINDS =
+            Set.of(new Kind("autoscaling", "HorizontalPodAutoscaler"), new Kind("keda.sh", "ScaledObject"));
+
+    /** Where Kubernetes' own workloads have their replicas. */
+    public static final String REPLICAS = "/spec/replicas";
+
+    private Autoscalers() {}
+
+    /** The workload that an object scales, if it is an autoscaler. A reference without a kind means a Deployment. */
+    public static Optional<ObjectKey> targetOf(HubObject object) {
+        if (!KINDS.contains(object.key().kind())) {
+            return Optional.empty();
+        }
+        JsonNode target = object.content().tree().at("/spec/scaleTargetRef");
+        Kind kind = Kind.of(
+                target.path("apiVersion").asText("apps/v1"), target.path("kind").asText("Deployment"));
+        return Optional.of(new ObjectKey(
+                kind, object.key().namespace(), target.path("name").asText()));
+    }
+
+    /** The pointer to the replicas in a custom kind's objects. Empty if its CRD has no scale subresource. */
+    public static Optional<String> replicasIn(HubObject definition) {
+        return definition
+                .content()
+                .tree()
+                .at("/spec/versions")
+                .valueStream()
+                .map(version ->
+                        version.at("/subresources/scale/specReplicasPath").asText())
+                .filter(path -> !path.isEmpty())
+                .map(path -> path.replace('.', '/'))
+                .findFirst();
+    }
+}

@@ -1,0 +1,46 @@
+package dev.drover.plan;
+
+import dev.drover.model.Order;
+import java.util.List;
+
+/**
+ * What an edge has said about one render, by which the next request for it is made differently.
+ *
+ * @param hash that of the render
+ * @param obstructing JSON pointers to the fields of the copy that the edge refuses beside the render's
+ * @param unknown {@link UnknownFields#NONE} until the edge's schema has been read
+ */
+public record EdgeFeedback(String hash, List<String> obstructing, UnknownFields unknown) {
+    public static final EdgeFeedback NONE = new EdgeFeedback("", List.of(), UnknownFields.NONE);
+
+    /** This feedback, if it is about the render of an order. */
+    public EdgeFeedback about(Order order) {
+        return order instanceof Order.Put put && put.hash().equals(hash) ? this : NONE;
+    }
+
+    /** The feedback once a call for an order has had its outcome. After a refusal, the edge is asked afresh. */
+    public EdgeFeedback after(Order order, Outcome outcome) {
+        if (!(order instanceof Order.Put put) || outcome instanceof Outcome.Refused) {
+            return NONE;
+        }
+        EdgeFeedback known = about(put);
+        if (outcome instanceof Outcome.Obstructed obstructed) {
+            return new EdgeFeedback(put.hash(), obstructed.pointers(), known.unknown);
+        }
+        if (outcome instanceof Outcome.SchemaRead read) {
+            return new EdgeFeedback(put.hash(), known.obstructing, read.unknown());
+        }
+        return outcome instanceof Outcome.Written && !known.obstructing.isEmpty()
+                ? new EdgeFeedback(put.hash(), List.of(), known.unknown)
+                : known;
+    }
+
+    public boolean hasReadSchema() {
+        return !unknown.equals(UnknownFields.NONE);
+    }
+
+    /** The fields that the copy is to go without. */
+    UnknownFields omittedFrom(Order.Put put) {
+        return put.terms().omitsUnknownFields() ? unknown : UnknownFields.NONE;
+    }
+}

@@ -1,0 +1,108 @@
+package dev.drover.render;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.Document;
+import dev.drover.model.DroverException;
+import dev.drover.model.FieldSets;
+import dev.drover.model.HubView;
+import dev.drover.model.Json;
+import dev.drover.model.Kind;
+import dev.drover.model.Marks;
+import dev.drover.model.ObjectKey;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Base64;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+
+/**
+ * Corrects the {@code managedFields} of an object that Helm has applied server-side. Charts often have a placeholder
+ * for a field that the server fills in, as in {@code clusterIP: ""}. An apply owns such a field all the same, so the
+ * hub's value would pass for the author's. The release's record tells them apart: only the author's is in its manifest.
+ */
+public final class HelmPlaceholders {
+    private static final List<String> SPEC_FIELDS =
+            List.of("clusterIP", "clusterIPs", "healthCheckNodePort", "storageClassName", "ingressClassName");
+    private static final Set<Kind> KINDS = Set.of(Kind.SERVICE, Kind.CLAIM, Kind.INGRESS);
+
+    /** A record is at most 1 MiB, compressed. */
+    private static final int MOST_BYTES = 64 << 20;
+
+    /** A field that Helm owns, as its step in a field set, and its value in the object. */
+    private record OwnedField(ObjectNode set, String step, JsonNode value) {}
+
+    private HelmPlaceholders() {}
+
+    /** The object, with Helm no longer owning what its manifest left to the server. Unchanged without a record. */
+    public static Document disown(Document content, ObjectKey key, HubView hub) {
+        if (!KINDS.contains(key.kind())) {
+            return content;
+        }
+        ObjectNode object = content.tree();
+        List<OwnedField> fields = object.at("/metadata/managedFields")
+                .valueStream()
+                .filter(entry -> entry.path("manager").asText().startsWith("helm")
+                        && entry.path("operation").asText().equals("Apply"))
+                .flatMap(entry -> fillable(entry.at("/fieldsV1/f:spec"), object.path("spec")))
+                .toList();
+        Optional<String> manifest = fields.isEmpty() ? Optional.empty() : manifestOf(object, hub);
+        manifest.ifPresent(text -> fields.stream()
+                .filter(field -> !mentions(text, field.value()))
+                .forEach(field -> field.set().remove(field.step())));
+        return Document.of(object);
+    }
+
+    private static Stream<OwnedField> fillable(JsonNode owned, JsonNode spec) {
+        Stream<OwnedField> ofSpec = SPEC_FIELDS.stream().flatMap(field -> ownedField(owned, spec, field));
+        Stream<OwnedField> ofPorts = owned.path("f:ports")
+                .propertyStream()
+                .flatMap(port ->
+                        ownedField(port.getValue(), FieldSets.child(spec.path("ports"), port.getKey()), "nodePort"));
+        return Stream.concat(ofSpec, ofPorts);
+    }
+
+    private static Stream<OwnedField> ownedField(JsonNode owned, JsonNode map, String field) {
+        return owned instanceof ObjectNode set && set.has("f:" + field) && map.has(field)
+                ? Stream.of(new OwnedField(set, "f:" + field, map.path(field)))
+                : Stream.empty();
+    }
+
+    private static boolean mentions(String manifest, JsonNode value) {
+        String text = (value.isArray() ? value.path(0) : value).asText();
+        return Pattern.compile("(?<![\\w.-])" + Pattern.quote(text) + "(?![\\w.-])")
+                .matcher(manifest)
+                .find();
+    }
+
+    /** Helm stores each revision's record before it applies anything. */
+    private static Optional<String> manifestOf(JsonNode object, HubView hub) {
+        String namespace = Marks.annotation(object, "meta.helm.sh/release-namespace");
+        String prefix = "sh.helm.release.v1." + Marks.annotation(object, "meta.helm.sh/release-name") + ".v";
+        return hub.keys(Kind.SECRET).stream()
+                .filter(key ->
+                        key.namespace().equals(namespace) && key.name().matches(Pattern.quote(prefix) + "\\d{1,9}"))
+                .max(Comparator.comparing(key -> Integer.valueOf(key.name().substring(prefix.length()))))
+                .flatMap(hub::get)
+                .flatMap(record ->
+                        unpack(record.content().tree().at("/data/release").asText()));
+    }
+
+    /** Helm compresses a record and encodes it in base64, and the Secret encodes it again. */
+    private static Optional<String> unpack(String encoded) {
+        Base64.Decoder base64 = Base64.getDecoder();
+        try (InputStream json = new GZIPInputStream(new ByteArrayInputStream(base64.decode(base64.decode(encoded))))) {
+            byte[] bytes = json.readNBytes(MOST_BYTES);
+            return Optional.ofNullable(
+                    Json.parse(bytes, 0, bytes.length).path("manifest").textValue());
+        } catch (IOException | IllegalArgumentException | DroverException damaged) {
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,110 @@
+package dev.drover.store;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.drover.model.CopyKey;
+import dev.drover.model.HubObject;
+import dev.drover.model.Kind;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Problem;
+import dev.drover.model.Terms;
+import dev.drover.model.Verdict;
+import dev.drover.placement.Autoscalers;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Leaves a workload's replicas to each edge that gets its autoscaler, or still has it. */
+public final class AutoscaledReplicas {
+    private final HubStore hub;
+    private final Copies copies;
+    private final Function<ObjectKey, Set<CopyKey>> wantedCopies;
+    private final Cache<HubObject, Optional<String>> pointersByDefinition =
+            Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
+
+    AutoscaledReplicas(HubStore hub, Copies copies, Function<ObjectKey, Set<CopyKey>> wantedCopies) {
+        this.hub = hub;
+        this.copies = copies;
+        this.wantedCopies = wantedCopies;
+    }
+
+    Verdict apply(Verdict.Wanted wanted, CopyKey copy) {
+        ObjectKey workload = wanted.source().key();
+        for (ObjectKey autoscaler : hub.scaleTargets().autoscalersOf(workload)) {
+            CopyKey beside =
+                    new CopyKey(copy.edge(), autoscaler.movedTo(copy.object().namespace()));
+            if (isHeld(beside) || wantedCopies.apply(autoscaler).contains(beside)) {
+                Terms terms =
+                        pointer(workload.kind()).map(wanted.terms()::leaving).orElse(wanted.terms());
+                return new Verdict.Wanted(wanted.source(), wanted.claims(), terms, wanted.share());
+            }
+        }
+        for (Kind kind : Autoscalers.KINDS) {
+            Problem unlisted = hub.listing(kind).problem();
+            if (unlisted != null && !hub.isKnown(kind) && mayBeScaled(wanted.source(), copy, kind)) {
+                return Verdict.Unknown.because("an autoscaler may own its replicas, and " + unlisted.message());
+            }
+        }
+        return wanted;
+    }
+
+    private boolean isHeld(CopyKey key) {
+        return copies.get(key).map(Copy::seen).isPresent();
+    }
+
+    private Optional<String> pointer(Kind kind) {
+        if (!hub.isCustom(kind)) {
+            return Optional.of(Autoscalers.REPLICAS);
+        }
+        return hub.catalog()
+                .find(kind)
+                .flatMap(resource -> hub.get(resource.definition()))
+                .flatMap(definition -> pointersByDefinition.get(definition, Autoscalers::replicasIn));
+    }
+
+    private boolean mayBeScaled(HubObject source, CopyKey copy, Kind autoscaler) {
+        String namespace = copy.object().namespace();
+        return pointer(source.key().kind())
+                        .filter(pointer -> source.content().tree().at(pointer).isNumber())
+                        .isPresent()
+                && copies.on(
+                                copy.edge(),
+                                (key, each) ->
+                                        key.is(autoscaler) && key.namespace().equals(namespace))
+                        .anyMatch(this::isHeld);
+    }
+
+    /** The copies of the workloads that must be judged again once an object is placed, if that is an autoscaler. */
+    public List<CopyKey> afterPlacement(ObjectKey object) {
+        if (!Autoscalers.KINDS.contains(object.kind())) {
+            return List.of();
+        }
+        Set<ObjectKey> workloads = hub.scaleTargets().takeFormerTargets(object);
+        hub.scaleTargets().targetOf(object).ifPresent(workloads::add);
+        forgetIfGone(object);
+        return workloads.stream()
+                .flatMap(workload -> copies.of(workload).stream())
+                .toList();
+    }
+
+    /**
+     * The copies of the workload that must be judged again once a copy has gone, if that was an autoscaler. The last
+     * to go brings those of all edges, since another edge's turn may come only after the autoscaler is forgotten.
+     */
+    public List<CopyKey> afterWithdrawal(CopyKey copy) {
+        if (!Autoscalers.KINDS.contains(copy.object().kind())) {
+            return List.of();
+        }
+        ObjectKey autoscaler = copies.sourceOf(copy);
+        Optional<ObjectKey> workload = hub.scaleTargets().targetOf(autoscaler);
+        boolean wasLast = forgetIfGone(autoscaler);
+        return workload.map(copies::of).orElse(List.of()).stream()
+                .filter(each -> wasLast || each.edge().equals(copy.edge()))
+                .toList();
+    }
+
+    private boolean forgetIfGone(ObjectKey autoscaler) {
+        return copies.of(autoscaler).isEmpty() && hub.forgetIfDeleted(autoscaler);
+    }
+}
