@@ -37,9 +37,13 @@ final class Output {
         }
     }
 
-    /** Says what a forecast leaves open: after the text, or on stderr beside JSON. */
+    /** Says what a forecast leaves open. */
     void qualify(Forecast forecast) {
-        List<String> lines = Reservations.of(forecast);
+        remark(Reservations.of(forecast));
+    }
+
+    /** Prints lines after the text, or on stderr beside JSON. */
+    void remark(List<String> lines) {
         Terminal terminal = format == Format.JSON ? Terminal.ofErrors(command) : Terminal.of(command);
         if (format == Format.TEXT && !lines.isEmpty()) {
             terminal.blank();

@@ -67,6 +67,7 @@ final class PlanCommand implements Runnable {
             Forecast forecast = only.map(whole::on).orElse(whole);
             boolean hasColour = Terminal.hasColour(Drover.env(command));
             output.print(steps(forecast), terminal -> new PlanText(terminal, hasColour).print(forecast));
+            output.remark(dry.reading().unsent());
             output.qualify(forecast);
         });
     }

@@ -32,6 +32,7 @@ import dev.drover.store.Listing;
 import dev.drover.store.Store;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -209,6 +210,26 @@ public final class Reading {
         }
         doubts.sort(Comparator.comparing(Forecast.Doubt::edge).thenComparing(Forecast.Doubt::cause));
         return doubts;
+    }
+
+    /** What the policies' rules match and Drover never sends, in lines of text. It follows the forecast. */
+    public List<String> unsent() {
+        Map<ObjectKey, HubObject> objects = new HashMap<>();
+        for (Kind kind : UnsentObjects.UNWATCHED_KINDS) {
+            served.find(kind)
+                    .filter(resource ->
+                            store.hub().policies().values().stream().anyMatch(each -> each.mightSelect(resource)))
+                    // A user who may not list such a kind still gets the plan, which its objects are no part of.
+                    .map(resource -> hub.server()
+                            .list(resource, "")
+                            .exceptionally(refused -> List.of())
+                            .join())
+                    .ifPresent(listed ->
+                            listed.stream().map(HubObject::of).forEach(object -> objects.put(object.key(), object)));
+        }
+        store.hub().keys().forEach(key -> store.hub().get(key).ifPresent(object -> objects.put(key, object)));
+        objects.putAll(staged.objects());
+        return new UnsentObjects(store, staged.catalog()).describe(objects.values().stream());
     }
 
     /** Tells where an object goes, by the choices that the forecast was made with. */
