@@ -16,5 +16,8 @@ class OldEdgesIT {
     class Restart extends RestartIT {}
 
     @Nested
+    class KubectlParity extends KubectlParityIT {}
+
+    @Nested
     class Withdrawal extends WithdrawalIT {}
 }

@@ -48,7 +48,9 @@ public final class Site {
     }
 
     public static JsonNode yaml(String text) {
-        return MAPPER.valueToTree(new Load(LoadSettings.builder().build()).loadFromString(text));
+        return MAPPER.valueToTree(new Load(
+                        LoadSettings.builder().setMaxAliasesForCollections(1000).build())
+                .loadFromString(text));
     }
 
     public String name() {
