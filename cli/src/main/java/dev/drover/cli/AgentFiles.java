@@ -38,6 +38,7 @@ record AgentFiles(String edge, HubAddress hub, String token, String image) {
                 document.putArray("clusters").addObject().put("name", "hub").putObject("cluster");
         cluster.put("server", hub.url().toASCIIString());
         hub.authority().ifPresent(pem -> cluster.put("certificate-authority-data", pem));
+        hub.tlsServerName().ifPresent(name -> cluster.put("tls-server-name", name));
         document.putArray("users")
                 .addObject()
                 .put("name", user)

@@ -27,6 +27,7 @@ final class Connection implements AutoCloseable {
     static final String API = "drover.dev/v1alpha1";
 
     private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final int MOST_ATTEMPTS = 10;
 
     private final Clients clients = new Clients();
     private final ApiServer server;
@@ -57,8 +58,15 @@ final class Connection implements AutoCloseable {
         return clients;
     }
 
+    /** A write that meets a 429 is sent again after the server's pause. The client does that only for reads. */
     Reply send(Request request) {
-        return server.send(request.within(PATIENCE)).join();
+        long start = System.nanoTime();
+        int attemptsLeft = request.method().equals("GET") ? 1 : MOST_ATTEMPTS;
+        Reply reply;
+        do {
+            reply = server.send(request.within(PATIENCE)).join();
+        } while (reply.code() == 429 && --attemptsLeft > 0 && System.nanoTime() - start < PATIENCE.toNanos());
+        return reply;
     }
 
     ObjectNode call(Request request) {

@@ -1,5 +1,6 @@
 package dev.drover.cli;
 
+import dev.drover.kube.HubKubeconfig;
 import dev.drover.model.DroverException;
 import io.fabric8.kubernetes.client.Config;
 import java.net.URI;
@@ -12,8 +13,9 @@ import org.jspecify.annotations.Nullable;
  * Where an agent finds the hub, and how it knows it.
  *
  * @param authority PEM in base64; empty if the hub's certificate is from a public one
+ * @param tlsServerName what the certificate is valid for, if that is not the URL's host
  */
-record HubAddress(URI url, Optional<String> authority) {
+record HubAddress(URI url, Optional<String> authority, Optional<String> tlsServerName) {
     private static final Pattern LOOPBACK =
             Pattern.compile("(?i)(.*\\.)?localhost\\.?|127(\\.\\d+){3}|0\\.0\\.0\\.0|\\[[0:]*1?]");
 
@@ -29,7 +31,14 @@ record HubAddress(URI url, Optional<String> authority) {
                         given == null
                                 ? "the hub's address is plain HTTP, to which an agent sends no token; give --hub-url"
                                 : "--hub-url must be like https://HOST or https://HOST:PORT, with no user or query"));
-        return new HubAddress(url, Optional.ofNullable(own.getCaCertData()));
+        // Another host may end TLS itself, with a certificate for its own name.
+        boolean isSameHost = parse(own.getMasterUrl())
+                .filter(each -> each.getHost().equalsIgnoreCase(url.getHost()))
+                .isPresent();
+        return new HubAddress(
+                url,
+                Optional.ofNullable(own.getCaCertData()),
+                HubKubeconfig.tlsServerName(own).filter(name -> isSameHost));
     }
 
     boolean isLoopback() {

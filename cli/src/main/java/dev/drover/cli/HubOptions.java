@@ -40,7 +40,14 @@ final class HubOptions {
     }
 
     Connection connect() {
-        return new Connection("the hub", config());
+        return connect(config());
+    }
+
+    /** The hub's warnings go to standard error, as kubectl's do. */
+    Connection connect(Config config) {
+        Connection hub = new Connection("the hub", config);
+        hub.clients().sendWarningsTo(new Terminal(command.commandLine().getErr(), "")::line);
+        return hub;
     }
 
     /** A flag before the subcommand outranks the environment, from which this mixin's own field may have come. */

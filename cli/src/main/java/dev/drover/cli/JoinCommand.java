@@ -132,7 +132,7 @@ final class JoinCommand implements Runnable {
         HubAddress address = HubAddress.of(config, hubUrl);
         Handover handover = Handover.prepare(
                 agentKubeconfig, agentManifest, command.commandLine().getOut());
-        try (Connection hub = new Connection("the hub", config)) {
+        try (Connection hub = options.connect(config)) {
             PullJoin.Result result = new PullJoin(hub, name).join(labels, rotate);
             handover.write(new AgentFiles(name, address, result.token().value(), image));
             Terminal terminal = handover.takesOutput() ? Terminal.ofErrors(command) : Terminal.of(command);

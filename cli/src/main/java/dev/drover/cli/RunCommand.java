@@ -43,7 +43,7 @@ final class RunCommand implements Runnable {
         }
         Settings settings = DaemonSettings.load(command, set, httpPort);
         List<UserRoutes.Source> userRoutes = pipeline.userRoutes();
-        try (Connection hub = options.connect();
+        try (Connection hub = new Connection("the hub", options.config());
                 Daemon daemon = new Daemon(hub.clients().vertx(), settings)) {
             Candidate candidate = new Candidate(hub, settings, userRoutes, daemon);
             int port = daemon.listen(candidate::obstacle, Optional.of(candidate::outlook));

@@ -93,7 +93,7 @@ public final class Credentials implements AutoCloseable {
     }
 
     private ApiServer connect(Contents contents) {
-        Config config = EdgeKubeconfig.parse(contents.kubeconfig());
+        Config config = EdgeKubeconfig.parse(contents.kubeconfig(), System.getenv());
         if (contents.exec().isEmpty()) {
             return clients.connect(config);
         }

@@ -17,7 +17,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One API server. Nothing here blocks, no write is repeated, and no answer is handled on an event loop. */
+/** One API server. Nothing here blocks, no write is made twice, and no answer is handled on an event loop. */
 public final class ApiServer implements AutoCloseable {
     static final int PAGE = 500;
 
@@ -26,7 +26,8 @@ public final class ApiServer implements AutoCloseable {
 
     private static final Reply THROTTLED = Reply.of(429, "the server asks for fewer requests (HTTP 429)");
 
-    private final Config config;
+    private final RestConfig config;
+    private final HttpClients http;
     private final Wire wire;
     private final Clients clients;
     private final Executor executor;
@@ -37,12 +38,11 @@ public final class ApiServer implements AutoCloseable {
     private final Audits audits = new Audits();
     private @Nullable KubernetesClient client;
 
-    ApiServer(Config config, Dialling dialling, Gatekeeper gatekeeper, Clients clients) {
+    ApiServer(RestConfig config, HttpClients http, Gatekeeper gatekeeper, Clients clients) {
         this.config = config;
-        this.token = config.getOauthTokenProvider() instanceof KubeconfigToken changing
-                ? Optional.of(changing)
-                : Optional.empty();
-        this.wire = new Wire(clients.vertx(), dialling, gatekeeper, token);
+        this.http = http;
+        this.token = config.token();
+        this.wire = new Wire(http, Dialling.of(config), gatekeeper, token, clients.warnings());
         this.clients = clients;
         this.executor = clients.executor();
         this.address = config.getMasterUrl().replaceAll("/+$", "");
@@ -61,7 +61,7 @@ public final class ApiServer implements AutoCloseable {
     /** For Camel's own Kubernetes components, which must be given a client. It is made when first asked for. */
     public synchronized KubernetesClient client() {
         if (client == null) {
-            client = clients.fabric8(config, gatekeeper, token);
+            client = Fabric8Clients.kubernetes(config, http, gatekeeper, executor);
         }
         return client;
     }
@@ -89,6 +89,10 @@ public final class ApiServer implements AutoCloseable {
                         throttle.begin(reply.body());
                     }
                     result.complete(reply);
+                })
+                .exceptionally(failure -> {
+                    result.complete(Reply.unanswered(UnexpectedFailures.report(failure, request)));
+                    return null;
                 });
         return result;
     }
@@ -210,7 +214,10 @@ public final class ApiServer implements AutoCloseable {
                         throw new RequestFailed(reply);
                     }
                     for (JsonNode item : list.path("items")) {
-                        all.add(typed((ObjectNode) item, resource, version));
+                        if (!(item instanceof ObjectNode object)) {
+                            throw new RequestFailed(reply);
+                        }
+                        all.add(typed(object, resource, version));
                     }
                     String next = list.at("/metadata/continue").asText();
                     return next.isEmpty()

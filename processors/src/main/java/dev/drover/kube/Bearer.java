@@ -7,18 +7,21 @@ import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.fabric8.kubernetes.client.http.Interceptor;
 import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Has fabric8's client send a token that can change. Its own interceptor answers a 401 with the same token again. */
 record Bearer(KubeconfigToken token) implements Interceptor {
-    private static final String HEADER = "Authorization";
-    private static final String SCHEME = "Bearer ";
+    static final String SCHEME = "Bearer ";
+
+    private static final String HEADER = "authorization";
 
     @Override
     public void before(BasicBuilder builder, HttpRequest request, RequestTags tags) {
-        builder.setHeader(HEADER, SCHEME + token.getToken());
+        String bearer = token.getToken();
+        if (!bearer.isEmpty()) {
+            builder.setHeader(HEADER, SCHEME + bearer);
+        }
     }
 
     @Override
@@ -39,7 +42,11 @@ record Bearer(KubeconfigToken token) implements Interceptor {
     }
 
     private static String sent(HttpResponse<?> response) {
-        return Objects.requireNonNullElse(response.request().header(HEADER), SCHEME)
-                .substring(SCHEME.length());
+        return tokenIn(response.request().header(HEADER));
+    }
+
+    /** Empty if the Authorization header has no token, as when an exec plugin gives only a client certificate. */
+    static String tokenIn(@Nullable String header) {
+        return header != null && header.startsWith(SCHEME) ? header.substring(SCHEME.length()) : "";
     }
 }

@@ -1,40 +1,43 @@
 package dev.drover.kube;
 
 import dev.drover.model.DroverException;
-import dev.drover.model.Marks;
 import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
-import io.fabric8.kubernetes.client.utils.TokenRefreshInterceptor;
-import io.fabric8.kubernetes.client.vertx.VertxHttpClientFactory;
+import io.fabric8.kubernetes.client.http.HttpClient;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
-import java.io.IOException;
+import io.vertx.core.impl.VertxBuilder;
+import java.net.InetAddress;
 import java.security.GeneralSecurityException;
 import java.time.InstantSource;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
 /** Makes clients that share one Vert.x and one executor, so that a server costs sockets and no thread. */
 public final class Clients implements AutoCloseable {
     private static final int THREADS =
             Math.min(8, Math.max(2, Runtime.getRuntime().availableProcessors()));
 
-    private final Vertx vertx = Vertx.vertx(new VertxOptions()
-            .setEventLoopPoolSize(THREADS)
-            .setInternalBlockingPoolSize(THREADS)
-            .setUseDaemonThread(true)
-            .setFileSystemOptions(
-                    new FileSystemOptions().setFileCachingEnabled(false).setClassPathResolvingEnabled(false)));
+    private final Vertx vertx = new VertxBuilder(new VertxOptions()
+                    .setEventLoopPoolSize(THREADS)
+                    .setInternalBlockingPoolSize(THREADS)
+                    .setUseDaemonThread(true)
+                    .setFileSystemOptions(
+                            new FileSystemOptions().setFileCachingEnabled(false).setClassPathResolvingEnabled(false)))
+            .findTransport(new DialerTransport())
+            .init()
+            .vertx();
     private final ExecutorService executor =
             Executors.newFixedThreadPool(Math.max(4, THREADS), new DefaultThreadFactory("drover-kube", true));
+    private final ExecutorService lookups =
+            Executors.newCachedThreadPool(new DefaultThreadFactory("drover-resolver", true));
+    private final ServerWarnings warnings = new ServerWarnings();
     private final Fetchers fetchers = new Fetchers();
     private final Set<ApiServer> open = ConcurrentHashMap.newKeySet();
     private final BooleanSupplier mayWrite;
@@ -60,12 +63,17 @@ public final class Clients implements AutoCloseable {
         });
     }
 
+    /** Takes the servers' warnings, which are otherwise logged. It is called on an event loop. */
+    public void sendWarningsTo(Consumer<String> lines) {
+        warnings.sendTo(lines);
+    }
+
     /** Another client of the same server, with the same credentials. */
     public ApiServer connect(ApiServer same) {
         return connect(same.config());
     }
 
-    /** A client whose tokens come from a credential command, and from nowhere else. */
+    /** A client whose credentials come from a credential command, and from nowhere else. */
     public ApiServer connect(Config config, EdgePlugin plugin) {
         config.setOauthTokenProvider(new KubeconfigToken(plugin.tokensFor(config), fetchers, InstantSource.system()));
         return connect(config);
@@ -73,15 +81,29 @@ public final class Clients implements AutoCloseable {
 
     /** Dials nothing yet, and takes the config over. */
     public ApiServer connect(Config config) {
+        return connect(RestConfig.of(config), InetAddress::getAllByName, ConnectionMonitor.Limits.DEFAULT);
+    }
+
+    ApiServer connect(RestConfig config, HostResolver.Lookup lookup, ConnectionMonitor.Limits pings) {
+        Gatekeeper gatekeeper = new Gatekeeper(mayWrite, new Throttle(System::nanoTime));
+        ApiServer server = new ApiServer(config, httpClients(config, lookup, pings), gatekeeper, this);
+        open.add(server);
+        return server;
+    }
+
+    /** For a server that is no API server, such as an OIDC issuer. */
+    HttpClient.Builder httpClientBuilder(RestConfig config) {
+        HttpClients http = httpClients(config, InetAddress::getAllByName, ConnectionMonitor.Limits.DEFAULT);
+        return Fabric8Clients.factory(config, http).newBuilder();
+    }
+
+    private HttpClients httpClients(RestConfig config, HostResolver.Lookup lookup, ConnectionMonitor.Limits pings) {
         if (isClosed) {
             throw new DroverException("Drover is stopping");
         }
         try {
-            Gatekeeper gatekeeper = new Gatekeeper(mayWrite, new Throttle(System::nanoTime));
-            ApiServer server = new ApiServer(config, Dialling.of(config), gatekeeper, this);
-            open.add(server);
-            return server;
-        } catch (GeneralSecurityException | IOException | IllegalArgumentException e) {
+            return new HttpClients(vertx, new Dialer(config, new HostResolver(lookup, lookups)), pings);
+        } catch (GeneralSecurityException | IllegalArgumentException e) {
             throw new DroverException(
                     "the kubeconfig's address, certificates or key cannot be used (" + Failures.describe(e)
                             + "); check it with kubectl",
@@ -89,22 +111,8 @@ public final class Clients implements AutoCloseable {
         }
     }
 
-    /** Its retries are off: the work queues do those. */
-    KubernetesClient fabric8(Config config, Gatekeeper gatekeeper, Optional<KubeconfigToken> token) {
-        config.setRequestRetryBackoffLimit(0);
-        config.setRequestTimeout(30_000);
-        config.setWatchReconnectInterval(200);
-        config.setUserAgent(Marks.MANAGER);
-        return new KubernetesClientBuilder()
-                .withConfig(config)
-                .withHttpClientFactory(new VertxHttpClientFactory(vertx))
-                .withHttpClientBuilderConsumer(http -> {
-                    token.ifPresent(
-                            each -> http.addOrReplaceInterceptor(TokenRefreshInterceptor.NAME, new Bearer(each)));
-                    http.addOrReplaceInterceptor("GATE", gatekeeper);
-                })
-                .withTaskExecutor(executor)
-                .build();
+    ServerWarnings warnings() {
+        return warnings;
     }
 
     Executor executor() {
@@ -116,6 +124,7 @@ public final class Clients implements AutoCloseable {
         return open.remove(server);
     }
 
+    /** For servers and timers. It opens client connections only for an {@link ApiServer}. */
     public Vertx vertx() {
         return vertx;
     }
@@ -127,6 +136,7 @@ public final class Clients implements AutoCloseable {
         open.forEach(ApiServer::close);
         fetchers.close();
         vertx.close();
+        lookups.shutdown();
         executor.shutdown();
     }
 }

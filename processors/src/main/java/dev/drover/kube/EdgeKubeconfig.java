@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.client.Config;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -19,8 +20,8 @@ public final class EdgeKubeconfig {
 
     private EdgeKubeconfig() {}
 
-    /** The settings of the document's current context. */
-    public static Config parse(String text) {
+    /** The settings of the document's current context. The environment can name a proxy and certificate authorities. */
+    public static Config parse(String text, Map<String, String> env) {
         String subject = "the edge's kubeconfig";
         JsonNode document = KubeconfigDocument.parse(text.getBytes(StandardCharsets.UTF_8), subject);
         Kubeconfig chosen =
@@ -29,7 +30,9 @@ public final class EdgeKubeconfig {
         refuseFiles(chosen, chosen.cluster(), Kubeconfig.CLUSTER_FILES);
         refuseFiles(chosen, chosen.user(), Kubeconfig.USER_FILES);
         refuseFiles(chosen, chosen.user(), List.of("tokenFile"));
-        return KubeconfigSettings.of(chosen);
+        RestConfig config = KubeconfigSettings.of(chosen);
+        config.environment = env;
+        return config;
     }
 
     /** A document that {@link #parse} accepts: one context of {@code file}, with the files it refers to read in. */
@@ -44,7 +47,9 @@ public final class EdgeKubeconfig {
         Kubeconfig chosen = choose(file, context);
         ObjectNode user = chosen.user().fields().deepCopy();
         Kubeconfig bare = new Kubeconfig(
-                chosen.subject(), chosen.cluster(), new Kubeconfig.Entry(user.retain("as", "as-groups"), file));
+                chosen.subject(),
+                chosen.cluster(),
+                new Kubeconfig.Entry(user.retain("as", "as-uid", "as-groups", "as-user-extra"), file));
         if (!KubeconfigSettings.isEncrypted(KubeconfigSettings.of(bare.inlined()))) {
             throw new DroverException(
                     chosen.subject() + " has a plain HTTP server, to which no token is sent; use https");
@@ -63,13 +68,9 @@ public final class EdgeKubeconfig {
             user.put("token", new String(chosen.user().content("tokenFile"), StandardCharsets.UTF_8).strip());
         }
         user.remove(List.of("tokenFile", "extensions"));
-        ObjectNode cluster = inlined.cluster().fields().deepCopy();
-        cluster.retain("server", "certificate-authority-data", "proxy-url", "tls-server-name");
-        Config checked = KubeconfigSettings.of(
-                new Kubeconfig(chosen.subject(), inlined.cluster(), new Kubeconfig.Entry(user, file)));
-        if (checked.isTrustCerts()) {
-            cluster.put("insecure-skip-tls-verify", true);
-        }
+        ObjectNode cluster = inlined.cluster().connectionFields();
+        // What Drover would refuse in the Secret is refused now.
+        KubeconfigSettings.of(new Kubeconfig(chosen.subject(), inlined.cluster(), new Kubeconfig.Entry(user, file)));
 
         ObjectNode document = JsonNodeFactory.instance.objectNode();
         document.put("apiVersion", "v1").put("kind", "Config").put("current-context", NAME);

@@ -68,6 +68,12 @@ public final class Election implements AutoCloseable {
                         .build(),
                 thread);
         this.running = elector.start();
+        running.exceptionally(failure -> {
+            if (!running.isCancelled()) {
+                LOG.warn("The bid for the Lease has ended: {}", Failures.describe(failure));
+            }
+            return null;
+        });
     }
 
     public Fence fence() {

@@ -10,9 +10,11 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -20,14 +22,20 @@ import java.util.concurrent.TimeUnit;
  * shell, mixes the program's warnings into its answer, and logs that answer when it fails. No message here quotes it.
  *
  * @param subject what messages call the program
+ * @param installHint what to do if the program is missing
  */
-record ExecPlugin(String subject, Duration limit, String remedy) {
+record ExecPlugin(String subject, Duration limit, String remedy, String installHint) {
+    static final String INSTALL_HINT = "install it, or correct its path";
     static final String INFO = "KUBERNETES_EXEC_INFO";
 
     /** What any pipe takes without waiting for a reader. */
     static final int MAX_INPUT = 4096;
 
     private static final int MAX_OUTPUT = 1 << 20;
+
+    ExecPlugin(String subject, Duration limit, String remedy) {
+        this(subject, limit, remedy, INSTALL_HINT);
+    }
 
     static ObjectNode request(String apiVersion) {
         ObjectNode request = Json.object().put("apiVersion", apiVersion).put("kind", "ExecCredential");
@@ -41,7 +49,7 @@ record ExecPlugin(String subject, Duration limit, String remedy) {
         try {
             process = command.start();
         } catch (IOException | IllegalArgumentException e) {
-            throw new DroverException(subject + " cannot be started; install it, or correct its path");
+            throw new DroverException(subject + " cannot be started; " + installHint);
         }
         try (InputStream out = process.getInputStream()) {
             feed(process, input);
@@ -101,17 +109,34 @@ record ExecPlugin(String subject, Duration limit, String remedy) {
 
     KubeconfigToken.Lease lease(JsonNode status) {
         String token = KubeconfigSettings.token(status.path("token").asText(), subject);
-        if (token.isEmpty()) {
-            throw fault("gave no token");
+        Optional<ClientCertificate> certificate = certificate(status);
+        if (token.isEmpty() && certificate.isEmpty()) {
+            throw fault("gave no token and no client certificate");
         }
-        String end = status.path("expirationTimestamp").asText();
+        String stated = status.path("expirationTimestamp").asText();
         try {
-            return end.isEmpty()
-                    ? KubeconfigToken.Lease.unlimited(token)
-                    : new KubeconfigToken.Lease(token, OffsetDateTime.parse(end).toInstant());
+            Instant end = stated.isEmpty()
+                    ? Instant.MAX
+                    : OffsetDateTime.parse(stated).toInstant();
+            return new KubeconfigToken.Lease(
+                    token,
+                    certificate
+                            .map(ClientCertificate::expiry)
+                            .filter(end::isAfter)
+                            .orElse(end),
+                    certificate);
         } catch (DateTimeParseException e) {
             throw fault("gave an expirationTimestamp that is no time");
         }
+    }
+
+    private Optional<ClientCertificate> certificate(JsonNode status) {
+        String chain = status.path("clientCertificateData").asText();
+        String key = status.path("clientKeyData").asText();
+        return chain.isBlank()
+                ? Optional.empty()
+                : Optional.of(ClientCertificate.parse(
+                        chain.getBytes(StandardCharsets.UTF_8), key.getBytes(StandardCharsets.UTF_8), subject));
     }
 
     private DroverException fault(String what) {

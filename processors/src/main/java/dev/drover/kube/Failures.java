@@ -22,10 +22,13 @@ public final class Failures {
         return 0;
     }
 
-    /** The cause of a failure, in words that stay the same from one attempt to the next. */
+    /** The cause of a failure, in words that stay the same from one attempt to the next. A bug is also logged. */
     public static String describe(Throwable failure) {
         if (failure instanceof DroverException || failure instanceof RequestFailed) {
             return String.valueOf(failure.getMessage());
+        }
+        if (UnexpectedFailures.isBug(failure)) {
+            return describe(UnexpectedFailures.report(failure, "a client of an API server"));
         }
         if (failure instanceof TimeoutException) {
             return "the server did not answer in time";

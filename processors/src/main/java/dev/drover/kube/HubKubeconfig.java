@@ -11,6 +11,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +52,11 @@ public final class HubKubeconfig {
                 + "; pass --kubeconfig FILE or set KUBECONFIG, or start a local hub with `drover sandbox up`");
     }
 
+    /** The name that the server's certificate is checked against, if that is not the server's host. */
+    public static Optional<String> tlsServerName(Config config) {
+        return RestConfig.of(config).tlsServerName;
+    }
+
     /** For an agent's edge: the file, or else the pod's own cluster. KUBECONFIG is the hub's. */
     public static Config ofEdge(Optional<Path> file, Optional<String> context, Map<String, String> env) {
         if (file.isPresent()) {
@@ -86,13 +92,15 @@ public final class HubKubeconfig {
     }
 
     private static Config settings(Kubeconfig chosen, Map<String, String> env) {
-        Config config = KubeconfigSettings.of(chosen.inlined());
+        RestConfig config = KubeconfigSettings.of(chosen.inlined());
+        config.environment = env;
         if (!chosen.namespace().isEmpty()) {
             config.setNamespace(chosen.namespace());
         }
         if (!KubeconfigSettings.isEncrypted(config)) {
             return config;
         }
+        followRotation(chosen, config);
         Kubeconfig.Entry user = chosen.user();
         if (user.has("tokenFile")) {
             // The kubelet replaces a service account's token about once an hour.
@@ -100,7 +108,10 @@ public final class HubKubeconfig {
                     new String(user.content("tokenFile"), StandardCharsets.UTF_8), chosen.subject()));
             config.setOauthTokenProvider(
                     KubeconfigToken.startingWith(file.get(), "the token file of " + chosen.subject(), file));
-        } else if (user.has("exec") && !user.has("token") && config.getClientKeyData() == null) {
+        } else if (user.has("exec")
+                && !user.has("token")
+                && !user.has("username")
+                && config.getClientKeyData() == null) {
             new KubeconfigPlugin(chosen, env).authenticate(config);
         } else if (user.has("auth-provider")) {
             useProvider(chosen, config);
@@ -108,7 +119,23 @@ public final class HubKubeconfig {
         return config;
     }
 
-    private static void useProvider(Kubeconfig chosen, Config config) {
+    private static void followRotation(Kubeconfig chosen, RestConfig config) {
+        Kubeconfig.Entry user = chosen.user();
+        if (chosen.cluster().isInFile("certificate-authority")) {
+            config.authorityFile = reloaded(() ->
+                    KubeconfigSettings.authorities(chosen, chosen.cluster().content("certificate-authority")));
+        }
+        if (user.isInFile("client-certificate") && user.isInFile("client-key")) {
+            config.certificateFiles = reloaded(() -> ClientCertificate.parse(
+                    user.content("client-certificate"), user.content("client-key"), chosen.subject()));
+        }
+    }
+
+    private static <T> Optional<Supplier<T>> reloaded(Supplier<T> read) {
+        return Optional.of(new FileReloader<>(read, System::nanoTime, Fetchers::spawn));
+    }
+
+    private static void useProvider(Kubeconfig chosen, RestConfig config) {
         JsonNode provider = chosen.user().fields().path("auth-provider");
         if (!provider.path("name").asText().equals("oidc")) {
             throw new DroverException(
@@ -116,6 +143,13 @@ public final class HubKubeconfig {
         }
         Map<String, String> values = new HashMap<>();
         provider.path("config").forEachEntry((key, value) -> values.put(key, value.asText()));
+        Kubeconfig.Entry issuer =
+                new Kubeconfig.Entry(provider.path("config"), chosen.user().file());
+        if (issuer.isInFile("idp-certificate-authority")) {
+            values.put(
+                    OidcLogin.AUTHORITY,
+                    Base64.getEncoder().encodeToString(issuer.content("idp-certificate-authority")));
+        }
         config.setAuthProvider(new AuthProviderConfig(values, "oidc"));
         OidcLogin login = new OidcLogin(config, chosen.subject());
         config.setOauthTokenProvider(

@@ -4,11 +4,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.DroverException;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The cluster and the user of one context.
@@ -40,6 +43,26 @@ record Kubeconfig(String subject, Entry cluster, Entry user, String namespace) {
 
         boolean has(String field) {
             return fields.path(field).isContainerNode() || !text(field).isEmpty();
+        }
+
+        /** kubectl reads YAML 1.1, which has several words for true. */
+        boolean isTrue(String field) {
+            return List.of("true", "yes", "y", "on").contains(text(field).toLowerCase(Locale.ROOT));
+        }
+
+        /** Of a cluster: the fields that say how to connect to it, with the types that kubectl expects. */
+        ObjectNode connectionFields() {
+            ObjectNode copy = fields.deepCopy();
+            copy.retain("server", "certificate-authority-data", "proxy-url", "tls-server-name");
+            Stream.of("insecure-skip-tls-verify", "disable-compression")
+                    .filter(this::isTrue)
+                    .forEach(flag -> copy.put(flag, true));
+            return copy;
+        }
+
+        /** Whether the field's content comes from a file that can be read more than once, unlike a pipe. */
+        boolean isInFile(String field) {
+            return has(field) && !has(field + "-data") && Files.isRegularFile(path(field));
         }
 
         Path path(String field) {

@@ -3,8 +3,10 @@ package dev.drover.kube;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.DroverException;
+import dev.drover.model.Json;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,6 +16,8 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
@@ -28,6 +32,7 @@ import org.snakeyaml.engine.v2.schema.CoreSchema;
 
 /**
  * Turns a kubeconfig's bytes into a tree whose leaves are all text, so that a token of digits stays as it was typed.
+ * Only an extension keeps its numbers and booleans, since an exec plugin is given it as JSON.
  *
  * <p>A parser's own errors quote the lines around the mistake, which may hold credentials. None is passed on, not even
  * as a cause.
@@ -69,7 +74,7 @@ final class KubeconfigDocument {
         if (!(documents.get(0) instanceof MappingNode)) {
             throw new DroverException(subject + " is not a kubeconfig; it must have clusters, users and contexts");
         }
-        return new KubeconfigDocument(subject).convert(documents.get(0), 0);
+        return new KubeconfigDocument(subject).convert(documents.get(0), 0, false);
     }
 
     private static byte[] limited(byte[] bytes, String subject) {
@@ -109,7 +114,7 @@ final class KubeconfigDocument {
         return Tag.NULL.equals(node.getTag());
     }
 
-    private JsonNode convert(Node node, int depth) {
+    private JsonNode convert(Node node, int depth, boolean keepsTypes) {
         // Aliases are expanded here, and a few of them can stand for billions of values.
         if (++nodes > MAX_NODES || depth > MAX_DEPTH) {
             throw new DroverException(subject + " nests or repeats too much; write it without YAML aliases");
@@ -117,18 +122,35 @@ final class KubeconfigDocument {
         if (node instanceof MappingNode mapping) {
             ObjectNode object = JsonNodeFactory.instance.objectNode();
             for (NodeTuple entry : mapping.getValue()) {
-                JsonNode value = convert(entry.getValueNode(), depth + 1);
-                if (entry.getKeyNode() instanceof ScalarNode key && !isNull(entry.getValueNode())) {
-                    object.set(key.getValue(), value);
+                String key = entry.getKeyNode() instanceof ScalarNode name ? name.getValue() : "";
+                JsonNode value = convert(entry.getValueNode(), depth + 1, keepsTypes || key.equals("extension"));
+                if (key.equals("<<")) {
+                    // A YAML merge key: the mapping's own fields win, and then the earlier of several mappings.
+                    (value.isArray() ? value.valueStream() : Stream.of(value))
+                            .forEach(merged -> merged.forEachEntry(object::putIfAbsent));
+                } else if (keepsTypes || !isNull(entry.getValueNode())) {
+                    object.set(key, value);
                 }
             }
             return object;
         }
         if (node instanceof SequenceNode sequence) {
             ArrayNode array = JsonNodeFactory.instance.arrayNode();
-            sequence.getValue().forEach(item -> array.add(convert(item, depth + 1)));
+            sequence.getValue().forEach(item -> array.add(convert(item, depth + 1, keepsTypes)));
             return array;
         }
-        return JsonNodeFactory.instance.textNode(node instanceof ScalarNode scalar ? scalar.getValue() : "");
+        String text = node instanceof ScalarNode scalar ? scalar.getValue() : "";
+        JsonNode typed = keepsTypes ? typed(node.getTag(), text) : MissingNode.getInstance();
+        return typed.isMissingNode() ? JsonNodeFactory.instance.textNode(text) : typed;
+    }
+
+    /** A missing node for text, and for a number that JSON cannot spell. */
+    private static JsonNode typed(Tag tag, String text) {
+        if (Tag.NULL.equals(tag)) {
+            return JsonNodeFactory.instance.nullNode();
+        }
+        return List.of(Tag.BOOL, Tag.INT, Tag.FLOAT).contains(tag)
+                ? Json.tryParse(text.toLowerCase(Locale.ROOT))
+                : MissingNode.getInstance();
     }
 }

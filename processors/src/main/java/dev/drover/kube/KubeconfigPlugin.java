@@ -3,17 +3,21 @@ package dev.drover.kube;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.DroverException;
+import dev.drover.model.Text;
 import io.fabric8.kubernetes.client.Config;
-import java.nio.charset.StandardCharsets;
+import java.io.Console;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** The credential plugin of the hub's kubeconfig. */
 final class KubeconfigPlugin {
     /** Long enough for a person to sign in with a browser. */
     private static final Duration LIMIT = Duration.ofMinutes(2);
+
+    private static final String CLUSTER_EXTENSION = "client.authentication.k8s.io/exec";
 
     private final Kubeconfig source;
     private final Kubeconfig.Entry exec;
@@ -28,22 +32,13 @@ final class KubeconfigPlugin {
         this.plugin = new ExecPlugin(
                 "the exec plugin \"" + exec.text("command") + "\" of " + source.subject(),
                 LIMIT,
-                "check that kubectl works with it");
+                "check that kubectl works with it",
+                exec.has("installHint") ? Text.oneLine(exec.text("installHint")) : ExecPlugin.INSTALL_HINT);
     }
 
     void authenticate(Config config) {
-        JsonNode status = run();
-        if (status.has("clientKeyData")) {
-            KubeconfigSettings.useCertificate(
-                    config,
-                    status.path("clientCertificateData").asText().getBytes(StandardCharsets.UTF_8),
-                    status.path("clientKeyData").asText().getBytes(StandardCharsets.UTF_8),
-                    plugin.subject());
-        }
-        if (status.has("token") || !status.has("clientKeyData")) {
-            config.setOauthTokenProvider(
-                    KubeconfigToken.startingWith(plugin.lease(status), plugin.subject(), () -> plugin.lease(run())));
-        }
+        Supplier<KubeconfigToken.Lease> fetch = () -> plugin.lease(run());
+        config.setOauthTokenProvider(KubeconfigToken.startingWith(fetch.get(), plugin.subject(), fetch));
     }
 
     private JsonNode run() {
@@ -66,14 +61,47 @@ final class KubeconfigPlugin {
                     .put(variable.path("name").asText(), variable.path("value").asText());
         }
         ObjectNode request = ExecPlugin.request(exec.text("apiVersion"));
-        if (Boolean.parseBoolean(exec.text("provideClusterInfo"))) {
-            ObjectNode cluster = source.inlined().cluster().fields().deepCopy();
-            request.withObjectProperty("spec")
-                    .set(
-                            "cluster",
-                            cluster.retain("server", "tls-server-name", "certificate-authority-data", "proxy-url"));
+        if (isInteractive()) {
+            request.withObjectProperty("spec").put("interactive", true);
+            builder.redirectInput(ProcessBuilder.Redirect.INHERIT);
+        }
+        if (exec.isTrue("provideClusterInfo")) {
+            request.withObjectProperty("spec").set("cluster", clusterInfo());
         }
         builder.environment().put(ExecPlugin.INFO, request.toString());
         return builder;
+    }
+
+    private ObjectNode clusterInfo() {
+        Kubeconfig.Entry cluster = source.inlined().cluster();
+        ObjectNode info = cluster.connectionFields();
+        for (JsonNode named : cluster.fields().path("extensions")) {
+            if (named.path("name").asText().equals(CLUSTER_EXTENSION)) {
+                info.set("config", named.get("extension"));
+            }
+        }
+        return info;
+    }
+
+    /** Whether the plugin may read the terminal, to ask for a password or a one-time code. */
+    private boolean isInteractive() {
+        String mode = exec.text("interactiveMode");
+        if (mode.equals("Always") && !hasTerminal()) {
+            throw new DroverException(
+                    plugin.subject() + " has interactiveMode: Always, and there is no terminal; run Drover in one");
+        }
+        return !mode.equals("Never") && hasTerminal();
+    }
+
+    /** From Java 22 on there can be a console without a terminal, and a method that tells. */
+    @SuppressWarnings("SystemConsoleNull")
+    private static boolean hasTerminal() {
+        Console console = System.console();
+        try {
+            return console != null
+                    && (Boolean) Console.class.getMethod("isTerminal").invoke(console);
+        } catch (ReflectiveOperationException olderJava) {
+            return true;
+        }
     }
 }

@@ -1,22 +1,17 @@
 package dev.drover.kube;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.model.DroverException;
 import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.internal.SSLUtils;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.nio.charset.StandardCharsets;
-import java.security.GeneralSecurityException;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateException;
-import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
+import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
@@ -24,26 +19,22 @@ import java.util.regex.Pattern;
  * which fabric8's own reader does while it parses.
  */
 final class KubeconfigSettings {
-    private static final Pattern PRIVATE_KEY = Pattern.compile("-----BEGIN (EC |RSA )?PRIVATE KEY-----");
     private static final Pattern HEADER_TEXT = Pattern.compile("[ -~]*");
 
     private KubeconfigSettings() {}
 
-    static Config of(Kubeconfig source) {
-        Config config = Config.empty();
-        URI server = url(source, "server", List.of("https", "http"));
-        if (server.getRawAuthority().contains("@") || server.getRawQuery() != null) {
-            throw invalid(source, "server", "put credentials under users, not in the address");
-        }
-        config.setMasterUrl(server.toString());
-        if (source.cluster().has("proxy-url")) {
-            URI proxy = url(source, "proxy-url", List.of("http", "https", "socks5"));
-            if (proxy.getPort() < 0) {
-                throw invalid(source, "proxy-url", "give it a port");
+    static RestConfig of(Kubeconfig source) {
+        Kubeconfig.Entry cluster = source.cluster();
+        RestConfig config = new RestConfig();
+        config.setMasterUrl(server(source));
+        if (cluster.has("proxy-url")) {
+            if (ProxyServer.parse(cluster.text("proxy-url")).isEmpty()) {
+                throw invalid(source, "proxy-url", ProxyServer.EXAMPLE);
             }
-            config.setHttpProxy(proxy.toString());
-            config.setHttpsProxy(proxy.toString());
+            config.setHttpsProxy(cluster.text("proxy-url"));
         }
+        config.disableCompression = cluster.isTrue("disable-compression");
+        impersonate(source, config);
         if (isEncrypted(config)) {
             trust(source, config);
             identify(source, config);
@@ -65,30 +56,20 @@ final class KubeconfigSettings {
         return token;
     }
 
-    static void useCertificate(Config config, byte[] certificate, byte[] key, String subject) {
-        // fabric8 takes a file's first PEM block for the key, and OpenSSL writes an EC key's parameters there.
-        String pem = new String(key, StandardCharsets.US_ASCII);
-        Matcher start = PRIVATE_KEY.matcher(pem);
-        try {
-            // fabric8 would take every PKCS #8 key for RSA; the certificate knows better.
-            config.setClientKeyAlgo(first(certificate).getPublicKey().getAlgorithm());
-            config.setClientCertData(Base64.getEncoder().encodeToString(certificate));
-            config.setClientKeyData(Base64.getEncoder()
-                    .encodeToString(
-                            pem.substring(start.find() ? start.start() : 0).getBytes(StandardCharsets.US_ASCII)));
-            SSLUtils.keyManagers(config);
-        } catch (GeneralSecurityException | IOException | RuntimeException e) {
-            throw new DroverException(subject + " has a client certificate or key that cannot be used;"
-                    + " give both as PEM, with an RSA or EC key that has no passphrase");
+    /** The authorities in a PEM bundle, of which there must be one. */
+    static List<X509Certificate> authorities(Kubeconfig source, byte[] pem) {
+        List<X509Certificate> authorities = Certificates.parse(pem);
+        if (authorities.isEmpty()) {
+            throw invalid(source, "certificate authority", "it must be a PEM certificate");
         }
+        return authorities;
     }
 
-    private static void trust(Kubeconfig source, Config config) {
+    private static void trust(Kubeconfig source, RestConfig config) {
         Kubeconfig.Entry cluster = source.cluster();
-        boolean insecure = List.of("true", "yes", "on")
-                .contains(cluster.text("insecure-skip-tls-verify").toLowerCase(Locale.ROOT));
+        boolean insecure = cluster.isTrue("insecure-skip-tls-verify");
+        config.tlsServerName = Optional.of(cluster.text("tls-server-name")).filter(name -> !name.isEmpty());
         config.setTrustCerts(insecure);
-        config.setDisableHostnameVerification(insecure);
         if (!cluster.has("certificate-authority-data")) {
             return;
         }
@@ -97,11 +78,7 @@ final class KubeconfigSettings {
                     source.subject() + " has both a certificate authority and insecure-skip-tls-verify; remove one");
         }
         byte[] authority = decode(source, cluster, "certificate-authority-data");
-        try {
-            first(authority);
-        } catch (CertificateException e) {
-            throw invalid(source, "certificate authority", "it must be a PEM certificate");
-        }
+        authorities(source, authority);
         config.setCaCertData(Base64.getEncoder().encodeToString(authority));
     }
 
@@ -115,32 +92,61 @@ final class KubeconfigSettings {
         }
         if (user.has("client-certificate-data") || user.has("client-key-data")) {
             byte[] certificate = decode(source, user, "client-certificate-data");
-            useCertificate(config, certificate, decode(source, user, "client-key-data"), source.subject());
-        }
-        if (user.has("as")) {
-            config.setImpersonateUsername(user.text("as"));
-            config.setImpersonateGroups(user.fields()
-                    .path("as-groups")
-                    .valueStream()
-                    .map(group -> group.asText())
-                    .toArray(String[]::new));
+            byte[] key = decode(source, user, "client-key-data");
+            ClientCertificate.parse(certificate, key, source.subject());
+            config.setClientCertData(Base64.getEncoder().encodeToString(certificate));
+            config.setClientKeyData(Base64.getEncoder().encodeToString(key));
         }
     }
 
-    private static URI url(Kubeconfig source, String field, List<String> schemes) {
-        String remedy = "it must be a URL such as " + schemes.get(0) + "://HOST:PORT";
-        URI url;
-        try {
-            url = new URI(source.cluster().text(field)).parseServerAuthority();
-        } catch (URISyntaxException e) {
-            throw invalid(source, field, remedy);
+    /** It holds over plain HTTP too, where {@code kubectl proxy} adds the credentials. */
+    private static void impersonate(Kubeconfig source, RestConfig config) {
+        Kubeconfig.Entry user = source.user();
+        if (!user.has("as")) {
+            if (user.has("as-uid")
+                    || !user.fields().path("as-groups").isEmpty()
+                    || !user.fields().path("as-user-extra").isEmpty()) {
+                throw new DroverException(
+                        source.subject() + " has as-uid, as-groups or as-user-extra without `as`; name the user too");
+            }
+            return;
         }
-        if (url.getHost() == null
-                || url.getPort() > 65535
-                || schemes.stream().noneMatch(scheme -> scheme.equalsIgnoreCase(url.getScheme()))) {
-            throw invalid(source, field, remedy);
+        config.setImpersonateUsername(headerValue(source, user.text("as")));
+        config.impersonateUid =
+                Optional.of(headerValue(source, user.text("as-uid"))).filter(uid -> !uid.isEmpty());
+        config.setImpersonateGroups(
+                headerValues(source, user.fields().path("as-groups")).toArray(String[]::new));
+        Map<String, List<String>> extras = new LinkedHashMap<>();
+        user.fields()
+                .path("as-user-extra")
+                .forEachEntry((key, values) -> extras.put(key, headerValues(source, values)));
+        config.setImpersonateExtras(extras);
+    }
+
+    private static List<String> headerValues(Kubeconfig source, JsonNode list) {
+        return list.valueStream()
+                .map(each -> headerValue(source, each.asText().strip()))
+                .toList();
+    }
+
+    private static String headerValue(Kubeconfig source, String text) {
+        if (text.chars().anyMatch(Character::isISOControl)) {
+            throw invalid(source, "user to impersonate", "remove the line break or other stray character");
         }
-        return url;
+        return text;
+    }
+
+    /** kubectl takes HOST:PORT for plain HTTP. With credentials, which it would not send there, that is a mistake. */
+    private static String server(Kubeconfig source) {
+        String given = source.cluster().text("server");
+        String text = !given.contains("://") && source.user().fields().isEmpty() ? "http://" + given : given;
+        ServerUrl url = ServerUrl.parse(text)
+                .filter(ServerUrl::isHttp)
+                .orElseThrow(() -> invalid(source, "server", "it must be a URL such as https://HOST:PORT"));
+        if (!url.userInfo().isEmpty()) {
+            throw invalid(source, "server", "put credentials under users, not in the address");
+        }
+        return text;
     }
 
     /** From the first PEM block on. Java would not see one that shares its line with a byte order mark. */
@@ -152,10 +158,6 @@ final class KubeconfigSettings {
         } catch (IllegalArgumentException e) {
             throw invalid(source, field, "it must be base64");
         }
-    }
-
-    private static Certificate first(byte[] pem) throws CertificateException {
-        return CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(pem));
     }
 
     private static DroverException invalid(Kubeconfig source, String field, String remedy) {

@@ -1,19 +1,22 @@
 package dev.drover.kube;
 
-import dev.drover.model.DroverException;
 import io.fabric8.kubernetes.client.OAuthTokenProvider;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A bearer token that is fetched again, in the background, before it runs out and when it is refused. */
+/**
+ * A bearer token that is fetched again, in the background, before it runs out and when it is refused. An exec plugin can
+ * give a client certificate with the token or in its place, and the token is then empty.
+ */
 final class KubeconfigToken implements OAuthTokenProvider {
     private static final Logger LOG = LoggerFactory.getLogger(KubeconfigToken.class);
     private static final Duration MARGIN = Duration.ofMinutes(1);
@@ -21,7 +24,11 @@ final class KubeconfigToken implements OAuthTokenProvider {
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
 
     /** A token and its end, which is {@link Instant#MAX} where the source states none. */
-    record Lease(String token, Instant end) {
+    record Lease(String token, Instant end, Optional<ClientCertificate> certificate) {
+        Lease(String token, Instant end) {
+            this(token, end, Optional.empty());
+        }
+
         static Lease unlimited(String token) {
             return new Lease(token, Instant.MAX);
         }
@@ -55,7 +62,7 @@ final class KubeconfigToken implements OAuthTokenProvider {
     private Instant fetched = Instant.EPOCH;
     private Instant renewal = Instant.MIN;
     private CompletableFuture<Void> fetching = CompletableFuture.completedFuture(null);
-    private @Nullable DroverException failure;
+    private @Nullable RuntimeException failure;
     private int failures;
     private int fetchesSinceAccepted;
     private boolean isRefused;
@@ -84,6 +91,10 @@ final class KubeconfigToken implements OAuthTokenProvider {
     public synchronized String getToken() {
         renewIfDue();
         return lease.token();
+    }
+
+    synchronized Optional<ClientCertificate> certificate() {
+        return lease.certificate();
     }
 
     /** Ends when there is a token worth sending, and fails if the source gives none. */
@@ -129,8 +140,8 @@ final class KubeconfigToken implements OAuthTokenProvider {
                 () -> {
                     try {
                         take(source.fetch().get());
-                    } catch (DroverException e) {
-                        fail(e);
+                    } catch (RuntimeException e) {
+                        fail(UnexpectedFailures.report(e, source.subject()));
                     } finally {
                         done.complete(null);
                     }
@@ -157,9 +168,9 @@ final class KubeconfigToken implements OAuthTokenProvider {
                 Collections.min(List.of(MARGIN, Duration.between(fetched, end).dividedBy(2))));
     }
 
-    private synchronized void fail(DroverException cause) {
-        if (failures == 0 && !lease.token().isEmpty()) {
-            LOG.warn("Keeping the old token: {}", cause.getMessage());
+    private synchronized void fail(RuntimeException cause) {
+        if (failures == 0 && !lease.end().equals(Instant.MIN)) {
+            LOG.warn("Keeping the old credentials: {}", cause.getMessage());
         }
         failure = cause;
         renewal = clock.instant().plus(backoff(++failures));

@@ -1,17 +1,23 @@
 package dev.drover.kube;
 
 import dev.drover.model.DroverException;
-import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.utils.HttpClientUtils;
 import io.fabric8.kubernetes.client.utils.OpenIDConnectionUtils;
+import java.security.GeneralSecurityException;
+import java.security.cert.X509Certificate;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /** The ID token of a kubeconfig's {@code oidc} auth-provider. Once it has expired, the issuer is asked for the next. */
-record OidcLogin(Config config, String subject) implements Supplier<KubeconfigToken.Lease> {
+record OidcLogin(RestConfig config, String subject) implements Supplier<KubeconfigToken.Lease> {
+    static final String AUTHORITY = "idp-certificate-authority-data";
+
     @Override
     public KubeconfigToken.Lease get() {
         Map<String, String> values = config.getAuthProvider().getConfig();
@@ -22,14 +28,12 @@ record OidcLogin(Config config, String subject) implements Supplier<KubeconfigTo
     }
 
     private String renew(Map<String, String> values, String expired) {
-        if (!values.containsKey("idp-certificate-authority-data") && config.getCaCertData() == null) {
-            throw noToken("the kubeconfig has no idp-certificate-authority-data to check the issuer with");
-        }
-        try {
+        // fabric8 insists on this key, although the client that it is given does its own TLS.
+        Map<String, String> withAuthority = new HashMap<>(values);
+        withAuthority.put(AUTHORITY, "");
+        try (Clients clients = new Clients()) {
             String token = OpenIDConnectionUtils.resolveOIDCTokenFromAuthConfig(
-                            config,
-                            values,
-                            HttpClientUtils.getHttpClientFactory().newBuilder())
+                            config, withAuthority, clients.httpClientBuilder(issuer(values)))
                     .orTimeout(30, TimeUnit.SECONDS)
                     .join();
             // When the issuer refuses, fabric8 hands back the token that it was given.
@@ -37,9 +41,30 @@ record OidcLogin(Config config, String subject) implements Supplier<KubeconfigTo
                 throw noToken("it did not accept the refresh-token. Log in again");
             }
             return token;
-        } catch (CompletionException | IllegalArgumentException | KubernetesClientException e) {
+        } catch (CompletionException
+                | GeneralSecurityException
+                | IllegalArgumentException
+                | KubernetesClientException e) {
             throw noToken(Failures.describe(e));
         }
+    }
+
+    /** Without an authority of its own, the issuer is checked against the system's and the cluster's. */
+    private RestConfig issuer(Map<String, String> values) throws GeneralSecurityException {
+        RestConfig issuer = new RestConfig();
+        issuer.environment = config.environment;
+        issuer.setMasterUrl(ServerUrl.parse(values.getOrDefault("idp-issuer-url", ""))
+                .filter(ServerUrl::isHttp)
+                .orElseThrow(() -> noToken("the kubeconfig has no valid idp-issuer-url"))
+                .toString());
+        if (values.containsKey(AUTHORITY)) {
+            issuer.setCaCertData(values.get(AUTHORITY));
+        } else {
+            List<X509Certificate> trusted = new ArrayList<>(Certificates.systemAuthorities(config.environment));
+            config.authorities().ifPresent(cluster -> trusted.addAll(cluster.get()));
+            issuer.authorityFile = Optional.of(() -> trusted);
+        }
+        return issuer;
     }
 
     private DroverException noToken(String cause) {

@@ -24,8 +24,13 @@ final class Throttle {
 
     /** Takes the header of a 429. Only its body tells whether it speaks for the whole server. */
     synchronized void heard(@Nullable String retryAfter, Instant now) {
-        Duration stated = retryAfter == null ? SHORTEST : parse(retryAfter.strip(), now);
-        asked = stated.compareTo(SHORTEST) < 0 ? SHORTEST : stated.compareTo(LONGEST) > 0 ? LONGEST : stated;
+        asked = retryAfter == null ? SHORTEST : pause(retryAfter, now);
+    }
+
+    /** What a Retry-After header asks for, within bounds. */
+    static Duration pause(String retryAfter, Instant now) {
+        Duration stated = parse(retryAfter.strip(), now);
+        return stated.compareTo(SHORTEST) < 0 ? SHORTEST : stated.compareTo(LONGEST) > 0 ? LONGEST : stated;
     }
 
     /** Takes the words of that 429, and says whether a pause has begun. */

@@ -1,23 +1,35 @@
 package dev.drover.kube;
 
 import dev.drover.model.DroverException;
-import io.vertx.core.AsyncResult;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.HttpClientResponse;
+import io.vertx.core.http.HttpClosedException;
+import io.vertx.core.http.HttpVersion;
+import io.vertx.core.http.StreamResetException;
 import java.io.ByteArrayOutputStream;
+import java.net.SocketException;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** One request and its answer. It ends exactly once, on its server's event loop, and within its time. */
+/**
+ * One request and its answer. It ends exactly once, on its server's event loop, and within its time. A write is sent
+ * again only if the server has certainly not processed it.
+ */
 final class Transfer {
-    /** Far above any answer that is read whole: etcd holds no object over a few MiB, and listings come in pages. */
+    /** Far above any answer but a watch, once decompressed: objects have a few MiB at most, and lists come in pages. */
     static final int LARGEST = 1 << 30;
 
+    private static final int REFUSED_STREAM = 7;
     private static final int CANCEL = 8;
+    private static final int MOST_ATTEMPTS = 10;
 
     /** Takes a successful answer as it comes, on the event loop. If it throws, the transfer ends. */
     interface Reader {
@@ -32,14 +44,23 @@ final class Transfer {
     private final @Nullable Reader reader;
     private final CompletableFuture<Reply> reply = new CompletableFuture<>();
     private final ByteArrayOutputStream body = new ByteArrayOutputStream(0);
+    private String uri;
     private @Nullable HttpClientRequest sent;
     private long timer = -1;
     private long movedAt;
+    private long room = LARGEST;
+    private int attempts;
+    /** That of the HTTP/2 stream whose answer has yet to begin; 0 at any other time. */
+    private int awaitedStream;
+
+    private boolean isAnswered;
+    private boolean hasLostConnection;
 
     private Transfer(Wire wire, Request request, @Nullable Reader reader) {
         this.wire = wire;
         this.request = request;
         this.reader = reader;
+        this.uri = wire.server().path() + request.path();
     }
 
     /**
@@ -60,56 +81,133 @@ final class Transfer {
     private void open() {
         movedAt = System.nanoTime();
         checkIn(request.timeout().toMillis());
-        try {
-            wire.open(request).onComplete(this::send);
-        } catch (RuntimeException e) {
-            fail(e);
-        }
+        attempt();
         if (reader != null) {
             reply.whenComplete((done, failure) -> wire.start(this::release));
         }
     }
 
-    private void send(AsyncResult<HttpClientRequest> opened) {
-        if (opened.failed()) {
-            fail(opened.cause());
-            return;
+    private void attempt() {
+        attempts++;
+        awaitedStream = 0;
+        isAnswered = false;
+        if (!reply.isDone()) {
+            guarded(() -> wire.open(request, uri)
+                    .onSuccess(http -> guarded(() -> send(http)))
+                    .onFailure(this::notOpened));
         }
-        HttpClientRequest http = opened.result().exceptionHandler(this::fail);
+    }
+
+    /** A connection can close while a request waits in the pool for it. Nothing has been sent then. */
+    private void notOpened(Throwable cause) {
+        if (cause instanceof HttpClosedException && attempts < MOST_ATTEMPTS) {
+            again(1);
+        } else {
+            fail(cause);
+        }
+    }
+
+    private void send(HttpClientRequest http) {
         sent = http;
-        http.response().onSuccess(this::receive).onFailure(this::fail);
+        http.exceptionHandler(cause -> broke(http, cause))
+                .response()
+                .onSuccess(response -> guarded(() -> receive(response)))
+                .onFailure(cause -> broke(http, cause));
         if (reply.isDone()) {
             release();
-            return;
-        }
-        try {
+        } else if (attempts < MOST_ATTEMPTS && !ConnectionMonitor.takesRequests(http.connection())) {
+            again(1);
+        } else {
             wire.admit(request);
             if (request.body() == null) {
                 http.end();
             } else {
                 http.end(Buffer.buffer(request.body().getBytes(StandardCharsets.UTF_8)));
             }
-        } catch (RuntimeException e) {
-            fail(e);
+            if (isCurrent(http) && http.version() == HttpVersion.HTTP_2) {
+                awaitedStream = http.streamId();
+            }
         }
     }
 
-    private void receive(HttpClientResponse response) {
-        wire.answered(response);
-        Reader streaming = response.statusCode() == 200 ? reader : null;
-        response.exceptionHandler(this::fail)
-                .handler(chunk -> take(chunk.getBytes(), streaming))
-                .endHandler(unused -> {
-                    sent = null;
-                    end(new Reply(response.statusCode(), body.toString(StandardCharsets.UTF_8)));
-                });
-        try {
-            if (streaming != null && streaming.begin()) {
-                wire.vertx().cancelTimer(timer);
-            }
-        } catch (RuntimeException e) {
-            fail(e);
+    /** An attempt that was given up can still report failures. */
+    @SuppressWarnings("ReferenceEquality")
+    private boolean isCurrent(HttpClientRequest http) {
+        return sent == http;
+    }
+
+    private void broke(HttpClientRequest http, Throwable cause) {
+        if (!isCurrent(http)) {
+            return;
         }
+        if (isAnswered || attempts >= MOST_ATTEMPTS) {
+            fail(cause);
+        } else if (isUnprocessed(http, cause)) {
+            again(1);
+        } else if (isRead() && !hasLostConnection && isConnectionLoss(cause)) {
+            // A load balancer can close an idle connection just as a request sets out on it.
+            hasLostConnection = true;
+            again(1);
+        } else {
+            fail(cause);
+        }
+    }
+
+    /** HTTP/2 promises this of a refused stream, and of those after the last one that a GOAWAY names. */
+    private boolean isUnprocessed(HttpClientRequest http, Throwable cause) {
+        return (cause instanceof StreamResetException reset && reset.getCode() == REFUSED_STREAM)
+                || ConnectionMonitor.http2(http.connection())
+                        .filter(state -> state.goAwayReceived()
+                                && awaitedStream > state.local().lastStreamKnownByPeer())
+                        .isPresent();
+    }
+
+    private static boolean isConnectionLoss(Throwable cause) {
+        return cause instanceof HttpClosedException || cause instanceof SocketException;
+    }
+
+    private boolean isRead() {
+        return request.method().equals("GET");
+    }
+
+    private void again(long afterMillis) {
+        abandon();
+        body.reset();
+        wire.vertx().setTimer(afterMillis, unused -> attempt());
+    }
+
+    private void receive(HttpClientResponse response) {
+        HttpClientRequest http = response.request();
+        Reader streaming = response.statusCode() == 200 ? reader : null;
+        isAnswered = true;
+        response.exceptionHandler(cause -> broke(http, cause))
+                .handler(chunk -> guarded(() -> take(chunk.getBytes(), streaming)))
+                .endHandler(unused -> guarded(() -> finish(response)));
+        wire.answered(request, response);
+        if (streaming != null && streaming.begin()) {
+            room = Long.MAX_VALUE;
+            wire.vertx().cancelTimer(timer);
+        }
+    }
+
+    /** A read is repeated after a 5xx with Retry-After, if its time allows. A 429 pauses the whole client instead. */
+    private void finish(HttpClientResponse response) {
+        sent = null;
+        if (Redirects.isRedirect(response.statusCode()) && attempts < MOST_ATTEMPTS) {
+            String location = Objects.requireNonNullElse(response.getHeader("Location"), "");
+            uri = Redirects.target(wire.server(), request.method(), response.statusCode(), location);
+            again(1);
+            return;
+        }
+        String retryAfter = response.statusCode() >= 500 ? response.getHeader("Retry-After") : null;
+        if (retryAfter != null && isRead() && attempts < MOST_ATTEMPTS) {
+            Duration pause = Throttle.pause(retryAfter, Instant.now());
+            if (pause.toMillis() < millisLeft() / 2) {
+                again(pause.toMillis());
+                return;
+            }
+        }
+        end(new Reply(response.statusCode(), body.toString(StandardCharsets.UTF_8)));
     }
 
     private void take(byte[] bytes, @Nullable Reader streaming) {
@@ -117,27 +215,38 @@ final class Transfer {
         if (reply.isDone()) {
             return;
         }
-        try {
-            if (streaming != null) {
-                movedAt = System.nanoTime();
-                streaming.take(bytes);
-            } else if (bytes.length > LARGEST - body.size()) {
-                throw new DroverException("the server's answer is larger than 1 GiB");
-            } else {
-                body.writeBytes(bytes);
-            }
-        } catch (RuntimeException e) {
-            fail(e);
+        room -= bytes.length;
+        if (room < 0) {
+            throw new DroverException("the server's answer is larger than 1 GiB");
         }
+        if (streaming == null) {
+            body.writeBytes(bytes);
+        } else {
+            movedAt = System.nanoTime();
+            streaming.take(bytes);
+        }
+    }
+
+    /** Vert.x would go on with the next chunk, and a watch would have lost an event. */
+    private void guarded(Runnable step) {
+        try {
+            step.run();
+        } catch (RuntimeException | Error e) {
+            fail(UnexpectedFailures.report(e, request));
+        }
+    }
+
+    private long millisLeft() {
+        return request.timeout().minusNanos(System.nanoTime() - movedAt).toMillis();
     }
 
     private void checkIn(long millis) {
         timer = wire.vertx().setTimer(Math.max(1, millis), unused -> {
-            long left =
-                    request.timeout().minusNanos(System.nanoTime() - movedAt).toMillis();
+            long left = millisLeft();
             if (left > 0) {
                 checkIn(left);
             } else {
+                Optional.ofNullable(sent).map(HttpClientRequest::connection).ifPresent(ConnectionMonitor::suspect);
                 fail(new TimeoutException());
                 wire.hangUpIfSilentSince(movedAt);
             }
@@ -153,9 +262,13 @@ final class Transfer {
         release();
     }
 
-    /** With HTTP/1.1, giving up a request closes its connection. */
     private void release() {
         wire.vertx().cancelTimer(timer);
+        abandon();
+    }
+
+    /** With HTTP/1.1, giving up a request closes its connection. */
+    private void abandon() {
         HttpClientRequest unfinished = sent;
         sent = null;
         if (unfinished != null) {

@@ -110,7 +110,7 @@ public final class Watch implements AutoCloseable {
                     turn(page.metadata());
                 })
                 .exceptionally(failure -> {
-                    fail(failure);
+                    fail(UnexpectedFailures.report(failure, request));
                     return null;
                 });
     }
@@ -126,13 +126,15 @@ public final class Watch implements AutoCloseable {
     }
 
     /** The server ends the stream after five to ten minutes, so that a fleet's streams do not all end together. */
-    @SuppressWarnings("FutureReturnValueIgnored")
     private void follow() {
         Request request = Request.get(query + "watch=true&allowWatchBookmarks=true&resourceVersion="
                 + ApiPaths.escape(reached) + "&timeoutSeconds="
                 + ThreadLocalRandom.current().nextInt(300, 600));
         current = server.stream(request, new EventReader(this::opened, this::hear));
-        current.thenAccept(this::ended);
+        current.thenAccept(this::ended).exceptionally(failure -> {
+            fail(UnexpectedFailures.report(failure, request));
+            return null;
+        });
     }
 
     private synchronized void opened() {
@@ -170,7 +172,8 @@ public final class Watch implements AutoCloseable {
         reached = object.path("metadata").path("resourceVersion").asText();
         if (type.equals("DELETED")) {
             audit.moved();
-            listener.gone(keyOf(object));
+            ObjectKey key = keyOf(object);
+            tell(key, () -> listener.gone(key));
         } else if (!type.equals("BOOKMARK")) {
             saw(object);
         }
@@ -185,10 +188,15 @@ public final class Watch implements AutoCloseable {
         if (state == State.LISTING) {
             listed.add(key);
         }
+        tell(key, () -> listener.saw(key, ApiServer.typed(object, resource, version)));
+    }
+
+    /** To go on after the listener has thrown would leave that change out, and the watch would pass for complete. */
+    private void tell(ObjectKey key, Runnable call) {
         try {
-            listener.saw(key, ApiServer.typed(object, resource, version));
+            call.run();
         } catch (RuntimeException e) {
-            fail(e); // Going on would leave the object out, and the listing would pass for complete.
+            fail(UnexpectedFailures.report(e, "the watch of " + key + " at " + server.address()));
         }
     }
 

@@ -1,47 +1,53 @@
 package dev.drover.kube;
 
 import dev.drover.model.DroverException;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.handler.flush.FlushConsolidationHandler;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.HttpClientResponse;
-import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.RequestOptions;
 import io.vertx.core.impl.VertxInternal;
-import io.vertx.core.net.impl.ConnectionBase;
+import java.net.SocketException;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The connections to one API server. All but {@link #start} and {@link #close} runs on the server's one event loop. */
 final class Wire implements AutoCloseable {
-    private static final String SCHEME = "Bearer ";
-
-    private final Vertx vertx;
+    private final HttpClients http;
     private final Context loop;
     private final Dialling dialling;
     private final Gatekeeper gatekeeper;
     private final Optional<KubeconfigToken> token;
+    private final ServerWarnings warnings;
     private @Nullable HttpClient client;
     private long heardAt = System.nanoTime();
     private boolean isClosed;
 
-    Wire(Vertx vertx, Dialling dialling, Gatekeeper gatekeeper, Optional<KubeconfigToken> token) {
-        this.vertx = vertx;
+    Wire(
+            HttpClients http,
+            Dialling dialling,
+            Gatekeeper gatekeeper,
+            Optional<KubeconfigToken> token,
+            ServerWarnings warnings) {
+        this.http = http;
+        this.warnings = warnings;
         // The public way gives each calling thread one loop, on which all the servers that it connects to would land.
-        this.loop = ((VertxInternal) vertx).createEventLoopContext();
+        this.loop = ((VertxInternal) http.vertx()).createEventLoopContext();
         this.dialling = dialling;
         this.gatekeeper = gatekeeper;
         this.token = token;
     }
 
     Vertx vertx() {
-        return vertx;
+        return http.vertx();
+    }
+
+    ServerUrl server() {
+        return dialling.server();
     }
 
     /** Fails once Vert.x has been closed. */
@@ -50,31 +56,43 @@ final class Wire implements AutoCloseable {
     }
 
     /** A request that has its connection and its headers, and has not been sent. */
-    Future<HttpClientRequest> open(Request request) {
+    Future<HttpClientRequest> open(Request request, String uri) {
+        return open(request, uri, 1);
+    }
+
+    /** A host's other addresses are tried if the first takes no connection. */
+    private Future<HttpClientRequest> open(Request request, String uri, int attempt) {
         if (isClosed) {
             return Future.failedFuture(new DroverException("the connection has been closed"));
         }
+        http.drainIfCertificateChanged();
         if (client == null) {
-            client = vertx.httpClientBuilder()
-                    .with(dialling.options())
-                    .with(dialling.options().getPoolOptions())
-                    .withConnectHandler(Wire::gatherWrites)
-                    .build();
+            client = http.create(dialling.options());
         }
         return client.request(new RequestOptions()
                         .setMethod(HttpMethod.valueOf(request.method()))
-                        .setURI(dialling.prefix() + request.path()))
-                .map(opened -> {
-                    opened.headers().addAll(dialling.headers()).set("accept", request.accept());
-                    token.ifPresent(each -> opened.putHeader("authorization", SCHEME + each.getToken()));
-                    return request.body() == null ? opened : opened.putHeader("content-type", request.contentType());
-                });
+                        .setURI(uri))
+                .map(opened -> addHeaders(opened, request))
+                .recover(failure -> attempt < http.dialer().resolver().addressCount() && isUnreachable(failure)
+                        ? open(request, uri, attempt + 1)
+                        : Future.failedFuture(failure));
     }
 
-    /** Vert.x flushes each request by itself. Those that are ready together now share a TLS record and a packet. */
-    private static void gatherWrites(HttpConnection connection) {
-        ChannelHandlerContext own = ((ConnectionBase) connection).channelHandlerContext();
-        own.pipeline().addBefore(own.name(), null, new FlushConsolidationHandler(64, true));
+    private static boolean isUnreachable(@Nullable Throwable failure) {
+        return failure != null && (failure instanceof SocketException || isUnreachable(failure.getCause()));
+    }
+
+    private HttpClientRequest addHeaders(HttpClientRequest opened, Request request) {
+        opened.headers().addAll(dialling.headers()).set("accept", request.accept());
+        token.map(KubeconfigToken::getToken)
+                .filter(bearer -> !bearer.isEmpty())
+                .ifPresent(bearer -> opened.putHeader("authorization", Bearer.SCHEME + bearer));
+        if (dialling.options().isDecompressionSupported()) {
+            // A proxy that compressed a watch would hold its events back until it had a block's worth.
+            boolean isWatch = request.path().contains("watch=true");
+            opened.putHeader("accept-encoding", isWatch ? "identity" : "gzip");
+        }
+        return request.body() == null ? opened : opened.putHeader("content-type", request.contentType());
     }
 
     /** The last step before a request is sent. It throws if that must not be. */
@@ -83,14 +101,17 @@ final class Wire implements AutoCloseable {
     }
 
     /** Takes the head of an answer. */
-    void answered(HttpClientResponse response) {
+    void answered(Request request, HttpClientResponse response) {
         heard();
+        if (response.headers().contains("warning")) {
+            warnings.heard(dialling.toString(), request, response.headers().getAll("warning"));
+        }
         int code = response.statusCode();
         if (code == 429) {
             gatekeeper.throttle().heard(response.getHeader("Retry-After"), Instant.now());
         }
         token.ifPresent(each -> {
-            String sent = response.request().headers().get("authorization").substring(SCHEME.length());
+            String sent = Bearer.tokenIn(response.request().headers().get("authorization"));
             if (code == 401) {
                 each.refused(sent);
             } else if (code < 300 || code == 404) {

@@ -22,16 +22,20 @@ import java.util.Map;
 
 /** Generic JSON. No typed model stands between a server and Drover, so no field can be dropped on the way. */
 public final class Json {
-    /** A key in a custom object may be as long as any value. */
-    private static final ObjectMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
-                    .streamReadConstraints(StreamReadConstraints.builder()
-                            .maxNameLength(StreamReadConstraints.DEFAULT_MAX_STRING_LEN)
-                            .build())
-                    .build())
+    private static final ObjectMapper MAPPER = JsonMapper.builder(factory())
             .enable(JsonNodeFeature.WRITE_PROPERTIES_SORTED)
             .build();
 
     private Json() {}
+
+    /** Reads map keys as long as any other text. Jackson's own limit is 50,000 characters, and servers store longer. */
+    public static JsonFactory factory() {
+        return JsonFactory.builder()
+                .streamReadConstraints(StreamReadConstraints.builder()
+                        .maxNameLength(StreamReadConstraints.DEFAULT_MAX_STRING_LEN)
+                        .build())
+                .build();
+    }
 
     public static ObjectNode object() {
         return MAPPER.createObjectNode();

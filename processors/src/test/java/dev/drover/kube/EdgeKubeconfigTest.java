@@ -10,10 +10,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.drover.model.DroverException;
 import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.internal.SSLUtils;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -50,7 +50,7 @@ class EdgeKubeconfigTest {
     @ParameterizedTest
     @MethodSource("spellings")
     void everySpellingOfOneKubeconfigGivesTheSameSettings(String text) {
-        Config config = EdgeKubeconfig.parse(text);
+        Config config = parse(text);
         assertThat(config.getMasterUrl()).isEqualTo("https://127.0.0.1:6443/");
         assertThat(config.getOauthToken()).isEqualTo("s3cret");
         assertThat(config.isTrustCerts()).isFalse();
@@ -58,14 +58,12 @@ class EdgeKubeconfigTest {
 
     @Test
     void aTokenOfDigitsStaysAsItWasTyped() {
-        assertThat(EdgeKubeconfig.parse(with(SERVER, "token: 0012e3")).getOauthToken())
-                .isEqualTo("0012e3");
+        assertThat(parse(with(SERVER, "token: 0012e3")).getOauthToken()).isEqualTo("0012e3");
     }
 
     @Test
     void noCredentialIsSentOverPlainHttp() {
-        assertThat(EdgeKubeconfig.parse(with("server: 'http://127.0.0.1:8001'", TOKEN))
-                        .getOauthToken())
+        assertThat(parse(with("server: 'http://127.0.0.1:8001'", TOKEN)).getOauthToken())
                 .isNull();
     }
 
@@ -136,7 +134,7 @@ class EdgeKubeconfigTest {
     })
     void clientKeysWorkInEveryUsualEncoding(String certificate, String key) throws Exception {
         String user = "client-certificate-data: " + data(certificate) + ", client-key-data: " + data(key);
-        assertThat(SSLUtils.keyManagers(EdgeKubeconfig.parse(with(SERVER, user))))
+        assertThat(parse(with(SERVER, user)).certificate().orElseThrow().get().getCertificateChain(""))
                 .hasSize(1);
     }
 
@@ -151,7 +149,7 @@ class EdgeKubeconfigTest {
                         SERVER + ", certificate-authority: ec.crt",
                         "tokenFile: token, client-certificate: ec.crt, client-key: ec.key"));
 
-        Config config = EdgeKubeconfig.parse(EdgeKubeconfig.selfContained(file, Optional.empty()));
+        Config config = parse(EdgeKubeconfig.selfContained(file, Optional.empty()));
 
         assertThat(config.getOauthToken()).isEqualTo("from-file");
         assertThat(config.getCaCertData()).isEqualTo(data("ec.crt"));
@@ -175,8 +173,12 @@ class EdgeKubeconfigTest {
                 .hasMessageContaining("exec");
     }
 
+    private static RestConfig parse(String text) {
+        return RestConfig.of(EdgeKubeconfig.parse(text, Map.of()));
+    }
+
     private static void assertRefused(String text, String cause) {
-        assertThatThrownBy(() -> EdgeKubeconfig.parse(text))
+        assertThatThrownBy(() -> parse(text))
                 .isInstanceOf(DroverException.class)
                 .hasMessageContaining(cause)
                 .hasMessageNotContainingAny("s3cret", "\n")

@@ -82,7 +82,7 @@ class ExecPluginTest {
                 "case $(env) in *127.0.0.1:6443*) t=bad;; *) t=ok;; esac; echo \"status: {token: $t-$DROVER_EDGE}\"";
         EdgePlugin plugin =
                 new EdgePlugin(new CredentialCommand("c", List.of("/bin/sh", "-c", script)), "one", Map::of);
-        Config config = EdgeKubeconfig.parse(KubeconfigSamples.with(KubeconfigSamples.SERVER, ""));
+        Config config = EdgeKubeconfig.parse(KubeconfigSamples.with(KubeconfigSamples.SERVER, ""), Map.of());
         assertThat(plugin.tokensFor(config).fetch().get().token()).isEqualTo("ok-one");
         config.setMasterUrl("http://127.0.0.1:6443");
         assertThatThrownBy(() -> plugin.tokensFor(config)).hasMessageContaining("plain HTTP");

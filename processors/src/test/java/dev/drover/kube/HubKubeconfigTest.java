@@ -7,6 +7,7 @@ import static dev.drover.kube.KubeconfigSamples.with;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.drover.model.Json;
 import io.fabric8.kubernetes.client.Config;
 import java.io.File;
 import java.io.IOException;
@@ -109,6 +110,30 @@ class HubKubeconfigTest {
         Path file = write(
                 "config", with(SERVER, "exec: {command: ./plugin, args: ['$(id);*'], env: [{name: WHO, value: me}]}"));
         assertThat(load(file, null).getOauthTokenProvider().getToken()).isEqualTo("$(id);* me");
+    }
+
+    @Test
+    void aPluginThatAsksIsToldOfTheClusterAndItsExtension() throws IOException {
+        plugin("printf %s \"$KUBERNETES_EXEC_INFO\" > \"$0.info\"; echo 'status: {token: t}'");
+        String cluster = SERVER + ", tls-server-name: kubernetes, extensions: [{name: other, extension: {a: b}},"
+                + " {name: client.authentication.k8s.io/exec, extension: {audience: '7', port: 7, on: true}}]";
+
+        load(write("config", with(cluster, "exec: {command: ./plugin, provideClusterInfo: true}")), null);
+
+        assertThat(Json.parse(Files.readString(folder.resolve("plugin.info"))).at("/spec/cluster"))
+                .isEqualTo(Json.parse("""
+                        {"server": "https://127.0.0.1:6443", "tls-server-name": "kubernetes",
+                         "config": {"audience": "7", "port": 7, "on": true}}"""));
+    }
+
+    @Test
+    void yamlMergeKeysAreExpanded() throws IOException {
+        String text = "shared: &shared {token: merged, as: ann}\n" + with(SERVER, "<<: *shared, as: bob");
+
+        Config config = load(write("config", text), null);
+
+        assertThat(config.getOauthToken()).isEqualTo("merged");
+        assertThat(config.getImpersonateUsername()).isEqualTo("bob");
     }
 
     @Test

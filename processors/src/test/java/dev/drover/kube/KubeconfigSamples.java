@@ -3,6 +3,7 @@ package dev.drover.kube;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 
 /** Kubeconfigs for tests. Nothing dials their addresses, and their keys were made for these tests and open nothing. */
@@ -39,6 +40,10 @@ final class KubeconfigSamples {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    static String text(String name) {
+        return new String(pem(name), StandardCharsets.US_ASCII);
     }
 
     static String data(String name) {

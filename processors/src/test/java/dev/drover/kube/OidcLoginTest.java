@@ -77,8 +77,8 @@ class OidcLoginTest {
     }
 
     @Test
-    void aRenewalWithNoAuthorityToTrustSaysWhatIsMissing() {
-        assertThatThrownBy(() -> logIn(EXPIRED, "")).hasMessageContaining("no idp-certificate-authority-data");
+    void anIssuerNeedsNoAuthorityOfItsOwn() throws IOException {
+        assertThat(logIn(EXPIRED, "")).isEqualTo(VALID);
     }
 
     @Test

@@ -91,6 +91,20 @@ class ReadersTest {
     }
 
     @Test
+    void aKeyMayBeAsLongAsAServerCanStore() {
+        String item = "{\"" + "k".repeat(1_500_000) + "\":1}";
+        List<JsonNode> seen = new ArrayList<>();
+
+        new ListReader(seen::add).take(("{\"items\":[" + item + "]}").getBytes(StandardCharsets.UTF_8));
+        new EventReader(() -> {}, seen::add).take((item + "\n").getBytes(StandardCharsets.UTF_8));
+        seen.add(new Reply(200, item).orThrow());
+
+        assertThat(seen)
+                .extracting(each -> each.fieldNames().next().length())
+                .containsExactly(1_500_000, 1_500_000, 1_500_000);
+    }
+
+    @Test
     void anEndlessEventIsRefused() {
         EventReader reader = new EventReader(() -> {}, event -> {});
         reader.take(new byte[EventReader.LONGEST / 2]);

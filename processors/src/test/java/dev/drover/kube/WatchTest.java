@@ -109,6 +109,14 @@ class WatchTest implements Watch.Listener {
     }
 
     @Test
+    void aDeletionThatTheListenerFailsOnIsNotPassedOver() throws InterruptedException {
+        listNothing().write(event("DELETED", "fatal", 6));
+
+        assertThat(next(told)).startsWith("failed 0").contains("unexpected IllegalStateException");
+        assertThat(watch.isBroken()).isTrue();
+    }
+
+    @Test
     void closingEndsTheStream() throws InterruptedException {
         HttpServerResponse stream = listNothing();
 
@@ -156,6 +164,9 @@ class WatchTest implements Watch.Listener {
 
     @Override
     public void gone(ObjectKey key) {
+        if (key.name().equals("fatal")) {
+            throw new IllegalStateException();
+        }
         told.add("gone " + key.name());
     }
 

@@ -16,6 +16,7 @@ public enum Tool {
     /** conda-forge's Prometheus lacks it. Debian has it in that package, or since version 13 in one of its own. */
     PROMTOOL("promtool", "apt"),
     PROMETHEUS("prometheus", "2.34.0"),
+    NGINX("nginx", "1.31.1"),
     ACTIONLINT("actionlint", "1.7.12"),
     SHELLCHECK("shellcheck", "0.11.0");
 

@@ -1,0 +1,83 @@
+package dev.drover.kube;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.drover.model.Json;
+import dev.drover.model.Marks;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.http.BasicBuilder;
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.Interceptor;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.fabric8.kubernetes.client.utils.TokenRefreshInterceptor;
+import io.fabric8.kubernetes.client.vertx.VertxHttpClientFactory;
+import io.vertx.core.MultiMap;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpClientOptions;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+
+/** Makes fabric8 clients that connect as {@link Wire} does: same resolver, proxy, TLS settings and credentials. */
+final class Fabric8Clients {
+    private Fabric8Clients() {}
+
+    /** Its retries are off: the work queues do those. */
+    static KubernetesClient kubernetes(RestConfig config, HttpClients http, Gatekeeper gatekeeper, Executor executor) {
+        // fabric8 is shown no credentials and no proxy, since it refuses some that kubectl takes.
+        Config bare = Config.empty();
+        bare.setMasterUrl(config.getMasterUrl());
+        Optional.ofNullable(config.getNamespace()).ifPresent(bare::setNamespace);
+        bare.setUserAgent(Marks.MANAGER);
+        bare.setRequestRetryBackoffLimit(0);
+        bare.setRequestTimeout(30_000);
+        bare.setWatchReconnectInterval(200);
+        // A proxy that serves kubectl's watches need not pass WebSockets.
+        bare.setOnlyHttpWatches(true);
+        return new KubernetesClientBuilder()
+                .withKubernetesSerialization(new KubernetesSerialization(new ObjectMapper(Json.factory()), true))
+                .withConfig(bare)
+                .withHttpClientFactory(factory(config, http))
+                .withHttpClientBuilderConsumer(builder -> {
+                    builder.addOrReplaceInterceptor(
+                            TokenRefreshInterceptor.NAME,
+                            new FixedHeaders(Dialling.of(config).headers().remove("user-agent")));
+                    config.token().ifPresent(token -> builder.addOrReplaceInterceptor("TOKEN", new Bearer(token)));
+                    builder.addOrReplaceInterceptor("GATE", gatekeeper);
+                })
+                .withTaskExecutor(executor)
+                .build();
+    }
+
+    /** fabric8 has no hook for the options of its Vert.x client, so it is given a Vert.x that supplies that client. */
+    static HttpClient.Factory factory(RestConfig config, HttpClients http) {
+        InvocationHandler supplier = (proxy, method, arguments) ->
+                method.getName().equals("createHttpClient") && arguments[0] instanceof HttpClientOptions wanted
+                        ? http.create(Dialling.http1Options(config)
+                                .setMaxWebSockets(wanted.getMaxWebSockets())
+                                .setMaxWebSocketFrameSize(wanted.getMaxWebSocketFrameSize())
+                                .setMaxWebSocketMessageSize(wanted.getMaxWebSocketMessageSize()))
+                        : method.invoke(http.vertx(), arguments);
+        return new VertxHttpClientFactory(
+                (Vertx) Proxy.newProxyInstance(Vertx.class.getClassLoader(), new Class<?>[] {Vertx.class}, supplier));
+    }
+
+    private record FixedHeaders(MultiMap headers) implements Interceptor {
+        @Override
+        public void before(BasicBuilder builder, HttpRequest request, RequestTags tags) {
+            for (String name : headers.names()) {
+                builder.setHeader(name, headers.get(name));
+                headers.getAll(name).stream().skip(1).forEach(more -> builder.header(name, more));
+            }
+        }
+
+        /** Leaves the headers out, since they hold credentials. */
+        @Override
+        public String toString() {
+            return "the kubeconfig's headers";
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package dev.drover.kube;
+
+import io.fabric8.kubernetes.client.utils.HttpClientUtils;
+import io.netty.handler.proxy.HttpProxyHandler;
+import io.netty.handler.proxy.ProxyHandler;
+import io.netty.handler.proxy.Socks5ProxyHandler;
+import java.net.InetSocketAddress;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.util.Optional;
+
+/** An HTTP, HTTPS or SOCKS5 proxy, with its decoded credentials. The user is empty if it takes none. */
+record ProxyServer(ServerUrl url, String user, String password) {
+    static final String EXAMPLE = "it must be a URL such as http://HOST:PORT, with the scheme http, https or socks5";
+
+    static Optional<ProxyServer> parse(String text) {
+        try {
+            return ServerUrl.parse(text).map(url -> {
+                String[] login = url.userInfo().split(":", 2);
+                return new ProxyServer(url, decode(login[0]), login.length > 1 ? decode(login[1]) : "");
+            });
+        } catch (IllegalArgumentException badEscape) {
+            return Optional.empty();
+        }
+    }
+
+    /** A plus sign stands for a space only in a query. */
+    private static String decode(String text) {
+        return URLDecoder.decode(text.replace("+", "%2B"), StandardCharsets.UTF_8);
+    }
+
+    /** The value of the Proxy-Authorization header. */
+    Optional<String> authorization() {
+        return user.isEmpty() ? Optional.empty() : Optional.of(HttpClientUtils.basicCredentials(user, password));
+    }
+
+    /** Asks the proxy, at one of its addresses, for a tunnel. */
+    ProxyHandler tunnelHandler(InetSocketAddress address) {
+        if (!url.isHttp()) {
+            return new Socks5ProxyHandler(address, user, password);
+        }
+        return user.isEmpty() ? new HttpProxyHandler(address) : new HttpProxyHandler(address, user, password);
+    }
+
+    /** Leaves the credentials out. */
+    @Override
+    public String toString() {
+        return "the proxy " + url;
+    }
+}

@@ -1,0 +1,41 @@
+package dev.drover.kube;
+
+import dev.drover.model.DroverException;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Decides which redirects are followed: those that stay on the server and keep the request as it is. kubectl follows the
+ * others too, but with them an edge could have Drover send its requests to any address in the hub's network.
+ */
+final class Redirects {
+    private static final Set<Integer> KEEPING_METHOD = Set.of(307, 308);
+    private static final Set<Integer> TO_GET = Set.of(301, 302, 303);
+
+    private Redirects() {}
+
+    static boolean isRedirect(int code) {
+        return KEEPING_METHOD.contains(code) || TO_GET.contains(code);
+    }
+
+    /** The path and query to ask the same server for. Throws if the redirect is not to be followed. */
+    static String target(ServerUrl server, String method, int code, String location) {
+        String origin = location.replaceFirst("(?s)^((?:\\w+:)?//[^/?#]*)?.*", "$1");
+        String path = location.substring(origin.length()).replaceFirst("#.*", "");
+        Optional<ServerUrl> other = origin.isEmpty()
+                ? Optional.of(server)
+                : ServerUrl.parse(origin.startsWith("//") ? server.scheme() + ":" + origin : origin);
+        if (other.isPresent() && !other.get().toString().equalsIgnoreCase(server.toString())) {
+            throw new DroverException("the server redirects to " + other.get()
+                    + ", which is not followed; if that is the API server, put its address in the kubeconfig");
+        }
+        if (other.isEmpty() || !path.matches("/[!-~]*")) {
+            throw new DroverException("the server answers HTTP " + code + " with no valid Location");
+        }
+        if (TO_GET.contains(code) && !method.equals("GET")) {
+            throw new DroverException("the server redirects a " + method + " with HTTP " + code
+                    + ", which would turn it into a GET; have it use 307 or 308");
+        }
+        return path;
+    }
+}
