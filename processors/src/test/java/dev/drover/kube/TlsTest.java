@@ -58,6 +58,12 @@ class TlsTest extends ClientScenario {
     }
 
     @Test
+    void aHostWithAnUnderscoreIsReachedUnderAnotherName() {
+        assertThat(failureOf(connect(named("k3s_server") + TRUST, TOKEN), READ)).contains("k3s_server");
+        assertBothClientsAreServed(connect(named("k3s_server") + TRUST + ", tls-server-name: kubernetes", TOKEN));
+    }
+
+    @Test
     void aServerThatCannotProveItsNameGetsNoRequest() {
         for (String cluster : List.of(
                 named("balancer.test") + TRUST,

@@ -1,0 +1,75 @@
+package dev.drover.itest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** One nginx stands before the hub and a push edge. Drover, an agent and the commands all go through it. */
+@Tag("slow")
+@Pull("edge-2")
+class NginxIT extends EdgeScenario {
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @ValueSource(strings = {"HTTP/2.0", "HTTP/1.1"})
+    void deliveryAndWithdrawalGoOnAfterARestartWithLargeLists(String protocol) throws IOException {
+        List<Ref> bulk = IntStream.range(0, 40)
+                .mapToObj(n -> settings.named("bulk-" + n))
+                .toList();
+        bulk.forEach(each -> hub.apply(each, "data: {text: " + "x".repeat(4000) + "}"));
+        paint("red");
+        RunningAgent agent = fleet.agent(edge2);
+        try (Nginx nginx = new Nginx(List.of(hub, edge1), protocol.equals("HTTP/2.0"), folder)) {
+            Path hubConfig = nginx.through(hub, hub.kubeconfig());
+            drover.kill();
+            command(hubConfig, "join", edge1.name(), "--edge-kubeconfig", nginx.through(edge1, edge1.kubeconfig()));
+            agent.startAs(nginx.through(hub, agent.credentials()));
+            drover.startAs(hubConfig);
+            propagate(EVERY_EDGE);
+            awaitTrue(policy, "Applied");
+            String uid = edge1.uid(settings);
+
+            drover.kill();
+            paint("blue");
+            hub.delete(bulk.get(0));
+            drover.startAs(hubConfig);
+
+            awaitColour(edge1, "blue");
+            awaitColour(edge2, "blue");
+            awaitGone(bulk.get(0));
+            edge1.delete(bulk.get(1));
+            awaitOn(bulk.get(1), edge1, edge2);
+            awaitTrue(policy, "Applied");
+            assertThat(edge1.uid(settings)).isEqualTo(uid);
+            assertThat(command(hubConfig, "explain", "ConfigMap/settings", "-n", ns))
+                    .contains(edge1.name());
+            assertThat(drover.log() + agent.log()).doesNotContain("ERROR", "GOAWAY", "Unreachable", "closed");
+            assertThat(nginx.requests())
+                    .anyMatch(line -> line.matches(protocol + " 200 gzip=\\d.* GET /clusters/edge-1/.*limit=500.*"))
+                    .anyMatch(line ->
+                            line.matches(protocol + " 200 .* PATCH /clusters/hub/.*/manifestworks/.*/status.*"));
+        } finally {
+            drover.kill();
+            agent.kill();
+        }
+    }
+
+    private static String command(Path kubeconfig, Object... arguments) {
+        return Child.drover(
+                        Stream.concat(Stream.of(arguments), Stream.of("--kubeconfig", kubeconfig))
+                                .toList(),
+                        Map.of())
+                .awaitExit()
+                .orFail();
+    }
+}
