@@ -9,8 +9,8 @@ import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLSessionContext;
 
 /**
- * Gives Vert.x a client's {@link Dialer} and its TLS engines. The engine options are the only part of a client's options
- * that reaches {@link DialerTransport} as the object that was set.
+ * Gives Vert.x a client's {@link Dialer} and its TLS engines. The engine options are the only part of a client's
+ * options that reaches {@link DialerTransport} as the object that was set.
  */
 final class DialerOptions extends JdkSSLEngineOptions {
     private final Dialer dialer;

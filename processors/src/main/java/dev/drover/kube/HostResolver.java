@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
-/** Looks up one client's hosts with the system's resolver, off the event loop, and passes over addresses that failed. */
+/** Looks up a client's hosts with the system's resolver, off the event loop, and passes over addresses that failed. */
 final class HostResolver {
     /** {@link InetAddress#getAllByName}, but in tests. */
     interface Lookup {

@@ -14,8 +14,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A bearer token that is fetched again, in the background, before it runs out and when it is refused. An exec plugin can
- * give a client certificate with the token or in its place, and the token is then empty.
+ * A bearer token that is fetched again, in the background, before it runs out and when it is refused. An exec plugin
+ * can give a client certificate with the token or in its place, and the token is then empty.
  */
 final class KubeconfigToken implements OAuthTokenProvider {
     private static final Logger LOG = LoggerFactory.getLogger(KubeconfigToken.class);

@@ -5,8 +5,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Decides which redirects are followed: those that stay on the server and keep the request as it is. kubectl follows the
- * others too, but with them an edge could have Drover send its requests to any address in the hub's network.
+ * Decides which redirects are followed: those that stay on the server and keep the request as it is. kubectl follows
+ * the others too, but with them an edge could have Drover send its requests to any address in the hub's network.
  */
 final class Redirects {
     private static final Set<Integer> KEEPING_METHOD = Set.of(307, 308);

@@ -10,8 +10,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The URL of an API server or a proxy. {@link java.net.URI} refuses some that kubectl takes: those with an underscore in
- * the host, or an at sign in the password.
+ * The URL of an API server or a proxy. {@link java.net.URI} refuses some that kubectl takes: those with an underscore
+ * in the host, or an at sign in the password.
  *
  * @param userInfo still percent-encoded; empty if there is none
  * @param host without the brackets of an IPv6 address

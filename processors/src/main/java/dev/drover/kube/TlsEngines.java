@@ -22,7 +22,7 @@ import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLParameters;
 
-/** Makes the TLS engine of each connection of one client, from the authorities and the client certificate of the moment. */
+/** Makes the TLS engine of each connection of a client, from the authorities and the certificate of the moment. */
 final class TlsEngines {
     private static final ApplicationProtocolConfig HTTP2_FIRST = new ApplicationProtocolConfig(
             ApplicationProtocolConfig.Protocol.ALPN,

@@ -14,7 +14,7 @@ final class UnexpectedFailures {
     private static final Logger LOG = LoggerFactory.getLogger(UnexpectedFailures.class);
     private static final int MOST_CAUSES = 10;
 
-    /** No state of a network or a server explains these. Vert.x reports some such states with the other unchecked ones. */
+    /** No outage explains these. IllegalStateException is left out, since Vert.x throws it for a closed client. */
     private static final List<Class<? extends Throwable>> BUGS = List.of(
             NullPointerException.class,
             ClassCastException.class,
