@@ -1,6 +1,7 @@
 package dev.drover.kube;
 
 import dev.drover.model.DroverException;
+import dev.drover.model.Text;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.handler.ssl.ApplicationProtocolConfig;
 import io.netty.handler.ssl.ApplicationProtocolNames;
@@ -44,6 +45,11 @@ final class TlsEngines {
 
     /** Reads the system's authorities if it needs them, so it must not be called on an event loop. */
     TlsEngines(RestConfig config) throws GeneralSecurityException {
+        String name = config.tlsServerName.orElse(config.server().host());
+        if (config.server().isEncrypted() && !config.isTrustCerts() && name.contains("_")) {
+            throw new DroverException("Java cannot check a certificate against the name " + Text.oneLine(name)
+                    + ", which has an underscore; set tls-server-name to another name that the certificate has");
+        }
         Optional<Supplier<List<X509Certificate>>> own = config.authorities();
         List<X509Certificate> system = own.isEmpty() && !config.isTrustCerts()
                 ? Certificates.systemAuthorities(config.environment)

@@ -59,7 +59,8 @@ class TlsTest extends ClientScenario {
 
     @Test
     void aHostWithAnUnderscoreIsReachedUnderAnotherName() {
-        assertThat(failureOf(connect(named("k3s_server") + TRUST, TOKEN), READ)).contains("k3s_server");
+        assertThatThrownBy(() -> connect(named("k3s_server") + TRUST, TOKEN))
+                .hasMessageContainingAll("k3s_server", "set tls-server-name");
         assertBothClientsAreServed(connect(named("k3s_server") + TRUST + ", tls-server-name: kubernetes", TOKEN));
     }
 
