@@ -11,6 +11,7 @@ public record Kind(String group, String name) {
     public static final Kind CLAIM = new Kind("", "PersistentVolumeClaim");
     public static final Kind VOLUME = new Kind("", "PersistentVolume");
     public static final Kind INGRESS = new Kind("networking.k8s.io", "Ingress");
+    public static final Kind SIGNING_REQUEST = new Kind("certificates.k8s.io", "CertificateSigningRequest");
     public static final Kind JOB = new Kind("batch", "Job");
     public static final Kind DEFINITION = new Kind("apiextensions.k8s.io", "CustomResourceDefinition");
     public static final Kind EDGE = new Kind("drover.dev", "EdgeCluster");

@@ -41,6 +41,9 @@ public record Fit(
         ObjectNode render = EdgeOwned.without(body, put.terms().edgeOwned());
         render.remove(List.of("apiVersion", "kind")); // The identity has no manager.
         Json.remove(render, "/metadata", "name", "namespace");
+        if (kind.equals(Kind.SIGNING_REQUEST)) {
+            render.remove("spec"); // It cannot change, and a server records no manager for it.
+        }
 
         Walk walk = new Walk(put.isVerbatim());
         walk.owned(render, footprint.tree(), "");

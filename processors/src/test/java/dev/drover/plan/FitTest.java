@@ -62,6 +62,37 @@ class FitTest {
         assertThat(fit.dropped()).containsExactly("c[0].life.stop", "c[0].whole[0].gated");
     }
 
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            filled map   | a: {}  | a: {b: 1}     | f:a: {f:b: {}}     | true
+            filled set   | a: []  | a: [x]        | f:a: {'v:"x"': {}} | true
+            empty still  | a: {}  | a: {}         | f:a: {}            | false
+            list dropped | s: {n: 1} | s: {n: 1, b: []} | f:s: {f:n: {}} | true
+            """)
+    void aRenderThatEmptiesWhatDroverFilledIsToldApart(
+            String name, String render, String stored, String owned, boolean empties) {
+        assertThat(fit(render, stored, owned, "{}", true).empties()).isEqualTo(empties);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Retain, 0", "Delete, 1"})
+    void aNewerHubsDefaultIsNeverDropped(String policy, int dropped) {
+        Fit fit = fit(
+                "apiVersion: apps/v1\nkind: StatefulSet\nspec: {persistentVolumeClaimRetentionPolicy: {whenScaled: %s}}"
+                        .formatted(policy),
+                "spec: {}",
+                "f:spec: {f:persistentVolumeClaimRetentionPolicy: {f:whenScaled: {}}}",
+                "{}",
+                true);
+        assertThat(fit.dropped()).hasSize(dropped);
+    }
+
+    @Test
+    void aSigningRequestsSpecNeedsNoManager() {
+        String request = "{apiVersion: certificates.k8s.io/v1, kind: CertificateSigningRequest, spec: {request: a}}";
+        assertThat(fit(request, request, "{}", "{}", true).hasDrifted()).isFalse();
+    }
+
     @Test
     void aMissingFalseWasDroppedOnlyIfTheHubsServerKeptIt() {
         assertThat(fit("hostUsers: false", "{}", "f:hostUsers: {}", "{}", true).dropped())
