@@ -50,6 +50,11 @@
                   method: {ref: render, method: isInOtherVersion}
                   steps:
                     - bean: {ref: render, method: readInOtherVersion}
+              # Only Helm's record tells a cluster IP that a chart chose from one that it left to the hub.
+              - filter:
+                  method: {ref: render, method: mayHaveHelmPlaceholders}
+                  steps:
+                    - bean: {ref: render, method: disownHelmPlaceholders}
               # Leave out what belongs to the hub.
               - bean: {ref: render, method: draft}
               # The user's own route, from `run --routes`.

@@ -10,6 +10,14 @@ spec:
       serviceAccountName: web
       containers: [{name: main, image: {{ quote .Values.image }}}]
 ---
+apiVersion: v1
+kind: Service
+metadata: {name: web}
+spec:
+  type: NodePort
+  clusterIP: ""
+  ports: [{name: left, port: 80, nodePort: null}, {name: chosen, port: 81, nodePort: 30081}]
+---
 apiVersion: shop.example.com/v1
 kind: Rack
 metadata: {name: front}

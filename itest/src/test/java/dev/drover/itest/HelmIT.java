@@ -29,6 +29,7 @@ class HelmIT extends Scenario {
     private final Ref migrator = new Ref("v1", "ServiceAccount", ns, "migrator");
     private final List<Ref> release = List.of(
             web,
+            service,
             rack,
             migrator.named("web"),
             new Ref(RBAC, "ClusterRole", "", ns),
@@ -64,6 +65,13 @@ class HelmIT extends Scenario {
 
         assertRolledOut("web:1");
         release.forEach(ref -> awaitOn(ref, edge1, edge2));
+        assertThat(edge1.get(service)
+                        .at("/metadata/managedFields/0/fieldsV1/f:spec")
+                        .toString())
+                .as("what Drover sent: not the values that the chart left to the server")
+                .doesNotContain("f:clusterIP")
+                .containsOnlyOnce("f:nodePort");
+        assertField(edge1, service, "/spec/ports/1/nodePort", "30081");
         awaitGone(smoke);
         awaitGone(migrator);
         assertThat(edge1.listLike(new Ref("v1", "Secret", ns, "")))

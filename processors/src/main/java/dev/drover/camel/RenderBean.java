@@ -137,12 +137,23 @@ public final class RenderBean {
         return reader.inVersion(job.verdict().source().key(), job.variant().version());
     }
 
+    public boolean mayHaveHelmPlaceholders(Document content, @Header(Headers.COPY) CopyKey key) {
+        return HelmPlaceholders.releaseToRead(content, key.object().kind()).isPresent();
+    }
+
+    /** Helm stores its record before it applies an object, but the watch of Secrets may show the record later. */
+    public CompletableFuture<Document> disownHelmPlaceholders(Document content, @Header(Headers.COPY) CopyKey key) {
+        HelmPlaceholders.Release release =
+                HelmPlaceholders.releaseToRead(content, key.object().kind()).orElseThrow();
+        return reader.helmRecords(release.namespace(), release.name())
+                .thenApply(records -> HelmPlaceholders.disown(content, records));
+    }
+
     /** Turns the hub object's content into the copy, as JSON text. */
     public String draft(Exchange exchange) {
         Job job = exchange.getProperty(JOB, Job.class);
         Copy.Variant variant = job.variant();
-        Document source =
-                HelmPlaceholders.disown(exchange.getMessage().getBody(Document.class), variant.identity(), store.hub());
+        Document source = exchange.getMessage().getBody(Document.class);
         exchange.setProperty(SOURCE, source);
         ObjectNode copy = Cleaner.clean(source, variant.identity());
         store.hub().dialects().all().forEach(dialect -> dialect.unmark(copy));

@@ -1,5 +1,6 @@
 package dev.drover.forecast;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.hub.HubReader;
 import dev.drover.model.Catalog;
 import dev.drover.model.Document;
@@ -25,6 +26,11 @@ record Staged(Catalog catalog, Map<ObjectKey, HubObject> objects, List<String> c
             @Override
             public CompletableFuture<HubStore> snapshot(Collection<ObjectKey> keys) {
                 return hub.snapshot(keys);
+            }
+
+            @Override
+            public CompletableFuture<List<ObjectNode>> helmRecords(String namespace, String release) {
+                return hub.helmRecords(namespace, release);
             }
 
             @Override

@@ -173,4 +173,10 @@ public final class FreshReads implements HubReader {
                         found -> HubObject.of(found.orElseThrow(() -> new DroverException("it has gone from the hub")))
                                 .content());
     }
+
+    @Override
+    public CompletableFuture<List<ObjectNode>> helmRecords(String namespace, String release) {
+        Resource secrets = cache.catalog().find(Kind.SECRET).orElseThrow();
+        return hub.server().listLabelled(secrets, namespace, "owner=helm,status!=superseded,name=" + release);
+    }
 }

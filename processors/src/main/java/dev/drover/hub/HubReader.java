@@ -1,9 +1,11 @@
 package dev.drover.hub;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Document;
 import dev.drover.model.ObjectKey;
 import dev.drover.store.HubStore;
 import java.util.Collection;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** Reads from the hub itself, past the cache. */
@@ -16,4 +18,7 @@ public interface HubReader {
 
     /** An object's content in another of the versions that the hub serves. */
     CompletableFuture<Document> inVersion(ObjectKey object, String version);
+
+    /** The Secrets in which Helm records the revisions of a release that no later one has superseded. */
+    CompletableFuture<List<ObjectNode>> helmRecords(String namespace, String release);
 }

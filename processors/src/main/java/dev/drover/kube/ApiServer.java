@@ -173,6 +173,12 @@ public final class ApiServer implements AutoCloseable {
         return list(resource, resource.preferredVersion(), namespace, "");
     }
 
+    /** Likewise, those that match a label selector. */
+    public CompletableFuture<List<ObjectNode>> listLabelled(Resource resource, String namespace, String selector) {
+        return list(
+                resource, resource.preferredVersion(), namespace, "labelSelector=" + ApiPaths.escape(selector) + "&");
+    }
+
     /** Whether the collection at a path has no object. */
     public CompletableFuture<Boolean> isEmpty(String collection) {
         return send(Request.get(collection + "?limit=1")).thenApply(reply -> {

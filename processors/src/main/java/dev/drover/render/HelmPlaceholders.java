@@ -5,11 +5,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Document;
 import dev.drover.model.DroverException;
 import dev.drover.model.FieldSets;
-import dev.drover.model.HubView;
 import dev.drover.model.Json;
 import dev.drover.model.Kind;
 import dev.drover.model.Marks;
-import dev.drover.model.ObjectKey;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -31,6 +29,8 @@ public final class HelmPlaceholders {
     private static final List<String> SPEC_FIELDS =
             List.of("clusterIP", "clusterIPs", "healthCheckNodePort", "storageClassName", "ingressClassName");
     private static final Set<Kind> KINDS = Set.of(Kind.SERVICE, Kind.CLAIM, Kind.INGRESS);
+    private static final String RELEASE_NAME = "meta.helm.sh/release-name";
+    private static final Pattern VALID_NAME = Pattern.compile("[a-z0-9]([a-z0-9.-]{0,51}[a-z0-9])?");
 
     /** A record is at most 1 MiB, compressed. */
     private static final int MOST_BYTES = 64 << 20;
@@ -38,25 +38,43 @@ public final class HelmPlaceholders {
     /** A field that Helm owns, as its step in a field set, and its value in the object. */
     private record OwnedField(ObjectNode set, String step, JsonNode value) {}
 
+    /** A release, by the namespace and the name that its records have. */
+    public record Release(String namespace, String name) {}
+
     private HelmPlaceholders() {}
 
-    /** The object, with Helm no longer owning what its manifest left to the server. Unchanged without a record. */
-    public static Document disown(Document content, ObjectKey key, HubView hub) {
-        if (!KINDS.contains(key.kind())) {
-            return content;
+    /** The release whose record must be read before an object is rendered. Empty for nearly every object. */
+    public static Optional<Release> releaseToRead(Document content, Kind kind) {
+        if (!KINDS.contains(kind) || !content.text().contains(RELEASE_NAME)) {
+            return Optional.empty();
         }
         ObjectNode object = content.tree();
-        List<OwnedField> fields = object.at("/metadata/managedFields")
+        String name = Marks.annotation(object, RELEASE_NAME);
+        return VALID_NAME.matcher(name).matches() && !ownedFields(object).isEmpty()
+                ? Optional.of(new Release(Marks.annotation(object, "meta.helm.sh/release-namespace"), name))
+                : Optional.empty();
+    }
+
+    /** The object, with Helm no longer owning what its manifest left to the server. Unchanged without a record. */
+    public static Document disown(Document content, List<ObjectNode> records) {
+        ObjectNode object = content.tree();
+        records.stream()
+                .max(Comparator.comparingInt(
+                        secret -> secret.at("/metadata/labels/version").asInt()))
+                .flatMap(secret -> unpack(secret.at("/data/release").asText()))
+                .ifPresent(manifest -> ownedFields(object).stream()
+                        .filter(field -> !mentions(manifest, field.value()))
+                        .forEach(field -> field.set().remove(field.step())));
+        return Document.of(object);
+    }
+
+    private static List<OwnedField> ownedFields(JsonNode object) {
+        return object.at("/metadata/managedFields")
                 .valueStream()
                 .filter(entry -> entry.path("manager").asText().startsWith("helm")
                         && entry.path("operation").asText().equals("Apply"))
                 .flatMap(entry -> fillable(entry.at("/fieldsV1/f:spec"), object.path("spec")))
                 .toList();
-        Optional<String> manifest = fields.isEmpty() ? Optional.empty() : manifestOf(object, hub);
-        manifest.ifPresent(text -> fields.stream()
-                .filter(field -> !mentions(text, field.value()))
-                .forEach(field -> field.set().remove(field.step())));
-        return Document.of(object);
     }
 
     private static Stream<OwnedField> fillable(JsonNode owned, JsonNode spec) {
@@ -79,19 +97,6 @@ public final class HelmPlaceholders {
         return Pattern.compile("(?<![\\w.-])" + Pattern.quote(text) + "(?![\\w.-])")
                 .matcher(manifest)
                 .find();
-    }
-
-    /** Helm stores each revision's record before it applies anything. */
-    private static Optional<String> manifestOf(JsonNode object, HubView hub) {
-        String namespace = Marks.annotation(object, "meta.helm.sh/release-namespace");
-        String prefix = "sh.helm.release.v1." + Marks.annotation(object, "meta.helm.sh/release-name") + ".v";
-        return hub.keys(Kind.SECRET).stream()
-                .filter(key ->
-                        key.namespace().equals(namespace) && key.name().matches(Pattern.quote(prefix) + "\\d{1,9}"))
-                .max(Comparator.comparing(key -> Integer.valueOf(key.name().substring(prefix.length()))))
-                .flatMap(hub::get)
-                .flatMap(record ->
-                        unpack(record.content().tree().at("/data/release").asText()));
     }
 
     /** Helm compresses a record and encodes it in base64, and the Secret encodes it again. */

@@ -169,6 +169,11 @@ final class MemoryHub implements HubReader, StatusWriter {
     }
 
     @Override
+    public CompletableFuture<List<ObjectNode>> helmRecords(String namespace, String release) {
+        throw new UnsupportedOperationException("this hub serves no kind that Helm has placeholders in");
+    }
+
+    @Override
     public CompletableFuture<Document> inVersion(ObjectKey object, String other) {
         throw new UnsupportedOperationException("this hub serves one version of each kind");
     }
