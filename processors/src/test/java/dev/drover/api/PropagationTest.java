@@ -86,6 +86,25 @@ class PropagationTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
+            {kinds: [Secret]}                          | YES
+            {kinds: [cm], names: [b]}                  | YES
+            {names: [b]}, {kinds: [CM]}                | NO
+            {namespaceSelector: {matchLabels: {a: b}}} | UNKNOWN
+            """)
+    void anExceptionOutranksEveryRule(String exceptions, Match expected) {
+        Policy policy = Propagation.of(hubObject(
+                "Propagation.drover.dev//p", "spec: {objects: [{names: [a]}], except: [" + exceptions + "]}"));
+        HubObject object = hubObject("ConfigMap/shop/a", "{}");
+        Resource resource = resource(object.key().kind(), true, "cm");
+        Subject subject = Selection.subject(object, resource, null);
+
+        assertThat(policy.selects(subject)).isEqualTo(expected);
+        assertThat(policy.mightSelect(resource)).isEqualTo(expected != Match.NO);
+        assertThat(policy.objection(subject).field().equals("except[1]")).isEqualTo(expected == Match.NO);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
             {namespaces: [shop], kinds: [Secret]}            | shop        | objects[0].kinds
             {names: [b]}, {selector: {matchLabels: {a: b}}}  | shop        | objects[0].names, objects[1].selector
             {kinds: [cm], helmRelease: shop/web}             | shop        | objects[0].helmRelease

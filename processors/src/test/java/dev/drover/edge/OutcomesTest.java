@@ -7,6 +7,8 @@ import dev.drover.kube.Reply;
 import dev.drover.model.Document;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Order;
+import dev.drover.model.Removal;
+import dev.drover.model.Terms;
 import dev.drover.plan.Action;
 import dev.drover.plan.Outcome;
 import java.util.List;
@@ -54,6 +56,41 @@ class OutcomesTest {
                     default -> new Action.Inspect();
                 };
         assertThat(Outcomes.read(KEY, made, new Reply(code, body)).toString()).contains(outcome);
+    }
+
+    private static Outcome refusal(String spec, boolean omitsUnknownFields, int code, String status) {
+        Terms terms = new Terms(false, Removal.DELETE, false, false, List.of(), omitsUnknownFields);
+        Order.Put put = Fixtures.put(Fixtures.object(KEY.id(), "spec: " + spec), terms);
+        return Outcomes.read(
+                KEY,
+                new Action.Update(put, "u", null),
+                new Reply(code, Fixtures.yaml(status).toString()));
+    }
+
+    @Test
+    void aRefusedFieldObstructsOnlyIfTheRenderLacksIt() {
+        String status = "details: {causes: [{reason: FieldValueForbidden, field: spec.strategy.rollingUpdate}]}";
+        assertThat(refusal("{strategy: {type: Recreate}}", false, 422, status))
+                .isEqualTo(new Outcome.Obstructed(List.of("/spec/strategy/rollingUpdate")));
+        assertThat(refusal("{strategy: {type: Recreate, rollingUpdate: {}}}", false, 422, status))
+                .isInstanceOf(Outcome.Refused.class);
+    }
+
+    @Test
+    void anUnknownFieldIsARefusalUnlessItMayBeLeftOut() {
+        String status = "message: '.spec.a: field not declared in schema'";
+        assertThat(refusal("{a: 1}", false, 500, status)).isInstanceOf(Outcome.Refused.class);
+        assertThat(refusal("{a: 1}", true, 500, status)).isInstanceOf(Outcome.Unrecognised.class);
+    }
+
+    @Test
+    void theObjectThatAServerQuotesForAFailedPatchIsLeftOut() {
+        String status =
+                "message: '\"\" is invalid: patch: Invalid value: \"map[a:\\\"hunter2\\\"]\": strict decoding error'";
+        assertThat(((Outcome.Refused) refusal("{a: 1}", false, 422, status))
+                        .problem()
+                        .message())
+                .isEqualTo("strict decoding error");
     }
 
     @Test

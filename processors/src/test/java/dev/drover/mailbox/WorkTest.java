@@ -33,7 +33,7 @@ class WorkTest {
     void anOrderArrivesWithEveryTermAndEveryField() {
         Order.Put put = put(
                 object("Gadget.example.com/shop/lamp", "spec: {none: null, empty: [], big: 123456789012345678}"),
-                new Terms(true, Removal.ORPHAN, true, false, List.of("/spec/big"), false));
+                new Terms(true, Removal.ORPHAN, true, false, List.of("/spec/big"), true));
         Letter sent = Letter.of(put);
         assertThat(work(List.of(sent), Json.object()).letters()).containsExactly(sent);
         assertThat(sent.put()).isEqualTo(put);

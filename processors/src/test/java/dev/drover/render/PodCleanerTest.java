@@ -21,4 +21,30 @@ class PodCleanerTest {
                 spec: {priority: 0, preemptionPolicy: Never, nodeName: hubs, ephemeralContainers: [{name: debug}]}""");
         assertThat(specOfCopy(pod)).isEqualTo(Fixtures.yaml("preemptionPolicy: Never"));
     }
+
+    @Test
+    void whatTheHubsAdmissionAddedStaysBehind() {
+        ObjectNode pod = Fixtures.object("Pod/shop/a", """
+                metadata:
+                  managedFields:
+                  - fieldsV1:
+                      f:spec:
+                        f:tolerations: {}
+                        f:volumes: {'k:{"name":"own"}': {.: {}, f:name: {}}}
+                        f:containers: {'k:{"name":"m"}': {.: {}, f:name: {}, f:resources: {}}}
+                spec:
+                  priorityClassName: hubs-default
+                  serviceAccountName: default
+                  volumes: [{name: own}, {name: kube-api-access-abcde}]
+                  containers: [{name: m, resources: {limits: {cpu: 1}}, volumeMounts: [{mountPath: /token}]}]
+                  tolerations:
+                  - {key: own, operator: Exists}
+                  - {key: node.kubernetes.io/not-ready, operator: Exists, effect: NoExecute, tolerationSeconds: 300}
+                """);
+        assertThat(specOfCopy(pod)).isEqualTo(Fixtures.yaml("""
+                volumes: [{name: own}]
+                containers: [{name: m, resources: {}}]
+                tolerations: [{key: own, operator: Exists}]
+                """));
+    }
 }

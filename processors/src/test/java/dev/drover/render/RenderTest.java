@@ -77,6 +77,17 @@ class RenderTest {
         assertThat(clean("Job.batch/shop/j", job.formatted(true)).toString()).contains("\"selector", "controller-uid");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {podReplacementPolicy: TerminatingOrFailed}          | false
+            {podReplacementPolicy: Failed}                       | true
+            {podReplacementPolicy: Failed, podFailurePolicy: {}} | false
+            """)
+    void aJobLosesTheDefaultThatAnOlderEdgeWouldRefuse(String spec, boolean isSent) {
+        assertThat(put("Job.batch/shop/j", "spec: " + spec).body().text().contains("podReplacementPolicy"))
+                .isEqualTo(isSent);
+    }
+
     @Test
     void aClaimLosesOnlyABindingThatTheHubMade() {
         String id = "PersistentVolumeClaim/shop/data";

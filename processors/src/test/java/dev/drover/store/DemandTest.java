@@ -171,6 +171,47 @@ class DemandTest {
     }
 
     @Test
+    void anExceptedObjectIsNotSentAsADependencyEither() {
+        serveDeployments();
+        hub.put(hubObject(
+                "Deployment.apps/shop/web",
+                "spec: {template: {spec: {containers: [{name: m}], volumes: [{configMap: {name: settings}}]}}}"));
+        String spec = "{objects: [{kinds: [Deployment]}], dependencies: true, except: [{names: [%s]}]}";
+        chooseFor("p", spec.formatted("other"), new Choice.Chosen(Set.of("a")));
+        assertThat(verdict(SETTINGS, false)).isInstanceOf(Verdict.Wanted.class);
+        chooseFor("p", spec.formatted("settings"), new Choice.Chosen(Set.of("a")));
+        assertThat(verdict(SETTINGS, false)).isEqualTo(new Verdict.Unwanted());
+    }
+
+    @Test
+    void unknownFieldsAreLeftOutOnlyIfEveryPolicyAllowsIt() {
+        demand.commit(policyWith("lenient", "unknownFields: Warn"), new Choice.Chosen(Set.of("a")));
+        assertThat(((Verdict.Wanted) verdict(SETTINGS, false)).terms().omitsUnknownFields())
+                .isTrue();
+        demand.commit(policyWith("strict", "unknownFields: Reject"), new Choice.Chosen(Set.of("a")));
+        assertThat(((Verdict.Wanted) verdict(SETTINGS, false)).terms().omitsUnknownFields())
+                .isFalse();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"HorizontalPodAutoscaler.autoscaling", "ScaledObject.keda.sh"})
+    void replicasAreLeftToTheEdgesThatGetTheWorkloadsAutoscaler(String kind) {
+        ObjectKey web = key("Deployment.apps/shop/web");
+        hub.setCatalog(Fixtures.catalog(resource(web.kind(), true), resource(Kind.parse(kind), true)));
+        List.of(web.kind(), Kind.parse(kind)).forEach(each -> hub.setListing(each, Listing.COMPLETE));
+        hub.put(hubObject(web.id(), "spec: {replicas: 1}"));
+        hub.put(hubObject(kind + "/shop/scaler", "spec: {scaleTargetRef: {name: web}}"));
+        chooseFor("workload", "{objects: [{names: [web]}]}", new Choice.Chosen(Set.of("a")));
+
+        chooseFor("scaler", "{objects: [{names: [scaler]}]}", new Choice.Chosen(Set.of("b")));
+        assertThat(((Verdict.Wanted) verdict(web, false)).terms().edgeOwned()).isEmpty();
+        chooseFor("scaler", "{objects: [{names: [scaler]}]}", new Choice.Chosen(Set.of("a")));
+        assertThat(((Verdict.Wanted) verdict(web, false)).terms().edgeOwned()).containsExactly("/spec/replicas");
+        hub.put(hubObject(kind + "/shop/scaler", "spec: {scaleTargetRef: {name: other}}"));
+        assertThat(((Verdict.Wanted) verdict(web, false)).terms().edgeOwned()).isEmpty();
+    }
+
+    @Test
     void aCrdIsNeededForAsLongAsAnObjectOfItIsSelected() {
         HubObject crd = hubObject(
                 Kind.DEFINITION + "//widgets.example.com", "spec: {group: example.com, names: {kind: Widget}}");
