@@ -61,7 +61,7 @@ public final class ApiServer implements AutoCloseable {
     /** For Camel's own Kubernetes components, which must be given a client. It is made when first asked for. */
     public synchronized KubernetesClient client() {
         if (client == null) {
-            client = Fabric8Clients.kubernetes(config, http, gatekeeper, executor);
+            client = Fabric8Clients.kubernetes(config, http, gatekeeper, clients.warnings(), executor);
         }
         return client;
     }

@@ -9,6 +9,7 @@ import io.vertx.core.http.HttpVersion;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * How to talk to one API server, in Vert.x's terms. Over TLS it offers HTTP/2, with which all of a server's watches and
@@ -26,7 +27,7 @@ record Dialling(HttpClientOptions options, ServerUrl server, MultiMap headers) {
 
     static Dialling of(RestConfig config) {
         ServerUrl server = config.server();
-        HttpClientOptions options = http1Options(config).setDecompressionSupported(!config.disableCompression);
+        HttpClientOptions options = http1Options(config);
         if (server.isEncrypted()) {
             options.setUseAlpn(true)
                     .setProtocolVersion(HttpVersion.HTTP_2)
@@ -46,6 +47,7 @@ record Dialling(HttpClientOptions options, ServerUrl server, MultiMap headers) {
                 .setDefaultPort(server.port())
                 .setSsl(server.isEncrypted())
                 .setVerifyHost(!config.isTrustCerts())
+                .setDecompressionSupported(!config.disableCompression)
                 .setConnectTimeout(CONNECT_MILLIS)
                 .setTcpKeepAlive(true)
                 // The queues limit requests. These only leave room for a watch on each kind.
@@ -54,6 +56,13 @@ record Dialling(HttpClientOptions options, ServerUrl server, MultiMap headers) {
                 .setPoolCleanerPeriod(30_000)
                 .setMaxHeaderSize(MAX_HEADERS)
                 .setMaxChunkSize(1 << 16);
+    }
+
+    /** The Accept-Encoding header for a URI. A proxy that compressed a watch would hold its events back. */
+    Optional<String> acceptedEncoding(String uri) {
+        return options.isDecompressionSupported()
+                ? Optional.of(uri.contains("watch=true") ? "identity" : "gzip")
+                : Optional.empty();
     }
 
     private static MultiMap headers(RestConfig config) {
@@ -74,8 +83,8 @@ record Dialling(HttpClientOptions options, ServerUrl server, MultiMap headers) {
         return headers;
     }
 
-    /** Netty writes one byte for each character of a header, and the server reads UTF-8. */
-    private static String utf8(String value) {
+    /** Netty writes one byte for each character of a header or a SOCKS login, and the peer reads UTF-8. */
+    static String utf8(String value) {
         return new String(value.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
     }
 

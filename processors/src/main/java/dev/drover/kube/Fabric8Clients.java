@@ -6,9 +6,11 @@ import dev.drover.model.Marks;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.http.AsyncBody;
 import io.fabric8.kubernetes.client.http.BasicBuilder;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.fabric8.kubernetes.client.http.Interceptor;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.fabric8.kubernetes.client.utils.TokenRefreshInterceptor;
@@ -18,15 +20,21 @@ import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClientOptions;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
+import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
 
 /** Makes fabric8 clients that connect as {@link Wire} does: same resolver, proxy, TLS settings and credentials. */
 final class Fabric8Clients {
     private Fabric8Clients() {}
 
     /** Its retries are off: the work queues do those. */
-    static KubernetesClient kubernetes(RestConfig config, HttpClients http, Gatekeeper gatekeeper, Executor executor) {
+    static KubernetesClient kubernetes(
+            RestConfig config, HttpClients http, Gatekeeper gatekeeper, ServerWarnings warnings, Executor executor) {
+        Dialling dialling = Dialling.of(config);
+        dialling.headers().remove("user-agent"); // fabric8 sends its config's.
         // fabric8 is shown no credentials and no proxy, since it refuses some that kubectl takes.
         Config bare = Config.empty();
         bare.setMasterUrl(config.getMasterUrl());
@@ -42,9 +50,8 @@ final class Fabric8Clients {
                 .withConfig(bare)
                 .withHttpClientFactory(factory(config, http))
                 .withHttpClientBuilderConsumer(builder -> {
-                    builder.addOrReplaceInterceptor(
-                            TokenRefreshInterceptor.NAME,
-                            new FixedHeaders(Dialling.of(config).headers().remove("user-agent")));
+                    builder.addOrReplaceInterceptor(TokenRefreshInterceptor.NAME, new RequestHeaders(dialling));
+                    builder.addOrReplaceInterceptor("WARNINGS", new WarningReader(dialling, warnings));
                     config.token().ifPresent(token -> builder.addOrReplaceInterceptor("TOKEN", new Bearer(token)));
                     builder.addOrReplaceInterceptor("GATE", gatekeeper);
                 })
@@ -65,19 +72,30 @@ final class Fabric8Clients {
                 (Vertx) Proxy.newProxyInstance(Vertx.class.getClassLoader(), new Class<?>[] {Vertx.class}, supplier));
     }
 
-    private record FixedHeaders(MultiMap headers) implements Interceptor {
+    private record RequestHeaders(Dialling dialling) implements Interceptor {
         @Override
         public void before(BasicBuilder builder, HttpRequest request, RequestTags tags) {
+            MultiMap headers = dialling.headers();
             for (String name : headers.names()) {
                 builder.setHeader(name, headers.get(name));
                 headers.getAll(name).stream().skip(1).forEach(more -> builder.header(name, more));
             }
+            dialling.acceptedEncoding(request.uri().toString())
+                    .ifPresent(encoding -> builder.setHeader("accept-encoding", encoding));
         }
+    }
 
-        /** Leaves the headers out, since they hold credentials. */
+    private record WarningReader(Dialling dialling, ServerWarnings warnings) implements Interceptor {
         @Override
-        public String toString() {
-            return "the kubeconfig's headers";
+        public void after(
+                HttpRequest request, HttpResponse<?> response, AsyncBody.@Nullable Consumer<List<ByteBuffer>> reader) {
+            String path = request.uri().getRawPath();
+            String prefix = dialling.server().path();
+            warnings.heard(
+                    dialling.toString(),
+                    request.method(),
+                    path.startsWith(prefix) ? path.substring(prefix.length()) : path,
+                    response.headers("Warning"));
         }
     }
 }

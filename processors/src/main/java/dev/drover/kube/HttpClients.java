@@ -58,8 +58,12 @@ final class HttpClients {
         own.pipeline().addBefore(own.name(), null, new FlushConsolidationHandler(64, true));
         dialer.forwardingProxy().ifPresent(proxy -> own.pipeline().addBefore(own.name(), null, new Forwarder(proxy)));
         ConnectionMonitor.attach(connection, pings);
-        // Each request on it is told of the failure. Without a handler Vert.x would log it too, as an error.
-        connection.exceptionHandler(reported -> {});
+        // Each request on it is told of the failure. Without a handler Vert.x would log every outage as an error.
+        connection.exceptionHandler(failure -> {
+            if (UnexpectedFailures.isBug(failure)) {
+                UnexpectedFailures.report(failure, "the connection to " + connection.remoteAddress());
+            }
+        });
         connections.add(connection);
         own.channel().closeFuture().addListener(closed -> connections.remove(connection));
     }

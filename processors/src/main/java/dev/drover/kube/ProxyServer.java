@@ -11,14 +11,21 @@ import java.util.Optional;
 
 /** An HTTP, HTTPS or SOCKS5 proxy, with its decoded credentials. The user is empty if it takes none. */
 record ProxyServer(ServerUrl url, String user, String password) {
-    static final String EXAMPLE = "it must be a URL such as http://HOST:PORT, with the scheme http, https or socks5";
+    static final String EXAMPLE = "it must be a URL such as http://HOST:PORT, with the scheme http, https or socks5,"
+            + " and with any password percent-encoded";
 
+    /**
+     * Empty if the text is no proxy's URL. An at sign in the path shows a password with a bare slash, whose first part
+     * would be taken for the port and named in messages.
+     */
     static Optional<ProxyServer> parse(String text) {
         try {
-            return ServerUrl.parse(text).map(url -> {
-                String[] login = url.userInfo().split(":", 2);
-                return new ProxyServer(url, decode(login[0]), login.length > 1 ? decode(login[1]) : "");
-            });
+            return ServerUrl.parse(text)
+                    .filter(url -> !url.path().contains("@"))
+                    .map(url -> {
+                        String[] login = url.userInfo().split(":", 2);
+                        return new ProxyServer(url, decode(login[0]), login.length > 1 ? decode(login[1]) : "");
+                    });
         } catch (IllegalArgumentException badEscape) {
             return Optional.empty();
         }
@@ -37,7 +44,7 @@ record ProxyServer(ServerUrl url, String user, String password) {
     /** Asks the proxy, at one of its addresses, for a tunnel. */
     ProxyHandler tunnelHandler(InetSocketAddress address) {
         if (!url.isHttp()) {
-            return new Socks5ProxyHandler(address, user, password);
+            return new Socks5ProxyHandler(address, Dialling.utf8(user), Dialling.utf8(password));
         }
         return user.isEmpty() ? new HttpProxyHandler(address) : new HttpProxyHandler(address, user, password);
     }

@@ -29,26 +29,30 @@ final class ServerWarnings {
         output = lines;
     }
 
-    void heard(String server, Request request, List<String> headers) {
+    /** The path is the API's own, without the prefix of a gateway. It may have a query. */
+    void heard(String server, String method, String path, List<String> headers) {
         for (String header : headers) {
             Matcher warning =
                     WARNING.matcher(new String(header.getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8));
             while (warning.find()) {
-                take(server, request, Text.oneLine(warning.group(1).replaceAll("\\\\(.)", "$1")));
+                take(
+                        server,
+                        method,
+                        path.replaceFirst("\\?.*", ""),
+                        Text.oneLine(warning.group(1).replaceAll("\\\\(.)", "$1")));
             }
         }
     }
 
-    private void take(String server, Request request, String text) {
-        String path = request.path().replaceFirst("\\?.*", "");
-        if (request.method().equals("GET") && text.contains(" is deprecated")) {
+    private void take(String server, String method, String path, String text) {
+        if (method.equals("GET") && text.contains(" is deprecated")) {
             // Drover reads every kind that a server has, so this tells nothing of the user's objects.
             LOG.debug("{} at {}: {}", path, server, text);
         } else if (HOLDS_SECRETS.matcher(path).matches()) {
             // An admission policy can quote any value, also an earlier one that could not be masked.
-            show("the text is withheld, since it may quote a Secret (" + request.method() + " " + path + ")", server);
+            show("the text is withheld, since it may quote a Secret (" + method + " " + path + ")", server);
         } else {
-            show(text, server + ", " + request.method() + " " + path);
+            show(text, server + ", " + method + " " + path);
         }
     }
 

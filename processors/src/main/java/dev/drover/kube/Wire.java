@@ -87,11 +87,7 @@ final class Wire implements AutoCloseable {
         token.map(KubeconfigToken::getToken)
                 .filter(bearer -> !bearer.isEmpty())
                 .ifPresent(bearer -> opened.putHeader("authorization", Bearer.SCHEME + bearer));
-        if (dialling.options().isDecompressionSupported()) {
-            // A proxy that compressed a watch would hold its events back until it had a block's worth.
-            boolean isWatch = request.path().contains("watch=true");
-            opened.putHeader("accept-encoding", isWatch ? "identity" : "gzip");
-        }
+        dialling.acceptedEncoding(request.path()).ifPresent(encoding -> opened.putHeader("accept-encoding", encoding));
         return request.body() == null ? opened : opened.putHeader("content-type", request.contentType());
     }
 
@@ -104,7 +100,11 @@ final class Wire implements AutoCloseable {
     void answered(Request request, HttpClientResponse response) {
         heard();
         if (response.headers().contains("warning")) {
-            warnings.heard(dialling.toString(), request, response.headers().getAll("warning"));
+            warnings.heard(
+                    dialling.toString(),
+                    request.method(),
+                    request.path(),
+                    response.headers().getAll("warning"));
         }
         int code = response.statusCode();
         if (code == 429) {

@@ -77,7 +77,12 @@ class ProxyEnvironmentTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"ftp://ann:s3cret@proxy.test", "http://ann:s3cret%@proxy.test", "ann:s3cret@proxy.test:99999"})
+            strings = {
+                "ftp://ann:s3cret@proxy.test",
+                "http://ann:s3cret%@proxy.test",
+                "ann:s3cret@proxy.test:99999",
+                "http://ann:123/s3cret@proxy.test"
+            })
     void aVariableThatIsNoProxyIsNamedWithoutItsValue(String given) {
         assertThatThrownBy(() -> proxyFor("https://edge.test", Map.of("HTTPS_PROXY", given)))
                 .hasMessageContaining("HTTPS_PROXY names no valid proxy")

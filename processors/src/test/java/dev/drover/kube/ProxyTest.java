@@ -31,7 +31,9 @@ class ProxyTest extends ClientScenario {
         "http, '', ''",
         "http, ann:p%40ss+:w@, ann:p@ss+:w",
         "https, ann:s3cret@, ann:s3cret",
+        "https, zo%C3%AB:%E2%82%AC1@, zoë:€1",
         "socks5, '', ''",
+        "socks5, zo%C3%AB:%E2%82%AC1@, zoë:€1",
         "socks5, ann:s3cret@, ann:s3cret"
     })
     void theProxyGetsItsLoginAndResolvesTheServersName(String scheme, String login, String decoded) {
@@ -67,6 +69,7 @@ class ProxyTest extends ClientScenario {
         });
 
         assertThat(seen).succeedsWithin(Duration.ofMinutes(1)).isEqualTo("b");
+        assertThat(stub.lastCall().request().getHeader("accept-encoding")).isEqualTo("identity");
     }
 
     @Test

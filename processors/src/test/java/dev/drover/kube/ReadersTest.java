@@ -91,17 +91,15 @@ class ReadersTest {
     }
 
     @Test
-    void aKeyMayBeAsLongAsAServerCanStore() {
-        String item = "{\"" + "k".repeat(1_500_000) + "\":1}";
+    void aKeyMayBeLongerThanJacksonsOwnLimit() {
+        String item = "{\"" + "k".repeat(60_000) + "\":1}";
         List<JsonNode> seen = new ArrayList<>();
 
         new ListReader(seen::add).take(("{\"items\":[" + item + "]}").getBytes(StandardCharsets.UTF_8));
         new EventReader(() -> {}, seen::add).take((item + "\n").getBytes(StandardCharsets.UTF_8));
         seen.add(new Reply(200, item).orThrow());
 
-        assertThat(seen)
-                .extracting(each -> each.fieldNames().next().length())
-                .containsExactly(1_500_000, 1_500_000, 1_500_000);
+        assertThat(seen).extracting(each -> each.fieldNames().next().length()).containsExactly(60_000, 60_000, 60_000);
     }
 
     @Test

@@ -67,9 +67,10 @@ class RequestHeadersTest extends ClientScenario {
 
         assertThat(server.send(READ).join().body().equals(body)).isTrue();
         assertServed(server, Request.get("/thing?watch=true"));
+        assertThat(server.client().raw("/thing").equals(body)).isTrue();
 
         assertThat(stub.calls)
                 .extracting(call -> call.request().getHeader("accept-encoding"))
-                .containsExactly("gzip", "identity");
+                .containsExactly("gzip", "identity", "gzip");
     }
 }

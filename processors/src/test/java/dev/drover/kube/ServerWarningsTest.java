@@ -20,7 +20,7 @@ class ServerWarningsTest extends ClientScenario {
     }
 
     private void hear(Request request, String text) {
-        clients.warnings().heard("edge.test:443", request, List.of("299 - \"" + text + "\""));
+        clients.warnings().heard("edge.test:443", request.method(), request.path(), List.of("299 - \"" + text + "\""));
     }
 
     @Test
@@ -37,6 +37,19 @@ class ServerWarningsTest extends ClientScenario {
 
         String origin = " (from 127.0.0.1:" + port + ", PATCH /thing)";
         assertThat(shown).containsExactly("Warning: unknown field \"a\"" + origin, "Warning: b, c" + origin);
+    }
+
+    @Test
+    void aUsersRouteHasItsWarningsShownAndASecretsWithheldBehindAPathPrefix() {
+        int port = stub.listen(StubApiServer.tls());
+        stub.answer(request -> request.response()
+                .putHeader("warning", "299 - \"s3cret is weak\"")
+                .end(StubApiServer.SECRET));
+
+        assertBothClientsAreServed(connect("server: 'https://127.0.0.1:" + port + "/k8s/c-1'" + TRUST, TOKEN));
+
+        assertThat(shown).hasSize(2);
+        assertThat(shown.get(1)).contains("GET /api/v1/namespaces/a/secrets/b").doesNotContain("s3cret");
     }
 
     @ParameterizedTest

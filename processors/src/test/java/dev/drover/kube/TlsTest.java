@@ -13,6 +13,7 @@ import dev.drover.model.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -147,6 +148,20 @@ class TlsTest extends ClientScenario {
     }
 
     @Test
+    void aPluginsCertificateIsRenewedAtItsExpirationTimestamp() {
+        ObjectNode credential = issue("ec.crt", "ec-sec1.key");
+        credential
+                .withObjectProperty("status")
+                .put("expirationTimestamp", Instant.now().plusSeconds(2).toString());
+        write("issued", Json.write(credential));
+        ApiServer server = connect(at(port), "exec: {command: /bin/cat, args: ['" + folder.resolve("issued") + "']}");
+
+        issue("rsa.crt", "rsa-pkcs1.key");
+
+        await().atMost(PATIENCE).until(() -> presents(server, "rsa.crt"));
+    }
+
+    @Test
     void anEdgesCredentialCommandMayGiveACertificate() {
         issue("ed25519.crt", "ed25519.key");
         CredentialCommand command = new CredentialCommand(
@@ -159,13 +174,14 @@ class TlsTest extends ClientScenario {
         assertThat(presents(server, "ed25519.crt")).isTrue();
     }
 
-    private void issue(String certificate, String key) {
+    private ObjectNode issue(String certificate, String key) {
         ObjectNode credential = Json.object();
         credential
                 .putObject("status")
                 .put("clientCertificateData", text(certificate))
                 .put("clientKeyData", text(key));
         write("issued", Json.write(credential));
+        return credential;
     }
 
     private boolean presents(ApiServer server, String certificate) {
