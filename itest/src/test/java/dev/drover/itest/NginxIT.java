@@ -3,6 +3,7 @@ package dev.drover.itest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -53,15 +54,27 @@ class NginxIT extends EdgeScenario {
             assertThat(edge1.uid(settings)).isEqualTo(uid);
             assertThat(command(hubConfig, "explain", "ConfigMap/settings", "-n", ns))
                     .contains(edge1.name());
+            assertThat(planOfAClientSideChange(hubConfig)).contains("update", edge1.name());
             assertThat(drover.log() + agent.log()).doesNotContain("ERROR", "GOAWAY", "Unreachable", "closed");
             assertThat(nginx.requests())
                     .anyMatch(line -> line.matches(protocol + " 200 gzip=\\d.* GET /clusters/edge-1/.*limit=500.*"))
+                    .anyMatch(line -> line.matches(protocol + " 200 gzip=\\d.* GET /clusters/hub/openapi/v3/api/v1"))
                     .anyMatch(line ->
                             line.matches(protocol + " 200 .* PATCH /clusters/hub/.*/manifestworks/.*/status.*"));
         } finally {
             drover.kill();
             agent.kill();
         }
+    }
+
+    /** For such a change, {@code plan} reads the hub's OpenAPI document. */
+    private String planOfAClientSideChange(Path hubConfig) throws IOException {
+        String manifest = "{apiVersion: v1, kind: ConfigMap, metadata: {name: planned}, data: {size: %s}}";
+        Path file = Files.writeString(folder.resolve("planned.yaml"), "---\n" + manifest.formatted("small"));
+        hub.kubectl("apply", "-n", ns, "-f", file).orFail();
+        awaitOn(settings.named("planned"), edge1, edge2);
+        Files.writeString(file, "---\n" + manifest.formatted("big"));
+        return command(hubConfig, "plan", "-o", "json", "-n", ns, "-f", file);
     }
 
     private static String command(Path kubeconfig, Object... arguments) {

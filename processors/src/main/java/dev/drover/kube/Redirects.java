@@ -3,6 +3,7 @@ package dev.drover.kube;
 import dev.drover.model.DroverException;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * Decides which redirects are followed: those that stay on the server and keep the request as it is. kubectl follows
@@ -11,11 +12,17 @@ import java.util.Set;
 final class Redirects {
     private static final Set<Integer> KEEPING_METHOD = Set.of(307, 308);
     private static final Set<Integer> TO_GET = Set.of(301, 302, 303);
+    private static final Pattern BY_HASH = Pattern.compile("/openapi/v3/.*\\?hash=.*");
 
     private Redirects() {}
 
-    static boolean isRedirect(int code) {
-        return KEEPING_METHOD.contains(code) || TO_GET.contains(code);
+    /**
+     * Whether the answer says where to ask for the same thing. A server that lacks the OpenAPI document with a hash
+     * redirects to a different document, at a path that leaves out any gateway's prefix.
+     */
+    static boolean isMove(String path, int code) {
+        return (KEEPING_METHOD.contains(code) || TO_GET.contains(code))
+                && !BY_HASH.matcher(path).matches();
     }
 
     /** The path and query to ask the same server for. Throws if the redirect is not to be followed. */

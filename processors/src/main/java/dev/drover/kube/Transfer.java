@@ -193,7 +193,7 @@ final class Transfer {
     /** A read is repeated after a 5xx with Retry-After, if its time allows. A 429 pauses the whole client instead. */
     private void finish(HttpClientResponse response) {
         sent = null;
-        if (Redirects.isRedirect(response.statusCode()) && attempts < MOST_ATTEMPTS) {
+        if (Redirects.isMove(request.path(), response.statusCode()) && attempts < MOST_ATTEMPTS) {
             String location = Objects.requireNonNullElse(response.getHeader("Location"), "");
             uri = Redirects.target(wire.server(), request.method(), response.statusCode(), location);
             again(1);

@@ -2,6 +2,7 @@ package dev.drover.kube;
 
 import static dev.drover.kube.KubeconfigSamples.TOKEN;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.drover.model.Json;
@@ -187,6 +188,34 @@ class ConnectionsTest extends ClientScenario {
     })
     void anyOtherRedirectIsNamed(String method, int code, String location, String cause) {
         assertThat(redirected(method, code, location).message()).contains(cause).doesNotContain("s3cret");
+        assertThat(stub.calls).hasSize(1);
+    }
+
+    @Test
+    void aSchemaThatIsAskedForByItsHashIsNotReplacedByAnother() {
+        String schema = "/openapi/v3/apis/apps/v1?hash=";
+        stub.answer(request -> request.response()
+                .setStatusCode(request.uri().endsWith("NEW") ? 200 : 301)
+                .putHeader("Location", schema + "NEW")
+                .end());
+
+        assertThat(connect(at(port), TOKEN)
+                        .send(Request.get(schema + "OLD"))
+                        .join()
+                        .code())
+                .isEqualTo(301);
+    }
+
+    @Test
+    void theClientOfAUsersRouteFollowsNoRedirect() {
+        stub.answer(request -> request.response()
+                .setStatusCode(307)
+                .putHeader("Location", "/moved")
+                .end());
+        ApiServer server = connect(at(port), TOKEN);
+
+        assertThatThrownBy(() -> server.client().secrets().inNamespace("a").list())
+                .satisfies(failure -> assertThat(Failures.code(failure)).isEqualTo(307));
         assertThat(stub.calls).hasSize(1);
     }
 
