@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One edge's client, kept in step with its Secret: the kubeconfig, and the credential command that it may name. */
 public final class Credentials implements AutoCloseable {
-    /** The Secret's two keys. A client is kept for as long as they stay the same. */
+    /** The Secret's two keys, the kubeconfig still in base64. A client is kept for as long as they stay the same. */
     private record Contents(String kubeconfig, String exec) {}
 
     private record InUse(ApiServer server, Contents contents, ObjectKey secret, Optional<String> revision) {}
@@ -67,8 +67,9 @@ public final class Credentials implements AutoCloseable {
             String fault = data == null ? " does not exist" : " has no key 'kubeconfig'";
             throw new Unusable("CredentialsMissing", secret + fault + "; run drover join");
         }
-        Contents contents =
-                new Contents(text(data, "kubeconfig"), text(data, "exec").strip());
+        Contents contents = new Contents(
+                Objects.requireNonNullElse(data.get("kubeconfig"), ""),
+                text(data, "exec").strip());
         InUse current = inUse;
         if (current != null && current.contents().equals(contents)) {
             inUse = new InUse(current.server(), contents, secret, revision);
@@ -93,7 +94,7 @@ public final class Credentials implements AutoCloseable {
     }
 
     private ApiServer connect(Contents contents) {
-        Config config = EdgeKubeconfig.parse(contents.kubeconfig(), System.getenv());
+        Config config = EdgeKubeconfig.parse(Base64.getDecoder().decode(contents.kubeconfig()), System.getenv());
         if (contents.exec().isEmpty()) {
             return clients.connect(config);
         }

@@ -21,9 +21,9 @@ public final class EdgeKubeconfig {
     private EdgeKubeconfig() {}
 
     /** The settings of the document's current context. The environment can name a proxy and certificate authorities. */
-    public static Config parse(String text, Map<String, String> env) {
+    public static Config parse(byte[] bytes, Map<String, String> env) {
         String subject = "the edge's kubeconfig";
-        JsonNode document = KubeconfigDocument.parse(text.getBytes(StandardCharsets.UTF_8), subject);
+        JsonNode document = KubeconfigDocument.parse(bytes, subject);
         Kubeconfig chosen =
                 Kubeconfig.choose(subject, List.of(new Kubeconfig.Entry(document, Path.of(NAME))), Optional.empty());
         refusePrograms(chosen);

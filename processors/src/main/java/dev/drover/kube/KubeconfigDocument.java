@@ -1,6 +1,8 @@
 package dev.drover.kube;
 
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
@@ -10,6 +12,7 @@ import dev.drover.model.Json;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -41,6 +44,7 @@ final class KubeconfigDocument {
     static final int MAX_BYTES = 8 << 20;
     private static final int MAX_NODES = 200_000;
     private static final int MAX_DEPTH = 50;
+    private static final ObjectMapper JSON = new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
     private final String subject;
     private int nodes;
@@ -64,7 +68,7 @@ final class KubeconfigDocument {
 
     /** The one document in {@code bytes}; an empty object if there is none. */
     static JsonNode parse(byte[] bytes, String subject) {
-        List<Node> documents = compose(limited(bytes, subject), subject);
+        List<Node> documents = compose(withoutJsonIndent(limited(bytes, subject)), subject);
         if (documents.isEmpty()) {
             return JsonNodeFactory.instance.objectNode();
         }
@@ -82,6 +86,17 @@ final class KubeconfigDocument {
             throw new DroverException(subject + " is larger than 8 MiB; check that it is the right file");
         }
         return bytes;
+    }
+
+    /** The YAML parser refuses JSON that is indented with several tabs. Anything but JSON is returned as it is. */
+    private static byte[] withoutJsonIndent(byte[] bytes) {
+        try {
+            return JSON.readTree(bytes) instanceof ObjectNode document
+                    ? document.toString().getBytes(StandardCharsets.UTF_8)
+                    : bytes;
+        } catch (IOException notJson) {
+            return bytes;
+        }
     }
 
     private static List<Node> compose(byte[] bytes, String subject) {

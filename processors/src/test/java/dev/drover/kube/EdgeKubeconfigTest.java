@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.drover.model.DroverException;
 import io.fabric8.kubernetes.client.Config;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -42,7 +43,14 @@ class EdgeKubeconfigTest {
                 {
                 \t"current-context": "a",
                 \t"clusters": [{"name": "a", "cluster": {"server": "https:\\/\\/127.0.0.1:6443"}}],
-                \t"users": [{"name": "a", "user": {"token": "s3cret"}}],
+                \t"users": [
+                \t\t{
+                \t\t\t"name": "a",
+                \t\t\t"user": {
+                \t\t\t\t"token": "s3cret"
+                \t\t\t}
+                \t\t}
+                \t],
                 \t"contexts": [{"name": "a", "context": {"cluster": "a", "user": "a"}}]
                 }""");
     }
@@ -54,6 +62,13 @@ class EdgeKubeconfigTest {
         assertThat(config.getMasterUrl()).isEqualTo("https://127.0.0.1:6443/");
         assertThat(config.getOauthToken()).isEqualTo("s3cret");
         assertThat(config.isTrustCerts()).isFalse();
+    }
+
+    @Test
+    void aSecretOfAFileThatPowerShellWroteIsRead() {
+        byte[] file = ("\uFEFF" + CLEAN).getBytes(StandardCharsets.UTF_16LE);
+
+        assertThat(EdgeKubeconfig.parse(file, Map.of()).getOauthToken()).isEqualTo("s3cret");
     }
 
     @Test
@@ -174,7 +189,7 @@ class EdgeKubeconfigTest {
     }
 
     private static RestConfig parse(String text) {
-        return RestConfig.of(EdgeKubeconfig.parse(text, Map.of()));
+        return RestConfig.of(EdgeKubeconfig.parse(text.getBytes(StandardCharsets.UTF_8), Map.of()));
     }
 
     private static void assertRefused(String text, String cause) {

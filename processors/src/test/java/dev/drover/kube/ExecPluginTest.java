@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fabric8.kubernetes.client.Config;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -82,7 +83,8 @@ class ExecPluginTest {
                 "case $(env) in *127.0.0.1:6443*) t=bad;; *) t=ok;; esac; echo \"status: {token: $t-$DROVER_EDGE}\"";
         EdgePlugin plugin =
                 new EdgePlugin(new CredentialCommand("c", List.of("/bin/sh", "-c", script)), "one", Map::of);
-        Config config = EdgeKubeconfig.parse(KubeconfigSamples.with(KubeconfigSamples.SERVER, ""), Map.of());
+        Config config = EdgeKubeconfig.parse(
+                KubeconfigSamples.with(KubeconfigSamples.SERVER, "").getBytes(StandardCharsets.UTF_8), Map.of());
         assertThat(plugin.tokensFor(config).fetch().get().token()).isEqualTo("ok-one");
         config.setMasterUrl("http://127.0.0.1:6443");
         assertThatThrownBy(() -> plugin.tokensFor(config)).hasMessageContaining("plain HTTP");

@@ -9,6 +9,7 @@ import io.fabric8.kubernetes.client.Watcher;
 import io.fabric8.kubernetes.client.WatcherException;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpVersion;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -99,8 +100,8 @@ class ProxyTest extends ClientScenario {
     void theEnvironmentNamesAProxyForAnEdgesSecretToo() {
         env.put("https_proxy", url("http", ""));
 
-        assertBothClientsAreServed(
-                connect(RestConfig.of(EdgeKubeconfig.parse(KubeconfigSamples.with(EDGE, TOKEN), env))));
+        assertBothClientsAreServed(connect(RestConfig.of(
+                EdgeKubeconfig.parse(KubeconfigSamples.with(EDGE, TOKEN).getBytes(StandardCharsets.UTF_8), env))));
 
         assertThat(proxy.asked).hasSize(2);
     }

@@ -24,7 +24,8 @@ class RequestHeadersTest extends ClientScenario {
         Path file = write("edge", KubeconfigSamples.with(cluster, user));
         String stored = EdgeKubeconfig.selfContained(file, Optional.empty());
 
-        assertBothClientsAreServed(connect(RestConfig.of(EdgeKubeconfig.parse(stored, env))));
+        assertBothClientsAreServed(
+                connect(RestConfig.of(EdgeKubeconfig.parse(stored.getBytes(StandardCharsets.UTF_8), env))));
 
         assertThat(stub.calls)
                 .extracting(call -> call.request().uri())

@@ -11,6 +11,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Json;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
@@ -168,7 +169,7 @@ class TlsTest extends ClientScenario {
                 "c", List.of("/bin/cat", folder.resolve("issued").toString()));
 
         ApiServer server = clients.connect(
-                EdgeKubeconfig.parse(KubeconfigSamples.with(at(port), ""), env),
+                EdgeKubeconfig.parse(KubeconfigSamples.with(at(port), "").getBytes(StandardCharsets.UTF_8), env),
                 new EdgePlugin(command, "one", Map::of));
 
         assertThat(presents(server, "ed25519.crt")).isTrue();
