@@ -31,6 +31,7 @@
       <includes>
         <include>LICENSE</include>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>docs/**</include>
         <include>routes/*.yaml</include>
         <include>config/agent/**</include>

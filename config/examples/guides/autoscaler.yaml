@@ -63,5 +63,4 @@ spec:
     - kinds: [ValidatingWebhookConfiguration]
       names: [search]
   edgeOwned:
-    - /spec/replicas
     - /webhooks/*/clientConfig/caBundle

@@ -6,6 +6,8 @@ metadata:
 spec:
   clusters:
     selector: {}
+  # Kubernetes 1.29 does not know the selectableFields of its CRDs.
+  unknownFields: Warn
   objects:
     # With crds.enabled=true the CRDs are part of the release, as are its Roles in kube-system.
     - helmRelease: cert-manager/cert-manager

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -28,6 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Takes a manifest of every built-in kind through its life twice: through Drover to edge-1, and by {@code kubectl apply}
  * on edge-2. After each step, the two edges must hold the same.
  */
+@Tag("slow")
 @NeedsProcesses
 class KubectlParityIT extends Scenario {
     private static final List<String> STEPS = List.of("create", "change", "empty");

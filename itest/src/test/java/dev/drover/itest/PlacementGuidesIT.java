@@ -90,7 +90,8 @@ class PlacementGuidesIT extends Guide {
         assertThat(edge2.get(webhook).at(bundle).isMissingNode()).isTrue();
 
         hub.patch(Ref.ofPolicy("search"), "spec: {edgeOwned: null}");
-        fleet.edges.forEach(edge -> awaitField(edge, search, "/spec/replicas", "3"));
+        fleet.edges.forEach(edge -> awaitField(edge, webhook, bundle, "aHVi"));
+        assertField(edge1, search, "/spec/replicas", "4");
     }
 
     @Test

@@ -18,5 +18,8 @@ class PullModeIT {
     class Workloads extends WorkloadsIT {}
 
     @Nested
+    class Fidelity extends FidelityIT {}
+
+    @Nested
     class Rollouts extends RolloutGuidesIT {}
 }

@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.model.Marks;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** An edge whose schema is older than the hub's. */
+@Tag("slow")
 @Pull("edge-2")
 class UnknownFieldsIT extends Scenario {
     private static final String SCHEMA = """

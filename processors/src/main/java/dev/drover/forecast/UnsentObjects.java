@@ -62,9 +62,9 @@ final class UnsentObjects {
         List<String> lines = new ArrayList<>();
         byHeading.forEach((heading, keys) -> {
             lines.add(heading);
-            keys.stream().limit(MOST_NAMES).forEach(key -> lines.add("  " + key));
+            keys.stream().limit(MOST_NAMES).forEach(key -> lines.add("- " + key));
             if (keys.size() > MOST_NAMES) {
-                lines.add("  and " + (keys.size() - MOST_NAMES) + " more");
+                lines.add("- and " + (keys.size() - MOST_NAMES) + " more");
             }
         });
         return lines;
