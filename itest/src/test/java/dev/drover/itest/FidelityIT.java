@@ -223,10 +223,9 @@ class FidelityIT extends Scenario {
         Ref lease = new Ref("coordination.k8s.io/v1", "Lease", ns, "web");
         applyForNow(hub, role, labelled);
         Stream.of(lease, settings, settings.named("local")).forEach(ref -> hub.apply(ref, labelled));
+        String rules = "[%s, {selector: {matchLabels: {chart: %s}}}]".formatted(wholeNamespace, ns);
         hub.apply(
-                policy,
-                "spec: {clusters: %s, objects: [%s, {selector: {matchLabels: {chart: %s}}}], except: [{names: [local]}]}"
-                        .formatted(only(edge1), wholeNamespace, ns));
+                policy, "spec: {clusters: %s, objects: %s, except: [{names: [local]}]}".formatted(only(edge1), rules));
         awaitTrue(policy, "Ready");
 
         assertThat(holders(settings)).containsExactly(edge1);

@@ -26,8 +26,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Takes a manifest of every built-in kind through its life twice: through Drover to edge-1, and by {@code kubectl apply}
- * on edge-2. After each step, the two edges must hold the same.
+ * Takes a manifest of every built-in kind through its life twice: through Drover to edge-1, and by
+ * {@code kubectl apply} on edge-2. After each step, the two edges must hold the same.
  */
 @Tag("slow")
 @NeedsProcesses
