@@ -21,6 +21,8 @@ import java.util.stream.Stream;
  * connection after 25 requests, which with HTTP/2 is a GOAWAY.
  */
 final class Nginx implements AutoCloseable {
+    static final String UPGRADED_VERSION = "v1.99.0";
+
     private static final Path KEYS = Child.PROJECT.resolve("processors/src/test/resources/kubeconfig");
 
     private final int port = Ports.free(1).get(0);
@@ -30,7 +32,13 @@ final class Nginx implements AutoCloseable {
     Nginx(List<Site> sites, boolean offersHttp2, Path folder) throws IOException {
         this.folder = folder;
         String locations = sites.stream()
-                .map(site -> "location /clusters/%s/ { proxy_pass %s/; }".formatted(site.name(), site.address()))
+                .map(site -> """
+                        location /clusters/%1$s/ { proxy_pass %2$s/; }
+                        location = /clusters/%1$s/version {
+                          if (-f "%3$s/upgraded") { return 200 '{"gitVersion": "%4$s"}'; }
+                          proxy_pass %2$s/version;
+                        }
+                        """.formatted(site.name(), site.address(), folder, UPGRADED_VERSION))
                 .collect(Collectors.joining("\n"));
         Path config = Files.writeString(folder.resolve("nginx.conf"), """
                 daemon off;
@@ -76,6 +84,11 @@ final class Nginx implements AutoCloseable {
                         "certificate-authority-data",
                         Base64.getEncoder().encodeToString(Files.readAllBytes(KEYS.resolve("server.crt"))));
         return Files.writeString(Files.createTempFile(folder, site.name(), ".json"), config.toString());
+    }
+
+    /** From now on each site reports a newer Kubernetes, and no connection ends, as after a rolling upgrade. */
+    void upgradeSites() throws IOException {
+        Files.createFile(folder.resolve("upgraded"));
     }
 
     /** A line for each request that has ended: protocol, status, gzip's ratio, method and URI. */

@@ -1,6 +1,8 @@
 package dev.drover.itest;
 
+import static dev.drover.itest.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,6 +12,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -64,6 +67,23 @@ class NginxIT extends EdgeScenario {
         } finally {
             drover.kill();
             agent.kill();
+        }
+    }
+
+    @Test
+    void anEdgeThatIsUpgradedWithoutAnOutageShowsItsNewVersion() throws IOException {
+        try (Nginx nginx = new Nginx(List.of(edge1), true, folder)) {
+            command(
+                    hub.kubeconfig(),
+                    "join",
+                    edge1.name(),
+                    "--edge-kubeconfig",
+                    nginx.through(edge1, edge1.kubeconfig()));
+            eventually(() -> assertThat(assertDoesNotThrow(nginx::requests)).anyMatch(line -> line.endsWith("/apis")));
+
+            nginx.upgradeSites();
+
+            awaitField(hub, Ref.ofEdge(edge1.name()), "/status/kubernetesVersion", Nginx.UPGRADED_VERSION);
         }
     }
 

@@ -77,7 +77,17 @@ public final class Link {
 
     /** Reads the ledger, which shows that the server, its storage and the credentials all work. */
     public CompletableFuture<Void> probe() {
-        return books.read(server(), pulse.timeout()).thenAccept(hasChanged -> isCatalogStale |= hasChanged);
+        CompletableFuture<Void> ledger =
+                books.read(server(), pulse.timeout()).thenAccept(hasChanged -> isCatalogStale |= hasChanged);
+        return pulse.countProbe() ? ledger.thenCompose(read -> checkVersion()) : ledger;
+    }
+
+    /** A control plane of several servers is upgraded without a failed probe or a broken watch. */
+    private CompletableFuture<Void> checkVersion() {
+        return server().send(Request.get("/version").within(pulse.timeout())).thenAccept(reply -> {
+            isCatalogStale |=
+                    reply.isOk() && !reply.json().path("gitVersion").asText().equals(state().version());
+        });
     }
 
     public boolean isDiscoveryDue() {

@@ -14,12 +14,14 @@ final class Pulse {
     private static final Duration LONGEST_PROBE = Duration.ofSeconds(10);
     private static final Duration LONGEST_THROTTLE = Duration.ofMinutes(2);
     private static final Duration SECOND = Duration.ofSeconds(1);
+    private static final int PROBES_PER_VERSION_CHECK = 12;
 
     private final Ticker ticker;
     private final Duration interval;
     private final Duration allowance;
     private long lastContact;
     private long lastServed;
+    private long probes;
 
     Pulse(Ticker ticker, Duration unreachableAfter) {
         this.ticker = ticker;
@@ -34,6 +36,11 @@ final class Pulse {
     void reached() {
         lastContact = ticker.nanos();
         lastServed = lastContact;
+    }
+
+    /** Counts a probe, and says whether it is one that also checks the edge's version: by default, once a minute. */
+    boolean countProbe() {
+        return ++probes % PROBES_PER_VERSION_CHECK == 0;
     }
 
     /** Takes a 429, and says whether to keep the edge's connection. One that serves nothing else is lost in the end. */
