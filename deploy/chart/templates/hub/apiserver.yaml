@@ -77,7 +77,6 @@ spec:
             - --allow-privileged=true
             - --endpoint-reconciler-type=none
             - --service-cluster-ip-range=10.96.0.0/16,fd00:10:96::/108
-            - --service-node-port-range=1-65535
             # A conversion webhook's Service has no endpoints on a hub, so its cluster IP is never dialled.
             - --enable-aggregator-routing=true
             - --profiling=false

@@ -29,6 +29,7 @@ final class HubAdmissionChecks {
             assertNoDefaultClassIsFilledIn();
             assertClaimGrows();
             assertServicesOfAnyNetworkAreAccepted();
+            assertAllocatedNodePortsFitAnEdge();
             assertRolesAreAggregated();
             Ref attributes = new Ref("storage.k8s.io/v1", "VolumeAttributesClass", "", ns);
             if (hub.serves(attributes)) {
@@ -97,7 +98,16 @@ final class HubAdmissionChecks {
         Ref service = new Ref("v1", "Service", ns, "web");
         accepted(service, "spec: {ipFamilyPolicy: RequireDualStack, ports: [{port: 80}]}");
         accepted(service, "spec: {ipFamilies: [IPv6], ports: [{port: 80}]}");
-        accepted(service, "spec: {type: NodePort, ports: [{port: 80, nodePort: 80}]}");
+    }
+
+    /** KubeStellar's {@code preserve: nodeport} sends the ports that the hub allocates to the edges. */
+    private void assertAllocatedNodePortsFitAnEdge() {
+        Ref service = new Ref("v1", "Service", ns, "exposed");
+        hub.apply(
+                service, "spec: {type: NodePort, ports: [{name: a, port: 1}, {name: b, port: 2}, {name: c, port: 3}]}");
+        assertThat(hub.get(service).at("/spec/ports"))
+                .hasSize(3)
+                .allSatisfy(port -> assertThat(port.path("nodePort").asInt()).isBetween(30000, 32767));
     }
 
     private void assertRolesAreAggregated() {

@@ -32,7 +32,6 @@ final class ClusterFlags {
         }
         return List.of(
                 "--disable-admission-plugins=" + String.join(",", plugins),
-                "--service-node-port-range=1-65535",
                 // A conversion webhook's Service has no endpoints on a hub, so its cluster IP is never dialled.
                 "--enable-aggregator-routing=true");
     }
