@@ -24,6 +24,7 @@ import java.util.stream.Stream;
  */
 final class Kubelet implements AutoCloseable {
     private static final String ACCOUNT = "/var/run/secrets/kubernetes.io/serviceaccount";
+    private static final String AUTOMOUNT = "automountServiceAccountToken";
     private static final Pattern REFERENCE = Pattern.compile("\\$\\$|\\$\\((\\w+)\\)");
     private static final Pattern PATH = Pattern.compile("(?<=^|=)/\\S*$");
 
@@ -66,15 +67,38 @@ final class Kubelet implements AutoCloseable {
         processes.forEach(Child::kill);
     }
 
-    /** The pod's spec as the cluster's admission leaves it, which is what decides on a service account's token. */
+    /** The pod's spec as an ordinary cluster's admission leaves it. */
     private JsonNode admit(JsonNode template) {
-        eventually(() -> host.uid(new Ref("v1", "ServiceAccount", namespace, "default")));
         ObjectNode pod = template.<ObjectNode>deepCopy().put("apiVersion", "v1").put("kind", "Pod");
         pod.withObjectProperty("metadata").put("generateName", "pod-");
+        mountAccountToken(pod.withObjectProperty("spec"));
         String pods = new Ref("v1", "Pod", namespace, "").collection();
         Reply reply = host.write("POST", pods + "?dryRun=All&fieldValidation=Strict", "application/json", pod);
         assertThat(reply.isOk()).withFailMessage(reply::message).isTrue();
         return reply.json().path("spec");
+    }
+
+    /** Does the work of the admission plugin ServiceAccount, which is off on a sandbox's hub. */
+    private void mountAccountToken(ObjectNode spec) {
+        String name = spec.path("serviceAccountName").asText("default");
+        spec.put("serviceAccountName", name);
+        Ref account = new Ref("v1", "ServiceAccount", namespace, name);
+        eventually(() -> host.uid(account));
+        boolean byDefault = host.get(account).path(AUTOMOUNT).asBoolean(true);
+        if (!spec.path(AUTOMOUNT).asBoolean(byDefault)) {
+            return;
+        }
+        spec.withArrayProperty("volumes")
+                .add(Site.yaml("{name: api-access, projected: {sources: [serviceAccountToken: {path: token}]}}"));
+        for (String containers : List.of("initContainers", "containers")) {
+            for (JsonNode container : spec.path(containers)) {
+                container
+                        .withArrayProperty("volumeMounts")
+                        .addObject()
+                        .put("name", "api-access")
+                        .put("mountPath", ACCOUNT);
+            }
+        }
     }
 
     private Child launch(JsonNode container, Map<String, Path> folders) {
