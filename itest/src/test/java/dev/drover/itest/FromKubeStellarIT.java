@@ -36,7 +36,7 @@ class FromKubeStellarIT extends KubeStellarScenario {
             settings,
             "data: {colour: red, size: large}",
             kept,
-            Bodies.RED);
+            "data: {colour: red, size: large}");
 
     @Test
     @NeedsProcesses
@@ -61,17 +61,18 @@ class FromKubeStellarIT extends KubeStellarScenario {
         letDroverCatchUp();
         assertThat(fleet.edges.stream().map(this::identities)).isEqualTo(before);
         for (Site edge : fleet.edges) {
-            assertField(edge, kept, "/data", "{colour: blue}");
+            assertField(edge, kept, "/data", "{colour: blue, size: large}");
             assertThat(manifests.keySet())
                     .allMatch(ref -> Marks.owner(edge.get(ref)).isPresent());
         }
 
         hub.apply(settings, Bodies.RED);
-        hub.apply(kept, "data: {size: small}");
+        hub.apply(kept, "data: {shape: round}");
         bind(ALL, clause("objectNames: [settings, kept]"));
         for (Site edge : fleet.edges) {
             awaitField(edge, settings, "/data", "{colour: red}");
-            awaitField(edge, kept, "/data", "{size: small}");
+            // The size came with the installation, so it goes. The colour was edited on the edge, so it stays.
+            awaitField(edge, kept, "/data", "{colour: blue, shape: round}");
         }
         List.of(web, service, job).forEach(this::awaitGone);
     }
