@@ -15,11 +15,10 @@ record HelmRelease(String namespace, String name) {
 
     boolean has(HubObject object) {
         JsonNode content = object.content().tree();
-        String release = Marks.annotation(content, "meta.helm.sh/release-name");
+        String release = Marks.annotation(content, Marks.HELM_RELEASE_NAME);
         if (!release.isEmpty()) {
             return release.equals(name)
-                    && Marks.annotation(content, "meta.helm.sh/release-namespace")
-                            .equals(namespace);
+                    && Marks.annotation(content, Marks.HELM_RELEASE_NAMESPACE).equals(namespace);
         }
         // Helm does not mark its hooks. Their label names no namespace, and another may have a release of this name.
         ObjectKey key = object.key();

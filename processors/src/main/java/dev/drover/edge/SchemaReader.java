@@ -40,17 +40,18 @@ final class SchemaReader {
             .buildAsync();
 
     CompletableFuture<Outcome> read(ApiServer server, Kind kind, Action.ReadSchema call, Duration timeout) {
-        String group = (kind.group().isEmpty() ? "api/" : "apis/")
-                + kind.apiVersion(call.put().version());
+        String root = ApiPaths.groupVersion(kind.apiVersion(call.put().version()));
         return fetch(indexes, new Address(server, INDEX), timeout).thenCompose(index -> {
-            String url =
-                    index.path("paths").path(group).path("serverRelativeURL").asText();
+            String url = index.path("paths")
+                    .path(root.substring(1))
+                    .path("serverRelativeURL")
+                    .asText();
             String hash = url.substring(url.indexOf('=') + 1);
             if (hash.isEmpty() || hash.equals(call.known().schemaId())) {
                 return CompletableFuture.completedFuture(unchanged(kind, call));
             }
             // Of several servers behind one address, only one that has this very document answers for its hash.
-            Address address = new Address(server, INDEX + "/" + group + "?hash=" + ApiPaths.escape(hash));
+            Address address = new Address(server, INDEX + root + "?hash=" + ApiPaths.escape(hash));
             return fetch(documents, address, timeout).thenApply(document -> {
                 FieldSchema schema = FieldSchema.of(document, kind);
                 return schema.equals(FieldSchema.NONE)

@@ -124,7 +124,7 @@ final class DryRuns {
 
     private FieldSchema schema(Target target) {
         Kind kind = target.resource().kind();
-        String path = "/openapi/v3/" + (kind.group().isEmpty() ? "api/" : "apis/") + kind.apiVersion(target.version());
+        String path = "/openapi/v3" + ApiPaths.groupVersion(kind.apiVersion(target.version()));
         return FieldSchema.of(
                 openApi.computeIfAbsent(
                         path, same -> hub.send(Request.get(path)).join().orThrow()),

@@ -12,10 +12,15 @@ public final class ApiPaths {
 
     private ApiPaths() {}
 
+    /** The root of an API version, such as {@code /api/v1} or {@code /apis/apps/v1}. */
+    public static String groupVersion(String apiVersion) {
+        return (apiVersion.contains("/") ? "/apis/" : "/api/") + apiVersion;
+    }
+
     /** A collection: in one namespace, or with an empty one in the whole cluster. */
     public static String collection(String apiVersion, String plural, String namespace) {
-        String root = (apiVersion.contains("/") ? "/apis/" : "/api/") + apiVersion;
-        return root + (namespace.isEmpty() ? "" : "/namespaces/" + segment(namespace)) + "/" + escape(plural);
+        return groupVersion(apiVersion) + (namespace.isEmpty() ? "" : "/namespaces/" + segment(namespace)) + "/"
+                + escape(plural);
     }
 
     public static String collection(Resource resource, String version, String namespace) {

@@ -6,7 +6,6 @@ import io.vertx.core.MultiMap;
 import io.vertx.core.http.Http2Settings;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpVersion;
-import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
@@ -76,9 +75,10 @@ record Dialling(HttpClientOptions options, ServerUrl server, MultiMap headers) {
             headers.set("impersonate-user", utf8(config.getImpersonateUsername()));
             config.impersonateUid.ifPresent(uid -> headers.set("impersonate-uid", utf8(uid)));
             List.of(config.getImpersonateGroups()).forEach(group -> headers.add("impersonate-group", utf8(group)));
+            // The server decodes the key of an extra, which often has a slash that no header's name may have.
             config.getImpersonateExtras()
-                    .forEach((key, values) ->
-                            values.forEach(value -> headers.add("impersonate-extra-" + escape(key), utf8(value))));
+                    .forEach((key, values) -> values.forEach(
+                            value -> headers.add("impersonate-extra-" + ApiPaths.escape(key), utf8(value))));
         }
         return headers;
     }
@@ -86,11 +86,6 @@ record Dialling(HttpClientOptions options, ServerUrl server, MultiMap headers) {
     /** Netty writes one byte for each character of a header or a SOCKS login, and the peer reads UTF-8. */
     static String utf8(String value) {
         return new String(value.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
-    }
-
-    /** The server decodes the key of an extra, which often has a slash that no header's name may have. */
-    private static String escape(String key) {
-        return URLEncoder.encode(key, StandardCharsets.UTF_8).replace("+", "%20");
     }
 
     /** Leaves the headers out, since they hold credentials. */

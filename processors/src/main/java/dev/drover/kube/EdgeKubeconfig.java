@@ -50,7 +50,7 @@ public final class EdgeKubeconfig {
                 chosen.subject(),
                 chosen.cluster(),
                 new Kubeconfig.Entry(user.retain("as", "as-uid", "as-groups", "as-user-extra"), file));
-        if (!KubeconfigSettings.isEncrypted(KubeconfigSettings.of(bare.inlined()))) {
+        if (!KubeconfigSettings.of(bare.inlined()).server().isEncrypted()) {
             throw new DroverException(
                     chosen.subject() + " has a plain HTTP server, to which no token is sent; use https");
         }

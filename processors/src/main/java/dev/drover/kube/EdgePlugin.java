@@ -21,7 +21,7 @@ public record EdgePlugin(CredentialCommand command, String edge, Supplier<Map<St
 
     /** The tokens for a client with these settings. */
     KubeconfigToken.Source tokensFor(Config config) {
-        if (!KubeconfigSettings.isEncrypted(config)) {
+        if (!RestConfig.of(config).server().isEncrypted()) {
             throw new DroverException("the token of " + command + " is not sent over plain HTTP; use an https server");
         }
         String input = destination(config);

@@ -97,7 +97,7 @@ public final class HubKubeconfig {
         if (!chosen.namespace().isEmpty()) {
             config.setNamespace(chosen.namespace());
         }
-        if (!KubeconfigSettings.isEncrypted(config)) {
+        if (!config.server().isEncrypted()) {
             return config;
         }
         followRotation(chosen, config);

@@ -9,7 +9,6 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -35,7 +34,7 @@ final class KubeconfigSettings {
         }
         config.disableCompression = cluster.isTrue("disable-compression");
         impersonate(source, config);
-        if (isEncrypted(config)) {
+        if (config.server().isEncrypted()) {
             trust(source, config);
             identify(source, config);
         }
@@ -43,10 +42,6 @@ final class KubeconfigSettings {
     }
 
     /** As with kubectl, no credential travels over plain HTTP. */
-    static boolean isEncrypted(Config config) {
-        return config.getMasterUrl().toLowerCase(Locale.ROOT).startsWith("https:");
-    }
-
     /** Checked early, because an HTTP client that refuses a header quotes it. */
     static String token(String text, String subject) {
         String token = text.replaceFirst("^\\uFEFF", "").strip();
@@ -99,7 +94,7 @@ final class KubeconfigSettings {
         }
     }
 
-    /** It holds over plain HTTP too, where {@code kubectl proxy} adds the credentials. */
+    /** Impersonation applies over plain HTTP too, where {@code kubectl proxy} adds the credentials. */
     private static void impersonate(Kubeconfig source, RestConfig config) {
         Kubeconfig.Entry user = source.user();
         if (!user.has("as")) {

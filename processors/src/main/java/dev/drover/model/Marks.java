@@ -66,6 +66,12 @@ public final class Marks {
     /** The annotation by which a user sets the removal rule of a hub object. */
     public static final String ON_REMOVAL = "drover.dev/on-removal";
 
+    /** Not Drover's: the annotation in which Helm names an object's release. */
+    public static final String HELM_RELEASE_NAME = "meta.helm.sh/release-name";
+
+    /** Not Drover's: the annotation in which Helm names the namespace of an object's release. */
+    public static final String HELM_RELEASE_NAMESPACE = "meta.helm.sh/release-namespace";
+
     /** Not Drover's: the annotation in which kubectl repeats the whole object, a Secret's data included. */
     public static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 

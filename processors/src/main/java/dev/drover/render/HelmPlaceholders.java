@@ -29,7 +29,6 @@ public final class HelmPlaceholders {
     private static final List<String> SPEC_FIELDS =
             List.of("clusterIP", "clusterIPs", "healthCheckNodePort", "storageClassName", "ingressClassName");
     private static final Set<Kind> KINDS = Set.of(Kind.SERVICE, Kind.CLAIM, Kind.INGRESS);
-    private static final String RELEASE_NAME = "meta.helm.sh/release-name";
     private static final Pattern VALID_NAME = Pattern.compile("[a-z0-9]([a-z0-9.-]{0,51}[a-z0-9])?");
 
     /** A record is at most 1 MiB, compressed. */
@@ -45,13 +44,13 @@ public final class HelmPlaceholders {
 
     /** The release whose record must be read before an object is rendered. Empty for nearly every object. */
     public static Optional<Release> releaseToRead(Document content, Kind kind) {
-        if (!KINDS.contains(kind) || !content.text().contains(RELEASE_NAME)) {
+        if (!KINDS.contains(kind) || !content.text().contains(Marks.HELM_RELEASE_NAME)) {
             return Optional.empty();
         }
         ObjectNode object = content.tree();
-        String name = Marks.annotation(object, RELEASE_NAME);
+        String name = Marks.annotation(object, Marks.HELM_RELEASE_NAME);
         return VALID_NAME.matcher(name).matches() && !ownedFields(object).isEmpty()
-                ? Optional.of(new Release(Marks.annotation(object, "meta.helm.sh/release-namespace"), name))
+                ? Optional.of(new Release(Marks.annotation(object, Marks.HELM_RELEASE_NAMESPACE), name))
                 : Optional.empty();
     }
 

@@ -117,12 +117,21 @@ public final class Reports {
                 && wanted.recipe().equals(recipe);
     }
 
+    /** An edge's own problems: the copies that cannot be withdrawn, and the kinds that cannot be listed. */
+    List<Finding> leftovers(String edge) {
+        List<Finding> findings = new ArrayList<>();
+        store.copies().stuck(edge).forEach((copy, problem) -> findings.add(new Finding(copy, problem)));
+        store.edges()
+                .get(edge)
+                .listingProblems()
+                .forEach((kind, problem) -> findings.add(new Finding(edge, kind.name(), problem)));
+        return findings;
+    }
+
     public EdgeStatus of(Edge edge) {
         EdgeState state = store.edges().get(edge.name());
         Findings findings = new Findings();
-        store.copies().stuck(edge.name()).forEach((copy, problem) -> findings.add(new Finding(copy, problem)));
-        state.listingProblems()
-                .forEach((kind, problem) -> findings.add(new Finding(edge.name(), kind.name(), problem)));
+        leftovers(edge.name()).forEach(findings::add);
         EdgeStatus.Holds holds = new EdgeStatus.Holds(
                 store.brake().get().explain(edge.name()), store.counter().isBehind(edge.name()), state.hasLeft());
         return new EdgeStatus(

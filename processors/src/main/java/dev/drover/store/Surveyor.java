@@ -14,7 +14,6 @@ import dev.drover.status.EdgeNotes;
 import dev.drover.status.EdgeStatus;
 import dev.drover.status.Findings;
 import dev.drover.status.Published;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -51,7 +50,7 @@ public final class Surveyor implements Lookout {
                 edge.labels(),
                 facts.versions().kubernetes(),
                 EdgeNotes.of(facts, status),
-                unsortedLeftovers(edge.name()).size());
+                reports.leftovers(edge.name()).size());
     }
 
     private Survey.Column column(Policy policy) {
@@ -111,16 +110,6 @@ public final class Surveyor implements Lookout {
 
     @Override
     public List<Finding> leftovers(String edge) {
-        return unsortedLeftovers(edge).stream().sorted().toList();
-    }
-
-    private List<Finding> unsortedLeftovers(String edge) {
-        List<Finding> findings = new ArrayList<>();
-        store.copies().stuck(edge).forEach((copy, problem) -> findings.add(new Finding(copy, problem)));
-        store.edges()
-                .get(edge)
-                .listingProblems()
-                .forEach((kind, problem) -> findings.add(new Finding(edge, kind.name(), problem)));
-        return findings;
+        return reports.leftovers(edge).stream().sorted().toList();
     }
 }
