@@ -1,4 +1,5 @@
 # Keeps a watch on every kind that the hub serves, also one that appears later. The watches feed hub.yaml.
+# The last two routes finish the deletion of Namespaces on the hub.
 
 - route:
     id: drover-discovery

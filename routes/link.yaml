@@ -1,4 +1,5 @@
-# One probe of an edge that there is a client for, by the hub's side or by the edge's agent.
+# One probe of an edge that there is a client for, by the hub's side or by the edge's agent. The last two routes finish
+# the deletion of Namespaces on that edge.
 
 - route:
     id: drover-probe-edge

@@ -58,7 +58,7 @@ final class Connection implements AutoCloseable {
         return clients;
     }
 
-    /** A write that meets a 429 is sent again after the server's pause. The client does that only for reads. */
+    /** Sends a write again after a 429, once the server's pause is over. {@link ApiServer} repeats only reads. */
     Reply send(Request request) {
         long start = System.nanoTime();
         int attemptsLeft = request.method().equals("GET") ? 1 : MOST_ATTEMPTS;

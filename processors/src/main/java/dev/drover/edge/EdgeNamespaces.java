@@ -22,7 +22,7 @@ public record EdgeNamespaces(Store store, Links links) {
                 .isPresent();
     }
 
-    /** Says whether it did. */
+    /** Removes the finalizer of an empty Namespace, unless its edge is held. The result says whether it was removed. */
     public CompletableFuture<Boolean> finishDeletion(CopyKey namespace) {
         String edge = namespace.edge();
         boolean mayWrite = store.edges().get(edge).isOpen()

@@ -14,8 +14,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 
 /**
- * Tells an APIService that the hub only stores for the edges from one that has broken down. The first kind is never
- * available, since a hub without nodes runs no server for it, and so it holds no object there.
+ * Tells an APIService that the hub only stores for the edges from one that has broken down. One that is only stored
+ * is never available, since a hub without nodes runs no server for it, and so it holds no object there.
  */
 public final class HubApiServices {
     private static final Kind API_SERVICE = new Kind("apiregistration.k8s.io", "APIService");

@@ -24,7 +24,7 @@ public final class HubNamespaces {
                 .isPresent();
     }
 
-    /** Says whether it did. */
+    /** Removes the finalizer of an empty Namespace. The result says whether it was removed. */
     public CompletableFuture<Boolean> finishDeletion(ObjectKey namespace) {
         return finalizer.finish(namespace.name());
     }

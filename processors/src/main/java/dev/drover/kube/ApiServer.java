@@ -173,7 +173,7 @@ public final class ApiServer implements AutoCloseable {
         return list(resource, resource.preferredVersion(), namespace, "");
     }
 
-    /** Likewise, those that match a label selector. */
+    /** Lists the objects of a kind in one namespace that match a label selector. */
     public CompletableFuture<List<ObjectNode>> listLabelled(Resource resource, String namespace, String selector) {
         return list(
                 resource, resource.preferredVersion(), namespace, "labelSelector=" + ApiPaths.escape(selector) + "&");

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class Fabric8Clients {
     private Fabric8Clients() {}
 
-    /** Its retries are off: the work queues do those. */
+    /** A fabric8 client that does not retry a request, since the work queues do that. */
     static KubernetesClient kubernetes(
             RestConfig config, HttpClients http, Gatekeeper gatekeeper, ServerWarnings warnings, Executor executor) {
         Dialling dialling = Dialling.of(config);

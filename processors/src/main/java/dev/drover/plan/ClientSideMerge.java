@@ -100,7 +100,7 @@ public record ClientSideMerge(Document live, List<String> obstructing) {
         return merged.removeIf(JsonNode::isMissingNode);
     }
 
-    /** What remains of a value that the render lacks. */
+    /** A live value that the render lacks, without the parts that Drover alone owns. */
     private static JsonNode withoutDrovers(JsonNode live, FieldOwners owners) {
         if (owners.drover().isMissingNode()) {
             return !owners.isOwned() && holdsOnlyEmptyLists(live) ? MissingNode.getInstance() : live.deepCopy();

@@ -97,7 +97,7 @@ public final class HubStore implements HubView {
         return scaleTargets;
     }
 
-    /** Drops the record of what an autoscaler scaled, unless the hub has the autoscaler. Says whether it did. */
+    /** Drops the record of what an autoscaler scaled once the hub no longer has it, and returns whether that is so. */
     synchronized boolean forgetIfDeleted(ObjectKey autoscaler) {
         boolean isDeleted = get(autoscaler).isEmpty();
         if (isDeleted) {
