@@ -48,6 +48,7 @@ public final class Fleet implements AutoCloseable {
     /** Takes over a running sandbox, and closes it at the end. */
     Fleet(Sandbox sandbox, List<String> pullEdges) {
         this.sandbox = sandbox;
+        sandbox.keepJobsRunning(); // Each test decides when and how its Jobs end.
         hub = new Site(sandbox.hub(), sandbox.kubectl(), clients);
         edges = sandbox.edges().stream()
                 .map(edge -> new Site(edge, sandbox.kubectl(), clients))

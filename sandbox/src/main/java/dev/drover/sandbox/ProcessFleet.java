@@ -1,6 +1,7 @@
 package dev.drover.sandbox;
 
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,10 +31,11 @@ final class ProcessFleet implements Fleet {
     private final Processes processes;
     private final Consumer<String> progress;
     private final ScheduledThreadPoolExecutor markers = new ScheduledThreadPoolExecutor(0, task -> {
-        Thread thread = new Thread(task, "sandbox-pods");
+        Thread thread = new Thread(task, "sandbox-status");
         thread.setDaemon(true);
         return thread;
     });
+    private volatile boolean endsJobs = true;
 
     ProcessFleet(Programs programs, Machine machine, Folder folder, Processes processes, Consumer<String> progress) {
         this.programs = programs;
@@ -68,9 +70,14 @@ final class ProcessFleet implements Fleet {
             plane.awaitControllers(admin);
             progress.accept(plane.name() + " is ready, with Kubernetes " + plane.version());
         });
-        admins.values().stream().skip(1).forEach(this::markPods);
-        progress.accept("No container runs here: the sandbox marks the edges' pods ready itself");
+        admins.values().stream().skip(1).forEach(this::simulateNodes);
+        progress.accept(
+                "No container runs here: the sandbox marks the edges' pods ready itself, ends their Jobs and binds their claims");
         return List.copyOf(planes);
+    }
+
+    void keepJobsRunning() {
+        endsJobs = false;
     }
 
     Programs programs() {
@@ -124,9 +131,15 @@ final class ProcessFleet implements Fleet {
         processes.start(ETCD, command.directory(folder.state().toFile()));
     }
 
+    private void simulateNodes(Admin edge) {
+        repeat(new StatusPatcher(
+                edge, "pods", PodMarker.PENDING, pod -> PodMarker.change(pod, endsJobs, Instant.now())));
+        repeat(new StatusPatcher(edge, "persistentvolumeclaims", "", ClaimBinder::change));
+    }
+
     @SuppressWarnings("FutureReturnValueIgnored") // It runs until close(), and deals with its own failures.
-    private void markPods(Admin edge) {
-        markers.setCorePoolSize(markers.getCorePoolSize() + 1); // Each waits on its own edge.
-        markers.scheduleWithFixedDelay(new PodMarker(edge), 0, 300, TimeUnit.MILLISECONDS);
+    private void repeat(StatusPatcher patcher) {
+        markers.setCorePoolSize(markers.getCorePoolSize() + 1); // Each waits on its own watch.
+        markers.scheduleWithFixedDelay(patcher, 0, 300, TimeUnit.MILLISECONDS);
     }
 }

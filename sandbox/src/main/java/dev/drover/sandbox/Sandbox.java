@@ -94,6 +94,13 @@ public final class Sandbox implements AutoCloseable {
         return Objects.requireNonNull(fleet).runsContainers();
     }
 
+    /** From now on a Job's pods run until the caller ends them. Where containers run, this changes nothing. */
+    public void keepJobsRunning() {
+        if (fleet instanceof ProcessFleet plain) {
+            plain.keepJobsRunning();
+        }
+    }
+
     /** The folder of the servers' logs, which goes when the sandbox is closed. */
     public Path logs() {
         return folder.logs();

@@ -7,23 +7,36 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class PodMarkerTest {
     @Test
     void aPodBecomesRunningAndReady() {
-        JsonNode patch = PodMarker.change(pod("broken:1"), Instant.EPOCH).orElseThrow();
+        JsonNode patch = PodMarker.change(pod("broken:1"), true, Instant.EPOCH).orElseThrow();
         assertThat(patch.at("/status/phase").asText()).isEqualTo("Running");
         assertThat(patch.at("/status/conditions/0/status").asText()).isEqualTo("True");
     }
 
     @Test
     void oneImageTaggedBrokenKeepsThePodPending() {
-        assertThat(PodMarker.change(pod("web:1", "sidecar:broken"), Instant.EPOCH))
+        assertThat(PodMarker.change(pod("web:1", "sidecar:broken"), true, Instant.EPOCH))
                 .isEmpty();
     }
 
-    private static JsonNode pod(String... images) {
+    @Test
+    void aJobsPodSucceedsUnlessJobsAreKeptRunning() {
+        ObjectNode pod = pod("tool:1");
+        pod.putObject("metadata").putArray("ownerReferences").addObject().put("kind", "Job");
+        assertThat(Stream.of(true, false))
+                .map(endsJobs -> PodMarker.change(pod, endsJobs, Instant.EPOCH)
+                        .orElseThrow()
+                        .at("/status/phase")
+                        .asText())
+                .containsExactly("Succeeded", "Running");
+    }
+
+    private static ObjectNode pod(String... images) {
         ObjectNode pod = JsonNodeFactory.instance.objectNode();
         ArrayNode containers = pod.putObject("spec").putArray("containers");
         for (String image : images) {
