@@ -14,6 +14,7 @@ import dev.drover.plan.Footprint;
 import dev.drover.plan.ManagedFields;
 import dev.drover.status.Readiness;
 import java.time.Instant;
+import java.util.Set;
 
 /** Reads an owned object on an edge into the little that is kept of it. */
 public final class Digest {
@@ -23,6 +24,11 @@ public final class Digest {
 
     /** All that it has in common with other edges' copies is shared. */
     public static Seen of(ObjectKey key, JsonNode object, Commons commons) {
+        return of(key, object, Set.of(), commons);
+    }
+
+    /** For a claim, whose {@link Readiness} also depends on the edge's StorageClasses. */
+    static Seen of(ObjectKey key, JsonNode object, Set<String> delayedClasses, Commons commons) {
         JsonNode metadata = object.path("metadata");
         return new Seen(
                 commons.share(
@@ -36,7 +42,7 @@ public final class Digest {
                         metadata.has("deletionTimestamp"),
                         traits(key, object)),
                 Json.strings(metadata.path("finalizers")),
-                commons.share(Readiness.of(object)),
+                commons.share(Readiness.of(object, delayedClasses)),
                 commons.share(new Seen.Stamp(
                         Count.parse(Marks.annotation(object, Marks.COUNT)),
                         Marks.annotation(object, Marks.SOURCE_UID),

@@ -35,11 +35,16 @@ public final class EdgeIntake implements Watch.Listener {
 
     @Override
     public void saw(ObjectKey key, ObjectNode object) {
+        saw(key, object, Set.of());
+    }
+
+    /** For a claim, which is ready while one of these StorageClasses delays its binding. */
+    void saw(ObjectKey key, ObjectNode object, Set<String> delayedClasses) {
         if (!Marks.isOwnedBy(store.hubId(), object)) {
             gone(key); // It has the label, but only by inheritance.
             return;
         }
-        Seen seen = Digest.of(key, object, commons);
+        Seen seen = Digest.of(key, object, delayedClasses, commons);
         CopyKey copy = new CopyKey(where.edge(), seen.source().equals(key) ? seen.source() : key);
         store.counter().saw(where.edge(), seen.stamp().count());
         if (key.is(Kind.JOB)) { // At once, since it may be deleted the moment that it ends.

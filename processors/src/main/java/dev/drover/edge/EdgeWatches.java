@@ -23,6 +23,7 @@ public final class EdgeWatches {
     private final String edge;
     private final Commons commons;
     private final Map<Kind, Watch> watches = new HashMap<>();
+    private final StorageClassWatch storageClasses = new StorageClassWatch();
 
     public EdgeWatches(Store store, String edge, Commons commons) {
         this.store = store;
@@ -36,6 +37,9 @@ public final class EdgeWatches {
 
     /** Starts a watch on each kind that has none that works. */
     public synchronized void follow(ApiServer server, Catalog catalog, Map<Kind, Ledger.Entry> kinds) {
+        if (kinds.containsKey(Kind.CLAIM)) {
+            storageClasses.follow(server, catalog);
+        }
         kinds.forEach((kind, noted) -> {
             Resource resource = catalog.find(kind).orElse(null);
             if (resource == null) {
@@ -60,7 +64,8 @@ public final class EdgeWatches {
                         .isEmpty()) {
                     intake.announce(Listing.PENDING);
                 }
-                watches.put(kind, Watch.start(server, resource, version, Map.of(Marks.HUB, store.hubId()), intake));
+                Watch.Listener listener = kind.equals(Kind.CLAIM) ? storageClasses.attach(intake) : intake;
+                watches.put(kind, Watch.start(server, resource, version, Map.of(Marks.HUB, store.hubId()), listener));
             }
         });
     }
@@ -78,9 +83,13 @@ public final class EdgeWatches {
 
     private void stop(Kind kind) {
         Optional.ofNullable(watches.remove(kind)).ifPresent(Watch::close);
+        if (kind.equals(Kind.CLAIM)) {
+            storageClasses.detach();
+        }
     }
 
     public synchronized void stopAll() {
         List.copyOf(watches.keySet()).forEach(this::stop);
+        storageClasses.stop();
     }
 }

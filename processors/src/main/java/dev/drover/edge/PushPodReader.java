@@ -7,6 +7,7 @@ import dev.drover.kube.Failures;
 import dev.drover.kube.Reply;
 import dev.drover.kube.Request;
 import dev.drover.model.CopyKey;
+import dev.drover.model.Json;
 import dev.drover.model.LabelSelector;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Resource;
@@ -63,8 +64,12 @@ public final class PushPodReader implements PodReader {
         if (key.kind().name().equals("Pod")) {
             return CompletableFuture.completedFuture(List.of(workload));
         }
+        JsonNode selector = workload.at("/spec/selector");
+        if (key.kind().name().equals("ReplicationController")) { // Its selector is a plain map of labels.
+            selector = Json.object().set("matchLabels", selector);
+        }
         String pods = ApiPaths.collection("v1", "pods", key.namespace()) + "?labelSelector="
-                + ApiPaths.escape(query(LabelSelector.of(workload.at("/spec/selector")))) + "&";
+                + ApiPaths.escape(query(LabelSelector.of(selector))) + "&";
         return get(server, pods + PENDING)
                 .thenCombine(
                         get(server, pods + STARTED),

@@ -7,6 +7,8 @@ import dev.drover.model.Json;
 import dev.drover.model.Text;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads and writes the conditions of a status. */
 public final class Conditions {
@@ -34,6 +36,18 @@ public final class Conditions {
                 .put("status", isTrue ? "True" : "False")
                 .put("reason", reason)
                 .put("message", Text.oneLine(message));
+    }
+
+    /** A condition as one line: {@code Ready is False: Reason: message}. */
+    static String describe(JsonNode condition) {
+        String state = condition.path("type").asText() + " is "
+                + condition.path("status").asText();
+        return Stream.of(
+                        state,
+                        condition.path("reason").asText(),
+                        condition.path("message").asText())
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.joining(": "));
     }
 
     /** Dates a condition: as before if its status is as before, so that an unchanged one causes no write. */

@@ -14,9 +14,11 @@ final class Generations {
 
     private Generations() {}
 
+    /** Only the status and its {@link ReadinessConditions} count. Controllers leave other conditions behind. */
     static boolean areAtLeast(JsonNode status, long generation) {
         return status.isEmpty()
-                || reporters(status).stream()
+                || Stream.concat(Stream.of(status), ReadinessConditions.of(status))
+                        .filter(Generations::isReportedBy)
                         .allMatch(part -> part.path(OBSERVED).asLong() >= generation);
     }
 

@@ -35,7 +35,7 @@ public final class PodTrouble {
 
     /** Whether a copy of this kind can wait for pods. */
     public static boolean concerns(Kind kind) {
-        return Readiness.rollsOut(kind) || Set.of("Job.batch", "Pod").contains(kind.toString());
+        return WorkloadReadiness.covers(kind) || Set.of("Job.batch", "Pod").contains(kind.toString());
     }
 
     /** The empty string if no pod shows a cause. */

@@ -7,19 +7,16 @@ import dev.drover.model.ObjectKey;
 import dev.drover.model.Seen;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
-/** Tells how one copy is doing. A workload is ready when {@code kubectl rollout status} would succeed. */
+/**
+ * Tells whether one copy is ready, and if not, why. The rules follow kstatus (kubernetes-sigs/cli-utils), and are
+ * stricter where kstatus calls an object current that does not work: a failed Pod, or a Job that is still running.
+ */
 public final class Readiness {
-    private static final Set<String> ROLLING = Set.of("Deployment.apps", "StatefulSet.apps", "DaemonSet.apps");
+    /** The scheduler sets this annotation on a claim once a pod that uses the claim has been given a node. */
+    private static final String SELECTED_NODE = "volume.kubernetes.io/selected-node";
 
     private Readiness() {}
-
-    /** Whether {@code kubectl rollout status} knows a kind. */
-    static boolean rollsOut(Kind kind) {
-        return ROLLING.contains(kind.toString());
-    }
 
     /** For a custom kind whose schema declares conditions: its objects are not ready before they have some. */
     public static Seen.Condition expectingConditions(Seen.Condition condition) {
@@ -34,59 +31,37 @@ public final class Readiness {
     }
 
     public static Seen.Condition of(JsonNode object) {
+        return of(object, Set.of());
+    }
+
+    /** The delayed classes are the edge's StorageClasses that have {@code volumeBindingMode: WaitForFirstConsumer}. */
+    public static Seen.Condition of(JsonNode object, Set<String> delayedClasses) {
         JsonNode status = object.path("status");
         long generation = object.path("metadata").path("generation").asLong();
-        long replicas = object.path("spec").path("replicas").asLong();
         Kind kind = ObjectKey.of(object).kind();
-        boolean isObserved =
-                Generations.areAtLeast(status, generation) && (!rollsOut(kind) || Generations.isReportedBy(status));
-        Optional<String> waitsFor = !isObserved
-                ? Optional.of("its controller has not yet seen this version")
-                : switch (kind.toString()) {
-                    case "Deployment.apps" -> deployment(status, replicas);
-                    case "StatefulSet.apps" -> statefulSet(status, replicas, object.at("/spec/updateStrategy"));
-                    case "DaemonSet.apps" -> daemonSet(status, object.at("/spec/updateStrategy"));
-                    case "Job.batch" -> job(status);
-                    default -> other(status);
-                };
-        return new Seen.Condition(Document.of(status), replicas, isObserved, waitsFor.orElse(null));
+        // A kubelet stops updating a Pod that has ended, and with it the generations in the Pod's conditions.
+        boolean isObserved = (kind.equals(Kind.POD) && hasSucceeded(status))
+                || (Generations.areAtLeast(status, generation)
+                        && (!WorkloadReadiness.rollsOut(kind) || Generations.isReportedBy(status)));
+        Optional<String> waitsFor = isObserved
+                ? obstacle(kind, object, delayedClasses)
+                : Optional.of("its controller has not yet seen this version");
+        return new Seen.Condition(
+                Document.of(status), object.path("spec").path("replicas").asLong(), isObserved, waitsFor.orElse(null));
     }
 
-    private static Optional<String> deployment(JsonNode status, long replicas) {
-        JsonNode progress = Conditions.find(status, "Progressing");
-        if (progress.path("reason").asText().equals("ProgressDeadlineExceeded")) {
-            return Optional.of(words(progress));
+    private static Optional<String> obstacle(Kind kind, JsonNode object, Set<String> delayedClasses) {
+        JsonNode status = object.path("status");
+        if (WorkloadReadiness.covers(kind)) {
+            return WorkloadReadiness.obstacle(kind, object);
         }
-        long updated = status.path("updatedReplicas").asLong();
-        long old = status.path("replicas").asLong() - updated;
-        Optional<String> failure = Optional.of(Conditions.find(status, "ReplicaFailure"))
-                .filter(Conditions::isTrue)
-                .map(Readiness::words);
-        return lacks(status, "updatedReplicas", replicas, "updated")
-                .or(() -> old > 0 ? Optional.of(old + " old replicas are still running") : Optional.empty())
-                .or(() -> lacks(status, "availableReplicas", updated, "available"))
-                .map(why -> why + failure.map(cause -> "; " + cause).orElse(""));
-    }
-
-    private static Optional<String> statefulSet(JsonNode status, long replicas, JsonNode strategy) {
-        return lacks(status, "readyReplicas", replicas, "ready").or(() -> {
-            if (strategy.has("rollingUpdate")) {
-                return lacks(
-                        status,
-                        "updatedReplicas",
-                        replicas - strategy.at("/rollingUpdate/partition").asLong(),
-                        "updated");
-            }
-            boolean isDone =
-                    isOnDelete(strategy) || status.path("updateRevision").equals(status.path("currentRevision"));
-            return isDone ? Optional.empty() : Optional.of("its rolling update has not finished");
-        });
-    }
-
-    private static Optional<String> daemonSet(JsonNode status, JsonNode strategy) {
-        long desired = status.path("desiredNumberScheduled").asLong();
-        return lacks(status, "updatedNumberScheduled", isOnDelete(strategy) ? 0 : desired, "updated")
-                .or(() -> lacks(status, "numberAvailable", desired, "available"));
+        return switch (kind.toString()) {
+            case "Job.batch" -> job(status);
+            case "Pod" -> pod(status);
+            case "PersistentVolumeClaim" -> claim(object, delayedClasses);
+            case "CustomResourceDefinition.apiextensions.k8s.io" -> definition(status);
+            default -> ReadinessConditions.firstUnmet(status).map(Conditions::describe);
+        };
     }
 
     private static Optional<String> job(JsonNode status) {
@@ -94,34 +69,48 @@ public final class Readiness {
             return Optional.empty();
         }
         JsonNode failed = Conditions.find(status, "Failed");
-        return Optional.of(Conditions.isTrue(failed) ? words(failed) : "it has not completed");
+        return Optional.of(Conditions.isTrue(failed) ? Conditions.describe(failed) : "it has not completed");
     }
 
-    private static Optional<String> other(JsonNode status) {
-        return Stream.of("Ready", "Available")
-                .map(type -> Conditions.find(status, type))
-                .filter(condition -> !condition.isMissingNode() && !Conditions.isTrue(condition))
-                .findFirst()
-                .map(Readiness::words);
+    /** The kubelet's own message is left out, since it may quote a Secret. */
+    private static Optional<String> pod(JsonNode status) {
+        String phase = status.path("phase").asText("Pending");
+        boolean isReady = !phase.equals("Failed") && Conditions.isTrue(Conditions.find(status, "Ready"));
+        return isReady || hasSucceeded(status)
+                ? Optional.empty()
+                : Optional.of("it is not Ready, and its phase is " + phase);
     }
 
-    static boolean isOnDelete(JsonNode strategy) {
-        return strategy.path("type").asText().equals("OnDelete");
+    private static boolean hasSucceeded(JsonNode podStatus) {
+        return podStatus.path("phase").asText().equals("Succeeded");
     }
 
-    private static Optional<String> lacks(JsonNode status, String counter, long needed, String state) {
-        long count = status.path(counter).asLong();
-        return count >= needed ? Optional.empty() : Optional.of(count + " of " + needed + " replicas are " + state);
+    private static Optional<String> claim(JsonNode claim, Set<String> delayedClasses) {
+        String phase = claim.at("/status/phase").asText("Pending");
+        JsonNode annotations = claim.at("/metadata/annotations");
+        String storageClass = annotations
+                .path("volume.beta.kubernetes.io/storage-class")
+                .asText(claim.at("/spec/storageClassName").asText());
+        boolean awaitsConsumer = phase.equals("Pending")
+                && delayedClasses.contains(storageClass)
+                && claim.at("/spec/volumeName").asText().isEmpty()
+                && !annotations.has(SELECTED_NODE);
+        if (phase.equals("Bound") || awaitsConsumer) {
+            return Optional.empty();
+        }
+        return Optional.of("it is " + phase + ", not Bound; "
+                + (storageClass.isEmpty() ? "it has no StorageClass" : "its StorageClass is " + storageClass));
     }
 
-    private static String words(JsonNode condition) {
-        String state = condition.path("type").asText() + " is "
-                + condition.path("status").asText();
-        return Stream.of(
-                        state,
-                        condition.path("reason").asText(),
-                        condition.path("message").asText())
-                .filter(part -> !part.isEmpty())
-                .collect(Collectors.joining(": "));
+    private static Optional<String> definition(JsonNode status) {
+        JsonNode names = Conditions.find(status, "NamesAccepted");
+        if (names.path("status").asText().equals("False")) {
+            return Optional.of(Conditions.describe(names));
+        }
+        JsonNode established = Conditions.find(status, "Established");
+        if (Conditions.isTrue(established)) {
+            return Optional.empty();
+        }
+        return Optional.of(established.isObject() ? Conditions.describe(established) : "it is not yet Established");
     }
 }

@@ -132,7 +132,7 @@ public final class StatusFold {
 
     /** Whether a workload would pass for rolled out too early, as when only an override gives it replicas. */
     private static boolean flatters(ObjectNode status, HubObject object, List<Target> targets) {
-        return Readiness.rollsOut(object.key().kind())
+        return WorkloadReadiness.covers(object.key().kind())
                 && !targets.stream().allMatch(target -> target.report().isReady())
                 && Readiness.of(object.content().tree().set("status", status)).waitsFor() == null;
     }
@@ -140,10 +140,10 @@ public final class StatusFold {
     /** A built-in kind stores no generation 0, and kstatus finds these current when it sees no generation. */
     private static boolean passesWithoutGeneration(HubObject object) {
         return switch (object.key().kind().toString()) {
-            case "PodDisruptionBudget.policy", "HorizontalPodAutoscaler.autoscaling" -> true;
-            case "StatefulSet.apps", "ReplicaSet.apps", "ReplicationController" -> {
+            case "PodDisruptionBudget.policy", "HorizontalPodAutoscaler.autoscaling", "ReplicationController" -> true;
+            case "StatefulSet.apps", "ReplicaSet.apps" -> {
                 JsonNode spec = object.content().tree().path("spec");
-                yield spec.path("replicas").asLong() == 0 || Readiness.isOnDelete(spec.path("updateStrategy"));
+                yield spec.path("replicas").asLong() == 0 || WorkloadReadiness.isOnDelete(spec.path("updateStrategy"));
             }
             default -> false;
         };

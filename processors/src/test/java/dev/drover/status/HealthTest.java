@@ -213,7 +213,7 @@ class HealthTest {
 
     @Test
     void generationsInStringsAndInNestedConditionsAreTheHubs() {
-        String form = "observedGeneration: '%d', parents: [{conditions: [{observedGeneration: %d}]}]";
+        String form = "observedGeneration: '%d', parents: [{conditions: [{observedGeneration: %d, type: Accepted}]}]";
         Sample route = new Sample("Widget.example.com", "{}", form.formatted(9, 9));
         assertThat(route.fold(4, "{}", route.on("a")).toString())
                 .isEqualTo(yaml("{" + form.formatted(4, 4) + "}").toString());

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.Fixtures;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -23,6 +24,27 @@ class ReadinessTest {
             Widget           | {} |
             Widget           | {conditions: [{type: Ready, status: 'True', observedGeneration: 1}]} | has not yet seen
             Widget           | {conditions: [{type: Ready, status: 'False', message: no disk}]} | no disk
+            Widget           | {conditions: [{type: Accepted, status: 'True'}, {type: Programmed, status: Unknown}]} | Programmed
+            Widget           | {conditions: [{type: Ready, status: 'True'}, {type: Stalled, status: 'True'}]} | Stalled
+            Widget           | {conditions: [{type: Reconciling, status: 'True'}]} | Reconciling
+            Widget           | {conditions: [{type: Stalled, status: 'False'}, {type: Synced, status: 'False'}]} |
+            Widget           | {observedGeneration: 2, conditions: [{type: Released, observedGeneration: 1}]} |
+            Widget           | {parents: [{conditions: [{type: Accepted, status: 'False'}]}]} | Accepted is False
+            Widget           | {nodes: [{conditions: [{type: Ready, status: 'False'}]}]} |
+            ReplicaSet.apps  | {observedGeneration: 2} | 0 of 2 replicas are available
+            ReplicaSet.apps  | {conditions: [{type: ReplicaFailure, status: 'True', message: quota}]} | quota
+            ReplicaSet.apps  | {replicas: 2, availableReplicas: 2, readyReplicas: 2, fullyLabeledReplicas: 2} |
+            ReplicaSet.apps  | {replicas: 3, availableReplicas: 3, readyReplicas: 3, fullyLabeledReplicas: 3} | 1 surplus
+            ReplicationController | {replicas: 2} | 0 of 2
+            Pod              | {phase: Pending, conditions: [{type: PodScheduled, status: 'False'}]} | Pending
+            Pod              | {phase: Running, conditions: [{type: Ready, status: 'True'}]} |
+            Pod              | {phase: Failed, conditions: [{type: Ready, status: 'True'}]} | Failed
+            Pod              | {phase: Succeeded, conditions: [{type: Ready, status: 'False', observedGeneration: 1}]} |
+            PersistentVolumeClaim | {phase: Pending} | not Bound
+            PersistentVolumeClaim | {phase: Bound} |
+            Service          | {loadBalancer: {}} |
+            PodDisruptionBudget.policy | {observedGeneration: 1} | has not yet seen
+            PodDisruptionBudget.policy | {conditions: [{type: DisruptionAllowed, status: 'False'}]} |
             """)
     void aCopySaysWhatItWaitsFor(String kind, String status, String waitsFor) {
         ObjectNode copy =
@@ -33,6 +55,32 @@ class ReadinessTest {
         } else {
             assertThat(actual).contains(waitsFor);
         }
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            {spec: {storageClassName: local}} | true
+            {metadata: {annotations: {volume.beta.kubernetes.io/storage-class: local}}} | true
+            {spec: {storageClassName: other}} | false
+            {spec: {storageClassName: local, volumeName: disk}} | false
+            {spec: {storageClassName: local}, status: {phase: Lost}} | false
+            {spec: {storageClassName: local}, metadata: {annotations: {volume.kubernetes.io/selected-node: a}}} | false
+            """)
+    void aClaimIsReadyWhileItOnlyWaitsForItsFirstConsumer(String claim, boolean isReady) {
+        ObjectNode copy = Fixtures.object("PersistentVolumeClaim/shop/a", claim);
+        assertThat(Readiness.of(copy, Set.of("local")).waitsFor() == null).isEqualTo(isReady);
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            [] | false
+            [{type: Established, status: 'True'}] | true
+            [{type: NamesAccepted, status: 'False'}, {type: Established, status: 'True'}] | false
+            """)
+    void aDefinitionIsReadyOnceItIsEstablished(String conditions, boolean isReady) {
+        ObjectNode copy = Fixtures.object(
+                "CustomResourceDefinition.apiextensions.k8s.io//a", "status: {conditions: " + conditions + "}");
+        assertThat(Readiness.of(copy).waitsFor() == null).isEqualTo(isReady);
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.drover.routes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.drover.model.Document;
 import dev.drover.model.Health;
 import dev.drover.plan.Outcome;
 import dev.drover.status.Conditions;
@@ -80,9 +81,8 @@ class StatusRoutesTest extends RouteTestBase {
     }
 
     private void expectCopies(String counts) {
-        eventually(() -> assertThat(
-                        MemoryHub.yaml(hub.status(POLICY).path("copies").toString()))
-                .isEqualTo(MemoryHub.yaml(counts)));
+        eventually(() -> assertThat(Document.of(hub.status(POLICY).path("copies")))
+                .isEqualTo(Document.of(MemoryHub.yaml(counts))));
     }
 
     @Test

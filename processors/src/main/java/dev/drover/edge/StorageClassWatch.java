@@ -1,0 +1,102 @@
+package dev.drover.edge;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.kube.ApiServer;
+import dev.drover.kube.Watch;
+import dev.drover.model.Catalog;
+import dev.drover.model.Kind;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Resource;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows which of one edge's StorageClasses have {@code volumeBindingMode: WaitForFirstConsumer}. A claim of such a
+ * class is ready while it is Pending, and nothing in the claim itself tells it from one that cannot be bound.
+ */
+final class StorageClassWatch implements Watch.Listener {
+    private static final Kind STORAGE_CLASS = new Kind("storage.k8s.io", "StorageClass");
+
+    private final Set<String> delayedClasses = ConcurrentHashMap.newKeySet();
+    private volatile boolean hasAnswer;
+    private volatile @Nullable ClaimIntake claims;
+    private @Nullable Watch watch;
+
+    /** Starts a watch, unless there is one that works. */
+    void follow(ApiServer server, Catalog catalog) {
+        Resource resource = catalog.find(STORAGE_CLASS).orElse(null);
+        if (resource == null) {
+            answered();
+        } else if (watch == null || watch.isBroken()) {
+            watch = Watch.start(server, resource, resource.preferredVersion(), Map.of(), this);
+        }
+    }
+
+    void stop() {
+        Optional.ofNullable(watch).ifPresent(Watch::close);
+        watch = null;
+    }
+
+    /** The listener for a new watch of the edge's claims. It is told of each change in the classes. */
+    ClaimIntake attach(EdgeIntake intake) {
+        ClaimIntake listener = new ClaimIntake(intake, this);
+        claims = listener;
+        return listener;
+    }
+
+    /** The watch of the edge's claims has been closed. */
+    void detach() {
+        Optional.ofNullable(claims).ifPresent(ClaimIntake::clear);
+        claims = null;
+    }
+
+    /** A view of the names. */
+    Set<String> delayedClasses() {
+        return delayedClasses;
+    }
+
+    /** Whether a listing of the classes has ended, well or not. */
+    boolean hasAnswer() {
+        return hasAnswer;
+    }
+
+    @Override
+    public void saw(ObjectKey key, ObjectNode storageClass) {
+        if (!storageClass.path("volumeBindingMode").asText().equals("WaitForFirstConsumer")) {
+            gone(key);
+        } else if (delayedClasses.add(key.name())) {
+            changed();
+        }
+    }
+
+    @Override
+    public void gone(ObjectKey key) {
+        if (delayedClasses.remove(key.name())) {
+            changed();
+        }
+    }
+
+    @Override
+    public void listed(Set<ObjectKey> keys) {
+        delayedClasses.removeIf(name -> !keys.contains(new ObjectKey(STORAGE_CLASS, "", name)));
+        answered();
+    }
+
+    /** Claims are still delivered. Those of a class that has not been seen are not ready until they are Bound. */
+    @Override
+    public void failed(Throwable cause) {
+        answered();
+    }
+
+    private void answered() {
+        hasAnswer = true;
+        changed();
+    }
+
+    private void changed() {
+        Optional.ofNullable(claims).ifPresent(ClaimIntake::reassess);
+    }
+}
