@@ -1,12 +1,15 @@
 package dev.drover.cli;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.drover.forecast.Forecast;
 import dev.drover.forecast.Manifest;
+import dev.drover.forecast.Prospect;
+import dev.drover.model.DroverException;
+import dev.drover.model.Text;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -19,7 +22,8 @@ import picocli.CommandLine.Spec;
         description = "Show what is pending on each edge, or what applying a file would change. Writes nothing.")
 final class PlanCommand implements Runnable {
     /** The names of the fields are those of {@code plan -o json}. */
-    record Step(String cluster, String object, String action) {}
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    record Step(String cluster, String object, String action, String reason, String message) {}
 
     @Spec
     CommandSpec command;
@@ -69,16 +73,36 @@ final class PlanCommand implements Runnable {
             output.print(steps(forecast), terminal -> new PlanText(terminal, hasColour).print(forecast));
             output.remark(dry.reading().unsent());
             output.qualify(forecast);
+            requireComplete(forecast);
         });
+    }
+
+    private static void requireComplete(Forecast forecast) {
+        List<String> unread = forecast.doubts().stream()
+                .filter(Forecast.Doubt::isReadFailure)
+                .map(doubt -> doubt.edge().isEmpty() ? "the hub" : doubt.edge())
+                .distinct()
+                .toList();
+        if (!unread.isEmpty()) {
+            throw new DroverException("the plan is incomplete, since " + Text.few(unread)
+                    + " could not be read in full; `drover status` shows the state of each edge");
+        }
     }
 
     private static List<Step> steps(Forecast forecast) {
         return forecast.prospects().stream()
-                .flatMap(each -> Stream.ofNullable(each.change())
-                        .map(change -> new Step(
-                                each.copy().edge(),
-                                each.copy().object().toString(),
-                                change.verb().word())))
+                .flatMap(each -> step(each).stream())
                 .toList();
+    }
+
+    /** Empty for a copy that needs no change. */
+    private static Optional<Step> step(Prospect prospect) {
+        String edge = prospect.copy().edge();
+        String object = prospect.copy().object().toString();
+        return Optional.ofNullable(prospect.change())
+                .map(change -> new Step(edge, object, change.verb().word(), "", ""))
+                .or(() -> prospect.obstacle()
+                        .map(problem ->
+                                new Step(edge, object, "none", problem.reason().word(), problem.message())));
     }
 }

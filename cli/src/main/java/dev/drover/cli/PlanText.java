@@ -27,8 +27,6 @@ final class PlanText {
     /** Of a new object, which the user has just written. An update's diff is shown whole. */
     private static final int MOST_NEW_LINES = 60;
 
-    private static final Set<Reason> AFTER_DELIVERY = Set.of(Reason.NOT_READY, Reason.DROPPED);
-
     private record Heading(ObjectKey object, Change.Verb verb) {}
 
     private record Variant(List<String> notes, List<String> diff) {}
@@ -141,11 +139,8 @@ final class PlanText {
         Map<Obstacle, List<Prospect>> obstacles =
                 new TreeMap<>(Comparator.comparing(Obstacle::reason).thenComparing(Obstacle::object));
         for (Prospect each : forecast.prospects()) {
-            Problem problem = each.problem();
-            if (problem != null
-                    && each.change() == null
-                    && problem.reason() != Reason.UNREACHABLE
-                    && !AFTER_DELIVERY.contains(problem.reason())) {
+            Problem problem = each.obstacle().orElse(null);
+            if (problem != null && problem.reason() != Reason.UNREACHABLE) {
                 obstacles
                         .computeIfAbsent(
                                 new Obstacle(each.copy().object(), problem.reason()), same -> new ArrayList<>())

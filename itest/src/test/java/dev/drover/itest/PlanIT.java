@@ -180,7 +180,8 @@ class PlanIT extends Scenario {
                         Map.of())
                 .awaitExit();
 
-        assertThat(exit.orFail())
+        assertThat(exit.code()).isEqualTo(1);
+        assertThat(exit.out())
                 .contains(
                         "create Namespace " + ns + "-new on edge-1\n",
                         "create " + gadgets + " on edge-1, edge-2\n",
@@ -190,8 +191,25 @@ class PlanIT extends Scenario {
                         "This is incomplete for far: Secret drover-system/far does not exist")
                 .containsPattern("Conflict +Secret " + ns + "-new/db +edge-2 ")
                 .doesNotContain("hunter2", "aHVudGVyMg", "\033");
-        assertThat(exit.err()).isEmpty();
+        assertThat(exit.err()).hasLineCount(1).contains("far could not be read");
         assertThat(hub.has(gadgets)).isFalse();
+    }
+
+    @Test
+    void aCopyThatCannotChangeIsInTheJsonWithItsReason() {
+        hub.apply(settings, Bodies.RED);
+        hub.apply(policy, """
+                spec:
+                  clusters: %s
+                  objects: [%s]
+                  overrides: [{objects: {kinds: [cm]}, patch: [{op: remove, path: /data/absent}]}]
+                """.formatted(only(edge1), wholeNamespace));
+        awaitProblem(edge1, settings, "RenderFailed");
+        assertThat(Json.parse(fleet.command("plan", "-o", "json")).valueStream())
+                .filteredOn(step -> step.path("object").asText().equals(settings.toString()))
+                .map(step ->
+                        step.path("action").asText() + " " + step.path("reason").asText())
+                .containsExactly("none RenderFailed");
     }
 
     @Test

@@ -11,8 +11,17 @@ import java.util.List;
  * @param caveats where a manifest's effect is not known exactly
  */
 public record Forecast(List<Prospect> prospects, List<Doubt> doubts, List<String> caveats) {
-    /** The edge is empty for a doubt about the hub, which concerns them all. */
-    public record Doubt(String edge, String cause) {}
+    /**
+     * One reason why the prospects may be incomplete.
+     *
+     * @param edge empty for a doubt about the hub, which concerns every edge
+     * @param isReadFailure false for a mistake in a policy
+     */
+    public record Doubt(String edge, String cause, boolean isReadFailure) {
+        public Doubt(String edge, String cause) {
+            this(edge, cause, true);
+        }
+    }
 
     public Forecast on(String edge) {
         return new Forecast(

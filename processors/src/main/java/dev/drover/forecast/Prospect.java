@@ -5,6 +5,7 @@ import dev.drover.model.ObjectKey;
 import dev.drover.model.Problem;
 import dev.drover.model.Reason;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +46,12 @@ public record Prospect(
         }
         String fate = change.verb().participle();
         return change.isHeld() ? "it would be " + fate + ", but " + change.hold() : "it is to be " + fate;
+    }
+
+    /** Why the copy cannot change, if that is so. A copy that is delivered and not ready has no obstacle. */
+    public Optional<Problem> obstacle() {
+        return Optional.ofNullable(problem)
+                .filter(each -> change == null && each.reason() != Reason.NOT_READY && each.reason() != Reason.DROPPED);
     }
 
     Prospect with(@Nullable Problem next) {

@@ -196,7 +196,8 @@ public final class Reading {
             Optional<String> mistake = store.demand().choice(policy) instanceof Choice.Failed failed
                     ? Optional.of(failed.reason())
                     : policy.mistake();
-            mistake.ifPresent(why -> doubts.add(new Forecast.Doubt("", policy.key() + " cannot be evaluated: " + why)));
+            mistake.ifPresent(
+                    why -> doubts.add(new Forecast.Doubt("", policy.key() + " cannot be evaluated: " + why, false)));
         });
         for (Edge edge : store.hub().edges()) {
             EdgeState state = store.edges().get(edge.name());
