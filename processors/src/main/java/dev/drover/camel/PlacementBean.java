@@ -124,11 +124,12 @@ public final class PlacementBean {
                 .find(kind)
                 .filter(any -> !store.hub().senders().isEmpty());
         return store.copies()
-                .all((key, copy) -> !copy.isWanted()
-                        && (concernsAll
-                                || copy.source().is(kind)
-                                || needing.filter(resource -> Dependencies.canNeed(resource, copy.source()))
-                                        .isPresent()))
+                .all((key, copy) -> (kind.equals(Kind.NAMESPACE) && store.hub().isInDeletedNamespace(copy.source()))
+                        || (!copy.isWanted()
+                                && (concernsAll
+                                        || copy.source().is(kind)
+                                        || needing.filter(resource -> Dependencies.canNeed(resource, copy.source()))
+                                                .isPresent())))
                 .toList();
     }
 

@@ -45,6 +45,9 @@ final class Explainer {
         if (store.hub().dialects().excludes(subject)) {
             return Optional.of("it is one of Drover's own objects");
         }
+        if (store.hub().isInDeletedNamespace(key)) {
+            return Optional.of("its Namespace has been deleted");
+        }
         boolean isAsked = store.hub().policies().values().stream()
                 .anyMatch(policy -> Exclusions.reason(subject, policy).isEmpty());
         return isAsked ? Optional.empty() : Exclusions.reason(subject);

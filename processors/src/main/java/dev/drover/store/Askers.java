@@ -70,6 +70,7 @@ public record Askers(Selection selection, StatusWish wish, Set<CopyKey> targets,
     public static boolean canHave(HubObject object, HubStore hub) {
         Kind kind = object.key().kind();
         return !object.key().isContainer()
+                && !hub.isInDeletedNamespace(object.key())
                 && !hub.dialects().writesStatusOf(object)
                 && object.statusAuthor() != HubObject.StatusAuthor.OTHER
                 && (hub.hasStatusSubresource(kind) || hub.isCustom(kind));

@@ -184,6 +184,7 @@ public final class Braking implements Gate {
                         ? seen.stamp().policies().isEmpty()
                         : copy.rendering().variant().recipe().policies().isEmpty());
         return !wasImplied
+                && !store.hub().isInDeletedNamespace(copy.source())
                 && store.hub()
                         .get(copy.source())
                         .filter(object -> !object.isDeleting())

@@ -186,6 +186,16 @@ public final class HubStore implements HubView {
         return catalog().find(object.key().kind()).map(resource -> Selection.subject(object, resource, namespace));
     }
 
+    /**
+     * Whether an object's Namespace is known to be gone. Where a Namespace's finalizers were removed by force, its
+     * objects stay in etcd, and the API server goes on listing them.
+     */
+    public boolean isInDeletedNamespace(ObjectKey key) {
+        return key.isNamespaced()
+                && isKnown(Kind.NAMESPACE) // Asked first, or the listing could finish between a miss and this check.
+                && get(ObjectKey.ofNamespace(key.namespace())).isEmpty();
+    }
+
     @Override
     public List<ObjectKey> keys(Kind kind) {
         return List.copyOf(objects.getOrDefault(kind, Map.of()).keySet());

@@ -59,7 +59,7 @@ public final class Selections {
     private @Nullable Memo compute(ObjectKey key, @Nullable Memo known) {
         HubObject object = hub.get(key).orElse(null);
         Resource resource = hub.catalog().find(key.kind()).orElse(null);
-        if (object == null || resource == null) {
+        if (object == null || resource == null || hub.isInDeletedNamespace(key)) {
             return null;
         }
         HubObject namespace = hub.get(ObjectKey.ofNamespace(key.namespace())).orElse(null);

@@ -39,11 +39,11 @@ class BindingTest {
 
     @Test
     void itListsByGroupResourceNamespaceAndName() {
-        Stream.of("Deployment.apps/a/4", "Secret/a/3", "ConfigMap/b/2", "ConfigMap/a/1", "Namespace//0")
+        Stream.of("Deployment.apps/a/4", "Secret/a/3", "ConfigMap/b/2", "ConfigMap/a/1", "Namespace//a", "Namespace//b")
                 .forEach(id -> hubs.put(id, "{}"));
         JsonNode spec = created().tree().path("spec");
         assertThat(spec.findValuesAsText("clusterId")).containsExactly("a", "b");
-        assertThat(spec.at("/workload/clusterScope").findValuesAsText("name")).containsExactly("0");
+        assertThat(spec.at("/workload/clusterScope").findValuesAsText("name")).containsExactly("a", "b");
         assertThat(spec.at("/workload/namespaceScope").findValuesAsText("name")).containsExactly("1", "2", "3", "4");
         assertThat(Binding.shortfall(policy, fleet)).isEmpty();
     }

@@ -124,4 +124,22 @@ class WithdrawalRoutesTest extends RouteTestBase {
         assertThat(edges.writes.subList(4, edges.writes.size()))
                 .containsExactly("Delete ConfigMap shop/settings on a", "Delete Namespace shop on a");
     }
+
+    @Test
+    void aNamespaceThatIsForcedAwayTakesItsCopiesAlongThoughItsObjectsAreStillListed() {
+        deliverSettings();
+        hub.delete(SHOP);
+        eventually(() -> assertThat(edges.writes)
+                .containsSubsequence("Delete ConfigMap shop/settings on a", "Delete Namespace shop on a"));
+        hub.put(SHOP, "{}");
+        expectColour("a", "red");
+    }
+
+    @Test
+    void aNamespaceThatOnlyTheCacheLacksTakesNoCopyAlong() {
+        deliverSettings();
+        new HubIntake(store, Kind.NAMESPACE).gone(MemoryHub.key(SHOP));
+        eventually(() -> assertThat(hub.freshReads).hasValueGreaterThan(1));
+        assertThat(edges.writes).noneMatch(write -> write.startsWith("Delete"));
+    }
 }
