@@ -6,6 +6,7 @@ import dev.drover.model.Catalog;
 import dev.drover.model.Document;
 import dev.drover.model.HubObject;
 import dev.drover.model.Kind;
+import dev.drover.model.Marks;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Order;
 import dev.drover.model.Removal;
@@ -34,6 +35,10 @@ public final class Fixtures {
             new Order.Origin("uid-1", List.of(new ObjectKey(PROPAGATION, "", "p")), false);
 
     private Fixtures() {}
+
+    /** The tags of a copy that names the policy of {@link #ORIGIN}. */
+    public static final Document TAGS = Document.of(yaml("metadata: {annotations: {%s: '%s'}}"
+            .formatted(Marks.POLICIES, ORIGIN.policies().get(0).id())));
 
     public static ObjectNode yaml(String text) {
         try {

@@ -81,6 +81,9 @@ public final class Digest {
             }
         });
         annotations.put(Marks.POLICIES, Marks.annotation(object, Marks.POLICIES));
+        if (object.at("/spec/scaleTargetRef") instanceof ObjectNode target) {
+            tags.putObject("spec").set("scaleTargetRef", target);
+        }
         return Document.of(tags);
     }
 }

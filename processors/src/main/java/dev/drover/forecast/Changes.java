@@ -52,7 +52,7 @@ final class Changes {
             return Change.of(
                     Change.Verb.UPDATE,
                     seen.shape().removal() == removal
-                            ? "only its record of the policies that hold it changes"
+                            ? "only its record of the policies that want it changes"
                             : "only its removal rule changes, to " + removal.word());
         }
         if (action instanceof Action.Delete) {

@@ -214,7 +214,11 @@ public final class Mailroom {
             mailbox.works().values().stream()
                     .flatMap(work -> work.letters().stream())
                     .filter(letter -> letter.hub().equals(store.hubId()))
-                    .forEach(letter -> store.copies().track(new CopyKey(edge, letter.key()), letter.source()));
+                    .forEach(letter -> store.copies()
+                            .trackPosted(
+                                    new CopyKey(edge, letter.key()),
+                                    letter.source(),
+                                    letter.put().origin().policies()));
             desk.outbox.isOpen = true;
         }
         List<CopyKey> stirred = desk.collector.collect(mailbox, note);

@@ -68,8 +68,12 @@ record Posting(
 
     private Posting held(Order.Hold hold, Facts facts) {
         Letter ordered = facts.ordered();
+        Index.Rule record =
+                hold.keepsRecord() && hold.withheld() instanceof Order.Put put && Relay.isRecordOld(put, facts.seen())
+                        ? new Index.Rule(put.terms().removal(), put.origin().policies())
+                        : null;
         if (hold.cause().isEmpty()) { // A rollout has yet to give its word.
-            return ordered == null ? this : new Posting(letter, isKept, null, rule, stalls);
+            return ordered == null ? this : new Posting(letter, isKept, null, record, stalls);
         }
         Letter next = ordered != null && bringsNothingNew(ordered, facts.seen()) ? ordered : letter;
         boolean isSettled = hold.awaitsTurn() && facts.isMet();
@@ -79,10 +83,6 @@ record Posting(
                 : named.put().origin().policies().stream()
                         .filter(facts.rollsOut())
                         .collect(Collectors.toUnmodifiableSet());
-        Index.Rule record =
-                hold.keepsRecord() && hold.withheld() instanceof Order.Put put && Relay.isRecordOld(put, facts.seen())
-                        ? new Index.Rule(put.terms().removal(), put.origin().policies())
-                        : null;
         return new Posting(next, !isSettled, null, record, stalled);
     }
 

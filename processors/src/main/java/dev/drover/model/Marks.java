@@ -39,7 +39,7 @@ public final class Marks {
     /** Annotation: what becomes of the copy once nothing wants it. */
     public static final String REMOVAL = "drover.dev/removal";
 
-    /** Annotation: the policies that wanted the copy when it was last written. No write is made for it alone. */
+    /** Annotation: the policies that wanted the copy when it was last written. One that comes later is added. */
     public static final String POLICIES = "drover.dev/policies";
 
     /** Annotation: the hub's counter when the copy was last written. */

@@ -43,6 +43,21 @@ public sealed interface Order {
             return new Put(next, hash, terms, origin, version, isCustom, isVerbatim);
         }
 
+        /** The hash that a workload's copy would have with another number of replicas, and no other difference. */
+        public String hashWithReplicas(long replicas) {
+            ObjectNode copy = body.tree();
+            ObjectNode metadata = copy.withObjectProperty("metadata");
+            metadata.withObjectProperty("labels").remove(Marks.LABELS);
+            metadata.withObjectProperty("annotations").remove(Marks.ANNOTATIONS);
+            metadata.removeIf(Json::isHollow);
+            copy.withObjectProperty("spec").put("replicas", replicas);
+            return Document.of(EdgeOwned.without(copy, terms.edgeOwned())).hash();
+        }
+
+        public Put suspended() {
+            return new Put(body, hash, terms.suspended(), origin, version, isCustom, isVerbatim);
+        }
+
         /** The annotations that say on what terms, and for whom, the copy is kept. */
         public ObjectNode records(long count) {
             ObjectNode records =

@@ -23,7 +23,8 @@ public record Seen(
      *
      * @param count the hub's counter when it was written; 0 if it has none
      * @param sourceUid the hub UID of a Job; otherwise empty
-     * @param tags its labels and short annotations, which tell what selected it once its hub object is gone
+     * @param tags its labels and short annotations, which tell what selected it once its hub object is gone; and of
+     *     an autoscaler, its target
      */
     public record Stamp(long count, String sourceUid, Document tags) {
         public static final Stamp NONE = new Stamp(0, "", Document.EMPTY);

@@ -42,6 +42,10 @@ public record Terms(
         return new Terms(adopts, rule, isCreateOnly, isSuspended, edgeOwned, omitsUnknownFields);
     }
 
+    public Terms suspended() {
+        return new Terms(adopts, removal, isCreateOnly, true, edgeOwned, omitsUnknownFields);
+    }
+
     /** With one more field that is left to the edge. */
     public Terms leaving(String pointer) {
         return merge(new Terms(adopts, removal, isCreateOnly, isSuspended, List.of(pointer), omitsUnknownFields));

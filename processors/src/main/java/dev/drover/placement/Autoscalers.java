@@ -1,6 +1,7 @@
 package dev.drover.placement;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.model.Document;
 import dev.drover.model.HubObject;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
@@ -19,14 +20,19 @@ public final class Autoscalers {
 
     /** The workload that an object scales, if it is an autoscaler. A reference without a kind means a Deployment. */
     public static Optional<ObjectKey> targetOf(HubObject object) {
-        if (!KINDS.contains(object.key().kind())) {
+        return targetOf(object.key(), object.content());
+    }
+
+    /** Likewise, from any part of an object that has its {@code spec.scaleTargetRef}. */
+    public static Optional<ObjectKey> targetOf(ObjectKey key, Document fields) {
+        if (!KINDS.contains(key.kind())) {
             return Optional.empty();
         }
-        JsonNode target = object.content().tree().at("/spec/scaleTargetRef");
+        JsonNode target = fields.tree().at("/spec/scaleTargetRef");
         Kind kind = Kind.of(
                 target.path("apiVersion").asText("apps/v1"), target.path("kind").asText("Deployment"));
-        return Optional.of(new ObjectKey(
-                kind, object.key().namespace(), target.path("name").asText()));
+        return Optional.of(
+                new ObjectKey(kind, key.namespace(), target.path("name").asText()));
     }
 
     /** The pointer to the replicas in a custom kind's objects. Empty if its CRD has no scale subresource. */

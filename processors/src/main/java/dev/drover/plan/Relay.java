@@ -8,7 +8,6 @@ import dev.drover.model.Reason;
 import dev.drover.model.Removal;
 import dev.drover.model.Seen;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -46,9 +45,7 @@ public final class Relay {
         Problem problem = word.answersOrder() ? word.problem() : null;
         if (order instanceof Order.Put put
                 && (isMet(key, put, copy, word) || (problem != null && problem.reason() == Reason.DROPPED))) {
-            return Optional.ofNullable(copy)
-                    .flatMap(seen -> Upkeep.mark(put, seen))
-                    .orElseGet(() -> new Action.Right(problem));
+            return awaitsRecord(put, copy) ? new Action.Mark(put, "") : new Action.Right(problem);
         }
         if (problem != null && !REFUSALS.contains(problem.reason())) {
             return new Action.Wait(Action.Need.TIME, problem);
@@ -83,8 +80,13 @@ public final class Relay {
                         || copy.stamp().sourceUid().equals(put.origin().uid()));
     }
 
-    /** Whether a copy records another removal rule, or lacks the name of a suspended policy that holds it. */
+    /** Whether a copy records another removal rule, or lacks the name of a policy that wants it. */
     public static boolean isRecordOld(Order.Put put, @Nullable Seen copy) {
         return copy != null && Upkeep.mark(put, copy).isPresent();
+    }
+
+    /** The name of a policy that is not suspended is not waited for, since the copy's letter records it. */
+    private static boolean awaitsRecord(Order.Put put, @Nullable Seen copy) {
+        return copy != null && (put.terms().isSuspended() ? isRecordOld(put, copy) : Upkeep.isRuleOld(put, copy));
     }
 }

@@ -73,16 +73,24 @@ final class Upkeep {
                 && !put.terms().edgeOwned().contains("/spec/clusterIP");
     }
 
-    /** Brings up to date what the copy records of its removal: the rule, and the suspended policies that hold it. */
+    /**
+     * Brings up to date what the copy records of its removal: the rule, and the policies that want it. After a
+     * restart, only those names tell that a policy which has been narrowed since still holds the copy or spares it.
+     */
     static Optional<Action> mark(Order.Put put, Seen copy) {
-        List<ObjectKey> policies = put.origin().policies();
-        // A Namespace that only its contents need has no rule of its own, and keeps the one that a policy gave it.
-        boolean isRuleOld = copy.shape().removal() != put.terms().removal() && !policies.isEmpty();
-        boolean isHolderUnnamed =
-                put.terms().isSuspended() && !policies.stream().allMatch(copy.stamp()::names);
-        return isRuleOld || isHolderUnnamed
+        return isRuleOld(put, copy) || lacksName(put, copy)
                 ? Optional.of(new Action.Mark(put, copy.shape().uid()))
                 : Optional.empty();
+    }
+
+    /** A Namespace that only its contents need has no rule of its own, and keeps the one that a policy gave it. */
+    static boolean isRuleOld(Order.Put put, Seen copy) {
+        return copy.shape().removal() != put.terms().removal()
+                && !put.origin().policies().isEmpty();
+    }
+
+    private static boolean lacksName(Order.Put put, Seen copy) {
+        return !put.origin().policies().stream().allMatch(copy.stamp()::names);
     }
 
     private static Action right(Fit fit, UnknownFields omitted) {

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Leaves a workload's replicas to each edge that gets its autoscaler, or still has it. */
 public final class AutoscaledReplicas {
@@ -35,9 +36,12 @@ public final class AutoscaledReplicas {
             CopyKey beside =
                     new CopyKey(copy.edge(), autoscaler.movedTo(copy.object().namespace()));
             if (isHeld(beside) || wantedCopies.apply(autoscaler).contains(beside)) {
-                Terms terms =
-                        pointer(workload.kind()).map(wanted.terms()::leaving).orElse(wanted.terms());
-                return new Verdict.Wanted(wanted.source(), wanted.claims(), terms, wanted.share());
+                return leavingReplicas(wanted);
+            }
+        }
+        for (CopyKey autoscaler : copies.autoscalers().of(copy)) {
+            if (isHeld(autoscaler) && hub.get(copies.sourceOf(autoscaler)).isEmpty()) {
+                return leavingReplicas(wanted);
             }
         }
         for (Kind kind : Autoscalers.KINDS) {
@@ -47,6 +51,13 @@ public final class AutoscaledReplicas {
             }
         }
         return wanted;
+    }
+
+    private Verdict leavingReplicas(Verdict.Wanted wanted) {
+        Terms terms = pointer(wanted.source().key().kind())
+                .map(wanted.terms()::leaving)
+                .orElse(wanted.terms());
+        return new Verdict.Wanted(wanted.source(), wanted.claims(), terms, wanted.share());
     }
 
     private boolean isHeld(CopyKey key) {
@@ -99,9 +110,15 @@ public final class AutoscaledReplicas {
         ObjectKey autoscaler = copies.sourceOf(copy);
         Optional<ObjectKey> workload = hub.scaleTargets().targetOf(autoscaler);
         boolean wasLast = forgetIfGone(autoscaler);
-        return workload.map(copies::of).orElse(List.of()).stream()
-                .filter(each -> wasLast || each.edge().equals(copy.edge()))
-                .toList();
+        Stream<CopyKey> byHub = workload.map(copies::of).orElse(List.of()).stream()
+                .filter(each -> wasLast || each.edge().equals(copy.edge()));
+        Stream<CopyKey> byEdge =
+                copies
+                        .autoscalers()
+                        .forget(copy)
+                        .filter(each -> copies.get(each).isPresent())
+                        .stream();
+        return Stream.concat(byHub, byEdge).distinct().toList();
     }
 
     private boolean forgetIfGone(ObjectKey autoscaler) {

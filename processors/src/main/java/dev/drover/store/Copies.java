@@ -38,6 +38,11 @@ public final class Copies {
      */
     private final Map<CopyKey, String> hubNames = new ConcurrentHashMap<>();
 
+    /** For copies on pull edges, the policies that the mailbox named at the start. The copy itself may not name them. */
+    private final Map<CopyKey, List<ObjectKey>> postedPolicies = new ConcurrentHashMap<>();
+
+    private final EdgeAutoscalers autoscalers = new EdgeAutoscalers();
+
     private long changes;
 
     public Optional<Copy> get(CopyKey key) {
@@ -66,6 +71,12 @@ public final class Copies {
         return get(key).orElseGet(() -> start(key, source));
     }
 
+    /** Likewise, for a copy that a mailbox orders on behalf of these policies. */
+    public void trackPosted(CopyKey key, ObjectKey source, List<ObjectKey> policies) {
+        track(key, source);
+        postedPolicies.put(key, policies);
+    }
+
     /** Likewise, for a target of a hub object. That outranks what the copy's own marks have said. */
     public void assign(CopyKey key, ObjectKey source) {
         if (!source.home().equals(key.object().home())) {
@@ -74,6 +85,14 @@ public final class Copies {
         if (!track(key, source).source().equals(source)) {
             reassign(key, source);
         }
+    }
+
+    boolean wasPostedFor(CopyKey key, ObjectKey policy) {
+        return postedPolicies.getOrDefault(key, List.of()).contains(policy);
+    }
+
+    EdgeAutoscalers autoscalers() {
+        return autoscalers;
     }
 
     private synchronized Copy start(CopyKey key, ObjectKey source) {
@@ -142,6 +161,7 @@ public final class Copies {
                     key.edge(), (same, all) -> all.remove(key.object()) != null && all.isEmpty() ? null : all);
             leaveFamily(key, copy.source());
             index(key, null, false);
+            postedPolicies.remove(key);
             stirred.add(key.edge());
         });
         return found.isPresent();
@@ -164,6 +184,7 @@ public final class Copies {
     public synchronized Optional<Event.Type> saw(CopyKey key, Seen seen) {
         Copy copy = track(key, seen.source());
         Seen before = copy.seen();
+        autoscalers.saw(key, seen);
         put(key, copy.seeing(seen, versionOf(seen.resourceVersion())));
         Progress.Write write = copy.progress().write();
         boolean wasAwaited = write != null && copy.seenVersion() < write.version();

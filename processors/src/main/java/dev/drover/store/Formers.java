@@ -71,11 +71,11 @@ final class Formers {
         if (copy.seen() == null) {
             return false;
         }
-        // It has been unwanted since the start, so only the copy can tell.
-        if (copy.seen().stamp().names(policy.key())) {
+        // It has been unwanted since the start, so only the copy or its mailbox can tell.
+        if (copy.seen().stamp().names(policy.key()) || store.copies().wasPostedFor(key, policy.key())) {
             return true;
         }
-        // A policy that came after the copy's last write is not named on it.
+        // A policy that came while Drover was not running, or the edge was away, is not named on it.
         ObjectKey source = copy.source();
         ObjectNode object = copy.seen().stamp().tags().tree();
         object.put("apiVersion", source.kind().apiVersion("v1"))

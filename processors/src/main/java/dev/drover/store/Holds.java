@@ -4,6 +4,7 @@ import dev.drover.model.CopyKey;
 import dev.drover.model.Edge;
 import dev.drover.model.Gate;
 import dev.drover.model.Order;
+import dev.drover.model.Seen;
 import java.util.Optional;
 
 /** The gate for all that says "change nothing": {@code --observe}, a hub that is behind, and {@code suspend}. */
@@ -26,12 +27,29 @@ public final class Holds implements Gate {
         }
         return store.freeze(key.edge())
                 .<Order>map(cause -> new Order.Hold(order, cause, false))
-                .or(() -> suspension(key, order).map(cause -> new Order.Hold(order, cause, true)))
+                .or(() -> suspension(key, order).map(cause -> new Order.Hold(withHolderNamed(key, order), cause, true)))
                 .orElse(order);
     }
 
     public boolean keepsUnwanted(CopyKey key) {
         return !(pass(key, new Order.Remove(false)) instanceof Order.Remove);
+    }
+
+    /**
+     * A suspended policy may have let go of a copy before its name was recorded there, as when the edge was away. The
+     * copy's last order is then held in place of its removal. That records the name, so the hold survives a restart.
+     */
+    private Order withHolderNamed(CopyKey key, Order order) {
+        Copy copy = order instanceof Order.Remove ? store.copies().get(key).orElse(null) : null;
+        Copy.Rendering last = copy == null ? null : copy.rendering();
+        Seen seen = copy == null ? null : copy.seen();
+        if (last == null || seen == null || seen.shape().isDeleting()) {
+            return order;
+        }
+        return formers.suspended(key)
+                .filter(policy -> !seen.stamp().names(policy.key()))
+                .<Order>map(policy -> last.put().suspended())
+                .orElse(order);
     }
 
     private Optional<String> suspension(CopyKey key, Order order) {

@@ -6,6 +6,7 @@ import static dev.drover.Fixtures.put;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.Fixtures;
 import dev.drover.edge.Commons;
 import dev.drover.kube.Request;
 import dev.drover.model.Document;
@@ -39,7 +40,7 @@ final class Letters {
                 new Seen.Shape("", put.hash(), removal, Document.EMPTY, false),
                 List.of(),
                 new Seen.Condition(Document.EMPTY, 0, true, null),
-                Seen.Stamp.NONE,
+                new Seen.Stamp(0, "", Fixtures.TAGS),
                 0);
     }
 

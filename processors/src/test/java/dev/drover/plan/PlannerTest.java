@@ -47,7 +47,7 @@ class PlannerTest {
                 new Seen.Shape("u", hash, removal, footprint, isDeleting),
                 List.of("slow"),
                 Seen.Condition.NONE,
-                Seen.Stamp.NONE,
+                new Seen.Stamp(0, "", Fixtures.TAGS),
                 0);
     }
 

@@ -6,6 +6,7 @@ import static dev.drover.Fixtures.object;
 import static dev.drover.Fixtures.put;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.drover.Fixtures;
 import dev.drover.model.Document;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Order;
@@ -27,7 +28,7 @@ class RelayTest {
     private static Seen red(Removal removal, String sourceUid) {
         Seen.Shape shape = new Seen.Shape("", RED.hash(), removal, Document.EMPTY, false);
         return new Seen(
-                key(ID), "", shape, List.of(), Seen.Condition.NONE, new Seen.Stamp(0, sourceUid, Document.EMPTY), 0);
+                key(ID), "", shape, List.of(), Seen.Condition.NONE, new Seen.Stamp(0, sourceUid, Fixtures.TAGS), 0);
     }
 
     private static Action decide(Order order, Relay.Word word) {

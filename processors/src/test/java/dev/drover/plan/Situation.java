@@ -43,7 +43,7 @@ final class Situation {
     Situation holding(String hash, String sourceUid) {
         Seen.Shape shape = new Seen.Shape("u", hash, Removal.DELETE, Document.of(yaml("f:data: {f:a: [true]}")), false);
         copy = new Seen(
-                key(id), "7", shape, List.of(), Seen.Condition.NONE, new Seen.Stamp(1, sourceUid, Document.EMPTY), 0);
+                key(id), "7", shape, List.of(), Seen.Condition.NONE, new Seen.Stamp(1, sourceUid, Fixtures.TAGS), 0);
         return this;
     }
 

@@ -25,7 +25,9 @@ class UpdateMethodTest {
     /** The copy as an edge holds it, with the fields that Drover has applied to its spec. */
     private static ObjectNode held(String id, String spec, String owned) {
         ObjectNode live = object(id, "{metadata: {uid: u, resourceVersion: '7'}, spec: " + spec + "}");
-        live.withObject("/metadata/annotations").put(Marks.REMOVAL, "Delete");
+        live.withObject("/metadata/annotations")
+                .put(Marks.REMOVAL, "Delete")
+                .put(Marks.POLICIES, Fixtures.ORIGIN.policies().get(0).id());
         live.withArray("/metadata/managedFields").add(ManagedFields.droversApply("v1", yaml("f:spec: " + owned)));
         return live;
     }

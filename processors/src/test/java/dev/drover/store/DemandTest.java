@@ -7,7 +7,10 @@ import static dev.drover.Fixtures.key;
 import static dev.drover.Fixtures.resource;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.Fixtures;
+import dev.drover.edge.Commons;
+import dev.drover.edge.Digest;
 import dev.drover.model.Choice;
 import dev.drover.model.CopyKey;
 import dev.drover.model.Dialects;
@@ -29,7 +32,8 @@ class DemandTest {
     private static final ObjectKey WIDGET = key("Widget.example.com/shop/w");
 
     private final HubStore hub = new HubStore("hub-1", Dialects.builtIn());
-    private final Demand demand = new Demand(hub, new Copies());
+    private final Copies copies = new Copies();
+    private final Demand demand = new Demand(hub, copies);
 
     DemandTest() {
         hub.setCatalog(Fixtures.catalog(resource(CONFIG_MAP, true)));
@@ -209,6 +213,33 @@ class DemandTest {
         assertThat(((Verdict.Wanted) verdict(web, false)).terms().edgeOwned()).containsExactly("/spec/replicas");
         hub.put(hubObject(kind + "/shop/scaler", "spec: {scaleTargetRef: {name: other}}"));
         assertThat(((Verdict.Wanted) verdict(web, false)).terms().edgeOwned()).isEmpty();
+    }
+
+    @Test
+    void replicasStayTheEdgesUntilAnAutoscalerThatWasDeletedBeforeTheStartIsWithdrawn() {
+        CopyKey web = new CopyKey("a", key("Deployment.apps/shop/web"));
+        CopyKey scaler = new CopyKey("a", key("HorizontalPodAutoscaler.autoscaling/shop/scaler"));
+        hub.setCatalog(Fixtures.catalog(resource(web.object().kind(), true)));
+        hub.put(hubObject(web.object().id(), "spec: {replicas: 1}"));
+        chooseFor("workload", "{objects: [{names: [web]}]}", new Choice.Chosen(Set.of("a")));
+        copies.track(web);
+        JsonNode onEdge = Fixtures.object(scaler.object().id(), "spec: {scaleTargetRef: {name: web}}");
+        copies.saw(scaler, Digest.of(scaler.object(), onEdge, new Commons()));
+        assertThat(((Verdict.Wanted) verdict(web.object(), false)).terms().edgeOwned())
+                .containsExactly("/spec/replicas");
+
+        copies.lost(scaler);
+        assertThat(demand.autoscaledReplicas().afterWithdrawal(scaler)).containsExactly(web);
+        assertThat(((Verdict.Wanted) verdict(web.object(), false)).terms().edgeOwned())
+                .isEmpty();
+    }
+
+    @Test
+    void anObjectWithoutItsNamespaceIsUnwantedOnlyOnceTheNamespacesAreListed() {
+        chooseFor("p", "{objects: [{namespaces: [shop]}]}", new Choice.Chosen(Set.of("a")));
+        assertThat(verdict(SETTINGS, false)).isInstanceOf(Verdict.Wanted.class);
+        hub.setListing(Kind.NAMESPACE, Listing.COMPLETE);
+        assertThat(verdict(SETTINGS, false)).isInstanceOf(Verdict.Unwanted.class);
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.drover.routes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.Health;
 import dev.drover.model.Marks;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -54,19 +55,36 @@ class HoldRoutesTest extends RouteTestBase {
     }
 
     @Test
-    void onlyASuspendedPolicyAddsItsNameToACopy() {
+    void aPolicyThatComesLaterAddsItsNameToACopyBeforeItIsApplied() {
         String other = "Propagation.drover.dev//other";
-        String spec = "spec: {clusters: {selector: {}}, objects: [{names: [settings]}], suspend: %s}";
+        String spec = "spec: {clusters: {selector: {}}, objects: [{names: [settings]}]}";
         deliverSettings();
-        hub.put(other, spec.formatted(false));
+        hub.put(other, spec);
         eventually(() ->
                 assertThat(hub.status(other).at("/copies/applied").asInt()).isEqualTo(2));
-        assertThat(edges.writes).noneMatch(write -> write.startsWith("Mark"));
+        assertThat(policiesOn("a")).containsExactlyInAnyOrder(POLICY, other);
+    }
 
-        hub.put(other, spec.formatted(true));
-        eventually(() -> assertThat(Marks.annotation(edges.get("a", SETTINGS), Marks.POLICIES)
-                        .split(","))
-                .containsExactlyInAnyOrder(POLICY, other));
+    private String[] policiesOn(String edge) {
+        return Marks.annotation(edges.get(edge, SETTINGS), Marks.POLICIES).split(",");
+    }
+
+    @Test
+    void aSuspendedPolicyThatLetGoOfACopyWhileItsEdgeWasAwayStillAddsItsName() {
+        String renamed = "Propagation.drover.dev//renamed";
+        deliverSettings();
+        lose("a");
+        hub.put(renamed, EVERYWHERE);
+        hub.delete(POLICY);
+        eventually(() -> assertThat(policiesOn("b")).contains(renamed));
+        expectProblem(renamed, "no answer");
+        hub.edit(renamed, "spec: {clusters: {selector: {}}, objects: [{kinds: [Namespace]}], suspend: true}");
+        expectProblem("EdgeCluster.drover.dev//b", "it would be deleted, but Propagation renamed is suspended");
+
+        store.edges().update("a", state -> state.with(Health.READY).connected(true));
+        template.sendBodyAndHeader("direct:edge-changed", "a", "DroverEdge", "a");
+        expectProblem(EDGE_A, "it would be deleted, but Propagation renamed is suspended");
+        assertThat(policiesOn("a")).contains(renamed);
     }
 
     @Test
