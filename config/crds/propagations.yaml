@@ -462,6 +462,18 @@ spec:
                       x-kubernetes-list-type: atomic
                       items:
                         type: string
+                    soakingSince:
+                      description: For each edge that is soaking, when it became ready with the current copies.
+                      type: object
+                      additionalProperties:
+                        type: string
+                        format: date-time
+                    hubCounter:
+                      description: >-
+                        With a soak, the highest drover.dev/count on the edges that are soaking or have passed. After a
+                        restart, an edge with a higher one soaks again.
+                      type: integer
+                      format: int64
                     revision:
                       description: A hash of the policy and its objects, as they were when this was written.
                       type: string

@@ -45,6 +45,8 @@ class RolloutGuidesIT extends Guide {
 
         patch(rollout, "tolerate.patch.yaml");
         patch(Ref.ofEdge(edge1.name()), "pass-by.patch.yaml");
+        awaitProblem(rollout, edge2, "Held", "wave 1 has no reachable edge that is not suspended");
+        setEdge(edge2, "metadata: {labels: {ring: canary}}");
         awaitImage(edge2, till, BROKEN);
         setEdge(edge1, "spec: {suspend: false}");
 

@@ -16,6 +16,7 @@ import dev.drover.model.Policy;
 import dev.drover.model.PolicySummary;
 import dev.drover.model.Rollout;
 import dev.drover.status.PolicyStatus;
+import dev.drover.status.RolloutStatus;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -76,7 +77,7 @@ public final class DroverDialect implements Dialect {
 
     @Override
     public Optional<Rollout.Progress> savedProgress(HubObject policy) {
-        return PolicyStatus.savedProgress(policy);
+        return RolloutStatus.read(policy);
     }
 
     @Override

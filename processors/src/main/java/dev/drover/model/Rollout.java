@@ -1,8 +1,11 @@
 package dev.drover.model;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
 
 /**
  * The order in which a policy's edges take a change.
@@ -20,9 +23,19 @@ public record Rollout(List<LabelSelector> waves, OptionalInt maxInFlight, Durati
      * @param updated how many edges have the current copies
      * @param waitingFor the edges of that wave that have not passed, sorted
      * @param inFlight the edges that hold a slot, sorted; none if there is no limit
+     * @param soakingSince when each edge that is soaking became ready with the present copies
+     * @param hubCounter the highest count on the copies of the edges that are soaking or have passed; empty without a
+     *     soak. A copy with a higher one was written later, so its edge must soak again
      */
     public record Progress(
-            String revision, int wave, int waves, int updated, List<String> waitingFor, List<String> inFlight) {
+            String revision,
+            int wave,
+            int waves,
+            int updated,
+            List<String> waitingFor,
+            List<String> inFlight,
+            Map<String, Instant> soakingSince,
+            OptionalLong hubCounter) {
         public boolean hasPassed(String edge, int waveOfEdge) {
             return waveOfEdge < wave || (waveOfEdge == wave && !waitingFor.contains(edge));
         }

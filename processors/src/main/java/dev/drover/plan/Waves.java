@@ -1,5 +1,6 @@
 package dev.drover.plan;
 
+import dev.drover.model.ObjectKey;
 import dev.drover.model.Rollout;
 import dev.drover.model.Tolerance;
 import java.util.Comparator;
@@ -7,7 +8,9 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 
 /** Decides, from where each edge stands, which may take a change now, and why each of the others waits. */
@@ -44,8 +47,13 @@ public final class Waves {
             return is(State.TRYING) || is(State.UNHEARD) || keepsSlot();
         }
 
+        /** Whether the edge can be given a change now. */
+        public boolean isActive() {
+            return !is(State.UNREACHABLE) && !is(State.SUSPENDED);
+        }
+
         public boolean keepsSlot() {
-            return hasSlot && !is(State.PASSED) && !is(State.UNREACHABLE) && !is(State.SUSPENDED);
+            return hasSlot && !is(State.PASSED) && isActive();
         }
     }
 
@@ -65,11 +73,13 @@ public final class Waves {
         this.rollout = rollout;
     }
 
-    public static Ruling rule(Rollout rollout, Tolerance tolerance, List<Member> members) {
-        return new Waves(rollout).rule(tolerance, members);
+    /** Given a wave's number, {@code untried} names a changed workload of which that wave runs no replica. */
+    public static Ruling rule(
+            Rollout rollout, Tolerance tolerance, List<Member> members, IntFunction<Optional<ObjectKey>> untried) {
+        return new Waves(rollout).rule(tolerance, members, untried);
     }
 
-    private Ruling rule(Tolerance tolerance, List<Member> members) {
+    private Ruling rule(Tolerance tolerance, List<Member> members, IntFunction<Optional<ObjectKey>> untried) {
         Map<Integer, List<Member>> byWave = members.stream().collect(Collectors.groupingBy(Member::wave));
         int listed = rollout.waves().size();
         int waves = listed + (listed == 0 || byWave.containsKey(listed + 1) ? 1 : 0);
@@ -82,18 +92,34 @@ public final class Waves {
             List<Member> wave = byWave.getOrDefault(number, List.of());
             admit(wave, barrier, isGap);
             List<String> unpassed = unpassed(wave, tolerance);
-            boolean isDeserted = number <= listed && wave.stream().allMatch(member -> member.is(State.UNREACHABLE));
-            if (current == 0 && (isDeserted || !unpassed.isEmpty())) {
+            Optional<String> blockage = current == 0 && number <= listed
+                    ? blockage(number, wave, unpassed.isEmpty(), untried)
+                    : Optional.empty();
+            if (blockage.isPresent()) {
+                unpassed = wave.stream().map(Member::edge).sorted().toList();
+            }
+            if (current == 0 && (blockage.isPresent() || !unpassed.isEmpty())) {
                 current = number;
                 waitingFor = unpassed;
-                barrier = isDeserted
-                        ? "is blocked: wave " + number + " has no reachable edge"
-                        : "waits for wave " + number;
+                barrier = blockage.map(cause -> "is blocked: " + cause).orElse("waits for wave " + number);
                 isGap = true;
             }
             isGap &= unpassed.isEmpty();
         }
         return new Ruling(open, causes, current == 0 ? waves : current, waves, waitingFor);
+    }
+
+    /** Why a listed wave cannot show that a change works, however long the rollout waits. */
+    private static Optional<String> blockage(
+            int number, List<Member> wave, boolean haveAllPassed, IntFunction<Optional<ObjectKey>> untried) {
+        if (wave.stream().noneMatch(Member::isActive)) {
+            boolean isAnySuspended = wave.stream().anyMatch(member -> member.is(State.SUSPENDED));
+            return Optional.of(
+                    "wave " + number + " has no reachable edge" + (isAnySuspended ? " that is not suspended" : ""));
+        }
+        return haveAllPassed
+                ? untried.apply(number).map(workload -> "wave " + number + " runs no replica of " + workload)
+                : Optional.empty();
     }
 
     /** Only the wave's own edges count against the slots, or a later one that waits for this could hold the last. */

@@ -5,9 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Choice;
 import dev.drover.model.Finding;
 import dev.drover.model.HubObject;
-import dev.drover.model.Json;
 import dev.drover.model.PolicySummary;
-import dev.drover.model.Rollout;
 import dev.drover.model.Text;
 import java.time.Instant;
 import java.util.Optional;
@@ -26,8 +24,8 @@ public final class PolicyStatus {
                 .put("ready", summary.ready());
         if (policy.content().tree().path("spec").has("rollout")) {
             Optional.ofNullable(summary.rollout())
-                    .or(() -> savedProgress(policy))
-                    .ifPresent(progress -> put(progress, status.putObject("rollout")));
+                    .or(() -> RolloutStatus.read(policy))
+                    .ifPresent(progress -> status.set("rollout", RolloutStatus.of(progress)));
         }
         Findings.putInto(status, summary.problems());
         ObjectNode applied = applied(summary);
@@ -36,27 +34,6 @@ public final class PolicyStatus {
                         Conditions.dated(condition, previous, now).put("observedGeneration", policy.generation()))
                 .forEach(status.putArray("conditions")::add);
         return status;
-    }
-
-    private static void put(Rollout.Progress progress, ObjectNode rollout) {
-        rollout.put("revision", progress.revision())
-                .put("wave", progress.wave())
-                .put("waves", progress.waves())
-                .put("updated", progress.updated());
-        progress.waitingFor().forEach(rollout.putArray("waitingFor")::add);
-        progress.inFlight()
-                .forEach(edge -> rollout.withArrayProperty("inFlight").add(edge));
-    }
-
-    public static Optional<Rollout.Progress> savedProgress(HubObject policy) {
-        return Optional.ofNullable(policy.status().tree().get("rollout"))
-                .map(rollout -> new Rollout.Progress(
-                        rollout.path("revision").asText(),
-                        rollout.path("wave").asInt(),
-                        rollout.path("waves").asInt(),
-                        rollout.path("updated").asInt(),
-                        Json.strings(rollout.path("waitingFor")),
-                        Json.strings(rollout.path("inFlight"))));
     }
 
     private static String leftOut(PolicySummary summary) {

@@ -3,13 +3,14 @@ package dev.drover.store;
 import dev.drover.model.Edge;
 import dev.drover.model.Rollout;
 import dev.drover.plan.Waves;
-import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -17,23 +18,23 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows one policy's rollout: how long each edge has been ready, and which have a slot. It is for one thread. */
 final class Course {
-    /** An edge has been ready with this content since a reading of the ticker. */
-    private record Soak(long content, long since) {}
-
     /** The turn of each edge that has one, and the progress once every edge has been heard from. */
     record Review(Map<String, Turns.Turn> turns, Rollout.@Nullable Progress progress, boolean isAtRest) {}
 
     private final Store store;
     private final Optional<Rollout.Progress> saved;
-    private final Map<String, Soak> soaks = new HashMap<>();
+    private final SoakTimers soaks;
+    private final ReplicaCoverage coverage;
     private final Set<String> heard = new HashSet<>();
     private Set<String> slots;
     private boolean hasBegun;
 
-    /** The saved progress tells which edges had soaked, and which had a slot. Where they stand is read from them. */
+    /** The saved progress tells how long edges had soaked, and which had a slot. Where they stand is read from them. */
     Course(Store store, Optional<Rollout.Progress> saved) {
         this.store = store;
         this.saved = saved;
+        this.soaks = new SoakTimers(store.ticker());
+        this.coverage = new ReplicaCoverage(store);
         this.slots = Set.copyOf(saved.map(Rollout.Progress::inFlight).orElse(List.of()));
     }
 
@@ -50,7 +51,7 @@ final class Course {
                         edge.name(), rollout.waveOf(edge), state, slots.contains(edge.name()), isDeparting, rank));
             }
         }
-        soaks.keySet().retainAll(members.stream().map(Waves.Member::edge).collect(Collectors.toSet()));
+        soaks.retain(members.stream().map(Waves.Member::edge).collect(Collectors.toSet()));
         return members;
     }
 
@@ -73,7 +74,7 @@ final class Course {
         Standings.Standing standing = standings.of(name);
         boolean isDown = store.edges().isDown(name);
         if (isDown || standing.isAiling()) {
-            soaks.remove(name);
+            soaks.stop(name);
         }
         // What an edge said before it fell silent opens no wave.
         boolean isKnown = store.edges().get(name).isOpen() && (standing.behind() > 0 || !standing.isInMotion());
@@ -84,32 +85,40 @@ final class Course {
         if (!isKnown) {
             return heard.contains(name) ? Waves.State.UNSETTLED : Waves.State.UNHEARD;
         }
-        boolean hadPassed = isFirstWord
-                && saved.filter(progress ->
-                                progress.revision().equals(standings.revision().hash())
-                                        && progress.hasPassed(name, rollout.waveOf(edge)))
-                        .isPresent();
-        boolean hasSoaked =
-                !standing.isAiling() && soak(name, standing, rollout.soak(), hadPassed && standing.isCurrent());
+        if (isFirstWord && standing.isCurrent() && !standing.isAiling()) {
+            savedSoakStart(edge, rollout, standings).ifPresent(start -> soaks.resume(name, standing.content(), start));
+        }
+        // An edge that is held back soaks with what it has, so it has passed at once if the change is taken back.
+        boolean hasSoaked = !standing.isAiling() && soaks.hasSoaked(name, standing.content(), rollout.soak());
         if (!standing.isCurrent()) {
             return Waves.State.BEHIND;
         }
         return hasSoaked ? Waves.State.PASSED : Waves.State.TRYING;
     }
 
-    /** An edge that is held back soaks with what it has, so it has passed at once if the change is taken back. */
-    private boolean soak(String edge, Standings.Standing standing, Duration span, boolean hadPassed) {
-        Soak soak = soaks.get(edge);
-        if (soak == null || soak.content() != standing.content()) {
-            soak = new Soak(standing.content(), store.ticker().nanos() - (hadPassed ? span.toNanos() : 0));
-            soaks.put(edge, soak);
+    /** When an edge's soak began, if the saved progress is for the very copies that the edge holds now. */
+    private Optional<Instant> savedSoakStart(Edge edge, Rollout rollout, Standings standings) {
+        String name = edge.name();
+        Rollout.Progress progress = saved.orElse(null);
+        if (progress == null
+                || !progress.revision().equals(standings.revision().hash())
+                || standings.of(name).hubCounter() > progress.hubCounter().orElse(Long.MAX_VALUE)) {
+            return Optional.empty();
         }
-        return store.ticker().hasPassed(span, soak.since());
+        Instant start = progress.soakingSince().get(name);
+        if (start == null) {
+            return progress.hasPassed(name, rollout.waveOf(edge)) ? Optional.of(Instant.EPOCH) : Optional.empty();
+        }
+        // A copy may have failed and recovered while Drover was not running.
+        Instant transition = standings.lastTransition(name);
+        return Optional.of(transition.isAfter(start) ? transition : start);
     }
 
     Review review(Rollout rollout, Standings standings, List<Waves.Member> members) {
         Revision revision = standings.revision();
-        Waves.Ruling ruling = Waves.rule(rollout, revision.policy().tolerance(), members);
+        coverage.observe(revision);
+        Waves.Ruling ruling = Waves.rule(
+                rollout, revision.policy().tolerance(), members, wave -> coverage.untried(revision, members, wave));
         Set<String> holders = new TreeSet<>(ruling.open());
         members.stream().filter(Waves.Member::keepsSlot).forEach(member -> holders.add(member.edge()));
         slots = holders;
@@ -131,7 +140,25 @@ final class Course {
                         .filter(edge -> standings.of(edge).isCurrent())
                         .count(),
                 ruling.waitingFor(),
-                rollout.maxInFlight().isPresent() ? List.copyOf(holders) : List.of());
+                rollout.maxInFlight().isPresent() ? List.copyOf(holders) : List.of(),
+                soakingSince(members),
+                rollout.soak().isZero() ? OptionalLong.empty() : OptionalLong.of(hubCounter(members, standings)));
         return new Review(turns, progress, ruling.waitingFor().isEmpty());
+    }
+
+    private Map<String, Instant> soakingSince(List<Waves.Member> members) {
+        Map<String, Instant> starts = new HashMap<>();
+        members.stream()
+                .filter(member -> member.state() == Waves.State.TRYING)
+                .forEach(member -> soaks.start(member.edge()).ifPresent(start -> starts.put(member.edge(), start)));
+        return starts;
+    }
+
+    private static long hubCounter(List<Waves.Member> members, Standings standings) {
+        return members.stream()
+                .filter(member -> member.state() == Waves.State.TRYING || member.state() == Waves.State.PASSED)
+                .mapToLong(member -> standings.of(member.edge()).hubCounter())
+                .max()
+                .orElse(0);
     }
 }

@@ -4,16 +4,21 @@ import dev.drover.model.Choice;
 import dev.drover.model.CopyKey;
 import dev.drover.model.Document;
 import dev.drover.model.HubObject;
+import dev.drover.model.Kind;
 import dev.drover.model.Match;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Order;
 import dev.drover.model.Policy;
+import dev.drover.placement.Autoscalers;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** A policy and its objects at one moment. A turn is given for one of these, and covers nothing that came later. */
 final class Revision {
@@ -22,6 +27,7 @@ final class Revision {
     private final long epoch;
     private final Map<ObjectKey, HubObject> objects;
     private final String hash;
+    private @Nullable List<HubObject> workloads;
 
     private Revision(Policy policy, Choice choice, long epoch, Map<ObjectKey, HubObject> objects, String hash) {
         this.policy = policy;
@@ -49,7 +55,8 @@ final class Revision {
             }
             if (object != null && match == Match.YES) {
                 objects.put(key, object);
-                parts.add(object.revision());
+                // The hash is shown in the policy's status, which may hold no digest of a Secret's value.
+                parts.add(key.is(Kind.SECRET) ? object.uid() + object.resourceVersion() : object.revision());
                 // Its Namespace's labels can decide which overrides apply.
                 demand.hub().get(ObjectKey.ofNamespace(key.namespace())).ifPresent(home -> parts.add(home.revision()));
             }
@@ -71,6 +78,18 @@ final class Revision {
 
     Collection<HubObject> objects() {
         return objects.values();
+    }
+
+    /** The objects that ask for at least one replica on the hub, sorted. */
+    synchronized List<HubObject> workloads() {
+        if (workloads == null) {
+            workloads = objects.values().stream()
+                    .filter(object -> object.content().text().contains("\"replicas\"") // Few need parsing.
+                            && object.content().tree().at(Autoscalers.REPLICAS).intValue() > 0)
+                    .sorted(Comparator.comparing(HubObject::key))
+                    .toList();
+        }
+        return workloads;
     }
 
     /** The same after a restart. */

@@ -6,8 +6,11 @@ import dev.drover.model.Report;
 import dev.drover.model.Seen;
 import dev.drover.model.Verdict;
 import dev.drover.plan.Action;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,8 +25,9 @@ final class Standings {
      * @param isInMotion whether any other copy has yet to be judged, or to be seen after a write
      * @param isAiling whether any copy that it holds is not ready, in whichever version
      * @param content changes whenever what it holds does
+     * @param hubCounter the highest count on the copies that it is meant to hold
      */
-    record Standing(int behind, boolean isInMotion, boolean isAiling, long content) {
+    record Standing(int behind, boolean isInMotion, boolean isAiling, long content, long hubCounter) {
         boolean isCurrent() {
             return behind == 0 && !isInMotion;
         }
@@ -65,14 +69,15 @@ final class Standings {
                 boolean isJudged = copy.wish() instanceof Copy.Wish.Unwanted
                         || copy.progress().problem() != null;
                 parts.add(new Standing(
-                        isJudged ? 1 : 0, !isJudged, false, seen.shape().hash().hashCode()));
+                        isJudged ? 1 : 0, !isJudged, false, seen.shape().hash().hashCode(), 0));
             }
         });
         return new Standing(
                 parts.stream().mapToInt(Standing::behind).sum(),
                 parts.stream().anyMatch(Standing::isInMotion),
                 parts.stream().anyMatch(Standing::isAiling),
-                parts.stream().mapToLong(Standing::content).sum());
+                parts.stream().mapToLong(Standing::content).sum(),
+                parts.stream().mapToLong(Standing::hubCounter).max().orElse(0));
     }
 
     private Standing ofWanted(String edge, HubObject source) {
@@ -92,7 +97,27 @@ final class Standings {
                 report.isCurrent() || isInMotion ? 0 : 1,
                 isInMotion,
                 hash.isPresent() && report.condition().waitsFor() != null,
-                hash.map(String::hashCode).orElse(0));
+                hash.map(String::hashCode).orElse(0),
+                copy.map(Copy::seen).map(seen -> seen.stamp().count()).orElse(0L));
+    }
+
+    /** The last time at which a condition of any of an edge's copies changed, by the edge's clock. */
+    Instant lastTransition(String edge) {
+        return revision.objects().stream()
+                .flatMap(source -> store.copies().get(revision.copyOn(edge, source.key())).map(Copy::seen).stream())
+                .flatMap(seen ->
+                        seen.condition().status().tree().path("conditions").valueStream())
+                .map(condition -> parseTime(condition.path("lastTransitionTime").asText()))
+                .max(Comparator.naturalOrder())
+                .orElse(Instant.EPOCH);
+    }
+
+    private static Instant parseTime(String text) {
+        try {
+            return Instant.parse(text);
+        } catch (DateTimeParseException e) {
+            return Instant.EPOCH;
+        }
     }
 
     /** Whether the policy used to want a copy that is to go. A Namespace or CRD counts once its contents have gone. */

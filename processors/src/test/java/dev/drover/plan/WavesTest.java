@@ -3,6 +3,7 @@ package dev.drover.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.model.LabelSelector;
+import dev.drover.model.ObjectKey;
 import dev.drover.model.Rollout;
 import dev.drover.model.Tolerance;
 import java.time.Duration;
@@ -12,10 +13,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
@@ -38,6 +41,11 @@ class WavesTest {
 
     /** Each edge is its name, which ends in its wave; its state; and any of slot and departing. */
     private static Waves.Ruling rule(int listed, int slots, int tolerated, String edges) {
+        return rule(listed, slots, tolerated, edges, wave -> Optional.empty());
+    }
+
+    private static Waves.Ruling rule(
+            int listed, int slots, int tolerated, String edges, IntFunction<Optional<ObjectKey>> untried) {
         List<Waves.Member> members = Stream.of(edges.split(", "))
                 .map(each -> List.of(each.split(" ")))
                 .map(words -> new Waves.Member(
@@ -48,7 +56,7 @@ class WavesTest {
                         words.contains("departing"),
                         0))
                 .toList();
-        return Waves.rule(rollout(listed, slots), new Tolerance(tolerated, false), members);
+        return Waves.rule(rollout(listed, slots), new Tolerance(tolerated, false), members, untried);
     }
 
     @ParameterizedTest(name = "{3}")
@@ -57,7 +65,11 @@ class WavesTest {
             1 | 0 | 0 | a1 trying, b2 behind | '' | a1
             1 | 0 | 0 | a1 unsettled, b2 behind | '' | a1
             1 | 0 | 0 | a1 passed, b2 behind, c2 behind | b2 c2 | b2 c2
-            1 | 0 | 0 | a1 suspended, b2 behind | b2 | b2
+            1 | 0 | 0 | a1 suspended, b2 behind | '' | a1
+            1 | 0 | 0 | a1 suspended, b2 behind departing | '' | a1
+            1 | 0 | 1 | a1 suspended, b1 unreachable, c2 behind | '' | a1 b1
+            1 | 0 | 0 | a1 suspended, b1 passed, c2 behind | c2 | c2
+            1 | 0 | 0 | a1 passed, b2 suspended | '' | ''
             0 | 1 | 0 | a1 behind, b1 behind | a1 | a1 b1
             0 | 1 | 0 | a1 behind, b1 trying | '' | a1 b1
             0 | 1 | 0 | a1 behind, b1 unheard | '' | a1 b1
@@ -88,6 +100,18 @@ class WavesTest {
                         Map.of("c2", "has as many edges in flight as maxInFlight allows", "d3", "waits for wave 2"),
                         Waves.Ruling::causes);
         assertThat(rule(1, 0, 0, "b2 behind").causes().get("b2")).contains("wave 1 has no reachable edge");
+        assertThat(rule(1, 0, 0, "a1 suspended, b2 behind").causes().get("b2")).endsWith("that is not suspended");
+    }
+
+    @Test
+    void aListedWaveThatRunsNoReplicaOfAChangedWorkloadBlocks() {
+        Optional<ObjectKey> web = ObjectKey.parse("Deployment.apps/shop/web");
+        assertThat(rule(2, 0, 0, "a1 passed, b2 passed, c3 behind", wave -> web.filter(any -> wave == 2)))
+                .returns(Set.of(), Waves.Ruling::open)
+                .returns(List.of("b2"), Waves.Ruling::waitingFor)
+                .returns(
+                        Map.of("c3", "is blocked: wave 2 runs no replica of Deployment shop/web"),
+                        Waves.Ruling::causes);
     }
 
     /** Edges with a turn take the change and pass, in any order, and the hub changes again at any moment. */
@@ -106,10 +130,11 @@ class WavesTest {
                     .mapToObj(edge -> new Waves.Member(
                             "" + edge, waves.get(edge), states.get(edge), holders.contains("" + edge), false, 0))
                     .toList();
-            List<Integer> open = Waves.rule(rollout(2, slots), Tolerance.NONE, members).open().stream()
-                    .map(Integer::valueOf)
-                    .sorted()
-                    .toList();
+            List<Integer> open =
+                    Waves.rule(rollout(2, slots), Tolerance.NONE, members, wave -> Optional.empty()).open().stream()
+                            .map(Integer::valueOf)
+                            .sorted()
+                            .toList();
             int current = members.stream()
                     .filter(member -> member.state() != Waves.State.PASSED)
                     .mapToInt(Waves.Member::wave)

@@ -4,12 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.HubObject;
 import dev.drover.model.Marks;
+import dev.drover.store.Rollouts;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
 class RolloutRoutesTest extends StagedRoutes {
     private static final String CANARY = "waves: [{matchLabels: {name: b}}]";
+    private static final String WEB = "Deployment.apps/shop/web";
     private static final String EXTRA = "ConfigMap/shop/extra";
     private static final String SPEC =
             "spec: {clusters: {selector: %s}, objects: [{namespaces: [shop]}], rollout: {%s}}";
@@ -106,13 +113,110 @@ class RolloutRoutesTest extends StagedRoutes {
     }
 
     @Test
-    void aWaveWithNoReachableEdgeBlocksAndASuspendedOneIsPassedBy() {
+    void aWaveBlocksWhileAllItsEdgesAreUnreachableOrSuspended() {
         rollOut(CANARY);
         lose("b");
         paint("blue");
         expectHeld(POLICY, "a", "wave 1 has no reachable edge");
         hub.put("EdgeCluster.drover.dev//b", "{metadata: {labels: {name: b}}, spec: {suspend: true}}");
+        expectHeld(POLICY, "a", "wave 1 has no reachable edge that is not suspended");
+        assertThat(colours()).containsOnly("red");
+        hub.put("EdgeCluster.drover.dev//c", "metadata: {labels: {name: b}}");
         expectColours("blue", "red", "blue");
+    }
+
+    private void putWeb(int replicas, String image) {
+        hub.put(WEB, "spec: {replicas: %d, image: %s}".formatted(replicas, image));
+    }
+
+    private void weigh(String edge, int weight) {
+        hub.put(
+                "EdgeCluster.drover.dev//" + edge,
+                "{metadata: {labels: {name: %s}}, spec: {weight: %d}}".formatted(edge, weight));
+    }
+
+    /** Plays each edge's Deployment controller until the copies are as expected, each as {@code replicas image}. */
+    private void expectWeb(String... expected) {
+        String status = "{observedGeneration: 0, replicas: %1$d, updatedReplicas: %1$d, availableReplicas: %1$d}";
+        eventually(() -> {
+            List<String> found = new ArrayList<>();
+            for (String edge : List.of("a", "b", "c")) {
+                JsonNode copy = edges.get(edge, WEB);
+                if (copy.isObject() && !copy.has("status")) {
+                    edges.edit(
+                            edge,
+                            WEB,
+                            web -> web.set(
+                                    "status",
+                                    MemoryHub.yaml(status.formatted(
+                                            web.at("/spec/replicas").asInt()))));
+                }
+                found.add(copy.at("/spec/replicas").asInt() + " "
+                        + copy.at("/spec/image").asText());
+                assertThat(copy.has("status")).isTrue();
+            }
+            assertThat(found).containsExactly(expected);
+        });
+    }
+
+    @Test
+    void aCanaryWithoutReplicasHoldsANewVersionBackButNeitherScalingNorOtherObjects() {
+        String spec = "spec: {clusters: {selector: {}}, objects: [{namespaces: [shop]}], replicas: Divide, %s}";
+        weigh("b", 0);
+        putWeb(2, "old");
+        hub.put(POLICY, spec.formatted(""));
+        expectWeb("1 old", "0 old", "1 old");
+        hub.put(POLICY, spec.formatted("rollout: {" + CANARY + "}"));
+        expectProgress(3);
+
+        paint("blue");
+        expectColours("blue", "blue", "blue");
+        putWeb(4, "old");
+        expectWeb("2 old", "0 old", "2 old");
+
+        putWeb(4, "new");
+        expectWeb("2 old", "0 new", "2 old");
+        expectHeld(POLICY, "a", "is blocked: wave 1 runs no replica of Deployment shop/web");
+        expectProgress(1, "b");
+        weigh("b", 2);
+        expectWeb("1 new", "2 new", "1 new");
+    }
+
+    /** Whether a Drover that starts now, and finds this in the policy's status, lets the second wave go ahead. */
+    private boolean passesAfterRestart(ObjectNode status, Consumer<ObjectNode> change) {
+        ObjectNode saved = status.deepCopy();
+        change.accept(saved.withObjectProperty("rollout"));
+        ObjectNode policy = ((ObjectNode) hub.get(POLICY)).set("status", saved);
+        Rollouts restarted = new Rollouts(store);
+        synchronized (hub) { // No status write can replace it meanwhile.
+            store.hub().put(HubObject.of(policy));
+            restarted.review(MemoryHub.key(POLICY));
+        }
+        return restarted.progress(MemoryHub.key(POLICY)).orElseThrow().wave() == 2;
+    }
+
+    @Test
+    void aSoakGoesOnAfterARestartOnlyForTheCopiesThatItBeganWith() {
+        paint("red");
+        hub.put(POLICY, SPEC.formatted("{}", CANARY + ", soak: 1h"));
+        expectHeld(POLICY, "a", "waits for wave 1");
+        eventually(() -> assertThat(
+                        hub.status(POLICY).at("/rollout/soakingSince/b").isTextual())
+                .isTrue());
+        ObjectNode status = (ObjectNode) hub.status(POLICY);
+        assertThat(passesAfterRestart(status, rollout -> {})).isFalse();
+
+        status.withObject("/rollout/soakingSince")
+                .put("b", Instant.now().minusSeconds(3601).toString());
+        assertThat(passesAfterRestart(status, rollout -> {})).isTrue();
+        assertThat(passesAfterRestart(status, rollout -> rollout.put("revision", "earlier")))
+                .isFalse();
+        assertThat(passesAfterRestart(status, rollout -> rollout.put("hubCounter", 0)))
+                .isFalse();
+
+        String recovered = "conditions: [{type: Ready, status: 'True', lastTransitionTime: '%s'}]";
+        edges.edit("b", SETTINGS, copy -> copy.set("status", MemoryHub.yaml(recovered.formatted(Instant.now()))));
+        assertThat(passesAfterRestart(status, rollout -> {})).isFalse();
     }
 
     @Test

@@ -54,8 +54,14 @@ record Turns(World world, Marks marks, Snapshot now, Map<Spot, Wish> wishes, Fun
         List<String> chosen = now.chosenBy(policy);
         boolean lacksCanary = chosen.contains(edge.name())
                 && canaries.stream().map(Edge::name).noneMatch(chosen::contains);
+        boolean areAllSuspended = canaries.stream()
+                        .anyMatch(other ->
+                                other.isSuspended() && (chosen.contains(other.name()) || !hasPassed(policy, other)))
+                && canaries.stream().noneMatch(other -> chosen.contains(other.name()) && !other.isSuspended());
         if (staging.isLate(edge)
                 && (lacksCanary
+                        || areAllSuspended
+                        || lacksCanaryReplica(policy, canaries)
                         || canaries.stream().anyMatch(other -> !other.isSuspended() && !hasPassed(policy, other)))) {
             return true;
         }
@@ -65,6 +71,19 @@ record Turns(World world, Marks marks, Snapshot now, Map<Spot, Wish> wishes, Fun
                                 && isTroubled(policy, other))
                         .count()
                 >= staging.slots();
+    }
+
+    /** Whether division leaves the canaries no replica of a workload that some edge lacks in its present form. */
+    private boolean lacksCanaryReplica(Policy policy, List<Edge> canaries) {
+        return world.edges().values().stream()
+                .flatMap(edge -> wanted(policy, edge))
+                .filter(spot ->
+                        wishes.get(spot).share().isPresent() && !standing(spot).isApplied())
+                .anyMatch(changed -> canaries.stream()
+                        .filter(canary -> !canary.isSuspended())
+                        .flatMap(canary -> wanted(policy, canary))
+                        .filter(spot -> spot.ref().equals(changed.ref()))
+                        .allMatch(spot -> now.at(spot).at("/spec/replicas").asInt() == 0));
     }
 
     private boolean hasPassed(Policy policy, Edge edge) {
