@@ -6,7 +6,6 @@
     id: drover-hub
     from:
       uri: kamelet:hub-source
-      # These routes give a kamelet every parameter, or Camel would take it from a variable such as STATUS or OWNER.
       parameters: {kinds: "*", status: true, listed: true, keys: true}
       steps:
         - choice:
@@ -52,6 +51,11 @@
                   method: {ref: dialects, method: areListening}
                   steps:
                     - to: work:status?after=500ms
+              - to: direct:place-in-bulk
+        # The record of a Helm release, which says which objects in other namespaces are part of the release.
+        - split:
+            method: {ref: placement, method: selectedByHelmRecord}
+            steps:
               - to: direct:place-in-bulk
         # A workload or a custom object, whose dependencies go where it does.
         - split:
@@ -121,6 +125,14 @@
       uri: direct:kind-listed
       steps:
         - to: work:fleet?key=changed&after=100ms
+        - split:
+            method: {ref: placement, method: awaitingHelmRecords}
+            steps:
+              - to: direct:place-in-bulk
+        - split:
+            method: {ref: placement, method: dependencies}
+            steps:
+              - to: direct:place-in-bulk
         - split:
             method: {ref: placement, method: awaiting}
             steps:

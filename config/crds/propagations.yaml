@@ -222,7 +222,8 @@ spec:
                       helmRelease:
                         description: >-
                           The objects of this Helm release, written namespace/name, with its hooks and its
-                          cluster-scoped objects. Helm does not mark the CRDs in a chart's crds/ folder.
+                          cluster-scoped objects. In another namespace, only what the release's own record lists. Helm
+                          does not mark the CRDs in a chart's crds/ folder.
                         type: string
                         maxLength: 117
                         pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?/[a-z0-9]([-.a-z0-9]*[a-z0-9])?$'

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.drover.model.Catalog;
 import dev.drover.model.Document;
+import dev.drover.model.HelmRecords;
 import dev.drover.model.HubObject;
 import dev.drover.model.Kind;
 import dev.drover.model.Marks;
@@ -11,7 +12,9 @@ import dev.drover.model.ObjectKey;
 import dev.drover.model.Order;
 import dev.drover.model.Removal;
 import dev.drover.model.Resource;
+import dev.drover.model.Subject;
 import dev.drover.model.Terms;
+import dev.drover.placement.Selection;
 import dev.drover.render.Cleaner;
 import dev.drover.render.Draft;
 import dev.drover.render.Sealer;
@@ -84,5 +87,10 @@ public final class Fixtures {
         ObjectKey key = ObjectKey.of(object);
         ObjectNode clean = Cleaner.clean(Document.of(object), key);
         return Sealer.seal(new Draft(key, key, ORIGIN, "v1", terms, false, Document.of(clean)), clean, HUB_ID);
+    }
+
+    /** An object as a policy sees it, on a hub that has no record of a Helm release. */
+    public static Subject subject(HubObject object, Resource resource, HubObject namespace) {
+        return Selection.subject(object, resource, namespace, (release, any) -> HelmRecords.Answer.UNCONFIRMED);
     }
 }

@@ -27,10 +27,12 @@ class HelmIT extends Scenario {
     private final Ref migrate = new Ref("batch/v1", "Job", ns, "migrate");
     private final Ref smoke = migrate.named("smoke");
     private final Ref migrator = new Ref("v1", "ServiceAccount", ns, "migrator");
+    private final Ref elsewhere = new Ref("v1", "ConfigMap", "kube-public", ns);
     private final List<Ref> release = List.of(
             web,
             service,
             rack,
+            elsewhere,
             migrator.named("web"),
             new Ref(RBAC, "ClusterRole", "", ns),
             new Ref(RBAC, "ClusterRoleBinding", "", ns),
@@ -47,6 +49,7 @@ class HelmIT extends Scenario {
         propagate(policy, EVERY_EDGE, "{helmRelease: %s/shop}, {names: [%s]}".formatted(ns, racks.name()));
         install();
         List<String> uids = uids();
+        withdrawAForgedObject();
         failAnUpgrade();
         upgrade();
         rollBack();
@@ -77,6 +80,21 @@ class HelmIT extends Scenario {
         assertThat(edge1.listLike(new Ref("v1", "Secret", ns, "")))
                 .as("Helm's own records")
                 .isEmpty();
+    }
+
+    /** The object has the release's annotations, but Helm's record does not list it, so only its own policy sends it. */
+    private void withdrawAForgedObject() {
+        Ref forged = elsewhere.named(ns + "-forged");
+        Ref other = policy.named(ns + "-other");
+        applyForNow(
+                hub,
+                forged,
+                "metadata: {annotations: {meta.helm.sh/release-name: shop, meta.helm.sh/release-namespace: %s}}"
+                        .formatted(ns));
+        propagate(other, EVERY_EDGE, "{namespaces: [kube-public], names: [%s]}".formatted(forged.name()));
+        awaitOn(forged, edge1, edge2);
+        hub.delete(other);
+        awaitGone(forged);
     }
 
     private void failAnUpgrade() {

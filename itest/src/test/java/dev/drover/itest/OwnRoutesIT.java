@@ -27,6 +27,10 @@ import org.junit.jupiter.api.io.TempDir;
 class OwnRoutesIT extends Scenario {
     private static final Path WEBHOOK = Child.PROJECT.resolve("config/examples/webhook");
 
+    /** Named like the kamelets' parameters, and meant for something else. */
+    private static final Map<String, String> STRAY_VARIABLES =
+            Map.of("OWNER", "root", "EDGE", "x", "KINDS", "Pod", "STATUS", "false", "KEYS", "true", "TIMEOUT", "x");
+
     @TempDir
     Path folder;
 
@@ -68,8 +72,7 @@ class OwnRoutesIT extends Scenario {
                         "http://%s:%d/hook?token=s3cret"
                                 .formatted(Ports.LOOPBACK, server.getAddress().getPort()),
                 "WEBHOOK_AFTER", "1s"));
-        // Named like the kamelets' parameters, and meant for something else.
-        env.putAll(Map.of("OWNER", "root", "EDGE", "x", "KINDS", "Pod", "LISTED", "false", "TIMEOUT", "1"));
+        env.putAll(STRAY_VARIABLES);
         edge1.apply(namespace, Bodies.EMPTY);
         edge1.apply(settings, RED);
         hub.apply(settings, RED);
@@ -96,7 +99,7 @@ class OwnRoutesIT extends Scenario {
         hub.apply(beside, RED);
         hub.apply(new Ref("v1", "Secret", ns, "login"), "data: {password: aHVudGVyMg==}");
         hub.apply(web, Bodies.deployment(2, "web:1"));
-        try (Child run = runWith(Child.PROJECT.resolve("itest/src/test/resources/guest"), Map.of())) {
+        try (Child run = runWith(Child.PROJECT.resolve("itest/src/test/resources/guest"), STRAY_VARIABLES)) {
             propagate(policy, only(edge1), "{namespaces: [%s], kinds: [Deployment]}".formatted(ns));
 
             eventually(() -> assertThat(run.output())

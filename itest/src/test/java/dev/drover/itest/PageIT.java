@@ -19,6 +19,7 @@ import io.vertx.core.http.HttpServer;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -42,7 +43,7 @@ class PageIT {
     private final Vertx vertx = Vertx.vertx();
     private volatile Outlook outlook = Outlook.STARTING;
     private volatile Link link = Link.UP;
-    private final WebServer web = new WebServer(vertx, Optional::empty, () -> "", Optional.of(() -> outlook));
+    private final WebServer web = new WebServer(vertx, Optional::empty, () -> "", Optional.of(() -> outlook), Set.of());
     private String address;
     private Browser browser;
 

@@ -5,6 +5,7 @@ import dev.drover.model.Choice;
 import dev.drover.model.Document;
 import dev.drover.model.Edge;
 import dev.drover.model.Fleet;
+import dev.drover.model.HelmRelease;
 import dev.drover.model.HubObject;
 import dev.drover.model.Json;
 import dev.drover.model.LabelSelector;
@@ -31,6 +32,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A Propagation, as behaviour. */
 record Propagation(
@@ -98,7 +100,7 @@ record Propagation(
 
     @Override
     public Match excepts(Subject subject) {
-        return exceptions.stream().map(rule -> rule.test(subject)).reduce(Match.NO, Match::or);
+        return exceptions.stream().map(rule -> rule.testAsException(subject)).reduce(Match.NO, Match::or);
     }
 
     @Override
@@ -137,6 +139,14 @@ record Propagation(
     }
 
     @Override
+    public List<HelmRelease> helmReleases() {
+        return Stream.of(rules.stream(), exceptions.stream(), overrides.stream().map(Variation::objects))
+                .flatMap(each -> each)
+                .flatMap(rule -> rule.release().stream())
+                .toList();
+    }
+
+    @Override
     public Choice choose(Fleet fleet) {
         Choice choice = EdgeChooser.choose(fleet, quota, key.name());
         return divides && choice instanceof Choice.Chosen
@@ -151,7 +161,7 @@ record Propagation(
     @Override
     public Objection objection(Subject subject) {
         for (int index = 0; index < exceptions.size(); index++) {
-            if (exceptions.get(index).test(subject) == Match.YES) {
+            if (exceptions.get(index).testAsException(subject) == Match.YES) {
                 return new Objection("except[" + index + "]", "the object matches this exception");
             }
         }
@@ -162,6 +172,10 @@ record Propagation(
                                 .map(field -> "." + field)
                                 .orElse(""))
                 .toList();
+        if (rules.stream().anyMatch(rule -> rule.lacksOnlyHelmRecord(subject))) {
+            return new Objection(
+                    Text.few(fields), "it is outside the release's namespace, and Helm's record does not list it");
+        }
         boolean isOnlyGuarded =
                 rules.stream().anyMatch(rule -> rule.mismatch(subject).isEmpty());
         return new Objection(Text.few(fields), isOnlyGuarded ? Exclusions.GUARD : "no rule matches the object");

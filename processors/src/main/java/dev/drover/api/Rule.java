@@ -2,6 +2,7 @@ package dev.drover.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.model.Document;
+import dev.drover.model.HelmRelease;
 import dev.drover.model.HubObject;
 import dev.drover.model.Json;
 import dev.drover.model.Kind;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** One entry of a Propagation's {@code objects} or {@code except}. Its tests are ANDed; an absent one passes. */
 record Rule(
@@ -39,10 +41,22 @@ record Rule(
     }
 
     Match test(Subject subject) {
+        return test(subject, each -> each.contains(subject));
+    }
+
+    /** An exception needs no record of a release, so that an object is not sent because the record is late or lost. */
+    Match testAsException(Subject subject) {
+        return test(subject, each -> each.isAnnotatedOn(subject.object()) ? Match.YES : each.contains(subject));
+    }
+
+    /** Whether the rule would match an object, if the record of its Helm release listed it. */
+    boolean lacksOnlyHelmRecord(Subject subject) {
+        return test(subject) == Match.NO && testAsException(subject) == Match.YES;
+    }
+
+    private Match test(Subject subject, Function<HelmRelease, Match> inRelease) {
         HubObject object = subject.object();
-        if (!admits(object.key())
-                || !admits(subject.resource())
-                || !release.map(each -> each.has(object)).orElse(true)) {
+        if (!admits(object.key()) || !admits(subject.resource())) {
             return Match.NO;
         }
         Map<String, String> labels = subject.namespaceLabels();
@@ -50,7 +64,9 @@ record Rule(
                 .filter(each -> !each.isEmpty())
                 .map(each -> labels == null ? Match.UNKNOWN : each.test(labels))
                 .orElse(Match.YES);
-        return inNamespace.and(selector.test(object.labels()));
+        return inNamespace
+                .and(selector.test(object.labels()))
+                .and(release.map(inRelease).orElse(Match.YES));
     }
 
     /** The first field that would rule the object out if the rule had no other. */

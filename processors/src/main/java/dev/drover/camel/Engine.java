@@ -79,6 +79,7 @@ public record Engine(
         context.addLifecycleStrategy(LifecycleStrategySupport.adapt(
                 LifecycleStrategySupport.onCamelContextStarting(named -> moved.begin(named.getName()))));
         Registry beans = context.getRegistry();
+        beans.bind(LiteralBeanLanguage.REGISTRY_NAME, new LiteralBeanLanguage());
         beans.bind(MicrometerConstants.METRICS_REGISTRY_NAME, meters);
         beans.bind("placement", new PlacementBean(store));
         beans.bind("delivery", new DeliveryBean(store, moved));

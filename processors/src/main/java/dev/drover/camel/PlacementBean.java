@@ -109,6 +109,16 @@ public final class PlacementBean {
                         .toList();
     }
 
+    /** The objects in other namespaces that a Secret may select, if it is the record of a Helm release. */
+    public List<ObjectKey> selectedByHelmRecord(ObjectKey secret) {
+        return store.hub().helmRecords().objectsDependingOn(secret);
+    }
+
+    /** The objects whose selection has waited for Helm's records, if this kind is the one that holds those. */
+    public List<ObjectKey> awaitingHelmRecords(Kind listed) {
+        return listed.equals(Kind.SECRET) ? store.hub().helmRecords().objects() : List.of();
+    }
+
     /** The objects that others have begun or ceased to depend on. */
     public List<ObjectKey> dependencies() {
         return store.demand().selections().takeMoved();

@@ -13,6 +13,7 @@ import dev.drover.model.Dialect;
 import dev.drover.model.Dialects;
 import dev.drover.model.Document;
 import dev.drover.model.DroverException;
+import dev.drover.model.HelmRelease;
 import dev.drover.model.Json;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
@@ -80,9 +81,14 @@ public final class RenderBean {
         return new Order.Keep(verdict.problem());
     }
 
-    /** The doubt about a Namespace or CRD may be about any kind, whose listing wakes only its own copies. */
+    /**
+     * The doubt about a Namespace or CRD may be about any kind, whose listing wakes only its own copies. A copy that
+     * stays for want of a Helm record belongs to no policy, so no policy's change wakes it.
+     */
     public boolean mustAskAgain(Verdict verdict, @Header(Headers.COPY) CopyKey key) {
-        return verdict.equals(Verdict.Unknown.FOR_NOW) || key.object().isContainer();
+        return verdict.equals(Verdict.Unknown.FOR_NOW)
+                || verdict.equals(Verdict.Unknown.NOT_IN_HELM_RECORD)
+                || key.object().isContainer();
     }
 
     /** Makes the body the order, if this variant has been rendered already. Otherwise it sets a job, on the content. */
@@ -143,7 +149,7 @@ public final class RenderBean {
 
     /** Helm stores its record before it applies an object, but the watch of Secrets may show the record later. */
     public CompletableFuture<Document> disownHelmPlaceholders(Document content, @Header(Headers.COPY) CopyKey key) {
-        HelmPlaceholders.Release release =
+        HelmRelease release =
                 HelmPlaceholders.releaseToRead(content, key.object().kind()).orElseThrow();
         return reader.helmRecords(release.namespace(), release.name())
                 .thenApply(records -> HelmPlaceholders.disown(content, records));

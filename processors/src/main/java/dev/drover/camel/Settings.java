@@ -13,14 +13,18 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The properties of {@code run}: the defaults from {@code config/}, then the environment, then {@code --set}. */
 public final class Settings {
     private static final String DEFAULTS = "/drover/config/application.properties";
     private static final Pattern DURATION = Pattern.compile("(\\d{1,6})(s|m|h)");
     private static final Pattern HUB_ID = Pattern.compile("([a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)?");
+    private static final Pattern HOST = Pattern.compile("\\*|[a-z0-9][-a-z0-9._]*|\\[[0-9a-f:.]+]");
 
     private final Properties values;
     private final Map<String, CredentialCommand> credentialCommands = new HashMap<>();
@@ -70,6 +74,7 @@ public final class Settings {
         settings.hubId();
         settings.httpHost();
         settings.httpPort();
+        settings.allowedHosts();
         settings.unreachableAfter();
         settings.brakeObjects();
         settings.brakeEdges();
@@ -117,6 +122,19 @@ public final class Settings {
 
     public int httpPort() {
         return number("drover.http.port", 0, 65_535);
+    }
+
+    /** The hosts, in lower case, under which any peer may read the fleet page. */
+    public Set<String> allowedHosts() {
+        String key = "drover.http.allowed-hosts";
+        Set<String> hosts = Stream.of(
+                        values.getProperty(key).toLowerCase(Locale.ROOT).split("[,\\s]+"))
+                .filter(host -> !host.isEmpty())
+                .collect(Collectors.toUnmodifiableSet());
+        if (!hosts.stream().allMatch(HOST.asMatchPredicate())) {
+            throw invalid(key, "host names or addresses without a scheme or a port, separated by commas, or *");
+        }
+        return hosts;
     }
 
     public Duration unreachableAfter() {

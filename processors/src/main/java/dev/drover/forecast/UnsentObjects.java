@@ -91,6 +91,8 @@ final class UnsentObjects {
     private Optional<Subject> subject(HubObject object) {
         HubObject namespace =
                 store.hub().get(ObjectKey.ofNamespace(object.key().namespace())).orElse(null);
-        return served.find(object.key().kind()).map(resource -> Selection.subject(object, resource, namespace));
+        return served.find(object.key().kind())
+                .map(resource -> Selection.subject(
+                        object, resource, namespace, store.hub().helmRecords()));
     }
 }

@@ -85,6 +85,7 @@ public final class FreshReads implements HubReader {
                     }
                 });
         return CompletableFuture.allOf(Stream.concat(reads, Stream.of(dialects)).toArray(CompletableFuture<?>[]::new))
+                .thenCompose(done -> addHelmRecords(fresh))
                 .thenCompose(done -> hub.verify(Duration.ofSeconds(10)))
                 .handle((done, failure) -> {
                     if (failure != null) {
@@ -92,6 +93,23 @@ public final class FreshReads implements HubReader {
                     }
                     return fresh;
                 });
+    }
+
+    /** Reads the records of each release that a policy names, and that an object in another namespace names too. */
+    private CompletableFuture<Void> addHelmRecords(HubStore fresh) {
+        CompletableFuture<?>[] reads = fresh.policies().values().stream()
+                .flatMap(policy -> policy.helmReleases().stream())
+                .distinct()
+                .filter(release -> !fresh.helmRecords().objectsOutside(release).isEmpty())
+                .map(release -> helmRecords(release.namespace(), release.name())
+                        .thenAccept(records -> records.forEach(record -> fresh.put(HubObject.of(record)))))
+                .toArray(CompletableFuture<?>[]::new);
+        return CompletableFuture.allOf(reads).handle((done, failure) -> {
+            if (reads.length > 0 && fresh.listing(Kind.SECRET).isPending()) {
+                fresh.setListing(Kind.SECRET, failure == null ? Listing.COMPLETE : unreadable(Kind.SECRET, failure));
+            }
+            return null;
+        });
     }
 
     /**

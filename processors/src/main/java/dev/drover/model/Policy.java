@@ -84,6 +84,11 @@ public interface Policy {
         return false;
     }
 
+    /** The Helm releases whose records it may ask about. */
+    default List<HelmRelease> helmReleases() {
+        return List.of();
+    }
+
     /** The policies that must be ready on an edge before a copy of this one's is first delivered there. */
     default List<ObjectKey> after() {
         return List.of();

@@ -8,6 +8,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param namespaceLabels of its Namespace, or its own if it is one; null if there is none, or it has not been seen
  * @param isGuarded whether only a rule that names its namespace or its Helm release outright may select it
+ * @param helmRecords tells whether a release in another namespace lists it
  */
 public record Subject(
-        HubObject object, Resource resource, @Nullable Map<String, String> namespaceLabels, boolean isGuarded) {}
+        HubObject object,
+        Resource resource,
+        @Nullable Map<String, String> namespaceLabels,
+        boolean isGuarded,
+        HelmRecords helmRecords) {}

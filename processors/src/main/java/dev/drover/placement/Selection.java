@@ -1,6 +1,7 @@
 package dev.drover.placement;
 
 import dev.drover.model.Dialects;
+import dev.drover.model.HelmRecords;
 import dev.drover.model.HubObject;
 import dev.drover.model.Kind;
 import dev.drover.model.Match;
@@ -28,18 +29,12 @@ import org.jspecify.annotations.Nullable;
 public record Selection(List<Policy> matching, List<Policy> doubtful, Set<ObjectKey> neededBy) {
     public static final Selection NONE = new Selection(List.of(), List.of(), Set.of());
 
-    /** The namespace is that of the object, if it has one and it has been seen. */
-    public static Selection of(
-            HubObject object,
-            Resource resource,
-            @Nullable HubObject namespace,
-            Collection<Policy> policies,
-            Dialects dialects) {
+    public static Selection of(Subject subject, Collection<Policy> policies, Dialects dialects) {
+        HubObject object = subject.object();
         boolean isDefault = object.key().equals(Exclusions.DEFAULT_NAMESPACE);
         if (policies.isEmpty() || (!isDefault && Exclusions.excludes(object)) || dialects.excludes(object)) {
             return NONE;
         }
-        Subject subject = subject(object, resource, namespace);
         List<Policy> matching = new ArrayList<>();
         List<Policy> doubtful = new ArrayList<>();
         for (Policy policy : policies) {
@@ -51,13 +46,16 @@ public record Selection(List<Policy> matching, List<Policy> doubtful, Set<Object
         return new Selection(List.copyOf(matching), List.copyOf(doubtful), Set.of());
     }
 
-    public static Subject subject(HubObject object, Resource resource, @Nullable HubObject namespace) {
+    /** The namespace is that of the object, if it has one and it has been seen. */
+    public static Subject subject(
+            HubObject object, Resource resource, @Nullable HubObject namespace, HelmRecords helmRecords) {
         HubObject labelled = object.key().is(Kind.NAMESPACE) ? object : namespace;
         return new Subject(
                 object,
                 resource,
                 labelled == null ? null : labelled.labels(),
-                Exclusions.isGuarded(object.key().namespace()));
+                Exclusions.isGuarded(object.key().namespace()),
+                helmRecords);
     }
 
     /** All policies concerned, doubtful ones too. */

@@ -3,22 +3,17 @@ package dev.drover.render;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Document;
-import dev.drover.model.DroverException;
 import dev.drover.model.FieldSets;
-import dev.drover.model.Json;
+import dev.drover.model.HelmRecord;
+import dev.drover.model.HelmRelease;
 import dev.drover.model.Kind;
 import dev.drover.model.Marks;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.util.zip.GZIPInputStream;
 
 /**
  * Corrects the {@code managedFields} of an object that Helm has applied server-side. Charts often have a placeholder
@@ -31,26 +26,20 @@ public final class HelmPlaceholders {
     private static final Set<Kind> KINDS = Set.of(Kind.SERVICE, Kind.CLAIM, Kind.INGRESS);
     private static final Pattern VALID_NAME = Pattern.compile("[a-z0-9]([a-z0-9.-]{0,51}[a-z0-9])?");
 
-    /** A record is at most 1 MiB, compressed. */
-    private static final int MOST_BYTES = 64 << 20;
-
     /** A field that Helm owns, as its step in a field set, and its value in the object. */
     private record OwnedField(ObjectNode set, String step, JsonNode value) {}
-
-    /** A release, by the namespace and the name that its records have. */
-    public record Release(String namespace, String name) {}
 
     private HelmPlaceholders() {}
 
     /** The release whose record must be read before an object is rendered. Empty for nearly every object. */
-    public static Optional<Release> releaseToRead(Document content, Kind kind) {
+    public static Optional<HelmRelease> releaseToRead(Document content, Kind kind) {
         if (!KINDS.contains(kind) || !content.text().contains(Marks.HELM_RELEASE_NAME)) {
             return Optional.empty();
         }
         ObjectNode object = content.tree();
         String name = Marks.annotation(object, Marks.HELM_RELEASE_NAME);
         return VALID_NAME.matcher(name).matches() && !ownedFields(object).isEmpty()
-                ? Optional.of(new Release(Marks.annotation(object, Marks.HELM_RELEASE_NAMESPACE), name))
+                ? Optional.of(new HelmRelease(Marks.annotation(object, Marks.HELM_RELEASE_NAMESPACE), name))
                 : Optional.empty();
     }
 
@@ -60,7 +49,8 @@ public final class HelmPlaceholders {
         records.stream()
                 .max(Comparator.comparingInt(
                         secret -> secret.at("/metadata/labels/version").asInt()))
-                .flatMap(secret -> unpack(secret.at("/data/release").asText()))
+                .flatMap(HelmRecord::read)
+                .map(HelmRecord::manifest)
                 .ifPresent(manifest -> ownedFields(object).stream()
                         .filter(field -> !mentions(manifest, field.value()))
                         .forEach(field -> field.set().remove(field.step())));
@@ -96,17 +86,5 @@ public final class HelmPlaceholders {
         return Pattern.compile("(?<![\\w.-])" + Pattern.quote(text) + "(?![\\w.-])")
                 .matcher(manifest)
                 .find();
-    }
-
-    /** Helm compresses a record and encodes it in base64, and the Secret encodes it again. */
-    private static Optional<String> unpack(String encoded) {
-        Base64.Decoder base64 = Base64.getDecoder();
-        try (InputStream json = new GZIPInputStream(new ByteArrayInputStream(base64.decode(base64.decode(encoded))))) {
-            byte[] bytes = json.readNBytes(MOST_BYTES);
-            return Optional.ofNullable(
-                    Json.parse(bytes, 0, bytes.length).path("manifest").textValue());
-        } catch (IOException | IllegalArgumentException | DroverException damaged) {
-            return Optional.empty();
-        }
     }
 }

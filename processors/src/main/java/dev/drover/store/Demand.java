@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 
 /** What one view of the hub wants on the edges: its selections, joined with the choices of edges in force. */
 public final class Demand {
@@ -26,6 +27,7 @@ public final class Demand {
     private final Selections selections;
     private final Map<ObjectKey, Decided> choices = new ConcurrentHashMap<>();
 
+    private final UnconfirmedHelmObjects unconfirmed;
     private final Divisions divisions = new Divisions();
     private final AutoscaledReplicas autoscaledReplicas;
     private final AtomicLong commits = new AtomicLong();
@@ -34,6 +36,7 @@ public final class Demand {
         this.hub = hub;
         this.copies = copies;
         this.selections = new Selections(hub);
+        this.unconfirmed = new UnconfirmedHelmObjects(hub, selections);
         this.autoscaledReplicas = new AutoscaledReplicas(hub, copies, this::targets);
     }
 
@@ -127,7 +130,29 @@ public final class Demand {
         if (verdict instanceof Verdict.Unwanted && !heard.equals(selection)) {
             verdict = Placement.verdict(copy, object, selection, this::choice, counsel);
         }
-        return verdict instanceof Verdict.Unwanted ? doubt.or(() -> doubtOfNeed).orElse(verdict) : verdict;
+        return verdict instanceof Verdict.Unwanted
+                ? doubt.or(() -> doubtOfNeed)
+                        .or(() -> doubtOfHelmRecord(source, copy.edge()))
+                        .orElse(verdict)
+                : verdict;
+    }
+
+    /** The policies whose choice of edges bears on an object's copies. */
+    Stream<Policy> policiesConcerning(ObjectKey source) {
+        return Stream.concat(selections.of(source).policies(), unconfirmed.policiesOf(source));
+    }
+
+    /** Present if a policy would send the object to the edge, were it in the record of its Helm release. */
+    Optional<Verdict> doubtOfHelmRecord(ObjectKey source, String edge) {
+        return unconfirmed
+                .policiesOf(source)
+                .map(this::choice)
+                .filter(choice ->
+                        !(choice instanceof Choice.Chosen) || choice.edges().contains(edge))
+                .findFirst()
+                .map(choice -> choice instanceof Choice.Waiting
+                        ? Verdict.Unknown.FOR_NOW
+                        : Verdict.Unknown.NOT_IN_HELM_RECORD);
     }
 
     /** An object of a kind that is not fully listed may be the one that needs it there. */

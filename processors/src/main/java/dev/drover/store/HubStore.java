@@ -16,6 +16,7 @@ import dev.drover.placement.Dependencies;
 import dev.drover.placement.Selection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,6 +42,7 @@ public final class HubStore implements HubView {
     private volatile List<Policy> staged = List.of();
     private final Referrers referrers = new Referrers();
     private final ScaleTargets scaleTargets = new ScaleTargets();
+    private final HelmRecordIndex helmRecords = new HelmRecordIndex(() -> isKnown(Kind.SECRET));
     private final AtomicLong edits = new AtomicLong();
     private final AtomicLong steeringEdits = new AtomicLong();
 
@@ -60,6 +62,7 @@ public final class HubStore implements HubView {
         boolean isEdit = before == null || !before.revision().equals(object.revision());
         if (isEdit) {
             read(key, object);
+            helmRecords.update(key, object);
             Autoscalers.targetOf(object).ifPresent(workload -> scaleTargets.put(key, workload));
         }
         objects.computeIfAbsent(key.kind(), kind -> new ConcurrentHashMap<>()).put(key, object);
@@ -72,6 +75,7 @@ public final class HubStore implements HubView {
     public synchronized void remove(ObjectKey key) {
         objects.getOrDefault(key.kind(), new HashMap<>()).remove(key);
         read(key, null);
+        helmRecords.update(key, null);
         refer(key, Set.of());
     }
 
@@ -85,8 +89,23 @@ public final class HubStore implements HubView {
                 concerned.addAll(customKinds.definitions());
                 concerned.add(key);
             }
+            concerned.addAll(dependenciesOf(helmRecords.objectsDependingOn(key)));
             referrers.touch(concerned);
         }
+    }
+
+    /** What these objects would need on their edges. */
+    private Set<ObjectKey> dependenciesOf(List<ObjectKey> keys) {
+        Set<ObjectKey> needed = new HashSet<>();
+        for (ObjectKey key : keys) {
+            get(key).map(Dependencies::of).ifPresent(needed::addAll);
+            customKinds.definitionOf(key.kind()).ifPresent(needed::add);
+        }
+        return needed;
+    }
+
+    public HelmRecordIndex helmRecords() {
+        return helmRecords;
     }
 
     Referrers referrers() {
@@ -183,7 +202,9 @@ public final class HubStore implements HubView {
     public Optional<Subject> subject(HubObject object) {
         HubObject namespace =
                 get(ObjectKey.ofNamespace(object.key().namespace())).orElse(null);
-        return catalog().find(object.key().kind()).map(resource -> Selection.subject(object, resource, namespace));
+        return catalog()
+                .find(object.key().kind())
+                .map(resource -> Selection.subject(object, resource, namespace, helmRecords));
     }
 
     /**
@@ -280,7 +301,12 @@ public final class HubStore implements HubView {
 
     /** Says whether that is news. */
     public boolean setListing(Kind kind, Listing listing) {
-        return listings.set(kind, listing);
+        boolean wereSecretsListed = isKnown(Kind.SECRET);
+        boolean isNews = listings.set(kind, listing);
+        if (!wereSecretsListed && isKnown(Kind.SECRET) && !senders.isEmpty()) {
+            referrers.touch(dependenciesOf(helmRecords.objects()));
+        }
+        return isNews;
     }
 
     /** The kinds that the hub serves, and whose listing is not complete. */

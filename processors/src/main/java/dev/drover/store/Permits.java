@@ -75,7 +75,9 @@ public final class Permits implements Gate {
     public List<Due> confirm(List<Due> due, HubStore freshHub) {
         Demand fresh = new Demand(freshHub, store.copies());
         Stream.concat(
-                        due.stream().flatMap(each -> fresh.selections().of(each.source()).policyKeys().stream()),
+                        due.stream()
+                                .flatMap(each ->
+                                        fresh.policiesConcerning(each.source()).map(Policy::key)),
                         freshHub.senders().stream().map(Policy::key))
                 .distinct()
                 .forEach(policy -> chooseAgain(fresh, policy));

@@ -24,6 +24,7 @@ public final class Selections {
     private record Memo(
             String revision,
             String namespaceRevision,
+            long helmEpoch,
             Resource resource,
             Map<ObjectKey, Policy> policies,
             Selection direct,
@@ -68,27 +69,35 @@ public final class Selections {
         long epoch = hub.senders().isEmpty() || !Dependencies.canBeNeeded(key.kind())
                 ? -1
                 : hub.referrers().epoch();
+        long helmEpoch = hub.helmRecords().epochFor(key);
         Selection direct = null;
         if (known != null
                 && known.revision().equals(object.revision())
                 && known.namespaceRevision().equals(namespaceRevision)
+                && known.helmEpoch() == helmEpoch
                 && known.resource().equals(resource)) {
             if (known.policies() == policies && known.epoch() == epoch) {
                 return known;
             }
             // An edit of one policy in a thousand costs each object that policy's rules, and not all the others'.
             if (known.policies() == policies
-                    || Selection.of(object, resource, namespace, changed(known.policies(), policies), hub.dialects())
+                    || Selection.of(
+                                    subject(object, resource, namespace),
+                                    changed(known.policies(), policies),
+                                    hub.dialects())
                             .equals(Selection.NONE)) {
                 direct = known.direct();
             }
         }
         if (direct == null) {
-            direct = Selection.of(object, resource, namespace, policies.values(), hub.dialects());
+            direct = Selection.of(subject(object, resource, namespace), policies.values(), hub.dialects());
         }
-        Selection selection =
-                epoch < 0 ? direct : withNeeds(Selection.subject(object, resource, namespace), direct, policies);
-        return new Memo(object.revision(), namespaceRevision, resource, policies, direct, epoch, selection);
+        Selection selection = epoch < 0 ? direct : withNeeds(subject(object, resource, namespace), direct, policies);
+        return new Memo(object.revision(), namespaceRevision, helmEpoch, resource, policies, direct, epoch, selection);
+    }
+
+    private Subject subject(HubObject object, Resource resource, @Nullable HubObject namespace) {
+        return Selection.subject(object, resource, namespace, hub.helmRecords());
     }
 
     /** Adds the policies that send the object because one of theirs needs it. */

@@ -125,6 +125,9 @@ final class Standings {
         if (key.object().isContainer() && copy.wish() instanceof Copy.Wish.Unknown) {
             return false;
         }
+        if (store.demand().doubtOfHelmRecord(copy.source(), key.edge()).isPresent()) {
+            return false; // No wave would withdraw it.
+        }
         // The cheaper test comes first. Without a render, only the copy's own text names its policies.
         return copy.rendering() == null
                 ? !isWanted(key, copy) && formers.wanted(revision.policy(), key, copy)

@@ -10,6 +10,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
+import io.vertx.core.net.HostAndPort;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -41,11 +42,16 @@ final class FleetPage implements AutoCloseable {
     private static final Map<String, String> TYPES =
             Map.of("html", "text/html", "svg", "image/svg+xml", "css", "text/css", "js", "text/javascript");
 
+    private static final String REFUSAL = "The fleet page answers only on loopback, as localhost or 127.0.0.1."
+            + " Use `kubectl port-forward`, or list this host in the property drover.http.allowed-hosts.";
+
     private final Supplier<Outlook> outlooks;
+    private final PageAccess access;
     private final Answers answers;
     private final Map<String, Buffer> files = new HashMap<>();
 
-    FleetPage(Supplier<Outlook> outlooks) {
+    FleetPage(Supplier<Outlook> outlooks, PageAccess access) {
+        this.access = access;
         this.outlooks = outlooks;
         this.answers = new Answers(
                 System::nanoTime, () -> ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime());
@@ -56,7 +62,13 @@ final class FleetPage implements AutoCloseable {
     boolean serve(HttpServerRequest request) {
         String path = "/".equals(request.path()) ? "/index.html" : String.valueOf(request.path());
         Buffer file = files.get(path);
-        if (file != null) {
+        if (file == null && !path.equals("/fleet.json") && !path.equals("/problems.json")) {
+            return false;
+        }
+        HostAndPort authority = request.authority();
+        if (!access.allows(request.remoteAddress().hostAddress(), authority == null ? "" : authority.host())) {
+            refuse(request, 403, REFUSAL);
+        } else if (file != null) {
             String type = TYPES.get(path.substring(path.lastIndexOf('.') + 1));
             request.response()
                     .putHeader("Content-Type", type + "; charset=utf-8")
@@ -64,10 +76,8 @@ final class FleetPage implements AutoCloseable {
         } else if (path.equals("/fleet.json")) {
             Outlook outlook = outlooks.get();
             answer(request, outlook, List.of(), () -> PageJson.fleet(outlook));
-        } else if (path.equals("/problems.json")) {
-            serveProblems(request);
         } else {
-            return false;
+            serveProblems(request);
         }
         return true;
     }

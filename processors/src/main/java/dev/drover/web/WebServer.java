@@ -12,6 +12,7 @@ import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 
@@ -31,16 +32,17 @@ public final class WebServer implements AutoCloseable {
 
     /**
      * The first supplier says why Drover is not ready, if it is not. Each is called on an event loop. An agent has no
-     * outlook, and so no page.
+     * outlook, and so no page. The allowed hosts are those, besides loopback, under which the page is served.
      */
     public WebServer(
             Vertx vertx,
             Supplier<Optional<String>> obstacle,
             Supplier<String> metrics,
-            Optional<Supplier<Outlook>> outlook) {
+            Optional<Supplier<Outlook>> outlook,
+            Set<String> allowedHosts) {
         this.obstacle = obstacle;
         this.metrics = metrics;
-        this.page = outlook.map(FleetPage::new);
+        this.page = outlook.map(outlooks -> new FleetPage(outlooks, new PageAccess(allowedHosts)));
         this.server = vertx.createHttpServer();
     }
 

@@ -13,7 +13,6 @@ import dev.drover.model.HubObject;
 import dev.drover.model.Policy;
 import dev.drover.model.Site;
 import dev.drover.model.Subject;
-import dev.drover.placement.Selection;
 import dev.drover.store.HubStore;
 import java.util.List;
 import java.util.Optional;
@@ -44,7 +43,7 @@ class OverridesTest {
     private static Optional<List<String>> changes(String overrides, HubObject namespace) {
         Policy policy =
                 Propagation.of(hubObject("Propagation.drover.dev//p", "spec: {overrides: [" + overrides + "]}"));
-        Subject subject = Selection.subject(
+        Subject subject = Fixtures.subject(
                 hubObject("ConfigMap/kube-system/a", "{}"), Fixtures.resource(Fixtures.CONFIG_MAP, true), namespace);
         Edge edge = Edge.of(hubObject("EdgeCluster.drover.dev//e", "metadata: {labels: {size: small}}"));
         return policy.changes(

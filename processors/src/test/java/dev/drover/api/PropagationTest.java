@@ -4,6 +4,7 @@ import static dev.drover.Fixtures.hubObject;
 import static dev.drover.Fixtures.resource;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.drover.Fixtures;
 import dev.drover.model.Dialects;
 import dev.drover.model.HubObject;
 import dev.drover.model.Match;
@@ -21,7 +22,7 @@ class PropagationTest {
         Policy policy = Propagation.of(hubObject("Propagation.drover.dev//p", "spec: {objects: [" + rule + "]}"));
         HubObject object = hubObject(id, fields);
         Resource resource = resource(object.key().kind(), object.key().isNamespaced(), "cm");
-        return Selection.of(object, resource, namespace, List.of(policy), Dialects.builtIn());
+        return Selection.of(Fixtures.subject(object, resource, namespace), List.of(policy), Dialects.builtIn());
     }
 
     @ParameterizedTest
@@ -96,7 +97,7 @@ class PropagationTest {
                 "Propagation.drover.dev//p", "spec: {objects: [{names: [a]}], except: [" + exceptions + "]}"));
         HubObject object = hubObject("ConfigMap/shop/a", "{}");
         Resource resource = resource(object.key().kind(), true, "cm");
-        Subject subject = Selection.subject(object, resource, null);
+        Subject subject = Fixtures.subject(object, resource, null);
 
         assertThat(policy.selects(subject)).isEqualTo(expected);
         assertThat(policy.mightSelect(resource)).isEqualTo(expected != Match.NO);
@@ -113,7 +114,7 @@ class PropagationTest {
     void anObjectThatIsNotSelectedIsToldTheFieldOfEachRule(String rules, String namespace, String fields) {
         Policy policy = Propagation.of(hubObject("Propagation.drover.dev//p", "spec: {objects: [" + rules + "]}"));
         HubObject object = hubObject("ConfigMap/" + namespace + "/a", "{}");
-        Subject subject = Selection.subject(object, resource(object.key().kind(), true, "cm"), null);
+        Subject subject = Fixtures.subject(object, resource(object.key().kind(), true, "cm"), null);
 
         assertThat(policy.selects(subject)).isEqualTo(Match.NO);
         assertThat(policy.objection(subject).field()).isEqualTo(fields);

@@ -17,7 +17,6 @@ import dev.drover.model.HubObject;
 import dev.drover.model.Policy;
 import dev.drover.model.Site;
 import dev.drover.model.Subject;
-import dev.drover.placement.Selection;
 import dev.drover.store.HubStore;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -48,7 +47,7 @@ class RenderingTest {
 
     private List<Claim> claims(HubObject object, String... policies) {
         Subject subject =
-                Selection.subject(object, Fixtures.resource(object.key().kind(), true), null);
+                Fixtures.subject(object, Fixtures.resource(object.key().kind(), true), null);
         List<Claim> claims = new ArrayList<>();
         for (String overrides : policies) {
             Policy policy =

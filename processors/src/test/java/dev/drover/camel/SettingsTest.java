@@ -54,6 +54,8 @@ class SettingsTest {
         "drover.http.prot, 1, use one of",
         "camel.main.name, x, use one of",
         "drover.http.port, 70000, from 0 to 65535",
+        "drover.http.allowed-hosts, https://fleet.example, without a scheme",
+        "drover.http.allowed-hosts, fleet.example:443, or a port",
         "drover.edge.concurrency, 0, from 1 to 256",
         "drover.edge.unreachable-after, 20, such as 20s",
         "drover.brake.objects, many, or off",

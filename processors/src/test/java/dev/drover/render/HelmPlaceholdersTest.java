@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.Fixtures;
 import dev.drover.model.Document;
+import dev.drover.model.HelmRelease;
 import dev.drover.model.Json;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
@@ -72,7 +73,7 @@ class HelmPlaceholdersTest {
     @Test
     void aRecordIsReadOnlyForAnApplyAndByANameThatHelmAllows() {
         assertThat(HelmPlaceholders.releaseToRead(service("web", "Apply"), Kind.SERVICE))
-                .contains(new HelmPlaceholders.Release("apps", "web"));
+                .contains(new HelmRelease("apps", "web"));
         assertThat(HelmPlaceholders.releaseToRead(service("web", "Update"), Kind.SERVICE))
                 .isEmpty();
         assertThat(HelmPlaceholders.releaseToRead(service("web,owner!=helm", "Apply"), Kind.SERVICE))

@@ -16,6 +16,7 @@ import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -26,7 +27,8 @@ class WebServerTest implements Lookout {
     private final List<String> surveyors = new CopyOnWriteArrayList<>();
     private final Vertx vertx = Vertx.vertx();
     private volatile Outlook outlook = new Outlook(Outlook.Standing.LIVE, "", Optional.of(this));
-    private final WebServer server = new WebServer(vertx, Optional::empty, () -> "", Optional.of(() -> outlook));
+    private final WebServer server =
+            new WebServer(vertx, Optional::empty, () -> "", Optional.of(() -> outlook), Set.of("drover"));
     private final int port = server.listen(LOOPBACK, 0);
 
     @AfterEach
@@ -58,9 +60,14 @@ class WebServerTest implements Lookout {
 
     /** Over a bare socket, since a client would refuse to send a malformed address. */
     private String send(String request, String... headers) throws IOException {
+        return sendTo("drover", request, headers);
+    }
+
+    private String sendTo(String host, String request, String... headers) throws IOException {
         try (Socket socket = new Socket(LOOPBACK, port)) {
             socket.setSoTimeout(30_000);
-            String head = request + " HTTP/1.1\r\nHost: drover\r\nConnection: close\r\n" + String.join("", headers);
+            String head =
+                    request + " HTTP/1.1\r\nHost: " + host + "\r\nConnection: close\r\n" + String.join("", headers);
             socket.getOutputStream().write((head + "\r\n").getBytes(StandardCharsets.UTF_8));
             return new String(socket.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
         }
@@ -106,5 +113,24 @@ class WebServerTest implements Lookout {
             assertThat(send("GET /problems.json" + query)).as(query).startsWith("HTTP/1.1 400");
         }
         assertThat(send("GET /problems.json?edge=a")).startsWith("HTTP/1.1 503").doesNotContain("hunter2");
+    }
+
+    @Test
+    void thePageAndItsDataAreRefusedUnderAForeignHostAndTheProbesAreNot() throws IOException {
+        for (String host : List.of("elsewhere.example", "10.1.2.3:8080", "localhost@elsewhere.example", "[", "")) {
+            for (String path : List.of("/", "/main.js", "/fleet.json", "/problems.json?edge=a")) {
+                assertThat(sendTo(host, "GET " + path))
+                        .as(host + path)
+                        .startsWith("HTTP/1.1 403")
+                        .contains("drover.http.allowed-hosts");
+            }
+        }
+        assertThat(surveyors).isEmpty();
+        for (String path : List.of("/healthz", "/readyz", "/metrics")) {
+            assertThat(sendTo("10.1.2.3:8080", "GET " + path)).as(path).startsWith("HTTP/1.1 200");
+        }
+        for (String host : List.of("localhost:9000", "127.0.0.1", "[::1]:8080", "Drover:443")) {
+            assertThat(sendTo(host, "GET /")).as(host).startsWith("HTTP/1.1 200");
+        }
     }
 }

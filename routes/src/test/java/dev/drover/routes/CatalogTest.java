@@ -10,11 +10,9 @@ import dev.drover.model.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
-import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -22,8 +20,6 @@ import org.junit.jupiter.api.Test;
 /** One lint over all route files and kamelets. */
 class CatalogTest {
     private static final Pattern PARAMETER = Pattern.compile("\\{\\{(\\w+)}}");
-
-    private static final Pattern USE = Pattern.compile("kamelet:.*(\\s+#.*)?(\\s+parameters:.*)?");
 
     private static List<Path> files(String folder) throws IOException {
         try (Stream<Path> files = Files.list(Path.of(folder))) {
@@ -43,24 +39,13 @@ class CatalogTest {
                 .hasSameElementsAs(List.of(loaded.split(",")));
     }
 
-    /** Camel takes a parameter that a route leaves out from the environment, where TIMEOUT may mean anything. */
+    /** Camel fills a placeholder that has no value from the environment, where OWNER or TIMEOUT may mean anything. */
     @Test
-    void theRoutesGiveEachKameletEveryParameter() throws IOException {
-        List<String> uses = new ArrayList<>();
-        for (Path file : files(".")) {
-            USE.matcher(Files.readString(file))
-                    .results()
-                    .map(MatchResult::group)
-                    .forEach(uses::add);
-        }
-
-        assertThat(uses).isNotEmpty().allSatisfy(use -> {
-            Path kamelet = Path.of("../kamelets", use.split("[:?\\s]")[1] + ".kamelet.yaml");
-            assertThat(MemoryHub.yaml(Files.readString(kamelet))
-                            .at("/spec/definition/properties")
-                            .fieldNames())
-                    .toIterable()
-                    .allSatisfy(name -> assertThat(use).containsPattern("[?&{ ]" + name + "[=:]"));
+    void everyParameterOfAKameletHasADefault() throws IOException {
+        assertThat(files("../kamelets")).isNotEmpty().allSatisfy(file -> {
+            JsonNode kamelet = MemoryHub.yaml(Files.readString(file));
+            assertThat(kamelet.at("/spec/definition/properties")).allMatch(property -> property.hasNonNull("default"));
+            assertThat(kamelet.at("/spec/template").toString()).doesNotContain("{{?");
         });
     }
 

@@ -1,0 +1,4 @@
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: {{ .Release.Namespace }}, namespace: kube-public}
+data: {image: {{ .Values.image | quote }}}
