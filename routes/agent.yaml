@@ -29,7 +29,7 @@
         - to: work:lease?key=own&after=100ms
 
 # A whole mailbox is kept on the edge and then obeyed. Until there is another, the last one stays in force,
-# unless the ledger says that push has taken the edge over.
+# unless the hub refuses the agent's credentials, or the ledger says that push has taken the edge over.
 - route:
     id: drover-agent-receive
     from:

@@ -7,42 +7,47 @@
       uri: direct:deliver
       steps:
         - bean: {ref: delivery, method: decide}
-        - choice:
-            when:
-              - simple: "${header.DroverAction} in 'Inspect,Survey,Vet,ReadSchema'"
-                steps:
-                  - to: direct:call-edge
-              - simple: "${header.DroverAction} in 'Create,Update,Mark,Adopt,TakeOver'"
-                steps:
-                  - to: direct:change-edge
-              - simple: "${header.DroverAction} in 'Delete,Release'"
-                steps:
-                  - to: direct:change-edge
-                  - filter:
-                      simple: "${header.DroverOutcome} == 'Written'"
-                      steps:
-                        - log:
-                            logName: dev.drover.withdraw
-                            message: "${header.DroverAction}d ${header.DroverCopy}"
-              # Right, Borrow, Rest and Wait take no request.
-        - bean: {ref: delivery, method: record}
-        - to: direct:follow-up
-        - to: direct:fold-copy
-
-# The hub's counter rises before a change is sent, so that a hub restored to a time before it is known to be behind.
-- route:
-    id: drover-change-edge
-    from:
-      uri: direct:change-edge
-      steps:
+        # The hub's counter rises before a change is sent, so that a hub restored from an earlier backup is known to be behind.
         - filter:
             exchangeProperty: DroverRaiseDue
             steps:
               - to: direct:raise-counter
+        # A raise that fails is the outcome, and nothing is sent.
+        - filter:
+            simple: "${header.DroverOutcome} == null"
+            steps:
+              - choice:
+                  when:
+                    - simple: "${header.DroverAction} in 'Create,Update,Mark,Adopt,TakeOver,Inspect,Survey,Vet,ReadSchema,TraceJob'"
+                      steps:
+                        - to: direct:call-edge
+                    - simple: "${header.DroverAction} in 'Delete,Release'"
+                      steps:
+                        - to: direct:remove-copy
+                    # Right, Borrow, Rest and Wait take no request.
+        - bean: {ref: delivery, method: record}
+        - to: direct:follow-up
+        - to: direct:fold-copy
+
+# A copy that is deleted or released carries no count, so the edge's ledger takes the count first.
+- route:
+    id: drover-remove-copy
+    from:
+      uri: direct:remove-copy
+      steps:
+        - filter:
+            method: {ref: delivery, method: askLedgerForCount}
+            steps:
+              - to: work:edges?keyHeader=DroverEdge
+        - bean: {ref: delivery, method: awaitLedger}
         - filter:
             simple: "${header.DroverOutcome} == null"
             steps:
               - to: direct:call-edge
+        - filter:
+            simple: "${header.DroverOutcome} == 'Written'"
+            steps:
+              - log: {logName: dev.drover.withdraw, message: "${header.DroverAction}d ${header.DroverCopy}"}
 
 - route:
     id: drover-call-edge

@@ -12,6 +12,9 @@
             method: {ref: edges, method: isDiscoveryDue}
             steps:
               - bean: {ref: edges, method: discover}
+              # Without a ledger, any kind may have copies.
+              - bean: {ref: edges, method: searchForCopies}
+        - bean: {ref: edges, method: loadLedger}
         - bean: {ref: edges, method: writeLedger}
         # The watches feed observe.yaml.
         - bean: {ref: edges, method: watch}

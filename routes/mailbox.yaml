@@ -27,10 +27,9 @@
               - simple: "${header.DroverNext} == 'Write'"
                 steps:
                   - to: direct:write-mailbox
-              # The index carries the hub's counter, which rises before a change is sent.
-              - simple: "${header.DroverNext} == 'Raise'"
+              - simple: "${header.DroverNext} == 'Index'"
                 steps:
-                  - to: direct:raise-for-mailbox
+                  - to: direct:write-index
               - simple: "${header.DroverDelay} != null"
                 steps:
                   - to: work:mailboxes?keyHeader=DroverEdge&afterHeader=DroverDelay
@@ -64,15 +63,17 @@
               steps:
                 - to: work:mailboxes?keyHeader=DroverEdge
 
+# An agent takes a change only with an index. That carries the hub's counter, which rises first.
 - route:
-    id: drover-raise-for-mailbox
+    id: drover-write-index
     from:
-      uri: direct:raise-for-mailbox
+      uri: direct:write-index
       steps:
         - doTry:
             steps:
               - bean: {ref: safeguards, method: raise}
-              - to: work:mailboxes?keyHeader=DroverEdge
+              - bean: {ref: mailboxes, method: stampIndex}
+              - to: direct:write-mailbox
             doCatch:
               - exception: [java.lang.Exception]
                 steps:

@@ -17,6 +17,8 @@
               - to: direct:review-edge
               - bean: {ref: status, method: edgeCluster}
               - to: work:status
+        # An edge's ledger drops the record of a deleted Job only together with a count that covers the deletion.
+        - bean: {ref: safeguards, method: raiseIfRequested}
         - to: work:safeguards?key=fleet&after=500ms
 
 # A write for which the counter cannot be raised is not sent, and says so.

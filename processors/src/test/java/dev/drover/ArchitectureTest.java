@@ -31,7 +31,7 @@ class ArchitectureTest {
             Map.entry("web", "model"),
             Map.entry("store", "model placement plan status"),
             Map.entry("hub", "model placement plan status kube store"),
-            Map.entry("edge", "model plan status kube store hub"),
+            Map.entry("edge", "model placement plan status kube store hub"),
             Map.entry("mailbox", "model plan status kube store hub edge"),
             Map.entry("agent", "model plan status kube store edge mailbox"),
             Map.entry("guest", "model render plan status kube store hub edge"),

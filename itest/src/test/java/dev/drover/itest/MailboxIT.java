@@ -83,7 +83,7 @@ class MailboxIT extends Scenario {
         hub.delete(extra);
         hub.delete(Ref.ofNamespace(MAILBOX));
         eventually(() -> assertThat(hub.has(Ref.ofNamespace(MAILBOX))).isFalse());
-        expectRepairTo("red");
+        eventually(() -> assertThat(fleet.agent(edge2).log()).contains("The hub refuses the agent's credentials"));
         assertThat(holders(extra)).contains(edge2);
 
         drover.start();

@@ -57,7 +57,6 @@ class SafeguardsIT extends Scenario {
         propagate(EVERY_EDGE);
         awaitTrue(policy, "Applied");
         Backup backup = hub.backUp();
-        drover.restart(); // Its first change raises the counter, however lately that was done.
         hub.apply(settings, BLUE);
         hub.apply(extra, RED);
         awaitOn(extra, edge1, edge2);

@@ -86,7 +86,7 @@ public final class Agent implements AutoCloseable {
         Receipts receipts = new Receipts(store, edge, orders, pods);
         this.reporter = new Reporter(post, orders, receipts);
         Notary notary = new Notary(post, link, orders, receiver, receipts, reporter);
-        this.uplink = new Uplink(post, watches, notary, receiver::isDismissed);
+        this.uplink = new Uplink(post, watches, notary, receiver::whyIdle);
     }
 
     /** The index to start for: the one that the edge keeps, or else the mailbox's. It waits for each a moment. */

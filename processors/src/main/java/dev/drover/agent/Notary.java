@@ -104,7 +104,7 @@ final class Notary {
                 .collect(Collectors.toSet());
         isWaiting = isObeyed && receipts.countLeaving(named) > (orders.hasStoodFor(WITHDRAWING) ? FEW : 0);
         if (!isWaiting) {
-            account = new AgentNote.Account(id, receipts.strays(named), receipts.idleJobs());
+            account = new AgentNote.Account(id, receipts.strays(named), false, receipts.idleJobs(), link.hasLostJobs());
         }
     }
 

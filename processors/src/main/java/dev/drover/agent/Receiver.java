@@ -9,6 +9,7 @@ import dev.drover.model.CopyKey;
 import dev.drover.model.Health;
 import dev.drover.model.Marks;
 import dev.drover.model.Match;
+import dev.drover.model.StartedJob;
 import dev.drover.model.Text;
 import dev.drover.store.Store;
 import java.time.Duration;
@@ -35,6 +36,7 @@ public final class Receiver implements Sponsor {
     private final Orders orders;
     private final Stash stash;
     private final Mandate mandate = new Mandate();
+    private final RefusalTracker refusal;
     private final long startedAt;
     private volatile boolean hasRead;
     private volatile boolean isStashSound;
@@ -49,6 +51,7 @@ public final class Receiver implements Sponsor {
         this.store = post.store();
         this.orders = orders;
         this.stash = stash;
+        this.refusal = new RefusalTracker(post.tidings(), stash);
         this.startedAt = store.ticker().nanos();
     }
 
@@ -73,17 +76,20 @@ public final class Receiver implements Sponsor {
     public CompletableFuture<Void> recall() {
         return hasRead
                 ? CompletableFuture.completedFuture(null)
-                : stash.read().thenAccept(found -> {
+                : refusal.load().thenCompose(loaded -> stash.read()).thenAccept(found -> {
                     kept = found;
                     isStashSound = found.isPresent();
                     hasRead = true;
                 });
     }
 
-    /** Once push has taken the edge over, stops obeying and removes what is kept. */
+    /** Stops obeying while the hub refuses the agent. Once push has taken the edge over, also removes what is kept. */
     public CompletableFuture<Void> standDown() {
+        if (refusal.isRefused()) {
+            orders.drop();
+        }
         if (!mandate.isDismissed() || kept.isEmpty()) {
-            return CompletableFuture.completedFuture(null);
+            return refusal.save();
         }
         orders.drop();
         return stash.erase().thenRun(() -> kept = Optional.empty());
@@ -96,12 +102,12 @@ public final class Receiver implements Sponsor {
                 .index()
                 .filter(index -> isHeard && index.hub().equals(store.hubId()))
                 .ifPresent(mandate::hear);
-        if (mandate.isDismissed()) {
+        if (mandate.isDismissed() || refusal.isRefused()) {
             hasDecided = true;
             return Optional.empty();
         }
         Optional<Consignment> last = kept.filter(this::isOurs);
-        if (!isHeard && post.tidings().failure().isEmpty() && !store.ticker().hasPassed(HEAD_START, startedAt)) {
+        if (awaitsHub()) {
             return orders.consignment();
         }
         Optional<Consignment> chosen = post.mailbox()
@@ -110,6 +116,12 @@ public final class Receiver implements Sponsor {
                 .or(() -> last);
         hasDecided |= chosen.isEmpty();
         return chosen;
+    }
+
+    private boolean awaitsHub() {
+        return post.tidings().openSince().isEmpty()
+                && post.tidings().failure().isEmpty()
+                && !store.ticker().hasPassed(HEAD_START, startedAt);
     }
 
     private boolean isOurs(Consignment consignment) {
@@ -195,8 +207,15 @@ public final class Receiver implements Sponsor {
         return hasDecided;
     }
 
-    boolean isDismissed() {
-        return mandate.isDismissed();
+    /** Why the agent changes nothing on the edge, if it does not. */
+    Optional<String> whyIdle() {
+        if (mandate.isDismissed()) {
+            return Optional.of(
+                    "Drover has taken the edge over by push, so the agent changes nothing until it is a pull edge again");
+        }
+        return Optional.of(
+                        "The hub refuses the agent's credentials, so the agent changes nothing until they are accepted")
+                .filter(line -> refusal.isRefused());
     }
 
     boolean hasLeft() {
@@ -228,7 +247,13 @@ public final class Receiver implements Sponsor {
     }
 
     @Override
+    public Optional<List<StartedJob>> startedJobs(String edge) {
+        return orders.consignment().flatMap(now -> now.index().brief().startedJobs());
+    }
+
+    /** Until the agent knows that the hub does not refuse it, it leaves the ledger alone. */
+    @Override
     public Optional<Ledger> sign(Ledger ledger) {
-        return mandate.sign(ledger);
+        return mandate.sign(ledger).filter(signed -> hasDecided && !refusal.isRefused());
     }
 }

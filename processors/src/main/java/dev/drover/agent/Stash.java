@@ -42,6 +42,7 @@ import java.util.stream.IntStream;
 public final class Stash {
     private static final String LABEL = "drover.dev/cache";
     private static final String ID = "drover.dev/index";
+    private static final String REFUSED = "drover.dev/refused";
     private static final String KEY = "gzip";
     private static final String SECRETS = ApiPaths.collection("v1", "secrets", Marks.SYSTEM_NAMESPACE);
     private static final String NAMES =
@@ -83,6 +84,22 @@ public final class Stash {
     public CompletableFuture<Optional<Index>> peek(Duration timeout) {
         return server.send(Request.get(path(head())).within(timeout))
                 .thenApply(reply -> unpack(bytes(reply.json())).flatMap(Index::read));
+    }
+
+    /** Whether the head says that the hub has refused the agent since it was written. */
+    CompletableFuture<Boolean> isMarkedRefused() {
+        return server.send(Request.get(path(head())).forMetadata())
+                .thenApply(reply -> reply.ifFound()
+                        .filter(head -> !Marks.annotation(head, REFUSED).isEmpty())
+                        .isPresent());
+    }
+
+    /** Without a head there is nothing to obey, and so nothing to mark. */
+    CompletableFuture<Void> markRefused(boolean isRefused) {
+        ObjectNode patch = Json.object();
+        patch.putObject("metadata").putObject("annotations").put(REFUSED, isRefused ? "true" : null);
+        return server.send(Request.mergePatch(path(head()), patch).forMetadata())
+                .thenAccept(Reply::ifFound);
     }
 
     /** Empty if there is none, or it is damaged. Fails if the edge cannot say. */

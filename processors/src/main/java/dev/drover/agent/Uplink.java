@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.UUID;
-import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /** An agent's contact with the hub: its watches, and its Lease, which it renews only while they work. */
 public final class Uplink {
@@ -27,7 +27,7 @@ public final class Uplink {
     private final Ticker ticker;
     private final MailboxWatches watches;
     private final Notary notary;
-    private final BooleanSupplier isDismissed;
+    private final Supplier<Optional<String>> whyIdle;
     private final Redial redial;
     private final Duration renewal;
     private final String holder = UUID.randomUUID().toString();
@@ -37,12 +37,12 @@ public final class Uplink {
     private String state = "";
     private String logged = "";
 
-    Uplink(Agent.Post post, MailboxWatches watches, Notary notary, BooleanSupplier isDismissed) {
+    Uplink(Agent.Post post, MailboxWatches watches, Notary notary, Supplier<Optional<String>> whyIdle) {
         this.post = post;
         this.ticker = post.store().ticker();
         this.watches = watches;
         this.notary = notary;
-        this.isDismissed = isDismissed;
+        this.whyIdle = whyIdle;
         this.renewal = Index.renewal(post.unreachableAfter());
         this.redial = new Redial(ticker, new Random(), renewal);
     }
@@ -116,9 +116,7 @@ public final class Uplink {
 
     /** A line for the log, if the contact has changed since this was last asked. */
     public List<String> news() {
-        String line = isDismissed.getAsBoolean()
-                ? "Drover has taken the edge over by push, so the agent changes nothing until it is a pull edge again"
-                : state;
+        String line = whyIdle.get().orElse(state);
         boolean isNews = !line.equals(logged);
         logged = line;
         return isNews ? List.of(line) : List.of();

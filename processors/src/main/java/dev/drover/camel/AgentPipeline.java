@@ -42,8 +42,8 @@ public final class AgentPipeline implements AutoCloseable {
 
     private static void install(CamelContext context, Agent agent, MeterRegistry meters) {
         Store store = agent.store();
-        Engine.installDelivery(
-                context, store, meters, Map.of("edge", PipelineWrites.to(new PushWriter(store, agent.links()))));
+        PushWriter edge = new PushWriter(store, agent.links());
+        Engine.installDelivery(context, store, edge, meters, Map.of("edge", PipelineWrites.to(edge)));
         context.addComponent(
                 "mailbox",
                 new MailboxComponent(

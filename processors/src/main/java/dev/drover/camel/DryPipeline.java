@@ -49,7 +49,7 @@ public final class DryPipeline implements AutoCloseable {
         this.store = new Store(hubId, caution, dialects, () -> now);
         this.links = new Links(
                 store,
-                new HubSponsor(hub, store.hub()),
+                new HubSponsor(hub, store.demand()),
                 clients,
                 settings.credentialCommands(),
                 settings.unreachableAfter());

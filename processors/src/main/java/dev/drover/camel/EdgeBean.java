@@ -69,6 +69,14 @@ public final class EdgeBean {
         return link(exchange).discover();
     }
 
+    public CompletableFuture<Void> searchForCopies(Exchange exchange) {
+        return link(exchange).searchForCopies();
+    }
+
+    public CompletableFuture<Void> loadLedger(Exchange exchange) {
+        return link(exchange).loadLedger();
+    }
+
     public CompletableFuture<Void> writeLedger(Exchange exchange) {
         return link(exchange).writeLedger();
     }

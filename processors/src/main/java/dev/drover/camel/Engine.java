@@ -36,7 +36,7 @@ public record Engine(
         Store store, HubReader reader, StatusWriter statuses, HubLedger ledger, EdgeWriter edges, PodReader pods) {
 
     public void install(CamelContext context, MeterRegistry meters, Duration unreachableAfter) {
-        installDelivery(context, store, meters, new PipelineWrites(edges, statuses).calls());
+        installDelivery(context, store, edges, meters, new PipelineWrites(edges, statuses).calls());
         context.addLifecycleStrategy(LifecycleStrategySupport.adapt(
                 LifecycleStrategySupport.onCamelContextStarted(AggregateFailures::install)));
 
@@ -68,7 +68,11 @@ public record Engine(
 
     /** What {@code deliver.yaml} and {@code observe.yaml} name, which is all that an agent has of the engine. */
     static void installDelivery(
-            CamelContext context, Store store, MeterRegistry meters, Map<String, ApplyEndpoint.Call> writes) {
+            CamelContext context,
+            Store store,
+            EdgeWriter edges,
+            MeterRegistry meters,
+            Map<String, ApplyEndpoint.Call> writes) {
         // The queues retry. Camel's own handler would log stack traces, whose messages can quote a Secret.
         context.getCamelContextExtension().setErrorHandlerFactory(new NoErrorHandlerBuilder());
         context.addComponent("watch", new WatchComponent(store));
@@ -82,7 +86,7 @@ public record Engine(
         beans.bind(LiteralBeanLanguage.REGISTRY_NAME, new LiteralBeanLanguage());
         beans.bind(MicrometerConstants.METRICS_REGISTRY_NAME, meters);
         beans.bind("placement", new PlacementBean(store));
-        beans.bind("delivery", new DeliveryBean(store, moved));
+        beans.bind("delivery", new DeliveryBean(store, edges, moved));
     }
 
     /** Lets a user's route return a copy, and change nothing else of the exchange that asked it. */

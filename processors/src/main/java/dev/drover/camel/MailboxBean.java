@@ -11,6 +11,7 @@ import dev.drover.store.Store;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.camel.Body;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.Header;
@@ -50,15 +51,21 @@ public final class MailboxBean {
         return mailroom.nextLook(edge);
     }
 
-    /** Makes the body the writes that are due, and says in a header whether there are None, or to Raise or Write. */
+    /** Makes the body the writes that are due, and says in a header whether that is None, an Index or a Write. */
     public void dispatch(Exchange exchange) {
         Message message = exchange.getMessage();
         Mailroom.Round round = mailroom.dispatch(message.getHeader(Headers.EDGE, String.class));
         MailboxComponent.describe(message, round);
-        message.setHeader(
-                Headers.NEXT,
-                round.errands().isEmpty() ? "None" : store.counter().isDue() ? "Raise" : "Write");
+        boolean hasIndex = round.errands().stream().anyMatch(Errand.PutIndex.class::isInstance);
+        message.setHeader(Headers.NEXT, round.errands().isEmpty() ? "None" : hasIndex ? "Index" : "Write");
         exchange.setProperty(FAILED, new AtomicBoolean());
+    }
+
+    /** Gives the index among these writes the hub's count as it is after the raise. */
+    public List<Errand> stampIndex(@Header(Headers.EDGE) String edge, @Body List<Errand> errands) {
+        return errands.stream()
+                .map(errand -> mailroom.withPresentCount(edge, errand))
+                .toList();
     }
 
     /** Takes the hub's answer to a write, and returns the copies whose problem it changes. */

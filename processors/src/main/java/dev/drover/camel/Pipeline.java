@@ -55,7 +55,7 @@ public final class Pipeline implements AutoCloseable {
         this.store = store;
         this.hub = hub;
         this.watches = new HubWatches(store, hub, kind -> true);
-        Sponsor sponsor = new HubSponsor(hub, store.hub());
+        Sponsor sponsor = new HubSponsor(hub, store.demand());
         this.mailboxes =
                 new Mailboxes(store.ticker(), edge -> !store.edges().get(edge).isOpen());
         this.mailboxWatches = MailboxWatches.ofAll(hub.server(), store, mailboxes);

@@ -36,6 +36,11 @@ public final class SafeguardBean {
         return safeguards.raise().thenApply(raised -> change);
     }
 
+    /** Raises the counter if an edge's ledger is waiting for that. */
+    public CompletableFuture<Void> raiseIfRequested() {
+        return store.counter().isRaiseRequested() ? safeguards.raise() : CompletableFuture.completedFuture(null);
+    }
+
     /** Gives a write that could not be sent its outcome. */
     public void withhold(Exchange exchange) {
         Outcome outcome = new Outcome.Lacking(

@@ -1,47 +1,52 @@
 package dev.drover.edge;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.drover.kube.ApiServer;
 import dev.drover.kube.Failures;
 import dev.drover.kube.Ledger;
-import dev.drover.model.CopyKey;
+import dev.drover.model.Catalog;
+import dev.drover.model.DroverException;
 import dev.drover.model.Edge;
+import dev.drover.model.Json;
 import dev.drover.model.Kind;
-import dev.drover.model.ObjectKey;
-import dev.drover.model.Problem;
-import dev.drover.model.Reason;
-import dev.drover.model.Run;
-import dev.drover.store.Copy;
-import dev.drover.store.Event;
 import dev.drover.store.Store;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BiPredicate;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
-/** Keeps one edge's ledger: who serves the edge, the kinds that may have copies there, and the Jobs that have run. */
+/**
+ * Keeps one edge's ledger: who serves the edge, the kinds that may have copies there, the hub's count, and the Jobs
+ * that have run. Only the edge's own exchange reads and writes it.
+ */
 final class Bookkeeper {
+    /** The ledger's note of the API groups that a search for copies has yet to list. */
+    private static final String UNSEARCHED = "unsearched";
+
     private final Store store;
     private final String edge;
     private final Sponsor sponsor;
+    private final JobRecords jobs;
+    private final CountRequests countRequests = new CountRequests();
     private volatile Ledger ledger;
     private String cluster = "";
 
     /** So that they are noted again if someone deletes the ledger. */
     private final Map<Kind, Ledger.Entry> everNoted = new HashMap<>();
 
+    /** Whether the kinds with copies are known, from a ledger or a search, but for the unsearched groups. */
+    private boolean areKindsKnown;
+
+    private Set<String> unsearchedGroups = Set.of();
+
     Bookkeeper(Store store, Sponsor sponsor, String edge) {
         this.sponsor = sponsor;
         this.store = store;
         this.edge = edge;
-        this.ledger = Ledger.blank(ledgerName(store.hubId()));
-    }
-
-    static String ledgerName(String hubId) {
-        return "ledger-" + hubId;
+        this.jobs = new JobRecords(store, sponsor, edge);
+        this.ledger = Ledger.blank("ledger-" + store.hubId());
     }
 
     /** Says whether it has changed since it was last read or written. */
@@ -57,7 +62,8 @@ final class Bookkeeper {
     void belongTo(String identity) {
         if (!cluster.equals(identity)) {
             cluster = identity;
-            store.runs().forget(edge);
+            areKindsKnown = false;
+            jobs.reset();
             store.counter().forget(edge);
         }
     }
@@ -70,62 +76,91 @@ final class Bookkeeper {
         return ledger.with(edge, everNoted).with(edge, ledger.kinds()).kinds();
     }
 
+    JobRecords jobs() {
+        return jobs;
+    }
+
+    CountRequests countRequests() {
+        return countRequests;
+    }
+
+    boolean hasUnsearchedGroups() {
+        return !unsearchedGroups.isEmpty();
+    }
+
+    /** Looks for copies in every kind if the edge has no ledger, and later in the API groups that could not be listed. */
+    CompletableFuture<Void> searchForCopies(ApiServer server, Catalog catalog) {
+        if (!areKindsKnown && ledger.exists()) {
+            areKindsKnown = true;
+            unsearchedGroups = Set.copyOf(Json.strings(ledger.jsonNote(UNSEARCHED)));
+        }
+        boolean isFirst = !areKindsKnown;
+        if (!isFirst && unsearchedGroups.isEmpty()) {
+            return CompletableFuture.completedFuture(null);
+        }
+        return CopySearch.run(server, store.hubId(), catalog, group -> isFirst || unsearchedGroups.contains(group))
+                .thenAccept(result -> {
+                    everNoted.putAll(result.kinds());
+                    unsearchedGroups = result.unsearchedGroups();
+                    areKindsKnown = true;
+                    if (isFirst && !result.kinds().isEmpty()) {
+                        jobs.lose();
+                    }
+                });
+    }
+
+    /** Puts the ledger's count and its runs of Jobs into the store. */
+    CompletableFuture<Void> load(ApiServer server) {
+        everNoted.putAll(ledger.kinds());
+        store.counter().saw(edge, LedgerCount.read(ledger));
+        return jobs.load(server, ledger);
+    }
+
     /** Brings the ledger up to date, with these further kinds; or removes it, as the last step of an unjoin. */
     CompletableFuture<Void> write(ApiServer server, Map<Kind, Ledger.Entry> added) {
-        everNoted.putAll(ledger.kinds());
-        Map<ObjectKey, Run> noted = RunNotes.read(ledger);
-        store.runs().load(edge, noted);
         Optional<Edge> leaving = store.hub().edge(edge).filter(Edge::isLeaving);
+        boolean holdsNoCopy = store.copies().count(edge) == 0;
         boolean isEmptied = leaving.filter(store::isCounted).isPresent()
                 && store.edges().get(edge).isOpen()
-                && store.copies().count(edge) == 0;
+                && holdsNoCopy;
         store.edges().update(edge, state -> state.left(isEmptied && !ledger.exists()));
         Optional<Ledger> signed = sponsor.sign(ledger);
-        if (signed.isEmpty() || store.freeze(edge).isPresent() || (leaving.isPresent() && !ledger.exists())) {
+        Optional<String> freeze = store.freeze(edge);
+        if (signed.isEmpty() || freeze.isPresent() || (leaving.isPresent() && holdsNoCopy && !ledger.exists())) {
+            jobs.presumeLost();
+            countRequests.fail(new DroverException(freeze.orElse("this process does not serve the edge now")));
             return CompletableFuture.completedFuture(null);
         }
         if (isEmptied) {
-            return ledger.delete(server).thenAccept(blank -> {
-                ledger = blank;
-                store.edges().update(edge, state -> state.left(true));
-            });
+            return jobs.erase(server)
+                    .thenCompose(erased -> ledger.delete(server))
+                    .thenAccept(blank -> {
+                        ledger = blank;
+                        countRequests.recorded(0);
+                        store.edges().update(edge, state -> state.left(true));
+                    });
         }
-        Map<ObjectKey, Run> runs = store.runs().retain(edge, liveRuns());
-        Ledger next = RunNotes.with(signed.get().with(edge, kinds()).with(edge, added), runs, noted.keySet());
-        return (next.equals(ledger) ? CompletableFuture.completedFuture(ledger) : next.write(server))
-                .whenComplete((stored, failure) -> {
-                    if (failure == null) {
-                        ledger = stored;
-                    }
-                    announce(runs.size(), failure);
-                })
-                .thenRun(() -> everNoted.putAll(ledger.kinds()));
+        ArrayNode unsearched = Json.array();
+        unsearchedGroups.stream().sorted().forEach(unsearched::add);
+        Ledger withKinds = signed.get().with(edge, kinds()).with(edge, added).withNote(UNSEARCHED, unsearched);
+        return jobs.write(server, withKinds, next -> save(server, next)).whenComplete((done, failure) -> {
+            if (failure != null && Failures.code(failure) != 409) {
+                countRequests.fail(failure);
+            }
+        });
     }
 
-    /** A run goes with its hub Job, once its copy has gone too. Only complete listings can show that. */
-    private BiPredicate<ObjectKey, Run> liveRuns() {
-        if (!store.edges().get(edge).isOpen()) {
-            return (job, run) -> true;
-        }
-        Predicate<String> isOnHub = sponsor.liveJobs();
-        return (job, run) -> isOnHub.test(run.uid())
-                || store.copies().get(new CopyKey(edge, job)).map(Copy::seen).isPresent();
-    }
-
-    /** Wakes the Jobs whose intent is now in the ledger, and leaves word for those whose intent is not. */
-    private void announce(int runs, @Nullable Throwable failure) {
-        Problem obstacle = null;
-        if (failure != null && Failures.code(failure) != 409) {
-            obstacle = new Problem(
-                    Failures.code(failure) == 403 ? Reason.FORBIDDEN : Reason.HELD,
-                    "the edge's ledger cannot be written: " + Failures.describe(failure));
-        } else if (runs > RunNotes.MOST) {
-            obstacle = new Problem(
-                    Reason.HELD,
-                    "the edge's ledger has room for " + RunNotes.MOST + " Jobs; delete finished Jobs on the hub");
-        }
-        store.runs()
-                .noted(edge, RunNotes.read(ledger), obstacle)
-                .forEach(job -> store.edgeFeed().publish(new Event.OfCopy(Event.Type.CHANGED, job)));
+    /** Each write of the ledger takes the hub's count along. One is made for the count alone only if a removal waits. */
+    private CompletableFuture<Ledger> save(ApiServer server, Ledger next) {
+        Ledger counted = next.equals(ledger) && !countRequests.isAnyWaiting()
+                ? next
+                : LedgerCount.with(next, store.counter().value());
+        return (counted.equals(ledger) ? CompletableFuture.completedFuture(ledger) : counted.write(server))
+                .thenApply(stored -> {
+                    ledger = stored;
+                    everNoted.putAll(stored.kinds());
+                    countRequests.recorded(LedgerCount.read(stored));
+                    return stored;
+                });
     }
 }

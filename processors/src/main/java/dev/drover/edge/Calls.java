@@ -1,5 +1,7 @@
 package dev.drover.edge;
 
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.kube.ApiPaths;
 import dev.drover.kube.ApiServer;
@@ -31,6 +33,9 @@ public record Calls(ApiServer server, String ownerId, long count, Duration timeo
     public CompletableFuture<Outcome> perform(Resource resource, String version, ObjectKey key, Action.Call call) {
         if (call instanceof Action.Survey) {
             return Surveyor.survey(server, key, ownerId);
+        }
+        if (call instanceof Action.TraceJob trace) {
+            return JobHistory.trace(server, key, trace.run(), timeout);
         }
         Request request;
         if (call instanceof Action.Vet vet) {
@@ -66,11 +71,7 @@ public record Calls(ApiServer server, String ownerId, long count, Duration timeo
             return apply(path, update.put(), guard);
         }
         if (call instanceof Action.Mark mark) {
-            ObjectNode patch = Json.object();
-            patch.putObject("metadata")
-                    .put("uid", mark.uid())
-                    .set("annotations", mark.put().records(count));
-            return Request.mergePatch(path, patch).forMetadata();
+            return Request.jsonPatch(path, operations(mark)).forMetadata();
         }
         if (call instanceof Action.Adopt adopt) {
             ObjectNode patch = Json.object();
@@ -98,6 +99,21 @@ public record Calls(ApiServer server, String ownerId, long count, Duration timeo
         return call instanceof Action.Delete delete
                 ? Request.delete(path, delete.uid(), delete.resourceVersion())
                 : Request.get(path);
+    }
+
+    private ArrayNode operations(Action.Mark mark) {
+        JsonPointer annotations = JsonPointer.compile("/metadata/annotations");
+        ArrayNode operations = Json.array().add(operation("test", JsonPointer.compile("/metadata/uid"), mark.uid()));
+        if (mark.count() > 0) {
+            operations.add(operation("test", annotations.appendProperty(Marks.COUNT), Long.toString(mark.count())));
+        }
+        Json.stringMap(mark.put().records(count))
+                .forEach((name, value) -> operations.add(operation("add", annotations.appendProperty(name), value)));
+        return operations;
+    }
+
+    private static ObjectNode operation(String name, JsonPointer field, String value) {
+        return Json.object().put("op", name).put("path", field.toString()).put("value", value);
     }
 
     private Request apply(String path, Order.Put put, ObjectNode guard) {

@@ -1,19 +1,32 @@
 package dev.drover.edge;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.hub.Hub;
 import dev.drover.kube.Ledger;
+import dev.drover.model.CopyKey;
 import dev.drover.model.HubObject;
 import dev.drover.model.Kind;
 import dev.drover.model.Match;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Run;
+import dev.drover.model.StartedJob;
+import dev.drover.status.Conditions;
+import dev.drover.store.Demand;
 import dev.drover.store.HubStore;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Answers from the hub's own listings. Only complete ones can show that something is gone. */
-public record HubSponsor(Hub hub, HubStore store) implements Sponsor {
+public record HubSponsor(Hub hub, Demand demand) implements Sponsor {
+    private HubStore store() {
+        return demand.hub();
+    }
+
     @Override
     public String identity() {
         return hub.identity();
@@ -26,22 +39,50 @@ public record HubSponsor(Hub hub, HubStore store) implements Sponsor {
 
     @Override
     public Match hasEdge(String name) {
-        if (store.edge(name).isPresent()) {
+        if (store().edge(name).isPresent()) {
             return Match.YES;
         }
-        return store.listing(Kind.EDGE).isComplete() ? Match.NO : Match.UNKNOWN;
+        return store().listing(Kind.EDGE).isComplete() ? Match.NO : Match.UNKNOWN;
     }
 
     @Override
     public Predicate<String> liveJobs() {
-        if (!store.listing(Kind.JOB).isComplete()) {
+        if (!store().listing(Kind.JOB).isComplete()) {
             return uid -> true;
         }
-        Set<String> uids = store.keys(Kind.JOB).stream()
-                .flatMap(key -> store.get(key).stream())
+        Set<String> uids = store().keys(Kind.JOB).stream()
+                .flatMap(key -> store().get(key).stream())
                 .map(HubObject::uid)
                 .collect(Collectors.toSet());
         return uids::contains;
+    }
+
+    /** A Job that does not go to the edge now is named too, since it may have gone there before and may again. */
+    @Override
+    public Optional<List<StartedJob>> startedJobs(String edge) {
+        if (!store().listing(Kind.JOB).isComplete() || !demand.isDecided()) {
+            return Optional.empty();
+        }
+        return Optional.of(store().keys(Kind.JOB).stream()
+                .sorted()
+                .flatMap(key -> store().get(key).stream())
+                .flatMap(job -> started(job, edge))
+                .toList());
+    }
+
+    private Stream<StartedJob> started(HubObject job, String edge) {
+        JsonNode status = job.status().tree();
+        if (!status.has("startTime") && !Run.of(job.uid(), status).hasEnded()) {
+            return Stream.empty();
+        }
+        boolean isComplete = Conditions.isTrue(Conditions.find(status, "Complete"));
+        Stream<ObjectKey> copies = demand.targets(job.key()).stream()
+                .filter(target -> target.edge().equals(edge))
+                .map(CopyKey::object)
+                .sorted();
+        return Stream.concat(Stream.of(job.key()), copies)
+                .distinct()
+                .map(key -> new StartedJob(key, job.uid(), isComplete));
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.drover.kube.Ledger;
 import dev.drover.kube.Reply;
 import dev.drover.kube.Request;
 import dev.drover.model.Catalog;
+import dev.drover.model.DroverException;
 import dev.drover.model.Edge;
 import dev.drover.model.Health;
 import dev.drover.model.Kind;
@@ -79,7 +80,9 @@ public final class Link {
     public CompletableFuture<Void> probe() {
         CompletableFuture<Void> ledger =
                 books.read(server(), pulse.timeout()).thenAccept(hasChanged -> isCatalogStale |= hasChanged);
-        return pulse.countProbe() ? ledger.thenCompose(read -> checkVersion()) : ledger;
+        boolean isCheckDue = pulse.countProbe();
+        isCatalogStale |= isCheckDue && books.hasUnsearchedGroups();
+        return isCheckDue ? ledger.thenCompose(read -> checkVersion()) : ledger;
     }
 
     /** A control plane of several servers is upgraded without a failed probe or a broken watch. */
@@ -123,9 +126,33 @@ public final class Link {
                 });
     }
 
+    /** Finds the kinds that have copies, where the edge has no ledger to name them. It follows a discovery. */
+    public CompletableFuture<Void> searchForCopies() {
+        return books.searchForCopies(server(), state().catalog());
+    }
+
+    /** Takes the ledger's count and its runs of Jobs into the store, unless the edge is another EdgeCluster's. */
+    public CompletableFuture<Void> loadLedger() {
+        links.refuseDuplicate(this, books.servedBy());
+        return books.load(server());
+    }
+
+    /** Ends once the ledger has this count of the hub's. The next {@link #writeLedger} sees to that. */
+    CompletableFuture<Void> awaitCountInLedger(long count) {
+        return books.countRequests().await(count);
+    }
+
+    /** Whether the ledger has lost its runs of Jobs, and waits for the hub to say which may have run. */
+    public boolean hasLostJobs() {
+        return books.jobs().areLost();
+    }
+
+    Bookkeeper books() {
+        return books;
+    }
+
     /** Claims the ledger for this EdgeCluster, and notes in it each kind and each Job that is waiting for that. */
     public CompletableFuture<Void> writeLedger() {
-        links.refuseDuplicate(this, books.servedBy());
         Map<Kind, Ledger.Entry> added = needs.current().entrySet().stream()
                 .filter(need -> isServed(need, state().catalog()))
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
@@ -227,6 +254,7 @@ public final class Link {
 
     private void pause() {
         store.edges().update(name, state -> state.connected(false));
+        books.countRequests().fail(new DroverException("the edge does not answer"));
         watches.stopAll();
         originals.stop();
     }

@@ -11,6 +11,7 @@ import dev.drover.model.Problem;
 import dev.drover.model.Reason;
 import dev.drover.model.SecretMask;
 import dev.drover.plan.Action;
+import dev.drover.plan.ClientSideMerge;
 import dev.drover.plan.Outcome;
 import dev.drover.store.Copies;
 import java.util.List;
@@ -25,6 +26,9 @@ final class Outcomes {
 
     /** How an apply, and any other write, is refused for a field that the server's schema lacks. */
     private static final Pattern UNKNOWN_FIELD = Pattern.compile("field not declared in schema|unknown field \"");
+
+    /** All that an API server says, with a 422, of a JSON patch whose {@code test} fails. */
+    private static final String FAILED_TEST = "the server rejected our request due to an error in our request";
 
     private static final Pattern NESTED_FIELD = Pattern.compile("spec(\\.\\w+(\\[\\d+])?){2,}");
     private static final Pattern QUOTED_PATCH =
@@ -44,13 +48,13 @@ final class Outcomes {
             return call instanceof Action.Inspect ? new Outcome.Absent() : new Outcome.Stale();
         }
         List<String> fields = reply.json().at("/details/causes").findValuesAsText("field");
-        if (reply.isConflict() || fields.contains("metadata.uid")) {
+        if (reply.isConflict() || fields.contains("metadata.uid") || hasFailedTest(call, reply)) {
             return call instanceof Action.Create ? new Outcome.NameTaken() : new Outcome.Stale();
         }
         String message = message(key, call, reply);
         if (reply.isOutage()) {
             Problem problem = new Problem(Reason.UNREACHABLE, message);
-            boolean wasTurnedAway = reply.code() == 401 || reply.code() == 429;
+            boolean wasTurnedAway = !reply.wasSent() || reply.code() == 401 || reply.code() == 429;
             return wasTurnedAway ? new Outcome.Lacking(Action.Need.EDGE, problem) : new Outcome.Unanswered(problem);
         }
         if (callsForRecreate(call, reply)) {
@@ -71,6 +75,12 @@ final class Outcomes {
         }
         List<String> obstructing = obstructing(call, reply);
         return obstructing.isEmpty() ? new Outcome.Refused(problem, fields) : new Outcome.Obstructed(obstructing);
+    }
+
+    private static boolean hasFailedTest(Action.Call call, Reply reply) {
+        ClientSideMerge merge = call instanceof Action.Update update ? update.merge() : null;
+        boolean hasTests = call instanceof Action.Mark || (merge != null && merge.isBusy());
+        return hasTests && reply.code() == 422 && reply.message().equals(FAILED_TEST);
     }
 
     /**

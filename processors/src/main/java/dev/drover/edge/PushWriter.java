@@ -3,6 +3,7 @@ package dev.drover.edge;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.drover.model.CopyKey;
+import dev.drover.model.DroverException;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Order;
 import dev.drover.model.Resource;
@@ -55,6 +56,13 @@ public final class PushWriter implements EdgeWriter {
                     }
                     return outcome;
                 });
+    }
+
+    @Override
+    public CompletableFuture<Void> recordCount(String edge) {
+        return links.find(edge)
+                .map(link -> link.awaitCountInLedger(store.counter().value()))
+                .orElseGet(() -> CompletableFuture.failedFuture(new DroverException("the edge is not connected")));
     }
 
     private ApplyBody body(Order.Put put, long count) {

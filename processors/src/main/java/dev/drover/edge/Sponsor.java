@@ -2,6 +2,8 @@ package dev.drover.edge;
 
 import dev.drover.kube.Ledger;
 import dev.drover.model.Match;
+import dev.drover.model.StartedJob;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
@@ -19,6 +21,9 @@ public interface Sponsor {
 
     /** Whether a UID may still be that of a Job on the hub. */
     Predicate<String> liveJobs();
+
+    /** The Jobs that may have run on an edge whose ledger was lost. Empty until the hub can say. */
+    Optional<List<StartedJob>> startedJobs(String edge);
 
     /** The ledger with this side's word on who serves the edge. Empty if this side must leave the ledger alone. */
     Optional<Ledger> sign(Ledger ledger);

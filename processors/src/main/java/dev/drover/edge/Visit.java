@@ -38,7 +38,6 @@ public final class Visit {
     private final Link link;
     private final EdgeWriter calls;
     private final Map<String, Outcome> namespaces = new ConcurrentHashMap<>();
-    private Ledger ledger;
 
     /** What the edge really serves. The store's catalog may come to have the kinds of CRDs that are on their way. */
     private Catalog served = Catalog.EMPTY;
@@ -48,7 +47,6 @@ public final class Visit {
         this.links = links;
         this.link = links.open(edge);
         this.calls = new PushWriter(store, links);
-        this.ledger = Ledger.blank(Bookkeeper.ledgerName(store.hubId()));
     }
 
     /** Learns which cluster the edge is, and what it serves. The function gives a Secret's data, if there is one. */
@@ -56,8 +54,9 @@ public final class Visit {
         attempt(() -> {
             ObjectKey secret = store.hub().edge(link.name()).orElseThrow().secret();
             link.connect(secret, secrets.apply(secret).orElse(null));
-            ledger = Ledger.read(link.server(), ledger.name(), ANSWER).join();
+            link.books().read(link.server(), ANSWER).join();
             link.discover().join();
+            link.searchForCopies().join();
             served = state().catalog();
         });
     }
@@ -65,17 +64,18 @@ public final class Visit {
     /** Lists the edge's copies. Only once every edge is connected can it be told whether this one is a duplicate. */
     public void list() {
         attempt(() -> {
-            links.refuseDuplicate(link, ledger.edgeCluster());
-            store.runs().load(link.name(), RunNotes.read(ledger));
+            link.loadLedger().join();
             listKinds();
             store.edges().update(link.name(), state -> state.connected(true).with(Health.READY));
+            link.books().jobs().presumeLost();
         });
     }
 
     private void listKinds() {
+        Map<Kind, Ledger.Entry> kinds = link.books().kinds();
         CompletableFuture<Void> listed = new CompletableFuture<>();
         Runnable check = () -> {
-            if (ledger.kinds().keySet().stream().allMatch(this::isListed)) {
+            if (kinds.keySet().stream().allMatch(this::isListed)) {
                 listed.complete(null);
             }
         };
@@ -87,7 +87,7 @@ public final class Visit {
         EdgeWatches watches = new EdgeWatches(store, link.name(), links.commons());
         store.edgeFeed().subscribe(subscriber);
         try {
-            watches.follow(link.server(), served, ledger.kinds());
+            watches.follow(link.server(), served, kinds);
             check.run();
             listed.orTimeout(LISTING.toSeconds(), TimeUnit.SECONDS).join();
         } finally {

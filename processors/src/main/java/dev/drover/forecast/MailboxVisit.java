@@ -26,7 +26,7 @@ public final class MailboxVisit {
         this.store = store;
         this.mailboxes = new Mailboxes(store.ticker(), edge -> false);
         this.watches = MailboxWatches.ofAll(hub.server(), store, mailboxes);
-        this.mailroom = new Mailroom(store, new HubSponsor(hub, store.hub()), mailboxes, watches, unreachableAfter);
+        this.mailroom = new Mailroom(store, new HubSponsor(hub, store.demand()), mailboxes, watches, unreachableAfter);
     }
 
     Mailroom mailroom() {

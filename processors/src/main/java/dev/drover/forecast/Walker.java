@@ -70,7 +70,7 @@ final class Walker {
                 outcome = visit.inspect(key.object());
             } else if (action instanceof Action.Survey) {
                 outcome = afterRemovals(key, visit.survey(key.object()), released::contains);
-            } else if (action instanceof Action.ReadSchema read) {
+            } else if (action instanceof Action.Call read) {
                 outcome = visit.read(key.object(), read);
             }
             Deliveries.Sequel sequel = deliveries.record(key, observed, sight, action, outcome);

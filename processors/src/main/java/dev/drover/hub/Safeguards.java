@@ -21,7 +21,7 @@ public final class Safeguards {
     private final Braking braking;
     private final Set<String> concerned = ConcurrentHashMap.newKeySet();
     private final Rounds<CopyKey> reviews = new Rounds<>(this::reviewInTurn);
-    private CompletableFuture<Void> raising = CompletableFuture.completedFuture(null);
+    private final Rounds<Long> raises = new Rounds<>(this::raiseInTurn);
 
     public Safeguards(Store store, HubLedger ledger, Braking braking) {
         this.store = store;
@@ -31,17 +31,23 @@ public final class Safeguards {
         store.brake().set(LedgerNotes.brake(ledger.current()));
     }
 
-    /** All who ask while a raise is under way share it. */
-    public synchronized CompletableFuture<Void> raise() {
+    /** Ends once the saved count covers every change that Drover has seen so far. One write serves all who wait. */
+    public CompletableFuture<Void> raise() {
+        long edits = store.counter().edits();
+        return store.counter().covers(edits) ? CompletableFuture.completedFuture(null) : raises.join(List.of(edits));
+    }
+
+    private CompletableFuture<Void> raiseInTurn(Supplier<List<Long>> awaitedEdits) {
         Counter counter = store.counter();
-        if (raising.isDone() && counter.isDue()) {
-            raising = ledger.update(stored -> {
-                Count next = LedgerNotes.count(stored)
-                        .raise(braking.now(), !counter.hasBeenRaised(), counter.foreignCounts());
-                return new HubLedger.Change(LedgerNotes.with(stored, next), () -> counter.raised(next));
-            });
-        }
-        return counter.isDue() ? raising : CompletableFuture.completedFuture(null);
+        return ledger.update(stored -> {
+            if (awaitedEdits.get().stream().allMatch(counter::covers)) {
+                return new HubLedger.Change(stored, () -> {});
+            }
+            long edits = counter.edits();
+            Count next =
+                    LedgerNotes.count(stored).raise(braking.now(), !counter.hasBeenRaised(), counter.foreignCounts());
+            return new HubLedger.Change(LedgerNotes.with(stored, next), () -> counter.raised(next, edits));
+        });
     }
 
     /**
@@ -59,6 +65,7 @@ public final class Safeguards {
     }
 
     private HubLedger.Change release(Ledger stored, List<CopyKey> removals) {
+        long edits = store.counter().edits();
         Count count =
                 LedgerNotes.count(stored).accept(braking.now(), store.counter().foreignCounts());
         Brake released = braking.release(store.brake().get(), count.value());
@@ -66,7 +73,7 @@ public final class Safeguards {
                 brake(LedgerNotes.with(stored.withNote(HubLedger.RELEASE, ""), count), released, removals);
         return new HubLedger.Change(change.next(), () -> {
             change.then().run();
-            concerned.addAll(store.counter().raised(count));
+            concerned.addAll(store.counter().raised(count, edits));
             concerned.addAll(released.released().edges());
         });
     }

@@ -22,6 +22,16 @@ public final class Failures {
         return 0;
     }
 
+    /** Whether an API server itself answered 401 or 403. A proxy on the way, or a failed login, gives no Status. */
+    public static boolean isRefusalOfCredentials(Throwable failure) {
+        if (failure instanceof RequestFailed failed) {
+            Reply reply = failed.reply();
+            return (reply.code() == 401 || reply.code() == 403)
+                    && reply.json().path("kind").asText().equals("Status");
+        }
+        return failure.getCause() != null && isRefusalOfCredentials(failure.getCause());
+    }
+
     /** The cause of a failure, in words that stay the same from one attempt to the next. A bug is also logged. */
     public static String describe(Throwable failure) {
         if (failure instanceof DroverException || failure instanceof RequestFailed) {

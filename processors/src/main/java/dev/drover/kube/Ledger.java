@@ -6,6 +6,8 @@ import dev.drover.model.DroverException;
 import dev.drover.model.Json;
 import dev.drover.model.Kind;
 import dev.drover.model.Marks;
+import dev.drover.model.Problem;
+import dev.drover.model.Reason;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -76,6 +78,13 @@ public record Ledger(
         } catch (DroverException e) {
             throw new DroverException(describe(name) + " is damaged: its key '" + key + "' is not JSON; correct it", e);
         }
+    }
+
+    /** The problem of a copy that must wait until its edge's ledger can be written. */
+    public static Problem unwritable(Throwable failure) {
+        return new Problem(
+                Failures.code(failure) == 403 ? Reason.FORBIDDEN : Reason.HELD,
+                "the edge's ledger cannot be written: " + Failures.describe(failure));
     }
 
     public boolean exists() {

@@ -12,9 +12,18 @@ import java.util.Optional;
  * A server's answer.
  *
  * @param code the HTTP status; 0 if there was no answer, and then the body says why
+ * @param wasSent false if there was no connection to send the request on, so that it certainly had no effect
  */
-public record Reply(int code, String body) {
+public record Reply(int code, String body, boolean wasSent) {
     private static final JsonPointer VERSION = JsonPointer.compile("/metadata/resourceVersion");
+
+    public Reply(int code, String body) {
+        this(code, body, true);
+    }
+
+    static Reply unsent(Throwable failure) {
+        return new Reply(0, Failures.describe(failure), false);
+    }
 
     static Reply unanswered(Throwable failure) {
         return new Reply(0, Failures.describe(failure));

@@ -103,7 +103,7 @@ final class Transfer {
         if (cause instanceof HttpClosedException && attempts < MOST_ATTEMPTS) {
             again(1);
         } else {
-            fail(cause);
+            end(Reply.unsent(cause));
         }
     }
 

@@ -84,12 +84,14 @@ public record AgentNote(
      * @param strays first the copies that it withdraws and that are still there, then those that it does not mention
      * @param hasMore whether there were more of those than fit
      * @param idleJobs the hub UIDs of the Jobs that only the ledger still has
+     * @param hasLostJobs whether the ledger has lost its runs of Jobs, so that the index is to name the started ones
      */
-    public record Account(String completed, List<Receipt> strays, boolean hasMore, List<String> idleJobs) {
+    public record Account(
+            String completed, List<Receipt> strays, boolean hasMore, List<String> idleJobs, boolean hasLostJobs) {
         public static final Account NONE = new Account("", List.of(), List.of());
 
         public Account(String completed, List<Receipt> strays, List<String> idleJobs) {
-            this(completed, strays, false, idleJobs);
+            this(completed, strays, false, idleJobs, false);
         }
 
         /** Whether a copy that is not among the strays is thereby known to be gone. */
@@ -105,7 +107,13 @@ public record AgentNote(
     /** Without what changes with each index. */
     public AgentNote withoutProgress() {
         return new AgentNote(
-                identity, health, 0, 0, hasLeft, kinds, new Account("", account.strays(), account.idleJobs()));
+                identity,
+                health,
+                0,
+                0,
+                hasLeft,
+                kinds,
+                new Account("", account.strays(), false, account.idleJobs(), account.hasLostJobs()));
     }
 
     /** All of a Lease that {@link #read} looks at. */
@@ -148,7 +156,8 @@ public record AgentNote(
                         strays.isPresent() ? note.path("completed").asText() : "",
                         strays.orElse(List.of()),
                         note.path("more").asBoolean(),
-                        Json.strings(note.path("idleJobs"))));
+                        Json.strings(note.path("idleJobs")),
+                        note.path("jobsLost").asBoolean()));
     }
 
     private static String name(JsonNode note, String field) {
@@ -210,6 +219,7 @@ public record AgentNote(
                 .put("serial", serial)
                 .put("left", hasLeft)
                 .put("completed", account.completed())
+                .put("jobsLost", account.hasLostJobs())
                 .put("more", !isWhole);
         if (!health.is(Health.State.READY)) {
             note.put("reason", health.reason()).put("message", health.message());

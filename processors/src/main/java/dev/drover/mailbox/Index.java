@@ -8,6 +8,7 @@ import dev.drover.model.Json;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Order;
 import dev.drover.model.Removal;
+import dev.drover.model.StartedJob;
 import dev.drover.plan.Count;
 import dev.drover.store.Copies;
 import java.time.Duration;
@@ -48,6 +49,7 @@ public record Index(
      * @param cluster the hub's own identity
      * @param succeeds an EdgeCluster that the edge's ledger names, and that no longer exists
      * @param deadJobs the UIDs of Jobs that the ledger has, and the hub has no longer
+     * @param startedJobs present only while the agent says that the edge's ledger has lost its runs of Jobs
      */
     public record Brief(
             String cluster,
@@ -55,7 +57,8 @@ public record Index(
             Edge.Limits limits,
             boolean isLeaving,
             String succeeds,
-            List<String> deadJobs) {}
+            List<String> deadJobs,
+            Optional<List<StartedJob>> startedJobs) {}
 
     /**
      * An index as the hub holds it.
@@ -77,6 +80,10 @@ public record Index(
     /** How often an agent renews its Lease, so that three renewals in a row must fail for its edge to be lost. */
     public static Duration renewal(Duration unreachableAfter) {
         return unreachableAfter.dividedBy(4);
+    }
+
+    Index with(Count next) {
+        return new Index(hub, next, serial, works, removals, rules, brief);
     }
 
     /** Whether the two differ in nothing but their age. */
@@ -125,7 +132,19 @@ public record Index(
                                 spec.path("requestsPerSecond").asInt()),
                         spec.path("leaving").asBoolean(),
                         spec.path("succeeds").asText(),
-                        Json.strings(spec.path("deadJobs")))));
+                        Json.strings(spec.path("deadJobs")),
+                        startedJobs(spec))));
+    }
+
+    private static Optional<List<StartedJob>> startedJobs(JsonNode spec) {
+        return Optional.of(spec.path("startedJobs")
+                        .valueStream()
+                        .flatMap(job -> ObjectKey.parse(job.path(0).asText())
+                                .map(key -> new StartedJob(
+                                        key, job.path(1).asText(), job.path(2).asBoolean()))
+                                .stream())
+                        .toList())
+                .filter(jobs -> spec.path("namesStartedJobs").asBoolean());
     }
 
     private static Entry entry(JsonNode work) {
@@ -149,6 +168,14 @@ public record Index(
                 .put("succeeds", brief.succeeds());
         spec.set("gaps", Count.Gap.write(count.gaps()));
         brief.deadJobs().forEach(spec.putArray("deadJobs")::add);
+        spec.put("namesStartedJobs", brief.startedJobs().isPresent());
+        for (StartedJob job : brief.startedJobs().orElse(List.of())) {
+            spec.withArrayProperty("startedJobs")
+                    .addArray()
+                    .add(job.key().id())
+                    .add(job.uid())
+                    .add(job.isComplete());
+        }
         for (Entry each : works) {
             ObjectNode work = spec.withArrayProperty("works")
                     .addObject()

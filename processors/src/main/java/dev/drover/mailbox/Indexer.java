@@ -115,7 +115,7 @@ final class Indexer {
     }
 
     /** An agent's count never falls, so the gaps before the one that it last told of are of no use to it. */
-    private Count count(@Nullable AgentNote note) {
+    Count count(@Nullable AgentNote note) {
         Count count = store.counter().saved();
         long told = note == null || !note.identity().hub().equals(store.hubId()) ? 0 : note.count();
         return new Count(
@@ -137,6 +137,7 @@ final class Indexer {
                         : idle.stream()
                                 .limit(AgentNote.MOST_STRAYS)
                                 .filter(sponsor.liveJobs().negate())
-                                .toList());
+                                .toList(),
+                note != null && note.account().hasLostJobs() ? sponsor.startedJobs(edge.name()) : Optional.empty());
     }
 }

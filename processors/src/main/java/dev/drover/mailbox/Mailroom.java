@@ -256,6 +256,14 @@ public final class Mailroom {
         });
     }
 
+    /** The same write; but an index gets the count that the hub's ledger has now. */
+    public Errand withPresentCount(String edge, Errand errand) {
+        AgentNote note = mailboxes.lease(edge).map(Lease::note).orElse(null);
+        return errand instanceof Errand.PutIndex put
+                ? new Errand.PutIndex(put.index().with(indexer.count(note)), put.exists())
+                : errand;
+    }
+
     /** Takes the hub's answer to a write. Returns the copies whose problem that changes. */
     public List<CopyKey> record(String edge, Errand errand, Reply reply) {
         List<ObjectKey> keys = at(edge, desk -> desk.dispatch.record(errand, reply));

@@ -9,9 +9,15 @@ import java.util.Set;
  *
  * @param uid of the Job on the hub
  * @param end the gist of the status with which it ended; empty until it has been seen to
+ * @param intentVersion a resource version of the edge's Jobs from before any request to create this one. It is empty
+ *     once the Job is known to have been created, or that can no longer be found out
  */
-public record Run(String uid, Document end) {
+public record Run(String uid, Document end, String intentVersion) {
     private static final Set<String> ENDS = Set.of("Complete", "Failed");
+
+    public Run(String uid, Document end) {
+        this(uid, end, "");
+    }
 
     public static Run of(String uid, JsonNode status) {
         ObjectNode end = Json.object();
@@ -23,6 +29,11 @@ public record Run(String uid, Document end) {
             }
         }
         return new Run(uid, Document.of(end));
+    }
+
+    /** Whether the Job may never have been created, and the edge's history can tell. */
+    public boolean isIntent() {
+        return !intentVersion.isEmpty();
     }
 
     public boolean hasEnded() {

@@ -2,6 +2,7 @@ package dev.drover.plan;
 
 import dev.drover.model.Order;
 import dev.drover.model.Problem;
+import dev.drover.model.Run;
 import org.jspecify.annotations.Nullable;
 
 /** The one thing to do next about a copy. Every write names the object that it may land on. */
@@ -50,6 +51,13 @@ public sealed interface Action {
     /** Finds the render's fields that the edge's schema lacks. The known ones stand if the schema is unchanged. */
     record ReadSchema(Order.Put put, UnknownFields known) implements Call {}
 
+    /**
+     * Asks the edge whether a Job of this name has existed at any time since a resource version.
+     *
+     * @param run the ledger's intent, which has that version
+     */
+    record TraceJob(Run run) implements Call {}
+
     /** A request that changes the edge. */
     sealed interface Write extends Call {}
 
@@ -67,7 +75,8 @@ public sealed interface Action {
     /**
      * Changes an object into the copy.
      *
-     * @param resourceVersion given for an object that is not Drover's yet, or whose own values the request repeats
+     * @param resourceVersion that of the object as it was seen. A request that is delayed on its way, until after
+     *     another process has written the object, then fails
      * @param merge null for a server-side apply
      */
     record Update(
@@ -82,8 +91,12 @@ public sealed interface Action {
         }
     }
 
-    /** Brings a copy's records up to date, its removal rule among them, and changes nothing else. */
-    record Mark(Order.Put put, String uid) implements Write {}
+    /**
+     * Brings a copy's records up to date, its removal rule among them, and changes nothing else.
+     *
+     * @param count the one that the copy was seen to carry, or 0. The write fails if the copy has another by then
+     */
+    record Mark(Order.Put put, String uid, long count) implements Write {}
 
     /** Puts Drover's marks on an object that createOnly keeps from being updated. It gets no hash, being no render. */
     record Adopt(Order.Put put, String uid, String resourceVersion) implements Write {}

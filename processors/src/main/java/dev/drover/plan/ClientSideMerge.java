@@ -15,7 +15,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
@@ -25,36 +24,47 @@ import java.util.stream.Stream;
  *
  * @param live the object as it was just read
  * @param obstructing JSON pointers to further fields to remove
+ * @param isBusy whether the patch tests the parts that it replaces, and not the resource version, so that a change of
+ *     status does not fail it
  */
-public record ClientSideMerge(Document live, List<String> obstructing) {
+public record ClientSideMerge(Document live, List<String> obstructing, boolean isBusy) {
+    private static final JsonPointer METADATA = JsonPointer.compile("/metadata");
+
     /** These maps are merged key by key, though one that was written empty is recorded like one that is owned whole. */
     private static final Set<String> NEVER_ATOMIC =
             Set.of("f:metadata", "f:labels", "f:annotations", "f:resources", "f:securityContext");
 
-    /** The operations that turn the live object into the copy. They fail with a conflict if it has changed since. */
+    /** The operations that turn the live object into the copy. They fail if it has changed since. */
     public ArrayNode operations(ObjectNode render) {
         ObjectNode before = live.tree();
         ObjectNode after = merged(render, before);
+        List<JsonPointer> parts = new ArrayList<>();
+        Stream.of("uid", "labels", "annotations").map(METADATA::appendProperty).forEach(parts::add);
+        Stream.of(before, after)
+                .flatMap(ObjectNode::propertyStream)
+                .map(Map.Entry::getKey)
+                .filter(field -> !field.equals("metadata") && !after.path(field).equals(before.path(field)))
+                .distinct()
+                .sorted()
+                .map(JsonPointer.empty()::appendProperty)
+                .forEach(parts::add);
         ArrayNode operations = Json.array();
-        for (String field : List.of("uid", "resourceVersion", "labels", "annotations", "managedFields")) {
-            operations
-                    .addObject()
-                    .put("op", "add")
-                    .put("path", "/metadata/" + field)
-                    .set("value", after.path("metadata").path(field));
+        if (isBusy) {
+            parts.stream()
+                    .filter(part -> !before.at(part).isMissingNode())
+                    .forEach(part -> operations.add(operation("test", part, before)));
+        } else {
+            parts.add(METADATA.appendProperty("resourceVersion"));
         }
-        Set<String> fields = new TreeSet<>();
-        Stream.of(before, after).forEach(object -> object.fieldNames().forEachRemaining(fields::add));
-        fields.remove("metadata");
-        for (String field : fields) {
-            String path = JsonPointer.empty().appendProperty(field).toString();
-            if (!after.has(field)) {
-                operations.addObject().put("op", "remove").put("path", path);
-            } else if (!after.path(field).equals(before.path(field))) {
-                operations.addObject().put("op", "add").put("path", path).set("value", after.path(field));
-            }
-        }
+        parts.add(METADATA.appendProperty("managedFields"));
+        parts.forEach(
+                part -> operations.add(operation(after.at(part).isMissingNode() ? "remove" : "add", part, after)));
         return operations;
+    }
+
+    private static ObjectNode operation(String name, JsonPointer part, JsonNode object) {
+        ObjectNode operation = Json.object().put("op", name).put("path", part.toString());
+        return object.at(part).isMissingNode() ? operation : operation.set("value", object.at(part));
     }
 
     ObjectNode merged(ObjectNode render, ObjectNode before) {

@@ -9,9 +9,21 @@ import java.util.List;
  * @param hash that of the render
  * @param obstructing JSON pointers to the fields of the copy that the edge refuses beside the render's
  * @param unknown {@link UnknownFields#NONE} until the edge's schema has been read
+ * @param conflicts how many writes in a row have failed because the copy had changed since it was seen
  */
-public record EdgeFeedback(String hash, List<String> obstructing, UnknownFields unknown) {
+public record EdgeFeedback(String hash, List<String> obstructing, UnknownFields unknown, int conflicts) {
     public static final EdgeFeedback NONE = new EdgeFeedback("", List.of(), UnknownFields.NONE);
+
+    private static final int CONFLICTS_OF_A_BUSY_COPY = 3;
+
+    public EdgeFeedback(String hash, List<String> obstructing, UnknownFields unknown) {
+        this(hash, obstructing, unknown, 0);
+    }
+
+    /** Whether the copy changes faster than a request can follow, as when a controller keeps writing its status. */
+    boolean isCopyBusy() {
+        return conflicts >= CONFLICTS_OF_A_BUSY_COPY;
+    }
 
     /** This feedback, if it is about the render of an order. */
     public EdgeFeedback about(Order order) {
@@ -28,9 +40,12 @@ public record EdgeFeedback(String hash, List<String> obstructing, UnknownFields 
             return new EdgeFeedback(put.hash(), obstructed.pointers(), known.unknown);
         }
         if (outcome instanceof Outcome.SchemaRead read) {
-            return new EdgeFeedback(put.hash(), known.obstructing, read.unknown());
+            return new EdgeFeedback(put.hash(), known.obstructing, read.unknown(), known.conflicts);
         }
-        return outcome instanceof Outcome.Written && !known.obstructing.isEmpty()
+        if (outcome instanceof Outcome.Stale) {
+            return new EdgeFeedback(put.hash(), known.obstructing, known.unknown, known.conflicts + 1);
+        }
+        return outcome instanceof Outcome.Written && (!known.obstructing.isEmpty() || known.conflicts > 0)
                 ? new EdgeFeedback(put.hash(), List.of(), known.unknown)
                 : known;
     }

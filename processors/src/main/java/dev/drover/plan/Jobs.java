@@ -48,12 +48,22 @@ final class Jobs {
                     : ordinary;
         }
         if (own != null && !(sight.previous() instanceof Outcome.TakenOver)) {
-            // It may only have been released, which the watch does not show.
-            return sight.previous() instanceof Outcome.Absent ? gone(own) : new Action.Inspect();
+            return missing(own, sight);
         }
         return ordinary instanceof Action.Create && !sight.has(Sight.Note.INTENT_NOTED)
                 ? prepare(put, sight)
                 : ordinary;
+    }
+
+    /** For a Job that the ledger has, and that the watch does not show. */
+    private static Action missing(Run run, Sight sight) {
+        if (sight.previous() instanceof Outcome.JobMayHaveRun) {
+            return gone(run);
+        }
+        if (!(sight.previous() instanceof Outcome.Absent)) {
+            return new Action.Inspect(); // It may only have been released, which the watch does not show.
+        }
+        return run.isIntent() ? new Action.TraceJob(run) : gone(run);
     }
 
     /** A copy that does not name its hub Job is that of the ledger's run or, without one, of the present Job. */
@@ -75,7 +85,7 @@ final class Jobs {
     }
 
     /**
-     * A restart takes an intent for a run. So none is noted while the name is taken, and dry runs spare the ledger one
+     * An intent counts as a run once the edge has forgotten what followed it. So none is noted while the name is taken, and dry runs spare the ledger one
      * while the edge refuses the Job.
      */
     private static Action prepare(Order.Put put, Sight sight) {

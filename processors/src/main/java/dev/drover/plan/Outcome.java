@@ -2,6 +2,7 @@ package dev.drover.plan;
 
 import dev.drover.model.Document;
 import dev.drover.model.Problem;
+import dev.drover.model.Run;
 import java.util.List;
 
 /** What came of an {@link Action.Call}. A refusal is an outcome like any other, and no exception. */
@@ -22,6 +23,12 @@ public sealed interface Outcome {
     record Vetted() implements Outcome {}
 
     record Surveyed(List<Contents.Item> items) implements Outcome {}
+
+    /** The edge's history shows that no request to create the Job has landed. */
+    record JobNeverCreated() implements Outcome {}
+
+    /** The edge's history shows the Job, or no longer goes back far enough. The run has its end, if that was shown. */
+    record JobMayHaveRun(Run run) implements Outcome {}
 
     /** The object is no longer the one that was seen. */
     record Stale() implements Outcome {}

@@ -45,7 +45,7 @@ public final class Relay {
         Problem problem = word.answersOrder() ? word.problem() : null;
         if (order instanceof Order.Put put
                 && (isMet(key, put, copy, word) || (problem != null && problem.reason() == Reason.DROPPED))) {
-            return awaitsRecord(put, copy) ? new Action.Mark(put, "") : new Action.Right(problem);
+            return awaitsRecord(put, copy) ? new Action.Mark(put, "", 0) : new Action.Right(problem);
         }
         if (problem != null && !REFUSALS.contains(problem.reason())) {
             return new Action.Wait(Action.Need.TIME, problem);

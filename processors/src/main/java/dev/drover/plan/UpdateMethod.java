@@ -17,6 +17,8 @@ import java.util.Optional;
  *   <li>A {@link ClientSideMerge} replaces the apply where that would store an emptied map or list as null, would
  *       refuse a repeated key, would keep a field that the edge refuses beside the render's, or would undo what the
  *       edge's admission did to a Pod.
+ *   <li>It also replaces the apply for a copy whose resource version keeps changing, since an apply has no other
+ *       precondition that shows whether another process has written the copy meanwhile.
  *   <li>An apply removes only fields that an apply has set. So after such a merge, Drover's two entries in
  *       {@code managedFields} are made one before the next apply.
  * </ul>
@@ -33,7 +35,9 @@ final class UpdateMethod {
     Action decide(ObjectKey key, Action.Update update, Sight sight) {
         Order.Put put = update.put();
         Seen copy = sight.copy();
+        boolean isBusy = sight.feedback().isCopyBusy();
         boolean isMerged = key.is(Kind.POD)
+                || isBusy
                 || repeatedKeys.areIn(put)
                 || !sight.feedback().obstructing().isEmpty()
                 || (copy != null && fits.of(put, copy.shape().footprint()).empties());
@@ -42,7 +46,7 @@ final class UpdateMethod {
                 && (put.body().text().contains(":{}") || put.body().text().contains(":[]"));
         boolean isPatched = copy != null && copy.shape().traits().isPatched();
         if (!isMerged && !mayEmpty && !isPatched && put.terms().edgeOwned().isEmpty()) {
-            return update;
+            return copy == null ? update : new Action.Update(put, update.uid(), copy.resourceVersion(), false, null);
         }
         if (!(sight.previous() instanceof Outcome.Found found)) {
             return sight.previous() instanceof Outcome.Absent
@@ -57,7 +61,7 @@ final class UpdateMethod {
         Order.Put blended = Blend.of(put, live);
         if (isMerged || Fit.of(blended, Footprint.of(live)).empties()) {
             ClientSideMerge merge =
-                    new ClientSideMerge(found.object(), sight.feedback().obstructing());
+                    new ClientSideMerge(found.object(), sight.feedback().obstructing(), isBusy);
             return new Action.Update(blended, update.uid(), version, update.isAdoption(), merge);
         }
         return Optional.of(live)

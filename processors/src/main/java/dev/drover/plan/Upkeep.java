@@ -79,7 +79,8 @@ final class Upkeep {
      */
     static Optional<Action> mark(Order.Put put, Seen copy) {
         return isRuleOld(put, copy) || lacksName(put, copy)
-                ? Optional.of(new Action.Mark(put, copy.shape().uid()))
+                ? Optional.of(
+                        new Action.Mark(put, copy.shape().uid(), copy.stamp().count()))
                 : Optional.empty();
     }
 

@@ -1,31 +1,30 @@
 package dev.drover.store;
 
-import dev.drover.model.Ticker;
 import dev.drover.plan.Count;
-import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 
-/** The hub's counter as it was last saved, and the edges whose copies show that the hub is behind them. */
+/**
+ * The hub's counter as it was last saved, and the edges whose copies or ledgers show that the hub is behind them.
+ *
+ * <p>A count <em>covers</em> the hub's changes that Drover had seen before it saved that count. Any backup that has the
+ * count therefore has those changes. No change is sent to an edge before a count covers it.
+ */
 public final class Counter {
-    /** A change that follows a raise this closely goes without another. */
-    private static final Duration FRESH = Duration.ofSeconds(10);
+    private static final long NOTHING = -1;
 
-    private final Ticker ticker;
     private final HubStore hub;
     private final Map<String, Long> ahead = new ConcurrentHashMap<>();
+    private final AtomicLong editsRequested = new AtomicLong(NOTHING);
     private volatile Count count = Count.ZERO;
-    private volatile OptionalLong raisedAt = OptionalLong.empty();
+    private volatile long editsCovered = NOTHING;
 
-    private volatile long editsCovered;
-
-    Counter(Ticker ticker, HubStore hub) {
+    Counter(HubStore hub) {
         this.hub = hub;
-        this.ticker = ticker;
     }
 
     /** Takes the count with which the hub starts. */
@@ -41,30 +40,50 @@ public final class Counter {
         return count.value();
     }
 
-    /**
-     * Whether it must be raised before a write. A repair or a retry sends nothing new, and so costs the hub nothing.
-     */
+    /** How many changes of the hub Drover has seen since its start. */
+    public long edits() {
+        return hub.edits();
+    }
+
+    /** Whether the saved count covers the first so many {@link #edits}. */
+    public boolean covers(long edits) {
+        return editsCovered >= edits;
+    }
+
+    /** Whether the counter must be raised before a change is sent. */
     public boolean isDue() {
-        OptionalLong raised = raisedAt;
-        return raised.isEmpty() || (ticker.hasPassed(FRESH, raised.getAsLong()) && hub.edits() != editsCovered);
+        return !covers(edits());
     }
 
     public boolean hasBeenRaised() {
-        return raisedAt.isPresent();
+        return editsCovered != NOTHING;
     }
 
-    /** Takes a count that has just been saved, and returns the edges that are no longer ahead. */
-    public synchronized Set<String> raised(Count saved) {
+    /** Asks the safeguards route for a raise, for a caller that does not wait. Returns the edits that it will cover. */
+    public long requestRaise() {
+        return editsRequested.accumulateAndGet(edits(), Math::max);
+    }
+
+    public boolean isRaiseRequested() {
+        return !covers(editsRequested.get());
+    }
+
+    /** Takes a count that another process has saved, and returns the edges that are no longer ahead. */
+    public Set<String> raised(Count saved) {
+        return raised(saved, edits());
+    }
+
+    /** Takes a count that has just been saved and the edits that it covers. Returns the edges that are no longer ahead. */
+    public synchronized Set<String> raised(Count saved, long edits) {
         count = saved;
-        editsCovered = hub.edits();
-        raisedAt = OptionalLong.of(ticker.nanos());
+        editsCovered = Math.max(editsCovered, edits);
         Set<String> accepted = new HashSet<>(ahead.keySet());
         ahead.values().removeIf(seen -> !saved.isForeign(seen));
         accepted.removeAll(ahead.keySet());
         return accepted;
     }
 
-    /** Notes the count that a copy carries. */
+    /** Notes the count that a copy or an edge's ledger carries. */
     public synchronized void saw(String edge, long carried) {
         if (count.isForeign(carried)) {
             ahead.merge(edge, carried, Math::max);

@@ -77,17 +77,23 @@ public final class Deliveries {
      */
     private Action followJob(CopyKey key, Order order, Sight sight, Action action, @Nullable Outcome outcome) {
         Runs runs = store.runs();
+        if (outcome instanceof Outcome.JobNeverCreated) {
+            runs.takeBack(key);
+        } else if (outcome instanceof Outcome.JobMayHaveRun traced) {
+            runs.spend(key, traced.run());
+        }
         if (!(order instanceof Order.Put put)) {
             runs.revoke(key);
             return action;
         }
         String uid = put.origin().uid();
-        if (action instanceof Action.Wait wait && wait.need() == Action.Need.INTENT) {
+        if (action instanceof Action.Wait wait && wait.need() == Action.Need.INTENT && outcome == null) {
             return new Action.Wait(wait.need(), runs.ask(key, uid).orElse(null));
         }
-        boolean mayHaveLanded = outcome instanceof Outcome.Written || outcome instanceof Outcome.Unanswered;
-        if (action instanceof Action.Create && mayHaveLanded) {
+        if (action instanceof Action.Create && outcome instanceof Outcome.Written) {
             runs.spend(key, new Run(uid, Document.EMPTY));
+        } else if (action instanceof Action.Create && outcome instanceof Outcome.Unanswered) {
+            runs.spendIntent(key);
         } else if (action instanceof Action.Create) {
             runs.revoke(key);
         } else if (action instanceof Action.Right && sight.copy() != null) { // It may not name its hub Job.
@@ -147,7 +153,9 @@ public final class Deliveries {
             return new Result(progress.withRefusal(refused), Next.RETRY);
         }
         if (outcome instanceof Outcome.Stale) {
-            return new Result(progress.withProblem(progress.problem()), Next.RETRY);
+            // Most conflicts are with one write of the copy's status, which the watch has shown by now.
+            boolean isFirst = progress.feedback().conflicts() == 1;
+            return new Result(progress.withProblem(progress.problem()), isFirst ? Next.AGAIN : Next.RETRY);
         }
         if (outcome instanceof Outcome.Lacking lacking) {
             // Why the Namespace is missing says more than that it is.

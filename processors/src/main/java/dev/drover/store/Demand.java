@@ -60,6 +60,7 @@ public final class Demand {
     }
 
     public void commit(Policy policy, Choice choice) {
+        hub.countEdit(policy.key()); // The choice is in the policy's status, which a backup can lack.
         choices.put(policy.key(), new Decided(policy, choice));
         commits.incrementAndGet();
     }

@@ -61,6 +61,7 @@ public final class HubStore implements HubView {
         }
         boolean isEdit = before == null || !before.revision().equals(object.revision());
         if (isEdit) {
+            countEdit(key);
             read(key, object);
             helmRecords.update(key, object);
             Autoscalers.targetOf(object).ifPresent(workload -> scaleTargets.put(key, workload));
@@ -73,6 +74,7 @@ public final class HubStore implements HubView {
     }
 
     public synchronized void remove(ObjectKey key) {
+        countEdit(key);
         objects.getOrDefault(key.kind(), new HashMap<>()).remove(key);
         read(key, null);
         helmRecords.update(key, null);
@@ -145,7 +147,7 @@ public final class HubStore implements HubView {
         return staged;
     }
 
-    /** Rises with each edit of the hub, those of Drover's own records aside. */
+    /** Rises before the store shows an edit of the hub or a choice of edges. Drover's own records do not count. */
     long edits() {
         return edits.get();
     }
@@ -155,13 +157,17 @@ public final class HubStore implements HubView {
         return steeringEdits.get();
     }
 
-    private void read(ObjectKey key, @Nullable HubObject object) {
+    /** Counts a change of the object with this key in {@link #edits}. */
+    void countEdit(ObjectKey key) {
         boolean isRecord = key.namespace().equals(Marks.SYSTEM_NAMESPACE)
                 ? !key.is(Kind.SECRET) // That may hold an edge's values.
                 : dialects.isRecord(key.kind());
         if (!isRecord) {
             edits.incrementAndGet();
         }
+    }
+
+    private void read(ObjectKey key, @Nullable HubObject object) {
         dialects.of(key.kind()).ifPresent(dialect -> {
             Map<ObjectKey, Policy> next = new TreeMap<>(policies);
             next.compute(key, (same, old) -> object == null ? null : dialect.policy(object));

@@ -5,13 +5,14 @@ import dev.drover.model.Document;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Problem;
 import dev.drover.model.Run;
+import dev.drover.model.StartedJob;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiPredicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The Jobs that have been created on each edge, or are about to be: what its ledger says, and what it is to say. */
@@ -21,7 +22,7 @@ public final class Runs {
         ASKED,
         /** The ledger has it, and no request to create the Job can have landed. */
         NOTED,
-        /** The edge refused to create it, so the intent is to leave the ledger. */
+        /** No request to create it has landed, and none is under way, so the intent is to leave the ledger. */
         REVOKED,
         /** It may have been created. */
         SPENT
@@ -44,7 +45,7 @@ public final class Runs {
 
     /** Asks for the intent to be noted, and says what has kept the ledger from taking the last ones. */
     synchronized Optional<Problem> ask(CopyKey job, String uid) {
-        if (!isAt(Stage.NOTED, job, uid) && !isAt(Stage.SPENT, job, uid)) {
+        if (Stream.of(Stage.ASKED, Stage.NOTED, Stage.SPENT).noneMatch(stage -> isAt(stage, job, uid))) {
             on(job.edge()).put(job.object(), new Entry(new Run(uid, Document.EMPTY), Stage.ASKED));
         }
         return Optional.ofNullable(obstacles.get(job.edge()));
@@ -55,6 +56,38 @@ public final class Runs {
         find(job)
                 .filter(entry -> entry.stage() != Stage.SPENT)
                 .ifPresent(entry -> on(job.edge()).put(job.object(), new Entry(entry.run(), Stage.REVOKED)));
+    }
+
+    /** Records that a request to create a Job got no answer. The intent keeps its version, by which to find out. */
+    synchronized void spendIntent(CopyKey job) {
+        on(job.edge()).computeIfPresent(job.object(), (same, entry) -> new Entry(entry.run(), Stage.SPENT));
+    }
+
+    /** Takes back an intent whose request is known not to have landed, unless the Job has been seen meanwhile. */
+    synchronized void takeBack(CopyKey job) {
+        spent(job)
+                .filter(Run::isIntent)
+                .ifPresent(run -> on(job.edge()).put(job.object(), new Entry(run, Stage.REVOKED)));
+    }
+
+    public synchronized boolean isAnyAsked(String edge) {
+        return on(edge).values().stream().anyMatch(entry -> entry.stage() == Stage.ASKED);
+    }
+
+    /** Gives the intents that are asked for the present version of the edge's Jobs. Only then can the ledger take them. */
+    public synchronized void dateIntents(String edge, String version) {
+        on(edge).replaceAll((job, entry) -> entry.stage() == Stage.ASKED
+                ? new Entry(new Run(entry.run().uid(), Document.EMPTY, version), Stage.ASKED)
+                : entry);
+    }
+
+    /** Takes these Jobs to have run on an edge that has lost its records. Returns those that this is news of. */
+    public synchronized List<CopyKey> presume(String edge, List<StartedJob> jobs) {
+        List<StartedJob> unknown = jobs.stream()
+                .filter(job -> spent(new CopyKey(edge, job.key())).isEmpty())
+                .toList();
+        unknown.forEach(job -> on(edge).put(job.key(), new Entry(job.asRun(), Stage.SPENT)));
+        return unknown.stream().map(job -> new CopyKey(edge, job.key())).toList();
     }
 
     /** Records that a Job is, or may be, on the edge. An end that is known is not forgotten. */
@@ -76,7 +109,7 @@ public final class Runs {
         on(edge).entrySet()
                 .removeIf(each -> !isLive.test(each.getKey(), each.getValue().run()));
         on(edge).forEach((job, entry) -> {
-            if (entry.stage() != Stage.REVOKED) {
+            if (entry.stage() == Stage.ASKED ? entry.run().isIntent() : entry.stage() != Stage.REVOKED) {
                 runs.put(job, entry.run());
             }
         });
@@ -86,12 +119,11 @@ public final class Runs {
     /** Records what the ledger now holds, and why it lacks the rest. Returns the Jobs that may be created. */
     public synchronized List<CopyKey> noted(String edge, Map<ObjectKey, Run> ledger, @Nullable Problem obstacle) {
         obstacles.compute(edge, (same, old) -> obstacle);
-        List<CopyKey> cleared = ledger.keySet().stream()
-                .map(job -> new CopyKey(edge, job))
-                .filter(job -> isAt(
-                        Stage.ASKED,
-                        job,
-                        Objects.requireNonNull(ledger.get(job.object())).uid()))
+        List<CopyKey> cleared = on(edge).entrySet().stream()
+                .filter(job -> job.getValue().stage() == Stage.ASKED
+                        && job.getValue().run().isIntent()
+                        && job.getValue().run().equals(ledger.get(job.getKey())))
+                .map(job -> new CopyKey(edge, job.getKey()))
                 .toList();
         cleared.forEach(
                 job -> on(edge).computeIfPresent(job.object(), (same, entry) -> new Entry(entry.run(), Stage.NOTED)));

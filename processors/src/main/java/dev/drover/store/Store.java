@@ -36,7 +36,7 @@ public record Store(
                 new EdgeStates(ticker),
                 new Runs(),
                 new Showcase(),
-                new Counter(ticker, hub),
+                new Counter(hub),
                 new BrakeInForce(),
                 new Feed(),
                 new Feed());

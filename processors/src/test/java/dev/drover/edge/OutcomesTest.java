@@ -101,4 +101,10 @@ class OutcomesTest {
                 new Reply(403, "{\"message\": \"hunter2\"}"));
         assertThat(outcome.toString()).contains("FORBIDDEN").doesNotContain("hunter2");
     }
+
+    @Test
+    void aCreateThatFoundNoConnectionIsKnownNotToHaveLanded() {
+        Reply unsent = new Reply(0, "Connection refused", false);
+        assertThat(Outcomes.read(KEY, new Action.Create(put(false)), unsent)).isInstanceOf(Outcome.Lacking.class);
+    }
 }

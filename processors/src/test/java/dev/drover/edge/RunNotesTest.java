@@ -8,9 +8,8 @@ import dev.drover.model.Document;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Run;
-import java.util.Collections;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -32,17 +31,36 @@ class RunNotesTest {
                 Fixtures.key("Job.batch/shop/b"),
                 Run.of("2", Fixtures.yaml("conditions: [{type: Failed, status: 'True'}]")));
         assertThat(RunNotes.read(stored)).isEqualTo(runs);
-        assertThat(RunNotes.with(Ledger.blank("l"), runs, Set.of())).isEqualTo(stored);
+        assertThat(RunNotes.with(Ledger.blank("l"), runs)).isEqualTo(stored);
     }
 
     @Test
-    void runsNeverFillTheLedgerNorPushOutOneThatItHas() {
+    void anIntentKeepsItsVersion() {
+        Map<ObjectKey, Run> runs = Map.of(Fixtures.key("Job.batch/shop/a"), new Run("1", Document.EMPTY, "42"));
+        assertThat(RunNotes.read(RunNotes.with(Ledger.blank("l"), runs))).isEqualTo(runs);
+    }
+
+    private static Map<ObjectKey, Run> longest(int from, int to) {
         Map<ObjectKey, Run> runs = new TreeMap<>();
-        IntStream.range(0, 3000)
+        IntStream.range(from, to)
                 .forEach(n -> runs.put(new ObjectKey(Kind.JOB, "n".repeat(63), "%063d".formatted(n)), ENDED));
-        ObjectKey last = Collections.max(runs.keySet());
-        Ledger ledger = RunNotes.with(Ledger.blank("l"), runs, Set.of(last));
-        assertThat(RunNotes.read(ledger)).hasSize(RunNotes.MOST).containsKey(last);
-        assertThat(ledger.note("jobs").length()).isLessThan(900_000);
+        return runs;
+    }
+
+    @Test
+    void anyNumberOfRunsGetsPagesThatFitAConfigMap() {
+        List<Map<ObjectKey, Run>> pages = RunNotes.paginate(List.of(Map.of()), longest(0, 4001));
+        assertThat(pages).extracting(Map::size).containsExactly(2000, 2000, 1);
+        assertThat(RunNotes.with(Ledger.blank("l"), pages.get(0)).note("jobs").length())
+                .isLessThan(900_000);
+    }
+
+    @Test
+    void aRunNeverMovesToAnotherPageAndEmptyPagesAtTheEndGo() {
+        List<Map<ObjectKey, Run>> stored = List.of(longest(0, 2000), longest(2000, 4000), longest(4000, 4001));
+        Map<ObjectKey, Run> runs = longest(3999, 4000);
+        runs.putAll(longest(5000, 5001));
+        assertThat(RunNotes.paginate(stored, runs)).containsExactly(longest(5000, 5001), longest(3999, 4000));
+        assertThat(RunNotes.paginate(stored, Map.of())).containsExactly(Map.of());
     }
 }

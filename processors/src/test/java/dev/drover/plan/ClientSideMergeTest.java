@@ -36,7 +36,7 @@ class ClientSideMergeTest {
     }
 
     private static ObjectNode merged(JsonNode spec, ObjectNode live, String... obstructing) {
-        return new ClientSideMerge(Document.of(live), List.of(obstructing))
+        return new ClientSideMerge(Document.of(live), List.of(obstructing), false)
                 .merged(object(ID, "{}").set("spec", spec), live);
     }
 
@@ -92,7 +92,8 @@ class ClientSideMergeTest {
     @Test
     void thePatchIsConditionalOnTheObjectThatWasRead() {
         ObjectNode live = live(yaml("a: 1"), fields("f:a: {}"), Json.object());
-        ArrayNode operations = new ClientSideMerge(Document.of(live), List.of()).operations(object(ID, "spec: {a: 2}"));
+        ArrayNode operations =
+                new ClientSideMerge(Document.of(live), List.of(), false).operations(object(ID, "spec: {a: 2}"));
         assertThat(operations)
                 .contains(
                         yaml("{op: add, path: /metadata/uid, value: u}"),
@@ -135,5 +136,22 @@ class ClientSideMergeTest {
         ObjectNode tree = Json.object();
         spec.forEach((name, fields) -> fields.forEach(tree.putObject(name)::put));
         return tree;
+    }
+
+    @Test
+    void thePatchForABusyCopyTestsWhatItReplacesAndNotTheResourceVersion() {
+        ObjectNode live = object(ID, """
+                metadata: {uid: u, resourceVersion: '7', annotations: {drover.dev/count: '5'}}
+                spec: {a: 1}
+                status: {ticks: 9}""");
+        ArrayNode operations = new ClientSideMerge(Document.of(live), List.of(), true)
+                .operations(object(ID, "{metadata: {labels: {l: v}}, spec: {a: 2}}"));
+        assertThat(operations
+                        .valueStream()
+                        .filter(each -> each.path("op").asText().equals("test")))
+                .extracting(each -> each.path("path").asText() + "=" + each.path("value"))
+                .containsExactly(
+                        "/metadata/uid=\"u\"", "/metadata/annotations={\"drover.dev/count\":\"5\"}", "/spec={\"a\":1}");
+        assertThat(operations.findValuesAsText("path")).doesNotContain("/metadata/resourceVersion", "/status");
     }
 }

@@ -3,8 +3,10 @@ package dev.drover.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.Fixtures;
+import dev.drover.model.Document;
 import dev.drover.model.Reason;
 import dev.drover.model.Removal;
+import dev.drover.model.Run;
 import org.junit.jupiter.api.Test;
 
 class JobsTest {
@@ -50,7 +52,7 @@ class JobsTest {
     @Test
     void anEarlierJobThatCreateOnlyKeepsLearnsOfANewRemovalRule() {
         job.holding("new", "earlier");
-        assertThat(job.terms(Removal.ORPHAN, true).decide()).isEqualTo(new Action.Mark(job.put(), "u"));
+        assertThat(job.terms(Removal.ORPHAN, true).decide()).isEqualTo(new Action.Mark(job.put(), "u", 1));
         assertThat(job.terms(Removal.ORPHAN, false).decide()).isEqualTo(DELETE);
     }
 
@@ -66,5 +68,15 @@ class JobsTest {
         assertThat(job.finding(released.formatted("hub-1", UID)).decide()).isInstanceOf(Action.Update.class);
         assertThat(job.finding(released.formatted("hub-1", "earlier")).decide()).isEqualTo(DELETE);
         assertThat(job.finding(released.formatted("hub-2", "earlier")).decide()).isInstanceOf(Action.Wait.class);
+    }
+
+    @Test
+    void anIntentWithoutAJobIsTracedBeforeItCountsAsARun() {
+        Run intent = new Run(UID, Document.EMPTY, "42");
+        assertThat(job.intent(UID).decide()).isEqualTo(new Action.Inspect());
+        assertThat(job.after(new Outcome.Absent()).decide()).isEqualTo(new Action.TraceJob(intent));
+        Action traced =
+                job.run(UID, "{}").after(new Outcome.JobMayHaveRun(intent)).decide();
+        assertThat(((Action.Rest) traced).problem().message()).contains("not seen to end");
     }
 }

@@ -72,13 +72,13 @@ class PlannerTest {
 
     @Test
     void aCopyIsWrittenOnlyIfItIsMissingOldOrHasDrifted() {
-        Action update = new Action.Update(PUT, "u", null);
+        Action update = new Action.Update(PUT, "u", "7", false, null);
         assertThat(decide(SETTINGS, PUT, null, null)).isEqualTo(new Action.Create(PUT));
         assertThat(decide(SETTINGS, PUT, seen("h0"), null)).isEqualTo(update);
         assertThat(decide(SETTINGS, PUT, seen("h1", Removal.DELETE, Document.EMPTY, false), null))
                 .isEqualTo(update);
         assertThat(decide(SETTINGS, PUT, seen("h1", Removal.ORPHAN, WHOLE, false), null))
-                .isEqualTo(new Action.Mark(PUT, "u"));
+                .isEqualTo(new Action.Mark(PUT, "u", 0));
         assertThat(decide(SETTINGS, PUT, seen("h1"), null)).isEqualTo(new Action.Right(null));
     }
 

@@ -62,6 +62,11 @@ final class Situation {
         return this;
     }
 
+    Situation intent(String uid) {
+        run = new Run(uid, Document.EMPTY, "42");
+        return this;
+    }
+
     Situation noting(Sight.Note note) {
         notes.add(note);
         return this;

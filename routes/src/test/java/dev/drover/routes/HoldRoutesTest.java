@@ -157,6 +157,49 @@ class HoldRoutesTest extends RouteTestBase {
                 .isEqualTo(ledger.read().join().note("count")));
     }
 
+    private long hubCount() {
+        return Long.parseLong(ledger.read().join().note("count"));
+    }
+
+    @Test
+    void eachChangeCarriesACountThatTheHubLackedBeforeIt() {
+        deliverSettings();
+        for (String colour : List.of("blue", "green", "red")) {
+            long inBackup = hubCount();
+            hub.put(SETTINGS, "data: {colour: " + colour + "}");
+            expectColour("a", colour);
+            expectColour("b", colour);
+            assertThat(Long.parseLong(Marks.annotation(edges.get("a", SETTINGS), Marks.COUNT)))
+                    .isGreaterThan(inBackup);
+        }
+    }
+
+    @Test
+    void aRepairCostsTheHubNoWrite() {
+        deliverSettings();
+        long count = hubCount();
+        hub.put("ConfigMap/elsewhere/unselected", "{}");
+        edges.edit("a", SETTINGS, copy -> ((ObjectNode) copy.at("/metadata/annotations")).put(Marks.HASH, "edited"));
+        eventually(() -> assertThat(edges.writes).contains("Update ConfigMap shop/settings on a"));
+        assertThat(hubCount()).isEqualTo(count);
+    }
+
+    @Test
+    void aCopyIsDeletedOnlyOnceItsEdgesLedgerHasACountThatTheHubLackedBefore() {
+        deliverSettings();
+        long inBackup = hubCount();
+        edges.refusesLedgerWrites = true;
+        hub.delete(SETTINGS);
+        eventually(() -> assertThat(store.copies().stuck("a").values())
+                .anyMatch(
+                        problem -> problem.message().equals("the edge's ledger cannot be written: the edge said no")));
+        assertThat(edges.writes).noneMatch(write -> write.startsWith("Delete"));
+
+        edges.refusesLedgerWrites = false;
+        eventually(() -> assertThat(edges.writes).contains("Delete ConfigMap shop/settings on a"));
+        assertThat(edges.ledgerCounts.get("a")).isGreaterThan(inBackup);
+    }
+
     @Test
     void anOverrideFollowsTheEdgesLabels() {
         deliverSettings();

@@ -9,6 +9,7 @@ import dev.drover.edge.EdgeWriter;
 import dev.drover.kube.Ledger;
 import dev.drover.model.CopyKey;
 import dev.drover.model.Document;
+import dev.drover.model.DroverException;
 import dev.drover.model.Health;
 import dev.drover.model.Json;
 import dev.drover.model.Kind;
@@ -40,6 +41,11 @@ final class MemoryEdges implements EdgeWriter {
 
     /** The edge of each call that met a fault. */
     final List<String> faulted = new CopyOnWriteArrayList<>();
+
+    /** The hub's count in each edge's ledger. */
+    final Map<String, Long> ledgerCounts = new ConcurrentHashMap<>();
+
+    volatile boolean refusesLedgerWrites;
 
     private final Store store;
     private final Map<CopyKey, ObjectNode> objects = new HashMap<>();
@@ -93,6 +99,15 @@ final class MemoryEdges implements EdgeWriter {
         }
         faulted.add(key.edge());
         return fault;
+    }
+
+    @Override
+    public CompletableFuture<Void> recordCount(String edge) {
+        if (refusesLedgerWrites) {
+            return CompletableFuture.failedFuture(new DroverException("the edge said no"));
+        }
+        ledgerCounts.put(edge, store.counter().value());
+        return CompletableFuture.completedFuture(null);
     }
 
     private Outcome perform(CopyKey key, Action.Call call) {

@@ -16,6 +16,7 @@ import dev.drover.model.Json;
 import dev.drover.model.Kind;
 import dev.drover.model.Match;
 import dev.drover.model.ObjectKey;
+import dev.drover.model.StartedJob;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -121,6 +122,11 @@ final class MemoryMailboxes implements Postman, Tidings, Sponsor {
     @Override
     public Match hasEdge(String name) {
         return Match.UNKNOWN;
+    }
+
+    @Override
+    public Optional<List<StartedJob>> startedJobs(String edge) {
+        return Optional.of(List.of());
     }
 
     @Override

@@ -1,0 +1,123 @@
+package dev.drover.edge;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.kube.ApiPaths;
+import dev.drover.kube.ApiServer;
+import dev.drover.kube.Failures;
+import dev.drover.kube.Ledger;
+import dev.drover.kube.Request;
+import dev.drover.model.Catalog;
+import dev.drover.model.Kind;
+import dev.drover.model.Marks;
+import dev.drover.model.Resource;
+import dev.drover.placement.Exclusions;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** One search through the kinds that an edge serves for this hub's copies, for an edge that has no ledger. */
+final class CopySearch {
+    /** Few enough to spare a small edge. */
+    private static final int AT_ONCE = 6;
+
+    private static final int PAGE = 100;
+    private static final Duration TIMEOUT = Duration.ofSeconds(10);
+    private static final String METADATA_ONLY =
+            "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
+    private static final String DEFINITIONS =
+            ApiPaths.collection(Kind.DEFINITION.apiVersion("v1"), "customresourcedefinitions", "");
+
+    /** Drover sends no copy of a kind that it may not list, or that has gone since discovery. */
+    private static final Set<Integer> HOLDS_NO_COPY = Set.of(403, 404, 405);
+
+    /**
+     * What a search found.
+     *
+     * @param kinds those that have copies
+     * @param unsearchedGroups the API groups that could not be listed, and so may have copies too
+     */
+    record Result(Map<Kind, Ledger.Entry> kinds, Set<String> unsearchedGroups) {}
+
+    private final ApiServer server;
+    private final String hubId;
+    private final Map<Kind, Ledger.Entry> found = new ConcurrentHashMap<>();
+    private final Set<String> unsearched = ConcurrentHashMap.newKeySet();
+
+    private CopySearch(ApiServer server, String hubId) {
+        this.server = server;
+        this.hubId = hubId;
+    }
+
+    /** Searches the API groups that pass the test. */
+    static CompletableFuture<Result> run(ApiServer server, String hubId, Catalog catalog, Predicate<String> groups) {
+        CopySearch search = new CopySearch(server, hubId);
+        catalog.failedGroups().stream().filter(groups).forEach(search.unsearched::add);
+        Queue<Resource> resources = new ConcurrentLinkedQueue<>(catalog.resources().values().stream()
+                .filter(resource -> resource.isStored() && !Exclusions.excludes(resource.kind()))
+                .filter(resource -> groups.test(resource.kind().group()))
+                .toList());
+        return CompletableFuture.allOf(Stream.generate(() -> search.drain(resources))
+                        .limit(AT_ONCE)
+                        .toArray(CompletableFuture<?>[]::new))
+                .thenApply(done -> new Result(Map.copyOf(search.found), Set.copyOf(search.unsearched)));
+    }
+
+    private CompletableFuture<Void> drain(Queue<Resource> resources) {
+        Resource next = resources.poll();
+        return next == null
+                ? CompletableFuture.completedFuture(null)
+                : search(next, "").exceptionally(failure -> skip(next, failure)).thenCompose(done -> drain(resources));
+    }
+
+    /** A broken webhook or APIService must not stop the edge. A group without a domain, such as {@code batch}, has neither. */
+    @SuppressWarnings("NullAway") // The only value of Void is null.
+    private Void skip(Resource resource, Throwable failure) {
+        String group = resource.kind().group();
+        if (!HOLDS_NO_COPY.contains(Failures.code(failure))) {
+            if (!group.contains(".")) {
+                throw new CompletionException(Failures.describe(failure), failure);
+            }
+            unsearched.add(group);
+        }
+        return null;
+    }
+
+    /** Children of copies can have the hub's label too, so the listing goes on until it shows a copy. */
+    private CompletableFuture<Void> search(Resource resource, String from) {
+        String version = resource.preferredVersion();
+        String path = ApiPaths.collection(resource, version, "") + "?labelSelector="
+                + ApiPaths.escape(Marks.HUB + "=" + hubId) + "&limit=" + PAGE + "&continue=" + ApiPaths.escape(from);
+        return server.send(Request.get(path).accepting(METADATA_ONLY).within(TIMEOUT))
+                .thenCompose(reply -> {
+                    ObjectNode list = reply.orThrow();
+                    boolean hasCopy = list.path("items")
+                            .valueStream()
+                            .map(item -> item.<ObjectNode>require()
+                                    .put("apiVersion", resource.kind().apiVersion(version))
+                                    .put("kind", resource.kind().name()))
+                            .anyMatch(item -> Marks.isOwnedBy(hubId, item));
+                    String next = list.at("/metadata/continue").asText();
+                    if (hasCopy) {
+                        return isCustom(resource)
+                                .thenAccept(
+                                        isCustom -> found.put(resource.kind(), new Ledger.Entry(version, isCustom)));
+                    }
+                    return next.isEmpty() ? CompletableFuture.completedFuture(null) : search(resource, next);
+                });
+    }
+
+    /** The copies of a kind that a CRD defines are withdrawn once the hub has no such CRD. */
+    private CompletableFuture<Boolean> isCustom(Resource resource) {
+        Request read = Request.get(
+                DEFINITIONS + "/" + ApiPaths.escape(resource.definition().name()));
+        return server.send(read.forMetadata().within(TIMEOUT))
+                .thenApply(reply -> reply.code() != 403 && reply.ifFound().isPresent());
+    }
+}

@@ -1,0 +1,191 @@
+package dev.drover.edge;
+
+import dev.drover.kube.ApiServer;
+import dev.drover.kube.Failures;
+import dev.drover.kube.Ledger;
+import dev.drover.model.CopyKey;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Problem;
+import dev.drover.model.Reason;
+import dev.drover.model.Run;
+import dev.drover.store.Copy;
+import dev.drover.store.Event;
+import dev.drover.store.Store;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the runs of Jobs in the store and in one edge's ledger in step. Only the edge's own exchange calls this. */
+final class JobRecords {
+    /** The ledger's note that records have been lost, and that the hub has yet to say which Jobs may have run. */
+    private static final String LOST = "jobsLost";
+
+    private static final Problem AWAITS_HUB = new Problem(
+            Reason.HELD, "the edge's ledger was lost, and the hub has yet to say whether this Job may have run there");
+
+    private final Store store;
+    private final Sponsor sponsor;
+    private final String edge;
+    private final JobPages pages;
+    private boolean isLoaded;
+    private volatile boolean areLost;
+
+    /** The hub UIDs of deleted Jobs, whose records go once the hub's counter covers so many edits. */
+    private Set<String> deleted = Set.of();
+
+    private long deletedAtEdits;
+
+    JobRecords(Store store, Sponsor sponsor, String edge) {
+        this.store = store;
+        this.sponsor = sponsor;
+        this.edge = edge;
+        this.pages = new JobPages(store.hubId());
+    }
+
+    /** Forgets all that was known, since the edge is now another cluster. */
+    void reset() {
+        store.runs().forget(edge);
+        pages.doubt();
+        isLoaded = false;
+        areLost = false;
+    }
+
+    /** Takes word that the edge holds copies and has no ledger. No Job is created until {@link #presumeLost} ends that. */
+    void lose() {
+        areLost = true;
+    }
+
+    boolean areLost() {
+        return areLost;
+    }
+
+    /** Puts the stored runs into the store. What is lost after the first time is written again from there. */
+    CompletableFuture<Void> load(ApiServer server, Ledger ledger) {
+        return pages.read(server, ledger).thenRun(() -> {
+            areLost |= !isLoaded && (pages.isAnyMissing() || !ledger.note(LOST).isEmpty());
+            isLoaded = true;
+            stored(ledger).forEach(page -> store.runs().load(edge, page));
+        });
+    }
+
+    /** Replaces lost records by what the hub shows, once the Jobs that are still on the edge have been listed. */
+    void presumeLost() {
+        if (areLost && store.edges().get(edge).isOpen()) {
+            sponsor.startedJobs(edge).ifPresent(jobs -> {
+                store.runs().presume(edge, jobs).forEach(this::wake);
+                areLost = false;
+            });
+        }
+    }
+
+    /**
+     * Writes the runs that the store has now, and wakes the Jobs that may then be created.
+     *
+     * @param save writes the ledger if that is needed, and returns it as it is stored
+     */
+    CompletableFuture<Void> write(ApiServer server, Ledger ledger, Function<Ledger, CompletableFuture<Ledger>> save) {
+        presumeLost();
+        return dateIntents(server)
+                .thenCompose(undated -> writePages(server, ledger, save).thenAccept(saved -> announce(saved, undated)))
+                .whenComplete((done, failure) -> {
+                    if (failure != null) {
+                        pages.doubt();
+                        store.runs()
+                                .noted(
+                                        edge,
+                                        Map.of(),
+                                        Failures.code(failure) == 409 ? null : Ledger.unwritable(failure));
+                    }
+                });
+    }
+
+    /** The result says why the intents that are asked for cannot be noted yet; it is null if they can. */
+    private CompletableFuture<@Nullable Problem> dateIntents(ApiServer server) {
+        if (areLost || !store.runs().isAnyAsked(edge)) {
+            return CompletableFuture.completedFuture(areLost ? AWAITS_HUB : null);
+        }
+        return JobHistory.presentVersion(server)
+                .thenAccept(version -> store.runs().dateIntents(edge, version))
+                .handle((done, failure) -> failure == null ? null : Ledger.unwritable(failure));
+    }
+
+    /** The ledger goes first, since it takes the count that must cover each change of a record. */
+    private CompletableFuture<Ledger> writePages(
+            ApiServer server, Ledger ledger, Function<Ledger, CompletableFuture<Ledger>> save) {
+        List<Map<ObjectKey, Run>> all = RunNotes.paginate(stored(ledger), liveRuns());
+        List<Map<ObjectKey, Run>> further = all.subList(1, all.size());
+        // A missing page is created after the ledger is written, and a crash between the two must not hide the loss.
+        boolean isLossNoted = areLost || pages.isAnyMissing();
+        Ledger next = JobPages.counting(RunNotes.with(ledger, all.get(0)), further.size())
+                .withNote(LOST, isLossNoted ? "true" : "");
+        Ledger counted = further.equals(pages.runs())
+                ? next
+                : LedgerCount.with(next, store.counter().value());
+        return pages.extend(server, further.size())
+                .thenCompose(extended -> save.apply(counted))
+                .thenCompose(saved -> pages.write(server, further).thenApply(written -> saved));
+    }
+
+    /** Deletes the further pages, as a step of an unjoin. */
+    CompletableFuture<Void> erase(ApiServer server) {
+        return pages.write(server, List.of());
+    }
+
+    private List<Map<ObjectKey, Run>> stored(Ledger ledger) {
+        List<Map<ObjectKey, Run>> all = new ArrayList<>(List.of(RunNotes.read(ledger)));
+        all.addAll(pages.runs());
+        return all;
+    }
+
+    /**
+     * A run goes with its hub Job, once its copy has gone too. Only complete listings can show that. It also waits
+     * for a count that covers the deletion, or a restored hub that has the Job again would run it a second time.
+     */
+    private Map<ObjectKey, Run> liveRuns() {
+        if (!store.edges().get(edge).isOpen()) {
+            return store.runs().retain(edge, (job, run) -> true);
+        }
+        Predicate<String> isOnHub = sponsor.liveJobs();
+        boolean isCovered = store.counter().covers(deletedAtEdits);
+        Set<String> waiting = new HashSet<>();
+        Map<ObjectKey, Run> runs = store.runs().retain(edge, (job, run) -> {
+            if (isOnHub.test(run.uid())
+                    || store.copies()
+                            .get(new CopyKey(edge, job))
+                            .map(Copy::seen)
+                            .isPresent()) {
+                return true;
+            }
+            if (isCovered && deleted.contains(run.uid())) {
+                return false;
+            }
+            waiting.add(run.uid());
+            return true;
+        });
+        if (isCovered || deleted.isEmpty()) {
+            deleted = waiting;
+            deletedAtEdits = waiting.isEmpty() ? 0 : store.counter().requestRaise();
+        }
+        return runs;
+    }
+
+    /** Wakes the Jobs whose intent is now in the ledger, and leaves word for those whose intent is not. */
+    private void announce(Ledger saved, @Nullable Problem obstacle) {
+        Map<ObjectKey, Run> noted = new HashMap<>();
+        stored(saved).forEach(noted::putAll);
+        store.runs().noted(edge, noted, obstacle).forEach(this::wake);
+    }
+
+    private void wake(CopyKey job) {
+        if (store.copies().get(job).isPresent()) {
+            store.edgeFeed().publish(new Event.OfCopy(Event.Type.CHANGED, job));
+        }
+    }
+}
