@@ -116,6 +116,28 @@
     from:
       uri: work:kubestellar-queries?threads=4
       steps:
+        - choice:
+            when:
+              - method: {ref: kubestellar, method: isCostly}
+                steps:
+                  - to: work:kubestellar-costly-queries
+            otherwise:
+              steps:
+                - to: direct:kubestellar-query
+
+# Collectors that have proved costly share one thread, so however many there are, they delay only each other.
+- route:
+    id: drover-kubestellar-costly-queries
+    from:
+      uri: work:kubestellar-costly-queries
+      steps:
+        - to: direct:kubestellar-query
+
+- route:
+    id: drover-kubestellar-query
+    from:
+      uri: direct:kubestellar-query
+      steps:
         - setHeader: {name: DroverJob, simple: "${body}"}
         - bean: {ref: kubestellar, method: evaluate}
         - to: direct:amend

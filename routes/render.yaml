@@ -15,7 +15,18 @@
                   - filter:
                       exchangeProperty: DroverRenderJob
                       steps:
-                        - to: direct:render-copy
+                        - choice:
+                            when:
+                              - method: {ref: render, method: hasTransform}
+                                steps:
+                                  - to: direct:drover-queue-transform
+                            otherwise:
+                              steps:
+                                - to: direct:render-copy
+                                - filter:
+                                    exchangeProperty: DroverRenderFailed
+                                    steps:
+                                      - to: work:copies?keyHeader=DroverCopy&backoff=true
               - simple: "${header.DroverVerdict} == 'Unwanted'"
                 steps:
                   - to: direct:withdraw
@@ -61,15 +72,55 @@
               - filter:
                   method: {ref: render, method: hasTransform}
                   steps:
-                    - unmarshal: {json: {library: Jackson}}
-                    - enrich:
-                        expression: {constant: "direct:drover-transform"}
-                        aggregationStrategy: bodyOnly
-                    - marshal: {json: {library: Jackson}}
+                    - bean: {ref: transformCalls, method: call}
               # Hash it, and mark it as this hub's.
               - bean: {ref: render, method: seal}
             doCatch:
               - exception: [java.lang.Exception]
                 steps:
                   - bean: {ref: render, method: fail}
-                  - to: work:copies?keyHeader=DroverCopy&backoff=true
+
+# A user's route may hang, so a copy does not wait for it in its edge's queue. The copy's exchange ends here, and runs
+# again once there is a result. A copy whose render has failed goes on, to report that.
+- route:
+    id: drover-queue-transform
+    from:
+      uri: direct:drover-queue-transform
+      steps:
+        - bean: {ref: transformCalls, method: defer}
+        - filter:
+            method: {ref: transformCalls, method: isKey}
+            steps:
+              - to: work:transforms?inheritUrgency=true
+              - stop: {}
+
+# Eight renders run at once, not counting those that have taken half a second. The newest goes first and retries go
+# last, so an edit waits for no backlog of objects on which the transform hangs.
+- route:
+    id: drover-render-with-transform
+    from:
+      uri: work:transforms?concurrency=256&crowd=8&newestFirst=true&threads=2
+      steps:
+        - bean: {ref: transformCalls, method: loadJob}
+        - filter:
+            exchangeProperty: DroverRenderJob
+            steps:
+              - to: direct:render-copy
+              - bean: {ref: transformCalls, method: finish}
+              - filter:
+                  exchangeProperty: DroverRenderFailed
+                  steps:
+                    - to: work:transforms?backoff=true
+              - to: work:copies?keyHeader=DroverCopy&inheritUrgency=true
+
+# The bean `transformCalls` calls this route on a thread of its own, and gives it 10 s.
+- route:
+    id: drover-call-transform
+    from:
+      uri: direct:drover-call-transform
+      steps:
+        - unmarshal: {json: {library: Jackson}}
+        - enrich:
+            expression: {constant: "direct:drover-transform"}
+            aggregationStrategy: bodyOnly
+        - marshal: {json: {library: Jackson}}

@@ -2,10 +2,11 @@ package dev.drover.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.model.DroverException;
+import dev.drover.model.ObjectLimits;
 
 /** How much the documents of one input may come to. A few YAML aliases can stand for billions of values. */
 final class Allowance {
-    static final int MOST_DEPTH = 200;
+    static final int MOST_DEPTH = ObjectLimits.MAX_DEPTH;
     static final int MOST_VALUES = 5_000_000;
 
     /** What aliases may repeat, in characters. Each value counts for some, however short. */

@@ -40,6 +40,7 @@ final class Daemon implements AutoCloseable {
 
     /** Returns the port. With an outlook, it also serves the fleet page. */
     int listen(Supplier<Optional<String>> obstacle, Optional<Supplier<Outlook>> outlook) {
+        OutOfMemoryExit.install();
         Runtime.getRuntime().addShutdownHook(onSignal);
         WebServer server = new WebServer(vertx, obstacle, meters::scrape, outlook, settings.allowedHosts());
         web = Optional.of(server);

@@ -29,6 +29,7 @@ final class Documents {
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(Allowance.MOST_DEPTH)
                     .maxTokenCount(Allowance.MOST_VALUES)
+                    .maxNameLength(ManifestFiles.MOST_BYTES)
                     .maxStringLength(ManifestFiles.MOST_BYTES)
                     .build())
             .build());

@@ -6,6 +6,7 @@ import dev.drover.forecast.Manifest;
 import dev.drover.kube.ApiPaths;
 import dev.drover.model.Document;
 import dev.drover.model.DroverException;
+import dev.drover.model.ObjectLimits;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -131,7 +132,12 @@ final class ManifestFiles {
                 add(item, where + ", item " + (index + 1));
             }
         } else if (!items.isNull()) {
-            manifests.add(new Manifest(where, Document.of(checked(items, where))));
+            Document object = Document.of(checked(items, where));
+            if (object.text().length() > ObjectLimits.MAX_SIZE) {
+                throw new DroverException(
+                        where + ": this object " + ObjectLimits.TOO_LARGE + "; an API server takes 3 MiB by default");
+            }
+            manifests.add(new Manifest(where, object));
         }
     }
 

@@ -182,6 +182,13 @@ class ManifestFilesTest {
         assertThatThrownBy(() -> read(text)).isInstanceOf(DroverException.class).hasMessageContaining("nests more");
     }
 
+    @Test
+    void anObjectThatIsTooLargeIsNamedWithTheLimit() {
+        assertThatThrownBy(() -> read(HEAD + "a: " + "x".repeat(21_000_000)))
+                .isInstanceOf(DroverException.class)
+                .hasMessageContaining("line 1: this object is larger than 16 MiB");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"a", "ab"})
     void aLongTextIsReadWhereverItsCharactersFallInTheParsersBuffer(String key) {

@@ -37,6 +37,13 @@ class BadInputIT {
     }
 
     @Test
+    void accentedLettersArePrintedInAnAsciiLocale() throws IOException {
+        Files.writeString(folder.resolve("route.yaml"), "- from: {uri: 'direct:a', steps: [{café: {}}]}");
+        refusal(List.of("run", "--kubeconfig", hub, "--http-port", 0, "--routes", folder), Map.of("LC_ALL", "C"))
+                .names("café");
+    }
+
+    @Test
     void withNoKubeconfigAtAllItSaysHowToGiveOne() {
         refusal(List.of("run", "--http-port", 0), Map.of())
                 .names("no kubeconfig")

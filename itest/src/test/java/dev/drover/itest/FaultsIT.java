@@ -72,6 +72,30 @@ class FaultsIT extends EdgeScenario {
     }
 
     @Test
+    void aKindWhoseWritesHangDelaysNoOtherAndShows() {
+        CompletableFuture<Void> release = new CompletableFuture<>();
+        AtomicInteger held = new AtomicInteger();
+        proxy.inflict(call -> {
+            if (!call.isWrite() || !call.path().contains("/secrets/")) {
+                return NONE;
+            }
+            held.incrementAndGet();
+            return new Fault.Delay(release);
+        });
+        try {
+            IntStream.range(0, 20).forEach(n -> hub.apply(new Ref("v1", "Secret", ns, "s" + n), Bodies.EMPTY));
+            eventually(() -> assertThat(held).hasValue(8));
+            paint("blue");
+            awaitColour(edge1, "blue");
+            assertThat(held).as("none has timed out yet").hasValue(8);
+            eventually(() -> assertThat(hub.get(policy).at("/status/problems").toString())
+                    .contains("Secret " + ns + "/s", "did not answer in time"));
+        } finally {
+            release.complete(null);
+        }
+    }
+
+    @Test
     void anEdgeThatHangsIsNotReadyAndKeepsNoConnection() {
         proxy.stallWatches();
         proxy.hangHandshakes();

@@ -28,7 +28,11 @@ import org.apache.camel.support.DefaultExchange;
  */
 final class DrySteps implements Steps {
     private static final String RENDER_ROUTE = "drover-render";
+    private static final String QUEUE_ROUTE = "drover-queue-transform";
     private static final String ENTRANCE = "direct:drover-dry-render";
+
+    /** So many copies are given to a transform at once, so that those on which it hangs wait out their time together. */
+    private static final int TRANSFORMS_AT_ONCE = 128;
 
     private final Main main = new Main();
     private final Store store;
@@ -76,9 +80,11 @@ final class DrySteps implements Steps {
         model.getRouteDefinition(RENDER_ROUTE).getInput().setUri(ENTRANCE);
         try {
             model.removeRouteDefinitions(model.getRouteDefinitions().stream()
-                    .filter(route -> !route.getInput().getEndpointUri().startsWith("direct:"))
+                    .filter(route -> !route.getInput().getEndpointUri().startsWith("direct:")
+                            || QUEUE_ROUTE.equals(route.getId()))
                     .toList());
             RouteBuilder.addRoutes(context, routes -> {
+                routes.from("direct:" + QUEUE_ROUTE).to("direct:render-copy");
                 routes.from("direct:withdraw").process(exchange -> {});
                 routes.from("direct:deliver").process(exchange -> {});
                 routes.from("direct:post").process(exchange -> {});
@@ -106,6 +112,11 @@ final class DrySteps implements Steps {
             throw RuntimeCamelException.wrapRuntimeException(done.getException());
         }
         return done.getMessage().getBody(Order.class);
+    }
+
+    @Override
+    public int ordersAtOnce() {
+        return main.lookup("render", RenderBean.class).hasTransform(main.getCamelContext()) ? TRANSFORMS_AT_ONCE : 1;
     }
 
     @Override

@@ -22,6 +22,7 @@ import java.util.Map;
 import org.apache.camel.AggregationStrategy;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
+import org.apache.camel.RuntimeCamelException;
 import org.apache.camel.builder.NoErrorHandlerBuilder;
 import org.apache.camel.component.micrometer.MicrometerConstants;
 import org.apache.camel.spi.Registry;
@@ -50,7 +51,7 @@ public record Engine(
         Registry beans = context.getRegistry();
         DialectBean.install(beans, store.hub().dialects(), desk);
         beans.bind("policies", new PolicyBean(store));
-        beans.bind("render", new RenderBean(store, reader));
+        installRendering(context);
         beans.bind("gates", new GateBean(List.of(holds, rollouts, braking, permits)));
         beans.bind("rollouts", new RolloutBean(rollouts));
         beans.bind("withdrawals", new WithdrawalBean(permits, holds, rollouts, braking, safeguards, reader));
@@ -64,6 +65,18 @@ public record Engine(
         // Not ${body.id}, for which Camel would copy the exchange and look the method up, once for each copy.
         beans.bind("objectId", ExpressionBuilder.bodyExpression(ObjectKey.class, ObjectKey::id));
         beans.bind("bodyOnly", (AggregationStrategy) Engine::takeBody);
+    }
+
+    private void installRendering(CamelContext context) {
+        PendingRenders pending = new PendingRenders(store.copies());
+        TransformBean transform = new TransformBean(context, pending);
+        context.getRegistry().bind("render", new RenderBean(store, reader, pending));
+        context.getRegistry().bind("transformCalls", transform);
+        try {
+            context.addService(transform);
+        } catch (Exception e) {
+            throw RuntimeCamelException.wrapRuntimeException(e);
+        }
     }
 
     /** What {@code deliver.yaml} and {@code observe.yaml} name, which is all that an agent has of the engine. */

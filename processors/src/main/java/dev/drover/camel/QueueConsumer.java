@@ -22,6 +22,9 @@ abstract class QueueConsumer extends DefaultConsumer {
     /** The exchange property with {@link WorkQueue#dueAt}. */
     static final String DUE_AT = "DroverDueAt";
 
+    /** The exchange property with {@link WorkQueue#wasUrgent}. It is absent for bulk work. */
+    static final String URGENT = "DroverUrgent";
+
     private static final Logger LOG = LoggerFactory.getLogger(QueueConsumer.class);
 
     private final WorkQueue queue;
@@ -85,6 +88,9 @@ abstract class QueueConsumer extends DefaultConsumer {
         Exchange exchange = getEndpoint().createExchange();
         exchange.getExchangeExtension().setFromRouteId(getRouteId());
         exchange.setProperty(DUE_AT, queue.dueAt(key));
+        if (queue.wasUrgent(key)) {
+            exchange.setProperty(URGENT, true);
+        }
         if (!fill(exchange.getIn(), key)) {
             queue.done(key);
             return;

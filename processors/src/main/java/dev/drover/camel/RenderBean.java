@@ -46,15 +46,14 @@ public final class RenderBean {
     /** The endpoint that a user's route consumes to be given every rendered copy. */
     private static final String TRANSFORM = "direct://drover-transform";
 
-    private static final String JOB = "DroverRenderJob";
+    private static final String FAILED = "DroverRenderFailed";
     private static final String SOURCE = "DroverSource";
     private static final String DRAFT = "DroverDraft";
     private static final String OVERRIDDEN = "DroverOverridden";
 
-    private record Job(CopyKey copy, Verdict.Wanted verdict, Copy.Variant variant) {}
-
     private final Store store;
     private final HubReader reader;
+    private final PendingRenders pending;
 
     /** A render lives for as long as any copy refers to it. */
     private final Cache<Copy.Variant, Copy.Rendering> renders =
@@ -68,7 +67,8 @@ public final class RenderBean {
 
     private volatile @Nullable Boolean hasTransform;
 
-    RenderBean(Store store, HubReader reader) {
+    RenderBean(Store store, HubReader reader, PendingRenders pending) {
+        this.pending = pending;
         this.store = store;
         this.reader = reader;
     }
@@ -102,13 +102,13 @@ public final class RenderBean {
                 store.hub().isCustom(key.object().kind()));
         Copy.Rendering own = store.copies().get(key).map(Copy::rendering).orElse(null);
         if (own != null && own.variant().equals(variant)) {
+            pending.remove(key); // An edit whose transform hangs or fails may have been taken back.
             exchange.getMessage().setBody(own.put());
             return;
         }
         Copy.Rendering shared = renders.getIfPresent(variant);
         if (shared == null) {
-            exchange.setProperty(JOB, new Job(key, verdict, variant));
-            exchange.getMessage().setBody(verdict.source().content());
+            new RenderJob(key, verdict, variant).assignTo(exchange);
         } else {
             remember(key, shared);
             exchange.getMessage().setBody(shared.put());
@@ -130,7 +130,7 @@ public final class RenderBean {
     }
 
     public boolean isInOtherVersion(Exchange exchange) {
-        Job job = exchange.getProperty(JOB, Job.class);
+        RenderJob job = RenderJob.of(exchange);
         return !job.verdict()
                 .source()
                 .apiVersion()
@@ -139,7 +139,7 @@ public final class RenderBean {
 
     /** Only the hub's server can convert an object. */
     public CompletableFuture<Document> readInOtherVersion(Exchange exchange) {
-        Job job = exchange.getProperty(JOB, Job.class);
+        RenderJob job = RenderJob.of(exchange);
         return reader.inVersion(job.verdict().source().key(), job.variant().version());
     }
 
@@ -157,7 +157,7 @@ public final class RenderBean {
 
     /** Turns the hub object's content into the copy, as JSON text. */
     public String draft(Exchange exchange) {
-        Job job = exchange.getProperty(JOB, Job.class);
+        RenderJob job = RenderJob.of(exchange);
         Copy.Variant variant = job.variant();
         Document source = exchange.getMessage().getBody(Document.class);
         exchange.setProperty(SOURCE, source);
@@ -181,7 +181,7 @@ public final class RenderBean {
         return text;
     }
 
-    private void change(ObjectNode copy, Document source, Job job) {
+    private void change(ObjectNode copy, Document source, RenderJob job) {
         String failure = failures.getIfPresent(job.variant());
         if (failure != null) {
             throw new DroverException(failure);
@@ -215,7 +215,7 @@ public final class RenderBean {
 
     /** Turns the copy, as JSON, into the order. */
     public Order seal(Exchange exchange) {
-        Job job = exchange.getProperty(JOB, Job.class);
+        RenderJob job = RenderJob.of(exchange);
         JsonNode copy =
                 Json.parse(Objects.requireNonNullElse(exchange.getMessage().getBody(String.class), "null"));
         Draft draft = exchange.getProperty(DRAFT, Draft.class);
@@ -236,7 +236,8 @@ public final class RenderBean {
 
     /** The order for a copy whose render has failed: the last good one stays. */
     public Order fail(Exchange exchange) {
-        Job job = exchange.getProperty(JOB, Job.class);
+        RenderJob job = RenderJob.of(exchange);
+        exchange.setProperty(FAILED, true);
         String cause = Failures.describe(exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class));
         // A user's route may quote the values that an override gave it.
         ObjectKey key = job.copy().object();

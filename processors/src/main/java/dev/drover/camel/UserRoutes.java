@@ -74,8 +74,11 @@ public final class UserRoutes {
             StringWriter read = new StringWriter();
             new YamlUnicodeReader(new ByteArrayInputStream(Files.readAllBytes(file))).transferTo(read);
             String text = read.toString();
+            RouteFileLimits limits = new RouteFileLimits();
+            limits.checkText(text);
             List<Source> sources = new ArrayList<>();
             for (Node node : new Compose(LoadSettings.builder().build()).composeAllFromString(text)) {
+                limits.checkAliases(node);
                 if (node instanceof SequenceNode list && !list.getValue().isEmpty()) {
                     sources.add(new Source(
                             file,

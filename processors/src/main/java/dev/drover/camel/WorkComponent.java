@@ -46,12 +46,17 @@ public final class WorkComponent extends DefaultComponent {
     }
 
     private WorkQueue createQueue(String name) {
-        WorkQueue queue = new WorkQueue(store.ticker(), WorkComponent::laneOf);
+        WorkQueue queue = new WorkQueue(store.ticker(), WorkComponent::laneOf, WorkComponent::groupOf);
         Gauge.builder("drover.queue.depth", queue, WorkQueue::depth)
                 .description("Keys that are due and have not started")
                 .tag("queue", name)
                 .register(meters);
         return queue;
+    }
+
+    /** An admission webhook that does not answer makes the writes of some kinds hang, and leaves the others alone. */
+    private static Object groupOf(Object key) {
+        return key instanceof CopyKey copy ? copy.object().kind() : "";
     }
 
     /** Each edge is a lane of its own. All other keys share one, unless they name theirs. */

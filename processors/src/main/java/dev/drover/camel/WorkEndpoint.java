@@ -21,9 +21,11 @@ public final class WorkEndpoint extends DefaultEndpoint {
     private int threads = 1;
     private int crowd = Integer.MAX_VALUE;
     private boolean oneServer;
+    private boolean newestFirst;
     private boolean edgeLimits;
     private boolean charge;
     private boolean urgent;
+    private boolean inheritUrgency;
     private boolean backoff;
     private Duration after = Duration.ZERO;
     private @Nullable String afterHeader;
@@ -55,6 +57,11 @@ public final class WorkEndpoint extends DefaultEndpoint {
         this.oneServer = oneServer;
     }
 
+    /** Consumer: the key that was added last starts first, retries start last, and urgent keys count against {@code crowd}. */
+    public void setNewestFirst(boolean newestFirst) {
+        this.newestFirst = newestFirst;
+    }
+
     /** Consumer: an EdgeCluster's {@code limits.concurrency} takes the place of {@code concurrency}. */
     public void setEdgeLimits(boolean edgeLimits) {
         this.edgeLimits = edgeLimits;
@@ -68,6 +75,11 @@ public final class WorkEndpoint extends DefaultEndpoint {
     /** Producer: overtake the keys that are not urgent. */
     public void setUrgent(boolean urgent) {
         this.urgent = urgent;
+    }
+
+    /** Producer: the key is urgent if the one that started this exchange was. */
+    public void setInheritUrgency(boolean inheritUrgency) {
+        this.inheritUrgency = inheritUrgency;
     }
 
     /** Producer: run the key after a delay that doubles with each failure in a row, up to 30 s. */
@@ -117,7 +129,9 @@ public final class WorkEndpoint extends DefaultEndpoint {
         } else if (backoff) {
             queue.retry(item);
         } else if (delay.isZero()) {
-            queue.add(item, urgent);
+            queue.add(
+                    item,
+                    urgent || (inheritUrgency && message.getExchange().getProperty(QueueConsumer.URGENT) != null));
         } else {
             queue.addAfter(item, delay);
         }
@@ -139,6 +153,9 @@ public final class WorkEndpoint extends DefaultEndpoint {
         queue.setCrowdLimit(crowd);
         if (oneServer) {
             queue.shareOneServer();
+        }
+        if (newestFirst) {
+            queue.serveNewestFirst();
         }
         if (key != null) {
             queue.add(key, false);

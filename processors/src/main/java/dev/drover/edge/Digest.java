@@ -7,6 +7,7 @@ import dev.drover.model.Json;
 import dev.drover.model.Kind;
 import dev.drover.model.Marks;
 import dev.drover.model.ObjectKey;
+import dev.drover.model.ObjectLimits;
 import dev.drover.model.Removal;
 import dev.drover.model.Seen;
 import dev.drover.plan.Count;
@@ -14,6 +15,7 @@ import dev.drover.plan.Footprint;
 import dev.drover.plan.ManagedFields;
 import dev.drover.status.Readiness;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.Set;
 
 /** Reads an owned object on an edge into the little that is kept of it. */
@@ -42,12 +44,22 @@ public final class Digest {
                         metadata.has("deletionTimestamp"),
                         traits(key, object)),
                 Json.strings(metadata.path("finalizers")),
-                commons.share(Readiness.of(object, delayedClasses)),
+                commons.share(overLimit(object).orElseGet(() -> Readiness.of(object, delayedClasses))),
                 commons.share(new Seen.Stamp(
                         Count.parse(Marks.annotation(object, Marks.COUNT)),
                         Marks.annotation(object, Marks.SOURCE_UID),
                         tags(object))),
                 statusTime(metadata));
+    }
+
+    /** A copy that has not been read whole never counts as ready, and no part of its status goes to the hub. */
+    private static Optional<Seen.Condition> overLimit(JsonNode object) {
+        return ObjectLimits.Part.CONTENT
+                .excessIn(object)
+                .map(excess -> "the copy on the edge " + excess)
+                .or(() -> ObjectLimits.Part.STATUS.excessIn(object).map(excess -> "its status on the edge " + excess))
+                .map(cause -> new Seen.Condition(
+                        Document.EMPTY, object.at("/spec/replicas").asLong(), false, cause));
     }
 
     private static Seen.Traits traits(ObjectKey key, JsonNode object) {

@@ -6,6 +6,7 @@ import dev.drover.kube.Reply;
 import dev.drover.model.Document;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
+import dev.drover.model.ObjectLimits;
 import dev.drover.model.Order;
 import dev.drover.model.Problem;
 import dev.drover.model.Reason;
@@ -131,7 +132,7 @@ final class Outcomes {
 
     private static Outcome success(Action.Call call, Reply reply) {
         if (call instanceof Action.Inspect) {
-            return new Outcome.Found(Document.of(reply.json()));
+            return found(reply.json());
         }
         if (call instanceof Action.TakeOver takeOver) {
             return new Outcome.TakenOver(takeOver.uid(), reply.resourceVersion());
@@ -144,6 +145,15 @@ final class Outcomes {
             return new Outcome.Written(Copies.versionOf(release.resourceVersion()) + 1);
         }
         return new Outcome.Written(Copies.versionOf(reply.resourceVersion()));
+    }
+
+    /** No write may be worked out from an object that has not been read whole. */
+    private static Outcome found(JsonNode object) {
+        return ObjectLimits.Part.CONTENT
+                .excessIn(object)
+                .<Outcome>map(excess -> new Outcome.Refused(
+                        new Problem(Reason.CONFLICT, "the object of this name on the edge " + excess), List.of()))
+                .orElseGet(() -> new Outcome.Found(Document.of(object)));
     }
 
     private static String message(ObjectKey key, Action.Call call, Reply reply) {

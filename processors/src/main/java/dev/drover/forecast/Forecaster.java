@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -75,10 +76,10 @@ final class Forecaster {
                 .toList();
     }
 
-    /** A user's transform gets one copy at a time. The reads run side by side, a few to an edge. */
+    /** The reads run side by side, a few to an edge. */
     private List<Walker.Walk> walk(List<CopyKey> keys) {
-        Map<CopyKey, Order> orders = new HashMap<>();
-        keys.forEach(key -> orders.put(key, steps.order(key)));
+        Map<CopyKey, Order> orders = new ConcurrentHashMap<>();
+        Crew.each(keys, steps.ordersAtOnce(), key -> orders.put(key, steps.order(key)));
         Set<CopyKey> released = walks.values().stream()
                 .filter(walk -> walk.action() instanceof Action.Release)
                 .map(Walker.Walk::key)

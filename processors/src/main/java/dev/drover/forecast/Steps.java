@@ -3,13 +3,16 @@ package dev.drover.forecast;
 import dev.drover.model.CopyKey;
 import dev.drover.model.Order;
 
-/** The pipeline's own steps, one at a time and on the caller's thread. None of them writes to a server. */
+/** The pipeline's own steps, each of which has ended when it returns. None of them writes to a server. */
 public interface Steps extends AutoCloseable {
     /** Has each policy choose its edges, and gives every copy that is wanted or held a record in the store. */
     void place();
 
     /** Gives the verdict on a copy and renders it. The order has passed no gate. */
     Order order(CopyKey copy);
+
+    /** How many threads should call {@link #order} at once. */
+    int ordersAtOnce();
 
     /** Has the gates that look at a whole policy do so, now that each copy has been judged. */
     void review();

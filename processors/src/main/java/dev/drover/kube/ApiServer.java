@@ -1,11 +1,11 @@
 package dev.drover.kube;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Resource;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -215,17 +215,12 @@ public final class ApiServer implements AutoCloseable {
             Resource resource, String version, String path, String from, List<ObjectNode> all) {
         return send(Request.get(path + "limit=" + PAGE + "&continue=" + ApiPaths.escape(from)))
                 .thenCompose(reply -> {
-                    ObjectNode list = reply.orThrow();
-                    if (!list.has("items")) {
+                    if (!reply.isOk()) {
                         throw new RequestFailed(reply);
                     }
-                    for (JsonNode item : list.path("items")) {
-                        if (!(item instanceof ObjectNode object)) {
-                            throw new RequestFailed(reply);
-                        }
-                        all.add(typed(object, resource, version));
-                    }
-                    String next = list.at("/metadata/continue").asText();
+                    ListReader items = new ListReader(item -> all.add(typed(item, resource, version)));
+                    items.take(reply.body().getBytes(StandardCharsets.UTF_8));
+                    String next = items.metadata().path("continue").asText();
                     return next.isEmpty()
                             ? CompletableFuture.completedFuture(all)
                             : page(resource, version, path, next, all);

@@ -1,8 +1,6 @@
 package dev.drover.kube;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.drover.model.DroverException;
-import dev.drover.model.Json;
+import com.fasterxml.jackson.core.JsonPointer;
 import dev.drover.model.Ticker;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -11,7 +9,8 @@ import java.util.function.Function;
 /**
  * Tells a quiet watch from a stalled one, as when a load balancer has dropped its connection without a word. After a
  * silence it asks the server, in another request, for the events since the watch's last. If there are any and the
- * watch stays where it is, it has stalled. This costs the server no listing.
+ * watch stays where it is, it has stalled. This costs the server no listing. That request is a watch too, so whatever
+ * stalls every watch stalls it as well: a watch that cannot be checked counts as stalled.
  */
 final class Audit {
     static final Duration SILENCE = Duration.ofSeconds(30);
@@ -19,11 +18,14 @@ final class Audit {
     /** How long an event may take to show on a watch that works. */
     static final Duration LAG = Duration.ofSeconds(4);
 
+    private static final JsonPointer TYPE = JsonPointer.compile("/type");
+
     private enum State {
         QUIET,
         DOUBTED,
         ASKING,
         BEHIND,
+        UNCHECKED,
         STALLED
     }
 
@@ -37,7 +39,7 @@ final class Audit {
     private long since;
     private long movedAt;
 
-    /** The collection is the path of the kind in all namespaces. */
+    /** The collection is the path that the watch follows. */
     Audit(Audits audits, Ticker ticker, String collection, Function<String, CompletableFuture<Reply>> eventsSince) {
         this.audits = audits;
         this.ticker = ticker;
@@ -72,9 +74,17 @@ final class Audit {
         return afterNamespace < 0 ? root.length() - 1 : afterNamespace;
     }
 
-    synchronized void doubt() {
+    private void doubt() {
         if (state == State.QUIET) {
             enter(State.DOUBTED);
+        }
+    }
+
+    /** Has the server asked at the next opportunity, since no event is known to be on its way. */
+    synchronized void doubtNow() {
+        doubt();
+        if (state == State.DOUBTED) {
+            since -= LAG.toNanos();
         }
     }
 
@@ -91,7 +101,10 @@ final class Audit {
         if (after != before && after == State.ASKING) {
             eventsSince.apply(reached).whenComplete((reply, failure) -> {
                 audits.endTurn();
-                answered(reached, failure == null && hasNews(reply));
+                State finding = failure == null ? finding(reply) : State.UNCHECKED;
+                if (answered(reached, finding) && finding == State.UNCHECKED) {
+                    audits.doubtAll();
+                }
             });
         } else if (after != before && after == State.STALLED) {
             audits.doubtAll();
@@ -107,17 +120,20 @@ final class Audit {
             }
         }
         boolean isDue = ticker.hasPassed(state == State.QUIET ? SILENCE : LAG, since);
-        if (isDue && state == State.BEHIND) {
+        if (state == State.UNCHECKED || (isDue && state == State.BEHIND)) {
             enter(State.STALLED);
         } else if (isDue && (state == State.QUIET || state == State.DOUBTED) && audits.takeTurn(state == State.QUIET)) {
             enter(State.ASKING);
         }
     }
 
-    private synchronized void answered(String asked, boolean hasNews) {
-        if (state == State.ASKING && asked.equals(version)) {
-            enter(hasNews ? State.BEHIND : State.QUIET);
+    /** Says whether the answer still counts: the watch may have moved meanwhile. */
+    private synchronized boolean answered(String asked, State finding) {
+        boolean isAwaited = state == State.ASKING && asked.equals(version);
+        if (isAwaited) {
+            enter(finding);
         }
+        return isAwaited;
     }
 
     private void enter(State next) {
@@ -125,20 +141,22 @@ final class Audit {
         since = ticker.nanos();
     }
 
-    /** A version that has expired counts too: nothing can be said of it, and a new listing settles that. */
-    private static boolean hasNews(Reply reply) {
-        return reply.code() == 410 || (reply.isOk() && reply.body().lines().anyMatch(Audit::isNews));
-    }
-
-    private static boolean isNews(String line) {
-        try {
-            JsonNode event = Json.parse(line);
-            return switch (event.path("type").asText()) {
-                case "ADDED", "MODIFIED", "DELETED" -> true;
-                default -> event.at("/object/code").asInt() == 410;
-            };
-        } catch (DroverException notAnEvent) {
-            return false;
+    /**
+     * Anything but a bookmark is news, an error included: a new listing settles what the error leaves open. A server
+     * that asks for fewer requests is spared that listing, and asked again later.
+     */
+    private static State finding(Reply reply) {
+        if (reply.isOk()) {
+            boolean hasNews = reply.body()
+                    .lines()
+                    .anyMatch(line ->
+                            !line.isBlank() && !ServerJson.textAt(line, TYPE).equals("BOOKMARK"));
+            return hasNews ? State.BEHIND : State.QUIET;
         }
+        return switch (reply.code()) {
+            case 410 -> State.BEHIND;
+            case 429 -> State.QUIET;
+            default -> State.UNCHECKED;
+        };
     }
 }

@@ -22,7 +22,7 @@ final class Audits {
     }
 
     void doubtAll() {
-        all.forEach(Audit::doubt);
+        all.forEach(Audit::doubtNow);
     }
 
     /** With HTTP/1.1 each question takes a connection, so in routine audits a quarter of the watches ask at once. */

@@ -32,7 +32,8 @@ public final class Clients implements AutoCloseable {
                             new FileSystemOptions().setFileCachingEnabled(false).setClassPathResolvingEnabled(false)))
             .findTransport(new DialerTransport())
             .init()
-            .vertx();
+            .vertx()
+            .exceptionHandler(failure -> UnexpectedFailures.report(failure, "an event loop"));
     private final ExecutorService executor =
             Executors.newFixedThreadPool(Math.max(4, THREADS), new DefaultThreadFactory("drover-kube", true));
     private final ExecutorService lookups =

@@ -1,19 +1,30 @@
 package dev.drover.kube;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.async.ByteArrayFeeder;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.model.DroverException;
-import dev.drover.model.Json;
-import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a watch, which has one event on each line. It holds no buffer between events, since most watches are idle. */
 final class EventReader implements Transfer.Reader {
-    static final int LONGEST = 64 << 20;
+    /** An event whose line has yet to end. */
+    private static final class PartialEvent {
+        final JsonParser tokens;
+        final BoundedTreeBuilder tree = BoundedTreeBuilder.ofEvent();
+        long length;
+        boolean isWhole;
+
+        PartialEvent(JsonParser tokens) {
+            this.tokens = tokens;
+        }
+    }
 
     private final Runnable onOpen;
     private final Consumer<JsonNode> onEvent;
-    private @Nullable ByteArrayOutputStream begun;
+    private @Nullable PartialEvent begun;
 
     EventReader(Runnable onOpen, Consumer<JsonNode> onEvent) {
         this.onOpen = onOpen;
@@ -28,39 +39,51 @@ final class EventReader implements Transfer.Reader {
 
     @Override
     public void take(byte[] bytes) {
-        int from = 0;
-        for (int at = 0; at < bytes.length; at++) {
-            if (bytes[at] == '\n') {
-                endLine(bytes, from, at - from);
-                from = at + 1;
+        try {
+            int from = 0;
+            for (int at = 0; at < bytes.length; at++) {
+                if (bytes[at] == '\n') {
+                    endLine(bytes, from, at);
+                    from = at + 1;
+                }
             }
-        }
-        if (from < bytes.length) {
-            keep(bytes, from, bytes.length - from);
+            if (from < bytes.length) {
+                feed(bytes, from, bytes.length);
+            }
+        } catch (IOException e) {
+            throw ServerJson.unreadable(e);
         }
     }
 
-    private void endLine(byte[] bytes, int from, int length) {
-        JsonNode event;
+    /** Most lines arrive in one piece, and the blocking parser is the faster. */
+    private void endLine(byte[] bytes, int from, int to) throws IOException {
+        PartialEvent event;
         if (begun == null) {
-            event = Json.parse(bytes, from, length);
+            event = new PartialEvent(ServerJson.parser(bytes, from, to - from));
+            event.isWhole = event.tree.takeAll(event.tokens);
         } else {
-            byte[] line = keep(bytes, from, length).toByteArray();
+            event = feed(bytes, from, to);
             begun = null;
-            event = Json.parse(line, 0, line.length);
         }
-        if (!event.isMissingNode()) {
-            onEvent.accept(event);
+        event.tokens.close();
+        if (event.isWhole) {
+            onEvent.accept(event.tree.build());
+        } else if (event.tree.hasBegun()) {
+            throw new DroverException(ServerJson.NOT_KUBERNETES);
         }
     }
 
-    private ByteArrayOutputStream keep(byte[] bytes, int from, int length) {
-        ByteArrayOutputStream line = begun == null ? new ByteArrayOutputStream(2 * length) : begun;
-        if (length > LONGEST - line.size()) {
-            throw new DroverException("an event of the watch is larger than 64 MiB");
+    private PartialEvent feed(byte[] bytes, int from, int to) throws IOException {
+        PartialEvent event = begun == null ? new PartialEvent(ServerJson.feedable()) : begun;
+        begun = event;
+        event.length += to - from;
+        if (event.length > Transfer.LARGEST) {
+            throw new DroverException("an event of the watch is larger than 1 GiB");
         }
-        line.write(bytes, from, length);
-        begun = line;
-        return line;
+        if (!event.isWhole) {
+            ((ByteArrayFeeder) event.tokens.getNonBlockingInputFeeder()).feedInput(bytes, from, to);
+            event.isWhole = event.tree.takeAll(event.tokens);
+        }
+        return event;
     }
 }

@@ -62,12 +62,12 @@ public record Reply(int code, String body, boolean wasSent) {
 
     /** The body as JSON; a missing node where it is not JSON, as from a proxy. */
     public JsonNode json() {
-        return Json.tryParse(body);
+        return ServerJson.tryParse(body);
     }
 
     /** That of the object in the body; empty if it has none. */
     public String resourceVersion() {
-        return Json.find(body, VERSION).asText();
+        return ServerJson.textAt(body, VERSION);
     }
 
     /** The object in a successful answer. Any other answer throws {@link RequestFailed}. */
@@ -88,7 +88,7 @@ public record Reply(int code, String body, boolean wasSent) {
         if (code == 0) {
             return body;
         }
-        return json().path("message").asText(isOk() ? "the answer is not a Kubernetes API server's" : "HTTP " + code);
+        return json().path("message").asText(isOk() ? ServerJson.NOT_KUBERNETES : "HTTP " + code);
     }
 
     /** Leaves the body out, since it may be a Secret. */

@@ -38,6 +38,10 @@ final class UnexpectedFailures {
         if (thrown instanceof DroverException || thrown instanceof RequestFailed) {
             return (RuntimeException) thrown;
         }
+        Thread.UncaughtExceptionHandler lastResort = Thread.getDefaultUncaughtExceptionHandler();
+        if (thrown instanceof OutOfMemoryError && lastResort != null) {
+            lastResort.uncaughtException(Thread.currentThread(), thrown); // In `run` and `agent`, it ends the process.
+        }
         if (thrown instanceof RejectedExecutionException) {
             return new DroverException("Drover is stopping");
         }

@@ -35,7 +35,8 @@ public final class Watch implements AutoCloseable {
     /** So long may it take to open the next stream before changes count as going unseen. */
     private static final Duration GAP = Duration.ofSeconds(2);
 
-    private static final Duration OVERDUE = Duration.ofMinutes(11);
+    /** How long the server has to answer an audit, of which the answer itself takes a second. */
+    private static final Duration AUDIT_TIMEOUT = Duration.ofSeconds(8);
 
     /** The server no longer has the version to go on from. That is no failure: the owner lists again. */
     private static final int EXPIRED = 410;
@@ -53,7 +54,6 @@ public final class Watch implements AutoCloseable {
     private final String version;
     private final String query;
     private final Listener listener;
-    private final boolean isFrugal;
     private Set<ObjectKey> listed = new HashSet<>();
     private CompletableFuture<Reply> current = new CompletableFuture<>();
     private State state = State.LISTING;
@@ -70,7 +70,6 @@ public final class Watch implements AutoCloseable {
         String collection = ApiPaths.collection(resource, version, namespace);
         this.server = server;
         this.audit = new Audit(server.audits(), System::nanoTime, collection, this::eventsSince);
-        this.isFrugal = !namespace.isEmpty();
         this.resource = resource;
         this.version = version;
         this.query = labels.entrySet().stream()
@@ -82,20 +81,17 @@ public final class Watch implements AutoCloseable {
     /** There is at most one label to filter by. */
     public static Watch start(
             ApiServer server, Resource resource, String version, Map<String, String> labels, Listener listener) {
-        Watch watch = new Watch(server, resource, version, "", labels, listener);
-        server.audits().add(watch.audit);
-        watch.list("");
-        return watch;
+        return new Watch(server, resource, version, "", labels, listener).begin();
     }
 
-    /**
-     * A watch of one namespace that costs a quiet server no audits. It counts as stalled once its stream has outlasted
-     * the time after which the server would have ended it.
-     */
-    public static Watch frugal(ApiServer server, Resource resource, String namespace, Listener listener) {
-        Watch watch = new Watch(server, resource, resource.preferredVersion(), namespace, Map.of(), listener);
-        watch.list("");
-        return watch;
+    public static Watch inNamespace(ApiServer server, Resource resource, String namespace, Listener listener) {
+        return new Watch(server, resource, resource.preferredVersion(), namespace, Map.of(), listener).begin();
+    }
+
+    private Watch begin() {
+        server.audits().add(audit);
+        list("");
+        return this;
     }
 
     /** With no resource version, the server reads consistently. */
@@ -212,7 +208,7 @@ public final class Watch implements AutoCloseable {
     private CompletableFuture<Reply> eventsSince(String from) {
         return server.send(Request.get(query + "watch=true&timeoutSeconds=1&resourceVersion=" + ApiPaths.escape(from))
                 .forMetadata()
-                .within(Duration.ofSeconds(10)));
+                .within(AUDIT_TIMEOUT));
     }
 
     public String version() {
@@ -224,8 +220,11 @@ public final class Watch implements AutoCloseable {
      * stays so. Its owner asks every few seconds, and that is what keeps the {@link Audit} going.
      */
     public synchronized boolean isBroken() {
-        if (state == State.FOLLOWING && (isFrugal ? hasLasted(OVERDUE) : audit.isStalled(reached))) {
-            LOG.warn("The watch of {} at {} has fallen behind; listing again", resource.kind(), server.address());
+        if (state == State.FOLLOWING && audit.isStalled(reached)) {
+            LOG.warn(
+                    "The watch of {} at {} has fallen behind, or cannot be checked; listing again",
+                    resource.kind(),
+                    server.address());
             close();
         } else if (state == State.RESUMING && hasLasted(GAP)) {
             close();

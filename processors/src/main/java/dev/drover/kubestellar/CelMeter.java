@@ -3,6 +3,7 @@ package dev.drover.kubestellar;
 import dev.cel.common.ast.CelExpr;
 import dev.cel.common.values.CelByteString;
 import dev.drover.model.DroverException;
+import dev.drover.model.Ticker;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CelMeter {
     static final String RUN_SPENT = "the collector takes over " + Collector.MAX_RUN_STEPS + " steps for all edges";
+    static final String TOO_SLOW = "the collector did not finish within " + Collector.TIME_LIMIT.toSeconds() + " s";
     static final int MAX_VALUE_DEPTH = 100;
 
     private static final int CHARACTERS_PER_STEP = 8;
@@ -28,17 +30,33 @@ final class CelMeter {
     /** A repeated key fails unseen, so every key pays a share of that. */
     private static final int STEPS_PER_KEY = 10;
 
+    private final Ticker ticker;
+    private final long startedAt;
     private final Map<Long, Long> haystacks = new HashMap<>();
     private Map<Long, CelUse> uses = Map.of();
     private long runSteps;
     private long steps;
+    private boolean isLate;
     private long expected = CelUse.ANY;
 
     /** Once set it fails every further node, since CEL would absorb a single error. */
     private @Nullable DroverException refusal;
 
+    CelMeter(Ticker ticker) {
+        this.ticker = ticker;
+        this.startedAt = ticker.nanos();
+    }
+
     boolean isRunSpent() {
-        return runSteps > Collector.MAX_RUN_STEPS;
+        return isLate || runSteps > Collector.MAX_RUN_STEPS;
+    }
+
+    boolean isLate() {
+        return isLate;
+    }
+
+    long runSteps() {
+        return runSteps;
     }
 
     /** Begins the evaluation of one expression. */
@@ -126,8 +144,9 @@ final class CelMeter {
         // Work that is refused is not done, so one row cannot take more than its share of the run.
         runSteps += Math.min(cost, Collector.MAX_STEPS + 1 - steps);
         steps += cost;
+        isLate = ticker.hasPassed(Collector.TIME_LIMIT, startedAt);
         if (isRunSpent()) {
-            refuse(RUN_SPENT);
+            refuse(isLate ? TOO_SLOW : RUN_SPENT);
         }
         if (steps > Collector.MAX_STEPS) {
             refuse("the expression takes over " + Collector.MAX_STEPS + " steps");

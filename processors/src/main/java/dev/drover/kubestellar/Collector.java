@@ -3,11 +3,12 @@ package dev.drover.kubestellar;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Document;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** A compiled StatusCollector. It is immutable, and its limits count steps, so equal input gives an equal result. */
+/** A compiled StatusCollector. It is immutable, and counts steps, so equal input gives an equal result within its time. */
 final class Collector {
     static final int DEFAULT_LIMIT = 20;
 
@@ -19,6 +20,9 @@ final class Collector {
 
     /** For all expressions on all rows. */
     static final int MAX_RUN_STEPS = 3_000_000;
+
+    /** For one run. The steps are used up well before, unless the machine is very slow. */
+    static final Duration TIME_LIMIT = Duration.ofSeconds(10);
 
     /** Of one result, as JSON. */
     static final int MAX_RESULT_BYTES = 256 * 1024;
@@ -48,12 +52,16 @@ final class Collector {
      *
      * @param obj the hub object without its status
      */
-    ObjectNode run(ObjectNode obj, List<Row> rows) {
+    ObjectNode run(ObjectNode obj, List<Row> rows, CelMeter meter) {
         CollectorTable table = new CollectorTable(name, query.columnNames());
         if (errors().isEmpty()) {
-            new CollectorRun(query, obj, table).over(rows);
+            new CollectorRun(query, obj, table, meter).over(rows);
         } else {
             table.tableError(errors().get(0));
+        }
+        if (meter.isLate()) { // Which rows were reached differs from run to run, and each change would be a write.
+            table = new CollectorTable(name, query.columnNames());
+            table.tableError(CelMeter.TOO_SLOW);
         }
         return table.toJson();
     }

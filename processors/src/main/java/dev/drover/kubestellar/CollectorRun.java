@@ -25,11 +25,12 @@ final class CollectorRun {
     private final CollectorQuery query;
     private final Object obj;
     private final CollectorTable table;
-    private final CelMeter meter = new CelMeter();
+    private final CelMeter meter;
     private final NavigableMap<List<Object>, List<Tally>> groups =
             new TreeMap<>((one, other) -> Arrays.compare(one.toArray(), other.toArray(), CelValues::compareScalars));
 
-    CollectorRun(CollectorQuery query, ObjectNode obj, CollectorTable table) {
+    CollectorRun(CollectorQuery query, ObjectNode obj, CollectorTable table, CelMeter meter) {
+        this.meter = meter;
         this.query = query;
         this.obj = CelValues.fromJson(obj);
         this.table = table;

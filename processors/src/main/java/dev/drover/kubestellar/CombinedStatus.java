@@ -75,6 +75,14 @@ record CombinedStatus(ObjectKey object, String objectUid, String policyUid) impl
                 objectUid + "." + policyUid);
     }
 
+    boolean isCostly(FleetState fleet, KnownCollectors known) {
+        HubView hub = fleet.hub();
+        return hub.get(object)
+                .flatMap(source -> policyOf(source, fleet).map(policy -> collectors(policy, source, hub)))
+                .filter(names -> known.areCostly(names, hub))
+                .isPresent();
+    }
+
     /** The next write to it. */
     Amendment amend(FleetState fleet, KnownCollectors collectors) {
         HubView hub = fleet.hub();
@@ -110,16 +118,21 @@ record CombinedStatus(ObjectKey object, String objectUid, String policyUid) impl
         List<Collector.Row> rows =
                 reports.get().stream().map(report -> row(report, fleet)).toList();
         long room = Records.ROOM;
-        for (String name : policy.modulation(subject).collectors()) {
+        long steps = 0;
+        List<String> names = policy.modulation(subject).collectors();
+        for (String name : names) {
+            CelMeter meter = new CelMeter(System::nanoTime);
             ObjectNode result = collectors
                     .usable(name, hub)
-                    .map(each -> each.run(obj, rows))
+                    .map(each -> each.run(obj, rows, meter))
                     .orElse(null);
+            steps += meter.runSteps();
             if (result != null) {
                 room -= Records.sizeOf(result);
                 wanted.withArrayProperty("results").add(room < 0 ? leftOut(name) : result);
             }
         }
+        collectors.recordCost(names, steps, hub);
         return Records.converge(wanted, stored, policy.key(), "/results", "/metadata/labels");
     }
 

@@ -1,6 +1,8 @@
 package dev.drover.kubestellar;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.drover.model.Amendment;
 import dev.drover.model.Document;
 import dev.drover.model.HubObject;
@@ -14,9 +16,39 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The hub's StatusCollectors, each compiled once for each of its revisions. */
 final class KnownCollectors {
+    /** A CombinedStatus that takes more steps than this is costly. A plain collector takes a few dozen for each edge. */
+    private static final int COSTLY_STEPS = 100_000;
+
+    private static final int MAX_COSTLY_LISTS = 10_000;
+
     private record Compiled(String revision, Collector collector) {}
 
     private final Map<ObjectKey, Compiled> compiled = new ConcurrentHashMap<>();
+
+    /** The revisions of the collectors of each CombinedStatus that has proved costly. An edit gives a new chance. */
+    private final Cache<List<String>, Boolean> costly = Caffeine.newBuilder()
+            .maximumSize(MAX_COSTLY_LISTS)
+            .executor(Runnable::run)
+            .build();
+
+    /** Takes the steps that these collectors have just needed for one object. */
+    void recordCost(List<String> names, long steps, HubView hub) {
+        if (steps > COSTLY_STEPS) {
+            costly.put(revisions(names, hub), true);
+        }
+    }
+
+    /** Whether these collectors, as they are now, have been costly for some object. */
+    boolean areCostly(List<String> names, HubView hub) {
+        return costly.getIfPresent(revisions(names, hub)) != null;
+    }
+
+    private static List<String> revisions(List<String> names, HubView hub) {
+        return names.stream()
+                .flatMap(name -> hub.get(new ObjectKey(Kinds.COLLECTOR, "", name)).stream())
+                .map(HubObject::revision)
+                .toList();
+    }
 
     /** Empty if there is none of that name, or it has errors. */
     Optional<Collector> usable(String name, HubView hub) {

@@ -115,6 +115,11 @@ public final class Scribe {
                 : new Amendment.Wait();
     }
 
+    /** Whether a job is a CombinedStatus whose collectors have taken many steps before. */
+    public boolean isCostly(Object job) {
+        return job instanceof CombinedStatus combined && combined.isCostly(fleet, collectors);
+    }
+
     /** The next write that takes CEL: to a CombinedStatus, or to the status of the StatusCollector with this key. */
     public Amendment evaluate(Object job) {
         return job instanceof CombinedStatus combined

@@ -70,7 +70,7 @@ public final class MailboxWatches implements Tidings, AutoCloseable {
                 ticker,
                 mailboxes,
                 List.of(Addresses.WORKS, Addresses.INDEXES),
-                (resource, listener) -> Watch.frugal(hub, resource, Addresses.namespace(edge), listener),
+                (resource, listener) -> Watch.inNamespace(hub, resource, Addresses.namespace(edge), listener),
                 () -> List.of(edge));
     }
 

@@ -39,6 +39,7 @@ public record HubObject(
         Document status = Document.of(object.path("status"));
         StatusAuthor author = authorOfStatus(metadata.path("managedFields"));
         object.remove("status");
+        ObjectLimits.Part.STATUS.clear(object);
         metadata.remove(List.of("resourceVersion", "generation"));
         metadata.withArrayProperty("managedFields")
                 .removeIf(entry ->

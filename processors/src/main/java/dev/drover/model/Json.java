@@ -1,7 +1,6 @@
 package dev.drover.model;
 
 import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -22,6 +21,9 @@ import java.util.Map;
 
 /** Generic JSON. No typed model stands between a server and Drover, so no field can be dropped on the way. */
 public final class Json {
+    /** The most characters of one key or value that a parser takes. */
+    public static final int LONGEST_TEXT = 64 << 20;
+
     private static final ObjectMapper MAPPER = JsonMapper.builder(factory())
             .enable(JsonNodeFeature.WRITE_PROPERTIES_SORTED)
             .build();
@@ -32,7 +34,8 @@ public final class Json {
     public static JsonFactory factory() {
         return JsonFactory.builder()
                 .streamReadConstraints(StreamReadConstraints.builder()
-                        .maxNameLength(StreamReadConstraints.DEFAULT_MAX_STRING_LEN)
+                        .maxNameLength(LONGEST_TEXT)
+                        .maxStringLength(LONGEST_TEXT)
                         .build())
                 .build();
     }
@@ -70,24 +73,6 @@ public final class Json {
         } catch (JsonProcessingException e) {
             return MissingNode.getInstance();
         }
-    }
-
-    /** The value at a pointer, with no more of the text read than leads up to it. Missing if it is not JSON. */
-    public static JsonNode find(String text, JsonPointer pointer) {
-        try {
-            return MAPPER.reader().at(pointer).readTree(text);
-        } catch (JsonProcessingException e) {
-            return MissingNode.getInstance();
-        }
-    }
-
-    /** A parser that is given its bytes as they arrive. */
-    public static JsonParser feedable() throws IOException {
-        return MAPPER.createNonBlockingByteArrayParser();
-    }
-
-    public static JsonNode read(JsonParser tokens) throws IOException {
-        return MAPPER.readTree(tokens);
     }
 
     /** Writes JSON with its keys sorted, so that equal values give equal text. */

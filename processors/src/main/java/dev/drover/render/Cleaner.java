@@ -2,9 +2,11 @@ package dev.drover.render;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Document;
+import dev.drover.model.DroverException;
 import dev.drover.model.Json;
 import dev.drover.model.Marks;
 import dev.drover.model.ObjectKey;
+import dev.drover.model.ObjectLimits;
 import java.util.List;
 
 /** Leaves out of a copy whatever belongs to the hub's own server. Everything else travels. */
@@ -17,9 +19,12 @@ public final class Cleaner {
 
     private Cleaner() {}
 
-    /** The copy of an object, under the identity that it has on the edge. */
+    /** The copy of an object, under the identity that it has on the edge. Fails if the object exceeds a limit. */
     public static ObjectNode clean(Document content, ObjectKey identity) {
         ObjectNode copy = content.tree();
+        ObjectLimits.Part.CONTENT.excessIn(copy).ifPresent(excess -> {
+            throw new DroverException("the object " + excess);
+        });
         DefaultClasses.remove(copy);
         switch (identity.kind().toString()) {
             case "Namespace" -> {

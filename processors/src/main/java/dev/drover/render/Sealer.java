@@ -10,6 +10,7 @@ import dev.drover.model.Kind;
 import dev.drover.model.Marks;
 import dev.drover.model.NewerDefaults;
 import dev.drover.model.ObjectKey;
+import dev.drover.model.ObjectLimits;
 import dev.drover.model.Order;
 import dev.drover.model.Removal;
 import dev.drover.model.Terms;
@@ -28,6 +29,9 @@ public final class Sealer {
                     + " with the same apiVersion, kind, namespace and name");
         }
         Cleaner.trim(copy);
+        if (ObjectLimits.isTooDeep(copy)) {
+            throw new DroverException("the copy " + ObjectLimits.TOO_DEEP);
+        }
         if (draft.identity().is(Kind.SECRET)) {
             encodeStringData(copy);
         }

@@ -1,10 +1,10 @@
 package dev.drover.work;
 
 import dev.drover.model.Ticker;
+import dev.drover.work.QueueEntry.Timer;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A queue of keys. It holds a key once, hands it to one worker at a time, and runs it again if it was added meanwhile.
  * Keys are grouped into lanes, which take turns and are each limited in how many keys they have running, so that a
- * slow lane delays no other. Urgent keys overtake the rest. The delayed add is Drover's only timer.
+ * slow lane delays no other. Within a {@link Lane}, a group of keys that hang delays no other group.
+ * Urgent keys overtake the rest. The delayed add is Drover's only timer.
  */
 public final class WorkQueue {
     private static final Duration FIRST_RETRY = Duration.ofMillis(200);
@@ -34,64 +35,39 @@ public final class WorkQueue {
     /** How many keys a lane may start in one turn. Requests that leave together share a packet and a system call. */
     private static final int TURN = 8;
 
-    private static final class Lane {
-        final Object name;
-        final Set<Entry> urgent = new LinkedHashSet<>();
-        final Set<Entry> bulk = new LinkedHashSet<>();
-        int running;
-        int entries;
-        int startedInTurn;
-        long restsUntil;
-        boolean isResting;
-
-        Lane(Object name) {
-            this.name = name;
-        }
-    }
-
-    private static final class Entry {
-        final Object key;
-        final Lane lane;
-        boolean isPending;
-        boolean isUrgent;
-        boolean isRunning;
-        boolean hasFailed;
-        int failures;
-        long pendingSince;
-        long runDueAt;
-        long startedAt;
-
-        @Nullable
-        Timer timer;
-
-        Entry(Object key, Lane lane) {
-            this.key = key;
-            this.lane = lane;
-        }
-    }
-
-    private record Timer(long due, long sequence, Entry entry) {}
+    /** A key that has run for this long is overdue, and counts against the limit only for its own group. */
+    private static final long OVERDUE_NANOS = Duration.ofSeconds(2).toNanos();
 
     private record Rest(long until, Lane lane) {}
 
     private final Ticker ticker;
     private final long origin;
     private final UnaryOperator<Object> laneOf;
-    private final Map<Object, Entry> entries = new HashMap<>();
+    private final UnaryOperator<Object> groupOf;
+    private final Map<Object, QueueEntry> entries = new HashMap<>();
     private final Map<Object, Lane> lanes = new HashMap<>();
     private final Set<Lane> urgentTurns = new LinkedHashSet<>();
     private final Set<Lane> bulkTurns = new LinkedHashSet<>();
     private final NavigableSet<Timer> timers =
             new TreeSet<>(Comparator.comparingLong(Timer::due).thenComparingLong(Timer::sequence));
-    private final Set<Entry> crowd = new LinkedHashSet<>();
+    private final Set<QueueEntry> crowd = new LinkedHashSet<>();
+    /** The running keys that are not overdue, in the order of their starts. */
+    private final Set<QueueEntry> timely = new LinkedHashSet<>();
+
     private final Queue<Rest> rests = new PriorityQueue<>(Comparator.comparingLong(Rest::until));
     private long sequence;
     private ToIntFunction<Object> limits = lane -> 1;
     private int crowdLimit = Integer.MAX_VALUE;
     private long promptNanos = PROMPT_NANOS;
+    private boolean isNewestFirst;
     private int depth;
 
     public WorkQueue(Ticker ticker, UnaryOperator<Object> laneOf) {
+        this(ticker, laneOf, key -> "");
+    }
+
+    public WorkQueue(Ticker ticker, UnaryOperator<Object> laneOf, UnaryOperator<Object> groupOf) {
+        this.groupOf = groupOf;
         this.ticker = ticker;
         this.origin = ticker.nanos();
         this.laneOf = laneOf;
@@ -116,6 +92,14 @@ public final class WorkQueue {
         this.promptNanos = Long.MAX_VALUE / 2;
     }
 
+    /**
+     * For work of which any amount may hang. A key that is added goes ahead of those that wait, and one whose timer is due
+     * goes behind them. Urgent keys count as part of the crowd too, so keys that hang start at a bounded rate.
+     */
+    public synchronized void serveNewestFirst() {
+        this.isNewestFirst = true;
+    }
+
     /** Starts no key in the lane of this running one for so long, after any rest that the lane still owes. */
     public synchronized void rest(Object key, Duration span) {
         Lane lane = Objects.requireNonNull(entries.get(key)).lane;
@@ -130,16 +114,16 @@ public final class WorkQueue {
     }
 
     public synchronized void add(Object key, boolean isUrgent) {
-        add(entry(key), isUrgent);
+        add(entry(key), isUrgent, isNewestFirst);
     }
 
     /** Has a key run no later than this. A run that starts sooner, for whatever reason, takes its place. */
     public synchronized void addAfter(Object key, Duration delay) {
-        Entry entry = entry(key);
+        QueueEntry entry = entry(key);
         long due = now() + delay.toNanos();
         if (entry.timer == null || due < entry.timer.due()) {
             cancelTimer(entry);
-            entry.timer = new Timer(due, sequence++, entry);
+            entry.timer = new Timer(due, ++sequence, entry);
             timers.add(entry.timer);
             if (timers.first().equals(entry.timer)) {
                 notifyAll();
@@ -149,7 +133,7 @@ public final class WorkQueue {
 
     /** Adds a key after a delay that doubles each time, until a run ends without asking for another. */
     public synchronized void retry(Object key) {
-        Entry entry = entry(key);
+        QueueEntry entry = entry(key);
         if (!entry.hasFailed) {
             entry.hasFailed = true;
             Duration delay = FIRST_RETRY.multipliedBy(1L << Math.min(entry.failures++, 16));
@@ -161,41 +145,62 @@ public final class WorkQueue {
     public synchronized Optional<Object> poll() {
         long now = now();
         catchUp(now);
-        boolean isBulk = urgentTurns.isEmpty();
-        Set<Lane> turns = isBulk ? bulkTurns : urgentTurns;
-        if (turns.isEmpty() || (isBulk && crowd.size() >= crowdLimit)) {
-            return Optional.empty();
+        while (true) {
+            boolean isUrgent = !urgentTurns.isEmpty();
+            Set<Lane> turns = isUrgent ? urgentTurns : bulkTurns;
+            if (turns.isEmpty() || (joinsCrowd(isUrgent) && crowd.size() >= crowdLimit)) {
+                return Optional.empty();
+            }
+            Lane lane = turns.iterator().next();
+            QueueEntry entry = nextIn(lane);
+            if (entry == null) { // Its limit has been lowered.
+                endTurn(lane);
+                continue;
+            }
+            start(entry, now);
+            QueueEntry following = nextIn(lane);
+            if (++lane.startedInTurn >= TURN || following == null || following.isUrgent != isUrgent) {
+                endTurn(lane);
+            }
+            return Optional.of(entry.key);
         }
-        Lane lane = turns.iterator().next();
-        Iterator<Entry> waiting = (lane.urgent.isEmpty() ? lane.bulk : lane.urgent).iterator();
-        Entry entry = waiting.next();
-        waiting.remove();
+    }
+
+    private boolean joinsCrowd(boolean isUrgent) {
+        return !isUrgent || isNewestFirst;
+    }
+
+    private void start(QueueEntry entry, long now) {
+        entry.group.waiting(entry.isUrgent).remove(entry);
         cancelTimer(entry);
+        entry.wasUrgent = entry.isUrgent;
         entry.isPending = false;
         entry.isUrgent = false;
         entry.hasFailed = false;
         entry.isRunning = true;
         entry.runDueAt = entry.pendingSince;
-        if (isBulk) {
-            entry.startedAt = now;
+        entry.startedAt = now;
+        if (joinsCrowd(entry.wasUrgent)) {
             crowd.add(entry);
         }
-        lane.running++;
+        timely.add(entry);
+        entry.lane.running++;
+        entry.group.running++;
         depth--;
-        if (++lane.startedInTurn >= TURN || !waiting.hasNext() || isFull(lane)) {
-            lane.startedInTurn = 0;
-            urgentTurns.remove(lane);
-            bulkTurns.remove(lane);
-            offerTurn(lane);
-        }
-        return Optional.of(entry.key);
+    }
+
+    private void endTurn(Lane lane) {
+        lane.startedInTurn = 0;
+        urgentTurns.remove(lane);
+        bulkTurns.remove(lane);
+        offerTurn(lane);
     }
 
     private void catchUp(long now) {
         while (!timers.isEmpty() && timers.first().due() <= now) {
-            Entry entry = Objects.requireNonNull(timers.pollFirst()).entry();
+            QueueEntry entry = Objects.requireNonNull(timers.pollFirst()).entry();
             entry.timer = null;
-            add(entry, false);
+            add(entry, false, false);
         }
         for (Rest rest = rests.peek(); rest != null && rest.until() <= now; rest = rests.peek()) {
             Lane lane = rests.remove().lane();
@@ -205,6 +210,12 @@ public final class WorkQueue {
             }
             offerTurn(lane);
             dropIfIdle(lane);
+        }
+        while (!timely.isEmpty() && timely.iterator().next().startedAt + OVERDUE_NANOS <= now) {
+            QueueEntry overdue = timely.iterator().next();
+            timely.remove(overdue);
+            overdue.lane.running--;
+            offerTurn(overdue.lane);
         }
         while (crowd.size() >= crowdLimit && crowd.iterator().next().startedAt + promptNanos <= now) {
             crowd.remove(crowd.iterator().next());
@@ -216,6 +227,7 @@ public final class WorkQueue {
         long next = timers.isEmpty() ? Long.MAX_VALUE : timers.first().due();
         Rest rest = rests.peek();
         next = rest == null ? next : Math.min(next, rest.until());
+        next = timely.isEmpty() ? next : Math.min(next, timely.iterator().next().startedAt + OVERDUE_NANOS);
         return crowd.size() < crowdLimit
                 ? next
                 : Math.min(next, crowd.iterator().next().startedAt + promptNanos);
@@ -236,10 +248,18 @@ public final class WorkQueue {
         return Objects.requireNonNull(entries.get(key)).runDueAt;
     }
 
+    /** Whether a key that is now running was urgent when it started. */
+    public synchronized boolean wasUrgent(Object key) {
+        return Objects.requireNonNull(entries.get(key)).wasUrgent;
+    }
+
     public synchronized void done(Object key) {
-        Entry entry = Objects.requireNonNull(entries.get(key));
+        QueueEntry entry = Objects.requireNonNull(entries.get(key));
         entry.isRunning = false;
-        entry.lane.running--;
+        entry.group.running--;
+        if (timely.remove(entry)) {
+            entry.lane.running--;
+        }
         if (crowd.remove(entry) && crowd.size() == crowdLimit - 1) {
             notifyAll();
         }
@@ -253,13 +273,13 @@ public final class WorkQueue {
         offerTurn(entry.lane);
         if (entry.timer == null) {
             entries.remove(key);
-            entry.lane.entries--;
+            entry.lane.removeEntry(entry);
             dropIfIdle(entry.lane);
         }
     }
 
     private void dropIfIdle(Lane lane) {
-        if (lane.entries == 0 && !lane.isResting) {
+        if (lane.isIdle()) {
             lanes.remove(lane.name);
         }
     }
@@ -269,56 +289,51 @@ public final class WorkQueue {
         return depth;
     }
 
-    private Entry entry(Object key) {
-        return entries.computeIfAbsent(key, same -> {
-            Lane lane = lanes.computeIfAbsent(laneOf.apply(key), Lane::new);
-            lane.entries++;
-            return new Entry(key, lane);
-        });
+    private QueueEntry entry(Object key) {
+        return entries.computeIfAbsent(
+                key, same -> lanes.computeIfAbsent(laneOf.apply(key), Lane::new).createEntry(key, groupOf.apply(key)));
     }
 
-    private void add(Entry entry, boolean isUrgent) {
-        if (entry.isPending && (entry.isUrgent || !isUrgent)) {
+    private void add(QueueEntry entry, boolean isUrgent, boolean goesAhead) {
+        if (entry.isPending && (entry.isUrgent || !isUrgent) && !goesAhead) {
             return;
         }
         if (!entry.isPending) {
             depth++;
             entry.pendingSince = ticker.nanos();
+        } else if (!entry.isRunning) {
+            entry.group.waiting(entry.isUrgent).remove(entry);
         }
         entry.isPending = true;
-        entry.isUrgent = isUrgent;
+        entry.isUrgent |= isUrgent;
+        entry.position = goesAhead ? - ++sequence : ++sequence;
         if (!entry.isRunning) {
-            entry.lane.bulk.remove(entry);
             enqueue(entry);
         }
     }
 
-    private void cancelTimer(Entry entry) {
+    private void cancelTimer(QueueEntry entry) {
         if (entry.timer != null) {
             timers.remove(entry.timer);
             entry.timer = null;
         }
     }
 
-    private void enqueue(Entry entry) {
-        (entry.isUrgent ? entry.lane.urgent : entry.lane.bulk).add(entry);
+    private void enqueue(QueueEntry entry) {
+        entry.group.waiting(entry.isUrgent).add(entry);
         offerTurn(entry.lane);
     }
 
     private void offerTurn(Lane lane) {
-        boolean hasWork = !lane.urgent.isEmpty() || !lane.bulk.isEmpty();
-        if (!hasWork || lane.isResting || isFull(lane)) {
-            return;
-        }
-        boolean isNews =
-                lane.urgent.isEmpty() ? bulkTurns.add(lane) && crowd.size() < crowdLimit : urgentTurns.add(lane);
-        if (isNews) {
+        QueueEntry next = nextIn(lane);
+        if (next != null
+                && (next.isUrgent ? urgentTurns.add(lane) : bulkTurns.add(lane) && crowd.size() < crowdLimit)) {
             notifyAll();
         }
     }
 
-    private boolean isFull(Lane lane) {
-        return lane.running >= limits.applyAsInt(lane.name);
+    private @Nullable QueueEntry nextIn(Lane lane) {
+        return lane.next(limits.applyAsInt(lane.name));
     }
 
     private long now() {

@@ -42,6 +42,14 @@ class UserRoutesTest {
     }
 
     @Test
+    void aFileThatNestsWithoutEndIsRefusedInOneLine() {
+        assertThatThrownBy(() -> read("a.yaml", "\n" + "[".repeat(100_000)))
+                .hasMessageContainingAll("a.yaml", "line 2: it nests more than 200 levels deep");
+        assertThatThrownBy(() -> read("a.yaml", "- from: {uri: 'direct:a', steps: &a [{filter: {steps: *a}}]}"))
+                .hasMessageContaining("its aliases nest more than 200");
+    }
+
+    @Test
     void aBrokenFileIsNamedWithItsFault() {
         assertThatThrownBy(() -> read("a.yaml", ROUTE + "  - : [\n")).hasMessageContainingAll("a.yaml", "line 4");
         assertThatThrownBy(() -> read("a.yaml", "route: {}")).hasMessageContaining("must be a list");

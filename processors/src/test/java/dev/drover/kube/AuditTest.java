@@ -47,10 +47,12 @@ class AuditTest {
                 "410 | '' | true",
                 "200 | '' | false",
                 "200 | {\"type\":\"BOOKMARK\"} | false",
-                "200 | <html> | false",
-                "0 | timeout | false"
+                "200 | <html> | true",
+                "429 | '' | false",
+                "503 | '' | true",
+                "0 | timeout | true"
             })
-    void aSilentWatchHasStalledOnlyIfTheServerHasNewsForIt(int code, String body, boolean isStalled) {
+    void aSilentWatchHasStalledIfTheServerHasNewsForItOrDoesNotSay(int code, String body, boolean isStalled) {
         answer = new Reply(code, body);
         assertThat(isStalledAt(29, "5")).isFalse();
         assertThat(questions).isEmpty();
@@ -82,6 +84,19 @@ class AuditTest {
         now = 5;
         other.isStalled("5");
         assertThat(questions).hasSize(isAsked ? 1 : 0);
+    }
+
+    @Test
+    void aQuestionThatStallsTooHasTheOtherWatchesAskedAboutAtOnce() {
+        now = 29;
+        Audit other = auditOf("/api/v1/secrets");
+        answer = new Reply(0, "timeout");
+        isStalledAt(30, "5");
+
+        other.isStalled("5");
+
+        assertThat(other.isStalled("5")).isTrue();
+        assertThat(audit.isStalled("5")).isTrue();
     }
 
     @Test

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -103,10 +104,11 @@ class ReadersTest {
     }
 
     @Test
-    void anEndlessEventIsRefused() {
+    void anEndlessValueIsRefused() {
         EventReader reader = new EventReader(() -> {}, event -> {});
-        reader.take(new byte[EventReader.LONGEST / 2]);
-        assertThatThrownBy(() -> reader.take(new byte[EventReader.LONGEST / 2 + 1]))
+        byte[] more = "x".repeat(1 << 20).getBytes(StandardCharsets.UTF_8);
+        reader.take("{\"a\":\"".getBytes(StandardCharsets.UTF_8));
+        assertThatThrownBy(() -> IntStream.range(0, 70).forEach(each -> reader.take(more)))
                 .hasMessageContaining("larger than 64 MiB");
     }
 }

@@ -14,6 +14,8 @@ import dev.drover.model.Json;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -32,6 +34,17 @@ class CollectorLimitsTest {
     CollectorLimitsTest() {
         IntStream.range(0, 1000).forEach(obj.putArray("list")::add);
         obj.set("deep", Json.parse("[".repeat(900) + "]".repeat(900)));
+    }
+
+    @Test
+    void aRunThatOverrunsItsTimeGivesOnlyThatError() {
+        AtomicLong now = new AtomicLong();
+        CelMeter meter = new CelMeter(() -> now.addAndGet(Duration.ofSeconds(1).toNanos()));
+
+        ObjectNode result = Collector.of("slow", Tables.selecting("1")).run(obj, Tables.edges(20, "{}"), meter);
+
+        assertThat(result.findValuesAsText("error")).containsExactly("the collector did not finish within 10 s");
+        assertThat(result.has("rows")).isFalse();
     }
 
     static Stream<Arguments> costly() {

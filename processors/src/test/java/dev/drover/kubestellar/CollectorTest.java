@@ -191,7 +191,8 @@ class CollectorTest {
                 .asString()
                 .startsWith(start)
                 .doesNotContain("\n");
-        assertThat(collector.run(obj, edges(1, "{}")).has("rows")).isFalse();
+        assertThat(collector.run(obj, edges(1, "{}"), new CelMeter(() -> 0)).has("rows"))
+                .isFalse();
     }
 
     @Test
@@ -199,7 +200,7 @@ class CollectorTest {
         Collector collector = Collector.of("test", selecting("obj.spec.ports.map(p, p + returned.status.n)[1]"));
         assertThat(IntStream.range(0, 200)
                         .parallel()
-                        .mapToObj(n -> lines(collector.run(obj, edges(1, "{'n':" + n + "}")))))
+                        .mapToObj(n -> lines(collector.run(obj, edges(1, "{'n':" + n + "}"), new CelMeter(() -> 0)))))
                 .isEqualTo(
                         IntStream.range(443, 643).mapToObj(n -> List.of("" + n)).toList());
     }

@@ -40,7 +40,7 @@ final class Tables {
     static ObjectNode run(JsonNode spec, ObjectNode obj, List<Row> rows) {
         Collector collector = Collector.of("test", spec);
         assertThat(collector.errors()).isEmpty();
-        return collector.run(obj, rows);
+        return collector.run(obj, rows, new CelMeter(() -> 0));
     }
 
     /** Each row as its scalar cells with spaces between. */

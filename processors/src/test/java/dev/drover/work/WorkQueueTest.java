@@ -54,6 +54,41 @@ class WorkQueueTest {
     }
 
     @Test
+    void aGroupWhoseKeysHangKeepsItsLimitAndLetsAnotherRun() {
+        WorkQueue grouped =
+                new WorkQueue(now::get, key -> "", key -> key.toString().charAt(0));
+        grouped.setLimits(lane -> 2);
+        List.of("s1", "s2", "s3").forEach(key -> grouped.add(key, true));
+        assertThat(List.of(grouped.poll(), grouped.poll())).containsExactly(Optional.of("s1"), Optional.of("s2"));
+        grouped.add("c1", false);
+        pass(1999);
+        assertThat(grouped.poll()).isEmpty();
+
+        pass(1);
+        assertThat(grouped.poll()).contains("c1");
+        assertThat(grouped.poll()).isEmpty();
+        grouped.done("s1");
+        assertThat(grouped.poll()).contains("s3");
+    }
+
+    @Test
+    void newestFirstPutsRetriesLastAndPacesUrgentKeysToo() {
+        queue.setLimits(lane -> 9);
+        queue.setCrowdLimit(2);
+        queue.serveNewestFirst();
+        List.of("a1", "a2", "a3").forEach(key -> queue.add(key, true));
+        queue.addAfter("a-retry", Duration.ofMillis(1));
+        queue.add("a-bulk", false);
+        assertThat(startAll()).containsExactly("a3", "a2");
+
+        queue.add("a4", true);
+        pass(500);
+        assertThat(startAll()).containsExactly("a4", "a1");
+        pass(500);
+        assertThat(startAll()).containsExactly("a-bulk", "a-retry");
+    }
+
+    @Test
     void holdsAKeyOnce() {
         queue.setLimits(lane -> 9);
         List.of("a1", "a2", "a1", "a1").forEach(key -> queue.add(key, false));

@@ -3,6 +3,9 @@ package dev.drover.routes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.camel.builder.AdviceWith;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -129,6 +132,28 @@ class ReturnedStatusRoutesTest extends KubeStellarRoutes {
 
     private void expectSum(String sum) {
         expect(COMBINED, "/results/0/rows/0/columns/0/float", "'" + sum + "'");
+    }
+
+    @Test
+    void aCostlyCollectorMovesToItsOwnThreadAndStillFollowsTheEdges() throws Exception {
+        Set<String> threads = ConcurrentHashMap.newKeySet();
+        AdviceWith.adviceWith(
+                context,
+                "drover-kubestellar-query",
+                false,
+                route -> route.weaveAddFirst()
+                        .process(exchange -> threads.add(Thread.currentThread().getName())));
+        hub.put(WEB, "spec: {replicas: 2, text: %s}".formatted("a".repeat(800_000)));
+        bind(ALL, "{objectNames: [web], statusCollectors: [ready]}");
+        collect("size(obj.spec.text) > 0 ? returned.status.readyReplicas : 0");
+        report("a", 2);
+        report("b", 1);
+        expectSum("3");
+
+        report("b", 2);
+
+        expectSum("4");
+        assertThat(threads).anyMatch(name -> name.endsWith("work:kubestellar-costly-queries"));
     }
 
     @Test

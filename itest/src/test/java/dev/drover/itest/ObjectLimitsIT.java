@@ -1,0 +1,68 @@
+package dev.drover.itest;
+
+import static dev.drover.itest.Waits.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.model.Json;
+import dev.drover.model.ObjectLimits;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** Objects at and past the limit of depth, on a push edge and on a pull edge. */
+@Pull("edge-2")
+@Tag("slow")
+class ObjectLimitsIT extends Scenario {
+    private final Ref other = gadget.named("other");
+
+    /** The patch for an object that is so many levels deep in all, in maps or in lists. */
+    private static JsonNode nested(String field, int levels, boolean inLists, int leaf) {
+        String value = (inLists ? "[" : "{\"a\":").repeat(levels - 2) + leaf + (inLists ? "]" : "}").repeat(levels - 2);
+        return Json.parse("{\"%s\": {\"deep\": %s}}".formatted(field, value));
+    }
+
+    @BeforeEach
+    void deliverTwoGadgets() {
+        defineGadgets(hub, Bodies.ANY_SCHEMA);
+        fleet.edges.forEach(edge -> defineGadgets(edge, Bodies.ANY_SCHEMA));
+        hub.apply(gadget, "spec: {colour: red}");
+        hub.apply(other, "spec: {colour: red}");
+        propagate(EVERY_EDGE);
+        awaitTrue(policy, "Applied");
+    }
+
+    @Test
+    void anObjectAtTheLimitIsDeliveredAndOnePastItKeepsItsCopiesAndStopsNoOther() {
+        for (boolean inLists : new boolean[] {true, false}) {
+            JsonNode patch = nested("spec", ObjectLimits.MAX_DEPTH, inLists, 1);
+            hub.patch(gadget, patch);
+            fleet.edges.forEach(edge -> eventually(
+                    () -> assertThat(edge.get(gadget).at("/spec/deep").equals(patch.at("/spec/deep")))
+                            .isTrue()));
+            awaitTrue(policy, "Applied");
+        }
+        hub.patch(gadget, nested("spec", 900, true, 2));
+        drover.restart();
+        hub.patch(other, "spec: {colour: blue}");
+
+        for (Site edge : fleet.edges) {
+            awaitField(edge, other, "/spec/colour", "blue");
+            assertThat(awaitProblem(edge, gadget, "RenderFailed")).contains("nested more than 500 levels deep");
+            assertThat(edge.get(gadget).at("/spec/deep").isObject()).isTrue();
+        }
+        assertThat(fleet.command("plan").toString()).contains("nested more than 500 levels deep");
+        assertThat(drover.log()).doesNotContain("StackOverflow", "cannot list");
+    }
+
+    @Test
+    void aDeepValueOnAnEdgeIsThatCopysOwnProblem() {
+        fleet.edges.forEach(edge -> edge.patch(gadget, nested("spec", 900, false, 1)));
+        hub.patch(other, "spec: {colour: blue}");
+
+        for (Site edge : fleet.edges) {
+            awaitField(edge, other, "/spec/colour", "blue");
+            assertThat(awaitProblem(edge, gadget, "NotReady")).contains("the copy on the edge is nested more than 500");
+        }
+    }
+}
