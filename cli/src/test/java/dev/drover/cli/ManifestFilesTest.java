@@ -164,7 +164,7 @@ class ManifestFilesTest {
         String laughs = IntStream.range(1, 30)
                 .mapToObj(level -> "a%d: &a%d [%s]\n".formatted(level, level, ("*a" + (level - 1) + ",").repeat(9)))
                 .collect(Collectors.joining("", "a0: &a0 x\n", ""));
-        String tower = IntStream.range(1, 300)
+        String tower = IntStream.range(1, 600)
                 .mapToObj(level -> "a%d: &a%d [*a%d]\n".formatted(level, level, level - 1))
                 .collect(Collectors.joining("", "a0: &a0 x\n", ""));
         return Stream.of(
