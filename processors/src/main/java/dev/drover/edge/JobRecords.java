@@ -76,7 +76,7 @@ final class JobRecords {
     }
 
     /** Replaces lost records by what the hub shows, once the Jobs that are still on the edge have been listed. */
-    void presumeLost() {
+    synchronized void presumeLost() {
         if (areLost && store.edges().get(edge).isOpen()) {
             sponsor.startedJobs(edge).ifPresent(jobs -> {
                 store.runs().presume(edge, jobs).forEach(this::wake);

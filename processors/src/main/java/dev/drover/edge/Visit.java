@@ -67,7 +67,6 @@ public final class Visit {
             link.loadLedger().join();
             listKinds();
             store.edges().update(link.name(), state -> state.connected(true).with(Health.READY));
-            link.books().jobs().presumeLost();
         });
     }
 
@@ -98,6 +97,11 @@ public final class Visit {
 
     private boolean isListed(Kind kind) {
         return state().watched(kind).filter(each -> !each.listing().isPending()).isPresent();
+    }
+
+    /** If the edge has lost its ledger, takes from the hub which Jobs may have run. The policies must have chosen. */
+    public void presumeLostJobs() {
+        link.books().jobs().presumeLost();
     }
 
     /** Reads the object that has a copy's name. That takes no request where its kind or Namespace is missing. */

@@ -55,6 +55,7 @@ final class Walker {
             return byMailbox(key, order, observed, released);
         }
         Visit visit = Objects.requireNonNull(visits.get(key.edge()));
+        visit.presumeLostJobs();
         while (true) {
             Copy copy = store.copies().track(key);
             Sight sight = sights.of(key, copy, observed);
