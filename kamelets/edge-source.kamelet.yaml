@@ -11,7 +11,8 @@ spec:
       Emits the name and status, as a map, of each copy that appears, goes, or is changed (header DroverEvent: CHANGED)
       or whose status alone changes (STATUS). It also tells when the listing of a kind on an edge completes or fails
       (LISTED). The headers DroverEdge, DroverKind, DroverNamespace and DroverName name the copy, and DroverReady and
-      DroverDeleted say how it is.
+      DroverDeleted say how it is. When an edge is lost, each of its copies is emitted as STATUS with an empty status and
+      DroverUnreachable true; and again when the edge is back.
     type: object
     properties:
       kinds:

@@ -16,7 +16,7 @@
               - to: work:edges?keyHeader=DroverName&after=100ms
               - to: work:kcp-volumes?key=all&after=200ms
 
-# A SyncTarget is as Ready as its EdgeCluster.
+# A SyncTarget is as Ready as its EdgeCluster, and the mirrors of a lost edge's volumes lose their phase.
 - route:
     id: drover-kcp-edge
     from:
@@ -27,6 +27,7 @@
         - bean: {ref: kcp, method: targetOf}
         - to: work:kcp-records
         - to: work:kcp-locations?key=all&after=200ms
+        - to: work:kcp-volumes?key=all&after=200ms
 
 # Its annotation follows its saved choice at once, so that a script which has waited for a condition finds it.
 - route:

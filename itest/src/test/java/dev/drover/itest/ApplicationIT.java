@@ -6,14 +6,18 @@ import static dev.drover.itest.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The kamelets in {@code config/examples/application}: plain camel-main, on the jars that Maven resolved for it. */
 @PushOnly("a user's route cannot reach a pull edge")
-class ApplicationIT extends Scenario {
+class ApplicationIT extends EdgeScenario {
     private static final Path EXAMPLE = Child.PROJECT.resolve("config/examples/application");
 
     private static Child start(Map<String, String> env) {
@@ -62,6 +66,26 @@ class ApplicationIT extends Scenario {
             awaitGone(web);
             assertField(edge1, settings, "/data/colour", "blue");
             assertThat(application.output()).doesNotContain("WARN", "ERROR");
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void theStatusThatItBringsBackClaimsNothingWhileTheEdgeIsLost(@TempDir Path folder) throws IOException, GeneralSecurityException {
+        emptyEdgesLater();
+        hub.apply(web, Bodies.deployment(2, "web:1"));
+        try (FaultProxy proxy = new FaultProxy(edge1, folder)) {
+            useKubeconfig(proxy.kubeconfig());
+            try (Child application = start(Map.of(
+                    "DROVER_KUBECONFIG", hub.kubeconfig().toString(), "MIRROR_NAMESPACE", ns, "MIRROR_EDGE", "edge-1"))) {
+                awaitLine(application, "Created Deployment web");
+                awaitReadyOnHub(2);
+
+                proxy.cut();
+                awaitReadyOnHub(0);
+                proxy.heal();
+                awaitReadyOnHub(2);
+            }
         }
     }
 

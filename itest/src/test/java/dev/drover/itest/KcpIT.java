@@ -214,6 +214,13 @@ class KcpIT extends KubeStellarScenario {
         awaitField(hub, namespace, "/metadata/annotations", "{scheduling.kcp.io/placement: ''}");
         assertThat(hub.has(halfLabelled)).isFalse();
 
+        hub.patch(Ref.ofEdge(edge1.name()), "spec: {push: {secretName: absent}}");
+        awaitField(hub, volume, "/status/reason", "Unreachable");
+        assertField(hub, volume, "/status/phase", "Pending");
+        hub.patch(Ref.ofEdge(edge1.name()), "spec: {push: {secretName: %s}}".formatted(edge1.name()));
+        eventually(() -> assertThat(hub.get(volume).path("status"))
+                .isEqualTo(edge1.get(volume).path("status")));
+
         drover.kill();
         removeKcp(fleet);
         removeDialect(fleet);

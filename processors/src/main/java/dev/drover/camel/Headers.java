@@ -15,6 +15,7 @@ final class Headers {
     static final String EVENT = "DroverEvent";
     static final String DELETED = "DroverDeleted";
     static final String READY = "DroverReady";
+    static final String UNREACHABLE = "DroverUnreachable";
     static final String REASON = "DroverReason";
     static final String COPY = "DroverCopy";
     static final String OBJECT = "DroverObject";

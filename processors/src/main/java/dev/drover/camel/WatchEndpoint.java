@@ -3,8 +3,10 @@ package dev.drover.camel;
 import dev.drover.guest.Bodies;
 import dev.drover.guest.KindFilter;
 import dev.drover.guest.Owner;
+import dev.drover.model.CopyKey;
 import dev.drover.store.Event;
 import dev.drover.store.Store;
+import dev.drover.store.VisibilityListener;
 import dev.drover.work.WorkQueue;
 import java.util.LinkedHashMap;
 import java.util.Optional;
@@ -17,6 +19,14 @@ import org.apache.camel.support.DefaultEndpoint;
 
 /** Emits one message for each event on the hub, or on the edges. Equal events that are waiting collapse. */
 public final class WatchEndpoint extends DefaultEndpoint {
+    /** A copy that Drover has lost sight of, or sees again. It has its version, since its edge may be forgotten. */
+    private record VisibilityChange(CopyKey copy, String version) {
+        @Override
+        public String toString() {
+            return copy.toString();
+        }
+    }
+
     private final boolean isHub;
     private KindFilter kinds = KindFilter.parse("*");
     private Optional<Owner> owner = Optional.empty();
@@ -65,6 +75,9 @@ public final class WatchEndpoint extends DefaultEndpoint {
         WatchComponent.View view = isHub ? component.hub(kinds) : component.edges(owner, kinds);
         Store store = view.store();
         WorkQueue queue = new WorkQueue(store.ticker(), event -> "");
+        VisibilityListener listener = (edge, kind, version) -> store.copies()
+                .on(edge, (key, copy) -> key.is(kind) && copy.seen() != null && kinds.admits(kind))
+                .forEach(copy -> queue.add(new VisibilityChange(copy, version), false));
         Consumer consumer = new FeedConsumer(this, processor, queue, isHub ? store.hubFeed() : store.edgeFeed()) {
             @Override
             void hear(Event event) {
@@ -75,12 +88,25 @@ public final class WatchEndpoint extends DefaultEndpoint {
 
             @Override
             void catchUp() {
+                if (!isHub && !emitsKeys && emitsStatus) {
+                    store.edges().addListener(listener);
+                }
                 present(store).forEach(this::hear);
                 view.open().run();
             }
 
             @Override
+            protected void doStop() throws Exception {
+                store.edges().removeListener(listener);
+                super.doStop();
+            }
+
+            @Override
             boolean fill(Message message, Object key) {
+                if (key instanceof VisibilityChange change) {
+                    fillWithVisibility(message, change, store);
+                    return true;
+                }
                 Event event = (Event) key;
                 describe(message, event);
                 message.setBody(event.key());
@@ -135,13 +161,27 @@ public final class WatchEndpoint extends DefaultEndpoint {
             body = Optional.of(Bodies.ofHub(store, changed.key()));
         } else if (event instanceof Event.OfCopy changed) {
             body = Bodies.ofEdge(store, changed.key());
-            body.ifPresent(known -> message.setHeader(Headers.READY, known.isReady()));
         }
-        message.removeHeader(Headers.COPY);
-        body.ifPresent(known -> {
-            message.setBody(known.map());
-            message.setHeader(Headers.DELETED, known.isDeleted());
-        });
+        body.ifPresent(known -> put(message, known, event instanceof Event.OfCopy));
         return body.isPresent();
+    }
+
+    /** Only the edge's watch tells of a deletion. A copy that the store lacks may have been forgotten with its edge. */
+    private static void fillWithVisibility(Message message, VisibilityChange change, Store store) {
+        describe(message, new Event.OfCopy(Event.Type.STATUS, change.copy()));
+        Bodies.Body body = Bodies.ofEdge(store, change.copy())
+                .filter(known -> !known.isDeleted())
+                .orElseGet(() -> Bodies.unreachable(change.copy(), change.version()));
+        put(message, body, true);
+    }
+
+    private static void put(Message message, Bodies.Body body, boolean isCopy) {
+        message.removeHeader(Headers.COPY);
+        message.setBody(body.map());
+        message.setHeader(Headers.DELETED, body.isDeleted());
+        if (isCopy) {
+            message.setHeader(Headers.READY, body.isReady());
+            message.setHeader(Headers.UNREACHABLE, body.isUnreachable());
+        }
     }
 }

@@ -18,7 +18,11 @@ import java.util.Optional;
 /** What a source gives a user's route for a key, as the store has it now. */
 public final class Bodies {
     /** The map of an object that has gone only names it. It is the route's own to change. */
-    public record Body(Map<String, Object> map, boolean isDeleted, boolean isReady) {}
+    public record Body(Map<String, Object> map, boolean isDeleted, boolean isReady, boolean isUnreachable) {
+        public Body(Map<String, Object> map, boolean isDeleted, boolean isReady) {
+            this(map, isDeleted, isReady, false);
+        }
+    }
 
     private Bodies() {}
 
@@ -55,11 +59,21 @@ public final class Bodies {
                     if (seen == null) {
                         return new Body(Json.toMap(object), true, false);
                     }
+                    if (store.edges().get(key.edge()).isOutOfSight(key.object().kind())) {
+                        return unreachable(key, version);
+                    }
                     object.withObjectProperty("metadata")
                             .put("uid", seen.shape().uid());
                     object.set("status", seen.condition().status().tree());
                     return new Body(Json.toMap(object), false, seen.condition().waitsFor() == null);
                 });
+    }
+
+    /** A copy that Drover cannot see just now. Its status is empty, so a route that copies it claims no readiness. */
+    public static Body unreachable(CopyKey key, String version) {
+        ObjectNode object = named(key.object(), version);
+        object.putObject("status");
+        return new Body(Json.toMap(object), false, false, true);
     }
 
     private static ObjectNode named(ObjectKey key, String version) {

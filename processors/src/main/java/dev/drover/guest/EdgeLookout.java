@@ -10,10 +10,12 @@ import dev.drover.model.HubObject;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Problem;
+import dev.drover.model.Reason;
 import dev.drover.model.Resource;
 import dev.drover.model.Text;
 import dev.drover.store.EdgeState;
 import dev.drover.store.HubStore;
+import dev.drover.store.Listing;
 import dev.drover.store.Store;
 import java.time.Duration;
 import java.util.HashMap;
@@ -57,7 +59,7 @@ final class EdgeLookout implements Lookout {
         }
     }
 
-    /** Nothing has happened to the objects there, so nothing is emitted. */
+    /** Nothing has happened to the objects there, so they are emitted as unreachable, and not as deleted. */
     private void forget(String edge) {
         Optional.ofNullable(posts.remove(edge)).ifPresent(Post::close);
         outposts.forget(edge);
@@ -135,8 +137,18 @@ final class EdgeLookout implements Lookout {
                 watches.stopAll();
                 outpost.doubt();
                 report(Failures.describe(failure));
+                failListings(Listing.failed(Reason.UNREACHABLE, Failures.describe(failure)));
             }
             isBusy = false;
+        }
+
+        /** Each kind then counts as out of sight until the edge has listed it again. */
+        private void failListings(Listing failure) {
+            store.edges().update(name, state -> {
+                Map<Kind, EdgeState.Watched> failed = new HashMap<>(state.kinds());
+                failed.replaceAll((kind, last) -> new EdgeState.Watched(last.version(), last.isCustom(), failure));
+                return state.with(failed);
+            });
         }
 
         private void report(String cause) {

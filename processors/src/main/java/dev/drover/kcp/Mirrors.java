@@ -4,14 +4,18 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Amendment;
 import dev.drover.model.Document;
+import dev.drover.model.Edge;
 import dev.drover.model.FleetState;
 import dev.drover.model.HubObject;
 import dev.drover.model.HubView;
+import dev.drover.model.Json;
 import dev.drover.model.Kind;
 import dev.drover.model.Marks;
 import dev.drover.model.Markup;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Originals;
+import dev.drover.model.Reason;
+import dev.drover.status.Conditions;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,6 +27,12 @@ record Mirrors(FleetState fleet, Inventory inventory) {
     private static final String PROTECTION = "kubernetes.io/pv-protection";
 
     private static final String SINCE = "lastPhaseTransitionTime";
+
+    /** A volume has no phase Unknown. Pending is the one that says it is not available. */
+    private static final Document UNKNOWN_STATUS = Document.of(Json.object()
+            .put("phase", "Pending")
+            .put("reason", Reason.UNREACHABLE.word())
+            .put("message", "Drover cannot see the volume on its edge; see Upsynced on the SyncTarget"));
 
     /** The annotation outlasts a hub edit that takes the label off. What kcp had mirrored has only the label. */
     static boolean isMirror(HubObject object) {
@@ -136,6 +146,9 @@ record Mirrors(FleetState fleet, Inventory inventory) {
 
     private Amendment follow(HubObject mirror, SyncTarget target, List<ObjectKey> concerned) {
         Optional<Originals> shown = shownBy(target);
+        if (isOutOfSight(target, shown)) {
+            return amendStatus(mirror, UNKNOWN_STATUS.tree(), concerned);
+        }
         ObjectNode original =
                 shown.flatMap(each -> original(target, each, mirror.key())).orElse(null);
         if (original == null) {
@@ -152,7 +165,18 @@ record Mirrors(FleetState fleet, Inventory inventory) {
         if (patch instanceof Amendment.Write) {
             return patch;
         }
-        ObjectNode status = original.withObjectProperty("status");
+        return amendStatus(mirror, original.withObjectProperty("status"), concerned);
+    }
+
+    /** After a start, an edge that was Ready gets time to list its volumes, so that no mirror is written needlessly. */
+    private boolean isOutOfSight(SyncTarget target, Optional<Originals> shown) {
+        return shown.filter(Originals::isComplete).isEmpty()
+                && (shown.flatMap(Originals::failure).isPresent()
+                        || fleet.hub().edge(target.name()).map(Edge::isPull).orElse(true)
+                        || !Conditions.isTrue(TargetRecord.readiness(target, fleet.hub())));
+    }
+
+    private static Amendment amendStatus(HubObject mirror, ObjectNode status, List<ObjectKey> concerned) {
         // An older edge has no such time, and the hub would put its own back.
         Optional.ofNullable(mirror.status().tree().get(SINCE)).ifPresent(time -> status.putIfAbsent(SINCE, time));
         return Amendment.Status.unlessStored(mirror, Document.of(status), concerned);

@@ -68,13 +68,13 @@ record TargetRecord(FleetState fleet, Mirrors mirrors) {
             return failing("PullMode", "only a push edge's volumes can be mirrored");
         }
         if (!isReady) {
-            return failing(Reason.UNREACHABLE.word(), "its mirrors stay as they are: " + contact);
+            return failing(Reason.UNREACHABLE.word(), "its mirrors are kept as Pending: " + contact);
         }
         Originals shown = mirrors.shownBy(target).orElse(null);
         if (shown != null && shown.failure().isPresent()) {
             return failing(
                     "ListFailed",
-                    "its mirrors stay as they are, since " + shown.failure().get());
+                    "its mirrors are kept as Pending, since " + shown.failure().get());
         }
         if (shown == null || !shown.isComplete()) { // The listing is under way, and brings this back here.
             return Conditions.find(previous, UPSYNCED) instanceof ObjectNode last

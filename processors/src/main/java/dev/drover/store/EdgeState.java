@@ -59,6 +59,12 @@ public record EdgeState(
         return problems;
     }
 
+    /** Whether Drover has lost sight of the copies of a kind, so that their last status may no longer be true. */
+    public boolean isOutOfSight(Kind kind) {
+        return health.is(Health.State.DOWN)
+                || watched(kind).map(each -> each.listing().problem()).isPresent();
+    }
+
     /** Whether it answers, and each kind in its ledger has been listed, or has failed to be. */
     public boolean isOpen() {
         return isConnected && health.is(Health.State.READY);

@@ -1,6 +1,7 @@
 package dev.drover.store;
 
 import dev.drover.model.Health;
+import dev.drover.model.Kind;
 import dev.drover.model.Problem;
 import dev.drover.model.Text;
 import dev.drover.model.Ticker;
@@ -15,7 +16,9 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
@@ -30,6 +33,7 @@ public final class EdgeStates {
     private final Map<String, Long> lostAt = new ConcurrentHashMap<>();
     private final Map<String, Long> downAt = new ConcurrentHashMap<>();
     private final Map<String, Long> unlistedAt = new ConcurrentHashMap<>();
+    private final List<VisibilityListener> listeners = new CopyOnWriteArrayList<>();
     private final Ticker ticker;
 
     EdgeStates(Ticker ticker) {
@@ -41,8 +45,9 @@ public final class EdgeStates {
     }
 
     public synchronized void update(String edge, UnaryOperator<EdgeState> change) {
-        Health before = get(edge).health();
-        EdgeState next = change.apply(get(edge));
+        EdgeState last = get(edge);
+        Health before = last.health();
+        EdgeState next = change.apply(last);
         states.put(edge, next);
         if (next.health().is(Health.State.SILENT) || next.health().is(Health.State.DOWN)) {
             lostAt.putIfAbsent(edge, ticker.nanos());
@@ -62,14 +67,33 @@ public final class EdgeStates {
         if ((before.is(Health.State.DOWN) || next.health().is(Health.State.DOWN)) && !before.equals(next.health())) {
             outages.incrementAndGet();
         }
+        announce(edge, next, kind -> last.isOutOfSight(kind) != next.isOutOfSight(kind));
+    }
+
+    public void addListener(VisibilityListener listener) {
+        listeners.add(listener);
+    }
+
+    public void removeListener(VisibilityListener listener) {
+        listeners.remove(listener);
+    }
+
+    private void announce(String edge, EdgeState state, Predicate<Kind> hasChanged) {
+        listeners.forEach(listener -> state.kinds().forEach((kind, watched) -> {
+            if (hasChanged.test(kind)) {
+                listener.changed(edge, kind, watched.version());
+            }
+        }));
     }
 
     public synchronized void forget(String edge) {
+        EdgeState last = get(edge);
         states.remove(edge);
         downAt.remove(edge);
         lostAt.remove(edge);
         unlistedAt.remove(edge);
         outages.incrementAndGet();
+        announce(edge, last, kind -> !last.isOutOfSight(kind));
     }
 
     /** Time counts against a lost edge only while the hub is reached, since the fault may lie on Drover's side. */

@@ -2,11 +2,14 @@ package dev.drover.routes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.drover.edge.EdgeIntake;
+import dev.drover.model.Health;
 import dev.drover.model.Problem;
 import dev.drover.model.Reason;
 import dev.drover.plan.Outcome;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
@@ -66,5 +69,37 @@ class SourceRoutesTest extends RouteTestBase {
 
         assertThat(taken).containsExactly("PROBLEM b", "RECOVERY b");
         assertThat(tried).doesNotContain("RECOVERY a");
+    }
+
+    @Test
+    void aCopyLosesItsStatusWhileItsEdgeIsLostCannotListItOrIsForgotten() throws Exception {
+        deliverSettings();
+        edges.edit("b", SETTINGS, copy -> copy.set("status", MemoryHub.yaml("phase: Up")));
+        List<String> heard = new CopyOnWriteArrayList<>();
+        listen("edge-source?kinds=ConfigMap&listed=false", message -> {
+            if ("b".equals(message.getHeader("DroverEdge"))) {
+                heard.add("%s unreachable=%s ready=%s deleted=%s"
+                        .formatted(
+                                message.getBody(Map.class).get("status"),
+                                message.getHeader("DroverUnreachable"),
+                                message.getHeader("DroverReady"),
+                                message.getHeader("DroverDeleted")));
+            }
+        });
+        String seen = "{phase=Up} unreachable=false ready=true deleted=false";
+        String lost = "{} unreachable=true ready=false deleted=false";
+        eventually(() -> assertThat(heard).containsExactly(seen));
+        EdgeIntake watch = edges.intake("b", MemoryHub.key(SETTINGS).kind());
+
+        lose("b");
+        eventually(() -> assertThat(heard).containsExactly(seen, lost));
+        store.edges().update("b", state -> state.connected(true).with(Health.READY));
+        eventually(() -> assertThat(heard).containsExactly(seen, lost, seen));
+        watch.failed(new IllegalStateException("denied"));
+        eventually(() -> assertThat(heard).containsExactly(seen, lost, seen, lost));
+        watch.listed(Set.of(MemoryHub.key(SETTINGS)));
+        eventually(() -> assertThat(heard).containsExactly(seen, lost, seen, lost, seen));
+        store.forget("b");
+        eventually(() -> assertThat(heard).containsExactly(seen, lost, seen, lost, seen, lost));
     }
 }

@@ -77,6 +77,25 @@ class UpsyncRoutesTest extends KcpRoutes {
     }
 
     @Test
+    void aMirrorIsPendingWhileItsEdgeIsLostOrCannotList() {
+        mirrorDisk();
+        Originals listed = store.showcase().byEdge().get("a");
+
+        store.showcase().put("a", new Originals(listed.interest(), Map.of(), false, Optional.of("denied")));
+        expect(DISK, "/status/phase", "Pending");
+        store.showcase().put("a", listed);
+        expect(DISK, "/status", "{phase: Bound}");
+
+        store.showcase().remove("a");
+        lose("a");
+        template.sendBody("work:status", ObjectKey.ofEdge("a")); // As the edges route does after each probe.
+        expect(DISK, "/status/reason", "Unreachable");
+        expect(DISK, "/status/phase", "Pending");
+        store.showcase().put("a", listed);
+        expect(DISK, "/status", "{phase: Bound}");
+    }
+
+    @Test
     void aVolumeThatWasMadeAgainGetsANewMirrorAndTheInvitationsEndTakesThat() {
         mirrorDisk();
 
