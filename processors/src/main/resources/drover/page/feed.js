@@ -4,8 +4,9 @@
  * @typedef {Record<string, number>} Tally how many copies are in each state
  * @typedef {{word: string, message: string}} Note
  * @typedef {{type: string, isTrue: boolean, reason: string, message: string}} Condition
- * @typedef {{wave: number, waves: number, updated: number, edges: number, waitingFor: string[]}} Rollout
+ * @typedef {{wave: number, waves: number, updated: number, edges: number, waitingFor: string[], isUnderWay: boolean}} Rollout
  * @typedef {{edge: string, object: string, reason: string, message: string}} Problem
+ * @typedef {{problems: Problem[], total: number}} Problems the first ones, and how many there are
  * @typedef {object} Edge
  * @property {string} name
  * @property {string} version
@@ -30,7 +31,7 @@
  */
 
 const INTERVAL_MS = 1000;
-const STALE_MS = 5000;
+const PATIENCE_MS = 4000;
 const TIMEOUT_MS = 20000;
 
 /**
@@ -47,11 +48,11 @@ async function ask(address, headers = {}) {
 
 /**
  * @param {{policy?: string, edge?: string}} about
- * @returns {Promise<Problem[]>}
+ * @returns {Promise<Problems>}
  */
 export async function fetchProblems({ policy = "", edge = "" }) {
   const response = await ask(`problems.json?${new URLSearchParams({ policy, edge })}`);
-  return (await response.json()).problems;
+  return response.json();
 }
 
 /**
@@ -61,23 +62,25 @@ export async function fetchProblems({ policy = "", edge = "" }) {
  */
 export function follow(onFleet, onContact) {
   let tag = "";
-  let heardAt = Date.now();
+  let askedAt = 0;
   let countedAt = 0;
   let hasFailed = false;
   let isAsking = false;
 
-  const tell = () => onContact({ isConnected: !hasFailed && Date.now() - heardAt < STALE_MS, countedAt });
+  // Only a request that fails or hangs shows a lost contact. A hidden page sends none.
+  const isOverdue = () => isAsking && Date.now() - askedAt >= PATIENCE_MS;
+  const tell = () => onContact({ isConnected: !hasFailed && !isOverdue(), countedAt });
 
   async function poll() {
     isAsking = true;
+    askedAt = Date.now();
     try {
       const response = await ask("fleet.json", tag ? { "If-None-Match": tag } : {});
       if (response.ok) {
         onFleet(await response.json());
         tag = response.headers.get("ETag") ?? "";
       }
-      heardAt = Date.now();
-      countedAt = heardAt - 1000 * Number(response.headers.get("Age"));
+      countedAt = Date.now() - 1000 * Number(response.headers.get("Age"));
       hasFailed = false;
     } catch (cause) {
       console.warn(cause);

@@ -1,7 +1,7 @@
 // Draws the grid: a row for each edge, or for many that are alike, and a column for each policy.
 
 import { button, count, draw, element, few, find, number, shape } from "./dom.js";
-import { badge, inWords, stateOf, stateOfPolicy, statesOf, total } from "./states.js";
+import { badge, inWords, isOutOfSight, stateOf, stateOfPolicy, statesOf, total } from "./states.js";
 
 /** @import {Policy, Tally} from "./feed.js" */
 /** @import {Subject} from "./panel.js" */
@@ -76,8 +76,11 @@ function cell(row, column, tally, actions) {
   const about = column ? `${column.name} on ${where}` : where;
   const key = control("cell", row.id, column?.id);
   if (!tally) {
-    const label = `${about}: ${column ? "not chosen" : "nothing stays behind"}`;
-    return element("td", {}, element("span", { ...key, ...named(label), class: "none", role: "img" }));
+    const isUnknown = !column && isOutOfSight(row.notes);
+    const behind = isUnknown ? "what stays behind is unknown" : "nothing stays behind";
+    const label = `${about}: ${column ? "not chosen" : behind}`;
+    const look = isUnknown ? "none unknown" : "none";
+    return element("td", {}, element("span", { ...key, ...named(label), class: look, role: "img" }));
   }
   const [{ word, label, tone, shape: id }] = statesOf(tally);
   const share = column && tally[word] < total(tally) ? ` of ${number(total(tally))}` : "";

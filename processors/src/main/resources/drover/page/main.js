@@ -33,7 +33,8 @@ function redraw() {
   const shown = view(fleet, filter(), unfolded);
   const all = count(fleet.edges.length, "edge");
   find("#fleet").hidden = fleet.edges.length + fleet.policies.length === 0;
-  say(find("#shown"), shown.edges === fleet.edges.length ? "" : `${number(shown.edges)} of ${all} match`);
+  const matching = shown.edges === fleet.edges.length ? "" : `${number(shown.edges)} of ${all} match`;
+  say(find("#shown"), shown.lacksPolicy ? "No policy matches" : matching);
   drawRollouts(shown.policies, (policy) => panel.open({ policy, edges: [] }));
   drawStates(shown.states, state, (word) => {
     state = word;

@@ -1,11 +1,11 @@
 // The panel beside the grid: a cell, an edge or a policy, with its problems, which are fetched only while it is open.
 
-import { button, byKey, count, draw, element, find, say } from "./dom.js";
+import { button, byKey, count, draw, element, find, number, say } from "./dom.js";
 import { fetchProblems } from "./feed.js";
-import { badge, inWords, stateOf, statesOf } from "./states.js";
+import { badge, inWords, isOutOfSight, stateOf, statesOf, sum } from "./states.js";
 import { progress } from "./summary.js";
 
-/** @import {Edge, Fleet, Policy, Problem} from "./feed.js" */
+/** @import {Edge, Fleet, Policy, Problems} from "./feed.js" */
 /** @typedef {{policy?: string, edges: string[]}} Subject of several edges, one is shown at a time */
 
 const REFRESH_MS = 2000;
@@ -114,14 +114,15 @@ export class Panel {
     const column = fleet.policies.findIndex((policy) => policy.id === id);
     const policy = fleet.policies[column];
     const edge = fleet.edges.find((each) => each.name === name);
-    const tally = edge && fleet.tallies[edge.cells[column]];
+    const cells = edge?.cells.map((index) => fleet.tallies[index]) ?? [];
+    const tally = id ? cells[column] : sum(cells.filter(Boolean));
     say(find("#subject"), [policy?.name ?? id, name].filter(Boolean).join(" on "));
     draw(find("#facts"), [{ id, name, policy, edge, tally }], () => {
       if ((id && !policy) || (name && !edge)) {
         return element("p", {}, "It is no longer in the fleet.");
       }
       const copies = tally ? entry(badge(statesOf(tally)[0]), inWords(tally), "") : element("p", {}, "Not chosen.");
-      return element("div", {}, ...(edge ? [policy && copies, ...edgeFacts(edge)] : policyFacts(policy)));
+      return element("div", {}, ...(edge ? [copies, ...edgeFacts(edge)] : policyFacts(policy)));
     });
   }
 
@@ -145,22 +146,26 @@ export class Panel {
   }
 
   /**
-   * @param {Problem[] | undefined} problems
+   * @param {Problems | undefined} answer
    * @param {{policy?: string, edge: string}} about
    */
-  #drawProblems(problems, about) {
-    if (!problems) {
+  #drawProblems(answer, about) {
+    if (!answer) {
       this.#drawLine("Drover cannot tell the problems just now.");
       return;
     }
-    const many = problems.length > 0 ? count(problems.length, "problem") : "No problem";
-    const scope = !about.policy ? " with copies that stay behind" : about.edge ? "" : " in its status";
+    const { problems, total } = answer;
+    const edge = this.#fleet?.edges.find((each) => each.name === about.edge);
+    const isPartial = isOutOfSight(edge?.notes.map((note) => note.word) ?? []);
+    const many = total > 0 ? count(total, "problem") : "No problem";
+    const scope = isPartial ? " known. Drover cannot see all that this edge holds" : "";
+    const cut = total > problems.length ? `. The first ${number(problems.length)} are listed` : "";
     const rest = problems.length - this.#limit;
     const showMore = () => {
       this.#limit += PROBLEMS_AT_ONCE;
-      this.#drawProblems(problems, about);
+      this.#drawProblems(answer, about);
     };
-    const items = [many + scope, ...problems.slice(0, this.#limit), ...(rest > 0 ? [rest] : [])];
+    const items = [many + scope + cut, ...problems.slice(0, this.#limit), ...(rest > 0 ? [rest] : [])];
     draw(find("#problems"), items, (item) => {
       if (typeof item === "string") {
         return element("h3", {}, item);

@@ -26,6 +26,14 @@ export const STATES = [
   { word: "Empty", label: "Nothing to send", shape: "ring", tone: "plain" },
 ];
 
+/** The notes of an edge of which Drover cannot see every copy just now. */
+const OUT_OF_SIGHT = ["Unreachable", "Silent", "Connecting", "ListFailed"];
+
+/** @param {string[]} notes */
+export function isOutOfSight(notes) {
+  return notes.some((word) => OUT_OF_SIGHT.includes(word));
+}
+
 const BY_WORD = new Map(STATES.map((state) => [state.word, state]));
 
 /**

@@ -59,7 +59,8 @@ export function drawStanding(fleet, contact) {
   const { word, tone, notice } = standingOf(fleet, contact.isConnected);
   const age = Math.floor((Date.now() - contact.countedAt) / 1000);
   document.body.classList.toggle("stale", word !== "Live");
-  document.title = word === "Live" ? "Drover" : `${word} · Drover`;
+  // A hidden page does not ask, so it has nothing to tell.
+  document.title = word === "Live" || document.hidden ? "Drover" : `${word} · Drover`;
   const isDelayed = word === "Live" && age >= DELAYED_AGE_S;
   say(find("#pulse"), isDelayed ? "Delayed" : word);
   find("#pulse").className = isDelayed ? "warn" : tone;
@@ -83,20 +84,22 @@ export function drawTotals(fleet) {
 }
 
 /** @param {Rollout} rollout */
-function isUnderWay(rollout) {
-  return rollout.waitingFor.length > 0;
+function stageOf({ isUnderWay, wave, waves, updated, edges, waitingFor }) {
+  if (isUnderWay) {
+    return `Wave ${wave} of ${waves}${waitingFor.length === 0 ? " is blocked" : ""}`;
+  }
+  return edges > 0 && updated === edges && waitingFor.length === 0 ? "Rollout complete" : "No change under way";
 }
 
 /** @param {Rollout} rollout */
 export function progress(rollout) {
   const updated = `${number(rollout.updated)} of ${count(rollout.edges, "edge")} updated`;
-  const stage = isUnderWay(rollout) ? `Wave ${rollout.wave} of ${rollout.waves}` : "Rollout complete";
   return element(
     "span",
     { class: "progress" },
-    element("span", {}, `${stage} · ${updated}`),
+    element("span", {}, `${stageOf(rollout)} · ${updated}`),
     element("progress", { max: Math.max(1, rollout.edges), value: rollout.updated, "aria-hidden": true }),
-    isUnderWay(rollout) && element("small", {}, `Waiting for ${few(rollout.waitingFor)}`),
+    rollout.waitingFor.length > 0 && element("small", {}, `Waiting for ${few(rollout.waitingFor)}`),
   );
 }
 
@@ -106,7 +109,7 @@ export function progress(rollout) {
  */
 export function drawRollouts(policies, open) {
   const moving = policies.flatMap(({ id, name, rollout }) =>
-    rollout && isUnderWay(rollout) ? [{ id, name, rollout }] : [],
+    rollout?.isUnderWay ? [{ id, name, rollout }] : [],
   );
   draw(find("#rollouts"), moving, ({ id, name, rollout }) =>
     button({ "data-key": id }, () => open(id), element("strong", {}, name), progress(rollout)),

@@ -1,6 +1,6 @@
 // Decides which rows and columns the grid has. Values in, values out.
 
-import { STATES, statesOf, sum } from "./states.js";
+import { STATES, isOutOfSight, statesOf, sum } from "./states.js";
 
 /** @import {Edge, Fleet, Policy, Tally} from "./feed.js" */
 /**
@@ -17,6 +17,7 @@ import { STATES, statesOf, sum } from "./states.js";
  * @property {Row[]} rows
  * @property {number} edges how many pass the filter
  * @property {Tally} states how many edges are in each, of those that pass the filter's words
+ * @property {boolean} lacksPolicy whether the filter of policies matches none
  */
 
 /** More edges than this that look alike become one row, which leaves the screen to those that differ. */
@@ -45,19 +46,33 @@ function matches(edge, term) {
 }
 
 /**
- * An edge is ready or empty only if no copy on it is anything else.
+ * An edge is ready only if Drover sees it, and no copy on it is anything else. It has nothing to send only if that holds
+ * for every policy, so also for those that the filter hides.
  * @param {Edge} edge
- * @param {string[][]} cells the states in each of its cells
+ * @param {string[][]} cells the states in each of its cells that are on show
+ * @param {boolean} isEmpty
  */
-function wordsOf(edge, cells) {
+function wordsOf(edge, cells, isEmpty) {
+  const notes = edge.notes.map((note) => note.word);
   const words = new Set(cells.flat());
   words.delete("Empty");
-  const isReady = words.delete("Ready") && words.size === 0;
-  edge.notes.forEach((note) => words.add(note.word));
+  const isReady = words.delete("Ready") && words.size === 0 && !isOutOfSight(notes);
+  notes.forEach((word) => words.add(word));
   if (edge.leftovers > 0) {
     words.add("Leftover");
   }
-  return isReady ? words.add("Ready") : words.size > 0 ? words : words.add("Empty");
+  if (isReady) {
+    words.add("Ready");
+  }
+  return isEmpty && words.size === 0 ? words.add("Empty") : words;
+}
+
+/**
+ * An edge that is in no state, since no policy on show has chosen it, comes last.
+ * @param {Set<string>} words
+ */
+function rankOf(words) {
+  return words.size === 0 ? STATES.length : STATES.findIndex((state) => words.has(state.word));
 }
 
 /**
@@ -91,9 +106,13 @@ function fold(id, members, unfolded) {
 export function view(fleet, filter, unfolded) {
   const policyTerms = terms(filter.policies);
   const edgeTerms = terms(filter.edges);
-  const columns = [...fleet.policies.keys()].filter(
-    (index) => policyTerms.length === 0 || policyTerms.some((term) => fleet.policies[index].name.includes(term)),
+  const names = fleet.policies.map((policy) => policy.name.toLowerCase());
+  const columns = [...names.keys()].filter(
+    (index) => policyTerms.length === 0 || policyTerms.some((term) => names[index].includes(term)),
   );
+  if (policyTerms.length > 0 && columns.length === 0) {
+    return { policies: [], rows: [], edges: 0, states: {}, lacksPolicy: true };
+  }
   const inTally = fleet.tallies.map((tally) => statesOf(tally).map((state) => state.word));
   /** @type {Tally} */
   const states = {};
@@ -103,12 +122,13 @@ export function view(fleet, filter, unfolded) {
   const named = fleet.edges.filter((edge) => edgeTerms.every((term) => matches(edge, term)));
   for (const edge of named.sort((one, other) => byName(one.name, other.name))) {
     const cells = columns.map((column) => inTally[edge.cells[column]] ?? []);
-    const words = wordsOf(edge, cells);
+    const isEmpty = edge.cells.every((index) => (inTally[index]?.[0] ?? "Empty") === "Empty");
+    const words = wordsOf(edge, cells, isEmpty);
     words.forEach((word) => (states[word] = (states[word] ?? 0) + 1));
     if (filter.state === "" || words.has(filter.state)) {
       const notes = edge.notes.map((note) => note.word);
-      const look = [notes, edge.leftovers > 0, cells.map((cell) => cell[0])].join("|");
-      const group = alike.get(look) ?? { rank: STATES.findIndex((state) => words.has(state.word)), members: [] };
+      const look = [notes, edge.leftovers > 0, isEmpty, cells.map((cell) => cell[0])].join("|");
+      const group = alike.get(look) ?? { rank: rankOf(words), members: [] };
       alike.set(look, group);
       group.members.push({
         id: edge.name,
@@ -124,5 +144,5 @@ export function view(fleet, filter, unfolded) {
   const rows = [...alike]
     .sort(([, one], [, other]) => one.rank - other.rank)
     .flatMap(([look, { members }]) => fold(look, members, unfolded));
-  return { policies: columns.map((column) => fleet.policies[column]), rows, edges, states };
+  return { policies: columns.map((column) => fleet.policies[column]), rows, edges, states, lacksPolicy: false };
 }

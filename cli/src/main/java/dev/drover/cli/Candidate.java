@@ -63,8 +63,13 @@ final class Candidate {
 
     /** What the fleet page can show. */
     Outlook outlook() {
-        Pipeline running = pipeline;
-        return running == null ? outlook : running.outlook();
+        return outlook;
+    }
+
+    private static Outlook outlookOf(Pipeline running, Election election) {
+        return election.fence().isRenewalLate()
+                ? running.outlook().withHubLost("It has not taken a renewal of the Lease for some seconds.")
+                : running.outlook();
     }
 
     /** Returns once it is told to stop. The address is that of the HTTP endpoints. */
@@ -151,10 +156,11 @@ final class Candidate {
                 hasStarted = true;
                 say("Running" + endpoints);
                 while (!daemon.isStopping() && !isReplaced.get() && election.standing() instanceof Standing.Leading) {
+                    outlook = outlookOf(running, election);
                     daemon.rest(GLANCE);
                 }
                 obstacle = running.obstacle().or(() -> NOT_RUNNING);
-                outlook = running.outlook().standing() == Outlook.Standing.HUB_LOST ? Outlook.hubLost("") : outlook;
+                outlook = outlook.standing() == Outlook.Standing.HUB_LOST ? outlook : Outlook.STARTING;
                 pipeline = null;
                 if (isReplaced.get()) {
                     say("The hub is not as it was; starting afresh");
@@ -175,7 +181,7 @@ final class Candidate {
             throw fault;
         }
         obstacle = Optional.of(reply.code() == 0 ? "the hub does not answer" : String.valueOf(fault.getMessage()));
-        outlook = Outlook.hubLost(String.valueOf(fault.getMessage()));
+        outlook = outlook.withHubLost(String.valueOf(fault.getMessage()));
         say("Waiting for the hub; all copies stay as they are: " + fault.getMessage());
     }
 

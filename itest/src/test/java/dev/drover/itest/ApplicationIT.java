@@ -71,13 +71,19 @@ class ApplicationIT extends EdgeScenario {
 
     @Test
     @Tag("slow")
-    void theStatusThatItBringsBackClaimsNothingWhileTheEdgeIsLost(@TempDir Path folder) throws IOException, GeneralSecurityException {
+    void theStatusThatItBringsBackClaimsNothingWhileTheEdgeIsLost(@TempDir Path folder)
+            throws IOException, GeneralSecurityException {
         emptyEdgesLater();
         hub.apply(web, Bodies.deployment(2, "web:1"));
         try (FaultProxy proxy = new FaultProxy(edge1, folder)) {
             useKubeconfig(proxy.kubeconfig());
             try (Child application = start(Map.of(
-                    "DROVER_KUBECONFIG", hub.kubeconfig().toString(), "MIRROR_NAMESPACE", ns, "MIRROR_EDGE", "edge-1"))) {
+                    "DROVER_KUBECONFIG",
+                    hub.kubeconfig().toString(),
+                    "MIRROR_NAMESPACE",
+                    ns,
+                    "MIRROR_EDGE",
+                    "edge-1"))) {
                 awaitLine(application, "Created Deployment web");
                 awaitReadyOnHub(2);
 

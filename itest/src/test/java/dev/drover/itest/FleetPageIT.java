@@ -5,8 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.util.Base64;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The fleet page of the built jar, in Chromium, with real edges behind it. */
 class FleetPageIT extends Scenario {
@@ -41,6 +45,35 @@ class FleetPageIT extends Scenario {
             hub.patch(Ref.ofEdge(edge2.name()), "spec: {unschedulable: true}");
             browser.awaitText("#problems", "No problem");
             browser.awaitText("tbody tr", "edge-1 2 ready", "edge-2 Cordoned 2 ready");
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void aFrozenHubShowsAsLostOverTheLastGridAlsoOnceTheLeaseHasLapsed(@TempDir Path folder)
+            throws IOException, GeneralSecurityException {
+        propagate(EVERY_EDGE);
+        try (FaultProxy proxy = new FaultProxy(hub, folder);
+                Browser browser = new Browser()) {
+            drover.startAs(proxy.kubeconfig());
+            String address = "http://" + drover.address() + "/";
+            browser.open(address);
+            browser.awaitText("#pulse", "Live");
+            browser.awaitText("tbody tr", "edge-1 1 ready");
+
+            proxy.silence();
+            browser.awaitText("#pulse", "Hub lost");
+            Waits.eventually(() -> assertThat(drover.log()).contains("No longer leading"));
+            browser.open(address);
+            browser.awaitText("tbody th", "edge-1", "edge-2");
+            assertThat(browser.texts("#pulse")).containsExactly("Hub lost");
+            browser.photograph("real-hub-lost");
+
+            proxy.cut();
+            proxy.heal();
+            browser.awaitText("#pulse", "Live");
+        } finally {
+            drover.start(droverFlags());
         }
     }
 

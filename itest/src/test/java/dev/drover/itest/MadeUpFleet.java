@@ -5,6 +5,7 @@ import dev.drover.model.Kind;
 import dev.drover.model.Lookout;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Problem;
+import dev.drover.model.ProblemSample;
 import dev.drover.model.Reason;
 import dev.drover.model.Survey;
 import java.util.HashMap;
@@ -23,6 +24,7 @@ final class MadeUpFleet implements Lookout {
     static final String AWAY = "shop-0003";
     static final String SLOW = "shop-0388";
     static final String DRAINING = "shop-0731";
+    static final String SILENT = "shop-0005";
     static final int REFUSED = 25;
 
     private static final List<String> POLICIES = List.of("""
@@ -37,6 +39,12 @@ final class MadeUpFleet implements Lookout {
 
     /** What {@link #REFUSING} says to {@code payments}. While that is empty, it takes the copies. */
     volatile String refusal = "exceeded quota: shop, requested: limits.memory=2Gi, limited: limits.memory=1Gi";
+
+    /** Whether {@link #SILENT} has just stopped answering. */
+    volatile boolean isSilent;
+
+    /** The rollout of {@code checkout}, in a fleet that is too small for the usual one. */
+    volatile Optional<Survey.Rollout> rollout = Optional.empty();
 
     MadeUpFleet(int edgeCount, int policyCount) {
         edges = IntStream.rangeClosed(1, edgeCount)
@@ -60,6 +68,7 @@ final class MadeUpFleet implements Lookout {
         List<Survey.Note> notes =
                 switch (edge) {
                     case AWAY -> List.of(new Survey.Note("Unreachable", "the connection was refused"));
+                    case SILENT -> isSilent ? List.of(new Survey.Note("Silent", "it timed out")) : List.of();
                     case DRAINING -> List.of(new Survey.Note("Draining", "no policy keeps it; copies left: 1"));
                     case "shop-0120" -> List.of(new Survey.Note("Cordoned", "no policy newly chooses it"));
                     default -> List.of();
@@ -73,25 +82,34 @@ final class MadeUpFleet implements Lookout {
         edges.stream()
                 .filter(edge -> !edge.equals(DRAINING) && (!policy.equals("catalogue") || numberOf(edge) % 4 != 0))
                 .forEach(edge -> cells.put(edge, cell(policy, edge)));
-        String reason = listed(keyOf(policy)).get(0).problem().reason().word();
+        String reason = Stream.of(REFUSING, SLOW, AWAY)
+                .filter(edges::contains)
+                .flatMap(edge -> findings(keyOf(policy), edge).stream())
+                .findFirst()
+                .orElseThrow()
+                .problem()
+                .reason()
+                .word();
         boolean isReady = reason.equals("Unreachable"); // They tolerate that.
         return new Survey.Column(
                 keyOf(policy),
                 policy,
                 false,
                 List.of(new Survey.Condition("Ready", isReady, isReady ? "Ready" : reason, "made up")),
-                Optional.of(new Survey.Rollout(2, 3, UPDATED - 1, cells.size(), List.of(SLOW)))
-                        .filter(rollout -> policy.equals("checkout") && edges.size() > UPDATED),
+                Optional.of(new Survey.Rollout(2, 3, UPDATED - 1, cells.size(), List.of(SLOW), true))
+                        .filter(usual -> edges.size() > UPDATED)
+                        .or(() -> rollout)
+                        .filter(any -> policy.equals("checkout")),
                 cells);
     }
 
     private Map<String, Integer> cell(String policy, String edge) {
-        List<Finding> problems = problems(keyOf(policy), edge);
+        List<Finding> problems = findings(keyOf(policy), edge);
         Map<String, Integer> counts = new HashMap<>();
         problems.forEach(
                 each -> counts.merge(each.problem().reason().word().replace("Rejected", "Failed"), 1, Integer::sum));
         if (problems.size() < COPIES) {
-            counts.put("Ready", COPIES - problems.size());
+            counts.put(isSilent && edge.equals(SILENT) ? "Silent" : "Ready", COPIES - problems.size());
         }
         return counts;
     }
@@ -101,7 +119,11 @@ final class MadeUpFleet implements Lookout {
     }
 
     @Override
-    public List<Finding> problems(ObjectKey policy, String edge) {
+    public ProblemSample problems(ObjectKey policy, String edge) {
+        return ProblemSample.of(findings(policy, edge).stream());
+    }
+
+    private List<Finding> findings(ObjectKey policy, String edge) {
         if (edge.equals(AWAY)) {
             return findings(edge, COPIES, Reason.UNREACHABLE, "the connection was refused");
         }
@@ -117,16 +139,20 @@ final class MadeUpFleet implements Lookout {
     }
 
     @Override
-    public List<Finding> listed(ObjectKey policy) {
-        return Stream.of(REFUSING, SLOW, AWAY)
-                .filter(edges::contains)
-                .flatMap(edge -> problems(policy, edge).stream())
-                .limit(20)
-                .toList();
+    public ProblemSample problemsOfPolicy(ObjectKey policy) {
+        return ProblemSample.of(edges.stream().flatMap(edge -> findings(policy, edge).stream()));
     }
 
     @Override
-    public List<Finding> leftovers(String edge) {
+    public ProblemSample problemsOnEdge(String edge) {
+        Stream<Finding> ofPolicies = policies.stream()
+                .filter(policy -> !edge.equals(DRAINING))
+                .flatMap(policy -> findings(keyOf(policy), edge).stream());
+        return ProblemSample.of(
+                Stream.concat(ofPolicies, leftovers(edge).stream()).distinct());
+    }
+
+    private List<Finding> leftovers(String edge) {
         return findings(edge, edge.equals(DRAINING) ? 1 : 0, Reason.HELD, "a finalizer keeps it");
     }
 

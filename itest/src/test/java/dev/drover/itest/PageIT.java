@@ -5,11 +5,13 @@ import static dev.drover.itest.MadeUpFleet.AWAY;
 import static dev.drover.itest.MadeUpFleet.DRAINING;
 import static dev.drover.itest.MadeUpFleet.REFUSED;
 import static dev.drover.itest.MadeUpFleet.REFUSING;
+import static dev.drover.itest.MadeUpFleet.SILENT;
 import static dev.drover.itest.MadeUpFleet.SLOW;
 import static dev.drover.itest.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.model.Outlook;
+import dev.drover.model.Survey;
 import dev.drover.sandbox.Ports;
 import dev.drover.web.WebServer;
 import io.vertx.core.Vertx;
@@ -137,7 +139,7 @@ class PageIT {
         browser.click(called(DRAINING + ": 1 staying behind"));
         browser.awaitText("#panel", "copies left: 1", "a finalizer keeps it");
         browser.click(called("checkout: Not ready"));
-        browser.awaitText("#panel", "Ready: False", "Wave 2 of 3", "till-1 on " + SLOW, "OOMKilled");
+        browser.awaitText("#panel", "Ready: False", "Wave 2 of 3", "1,241 problems", "till-1 on " + SLOW, "OOMKilled");
         browser.prefer("dark");
         browser.photograph("policy-dark");
     }
@@ -157,6 +159,78 @@ class PageIT {
         browser.awaitText("#shown", "1 of 1,000 edges match");
         assertThat(browser.texts(ROWS)).containsExactly(SLOW);
         assertThat(browser.texts("thead .name")).containsExactly("checkout");
+    }
+
+    @Test
+    void anEdgesPanelListsItsFailuresAndAnEdgeThatDoesNotAnswerIsNeitherReadyNorKnownToBeClean() throws IOException {
+        MadeUpFleet fleet = show(1000, 5);
+        browser.click("tbody th [title=" + REFUSING + "]");
+        browser.awaitText("#panel", "25 failed", "25 problems", "Rejected Deployment shop/till-25");
+        assertThat(browser.each(".unknown", "each.title")).containsExactly(AWAY + ": what stays behind is unknown");
+
+        fleet.isSilent = true;
+        browser.click("#states " + called("Not answering: 1 edge"));
+        browser.click("tbody th [title=" + SILENT + "]");
+        browser.awaitText("#problems", "No problem known");
+        assertThat(browser.each("td button", "each.className")).containsOnly("lost");
+        browser.photograph("not-answering");
+        browser.open(address + "#state=Ready&edges=" + SILENT);
+        browser.awaitText("#shown", "0 of 1,000 edges match");
+    }
+
+    @Test
+    void aRolloutIsBlockedWhileItsWaveHasNoEdgeAndHasNoBarForAnEdgeThatDropsLater() throws IOException {
+        MadeUpFleet fleet = show(3, 5);
+
+        fleet.rollout = Optional.of(new Survey.Rollout(1, 2, 0, 3, List.of(), true));
+        browser.awaitText("#rollouts", "Wave 1 of 2 is blocked · 0 of 3 edges updated");
+        browser.click("#rollouts button");
+        browser.photograph("blocked");
+
+        fleet.rollout = Optional.of(new Survey.Rollout(2, 2, 2, 3, List.of(AWAY), false));
+        browser.awaitText("#panel", "No change under way · 2 of 3 edges updated");
+        assertThat(browser.texts("#rollouts button")).isEmpty();
+    }
+
+    @Test
+    void aFilterOfPoliciesCallsNoEdgeEmptyThatHasCopiesOfOthers() throws IOException {
+        show(4, 5);
+
+        browser.click("#policies");
+        browser.press("catalogue");
+        assertThat(browser.texts(ROWS)).endsWith("shop-0004");
+        assertThat(browser.texts("#states button")).containsExactly("Unreachable 1", "Ready 2");
+        browser.press("x");
+        browser.awaitText("#shown", "No policy matches");
+        assertThat(browser.texts(ROWS + ", #states button")).isEmpty();
+        browser.photograph("no-policy");
+    }
+
+    @Test
+    void aHiddenTabDoesNotClaimToHaveLostDrover() {
+        show(3, 5);
+
+        // The page is hidden for a minute by its own clock, and then shown.
+        List<String> said = browser.list("""
+                (() => {
+                  const now = Date.now;
+                  const become = (hidden) => {
+                    Object.defineProperty(document, 'hidden', { value: hidden, configurable: true });
+                    document.dispatchEvent(new Event('visibilitychange'));
+                    return document.title + ': ' + document.querySelector('#notice').textContent;
+                  };
+                  become(true);
+                  return new Promise((resolve) => {
+                    const later = () => {
+                      Date.now = () => now() + 60000;
+                      resolve([become(true), become(false)]);
+                    };
+                    // Its answer comes after that of any request of the page's that is under way.
+                    fetch('fleet.json').then((answer) => answer.text()).then(() => requestAnimationFrame(later));
+                  });
+                })()""");
+
+        assertThat(said).containsExactly("Drover: ", "Drover: ");
     }
 
     @Test

@@ -48,6 +48,11 @@ public final class Fence {
         return !hasShut() && state == State.OPEN;
     }
 
+    /** Whether the hub has taken no renewal for half the span. Renewals are the first sign of a hub that has frozen. */
+    public synchronized boolean isRenewalLate() {
+        return ticker.hasPassed(SPAN.dividedBy(2), renewed.nanos());
+    }
+
     synchronized boolean hasShut() {
         if (state == State.OPEN
                 && (ticker.hasPassed(SPAN, renewed.nanos())

@@ -1,17 +1,15 @@
 package dev.drover.model;
 
-import java.util.List;
-
-/** What the fleet page may ask. One thread asks at a time, and an answer can take a while. Problems come sorted. */
+/** What the fleet page may ask. One thread asks at a time, and an answer can take a while. */
 public interface Lookout {
     Survey survey();
 
-    /** Every problem of a policy's copies on one edge. None if either is unknown. */
-    List<Finding> problems(ObjectKey policy, String edge);
+    /** The problems of a policy's copies on one edge. None if either is unknown. */
+    ProblemSample problems(ObjectKey policy, String edge);
 
-    /** The problems that a policy's status lists. */
-    List<Finding> listed(ObjectKey policy);
+    /** The problems of a policy on all edges. */
+    ProblemSample problemsOfPolicy(ObjectKey policy);
 
-    /** Every problem of what stays on an edge, though no policy is known to want it. */
-    List<Finding> leftovers(String edge);
+    /** The problems of all policies on an edge, and of what stays there though no policy is known to want it. */
+    ProblemSample problemsOnEdge(String edge);
 }

@@ -24,7 +24,8 @@ public record Survey(List<Row> edges, List<Column> policies) {
      * One policy.
      *
      * @param title what people call it
-     * @param conditions those on the hub; none while they speak of an earlier spec, as the rollout then does too
+     * @param conditions those on the hub; none while they speak of an earlier spec, as the rollout then does too. Where the
+     *     cells contradict a true Ready, only a false one
      * @param cells for each chosen edge, how many copies are in each state that some are in
      */
     public record Column(
@@ -43,6 +44,7 @@ public record Survey(List<Row> edges, List<Column> policies) {
      * @param wave counts from 1
      * @param updated how many of the edges have the current copies
      * @param waitingFor the edges of this wave that have not passed
+     * @param isUnderWay whether an edge that Drover can change has yet to take the revision
      */
-    public record Rollout(int wave, int waves, int updated, int edges, List<String> waitingFor) {}
+    public record Rollout(int wave, int waves, int updated, int edges, List<String> waitingFor, boolean isUnderWay) {}
 }

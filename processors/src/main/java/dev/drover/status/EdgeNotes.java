@@ -10,6 +10,9 @@ import java.util.Optional;
 
 /** Says what sets an edge apart from one in plain service. */
 public final class EdgeNotes {
+    static final String SILENT = "Silent";
+    static final String CONNECTING = "Connecting";
+
     private EdgeNotes() {}
 
     /** The status is the EdgeCluster's own, which alone remembers that an edge was drained before it went away. */
@@ -26,7 +29,7 @@ public final class EdgeNotes {
             notes.add(
                     Conditions.isTrue(Conditions.find(status, "Drained"))
                             ? new Note("Drained", "it holds no copy")
-                            : new Note("Draining", "no policy keeps it; copies left: " + facts.copies()));
+                            : new Note("Draining", "no policy keeps it; copies left: " + copiesLeft(facts)));
         }
         if (edge.isCordoned()) {
             notes.add(new Note("Cordoned", "no policy newly chooses it; what it has is kept current"));
@@ -37,11 +40,17 @@ public final class EdgeNotes {
         return List.copyOf(notes);
     }
 
-    private static Optional<Note> contact(Health health) {
+    private static String copiesLeft(EdgeStatus facts) {
+        return facts.health().is(Health.State.READY) ? String.valueOf(facts.copies()) : "unknown, until it answers";
+    }
+
+    /** Empty for an edge that answers. */
+    public static Optional<Note> contact(Health health) {
         return switch (health.state()) {
             case READY -> Optional.empty();
-            case UNHEARD -> Optional.of(new Note("Connecting", health.message()));
-            case SILENT -> Optional.of(new Note("Silent", "its last reports still count; " + health.message()));
+            case UNHEARD -> Optional.of(new Note(CONNECTING, health.message()));
+            case SILENT ->
+                Optional.of(new Note(SILENT, "status on the hub still counts its last reports; " + health.message()));
             case DOWN -> Optional.of(new Note("Unreachable", health.message() + " (" + health.reason() + ")"));
         };
     }

@@ -2,12 +2,10 @@ package dev.drover.status;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.model.Finding;
-import dev.drover.model.Json;
 import dev.drover.model.Problem;
 import dev.drover.model.Reason;
 import dev.drover.model.Survey;
 import java.util.List;
-import java.util.Optional;
 
 /** Reads back what a policy's status on the hub says. */
 public final class Published {
@@ -22,17 +20,6 @@ public final class Published {
                         each.path("reason").asText(),
                         each.path("message").asText()))
                 .toList();
-    }
-
-    public static Optional<Survey.Rollout> rollout(JsonNode status) {
-        return Optional.of(status.path("rollout"))
-                .filter(JsonNode::isObject)
-                .map(rollout -> new Survey.Rollout(
-                        rollout.path("wave").asInt(),
-                        rollout.path("waves").asInt(),
-                        rollout.path("updated").asInt(),
-                        status.path("clusters").size(),
-                        Json.strings(rollout.path("waitingFor"))));
     }
 
     public static List<Finding> problems(JsonNode status) {

@@ -11,12 +11,15 @@ import dev.drover.model.Problem;
 import dev.drover.model.Reason;
 import dev.drover.model.Report;
 import dev.drover.model.Seen;
+import dev.drover.model.Survey;
 import dev.drover.placement.Selection;
+import dev.drover.status.EdgeNotes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -71,9 +74,13 @@ final class Cells {
         for (String edge : choice.edges()) {
             int[] sum = sums[cells.size()];
             sum[Census.State.HELD.ordinal()] += unlisted;
-            cells.put(edge, named(sum));
+            cells.put(edge, named(sum, edge));
         }
         return cells;
+    }
+
+    Set<String> edges() {
+        return choice.edges();
     }
 
     Stream<Finding> problems(String edge) {
@@ -84,7 +91,8 @@ final class Cells {
         Stream<Finding> ofCopies = selections.objectsOf(policy.key()).stream()
                 .flatMap(key -> store.hub().get(key).stream())
                 .map(source -> report(edge, source, selections.of(source.key())))
-                .flatMap(report -> report.obstacle().map(problem -> new Finding(report.copy(), problem)).stream());
+                .flatMap(report -> Stream.concat(report.obstacle().stream(), report.warning().stream())
+                        .map(problem -> new Finding(report.copy(), problem)));
         return Stream.concat(ofCopies, unlisted(edge).stream());
     }
 
@@ -127,11 +135,18 @@ final class Cells {
         return findings;
     }
 
-    private static Map<String, Integer> named(int[] sum) {
+    /** A copy that was ready when its edge last answered takes the edge's state, since it may no longer be. */
+    private Map<String, Integer> named(int[] sum, String edge) {
+        Optional<Survey.Note> silence =
+                EdgeNotes.contact(store.edges().get(edge).health());
         Map<String, Integer> counts = new HashMap<>();
-        for (int state = 0; state < sum.length; state++) {
-            if (sum[state] > 0) {
-                counts.put(STATES.get(state).word(), sum[state]);
+        for (int index = 0; index < sum.length; index++) {
+            Census.State state = STATES.get(index);
+            if (sum[index] > 0) {
+                String word = state == Census.State.READY
+                        ? silence.map(Survey.Note::word).orElse(state.word())
+                        : state.word();
+                counts.merge(word, sum[index], Integer::sum);
             }
         }
         return counts;

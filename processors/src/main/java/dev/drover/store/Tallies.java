@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /**
  * Counts the copies of each policy. An object's copies are counted again only once something that their reports depend
@@ -135,11 +136,14 @@ public final class Tallies {
                                 tally.obstruct(new Finding(edge, resource.kind().name(), unlisted)));
             }
         }
-        store.copies().stuck().forEach((copy, problem) -> {
-            if (concerns(policy, choice, copy)) {
-                tally.note(new Finding(copy, problem));
-            }
-        });
+        leftovers(policy, choice).forEach(tally::note);
+    }
+
+    /** What keeps the copies that a policy has let go of, or cannot tell about, on their edges. */
+    Stream<Finding> leftovers(Policy policy, Choice choice) {
+        return store.copies().stuck().entrySet().stream()
+                .filter(stuck -> concerns(policy, choice, stuck.getKey()))
+                .map(stuck -> new Finding(stuck.getKey(), stuck.getValue()));
     }
 
     /** Whether a copy that stays behind is one of a policy's objects, or may have been. */

@@ -1,10 +1,10 @@
 package dev.drover.web;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.drover.model.Finding;
 import dev.drover.model.Lookout;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Outlook;
+import dev.drover.model.ProblemSample;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
@@ -104,9 +104,9 @@ final class FleetPage implements AutoCloseable {
         }
     }
 
-    private static List<Finding> find(Lookout lookout, Optional<ObjectKey> policy, String edge) {
-        return policy.map(key -> edge.isEmpty() ? lookout.listed(key) : lookout.problems(key, edge))
-                .orElseGet(() -> lookout.leftovers(edge));
+    private static ProblemSample find(Lookout lookout, Optional<ObjectKey> policy, String edge) {
+        return policy.map(key -> edge.isEmpty() ? lookout.problemsOfPolicy(key) : lookout.problems(key, edge))
+                .orElseGet(() -> lookout.problemsOnEdge(edge));
     }
 
     /** No answer outlives the outlook that it was given under. The question must not keep an old term's store alive. */

@@ -2,14 +2,13 @@ package dev.drover.web;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.model.Finding;
 import dev.drover.model.Json;
 import dev.drover.model.Lookout;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Outlook;
+import dev.drover.model.ProblemSample;
 import dev.drover.model.Survey;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
@@ -46,14 +45,15 @@ final class PageJson {
         return fleet;
     }
 
-    static ObjectNode problems(List<Finding> findings) {
-        ObjectNode answer = Json.object();
+    static ObjectNode problems(ProblemSample sample) {
+        ObjectNode answer = Json.object().put("total", sample.total());
         ArrayNode problems = answer.putArray("problems");
-        findings.forEach(finding -> problems.addObject()
-                .put("edge", finding.edge())
-                .put("object", finding.object())
-                .put("reason", finding.problem().reason().word())
-                .put("message", finding.problem().message()));
+        sample.first()
+                .forEach(finding -> problems.addObject()
+                        .put("edge", finding.edge())
+                        .put("object", finding.object())
+                        .put("reason", finding.problem().reason().word())
+                        .put("message", finding.problem().message()));
         return answer;
     }
 
@@ -91,6 +91,7 @@ final class PageJson {
                                 .put("waves", rollout.waves())
                                 .put("updated", rollout.updated())
                                 .put("edges", rollout.edges())
+                                .put("isUnderWay", rollout.isUnderWay())
                                 .putArray("waitingFor")::add));
         return policy;
     }

@@ -8,6 +8,7 @@ import dev.drover.model.Lookout;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Outlook;
 import dev.drover.model.Problem;
+import dev.drover.model.ProblemSample;
 import dev.drover.model.Reason;
 import dev.drover.model.Survey;
 import io.vertx.core.Vertx;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -44,17 +46,17 @@ class WebServerTest implements Lookout {
     }
 
     @Override
-    public List<Finding> problems(ObjectKey policy, String edge) {
-        return List.of(new Finding(edge, policy.name(), new Problem(Reason.REJECTED, "no")));
+    public ProblemSample problems(ObjectKey policy, String edge) {
+        return ProblemSample.of(Stream.of(new Finding(edge, policy.name(), new Problem(Reason.REJECTED, "no"))));
     }
 
     @Override
-    public List<Finding> listed(ObjectKey policy) {
-        return List.of();
+    public ProblemSample problemsOfPolicy(ObjectKey policy) {
+        return ProblemSample.NONE;
     }
 
     @Override
-    public List<Finding> leftovers(String edge) {
+    public ProblemSample problemsOnEdge(String edge) {
         throw new IllegalStateException("hunter2");
     }
 

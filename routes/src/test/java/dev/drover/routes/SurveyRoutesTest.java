@@ -38,7 +38,7 @@ class SurveyRoutesTest extends RouteTestBase {
     }
 
     @Test
-    void aCellHasAllItsProblemsThoughTheStatusListsTwenty() {
+    void aCellItsEdgeAndItsPolicyHaveAllTheirProblemsThoughTheStatusListsTwenty() {
         deliverSettings();
         expectCell("b", Map.of("Ready", 2));
 
@@ -46,13 +46,15 @@ class SurveyRoutesTest extends RouteTestBase {
         IntStream.range(0, 25).forEach(index -> hub.put("ConfigMap/shop/c" + index, "data: {a: b}"));
         expectCell("b", Map.of("Ready", 2, "Failed", 25));
         expectCell("a", Map.of("Ready", 27));
-        assertThat(surveyor.problems(KEY, "b"))
+        assertThat(surveyor.problems(KEY, "b").first())
                 .hasSize(25)
                 .isSorted()
                 .allMatch(finding -> finding.problem().message().equals("no room"));
-        assertThat(surveyor.problems(KEY, "a")).isEmpty();
-        assertThat(surveyor.problems(KEY, "stranger")).isEmpty();
-        eventually(() -> assertThat(surveyor.listed(KEY)).hasSize(20));
+        assertThat(surveyor.problems(KEY, "a").first()).isEmpty();
+        assertThat(surveyor.problems(KEY, "stranger").first()).isEmpty();
+        eventually(() -> assertThat(hub.status(POLICY).path("problems")).hasSize(20));
+        assertThat(surveyor.problemsOfPolicy(KEY).total()).isEqualTo(25);
+        assertThat(surveyor.problemsOnEdge("b")).isEqualTo(surveyor.problemsOfPolicy(KEY));
         assertThat(surveyor.survey().policies().get(0).conditions())
                 .extracting(Survey.Condition::reason)
                 .containsOnly("Rejected");
@@ -73,7 +75,9 @@ class SurveyRoutesTest extends RouteTestBase {
 
         store.hub().setListing(MemoryHub.key("Deployment.apps/shop/web").kind(), Listing.failed(Reason.HELD, "denied"));
         expectCell("a", Map.of("Ready", 2, "Held", 1));
-        assertThat(surveyor.problems(KEY, "a")).extracting(Finding::object).containsExactly("Deployment");
+        assertThat(surveyor.problems(KEY, "a").first())
+                .extracting(Finding::object)
+                .containsExactly("Deployment");
         edges.faults.remove("b").complete(new Outcome.Refused(new Problem(Reason.REJECTED, "late"), List.of()));
     }
 
@@ -85,9 +89,37 @@ class SurveyRoutesTest extends RouteTestBase {
         refuseOnB();
         hub.put("EdgeCluster.drover.dev//b", "spec: {drain: true, unschedulable: true}");
         expectCell("b", null);
-        eventually(() -> assertThat(surveyor.leftovers("b"))
+        eventually(() -> assertThat(surveyor.problemsOnEdge("b").first())
                 .contains(new Finding("b", "ConfigMap shop/settings", new Problem(Reason.REJECTED, "no room"))));
         assertThat(rowOfB().leftovers()).isPositive();
         assertThat(rowOfB().notes()).extracting(Survey.Note::word).containsExactly("Draining", "Cordoned");
+    }
+
+    @Test
+    void anEdgeThatDoesNotAnswerHasNoReadyCopyThoughTheStatusStillCountsThem() {
+        deliverSettings();
+        eventually(() -> assertThat(surveyor.survey().policies().get(0).conditions())
+                .isNotEmpty()
+                .allMatch(Survey.Condition::isTrue));
+
+        store.edges().update("b", state -> state.with(new Health(Health.State.SILENT, "Unreachable", "no answer")));
+
+        expectCell("b", Map.of("Silent", 2));
+        assertThat(surveyor.survey().policies().get(0).conditions())
+                .extracting(Survey.Condition::reason)
+                .containsExactly("Silent");
+    }
+
+    @Test
+    void whatIsUnwantedOnALostEdgeStaysBehindThere() {
+        deliverSettings();
+        lose("b");
+
+        hub.delete(POLICY);
+
+        eventually(() -> assertThat(surveyor.problemsOnEdge("b").first())
+                .extracting(Finding::object)
+                .containsExactlyInAnyOrder("ConfigMap shop/settings", "Namespace shop"));
+        assertThat(rowOfB().leftovers()).isEqualTo(2);
     }
 }
