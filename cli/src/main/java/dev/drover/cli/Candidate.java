@@ -68,7 +68,7 @@ final class Candidate {
 
     private static Outlook outlookOf(Pipeline running, Election election) {
         return election.fence().isRenewalLate()
-                ? running.outlook().withHubLost("It has not taken a renewal of the Lease for some seconds.")
+                ? running.outlook().withHubLost("The hub has stopped taking renewals of the Lease.")
                 : running.outlook();
     }
 

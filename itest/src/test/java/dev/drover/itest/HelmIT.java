@@ -82,7 +82,7 @@ class HelmIT extends Scenario {
                 .isEmpty();
     }
 
-    /** The object has the release's annotations, but Helm's record does not list it, so only its own policy sends it. */
+    /** The object has the release's annotations, but is not in Helm's record, so only its own policy sends it. */
     private void withdrawAForgedObject() {
         Ref forged = elsewhere.named(ns + "-forged");
         Ref other = policy.named(ns + "-other");

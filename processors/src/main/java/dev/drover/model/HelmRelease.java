@@ -11,7 +11,7 @@ public record HelmRelease(String namespace, String name) {
         return new HelmRelease(text.substring(0, Math.max(0, slash)), text.substring(slash + 1));
     }
 
-    /** The name of the release that an object's annotations give, or for a hook its label. Helm does not annotate hooks. */
+    /** The release's name in an object's annotations, or in a hook's label, since Helm does not annotate hooks. */
     public static Optional<String> nameOn(HubObject object) {
         if (!object.content().text().contains("helm.sh/")) {
             return Optional.empty();

@@ -24,8 +24,8 @@ public record Survey(List<Row> edges, List<Column> policies) {
      * One policy.
      *
      * @param title what people call it
-     * @param conditions those on the hub; none while they speak of an earlier spec, as the rollout then does too. Where the
-     *     cells contradict a true Ready, only a false one
+     * @param conditions those on the hub; none while they speak of an earlier spec, as the rollout then does too.
+     *     Where the cells contradict a true Ready, there is only a false one
      * @param cells for each chosen edge, how many copies are in each state that some are in
      */
     public record Column(

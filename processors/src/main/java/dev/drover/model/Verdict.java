@@ -35,7 +35,7 @@ public sealed interface Verdict {
     record Unknown(@Nullable Problem problem) implements Verdict {
         public static final Unknown FOR_NOW = new Unknown(null);
         public static final Unknown NOT_IN_HELM_RECORD = because(
-                "it may be part of a Helm release in another namespace, whose record is missing, unreadable or lacks it");
+                "it may belong to a Helm release elsewhere, whose record is missing, unreadable or lacks it");
 
         public static Unknown because(String cause) {
             return new Unknown(new Problem(Reason.HELD, "left as it is, because " + cause));

@@ -52,8 +52,8 @@ public record PolicyCells(
     }
 
     /**
-     * The status waits for every edge that is lost, also after the last wave. So it takes an edge that Drover can change,
-     * and that lacks the revision, for a rollout to count as under way.
+     * The status waits for every edge that is lost, also after the last wave. So a rollout counts as under way only
+     * while an edge that Drover can change lacks the revision.
      */
     public Optional<Survey.Rollout> rollout(JsonNode status) {
         boolean isAnyBehind = hasPendingWithdrawals
