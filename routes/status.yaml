@@ -57,6 +57,15 @@
               - simple: "${header.DroverStatus} == 'Wait'"
                 steps:
                   - to: work:status?after=500ms
+              # A controller of the hub keeps putting its own status back. A restart must not fight it again.
+              - simple: "${header.DroverStatus} == 'Yield'"
+                steps:
+                  - log: {logName: dev.drover.status, message: "${body.notice}"}
+                  - bean: {ref: status, method: listController}
+                  - filter:
+                      simple: "${body} != 'WRITTEN'"
+                      steps:
+                        - to: work:status?keyHeader=DroverObject&backoff=true
               - simple: "${header.DroverStatus} == 'Write'"
                 steps:
                   # The hub's ledger tells a restart which kinds can hold a status that it must clear.

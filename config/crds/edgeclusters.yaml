@@ -119,11 +119,13 @@ spec:
             status:
               description: What Drover last saw of the edge.
               type: object
+              default: {observedGeneration: -1}
               properties:
                 observedGeneration:
-                  description: The metadata.generation that this status speaks of.
+                  description: The metadata.generation that this status speaks of; -1 until Drover has written one.
                   type: integer
                   format: int64
+                  default: -1
                 kubernetesVersion:
                   description: The version that the edge's API server reports.
                   type: string

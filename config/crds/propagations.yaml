@@ -408,11 +408,13 @@ spec:
             status:
               description: How far the policy has been carried out.
               type: object
+              default: {observedGeneration: -1}
               properties:
                 observedGeneration:
-                  description: The metadata.generation that this status speaks of.
+                  description: The metadata.generation that this status speaks of; -1 until Drover has written one.
                   type: integer
                   format: int64
+                  default: -1
                 clusters:
                   description: The names of the chosen edges, sorted.
                   type: array
@@ -501,7 +503,8 @@ spec:
                 conditions:
                   description: >-
                     Applied is True when every copy is on its edge and current, and Ready when every copy is also ready.
-                    Both are False when no edge or no object matches.
+                    Both are False when no edge or no object matches. While Ready is False, kstatus's Reconciling or
+                    Stalled is True.
                   type: array
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys: [type]

@@ -116,9 +116,13 @@ spec:
             status:
               description: What it has chosen, and how far delivery has come. Drover writes it.
               type: object
-              default: {phase: Pending}
+              default: {phase: Pending, observedGeneration: -1}
               properties:
-                observedGeneration: {type: integer, format: int64, description: The generation that this speaks of.}
+                observedGeneration:
+                  description: The generation that this speaks of; -1 until Drover has written a status.
+                  type: integer
+                  format: int64
+                  default: -1
                 phase:
                   description: Pending without a Location, Unbound with one and no Namespace, and Bound with both.
                   type: string

@@ -126,8 +126,13 @@ spec:
             status:
               description: How far delivery has come. Drover writes it.
               type: object
+              default: {observedGeneration: -1}
               properties:
-                observedGeneration: {type: integer, format: int64, description: The generation that this speaks of.}
+                observedGeneration:
+                  description: The generation that this speaks of; -1 until Drover has written a status.
+                  type: integer
+                  format: int64
+                  default: -1
                 errors:
                   description: What is wrong with the policy or its copies. Absent when nothing is.
                   type: array

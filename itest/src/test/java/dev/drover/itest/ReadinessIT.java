@@ -1,12 +1,14 @@
 package dev.drover.itest;
 
+import static dev.drover.itest.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Readiness that depends on more than a copy's own status. One edge is in push mode and the other in pull mode. */
+/** Status that depends on what real API servers store. One edge is in push mode and the other in pull mode. */
 @NeedsProcesses
 @Pull("edge-2")
 @Tag("slow")
@@ -39,5 +41,54 @@ class ReadinessIT extends Scenario {
             StandIns.report(edge, claim, "{phase: Bound}");
         }
         awaitTrue(policy, "Ready");
+    }
+
+    @Test
+    void whatNoEdgeHasTakenIsReconcilingAndAPolicyThatIsNotYetSeenIsNotCurrent() {
+        hub.apply(service, Bodies.SERVICE);
+        propagate("{selector: {matchLabels: {name: nowhere}}}");
+        eventually(
+                () -> assertThat(Fleet.claims(hub.get(service), "Reconciling")).isTrue());
+        awaitTrue(policy, "Reconciling");
+
+        propagate(EVERY_EDGE);
+        awaitField(hub, service, "/status", "{loadBalancer: {}}");
+
+        drover.kill();
+        Ref unseen = policy.named(ns + "-unseen");
+        propagate(unseen, EVERY_EDGE, wholeNamespace);
+        assertField(hub, unseen, "/status/observedGeneration", "-1");
+    }
+
+    @Test
+    void aSingleStatusEditIsOverwrittenAndAControllerIsLeftAloneAlsoAfterARestart() {
+        Ref controllers = new Ref("v1", "ConfigMap", "drover-system", "status-controllers");
+        deleteLater(hub, controllers);
+        hub.apply(web, Bodies.deployment());
+        propagate(EVERY_EDGE);
+        awaitReadyOnHub(1);
+        for (String manager : List.of("kubectl-patch", "operator", "operator", "operator")) {
+            claimReplicasAs(manager);
+            awaitReadyOnHub(1);
+        }
+
+        claimReplicasAs("operator");
+        awaitField(hub, controllers, "/data", "{Deployment.apps: operator}");
+        fleet.restartAll();
+        letDroverCatchUp();
+        assertThat(readyOnHub()).isEqualTo(7);
+    }
+
+    private void claimReplicasAs(String manager) {
+        hub.kubectl(
+                        "--namespace",
+                        ns,
+                        "patch",
+                        "deployment/web",
+                        "--subresource=status",
+                        "--type=merge",
+                        "--field-manager=" + manager,
+                        "--patch={\"status\": {\"replicas\": 7, \"readyReplicas\": 7}}")
+                .orFail();
     }
 }

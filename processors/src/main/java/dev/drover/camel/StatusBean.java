@@ -59,7 +59,7 @@ public final class StatusBean {
         return ObjectKey.ofEdge(edge);
     }
 
-    /** Says in a header whether to do nothing (None), Wait or Write. For Write, the body is the write. */
+    /** Says in a header whether to do nothing (None), Wait, Write or Yield. For the last two, the body says what. */
     public void fold(Exchange exchange) {
         Message message = exchange.getMessage();
         ObjectKey key = message.getBody(ObjectKey.class);
@@ -69,7 +69,15 @@ public final class StatusBean {
         if (decision instanceof StatusDesk.Decision.Write write) {
             exchange.setProperty(WRITE, write);
             message.setBody(write.write());
+        } else if (decision instanceof StatusDesk.Decision.Yield yielding) {
+            message.setBody(yielding);
         }
+    }
+
+    /** Lists a controller of the hub in the ConfigMap of such controllers. Returns the outcome's name. */
+    public CompletableFuture<String> listController(StatusDesk.Decision.Yield yielding) {
+        return writer.amend(yielding.listing(), Duration.ofSeconds(30))
+                .thenApply(result -> result.verdict().name());
     }
 
     /** Whether this is a user's kind that the hub's ledger does not have yet. */

@@ -18,7 +18,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletionException;
 import java.util.regex.Pattern;
 
-/** Replaces the status of a hub object for a user's route. The pipeline leaves a status to any other manager. */
+/** Replaces the status of a hub object for a user's route. The pipeline leaves a status to any route. */
 public final class StatusSink {
     /** Before it names a field that it cannot read, a server quotes the whole object, which may be a Secret. */
     private static final Pattern QUOTE = Pattern.compile("(?s)^.*?patch: Invalid value: \".*\\}\": ");

@@ -5,6 +5,7 @@ import dev.drover.model.Choice;
 import dev.drover.model.CopyKey;
 import dev.drover.model.Dialect;
 import dev.drover.model.FleetState;
+import dev.drover.model.Health;
 import dev.drover.model.HubObject;
 import dev.drover.model.HubView;
 import dev.drover.model.Kind;
@@ -14,6 +15,7 @@ import dev.drover.model.Policy;
 import dev.drover.model.Report;
 import dev.drover.model.Seen;
 import dev.drover.model.Text;
+import dev.drover.status.Conditions;
 import dev.drover.store.Askers;
 import dev.drover.store.Copy;
 import dev.drover.store.Reports;
@@ -26,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 
 /** Answers the dialects from the store, and remembers which of their amendments the hub has refused. */
 public final class DialectDesk implements FleetState {
@@ -102,7 +105,27 @@ public final class DialectDesk implements FleetState {
                 .toList();
         List<String> awaited =
                 all.stream().filter(Report::isInMotion).map(Report::edge).toList();
-        return patience.lasts(job, !awaited.isEmpty(), awaited.stream()) ? Optional.empty() : Optional.of(all);
+        BooleanSupplier isKnownWrong =
+                () -> all.stream().anyMatch(report -> report.obstacle().isPresent())
+                        && (isPending(policy) || awaited.stream().anyMatch(this::isSilent));
+        return patience.lasts(job, !awaited.isEmpty(), awaited.stream(), isKnownWrong)
+                ? Optional.empty()
+                : Optional.of(all);
+    }
+
+    /** Whether the policy's own status has stopped waiting for an edge, and counts that edge's copies as missing. */
+    private boolean isPending(Policy policy) {
+        return store.hub()
+                .get(policy.key())
+                .map(object -> Conditions.find(object.status().tree(), "Applied")
+                        .path("reason")
+                        .asText())
+                .filter("Pending"::equals)
+                .isPresent();
+    }
+
+    private boolean isSilent(String edge) {
+        return store.edges().get(edge).health().is(Health.State.SILENT);
     }
 
     @Override

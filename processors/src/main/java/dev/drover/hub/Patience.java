@@ -6,6 +6,7 @@ import dev.drover.store.Store;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /** Decides how long a status stays as it is while a change is on its way, so that it does not flicker. */
@@ -24,6 +25,7 @@ final class Patience {
     private final long startedAt;
     private final Duration startAllowance;
     private final Map<Object, Wait> waits = new ConcurrentHashMap<>();
+    private final Map<Object, Long> knownWrongSince = new ConcurrentHashMap<>();
     private volatile boolean hasSettled;
 
     Patience(Store store, Duration unreachableAfter) {
@@ -41,6 +43,20 @@ final class Patience {
             return false;
         }
         return lasts(key, !hasSettled || edges.anyMatch(this::isListing));
+    }
+
+    /**
+     * Likewise, but a status that is known to be wrong waits only the usual moment, also for an edge's first listing.
+     *
+     * @param isKnownWrong whether an edge that has answered is not ready, and the stored status does not say so
+     */
+    boolean lasts(Object key, boolean isInMotion, Stream<String> edges, BooleanSupplier isKnownWrong) {
+        boolean lasts = lasts(key, isInMotion, edges);
+        if (!lasts || !store.hub().isSettled() || !isKnownWrong.getAsBoolean()) {
+            knownWrongSince.remove(key);
+            return lasts;
+        }
+        return !ticker.hasPassed(USUAL, knownWrongSince.computeIfAbsent(key, same -> ticker.nanos()));
     }
 
     boolean isListing(String edge) {
@@ -69,5 +85,6 @@ final class Patience {
 
     void forget(Object key) {
         waits.remove(key);
+        knownWrongSince.remove(key);
     }
 }

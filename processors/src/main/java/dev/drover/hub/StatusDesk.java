@@ -1,6 +1,7 @@
 package dev.drover.hub;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.Amendment;
 import dev.drover.model.Choice;
 import dev.drover.model.Dialect;
 import dev.drover.model.Document;
@@ -13,12 +14,20 @@ import dev.drover.model.ObjectKey;
 import dev.drover.model.Policy;
 import dev.drover.model.PolicySummary;
 import dev.drover.model.Report;
+import dev.drover.model.StatusManagers;
+import dev.drover.model.StatusWish;
+import dev.drover.model.Text;
 import dev.drover.placement.Selection;
+import dev.drover.status.EarlyStatus;
 import dev.drover.status.PolicyTally;
 import dev.drover.status.StatusFold;
+import dev.drover.status.StatusSchema;
+import dev.drover.status.UndeliveredStatus;
 import dev.drover.store.Askers;
+import dev.drover.store.Listing;
 import dev.drover.store.Reports;
 import dev.drover.store.Rollouts;
+import dev.drover.store.StatusControllers;
 import dev.drover.store.Store;
 import dev.drover.store.Tallies;
 import java.time.Clock;
@@ -37,6 +46,9 @@ public final class StatusDesk {
 
         /** The rest is how long the next status may be put off, unless that one is ready. */
         record Write(StatusWrite write, Duration rest) implements Decision {}
+
+        /** A controller of the hub has turned out to keep the status, and is to be listed as such on the hub. */
+        record Yield(Amendment.Write listing, String notice) implements Decision {}
     }
 
     private final Store store;
@@ -51,6 +63,7 @@ public final class StatusDesk {
     private final Patience patience;
     private final Pace pace;
     private final Tallies tallies;
+    private final StatusConflictDetector conflicts;
 
     /** After a start, status waits for each target's first listing, or until that edge counts as unreachable. */
     public StatusDesk(
@@ -70,6 +83,7 @@ public final class StatusDesk {
         this.reports = new Reports(store);
         this.clock = clock;
         this.tallies = new Tallies(store);
+        this.conflicts = new StatusConflictDetector(store.ticker());
         this.pace = new Pace(store.ticker());
         this.patience = new Patience(store, unreachableAfter);
     }
@@ -82,6 +96,7 @@ public final class StatusDesk {
             patience.forget(key);
             pace.forget(key);
             tallies.forget(key);
+            conflicts.forget(key);
             return new Decision.None();
         }
         if (key.is(Kind.EDGE)) {
@@ -96,6 +111,7 @@ public final class StatusDesk {
         memory.record(decided.write(), result);
         if (result.verdict() == StatusWriter.Verdict.WRITTEN) {
             pace.told(decided.write().object(), decided.rest());
+            conflicts.recordWrite(decided.write().object(), result.detail());
         }
     }
 
@@ -135,7 +151,8 @@ public final class StatusDesk {
                 choice instanceof Choice.Waiting
                         || tally.isInMotion()
                         || !store.hub().isSettled(),
-                choice.edges().stream())) {
+                choice.edges().stream(),
+                () -> EarlyStatus.isDue(object, tally))) {
             return new Decision.Wait();
         }
         Duration rest = tally.isReady()
@@ -161,16 +178,37 @@ public final class StatusDesk {
 
     private Decision ofWorkload(HubObject object) {
         ObjectKey key = object.key();
+        StatusManagers managers = object.statusManagers();
         if (!Askers.canHave(object, store.hub())) {
-            boolean mayProveCustom = object.statusAuthor() == HubObject.StatusAuthor.DROVER
-                    && store.hub().listing(Kind.DEFINITION).isPending();
+            conflicts.forget(key);
+            boolean mayProveCustom =
+                    managers.hasDrover() && store.hub().listing(Kind.DEFINITION).isPending();
             return mayProveCustom ? new Decision.Wait() : new Decision.None();
         }
-        boolean isDrovers = object.statusAuthor() == HubObject.StatusAuthor.DROVER && writer.isNoted(key.kind());
+        boolean isDrovers = managers.hasDrover() && writer.isNoted(key.kind());
         if (!store.hub().isSteeringComplete()) {
             boolean isSelected = !store.demand().selections().of(key).equals(Selection.NONE);
             return isDrovers || isSelected ? new Decision.Wait() : new Decision.None();
         }
+        Listing controllers = store.hub().listing(StatusControllers.CONFIG_MAP.kind());
+        if (!managers.unclassified().isEmpty() && controllers.isPending()) {
+            return new Decision.Wait();
+        }
+        return conflicts
+                .controllerOf(object)
+                .map(manager -> controllers.isComplete() ? yieldTo(manager, key.kind()) : new Decision.None())
+                .orElseGet(() -> fold(object, isDrovers));
+    }
+
+    private Decision yieldTo(String manager, Kind kind) {
+        return new Decision.Yield(
+                StatusControllers.adding(kind, manager, store.hub()),
+                Text.oneLine("The hub's controller " + manager + " keeps writing the status of " + kind
+                        + ", so Drover leaves the status that it writes alone; see " + StatusControllers.CONFIG_MAP));
+    }
+
+    private Decision fold(HubObject object, boolean isDrovers) {
+        ObjectKey key = object.key();
         Askers askers = Askers.of(store, object);
         if (pace.isResting(object) && !reports.areAllReady(object, askers)) {
             return new Decision.Wait();
@@ -179,10 +217,22 @@ public final class StatusDesk {
         if (patience.lasts(
                 key,
                 targets.stream().anyMatch(Report::isInMotion),
-                targets.stream().filter(Report::isInMotion).map(Report::edge))) {
+                targets.stream().filter(Report::isInMotion).map(Report::edge),
+                () -> EarlyStatus.isDue(object, targets))) {
             return new Decision.Wait();
         }
+        boolean hasSubresource = store.hub().hasStatusSubresource(key.kind());
+        StatusSchema schema = schemas.of(key.kind());
+        boolean isAskedFor = askers.wish() != StatusWish.NEVER && !askers.wantEmptied(store, object);
+        UndeliveredStatus undelivered = new UndeliveredStatus(object, hasSubresource, schema);
+        boolean isUndelivered = isAskedFor
+                && (targets.isEmpty() || !targets.stream().allMatch(Report::isCurrent))
+                && undelivered.isNeeded();
+        boolean isEdited =
+                isAskedFor && hasSubresource && object.statusManagers().hasManualEdit();
         if (!isDrovers
+                && !isUndelivered
+                && !isEdited
                 && targets.stream()
                         .allMatch(target -> target.condition().status().isEmpty())) {
             return new Decision.None(); // There is nothing to tell, and nothing of Drover's to take back.
@@ -190,13 +240,11 @@ public final class StatusDesk {
         Duration rest = targets.stream().allMatch(Report::isReady)
                 ? Duration.ZERO
                 : Pace.PER_EDGE_OF_A_WORKLOAD.multipliedBy(targets.size());
-        List<Document> candidates = StatusFold.candidates(
-                object,
-                targets,
-                askers.wantVerbatim(),
-                store.hub().hasStatusSubresource(key.kind()),
-                schemas.of(key.kind()),
-                clock.instant());
+        List<Document> candidates =
+                StatusFold.candidates(object, targets, askers.wantVerbatim(), hasSubresource, schema, clock.instant());
+        if (isUndelivered) {
+            return write(object, undelivered.lead(candidates, targets, clock.instant()), rest);
+        }
         boolean isEmptied = askers.wantEmptied(store, object);
         return write(
                 object,

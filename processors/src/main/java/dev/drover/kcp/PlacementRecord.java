@@ -77,7 +77,9 @@ record PlacementRecord(HubObject object, FleetState fleet, Inventory inventory) 
                 : Conditions.of(READY, true, "LocationSelected", "it has the Location " + location);
         ObjectNode scheduled = scheduled(previous, summary, applied, now);
         reword(applied, judged, scheduled, namespaces);
-        Stream.concat(Stream.of(ready, scheduled, applied), marked().stream())
+        Optional<ObjectNode> forKstatus = PolicyStatus.readiness(status).flatMap(PolicyStatus::forKstatus);
+        Stream.of(Stream.of(ready, scheduled, applied), marked().stream(), forKstatus.stream())
+                .flatMap(conditions -> conditions)
                 .map(condition ->
                         Conditions.dated(condition, previous, now).put("observedGeneration", object.generation()))
                 .forEach(status.putArray("conditions")::add);

@@ -22,14 +22,7 @@ public record HubObject(
         Document content,
         String revision,
         Document status,
-        StatusAuthor statusAuthor) {
-
-    public enum StatusAuthor {
-        NOBODY,
-        DROVER,
-        /** A controller on the hub, say. Drover leaves the status to it. */
-        OTHER
-    }
+        StatusManagers statusManagers) {
 
     /** Takes the tree apart. */
     public static HubObject of(ObjectNode object) {
@@ -37,7 +30,7 @@ public record HubObject(
         String resourceVersion = metadata.path("resourceVersion").asText();
         long generation = metadata.path("generation").asLong();
         Document status = Document.of(object.path("status"));
-        StatusAuthor author = authorOfStatus(metadata.path("managedFields"));
+        StatusManagers managers = StatusManagers.of(metadata.path("managedFields"));
         object.remove("status");
         ObjectLimits.Part.STATUS.clear(object);
         metadata.remove(List.of("resourceVersion", "generation"));
@@ -56,21 +49,7 @@ public record HubObject(
                 content,
                 content.hash(),
                 status,
-                author);
-    }
-
-    private static StatusAuthor authorOfStatus(JsonNode managedFields) {
-        StatusAuthor author = StatusAuthor.NOBODY;
-        for (JsonNode entry : managedFields) {
-            // An exported manifest brings `status: {}`, which owns no field in it.
-            if (!entry.at("/fieldsV1/f:status").isEmpty()) {
-                if (!isDrovers(entry)) {
-                    return StatusAuthor.OTHER;
-                }
-                author = StatusAuthor.DROVER;
-            }
-        }
-        return author;
+                managers);
     }
 
     private static boolean isDrovers(JsonNode entry) {

@@ -21,7 +21,6 @@ final class ConditionFold {
             ".*(Failed|Failure|FailureTarget|Error|Degraded|Stalled|Reconciling|Pressure|Unavailable|Pending|Limited)"
                     + "|Suspended|Resizing|Denied|DisruptionTarget|Conflicted");
 
-    private static final String RECONCILING = "Reconciling";
     private static final String NO_TARGET = "NoTarget";
     private static final String NO_TARGET_MESSAGE = "no policy sends it to an edge";
 
@@ -57,11 +56,12 @@ final class ConditionFold {
     /** The condition by which kstatus knows to wait, if an edge is behind or there is none. */
     static Optional<ObjectNode> reconciling(List<Target> targets, JsonNode previous, Instant now) {
         Optional<ObjectNode> condition = targets.isEmpty()
-                ? Optional.of(Conditions.of(RECONCILING, true, NO_TARGET, NO_TARGET_MESSAGE))
+                ? Optional.of(Conditions.of(Conditions.RECONCILING, true, NO_TARGET, NO_TARGET_MESSAGE))
                 : targets.stream()
                         .filter(target -> !target.report().isObserved())
                         .findFirst()
-                        .map(target -> unreported(RECONCILING, target).put("status", "True"));
+                        .map(target ->
+                                unreported(Conditions.RECONCILING, target).put("status", "True"));
         return condition.map(found -> Conditions.dated(found, previous, now));
     }
 

@@ -12,6 +12,12 @@ import java.util.stream.Stream;
 
 /** Reads and writes the conditions of a status. */
 public final class Conditions {
+    /** kstatus waits for an object while this condition is True. */
+    static final String RECONCILING = "Reconciling";
+
+    /** kstatus calls an object failed while this condition is True. */
+    static final String STALLED = "Stalled";
+
     static final String SINCE = "lastTransitionTime";
 
     private Conditions() {}
@@ -28,6 +34,11 @@ public final class Conditions {
 
     public static boolean isTrue(JsonNode condition) {
         return condition.path("status").asText().equals("True");
+    }
+
+    static boolean isForKstatus(JsonNode condition) {
+        String type = condition.path("type").asText();
+        return type.equals(RECONCILING) || type.equals(STALLED);
     }
 
     public static ObjectNode of(String type, boolean isTrue, String reason, String message) {

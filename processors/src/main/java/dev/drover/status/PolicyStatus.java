@@ -6,13 +6,19 @@ import dev.drover.model.Choice;
 import dev.drover.model.Finding;
 import dev.drover.model.HubObject;
 import dev.drover.model.PolicySummary;
+import dev.drover.model.Reason;
 import dev.drover.model.Text;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Puts a policy's summary into Drover's own words, to which a dialect may add. */
 public final class PolicyStatus {
+    /** The reasons for not being ready that may pass with no change to the policy, its objects or an edge's setup. */
+    private static final Set<String> PASSING = Set.of(
+            "Pending", "NoEdges", "NoObjects", Reason.NOT_READY.word(), Reason.UNREACHABLE.word(), Reason.HELD.word());
+
     private PolicyStatus() {}
 
     public static ObjectNode of(HubObject policy, PolicySummary summary, Instant now) {
@@ -29,7 +35,8 @@ public final class PolicyStatus {
         }
         Findings.putInto(status, summary.problems());
         ObjectNode applied = applied(summary);
-        Stream.of(applied, ready(applied, summary.ready(), summary.desired(), leftOut(summary)))
+        ObjectNode ready = ready(applied, summary.ready(), summary.desired(), leftOut(summary));
+        Stream.concat(Stream.of(applied, ready), forKstatus(ready).stream())
                 .map(condition ->
                         Conditions.dated(condition, previous, now).put("observedGeneration", policy.generation()))
                 .forEach(status.putArray("conditions")::add);
@@ -79,6 +86,16 @@ public final class PolicyStatus {
         ObjectNode ready = ready(
                 applied, copies.path("ready").asLong(), copies.path("desired").asLong(), "");
         return Optional.of(applied.deepCopy().setAll(ready));
+    }
+
+    /** kstatus's Reconciling or Stalled, with the reason and message of Ready. A ready policy has neither. */
+    public static Optional<ObjectNode> forKstatus(JsonNode ready) {
+        String reason = ready.path("reason").asText();
+        String type = PASSING.contains(reason) ? Conditions.RECONCILING : Conditions.STALLED;
+        return Conditions.isTrue(ready)
+                ? Optional.empty()
+                : Optional.of(
+                        Conditions.of(type, true, reason, ready.path("message").asText()));
     }
 
     private static ObjectNode ready(ObjectNode applied, long ready, long desired, String remark) {

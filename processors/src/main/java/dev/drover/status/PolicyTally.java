@@ -8,6 +8,7 @@ import dev.drover.model.Problem;
 import dev.drover.model.Report;
 import dev.drover.model.Rollout;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -87,6 +88,15 @@ public final class PolicyTally {
     /** A problem that is only listed. */
     public void note(Finding finding) {
         findings.add(finding);
+    }
+
+    /** Whether something more than a change on its way keeps the policy from being ready. */
+    boolean hasObstacle() {
+        return obstacle != null || !notReady.isEmpty();
+    }
+
+    List<Finding> findings() {
+        return findings.toList();
     }
 
     public boolean isReady() {

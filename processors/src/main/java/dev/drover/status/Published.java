@@ -11,9 +11,11 @@ import java.util.List;
 public final class Published {
     private Published() {}
 
+    /** Without Reconciling and Stalled, which only repeat for kstatus why the policy is not ready. */
     public static List<Survey.Condition> conditions(JsonNode status) {
         return status.path("conditions")
                 .valueStream()
+                .filter(each -> !Conditions.isForKstatus(each))
                 .map(each -> new Survey.Condition(
                         each.path("type").asText(),
                         Conditions.isTrue(each),

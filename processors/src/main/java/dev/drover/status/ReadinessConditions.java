@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 /** The conditions that decide the readiness of a custom object, and of any built-in kind without a rule of its own. */
 final class ReadinessConditions {
     private static final Set<String> MUST_BE_TRUE = Set.of("Ready", "Available", "Accepted", "Programmed");
-    private static final Set<String> MUST_NOT_BE_TRUE = Set.of("Stalled", "Reconciling");
+    private static final Set<String> MUST_NOT_BE_TRUE = Set.of(Conditions.STALLED, Conditions.RECONCILING);
 
     private ReadinessConditions() {}
 

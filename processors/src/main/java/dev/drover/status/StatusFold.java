@@ -138,7 +138,7 @@ public final class StatusFold {
     }
 
     /** A built-in kind stores no generation 0, and kstatus finds these current when it sees no generation. */
-    private static boolean passesWithoutGeneration(HubObject object) {
+    static boolean passesWithoutGeneration(HubObject object) {
         return switch (object.key().kind().toString()) {
             case "PodDisruptionBudget.policy", "HorizontalPodAutoscaler.autoscaling", "ReplicationController" -> true;
             case "StatefulSet.apps", "ReplicaSet.apps" -> {

@@ -42,6 +42,9 @@ public final class Transitions {
     }
 
     private static boolean isNews(JsonNode condition, JsonNode before) {
+        if (Conditions.isForKstatus(condition)) { // It repeats another condition.
+            return false;
+        }
         if (before.isMissingNode()) {
             return Conditions.isTrue(condition)
                     || GOALS.contains(condition.path("type").asText());

@@ -72,7 +72,7 @@ public record Askers(Selection selection, StatusWish wish, Set<CopyKey> targets,
         return !object.key().isContainer()
                 && !hub.isInDeletedNamespace(object.key())
                 && !hub.dialects().writesStatusOf(object)
-                && object.statusAuthor() != HubObject.StatusAuthor.OTHER
+                && !StatusControllers.keepStatusOf(object, hub)
                 && (hub.hasStatusSubresource(kind) || hub.isCustom(kind));
     }
 

@@ -76,8 +76,14 @@ final class Formers {
             return true;
         }
         // A policy that came while Drover was not running, or the edge was away, is not named on it.
+        return wouldSelect(policy, key, copy);
+    }
+
+    /** Whether a policy has the copy's edge, and would select a hub object with the copy's name and labels. */
+    boolean wouldSelect(Policy policy, CopyKey key, Copy copy) {
         ObjectKey source = copy.source();
-        ObjectNode object = copy.seen().stamp().tags().tree();
+        ObjectNode object =
+                (copy.seen() == null ? Document.EMPTY : copy.seen().stamp().tags()).tree();
         object.put("apiVersion", source.kind().apiVersion("v1"))
                 .put("kind", source.kind().name());
         object.withObjectProperty("metadata")

@@ -166,6 +166,11 @@ public final class Tallies {
                         .catalog()
                         .find(source.kind())
                         .filter(resource -> policy.mightSelect(resource, source))
+                        .isPresent()
+                // A rule that tests labels admits every name, so only the copy can tell whether the rule matched.
+                && store.copies()
+                        .get(copy)
+                        .filter(left -> formers.wanted(policy, copy, left) || formers.wouldSelect(policy, copy, left))
                         .isPresent();
     }
 }

@@ -44,8 +44,9 @@ class FleetRoutesTest extends RouteTestBase {
         assertThat(hub.status(POLICY).findValuesAsText("reason"))
                 .containsExactlyInAnyOrder("Unreachable", "Applied", "Ready");
         lose("b");
-        eventually(
-                () -> assertThat(hub.status(POLICY).findValuesAsText("status")).containsExactly("False", "False"));
+        eventually(() -> assertThat(hub.status(POLICY).findValuesAsText("status"))
+                .as("Applied, Ready and Reconciling")
+                .containsExactly("False", "False", "True"));
     }
 
     @Test

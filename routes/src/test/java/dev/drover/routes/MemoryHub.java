@@ -138,6 +138,17 @@ final class MemoryHub implements HubReader, StatusWriter {
         objects.put(key, object);
     }
 
+    /** Replaces an object's status as another field manager would. */
+    synchronized void writeStatusAs(String manager, String id, String status) {
+        ObjectNode object = objects.get(key(id)).set("status", yaml(status));
+        object.withObjectProperty("metadata")
+                .put("resourceVersion", String.valueOf(++version))
+                .putArray("managedFields")
+                .add(yaml("{subresource: status, fieldsV1: {'f:status': {'f:any': {}}}}")
+                        .put("manager", manager));
+        announce(key(id));
+    }
+
     synchronized void delete(String id) {
         objects.remove(key(id));
         new HubIntake(store, key(id).kind()).gone(key(id));

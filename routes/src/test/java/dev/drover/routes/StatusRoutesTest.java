@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.model.Document;
 import dev.drover.model.Health;
+import dev.drover.model.Problem;
+import dev.drover.model.Reason;
 import dev.drover.plan.Outcome;
 import dev.drover.status.Conditions;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
@@ -83,6 +86,72 @@ class StatusRoutesTest extends RouteTestBase {
     private void expectCopies(String counts) {
         eventually(() -> assertThat(Document.of(hub.status(POLICY).path("copies")))
                 .isEqualTo(Document.of(MemoryHub.yaml(counts))));
+    }
+
+    @Test
+    void editsByHandAreOverwrittenHoweverOften() {
+        for (int edit = 0; edit < 5; edit++) {
+            hub.writeStatusAs("kubectl-patch", WEB, "readyReplicas: 2");
+            expectReady(1);
+        }
+    }
+
+    @Test
+    void aManagerThatKeepsWritingItsStatusBackIsListedAndLeftAlone() {
+        for (int edit = 0; edit < 3; edit++) {
+            hub.writeStatusAs("operator", WEB, "readyReplicas: 7");
+            expectReady(1);
+        }
+        hub.writeStatusAs("operator", WEB, "readyReplicas: 7");
+        eventually(() -> assertThat(hub.get("ConfigMap/drover-system/status-controllers")
+                        .at("/data/Deployment.apps")
+                        .asText())
+                .isEqualTo("operator"));
+
+        report("b", 2);
+        expectCopies("{desired: 4, applied: 4, ready: 4}");
+        expectReady(7);
+
+        hub.writeStatusAs("a-script", WEB, "readyReplicas: 9");
+        expectReady(2);
+    }
+
+    @Test
+    void aPolicyIsReconcilingOrStalledUntilItIsReady() {
+        expectTrue("Applied", "Reconciling");
+        report("b", 2);
+        expectTrue("Applied", "Ready");
+        hub.put(POLICY, """
+                spec: {clusters: {selector: {}}, objects: [{namespaces: [shop]}],
+                       overrides: [{patch: [{op: remove, path: /absent}]}]}""");
+        expectTrue("Stalled");
+    }
+
+    private void expectTrue(String... types) {
+        eventually(() -> assertThat(
+                        hub.status(POLICY).path("conditions").valueStream().filter(Conditions::isTrue))
+                .map(condition -> condition.path("type").asText())
+                .containsExactly(types));
+    }
+
+    @Test
+    void aNamespaceThatStaysBehindIsListedOnlyUnderThePolicyThatSentIt() {
+        String other = "Propagation.drover.dev//other";
+        hub.put(other, "spec: {clusters: {selector: {}}, objects: [{selector: {matchLabels: {app: other}}}]}");
+        hub.delete(WEB);
+        eventually(() -> assertThat(edges.get("a", WEB).isMissingNode()).isTrue());
+        Outcome refusal = new Outcome.Refused(new Problem(Reason.FORBIDDEN, "no"), List.of());
+        edges.faults.put("a", CompletableFuture.completedFuture(refusal));
+        hub.delete(SHOP);
+        eventually(() -> assertThat(hub.status(POLICY).path("problems").findValuesAsText("object"))
+                .containsExactly("Namespace shop"));
+
+        hub.put("Namespace//elsewhere", "{}");
+        hub.put("ConfigMap/elsewhere/marker", "metadata: {labels: {app: other}}");
+        eventually(() ->
+                assertThat(hub.status(other).at("/copies/desired").asInt()).isEqualTo(2));
+        assertThat(hub.status(other).path("problems").findValuesAsText("object"))
+                .doesNotContain("Namespace shop");
     }
 
     @Test

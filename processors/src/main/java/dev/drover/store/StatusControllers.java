@@ -1,0 +1,64 @@
+package dev.drover.store;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.Amendment;
+import dev.drover.model.Document;
+import dev.drover.model.HubObject;
+import dev.drover.model.Json;
+import dev.drover.model.Kind;
+import dev.drover.model.Marks;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.StatusManagers;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The hub's own controllers, whose status Drover leaves alone. Those that Drover had to find out about are listed in a
+ * ConfigMap on the hub, so that a restart does not overwrite their status again. It has a key for each kind, such as
+ * {@code Certificate.cert-manager.io}, with one field manager on each line.
+ */
+public final class StatusControllers {
+    public static final ObjectKey CONFIG_MAP =
+            new ObjectKey(new Kind("", "ConfigMap"), Marks.SYSTEM_NAMESPACE, "status-controllers");
+
+    private StatusControllers() {}
+
+    /** Whether a controller of the hub, or a user's route, keeps an object's status. */
+    public static boolean keepStatusOf(HubObject object, HubStore hub) {
+        StatusManagers managers = object.statusManagers();
+        return managers.hasController()
+                || (!managers.unclassified().isEmpty()
+                        && managersOf(object.key().kind(), data(hub.get(CONFIG_MAP)))
+                                .anyMatch(managers.unclassified()::contains));
+    }
+
+    /** The write that adds a field manager to the ConfigMap. */
+    public static Amendment.Write adding(Kind kind, String manager, HubStore hub) {
+        Optional<HubObject> stored = hub.get(CONFIG_MAP);
+        ObjectNode data = data(stored);
+        data.put(
+                kind.toString(),
+                Stream.concat(managersOf(kind, data), Stream.of(manager))
+                        .distinct()
+                        .collect(Collectors.joining("\n")));
+        if (stored.isPresent()) {
+            return new Amendment.Patch(stored.get(), Document.of(Json.object().set("/data", data)), List.of());
+        }
+        ObjectNode configMap = Json.object().put("apiVersion", "v1").put("kind", "ConfigMap");
+        configMap.putObject("metadata").put("namespace", CONFIG_MAP.namespace()).put("name", CONFIG_MAP.name());
+        return new Amendment.Create(CONFIG_MAP, Document.of(configMap.set("data", data)), List.of());
+    }
+
+    private static ObjectNode data(Optional<HubObject> configMap) {
+        return configMap
+                .map(stored -> stored.content().tree().withObjectProperty("data"))
+                .orElseGet(Json::object);
+    }
+
+    private static Stream<String> managersOf(Kind kind, JsonNode data) {
+        return data.path(kind.toString()).asText().lines();
+    }
+}
