@@ -88,7 +88,7 @@ class ReadinessIT extends Scenario {
                         "--subresource=status",
                         "--type=merge",
                         "--field-manager=" + manager,
-                        "--patch={\"status\": {\"replicas\": 7, \"readyReplicas\": 7}}")
+                        "--patch={\"status\": {\"collisionCount\": 1, \"replicas\": 7, \"readyReplicas\": 7}}")
                 .orFail();
     }
 }

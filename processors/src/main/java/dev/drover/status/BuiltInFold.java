@@ -12,6 +12,7 @@ import java.util.List;
  */
 final class BuiltInFold {
     private static final String PHASE = "phase";
+    private static final String COLLISIONS = "collisionCount";
     private static final String PENDING = "Pending";
     private static final String SCHEDULED = "lastScheduleTime";
     private static final String SUCCEEDED = "lastSuccessfulTime";
@@ -20,6 +21,12 @@ final class BuiltInFold {
 
     static void complete(String kind, ObjectNode status, JsonNode previous, List<Target> targets) {
         switch (kind) {
+            case "Deployment.apps", "StatefulSet.apps", "DaemonSet.apps" -> {
+                // The hub refuses every status in which this counter is absent or lower, once it has stored one.
+                if (previous.has(COLLISIONS)) {
+                    take(status, previous, COLLISIONS);
+                }
+            }
             case "Pod" -> {
                 status.put(PHASE, worstPhase(targets, "Failed", "Unknown", PENDING, "Running", "Succeeded"));
                 take(status, previous, "qosClass"); // The hub worked out its own, and takes no other.

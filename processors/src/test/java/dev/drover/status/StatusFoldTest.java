@@ -114,6 +114,11 @@ class StatusFoldTest {
     }
 
     @Test
+    void aCollisionCountThatTheHubHasStoredIsKept() {
+        assertThat(fold(WEB, "{collisionCount: 1, readyReplicas: 2}")).isEqualTo(yaml("collisionCount: 1"));
+    }
+
+    @Test
     void foldingAgainLaterChangesNothing() {
         List<Report> reports = List.of(report("a", WEB, 2, ROLLED_OUT), lost(report("b", WEB, 2, ROLLED_OUT)));
         Document first = StatusFold.candidates(onHub(WEB, "{}"), reports, false, true, StatusSchema.NONE, NOW)
