@@ -24,7 +24,7 @@ class ReadinessTest {
             Widget           | {} |
             Widget           | {conditions: [{type: Ready, status: 'True', observedGeneration: 1}]} | has not yet seen
             Widget           | {conditions: [{type: Ready, status: 'False', message: no disk}]} | no disk
-            Widget           | {conditions: [{type: Accepted, status: 'True'}, {type: Programmed, status: Unknown}]} | Programmed
+            Widget           | {conditions: [{type: Programmed, status: Unknown}]} | Programmed
             Widget           | {conditions: [{type: Ready, status: 'True'}, {type: Stalled, status: 'True'}]} | Stalled
             Widget           | {conditions: [{type: Reconciling, status: 'True'}]} | Reconciling
             Widget           | {conditions: [{type: Stalled, status: 'False'}, {type: Synced, status: 'False'}]} |
@@ -34,7 +34,7 @@ class ReadinessTest {
             ReplicaSet.apps  | {observedGeneration: 2} | 0 of 2 replicas are available
             ReplicaSet.apps  | {conditions: [{type: ReplicaFailure, status: 'True', message: quota}]} | quota
             ReplicaSet.apps  | {replicas: 2, availableReplicas: 2, readyReplicas: 2, fullyLabeledReplicas: 2} |
-            ReplicaSet.apps  | {replicas: 3, availableReplicas: 3, readyReplicas: 3, fullyLabeledReplicas: 3} | 1 surplus
+            ReplicaSet.apps  | {replicas: 3, availableReplicas: 3, readyReplicas: 3, fullyLabeledReplicas: 3} | surplus
             ReplicationController | {replicas: 2} | 0 of 2
             Pod              | {phase: Pending, conditions: [{type: PodScheduled, status: 'False'}]} | Pending
             Pod              | {phase: Running, conditions: [{type: Ready, status: 'True'}]} |

@@ -34,9 +34,11 @@ class UndeliveredStatusTest {
 
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            {properties: {conditions: {items: {properties: {type: {}, status: {}}}}}} | conditions: [{type: Reconciling, status: 'True'}]
+            {properties: {conditions: {items: {properties: {type: {}, status: {}}}}}} \
+                | conditions: [{type: Reconciling, status: 'True'}]
             {properties: {observedGeneration: {type: integer}}} | observedGeneration: 3
-            {required: [hosts], properties: {observedGeneration: {type: integer}, hosts: {type: array}}} | {observedGeneration: 3, hosts: []}
+            {required: [hosts], properties: {observedGeneration: {type: integer}, hosts: {type: array}}} \
+                | {observedGeneration: 3, hosts: []}
             """)
     void aCustomObjectSaysSoInTheWayThatItsSchemaLeaves(String schema, String status) {
         assertThat(widgetWith(schema).isNeeded()).isTrue();
