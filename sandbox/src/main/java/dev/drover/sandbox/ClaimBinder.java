@@ -9,7 +9,7 @@ import java.util.Optional;
 final class ClaimBinder {
     private ClaimBinder() {}
 
-    /** The patch that binds a pending claim. A claim of the StorageClass {@code broken} gets none, to show a failure. */
+    /** The patch that binds a pending claim. One of the StorageClass {@code broken} gets none, to show a failure. */
     static Optional<ObjectNode> change(JsonNode claim) {
         JsonNode spec = claim.path("spec");
         if (!claim.at("/status/phase").asText().equals("Pending")

@@ -45,6 +45,7 @@ final class ClusterFlags {
 
     static String edgeControllers(KubernetesVersion version) {
         return hubControllers(version)
-                + ",deployment,replicaset,replicationcontroller,statefulset,daemonset,job,cronjob,endpoint,endpointslice";
+                + ",deployment,replicaset,replicationcontroller,statefulset,daemonset,"
+                + "job,cronjob,endpoint,endpointslice";
     }
 }

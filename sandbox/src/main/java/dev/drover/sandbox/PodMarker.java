@@ -7,7 +7,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 
-/** Stands in for an edge's kubelets: it reports pending pods as ready, and a Job's as succeeded, though nothing runs. */
+/** Stands in for an edge's kubelets: it reports pending pods as ready, and a Job's as succeeded. Nothing runs. */
 final class PodMarker {
     static final String PENDING = "status.phase%3DPending";
 

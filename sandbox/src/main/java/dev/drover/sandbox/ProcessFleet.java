@@ -71,8 +71,8 @@ final class ProcessFleet implements Fleet {
             progress.accept(plane.name() + " is ready, with Kubernetes " + plane.version());
         });
         admins.values().stream().skip(1).forEach(this::simulateNodes);
-        progress.accept(
-                "No container runs here: the sandbox marks the edges' pods ready itself, ends their Jobs and binds their claims");
+        progress.accept("No container runs here: the sandbox marks the edges' pods ready itself,"
+                + " ends their Jobs and binds their claims");
         return List.copyOf(planes);
     }
 
