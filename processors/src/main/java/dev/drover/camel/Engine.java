@@ -1,5 +1,10 @@
 package dev.drover.camel;
 
+import java.nio.charset.StandardCharsets;
+import java.io.InputStream;
+import java.io.IOException;
+import org.apache.camel.spi.Resource;
+import org.apache.camel.dsl.support.SourceLoader;
 import dev.drover.edge.EdgeWriter;
 import dev.drover.edge.PodReader;
 import dev.drover.hub.DialectDesk;
@@ -97,9 +102,17 @@ public record Engine(
                 LifecycleStrategySupport.onCamelContextStarting(named -> moved.begin(named.getName()))));
         Registry beans = context.getRegistry();
         beans.bind(LiteralBeanLanguage.REGISTRY_NAME, new LiteralBeanLanguage());
+        // Camel reads a route file in the locale's charset, which would damage accented letters in its constants.
+        beans.bind("routeFileLoader", (SourceLoader) Engine::readUtf8);
         beans.bind(MicrometerConstants.METRICS_REGISTRY_NAME, meters);
         beans.bind("placement", new PlacementBean(store));
         beans.bind("delivery", new DeliveryBean(store, edges, moved));
+    }
+
+    private static String readUtf8(Resource file) throws IOException {
+        try (InputStream in = file.getInputStream()) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+        }
     }
 
     /** Lets a user's route return a copy, and change nothing else of the exchange that asked it. */
