@@ -9,6 +9,7 @@ import java.util.BitSet;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Diff {
     private final List<String> lines = new ArrayList<>();
-    private List<Outline.Line> path = List.of();
+    private Set<Outline.Line> path = Set.of();
 
     private Diff() {}
 
@@ -76,6 +77,6 @@ final class Diff {
                 .filter(parent -> !path.contains(parent))
                 .forEach(parent -> lines.add("  " + parent.text()));
         lines.add(sign + line.text());
-        path = next;
+        path = Set.copyOf(next);
     }
 }

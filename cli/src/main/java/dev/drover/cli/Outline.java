@@ -2,6 +2,7 @@ package dev.drover.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.Document;
 import dev.drover.model.Json;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -20,8 +21,26 @@ final class Outline {
     private static final Comparator<String> FIELDS =
             Comparator.comparing((String name) -> !name.equals("name")).thenComparing(Comparator.naturalOrder());
 
-    /** Lines are equal only under equal parents, so that a diff cannot pair those of different fields. */
-    record Line(String text, @Nullable Line parent) {}
+    /**
+     * Lines are equal only under equal parents, so that a diff cannot pair those of different fields.
+     *
+     * @param path a hash of the text and the parents' texts, so that a comparison need not climb a deep object
+     */
+    record Line(String text, @Nullable Line parent, String path) {
+        Line(String text, @Nullable Line parent) {
+            this(text, parent, new Document((parent == null ? "" : parent.path) + "\n" + text).hash());
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Line line && path.equals(line.path);
+        }
+
+        @Override
+        public int hashCode() {
+            return path.hashCode();
+        }
+    }
 
     private final List<Line> lines = new ArrayList<>();
 

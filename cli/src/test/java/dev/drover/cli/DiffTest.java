@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.model.Document;
 import dev.drover.model.Json;
+import dev.drover.model.ObjectLimits;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 class DiffTest {
     static Document document(String json) {
@@ -22,6 +24,18 @@ class DiffTest {
         assertThat(Diff.of(document(pod.formatted("b:1")), document(pod.formatted("b:2"))))
                 .containsExactly(
                         "  spec:", "    containers:", "      - name: two", "-       image: b:1", "+       image: b:2");
+    }
+
+    @Test
+    @Timeout(30)
+    void aChangeAtTheLimitOfDepthIsShown() {
+        String deep = "{'a':".repeat(ObjectLimits.MAX_DEPTH) + "%d" + "}".repeat(ObjectLimits.MAX_DEPTH);
+
+        assertThat(Diff.of(document(deep.formatted(1)), document(deep.formatted(2))))
+                .hasSize(ObjectLimits.MAX_DEPTH + 1)
+                .last()
+                .asString()
+                .endsWith(" a: 2");
     }
 
     @Test

@@ -13,7 +13,8 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("slow")
 class AgentWatchStallIT extends Scenario {
     @Test
-    void anAgentWhoseWatchesStallListsItsMailboxAgain(@TempDir Path folder) throws IOException, GeneralSecurityException {
+    void anAgentWhoseWatchesStallListsItsMailboxAgain(@TempDir Path folder)
+            throws IOException, GeneralSecurityException {
         RunningAgent agent = fleet.agent(edge2);
         try (FaultProxy proxy = new FaultProxy(hub, folder)) {
             agent.startAs(proxy.through(agent.credentials()));

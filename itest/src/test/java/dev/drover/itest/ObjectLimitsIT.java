@@ -4,8 +4,10 @@ import static dev.drover.itest.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.kube.Reply;
 import dev.drover.model.Json;
 import dev.drover.model.ObjectLimits;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -24,8 +26,12 @@ class ObjectLimitsIT extends Scenario {
 
     @BeforeEach
     void deliverTwoGadgets() {
-        defineGadgets(hub, Bodies.ANY_SCHEMA);
-        fleet.edges.forEach(edge -> defineGadgets(edge, Bodies.ANY_SCHEMA));
+        String withStatus = Bodies.gadgets(group, Bodies.ANY_SCHEMA + ", status: " + Bodies.ANY_SCHEMA)
+                .replace("storage: true", "storage: true\n      subresources: {status: {}}");
+        for (Site site : List.of(hub, edge1, edge2)) {
+            applyForNow(site, gadgets, withStatus);
+            eventually(() -> site.listLike(gadget));
+        }
         hub.apply(gadget, "spec: {colour: red}");
         hub.apply(other, "spec: {colour: red}");
         propagate(EVERY_EDGE);
@@ -53,6 +59,27 @@ class ObjectLimitsIT extends Scenario {
         }
         assertThat(fleet.command("plan").toString()).contains("nested more than 500 levels deep");
         assertThat(drover.log()).doesNotContain("StackOverflow", "cannot list");
+    }
+
+    private void reportStatus(int levels) {
+        for (Site edge : fleet.edges) {
+            JsonNode patch = nested("status", levels, true, 1);
+            Reply reply = edge.write("PATCH", gadget.path() + "/status", "application/merge-patch+json", patch);
+            assertThat(reply.isOk()).as(reply.message()).isTrue();
+        }
+    }
+
+    @Test
+    void aStatusAtTheLimitReturnsAndOnePastItIsThatCopysOwnProblem() {
+        reportStatus(ObjectLimits.MAX_DEPTH);
+        eventually(
+                () -> assertThat(hub.get(gadget).at("/status/deep").isArray()).isTrue());
+
+        reportStatus(900);
+
+        for (Site edge : fleet.edges) {
+            assertThat(awaitProblem(edge, gadget, "NotReady")).contains("its status on the edge is nested more than");
+        }
     }
 
     @Test

@@ -66,7 +66,7 @@ final class DrySteps implements Steps {
         });
         try {
             main.start();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | StackOverflowError e) {
             RuntimeException fault = ExtraRoutes.blame(e, main.getCamelContext(), userRoutes);
             main.stop();
             throw fault;

@@ -1,10 +1,5 @@
 package dev.drover.camel;
 
-import java.nio.charset.StandardCharsets;
-import java.io.InputStream;
-import java.io.IOException;
-import org.apache.camel.spi.Resource;
-import org.apache.camel.dsl.support.SourceLoader;
 import dev.drover.edge.EdgeWriter;
 import dev.drover.edge.PodReader;
 import dev.drover.hub.DialectDesk;
@@ -20,6 +15,9 @@ import dev.drover.store.Permits;
 import dev.drover.store.Rollouts;
 import dev.drover.store.Store;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -30,7 +28,9 @@ import org.apache.camel.Exchange;
 import org.apache.camel.RuntimeCamelException;
 import org.apache.camel.builder.NoErrorHandlerBuilder;
 import org.apache.camel.component.micrometer.MicrometerConstants;
+import org.apache.camel.dsl.support.SourceLoader;
 import org.apache.camel.spi.Registry;
+import org.apache.camel.spi.Resource;
 import org.apache.camel.support.LifecycleStrategySupport;
 import org.apache.camel.support.builder.ExpressionBuilder;
 

@@ -13,6 +13,7 @@ import org.apache.camel.CamelContext;
 import org.apache.camel.FailedToCreateRouteException;
 import org.apache.camel.FailedToStartRouteException;
 import org.apache.camel.NoSuchEndpointException;
+import org.apache.camel.RuntimeCamelException;
 import org.apache.camel.model.Model;
 import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.spi.Resource;
@@ -51,13 +52,14 @@ final class ExtraRoutes {
         return context.getCamelContextExtension().getContextPlugin(Model.class);
     }
 
-    static RuntimeException blame(RuntimeException failure, CamelContext context, List<UserRoutes.Source> sources) {
+    static RuntimeException blame(Throwable failure, CamelContext context, List<UserRoutes.Source> sources) {
         if (failure instanceof DroverException || sources.isEmpty()) {
-            return failure;
+            return RuntimeCamelException.wrapRuntimeException(failure);
         }
         String cause = find(NoSuchEndpointException.class, failure)
                 .map(missing -> "there is no component for " + missing.getUri().replaceFirst(":.*", ":")
                         + " here or in DROVER_LIB")
+                .or(() -> find(StackOverflowError.class, failure).map(overflow -> "an expression is nested too deeply"))
                 .orElseGet(() -> UserRoutes.describe(failure));
         Optional<String> location = find(FailedToCreateRouteException.class, failure)
                 .map(FailedToCreateRouteException::getRouteId)

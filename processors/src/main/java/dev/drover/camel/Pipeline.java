@@ -118,7 +118,7 @@ public final class Pipeline implements AutoCloseable {
         });
         try {
             pipeline.main.start();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | StackOverflowError e) {
             RuntimeException fault = ExtraRoutes.blame(e, pipeline.main.getCamelContext(), userRoutes);
             pipeline.close();
             throw fault;
