@@ -31,7 +31,9 @@ final class DrySteps implements Steps {
     private static final String QUEUE_ROUTE = "drover-queue-transform";
     private static final String ENTRANCE = "direct:drover-dry-render";
 
-    /** So many copies are given to a transform at once, so that those on which it hangs wait out their time together. */
+    /**
+     * So many copies are given to a transform at once, so that those on which it hangs wait out their time together.
+     */
     private static final int TRANSFORMS_AT_ONCE = 128;
 
     private final Main main = new Main();

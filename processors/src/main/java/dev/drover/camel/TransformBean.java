@@ -15,7 +15,10 @@ import org.apache.camel.ProducerTemplate;
 import org.apache.camel.support.service.ServiceSupport;
 import org.jspecify.annotations.Nullable;
 
-/** The bean {@code transformCalls}: takes a render that needs the user's route off the threads and the queue of delivery. */
+/**
+ * The bean {@code transformCalls}: takes a render that needs the user's route off the threads and the queue of
+ * delivery.
+ */
 public final class TransformBean extends ServiceSupport {
     private static final Duration TIME_LIMIT = Duration.ofSeconds(10);
 
@@ -59,7 +62,10 @@ public final class TransformBean extends ServiceSupport {
         pending.find(copy).ifPresent(job -> job.assignTo(exchange));
     }
 
-    /** Sends the copy, as JSON, through {@code direct:drover-call-transform} on a thread of its own, within the time limit. */
+    /**
+     * Sends the copy, as JSON, through {@code direct:drover-call-transform} on a thread of its own, within the time
+     * limit.
+     */
     public CompletableFuture<String> call(Exchange exchange) {
         RenderJob job = RenderJob.of(exchange);
         Exchange own = exchange.copy();

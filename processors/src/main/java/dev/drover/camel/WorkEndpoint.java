@@ -57,7 +57,10 @@ public final class WorkEndpoint extends DefaultEndpoint {
         this.oneServer = oneServer;
     }
 
-    /** Consumer: the key that was added last starts first, retries start last, and urgent keys count against {@code crowd}. */
+    /**
+     * Consumer: the key that was added last starts first, retries start last, and urgent keys count against {@code
+     * crowd}.
+     */
     public void setNewestFirst(boolean newestFirst) {
         this.newestFirst = newestFirst;
     }

@@ -18,7 +18,9 @@ import org.jspecify.annotations.Nullable;
  * limits fail the parser, and with it the rest of a listing or a watch.
  */
 final class BoundedTreeBuilder {
-    /** Above the limit, because managedFields and a ManifestWork wrap an object that is within it in a few more levels. */
+    /**
+     * Above the limit, because managedFields and a ManifestWork wrap an object that is within it in a few more levels.
+     */
     private static final int DEEPEST_KEPT = ObjectLimits.MAX_DEPTH + 20;
 
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;

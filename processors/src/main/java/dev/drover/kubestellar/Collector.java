@@ -8,7 +8,9 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** A compiled StatusCollector. It is immutable, and counts steps, so equal input gives an equal result within its time. */
+/**
+ * A compiled StatusCollector. It is immutable, and counts steps, so equal input gives an equal result within its time.
+ */
 final class Collector {
     static final int DEFAULT_LIMIT = 20;
 

@@ -16,7 +16,9 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The hub's StatusCollectors, each compiled once for each of its revisions. */
 final class KnownCollectors {
-    /** A CombinedStatus that takes more steps than this is costly. A plain collector takes a few dozen for each edge. */
+    /**
+     * A CombinedStatus that takes more steps than this is costly. A plain collector takes a few dozen for each edge.
+     */
     private static final int COSTLY_STEPS = 100_000;
 
     private static final int MAX_COSTLY_LISTS = 10_000;

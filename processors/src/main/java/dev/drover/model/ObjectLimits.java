@@ -9,7 +9,10 @@ import java.util.Optional;
  * exceeds it, and gets a note in its metadata. No server can store that note, since metadata has a fixed schema.
  */
 public final class ObjectLimits {
-    /** Levels of maps and lists, the object being the first. Code that walks an object recurses, so this bounds the stack. */
+    /**
+     * Levels of maps and lists, the object being the first. Code that walks an object recurses, so this bounds the
+     * stack.
+     */
     public static final int MAX_DEPTH = 500;
 
     /** Characters of JSON. An API server takes requests of 3 MiB by default. */

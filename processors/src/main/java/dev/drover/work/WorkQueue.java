@@ -93,8 +93,8 @@ public final class WorkQueue {
     }
 
     /**
-     * For work of which any amount may hang. A key that is added goes ahead of those that wait, and one whose timer is due
-     * goes behind them. Urgent keys count as part of the crowd too, so keys that hang start at a bounded rate.
+     * For work of which any amount may hang. A key that is added goes ahead of those that wait, and one whose timer is
+     * due goes behind them. Urgent keys count as part of the crowd too, so keys that hang start at a bounded rate.
      */
     public synchronized void serveNewestFirst() {
         this.isNewestFirst = true;
