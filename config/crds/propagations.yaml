@@ -437,6 +437,13 @@ spec:
                       description: Of those, the copies that are ready.
                       type: integer
                       format: int64
+                observedVersions:
+                  description: >-
+                    While the policy is Ready, a digest for each kind of the versions of the hub objects that it is
+                    Ready for. `drover wait` compares these with the hub.
+                  type: object
+                  additionalProperties:
+                    type: string
                 rollout:
                   description: How far the rollout has come. Absent without spec.rollout.
                   type: object

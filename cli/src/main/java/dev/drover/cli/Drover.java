@@ -30,6 +30,7 @@ import picocli.CommandLine.ScopeType;
             StatusCommand.class,
             ExplainCommand.class,
             PlanCommand.class,
+            WaitCommand.class,
             CordonCommand.class,
             UncordonCommand.class,
             DrainCommand.class,

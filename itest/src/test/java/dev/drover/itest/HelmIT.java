@@ -52,6 +52,7 @@ class HelmIT extends Scenario {
         withdrawAForgedObject();
         failAnUpgrade();
         upgrade();
+        fleet.command("wait", ns, "--timeout", "50s");
         rollBack();
         assertThat(uids()).isEqualTo(uids);
         uninstall();

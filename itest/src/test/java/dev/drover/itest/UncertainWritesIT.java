@@ -80,7 +80,8 @@ class UncertainWritesIT extends EdgeScenario {
 
         drover.start();
         awaitOn(job, edge1);
-        eventually(() -> assertThat(awaitProblem(edge1, cameAndWent, "NotReady")).contains("may have run"));
+        eventually(
+                () -> assertThat(awaitProblem(edge1, cameAndWent, "NotReady")).contains("may have run"));
         assertThat(holders(cameAndWent)).isEmpty();
     }
 

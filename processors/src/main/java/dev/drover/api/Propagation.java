@@ -1,6 +1,7 @@
 package dev.drover.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.model.Catalog;
 import dev.drover.model.Choice;
 import dev.drover.model.Document;
 import dev.drover.model.Edge;
@@ -156,6 +157,28 @@ record Propagation(
                                 .filter(edge -> choice.edges().contains(edge.name()))
                                 .collect(Collectors.toMap(Edge::name, Edge::weight)))
                 : choice;
+    }
+
+    @Override
+    public boolean mightChoose(Edge edge) {
+        return quota.selector().apply(edge) != Match.NO;
+    }
+
+    @Override
+    public boolean supportsWait() {
+        return true;
+    }
+
+    @Override
+    public Optional<String> warning(Catalog hubKinds) {
+        List<String> unknown = exceptions.stream()
+                .flatMap(rule -> rule.unknownKinds(hubKinds))
+                .distinct()
+                .toList();
+        return unknown.isEmpty()
+                ? Optional.empty()
+                : Optional.of("except names " + Text.few(unknown)
+                        + ", but the hub serves no such kind, so that name leaves nothing out");
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.drover.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.model.Catalog;
 import dev.drover.model.Document;
 import dev.drover.model.HelmRelease;
 import dev.drover.model.HubObject;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** One entry of a Propagation's {@code objects} or {@code except}. Its tests are ANDed; an absent one passes. */
 record Rule(
@@ -92,6 +94,15 @@ record Rule(
                 && (!needsNamespace
                         || resource.isNamespaced()
                         || resource.kind().equals(Kind.NAMESPACE));
+    }
+
+    /** Those of its {@code kinds} that name no kind of a hub's, in its {@code apiGroup} if it has one. */
+    Stream<String> unknownKinds(Catalog hubKinds) {
+        return kinds.stream()
+                .filter(word -> hubKinds.resources().values().stream()
+                        .noneMatch(resource -> resource.isCalled(word)
+                                && apiGroup.map(resource.kind().group()::equalsIgnoreCase)
+                                        .orElse(true)));
     }
 
     /** Whether every object of a kind passes. */

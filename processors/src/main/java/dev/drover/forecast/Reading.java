@@ -135,7 +135,8 @@ public final class Reading {
             return new Forecast(
                     prospects,
                     doubts(),
-                    Stream.concat(staged.caveats().stream(), otherId(ledger).stream())
+                    Stream.of(staged.caveats().stream(), otherId(ledger).stream(), policyWarnings())
+                            .flatMap(lines -> lines)
                             .toList());
         }
     }
@@ -158,6 +159,11 @@ public final class Reading {
                 .filter(object -> test.test(object.key().kind())
                         && !Exclusions.excludes(object.key().kind()))
                 .forEach(store.hub()::put);
+    }
+
+    private Stream<String> policyWarnings() {
+        return store.hub().policies().values().stream()
+                .flatMap(policy -> policy.warning(staged.catalog()).map(words -> policy.key() + ": " + words).stream());
     }
 
     /** Under an id that Drover does not run with, every copy looks like another hub's. */

@@ -64,6 +64,7 @@ public final class StatusDesk {
     private final Pace pace;
     private final Tallies tallies;
     private final StatusConflictDetector conflicts;
+    private final ObservedVersions versions;
 
     /** After a start, status waits for each target's first listing, or until that edge counts as unreachable. */
     public StatusDesk(
@@ -84,6 +85,7 @@ public final class StatusDesk {
         this.clock = clock;
         this.tallies = new Tallies(store);
         this.conflicts = new StatusConflictDetector(store.ticker());
+        this.versions = new ObservedVersions(store, clock);
         this.pace = new Pace(store.ticker());
         this.patience = new Patience(store, unreachableAfter);
     }
@@ -97,6 +99,7 @@ public final class StatusDesk {
             pace.forget(key);
             tallies.forget(key);
             conflicts.forget(key);
+            versions.forget(key);
             return new Decision.None();
         }
         if (key.is(Kind.EDGE)) {
@@ -145,6 +148,7 @@ public final class StatusDesk {
             return new Decision.Wait();
         }
         boolean wasRejudging = isRejudging(object);
+        ObservedVersions.Inputs inputs = versions.read(policy, choice, objects);
         PolicyTally tally = tallies.of(policy, choice, objects);
         if (patience.lasts(
                 object.key(),
@@ -173,7 +177,9 @@ public final class StatusDesk {
                 tallies.excused(policy, choice),
                 rollouts.progress(policy.key()).orElse(null));
         ObjectNode status = dialect.status(object, summary, fleet, clock.instant());
-        return writeUnlessPremature(object, status, wasRejudging, rest);
+        boolean isComplete = versions.addTo(status, object, inputs);
+        Decision decision = writeUnlessPremature(object, status, wasRejudging, rest);
+        return isComplete || decision instanceof Decision.Write ? decision : new Decision.Wait();
     }
 
     private Decision ofWorkload(HubObject object) {

@@ -28,6 +28,21 @@ public interface Policy {
 
     Choice choose(Fleet fleet);
 
+    /** Whether its choice could include an edge. A change of any other edge does not concern it. */
+    default boolean mightChoose(Edge edge) {
+        return true;
+    }
+
+    /** Whether its status says which versions of the hub's objects it speaks of, as {@code drover wait} needs. */
+    default boolean supportsWait() {
+        return false;
+    }
+
+    /** A mistake that does not keep it from being carried out, and that a hub with these kinds reveals. */
+    default Optional<String> warning(Catalog hubKinds) {
+        return Optional.empty();
+    }
+
     /** Why it does not select an object, given that it does not. */
     default Objection objection(Subject subject) {
         return new Objection("spec", "it does not select the object");

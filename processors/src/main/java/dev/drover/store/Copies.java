@@ -38,7 +38,7 @@ public final class Copies {
      */
     private final Map<CopyKey, String> hubNames = new ConcurrentHashMap<>();
 
-    /** For copies on pull edges, the policies that the mailbox named at the start. The copy itself may not name them. */
+    /** For copies on pull edges, the policies that the mailbox named at the start. The copy may not name them. */
     private final Map<CopyKey, List<ObjectKey>> postedPolicies = new ConcurrentHashMap<>();
 
     private final EdgeAutoscalers autoscalers = new EdgeAutoscalers();

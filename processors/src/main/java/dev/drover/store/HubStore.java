@@ -40,6 +40,7 @@ public final class HubStore implements HubView {
     private volatile Map<ObjectKey, Policy> policies = Map.of();
     private volatile List<Policy> senders = List.of();
     private volatile List<Policy> staged = List.of();
+    private volatile Catalog servedKinds = Catalog.EMPTY;
     private final Referrers referrers = new Referrers();
     private final ScaleTargets scaleTargets = new ScaleTargets();
     private final HelmRecordIndex helmRecords = new HelmRecordIndex(() -> isKnown(Kind.SECRET));
@@ -84,6 +85,9 @@ public final class HubStore implements HubView {
     /** Called once the store shows the change, so that whoever sees the touch also sees its cause. */
     private void refer(ObjectKey key, Set<ObjectKey> named) {
         editsByKind.merge(key.kind(), 1L, Long::sum);
+        if (key.is(Kind.SECRET) && key.namespace().equals(Marks.SYSTEM_NAMESPACE)) { // It may hold an edge's values.
+            steeringEdits.incrementAndGet();
+        }
         Set<ObjectKey> concerned = referrers.put(key, named);
         if (!senders.isEmpty()) {
             customKinds.definitionOf(key.kind()).ifPresent(concerned::add);
@@ -152,7 +156,7 @@ public final class HubStore implements HubView {
         return edits.get();
     }
 
-    /** Rises after each edit of a policy, an EdgeCluster or a CRD, any of which can concern every copy. */
+    /** Rises after each edit of a policy, an edge, its values or a CRD, any of which can concern every copy. */
     long steeringEdits() {
         return steeringEdits.get();
     }
@@ -299,6 +303,15 @@ public final class HubStore implements HubView {
 
     public void setCatalog(Catalog catalog) {
         listings.setCatalog(catalog);
+    }
+
+    /** All that the hub's discovery shows, with the kinds that are never watched, such as Events. */
+    public Catalog servedKinds() {
+        return servedKinds;
+    }
+
+    public void setServedKinds(Catalog discovered) {
+        servedKinds = discovered;
     }
 
     public Listing listing(Kind kind) {

@@ -121,13 +121,18 @@ public final class Tallies {
         return tally;
     }
 
-    /** A cycle of policies, the kinds that the hub cannot list, and the copies that stay behind. */
+    /** A cycle of policies, a mistyped kind, the kinds that the hub cannot list, and the copies that stay behind. */
     private void addObstacles(Policy policy, Choice choice, PolicyTally tally) {
         Sequence.cycle(policy, store.hub().policies())
                 .ifPresent(cycle -> choice.edges().stream()
                         .findFirst()
                         .ifPresent(edge -> tally.note(
                                 new Finding(edge, policy.key().toString(), new Problem(Reason.HELD, cycle)))));
+        policy.warning(store.hub().servedKinds())
+                .ifPresent(warning -> choice.edges().stream()
+                        .findFirst()
+                        .ifPresent(edge -> tally.note(new Finding(
+                                edge, policy.key().toString(), new Problem(Reason.KIND_MISSING, warning)))));
         for (Resource resource : store.hub().catalog().resources().values()) {
             Problem unlisted = store.hub().listing(resource.kind()).problem();
             if (unlisted != null && policy.mightSelect(resource)) {

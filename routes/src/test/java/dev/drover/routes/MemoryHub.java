@@ -83,6 +83,7 @@ final class MemoryHub implements HubReader, StatusWriter {
                 .forEach(each -> resources.put(each.kind(), resource(each.kind())));
         this.catalog = new Catalog(resources, Set.of());
         store.hub().setCatalog(catalog);
+        store.hub().setServedKinds(catalog);
         resources.keySet().forEach(kind -> store.hub().setListing(kind, Listing.COMPLETE));
     }
 

@@ -1,0 +1,91 @@
+package dev.drover.routes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.drover.model.Json;
+import dev.drover.model.Policy;
+import dev.drover.store.PolicyInputs;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** The digests in a policy's status that {@code drover wait} compares with the hub. */
+class ObservedVersionsRoutesTest extends StagedRoutes {
+    private static final String EXTRA = "ConfigMap/shop/extra";
+    private static final String SPEC = "spec: {clusters: {selector: %s}, objects: [{namespaces: [shop]}], %s}";
+    private static final String NORTH = SPEC.formatted("{matchLabels: {name: a}}", "");
+
+    private Map<String, String> onHub() {
+        Policy policy = store.hub().policies().get(MemoryHub.key(POLICY));
+        return new PolicyInputs(store).digests(policy, store.hub().keys().toList());
+    }
+
+    private Map<String, String> reported() {
+        return Json.stringMap(hub.status(POLICY).path(PolicyInputs.STATUS_FIELD));
+    }
+
+    private Map<String, String> awaitReported() {
+        eventually(() -> assertThat(reported()).isEqualTo(onHub()));
+        return reported();
+    }
+
+    @Test
+    void anEditOrADeletionIsReportedOnlyOnceTheEdgesHaveIt() {
+        paint("red");
+        hub.put(EXTRA, "{}");
+        hub.put(POLICY, SPEC.formatted("{}", "rollout: {waves: [{matchLabels: {name: b}}], soak: 1s}"));
+        Map<String, String> first = awaitReported();
+        assertThat(first)
+                .containsOnlyKeys("ConfigMap", "Namespace", "EdgeCluster.drover.dev", "Propagation.drover.dev");
+
+        paint("blue");
+        assertThat(awaitReported()).isNotEqualTo(first);
+        assertThat(colours()).containsOnly("blue");
+
+        hub.delete(EXTRA);
+        awaitReported();
+        assertThat(edges.writes).filteredOn(write -> write.startsWith("Delete")).hasSize(3);
+
+        paint("broken");
+        eventually(() -> assertThat(reported()).isEmpty());
+    }
+
+    @Test
+    void onlyTheEdgesThatThePolicyCouldChooseCount() {
+        paint("red");
+        hub.put(POLICY, NORTH);
+        Map<String, String> first = awaitReported();
+        hub.put("EdgeCluster.drover.dev//b", "metadata: {labels: {name: other}}");
+        assertThat(onHub()).isEqualTo(first);
+
+        hub.put("EdgeCluster.drover.dev//c", "metadata: {labels: {name: a}}");
+        assertThat(awaitReported()).isNotEqualTo(first);
+        assertThat(colours()).containsExactly("red", "", "red");
+    }
+
+    @Test
+    void aSecretCountsByItsVersionAndNotByItsValue() {
+        String secret = "Secret/shop/db";
+        hub.put(secret, "data: {password: YQ==}");
+        hub.put(POLICY, NORTH);
+        String first = awaitReported().get("Secret");
+        hub.put(secret, "data: {password: YQ==}");
+        assertThat(onHub().get("Secret")).isNotNull().isNotEqualTo(first);
+    }
+
+    @Test
+    void aMistypedKindInExceptIsNamed() {
+        hub.put(POLICY, SPEC.formatted("{}", "except: [{kinds: [secrets, ConfigMpa]}]"));
+        expectProblem(POLICY, "except names ConfigMpa, but the hub serves no such kind");
+    }
+
+    @Test
+    void aWithdrawalThatIsSuspendedIsNotWaitedFor() {
+        hub.put(EXTRA, "{}");
+        hub.put(POLICY, NORTH);
+        awaitReported();
+        hub.put("EdgeCluster.drover.dev//a", "{metadata: {labels: {name: a}}, spec: {suspend: true}}");
+        hub.delete(EXTRA);
+        awaitReported();
+        assertThat(edges.get("a", EXTRA).isObject()).isTrue();
+    }
+}
