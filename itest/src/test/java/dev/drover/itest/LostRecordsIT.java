@@ -18,7 +18,9 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("slow")
 class LostRecordsIT extends Scenario {
     private static final String JOB = """
-            spec: {managedBy: example.com/test, template: {spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}}""";
+            spec:
+              managedBy: example.com/test
+              template: {spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}""";
 
     private final Ref job = new Ref("batch/v1", "Job", ns, "migrate");
     private final Ref secret = new Ref("v1", "Secret", ns, "revoked");
@@ -31,7 +33,9 @@ class LostRecordsIT extends Scenario {
                   startTime: "2026-01-01T00:00:00Z"
                   completionTime: "2026-01-01T00:00:01Z"
                   succeeded: 1
-                  conditions: [{type: SuccessCriteriaMet, status: "True"}, {type: Complete, status: "True"}]""").toString();
+                  conditions:
+                  - {type: SuccessCriteriaMet, status: "True"}
+                  - {type: Complete, status: "True"}""").toString();
         for (Site edge : fleet.edges) {
             edge.kubectl("-n", ns, "patch", "job", job.name(), "--subresource=status", "--type=merge", "-p", status)
                     .orFail();

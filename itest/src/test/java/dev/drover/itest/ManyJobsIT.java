@@ -16,7 +16,7 @@ class ManyJobsIT extends Scenario {
     private static final String JOB =
             "spec: {suspend: true, template: {spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}}";
 
-    /** The ledger is filled with records of one hub Job under 2,000 names, which is much quicker than sending so many. */
+    /** The ledger is filled with records of one hub Job under 2,000 names, which is quicker than sending Jobs. */
     @Test
     void theRecordOfThe2001stJobIsKeptOnASecondPageThatGoesWithIt() {
         Ref job = new Ref("batch/v1", "Job", ns, "one-more");

@@ -211,7 +211,8 @@ public final class Receiver implements Sponsor {
     Optional<String> whyIdle() {
         if (mandate.isDismissed()) {
             return Optional.of(
-                    "Drover has taken the edge over by push, so the agent changes nothing until it is a pull edge again");
+                    "Drover has taken the edge over by push, so the agent changes nothing"
+ + " until it is a pull edge again");
         }
         return Optional.of(
                         "The hub refuses the agent's credentials, so the agent changes nothing until they are accepted")

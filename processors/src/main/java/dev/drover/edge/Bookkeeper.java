@@ -88,7 +88,7 @@ final class Bookkeeper {
         return !unsearchedGroups.isEmpty();
     }
 
-    /** Looks for copies in every kind if the edge has no ledger, and later in the API groups that could not be listed. */
+    /** Looks for copies in every kind if the edge has no ledger, and later in the API groups that failed then. */
     CompletableFuture<Void> searchForCopies(ApiServer server, Catalog catalog) {
         if (!areKindsKnown && ledger.exists()) {
             areKindsKnown = true;
@@ -150,7 +150,7 @@ final class Bookkeeper {
         });
     }
 
-    /** Each write of the ledger takes the hub's count along. One is made for the count alone only if a removal waits. */
+    /** Each write of the ledger includes the hub's count. The count alone is written only if a removal waits. */
     private CompletableFuture<Ledger> save(ApiServer server, Ledger next) {
         Ledger counted = next.equals(ledger) && !countRequests.isAnyWaiting()
                 ? next

@@ -76,7 +76,10 @@ final class CopySearch {
                 : search(next, "").exceptionally(failure -> skip(next, failure)).thenCompose(done -> drain(resources));
     }
 
-    /** A broken webhook or APIService must not stop the edge. A group without a domain, such as {@code batch}, has neither. */
+    /**
+     * A broken conversion webhook or APIService must not stop the edge, so its group is searched later. A group without
+     * a domain, such as {@code batch}, has neither, and its failure fails the search.
+     */
     @SuppressWarnings("NullAway") // The only value of Void is null.
     private Void skip(Resource resource, Throwable failure) {
         String group = resource.kind().group();

@@ -80,7 +80,7 @@ final class JobPages {
         return ledger.withNote(COUNT, pages == 0 ? "" : Integer.toString(pages));
     }
 
-    /** Creates empty pages up to this number. They must exist before the ledger counts them, or they would seem lost. */
+    /** Creates empty pages up to this number. A page that the ledger counts and the edge lacks seems lost. */
     CompletableFuture<Void> extend(ApiServer server, int count) {
         return pages.size() >= count
                 ? DONE

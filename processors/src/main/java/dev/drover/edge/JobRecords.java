@@ -57,7 +57,7 @@ final class JobRecords {
         areLost = false;
     }
 
-    /** Takes word that the edge holds copies and has no ledger. No Job is created until {@link #presumeLost} ends that. */
+    /** Notes that the edge holds copies and has no ledger. No Job is created before {@link #presumeLost}. */
     void lose() {
         areLost = true;
     }

@@ -3,7 +3,7 @@ package dev.drover.edge;
 import dev.drover.kube.Ledger;
 import dev.drover.plan.Count;
 
-/** How an edge's ledger holds the hub's count, for the changes that leave no copy to carry it. It is a stored format. */
+/** How an edge's ledger holds the hub's count, for changes that leave no copy to carry it. A stored format. */
 final class LedgerCount {
     private static final String KEY = "count";
 

@@ -85,8 +85,8 @@ final class Jobs {
     }
 
     /**
-     * An intent counts as a run once the edge has forgotten what followed it. So none is noted while the name is taken, and dry runs spare the ledger one
-     * while the edge refuses the Job.
+     * An intent counts as a run once the edge has forgotten what followed it. So none is noted while the name is taken,
+     * and while the edge refuses the Job, dry runs are tried first.
      */
     private static Action prepare(Order.Put put, Sight sight) {
         if (sight.previous() instanceof Outcome.Vetted) {

@@ -73,7 +73,7 @@ public final class Counter {
         return raised(saved, edits());
     }
 
-    /** Takes a count that has just been saved and the edits that it covers. Returns the edges that are no longer ahead. */
+    /** Takes a newly saved count and the edits that it covers. Returns the edges that are no longer ahead. */
     public synchronized Set<String> raised(Count saved, long edits) {
         count = saved;
         editsCovered = Math.max(editsCovered, edits);

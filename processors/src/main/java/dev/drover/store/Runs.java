@@ -74,7 +74,7 @@ public final class Runs {
         return on(edge).values().stream().anyMatch(entry -> entry.stage() == Stage.ASKED);
     }
 
-    /** Gives the intents that are asked for the present version of the edge's Jobs. Only then can the ledger take them. */
+    /** Gives each waiting intent the present version of the edge's Jobs. Only then can the ledger take it. */
     public synchronized void dateIntents(String edge, String version) {
         on(edge).replaceAll((job, entry) -> entry.stage() == Stage.ASKED
                 ? new Entry(new Run(entry.run().uid(), Document.EMPTY, version), Stage.ASKED)
