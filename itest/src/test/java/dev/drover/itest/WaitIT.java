@@ -1,6 +1,7 @@
 package dev.drover.itest;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -41,7 +42,7 @@ class WaitIT extends Scenario {
 
         drover.start();
         try (Child waiting = start(hub.kubeconfig(), "80s")) {
-            Waits.eventually(() -> {
+            await().pollInterval(Duration.ofSeconds(4)).atMost(Waits.LIMIT).untilAsserted(() -> {
                 hub.apply(settings, "data: {tick: t%d}".formatted(System.nanoTime()));
                 assertThat(waiting.isAlive())
                         .as("it ends though the hub keeps changing")
