@@ -96,6 +96,10 @@ class HelmIT extends Scenario {
         awaitOn(forged, edge1, edge2);
         hub.delete(other);
         awaitGone(forged);
+
+        assertThat(fleet.command("explain", "configmap/" + forged.name(), "-n", "kube-public"))
+                .contains("objects[0].helmRelease", "Helm's record does not list it");
+        assertThat(fleet.command("plan", "-o", "json")).doesNotContain("kube-public");
     }
 
     private void failAnUpgrade() {
