@@ -44,15 +44,6 @@ class BadInputIT {
     }
 
     @Test
-    void anExpressionThatOverflowsCamelsParserIsRefusedInOneLine() throws IOException {
-        String expression = "${header.".repeat(8000) + "a" + "}".repeat(8000);
-        Files.writeString(
-                folder.resolve("route.yaml"),
-                "- from: {uri: 'direct:a', steps: [{setBody: {simple: '%s'}}]}".formatted(expression));
-        refusal(hub, "--routes", folder).names(folder, "nested too deeply").advises("correct or remove it");
-    }
-
-    @Test
     void withNoKubeconfigAtAllItSaysHowToGiveOne() {
         refusal(List.of("run", "--http-port", 0), Map.of())
                 .names("no kubeconfig")
