@@ -210,9 +210,8 @@ public final class Receiver implements Sponsor {
     /** Why the agent changes nothing on the edge, if it does not. */
     Optional<String> whyIdle() {
         if (mandate.isDismissed()) {
-            return Optional.of(
-                    "Drover has taken the edge over by push, so the agent changes nothing"
- + " until it is a pull edge again");
+            return Optional.of("Drover has taken the edge over by push, so the agent changes nothing"
+                    + " until it is a pull edge again");
         }
         return Optional.of(
                         "The hub refuses the agent's credentials, so the agent changes nothing until they are accepted")

@@ -52,7 +52,8 @@ record Propagation(
     private static final Duration FAILOVER = Duration.ofMinutes(5);
 
     static Propagation of(HubObject object) {
-        JsonNode spec = object.content().tree().path("spec");
+        JsonNode content = object.content().tree();
+        JsonNode spec = content.path("spec");
         JsonNode clusters = spec.path("clusters");
         return new Propagation(
                 object.key(),
@@ -75,7 +76,10 @@ record Propagation(
                         Json.strings(spec.path("edgeOwned")),
                         spec.path("unknownFields").asText().equals("Warn")),
                 spec.path("replicas").asText().equals("Divide"),
-                spec.path("overrides").valueStream().map(Variation::of).toList(),
+                LastAppliedOverrides.of(content)
+                        .valueStream()
+                        .map(Variation::of)
+                        .toList(),
                 Json.strings(spec.path("after")).stream()
                         .map(name -> new ObjectKey(object.key().kind(), "", name))
                         .toList(),

@@ -34,8 +34,8 @@ public sealed interface Verdict {
     /** The copy stays as it is. Without a problem, the answer is on its way. */
     record Unknown(@Nullable Problem problem) implements Verdict {
         public static final Unknown FOR_NOW = new Unknown(null);
-        public static final Unknown NOT_IN_HELM_RECORD = because(
-                "it may belong to a Helm release elsewhere, whose record is missing, unreadable or lacks it");
+        public static final Unknown NOT_IN_HELM_RECORD =
+                because("it may belong to a Helm release elsewhere, whose record is missing, unreadable or lacks it");
 
         public static Unknown because(String cause) {
             return new Unknown(new Problem(Reason.HELD, "left as it is, because " + cause));

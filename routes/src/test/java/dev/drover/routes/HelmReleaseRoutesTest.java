@@ -110,7 +110,8 @@ class HelmReleaseRoutesTest extends RouteTestBase {
         hub.put(
                 web,
                 ANNOTATED.formatted(", helm.sh/resource-policy: keep")
-                        + "spec: {template: {spec: {containers: [{name: c}], volumes: [{configMap: {name: second}}]}}}");
+                        + "spec: {template: {spec: {containers: [{name: c}],"
+                        + " volumes: [{configMap: {name: second}}]}}}");
         record(1, "deployed", FIRST, web);
         eventually(() -> assertThat(edges.get("a", SECOND).has("kind")).isTrue());
 
