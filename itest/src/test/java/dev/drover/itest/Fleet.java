@@ -64,7 +64,7 @@ public final class Fleet implements AutoCloseable {
     }
 
     /** Runs one of Drover's commands against the hub, and fails unless it succeeds. */
-    String command(Object... arguments) {
+    public String command(Object... arguments) {
         List<Object> all = new ArrayList<>(List.of(arguments));
         all.addAll(List.of("--kubeconfig", hub.kubeconfig()));
         return Child.drover(all, Map.of()).awaitExit().orFail();

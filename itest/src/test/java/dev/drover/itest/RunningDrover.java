@@ -28,8 +28,8 @@ public final class RunningDrover extends Lives {
     }
 
     /** Starts it and does not wait. */
-    public void launch() {
-        launchAs(admin);
+    public void launch(Object... flags) {
+        launchAs(admin, flags);
     }
 
     /** Whether it has exited because the hub was away when it started. */

@@ -85,7 +85,7 @@ public final class Site {
     }
 
     /** Restoring it restarts the API server. */
-    Backup backUp() {
+    public Backup backUp() {
         Backup backup = cluster.backUp();
         return () -> {
             backup.restore();
@@ -182,18 +182,19 @@ public final class Site {
 
     /** How often the server has been asked to create or change objects, even to no effect, by their plural. */
     Map<String, Long> writes(String subresource) {
-        return writes(subresource, true);
+        return writesBySubresource(true).getOrDefault(subresource, Map.of());
     }
 
-    /** The same, with or without those that were refused with 409. */
-    public Map<String, Long> writes(String subresource, boolean withConflicts) {
+    /** The same for each subresource, with or without those that were refused with 409. */
+    public Map<String, Map<String, Long>> writesBySubresource(boolean withConflicts) {
         Reply metrics = send(Request.get("/metrics").accepting("text/plain"));
         assertThat(metrics.code()).isEqualTo(200);
         return WRITES.matcher(metrics.body())
                 .results()
                 .filter(line -> withConflicts || !line.group().contains("code=\"409\""))
-                .filter(line -> line.group(2).equals(subresource))
-                .collect(groupingBy(line -> line.group(1), summingLong(line -> Long.parseLong(line.group(3)))));
+                .collect(groupingBy(
+                        line -> line.group(2),
+                        groupingBy(line -> line.group(1), summingLong(line -> Long.parseLong(line.group(3))))));
     }
 
     /** Any write, for a caller that expects refusals. */

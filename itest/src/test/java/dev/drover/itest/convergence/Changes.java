@@ -2,6 +2,7 @@ package dev.drover.itest.convergence;
 
 import dev.drover.itest.Ref;
 import dev.drover.itest.convergence.Move.Change;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -31,6 +32,20 @@ final class Changes {
 
     World world() {
         return world;
+    }
+
+    int lastStep() {
+        return serial;
+    }
+
+    Move.Restore restore(World backup) {
+        // A Namespace that was terminating when the backup was taken does so again.
+        Items.NAMESPACES.stream()
+                .map(Ref::ofNamespace)
+                .filter(ref -> !backup.items().containsKey(ref))
+                .forEach(terminating::add);
+        world = backup;
+        return new Move.Restore(backup);
     }
 
     void settled() {
@@ -63,6 +78,19 @@ final class Changes {
 
     Optional<Change> delete() {
         return anyItem(item -> !isNamespace(item)).map(item -> through("delete " + item.ref(), world.without(item)));
+    }
+
+    /** Leaves the hub with no object of one kind, so that nothing there tells Drover to look for its copies. */
+    Optional<Change> deleteKind() {
+        return anyItem(item -> !isNamespace(item) && item.sort() != Sort.JOB).map(drawn -> {
+            List<World> states = new ArrayList<>();
+            for (Item item : world.items().values()) {
+                if (item.sort() == drawn.sort()) {
+                    states.add((states.isEmpty() ? world : states.get(states.size() - 1)).without(item));
+                }
+            }
+            return through("delete every " + drawn.sort().kind, states.toArray(World[]::new));
+        });
     }
 
     Optional<Change> deleteNamespace() {

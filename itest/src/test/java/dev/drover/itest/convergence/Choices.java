@@ -47,6 +47,7 @@ final class Choices {
         return !admitted.isEmpty()
                 && (round.versionsOfEdge(edge).stream().anyMatch(each -> !each.isCordoned())
                         || had(policy, edge)
+                        || round.isRestored
                         || versionsUpTo(policy, round.states.size() - 1)
                                 .anyMatch(each -> selectable(each, edge).anyMatch(occupied::contains)));
     }
@@ -60,6 +61,7 @@ final class Choices {
             }
         }
         return had(policy, edge)
+                && !round.isRestored
                 && !((round.stopped.contains(edge) || round.isolated.contains(edge))
                         && versions.stream()
                                 .anyMatch(each ->

@@ -34,17 +34,19 @@ class ConvergenceIT {
 
     private final long seed = number("convergence.seed", USUAL_SEED);
     private final int steps = Math.toIntExact(number("convergence.steps", USUAL_STEPS));
+    private final int calmRounds = Math.toIntExact(number("convergence.calm", 0));
     private final List<String> pullEdges = Modes.asked().orElse(USUAL_PULL_EDGES);
     private final List<String> journal = new ArrayList<>();
 
     @Test
     void theFleetConvergesWhateverHappens(@TempDir Path keys) throws IOException, GeneralSecurityException {
         assertThat(steps).as("convergence.steps").isGreaterThanOrEqualTo(50);
+        assertThat(calmRounds).as("convergence.calm").isBetween(0, 1000);
         Path folder = Files.createDirectories(Child.PROJECT.resolve("itest/target/convergence/" + seed));
         try (Fleet fleet = new Fleet(EDGES.size(), pullEdges);
                 Agents agents = new Agents(fleet, keys)) {
             try {
-                play(new Run(fleet, agents));
+                play(new Run(fleet, agents, BrakeLimits.of(seed, EDGES.size())));
             } catch (AssertionError | RuntimeException failure) {
                 throw new AssertionError(report(failure, folder), failure);
             } finally {
@@ -61,10 +63,10 @@ class ConvergenceIT {
 
     @Test
     void theSeedAloneFixesTheMoves() {
-        List<Move> shorter = Script.of(seed, 500, EDGES, pullEdges).subList(0, 500);
+        List<Move> shorter = Script.of(seed, 500, calmRounds, EDGES, pullEdges).subList(0, 500);
 
-        assertThat(Script.of(seed, 900, EDGES, pullEdges)).startsWith(shorter.toArray(Move[]::new));
-        assertThat(Script.of(seed + 1, 500, EDGES, pullEdges).subList(0, 500)).isNotEqualTo(shorter);
+        assertThat(Script.of(seed, 900, calmRounds, EDGES, pullEdges)).startsWith(shorter.toArray(Move[]::new));
+        assertThat(Script.of(seed + 1, 500, calmRounds, EDGES, pullEdges).subList(0, 500)).isNotEqualTo(shorter);
     }
 
     @Test
@@ -84,11 +86,11 @@ class ConvergenceIT {
     }
 
     private static List<Move> usualRun() {
-        return Script.of(USUAL_SEED, USUAL_STEPS, EDGES, USUAL_PULL_EDGES);
+        return Script.of(USUAL_SEED, USUAL_STEPS, 0, EDGES, USUAL_PULL_EDGES);
     }
 
     private void play(Run run) {
-        for (Move move : Script.of(seed, steps, EDGES, pullEdges)) {
+        for (Move move : Script.of(seed, steps, calmRounds, EDGES, pullEdges)) {
             String line = "%s %4d %s".formatted(Instant.now(), journal.size() + 1, move);
             journal.add(line);
             if (!run.play(move)) {
@@ -111,7 +113,7 @@ class ConvergenceIT {
                 %s
                 All moves and the logs are in %s. To replay:
                 mvn verify -pl itest -am -Dtest=NONE -Dsurefire.failIfNoSpecifiedTests=false -Dit.test=ConvergenceIT \
-                -Dconvergence.seed=%d -Dconvergence.steps=%d -Dit.pull=%s
+                -Dconvergence.seed=%d -Dconvergence.steps=%d -Dconvergence.calm=%d -Dit.pull=%s
                 """.formatted(
                         seed,
                         journal.size(),
@@ -120,6 +122,7 @@ class ConvergenceIT {
                         folder,
                         seed,
                         steps,
+                        calmRounds,
                         String.join(",", pullEdges));
     }
 

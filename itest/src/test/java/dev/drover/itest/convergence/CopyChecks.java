@@ -6,7 +6,7 @@ import java.util.Map;
 
 /** Checks that a spot holds what the hub now asks for. */
 record CopyChecks(
-        Round round, Marks marks, Jobs jobs, Snapshot now, Map<Spot, Wish> wishes, Turns turns, Findings findings) {
+        Round round, Marks marks, Snapshot now, Map<Spot, Wish> wishes, Turns turns, Findings findings) {
     void check(Spot spot, Leeway leeway) {
         JsonNode object = now.at(spot);
         Wish wish = wishes.get(spot);
@@ -30,6 +30,7 @@ record CopyChecks(
     private boolean mayLinger(Spot spot, Leeway leeway) {
         World world = round.world();
         return world.edges().get(spot.edge()).isSuspended()
+                || now.isHeldByTheBrake(spot)
                 || turns.mayWait(spot)
                 || world.policies().values().stream()
                         .anyMatch(policy -> policy.terms().isSuspended() && leeway.formers.contains(policy.name()))
@@ -63,7 +64,7 @@ record CopyChecks(
     /** Whether a Job may have had its one creation, or its record may have been written just before a crash. */
     private boolean isSpent(Spot spot, Wish wish, Leeway leeway) {
         return spot.sort() == Sort.JOB
-                && (jobs.mayBeSpent(spot, wish.item())
+                && (round.jobs.mayBeSpent(spot, wish.item(), now.onHub(spot.ref()))
                         || !round.stopped.isEmpty()
                         || round.wasCleared(spot)
                         || leeway.mayWithdraw);

@@ -22,7 +22,15 @@ final class Findings {
         STRANGER_UNTOUCHED,
         CONFLICT,
         POLICY_STATUS,
-        WORKLOAD_STATUS
+        WORKLOAD_STATUS,
+        JOB_ENDED_ON_THE_HUB,
+        JOB_COUNTED_AFTER_IT_WENT,
+        BRAKE_ENGAGED,
+        BRAKE_STAYED_ENGAGED,
+        LEDGER_LOST_WHILE_RUNNING,
+        LEDGER_LOST_WITH_A_RESTART,
+        HUB_BEHIND,
+        HUB_MAY_BE_BEHIND
     }
 
     /** What is not yet as it should be. */

@@ -43,7 +43,7 @@ record HubChecks(
         switch (item.sort()) {
             case DEPLOYMENT -> deployment(object, targets, says);
             case GADGET -> gadget(object, targets, says);
-            default -> findings.expect(!claims(object, "Complete") && !claims(object, "Failed"), says);
+            default -> {}
         }
     }
 
@@ -139,7 +139,6 @@ record HubChecks(
                 isObserved(object)
                         && claims(object, "Ready")
                         && claims(object, "Drained") == (edge.isDraining() && copies.isEmpty())
-                        && !claims(object, "WithdrawalHeld")
                         && !claims(object, "HubBehind"),
                 edge + " holds " + copies.size() + " copies, and says " + object.path("status"));
         Map<String, JsonNode> shown = bySpot(object.at("/status/problems"));

@@ -32,10 +32,20 @@ final class Isolations {
     }
 
     /** For the end of a round, when all else is running again. */
-    List<Move> endAll() {
+    List<Move> endAll(boolean isWatched) {
         return List.copyOf(lasting).stream()
-                .flatMap(isolation -> end(isolation, true).stream())
+                .flatMap(isolation -> end(isolation, isWatched).stream())
                 .toList();
+    }
+
+    /** Empty if that agent is down already, or if the edge has none. */
+    List<Move> killAgent(String edge) {
+        Move.Isolate kill = new Move.Isolate(Isolation.KILL_THE_AGENT, edge);
+        if (!edges.contains(edge) || lasting.contains(kill)) {
+            return List.of();
+        }
+        lasting.add(kill);
+        return List.of(kill);
     }
 
     /** An agent may be killed, and come back, while its link is down. */

@@ -1,12 +1,19 @@
 package dev.drover.itest.convergence;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
-/** A Job is created at most once per edge and hub UID. That is the one rule for which a round's memory is too short. */
+/**
+ * What is known of each run of a Job, across rounds. A Job is created at most once per edge and hub UID, and its result
+ * counts after its copy has gone.
+ */
 final class Jobs {
     /** The image tells one hub Job from the next of its name. */
     private record Run(Spot spot, String image) {
@@ -17,6 +24,15 @@ final class Jobs {
 
     private final Map<Run, String> copies = new HashMap<>();
     private final Set<Run> possible = new HashSet<>();
+
+    /** The ends that the test has written on the edges. */
+    private final Map<Run, Set<JobEnd>> ends = new HashMap<>();
+
+    /** The ends that Drover has shown at a checkpoint, and must therefore have in the edge's ledger. */
+    private final Map<Run, JobEnd> recorded = new HashMap<>();
+
+    /** The runs for which the hub Job's own end may stand in, since their edge has lost its ledger. */
+    private final Set<Run> withLostLedger = new HashSet<>();
 
     static boolean areOneRun(JsonNode job, JsonNode other) {
         return job.at(Sort.IMAGE).equals(other.at(Sort.IMAGE));
@@ -33,8 +49,60 @@ final class Jobs {
         possible.add(new Run(spot, job.body()));
     }
 
-    boolean mayBeSpent(Spot spot, Item job) {
+    boolean mayBeSpent(Spot spot, Item job, JsonNode onHub) {
         Run run = new Run(spot, job.body());
-        return copies.containsKey(run) || possible.contains(run);
+        return copies.containsKey(run)
+                || possible.contains(run)
+                || (withLostLedger.contains(run) && JobEnd.of(onHub).isPresent());
+    }
+
+    void noteEnd(Spot spot, JsonNode copy, JobEnd end) {
+        ends.computeIfAbsent(new Run(spot, copy), run -> EnumSet.noneOf(JobEnd.class))
+                .add(end);
+    }
+
+    boolean hasEnded(Spot spot, Item job, JobEnd end) {
+        return ends.getOrDefault(new Run(spot, job.body()), Set.of()).contains(end);
+    }
+
+    boolean mayCountAsComplete(Spot spot, Item job) {
+        return hasEnded(spot, job, JobEnd.COMPLETE) || withLostLedger.contains(new Run(spot, job.body()));
+    }
+
+    void noteRecorded(Spot spot, Item job, JobEnd end) {
+        recorded.put(new Run(spot, job.body()), end);
+    }
+
+    void noteLostLedger(Spot spot, Item job) {
+        withLostLedger.add(new Run(spot, job.body()));
+    }
+
+    /** Drover need no longer know how the run ended. */
+    void forgetResult(Spot spot, Item job) {
+        recorded.remove(new Run(spot, job.body()));
+    }
+
+    /** Drover need no longer know of the run at all, so it may create the Job once more. */
+    void forgetRun(Spot spot, Item job) {
+        forgetResult(spot, job);
+        copies.remove(new Run(spot, job.body()));
+        mayHaveRun(spot, job);
+    }
+
+    /**
+     * The results that Drover may show for a Job whose copy is missing. There are several if the copy went so soon after
+     * its end that Drover may not have seen that. An empty result is a Job that has not run, or has vanished.
+     */
+    List<Optional<JobEnd>> possibleResults(Spot spot, Item job, JsonNode onHub) {
+        Run run = new Run(spot, job.body());
+        if (recorded.containsKey(run)) {
+            return List.of(Optional.of(recorded.get(run)));
+        }
+        List<Optional<JobEnd>> results = new ArrayList<>(List.of(Optional.empty()));
+        ends.getOrDefault(run, Set.of()).forEach(end -> results.add(Optional.of(end)));
+        if (withLostLedger.contains(run)) {
+            results.add(JobEnd.of(onHub));
+        }
+        return results.stream().distinct().toList();
     }
 }

@@ -40,6 +40,9 @@ final class Leeway {
     /** False if the copy was suspended throughout, or was never unwanted for as long as the grace period. */
     final boolean mayWithdraw;
 
+    /** Whether one policy has had the edge, and has selected every version of the object, since the checkpoint. */
+    final boolean isClaimedThroughout;
+
     private final Round round;
     private final Choices choices;
     private final String edge;
@@ -60,11 +63,18 @@ final class Leeway {
         mayRepair &= !isFrozen;
         mayAdopt &= !isFrozen && spot.sort() != Sort.NAMESPACE;
         mayWithdraw = !isFrozen && !wasSuspendedThroughout(spot.ref()) && !wasWantedThroughout(causes);
+        isClaimedThroughout = round.world().policies().values().stream()
+                .anyMatch(policy -> isSteady(policy, round.versions(spot.ref()), round.states.size() - 1));
         formers.addAll(claimants);
         formers.addAll(round.formers.getOrDefault(spot, Set.of()));
         if (maySpare(round.versions(spot.ref()))) {
             rules.add(Removal.ORPHAN);
         }
+    }
+
+    /** Whether a policy may have wanted it, or anything in it, at any time in the round. */
+    boolean mayBeWanted() {
+        return !claimants.isEmpty();
     }
 
     /** Whether anything asked for a release when the copy was already unwanted, and so could no longer record it. */
@@ -121,7 +131,7 @@ final class Leeway {
         }
     }
 
-    /** Whether this edge came after a canary that could never pass, since it had a Job to run, and none ends here. */
+    /** Whether this edge came after a canary that could never pass, since it had a Job that did not complete. */
     private boolean isStuckAtItsCanary(Policy policy) {
         World world = round.world();
         return round.versions(each -> List.of(
@@ -132,9 +142,16 @@ final class Leeway {
                 && world.edges().values().stream()
                         .anyMatch(canary -> !policy.staging().isLate(canary)
                                 && !canary.isSuspended()
-                                && choices.keeps(policy, canary.name(), round.states.size() - 1))
-                && world.items().keySet().stream()
+                                && choices.keeps(policy, canary.name(), round.states.size() - 1)
+                                && hasAnIncompleteJob(policy, canary.name()));
+    }
+
+    private boolean hasAnIncompleteJob(Policy policy, String canary) {
+        return !round.lostLedgers.contains(canary)
+                && round.world().items().keySet().stream()
                         .filter(Sort.JOB::is)
+                        .filter(job -> round.versions(job).stream()
+                                .noneMatch(each -> round.jobs.mayCountAsComplete(new Spot(canary, job), each)))
                         .anyMatch(job -> round.states.stream()
                                         .allMatch(state -> state.world().items().containsKey(job))
                                 && isSteady(policy, round.versions(job), round.states.size() - 1));

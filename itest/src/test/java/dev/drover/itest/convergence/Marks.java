@@ -17,6 +17,14 @@ record Marks(String hubId) {
     /** What an edge's admin adds to a copy. */
     static final String NOTE = "edge.example.org/note";
 
+    Ref edgeLedger() {
+        return Sort.CONFIG_MAP.ref("drover-system", "ledger-" + hubId);
+    }
+
+    Ref hubLedger() {
+        return Sort.CONFIG_MAP.ref("drover-system", "hub-ledger-" + hubId);
+    }
+
     boolean isOurs(Ref ref, JsonNode object) {
         return hasAnOwner(ref, object) && label(object, HUB).equals(hubId);
     }

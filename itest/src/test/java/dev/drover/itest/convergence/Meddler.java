@@ -27,11 +27,32 @@ record Meddler(Site edge, Round round, Marks marks) {
             case REPORT_READY -> patch(spot, "/status", "status: {conditions: [{type: Ready, status: 'True'}]}");
             case REPORT_UNREADY -> patch(spot, "/status", "status: {conditions: [{type: Ready, status: 'False'}]}");
             case DELETE -> delete(spot);
+            case EXPIRE_AN_ENDED_JOB -> JobEnd.of(edge.get(ref)).isPresent() && delete(spot);
             case PLANT -> plant(spot, stranger(ref));
             case PLANT_ANOTHER_HUBS -> plant(spot, anotherHubs(ref));
             case PLANT_A_CHILD -> plantChild(spot);
             case SWAP_FOR_A_STRANGER -> delete(spot) && plant(spot, stranger(ref));
         };
+    }
+
+    boolean endJob(Ref ref, JobEnd end) {
+        Spot spot = new Spot(edge.name(), ref);
+        JsonNode copy = edge.get(ref);
+        boolean isDone = !round.cleared.contains(spot.home())
+                && JobEnd.of(copy).isEmpty()
+                && patch(spot, copy, "/status", end.statusYaml(copy));
+        if (isDone) {
+            round.jobs.noteEnd(spot, copy, end);
+        }
+        return isDone;
+    }
+
+    boolean deleteLedger() {
+        boolean isDone = isDone(edge.write("DELETE", marks.edgeLedger().path(), JSON, Site.yaml("{}")));
+        if (isDone) {
+            round.lostLedgers.add(edge.name());
+        }
+        return isDone;
     }
 
     /** Changes or removes only what every body sets, since a field that Drover never set would rightly stay. */
@@ -48,7 +69,10 @@ record Meddler(Site edge, Round round, Marks marks) {
     }
 
     private boolean patch(Spot spot, String subresource, String yaml) {
-        JsonNode copy = edge.get(spot.ref());
+        return patch(spot, edge.get(spot.ref()), subresource, yaml);
+    }
+
+    private boolean patch(Spot spot, JsonNode copy, String subresource, String yaml) {
         if (!marks.isOurs(spot.ref(), copy) || Marks.isDeleting(copy)) {
             return false;
         }

@@ -31,11 +31,42 @@ sealed interface Move {
         REPORT_READY,
         REPORT_UNREADY,
         DELETE,
+        EXPIRE_AN_ENDED_JOB,
         PLANT,
         PLANT_ANOTHER_HUBS,
         PLANT_A_CHILD,
         SWAP_FOR_A_STRANGER
     }
+
+    /** Ends a Job's copy on each of these edges where it is running. */
+    record EndJob(JobEnd end, Ref job, List<String> edges) implements Move {}
+
+    /** Deletes an edge's ledger. */
+    record LoseLedger(String edge) implements Move {}
+
+    /**
+     * Takes a backup of the hub, whatever Drover is doing.
+     *
+     * @param lastStep the highest step that has written a body so far
+     */
+    record BackUp(int lastStep) implements Move {}
+
+    /** Restores that backup, which holds this world, on a fleet that was settled at the last checkpoint. */
+    record Restore(World world) implements Move {
+        @Override
+        public String toString() {
+            return "Restore";
+        }
+    }
+
+    /** Waits until the edges that are ahead of the restored hub say so, and the fleet is quiet. */
+    record AwaitHubBehind() implements Move {}
+
+    /** Runs {@code drover release}. */
+    record Release() implements Move {}
+
+    /** If the brake is engaged on a settled fleet, runs {@code drover release}, which must let all that it holds go. */
+    record IdleRelease() implements Move {}
 
     /** Kills Drover or an API server with SIGKILL. */
     record Stop(String what) implements Move {}

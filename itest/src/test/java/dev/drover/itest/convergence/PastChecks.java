@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.itest.convergence.Findings.Seen;
 
 /** Checks that nothing has happened at a spot that Drover was not entitled to do. */
-record PastChecks(Round round, Marks marks, Jobs jobs, Snapshot now, Findings findings) {
+record PastChecks(Round round, Marks marks, Snapshot now, Findings findings) {
     void check(Spot spot, Leeway leeway) {
         JsonNode known = round.known(spot);
         JsonNode object = now.at(spot);
@@ -32,7 +32,7 @@ record PastChecks(Round round, Marks marks, Jobs jobs, Snapshot now, Findings fi
             findings.insist(Marks.uid(first).equals(Marks.uid(object)), spot + " lost its UID " + Marks.uid(first));
         }
         if (spot.sort() == Sort.JOB && marks.isOurs(spot.ref(), object)) {
-            findings.insist(jobs.isFirst(spot, object), spot + " was created twice for one hub Job");
+            findings.insist(round.jobs.isFirst(spot, object), spot + " was created twice for one hub Job");
         }
     }
 
@@ -117,10 +117,7 @@ record PastChecks(Round round, Marks marks, Jobs jobs, Snapshot now, Findings fi
     }
 
     private boolean mayDelete(Spot spot, Leeway leeway) {
-        boolean mayBeReplaced = spot.sort() == Sort.JOB
-                && leeway.mayCreate
-                && round.versions(spot.ref()).stream()
-                        .anyMatch(job -> !Jobs.areOneRun(job.body(), round.before.at(spot)));
+        boolean mayBeReplaced = leeway.mayCreate && round.mayReplaceJob(spot);
         return mayBeReplaced || (leeway.mayWithdraw && mayRecord(spot, Removal.DELETE, leeway));
     }
 

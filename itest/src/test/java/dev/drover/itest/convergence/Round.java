@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** What was true at the last checkpoint, and all that the test has done since. */
 final class Round {
@@ -40,11 +41,28 @@ final class Round {
     /** The edges whose agents were kept from the hub. */
     final Set<String> isolated = new HashSet<>();
 
+    /** The edges whose ledgers the test has deleted. */
+    final Set<String> lostLedgers = new HashSet<>();
+
     final Set<String> pullEdges;
+    final Jobs jobs;
+    final BrakeHistory brake;
+    final Duration start = now();
+
+    /** Whether the hub has been restored, which also takes back each policy's saved choice of edges. */
+    boolean isRestored;
+
+    /** Whether {@code drover release} has been run. */
+    boolean isReleased;
+
+    /** Whether {@code drover release} is all that has happened. */
+    boolean isReleasedWhileSettled;
 
     private final Map<Spot, JsonNode> known;
 
-    Round(World world, Snapshot before, Map<Spot, Set<String>> formers, Set<String> pullEdges) {
+    Round(World world, Snapshot before, Map<Spot, Set<String>> formers, Set<String> pullEdges, Jobs jobs, BrakeHistory brake) {
+        this.jobs = jobs;
+        this.brake = brake;
         this.pullEdges = pullEdges;
         this.formers = formers;
         this.before = before;
@@ -82,6 +100,34 @@ final class Round {
 
     boolean wasCleared(Spot spot) {
         return cleared.contains(spot) || cleared.contains(spot.home());
+    }
+
+    /** Whether the process that writes to an edge may have lost its memory. Drover does so when it loses its Lease. */
+    boolean mayHaveRestarted(String edge) {
+        return pullEdges.contains(edge)
+                ? stopped.contains(agentOf(edge))
+                : stopped.contains(Script.DROVER) || stopped.contains(Script.HUB);
+    }
+
+    static String agentOf(String edge) {
+        return "the agent of " + edge;
+    }
+
+    /** Whether the hub showed this very Job as ended at the last checkpoint. */
+    boolean hadEndedOnHub(Item job) {
+        JsonNode object = before.onHub(job.ref());
+        return Jobs.areOneRun(object, job.body()) && JobEnd.of(object).isPresent();
+    }
+
+    /** Whether the hub has had another Job of this name than the one whose copy was there at the last checkpoint. */
+    boolean mayReplaceJob(Spot spot) {
+        return spot.sort() == Sort.JOB
+                && versions(spot.ref()).stream().anyMatch(job -> !Jobs.areOneRun(job.body(), before.at(spot)));
+    }
+
+    /** That name on each edge. */
+    Stream<Spot> spots(Ref ref) {
+        return world().edges().keySet().stream().map(edge -> new Spot(edge, ref));
     }
 
     List<Item> versions(Ref ref) {

@@ -9,6 +9,7 @@ import dev.drover.itest.Ref;
 import dev.drover.itest.Site;
 import dev.drover.itest.Waits;
 import dev.drover.itest.convergence.Findings.Seen;
+import dev.drover.sandbox.Backup;
 import dev.drover.sandbox.Waiting;
 import java.time.Duration;
 import java.util.EnumMap;
@@ -16,7 +17,9 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -46,13 +49,17 @@ final class Run {
     private final Fleet fleet;
     private final Agents agents;
     private final Marks marks;
-    private final Jobs jobs = new Jobs();
+    private final BrakeLimits limits;
     private final Map<String, Site> sites = new HashMap<>();
     private final Set<String> down = new HashSet<>();
     private final Set<Move.Isolate> isolations = new HashSet<>();
     private Round round;
+    private Optional<HubBackup> backup = Optional.empty();
 
-    Run(Fleet fleet, Agents agents) {
+    private record HubBackup(Backup storage, RestoreChecks checks) {}
+
+    Run(Fleet fleet, Agents agents, BrakeLimits limits) {
+        this.limits = limits;
         this.fleet = fleet;
         this.agents = agents;
         Stream.concat(Stream.of(fleet.hub), fleet.edges.stream()).forEach(site -> sites.put(site.name(), site));
@@ -60,18 +67,35 @@ final class Run {
         sites.values().forEach(site -> eventually(() -> site.listLike(Sort.GADGET.ref("", ""))));
         marks = new Marks(Marks.uid(fleet.hub.get(Ref.ofNamespace("kube-system"))));
         round = new Round(
-                World.of(fleet.edges.stream().map(Site::name).toList()), Snapshot.EMPTY, Map.of(), agents.edges());
+                World.of(fleet.edges.stream().map(Site::name).toList()), Snapshot.EMPTY, Map.of(), agents.edges(), new Jobs(), BrakeHistory.empty(limits));
         Edge.VALUES.forEach(
                 name -> fleet.hub.apply(Sort.SECRET.ref("drover-system", name), "stringData: {token: " + name + "}"));
         round.world().edges().forEach((name, edge) -> fleet.hub.patch(Ref.ofEdge(name), edge.yaml()));
         agents.launch();
-        fleet.drover.start();
+        fleet.drover.start(limits.flags());
     }
 
     /** Says whether the move did anything. */
     boolean play(Move move) {
         if (move instanceof Move.Meddle meddle) {
-            return new Meddler(sites.get(meddle.edge()), round, marks).meddle(meddle.how(), meddle.near());
+            return meddler(meddle.edge()).meddle(meddle.how(), meddle.near());
+        } else if (move instanceof Move.EndJob ending) {
+            return ending.edges().stream()
+                    .map(edge -> meddler(edge).endJob(ending.job(), ending.end()))
+                    .reduce(false, Boolean::logicalOr);
+        } else if (move instanceof Move.LoseLedger loss) {
+            return meddler(loss.edge()).deleteLedger();
+        } else if (move instanceof Move.BackUp backUp) {
+            backup = Optional.of(new HubBackup(fleet.hub.backUp(), new RestoreChecks(round, marks, backUp.lastStep())));
+        } else if (move instanceof Move.Restore restore) {
+            restore(restore.world());
+        } else if (move instanceof Move.AwaitHubBehind) {
+            RestoreChecks checks = backup.orElseThrow().checks();
+            settle(now -> checks.judge(round.before, round.world().edges().keySet(), now));
+        } else if (move instanceof Move.Release) {
+            release();
+        } else if (move instanceof Move.IdleRelease) {
+            return releaseIdle();
         } else if (move instanceof Move.Change change) {
             change.states().forEach(world -> new HubWriter(fleet.hub).enter(world, round));
         } else if (move instanceof Move.Stop stop) {
@@ -99,6 +123,39 @@ final class Run {
         return true;
     }
 
+    private Meddler meddler(String edge) {
+        return new Meddler(sites.get(edge), round, marks);
+    }
+
+    /** The record of a Job goes with its hub Job, so one that the restore brings back may run again. */
+    private void restore(World restored) {
+        restored.items().values().stream()
+                .filter(job -> job.sort() == Sort.JOB
+                        && !Jobs.areOneRun(job.body(), round.before.onHub(job.ref())))
+                .forEach(job -> round.spots(job.ref()).forEach(spot -> round.jobs.forgetRun(spot, job)));
+        Duration start = Round.now();
+        backup.orElseThrow().storage().restore();
+        eventually(() -> fleet.hub.listLike(Sort.GADGET.ref("", "")));
+        round.states.add(new Round.State(restored, start, Round.now()));
+        round.stopped.add(Script.HUB);
+        round.isRestored = true;
+    }
+
+    private void release() {
+        fleet.command("release");
+        round.isReleased = true;
+    }
+
+    private boolean releaseIdle() {
+        if (round.world().edges().keySet().stream().noneMatch(round.before::isBraked)) {
+            return false;
+        }
+        release();
+        round.isReleasedWhileSettled = true;
+        checkpoint();
+        return true;
+    }
+
     private void stop(String what) {
         round.stopped.add(what);
         down.add(what);
@@ -115,7 +172,7 @@ final class Run {
     private void start(String what) {
         down.remove(what);
         if (what.equals(Script.DROVER)) {
-            fleet.drover.launch();
+            fleet.drover.launch(limits.flags());
         } else {
             sites.get(what).start();
             eventually(() -> sites.get(what).listLike(Sort.GADGET.ref("", "")));
@@ -126,7 +183,7 @@ final class Run {
         isolations.add(isolation);
         round.isolated.add(isolation.edge());
         if (!isolation.isOfTheLink()) {
-            round.stopped.add("the agent of " + isolation.edge());
+            round.stopped.add(Round.agentOf(isolation.edge()));
         }
         agents.begin(isolation);
     }
@@ -140,17 +197,35 @@ final class Run {
     private void supervise() {
         Waiting.until(Waits.LIMIT, () -> !fleet.drover.isAlive() || fleet.drover.isReady());
         if (fleet.drover.hasMissedTheHub()) {
-            fleet.drover.start();
+            fleet.drover.start(limits.flags());
         }
     }
 
     private void checkpoint() {
+        Judge judge = new Judge(round, marks);
+        round = judge.accept(settle(now -> {
+            Findings findings = judge.judge(now);
+            agents.check(findings);
+            checkLedgers(findings);
+            return findings;
+        }));
+    }
+
+    private void checkLedgers(Findings findings) {
+        round.lostLedgers.forEach(
+                edge -> findings.expect(sites.get(edge).has(marks.edgeLedger()), edge + " still has no ledger"));
+        findings.expect(
+                !round.isReleased
+                        || fleet.hub.get(marks.hubLedger()).at("/data/release").isMissingNode(),
+                "the release has not been carried out");
+    }
+
+    private Snapshot settle(Function<Snapshot, Findings> judge) {
         supervise();
-        Judge judge = new Judge(round, marks, jobs);
-        Settling settling = new Settling(fleet, agents, judge);
+        Settling settling = new Settling(fleet, judge);
         settling.await();
         settling.findings().seen.forEach((what, count) -> seen.merge(what, count, Integer::sum));
-        round = judge.accept(settling.snapshot());
+        return settling.snapshot();
     }
 
     /**
@@ -162,7 +237,7 @@ final class Run {
         long revision = fleet.hub.revision();
         fleet.drover.kill();
         agents.restart();
-        fleet.drover.start();
+        fleet.drover.start(limits.flags());
         checkpoint();
         Map<String, Long> writes = Writes.of(fleet, false).since(before);
         if (Wish.all(round.world(), round.before).keySet().stream()

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Turns a seed into moves, in rounds that each end with a checkpoint. It never looks at a server, so a seed always
@@ -18,9 +19,18 @@ final class Script {
     static final String DROVER = "drover";
     static final String HUB = "hub";
     private static final String AN_EDGE = "an edge";
+    private static final List<Integer> YIELDS = List.of(1, 1, 2, 5, 20, 1000);
+    private static final List<Ref> JOBS = Items.names().stream().filter(Sort.JOB::is).toList();
 
     private interface Draw {
         Optional<? extends Move> draw();
+    }
+
+    private enum RoundKind {
+        CALM,
+        OUTAGE,
+        LOST_LEDGER,
+        RESTORE
     }
 
     private final Dice dice;
@@ -31,12 +41,13 @@ final class Script {
     private final Supplier<Draw> ofPlacement;
     private final Supplier<Draw> onEdges;
     private final Supplier<String> victims;
+    private final Supplier<RoundKind> roundKinds;
     private final SortedSet<String> down = new TreeSet<>();
     private final List<Move> moves = new ArrayList<>();
     private final int length;
     private int edgeOutages;
 
-    private Script(long seed, int length, List<String> edges, List<String> pullEdges) {
+    private Script(long seed, int length, int calmRounds, List<String> edges, List<String> pullEdges) {
         this.dice = new Dice(seed);
         this.length = length;
         this.edges = edges;
@@ -46,11 +57,18 @@ final class Script {
         this.ofPlacement = dice.deck(placementDraws());
         this.onEdges = dice.deck(edgeDraws());
         this.victims = dice.deck(List.of(DROVER, HUB, AN_EDGE));
+        List<RoundKind> kinds = new ArrayList<>(List.of(RoundKind.OUTAGE, RoundKind.LOST_LEDGER, RoundKind.RESTORE));
+        kinds.addAll(Collections.nCopies(calmRounds * kinds.size(), RoundKind.CALM));
+        this.roundKinds = dice.deck(kinds);
     }
 
-    /** So many moves, and then those that bring everything back for a last checkpoint. */
-    static List<Move> of(long seed, int steps, List<String> edges, List<String> pullEdges) {
-        Script script = new Script(seed, steps, edges, pullEdges);
+    /**
+     * So many moves, and then those that bring everything back for a last checkpoint.
+     *
+     * @param calmRounds how many rounds stop no process and no link, for each round that does
+     */
+    static List<Move> of(long seed, int steps, int calmRounds, List<String> edges, List<String> pullEdges) {
+        Script script = new Script(seed, steps, calmRounds, edges, pullEdges);
         script.open();
         while (!script.isFull()) {
             script.round();
@@ -75,19 +93,44 @@ final class Script {
         checkpoint();
     }
 
-    /** Some rounds leave placement nearly alone, since only there can the model pin most copies down. */
     private void round() {
-        int size = dice.between(15, 60);
+        RoundKind kind = roundKinds.get();
+        if (kind == RoundKind.RESTORE) {
+            restoreRounds();
+        } else {
+            mixedRound(kind);
+        }
+        if (!isFull() && kind != RoundKind.CALM && dice.oneIn(5)) {
+            moves.add(new Move.IdleRestart());
+        }
+        if (!isFull() && !dice.oneIn(3)) {
+            moves.add(new Move.IdleRelease());
+        }
+        if (!isFull() && dice.oneIn(kind == RoundKind.CALM ? 10 : 5)) {
+            changes.renamePolicy(true).map(Move.IdleRename::new).ifPresent(moves::add);
+        }
+    }
+
+    /** Some rounds leave placement nearly alone, since only there can the model pin most copies down. */
+    private void mixedRound(RoundKind kind) {
+        boolean isCalm = kind == RoundKind.CALM;
+        int size = isCalm ? dice.between(30, 90) : dice.between(15, 60);
         int placementOdds = dice.pick(List.of(3, 6, 25));
         int outageAt = dice.between(0, size / 2);
         for (int step = 0; step < size && !isFull(); step++) {
-            moves.addAll(isolations.step(isWatched()));
-            if (step == outageAt || dice.oneIn(45)) {
+            if (!isCalm) {
+                moves.addAll(isolations.step(isWatched()));
+            }
+            if (kind == RoundKind.LOST_LEDGER && step == outageAt) {
+                loseLedgersWhileDown();
+            } else if (!isCalm && (step == outageAt || dice.oneIn(45))) {
                 stop();
+            } else if (!down.contains(HUB) && dice.oneIn(400)) {
+                moves.add(new Move.Release());
             } else if (!down.isEmpty() && dice.oneIn(8)) {
                 start(dice.pick(down));
             } else if (isWatched() && dice.oneIn(7)) {
-                moves.add(new Move.Yield(dice.pick(List.of(1, 1, 2, 5, 20, 1000))));
+                moves.add(new Move.Yield(dice.pick(YIELDS)));
             } else if (down.contains(HUB) || dice.oneIn(4)) {
                 onEdges.get().draw().ifPresent(moves::add);
             } else {
@@ -100,13 +143,60 @@ final class Script {
         while (!down.isEmpty()) {
             start(dice.pick(down));
         }
-        moves.addAll(isolations.endAll());
+        moves.addAll(isolations.endAll(true));
         checkpoint();
-        if (!isFull() && dice.oneIn(6)) {
-            moves.add(new Move.IdleRestart());
+    }
+
+    /** Meanwhile ended Jobs expire and a kind leaves the hub, which only the ledgers would have told of. */
+    private void loseLedgersWhileDown() {
+        if (down.add(DROVER)) {
+            moves.add(new Move.Stop(DROVER));
         }
-        if (!isFull() && dice.oneIn(5)) {
-            changes.renamePolicy(true).map(Move.IdleRename::new).ifPresent(moves::add);
+        for (String edge : runningEdges()) {
+            if (!dice.oneIn(3)) {
+                moves.addAll(isolations.killAgent(edge));
+                moves.add(new Move.LoseLedger(edge));
+                onTheHub(JOBS).stream()
+                        .distinct()
+                        .forEach(job -> moves.add(new Move.Meddle(Meddling.EXPIRE_AN_ENDED_JOB, edge, job)));
+            }
+        }
+        if (!down.contains(HUB)) {
+            changes.deleteKind().ifPresent(moves::add);
+        }
+    }
+
+    /** One round with a backup among changes, and one that restores it, perhaps while Drover or an edge is away. */
+    private void restoreRounds() {
+        changeTheHub(dice.between(0, 8));
+        moves.add(new Move.Yield(dice.pick(YIELDS)));
+        World backup = changes.world();
+        moves.add(new Move.BackUp(changes.lastStep()));
+        if (dice.oneIn(3)) {
+            Collections.<Draw>nCopies(3, changes::delete).forEach(draw -> draw.draw().ifPresent(moves::add));
+        } else {
+            changeTheHub(dice.pick(List.of(1, 3, 12)));
+        }
+        checkpoint();
+        List<String> away =
+                Stream.of(DROVER, dice.pick(edges)).filter(name -> dice.oneIn(3)).toList();
+        away.forEach(name -> moves.add(new Move.Stop(name)));
+        String agentEdge = dice.pick(edges);
+        if (dice.oneIn(3)) {
+            moves.addAll(isolations.killAgent(agentEdge));
+        }
+        moves.add(changes.restore(backup));
+        changeTheHub(dice.between(0, 4));
+        away.forEach(name -> moves.add(new Move.Start(name)));
+        moves.addAll(isolations.endAll(false));
+        moves.add(new Move.AwaitHubBehind());
+        moves.add(new Move.Release());
+        checkpoint();
+    }
+
+    private void changeTheHub(int steps) {
+        for (int step = 0; step < steps; step++) {
+            (dice.oneIn(5) ? ofPlacement : ofObjects).get().draw().ifPresent(moves::add);
         }
     }
 
@@ -175,7 +265,26 @@ final class Script {
         draws.add(() -> meddle(Meddling.PLANT_A_CHILD, onTheHub(plantable)));
         draws.add(() -> meddle(Meddling.SWAP_FOR_A_STRANGER, onTheHub(plantable)));
         draws.add(() -> meddle(Meddling.DELETE, namespaces));
+        draws.addAll(Collections.nCopies(4, () -> endJob(JobEnd.COMPLETE)));
+        draws.add(() -> endJob(JobEnd.FAILED));
+        draws.addAll(Collections.nCopies(3, () -> meddle(Meddling.EXPIRE_AN_ENDED_JOB, onTheHub(JOBS))));
+        draws.add(() -> runningEdges().isEmpty() || dice.oneIn(2)
+                ? Optional.empty()
+                : Optional.of(new Move.LoseLedger(dice.pick(runningEdges()))));
         return draws;
+    }
+
+    /** On every edge as often as on one, since a hub Job is Complete only when all its copies are. */
+    private Optional<Move> endJob(JobEnd end) {
+        List<Ref> jobs = onTheHub(JOBS);
+        List<String> up = runningEdges();
+        return up.isEmpty() || jobs.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Move.EndJob(end, dice.pick(jobs), dice.oneIn(2) ? up : List.of(dice.pick(up))));
+    }
+
+    private List<String> runningEdges() {
+        return edges.stream().filter(edge -> !down.contains(edge)).toList();
     }
 
     /** Those that some policy selects, and that are thus likely to have copies. */
@@ -189,7 +298,7 @@ final class Script {
     }
 
     private Optional<Move> meddle(Meddling how, List<Ref> refs) {
-        List<String> up = edges.stream().filter(edge -> !down.contains(edge)).toList();
+        List<String> up = runningEdges();
         return up.isEmpty() || refs.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new Move.Meddle(how, dice.pick(up), dice.pick(refs)));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.drover.itest.Fleet;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionTimeoutException;
@@ -18,16 +19,14 @@ final class Settling {
     private static final Duration QUIET = Duration.ofMillis(2500);
 
     private final Fleet fleet;
-    private final Agents agents;
-    private final Judge judge;
+    private final Function<Snapshot, Findings> judge;
     private Snapshot snapshot = Snapshot.EMPTY;
     private Findings findings = new Findings();
     private Writes writes = Writes.NONE;
     private Duration quietSince = Round.now();
     private String unrest = "";
 
-    Settling(Fleet fleet, Agents agents, Judge judge) {
-        this.agents = agents;
+    Settling(Fleet fleet, Function<Snapshot, Findings> judge) {
         this.fleet = fleet;
         this.judge = judge;
     }
@@ -45,7 +44,7 @@ final class Settling {
             Awaitility.await()
                     .pollInSameThread()
                     .dontCatchUncaughtExceptions()
-                    .pollInterval(Duration.ofMillis(600))
+                    .pollInterval(Duration.ofMillis(1300))
                     .atMost(LIMIT)
                     .until(this::isSettled);
         } catch (ConditionTimeoutException e) {
@@ -58,21 +57,20 @@ final class Settling {
 
     private boolean isSettled() {
         assertThat(fleet.drover.isAlive()).as("Drover still runs").isTrue();
+        if (!writes.equals(Writes.NONE) && Round.now().minus(quietSince).compareTo(QUIET) < 0) {
+            return false;
+        }
         boolean isReady = fleet.drover.isReady();
         Snapshot last = snapshot;
         snapshot = Snapshot.of(fleet);
-        findings = judge.judge(snapshot);
+        findings = judge.apply(snapshot);
         findings.expect(isReady, "Drover is not ready");
-        agents.check(findings);
         if (!findings.broken.isEmpty()) {
             throw new AssertionError("A promise was broken:" + lines(findings.broken));
         }
-        if (!findings.pending.isEmpty() || !snapshot.equals(last)) {
+        if (!findings.pending.isEmpty() || (!writes.equals(Writes.NONE) && !snapshot.equals(last))) {
             unrest = "objects change";
             writes = Writes.NONE;
-            return false;
-        }
-        if (!writes.equals(Writes.NONE) && Round.now().minus(quietSince).compareTo(QUIET) < 0) {
             return false;
         }
         Writes earlier = writes;

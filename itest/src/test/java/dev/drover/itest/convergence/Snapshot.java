@@ -37,6 +37,18 @@ record Snapshot(Map<Ref, JsonNode> hub, Map<Spot, JsonNode> edges) {
         return hub.getOrDefault(ref, MissingNode.getInstance());
     }
 
+    /** Whether an edge shows WithdrawalHeld. {@link BrakeChecks} checks that it has cause to. */
+    boolean isBraked(String edge) {
+        return Fleet.claims(onHub(Ref.ofEdge(edge)), "WithdrawalHeld");
+    }
+
+    /** Whether the brake keeps an unwanted copy. It holds no drain, and no copy that is to be released. */
+    boolean isHeldByTheBrake(Spot spot) {
+        return isBraked(spot.edge())
+                && !onHub(Ref.ofEdge(spot.edge())).at("/spec/drain").asBoolean()
+                && Marks.annotation(at(spot), Marks.REMOVAL).equals(Removal.DELETE.word);
+    }
+
     /** The edges that a policy says it has chosen. {@link Choices} checks that it was free to. */
     List<String> chosenBy(Policy policy) {
         return onHub(Ref.ofPolicy(policy.name()))

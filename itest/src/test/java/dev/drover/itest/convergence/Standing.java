@@ -1,6 +1,7 @@
 package dev.drover.itest.convergence;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -13,6 +14,9 @@ record Standing(boolean isApplied, boolean isReady, Set<String> reasons) {
         if (wish.isUnrenderable()) {
             return new Standing(false, false, Set.of("RenderFailed"));
         }
+        if (wish.goneJobResult().isPresent()) {
+            return applied(wish.goneJobResult().get() == JobEnd.COMPLETE);
+        }
         boolean mayBeHeld = wish.isHeld() || wish.isStaged();
         boolean isOurs = marks.isOurs(spot.ref(), object);
         boolean isBorrowed = spot.sort() == Sort.NAMESPACE && marks.isStranger(spot.ref(), object);
@@ -23,8 +27,7 @@ record Standing(boolean isApplied, boolean isReady, Set<String> reasons) {
                 && !isEarlierJob
                 && (wish.isCreateOnly() || wish.essenceOf(object).equals(wish.essence()));
         if (isCurrent || (isBorrowed && !(mayBeHeld && marks.isReleased(object)))) {
-            boolean isReady = isReady(spot.sort(), object);
-            return new Standing(true, isReady, isReady ? Set.of() : Set.of("NotReady"));
+            return applied(isReady(spot.sort(), object));
         }
         if (marks.isStranger(spot.ref(), object) && !marks.isReleased(object)) {
             return new Standing(false, false, mayBeHeld ? Set.of("Conflict", "Held") : Set.of("Conflict"));
@@ -33,12 +36,15 @@ record Standing(boolean isApplied, boolean isReady, Set<String> reasons) {
         return new Standing(false, false, isVanishedJob ? Set.of("NotReady", "Held") : Set.of("Held"));
     }
 
-    /** No Job ends in the sandbox. */
+    private static Standing applied(boolean isReady) {
+        return new Standing(true, isReady, isReady ? Set.of() : Set.of("NotReady"));
+    }
+
     private static boolean isReady(Sort sort, JsonNode copy) {
         return switch (sort) {
             case DEPLOYMENT -> !isBroken(copy) || copy.at("/spec/replicas").asInt() == 0;
             case GADGET -> !condition(copy, "Ready").equals("False");
-            case JOB -> false;
+            case JOB -> JobEnd.of(copy).equals(Optional.of(JobEnd.COMPLETE));
             default -> true;
         };
     }

@@ -16,8 +16,9 @@ import java.util.function.Predicate;
  *
  * @param policies those that want it there, by name
  * @param share its edge's replicas, if they are divided
+ * @param goneJobResult how its Job ended, if the copy has gone and Drover has recorded that
  */
-record Wish(Item item, Edge edge, List<Policy> policies, OptionalInt share) {
+record Wish(Item item, Edge edge, List<Policy> policies, OptionalInt share, Optional<JobEnd> goneJobResult) {
     static Map<Spot, Wish> all(World world, Snapshot now) {
         Map<Spot, Wish> wishes = new HashMap<>();
         for (Edge edge : world.edges().values()) {
@@ -29,11 +30,15 @@ record Wish(Item item, Edge edge, List<Policy> policies, OptionalInt share) {
                 if (!policies.isEmpty()) {
                     wishes.put(
                             new Spot(edge.name(), item.ref()),
-                            new Wish(item, edge, policies, share(world, now, item, edge)));
+                            new Wish(item, edge, policies, share(world, now, item, edge), Optional.empty()));
                 }
             }
         }
         return wishes;
+    }
+
+    Wish withGoneJobResult(Optional<JobEnd> result) {
+        return new Wish(item, edge, policies, share, result);
     }
 
     /** Webster's method, one replica at a time. */

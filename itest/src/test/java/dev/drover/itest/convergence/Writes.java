@@ -3,6 +3,7 @@ package dev.drover.itest.convergence;
 import dev.drover.itest.Fleet;
 import dev.drover.itest.Ref;
 import dev.drover.itest.Site;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -25,18 +26,17 @@ record Writes(Map<String, Long> counts) {
     /** @param withConflicts whether a request that an edge refuses with 409 counts */
     static Writes of(Fleet fleet, boolean withConflicts) {
         Writes writes = new Writes(new TreeMap<>());
-        fleet.edges.forEach(edge -> writes.add(edge, "", withConflicts));
-        writes.add(fleet.hub, "", true);
-        writes.add(fleet.hub, "status", true);
+        fleet.edges.forEach(edge -> writes.add(edge, List.of(""), withConflicts));
+        writes.add(fleet.hub, List.of("", "status"), true);
         return writes;
     }
 
-    private void add(Site site, String subresource, boolean withConflicts) {
-        site.writes(subresource, withConflicts).forEach((plural, count) -> {
-            if (PLURALS.contains(plural)) {
+    private void add(Site site, List<String> subresources, boolean withConflicts) {
+        site.writesBySubresource(withConflicts).forEach((subresource, byPlural) -> byPlural.forEach((plural, count) -> {
+            if (subresources.contains(subresource) && PLURALS.contains(plural)) {
                 counts.put((site + " " + plural + " " + subresource).strip(), count);
             }
-        });
+        }));
     }
 
     Map<String, Long> since(Writes earlier) {
