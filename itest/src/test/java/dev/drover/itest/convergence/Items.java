@@ -43,6 +43,10 @@ record Items(Dice dice) {
     Item draw(Ref ref, int born, int step) {
         Sort sort = Sort.of(ref);
         ObjectNode body = (ObjectNode) Site.yaml(content(sort, born, "s" + step, dice.oneIn(2)));
+        if (sort == Sort.CLAIM && ref.namespace().equals(NAMESPACES.get(0))) {
+            // The sandbox binds no claim of this class. The field is immutable, so it goes by the name and not by dice.
+            body.withObjectProperty("spec").put("storageClassName", "broken");
+        }
         if (sort == Sort.DEPLOYMENT) {
             body.withObjectProperty("spec").put("replicas", dice.between(1, 3));
             if (!dice.oneIn(3)) {

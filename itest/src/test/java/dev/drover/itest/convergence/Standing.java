@@ -44,6 +44,7 @@ record Standing(boolean isApplied, boolean isReady, Set<String> reasons) {
         return switch (sort) {
             case DEPLOYMENT -> !isBroken(copy) || copy.at("/spec/replicas").asInt() == 0;
             case GADGET -> !condition(copy, "Ready").equals("False");
+            case CLAIM -> copy.at("/status/phase").asText().equals("Bound");
             case JOB -> JobEnd.of(copy).equals(Optional.of(JobEnd.COMPLETE));
             default -> true;
         };
