@@ -73,9 +73,14 @@ class ConvergenceIT {
     void theUsualRunHasEveryKindOfDisruption() {
         assertThat(usualRun())
                 .contains(new Move.Stop(Script.DROVER), new Move.Stop(Script.HUB))
-                .hasAtLeastOneElementOfType(Move.Miss.class);
+                .hasAtLeastOneElementOfType(Move.Miss.class)
+                .hasAtLeastOneElementOfType(Move.LoseLedger.class)
+                .hasAtLeastOneElementOfType(Move.Restore.class)
+                .hasAtLeastOneElementOfType(Move.IdleRelease.class);
         assertThat(usualRun().toString())
-                .contains(Stream.of(Move.Isolation.values()).map(Enum::name).toList());
+                .contains(Stream.of(Move.Isolation.values()).map(Enum::name).toList())
+                .contains(Stream.of(JobEnd.values()).map(Enum::name).toList())
+                .contains(Move.Meddling.EXPIRE_AN_ENDED_JOB.name());
     }
 
     @Test

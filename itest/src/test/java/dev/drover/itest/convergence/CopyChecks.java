@@ -61,11 +61,11 @@ record CopyChecks(
                 spot + " records the rule " + recorded + ", not " + wish.removal().word);
     }
 
-    /** Whether a Job may have had its one creation, or its record may have been written just before a crash. */
+    /** Whether a Job may have had its one creation, or its edge has restarted and so cannot show that it has not. */
     private boolean isSpent(Spot spot, Wish wish, Leeway leeway) {
         return spot.sort() == Sort.JOB
-                && (round.jobs.mayBeSpent(spot, wish.item(), now.onHub(spot.ref()))
-                        || !round.stopped.isEmpty()
+                && (round.jobs.mayBeSpent(spot, wish.item())
+                        || round.stopped.contains(spot.edge())
                         || round.wasCleared(spot)
                         || leeway.mayWithdraw);
     }

@@ -49,11 +49,9 @@ final class Jobs {
         possible.add(new Run(spot, job.body()));
     }
 
-    boolean mayBeSpent(Spot spot, Item job, JsonNode onHub) {
+    boolean mayBeSpent(Spot spot, Item job) {
         Run run = new Run(spot, job.body());
-        return copies.containsKey(run)
-                || possible.contains(run)
-                || (withLostLedger.contains(run) && JobEnd.of(onHub).isPresent());
+        return copies.containsKey(run) || possible.contains(run);
     }
 
     void noteEnd(Spot spot, JsonNode copy, JobEnd end) {
@@ -73,18 +71,15 @@ final class Jobs {
         recorded.put(new Run(spot, job.body()), end);
     }
 
+    /** Drover need no longer know how the run ended, and may take the hub Job's end for it. */
     void noteLostLedger(Spot spot, Item job) {
         withLostLedger.add(new Run(spot, job.body()));
-    }
-
-    /** Drover need no longer know how the run ended. */
-    void forgetResult(Spot spot, Item job) {
         recorded.remove(new Run(spot, job.body()));
     }
 
     /** Drover need no longer know of the run at all, so it may create the Job once more. */
     void forgetRun(Spot spot, Item job) {
-        forgetResult(spot, job);
+        recorded.remove(new Run(spot, job.body()));
         copies.remove(new Run(spot, job.body()));
         mayHaveRun(spot, job);
     }
@@ -93,16 +88,18 @@ final class Jobs {
      * The results that Drover may show for a Job whose copy is missing. There are several if the copy went so soon after
      * its end that Drover may not have seen that. An empty result is a Job that has not run, or has vanished.
      */
-    List<Optional<JobEnd>> possibleResults(Spot spot, Item job, JsonNode onHub) {
+    List<Optional<JobEnd>> possibleResults(Spot spot, Item job) {
         Run run = new Run(spot, job.body());
         if (recorded.containsKey(run)) {
             return List.of(Optional.of(recorded.get(run)));
         }
         List<Optional<JobEnd>> results = new ArrayList<>(List.of(Optional.empty()));
-        ends.getOrDefault(run, Set.of()).forEach(end -> results.add(Optional.of(end)));
-        if (withLostLedger.contains(run)) {
-            results.add(JobEnd.of(onHub));
-        }
+        ends.forEach((other, itsEnds) -> {
+            // The hub Job can have had the end of any of its runs.
+            if (other.equals(run) || (withLostLedger.contains(run) && other.image().equals(run.image()))) {
+                itsEnds.forEach(end -> results.add(Optional.of(end)));
+            }
+        });
         return results.stream().distinct().toList();
     }
 }

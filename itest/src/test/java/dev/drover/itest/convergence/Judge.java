@@ -22,7 +22,7 @@ final class Judge {
         this.round = round;
         this.marks = marks;
         this.choices = new Choices(round);
-        round.lostLedgers.forEach(this::allowForLostLedger);
+        round.lostLedgers.stream().filter(round::mayHaveRestarted).forEach(this::allowForLostLedger);
     }
 
     /** Where Jobs that have gone can have several results, one combination of those must explain the whole snapshot. */
@@ -61,7 +61,7 @@ final class Judge {
             if (spot.sort() == Sort.JOB && now.at(spot).isMissingNode()) {
                 Wish wish = wishes.get(spot);
                 combinations = combinations.stream()
-                        .flatMap(others -> round.jobs.possibleResults(spot, wish.item(), now.onHub(spot.ref())).stream()
+                        .flatMap(others -> round.jobs.possibleResults(spot, wish.item()).stream()
                                 .map(result -> {
                                     Map<Spot, Wish> next = new HashMap<>(others);
                                     next.put(spot, wish.withGoneJobResult(result));
@@ -75,7 +75,7 @@ final class Judge {
 
     /**
      * A process that keeps running writes the ledger again from memory. One that starts without it may run a Job again,
-     * unless it finds copies on the edge and the hub shows that Job as ended.
+     * unless it finds copies on the edge and the hub shows that Job as ended. It may also take a Job to have run there.
      */
     private void allowForLostLedger(String edge) {
         boolean hasKeptACopy = round.before
@@ -90,11 +90,10 @@ final class Judge {
                 .forEach(job -> {
                     Spot spot = new Spot(edge, job.ref());
                     round.jobs.noteLostLedger(spot, job);
-                    if (round.mayHaveRestarted(edge)) {
-                        round.jobs.forgetResult(spot, job);
-                        if (!hasKeptACopy || !round.hadEndedOnHub(job)) {
-                            round.jobs.forgetRun(spot, job);
-                        }
+                    if (!hasKeptACopy || !round.hadEndedOnHub(job)) {
+                        round.jobs.forgetRun(spot, job);
+                    } else {
+                        round.jobs.mayHaveRun(spot, job);
                     }
                 });
     }
