@@ -68,14 +68,13 @@ record Posting(
 
     private Posting held(Order.Hold hold, Facts facts) {
         Letter ordered = facts.ordered();
-        Index.Rule record =
-                hold.keepsRecord() && hold.withheld() instanceof Order.Put put && Relay.isRecordOld(put, facts.seen())
-                        ? new Index.Rule(put.terms().removal(), put.origin().policies())
-                        : null;
-        if (hold.cause().isEmpty()) { // A rollout has yet to give its word.
-            return ordered == null ? this : new Posting(letter, isKept, null, record, stalls);
-        }
         Letter next = ordered != null && bringsNothingNew(ordered, facts.seen()) ? ordered : letter;
+        if (hold.cause().isEmpty()) { // A rollout has yet to give its word.
+            Letter posted = facts.isMet() ? next : letter;
+            return ordered == null
+                    ? this
+                    : new Posting(posted, isKept, null, ruleUnder(hold, isKept ? null : posted, facts), stalls);
+        }
         boolean isSettled = hold.awaitsTurn() && facts.isMet();
         Letter named = ordered == null ? letter : ordered;
         Set<ObjectKey> stalled = !hold.awaitsTurn() || isSettled || named == null
@@ -83,7 +82,24 @@ record Posting(
                 : named.put().origin().policies().stream()
                         .filter(facts.rollsOut())
                         .collect(Collectors.toUnmodifiableSet());
-        return new Posting(next, !isSettled, null, record, stalled);
+        return new Posting(next, !isSettled, null, ruleUnder(hold, isSettled ? next : null, facts), stalled);
+    }
+
+    /**
+     * The removal rule that the index gives a held copy. The index keeps it while the agent obeys an earlier letter with
+     * another rule, since the agent would otherwise write that letter's rule back onto the copy.
+     */
+    private static Index.@Nullable Rule ruleUnder(Order.Hold hold, @Nullable Letter obeyed, Facts facts) {
+        if (!hold.keepsRecord() || !(hold.withheld() instanceof Order.Put put)) {
+            return null;
+        }
+        boolean wouldRevert = obeyed != null
+                && facts.seen() != null
+                && !put.origin().policies().isEmpty()
+                && obeyed.put().terms().removal() != put.terms().removal();
+        return wouldRevert || Relay.isRecordOld(put, facts.seen())
+                ? new Index.Rule(put.terms().removal(), put.origin().policies())
+                : null;
     }
 
     /** Then the agent can be given the letter, to tell whether the copy is right. */

@@ -73,6 +73,22 @@ class PostingTest {
     }
 
     @Test
+    void aRuleStaysWhileTheAgentObeysALetterThatWouldUndoIt() {
+        Index.Rule delete = new Index.Rule(Removal.DELETE, ORIGIN.policies());
+
+        assertThat(after(ORPHAN, inLaterWave(BLUE, "")))
+                .isEqualTo(new Posting(Letter.of(ORPHAN), false, null, delete, Set.of()));
+        assertThat(after(ORPHAN, inLaterWave(BLUE, "waits")).rule())
+                .as("a letter that is kept writes nothing")
+                .isNull();
+    }
+
+    @Test
+    void aCopyThatIsRightGetsItsPresentLetterBeforeTheRolloutHasAnswered() {
+        assertThat(after(ORPHAN, inLaterWave(RED, ""))).isEqualTo(after(RED));
+    }
+
+    @Test
     void aRebuiltMailboxGetsAHeldLetterOnlyIfTheEdgeHasThatCopy() {
         assertThat(after(suspended(RED)).letter()).isEqualTo(Letter.of(RED));
         assertThat(after(suspended(BLUE)).letter()).isNull();
