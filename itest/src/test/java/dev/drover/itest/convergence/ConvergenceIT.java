@@ -6,6 +6,7 @@ import dev.drover.itest.Child;
 import dev.drover.itest.Fleet;
 import dev.drover.itest.Modes;
 import dev.drover.itest.NeedsProcesses;
+import dev.drover.itest.Ref;
 import dev.drover.itest.RunningAgent;
 import dev.drover.itest.Site;
 import dev.drover.itest.convergence.Findings.Seen;
@@ -48,6 +49,7 @@ class ConvergenceIT {
             try {
                 play(new Run(fleet, agents, BrakeLimits.of(seed, EDGES.size())));
             } catch (AssertionError | RuntimeException failure) {
+                saveObjects(fleet, folder, failure);
                 throw new AssertionError(report(failure, folder), failure);
             } finally {
                 Files.write(folder.resolve("moves.log"), journal);
@@ -109,6 +111,28 @@ class ConvergenceIT {
                 .as("what the run came across")
                 .contains(Seen.DELIVERED, Seen.COMPARED, Seen.KEPT_ITS_UID, Seen.DELETED, Seen.STRANGER_UNTOUCHED)
                 .contains(Seen.POLICY_STATUS, Seen.WORKLOAD_STATUS);
+    }
+
+    /** Saves the test's objects, the ledgers and the mailboxes, one to a line. A server that is down fails that. */
+    private static void saveObjects(Fleet fleet, Path folder, Throwable failure) throws IOException {
+        try {
+            List<String> lines = new ArrayList<>();
+            Snapshot snapshot = Snapshot.of(fleet);
+            snapshot.hub().forEach((ref, object) -> lines.add(ref + " on hub: " + object));
+            snapshot.edges().forEach((spot, object) -> lines.add(spot + ": " + object));
+            for (Site site : Stream.concat(Stream.of(fleet.hub), fleet.edges.stream()).toList()) {
+                site.listLike(Sort.CONFIG_MAP.ref("drover-system", ""))
+                        .forEach(ledger -> lines.add("Ledger on " + site + ": " + ledger));
+            }
+            for (Site edge : fleet.agents().keySet()) {
+                Stream.of(Ref.ofIndex(edge.name()), Ref.ofWork(edge.name(), 0), Ref.ofAgentLease(edge.name()))
+                        .flatMap(kind -> fleet.hub.listLike(kind).stream())
+                        .forEach(part -> lines.add("Mailbox of " + edge + ": " + part));
+            }
+            Files.write(folder.resolve("objects.log"), lines.stream().sorted().toList());
+        } catch (AssertionError | RuntimeException unreadable) {
+            failure.addSuppressed(unreadable);
+        }
     }
 
     private String report(Throwable failure, Path folder) {
