@@ -27,8 +27,8 @@ import org.junit.jupiter.api.io.TempDir;
 @NeedsProcesses
 @Tag("slow")
 class ConvergenceIT {
-    private static final long USUAL_SEED = 178;
-    private static final int USUAL_STEPS = 120;
+    private static final long USUAL_SEED = 9816;
+    private static final int USUAL_STEPS = 130;
     private static final List<String> EDGES = List.of("edge-1", "edge-2", "edge-3");
     private static final List<String> USUAL_PULL_EDGES = List.of("edge-2", "edge-3");
     private static final int MOVES_SHOWN = 70;
@@ -68,7 +68,8 @@ class ConvergenceIT {
         List<Move> shorter = Script.of(seed, 500, calmRounds, EDGES, pullEdges).subList(0, 500);
 
         assertThat(Script.of(seed, 900, calmRounds, EDGES, pullEdges)).startsWith(shorter.toArray(Move[]::new));
-        assertThat(Script.of(seed + 1, 500, calmRounds, EDGES, pullEdges).subList(0, 500)).isNotEqualTo(shorter);
+        assertThat(Script.of(seed + 1, 500, calmRounds, EDGES, pullEdges).subList(0, 500))
+                .isNotEqualTo(shorter);
     }
 
     @Test
@@ -120,7 +121,8 @@ class ConvergenceIT {
             Snapshot snapshot = Snapshot.of(fleet);
             snapshot.hub().forEach((ref, object) -> lines.add(ref + " on hub: " + object));
             snapshot.edges().forEach((spot, object) -> lines.add(spot + ": " + object));
-            for (Site site : Stream.concat(Stream.of(fleet.hub), fleet.edges.stream()).toList()) {
+            for (Site site :
+                    Stream.concat(Stream.of(fleet.hub), fleet.edges.stream()).toList()) {
                 site.listLike(Sort.CONFIG_MAP.ref("drover-system", ""))
                         .forEach(ledger -> lines.add("Ledger on " + site + ": " + ledger));
             }

@@ -5,8 +5,7 @@ import dev.drover.itest.convergence.Findings.Seen;
 import java.util.Map;
 
 /** Checks that a spot holds what the hub now asks for. */
-record CopyChecks(
-        Round round, Marks marks, Snapshot now, Map<Spot, Wish> wishes, Turns turns, Findings findings) {
+record CopyChecks(Round round, Marks marks, Snapshot now, Map<Spot, Wish> wishes, Turns turns, Findings findings) {
     void check(Spot spot, Leeway leeway) {
         JsonNode object = now.at(spot);
         Wish wish = wishes.get(spot);

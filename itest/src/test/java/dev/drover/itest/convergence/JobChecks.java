@@ -38,7 +38,8 @@ record JobChecks(
                 .map(spot -> result(spot, wishes.get(spot), now.at(spot), marks))
                 .toList();
         findings.expect(
-                results.isEmpty() || (results.contains(Optional.empty()) && !results.contains(Optional.of(JobEnd.FAILED))),
+                results.isEmpty()
+                        || (results.contains(Optional.empty()) && !results.contains(Optional.of(JobEnd.FAILED))),
                 job.ref() + " has not ended on the hub, though its copies' results are " + results);
     }
 

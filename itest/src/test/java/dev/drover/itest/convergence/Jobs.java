@@ -96,7 +96,8 @@ final class Jobs {
         List<Optional<JobEnd>> results = new ArrayList<>(List.of(Optional.empty()));
         ends.forEach((other, itsEnds) -> {
             // The hub Job can have had the end of any of its runs.
-            if (other.equals(run) || (withLostLedger.contains(run) && other.image().equals(run.image()))) {
+            if (other.equals(run)
+                    || (withLostLedger.contains(run) && other.image().equals(run.image()))) {
                 itsEnds.forEach(end -> results.add(Optional.of(end)));
             }
         });

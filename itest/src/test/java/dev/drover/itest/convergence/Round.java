@@ -60,7 +60,13 @@ final class Round {
 
     private final Map<Spot, JsonNode> known;
 
-    Round(World world, Snapshot before, Map<Spot, Set<String>> formers, Set<String> pullEdges, Jobs jobs, BrakeHistory brake) {
+    Round(
+            World world,
+            Snapshot before,
+            Map<Spot, Set<String>> formers,
+            Set<String> pullEdges,
+            Jobs jobs,
+            BrakeHistory brake) {
         this.jobs = jobs;
         this.brake = brake;
         this.pullEdges = pullEdges;

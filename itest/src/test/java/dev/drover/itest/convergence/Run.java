@@ -67,7 +67,12 @@ final class Run {
         sites.values().forEach(site -> eventually(() -> site.listLike(Sort.GADGET.ref("", ""))));
         marks = new Marks(Marks.uid(fleet.hub.get(Ref.ofNamespace("kube-system"))));
         round = new Round(
-                World.of(fleet.edges.stream().map(Site::name).toList()), Snapshot.EMPTY, Map.of(), agents.edges(), new Jobs(), BrakeHistory.empty(limits));
+                World.of(fleet.edges.stream().map(Site::name).toList()),
+                Snapshot.EMPTY,
+                Map.of(),
+                agents.edges(),
+                new Jobs(),
+                BrakeHistory.empty(limits));
         Edge.VALUES.forEach(
                 name -> fleet.hub.apply(Sort.SECRET.ref("drover-system", name), "stringData: {token: " + name + "}"));
         round.world().edges().forEach((name, edge) -> fleet.hub.patch(Ref.ofEdge(name), edge.yaml()));
@@ -130,8 +135,7 @@ final class Run {
     /** The record of a Job goes with its hub Job, so one that the restore brings back may run again. */
     private void restore(World restored) {
         restored.items().values().stream()
-                .filter(job -> job.sort() == Sort.JOB
-                        && !Jobs.areOneRun(job.body(), round.before.onHub(job.ref())))
+                .filter(job -> job.sort() == Sort.JOB && !Jobs.areOneRun(job.body(), round.before.onHub(job.ref())))
                 .forEach(job -> round.spots(job.ref()).forEach(spot -> round.jobs.forgetRun(spot, job)));
         Duration start = Round.now();
         backup.orElseThrow().storage().restore();

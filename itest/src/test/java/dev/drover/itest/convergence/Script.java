@@ -20,7 +20,8 @@ final class Script {
     static final String HUB = "hub";
     private static final String AN_EDGE = "an edge";
     private static final List<Integer> YIELDS = List.of(1, 1, 2, 5, 20, 1000);
-    private static final List<Ref> JOBS = Items.names().stream().filter(Sort.JOB::is).toList();
+    private static final List<Ref> JOBS =
+            Items.names().stream().filter(Sort.JOB::is).toList();
 
     private interface Draw {
         Optional<? extends Move> draw();
@@ -173,13 +174,15 @@ final class Script {
         World backup = changes.world();
         moves.add(new Move.BackUp(changes.lastStep()));
         if (dice.oneIn(3)) {
-            Collections.<Draw>nCopies(3, changes::delete).forEach(draw -> draw.draw().ifPresent(moves::add));
+            Collections.<Draw>nCopies(3, changes::delete)
+                    .forEach(draw -> draw.draw().ifPresent(moves::add));
         } else {
             changeTheHub(dice.pick(List.of(1, 3, 12)));
         }
         checkpoint();
-        List<String> away =
-                Stream.of(DROVER, dice.pick(edges)).filter(name -> dice.oneIn(3)).toList();
+        List<String> away = Stream.of(DROVER, dice.pick(edges))
+                .filter(name -> dice.oneIn(3))
+                .toList();
         away.forEach(name -> moves.add(new Move.Stop(name)));
         String agentEdge = dice.pick(edges);
         if (dice.oneIn(3)) {

@@ -95,7 +95,9 @@ record Turns(World world, Marks marks, Snapshot now, Map<Spot, Wish> wishes, Fun
     private boolean isTroubled(Policy policy, Edge edge) {
         Predicate<Policy> holds = each -> each.terms().isSuspended()
                 || (!each.equals(policy) && each.staging().rollsOut());
-        return leftovers(policy, edge).anyMatch(spot -> now.isHeldByTheBrake(spot) || formersOf(spot).anyMatch(holds))
+        return leftovers(policy, edge)
+                        .anyMatch(spot ->
+                                now.isHeldByTheBrake(spot) || formersOf(spot).anyMatch(holds))
                 || wanted(policy, edge)
                         .filter(spot -> !standing(spot).isReady())
                         .anyMatch(spot -> !standing(spot).reasons().equals(Set.of("Held"))

@@ -32,11 +32,12 @@ record Writes(Map<String, Long> counts) {
     }
 
     private void add(Site site, List<String> subresources, boolean withConflicts) {
-        site.writesBySubresource(withConflicts).forEach((subresource, byPlural) -> byPlural.forEach((plural, count) -> {
-            if (subresources.contains(subresource) && PLURALS.contains(plural)) {
-                counts.put((site + " " + plural + " " + subresource).strip(), count);
-            }
-        }));
+        site.writesBySubresource(withConflicts)
+                .forEach((subresource, byPlural) -> byPlural.forEach((plural, count) -> {
+                    if (subresources.contains(subresource) && PLURALS.contains(plural)) {
+                        counts.put((site + " " + plural + " " + subresource).strip(), count);
+                    }
+                }));
     }
 
     Map<String, Long> since(Writes earlier) {
