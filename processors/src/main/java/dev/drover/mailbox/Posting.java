@@ -86,8 +86,8 @@ record Posting(
     }
 
     /**
-     * The removal rule that the index gives a held copy. The index keeps it while the agent obeys an earlier letter with
-     * another rule, since the agent would otherwise write that letter's rule back onto the copy.
+     * The removal rule that the index gives a held copy. The index keeps it while the agent obeys an earlier letter
+     * with another rule, since the agent would otherwise write that letter's rule back onto the copy.
      */
     private static Index.@Nullable Rule ruleUnder(Order.Hold hold, @Nullable Letter obeyed, Facts facts) {
         if (!hold.keepsRecord() || !(hold.withheld() instanceof Order.Put put)) {

@@ -96,7 +96,7 @@ record BrakeChecks(Round round, Marks marks, Snapshot now, Set<Spot> wanted, Fun
                 .toList();
     }
 
-    /** Leaves out what the brake need not count: drains, replaced Jobs, and Namespaces, which go with their contents. */
+    /** Leaves out what the brake need not count: drains, replaced Jobs, and Namespaces. */
     private Stream<Deletion> newDeletions() {
         return round.before
                 .copies(marks)

@@ -85,8 +85,8 @@ final class Jobs {
     }
 
     /**
-     * The results that Drover may show for a Job whose copy is missing. There are several if the copy went so soon after
-     * its end that Drover may not have seen that. An empty result is a Job that has not run, or has vanished.
+     * The results that Drover may show for a Job whose copy is missing. There are several if the copy went so soon
+     * after its end that Drover may not have seen that. An empty result is a Job that has not run, or has vanished.
      */
     List<Optional<JobEnd>> possibleResults(Spot spot, Item job) {
         Run run = new Run(spot, job.body());

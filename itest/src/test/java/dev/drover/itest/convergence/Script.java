@@ -1,7 +1,5 @@
 package dev.drover.itest.convergence;
 
-import dev.drover.itest.Ref;
-import dev.drover.itest.convergence.Move.Meddling;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -20,10 +18,8 @@ final class Script {
     static final String HUB = "hub";
     private static final String AN_EDGE = "an edge";
     private static final List<Integer> YIELDS = List.of(1, 1, 2, 5, 20, 1000);
-    private static final List<Ref> JOBS =
-            Items.names().stream().filter(Sort.JOB::is).toList();
 
-    private interface Draw {
+    interface Draw {
         Optional<? extends Move> draw();
     }
 
@@ -40,7 +36,7 @@ final class Script {
     private final Isolations isolations;
     private final Supplier<Draw> ofObjects;
     private final Supplier<Draw> ofPlacement;
-    private final Supplier<Draw> onEdges;
+    private final EdgeMoves onEdges;
     private final Supplier<String> victims;
     private final Supplier<RoundKind> roundKinds;
     private final SortedSet<String> down = new TreeSet<>();
@@ -56,7 +52,7 @@ final class Script {
         this.isolations = new Isolations(seed, pullEdges);
         this.ofObjects = dice.deck(objectDraws());
         this.ofPlacement = dice.deck(placementDraws());
-        this.onEdges = dice.deck(edgeDraws());
+        this.onEdges = new EdgeMoves(dice, changes, this::runningEdges);
         this.victims = dice.deck(List.of(DROVER, HUB, AN_EDGE));
         List<RoundKind> kinds = new ArrayList<>(List.of(RoundKind.OUTAGE, RoundKind.LOST_LEDGER, RoundKind.RESTORE));
         kinds.addAll(Collections.nCopies(calmRounds * kinds.size(), RoundKind.CALM));
@@ -83,6 +79,10 @@ final class Script {
 
     private boolean isWatched() {
         return !down.contains(HUB) && !down.contains(DROVER);
+    }
+
+    private List<String> runningEdges() {
+        return edges.stream().filter(edge -> !down.contains(edge)).toList();
     }
 
     private void open() {
@@ -133,7 +133,7 @@ final class Script {
             } else if (isWatched() && dice.oneIn(7)) {
                 moves.add(new Move.Yield(dice.pick(YIELDS)));
             } else if (down.contains(HUB) || dice.oneIn(4)) {
-                onEdges.get().draw().ifPresent(moves::add);
+                onEdges.draw().ifPresent(moves::add);
             } else {
                 (dice.oneIn(placementOdds) ? ofPlacement : ofObjects)
                         .get()
@@ -157,9 +157,7 @@ final class Script {
             if (!dice.oneIn(3)) {
                 moves.addAll(isolations.killAgent(edge));
                 moves.add(new Move.LoseLedger(edge));
-                onTheHub(JOBS).stream()
-                        .distinct()
-                        .forEach(job -> moves.add(new Move.Meddle(Meddling.EXPIRE_AN_ENDED_JOB, edge, job)));
+                moves.addAll(onEdges.expireJobs(edge));
             }
         }
         if (!down.contains(HUB)) {
@@ -247,63 +245,5 @@ final class Script {
         draws.addAll(List.of(changes::reweighEdge, changes::changeValues));
         draws.addAll(Collections.nCopies(2, changes::toggleDrain));
         return draws;
-    }
-
-    private List<Draw> edgeDraws() {
-        List<Ref> names = Items.names();
-        List<Ref> gadgets = names.stream().filter(Sort.GADGET::is).toList();
-        List<Ref> plantable = names.stream()
-                .filter(ref -> !Sort.of(ref).hasController() && !ref.namespace().equals(Items.TIDY))
-                .toList();
-        List<Ref> namespaces = Items.NAMESPACES.stream().map(Ref::ofNamespace).toList();
-        List<Draw> draws = new ArrayList<>();
-        draws.addAll(Collections.nCopies(6, () -> meddle(Meddling.DRIFT, onTheHub(names))));
-        draws.addAll(Collections.nCopies(5, () -> meddle(Meddling.DELETE, onTheHub(names))));
-        draws.addAll(Collections.nCopies(2, () -> meddle(Meddling.DELETE, plantable)));
-        draws.addAll(Collections.nCopies(2, () -> meddle(Meddling.ADD_A_NOTE, onTheHub(names))));
-        draws.addAll(Collections.nCopies(2, () -> meddle(Meddling.REPORT_READY, onTheHub(gadgets))));
-        draws.addAll(Collections.nCopies(2, () -> meddle(Meddling.PLANT, plantable)));
-        draws.add(() -> meddle(Meddling.REPORT_UNREADY, onTheHub(gadgets)));
-        draws.add(() -> meddle(Meddling.PLANT_ANOTHER_HUBS, plantable));
-        draws.add(() -> meddle(Meddling.PLANT_A_CHILD, onTheHub(plantable)));
-        draws.add(() -> meddle(Meddling.SWAP_FOR_A_STRANGER, onTheHub(plantable)));
-        draws.add(() -> meddle(Meddling.DELETE, namespaces));
-        draws.addAll(Collections.nCopies(4, () -> endJob(JobEnd.COMPLETE)));
-        draws.add(() -> endJob(JobEnd.FAILED));
-        draws.addAll(Collections.nCopies(3, () -> meddle(Meddling.EXPIRE_AN_ENDED_JOB, onTheHub(JOBS))));
-        draws.add(() -> runningEdges().isEmpty() || dice.oneIn(2)
-                ? Optional.empty()
-                : Optional.of(new Move.LoseLedger(dice.pick(runningEdges()))));
-        return draws;
-    }
-
-    /** On every edge as often as on one, since a hub Job is Complete only when all its copies are. */
-    private Optional<Move> endJob(JobEnd end) {
-        List<Ref> jobs = onTheHub(JOBS);
-        List<String> up = runningEdges();
-        return up.isEmpty() || jobs.isEmpty()
-                ? Optional.empty()
-                : Optional.of(new Move.EndJob(end, dice.pick(jobs), dice.oneIn(2) ? up : List.of(dice.pick(up))));
-    }
-
-    private List<String> runningEdges() {
-        return edges.stream().filter(edge -> !down.contains(edge)).toList();
-    }
-
-    /** Those that some policy selects, and that are thus likely to have copies. */
-    private List<Ref> onTheHub(List<Ref> refs) {
-        World world = changes.world();
-        return world.policies().values().stream()
-                .flatMap(policy -> world.selectedBy(policy).stream())
-                .map(Item::ref)
-                .filter(refs::contains)
-                .toList();
-    }
-
-    private Optional<Move> meddle(Meddling how, List<Ref> refs) {
-        List<String> up = runningEdges();
-        return up.isEmpty() || refs.isEmpty()
-                ? Optional.empty()
-                : Optional.of(new Move.Meddle(how, dice.pick(up), dice.pick(refs)));
     }
 }
