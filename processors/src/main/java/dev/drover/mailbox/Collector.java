@@ -118,6 +118,7 @@ final class Collector {
         if (receipt.equals(before)) {
             return;
         }
+        outbox.isDirty |= receipt.key().is(Kind.NAMESPACE); // The index depends on which of them the edge has.
         store.copies().track(key, source);
         if (!receipt.agreesWith(before)) {
             stirred.add(key);

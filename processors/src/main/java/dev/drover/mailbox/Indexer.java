@@ -4,6 +4,7 @@ import dev.drover.edge.Sponsor;
 import dev.drover.model.CopyKey;
 import dev.drover.model.Edge;
 import dev.drover.model.Json;
+import dev.drover.model.Kind;
 import dev.drover.model.Match;
 import dev.drover.model.ObjectKey;
 import dev.drover.plan.Count;
@@ -49,9 +50,7 @@ final class Indexer {
             for (int place = 0; place < work.letters().size(); place++) {
                 Letter letter = work.letters().get(place);
                 lettered.add(letter.key());
-                if (edge.isSuspended()
-                        || isKept(outbox, letter)
-                        || !Collections.disjoint(letter.put().origin().policies(), stalled)) {
+                if (edge.isSuspended() || isKept(outbox, letter) || isStalled(outbox, letter, stalled)) {
                     keep.add(place);
                 }
             }
@@ -70,6 +69,14 @@ final class Indexer {
                         Posting::rule,
                         rule -> Json.write(Ids.write(rule.policies())).length() + 40),
                 brief(edge, note));
+    }
+
+    /** Only its own posting holds a Namespace that the edge lacks, since another policy's copies may need it. */
+    private static boolean isStalled(Outbox outbox, Letter letter, Set<ObjectKey> stalledPolicies) {
+        Receipt receipt = outbox.receipts.get(letter.key());
+        boolean isMissingNamespace = letter.key().is(Kind.NAMESPACE) && (receipt == null || receipt.seen() == null);
+        return !isMissingNamespace
+                && !Collections.disjoint(letter.put().origin().policies(), stalledPolicies);
     }
 
     /** A removal from before the start passes no gate until its agent tells of the copy. */

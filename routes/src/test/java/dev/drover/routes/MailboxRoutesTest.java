@@ -143,6 +143,23 @@ class MailboxRoutesTest extends RouteTestBase {
     }
 
     @Test
+    void aRolloutKeepsNoNamespaceFromAnotherPolicy() {
+        hub.put(SETTINGS, "data: {colour: broken}");
+        hub.put(
+                POLICY,
+                "spec: {clusters: {selector: {}}, objects: [{names: [shop, settings]}],"
+                        + " rollout: {waves: [{matchLabels: {name: a}}]}}");
+        withAgent(() -> assertThat(hub.status(POLICY).path("problems"))
+                .anyMatch(problem -> problem.path("cluster").asText().equals("p")
+                        && problem.path("message").asText().contains("waits for wave 1")));
+
+        hub.put("ConfigMap/shop/extra", "{}");
+        hub.put("Propagation.drover.dev//other", "spec: {clusters: {selector: {}}, objects: [{names: [extra]}]}");
+
+        withAgent(() -> assertThat(agent.holdings()).containsOnly(key(SHOP), key("ConfigMap/shop/extra")));
+    }
+
+    @Test
     void theBrakeCountsCopiesThatOnlyTheAgentKnowsOf() {
         deliver(EVERYWHERE, 6);
         agent.renew(whole().id(), strays("left", 4));
