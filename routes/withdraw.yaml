@@ -24,6 +24,11 @@
             completionInterval: 200
             steps:
               - bean: {ref: withdrawals, method: confirm}
+              # A policy's choice of edges may be out of date, as when a cordoned edge turns out to hold its copies.
+              - filter:
+                  method: {ref: withdrawals, method: isAnyWanted}
+                  steps:
+                    - to: work:fleet?key=changed&after=100ms
               # The brake looks at the whole fleet, and saves its count on the hub before anything is deleted.
               - bean: {ref: withdrawals, method: brake}
               - bean: {ref: withdrawals, method: permit}

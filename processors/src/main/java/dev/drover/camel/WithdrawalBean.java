@@ -13,8 +13,16 @@ import org.apache.camel.Header;
 
 /** The bean {@code withdrawals}: the steps by which unwanted copies, a batch at a time, get their permits. */
 public final class WithdrawalBean {
-    /** The copies that asked for a permit, and those of them that have passed every step so far. */
-    public record Batch(List<CopyKey> asked, List<Permits.Due> passed) {}
+    /**
+     * The copies that asked for a permit, and those of them that have passed every step so far.
+     *
+     * @param isAnyWanted whether the fresh read of the hub wants any of them after all
+     */
+    public record Batch(List<CopyKey> asked, List<Permits.Due> passed, boolean isAnyWanted) {
+        Batch with(List<Permits.Due> stillPassed) {
+            return new Batch(asked, stillPassed, isAnyWanted);
+        }
+    }
 
     private final Permits permits;
     private final Holds holds;
@@ -46,10 +54,15 @@ public final class WithdrawalBean {
     public CompletableFuture<Batch> confirm(List<CopyKey> asked) {
         List<Permits.Due> due = permits.due(asked.stream().filter(this::isFree).toList());
         if (due.isEmpty() || braking.isMustering()) {
-            return CompletableFuture.completedFuture(new Batch(asked, List.of()));
+            return CompletableFuture.completedFuture(new Batch(asked, List.of(), false));
         }
         return reader.snapshot(due.stream().map(Permits.Due::source).toList())
-                .thenApply(fresh -> new Batch(asked, permits.confirm(due, fresh)));
+                .thenApply(fresh -> permits.confirm(due, fresh))
+                .thenApply(result -> new Batch(asked, result.confirmed(), result.isAnyWanted()));
+    }
+
+    public boolean isAnyWanted(Batch batch) {
+        return batch.isAnyWanted();
     }
 
     /** Passes those that the brake has counted and does not hold. */
@@ -65,10 +78,9 @@ public final class WithdrawalBean {
         return safeguards.review(uncounted).handle((saved, failure) -> {
             if (failure != null) {
                 batch.passed().forEach(due -> permits.deny(due, SafeguardBean.unsaved(failure)));
-                return new Batch(batch.asked(), List.of());
+                return batch.with(List.of());
             }
-            return new Batch(
-                    batch.asked(),
+            return batch.with(
                     batch.passed().stream().filter(due -> isFree(due.key())).toList());
         });
     }

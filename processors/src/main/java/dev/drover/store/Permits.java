@@ -29,6 +29,9 @@ public final class Permits implements Gate {
     /** A copy whose grace has passed. The wish tells this spell of being unwanted from any later one. */
     public record Due(CopyKey key, ObjectKey source, Copy.Wish.Unwanted wish) {}
 
+    /** The copies that a fresh view of the hub does not want either, and whether that view wants any of the others. */
+    public record Confirmation(List<Due> confirmed, boolean isAnyWanted) {}
+
     private final Store store;
 
     public Permits(Store store) {
@@ -71,8 +74,8 @@ public final class Permits implements Gate {
         return due;
     }
 
-    /** Those of the copies that a fresh view of the hub does not want either. */
-    public List<Due> confirm(List<Due> due, HubStore freshHub) {
+    /** Judges the copies again on a fresh view of the hub, with each policy's edges chosen anew. */
+    public Confirmation confirm(List<Due> due, HubStore freshHub) {
         Demand fresh = new Demand(freshHub, store.copies());
         Stream.concat(
                         due.stream()
@@ -82,15 +85,17 @@ public final class Permits implements Gate {
                 .distinct()
                 .forEach(policy -> chooseAgain(fresh, policy));
         List<Due> confirmed = new ArrayList<>();
+        boolean isAnyWanted = false;
         for (Due each : due) {
             Verdict verdict = fresh.verdict(each.key(), each.source(), store.wasCustom(each.key()));
+            isAnyWanted |= verdict instanceof Verdict.Wanted;
             if (verdict instanceof Verdict.Unwanted) {
                 confirmed.add(each);
             } else if (verdict instanceof Verdict.Unknown unknown && unknown.problem() != null) {
                 deny(each, unknown.problem());
             }
         }
-        return confirmed;
+        return new Confirmation(confirmed, isAnyWanted);
     }
 
     public void grant(Due due) {

@@ -170,6 +170,18 @@ class MailboxRoutesTest extends RouteTestBase {
     }
 
     @Test
+    void aCordonedEdgeIsChosenOnceItsAgentTellsOfThePolicysCopy() {
+        hub.put(PULL, "{metadata: {labels: {name: p}}, spec: {pull: {}, unschedulable: true}}");
+        hub.put("ConfigMap/shop/left0", "{}");
+        deliver(EVERYWHERE, 6);
+        assertThat(hub.status(POLICY).path("clusters")).hasSize(2);
+
+        agent.renew(whole().id(), strays("left", 1));
+
+        eventually(() -> assertThat(hub.status(POLICY).path("clusters")).hasSize(3));
+    }
+
+    @Test
     void anUndoneMistakeEndsTheBrakeThoughTheAgentIsAway() {
         IntStream.range(0, 3).forEach(n -> hub.put("ConfigMap/shop/c" + n, "data: {a: b}"));
         deliver(EVERYWHERE, 15);
