@@ -8,7 +8,7 @@ package dev.drover.itest.convergence;
 record BrakeLimits(int objects, int edges) {
     /** They differ by seed, so that some runs meet the brake in most rounds, and others seldom. */
     static BrakeLimits of(long seed, int edgeCount) {
-        return new BrakeLimits(5 + 4 * Math.floorMod(seed, 4), Math.floorMod(seed, 5) == 0 ? edgeCount - 1 : edgeCount);
+        return new BrakeLimits(2 + 5 * Math.floorMod(seed, 4), Math.floorMod(seed, 5) == 0 ? edgeCount - 1 : edgeCount);
     }
 
     Object[] flags() {
