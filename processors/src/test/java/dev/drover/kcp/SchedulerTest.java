@@ -238,7 +238,7 @@ class SchedulerTest {
         "Namespace//default, YES",
         "Secret/shop/a, YES",
         "Secret/other/a, NO",
-        "Secret/unseen/a, UNKNOWN",
+        "Secret/forced-away/a, NO",
         "Secret/kcp-system/a, NO",
         "Namespace//kcp-system, NO",
         "Secret/kube-public/a, NO",
