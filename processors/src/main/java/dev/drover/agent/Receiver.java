@@ -25,9 +25,6 @@ import java.util.function.Predicate;
  * that it has kept. One is kept on the edge before it is obeyed, so that no restart can take the edge back.
  */
 public final class Receiver implements Sponsor {
-    /** At a start the hub gets so long to answer, before a set that may be out of date is obeyed. */
-    private static final Duration HEAD_START = Duration.ofSeconds(5);
-
     /** How often the Secrets are checked, in case someone has deleted them. */
     private static final Duration ROUTINE = Duration.ofMinutes(1);
 
@@ -118,10 +115,9 @@ public final class Receiver implements Sponsor {
         return chosen;
     }
 
+    /** The cache may be out of date, or the agent refused. So at a start the mailbox's first listing must end first. */
     private boolean awaitsHub() {
-        return post.tidings().openSince().isEmpty()
-                && post.tidings().failure().isEmpty()
-                && !store.ticker().hasPassed(HEAD_START, startedAt);
+        return post.tidings().openSince().isEmpty() && post.tidings().failure().isEmpty();
     }
 
     private boolean isOurs(Consignment consignment) {
