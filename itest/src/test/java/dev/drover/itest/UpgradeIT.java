@@ -24,7 +24,7 @@ class UpgradeIT extends Scenario {
         awaitTrue(policy, "Applied");
 
         drover.kill();
-        String laterMarks = "{drover.dev/count: null, drover.dev/policies: null, drover.dev/source-uid: null}";
+        String laterMarks = "{drover.dev/count: null, drover.dev/source-uid: null}";
         copies.forEach(ref -> edge1.patch(ref, "metadata: {annotations: " + laterMarks + "}"));
         edge1.patch(Ledgers.ofEdge(hub), "data: {jobs: null}");
         String uid = edge1.uid(job);
