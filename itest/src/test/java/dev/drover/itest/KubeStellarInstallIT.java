@@ -230,7 +230,7 @@ class KubeStellarInstallIT extends InstallScenario {
         eventually(() -> assertThat(hub.dryRun(POLICY.named("new"), "spec: {downsync: [{}]}")
                         .message())
                 .contains("a clause with no test"));
-        assertThat(hub.get(POLICY)).isEqualTo(policy);
+        assertThat(hub.get(POLICY)).isEqualTo(policy.withObject("").set("status", Site.yaml("observedGeneration: -1")));
         // The schema would now refuse this policy, and Drover must still be able to say so.
         assertThat(writeStatus(POLICY, Site.yaml("errors: [why]")).orThrow().at("/status/errors"))
                 .hasSize(1);

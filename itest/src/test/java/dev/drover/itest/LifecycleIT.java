@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -104,7 +105,10 @@ class LifecycleIT extends Scenario {
         fleet.restartAll();
         letDroverCatchUp();
 
-        assertThat(writes()).containsExactlyInAnyOrderEntriesOf(before);
+        // Each edge's ledger takes the hub's count before the barrier's marker is deleted.
+        Map<String, Object> expected = new HashMap<>(before);
+        fleet.edges.forEach(edge -> expected.compute(edge + " configmaps", (key, count) -> (Long) count + 1));
+        assertThat(writes()).containsExactlyInAnyOrderEntriesOf(expected);
         assertThat(before).containsKeys("edge-1 deployments", "status of deployments");
         assertThat(before.containsKey("edge-2 secrets")).isNotEqualTo(fleet.isPull(edge2));
     }
