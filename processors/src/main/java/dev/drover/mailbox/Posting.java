@@ -87,7 +87,7 @@ record Posting(
 
     /**
      * The removal rule that the index gives a held copy. The index keeps it while the agent obeys an earlier letter
-     * with another rule, since the agent would otherwise write that letter's rule back onto the copy.
+     * with another rule or another policy, since the agent would otherwise write that letter's back onto the copy.
      */
     private static Index.@Nullable Rule ruleUnder(Order.Hold hold, @Nullable Letter obeyed, Facts facts) {
         if (!hold.keepsRecord() || !(hold.withheld() instanceof Order.Put put)) {
@@ -96,7 +96,10 @@ record Posting(
         boolean wouldRevert = obeyed != null
                 && facts.seen() != null
                 && !put.origin().policies().isEmpty()
-                && obeyed.put().terms().removal() != put.terms().removal();
+                && (obeyed.put().terms().removal() != put.terms().removal()
+                        || !put.origin()
+                                .policies()
+                                .containsAll(obeyed.put().origin().policies()));
         return wouldRevert || Relay.isRecordOld(put, facts.seen())
                 ? new Index.Rule(put.terms().removal(), put.origin().policies())
                 : null;

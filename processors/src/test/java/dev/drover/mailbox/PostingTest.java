@@ -7,6 +7,7 @@ import static dev.drover.mailbox.Letters.order;
 import static dev.drover.mailbox.Letters.seen;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.drover.Fixtures;
 import dev.drover.model.Order;
 import dev.drover.model.Problem;
 import dev.drover.model.Reason;
@@ -81,6 +82,16 @@ class PostingTest {
         assertThat(after(ORPHAN, inLaterWave(BLUE, "waits")).rule())
                 .as("a letter that is kept writes nothing")
                 .isNull();
+    }
+
+    @Test
+    void aRuleStaysWhileTheAgentObeysALetterOfAPolicyThatNoLongerWantsTheCopy() {
+        Order.Origin former = new Order.Origin("u", List.of(Fixtures.key("Propagation.drover.dev//former")), false);
+        Order.Put earlier = new Order.Put(RED.body(), RED.hash(), RED.terms(), former, "v1", false, true);
+
+        assertThat(after(earlier, inLaterWave(BLUE, "")).rule())
+                .isEqualTo(new Index.Rule(Removal.DELETE, ORIGIN.policies()));
+        assertThat(after(RED, inLaterWave(BLUE, "")).rule()).isNull();
     }
 
     @Test
