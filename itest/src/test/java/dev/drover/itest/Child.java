@@ -103,7 +103,10 @@ public final class Child implements AutoCloseable {
 
     /** Sends SIGKILL, and returns once the process is gone. */
     void kill() {
-        process.destroyForcibly().onExit().join();
+        // onExit goes by the process id. Once that has been given to another process, it would wait for that one.
+        if (process.isAlive()) {
+            process.destroyForcibly().onExit().join();
+        }
     }
 
     /** SIGTERM comes first, so that a command can end what it has started. */
