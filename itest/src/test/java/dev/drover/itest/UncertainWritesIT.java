@@ -96,10 +96,10 @@ class UncertainWritesIT extends EdgeScenario {
         drover.start();
         awaitColour(edge1, "new");
         long revision = edge1.revision();
-        Object writes = edge1.writes("", true);
+        Object writes = edge1.writes("");
 
         arrival.complete(null);
-        eventually(() -> assertThat(edge1.writes("", true)).isNotEqualTo(writes));
+        eventually(() -> assertThat(edge1.writes("")).isNotEqualTo(writes));
         assertThat(edge1.versionsLike(settings, revision))
                 .noneMatch(version -> version.at("/data/colour").asText().equals("old"));
     }
