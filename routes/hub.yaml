@@ -34,6 +34,8 @@
     from:
       uri: direct:object-changed
       steps:
+        # The counter must rise before the change is sent. That write starts now, and runs beside placement and render.
+        - bean: {ref: safeguards, method: startRaise}
         - setHeader: {name: DroverObject, simple: "${body}"}
         # An EdgeCluster, or a Secret with an edge's credentials or values.
         - split:

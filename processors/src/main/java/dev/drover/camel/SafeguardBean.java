@@ -3,11 +3,14 @@ package dev.drover.camel;
 import dev.drover.hub.HubLedger;
 import dev.drover.hub.Safeguards;
 import dev.drover.kube.Failures;
+import dev.drover.model.CopyKey;
+import dev.drover.model.ObjectKey;
 import dev.drover.model.Problem;
 import dev.drover.model.Reason;
 import dev.drover.plan.Action;
 import dev.drover.plan.Brake;
 import dev.drover.plan.Outcome;
+import dev.drover.store.Copy;
 import dev.drover.store.Store;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -34,6 +37,26 @@ public final class SafeguardBean {
     /** Passes the body on once the counter has risen. */
     public CompletableFuture<Object> raise(@Body Object change) {
         return safeguards.raise().thenApply(raised -> change);
+    }
+
+    /**
+     * Starts a raise for a changed hub object that has a copy to follow it, and does not wait. The listings of a start
+     * cause none. If the raise fails, the copy's own exchange tries again and shows why.
+     */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    public void startRaise(ObjectKey changed) {
+        if (store.counter().hasBeenRaised()
+                && store.copies().of(changed).stream().anyMatch(this::followsChanges)) {
+            safeguards.raise();
+        }
+    }
+
+    private boolean followsChanges(CopyKey key) {
+        return store.freeze(key.edge()).isEmpty()
+                && store.copies()
+                        .get(key)
+                        .filter(copy -> copy.wish().equals(new Copy.Wish.Wanted(false)) && copy.rendering() != null)
+                        .isPresent();
     }
 
     /** Raises the counter if an edge's ledger is waiting for that. */
