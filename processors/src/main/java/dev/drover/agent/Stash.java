@@ -45,8 +45,6 @@ public final class Stash {
     private static final String REFUSED = "drover.dev/refused";
     private static final String KEY = "gzip";
     private static final String SECRETS = ApiPaths.collection("v1", "secrets", Marks.SYSTEM_NAMESPACE);
-    private static final String NAMES =
-            "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
 
     /** A Secret holds 1 MiB, and a work a little more. */
     private static final int PIECE = 768 * 1024;
@@ -192,7 +190,7 @@ public final class Stash {
     }
 
     private CompletableFuture<Map<String, JsonNode>> present() {
-        return server.send(listing().accepting(NAMES)).thenApply(Stash::byName);
+        return server.send(listing().forMetadataOfItems()).thenApply(Stash::byName);
     }
 
     /** The edge's words are left out of a failure, since they may quote what was sent. */

@@ -29,8 +29,6 @@ final class CopySearch {
 
     private static final int PAGE = 100;
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
-    private static final String METADATA_ONLY =
-            "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
     private static final String DEFINITIONS =
             ApiPaths.collection(Kind.DEFINITION.apiVersion("v1"), "customresourcedefinitions", "");
 
@@ -97,14 +95,12 @@ final class CopySearch {
         String version = resource.preferredVersion();
         String path = ApiPaths.collection(resource, version, "") + "?labelSelector="
                 + ApiPaths.escape(Marks.HUB + "=" + hubId) + "&limit=" + PAGE + "&continue=" + ApiPaths.escape(from);
-        return server.send(Request.get(path).accepting(METADATA_ONLY).within(TIMEOUT))
+        return server.send(Request.get(path).forMetadataOfItems().within(TIMEOUT))
                 .thenCompose(reply -> {
                     ObjectNode list = reply.orThrow();
                     boolean hasCopy = list.path("items")
                             .valueStream()
-                            .map(item -> item.<ObjectNode>require()
-                                    .put("apiVersion", resource.kind().apiVersion(version))
-                                    .put("kind", resource.kind().name()))
+                            .map(item -> ApiServer.typed(item.require(), resource, version))
                             .anyMatch(item -> Marks.isOwnedBy(hubId, item));
                     String next = list.at("/metadata/continue").asText();
                     if (hasCopy) {

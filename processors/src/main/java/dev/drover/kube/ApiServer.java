@@ -228,7 +228,7 @@ public final class ApiServer implements AutoCloseable {
     }
 
     /** The items in a list of a built-in kind come without their type. */
-    static ObjectNode typed(ObjectNode item, Resource resource, String version) {
+    public static ObjectNode typed(ObjectNode item, Resource resource, String version) {
         return item.put("apiVersion", resource.kind().apiVersion(version))
                 .put("kind", resource.kind().name());
     }

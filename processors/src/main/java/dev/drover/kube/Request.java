@@ -85,6 +85,11 @@ public record Request(
         return accepting(JSON + ";as=PartialObjectMetadata;g=meta.k8s.io;v=v1," + JSON);
     }
 
+    /** Asks for only the metadata of each object in a listing. */
+    public Request forMetadataOfItems() {
+        return accepting(JSON + ";as=PartialObjectMetadataList;g=meta.k8s.io;v=v1," + JSON);
+    }
+
     /** The same write under another field manager. */
     public Request by(String manager) {
         String named = path.replace("?" + MANAGER, "?fieldManager=" + ApiPaths.escape(manager));

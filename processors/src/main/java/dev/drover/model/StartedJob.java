@@ -12,8 +12,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 public record StartedJob(ObjectKey key, String uid, boolean isComplete) {
     /** A Job that has failed, or is still running, on some edge says nothing of how it ended on this one. */
     public Run asRun() {
+        if (!isComplete) {
+            return new Run(uid, Document.EMPTY);
+        }
         ObjectNode status = Json.object();
         status.putArray("conditions").addObject().put("type", "Complete").put("status", "True");
-        return isComplete ? Run.of(uid, status) : new Run(uid, Document.EMPTY);
+        return Run.of(uid, status);
     }
 }
