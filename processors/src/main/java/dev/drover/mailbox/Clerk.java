@@ -4,7 +4,6 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.drover.model.CopyKey;
 import dev.drover.model.Order;
-import dev.drover.model.Policy;
 import dev.drover.model.Problem;
 import dev.drover.model.Seen;
 import dev.drover.plan.Action;
@@ -81,10 +80,7 @@ final class Clerk {
                         && word.isMet()
                         && Relay.isMet(key.object(), put, copy.seen(), word),
                 posted != null && outbox.word(key.object(), posted.seal()).answersOrder(),
-                order instanceof Order.Keep && copy.wish() instanceof Copy.Wish.Unwanted && !braking.holds(key),
-                policy -> Optional.ofNullable(store.hub().policies().get(policy))
-                        .flatMap(Policy::rollout)
-                        .isPresent());
+                order instanceof Order.Keep && copy.wish() instanceof Copy.Wish.Unwanted && !braking.holds(key));
     }
 
     private Relay.Word word(Outbox outbox, CopyKey key, Order order) {

@@ -6,8 +6,6 @@ import dev.drover.model.Removal;
 import dev.drover.model.Seen;
 import dev.drover.plan.Relay;
 import java.util.Set;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,13 +30,7 @@ record Posting(
      * @param isRead whether the agent has answered the letter that is posted now
      * @param isCleared whether the copy is unwanted, and the brake does not hold it
      */
-    record Facts(
-            @Nullable Letter ordered,
-            @Nullable Seen seen,
-            boolean isMet,
-            boolean isRead,
-            boolean isCleared,
-            Predicate<ObjectKey> rollsOut) {}
+    record Facts(@Nullable Letter ordered, @Nullable Seen seen, boolean isMet, boolean isRead, boolean isCleared) {}
 
     Posting after(Order order, Facts facts) {
         if (order instanceof Order.Put) {
@@ -76,12 +68,7 @@ record Posting(
                     : new Posting(posted, isKept, null, ruleUnder(hold, isKept ? null : posted, facts), stalls);
         }
         boolean isSettled = hold.awaitsTurn() && facts.isMet();
-        Letter named = ordered == null ? letter : ordered;
-        Set<ObjectKey> stalled = !hold.awaitsTurn() || isSettled || named == null
-                ? Set.of()
-                : named.put().origin().policies().stream()
-                        .filter(facts.rollsOut())
-                        .collect(Collectors.toUnmodifiableSet());
+        Set<ObjectKey> stalled = isSettled ? Set.of() : hold.waitingRollouts();
         return new Posting(next, !isSettled, null, ruleUnder(hold, isSettled ? next : null, facts), stalled);
     }
 

@@ -81,10 +81,12 @@ public sealed interface Order {
      * @param keepsRecord whether the copy's removal rule is kept current all the same
      * @param awaitsTurn whether it ends by itself. Then the edge is not asked what would stand in a new copy's way, and
      *     the cause is empty until there is word of one
+     * @param waitingRollouts the policies that want the copy, and whose rollout has said that its edge must wait
      */
-    record Hold(Order withheld, String cause, boolean keepsRecord, boolean awaitsTurn) implements Order {
+    record Hold(Order withheld, String cause, boolean keepsRecord, boolean awaitsTurn, Set<ObjectKey> waitingRollouts)
+            implements Order {
         public Hold(Order withheld, String cause, boolean keepsRecord) {
-            this(withheld, cause, keepsRecord, false);
+            this(withheld, cause, keepsRecord, false, Set.of());
         }
     }
 

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The gate for {@code after} and for rollouts. A copy passes if each policy's last review gave its edge the turn. */
 public final class Rollouts implements Gate {
@@ -32,7 +33,11 @@ public final class Rollouts implements Gate {
      * @param isOfWaves whether it is its rollout's word, or that on the policies which it comes after
      * @param isFree whether the edge needs no turn, being in a first wave of any size
      */
-    private record Word(Policy policy, Turns turns, Turns.Turn turn, boolean isOfWaves, boolean isFree) {}
+    private record Word(Policy policy, Turns turns, Turns.Turn turn, boolean isOfWaves, boolean isFree) {
+        boolean saysToWait() {
+            return !isFree && !turn.cause().isEmpty();
+        }
+    }
 
     private final Store store;
     private final Formers formers;
@@ -111,7 +116,14 @@ public final class Rollouts implements Gate {
         if (!copy.isMet(order)) {
             words.forEach(word -> word.turns().await(key, word.turn()));
         }
-        return new Order.Hold(order, cause(words), true, true);
+        return new Order.Hold(order, cause(words), true, true, waitingRollouts(words));
+    }
+
+    private static Set<ObjectKey> waitingRollouts(List<Word> words) {
+        return words.stream()
+                .filter(word -> word.isOfWaves() && word.saysToWait())
+                .map(word -> word.policy().key())
+                .collect(Collectors.toUnmodifiableSet());
     }
 
     private boolean permits(Word word, CopyKey key, Copy copy, Order order) {
@@ -121,10 +133,7 @@ public final class Rollouts implements Gate {
 
     /** Empty while a policy has yet to give its word on this change. */
     private static String cause(List<Word> words) {
-        Word holder = words.stream()
-                .filter(word -> !word.isFree() && !word.turn().cause().isEmpty())
-                .findFirst()
-                .orElse(null);
+        Word holder = words.stream().filter(Word::saysToWait).findFirst().orElse(null);
         if (holder == null || !holder.isOfWaves()) {
             return holder == null ? "" : holder.turn().cause();
         }

@@ -37,12 +37,7 @@ class PostingTest {
             posting = posting.after(
                     order,
                     new Posting.Facts(
-                            ordered,
-                            seen(RED, Removal.DELETE),
-                            order.intent().equals(RED),
-                            isRead,
-                            isCleared,
-                            policy -> true));
+                            ordered, seen(RED, Removal.DELETE), order.intent().equals(RED), isRead, isCleared));
         }
         return posting;
     }
@@ -52,7 +47,7 @@ class PostingTest {
     }
 
     private static Order inLaterWave(Order order, String cause) {
-        return new Order.Hold(order, cause, true, true);
+        return new Order.Hold(order, cause, true, true, cause.isEmpty() ? Set.of() : Set.copyOf(ORIGIN.policies()));
     }
 
     @Test

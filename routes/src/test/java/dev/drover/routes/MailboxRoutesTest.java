@@ -160,6 +160,24 @@ class MailboxRoutesTest extends RouteTestBase {
     }
 
     @Test
+    void aFirstDeliveryThatWaitsForAnotherPolicyDelaysNoChangeOfARollout() {
+        String rollout = "spec: {clusters: {selector: {}}, objects: [{namespaces: [shop]}], rollout: {maxInFlight: 3}";
+        deliver(rollout + "}", 6);
+        hub.put(POLICY, rollout + ", after: [database]}");
+        hub.put("ConfigMap/shop/extra", "{}");
+        withAgent(() -> assertThat(hub.status(POLICY).path("problems"))
+                .anyMatch(problem -> problem.path("cluster").asText().equals("p")
+                        && problem.path("message").asText().contains("comes after")));
+
+        hub.put(SETTINGS, "data: {colour: blue}");
+
+        withAgent(() -> {
+            assertThat(posted()).contains("blue").doesNotContain("extra");
+            assertThat(whole().kept()).isEmpty();
+        });
+    }
+
+    @Test
     void theBrakeCountsCopiesThatOnlyTheAgentKnowsOf() {
         deliver(EVERYWHERE, 6);
         agent.renew(whole().id(), strays("left", 4));
