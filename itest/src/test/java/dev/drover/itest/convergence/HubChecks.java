@@ -11,14 +11,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Checks that the hub's objects are as the test left them, and that their status is true. */
-record HubChecks(
-        World world,
-        Marks marks,
-        Snapshot now,
-        Map<Spot, Wish> wishes,
-        Turns turns,
-        Set<String> pullEdges,
-        Findings findings) {
+record HubChecks(World world, Marks marks, Snapshot now, Map<Spot, Wish> wishes, Turns turns, Findings findings) {
     private static final int MOST_PROBLEMS = 20;
 
     void check() {
@@ -173,11 +166,13 @@ record HubChecks(
                 : Standing.of(spot, wishes.get(spot), now.at(spot), marks);
     }
 
-    /** An agent finds another's Namespace only once it is sent the order, which a hold may have come before. */
+    /**
+     * No watch shows another's Namespace. Under a hold, Drover misses one that was made after it looked, and an agent
+     * that was never sent the order does not look at all. Both show it as Held until the hold ends.
+     */
     private boolean isUnseenNamespace(Spot spot) {
         Wish wish = wishes.get(spot);
-        return pullEdges.contains(spot.edge())
-                && spot.sort() == Sort.NAMESPACE
+        return spot.sort() == Sort.NAMESPACE
                 && (wish.isHeld() || wish.isStaged())
                 && marks.isStranger(spot.ref(), now.at(spot))
                 && wish.policies().stream()

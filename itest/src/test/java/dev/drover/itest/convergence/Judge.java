@@ -1,7 +1,6 @@
 package dev.drover.itest.convergence;
 
 import dev.drover.itest.convergence.Findings.Seen;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -32,10 +31,7 @@ final class Judge {
         spots.addAll(now.edges().keySet());
         spots.addAll(round.before.edges().keySet());
         spots.addAll(round.knownSpots());
-        Findings findings = withJobResults(wishes, now).stream()
-                .map(each -> judgePresent(now, each, spots))
-                .min(Comparator.comparing(each -> each.pending.size()))
-                .orElseThrow();
+        Findings findings = judgeBestFit(now, withJobResults(wishes, now), spots);
         PastChecks past = new PastChecks(round, marks, now, findings);
         spots.forEach(spot -> past.check(spot, leeway(spot)));
         choices.check(now, findings);
@@ -45,12 +41,21 @@ final class Judge {
         return findings;
     }
 
+    private Findings judgeBestFit(Snapshot now, List<Map<Spot, Wish>> combinations, Set<Spot> spots) {
+        Findings best = judgePresent(now, combinations.get(0), spots);
+        for (int next = 1; next < combinations.size() && !best.pending.isEmpty(); next++) {
+            Findings other = judgePresent(now, combinations.get(next), spots);
+            best = other.pending.size() < best.pending.size() ? other : best;
+        }
+        return best;
+    }
+
     private Findings judgePresent(Snapshot now, Map<Spot, Wish> wishes, Set<Spot> spots) {
         Findings findings = new Findings();
         Turns turns = new Turns(round.world(), marks, now, wishes, spot -> leeway(spot).formers);
         CopyChecks copies = new CopyChecks(round, marks, now, wishes, turns, findings);
         spots.forEach(spot -> copies.check(spot, leeway(spot)));
-        new HubChecks(round.world(), marks, now, wishes, turns, round.pullEdges, findings).check();
+        new HubChecks(round.world(), marks, now, wishes, turns, findings).check();
         new JobChecks(round, marks, now, wishes, this::leeway, findings).check();
         return findings;
     }
