@@ -78,9 +78,12 @@ record HubChecks(World world, Marks marks, Snapshot now, Map<Spot, Wish> wishes,
                 copies.put(spot.toString(), standing(spot));
             }
         });
-        long applied = copies.values().stream().filter(Standing::isApplied).count();
-        long ready = copies.values().stream().filter(Standing::isReady).count();
         JsonNode status = object.path("status");
+        long atMost = copies.values().stream().filter(Standing::isApplied).count();
+        long applied = Math.max(
+                atMost - unlistedNamespaces(policy, status.path("problems")),
+                Math.min(atMost, status.at("/copies/applied").asLong()));
+        long ready = copies.values().stream().filter(Standing::isReady).count() - (atMost - applied);
         findings.count(Seen.POLICY_STATUS);
         findings.expect(
                 isObserved(object)
@@ -166,18 +169,32 @@ record HubChecks(World world, Marks marks, Snapshot now, Map<Spot, Wish> wishes,
                 : Standing.of(spot, wishes.get(spot), now.at(spot), marks);
     }
 
+    private boolean isUnseenNamespace(Spot spot) {
+        return mayBeUnseenNamespace(spot)
+                && wishes.get(spot).policies().stream()
+                        .map(policy -> now.onHub(Ref.ofPolicy(policy.name())).at("/status/problems"))
+                        .anyMatch(problems -> bySpot(problems).containsKey(spot.toString()));
+    }
+
+    /** How many unseen Namespaces a full list of problems may have had no room for. */
+    private long unlistedNamespaces(Policy policy, JsonNode problems) {
+        return problems.size() < MOST_PROBLEMS
+                ? 0
+                : wishes.keySet().stream()
+                        .filter(spot -> wishes.get(spot).policies().contains(policy))
+                        .filter(spot -> mayBeUnseenNamespace(spot) && standing(spot).isApplied())
+                        .count();
+    }
+
     /**
      * No watch shows another's Namespace. Under a hold, Drover misses one that was made after it looked, and an agent
      * that was never sent the order does not look at all. Both show it as Held until the hold ends.
      */
-    private boolean isUnseenNamespace(Spot spot) {
+    private boolean mayBeUnseenNamespace(Spot spot) {
         Wish wish = wishes.get(spot);
         return spot.sort() == Sort.NAMESPACE
                 && (wish.isHeld() || wish.isStaged())
-                && marks.isStranger(spot.ref(), now.at(spot))
-                && wish.policies().stream()
-                        .map(policy -> now.onHub(Ref.ofPolicy(policy.name())).at("/status/problems"))
-                        .anyMatch(problems -> bySpot(problems).containsKey(spot.toString()));
+                && marks.isStranger(spot.ref(), now.at(spot));
     }
 
     static boolean isObserved(JsonNode object) {
