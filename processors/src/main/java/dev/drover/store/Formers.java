@@ -23,8 +23,18 @@ final class Formers {
         this.store = store;
     }
 
+    /**
+     * A suspended policy that wanted the copy. The names on the copy count too: a drain or an edit reaches policies and
+     * objects one by one, so the last render may have been for another policy alone, or for a Namespace's contents.
+     */
     Optional<Policy> suspended(CopyKey key) {
-        return find(key, Terms::isSuspended);
+        return find(key, Terms::isSuspended).or(() -> store.copies()
+                .get(key)
+                .map(Copy::seen)
+                .flatMap(seen -> store.hub().policies().values().stream()
+                        .filter(policy ->
+                                policy.terms().isSuspended() && seen.stamp().names(policy.key()))
+                        .findFirst()));
     }
 
     /** Whether an unwanted copy is to be released though it may record otherwise, as when one edit changed both. */

@@ -3,8 +3,11 @@ package dev.drover.routes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.model.CopyKey;
 import dev.drover.model.Health;
 import dev.drover.model.Marks;
+import dev.drover.model.ObjectKey;
+import dev.drover.store.Copy;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -52,6 +55,45 @@ class HoldRoutesTest extends RouteTestBase {
         eventually(() -> assertThat(edges.writes)
                 .containsSubsequence("Create Namespace shop on a", "Create ConfigMap shop/extra on a"));
         assertThat(edges.get("a", SETTINGS).isMissingNode()).isTrue();
+    }
+
+    @Test
+    void aSuspendedPolicyKeepsANamespaceThatWasLastWantedOnlyForItsContents() {
+        policy("{names: [shop]}", "");
+        eventually(() -> assertThat(edges.writes).hasSize(2));
+        hub.put(SETTINGS, "data: {colour: red}");
+        policy("{names: [settings]}", "suspend: true");
+        expectProblem(POLICY, "it would be created");
+        eventually(() -> assertThat(rendersFor(SHOP)).isEmpty());
+
+        policy("{names: [nothing]}", "suspend: true");
+
+        expectProblem(EDGE_A, "but Propagation shop is suspended");
+        assertThat(edges.writes).hasSize(2);
+    }
+
+    @Test
+    void aSuspendedPolicyKeepsACopyThatAnotherPolicyLetsGoOfLater() {
+        String other = "Propagation.drover.dev//other";
+        deliverSettings();
+        hub.put(other, "spec: {clusters: {selector: {}}, objects: [{names: [settings]}]}");
+        eventually(() -> assertThat(policiesOn("a")).contains(other));
+        policy("{kinds: [Namespace]}", "suspend: true");
+        eventually(() -> assertThat(rendersFor(SETTINGS)).containsExactly(other));
+
+        hub.delete(other);
+
+        expectProblem(EDGE_A, "it would be deleted, but Propagation shop is suspended");
+    }
+
+    /** The policies that the object was last rendered for on edge a. */
+    private List<String> rendersFor(String object) {
+        Copy copy = store.copies()
+                .get(new CopyKey("a", ObjectKey.parse(object).orElseThrow()))
+                .orElseThrow();
+        return copy.rendering().put().origin().policies().stream()
+                .map(ObjectKey::id)
+                .toList();
     }
 
     @Test
