@@ -15,6 +15,7 @@
               # Without a ledger, any kind may have copies.
               - bean: {ref: edges, method: searchForCopies}
         - bean: {ref: edges, method: loadLedger}
+        # Creates any new page for Job records, writes the ledger that counts the pages, and then writes the pages.
         - bean: {ref: edges, method: writeLedger}
         # The watches feed observe.yaml.
         - bean: {ref: edges, method: watch}

@@ -34,6 +34,11 @@ final class JobRecords {
     private final Sponsor sponsor;
     private final String edge;
     private final JobPages pages;
+
+    /** The ledger's note of runs as it was last parsed, and the runs in it. Most probes find it unchanged. */
+    private String parsedNote = "";
+
+    private Map<ObjectKey, Run> parsedRuns = Map.of();
     private boolean isLoaded;
     private volatile boolean areLost;
 
@@ -139,7 +144,11 @@ final class JobRecords {
     }
 
     private List<Map<ObjectKey, Run>> stored(Ledger ledger) {
-        List<Map<ObjectKey, Run>> all = new ArrayList<>(List.of(RunNotes.read(ledger)));
+        if (!ledger.note(RunNotes.KEY).equals(parsedNote)) {
+            parsedRuns = RunNotes.read(ledger);
+            parsedNote = ledger.note(RunNotes.KEY);
+        }
+        List<Map<ObjectKey, Run>> all = new ArrayList<>(List.of(parsedRuns));
         all.addAll(pages.runs());
         return all;
     }

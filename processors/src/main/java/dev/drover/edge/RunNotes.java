@@ -17,7 +17,7 @@ final class RunNotes {
     /** So many of the longest fill four fifths of a ConfigMap. */
     static final int PER_PAGE = 2000;
 
-    private static final String KEY = "jobs";
+    static final String KEY = "jobs";
 
     private RunNotes() {}
 
