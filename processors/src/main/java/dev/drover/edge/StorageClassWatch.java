@@ -22,6 +22,7 @@ final class StorageClassWatch implements Watch.Listener {
 
     private final Set<String> delayedClasses = ConcurrentHashMap.newKeySet();
     private volatile boolean hasAnswer;
+    private volatile boolean hasFailed;
     private volatile @Nullable ClaimIntake claims;
     private @Nullable Watch watch;
 
@@ -29,7 +30,7 @@ final class StorageClassWatch implements Watch.Listener {
     void follow(ApiServer server, Catalog catalog) {
         Resource resource = catalog.find(STORAGE_CLASS).orElse(null);
         if (resource == null) {
-            answered();
+            answered(false);
         } else if (watch == null || watch.isBroken()) {
             watch = Watch.start(server, resource, resource.preferredVersion(), Map.of(), this);
         }
@@ -38,6 +39,7 @@ final class StorageClassWatch implements Watch.Listener {
     void stop() {
         Optional.ofNullable(watch).ifPresent(Watch::close);
         watch = null;
+        hasAnswer = false;
     }
 
     /** The listener for a new watch of the edge's claims. It is told of each change in the classes. */
@@ -53,9 +55,9 @@ final class StorageClassWatch implements Watch.Listener {
         claims = null;
     }
 
-    /** A view of the names. */
+    /** A view of the names. There are none from a failure until the next complete listing. */
     Set<String> delayedClasses() {
-        return delayedClasses;
+        return hasFailed ? Set.of() : delayedClasses;
     }
 
     /** Whether a listing of the classes has ended, well or not. */
@@ -82,16 +84,17 @@ final class StorageClassWatch implements Watch.Listener {
     @Override
     public void listed(Set<ObjectKey> keys) {
         delayedClasses.removeIf(name -> !keys.contains(new ObjectKey(STORAGE_CLASS, "", name)));
-        answered();
+        answered(true);
     }
 
-    /** Claims are still delivered. Those of a class that has not been seen are not ready until they are Bound. */
+    /** Claims are still delivered, but are not ready until they are Bound. */
     @Override
     public void failed(Throwable cause) {
-        answered();
+        answered(false);
     }
 
-    private void answered() {
+    private void answered(boolean isListed) {
+        hasFailed = !isListed;
         hasAnswer = true;
         changed();
     }
