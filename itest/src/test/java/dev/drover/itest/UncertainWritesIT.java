@@ -86,6 +86,25 @@ class UncertainWritesIT extends EdgeScenario {
     }
 
     @Test
+    void aJobIsNotSentAgainWhileAProxySwallowsTheEventsThatWouldShowItsRun() {
+        Fault emptyAnswer = new Fault.Hang("HTTP/1.1 200 OK\r\nContent-Length: 0\r\nConnection: close\r\n\r\n");
+        proxy.inflict(call -> {
+            if (call.isWrite() && call.path().startsWith(job.path() + "?") && !isCaught.getAndSet(true)) {
+                return new Fault.Answer(503, "");
+            }
+            return call.path().contains("?fieldSelector") && call.path().contains("watch=true")
+                    ? emptyAnswer
+                    : NONE;
+        });
+        hub.apply(job, JOB);
+        eventually(() -> assertThat(awaitProblem(edge1, job, "Unreachable")).contains("without their events"));
+        assertThat(holders(job)).isEmpty();
+
+        proxy.inflict(call -> NONE);
+        awaitOn(job, edge1);
+    }
+
+    @Test
     void aWriteThatArrivesAfterItsSuccessorsRollsNothingBack() {
         CompletableFuture<Void> arrival = new CompletableFuture<>();
         catchFirstWrite(settings, () -> new Fault.Delay(arrival));

@@ -11,6 +11,8 @@ import dev.drover.model.Json;
 import dev.drover.model.Kind;
 import dev.drover.model.Marks;
 import dev.drover.model.ObjectKey;
+import dev.drover.model.Problem;
+import dev.drover.model.Reason;
 import dev.drover.model.Run;
 import dev.drover.plan.Action;
 import dev.drover.plan.Outcome;
@@ -27,6 +29,10 @@ final class JobHistory {
     private static final int REPLAY_SECONDS = 2;
 
     private static final int GONE = 410;
+
+    /** A watch of an object that every cluster has. Without a resource version, it starts with an event for that. */
+    private static final String CONTROL = ApiPaths.collection("v1", "namespaces", "")
+            + "?fieldSelector=metadata.name%3Dkube-system&watch=true&timeoutSeconds=1";
 
     private JobHistory() {}
 
@@ -46,7 +52,27 @@ final class JobHistory {
     static CompletableFuture<Outcome> trace(ApiServer server, ObjectKey job, Run intent, Duration timeout) {
         String replay = selecting(job) + "&watch=true&timeoutSeconds=" + REPLAY_SECONDS + "&resourceVersion="
                 + ApiPaths.escape(intent.intentVersion());
-        return server.send(Request.get(replay).within(timeout)).thenApply(reply -> read(job, intent, reply));
+        return server.send(Request.get(replay).within(timeout))
+                .thenApply(reply -> read(job, intent, reply))
+                .thenCompose(outcome -> outcome instanceof Outcome.JobNeverCreated
+                        ? server.send(Request.get(CONTROL).within(timeout)).thenApply(JobHistory::readControl)
+                        : CompletableFuture.completedFuture(outcome));
+    }
+
+    /**
+     * A replay without events looks the same as one whose events a proxy has swallowed, and the server sends no
+     * bookmark while no Job changes. So it counts only if the control watch shows an event. An account that may not
+     * watch Namespaces has no such check.
+     */
+    static Outcome readControl(Reply reply) {
+        boolean hasEvent =
+                reply.isOk() && reply.body().lines().map(Json::tryParse).anyMatch(event -> event.has("type"));
+        if (hasEvent || reply.code() == 403) {
+            return new Outcome.JobNeverCreated();
+        }
+        String cause = reply.isOk() ? "the edge's watches arrive without their events" : reply.message();
+        return new Outcome.Unanswered(
+                new Problem(Reason.UNREACHABLE, "it is not known whether the Job was created: " + cause));
     }
 
     private static String selecting(ObjectKey job) {

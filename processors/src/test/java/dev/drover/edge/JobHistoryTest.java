@@ -34,6 +34,16 @@ class JobHistoryTest {
     }
 
     @Test
+    void aReplayWithoutEventsCountsOnlyIfTheControlShowsThatEventsArrive() {
+        String added = event("ADDED", "{}");
+        assertThat(JobHistory.readControl(new Reply(200, added))).isEqualTo(new Outcome.JobNeverCreated());
+        assertThat(JobHistory.readControl(new Reply(403, ""))).isEqualTo(new Outcome.JobNeverCreated());
+        assertThat(JobHistory.readControl(new Reply(200, ""))).isInstanceOf(Outcome.Unanswered.class);
+        assertThat(JobHistory.readControl(new Reply(200, "<html/>"))).isInstanceOf(Outcome.Unanswered.class);
+        assertThat(JobHistory.readControl(new Reply(503, ""))).isInstanceOf(Outcome.Unanswered.class);
+    }
+
+    @Test
     void aJobThatCameAndWentKeepsTheEndThatItHad() {
         String complete = "{conditions: [{type: Complete, status: 'True'}]}";
         assertThat(read(200, event("ADDED", "{}") + event("DELETED", "{}"))).isEqualTo(UNKNOWN);
