@@ -16,6 +16,11 @@
               # A change of status alone skips placement.
               - simple: "${header.DroverEvent} == 'STATUS'"
                 steps:
+                  # A hook for deletion, rollback or test that has ended leaves the mailboxes of edges that lack it.
+                  - split:
+                      method: {ref: placement, method: copiesOfExpiredHook}
+                      steps:
+                        - to: work:copies
                   - to: direct:fold
               - method: {ref: placement, method: isPolicy}
                 steps:

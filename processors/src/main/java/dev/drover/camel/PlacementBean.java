@@ -74,6 +74,11 @@ public final class PlacementBean {
         message.setBody(verdict);
     }
 
+    /** The copies of an object, if it is a hook that is no longer to be created. */
+    public List<CopyKey> copiesOfExpiredHook(ObjectKey object) {
+        return store.hub().isExpiredHook(object) ? store.copies().of(object) : List.of();
+    }
+
     public boolean isPolicy(ObjectKey object) {
         return store.hub().dialects().of(object.kind()).isPresent();
     }

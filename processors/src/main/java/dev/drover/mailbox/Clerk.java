@@ -15,6 +15,7 @@ import dev.drover.store.Progress;
 import dev.drover.store.Sights;
 import dev.drover.store.Store;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the orders for copies on pull edges: notes what each mailbox is to say, and how each copy stands. */
@@ -43,7 +44,11 @@ final class Clerk {
             return new Deliveries.Sequel(Deliveries.Next.REST, null);
         }
         Copy copy = store.copies().track(key);
-        Posting posting = outbox.of(key.object()).after(order, facts(outbox, key, copy, order));
+        Posting posting = skipExpiredHook(key, order)
+                .map(action -> action instanceof Action.Delete
+                        ? new Posting(null, false, new Order.Remove(false), null, Set.of())
+                        : Posting.NONE)
+                .orElseGet(() -> outbox.of(key.object()).after(order, facts(outbox, key, copy, order)));
         outbox.post(key.object(), posting);
         Order standing = posting.removal() != null && order instanceof Order.Keep ? posting.removal() : order;
         record(outbox, key, standing, decide(outbox, key, standing));
@@ -55,6 +60,15 @@ final class Clerk {
             store.copies().update(key, each -> each.with(each.progress().parked(Action.Need.NAMESPACE)));
         }
         return new Deliveries.Sequel(Deliveries.Next.REST, Action.Need.NAMESPACE);
+    }
+
+    /** An agent is not told the status of hub objects, so the hub's side keeps an expired hook from it. */
+    private Optional<Action> skipExpiredHook(CopyKey key, Order order) {
+        return store.copies()
+                .get(key)
+                .filter(copy -> store.hub().isExpiredHook(copy.source()))
+                .flatMap(copy -> Relay.skipExpiredHook(
+                        order, copy.seen(), store.runs().spent(key).orElse(null)));
     }
 
     static boolean isFinished(Copy copy) {
@@ -97,7 +111,8 @@ final class Clerk {
             return new Action.Wait(Action.Need.EDGE, null);
         }
         Seen seen = store.copies().get(key).map(Copy::seen).orElse(null);
-        return Relay.decide(key.object(), order, seen, word(outbox, key, order));
+        return skipExpiredHook(key, order)
+                .orElseGet(() -> Relay.decide(key.object(), order, seen, word(outbox, key, order)));
     }
 
     void record(Outbox outbox, CopyKey key, Order order, Action action) {

@@ -67,12 +67,12 @@ final class Jobs {
     }
 
     /** A copy that does not name its hub Job is that of the ledger's run or, without one, of the present Job. */
-    private static boolean isEarlier(String stampedUid, Order.Put put, @Nullable Run run) {
+    static boolean isEarlier(String stampedUid, Order.Put put, @Nullable Run run) {
         String uid = stampedUid.isEmpty() && run != null ? run.uid() : stampedUid;
         return !uid.isEmpty() && !uid.equals(put.origin().uid());
     }
 
-    private static Action replace(Order.Put put, String uid, String resourceVersion) {
+    static Action replace(Order.Put put, String uid, String resourceVersion) {
         return put.terms().isCreateOnly()
                 ? new Action.Rest(new Problem(
                         Reason.HELD,

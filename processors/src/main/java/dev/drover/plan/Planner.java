@@ -74,6 +74,9 @@ public final class Planner {
         if (previous instanceof Outcome.TakenOver taken) {
             return Stranger.mark(put, taken.uid(), taken.resourceVersion());
         }
+        if (sight.has(Sight.Note.EXPIRED_HOOK)) {
+            return new Action.Right(null);
+        }
         if (sight.has(Sight.Note.NAMESPACE_PENDING)) {
             return new Action.Wait(Action.Need.NAMESPACE, null);
         }

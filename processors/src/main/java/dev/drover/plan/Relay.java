@@ -6,8 +6,10 @@ import dev.drover.model.Order;
 import dev.drover.model.Problem;
 import dev.drover.model.Reason;
 import dev.drover.model.Removal;
+import dev.drover.model.Run;
 import dev.drover.model.Seen;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -32,10 +34,30 @@ public final class Relay {
     private Relay() {}
 
     public static Action decide(ObjectKey key, Order order, @Nullable Seen copy, Word word) {
-        Action unheld = next(key, order.intent(), copy, word);
+        return underHold(order, next(key, order.intent(), copy, word), copy);
+    }
+
+    private static Action underHold(Order order, Action unheld, @Nullable Seen copy) {
         return order instanceof Order.Hold hold
                 ? Withholding.decide(hold, unheld, new Sight(null, copy, null, List.of(), null, Set.of()))
                 : unheld;
+    }
+
+    /**
+     * The action for an expired hook that the edge never had, which gets no letter. The copy of an earlier Job of its
+     * name goes, as on a push edge. Empty if the edge has had the hook, so that the ordinary rules apply.
+     */
+    public static Optional<Action> skipExpiredHook(Order order, @Nullable Seen copy, @Nullable Run run) {
+        if (!(order.intent() instanceof Order.Put put)) {
+            return Optional.empty();
+        }
+        if (copy == null) {
+            boolean hasRun = run != null && run.uid().equals(put.origin().uid());
+            return hasRun ? Optional.empty() : Optional.of(new Action.Right(null));
+        }
+        return Jobs.isEarlier(copy.stamp().sourceUid(), put, run)
+                ? Optional.of(underHold(order, Jobs.replace(put, "", ""), copy))
+                : Optional.empty();
     }
 
     private static Action next(ObjectKey key, Order order, @Nullable Seen copy, Word word) {

@@ -51,6 +51,8 @@ public record Sight(
         INTENT_NOTED,
         /** The edge refused to create this Job, so its intent was taken back. */
         INTENT_REVOKED,
+        /** The hub object is a hook for deletion, rollback or test that has ended. */
+        EXPIRED_HOOK,
         /** It has been unwanted for longer than a deletion usually takes. */
         OVERDUE
     }

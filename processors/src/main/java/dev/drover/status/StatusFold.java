@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.model.Document;
+import dev.drover.model.Hooks;
 import dev.drover.model.HubObject;
 import dev.drover.model.Json;
 import dev.drover.model.Kind;
@@ -42,6 +43,9 @@ public final class StatusFold {
         String kind = object.key().kind().toString();
         if (kind.equals("Job.batch")) {
             return JobFold.candidates(previous, targets, now);
+        }
+        if (Hooks.isExpired(object)) { // A Pod that seemed to be pending again would be sent to further edges.
+            return List.of(object.status());
         }
         if (kind.equals("ResourceQuota")) {
             // The hub would enforce a quota that has a status, with no controller to keep its counts true.

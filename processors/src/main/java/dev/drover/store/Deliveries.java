@@ -98,6 +98,8 @@ public final class Deliveries {
             runs.revoke(key);
         } else if (action instanceof Action.Right && sight.copy() != null) { // It may not name its hub Job.
             runs.spend(key, Run.of(uid, sight.copy().condition().status().tree()));
+        } else if (action instanceof Action.Right) { // A hook may have expired after its intent was noted.
+            runs.revoke(key);
         }
         return action;
     }

@@ -3,6 +3,7 @@ package dev.drover.store;
 import dev.drover.model.Catalog;
 import dev.drover.model.Dialects;
 import dev.drover.model.Edge;
+import dev.drover.model.Hooks;
 import dev.drover.model.HubObject;
 import dev.drover.model.HubView;
 import dev.drover.model.Kind;
@@ -72,6 +73,10 @@ public final class HubStore implements HubView {
             refer(key, Dependencies.of(object));
         }
         return Optional.of(isEdit ? Event.Type.CHANGED : Event.Type.STATUS);
+    }
+
+    public boolean isExpiredHook(ObjectKey key) {
+        return get(key).filter(Hooks::isExpired).isPresent();
     }
 
     public synchronized void remove(ObjectKey key) {

@@ -41,6 +41,7 @@ public final class Sights {
                         .isEmpty()) {
             notes.add(Sight.Note.NAMESPACE_PENDING);
         }
+        note(notes, Sight.Note.EXPIRED_HOOK, copy.seen() == null && store.hub().isExpiredHook(copy.source()));
         Run run = null;
         if (key.object().is(Kind.JOB) && order.intent() instanceof Order.Put put) {
             run = store.runs().spent(key).orElse(null);
