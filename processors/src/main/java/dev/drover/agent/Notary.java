@@ -11,6 +11,7 @@ import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Reason;
 import dev.drover.model.Resource;
+import dev.drover.model.UnsearchedKinds;
 import dev.drover.store.EdgeState;
 import java.time.Duration;
 import java.util.HashMap;
@@ -58,7 +59,7 @@ final class Notary {
                         : state.health();
         isWaiting = false;
         if (state.isOpen() && receiver.hasDecided()) {
-            accountFor(post.mailbox());
+            accountFor(post.mailbox(), state.unsearched());
         }
         return new AgentNote(
                 new AgentNote.Identity(
@@ -84,7 +85,7 @@ final class Notary {
      * A mailbox that is refused is accounted for too, so that the hub can tell what it would do. That one need not be
      * whole, since a backup can fall between two writes, and nothing completes it while the hub is behind.
      */
-    private void accountFor(Mailbox mailbox) {
+    private void accountFor(Mailbox mailbox, UnsearchedKinds unsearched) {
         Optional<Consignment> whole = mailbox.whole();
         String id = whole.map(Consignment::id).orElse("");
         boolean isObeyed =
@@ -104,7 +105,8 @@ final class Notary {
                 .collect(Collectors.toSet());
         isWaiting = isObeyed && receipts.countLeaving(named) > (orders.hasStoodFor(WITHDRAWING) ? FEW : 0);
         if (!isWaiting) {
-            account = new AgentNote.Account(id, receipts.strays(named), false, receipts.idleJobs(), link.hasLostJobs());
+            account = new AgentNote.Account(
+                    id, receipts.strays(named), false, receipts.idleJobs(), link.hasLostJobs(), unsearched);
         }
     }
 

@@ -1,14 +1,13 @@
 package dev.drover.edge;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.drover.kube.ApiServer;
 import dev.drover.kube.Failures;
 import dev.drover.kube.Ledger;
 import dev.drover.model.Catalog;
 import dev.drover.model.DroverException;
 import dev.drover.model.Edge;
-import dev.drover.model.Json;
 import dev.drover.model.Kind;
+import dev.drover.model.UnsearchedKinds;
 import dev.drover.store.Store;
 import java.time.Duration;
 import java.util.HashMap;
@@ -16,30 +15,27 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 
 /**
  * Keeps one edge's ledger: who serves the edge, the kinds that may have copies there, the hub's count, and the Jobs
  * that have run. Only the edge's own exchange reads and writes it.
  */
 final class Bookkeeper {
-    /** The ledger's note of the API groups that a search for copies has yet to list. */
-    private static final String UNSEARCHED = "unsearched";
-
     private final Store store;
     private final String edge;
     private final Sponsor sponsor;
     private final JobRecords jobs;
     private final CountRequests countRequests = new CountRequests();
+    private final CopySearchBacklog backlog = new CopySearchBacklog();
     private volatile Ledger ledger;
     private String cluster = "";
 
     /** So that they are noted again if someone deletes the ledger. */
     private final Map<Kind, Ledger.Entry> everNoted = new HashMap<>();
 
-    /** Whether the kinds with copies are known, from a ledger or a search, but for the unsearched groups. */
+    /** Whether the kinds with copies are known, from a ledger or a search, but for the backlog. */
     private boolean areKindsKnown;
-
-    private Set<String> unsearchedGroups = Set.of();
 
     Bookkeeper(Store store, Sponsor sponsor, String edge) {
         this.sponsor = sponsor;
@@ -84,29 +80,37 @@ final class Bookkeeper {
         return countRequests;
     }
 
-    boolean hasUnsearchedGroups() {
-        return !unsearchedGroups.isEmpty();
+    boolean hasSearchFailures() {
+        return backlog.hasFailures();
     }
 
-    /** Looks for copies in every kind if the edge has no ledger, and later in the API groups that failed then. */
+    UnsearchedKinds unsearchedKinds() {
+        return backlog.describe(kinds().keySet());
+    }
+
+    /**
+     * Looks for copies in every kind if the edge has no ledger, and later in the API groups that failed then. Forbidden
+     * kinds are tried again only on a new connection, so that narrow rights do not fill the edge's audit log.
+     */
     CompletableFuture<Void> searchForCopies(ApiServer server, Catalog catalog) {
         if (!areKindsKnown && ledger.exists()) {
             areKindsKnown = true;
-            unsearchedGroups = Set.copyOf(Json.strings(ledger.jsonNote(UNSEARCHED)));
+            backlog.load(ledger);
         }
         boolean isFirst = !areKindsKnown;
-        if (!isFirst && unsearchedGroups.isEmpty()) {
+        Set<String> groups = backlog.groups(!store.edges().get(edge).isConnected());
+        if (!isFirst && groups.isEmpty()) {
             return CompletableFuture.completedFuture(null);
         }
-        return CopySearch.run(server, store.hubId(), catalog, group -> isFirst || unsearchedGroups.contains(group))
-                .thenAccept(result -> {
-                    everNoted.putAll(result.kinds());
-                    unsearchedGroups = result.unsearchedGroups();
-                    areKindsKnown = true;
-                    if (isFirst && !result.kinds().isEmpty()) {
-                        jobs.lose();
-                    }
-                });
+        Predicate<String> isDue = group -> isFirst || groups.contains(group);
+        return CopySearch.run(server, store.hubId(), catalog, isDue).thenAccept(result -> {
+            everNoted.putAll(result.kinds());
+            backlog.record(isDue, result);
+            areKindsKnown = true;
+            if (isFirst && !result.kinds().isEmpty()) {
+                jobs.lose();
+            }
+        });
     }
 
     /** Puts the ledger's count and its runs of Jobs into the store. */
@@ -140,9 +144,7 @@ final class Bookkeeper {
                         store.edges().update(edge, state -> state.left(true));
                     });
         }
-        ArrayNode unsearched = Json.array();
-        unsearchedGroups.stream().sorted().forEach(unsearched::add);
-        Ledger withKinds = signed.get().with(edge, kinds()).with(edge, added).withNote(UNSEARCHED, unsearched);
+        Ledger withKinds = backlog.saveIn(signed.get().with(edge, kinds()).with(edge, added));
         return jobs.write(server, withKinds, next -> save(server, next)).whenComplete((done, failure) -> {
             if (failure != null && Failures.code(failure) != 409) {
                 countRequests.fail(failure);

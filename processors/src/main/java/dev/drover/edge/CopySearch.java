@@ -32,21 +32,23 @@ final class CopySearch {
     private static final String DEFINITIONS =
             ApiPaths.collection(Kind.DEFINITION.apiVersion("v1"), "customresourcedefinitions", "");
 
-    /** Drover sends no copy of a kind that it may not list, or that has gone since discovery. */
-    private static final Set<Integer> HOLDS_NO_COPY = Set.of(403, 404, 405);
+    /** The answers for a kind that has gone since discovery. */
+    private static final Set<Integer> NOT_SERVED = Set.of(404, 405);
 
     /**
      * What a search found.
      *
      * @param kinds those that have copies
-     * @param unsearchedGroups the API groups that could not be listed, and so may have copies too
+     * @param failedGroups the API groups that could not be listed, each with the cause
+     * @param forbiddenKinds those that Drover may not list
      */
-    record Result(Map<Kind, Ledger.Entry> kinds, Set<String> unsearchedGroups) {}
+    record Result(Map<Kind, Ledger.Entry> kinds, Map<String, String> failedGroups, Set<Kind> forbiddenKinds) {}
 
     private final ApiServer server;
     private final String hubId;
     private final Map<Kind, Ledger.Entry> found = new ConcurrentHashMap<>();
-    private final Set<String> unsearched = ConcurrentHashMap.newKeySet();
+    private final Map<String, String> failed = new ConcurrentHashMap<>();
+    private final Set<Kind> forbidden = ConcurrentHashMap.newKeySet();
 
     private CopySearch(ApiServer server, String hubId) {
         this.server = server;
@@ -56,7 +58,7 @@ final class CopySearch {
     /** Searches the API groups that pass the test. */
     static CompletableFuture<Result> run(ApiServer server, String hubId, Catalog catalog, Predicate<String> groups) {
         CopySearch search = new CopySearch(server, hubId);
-        catalog.failedGroups().stream().filter(groups).forEach(search.unsearched::add);
+        catalog.failedGroups().stream().filter(groups).forEach(group -> search.failed.put(group, "it is unavailable"));
         Queue<Resource> resources = new ConcurrentLinkedQueue<>(catalog.resources().values().stream()
                 .filter(resource -> resource.isStored() && !Exclusions.excludes(resource.kind()))
                 .filter(resource -> groups.test(resource.kind().group()))
@@ -64,7 +66,8 @@ final class CopySearch {
         return CompletableFuture.allOf(Stream.generate(() -> search.drain(resources))
                         .limit(AT_ONCE)
                         .toArray(CompletableFuture<?>[]::new))
-                .thenApply(done -> new Result(Map.copyOf(search.found), Set.copyOf(search.unsearched)));
+                .thenApply(done ->
+                        new Result(Map.copyOf(search.found), Map.copyOf(search.failed), Set.copyOf(search.forbidden)));
     }
 
     private CompletableFuture<Void> drain(Queue<Resource> resources) {
@@ -81,11 +84,14 @@ final class CopySearch {
     @SuppressWarnings("NullAway") // The only value of Void is null.
     private Void skip(Resource resource, Throwable failure) {
         String group = resource.kind().group();
-        if (!HOLDS_NO_COPY.contains(Failures.code(failure))) {
+        int code = Failures.code(failure);
+        if (code == 403) {
+            forbidden.add(resource.kind());
+        } else if (!NOT_SERVED.contains(code)) {
             if (!group.contains(".")) {
                 throw new CompletionException(Failures.describe(failure), failure);
             }
-            unsearched.add(group);
+            failed.put(group, Failures.describe(failure));
         }
         return null;
     }

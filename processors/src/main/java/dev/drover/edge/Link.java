@@ -12,6 +12,7 @@ import dev.drover.model.Edge;
 import dev.drover.model.Health;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
+import dev.drover.model.UnsearchedKinds;
 import dev.drover.store.EdgeState;
 import dev.drover.store.Event;
 import dev.drover.store.Store;
@@ -81,7 +82,7 @@ public final class Link {
         CompletableFuture<Void> ledger =
                 books.read(server(), pulse.timeout()).thenAccept(hasChanged -> isCatalogStale |= hasChanged);
         boolean isCheckDue = pulse.countProbe();
-        isCatalogStale |= isCheckDue && books.hasUnsearchedGroups();
+        isCatalogStale |= isCheckDue && books.hasSearchFailures();
         return isCheckDue ? ledger.thenCompose(read -> checkVersion()) : ledger;
     }
 
@@ -180,10 +181,12 @@ public final class Link {
         // A kind that never got into the ledger has no copy there, and matters only while it is needed.
         Set<Kind> needed = needs.current().keySet();
         store.edges().update(name, state -> state.retaining(kind -> noted.containsKey(kind) || needed.contains(kind)));
+        UnsearchedKinds unsearched = books.unsearchedKinds();
         store.edges().update(name, state -> {
             boolean isListing = state.kinds().values().stream()
                     .anyMatch(kind -> kind.listing().isPending());
-            return state.connected(true).with(isListing ? state.health() : Health.READY);
+            // A group in which the search has found copies counts as unsearched until those have been listed.
+            return (isListing ? state : state.with(Health.READY).with(unsearched)).connected(true);
         });
     }
 

@@ -12,6 +12,7 @@ import dev.drover.model.ObjectKey;
 import dev.drover.model.Problem;
 import dev.drover.model.Reason;
 import dev.drover.model.Text;
+import dev.drover.model.UnsearchedKinds;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -87,11 +88,16 @@ public record AgentNote(
      * @param hasLostJobs whether the ledger has lost its runs of Jobs, so that the index is to name the started ones
      */
     public record Account(
-            String completed, List<Receipt> strays, boolean hasMore, List<String> idleJobs, boolean hasLostJobs) {
+            String completed,
+            List<Receipt> strays,
+            boolean hasMore,
+            List<String> idleJobs,
+            boolean hasLostJobs,
+            UnsearchedKinds unsearched) {
         public static final Account NONE = new Account("", List.of(), List.of());
 
         public Account(String completed, List<Receipt> strays, List<String> idleJobs) {
-            this(completed, strays, false, idleJobs, false);
+            this(completed, strays, false, idleJobs, false, UnsearchedKinds.NONE);
         }
 
         /** Whether a copy that is not among the strays is thereby known to be gone. */
@@ -113,7 +119,8 @@ public record AgentNote(
                 0,
                 hasLeft,
                 kinds,
-                new Account("", account.strays(), false, account.idleJobs(), account.hasLostJobs()));
+                new Account(
+                        "", account.strays(), false, account.idleJobs(), account.hasLostJobs(), account.unsearched()));
     }
 
     /** All of a Lease that {@link #read} looks at. */
@@ -157,7 +164,10 @@ public record AgentNote(
                         strays.orElse(List.of()),
                         note.path("more").asBoolean(),
                         Json.strings(note.path("idleJobs")),
-                        note.path("jobsLost").asBoolean()));
+                        note.path("jobsLost").asBoolean(),
+                        new UnsearchedKinds(
+                                Text.oneLine(note.path("unsearched").asText()),
+                                Text.oneLine(note.path("forbidden").asText()))));
     }
 
     private static String name(JsonNode note, String field) {
@@ -220,6 +230,8 @@ public record AgentNote(
                 .put("left", hasLeft)
                 .put("completed", account.completed())
                 .put("jobsLost", account.hasLostJobs())
+                .put("unsearched", account.unsearched().failures())
+                .put("forbidden", account.unsearched().forbidden())
                 .put("more", !isWhole);
         if (!health.is(Health.State.READY)) {
             note.put("reason", health.reason()).put("message", health.message());

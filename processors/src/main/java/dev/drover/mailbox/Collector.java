@@ -8,6 +8,7 @@ import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Resource;
 import dev.drover.model.Seen;
+import dev.drover.model.UnsearchedKinds;
 import dev.drover.store.EdgeState;
 import dev.drover.store.Event;
 import dev.drover.store.Listing;
@@ -246,10 +247,14 @@ final class Collector {
                 new EdgeState.Agent(note == null ? "" : note.identity().agentVersion(), isListed, hasToldAll);
         String version = note == null ? "" : note.identity().kubernetesVersion();
         boolean hasLeft = hasToldAll && note != null && note.hasLeft();
+        UnsearchedKinds unsearched =
+                note == null ? UnsearchedKinds.NONE : note.account().unsearched();
         store.edges()
                 .update(
                         outbox.edge,
-                        state ->
-                                state.with(agent).with(state.catalog(), version).left(hasLeft));
+                        state -> state.with(agent)
+                                .with(unsearched)
+                                .with(state.catalog(), version)
+                                .left(hasLeft));
     }
 }

@@ -7,6 +7,8 @@ import dev.drover.model.Finding;
 import dev.drover.model.Health;
 import dev.drover.model.HubObject;
 import dev.drover.model.Json;
+import dev.drover.model.Problem;
+import dev.drover.model.UnsearchedKinds;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -26,6 +28,7 @@ public record EdgeStatus(
         Versions versions,
         int copies,
         boolean isCounted,
+        UnsearchedKinds unsearched,
         Holds holds,
         List<Finding> problems) {
     /** Each is empty before the first contact, and the agent's for a push edge. */
@@ -117,9 +120,16 @@ public record EdgeStatus(
         if (!edge.isDraining()) {
             return Conditions.of("Drained", false, "NotDraining", "spec.drain is not set");
         }
+        Optional<Problem> search = unsearched.problem();
+        if (search.isPresent() && health.is(Health.State.READY)) {
+            return Conditions.of("Drained", false, "Unsearched", search.get().message());
+        }
         // A drained edge is often switched off next. It stays drained.
         if (copies == 0 && (wasDrained || (isCounted && health.is(Health.State.READY)))) {
-            return Conditions.of("Drained", true, "Drained", "the edge holds no copy");
+            String unseen = unsearched.forbidden().isEmpty()
+                    ? ""
+                    : " of a kind that Drover may list; it was forbidden to search " + unsearched.forbidden();
+            return Conditions.of("Drained", true, "Drained", "the edge holds no copy" + unseen);
         }
         if (!health.is(Health.State.READY)) {
             return Conditions.of("Drained", false, "Unreachable", "the edge cannot be drained: " + health.message());

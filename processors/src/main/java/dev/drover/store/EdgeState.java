@@ -4,6 +4,7 @@ import dev.drover.model.Catalog;
 import dev.drover.model.Health;
 import dev.drover.model.Kind;
 import dev.drover.model.Problem;
+import dev.drover.model.UnsearchedKinds;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -26,9 +27,10 @@ public record EdgeState(
         Catalog catalog,
         Map<Kind, Watched> kinds,
         boolean hasLeft,
-        Agent agent) {
-    public static final EdgeState UNHEARD =
-            new EdgeState(Health.UNHEARD, "", false, 0, Catalog.EMPTY, Map.of(), false, Agent.NONE);
+        Agent agent,
+        UnsearchedKinds unsearched) {
+    public static final EdgeState UNHEARD = new EdgeState(
+            Health.UNHEARD, "", false, 0, Catalog.EMPTY, Map.of(), false, Agent.NONE, UnsearchedKinds.NONE);
 
     public record Watched(String version, boolean isCustom, Listing listing) {}
 
@@ -78,11 +80,11 @@ public record EdgeState(
     }
 
     public EdgeState with(Health next) {
-        return new EdgeState(next, version, isConnected, connections, catalog, kinds, hasLeft, agent);
+        return new EdgeState(next, version, isConnected, connections, catalog, kinds, hasLeft, agent, unsearched);
     }
 
     public EdgeState with(Catalog next, String nextVersion) {
-        return new EdgeState(health, nextVersion, isConnected, connections, next, kinds, hasLeft, agent);
+        return new EdgeState(health, nextVersion, isConnected, connections, next, kinds, hasLeft, agent, unsearched);
     }
 
     public EdgeState with(Kind kind, Watched watched) {
@@ -92,11 +94,15 @@ public record EdgeState(
     }
 
     public EdgeState with(Map<Kind, Watched> next) {
-        return new EdgeState(health, version, isConnected, connections, catalog, next, hasLeft, agent);
+        return new EdgeState(health, version, isConnected, connections, catalog, next, hasLeft, agent, unsearched);
     }
 
     public EdgeState with(Agent next) {
-        return new EdgeState(health, version, isConnected, connections, catalog, kinds, hasLeft, next);
+        return new EdgeState(health, version, isConnected, connections, catalog, kinds, hasLeft, next, unsearched);
+    }
+
+    public EdgeState with(UnsearchedKinds next) {
+        return new EdgeState(health, version, isConnected, connections, catalog, kinds, hasLeft, agent, next);
     }
 
     public EdgeState retaining(Predicate<Kind> test) {
@@ -106,11 +112,19 @@ public record EdgeState(
     }
 
     public EdgeState left(boolean next) {
-        return new EdgeState(health, version, isConnected, connections, catalog, kinds, next, agent);
+        return new EdgeState(health, version, isConnected, connections, catalog, kinds, next, agent, unsearched);
     }
 
     public EdgeState connected(boolean next) {
         return new EdgeState(
-                health, version, next, connections + (next && !isConnected ? 1 : 0), catalog, kinds, hasLeft, agent);
+                health,
+                version,
+                next,
+                connections + (next && !isConnected ? 1 : 0),
+                catalog,
+                kinds,
+                hasLeft,
+                agent,
+                unsearched);
     }
 }

@@ -92,9 +92,11 @@ public final class Reports {
                 && copy.isMet(rendering.put())
                 && isFollowed.test(rendering.variant().recipe());
         if (isCurrent && seen == null) {
-            // A Job that has run and gone, or a Namespace that is used as it is.
+            // A Job that has run and gone, a hook that has expired, or a Namespace that is used as it is.
             condition = store.runs()
                     .spent(key)
+                    .filter(run -> rendering != null
+                            && run.uid().equals(rendering.put().origin().uid()))
                     .map(run -> Readiness.of(run.asJob()))
                     .orElseGet(() -> new Seen.Condition(Document.EMPTY, 0, true, null));
         } else if (store.hub().declaresConditions(copy.source().kind())) {
@@ -132,6 +134,9 @@ public final class Reports {
         EdgeState state = store.edges().get(edge.name());
         Findings findings = new Findings();
         leftovers(edge.name()).forEach(findings::add);
+        state.unsearched()
+                .problem()
+                .ifPresent(problem -> findings.add(new Finding(edge.name(), "API groups", problem)));
         EdgeStatus.Holds holds = new EdgeStatus.Holds(
                 store.brake().get().explain(edge.name()), store.counter().isBehind(edge.name()), state.hasLeft());
         return new EdgeStatus(
@@ -141,6 +146,7 @@ public final class Reports {
                 new EdgeStatus.Versions(state.version(), state.agent().version()),
                 store.copies().count(edge.name()),
                 store.isCounted(edge),
+                state.unsearched(),
                 holds,
                 findings.toList());
     }

@@ -68,8 +68,10 @@ public record Store(
 
     /** Whether the store has every copy on a draining edge, and no policy will add one. */
     public boolean isCounted(Edge edge) {
+        EdgeState state = edges.get(edge.name());
         return edge.isDraining()
-                && edges.get(edge.name()).isFullyListed()
+                && state.isFullyListed()
+                && state.unsearched().problem().isEmpty()
                 && demand.isDecided()
                 && hub().policies().values().stream()
                         .noneMatch(policy -> demand.choice(policy).edges().contains(edge.name()));

@@ -1,0 +1,70 @@
+package dev.drover.edge;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.drover.kube.Ledger;
+import dev.drover.model.Json;
+import dev.drover.model.Kind;
+import dev.drover.model.Text;
+import dev.drover.model.UnsearchedKinds;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+
+/** What the {@link CopySearch} on one edge has yet to list. Only the edge's own exchange calls this. */
+final class CopySearchBacklog {
+    /** The ledger's note of the API groups with a failure or a forbidden kind. */
+    private static final String NOTE = "unsearched";
+
+    private final Map<String, String> failedGroups = new TreeMap<>();
+    private final Set<Kind> forbiddenKinds = new HashSet<>();
+
+    /** The ledger has no causes, so its groups count as failed until the next search. */
+    void load(Ledger ledger) {
+        failedGroups.clear();
+        forbiddenKinds.clear();
+        Json.strings(ledger.jsonNote(NOTE)).forEach(group -> failedGroups.put(group, "it has not been tried again"));
+    }
+
+    Ledger saveIn(Ledger ledger) {
+        ArrayNode note = Json.array();
+        groups(true).forEach(note::add);
+        return ledger.withNote(NOTE, note);
+    }
+
+    boolean hasFailures() {
+        return !failedGroups.isEmpty();
+    }
+
+    Set<String> groups(boolean includesForbidden) {
+        Set<String> groups = new TreeSet<>(failedGroups.keySet());
+        if (includesForbidden) {
+            forbiddenKinds.forEach(kind -> groups.add(kind.group()));
+        }
+        return groups;
+    }
+
+    /** Replaces what was known of the searched groups. */
+    void record(Predicate<String> wasSearched, CopySearch.Result result) {
+        failedGroups.keySet().removeIf(wasSearched);
+        failedGroups.putAll(result.failedGroups());
+        forbiddenKinds.removeIf(kind -> wasSearched.test(kind.group()));
+        forbiddenKinds.addAll(result.forbiddenKinds());
+    }
+
+    /** A forbidden kind that has come to be watched is left out, since its watch reports on it. */
+    UnsearchedKinds describe(Set<Kind> watched) {
+        List<String> failures = failedGroups.entrySet().stream()
+                .map(group -> "%s (%.150s)".formatted(group.getKey(), group.getValue()))
+                .toList();
+        List<String> forbidden = forbiddenKinds.stream()
+                .filter(kind -> !watched.contains(kind))
+                .map(Kind::toString)
+                .sorted()
+                .toList();
+        return new UnsearchedKinds(Text.oneLine(Text.few(failures)), Text.few(forbidden));
+    }
+}
