@@ -92,9 +92,7 @@ class UncertainWritesIT extends EdgeScenario {
             if (call.isWrite() && call.path().startsWith(job.path() + "?") && !isCaught.getAndSet(true)) {
                 return new Fault.Answer(503, "");
             }
-            return call.path().contains("?fieldSelector") && call.path().contains("watch=true")
-                    ? emptyAnswer
-                    : NONE;
+            return call.path().contains("?fieldSelector") && call.path().contains("watch=true") ? emptyAnswer : NONE;
         });
         hub.apply(job, JOB);
         eventually(() -> assertThat(awaitProblem(edge1, job, "Unreachable")).contains("without their events"));
