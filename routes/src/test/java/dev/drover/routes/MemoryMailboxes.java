@@ -70,6 +70,9 @@ final class MemoryMailboxes implements Postman, Tidings, Sponsor {
             delete(key);
             return CompletableFuture.completedFuture(new Reply(200, "{}"));
         }
+        if (path.group(4) != null && !objects.containsKey(key)) { // The work was deleted after the agent read it.
+            return CompletableFuture.completedFuture(new Reply(404, "{}"));
+        }
         return CompletableFuture.completedFuture(new Reply(200, Json.write(store(key, body))));
     }
 
