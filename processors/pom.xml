@@ -69,6 +69,11 @@
       <version>3.2.3</version>
     </dependency>
     <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-text</artifactId>
+      <version>1.15.0</version>
+    </dependency>
+    <dependency>
       <groupId>dev.cel</groupId>
       <artifactId>cel</artifactId>
       <!-- An application that only uses the kamelets is spared it, and its Guava and Protobuf. -->

@@ -14,6 +14,8 @@ import dev.drover.model.Match;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Objection;
 import dev.drover.model.Policy;
+import dev.drover.model.Problem;
+import dev.drover.model.Reason;
 import dev.drover.model.Removal;
 import dev.drover.model.Resource;
 import dev.drover.model.Rollout;
@@ -42,6 +44,7 @@ record Propagation(
         Tolerance tolerance,
         List<Rule> rules,
         List<Rule> exceptions,
+        List<Misspelling> misspellings,
         boolean sendsDependencies,
         Terms terms,
         boolean divides,
@@ -67,6 +70,7 @@ record Propagation(
                 Amounts.tolerance(clusters.path("tolerateUnreachable")),
                 spec.path("objects").valueStream().map(Rule::of).toList(),
                 spec.path("except").valueStream().map(Rule::of).toList(),
+                List.of(),
                 spec.path("dependencies").asBoolean(),
                 new Terms(
                         spec.path("onConflict").asText().equals("Adopt"),
@@ -95,6 +99,42 @@ record Propagation(
     }
 
     @Override
+    public Policy checkedAgainst(Catalog hubKinds) {
+        List<Misspelling> found = exceptions.stream()
+                .flatMap(rule -> Misspelling.in(rule, hubKinds))
+                .toList();
+        return new Propagation(
+                key,
+                quota,
+                tolerance,
+                rules,
+                exceptions,
+                found,
+                sendsDependencies,
+                terms,
+                divides,
+                overrides,
+                after,
+                rollout);
+    }
+
+    @Override
+    public Optional<String> mistake() {
+        return misspellings.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Text.oneLine(misspellings.stream()
+                        .map(Misspelling::message)
+                        .distinct()
+                        .collect(Collectors.joining("; "))));
+    }
+
+    @Override
+    public Optional<Problem> causeOfDoubt() {
+        return mistake()
+                .map(cause -> new Problem(Reason.KIND_MISSING, cause + "; such objects are neither sent nor withdrawn"));
+    }
+
+    @Override
     public Match selects(Subject subject) {
         Match match = Match.NO;
         for (Rule rule : rules) {
@@ -105,7 +145,10 @@ record Propagation(
 
     @Override
     public Match excepts(Subject subject) {
-        return exceptions.stream().map(rule -> rule.testAsException(subject)).reduce(Match.NO, Match::or);
+        Stream<Match> asMeant = misspellings.stream()
+                .map(each -> each.corrected().testAsException(subject).and(Match.UNKNOWN));
+        return Stream.concat(exceptions.stream().map(rule -> rule.testAsException(subject)), asMeant)
+                .reduce(Match.NO, Match::or);
     }
 
     @Override
@@ -177,6 +220,7 @@ record Propagation(
     public Optional<String> warning(Catalog hubKinds) {
         List<String> unknown = exceptions.stream()
                 .flatMap(rule -> rule.unknownKinds(hubKinds))
+                .filter(word -> misspellings.stream().map(Misspelling::written).noneMatch(word::equals))
                 .distinct()
                 .toList();
         return unknown.isEmpty()

@@ -50,6 +50,7 @@ public final class FreshReads implements HubReader {
         Catalog catalog = cache.catalog();
         HubStore fresh = new HubStore(cache.id(), cache.dialects());
         fresh.setCatalog(catalog);
+        fresh.setServedKinds(cache.servedKinds());
         Map<Kind, Set<ObjectKey>> wanted = new HashMap<>();
         Set<Kind> whole = new HashSet<>(cache.dialects().steeringKinds());
         for (ObjectKey key : objects) {

@@ -3,6 +3,7 @@ package dev.drover.hub;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.kube.Failures;
 import dev.drover.kube.Watch;
+import dev.drover.model.Catalog;
 import dev.drover.model.HubObject;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
@@ -25,6 +26,13 @@ public final class HubIntake implements Watch.Listener {
     public HubIntake(Store store, Kind kind) {
         this.store = store;
         this.kind = kind;
+    }
+
+    /** Puts the hub's discovery into the store, and tells the routes of the policies that this changes. */
+    public static void serve(Store store, Catalog served) {
+        store.hub()
+                .setServedKinds(served)
+                .forEach(policy -> store.hubFeed().publish(new Event.OfObject(Event.Type.CHANGED, policy)));
     }
 
     @Override

@@ -39,6 +39,7 @@ public final class HubMirror implements AutoCloseable {
         Catalog served = Discovery.of(server).join();
         Map<Kind, Resource> resources = new HashMap<>(served.resources());
         resources.values().removeIf(resource -> !HubWatches.isWatchable(resource));
+        store.hub().setServedKinds(served);
         store.hub().setCatalog(new Catalog(resources, served.failedGroups()));
     }
 

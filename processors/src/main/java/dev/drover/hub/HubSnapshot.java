@@ -26,6 +26,7 @@ public final class HubSnapshot {
     public void serve(Catalog catalog) {
         Map<Kind, Resource> resources = new HashMap<>(catalog.resources());
         resources.values().removeIf(resource -> !HubWatches.isWatchable(resource));
+        store.hub().setServedKinds(catalog);
         store.hub().setCatalog(new Catalog(resources, catalog.failedGroups()));
     }
 

@@ -99,7 +99,7 @@ public final class HubWatches implements AutoCloseable {
         gone.forEach(resources::remove);
         Map<Kind, Resource> served = new HashMap<>(discovered.resources());
         served.putAll(resources);
-        store.hub().setServedKinds(new Catalog(served, discovered.failedGroups()));
+        HubIntake.serve(store, new Catalog(served, discovered.failedGroups()));
         store.hub().setCatalog(new Catalog(resources, discovered.failedGroups()));
         gone.forEach(this::drop);
         resources.values().forEach(this::watch);

@@ -8,6 +8,11 @@ public interface Policy {
     /** The hub object that states it. */
     ObjectKey key();
 
+    /** The policy as it stands on a hub that serves these kinds. They can reveal a {@link #mistake} in it. */
+    default Policy checkedAgainst(Catalog hubKinds) {
+        return this;
+    }
+
     Match selects(Subject subject);
 
     /** Whether it leaves an object out in so many words. It then does not send the object as a dependency either. */
@@ -69,6 +74,11 @@ public interface Policy {
      * no say in the work of other policies, except where it wanted the copy before.
      */
     default Optional<String> mistake() {
+        return Optional.empty();
+    }
+
+    /** The problem to list for the objects that it cannot tell about, if it knows why it cannot. */
+    default Optional<Problem> causeOfDoubt() {
         return Optional.empty();
     }
 

@@ -28,7 +28,6 @@ import java.util.stream.Stream;
  */
 final class Cells {
     private static final List<Census.State> STATES = List.of(Census.State.values());
-    private static final Problem DOUBT = new Problem(Reason.HELD, "the rules cannot be evaluated for it");
 
     /** All that an object's reports depend on. */
     private record Basis(long epoch, long changedAt, Selection selection, String revision) {}
@@ -119,7 +118,7 @@ final class Cells {
     private Report report(String edge, HubObject source, Selection selection) {
         CopyKey copy = choice.copyOn(edge, source.key());
         return selection.doubtful().contains(policy)
-                ? new Report(copy, false, DOUBT, Seen.Condition.NONE)
+                ? new Report(copy, false, Tallies.doubtOf(policy), Seen.Condition.NONE)
                 : reports.of(copy, source);
     }
 

@@ -179,7 +179,7 @@ public final class HubStore implements HubView {
     private void read(ObjectKey key, @Nullable HubObject object) {
         dialects.of(key.kind()).ifPresent(dialect -> {
             Map<ObjectKey, Policy> next = new TreeMap<>(policies);
-            next.compute(key, (same, old) -> object == null ? null : dialect.policy(object));
+            next.compute(key, (same, old) -> object == null ? null : dialect.policy(object).checkedAgainst(servedKinds));
             senders = next.values().stream().filter(Policy::sendsDependencies).toList();
             staged = next.values().stream()
                     .filter(policy ->
@@ -315,8 +315,21 @@ public final class HubStore implements HubView {
         return servedKinds;
     }
 
-    public void setServedKinds(Catalog discovered) {
+    /** Returns the policies in which that reveals or clears a mistake. Each of them changes as it would by an edit. */
+    public synchronized List<ObjectKey> setServedKinds(Catalog discovered) {
+        if (discovered.equals(servedKinds)) {
+            return List.of();
+        }
         servedKinds = discovered;
+        List<ObjectKey> changed = policies.values().stream()
+                .filter(policy -> !policy.checkedAgainst(discovered).equals(policy))
+                .map(Policy::key)
+                .toList();
+        for (ObjectKey key : changed) {
+            countEdit(key);
+            read(key, get(key).orElseThrow());
+        }
+        return changed;
     }
 
     public Listing listing(Kind kind) {

@@ -27,6 +27,8 @@ import java.util.stream.Stream;
  * on has changed, so an edit costs one object's worth and not the whole policy's.
  */
 public final class Tallies {
+    private static final Problem DOUBT = new Problem(Reason.HELD, "the rules cannot be evaluated for it");
+
     /** The selection is a new one after an edit of the object, of its Namespace, or of a policy that concerns it. */
     private record Part(long epoch, long changedAt, Selection selection, String revision, PolicyTally tally) {}
 
@@ -111,7 +113,7 @@ public final class Tallies {
         for (String edge : choice.edges()) {
             CopyKey copy = choice.copyOn(edge, source.key());
             if (isDoubtful) {
-                tally.obstruct(new Finding(copy, new Problem(Reason.HELD, "the rules cannot be evaluated for it")));
+                tally.obstruct(new Finding(copy, doubtOf(policy)));
             } else if (excused.contains(edge)) {
                 reports.of(copy, source).obstacle().ifPresent(problem -> tally.note(new Finding(copy, problem)));
             } else {
@@ -121,18 +123,21 @@ public final class Tallies {
         return tally;
     }
 
+    /** The problem of an object that a policy cannot tell about. */
+    static Problem doubtOf(Policy policy) {
+        return policy.causeOfDoubt().orElse(DOUBT);
+    }
+
     /** A cycle of policies, a mistyped kind, the kinds that the hub cannot list, and the copies that stay behind. */
     private void addObstacles(Policy policy, Choice choice, PolicyTally tally) {
-        Sequence.cycle(policy, store.hub().policies())
-                .ifPresent(cycle -> choice.edges().stream()
+        Stream.of(
+                        Sequence.cycle(policy, store.hub().policies()).map(cycle -> new Problem(Reason.HELD, cycle)),
+                        policy.warning(store.hub().servedKinds()).map(words -> new Problem(Reason.KIND_MISSING, words)),
+                        policy.causeOfDoubt())
+                .flatMap(Optional::stream)
+                .forEach(problem -> choice.edges().stream()
                         .findFirst()
-                        .ifPresent(edge -> tally.note(
-                                new Finding(edge, policy.key().toString(), new Problem(Reason.HELD, cycle)))));
-        policy.warning(store.hub().servedKinds())
-                .ifPresent(warning -> choice.edges().stream()
-                        .findFirst()
-                        .ifPresent(edge -> tally.note(new Finding(
-                                edge, policy.key().toString(), new Problem(Reason.KIND_MISSING, warning)))));
+                        .ifPresent(edge -> tally.note(new Finding(edge, policy.key().toString(), problem))));
         for (Resource resource : store.hub().catalog().resources().values()) {
             Problem unlisted = store.hub().listing(resource.kind()).problem();
             if (unlisted != null && policy.mightSelect(resource)) {

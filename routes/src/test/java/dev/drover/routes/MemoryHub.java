@@ -87,7 +87,7 @@ final class MemoryHub implements HubReader, StatusWriter {
         resources.keySet().forEach(kind -> store.hub().setListing(kind, Listing.COMPLETE));
     }
 
-    private static Resource resource(Kind kind) {
+    static Resource resource(Kind kind) {
         boolean isNamespaced =
                 Set.of("ConfigMap", "Secret", "Deployment", "CombinedStatus").contains(kind.name());
         return new Resource(

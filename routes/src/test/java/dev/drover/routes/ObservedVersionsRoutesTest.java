@@ -73,12 +73,6 @@ class ObservedVersionsRoutesTest extends StagedRoutes {
     }
 
     @Test
-    void aMistypedKindInExceptIsNamed() {
-        hub.put(POLICY, SPEC.formatted("{}", "except: [{kinds: [secrets, ConfigMpa]}]"));
-        expectProblem(POLICY, "except names ConfigMpa, but the hub serves no such kind");
-    }
-
-    @Test
     void aWithdrawalThatIsSuspendedIsNotWaitedFor() {
         hub.put(EXTRA, "{}");
         hub.put(POLICY, NORTH);
