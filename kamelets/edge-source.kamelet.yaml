@@ -12,7 +12,8 @@ spec:
       or whose status alone changes (STATUS). It also tells when the listing of a kind on an edge completes or fails
       (LISTED). The headers DroverEdge, DroverKind, DroverNamespace and DroverName name the copy, and DroverReady and
       DroverDeleted say how it is. When an edge is lost, each of its copies is emitted as STATUS with an empty status and
-      DroverUnreachable true; and again when the edge is back.
+      DroverUnreachable true; and again when the edge is back. For an edge that has been lost since the start, these are
+      the copies that it is meant to hold.
     type: object
     properties:
       kinds:

@@ -9,8 +9,13 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
+import org.apache.camel.CamelContext;
+import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.impl.DefaultCamelContext;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -77,13 +82,9 @@ class ApplicationIT extends EdgeScenario {
         hub.apply(web, Bodies.deployment(2, "web:1"));
         try (FaultProxy proxy = new FaultProxy(edge1, folder)) {
             useKubeconfig(proxy.kubeconfig());
-            try (Child application = start(Map.of(
-                    "DROVER_KUBECONFIG",
-                    hub.kubeconfig().toString(),
-                    "MIRROR_NAMESPACE",
-                    ns,
-                    "MIRROR_EDGE",
-                    "edge-1"))) {
+            Map<String, String> env = Map.of(
+                    "DROVER_KUBECONFIG", hub.kubeconfig().toString(), "MIRROR_NAMESPACE", ns, "MIRROR_EDGE", "edge-1");
+            try (Child application = start(env)) {
                 awaitLine(application, "Created Deployment web");
                 awaitReadyOnHub(2);
 
@@ -92,6 +93,39 @@ class ApplicationIT extends EdgeScenario {
                 proxy.heal();
                 awaitReadyOnHub(2);
             }
+
+            proxy.cut();
+            assertThat(readyOnHub()).isEqualTo(2);
+            try (Child application = start(env)) {
+                awaitLine(application, "edge-source misses changes on edge-1");
+                awaitReadyOnHub(0);
+                proxy.heal();
+                awaitReadyOnHub(2);
+            }
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void withoutAnOwnerTheSourceNamesWhatPoliciesSendToAnEdgeThatIsLostFromTheStart(@TempDir Path folder)
+            throws Exception {
+        hub.apply(settings, RED);
+        hub.apply(settings.named("unselected"), RED);
+        propagate(policy, EVERY_EDGE, "{namespaces: [%s], names: [settings]}".formatted(ns));
+        awaitTrue(policy, "Ready");
+        List<String> lost = new CopyOnWriteArrayList<>();
+        try (FaultProxy proxy = new FaultProxy(edge1, folder);
+                CamelContext camel = new DefaultCamelContext()) {
+            useKubeconfig(proxy.kubeconfig());
+            proxy.cut();
+            camel.getPropertiesComponent().addOverrideProperty("drover.kubeconfig", hub.kubeconfig().toString());
+            RouteBuilder.addRoutes(camel, routes -> routes.from("kamelet:edge-source?kinds=ConfigMap")
+                    .filter(routes.header("DroverUnreachable").isEqualTo(true))
+                    .setBody(routes.simple("${header.DroverNamespace}/${header.DroverName} on ${header.DroverEdge}"))
+                    .process(exchange -> lost.add(exchange.getMessage().getBody(String.class))));
+            camel.start();
+
+            eventually(() -> assertThat(lost).containsExactly(ns + "/settings on edge-1"));
         }
     }
 

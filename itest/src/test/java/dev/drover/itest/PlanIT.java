@@ -196,6 +196,28 @@ class PlanIT extends Scenario {
     }
 
     @Test
+    void whatAMisspelledExceptionMayMeanIsNeitherPlannedNorSent() throws IOException {
+        hub.apply(settings, Bodies.RED);
+        hub.apply(secret, Bodies.EMPTY);
+        Path file = file("""
+                apiVersion: drover.dev/v1alpha1
+                kind: Propagation
+                metadata: {name: %s}
+                spec: {clusters: %s, objects: [%s], except: [{kinds: [Secrte]}]}
+                """.formatted(ns, only(edge1), wholeNamespace));
+        String cause = "except names Secrte, but the hub serves no such kind, and it may mean Secret";
+        assertThat(fleet.command("plan", "-f", file))
+                .contains("create " + settings, cause)
+                .doesNotContain("create " + secret);
+
+        hub.kubectl("apply", "-f", file).orFail();
+        awaitOn(settings, edge1);
+        assertThat(awaitProblem(edge1, secret, "KindMissing")).contains(cause);
+        assertThat(fleet.command("explain", "-n", ns, "secret/db")).contains(cause);
+        assertThat(edge1.has(secret)).isFalse();
+    }
+
+    @Test
     void aCopyThatCannotChangeIsInTheJsonWithItsReason() {
         hub.apply(settings, Bodies.RED);
         hub.apply(policy, """

@@ -1,5 +1,6 @@
 package dev.drover.camel;
 
+import dev.drover.guest.ExpectedCopies;
 import dev.drover.guest.Guest;
 import dev.drover.guest.KindFilter;
 import dev.drover.guest.Owner;
@@ -14,8 +15,12 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code watch:hub}, {@code watch:edges} and {@code watch:problems}: whatever changes there. */
 public final class WatchComponent extends DefaultComponent {
-    /** Where a source reads, and what it must do once it listens. */
-    record View(Store store, Runnable open) {}
+    /** Where a source reads, what it must do once it listens, and what the edges that it follows should hold. */
+    record View(Store store, Runnable open, ExpectedCopies expected) {
+        View(Store store, Runnable open) {
+            this(store, open, ExpectedCopies.wantedBy(store));
+        }
+    }
 
     private final @Nullable Store pipeline;
 
@@ -71,6 +76,7 @@ public final class WatchComponent extends DefaultComponent {
             return new View(pipeline, () -> {});
         }
         GuestService service = GuestService.of(getCamelContext());
-        return new View(service.guest().edges(owner, kinds), service::keepLooking);
+        Guest.EdgeView edges = service.guest().edges(owner, kinds);
+        return new View(edges.store(), service::keepLooking, edges.expected());
     }
 }

@@ -1,13 +1,16 @@
 package dev.drover.camel;
 
 import dev.drover.guest.Bodies;
+import dev.drover.guest.ExpectedCopies;
 import dev.drover.guest.KindFilter;
 import dev.drover.guest.Owner;
+import dev.drover.guest.UnseenCopies;
 import dev.drover.model.CopyKey;
 import dev.drover.store.Event;
 import dev.drover.store.Store;
 import dev.drover.store.VisibilityListener;
 import dev.drover.work.WorkQueue;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -26,6 +29,11 @@ public final class WatchEndpoint extends DefaultEndpoint {
             return copy.toString();
         }
     }
+
+    /** The key of the timer that looks for {@link UnseenCopies}. It makes no message itself. */
+    private static final String FIND_UNSEEN = "unseen copies";
+
+    private static final Duration FIND_UNSEEN_EVERY = Duration.ofSeconds(2);
 
     private final boolean isHub;
     private KindFilter kinds = KindFilter.parse("*");
@@ -78,6 +86,7 @@ public final class WatchEndpoint extends DefaultEndpoint {
         VisibilityListener listener = (edge, kind, version) -> store.copies()
                 .on(edge, (key, copy) -> key.is(kind) && copy.seen() != null && kinds.admits(kind))
                 .forEach(copy -> queue.add(new VisibilityChange(copy, version), false));
+        UnseenCopies unseen = new UnseenCopies(store, kinds, view.expected());
         Consumer consumer = new FeedConsumer(this, processor, queue, isHub ? store.hubFeed() : store.edgeFeed()) {
             @Override
             void hear(Event event) {
@@ -90,6 +99,7 @@ public final class WatchEndpoint extends DefaultEndpoint {
             void catchUp() {
                 if (!isHub && !emitsKeys && emitsStatus) {
                     store.edges().addListener(listener);
+                    queue.add(FIND_UNSEEN, false);
                 }
                 present(store).forEach(this::hear);
                 view.open().run();
@@ -103,6 +113,16 @@ public final class WatchEndpoint extends DefaultEndpoint {
 
             @Override
             boolean fill(Message message, Object key) {
+                if (key.equals(FIND_UNSEEN)) {
+                    queue.addAfter(FIND_UNSEEN, FIND_UNSEEN_EVERY);
+                    unseen.takeNew().forEach(entry -> queue.add(entry, false));
+                    return false;
+                }
+                if (key instanceof ExpectedCopies.Entry entry) {
+                    describe(message, new Event.OfCopy(Event.Type.STATUS, entry.copy()));
+                    put(message, Bodies.unreachable(entry.copy(), entry.version()), true);
+                    return unseen.isDue(entry);
+                }
                 if (key instanceof VisibilityChange change) {
                     fillWithVisibility(message, change, store);
                     return true;

@@ -6,6 +6,7 @@ import dev.drover.kube.ApiServer;
 import dev.drover.kube.Failures;
 import dev.drover.kube.Ledger;
 import dev.drover.model.Edge;
+import dev.drover.model.Health;
 import dev.drover.model.HubObject;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
@@ -80,6 +81,7 @@ final class EdgeLookout implements Lookout {
         private final EdgeWatches watches;
         private @Nullable ApiServer server;
         private String trouble = "";
+        private boolean isPull;
         private long visitedAt = store.ticker().nanos() - PAUSE.toNanos();
         private boolean isBusy;
         private boolean isClosed;
@@ -96,6 +98,7 @@ final class EdgeLookout implements Lookout {
             }
             isBusy = true;
             visitedAt = store.ticker().nanos();
+            isPull = Edge.of(edgeCluster).isPull();
             Outpost outpost = outposts.of(edgeCluster);
             outpost.contact(Edge.of(edgeCluster), TIMEOUT)
                     .thenCompose(contact -> contact.server().identity(TIMEOUT).thenRun(() -> follow(contact)))
@@ -118,6 +121,7 @@ final class EdgeLookout implements Lookout {
                         .toList()
                         .forEach(key -> store.copies().forgetIf(key, copy -> copy.seen() == null));
                 watches.follow(contact.server(), contact.catalog(), served);
+                store.edges().update(name, state -> state.with(Health.READY).connected(true));
                 report(served.keySet().stream()
                         .flatMap(kind -> store.edges().get(name).watched(kind).stream())
                         .map(EdgeState.Watched::listing)
@@ -138,6 +142,10 @@ final class EdgeLookout implements Lookout {
                 outpost.doubt();
                 report(Failures.describe(failure));
                 failListings(Listing.failed(Reason.UNREACHABLE, Failures.describe(failure)));
+                if (!isPull) { // A pull edge is never dialled, so it does not count as lost.
+                    Health lost = new Health(Health.State.DOWN, Reason.UNREACHABLE.word(), Failures.describe(failure));
+                    store.edges().update(name, state -> state.with(lost).connected(false));
+                }
             }
             isBusy = false;
         }

@@ -18,8 +18,10 @@ import dev.drover.model.Order;
 import dev.drover.model.Reason;
 import dev.drover.status.Conditions;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 
 /** Puts a user's object on an edge, or takes it away. The caller's thread waits, and none of the pipeline's. */
@@ -30,12 +32,18 @@ public final class EdgeSink {
     private final Hub hub;
     private final Outposts outposts;
     private final Function<String, Optional<String>> freeze;
+    private final List<SentCopies> records = new CopyOnWriteArrayList<>();
 
     /** The last argument says why the pipeline around it may not write to an edge, if there is one and it may not. */
     EdgeSink(Hub hub, Outposts outposts, Function<String, Optional<String>> freeze) {
         this.hub = hub;
         this.outposts = outposts;
         this.freeze = freeze;
+    }
+
+    /** From now on, notes there what it is asked to put, whether or not the edge answers. */
+    void recordIn(SentCopies record) {
+        records.add(record);
     }
 
     public Receipt put(String edge, Owner owner, Parcel parcel, Duration timeout) {
@@ -53,6 +61,11 @@ public final class EdgeSink {
         }
         HubObject edgeCluster = read(key, timeout);
         Edge edge = Edge.of(edgeCluster);
+        if (order instanceof Order.Put && !edge.isPull()) {
+            records.forEach(record -> record.add(owner, key, parcel.version()));
+        } else {
+            records.forEach(record -> record.remove(owner, key));
+        }
         hold(edge, edgeCluster).ifPresent(cause -> {
             throw new Refusal(key, Reason.HELD, cause);
         });

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A fleet as users' routes reach it. It watches and dials only what they ask for. */
 public final class Guest implements AutoCloseable {
+    /** A store that will have what the edges show, and what they are meant to hold. */
+    public record EdgeView(Store store, ExpectedCopies expected) {}
+
     private final Store store;
     private final Outposts outposts;
     private final EdgeSink edgeSink;
@@ -79,8 +82,8 @@ public final class Guest implements AutoCloseable {
         return hub(KindFilter.of(store.hub().dialects().steeringKinds()));
     }
 
-    /** A store that will have an owner's objects of these kinds on every edge; without an owner, the hub's copies. */
-    public Store edges(Optional<Owner> owner, KindFilter kinds) {
+    /** Follows an owner's objects of these kinds on every edge; without an owner, the hub's copies. */
+    public EdgeView edges(Optional<Owner> owner, KindFilter kinds) {
         if (kinds.words().isEmpty()) {
             throw new DroverException("edge-source needs the parameter kinds, unless it follows Drover's own copies"
                     + " inside `drover run`; each kind costs a watch on every edge");
@@ -88,7 +91,19 @@ public final class Guest implements AutoCloseable {
         Store copies = emptyStore(
                 owner.map(Owner::id).orElse(store.hubId()), store.hub().dialects());
         lookouts.add(new EdgeLookout(hub(KindFilter.of(List.of(Kind.EDGE))).hub(), copies, kinds, outposts));
-        return copies;
+        if (owner.isEmpty()) {
+            return new EdgeView(copies, new SelectedCopies(() -> selecting(kinds)));
+        }
+        SentCopies sent = new SentCopies(owner.get(), kinds, copies.edges());
+        edgeSink.recordIn(sent);
+        return new EdgeView(copies, sent);
+    }
+
+    /** A store that will have what it takes to tell which policies select the hub's objects of these kinds. */
+    private Store selecting(KindFilter kinds) {
+        steering();
+        hub(KindFilter.of(List.of(Kind.NAMESPACE)));
+        return hub(kinds);
     }
 
     public EdgeSink edgeSink() {

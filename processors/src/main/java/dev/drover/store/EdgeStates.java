@@ -33,6 +33,10 @@ public final class EdgeStates {
     private final Map<String, Long> lostAt = new ConcurrentHashMap<>();
     private final Map<String, Long> downAt = new ConcurrentHashMap<>();
     private final Map<String, Long> unlistedAt = new ConcurrentHashMap<>();
+
+    /** For each edge that has been open since the start, the kinds whose first listing there has yet to complete. */
+    private final Map<String, Set<Kind>> awaitedKinds = new ConcurrentHashMap<>();
+
     private final List<VisibilityListener> listeners = new CopyOnWriteArrayList<>();
     private final Ticker ticker;
 
@@ -64,10 +68,30 @@ public final class EdgeStates {
         } else {
             unlistedAt.remove(edge);
         }
+        if (next.isOpen()) {
+            awaitedKinds.compute(edge, (same, awaited) -> (awaited == null ? next.kinds().keySet() : awaited).stream()
+                    .filter(kind -> next.watched(kind).filter(each -> !each.listing().isComplete()).isPresent())
+                    .collect(Collectors.toSet()));
+        }
         if ((before.is(Health.State.DOWN) || next.health().is(Health.State.DOWN)) && !before.equals(next.health())) {
             outages.incrementAndGet();
         }
         announce(edge, next, kind -> last.isOutOfSight(kind) != next.isOutOfSight(kind));
+    }
+
+    /** Whether an edge may hold copies of a kind that it has not shown at any time since the start. */
+    public boolean hasNeverListed(String edge, Kind kind) {
+        Set<Kind> awaited = awaitedKinds.get(edge);
+        return awaited == null || awaited.contains(kind);
+    }
+
+    /** The edges that are lost, or fail to list a kind, and have never shown all their copies. */
+    public List<String> failingSinceStart() {
+        return states.keySet().stream()
+                .filter(edge -> Optional.ofNullable(awaitedKinds.get(edge))
+                        .map(awaited -> awaited.stream().anyMatch(get(edge)::isOutOfSight))
+                        .orElseGet(() -> isDown(edge)))
+                .toList();
     }
 
     public void addListener(VisibilityListener listener) {
@@ -92,6 +116,7 @@ public final class EdgeStates {
         downAt.remove(edge);
         lostAt.remove(edge);
         unlistedAt.remove(edge);
+        awaitedKinds.remove(edge);
         outages.incrementAndGet();
         announce(edge, last, kind -> !last.isOutOfSight(kind));
     }

@@ -72,6 +72,28 @@ class SourceRoutesTest extends RouteTestBase {
     }
 
     @Test
+    void anEdgeThatIsLostFromTheStartIsReportedOnceForEachCopyThatIsWantedThere() throws Exception {
+        List<String> heard = new CopyOnWriteArrayList<>();
+        listen("edge-source?kinds=ConfigMap&listed=false", message -> {
+            if (message.getHeader("DroverUnreachable", Boolean.class)) {
+                heard.add(message.getHeader("DroverEvent") + " " + message.getHeader("DroverEdge") + " " + message.getBody());
+            }
+        });
+        String event = "STATUS c {apiVersion=v1, kind=ConfigMap, metadata={name=%s, namespace=shop}, status={}}";
+        hub.put("EdgeCluster.drover.dev//c", "{}");
+        lose("c");
+        lose("b"); // It has listed its copies, and had none.
+        hub.put("Namespace//other", "{}");
+        hub.put("ConfigMap/other/unselected", "{}");
+        hub.put(SETTINGS, "{}");
+        hub.put(POLICY, EVERYWHERE);
+        eventually(() -> assertThat(heard).containsExactly(event.formatted("settings")));
+
+        hub.put("ConfigMap/shop/later", "{}");
+        eventually(() -> assertThat(heard).containsExactly(event.formatted("settings"), event.formatted("later")));
+    }
+
+    @Test
     void aCopyLosesItsStatusWhileItsEdgeIsLostCannotListItOrIsForgotten() throws Exception {
         deliverSettings();
         edges.edit("b", SETTINGS, copy -> copy.set("status", MemoryHub.yaml("phase: Up")));

@@ -1,0 +1,44 @@
+package dev.drover.guest;
+
+import dev.drover.model.CopyKey;
+import dev.drover.model.ObjectKey;
+import dev.drover.model.Policy;
+import dev.drover.store.HubStore;
+import dev.drover.store.Store;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Drover's copies as an application without a pipeline can tell them: from the policies' rules and saved choices. */
+final class SelectedCopies implements ExpectedCopies {
+    private final Supplier<Store> followHub;
+
+    /** The supplier starts the watches of the hub that this needs. It is called only once an edge is asked about. */
+    SelectedCopies(Supplier<Store> followHub) {
+        this.followHub = followHub;
+    }
+
+    @Override
+    public Stream<Entry> on(String edge) {
+        Store store = followHub.get();
+        HubStore hub = store.hub();
+        Set<ObjectKey> policies = hub.policies().values().stream()
+                .filter(policy -> !policy.sendsNamespaces()) // Its copies are in Namespaces with other names.
+                .map(Policy::key)
+                .filter(policy -> hasChosen(hub, policy, edge))
+                .collect(Collectors.toSet());
+        return hub.keys()
+                .filter(key -> store.demand().selections().of(key).matching().stream()
+                        .anyMatch(policy -> policies.contains(policy.key())))
+                .flatMap(key -> hub.catalog().find(key.kind()).stream()
+                        .map(resource -> new Entry(new CopyKey(edge, key), resource.preferredVersion())));
+    }
+
+    private static boolean hasChosen(HubStore hub, ObjectKey policy, String edge) {
+        return hub.get(policy)
+                .flatMap(object -> hub.dialects().of(policy.kind()).map(dialect -> dialect.savedChoice(object)))
+                .filter(edges -> edges.contains(edge))
+                .isPresent();
+    }
+}
