@@ -57,6 +57,10 @@
               - simple: "${header.DroverStatus} == 'Wait'"
                 steps:
                   - to: work:status?after=500ms
+              # A route or a controller keeps the status, which looks outdated. If it stays so, Drover takes it back.
+              - simple: "${header.DroverStatus} == 'Recheck'"
+                steps:
+                  - to: work:status?afterHeader=DroverDelay
               # A controller of the hub keeps putting its own status back. A restart must not fight it again.
               - simple: "${header.DroverStatus} == 'Yield'"
                 steps:
@@ -100,6 +104,18 @@
               - setBody: {header: DroverObject}
               - recipientList:
                   method: {ref: dialects, method: listeners}
+
+# A controller that is taken out of the ConfigMap status-controllers loses the statuses that it wrote at once.
+- route:
+    id: drover-status-controllers-changed
+    from:
+      uri: kamelet:hub-source
+      parameters: {kinds: ConfigMap, status: false, listed: false, keys: true}
+      steps:
+        - split:
+            method: {ref: status, method: concernedByControllerList}
+            steps:
+              - to: work:status
 
 # The hub has no pods, so a NotReady problem says what is wrong with the edge's. Status never waits for this route.
 - route:

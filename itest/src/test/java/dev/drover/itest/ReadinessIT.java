@@ -77,6 +77,9 @@ class ReadinessIT extends Scenario {
         fleet.restartAll();
         letDroverCatchUp();
         assertThat(readyOnHub()).isEqualTo(7);
+
+        hub.delete(controllers);
+        awaitReadyOnHub(1);
     }
 
     private void claimReplicasAs(String manager) {

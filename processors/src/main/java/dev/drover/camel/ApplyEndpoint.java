@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.apache.camel.AsyncCallback;
+import org.apache.camel.CamelContext;
 import org.apache.camel.Component;
 import org.apache.camel.Consumer;
 import org.apache.camel.Exchange;
@@ -33,6 +34,14 @@ public final class ApplyEndpoint extends DefaultEndpoint {
         super(uri, component);
         this.isToEdge = isToEdge;
         this.pipeline = pipeline;
+    }
+
+    /** Whether a route in this context writes status on the hub as this field manager. */
+    static boolean hasStatusSink(CamelContext context, String manager) {
+        return context.getEndpoints().stream()
+                .anyMatch(endpoint -> endpoint instanceof ApplyEndpoint sink
+                        && !sink.isToEdge
+                        && sink.owner.map(Owner::id).equals(Optional.of(manager)));
     }
 
     /** How long to wait for the server's answer. */

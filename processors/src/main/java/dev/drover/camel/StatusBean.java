@@ -10,12 +10,15 @@ import dev.drover.model.ObjectKey;
 import dev.drover.model.Text;
 import dev.drover.store.Rollouts;
 import dev.drover.store.Selections;
+import dev.drover.store.StatusControllers;
 import dev.drover.store.Store;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import org.apache.camel.Exchange;
 import org.apache.camel.Header;
 import org.apache.camel.Message;
@@ -36,10 +39,11 @@ public final class StatusBean {
             PodNotes pods,
             Rollouts rollouts,
             Clock clock,
-            Duration unreachableAfter) {
+            Duration unreachableAfter,
+            Predicate<String> isLoadedRoute) {
         this.store = store;
         this.writer = writer;
-        this.desk = new StatusDesk(store, writer, fleet, pods, rollouts, clock, unreachableAfter);
+        this.desk = new StatusDesk(store, writer, fleet, pods, rollouts, clock, unreachableAfter, isLoadedRoute);
     }
 
     /** The policies whose status tells of an object, or did until now. */
@@ -59,7 +63,15 @@ public final class StatusBean {
         return ObjectKey.ofEdge(edge);
     }
 
-    /** Says in a header whether to do nothing (None), Wait, Write or Yield. For the last two, the body says what. */
+    /** The objects whose status may have changed hands, if this is the ConfigMap that lists the hub's controllers. */
+    public List<ObjectKey> concernedByControllerList(ObjectKey configMap) {
+        return configMap.equals(StatusControllers.CONFIG_MAP) ? StatusControllers.concernedByEdit(store.hub()) : List.of();
+    }
+
+    /**
+     * Says in a header whether to do nothing (None), Wait, Recheck, Write or Yield. For Recheck, another header says
+     * when. For the last two, the body says what.
+     */
     public void fold(Exchange exchange) {
         Message message = exchange.getMessage();
         ObjectKey key = message.getBody(ObjectKey.class);
@@ -71,6 +83,8 @@ public final class StatusBean {
             message.setBody(write.write());
         } else if (decision instanceof StatusDesk.Decision.Yield yielding) {
             message.setBody(yielding);
+        } else if (decision instanceof StatusDesk.Decision.Recheck recheck) {
+            message.setHeader(Headers.DELAY, recheck.delay());
         }
     }
 

@@ -34,6 +34,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Works out which status a hub object should have now, and whether that takes a write. */
@@ -43,6 +44,9 @@ public final class StatusDesk {
 
         /** A change is on its way to the edges. Saying so at once would make the status flicker on every edit. */
         record Wait() implements Decision {}
+
+        /** A route or a controller keeps the status, and has this much longer to bring it up to date. */
+        record Recheck(Duration delay) implements Decision {}
 
         /** The rest is how long the next status may be put off, unless that one is ready. */
         record Write(StatusWrite write, Duration rest) implements Decision {}
@@ -64,9 +68,15 @@ public final class StatusDesk {
     private final Pace pace;
     private final Tallies tallies;
     private final StatusConflictDetector conflicts;
+    private final AbandonedStatusDetector abandoned;
+    private final Predicate<String> isLoadedRoute;
     private final ObservedVersions versions;
 
-    /** After a start, status waits for each target's first listing, or until that edge counts as unreachable. */
+    /**
+     * After a start, status waits for each target's first listing, or until that edge counts as unreachable.
+     *
+     * @param isLoadedRoute whether a field manager is that of a {@code status-sink} in this process
+     */
     public StatusDesk(
             Store store,
             StatusWriter writer,
@@ -74,7 +84,8 @@ public final class StatusDesk {
             PodNotes pods,
             Rollouts rollouts,
             Clock clock,
-            Duration unreachableAfter) {
+            Duration unreachableAfter,
+            Predicate<String> isLoadedRoute) {
         this.store = store;
         this.writer = writer;
         this.fleet = fleet;
@@ -85,6 +96,8 @@ public final class StatusDesk {
         this.clock = clock;
         this.tallies = new Tallies(store);
         this.conflicts = new StatusConflictDetector(store.ticker());
+        this.abandoned = new AbandonedStatusDetector(store.ticker());
+        this.isLoadedRoute = isLoadedRoute;
         this.versions = new ObservedVersions(store, clock);
         this.pace = new Pace(store.ticker());
         this.patience = new Patience(store, unreachableAfter);
@@ -99,6 +112,7 @@ public final class StatusDesk {
             pace.forget(key);
             tallies.forget(key);
             conflicts.forget(key);
+            abandoned.forget(key);
             versions.forget(key);
             return new Decision.None();
         }
@@ -115,6 +129,7 @@ public final class StatusDesk {
         if (result.verdict() == StatusWriter.Verdict.WRITTEN) {
             pace.told(decided.write().object(), decided.rest());
             conflicts.recordWrite(decided.write().object(), result.detail());
+            abandoned.recordWrite(decided.write().object().key());
         }
     }
 
@@ -187,6 +202,9 @@ public final class StatusDesk {
         StatusManagers managers = object.statusManagers();
         if (!Askers.canHave(object, store.hub())) {
             conflicts.forget(key);
+            if (Askers.hasWritableStatus(object, store.hub()) && mayBeAbandoned(managers)) {
+                return ofKeptStatus(object);
+            }
             boolean mayProveCustom =
                     managers.hasDrover() && store.hub().listing(Kind.DEFINITION).isPending();
             return mayProveCustom ? new Decision.Wait() : new Decision.None();
@@ -204,6 +222,39 @@ public final class StatusDesk {
                 .controllerOf(object)
                 .map(manager -> controllers.isComplete() ? yieldTo(manager, key.kind()) : new Decision.None())
                 .orElseGet(() -> fold(object, isDrovers));
+    }
+
+    /** A component of Kubernetes stays, a finalizer goes with its controller, and a loaded route is known to run. */
+    private boolean mayBeAbandoned(StatusManagers managers) {
+        return !managers.hasController() && managers.routes().stream().noneMatch(isLoadedRoute);
+    }
+
+    /** Takes a status back from a route or a listed controller that seems to have been removed. */
+    private Decision ofKeptStatus(HubObject object) {
+        ObjectKey key = object.key();
+        Askers askers = Askers.of(store, object);
+        if (!askers.isCertain()) {
+            return new Decision.None();
+        }
+        if (askers.wish() == StatusWish.NEVER) {
+            abandoned.forget(key);
+            return new Decision.None();
+        }
+        Duration left = abandoned
+                .timeLeft(object, reports.of(object, askers), store.hub().hasStatusSubresource(key.kind()))
+                .orElse(null);
+        if (left == null) {
+            return new Decision.None();
+        }
+        if (!left.isZero()) {
+            return new Decision.Recheck(left);
+        }
+        if (!store.hub().isSteeringComplete()) {
+            return new Decision.Wait();
+        }
+        // The keeper would still own each field whose value Drover only repeats, so the status is emptied first. The
+        // hub refuses that for a Job.
+        return key.is(Kind.JOB) ? fold(object, true) : write(object, List.of(Document.EMPTY), Duration.ZERO);
     }
 
     private Decision yieldTo(String manager, Kind kind) {

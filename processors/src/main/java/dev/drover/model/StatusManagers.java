@@ -9,8 +9,9 @@ import java.util.regex.Pattern;
 /**
  * The field managers that own fields of a hub object's status, as its {@code managedFields} show them.
  *
- * @param hasController whether one is certainly a controller: a component of Kubernetes, a user's route, or a program
- *     that also holds a finalizer on the object
+ * @param hasController whether one is certainly a controller: a component of Kubernetes, or a program that also holds
+ *     a finalizer on the object
+ * @param routes the names of those that are users' routes
  * @param hasManualEdit whether one is a tool that people run by hand, such as kubectl
  * @param unclassified the names of the others. Only what they do next tells a controller from a single edit
  * @param lastWriter the one of those that wrote last, unless Drover has written since
@@ -18,14 +19,15 @@ import java.util.regex.Pattern;
 public record StatusManagers(
         boolean hasDrover,
         boolean hasController,
+        Set<String> routes,
         boolean hasManualEdit,
         Set<String> unclassified,
         Optional<String> lastWriter) {
-    private static final StatusManagers NONE = new StatusManagers(false, false, false, Set.of(), Optional.empty());
-    private static final StatusManagers DROVER = new StatusManagers(true, false, false, Set.of(), Optional.empty());
+    private static final StatusManagers NONE = new StatusManagers(false, false, Set.of(), false, Set.of(), Optional.empty());
+    private static final StatusManagers DROVER = new StatusManagers(true, false, Set.of(), false, Set.of(), Optional.empty());
 
     private static final Pattern CONTROLLERS = Pattern.compile(
-            "route\\..*|kube-(controller-manager|scheduler|apiserver)|cloud-controller-manager|kubelet|kubelite|k3s.*"
+            "kube-(controller-manager|scheduler|apiserver)|cloud-controller-manager|kubelet|kubelite|k3s.*"
                     + "|api-priority-and-fairness-config-consumer-.*");
 
     /** A manager that gives no name is named after its User-Agent, which in a browser starts with Mozilla. */
@@ -36,6 +38,7 @@ public record StatusManagers(
         boolean hasDrover = false;
         boolean hasController = false;
         boolean hasManualEdit = false;
+        Set<String> routes = new HashSet<>();
         Set<String> unclassified = new HashSet<>();
         String droverTime = "";
         String lastTime = "";
@@ -50,6 +53,8 @@ public record StatusManagers(
             if (manager.equals(Marks.MANAGER)) {
                 hasDrover = true;
                 droverTime = time.compareTo(droverTime) > 0 ? time : droverTime;
+            } else if (manager.startsWith(Marks.ROUTE)) {
+                routes.add(manager);
             } else if (MANUAL_TOOLS.matcher(manager).matches()) {
                 hasManualEdit = true;
             } else if (CONTROLLERS.matcher(manager).matches() || addedFinalizer(manager, managedFields)) {
@@ -62,12 +67,14 @@ public record StatusManagers(
                 }
             }
         }
-        if (!hasController && !hasManualEdit && unclassified.isEmpty()) { // Nearly all objects share these two values.
+        // Nearly all objects share these two values.
+        if (!hasController && routes.isEmpty() && !hasManualEdit && unclassified.isEmpty()) {
             return hasDrover ? DROVER : NONE;
         }
         return new StatusManagers(
                 hasDrover,
                 hasController,
+                Set.copyOf(routes),
                 hasManualEdit,
                 Set.copyOf(unclassified),
                 lastTime.compareTo(droverTime) >= 0 ? Optional.ofNullable(lastWriter) : Optional.empty());

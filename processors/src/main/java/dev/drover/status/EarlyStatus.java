@@ -33,11 +33,6 @@ public final class EarlyStatus {
                                 && target.condition().status().isEmpty()
                                 && object.status().isEmpty()));
         // The content has no generation, so counters that an older generation left behind count as a claim too.
-        return hasObstacle
-                && Readiness.of(object.content()
-                                        .tree()
-                                        .set("status", object.status().tree()))
-                                .waitsFor()
-                        == null;
+        return hasObstacle && Readiness.isClaimedBy(object);
     }
 }

@@ -2,6 +2,7 @@ package dev.drover.status;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.model.Document;
+import dev.drover.model.HubObject;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Seen;
@@ -28,6 +29,16 @@ public final class Readiness {
                         condition.isObserved(),
                         "it reports no conditions yet")
                 : condition;
+    }
+
+    /** Whether a hub object's status says that it is ready, whichever generation that status speaks of. */
+    public static boolean isClaimedBy(HubObject object) {
+        return of(object.content().tree().set("status", object.status().tree())).waitsFor() == null;
+    }
+
+    /** Whether a hub object's status says that it speaks of an earlier generation. */
+    public static boolean isBehind(HubObject object) {
+        return !Generations.areAtLeast(object.status().tree(), object.generation());
     }
 
     public static Seen.Condition of(JsonNode object) {

@@ -68,11 +68,15 @@ public record Askers(Selection selection, StatusWish wish, Set<CopyKey> targets,
 
     /** Whether Drover may write an object's status at all. */
     public static boolean canHave(HubObject object, HubStore hub) {
+        return hasWritableStatus(object, hub) && !StatusControllers.keepStatusOf(object, hub);
+    }
+
+    /** Whether Drover could write an object's status, if no controller or route kept it. */
+    public static boolean hasWritableStatus(HubObject object, HubStore hub) {
         Kind kind = object.key().kind();
         return !object.key().isContainer()
                 && !hub.isInDeletedNamespace(object.key())
                 && !hub.dialects().writesStatusOf(object)
-                && !StatusControllers.keepStatusOf(object, hub)
                 && (hub.hasStatusSubresource(kind) || hub.isCustom(kind));
     }
 

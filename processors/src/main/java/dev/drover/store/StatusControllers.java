@@ -30,9 +30,19 @@ public final class StatusControllers {
     public static boolean keepStatusOf(HubObject object, HubStore hub) {
         StatusManagers managers = object.statusManagers();
         return managers.hasController()
+                || !managers.routes().isEmpty()
                 || (!managers.unclassified().isEmpty()
                         && managersOf(object.key().kind(), data(hub.get(CONFIG_MAP)))
                                 .anyMatch(managers.unclassified()::contains));
+    }
+
+    /** The objects whose status an edit of the ConfigMap can give to Drover, or take from it. */
+    public static List<ObjectKey> concernedByEdit(HubStore hub) {
+        return hub.keys()
+                .flatMap(key -> hub.get(key).stream())
+                .filter(object -> !object.statusManagers().unclassified().isEmpty())
+                .map(HubObject::key)
+                .toList();
     }
 
     /** The write that adds a field manager to the ConfigMap. */

@@ -17,7 +17,6 @@ class StatusManagersTest {
     @ParameterizedTest
     @CsvSource({
         "kube-controller-manager, true, false",
-        "route.mirror, true, false",
         "kubectl, false, true",
         "kubectl-edit, false, true",
         "operator, false, false"
@@ -27,6 +26,13 @@ class StatusManagersTest {
         assertThat(managers.hasController()).isEqualTo(isController);
         assertThat(managers.hasManualEdit()).isEqualTo(isManual);
         assertThat(managers.unclassified().contains(name)).isEqualTo(!isController && !isManual);
+    }
+
+    @Test
+    void aRouteIsKnownByItsPrefix() {
+        StatusManagers managers = managers("{manager: route.mirror, %s}".formatted(STATUS));
+        assertThat(managers.routes()).containsExactly("route.mirror");
+        assertThat(managers.unclassified()).isEmpty();
     }
 
     @Test

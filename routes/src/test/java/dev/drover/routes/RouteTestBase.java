@@ -14,6 +14,7 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.camel.CamelContext;
 import org.apache.camel.support.PluginHelper;
 import org.apache.camel.support.ResourceHelper;
@@ -28,7 +29,10 @@ abstract class RouteTestBase extends CamelTestSupport {
     static final String POLICY = "Propagation.drover.dev//shop";
     static final String EVERYWHERE = "spec: {clusters: {selector: {}}, objects: [{namespaces: [shop]}]}";
 
-    final Store store = new Store("hub-1", caution(), dialects(), System::nanoTime);
+    /** Nanoseconds by which a test has put the store's clock forward. */
+    final AtomicLong skipped = new AtomicLong();
+
+    final Store store = new Store("hub-1", caution(), dialects(), () -> System.nanoTime() + skipped.get());
     final MemoryHub hub = new MemoryHub(store);
     final MemoryEdges edges = new MemoryEdges(store);
     final MemoryPods pods = new MemoryPods();

@@ -8,6 +8,7 @@ import dev.drover.model.Problem;
 import dev.drover.model.Reason;
 import dev.drover.plan.Outcome;
 import dev.drover.status.Conditions;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -16,6 +17,9 @@ import org.junit.jupiter.api.Test;
 
 class StatusRoutesTest extends RouteTestBase {
     private static final String WEB = "Deployment.apps/shop/web";
+    private static final String CONTROLLERS = "ConfigMap/drover-system/status-controllers";
+    private static final String READY =
+            "{observedGeneration: 1, replicas: 2, updatedReplicas: 2, readyReplicas: 2, availableReplicas: 2}";
 
     private void report(String edge, int ready) {
         eventually(() -> assertThat(edges.get(edge, WEB).isObject()).isTrue());
@@ -103,7 +107,7 @@ class StatusRoutesTest extends RouteTestBase {
             expectReady(1);
         }
         hub.writeStatusAs("operator", WEB, "readyReplicas: 7");
-        eventually(() -> assertThat(hub.get("ConfigMap/drover-system/status-controllers")
+        eventually(() -> assertThat(hub.get(CONTROLLERS)
                         .at("/data/Deployment.apps")
                         .asText())
                 .isEqualTo("operator"));
@@ -114,6 +118,48 @@ class StatusRoutesTest extends RouteTestBase {
 
         hub.writeStatusAs("a-script", WEB, "readyReplicas: 9");
         expectReady(2);
+    }
+
+    @Test
+    void aControllerThatIsTakenOutOfTheListLosesItsStatusAtOnce() {
+        hub.put(CONTROLLERS, "data: {Deployment.apps: operator}");
+        hub.writeStatusAs("operator", WEB, "readyReplicas: 7");
+        report("b", 2);
+        expectCopies("{desired: 4, applied: 4, ready: 4}");
+        expectReady(7);
+
+        hub.put(CONTROLLERS, "data: {}");
+        expectReady(2);
+    }
+
+    @Test
+    void theStatusOfARemovedRouteIsTakenBackAndThatOfALoadedOneIsNot() {
+        context.getEndpoint("apply:status?owner=loaded");
+        keepAs("route.loaded", 0);
+        pass(Duration.ofMinutes(16));
+        expectReady(2);
+
+        keepAs("route.removed", 1);
+        pass(Duration.ofMinutes(14));
+        expectReady(2);
+        pass(Duration.ofMinutes(2));
+        expectReady(1);
+    }
+
+    /** Has a manager claim that the Deployment is ready, and waits until Drover has held that against the edges. */
+    private void keepAs(String manager, int readyOnB) {
+        hub.writeStatusAs(manager, WEB, READY);
+        report("b", readyOnB);
+        expectProblem(POLICY, readyOnB + " of 2 replicas are available");
+    }
+
+    /** A queue notices that the clock has moved when it next gets a key. The Deployment's is not among these. */
+    private void pass(Duration span) {
+        skipped.addAndGet(span.toNanos());
+        hub.put(SETTINGS, "{}");
+        expectCopies("{desired: 6, applied: 6, ready: 5}");
+        hub.delete(SETTINGS);
+        expectCopies("{desired: 4, applied: 4, ready: 3}");
     }
 
     @Test
