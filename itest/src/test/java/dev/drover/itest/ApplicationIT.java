@@ -118,11 +118,15 @@ class ApplicationIT extends EdgeScenario {
                 CamelContext camel = new DefaultCamelContext()) {
             useKubeconfig(proxy.kubeconfig());
             proxy.cut();
-            camel.getPropertiesComponent().addOverrideProperty("drover.kubeconfig", hub.kubeconfig().toString());
-            RouteBuilder.addRoutes(camel, routes -> routes.from("kamelet:edge-source?kinds=ConfigMap")
-                    .filter(routes.header("DroverUnreachable").isEqualTo(true))
-                    .setBody(routes.simple("${header.DroverNamespace}/${header.DroverName} on ${header.DroverEdge}"))
-                    .process(exchange -> lost.add(exchange.getMessage().getBody(String.class))));
+            camel.getPropertiesComponent()
+                    .addOverrideProperty("drover.kubeconfig", hub.kubeconfig().toString());
+            RouteBuilder.addRoutes(
+                    camel,
+                    routes -> routes.from("kamelet:edge-source?kinds=ConfigMap")
+                            .filter(routes.header("DroverUnreachable").isEqualTo(true))
+                            .setBody(routes.simple(
+                                    "${header.DroverNamespace}/${header.DroverName} on ${header.DroverEdge}"))
+                            .process(exchange -> lost.add(exchange.getMessage().getBody(String.class))));
             camel.start();
 
             eventually(() -> assertThat(lost).containsExactly(ns + "/settings on edge-1"));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -82,7 +83,26 @@ class ReadinessIT extends Scenario {
         awaitReadyOnHub(1);
     }
 
+    @Test
+    void onceDroverHasOverwrittenARouteItKeepsTheStatusThoughTheRouteStillOwnsFields() {
+        hub.apply(web, Bodies.deployment());
+        propagate(EVERY_EDGE);
+        awaitReadyOnHub(1);
+        claimReplicasAs("route.removed");
+
+        // This stands for Drover's write after 15 minutes. It must fall into a later second than the route's.
+        AtomicInteger count = new AtomicInteger(1);
+        eventually(() -> {
+            patchStatusAs("drover", "{\"collisionCount\": %d}".formatted(count.incrementAndGet()));
+            assertThat(readyOnHub()).isEqualTo(1);
+        });
+    }
+
     private void claimReplicasAs(String manager) {
+        patchStatusAs(manager, "{\"collisionCount\": 1, \"replicas\": 7, \"readyReplicas\": 7}");
+    }
+
+    private void patchStatusAs(String manager, String status) {
         hub.kubectl(
                         "--namespace",
                         ns,
@@ -91,7 +111,7 @@ class ReadinessIT extends Scenario {
                         "--subresource=status",
                         "--type=merge",
                         "--field-manager=" + manager,
-                        "--patch={\"status\": {\"collisionCount\": 1, \"replicas\": 7, \"readyReplicas\": 7}}")
+                        "--patch={\"status\": " + status + "}")
                 .orFail();
     }
 }

@@ -131,7 +131,8 @@ record Propagation(
     @Override
     public Optional<Problem> causeOfDoubt() {
         return mistake()
-                .map(cause -> new Problem(Reason.KIND_MISSING, cause + "; such objects are neither sent nor withdrawn"));
+                .map(cause ->
+                        new Problem(Reason.KIND_MISSING, cause + "; such objects are neither sent nor withdrawn"));
     }
 
     @Override

@@ -63,7 +63,15 @@ public record Engine(
         beans.bind("safeguards", new SafeguardBean(store, ledger, safeguards));
         beans.bind(
                 "status",
-                new StatusBean(store, statuses, desk, podNotes, rollouts, Clock.systemUTC(), unreachableAfter, manager -> ApplyEndpoint.hasStatusSink(context, manager)));
+                new StatusBean(
+                        store,
+                        statuses,
+                        desk,
+                        podNotes,
+                        rollouts,
+                        Clock.systemUTC(),
+                        unreachableAfter,
+                        manager -> ApplyEndpoint.hasStatusSink(context, manager)));
         beans.bind("pods", new PodBean(podNotes, pods));
         beans.bind("census", new CensusBean(store, braking, meters));
         beans.bind("events", new EventBean(store.hub().dialects(), Clock.systemUTC()));

@@ -19,10 +19,13 @@ public interface ExpectedCopies {
 
     /** Those that the pipeline wants. */
     static ExpectedCopies wantedBy(Store pipeline) {
-        return edge -> pipeline.copies().on(edge, (key, copy) -> copy.isWanted()).flatMap(copy -> pipeline.hub()
-                .catalog()
-                .find(copy.object().kind())
-                .map(resource -> new Entry(copy, resource.preferredVersion()))
-                .stream());
+        return edge -> pipeline.copies()
+                .on(edge, (key, copy) -> copy.isWanted())
+                .flatMap(copy -> pipeline
+                        .hub()
+                        .catalog()
+                        .find(copy.object().kind())
+                        .map(resource -> new Entry(copy, resource.preferredVersion()))
+                        .stream());
     }
 }

@@ -5,6 +5,7 @@ import dev.drover.model.ObjectKey;
 import dev.drover.model.Policy;
 import dev.drover.store.HubStore;
 import dev.drover.store.Store;
+import java.util.Collections;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -29,8 +30,7 @@ final class SelectedCopies implements ExpectedCopies {
                 .filter(policy -> hasChosen(hub, policy, edge))
                 .collect(Collectors.toSet());
         return hub.keys()
-                .filter(key -> store.demand().selections().of(key).matching().stream()
-                        .anyMatch(policy -> policies.contains(policy.key())))
+                .filter(key -> !Collections.disjoint(store.demand().selections().policiesSelecting(key), policies))
                 .flatMap(key -> hub.catalog().find(key.kind()).stream()
                         .map(resource -> new Entry(new CopyKey(edge, key), resource.preferredVersion())));
     }

@@ -55,7 +55,8 @@ final class AbandonedStatusDetector {
             history.hasHadObstacle = false;
             history.outdatedSince = null;
         }
-        history.hasHadObstacle |= targets.stream().anyMatch(target -> target.obstacle().isPresent());
+        history.hasHadObstacle |=
+                targets.stream().anyMatch(target -> target.obstacle().isPresent());
         boolean isEdited = hasSubresource && object.generation() != history.generation;
         boolean isOutdated = isEdited || isOutdated(object, targets, history.hasHadObstacle, hasSubresource);
         history.wasOverwritten &= isOutdated && !isEdited;

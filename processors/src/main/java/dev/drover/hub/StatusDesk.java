@@ -249,12 +249,7 @@ public final class StatusDesk {
         if (!left.isZero()) {
             return new Decision.Recheck(left);
         }
-        if (!store.hub().isSteeringComplete()) {
-            return new Decision.Wait();
-        }
-        // The keeper would still own each field whose value Drover only repeats, so the status is emptied first. The
-        // hub refuses that for a Job.
-        return key.is(Kind.JOB) ? fold(object, true) : write(object, List.of(Document.EMPTY), Duration.ZERO);
+        return store.hub().isSteeringComplete() ? fold(object, true) : new Decision.Wait();
     }
 
     private Decision yieldTo(String manager, Kind kind) {

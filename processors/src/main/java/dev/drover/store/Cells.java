@@ -7,8 +7,6 @@ import dev.drover.model.HubObject;
 import dev.drover.model.Kind;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Policy;
-import dev.drover.model.Problem;
-import dev.drover.model.Reason;
 import dev.drover.model.Report;
 import dev.drover.model.Seen;
 import dev.drover.model.Survey;

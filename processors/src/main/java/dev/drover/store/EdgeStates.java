@@ -69,9 +69,14 @@ public final class EdgeStates {
             unlistedAt.remove(edge);
         }
         if (next.isOpen()) {
-            awaitedKinds.compute(edge, (same, awaited) -> (awaited == null ? next.kinds().keySet() : awaited).stream()
-                    .filter(kind -> next.watched(kind).filter(each -> !each.listing().isComplete()).isPresent())
-                    .collect(Collectors.toSet()));
+            awaitedKinds.compute(
+                    edge,
+                    (same, awaited) -> (awaited == null ? next.kinds().keySet() : awaited)
+                            .stream()
+                                    .filter(kind -> next.watched(kind)
+                                            .filter(each -> !each.listing().isComplete())
+                                            .isPresent())
+                                    .collect(Collectors.toSet()));
         }
         if ((before.is(Health.State.DOWN) || next.health().is(Health.State.DOWN)) && !before.equals(next.health())) {
             outages.incrementAndGet();

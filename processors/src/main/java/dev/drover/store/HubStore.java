@@ -179,7 +179,10 @@ public final class HubStore implements HubView {
     private void read(ObjectKey key, @Nullable HubObject object) {
         dialects.of(key.kind()).ifPresent(dialect -> {
             Map<ObjectKey, Policy> next = new TreeMap<>(policies);
-            next.compute(key, (same, old) -> object == null ? null : dialect.policy(object).checkedAgainst(servedKinds));
+            next.compute(
+                    key,
+                    (same, old) ->
+                            object == null ? null : dialect.policy(object).checkedAgainst(servedKinds));
             senders = next.values().stream().filter(Policy::sendsDependencies).toList();
             staged = next.values().stream()
                     .filter(policy ->

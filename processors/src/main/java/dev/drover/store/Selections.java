@@ -56,6 +56,11 @@ public final class Selections {
                 : refresh(key);
     }
 
+    /** The policies that certainly select an object. */
+    public List<ObjectKey> policiesSelecting(ObjectKey key) {
+        return of(key).matching().stream().map(Policy::key).toList();
+    }
+
     @SuppressWarnings("ReferenceEquality") // The store replaces its map of policies whenever one changes.
     private @Nullable Memo compute(ObjectKey key, @Nullable Memo known) {
         HubObject object = hub.get(key).orElse(null);

@@ -31,9 +31,9 @@ public final class StatusControllers {
         StatusManagers managers = object.statusManagers();
         return managers.hasController()
                 || !managers.routes().isEmpty()
-                || (!managers.unclassified().isEmpty()
+                || (!managers.sinceDrover().isEmpty()
                         && managersOf(object.key().kind(), data(hub.get(CONFIG_MAP)))
-                                .anyMatch(managers.unclassified()::contains));
+                                .anyMatch(managers.sinceDrover()::contains));
     }
 
     /** The objects whose status an edit of the ConfigMap can give to Drover, or take from it. */

@@ -137,7 +137,8 @@ public final class Tallies {
                 .flatMap(Optional::stream)
                 .forEach(problem -> choice.edges().stream()
                         .findFirst()
-                        .ifPresent(edge -> tally.note(new Finding(edge, policy.key().toString(), problem))));
+                        .ifPresent(edge ->
+                                tally.note(new Finding(edge, policy.key().toString(), problem))));
         for (Resource resource : store.hub().catalog().resources().values()) {
             Problem unlisted = store.hub().listing(resource.kind()).problem();
             if (unlisted != null && policy.mightSelect(resource)) {

@@ -16,8 +16,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class MisspellingTest {
-    private static final Catalog SERVED = Fixtures.catalog(
-            Stream.of("Secret", "Service", "Deployment.apps", "Role.rbac", "TCPRoute.gateway.k8s.io")
+    private static final Catalog SERVED =
+            Fixtures.catalog(Stream.of("Secret", "Service", "Deployment.apps", "Role.rbac", "TCPRoute.gateway.k8s.io")
                     .map(kind -> Fixtures.resource(Kind.parse(kind), true))
                     .toArray(Resource[]::new));
 

@@ -30,7 +30,8 @@ class AbandonedStatusDetectorTest {
 
     private Optional<Duration> timeLeft(HubObject object, boolean isEdgeReady) {
         Seen.Condition condition = new Seen.Condition(Document.EMPTY, 0, true, isEdgeReady ? null : "it is broken");
-        return detector.timeLeft(object, List.of(new Report(new CopyKey("a", object.key()), true, null, condition)), true);
+        return detector.timeLeft(
+                object, List.of(new Report(new CopyKey("a", object.key()), true, null, condition)), true);
     }
 
     @ParameterizedTest

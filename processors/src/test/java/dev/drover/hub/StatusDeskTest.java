@@ -17,8 +17,8 @@ import org.junit.jupiter.api.Test;
 class StatusDeskTest {
     private final Store store =
             new Store(Fixtures.HUB_ID, new Store.Caution(false, Brake.Limits.OFF), Dialects.builtIn(), () -> 0);
-    private final StatusDesk desk =
-            new StatusDesk(store, null, null, new PodNotes(), new Rollouts(store), Clock.systemUTC(), Duration.ZERO, manager -> false);
+    private final StatusDesk desk = new StatusDesk(
+            store, null, null, new PodNotes(), new Rollouts(store), Clock.systemUTC(), Duration.ZERO, manager -> false);
 
     @Test
     void aStatusOfDroversWithoutASubresourceWaitsUntilTheCustomKindsAreKnown() {

@@ -3,6 +3,7 @@ package dev.drover.model;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.Fixtures;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -33,6 +34,17 @@ class StatusManagersTest {
         StatusManagers managers = managers("{manager: route.mirror, %s}".formatted(STATUS));
         assertThat(managers.routes()).containsExactly("route.mirror");
         assertThat(managers.unclassified()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"09, false", "10, true", "11, true"})
+    void aManagerNoLongerCountsOnceDroverHasWrittenAfterIt(String second, boolean counts) {
+        String entry = "{manager: %s, time: '2026-01-01T00:00:%sZ', " + STATUS + "}";
+        for (String manager : List.of("route.mirror", "operator")) {
+            StatusManagers managers =
+                    managers(entry.formatted(manager, second) + ", " + entry.formatted("drover", "10"));
+            assertThat(managers.sinceDrover().contains(manager)).isEqualTo(counts);
+        }
     }
 
     @Test

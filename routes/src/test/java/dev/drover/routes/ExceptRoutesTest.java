@@ -53,7 +53,9 @@ class ExceptRoutesTest extends RouteTestBase {
 
     @Test
     void aMisspelledKindIsNotSentAsADependencyButAnotherPolicyStillSendsIt() {
-        hub.put("Deployment.apps/shop/web", "spec: {template: {spec: {containers: [{envFrom: [{secretRef: {name: db}}]}]}}}");
+        hub.put(
+                "Deployment.apps/shop/web",
+                "spec: {template: {spec: {containers: [{envFrom: [{secretRef: {name: db}}]}]}}}");
         hub.put(POLICY, """
                 spec: {clusters: {selector: {}}, objects: [{kinds: [Deployment]}], dependencies: true,
                        except: [{kinds: [Secrte]}], overrides: [{merge: {metadata: {labels: {a: b}}}}]}""");

@@ -76,7 +76,8 @@ class SourceRoutesTest extends RouteTestBase {
         List<String> heard = new CopyOnWriteArrayList<>();
         listen("edge-source?kinds=ConfigMap&listed=false", message -> {
             if (message.getHeader("DroverUnreachable", Boolean.class)) {
-                heard.add(message.getHeader("DroverEvent") + " " + message.getHeader("DroverEdge") + " " + message.getBody());
+                heard.add(message.getHeader("DroverEvent") + " " + message.getHeader("DroverEdge") + " "
+                        + message.getBody());
             }
         });
         String event = "STATUS c {apiVersion=v1, kind=ConfigMap, metadata={name=%s, namespace=shop}, status={}}";

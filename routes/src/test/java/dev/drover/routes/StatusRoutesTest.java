@@ -107,9 +107,8 @@ class StatusRoutesTest extends RouteTestBase {
             expectReady(1);
         }
         hub.writeStatusAs("operator", WEB, "readyReplicas: 7");
-        eventually(() -> assertThat(hub.get(CONTROLLERS)
-                        .at("/data/Deployment.apps")
-                        .asText())
+        eventually(() -> assertThat(
+                        hub.get(CONTROLLERS).at("/data/Deployment.apps").asText())
                 .isEqualTo("operator"));
 
         report("b", 2);
