@@ -150,9 +150,10 @@ class StatusRoutesTest extends RouteTestBase {
         hub.writeStatusAs(manager, WEB, READY);
         report("b", readyOnB);
         expectProblem(POLICY, readyOnB + " of 2 replicas are available");
+        pass(Duration.ZERO);
     }
 
-    /** A queue notices that the clock has moved when it next gets a key. The Deployment's is not among these. */
+    /** Moves the clock, and sends two other changes through the status queue, which then fires its timers. */
     private void pass(Duration span) {
         skipped.addAndGet(span.toNanos());
         hub.put(SETTINGS, "{}");
