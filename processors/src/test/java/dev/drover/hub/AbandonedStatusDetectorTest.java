@@ -23,9 +23,10 @@ class AbandonedStatusDetectorTest {
     private final AbandonedStatusDetector detector = new AbandonedStatusDetector(() -> now);
 
     private static HubObject widget(String manager, int generation, int observed, String ready) {
-        return Fixtures.hubObject(WIDGET, """
+        String fields = """
                 metadata: {generation: %d, managedFields: [{manager: %s, fieldsV1: {'f:status': {'f:any': {}}}}]}
-                status: {observedGeneration: %d, conditions: [{type: Ready, status: '%s'}]}""".formatted(generation, manager, observed, ready));
+                status: {observedGeneration: %d, conditions: [{type: Ready, status: '%s'}]}""";
+        return Fixtures.hubObject(WIDGET, fields.formatted(generation, manager, observed, ready));
     }
 
     private Optional<Duration> timeLeft(HubObject object, boolean isEdgeReady) {
