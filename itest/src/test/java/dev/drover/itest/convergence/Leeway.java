@@ -67,7 +67,7 @@ final class Leeway {
                 .anyMatch(policy -> isSteady(policy, round.versions(spot.ref()), round.states.size() - 1));
         formers.addAll(claimants);
         formers.addAll(round.formers.getOrDefault(spot, Set.of()));
-        if (maySpare(round.versions(spot.ref()))) {
+        if (maySpare(spot.ref())) {
             rules.add(Removal.ORPHAN);
         }
     }
@@ -78,9 +78,11 @@ final class Leeway {
     }
 
     /** Whether anything asked for a release when the copy was already unwanted, and so could no longer record it. */
-    private boolean maySpare(List<Item> versions) {
-        boolean isLeftToPolicies = versions.isEmpty()
-                || versions.stream().anyMatch(item -> item.removal().isEmpty());
+    private boolean maySpare(Ref ref) {
+        List<Item> versions = round.versions(ref);
+        boolean isLeftToPolicies = round.states.stream()
+                .map(state -> state.world().items().get(ref))
+                .anyMatch(item -> item == null || item.removal().isEmpty());
         return versions.stream()
                         .anyMatch(item ->
                                 Marks.annotation(item.body(), Marks.ON_REMOVAL).equals(Removal.ORPHAN.word))
