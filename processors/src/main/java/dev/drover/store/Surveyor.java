@@ -7,6 +7,7 @@ import dev.drover.model.Finding;
 import dev.drover.model.Health;
 import dev.drover.model.HubObject;
 import dev.drover.model.Json;
+import dev.drover.model.Kind;
 import dev.drover.model.Lookout;
 import dev.drover.model.ObjectKey;
 import dev.drover.model.Policy;
@@ -70,11 +71,23 @@ public final class Surveyor implements Lookout {
                         .on(
                                 edge,
                                 (key, copy) -> copy.seen() != null
-                                        && !copy.isWanted()
+                                        && (!copy.isWanted() || isUnneededNamespace(edge, key, copy))
                                         && copy.progress().problem() == null)
                 : Stream.empty();
         Problem problem = new Problem(Reason.UNREACHABLE, "it stays until the edge answers: " + health.message());
         return Stream.concat(reports.leftovers(edge).stream(), unreached.map(copy -> new Finding(copy, problem)));
+    }
+
+    /** A Namespace that was wanted only for its contents gets no new verdict until those have gone. */
+    private boolean isUnneededNamespace(String edge, ObjectKey key, Copy copy) {
+        Copy.Rendering last = copy.rendering();
+        return key.is(Kind.NAMESPACE)
+                && last != null
+                && last.put().origin().policies().isEmpty()
+                && store.copies()
+                        .on(edge, (object, inside) -> object.namespace().equals(key.name()) && inside.isWanted())
+                        .findAny()
+                        .isEmpty();
     }
 
     private Survey.Column column(Policy policy) {

@@ -122,4 +122,17 @@ class SurveyRoutesTest extends RouteTestBase {
                 .containsExactlyInAnyOrder("ConfigMap shop/settings", "Namespace shop"));
         assertThat(rowOfB().leftovers()).isEqualTo(2);
     }
+
+    @Test
+    void aNamespaceThatOnlyItsContentsNeededStaysBehindWithThem() {
+        hub.put(SETTINGS, "data: {colour: red}");
+        hub.put(POLICY, "spec: {clusters: {selector: {}}, objects: [{names: [settings]}]}");
+        expectColour("b", "red");
+        lose("b");
+        assertThat(rowOfB().leftovers()).isZero();
+
+        hub.delete(SETTINGS);
+
+        eventually(() -> assertThat(rowOfB().leftovers()).isEqualTo(2));
+    }
 }
