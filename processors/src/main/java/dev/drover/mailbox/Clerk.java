@@ -94,7 +94,9 @@ final class Clerk {
                         && word.isMet()
                         && Relay.isMet(key.object(), put, copy.seen(), word),
                 posted != null && outbox.word(key.object(), posted.seal()).answersOrder(),
-                order instanceof Order.Keep && copy.wish() instanceof Copy.Wish.Unwanted && !braking.holds(key));
+                order instanceof Order.Keep && copy.wish() instanceof Copy.Wish.Unwanted && !braking.holds(key),
+                order.intent() instanceof Order.Put put
+                        && outbox.idleJobs.contains(put.origin().uid()));
     }
 
     private Relay.Word word(Outbox outbox, CopyKey key, Order order) {

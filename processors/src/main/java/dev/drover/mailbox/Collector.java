@@ -96,6 +96,13 @@ final class Collector {
         if (wasBehind != store.counter().isBehind(outbox.edge)) {
             store.copies().on(outbox.edge, (key, copy) -> true).forEach(stirred::add);
         }
+        Set<String> idleJobs = Set.copyOf(note.account().idleJobs());
+        if (!outbox.idleJobs.containsAll(idleJobs)) {
+            store.copies()
+                    .on(outbox.edge, (key, copy) -> key.is(Kind.JOB) && copy.isWanted() && copy.seen() == null)
+                    .forEach(stirred::add);
+        }
+        outbox.idleJobs = idleJobs;
         boolean isSound = note.health().is(Health.State.READY);
         boolean hasToldAll = isSound && account(mailbox, note);
         if (isSound || noted == null) {

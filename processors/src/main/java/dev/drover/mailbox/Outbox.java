@@ -23,6 +23,9 @@ final class Outbox {
     /** The copies that have been held since their work last had the letter that is posted. */
     final Set<ObjectKey> lagging = new HashSet<>();
 
+    /** The hub UIDs of the Jobs that have run on the edge and have no letter, by the agent's last note. */
+    Set<String> idleJobs = Set.of();
+
     /** Whether it has taken over what the mailbox held at the start. Until then, nothing is posted. */
     boolean isOpen;
 

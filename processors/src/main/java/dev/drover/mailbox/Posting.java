@@ -29,8 +29,15 @@ record Posting(
      * @param isMet whether the edge is said to hold what that letter orders, and its agent has nothing left to do
      * @param isRead whether the agent has answered the letter that is posted now
      * @param isCleared whether the copy is unwanted, and the brake does not hold it
+     * @param hasRun whether it is a Job that has run on the edge, so that its agent would not create it again
      */
-    record Facts(@Nullable Letter ordered, @Nullable Seen seen, boolean isMet, boolean isRead, boolean isCleared) {}
+    record Facts(
+            @Nullable Letter ordered,
+            @Nullable Seen seen,
+            boolean isMet,
+            boolean isRead,
+            boolean isCleared,
+            boolean hasRun) {}
 
     Posting after(Order order, Facts facts) {
         if (order instanceof Order.Put) {
@@ -60,7 +67,7 @@ record Posting(
 
     private Posting held(Order.Hold hold, Facts facts) {
         Letter ordered = facts.ordered();
-        Letter next = ordered != null && bringsNothingNew(ordered, facts.seen()) ? ordered : letter;
+        Letter next = ordered != null && bringsNothingNew(ordered, facts) ? ordered : letter;
         if (hold.cause().isEmpty()) { // A rollout has yet to give its word.
             Letter posted = facts.isMet() ? next : letter;
             return ordered == null
@@ -93,9 +100,10 @@ record Posting(
     }
 
     /** Then the agent can be given the letter, to tell whether the copy is right. */
-    private boolean bringsNothingNew(Letter ordered, @Nullable Seen seen) {
+    private boolean bringsNothingNew(Letter ordered, Facts facts) {
         String hash = ordered.put().hash();
+        Seen seen = facts.seen();
         return (letter != null && letter.put().hash().equals(hash))
-                || (seen != null && seen.shape().hash().equals(hash));
+                || (seen == null ? facts.hasRun() : seen.shape().hash().equals(hash));
     }
 }

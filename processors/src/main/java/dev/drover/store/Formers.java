@@ -28,13 +28,14 @@ final class Formers {
      * objects one by one, so the last render may have been for another policy alone, or for a Namespace's contents.
      */
     Optional<Policy> suspended(CopyKey key) {
-        return find(key, Terms::isSuspended).or(() -> store.copies()
-                .get(key)
-                .map(Copy::seen)
-                .flatMap(seen -> store.hub().policies().values().stream()
-                        .filter(policy ->
-                                policy.terms().isSuspended() && seen.stamp().names(policy.key()))
-                        .findFirst()));
+        return find(key, Terms::isSuspended)
+                .or(() -> store.copies()
+                        .get(key)
+                        .map(Copy::seen)
+                        .flatMap(seen -> store.hub().policies().values().stream()
+                                .filter(policy -> policy.terms().isSuspended()
+                                        && seen.stamp().names(policy.key()))
+                                .findFirst()));
     }
 
     /** Whether an unwanted copy is to be released though it may record otherwise, as when one edit changed both. */

@@ -37,7 +37,7 @@ class PostingTest {
             posting = posting.after(
                     order,
                     new Posting.Facts(
-                            ordered, seen(RED, Removal.DELETE), order.intent().equals(RED), isRead, isCleared));
+                            ordered, seen(RED, Removal.DELETE), order.intent().equals(RED), isRead, isCleared, false));
         }
         return posting;
     }

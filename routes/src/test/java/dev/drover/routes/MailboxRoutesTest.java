@@ -178,6 +178,21 @@ class MailboxRoutesTest extends RouteTestBase {
     }
 
     @Test
+    void aHeldJobThatHasRunGetsAKeptLetterSoThatItsAgentReportsTheResult() {
+        String job = "Job.batch/shop/migrate";
+        hub.put(job, "{}");
+        hub.put(POLICY, "spec: {clusters: {selector: {}}, objects: [{names: [migrate]}], suspend: true}");
+        withAgent(() -> assertThat(hub.status(POLICY).path("problems"))
+                .anyMatch(problem -> problem.path("cluster").asText().equals("p")
+                        && problem.path("message").asText().contains("would be created")));
+        assertThat(posted()).doesNotContain("migrate");
+
+        agent.rememberRun(store.hub().get(key(job)).orElseThrow().uid());
+
+        withAgent(() -> assertThat(whole().kept()).contains(key(job)));
+    }
+
+    @Test
     void theBrakeCountsCopiesThatOnlyTheAgentKnowsOf() {
         deliver(EVERYWHERE, 6);
         agent.renew(whole().id(), strays("left", 4));

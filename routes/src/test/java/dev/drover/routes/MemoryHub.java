@@ -47,6 +47,7 @@ final class MemoryHub implements HubReader, StatusWriter {
             "PersistentVolume",
             "Deployment.apps",
             "Propagation.drover.dev",
+            "Job.batch",
             "EdgeCluster.drover.dev");
 
     static final Catalog CATALOG = new Catalog(
@@ -89,7 +90,7 @@ final class MemoryHub implements HubReader, StatusWriter {
 
     static Resource resource(Kind kind) {
         boolean isNamespaced =
-                Set.of("ConfigMap", "Secret", "Deployment", "CombinedStatus").contains(kind.name());
+                Set.of("ConfigMap", "Secret", "Deployment", "Job", "CombinedStatus").contains(kind.name());
         return new Resource(
                 kind,
                 kind.name().toLowerCase(Locale.ROOT) + "s",

@@ -26,6 +26,7 @@ final class ScriptedAgent {
     private final String edge;
     private final Map<ObjectKey, Letter> held = new HashMap<>();
     private long count;
+    private List<String> idleJobs = List.of();
 
     ScriptedAgent(MemoryMailboxes hub, String edge) {
         this.hub = hub;
@@ -39,6 +40,11 @@ final class ScriptedAgent {
     /** As if it had obeyed an index with this count. */
     void remember(long obeyed) {
         count = obeyed;
+    }
+
+    /** As if the edge's ledger had a run of the Job with this hub UID. */
+    void rememberRun(String uid) {
+        idleJobs = List.of(uid);
     }
 
     /** Carries out the mailbox, if that is whole, and reports. */
@@ -70,7 +76,7 @@ final class ScriptedAgent {
                 0,
                 false,
                 Map.of(),
-                new AgentNote.Account(completed, strays, List.of()));
+                new AgentNote.Account(completed, strays, idleJobs));
         send(new Errand.Renew(note, "agent", Duration.ofMinutes(1), Instant.EPOCH));
     }
 

@@ -182,7 +182,8 @@ record HubChecks(World world, Marks marks, Snapshot now, Map<Spot, Wish> wishes,
                 ? 0
                 : wishes.keySet().stream()
                         .filter(spot -> wishes.get(spot).policies().contains(policy))
-                        .filter(spot -> mayBeUnseenNamespace(spot) && standing(spot).isApplied())
+                        .filter(spot ->
+                                mayBeUnseenNamespace(spot) && standing(spot).isApplied())
                         .count();
     }
 
