@@ -3,6 +3,7 @@ package dev.drover.mailbox;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.drover.model.CopyKey;
+import dev.drover.model.Kind;
 import dev.drover.model.Order;
 import dev.drover.model.Problem;
 import dev.drover.model.Seen;
@@ -12,6 +13,7 @@ import dev.drover.store.Braking;
 import dev.drover.store.Copy;
 import dev.drover.store.Deliveries;
 import dev.drover.store.Progress;
+import dev.drover.store.Runs;
 import dev.drover.store.Sights;
 import dev.drover.store.Store;
 import java.util.Optional;
@@ -95,8 +97,14 @@ final class Clerk {
                         && Relay.isMet(key.object(), put, copy.seen(), word),
                 posted != null && outbox.word(key.object(), posted.seal()).answersOrder(),
                 order instanceof Order.Keep && copy.wish() instanceof Copy.Wish.Unwanted && !braking.holds(key),
-                order.intent() instanceof Order.Put put
-                        && outbox.idleJobs.contains(put.origin().uid()));
+                order.intent() instanceof Order.Put put && hasRun(outbox, key, put));
+    }
+
+    /** An agent tells of a Job's run in its report on the letter or, if there is no letter, in its Lease. */
+    private boolean hasRun(Outbox outbox, CopyKey key, Order.Put put) {
+        String uid = put.origin().uid();
+        return key.object().is(Kind.JOB)
+                && (outbox.idleJobs.contains(uid) || store.runs().isAt(Runs.Stage.SPENT, key, uid));
     }
 
     private Relay.Word word(Outbox outbox, CopyKey key, Order order) {

@@ -187,9 +187,27 @@ class MailboxRoutesTest extends RouteTestBase {
                         && problem.path("message").asText().contains("would be created")));
         assertThat(posted()).doesNotContain("migrate");
 
-        agent.rememberRun(store.hub().get(key(job)).orElseThrow().uid());
+        agent.rememberRun(key(job), store.hub().get(key(job)).orElseThrow().uid());
 
         withAgent(() -> assertThat(whole().kept()).contains(key(job)));
+    }
+
+    @Test
+    void aHeldEditOfAJobThatHasRunAndGoneGetsAKeptLetter() {
+        String job = "Job.batch/shop/migrate";
+        String policy = "spec: {clusters: {selector: {matchLabels: {name: p}}}, objects: [{names: [migrate]}]";
+        hub.put(job, "{}");
+        hub.put(POLICY, policy + "}");
+        agent.renew("", List.of());
+        eventually(() -> assertThat(posted()).contains("migrate"));
+        hub.edit(POLICY, policy + ", suspend: true}");
+        eventually(() -> assertThat(whole().kept()).contains(key(job)));
+        agent.rememberRun(key(job), store.hub().get(key(job)).orElseThrow().uid());
+
+        hub.edit(job, "metadata: {labels: {colour: blue}}");
+
+        withAgent(() -> assertThat(posted()).contains("blue"));
+        assertThat(whole().kept()).contains(key(job));
     }
 
     @Test

@@ -8,8 +8,10 @@ import dev.drover.mailbox.Errand;
 import dev.drover.mailbox.Letter;
 import dev.drover.mailbox.Receipt;
 import dev.drover.mailbox.Work;
+import dev.drover.model.Document;
 import dev.drover.model.Health;
 import dev.drover.model.ObjectKey;
+import dev.drover.model.Run;
 import dev.drover.model.Seen;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,7 +28,7 @@ final class ScriptedAgent {
     private final String edge;
     private final Map<ObjectKey, Letter> held = new HashMap<>();
     private long count;
-    private List<String> idleJobs = List.of();
+    private final Map<ObjectKey, Run> runs = new HashMap<>();
 
     ScriptedAgent(MemoryMailboxes hub, String edge) {
         this.hub = hub;
@@ -43,8 +45,8 @@ final class ScriptedAgent {
     }
 
     /** As if the edge's ledger had a run of the Job with this hub UID. */
-    void rememberRun(String uid) {
-        idleJobs = List.of(uid);
+    void rememberRun(ObjectKey job, String uid) {
+        runs.put(job, new Run(uid, Document.EMPTY));
     }
 
     /** Carries out the mailbox, if that is whole, and reports. */
@@ -69,6 +71,12 @@ final class ScriptedAgent {
     }
 
     void renew(String completed, List<Receipt> strays) {
+        List<String> idleJobs = runs.keySet().stream()
+                .filter(job -> hub.view.of(edge).works().values().stream()
+                        .flatMap(work -> work.letters().stream())
+                        .noneMatch(letter -> letter.key().equals(job)))
+                .map(job -> runs.get(job).uid())
+                .toList();
         AgentNote note = new AgentNote(
                 new AgentNote.Identity("9.9", "v1", "hub-1", "its-uid", ""),
                 Health.READY,
@@ -83,7 +91,7 @@ final class ScriptedAgent {
     private Receipt receipt(ObjectKey key, String seal) {
         Letter letter = held.get(key);
         return letter == null
-                ? new Receipt(key, seal, false, null, null, null, "")
+                ? new Receipt(key, seal, false, null, null, runs.get(key), "")
                 : new Receipt(
                         key,
                         seal,
