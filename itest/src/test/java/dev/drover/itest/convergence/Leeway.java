@@ -57,6 +57,7 @@ final class Leeway {
                 .filter(ref -> new Spot(edge, ref).isWithin(spot))
                 .toList();
         causes.forEach(ref -> consider(ref, ref.equals(spot.ref())));
+        mayRepair |= isInAMailboxForItsContents(spot);
         boolean isFrozen = round.versionsOfEdge(edge).stream().allMatch(Edge::isSuspended);
         mayCreate &= !isFrozen;
         mayUpdate &= !isFrozen;
@@ -70,6 +71,14 @@ final class Leeway {
         if (maySpare(spot.ref())) {
             rules.add(Removal.ORPHAN);
         }
+    }
+
+    /** A Namespace stays in its mailbox while a copy in it does, so the agent puts it back though nothing wants it. */
+    private boolean isInAMailboxForItsContents(Spot spot) {
+        return round.pullEdges.contains(edge)
+                && spot.sort() == Sort.NAMESPACE
+                && round.before.edges().keySet().stream()
+                        .anyMatch(inside -> !inside.equals(spot) && inside.home().equals(spot));
     }
 
     /** Whether a policy may have wanted it, or anything in it, at any time in the round. */
