@@ -89,8 +89,8 @@ final class MemoryHub implements HubReader, StatusWriter {
     }
 
     static Resource resource(Kind kind) {
-        boolean isNamespaced =
-                Set.of("ConfigMap", "Secret", "Deployment", "Job", "CombinedStatus").contains(kind.name());
+        boolean isNamespaced = Set.of("ConfigMap", "Secret", "Deployment", "Job", "CombinedStatus")
+                .contains(kind.name());
         return new Resource(
                 kind,
                 kind.name().toLowerCase(Locale.ROOT) + "s",

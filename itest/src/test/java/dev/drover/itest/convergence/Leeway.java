@@ -78,7 +78,8 @@ final class Leeway {
         return round.pullEdges.contains(edge)
                 && spot.sort() == Sort.NAMESPACE
                 && round.before.edges().keySet().stream()
-                        .anyMatch(inside -> !inside.equals(spot) && inside.home().equals(spot));
+                        .anyMatch(
+                                inside -> !inside.equals(spot) && inside.home().equals(spot));
     }
 
     /** Whether a policy may have wanted it, or anything in it, at any time in the round. */
