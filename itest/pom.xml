@@ -86,7 +86,7 @@
             </goals>
             <configuration>
               <target>
-                <java classname="dev.drover.cli.Rehearsal" fork="true" jvm="${java.home}/bin/java" newenvironment="true" failonerror="true" output="${project.build.directory}/rehearsal.log">
+                <java classname="dev.drover.cli.CdsTrainingRun" fork="true" jvm="${java.home}/bin/java" newenvironment="true" failonerror="true" output="${project.build.directory}/rehearsal.log">
                   <jvmarg line="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"/>
                   <jvmarg value="-XX:ArchiveClassesAtExit=${project.build.directory}/drover.jsa"/>
                   <classpath location="${project.basedir}/../cli/target/drover.jar"/>

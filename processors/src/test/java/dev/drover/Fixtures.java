@@ -2,22 +2,22 @@ package dev.drover;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import dev.drover.model.Catalog;
-import dev.drover.model.Document;
-import dev.drover.model.HelmRecords;
-import dev.drover.model.HubObject;
-import dev.drover.model.Kind;
-import dev.drover.model.Marks;
-import dev.drover.model.ObjectKey;
-import dev.drover.model.Order;
-import dev.drover.model.Removal;
-import dev.drover.model.Resource;
-import dev.drover.model.Subject;
-import dev.drover.model.Terms;
-import dev.drover.placement.Selection;
-import dev.drover.render.Cleaner;
-import dev.drover.render.Draft;
-import dev.drover.render.Sealer;
+import dev.drover.core.ApiDiscovery;
+import dev.drover.core.ApiResource;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.HubObject;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Ownership;
+import dev.drover.core.copy.DeletionPolicy;
+import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.SyncOptions;
+import dev.drover.placement.rules.MatchingPolicies;
+import dev.drover.render.rules.ObjectSanitizer;
+import dev.drover.render.rules.OwnershipStamper;
+import dev.drover.render.rules.UnstampedCopy;
+import dev.drover.spi.HelmRecords;
+import dev.drover.spi.SelectionCandidate;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -29,19 +29,19 @@ import java.util.stream.Stream;
 /** Builds the values that tests need from short YAML. */
 public final class Fixtures {
     public static final String HUB_ID = "hub-1";
-    public static final Terms REFUSE = new Terms(false, Removal.DELETE, false, false);
+    public static final SyncOptions REFUSE = new SyncOptions(false, DeletionPolicy.DELETE, false, false);
     public static final Kind CONFIG_MAP = new Kind("", "ConfigMap");
     public static final Kind DEPLOYMENT = new Kind("apps", "Deployment");
     public static final Kind PROPAGATION = new Kind("drover.dev", "Propagation");
 
-    public static final Order.Origin ORIGIN =
-            new Order.Origin("uid-1", List.of(new ObjectKey(PROPAGATION, "", "p")), false);
+    public static final DesiredState.Origin ORIGIN =
+            new DesiredState.Origin("uid-1", List.of(new ObjectKey(PROPAGATION, "", "p")), false);
 
     private Fixtures() {}
 
     /** The tags of a copy that names the policy of {@link #ORIGIN}. */
-    public static final Document TAGS = Document.of(yaml("metadata: {annotations: {%s: '%s'}}"
-            .formatted(Marks.POLICIES, ORIGIN.policies().get(0).id())));
+    public static final CanonicalJson TAGS = CanonicalJson.of(yaml("metadata: {annotations: {%s: '%s'}}"
+            .formatted(Ownership.POLICIES, ORIGIN.policies().get(0).id())));
 
     public static ObjectNode yaml(String text) {
         try {
@@ -72,25 +72,27 @@ public final class Fixtures {
         return ObjectKey.parse(id).orElseThrow();
     }
 
-    public static Resource resource(Kind kind, boolean isNamespaced, String... shortNames) {
+    public static ApiResource resource(Kind kind, boolean isNamespaced, String... shortNames) {
         String plural = kind.name().toLowerCase(Locale.ROOT) + "s";
-        return new Resource(
+        return new ApiResource(
                 kind, plural, List.of(shortNames), isNamespaced, List.of("v1"), Set.of("list", "delete"), true);
     }
 
-    public static Catalog catalog(Resource... resources) {
-        return new Catalog(Stream.of(resources).collect(Collectors.toMap(Resource::kind, each -> each)), Set.of());
+    public static ApiDiscovery catalog(ApiResource... resources) {
+        return new ApiDiscovery(
+                Stream.of(resources).collect(Collectors.toMap(ApiResource::kind, each -> each)), Set.of());
     }
 
     /** The order for an object as the hub's server wrote it. */
-    public static Order.Put put(ObjectNode object, Terms terms) {
+    public static DesiredState.Put put(ObjectNode object, SyncOptions options) {
         ObjectKey key = ObjectKey.of(object);
-        ObjectNode clean = Cleaner.clean(Document.of(object), key);
-        return Sealer.seal(new Draft(key, key, ORIGIN, "v1", terms, false, Document.of(clean)), clean, HUB_ID);
+        ObjectNode clean = ObjectSanitizer.clean(CanonicalJson.of(object), key);
+        return OwnershipStamper.seal(
+                new UnstampedCopy(key, key, ORIGIN, "v1", options, false, CanonicalJson.of(clean)), clean, HUB_ID);
     }
 
     /** An object as a policy sees it, on a hub that has no record of a Helm release. */
-    public static Subject subject(HubObject object, Resource resource, HubObject namespace) {
-        return Selection.subject(object, resource, namespace, (release, any) -> HelmRecords.Answer.UNCONFIRMED);
+    public static SelectionCandidate subject(HubObject object, ApiResource resource, HubObject namespace) {
+        return MatchingPolicies.subject(object, resource, namespace, (release, any) -> HelmRecords.Answer.UNCONFIRMED);
     }
 }

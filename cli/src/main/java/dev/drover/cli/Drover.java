@@ -1,5 +1,22 @@
 package dev.drover.cli;
 
+import dev.drover.cli.command.AgentCommand;
+import dev.drover.cli.command.CompletionCommand;
+import dev.drover.cli.command.CordonCommand;
+import dev.drover.cli.command.DemoCommand;
+import dev.drover.cli.command.DrainCommand;
+import dev.drover.cli.command.ExplainCommand;
+import dev.drover.cli.command.InstallCommand;
+import dev.drover.cli.command.JoinCommand;
+import dev.drover.cli.command.PlanCommand;
+import dev.drover.cli.command.ReleaseCommand;
+import dev.drover.cli.command.RunCommand;
+import dev.drover.cli.command.SandboxCommand;
+import dev.drover.cli.command.StatusCommand;
+import dev.drover.cli.command.UncordonCommand;
+import dev.drover.cli.command.UnjoinCommand;
+import dev.drover.cli.command.WaitCommand;
+import dev.drover.cli.hub.HubOptions;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
@@ -55,7 +72,7 @@ public final class Drover {
     boolean version;
 
     /** Once this is so, the line that reports a failure is JSON too. */
-    boolean logsJson;
+    public boolean logsJson;
 
     private Drover(Map<String, String> env) {
         this.env = Map.copyOf(env);
@@ -72,7 +89,7 @@ public final class Drover {
     }
 
     static CommandLine commandLine(Map<String, String> env) {
-        Mistakes mistakes = new Mistakes(env);
+        CliErrorHandler mistakes = new CliErrorHandler(env);
         CommandLine line = new CommandLine(new Drover(env))
                 .setDefaultValueProvider(new EnvironmentDefaults(env))
                 .setExpandAtFiles(false)
@@ -85,16 +102,16 @@ public final class Drover {
         return line;
     }
 
-    static String version() {
+    public static String version() {
         return Objects.requireNonNullElse(Drover.class.getPackage().getImplementationVersion(), "(not packaged)");
     }
 
-    static Drover of(CommandSpec command) {
+    public static Drover of(CommandSpec command) {
         return (Drover) command.root().userObject();
     }
 
     /** The environment that a command was given. */
-    static Map<String, String> env(CommandSpec command) {
+    public static Map<String, String> env(CommandSpec command) {
         return of(command).env;
     }
 }

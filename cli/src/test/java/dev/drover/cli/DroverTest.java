@@ -153,7 +153,7 @@ class DroverTest {
                 """.formatted(flag, ready.equals("Connected") ? "True" : "False", ready, type, status);
         hub.answer(EDGES + "/a", 200, edge);
         hub.answer(EDGES, 200, "{'items': [%s, %s]}".formatted(edge, edge.replace("'a'", "'b'")));
-        Outcome result = drover("unjoin", "a", "--yes", "--timeout", "1s");
+        CommandResult result = drover("unjoin", "a", "--yes", "--timeout", "1s");
         List<String> deletions =
                 hub.requests.stream().filter(each -> each.startsWith("DELETE")).toList();
         if (complaint == null) {
@@ -171,7 +171,7 @@ class DroverTest {
                 """.formatted(drain, status, observed));
     }
 
-    private Outcome drover(String... args) {
-        return Outcome.of(env, args);
+    private CommandResult drover(String... args) {
+        return CommandResult.of(env, args);
     }
 }

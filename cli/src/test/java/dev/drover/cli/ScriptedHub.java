@@ -13,25 +13,25 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Gives fixed answers on loopback, for the moments that a real hub cannot be held in. */
-final class ScriptedHub implements AutoCloseable {
+public final class ScriptedHub implements AutoCloseable {
     private record Answer(int code, String body) {}
 
-    final List<String> requests = new CopyOnWriteArrayList<>();
+    public final List<String> requests = new CopyOnWriteArrayList<>();
 
     private final Map<String, Answer> answers = new ConcurrentHashMap<>();
     private final HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
 
-    ScriptedHub() throws IOException {
+    public ScriptedHub() throws IOException {
         server.createContext("/", this::serve);
         server.start();
     }
 
     /** A method and a space before the path limit it to that method. The body may use single quotes for double. */
-    void answer(String path, int code, String body) {
+    public void answer(String path, int code, String body) {
         answers.put(path, new Answer(code, body.replace('\'', '"')));
     }
 
-    Path kubeconfig(Path file) throws IOException {
+    public Path kubeconfig(Path file) throws IOException {
         return Files.writeString(file, """
                 current-context: a
                 contexts: [{name: a, context: {cluster: a}}]

@@ -3,7 +3,7 @@ package dev.drover.itest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.drover.sandbox.Tool;
+import dev.drover.sandbox.TestTool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,7 +25,7 @@ class AlertsIT {
 
     @Test
     void theRulesAreValidAndFireWhenTheCasesSay() throws IOException {
-        Path promtool = Tool.PROMTOOL.program();
+        Path promtool = TestTool.PROMTOOL.program();
 
         assertThat(Child.run(promtool, "check", "rules", RULES)).contains(rules().size() + " rules found");
         assertThat(Child.run(promtool, "test", "rules", CASES)).contains("SUCCESS");

@@ -2,7 +2,7 @@ package dev.drover.itest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.sandbox.Tool;
+import dev.drover.sandbox.TestTool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -125,7 +125,7 @@ class ArchiveIT {
                 .map(Child.PROJECT::resolve);
         Stream<Path> shipped = Stream.of(archive.launcher(), archive.bin().resolve("kubectl-drover"));
         Stream<Object> shellCheck =
-                Stream.of(Tool.SHELLCHECK.program(), "--external-sources", "--source-path=" + Child.PROJECT);
+                Stream.of(TestTool.SHELLCHECK.program(), "--external-sources", "--source-path=" + Child.PROJECT);
 
         assertThat(run(Stream.concat(shellCheck, Stream.concat(checkout, shipped))
                                 .toArray())

@@ -2,7 +2,7 @@ package dev.drover.itest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.sandbox.Waiting;
+import dev.drover.sandbox.ConditionWaiter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -79,7 +79,7 @@ public final class Child implements AutoCloseable {
 
     Exit awaitExit(Duration limit) {
         try (Child ending = this) {
-            boolean inTime = Waiting.until(limit, () -> !ending.isAlive());
+            boolean inTime = ConditionWaiter.until(limit, () -> !ending.isAlive());
             assertThat(inTime)
                     .as("it has ended within %s, after%n%s", limit, output())
                     .isTrue();
@@ -113,7 +113,7 @@ public final class Child implements AutoCloseable {
     @Override
     public void close() {
         terminate();
-        if (!Waiting.until(Duration.ofSeconds(20), () -> !isAlive())) {
+        if (!ConditionWaiter.until(Duration.ofSeconds(20), () -> !isAlive())) {
             kill();
         }
     }

@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.model.Json;
+import dev.drover.core.Json;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.List;

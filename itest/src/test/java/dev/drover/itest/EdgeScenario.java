@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.model.Json;
-import dev.drover.status.Conditions;
+import dev.drover.core.Json;
+import dev.drover.report.rules.Conditions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,8 +4,8 @@ import static dev.drover.itest.Bodies.RED;
 import static dev.drover.itest.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.model.Json;
-import dev.drover.status.Conditions;
+import dev.drover.core.Json;
+import dev.drover.report.rules.Conditions;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

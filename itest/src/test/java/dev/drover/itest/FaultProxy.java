@@ -2,7 +2,7 @@ package dev.drover.itest;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.kube.HubKubeconfig;
+import dev.drover.kube.config.HubKubeconfig;
 import dev.drover.sandbox.Ports;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.internal.SSLUtils;

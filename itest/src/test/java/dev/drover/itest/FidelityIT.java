@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.kube.Reply;
-import dev.drover.model.Marks;
+import dev.drover.core.Ownership;
+import dev.drover.kube.http.ApiResponse;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -25,8 +25,8 @@ class FidelityIT extends Scenario {
                 .put("name", ref.name())
                 .put("resourceVersion", stored.at("/metadata/resourceVersion").asText());
         String path = (stored.isMissingNode() ? ref.collection() : ref.path()) + "?fieldManager=kubectl-create";
-        Reply reply = site.write(stored.isMissingNode() ? "POST" : "PUT", path, "application/json", object);
-        assertThat(reply.isOk()).as(reply::message).isTrue();
+        ApiResponse response = site.write(stored.isMissingNode() ? "POST" : "PUT", path, "application/json", object);
+        assertThat(response.isOk()).as(response::message).isTrue();
     }
 
     private void propagateWith(String terms) {
@@ -119,9 +119,9 @@ class FidelityIT extends Scenario {
         awaitTrue(policy, "Ready");
         hub.delete(service);
         hub.apply(service, "spec: {ports: [{port: 80}]}");
-        assertThat(awaitProblem(edge1, service, "Rejected")).contains("headless", Marks.RECREATE);
+        assertThat(awaitProblem(edge1, service, "Rejected")).contains("headless", Ownership.RECREATE);
 
-        hub.patch(service, "metadata: {annotations: {%s: 'true'}}".formatted(Marks.RECREATE));
+        hub.patch(service, "metadata: {annotations: {%s: 'true'}}".formatted(Ownership.RECREATE));
         eventually(() ->
                 assertThat(edge1.get(service).at("/spec/clusterIP").asText()).matches("[0-9.]+"));
     }

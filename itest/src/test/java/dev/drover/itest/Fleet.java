@@ -4,8 +4,8 @@ import static dev.drover.itest.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.drover.kube.Clients;
-import dev.drover.model.Marks;
+import dev.drover.core.Ownership;
+import dev.drover.kube.http.KubeClientFactory;
 import dev.drover.sandbox.Cluster;
 import dev.drover.sandbox.ClusterVersions;
 import dev.drover.sandbox.Sandbox;
@@ -24,7 +24,7 @@ public final class Fleet implements AutoCloseable {
     private static final String HUB_GATE = "--feature-gates=ContainerStopSignals=true";
 
     private final Sandbox sandbox;
-    private final Clients clients = new Clients();
+    private final KubeClientFactory clients = new KubeClientFactory();
     private final Map<Site, RunningAgent> agents = new LinkedHashMap<>();
 
     public final Site hub;
@@ -105,7 +105,7 @@ public final class Fleet implements AutoCloseable {
                 if (isPull(edge)) {
                     dismiss(agents.remove(edge), edge);
                 } else {
-                    hub.delete(new Ref("v1", "Secret", Marks.SYSTEM_NAMESPACE, edge.name()));
+                    hub.delete(new Ref("v1", "Secret", Ownership.SYSTEM_NAMESPACE, edge.name()));
                     agents.put(edge, new RunningAgent(edge));
                 }
                 hub.delete(Ref.ofEdge(edge.name()));
@@ -117,7 +117,7 @@ public final class Fleet implements AutoCloseable {
     /** A later agent would bring back the copies of an earlier test from this one's cache. */
     private static void dismiss(RunningAgent agent, Site edge) {
         agent.kill();
-        edge.kubectl("delete", "secrets", "--namespace", Marks.SYSTEM_NAMESPACE, "--selector", "drover.dev/cache")
+        edge.kubectl("delete", "secrets", "--namespace", Ownership.SYSTEM_NAMESPACE, "--selector", "drover.dev/cache")
                 .orFail();
     }
 

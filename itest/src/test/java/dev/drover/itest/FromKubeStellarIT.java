@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.model.Json;
-import dev.drover.model.Marks;
+import dev.drover.core.Json;
+import dev.drover.core.Ownership;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -63,7 +63,7 @@ class FromKubeStellarIT extends KubeStellarScenario {
         for (Site edge : fleet.edges) {
             assertField(edge, kept, "/data", "{colour: blue, size: large}");
             assertThat(manifests.keySet())
-                    .allMatch(ref -> Marks.owner(edge.get(ref)).isPresent());
+                    .allMatch(ref -> Ownership.owner(edge.get(ref)).isPresent());
         }
 
         hub.apply(settings, Bodies.RED);

@@ -3,7 +3,7 @@ package dev.drover.itest;
 import static dev.drover.itest.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.sandbox.Tool;
+import dev.drover.sandbox.TestTool;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +19,7 @@ class HelmIT extends Scenario {
     private static final String RBAC = "rbac.authorization.k8s.io/v1";
     private static final String IMAGE = "/spec/template/spec/containers/0/image";
 
-    private final Path helm = Tool.HELM.program();
+    private final Path helm = TestTool.HELM.program();
     private final List<Child> commands = new ArrayList<>();
 
     private final Ref racks = gadgets.named("racks.shop.example.com");

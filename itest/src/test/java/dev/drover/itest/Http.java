@@ -1,6 +1,6 @@
 package dev.drover.itest;
 
-import dev.drover.kube.Reply;
+import dev.drover.kube.http.ApiResponse;
 import dev.drover.sandbox.Ports;
 import java.io.IOException;
 import java.net.URI;
@@ -23,19 +23,19 @@ final class Http {
     }
 
     /** The code is 0 if there is no answer. */
-    Reply get(String path) {
+    ApiResponse get(String path) {
         return get(client, "http://" + address() + path);
     }
 
-    static Reply get(HttpClient client, String url) {
+    static ApiResponse get(HttpClient client, String url) {
         HttpRequest request = HttpRequest.newBuilder(URI.create(url))
                 .timeout(Duration.ofSeconds(30))
                 .build();
         try {
             HttpResponse<String> response = client.send(request, HttpResponse.BodyHandlers.ofString());
-            return new Reply(response.statusCode(), response.body());
+            return new ApiResponse(response.statusCode(), response.body());
         } catch (IOException e) {
-            return new Reply(0, e.toString());
+            return new ApiResponse(0, e.toString());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new IllegalStateException(e);

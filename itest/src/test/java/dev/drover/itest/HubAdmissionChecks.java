@@ -4,7 +4,7 @@ import static dev.drover.itest.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.drover.kube.Reply;
+import dev.drover.kube.http.ApiResponse;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -129,14 +129,14 @@ final class HubAdmissionChecks {
     }
 
     private void setStatus(Ref ref, String status) {
-        Reply reply = hub.write(
+        ApiResponse response = hub.write(
                 "PATCH", ref.path() + "/status", "application/merge-patch+json", Site.yaml("status: " + status));
-        assertThat(reply.isOk()).as(reply.message()).isTrue();
+        assertThat(response.isOk()).as(response.message()).isTrue();
     }
 
     private JsonNode accepted(Ref ref, String body) {
-        Reply reply = hub.dryRun(ref, body);
-        assertThat(reply.isOk()).as(reply.message()).isTrue();
-        return reply.json();
+        ApiResponse response = hub.dryRun(ref, body);
+        assertThat(response.isOk()).as(response.message()).isTrue();
+        return response.json();
     }
 }

@@ -1,7 +1,7 @@
 package dev.drover.itest;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.drover.model.Json;
+import dev.drover.core.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,8 +4,8 @@ import static dev.drover.itest.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.drover.kube.Clients;
-import dev.drover.model.Json;
+import dev.drover.core.Json;
+import dev.drover.kube.http.KubeClientFactory;
 import dev.drover.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 abstract class InstallScenario {
     private static final String INSTALLER = "system:serviceaccount:home:drover-install";
 
-    private final Clients clients = new Clients();
+    private final KubeClientFactory clients = new KubeClientFactory();
     private final Sandbox sandbox = Sandbox.start(0);
     final Site hub = new Site(sandbox.hub(), sandbox.kubectl(), clients);
     Path folder;

@@ -3,7 +3,7 @@ package dev.drover.itest;
 import static dev.drover.itest.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.model.Json;
+import dev.drover.core.Json;
 import org.junit.jupiter.api.Test;
 
 /** A Job is created at most once for each edge and hub UID. */

@@ -4,8 +4,8 @@ import static dev.drover.itest.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.drover.model.Json;
-import dev.drover.model.Marks;
+import dev.drover.core.Json;
+import dev.drover.core.Ownership;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,7 +49,7 @@ class KcpIT extends KubeStellarScenario {
         applyForNow(hub, target(edge), "metadata: {annotations: %s}".formatted(annotations));
         eventually(
                 () -> assertThat(Fleet.claims(hub.get(target(edge)), "Ready")).isTrue());
-        return Marks.label(hub.get(target(edge)), "internal.workload.kcp.io/key");
+        return Ownership.label(hub.get(target(edge)), "internal.workload.kcp.io/key");
     }
 
     private String placing(String locationSelectors) {
@@ -157,7 +157,7 @@ class KcpIT extends KubeStellarScenario {
     private Ref isolatedWeb() {
         List<String> homes = edge2.listLike(namespace).stream()
                 .filter(each ->
-                        Marks.annotation(each, "kcp.io/namespace-locator").contains(ns))
+                        Ownership.annotation(each, "kcp.io/namespace-locator").contains(ns))
                 .map(each -> each.at("/metadata/name").asText())
                 .toList();
         assertThat(homes).hasSize(1);

@@ -2,7 +2,7 @@ package dev.drover.itest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.kube.Reply;
+import dev.drover.kube.http.ApiResponse;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,7 +29,7 @@ class KcpInstallIT extends InstallScenario {
         return new Ref(GROUPS.get(kind) + ".kcp.io/v1alpha1", kind, "", "sample");
     }
 
-    private Reply dryRun(String kind, String body) {
+    private ApiResponse dryRun(String kind, String body) {
         return hub.dryRun(ref(kind), body.replace("TARGETS", TARGETS));
     }
 
@@ -57,10 +57,10 @@ class KcpInstallIT extends InstallScenario {
             Placement  | spec: {locationResource: TARGETS, namespaceSelector: {name: shop}}         | not declared
             """)
     void aMistakenSpecIsRefused(String kind, String body, String complaint) {
-        Reply reply = dryRun(kind, body);
+        ApiResponse response = dryRun(kind, body);
 
-        assertThat(reply.isOk()).as("accepted").isFalse();
-        assertThat(reply.message()).contains(complaint);
+        assertThat(response.isOk()).as("accepted").isFalse();
+        assertThat(response.message()).contains(complaint);
     }
 
     @ParameterizedTest(name = "{0}: {1}")

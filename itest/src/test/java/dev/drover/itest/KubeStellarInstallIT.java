@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.kube.Reply;
-import dev.drover.model.Json;
-import dev.drover.model.Marks;
+import dev.drover.core.Json;
+import dev.drover.core.Ownership;
+import dev.drover.kube.http.ApiResponse;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,7 +56,7 @@ class KubeStellarInstallIT extends InstallScenario {
     void everyKindIsServedAndLabelledOnceTheCommandReturns() {
         assertThat(firstOutput).contains(KINDS.stream().map(Ref::kind).toList()).hasLineCount(2);
         assertThat(firstDefinitions).allSatisfy(definition -> {
-            assertThat(Marks.label(definition, Marks.INSTALLED)).isEqualTo("true");
+            assertThat(Ownership.label(definition, Ownership.INSTALLED)).isEqualTo("true");
             assertThat(Fleet.claims(definition, "Established")).isTrue();
         });
     }
@@ -118,9 +118,9 @@ class KubeStellarInstallIT extends InstallScenario {
             StatusCollector | {select: [{name: edge}]}                                | def: Required value
             """)
     void aMistakenSpecIsRefused(String kind, String spec, String complaint) {
-        Reply reply = hub.dryRun(of(kind), "spec: " + spec);
-        assertThat(reply.isOk()).as("accepted").isFalse();
-        assertThat(reply.message()).contains(complaint);
+        ApiResponse response = hub.dryRun(of(kind), "spec: " + spec);
+        assertThat(response.isOk()).as("accepted").isFalse();
+        assertThat(response.message()).contains(complaint);
     }
 
     @ParameterizedTest(name = "{0}: {1}")
@@ -226,7 +226,8 @@ class KubeStellarInstallIT extends InstallScenario {
                 .containsOnlyOnce("ManagedCluster");
 
         assertThat(hub.get(definition(CLUSTER))).isEqualTo(theirs);
-        assertThat(Marks.label(hub.get(definition(POLICY)), Marks.INSTALLED)).isEqualTo("true");
+        assertThat(Ownership.label(hub.get(definition(POLICY)), Ownership.INSTALLED))
+                .isEqualTo("true");
         eventually(() -> assertThat(hub.dryRun(POLICY.named("new"), "spec: {downsync: [{}]}")
                         .message())
                 .contains("a clause with no test"));
@@ -257,7 +258,7 @@ class KubeStellarInstallIT extends InstallScenario {
         eventually(() -> hub.listLike(kind));
     }
 
-    private Reply writeStatus(Ref ref, JsonNode status) {
+    private ApiResponse writeStatus(Ref ref, JsonNode status) {
         JsonNode patch = Json.object().set("status", status);
         return hub.write("PATCH", ref.path() + "/status?fieldValidation=Strict", "application/merge-patch+json", patch);
     }

@@ -4,7 +4,7 @@ import static dev.drover.itest.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.drover.model.Json;
+import dev.drover.core.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.model.Json;
-import dev.drover.model.Kind;
-import dev.drover.model.Marks;
-import dev.drover.model.ObjectKey;
-import dev.drover.placement.Exclusions;
+import dev.drover.core.Json;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Ownership;
+import dev.drover.placement.rules.BuiltInExclusions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -111,8 +111,8 @@ class KubectlParityIT extends Scenario {
         object.remove("status");
         ObjectNode metadata =
                 object.withObjectProperty("metadata").retain("name", "namespace", "labels", "annotations");
-        metadata.withObjectProperty("labels").remove(Marks.LABELS);
-        metadata.withObjectProperty("annotations").remove(Marks.ANNOTATIONS).remove(Marks.LAST_APPLIED);
+        metadata.withObjectProperty("labels").remove(Ownership.LABELS);
+        metadata.withObjectProperty("annotations").remove(Ownership.ANNOTATIONS).remove(Ownership.LAST_APPLIED);
         if (object.path("kind").asText().equals("CertificateSigningRequest")) {
             Json.remove(object, "/spec", "username", "uid", "groups", "extra");
         }
@@ -143,7 +143,7 @@ class KubectlParityIT extends Scenario {
                 .map(line -> line.split(" +"))
                 .map(columns -> Kind.of(columns[columns.length - 3], columns[columns.length - 1]))
                 .filter(kind -> !kind.group().contains(".") || kind.group().endsWith(".k8s.io"))
-                .filter(kind -> !Exclusions.excludes(kind))
+                .filter(kind -> !BuiltInExclusions.excludes(kind))
                 .map(Kind::toString)
                 .collect(Collectors.toCollection(HashSet::new));
     }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.kube.Reply;
+import dev.drover.kube.http.ApiResponse;
 import dev.drover.sandbox.Ports;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -73,9 +73,9 @@ final class Kubelet implements AutoCloseable {
         pod.withObjectProperty("metadata").put("generateName", "pod-");
         mountAccountToken(pod.withObjectProperty("spec"));
         String pods = new Ref("v1", "Pod", namespace, "").collection();
-        Reply reply = host.write("POST", pods + "?dryRun=All&fieldValidation=Strict", "application/json", pod);
-        assertThat(reply.isOk()).withFailMessage(reply::message).isTrue();
-        return reply.json().path("spec");
+        ApiResponse response = host.write("POST", pods + "?dryRun=All&fieldValidation=Strict", "application/json", pod);
+        assertThat(response.isOk()).withFailMessage(response::message).isTrue();
+        return response.json().path("spec");
     }
 
     /** Does the work of the admission plugin ServiceAccount, which is off on a sandbox's hub. */

@@ -1,6 +1,6 @@
 package dev.drover.itest;
 
-import dev.drover.model.Marks;
+import dev.drover.core.Ownership;
 
 /** Where Drover keeps its records. */
 final class Ledgers {
@@ -8,6 +8,7 @@ final class Ledgers {
 
     /** This hub's ledger on any edge. */
     static Ref ofEdge(Site hub) {
-        return new Ref("v1", "ConfigMap", Marks.SYSTEM_NAMESPACE, "ledger-" + hub.uid(Ref.ofNamespace("kube-system")));
+        return new Ref(
+                "v1", "ConfigMap", Ownership.SYSTEM_NAMESPACE, "ledger-" + hub.uid(Ref.ofNamespace("kube-system")));
     }
 }

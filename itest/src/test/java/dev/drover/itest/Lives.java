@@ -2,8 +2,8 @@ package dev.drover.itest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.kube.Reply;
-import dev.drover.sandbox.Waiting;
+import dev.drover.kube.http.ApiResponse;
+import dev.drover.sandbox.ConditionWaiter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +11,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 
 /** A command of Drover's that runs until it is ended and serves HTTP, through all its restarts. */
-abstract class Lives {
+public abstract class Lives {
     private final Http http = new Http();
     private final List<Child> lives = new CopyOnWriteArrayList<>();
     private List<Object> arguments = List.of();
@@ -34,7 +34,7 @@ abstract class Lives {
     }
 
     final void awaitReady() {
-        Waiting.until(Waits.LIMIT, () -> !isAlive() || isReady());
+        ConditionWaiter.until(Waits.LIMIT, () -> !isAlive() || isReady());
         assertThat(get("/readyz").code())
                 .as(() -> "/readyz, after\n" + process().output())
                 .isEqualTo(200);
@@ -58,7 +58,7 @@ abstract class Lives {
     }
 
     /** The code is 0 if there is no answer. */
-    final Reply get(String path) {
+    final ApiResponse get(String path) {
         return http.get(path);
     }
 

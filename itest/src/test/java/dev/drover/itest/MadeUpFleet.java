@@ -1,13 +1,13 @@
 package dev.drover.itest;
 
-import dev.drover.model.Finding;
-import dev.drover.model.Kind;
-import dev.drover.model.Lookout;
-import dev.drover.model.ObjectKey;
-import dev.drover.model.Problem;
-import dev.drover.model.ProblemSample;
-import dev.drover.model.Reason;
-import dev.drover.model.Survey;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Problem;
+import dev.drover.core.ProblemEntry;
+import dev.drover.core.ProblemReason;
+import dev.drover.core.ProblemSample;
+import dev.drover.monitor.rules.FleetQueries;
+import dev.drover.monitor.rules.FleetSnapshot;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * A fleet for the page to show, with no cluster behind it. The policy {@code checkout} is rolling out, and has reached
  * the first 400 edges. A few edges, named in the constants, have something wrong.
  */
-final class MadeUpFleet implements Lookout {
+final class MadeUpFleet implements FleetQueries {
     static final String REFUSING = "shop-0002";
     static final String AWAY = "shop-0003";
     static final String SLOW = "shop-0388";
@@ -44,7 +44,7 @@ final class MadeUpFleet implements Lookout {
     volatile boolean isSilent;
 
     /** The rollout of {@code checkout}, in a fleet that is too small for the usual one. */
-    volatile Optional<Survey.Rollout> rollout = Optional.empty();
+    volatile Optional<FleetSnapshot.Rollout> rollout = Optional.empty();
 
     MadeUpFleet(int edgeCount, int policyCount) {
         edges = IntStream.rangeClosed(1, edgeCount)
@@ -54,8 +54,8 @@ final class MadeUpFleet implements Lookout {
     }
 
     @Override
-    public Survey survey() {
-        return new Survey(
+    public FleetSnapshot survey() {
+        return new FleetSnapshot(
                 edges.stream().map(this::row).toList(),
                 policies.stream().map(this::column).toList());
     }
@@ -64,20 +64,21 @@ final class MadeUpFleet implements Lookout {
         return Integer.parseInt(edge.substring("shop-".length()));
     }
 
-    private Survey.Row row(String edge) {
-        List<Survey.Note> notes =
+    private FleetSnapshot.Row row(String edge) {
+        List<FleetSnapshot.Note> notes =
                 switch (edge) {
-                    case AWAY -> List.of(new Survey.Note("Unreachable", "the connection was refused"));
-                    case SILENT -> isSilent ? List.of(new Survey.Note("Silent", "it timed out")) : List.of();
-                    case DRAINING -> List.of(new Survey.Note("Draining", "no policy keeps it; copies left: 1"));
-                    case "shop-0120" -> List.of(new Survey.Note("Cordoned", "no policy newly chooses it"));
+                    case AWAY -> List.of(new FleetSnapshot.Note("Unreachable", "the connection was refused"));
+                    case SILENT -> isSilent ? List.of(new FleetSnapshot.Note("Silent", "it timed out")) : List.of();
+                    case DRAINING -> List.of(new FleetSnapshot.Note("Draining", "no policy keeps it; copies left: 1"));
+                    case "shop-0120" -> List.of(new FleetSnapshot.Note("Cordoned", "no policy newly chooses it"));
                     default -> List.of();
                 };
         Map<String, String> labels = Map.of("region", numberOf(edge) % 4 == 0 ? "us" : "eu");
-        return new Survey.Row(edge, labels, "v1.34.3", notes, leftovers(edge).size());
+        return new FleetSnapshot.Row(
+                edge, labels, "v1.34.3", notes, leftovers(edge).size());
     }
 
-    private Survey.Column column(String policy) {
+    private FleetSnapshot.Column column(String policy) {
         Map<String, Map<String, Integer>> cells = new HashMap<>();
         edges.stream()
                 .filter(edge -> !edge.equals(DRAINING) && (!policy.equals("catalogue") || numberOf(edge) % 4 != 0))
@@ -91,12 +92,12 @@ final class MadeUpFleet implements Lookout {
                 .reason()
                 .word();
         boolean isReady = reason.equals("Unreachable"); // They tolerate that.
-        return new Survey.Column(
+        return new FleetSnapshot.Column(
                 keyOf(policy),
                 policy,
                 false,
-                List.of(new Survey.Condition("Ready", isReady, isReady ? "Ready" : reason, "made up")),
-                Optional.of(new Survey.Rollout(2, 3, UPDATED - 1, cells.size(), List.of(SLOW), true))
+                List.of(new FleetSnapshot.Condition("Ready", isReady, isReady ? "Ready" : reason, "made up")),
+                Optional.of(new FleetSnapshot.Rollout(2, 3, UPDATED - 1, cells.size(), List.of(SLOW), true))
                         .filter(usual -> edges.size() > UPDATED)
                         .or(() -> rollout)
                         .filter(any -> policy.equals("checkout")),
@@ -104,7 +105,7 @@ final class MadeUpFleet implements Lookout {
     }
 
     private Map<String, Integer> cell(String policy, String edge) {
-        List<Finding> problems = findings(keyOf(policy), edge);
+        List<ProblemEntry> problems = findings(keyOf(policy), edge);
         Map<String, Integer> counts = new HashMap<>();
         problems.forEach(
                 each -> counts.merge(each.problem().reason().word().replace("Rejected", "Failed"), 1, Integer::sum));
@@ -123,18 +124,19 @@ final class MadeUpFleet implements Lookout {
         return ProblemSample.of(findings(policy, edge).stream());
     }
 
-    private List<Finding> findings(ObjectKey policy, String edge) {
+    private List<ProblemEntry> findings(ObjectKey policy, String edge) {
         if (edge.equals(AWAY)) {
-            return findings(edge, COPIES, Reason.UNREACHABLE, "the connection was refused");
+            return findings(edge, COPIES, ProblemReason.UNREACHABLE, "the connection was refused");
         }
         if (policy.name().equals("payments") && edge.equals(REFUSING) && !refusal.isEmpty()) {
-            return findings(edge, REFUSED, Reason.REJECTED, refusal);
+            return findings(edge, REFUSED, ProblemReason.REJECTED, refusal);
         }
         if (policy.name().equals("checkout") && edge.equals(SLOW)) {
-            return findings(edge, 1, Reason.NOT_READY, "1 of 2 updated replicas are available; worst pod: OOMKilled");
+            return findings(
+                    edge, 1, ProblemReason.NOT_READY, "1 of 2 updated replicas are available; worst pod: OOMKilled");
         }
         return policy.name().equals("checkout") && numberOf(edge) > UPDATED
-                ? findings(edge, 2, Reason.HELD, "it waits for wave 2")
+                ? findings(edge, 2, ProblemReason.HELD, "it waits for wave 2")
                 : List.of();
     }
 
@@ -145,20 +147,21 @@ final class MadeUpFleet implements Lookout {
 
     @Override
     public ProblemSample problemsOnEdge(String edge) {
-        Stream<Finding> ofPolicies = policies.stream()
+        Stream<ProblemEntry> ofPolicies = policies.stream()
                 .filter(policy -> !edge.equals(DRAINING))
                 .flatMap(policy -> findings(keyOf(policy), edge).stream());
         return ProblemSample.of(
                 Stream.concat(ofPolicies, leftovers(edge).stream()).distinct());
     }
 
-    private List<Finding> leftovers(String edge) {
-        return findings(edge, edge.equals(DRAINING) ? 1 : 0, Reason.HELD, "a finalizer keeps it");
+    private List<ProblemEntry> leftovers(String edge) {
+        return findings(edge, edge.equals(DRAINING) ? 1 : 0, ProblemReason.HELD, "a finalizer keeps it");
     }
 
-    private static List<Finding> findings(String edge, int count, Reason reason, String message) {
+    private static List<ProblemEntry> findings(String edge, int count, ProblemReason reason, String message) {
         return IntStream.rangeClosed(1, count)
-                .mapToObj(index -> new Finding(edge, "Deployment shop/till-" + index, new Problem(reason, message)))
+                .mapToObj(
+                        index -> new ProblemEntry(edge, "Deployment shop/till-" + index, new Problem(reason, message)))
                 .toList();
     }
 }

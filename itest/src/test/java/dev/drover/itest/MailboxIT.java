@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.model.Json;
+import dev.drover.core.Json;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.LinkedHashMap;

@@ -7,9 +7,9 @@ import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.drover.hub.StatusWriter;
-import dev.drover.model.Json;
-import dev.drover.model.Reason;
+import dev.drover.core.Json;
+import dev.drover.core.ProblemReason;
+import dev.drover.status.StatusWriter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("slow")
 class MonitoringIT extends Scenario {
     private static final Set<String> RARE = Stream.concat(
-                    Stream.of(Reason.values()).map(reason -> "reason=" + reason.word()),
+                    Stream.of(ProblemReason.values()).map(reason -> "reason=" + reason.word()),
                     Stream.of(StatusWriter.Verdict.values()).map(verdict -> "outcome=" + verdict))
             .collect(toSet());
 

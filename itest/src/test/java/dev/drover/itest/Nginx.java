@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.sandbox.ConditionWaiter;
 import dev.drover.sandbox.Ports;
-import dev.drover.sandbox.Tool;
-import dev.drover.sandbox.Waiting;
+import dev.drover.sandbox.TestTool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,8 +69,9 @@ final class Nginx implements AutoCloseable {
                 """.formatted(
                         folder, Ports.LOOPBACK, port, offersHttp2 ? "http2" : "", KEYS, locations));
         process = new Child(
-                Stream.of(Tool.NGINX.program(), "-e", "stderr", "-c", config), Map.of("PATH", System.getenv("PATH")));
-        Waiting.until(Waits.LIMIT, () -> !process.isAlive() || Files.exists(folder.resolve("pid")));
+                Stream.of(TestTool.NGINX.program(), "-e", "stderr", "-c", config),
+                Map.of("PATH", System.getenv("PATH")));
+        ConditionWaiter.until(Waits.LIMIT, () -> !process.isAlive() || Files.exists(folder.resolve("pid")));
         assertThat(folder.resolve("pid")).as(process::output).exists();
     }
 

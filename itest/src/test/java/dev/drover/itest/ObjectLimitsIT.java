@@ -4,9 +4,9 @@ import static dev.drover.itest.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.drover.kube.Reply;
-import dev.drover.model.Json;
-import dev.drover.model.ObjectLimits;
+import dev.drover.core.Json;
+import dev.drover.core.ObjectLimits;
+import dev.drover.kube.http.ApiResponse;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -64,8 +64,9 @@ class ObjectLimitsIT extends Scenario {
     private void reportStatus(int levels) {
         for (Site edge : fleet.edges) {
             JsonNode patch = nested("status", levels, true, 1);
-            Reply reply = edge.write("PATCH", gadget.path() + "/status", "application/merge-patch+json", patch);
-            assertThat(reply.isOk()).as(reply.message()).isTrue();
+            ApiResponse response =
+                    edge.write("PATCH", gadget.path() + "/status", "application/merge-patch+json", patch);
+            assertThat(response.isOk()).as(response.message()).isTrue();
         }
     }
 

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
-import dev.drover.model.Json;
+import dev.drover.core.Json;
 import dev.drover.sandbox.Ports;
 import java.io.IOException;
 import java.net.InetSocketAddress;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
-import dev.drover.model.Json;
+import dev.drover.core.Json;
 import dev.drover.sandbox.Ports;
 import java.io.IOException;
 import java.net.InetSocketAddress;

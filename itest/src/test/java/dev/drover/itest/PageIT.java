@@ -10,10 +10,10 @@ import static dev.drover.itest.MadeUpFleet.SLOW;
 import static dev.drover.itest.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.model.Outlook;
-import dev.drover.model.Survey;
+import dev.drover.monitor.rules.FleetSnapshot;
+import dev.drover.monitor.rules.PageState;
+import dev.drover.monitor.web.WebServer;
 import dev.drover.sandbox.Ports;
-import dev.drover.web.WebServer;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpMethod;
@@ -43,9 +43,10 @@ class PageIT {
     }
 
     private final Vertx vertx = Vertx.vertx();
-    private volatile Outlook outlook = Outlook.STARTING;
+    private volatile PageState pageState = PageState.STARTING;
     private volatile Link link = Link.UP;
-    private final WebServer web = new WebServer(vertx, Optional::empty, () -> "", Optional.of(() -> outlook), Set.of());
+    private final WebServer web =
+            new WebServer(vertx, Optional::empty, () -> "", Optional.of(() -> pageState), Set.of());
     private String address;
     private Browser browser;
 
@@ -96,7 +97,7 @@ class PageIT {
     private MadeUpFleet show(int edges, int policies) {
         MadeUpFleet fleet = new MadeUpFleet(edges, policies);
         link = Link.UP;
-        outlook = new Outlook(Outlook.Standing.LIVE, "", Optional.of(fleet));
+        pageState = new PageState(PageState.Standing.LIVE, "", Optional.of(fleet));
         browser.prefer("light");
         browser.open(address);
         browser.awaitText("#pulse", "Live");
@@ -182,12 +183,12 @@ class PageIT {
     void aRolloutIsBlockedWhileItsWaveHasNoEdgeAndHasNoBarForAnEdgeThatDropsLater() throws IOException {
         MadeUpFleet fleet = show(3, 5);
 
-        fleet.rollout = Optional.of(new Survey.Rollout(1, 2, 0, 3, List.of(), true));
+        fleet.rollout = Optional.of(new FleetSnapshot.Rollout(1, 2, 0, 3, List.of(), true));
         browser.awaitText("#rollouts", "Wave 1 of 2 is blocked · 0 of 3 edges updated");
         browser.click("#rollouts button");
         browser.photograph("blocked");
 
-        fleet.rollout = Optional.of(new Survey.Rollout(2, 2, 2, 3, List.of(AWAY), false));
+        fleet.rollout = Optional.of(new FleetSnapshot.Rollout(2, 2, 2, 3, List.of(AWAY), false));
         browser.awaitText("#panel", "No change under way · 2 of 3 edges updated");
         assertThat(browser.texts("#rollouts button")).isEmpty();
     }
@@ -288,17 +289,17 @@ class PageIT {
     @Test
     void whatIsNotLiveSaysSo() throws IOException {
         show(3, 5);
-        Outlook live = outlook;
+        PageState live = pageState;
 
         link = Link.LAGGING;
         browser.awaitText("header", "as of", "Delayed");
         link = Link.DOWN;
         expectStale("Not connected", "Drover does not answer", "may be out of date");
         link = Link.UP;
-        outlook = new Outlook(Outlook.Standing.HUB_LOST, "", live.lookout());
+        pageState = new PageState(PageState.Standing.HUB_LOST, "", live.lookout());
         expectStale("Hub lost", "cannot reach the hub", "may be out of date");
         browser.photograph("hub-lost");
-        outlook = Outlook.standby("node-b");
+        pageState = PageState.standby("node-b");
         expectStale("Standby", "node-b holds the Lease");
         assertThat(browser.texts(ROWS)).isEmpty();
 

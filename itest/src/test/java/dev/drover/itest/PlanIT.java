@@ -4,8 +4,8 @@ import static dev.drover.itest.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.drover.model.Json;
-import dev.drover.model.Marks;
+import dev.drover.core.Json;
+import dev.drover.core.Ownership;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -79,7 +79,7 @@ class PlanIT extends Scenario {
         if (before.isMissingNode() || after.isMissingNode()) {
             return before.equals(after) ? Optional.empty() : Optional.of(before.isMissingNode() ? "create" : "delete");
         }
-        if (Marks.owner(after).isEmpty()) {
+        if (Ownership.owner(after).isEmpty()) {
             return Optional.of("release");
         }
         return Stream.of("/data", "/spec").allMatch(part -> before.at(part).equals(after.at(part)))

@@ -3,8 +3,8 @@ package dev.drover.itest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.drover.kube.Reply;
-import dev.drover.sandbox.Tool;
+import dev.drover.kube.http.ApiResponse;
+import dev.drover.sandbox.TestTool;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -28,7 +28,7 @@ final class Prometheus implements AutoCloseable {
                 """.formatted(target));
         process = new Child(
                 Stream.of(
-                        Tool.PROMETHEUS.program(),
+                        TestTool.PROMETHEUS.program(),
                         "--config.file=" + config,
                         "--storage.tsdb.path=" + folder.resolve("data"),
                         "--web.listen-address=" + http.address()),
@@ -37,9 +37,11 @@ final class Prometheus implements AutoCloseable {
 
     /** The labels of each series in the result. Fails if Prometheus refuses the query. */
     List<JsonNode> evaluate(String query) {
-        Reply reply = http.get("/api/v1/query?query=" + URLEncoder.encode(query, StandardCharsets.UTF_8));
-        assertThat(reply.code()).as("the answer to %s: %s", query, reply.body()).isEqualTo(200);
-        return reply.json()
+        ApiResponse response = http.get("/api/v1/query?query=" + URLEncoder.encode(query, StandardCharsets.UTF_8));
+        assertThat(response.code())
+                .as("the answer to %s: %s", query, response.body())
+                .isEqualTo(200);
+        return response.json()
                 .at("/data/result")
                 .valueStream()
                 .map(series -> series.path("metric"))

@@ -2,13 +2,13 @@ package dev.drover.itest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.kube.ApiServer;
-import dev.drover.kube.Clients;
-import dev.drover.kube.Discovery;
-import dev.drover.kube.HubKubeconfig;
-import dev.drover.model.Kind;
-import dev.drover.model.ObjectKey;
-import dev.drover.model.Resource;
+import dev.drover.core.ApiResource;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.kube.api.DiscoveryClient;
+import dev.drover.kube.config.HubKubeconfig;
+import dev.drover.kube.http.KubeClient;
+import dev.drover.kube.http.KubeClientFactory;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -21,10 +21,10 @@ class ReadByNameIT extends Scenario {
         hub.apply(role, "rules: []");
         Kind kind = Kind.of(role.apiVersion(), role.kind());
 
-        try (Clients clients = new Clients()) {
-            ApiServer server =
+        try (KubeClientFactory clients = new KubeClientFactory()) {
+            KubeClient server =
                     clients.connect(HubKubeconfig.load(Optional.of(hub.kubeconfig()), Optional.empty(), Map.of()));
-            Resource roles = Discovery.of(server).join().find(kind).orElseThrow();
+            ApiResource roles = DiscoveryClient.of(server).join().find(kind).orElseThrow();
 
             assertThat(server.find(roles, "v1", new ObjectKey(kind, ns, role.name()))
                             .join())

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.drover.sandbox.Tool;
+import dev.drover.sandbox.TestTool;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -17,7 +17,7 @@ import org.snakeyaml.engine.v2.api.LoadSettings;
 /** One release of Drover's chart, as the real Helm makes it. With "drover" in its name, that starts its objects'. */
 record Release(Site host, String namespace, String name) {
     static final Path CHART = Child.PROJECT.resolve("deploy/chart");
-    private static final Path HELM = Tool.HELM.program();
+    private static final Path HELM = TestTool.HELM.program();
 
     /** Renders the chart with no cluster, as Argo CD does. */
     static Child.Exit template(Object... flags) {

@@ -4,7 +4,7 @@ import static dev.drover.itest.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.drover.kube.Reply;
+import dev.drover.kube.http.ApiResponse;
 import java.net.http.HttpClient;
 import java.security.GeneralSecurityException;
 import java.security.cert.X509Certificate;
@@ -38,9 +38,9 @@ record RunningPod(JsonNode container, Child process, PodNetwork network) {
                 if (!process.isAlive()) {
                     throw new IllegalStateException(container.path("name") + " has ended:\n" + process.output());
                 }
-                Reply reply = get(url);
-                assertThat(reply.code())
-                        .withFailMessage(() -> url + " answers " + reply.body() + "\n" + process.output())
+                ApiResponse response = get(url);
+                assertThat(response.code())
+                        .withFailMessage(() -> url + " answers " + response.body() + "\n" + process.output())
                         .isEqualTo(200);
             });
         }
@@ -48,7 +48,7 @@ record RunningPod(JsonNode container, Child process, PodNetwork network) {
     }
 
     /** Asks as a probe does, with no credentials. The code is 0 if there is no answer. */
-    static Reply get(String url) {
+    static ApiResponse get(String url) {
         return Http.get(HTTP, url);
     }
 

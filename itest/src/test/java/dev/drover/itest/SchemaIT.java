@@ -2,7 +2,7 @@ package dev.drover.itest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.kube.Reply;
+import dev.drover.kube.http.ApiResponse;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -96,9 +96,9 @@ class SchemaIT {
     void anApplyCanWidenASelectorToEveryEdge() {
         Ref widened = Ref.ofPolicy("widened");
         hub.apply(widened, "spec: {clusters: {selector: {matchLabels: {a: b}}}, objects: [{names: [nothing]}]}");
-        Reply reply = hub.dryRun(widened, "spec: {clusters: {selector: {}}, objects: [{names: [nothing]}]}");
+        ApiResponse response = hub.dryRun(widened, "spec: {clusters: {selector: {}}, objects: [{names: [nothing]}]}");
         hub.delete(widened);
-        assertThat(reply.orThrow().at("/spec/clusters/selector")).isEqualTo(Site.yaml("{}"));
+        assertThat(response.orThrow().at("/spec/clusters/selector")).isEqualTo(Site.yaml("{}"));
     }
 
     @ParameterizedTest(name = "{0}")
@@ -125,9 +125,9 @@ class SchemaIT {
 
     @Test
     void aMergeKeepsTheNullThatRemovesAField() {
-        Reply reply = policy(
+        ApiResponse response = policy(
                 "{clusters: {selector: {}}, objects: [{names: [web]}], overrides: [{merge: {data: {a: null}}}]}");
-        assertThat(reply.orThrow().at("/spec/overrides/0/merge/data/a").isNull())
+        assertThat(response.orThrow().at("/spec/overrides/0/merge/data/a").isNull())
                 .isTrue();
     }
 
@@ -140,16 +140,17 @@ class SchemaIT {
             count: 1 | overrides: [{patch: [{op: add, path: /a, value: null}, {op: move, from: /a, path: /b}]}]
             """)
     void whatTheManualAllowsIsAccepted(String clusters, String term) {
-        Reply reply = policy("{clusters: {selector: {}, %s}, objects: [{names: [web]}], %s}".formatted(clusters, term));
-        assertThat(reply.isOk()).withFailMessage(reply::message).isTrue();
+        ApiResponse response =
+                policy("{clusters: {selector: {}, %s}, objects: [{names: [web]}], %s}".formatted(clusters, term));
+        assertThat(response.isOk()).withFailMessage(response::message).isTrue();
     }
 
-    private Reply policy(String spec) {
+    private ApiResponse policy(String spec) {
         return hub.dryRun(Ref.ofPolicy("mistake"), "spec: " + spec);
     }
 
-    private static void assertRefused(Reply reply, String complaint) {
-        assertThat(reply.isOk()).as("accepted").isFalse();
-        assertThat(reply.message()).contains(complaint);
+    private static void assertRefused(ApiResponse response, String complaint) {
+        assertThat(response.isOk()).as("accepted").isFalse();
+        assertThat(response.message()).contains(complaint);
     }
 }

@@ -9,12 +9,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.kube.ApiServer;
-import dev.drover.kube.Clients;
-import dev.drover.kube.HubKubeconfig;
-import dev.drover.kube.Reply;
-import dev.drover.kube.Request;
-import dev.drover.model.Json;
+import dev.drover.core.Json;
+import dev.drover.kube.config.HubKubeconfig;
+import dev.drover.kube.http.ApiRequest;
+import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.http.KubeClient;
+import dev.drover.kube.http.KubeClientFactory;
 import dev.drover.sandbox.Backup;
 import dev.drover.sandbox.Cluster;
 import java.net.URI;
@@ -39,9 +39,9 @@ public final class Site {
 
     private final Cluster cluster;
     private final Path kubectl;
-    private final ApiServer server;
+    private final KubeClient server;
 
-    Site(Cluster cluster, Path kubectl, Clients clients) {
+    Site(Cluster cluster, Path kubectl, KubeClientFactory clients) {
         this.cluster = cluster;
         this.kubectl = kubectl;
         this.server = clients.connect(HubKubeconfig.load(Optional.of(kubeconfig()), Optional.empty(), Map.of()));
@@ -67,12 +67,12 @@ public final class Site {
 
     /** The version that the server says it has, such as {@code v1.34.3}. */
     String gitVersion() {
-        return require(send(Request.get("/version"))).path("gitVersion").asText();
+        return require(send(ApiRequest.get("/version"))).path("gitVersion").asText();
     }
 
     /** Whether the server has this kind in this API version. */
     boolean serves(Ref ref) {
-        return !send(Request.get(ref.collection() + "?limit=1")).isNotFound();
+        return !send(ApiRequest.get(ref.collection() + "?limit=1")).isNotFound();
     }
 
     public void stop() {
@@ -100,8 +100,8 @@ public final class Site {
 
     /** A missing node if there is no such object. */
     public JsonNode get(Ref ref) {
-        Reply reply = send(Request.get(ref.path()));
-        return reply.isNotFound() ? MissingNode.getInstance() : require(reply);
+        ApiResponse response = send(ApiRequest.get(ref.path()));
+        return response.isNotFound() ? MissingNode.getInstance() : require(response);
     }
 
     public boolean has(Ref ref) {
@@ -110,7 +110,7 @@ public final class Site {
 
     /** Every object of the same kind, in the same namespace. */
     public List<JsonNode> listLike(Ref ref) {
-        return require(send(Request.get(ref.collection())))
+        return require(send(ApiRequest.get(ref.collection())))
                 .path("items")
                 .valueStream()
                 .toList();
@@ -118,13 +118,14 @@ public final class Site {
 
     /** The revision of the sandbox's etcd, which every write to any of its clusters raises. */
     public long revision() {
-        Reply list = send(Request.get(Ref.ofNamespace("").collection() + "?limit=1"));
+        ApiResponse list = send(ApiRequest.get(Ref.ofNamespace("").collection() + "?limit=1"));
         return require(list).at("/metadata/resourceVersion").asLong();
     }
 
     /** Each version that objects of the same kind have had since a revision. It takes a second. */
     public List<JsonNode> versionsLike(Ref ref, long since) {
-        Reply events = send(Request.get(ref.collection() + "?watch=true&timeoutSeconds=1&resourceVersion=" + since));
+        ApiResponse events =
+                send(ApiRequest.get(ref.collection() + "?watch=true&timeoutSeconds=1&resourceVersion=" + since));
         return events.body()
                 .lines()
                 .map(event -> Json.parse(event).path("object"))
@@ -146,11 +147,11 @@ public final class Site {
     }
 
     /** What the server would answer to {@link #apply}. */
-    Reply dryRun(Ref ref, String body) {
+    ApiResponse dryRun(Ref ref, String body) {
         return tryApply(ref, body, "&dryRun=All");
     }
 
-    private Reply tryApply(Ref ref, String body, String options) {
+    private ApiResponse tryApply(Ref ref, String body, String options) {
         ObjectNode object = (ObjectNode) yaml(body);
         object.put("apiVersion", ref.apiVersion()).put("kind", ref.kind());
         object.withObjectProperty("metadata").put("name", ref.name());
@@ -169,9 +170,9 @@ public final class Site {
 
     /** Harmless if there is no such object. */
     public void delete(Ref ref) {
-        Reply reply = write("DELETE", ref.path(), "application/json", Json.object());
-        if (!reply.isNotFound()) {
-            require(reply);
+        ApiResponse response = write("DELETE", ref.path(), "application/json", Json.object());
+        if (!response.isNotFound()) {
+            require(response);
         }
     }
 
@@ -187,7 +188,7 @@ public final class Site {
 
     /** The same for each subresource, with or without those that were refused with 409. */
     public Map<String, Map<String, Long>> writesBySubresource(boolean withConflicts) {
-        Reply metrics = send(Request.get("/metrics").accepting("text/plain"));
+        ApiResponse metrics = send(ApiRequest.get("/metrics").accepting("text/plain"));
         assertThat(metrics.code()).isEqualTo(200);
         return WRITES.matcher(metrics.body())
                 .results()
@@ -198,19 +199,19 @@ public final class Site {
     }
 
     /** Any write, for a caller that expects refusals. */
-    public Reply write(String method, String path, String type, JsonNode body) {
-        return send(new Request(method, path, "application/json", type, Json.write(body), Duration.ofSeconds(30)));
+    public ApiResponse write(String method, String path, String type, JsonNode body) {
+        return send(new ApiRequest(method, path, "application/json", type, Json.write(body), Duration.ofSeconds(30)));
     }
 
-    private Reply send(Request request) {
+    private ApiResponse send(ApiRequest request) {
         return server.send(request).join();
     }
 
-    private JsonNode require(Reply reply) {
-        assertThat(reply.isOk())
-                .withFailMessage(() -> this + " answered " + reply + ": " + reply.message())
+    private JsonNode require(ApiResponse response) {
+        assertThat(response.isOk())
+                .withFailMessage(() -> this + " answered " + response + ": " + response.message())
                 .isTrue();
-        return reply.json();
+        return response.json();
     }
 
     @Override

@@ -5,7 +5,7 @@ import static dev.drover.itest.Bodies.RED;
 import static dev.drover.itest.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.model.Marks;
+import dev.drover.core.Ownership;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -29,8 +29,8 @@ class TermsIT extends Scenario {
         hub.delete(policy);
         drover.start();
         for (Ref ref : List.of(settings, namespace)) {
-            eventually(() ->
-                    assertThat(Marks.label(edge1.get(ref), Marks.RELEASED_BY)).isNotEmpty());
+            eventually(() -> assertThat(Ownership.label(edge1.get(ref), Ownership.RELEASED_BY))
+                    .isNotEmpty());
         }
         assertField(edge1, settings, "/data", "{colour: red}");
     }

@@ -3,7 +3,7 @@ package dev.drover.itest;
 import static dev.drover.itest.Bodies.RED;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.model.Marks;
+import dev.drover.core.Ownership;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -18,10 +18,10 @@ class UnjoinIT extends Scenario {
 
     private void assertLeft(Site edge) {
         assertThat(hub.has(Ref.ofEdge(edge.name()))).isFalse();
-        assertThat(hub.has(new Ref("v1", "Secret", Marks.SYSTEM_NAMESPACE, edge.name())))
+        assertThat(hub.has(new Ref("v1", "Secret", Ownership.SYSTEM_NAMESPACE, edge.name())))
                 .isFalse();
         assertThat(edge.has(Ledgers.ofEdge(hub))).isFalse();
-        assertThat(edge.listLike(new Ref("v1", "Secret", Marks.SYSTEM_NAMESPACE, "")))
+        assertThat(edge.listLike(new Ref("v1", "Secret", Ownership.SYSTEM_NAMESPACE, "")))
                 .as("an agent's cache")
                 .isEmpty();
         // A mailbox goes with its Namespace, which takes a while.
@@ -36,12 +36,12 @@ class UnjoinIT extends Scenario {
         fleet.command("unjoin", edge2.name(), "--keep");
         assertLeft(edge2);
         for (Ref ref : List.of(settings, namespace)) {
-            assertThat(Marks.owner(edge2.get(ref))).isEmpty();
-            assertThat(Marks.label(edge2.get(ref), Marks.RELEASED_BY)).isNotEmpty();
+            assertThat(Ownership.owner(edge2.get(ref))).isEmpty();
+            assertThat(Ownership.label(edge2.get(ref), Ownership.RELEASED_BY)).isNotEmpty();
         }
 
         fleet.join(edge2);
-        Waits.eventually(() -> assertThat(Marks.owner(edge2.get(settings))).isPresent());
+        Waits.eventually(() -> assertThat(Ownership.owner(edge2.get(settings))).isPresent());
         assertThat(edge2.uid(settings)).isEqualTo(uid);
     }
 

@@ -2,7 +2,7 @@ package dev.drover.itest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.model.Marks;
+import dev.drover.core.Ownership;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -57,7 +57,7 @@ class UnknownFieldsIT extends Scenario {
 
         edge1.apply(gadgets, Bodies.gadgets(group, NEW));
         awaitField(edge1, gadget, "/spec", SPEC.formatted(2));
-        assertThat(Marks.annotation(edge1.get(gadget), Marks.OMITTED)).isEmpty();
+        assertThat(Ownership.annotation(edge1.get(gadget), Ownership.OMITTED)).isEmpty();
 
         propagateWith("Reject");
         assertThat(awaitProblem(edge2, gadget, "Rejected")).contains("shade");

@@ -5,7 +5,7 @@ import static dev.drover.itest.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.drover.status.Conditions;
+import dev.drover.report.rules.Conditions;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 

@@ -3,7 +3,7 @@ package dev.drover.itest;
 import static dev.drover.itest.Bodies.RED;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.model.Marks;
+import dev.drover.core.Ownership;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -32,7 +32,7 @@ class UpgradeIT extends Scenario {
         letDroverCatchUp();
         awaitTrue(policy, "Applied");
         assertThat(copies)
-                .allSatisfy(ref -> assertThat(Marks.annotation(edge1.get(ref), Marks.COUNT))
+                .allSatisfy(ref -> assertThat(Ownership.annotation(edge1.get(ref), Ownership.COUNT))
                         .isEmpty());
         assertThat(edge1.uid(job)).isEqualTo(uid);
 

@@ -8,7 +8,7 @@ import static dev.drover.itest.Bodies.SERVICE;
 import static dev.drover.itest.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.model.Json;
+import dev.drover.core.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

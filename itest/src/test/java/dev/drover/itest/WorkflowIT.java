@@ -2,7 +2,7 @@ package dev.drover.itest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.sandbox.Tool;
+import dev.drover.sandbox.TestTool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,7 +32,8 @@ class WorkflowIT {
 
     private static Child.Exit lint(Path workflow) {
         return new Child(
-                        Stream.of(Tool.ACTIONLINT.program(), "-shellcheck", Tool.SHELLCHECK.program(), workflow),
+                        Stream.of(
+                                TestTool.ACTIONLINT.program(), "-shellcheck", TestTool.SHELLCHECK.program(), workflow),
                         Map.of())
                 .awaitExit();
     }

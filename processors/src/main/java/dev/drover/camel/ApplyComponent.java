@@ -1,6 +1,6 @@
 package dev.drover.camel;
 
-import dev.drover.model.DroverException;
+import dev.drover.core.DroverException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,7 +16,7 @@ public final class ApplyComponent extends DefaultComponent {
         this.pipeline = Map.of();
     }
 
-    ApplyComponent(Map<String, ApplyEndpoint.Call> pipeline) {
+    public ApplyComponent(Map<String, ApplyEndpoint.Call> pipeline) {
         this.pipeline = pipeline;
     }
 

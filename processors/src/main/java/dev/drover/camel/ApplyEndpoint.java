@@ -1,7 +1,7 @@
 package dev.drover.camel;
 
-import dev.drover.guest.Owner;
-import dev.drover.model.DroverException;
+import dev.drover.core.DroverException;
+import dev.drover.kamelet.RouteOwnerId;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -18,7 +18,7 @@ import org.apache.camel.support.DefaultEndpoint;
 
 /** With an owner, a sink for users' maps. Without, the pipeline's, for which no thread waits. */
 public final class ApplyEndpoint extends DefaultEndpoint {
-    interface Call {
+    public interface Call {
         CompletableFuture<Void> perform(Message message, Duration timeout);
     }
 
@@ -26,7 +26,7 @@ public final class ApplyEndpoint extends DefaultEndpoint {
 
     private final boolean isToEdge;
     private final Optional<Call> pipeline;
-    private Optional<Owner> owner = Optional.empty();
+    private Optional<RouteOwnerId> owner = Optional.empty();
     private Optional<String> edge = Optional.empty();
     private Duration timeout = Duration.ofSeconds(30);
 
@@ -37,11 +37,11 @@ public final class ApplyEndpoint extends DefaultEndpoint {
     }
 
     /** Whether a route in this context writes status on the hub as this field manager. */
-    static boolean hasStatusSink(CamelContext context, String manager) {
+    public static boolean hasStatusSink(CamelContext context, String manager) {
         return context.getEndpoints().stream()
                 .anyMatch(endpoint -> endpoint instanceof ApplyEndpoint sink
                         && !sink.isToEdge
-                        && sink.owner.map(Owner::id).equals(Optional.of(manager)));
+                        && sink.owner.map(RouteOwnerId::id).equals(Optional.of(manager)));
     }
 
     /** How long to wait for the server's answer. */
@@ -51,7 +51,7 @@ public final class ApplyEndpoint extends DefaultEndpoint {
 
     /** Take maps, and write them under this owner id. */
     public void setOwner(String name) {
-        this.owner = Owner.parse(name);
+        this.owner = RouteOwnerId.parse(name);
     }
 
     /** With an owner: the edge, whatever the message's header says. */
@@ -62,7 +62,7 @@ public final class ApplyEndpoint extends DefaultEndpoint {
     @Override
     public Producer createProducer() {
         if (owner.isPresent()) {
-            return new GuestProducer(this, new GuestProducer.Options(isToEdge, owner.get(), edge, timeout));
+            return new SinkProducer(this, new SinkProducer.Options(isToEdge, owner.get(), edge, timeout));
         }
         Call call = pipeline.orElseThrow(() -> new DroverException(NO_OWNER));
         return new DefaultAsyncProducer(this) {

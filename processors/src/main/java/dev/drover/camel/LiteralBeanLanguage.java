@@ -10,7 +10,7 @@ import org.apache.camel.language.bean.BeanLanguage;
  */
 public final class LiteralBeanLanguage extends BeanLanguage {
     /** The name under which Camel looks for a replacement of the language in the registry. */
-    static final String REGISTRY_NAME = "bean-language";
+    public static final String REGISTRY_NAME = "bean-language";
 
     private static final int TARGET_OPTION = 1;
     private static final int METHOD_OPTION = 2;

@@ -1,14 +1,16 @@
 package dev.drover.camel;
 
-import dev.drover.mailbox.Errand;
-import dev.drover.mailbox.Mailroom;
-import dev.drover.mailbox.Postman;
-import dev.drover.model.DroverException;
-import dev.drover.model.ObjectKey;
-import dev.drover.model.Ticker;
-import dev.drover.store.Event;
-import dev.drover.store.Feed;
-import dev.drover.work.WorkQueue;
+import dev.drover.camel.contract.Headers;
+import dev.drover.camel.queue.ChangeBusConsumer;
+import dev.drover.camel.queue.WorkQueue;
+import dev.drover.core.DroverException;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Ticker;
+import dev.drover.pull.cache.MailboxClient;
+import dev.drover.pull.format.MailboxWrite;
+import dev.drover.pull.hub.PullTransport;
+import dev.drover.state.ChangeBus;
+import dev.drover.state.ChangeEvent;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -25,22 +27,22 @@ import org.apache.camel.support.DefaultEndpoint;
  * {@code mailbox:news} emits the name of each edge whose mailbox has changed. {@code mailbox:write} sends the errand in
  * the body to the mailbox of the edge in the header, and leaves the hub's answer in its place.
  */
-final class MailboxComponent extends DefaultComponent {
+public final class MailboxComponent extends DefaultComponent {
     /** The exchange property with the errand that was sent. */
-    static final String ERRAND = "DroverErrand";
+    public static final String ERRAND = "DroverErrand";
 
     private final Ticker ticker;
-    private final Feed feed;
-    private final Postman postman;
+    private final ChangeBus feed;
+    private final MailboxClient client;
 
-    MailboxComponent(Ticker ticker, Feed feed, Postman postman) {
+    public MailboxComponent(Ticker ticker, ChangeBus feed, MailboxClient client) {
         this.ticker = ticker;
         this.feed = feed;
-        this.postman = postman;
+        this.client = client;
     }
 
     /** Makes a round's errands the body, and its pause a header. */
-    static void describe(Message message, Mailroom.Round round) {
+    public static void describe(Message message, PullTransport.Round round) {
         message.setBody(round.errands());
         message.setHeader(Headers.DELAY, round.pause().orElse(null));
     }
@@ -55,14 +57,15 @@ final class MailboxComponent extends DefaultComponent {
     }
 
     private CompletableFuture<Void> write(Message message, Duration timeout) {
-        Errand errand = message.getBody(Errand.class);
-        message.getExchange().setProperty(ERRAND, errand);
-        return postman.send(errand.request(message.getHeader(Headers.EDGE, String.class)))
-                .thenAccept(reply -> {
-                    message.setBody(reply);
-                    message.setHeader(Headers.ACTION, Headers.caseOf(errand));
+        MailboxWrite write = message.getBody(MailboxWrite.class);
+        message.getExchange().setProperty(ERRAND, write);
+        return client.send(write.request(message.getHeader(Headers.EDGE, String.class)))
+                .thenAccept(response -> {
+                    message.setBody(response);
+                    message.setHeader(Headers.ACTION, Headers.caseOf(write));
                     message.setHeader(
-                            Headers.OUTCOME, reply.isOk() ? "Written" : reply.isOutage() ? "Unanswered" : "Refused");
+                            Headers.OUTCOME,
+                            response.isOk() ? "Written" : response.isOutage() ? "Unanswered" : "Refused");
                 });
     }
 
@@ -79,18 +82,18 @@ final class MailboxComponent extends DefaultComponent {
         @Override
         public Consumer createConsumer(Processor processor) throws Exception {
             WorkQueue queue = new WorkQueue(ticker, edge -> "");
-            Consumer consumer = new FeedConsumer(this, processor, queue, feed) {
+            Consumer consumer = new ChangeBusConsumer(this, processor, queue, feed) {
                 @Override
-                void hear(Event event) {
+                protected void hear(ChangeEvent event) {
                     queue.add(((ObjectKey) event.key()).name(), false);
                 }
 
                 /** A route starts the watches, so nothing has been heard yet. */
                 @Override
-                void catchUp() {}
+                protected void catchUp() {}
 
                 @Override
-                boolean fill(Message message, Object edge) {
+                protected boolean fill(Message message, Object edge) {
                     message.setBody(edge);
                     return true;
                 }

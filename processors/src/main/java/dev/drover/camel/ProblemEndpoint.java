@@ -1,12 +1,14 @@
 package dev.drover.camel;
 
-import dev.drover.model.Dialects;
-import dev.drover.model.Kind;
-import dev.drover.status.Board;
-import dev.drover.status.Bulletin;
-import dev.drover.store.Event;
-import dev.drover.store.HubStore;
-import dev.drover.work.WorkQueue;
+import dev.drover.camel.contract.Headers;
+import dev.drover.camel.queue.ChangeBusConsumer;
+import dev.drover.camel.queue.WorkQueue;
+import dev.drover.core.Kind;
+import dev.drover.monitor.rules.ProblemNotifier;
+import dev.drover.monitor.rules.ProblemSnapshot;
+import dev.drover.spi.DialectSet;
+import dev.drover.state.ChangeEvent;
+import dev.drover.state.HubCache;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -53,7 +55,7 @@ public final class ProblemEndpoint extends DefaultEndpoint {
         return consumer;
     }
 
-    private static Map<String, Object> body(Bulletin.News news, Dialects dialects) {
+    private static Map<String, Object> body(ProblemNotifier.News news, DialectSet dialects) {
         Map<String, Object> body = new LinkedHashMap<>();
         body.put("type", news.isRecovery() ? "Recovery" : "Problem");
         body.put("cluster", news.trouble().edge());
@@ -70,13 +72,13 @@ public final class ProblemEndpoint extends DefaultEndpoint {
     }
 
     /** Its queue runs one key at a time, so no review comes between a message and the note that it was taken. */
-    private final class Teller extends FeedConsumer {
+    private final class Teller extends ChangeBusConsumer {
         private final WatchComponent.View view;
         private final WorkQueue queue;
-        private final HubStore hub;
+        private final HubCache hub;
         private final List<Kind> kinds;
-        private final Bulletin bulletin;
-        private volatile Bulletin.@Nullable News telling;
+        private final ProblemNotifier notifier;
+        private volatile ProblemNotifier.@Nullable News telling;
 
         Teller(Processor processor, WatchComponent.View view, WorkQueue queue) {
             super(ProblemEndpoint.this, processor, queue, view.store().hubFeed());
@@ -84,33 +86,33 @@ public final class ProblemEndpoint extends DefaultEndpoint {
             this.queue = queue;
             this.hub = view.store().hub();
             this.kinds = hub.dialects().reportingKinds();
-            this.bulletin = new Bulletin(view.store().ticker(), after);
+            this.notifier = new ProblemNotifier(view.store().ticker(), after);
         }
 
         @Override
-        void hear(Event event) {
+        protected void hear(ChangeEvent event) {
             if (kinds.contains(event.kind())) {
                 queue.addAfter(REVIEW, GATHERING);
             }
         }
 
         @Override
-        void catchUp() {
+        protected void catchUp() {
             queue.add(REVIEW, false);
             view.open().run();
         }
 
         @Override
-        boolean fill(Message message, Object key) {
-            if (!(key instanceof Board.Trouble trouble)) {
+        protected boolean fill(Message message, Object key) {
+            if (!(key instanceof ProblemSnapshot.Trouble trouble)) {
                 review();
                 return false;
             }
-            Bulletin.News news = bulletin.about(trouble).orElse(null);
+            ProblemNotifier.News news = notifier.about(trouble).orElse(null);
             if (news == null) {
                 return false;
             }
-            Duration wait = bulletin.waitFor(news);
+            Duration wait = notifier.waitFor(news);
             if (!wait.isZero()) {
                 queue.addAfter(trouble, wait);
                 return false;
@@ -126,17 +128,17 @@ public final class ProblemEndpoint extends DefaultEndpoint {
         /** A partial listing would pass for a recovery. Its end is an event, and brings the next review. */
         private void review() {
             if (hub.isSteeringComplete()) {
-                Board board = new Board(kinds.stream()
+                ProblemSnapshot snapshot = new ProblemSnapshot(kinds.stream()
                         .flatMap(kind -> hub.keys(kind).stream())
                         .flatMap(key -> hub.get(key).stream())
                         .toList());
-                bulletin.review(board).forEach(trouble -> queue.add(trouble, false));
+                notifier.review(snapshot).forEach(trouble -> queue.add(trouble, false));
             }
         }
 
         @Override
-        void sent() {
-            bulletin.markTold(Objects.requireNonNull(telling));
+        protected void sent() {
+            notifier.markTold(Objects.requireNonNull(telling));
         }
     }
 }

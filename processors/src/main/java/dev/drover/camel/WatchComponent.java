@@ -1,11 +1,11 @@
 package dev.drover.camel;
 
-import dev.drover.guest.ExpectedCopies;
-import dev.drover.guest.Guest;
-import dev.drover.guest.KindFilter;
-import dev.drover.guest.Owner;
-import dev.drover.model.DroverException;
-import dev.drover.store.Store;
+import dev.drover.core.DroverException;
+import dev.drover.kamelet.ExpectedCopies;
+import dev.drover.kamelet.KameletRuntime;
+import dev.drover.kamelet.KindFilter;
+import dev.drover.kamelet.RouteOwnerId;
+import dev.drover.state.Store;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -29,14 +29,14 @@ public final class WatchComponent extends DefaultComponent {
         this.pipeline = null;
     }
 
-    WatchComponent(Store pipeline) {
+    public WatchComponent(Store pipeline) {
         this.pipeline = pipeline;
     }
 
     @Override
     protected Endpoint createEndpoint(String uri, String side, Map<String, Object> parameters) throws Exception {
         if (side.equals("originals") && pipeline != null) {
-            return new OriginalsEndpoint(uri, this, pipeline);
+            return new EdgeLocalEndpoint(uri, this, pipeline);
         }
         Endpoint endpoint =
                 switch (side) {
@@ -56,27 +56,27 @@ public final class WatchComponent extends DefaultComponent {
     }
 
     View hub(KindFilter kinds) {
-        return hub(guest -> guest.hub(kinds));
+        return hub(runtime -> runtime.hub(kinds));
     }
 
     View policiesAndEdges() {
-        return hub(Guest::steering);
+        return hub(KameletRuntime::steering);
     }
 
-    private View hub(Function<Guest, Store> ask) {
+    private View hub(Function<KameletRuntime, Store> ask) {
         if (pipeline != null) {
             return new View(pipeline, () -> {});
         }
-        GuestService service = GuestService.of(getCamelContext());
+        KameletRuntimeService service = KameletRuntimeService.of(getCamelContext());
         return new View(ask.apply(service.guest()), service::keepLooking);
     }
 
-    View edges(Optional<Owner> owner, KindFilter kinds) {
+    View edges(Optional<RouteOwnerId> owner, KindFilter kinds) {
         if (pipeline != null && owner.isEmpty()) {
             return new View(pipeline, () -> {});
         }
-        GuestService service = GuestService.of(getCamelContext());
-        Guest.EdgeView edges = service.guest().edges(owner, kinds);
+        KameletRuntimeService service = KameletRuntimeService.of(getCamelContext());
+        KameletRuntime.EdgeView edges = service.guest().edges(owner, kinds);
         return new View(edges.store(), service::keepLooking, edges.expected());
     }
 }

@@ -1,15 +1,17 @@
 package dev.drover.camel;
 
-import dev.drover.guest.Bodies;
-import dev.drover.guest.ExpectedCopies;
-import dev.drover.guest.KindFilter;
-import dev.drover.guest.Owner;
-import dev.drover.guest.UnseenCopies;
-import dev.drover.model.CopyKey;
-import dev.drover.store.Event;
-import dev.drover.store.Store;
-import dev.drover.store.VisibilityListener;
-import dev.drover.work.WorkQueue;
+import dev.drover.camel.contract.Headers;
+import dev.drover.camel.queue.ChangeBusConsumer;
+import dev.drover.camel.queue.WorkQueue;
+import dev.drover.core.CopyKey;
+import dev.drover.kamelet.ExpectedCopies;
+import dev.drover.kamelet.KindFilter;
+import dev.drover.kamelet.RouteOwnerId;
+import dev.drover.kamelet.SourceBodyMapper;
+import dev.drover.kamelet.UnseenCopies;
+import dev.drover.state.ChangeEvent;
+import dev.drover.state.Store;
+import dev.drover.state.VisibilityListener;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Optional;
@@ -37,7 +39,7 @@ public final class WatchEndpoint extends DefaultEndpoint {
 
     private final boolean isHub;
     private KindFilter kinds = KindFilter.parse("*");
-    private Optional<Owner> owner = Optional.empty();
+    private Optional<RouteOwnerId> owner = Optional.empty();
     private boolean emitsStatus = true;
     private boolean emitsListed = true;
     private boolean emitsKeys;
@@ -54,7 +56,7 @@ public final class WatchEndpoint extends DefaultEndpoint {
 
     /** On the edges: follow this owner's objects, and not the hub's copies. */
     public void setOwner(String name) {
-        this.owner = Owner.parse(name);
+        this.owner = RouteOwnerId.parse(name);
     }
 
     /** Whether to emit changes of status alone. */
@@ -87,16 +89,16 @@ public final class WatchEndpoint extends DefaultEndpoint {
                 .on(edge, (key, copy) -> key.is(kind) && copy.seen() != null && kinds.admits(kind))
                 .forEach(copy -> queue.add(new VisibilityChange(copy, version), false));
         UnseenCopies unseen = new UnseenCopies(store, kinds, view.expected());
-        Consumer consumer = new FeedConsumer(this, processor, queue, isHub ? store.hubFeed() : store.edgeFeed()) {
+        Consumer consumer = new ChangeBusConsumer(this, processor, queue, isHub ? store.hubFeed() : store.edgeFeed()) {
             @Override
-            void hear(Event event) {
+            protected void hear(ChangeEvent event) {
                 if (admits(event) && !isCovered(event, store)) {
                     queue.add(event, false);
                 }
             }
 
             @Override
-            void catchUp() {
+            protected void catchUp() {
                 if (!isHub && !emitsKeys && emitsStatus) {
                     store.edges().addListener(listener);
                     queue.add(FIND_UNSEEN, false);
@@ -112,22 +114,22 @@ public final class WatchEndpoint extends DefaultEndpoint {
             }
 
             @Override
-            boolean fill(Message message, Object key) {
+            protected boolean fill(Message message, Object key) {
                 if (key.equals(FIND_UNSEEN)) {
                     queue.addAfter(FIND_UNSEEN, FIND_UNSEEN_EVERY);
                     unseen.takeNew().forEach(entry -> queue.add(entry, false));
                     return false;
                 }
                 if (key instanceof ExpectedCopies.Entry entry) {
-                    describe(message, new Event.OfCopy(Event.Type.STATUS, entry.copy()));
-                    put(message, Bodies.unreachable(entry.copy(), entry.version()), true);
+                    describe(message, new ChangeEvent.OfCopy(ChangeEvent.Type.STATUS, entry.copy()));
+                    put(message, SourceBodyMapper.unreachable(entry.copy(), entry.version()), true);
                     return unseen.isDue(entry);
                 }
                 if (key instanceof VisibilityChange change) {
                     fillWithVisibility(message, change, store);
                     return true;
                 }
-                Event event = (Event) key;
+                ChangeEvent event = (ChangeEvent) key;
                 describe(message, event);
                 message.setBody(event.key());
                 return emitsKeys || fillWithMap(message, event, store);
@@ -137,25 +139,25 @@ public final class WatchEndpoint extends DefaultEndpoint {
         return consumer;
     }
 
-    private Stream<Event> present(Store store) {
+    private Stream<ChangeEvent> present(Store store) {
         return isHub
-                ? store.hub().keys().map(key -> new Event.OfObject(Event.Type.CHANGED, key))
+                ? store.hub().keys().map(key -> new ChangeEvent.OfObject(ChangeEvent.Type.CHANGED, key))
                 : store.copies()
                         .all((key, copy) -> copy.seen() != null)
-                        .map(key -> new Event.OfCopy(Event.Type.CHANGED, key));
+                        .map(key -> new ChangeEvent.OfCopy(ChangeEvent.Type.CHANGED, key));
     }
 
-    private boolean admits(Event event) {
-        return (emitsStatus || event.type() != Event.Type.STATUS)
-                && (emitsListed || event.type() != Event.Type.LISTED)
+    private boolean admits(ChangeEvent event) {
+        return (emitsStatus || event.type() != ChangeEvent.Type.STATUS)
+                && (emitsListed || event.type() != ChangeEvent.Type.LISTED)
                 && kinds.admits(event.kind());
     }
 
     /** The pipeline can do nothing with a copy while its kind is being listed, and looks at all once that ends. */
-    private boolean isCovered(Event event, Store store) {
+    private boolean isCovered(ChangeEvent event, Store store) {
         return emitsKeys
                 && emitsListed
-                && event instanceof Event.OfCopy copy
+                && event instanceof ChangeEvent.OfCopy copy
                 && store.edges()
                         .get(copy.key().edge())
                         .watched(event.kind())
@@ -163,39 +165,40 @@ public final class WatchEndpoint extends DefaultEndpoint {
                         .isPresent();
     }
 
-    static void describe(Message message, Event event) {
+    static void describe(Message message, ChangeEvent event) {
         message.setHeader(Headers.EVENT, event.type().name());
         message.setHeader(Headers.KIND, event.kind().name());
-        if (event instanceof Event.OfObject changed) {
+        if (event instanceof ChangeEvent.OfObject changed) {
             Headers.describe(message, changed.key());
-        } else if (event instanceof Event.OfCopy changed) {
+        } else if (event instanceof ChangeEvent.OfCopy changed) {
             Headers.describe(message, changed.key());
-        } else if (event instanceof Event.OfEdgeKind listed) {
+        } else if (event instanceof ChangeEvent.OfEdgeKind listed) {
             message.setHeader(Headers.EDGE, listed.key().edge());
         }
     }
 
-    private static boolean fillWithMap(Message message, Event event, Store store) {
-        Optional<Bodies.Body> body = Optional.of(new Bodies.Body(new LinkedHashMap<>(), false, false));
-        if (event instanceof Event.OfObject changed) {
-            body = Optional.of(Bodies.ofHub(store, changed.key()));
-        } else if (event instanceof Event.OfCopy changed) {
-            body = Bodies.ofEdge(store, changed.key());
+    private static boolean fillWithMap(Message message, ChangeEvent event, Store store) {
+        Optional<SourceBodyMapper.Body> body =
+                Optional.of(new SourceBodyMapper.Body(new LinkedHashMap<>(), false, false));
+        if (event instanceof ChangeEvent.OfObject changed) {
+            body = Optional.of(SourceBodyMapper.ofHub(store, changed.key()));
+        } else if (event instanceof ChangeEvent.OfCopy changed) {
+            body = SourceBodyMapper.ofEdge(store, changed.key());
         }
-        body.ifPresent(known -> put(message, known, event instanceof Event.OfCopy));
+        body.ifPresent(known -> put(message, known, event instanceof ChangeEvent.OfCopy));
         return body.isPresent();
     }
 
     /** Only the edge's watch tells of a deletion. A copy that the store lacks may have been forgotten with its edge. */
     private static void fillWithVisibility(Message message, VisibilityChange change, Store store) {
-        describe(message, new Event.OfCopy(Event.Type.STATUS, change.copy()));
-        Bodies.Body body = Bodies.ofEdge(store, change.copy())
+        describe(message, new ChangeEvent.OfCopy(ChangeEvent.Type.STATUS, change.copy()));
+        SourceBodyMapper.Body body = SourceBodyMapper.ofEdge(store, change.copy())
                 .filter(known -> !known.isDeleted())
-                .orElseGet(() -> Bodies.unreachable(change.copy(), change.version()));
+                .orElseGet(() -> SourceBodyMapper.unreachable(change.copy(), change.version()));
         put(message, body, true);
     }
 
-    private static void put(Message message, Bodies.Body body, boolean isCopy) {
+    private static void put(Message message, SourceBodyMapper.Body body, boolean isCopy) {
         message.removeHeader(Headers.COPY);
         message.setBody(body.map());
         message.setHeader(Headers.DELETED, body.isDeleted());

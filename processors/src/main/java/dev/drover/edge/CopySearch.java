@@ -1,16 +1,16 @@
 package dev.drover.edge;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.kube.ApiPaths;
-import dev.drover.kube.ApiServer;
-import dev.drover.kube.Failures;
-import dev.drover.kube.Ledger;
-import dev.drover.kube.Request;
-import dev.drover.model.Catalog;
-import dev.drover.model.Kind;
-import dev.drover.model.Marks;
-import dev.drover.model.Resource;
-import dev.drover.placement.Exclusions;
+import dev.drover.core.ApiDiscovery;
+import dev.drover.core.ApiResource;
+import dev.drover.core.Kind;
+import dev.drover.core.Ownership;
+import dev.drover.kube.ClientExceptions;
+import dev.drover.kube.http.ApiPaths;
+import dev.drover.kube.http.ApiRequest;
+import dev.drover.kube.http.KubeClient;
+import dev.drover.ledger.Ledger;
+import dev.drover.placement.rules.BuiltInExclusions;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Queue;
@@ -44,23 +44,26 @@ final class CopySearch {
      */
     record Result(Map<Kind, Ledger.Entry> kinds, Map<String, String> failedGroups, Set<Kind> forbiddenKinds) {}
 
-    private final ApiServer server;
+    private final KubeClient server;
     private final String hubId;
     private final Map<Kind, Ledger.Entry> found = new ConcurrentHashMap<>();
     private final Map<String, String> failed = new ConcurrentHashMap<>();
     private final Set<Kind> forbidden = ConcurrentHashMap.newKeySet();
 
-    private CopySearch(ApiServer server, String hubId) {
+    private CopySearch(KubeClient server, String hubId) {
         this.server = server;
         this.hubId = hubId;
     }
 
     /** Searches the API groups that pass the test. */
-    static CompletableFuture<Result> run(ApiServer server, String hubId, Catalog catalog, Predicate<String> groups) {
+    static CompletableFuture<Result> run(
+            KubeClient server, String hubId, ApiDiscovery discovery, Predicate<String> groups) {
         CopySearch search = new CopySearch(server, hubId);
-        catalog.failedGroups().stream().filter(groups).forEach(group -> search.failed.put(group, "it is unavailable"));
-        Queue<Resource> resources = new ConcurrentLinkedQueue<>(catalog.resources().values().stream()
-                .filter(resource -> resource.isStored() && !Exclusions.excludes(resource.kind()))
+        discovery.failedGroups().stream()
+                .filter(groups)
+                .forEach(group -> search.failed.put(group, "it is unavailable"));
+        Queue<ApiResource> resources = new ConcurrentLinkedQueue<>(discovery.resources().values().stream()
+                .filter(resource -> resource.isStored() && !BuiltInExclusions.excludes(resource.kind()))
                 .filter(resource -> groups.test(resource.kind().group()))
                 .toList());
         return CompletableFuture.allOf(Stream.generate(() -> search.drain(resources))
@@ -70,8 +73,8 @@ final class CopySearch {
                         new Result(Map.copyOf(search.found), Map.copyOf(search.failed), Set.copyOf(search.forbidden)));
     }
 
-    private CompletableFuture<Void> drain(Queue<Resource> resources) {
-        Resource next = resources.poll();
+    private CompletableFuture<Void> drain(Queue<ApiResource> resources) {
+        ApiResource next = resources.poll();
         return next == null
                 ? CompletableFuture.completedFuture(null)
                 : search(next, "").exceptionally(failure -> skip(next, failure)).thenCompose(done -> drain(resources));
@@ -82,32 +85,33 @@ final class CopySearch {
      * a domain, such as {@code batch}, has neither, and its failure fails the search.
      */
     @SuppressWarnings("NullAway") // The only value of Void is null.
-    private Void skip(Resource resource, Throwable failure) {
+    private Void skip(ApiResource resource, Throwable failure) {
         String group = resource.kind().group();
-        int code = Failures.code(failure);
+        int code = ClientExceptions.code(failure);
         if (code == 403) {
             forbidden.add(resource.kind());
         } else if (!NOT_SERVED.contains(code)) {
             if (!group.contains(".")) {
-                throw new CompletionException(Failures.describe(failure), failure);
+                throw new CompletionException(ClientExceptions.describe(failure), failure);
             }
-            failed.put(group, Failures.describe(failure));
+            failed.put(group, ClientExceptions.describe(failure));
         }
         return null;
     }
 
     /** Children of copies can have the hub's label too, so the listing goes on until it shows a copy. */
-    private CompletableFuture<Void> search(Resource resource, String from) {
+    private CompletableFuture<Void> search(ApiResource resource, String from) {
         String version = resource.preferredVersion();
         String path = ApiPaths.collection(resource, version, "") + "?labelSelector="
-                + ApiPaths.escape(Marks.HUB + "=" + hubId) + "&limit=" + PAGE + "&continue=" + ApiPaths.escape(from);
-        return server.send(Request.get(path).forMetadataOfItems().within(TIMEOUT))
-                .thenCompose(reply -> {
-                    ObjectNode list = reply.orThrow();
+                + ApiPaths.escape(Ownership.HUB + "=" + hubId) + "&limit=" + PAGE + "&continue="
+                + ApiPaths.escape(from);
+        return server.send(ApiRequest.get(path).forMetadataOfItems().within(TIMEOUT))
+                .thenCompose(response -> {
+                    ObjectNode list = response.orThrow();
                     boolean hasCopy = list.path("items")
                             .valueStream()
-                            .map(item -> ApiServer.typed(item.require(), resource, version))
-                            .anyMatch(item -> Marks.isOwnedBy(hubId, item));
+                            .map(item -> KubeClient.typed(item.require(), resource, version))
+                            .anyMatch(item -> Ownership.isOwnedBy(hubId, item));
                     String next = list.at("/metadata/continue").asText();
                     if (hasCopy) {
                         return isCustom(resource)
@@ -119,10 +123,11 @@ final class CopySearch {
     }
 
     /** The copies of a kind that a CRD defines are withdrawn once the hub has no such CRD. */
-    private CompletableFuture<Boolean> isCustom(Resource resource) {
-        Request read = Request.get(
+    private CompletableFuture<Boolean> isCustom(ApiResource resource) {
+        ApiRequest read = ApiRequest.get(
                 DEFINITIONS + "/" + ApiPaths.escape(resource.definition().name()));
         return server.send(read.forMetadata().within(TIMEOUT))
-                .thenApply(reply -> reply.code() != 403 && reply.ifFound().isPresent());
+                .thenApply(
+                        response -> response.code() != 403 && response.ifFound().isPresent());
     }
 }

@@ -1,11 +1,11 @@
 package dev.drover.edge;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import dev.drover.kube.Ledger;
-import dev.drover.model.Json;
-import dev.drover.model.Kind;
-import dev.drover.model.Text;
-import dev.drover.model.UnsearchedKinds;
+import dev.drover.core.Json;
+import dev.drover.core.Kind;
+import dev.drover.core.MessageText;
+import dev.drover.core.UnsearchedKinds;
+import dev.drover.ledger.Ledger;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -65,6 +65,6 @@ final class CopySearchBacklog {
                 .map(Kind::toString)
                 .sorted()
                 .toList();
-        return new UnsearchedKinds(Text.oneLine(Text.few(failures)), Text.few(forbidden));
+        return new UnsearchedKinds(MessageText.oneLine(MessageText.few(failures)), MessageText.few(forbidden));
     }
 }

@@ -1,13 +1,13 @@
 package dev.drover.hub;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.drover.kube.ApiPaths;
-import dev.drover.kube.ApiServer;
-import dev.drover.model.Catalog;
-import dev.drover.model.Kind;
-import dev.drover.model.Resource;
-import dev.drover.status.Conditions;
-import dev.drover.store.HubStore;
+import dev.drover.core.ApiDiscovery;
+import dev.drover.core.ApiResource;
+import dev.drover.core.Kind;
+import dev.drover.kube.http.ApiPaths;
+import dev.drover.kube.http.KubeClient;
+import dev.drover.report.rules.Conditions;
+import dev.drover.state.HubCache;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -26,9 +26,10 @@ public final class HubApiServices {
     private HubApiServices() {}
 
     /** Those of the hub's failed API groups that may hold objects there. */
-    public static CompletableFuture<Set<String>> groupsInDoubt(ApiServer server, HubStore hub, Catalog catalog) {
-        Set<String> failed = catalog.failedGroups();
-        Resource apiServices = catalog.find(API_SERVICE).orElse(null);
+    public static CompletableFuture<Set<String>> groupsInDoubt(
+            KubeClient server, HubCache hub, ApiDiscovery discovery) {
+        Set<String> failed = discovery.failedGroups();
+        ApiResource apiServices = discovery.find(API_SERVICE).orElse(null);
         if (failed.isEmpty()
                 || apiServices == null
                 || !hub.listing(Kind.DEFINITION).isComplete()) {

@@ -1,8 +1,9 @@
 package dev.drover.hub;
 
-import dev.drover.kube.Failures;
-import dev.drover.kube.Ledger;
-import dev.drover.model.DroverException;
+import dev.drover.core.DroverException;
+import dev.drover.kube.ClientExceptions;
+import dev.drover.ledger.HubLedgerCodec;
+import dev.drover.ledger.Ledger;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -42,7 +43,7 @@ public final class HubLedger {
         this.onFall = onFall;
     }
 
-    public static CompletableFuture<HubLedger> open(Hub hub, String hubId) {
+    public static CompletableFuture<HubLedger> open(HubConnection hub, String hubId) {
         Storage storage = new Storage() {
             @Override
             public CompletableFuture<Ledger> read() {
@@ -68,7 +69,7 @@ public final class HubLedger {
     /** Writes only if there is a change, or no ledger yet. The function is called again after a conflict. */
     public CompletableFuture<Void> update(Function<Ledger, Change> change) {
         return inTurn(() -> attempt(change).exceptionallyCompose(failure -> {
-            int code = Failures.code(failure);
+            int code = ClientExceptions.code(failure);
             return code == 409 || code == 404
                     ? read().thenCompose(read -> attempt(change))
                     : CompletableFuture.failedFuture(failure);
@@ -82,7 +83,8 @@ public final class HubLedger {
 
     private CompletableFuture<Void> read() {
         return storage.read().thenAccept(stored -> {
-            if (LedgerNotes.count(stored).value() < LedgerNotes.count(ledger).value()) {
+            if (HubLedgerCodec.count(stored).value()
+                    < HubLedgerCodec.count(ledger).value()) {
                 onFall.run();
                 throw new DroverException("the hub's counter has fallen, as after a restore");
             }

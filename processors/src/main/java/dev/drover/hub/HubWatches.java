@@ -1,16 +1,16 @@
 package dev.drover.hub;
 
-import dev.drover.kube.Discovery;
-import dev.drover.kube.Failures;
-import dev.drover.kube.Watch;
-import dev.drover.model.Catalog;
-import dev.drover.model.Kind;
-import dev.drover.model.Resource;
-import dev.drover.model.Text;
-import dev.drover.placement.Exclusions;
-import dev.drover.store.Event;
-import dev.drover.store.Listing;
-import dev.drover.store.Store;
+import dev.drover.core.ApiDiscovery;
+import dev.drover.core.ApiResource;
+import dev.drover.core.Kind;
+import dev.drover.core.MessageText;
+import dev.drover.kube.ClientExceptions;
+import dev.drover.kube.api.DiscoveryClient;
+import dev.drover.kube.watch.ListWatch;
+import dev.drover.placement.rules.BuiltInExclusions;
+import dev.drover.state.CacheSyncState;
+import dev.drover.state.ChangeEvent;
+import dev.drover.state.Store;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -33,16 +33,16 @@ public final class HubWatches implements AutoCloseable {
     private static final Duration AFTERMATH = Duration.ofSeconds(10);
 
     private final Store store;
-    private final Hub hub;
+    private final HubConnection hub;
     private final Predicate<Kind> isWanted;
-    private final Map<Kind, Watch> watches = new HashMap<>();
+    private final Map<Kind, ListWatch> watches = new HashMap<>();
     private final Set<Kind> everCustom = new HashSet<>();
     private long hintedAt;
     private long discoveredAt;
     private boolean isClosed;
 
     /** The test says which kinds are of interest, and may admit more of them later. */
-    public HubWatches(Store store, Hub hub, Predicate<Kind> isWanted) {
+    public HubWatches(Store store, HubConnection hub, Predicate<Kind> isWanted) {
         this.isWanted = isWanted;
         this.store = store;
         this.hub = hub;
@@ -67,25 +67,25 @@ public final class HubWatches implements AutoCloseable {
     public synchronized boolean isDiscoveryDue() {
         watches.forEach((kind, watch) -> {
             if (store.hub().listing(kind).isComplete() && watch.isBroken()) {
-                store.hub().setListing(kind, Listing.PENDING);
+                store.hub().setListing(kind, CacheSyncState.PENDING);
                 expectChange();
             }
         });
         return !store.ticker().hasPassed(AFTERMATH, hintedAt) || store.ticker().hasPassed(ROUTINE, discoveredAt);
     }
 
-    public CompletableFuture<Catalog> discover() {
-        return Discovery.of(hub.server());
+    public CompletableFuture<ApiDiscovery> discover() {
+        return DiscoveryClient.of(hub.server());
     }
 
     /** Starts a watch on each kind that has none that works, and ends those of kinds that are gone. */
-    public synchronized void follow(Catalog discovered) {
+    public synchronized void follow(ApiDiscovery discovered) {
         if (isClosed) {
             return;
         }
         discoveredAt = store.ticker().nanos();
         // A kind is gone only when its CRD is, never because discovery omits it.
-        Map<Kind, Resource> resources = new HashMap<>(store.hub().catalog().resources());
+        Map<Kind, ApiResource> resources = new HashMap<>(store.hub().catalog().resources());
         discovered.resources().forEach((kind, resource) -> {
             if (isWatchable(resource) && isWanted.test(kind)) {
                 resources.put(kind, resource);
@@ -97,55 +97,61 @@ public final class HubWatches implements AutoCloseable {
                         && discovered.find(kind).isEmpty())
                 .toList();
         gone.forEach(resources::remove);
-        Map<Kind, Resource> served = new HashMap<>(discovered.resources());
+        Map<Kind, ApiResource> served = new HashMap<>(discovered.resources());
         served.putAll(resources);
-        HubIntake.serve(store, new Catalog(served, discovered.failedGroups()));
-        store.hub().setCatalog(new Catalog(resources, discovered.failedGroups()));
+        HubEventHandler.serve(store, new ApiDiscovery(served, discovered.failedGroups()));
+        store.hub().setCatalog(new ApiDiscovery(resources, discovered.failedGroups()));
         gone.forEach(this::drop);
         resources.values().forEach(this::watch);
     }
 
-    static boolean isWatchable(Resource resource) {
-        return resource.verbs().contains("watch") && !Exclusions.excludes(resource.kind());
+    static boolean isWatchable(ApiResource resource) {
+        return resource.verbs().contains("watch") && !BuiltInExclusions.excludes(resource.kind());
     }
 
-    private void watch(Resource resource) {
+    private void watch(ApiResource resource) {
         Kind kind = resource.kind();
-        Watch watch = watches.get(kind);
+        ListWatch watch = watches.get(kind);
         if (watch == null || watch.isBroken() || !watch.version().equals(resource.preferredVersion())) {
             stop(kind);
             watches.put(
                     kind,
-                    Watch.start(
-                            hub.server(), resource, resource.preferredVersion(), Map.of(), new HubIntake(store, kind)));
+                    ListWatch.start(
+                            hub.server(),
+                            resource,
+                            resource.preferredVersion(),
+                            Map.of(),
+                            new HubEventHandler(store, kind)));
         }
     }
 
     private void stop(Kind kind) {
-        Optional.ofNullable(watches.remove(kind)).ifPresent(Watch::close);
+        Optional.ofNullable(watches.remove(kind)).ifPresent(ListWatch::close);
         if (store.hub().listing(kind).isComplete()) {
-            store.hub().setListing(kind, Listing.PENDING);
+            store.hub().setListing(kind, CacheSyncState.PENDING);
         }
     }
 
     private void drop(Kind kind) {
         stop(kind);
         everCustom.remove(kind);
-        store.hub().setListing(kind, Listing.PENDING);
-        store.hub().keys(kind).forEach(new HubIntake(store, kind)::gone);
-        store.hubFeed().publish(new Event.OfKind(kind));
+        store.hub().setListing(kind, CacheSyncState.PENDING);
+        store.hub().keys(kind).forEach(new HubEventHandler(store, kind)::gone);
+        store.hubFeed().publish(new ChangeEvent.OfKind(kind));
     }
 
     /** Ends every watch. Nothing counts as fully listed until the hub is back. */
     public synchronized void lose(Exception cause) {
-        boolean isMerelyThrottled = Failures.code(cause) == 429
+        boolean isMerelyThrottled = ClientExceptions.code(cause) == 429
                 && hub.reachedSince().isPresent()
-                && watches.values().stream().noneMatch(Watch::isBroken);
+                && watches.values().stream().noneMatch(ListWatch::isBroken);
         if (isMerelyThrottled) {
             return; // Its watches work, and a new listing would add to its load. The Lease limits how long this lasts.
         }
         if (hub.lost() && !isClosed) {
-            LOG.warn("Waiting for the hub; all copies stay as they are: {}", Text.oneLine(Failures.describe(cause)));
+            LOG.warn(
+                    "Waiting for the hub; all copies stay as they are: {}",
+                    MessageText.oneLine(ClientExceptions.describe(cause)));
         }
         List.copyOf(watches.keySet()).forEach(this::stop);
     }

@@ -1,15 +1,15 @@
 package dev.drover.hub;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import dev.drover.kube.ApiServer;
-import dev.drover.kube.Failures;
-import dev.drover.kube.Ledger;
-import dev.drover.model.Dialects;
-import dev.drover.model.HubObject;
-import dev.drover.model.Json;
-import dev.drover.model.Kind;
-import dev.drover.model.ObjectKey;
-import dev.drover.model.Resource;
+import dev.drover.core.ApiResource;
+import dev.drover.core.HubObject;
+import dev.drover.core.Json;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.kube.ClientExceptions;
+import dev.drover.kube.http.KubeClient;
+import dev.drover.ledger.Ledger;
+import dev.drover.spi.DialectSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,19 +24,19 @@ public final class InstalledDialects {
     /** The key of the hub's ledger that lists those that were last served. It is a stored format. */
     private static final String NOTE = "dialects";
 
-    private static final Resource DEFINITIONS =
-            new Resource(Kind.DEFINITION, "customresourcedefinitions", List.of(), false, List.of("v1"), Set.of(), true);
+    private static final ApiResource DEFINITIONS = new ApiResource(
+            Kind.DEFINITION, "customresourcedefinitions", List.of(), false, List.of("v1"), Set.of(), true);
 
     private InstalledDialects() {}
 
     /** For a caller that only looks, and may have no right to read a ledger. It waits for its answers. */
-    public static Dialects read(ApiServer hub) {
+    public static DialectSet read(KubeClient hub) {
         return read(hub, Ledger.blank(""));
     }
 
     /** It waits for its answers. */
-    public static Dialects read(ApiServer hub, Ledger ledger) {
-        Dialects builtIn = Dialects.builtIn();
+    public static DialectSet read(KubeClient hub, Ledger ledger) {
+        DialectSet builtIn = DialectSet.builtIn();
         Set<String> before = Set.copyOf(Json.strings(ledger.jsonNote(NOTE)));
         try {
             return builtIn.on(find(hub, builtIn.definitions()).join(), before);
@@ -58,7 +58,7 @@ public final class InstalledDialects {
     }
 
     /** Whether the hub has gained a kind of policy, as it may have before any watch shows it. */
-    static CompletableFuture<Boolean> hasMore(ApiServer hub, Dialects served) {
+    static CompletableFuture<Boolean> hasMore(KubeClient hub, DialectSet served) {
         return find(hub, served.unservedPolicies())
                 .thenApply(served::missesPoliciesOf)
                 .exceptionallyCompose(failure -> isForbidden(failure)
@@ -68,11 +68,11 @@ public final class InstalledDialects {
 
     /** Drover's own policies work without the right to list CRDs. */
     private static boolean isForbidden(Throwable failure) {
-        return Failures.code(failure) == 403;
+        return ClientExceptions.code(failure) == 403;
     }
 
     private static CompletableFuture<Function<ObjectKey, Optional<HubObject>>> find(
-            ApiServer hub, List<ObjectKey> definitions) {
+            KubeClient hub, List<ObjectKey> definitions) {
         Map<ObjectKey, HubObject> found = new ConcurrentHashMap<>();
         return CompletableFuture.allOf(definitions.stream()
                         .map(key -> hub.find(DEFINITIONS, "v1", key)

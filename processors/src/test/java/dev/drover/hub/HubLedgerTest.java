@@ -2,7 +2,7 @@ package dev.drover.hub;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.kube.Ledger;
+import dev.drover.ledger.Ledger;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;

@@ -3,10 +3,11 @@ package dev.drover.routes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.drover.camel.Settings;
-import dev.drover.model.Dialect;
-import dev.drover.model.Dialects;
-import dev.drover.model.Json;
+import dev.drover.core.Json;
+import dev.drover.routes.support.MemoryHub;
+import dev.drover.settings.Settings;
+import dev.drover.spi.Dialect;
+import dev.drover.spi.DialectSet;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,7 +32,7 @@ class CatalogTest {
     void everyRouteFileIsLoadedByRunByTheAgentOrForADialect() throws IOException {
         Properties all = Settings.load(Map.of(), Map.of()).all();
         String loaded = all.getProperty("camel.main.routes-include-pattern") + "," + all.getProperty("agent.routes");
-        for (Dialect dialect : Dialects.optional()) {
+        for (Dialect dialect : DialectSet.optional()) {
             loaded += ",classpath:drover/routes/" + dialect.name() + ".yaml";
         }
         assertThat(files("."))

@@ -2,10 +2,12 @@ package dev.drover.routes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.model.Json;
-import dev.drover.model.Problem;
-import dev.drover.model.Reason;
-import dev.drover.plan.Outcome;
+import dev.drover.core.Json;
+import dev.drover.core.Problem;
+import dev.drover.core.ProblemReason;
+import dev.drover.delivery.rules.RequestOutcome;
+import dev.drover.routes.support.MemoryHub;
+import dev.drover.routes.support.RouteTestBase;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -61,19 +63,20 @@ class DeliveryRoutesTest extends RouteTestBase {
     @Test
     void anEdgeThatHangsDelaysNoOther() {
         deliverSettings();
-        CompletableFuture<Outcome> hanging = new CompletableFuture<>();
+        CompletableFuture<RequestOutcome> hanging = new CompletableFuture<>();
         edges.faults.put("a", hanging);
         IntStream.range(0, 50).forEach(n -> hub.put("ConfigMap/shop/c" + n, "{}"));
         eventually(() -> assertThat(edges.writes).hasSize(4 + 50));
         edges.faults.clear();
-        hanging.complete(new Outcome.Stale());
+        hanging.complete(new RequestOutcome.Stale());
         eventually(() -> assertThat(edges.writes).hasSize(4 + 100));
     }
 
     @Test
     void aRefusalShowsOnThePolicyAndIsTriedAgain() {
         deliverSettings();
-        Outcome refusal = new Outcome.Refused(new Problem(Reason.REJECTED, "no {{blue}} ${here}"), List.of());
+        RequestOutcome refusal =
+                new RequestOutcome.Refused(new Problem(ProblemReason.REJECTED, "no {{blue}} ${here}"), List.of());
         edges.faults.put("b", CompletableFuture.completedFuture(refusal));
         hub.put(SETTINGS, "data: {colour: blue}");
         eventually(() -> assertThat(hub.status(POLICY).path("problems"))

@@ -3,11 +3,13 @@ package dev.drover.routes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.drover.hub.HubIntake;
-import dev.drover.model.Catalog;
-import dev.drover.model.Kind;
-import dev.drover.model.Resource;
-import dev.drover.status.Conditions;
+import dev.drover.core.ApiDiscovery;
+import dev.drover.core.ApiResource;
+import dev.drover.core.Kind;
+import dev.drover.hub.HubEventHandler;
+import dev.drover.report.rules.Conditions;
+import dev.drover.routes.support.MemoryHub;
+import dev.drover.routes.support.RouteTestBase;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -44,10 +46,10 @@ class ExceptRoutesTest extends RouteTestBase {
                 .isEqualTo("KindMissing");
         assertThat(edges.writes).noneMatch(write -> write.contains("Secret"));
 
-        Map<Kind, Resource> served = new HashMap<>(MemoryHub.CATALOG.resources());
+        Map<Kind, ApiResource> served = new HashMap<>(MemoryHub.CATALOG.resources());
         Kind installed = Kind.parse("Secrte.example.com");
         served.put(installed, MemoryHub.resource(installed));
-        HubIntake.serve(store, new Catalog(served, Set.of()));
+        HubEventHandler.serve(store, new ApiDiscovery(served, Set.of()));
         expectApplied("True", 6);
     }
 

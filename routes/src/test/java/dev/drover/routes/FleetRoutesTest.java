@@ -2,6 +2,8 @@ package dev.drover.routes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.drover.routes.support.MemoryHub;
+import dev.drover.routes.support.RouteTestBase;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;

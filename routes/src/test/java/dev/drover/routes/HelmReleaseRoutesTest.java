@@ -2,7 +2,9 @@ package dev.drover.routes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.model.Json;
+import dev.drover.core.Json;
+import dev.drover.routes.support.MemoryHub;
+import dev.drover.routes.support.RouteTestBase;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

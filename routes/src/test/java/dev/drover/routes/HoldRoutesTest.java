@@ -3,11 +3,13 @@ package dev.drover.routes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.model.CopyKey;
-import dev.drover.model.Health;
-import dev.drover.model.Marks;
-import dev.drover.model.ObjectKey;
-import dev.drover.store.Copy;
+import dev.drover.core.CopyKey;
+import dev.drover.core.EdgeHealth;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Ownership;
+import dev.drover.routes.support.MemoryHub;
+import dev.drover.routes.support.RouteTestBase;
+import dev.drover.state.CopyState;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -88,7 +90,7 @@ class HoldRoutesTest extends RouteTestBase {
 
     /** The policies that the object was last rendered for on edge a. */
     private List<String> rendersFor(String object) {
-        Copy copy = store.copies()
+        CopyState copy = store.copies()
                 .get(new CopyKey("a", ObjectKey.parse(object).orElseThrow()))
                 .orElseThrow();
         return copy.rendering().put().origin().policies().stream()
@@ -108,7 +110,8 @@ class HoldRoutesTest extends RouteTestBase {
     }
 
     private String[] policiesOn(String edge) {
-        return Marks.annotation(edges.get(edge, SETTINGS), Marks.POLICIES).split(",");
+        return Ownership.annotation(edges.get(edge, SETTINGS), Ownership.POLICIES)
+                .split(",");
     }
 
     @Test
@@ -123,7 +126,7 @@ class HoldRoutesTest extends RouteTestBase {
         hub.edit(renamed, "spec: {clusters: {selector: {}}, objects: [{kinds: [Namespace]}], suspend: true}");
         expectProblem("EdgeCluster.drover.dev//b", "it would be deleted, but Propagation renamed is suspended");
 
-        store.edges().update("a", state -> state.with(Health.READY).connected(true));
+        store.edges().update("a", state -> state.with(EdgeHealth.READY).connected(true));
         template.sendBodyAndHeader("direct:edge-changed", "a", "DroverEdge", "a");
         expectProblem(EDGE_A, "it would be deleted, but Propagation renamed is suspended");
         assertThat(policiesOn("a")).contains(renamed);
@@ -135,8 +138,8 @@ class HoldRoutesTest extends RouteTestBase {
         policy("{namespaceSelector: {matchLabels: {team: blue}}}", "suspend: true");
         expectProblem(POLICY, "would be created");
         ObjectNode copy = MemoryHub.yaml("{apiVersion: v1, kind: ConfigMap, metadata: {namespace: shop, name: extra}}");
-        copy.withObject("/metadata/labels").put(Marks.HUB, "hub-1");
-        copy.withObject("/metadata/annotations").put(Marks.OBJECT, EXTRA).put(Marks.REMOVAL, "Delete");
+        copy.withObject("/metadata/labels").put(Ownership.HUB, "hub-1");
+        copy.withObject("/metadata/annotations").put(Ownership.OBJECT, EXTRA).put(Ownership.REMOVAL, "Delete");
         edges.plant("a", copy);
         expectProblem(EDGE_A, "it would be deleted, but Propagation shop is suspended");
 
@@ -151,7 +154,7 @@ class HoldRoutesTest extends RouteTestBase {
         hub.put(SETTINGS, "data: {colour: blue}");
         policy("{namespaces: [shop]}", "onRemoval: Orphan");
         expectColour("b", "blue");
-        eventually(() -> assertThat(Marks.annotation(edges.get("a", SETTINGS), Marks.REMOVAL))
+        eventually(() -> assertThat(Ownership.annotation(edges.get("a", SETTINGS), Ownership.REMOVAL))
                 .isEqualTo("Orphan"));
         expectProblem(POLICY, "would be updated, but the edge is suspended");
         expectColour("a", "red");
@@ -175,7 +178,7 @@ class HoldRoutesTest extends RouteTestBase {
         edges.edit(
                 "a",
                 SETTINGS,
-                copy -> ((ObjectNode) copy.at("/metadata/annotations")).put(Marks.COUNT, String.valueOf(ahead)));
+                copy -> ((ObjectNode) copy.at("/metadata/annotations")).put(Ownership.COUNT, String.valueOf(ahead)));
         hub.put(SETTINGS, "data: {colour: blue}");
         expectColour("b", "blue");
         expectProblem(POLICY, "the hub is behind this edge");
@@ -194,7 +197,7 @@ class HoldRoutesTest extends RouteTestBase {
         assertThat(edges.writes).isEmpty();
 
         ledger.refusesWrites = false;
-        eventually(() -> assertThat(Marks.annotation(edges.get("a", SHOP), Marks.COUNT))
+        eventually(() -> assertThat(Ownership.annotation(edges.get("a", SHOP), Ownership.COUNT))
                 .isNotEmpty()
                 .isEqualTo(ledger.read().join().note("count")));
     }
@@ -211,7 +214,7 @@ class HoldRoutesTest extends RouteTestBase {
             hub.put(SETTINGS, "data: {colour: " + colour + "}");
             expectColour("a", colour);
             expectColour("b", colour);
-            assertThat(Long.parseLong(Marks.annotation(edges.get("a", SETTINGS), Marks.COUNT)))
+            assertThat(Long.parseLong(Ownership.annotation(edges.get("a", SETTINGS), Ownership.COUNT)))
                     .isGreaterThan(inBackup);
         }
     }
@@ -221,7 +224,8 @@ class HoldRoutesTest extends RouteTestBase {
         deliverSettings();
         long count = hubCount();
         hub.put("ConfigMap/elsewhere/unselected", "{}");
-        edges.edit("a", SETTINGS, copy -> ((ObjectNode) copy.at("/metadata/annotations")).put(Marks.HASH, "edited"));
+        edges.edit(
+                "a", SETTINGS, copy -> ((ObjectNode) copy.at("/metadata/annotations")).put(Ownership.HASH, "edited"));
         eventually(() -> assertThat(edges.writes).contains("Update ConfigMap shop/settings on a"));
         assertThat(hubCount()).isEqualTo(count);
     }

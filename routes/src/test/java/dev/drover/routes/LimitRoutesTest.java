@@ -2,7 +2,8 @@ package dev.drover.routes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.plan.Outcome;
+import dev.drover.delivery.rules.RequestOutcome;
+import dev.drover.routes.support.RouteTestBase;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -28,7 +29,7 @@ class LimitRoutesTest extends RouteTestBase {
     @Test
     void anEdgesOwnConcurrencyTakesThePlaceOfTheDefault() {
         limit("concurrency: 2");
-        CompletableFuture<Outcome> hanging = new CompletableFuture<>();
+        CompletableFuture<RequestOutcome> hanging = new CompletableFuture<>();
         edges.faults.put("a", hanging);
         edges.faults.put("b", hanging);
         addObjects();
@@ -38,7 +39,7 @@ class LimitRoutesTest extends RouteTestBase {
         assertThat(edges.faulted).filteredOn("b"::equals).hasSize(8);
 
         edges.faults.clear();
-        hanging.complete(new Outcome.Stale());
+        hanging.complete(new RequestOutcome.Stale());
         expectAll();
     }
 

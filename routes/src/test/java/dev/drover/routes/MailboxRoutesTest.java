@@ -1,22 +1,26 @@
 package dev.drover.routes;
 
-import static dev.drover.routes.MemoryHub.key;
+import static dev.drover.routes.support.MemoryHub.key;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.camel.MailboxBean;
-import dev.drover.kube.Reply;
-import dev.drover.mailbox.AgentNote;
-import dev.drover.mailbox.Consignment;
-import dev.drover.mailbox.Mailroom;
-import dev.drover.mailbox.Receipt;
-import dev.drover.model.CopyKey;
-import dev.drover.model.Kind;
-import dev.drover.model.ObjectKey;
-import dev.drover.plan.Brake;
-import dev.drover.status.Conditions;
-import dev.drover.store.Store;
+import dev.drover.core.CopyKey;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.kube.http.ApiResponse;
+import dev.drover.pull.format.AgentCopyStatus;
+import dev.drover.pull.format.AgentHeartbeat;
+import dev.drover.pull.format.MailboxSnapshot;
+import dev.drover.pull.hub.MailboxBean;
+import dev.drover.pull.hub.PullTransport;
+import dev.drover.report.rules.Conditions;
+import dev.drover.routes.support.MemoryHub;
+import dev.drover.routes.support.MemoryMailboxes;
+import dev.drover.routes.support.RouteTestBase;
+import dev.drover.routes.support.ScriptedAgent;
+import dev.drover.safety.rules.DeletionBrake;
+import dev.drover.state.Store;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -37,15 +41,16 @@ class MailboxRoutesTest extends RouteTestBase {
     private final ScriptedAgent agent = new ScriptedAgent(mailboxes, "p");
 
     @Override
-    Store.Caution caution() {
-        return new Store.Caution(false, new Brake.Limits(Optional.of(3), Optional.empty()));
+    protected Store.Caution caution() {
+        return new Store.Caution(false, new DeletionBrake.Limits(Optional.of(3), Optional.empty()));
     }
 
     @Override
     protected CamelContext createCamelContext() throws Exception {
         CamelContext camel = super.createCamelContext();
-        Mailroom mailroom = new Mailroom(store, mailboxes, mailboxes.view, mailboxes, Duration.ofMinutes(5));
-        MailboxBean.install(camel, store, mailroom, mailboxes.view, mailboxes);
+        PullTransport pullTransport =
+                new PullTransport(store, mailboxes, mailboxes.view, mailboxes, Duration.ofMinutes(5));
+        MailboxBean.install(camel, store, pullTransport, mailboxes.view, mailboxes);
         load(camel, "mailbox");
         // Stands where edges.yaml would.
         RouteBuilder.addRoutes(
@@ -84,13 +89,13 @@ class MailboxRoutesTest extends RouteTestBase {
                 () -> assertThat(hub.status(POLICY).at("/copies/ready").asInt()).isEqualTo(copies));
     }
 
-    private Consignment whole() {
+    private MailboxSnapshot whole() {
         assertThat(mailboxes.view.of("p").whole()).isPresent();
         return mailboxes.view.of("p").whole().orElseThrow();
     }
 
     private String posted() {
-        return whole().letters().map(letter -> letter.put().body().text()).collect(Collectors.joining());
+        return whole().letters().map(manifest -> manifest.put().body().text()).collect(Collectors.joining());
     }
 
     private boolean is(String condition) {
@@ -249,11 +254,11 @@ class MailboxRoutesTest extends RouteTestBase {
     void anAgentCannotPileUpStrays() {
         deliver(EVERYWHERE, 6);
         for (String batch : List.of("first", "second")) {
-            agent.renew("", strays(batch, AgentNote.MOST_STRAYS));
+            agent.renew("", strays(batch, AgentHeartbeat.MOST_STRAYS));
             eventually(() -> assertThat(store.copies().get(new CopyKey("p", key("ConfigMap/shop/" + batch + 0))))
                     .isPresent());
         }
-        eventually(() -> assertThat(store.copies().count("p")).isEqualTo(AgentNote.MOST_STRAYS + 2));
+        eventually(() -> assertThat(store.copies().count("p")).isEqualTo(AgentHeartbeat.MOST_STRAYS + 2));
     }
 
     @Test
@@ -261,17 +266,17 @@ class MailboxRoutesTest extends RouteTestBase {
         deliver(EVERYWHERE, 6);
         hub.delete(SETTINGS);
         eventually(() -> assertThat(whole().index().removals()).containsOnlyKeys(key(SETTINGS)));
-        agent.renew(whole().id(), strays("other", AgentNote.MOST_STRAYS + 1));
+        agent.renew(whole().id(), strays("other", AgentHeartbeat.MOST_STRAYS + 1));
         eventually(() ->
                 assertThat(store.copies().get(new CopyKey("p", key(SETTINGS)))).isEmpty());
         assertThat(store.edges().get("p").isFullyListed()).isFalse();
     }
 
-    private static List<Receipt> strays(String stem, int count) {
+    private static List<AgentCopyStatus> strays(String stem, int count) {
         JsonNode copy = MemoryHub.yaml("metadata: {annotations: {drover.dev/removal: Delete}}");
         return IntStream.range(0, count)
                 .mapToObj(n -> key("ConfigMap/shop/" + stem + n))
-                .map(key -> new Receipt(key, "", false, null, ScriptedAgent.seen(key, copy), null, ""))
+                .map(key -> new AgentCopyStatus(key, "", false, null, ScriptedAgent.seen(key, copy), null, ""))
                 .toList();
     }
 
@@ -288,8 +293,9 @@ class MailboxRoutesTest extends RouteTestBase {
 
     @Test
     void aCopyThatTheHubWillNotStoreIsAProblemAndDelaysNoOther() {
-        mailboxes.refusals = request ->
-                request.body().contains("c2VzYW1l") ? new Reply(413, "{\"message\":\"too large: c2VzYW1l\"}") : null;
+        mailboxes.refusals = request -> request.body().contains("c2VzYW1l")
+                ? new ApiResponse(413, "{\"message\":\"too large: c2VzYW1l\"}")
+                : null;
         hub.put("Secret/shop/key", "data: {word: c2VzYW1l}");
         deliver(EVERYWHERE, 8);
         expectProblem(POLICY, "the hub does not take it into the mailbox: too large: ***");
@@ -299,7 +305,7 @@ class MailboxRoutesTest extends RouteTestBase {
     @Test
     void aMailboxThatCannotBeWrittenShowsOnTheCopiesThatWait() {
         deliver(EVERYWHERE, 6);
-        mailboxes.refusals = request -> new Reply(403, "{\"message\":\"no right\"}");
+        mailboxes.refusals = request -> new ApiResponse(403, "{\"message\":\"no right\"}");
         hub.put(SETTINGS, "data: {colour: blue}");
         expectProblem(POLICY, "no right");
         assertThat(hub.status(POLICY).path("problems")).hasSize(1);

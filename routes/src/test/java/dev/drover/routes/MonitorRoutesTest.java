@@ -4,13 +4,14 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.hub.StatusWriter.Verdict;
-import dev.drover.model.Health;
-import dev.drover.model.Problem;
-import dev.drover.model.Reason;
-import dev.drover.plan.Brake;
-import dev.drover.plan.Outcome;
-import dev.drover.store.Store;
+import dev.drover.core.EdgeHealth;
+import dev.drover.core.Problem;
+import dev.drover.core.ProblemReason;
+import dev.drover.delivery.rules.RequestOutcome;
+import dev.drover.routes.support.RouteTestBase;
+import dev.drover.safety.rules.DeletionBrake;
+import dev.drover.state.Store;
+import dev.drover.status.StatusWriter.Verdict;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Tag;
 import java.util.List;
@@ -21,8 +22,8 @@ import org.junit.jupiter.api.Test;
 
 class MonitorRoutesTest extends RouteTestBase {
     @Override
-    Store.Caution caution() {
-        return new Store.Caution(false, new Brake.Limits(Optional.empty(), Optional.of(1)));
+    protected Store.Caution caution() {
+        return new Store.Caution(false, new DeletionBrake.Limits(Optional.empty(), Optional.of(1)));
     }
 
     /** The series of a gauge that are not zero, by the values of their labels. */
@@ -40,7 +41,8 @@ class MonitorRoutesTest extends RouteTestBase {
     private void refuseOn(String edge) {
         edges.faults.put(
                 edge,
-                CompletableFuture.completedFuture(new Outcome.Refused(new Problem(Reason.REJECTED, "no"), List.of())));
+                CompletableFuture.completedFuture(
+                        new RequestOutcome.Refused(new Problem(ProblemReason.REJECTED, "no"), List.of())));
     }
 
     private List<String> eventsOf(String name) {
@@ -76,7 +78,8 @@ class MonitorRoutesTest extends RouteTestBase {
         deliverSettings();
         expect("drover.edge.ready", Map.of("a", 1, "b", 1));
 
-        store.edges().update("b", state -> state.with(new Health(Health.State.DOWN, "Unreachable", "it is away")));
+        store.edges()
+                .update("b", state -> state.with(new EdgeHealth(EdgeHealth.State.DOWN, "Unreachable", "it is away")));
         expect("drover.edge.ready", Map.of("a", 1));
         expect("drover.copies", Map.of("Ready", 2, "Unreachable", 2));
         expect("drover.problems", Map.of("b Unreachable", 2));

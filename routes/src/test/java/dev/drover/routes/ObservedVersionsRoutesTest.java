@@ -2,25 +2,27 @@ package dev.drover.routes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.model.Json;
-import dev.drover.model.Policy;
-import dev.drover.store.PolicyInputs;
+import dev.drover.core.Json;
+import dev.drover.routes.support.MemoryHub;
+import dev.drover.routes.support.RolloutRouteTestBase;
+import dev.drover.spi.Policy;
+import dev.drover.status.PolicyInputDigester;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** The digests in a policy's status that {@code drover wait} compares with the hub. */
-class ObservedVersionsRoutesTest extends StagedRoutes {
+class ObservedVersionsRoutesTest extends RolloutRouteTestBase {
     private static final String EXTRA = "ConfigMap/shop/extra";
     private static final String SPEC = "spec: {clusters: {selector: %s}, objects: [{namespaces: [shop]}], %s}";
     private static final String NORTH = SPEC.formatted("{matchLabels: {name: a}}", "");
 
     private Map<String, String> onHub() {
         Policy policy = store.hub().policies().get(MemoryHub.key(POLICY));
-        return new PolicyInputs(store).digests(policy, store.hub().keys().toList());
+        return new PolicyInputDigester(store).digests(policy, store.hub().keys().toList());
     }
 
     private Map<String, String> reported() {
-        return Json.stringMap(hub.status(POLICY).path(PolicyInputs.STATUS_FIELD));
+        return Json.stringMap(hub.status(POLICY).path(PolicyInputDigester.STATUS_FIELD));
     }
 
     private Map<String, String> awaitReported() {

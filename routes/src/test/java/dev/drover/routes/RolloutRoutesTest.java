@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.model.HubObject;
-import dev.drover.model.Marks;
-import dev.drover.store.Rollouts;
+import dev.drover.core.HubObject;
+import dev.drover.core.Ownership;
+import dev.drover.rollout.RolloutGate;
+import dev.drover.routes.support.MemoryHub;
+import dev.drover.routes.support.RolloutRouteTestBase;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -14,7 +16,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
-class RolloutRoutesTest extends StagedRoutes {
+class RolloutRoutesTest extends RolloutRouteTestBase {
     private static final String CANARY = "waves: [{matchLabels: {name: b}}]";
     private static final String WEB = "Deployment.apps/shop/web";
     private static final String EXTRA = "ConfigMap/shop/extra";
@@ -187,7 +189,7 @@ class RolloutRoutesTest extends StagedRoutes {
         ObjectNode saved = status.deepCopy();
         change.accept(saved.withObjectProperty("rollout"));
         ObjectNode policy = ((ObjectNode) hub.get(POLICY)).set("status", saved);
-        Rollouts restarted = new Rollouts(store);
+        RolloutGate restarted = new RolloutGate(store);
         synchronized (hub) { // No status write can replace it meanwhile.
             store.hub().put(HubObject.of(policy));
             restarted.review(MemoryHub.key(POLICY));
@@ -236,7 +238,7 @@ class RolloutRoutesTest extends StagedRoutes {
         rollOut(CANARY);
         paint("broken");
         hub.put(POLICY, SPEC.formatted("{}", CANARY).replace("rollout:", "onRemoval: Orphan, rollout:"));
-        eventually(() -> assertThat(Marks.annotation(edges.get("a", SETTINGS), Marks.REMOVAL))
+        eventually(() -> assertThat(Ownership.annotation(edges.get("a", SETTINGS), Ownership.REMOVAL))
                 .isEqualTo("Orphan"));
         expectColours("red", "broken", "red");
     }

@@ -2,11 +2,13 @@ package dev.drover.routes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.edge.EdgeIntake;
-import dev.drover.model.Health;
-import dev.drover.model.Problem;
-import dev.drover.model.Reason;
-import dev.drover.plan.Outcome;
+import dev.drover.core.EdgeHealth;
+import dev.drover.core.Problem;
+import dev.drover.core.ProblemReason;
+import dev.drover.delivery.rules.RequestOutcome;
+import dev.drover.edge.watch.EdgeEventHandler;
+import dev.drover.routes.support.MemoryHub;
+import dev.drover.routes.support.RouteTestBase;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -57,7 +59,7 @@ class SourceRoutesTest extends RouteTestBase {
             }
             taken.add(news);
         });
-        Outcome refusal = new Outcome.Refused(new Problem(Reason.REJECTED, "no"), List.of());
+        RequestOutcome refusal = new RequestOutcome.Refused(new Problem(ProblemReason.REJECTED, "no"), List.of());
         List.of("a", "b").forEach(edge -> edges.faults.put(edge, CompletableFuture.completedFuture(refusal)));
 
         hub.put(SETTINGS, "data: {colour: blue}");
@@ -112,11 +114,11 @@ class SourceRoutesTest extends RouteTestBase {
         String seen = "{phase=Up} unreachable=false ready=true deleted=false";
         String lost = "{} unreachable=true ready=false deleted=false";
         eventually(() -> assertThat(heard).containsExactly(seen));
-        EdgeIntake watch = edges.intake("b", MemoryHub.key(SETTINGS).kind());
+        EdgeEventHandler watch = edges.intake("b", MemoryHub.key(SETTINGS).kind());
 
         lose("b");
         eventually(() -> assertThat(heard).containsExactly(seen, lost));
-        store.edges().update("b", state -> state.connected(true).with(Health.READY));
+        store.edges().update("b", state -> state.connected(true).with(EdgeHealth.READY));
         eventually(() -> assertThat(heard).containsExactly(seen, lost, seen));
         watch.failed(new IllegalStateException("denied"));
         eventually(() -> assertThat(heard).containsExactly(seen, lost, seen, lost));

@@ -2,12 +2,14 @@ package dev.drover.routes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.model.Document;
-import dev.drover.model.Health;
-import dev.drover.model.Problem;
-import dev.drover.model.Reason;
-import dev.drover.plan.Outcome;
-import dev.drover.status.Conditions;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.EdgeHealth;
+import dev.drover.core.Problem;
+import dev.drover.core.ProblemReason;
+import dev.drover.delivery.rules.RequestOutcome;
+import dev.drover.report.rules.Conditions;
+import dev.drover.routes.support.MemoryHub;
+import dev.drover.routes.support.RouteTestBase;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -80,7 +82,8 @@ class StatusRoutesTest extends RouteTestBase {
         expectCopies("{desired: 4, applied: 4, ready: 4}");
         hub.put(SETTINGS, "{}");
         expectCopies("{desired: 6, applied: 6, ready: 6}");
-        store.edges().update("b", state -> state.with(new Health(Health.State.DOWN, "Unreachable", "it is off")));
+        store.edges()
+                .update("b", state -> state.with(new EdgeHealth(EdgeHealth.State.DOWN, "Unreachable", "it is off")));
         hub.delete(SETTINGS);
         expectCopies("{desired: 4, applied: 2, ready: 2}");
         hub.delete("EdgeCluster.drover.dev//b");
@@ -88,8 +91,8 @@ class StatusRoutesTest extends RouteTestBase {
     }
 
     private void expectCopies(String counts) {
-        eventually(() -> assertThat(Document.of(hub.status(POLICY).path("copies")))
-                .isEqualTo(Document.of(MemoryHub.yaml(counts))));
+        eventually(() -> assertThat(CanonicalJson.of(hub.status(POLICY).path("copies")))
+                .isEqualTo(CanonicalJson.of(MemoryHub.yaml(counts))));
     }
 
     @Test
@@ -186,7 +189,7 @@ class StatusRoutesTest extends RouteTestBase {
         hub.put(other, "spec: {clusters: {selector: {}}, objects: [{selector: {matchLabels: {app: other}}}]}");
         hub.delete(WEB);
         eventually(() -> assertThat(edges.get("a", WEB).isMissingNode()).isTrue());
-        Outcome refusal = new Outcome.Refused(new Problem(Reason.FORBIDDEN, "no"), List.of());
+        RequestOutcome refusal = new RequestOutcome.Refused(new Problem(ProblemReason.FORBIDDEN, "no"), List.of());
         edges.faults.put("a", CompletableFuture.completedFuture(refusal));
         hub.delete(SHOP);
         eventually(() -> assertThat(hub.status(POLICY).path("problems").findValuesAsText("object"))
@@ -213,6 +216,6 @@ class StatusRoutesTest extends RouteTestBase {
         report("a", 2);
         eventually(() -> assertThat(hub.status(WEB).has("observedGeneration")).isTrue());
         assertThat(hub.status(WEB).has("readyReplicas")).isFalse();
-        edges.faults.remove("b").complete(new Outcome.Stale());
+        edges.faults.remove("b").complete(new RequestOutcome.Stale());
     }
 }

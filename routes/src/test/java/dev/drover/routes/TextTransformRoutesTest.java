@@ -3,7 +3,8 @@ package dev.drover.routes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.drover.model.Json;
+import dev.drover.core.Json;
+import dev.drover.routes.support.RouteTestBase;
 import org.apache.camel.CamelContext;
 import org.apache.camel.support.PluginHelper;
 import org.apache.camel.support.ResourceHelper;

@@ -3,7 +3,8 @@ package dev.drover.routes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.model.Json;
+import dev.drover.core.Json;
+import dev.drover.routes.support.RouteTestBase;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;

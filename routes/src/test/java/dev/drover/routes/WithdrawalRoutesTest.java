@@ -2,12 +2,14 @@ package dev.drover.routes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.edge.EdgeIntake;
-import dev.drover.hub.HubIntake;
-import dev.drover.model.DroverException;
-import dev.drover.model.Kind;
-import dev.drover.status.Conditions;
-import dev.drover.store.Permits;
+import dev.drover.core.DroverException;
+import dev.drover.core.Kind;
+import dev.drover.edge.watch.EdgeEventHandler;
+import dev.drover.hub.HubEventHandler;
+import dev.drover.report.rules.Conditions;
+import dev.drover.routes.support.MemoryHub;
+import dev.drover.routes.support.RouteTestBase;
+import dev.drover.safety.DeletionConfirmationGate;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
@@ -23,7 +25,7 @@ class WithdrawalRoutesTest extends RouteTestBase {
         long start = System.nanoTime();
         hub.delete(POLICY);
         eventually(() -> assertThat(edges.writes).hasSizeGreaterThan(4));
-        assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThanOrEqualTo(Permits.GRACE);
+        assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThanOrEqualTo(DeletionConfirmationGate.GRACE);
         eventually(() -> assertThat(edges.writes)
                 .hasSize(8)
                 .containsSubsequence("Delete ConfigMap shop/settings on a", "Delete Namespace shop on a"));
@@ -77,7 +79,8 @@ class WithdrawalRoutesTest extends RouteTestBase {
     @Test
     void aKindThatCannotBeListedKeepsItsCopiesAndSaysWhy() {
         deliverSettings();
-        HubIntake configMaps = new HubIntake(store, MemoryHub.key(SETTINGS).kind());
+        HubEventHandler configMaps =
+                new HubEventHandler(store, MemoryHub.key(SETTINGS).kind());
         configMaps.failed(new DroverException("forbidden"));
         hub.delete(SETTINGS);
         eventually(() -> assertThat(hub.status("EdgeCluster.drover.dev//a")
@@ -102,7 +105,7 @@ class WithdrawalRoutesTest extends RouteTestBase {
     @Test
     void aNamespaceThatWaitsForTheListingOfAnotherKindGoesOnceThatSucceeds() {
         deliverSettings();
-        EdgeIntake secrets = edges.intake("a", Kind.SECRET);
+        EdgeEventHandler secrets = edges.intake("a", Kind.SECRET);
         secrets.failed(new DroverException("no right"));
         hub.delete(POLICY);
         eventually(() -> assertThat(edges.writes).contains("Delete Namespace shop on b"));
@@ -138,7 +141,7 @@ class WithdrawalRoutesTest extends RouteTestBase {
     @Test
     void aNamespaceThatOnlyTheCacheLacksTakesNoCopyAlong() {
         deliverSettings();
-        new HubIntake(store, Kind.NAMESPACE).gone(MemoryHub.key(SHOP));
+        new HubEventHandler(store, Kind.NAMESPACE).gone(MemoryHub.key(SHOP));
         eventually(() -> assertThat(hub.freshReads).hasValueGreaterThan(1));
         assertThat(edges.writes).noneMatch(write -> write.startsWith("Delete"));
     }

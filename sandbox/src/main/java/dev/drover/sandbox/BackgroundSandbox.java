@@ -26,24 +26,24 @@ public final class BackgroundSandbox {
     /** What a user needs to work with a running sandbox. */
     public record Running(Member hub, List<Member> edges, Path kubectl) {}
 
-    private final Folder folder;
-    private final Processes background;
-    private final Machine machine;
+    private final SandboxDirectory directory;
+    private final ChildProcesses background;
+    private final HostEnvironment host;
     private boolean claimed;
     private boolean abandoned;
 
     public BackgroundSandbox(Path folder, Map<String, String> env) {
-        this.folder = new Folder(folder);
-        this.background = this.folder.background();
-        this.machine = new Machine(env);
+        this.directory = new SandboxDirectory(folder);
+        this.background = this.directory.background();
+        this.host = new HostEnvironment(env);
     }
 
     public static Path defaultFolder(Map<String, String> env) {
-        return new Machine(env).cache().resolve("sandbox");
+        return new HostEnvironment(env).cache().resolve("sandbox");
     }
 
     public Optional<Running> running() {
-        List<String> ready = lines(Keeper.READY);
+        List<String> ready = lines(SandboxDaemon.READY);
         if (ready.isEmpty() || !background.isRunning(KEEPER)) {
             return Optional.empty();
         }
@@ -53,7 +53,7 @@ public final class BackgroundSandbox {
                 .mapToObj(index -> new Member(
                         names.get(index),
                         index < versions.size() ? versions.get(index) : "unknown",
-                        folder.kubeconfig(names.get(index))))
+                        directory.kubeconfig(names.get(index))))
                 .toList();
         return Optional.of(new Running(members.get(0), members.subList(1, members.size()), Path.of(ready.get(1))));
     }
@@ -64,14 +64,15 @@ public final class BackgroundSandbox {
         versions.requireClusters(edges);
         launch(edges, versions);
         AtomicInteger shown = new AtomicInteger();
-        Waiting.until(STARTING, () -> {
-            boolean over = !background.isRunning(KEEPER) || !lines(Keeper.READY).isEmpty();
-            List<String> steps = lines(Keeper.PROGRESS);
+        ConditionWaiter.until(STARTING, () -> {
+            boolean over =
+                    !background.isRunning(KEEPER) || !lines(SandboxDaemon.READY).isEmpty();
+            List<String> steps = lines(SandboxDaemon.PROGRESS);
             steps.stream().skip(shown.getAndSet(steps.size())).forEach(progress);
             return over;
         });
         return running()
-                .orElseThrow(() -> new SandboxException(lines(Keeper.FAILED).stream()
+                .orElseThrow(() -> new SandboxException(lines(SandboxDaemon.FAILED).stream()
                         .findFirst()
                         .orElseGet(() -> "the sandbox did not start: " + lastWords(KEEPER))));
     }
@@ -80,14 +81,14 @@ public final class BackgroundSandbox {
     public void spawn(String name, Class<?> main, List<String> arguments) {
         List<String> command = new ArrayList<>();
         // Either keeps it alive when the terminal closes. setsid also keeps it from hearing a later Ctrl-C.
-        machine.onPath("setsid").or(() -> machine.onPath("nohup")).ifPresent(each -> command.add(each.toString()));
+        host.onPath("setsid").or(() -> host.onPath("nohup")).ifPresent(each -> command.add(each.toString()));
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xms16m"));
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
         command.addAll(arguments);
         ProcessBuilder builder = new ProcessBuilder(command);
         builder.environment().clear();
-        builder.environment().putAll(machine.env());
+        builder.environment().putAll(host.env());
         // Settings that are meant for the user's real hub must not steer anything in the sandbox.
         builder.environment().keySet().removeIf(variable -> variable.startsWith("DROVER_"));
         background.start(name, builder);
@@ -123,32 +124,32 @@ public final class BackgroundSandbox {
         if (abandoned) {
             throw new SandboxException("the sandbox was ended before it started");
         }
-        if (folder.isClaimedByAnother() || background.isRunning(KEEPER)) {
+        if (directory.isClaimedByAnother() || background.isRunning(KEEPER)) {
             throw new SandboxException(
-                    "a sandbox already runs in " + folder.root() + "; end it first with `drover sandbox down`");
+                    "a sandbox already runs in " + directory.root() + "; end it first with `drover sandbox down`");
         }
         // What a reboot or a killed keeper left.
-        clear(folder.background());
-        folder.claim();
+        clear(directory.background());
+        directory.claim();
         claimed = true;
-        List<String> arguments = new ArrayList<>(List.of(folder.root().toString(), Integer.toString(edges)));
+        List<String> arguments = new ArrayList<>(List.of(directory.root().toString(), Integer.toString(edges)));
         arguments.addAll(versions.choices());
-        spawn(KEEPER, Keeper.class, arguments);
+        spawn(KEEPER, SandboxDaemon.class, arguments);
     }
 
-    private boolean clear(Processes first) {
-        if (!folder.isClaimed()) {
+    private boolean clear(ChildProcesses first) {
+        if (!directory.isClaimed()) {
             return false;
         }
         first.endAll(GRACE);
-        folder.servers().endAll(Duration.ZERO);
-        folder.remove();
+        directory.servers().endAll(Duration.ZERO);
+        directory.remove();
         return true;
     }
 
     private List<String> lines(String name) {
         try {
-            return Files.readAllLines(folder.state().resolve(name));
+            return Files.readAllLines(directory.state().resolve(name));
         } catch (FileSystemException e) {
             return List.of();
         } catch (IOException e) {

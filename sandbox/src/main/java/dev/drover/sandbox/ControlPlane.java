@@ -19,22 +19,22 @@ final class ControlPlane implements Cluster {
     record Spec(String name, KubernetesVersion version, int port, String controllers, List<String> flags) {}
 
     private final Spec spec;
-    private final Programs programs;
-    private final Folder folder;
-    private final Processes processes;
-    private final String token = Credentials.token();
+    private final ControlPlaneBinaries binaries;
+    private final SandboxDirectory directory;
+    private final ChildProcesses processes;
+    private final String token = ClusterCredentials.token();
     private final String server;
     private final String controllers;
 
-    ControlPlane(Spec spec, Programs programs, Folder folder, Processes processes) {
+    ControlPlane(Spec spec, ControlPlaneBinaries binaries, SandboxDirectory directory, ChildProcesses processes) {
         this.spec = spec;
-        this.programs = programs;
-        this.folder = folder;
+        this.binaries = binaries;
+        this.directory = directory;
         this.processes = processes;
         this.server = spec.name() + "-apiserver";
         this.controllers = spec.name() + "-controllers";
-        Folder.write(file("tokens.csv"), token + ",admin,admin,system:masters\n");
-        Folder.write(file("signing.key"), Credentials.signingKey());
+        SandboxDirectory.write(file("tokens.csv"), token + ",admin,admin,system:masters\n");
+        SandboxDirectory.write(file("signing.key"), ClusterCredentials.signingKey());
     }
 
     @Override
@@ -49,7 +49,7 @@ final class ControlPlane implements Cluster {
 
     @Override
     public Path kubeconfig() {
-        return folder.kubeconfig(name());
+        return directory.kubeconfig(name());
     }
 
     @Override
@@ -61,7 +61,7 @@ final class ControlPlane implements Cluster {
     public void start() {
         if (!processes.isRunning(server)) {
             // A process that was killed lets go of its port only after its memory.
-            Waiting.until(Duration.ofSeconds(10), () -> Ports.isVacant(spec.port()));
+            ConditionWaiter.until(Duration.ofSeconds(10), () -> Ports.isVacant(spec.port()));
             startServer();
             awaitServer();
             startControllers();
@@ -70,7 +70,7 @@ final class ControlPlane implements Cluster {
 
     @Override
     public Backup backUp() {
-        Storage storage = new Storage(programs.etcd().resolveSibling("etcdctl"), folder, "/" + name() + "/");
+        EtcdPrefix storage = new EtcdPrefix(binaries.etcd().resolveSibling("etcdctl"), directory, "/" + name() + "/");
         Map<String, byte[]> entries = storage.read();
         return () -> {
             // They would act on the restored objects from caches that are ahead of them.
@@ -83,8 +83,8 @@ final class ControlPlane implements Cluster {
 
     void startServer() {
         List<String> command = new ArrayList<>(List.of(
-                programs.apiServer().toString(),
-                "--etcd-servers=" + ProcessFleet.ETCD_URL,
+                binaries.apiServer().toString(),
+                "--etcd-servers=" + ProcessBackend.ETCD_URL,
                 "--etcd-prefix=/" + name(),
                 "--bind-address=" + Ports.LOOPBACK,
                 "--advertise-address=" + Ports.LOOPBACK,
@@ -104,20 +104,21 @@ final class ControlPlane implements Cluster {
                 "--feature-gates=WatchList=false"));
         command.addAll(spec.flags());
         processes.start(
-                server, new ProcessBuilder(command).directory(folder.state().toFile()));
+                server, new ProcessBuilder(command).directory(directory.state().toFile()));
     }
 
     /** Waits until the API server is ready, and writes the kubeconfig. */
-    Admin awaitServer() {
+    SandboxAdminClient awaitServer() {
         // The key is written after the certificate.
         await("write its certificate", () -> Files.exists(file("tls").resolve("apiserver.key")));
         URI address = URI.create("https://" + Ports.LOOPBACK + ":" + spec.port());
         try {
             byte[] certificate = Files.readAllBytes(certificate());
-            Admin admin = new Admin(address, certificate, token);
+            SandboxAdminClient admin = new SandboxAdminClient(address, certificate, token);
             await("become ready", () -> admin.answers("/readyz") && admin.answers("/api/v1/namespaces/default"));
             if (!Files.exists(kubeconfig())) {
-                Folder.write(kubeconfig(), Credentials.kubeconfig(name(), address, certificate, token));
+                SandboxDirectory.write(
+                        kubeconfig(), ClusterCredentials.kubeconfig(name(), address, certificate, token));
             }
             return admin;
         } catch (IOException | GeneralSecurityException e) {
@@ -131,7 +132,7 @@ final class ControlPlane implements Cluster {
         processes.start(
                 controllers,
                 new ProcessBuilder(
-                        programs.controllerManager().toString(),
+                        binaries.controllerManager().toString(),
                         "--kubeconfig=" + kubeconfig(),
                         "--controllers=" + spec.controllers(),
                         "--leader-elect=false",
@@ -143,7 +144,7 @@ final class ControlPlane implements Cluster {
     }
 
     /** The controller manager serves no port, so its first piece of work is the sign that it is up. */
-    void awaitControllers(Admin admin) {
+    void awaitControllers(SandboxAdminClient admin) {
         await("get its controllers going", () -> {
             requireRunning(controllers);
             return admin.answers("/api/v1/namespaces/default/serviceaccounts/default");
@@ -151,8 +152,8 @@ final class ControlPlane implements Cluster {
     }
 
     private void await(String step, Callable<Boolean> done) {
-        boolean inTime = Waiting.until(STARTING, () -> {
-            requireRunning(ProcessFleet.ETCD);
+        boolean inTime = ConditionWaiter.until(STARTING, () -> {
+            requireRunning(ProcessBackend.ETCD);
             requireRunning(server);
             return done.call();
         });
@@ -173,6 +174,6 @@ final class ControlPlane implements Cluster {
     }
 
     private Path file(String suffix) {
-        return folder.state().resolve(name() + "-" + suffix);
+        return directory.state().resolve(name() + "-" + suffix);
     }
 }

@@ -27,16 +27,16 @@ public final class Sandbox implements AutoCloseable {
 
     static final String HUB = "hub";
 
-    private final Folder folder;
-    private final Processes servers;
+    private final SandboxDirectory directory;
+    private final ChildProcesses servers;
     private final boolean ownsFolder;
     private final Thread onExit = new Thread(this::end, "sandbox-end");
-    private volatile @Nullable Fleet fleet;
+    private volatile @Nullable SandboxBackend backend;
     private List<Cluster> clusters = List.of();
 
-    private Sandbox(Folder folder, boolean ownsFolder) {
-        this.folder = folder;
-        this.servers = folder.servers();
+    private Sandbox(SandboxDirectory directory, boolean ownsFolder) {
+        this.directory = directory;
+        this.servers = directory.servers();
         this.ownsFolder = ownsFolder;
     }
 
@@ -53,20 +53,20 @@ public final class Sandbox implements AutoCloseable {
     public static Sandbox start(int edges, ClusterVersions versions, String... hubFlags) {
         requireEdges(edges);
         versions.requireClusters(edges);
-        Folder folder;
+        SandboxDirectory directory;
         try {
-            folder = new Folder(Files.createTempDirectory("drover-sandbox-"));
+            directory = new SandboxDirectory(Files.createTempDirectory("drover-sandbox-"));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        folder.claim();
-        return new Sandbox(folder, true)
+        directory.claim();
+        return new Sandbox(directory, true)
                 .run(edges, versions, List.of(hubFlags), LoggerFactory.getLogger(Sandbox.class)::info);
     }
 
     /** Starts in a folder that another process has claimed, and will remove. */
-    static Sandbox startIn(Folder folder, int edges, ClusterVersions versions, Consumer<String> progress) {
-        return new Sandbox(folder, false).run(edges, versions, List.of(), progress);
+    static Sandbox startIn(SandboxDirectory directory, int edges, ClusterVersions versions, Consumer<String> progress) {
+        return new Sandbox(directory, false).run(edges, versions, List.of(), progress);
     }
 
     public Cluster hub() {
@@ -78,7 +78,7 @@ public final class Sandbox implements AutoCloseable {
     }
 
     public Path kubectl() {
-        return Objects.requireNonNull(fleet).kubectl();
+        return Objects.requireNonNull(backend).kubectl();
     }
 
     /**
@@ -86,24 +86,24 @@ public final class Sandbox implements AutoCloseable {
      * containers run the servers.
      */
     public Map<String, Path> programs() {
-        return fleet instanceof ProcessFleet plain ? plain.programs().byName() : Map.of();
+        return backend instanceof ProcessBackend plain ? plain.programs().byName() : Map.of();
     }
 
     /** False where the sandbox only marks pods ready. */
     public boolean runsContainers() {
-        return Objects.requireNonNull(fleet).runsContainers();
+        return Objects.requireNonNull(backend).runsContainers();
     }
 
     /** From now on a Job's pods run until the caller ends them. Where containers run, this changes nothing. */
     public void keepJobsRunning() {
-        if (fleet instanceof ProcessFleet plain) {
+        if (backend instanceof ProcessBackend plain) {
             plain.keepJobsRunning();
         }
     }
 
     /** The folder of the servers' logs, which goes when the sandbox is closed. */
     public Path logs() {
-        return folder.logs();
+        return directory.logs();
     }
 
     /** Ends every server and removes the files. Safe to repeat. */
@@ -137,8 +137,9 @@ public final class Sandbox implements AutoCloseable {
     private Sandbox run(int edges, ClusterVersions versions, List<String> hubFlags, Consumer<String> progress) {
         Runtime.getRuntime().addShutdownHook(onExit);
         try {
-            Fleet chosen = Fleets.choose(new Machine(System.getenv()), folder, servers, progress);
-            fleet = chosen;
+            SandboxBackend chosen =
+                    SandboxBackends.choose(new HostEnvironment(System.getenv()), directory, servers, progress);
+            backend = chosen;
             clusters = chosen.start(edges, versions, hubFlags);
             return this;
         } finally {
@@ -151,13 +152,13 @@ public final class Sandbox implements AutoCloseable {
     private synchronized void end() {
         // An interrupted thread could neither read the records nor wait, and would leave the servers running.
         boolean interrupted = Thread.interrupted();
-        Fleet running = fleet;
+        SandboxBackend running = backend;
         if (running != null) {
             running.close();
         }
         servers.endAll(Duration.ZERO);
         if (ownsFolder) {
-            folder.remove();
+            directory.remove();
         }
         if (interrupted) {
             Thread.currentThread().interrupt();

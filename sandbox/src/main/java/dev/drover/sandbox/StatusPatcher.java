@@ -14,7 +14,8 @@ import org.slf4j.LoggerFactory;
  * @param fieldSelector escaped for a URL; empty for all objects
  * @param change the merge patch for an object, if it needs one
  */
-record StatusPatcher(Admin edge, String resource, String fieldSelector, Function<JsonNode, Optional<ObjectNode>> change)
+record StatusPatcher(
+        SandboxAdminClient edge, String resource, String fieldSelector, Function<JsonNode, Optional<ObjectNode>> change)
         implements Runnable {
     private static final Logger LOG = LoggerFactory.getLogger(StatusPatcher.class);
 

@@ -7,7 +7,7 @@ import dev.drover.itest.Fleet;
 import dev.drover.itest.Ref;
 import dev.drover.itest.RunningAgent;
 import dev.drover.itest.Site;
-import dev.drover.mailbox.Index;
+import dev.drover.pull.format.MailboxIndex;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -71,7 +71,7 @@ final class Agents implements AutoCloseable {
     void check(Findings findings) {
         for (String edge : edges()) {
             requireAlive(edge);
-            String index = Index.Stored.read(hub.get(Ref.ofIndex(edge))).id();
+            String index = MailboxIndex.Stored.read(hub.get(Ref.ofIndex(edge))).id();
             findings.expect(
                     hub.get(Ref.ofAgentLease(edge)).toString().contains(index),
                     "the agent of " + edge + " has not completed its index");

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.itest.Ref;
 import dev.drover.itest.Site;
-import dev.drover.kube.Reply;
+import dev.drover.kube.http.ApiResponse;
 import java.util.Set;
 
 /** Acts as an edge's admin, and tells the round what came of it. Each method says whether it did anything. */
@@ -150,18 +150,18 @@ record Meddler(Site edge, Round round, Marks marks) {
         return object;
     }
 
-    private boolean write(Spot spot, Reply reply) {
-        boolean isDone = isDone(reply);
+    private boolean write(Spot spot, ApiResponse response) {
+        boolean isDone = isDone(response);
         if (isDone) {
-            round.wrote(spot, reply.json());
+            round.wrote(spot, response.json());
         }
         return isDone;
     }
 
-    private boolean isDone(Reply reply) {
-        assertThat(reply.isOk() || LOST_RACE.contains(reply.code()))
-                .withFailMessage(() -> edge + " answered " + reply + ": " + reply.message())
+    private boolean isDone(ApiResponse response) {
+        assertThat(response.isOk() || LOST_RACE.contains(response.code()))
+                .withFailMessage(() -> edge + " answered " + response + ": " + response.message())
                 .isTrue();
-        return reply.isOk();
+        return response.isOk();
     }
 }

@@ -10,7 +10,7 @@ import dev.drover.itest.Site;
 import dev.drover.itest.Waits;
 import dev.drover.itest.convergence.Findings.Seen;
 import dev.drover.sandbox.Backup;
-import dev.drover.sandbox.Waiting;
+import dev.drover.sandbox.ConditionWaiter;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -114,7 +114,7 @@ final class Run {
             agents.end(mend.what());
         } else if (move instanceof Move.Yield pause) {
             long goal = fleet.hub.revision() + pause.writes();
-            Waiting.until(LONGEST_YIELD, () -> fleet.hub.revision() >= goal);
+            ConditionWaiter.until(LONGEST_YIELD, () -> fleet.hub.revision() >= goal);
         } else if (move instanceof Move.Miss miss) {
             supervise();
             eventually(() -> new Outage(fleet.hub, round.world(), lost()).check(miss.edge()));
@@ -199,7 +199,7 @@ final class Run {
 
     /** A Drover that finds no hub at its start exits, and is started again as a Deployment would. */
     private void supervise() {
-        Waiting.until(Waits.LIMIT, () -> !fleet.drover.isAlive() || fleet.drover.isReady());
+        ConditionWaiter.until(Waits.LIMIT, () -> !fleet.drover.isAlive() || fleet.drover.isReady());
         if (fleet.drover.hasMissedTheHub()) {
             fleet.drover.start(limits.flags());
         }

@@ -2,9 +2,9 @@ package dev.drover.itest.scale;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.model.Document;
-import dev.drover.model.Marks;
-import dev.drover.model.ObjectKey;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Ownership;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
@@ -22,7 +22,7 @@ final class Floor implements Contender {
         ObjectNode arguments = Trees.object()
                 .put("concurrency", rig.options().concurrency())
                 .put("authority", rig.simulator().authority())
-                .put("selector", Marks.HUB + "%3D" + hubId);
+                .put("selector", Ownership.HUB + "%3D" + hubId);
         edges.endpoints().forEach(edge -> arguments.withArrayProperty("edges").add(edge.toJson()));
         for (ObjectNode object : objects) {
             ObjectNode copy = copy(object);
@@ -36,15 +36,15 @@ final class Floor implements Contender {
         ObjectNode body = object.deepCopy().without("status");
         ObjectNode metadata = body.withObjectProperty("metadata").retain("name", "namespace", "labels", "annotations");
         String id = ObjectKey.of(body).id();
-        String hash = Document.of(body).hash();
-        metadata.withObjectProperty("labels").put(Marks.HUB, hubId);
+        String hash = CanonicalJson.of(body).hash();
+        metadata.withObjectProperty("labels").put(Ownership.HUB, hubId);
         metadata.withObjectProperty("annotations")
-                .put(Marks.OBJECT, id)
-                .put(Marks.SOURCE, id)
-                .put(Marks.HASH, hash)
-                .put(Marks.REMOVAL, "Delete")
-                .put(Marks.POLICIES, "Propagation.drover.dev//" + Stage.NAMESPACE)
-                .put(Marks.COUNT, Long.toString(Instant.now().getEpochSecond()));
+                .put(Ownership.OBJECT, id)
+                .put(Ownership.SOURCE, id)
+                .put(Ownership.HASH, hash)
+                .put(Ownership.REMOVAL, "Delete")
+                .put(Ownership.POLICIES, "Propagation.drover.dev//" + Stage.NAMESPACE)
+                .put(Ownership.COUNT, Long.toString(Instant.now().getEpochSecond()));
         return Trees.object().put("path", Workload.path(body)).set("body", body);
     }
 

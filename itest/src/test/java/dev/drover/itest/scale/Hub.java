@@ -2,10 +2,10 @@ package dev.drover.itest.scale;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.kube.ApiServer;
-import dev.drover.kube.Clients;
-import dev.drover.kube.HubKubeconfig;
-import dev.drover.kube.Request;
+import dev.drover.kube.config.HubKubeconfig;
+import dev.drover.kube.http.ApiRequest;
+import dev.drover.kube.http.KubeClient;
+import dev.drover.kube.http.KubeClientFactory;
 import dev.drover.sandbox.Cluster;
 import dev.drover.sandbox.Sandbox;
 import java.nio.file.Path;
@@ -35,9 +35,9 @@ final class Hub implements AutoCloseable {
     }
 
     private final Sandbox sandbox;
-    private final Clients clients = new Clients();
-    private final ApiServer server;
-    private final Map<Cluster, ApiServer> edgeServers = new HashMap<>();
+    private final KubeClientFactory clients = new KubeClientFactory();
+    private final KubeClient server;
+    private final Map<Cluster, KubeClient> edgeServers = new HashMap<>();
 
     /** The flags are for its API server. */
     Hub(int realEdges, String... flags) {
@@ -46,11 +46,11 @@ final class Hub implements AutoCloseable {
     }
 
     /** Another connection, as the admin. */
-    ApiServer connect() {
+    KubeClient connect() {
         return connect(sandbox.hub());
     }
 
-    private ApiServer connect(Cluster cluster) {
+    private KubeClient connect(Cluster cluster) {
         return clients.connect(HubKubeconfig.load(Optional.of(cluster.kubeconfig()), Optional.empty(), Map.of()));
     }
 
@@ -71,7 +71,7 @@ final class Hub implements AutoCloseable {
 
     /** Returns the object as the hub now holds it. */
     ObjectNode apply(ObjectNode object) {
-        return server.send(Request.apply(Workload.path(object), object).by("bench"))
+        return server.send(ApiRequest.apply(Workload.path(object), object).by("bench"))
                 .join()
                 .orThrow();
     }
@@ -96,13 +96,13 @@ final class Hub implements AutoCloseable {
     }
 
     JsonNode get(String path) {
-        return server.send(Request.get(path)).join().orThrow();
+        return server.send(ApiRequest.get(path)).join().orThrow();
     }
 
     JsonNode getFrom(Cluster edge, String path) {
         return edgeServers
                 .computeIfAbsent(edge, this::connect)
-                .send(Request.get(path))
+                .send(ApiRequest.get(path))
                 .join()
                 .orThrow();
     }
@@ -139,7 +139,7 @@ final class Hub implements AutoCloseable {
     }
 
     private Stream<String> metrics() {
-        return server.send(Request.get("/metrics").accepting("text/plain"))
+        return server.send(ApiRequest.get("/metrics").accepting("text/plain"))
                 .join()
                 .body()
                 .lines();

@@ -2,8 +2,8 @@ package dev.drover.itest.scale;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.Ownership;
 import dev.drover.itest.Ref;
-import dev.drover.model.Marks;
 import dev.drover.sandbox.Ports;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -16,7 +16,7 @@ import java.util.function.Predicate;
 
 /** Drover, installed on a hub and run by its launcher. */
 final class Product implements Contender {
-    private static final Ref LEASES = new Ref("coordination.k8s.io/v1", "Lease", Marks.SYSTEM_NAMESPACE, "");
+    private static final Ref LEASES = new Ref("coordination.k8s.io/v1", "Lease", Ownership.SYSTEM_NAMESPACE, "");
 
     private final Rig rig;
     private final Hub hub;
@@ -38,7 +38,7 @@ final class Product implements Contender {
     double join(Stage stage) {
         List<ObjectNode> registrations = new ArrayList<>();
         for (Endpoint edge : stage.edges().endpoints()) {
-            ObjectNode secret = Workload.named("v1", "Secret", Marks.SYSTEM_NAMESPACE, edge.name());
+            ObjectNode secret = Workload.named("v1", "Secret", Ownership.SYSTEM_NAMESPACE, edge.name());
             String kubeconfig = edge.kubeconfig(rig.simulator().authority());
             secret.putObject("data").put("kubeconfig", kubeconfig.getBytes(StandardCharsets.UTF_8));
             ObjectNode cluster = Workload.named("drover.dev/v1alpha1", "EdgeCluster", "", edge.name());

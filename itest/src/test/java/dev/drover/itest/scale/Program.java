@@ -1,6 +1,6 @@
 package dev.drover.itest.scale;
 
-import dev.drover.sandbox.Waiting;
+import dev.drover.sandbox.ConditionWaiter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -47,7 +47,7 @@ final class Program implements AutoCloseable {
 
     /** Fails if the process ends first, or the time runs out. */
     void await(Duration limit, BooleanSupplier condition) {
-        boolean isMet = Waiting.until(limit, () -> {
+        boolean isMet = ConditionWaiter.until(limit, () -> {
             requireAlive();
             return condition.getAsBoolean();
         });
@@ -85,7 +85,7 @@ final class Program implements AutoCloseable {
     @Override
     public void close() {
         process.destroy();
-        if (!Waiting.until(Duration.ofMinutes(1), () -> !process.isAlive())) {
+        if (!ConditionWaiter.until(Duration.ofMinutes(1), () -> !process.isAlive())) {
             process.destroyForcibly().onExit().join();
         }
     }

@@ -1,18 +1,18 @@
 package dev.drover.itest.scale;
 
-import dev.drover.kube.ApiServer;
-import dev.drover.kube.Reply;
-import dev.drover.mailbox.AgentNote;
-import dev.drover.mailbox.Consignment;
-import dev.drover.mailbox.Index;
-import dev.drover.mailbox.Letter;
-import dev.drover.mailbox.Mailbox;
-import dev.drover.mailbox.Receipt;
-import dev.drover.mailbox.Work;
-import dev.drover.mailbox.WorkStatus;
-import dev.drover.model.Health;
-import dev.drover.model.Kind;
-import dev.drover.model.ObjectKey;
+import dev.drover.core.EdgeHealth;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.http.KubeClient;
+import dev.drover.pull.cache.ObservedMailbox;
+import dev.drover.pull.format.AgentCopyStatus;
+import dev.drover.pull.format.AgentHeartbeat;
+import dev.drover.pull.format.MailboxIndex;
+import dev.drover.pull.format.MailboxSnapshot;
+import dev.drover.pull.format.ManifestWork;
+import dev.drover.pull.format.ManifestWorkStatusCodec;
+import dev.drover.pull.format.WorkManifest;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -25,44 +25,44 @@ import java.util.stream.Collectors;
 
 /** An agent with no edge. It says that each copy is ready as soon as its mailbox is complete. */
 final class SimulatedAgent {
-    private static final AgentNote.Served SERVED = new AgentNote.Served(List.of("v1"), false, "", null);
+    private static final AgentHeartbeat.Served SERVED = new AgentHeartbeat.Served(List.of("v1"), false, "", null);
 
     private final String edge;
-    private final ApiServer hub;
-    private final BiFunction<Letter, Index, Receipt> receipts;
+    private final KubeClient hub;
+    private final BiFunction<WorkManifest, MailboxIndex, AgentCopyStatus> receipts;
     private final String identity = UUID.randomUUID().toString();
-    private final Map<String, Work.Edition> answered = new HashMap<>();
+    private final Map<String, ManifestWork.Edition> answered = new HashMap<>();
     private final AtomicBoolean isRenewing = new AtomicBoolean();
-    private volatile AgentNote note = note("", 0, 0, Map.of(), "");
+    private volatile AgentHeartbeat note = note("", 0, 0, Map.of(), "");
     private volatile Duration span = Duration.ZERO;
 
-    SimulatedAgent(String edge, ApiServer hub, BiFunction<Letter, Index, Receipt> receipts) {
+    SimulatedAgent(String edge, KubeClient hub, BiFunction<WorkManifest, MailboxIndex, AgentCopyStatus> receipts) {
         this.edge = edge;
         this.hub = hub;
         this.receipts = receipts;
     }
 
     /** Writes the status of each ManifestWork that has changed, and says whether the hub took them all. */
-    synchronized boolean answer(Mailbox mailbox) {
+    synchronized boolean answer(ObservedMailbox mailbox) {
         return mailbox.whole().map(this::answer).orElse(true);
     }
 
-    private boolean answer(Consignment whole) {
-        Index index = whole.index();
-        for (Work work : whole.works()) {
+    private boolean answer(MailboxSnapshot whole) {
+        MailboxIndex index = whole.index();
+        for (ManifestWork work : whole.works()) {
             if (!work.edition().equals(answered.get(work.name()))) {
-                Map<ObjectKey, Receipt> due = work.letters().stream()
-                        .collect(Collectors.toMap(Letter::key, letter -> receipts.apply(letter, index)));
-                Reply reply = hub.send(WorkStatus.write(edge, work, due, Instant.now()))
+                Map<ObjectKey, AgentCopyStatus> due = work.letters().stream()
+                        .collect(Collectors.toMap(WorkManifest::key, manifest -> receipts.apply(manifest, index)));
+                ApiResponse response = hub.send(ManifestWorkStatusCodec.write(edge, work, due, Instant.now()))
                         .join();
-                if (!reply.isOk()) {
+                if (!response.isOk()) {
                     return false;
                 }
                 answered.put(work.name(), work.edition());
             }
         }
-        Map<Kind, AgentNote.Served> kinds = new HashMap<>();
-        whole.letters().forEach(letter -> kinds.put(letter.key().kind(), SERVED));
+        Map<Kind, AgentHeartbeat.Served> kinds = new HashMap<>();
+        whole.letters().forEach(manifest -> kinds.put(manifest.key().kind(), SERVED));
         boolean isNews = span.isZero() || !kinds.equals(note.kinds());
         note = note(index.hub(), index.count().value(), index.serial(), kinds, whole.id());
         span = index.brief().unreachableAfter();
@@ -72,15 +72,16 @@ final class SimulatedAgent {
         return true;
     }
 
-    private AgentNote note(String hubId, long count, long serial, Map<Kind, AgentNote.Served> kinds, String completed) {
-        return new AgentNote(
-                new AgentNote.Identity("simulated", "v1.34.0", hubId, identity, ""),
-                Health.READY,
+    private AgentHeartbeat note(
+            String hubId, long count, long serial, Map<Kind, AgentHeartbeat.Served> kinds, String completed) {
+        return new AgentHeartbeat(
+                new AgentHeartbeat.Identity("simulated", "v1.34.0", hubId, identity, ""),
+                EdgeHealth.READY,
                 count,
                 serial,
                 false,
                 kinds,
-                new AgentNote.Account(completed, List.of(), List.of()));
+                new AgentHeartbeat.Account(completed, List.of(), List.of()));
     }
 
     /** Does nothing before its first index, or while the last renewal has no answer. */

@@ -1,18 +1,18 @@
 package dev.drover.itest.scale;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.edge.Commons;
-import dev.drover.edge.Digest;
-import dev.drover.kube.ApiServer;
-import dev.drover.kube.Watch;
-import dev.drover.mailbox.Addresses;
-import dev.drover.mailbox.Index;
-import dev.drover.mailbox.Letter;
-import dev.drover.mailbox.Mailboxes;
-import dev.drover.mailbox.Receipt;
-import dev.drover.model.Kind;
-import dev.drover.model.ObjectKey;
-import dev.drover.model.Resource;
+import dev.drover.core.ApiResource;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.edge.watch.ObservedCopyMapper;
+import dev.drover.edge.watch.ValueInterner;
+import dev.drover.kube.http.KubeClient;
+import dev.drover.kube.watch.ListWatch;
+import dev.drover.pull.cache.MailboxCache;
+import dev.drover.pull.format.AgentCopyStatus;
+import dev.drover.pull.format.MailboxIndex;
+import dev.drover.pull.format.MailboxNames;
+import dev.drover.pull.format.WorkManifest;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -25,25 +25,25 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
 /** The agents of a fleet of pull edges, on one connection to the hub and one watch of each kind. */
-final class SimulatedAgents implements Watch.Listener, AutoCloseable {
+final class SimulatedAgents implements ListWatch.Listener, AutoCloseable {
     private static final int PARALLEL = 8;
 
-    private final ApiServer hub;
+    private final KubeClient hub;
     private final Report report;
-    private final Mailboxes mailboxes = new Mailboxes(System::nanoTime, edge -> false);
-    private final Commons commons = new Commons();
-    private final Map<String, Receipt> receipts = new ConcurrentHashMap<>();
+    private final MailboxCache mailboxes = new MailboxCache(System::nanoTime, edge -> false);
+    private final ValueInterner interner = new ValueInterner();
+    private final Map<String, AgentCopyStatus> receipts = new ConcurrentHashMap<>();
     private final Map<String, SimulatedAgent> agents = new HashMap<>();
-    private final Map<Resource, Watch> watches = new ConcurrentHashMap<>();
+    private final Map<ApiResource, ListWatch> watches = new ConcurrentHashMap<>();
     private final Set<String> woken = ConcurrentHashMap.newKeySet();
     private final ExecutorService workers = Executors.newFixedThreadPool(PARALLEL);
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
 
     /** Their renewals are spread evenly. */
-    SimulatedAgents(ApiServer hub, List<String> edges, Duration unreachableAfter, Report report) {
+    SimulatedAgents(KubeClient hub, List<String> edges, Duration unreachableAfter, Report report) {
         this.hub = hub;
         this.report = report;
-        long period = Index.renewal(unreachableAfter).toMillis();
+        long period = MailboxIndex.renewal(unreachableAfter).toMillis();
         for (String edge : edges) {
             SimulatedAgent agent = new SimulatedAgent(edge, hub, this::receipt);
             timer.scheduleWithFixedDelay(
@@ -54,26 +54,27 @@ final class SimulatedAgents implements Watch.Listener, AutoCloseable {
     }
 
     private void follow() {
-        for (Resource resource : List.of(Addresses.WORKS, Addresses.INDEXES)) {
-            Watch watch = watches.get(resource);
+        for (ApiResource resource : List.of(MailboxNames.WORKS, MailboxNames.INDEXES)) {
+            ListWatch watch = watches.get(resource);
             if (watch == null || watch.isBroken()) {
                 report.note("the agents list " + resource.plural());
-                watches.put(resource, Watch.start(hub, resource, resource.preferredVersion(), Map.of(), this));
+                watches.put(resource, ListWatch.start(hub, resource, resource.preferredVersion(), Map.of(), this));
             }
         }
     }
 
     /** What a real agent says of a copy that it has just written, once that is ready. */
-    private Receipt receipt(Letter letter, Index index) {
-        return receipts.computeIfAbsent(letter.seal(), seal -> {
-            ObjectNode copy = letter.put().stamped(index.count().value());
-            if (letter.key().kind().name().equals("Deployment")) {
+    private AgentCopyStatus receipt(WorkManifest manifest, MailboxIndex index) {
+        return receipts.computeIfAbsent(manifest.seal(), seal -> {
+            ObjectNode copy = manifest.put().stamped(index.count().value());
+            if (manifest.key().kind().name().equals("Deployment")) {
                 copy.withObjectProperty("metadata").put("generation", 1);
                 copy.set("status", Rollouts.status(copy, true));
-            } else if (letter.key().is(Kind.NAMESPACE)) {
+            } else if (manifest.key().is(Kind.NAMESPACE)) {
                 copy.putObject("status").put("phase", "Active");
             }
-            return new Receipt(letter.key(), seal, true, null, Digest.of(letter.key(), copy, commons), null, "");
+            return new AgentCopyStatus(
+                    manifest.key(), seal, true, null, ObservedCopyMapper.of(manifest.key(), copy, interner), null, "");
         });
     }
 
@@ -81,7 +82,7 @@ final class SimulatedAgents implements Watch.Listener, AutoCloseable {
     public void saw(ObjectKey key, ObjectNode object) {
         object.remove("status"); // They know what they have said.
         mailboxes.saw(key, object, true);
-        Addresses.edge(key.namespace()).ifPresent(this::wake);
+        MailboxNames.edge(key.namespace()).ifPresent(this::wake);
     }
 
     private void wake(String edge) {
@@ -113,7 +114,7 @@ final class SimulatedAgents implements Watch.Listener, AutoCloseable {
     @Override
     public void close() {
         timer.shutdownNow();
-        watches.values().forEach(Watch::close);
+        watches.values().forEach(ListWatch::close);
         workers.shutdownNow();
     }
 }

@@ -1,0 +1,71 @@
+package dev.drover.cli;
+
+import dev.drover.cli.terminal.Terminal;
+import dev.drover.core.DroverException;
+import dev.drover.sandbox.SandboxException;
+import java.util.List;
+import java.util.Map;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.IExecutionExceptionHandler;
+import picocli.CommandLine.IParameterExceptionHandler;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Reports each failure as one line on stderr. */
+record CliErrorHandler(Map<String, String> env) implements IParameterExceptionHandler, IExecutionExceptionHandler {
+    @Override
+    public int handleParseException(ParameterException mistake, String[] args) {
+        CommandLine command = mistake.getCommandLine();
+        String cause = String.valueOf(mistake.getMessage());
+        if (mistake instanceof UnmatchedArgumentException unmatched) {
+            cause = unknown(unmatched);
+        } else if (mistake.getArgSpec() != null && mistake.getValue() != null) {
+            cause += new EnvironmentDefaults(env)
+                    .variable(mistake.getArgSpec())
+                    .filter(name -> mistake.getValue().equals(env.get(name)))
+                    .map(name -> " (from " + name + ")")
+                    .orElse("");
+        }
+        report(command, cause + "; see `" + command.getCommandSpec().qualifiedName() + " --help`");
+        return ExitCode.USAGE;
+    }
+
+    @Override
+    public int handleExecutionException(Exception failure, CommandLine command, ParseResult parsed) {
+        boolean isForeseen = failure instanceof DroverException || failure instanceof SandboxException;
+        String cause = isForeseen
+                ? String.valueOf(failure.getMessage())
+                : "unexpected " + failure + "; set DROVER_DEBUG=1 to see where";
+        boolean showsTrace = !env.getOrDefault("DROVER_DEBUG", "").isEmpty();
+        if (Drover.of(command.getCommandSpec()).logsJson) {
+            LoggerFactory.getLogger(Drover.class).error(Terminal.clean(cause), showsTrace ? failure : null);
+        } else {
+            report(command, cause);
+            if (showsTrace) {
+                failure.printStackTrace(command.getErr());
+            }
+        }
+        return ExitCode.SOFTWARE;
+    }
+
+    /** Names only the first stray word, and no flag's value: that may be a token meant for kubectl. */
+    private static String unknown(UnmatchedArgumentException mistake) {
+        String word = mistake.getUnmatched().stream().findFirst().orElse("");
+        if (word.startsWith("-")) {
+            return "unknown flag " + word.replaceFirst("(?s)=.*", "");
+        }
+        if (mistake.getCommandLine().getSubcommands().isEmpty()) {
+            return "unexpected argument '" + word + "'";
+        }
+        List<String> similar = mistake.getSuggestions();
+        return "unknown command '" + word + "'" + (similar.isEmpty() ? "" : " (did you mean " + similar.get(0) + "?)");
+    }
+
+    private static void report(CommandLine command, String message) {
+        command.getErr().println("drover: " + Terminal.clean(message));
+        command.getErr().flush();
+    }
+}

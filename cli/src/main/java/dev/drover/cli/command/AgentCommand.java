@@ -1,0 +1,100 @@
+package dev.drover.cli.command;
+
+import dev.drover.cli.Drover;
+import dev.drover.cli.daemon.AgentSupervisor;
+import dev.drover.cli.daemon.DaemonRuntime;
+import dev.drover.cli.daemon.DaemonSettings;
+import dev.drover.cli.hub.HubOptions;
+import dev.drover.cli.hub.NameValidator;
+import dev.drover.core.DroverException;
+import dev.drover.core.MessageText;
+import dev.drover.kube.config.HubKubeconfig;
+import dev.drover.kube.http.KubeClientFactory;
+import dev.drover.pull.agent.AgentComponents;
+import dev.drover.settings.Settings;
+import io.fabric8.kubernetes.client.Config;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(name = "agent", description = "Serve one pull edge from its mailbox, until it is stopped.")
+public final class AgentCommand implements Runnable {
+    private static final List<String> PROPERTIES =
+            List.of("drover.edge.concurrency", "drover.http.host", "drover.http.port", "drover.log.format");
+
+    @Spec
+    CommandSpec command;
+
+    @Mixin
+    HubOptions options;
+
+    @Parameters(paramLabel = "NAME", arity = "0..1", description = "What the hub calls the edge. Default: DROVER_NAME.")
+    @Nullable
+    String name;
+
+    @Option(
+            names = "--edge-kubeconfig",
+            paramLabel = "FILE",
+            description = "The edge's kubeconfig. Default: the pod's own cluster.")
+    @Nullable
+    Path kubeconfig;
+
+    @Option(
+            names = "--edge-context",
+            paramLabel = "NAME",
+            description = "The edge's context. Default: the current one.")
+    @Nullable
+    String context;
+
+    @Option(
+            names = "--http-port",
+            paramLabel = "N",
+            description = "The port of /healthz, /readyz and /metrics. Default: 8080.")
+    @Nullable
+    Integer httpPort;
+
+    @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Set a property of the agent. May be repeated.")
+    Map<String, String> properties = new LinkedHashMap<>();
+
+    @Override
+    public void run() {
+        Map<String, String> env = Drover.env(command);
+        String edge = name == null ? env.getOrDefault("DROVER_NAME", "").strip() : name;
+        if (edge.isEmpty()) {
+            throw new ParameterException(
+                    command.commandLine(), "give the edge's NAME, as it was given to `drover join`");
+        }
+        NameValidator.requireEdge(edge);
+        for (String key : properties.keySet()) {
+            if (!PROPERTIES.contains(key.strip().toLowerCase(Locale.ROOT))) {
+                throw new DroverException("an agent has no property '" + MessageText.oneLine(key) + "'; use one of "
+                        + String.join(", ", PROPERTIES));
+            }
+        }
+        Settings settings = DaemonSettings.load(command, properties, httpPort);
+        Config hub = options.config();
+        Config own = HubKubeconfig.ofEdge(Optional.ofNullable(kubeconfig), Optional.ofNullable(context), env);
+        if (own.getMasterUrl().equals(hub.getMasterUrl()) && kubeconfig == null) {
+            throw new DroverException(
+                    "the pod's own cluster is the edge; give the hub's credentials with --kubeconfig");
+        }
+        try (KubeClientFactory clients = new KubeClientFactory();
+                DaemonRuntime daemon = new DaemonRuntime(clients.vertx(), settings)) {
+            AgentComponents.Station station = new AgentComponents.Station(
+                    edge, Drover.version(), clients, clients.connect(hub), clients.connect(own));
+            AgentSupervisor life = new AgentSupervisor(options, settings, daemon);
+            life.run(station, daemon.listen(life::obstacle, Optional.empty()));
+        }
+    }
+}

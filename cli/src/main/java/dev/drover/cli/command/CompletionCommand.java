@@ -1,0 +1,23 @@
+package dev.drover.cli.command;
+
+import java.io.PrintWriter;
+import picocli.AutoComplete;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "completion",
+        description = "Print a script that completes commands and flags in bash and zsh.",
+        footer = {"", "To use it: source <(drover completion)"})
+public final class CompletionCommand implements Runnable {
+    @Spec
+    CommandSpec command;
+
+    @Override
+    public void run() {
+        PrintWriter out = command.commandLine().getOut();
+        out.print(AutoComplete.bash(command.root().name(), command.root().commandLine()));
+        out.flush();
+    }
+}

@@ -1,0 +1,76 @@
+package dev.drover.cli.command;
+
+import dev.drover.cli.Drover;
+import dev.drover.cli.terminal.LauncherInfo;
+import dev.drover.cli.terminal.Terminal;
+import dev.drover.sandbox.BackgroundSandbox;
+import dev.drover.sandbox.BackgroundSandbox.Running;
+import java.nio.file.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(name = "demo", description = "Start a local fleet, deliver an example to it, drain an edge, and clean up.")
+public final class DemoCommand implements Runnable {
+    @Spec
+    CommandSpec command;
+
+    @Mixin
+    SandboxOptions options;
+
+    @Mixin
+    KubernetesVersionOptions kubernetes;
+
+    @Option(names = "--keep", description = "Leave the fleet and Drover running, until `drover sandbox down`.")
+    boolean keep;
+
+    @Override
+    public void run() {
+        Terminal terminal = Terminal.of(command);
+        BackgroundSandbox sandbox = new BackgroundSandbox(folder(), Drover.env(command));
+        SandboxOptions.undoneOnFailure(sandbox, () -> {
+            Running fleet = new DemoScript(sandbox, terminal).show(kubernetes.versions());
+            terminal.blank();
+            if (keep) {
+                suggest(fleet, sandbox.log(DemoScript.DROVER), terminal);
+            } else {
+                sandbox.down();
+                terminal.line("Done, and cleaned up. `" + LauncherInfo.current().line("demo --keep")
+                        + "` leaves the fleet running for you to try.");
+            }
+        });
+    }
+
+    /** A demo that cleans up takes a folder of its own, so that it can run beside a sandbox that is in use. */
+    private Path folder() {
+        return keep || options.chosen().isPresent()
+                ? options.folder()
+                : options.folder()
+                        .resolveSibling("demo-" + ProcessHandle.current().pid());
+    }
+
+    private void suggest(Running fleet, Path log, Terminal terminal) {
+        Terminal lines = terminal.indented();
+        LauncherInfo drover = LauncherInfo.current();
+        terminal.line("The fleet and Drover are still running. Point your shell at the hub:");
+        lines.line("export KUBECONFIG=" + Terminal.quoted(fleet.hub().kubeconfig()));
+        if (fleet.kubectl().isAbsolute()) {
+            lines.line("alias kubectl=" + Terminal.quoted(Terminal.quoted(fleet.kubectl())));
+        }
+        terminal.blank();
+        terminal.line("Then try:");
+        lines.line("kubectl get edges,propagations");
+        lines.line(drover.line("uncordon " + fleet.edges().get(1).name()));
+        lines.line("kubectl -n shop scale deployment web --replicas=3");
+        lines.line("kubectl -n shop rollout status deployment web");
+        lines.line("kubectl -n shop get pods --kubeconfig "
+                + Terminal.quoted(fleet.edges().get(0).kubeconfig()));
+        lines.line("kubectl -n shop set image deployment web nginx=nginx:broken");
+        lines.line(drover.line("status"));
+        terminal.blank();
+        terminal.line("Drover logs to " + log + ". To end it all:");
+        lines.line(options.downCommand());
+    }
+}

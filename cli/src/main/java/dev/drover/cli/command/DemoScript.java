@@ -1,0 +1,202 @@
+package dev.drover.cli.command;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.cli.Drover;
+import dev.drover.cli.hub.BlockingKubeClient;
+import dev.drover.cli.hub.EdgeClusterClient;
+import dev.drover.cli.install.BundledManifests;
+import dev.drover.cli.output.FleetOverview;
+import dev.drover.cli.output.OverviewTables;
+import dev.drover.cli.terminal.LauncherInfo;
+import dev.drover.cli.terminal.Terminal;
+import dev.drover.core.DroverException;
+import dev.drover.kube.config.EdgeKubeconfig;
+import dev.drover.kube.config.HubKubeconfig;
+import dev.drover.kube.http.ApiPaths;
+import dev.drover.kube.http.ApiRequest;
+import dev.drover.kube.http.ApiResponse;
+import dev.drover.sandbox.BackgroundSandbox;
+import dev.drover.sandbox.BackgroundSandbox.Member;
+import dev.drover.sandbox.BackgroundSandbox.Running;
+import dev.drover.sandbox.ClusterVersions;
+import dev.drover.sandbox.ConditionWaiter;
+import dev.drover.sandbox.Ports;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+
+/** The demo's story. Each step prints the command that a user would type, and then what really happened. */
+final class DemoScript {
+    static final String DROVER = "drover";
+
+    private static final String EXAMPLE = "shop.yaml";
+    private static final String WEB = ApiPaths.object("apps/v1", "deployments", "shop", "web");
+    private static final Duration PATIENCE = Duration.ofMinutes(3);
+
+    private final BackgroundSandbox sandbox;
+    private final Terminal terminal;
+    private final Terminal detail;
+    private int steps;
+
+    DemoScript(BackgroundSandbox sandbox, Terminal terminal) {
+        this.sandbox = sandbox;
+        this.terminal = terminal;
+        this.detail = terminal.indented();
+    }
+
+    Running show(ClusterVersions versions) {
+        step("Start a hub and two edges");
+        detail.line("$ drover sandbox up"
+                + versions.choices().stream()
+                        .map(choice -> " " + KubernetesVersionOptions.FLAG + " " + choice)
+                        .collect(Collectors.joining()));
+        Running fleet = sandbox.up(2, versions, detail::line);
+        try (BlockingKubeClient hub = connect(fleet.hub())) {
+            runDrover(fleet, hub);
+            join(fleet, hub);
+            deliver(fleet, hub);
+            drain(fleet, hub);
+        }
+        return fleet;
+    }
+
+    private void runDrover(Running fleet, BlockingKubeClient hub) {
+        step("Run Drover against the hub");
+        detail.line("$ drover install");
+        InstallCommand.install(hub, detail);
+        detail.line("$ drover run &");
+        String port = Ports.free(1).get(0).toString();
+        String kubeconfig = fleet.hub().kubeconfig().toString();
+        sandbox.spawn(DROVER, Drover.class, List.of("run", "--kubeconfig", kubeconfig, "--http-port", port));
+        URI address = URI.create("http://" + Ports.LOOPBACK + ":" + port);
+        HttpClient http = HttpClient.newBuilder()
+                .proxy(HttpClient.Builder.NO_PROXY)
+                .version(HttpClient.Version.HTTP_1_1)
+                .build();
+        await("Drover to be ready", hub, () -> answers(http, address.resolve("/readyz")));
+        detail.line("Drover is ready, with the fleet page at " + address.resolve("/"));
+    }
+
+    private void join(Running fleet, BlockingKubeClient hub) {
+        step("Join the edges");
+        for (Member edge : fleet.edges()) {
+            detail.line("$ drover join " + edge.name() + " --label region=eu --edge-kubeconfig "
+                    + edge.kubeconfig().getFileName());
+            String kubeconfig = EdgeKubeconfig.selfContained(edge.kubeconfig(), Optional.empty());
+            new EdgeClusterClient(hub).join(edge.name(), kubeconfig, Map.of("region", "eu"));
+        }
+        await(
+                "the edges to be ready",
+                hub,
+                () -> FleetOverview.read(hub).edges().stream()
+                        .allMatch(edge -> edge.ready().isTrue()));
+        detail.line("Drover reaches both");
+    }
+
+    private void deliver(Running fleet, BlockingKubeClient hub) {
+        step("Apply a shop to the hub, with a Propagation that sends it to every edge in region=eu");
+        detail.line("$ kubectl apply -f " + LauncherInfo.current().example(EXAMPLE));
+        for (JsonNode object : BundledManifests.read("examples/" + EXAMPLE)) {
+            hub.call(ApiRequest.create(BundledManifests.collection(object), object));
+            detail.line(object.path("kind").asText() + " "
+                    + object.at("/metadata/name").asText() + " created");
+        }
+        step("The edges run it, and their status comes back to the hub");
+        await("the shop to be ready on both edges", hub, () -> isReadyOn(2, hub));
+        showFleet(fleet, hub);
+        detail.blank();
+        detail.line("The hub runs no pods. It shows the weakest edge, so 2/2 there means 2/2 everywhere.");
+    }
+
+    private void drain(Running fleet, BlockingKubeClient hub) {
+        String name = fleet.edges().get(1).name();
+        step("Drain " + name + ": its copies are withdrawn, and the shop stays open on the other edge");
+        detail.line("$ drover drain " + name + " --wait");
+        EdgeClusterClient edges = new EdgeClusterClient(hub);
+        edges.drain(name);
+        edges.awaitDrained(name, PATIENCE);
+        await("the shop to be ready on one edge", hub, () -> isReadyOn(1, hub));
+        detail.line(name + " is drained");
+        detail.blank();
+        showFleet(fleet, hub);
+    }
+
+    private void showFleet(Running fleet, BlockingKubeClient hub) {
+        List<List<String>> rows = new ArrayList<>(List.of(List.of("CLUSTER", "DEPLOYMENT", "READY")));
+        rows.add(row(fleet.hub(), hub));
+        for (Member edge : fleet.edges()) {
+            try (BlockingKubeClient client = connect(edge)) {
+                rows.add(row(edge, client));
+            }
+        }
+        detail.table(rows);
+        detail.blank();
+        detail.line("$ drover status");
+        OverviewTables.print(FleetOverview.read(hub), detail);
+    }
+
+    private static List<String> row(Member member, BlockingKubeClient cluster) {
+        ApiResponse response = cluster.send(ApiRequest.get(WEB));
+        if (response.isNotFound()) {
+            return List.of(member.name(), "(none)", "-");
+        }
+        JsonNode web = cluster.require(response);
+        String ready = web.at("/status/readyReplicas").asInt() + "/"
+                + web.at("/spec/replicas").asInt();
+        return List.of(member.name(), "shop/web", ready);
+    }
+
+    private static boolean isReadyOn(int edges, BlockingKubeClient hub) {
+        JsonNode web = hub.call(ApiRequest.get(WEB));
+        return web.at("/status/readyReplicas").asInt()
+                        == web.at("/spec/replicas").asInt()
+                && FleetOverview.read(hub).policies().stream()
+                        .allMatch(policy ->
+                                policy.ready().isTrue() && policy.clusters().size() == edges);
+    }
+
+    private static boolean answers(HttpClient http, URI address) throws InterruptedException {
+        HttpRequest request =
+                HttpRequest.newBuilder(address).timeout(Duration.ofSeconds(5)).build();
+        try {
+            return http.send(request, HttpResponse.BodyHandlers.discarding()).statusCode() == 200;
+        } catch (IOException notYet) {
+            return false;
+        }
+    }
+
+    private void await(String what, BlockingKubeClient hub, Callable<Boolean> condition) {
+        boolean inTime = ConditionWaiter.until(PATIENCE, () -> {
+            if (!sandbox.isRunning(DROVER)) {
+                throw new DroverException("the demo's Drover ended: " + sandbox.lastWords(DROVER));
+            }
+            return condition.call();
+        });
+        if (!inTime) {
+            OverviewTables.print(FleetOverview.read(hub), detail);
+            throw new DroverException("the demo waited " + PATIENCE.toMinutes() + " minutes in vain for " + what
+                    + "; Drover's log ends: " + sandbox.lastWords(DROVER));
+        }
+    }
+
+    private static BlockingKubeClient connect(Member cluster) {
+        return new BlockingKubeClient(
+                cluster.name(), HubKubeconfig.load(Optional.of(cluster.kubeconfig()), Optional.empty(), Map.of()));
+    }
+
+    private void step(String title) {
+        if (steps > 0) {
+            terminal.blank();
+        }
+        terminal.line(++steps + ". " + title);
+    }
+}

@@ -1,0 +1,36 @@
+package dev.drover.cli.command;
+
+import dev.drover.spi.Dialect;
+import dev.drover.spi.DialectSet;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+
+/** The values that {@code --dialect} takes. */
+final class DialectNames implements Iterable<String> {
+    @Override
+    public Iterator<String> iterator() {
+        return DialectSet.optional().stream().map(Dialect::name).iterator();
+    }
+
+    /** Each dialect once, in the order in which they are first named. */
+    static List<Dialect> resolve(List<String> values, CommandSpec command) {
+        List<Dialect> known = DialectSet.optional();
+        return values.stream()
+                .flatMap(value -> Arrays.stream(value.split(",", -1)))
+                .map(name -> find(name.strip(), known, command))
+                .distinct()
+                .toList();
+    }
+
+    private static Dialect find(String name, List<Dialect> known, CommandSpec command) {
+        return known.stream()
+                .filter(dialect -> dialect.name().equalsIgnoreCase(name))
+                .findFirst()
+                .orElseThrow(() -> new ParameterException(
+                        command.commandLine(),
+                        "unknown dialect '" + name + "' (known: " + String.join(", ", new DialectNames()) + ")"));
+    }
+}

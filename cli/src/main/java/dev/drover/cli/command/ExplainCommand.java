@@ -1,0 +1,100 @@
+package dev.drover.cli.command;
+
+import dev.drover.cli.hub.EdgeClusterHandle;
+import dev.drover.cli.hub.HubOptions;
+import dev.drover.cli.hub.NameValidator;
+import dev.drover.cli.output.ExplanationText;
+import dev.drover.cli.output.OutputOption;
+import dev.drover.core.DroverException;
+import dev.drover.core.MessageText;
+import dev.drover.core.ObjectKey;
+import dev.drover.preview.FleetSnapshotLoader;
+import dev.drover.preview.PlacementExplanation;
+import dev.drover.preview.PlanResult;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "explain",
+        description = "Show for each edge whether an object goes there, why, and how its copy is doing.")
+public final class ExplainCommand implements Runnable {
+    @Spec
+    CommandSpec command;
+
+    @Mixin
+    HubOptions options;
+
+    @Parameters(paramLabel = "KIND/NAME", description = "An object on the hub, as in deployment/web or cm/settings.")
+    String object;
+
+    @Option(
+            names = {"-n", "--namespace"},
+            paramLabel = "NS",
+            description = "Its namespace. Default: the context's.")
+    @Nullable
+    String namespace;
+
+    @Option(names = "--edge", paramLabel = "NAME", description = "Show only this edge.")
+    @Nullable
+    String edge;
+
+    @Mixin
+    PipelineOptions pipeline;
+
+    @Mixin
+    OutputOption output;
+
+    @Override
+    public void run() {
+        String[] parts = object.strip().split("/", -1);
+        if (parts.length != 2 || parts[0].isEmpty() || parts[1].isEmpty()) {
+            throw new ParameterException(
+                    command.commandLine(), "'" + object + "' is not KIND/NAME, as in deployment/web -n shop");
+        }
+        Optional<String> only = Optional.ofNullable(edge);
+        only.ifPresent(NameValidator::requireEdge);
+        pipeline.dryRun(options, (hub, dry) -> {
+            only.ifPresent(name -> new EdgeClusterHandle(hub, name).read());
+            FleetSnapshotLoader loader = dry.reading();
+            List<ObjectKey> keys = loader.kindsCalled(parts[0]).stream()
+                    .map(kind -> loader.key(kind, hub.namespace(namespace), parts[1]))
+                    .toList();
+            if (keys.isEmpty()) {
+                throw new DroverException(
+                        "the hub has no kind '" + parts[0] + "'; `kubectl api-resources` lists those it has");
+            }
+            PlanResult whole = dry.forecast();
+            PlanResult plan = only.map(whole::on).orElse(whole);
+            PlacementExplanation explanation = loader.explain(choose(keys, loader, whole), plan);
+            PlacementExplanation shown = only.map(explanation::on).orElse(explanation);
+            output.print(shown, terminal -> ExplanationText.print(shown, terminal));
+            output.qualify(plan);
+        });
+    }
+
+    /** Kinds of several groups may go by one word. An object that has left the hub counts while it has a copy. */
+    private static ObjectKey choose(List<ObjectKey> keys, FleetSnapshotLoader loader, PlanResult plan) {
+        List<ObjectKey> known = keys.stream()
+                .filter(key -> loader.find(key).isPresent() || !plan.of(key).isEmpty())
+                .toList();
+        if (known.isEmpty()) {
+            throw new DroverException("the hub has no " + keys.get(0) + "; check the name"
+                    + (keys.get(0).isNamespaced() ? " and -n" : ""));
+        }
+        if (known.size() > 1) {
+            throw new DroverException("several kinds have an object of this name; use one of "
+                    + MessageText.few(known.stream()
+                            .map(key -> key.kind() + "/" + key.name())
+                            .toList()));
+        }
+        return known.get(0);
+    }
+}

@@ -1,0 +1,56 @@
+package dev.drover.cli.command;
+
+import dev.drover.app.PreviewApplication;
+import dev.drover.app.UserRouteReader;
+import dev.drover.cli.Drover;
+import dev.drover.cli.hub.BlockingKubeClient;
+import dev.drover.cli.hub.HubOptions;
+import dev.drover.core.DroverException;
+import dev.drover.kube.ClientExceptions;
+import dev.drover.kube.http.RequestFailedException;
+import dev.drover.settings.Settings;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletionException;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** The flags that shape the pipeline, for {@code run} and for the commands that work out what it would do. */
+final class PipelineOptions {
+    @Spec(Spec.Target.MIXEE)
+    CommandSpec command;
+
+    @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Set a property of `run`. May be repeated.")
+    Map<String, String> properties = new LinkedHashMap<>();
+
+    @Option(names = "--routes", paramLabel = "DIR", description = "Also load the YAML routes in this folder.")
+    @Nullable
+    Path routes;
+
+    List<UserRouteReader.Source> userRoutes() {
+        return routes == null ? List.of() : UserRouteReader.read(routes);
+    }
+
+    /** Does a command's work with a pipeline that writes nothing. A failure of the hub's comes with its remedy. */
+    void dryRun(HubOptions options, BiConsumer<BlockingKubeClient, PreviewApplication> work) {
+        Settings settings = Settings.load(properties, Drover.env(command));
+        List<UserRouteReader.Source> userRoutes = userRoutes();
+        try (BlockingKubeClient hub = options.connect()) {
+            InstallCommand.PLURALS.forEach(hub::requireInstalled);
+            try (PreviewApplication pipeline = new PreviewApplication(hub.server(), settings, userRoutes)) {
+                work.accept(hub, pipeline);
+            } catch (RequestFailedException e) {
+                throw hub.failure(e.reply());
+            } catch (CompletionException e) {
+                throw e.getCause() instanceof RequestFailedException failed
+                        ? hub.failure(failed.reply())
+                        : new DroverException(ClientExceptions.describe(e), e);
+            }
+        }
+    }
+}

@@ -1,0 +1,115 @@
+package dev.drover.cli.command;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.drover.cli.Drover;
+import dev.drover.cli.hub.EdgeClusterHandle;
+import dev.drover.cli.hub.HubOptions;
+import dev.drover.cli.hub.NameValidator;
+import dev.drover.cli.manifest.ManifestFiles;
+import dev.drover.cli.output.OutputOption;
+import dev.drover.cli.output.PlanText;
+import dev.drover.cli.terminal.Terminal;
+import dev.drover.core.DroverException;
+import dev.drover.core.MessageText;
+import dev.drover.preview.CopyPlan;
+import dev.drover.preview.InputManifest;
+import dev.drover.preview.PlanResult;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "plan",
+        description = "Show what is pending on each edge, or what applying a file would change. Writes nothing.")
+public final class PlanCommand implements Runnable {
+    /** The names of the fields are those of {@code plan -o json}. */
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    record Step(String cluster, String object, String action, String reason, String message) {}
+
+    @Spec
+    CommandSpec command;
+
+    @Mixin
+    HubOptions options;
+
+    @Option(
+            names = {"-f", "--filename"},
+            paramLabel = "FILE",
+            description = "Manifests in YAML or JSON: a file, a folder, or - for standard input. May be repeated.")
+    List<Path> files = new ArrayList<>();
+
+    @Option(
+            names = {"-R", "--recursive"},
+            description = "Also read the folders inside a folder.")
+    boolean isRecursive;
+
+    @Option(
+            names = {"-n", "--namespace"},
+            paramLabel = "NS",
+            description = "For manifests that name none. Default: the context's.")
+    @Nullable
+    String namespace;
+
+    @Option(names = "--edge", paramLabel = "NAME", description = "Show only this edge.")
+    @Nullable
+    String edge;
+
+    @Mixin
+    PipelineOptions pipeline;
+
+    @Mixin
+    OutputOption output;
+
+    @Override
+    public void run() {
+        Optional<String> only = Optional.ofNullable(edge);
+        only.ifPresent(NameValidator::requireEdge);
+        List<InputManifest> manifests = new ManifestFiles(System.in, isRecursive).read(files);
+        pipeline.dryRun(options, (hub, dry) -> {
+            dry.reading().stage(manifests, hub.namespace(namespace), hub.server());
+            only.filter(name -> !dry.reading().hasEdge(name))
+                    .ifPresent(name -> new EdgeClusterHandle(hub, name).read());
+            PlanResult whole = dry.forecast();
+            PlanResult plan = only.map(whole::on).orElse(whole);
+            boolean hasColour = Terminal.hasColour(Drover.env(command));
+            output.print(steps(plan), terminal -> new PlanText(terminal, hasColour).print(plan));
+            output.remark(dry.reading().unsent());
+            output.qualify(plan);
+            requireComplete(plan);
+        });
+    }
+
+    private static void requireComplete(PlanResult plan) {
+        List<String> unread = plan.doubts().stream()
+                .filter(PlanResult.Doubt::isReadFailure)
+                .map(doubt -> doubt.edge().isEmpty() ? "the hub" : doubt.edge())
+                .distinct()
+                .toList();
+        if (!unread.isEmpty()) {
+            throw new DroverException("the plan is incomplete, since " + MessageText.few(unread)
+                    + " could not be read in full; `drover status` shows the state of each edge");
+        }
+    }
+
+    private static List<Step> steps(PlanResult plan) {
+        return plan.prospects().stream().flatMap(each -> step(each).stream()).toList();
+    }
+
+    /** Empty for a copy that needs no change. */
+    private static Optional<Step> step(CopyPlan copyPlan) {
+        String edge = copyPlan.copy().edge();
+        String object = copyPlan.copy().object().toString();
+        return Optional.ofNullable(copyPlan.change())
+                .map(change -> new Step(edge, object, change.verb().word(), "", ""))
+                .or(() -> copyPlan.obstacle()
+                        .map(problem ->
+                                new Step(edge, object, "none", problem.reason().word(), problem.message())));
+    }
+}

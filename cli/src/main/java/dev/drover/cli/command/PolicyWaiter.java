@@ -1,0 +1,135 @@
+package dev.drover.cli.command;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.cli.hub.StatusCondition;
+import dev.drover.core.ApiResource;
+import dev.drover.core.DroverException;
+import dev.drover.core.HubObject;
+import dev.drover.core.Json;
+import dev.drover.core.Kind;
+import dev.drover.core.MessageText;
+import dev.drover.core.ObjectKey;
+import dev.drover.hub.ReadOnlyHubWatcher;
+import dev.drover.kube.ClientExceptions;
+import dev.drover.spi.Policy;
+import dev.drover.state.HubCache;
+import dev.drover.status.PolicyInputDigester;
+import dev.drover.status.rules.InputDigestHistory;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Judges whether one policy is Ready for what the hub held when {@code drover wait} started, or something newer. */
+final class PolicyWaiter {
+    static final Kind PROPAGATION = new Kind(Kind.EDGE.group(), "Propagation");
+
+    private final ObjectKey key;
+    private final ReadOnlyHubWatcher mirror;
+    private final HubCache hub;
+    private final PolicyInputDigester inputs;
+    private final InputDigestHistory history = new InputDigestHistory();
+
+    PolicyWaiter(String name, ReadOnlyHubWatcher mirror) {
+        this.key = new ObjectKey(PROPAGATION, "", name);
+        this.mirror = mirror;
+        this.hub = mirror.store().hub();
+        this.inputs = new PolicyInputDigester(mirror.store());
+    }
+
+    String name() {
+        return key.name();
+    }
+
+    /** Whether the judgement needs a kind. Until the policy has been listed, it needs only the policies. */
+    boolean needs(ApiResource resource) {
+        Policy policy = hub.policies().get(key);
+        return policy == null ? resource.kind().equals(PROPAGATION) : inputs.dependsOn(policy, resource);
+    }
+
+    private List<Kind> neededKinds() {
+        return hub.catalog().resources().values().stream()
+                .filter(this::needs)
+                .map(ApiResource::kind)
+                .toList();
+    }
+
+    /** The kinds that are left out of the judgement, because the account may not read them. */
+    List<Kind> forbiddenKinds() {
+        return neededKinds().stream().filter(mirror::isForbidden).toList();
+    }
+
+    private List<Kind> unlistedKinds() {
+        return neededKinds().stream()
+                .filter(kind -> !hub.isKnown(kind) && !mirror.isForbidden(kind))
+                .toList();
+    }
+
+    /** Whether a first listing has neither ended nor failed. */
+    boolean isListing() {
+        return unlistedKinds().stream().anyMatch(kind -> mirror.failure(kind).isEmpty());
+    }
+
+    /** Notes the hub's present state, and says why the wait is not over. Fails if it never can be. */
+    Optional<String> obstacle() {
+        requireReadable(PROPAGATION);
+        boolean isListed = hub.isKnown(PROPAGATION); // Asked first, or the listing could end after the miss.
+        Policy policy = hub.policies().get(key);
+        if (isListed && policy == null) {
+            throw new DroverException("the hub has no Propagation " + name() + "; `drover status` lists those it has");
+        }
+        List<Kind> unlisted = unlistedKinds();
+        if (policy == null || !unlisted.isEmpty()) {
+            Kind kind = unlisted.isEmpty() ? PROPAGATION : unlisted.get(0);
+            return Optional.of("the hub has not listed " + kind
+                    + mirror.failure(kind)
+                            .map(cause -> ": " + ClientExceptions.describe(cause))
+                            .orElse(""));
+        }
+        history.add(
+                neededKinds().stream().filter(hub::isKnown).map(Kind::toString).collect(Collectors.toSet()),
+                inputs.digests(policy, hub.keys().toList()));
+        return judge(asJson());
+    }
+
+    private Optional<String> judge(JsonNode policy) {
+        StatusCondition ready = StatusCondition.of(policy, "Ready");
+        if (!ready.isTrue()) {
+            return Optional.of(ready.message());
+        }
+        Map<String, String> reported = Json.stringMap(policy.path("status").path(PolicyInputDigester.STATUS_FIELD));
+        if (reported.isEmpty()) {
+            return Optional.of("its copies are ready, but others have yet to be withdrawn,"
+                    + " or the hub's Drover and CRDs are older than this command");
+        }
+        reported.keySet().forEach(kind -> requireReadable(Kind.parse(kind)));
+        List<String> outdated = history.outdatedKinds(reported);
+        return outdated.isEmpty()
+                ? Optional.empty()
+                : Optional.of("Drover has not reported on the latest change of " + MessageText.few(outdated)
+                        + "; is `drover run` running?");
+    }
+
+    private void requireReadable(Kind kind) {
+        if (mirror.isForbidden(kind)) {
+            throw new DroverException("cannot tell whether " + name() + " is up to date without reading " + kind
+                    + "; use an account that may list that kind in all namespaces");
+        }
+        if (hub.catalog().failedGroups().contains(kind.group())) {
+            throw new DroverException("the hub's API group " + kind.group() + " is unavailable; try again");
+        }
+    }
+
+    /** The policy with its status, as the hub serves it. */
+    ObjectNode asJson() {
+        HubObject object = hub.get(key).orElse(null);
+        if (object == null) {
+            return Json.object();
+        }
+        ObjectNode policy =
+                object.content().tree().set("status", object.status().tree());
+        policy.withObjectProperty("metadata").put("generation", object.generation());
+        return policy;
+    }
+}

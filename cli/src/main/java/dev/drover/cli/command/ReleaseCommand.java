@@ -1,0 +1,69 @@
+package dev.drover.cli.command;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.cli.hub.BlockingKubeClient;
+import dev.drover.cli.hub.EdgeClusterClient;
+import dev.drover.cli.hub.HubOptions;
+import dev.drover.cli.hub.StatusCondition;
+import dev.drover.cli.terminal.Terminal;
+import dev.drover.core.Json;
+import dev.drover.core.MessageText;
+import dev.drover.hub.HubLedger;
+import dev.drover.kube.http.ApiRequest;
+import dev.drover.ledger.Ledger;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+@Command(name = "release", description = "Let the deletions that the brake holds go ahead, and accept a restored hub.")
+public final class ReleaseCommand implements Runnable {
+    @Spec
+    CommandSpec command;
+
+    @Mixin
+    HubOptions options;
+
+    @Override
+    public void run() {
+        Terminal terminal = Terminal.of(command);
+        try (BlockingKubeClient hub = options.connect()) {
+            List<JsonNode> edges = hub.list(EdgeClusterClient.PLURAL);
+            // Only the running Drover knows the hub's id, so each ledger gets the request.
+            List<String> ledgers = hub.call(ApiRequest.get(Ledger.CONFIG_MAPS))
+                    .path("items")
+                    .valueStream()
+                    .map(ReleaseCommand::name)
+                    .filter(name -> name.startsWith(HubLedger.PREFIX))
+                    .toList();
+            if (ledgers.isEmpty()) {
+                terminal.line("Drover has not run on this hub, so it holds nothing");
+                return;
+            }
+            ObjectNode request = Json.object();
+            request.putObject("data").put(HubLedger.RELEASE, Instant.now().toString());
+            ledgers.forEach(name -> hub.call(ApiRequest.mergePatch(Ledger.path(name), request)));
+            having(edges, "WithdrawalHeld")
+                    .ifPresent(names -> terminal.line("The deletions held on " + names + " will go ahead"));
+            having(edges, "HubBehind")
+                    .ifPresent(names -> terminal.line("The hub, as it is now, will be sent to " + names));
+            terminal.line("The brake's count starts again");
+        }
+    }
+
+    private static Optional<String> having(List<JsonNode> edges, String condition) {
+        List<String> names = edges.stream()
+                .filter(edge -> StatusCondition.of(edge, condition).isTrue())
+                .map(ReleaseCommand::name)
+                .toList();
+        return names.isEmpty() ? Optional.empty() : Optional.of(MessageText.few(names));
+    }
+
+    private static String name(JsonNode object) {
+        return object.at("/metadata/name").asText();
+    }
+}

@@ -1,0 +1,59 @@
+package dev.drover.cli.command;
+
+import dev.drover.app.UserRouteReader;
+import dev.drover.cli.daemon.DaemonRuntime;
+import dev.drover.cli.daemon.DaemonSettings;
+import dev.drover.cli.daemon.LeaderLoop;
+import dev.drover.cli.hub.BlockingKubeClient;
+import dev.drover.cli.hub.HubOptions;
+import dev.drover.kube.leader.LeaseIdentity;
+import dev.drover.settings.Settings;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(name = "run", description = "Run the pipeline until it is stopped.")
+public final class RunCommand implements Runnable {
+    @Spec
+    CommandSpec command;
+
+    @Mixin
+    HubOptions options;
+
+    @Option(
+            names = "--http-port",
+            paramLabel = "N",
+            description = "The port of the fleet page, /healthz, /readyz and /metrics. Default: 8080.")
+    @Nullable
+    Integer httpPort;
+
+    @Mixin
+    PipelineOptions pipeline;
+
+    @Option(names = "--observe", description = "Change no edge, and report as Held what would be done.")
+    boolean observe;
+
+    @Override
+    public void run() {
+        Map<String, String> set = new LinkedHashMap<>(pipeline.properties);
+        if (command.commandLine().getParseResult().hasMatchedOption("--observe")) {
+            set.put("drover.observe", String.valueOf(observe));
+        }
+        Settings settings = DaemonSettings.load(command, set, httpPort);
+        List<UserRouteReader.Source> userRoutes = pipeline.userRoutes();
+        try (BlockingKubeClient hub = new BlockingKubeClient("the hub", options.config());
+                DaemonRuntime daemon = new DaemonRuntime(hub.clients().vertx(), settings)) {
+            LeaderLoop leaderLoop = new LeaderLoop(hub, settings, userRoutes, daemon);
+            int port = daemon.listen(leaderLoop::obstacle, Optional.of(leaderLoop::outlook));
+            InstallCommand.PLURALS.forEach(hub::requireInstalled);
+            leaderLoop.run(LeaseIdentity.name(settings.httpHost(), port), settings.httpHost() + ":" + port);
+        }
+    }
+}

@@ -1,0 +1,114 @@
+package dev.drover.cli.command;
+
+import dev.drover.cli.terminal.LauncherInfo;
+import dev.drover.cli.terminal.Terminal;
+import dev.drover.core.DroverException;
+import dev.drover.sandbox.BackgroundSandbox;
+import dev.drover.sandbox.BackgroundSandbox.Member;
+import dev.drover.sandbox.BackgroundSandbox.Running;
+import dev.drover.sandbox.ClusterVersions;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "sandbox",
+        description = "Start or end a local hub and edges.",
+        synopsisSubcommandLabel = "COMMAND",
+        subcommands = {SandboxCommand.Up.class, SandboxCommand.Down.class})
+public final class SandboxCommand {
+    @Command(name = "up", description = "Start a hub and edges on loopback, and leave them running.")
+    static final class Up implements Runnable {
+        @Spec
+        CommandSpec command;
+
+        @Mixin
+        SandboxOptions options;
+
+        @Mixin
+        KubernetesVersionOptions kubernetes;
+
+        @Option(names = "--edges", paramLabel = "N", description = "How many edges. Default: 2.")
+        int edges = 2;
+
+        @Override
+        public void run() {
+            Terminal terminal = Terminal.of(command);
+            BackgroundSandbox sandbox = options.sandbox();
+            ClusterVersions versions = kubernetes.versions();
+            Optional<Running> earlier = sandbox.running();
+            if (earlier.isEmpty()) {
+                SandboxOptions.undoneOnFailure(
+                        sandbox, () -> describe(sandbox.up(edges, versions, terminal::line), terminal));
+                return;
+            }
+            int running = earlier.get().edges().size();
+            if (running != edges && command.commandLine().getParseResult().hasMatchedOption("--edges")) {
+                throw alreadyUp("--edges " + running);
+            }
+            versions.requireClusters(running);
+            for (Member cluster : clusters(earlier.get())) {
+                if (!versions.chosenFor(cluster.name())
+                        .orElse(cluster.version())
+                        .equals(cluster.version())) {
+                    throw alreadyUp("Kubernetes " + cluster.version() + " on " + cluster.name());
+                }
+            }
+            terminal.line("The sandbox is already up");
+            describe(earlier.get(), terminal);
+        }
+
+        private DroverException alreadyUp(String difference) {
+            return new DroverException("the sandbox is already up, with " + difference + "; end it first with `"
+                    + options.downCommand() + "`");
+        }
+
+        private static List<Member> clusters(Running fleet) {
+            return Stream.concat(Stream.of(fleet.hub()), fleet.edges().stream()).toList();
+        }
+
+        private void describe(Running fleet, Terminal terminal) {
+            terminal.blank();
+            terminal.table(Stream.concat(
+                            Stream.of(List.of("CLUSTER", "KUBECONFIG")),
+                            clusters(fleet).stream()
+                                    .map(each -> List.of(
+                                            each.name(), each.kubeconfig().toString())))
+                    .toList());
+            terminal.blank();
+            terminal.line("Next:");
+            Terminal lines = terminal.indented();
+            LauncherInfo drover = LauncherInfo.current();
+            lines.line("export KUBECONFIG=" + Terminal.quoted(fleet.hub().kubeconfig()));
+            lines.line(drover.line("install"));
+            for (Member edge : fleet.edges()) {
+                lines.line(drover.line("join " + edge.name()) + " --label region=eu --edge-kubeconfig "
+                        + Terminal.quoted(edge.kubeconfig()));
+            }
+            lines.line(Terminal.quoted(fleet.kubectl()) + " apply -f " + drover.example("shop.yaml"));
+            lines.line(drover.line("run"));
+            terminal.line("To end it:");
+            lines.line(options.downCommand());
+        }
+    }
+
+    @Command(name = "down", description = "End what `sandbox up` or `demo --keep` started, and remove its files.")
+    static final class Down implements Runnable {
+        @Spec
+        CommandSpec command;
+
+        @Mixin
+        SandboxOptions options;
+
+        @Override
+        public void run() {
+            Terminal.of(command)
+                    .line(options.sandbox().down() ? "The sandbox is down" : "No sandbox is in " + options.folder());
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package dev.drover.cli.command;
+
+import dev.drover.cli.Drover;
+import dev.drover.cli.terminal.LauncherInfo;
+import dev.drover.cli.terminal.Terminal;
+import dev.drover.core.DroverException;
+import dev.drover.sandbox.BackgroundSandbox;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** Where the sandbox is, for the commands that start or end it. */
+final class SandboxOptions {
+    @Spec(Spec.Target.MIXEE)
+    CommandSpec command;
+
+    @Option(
+            names = "--sandbox-dir",
+            paramLabel = "DIR",
+            description = "The sandbox's folder, new or empty. Default: drover/sandbox in your cache.")
+    @Nullable
+    Path chosen;
+
+    Path folder() {
+        return chosen().orElseGet(() -> BackgroundSandbox.defaultFolder(Drover.env(command)));
+    }
+
+    Optional<Path> chosen() {
+        return Optional.ofNullable(chosen).map(Path::toAbsolutePath);
+    }
+
+    BackgroundSandbox sandbox() {
+        return new BackgroundSandbox(folder(), Drover.env(command));
+    }
+
+    String downCommand() {
+        return LauncherInfo.current().line("sandbox down")
+                + chosen().map(each -> " --sandbox-dir " + Terminal.quoted(each))
+                        .orElse("");
+    }
+
+    /** Does work that starts the sandbox. If it fails, or the user presses Ctrl-C, nothing is left running. */
+    static void undoneOnFailure(BackgroundSandbox sandbox, Runnable work) {
+        AtomicBoolean interrupted = new AtomicBoolean();
+        Thread onSignal = new Thread(() -> {
+            interrupted.set(true);
+            sandbox.abandon();
+        });
+        Runtime.getRuntime().addShutdownHook(onSignal);
+        try {
+            work.run();
+        } catch (RuntimeException e) {
+            sandbox.abandon();
+            throw interrupted.get() ? new DroverException("interrupted; the sandbox is down", e) : e;
+        }
+        if (!interrupted.get()) {
+            Runtime.getRuntime().removeShutdownHook(onSignal);
+        }
+    }
+}

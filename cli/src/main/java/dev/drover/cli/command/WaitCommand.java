@@ -1,0 +1,130 @@
+package dev.drover.cli.command;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.cli.hub.BlockingKubeClient;
+import dev.drover.cli.hub.HubOptions;
+import dev.drover.cli.hub.TimeoutOption;
+import dev.drover.cli.output.OverviewTables;
+import dev.drover.cli.terminal.Terminal;
+import dev.drover.core.DroverException;
+import dev.drover.core.Kind;
+import dev.drover.core.MessageText;
+import dev.drover.core.Ticker;
+import dev.drover.hub.ReadOnlyHubWatcher;
+import dev.drover.kube.ClientExceptions;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(name = "wait", description = "Wait until Propagations are Ready for what the hub holds now. Writes nothing.")
+public final class WaitCommand implements Callable<Integer> {
+    /** The first listing of the hub gets this long even under a shorter timeout, so that there is an answer. */
+    private static final Duration FIRST_LISTING = Duration.ofSeconds(30);
+
+    private static final long POLL_MILLIS = 250;
+
+    @Spec
+    CommandSpec command;
+
+    @Mixin
+    HubOptions options;
+
+    @Parameters(paramLabel = "POLICY", arity = "1..*", description = "The Propagations' names.")
+    List<String> names = List.of();
+
+    @Mixin
+    TimeoutOption timeout;
+
+    @Override
+    public Integer call() throws InterruptedException {
+        try (BlockingKubeClient hub = options.connect()) {
+            hub.requireInstalled("propagations");
+            try (ReadOnlyHubWatcher mirror = new ReadOnlyHubWatcher(hub.server())) {
+                List<PolicyWaiter> waiters = names.stream()
+                        .distinct()
+                        .map(name -> new PolicyWaiter(name, mirror))
+                        .toList();
+                report(waiters, await(mirror, waiters));
+                return 0;
+            } catch (CompletionException e) {
+                throw new DroverException("cannot read the hub: " + ClientExceptions.describe(e), e);
+            }
+        }
+    }
+
+    /** Returns the policies that are not Ready when the time is up, each with the reason. */
+    private Map<PolicyWaiter, String> await(ReadOnlyHubWatcher mirror, List<PolicyWaiter> waiters)
+            throws InterruptedException {
+        Ticker ticker = mirror.store().ticker();
+        long start = ticker.nanos();
+        Semaphore changes = new Semaphore(0);
+        mirror.store().hubFeed().subscribe(event -> changes.release());
+        while (true) {
+            boolean isListing = waiters.stream().anyMatch(PolicyWaiter::isListing);
+            mirror.follow(resource -> waiters.stream().anyMatch(waiter -> waiter.needs(resource)));
+            Map<PolicyWaiter, String> obstacles = new LinkedHashMap<>();
+            waiters.forEach(waiter -> waiter.obstacle().ifPresent(why -> obstacles.put(waiter, why)));
+            boolean isTimeUp =
+                    ticker.hasPassed(timeout.limit, start) && (!isListing || ticker.hasPassed(FIRST_LISTING, start));
+            if (obstacles.isEmpty() || isTimeUp) {
+                return obstacles;
+            }
+            // Each state of the hub is noted, since Drover may report on any of them.
+            if (changes.tryAcquire(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
+                changes.drainPermits();
+            }
+        }
+    }
+
+    private void report(List<PolicyWaiter> waiters, Map<PolicyWaiter, String> obstacles) {
+        Terminal terminal = Terminal.of(command);
+        List<List<String>> problems = OverviewTables.table("PROBLEM", "POLICY", "EDGE", "OBJECT", "MESSAGE");
+        for (PolicyWaiter waiter : waiters) {
+            terminal.line(waiter.name() + (obstacles.containsKey(waiter) ? " is not ready" : " is ready"));
+            for (JsonNode problem : waiter.asJson().at("/status/problems")) {
+                problems.add(OverviewTables.row(
+                        problem.path("reason").asText(),
+                        waiter.name(),
+                        problem.path("cluster").asText(),
+                        problem.path("object").asText(),
+                        problem.path("message").asText()));
+            }
+        }
+        if (problems.size() > 1) {
+            terminal.blank();
+            terminal.table(problems);
+        }
+        if (!obstacles.isEmpty()) {
+            throw new DroverException(obstacles.entrySet().stream()
+                    .map(each -> each.getKey().name() + " is not ready after " + timeout.limit.toSeconds() + " s: "
+                            + each.getValue())
+                    .collect(Collectors.joining("; ")));
+        }
+        warnOfForbiddenKinds(waiters);
+    }
+
+    private void warnOfForbiddenKinds(List<PolicyWaiter> waiters) {
+        List<String> forbidden = waiters.stream()
+                .flatMap(waiter -> waiter.forbiddenKinds().stream())
+                .map(Kind::toString)
+                .distinct()
+                .sorted()
+                .toList();
+        if (!forbidden.isEmpty()) {
+            Terminal.ofErrors(command)
+                    .line("this account may not list " + MessageText.few(forbidden)
+                            + ", so a first object of such a kind was not waited for");
+        }
+    }
+}

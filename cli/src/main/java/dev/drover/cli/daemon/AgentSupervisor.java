@@ -1,0 +1,107 @@
+package dev.drover.cli.daemon;
+
+import dev.drover.app.AgentApplication;
+import dev.drover.cli.hub.HubOptions;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.DroverException;
+import dev.drover.core.MessageText;
+import dev.drover.kube.http.KubeClient;
+import dev.drover.kube.http.KubeClientFactory;
+import dev.drover.pull.agent.AgentComponents;
+import dev.drover.pull.format.MailboxIndex;
+import dev.drover.settings.Settings;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs an agent's routes, and starts them afresh for another hub id or for new credentials. */
+public final class AgentSupervisor {
+    private static final Logger LOG = LoggerFactory.getLogger(AgentSupervisor.class);
+    private static final Duration GLANCE = Duration.ofMillis(500);
+
+    private final HubOptions options;
+    private final Settings settings;
+    private final DaemonRuntime daemon;
+    private volatile @Nullable AgentApplication pipeline;
+    private String known = "";
+
+    public AgentSupervisor(HubOptions options, Settings settings, DaemonRuntime daemon) {
+        this.options = options;
+        this.settings = settings;
+        this.daemon = daemon;
+    }
+
+    public Optional<String> obstacle() {
+        AgentApplication running = pipeline;
+        return running == null ? Optional.of("the routes are not running") : running.obstacle();
+    }
+
+    /** Returns once it is told to stop. */
+    public void run(AgentComponents.Station first, int port) {
+        known = fingerprint();
+        AgentComponents.Station station = first;
+        Optional<MailboxIndex> index = AgentComponents.findIndex(station);
+        LOG.info(
+                "Serving {} from {}; /healthz, /readyz and /metrics are at http://{}:{}/",
+                station.edge(),
+                station.hub().address(),
+                settings.httpHost(),
+                port);
+        while (!daemon.isStopping()) {
+            daemon.resetMeters();
+            AgentComponents agent = new AgentComponents(station, index, settings.unreachableAfter(), System::nanoTime);
+            try (AgentApplication running = new AgentApplication(agent, settings, daemon.meters())) {
+                pipeline = running;
+                station = awaitChange(agent).orElse(station);
+                index = agent.receiver().latest();
+                pipeline = null;
+            }
+        }
+    }
+
+    /** The clients to go on with. Empty on a stop. */
+    private Optional<AgentComponents.Station> awaitChange(AgentComponents agent) {
+        AgentComponents.Station station = agent.station();
+        while (!daemon.isStopping()) {
+            Optional<KubeClient> hub = withNewCredentials(station.clients());
+            if (hub.isPresent() || agent.isSuperseded()) {
+                LOG.info("Starting afresh {}", hub.isPresent() ? "with new credentials" : "for the mailbox's index");
+                return Optional.of(
+                        station.anew(hub.orElseGet(() -> station.clients().connect(station.hub()))));
+            }
+            daemon.rest(GLANCE);
+        }
+        return Optional.empty();
+    }
+
+    private Optional<KubeClient> withNewCredentials(KubeClientFactory clients) {
+        String before = known;
+        known = fingerprint();
+        try {
+            return known.equals(before) ? Optional.empty() : Optional.of(clients.connect(options.config()));
+        } catch (DroverException e) {
+            LOG.warn(
+                    "Going on with the credentials that it has: {}",
+                    MessageText.oneLine(String.valueOf(e.getMessage())));
+            return Optional.empty();
+        }
+    }
+
+    /** Of the hub's kubeconfig. One that is a pipe, or cannot be read just now, has not changed. */
+    private String fingerprint() {
+        try {
+            Optional<Path> file = options.file().filter(Files::isRegularFile);
+            return file.isEmpty()
+                    ? known
+                    : new CanonicalJson(Files.readString(file.get(), StandardCharsets.ISO_8859_1)).hash();
+        } catch (IOException e) {
+            return known;
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package dev.drover.cli.daemon;
+
+import dev.drover.monitor.rules.PageState;
+import dev.drover.monitor.web.WebServer;
+import dev.drover.settings.Settings;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What {@code run} and {@code agent} share: their HTTP server and meters, and their end on a signal. */
+public final class DaemonRuntime implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(DaemonRuntime.class);
+    private static final Duration PATIENCE = Duration.ofSeconds(15);
+
+    private final Vertx vertx;
+    private final Settings settings;
+    private final PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    private final CompletableFuture<Void> stop = new CompletableFuture<>();
+    private final CountDownLatch stopped = new CountDownLatch(1);
+    private final Thread onSignal = new Thread(this::stopAndExit, "drover-stop");
+    private Optional<WebServer> web = Optional.empty();
+
+    public DaemonRuntime(Vertx vertx, Settings settings) {
+        this.vertx = vertx;
+        this.settings = settings;
+    }
+
+    /** Returns the port. With an outlook, it also serves the fleet page. */
+    public int listen(Supplier<Optional<String>> obstacle, Optional<Supplier<PageState>> outlook) {
+        OutOfMemoryExit.install();
+        Runtime.getRuntime().addShutdownHook(onSignal);
+        WebServer server = new WebServer(vertx, obstacle, meters::scrape, outlook, settings.allowedHosts());
+        web = Optional.of(server);
+        return server.listen(settings.httpHost(), settings.httpPort());
+    }
+
+    MeterRegistry meters() {
+        return meters;
+    }
+
+    /** Drops the meters of routes that have stopped. */
+    void resetMeters() {
+        meters.clear();
+        new JvmMemoryMetrics().bindTo(meters);
+        new JvmThreadMetrics().bindTo(meters);
+    }
+
+    boolean isStopping() {
+        return stop.isDone();
+    }
+
+    /** Ends early on a stop. */
+    void rest(Duration span) {
+        try {
+            stop.get(span.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (TimeoutException expected) {
+            // Nobody has asked for one.
+        } catch (InterruptedException | ExecutionException e) {
+            stop.complete(null);
+        }
+    }
+
+    /** Left alone, Java would report a signal as a failure, however well the stop went. */
+    private void stopAndExit() {
+        LOG.info("Stopping");
+        stop.complete(null);
+        try {
+            Runtime.getRuntime().halt(stopped.await(PATIENCE.toSeconds(), TimeUnit.SECONDS) ? 0 : 1);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** The port is part of the Lease holder's name, so it is given up only when nothing writes any more. */
+    @Override
+    public void close() {
+        web.ifPresent(WebServer::close);
+        stopped.countDown();
+        if (!stop.isDone()) {
+            Runtime.getRuntime().removeShutdownHook(onSignal);
+        }
+    }
+}

@@ -1,0 +1,27 @@
+package dev.drover.cli.daemon;
+
+import dev.drover.cli.Drover;
+import dev.drover.settings.Settings;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** The first step of {@code run} and {@code agent}. No class with a logger may be loaded before it. */
+public final class DaemonSettings {
+    private DaemonSettings() {}
+
+    /** Reads a command's settings, and starts the log that they ask for. */
+    public static Settings load(CommandSpec command, Map<String, String> properties, @Nullable Integer httpPort) {
+        Map<String, String> set = new LinkedHashMap<>(properties);
+        if (httpPort != null && command.commandLine().getParseResult().hasMatchedOption("--http-port")) {
+            set.put("drover.http.port", httpPort.toString());
+        }
+        Settings settings = Settings.load(set, Drover.env(command));
+        if (settings.logsJson()) {
+            JsonLog.start();
+            Drover.of(command).logsJson = true;
+        }
+        return settings;
+    }
+}

@@ -1,0 +1,186 @@
+package dev.drover.cli.hub;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.DroverException;
+import dev.drover.core.Json;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Ownership;
+import dev.drover.kube.http.ApiPaths;
+import dev.drover.kube.http.ApiRequest;
+import dev.drover.kube.http.ApiResponse;
+import dev.drover.pull.format.MailboxNames;
+import dev.drover.pull.format.MailboxResources;
+import dev.drover.sandbox.ConditionWaiter;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/** An agent's ServiceAccount on the hub, and the Secret that holds its token. The token dies with either. */
+public final class AgentAccount {
+    public record Token(String value, boolean revokedAnother) {
+        @Override
+        public String toString() {
+            return "a token";
+        }
+    }
+
+    private static final Kind ACCOUNT = new Kind("", "ServiceAccount");
+    private static final Duration LIFE = Duration.ofDays(3650);
+    private static final Duration FILLING = Duration.ofSeconds(20);
+    private static final String FILLED_TYPE = "kubernetes.io/service-account-token";
+    private static final String ACCOUNT_NAME = "kubernetes.io/service-account.name";
+    private static final String ACCOUNT_UID = "kubernetes.io/service-account.uid";
+
+    private final BlockingKubeClient hub;
+    private final MailboxProvisioner provisioner;
+    private final String name;
+    private final String secretPath;
+    private final String accountPath;
+
+    public AgentAccount(BlockingKubeClient hub, String edge) {
+        this.hub = hub;
+        this.provisioner = new MailboxProvisioner(hub, edge);
+        this.name = MailboxNames.account(edge);
+        this.secretPath = path("secrets", name);
+        this.accountPath = path("serviceaccounts", name);
+    }
+
+    public void requireNoStranger() {
+        for (String path : List.of(secretPath, accountPath)) {
+            hub.find(path).filter(found -> provisioner.owner(found).isEmpty()).ifPresent(stranger -> {
+                throw new DroverException("the " + ObjectKey.of(stranger) + " is not one that `join --pull` made;"
+                        + " delete it, or give the edge another name");
+            });
+        }
+    }
+
+    /** The stored token, unless it is to be rotated or cannot work any more. */
+    public Token token(MailboxResources resources, boolean rotate) {
+        Optional<ObjectNode> account = current(accountPath, resources);
+        Optional<ObjectNode> secret = current(secretPath, resources);
+        Optional<String> stored = account.flatMap(owner -> secret.filter(
+                        found -> Ownership.annotation(found, ACCOUNT_UID).equals(uid(owner))))
+                .flatMap(AgentAccount::tokenIn);
+        if (stored.isPresent()) {
+            if (!rotate) {
+                return new Token(stored.get(), false);
+            }
+            requireRenewable(resources, account.orElseThrow(), secret.orElseThrow());
+        }
+        // The account is replaced too: for the same one, the token controller would sign the very same token again.
+        revoke();
+        ObjectNode fresh = create("serviceaccounts", resources.owned(key(ACCOUNT, name)));
+        return new Token(
+                issue(resources, fresh), secret.flatMap(AgentAccount::tokenIn).isPresent());
+    }
+
+    void revoke() {
+        for (String path : List.of(secretPath, accountPath)) {
+            if (hub.find(path).flatMap(provisioner::owner).isPresent()) {
+                hub.delete(path);
+            }
+        }
+    }
+
+    /** Finds out that the hub will give no new token while the old one still works. */
+    private void requireRenewable(MailboxResources resources, JsonNode account, JsonNode secret) {
+        if (request(secret).isEmpty()) {
+            String trial = name + "." + UUID.randomUUID();
+            fill(secret(resources, account, trial));
+            hub.delete(path("secrets", trial));
+        }
+    }
+
+    private String issue(MailboxResources resources, JsonNode account) {
+        ObjectNode secret = create("secrets", secret(resources, account, name));
+        Optional<String> token = request(secret);
+        if (token.isEmpty()) {
+            hub.delete(secretPath);
+            return fill(secret(resources, account, name));
+        }
+        secret.putObject("data")
+                .put("token", Base64.getEncoder().encodeToString(token.get().getBytes(StandardCharsets.UTF_8)));
+        ObjectNode patch = secret.deepCopy().retain("data");
+        patch.putObject("metadata").put("uid", uid(secret));
+        ApiResponse response = hub.send(ApiRequest.mergePatch(secretPath, patch));
+        if (!response.isOk()) {
+            throw hub.failure(response, secret);
+        }
+        return token.get();
+    }
+
+    /** A token that is bound to a Secret. Empty if the hub cuts its life short, as managed clouds do. */
+    private Optional<String> request(JsonNode secret) {
+        ObjectNode request =
+                Json.object().put("apiVersion", "authentication.k8s.io/v1").put("kind", "TokenRequest");
+        request.putObject("spec")
+                .put("expirationSeconds", LIFE.toSeconds())
+                .putObject("boundObjectRef")
+                .put("apiVersion", "v1")
+                .put("kind", "Secret")
+                .put("name", name)
+                .put("uid", uid(secret));
+        ObjectNode answer = hub.call(ApiRequest.create(accountPath + "/token", request));
+        return answer.at("/spec/expirationSeconds").asLong() < LIFE.toSeconds()
+                ? Optional.empty()
+                : Optional.of(answer.at("/status/token").asText());
+    }
+
+    /** Has the hub's token controller put in a token that does not expire. */
+    private String fill(ObjectNode secret) {
+        String path = path("secrets", secret.at("/metadata/name").asText());
+        create("secrets", secret.put("type", FILLED_TYPE));
+        ConditionWaiter.until(
+                FILLING, () -> hub.find(path).flatMap(AgentAccount::tokenIn).isPresent());
+        Optional<String> token = hub.find(path).flatMap(AgentAccount::tokenIn);
+        if (token.isEmpty()) {
+            hub.delete(path);
+            throw new DroverException("the hub gives no token that would outlast a long outage: it limits their life,"
+                    + " and filled no Secret of type " + FILLED_TYPE + " in " + FILLING.toSeconds() + " s; drop its"
+                    + " --service-account-max-token-expiration, or run its controller serviceaccount-token");
+        }
+        return token.get();
+    }
+
+    private ObjectNode secret(MailboxResources resources, JsonNode account, String secretName) {
+        ObjectNode secret = resources.owned(key(Kind.SECRET, secretName));
+        secret.withObjectProperty("metadata")
+                .putObject("annotations")
+                .put(ACCOUNT_NAME, name)
+                .put(ACCOUNT_UID, uid(account));
+        return secret;
+    }
+
+    /** Not one that an earlier EdgeCluster of this name has left to the garbage collector. */
+    private Optional<ObjectNode> current(String path, MailboxResources resources) {
+        return hub.find(path)
+                .filter(found -> provisioner.owner(found).equals(Optional.of(resources.edgeUid())))
+                .filter(found -> !found.path("metadata").has("deletionTimestamp"));
+    }
+
+    private ObjectNode create(String plural, ObjectNode object) {
+        return hub.call(ApiRequest.create(ApiPaths.collection("v1", plural, Ownership.SYSTEM_NAMESPACE), object));
+    }
+
+    private static Optional<String> tokenIn(JsonNode secret) {
+        byte[] token = Base64.getDecoder().decode(secret.at("/data/token").asText());
+        return Optional.of(new String(token, StandardCharsets.UTF_8)).filter(text -> !text.isEmpty());
+    }
+
+    private static String uid(JsonNode object) {
+        return object.at("/metadata/uid").asText();
+    }
+
+    private static ObjectKey key(Kind kind, String name) {
+        return new ObjectKey(kind, Ownership.SYSTEM_NAMESPACE, name);
+    }
+
+    private static String path(String plural, String name) {
+        return ApiPaths.object("v1", plural, Ownership.SYSTEM_NAMESPACE, name);
+    }
+}

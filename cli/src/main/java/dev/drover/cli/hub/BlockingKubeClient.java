@@ -1,0 +1,170 @@
+package dev.drover.cli.hub;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.DroverException;
+import dev.drover.core.Json;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.SecretMask;
+import dev.drover.kube.http.ApiPaths;
+import dev.drover.kube.http.ApiRequest;
+import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.http.KubeClient;
+import dev.drover.kube.http.KubeClientFactory;
+import dev.drover.spi.DialectKind;
+import io.fabric8.kubernetes.client.Config;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** An API server as a short command uses it: each call waits, and a failure comes with its remedy. */
+public final class BlockingKubeClient implements AutoCloseable {
+    public static final String API = "drover.dev/v1alpha1";
+
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final int MOST_ATTEMPTS = 10;
+
+    private final KubeClientFactory clients = new KubeClientFactory();
+    private final KubeClient server;
+    private final String subject;
+    private final String namespace;
+
+    /** {@code name} is what messages call the server, as in "the hub". */
+    public BlockingKubeClient(String name, Config config) {
+        this.server = clients.connect(config);
+        this.subject = name + " at " + server.address();
+        this.namespace = Objects.requireNonNullElse(config.getNamespace(), "default");
+    }
+
+    /** The one that a flag gives, or else the kubeconfig's context, or else the default one. */
+    public String namespace(@Nullable String given) {
+        return given == null || given.isBlank() ? namespace : given.strip();
+    }
+
+    public String address() {
+        return server.address();
+    }
+
+    public KubeClient server() {
+        return server;
+    }
+
+    public KubeClientFactory clients() {
+        return clients;
+    }
+
+    /** Sends a write again after a 429, once the server's pause is over. {@link KubeClient} repeats only reads. */
+    public ApiResponse send(ApiRequest request) {
+        long start = System.nanoTime();
+        int attemptsLeft = request.method().equals("GET") ? 1 : MOST_ATTEMPTS;
+        ApiResponse response;
+        do {
+            response = server.send(request.within(PATIENCE)).join();
+        } while (response.code() == 429 && --attemptsLeft > 0 && System.nanoTime() - start < PATIENCE.toNanos());
+        return response;
+    }
+
+    public ObjectNode call(ApiRequest request) {
+        return require(send(request));
+    }
+
+    public ObjectNode require(ApiResponse response) {
+        if (response.isOk() && response.json() instanceof ObjectNode object) {
+            return object;
+        }
+        throw failure(response);
+    }
+
+    /** Empty if there is no such object. */
+    public Optional<ObjectNode> find(String path) {
+        ApiResponse response = send(ApiRequest.get(path));
+        return response.isNotFound() ? Optional.empty() : Optional.of(require(response));
+    }
+
+    /** Harmless if there is no such object. */
+    public void delete(String path) {
+        ApiResponse response = send(ApiRequest.delete(path));
+        if (!response.isNotFound()) {
+            require(response);
+        }
+    }
+
+    /** Every object of one of Drover's own kinds. */
+    public List<JsonNode> list(String plural) {
+        return list(query -> page(plural, query));
+    }
+
+    /** Every object of a dialect's kind. There is none if the hub lacks the kind, or the account may not list it. */
+    public List<JsonNode> list(DialectKind kind) {
+        return find("/apis/" + kind.kind().group())
+                .map(group -> group.at("/preferredVersion/groupVersion").asText())
+                .map(api -> list(query -> {
+                    ApiResponse response = send(ApiRequest.get(ApiPaths.collection(api, kind.plural(), "") + query));
+                    return response.isNotFound() || response.code() == 403 ? Json.object() : require(response);
+                }))
+                .orElse(List.of());
+    }
+
+    private static List<JsonNode> list(Function<String, ObjectNode> pages) {
+        List<JsonNode> items = new ArrayList<>();
+        String from = "";
+        do {
+            ObjectNode page = pages.apply("?limit=500&continue=" + ApiPaths.escape(from));
+            page.path("items").forEach(items::add);
+            from = page.at("/metadata/continue").asText();
+        } while (!from.isEmpty());
+        return items;
+    }
+
+    public void requireInstalled(String plural) {
+        page(plural, "?limit=1");
+    }
+
+    private ObjectNode page(String plural, String query) {
+        ApiResponse response = send(ApiRequest.get(ApiPaths.collection(API, plural, "") + query));
+        if (response.isNotFound()) {
+            throw notInstalled();
+        }
+        ObjectNode page = require(response);
+        if (!page.has("items")) {
+            throw failure(response);
+        }
+        return page;
+    }
+
+    DroverException notInstalled() {
+        return new DroverException("Drover's CRDs are not installed on " + subject + "; run `drover install`");
+    }
+
+    /** For a write of a Secret: an admission policy's refusal can quote what it was given. */
+    DroverException failure(ApiResponse response, ObjectNode secret) {
+        String message = String.valueOf(failure(response).getMessage());
+        return new DroverException(SecretMask.apply(message, ObjectKey.of(secret), CanonicalJson.of(secret)));
+    }
+
+    public DroverException failure(ApiResponse response) {
+        String why = " (" + response.message() + "); ";
+        return new DroverException(
+                switch (response.code()) {
+                    case 0 -> "cannot reach " + subject + why + "check that it runs, and the kubeconfig";
+                    case 200 -> "cannot use " + subject + why + "check the kubeconfig's server";
+                    case 401 -> subject + " refused the credentials; renew those in the kubeconfig";
+                    case 403 -> subject + " forbids this" + why + "use an account that has the right";
+                    default ->
+                        response.isOutage()
+                                ? subject + " is not serving" + why + "try again"
+                                : subject + " refused the request: " + response.message();
+                });
+    }
+
+    @Override
+    public void close() {
+        server.close();
+        clients.close();
+    }
+}

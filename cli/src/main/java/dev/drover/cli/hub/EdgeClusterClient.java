@@ -1,0 +1,149 @@
+package dev.drover.cli.hub;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.DroverException;
+import dev.drover.core.Json;
+import dev.drover.core.Ownership;
+import dev.drover.kube.http.ApiPaths;
+import dev.drover.kube.http.ApiRequest;
+import dev.drover.kube.http.ApiResponse;
+import dev.drover.pull.format.MailboxNames;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.Map;
+
+/** What commands do to the hub's EdgeClusters. */
+public record EdgeClusterClient(BlockingKubeClient hub) {
+    public static final String PLURAL = "edgeclusters";
+
+    /** What a join found. */
+    public enum Joined {
+        NEW,
+        KNOWN,
+        /** It was reached in the other mode. */
+        SWITCHED
+    }
+
+    /** Registers a push edge, or gives a known one new credentials and further labels. */
+    public Joined join(String name, String kubeconfig, Map<String, String> labels) {
+        return join(name, Map.of("kubeconfig", kubeconfig), labels);
+    }
+
+    /** The same, with all the keys of the edge's Secret. */
+    public Joined join(String name, Map<String, String> credentials, Map<String, String> labels) {
+        Joined joined = Joined.NEW;
+        for (JsonNode other : hub.list(PLURAL)) {
+            String otherName = other.at("/metadata/name").asText();
+            if (otherName.equals(name)) {
+                joined = isPull(other) ? Joined.SWITCHED : Joined.KNOWN;
+            } else if (secretOf(other).equals(name)) {
+                throw new DroverException("the Secret " + name + " holds the credentials of the edge " + otherName
+                        + "; choose another name");
+            }
+        }
+        storeCredentials(name, credentials);
+        ObjectNode edge = described(name, labels);
+        ObjectNode spec = edge.putObject("spec");
+        spec.putObject("push").put("secretName", name);
+        if (joined == Joined.NEW) {
+            create(edge);
+            return joined;
+        }
+        // An apply would drop the labels that an earlier join gave and this one does not.
+        Runnable update = () -> new EdgeClusterHandle(hub, name).patch(edge);
+        if (joined == Joined.SWITCHED) {
+            spec.putNull("pull");
+            new MailboxProvisioner(hub, name).end(update);
+        } else {
+            update.run();
+        }
+        return joined;
+    }
+
+    /** An EdgeCluster without its spec. */
+    public static ObjectNode described(String name, Map<String, String> labels) {
+        ObjectNode edge =
+                Json.object().put("apiVersion", BlockingKubeClient.API).put("kind", "EdgeCluster");
+        labels.forEach(edge.putObject("metadata").put("name", name).putObject("labels")::put);
+        return edge;
+    }
+
+    public ObjectNode create(ObjectNode edge) {
+        return hub.call(ApiRequest.create(ApiPaths.collection(BlockingKubeClient.API, PLURAL, ""), edge));
+    }
+
+    public static boolean isPull(JsonNode edge) {
+        return edge.path("spec").has("pull");
+    }
+
+    /** Deletes the Secret that a push edge names, unless another edge names it too. */
+    public void dropCredentials(JsonNode edge) {
+        String secret = secretOf(edge);
+        long others = hub.list(PLURAL).stream()
+                .filter(other -> secretOf(other).equals(secret))
+                .filter(other -> !other.at("/metadata/name").equals(edge.at("/metadata/name")))
+                .count();
+        if (others == 0) {
+            hub.delete(ApiPaths.object("v1", "secrets", Ownership.SYSTEM_NAMESPACE, secret));
+        }
+    }
+
+    private static String secretOf(JsonNode edge) {
+        return isPull(edge)
+                ? MailboxNames.account(edge.at("/metadata/name").asText())
+                : edge.at("/spec/push/secretName").asText();
+    }
+
+    public void cordon(String name) {
+        change(name, Json.object().put("unschedulable", true));
+    }
+
+    public void uncordon(String name) {
+        ObjectNode patch = UnjoinOperation.request(null);
+        patch.putObject("spec").put("unschedulable", false).put("drain", false);
+        new EdgeClusterHandle(hub, name).patch(patch);
+    }
+
+    public void drain(String name) {
+        change(name, Json.object().put("drain", true));
+    }
+
+    /** Waits for Drover's word that the edge is empty. A hub that is away meanwhile is waited for too. */
+    public void awaitDrained(String name, Duration limit) {
+        new EdgeClusterHandle(hub, name)
+                .await(
+                        limit,
+                        edge -> {
+                            if (!edge.at("/spec/drain").asBoolean()) {
+                                throw new DroverException(
+                                        "the drain of " + name + " was called off; drain it again to go on");
+                            }
+                            return StatusCondition.of(edge, "Drained");
+                        },
+                        obstacle -> name + " is not drained after " + limit.toSeconds() + " s (" + obstacle
+                                + "); the drain goes on, and `drover status` shows what holds it up");
+    }
+
+    private void storeCredentials(String name, Map<String, String> credentials) {
+        ObjectNode secret = Json.object().put("apiVersion", "v1").put("kind", "Secret");
+        secret.putObject("metadata").put("name", name).put("namespace", Ownership.SYSTEM_NAMESPACE);
+        ObjectNode data = secret.putObject("data");
+        credentials.forEach((key, value) ->
+                data.put(key, Base64.getEncoder().encodeToString(value.getBytes(StandardCharsets.UTF_8))));
+        ApiResponse response =
+                hub.send(ApiRequest.apply(ApiPaths.object("v1", "secrets", Ownership.SYSTEM_NAMESPACE, name), secret));
+        if (response.isNotFound()) {
+            throw new DroverException(
+                    "the hub has no namespace " + Ownership.SYSTEM_NAMESPACE + "; run `drover install`");
+        }
+        if (!response.isOk()) {
+            throw hub.failure(response, secret);
+        }
+    }
+
+    private void change(String name, ObjectNode spec) {
+        new EdgeClusterHandle(hub, name).patch(Json.object().set("spec", spec));
+    }
+}

@@ -1,0 +1,64 @@
+package dev.drover.cli.hub;
+
+import dev.drover.cli.Drover;
+import dev.drover.cli.terminal.Terminal;
+import dev.drover.kube.config.HubKubeconfig;
+import io.fabric8.kubernetes.client.Config;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.Spec;
+
+/** The flags that say where the hub is. They may come before the subcommand or after it. */
+public final class HubOptions {
+    private static final String KUBECONFIG = "--kubeconfig";
+    private static final String CONTEXT = "--context";
+
+    @Spec(Spec.Target.MIXEE)
+    CommandSpec command;
+
+    @Option(
+            names = KUBECONFIG,
+            paramLabel = "FILE",
+            description = "The hub's kubeconfig. Default: found as kubectl finds it.")
+    @Nullable
+    Path kubeconfig;
+
+    @Option(names = CONTEXT, paramLabel = "NAME", description = "The hub's context. Default: the current one.")
+    @Nullable
+    String context;
+
+    /** The settings for a client of the hub. Dials nothing. */
+    public Config config() {
+        return HubKubeconfig.load(file(), value(CONTEXT, context), Drover.env(command));
+    }
+
+    /** The kubeconfig, if a flag names one. */
+    public Optional<Path> file() {
+        return value(KUBECONFIG, kubeconfig);
+    }
+
+    public BlockingKubeClient connect() {
+        return connect(config());
+    }
+
+    /** The hub's warnings go to standard error, as kubectl's do. */
+    public BlockingKubeClient connect(Config config) {
+        BlockingKubeClient hub = new BlockingKubeClient("the hub", config);
+        hub.clients().sendWarningsTo(new Terminal(command.commandLine().getErr(), "")::line);
+        return hub;
+    }
+
+    /** A flag before the subcommand outranks the environment, from which this mixin's own field may have come. */
+    private <T> Optional<T> value(String flag, @Nullable T own) {
+        ParseResult root = command.root().commandLine().getParseResult();
+        if (root.hasMatchedOption(flag)
+                && !command.commandLine().getParseResult().hasMatchedOption(flag)) {
+            return Optional.of(root.matchedOption(flag).getValue());
+        }
+        return Optional.ofNullable(own);
+    }
+}

@@ -1,0 +1,42 @@
+package dev.drover.cli.hub;
+
+import dev.drover.core.DroverException;
+import dev.drover.core.LabelSyntax;
+import dev.drover.core.Ownership;
+import java.util.Map;
+
+/** Kubernetes' rules for names and labels, checked here so that a mistake leaves nothing half written. */
+public final class NameValidator {
+    private static final String WORD_RULE =
+            "up to 63 letters, digits, '-', '_' or '.', with a letter or digit at each end";
+
+    private NameValidator() {}
+
+    public static void requireEdge(String name) {
+        if (!LabelSyntax.isDomain(name)) {
+            throw new DroverException("'" + name + "' cannot name an edge; use up to 253 lower-case letters, digits,"
+                    + " '-' or '.', with a letter or digit at each end");
+        }
+    }
+
+    /** Its mailbox is a namespace, whose name is one DNS label. */
+    public static void requirePullEdge(String name) {
+        int most = 63 - Ownership.MAILBOX_PREFIX.length();
+        if (name.length() > most || !name.matches(LabelSyntax.PART)) {
+            throw new DroverException("'" + name + "' cannot name a pull edge; use up to " + most
+                    + " lower-case letters, digits or '-', with a letter or digit at each end");
+        }
+    }
+
+    public static void requireLabels(Map<String, String> labels) {
+        labels.forEach((key, value) -> {
+            if (!LabelSyntax.isKey(key)) {
+                throw new DroverException(
+                        "'" + key + "' cannot be a label's key; use " + WORD_RULE + ", after an optional DOMAIN/");
+            }
+            if (!LabelSyntax.isValue(value)) {
+                throw new DroverException("'" + value + "' cannot be the value of label " + key + "; use " + WORD_RULE);
+            }
+        });
+    }
+}

@@ -1,0 +1,29 @@
+package dev.drover.cli.hub;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.databind.JsonNode;
+
+/** A condition of one of Drover's kinds. One that speaks of an older spec counts as Unknown. */
+public record StatusCondition(String status, String reason, String message) {
+    private static final StatusCondition PENDING =
+            new StatusCondition("Unknown", "Pending", "Drover has not reported on it yet; is `drover run` running?");
+
+    public static StatusCondition of(JsonNode object, String type) {
+        long generation = object.at("/metadata/generation").asLong();
+        return object.at("/status/conditions")
+                .valueStream()
+                .filter(each -> each.path("type").asText().equals(type))
+                .filter(each -> each.path("observedGeneration").asLong() >= generation)
+                .findFirst()
+                .map(each -> new StatusCondition(
+                        each.path("status").asText(),
+                        each.path("reason").asText(),
+                        each.path("message").asText()))
+                .orElse(PENDING);
+    }
+
+    @JsonIgnore
+    public boolean isTrue() {
+        return status.equals("True");
+    }
+}

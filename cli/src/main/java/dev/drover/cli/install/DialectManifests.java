@@ -1,0 +1,58 @@
+package dev.drover.cli.install;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.cli.terminal.Terminal;
+import dev.drover.spi.Dialect;
+import dev.drover.spi.DialectKind;
+import dev.drover.spi.DialectKind.Role;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** What one dialect needs on the hub: the CRDs of its kinds, and the objects that come with a new one. */
+public record DialectManifests(HubInstaller installer, Dialect dialect) {
+    /** A running Drover takes a policy kind as the sign that the dialect is there, so the others are served first. */
+    public void install(Terminal terminal) {
+        List<DialectKind> left = define(kinds(kind -> kind.role() != Role.POLICY));
+        define(kinds(kind -> kind.role() == Role.POLICY));
+        terminal.line("Installed the dialect " + dialect.name() + ": "
+                + kinds(kind -> !left.contains(kind)).stream()
+                        .map(kind -> kind.kind().name())
+                        .collect(Collectors.joining(", ")));
+        left.forEach(kind -> terminal.line(ThirdPartyCrd.remark(kind.kind().name())));
+    }
+
+    /** Returns those whose definition is another's, once all are served. */
+    private List<DialectKind> define(List<DialectKind> kinds) {
+        List<DialectKind> left = new ArrayList<>();
+        for (DialectKind kind : kinds) {
+            if (kind.role() == Role.BORROWED) {
+                if (!new ThirdPartyCrd(installer, definition(kind)).install()) {
+                    left.add(kind);
+                }
+            } else if (installer.apply(definition(kind))) {
+                // At once, since a repeat after an interruption would not know that the CRD is new.
+                for (JsonNode object : BundledManifests.defaults(dialect.name(), kind.plural())) {
+                    awaitServed(kind);
+                    installer.create(object);
+                }
+            }
+        }
+        kinds.forEach(this::awaitServed);
+        return left;
+    }
+
+    private void awaitServed(DialectKind kind) {
+        String version = definition(kind).at("/spec/versions/0/name").asText();
+        installer.awaitServed(kind.kind().apiVersion(version), kind.plural());
+    }
+
+    private JsonNode definition(DialectKind kind) {
+        return BundledManifests.definition(dialect.name(), kind.plural());
+    }
+
+    private List<DialectKind> kinds(Predicate<DialectKind> test) {
+        return dialect.kinds().stream().filter(test).toList();
+    }
+}

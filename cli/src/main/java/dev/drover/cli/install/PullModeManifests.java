@@ -1,0 +1,68 @@
+package dev.drover.cli.install;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.cli.hub.BlockingKubeClient;
+import dev.drover.core.ApiResource;
+import dev.drover.core.DroverException;
+import dev.drover.core.Ownership;
+import dev.drover.kube.http.ApiPaths;
+import dev.drover.kube.http.ApiRequest;
+import dev.drover.kube.http.ApiResponse;
+import dev.drover.pull.format.MailboxNames;
+import java.util.List;
+import java.util.Optional;
+
+/** What only pull edges need on the hub: the two kinds of a mailbox, and the agents' role. */
+public final class PullModeManifests {
+    /**
+     * How the install went.
+     *
+     * @param installed continues the list of what was installed
+     */
+    public record Outcome(String installed, Optional<String> remark) {}
+
+    private static final List<ApiResource> KINDS = List.of(MailboxNames.INDEXES, MailboxNames.WORKS);
+
+    private final BlockingKubeClient hub;
+    private final HubInstaller installer;
+    private final JsonNode role = BundledManifests.read("agent/hub-role.yaml").get(0);
+
+    public PullModeManifests(BlockingKubeClient hub) {
+        this.hub = hub;
+        this.installer = new HubInstaller(hub);
+    }
+
+    public Outcome install() {
+        ApiResponse indexes = installer.send(BundledManifests.definition(MailboxNames.INDEXES.plural()));
+        if (indexes.code() == 403) {
+            // An account that was granted only what push edges need must still be able to upgrade.
+            return new Outcome(
+                    "",
+                    Optional.of(
+                            "Left out what pull edges need, which this account may not install: " + indexes.message()));
+        }
+        installer.require(indexes);
+        boolean isOurs =
+                new ThirdPartyCrd(installer, BundledManifests.definition(MailboxNames.WORKS.plural())).install();
+        installer.apply(role);
+        KINDS.forEach(kind -> installer.awaitServed(api(kind), kind.plural()));
+        String rest = ", the ClusterRole " + MailboxNames.AGENT;
+        return isOurs
+                ? new Outcome(", MailboxIndex, ManifestWork" + rest, Optional.empty())
+                : new Outcome(", MailboxIndex" + rest, Optional.of(ThirdPartyCrd.remark("ManifestWork")));
+    }
+
+    public void requireInstalled() {
+        if (!KINDS.stream().allMatch(kind -> installer.isServed(api(kind), kind.plural()))
+                || hub.send(ApiRequest.get(BundledManifests.path(role))).isNotFound()
+                || hub.send(ApiRequest.get(ApiPaths.namespace(Ownership.SYSTEM_NAMESPACE)))
+                        .isNotFound()) {
+            throw new DroverException(
+                    "the hub at " + hub.address() + " lacks what pull edges need; run `drover install`");
+        }
+    }
+
+    private static String api(ApiResource resource) {
+        return resource.kind().apiVersion(resource.preferredVersion());
+    }
+}

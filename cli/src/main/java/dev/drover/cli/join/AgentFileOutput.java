@@ -1,0 +1,40 @@
+package dev.drover.cli.join;
+
+import dev.drover.core.DroverException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Where {@code join --pull} puts an agent's files. It is prepared before the hub is changed. */
+public record AgentFileOutput(Optional<CredentialOutput> kubeconfig, Optional<CredentialOutput> manifest) {
+    public static AgentFileOutput prepare(@Nullable Path kubeconfig, @Nullable Path manifest, PrintWriter out) {
+        AgentFileOutput fileOutput = new AgentFileOutput(
+                Optional.ofNullable(kubeconfig).map(path -> CredentialOutput.at(path, out)),
+                Optional.ofNullable(manifest).map(path -> CredentialOutput.at(path, out)));
+        if (fileOutput
+                .kubeconfig
+                .map(CredentialOutput::place)
+                .equals(fileOutput.manifest.map(CredentialOutput::place))) {
+            throw new DroverException("--agent-kubeconfig and --agent-manifest name the same place; give each its own");
+        }
+        return fileOutput;
+    }
+
+    public void write(AgentFiles files) {
+        kubeconfig.ifPresent(output -> output.write(files.kubeconfig()));
+        manifest.ifPresent(output -> output.write(files.manifest()));
+    }
+
+    /** Whether standard output must be kept free of messages. */
+    public boolean takesOutput() {
+        return kubeconfig.filter(CredentialOutput::mayBeOutput).isPresent()
+                || manifest.filter(CredentialOutput::mayBeOutput).isPresent();
+    }
+
+    public String nextStep(String edge) {
+        return manifest.map(output -> "on the edge, run `kubectl apply -f " + output.word() + "`")
+                .orElseGet(() -> "on the edge, run `drover agent " + edge + " --kubeconfig "
+                        + kubeconfig.orElseThrow().word() + " --edge-kubeconfig FILE`");
+    }
+}

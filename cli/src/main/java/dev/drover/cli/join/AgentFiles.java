@@ -1,0 +1,78 @@
+package dev.drover.cli.join;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.cli.install.BundledManifests;
+import dev.drover.core.DroverException;
+import dev.drover.core.Json;
+import dev.drover.pull.format.MailboxNames;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The text of what {@code join --pull} gives an edge. */
+public record AgentFiles(String edge, HubAddress hub, String token, String image) {
+    public static final String REMOVAL = "Remove its agent: on the edge, `kubectl delete namespace,clusterrolebinding "
+            + MailboxNames.AGENT + "` and `kubectl -n drover-system delete secrets -l drover.dev/cache`";
+
+    private static final Pattern IMAGE = Pattern.compile(
+            "([A-Za-z0-9.-]+(:\\d+)?/)?[a-z0-9][a-z0-9._/-]*(:\\w[\\w.-]{0,127})?(@[a-z0-9]+:[0-9a-f]{32,})?");
+
+    /** The one that was given, or else the one that the build makes and the chart runs. */
+    public static String image(@Nullable String given) {
+        if (given == null) {
+            return "drover:"
+                    + Objects.requireNonNullElse(AgentFiles.class.getPackage().getImplementationVersion(), "latest");
+        }
+        if (!IMAGE.matcher(given.strip()).matches()) {
+            throw new DroverException("'" + given + "' cannot name an image; give one such as example.com/drover:1.0");
+        }
+        return given.strip();
+    }
+
+    String kubeconfig() {
+        String user = MailboxNames.account(edge);
+        ObjectNode document =
+                Json.object().put("apiVersion", "v1").put("kind", "Config").put("current-context", "hub");
+        ObjectNode cluster =
+                document.putArray("clusters").addObject().put("name", "hub").putObject("cluster");
+        cluster.put("server", hub.url().toASCIIString());
+        hub.authority().ifPresent(pem -> cluster.put("certificate-authority-data", pem));
+        hub.tlsServerName().ifPresent(name -> cluster.put("tls-server-name", name));
+        document.putArray("users")
+                .addObject()
+                .put("name", user)
+                .putObject("user")
+                .put("token", token);
+        document.putArray("contexts")
+                .addObject()
+                .put("name", "hub")
+                .putObject("context")
+                .put("cluster", "hub")
+                .put("user", user)
+                .put("namespace", MailboxNames.namespace(edge));
+        return document.toPrettyString() + "\n";
+    }
+
+    String manifest() {
+        return BundledManifests.text("agent/edge.yaml")
+                .replace("${name}", base64(edge))
+                .replace("${kubeconfig}", base64(kubeconfig()))
+                .replace("${image}", image);
+    }
+
+    /** Whether a file's text is a kubeconfig, but not one that {@link #kubeconfig} gave. */
+    static boolean isOtherKubeconfig(String text) {
+        return text.contains("contexts") && text.contains("clusters") && !text.contains(MailboxNames.account(""));
+    }
+
+    private static String base64(String text) {
+        return Base64.getEncoder().encodeToString(text.getBytes(StandardCharsets.UTF_8));
+    }
+
+    @Override
+    public String toString() {
+        return "the files of " + edge;
+    }
+}

@@ -1,0 +1,60 @@
+package dev.drover.cli.join;
+
+import dev.drover.core.DroverException;
+import dev.drover.kube.config.HubKubeconfig;
+import io.fabric8.kubernetes.client.Config;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where an agent finds the hub, and how it knows it.
+ *
+ * @param authority PEM in base64; empty if the hub's certificate is from a public one
+ * @param tlsServerName what the certificate is valid for, if that is not the URL's host
+ */
+public record HubAddress(URI url, Optional<String> authority, Optional<String> tlsServerName) {
+    private static final Pattern LOOPBACK =
+            Pattern.compile("(?i)(.*\\.)?localhost\\.?|127(\\.\\d+){3}|0\\.0\\.0\\.0|\\[[0:]*1?]");
+
+    /** {@code given} outranks the address in the user's own kubeconfig. */
+    public static HubAddress of(Config own, @Nullable String given) {
+        if (own.isTrustCerts()) {
+            throw new DroverException("the hub's kubeconfig has insecure-skip-tls-verify, so an agent could not tell"
+                    + " the hub from an impostor; give it the hub's certificate authority instead");
+        }
+        // The text is not quoted, since it may hold a password.
+        URI url = parse(given == null ? own.getMasterUrl() : given.strip())
+                .orElseThrow(() -> new DroverException(
+                        given == null
+                                ? "the hub's address is plain HTTP, to which an agent sends no token; give --hub-url"
+                                : "--hub-url must be like https://HOST or https://HOST:PORT, with no user or query"));
+        // Another host may end TLS itself, with a certificate for its own name.
+        boolean isSameHost = parse(own.getMasterUrl())
+                .filter(each -> each.getHost().equalsIgnoreCase(url.getHost()))
+                .isPresent();
+        return new HubAddress(
+                url,
+                Optional.ofNullable(own.getCaCertData()),
+                HubKubeconfig.tlsServerName(own).filter(name -> isSameHost));
+    }
+
+    public boolean isLoopback() {
+        return LOOPBACK.matcher(url.getHost()).matches();
+    }
+
+    private static Optional<URI> parse(String text) {
+        try {
+            return Optional.of(
+                            new URI(text.replaceFirst("^(?i)https:", "https:").replaceFirst("/+$", "")))
+                    .filter(url -> "https".equals(url.getScheme()) && url.getHost() != null)
+                    .filter(url -> url.getPort() != 0 && url.getPort() <= 65535)
+                    .filter(url ->
+                            url.getRawUserInfo() == null && url.getRawQuery() == null && url.getRawFragment() == null);
+        } catch (URISyntaxException e) {
+            return Optional.empty();
+        }
+    }
+}

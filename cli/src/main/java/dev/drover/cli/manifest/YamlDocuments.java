@@ -1,0 +1,152 @@
+package dev.drover.cli.manifest;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.DroverException;
+import dev.drover.core.Json;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.lowlevel.Parse;
+import org.snakeyaml.engine.v2.events.AliasEvent;
+import org.snakeyaml.engine.v2.events.Event;
+import org.snakeyaml.engine.v2.events.NodeEvent;
+import org.snakeyaml.engine.v2.events.ScalarEvent;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.ReaderException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+
+/** Builds trees from a YAML parser's events, so that it can stop as soon as the text nests or repeats too much. */
+final class YamlDocuments {
+    /** The time to scan one long value grows with the square of its length over this. */
+    private static final int BUFFER = 4 << 20;
+
+    private final String name;
+    private final YamlSizeLimit sizeLimit;
+    private final Iterator<Event> events;
+    private final Map<String, JsonNode> anchors = new HashMap<>();
+    private int line = 1;
+
+    YamlDocuments(String text, String name, YamlSizeLimit sizeLimit) {
+        LoadSettings settings = LoadSettings.builder()
+                .setCodePointLimit(Integer.MAX_VALUE)
+                .setBufferSize(Math.min(text.length() + 2, BUFFER))
+                .build();
+        this.name = name;
+        this.sizeLimit = sizeLimit;
+        // Where a buffer ends in the first half of a surrogate pair, the parser reads the second past its end.
+        Reader reader = new StringReader(text) {
+            @Override
+            public int read(char[] into, int from, int length) throws IOException {
+                return super.read(into, from, length > 1 ? length - 1 : length);
+            }
+        };
+        this.events = new Parse(settings).parseReader(reader).iterator();
+    }
+
+    List<ManifestParser.Parsed> read() {
+        List<ManifestParser.Parsed> documents = new ArrayList<>();
+        for (Event event = next(); event.getEventId() != Event.ID.StreamEnd; event = next()) {
+            if (event instanceof NodeEvent) {
+                int start = line;
+                documents.add(new ManifestParser.Parsed(value(event, 1), start));
+                anchors.clear();
+            }
+        }
+        return documents;
+    }
+
+    private Event next() {
+        try {
+            Event event = events.next();
+            event.getStartMark().ifPresent(mark -> line = mark.getLine() + 1);
+            return event;
+        } catch (MarkedYamlEngineException e) {
+            e.getProblemMark().ifPresent(mark -> line = mark.getLine() + 1);
+            throw fault("this is not valid YAML"
+                    + e.getProblemMark()
+                            .map(mark -> " at column " + (mark.getColumn() + 1))
+                            .orElse("")
+                    + "; check its indentation, tabs and quotes");
+        } catch (ReaderException e) {
+            throw fault("a control character follows, which YAML takes only as an escape in double quotes");
+        } catch (YamlEngineException | IllegalArgumentException e) {
+            throw fault("what follows is not valid YAML");
+        }
+    }
+
+    private JsonNode value(Event event, int depth) {
+        if (event instanceof AliasEvent alias) {
+            JsonNode known = anchors.get(alias.getAlias().getValue());
+            if (known == null) {
+                throw fault("an alias has no anchor before it; put text that starts with * in quotes");
+            }
+            require(sizeLimit.admitsRepeat(known, depth));
+            return known.deepCopy();
+        }
+        require(sizeLimit.admits(depth));
+        JsonNode value =
+                switch (event.getEventId()) {
+                    case MappingStart -> map(depth);
+                    case SequenceStart -> list(depth);
+                    default -> YamlScalars.of((ScalarEvent) event);
+                };
+        ((NodeEvent) event).getAnchor().ifPresent(anchor -> anchors.put(anchor.getValue(), value));
+        return value;
+    }
+
+    private ArrayNode list(int depth) {
+        ArrayNode list = Json.array();
+        for (Event event = next(); event.getEventId() != Event.ID.SequenceEnd; event = next()) {
+            list.add(value(event, depth + 1));
+        }
+        return list;
+    }
+
+    private ObjectNode map(int depth) {
+        ObjectNode map = Json.object();
+        List<JsonNode> merged = new ArrayList<>(0);
+        for (Event event = next(); event.getEventId() != Event.ID.MappingEnd; event = next()) {
+            JsonNode key = value(event, depth + 1);
+            if (key.isContainerNode()) {
+                throw fault("a key must be text; is this a template that has not been rendered?");
+            }
+            if (map.has(key.asText())) {
+                throw fault("this key is in its map twice; remove one, or put --- between two objects");
+            }
+            boolean isMerge = event instanceof ScalarEvent scalar
+                    && scalar.isPlain()
+                    && key.asText().equals("<<");
+            JsonNode value = value(next(), depth + 1);
+            if (isMerge) {
+                merged.addAll(value.isArray() ? value.valueStream().toList() : List.of(value));
+            } else {
+                map.set(key.asText(), value);
+            }
+        }
+        for (JsonNode other : merged) {
+            if (!other.isObject()) {
+                throw fault("<< takes a map, or a list of maps");
+            }
+            other.forEachEntry(map::putIfAbsent);
+        }
+        return map;
+    }
+
+    private void require(boolean hasRoom) {
+        if (!hasRoom) {
+            throw YamlSizeLimit.exceeded(name + ", line " + line);
+        }
+    }
+
+    private DroverException fault(String cause) {
+        return new DroverException(name + ", line " + line + ": " + cause);
+    }
+}

@@ -1,0 +1,27 @@
+package dev.drover.cli.output;
+
+import dev.drover.core.MessageText;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+
+/** Names a group of edges in a part of a line. */
+final class EdgeGroupText {
+    private static final int MOST = 8;
+
+    /** A shorter name goes first, so that edge-9 comes before edge-10. */
+    static final Comparator<String> ORDER = Comparator.comparing((String name) -> name.replaceFirst("\\d+$", ""))
+            .thenComparing(String::length)
+            .thenComparing(Comparator.naturalOrder());
+
+    private EdgeGroupText() {}
+
+    static String brief(Collection<String> edges) {
+        List<String> sorted = edges.stream().sorted(ORDER).toList();
+        return sorted.size() <= MOST ? String.join(", ", sorted) : MessageText.few(sorted);
+    }
+
+    static String count(long edges) {
+        return edges + (edges == 1 ? " edge" : " edges");
+    }
+}

@@ -1,0 +1,75 @@
+package dev.drover.cli.output;
+
+import dev.drover.cli.terminal.Terminal;
+import dev.drover.preview.PlacementExplanation;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Prints an {@link PlacementExplanation} for people. In a large fleet, edges that fare alike share a row. */
+public final class ExplanationText {
+    private static final int MOST_ROWS = 20;
+    private static final int MOST_POLICIES = 10;
+
+    private record Fate(boolean wanted, String why, String state) {}
+
+    private ExplanationText() {}
+
+    public static void print(PlacementExplanation explanation, Terminal terminal) {
+        List<PlacementExplanation.Destination> edges = explanation.clusters().stream()
+                .sorted(Comparator.comparing(PlacementExplanation.Destination::cluster, EdgeGroupText.ORDER))
+                .toList();
+        long wanted =
+                edges.stream().filter(PlacementExplanation.Destination::wanted).count();
+        terminal.line(explanation.object()
+                + (explanation.excluded().isEmpty()
+                        ? " goes to " + wanted + " of " + EdgeGroupText.count(edges.size())
+                        : " is never selected, since " + explanation.excluded())
+                + ".");
+        if (!edges.isEmpty()) {
+            terminal.blank();
+            terminal.table(rows(edges));
+        }
+        List<PlacementExplanation.Veto> vetoes = explanation.ruledOut();
+        if (!vetoes.isEmpty()) {
+            List<List<String>> rows = OverviewTables.table("POLICY", "RULED OUT BY", "MESSAGE");
+            vetoes.stream()
+                    .limit(MOST_POLICIES)
+                    .forEach(veto -> rows.add(OverviewTables.row(veto.policy(), veto.field(), veto.message())));
+            terminal.blank();
+            terminal.table(rows);
+        }
+        if (vetoes.size() > MOST_POLICIES) {
+            terminal.line("and " + (vetoes.size() - MOST_POLICIES) + " more, which -o json lists");
+        }
+    }
+
+    private static List<List<String>> rows(List<PlacementExplanation.Destination> edges) {
+        Collection<List<PlacementExplanation.Destination>> groups = edges.size() <= MOST_ROWS
+                ? edges.stream().map(List::of).toList()
+                : edges.stream()
+                        .collect(Collectors.groupingBy(
+                                edge -> new Fate(edge.wanted(), edge.why(), edge.state()),
+                                LinkedHashMap::new,
+                                Collectors.toList()))
+                        .values();
+        List<List<String>> rows = OverviewTables.table("EDGE", "GOES THERE", "STATE", "WHY", "MESSAGE");
+        for (List<PlacementExplanation.Destination> group : groups) {
+            PlacementExplanation.Destination first = group.get(0);
+            rows.add(OverviewTables.row(
+                    EdgeGroupText.brief(group.stream()
+                            .map(PlacementExplanation.Destination::cluster)
+                            .toList()),
+                    first.wanted() ? "yes" : "no",
+                    first.state(),
+                    first.why(),
+                    RowMessages.of(
+                            group,
+                            PlacementExplanation.Destination::cluster,
+                            PlacementExplanation.Destination::message)));
+        }
+        return rows;
+    }
+}

@@ -1,0 +1,129 @@
+package dev.drover.cli.output;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.cli.hub.BlockingKubeClient;
+import dev.drover.cli.hub.EdgeClusterClient;
+import dev.drover.cli.hub.StatusCondition;
+import dev.drover.core.Json;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Ownership;
+import dev.drover.spi.DialectKind;
+import dev.drover.spi.DialectSet;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** The fleet at a glance. The names of the fields are those of {@code status -o json}. */
+public record FleetOverview(List<Edge> edges, List<Policy> policies) {
+    /**
+     * One edge.
+     *
+     * @param state Active, Cordoned, Draining, Drained, Leaving, Suspended or HubBehind
+     * @param mode push or pull
+     * @param agentVersion empty unless an agent has reported
+     */
+    public record Edge(
+            String name,
+            StatusCondition ready,
+            String state,
+            String kubernetesVersion,
+            String mode,
+            String agentVersion,
+            SortedMap<String, String> labels,
+            List<Problem> problems) {}
+
+    /** The title is what tables call it. The group tells apart two dialects' kinds of one name. */
+    public record Policy(
+            String name,
+            String kind,
+            @JsonIgnore String title,
+            StatusCondition applied,
+            StatusCondition ready,
+            List<String> clusters,
+            Copies copies,
+            List<Problem> problems,
+            String apiGroup) {}
+
+    record Copies(long desired, long applied, long ready) {}
+
+    record Problem(String cluster, String object, String reason, String message) {}
+
+    public static FleetOverview read(BlockingKubeClient hub) {
+        List<JsonNode> edges = hub.list(EdgeClusterClient.PLURAL);
+        List<JsonNode> policies = new ArrayList<>(hub.list("propagations"));
+        DialectSet.optional().stream()
+                .flatMap(dialect -> dialect.kinds().stream())
+                .filter(kind -> kind.role() == DialectKind.Role.POLICY)
+                .forEach(kind -> policies.addAll(hub.list(kind)));
+        return of(edges, policies);
+    }
+
+    static FleetOverview of(List<JsonNode> edges, List<JsonNode> policies) {
+        DialectSet dialects = DialectSet.builtIn();
+        return new FleetOverview(
+                edges.stream().map(FleetOverview::edge).toList(),
+                policies.stream().map(policy -> policy(policy, dialects)).toList());
+    }
+
+    private static Edge edge(JsonNode edge) {
+        return new Edge(
+                edge.at("/metadata/name").asText(),
+                StatusCondition.of(edge, "Ready"),
+                state(edge),
+                edge.at("/status/kubernetesVersion").asText(),
+                EdgeClusterClient.isPull(edge) ? "pull" : "push",
+                EdgeClusterClient.isPull(edge) ? edge.at("/status/agentVersion").asText() : "",
+                new TreeMap<>(Json.stringMap(edge.at("/metadata/labels"))),
+                problems(edge));
+    }
+
+    private static String state(JsonNode edge) {
+        if (StatusCondition.of(edge, "HubBehind").isTrue()) {
+            return "HubBehind";
+        }
+        if (edge.at("/spec/suspend").asBoolean()) {
+            return "Suspended";
+        }
+        if (!Ownership.annotation(edge, Ownership.UNJOIN).isBlank()) {
+            return "Leaving";
+        }
+        if (edge.at("/spec/drain").asBoolean()) {
+            return StatusCondition.of(edge, "Drained").isTrue() ? "Drained" : "Draining";
+        }
+        return edge.at("/spec/unschedulable").asBoolean() ? "Cordoned" : "Active";
+    }
+
+    private static Policy policy(JsonNode stored, DialectSet dialects) {
+        ObjectKey key = ObjectKey.of(stored);
+        JsonNode policy =
+                stored.<ObjectNode>deepCopy().set("status", dialects.translate(key.kind(), stored.path("status")));
+        JsonNode copies = policy.at("/status/copies");
+        return new Policy(
+                key.name(),
+                key.kind().name(),
+                dialects.nameOf(key),
+                StatusCondition.of(policy, "Applied"),
+                StatusCondition.of(policy, "Ready"),
+                Json.strings(policy.at("/status/clusters")),
+                new Copies(
+                        copies.path("desired").asLong(),
+                        copies.path("applied").asLong(),
+                        copies.path("ready").asLong()),
+                problems(policy),
+                key.kind().group());
+    }
+
+    private static List<Problem> problems(JsonNode object) {
+        return object.at("/status/problems")
+                .valueStream()
+                .map(each -> new Problem(
+                        each.path("cluster").asText(),
+                        each.path("object").asText(),
+                        each.path("reason").asText(),
+                        each.path("message").asText()))
+                .toList();
+    }
+}

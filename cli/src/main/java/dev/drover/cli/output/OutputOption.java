@@ -1,0 +1,68 @@
+package dev.drover.cli.output;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.drover.cli.terminal.Terminal;
+import dev.drover.preview.PlanResult;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.function.Consumer;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** The flag of a command that prints data. */
+public final class OutputOption {
+    enum Format {
+        TEXT,
+        JSON
+    }
+
+    @Spec(Spec.Target.MIXEE)
+    CommandSpec command;
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FORMAT",
+            description = "text (the default) or json.")
+    Format format = Format.TEXT;
+
+    public void print(Object data, Consumer<Terminal> asText) {
+        if (format == Format.JSON) {
+            command.commandLine().getOut().println(json(data));
+        } else {
+            asText.accept(Terminal.of(command));
+        }
+    }
+
+    /** Says what a forecast leaves open. */
+    public void qualify(PlanResult plan) {
+        remark(PlanWarnings.of(plan));
+    }
+
+    /** Prints lines after the text, or on stderr beside JSON. */
+    public void remark(List<String> lines) {
+        Terminal terminal = format == Format.JSON ? Terminal.ofErrors(command) : Terminal.of(command);
+        if (format == Format.TEXT && !lines.isEmpty()) {
+            terminal.blank();
+        }
+        lines.forEach(terminal::line);
+    }
+
+    /** ASCII only, so that it means the same in any locale and holds no control character. */
+    static String json(Object data) {
+        try {
+            return JsonMapper.builder()
+                    .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+                    .build()
+                    .writer(new DefaultPrettyPrinter(
+                            Separators.createDefaultInstance().withArrayEmptySeparator("")))
+                    .writeValueAsString(data);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

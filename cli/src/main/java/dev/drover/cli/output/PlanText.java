@@ -1,0 +1,187 @@
+package dev.drover.cli.output;
+
+import dev.drover.cli.terminal.Terminal;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Problem;
+import dev.drover.core.ProblemReason;
+import dev.drover.preview.CopyPlan;
+import dev.drover.preview.PlanResult;
+import dev.drover.preview.PlannedChange;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Prints a plan for people: each change once with all the edges that get it, and then what cannot go ahead. */
+public final class PlanText {
+    /** Of one object and verb. An override can make each edge's differ. */
+    private static final int MOST_VARIANTS = 5;
+
+    /** Of a new object, which the user has just written. An update's diff is shown whole. */
+    private static final int MOST_NEW_LINES = 60;
+
+    private record Heading(ObjectKey object, PlannedChange.Verb verb) {}
+
+    private record Variant(List<String> notes, List<String> diff) {}
+
+    private record Obstacle(ObjectKey object, ProblemReason reason) {}
+
+    private final Terminal terminal;
+    private final boolean hasColour;
+    private final Map<PlannedChange, List<String>> diffs = new HashMap<>();
+
+    private boolean wasDiff;
+
+    public PlanText(Terminal terminal, boolean hasColour) {
+        this.terminal = terminal;
+        this.hasColour = hasColour;
+    }
+
+    public void print(PlanResult plan) {
+        Map<Heading, Map<Variant, List<String>>> groups =
+                new TreeMap<>(Comparator.comparing(Heading::object).thenComparing(Heading::verb));
+        for (CopyPlan each : plan.prospects()) {
+            PlannedChange change = each.change();
+            if (change != null) {
+                groups.computeIfAbsent(new Heading(each.copy().object(), change.verb()), same -> new LinkedHashMap<>())
+                        .computeIfAbsent(variant(change, each.problem()), same -> new ArrayList<>())
+                        .add(each.copy().edge());
+            }
+        }
+        groups.forEach(this::printGroup);
+        if (!groups.isEmpty()) {
+            terminal.blank();
+        }
+        boolean isObstructed = printObstacles(plan);
+        terminal.line(summary(plan, isObstructed));
+    }
+
+    private Variant variant(PlannedChange change, @Nullable Problem refusal) {
+        List<String> diff = diffs.computeIfAbsent(change, same -> ObjectDiff.of(change.before(), change.after()));
+        List<String> notes = new ArrayList<>();
+        if (change.isHeld()) {
+            notes.add("Held: " + change.hold());
+        }
+        if (refusal != null) {
+            notes.add(refusal.reason().word() + " at the last try: " + refusal.message());
+        }
+        if (!change.remark().isEmpty()) {
+            notes.add(change.remark());
+        }
+        if (change.verb() == PlannedChange.Verb.UPDATE
+                && diff.isEmpty()
+                && !change.after().isEmpty()) {
+            notes.add("no value changes; Drover applies its fields again");
+        }
+        return new Variant(notes, diff);
+    }
+
+    private void printGroup(Heading heading, Map<Variant, List<String>> variants) {
+        List<Map.Entry<Variant, List<String>>> largestFirst = variants.entrySet().stream()
+                .sorted(Comparator.comparing(each -> -each.getValue().size()))
+                .toList();
+        for (Map.Entry<Variant, List<String>> each :
+                largestFirst.subList(0, Math.min(MOST_VARIANTS, variants.size()))) {
+            printHeading(heading, each.getValue());
+            wasDiff = !each.getKey().diff().isEmpty();
+            each.getKey().notes().forEach(note -> terminal.verbatim("  (" + note + ")", ""));
+            printDiff(
+                    each.getKey().diff(),
+                    heading.verb() == PlannedChange.Verb.CREATE ? MOST_NEW_LINES : Integer.MAX_VALUE);
+        }
+        if (variants.size() > MOST_VARIANTS) {
+            printHeading(
+                    heading,
+                    largestFirst.stream()
+                            .skip(MOST_VARIANTS)
+                            .flatMap(each -> each.getValue().stream())
+                            .toList());
+            terminal.verbatim("  (each in some other way; --edge NAME shows one)", "");
+        }
+    }
+
+    private void printHeading(Heading heading, List<String> edges) {
+        if (wasDiff) {
+            terminal.blank();
+            wasDiff = false;
+        }
+        String colour =
+                switch (heading.verb()) {
+                    case CREATE -> "1;32";
+                    case UPDATE -> "1;33";
+                    case DELETE -> "1;31";
+                    case RELEASE -> "1;36";
+                };
+        terminal.verbatim(
+                heading.verb().word() + " " + heading.object() + " on " + EdgeGroupText.brief(edges), style(colour));
+    }
+
+    private void printDiff(List<String> diff, int most) {
+        for (String line : diff.subList(0, Math.min(most, diff.size()))) {
+            terminal.verbatim("  " + line, line.startsWith(" ") ? "" : style(line.startsWith("+") ? "32" : "31"));
+        }
+        if (diff.size() > most) {
+            terminal.verbatim("  (and " + (diff.size() - most) + " more lines)", "");
+        }
+    }
+
+    private String style(String code) {
+        return hasColour ? code : "";
+    }
+
+    /** Not the copies of an edge that cannot be read: that is said once for the edge. */
+    private boolean printObstacles(PlanResult plan) {
+        Map<Obstacle, List<CopyPlan>> obstacles =
+                new TreeMap<>(Comparator.comparing(Obstacle::reason).thenComparing(Obstacle::object));
+        for (CopyPlan each : plan.prospects()) {
+            Problem problem = each.obstacle().orElse(null);
+            if (problem != null && problem.reason() != ProblemReason.UNREACHABLE) {
+                obstacles
+                        .computeIfAbsent(
+                                new Obstacle(each.copy().object(), problem.reason()), same -> new ArrayList<>())
+                        .add(each);
+            }
+        }
+        if (obstacles.isEmpty()) {
+            return false;
+        }
+        List<List<String>> rows = OverviewTables.table("PROBLEM", "OBJECT", "EDGES", "MESSAGE");
+        obstacles.forEach((obstacle, all) -> rows.add(List.of(
+                obstacle.reason().word(),
+                obstacle.object().toString(),
+                EdgeGroupText.brief(all.stream().map(each -> each.copy().edge()).toList()),
+                RowMessages.of(all, each -> each.copy().edge(), CopyPlan::message))));
+        terminal.table(rows);
+        terminal.blank();
+        return true;
+    }
+
+    private static String summary(PlanResult plan, boolean isObstructed) {
+        Map<PlannedChange.Verb, Integer> counts = new EnumMap<>(PlannedChange.Verb.class);
+        Set<String> edges = new HashSet<>();
+        int held = 0;
+        for (CopyPlan each : plan.prospects()) {
+            PlannedChange change = each.change();
+            if (change != null) {
+                counts.merge(change.verb(), 1, Integer::sum);
+                edges.add(each.copy().edge());
+                held += change.isHeld() ? 1 : 0;
+            }
+        }
+        if (counts.isEmpty()) {
+            return isObstructed || !plan.doubts().isEmpty() ? "No changes that can be made now." : "No changes.";
+        }
+        return counts.entrySet().stream()
+                        .map(each -> each.getValue() + " to " + each.getKey().word())
+                        .collect(Collectors.joining(", "))
+                + " on " + EdgeGroupText.count(edges.size()) + (held == 0 ? "." : "; " + held + " held.");
+    }
+}

@@ -1,0 +1,104 @@
+package dev.drover.cli.terminal;
+
+import dev.drover.core.MessageText;
+import java.io.PrintWriter;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** Standard output for people. Nothing printed through it can move the cursor or start a line of its own. */
+public record Terminal(PrintWriter out, String margin) {
+    /** Invisible characters, among them those that reverse the direction of text. */
+    private static final Pattern FORMATTING = Pattern.compile("\\p{Cf}");
+
+    private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}&&[^\\t]]");
+    private static final Pattern PLAIN_WORD = Pattern.compile("[\\w@%+=:,./-]+");
+
+    public static Terminal of(CommandSpec command) {
+        return new Terminal(command.commandLine().getOut(), "");
+    }
+
+    /** For what a command has to say beside its JSON. */
+    public static Terminal ofErrors(CommandSpec command) {
+        return new Terminal(command.commandLine().getErr(), "drover: ");
+    }
+
+    /** Java sees a terminal only if standard input is one too, so the launcher says whether standard output is. */
+    @SuppressWarnings("SystemConsoleNull")
+    public // Where there always is a console, picocli asks whether it is a terminal.
+    static boolean hasColour(Map<String, String> env) {
+        String told = System.getProperty("drover.terminal");
+        boolean isTerminal = told == null
+                ? System.console() != null && CommandLine.Help.Ansi.AUTO.enabled()
+                : Boolean.parseBoolean(told);
+        return hasColour(isTerminal, env);
+    }
+
+    public static boolean hasColour(boolean isTerminal, Map<String, String> env) {
+        return isTerminal && env.getOrDefault("NO_COLOR", "").isEmpty() && !"dumb".equals(env.get("TERM"));
+    }
+
+    public static String clean(String text) {
+        return MessageText.oneLine(FORMATTING.matcher(text).replaceAll(""));
+    }
+
+    /** A word as a shell must be given it, for lines that the user is meant to paste. */
+    public static String quoted(Object word) {
+        String text = word.toString();
+        return PLAIN_WORD.matcher(text).matches() ? text : "'" + text.replace("'", "'\\''") + "'";
+    }
+
+    public Terminal indented() {
+        return new Terminal(out, margin + "   ");
+    }
+
+    public void line(String text) {
+        print(clean(text));
+    }
+
+    /** A line with its spaces kept, and whatever is invisible spelled out. The style is an ANSI code, or empty. */
+    public void verbatim(String text, String style) {
+        String visible = INVISIBLE
+                .matcher(text)
+                .replaceAll(found -> found.group()
+                        .chars()
+                        .mapToObj(unit -> "\\\\u" + HexFormat.of().toHexDigits((char) unit))
+                        .collect(Collectors.joining()));
+        print(style.isEmpty() ? visible : "\033[" + style + "m" + visible + "\033[0m");
+    }
+
+    public void blank() {
+        out.println();
+        out.flush();
+    }
+
+    /** Rows of equal length, in columns. */
+    public void table(List<List<String>> rows) {
+        List<List<String>> cells = rows.stream()
+                .map(row -> row.stream().map(Terminal::clean).toList())
+                .toList();
+        int[] widths = new int[cells.get(0).size()];
+        for (List<String> row : cells) {
+            for (int column = 0; column < widths.length; column++) {
+                widths[column] = Math.max(widths[column], row.get(column).length());
+            }
+        }
+        for (List<String> row : cells) {
+            StringBuilder line = new StringBuilder();
+            for (int column = 0; column < widths.length; column++) {
+                String cell = row.get(column);
+                line.append(cell).append(" ".repeat(widths[column] - cell.length() + 3));
+            }
+            print(line.toString().stripTrailing());
+        }
+    }
+
+    private void print(String line) {
+        out.println(margin + line);
+        out.flush();
+    }
+}

@@ -1,0 +1,155 @@
+package dev.drover.app;
+
+import dev.drover.camel.ApplyComponent;
+import dev.drover.camel.ApplyEndpoint;
+import dev.drover.camel.InternalProducers;
+import dev.drover.camel.LiteralBeanLanguage;
+import dev.drover.camel.WatchComponent;
+import dev.drover.camel.queue.WorkComponent;
+import dev.drover.core.ObjectKey;
+import dev.drover.delivery.DeliveryBean;
+import dev.drover.delivery.DeliveryMeters;
+import dev.drover.delivery.EdgeWriter;
+import dev.drover.delivery.PodReader;
+import dev.drover.dialect.DefaultDialectContext;
+import dev.drover.dialect.DialectBean;
+import dev.drover.gate.GateBean;
+import dev.drover.gate.SuspendGate;
+import dev.drover.hub.HubLedger;
+import dev.drover.hub.HubReader;
+import dev.drover.monitor.EventBean;
+import dev.drover.monitor.MetricsBean;
+import dev.drover.placement.PlacementBean;
+import dev.drover.policy.PolicyBean;
+import dev.drover.render.PendingRenders;
+import dev.drover.render.RenderBean;
+import dev.drover.render.TransformBean;
+import dev.drover.rollout.RolloutBean;
+import dev.drover.rollout.RolloutGate;
+import dev.drover.safety.BrakeGate;
+import dev.drover.safety.DeletionConfirmationGate;
+import dev.drover.safety.SafeguardBean;
+import dev.drover.safety.SafeguardReconciler;
+import dev.drover.safety.WithdrawalBean;
+import dev.drover.state.Store;
+import dev.drover.status.PodBean;
+import dev.drover.status.PodDiagnosisCache;
+import dev.drover.status.StatusBean;
+import dev.drover.status.StatusWriter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.apache.camel.AggregationStrategy;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Exchange;
+import org.apache.camel.RuntimeCamelException;
+import org.apache.camel.builder.NoErrorHandlerBuilder;
+import org.apache.camel.component.micrometer.MicrometerConstants;
+import org.apache.camel.dsl.support.SourceLoader;
+import org.apache.camel.spi.Registry;
+import org.apache.camel.spi.Resource;
+import org.apache.camel.support.LifecycleStrategySupport;
+import org.apache.camel.support.builder.ExpressionBuilder;
+
+/**
+ * The endpoints and beans that the route files name, but for those that hold connections. All that it does to a
+ * server goes through its five ports, so the routes run just as well on others.
+ */
+public record BeanRegistrar(
+        Store store, HubReader reader, StatusWriter statuses, HubLedger ledger, EdgeWriter edges, PodReader pods) {
+
+    public void install(CamelContext context, MeterRegistry meters, Duration unreachableAfter) {
+        installDelivery(context, store, edges, meters, new InternalProducers(edges, statuses).calls());
+        context.addLifecycleStrategy(LifecycleStrategySupport.adapt(
+                LifecycleStrategySupport.onCamelContextStarted(AggregatorExceptionHandler::install)));
+
+        SuspendGate suspendGate = new SuspendGate(store);
+        RolloutGate rolloutGate = new RolloutGate(store);
+        BrakeGate brakeGate = new BrakeGate(store, Clock.systemUTC());
+        DeletionConfirmationGate confirmationGate = new DeletionConfirmationGate(store);
+        SafeguardReconciler safeguards = new SafeguardReconciler(store, ledger, brakeGate);
+        PodDiagnosisCache podNotes = new PodDiagnosisCache();
+        DefaultDialectContext desk = new DefaultDialectContext(store, unreachableAfter);
+        Registry beans = context.getRegistry();
+        DialectBean.install(beans, store.hub().dialects(), desk);
+        beans.bind("policies", new PolicyBean(store));
+        installRendering(context);
+        beans.bind("gates", new GateBean(List.of(suspendGate, rolloutGate, brakeGate, confirmationGate)));
+        beans.bind("rollouts", new RolloutBean(rolloutGate));
+        beans.bind(
+                "withdrawals",
+                new WithdrawalBean(confirmationGate, suspendGate, rolloutGate, brakeGate, safeguards, reader));
+        beans.bind("safeguards", new SafeguardBean(store, ledger, safeguards));
+        beans.bind(
+                "status",
+                new StatusBean(
+                        store,
+                        statuses,
+                        desk,
+                        podNotes,
+                        rolloutGate,
+                        Clock.systemUTC(),
+                        unreachableAfter,
+                        manager -> ApplyEndpoint.hasStatusSink(context, manager)));
+        beans.bind("pods", new PodBean(podNotes, pods));
+        beans.bind("census", new MetricsBean(store, brakeGate, meters));
+        beans.bind("events", new EventBean(store.hub().dialects(), Clock.systemUTC()));
+        // Not ${body.id}, for which Camel would copy the exchange and look the method up, once for each copy.
+        beans.bind("objectId", ExpressionBuilder.bodyExpression(ObjectKey.class, ObjectKey::id));
+        beans.bind("bodyOnly", (AggregationStrategy) BeanRegistrar::takeBody);
+    }
+
+    private void installRendering(CamelContext context) {
+        PendingRenders pending = new PendingRenders(store.copies());
+        TransformBean transform = new TransformBean(context, pending);
+        context.getRegistry().bind("render", new RenderBean(store, reader, pending));
+        context.getRegistry().bind("transformCalls", transform);
+        try {
+            context.addService(transform);
+        } catch (Exception e) {
+            throw RuntimeCamelException.wrapRuntimeException(e);
+        }
+    }
+
+    /** What {@code deliver.yaml} and {@code observe.yaml} name, which is all that an agent has of the engine. */
+    static void installDelivery(
+            CamelContext context,
+            Store store,
+            EdgeWriter edges,
+            MeterRegistry meters,
+            Map<String, ApplyEndpoint.Call> writes) {
+        // The queues retry. Camel's own handler would log stack traces, whose messages can quote a Secret.
+        context.getCamelContextExtension().setErrorHandlerFactory(new NoErrorHandlerBuilder());
+        context.addComponent("watch", new WatchComponent(store));
+        context.addComponent("work", new WorkComponent(store, meters));
+        context.addComponent("apply", new ApplyComponent(writes));
+
+        DeliveryMeters moved = new DeliveryMeters(meters);
+        context.addLifecycleStrategy(LifecycleStrategySupport.adapt(
+                LifecycleStrategySupport.onCamelContextStarting(named -> moved.begin(named.getName()))));
+        Registry beans = context.getRegistry();
+        beans.bind(LiteralBeanLanguage.REGISTRY_NAME, new LiteralBeanLanguage());
+        // Camel reads a route file in the locale's charset, which would damage accented letters in its constants.
+        beans.bind("routeFileLoader", (SourceLoader) BeanRegistrar::readUtf8);
+        beans.bind(MicrometerConstants.METRICS_REGISTRY_NAME, meters);
+        beans.bind("placement", new PlacementBean(store));
+        beans.bind("delivery", new DeliveryBean(store, edges, moved));
+    }
+
+    private static String readUtf8(Resource file) throws IOException {
+        try (InputStream in = file.getInputStream()) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+        }
+    }
+
+    /** Lets a user's route return a copy, and change nothing else of the exchange that asked it. */
+    private static Exchange takeBody(Exchange asking, Exchange answer) {
+        asking.getMessage().setBody(answer.getMessage().getBody());
+        return asking;
+    }
+}

@@ -1,0 +1,158 @@
+package dev.drover.app;
+
+import dev.drover.core.CopyKey;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.copy.DesiredState;
+import dev.drover.gate.GateBean;
+import dev.drover.placement.PlacementBean;
+import dev.drover.policy.PolicyBean;
+import dev.drover.preview.PreviewSteps;
+import dev.drover.render.RenderBean;
+import dev.drover.rollout.RolloutBean;
+import dev.drover.settings.Settings;
+import dev.drover.spi.DialectSet;
+import dev.drover.state.Store;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.function.Consumer;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Exchange;
+import org.apache.camel.ProducerTemplate;
+import org.apache.camel.RuntimeCamelException;
+import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.main.BaseMainSupport;
+import org.apache.camel.main.Main;
+import org.apache.camel.main.MainListenerSupport;
+import org.apache.camel.model.Model;
+import org.apache.camel.support.DefaultExchange;
+
+/**
+ * The pipeline's beans, {@code render.yaml} and the user's transform, with nothing to set them going. Only routes that
+ * consume {@code direct:} are loaded, and the one that a copy's key goes through ends with the order.
+ */
+final class CamelPreviewSteps implements PreviewSteps {
+    private static final String RENDER_ROUTE = "drover-render";
+    private static final String QUEUE_ROUTE = "drover-queue-transform";
+    private static final String ENTRANCE = "direct:drover-dry-render";
+
+    /**
+     * So many copies are given to a transform at once, so that those on which it hangs wait out their time together.
+     */
+    private static final int TRANSFORMS_AT_ONCE = 128;
+
+    private final Main main = new Main();
+    private final Store store;
+    private final GateBean gates;
+    private final ProducerTemplate producer;
+
+    CamelPreviewSteps(
+            BeanRegistrar registrar,
+            Settings settings,
+            List<UserRouteReader.Source> userRoutes,
+            Consumer<CamelContext> connect) {
+        this.store = registrar.store();
+        Properties properties = settings.all();
+        properties.setProperty("camel.main.routes-include-pattern", "classpath:drover/routes/render.yaml");
+        main.setInitialProperties(properties);
+        List<GateBean> installed = new ArrayList<>();
+        main.addMainListener(new MainListenerSupport() {
+            @Override
+            public void beforeInitialize(BaseMainSupport support) {
+                CamelContext context = support.getCamelContext();
+                registrar.install(context, new SimpleMeterRegistry(), settings.unreachableAfter());
+                // The gates are asked apart, so that an order that they hold is still known.
+                installed.add(context.getRegistry().lookupByNameAndType("gates", GateBean.class));
+                context.getRegistry().bind("gates", new GateBean(List.of()));
+                if (!userRoutes.isEmpty()) {
+                    connect.accept(context);
+                }
+            }
+
+            @Override
+            public void afterConfigure(BaseMainSupport support) {
+                RouteLoader.load(support.getCamelContext(), new DialectSet(List.of()), userRoutes);
+                cutOff(support.getCamelContext());
+            }
+        });
+        try {
+            main.start();
+        } catch (RuntimeException | StackOverflowError e) {
+            RuntimeException fault = RouteLoader.blame(e, main.getCamelContext(), userRoutes);
+            main.stop();
+            throw fault;
+        }
+        this.gates = installed.get(0);
+        this.producer = main.getCamelContext().createProducerTemplate();
+    }
+
+    private static void cutOff(CamelContext context) {
+        Model model = context.getCamelContextExtension().getContextPlugin(Model.class);
+        model.getRouteDefinition(RENDER_ROUTE).getInput().setUri(ENTRANCE);
+        try {
+            model.removeRouteDefinitions(model.getRouteDefinitions().stream()
+                    .filter(route -> !route.getInput().getEndpointUri().startsWith("direct:")
+                            || QUEUE_ROUTE.equals(route.getId()))
+                    .toList());
+            RouteBuilder.addRoutes(context, routes -> {
+                routes.from("direct:" + QUEUE_ROUTE).to("direct:render-copy");
+                routes.from("direct:withdraw").process(exchange -> {});
+                routes.from("direct:deliver").process(exchange -> {});
+                routes.from("direct:post").process(exchange -> {});
+            });
+        } catch (Exception e) {
+            throw RuntimeCamelException.wrapRuntimeException(e);
+        }
+    }
+
+    @Override
+    public void place() {
+        PolicyBean policies = main.lookup("policies", PolicyBean.class);
+        for (ObjectKey policy : policies.all()) {
+            Exchange exchange = exchange(policy);
+            policies.choose(exchange);
+            policies.commit(exchange);
+        }
+        store.hub().keys().forEach(main.lookup("placement", PlacementBean.class)::lookUp);
+    }
+
+    @Override
+    public DesiredState order(CopyKey copy) {
+        Exchange done = producer.send(ENTRANCE, exchange(copy));
+        if (done.getException() != null) {
+            throw RuntimeCamelException.wrapRuntimeException(done.getException());
+        }
+        return done.getMessage().getBody(DesiredState.class);
+    }
+
+    @Override
+    public int ordersAtOnce() {
+        return main.lookup("render", RenderBean.class).hasTransform(main.getCamelContext()) ? TRANSFORMS_AT_ONCE : 1;
+    }
+
+    @Override
+    public void review() {
+        RolloutBean rollouts = main.lookup("rollouts", RolloutBean.class);
+        store.hub()
+                .policies()
+                .keySet()
+                .forEach(policy -> rollouts.review(exchange(policy).getMessage()));
+    }
+
+    @Override
+    public DesiredState pass(CopyKey copy, DesiredState desired) {
+        return gates.pass(desired, copy);
+    }
+
+    private Exchange exchange(Object key) {
+        Exchange exchange = new DefaultExchange(main.getCamelContext());
+        exchange.getMessage().setBody(key);
+        return exchange;
+    }
+
+    @Override
+    public void close() {
+        main.stop();
+    }
+}

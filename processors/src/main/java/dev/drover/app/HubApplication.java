@@ -1,0 +1,210 @@
+package dev.drover.app;
+
+import dev.drover.camel.KameletRuntimeService;
+import dev.drover.camel.queue.QueueConsumer;
+import dev.drover.edge.CachedHubFacts;
+import dev.drover.edge.EdgeBean;
+import dev.drover.edge.EdgeConnections;
+import dev.drover.edge.EdgeNamespaceBean;
+import dev.drover.edge.HubFacts;
+import dev.drover.hub.DialectChangeDetector;
+import dev.drover.hub.HubConnection;
+import dev.drover.hub.HubLedger;
+import dev.drover.hub.HubNamespaceBean;
+import dev.drover.hub.HubWatches;
+import dev.drover.hub.InstalledDialects;
+import dev.drover.hub.LiveHubReader;
+import dev.drover.kamelet.KameletRuntime;
+import dev.drover.kube.http.KubeClientFactory;
+import dev.drover.monitor.FleetQueryService;
+import dev.drover.monitor.rules.FleetQueries;
+import dev.drover.monitor.rules.PageState;
+import dev.drover.pull.cache.MailboxCache;
+import dev.drover.pull.cache.MailboxWatches;
+import dev.drover.pull.hub.EdgeModeBean;
+import dev.drover.pull.hub.MailboxBean;
+import dev.drover.pull.hub.PullTransport;
+import dev.drover.push.PushPodReader;
+import dev.drover.push.PushWriter;
+import dev.drover.render.RenderBean;
+import dev.drover.safety.rules.DeletionBrake;
+import dev.drover.settings.Settings;
+import dev.drover.spi.DialectSet;
+import dev.drover.state.Store;
+import dev.drover.status.HubStatusWriter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.List;
+import java.util.Optional;
+import org.apache.camel.CamelContext;
+import org.apache.camel.component.kubernetes.secrets.KubernetesSecretsComponent;
+import org.apache.camel.main.BaseMainSupport;
+import org.apache.camel.main.Main;
+import org.apache.camel.main.MainListenerSupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The routes, running on camel-main against one hub. */
+public final class HubApplication implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(HubApplication.class);
+
+    private final Main main = new Main();
+    private final Store store;
+    private final HubConnection hub;
+    private final HubWatches watches;
+    private final EdgeConnections connections;
+    private final MailboxCache mailboxes;
+    private final MailboxWatches mailboxWatches;
+    private final PullTransport pullTransport;
+    private final KameletRuntime runtime;
+    private final FleetQueries queries;
+
+    private HubApplication(Store store, HubConnection hub, KubeClientFactory clients, Settings settings) {
+        this.store = store;
+        this.hub = hub;
+        this.watches = new HubWatches(store, hub, kind -> true);
+        HubFacts hubFacts = new CachedHubFacts(hub, store.demand());
+        this.mailboxes = new MailboxCache(
+                store.ticker(), edge -> !store.edges().get(edge).isOpen());
+        this.mailboxWatches = MailboxWatches.ofAll(hub.server(), store, mailboxes);
+        this.pullTransport = new PullTransport(store, hubFacts, mailboxes, mailboxWatches, settings.unreachableAfter());
+        this.connections = new EdgeConnections(
+                store, hubFacts, clients, settings.credentialCommands(), settings.unreachableAfter());
+        this.runtime = KameletRuntime.beside(store, hub, clients, settings.credentialCommands());
+        this.queries = new FleetQueryService(store);
+    }
+
+    /** No route does anything until all of them, the user's too, have started. */
+    public static HubApplication start(
+            HubConnection hub,
+            KubeClientFactory clients,
+            Settings settings,
+            List<UserRouteReader.Source> userRoutes,
+            MeterRegistry meters) {
+        return build(hub, clients, settings, userRoutes, meters, true);
+    }
+
+    /** Fails as {@link #start} would on a broken route of the user's, but runs no route and writes nothing. */
+    public static void check(
+            HubConnection hub,
+            KubeClientFactory clients,
+            Settings settings,
+            List<UserRouteReader.Source> userRoutes,
+            MeterRegistry meters) {
+        build(hub, clients, settings, userRoutes, meters, false).close();
+    }
+
+    private static HubApplication build(
+            HubConnection hub,
+            KubeClientFactory clients,
+            Settings settings,
+            List<UserRouteReader.Source> userRoutes,
+            MeterRegistry meters,
+            boolean shouldRun) {
+        Store.Caution caution = new Store.Caution(
+                settings.isObserving(), new DeletionBrake.Limits(settings.brakeObjects(), settings.brakeEdges()));
+        String hubId = settings.hubId().orElse(hub.identity());
+        HubLedger ledger = HubLedger.open(hub, hubId).join();
+        DialectSet dialects = InstalledDialects.read(hub.server(), ledger.current());
+        if (shouldRun) {
+            InstalledDialects.note(ledger, dialects.names()).join();
+            dialects.names().forEach(name -> LOG.info("Serving the dialect {}", name));
+        }
+        Store store = new Store(hubId, caution, dialects, System::nanoTime);
+        HubApplication application = new HubApplication(store, hub, clients, settings);
+        BeanRegistrar registrar = new BeanRegistrar(
+                store,
+                new LiveHubReader(hub, store.hub()),
+                new HubStatusWriter(hub.server(), store.hub(), ledger),
+                ledger,
+                new PushWriter(store, application.connections),
+                application.pullTransport.pods(new PushPodReader(store, application.connections)));
+        application.main.setInitialProperties(settings.all());
+        application.main.configure().withAutoStartup(shouldRun);
+        application.main.addMainListener(new MainListenerSupport() {
+            @Override
+            public void beforeInitialize(BaseMainSupport support) {
+                registrar.install(support.getCamelContext(), meters, settings.unreachableAfter());
+                application.connect(support.getCamelContext(), ledger);
+            }
+
+            @Override
+            public void afterConfigure(BaseMainSupport support) {
+                RouteLoader.load(support.getCamelContext(), store.hub().dialects(), userRoutes);
+            }
+        });
+        try {
+            application.main.start();
+        } catch (RuntimeException | StackOverflowError e) {
+            RuntimeException fault = RouteLoader.blame(e, application.main.getCamelContext(), userRoutes);
+            application.close();
+            throw fault;
+        }
+        if (shouldRun
+                && !userRoutes.isEmpty()
+                && !application
+                        .main
+                        .lookup("render", RenderBean.class)
+                        .hasTransform(application.main.getCamelContext())) {
+            LOG.warn("None of the routes from --routes consumes direct:drover-transform, so copies go unchanged");
+        }
+        return application;
+    }
+
+    private void connect(CamelContext context, HubLedger ledger) {
+        KubernetesSecretsComponent secrets = new KubernetesSecretsComponent();
+        secrets.setKubernetesClient(hub.server().client());
+        context.addComponent("kubernetes-secrets", secrets);
+        // Any other Kubernetes endpoint in a user's route is wired to this, and does not build a client of its own.
+        context.getRegistry().bind("hubClient", hub.server().client());
+        context.getRegistry().bind("hub", watches);
+        context.getRegistry().bind("hubNamespaces", new HubNamespaceBean(store.hub(), hub.server()));
+        context.getRegistry().bind("edgeNamespaces", new EdgeNamespaceBean(store, connections));
+        context.getRegistry().bind("installed", new DialectChangeDetector(store.hub(), hub, ledger));
+        KameletRuntimeService.install(context, runtime);
+        context.getRegistry().bind("edges", new EdgeBean(store, connections));
+        context.getRegistry().bind("pull", new EdgeModeBean(store, hub, connections, pullTransport, mailboxWatches));
+        MailboxBean.install(context, store, pullTransport, mailboxes, hub.server()::send);
+    }
+
+    /** Why Drover cannot do its work now, if it cannot. */
+    public Optional<String> obstacle() {
+        if (hub.reachedSince().isEmpty()) {
+            return Optional.of("the hub does not answer");
+        }
+        return store.hub().isSettled()
+                ? Optional.empty()
+                : Optional.of("the hub's policies and objects are not all listed");
+    }
+
+    /** What the fleet page can show. Before its first discovery the hub has yet to be reached, and is not lost. */
+    public PageState outlook() {
+        if (store.hub().catalog().resources().isEmpty()) {
+            return PageState.STARTING;
+        }
+        if (hub.reachedSince().isEmpty()) {
+            return new PageState(PageState.Standing.HUB_LOST, "", Optional.of(queries));
+        }
+        PageState.Standing standing = store.hub().isSettled() ? PageState.Standing.LIVE : PageState.Standing.STARTING;
+        return new PageState(standing, "", Optional.of(queries));
+    }
+
+    /** Queued keys are dropped, and requests under way get a moment to end: a start works it all out again. */
+    @Override
+    public void close() {
+        watches.close();
+        mailboxWatches.close();
+        stop(main, connections::close);
+    }
+
+    /** The connections end once no exchange can start, and before the routes wait for those under way. */
+    static void stop(Main main, Runnable disconnect) {
+        Optional.ofNullable(main.getCamelContext())
+                .ifPresent(context -> context.getRoutes().forEach(route -> {
+                    if (route.getConsumer() instanceof QueueConsumer consumer) {
+                        consumer.stop();
+                    }
+                }));
+        disconnect.run();
+        main.stop();
+    }
+}

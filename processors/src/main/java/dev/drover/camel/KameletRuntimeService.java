@@ -1,0 +1,103 @@
+package dev.drover.camel;
+
+import dev.drover.core.MessageText;
+import dev.drover.kamelet.KameletRuntime;
+import dev.drover.kube.ClientExceptions;
+import dev.drover.kube.config.CredentialCommand;
+import dev.drover.kube.config.HubKubeconfig;
+import dev.drover.settings.Settings;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.apache.camel.CamelContext;
+import org.apache.camel.RuntimeCamelException;
+import org.apache.camel.spi.PropertiesComponent;
+import org.apache.camel.support.service.ServiceSupport;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Gives a Camel context one {@link KameletRuntime}, for as long as it runs. */
+public final class KameletRuntimeService extends ServiceSupport {
+    private static final Logger LOG = LoggerFactory.getLogger(KameletRuntimeService.class);
+
+    private final CamelContext context;
+    private final KameletRuntime runtime;
+    private @Nullable ScheduledExecutorService timer;
+
+    private KameletRuntimeService(CamelContext context, KameletRuntime runtime) {
+        this.context = context;
+        this.runtime = runtime;
+    }
+
+    public static KameletRuntimeService install(CamelContext context, KameletRuntime runtime) {
+        KameletRuntimeService service = new KameletRuntimeService(context, runtime);
+        try {
+            context.addService(service, true, true);
+        } catch (Exception e) {
+            throw RuntimeCamelException.wrapRuntimeException(e);
+        }
+        return service;
+    }
+
+    /** The one that {@code drover run} installed. In any other application, the first call connects to the hub. */
+    static synchronized KameletRuntimeService of(CamelContext context) {
+        KameletRuntimeService installed = context.hasService(KameletRuntimeService.class);
+        return installed == null ? install(context, connect(context.getPropertiesComponent())) : installed;
+    }
+
+    private static KameletRuntime connect(PropertiesComponent properties) {
+        Properties own = properties.loadProperties(key -> key.startsWith(CredentialCommand.PROPERTY));
+        Map<String, String> set =
+                own.stringPropertyNames().stream().collect(Collectors.toMap(key -> key, own::getProperty));
+        value(properties, "drover.hub.id").ifPresent(id -> set.put("drover.hub.id", id));
+        Settings settings = Settings.load(set, System.getenv());
+        return KameletRuntime.alone(
+                HubKubeconfig.load(
+                        value(properties, "drover.kubeconfig").map(Path::of),
+                        value(properties, "drover.context"),
+                        System.getenv()),
+                settings.hubId(),
+                settings.credentialCommands());
+    }
+
+    private static Optional<String> value(PropertiesComponent properties, String key) {
+        return properties.resolveProperty(key).map(String::strip).filter(text -> !text.isEmpty());
+    }
+
+    KameletRuntime guest() {
+        return runtime;
+    }
+
+    /** For a source, once it listens. Until then there is no thread and no watch. */
+    @SuppressWarnings("FutureReturnValueIgnored") // It ends with the timer.
+    synchronized void keepLooking() {
+        if (timer == null) {
+            timer = context.getExecutorServiceManager().newSingleThreadScheduledExecutor(this, "drover-lookout");
+            timer.scheduleWithFixedDelay(this::look, 0, 2, TimeUnit.SECONDS);
+        }
+    }
+
+    /** An exception would end the timer without a word. */
+    private void look() {
+        try {
+            runtime.look();
+        } catch (RuntimeException e) {
+            LOG.warn(
+                    "The kamelets' watches will be checked again: {}",
+                    MessageText.oneLine(ClientExceptions.describe(e)));
+        }
+    }
+
+    @Override
+    protected synchronized void doStop() {
+        if (timer != null) {
+            context.getExecutorServiceManager().shutdownNow(timer);
+        }
+        runtime.close();
+    }
+}

@@ -1,0 +1,65 @@
+package dev.drover.camel;
+
+import dev.drover.camel.contract.Headers;
+import dev.drover.core.DroverException;
+import dev.drover.kamelet.KameletRuntime;
+import dev.drover.kamelet.RouteOwnerId;
+import dev.drover.kamelet.SinkException;
+import dev.drover.kamelet.SinkObject;
+import dev.drover.kamelet.SinkResult;
+import dev.drover.state.ChangeEvent;
+import java.time.Duration;
+import java.util.Optional;
+import org.apache.camel.Endpoint;
+import org.apache.camel.Exchange;
+import org.apache.camel.Message;
+import org.apache.camel.support.DefaultProducer;
+
+/**
+ * What {@code apply:} does for a user's route: it writes a map under an owner id. It waits on the route's own thread,
+ * so that the steps after it cannot hold up one that the pipeline needs.
+ */
+final class SinkProducer extends DefaultProducer {
+    record Options(boolean isToEdge, RouteOwnerId owner, Optional<String> edge, Duration timeout) {}
+
+    private final KameletRuntime runtime;
+    private final Options options;
+
+    SinkProducer(Endpoint endpoint, Options options) {
+        super(endpoint);
+        this.runtime = KameletRuntimeService.of(endpoint.getCamelContext()).guest();
+        this.options = options;
+    }
+
+    @Override
+    public void process(Exchange exchange) {
+        Message message = exchange.getMessage();
+        try {
+            message.setHeader(Headers.OUTCOME, send(message).word());
+        } catch (SinkException e) {
+            message.setHeader(Headers.OUTCOME, e.reason().word());
+            throw e;
+        }
+    }
+
+    /** A source can be joined straight to a sink, so its messages that carry no object pass. */
+    private SinkResult send(Message message) {
+        boolean isDeleted = message.getHeader(Headers.DELETED, false, Boolean.class);
+        if (ChangeEvent.Type.LISTED.name().equals(message.getHeader(Headers.EVENT))
+                || (isDeleted && !options.isToEdge())) {
+            return SinkResult.UNCHANGED;
+        }
+        SinkObject sinkObject = SinkObject.of(message.getBody());
+        if (!options.isToEdge()) {
+            return runtime.statusSink().write(options.owner(), sinkObject, options.timeout());
+        }
+        String edge = options.edge()
+                .or(() -> Optional.ofNullable(message.getHeader(Headers.EDGE, String.class)))
+                .filter(name -> !name.isBlank())
+                .orElseThrow(
+                        () -> new DroverException("edge-sink needs the parameter edge, or the header " + Headers.EDGE));
+        return isDeleted
+                ? runtime.edgeSink().remove(edge, options.owner(), sinkObject, options.timeout())
+                : runtime.edgeSink().put(edge, options.owner(), sinkObject, options.timeout());
+    }
+}

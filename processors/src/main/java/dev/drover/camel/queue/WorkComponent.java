@@ -1,0 +1,71 @@
+package dev.drover.camel.queue;
+
+import dev.drover.core.CopyKey;
+import dev.drover.core.DroverException;
+import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.PartitionedKey;
+import dev.drover.state.Store;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.camel.Endpoint;
+import org.apache.camel.support.DefaultComponent;
+
+/** {@code work:NAME}: a keyed queue. {@link WorkEndpoint} lists the options. */
+public final class WorkComponent extends DefaultComponent {
+    private final Store store;
+    private final MeterRegistry meters;
+    private final Map<String, WorkQueue> queues = new ConcurrentHashMap<>();
+
+    private final Set<WorkQueue> consumed = ConcurrentHashMap.newKeySet();
+
+    public WorkComponent(Store store, MeterRegistry meters) {
+        this.store = store;
+        this.meters = meters;
+    }
+
+    @Override
+    protected Endpoint createEndpoint(String uri, String name, Map<String, Object> parameters) throws Exception {
+        WorkEndpoint endpoint = new WorkEndpoint(uri, this, queues.computeIfAbsent(name, this::createQueue));
+        setProperties(endpoint, parameters);
+        return endpoint;
+    }
+
+    /** A second consumer would take keys from the first, and their work would be lost. */
+    void claim(WorkQueue queue, String uri) {
+        if (!consumed.add(queue)) {
+            throw new DroverException(uri + " has a consumer already");
+        }
+    }
+
+    EdgeClusterSpec.Limits limitsOf(String edge) {
+        return store.hub().edge(edge).map(EdgeClusterSpec::limits).orElse(EdgeClusterSpec.Limits.NONE);
+    }
+
+    private WorkQueue createQueue(String name) {
+        WorkQueue queue = new WorkQueue(store.ticker(), WorkComponent::laneOf, WorkComponent::groupOf);
+        Gauge.builder("drover.queue.depth", queue, WorkQueue::depth)
+                .description("Keys that are due and have not started")
+                .tag("queue", name)
+                .register(meters);
+        return queue;
+    }
+
+    /** An admission webhook that does not answer makes the writes of some kinds hang, and leaves the others alone. */
+    private static Object groupOf(Object key) {
+        return key instanceof CopyKey copy ? copy.object().kind() : "";
+    }
+
+    /** Each edge is a lane of its own. All other keys share one, unless they name theirs. */
+    private static Object laneOf(Object key) {
+        if (key instanceof CopyKey copy) {
+            return copy.edge();
+        }
+        if (key instanceof PartitionedKey laned) {
+            return laned.lane();
+        }
+        return key instanceof String edge ? edge : "";
+    }
+}

@@ -1,0 +1,46 @@
+package dev.drover.core;
+
+import java.util.List;
+import java.util.Set;
+
+/**
+ * How one server serves a kind.
+ *
+ * @param versions the preferred one first
+ * @param hasStatus whether the preferred version has a status subresource
+ */
+public record ApiResource(
+        Kind kind,
+        String plural,
+        List<String> shortNames,
+        boolean isNamespaced,
+        List<String> versions,
+        Set<String> verbs,
+        boolean hasStatus) {
+    public ApiResource {
+        shortNames = List.copyOf(shortNames);
+        versions = List.copyOf(versions);
+        verbs = Set.copyOf(verbs);
+    }
+
+    public String preferredVersion() {
+        return versions.get(0);
+    }
+
+    /** Whether a person could mean this kind by a word: its kind, plural or short name, in any letter case. */
+    public boolean isCalled(String word) {
+        return word.equalsIgnoreCase(kind.name())
+                || word.equalsIgnoreCase(plural)
+                || shortNames.stream().anyMatch(word::equalsIgnoreCase);
+    }
+
+    /** Whether the server keeps objects of this kind, unlike reviews and metrics, which it computes. */
+    public boolean isStored() {
+        return verbs.contains("list") && verbs.contains("delete");
+    }
+
+    /** The CRD that would define this kind. */
+    public ObjectKey definition() {
+        return new ObjectKey(Kind.DEFINITION, "", plural + "." + kind.group());
+    }
+}

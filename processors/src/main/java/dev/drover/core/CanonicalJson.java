@@ -1,0 +1,43 @@
+package dev.drover.core;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+
+/** An immutable JSON object, held as its canonical text. */
+public record CanonicalJson(String text) {
+    public static final CanonicalJson EMPTY = new CanonicalJson("{}");
+
+    /** Anything but an object counts as empty. */
+    public static CanonicalJson of(JsonNode object) {
+        return object.isObject() && !object.isEmpty() ? new CanonicalJson(Json.write(object)) : EMPTY;
+    }
+
+    /** A tree of the caller's own, to read or change. */
+    public ObjectNode tree() {
+        return (ObjectNode) Json.parse(text);
+    }
+
+    public boolean isEmpty() {
+        return equals(EMPTY);
+    }
+
+    /** The first 128 bits of the text's SHA-256, in hexadecimal. Copies carry it, so it must never change. */
+    public String hash() {
+        try {
+            byte[] digest = MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8));
+            return HexFormat.of().formatHex(digest, 0, 16);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** Shows no content, since it may be a Secret. */
+    @Override
+    public String toString() {
+        return "Document[" + text.length() + " characters]";
+    }
+}

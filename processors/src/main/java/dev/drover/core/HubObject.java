@@ -1,0 +1,58 @@
+package dev.drover.core;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * An object as the hub holds it.
+ *
+ * @param content the object without its status, and without what a status write changes
+ * @param revision the hash of the content; it stays the same when only the status changes
+ */
+public record HubObject(
+        ObjectKey key,
+        String apiVersion,
+        String uid,
+        String resourceVersion,
+        long generation,
+        Map<String, String> labels,
+        boolean isDeleting,
+        CanonicalJson content,
+        String revision,
+        CanonicalJson status,
+        StatusManagers statusManagers) {
+
+    /** Takes the tree apart. */
+    public static HubObject of(ObjectNode object) {
+        ObjectNode metadata = object.withObjectProperty("metadata");
+        String resourceVersion = metadata.path("resourceVersion").asText();
+        long generation = metadata.path("generation").asLong();
+        CanonicalJson status = CanonicalJson.of(object.path("status"));
+        StatusManagers managers = StatusManagers.of(metadata.path("managedFields"));
+        object.remove("status");
+        ObjectLimits.Part.STATUS.clear(object);
+        metadata.remove(List.of("resourceVersion", "generation"));
+        metadata.withArrayProperty("managedFields")
+                .removeIf(entry ->
+                        isDrovers(entry) || entry.path("subresource").asText().equals("status"));
+        CanonicalJson content = CanonicalJson.of(object);
+        return new HubObject(
+                ObjectKey.of(object),
+                object.path("apiVersion").asText(),
+                metadata.path("uid").asText(),
+                resourceVersion,
+                generation,
+                Json.stringMap(metadata.path("labels")),
+                metadata.has("deletionTimestamp"),
+                content,
+                content.hash(),
+                status,
+                managers);
+    }
+
+    private static boolean isDrovers(JsonNode entry) {
+        return entry.path("manager").asText().equals(Ownership.MANAGER);
+    }
+}

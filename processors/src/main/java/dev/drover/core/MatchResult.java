@@ -1,0 +1,24 @@
+package dev.drover.core;
+
+/** The answer of a test that may not be decidable. Doubt spreads only as far as it can change the result. */
+public enum MatchResult {
+    NO,
+    UNKNOWN,
+    YES;
+
+    public static MatchResult of(boolean isMatch) {
+        return isMatch ? YES : NO;
+    }
+
+    public MatchResult and(MatchResult other) {
+        return compareTo(other) <= 0 ? this : other;
+    }
+
+    public MatchResult not() {
+        return this == UNKNOWN ? this : of(this == NO);
+    }
+
+    public MatchResult or(MatchResult other) {
+        return compareTo(other) >= 0 ? this : other;
+    }
+}

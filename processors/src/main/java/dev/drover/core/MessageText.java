@@ -1,0 +1,25 @@
+package dev.drover.core;
+
+import java.util.Collection;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Makes other people's words fit for a status or a log. */
+public final class MessageText {
+    private static final int LIMIT = 1000;
+    private static final Pattern BREAKS = Pattern.compile("[\\p{Cc}\\p{Z}]+");
+
+    private MessageText() {}
+
+    public static String oneLine(String text) {
+        String line = BREAKS.matcher(text).replaceAll(" ").strip();
+        boolean fits = line.codePointCount(0, line.length()) <= LIMIT;
+        return fits ? line : line.substring(0, line.offsetByCodePoints(0, LIMIT - 1)) + "…";
+    }
+
+    /** The first few items, and how many more there are. */
+    public static String few(Collection<?> items) {
+        String first = items.stream().limit(5).map(String::valueOf).collect(Collectors.joining(", "));
+        return items.size() > 5 ? first + " and " + (items.size() - 5) + " more" : first;
+    }
+}

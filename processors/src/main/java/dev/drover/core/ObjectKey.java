@@ -1,0 +1,94 @@
+package dev.drover.core;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Comparator;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The identity of an object in one cluster. The namespace of a cluster-scoped object is the empty string. */
+public record ObjectKey(Kind kind, String namespace, String name) implements Comparable<ObjectKey> {
+    /** With the usual 31, the hashes of numbered names in numbered namespaces, or on numbered edges, collide. */
+    static final int SPREAD = 0x9E3779B1;
+
+    private static final Comparator<ObjectKey> ORDER = Comparator.comparing(ObjectKey::namespace)
+            .thenComparing(key -> key.kind().name())
+            .thenComparing(ObjectKey::name)
+            .thenComparing(key -> key.kind().group());
+
+    public static ObjectKey of(JsonNode object) {
+        JsonNode metadata = object.path("metadata");
+        return new ObjectKey(
+                Kind.of(object.path("apiVersion").asText(), object.path("kind").asText()),
+                metadata.path("namespace").asText(),
+                metadata.path("name").asText());
+    }
+
+    public static ObjectKey ofNamespace(String name) {
+        return new ObjectKey(Kind.NAMESPACE, "", name);
+    }
+
+    public static ObjectKey ofEdge(String name) {
+        return new ObjectKey(Kind.EDGE, "", name);
+    }
+
+    /** Reads what {@link #id} writes. */
+    public static Optional<ObjectKey> parse(String id) {
+        String[] parts = id.split("/", 3);
+        return parts.length < 3
+                ? Optional.empty()
+                : Optional.of(new ObjectKey(Kind.parse(parts[0]), parts[1], parts[2]));
+    }
+
+    /** The form that copies carry: {@code Deployment.apps/shop/web}, {@code Namespace//shop}. */
+    public String id() {
+        return kind + "/" + namespace + "/" + name;
+    }
+
+    public boolean is(Kind other) {
+        return kind.equals(other);
+    }
+
+    public boolean isNamespaced() {
+        return !namespace.isEmpty();
+    }
+
+    /** The name of the Namespace that it is, or is in. Empty if it has none. */
+    public String home() {
+        return is(Kind.NAMESPACE) ? name : namespace;
+    }
+
+    /** What it would be called if that Namespace had another name. */
+    public ObjectKey movedTo(String home) {
+        return is(Kind.NAMESPACE) ? ofNamespace(home) : new ObjectKey(kind, isNamespaced() ? home : "", name);
+    }
+
+    /** Whether deleting this object deletes others with it. */
+    public boolean isContainer() {
+        return is(Kind.NAMESPACE) || is(Kind.DEFINITION);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other
+                || (other instanceof ObjectKey key
+                        && name.equals(key.name)
+                        && namespace.equals(key.namespace)
+                        && kind.equals(key.kind));
+    }
+
+    @Override
+    public int hashCode() {
+        return (kind.hashCode() + namespace.hashCode()) * SPREAD + name.hashCode();
+    }
+
+    @Override
+    public int compareTo(ObjectKey other) {
+        return ORDER.compare(this, other);
+    }
+
+    /** The form that people read: {@code Deployment shop/web}. */
+    @Override
+    public String toString() {
+        return kind.name() + " " + (isNamespaced() ? namespace + "/" : "") + name;
+    }
+}

@@ -1,0 +1,71 @@
+package dev.drover.core;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Optional;
+
+/**
+ * How large one Kubernetes object may be. An object that a server sends past a limit is read without the part that
+ * exceeds it, and gets a note in its metadata. No server can store that note, since metadata has a fixed schema.
+ */
+public final class ObjectLimits {
+    /**
+     * Levels of maps and lists, the object being the first. Code that walks an object recurses, so this bounds the
+     * stack.
+     */
+    public static final int MAX_DEPTH = 500;
+
+    /** Characters of JSON. An API server takes requests of 3 MiB by default. */
+    public static final int MAX_SIZE = 16 << 20;
+
+    /** Characters of one number. */
+    public static final int MAX_NUMBER_LENGTH = 1000;
+
+    public static final String TOO_DEEP = "is nested more than " + MAX_DEPTH + " levels deep, which is Drover's limit";
+    public static final String TOO_LARGE = "is larger than 16 MiB, which is Drover's limit";
+    public static final String NUMBER_TOO_LONG = "has a number of more than 1,000 digits, which is Drover's limit";
+
+    /** The parts of an object that are judged apart, so that a status cannot keep the rest from being delivered. */
+    public enum Part {
+        /** Everything but the status. */
+        CONTENT("drover.dev/over-limit"),
+        STATUS("drover.dev/status-over-limit");
+
+        private final String field;
+
+        Part(String field) {
+            this.field = field;
+        }
+
+        /** The limit that this part of the object exceeds, as the rest of a sentence: "is nested more than…". */
+        public Optional<String> excessIn(JsonNode object) {
+            return Optional.ofNullable(object.path("metadata").path(field).textValue());
+        }
+
+        public void note(ObjectNode object, String excess) {
+            object.withObjectProperty("metadata").put(field, excess);
+        }
+
+        void clear(ObjectNode object) {
+            Json.remove(object, "/metadata", field);
+        }
+    }
+
+    private ObjectLimits() {}
+
+    public static boolean isTooDeep(JsonNode object) {
+        return isDeeperThan(object, MAX_DEPTH);
+    }
+
+    private static boolean isDeeperThan(JsonNode value, int levels) {
+        if (levels == 0) {
+            return value.isContainerNode();
+        }
+        for (JsonNode inner : value) {
+            if (isDeeperThan(inner, levels - 1)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

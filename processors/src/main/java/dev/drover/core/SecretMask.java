@@ -1,0 +1,70 @@
+package dev.drover.core;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Takes a Secret's values out of a message. Admission policies and users' routes quote what they are given. */
+public final class SecretMask {
+    private static final String MASK = "***";
+    private static final Pattern BASE64 = Pattern.compile("[A-Za-z0-9+/]+={0,2}");
+
+    private SecretMask() {}
+
+    /** The message as it may be shown. It is left alone unless the object is a Secret. */
+    public static String apply(String message, ObjectKey key, CanonicalJson object) {
+        if (!key.is(Kind.SECRET)) {
+            return message;
+        }
+        List<String> forms = new ArrayList<>();
+        ObjectNode secret = object.tree();
+        List<String> values =
+                new ArrayList<>(Json.stringMap(secret.path("data")).values());
+        secret.path("stringData")
+                .forEach(plain -> values.add(
+                        Base64.getEncoder().encodeToString(plain.asText().getBytes(StandardCharsets.UTF_8))));
+        for (String encoded : values) {
+            forms.add(encoded);
+            decode(encoded).ifPresent(plain -> {
+                String quoted = Json.write(Json.array().textNode(plain));
+                forms.addAll(List.of(plain, quoted.substring(1, quoted.length() - 1)));
+                plain.lines()
+                        .map(String::strip)
+                        .filter(line -> line.length() > 3)
+                        .forEach(forms::add);
+            });
+        }
+        forms.removeIf(String::isBlank);
+        forms.sort(Comparator.comparing(String::length).reversed());
+        String masked = message;
+        for (String form : forms) {
+            masked = masked.replace(form, MASK);
+        }
+        // The edge also knows the values that it held before, which Drover does not.
+        return BASE64.matcher(masked).replaceAll(word -> isEncodedText(word.group()) ? MASK : word.group());
+    }
+
+    private static boolean isEncodedText(String word) {
+        if (word.length() % 4 != 0) {
+            return false;
+        }
+        return word.endsWith("=")
+                || (word.length() >= 8
+                        && decode(word)
+                                .filter(plain -> plain.chars().allMatch(c -> c < 0x7f && (c >= ' ' || c == '\n')))
+                                .isPresent());
+    }
+
+    private static Optional<String> decode(String encoded) {
+        try {
+            return Optional.of(new String(Base64.getDecoder().decode(encoded), StandardCharsets.UTF_8));
+        } catch (IllegalArgumentException notBase64) {
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,137 @@
+package dev.drover.core.copy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.Json;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Ownership;
+import dev.drover.core.Problem;
+import dev.drover.core.fields.EdgeOwnedFields;
+import dev.drover.core.fields.PodSpecs;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** What an edge should do about one copy. It is plain data, and all that delivery knows of the hub. */
+public sealed interface DesiredState {
+    /**
+     * The edge should hold this.
+     *
+     * @param body the copy, with the marks that Drover must go on owning
+     * @param isCustom whether a CRD defines the kind on the hub
+     * @param isVerbatim whether every field is as the hub's server wrote it, so that none of its zeros is a default
+     */
+    record Put(
+            CanonicalJson body,
+            String hash,
+            SyncOptions terms,
+            Origin origin,
+            String version,
+            boolean isCustom,
+            boolean isVerbatim)
+            implements DesiredState {
+        /** The object to send. The marks that it adds to the body are no reason to rewrite a copy that lacks them. */
+        public ObjectNode stamped(long count) {
+            ObjectNode copy = body.tree();
+            ObjectNode annotations = copy.withObjectProperty("metadata")
+                    .withObjectProperty("annotations")
+                    .setAll(records(count));
+            if (ObjectKey.of(copy).is(Kind.JOB)) {
+                annotations.put(Ownership.SOURCE_UID, origin.uid());
+            } else if (ObjectKey.of(copy).is(Kind.POD)) {
+                annotations.put(Ownership.POD_SPEC, String.join(",", PodSpecs.hashes(copy.path("spec"))));
+            }
+            return copy;
+        }
+
+        public Put with(CanonicalJson next) {
+            return new Put(next, hash, terms, origin, version, isCustom, isVerbatim);
+        }
+
+        /** The hash that a workload's copy would have with another number of replicas, and no other difference. */
+        public String hashWithReplicas(long replicas) {
+            ObjectNode copy = body.tree();
+            ObjectNode metadata = copy.withObjectProperty("metadata");
+            metadata.withObjectProperty("labels").remove(Ownership.LABELS);
+            metadata.withObjectProperty("annotations").remove(Ownership.ANNOTATIONS);
+            metadata.removeIf(Json::isHollow);
+            copy.withObjectProperty("spec").put("replicas", replicas);
+            return CanonicalJson.of(EdgeOwnedFields.without(copy, terms.edgeOwned()))
+                    .hash();
+        }
+
+        public Put suspended() {
+            return new Put(body, hash, terms.suspended(), origin, version, isCustom, isVerbatim);
+        }
+
+        /** The annotations that say on what terms, and for whom, the copy is kept. */
+        public ObjectNode records(long count) {
+            ObjectNode records = Json.object()
+                    .put(Ownership.REMOVAL, terms.removal().word())
+                    .put(Ownership.COUNT, Long.toString(count));
+            if (!origin.policies().isEmpty()) {
+                records.put(
+                        Ownership.POLICIES,
+                        origin.policies().stream().map(ObjectKey::id).collect(Collectors.joining(",")));
+            }
+            return records;
+        }
+    }
+
+    /** Doubt. */
+    record Keep(@Nullable Problem problem) implements DesiredState {}
+
+    /**
+     * A keep that knows what it holds back, so that a copy that is right still counts, and one that is not says what
+     * would be done about it.
+     *
+     * @param keepsRecord whether the copy's removal rule is kept current all the same
+     * @param awaitsTurn whether it ends by itself. Then the edge is not asked what would stand in a new copy's way, and
+     *     the cause is empty until there is word of one
+     * @param waitingRollouts the policies that want the copy, and whose rollout has said that its edge must wait
+     */
+    record Hold(
+            DesiredState withheld,
+            String cause,
+            boolean keepsRecord,
+            boolean awaitsTurn,
+            Set<ObjectKey> waitingRollouts)
+            implements DesiredState {
+        public Hold(DesiredState withheld, String cause, boolean keepsRecord) {
+            this(withheld, cause, keepsRecord, false, Set.of());
+        }
+    }
+
+    /** A copy that is spared is released, whatever rule it records. */
+    record Remove(boolean isSpared) implements DesiredState {}
+
+    /**
+     * Where a copy comes from.
+     *
+     * @param uid of its hub object
+     * @param policies those that want it; none for a Namespace that only its contents need
+     * @param recreates whether it may be deleted and created where it cannot be changed
+     */
+    record Origin(String uid, List<ObjectKey> policies, boolean recreates) {
+        /** These hold data or other objects, or must run only once. */
+        private static final Set<Kind> IRREPLACEABLE =
+                Set.of(Kind.NAMESPACE, Kind.DEFINITION, Kind.CLAIM, Kind.VOLUME, Kind.JOB);
+
+        public static Origin of(String uid, List<ObjectKey> policies, JsonNode object) {
+            boolean isAsked =
+                    Ownership.annotation(object, Ownership.RECREATE).strip().equalsIgnoreCase("true");
+            return new Origin(
+                    uid,
+                    policies,
+                    isAsked && !IRREPLACEABLE.contains(ObjectKey.of(object).kind()));
+        }
+    }
+
+    /** This order, or the one that it holds back. */
+    default DesiredState intent() {
+        return this instanceof Hold hold ? hold.withheld() : this;
+    }
+}

@@ -1,0 +1,50 @@
+package dev.drover.core.copy;
+
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.HubObject;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Problem;
+import dev.drover.core.ProblemReason;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/** Whether the hub wants a copy. */
+public sealed interface PlacementVerdict {
+    /**
+     * Without claims, it is a Namespace that only its contents need.
+     *
+     * @param share this edge's replicas, if the object's are divided
+     */
+    record Wanted(HubObject source, List<CopyRequest> claims, SyncOptions terms, OptionalInt share)
+            implements PlacementVerdict {
+        public Wanted(HubObject source, List<CopyRequest> claims, SyncOptions terms) {
+            this(source, claims, terms, OptionalInt.empty());
+        }
+
+        public RenderInputs recipe() {
+            List<ObjectKey> policies = new ArrayList<>(claims.size());
+            List<CanonicalJson> changes = new ArrayList<>(0);
+            for (CopyRequest request : claims) {
+                policies.add(request.policy());
+                changes.addAll(request.changes());
+            }
+            return new RenderInputs(source.revision(), terms, List.copyOf(policies), List.copyOf(changes), share);
+        }
+    }
+
+    /** Complete listings show that nothing wants it. */
+    record Unwanted() implements PlacementVerdict {}
+
+    /** The copy stays as it is. Without a problem, the answer is on its way. */
+    record Unknown(@Nullable Problem problem) implements PlacementVerdict {
+        public static final Unknown FOR_NOW = new Unknown(null);
+        public static final Unknown NOT_IN_HELM_RECORD =
+                because("it may belong to a Helm release elsewhere, whose record is missing, unreadable or lacks it");
+
+        public static Unknown because(String cause) {
+            return new Unknown(new Problem(ProblemReason.HELD, "left as it is, because " + cause));
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package dev.drover.core.fields;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.DroverException;
+import dev.drover.core.Json;
+import io.fabric8.zjsonpatch.JsonPatch;
+import java.util.Optional;
+
+/** An RFC 6902 patch. Its failures name the operation and no value, since the copy may be a Secret. */
+public final class JsonPatches {
+    /** More than a server stores. Each {@code copy} can double the size. */
+    private static final int LARGEST = 4 << 20;
+
+    private JsonPatches() {}
+
+    public static void apply(ObjectNode copy, JsonNode patch) {
+        int number = 0;
+        for (JsonNode operation : patch) {
+            number++;
+            Optional<String> fault = perform(copy, operation);
+            if (fault.isPresent()) {
+                throw new DroverException("operation " + number + " of its patch, "
+                        + operation.path("op").asText() + " "
+                        + operation.path("path").asText() + ", " + fault.get());
+            }
+        }
+    }
+
+    private static Optional<String> perform(ObjectNode copy, JsonNode operation) {
+        String op = operation.path("op").asText();
+        try {
+            // By default the library lets the removal of a missing field pass.
+            String needed = operation
+                    .path(op.equals("move") || op.equals("copy") ? "from" : "path")
+                    .asText();
+            if (!op.equals("add") && copy.at(needed).isMissingNode()) {
+                return Optional.of("finds nothing at " + needed);
+            }
+            ObjectNode patched = (ObjectNode) JsonPatch.apply(Json.array().add(operation), copy);
+            copy.removeAll().setAll(patched);
+            return op.equals("copy") && Json.write(copy).length() > LARGEST
+                    ? Optional.of("makes the copy larger than 4 MiB")
+                    : Optional.empty();
+        } catch (RuntimeException refused) {
+            return Optional.of(op.equals("test") ? "finds another value" : "finds no map or list with room for it");
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package dev.drover.core.fields;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.Json;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Tells the parts of a Pod's spec that an update may change from those that it may not. */
+public final class PodSpecs {
+    /** The lists of containers whose images may change. */
+    public static final List<String> CONTAINERS = List.of("containers", "initContainers");
+
+    /** The fields that may change, besides images and tolerations. */
+    public static final List<String> MUTABLE = List.of("activeDeadlineSeconds", "schedulingGates");
+
+    private static final int HASH_LENGTH = 12;
+
+    private PodSpecs() {}
+
+    /** The spec without what may change, and without its tolerations. */
+    public static ObjectNode fixedPart(JsonNode spec) {
+        ObjectNode fixed = spec instanceof ObjectNode fields ? fields.deepCopy() : Json.object();
+        fixed.remove(MUTABLE).remove("tolerations");
+        CONTAINERS.forEach(list -> fixed.path(list).forEach(container -> Json.remove(container, "", "image")));
+        return fixed;
+    }
+
+    /** A toleration without its time limit, which may change. Tolerations may be added, and never removed. */
+    public static JsonNode fixedPartOfToleration(JsonNode toleration) {
+        JsonNode fixed = toleration.deepCopy();
+        Json.remove(fixed, "", "tolerationSeconds");
+        return fixed;
+    }
+
+    /** One hash for each part that must stay. A Pod can be updated to any spec whose hashes include its own. */
+    public static List<String> hashes(JsonNode spec) {
+        return Stream.<JsonNode>concat(
+                        Stream.of(fixedPart(spec)),
+                        spec.path("tolerations").valueStream().map(PodSpecs::fixedPartOfToleration))
+                .map(part -> CanonicalJson.of(part).hash().substring(0, HASH_LENGTH))
+                .toList();
+    }
+}

@@ -1,0 +1,124 @@
+package dev.drover.delivery;
+
+import dev.drover.camel.contract.Headers;
+import dev.drover.camel.queue.QueueConsumer;
+import dev.drover.core.CopyKey;
+import dev.drover.core.copy.DesiredState;
+import dev.drover.delivery.rules.Action;
+import dev.drover.delivery.rules.ActionPlanner;
+import dev.drover.delivery.rules.PlannerInput;
+import dev.drover.delivery.rules.RequestOutcome;
+import dev.drover.ledger.Ledger;
+import dev.drover.state.CopyState;
+import dev.drover.state.Store;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.apache.camel.Exchange;
+import org.apache.camel.Message;
+
+/** The bean {@code delivery}: decides an action for an order, and records what it came to. */
+public final class DeliveryBean {
+    private static final String DECIDED = "DroverDecided";
+
+    private static final String RAISE_DUE = "DroverRaiseDue";
+
+    private static final String COUNT_RECORDED = "DroverCountRecorded";
+
+    private record Decided(DesiredState order, PlannerInput sight, Action action) {}
+
+    private final Store store;
+    private final ActionPlanner planner;
+    private final PlannerInputBuilder plannerInputs;
+    private final DeliveryRecorder recorder;
+    private final PropagationTimer propagationTimer;
+    private final DeliveryMeters meters;
+    private final EdgeWriter edges;
+
+    public DeliveryBean(Store store, EdgeWriter edges, DeliveryMeters meters) {
+        this.edges = edges;
+        this.meters = meters;
+        this.store = store;
+        this.planner = new ActionPlanner(store.hubId());
+        this.plannerInputs = new PlannerInputBuilder(store);
+        this.recorder = new DeliveryRecorder(store);
+        this.propagationTimer = new PropagationTimer(store.ticker());
+    }
+
+    /** Turns an order into an action, and says whether the hub's counter must rise before a write. */
+    public void decide(Exchange exchange) {
+        Message message = exchange.getMessage();
+        CopyKey key = Headers.copy(exchange);
+        DesiredState desired = message.getBody(DesiredState.class);
+        CopyState copy = store.copies().track(key);
+        PlannerInput input = plannerInputs.of(key, copy, desired);
+        Action action = planner.decide(key.object(), desired, input);
+        exchange.setProperty(DECIDED, new Decided(desired, input, action));
+        exchange.setProperty(RAISE_DUE, store.counter().isDue() && sendsChange(copy, desired, action));
+        message.setHeader(Headers.ORDER, desired);
+        message.setHeader(Headers.ACTION, Headers.caseOf(action));
+        message.setBody(action);
+    }
+
+    /** Whether an action takes a change of the hub to the edge or its ledger. A repair only repeats an earlier one. */
+    private static boolean sendsChange(CopyState copy, DesiredState desired, Action action) {
+        boolean isRepair = desired instanceof DesiredState.Put
+                && copy.progress().repairsOf(desired).isPresent();
+        return action instanceof Action.Wait wait
+                ? wait.need() == Action.Need.INTENT
+                : action instanceof Action.Write && !isRepair;
+    }
+
+    /** Asks the edge's ledger to take the hub's count, and says whether the edges route has to write it for that. */
+    public boolean askLedgerForCount(Exchange exchange) {
+        CompletableFuture<Void> recorded =
+                edges.recordCount(Headers.copy(exchange).edge());
+        exchange.setProperty(COUNT_RECORDED, recorded);
+        return !recorded.isDone();
+    }
+
+    /** Passes the action on once the edge's ledger has the count. If it cannot take it, the body is an outcome. */
+    public CompletableFuture<Object> awaitLedger(Exchange exchange) {
+        Message message = exchange.getMessage();
+        CompletableFuture<?> recorded = exchange.getProperty(COUNT_RECORDED, CompletableFuture.class);
+        return recorded.handle((done, failure) -> {
+            if (failure == null) {
+                return message.getBody();
+            }
+            RequestOutcome outcome = new RequestOutcome.Lacking(Action.Need.TIME, Ledger.unwritable(failure));
+            message.setHeader(Headers.OUTCOME, Headers.caseOf(outcome));
+            return outcome;
+        });
+    }
+
+    /** Counts a request that has ended. */
+    public void count(Message message) {
+        meters.requested(
+                message.getHeader(Headers.ACTION, String.class), message.getHeader(Headers.OUTCOME, String.class));
+    }
+
+    /** Takes the outcome of a call from the body, and says in headers what follows. */
+    public void record(Exchange exchange) {
+        Message message = exchange.getMessage();
+        Decided decided = exchange.getProperty(DECIDED, Decided.class);
+        RequestOutcome outcome = message.getBody() instanceof RequestOutcome result ? result : null;
+        DeliveryRecorder.Sequel sequel =
+                recorder.record(Headers.copy(exchange), decided.order(), decided.sight(), decided.action(), outcome);
+        long dueAt = exchange.getProperty(QueueConsumer.DUE_AT, Long.class);
+        propagationTimer
+                .follow(Headers.copy(exchange), dueAt, decided.order(), decided.action(), outcome)
+                .ifPresent(meters::arrived);
+        describe(message, sequel);
+    }
+
+    /** For {@code direct:follow-up}. */
+    public static void describe(Message message, DeliveryRecorder.Sequel sequel) {
+        message.setHeader(Headers.NEXT, sequel.next().name());
+        message.setHeader(
+                Headers.NEED, sequel.need() == null ? "NOTHING" : sequel.need().name());
+        message.setBody(message.getHeader(Headers.COPY));
+    }
+
+    public List<CopyKey> waitingFor(CopyKey namespace) {
+        return recorder.waitingFor(namespace);
+    }
+}

@@ -1,0 +1,51 @@
+package dev.drover.delivery.fields;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.Json;
+import dev.drover.core.fields.FieldSets;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The part of an object that an apply can change: the fields that Drover owns, and those that the apply sets. */
+public final class ApplyScope {
+    private ApplyScope() {}
+
+    /** Without what the edge has defaulted and what others have added, since those stay as they are. */
+    public static JsonNode of(ObjectNode object, JsonNode managedFields, ObjectNode copy) {
+        JsonNode owned = ManagedFields.ownedByDrover(managedFields);
+        return part(object, owned, copy);
+    }
+
+    private static JsonNode part(JsonNode value, JsonNode owned, JsonNode sent) {
+        if (value.isObject()) {
+            // In a field set, {} says that a value is owned whole.
+            return owned.isObject() && owned.isEmpty() && !(sent.isObject() && sent.isEmpty())
+                    ? value
+                    : fields(value, owned, sent);
+        }
+        return value.isArray() && !owned.isEmpty() ? items(value, owned, sent) : value;
+    }
+
+    private static ObjectNode fields(JsonNode map, JsonNode owned, JsonNode sent) {
+        ObjectNode kept = Json.object();
+        map.forEachEntry((name, value) -> {
+            if (owned.has("f:" + name) || sent.has(name)) {
+                kept.set(name, part(value, owned.path("f:" + name), sent.path(name)));
+            }
+        });
+        return kept;
+    }
+
+    private static ArrayNode items(JsonNode list, JsonNode owned, JsonNode sent) {
+        Map<Integer, JsonNode> kept = new TreeMap<>();
+        owned.forEachEntry((step, fields) -> {
+            int index = FieldSets.indexOf(list, step);
+            if (index >= 0) {
+                kept.put(index, part(list.path(index), fields, FieldSets.child(sent, step)));
+            }
+        });
+        return Json.array().addAll(kept.values());
+    }
+}

@@ -1,0 +1,49 @@
+package dev.drover.delivery.fields;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.copy.DesiredState;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Finds the renders in which a list has one key twice, as two {@code env} entries may. Kubernetes stores such a list,
+ * and server-side apply refuses it. No custom object has one, since a server validates the keys of its lists.
+ */
+public final class RepeatedListKeys {
+    /** The built-in lists whose keys no validation keeps unique. */
+    private static final Map<String, List<String>> KEYS_BY_LIST = Map.of(
+            "env", List.of("name"),
+            "ports", List.of("containerPort", "protocol"),
+            "imagePullSecrets", List.of("name"),
+            "hostAliases", List.of("ip"),
+            "secrets", List.of("name"));
+
+    private final Cache<DesiredState.Put, Boolean> known =
+            Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
+
+    public boolean areIn(DesiredState.Put put) {
+        return !put.isCustom() && known.get(put, same -> areIn(put.body().tree()));
+    }
+
+    private static boolean areIn(JsonNode object) {
+        return !ObjectKey.of(object).is(Kind.DEFINITION)
+                && KEYS_BY_LIST.entrySet().stream()
+                        .anyMatch(list -> object.findValues(list.getKey()).stream()
+                                .anyMatch(items -> repeats(items, list.getValue())));
+    }
+
+    /** An item without the first key is of some other list that has the same name. */
+    private static boolean repeats(JsonNode items, List<String> keys) {
+        Set<List<String>> seen = new HashSet<>();
+        return items.valueStream()
+                .filter(item -> item.has(keys.get(0)))
+                .anyMatch(item -> !seen.add(
+                        keys.stream().map(key -> item.path(key).asText("TCP")).toList()));
+    }
+}

@@ -1,0 +1,95 @@
+package dev.drover.delivery.rules;
+
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Problem;
+import dev.drover.core.ProblemReason;
+import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.ObservedCopy;
+import dev.drover.delivery.fields.DriftResultCache;
+import dev.drover.delivery.fields.RepeatedListKeys;
+
+/** Decides the next action for one copy. The order of the checks is the rule. */
+public final class ActionPlanner {
+    private static final Problem CONTESTED = new Problem(
+            ProblemReason.CONTESTED,
+            "something on the edge keeps changing or deleting it, so it is put right less often;"
+                    + " its managedFields there tell who");
+
+    private final String hubId;
+    private final DriftResultCache driftResults = new DriftResultCache();
+    private final RepeatedListKeys repeatedKeys = new RepeatedListKeys();
+    private final UpdateMethod updateMethod = new UpdateMethod(driftResults, repeatedKeys);
+
+    public ActionPlanner(String hubId) {
+        this.hubId = hubId;
+    }
+
+    public Action decide(ObjectKey key, DesiredState desired, PlannerInput input) {
+        Action unheld = next(key, desired.intent(), input);
+        Action action = desired instanceof DesiredState.Hold hold ? HoldRules.decide(hold, unheld, input) : unheld;
+        if (action instanceof Action.Write && input.has(PlannerInput.Note.CONTESTED)) {
+            return new Action.Wait(Action.Need.CALM, CONTESTED);
+        }
+        return action instanceof Action.Update update ? updateMethod.decide(key, update, input) : action;
+    }
+
+    private Action next(ObjectKey key, DesiredState desired, PlannerInput input) {
+        if (desired instanceof DesiredState.Keep keep) {
+            return new Action.Rest(keep.problem());
+        }
+        if (input.obstacle() != null) {
+            return input.obstacle();
+        }
+        if (input.has(PlannerInput.Note.WATCH_BEHIND)) {
+            return new Action.Wait(Action.Need.TIME, null);
+        }
+        ObservedCopy copy = input.copy();
+        if (desired instanceof DesiredState.Put ordered) {
+            if (needsSchema(ordered, input)) {
+                return new Action.ReadSchema(ordered, input.feedback().unknown());
+            }
+            DesiredState.Put put = input.feedback().omittedFrom(ordered).omitFrom(ordered);
+            Action action =
+                    copy == null ? create(key, put, input) : UpdateRules.decide(key, put, copy, input, driftResults);
+            return key.is(Kind.JOB) ? JobRules.decide(put, input, action, hubId) : action;
+        }
+        return copy != null && desired instanceof DesiredState.Remove remove
+                ? RemovalRules.decide(key, remove, copy, input)
+                : new Action.Rest(null);
+    }
+
+    /** A copy that goes without some fields is checked against the edge's schema each time that it comes round. */
+    private static boolean needsSchema(DesiredState.Put put, PlannerInput input) {
+        ObservedCopy copy = input.copy();
+        boolean isRechecked = input.previous() == null
+                && copy != null
+                && copy.shape().traits().omitsFields()
+                && !put.terms().isCreateOnly();
+        return put.terms().omitsUnknownFields()
+                && (isRechecked || input.previous() instanceof RequestOutcome.Unrecognised);
+    }
+
+    private Action create(ObjectKey key, DesiredState.Put put, PlannerInput input) {
+        RequestOutcome previous = input.previous();
+        if (previous instanceof RequestOutcome.Found found) {
+            return AdoptionRules.decide(found.object().tree(), put, hubId);
+        }
+        if (previous instanceof RequestOutcome.TakenOver taken) {
+            return AdoptionRules.mark(put, taken.uid(), taken.resourceVersion());
+        }
+        if (input.has(PlannerInput.Note.EXPIRED_HOOK)) {
+            return new Action.Right(null);
+        }
+        if (input.has(PlannerInput.Note.NAMESPACE_PENDING)) {
+            return new Action.Wait(Action.Need.NAMESPACE, null);
+        }
+        // A Create that finds the name taken still counts as a write, so look first where that is likely.
+        boolean mayBeTaken = previous instanceof RequestOutcome.NameTaken
+                || previous instanceof RequestOutcome.Obstructed
+                || key.is(Kind.NAMESPACE)
+                || input.has(PlannerInput.Note.STRANGER);
+        boolean hasLooked = previous instanceof RequestOutcome.Absent || previous instanceof RequestOutcome.Vetted;
+        return mayBeTaken && !hasLooked ? new Action.Inspect() : new Action.Create(put, repeatedKeys.areIn(put));
+    }
+}

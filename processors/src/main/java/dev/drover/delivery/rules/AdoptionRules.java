@@ -1,0 +1,88 @@
+package dev.drover.delivery.rules;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.Json;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Ownership;
+import dev.drover.core.Problem;
+import dev.drover.core.ProblemReason;
+import dev.drover.core.copy.DesiredState;
+import dev.drover.delivery.fields.ManagedFields;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/** What to do when an object that the watch does not show has a wanted copy's name. */
+final class AdoptionRules {
+    /** The names under which Open Cluster Management's agent has applied ManifestWorks, in one release or another. */
+    private static final String WORK_AGENTS = "work|work-agent.*|registration-operator";
+
+    /** The kubectl commands that make an object or apply a manifest, unlike those that edit a part of one. */
+    private static final String KUBECTL =
+            "kubectl(-client-side-apply|-last-applied|-create|-replace|-run|-expose|-autoscale)?";
+
+    /** The managers that install an object. Controllers and later edits, as by {@code kubectl set}, keep theirs. */
+    private static final Pattern INSTALLERS =
+            Pattern.compile(KUBECTL + "|helm.*|before-first-apply|" + WORK_AGENTS + "|" + Ownership.MANAGER);
+
+    private AdoptionRules() {}
+
+    static Action decide(ObjectNode object, DesiredState.Put put, String hubId) {
+        Optional<String> owner = Ownership.owner(object);
+        if (owner.filter(hubId::equals).isPresent()) {
+            return new Action.Wait(Action.Need.TIME, null); // It is no stranger: the watch is behind.
+        }
+        boolean isDeleting = object.path("metadata").has("deletionTimestamp");
+        if (owner.isEmpty()
+                && !isDeleting
+                && Ownership.label(object, Ownership.RELEASED_BY).equals(hubId)) {
+            return adopt(object, put, Ownership.MANAGER::equals);
+        }
+        if (ObjectKey.of(object).is(Kind.NAMESPACE)) {
+            return isDeleting
+                    ? new Action.Wait(
+                            Action.Need.TIME,
+                            new Problem(ProblemReason.FORBIDDEN, "the Namespace is terminating on the edge"))
+                    : new Action.Borrow();
+        }
+        if (owner.isPresent()) {
+            return conflict(other(owner.get(), hubId) + " owns the object of this name on the edge");
+        }
+        if (isDeleting) {
+            return conflict("an object of this name that Drover does not own is being deleted on the edge");
+        }
+        if (hubId.startsWith(Ownership.ROUTE)) {
+            return conflict("the edge has an object of this name that the route does not own; delete it there");
+        }
+        return put.terms().adopts()
+                ? adopt(object, put, INSTALLERS.asMatchPredicate())
+                : conflict("the edge has an object of this name that Drover does not own;"
+                        + " delete it there, or set onConflict: Adopt");
+    }
+
+    /** The fields are taken first: were the marks first, a crash between the two would leave them untaken. */
+    private static Action adopt(ObjectNode object, DesiredState.Put put, Predicate<String> managers) {
+        String uid = object.at("/metadata/uid").asText();
+        String version = object.at("/metadata/resourceVersion").asText();
+        return ManagedFields.takeFrom(object, managers)
+                .<Action>map(entries -> new Action.TakeOver(uid, version, Json.write(entries)))
+                .orElseGet(() -> mark(put, uid, version));
+    }
+
+    /** The last step of an adoption. */
+    static Action mark(DesiredState.Put put, String uid, String version) {
+        return put.terms().isCreateOnly() ? new Action.Adopt(put, uid, version) : new Action.Update(put, uid, version);
+    }
+
+    private static String other(String owner, String self) {
+        if (owner.startsWith(Ownership.ROUTE)) {
+            return "a route with the owner id " + owner.substring(Ownership.ROUTE.length());
+        }
+        return self.startsWith(Ownership.ROUTE) ? "the hub " + owner : "another hub, " + owner + ",";
+    }
+
+    private static Action conflict(String message) {
+        return new Action.Wait(Action.Need.TIME, new Problem(ProblemReason.CONFLICT, message));
+    }
+}

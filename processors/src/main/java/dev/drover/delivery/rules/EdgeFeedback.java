@@ -1,0 +1,62 @@
+package dev.drover.delivery.rules;
+
+import dev.drover.core.copy.DesiredState;
+import dev.drover.delivery.fields.UnknownFields;
+import java.util.List;
+
+/**
+ * What an edge has said about one render, by which the next request for it is made differently.
+ *
+ * @param hash that of the render
+ * @param obstructing JSON pointers to the fields of the copy that the edge refuses beside the render's
+ * @param unknown {@link UnknownFields#NONE} until the edge's schema has been read
+ * @param conflicts how many writes in a row have failed because the copy had changed since it was seen
+ */
+public record EdgeFeedback(String hash, List<String> obstructing, UnknownFields unknown, int conflicts) {
+    public static final EdgeFeedback NONE = new EdgeFeedback("", List.of(), UnknownFields.NONE);
+
+    private static final int CONFLICTS_OF_A_BUSY_COPY = 3;
+
+    public EdgeFeedback(String hash, List<String> obstructing, UnknownFields unknown) {
+        this(hash, obstructing, unknown, 0);
+    }
+
+    /** Whether the copy changes faster than a request can follow, as when a controller keeps writing its status. */
+    boolean isCopyBusy() {
+        return conflicts >= CONFLICTS_OF_A_BUSY_COPY;
+    }
+
+    /** This feedback, if it is about the render of an order. */
+    public EdgeFeedback about(DesiredState desired) {
+        return desired instanceof DesiredState.Put put && put.hash().equals(hash) ? this : NONE;
+    }
+
+    /** The feedback once a call for an order has had its outcome. After a refusal, the edge is asked afresh. */
+    public EdgeFeedback after(DesiredState desired, RequestOutcome outcome) {
+        if (!(desired instanceof DesiredState.Put put) || outcome instanceof RequestOutcome.Refused) {
+            return NONE;
+        }
+        EdgeFeedback known = about(put);
+        if (outcome instanceof RequestOutcome.Obstructed obstructed) {
+            return new EdgeFeedback(put.hash(), obstructed.pointers(), known.unknown);
+        }
+        if (outcome instanceof RequestOutcome.SchemaRead read) {
+            return new EdgeFeedback(put.hash(), known.obstructing, read.unknown(), known.conflicts);
+        }
+        if (outcome instanceof RequestOutcome.Stale) {
+            return new EdgeFeedback(put.hash(), known.obstructing, known.unknown, known.conflicts + 1);
+        }
+        return outcome instanceof RequestOutcome.Written && (!known.obstructing.isEmpty() || known.conflicts > 0)
+                ? new EdgeFeedback(put.hash(), List.of(), known.unknown)
+                : known;
+    }
+
+    public boolean hasReadSchema() {
+        return !unknown.equals(UnknownFields.NONE);
+    }
+
+    /** The fields that the copy is to go without. */
+    UnknownFields omittedFrom(DesiredState.Put put) {
+        return put.terms().omitsUnknownFields() ? unknown : UnknownFields.NONE;
+    }
+}

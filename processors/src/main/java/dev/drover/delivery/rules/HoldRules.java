@@ -1,0 +1,48 @@
+package dev.drover.delivery.rules;
+
+import dev.drover.core.Problem;
+import dev.drover.core.ProblemReason;
+import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.ObservedCopy;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What is left of an action under a hold: reads go ahead, and a write is only told of. */
+final class HoldRules {
+    private HoldRules() {}
+
+    static Action decide(DesiredState.Hold hold, Action action, PlannerInput input) {
+        boolean isCreation = action instanceof Action.Create
+                || action instanceof Action.Vet
+                || (action instanceof Action.Wait wait && wait.need() == Action.Need.INTENT)
+                || (hold.awaitsTurn() && lacksKind(action));
+        if (!isCreation && !(action instanceof Action.Write)) {
+            return action;
+        }
+        ObservedCopy copy = input.copy();
+        Optional<Action> mark = hold.keepsRecord() && copy != null && hold.withheld() instanceof DesiredState.Put put
+                ? UpdateRules.mark(put, copy)
+                : Optional.empty();
+        String fate = isCreation && copy == null ? "created" : fate(action, hold.withheld(), copy);
+        return mark.orElseGet(() -> hold.cause().isEmpty()
+                ? new Action.Wait(Action.Need.TURN, null)
+                : new Action.Rest(new Problem(ProblemReason.HELD, "it would be " + fate + ", but " + hold.cause())));
+    }
+
+    /** Its CRD may be waiting for the same turn. */
+    private static boolean lacksKind(Action action) {
+        return action instanceof Action.Wait wait
+                && wait.problem() != null
+                && wait.problem().reason() == ProblemReason.KIND_MISSING;
+    }
+
+    private static String fate(Action action, DesiredState desired, @Nullable ObservedCopy copy) {
+        if (action instanceof Action.Release) {
+            return "released";
+        }
+        if (action instanceof Action.Delete) {
+            return desired instanceof DesiredState.Remove ? "deleted" : "replaced";
+        }
+        return copy == null ? "adopted" : "updated";
+    }
+}

@@ -1,0 +1,102 @@
+package dev.drover.delivery.rules;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.core.Ownership;
+import dev.drover.core.Problem;
+import dev.drover.core.ProblemReason;
+import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.JobRun;
+import dev.drover.core.copy.ObservedCopy;
+import org.jspecify.annotations.Nullable;
+
+/** Amends the action for a Job, which is created at most once for each edge and hub UID. */
+final class JobRules {
+    private static final Problem VANISHED = new Problem(
+            ProblemReason.NOT_READY,
+            "it may have run on the edge, but is gone and was not seen to end;"
+                    + " to run it again, delete it on the hub and create it anew");
+
+    private JobRules() {}
+
+    /** The ordinary action is the one that any other kind would get. */
+    static Action decide(DesiredState.Put put, PlannerInput input, Action ordinary, String hubId) {
+        JobRun run = input.run();
+        JobRun own = run != null && run.uid().equals(put.origin().uid()) ? run : null;
+        ObservedCopy copy = input.copy();
+        if (copy != null) {
+            if (isEarlier(copy.stamp().sourceUid(), put, run)) {
+                // An earlier Job that createOnly keeps is withdrawn by the rule that it records.
+                boolean isMarkedFirst = put.terms().isCreateOnly() && ordinary instanceof Action.Mark;
+                return copy.shape().isDeleting() || isMarkedFirst
+                        ? ordinary
+                        : replace(put, copy.shape().uid(), copy.resourceVersion());
+            }
+            return copy.shape().isDeleting() ? gone(own) : ordinary;
+        }
+        if (input.previous() instanceof RequestOutcome.Found found) {
+            JsonNode object = found.object().tree();
+            // Taking back an earlier Job would pass its result off as this one's.
+            boolean isOurs = Ownership.owner(object).isEmpty()
+                    && Ownership.label(object, Ownership.RELEASED_BY).equals(hubId);
+            return isOurs
+                            && ordinary instanceof Action.Write
+                            && isEarlier(Ownership.annotation(object, Ownership.SOURCE_UID), put, run)
+                    ? replace(
+                            put,
+                            object.at("/metadata/uid").asText(),
+                            object.at("/metadata/resourceVersion").asText())
+                    : ordinary;
+        }
+        if (own != null && !(input.previous() instanceof RequestOutcome.TakenOver)) {
+            return missing(own, input);
+        }
+        return ordinary instanceof Action.Create && !input.has(PlannerInput.Note.INTENT_NOTED)
+                ? prepare(put, input)
+                : ordinary;
+    }
+
+    /** For a Job that the ledger has, and that the watch does not show. */
+    private static Action missing(JobRun run, PlannerInput input) {
+        if (input.previous() instanceof RequestOutcome.JobMayHaveRun) {
+            return gone(run);
+        }
+        if (!(input.previous() instanceof RequestOutcome.Absent)) {
+            return new Action.Inspect(); // It may only have been released, which the watch does not show.
+        }
+        return run.isIntent() ? new Action.TraceJob(run) : gone(run);
+    }
+
+    /** A copy that does not name its hub Job is that of the ledger's run or, without one, of the present Job. */
+    static boolean isEarlier(String stampedUid, DesiredState.Put put, @Nullable JobRun run) {
+        String uid = stampedUid.isEmpty() && run != null ? run.uid() : stampedUid;
+        return !uid.isEmpty() && !uid.equals(put.origin().uid());
+    }
+
+    static Action replace(DesiredState.Put put, String uid, String resourceVersion) {
+        return put.terms().isCreateOnly()
+                ? new Action.Rest(new Problem(
+                        ProblemReason.HELD,
+                        "createOnly keeps the copy of an earlier Job of this name; delete that on the edge"))
+                : new Action.Delete(uid, resourceVersion);
+    }
+
+    private static Action gone(@Nullable JobRun run) {
+        return run != null && run.hasEnded() ? new Action.Right(null) : new Action.Rest(VANISHED);
+    }
+
+    /**
+     * An intent counts as a run once the edge has forgotten what followed it. So none is noted while the name is taken,
+     * and while the edge refuses the Job, dry runs are tried first.
+     */
+    private static Action prepare(DesiredState.Put put, PlannerInput input) {
+        if (input.previous() instanceof RequestOutcome.Vetted) {
+            return new Action.Wait(Action.Need.INTENT, null);
+        }
+        if (input.has(PlannerInput.Note.INTENT_REVOKED)) {
+            return new Action.Vet(put);
+        }
+        return input.previous() instanceof RequestOutcome.Absent
+                ? new Action.Wait(Action.Need.INTENT, null)
+                : new Action.Inspect();
+    }
+}

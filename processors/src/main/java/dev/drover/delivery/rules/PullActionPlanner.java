@@ -1,0 +1,116 @@
+package dev.drover.delivery.rules;
+
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Problem;
+import dev.drover.core.ProblemReason;
+import dev.drover.core.copy.DeletionPolicy;
+import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.JobRun;
+import dev.drover.core.copy.ObservedCopy;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides for a copy on a pull edge what {@link ActionPlanner} does for any other, from its agent's word. The agent makes the
+ * writes, so one here only says which is due.
+ */
+public final class PullActionPlanner {
+    private static final Set<ProblemReason> REFUSALS =
+            Set.of(ProblemReason.REJECTED, ProblemReason.FORBIDDEN, ProblemReason.CONTESTED);
+
+    /**
+     * The agent's last word on the copy.
+     *
+     * @param answersOrder whether it is about this very order, and not an earlier one
+     * @param isMet whether the edge holds what the order that it is about says
+     */
+    public record Word(
+            boolean answersOrder, boolean isMet, @Nullable Problem problem) {
+        public static final Word NONE = new Word(false, false, null);
+    }
+
+    private PullActionPlanner() {}
+
+    public static Action decide(ObjectKey key, DesiredState desired, @Nullable ObservedCopy copy, Word word) {
+        return underHold(desired, next(key, desired.intent(), copy, word), copy);
+    }
+
+    private static Action underHold(DesiredState desired, Action unheld, @Nullable ObservedCopy copy) {
+        return desired instanceof DesiredState.Hold hold
+                ? HoldRules.decide(hold, unheld, new PlannerInput(null, copy, null, List.of(), null, Set.of()))
+                : unheld;
+    }
+
+    /**
+     * The action for an expired hook that the edge never had, which gets no letter. The copy of an earlier Job of its
+     * name goes, as on a push edge. Empty if the edge has had the hook, so that the ordinary rules apply.
+     */
+    public static Optional<Action> skipExpiredHook(
+            DesiredState desired, @Nullable ObservedCopy copy, @Nullable JobRun run) {
+        if (!(desired.intent() instanceof DesiredState.Put put)) {
+            return Optional.empty();
+        }
+        if (copy == null) {
+            boolean hasRun = run != null && run.uid().equals(put.origin().uid());
+            return hasRun ? Optional.empty() : Optional.of(new Action.Right(null));
+        }
+        return JobRules.isEarlier(copy.stamp().sourceUid(), put, run)
+                ? Optional.of(underHold(desired, JobRules.replace(put, "", ""), copy))
+                : Optional.empty();
+    }
+
+    private static Action next(ObjectKey key, DesiredState desired, @Nullable ObservedCopy copy, Word word) {
+        if (desired instanceof DesiredState.Keep keep) {
+            return new Action.Rest(keep.problem());
+        }
+        Problem problem = word.answersOrder() ? word.problem() : null;
+        if (desired instanceof DesiredState.Put put
+                && (isMet(key, put, copy, word) || (problem != null && problem.reason() == ProblemReason.DROPPED))) {
+            return awaitsRecord(put, copy) ? new Action.Mark(put, "", 0) : new Action.Right(problem);
+        }
+        if (problem != null && !REFUSALS.contains(problem.reason())) {
+            return new Action.Wait(Action.Need.TIME, problem);
+        }
+        if (desired instanceof DesiredState.Put put) {
+            return copy == null ? new Action.Create(put) : new Action.Update(put, "", null);
+        }
+        if (copy == null || copy.shape().isDeleting()) {
+            return new Action.Rest(problem);
+        }
+        return ((DesiredState.Remove) desired).isSpared() || copy.shape().removal() == DeletionPolicy.ORPHAN
+                ? new Action.Release("", "")
+                : new Action.Delete("", "");
+    }
+
+    /**
+     * Word on an earlier order counts if that one was for the same copy, and differed only in its terms. Under
+     * createOnly, it is enough that the copy is there.
+     */
+    public static boolean isMet(ObjectKey key, DesiredState.Put put, @Nullable ObservedCopy copy, Word word) {
+        if (word.answersOrder()) {
+            return word.isMet();
+        }
+        if (copy == null) {
+            return word.isMet() && key.is(Kind.NAMESPACE); // It is another's, and is used as it is.
+        }
+        boolean suffices = put.terms().isCreateOnly()
+                ? !copy.shape().isDeleting()
+                : word.isMet() && copy.shape().hash().equals(put.hash());
+        return suffices
+                && (!key.is(Kind.JOB)
+                        || copy.stamp().sourceUid().equals(put.origin().uid()));
+    }
+
+    /** Whether a copy records another removal rule, or lacks the name of a policy that wants it. */
+    public static boolean isRecordOld(DesiredState.Put put, @Nullable ObservedCopy copy) {
+        return copy != null && UpdateRules.mark(put, copy).isPresent();
+    }
+
+    /** The name of a policy that is not suspended is not waited for, since the copy's letter records it. */
+    private static boolean awaitsRecord(DesiredState.Put put, @Nullable ObservedCopy copy) {
+        return copy != null && (put.terms().isSuspended() ? isRecordOld(put, copy) : UpdateRules.isRuleOld(put, copy));
+    }
+}

@@ -1,0 +1,56 @@
+package dev.drover.delivery.rules;
+
+import dev.drover.core.MessageText;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Problem;
+import dev.drover.core.ProblemReason;
+import dev.drover.core.copy.DeletionPolicy;
+import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.ObservedCopy;
+import java.util.List;
+
+/** What becomes of a copy once its removal is ordered. */
+final class RemovalRules {
+    private RemovalRules() {}
+
+    static Action decide(ObjectKey key, DesiredState.Remove remove, ObservedCopy copy, PlannerInput input) {
+        ObservedCopy.Shape shape = copy.shape();
+        if (shape.isDeleting()) {
+            boolean isOverdue = input.has(PlannerInput.Note.OVERDUE);
+            return isOverdue
+                    ? new Action.Rest(new Problem(ProblemReason.HELD, stuck(copy)))
+                    : new Action.Wait(Action.Need.TIME, null);
+        }
+        Action release = new Action.Release(shape.uid(), copy.resourceVersion());
+        Action delete = new Action.Delete(shape.uid(), copy.resourceVersion());
+        if (remove.isSpared() || shape.removal() == DeletionPolicy.ORPHAN) {
+            return release;
+        }
+        if (!key.isContainer()) {
+            return delete;
+        }
+        if (!(input.previous() instanceof RequestOutcome.Surveyed surveyed)) {
+            return new Action.Survey();
+        }
+        if (surveyed.items().stream().anyMatch(item -> item.fate() == CascadeCheck.Fate.STAYS)) {
+            return release;
+        }
+        if (surveyed.items().isEmpty()) {
+            return delete;
+        }
+        List<ObjectKey> going =
+                surveyed.items().stream().map(CascadeCheck.Item::key).sorted().toList();
+        return new Action.Wait(
+                Action.Need.TIME,
+                input.has(PlannerInput.Note.OVERDUE)
+                        ? new Problem(ProblemReason.HELD, "it still holds " + MessageText.few(going))
+                        : null);
+    }
+
+    static String stuck(ObservedCopy copy) {
+        return "it is being deleted on the edge"
+                + (copy.finalizers().isEmpty()
+                        ? ""
+                        : ", and waits for the finalizers " + MessageText.few(copy.finalizers()));
+    }
+}

@@ -1,0 +1,113 @@
+package dev.drover.delivery.rules;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.core.Kind;
+import dev.drover.core.MessageText;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Ownership;
+import dev.drover.core.Problem;
+import dev.drover.core.ProblemReason;
+import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.ObservedCopy;
+import dev.drover.delivery.fields.DriftResult;
+import dev.drover.delivery.fields.DriftResultCache;
+import dev.drover.delivery.fields.UnknownFields;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** What a wanted copy that is on its edge needs, if anything. */
+final class UpdateRules {
+    private static final Problem STILL_HEADLESS = new Problem(
+            ProblemReason.REJECTED,
+            "the Service on the edge is headless, and spec.clusterIP is immutable; delete it there,"
+                    + " or annotate the hub's with " + Ownership.RECREATE + "=true");
+
+    private UpdateRules() {}
+
+    static Action decide(
+            ObjectKey key, DesiredState.Put put, ObservedCopy copy, PlannerInput input, DriftResultCache driftResults) {
+        ObservedCopy.Shape shape = copy.shape();
+        if (shape.isDeleting()) {
+            return new Action.Rest(new Problem(
+                    key.is(Kind.NAMESPACE) ? ProblemReason.FORBIDDEN : ProblemReason.HELD,
+                    RemovalRules.stuck(copy) + "; it is created again once it has gone"));
+        }
+        Optional<Action> mark = mark(put, copy);
+        if (put.terms().isCreateOnly()) {
+            return mark.orElseGet(() -> new Action.Right(null));
+        }
+        if (shape.traits().isHeadless() && asksForClusterIp(put)) {
+            // A server would accept the update, and keep the Service headless.
+            return put.origin().recreates()
+                    ? recreate(put, copy, input)
+                    : mark.orElseGet(() -> new Action.Rest(STILL_HEADLESS));
+        }
+        DriftResult drift = driftResults.of(put, shape.footprint());
+        UnknownFields omitted = input.feedback().omittedFrom(put);
+        boolean omitsTheSame = shape.traits().omitted().equals(omitted.mark());
+        if (shape.hash().equals(put.hash()) && omitsTheSame && !drift.hasDrifted()) {
+            return mark.orElseGet(() -> right(drift, omitted));
+        }
+        if (input.has(PlannerInput.Note.JUST_WRITTEN) && omitsTheSame) {
+            return right(drift, omitted);
+        }
+        // An update would record the rule too, but not one that the edge refuses.
+        if (mark.isPresent() && input.has(PlannerInput.Note.REFUSED)) {
+            return mark.get();
+        }
+        boolean isImmutable = input.previous() instanceof RequestOutcome.Immutable
+                || input.previous() instanceof RequestOutcome.Vetted;
+        return put.origin().recreates() && isImmutable
+                ? recreate(put, copy, input)
+                : FieldConflictResolver.repair(put, shape, drift, input);
+    }
+
+    private static Action recreate(DesiredState.Put put, ObservedCopy copy, PlannerInput input) {
+        return input.previous() instanceof RequestOutcome.Vetted
+                ? new Action.Delete(copy.shape().uid(), copy.resourceVersion())
+                : new Action.Vet(put);
+    }
+
+    private static boolean asksForClusterIp(DesiredState.Put put) {
+        JsonNode spec = put.body().tree().path("spec");
+        return !spec.has("clusterIP")
+                && !spec.has("clusterIPs")
+                && !spec.path("type").asText().equals("ExternalName")
+                && !put.terms().edgeOwned().contains("/spec/clusterIP");
+    }
+
+    /**
+     * Brings up to date what the copy records of its removal: the rule, and the policies that want it. After a
+     * restart, only those names tell that a policy which has been narrowed since still holds the copy or spares it.
+     */
+    static Optional<Action> mark(DesiredState.Put put, ObservedCopy copy) {
+        return isRuleOld(put, copy) || lacksName(put, copy)
+                ? Optional.of(
+                        new Action.Mark(put, copy.shape().uid(), copy.stamp().count()))
+                : Optional.empty();
+    }
+
+    /** A Namespace that only its contents need has no rule of its own, and keeps the one that a policy gave it. */
+    static boolean isRuleOld(DesiredState.Put put, ObservedCopy copy) {
+        return copy.shape().removal() != put.terms().removal()
+                && !put.origin().policies().isEmpty();
+    }
+
+    private static boolean lacksName(DesiredState.Put put, ObservedCopy copy) {
+        return !put.origin().policies().stream().allMatch(copy.stamp()::names);
+    }
+
+    private static Action right(DriftResult drift, UnknownFields omitted) {
+        List<String> losses = new ArrayList<>(0);
+        if (!omitted.pointers().isEmpty()) {
+            losses.add("the edge does not know " + MessageText.few(omitted.names()) + ", so the copy was sent without");
+        }
+        if (!drift.dropped().isEmpty()) {
+            losses.add("the edge accepted but does not store " + MessageText.few(drift.dropped())
+                    + "; a feature gate may be off there");
+        }
+        return new Action.Right(
+                losses.isEmpty() ? null : new Problem(ProblemReason.DROPPED, String.join("; ", losses)));
+    }
+}

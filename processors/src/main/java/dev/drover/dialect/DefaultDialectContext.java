@@ -1,0 +1,189 @@
+package dev.drover.dialect;
+
+import dev.drover.core.CopyKey;
+import dev.drover.core.EdgeHealth;
+import dev.drover.core.HubObject;
+import dev.drover.core.Kind;
+import dev.drover.core.MessageText;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.copy.CopyReport;
+import dev.drover.core.copy.ObservedCopy;
+import dev.drover.report.ReportBuilder;
+import dev.drover.report.StatusTargets;
+import dev.drover.report.rules.Conditions;
+import dev.drover.spi.Dialect;
+import dev.drover.spi.DialectContext;
+import dev.drover.spi.EdgeLocalObjects;
+import dev.drover.spi.HubView;
+import dev.drover.spi.HubWrite;
+import dev.drover.spi.PlacementDecision;
+import dev.drover.spi.Policy;
+import dev.drover.state.CopyState;
+import dev.drover.state.Store;
+import dev.drover.status.StatusDebouncer;
+import dev.drover.status.StatusWriter;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+
+/** Answers the dialects from the store, and remembers which of their amendments the hub has refused. */
+public final class DefaultDialectContext implements DialectContext {
+    /** An agent may report any number, and RFC 3339 ends here. */
+    private static final long YEAR_10000 = 253_402_300_800L;
+
+    /** What a dialect's route had on its queue. Two dialects may each have the same object on theirs. */
+    public record Job(String route, Object key) {}
+
+    private record Refusal(List<ObjectKey> policies, String message) {}
+
+    private final Store store;
+    private final ReportBuilder reports;
+    private final StatusDebouncer debouncer;
+    private final Map<Job, Refusal> refusals = new ConcurrentHashMap<>();
+
+    public DefaultDialectContext(Store store, Duration unreachableAfter) {
+        this.store = store;
+        this.reports = new ReportBuilder(store);
+        this.debouncer = new StatusDebouncer(store, unreachableAfter);
+    }
+
+    @Override
+    public HubView hub() {
+        return store.hub();
+    }
+
+    @Override
+    public PlacementDecision choice(Policy policy) {
+        return store.demand().choice(policy);
+    }
+
+    @Override
+    public List<String> edgesOf(Policy policy) {
+        PlacementDecision decision = choice(policy);
+        if (decision instanceof PlacementDecision.Chosen) {
+            return List.copyOf(decision.edges());
+        }
+        Dialect dialect = store.hub().dialects().of(policy.key().kind()).orElseThrow();
+        return store.hub().get(policy.key()).stream()
+                .flatMap(object -> dialect.savedChoice(object).stream())
+                .sorted()
+                .toList();
+    }
+
+    @Override
+    public List<ObjectKey> objectsOf(ObjectKey policy) {
+        return store.demand().selections().objectsOf(policy);
+    }
+
+    @Override
+    public List<Policy> policiesOf(ObjectKey object) {
+        return store.demand().selections().of(object).policies().toList();
+    }
+
+    @Override
+    public Optional<List<Policy>> askers(HubObject object) {
+        return Optional.of(StatusTargets.of(store, object))
+                .filter(StatusTargets::isCertain)
+                .map(targets -> targets.selection().matching());
+    }
+
+    @Override
+    public int edgesShownBy(HubObject object) {
+        return StatusTargets.canHave(object, store.hub())
+                ? StatusTargets.of(store, object).shown().size()
+                : 0;
+    }
+
+    @Override
+    public Optional<List<CopyReport>> reports(Object job, Policy policy, HubObject object) {
+        List<CopyReport> all = edgesOf(policy).stream()
+                .map(edge -> reports.of(choice(policy).copyOn(edge, object.key()), object))
+                .toList();
+        List<String> awaited = all.stream()
+                .filter(CopyReport::isInMotion)
+                .map(CopyReport::edge)
+                .toList();
+        BooleanSupplier isKnownWrong =
+                () -> all.stream().anyMatch(report -> report.obstacle().isPresent())
+                        && (isPending(policy) || awaited.stream().anyMatch(this::isSilent));
+        return debouncer.lasts(job, !awaited.isEmpty(), awaited.stream(), isKnownWrong)
+                ? Optional.empty()
+                : Optional.of(all);
+    }
+
+    /** Whether the policy's own status has stopped waiting for an edge, and counts that edge's copies as missing. */
+    private boolean isPending(Policy policy) {
+        return store.hub()
+                .get(policy.key())
+                .map(object -> Conditions.find(object.status().tree(), "Applied")
+                        .path("reason")
+                        .asText())
+                .filter("Pending"::equals)
+                .isPresent();
+    }
+
+    private boolean isSilent(String edge) {
+        return store.edges().get(edge).health().is(EdgeHealth.State.SILENT);
+    }
+
+    @Override
+    public Optional<Instant> statusTime(CopyKey copy) {
+        return store.copies()
+                .get(copy)
+                .map(CopyState::seen)
+                .map(ObservedCopy::statusTime)
+                .filter(time -> time > 0 && time < YEAR_10000)
+                .map(Instant::ofEpochSecond);
+    }
+
+    @Override
+    public Map<String, EdgeLocalObjects> originals() {
+        return store.showcase().byEdge();
+    }
+
+    @Override
+    public List<String> refusals(ObjectKey policy) {
+        return refusals.values().stream()
+                .filter(refusal -> refusal.policies().contains(policy))
+                .map(Refusal::message)
+                .sorted()
+                .toList();
+    }
+
+    /** Takes the hub's answer to an amendment, and returns the policies for whose status that is news. */
+    public Set<ObjectKey> record(Job job, HubWrite.Write write, StatusWriter.Result result) {
+        if (result.verdict() == StatusWriter.Verdict.STALE) {
+            return Set.of();
+        }
+        if (result.verdict() == StatusWriter.Verdict.WRITTEN) {
+            return settle(job);
+        }
+        Refusal refusal = new Refusal(write.onBehalfOf(), describe(write, result));
+        Refusal before = refusals.put(job, refusal);
+        Set<ObjectKey> concerned = new HashSet<>();
+        if (!refusal.equals(before)) {
+            concerned.addAll(refusal.policies());
+            Optional.ofNullable(before).map(Refusal::policies).ifPresent(concerned::addAll);
+        }
+        return concerned;
+    }
+
+    /** Notes that a job has nothing left to write, and returns likewise. */
+    public Set<ObjectKey> settle(Job job) {
+        debouncer.forget(job.key());
+        Refusal before = refusals.remove(job);
+        return before == null ? Set.of() : Set.copyOf(before.policies());
+    }
+
+    /** The hub's own words may quote the object, so those about a Secret are left out. */
+    public static String describe(HubWrite.Write write, StatusWriter.Result result) {
+        return MessageText.oneLine("the hub did not take a write to " + write.key()
+                + (write.key().is(Kind.SECRET) ? "" : ": " + result.detail()));
+    }
+}

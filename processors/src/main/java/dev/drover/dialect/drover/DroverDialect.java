@@ -1,0 +1,87 @@
+package dev.drover.dialect.drover;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.DroverException;
+import dev.drover.core.HubObject;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.copy.CopyRequest;
+import dev.drover.core.fields.JsonPatches;
+import dev.drover.spi.Dialect;
+import dev.drover.spi.DialectContext;
+import dev.drover.spi.DialectKind;
+import dev.drover.spi.Policy;
+import dev.drover.spi.PolicySummary;
+import dev.drover.spi.RolloutStrategy;
+import dev.drover.status.rules.PolicyStatus;
+import dev.drover.status.rules.RolloutStatusCodec;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** The kinds of {@code drover.dev}. */
+public final class DroverDialect implements Dialect {
+    private static final String GROUP = Kind.EDGE.group();
+
+    @Override
+    public String name() {
+        return "drover";
+    }
+
+    @Override
+    public boolean isOptional() {
+        return false;
+    }
+
+    @Override
+    public List<DialectKind> kinds() {
+        return List.of(new DialectKind(new Kind(GROUP, "Propagation"), "propagations", DialectKind.Role.POLICY));
+    }
+
+    @Override
+    public Policy policy(HubObject object) {
+        return Propagation.of(object);
+    }
+
+    @Override
+    public String nameOf(ObjectKey policy) {
+        return policy.name();
+    }
+
+    @Override
+    public boolean excludes(HubObject object) {
+        ObjectKey key = object.key();
+        return key.kind().group().equals(GROUP)
+                || (key.is(Kind.DEFINITION)
+                        && key.name().replaceFirst("^[^.]*\\.", "").equals(GROUP));
+    }
+
+    @Override
+    public void render(ObjectNode copy, CanonicalJson source, List<CopyRequest> claims) {
+        PlaceholderExpander substitution = new PlaceholderExpander(copy);
+        for (CopyRequest request : claims) {
+            try {
+                for (CanonicalJson each : request.changes()) {
+                    JsonNode change = each.tree();
+                    MergePatch.apply(copy, change.path("merge"));
+                    JsonPatches.apply(copy, change.path("patch"));
+                    Optional.ofNullable(change.get(Placeholders.CHANGE)).ifPresent(substitution::apply);
+                }
+            } catch (DroverException fault) {
+                throw new DroverException("an override of " + request.policy() + " fails: " + fault.getMessage());
+            }
+        }
+    }
+
+    @Override
+    public Optional<RolloutStrategy.Progress> savedProgress(HubObject policy) {
+        return RolloutStatusCodec.read(policy);
+    }
+
+    @Override
+    public ObjectNode status(HubObject policy, PolicySummary summary, DialectContext fleet, Instant now) {
+        return PolicyStatus.of(policy, summary, now);
+    }
+}

@@ -1,0 +1,51 @@
+package dev.drover.dialect.drover;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** An RFC 7386 merge patch, except that two lists whose items all have a name merge by that name. */
+final class MergePatch {
+    private MergePatch() {}
+
+    static void apply(ObjectNode target, JsonNode patch) {
+        for (Map.Entry<String, JsonNode> field : patch.properties()) {
+            if (field.getValue().isNull()) {
+                target.remove(field.getKey());
+            } else {
+                target.set(field.getKey(), merged(target.path(field.getKey()), field.getValue()));
+            }
+        }
+    }
+
+    private static JsonNode merged(JsonNode target, JsonNode patch) {
+        if (patch.isObject()) {
+            ObjectNode object = target instanceof ObjectNode existing ? existing : Json.object();
+            apply(object, patch);
+            return object;
+        }
+        if (!isNamed(patch)) {
+            return patch;
+        }
+        ArrayNode list = isNamed(target) ? (ArrayNode) target : Json.array();
+        List<JsonNode> unmatched = new ArrayList<>(list.valueStream().toList());
+        for (JsonNode item : patch) {
+            // A name may repeat, as for two mounts of one volume. They pair up in order.
+            int index =
+                    unmatched.stream().map(each -> each.path("name")).toList().indexOf(item.path("name"));
+            apply(index < 0 ? list.addObject() : (ObjectNode) unmatched.remove(index), item);
+        }
+        return list;
+    }
+
+    /** An empty list is not, so it clears the one that it patches. */
+    private static boolean isNamed(JsonNode list) {
+        return list.isArray()
+                && !list.isEmpty()
+                && list.valueStream().allMatch(item -> item.path("name").isTextual());
+    }
+}

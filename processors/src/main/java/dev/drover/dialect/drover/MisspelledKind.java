@@ -1,0 +1,83 @@
+package dev.drover.dialect.drover;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.ApiDiscovery;
+import dev.drover.core.ApiResource;
+import dev.drover.core.Kind;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
+
+/**
+ * A kind or API group in an {@code except} rule that the hub does not serve, and that is nearly one that it does serve.
+ * Taken as written, the rule would let through the very objects that its author meant to keep back.
+ *
+ * @param written the kind as the rule spells it, or the API group if the rule names no kind
+ * @param corrected the rule as it was probably meant
+ * @param message names both spellings
+ */
+record MisspelledKind(String written, ObjectRule corrected, String message) {
+    /** From this length on, two edits count. Shorter kinds are often two edits apart, as are Role and Route. */
+    private static final int LONG_NAME = 10;
+
+    static Stream<MisspelledKind> in(ObjectRule rule, ApiDiscovery hubKinds) {
+        return rule.kinds().isEmpty()
+                ? rule.apiGroup().stream().flatMap(group -> ofGroup(rule, group, hubKinds))
+                : rule.unknownKinds(hubKinds).flatMap(word -> ofKind(rule, word, hubKinds));
+    }
+
+    private static Stream<MisspelledKind> ofKind(ObjectRule rule, String word, ApiDiscovery hubKinds) {
+        return hubKinds.resources().values().stream()
+                .filter(resource -> resembles(word, resource))
+                .map(ApiResource::kind)
+                .filter(kind -> rule.apiGroup()
+                        .map(group -> resembles(group, kind.group()))
+                        .orElse(true))
+                .sorted(Comparator.comparing(Kind::toString))
+                .map(kind -> {
+                    ObjectNode fields = rule.fields().tree().put("apiGroup", kind.group());
+                    fields.putArray("kinds").add(kind.name());
+                    return new MisspelledKind(
+                            word,
+                            ObjectRule.of(fields),
+                            "except names %s, but the hub serves no such kind, and it may mean %s"
+                                    .formatted(new Kind(rule.apiGroup().orElse(""), word), kind));
+                });
+    }
+
+    private static Stream<MisspelledKind> ofGroup(ObjectRule rule, String written, ApiDiscovery hubKinds) {
+        if (groups(hubKinds).anyMatch(written::equalsIgnoreCase)) {
+            return Stream.empty();
+        }
+        return groups(hubKinds)
+                .filter(group -> resembles(written, group))
+                .sorted()
+                .map(group -> new MisspelledKind(
+                        written,
+                        ObjectRule.of(rule.fields().tree().put("apiGroup", group)),
+                        "except names the API group %s, but the hub serves no such group, and it may mean \"%s\""
+                                .formatted(written, group)));
+    }
+
+    private static Stream<String> groups(ApiDiscovery hubKinds) {
+        return hubKinds.resources().keySet().stream().map(Kind::group).distinct();
+    }
+
+    private static boolean resembles(String word, ApiResource resource) {
+        String name = resource.kind().name();
+        int edits = name.length() < LONG_NAME ? 1 : 2;
+        return resource.isCalled(word) || isWithin(edits, word, name) || isWithin(edits, word, resource.plural());
+    }
+
+    /** Only one edit, since real groups are two apart, as those that end in k8s.io and in x-k8s.io. */
+    private static boolean resembles(String written, String group) {
+        return isWithin(1, written, group);
+    }
+
+    /** An edit adds, drops or replaces a letter, or swaps two neighbours. */
+    private static boolean isWithin(int edits, String one, String other) {
+        return new DamerauLevenshteinDistance().apply(one.toLowerCase(Locale.ROOT), other.toLowerCase(Locale.ROOT))
+                <= edits;
+    }
+}

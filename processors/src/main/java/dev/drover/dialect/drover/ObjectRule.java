@@ -1,0 +1,124 @@
+package dev.drover.dialect.drover;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.core.ApiDiscovery;
+import dev.drover.core.ApiResource;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.HubObject;
+import dev.drover.core.Json;
+import dev.drover.core.Kind;
+import dev.drover.core.LabelSelector;
+import dev.drover.core.MatchResult;
+import dev.drover.core.ObjectKey;
+import dev.drover.spi.HelmRelease;
+import dev.drover.spi.SelectionCandidate;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** One entry of a Propagation's {@code objects} or {@code except}. Its tests are ANDed; an absent one passes. */
+record ObjectRule(
+        Optional<String> apiGroup,
+        List<String> kinds,
+        Set<String> namespaces,
+        Optional<LabelSelector> namespaceSelector,
+        Set<String> names,
+        LabelSelector selector,
+        Optional<HelmRelease> release,
+        CanonicalJson fields) {
+
+    static ObjectRule of(JsonNode rule) {
+        return new ObjectRule(
+                Optional.ofNullable(rule.path("apiGroup").textValue()),
+                Json.strings(rule.path("kinds")),
+                Set.copyOf(Json.strings(rule.path("namespaces"))),
+                Optional.ofNullable(rule.get("namespaceSelector")).map(LabelSelector::of),
+                Set.copyOf(Json.strings(rule.path("names"))),
+                LabelSelector.of(rule.path("selector")),
+                Optional.ofNullable(rule.path("helmRelease").textValue()).map(HelmRelease::parse),
+                CanonicalJson.of(rule));
+    }
+
+    MatchResult test(SelectionCandidate candidate) {
+        return test(candidate, each -> each.contains(candidate));
+    }
+
+    /** An exception needs no record of a release, so that an object is not sent because the record is late or lost. */
+    MatchResult testAsException(SelectionCandidate candidate) {
+        return test(
+                candidate, each -> each.isAnnotatedOn(candidate.object()) ? MatchResult.YES : each.contains(candidate));
+    }
+
+    /** Whether the rule would match an object, if the record of its Helm release listed it. */
+    boolean lacksOnlyHelmRecord(SelectionCandidate candidate) {
+        return test(candidate) == MatchResult.NO && testAsException(candidate) == MatchResult.YES;
+    }
+
+    private MatchResult test(SelectionCandidate candidate, Function<HelmRelease, MatchResult> inRelease) {
+        HubObject object = candidate.object();
+        if (!admits(object.key()) || !admits(candidate.resource())) {
+            return MatchResult.NO;
+        }
+        Map<String, String> labels = candidate.namespaceLabels();
+        MatchResult inNamespace = namespaceSelector
+                .filter(each -> !each.isEmpty())
+                .map(each -> labels == null ? MatchResult.UNKNOWN : each.test(labels))
+                .orElse(MatchResult.YES);
+        return inNamespace
+                .and(selector.test(object.labels()))
+                .and(release.map(inRelease).orElse(MatchResult.YES));
+    }
+
+    /** The first field that would rule the object out if the rule had no other. */
+    Optional<String> mismatch(SelectionCandidate candidate) {
+        return fields.tree()
+                .propertyStream()
+                .filter(field ->
+                        of(Json.object().set(field.getKey(), field.getValue())).test(candidate) == MatchResult.NO)
+                .map(Map.Entry::getKey)
+                .findFirst();
+    }
+
+    /** Whether it names a namespace or a release, as it must to select anything in a guarded namespace. */
+    boolean isOutright() {
+        return !namespaces.isEmpty() || release.isPresent();
+    }
+
+    /** The tests that need only the kind. */
+    boolean admits(ApiResource resource) {
+        boolean needsNamespace = !namespaces.isEmpty() || namespaceSelector.isPresent();
+        return apiGroup.map(resource.kind().group()::equalsIgnoreCase).orElse(true)
+                && (kinds.isEmpty() || kinds.stream().anyMatch(resource::isCalled))
+                && (!needsNamespace
+                        || resource.isNamespaced()
+                        || resource.kind().equals(Kind.NAMESPACE));
+    }
+
+    /** Those of its {@code kinds} that name no kind of a hub's, in its {@code apiGroup} if it has one. */
+    Stream<String> unknownKinds(ApiDiscovery hubKinds) {
+        return kinds.stream()
+                .filter(word -> hubKinds.resources().values().stream()
+                        .noneMatch(resource -> resource.isCalled(word)
+                                && apiGroup.map(resource.kind().group()::equalsIgnoreCase)
+                                        .orElse(true)));
+    }
+
+    /** Whether every object of a kind passes. */
+    boolean matchesAll(ApiResource resource) {
+        return admits(resource)
+                && fields.tree().remove(List.of("apiGroup", "kinds")).isEmpty();
+    }
+
+    /** The tests that need only the identity. */
+    boolean admits(ObjectKey key) {
+        return admitsNamespace(key.is(Kind.NAMESPACE) ? key.name() : key.namespace())
+                && (names.isEmpty() || names.contains(key.name()));
+    }
+
+    boolean admitsNamespace(String namespace) {
+        return namespaces.isEmpty() || namespaces.contains(namespace);
+    }
+}

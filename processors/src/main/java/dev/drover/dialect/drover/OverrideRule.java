@@ -1,0 +1,48 @@
+package dev.drover.dialect.drover;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.HubObject;
+import dev.drover.core.LabelSelector;
+import dev.drover.core.MatchResult;
+import dev.drover.spi.OverrideContext;
+import dev.drover.spi.SelectionCandidate;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One entry of a Propagation's {@code overrides}.
+ *
+ * @param placeholders null unless it substitutes
+ */
+record OverrideRule(
+        LabelSelector edges,
+        ObjectRule objects,
+        CanonicalJson change,
+        @Nullable Placeholders placeholders) {
+    static OverrideRule of(JsonNode override) {
+        return new OverrideRule(
+                LabelSelector.of(override.path("clusters")),
+                ObjectRule.of(override.path("objects")),
+                CanonicalJson.of(override.<ObjectNode>deepCopy().retain("merge", "patch")),
+                override.path("substitute").asBoolean() ? new Placeholders() : null);
+    }
+
+    MatchResult test(SelectionCandidate candidate, EdgeClusterSpec edge) {
+        MatchResult onEdge = edges.test(edge.labels());
+        return onEdge == MatchResult.NO ? onEdge : onEdge.and(objects.test(candidate));
+    }
+
+    /** What it does to one copy, after these changes of its own policy. Empty if there is nothing to substitute. */
+    Optional<CanonicalJson> changeFor(HubObject object, OverrideContext context, List<CanonicalJson> own) {
+        if (placeholders == null) {
+            return Optional.of(change);
+        }
+        Stream<CanonicalJson> earlier = context.earlier().stream().flatMap(request -> request.changes().stream());
+        return placeholders.lookUp(object, Stream.concat(earlier, own.stream()), context);
+    }
+}

@@ -1,0 +1,115 @@
+package dev.drover.dialect.drover;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.HubObject;
+import dev.drover.core.Json;
+import dev.drover.core.Kind;
+import dev.drover.spi.OverrideContext;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Finds the placeholders that a copy can hold, and looks up one edge's values for just those. So edges that agree on
+ * them share a render, and a change of any other label renders nothing.
+ */
+final class Placeholders {
+    /** The escape, or a placeholder with its name in the group. */
+    static final Pattern PATTERN =
+            Pattern.compile("\\$\\$\\{edge\\.|\\$\\{edge\\.(name|(?:labels|annotations|secret)\\.[-\\w./]{1,317})}");
+
+    /** Starts the name of a value from the edge's Secret. Such a value is looked up in base64. */
+    static final String SECRET = "secret.";
+
+    static final String CHANGE = "substitute";
+    static final String VALUES = "values";
+
+    /** Why each of the other names has no value. */
+    static final String LACKS = "lacks";
+
+    private static final String ESCAPE = "";
+    private static final Pattern ENCODED = Pattern.compile("\"([A-Za-z0-9+/]{8,}+={0,2})\"");
+
+    private final Cache<CanonicalJson, Set<String>> found =
+            Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
+
+    /** The change that substitutes in an object after some other changes. Empty if it would find nothing to do. */
+    Optional<CanonicalJson> lookUp(HubObject object, Stream<CanonicalJson> earlier, OverrideContext context) {
+        boolean isSecret = object.key().is(Kind.SECRET);
+        Set<String> names = new HashSet<>(namesIn(object.content(), isSecret));
+        earlier.filter(change -> !change.text().startsWith("{\"" + CHANGE))
+                .forEach(change -> names.addAll(namesIn(change, true)));
+        if (names.isEmpty()) {
+            return Optional.empty();
+        }
+        ObjectNode change = Json.object();
+        ObjectNode values = change.putObject(CHANGE).putObject(VALUES);
+        for (String name : names) {
+            if (!name.equals(ESCAPE) && (isSecret || !name.startsWith(SECRET))) {
+                value(name, context)
+                        .ifPresentOrElse(
+                                value -> values.put(name, value),
+                                () -> change.withObjectProperty(CHANGE)
+                                        .withObjectProperty(LACKS)
+                                        .put(name, lack(name, context)));
+            }
+        }
+        return Optional.of(CanonicalJson.of(change));
+    }
+
+    private Set<String> namesIn(CanonicalJson document, boolean mayBeEncoded) {
+        return found.get(document, same -> {
+            Stream<String> decoded = mayBeEncoded
+                    ? ENCODED.matcher(document.text())
+                            .results()
+                            .filter(text -> text.group(1).length() % 4 == 0)
+                            .map(text ->
+                                    new String(Base64.getDecoder().decode(text.group(1)), StandardCharsets.ISO_8859_1))
+                    : Stream.empty();
+            return Stream.concat(Stream.of(document.text()), decoded)
+                    .flatMap(text -> PATTERN.matcher(text).results())
+                    .map(match -> Objects.requireNonNullElse(match.group(1), ESCAPE))
+                    .collect(Collectors.toUnmodifiableSet());
+        });
+    }
+
+    private static Optional<String> value(String name, OverrideContext context) {
+        String key = keyOf(name);
+        if (name.startsWith(SECRET)) {
+            return Optional.ofNullable(context.values())
+                    .map(secret ->
+                            secret.content().tree().path("data").path(key).textValue());
+        }
+        if (name.equals("name")) {
+            return Optional.of(context.edge().name());
+        }
+        return Optional.ofNullable((name.startsWith("labels.")
+                        ? context.edge().labels()
+                        : context.edge().annotations())
+                .get(key));
+    }
+
+    private static String lack(String name, OverrideContext context) {
+        if (!name.startsWith(SECRET)) {
+            return "the EdgeCluster has no " + (name.startsWith("labels.") ? "label " : "annotation ") + keyOf(name);
+        }
+        return context.edge()
+                .valuesSecret()
+                .map(secret ->
+                        context.values() == null ? "the hub has no " + secret : secret + " has no key " + keyOf(name))
+                .orElse("the EdgeCluster has no valuesSecretName");
+    }
+
+    private static String keyOf(String name) {
+        return name.substring(name.indexOf('.') + 1);
+    }
+}

@@ -1,0 +1,265 @@
+package dev.drover.dialect.drover;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.core.ApiDiscovery;
+import dev.drover.core.ApiResource;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.HubObject;
+import dev.drover.core.Json;
+import dev.drover.core.LabelSelector;
+import dev.drover.core.MatchResult;
+import dev.drover.core.MessageText;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Problem;
+import dev.drover.core.ProblemReason;
+import dev.drover.core.copy.DeletionPolicy;
+import dev.drover.core.copy.SyncOptions;
+import dev.drover.placement.rules.BuiltInExclusions;
+import dev.drover.placement.rules.EdgeChooser;
+import dev.drover.placement.rules.EdgeSelectionSpec;
+import dev.drover.placement.rules.PodTemplateReferences;
+import dev.drover.spi.HelmRelease;
+import dev.drover.spi.OverrideContext;
+import dev.drover.spi.PlacementDecision;
+import dev.drover.spi.Policy;
+import dev.drover.spi.RolloutStrategy;
+import dev.drover.spi.SchedulingContext;
+import dev.drover.spi.SelectionCandidate;
+import dev.drover.spi.SkipReason;
+import dev.drover.spi.UnreachableTolerance;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A Propagation, as behaviour. */
+record Propagation(
+        ObjectKey key,
+        EdgeSelectionSpec quota,
+        UnreachableTolerance tolerance,
+        List<ObjectRule> rules,
+        List<ObjectRule> exceptions,
+        List<MisspelledKind> misspellings,
+        boolean sendsDependencies,
+        SyncOptions terms,
+        boolean divides,
+        List<OverrideRule> overrides,
+        List<ObjectKey> after,
+        Optional<RolloutStrategy> rollout)
+        implements Policy {
+    private static final Duration FAILOVER = Duration.ofMinutes(5);
+
+    static Propagation of(HubObject object) {
+        JsonNode content = object.content().tree();
+        JsonNode spec = content.path("spec");
+        JsonNode clusters = spec.path("clusters");
+        return new Propagation(
+                object.key(),
+                new EdgeSelectionSpec(
+                        LabelSelector.of(clusters.path("selector")),
+                        Optional.of(clusters.path("count"))
+                                .filter(JsonNode::isNumber)
+                                .map(JsonNode::asInt),
+                        clusters.path("spreadBy").asText(),
+                        SpecValues.duration(clusters.path("failoverAfter"), FAILOVER)),
+                SpecValues.tolerance(clusters.path("tolerateUnreachable")),
+                spec.path("objects").valueStream().map(ObjectRule::of).toList(),
+                spec.path("except").valueStream().map(ObjectRule::of).toList(),
+                List.of(),
+                spec.path("dependencies").asBoolean(),
+                new SyncOptions(
+                        spec.path("onConflict").asText().equals("Adopt"),
+                        DeletionPolicy.parse(spec.path("onRemoval").asText(DeletionPolicy.DELETE.word())),
+                        spec.path("createOnly").asBoolean(),
+                        spec.path("suspend").asBoolean(),
+                        Json.strings(spec.path("edgeOwned")),
+                        spec.path("unknownFields").asText().equals("Warn")),
+                spec.path("replicas").asText().equals("Divide"),
+                LastAppliedOverrides.of(content)
+                        .valueStream()
+                        .map(OverrideRule::of)
+                        .toList(),
+                Json.strings(spec.path("after")).stream()
+                        .map(name -> new ObjectKey(object.key().kind(), "", name))
+                        .toList(),
+                Optional.of(spec.path("rollout")).filter(JsonNode::isObject).map(Propagation::rolloutOf));
+    }
+
+    private static RolloutStrategy rolloutOf(JsonNode rollout) {
+        JsonNode most = rollout.path("maxInFlight");
+        return new RolloutStrategy(
+                rollout.path("waves").valueStream().map(LabelSelector::of).toList(),
+                most.isNumber() ? OptionalInt.of(most.asInt()) : OptionalInt.empty(),
+                SpecValues.duration(rollout.path("soak"), Duration.ZERO));
+    }
+
+    @Override
+    public Policy checkedAgainst(ApiDiscovery hubKinds) {
+        List<MisspelledKind> found = exceptions.stream()
+                .flatMap(rule -> MisspelledKind.in(rule, hubKinds))
+                .toList();
+        return new Propagation(
+                key,
+                quota,
+                tolerance,
+                rules,
+                exceptions,
+                found,
+                sendsDependencies,
+                terms,
+                divides,
+                overrides,
+                after,
+                rollout);
+    }
+
+    @Override
+    public Optional<String> mistake() {
+        return misspellings.isEmpty()
+                ? Optional.empty()
+                : Optional.of(MessageText.oneLine(misspellings.stream()
+                        .map(MisspelledKind::message)
+                        .distinct()
+                        .collect(Collectors.joining("; "))));
+    }
+
+    @Override
+    public Optional<Problem> causeOfDoubt() {
+        return mistake()
+                .map(cause -> new Problem(
+                        ProblemReason.KIND_MISSING, cause + "; such objects are neither sent nor withdrawn"));
+    }
+
+    @Override
+    public MatchResult selects(SelectionCandidate candidate) {
+        MatchResult match = MatchResult.NO;
+        for (ObjectRule rule : rules) {
+            match = match.or(candidate.isGuarded() && !rule.isOutright() ? MatchResult.NO : rule.test(candidate));
+        }
+        return match == MatchResult.NO ? match : match.and(excepts(candidate).not());
+    }
+
+    @Override
+    public MatchResult excepts(SelectionCandidate candidate) {
+        Stream<MatchResult> asMeant = misspellings.stream()
+                .map(each -> each.corrected().testAsException(candidate).and(MatchResult.UNKNOWN));
+        return Stream.concat(exceptions.stream().map(rule -> rule.testAsException(candidate)), asMeant)
+                .reduce(MatchResult.NO, MatchResult::or);
+    }
+
+    @Override
+    public boolean matchesRule(SelectionCandidate candidate) {
+        return rules.stream().anyMatch(rule -> rule.test(candidate) == MatchResult.YES)
+                && excepts(candidate) == MatchResult.NO;
+    }
+
+    @Override
+    public boolean mightSelect(ApiResource resource) {
+        return rules.stream().anyMatch(rule -> rule.admits(resource))
+                && exceptions.stream().noneMatch(rule -> rule.matchesAll(resource));
+    }
+
+    @Override
+    public boolean mightSelect(ApiResource resource, ObjectKey object) {
+        boolean mayBeNeeded = sendsDependencies && PodTemplateReferences.canBeNeeded(object.kind());
+        return rules.stream()
+                .anyMatch(rule -> (rule.admits(resource) && rule.admits(object))
+                        || (mayBeNeeded && (!object.isNamespaced() || rule.admitsNamespace(object.namespace()))));
+    }
+
+    @Override
+    public Optional<List<CanonicalJson>> changes(SelectionCandidate candidate, Optional<OverrideContext> site) {
+        List<CanonicalJson> changes = new ArrayList<>();
+        for (OverrideRule override : overrides) {
+            MatchResult match =
+                    site.map(each -> override.test(candidate, each.edge())).orElse(MatchResult.UNKNOWN);
+            if (match == MatchResult.UNKNOWN) {
+                return Optional.empty();
+            }
+            if (match == MatchResult.YES) {
+                override.changeFor(candidate.object(), site.orElseThrow(), changes)
+                        .ifPresent(changes::add);
+            }
+        }
+        return Optional.of(changes);
+    }
+
+    @Override
+    public List<HelmRelease> helmReleases() {
+        return Stream.of(rules.stream(), exceptions.stream(), overrides.stream().map(OverrideRule::objects))
+                .flatMap(each -> each)
+                .flatMap(rule -> rule.release().stream())
+                .toList();
+    }
+
+    @Override
+    public PlacementDecision choose(SchedulingContext scheduling) {
+        PlacementDecision decision = EdgeChooser.choose(scheduling, quota, key.name());
+        return divides && decision instanceof PlacementDecision.Chosen
+                ? new PlacementDecision.Chosen(
+                        decision.edges(),
+                        scheduling.edges().stream()
+                                .filter(edge -> decision.edges().contains(edge.name()))
+                                .collect(Collectors.toMap(EdgeClusterSpec::name, EdgeClusterSpec::weight)))
+                : decision;
+    }
+
+    @Override
+    public boolean mightChoose(EdgeClusterSpec edge) {
+        return quota.selector().apply(edge) != MatchResult.NO;
+    }
+
+    @Override
+    public boolean supportsWait() {
+        return true;
+    }
+
+    @Override
+    public Optional<String> warning(ApiDiscovery hubKinds) {
+        List<String> unknown = exceptions.stream()
+                .flatMap(rule -> rule.unknownKinds(hubKinds))
+                .filter(word ->
+                        misspellings.stream().map(MisspelledKind::written).noneMatch(word::equals))
+                .distinct()
+                .toList();
+        return unknown.isEmpty()
+                ? Optional.empty()
+                : Optional.of("except names " + MessageText.few(unknown)
+                        + ", but the hub serves no such kind, so that name leaves nothing out");
+    }
+
+    @Override
+    public SkipReason objection(SelectionCandidate candidate) {
+        for (int index = 0; index < exceptions.size(); index++) {
+            if (exceptions.get(index).testAsException(candidate) == MatchResult.YES) {
+                return new SkipReason("except[" + index + "]", "the object matches this exception");
+            }
+        }
+        List<String> fields = IntStream.range(0, rules.size())
+                .mapToObj(index -> "objects[" + index + "]"
+                        + rules.get(index)
+                                .mismatch(candidate)
+                                .map(field -> "." + field)
+                                .orElse(""))
+                .toList();
+        if (rules.stream().anyMatch(rule -> rule.lacksOnlyHelmRecord(candidate))) {
+            return new SkipReason(
+                    MessageText.few(fields),
+                    "it is outside the release's namespace, and Helm's record does not list it");
+        }
+        boolean isOnlyGuarded =
+                rules.stream().anyMatch(rule -> rule.mismatch(candidate).isEmpty());
+        return new SkipReason(
+                MessageText.few(fields), isOnlyGuarded ? BuiltInExclusions.GUARD : "no rule matches the object");
+    }
+
+    @Override
+    public SkipReason objection(SchedulingContext scheduling, EdgeClusterSpec edge) {
+        return EdgeChooser.objection(scheduling, quota, edge);
+    }
+}

@@ -1,0 +1,116 @@
+package dev.drover.dialect.kcp;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.HubObject;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.copy.CopyRequest;
+import dev.drover.spi.Dialect;
+import dev.drover.spi.DialectContext;
+import dev.drover.spi.DialectKind;
+import dev.drover.spi.EdgeLocalObjects;
+import dev.drover.spi.HubView;
+import dev.drover.spi.PlacementDecision;
+import dev.drover.spi.Policy;
+import dev.drover.spi.PolicySummary;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** Placements, and the Locations and SyncTargets that they choose among. */
+public final class KcpDialect implements Dialect {
+    private final SyncTargetIndex index = new SyncTargetIndex();
+
+    @Override
+    public String name() {
+        return "kcp";
+    }
+
+    @Override
+    public List<DialectKind> kinds() {
+        return KcpKinds.ALL;
+    }
+
+    @Override
+    public Policy policy(HubObject object) {
+        return KcpPlacement.of(object, index);
+    }
+
+    /** With its group, since KubeStellar has a Placement too. */
+    @Override
+    public String nameOf(ObjectKey policy) {
+        return policy.kind() + "/" + policy.name();
+    }
+
+    @Override
+    public boolean excludes(HubObject object) {
+        return VolumeUpsync.isMirror(object);
+    }
+
+    @Override
+    public void unmark(ObjectNode copy) {
+        KcpRenderer.unmark(copy);
+    }
+
+    @Override
+    public boolean hasMarks(HubObject object) {
+        return StateLabels.areOn(object) || VolumeUpsync.isDrovers(object);
+    }
+
+    @Override
+    public boolean writesStatusOf(HubObject object) {
+        return object.key().is(Kind.VOLUME) && VolumeUpsync.isMirror(object);
+    }
+
+    @Override
+    public Optional<EdgeLocalObjects.Interest> interest(String edge, HubView hub) {
+        return index.target(edge, hub).flatMap(SyncTarget::interest);
+    }
+
+    @Override
+    public boolean drains(String edge, HubView hub, Instant now) {
+        return index.target(edge, hub)
+                .flatMap(SyncTarget::evictAfter)
+                .filter(now::isAfter)
+                .isPresent();
+    }
+
+    /** Placements that share a copy share its target too, whose spec-diff must be applied only once. */
+    @Override
+    public void render(ObjectNode copy, CanonicalJson source, List<CopyRequest> claims) {
+        claims.get(0).changes().forEach(change -> KcpRenderer.apply(copy, source, change.tree()));
+    }
+
+    @Override
+    public ObjectNode choiceAsStatus(PlacementDecision decision) {
+        return Dialect.super
+                .choiceAsStatus(decision)
+                .set("selectedLocation", SelectedTarget.of(decision).selectedLocation());
+    }
+
+    /** Even a choice of nothing is saved, since that ends the say of an exported annotation. */
+    @Override
+    public boolean isSaved(HubObject policy, PlacementDecision decision) {
+        return policy.status()
+                .tree()
+                .retain("clusters", "selectedLocation")
+                .equals(choiceAsStatus(decision).removeNulls());
+    }
+
+    @Override
+    public ObjectNode status(HubObject policy, PolicySummary summary, DialectContext fleet, Instant now) {
+        return new KcpPlacementStatus(policy, fleet, index).status(summary, now);
+    }
+
+    @Override
+    public JsonNode translate(JsonNode status) {
+        return KcpPlacementStatus.translate(status);
+    }
+
+    @Override
+    public Optional<Object> bean(DialectContext fleet) {
+        return Optional.of(new KcpBean(fleet, index));
+    }
+}

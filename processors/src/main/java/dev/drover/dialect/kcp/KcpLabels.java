@@ -1,0 +1,71 @@
+package dev.drover.dialect.kcp;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.core.Ownership;
+import dev.drover.spi.HubView;
+import java.util.List;
+
+/** The labels, annotations and finalizers of the dialect. One that ends in a slash or a dash is followed by a key. */
+final class KcpLabels {
+    /** Label, on a hub object: {@link #SYNC} for each of its targets, or {@link #UPSYNC} on a mirror. */
+    static final String STATE = "state.workload.kcp.io/";
+
+    static final String SYNC = "Sync";
+    static final String UPSYNC = "Upsync";
+
+    /** Label, on a SyncTarget: its key. */
+    static final String KEY = "internal.workload.kcp.io/key";
+
+    /** Label, on an edge's object: the key of its SyncTarget. */
+    static final String ON_TARGET = "internal.workload.kcp.io/cluster";
+
+    /** Annotation, on a Placement: the key that it has chosen. */
+    static final String CHOSEN = "internal.workload.kcp.io/synctarget";
+
+    /** Annotation, on a hub Namespace: a Placement that has a Location selects it. */
+    static final String PLACED = "scheduling.kcp.io/placement";
+
+    /** Annotation, on a Location: its labels, for a column. */
+    static final String LABELS = "scheduling.kcp.io/labels";
+
+    /** Annotation: the workspace that an object was exported from. */
+    static final String CLUSTER = "kcp.io/cluster";
+
+    /** Annotation, on an isolated Namespace: what it stands for. */
+    static final String LOCATOR = "kcp.io/namespace-locator";
+
+    static final String SPEC_DIFF = "experimental.spec-diff.workload.kcp.io/";
+    static final String SYNCER_FINALIZER = "workload.kcp.io/syncer-";
+    static final String BINDING_FINALIZER = "apis.kcp.io/apibinding-finalizer";
+
+    /** Annotation, on a SyncTarget: {@code isolated} renames its Namespaces. */
+    static final String NAMESPACES = "drover.dev/namespaces";
+
+    /** Annotation, on a SyncTarget: {@code persistentvolumes} lets its edge's volumes be mirrored. */
+    static final String INVITATION = "drover.dev/upsync";
+
+    /** Annotation, on a mirror: its SyncTarget's name, a slash, and its original's UID. It is a stored format. */
+    static final String MIRROR_OF = "drover.dev/mirror-of";
+
+    /** How the annotations start that mean something only on a hub. */
+    private static final List<String> OF_THE_HUB = List.of(
+            SPEC_DIFF,
+            "deletion.internal.workload.kcp.io/",
+            "finalizers.workload.kcp.io/",
+            "diff.syncer.internal.kcp.io/",
+            "experimental.summarizing.workload.kcp.io");
+
+    private KcpLabels() {}
+
+    static boolean staysOnTheHub(String annotation) {
+        return annotation.equals(PLACED)
+                || annotation.equals(CLUSTER)
+                || OF_THE_HUB.stream().anyMatch(annotation::startsWith);
+    }
+
+    /** The name of the workspace that an object counts as being in. */
+    static String clusterOf(JsonNode object, HubView hub) {
+        String cluster = Ownership.annotation(object, CLUSTER);
+        return cluster.isEmpty() ? hub.id() : cluster;
+    }
+}

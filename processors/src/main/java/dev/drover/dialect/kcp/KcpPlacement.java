@@ -1,0 +1,130 @@
+package dev.drover.dialect.kcp;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.core.ApiResource;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.HubObject;
+import dev.drover.core.Json;
+import dev.drover.core.Kind;
+import dev.drover.core.LabelSelectorList;
+import dev.drover.core.MatchResult;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.copy.DeletionPolicy;
+import dev.drover.core.copy.SyncOptions;
+import dev.drover.placement.rules.BuiltInExclusions;
+import dev.drover.spi.HubView;
+import dev.drover.spi.OverrideContext;
+import dev.drover.spi.PlacementDecision;
+import dev.drover.spi.Policy;
+import dev.drover.spi.SchedulingContext;
+import dev.drover.spi.SelectionCandidate;
+import dev.drover.spi.SkipReason;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A Placement, as behaviour: whole Namespaces go to one SyncTarget, on the terms that a Propagation has by default. */
+record KcpPlacement(ObjectKey key, LabelSelectorList locations, LabelSelectorList namespaces, SyncTargetIndex inventory)
+        implements Policy {
+    private static final SyncOptions TERMS = new SyncOptions(false, DeletionPolicy.DELETE, false, false);
+    private static final String SYSTEM = "kcp-system";
+
+    /** They granted rights on the hub, and must not start to grant them on an edge. */
+    private static final Set<Kind> GRANTS =
+            Set.of(new Kind("rbac.authorization.k8s.io", "Role"), new Kind("rbac.authorization.k8s.io", "RoleBinding"));
+
+    static KcpPlacement of(HubObject object, SyncTargetIndex index) {
+        JsonNode spec = object.content().tree().path("spec");
+        return new KcpPlacement(
+                object.key(),
+                LabelSelectorList.of(spec.path("locationSelectors"), "spec.locationSelectors"),
+                LabelSelectorList.ofOne(spec.path("namespaceSelector"), "spec.namespaceSelector"),
+                index);
+    }
+
+    @Override
+    public MatchResult selects(SelectionCandidate candidate) {
+        if (!mightSelect(candidate.resource(), candidate.object().key())) {
+            return MatchResult.NO;
+        }
+        Map<String, String> labels = candidate.namespaceLabels();
+        if (labels == null) {
+            return namespaces.takesAnything() ? MatchResult.YES : MatchResult.UNKNOWN;
+        }
+        return namespaces.any(labels);
+    }
+
+    @Override
+    public boolean mightSelect(ApiResource resource) {
+        return resource.kind().equals(Kind.NAMESPACE) || (resource.isNamespaced() && !GRANTS.contains(resource.kind()));
+    }
+
+    @Override
+    public boolean mightSelect(ApiResource resource, ObjectKey object) {
+        return mightSelect(resource) && !object.home().equals(SYSTEM) && !BuiltInExclusions.isGuarded(object.home());
+    }
+
+    @Override
+    public boolean sendsNamespaces() {
+        return true;
+    }
+
+    @Override
+    public PlacementDecision choose(SchedulingContext scheduling) {
+        return new SyncTargetScheduler(key, locations, inventory, scheduling).choose();
+    }
+
+    @Override
+    public SkipReason objection(SelectionCandidate candidate) {
+        ObjectKey object = candidate.object().key();
+        if (!mightSelect(candidate.resource())) {
+            return new SkipReason(
+                    "kind",
+                    object.isNamespaced()
+                            ? "a Placement sends no Role or RoleBinding; use a Propagation"
+                            : "a Placement sends only Namespaces and what is in them; use a Propagation");
+        }
+        return new SkipReason(
+                "namespaceSelector",
+                mightSelect(candidate.resource(), object)
+                        ? "the labels of the Namespace do not match"
+                        : "a Placement never selects " + object.home());
+    }
+
+    @Override
+    public SkipReason objection(SchedulingContext scheduling, EdgeClusterSpec edge) {
+        return new SyncTargetScheduler(key, locations, inventory, scheduling).objection(edge);
+    }
+
+    @Override
+    public SyncOptions terms() {
+        return TERMS;
+    }
+
+    @Override
+    public Optional<String> mistake() {
+        return Stream.concat(locations.faults().stream(), namespaces.faults().stream())
+                .findFirst();
+    }
+
+    /** Until it has chosen, it cannot tell about the edge that it had, and keeps no other policy's copy waiting. */
+    @Override
+    public Optional<List<CanonicalJson>> changes(SelectionCandidate candidate, Optional<OverrideContext> site) {
+        return site.filter(each -> each.choice() instanceof PlacementDecision.Chosen || !had(each.edge(), each.hub()))
+                .map(each -> SelectedTarget.of(each.choice()).target().stream()
+                        .filter(target -> target.name().equals(each.edge().name()))
+                        .map(target ->
+                                KcpRenderer.change(target, candidate.object().key()))
+                        .toList());
+    }
+
+    private boolean had(EdgeClusterSpec edge, HubView hub) {
+        return hub.get(key)
+                .filter(object ->
+                        Json.strings(object.status().tree().path("clusters")).contains(edge.name()))
+                .isPresent();
+    }
+}

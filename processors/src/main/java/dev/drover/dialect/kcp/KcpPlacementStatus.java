@@ -1,0 +1,170 @@
+package dev.drover.dialect.kcp;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.HubObject;
+import dev.drover.core.Kind;
+import dev.drover.core.MessageText;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.ProblemEntry;
+import dev.drover.core.ProblemReason;
+import dev.drover.report.rules.Conditions;
+import dev.drover.spi.DialectContext;
+import dev.drover.spi.HubView;
+import dev.drover.spi.HubWrite;
+import dev.drover.spi.MetadataPatch;
+import dev.drover.spi.PlacementDecision;
+import dev.drover.spi.Policy;
+import dev.drover.spi.PolicySummary;
+import dev.drover.status.rules.PolicyStatus;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * What Drover writes on a Placement: kcp's phase, conditions and annotation, which all follow the saved choice, and a
+ * Propagation's counts and problems.
+ */
+record KcpPlacementStatus(HubObject object, DialectContext fleet, SyncTargetIndex inventory) {
+    private static final String READY = "Ready";
+    private static final String SCHEDULED = "Scheduled";
+    private static final int MOST_PROBLEMS = 5;
+
+    /** With the Ready of a Propagation in place of kcp's, which says only that there is a Location. */
+    static JsonNode translate(JsonNode status) {
+        if (!(status.deepCopy() instanceof ObjectNode translated)) {
+            return status;
+        }
+        ArrayNode conditions = translated.withArrayProperty("conditions");
+        conditions.removeIf(condition -> condition.path("type").asText().equals(READY));
+        PolicyStatus.readiness(status).ifPresent(conditions::add);
+        return translated;
+    }
+
+    /** The next write to its annotation. An export's is left until the first choice, which goes by it. */
+    HubWrite amend() {
+        JsonNode edges = object.status().tree().path("clusters");
+        MetadataPatch patch = new MetadataPatch(object);
+        if (edges.isArray() && edges.isEmpty()) {
+            patch.annotations().remove(KcpLabels.CHOSEN);
+        }
+        inventory
+                .target(edges.path(0).asText(), fleet.hub())
+                .ifPresent(target -> patch.annotations()
+                        .put(KcpLabels.CHOSEN, target.address().key()));
+        return patch.amendment(List.of(object.key()));
+    }
+
+    ObjectNode status(PolicySummary summary, Instant now) {
+        ObjectNode previous = object.status().tree();
+        Optional<String> mistake =
+                Optional.ofNullable(fleet.hub().policies().get(object.key())).flatMap(Policy::mistake);
+        PolicySummary judged = mistake.map(summary::failing).orElse(summary);
+        ObjectNode status = PolicyStatus.of(object, judged, now);
+        status.setAll(previous.deepCopy().retain("selectedLocation"));
+        String location = SelectedTarget.locationIn(previous);
+        List<ObjectKey> namespaces = fleet.objectsOf(object.key()).stream()
+                .filter(key -> key.is(Kind.NAMESPACE))
+                .sorted()
+                .toList();
+        status.put("phase", location.isEmpty() ? "Pending" : namespaces.isEmpty() ? "Unbound" : "Bound");
+        ObjectNode applied = (ObjectNode) Conditions.find(status, "Applied");
+        ObjectNode ready = location.isEmpty()
+                ? lacking(READY, "LocationNoMatch", "no Location matches", summary, applied)
+                : Conditions.of(READY, true, "LocationSelected", "it has the Location " + location);
+        ObjectNode scheduled = scheduled(previous, summary, applied, now);
+        reword(applied, judged, scheduled, namespaces);
+        Optional<ObjectNode> forKstatus = PolicyStatus.readiness(status).flatMap(PolicyStatus::forKstatus);
+        Stream.of(Stream.of(ready, scheduled, applied), marked().stream(), forKstatus.stream())
+                .flatMap(conditions -> conditions)
+                .map(condition ->
+                        Conditions.dated(condition, previous, now).put("observedGeneration", object.generation()))
+                .forEach(status.putArray("conditions")::add);
+        return status;
+    }
+
+    private ObjectNode scheduled(JsonNode saved, PolicySummary summary, JsonNode applied, Instant now) {
+        String location = SelectedTarget.locationIn(saved);
+        if (location.isEmpty()) {
+            return lacking(SCHEDULED, "ScheduleLocationNotFound", "no Location matches", summary, applied);
+        }
+        if (!saved.path("clusters").isEmpty()) {
+            return Conditions.of(
+                    SCHEDULED,
+                    true,
+                    SCHEDULED,
+                    "it has the SyncTarget " + saved.at("/clusters/0").asText());
+        }
+        HubView hub = fleet.hub();
+        List<String> causes = inventory.location(location, hub).stream()
+                .flatMap(found -> inventory.targets(hub).filter(found::has))
+                .map(target -> target.name() + " ("
+                        + target.closure(hub, now::isAfter)
+                                .map(objection -> objection.field() + ": " + objection.message())
+                                .orElse("not Ready")
+                        + ")")
+                .toList();
+        String message = "the Location " + location
+                + (causes.isEmpty() ? " has no SyncTarget" : " has no eligible SyncTarget: " + MessageText.few(causes));
+        return lacking(SCHEDULED, "NoValidTarget", message, summary, applied);
+    }
+
+    /** A Placement that has not chosen gives the reason for that instead. */
+    private static ObjectNode lacking(
+            String type, String reason, String message, PolicySummary summary, JsonNode applied) {
+        return summary.choice() instanceof PlacementDecision.Chosen
+                ? Conditions.of(type, false, reason, message)
+                : Conditions.of(
+                        type,
+                        false,
+                        applied.path("reason").asText(),
+                        applied.path("message").asText());
+    }
+
+    /** A Propagation's message speaks of rules and selectors, and quotes one problem. */
+    private static void reword(
+            ObjectNode applied, PolicySummary summary, JsonNode scheduled, List<ObjectKey> namespaces) {
+        String reason = applied.path("reason").asText();
+        ProblemEntry first = summary.obstacle();
+        if (reason.equals("NoEdges")) {
+            applied.set("message", scheduled.path("message"));
+        } else if (reason.equals("NoObjects")) {
+            applied.put("message", "no Namespace matches");
+        } else if (first != null && summary.choice() instanceof PlacementDecision.Chosen) {
+            Stream<ProblemEntry> others =
+                    summary.problems().stream().filter(each -> each.problem().reason() != ProblemReason.NOT_READY);
+            applied.put(
+                    "message",
+                    Stream.concat(Stream.of(first), others)
+                            .distinct()
+                            .limit(MOST_PROBLEMS)
+                            .map(each -> each + hubName(each, summary.choice(), namespaces))
+                            .collect(Collectors.joining(
+                                    "; ",
+                                    summary.applied() + " of " + summary.desired() + " copies are applied; ",
+                                    "")));
+        }
+    }
+
+    /** A problem names the copy, whose isolated Namespace nobody would recognise. */
+    private static String hubName(ProblemEntry entry, PlacementDecision decision, List<ObjectKey> namespaces) {
+        for (ObjectKey namespace : namespaces) {
+            ObjectKey onEdge = decision.details().identityOf(namespace);
+            if (!onEdge.equals(namespace) && entry.object().contains(" " + onEdge.name())) {
+                return " (" + onEdge.name() + " is the hub's " + namespace + ")";
+            }
+        }
+        return "";
+    }
+
+    /** It is there only while the hub refuses a label or an annotation. */
+    private Optional<ObjectNode> marked() {
+        return Optional.of(fleet.refusals(object.key()))
+                .filter(refusals -> !refusals.isEmpty())
+                .map(refusals ->
+                        Conditions.of("Marked", false, ProblemReason.REJECTED.word(), MessageText.few(refusals)));
+    }
+}

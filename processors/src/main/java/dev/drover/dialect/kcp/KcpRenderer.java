@@ -1,0 +1,87 @@
+package dev.drover.dialect.kcp;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.DroverException;
+import dev.drover.core.Json;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Ownership;
+import dev.drover.core.fields.JsonPatches;
+import dev.drover.spi.MetadataPatch;
+import java.util.Optional;
+
+/** What sets a Placement's copy apart from its hub object: kcp's marks, and the spec-diff for its target. */
+final class KcpRenderer {
+    /** Each works on a copy of the whole spec. */
+    static final int MOST_OPERATIONS = 1000;
+
+    private KcpRenderer() {}
+
+    static CanonicalJson change(SyncTargetNaming target, ObjectKey source) {
+        ObjectNode change = Json.object().put("key", target.key());
+        if (target.isIsolated() && source.is(Kind.NAMESPACE)) {
+            change.put("locator", target.locator(source.name()));
+        }
+        return CanonicalJson.of(change);
+    }
+
+    static void unmark(ObjectNode copy) {
+        MetadataPatch.takeOff(copy, "labels", label -> label.startsWith(KcpLabels.STATE));
+        MetadataPatch.takeOff(copy, "annotations", KcpLabels::staysOnTheHub);
+    }
+
+    static void apply(ObjectNode copy, CanonicalJson source, JsonNode change) {
+        String key = change.path("key").asText();
+        copy.withObject("/metadata/labels").put(KcpLabels.ON_TARGET, key);
+        if (change.has("locator")) {
+            copy.withObject("/metadata/annotations").set(KcpLabels.LOCATOR, change.path("locator"));
+        }
+        String annotation = KcpLabels.SPEC_DIFF + key;
+        String diff = source.text().contains(annotation) ? Ownership.annotation(source.tree(), annotation) : "";
+        if (!diff.isBlank() && copy.path("spec") instanceof ObjectNode spec) {
+            try {
+                JsonPatches.apply(spec, operations(diff));
+            } catch (DroverException fault) {
+                throw new DroverException("the annotation " + annotation + " fails: " + fault.getMessage());
+            }
+        }
+    }
+
+    /** No schema has checked them, as one has a Propagation's. */
+    private static JsonNode operations(String diff) {
+        JsonNode operations = Json.tryParse(diff);
+        if (!operations.isArray()) {
+            throw new DroverException("it is not a JSON list of RFC 6902 operations");
+        }
+        if (operations.size() > MOST_OPERATIONS) {
+            throw new DroverException("it has more than " + MOST_OPERATIONS + " operations");
+        }
+        for (int index = 0; index < operations.size(); index++) {
+            Optional<String> lack = lack(operations.path(index));
+            if (lack.isPresent()) {
+                throw new DroverException("operation " + (index + 1) + " of its patch needs " + lack.get());
+            }
+        }
+        return operations;
+    }
+
+    private static Optional<String> lack(JsonNode operation) {
+        Optional<String> lack =
+                switch (operation.path("op").asText()) {
+                    case "remove" -> Optional.empty();
+                    case "add", "replace", "test" -> operation.has("value") ? Optional.empty() : Optional.of("a value");
+                    case "move", "copy" -> lackOfPointer(operation, "from");
+                    default -> Optional.of("an op: add, remove, replace, move, copy or test");
+                };
+        return lack.or(() -> lackOfPointer(operation, "path"));
+    }
+
+    private static Optional<String> lackOfPointer(JsonNode operation, String field) {
+        String pointer = operation.path(field).textValue();
+        return pointer != null && (pointer.isEmpty() || pointer.startsWith("/"))
+                ? Optional.empty()
+                : Optional.of("a " + field + " within spec, such as /replicas");
+    }
+}

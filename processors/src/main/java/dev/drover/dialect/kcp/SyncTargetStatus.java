@@ -1,0 +1,99 @@
+package dev.drover.dialect.kcp;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.HubObject;
+import dev.drover.core.MessageText;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.ProblemReason;
+import dev.drover.report.rules.Conditions;
+import dev.drover.spi.DialectContext;
+import dev.drover.spi.EdgeLocalObjects;
+import dev.drover.spi.HubView;
+import dev.drover.spi.HubWrite;
+import dev.drover.spi.MetadataPatch;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What Drover writes on a SyncTarget: its key, and how its edge and its mirrors are doing. */
+record SyncTargetStatus(DialectContext fleet, VolumeUpsync mirrors) {
+    private static final String UPSYNCED = "Upsynced";
+    private static final String UNJOINED = "there is no EdgeCluster of this name; use `drover join`";
+
+    /** The condition Ready of the EdgeCluster. It is read from the hub, where a restart does not make it flicker. */
+    static JsonNode readiness(SyncTarget target, HubView hub) {
+        return Conditions.find(
+                hub.get(ObjectKey.ofEdge(target.name()))
+                        .map(HubObject::status)
+                        .orElse(CanonicalJson.EMPTY)
+                        .tree(),
+                "Ready");
+    }
+
+    HubWrite amend(HubObject object, SyncTarget target, Instant now) {
+        if (!target.address().key().equals(object.labels().get(KcpLabels.KEY))) {
+            MetadataPatch patch = new MetadataPatch(object);
+            patch.labels().put(KcpLabels.KEY, target.address().key());
+            return patch.amendment(List.of());
+        }
+        ObjectNode previous = object.status().tree();
+        JsonNode ready = readiness(target, fleet.hub());
+        boolean isReady = Conditions.isTrue(ready);
+        String message = fleet.hub().edge(target.name()).isEmpty()
+                ? UNJOINED
+                : ready.path("message").asText("Drover has yet to reach the edge");
+        ObjectNode status = previous.deepCopy();
+        Stream.concat(
+                        Stream.of("Ready", "HeartbeatHealthy")
+                                .map(type -> Conditions.of(
+                                        type, isReady, isReady ? "Connected" : "ErrorHeartbeat", message)),
+                        upsynced(target, isReady, message, previous).stream())
+                .map(condition -> Conditions.dated(condition, previous, now))
+                .forEach(status.putArray("conditions")::add);
+        return HubWrite.Status.unlessStored(object, CanonicalJson.of(status), List.of());
+    }
+
+    private Optional<ObjectNode> upsynced(SyncTarget target, boolean isReady, String contact, JsonNode previous) {
+        if (target.invitation().isEmpty()) {
+            return Optional.empty();
+        }
+        if (target.interest().isEmpty()) {
+            return failing("Invalid", "the annotation " + KcpLabels.INVITATION + " can only be " + SyncTarget.VOLUMES);
+        }
+        if (fleet.hub().edge(target.name()).filter(EdgeClusterSpec::isPull).isPresent()) {
+            return failing("PullMode", "only a push edge's volumes can be mirrored");
+        }
+        if (!isReady) {
+            return failing(ProblemReason.UNREACHABLE.word(), "its mirrors are kept as Pending: " + contact);
+        }
+        EdgeLocalObjects shown = mirrors.shownBy(target).orElse(null);
+        if (shown != null && shown.failure().isPresent()) {
+            return failing(
+                    "ListFailed",
+                    "its mirrors are kept as Pending, since " + shown.failure().get());
+        }
+        if (shown == null || !shown.isComplete()) { // The listing is under way, and brings this back here.
+            return Conditions.find(previous, UPSYNCED) instanceof ObjectNode last
+                    ? Optional.of(last.deepCopy())
+                    : Optional.empty();
+        }
+        List<ObjectKey> conflicts = mirrors.conflicts(target, shown);
+        if (!conflicts.isEmpty()) {
+            return failing(
+                    ProblemReason.CONFLICT.word(),
+                    "not mirrored, since the hub has another object of that name: " + MessageText.few(conflicts));
+        }
+        List<String> refusals = fleet.refusals(KcpKinds.target(target.name()));
+        return refusals.isEmpty()
+                ? Optional.of(Conditions.of(UPSYNCED, true, UPSYNCED, "the edge's labelled volumes are mirrored"))
+                : failing(ProblemReason.REJECTED.word(), MessageText.few(refusals));
+    }
+
+    private static Optional<ObjectNode> failing(String reason, String message) {
+        return Optional.of(Conditions.of(UPSYNCED, false, reason, message));
+    }
+}

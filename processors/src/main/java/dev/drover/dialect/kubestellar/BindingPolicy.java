@@ -1,0 +1,211 @@
+package dev.drover.dialect.kubestellar;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.core.ApiResource;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.HubObject;
+import dev.drover.core.LabelSelectorList;
+import dev.drover.core.MatchResult;
+import dev.drover.core.MessageText;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.copy.DeletionPolicy;
+import dev.drover.core.copy.SyncOptions;
+import dev.drover.placement.rules.EdgeChooser;
+import dev.drover.placement.rules.EdgeSelectionSpec;
+import dev.drover.spi.HubView;
+import dev.drover.spi.OverrideContext;
+import dev.drover.spi.PlacementDecision;
+import dev.drover.spi.Policy;
+import dev.drover.spi.SchedulingContext;
+import dev.drover.spi.SelectionCandidate;
+import dev.drover.spi.SkipReason;
+import dev.drover.spi.StatusReturnMode;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A BindingPolicy as behaviour; or a Placement, which is its form of January 2024. */
+final class BindingPolicy implements Policy {
+    private static final SyncOptions TERMS = new SyncOptions(true, DeletionPolicy.DELETE, false, false);
+    private static final SyncOptions CREATE_ONLY = new SyncOptions(true, DeletionPolicy.DELETE, true, false);
+
+    private record Reading(String revision, StoredBinding listed) {}
+
+    private final ObjectKey key;
+    private final LabelSelectorList clusters;
+    private final List<DownsyncClause> clauses;
+    private final boolean takesFirstEdge;
+    private final DownsyncModulation utmost;
+    private final List<String> faults;
+    private final KubeStellarRenderer renderer;
+    private volatile Reading reading = new Reading("", StoredBinding.of(CanonicalJson.EMPTY));
+
+    BindingPolicy(HubObject object, KubeStellarRenderer renderer) {
+        JsonNode spec = object.content().tree().path("spec");
+        boolean wantsSingleton = spec.path(DownsyncModulation.SINGLETON).asBoolean();
+        DownsyncModulation general = new DownsyncModulation(false, wantsSingleton, false, List.of());
+        JsonNode downsync = spec.path("downsync");
+        this.key = object.key();
+        this.clusters = LabelSelectorList.of(spec.path("clusterSelectors"), "spec.clusterSelectors");
+        this.clauses = IntStream.range(0, downsync.size())
+                .mapToObj(index -> DownsyncClause.of(downsync.path(index), index, general))
+                .toList();
+        this.takesFirstEdge = wantsSingleton && key.is(KubeStellarKinds.PLACEMENT);
+        this.utmost = clauses.stream()
+                .map(DownsyncClause::modulation)
+                .reduce(DownsyncModulation.NONE, DownsyncModulation::or);
+        this.faults = Stream.concat(clusters.faults().stream(), clauses.stream().flatMap(DownsyncClause::faults))
+                .toList();
+        this.renderer = renderer;
+    }
+
+    /** Those of some policies that are of this dialect. */
+    static Stream<BindingPolicy> among(Collection<Policy> policies) {
+        return policies.stream().filter(BindingPolicy.class::isInstance).map(BindingPolicy.class::cast);
+    }
+
+    static Optional<BindingPolicy> find(HubView hub, ObjectKey key) {
+        return hub.policies().get(key) instanceof BindingPolicy policy ? Optional.of(policy) : Optional.empty();
+    }
+
+    @Override
+    public ObjectKey key() {
+        return key;
+    }
+
+    @Override
+    public MatchResult selects(SelectionCandidate candidate) {
+        MatchResult match = MatchResult.NO;
+        for (DownsyncClause clause : clauses) {
+            match = match.or(clause.test(candidate));
+        }
+        return match == MatchResult.NO
+                        || DownsyncClause.isNeverSent(candidate.resource().kind())
+                ? MatchResult.NO
+                : match;
+    }
+
+    @Override
+    public boolean mightSelect(ApiResource resource) {
+        return !DownsyncClause.isNeverSent(resource.kind()) && clauses.stream().anyMatch(each -> each.admits(resource));
+    }
+
+    @Override
+    public boolean mightSelect(ApiResource resource, ObjectKey object) {
+        return mightSelect(resource) && clauses.stream().anyMatch(each -> each.admits(resource) && each.admits(object));
+    }
+
+    /** What its clauses ask for an object. One that cannot tell counts, since none of these asks destroys anything. */
+    DownsyncModulation modulation(SelectionCandidate candidate) {
+        DownsyncModulation sum = DownsyncModulation.NONE;
+        for (DownsyncClause clause : clauses) {
+            if (!clause.modulation().equals(DownsyncModulation.NONE) && clause.test(candidate) != MatchResult.NO) {
+                sum = sum.or(clause.modulation());
+            }
+        }
+        return sum;
+    }
+
+    /** All that it asks for one object or another. */
+    DownsyncModulation utmost() {
+        return utmost;
+    }
+
+    /** Whether it selects a cluster with these labels. A Placement ANDed its selectors, so none meant every cluster. */
+    MatchResult selectsCluster(Map<String, String> labels) {
+        return key.is(KubeStellarKinds.PLACEMENT) ? clusters.every(labels) : clusters.any(labels);
+    }
+
+    @Override
+    public PlacementDecision choose(SchedulingContext scheduling) {
+        PlacementDecision decision = EdgeChooser.choose(scheduling, quota(scheduling), key.name());
+        if (decision instanceof PlacementDecision.Failed) {
+            return new PlacementDecision.Failed(clusters.faults().get(0));
+        }
+        return takesFirstEdge && decision instanceof PlacementDecision.Chosen
+                ? new PlacementDecision.Chosen(
+                        decision.edges().stream().limit(1).collect(Collectors.toSet()))
+                : decision;
+    }
+
+    private EdgeSelectionSpec quota(SchedulingContext scheduling) {
+        return EdgeSelectionSpec.all(edge -> selectsCluster(ClusterProperties.labels(edge, scheduling.hub())));
+    }
+
+    @Override
+    public SkipReason objection(SelectionCandidate candidate) {
+        if (DownsyncClause.isNeverSent(candidate.resource().kind())) {
+            return new SkipReason("downsync", "KubeStellar sends no object of its kind");
+        }
+        return new SkipReason(
+                clauses.isEmpty()
+                        ? "downsync"
+                        : MessageText.few(clauses.stream()
+                                .map(clause -> clause.field() + "." + clause.mismatch(candidate))
+                                .toList()),
+                "no clause matches the object");
+    }
+
+    @Override
+    public SkipReason objection(SchedulingContext scheduling, EdgeClusterSpec edge) {
+        if (quota(scheduling).selector().apply(edge) != MatchResult.YES) {
+            return new SkipReason("clusterSelectors", "the labels of the edge and its ManagedCluster do not match");
+        }
+        return EdgeChooser.closure(scheduling, edge)
+                .orElse(new SkipReason(DownsyncModulation.SINGLETON, "only the first edge by name is chosen"));
+    }
+
+    @Override
+    public SyncOptions terms() {
+        return TERMS;
+    }
+
+    @Override
+    public SyncOptions terms(SelectionCandidate candidate) {
+        return utmost.isCreateOnly() && modulation(candidate).isCreateOnly() ? CREATE_ONLY : TERMS;
+    }
+
+    @Override
+    public StatusReturnMode statusWish(SelectionCandidate candidate) {
+        return modulation(candidate).statusWish();
+    }
+
+    @Override
+    public Optional<String> mistake() {
+        return faults.stream().findFirst();
+    }
+
+    @Override
+    public boolean hasWanted(SelectionCandidate candidate, String edge, HubView hub) {
+        StoredBinding listed = listed(hub);
+        return listed.edges().contains(edge) && listed.has(candidate);
+    }
+
+    /** What its Binding lists now. A Placement has none. */
+    StoredBinding listed(HubView hub) {
+        Optional<HubObject> binding = hub.get(Binding.keyOf(key)).filter(any -> key.is(KubeStellarKinds.POLICY));
+        String revision = binding.map(HubObject::revision).orElse("");
+        Reading last = reading;
+        if (!last.revision().equals(revision)) {
+            last = new Reading(
+                    revision, StoredBinding.of(binding.map(HubObject::content).orElse(CanonicalJson.EMPTY)));
+            reading = last;
+        }
+        return last.listed();
+    }
+
+    /** One line for each of its selectors that is invalid. */
+    List<String> faults() {
+        return faults;
+    }
+
+    @Override
+    public Optional<List<CanonicalJson>> changes(SelectionCandidate candidate, Optional<OverrideContext> site) {
+        return renderer.changes(candidate, site);
+    }
+}

@@ -1,0 +1,66 @@
+package dev.drover.dialect.kubestellar;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.Json;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Ownership;
+import java.util.List;
+
+/** What KubeStellar leaves out of a copy, beyond what Drover does. */
+final class BuiltInTransforms {
+    private static final Kind SERVICE = new Kind("", "Service");
+    private static final String PRESERVE = "control.kubestellar.io/preserve";
+
+    private BuiltInTransforms() {}
+
+    static boolean concern(JsonNode object) {
+        ObjectKey key = ObjectKey.of(object);
+        return key.is(SERVICE) || key.is(Kind.JOB) || object.path("metadata").has("generateName");
+    }
+
+    static void apply(ObjectNode copy, CanonicalJson source) {
+        Json.remove(copy, "/metadata", "generateName");
+        ObjectKey key = ObjectKey.of(copy);
+        if (key.is(SERVICE)) {
+            fromService(copy, source);
+        } else if (key.is(Kind.JOB)) {
+            fromJob(copy);
+        }
+    }
+
+    /** The last two fields are valid only beside one of the others. */
+    private static void fromService(ObjectNode service, CanonicalJson source) {
+        Json.remove(
+                service,
+                "/spec",
+                "ipFamilies",
+                "ipFamilyPolicy",
+                "externalTrafficPolicy",
+                "internalTrafficPolicy",
+                "sessionAffinity",
+                "sessionAffinityConfig",
+                "healthCheckNodePort");
+        boolean preserves = Ownership.annotation(service, PRESERVE).equals("nodeport");
+        JsonNode onHub = source.tree().at("/spec/ports");
+        JsonNode ports = service.at("/spec/ports");
+        for (int index = 0; index < ports.size(); index++) {
+            ObjectNode port = (ObjectNode) ports.path(index);
+            port.remove("nodePort");
+            if (preserves && onHub.path(index).has("nodePort")) {
+                port.set("nodePort", onHub.path(index).path("nodePort"));
+            }
+        }
+    }
+
+    /** An edge would refuse {@code manualSelector} without the selector. */
+    private static void fromJob(ObjectNode job) {
+        Json.remove(job, "/spec", "selector", "manualSelector", "suspend");
+        Json.remove(job, "/metadata/annotations", "batch.kubernetes.io/job-tracking");
+        for (String labels : List.of("/metadata/labels", "/spec/template/metadata/labels")) {
+            Json.remove(job, labels, "controller-uid", "batch.kubernetes.io/controller-uid");
+        }
+    }
+}

@@ -1,0 +1,198 @@
+package dev.drover.dialect.kubestellar;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.HubObject;
+import dev.drover.core.Json;
+import dev.drover.core.Kind;
+import dev.drover.core.LabelSyntax;
+import dev.drover.core.MatchResult;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Ownership;
+import dev.drover.core.PartitionedKey;
+import dev.drover.core.copy.CopyReport;
+import dev.drover.dialect.kubestellar.cel.CelCostLimiter;
+import dev.drover.dialect.kubestellar.cel.CollectorTable;
+import dev.drover.dialect.kubestellar.cel.CompiledStatusCollector;
+import dev.drover.spi.DialectContext;
+import dev.drover.spi.HubView;
+import dev.drover.spi.HubWrite;
+import dev.drover.spi.PlacementDecision;
+import dev.drover.spi.SelectionCandidate;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The CombinedStatus of one object under one policy, whether or not it should exist.
+ *
+ * @param object the hub object that it is about
+ */
+record CombinedStatus(ObjectKey object, String objectUid, String policyUid) implements PartitionedKey {
+    private static final String LABEL = "status.kubestellar.io/";
+
+    /** Those that an object should have. */
+    static List<CombinedStatus> of(HubObject object, DialectContext fleet) {
+        return BindingPolicy.among(fleet.policiesOf(object.key()))
+                .filter(policy -> !collectors(policy, object, fleet.hub()).isEmpty())
+                .flatMap(policy -> fleet.hub().get(policy.key()).stream())
+                .map(policy -> new CombinedStatus(object.key(), object.uid(), policy.uid()))
+                .toList();
+    }
+
+    private static List<String> collectors(BindingPolicy policy, HubObject object, HubView hub) {
+        return policy.utmost().collectors().isEmpty()
+                ? List.of()
+                : hub.subject(object)
+                        .map(candidate -> policy.modulation(candidate).collectors())
+                        .orElse(List.of());
+    }
+
+    /** What a stored one is about. Empty unless its name and its owner agree, as they do in all that Drover writes. */
+    static Optional<CombinedStatus> read(HubObject stored) {
+        ObjectKey key = stored.key();
+        JsonNode owner = stored.content().tree().at("/metadata/ownerReferences/0");
+        String uid = owner.path("uid").asText();
+        Kind kind =
+                Kind.of(owner.path("apiVersion").asText(), owner.path("kind").asText());
+        String namespace = key.namespace().equals(KubeStellarKinds.REPORTS) ? "" : key.namespace();
+        return Optional.of(key.name())
+                .filter(name -> name.startsWith(uid + "."))
+                .map(name -> new CombinedStatus(
+                        new ObjectKey(kind, namespace, owner.path("name").asText()),
+                        uid,
+                        name.substring(uid.length() + 1)));
+    }
+
+    /** A policy runs one at a time, so that its costly collector holds up no other policy. */
+    @Override
+    public String lane() {
+        return policyUid;
+    }
+
+    ObjectKey key() {
+        return new ObjectKey(
+                KubeStellarKinds.COMBINED,
+                object.isNamespaced() ? object.namespace() : KubeStellarKinds.REPORTS,
+                objectUid + "." + policyUid);
+    }
+
+    boolean isCostly(DialectContext fleet, StatusCollectorCache known) {
+        HubView hub = fleet.hub();
+        return hub.get(object)
+                .flatMap(source -> policyOf(source, fleet).map(policy -> collectors(policy, source, hub)))
+                .filter(names -> known.areCostly(names, hub))
+                .isPresent();
+    }
+
+    /** The next write to it. */
+    HubWrite amend(DialectContext fleet, StatusCollectorCache collectors) {
+        HubView hub = fleet.hub();
+        Optional<HubObject> stored = hub.get(key());
+        if (!hub.isSettled() || (stored.isPresent() && !hub.isKnown(object.kind()))) {
+            return new HubWrite.Wait();
+        }
+        HubObject source =
+                hub.get(object).filter(each -> each.uid().equals(objectUid)).orElse(null);
+        BindingPolicy policy = source == null ? null : policyOf(source, fleet).orElse(null);
+        SelectionCandidate candidate =
+                source == null ? null : hub.subject(source).orElse(null);
+        if (policy == null || candidate == null) {
+            return stored.filter(each -> !each.isDeleting())
+                    .<HubWrite>map(each -> new HubWrite.Delete(each, List.of()))
+                    .orElseGet(HubWrite.None::new);
+        }
+        if (stored.isEmpty() && policy.selects(candidate) != MatchResult.YES) { // Doubt ends no pair, and begins none.
+            return new HubWrite.None();
+        }
+        Optional<List<CopyReport>> reports = fleet.choice(policy) instanceof PlacementDecision.Waiting
+                ? Optional.empty()
+                : fleet.reports(this, policy, candidate.object());
+        if (reports.isEmpty()) {
+            return new HubWrite.Wait();
+        }
+        ObjectKey reportSpace = ObjectKey.ofNamespace(KubeStellarKinds.REPORTS);
+        if (!object.isNamespaced() && hub.get(reportSpace).isEmpty()) {
+            ObjectNode namespace = GeneratedObjects.blank(reportSpace).put("apiVersion", "v1");
+            return new HubWrite.Create(reportSpace, CanonicalJson.of(namespace), List.of(policy.key()));
+        }
+        ObjectNode wanted = head(candidate, policy);
+        ObjectNode obj = visible(candidate.object());
+        List<CompiledStatusCollector.Row> rows =
+                reports.get().stream().map(report -> row(report, fleet)).toList();
+        long room = GeneratedObjects.ROOM;
+        long steps = 0;
+        List<String> names = policy.modulation(candidate).collectors();
+        for (String name : names) {
+            CelCostLimiter meter = new CelCostLimiter(System::nanoTime);
+            ObjectNode result = collectors
+                    .usable(name, hub)
+                    .map(each -> each.run(obj, rows, meter))
+                    .orElse(null);
+            steps += meter.runSteps();
+            if (result != null) {
+                room -= GeneratedObjects.sizeOf(result);
+                wanted.withArrayProperty("results").add(room < 0 ? leftOut(name) : result);
+            }
+        }
+        collectors.recordCost(names, steps, hub);
+        return GeneratedObjects.converge(wanted, stored, policy.key(), "/results", "/metadata/labels");
+    }
+
+    private static ObjectNode leftOut(String collector) {
+        CollectorTable table = new CollectorTable(collector, List.of());
+        table.tableError("it is left out, since the results together would be over 1 MiB");
+        return table.toJson();
+    }
+
+    private Optional<BindingPolicy> policyOf(HubObject source, DialectContext fleet) {
+        return BindingPolicy.among(fleet.policiesOf(object))
+                .filter(policy -> fleet.hub()
+                        .get(policy.key())
+                        .filter(each -> each.uid().equals(policyUid))
+                        .isPresent())
+                .filter(policy -> !collectors(policy, source, fleet.hub()).isEmpty())
+                .findFirst();
+    }
+
+    private ObjectNode head(SelectionCandidate candidate, BindingPolicy policy) {
+        ObjectNode head = GeneratedObjects.blank(key());
+        head.withArray("/metadata/ownerReferences").add(GeneratedObjects.reference(candidate.object()));
+        Map.of(
+                        "api-group", object.kind().group(),
+                        "resource", candidate.resource().plural(),
+                        "namespace", object.namespace(),
+                        "name", object.name(),
+                        "binding-policy", policy.key().name())
+                .forEach((label, value) -> {
+                    if (LabelSyntax.isValue(value)) {
+                        head.withObject("/metadata/labels").put(LABEL + label, value);
+                    }
+                });
+        return head;
+    }
+
+    /** The object as expressions see it. A Secret's values are not for whoever may read a CombinedStatus. */
+    private static ObjectNode visible(HubObject object) {
+        ObjectNode obj = object.content().tree();
+        ObjectNode metadata = obj.withObjectProperty("metadata").put("resourceVersion", object.resourceVersion());
+        metadata.remove("managedFields");
+        if (object.generation() > 0) {
+            metadata.put("generation", object.generation());
+        }
+        if (object.key().is(Kind.SECRET)) {
+            obj.remove("data");
+            Json.remove(obj, "/metadata/annotations", Ownership.LAST_APPLIED);
+        }
+        return obj;
+    }
+
+    /** An edge that is silent or behind has an empty status, so that it never looks ready. */
+    private static CompiledStatusCollector.Row row(CopyReport report, DialectContext fleet) {
+        return report.isCurrent()
+                ? new CompiledStatusCollector.Row(
+                        report.edge(), report.condition().status(), fleet.statusTime(report.copy()))
+                : new CompiledStatusCollector.Row(report.edge(), CanonicalJson.EMPTY, Optional.empty());
+    }
+}

@@ -1,0 +1,85 @@
+package dev.drover.dialect.kubestellar;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.ApiResource;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.DroverException;
+import dev.drover.core.HubObject;
+import dev.drover.core.Json;
+import dev.drover.core.MessageText;
+import dev.drover.spi.HubView;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+
+/** The hub's CustomTransforms at one moment. */
+final class CustomTransforms {
+    private record Target(String group, String resource) {
+        static Target of(JsonNode spec) {
+            return new Target(
+                    spec.path("apiGroup").asText(), spec.path("resource").asText());
+        }
+    }
+
+    private final Map<Target, Set<String>> names = new HashMap<>();
+    private final Map<Target, CanonicalJson> changes = new HashMap<>();
+
+    CustomTransforms(HubView hub) {
+        Map<Target, Set<String>> paths = new HashMap<>();
+        hub.keys(KubeStellarKinds.TRANSFORM).stream()
+                .flatMap(key -> hub.get(key).stream())
+                .forEach(transform -> {
+                    JsonNode spec = transform.content().tree().path("spec");
+                    Target target = Target.of(spec);
+                    names.computeIfAbsent(target, same -> new TreeSet<>())
+                            .add(transform.key().name());
+                    Json.strings(spec.path("remove")).stream()
+                            .filter(path -> fault(path).isEmpty())
+                            .forEach(path -> paths.computeIfAbsent(target, same -> new TreeSet<>())
+                                    .add(path));
+                });
+        paths.forEach((target, all) -> {
+            ObjectNode change = Json.object();
+            all.forEach(change.putArray(KubeStellarRenderer.REMOVE)::add);
+            changes.put(target, CanonicalJson.of(change));
+        });
+    }
+
+    private static Optional<String> fault(String path) {
+        try {
+            FieldPath.parse(path);
+            return Optional.empty();
+        } catch (DroverException bad) {
+            return Optional.of(String.valueOf(bad.getMessage()));
+        }
+    }
+
+    /** The good paths of all that are for a resource. Empty if there is none. */
+    Optional<CanonicalJson> changeFor(ApiResource resource) {
+        return Optional.ofNullable(changes.get(new Target(resource.kind().group(), resource.plural())));
+    }
+
+    CanonicalJson status(HubObject transform) {
+        JsonNode spec = transform.content().tree().path("spec");
+        ObjectNode status = Json.object().put("observedGeneration", transform.generation());
+        List<String> paths = Json.strings(spec.path("remove"));
+        IntStream.range(0, paths.size())
+                .mapToObj(index ->
+                        fault(paths.get(index)).map(fault -> "spec.remove[" + index + "] is skipped: " + fault))
+                .flatMap(Optional::stream)
+                .limit(BindingPolicyStatus.MOST_OF_A_SORT)
+                .forEach(error -> status.withArrayProperty("errors").add(MessageText.oneLine(error)));
+        Set<String> all = names.getOrDefault(Target.of(spec), Set.of());
+        if (all.size() > 1) {
+            status.putArray("warnings")
+                    .add(MessageText.oneLine("several CustomTransforms are for this resource, and all apply: "
+                            + String.join(", ", all)));
+        }
+        return CanonicalJson.of(status);
+    }
+}

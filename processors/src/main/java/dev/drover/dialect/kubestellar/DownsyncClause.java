@@ -1,0 +1,124 @@
+package dev.drover.dialect.kubestellar;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.core.ApiResource;
+import dev.drover.core.Json;
+import dev.drover.core.Kind;
+import dev.drover.core.LabelSelectorList;
+import dev.drover.core.MatchResult;
+import dev.drover.core.ObjectKey;
+import dev.drover.spi.SelectionCandidate;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * One entry of {@code downsync}. Its tests are ANDed, and an absent or empty list passes everything.
+ *
+ * @param field where it is in its policy
+ */
+record DownsyncClause(
+        String field,
+        Optional<String> apiGroup,
+        Set<String> resources,
+        Set<String> namespaces,
+        LabelSelectorList namespaceSelectors,
+        LabelSelectorList objectSelectors,
+        Set<String> objectNames,
+        DownsyncModulation modulation) {
+    /** What upstream never sends, beside what no policy of any dialect does. */
+    private static final Set<String> NEVER =
+            Set.of("APIService.apiregistration.k8s.io", "CSINode.storage.k8s.io", "CSIStorageCapacity.storage.k8s.io");
+
+    private static final String FLOW_CONTROL = "flowcontrol.apiserver.k8s.io";
+
+    /** The last argument is what the policy asks for all its clauses. */
+    static DownsyncClause of(JsonNode clause, int index, DownsyncModulation general) {
+        String field = "downsync[" + index + "]";
+        return new DownsyncClause(
+                field,
+                Optional.ofNullable(clause.path("apiGroup").textValue()),
+                Set.copyOf(Json.strings(clause.path("resources"))),
+                Set.copyOf(Json.strings(clause.path("namespaces"))),
+                LabelSelectorList.of(clause.path("namespaceSelectors"), "spec." + field + ".namespaceSelectors"),
+                LabelSelectorList.of(clause.path("objectSelectors"), "spec." + field + ".objectSelectors"),
+                Set.copyOf(Json.strings(clause.path("objectNames"))),
+                DownsyncModulation.of(clause).or(general));
+    }
+
+    static boolean isNeverSent(Kind kind) {
+        return kind.group().equals(FLOW_CONTROL) || NEVER.contains(kind.toString());
+    }
+
+    Stream<String> faults() {
+        return Stream.concat(namespaceSelectors.faults().stream(), objectSelectors.faults().stream());
+    }
+
+    MatchResult test(SelectionCandidate candidate) {
+        return admits(candidate.resource()) && admits(candidate.object().key()) && isAllowed(candidate)
+                ? inNamespace(candidate).and(isLabelled(candidate))
+                : MatchResult.NO;
+    }
+
+    /** The first test that an object fails, given that it fails one. */
+    String mismatch(SelectionCandidate candidate) {
+        ObjectKey key = candidate.object().key();
+        if (!isOfGroup(candidate.resource())) {
+            return "apiGroup";
+        }
+        if (!lists(resources, candidate.resource().plural())) {
+            return "resources";
+        }
+        if (!lists(namespaces, key.namespace()) || !isAllowed(candidate)) {
+            return "namespaces";
+        }
+        if (!lists(objectNames, key.name())) {
+            return "objectNames";
+        }
+        return inNamespace(candidate) == MatchResult.NO ? "namespaceSelectors" : "objectSelectors";
+    }
+
+    /** The tests that need only the kind. */
+    boolean admits(ApiResource resource) {
+        return isOfGroup(resource)
+                && lists(resources, resource.plural())
+                && (resource.isNamespaced() || (lists(namespaces, "") && isOpenToAnyNamespace()));
+    }
+
+    /** The tests that need only the identity. */
+    boolean admits(ObjectKey key) {
+        return lists(namespaces, key.namespace()) && lists(objectNames, key.name());
+    }
+
+    private boolean isOfGroup(ApiResource resource) {
+        return apiGroup.map(resource.kind().group()::equals).orElse(true);
+    }
+
+    private boolean isAllowed(SelectionCandidate candidate) {
+        return !candidate.isGuarded()
+                || namespaces.contains(candidate.object().key().namespace());
+    }
+
+    private boolean isOpenToAnyNamespace() {
+        return namespaceSelectors.isEmpty() || namespaceSelectors.takesAnything();
+    }
+
+    private MatchResult inNamespace(SelectionCandidate candidate) {
+        if (isOpenToAnyNamespace() || !candidate.resource().isNamespaced()) {
+            return MatchResult.of(isOpenToAnyNamespace());
+        }
+        Map<String, String> labels = candidate.namespaceLabels();
+        return labels == null ? MatchResult.UNKNOWN : namespaceSelectors.any(labels);
+    }
+
+    private MatchResult isLabelled(SelectionCandidate candidate) {
+        return objectSelectors.isEmpty()
+                ? MatchResult.YES
+                : objectSelectors.any(candidate.object().labels());
+    }
+
+    private static boolean lists(Set<String> entries, String value) {
+        return entries.isEmpty() || entries.contains(value) || entries.contains("*");
+    }
+}

@@ -1,0 +1,65 @@
+package dev.drover.dialect.kubestellar;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.Json;
+import dev.drover.spi.StatusReturnMode;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * What clauses ask for an object, beyond sending it.
+ *
+ * @param collectors sorted
+ */
+record DownsyncModulation(boolean isCreateOnly, boolean wantsSingleton, boolean wantsMulti, List<String> collectors) {
+    static final DownsyncModulation NONE = new DownsyncModulation(false, false, false, List.of());
+
+    static final String CREATE_ONLY = "createOnly";
+    static final String SINGLETON = "wantSingletonReportedState";
+    static final String MULTI = "wantMultiWECReportedState";
+    static final String COLLECTORS = "statusCollectors";
+
+    static DownsyncModulation of(JsonNode clause) {
+        return new DownsyncModulation(
+                clause.path(CREATE_ONLY).asBoolean(),
+                clause.path(SINGLETON).asBoolean(),
+                clause.path(MULTI).asBoolean(),
+                sorted(Stream.of(clause, clause.path("statusCollection")) // Where release 0.25 had them.
+                        .flatMap(part -> Json.strings(part.path(COLLECTORS)).stream())));
+    }
+
+    private static List<String> sorted(Stream<String> names) {
+        return names.distinct().sorted().toList();
+    }
+
+    DownsyncModulation or(DownsyncModulation other) {
+        if (other.equals(NONE) || equals(NONE)) {
+            return equals(NONE) ? other : this;
+        }
+        return new DownsyncModulation(
+                isCreateOnly || other.isCreateOnly,
+                wantsSingleton || other.wantsSingleton,
+                wantsMulti || other.wantsMulti,
+                sorted(Stream.concat(collectors.stream(), other.collectors.stream())));
+    }
+
+    StatusReturnMode statusWish() {
+        if (wantsMulti) {
+            return StatusReturnMode.OF_ANY_EDGES;
+        }
+        return wantsSingleton ? StatusReturnMode.OF_ONE_EDGE : StatusReturnMode.NEVER;
+    }
+
+    /** Whether anything is to come back to the hub. */
+    boolean wantsReturn() {
+        return wantsSingleton || wantsMulti || !collectors.isEmpty();
+    }
+
+    /** Adds what is set to an entry of a Binding. */
+    void putInto(ObjectNode entry) {
+        entry.put(CREATE_ONLY, isCreateOnly).put(SINGLETON, wantsSingleton).put(MULTI, wantsMulti);
+        entry.removeIf(field -> field.isBoolean() && !field.asBoolean());
+        collectors.forEach(name -> entry.withArrayProperty(COLLECTORS).add(name));
+    }
+}

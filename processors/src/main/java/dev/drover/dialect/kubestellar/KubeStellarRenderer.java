@@ -1,0 +1,116 @@
+package dev.drover.dialect.kubestellar;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.HubObject;
+import dev.drover.core.Json;
+import dev.drover.core.Ownership;
+import dev.drover.dialect.kubestellar.template.GoTemplate;
+import dev.drover.spi.HubView;
+import dev.drover.spi.OverrideContext;
+import dev.drover.spi.SelectionCandidate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What the dialect changes in a copy: built-in removals, then CustomTransforms, then templates. The changes are asked
+ * for with each verdict, so all that goes into them is worked out once and shared.
+ */
+final class KubeStellarRenderer {
+    static final String REMOVE = "remove";
+
+    private static final String PROPERTIES = "properties";
+    private static final String EXPAND = "control.kubestellar.io/expand-templates";
+    private static final String BUILT_IN = "builtIn";
+    private static final CanonicalJson REMOVALS = CanonicalJson.of(Json.object().put(BUILT_IN, true));
+
+    private record Traits(boolean hasRemovals, boolean hasTemplates) {}
+
+    private record Edition(long edits, CustomTransforms transforms) {}
+
+    /** The revisions are those of the ManagedCluster and the ConfigMap. */
+    private record Data(List<String> revisions, CanonicalJson change) {}
+
+    private final Cache<CanonicalJson, Traits> traits = byIdentity();
+    private final Cache<HubView, Edition> editions = byIdentity();
+    private final Cache<EdgeClusterSpec, Data> data = byIdentity();
+
+    private static <K, V> Cache<K, V> byIdentity() {
+        return Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
+    }
+
+    /** Empty if it cannot tell. Of several policies that want a copy, the first speaks for all. */
+    Optional<List<CanonicalJson>> changes(SelectionCandidate candidate, Optional<OverrideContext> site) {
+        if (site.isEmpty()) {
+            return Optional.empty();
+        }
+        List<CanonicalJson> changes = new ArrayList<>(0);
+        if (site.get().earlier().stream().anyMatch(request -> KubeStellarKinds.isPolicy(request.policy()))) {
+            return Optional.of(changes);
+        }
+        HubView hub = site.get().hub();
+        Traits own = traits.get(candidate.object().content(), KubeStellarRenderer::traitsOf);
+        if (own.hasRemovals()) {
+            changes.add(REMOVALS);
+        }
+        transforms(hub).changeFor(candidate.resource()).ifPresent(changes::add);
+        if (own.hasTemplates()) {
+            if (!hub.isKnown(
+                    KubeStellarKinds.CONFIG_MAP)) { // A label would stand in for a property that has not been seen.
+                return Optional.empty();
+            }
+            changes.add(properties(site.get().edge(), hub));
+        }
+        return Optional.of(changes);
+    }
+
+    private static Traits traitsOf(CanonicalJson content) {
+        JsonNode object = content.tree();
+        return new Traits(
+                BuiltInTransforms.concern(object),
+                Ownership.annotation(object, EXPAND).equals("true"));
+    }
+
+    CustomTransforms transforms(HubView hub) {
+        long edits = hub.editsOf(KubeStellarKinds.TRANSFORM);
+        Edition known = editions.getIfPresent(hub);
+        if (known == null || known.edits() != edits) {
+            known = new Edition(edits, new CustomTransforms(hub));
+            editions.put(hub, known);
+        }
+        return known.transforms();
+    }
+
+    private CanonicalJson properties(EdgeClusterSpec edge, HubView hub) {
+        Optional<HubObject> cluster = ClusterProperties.cluster(edge, hub);
+        Optional<HubObject> configMap = ClusterProperties.configMap(edge, hub);
+        List<String> revisions = Stream.of(cluster, configMap)
+                .map(object -> object.map(HubObject::revision).orElse(""))
+                .toList();
+        Data known = data.getIfPresent(edge);
+        if (known == null || !known.revisions().equals(revisions)) {
+            ObjectNode change = Json.object();
+            ClusterProperties.properties(edge, cluster, configMap).forEach(change.putObject(PROPERTIES)::put);
+            known = new Data(revisions, CanonicalJson.of(change));
+            data.put(edge, known);
+        }
+        return known.change();
+    }
+
+    /** Carries out one of the changes. A template that fails is an exception. */
+    static void apply(ObjectNode copy, CanonicalJson source, JsonNode change) {
+        if (change.has(BUILT_IN)) {
+            BuiltInTransforms.apply(copy, source);
+        }
+        Json.strings(change.path(REMOVE)).forEach(path -> FieldPath.parse(path).removeFrom(copy));
+        if (change.has(PROPERTIES)) {
+            GoTemplate.expandAll(copy, Json.stringMap(change.path(PROPERTIES)));
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package dev.drover.dialect.kubestellar;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.HubObject;
+import dev.drover.core.Json;
+import dev.drover.core.ObjectKey;
+import dev.drover.dialect.kubestellar.cel.CompiledStatusCollector;
+import dev.drover.spi.HubView;
+import dev.drover.spi.HubWrite;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The hub's StatusCollectors, each compiled once for each of its revisions. */
+final class StatusCollectorCache {
+    /**
+     * A CombinedStatus that takes more steps than this is costly. A plain collector takes a few dozen for each edge.
+     */
+    private static final int COSTLY_STEPS = 100_000;
+
+    private static final int MAX_COSTLY_LISTS = 10_000;
+
+    private record Compiled(String revision, CompiledStatusCollector collector) {}
+
+    private final Map<ObjectKey, Compiled> compiled = new ConcurrentHashMap<>();
+
+    /** The revisions of the collectors of each CombinedStatus that has proved costly. An edit gives a new chance. */
+    private final Cache<List<String>, Boolean> costly = Caffeine.newBuilder()
+            .maximumSize(MAX_COSTLY_LISTS)
+            .executor(Runnable::run)
+            .build();
+
+    /** Takes the steps that these collectors have just needed for one object. */
+    void recordCost(List<String> names, long steps, HubView hub) {
+        if (steps > COSTLY_STEPS) {
+            costly.put(revisions(names, hub), true);
+        }
+    }
+
+    /** Whether these collectors, as they are now, have been costly for some object. */
+    boolean areCostly(List<String> names, HubView hub) {
+        return costly.getIfPresent(revisions(names, hub)) != null;
+    }
+
+    private static List<String> revisions(List<String> names, HubView hub) {
+        return names.stream()
+                .flatMap(name -> hub.get(new ObjectKey(KubeStellarKinds.COLLECTOR, "", name)).stream())
+                .map(HubObject::revision)
+                .toList();
+    }
+
+    /** Empty if there is none of that name, or it has errors. */
+    Optional<CompiledStatusCollector> usable(String name, HubView hub) {
+        return find(new ObjectKey(KubeStellarKinds.COLLECTOR, "", name), hub)
+                .filter(collector -> collector.errors().isEmpty());
+    }
+
+    private Optional<CompiledStatusCollector> find(ObjectKey key, HubView hub) {
+        Optional<HubObject> object = hub.get(key);
+        if (object.isEmpty()) {
+            compiled.remove(key);
+        }
+        return object.map(this::compile);
+    }
+
+    private CompiledStatusCollector compile(HubObject object) {
+        Compiled known = compiled.get(object.key());
+        if (known == null || !known.revision().equals(object.revision())) {
+            known = new Compiled(
+                    object.revision(),
+                    CompiledStatusCollector.of(
+                            object.key().name(), object.content().tree().path("spec")));
+            compiled.put(object.key(), known);
+        }
+        return known.collector();
+    }
+
+    HubWrite amend(ObjectKey key, HubView hub) {
+        HubObject object = hub.get(key).orElse(null);
+        if (object == null) {
+            compiled.remove(key);
+            return new HubWrite.None();
+        }
+        ObjectNode status = Json.object().put("observedGeneration", object.generation());
+        compile(object)
+                .errors()
+                .forEach(error -> status.withArrayProperty("errors").add(error));
+        return HubWrite.Status.unlessStored(object, CanonicalJson.of(status), List.of());
+    }
+}

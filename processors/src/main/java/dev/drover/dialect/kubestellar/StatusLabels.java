@@ -1,0 +1,90 @@
+package dev.drover.dialect.kubestellar;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.HubObject;
+import dev.drover.core.ObjectKey;
+import dev.drover.spi.DialectContext;
+import dev.drover.spi.HubWrite;
+import dev.drover.spi.MetadataPatch;
+import dev.drover.spi.Policy;
+import dev.drover.spi.SelectionCandidate;
+import dev.drover.spi.StatusReturnMode;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The labels that tell, on a hub object, whose status it shows. */
+final class StatusLabels {
+    static final String COUNT = "kubestellar.io/executing-count";
+    static final String SINGLETON = "managed-by.kubestellar.io/singletonstatus";
+    static final String MULTI = "managed-by.kubestellar.io/multiwecstatus";
+
+    private static final List<String> ALL = List.of(COUNT, SINGLETON, MULTI);
+
+    /**
+     * What the dialect's policies ask of one object's status.
+     *
+     * @param edges how many they send it to
+     */
+    record Request(List<ObjectKey> policies, DownsyncModulation modulation, int edges) {
+        /** Empty while that is in doubt. */
+        static Optional<Request> of(HubObject object, DialectContext fleet) {
+            return fleet.hub()
+                    .subject(object)
+                    .flatMap(candidate -> fleet.askers(object).map(askers -> of(candidate, askers, fleet)));
+        }
+
+        private static Request of(SelectionCandidate candidate, List<Policy> askers, DialectContext fleet) {
+            List<BindingPolicy> own = BindingPolicy.among(askers).toList();
+            Set<String> edges = new HashSet<>();
+            own.forEach(policy -> edges.addAll(fleet.choice(policy).edges()));
+            return new Request(
+                    own.stream().map(Policy::key).toList(),
+                    own.stream()
+                            .map(policy -> policy.modulation(candidate))
+                            .reduce(DownsyncModulation.NONE, DownsyncModulation::or),
+                    edges.size());
+        }
+
+        /** Whether only a singleton's status is asked for, and there is not exactly one edge. */
+        boolean lacksSingleton() {
+            return modulation.statusWish() == StatusReturnMode.OF_ONE_EDGE && edges != 1;
+        }
+
+        /** The object may show no status, or that of a Propagation's edges too. */
+        Map<String, String> labels(int edgesShown) {
+            Map<String, String> labels = new HashMap<>();
+            if (modulation.wantsSingleton()) {
+                labels.put(COUNT, Integer.toString(edges));
+            }
+            if (edges > 0 && edgesShown > 0) {
+                labels.put(edgesShown == 1 ? SINGLETON : MULTI, "true");
+            }
+            return labels;
+        }
+    }
+
+    private StatusLabels() {}
+
+    static boolean areOn(HubObject object) {
+        return ALL.stream().anyMatch(object.labels()::containsKey);
+    }
+
+    static void takeOff(ObjectNode copy) {
+        MetadataPatch.takeOff(copy, "labels", ALL::contains);
+    }
+
+    static HubWrite amend(HubObject object, DialectContext fleet) {
+        Request request = fleet.hub().isSettled() ? Request.of(object, fleet).orElse(null) : null;
+        if (request == null) {
+            return new HubWrite.Wait();
+        }
+        MetadataPatch patch = new MetadataPatch(object);
+        patch.labels().remove(ALL);
+        request.labels(fleet.edgesShownBy(object)).forEach(patch.labels()::put);
+        return patch.amendment(request.policies());
+    }
+}

@@ -1,0 +1,35 @@
+package dev.drover.dialect.kubestellar;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.ObjectKey;
+import dev.drover.spi.SelectionCandidate;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * What a stored Binding lists. While its policy has an invalid selector, that is the only record of what the policy
+ * wanted beside others, since no copy is written just to name one more policy.
+ */
+record StoredBinding(Set<String> edges, Set<List<String>> objects) {
+    static StoredBinding of(CanonicalJson binding) {
+        JsonNode spec = binding.tree().path("spec");
+        return new StoredBinding(
+                Set.copyOf(spec.path("destinations").findValuesAsText("clusterId")),
+                spec.path("workload")
+                        .valueStream()
+                        .flatMap(JsonNode::valueStream)
+                        .map(entry -> Stream.of("group", "resource", "namespace", "name")
+                                .map(field -> entry.path(field).asText())
+                                .toList())
+                        .collect(Collectors.toUnmodifiableSet()));
+    }
+
+    boolean has(SelectionCandidate candidate) {
+        ObjectKey key = candidate.object().key();
+        return objects.contains(
+                List.of(key.kind().group(), candidate.resource().plural(), key.namespace(), key.name()));
+    }
+}

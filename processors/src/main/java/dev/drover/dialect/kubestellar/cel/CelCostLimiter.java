@@ -1,0 +1,163 @@
+package dev.drover.dialect.kubestellar.cel;
+
+import dev.cel.common.ast.CelExpr;
+import dev.cel.common.values.CelByteString;
+import dev.drover.core.DroverException;
+import dev.drover.core.Ticker;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Counts the steps of one run, since the library counts only iterations. A step is a node evaluated, or an element or
+ * eight characters of a value that is read. An operand is paid for before the operation gets it, so nothing larger
+ * than the budget is ever built.
+ */
+public final class CelCostLimiter {
+    static final String RUN_SPENT =
+            "the collector takes over " + CompiledStatusCollector.MAX_RUN_STEPS + " steps for all edges";
+    static final String TOO_SLOW =
+            "the collector did not finish within " + CompiledStatusCollector.TIME_LIMIT.toSeconds() + " s";
+    static final int MAX_VALUE_DEPTH = 100;
+
+    private static final int CHARACTERS_PER_STEP = 8;
+    private static final int COMPARISONS_PER_STEP = 512;
+    private static final int REGEX_MOVES_PER_STEP = 32;
+
+    /** An error is an exception with a stack trace, even where || or a macro absorbs it. */
+    private static final int STEPS_PER_FAILURE = 100;
+
+    /** A repeated key fails unseen, so every key pays a share of that. */
+    private static final int STEPS_PER_KEY = 10;
+
+    private final Ticker ticker;
+    private final long startedAt;
+    private final Map<Long, Long> haystacks = new HashMap<>();
+    private Map<Long, CelNodeCost> uses = Map.of();
+    private long runSteps;
+    private long steps;
+    private boolean isLate;
+    private long expected = CelNodeCost.ANY;
+
+    /** Once set it fails every further node, since CEL would absorb a single error. */
+    private @Nullable DroverException refusal;
+
+    public CelCostLimiter(Ticker ticker) {
+        this.ticker = ticker;
+        this.startedAt = ticker.nanos();
+    }
+
+    boolean isRunSpent() {
+        return isLate || runSteps > CompiledStatusCollector.MAX_RUN_STEPS;
+    }
+
+    boolean isLate() {
+        return isLate;
+    }
+
+    public long runSteps() {
+        return runSteps;
+    }
+
+    /** Begins the evaluation of one expression. */
+    void start(Map<Long, CelNodeCost> uses) {
+        this.uses = uses;
+        steps = 0;
+        expected = CelNodeCost.ANY;
+        refusal = null;
+        spend(0);
+    }
+
+    /** Takes each node's value, operands first. A node that fails is not reported. */
+    void count(CelExpr node, Object value) {
+        CelNodeCost use = Objects.requireNonNull(uses.get(node.id()));
+        spend(expected == CelNodeCost.ANY || expected == node.id() ? 1 : STEPS_PER_FAILURE);
+        expected = use.next();
+        boolean isCollection = value instanceof List<?> || value instanceof Map<?, ?>;
+        boolean isRead =
+                switch (use.role()) {
+                    case PASSED, RANGE -> false;
+                    case MEASURED -> !isCollection;
+                    case SEARCHED -> !(value instanceof Map<?, ?>);
+                    case READ, KEY, CONDITION, HAYSTACK, NEEDLE, PATTERN -> true;
+                };
+        if (isRead) {
+            read(value, 0);
+        }
+        String text = value instanceof String string ? string : "";
+        switch (use.role()) {
+            case KEY -> spend(STEPS_PER_KEY);
+            case CONDITION -> spend(value instanceof Boolean ? 0 : STEPS_PER_FAILURE);
+            case RANGE -> spend(isCollection ? 0 : STEPS_PER_FAILURE);
+            case HAYSTACK -> haystacks.put(node.id(), (long) text.length());
+            case NEEDLE -> spend(haystackOf(use) * text.length() / COMPARISONS_PER_STEP);
+            case PATTERN -> match(haystackOf(use), text);
+            default -> {}
+        }
+    }
+
+    /** For an evaluation that ended in an error. Throws if a limit is the real cause. */
+    void countFailure() {
+        spend(STEPS_PER_FAILURE);
+    }
+
+    void requireWithinLimits() {
+        if (refusal != null) {
+            throw refusal;
+        }
+    }
+
+    private long haystackOf(CelNodeCost use) {
+        return haystacks.getOrDefault(use.haystack(), 0L);
+    }
+
+    private void match(long length, String pattern) {
+        // The pattern is compiled on every call, and looked over here even if it is then refused.
+        spend(pattern.length());
+        RegexSize.fault(pattern).ifPresent(this::refuse);
+        long size = RegexSize.of(pattern);
+        spend(size + length * size / REGEX_MOVES_PER_STEP);
+    }
+
+    private void read(Object value, int depth) {
+        if (depth > MAX_VALUE_DEPTH) {
+            refuse("a value is nested over " + MAX_VALUE_DEPTH + " deep");
+        }
+        if (value instanceof String text) {
+            spend(text.length() / CHARACTERS_PER_STEP);
+        } else if (value instanceof CelByteString bytes) {
+            spend(bytes.size() / CHARACTERS_PER_STEP);
+        } else if (value instanceof List<?> list) {
+            spend(list.size());
+            list.forEach(item -> read(item, depth + 1));
+        } else if (value instanceof Map<?, ?> map) {
+            spend(map.size());
+            map.forEach((key, item) -> {
+                read(key, depth + 1);
+                read(item, depth + 1);
+            });
+        }
+    }
+
+    private void spend(long cost) {
+        requireWithinLimits();
+        // Work that is refused is not done, so one row cannot take more than its share of the run.
+        runSteps += Math.min(cost, CompiledStatusCollector.MAX_STEPS + 1 - steps);
+        steps += cost;
+        isLate = ticker.hasPassed(CompiledStatusCollector.TIME_LIMIT, startedAt);
+        if (isRunSpent()) {
+            refuse(isLate ? TOO_SLOW : RUN_SPENT);
+        }
+        if (steps > CompiledStatusCollector.MAX_STEPS) {
+            refuse("the expression takes over " + CompiledStatusCollector.MAX_STEPS + " steps");
+        }
+    }
+
+    private void refuse(String cause) {
+        runSteps += STEPS_PER_FAILURE;
+        refusal = new DroverException(cause);
+        throw refusal;
+    }
+}

@@ -1,0 +1,177 @@
+package dev.drover.dialect.kubestellar.cel;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.DroverException;
+import dev.drover.dialect.kubestellar.cel.CollectorQuery.Aggregate;
+import dev.drover.dialect.kubestellar.cel.CollectorQuery.Column;
+import dev.drover.dialect.kubestellar.cel.CompiledStatusCollector.Row;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+
+/** One run of a query over the edges of one object. */
+final class CollectorRun {
+    private static final String FILTER = "";
+
+    private record Scope(String edge, Map<String, Object> variables) {}
+
+    private final CollectorQuery query;
+    private final Object obj;
+    private final CollectorTable table;
+    private final CelCostLimiter meter;
+    private final NavigableMap<List<Object>, List<FieldAccumulator>> groups =
+            new TreeMap<>((one, other) -> Arrays.compare(one.toArray(), other.toArray(), CelValues::compareScalars));
+
+    CollectorRun(CollectorQuery query, ObjectNode obj, CollectorTable table, CelCostLimiter meter) {
+        this.meter = meter;
+        this.query = query;
+        this.obj = CelValues.fromJson(obj);
+        this.table = table;
+    }
+
+    void over(List<Row> rows) {
+        if (query.columns().isEmpty()) {
+            groups.put(List.of(), tallies());
+        }
+        int done = 0;
+        for (Row row : rows.stream().sorted(Comparator.comparing(Row::edge)).toList()) {
+            take(row);
+            if (meter.isRunSpent()) {
+                table.tableError("the result covers only the first " + done + " of " + rows.size() + " edges: "
+                        + CelCostLimiter.RUN_SPENT);
+                break;
+            }
+            done++;
+        }
+        groups.forEach(this::report);
+    }
+
+    private void take(Row row) {
+        Scope scope;
+        try {
+            scope = scopeOf(row);
+        } catch (DroverException e) {
+            table.rowError(row.edge(), FILTER, "the status cannot be read: " + e.getMessage());
+            return;
+        }
+        boolean passes = query.filter().isEmpty()
+                || evaluate(scope, FILTER, query.filter().get(), CollectorRun::verdict)
+                        .equals(Optional.of(true));
+        if (passes && !query.aggregates().isEmpty()) {
+            aggregate(scope);
+        } else if (passes && table.hasRoom(query.limit())) {
+            select(scope);
+        }
+    }
+
+    private Scope scopeOf(Row row) {
+        Object time = row.statusTime().<Object>map(Instant::toString).orElse(CelValues.NULL);
+        return new Scope(
+                row.edge(),
+                Map.of(
+                        "obj", obj,
+                        "returned",
+                                Map.of("status", CelValues.fromJson(row.status().tree())),
+                        "inventory", Map.of("name", row.edge()),
+                        "propagation", Map.of("lastReturnedUpdateTimestamp", time)));
+    }
+
+    private void select(Scope scope) {
+        List<ObjectNode> cells = new ArrayList<>();
+        for (Column column : query.columns()) {
+            try {
+                cells.add(CelValues.cell(column.def().evaluate(scope.variables(), meter)));
+            } catch (DroverException e) {
+                cells.add(CelValues.cell(fail(scope, column.name(), e)));
+            }
+        }
+        if (!meter.isRunSpent()) {
+            table.add(cells);
+        }
+    }
+
+    private void aggregate(Scope scope) {
+        List<Object> key = new ArrayList<>();
+        for (Column column : query.columns()) {
+            evaluate(scope, column.name(), column.def(), CollectorRun::scalar).ifPresent(key::add);
+        }
+        List<Object> subjects = new ArrayList<>();
+        for (Aggregate aggregate : query.aggregates()) {
+            aggregate
+                    .subject()
+                    .map(subject -> evaluate(scope, aggregate.name(), subject, UnaryOperator.identity()))
+                    .orElse(Optional.of(1L))
+                    .ifPresent(subjects::add);
+        }
+        if (key.size() < query.columns().size()
+                || subjects.size() < query.aggregates().size()) {
+            return;
+        }
+        List<FieldAccumulator> tallies = groups.computeIfAbsent(key, first -> tallies());
+        for (int index = 0; index < tallies.size(); index++) {
+            tallies.get(index).add(scope.edge(), subjects.get(index));
+        }
+        // A group that sorts past the limit can never come back within it.
+        if (groups.size() > query.limit()) {
+            groups.pollLastEntry();
+        }
+    }
+
+    private void report(List<Object> key, List<FieldAccumulator> tallies) {
+        if (!table.hasRoom(query.limit())) {
+            return;
+        }
+        List<ObjectNode> cells = new ArrayList<>();
+        key.forEach(value -> cells.add(CelValues.cell(value)));
+        for (int index = 0; index < tallies.size(); index++) {
+            String column = query.aggregates().get(index).name();
+            cells.add(CelValues.cell(tallies.get(index).result()));
+            tallies.get(index).fault().ifPresent(fault -> table.aggregationError(column, fault));
+        }
+        table.add(cells);
+    }
+
+    private List<FieldAccumulator> tallies() {
+        return query.aggregates().stream()
+                .map(each -> new FieldAccumulator(each.type()))
+                .toList();
+    }
+
+    /** Empty after a failure, which is then in the table. */
+    private Optional<Object> evaluate(
+            Scope scope, String column, CelExpression expression, UnaryOperator<Object> check) {
+        try {
+            return Optional.of(check.apply(expression.evaluate(scope.variables(), meter)));
+        } catch (DroverException e) {
+            fail(scope, column, e);
+            return Optional.empty();
+        }
+    }
+
+    private String fail(Scope scope, String column, DroverException failure) {
+        String error = CollectorTable.brief(String.valueOf(failure.getMessage()));
+        table.rowError(scope.edge(), column, error);
+        return error;
+    }
+
+    private static Object verdict(Object value) {
+        if (!(value instanceof Boolean) && !value.equals(CelValues.NULL)) {
+            throw new DroverException("the filter must give a bool or null");
+        }
+        return value;
+    }
+
+    private static Object scalar(Object value) {
+        if (value instanceof List<?> || value instanceof Map<?, ?>) {
+            throw new DroverException("a groupBy value must be a scalar, not a list or a map");
+        }
+        return CelValues.plain(value);
+    }
+}

@@ -1,0 +1,98 @@
+package dev.drover.dialect.kubestellar.cel;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.Json;
+import dev.drover.core.MessageText;
+import dev.drover.dialect.kubestellar.GeneratedObjects;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A collector's result while it is gathered. It keeps the first error of each column, and stays within its size. */
+public final class CollectorTable {
+    /** So short that the errors of all columns together always fit in a result. */
+    private static final int MAX_ERROR_LENGTH = 300;
+
+    private final String name;
+    private final List<String> columnNames;
+    private final List<ObjectNode> rows = new ArrayList<>();
+    private final Map<String, ObjectNode> rowErrors = new LinkedHashMap<>();
+    private final Map<String, ObjectNode> aggregationErrors = new LinkedHashMap<>();
+    private final List<ObjectNode> tableErrors = new ArrayList<>();
+    private long rowBytes;
+
+    public CollectorTable(String name, List<String> columnNames) {
+        this.name = name;
+        this.columnNames = columnNames;
+    }
+
+    static String brief(String error) {
+        String line = MessageText.oneLine(error);
+        return line.codePointCount(0, line.length()) <= MAX_ERROR_LENGTH
+                ? line
+                : line.substring(0, line.offsetByCodePoints(0, MAX_ERROR_LENGTH - 1)) + "…";
+    }
+
+    boolean hasRoom(int limit) {
+        return rows.size() < limit && rowBytes <= CompiledStatusCollector.MAX_RESULT_BYTES;
+    }
+
+    void add(List<ObjectNode> cells) {
+        ObjectNode row = Json.object();
+        row.putArray("columns").addAll(cells);
+        rows.add(row);
+        rowBytes += GeneratedObjects.sizeOf(row);
+    }
+
+    void rowError(String edge, String column, String error) {
+        rowErrors.computeIfAbsent(
+                column, first -> error(column, error).set("wec", Json.object().put("clusterId", edge)));
+    }
+
+    void aggregationError(String column, String error) {
+        aggregationErrors.computeIfAbsent(column, first -> error(column, error));
+    }
+
+    /** An aggregation error of no one column. */
+    public void tableError(String error) {
+        tableErrors.add(error("", error));
+    }
+
+    public ObjectNode toJson() {
+        ObjectNode result = Json.object().put("name", name);
+        columnNames.forEach(result.putArray("columnNames")::add);
+        append(result, "rowErrors", rowErrors.values());
+        append(result, "aggregationErrors", aggregationErrors.values());
+        append(result, "aggregationErrors", tableErrors);
+        int kept = rows.size();
+        if (rowBytes > roomIn(result)) {
+            String cut = "rows are left out, since a result may take at most "
+                    + CompiledStatusCollector.MAX_RESULT_BYTES + " bytes";
+            append(result, "aggregationErrors", List.of(error("", cut)));
+            long excess = rowBytes - roomIn(result);
+            while (excess > 0 && kept > 0) {
+                excess -= GeneratedObjects.sizeOf(rows.get(--kept));
+            }
+        }
+        append(result, "rows", rows.subList(0, kept));
+        return result;
+    }
+
+    private static int roomIn(ObjectNode result) {
+        return CompiledStatusCollector.MAX_RESULT_BYTES - GeneratedObjects.sizeOf(result) - "\"rows\":[]".length();
+    }
+
+    private static void append(ObjectNode result, String field, Collection<ObjectNode> entries) {
+        if (!entries.isEmpty()) {
+            ArrayNode list = result.withArrayProperty(field);
+            list.addAll(entries);
+        }
+    }
+
+    private static ObjectNode error(String column, String error) {
+        return Json.object().put("columnName", column).put("error", brief(error));
+    }
+}

@@ -1,0 +1,39 @@
+package dev.drover.edge;
+
+import dev.drover.core.CopyKey;
+import dev.drover.core.EdgeClusterSpec;
+import dev.drover.kube.api.NamespaceFinalizer;
+import dev.drover.state.CopyState;
+import dev.drover.state.Store;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * The bean {@code edgeNamespaces}: lets a deleted copy of a Namespace go that an unavailable metrics API holds up. Any
+ * other API that is unavailable on the edge may hold someone's objects, and is waited for.
+ */
+public record EdgeNamespaceBean(Store store, EdgeConnections links) {
+    public boolean isStuck(CopyKey namespace) {
+        return store.copies()
+                .get(namespace)
+                .map(CopyState::seen)
+                .filter(observed -> observed.shape().isDeleting()
+                        && NamespaceFinalizer.waitsForDiscovery(
+                                observed.condition().status().tree()))
+                .isPresent();
+    }
+
+    /** Removes the finalizer of an empty Namespace, unless its edge is held. The result says whether it was removed. */
+    public CompletableFuture<Boolean> finishDeletion(CopyKey namespace) {
+        String edge = namespace.edge();
+        boolean mayWrite = store.edges().get(edge).isOpen()
+                && store.freeze(edge).isEmpty()
+                && store.hub().edge(edge).filter(EdgeClusterSpec::isSuspended).isEmpty();
+        return links.find(edge)
+                .filter(connection -> mayWrite)
+                .map(connection -> new NamespaceFinalizer(
+                                connection.server(),
+                                discovery -> CompletableFuture.completedFuture(discovery.failedGroups()))
+                        .finish(namespace.object().name()))
+                .orElseGet(() -> CompletableFuture.completedFuture(false));
+    }
+}

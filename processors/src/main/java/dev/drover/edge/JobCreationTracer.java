@@ -1,0 +1,100 @@
+package dev.drover.edge;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.DroverException;
+import dev.drover.core.Json;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Ownership;
+import dev.drover.core.Problem;
+import dev.drover.core.ProblemReason;
+import dev.drover.core.copy.JobRun;
+import dev.drover.delivery.rules.Action;
+import dev.drover.delivery.rules.RequestOutcome;
+import dev.drover.kube.http.ApiPaths;
+import dev.drover.kube.http.ApiRequest;
+import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.http.KubeClient;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * Finds out whether a request to create a Job has landed on an edge, also if the Job has been deleted since. A watch
+ * from a resource version before the request replays every event after it, or answers 410 if the server no longer can.
+ */
+public final class JobCreationTracer {
+    /** The server sends the past events at once, and ends the watch after this time. */
+    private static final int REPLAY_SECONDS = 2;
+
+    private static final int GONE = 410;
+
+    /** A watch of an object that every cluster has. Without a resource version, it starts with an event for that. */
+    private static final String CONTROL = ApiPaths.collection("v1", "namespaces", "")
+            + "?fieldSelector=metadata.name%3Dkube-system&watch=true&timeoutSeconds=1";
+
+    private JobCreationTracer() {}
+
+    /** The present resource version of the edge's Jobs. Any listing has it, so this one asks for no Job. */
+    static CompletableFuture<String> presentVersion(KubeClient server) {
+        return server.send(ApiRequest.get(selecting(new ObjectKey(Kind.JOB, Ownership.SYSTEM_NAMESPACE, "none"))))
+                .thenApply(response -> {
+                    String version =
+                            response.orThrow().at("/metadata/resourceVersion").asText();
+                    if (version.isEmpty()) {
+                        throw new DroverException("the edge lists its Jobs without a resource version");
+                    }
+                    return version;
+                });
+    }
+
+    public static CompletableFuture<RequestOutcome> trace(
+            KubeClient server, ObjectKey job, JobRun intent, Duration timeout) {
+        String replay = selecting(job) + "&watch=true&timeoutSeconds=" + REPLAY_SECONDS + "&resourceVersion="
+                + ApiPaths.escape(intent.intentVersion());
+        return server.send(ApiRequest.get(replay).within(timeout))
+                .thenApply(response -> read(job, intent, response))
+                .thenCompose(outcome -> outcome instanceof RequestOutcome.JobNeverCreated
+                        ? server.send(ApiRequest.get(CONTROL).within(timeout)).thenApply(JobCreationTracer::readControl)
+                        : CompletableFuture.completedFuture(outcome));
+    }
+
+    /**
+     * A replay without events looks the same as one whose events a proxy has swallowed, and the server sends no
+     * bookmark while no Job changes. So it counts only if the control watch shows an event. An account that may not
+     * watch Namespaces has no such check.
+     */
+    static RequestOutcome readControl(ApiResponse response) {
+        boolean hasEvent =
+                response.isOk() && response.body().lines().map(Json::tryParse).anyMatch(event -> event.has("type"));
+        if (hasEvent || response.code() == 403) {
+            return new RequestOutcome.JobNeverCreated();
+        }
+        String cause = response.isOk() ? "the edge's watches arrive without their events" : response.message();
+        return new RequestOutcome.Unanswered(
+                new Problem(ProblemReason.UNREACHABLE, "it is not known whether the Job was created: " + cause));
+    }
+
+    private static String selecting(ObjectKey job) {
+        return ApiPaths.collection(Kind.JOB.apiVersion("v1"), "jobs", job.namespace()) + "?fieldSelector="
+                + ApiPaths.escape("metadata.name=" + job.name());
+    }
+
+    static RequestOutcome read(ObjectKey job, JobRun intent, ApiResponse response) {
+        if (!response.isOk() && response.code() != GONE) {
+            return ResponseClassifier.read(job, new Action.TraceJob(intent), response);
+        }
+        List<JsonNode> events = response.body().lines().map(Json::tryParse).toList();
+        if (response.isOk() && events.isEmpty()) {
+            return new RequestOutcome.JobNeverCreated();
+        }
+        return new RequestOutcome.JobMayHaveRun(events.stream()
+                .map(event -> event.path("object"))
+                .filter(object ->
+                        Ownership.annotation(object, Ownership.SOURCE_UID).equals(intent.uid()))
+                .reduce((earlier, later) -> later)
+                .map(last -> JobRun.of(intent.uid(), last.path("status")))
+                .orElseGet(() -> new JobRun(intent.uid(), CanonicalJson.EMPTY)));
+    }
+}

@@ -1,0 +1,176 @@
+package dev.drover.edge;
+
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.ObjectLimits;
+import dev.drover.core.Problem;
+import dev.drover.core.ProblemReason;
+import dev.drover.core.SecretMask;
+import dev.drover.core.copy.DesiredState;
+import dev.drover.delivery.fields.ClientSideMerge;
+import dev.drover.delivery.rules.Action;
+import dev.drover.delivery.rules.RequestOutcome;
+import dev.drover.kube.http.ApiResponse;
+import dev.drover.state.CopyIndex;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Reads an edge's answer to a call. */
+public final class ResponseClassifier {
+    /** How API servers and CRD rules say that a field cannot change. Any other refusal is no reason to delete. */
+    private static final Pattern IMMUTABLE = Pattern.compile("(?i)immutable|oldSelf|updates to .* (are|is) forbidden"
+            + "|(may not|cannot|can't) (be )?(change|update|modif)");
+
+    /** How an apply, and any other write, is refused for a field that the server's schema lacks. */
+    private static final Pattern UNKNOWN_FIELD = Pattern.compile("field not declared in schema|unknown field \"");
+
+    /** All that an API server says, with a 422, of a JSON patch whose {@code test} fails. */
+    private static final String FAILED_TEST = "the server rejected our request due to an error in our request";
+
+    private static final Pattern NESTED_FIELD = Pattern.compile("spec(\\.\\w+(\\[\\d+])?){2,}");
+    private static final Pattern QUOTED_PATCH =
+            Pattern.compile("^.{0,400}?patch: Invalid value: \"(?:[^\"\\\\]++|\\\\.)*+\": ");
+
+    private ResponseClassifier() {}
+
+    public static RequestOutcome read(ObjectKey key, Action.Call call, ApiResponse response) {
+        // The edge checks an object before it looks at whether the name is free.
+        if (call instanceof Action.Vet && (response.isOk() || response.isConflict())) {
+            return new RequestOutcome.Vetted();
+        }
+        if (response.isOk()) {
+            return success(call, response);
+        }
+        if (response.isAbsent(key)) {
+            return call instanceof Action.Inspect ? new RequestOutcome.Absent() : new RequestOutcome.Stale();
+        }
+        List<String> fields = response.json().at("/details/causes").findValuesAsText("field");
+        if (response.isConflict() || fields.contains("metadata.uid") || hasFailedTest(call, response)) {
+            return call instanceof Action.Create ? new RequestOutcome.NameTaken() : new RequestOutcome.Stale();
+        }
+        String message = message(key, call, response);
+        if (response.isOutage()) {
+            Problem problem = new Problem(ProblemReason.UNREACHABLE, message);
+            boolean wasTurnedAway = !response.wasSent() || response.code() == 401 || response.code() == 429;
+            return wasTurnedAway
+                    ? new RequestOutcome.Lacking(Action.Need.EDGE, problem)
+                    : new RequestOutcome.Unanswered(problem);
+        }
+        if (callsForRecreate(call, response)) {
+            return new RequestOutcome.Immutable();
+        }
+        if (response.isNotFound()) {
+            return response.isAbsent(ObjectKey.ofNamespace(key.namespace()))
+                    ? new RequestOutcome.Lacking(Action.Need.NAMESPACE, new Problem(ProblemReason.REJECTED, message))
+                    : new RequestOutcome.Lacking(
+                            Action.Need.KIND,
+                            new Problem(ProblemReason.KIND_MISSING, "the edge does not serve " + key.kind()));
+        }
+        // An unknown field, or one of the wrong type, is answered with 500. That is a refusal too.
+        Problem problem =
+                new Problem(response.code() == 403 ? ProblemReason.FORBIDDEN : ProblemReason.REJECTED, message);
+        if (sent(call).filter(put -> put.terms().omitsUnknownFields()).isPresent()
+                && UNKNOWN_FIELD.matcher(words(response)).find()) {
+            return new RequestOutcome.Unrecognised(problem);
+        }
+        List<String> obstructing = obstructing(call, response);
+        return obstructing.isEmpty()
+                ? new RequestOutcome.Refused(problem, fields)
+                : new RequestOutcome.Obstructed(obstructing);
+    }
+
+    private static boolean hasFailedTest(Action.Call call, ApiResponse response) {
+        ClientSideMerge merge = call instanceof Action.Update update ? update.merge() : null;
+        boolean hasTests = call instanceof Action.Mark || (merge != null && merge.isBusy());
+        return hasTests && response.code() == 422 && response.message().equals(FAILED_TEST);
+    }
+
+    /**
+     * The refused fields that an apply did not send, in maps that it did send, as a defaulted {@code rollingUpdate} is
+     * beside the strategy {@code Recreate}. A whole {@code spec} is no such map: others own too much of it.
+     */
+    private static List<String> obstructing(Action.Call call, ApiResponse response) {
+        if (!(call instanceof Action.Update update) || update.merge() != null) {
+            return List.of();
+        }
+        JsonNode render = update.put().body().tree();
+        return response.json()
+                .at("/details/causes")
+                .valueStream()
+                .filter(cause -> cause.path("reason").asText().matches("FieldValue(Forbidden|Invalid)"))
+                .map(cause -> cause.path("field").asText())
+                .filter(field -> NESTED_FIELD.matcher(field).matches())
+                .map(field -> JsonPointer.compile("/" + field.replace("]", "").replaceAll("[.\\[]", "/")))
+                .filter(field ->
+                        render.at(field.head()).isObject() && render.at(field).isMissingNode())
+                .map(JsonPointer::toString)
+                .toList();
+    }
+
+    private static Optional<DesiredState.Put> sent(Action.Call call) {
+        if (call instanceof Action.Create create) {
+            return Optional.of(create.put());
+        }
+        if (call instanceof Action.Update update) {
+            return Optional.of(update.put());
+        }
+        return call instanceof Action.Vet vet ? Optional.of(vet.put()) : Optional.empty();
+    }
+
+    /** The server's message, without the whole object, which it quotes when it cannot decode the result of a patch. */
+    private static String words(ApiResponse response) {
+        return QUOTED_PATCH.matcher(response.message()).replaceFirst("");
+    }
+
+    /** An object that is only being adopted is not yet Drover's to delete. */
+    private static boolean callsForRecreate(Action.Call call, ApiResponse response) {
+        return call instanceof Action.Update update
+                && update.put().origin().recreates()
+                && !update.isAdoption()
+                && response.code() == 422
+                && IMMUTABLE.matcher(words(response)).find();
+    }
+
+    private static RequestOutcome success(Action.Call call, ApiResponse response) {
+        if (call instanceof Action.Inspect) {
+            return found(response.json());
+        }
+        if (call instanceof Action.TakeOver takeOver) {
+            return new RequestOutcome.TakenOver(takeOver.uid(), response.resourceVersion());
+        }
+        // The watch shows a removal as the copy's end, which has no version but comes after the last that was seen.
+        if (call instanceof Action.Delete delete) {
+            return new RequestOutcome.Written(CopyIndex.versionOf(delete.resourceVersion()) + 1);
+        }
+        if (call instanceof Action.Release release) {
+            return new RequestOutcome.Written(CopyIndex.versionOf(release.resourceVersion()) + 1);
+        }
+        return new RequestOutcome.Written(CopyIndex.versionOf(response.resourceVersion()));
+    }
+
+    /** No write may be worked out from an object that has not been read whole. */
+    private static RequestOutcome found(JsonNode object) {
+        return ObjectLimits.Part.CONTENT
+                .excessIn(object)
+                .<RequestOutcome>map(excess -> new RequestOutcome.Refused(
+                        new Problem(ProblemReason.CONFLICT, "the object of this name on the edge " + excess),
+                        List.of()))
+                .orElseGet(() -> new RequestOutcome.Found(CanonicalJson.of(object)));
+    }
+
+    private static String message(ObjectKey key, Action.Call call, ApiResponse response) {
+        Optional<DesiredState.Put> put = sent(call);
+        if (put.isPresent()) {
+            return SecretMask.apply(words(response), key, put.get().body());
+        }
+        boolean mayQuoteUnknownValues =
+                key.is(Kind.SECRET) && !response.isOutage() && !(call instanceof Action.Inspect);
+        return mayQuoteUnknownValues
+                ? "the edge answered " + response + "; its words are withheld, since they may quote the Secret"
+                : response.message();
+    }
+}

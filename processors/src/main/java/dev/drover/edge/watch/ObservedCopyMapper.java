@@ -1,0 +1,101 @@
+package dev.drover.edge.watch;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.Json;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.ObjectLimits;
+import dev.drover.core.Ownership;
+import dev.drover.core.copy.DeletionPolicy;
+import dev.drover.core.copy.HubEpoch;
+import dev.drover.core.copy.ObservedCopy;
+import dev.drover.delivery.fields.ManagedFields;
+import dev.drover.delivery.fields.OwnedFieldSet;
+import dev.drover.report.rules.ReadinessRules;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads an owned object on an edge into the little that is kept of it. */
+public final class ObservedCopyMapper {
+    private static final int SHORT = 63;
+
+    private ObservedCopyMapper() {}
+
+    /** All that it has in common with other edges' copies is shared. */
+    public static ObservedCopy of(ObjectKey key, JsonNode object, ValueInterner interner) {
+        return of(key, object, Set.of(), interner);
+    }
+
+    /** For a claim, whose {@link ReadinessRules} also depends on the edge's StorageClasses. */
+    static ObservedCopy of(ObjectKey key, JsonNode object, Set<String> delayedClasses, ValueInterner interner) {
+        JsonNode metadata = object.path("metadata");
+        return new ObservedCopy(
+                interner.share(ObjectKey.parse(Ownership.annotation(object, Ownership.SOURCE))
+                        .orElse(key)),
+                metadata.path("resourceVersion").asText(),
+                new ObservedCopy.Shape(
+                        metadata.path("uid").asText(),
+                        interner.share(Ownership.annotation(object, Ownership.HASH)),
+                        DeletionPolicy.parse(Ownership.annotation(object, Ownership.REMOVAL)),
+                        interner.share(OwnedFieldSet.of(object)),
+                        metadata.has("deletionTimestamp"),
+                        traits(key, object)),
+                Json.strings(metadata.path("finalizers")),
+                interner.share(overLimit(object).orElseGet(() -> ReadinessRules.of(object, delayedClasses))),
+                interner.share(new ObservedCopy.Stamp(
+                        HubEpoch.parse(Ownership.annotation(object, Ownership.COUNT)),
+                        Ownership.annotation(object, Ownership.SOURCE_UID),
+                        tags(object))),
+                statusTime(metadata));
+    }
+
+    /** A copy that has not been read whole never counts as ready, and no part of its status goes to the hub. */
+    private static Optional<ObservedCopy.Condition> overLimit(JsonNode object) {
+        return ObjectLimits.Part.CONTENT
+                .excessIn(object)
+                .map(excess -> "the copy on the edge " + excess)
+                .or(() -> ObjectLimits.Part.STATUS.excessIn(object).map(excess -> "its status on the edge " + excess))
+                .map(cause -> new ObservedCopy.Condition(
+                        CanonicalJson.EMPTY, object.at("/spec/replicas").asLong(), false, cause));
+    }
+
+    private static ObservedCopy.Traits traits(ObjectKey key, JsonNode object) {
+        ObservedCopy.Traits traits = new ObservedCopy.Traits(
+                key.is(Kind.SERVICE) && object.at("/spec/clusterIP").asText().equals("None"),
+                ManagedFields.isPatched(object),
+                Ownership.annotation(object, Ownership.OMITTED));
+        return traits.equals(ObservedCopy.Traits.NONE) ? ObservedCopy.Traits.NONE : traits;
+    }
+
+    private static long statusTime(JsonNode metadata) {
+        String latest = metadata.path("creationTimestamp").asText();
+        for (JsonNode entry : metadata.path("managedFields")) {
+            String time = entry.path("time").asText();
+            if (entry.path("fieldsV1").has("f:status") && time.compareTo(latest) > 0) { // A server writes them in UTC.
+                latest = time;
+            }
+        }
+        return latest.isEmpty() ? 0 : Instant.parse(latest).getEpochSecond();
+    }
+
+    /** Without the marks that differ from copy to copy, so that many share one value. */
+    private static CanonicalJson tags(JsonNode object) {
+        ObjectNode tags = Json.object();
+        JsonNode own = object.path("metadata");
+        ObjectNode metadata = tags.putObject("metadata").set("labels", own.path("labels"));
+        ObjectNode annotations = metadata.putObject("annotations");
+        own.path("annotations").forEachEntry((name, value) -> {
+            if (!Ownership.ANNOTATIONS.contains(name) && value.asText().length() <= SHORT) {
+                annotations.set(name, value);
+            }
+        });
+        annotations.put(Ownership.POLICIES, Ownership.annotation(object, Ownership.POLICIES));
+        if (object.at("/spec/scaleTargetRef") instanceof ObjectNode target) {
+            tags.putObject("spec").set("scaleTargetRef", target);
+        }
+        return CanonicalJson.of(tags);
+    }
+}

@@ -1,0 +1,72 @@
+package dev.drover.gate;
+
+import dev.drover.core.CopyKey;
+import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.ObservedCopy;
+import dev.drover.placement.PreviousPolicies;
+import dev.drover.state.CopyState;
+import dev.drover.state.Store;
+import java.util.Optional;
+
+/** The gate for all that says "change nothing": {@code --observe}, a hub that is behind, and {@code suspend}. */
+public final class SuspendGate implements Gate {
+    private final Store store;
+    private final PreviousPolicies previousPolicies;
+
+    public SuspendGate(Store store) {
+        this.store = store;
+        this.previousPolicies = new PreviousPolicies(store);
+    }
+
+    @Override
+    public DesiredState pass(CopyKey key, DesiredState desired) {
+        if (desired instanceof DesiredState.Keep) {
+            return desired;
+        }
+        if (store.hub().edge(key.edge()).isEmpty()) {
+            return new DesiredState.Keep(null); // Its EdgeCluster has gone, and it is about to be forgotten.
+        }
+        return store.freeze(key.edge())
+                .<DesiredState>map(cause -> new DesiredState.Hold(desired, cause, false))
+                .or(() -> suspension(key, desired)
+                        .map(cause -> new DesiredState.Hold(withHolderNamed(key, desired), cause, true)))
+                .orElse(desired);
+    }
+
+    public boolean keepsUnwanted(CopyKey key) {
+        return !(pass(key, new DesiredState.Remove(false)) instanceof DesiredState.Remove);
+    }
+
+    /**
+     * A suspended policy may have let go of a copy before its name was recorded there, as when the edge was away. The
+     * copy's last order is then held in place of its removal. That records the name, so the hold survives a restart.
+     */
+    private DesiredState withHolderNamed(CopyKey key, DesiredState desired) {
+        CopyState copy =
+                desired instanceof DesiredState.Remove ? store.copies().get(key).orElse(null) : null;
+        CopyState.Rendering last = copy == null ? null : copy.rendering();
+        ObservedCopy observed = copy == null ? null : copy.seen();
+        if (last == null || observed == null || observed.shape().isDeleting()) {
+            return desired;
+        }
+        return previousPolicies
+                .suspended(key)
+                .filter(policy -> !observed.stamp().names(policy.key()))
+                .<DesiredState>map(policy -> last.put().suspended())
+                .orElse(desired);
+    }
+
+    private Optional<String> suspension(CopyKey key, DesiredState desired) {
+        if (store.hub().edge(key.edge()).filter(EdgeClusterSpec::isSuspended).isPresent()) {
+            return Optional.of("the edge is suspended");
+        }
+        if (desired instanceof DesiredState.Put put && !put.terms().isSuspended()) {
+            return Optional.empty();
+        }
+        Optional<String> named = previousPolicies.suspended(key).map(policy -> policy.key() + " is suspended");
+        return desired instanceof DesiredState.Put
+                ? named.or(() -> Optional.of("a policy that needs it is suspended"))
+                : named;
+    }
+}

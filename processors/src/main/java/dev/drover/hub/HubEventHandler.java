@@ -1,0 +1,70 @@
+package dev.drover.hub;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.ApiDiscovery;
+import dev.drover.core.HubObject;
+import dev.drover.core.Kind;
+import dev.drover.core.MessageText;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.ProblemReason;
+import dev.drover.kube.ClientExceptions;
+import dev.drover.kube.watch.ListWatch;
+import dev.drover.state.CacheSyncState;
+import dev.drover.state.ChangeEvent;
+import dev.drover.state.Store;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Puts what the watch of one hub kind shows into the store, and tells the routes. */
+public final class HubEventHandler implements ListWatch.Listener {
+    private static final Logger LOG = LoggerFactory.getLogger(HubEventHandler.class);
+
+    private final Store store;
+    private final Kind kind;
+
+    public HubEventHandler(Store store, Kind kind) {
+        this.store = store;
+        this.kind = kind;
+    }
+
+    /** Puts the hub's discovery into the store, and tells the routes of the policies that this changes. */
+    public static void serve(Store store, ApiDiscovery served) {
+        store.hub()
+                .setServedKinds(served)
+                .forEach(policy -> store.hubFeed().publish(new ChangeEvent.OfObject(ChangeEvent.Type.CHANGED, policy)));
+    }
+
+    @Override
+    public void saw(ObjectKey key, ObjectNode object) {
+        store.hub()
+                .put(HubObject.of(object))
+                .ifPresent(type -> store.hubFeed().publish(new ChangeEvent.OfObject(type, key)));
+    }
+
+    @Override
+    public void gone(ObjectKey key) {
+        store.hub().remove(key);
+        store.hubFeed().publish(new ChangeEvent.OfObject(ChangeEvent.Type.CHANGED, key));
+    }
+
+    @Override
+    public void listed(Set<ObjectKey> keys) {
+        store.hub().keys(kind).stream().filter(key -> !keys.contains(key)).forEach(this::gone);
+        store.hub().setListing(kind, CacheSyncState.COMPLETE);
+        store.hubFeed().publish(new ChangeEvent.OfKind(kind));
+    }
+
+    @Override
+    public void failed(Throwable cause) {
+        if (store.hub().setListing(kind, failure(kind, cause))) {
+            LOG.warn("Copies of {} stay as they are: {}", kind, MessageText.oneLine(ClientExceptions.describe(cause)));
+            store.hubFeed().publish(new ChangeEvent.OfKind(kind));
+        }
+    }
+
+    static CacheSyncState failure(Kind kind, Throwable cause) {
+        return CacheSyncState.failed(
+                ProblemReason.HELD, "the hub cannot list " + kind + ": " + ClientExceptions.describe(cause));
+    }
+}

@@ -1,0 +1,68 @@
+package dev.drover.hub;
+
+import dev.drover.core.ApiDiscovery;
+import dev.drover.core.ApiResource;
+import dev.drover.core.HubObject;
+import dev.drover.core.Kind;
+import dev.drover.ledger.HubLedgerCodec;
+import dev.drover.ledger.Ledger;
+import dev.drover.state.CacheSyncState;
+import dev.drover.state.Store;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+
+/** Fills a store from one listing of the hub, for a command that only looks. Each call waits for its answers. */
+public final class HubSnapshotReader {
+    private final Store store;
+    private final HubConnection hub;
+
+    public HubSnapshotReader(Store store, HubConnection hub) {
+        this.store = store;
+        this.hub = hub;
+    }
+
+    /** Takes the kinds that the pipeline would watch. */
+    public void serve(ApiDiscovery discovery) {
+        Map<Kind, ApiResource> resources = new HashMap<>(discovery.resources());
+        resources.values().removeIf(resource -> !HubWatches.isWatchable(resource));
+        store.hub().setServedKinds(discovery);
+        store.hub().setCatalog(new ApiDiscovery(resources, discovery.failedGroups()));
+    }
+
+    /** Fails if policies or edges cannot be listed. The failure of any other kind is left in its listing. */
+    public void list(ApiResource resource) {
+        Kind kind = resource.kind();
+        try {
+            hub.server().list(resource, "").join().forEach(object -> store.hub().put(HubObject.of(object)));
+            store.hub().setListing(kind, CacheSyncState.COMPLETE);
+        } catch (CompletionException e) {
+            if (store.hub().dialects().steeringKinds().contains(kind)) {
+                throw e;
+            }
+            store.hub().setListing(kind, HubEventHandler.failure(kind, e));
+        }
+    }
+
+    /**
+     * The hub's ledger, whose changes stay in memory. It is read after the edges, or a copy that a running Drover has
+     * written meanwhile would show the hub to be behind.
+     */
+    public HubLedger ledger() {
+        Ledger stored = HubLedger.open(hub, store.hubId()).join().current();
+        store.counter().raised(HubLedgerCodec.count(stored));
+        HubLedger.Storage nowhere = new HubLedger.Storage() {
+            @Override
+            public CompletableFuture<Ledger> read() {
+                return CompletableFuture.completedFuture(stored);
+            }
+
+            @Override
+            public CompletableFuture<Ledger> write(Ledger next) {
+                return CompletableFuture.completedFuture(next);
+            }
+        };
+        return new HubLedger(nowhere, stored, () -> {});
+    }
+}

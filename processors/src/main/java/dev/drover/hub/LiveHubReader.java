@@ -1,0 +1,204 @@
+package dev.drover.hub;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.ApiDiscovery;
+import dev.drover.core.ApiResource;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.DroverException;
+import dev.drover.core.HubObject;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.ProblemReason;
+import dev.drover.kube.ClientExceptions;
+import dev.drover.placement.rules.PodTemplateReferences;
+import dev.drover.state.CacheSyncState;
+import dev.drover.state.HubCache;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the hub with as few consistent requests as a batch allows. */
+public final class LiveHubReader implements HubReader {
+    /** So many objects of one kind are always read with a request each. */
+    private static final int FEW = 16;
+
+    /** More requests than this are not sent at once. */
+    private static final int MANY = 256;
+
+    /** A request costs about as much as so many objects in a listing. */
+    private static final int REQUEST_COST = 4;
+
+    private final HubConnection hub;
+    private final HubCache cache;
+
+    public LiveHubReader(HubConnection hub, HubCache cache) {
+        this.hub = hub;
+        this.cache = cache;
+    }
+
+    @Override
+    public CompletableFuture<HubCache> snapshot(Collection<ObjectKey> objects) {
+        ApiDiscovery discovery = cache.catalog();
+        HubCache fresh = new HubCache(cache.id(), cache.dialects());
+        fresh.setCatalog(discovery);
+        fresh.setServedKinds(cache.servedKinds());
+        Map<Kind, Set<ObjectKey>> wanted = new HashMap<>();
+        Set<Kind> whole = new HashSet<>(cache.dialects().steeringKinds());
+        for (ObjectKey key : objects) {
+            ApiResource resource = discovery.find(key.kind()).orElse(null);
+            if (resource == null) {
+                whole.add(Kind.DEFINITION); // Only the CRDs can show that its kind is gone.
+                continue;
+            }
+            if (resource.isNamespaced() != key.isNamespaced()) {
+                whole.add(key.kind()); // Its CRD was made again with another scope, so no path leads to this key.
+            }
+            wanted.computeIfAbsent(key.kind(), kind -> new HashSet<>()).add(key);
+            if (key.isNamespaced()) {
+                wanted.computeIfAbsent(Kind.NAMESPACE, kind -> new HashSet<>())
+                        .add(ObjectKey.ofNamespace(key.namespace()));
+            }
+        }
+        Map<Kind, String> listed = new HashMap<>(needing(objects, fresh));
+        if (!listed.isEmpty() && objects.stream().anyMatch(key -> key.is(Kind.DEFINITION))) {
+            whole.add(Kind.NAMESPACE); // Their labels can select a CRD's objects.
+        }
+        whole.forEach(kind -> listed.put(kind, ""));
+        listed.keySet().forEach(kind -> wanted.putIfAbsent(kind, Set.of()));
+        Stream<CompletableFuture<Void>> reads = wanted.entrySet().stream()
+                .flatMap(entry -> discovery
+                        .find(entry.getKey())
+                        .map(resource -> fill(fresh, resource, entry.getValue(), listed.get(entry.getKey())))
+                        .stream());
+        CompletableFuture<Void> dialects = InstalledDialects.hasMore(hub.server(), cache.dialects())
+                .thenAccept(hasMore -> {
+                    if (hasMore) {
+                        throw new DroverException("a dialect has just been installed");
+                    }
+                });
+        return CompletableFuture.allOf(Stream.concat(reads, Stream.of(dialects)).toArray(CompletableFuture<?>[]::new))
+                .thenCompose(done -> addHelmRecords(fresh))
+                .thenCompose(done -> hub.verify(Duration.ofSeconds(10)))
+                .handle((done, failure) -> {
+                    if (failure != null) {
+                        fresh.setListing(Kind.EDGE, unreadable(Kind.EDGE, failure));
+                    }
+                    return fresh;
+                });
+    }
+
+    /** Reads the records of each release that a policy names, and that an object in another namespace names too. */
+    private CompletableFuture<Void> addHelmRecords(HubCache fresh) {
+        CompletableFuture<?>[] reads = fresh.policies().values().stream()
+                .flatMap(policy -> policy.helmReleases().stream())
+                .distinct()
+                .filter(release -> !fresh.helmRecords().objectsOutside(release).isEmpty())
+                .map(release -> helmRecords(release.namespace(), release.name())
+                        .thenAccept(records -> records.forEach(record -> fresh.put(HubObject.of(record)))))
+                .toArray(CompletableFuture<?>[]::new);
+        return CompletableFuture.allOf(reads).handle((done, failure) -> {
+            if (reads.length > 0 && fresh.listing(Kind.SECRET).isPending()) {
+                fresh.setListing(
+                        Kind.SECRET, failure == null ? CacheSyncState.COMPLETE : unreadable(Kind.SECRET, failure));
+            }
+            return null;
+        });
+    }
+
+    /**
+     * The kinds whose objects may depend on these, each with the namespace to list, or "" for all. For a custom kind
+     * that has been seen with no pod template, the cache's word is taken, or each batch would list every such kind.
+     */
+    private Map<Kind, String> needing(Collection<ObjectKey> objects, HubCache fresh) {
+        Map<Kind, String> needing = new HashMap<>();
+        if (cache.senders().isEmpty()) {
+            return needing;
+        }
+        Set<Kind> referring = cache.referringKinds();
+        Set<ObjectKey> distinct = Set.copyOf(objects);
+        for (ApiResource resource : cache.catalog().resources().values()) {
+            Kind kind = resource.kind();
+            Set<String> namespaces = cache.senders().stream().noneMatch(policy -> policy.mightSelect(resource))
+                    ? Set.of()
+                    : distinct.stream()
+                            .filter(key -> PodTemplateReferences.canNeed(resource, key))
+                            .map(ObjectKey::namespace)
+                            .collect(Collectors.toCollection(HashSet::new));
+            boolean mayRefer =
+                    PodTemplateReferences.isWorkload(kind) || referring.contains(kind) || namespaces.contains("");
+            if (mayRefer && !namespaces.isEmpty()) {
+                distinct.stream().filter(key -> key.is(kind)).forEach(key -> namespaces.add(key.namespace()));
+                needing.put(kind, namespaces.size() == 1 ? namespaces.iterator().next() : "");
+            } else if (!namespaces.isEmpty()) {
+                fresh.setListing(kind, cache.listing(kind));
+            }
+        }
+        return needing;
+    }
+
+    /** Given a namespace, or "" for all, it reads every object there, and not just those with these keys. */
+    private CompletableFuture<Void> fill(
+            HubCache fresh, ApiResource resource, Set<ObjectKey> keys, @Nullable String namespace) {
+        return (namespace == null ? read(resource, keys) : hub.server().list(resource, namespace))
+                .thenAccept(found -> {
+                    found.stream()
+                            .filter(object -> namespace != null || keys.contains(ObjectKey.of(object)))
+                            .forEach(object -> fresh.put(HubObject.of(object)));
+                    fresh.setListing(resource.kind(), CacheSyncState.COMPLETE);
+                })
+                .exceptionally(failure -> {
+                    fresh.setListing(resource.kind(), unreadable(resource.kind(), failure));
+                    return null;
+                });
+    }
+
+    private static CacheSyncState unreadable(Kind kind, Throwable failure) {
+        return CacheSyncState.failed(
+                ProblemReason.HELD,
+                "a fresh read of " + kind + " on the hub failed: " + ClientExceptions.describe(failure));
+    }
+
+    private CompletableFuture<List<ObjectNode>> read(ApiResource resource, Set<ObjectKey> keys) {
+        if (isWorthListing(keys.size(), cache.count(resource.kind()))) {
+            List<String> namespaces =
+                    keys.stream().map(ObjectKey::namespace).distinct().toList();
+            return hub.server().list(resource, namespaces.size() == 1 ? namespaces.get(0) : "");
+        }
+        List<CompletableFuture<Optional<ObjectNode>>> reads = keys.stream()
+                .map(key -> hub.server().find(resource, resource.preferredVersion(), key))
+                .toList();
+        return CompletableFuture.allOf(reads.toArray(CompletableFuture<?>[]::new))
+                .thenApply(done ->
+                        reads.stream().flatMap(read -> read.join().stream()).toList());
+    }
+
+    /** A long run of deletions comes in small batches, and must not have a large kind listed for each. */
+    static boolean isWorthListing(int asked, int held) {
+        return asked > MANY || (asked > FEW && asked * REQUEST_COST > held);
+    }
+
+    @Override
+    public CompletableFuture<CanonicalJson> inVersion(ObjectKey object, String version) {
+        ApiResource resource = cache.catalog().find(object.kind()).orElseThrow();
+        return hub.server()
+                .find(resource, version, object)
+                .thenApply(
+                        found -> HubObject.of(found.orElseThrow(() -> new DroverException("it has gone from the hub")))
+                                .content());
+    }
+
+    @Override
+    public CompletableFuture<List<ObjectNode>> helmRecords(String namespace, String release) {
+        ApiResource secrets = cache.catalog().find(Kind.SECRET).orElseThrow();
+        return hub.server().listLabelled(secrets, namespace, "owner=helm,status!=superseded,name=" + release);
+    }
+}

@@ -1,0 +1,137 @@
+package dev.drover.kamelet;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.ApiDiscovery;
+import dev.drover.core.ApiResource;
+import dev.drover.core.CopyKey;
+import dev.drover.core.Ownership;
+import dev.drover.core.Problem;
+import dev.drover.core.ProblemReason;
+import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.ObservedCopy;
+import dev.drover.delivery.rules.Action;
+import dev.drover.delivery.rules.ActionPlanner;
+import dev.drover.delivery.rules.EdgeFeedback;
+import dev.drover.delivery.rules.PlannerInput;
+import dev.drover.delivery.rules.RequestOutcome;
+import dev.drover.edge.watch.ObservedCopyMapper;
+import dev.drover.edge.watch.ValueInterner;
+import dev.drover.push.EdgeRequests;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Carries out one order of a user's route, with the pipeline's own planner and so with its guards. No watch follows
+ * such an object, so a read takes the watch's place.
+ */
+final class BlockingApplier {
+    /** A recreate, the longest way, takes about ten. */
+    private static final int MOST_STEPS = 16;
+
+    private final EdgeRequests requests;
+    private final ApiDiscovery discovery;
+    private final RouteOwnerId owner;
+    private final CopyKey key;
+    private final SinkObject sinkObject;
+    private final ApiResource resource;
+
+    /** The message itself is the intent to run a Job, and nobody will come to empty a Namespace. */
+    private final Set<PlannerInput.Note> notes = EnumSet.of(PlannerInput.Note.INTENT_NOTED, PlannerInput.Note.OVERDUE);
+
+    private @Nullable ObservedCopy copy;
+    private SinkResult result = SinkResult.UNCHANGED;
+
+    BlockingApplier(
+            EdgeRequests requests, ApiDiscovery discovery, RouteOwnerId owner, String edge, SinkObject sinkObject) {
+        this.requests = requests;
+        this.discovery = discovery;
+        this.owner = owner;
+        this.key = new CopyKey(edge, sinkObject.key());
+        this.sinkObject = sinkObject;
+        this.resource = sinkObject.resourceIn(discovery, key);
+    }
+
+    SinkResult run(DesiredState desired) {
+        ActionPlanner planner = new ActionPlanner(owner.id());
+        RequestOutcome previous = perform(new Action.Inspect());
+        EdgeFeedback feedback = EdgeFeedback.NONE;
+        for (int step = 0; step < MOST_STEPS; step++) {
+            if (desired instanceof DesiredState.Remove
+                    && copy != null
+                    && copy.shape().isDeleting()) {
+                return SinkResult.DELETED;
+            }
+            // What has gone since it was written, as a Job may, is not created a second time.
+            if (notes.contains(PlannerInput.Note.JUST_WRITTEN) && copy == null) {
+                return result;
+            }
+            Action action = planner.decide(
+                    key.object(), desired, new PlannerInput(null, copy, previous, List.of(), null, notes, feedback));
+            if (!(action instanceof Action.Call call)) {
+                problemOf(action).ifPresent(problem -> {
+                    throw new SinkException(key, problem);
+                });
+                return result;
+            }
+            previous = perform(call);
+            feedback = feedback.after(desired, previous);
+            if (previous instanceof RequestOutcome.Written && desired instanceof DesiredState.Remove) {
+                return call instanceof Action.Release ? SinkResult.RELEASED : SinkResult.DELETED;
+            }
+            previous = follow(call, previous);
+        }
+        throw new SinkException(key, ProblemReason.CONTESTED, "something on the edge keeps changing it");
+    }
+
+    private static Optional<Problem> problemOf(Action action) {
+        if (action instanceof Action.Right right) {
+            return Optional.ofNullable(right.dropped());
+        }
+        if (action instanceof Action.Wait wait) {
+            return Optional.ofNullable(wait.problem());
+        }
+        return action instanceof Action.Rest rest ? Optional.ofNullable(rest.problem()) : Optional.empty();
+    }
+
+    /** Gives the outcome that the next decision starts from. After a write, that shows what the edge has stored. */
+    private RequestOutcome follow(Action.Call call, RequestOutcome outcome) {
+        if (outcome instanceof RequestOutcome.Written
+                && (call instanceof Action.Create || call instanceof Action.Update)) {
+            result = call instanceof Action.Create ? SinkResult.CREATED : SinkResult.UPDATED;
+            notes.add(PlannerInput.Note.JUST_WRITTEN);
+        } else if (outcome instanceof RequestOutcome.Lacking) {
+            SinkObject namespace = SinkObject.ofNamespace(key.object().namespace());
+            new BlockingApplier(requests, discovery, owner, key.edge(), namespace).run(namespace.order(owner));
+        } else if (!(outcome instanceof RequestOutcome.Written || outcome instanceof RequestOutcome.Stale)) {
+            return outcome;
+        }
+        return perform(new Action.Inspect());
+    }
+
+    /** Of what the edge may lack, only a Namespace is returned and not thrown. */
+    private RequestOutcome perform(Action.Call call) {
+        RequestOutcome outcome = requests.perform(resource, sinkObject.version(), key.object(), call)
+                .join();
+        if (outcome instanceof RequestOutcome.Refused refused) {
+            throw new SinkException(key, refused.problem());
+        }
+        if (outcome instanceof RequestOutcome.Unanswered unanswered) {
+            throw new SinkException(key, unanswered.problem());
+        }
+        if (outcome instanceof RequestOutcome.Lacking lacking && lacking.need() != Action.Need.NAMESPACE) {
+            throw new SinkException(key, lacking.problem());
+        }
+        if (call instanceof Action.Inspect) {
+            ObjectNode object = outcome instanceof RequestOutcome.Found found
+                    ? found.object().tree()
+                    : null;
+            copy = object != null && Ownership.isOwnedBy(owner.id(), object)
+                    ? ObservedCopyMapper.of(key.object(), object, new ValueInterner())
+                    : null;
+        }
+        return outcome;
+    }
+}

@@ -1,0 +1,125 @@
+package dev.drover.kamelet;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.core.CopyKey;
+import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.HubObject;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Ownership;
+import dev.drover.core.ProblemReason;
+import dev.drover.core.copy.DesiredState;
+import dev.drover.hub.HubConnection;
+import dev.drover.kube.ClientExceptions;
+import dev.drover.kube.http.ApiPaths;
+import dev.drover.kube.http.ApiRequest;
+import dev.drover.kube.http.ApiResponse;
+import dev.drover.push.ApplyBody;
+import dev.drover.push.EdgeRequests;
+import dev.drover.report.rules.Conditions;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+
+/** Puts a user's object on an edge, or takes it away. The caller's thread waits, and none of the pipeline's. */
+public final class EdgeSink {
+    private static final String EDGE_API = Kind.EDGE.apiVersion("v1alpha1");
+    private static final String NO_EDGE = "the hub has no EdgeCluster of that name";
+
+    private final HubConnection hub;
+    private final KameletEdgeConnections connections;
+    private final Function<String, Optional<String>> freeze;
+    private final List<SentCopies> records = new CopyOnWriteArrayList<>();
+
+    /** The last argument says why the pipeline around it may not write to an edge, if there is one and it may not. */
+    EdgeSink(HubConnection hub, KameletEdgeConnections connections, Function<String, Optional<String>> freeze) {
+        this.hub = hub;
+        this.connections = connections;
+        this.freeze = freeze;
+    }
+
+    /** From now on, notes there what it is asked to put, whether or not the edge answers. */
+    void recordIn(SentCopies record) {
+        records.add(record);
+    }
+
+    public SinkResult put(String edge, RouteOwnerId owner, SinkObject sinkObject, Duration timeout) {
+        return send(new CopyKey(edge, sinkObject.key()), owner, sinkObject, sinkObject.order(owner), timeout);
+    }
+
+    public SinkResult remove(String edge, RouteOwnerId owner, SinkObject sinkObject, Duration timeout) {
+        return send(new CopyKey(edge, sinkObject.key()), owner, sinkObject, new DesiredState.Remove(false), timeout);
+    }
+
+    private SinkResult send(
+            CopyKey key, RouteOwnerId owner, SinkObject sinkObject, DesiredState desired, Duration timeout) {
+        if (key.object().namespace().equals(Ownership.SYSTEM_NAMESPACE)
+                || key.object().equals(ObjectKey.ofNamespace(Ownership.SYSTEM_NAMESPACE))) {
+            throw new SinkException(key, ProblemReason.REJECTED, Ownership.SYSTEM_NAMESPACE + " is Drover's own");
+        }
+        HubObject edgeCluster = read(key, timeout);
+        EdgeClusterSpec edge = EdgeClusterSpec.of(edgeCluster);
+        if (desired instanceof DesiredState.Put && !edge.isPull()) {
+            records.forEach(record -> record.add(owner, key, sinkObject.version()));
+        } else {
+            records.forEach(record -> record.remove(owner, key));
+        }
+        hold(edge, edgeCluster).ifPresent(cause -> {
+            throw new SinkException(key, ProblemReason.HELD, cause);
+        });
+        KameletEdgeConnection connection = connections.of(edgeCluster);
+        try {
+            KameletEdgeConnection.Contact contact =
+                    connection.contact(edge, timeout).join();
+            if (!sinkObject.isServedBy(contact.catalog())) { // Its CRD may have come since.
+                connection.doubt();
+                contact = connection.contact(edge, timeout).join();
+            }
+            EdgeRequests requests = new EdgeRequests(contact.server(), owner.id(), 0, timeout, ApplyBody::of);
+            return new BlockingApplier(requests, contact.catalog(), owner, key.edge(), sinkObject).run(desired);
+        } catch (CompletionException e) {
+            throw SinkException.ofCode(key, ClientExceptions.code(e), ClientExceptions.describe(e));
+        } catch (SinkException e) {
+            if (e.reason() == ProblemReason.UNREACHABLE) { // Its credentials may have been replaced.
+                connection.doubt();
+            }
+            throw e;
+        }
+    }
+
+    /** Read for each message, so that a suspension counts at once. */
+    private HubObject read(CopyKey key, Duration timeout) {
+        if (!ApiPaths.isSegment(key.edge())) {
+            throw new SinkException(key, ProblemReason.UNREACHABLE, NO_EDGE);
+        }
+        ApiResponse response = hub.server()
+                .send(ApiRequest.get(ApiPaths.object(EDGE_API, "edgeclusters", "", key.edge()))
+                        .within(timeout))
+                .join();
+        if (response.isNotFound()
+                || (response.isOk() && !ObjectKey.of(response.json()).equals(ObjectKey.ofEdge(key.edge())))) {
+            connections.forget(key.edge());
+            throw new SinkException(key, ProblemReason.UNREACHABLE, NO_EDGE);
+        }
+        if (!response.isOk()) {
+            throw SinkException.ofCode(key, response.code(), "its EdgeCluster cannot be read: " + response.message());
+        }
+        return HubObject.of(response.orThrow());
+    }
+
+    private Optional<String> hold(EdgeClusterSpec edge, HubObject edgeCluster) {
+        JsonNode status = edgeCluster.status().tree();
+        if (edge.isSuspended()) {
+            return Optional.of("the edge is suspended");
+        }
+        JsonNode ready = Conditions.find(status, "Ready");
+        JsonNode behind = Conditions.find(status, "HubBehind");
+        if (ready.path("reason").asText().equals("Duplicate")) {
+            return Optional.of(ready.path("message").asText());
+        }
+        return Conditions.isTrue(behind) ? Optional.of(behind.path("message").asText()) : freeze.apply(edge.name());
+    }
+}

@@ -1,0 +1,42 @@
+package dev.drover.kamelet;
+
+import dev.drover.core.CopyKey;
+import dev.drover.state.EdgeStateIndex;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/** What {@code edge-sink} has been asked to put on edges under one owner, until those edges list it themselves. */
+final class SentCopies implements ExpectedCopies {
+    private final RouteOwnerId owner;
+    private final KindFilter kinds;
+    private final EdgeStateIndex edges;
+    private final Map<CopyKey, String> versions = new ConcurrentHashMap<>();
+
+    SentCopies(RouteOwnerId owner, KindFilter kinds, EdgeStateIndex edges) {
+        this.owner = owner;
+        this.kinds = kinds;
+        this.edges = edges;
+    }
+
+    void add(RouteOwnerId sender, CopyKey copy, String version) {
+        if (sender.equals(owner)
+                && kinds.admits(copy.object().kind())
+                && edges.hasNeverListed(copy.edge(), copy.object().kind())) {
+            versions.put(copy, version);
+        }
+    }
+
+    void remove(RouteOwnerId sender, CopyKey copy) {
+        if (sender.equals(owner)) {
+            versions.remove(copy);
+        }
+    }
+
+    @Override
+    public Stream<Entry> on(String edge) {
+        return versions.entrySet().stream()
+                .filter(sent -> sent.getKey().edge().equals(edge))
+                .map(sent -> new Entry(sent.getKey(), sent.getValue()));
+    }
+}

@@ -1,0 +1,73 @@
+package dev.drover.kamelet;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.drover.core.ApiDiscovery;
+import dev.drover.core.ApiResource;
+import dev.drover.core.Json;
+import dev.drover.core.MessageText;
+import dev.drover.core.ProblemReason;
+import dev.drover.kube.ClientExceptions;
+import dev.drover.kube.api.DiscoveryClient;
+import dev.drover.kube.http.ApiPaths;
+import dev.drover.kube.http.ApiRequest;
+import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.http.KubeClient;
+import dev.drover.spi.DialectSet;
+import java.time.Duration;
+import java.util.concurrent.CompletionException;
+import java.util.regex.Pattern;
+
+/** Replaces the status of a hub object for a user's route. The pipeline leaves a status to any route. */
+public final class StatusSink {
+    /** Before it names a field that it cannot read, a server quotes the whole object, which may be a Secret. */
+    private static final Pattern QUOTE = Pattern.compile("(?s)^.*?patch: Invalid value: \".*\\}\": ");
+
+    private final KubeClient hub;
+    private final DialectSet dialects;
+    private volatile ApiDiscovery discovery = ApiDiscovery.EMPTY;
+
+    StatusSink(KubeClient hub, DialectSet dialects) {
+        this.hub = hub;
+        this.dialects = dialects;
+    }
+
+    public SinkResult write(RouteOwnerId owner, SinkObject sinkObject, Duration timeout) {
+        String subject = MessageText.oneLine("The status of " + sinkObject.key());
+        JsonNode status = sinkObject.object().tree().path("status");
+        if (!status.isObject()) {
+            throw new SinkException(subject, ProblemReason.REJECTED, "the body needs a map in status");
+        }
+        if (dialects.reportingKinds().contains(sinkObject.key().kind())) {
+            throw new SinkException(
+                    subject, ProblemReason.REJECTED, "it is Drover's own, and holds decisions that it has made");
+        }
+        if (!sinkObject.isServedBy(discovery)) {
+            try {
+                discovery = DiscoveryClient.of(hub).join();
+            } catch (CompletionException e) {
+                throw SinkException.ofCode(subject, ClientExceptions.code(e), ClientExceptions.describe(e));
+            }
+        }
+        ApiResource resource = sinkObject.resourceIn(discovery, subject);
+        String path = ApiPaths.object(resource, sinkObject.version(), sinkObject.key())
+                + (resource.hasStatus() ? "/status" : "");
+        ArrayNode patch = Json.array();
+        patch.addObject().put("op", "add").put("path", "/status").set("value", status);
+        ApiResponse response = hub.send(ApiRequest.jsonPatch(path, patch)
+                        .by(owner.id())
+                        .strictly()
+                        .within(timeout))
+                .join();
+        if (response.isOutage() || response.code() == 403) {
+            throw SinkException.ofCode(subject, response.code(), response.message());
+        }
+        if (!response.isOk()) {
+            throw new SinkException(
+                    subject,
+                    ProblemReason.REJECTED,
+                    QUOTE.matcher(response.message()).replaceFirst(""));
+        }
+        return SinkResult.UPDATED;
+    }
+}

@@ -1,0 +1,57 @@
+package dev.drover.kube;
+
+import dev.drover.core.DroverException;
+import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.http.RequestFailedException;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.Objects;
+import java.util.concurrent.TimeoutException;
+
+/** Reads the exceptions that clients throw. */
+public final class ClientExceptions {
+    private ClientExceptions() {}
+
+    /** The HTTP status behind a failure, or 0 if there was no answer. */
+    public static int code(Throwable failure) {
+        for (Throwable each = failure; each != null; each = each.getCause()) {
+            if (each instanceof RequestFailedException failed) {
+                return failed.reply().code();
+            }
+            if (each instanceof KubernetesClientException refused && refused.getCode() > 0) {
+                return refused.getCode();
+            }
+        }
+        return 0;
+    }
+
+    /** Whether an API server itself answered 401 or 403. A proxy on the way, or a failed login, gives no Status. */
+    public static boolean isRefusalOfCredentials(Throwable failure) {
+        if (failure instanceof RequestFailedException failed) {
+            ApiResponse response = failed.reply();
+            return (response.code() == 401 || response.code() == 403)
+                    && response.json().path("kind").asText().equals("Status");
+        }
+        return failure.getCause() != null && isRefusalOfCredentials(failure.getCause());
+    }
+
+    /** The cause of a failure, in words that stay the same from one attempt to the next. A bug is also logged. */
+    public static String describe(Throwable failure) {
+        if (failure instanceof DroverException || failure instanceof RequestFailedException) {
+            return String.valueOf(failure.getMessage());
+        }
+        if (UnexpectedFailureLog.isBug(failure)) {
+            return describe(UnexpectedFailureLog.report(failure, "a client of an API server"));
+        }
+        if (failure instanceof TimeoutException) {
+            return "the server did not answer in time";
+        }
+        if (failure instanceof KubernetesClientException refused && refused.getStatus() != null) {
+            return Objects.requireNonNullElse(refused.getStatus().getMessage(), "HTTP " + refused.getCode());
+        }
+        if (failure.getCause() != null) {
+            return describe(failure.getCause());
+        }
+        return Objects.requireNonNullElse(
+                failure.getMessage(), failure.getClass().getSimpleName());
+    }
+}

@@ -1,0 +1,62 @@
+package dev.drover.kube;
+
+import dev.drover.core.DroverException;
+import dev.drover.kube.http.RequestFailedException;
+import java.util.ConcurrentModificationException;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.RejectedExecutionException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Logs the exceptions that only a bug can cause. Their messages are left out, since a parser's can quote a Secret. */
+public final class UnexpectedFailureLog {
+    private static final Logger LOG = LoggerFactory.getLogger(UnexpectedFailureLog.class);
+    private static final int MOST_CAUSES = 10;
+
+    /** No outage explains these. IllegalStateException is left out, since Vert.x throws it for a closed client. */
+    private static final List<Class<? extends Throwable>> BUGS = List.of(
+            NullPointerException.class,
+            ClassCastException.class,
+            IndexOutOfBoundsException.class,
+            ArithmeticException.class,
+            NoSuchElementException.class,
+            ConcurrentModificationException.class,
+            UnsupportedOperationException.class,
+            Error.class);
+
+    private UnexpectedFailureLog() {}
+
+    public static boolean isBug(Throwable failure) {
+        return BUGS.stream().anyMatch(bug -> bug.isInstance(failure));
+    }
+
+    /** The failure itself if it is a foreseen one. Any other is logged with its stack, and replaced by a plain one. */
+    public static RuntimeException report(Throwable failure, Object during) {
+        Throwable thrown =
+                failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
+        if (thrown instanceof DroverException || thrown instanceof RequestFailedException) {
+            return (RuntimeException) thrown;
+        }
+        Thread.UncaughtExceptionHandler lastResort = Thread.getDefaultUncaughtExceptionHandler();
+        if (thrown instanceof OutOfMemoryError && lastResort != null) {
+            lastResort.uncaughtException(Thread.currentThread(), thrown); // In `run` and `agent`, it ends the process.
+        }
+        if (thrown instanceof RejectedExecutionException) {
+            return new DroverException("Drover is stopping");
+        }
+        LOG.error("Unexpected exception in {}", during, withoutMessages(thrown, MOST_CAUSES));
+        return new DroverException(
+                "Drover met an unexpected " + thrown.getClass().getSimpleName() + "; its log has the stack trace");
+    }
+
+    private static Throwable withoutMessages(Throwable thrown, int causesLeft) {
+        Throwable cause = thrown.getCause();
+        Throwable copy = new Throwable(
+                thrown.getClass().getName(),
+                cause == null || causesLeft == 0 ? null : withoutMessages(cause, causesLeft - 1));
+        copy.setStackTrace(thrown.getStackTrace());
+        return copy;
+    }
+}

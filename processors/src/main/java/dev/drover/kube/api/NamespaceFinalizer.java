@@ -1,0 +1,86 @@
+package dev.drover.kube.api;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.ApiDiscovery;
+import dev.drover.core.ApiResource;
+import dev.drover.core.Json;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.kube.http.ApiPaths;
+import dev.drover.kube.http.ApiRequest;
+import dev.drover.kube.http.KubeClient;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/**
+ * Finishes the deletion of an empty Namespace. Kubernetes' own controller does not while any APIService is unavailable,
+ * even one that can hold no object.
+ *
+ * @param groupsInDoubt gives those of a catalog's failed API groups that may hold objects
+ */
+public record NamespaceFinalizer(
+        KubeClient server, Function<ApiDiscovery, CompletableFuture<Set<String>>> groupsInDoubt) {
+    private static final String FINALIZER = "kubernetes";
+    private static final String JSON = "application/json";
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
+    private static final CompletableFuture<Boolean> NO = CompletableFuture.completedFuture(false);
+
+    /** Whether the status of a Namespace says that nothing but failed discovery keeps it from going. */
+    public static boolean waitsForDiscovery(JsonNode status) {
+        return status.path("conditions")
+                .valueStream()
+                .filter(condition -> condition.path("status").asText().equals("True"))
+                .map(condition -> condition.path("type").asText())
+                .collect(Collectors.toSet())
+                .equals(Set.of("NamespaceDeletionDiscoveryFailure"));
+    }
+
+    /** Takes Kubernetes' finalizer off, if the Namespace is being deleted and is seen to be empty. Says if it did. */
+    public CompletableFuture<Boolean> finish(String name) {
+        return DiscoveryClient.whole(server)
+                .thenCompose(discovery -> groupsInDoubt
+                        .apply(discovery)
+                        .thenCompose(groups -> groups.isEmpty() ? finish(name, discovery) : NO));
+    }
+
+    /** The Namespace is read before its contents, since only one that is being deleted takes no new ones. */
+    private CompletableFuture<Boolean> finish(String name, ApiDiscovery discovery) {
+        return server.find(discovery.find(Kind.NAMESPACE).orElseThrow(), "v1", ObjectKey.ofNamespace(name))
+                .thenCompose(found -> found.filter(NamespaceFinalizer::isTerminating)
+                        .map(namespace -> isEmpty(name, discovery)
+                                .thenCompose(isEmpty -> isEmpty ? removeFinalizer(name, namespace) : NO))
+                        .orElse(NO));
+    }
+
+    private static boolean isTerminating(JsonNode namespace) {
+        return namespace.path("metadata").has("deletionTimestamp")
+                && Json.strings(namespace.at("/spec/finalizers")).contains(FINALIZER);
+    }
+
+    /** The conditions cannot tell: while the controller waits for pods to end, they say that no content remains. */
+    private CompletableFuture<Boolean> isEmpty(String name, ApiDiscovery discovery) {
+        CompletableFuture<Boolean> isEmpty = CompletableFuture.completedFuture(true);
+        for (ApiResource resource : discovery.resources().values()) {
+            if (resource.isNamespaced()) {
+                String collection = ApiPaths.collection(resource, resource.preferredVersion(), name);
+                isEmpty = isEmpty.thenCompose(soFar -> soFar ? server.isEmpty(collection) : NO);
+            }
+        }
+        return isEmpty;
+    }
+
+    /** The body has the UID and the resource version that were read, so a Namespace that has changed refuses it. */
+    private CompletableFuture<Boolean> removeFinalizer(String name, ObjectNode namespace) {
+        namespace
+                .withArray("/spec/finalizers")
+                .removeIf(finalizer -> finalizer.asText().equals(FINALIZER));
+        String path = ApiPaths.namespace(name) + "/finalize";
+        return server.send(new ApiRequest("PUT", path, JSON, JSON, Json.write(namespace), TIMEOUT))
+                .thenApply(
+                        response -> !response.isConflict() && response.ifFound().isPresent());
+    }
+}

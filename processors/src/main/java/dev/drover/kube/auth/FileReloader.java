@@ -1,0 +1,70 @@
+package dev.drover.kube.auth;
+
+import dev.drover.core.Ticker;
+import dev.drover.kube.UnexpectedFailureLog;
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A value from files that can be rotated on disk. While it is in use it is read again, in the background. */
+public final class FileReloader<T> implements Supplier<T> {
+    static final Duration PERIOD = Duration.ofSeconds(5);
+
+    private static final Logger LOG = LoggerFactory.getLogger(FileReloader.class);
+
+    private final Supplier<T> read;
+    private final Ticker ticker;
+    private final Executor background;
+    private T value;
+    private long readAt;
+    private boolean isReading;
+    private int failures;
+
+    /** Reads at once, and throws what {@code read} throws. */
+    public FileReloader(Supplier<T> read, Ticker ticker, Executor background) {
+        this.read = read;
+        this.ticker = ticker;
+        this.background = background;
+        this.value = read.get();
+        this.readAt = ticker.nanos();
+    }
+
+    /** The last value that could be read. It stays the same instance until the files change. */
+    @Override
+    public synchronized T get() {
+        if (!isReading && ticker.nanos() - readAt >= PERIOD.toNanos()) {
+            isReading = true;
+            background.execute(this::reload);
+        }
+        return value;
+    }
+
+    private void reload() {
+        try {
+            take(read.get());
+        } catch (RuntimeException e) {
+            fail(UnexpectedFailureLog.report(e, "the reading of a certificate file"));
+        } finally {
+            finish();
+        }
+    }
+
+    private synchronized void take(T next) {
+        value = next.equals(value) ? value : next;
+        failures = 0;
+    }
+
+    /** A single failure is normal while the files are being replaced. */
+    private synchronized void fail(RuntimeException cause) {
+        if (++failures == 2) {
+            LOG.warn("Keeping the old certificate: {}", cause.getMessage());
+        }
+    }
+
+    private synchronized void finish() {
+        readAt = ticker.nanos();
+        isReading = false;
+    }
+}

@@ -1,0 +1,59 @@
+package dev.drover.kube.auth;
+
+import dev.drover.kube.http.ConnectionOptions;
+import io.fabric8.kubernetes.client.utils.HttpClientUtils;
+import io.netty.handler.proxy.HttpProxyHandler;
+import io.netty.handler.proxy.ProxyHandler;
+import io.netty.handler.proxy.Socks5ProxyHandler;
+import java.net.InetSocketAddress;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.util.Optional;
+
+/** An HTTP, HTTPS or SOCKS5 proxy, with its decoded credentials. The user is empty if it takes none. */
+public record ProxyServer(ServerUrl url, String user, String password) {
+    public static final String EXAMPLE =
+            "it must be a URL such as http://HOST:PORT, with the scheme http, https or socks5,"
+                    + " and with any password percent-encoded";
+
+    /**
+     * Empty if the text is no proxy's URL. An at sign in the path shows a password with a bare slash, whose first part
+     * would be taken for the port and named in messages.
+     */
+    public static Optional<ProxyServer> parse(String text) {
+        try {
+            return ServerUrl.parse(text)
+                    .filter(url -> !url.path().contains("@"))
+                    .map(url -> {
+                        String[] login = url.userInfo().split(":", 2);
+                        return new ProxyServer(url, decode(login[0]), login.length > 1 ? decode(login[1]) : "");
+                    });
+        } catch (IllegalArgumentException badEscape) {
+            return Optional.empty();
+        }
+    }
+
+    /** A plus sign stands for a space only in a query. */
+    private static String decode(String text) {
+        return URLDecoder.decode(text.replace("+", "%2B"), StandardCharsets.UTF_8);
+    }
+
+    /** The value of the Proxy-Authorization header. */
+    public Optional<String> authorization() {
+        return user.isEmpty() ? Optional.empty() : Optional.of(HttpClientUtils.basicCredentials(user, password));
+    }
+
+    /** Asks the proxy, at one of its addresses, for a tunnel. */
+    public ProxyHandler tunnelHandler(InetSocketAddress address) {
+        if (!url.isHttp()) {
+            return new Socks5ProxyHandler(address, ConnectionOptions.utf8(user), ConnectionOptions.utf8(password));
+        }
+        return user.isEmpty() ? new HttpProxyHandler(address) : new HttpProxyHandler(address, user, password);
+    }
+
+    /** Leaves the credentials out. */
+    @Override
+    public String toString() {
+        return "the proxy " + url;
+    }
+}

@@ -1,0 +1,92 @@
+package dev.drover.kube.config;
+
+import dev.drover.core.DroverException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A command that the operator has defined under a name, and that prints an edge's credentials. No message quotes it,
+ * since its arguments may be secret.
+ */
+public record CredentialCommand(String name, List<String> words) {
+    public static final String PROPERTY = "drover.edge.exec.";
+    public static final String NAME_RULE = "at most 63 lower-case letters, digits and inner hyphens";
+
+    private static final Pattern NAME = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{edge\\.(?:name|labels\\.([-\\w./]+))}");
+    private static final String OPENING = "${edge.";
+
+    public static boolean isName(String name) {
+        return NAME.matcher(name).matches();
+    }
+
+    /** Splits at white space. Single or double quotes hold a word together, and nothing else is special. */
+    public static CredentialCommand parse(String name, String line) {
+        List<String> words = new ArrayList<>();
+        StringBuilder word = new StringBuilder();
+        boolean isInWord = false;
+        char quote = 0;
+        for (char each : (line + " ").toCharArray()) {
+            if (quote == 0 && Character.isWhitespace(each)) {
+                if (isInWord) {
+                    words.add(word.toString());
+                }
+                word.setLength(0);
+                isInWord = false;
+                continue;
+            }
+            isInWord = true;
+            if (quote == 0 && (each == '\'' || each == '"')) {
+                quote = each;
+            } else if (quote != 0 && each == quote) {
+                quote = 0;
+            } else {
+                word.append(each);
+            }
+        }
+        if (quote != 0) {
+            throw invalid(name, "has a quote that is not closed; close it");
+        }
+        if (words.isEmpty() || words.get(0).isEmpty()) {
+            throw invalid(name, "is empty; give it a program and its arguments");
+        }
+        if (words.get(0).contains(OPENING)) {
+            throw invalid(name, "has a placeholder in the program's name; use them in arguments only");
+        }
+        if (words.stream()
+                .anyMatch(each -> PLACEHOLDER.matcher(each).replaceAll("").contains(OPENING))) {
+            throw invalid(name, "has an unknown placeholder; use ${edge.name} or ${edge.labels.KEY}");
+        }
+        return new CredentialCommand(name, List.copyOf(words));
+    }
+
+    /** The words for one edge. A value stays inside its word, and is not expanded again. */
+    public List<String> wordsFor(String edge, Map<String, String> labels) {
+        return words.stream()
+                .map(word -> PLACEHOLDER
+                        .matcher(word)
+                        .replaceAll(found -> Matcher.quoteReplacement(
+                                found.group(1) == null ? edge : label(labels, found.group(1)))))
+                .toList();
+    }
+
+    private String label(Map<String, String> labels, String key) {
+        String value = labels.get(key);
+        if (value == null) {
+            throw new DroverException(this + " needs the label " + key + "; add it to the EdgeCluster");
+        }
+        return value;
+    }
+
+    private static DroverException invalid(String name, String fault) {
+        return new DroverException(PROPERTY + name + " " + fault);
+    }
+
+    @Override
+    public String toString() {
+        return "the credential command " + name;
+    }
+}

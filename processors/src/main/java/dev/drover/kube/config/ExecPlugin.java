@@ -1,0 +1,147 @@
+package dev.drover.kube.config;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.DroverException;
+import dev.drover.core.Json;
+import dev.drover.kube.auth.ClientCertificate;
+import dev.drover.kube.auth.RefreshingToken;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Runs a program that speaks client-go's ExecCredential protocol. fabric8's own runner passes the arguments through a
+ * shell, mixes the program's warnings into its answer, and logs that answer when it fails. No message here quotes it.
+ *
+ * @param subject what messages call the program
+ * @param installHint what to do if the program is missing
+ */
+record ExecPlugin(String subject, Duration limit, String remedy, String installHint) {
+    static final String INSTALL_HINT = "install it, or correct its path";
+    static final String INFO = "KUBERNETES_EXEC_INFO";
+
+    /** What any pipe takes without waiting for a reader. */
+    static final int MAX_INPUT = 4096;
+
+    private static final int MAX_OUTPUT = 1 << 20;
+
+    ExecPlugin(String subject, Duration limit, String remedy) {
+        this(subject, limit, remedy, INSTALL_HINT);
+    }
+
+    static ObjectNode request(String apiVersion) {
+        ObjectNode request = Json.object().put("apiVersion", apiVersion).put("kind", "ExecCredential");
+        request.putObject("spec").put("interactive", false);
+        return request;
+    }
+
+    /** Blocks, and returns the status of the ExecCredential that the program prints. */
+    JsonNode run(ProcessBuilder command, String input) {
+        Process process;
+        try {
+            process = command.start();
+        } catch (IOException | IllegalArgumentException e) {
+            throw new DroverException(subject + " cannot be started; " + installHint);
+        }
+        try (InputStream out = process.getInputStream()) {
+            feed(process, input);
+            byte[] answer = collect(process, out);
+            if (process.exitValue() != 0) {
+                throw fault("failed with exit code " + process.exitValue());
+            }
+            return status(answer);
+        } catch (IOException e) {
+            throw fault("gave no answer");
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new DroverException(subject + " was interrupted", e);
+        } finally {
+            List<ProcessHandle> children =
+                    process.isAlive() ? process.descendants().toList() : List.of();
+            process.destroyForcibly();
+            children.forEach(ProcessHandle::destroyForcibly);
+        }
+    }
+
+    private static void feed(Process process, String input) {
+        try (OutputStream in = process.getOutputStream()) {
+            in.write(input.getBytes(StandardCharsets.UTF_8));
+        } catch (IOException expected) {
+            // Most programs do not read it, and may have ended already.
+        }
+    }
+
+    /** Never waits in a read, which a child that outlives the program could keep open for ever. */
+    private byte[] collect(Process process, InputStream out) throws IOException, InterruptedException {
+        ByteArrayOutputStream answer = new ByteArrayOutputStream();
+        long start = System.nanoTime();
+        boolean hasEnded;
+        do {
+            hasEnded = process.waitFor(20, TimeUnit.MILLISECONDS);
+            while (out.available() > 0) {
+                answer.writeBytes(out.readNBytes(out.available()));
+                if (answer.size() > MAX_OUTPUT) {
+                    throw fault("printed more than 1 MiB");
+                }
+            }
+            if (!hasEnded && System.nanoTime() - start > limit.toNanos()) {
+                throw fault("did not end within " + limit.toSeconds() + " s");
+            }
+        } while (!hasEnded);
+        return answer.toByteArray();
+    }
+
+    private JsonNode status(byte[] answer) {
+        try {
+            return KubeconfigDocument.parse(answer, subject).path("status");
+        } catch (DroverException e) {
+            throw fault("printed no ExecCredential");
+        }
+    }
+
+    RefreshingToken.Lease lease(JsonNode status) {
+        String token = KubeconfigSettings.token(status.path("token").asText(), subject);
+        Optional<ClientCertificate> certificate = certificate(status);
+        if (token.isEmpty() && certificate.isEmpty()) {
+            throw fault("gave no token and no client certificate");
+        }
+        String stated = status.path("expirationTimestamp").asText();
+        try {
+            Instant end = stated.isEmpty()
+                    ? Instant.MAX
+                    : OffsetDateTime.parse(stated).toInstant();
+            return new RefreshingToken.Lease(
+                    token,
+                    certificate
+                            .map(ClientCertificate::expiry)
+                            .filter(end::isAfter)
+                            .orElse(end),
+                    certificate);
+        } catch (DateTimeParseException e) {
+            throw fault("gave an expirationTimestamp that is no time");
+        }
+    }
+
+    private Optional<ClientCertificate> certificate(JsonNode status) {
+        String chain = status.path("clientCertificateData").asText();
+        String key = status.path("clientKeyData").asText();
+        return chain.isBlank()
+                ? Optional.empty()
+                : Optional.of(ClientCertificate.parse(
+                        chain.getBytes(StandardCharsets.UTF_8), key.getBytes(StandardCharsets.UTF_8), subject));
+    }
+
+    private DroverException fault(String what) {
+        return new DroverException(subject + " " + what + "; " + remedy);
+    }
+}

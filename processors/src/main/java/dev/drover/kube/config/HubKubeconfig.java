@@ -1,0 +1,171 @@
+package dev.drover.kube.config;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.DroverException;
+import dev.drover.kube.auth.ClientCertificate;
+import dev.drover.kube.auth.FileReloader;
+import dev.drover.kube.auth.RefreshingToken;
+import dev.drover.kube.auth.RestConfig;
+import dev.drover.kube.auth.TokenRefreshExecutor;
+import io.fabric8.kubernetes.api.model.AuthProviderConfig;
+import io.fabric8.kubernetes.client.Config;
+import java.io.File;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/**
+ * Finds the hub where kubectl would, except that there is no default host. The kubeconfig is the operator's own, so it
+ * may refer to files and run credential plugins.
+ */
+public final class HubKubeconfig {
+    private static final Path SERVICE_ACCOUNT = Path.of("/var/run/secrets/kubernetes.io/serviceaccount");
+
+    private HubKubeconfig() {}
+
+    /** Tries {@code file}, then the files in KUBECONFIG or else the one under HOME, then the pod's own cluster. */
+    public static Config load(Optional<Path> file, Optional<String> context, Map<String, String> env) {
+        return load(file, context, env, SERVICE_ACCOUNT);
+    }
+
+    static Config load(Optional<Path> file, Optional<String> context, Map<String, String> env, Path serviceAccount) {
+        List<Path> places = file.map(List::of).orElseGet(() -> usualPlaces(env));
+        List<Path> files = places.stream()
+                .filter(place -> file.isPresent() || Files.exists(place))
+                .toList();
+        if (!files.isEmpty()) {
+            List<Kubeconfig.Entry> documents =
+                    files.stream().map(Kubeconfig.Entry::read).toList();
+            return settings(Kubeconfig.choose("the kubeconfig " + names(files), documents, context), env);
+        }
+        // A context or a KUBECONFIG that is not found asked for some cluster, and the pod's own may be another.
+        boolean asked = context.isPresent() || !value(env, "KUBECONFIG").isEmpty();
+        if (!asked && !value(env, "KUBERNETES_SERVICE_HOST").isEmpty() && Files.exists(serviceAccount)) {
+            return settings(ownCluster(env, serviceAccount), env);
+        }
+        throw new DroverException("no kubeconfig for the hub" + (places.isEmpty() ? "" : " at " + names(places))
+                + "; pass --kubeconfig FILE or set KUBECONFIG, or start a local hub with `drover sandbox up`");
+    }
+
+    /** The name that the server's certificate is checked against, if that is not the server's host. */
+    public static Optional<String> tlsServerName(Config config) {
+        return RestConfig.of(config).tlsServerName;
+    }
+
+    /** For an agent's edge: the file, or else the pod's own cluster. KUBECONFIG is the hub's. */
+    public static Config ofEdge(Optional<Path> file, Optional<String> context, Map<String, String> env) {
+        if (file.isPresent()) {
+            return load(file, context, env);
+        }
+        if (context.isPresent() || value(env, "KUBERNETES_SERVICE_HOST").isEmpty() || !Files.exists(SERVICE_ACCOUNT)) {
+            throw new DroverException(
+                    "no kubeconfig for the edge; pass --edge-kubeconfig FILE, or run the agent in a pod there");
+        }
+        return settings(ownCluster(env, SERVICE_ACCOUNT), env);
+    }
+
+    private static List<Path> usualPlaces(Map<String, String> env) {
+        if (!value(env, "KUBECONFIG").isEmpty()) {
+            return Arrays.stream(value(env, "KUBECONFIG").split(File.pathSeparator))
+                    .filter(each -> !each.isEmpty())
+                    .map(Path::of)
+                    .distinct()
+                    .toList();
+        }
+        return value(env, "HOME").isEmpty() ? List.of() : List.of(Path.of(value(env, "HOME"), ".kube", "config"));
+    }
+
+    private static Kubeconfig ownCluster(Map<String, String> env, Path serviceAccount) {
+        String host = value(env, "KUBERNETES_SERVICE_HOST");
+        String address = (host.contains(":") ? "[" + host + "]" : host) + ":" + value(env, "KUBERNETES_SERVICE_PORT");
+        ObjectNode cluster = JsonNodeFactory.instance.objectNode();
+        cluster.put("server", "https://" + address).put("certificate-authority", "ca.crt");
+        JsonNode user = JsonNodeFactory.instance.objectNode().put("tokenFile", "token");
+        Path origin = serviceAccount.resolve("token");
+        return new Kubeconfig(
+                "the pod's service account", new Kubeconfig.Entry(cluster, origin), new Kubeconfig.Entry(user, origin));
+    }
+
+    private static Config settings(Kubeconfig chosen, Map<String, String> env) {
+        RestConfig config = KubeconfigSettings.of(chosen.inlined());
+        config.environment = env;
+        if (!chosen.namespace().isEmpty()) {
+            config.setNamespace(chosen.namespace());
+        }
+        if (!config.server().isEncrypted()) {
+            return config;
+        }
+        followRotation(chosen, config);
+        Kubeconfig.Entry user = chosen.user();
+        if (user.has("tokenFile")) {
+            // The kubelet replaces a service account's token about once an hour.
+            Supplier<RefreshingToken.Lease> file = () -> RefreshingToken.Lease.unlimited(KubeconfigSettings.token(
+                    new String(user.content("tokenFile"), StandardCharsets.UTF_8), chosen.subject()));
+            config.setOauthTokenProvider(
+                    RefreshingToken.startingWith(file.get(), "the token file of " + chosen.subject(), file));
+        } else if (user.has("exec")
+                && !user.has("token")
+                && !user.has("username")
+                && config.getClientKeyData() == null) {
+            new KubeconfigPlugin(chosen, env).authenticate(config);
+        } else if (user.has("auth-provider")) {
+            useProvider(chosen, config);
+        }
+        return config;
+    }
+
+    private static void followRotation(Kubeconfig chosen, RestConfig config) {
+        Kubeconfig.Entry user = chosen.user();
+        if (chosen.cluster().isInFile("certificate-authority")) {
+            config.authorityFile = reloaded(() ->
+                    KubeconfigSettings.authorities(chosen, chosen.cluster().content("certificate-authority")));
+        }
+        if (user.isInFile("client-certificate") && user.isInFile("client-key")) {
+            config.certificateFiles = reloaded(() -> ClientCertificate.parse(
+                    user.content("client-certificate"), user.content("client-key"), chosen.subject()));
+        }
+    }
+
+    private static <T> Optional<Supplier<T>> reloaded(Supplier<T> read) {
+        return Optional.of(new FileReloader<>(read, System::nanoTime, TokenRefreshExecutor::spawn));
+    }
+
+    private static void useProvider(Kubeconfig chosen, RestConfig config) {
+        JsonNode provider = chosen.user().fields().path("auth-provider");
+        if (!provider.path("name").asText().equals("oidc")) {
+            throw new DroverException(
+                    chosen.subject() + " uses an auth-provider other than oidc; use its exec plugin instead");
+        }
+        Map<String, String> values = new HashMap<>();
+        provider.path("config").forEachEntry((key, value) -> values.put(key, value.asText()));
+        Kubeconfig.Entry issuer =
+                new Kubeconfig.Entry(provider.path("config"), chosen.user().file());
+        if (issuer.isInFile("idp-certificate-authority")) {
+            values.put(
+                    OidcLogin.AUTHORITY,
+                    Base64.getEncoder().encodeToString(issuer.content("idp-certificate-authority")));
+        }
+        config.setAuthProvider(new AuthProviderConfig(values, "oidc"));
+        OidcLogin login = new OidcLogin(config, chosen.subject());
+        config.setOauthTokenProvider(
+                RefreshingToken.startingWith(login.get(), "the login of " + chosen.subject(), login));
+    }
+
+    private static String value(Map<String, String> env, String name) {
+        return env.getOrDefault(name, "");
+    }
+
+    private static String names(List<Path> files) {
+        return files.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator));
+    }
+}

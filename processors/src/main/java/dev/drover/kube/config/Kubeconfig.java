@@ -1,0 +1,140 @@
+package dev.drover.kube.config;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.DroverException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The cluster and the user of one context.
+ *
+ * @param subject what messages call the kubeconfig
+ * @param namespace that of the context; empty if it names none
+ */
+record Kubeconfig(String subject, Entry cluster, Entry user, String namespace) {
+    /** Fields that name a file. Each has a twin, ending in "-data", that holds the content instead. */
+    static final List<String> CLUSTER_FILES = List.of("certificate-authority");
+
+    static final List<String> USER_FILES = List.of("client-certificate", "client-key");
+
+    Kubeconfig(String subject, Entry cluster, Entry user) {
+        this(subject, cluster, user, "");
+    }
+
+    /** A document, or a part of one, and the file that its relative paths start from. */
+    record Entry(JsonNode fields, Path file) {
+        static Entry read(Path file) {
+            String subject = "the kubeconfig " + file;
+            return new Entry(KubeconfigDocument.parse(KubeconfigDocument.read(file, subject), subject), file);
+        }
+
+        /** The field's text, which is empty if the field is missing. */
+        String text(String field) {
+            return fields.path(field).asText().strip();
+        }
+
+        boolean has(String field) {
+            return fields.path(field).isContainerNode() || !text(field).isEmpty();
+        }
+
+        /** kubectl reads YAML 1.1, which has several words for true. */
+        boolean isTrue(String field) {
+            return List.of("true", "yes", "y", "on").contains(text(field).toLowerCase(Locale.ROOT));
+        }
+
+        /** Of a cluster: the fields that say how to connect to it, with the types that kubectl expects. */
+        ObjectNode connectionFields() {
+            ObjectNode copy = fields.deepCopy();
+            copy.retain("server", "certificate-authority-data", "proxy-url", "tls-server-name");
+            Stream.of("insecure-skip-tls-verify", "disable-compression")
+                    .filter(this::isTrue)
+                    .forEach(flag -> copy.put(flag, true));
+            return copy;
+        }
+
+        /** Whether the field's content comes from a file that can be read more than once, unlike a pipe. */
+        boolean isInFile(String field) {
+            return has(field) && !has(field + "-data") && Files.isRegularFile(path(field));
+        }
+
+        Path path(String field) {
+            try {
+                return file.toAbsolutePath().resolveSibling(text(field));
+            } catch (InvalidPathException e) {
+                throw new DroverException(field + " in the kubeconfig " + file + " is not a path; correct it");
+            }
+        }
+
+        /** The content of the file that the field names. */
+        byte[] content(String field) {
+            return KubeconfigDocument.read(path(field), "the " + field + " file of the kubeconfig " + file);
+        }
+
+        private Entry inlined(List<String> references) {
+            ObjectNode copy = fields.deepCopy();
+            for (String field : references) {
+                if (has(field) && !has(field + "-data")) {
+                    copy.put(field + "-data", Base64.getEncoder().encodeToString(content(field)));
+                }
+                copy.remove(field);
+            }
+            return new Entry(copy, file);
+        }
+
+        @Override
+        public String toString() {
+            return "an entry of " + file;
+        }
+    }
+
+    /** Chooses as kubectl does: of several documents, the first that defines a name wins. */
+    static Kubeconfig choose(String subject, List<Entry> documents, Optional<String> wanted) {
+        if (documents.stream().allMatch(each -> each.fields().path("contexts").isEmpty())) {
+            throw new DroverException(subject + " has no contexts; it must have clusters, users and contexts");
+        }
+        String name = wanted.or(() -> documents.stream()
+                        .map(each -> each.text("current-context"))
+                        .filter(each -> !each.isEmpty())
+                        .findFirst())
+                .orElseThrow(() -> new DroverException(
+                        subject + " has no current-context; set one with `kubectl config use-context`"));
+        Entry context = find(documents, "context", name)
+                .orElseThrow(() -> new DroverException(subject + " has no context "
+                        + (wanted.isPresent() ? "\"" + name + "\"" : "of the name that current-context gives")
+                        + "; `kubectl config get-contexts` lists those it has"));
+        Entry cluster = find(documents, "cluster", context.text("cluster"))
+                .orElseThrow(() -> new DroverException(subject + " lacks the cluster that its context names; add it"));
+        Entry user = context.has("user")
+                ? find(documents, "user", context.text("user"))
+                        .orElseThrow(
+                                () -> new DroverException(subject + " lacks the user that its context names; add it"))
+                : new Entry(JsonNodeFactory.instance.objectNode(), context.file());
+        return new Kubeconfig(subject, cluster, user, context.text("namespace"));
+    }
+
+    private static Optional<Entry> find(List<Entry> documents, String kind, String name) {
+        for (Entry document : documents) {
+            for (JsonNode named : document.fields().path(kind + "s")) {
+                if (named.path("name").asText().strip().equals(name)) {
+                    JsonNode body = named.path(kind);
+                    return Optional.of(
+                            new Entry(body.isObject() ? body : JsonNodeFactory.instance.objectNode(), document.file()));
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** The same, with certificates and keys read from their files. */
+    Kubeconfig inlined() {
+        return new Kubeconfig(subject, cluster.inlined(CLUSTER_FILES), user.inlined(USER_FILES), namespace);
+    }
+}

@@ -1,0 +1,108 @@
+package dev.drover.kube.config;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.DroverException;
+import dev.drover.core.MessageText;
+import dev.drover.kube.auth.RefreshingToken;
+import io.fabric8.kubernetes.client.Config;
+import java.io.Console;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** The credential plugin of the hub's kubeconfig. */
+final class KubeconfigPlugin {
+    /** Long enough for a person to sign in with a browser. */
+    private static final Duration LIMIT = Duration.ofMinutes(2);
+
+    private static final String CLUSTER_EXTENSION = "client.authentication.k8s.io/exec";
+
+    private final Kubeconfig source;
+    private final Kubeconfig.Entry exec;
+    private final Map<String, String> env;
+    private final ExecPlugin plugin;
+
+    KubeconfigPlugin(Kubeconfig source, Map<String, String> env) {
+        this.source = source;
+        this.exec = new Kubeconfig.Entry(
+                source.user().fields().path("exec"), source.user().file());
+        this.env = Map.copyOf(env);
+        this.plugin = new ExecPlugin(
+                "the exec plugin \"" + exec.text("command") + "\" of " + source.subject(),
+                LIMIT,
+                "check that kubectl works with it",
+                exec.has("installHint") ? MessageText.oneLine(exec.text("installHint")) : ExecPlugin.INSTALL_HINT);
+    }
+
+    void authenticate(Config config) {
+        Supplier<RefreshingToken.Lease> fetch = () -> plugin.lease(run());
+        config.setOauthTokenProvider(RefreshingToken.startingWith(fetch.get(), plugin.subject(), fetch));
+    }
+
+    private JsonNode run() {
+        try {
+            return plugin.run(command(), "");
+        } catch (IllegalArgumentException e) {
+            throw new DroverException(plugin.subject() + " has an env entry that no process can have; correct it");
+        }
+    }
+
+    private ProcessBuilder command() {
+        List<String> words = new ArrayList<>();
+        // A bare name is looked up on the PATH; any other relative path starts at the kubeconfig.
+        words.add(exec.text("command").contains("/") ? exec.path("command").toString() : exec.text("command"));
+        exec.fields().path("args").forEach(word -> words.add(word.asText()));
+        ProcessBuilder builder = new ProcessBuilder(words).redirectError(ProcessBuilder.Redirect.INHERIT);
+        builder.environment().putAll(env);
+        for (JsonNode variable : exec.fields().path("env")) {
+            builder.environment()
+                    .put(variable.path("name").asText(), variable.path("value").asText());
+        }
+        ObjectNode request = ExecPlugin.request(exec.text("apiVersion"));
+        if (isInteractive()) {
+            request.withObjectProperty("spec").put("interactive", true);
+            builder.redirectInput(ProcessBuilder.Redirect.INHERIT);
+        }
+        if (exec.isTrue("provideClusterInfo")) {
+            request.withObjectProperty("spec").set("cluster", clusterInfo());
+        }
+        builder.environment().put(ExecPlugin.INFO, request.toString());
+        return builder;
+    }
+
+    private ObjectNode clusterInfo() {
+        Kubeconfig.Entry cluster = source.inlined().cluster();
+        ObjectNode info = cluster.connectionFields();
+        for (JsonNode named : cluster.fields().path("extensions")) {
+            if (named.path("name").asText().equals(CLUSTER_EXTENSION)) {
+                info.set("config", named.get("extension"));
+            }
+        }
+        return info;
+    }
+
+    /** Whether the plugin may read the terminal, to ask for a password or a one-time code. */
+    private boolean isInteractive() {
+        String mode = exec.text("interactiveMode");
+        if (mode.equals("Always") && !hasTerminal()) {
+            throw new DroverException(
+                    plugin.subject() + " has interactiveMode: Always, and there is no terminal; run Drover in one");
+        }
+        return !mode.equals("Never") && hasTerminal();
+    }
+
+    /** From Java 22 on there can be a console without a terminal, and a method that tells. */
+    @SuppressWarnings("SystemConsoleNull")
+    private static boolean hasTerminal() {
+        Console console = System.console();
+        try {
+            return console != null
+                    && (Boolean) Console.class.getMethod("isTerminal").invoke(console);
+        } catch (ReflectiveOperationException olderJava) {
+            return true;
+        }
+    }
+}

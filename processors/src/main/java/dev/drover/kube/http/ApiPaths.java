@@ -1,0 +1,57 @@
+package dev.drover.kube.http;
+
+import dev.drover.core.ApiResource;
+import dev.drover.core.DroverException;
+import dev.drover.core.ObjectKey;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+
+/** The URL paths of objects. A name may hold almost any character, so each is escaped. */
+public final class ApiPaths {
+    public static final String SEGMENT_RULE = "it may not hold '/', nor be '.' or '..'";
+
+    private ApiPaths() {}
+
+    /** The root of an API version, such as {@code /api/v1} or {@code /apis/apps/v1}. */
+    public static String groupVersion(String apiVersion) {
+        return (apiVersion.contains("/") ? "/apis/" : "/api/") + apiVersion;
+    }
+
+    /** A collection: in one namespace, or with an empty one in the whole cluster. */
+    public static String collection(String apiVersion, String plural, String namespace) {
+        return groupVersion(apiVersion) + (namespace.isEmpty() ? "" : "/namespaces/" + segment(namespace)) + "/"
+                + escape(plural);
+    }
+
+    public static String collection(ApiResource resource, String version, String namespace) {
+        return collection(resource.kind().apiVersion(version), resource.plural(), namespace);
+    }
+
+    public static String object(String apiVersion, String plural, String namespace, String name) {
+        return collection(apiVersion, plural, namespace) + "/" + segment(name);
+    }
+
+    public static String object(ApiResource resource, String version, ObjectKey key) {
+        return object(resource.kind().apiVersion(version), resource.plural(), key.namespace(), key.name());
+    }
+
+    public static String namespace(String name) {
+        return object("v1", "namespaces", "", name);
+    }
+
+    /** An API server unescapes a path before it routes it, so these would lead to another resource, even a proxy. */
+    public static boolean isSegment(String name) {
+        return !name.contains("/") && !name.equals(".") && !name.equals("..");
+    }
+
+    private static String segment(String name) {
+        if (!isSegment(name)) {
+            throw new DroverException("'" + name + "' cannot be a name or a namespace; " + SEGMENT_RULE);
+        }
+        return escape(name);
+    }
+
+    public static String escape(String text) {
+        return URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20");
+    }
+}

@@ -1,0 +1,113 @@
+package dev.drover.kube.http;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.Json;
+import dev.drover.core.Ownership;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** One request to an API server. Build its path with {@link ApiPaths}. */
+public record ApiRequest(
+        String method,
+        String path,
+        String accept,
+        String contentType,
+        @Nullable String body,
+        Duration timeout) {
+    private static final String JSON = "application/json";
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
+    private static final String MANAGER = "fieldManager=" + Ownership.MANAGER;
+
+    public static ApiRequest get(String path) {
+        return new ApiRequest("GET", path, JSON, JSON, null, TIMEOUT);
+    }
+
+    public static ApiRequest create(String collection, JsonNode object) {
+        return new ApiRequest("POST", collection + "?" + MANAGER, JSON, JSON, Json.write(object), TIMEOUT);
+    }
+
+    /** A server-side apply that takes its fields from other managers, and that an unknown field fails. */
+    public static ApiRequest apply(String path, JsonNode object) {
+        return apply(path, ApplyText.of(Json.write(object)));
+    }
+
+    /** Likewise, of text that has been through {@link ApplyText}. */
+    public static ApiRequest apply(String path, String body) {
+        String query = "?" + MANAGER + "&force=true&fieldValidation=Strict";
+        return new ApiRequest("PATCH", path + query, JSON, "application/apply-patch+yaml", body, TIMEOUT);
+    }
+
+    public static ApiRequest mergePatch(String path, JsonNode patch) {
+        return patch(path, "application/merge-patch+json", patch);
+    }
+
+    public static ApiRequest jsonPatch(String path, JsonNode operations) {
+        return patch(path, "application/json-patch+json", operations);
+    }
+
+    /** A create that stores nothing, and that an unknown field fails. */
+    public static ApiRequest dryCreate(String collection, JsonNode object) {
+        String query = "?" + MANAGER + "&dryRun=All&fieldValidation=Strict";
+        return new ApiRequest("POST", collection + query, JSON, JSON, Json.write(object), TIMEOUT);
+    }
+
+    /** Deletes exactly the object that was seen, and lets the garbage collector take its children. */
+    public static ApiRequest delete(String path, String uid, String resourceVersion) {
+        return delete(path, Json.object().put("uid", uid).put("resourceVersion", resourceVersion));
+    }
+
+    /** Likewise, where only the version is known. */
+    public static ApiRequest deleteVersion(String path, String resourceVersion) {
+        return delete(path, Json.object().put("resourceVersion", resourceVersion));
+    }
+
+    /** Deletes whatever has the name. */
+    public static ApiRequest delete(String path) {
+        return delete(path, Json.object());
+    }
+
+    private static ApiRequest delete(String path, ObjectNode preconditions) {
+        JsonNode options = Json.object().put("propagationPolicy", "Background").set("preconditions", preconditions);
+        return new ApiRequest("DELETE", path, JSON, JSON, Json.write(options), TIMEOUT);
+    }
+
+    private static ApiRequest patch(String path, String contentType, JsonNode body) {
+        return new ApiRequest("PATCH", path + "?" + MANAGER, JSON, contentType, Json.write(body), TIMEOUT);
+    }
+
+    public ApiRequest accepting(String mediaTypes) {
+        return new ApiRequest(method, path, mediaTypes, contentType, body, timeout);
+    }
+
+    /** Asks for only the metadata of the object in the answer, which spares both sides the rest. */
+    public ApiRequest forMetadata() {
+        return accepting(JSON + ";as=PartialObjectMetadata;g=meta.k8s.io;v=v1," + JSON);
+    }
+
+    /** Asks for only the metadata of each object in a listing. */
+    public ApiRequest forMetadataOfItems() {
+        return accepting(JSON + ";as=PartialObjectMetadataList;g=meta.k8s.io;v=v1," + JSON);
+    }
+
+    /** The same write under another field manager. */
+    public ApiRequest by(String manager) {
+        String named = path.replace("?" + MANAGER, "?fieldManager=" + ApiPaths.escape(manager));
+        return new ApiRequest(method, named, accept, contentType, body, timeout);
+    }
+
+    /** The same write, but that an unknown field fails it. */
+    public ApiRequest strictly() {
+        return new ApiRequest(method, path + "&fieldValidation=Strict", accept, contentType, body, timeout);
+    }
+
+    public ApiRequest within(Duration limit) {
+        return new ApiRequest(method, path, accept, contentType, body, limit);
+    }
+
+    /** Leaves the body out, since it may be a Secret. */
+    @Override
+    public String toString() {
+        return method + " " + path;
+    }
+}

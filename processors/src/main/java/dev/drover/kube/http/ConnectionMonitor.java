@@ -1,0 +1,96 @@
+package dev.drover.kube.http;
+
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.codec.http2.Http2Connection;
+import io.netty.handler.codec.http2.Http2ConnectionHandler;
+import io.netty.handler.timeout.IdleStateEvent;
+import io.netty.handler.timeout.IdleStateHandler;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpConnection;
+import io.vertx.core.net.impl.ConnectionBase;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+
+/** Pings an HTTP/2 connection that has fallen silent, and closes it if nothing comes back. */
+@SuppressWarnings("FutureReturnValueIgnored")
+final class ConnectionMonitor extends IdleStateHandler {
+    /**
+     * @param silence after which a ping is sent
+     * @param answer how long that ping may take
+     */
+    record Limits(Duration silence, Duration answer) {
+        /** client-go's. */
+        static final Limits DEFAULT = new Limits(Duration.ofSeconds(30), Duration.ofSeconds(15));
+    }
+
+    private final HttpConnection connection;
+    private final Limits limits;
+    private long reads;
+
+    private ConnectionMonitor(HttpConnection connection, Limits limits) {
+        super(limits.silence().toMillis(), 0, 0, TimeUnit.MILLISECONDS);
+        this.connection = connection;
+        this.limits = limits;
+    }
+
+    /** Does nothing for HTTP/1.1. It goes before TLS, so that part of a record on a thin line counts as an answer. */
+    static void attach(HttpConnection connection, Limits limits) {
+        if (http2(connection).isPresent()) {
+            channel(connection).pipeline().addFirst(new ConnectionMonitor(connection, limits));
+        }
+    }
+
+    /** For a connection on which a request has timed out. It has been given time enough, so the ping gets less. */
+    static void suspect(HttpConnection connection) {
+        ChannelHandlerContext context = channel(connection).pipeline().context(ConnectionMonitor.class);
+        if (context != null && context.handler() instanceof ConnectionMonitor monitor) {
+            monitor.ping(context, monitor.limits.answer().dividedBy(3));
+        }
+    }
+
+    /** Whether a request that is sent now can be served: the connection is open, and has seen no GOAWAY. */
+    static boolean takesRequests(HttpConnection connection) {
+        return channel(connection).isActive()
+                && http2(connection)
+                        .filter(state -> state.goAwayReceived() || state.goAwaySent())
+                        .isEmpty();
+    }
+
+    /** Netty's state of the connection. Vert.x shows only a server's first GOAWAY, and Envoy's second one counts. */
+    static Optional<Http2Connection> http2(HttpConnection connection) {
+        return ((ConnectionBase) connection).channelHandlerContext().handler() instanceof Http2ConnectionHandler codec
+                ? Optional.of(codec.connection())
+                : Optional.empty();
+    }
+
+    static Channel channel(HttpConnection connection) {
+        return ((ConnectionBase) connection).channel();
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object bytes) throws Exception {
+        reads++;
+        super.channelRead(context, bytes);
+    }
+
+    @Override
+    protected void channelIdle(ChannelHandlerContext context, IdleStateEvent event) {
+        ping(context, limits.answer());
+    }
+
+    private void ping(ChannelHandlerContext context, Duration patience) {
+        long before = reads;
+        connection.ping(Buffer.buffer(new byte[8]));
+        context.executor()
+                .schedule(
+                        () -> {
+                            if (reads == before) {
+                                context.close();
+                            }
+                        },
+                        patience.toMillis(),
+                        TimeUnit.MILLISECONDS);
+    }
+}

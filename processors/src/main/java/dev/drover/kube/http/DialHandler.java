@@ -1,0 +1,153 @@
+package dev.drover.kube.http;
+
+import dev.drover.core.DroverException;
+import dev.drover.kube.ClientExceptions;
+import dev.drover.kube.auth.ProxyServer;
+import io.netty.channel.ChannelDuplexHandler;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelPromise;
+import io.netty.handler.proxy.ProxyConnectException;
+import io.netty.handler.proxy.ProxyHandler;
+import io.netty.handler.ssl.SslHandler;
+import io.netty.util.NetUtil;
+import io.netty.util.concurrent.Future;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Connects one channel: it resolves the host, and passes the proxy if there is one. Until then Vert.x's handlers see
+ * nothing of the channel, since they would take the proxy's TLS handshake for the server's.
+ */
+@SuppressWarnings("FutureReturnValueIgnored")
+final class DialHandler extends ChannelDuplexHandler {
+    /** The time to connect is shared among a host's addresses, but each gets at least this. */
+    private static final int SHORTEST_ATTEMPT_MILLIS = 2000;
+
+    private Optional<ProxyServer> proxy = Optional.empty();
+    private @Nullable ChannelPromise connected;
+
+    @Override
+    public void connect(ChannelHandlerContext context, SocketAddress remote, SocketAddress local, ChannelPromise done) {
+        Dialer dialer = context.channel().attr(DialerTransport.DIALER).get();
+        if (dialer == null || !(remote instanceof DialerTransport.Destination server)) {
+            done.setFailure(new IllegalStateException("this Vert.x dials only for the clients that Clients makes"));
+            return;
+        }
+        connected = done;
+        proxy = dialer.proxy();
+        int port = proxy.map(each -> each.url().port()).orElse(server.port);
+        dialer.resolver()
+                .resolve(proxy.map(each -> each.url().host()).orElse(server.host))
+                .thenAcceptAsync(choice -> dial(context, dialer, choice, port, server), context.executor())
+                .exceptionallyAsync(
+                        failure -> {
+                            fail(context, failure);
+                            return null;
+                        },
+                        context.executor());
+    }
+
+    private void dial(
+            ChannelHandlerContext context,
+            Dialer dialer,
+            HostResolver.Choice choice,
+            int port,
+            DialerTransport.Destination server) {
+        InetSocketAddress next = new InetSocketAddress(choice.address(), port);
+        int share = context.channel().config().getConnectTimeoutMillis() / choice.total();
+        context.channel().config().setConnectTimeoutMillis(Math.max(SHORTEST_ATTEMPT_MILLIS, share));
+        Future<?> lastStep = null;
+        if (proxy.isPresent() && proxy.get().url().isEncrypted()) {
+            SslHandler tls = new SslHandler(
+                    dialer.tls().forProxy(context.alloc(), proxy.get().url()));
+            lastStep = addStep(context, tls, tls.handshakeFuture());
+        }
+        if (proxy.isPresent() && dialer.forwardingProxy().isEmpty()) {
+            ProxyHandler tunnel = proxy.get().tunnelHandler(next);
+            lastStep = addStep(context, tunnel, tunnel.connectFuture());
+            // The proxy resolves the server's name, which may mean nothing on this side of it.
+            InetAddress literal = NetUtil.createInetAddressFromIpAddressString(server.host);
+            next = literal == null
+                    ? InetSocketAddress.createUnresolved(server.host, server.port)
+                    : new InetSocketAddress(literal, server.port);
+        }
+        Future<?> socket = context.connect(next).addListener(result -> {
+            if (!result.isSuccess()) {
+                dialer.resolver().failed(choice.address());
+                fail(context, result.cause());
+            }
+        });
+        (lastStep == null ? socket : lastStep).addListener(result -> {
+            if (result.isSuccess()) {
+                // Later, so that the events of the last step have come by here first.
+                context.executor().execute(() -> handOver(context));
+            }
+        });
+    }
+
+    private Future<?> addStep(ChannelHandlerContext context, ChannelHandler handler, Future<?> outcome) {
+        context.pipeline().addBefore(context.name(), null, handler);
+        return outcome.addListener(result -> {
+            if (!result.isSuccess()) {
+                fail(context, result.cause());
+            }
+        });
+    }
+
+    private void handOver(ChannelHandlerContext context) {
+        ChannelPromise waiting = connected;
+        if (waiting == null) {
+            return;
+        }
+        if (!context.channel().isActive()) {
+            fail(context, new DroverException("the connection was closed at once"));
+            return;
+        }
+        connected = null;
+        context.pipeline().remove(this);
+        context.fireChannelActive();
+        waiting.trySuccess();
+    }
+
+    /** Vert.x is told after the close: it would end its TLS session on an open channel, and so fail twice. */
+    private void fail(ChannelHandlerContext context, Throwable cause) {
+        ChannelPromise waiting = connected;
+        connected = null;
+        if (waiting != null) {
+            Throwable named = proxy.<Throwable>map(
+                            each -> new DroverException(each + " failed: " + reason(cause), cause))
+                    .orElse(cause);
+            context.close().addListener(closed -> waiting.tryFailure(named));
+        }
+    }
+
+    /** Netty starts its message with the protocol and both addresses. */
+    private static String reason(Throwable cause) {
+        String words = ClientExceptions.describe(cause);
+        return cause instanceof ProxyConnectException ? words.replaceFirst(".* => \\S+, ", "") : words;
+    }
+
+    @Override
+    public void channelActive(ChannelHandlerContext context) {
+        // Passed on by handOver.
+    }
+
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+        // The steps' futures say the same.
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        fail(context, new DroverException("the connection was closed at once"));
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        fail(context, cause);
+    }
+}

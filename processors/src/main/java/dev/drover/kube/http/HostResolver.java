@@ -1,0 +1,81 @@
+package dev.drover.kube.http;
+
+import dev.drover.core.DroverException;
+import io.netty.util.NetUtil;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+
+/** Looks up a client's hosts with the system's resolver, off the event loop, and passes over addresses that failed. */
+final class HostResolver {
+    /** {@link InetAddress#getAllByName}, but in tests. */
+    interface Lookup {
+        InetAddress[] addressesOf(String host) throws UnknownHostException;
+    }
+
+    /** The address to dial, and how many the host has. */
+    record Choice(InetAddress address, int total) {}
+
+    private final Lookup lookup;
+    private final Executor blocking;
+    private final Map<String, CompletableFuture<List<InetAddress>>> lookups = new HashMap<>();
+    private final Set<InetAddress> failed = new HashSet<>();
+    private int addressCount = 1;
+
+    HostResolver(Lookup lookup, Executor blocking) {
+        this.lookup = lookup;
+        this.blocking = blocking;
+    }
+
+    /** Connections that are opened together share one lookup, so a resolver that hangs costs a client one thread. */
+    synchronized CompletableFuture<Choice> resolve(String host) {
+        InetAddress literal = NetUtil.createInetAddressFromIpAddressString(host);
+        if (literal != null) {
+            return CompletableFuture.completedFuture(new Choice(literal, 1));
+        }
+        return lookups.compute(
+                        host,
+                        (same, last) -> last == null || last.isDone()
+                                ? CompletableFuture.supplyAsync(() -> addressesOf(host), blocking)
+                                : last)
+                .thenApply(this::choose);
+    }
+
+    private List<InetAddress> addressesOf(String host) {
+        try {
+            return List.of(lookup.addressesOf(host));
+        } catch (UnknownHostException e) {
+            // Java words a failure differently when it comes from its cache, which would rewrite the hub's status.
+            throw new DroverException("the name " + host + " cannot be resolved");
+        }
+    }
+
+    private synchronized Choice choose(List<InetAddress> addresses) {
+        addressCount = addresses.size();
+        failed.retainAll(addresses);
+        if (failed.containsAll(addresses)) {
+            failed.clear();
+        }
+        return new Choice(
+                addresses.stream()
+                        .filter(each -> !failed.contains(each))
+                        .findFirst()
+                        .orElseThrow(),
+                addresses.size());
+    }
+
+    synchronized void failed(InetAddress address) {
+        failed.add(address);
+    }
+
+    /** How many addresses the last lookup gave, and so how many attempts it takes to try them all. */
+    synchronized int addressCount() {
+        return addressCount;
+    }
+}

@@ -1,0 +1,103 @@
+package dev.drover.kube.http;
+
+import dev.drover.kube.UnexpectedFailureLog;
+import dev.drover.kube.auth.ClientCertificate;
+import dev.drover.kube.auth.ProxyServer;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelOutboundHandlerAdapter;
+import io.netty.channel.ChannelPromise;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.flush.FlushConsolidationHandler;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.HttpConnection;
+import io.vertx.core.net.impl.ConnectionBase;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+
+/** Makes the Vert.x clients of one API server, for {@link Http2Connection} and for fabric8, and looks after their connections. */
+@SuppressWarnings("FutureReturnValueIgnored")
+final class HttpClients {
+    /** How long the requests on a connection with an old client certificate may go on. Its watches then resume. */
+    private static final Duration DRAIN = Duration.ofSeconds(30);
+
+    private final Vertx vertx;
+    private final Dialer dialer;
+    private final ConnectionMonitor.Limits pings;
+    private final Set<HttpConnection> connections = ConcurrentHashMap.newKeySet();
+    private Optional<ClientCertificate> presented;
+
+    HttpClients(Vertx vertx, Dialer dialer, ConnectionMonitor.Limits pings) {
+        this.vertx = vertx;
+        this.dialer = dialer;
+        this.pings = pings;
+        this.presented = dialer.certificate();
+    }
+
+    Vertx vertx() {
+        return vertx;
+    }
+
+    Dialer dialer() {
+        return dialer;
+    }
+
+    HttpClient create(HttpClientOptions options) {
+        return vertx.httpClientBuilder()
+                .with(new HttpClientOptions(options)
+                        .setSslEngineOptions(new DialerOptions(dialer, options.isUseAlpn())))
+                .with(options.getPoolOptions())
+                .withConnectHandler(this::connected)
+                .build();
+    }
+
+    private void connected(HttpConnection connection) {
+        ChannelHandlerContext own = ((ConnectionBase) connection).channelHandlerContext();
+        // Vert.x flushes each request by itself. Those that are ready together now share a TLS record and a packet.
+        own.pipeline().addBefore(own.name(), null, new FlushConsolidationHandler(64, true));
+        dialer.forwardingProxy().ifPresent(proxy -> own.pipeline().addBefore(own.name(), null, new Forwarder(proxy)));
+        ConnectionMonitor.attach(connection, pings);
+        // Each request on it is told of the failure. Without a handler Vert.x would log every outage as an error.
+        connection.exceptionHandler(failure -> {
+            if (UnexpectedFailureLog.isBug(failure)) {
+                UnexpectedFailureLog.report(failure, "the connection to " + connection.remoteAddress());
+            }
+        });
+        connections.add(connection);
+        own.channel().closeFuture().addListener(closed -> connections.remove(connection));
+    }
+
+    /** A server knows a client by the certificate of the connection, so a new certificate needs new connections. */
+    synchronized void drainIfCertificateChanged() {
+        Optional<ClientCertificate> now = dialer.certificate();
+        if (!now.equals(presented)) {
+            presented = now;
+            for (HttpConnection old : Set.copyOf(connections)) {
+                connections.remove(old);
+                old.shutdown(DRAIN.toSeconds(), TimeUnit.SECONDS);
+            }
+        }
+    }
+
+    /** Addresses each request as an HTTP proxy expects it: with the whole URL, and the proxy's credentials. */
+    private static final class Forwarder extends ChannelOutboundHandlerAdapter {
+        private final ProxyServer proxy;
+
+        Forwarder(ProxyServer proxy) {
+            this.proxy = proxy;
+        }
+
+        @Override
+        public void write(ChannelHandlerContext context, Object message, ChannelPromise done) {
+            if (message instanceof HttpRequest request) {
+                request.setUri("http://" + request.headers().get("host") + request.uri());
+                proxy.authorization().ifPresent(login -> request.headers().set("proxy-authorization", login));
+            }
+            context.write(message, done);
+        }
+    }
+}

@@ -1,0 +1,256 @@
+package dev.drover.kube.http;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.ApiResource;
+import dev.drover.core.ObjectKey;
+import dev.drover.kube.ClientExceptions;
+import dev.drover.kube.UnexpectedFailureLog;
+import dev.drover.kube.auth.RefreshingToken;
+import dev.drover.kube.auth.RestConfig;
+import dev.drover.kube.watch.WatchStallMonitor;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One API server. Nothing here blocks, no write is made twice, and no answer is handled on an event loop. */
+public final class KubeClient implements AutoCloseable {
+    public static final int PAGE = 500;
+
+    /** A write that has waited longer than this may no longer be wanted, so it goes back to be decided again. */
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
+
+    private static final ApiResponse THROTTLED = ApiResponse.of(429, "the server asks for fewer requests (HTTP 429)");
+
+    private final RestConfig config;
+    private final HttpClients http;
+    private final Http2Connection connection;
+    private final KubeClientFactory clients;
+    private final Executor executor;
+    private final String address;
+    private final FencingInterceptor gatekeeper;
+    private final RetryAfterThrottle throttle;
+    private final Optional<RefreshingToken> token;
+    private final WatchStallMonitor stallMonitor = new WatchStallMonitor();
+    private @Nullable KubernetesClient client;
+
+    KubeClient(RestConfig config, HttpClients http, FencingInterceptor gatekeeper, KubeClientFactory clients) {
+        this.config = config;
+        this.http = http;
+        this.token = config.token();
+        this.connection =
+                new Http2Connection(http, ConnectionOptions.of(config), gatekeeper, token, clients.warnings());
+        this.clients = clients;
+        this.executor = clients.executor();
+        this.address = config.getMasterUrl().replaceAll("/+$", "");
+        this.gatekeeper = gatekeeper;
+        this.throttle = gatekeeper.throttle();
+    }
+
+    Config config() {
+        return config;
+    }
+
+    public String address() {
+        return address;
+    }
+
+    /** For Camel's own Kubernetes components, which must be given a client. It is made when first asked for. */
+    public synchronized KubernetesClient client() {
+        if (client == null) {
+            client = Fabric8Clients.kubernetes(config, http, gatekeeper, clients.warnings(), executor);
+        }
+        return client;
+    }
+
+    /** Sends a request. The result never fails: no answer is a {@link ApiResponse} too. */
+    public CompletableFuture<ApiResponse> send(ApiRequest request) {
+        return inTurn(request, System.nanoTime());
+    }
+
+    /**
+     * Sends a read whose answer goes to the reader as it comes. The result never fails, may end on an event loop, and
+     * ends the request if the caller completes it.
+     */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    public CompletableFuture<ApiResponse> stream(ApiRequest request, HttpCall.Reader reader) {
+        CompletableFuture<ApiResponse> result = new CompletableFuture<>();
+        afterPause()
+                .thenCompose(over -> withToken(request, () -> {
+                    CompletableFuture<ApiResponse> transfer = HttpCall.start(connection, request, reader);
+                    result.thenAccept(transfer::complete);
+                    return transfer;
+                }))
+                .thenAccept(response -> {
+                    if (response.code() == 429) {
+                        throttle.begin(response.body());
+                    }
+                    result.complete(response);
+                })
+                .exceptionally(failure -> {
+                    result.complete(ApiResponse.unanswered(UnexpectedFailureLog.report(failure, request)));
+                    return null;
+                });
+        return result;
+    }
+
+    /** Waits out a pause that the server asked for. A read that meets one is repeated, while its time lasts. */
+    private CompletableFuture<ApiResponse> inTurn(ApiRequest request, long began) {
+        boolean isRead = request.method().equals("GET");
+        Duration pause = throttle.remaining();
+        if (pause.isZero()) {
+            return authorised(request).thenCompose(response -> {
+                if (!isRead && response.isOk()) {
+                    stallMonitor.wrote(request.path(), began);
+                }
+                boolean isPaused = response.code() == 429 && throttle.begin(response.body());
+                return isPaused && isRead ? inTurn(request, began) : CompletableFuture.completedFuture(response);
+            });
+        }
+        Duration wait = pause.plusNanos(System.nanoTime() - began);
+        if (wait.compareTo(isRead ? request.timeout() : LONGEST_WAIT) < 0) {
+            return afterPause().thenCompose(over -> inTurn(request, began));
+        }
+        // A write keeps its place in the edge's lane meanwhile, or every copy behind it would fail too.
+        return isRead
+                ? CompletableFuture.completedFuture(THROTTLED)
+                : afterPause().thenApply(over -> THROTTLED);
+    }
+
+    /** Ends at once unless the server has asked for a pause. */
+    private CompletableFuture<Void> afterPause() {
+        Duration pause = throttle.remaining();
+        return pause.isZero()
+                ? CompletableFuture.completedFuture(null)
+                : CompletableFuture.runAsync(
+                        () -> {}, CompletableFuture.delayedExecutor(pause.toNanos(), TimeUnit.NANOSECONDS, executor));
+    }
+
+    public WatchStallMonitor audits() {
+        return stallMonitor;
+    }
+
+    /** A read that is refused is repeated once, since the refusal has the token fetched again. */
+    private CompletableFuture<ApiResponse> authorised(ApiRequest request) {
+        if (token.isEmpty()) {
+            return exchange(request);
+        }
+        return withToken(
+                request,
+                () -> exchange(request)
+                        .thenCompose(response ->
+                                response.code() == 401 && request.method().equals("GET")
+                                        ? withToken(request, () -> exchange(request))
+                                        : CompletableFuture.completedFuture(response)));
+    }
+
+    private CompletableFuture<ApiResponse> withToken(
+            ApiRequest request, Supplier<CompletableFuture<ApiResponse>> then) {
+        if (token.isEmpty()) {
+            return then.get();
+        }
+        return token.get()
+                .ready()
+                .orTimeout(request.timeout().toMillis(), TimeUnit.MILLISECONDS)
+                .thenCompose(ready -> then.get())
+                .exceptionallyAsync(failure -> ApiResponse.of(401, withoutToken(failure)), executor);
+    }
+
+    private String withoutToken(Throwable failure) {
+        return failure.getCause() instanceof TimeoutException
+                ? token.orElseThrow().subject() + " has not answered"
+                : ClientExceptions.describe(failure);
+    }
+
+    private CompletableFuture<ApiResponse> exchange(ApiRequest request) {
+        return HttpCall.start(connection, request, null).thenApplyAsync(response -> response, executor);
+    }
+
+    /** Every object in a collection, read consistently and in pages. Fails unless the listing is complete. */
+    public CompletableFuture<List<ObjectNode>> list(ApiResource resource, String namespace) {
+        return list(resource, resource.preferredVersion(), namespace, "");
+    }
+
+    /** Lists the objects of a kind in one namespace that match a label selector. */
+    public CompletableFuture<List<ObjectNode>> listLabelled(ApiResource resource, String namespace, String selector) {
+        return list(
+                resource, resource.preferredVersion(), namespace, "labelSelector=" + ApiPaths.escape(selector) + "&");
+    }
+
+    /** Whether the collection at a path has no object. */
+    public CompletableFuture<Boolean> isEmpty(String collection) {
+        return send(ApiRequest.get(collection + "?limit=1")).thenApply(response -> {
+            ObjectNode list = response.orThrow();
+            return list.has("items")
+                    && list.path("items").isEmpty()
+                    && list.at("/metadata/continue").asText().isEmpty();
+        });
+    }
+
+    /**
+     * One object, by a listing of its name. A get would do, but the right to get every resource is also the right to
+     * run commands in pods, through {@code nodes/proxy}.
+     */
+    public CompletableFuture<Optional<ObjectNode>> find(ApiResource resource, String version, ObjectKey key) {
+        String selector = "metadata.name=" + key.name().replaceAll("[\\\\,=]", "\\\\$0");
+        return list(resource, version, key.namespace(), "fieldSelector=" + ApiPaths.escape(selector) + "&")
+                .thenApply(found -> found.stream()
+                        .filter(each -> ObjectKey.of(each).equals(key))
+                        .findFirst());
+    }
+
+    /** A damaged mark on a copy may name a namespace that cannot exist, and must not fail the reads beside it. */
+    private CompletableFuture<List<ObjectNode>> list(
+            ApiResource resource, String version, String namespace, String query) {
+        if (!ApiPaths.isSegment(namespace)) {
+            return CompletableFuture.completedFuture(List.of());
+        }
+        String path = ApiPaths.collection(resource, version, namespace) + "?" + query;
+        return page(resource, version, path, "", new ArrayList<>());
+    }
+
+    private CompletableFuture<List<ObjectNode>> page(
+            ApiResource resource, String version, String path, String from, List<ObjectNode> all) {
+        return send(ApiRequest.get(path + "limit=" + PAGE + "&continue=" + ApiPaths.escape(from)))
+                .thenCompose(response -> {
+                    if (!response.isOk()) {
+                        throw new RequestFailedException(response);
+                    }
+                    ListPageReader items = new ListPageReader(item -> all.add(typed(item, resource, version)));
+                    items.take(response.body().getBytes(StandardCharsets.UTF_8));
+                    String next = items.metadata().path("continue").asText();
+                    return next.isEmpty()
+                            ? CompletableFuture.completedFuture(all)
+                            : page(resource, version, path, next, all);
+                });
+    }
+
+    /** The items in a list of a built-in kind come without their type. */
+    public static ObjectNode typed(ObjectNode item, ApiResource resource, String version) {
+        return item.put("apiVersion", resource.kind().apiVersion(version))
+                .put("kind", resource.kind().name());
+    }
+
+    /** What tells this cluster from every other: the UID of its kube-system Namespace. */
+    public CompletableFuture<String> identity(Duration timeout) {
+        return send(ApiRequest.get(ApiPaths.namespace("kube-system")).within(timeout))
+                .thenApply(response -> response.orThrow().at("/metadata/uid").asText());
+    }
+
+    @Override
+    public synchronized void close() {
+        if (clients.forget(this)) {
+            connection.close();
+            Optional.ofNullable(client).ifPresent(KubernetesClient::close);
+        }
+    }
+}

@@ -1,0 +1,150 @@
+package dev.drover.kube.http;
+
+import dev.drover.core.DroverException;
+import dev.drover.kube.ClientExceptions;
+import dev.drover.kube.UnexpectedFailureLog;
+import dev.drover.kube.auth.RefreshingToken;
+import dev.drover.kube.auth.RestConfig;
+import dev.drover.kube.auth.TokenRefreshExecutor;
+import dev.drover.kube.config.EdgeExecCredential;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
+import io.vertx.core.impl.VertxBuilder;
+import java.net.InetAddress;
+import java.security.GeneralSecurityException;
+import java.time.InstantSource;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/** Makes clients that share one Vert.x and one executor, so that a server costs sockets and no thread. */
+public final class KubeClientFactory implements AutoCloseable {
+    private static final int THREADS =
+            Math.min(8, Math.max(2, Runtime.getRuntime().availableProcessors()));
+
+    private final Vertx vertx = new VertxBuilder(new VertxOptions()
+                    .setEventLoopPoolSize(THREADS)
+                    .setInternalBlockingPoolSize(THREADS)
+                    .setUseDaemonThread(true)
+                    .setFileSystemOptions(
+                            new FileSystemOptions().setFileCachingEnabled(false).setClassPathResolvingEnabled(false)))
+            .findTransport(new DialerTransport())
+            .init()
+            .vertx()
+            .exceptionHandler(failure -> UnexpectedFailureLog.report(failure, "an event loop"));
+    private final ExecutorService executor =
+            Executors.newFixedThreadPool(Math.max(4, THREADS), new DefaultThreadFactory("drover-kube", true));
+    private final ExecutorService lookups =
+            Executors.newCachedThreadPool(new DefaultThreadFactory("drover-resolver", true));
+    private final ServerWarnings warnings = new ServerWarnings();
+    private final TokenRefreshExecutor refreshExecutor = new TokenRefreshExecutor();
+    private final Set<KubeClient> open = ConcurrentHashMap.newKeySet();
+    private final BooleanSupplier mayWrite;
+    private volatile boolean isClosed;
+
+    public KubeClientFactory() {
+        this(() -> true);
+    }
+
+    /** Clients that write only while the fence is open. */
+    public KubeClientFactory(LeaderFence fence) {
+        this(fence::isOpen);
+    }
+
+    private KubeClientFactory(BooleanSupplier mayWrite) {
+        this.mayWrite = mayWrite;
+    }
+
+    /** Clients that send nothing but reads, not even a dry run. */
+    public static KubeClientFactory readOnly() {
+        return new KubeClientFactory(() -> {
+            throw new DroverException("this command writes nothing");
+        });
+    }
+
+    /** Takes the servers' warnings, which are otherwise logged. It is called on an event loop. */
+    public void sendWarningsTo(Consumer<String> lines) {
+        warnings.sendTo(lines);
+    }
+
+    /** Another client of the same server, with the same credentials. */
+    public KubeClient connect(KubeClient same) {
+        return connect(same.config());
+    }
+
+    /** A client whose credentials come from a credential command, and from nowhere else. */
+    public KubeClient connect(Config config, EdgeExecCredential plugin) {
+        config.setOauthTokenProvider(
+                new RefreshingToken(plugin.tokensFor(config), refreshExecutor, InstantSource.system()));
+        return connect(config);
+    }
+
+    /** Dials nothing yet, and takes the config over. */
+    public KubeClient connect(Config config) {
+        return connect(RestConfig.of(config), InetAddress::getAllByName, ConnectionMonitor.Limits.DEFAULT);
+    }
+
+    KubeClient connect(RestConfig config, HostResolver.Lookup lookup, ConnectionMonitor.Limits pings) {
+        FencingInterceptor gatekeeper = new FencingInterceptor(mayWrite, new RetryAfterThrottle(System::nanoTime));
+        KubeClient server = new KubeClient(config, httpClients(config, lookup, pings), gatekeeper, this);
+        open.add(server);
+        return server;
+    }
+
+    /** For a server that is no API server, such as an OIDC issuer. */
+    public HttpClient.Builder httpClientBuilder(RestConfig config) {
+        HttpClients http = httpClients(config, InetAddress::getAllByName, ConnectionMonitor.Limits.DEFAULT);
+        return Fabric8Clients.factory(config, http).newBuilder();
+    }
+
+    private HttpClients httpClients(RestConfig config, HostResolver.Lookup lookup, ConnectionMonitor.Limits pings) {
+        if (isClosed) {
+            throw new DroverException("Drover is stopping");
+        }
+        try {
+            return new HttpClients(vertx, new Dialer(config, new HostResolver(lookup, lookups)), pings);
+        } catch (GeneralSecurityException | IllegalArgumentException e) {
+            throw new DroverException(
+                    "the kubeconfig's address, certificates or key cannot be used (" + ClientExceptions.describe(e)
+                            + "); check it with kubectl",
+                    e);
+        }
+    }
+
+    ServerWarnings warnings() {
+        return warnings;
+    }
+
+    Executor executor() {
+        return executor;
+    }
+
+    /** Says whether the client was open. */
+    boolean forget(KubeClient server) {
+        return open.remove(server);
+    }
+
+    /** For servers and timers. It opens client connections only for an {@link KubeClient}. */
+    public Vertx vertx() {
+        return vertx;
+    }
+
+    /** Also ends every client that it made, with its connections and its credential command. */
+    @Override
+    public void close() {
+        isClosed = true;
+        open.forEach(KubeClient::close);
+        refreshExecutor.close();
+        vertx.close();
+        lookups.shutdown();
+        executor.shutdown();
+    }
+}

@@ -1,0 +1,17 @@
+package dev.drover.kube.http;
+
+/** A request that had to succeed did not. */
+public final class RequestFailedException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private final transient ApiResponse response;
+
+    public RequestFailedException(ApiResponse response) {
+        super(response.message(), null, false, false);
+        this.response = response;
+    }
+
+    public ApiResponse reply() {
+        return response;
+    }
+}

@@ -1,0 +1,79 @@
+package dev.drover.kube.http;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.filter.FilteringParserDelegate;
+import com.fasterxml.jackson.core.filter.JsonPointerBasedFilter;
+import com.fasterxml.jackson.core.filter.TokenFilter;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.drover.core.DroverException;
+import dev.drover.core.Json;
+import java.io.IOException;
+
+/**
+ * Parsers for what an API server sends. Their own limits are far above anything that a server stores, and only keep a
+ * broken one from using up the heap. {@link BoundedTreeBuilder} applies the limits of one object.
+ */
+public final class ServerJson {
+    public static final String NOT_KUBERNETES = "the answer is not a Kubernetes API server's";
+
+    /** Kubernetes refuses JSON that nests more than 10,000 deep. */
+    private static final int DEEPEST = 100_000;
+
+    private static final JsonFactory FACTORY = JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(DEEPEST)
+                    .maxNameLength(Json.LONGEST_TEXT)
+                    .maxStringLength(Json.LONGEST_TEXT)
+                    .maxNumberLength(Json.LONGEST_TEXT)
+                    .build())
+            .build();
+
+    private ServerJson() {}
+
+    public static JsonParser parser(byte[] bytes, int from, int length) throws IOException {
+        return FACTORY.createParser(bytes, from, length);
+    }
+
+    /** A parser that is given its bytes as they arrive. */
+    public static JsonParser feedable() throws IOException {
+        return FACTORY.createNonBlockingByteArrayParser();
+    }
+
+    /** A missing node if the text is not JSON. */
+    static JsonNode tryParse(String text) {
+        try (JsonParser tokens = FACTORY.createParser(text)) {
+            BoundedTreeBuilder tree = BoundedTreeBuilder.ofAnswer();
+            return tree.takeAll(tokens) ? tree.build() : MissingNode.getInstance();
+        } catch (IOException notJson) {
+            return MissingNode.getInstance();
+        }
+    }
+
+    /** The scalar at a pointer as text, with no more of the JSON read than leads up to it. Empty if there is none. */
+    public static String textAt(String text, JsonPointer pointer) {
+        try (JsonParser tokens = new FilteringParserDelegate(
+                FACTORY.createParser(text),
+                new JsonPointerBasedFilter(pointer),
+                TokenFilter.Inclusion.ONLY_INCLUDE_ALL,
+                false)) {
+            JsonToken token = tokens.nextToken();
+            return token != null && token.isScalarValue() ? tokens.getText() : "";
+        } catch (IOException notJson) {
+            return "";
+        }
+    }
+
+    /** Jackson's own words are left out, since they can quote a Secret. */
+    public static DroverException unreadable(IOException failure) {
+        return new DroverException(
+                failure instanceof StreamConstraintsException
+                        ? "the answer has a value that is larger than 64 MiB or nested more than 100,000 levels deep"
+                        : NOT_KUBERNETES);
+    }
+}

@@ -1,0 +1,67 @@
+package dev.drover.kube.http;
+
+import dev.drover.core.MessageText;
+import java.nio.charset.StandardCharsets;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Passes on each distinct Warning header of the API servers once, however many servers send it. */
+final class ServerWarnings {
+    static final int MOST = 1000;
+
+    private static final Logger LOG = LoggerFactory.getLogger(ServerWarnings.class);
+    /** Kubernetes uses the code 299 only. The others are a cache's, and kubectl ignores them too. */
+    private static final Pattern WARNING = Pattern.compile("(?:^|,)\\s*299 \\S+ \"((?:[^\"\\\\]++|\\\\.)*+)\"");
+    /** A ManifestWork can hold Secrets. */
+    private static final Pattern HOLDS_SECRETS =
+            Pattern.compile("/apis?/(?:[^/]+/)?v[^/]+/(?:namespaces/[^/]+/)?(?:secrets|manifestworks)(?:/.*)?");
+
+    private final Set<String> seen = new HashSet<>();
+    private Consumer<String> output = line -> LOG.warn("{}", line);
+
+    synchronized void sendTo(Consumer<String> lines) {
+        output = lines;
+    }
+
+    /** The path is the API's own, without the prefix of a gateway. It may have a query. */
+    void heard(String server, String method, String path, List<String> headers) {
+        for (String header : headers) {
+            Matcher warning =
+                    WARNING.matcher(new String(header.getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8));
+            while (warning.find()) {
+                take(
+                        server,
+                        method,
+                        path.replaceFirst("\\?.*", ""),
+                        MessageText.oneLine(warning.group(1).replaceAll("\\\\(.)", "$1")));
+            }
+        }
+    }
+
+    private void take(String server, String method, String path, String text) {
+        if (method.equals("GET") && text.contains(" is deprecated")) {
+            // Drover reads every kind that a server has, so this tells nothing of the user's objects.
+            LOG.debug("{} at {}: {}", path, server, text);
+        } else if (HOLDS_SECRETS.matcher(path).matches()) {
+            // An admission policy can quote any value, also an earlier one that could not be masked.
+            show("the text is withheld, since it may quote a Secret (" + method + " " + path + ")", server);
+        } else {
+            show(text, server + ", " + method + " " + path);
+        }
+    }
+
+    private synchronized void show(String text, String origin) {
+        if (seen.size() < MOST && seen.add(text)) {
+            output.accept("Warning: " + text + " (from " + origin + ")");
+            if (seen.size() == MOST) {
+                output.accept("Warning: the API servers have sent " + MOST + " distinct warnings; no more are shown");
+            }
+        }
+    }
+}

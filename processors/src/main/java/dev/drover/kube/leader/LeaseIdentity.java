@@ -1,0 +1,49 @@
+package dev.drover.kube.leader;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.UUID;
+
+/** The name under which a process holds the Lease. */
+public final class LeaseIdentity {
+    private LeaseIdentity() {}
+
+    /**
+     * Names the socket that the process listens on. Two live processes cannot have the same one, so a process that
+     * finds its own name on the Lease knows that the last bearer is dead. The port is the real one, never 0.
+     */
+    public static String name(String address, int port) {
+        return name(Path.of("/proc"), address, port);
+    }
+
+    public static String name(Path proc, String address, int port) {
+        return String.join(
+                "_",
+                read(proc.resolve("sys/kernel/hostname")).orElse("host"),
+                // Containers share the boot id, and may share the host name. Without both, only chance is safe.
+                read(proc.resolve("sys/kernel/random/boot_id"))
+                        .flatMap(boot -> network(proc).map(network -> boot + "_" + network))
+                        .orElseGet(() -> UUID.randomUUID().toString()),
+                address + ":" + port);
+    }
+
+    private static Optional<String> read(Path file) {
+        try {
+            return Optional.of(Files.readString(file).strip()).filter(text -> !text.isEmpty());
+        } catch (IOException e) {
+            return Optional.empty();
+        }
+    }
+
+    private static Optional<String> network(Path proc) {
+        try {
+            return Optional.of(Files.readSymbolicLink(proc.resolve("self/ns/net"))
+                    .toString()
+                    .replaceAll("\\W", ""));
+        } catch (IOException e) {
+            return Optional.empty();
+        }
+    }
+}

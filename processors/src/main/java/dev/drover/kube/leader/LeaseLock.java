@@ -1,0 +1,164 @@
+package dev.drover.kube.leader;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.Json;
+import dev.drover.core.Ownership;
+import dev.drover.core.Ticker;
+import dev.drover.kube.http.ApiPaths;
+import dev.drover.kube.http.ApiRequest;
+import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.http.KubeClient;
+import dev.drover.kube.http.LeaderFence;
+import dev.drover.kube.leader.LeaderElection.Standing;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.extended.leaderelection.resourcelock.LeaderElectionRecord;
+import io.fabric8.kubernetes.client.extended.leaderelection.resourcelock.Lock;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.function.UnaryOperator;
+
+/**
+ * The Lease, as the elector's lock. fabric8's own would compare the holder's clock with this one, wait long for a hub
+ * that hangs, and not say when a renewal was sent. The elector calls it from one thread at a time.
+ */
+final class LeaseLock implements Lock {
+    private static final String API = "coordination.k8s.io/v1";
+    private static final String LEASES = ApiPaths.collection(API, "leases", Ownership.SYSTEM_NAMESPACE);
+    private static final Duration TIMEOUT = Duration.ofSeconds(4);
+    private static final Duration RENEWAL = Duration.ofSeconds(2);
+    private static final DateTimeFormatter MICRO_TIME =
+            DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSX", Locale.ROOT);
+
+    private final KubeClient hub;
+    private final String name;
+    private final UnaryOperator<String> naming;
+    private final String self;
+    private final LeaderFence fence;
+    private final LeaseView view;
+    private String resourceVersion = "";
+    private volatile Standing standing = new Standing.Undecided();
+
+    LeaseLock(
+            KubeClient hub, String name, UnaryOperator<String> naming, String self, LeaderFence fence, Ticker ticker) {
+        this.hub = hub;
+        this.name = name;
+        this.naming = naming;
+        this.self = self;
+        this.fence = fence;
+        this.view = new LeaseView(self, ticker);
+    }
+
+    /** What the last request showed. The fence outranks it. */
+    Standing standing() {
+        return standing;
+    }
+
+    @Override
+    public LeaderElectionRecord get(KubernetesClient unused) {
+        ApiResponse response = send(ApiRequest.get(LEASES + "/" + name));
+        JsonNode lease = response.isNotFound() ? MissingNode.getInstance() : require(response);
+        resourceVersion = lease.at("/metadata/resourceVersion").asText();
+        LeaseView.Claim shown = LeaseView.Claim.of(lease);
+        if (fence.isOpen() && !view.isContinuedBy(shown)) {
+            end("the Lease was taken over, deleted or rolled back");
+        }
+        view.saw(shown);
+        if (view.hasRival() && !fence.hasShut()) {
+            standing = new Standing.Following(view.claim().holder());
+        }
+        // The view has judged the claim, so the elector is shown one that is fresh, or else vacant.
+        LeaseView.Claim claim = view.claim();
+        return new LeaderElectionRecord(
+                view.hasRival() || claim.holder().equals(self) ? claim.holder() : null,
+                Duration.ofDays(1),
+                claim.acquired().atZone(ZoneOffset.UTC),
+                ZonedDateTime.now(ZoneOffset.UTC),
+                claim.transitions());
+    }
+
+    @Override
+    public void create(KubernetesClient unused, LeaderElectionRecord record) {
+        update(unused, record);
+    }
+
+    /** Fails if the Lease has changed since it was read. */
+    @Override
+    public void update(KubernetesClient unused, LeaderElectionRecord record) {
+        boolean isClaim = self.equals(record.getHolderIdentity());
+        if (isClaim && (fence.hasShut() || (fence.isOpen() && view.age().compareTo(RENEWAL) < 0))) {
+            return; // The elector's short period is for a standby's sake.
+        }
+        if (resourceVersion.isEmpty() && (!isClaim || isMisnamed())) {
+            return;
+        }
+        LeaderFence.Moment sent = fence.now();
+        ObjectNode lease = toLease(record);
+        ApiRequest write = resourceVersion.isEmpty()
+                ? ApiRequest.create(LEASES, lease)
+                : ApiRequest.mergePatch(LEASES + "/" + name, lease);
+        view.take(LeaseView.Claim.of(require(send(write))));
+        if (isClaim) {
+            fence.renewed(sent);
+        }
+    }
+
+    /** A missing Lease is the sign that another cluster may have taken the hub's address. */
+    private boolean isMisnamed() {
+        JsonNode system = require(send(ApiRequest.get(ApiPaths.namespace("kube-system"))));
+        boolean isMisnamed = !naming.apply(system.at("/metadata/uid").asText()).equals(name);
+        if (isMisnamed) {
+            end("the hub is now another cluster");
+        }
+        return isMisnamed;
+    }
+
+    private ObjectNode toLease(LeaderElectionRecord record) {
+        ObjectNode lease = Json.object().put("apiVersion", API).put("kind", "Lease");
+        ObjectNode metadata = lease.putObject("metadata").put("name", name);
+        if (!resourceVersion.isEmpty()) {
+            metadata.put("resourceVersion", resourceVersion);
+        }
+        lease.putObject("spec")
+                .put("holderIdentity", record.getHolderIdentity())
+                .put("leaseDurationSeconds", record.getLeaseDuration().toSeconds())
+                .put("acquireTime", MICRO_TIME.format(record.getAcquireTime()))
+                .put("renewTime", MICRO_TIME.format(record.getRenewTime()))
+                .put("leaseTransitions", record.getLeaderTransitions());
+        return lease;
+    }
+
+    private void end(String why) {
+        standing = new Standing.Over(why);
+        fence.shut();
+    }
+
+    private ApiResponse send(ApiRequest request) {
+        return hub.send(request.within(TIMEOUT)).join();
+    }
+
+    private JsonNode require(ApiResponse response) {
+        if (response.isOk() && response.json() instanceof ObjectNode object) {
+            return object;
+        }
+        if (!response.isConflict() && !fence.hasShut()) {
+            standing = new Standing.Failing(response);
+        }
+        throw new KubernetesClientException(response.message(), response.code(), null);
+    }
+
+    @Override
+    public String identity() {
+        return self;
+    }
+
+    @Override
+    public String describe() {
+        return "Lease " + Ownership.SYSTEM_NAMESPACE + "/" + name;
+    }
+}

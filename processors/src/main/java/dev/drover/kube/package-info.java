@@ -1,2 +1,0 @@
-/** Talks to API servers in generic JSON: requests, discovery, listings and watches. */
-package dev.drover.kube;

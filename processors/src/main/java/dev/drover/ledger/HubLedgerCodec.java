@@ -1,0 +1,87 @@
+package dev.drover.ledger;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.Json;
+import dev.drover.core.copy.HubEpoch;
+import dev.drover.safety.rules.DeletionBrake;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** How the hub's ledger holds the counter and the brake. It is a stored format. */
+public final class HubLedgerCodec {
+    /** Of each set of objects. Beyond that a restart forgets some, which can only make the brake hold more. */
+    private static final int MOST_OBJECTS = 10_000;
+
+    private HubLedgerCodec() {}
+
+    public static HubEpoch count(Ledger ledger) {
+        return new HubEpoch(HubEpoch.parse(ledger.note("count")), HubEpoch.Gap.read(ledger.jsonNote("gaps")));
+    }
+
+    public static Ledger with(Ledger ledger, HubEpoch epoch) {
+        return ledger.withNote("count", Long.toString(epoch.value()))
+                .withNote("gaps", HubEpoch.Gap.write(epoch.gaps()));
+    }
+
+    public static DeletionBrake brake(Ledger ledger) {
+        JsonNode brake = ledger.jsonNote("brake");
+        DeletionBrake.Limit tripped =
+                switch (brake.path("tripped").asText()) {
+                    case "" -> DeletionBrake.Limit.NONE;
+                    case "edges" -> DeletionBrake.Limit.EDGES;
+                    default -> DeletionBrake.Limit.OBJECTS;
+                };
+        return new DeletionBrake(
+                times(brake.path("objects")),
+                times(brake.path("edges")),
+                tripped,
+                scope(brake.path("held")),
+                0,
+                scope(brake.path("released")));
+    }
+
+    public static Ledger with(Ledger ledger, DeletionBrake brake) {
+        ObjectNode note = Json.object();
+        put(note, "objects", brake.objects());
+        put(note, "edges", brake.edges());
+        put(note, "held", brake.held());
+        put(note, "released", brake.released());
+        if (brake.isEngaged()) {
+            note.put("tripped", brake.tripped().name().toLowerCase(Locale.ROOT));
+        }
+        return ledger.withNote("brake", note);
+    }
+
+    private static Map<String, Long> times(JsonNode times) {
+        return times.propertyStream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, each -> each.getValue().asLong()));
+    }
+
+    private static DeletionBrake.Scope scope(JsonNode scope) {
+        return new DeletionBrake.Scope(
+                Set.copyOf(Json.strings(scope.path("objects"))),
+                Set.copyOf(Json.strings(scope.path("edges"))),
+                scope.path("time").asLong(),
+                scope.path("count").asLong());
+    }
+
+    private static void put(ObjectNode note, String key, Map<String, Long> times) {
+        new TreeMap<>(times)
+                .entrySet().stream()
+                        .limit(MOST_OBJECTS)
+                        .forEach(each -> note.withObjectProperty(key).put(each.getKey(), each.getValue()));
+    }
+
+    private static void put(ObjectNode note, String key, DeletionBrake.Scope scope) {
+        if (!scope.equals(DeletionBrake.Scope.NONE)) {
+            ObjectNode node = note.putObject(key).put("time", scope.time()).put("count", scope.count());
+            scope.objects().stream().sorted().limit(MOST_OBJECTS).forEach(node.putArray("objects")::add);
+            scope.edges().stream().sorted().forEach(node.putArray("edges")::add);
+        }
+    }
+}

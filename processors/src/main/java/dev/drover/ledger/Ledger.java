@@ -1,0 +1,184 @@
+package dev.drover.ledger;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.DroverException;
+import dev.drover.core.Json;
+import dev.drover.core.Kind;
+import dev.drover.core.Ownership;
+import dev.drover.core.Problem;
+import dev.drover.core.ProblemReason;
+import dev.drover.kube.ClientExceptions;
+import dev.drover.kube.http.ApiPaths;
+import dev.drover.kube.http.ApiRequest;
+import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.http.KubeClient;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * A ConfigMap in which Drover notes, before it acts, what it must be able to find again after a restart.
+ *
+ * @param resourceVersion empty if it has not been written yet
+ * @param edgeCluster the EdgeCluster that serves the edge; empty in the hub's own ledger
+ * @param notes its other keys. One with an empty value is to be taken out
+ */
+public record Ledger(
+        String name, String resourceVersion, String edgeCluster, Map<Kind, Entry> kinds, Map<String, String> notes) {
+    private static final String FORMAT = "1";
+    public static final String CONFIG_MAPS = ApiPaths.collection("v1", "configmaps", Ownership.SYSTEM_NAMESPACE);
+
+    /** The version in which a kind's copies travel, and whether a CRD defines the kind on the hub. */
+    public record Entry(String version, boolean isCustom) {}
+
+    public Ledger {
+        kinds = Map.copyOf(kinds);
+        notes = Map.copyOf(notes);
+    }
+
+    public static Ledger blank(String name) {
+        return new Ledger(name, "", "", Map.of(), Map.of());
+    }
+
+    public static CompletableFuture<Ledger> read(KubeClient server, String name, Duration timeout) {
+        return server.send(ApiRequest.get(path(name)).within(timeout))
+                .thenApply(response -> response.ifFound().map(Ledger::of).orElseGet(() -> blank(name)));
+    }
+
+    static Ledger of(JsonNode configMap) {
+        String name = configMap.at("/metadata/name").asText();
+        JsonNode data = configMap.path("data");
+        if (!data.path("format").asText().equals(FORMAT)) {
+            throw new DroverException(
+                    describe(name) + " is in a format that this version does not know; upgrade Drover");
+        }
+        Map<Kind, Entry> kinds = new HashMap<>();
+        parse(name, "kinds", data.path("kinds").asText())
+                .properties()
+                .forEach(kind -> kinds.put(
+                        Kind.parse(kind.getKey()),
+                        new Entry(
+                                kind.getValue().path("version").asText(),
+                                kind.getValue().path("custom").asBoolean())));
+        Map<String, String> notes = new HashMap<>(Json.stringMap(data));
+        notes.keySet().removeAll(Set.of("format", "kinds", "edgeCluster"));
+        return new Ledger(
+                name,
+                configMap.at("/metadata/resourceVersion").asText(),
+                data.path("edgeCluster").asText(),
+                kinds,
+                notes);
+    }
+
+    private static String describe(String name) {
+        return "the ledger " + Ownership.SYSTEM_NAMESPACE + "/" + name;
+    }
+
+    private static JsonNode parse(String name, String key, String text) {
+        try {
+            return Json.parse(text);
+        } catch (DroverException e) {
+            throw new DroverException(describe(name) + " is damaged: its key '" + key + "' is not JSON; correct it", e);
+        }
+    }
+
+    /** The problem of a copy that must wait until its edge's ledger can be written. */
+    public static Problem unwritable(Throwable failure) {
+        return new Problem(
+                ClientExceptions.code(failure) == 403 ? ProblemReason.FORBIDDEN : ProblemReason.HELD,
+                "the edge's ledger cannot be written: " + ClientExceptions.describe(failure));
+    }
+
+    public boolean exists() {
+        return !resourceVersion.isEmpty();
+    }
+
+    /** The empty string if there is none. */
+    public String note(String key) {
+        return notes.getOrDefault(key, "");
+    }
+
+    /** A missing node if there is none. */
+    public JsonNode jsonNote(String key) {
+        return parse(name, key, note(key));
+    }
+
+    public Ledger withNote(String key, String value) {
+        Map<String, String> all = new HashMap<>(notes);
+        all.put(key, value);
+        return value.equals(note(key)) ? this : new Ledger(name, resourceVersion, edgeCluster, kinds, all);
+    }
+
+    public Ledger withNote(String key, JsonNode value) {
+        return withNote(key, value.isEmpty() ? "" : Json.write(value));
+    }
+
+    /** Notes more kinds. None is ever taken out. */
+    public Ledger with(String servedBy, Map<Kind, Entry> more) {
+        Map<Kind, Entry> all = new HashMap<>(kinds);
+        all.putAll(more);
+        return new Ledger(name, resourceVersion, servedBy, all, notes);
+    }
+
+    /** Fails if the ledger has changed since it was read. */
+    public CompletableFuture<Ledger> write(KubeClient server) {
+        ObjectNode configMap = toConfigMap();
+        if (exists()) {
+            return server.send(ApiRequest.mergePatch(path(name), configMap))
+                    .thenApply(response -> of(response.orThrow()));
+        }
+        ApiRequest create = ApiRequest.create(CONFIG_MAPS, configMap);
+        return server.send(create)
+                .thenCompose(response -> inSystemNamespace(server, create, response))
+                .thenApply(response -> of(response.orThrow()));
+    }
+
+    /** Takes the answer to a create in Drover's namespace, and repeats it if that namespace must be made first. */
+    public static CompletableFuture<ApiResponse> inSystemNamespace(
+            KubeClient server, ApiRequest create, ApiResponse response) {
+        return response.isNotFound()
+                ? createNamespace(server)
+                        .thenCompose(created -> created.isOk() || created.isConflict()
+                                ? server.send(create)
+                                : CompletableFuture.completedFuture(created))
+                : CompletableFuture.completedFuture(response);
+    }
+
+    /** Fails if the ledger has changed since it was read. */
+    public CompletableFuture<Ledger> delete(KubeClient server) {
+        return server.send(ApiRequest.deleteVersion(path(name), resourceVersion))
+                .thenApply(ApiResponse::ifFound)
+                .thenApply(gone -> blank(name));
+    }
+
+    public static String path(String name) {
+        return CONFIG_MAPS + "/" + ApiPaths.escape(name);
+    }
+
+    ObjectNode toConfigMap() {
+        ObjectNode configMap = Json.object().put("apiVersion", "v1").put("kind", "ConfigMap");
+        ObjectNode metadata = configMap.putObject("metadata").put("name", name);
+        if (exists()) {
+            metadata.put("resourceVersion", resourceVersion);
+        }
+        ObjectNode entries = Json.object();
+        kinds.forEach((kind, entry) -> entries.putObject(kind.toString())
+                .put("version", entry.version())
+                .put("custom", entry.isCustom()));
+        ObjectNode data = configMap.putObject("data").put("format", FORMAT).put("kinds", Json.write(entries));
+        if (!edgeCluster.isEmpty()) {
+            data.put("edgeCluster", edgeCluster);
+        }
+        notes.forEach((key, value) -> data.put(key, value.isEmpty() ? null : value));
+        return configMap;
+    }
+
+    private static CompletableFuture<ApiResponse> createNamespace(KubeClient server) {
+        ObjectNode namespace = Json.object().put("apiVersion", "v1").put("kind", "Namespace");
+        namespace.putObject("metadata").put("name", Ownership.SYSTEM_NAMESPACE);
+        return server.send(ApiRequest.create(ApiPaths.collection("v1", "namespaces", ""), namespace));
+    }
+}

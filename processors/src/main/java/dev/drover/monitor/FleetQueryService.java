@@ -1,0 +1,196 @@
+package dev.drover.monitor;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.core.CopyKey;
+import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.EdgeHealth;
+import dev.drover.core.HubObject;
+import dev.drover.core.Json;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Problem;
+import dev.drover.core.ProblemEntry;
+import dev.drover.core.ProblemReason;
+import dev.drover.core.ProblemSample;
+import dev.drover.monitor.rules.EdgeFlags;
+import dev.drover.monitor.rules.FleetQueries;
+import dev.drover.monitor.rules.FleetSnapshot;
+import dev.drover.monitor.rules.StoredPolicyStatus;
+import dev.drover.monitor.rules.StoredStatusVerifier;
+import dev.drover.placement.PreviousPolicies;
+import dev.drover.report.ReportBuilder;
+import dev.drover.spi.Policy;
+import dev.drover.state.CopyState;
+import dev.drover.state.Store;
+import dev.drover.status.PolicyCountsCache;
+import dev.drover.status.rules.EdgeClusterStatus;
+import dev.drover.status.rules.TopProblems;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Answers the fleet page from the store. It does nothing until it is asked, and holds no lock while it counts. */
+public final class FleetQueryService implements FleetQueries {
+    private final Store store;
+    private final ReportBuilder reports;
+    private final PolicyCountsCache policyCounts;
+    private final PreviousPolicies previousPolicies;
+    private final Map<ObjectKey, PolicyGridCache> cells = new HashMap<>();
+
+    public FleetQueryService(Store store) {
+        this.store = store;
+        this.reports = new ReportBuilder(store);
+        this.policyCounts = new PolicyCountsCache(store);
+        this.previousPolicies = new PreviousPolicies(store);
+    }
+
+    @Override
+    public FleetSnapshot survey() {
+        Map<ObjectKey, Policy> policies = store.hub().policies();
+        cells.keySet().retainAll(policies.keySet());
+        return new FleetSnapshot(
+                store.hub().edges().stream()
+                        .sorted(Comparator.comparing(EdgeClusterSpec::name))
+                        .map(this::row)
+                        .toList(),
+                policies.values().stream().map(this::column).toList());
+    }
+
+    private FleetSnapshot.Row row(EdgeClusterSpec edge) {
+        EdgeClusterStatus facts = reports.of(edge);
+        JsonNode status = edge.isDraining() ? statusOf(ObjectKey.ofEdge(edge.name())) : Json.object();
+        return new FleetSnapshot.Row(
+                edge.name(), edge.labels(), facts.versions().kubernetes(), EdgeFlags.of(facts, status), (int)
+                        leftovers(edge.name()).count());
+    }
+
+    /** An edge that does not answer also keeps every unwanted copy that it was last seen with. */
+    private Stream<ProblemEntry> leftovers(String edge) {
+        EdgeHealth health = store.edges().get(edge).health();
+        Stream<CopyKey> unreached = health.is(EdgeHealth.State.DOWN) || health.is(EdgeHealth.State.SILENT)
+                ? store.copies()
+                        .on(
+                                edge,
+                                (key, copy) -> copy.seen() != null
+                                        && (!copy.isWanted() || isUnneededNamespace(edge, key, copy))
+                                        && copy.progress().problem() == null)
+                : Stream.empty();
+        Problem problem =
+                new Problem(ProblemReason.UNREACHABLE, "it stays until the edge answers: " + health.message());
+        return Stream.concat(reports.leftovers(edge).stream(), unreached.map(copy -> new ProblemEntry(copy, problem)));
+    }
+
+    /** A Namespace that was wanted only for its contents gets no new verdict until those have gone. */
+    private boolean isUnneededNamespace(String edge, ObjectKey key, CopyState copy) {
+        CopyState.Rendering last = copy.rendering();
+        return key.is(Kind.NAMESPACE)
+                && last != null
+                && last.put().origin().policies().isEmpty()
+                && store.copies()
+                        .on(edge, (object, inside) -> object.namespace().equals(key.name()) && inside.isWanted())
+                        .findAny()
+                        .isEmpty();
+    }
+
+    private FleetSnapshot.Column column(Policy policy) {
+        JsonNode status = statusOf(policy.key());
+        Map<String, Map<String, Integer>> counts = cellsOf(policy).count();
+        StoredStatusVerifier seen = new StoredStatusVerifier(
+                counts,
+                policyCounts.excused(policy, store.demand().choice(policy)),
+                counts.keySet().stream()
+                        .filter(edge -> store.hub()
+                                .edge(edge)
+                                .filter(EdgeClusterSpec::isSuspended)
+                                .isPresent())
+                        .collect(Collectors.toSet()),
+                policy.rollout().isPresent() && hasPendingWithdrawals(policy));
+        return new FleetSnapshot.Column(
+                policy.key(),
+                store.hub().dialects().nameOf(policy.key()),
+                policy.terms().isSuspended(),
+                seen.conditions(store.hub().dialects().translate(policy.key().kind(), status)),
+                seen.rollout(status),
+                counts);
+    }
+
+    private boolean hasPendingWithdrawals(Policy policy) {
+        return store.copies().unwanted().stream()
+                .filter(key -> store.edges().get(key.edge()).isOpen())
+                .anyMatch(key -> store.copies()
+                        .get(key)
+                        .filter(copy -> previousPolicies.wanted(policy, key, copy))
+                        .isPresent());
+    }
+
+    private PolicyGridCache cellsOf(Policy policy) {
+        return cells.compute(
+                policy.key(),
+                (same, last) -> last != null && last.isOf(policy) ? last : new PolicyGridCache(store, policy));
+    }
+
+    /** Empty while it speaks of an earlier spec. */
+    private JsonNode statusOf(ObjectKey key) {
+        HubObject object = store.hub().get(key).orElse(null);
+        JsonNode status = object == null ? Json.object() : object.status().tree();
+        return object != null && status.path("observedGeneration").asLong() == object.generation()
+                ? status
+                : Json.object();
+    }
+
+    @Override
+    public ProblemSample problems(ObjectKey key, String edge) {
+        Policy policy = store.hub().policies().get(key);
+        return policy == null ? ProblemSample.NONE : ProblemSample.of(problems(policy, edge));
+    }
+
+    private Stream<ProblemEntry> problems(Policy policy, String edge) {
+        return withWorstPods(cellsOf(policy).problems(edge), policy);
+    }
+
+    /** Pods are read only for the problems that a status lists, where their words follow the edge's. */
+    private Stream<ProblemEntry> withWorstPods(Stream<ProblemEntry> findings, Policy policy) {
+        JsonNode status = statusOf(policy.key());
+        return findings.map(entry -> {
+            Problem problem = entry.problem();
+            String listed = problem.reason() == ProblemReason.NOT_READY ? TopProblems.messageIn(status, entry) : "";
+            return listed.length() > problem.message().length() && listed.startsWith(problem.message())
+                    ? new ProblemEntry(entry.edge(), entry.object(), new Problem(problem.reason(), listed))
+                    : entry;
+        });
+    }
+
+    /** Only the status has some problems, such as a cycle of policies, or a status that the hub refuses. */
+    @Override
+    public ProblemSample problemsOfPolicy(ObjectKey key) {
+        Policy policy = store.hub().policies().get(key);
+        if (policy == null) { // The key comes from a request, and no other object's status is the page's business.
+            return ProblemSample.NONE;
+        }
+        PolicyGridCache own = cellsOf(policy);
+        List<ProblemEntry> onlyListed = new ArrayList<>(StoredPolicyStatus.problems(statusOf(key)));
+        ProblemSample counted = ProblemSample.of(withWorstPods(
+                        Stream.concat(
+                                own.edges().stream().flatMap(own::problems),
+                                policyCounts.leftovers(policy, store.demand().choice(policy))),
+                        policy)
+                .peek(entry -> onlyListed.removeIf(listed ->
+                        listed.edge().equals(entry.edge()) && listed.object().equals(entry.object()))));
+        return new ProblemSample(
+                Stream.concat(counted.first().stream(), onlyListed.stream())
+                        .sorted()
+                        .toList(),
+                counted.total() + onlyListed.size());
+    }
+
+    @Override
+    public ProblemSample problemsOnEdge(String edge) {
+        Stream<ProblemEntry> ofPolicies =
+                store.hub().policies().values().stream().flatMap(policy -> problems(policy, edge));
+        return ProblemSample.of(Stream.concat(ofPolicies, leftovers(edge)).distinct());
+    }
+}

@@ -1,0 +1,100 @@
+package dev.drover.monitor.rules;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.HubObject;
+import dev.drover.core.Json;
+import dev.drover.core.Ownership;
+import dev.drover.report.rules.Conditions;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The Kubernetes Events that a new status of a policy or an edge calls for. */
+public final class ConditionEvents {
+    /** Conditions that are True when all is well. The others are False while there is nothing to tell. */
+    private static final Set<String> GOALS = Set.of("Ready", "Applied");
+
+    private static final Set<String> ALARMS = Set.of("WithdrawalHeld", "HubBehind");
+
+    /** Every change passes through these. */
+    private static final Set<String> USUAL = Set.of("Pending", "NotReady");
+
+    /** Leaves room for the suffix in the 253 characters of a name. */
+    private static final int LONGEST_STEM = 200;
+
+    private ConditionEvents() {}
+
+    /** One for each condition whose status or reason differs from the stored one. Equal ones are told once. */
+    public static List<CanonicalJson> events(HubObject object, CanonicalJson status, Instant now) {
+        JsonNode stored = object.status().tree();
+        Map<List<JsonNode>, CanonicalJson> events = new LinkedHashMap<>();
+        for (JsonNode condition : status.tree().path("conditions")) {
+            if (isNews(condition, Conditions.find(stored, condition.path("type").asText()))) {
+                events.computeIfAbsent(
+                        List.of(condition.path("reason"), condition.path("message")),
+                        same -> event(object, condition, now));
+            }
+        }
+        return List.copyOf(events.values());
+    }
+
+    private static boolean isNews(JsonNode condition, JsonNode before) {
+        if (Conditions.isForKstatus(condition)) { // It repeats another condition.
+            return false;
+        }
+        if (before.isMissingNode()) {
+            return Conditions.isTrue(condition)
+                    || GOALS.contains(condition.path("type").asText());
+        }
+        return !before.path("status").equals(condition.path("status"))
+                || !before.path("reason").equals(condition.path("reason"));
+    }
+
+    static boolean isWarning(JsonNode condition) {
+        String type = condition.path("type").asText();
+        return Conditions.isTrue(condition)
+                ? ALARMS.contains(type)
+                : GOALS.contains(type)
+                        && !USUAL.contains(condition.path("reason").asText());
+    }
+
+    private static CanonicalJson event(HubObject object, JsonNode condition, Instant now) {
+        ObjectNode event = Json.object()
+                .put("apiVersion", "v1")
+                .put("kind", "Event")
+                .put("type", isWarning(condition) ? "Warning" : "Normal")
+                .put("reason", condition.path("reason").asText())
+                .put(
+                        "message",
+                        "%s is %s: %s"
+                                .formatted(
+                                        condition.path("type").asText(),
+                                        condition.path("status").asText(),
+                                        condition.path("message").asText()))
+                .put("count", 1)
+                .put("firstTimestamp", Conditions.timestamp(now))
+                .put("lastTimestamp", Conditions.timestamp(now))
+                .put("reportingComponent", Ownership.MANAGER);
+        event.putObject("source").put("component", Ownership.MANAGER);
+        event.putObject("involvedObject")
+                .put("apiVersion", object.apiVersion())
+                .put("kind", object.key().kind().name())
+                .put("namespace", object.key().namespace())
+                .put("name", object.key().name())
+                .put("uid", object.uid())
+                .put("resourceVersion", object.resourceVersion());
+        // Named after its content, so that sending it twice stores it once.
+        String name = object.key().name();
+        String stem = name.substring(0, Math.min(name.length(), LONGEST_STEM)).replaceFirst("[.-]+$", "");
+        String suffix = CanonicalJson.of(event).hash().substring(0, 16);
+        // The API server takes the Events of a cluster-scoped object in no other namespace.
+        event.putObject("metadata")
+                .put("namespace", object.key().isNamespaced() ? object.key().namespace() : "default")
+                .put("name", stem + "." + suffix);
+        return CanonicalJson.of(event);
+    }
+}

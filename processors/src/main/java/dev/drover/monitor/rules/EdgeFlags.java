@@ -1,0 +1,60 @@
+package dev.drover.monitor.rules;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.EdgeHealth;
+import dev.drover.monitor.rules.FleetSnapshot.Note;
+import dev.drover.report.rules.Conditions;
+import dev.drover.report.rules.ListingFailure;
+import dev.drover.status.rules.EdgeClusterStatus;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Says what sets an edge apart from one in plain service. */
+public final class EdgeFlags {
+    static final String SILENT = "Silent";
+    static final String CONNECTING = "Connecting";
+
+    private EdgeFlags() {}
+
+    /** The status is the EdgeCluster's own, which alone remembers that an edge was drained before it went away. */
+    public static List<Note> of(EdgeClusterStatus facts, JsonNode status) {
+        EdgeClusterSpec edge = facts.edge();
+        List<Note> notes = new ArrayList<>();
+        contact(facts.health()).ifPresent(notes::add);
+        facts.listingFailure().ifPresent(failure -> notes.add(new Note(ListingFailure.REASON, failure.message())));
+        if (facts.holds().isHubBehind()) {
+            notes.add(new Note("HubBehind", "it has changes that the hub no longer knows of, and is left as it is"));
+        }
+        facts.holds().brake().ifPresent(cause -> notes.add(new Note("WithdrawalHeld", cause)));
+        if (edge.isDraining()) {
+            notes.add(
+                    Conditions.isTrue(Conditions.find(status, "Drained"))
+                            ? new Note("Drained", "it holds no copy")
+                            : new Note("Draining", "no policy keeps it; copies left: " + copiesLeft(facts)));
+        }
+        if (edge.isCordoned()) {
+            notes.add(new Note("Cordoned", "no policy newly chooses it; what it has is kept current"));
+        }
+        if (edge.isSuspended()) {
+            notes.add(new Note("Suspended", "nothing is changed on it, not even drift"));
+        }
+        return List.copyOf(notes);
+    }
+
+    private static String copiesLeft(EdgeClusterStatus facts) {
+        return facts.health().is(EdgeHealth.State.READY) ? String.valueOf(facts.copies()) : "unknown, until it answers";
+    }
+
+    /** Empty for an edge that answers. */
+    public static Optional<Note> contact(EdgeHealth health) {
+        return switch (health.state()) {
+            case READY -> Optional.empty();
+            case UNHEARD -> Optional.of(new Note(CONNECTING, health.message()));
+            case SILENT ->
+                Optional.of(new Note(SILENT, "status on the hub still counts its last reports; " + health.message()));
+            case DOWN -> Optional.of(new Note("Unreachable", health.message() + " (" + health.reason() + ")"));
+        };
+    }
+}

@@ -1,0 +1,18 @@
+package dev.drover.monitor.rules;
+
+import dev.drover.core.ObjectKey;
+import dev.drover.core.ProblemSample;
+
+/** What the fleet page may ask. One thread asks at a time, and an answer can take a while. */
+public interface FleetQueries {
+    FleetSnapshot survey();
+
+    /** The problems of a policy's copies on one edge. None if either is unknown. */
+    ProblemSample problems(ObjectKey policy, String edge);
+
+    /** The problems of a policy on all edges. */
+    ProblemSample problemsOfPolicy(ObjectKey policy);
+
+    /** The problems of all policies on an edge, and of what stays there though no policy is known to want it. */
+    ProblemSample problemsOnEdge(String edge);
+}

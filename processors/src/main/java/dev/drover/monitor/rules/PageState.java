@@ -1,0 +1,31 @@
+package dev.drover.monitor.rules;
+
+import dev.drover.core.MessageText;
+import java.util.Optional;
+
+/**
+ * How much this process can tell of the fleet just now.
+ *
+ * @param detail the Lease's holder on a standby, and the cause while the hub is lost
+ * @param lookout empty unless the routes run, or ran until the hub was lost
+ */
+public record PageState(Standing standing, String detail, Optional<FleetQueries> lookout) {
+    public static final PageState STARTING = new PageState(Standing.STARTING, "", Optional.empty());
+
+    public enum Standing {
+        /** The hub is not fully listed yet. */
+        STARTING,
+        LIVE,
+        STANDBY,
+        HUB_LOST
+    }
+
+    public static PageState standby(String holder) {
+        return new PageState(Standing.STANDBY, MessageText.oneLine(holder), Optional.empty());
+    }
+
+    /** Keeps what was last known of the fleet. */
+    public PageState withHubLost(String cause) {
+        return new PageState(Standing.HUB_LOST, MessageText.oneLine(cause), lookout);
+    }
+}

@@ -1,0 +1,78 @@
+package dev.drover.monitor.rules;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.core.Json;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Checks what a policy's status on the hub says against the copies as Drover sees them now. The status can be older, as
+ * after a restart, and the fleet page shows the two side by side.
+ *
+ * @param byEdge for each chosen edge, how many copies are in each state
+ * @param excused the unreachable edges that the policy tolerates
+ * @param suspended the edges on which nothing is changed
+ * @param hasPendingWithdrawals whether a reachable edge holds a copy that the policy has let go of
+ */
+public record StoredStatusVerifier(
+        Map<String, Map<String, Integer>> byEdge,
+        Set<String> excused,
+        Set<String> suspended,
+        boolean hasPendingWithdrawals) {
+    private static final String READY = "Ready";
+    private static final String UNREACHABLE = "Unreachable";
+    private static final String PENDING = "Pending";
+
+    /** The states of a copy that is not ready, worst first. */
+    private static final List<String> UNREADY =
+            List.of("Failed", "NotReady", UNREACHABLE, EdgeFlags.SILENT, EdgeFlags.CONNECTING, PENDING, "Held");
+
+    private static final List<String> NOT_CURRENT = List.of("Failed", PENDING, "Held");
+
+    /** The status's own conditions, unless they call the policy ready and the copies do not show that. */
+    public List<FleetSnapshot.Condition> conditions(JsonNode status) {
+        List<FleetSnapshot.Condition> published = StoredPolicyStatus.conditions(status);
+        Optional<String> worst = byEdge.isEmpty()
+                ? Optional.of(PENDING)
+                : UNREADY.stream()
+                        .filter(state -> edgesWith(state).anyMatch(edge -> !excused.contains(edge)))
+                        .findFirst();
+        boolean saysReady = published.stream().anyMatch(each -> each.type().equals(READY) && each.isTrue());
+        return saysReady && worst.isPresent()
+                ? List.of(new FleetSnapshot.Condition(
+                        READY,
+                        false,
+                        worst.get(),
+                        "not every copy is known to be ready, though the status on the hub still says so"))
+                : published;
+    }
+
+    /**
+     * The status waits for every edge that is lost, also after the last wave. So a rollout counts as under way only
+     * while an edge that Drover can change lacks the revision.
+     */
+    public Optional<FleetSnapshot.Rollout> rollout(JsonNode status) {
+        boolean isAnyBehind = hasPendingWithdrawals
+                || NOT_CURRENT.stream().flatMap(this::edgesWith).anyMatch(edge -> !suspended.contains(edge));
+        return Optional.of(status.path("rollout")).filter(JsonNode::isObject).map(rollout -> {
+            int edges = status.path("clusters").size();
+            int updated = rollout.path("updated").asInt();
+            List<String> waitingFor = Json.strings(rollout.path("waitingFor"));
+            return new FleetSnapshot.Rollout(
+                    rollout.path("wave").asInt(),
+                    rollout.path("waves").asInt(),
+                    updated,
+                    edges,
+                    waitingFor,
+                    isAnyBehind && (updated < edges || !waitingFor.isEmpty()));
+        });
+    }
+
+    private Stream<String> edgesWith(String state) {
+        return byEdge.keySet().stream()
+                .filter(edge -> byEdge.getOrDefault(edge, Map.of()).containsKey(state));
+    }
+}

@@ -1,0 +1,98 @@
+package dev.drover.monitor.web;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.Json;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.ProblemSample;
+import dev.drover.monitor.rules.FleetQueries;
+import dev.drover.monitor.rules.FleetSnapshot;
+import dev.drover.monitor.rules.PageState;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** The JSON that the page's scripts read. {@code feed.js} has its types. */
+final class PageJson {
+    private static final int NOT_CHOSEN = -1;
+
+    private PageJson() {}
+
+    /** Most cells are alike, so each distinct one is written once, in {@code tallies}, and the others point to it. */
+    static ObjectNode fleet(PageState pageState) {
+        FleetSnapshot snapshot = pageState.lookout().map(FleetQueries::survey).orElse(FleetSnapshot.EMPTY);
+        ObjectNode fleet =
+                Json.object().put("standing", pageState.standing().name()).put("detail", pageState.detail());
+        Map<String, Long> namesakes = snapshot.policies().stream()
+                .collect(Collectors.groupingBy(column -> column.key().name(), Collectors.counting()));
+        ArrayNode policies = fleet.putArray("policies");
+        snapshot.policies()
+                .forEach(column -> policies.add(
+                        policy(column, namesakes.getOrDefault(column.key().name(), 0L) > 1)));
+        Map<Map<String, Integer>, Integer> distinct = new LinkedHashMap<>();
+        ArrayNode edges = fleet.putArray("edges");
+        for (FleetSnapshot.Row row : snapshot.edges()) {
+            ObjectNode edge = edge(row);
+            ArrayNode cells = edge.putArray("cells");
+            for (FleetSnapshot.Column column : snapshot.policies()) {
+                Map<String, Integer> cell = column.cells().get(row.name());
+                cells.add(cell == null ? NOT_CHOSEN : distinct.computeIfAbsent(cell, same -> distinct.size()));
+            }
+            edges.add(edge);
+        }
+        ArrayNode tallies = fleet.putArray("tallies");
+        distinct.keySet().forEach(cell -> cell.forEach(tallies.addObject()::put));
+        return fleet;
+    }
+
+    static ObjectNode problems(ProblemSample sample) {
+        ObjectNode answer = Json.object().put("total", sample.total());
+        ArrayNode problems = answer.putArray("problems");
+        sample.first()
+                .forEach(entry -> problems.addObject()
+                        .put("edge", entry.edge())
+                        .put("object", entry.object())
+                        .put("reason", entry.problem().reason().word())
+                        .put("message", entry.problem().message()));
+        return answer;
+    }
+
+    private static ObjectNode edge(FleetSnapshot.Row row) {
+        ObjectNode edge = Json.object()
+                .put("name", row.name())
+                .put("version", row.version())
+                .put("leftovers", row.leftovers());
+        row.labels().forEach(edge.putObject("labels")::put);
+        ArrayNode notes = edge.putArray("notes");
+        row.notes().forEach(note -> notes.addObject().put("word", note.word()).put("message", note.message()));
+        return edge;
+    }
+
+    /** A column has little room, so its heading has the kind only where the name would not do. */
+    private static ObjectNode policy(FleetSnapshot.Column column, boolean hasNamesake) {
+        ObjectKey key = column.key();
+        ObjectNode policy = Json.object()
+                .put("id", key.id())
+                .put("kind", key.kind().name())
+                .put("name", hasNamesake ? column.title() : key.name())
+                .put("isSuspended", column.isSuspended());
+        ArrayNode conditions = policy.putArray("conditions");
+        column.conditions()
+                .forEach(condition -> conditions
+                        .addObject()
+                        .put("type", condition.type())
+                        .put("isTrue", condition.isTrue())
+                        .put("reason", condition.reason())
+                        .put("message", condition.message()));
+        column.rollout()
+                .ifPresent(rollout -> rollout.waitingFor()
+                        .forEach(policy.putObject("rollout")
+                                .put("wave", rollout.wave())
+                                .put("waves", rollout.waves())
+                                .put("updated", rollout.updated())
+                                .put("edges", rollout.edges())
+                                .put("isUnderWay", rollout.isUnderWay())
+                                .putArray("waitingFor")::add));
+        return policy;
+    }
+}

@@ -1,0 +1,131 @@
+package dev.drover.placement;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.drover.core.CopyKey;
+import dev.drover.core.HubObject;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Problem;
+import dev.drover.core.copy.PlacementVerdict;
+import dev.drover.core.copy.SyncOptions;
+import dev.drover.placement.rules.AutoscalerKinds;
+import dev.drover.state.CopyIndex;
+import dev.drover.state.CopyState;
+import dev.drover.state.HubCache;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Leaves a workload's replicas to each edge that gets its autoscaler, or still has it. */
+public final class AutoscaledReplicas {
+    private final HubCache hub;
+    private final CopyIndex copies;
+    private final Function<ObjectKey, Set<CopyKey>> wantedCopies;
+    private final Cache<HubObject, Optional<String>> pointersByDefinition =
+            Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
+
+    AutoscaledReplicas(HubCache hub, CopyIndex copies, Function<ObjectKey, Set<CopyKey>> wantedCopies) {
+        this.hub = hub;
+        this.copies = copies;
+        this.wantedCopies = wantedCopies;
+    }
+
+    PlacementVerdict apply(PlacementVerdict.Wanted wanted, CopyKey copy) {
+        ObjectKey workload = wanted.source().key();
+        for (ObjectKey autoscaler : hub.scaleTargets().autoscalersOf(workload)) {
+            CopyKey beside =
+                    new CopyKey(copy.edge(), autoscaler.movedTo(copy.object().namespace()));
+            if (isHeld(beside) || wantedCopies.apply(autoscaler).contains(beside)) {
+                return leavingReplicas(wanted);
+            }
+        }
+        for (CopyKey autoscaler : copies.autoscalers().of(copy)) {
+            if (isHeld(autoscaler) && hub.get(copies.sourceOf(autoscaler)).isEmpty()) {
+                return leavingReplicas(wanted);
+            }
+        }
+        for (Kind kind : AutoscalerKinds.KINDS) {
+            Problem unlisted = hub.listing(kind).problem();
+            if (unlisted != null && !hub.isKnown(kind) && mayBeScaled(wanted.source(), copy, kind)) {
+                return PlacementVerdict.Unknown.because(
+                        "an autoscaler may own its replicas, and " + unlisted.message());
+            }
+        }
+        return wanted;
+    }
+
+    private PlacementVerdict leavingReplicas(PlacementVerdict.Wanted wanted) {
+        SyncOptions options = pointer(wanted.source().key().kind())
+                .map(wanted.terms()::leaving)
+                .orElse(wanted.terms());
+        return new PlacementVerdict.Wanted(wanted.source(), wanted.claims(), options, wanted.share());
+    }
+
+    private boolean isHeld(CopyKey key) {
+        return copies.get(key).map(CopyState::seen).isPresent();
+    }
+
+    private Optional<String> pointer(Kind kind) {
+        if (!hub.isCustom(kind)) {
+            return Optional.of(AutoscalerKinds.REPLICAS);
+        }
+        return hub.catalog()
+                .find(kind)
+                .flatMap(resource -> hub.get(resource.definition()))
+                .flatMap(definition -> pointersByDefinition.get(definition, AutoscalerKinds::replicasIn));
+    }
+
+    private boolean mayBeScaled(HubObject source, CopyKey copy, Kind autoscaler) {
+        String namespace = copy.object().namespace();
+        return pointer(source.key().kind())
+                        .filter(pointer -> source.content().tree().at(pointer).isNumber())
+                        .isPresent()
+                && copies.on(
+                                copy.edge(),
+                                (key, each) ->
+                                        key.is(autoscaler) && key.namespace().equals(namespace))
+                        .anyMatch(this::isHeld);
+    }
+
+    /** The copies of the workloads that must be judged again once an object is placed, if that is an autoscaler. */
+    public List<CopyKey> afterPlacement(ObjectKey object) {
+        if (!AutoscalerKinds.KINDS.contains(object.kind())) {
+            return List.of();
+        }
+        Set<ObjectKey> workloads = hub.scaleTargets().takeFormerTargets(object);
+        hub.scaleTargets().targetOf(object).ifPresent(workloads::add);
+        forgetIfGone(object);
+        return workloads.stream()
+                .flatMap(workload -> copies.of(workload).stream())
+                .toList();
+    }
+
+    /**
+     * The copies of the workload that must be judged again once a copy has gone, if that was an autoscaler. The last
+     * to go brings those of all edges, since another edge's turn may come only after the autoscaler is forgotten.
+     */
+    public List<CopyKey> afterWithdrawal(CopyKey copy) {
+        if (!AutoscalerKinds.KINDS.contains(copy.object().kind())) {
+            return List.of();
+        }
+        ObjectKey autoscaler = copies.sourceOf(copy);
+        Optional<ObjectKey> workload = hub.scaleTargets().targetOf(autoscaler);
+        boolean wasLast = forgetIfGone(autoscaler);
+        Stream<CopyKey> byHub = workload.map(copies::of).orElse(List.of()).stream()
+                .filter(each -> wasLast || each.edge().equals(copy.edge()));
+        Stream<CopyKey> byEdge =
+                copies
+                        .autoscalers()
+                        .forget(copy)
+                        .filter(each -> copies.get(each).isPresent())
+                        .stream();
+        return Stream.concat(byHub, byEdge).distinct().toList();
+    }
+
+    private boolean forgetIfGone(ObjectKey autoscaler) {
+        return copies.of(autoscaler).isEmpty() && hub.forgetIfDeleted(autoscaler);
+    }
+}

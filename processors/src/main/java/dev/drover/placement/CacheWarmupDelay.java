@@ -1,0 +1,52 @@
+package dev.drover.placement;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.drover.core.CopyKey;
+import dev.drover.core.EdgeHealth;
+import dev.drover.state.ChangeEvent;
+import dev.drover.state.EdgeState;
+import dev.drover.state.Store;
+import java.time.Duration;
+import java.util.Map;
+
+/**
+ * Keeps bulk work from going through the routes only to find that it must wait. Of a kind that is new to an edge, one
+ * copy goes ahead and asks for it, and the listing wakes the others. They are only put off, so none can be left behind.
+ */
+public final class CacheWarmupDelay {
+    private static final Duration SHORTEST = Duration.ofSeconds(1);
+    private static final Duration PER_EDGE = Duration.ofMillis(15);
+
+    private final Store store;
+    private final Map<ChangeEvent.EdgeKind, Boolean> sent;
+
+    public CacheWarmupDelay(Store store) {
+        this.store = store;
+        this.sent = Caffeine.newBuilder()
+                .ticker(store.ticker()::nanos)
+                .expireAfterWrite(Duration.ofSeconds(10))
+                .executor(Runnable::run)
+                .<ChangeEvent.EdgeKind, Boolean>build()
+                .asMap();
+    }
+
+    /** How long a copy may wait for the event that it needs: none, if it needs none or is the one to ask for it. */
+    public Duration delayOf(CopyKey key) {
+        return !store.hub().isPull(key.edge()) && isPremature(key)
+                ? SHORTEST.plus(PER_EDGE.multipliedBy(store.hub().edgeCount()))
+                : Duration.ZERO;
+    }
+
+    private boolean isPremature(CopyKey key) {
+        EdgeState edge = store.edges().get(key.edge());
+        if (!edge.isOpen()) {
+            return edge.health().is(EdgeHealth.State.UNHEARD)
+                    && store.hub().edge(key.edge()).isPresent();
+        }
+        ChangeEvent.EdgeKind kind =
+                new ChangeEvent.EdgeKind(key.edge(), key.object().kind());
+        return edge.watched(kind.kind())
+                .map(watched -> watched.listing().isPending())
+                .orElseGet(() -> edge.catalog().find(kind.kind()).isPresent() && sent.putIfAbsent(kind, true) != null);
+    }
+}

@@ -1,0 +1,122 @@
+package dev.drover.placement;
+
+import dev.drover.core.CopyKey;
+import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.EdgeHealth;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Ticker;
+import dev.drover.spi.HubView;
+import dev.drover.spi.PlacementDecision;
+import dev.drover.spi.Policy;
+import dev.drover.spi.SchedulingContext;
+import dev.drover.state.CopyState;
+import dev.drover.state.HubCache;
+import dev.drover.state.Store;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The edges as one policy sees them, with their health and holdings taken from the store. */
+public final class CachedSchedulingContext implements SchedulingContext {
+    private record Place(String edge, PlacementDecision.Details details) {}
+
+    private final Store store;
+    private final Policy policy;
+    private final HubCache hub;
+    private final List<EdgeClusterSpec> edges;
+    private final Set<String> saved;
+    private final Map<Place, Holding> holdings = new HashMap<>();
+    private final List<Duration> waits = new ArrayList<>();
+
+    /** The hub is the store's own, or a fresher view. */
+    public CachedSchedulingContext(Store store, Policy policy, HubCache hub, Set<String> saved) {
+        this.store = store;
+        this.policy = policy;
+        this.hub = hub;
+        this.edges = hub.edges();
+        this.saved = saved;
+    }
+
+    @Override
+    public Collection<EdgeClusterSpec> edges() {
+        return edges;
+    }
+
+    @Override
+    public HubView hub() {
+        return hub;
+    }
+
+    @Override
+    public Set<String> saved() {
+        return saved;
+    }
+
+    @Override
+    public EdgeHealth.State health(String edge) {
+        return store.edges().get(edge).health().state();
+    }
+
+    @Override
+    public boolean isLostFor(String edge, Duration span) {
+        return isOver(store.edges().lostFor(edge).map(span::minus));
+    }
+
+    @Override
+    public boolean isDownFor(String edge, Duration span) {
+        return isOver(store.edges().downFor(edge).map(span::minus));
+    }
+
+    @Override
+    public boolean hasCome(Instant time) {
+        return isOver(Optional.of(Ticker.nextLook(Instant.now(), time)));
+    }
+
+    private boolean isOver(Optional<Duration> left) {
+        left.filter(time -> !time.isNegative()).ifPresent(waits::add);
+        return left.filter(Duration::isNegative).isPresent();
+    }
+
+    /** How soon an answer that the policy was given will change by the passing of time alone. */
+    public Optional<Duration> expiry() {
+        return waits.stream().min(Comparator.naturalOrder());
+    }
+
+    @Override
+    public Holding holding(String edge, PlacementDecision.Details details) {
+        return holdings.computeIfAbsent(new Place(edge, details), this::count);
+    }
+
+    private Holding count(Place place) {
+        String edge = place.edge();
+        int selected = 0;
+        int held = 0;
+        int unclaimed = 0;
+        for (ObjectKey source : store.demand().selections().objectsOf(policy.key())) {
+            if (!source.is(Kind.NAMESPACE)) {
+                CopyKey copy = new CopyKey(edge, place.details().identityOf(source));
+                selected++;
+                if (store.copies().get(copy).map(CopyState::seen).isPresent()
+                        || store.runs().spent(copy).isPresent()) {
+                    held++;
+                    unclaimed += isClaimedByAnother(source, edge) ? 0 : 1;
+                }
+            }
+        }
+        return new Holding(selected, held, unclaimed);
+    }
+
+    private boolean isClaimedByAnother(ObjectKey source, String edge) {
+        return store.demand().selections().of(source).matching().stream()
+                .filter(other -> !other.key().equals(policy.key()))
+                .anyMatch(other -> store.demand().choice(other).edges().contains(edge));
+    }
+}

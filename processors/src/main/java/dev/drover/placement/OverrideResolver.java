@@ -1,0 +1,43 @@
+package dev.drover.placement;
+
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.HubObject;
+import dev.drover.core.copy.CopyRequest;
+import dev.drover.core.copy.SyncOptions;
+import dev.drover.placement.rules.PlacementRules;
+import dev.drover.spi.OverrideContext;
+import dev.drover.spi.PlacementDecision;
+import dev.drover.spi.Policy;
+import dev.drover.spi.SelectionCandidate;
+import dev.drover.state.HubCache;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Asks policies about one object's copy on one edge. */
+final class OverrideResolver implements PlacementRules.Counsel {
+    private final HubCache hub;
+    private final Optional<SelectionCandidate> subject;
+    private final String edgeName;
+    private final Function<Policy, PlacementDecision> choices;
+
+    OverrideResolver(HubCache hub, HubObject object, String edgeName, Function<Policy, PlacementDecision> choices) {
+        this.hub = hub;
+        this.subject = hub.subject(object);
+        this.edgeName = edgeName;
+        this.choices = choices;
+    }
+
+    @Override
+    public SyncOptions terms(Policy policy) {
+        return subject.map(policy::terms).orElseGet(policy::terms);
+    }
+
+    @Override
+    public Optional<List<CanonicalJson>> changes(Policy policy, List<CopyRequest> earlier) {
+        Optional<OverrideContext> site = hub.edge(edgeName)
+                .map(edge -> new OverrideContext(
+                        edge, edge.valuesSecret().flatMap(hub::get).orElse(null), earlier, choices.apply(policy), hub));
+        return subject.flatMap(each -> policy.changes(each, site));
+    }
+}

@@ -1,0 +1,174 @@
+package dev.drover.placement;
+
+import dev.drover.camel.contract.Headers;
+import dev.drover.core.ApiResource;
+import dev.drover.core.CopyKey;
+import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Ownership;
+import dev.drover.core.copy.PlacementVerdict;
+import dev.drover.placement.rules.AutoscalerKinds;
+import dev.drover.placement.rules.PodTemplateReferences;
+import dev.drover.pull.format.MailboxNames;
+import dev.drover.state.ChangeEvent;
+import dev.drover.state.Store;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.camel.Header;
+import org.apache.camel.Message;
+
+/** The bean {@code placement}: from a key that has changed to the keys that must be looked at again. */
+public final class PlacementBean {
+
+    private static final String PULL = "DroverPull";
+
+    private final Store store;
+    private final VerdictResolver verdicts;
+    private final CacheWarmupDelay warmupDelay;
+
+    public PlacementBean(Store store) {
+        this.store = store;
+        this.verdicts = new VerdictResolver(store);
+        this.warmupDelay = new CacheWarmupDelay(store);
+    }
+
+    /**
+     * Every copy of a hub object: on the edges that should hold one, and on those that do. An autoscaler brings its
+     * workload's copies along.
+     */
+    public List<CopyKey> lookUp(ObjectKey object) {
+        store.demand().selections().of(object);
+        store.demand().selections().markPlaced(object);
+        store.demand().targets(object).forEach(target -> store.copies().assign(target, object));
+        List<CopyKey> own = store.copies().of(object);
+        List<CopyKey> scaled = store.demand().autoscaledReplicas().afterPlacement(object);
+        return scaled.isEmpty()
+                ? own
+                : Stream.concat(own.stream(), scaled.stream()).toList();
+    }
+
+    /** The copies that may have waited for a copy to go: its Namespace, its CRD, and the workload that it scaled. */
+    public List<CopyKey> freedBy(@Header(Headers.COPY) CopyKey copy) {
+        List<CopyKey> scaled = store.demand().autoscaledReplicas().afterWithdrawal(copy);
+        return Stream.concat(verdicts.containersOf(copy).stream(), scaled.stream())
+                .toList();
+    }
+
+    /** Says in a header how long a copy of bulk work may be put off. */
+    public void schedule(Message message) {
+        message.setHeader(Headers.DELAY, warmupDelay.delayOf(message.getBody(CopyKey.class)));
+    }
+
+    /** Turns a copy's key into the verdict on it. */
+    public void verdict(Message message) {
+        CopyKey key = message.getBody(CopyKey.class);
+        ObjectKey source = store.copies().track(key).source();
+        PlacementVerdict verdict = verdicts.give(key, source);
+        Headers.describe(message, key);
+        message.setHeader(Headers.OBJECT, source);
+        message.setHeader(Headers.VERDICT, Headers.caseOf(verdict));
+        message.getExchange().setProperty(PULL, store.hub().isPull(key.edge()));
+        message.setBody(verdict);
+    }
+
+    /** The copies of an object, if it is a hook that is no longer to be created. */
+    public List<CopyKey> copiesOfExpiredHook(ObjectKey object) {
+        return store.hub().isExpiredHook(object) ? store.copies().of(object) : List.of();
+    }
+
+    public boolean isPolicy(ObjectKey object) {
+        return store.hub().dialects().of(object.kind()).isPresent();
+    }
+
+    /** The edges that an object describes, or holds the credentials, the values or the mailbox of. */
+    public List<String> edgesOf(ObjectKey object) {
+        if (object.is(Kind.EDGE)) {
+            return List.of(object.name());
+        }
+        Optional<String> mailbox = MailboxNames.edge(object.home());
+        if (mailbox.isPresent()) {
+            return mailbox.filter(store.hub()::isPull).stream().toList();
+        }
+        return !object.namespace().equals(Ownership.SYSTEM_NAMESPACE)
+                ? List.of()
+                : store.hub().edges().stream()
+                        .filter(edge -> edge.secret().equals(object)
+                                || edge.valuesSecret().equals(Optional.of(object)))
+                        .map(EdgeClusterSpec::name)
+                        .toList();
+    }
+
+    /**
+     * The objects in a Namespace, whose labels can decide whether they are selected. Those that have gone count while
+     * they have copies, since the labels also decide which policies hold these.
+     */
+    public List<ObjectKey> contentsOf(ObjectKey namespace) {
+        return !namespace.is(Kind.NAMESPACE) || store.hub().policies().isEmpty()
+                ? List.of()
+                : Stream.concat(store.hub().keys(), unwanted().stream().map(this::sourceOf))
+                        .filter(key -> key.namespace().equals(namespace.name()))
+                        .distinct()
+                        .toList();
+    }
+
+    /** The objects in other namespaces that a Secret may select, if it is the record of a Helm release. */
+    public List<ObjectKey> selectedByHelmRecord(ObjectKey secret) {
+        return store.hub().helmRecords().objectsDependingOn(secret);
+    }
+
+    /** The objects whose selection has waited for Helm's records, if this kind is the one that holds those. */
+    public List<ObjectKey> awaitingHelmRecords(Kind listed) {
+        return listed.equals(Kind.SECRET) ? store.hub().helmRecords().objects() : List.of();
+    }
+
+    /** The objects that others have begun or ceased to depend on. */
+    public List<ObjectKey> dependencies() {
+        return store.demand().selections().takeMoved();
+    }
+
+    /** The copies that were in doubt, or may be now, for want of a kind's listing on the hub. */
+    public List<CopyKey> awaiting(Kind kind) {
+        boolean concernsAll = kind.equals(Kind.DEFINITION)
+                || AutoscalerKinds.KINDS.contains(kind)
+                || store.hub().dialects().concernsAll(kind);
+        Optional<ApiResource> needing = store.hub()
+                .catalog()
+                .find(kind)
+                .filter(any -> !store.hub().senders().isEmpty());
+        return store.copies()
+                .all((key, copy) -> (kind.equals(Kind.NAMESPACE) && store.hub().isInDeletedNamespace(copy.source()))
+                        || (!copy.isWanted()
+                                && (concernsAll
+                                        || copy.source().is(kind)
+                                        || needing.filter(resource ->
+                                                        PodTemplateReferences.canNeed(resource, copy.source()))
+                                                .isPresent())))
+                .toList();
+    }
+
+    public List<CopyKey> unwanted() {
+        return store.copies().unwanted();
+    }
+
+    /** The copies of one kind on one edge. */
+    public List<CopyKey> copiesOfKind(ChangeEvent.EdgeKind listed) {
+        return store.copies()
+                .on(listed.edge(), (key, copy) -> key.is(listed.kind()))
+                .toList();
+    }
+
+    public List<CopyKey> copiesOn(@Header(Headers.EDGE) String edge) {
+        return store.copies().on(edge, (key, copy) -> true).toList();
+    }
+
+    public List<CopyKey> namespaceOf(@Header(Headers.COPY) CopyKey copy) {
+        return List.of(copy.namespace());
+    }
+
+    /** The hub object of a copy. */
+    public ObjectKey sourceOf(CopyKey copy) {
+        return store.copies().sourceOf(copy);
+    }
+}

@@ -1,0 +1,209 @@
+package dev.drover.placement;
+
+import dev.drover.core.CopyKey;
+import dev.drover.core.HubObject;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Problem;
+import dev.drover.core.copy.PlacementVerdict;
+import dev.drover.placement.rules.MatchingPolicies;
+import dev.drover.placement.rules.PlacementRules;
+import dev.drover.placement.rules.PodTemplateReferences;
+import dev.drover.spi.PlacementDecision;
+import dev.drover.spi.Policy;
+import dev.drover.state.CacheSyncState;
+import dev.drover.state.CopyIndex;
+import dev.drover.state.CopyState;
+import dev.drover.state.HubCache;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+
+/** What one view of the hub wants on the edges: its selections, joined with the choices of edges in force. */
+public final class PlacementIndex {
+    private record Decided(Policy policy, PlacementDecision choice) {}
+
+    private final HubCache hub;
+    private final CopyIndex copies;
+    private final PolicyMatchIndex policyMatches;
+    private final Map<ObjectKey, Decided> choices = new ConcurrentHashMap<>();
+
+    private final UnconfirmedHelmObjects unconfirmed;
+    private final ReplicaShareCache replicaShares = new ReplicaShareCache();
+    private final AutoscaledReplicas autoscaledReplicas;
+    private final AtomicLong commits = new AtomicLong();
+
+    public PlacementIndex(HubCache hub, CopyIndex copies) {
+        this.hub = hub;
+        this.copies = copies;
+        this.policyMatches = new PolicyMatchIndex(hub);
+        this.unconfirmed = new UnconfirmedHelmObjects(hub, policyMatches);
+        this.autoscaledReplicas = new AutoscaledReplicas(hub, copies, this::targets);
+    }
+
+    public HubCache hub() {
+        return hub;
+    }
+
+    public PolicyMatchIndex selections() {
+        return policyMatches;
+    }
+
+    public AutoscaledReplicas autoscaledReplicas() {
+        return autoscaledReplicas;
+    }
+
+    /** A choice holds only for the very policy that made it. After an edit, the policy is waiting for a new one. */
+    @SuppressWarnings("ReferenceEquality")
+    public PlacementDecision choice(Policy policy) {
+        Decided decided = choices.get(policy.key());
+        return decided != null && decided.policy() == policy ? decided.choice() : new PlacementDecision.Waiting();
+    }
+
+    public void commit(Policy policy, PlacementDecision decision) {
+        hub.countEdit(policy.key()); // The choice is in the policy's status, which a backup can lack.
+        choices.put(policy.key(), new Decided(policy, decision));
+        commits.incrementAndGet();
+    }
+
+    public void forget(ObjectKey policy) {
+        choices.remove(policy);
+    }
+
+    /** Rises after each change of a policy, its choice, an EdgeCluster or a CRD. */
+    public long epoch() {
+        return commits.get() + hub.steeringEdits();
+    }
+
+    /** Whether every policy is known and has made its choice. */
+    public boolean isDecided() {
+        return hub.isSettled()
+                && hub.policies().values().stream()
+                        .noneMatch(policy -> choice(policy) instanceof PlacementDecision.Waiting);
+    }
+
+    public Set<CopyKey> targets(ObjectKey source) {
+        return PlacementRules.targets(source, policyMatches.of(source), this::choice);
+    }
+
+    /** Whether a policy of an object's cannot tell where that goes until someone corrects it. */
+    public boolean isStuck(Policy policy, MatchingPolicies selection) {
+        return policy.mistake().isPresent()
+                && (choice(policy) instanceof PlacementDecision.Failed
+                        || selection.doubtful().contains(policy));
+    }
+
+    /** Whether a policy wanted a copy when that was last rendered or written, or says itself that it did. */
+    public boolean hasWanted(Policy policy, CopyKey key) {
+        CopyState copy = copies.get(key).orElse(null);
+        if (copy == null) {
+            return false;
+        }
+        CopyState.Rendering rendering = copy.rendering();
+        return (rendering != null && rendering.variant().recipe().policies().contains(policy.key()))
+                || (copy.seen() != null && copy.seen().stamp().names(policy.key()))
+                || hub.get(copy.source())
+                        .flatMap(hub::subject)
+                        .filter(candidate -> policy.hasWanted(candidate, key.edge(), hub))
+                        .isPresent();
+    }
+
+    /**
+     * The verdict on one copy.
+     *
+     * @param wasCustom whether a CRD defined its kind when it was sent; only such a kind can be known to be gone
+     */
+    public PlacementVerdict verdict(CopyKey copy, ObjectKey source, boolean wasCustom) {
+        // Read before the objects, or a listing could finish between a miss and the check of it.
+        Optional<PlacementVerdict> doubt = doubt(source.kind(), wasCustom);
+        HubObject object = hub.get(source).orElse(null);
+        if (object == null) {
+            return doubt.orElseGet(PlacementVerdict.Unwanted::new);
+        }
+        Optional<PlacementVerdict> doubtOfNeed =
+                hub.senders().isEmpty() ? Optional.empty() : doubtOfNeed(source, copy.edge());
+        MatchingPolicies selection = policyMatches.of(source);
+        PlacementRules.Counsel counsel = new OverrideResolver(hub, object, copy.edge(), this::choice);
+        // A policy that is stuck keeps any copy from being withdrawn, but only its own from being written.
+        MatchingPolicies heard = selection.where(policy -> !isStuck(policy, selection) || hasWanted(policy, copy));
+        PlacementVerdict verdict = PlacementRules.verdict(copy, object, heard, this::choice, counsel);
+        if (verdict instanceof PlacementVerdict.Wanted wanted) {
+            PlacementVerdict divided = replicaShares.apply(wanted, copy.edge(), heard, this::choice);
+            return divided instanceof PlacementVerdict.Wanted shared ? autoscaledReplicas.apply(shared, copy) : divided;
+        }
+        if (verdict instanceof PlacementVerdict.Unwanted && !heard.equals(selection)) {
+            verdict = PlacementRules.verdict(copy, object, selection, this::choice, counsel);
+        }
+        return verdict instanceof PlacementVerdict.Unwanted
+                ? doubt.or(() -> doubtOfNeed)
+                        .or(() -> doubtOfHelmRecord(source, copy.edge()))
+                        .orElse(verdict)
+                : verdict;
+    }
+
+    /** The policies whose choice of edges bears on an object's copies. */
+    public Stream<Policy> policiesConcerning(ObjectKey source) {
+        return Stream.concat(policyMatches.of(source).policies(), unconfirmed.policiesOf(source));
+    }
+
+    /** Present if a policy would send the object to the edge, were it in the record of its Helm release. */
+    public Optional<PlacementVerdict> doubtOfHelmRecord(ObjectKey source, String edge) {
+        return unconfirmed
+                .policiesOf(source)
+                .map(this::choice)
+                .filter(decision -> !(decision instanceof PlacementDecision.Chosen)
+                        || decision.edges().contains(edge))
+                .findFirst()
+                .map(decision -> decision instanceof PlacementDecision.Waiting
+                        ? PlacementVerdict.Unknown.FOR_NOW
+                        : PlacementVerdict.Unknown.NOT_IN_HELM_RECORD);
+    }
+
+    /** An object of a kind that is not fully listed may be the one that needs it there. */
+    private Optional<PlacementVerdict> doubtOfNeed(ObjectKey source, String edge) {
+        if (!PodTemplateReferences.canBeNeeded(source.kind())) {
+            return Optional.empty();
+        }
+        return hub.unlisted().stream()
+                .filter(resource -> PodTemplateReferences.canNeed(resource, source))
+                .filter(resource -> hub.senders().stream()
+                        .anyMatch(policy -> policy.mightSelect(resource)
+                                && (!(choice(policy) instanceof PlacementDecision.Chosen chosen)
+                                        || chosen.edges().contains(edge))))
+                .findFirst()
+                .map(resource -> doubt(hub.listing(resource.kind())).orElse(PlacementVerdict.Unknown.FOR_NOW));
+    }
+
+    /** Absence from a partial listing proves nothing. */
+    private Optional<PlacementVerdict> doubt(Kind kind, boolean wasCustom) {
+        for (Kind steering : hub.dialects().steeringKinds()) {
+            if (!hub.listing(steering).isComplete()) {
+                return doubt(hub.listing(steering));
+            }
+        }
+        if (hub.catalog().find(kind).isPresent()) {
+            return doubt(hub.listing(kind));
+        }
+        if (wasCustom && hub.lacksDefinition(kind)) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                hub.listing(Kind.DEFINITION).isPending()
+                        ? PlacementVerdict.Unknown.FOR_NOW
+                        : PlacementVerdict.Unknown.because("the hub's discovery omits " + kind));
+    }
+
+    private static Optional<PlacementVerdict> doubt(CacheSyncState listing) {
+        if (listing.isComplete()) {
+            return Optional.empty();
+        }
+        Problem problem = listing.problem();
+        return Optional.of(
+                problem == null
+                        ? PlacementVerdict.Unknown.FOR_NOW
+                        : PlacementVerdict.Unknown.because(problem.message()));
+    }
+}

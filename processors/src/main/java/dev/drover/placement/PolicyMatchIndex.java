@@ -1,0 +1,209 @@
+package dev.drover.placement;
+
+import dev.drover.core.ApiResource;
+import dev.drover.core.HubObject;
+import dev.drover.core.MatchResult;
+import dev.drover.core.ObjectKey;
+import dev.drover.placement.rules.BuiltInExclusions;
+import dev.drover.placement.rules.MatchingPolicies;
+import dev.drover.placement.rules.PodTemplateReferences;
+import dev.drover.spi.Policy;
+import dev.drover.spi.SelectionCandidate;
+import dev.drover.state.HubCache;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Which policies select which objects. An answer is remembered, and computed again once its inputs have changed. */
+public final class PolicyMatchIndex {
+    /** The rules alone make the direct selection. The epoch is that of the objects which may depend on this one. */
+    private record Memo(
+            String revision,
+            String namespaceRevision,
+            long helmEpoch,
+            ApiResource resource,
+            Map<ObjectKey, Policy> policies,
+            MatchingPolicies direct,
+            long epoch,
+            MatchingPolicies selection) {}
+
+    /** The policies that are new, edited or gone, in each of their forms. */
+    private record Difference(Map<ObjectKey, Policy> from, Map<ObjectKey, Policy> to, List<Policy> changed) {}
+
+    private final HubCache hub;
+    private final Map<ObjectKey, Memo> memos = new ConcurrentHashMap<>();
+    private final Map<ObjectKey, Set<ObjectKey>> byPolicy = new HashMap<>();
+    private final Set<ObjectKey> deselected = new HashSet<>();
+    private final Set<ObjectKey> shrunk = new HashSet<>();
+    private final Set<ObjectKey> moved = new HashSet<>();
+    private Map<ObjectKey, Policy> scanned = new HashMap<>();
+    private Difference difference = new Difference(Map.of(), Map.of(), List.of());
+
+    public PolicyMatchIndex(HubCache hub) {
+        this.hub = hub;
+    }
+
+    /** The selection of the object as the store has it now. */
+    @SuppressWarnings("ReferenceEquality")
+    public MatchingPolicies of(ObjectKey key) {
+        Memo memo = memos.get(key);
+        return memo != null && memo.policies() == hub.policies() && memo == compute(key, memo)
+                ? memo.selection()
+                : refresh(key);
+    }
+
+    /** The policies that certainly select an object. */
+    public List<ObjectKey> policiesSelecting(ObjectKey key) {
+        return of(key).matching().stream().map(Policy::key).toList();
+    }
+
+    @SuppressWarnings("ReferenceEquality") // The store replaces its map of policies whenever one changes.
+    private @Nullable Memo compute(ObjectKey key, @Nullable Memo known) {
+        HubObject object = hub.get(key).orElse(null);
+        ApiResource resource = hub.catalog().find(key.kind()).orElse(null);
+        if (object == null || resource == null || hub.isInDeletedNamespace(key)) {
+            return null;
+        }
+        HubObject namespace = hub.get(ObjectKey.ofNamespace(key.namespace())).orElse(null);
+        String namespaceRevision = namespace == null ? "" : namespace.revision();
+        Map<ObjectKey, Policy> policies = hub.policies();
+        long epoch = hub.senders().isEmpty() || !PodTemplateReferences.canBeNeeded(key.kind())
+                ? -1
+                : hub.referrers().epoch();
+        long helmEpoch = hub.helmRecords().epochFor(key);
+        MatchingPolicies direct = null;
+        if (known != null
+                && known.revision().equals(object.revision())
+                && known.namespaceRevision().equals(namespaceRevision)
+                && known.helmEpoch() == helmEpoch
+                && known.resource().equals(resource)) {
+            if (known.policies() == policies && known.epoch() == epoch) {
+                return known;
+            }
+            // An edit of one policy in a thousand costs each object that policy's rules, and not all the others'.
+            if (known.policies() == policies
+                    || MatchingPolicies.of(
+                                    subject(object, resource, namespace),
+                                    changed(known.policies(), policies),
+                                    hub.dialects())
+                            .equals(MatchingPolicies.NONE)) {
+                direct = known.direct();
+            }
+        }
+        if (direct == null) {
+            direct = MatchingPolicies.of(subject(object, resource, namespace), policies.values(), hub.dialects());
+        }
+        MatchingPolicies selection =
+                epoch < 0 ? direct : withNeeds(subject(object, resource, namespace), direct, policies);
+        return new Memo(object.revision(), namespaceRevision, helmEpoch, resource, policies, direct, epoch, selection);
+    }
+
+    private SelectionCandidate subject(HubObject object, ApiResource resource, @Nullable HubObject namespace) {
+        return MatchingPolicies.subject(object, resource, namespace, hub.helmRecords());
+    }
+
+    /** Adds the policies that send the object because one of theirs needs it. */
+    private MatchingPolicies withNeeds(
+            SelectionCandidate candidate, MatchingPolicies direct, Map<ObjectKey, Policy> policies) {
+        HubObject object = candidate.object();
+        List<ObjectKey> needing = hub.needing(object.key());
+        if (needing.isEmpty()
+                || BuiltInExclusions.excludes(object)
+                || hub.dialects().excludes(object)) {
+            return direct;
+        }
+        MatchingPolicies selection = direct;
+        for (Policy policy : policies.values()) {
+            MatchResult need = MatchResult.NO;
+            for (int next = 0; policy.sendsDependencies() && need != MatchResult.YES && next < needing.size(); next++) {
+                need = need.or(of(needing.get(next)).by(policy.key()));
+            }
+            selection = selection.with(
+                    policy,
+                    need == MatchResult.NO
+                            ? need
+                            : need.and(policy.excepts(candidate).not()));
+        }
+        return selection;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private synchronized List<Policy> changed(Map<ObjectKey, Policy> from, Map<ObjectKey, Policy> to) {
+        if (difference.from() != from || difference.to() != to) {
+            List<Policy> changed = Stream.concat(
+                            from.values().stream().filter(policy -> to.get(policy.key()) != policy),
+                            to.values().stream().filter(policy -> from.get(policy.key()) != policy))
+                    .toList();
+            difference = new Difference(from, to, changed);
+        }
+        return difference.changed();
+    }
+
+    private synchronized MatchingPolicies refresh(ObjectKey key) {
+        Memo before = memos.get(key);
+        Memo after = compute(key, before);
+        memos.compute(key, (same, old) -> after);
+        MatchingPolicies selection = after == null ? MatchingPolicies.NONE : after.selection();
+        if (selection.equals(before == null ? MatchingPolicies.NONE : before.selection())) {
+            return selection;
+        }
+        if (!selection.neededBy().isEmpty()
+                || (before != null && !before.selection().neededBy().isEmpty())) {
+            moved.add(key);
+        }
+        Set<ObjectKey> now = selection.policyKeys();
+        now.forEach(policy ->
+                byPolicy.computeIfAbsent(policy, same -> new HashSet<>()).add(key));
+        for (ObjectKey policy :
+                before == null ? Set.<ObjectKey>of() : before.selection().policyKeys()) {
+            if (!now.contains(policy)) {
+                byPolicy.computeIfPresent(policy, (same, keys) -> keys.remove(key) && keys.isEmpty() ? null : keys);
+                deselected.add(key);
+                shrunk.add(policy);
+            }
+        }
+        return selection;
+    }
+
+    /** The objects that a policy selects, or cannot tell about. */
+    @SuppressWarnings("ReferenceEquality")
+    public synchronized List<ObjectKey> objectsOf(ObjectKey policy) {
+        Map<ObjectKey, Policy> policies = hub.policies();
+        if (scanned != policies) {
+            scanned = policies;
+            hub.keys().forEach(this::refresh);
+        }
+        return List.copyOf(byPolicy.getOrDefault(policy, Set.of()));
+    }
+
+    /** Notes that an object's copies are being looked at again. */
+    public synchronized void markPlaced(ObjectKey key) {
+        deselected.remove(key);
+        moved.remove(key);
+    }
+
+    /** The objects that have begun or ceased to be a dependency, and whose copies have not been looked at since. */
+    public synchronized List<ObjectKey> takeMoved() {
+        hub.referrers().takeTouched().forEach(this::refresh);
+        List<ObjectKey> keys = List.copyOf(moved);
+        moved.clear();
+        return keys;
+    }
+
+    /** The objects that a policy has let go of, and whose copies have not been looked at since. */
+    public synchronized List<ObjectKey> deselected() {
+        return List.copyOf(deselected);
+    }
+
+    /** The policies that have let go of an object since this was last asked. */
+    public synchronized List<ObjectKey> takeShrunk() {
+        List<ObjectKey> policies = List.copyOf(shrunk);
+        shrunk.clear();
+        return policies;
+    }
+}

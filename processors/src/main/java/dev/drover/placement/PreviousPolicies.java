@@ -1,0 +1,121 @@
+package dev.drover.placement;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.CopyKey;
+import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.HubObject;
+import dev.drover.core.MatchResult;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Ownership;
+import dev.drover.core.copy.DeletionPolicy;
+import dev.drover.core.copy.SyncOptions;
+import dev.drover.spi.Dialect;
+import dev.drover.spi.Policy;
+import dev.drover.state.CopyState;
+import dev.drover.state.Store;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** The policies that used to want a copy, and still exist. They keep a say in its removal. */
+public final class PreviousPolicies {
+    private final Store store;
+
+    public PreviousPolicies(Store store) {
+        this.store = store;
+    }
+
+    /**
+     * A suspended policy that wanted the copy. The names on the copy count too: a drain or an edit reaches policies and
+     * objects one by one, so the last render may have been for another policy alone, or for a Namespace's contents.
+     */
+    public Optional<Policy> suspended(CopyKey key) {
+        return find(key, SyncOptions::isSuspended)
+                .or(() -> store.copies()
+                        .get(key)
+                        .map(CopyState::seen)
+                        .flatMap(observed -> store.hub().policies().values().stream()
+                                .filter(policy -> policy.terms().isSuspended()
+                                        && observed.stamp().names(policy.key()))
+                                .findFirst()));
+    }
+
+    /** Whether an unwanted copy is to be released though it may record otherwise, as when one edit changed both. */
+    boolean spares(CopyKey key) {
+        if (store.hub()
+                .edge(key.edge())
+                .filter(edge -> edge.leaving() == EdgeClusterSpec.Leaving.KEEP)
+                .isPresent()) {
+            return true;
+        }
+        Optional<CopyState> copy = store.copies().get(key);
+        Optional<DeletionPolicy> asked = copy.flatMap(each -> store.hub().get(each.source()))
+                .map(HubObject::content)
+                .flatMap(PreviousPolicies::ownRule);
+        if (asked.isPresent()) {
+            return asked.get() == DeletionPolicy.ORPHAN;
+        }
+        // An object's own rule outranks its policies, and is in the copy's record already.
+        boolean hadOwnRule = copy.map(CopyState::seen)
+                .flatMap(observed -> ownRule(observed.stamp().tags()))
+                .isPresent();
+        return !hadOwnRule
+                && find(key, options -> options.removal() == DeletionPolicy.ORPHAN)
+                        .isPresent();
+    }
+
+    private static Optional<DeletionPolicy> ownRule(CanonicalJson object) {
+        return Optional.of(Ownership.annotation(object.tree(), Ownership.ON_REMOVAL))
+                .filter(rule -> !rule.isEmpty())
+                .map(DeletionPolicy::parse);
+    }
+
+    private Optional<Policy> find(CopyKey key, Predicate<SyncOptions> test) {
+        return store.copies()
+                .get(key)
+                .flatMap(copy -> store.hub().policies().values().stream()
+                        .filter(policy -> test.test(policy.terms()) && wanted(policy, key, copy))
+                        .findFirst());
+    }
+
+    public boolean wanted(Policy policy, CopyKey key, CopyState copy) {
+        if (copy.rendering() != null) {
+            return copy.rendering().variant().recipe().policies().contains(policy.key());
+        }
+        if (copy.seen() == null) {
+            return false;
+        }
+        // It has been unwanted since the start, so only the copy or its mailbox can tell.
+        if (copy.seen().stamp().names(policy.key()) || store.copies().wasPostedFor(key, policy.key())) {
+            return true;
+        }
+        // A policy that came while Drover was not running, or the edge was away, is not named on it.
+        return wouldSelect(policy, key, copy);
+    }
+
+    /** Whether a policy has the copy's edge, and would select a hub object with the copy's name and labels. */
+    public boolean wouldSelect(Policy policy, CopyKey key, CopyState copy) {
+        ObjectKey source = copy.source();
+        ObjectNode object =
+                (copy.seen() == null ? CanonicalJson.EMPTY : copy.seen().stamp().tags()).tree();
+        object.put("apiVersion", source.kind().apiVersion("v1"))
+                .put("kind", source.kind().name());
+        object.withObjectProperty("metadata")
+                .put("namespace", source.namespace())
+                .put("name", source.name());
+        return hasChosen(policy, key.edge())
+                && store.hub()
+                        .subject(HubObject.of(object))
+                        .filter(candidate -> policy.selects(candidate) == MatchResult.YES)
+                        .isPresent();
+    }
+
+    /** The saved choice, since this is asked before the first one is in force. */
+    private boolean hasChosen(Policy policy, String edge) {
+        Dialect dialect = store.hub().dialects().of(policy.key().kind()).orElseThrow();
+        return store.hub()
+                .get(policy.key())
+                .filter(object -> dialect.savedChoice(object).contains(edge))
+                .isPresent();
+    }
+}

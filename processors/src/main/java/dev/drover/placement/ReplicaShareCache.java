@@ -1,0 +1,59 @@
+package dev.drover.placement;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.drover.core.HubObject;
+import dev.drover.core.copy.PlacementVerdict;
+import dev.drover.placement.rules.MatchingPolicies;
+import dev.drover.placement.rules.PlacementRules;
+import dev.drover.placement.rules.ReplicaDivider;
+import dev.drover.spi.PlacementDecision;
+import dev.drover.spi.Policy;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.function.Function;
+
+/** Gives a wanted copy its share of the replicas. An object is divided once for all of its edges. */
+final class ReplicaShareCache {
+    /** There are no shares if the object has no replicas. */
+    private record Division(List<PlacementDecision.Chosen> among, Map<String, Integer> shares) {}
+
+    private final Cache<HubObject, Division> known =
+            Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
+
+    PlacementVerdict apply(
+            PlacementVerdict.Wanted wanted,
+            String edge,
+            MatchingPolicies selection,
+            Function<Policy, PlacementDecision> choices) {
+        List<PlacementDecision.Chosen> among = PlacementRules.dividers(selection, choices);
+        if (among.isEmpty()) {
+            return wanted;
+        }
+        Division division = known.getIfPresent(wanted.source());
+        if (division == null || !division.among().equals(among)) {
+            division = new Division(among, divide(wanted.source(), among));
+            known.put(wanted.source(), division);
+        }
+        if (division.shares().isEmpty()) {
+            return wanted;
+        }
+        Integer share = division.shares().get(edge);
+        return share != null && PlacementRules.isCertain(selection, choices)
+                ? new PlacementVerdict.Wanted(wanted.source(), wanted.claims(), wanted.terms(), OptionalInt.of(share))
+                : PlacementRules.undivided(selection, choices);
+    }
+
+    private static Map<String, Integer> divide(HubObject object, List<PlacementDecision.Chosen> among) {
+        JsonNode replicas = object.content().tree().at("/spec/replicas");
+        if (!replicas.isInt() || replicas.asInt() < 0) {
+            return Map.of();
+        }
+        Map<String, Integer> weights = new HashMap<>();
+        among.forEach(choice -> weights.putAll(choice.weights()));
+        return ReplicaDivider.divide(replicas.asInt(), weights, object.key().id());
+    }
+}

@@ -1,0 +1,130 @@
+package dev.drover.placement;
+
+import dev.drover.core.ApiResource;
+import dev.drover.core.CopyKey;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.copy.PlacementVerdict;
+import dev.drover.placement.rules.PlacementRules;
+import dev.drover.state.CopyState;
+import dev.drover.state.EdgeState;
+import dev.drover.state.Store;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Gives and records the verdict on each copy. A Namespace or a CRD also stays for the copies that need it. */
+public final class VerdictResolver {
+    private final Store store;
+    private final PreviousPolicies previousPolicies;
+
+    public VerdictResolver(Store store) {
+        this.store = store;
+        this.previousPolicies = new PreviousPolicies(store);
+    }
+
+    public PlacementVerdict give(CopyKey key, ObjectKey source) {
+        PlacementVerdict verdict = store.demand().verdict(key, source, store.wasCustom(key));
+        PlacementVerdict result = key.object().isContainer() ? ofContainer(key, source, verdict) : verdict;
+        boolean isSpared = result instanceof PlacementVerdict.Unwanted && previousPolicies.spares(key);
+        store.copies()
+                .update(
+                        key,
+                        copy -> copy.judged(result, isSpared, store.ticker().nanos()));
+        return result;
+    }
+
+    private PlacementVerdict ofContainer(CopyKey key, ObjectKey source, PlacementVerdict own) {
+        boolean isNamespace = key.object().is(Kind.NAMESPACE);
+        boolean isHeld = store.copies().get(key).map(CopyState::seen).isPresent();
+        if (own instanceof PlacementVerdict.Wanted wanted) {
+            // One policy's suspension does not keep another's objects from getting their Namespace.
+            boolean isInTheWay =
+                    isNamespace && wanted.terms().isSuspended() && !isHeld && !isBorrowed(key) && isNeededNow(key);
+            return isInTheWay ? PlacementRules.impliedNamespace(source, false) : own;
+        }
+        if (own.equals(PlacementVerdict.Unknown.FOR_NOW)) {
+            return own;
+        }
+        Predicate<ObjectKey> isInside = contents(key);
+        if (isNamespace && holds(key, (object, copy) -> isInside.test(object) && copy.isWanted())) {
+            // Were it created before the hub's own is seen, its first pods would start without its labels.
+            boolean isLate = store.hub().get(source).isEmpty()
+                    && store.hub().listing(Kind.NAMESPACE).problem() == null;
+            return isLate
+                    ? PlacementVerdict.Unknown.FOR_NOW
+                    : PlacementRules.impliedNamespace(source, !isNeededNow(key));
+        }
+        if (own instanceof PlacementVerdict.Unknown) {
+            return own;
+        }
+        if (holds(key, (object, copy) -> isInside.test(object))
+                || !store.demand().isDecided()) {
+            return PlacementVerdict.Unknown.FOR_NOW;
+        }
+        return isHeld ? unlistedContents(key).orElse(own) : own;
+    }
+
+    private boolean isBorrowed(CopyKey namespace) {
+        return store.copies()
+                .get(namespace)
+                .map(CopyState::progress)
+                .filter(progress -> progress.isMetWithoutCopy() && progress.problem() == null)
+                .isPresent();
+    }
+
+    /** Whether a Namespace is the home of a copy that no suspended policy holds. */
+    private boolean isNeededNow(CopyKey namespace) {
+        Predicate<ObjectKey> isInside = contents(namespace);
+        return holds(
+                namespace,
+                (object, copy) -> isInside.test(object) && copy.wish().equals(new CopyState.Wish.Wanted(false)));
+    }
+
+    /** Copies of a kind that the edge has not listed may be inside. */
+    private Optional<PlacementVerdict> unlistedContents(CopyKey key) {
+        return store.edges().get(key.edge()).kinds().values().stream()
+                .map(EdgeState.Watched::listing)
+                .filter(listing -> !listing.isComplete())
+                .findFirst()
+                .map(listing -> listing.problem() == null
+                        ? PlacementVerdict.Unknown.FOR_NOW
+                        : PlacementVerdict.Unknown.because(listing.problem().message()));
+    }
+
+    private boolean holds(CopyKey container, BiPredicate<ObjectKey, CopyState> test) {
+        return store.copies().on(container.edge(), test).findAny().isPresent();
+    }
+
+    private Predicate<ObjectKey> contents(CopyKey container) {
+        if (container.object().is(Kind.NAMESPACE)) {
+            return object -> object.namespace().equals(container.object().name());
+        }
+        Set<Kind> kinds = Stream.of(
+                        store.edges().get(container.edge()).catalog(),
+                        store.hub().catalog())
+                .flatMap(discovery -> discovery.resources().values().stream())
+                .filter(resource -> resource.definition().equals(container.object()))
+                .map(ApiResource::kind)
+                .collect(Collectors.toSet());
+        return object -> kinds.contains(object.kind());
+    }
+
+    /** The Namespace and the CRD that a copy lived in, where Drover has them too. */
+    public List<CopyKey> containersOf(CopyKey key) {
+        Stream<CopyKey> definition = store
+                .edges()
+                .get(key.edge())
+                .catalog()
+                .find(key.object().kind())
+                .stream()
+                .map(resource -> new CopyKey(key.edge(), resource.definition()));
+        return Stream.concat(Stream.of(key.namespace()), definition)
+                .filter(container -> store.copies().get(container).isPresent())
+                .toList();
+    }
+}

@@ -1,0 +1,51 @@
+package dev.drover.placement.rules;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.HubObject;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import java.util.Optional;
+import java.util.Set;
+
+/** The objects that set a workload's replicas on an edge: a HorizontalPodAutoscaler, and KEDA's ScaledObject. */
+public final class AutoscalerKinds {
+    public static final Set<Kind> KINDS =
+            Set.of(new Kind("autoscaling", "HorizontalPodAutoscaler"), new Kind("keda.sh", "ScaledObject"));
+
+    /** Where Kubernetes' own workloads have their replicas. */
+    public static final String REPLICAS = "/spec/replicas";
+
+    private AutoscalerKinds() {}
+
+    /** The workload that an object scales, if it is an autoscaler. A reference without a kind means a Deployment. */
+    public static Optional<ObjectKey> targetOf(HubObject object) {
+        return targetOf(object.key(), object.content());
+    }
+
+    /** Likewise, from any part of an object that has its {@code spec.scaleTargetRef}. */
+    public static Optional<ObjectKey> targetOf(ObjectKey key, CanonicalJson fields) {
+        if (!KINDS.contains(key.kind())) {
+            return Optional.empty();
+        }
+        JsonNode target = fields.tree().at("/spec/scaleTargetRef");
+        Kind kind = Kind.of(
+                target.path("apiVersion").asText("apps/v1"), target.path("kind").asText("Deployment"));
+        return Optional.of(
+                new ObjectKey(kind, key.namespace(), target.path("name").asText()));
+    }
+
+    /** The pointer to the replicas in a custom kind's objects. Empty if its CRD has no scale subresource. */
+    public static Optional<String> replicasIn(HubObject definition) {
+        return definition
+                .content()
+                .tree()
+                .at("/spec/versions")
+                .valueStream()
+                .map(version ->
+                        version.at("/subresources/scale/specReplicasPath").asText())
+                .filter(path -> !path.isEmpty())
+                .map(path -> path.replace('.', '/'))
+                .findFirst();
+    }
+}

@@ -1,0 +1,112 @@
+package dev.drover.placement.rules;
+
+import dev.drover.core.HubObject;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Ownership;
+import dev.drover.spi.Policy;
+import java.util.Optional;
+import java.util.Set;
+
+/** What no policy selects: objects that belong to one cluster, and that would be wrong or dangerous on another. */
+public final class BuiltInExclusions {
+    /** It is a bootstrap object, which only a policy that sends whole Namespaces is asked about. */
+    static final ObjectKey DEFAULT_NAMESPACE = ObjectKey.ofNamespace("default");
+
+    /** Why a rule that matches an object in a guarded namespace may still not select it. */
+    public static final String GUARD =
+            "in a kube-* namespace, only a rule that names the namespace or a Helm release counts";
+
+    private static final Set<String> KINDS = Set.of(
+            "Event",
+            "Event.events.k8s.io",
+            "Lease.coordination.k8s.io",
+            "LeaseCandidate.coordination.k8s.io",
+            "Node",
+            "Endpoints",
+            "EndpointSlice.discovery.k8s.io",
+            Kind.WORK.toString(),
+            Kind.INDEX.toString());
+
+    private static final Set<String> BOOTSTRAP_OBJECTS = Set.of(
+            DEFAULT_NAMESPACE.id(),
+            "Service/default/kubernetes",
+            "ServiceCIDR.networking.k8s.io//kubernetes",
+            "PriorityClass.scheduling.k8s.io//system-cluster-critical",
+            "PriorityClass.scheduling.k8s.io//system-node-critical",
+            "ConfigMap/kube-system/extension-apiserver-authentication",
+            "ConfigMap/kube-system/kube-apiserver-legacy-service-account-token-tracking");
+
+    private static final Set<String> BOOTSTRAP_LABELS = Set.of(
+            "kubernetes.io/bootstrapping",
+            "kube-aggregator.kubernetes.io/automanaged",
+            "ipaddress.kubernetes.io/managed-by");
+
+    private static final Set<String> SECRET_TYPES = Set.of("kubernetes.io/service-account-token", "helm.sh/release.v1");
+
+    private BuiltInExclusions() {}
+
+    /** Such a kind is not even watched. */
+    public static boolean excludes(Kind kind) {
+        return KINDS.contains(kind.toString());
+    }
+
+    public static boolean excludes(HubObject object) {
+        return reason(object).isPresent();
+    }
+
+    /** Why one policy is not even asked about an object, if it is not. */
+    public static Optional<String> reason(HubObject object, Policy policy) {
+        return object.key().equals(DEFAULT_NAMESPACE) && policy.sendsNamespaces() ? Optional.empty() : reason(object);
+    }
+
+    /** Why an object is excluded, if it is. */
+    public static Optional<String> reason(HubObject object) {
+        ObjectKey key = object.key();
+        if (object.isDeleting()) {
+            return Optional.of("it is being deleted");
+        }
+        if (excludes(key.kind())) {
+            return Optional.of("objects of its kind belong to one cluster");
+        }
+        if (isDrovers(key.namespace())) {
+            return Optional.of("it is in a namespace of Drover's");
+        }
+        if (BOOTSTRAP_OBJECTS.contains(key.id()) || BOOTSTRAP_LABELS.stream().anyMatch(object.labels()::containsKey)) {
+            return Optional.of("each API server makes its own");
+        }
+        return isGenerated(object) || object.labels().containsKey(Ownership.INSTALLED)
+                ? Optional.of("Kubernetes, Helm or Drover makes it for one cluster")
+                : Optional.empty();
+    }
+
+    /** Whether objects in a namespace go only where a rule names it outright. */
+    public static boolean isGuarded(String namespace) {
+        return namespace.startsWith("kube-");
+    }
+
+    private static boolean isDrovers(String namespace) {
+        return namespace.equals(Ownership.SYSTEM_NAMESPACE) || namespace.startsWith(Ownership.MAILBOX_PREFIX);
+    }
+
+    private static boolean isGenerated(HubObject object) {
+        String name = object.key().name();
+        return switch (object.key().kind().toString()) {
+            case "Namespace" -> isDrovers(name) || isGuarded(name);
+            case "ConfigMap" -> name.equals("kube-root-ca.crt");
+            case "ServiceAccount" -> name.equals("default");
+            case "Secret" ->
+                SECRET_TYPES.contains(object.content().tree().path("type").asText());
+            case "Pod", "ReplicaSet.apps", "ControllerRevision.apps", "Job.batch" ->
+                object.content()
+                        .tree()
+                        .at("/metadata/ownerReferences")
+                        .valueStream()
+                        .anyMatch(owner -> owner.path("controller").asBoolean());
+            case "FlowSchema.flowcontrol.apiserver.k8s.io", "PriorityLevelConfiguration.flowcontrol.apiserver.k8s.io" ->
+                !Ownership.annotation(object.content().tree(), "apf.kubernetes.io/autoupdate-spec")
+                        .isEmpty();
+            default -> false;
+        };
+    }
+}

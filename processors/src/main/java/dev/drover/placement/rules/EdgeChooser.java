@@ -1,0 +1,131 @@
+package dev.drover.placement.rules;
+
+import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.EdgeHealth;
+import dev.drover.core.MatchResult;
+import dev.drover.spi.PlacementDecision;
+import dev.drover.spi.SchedulingContext;
+import dev.drover.spi.SkipReason;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Chooses a policy's edges so that work moves only when it must. */
+public final class EdgeChooser {
+    private EdgeChooser() {}
+
+    /**
+     * Keeps the saved edges that still qualify, and adds others as needed.
+     *
+     * @param seed breaks ties, so that different policies spread over the fleet and each chooses the same every time
+     */
+    public static PlacementDecision choose(SchedulingContext scheduling, EdgeSelectionSpec selectionSpec, String seed) {
+        List<EdgeClusterSpec> kept = new ArrayList<>();
+        List<EdgeClusterSpec> others = new ArrayList<>();
+        for (EdgeClusterSpec edge : scheduling.edges()) {
+            MatchResult match = selectionSpec.selector().apply(edge);
+            if (match == MatchResult.UNKNOWN) {
+                return new PlacementDecision.Failed("its selector of edges is malformed");
+            }
+            if (match == MatchResult.YES && !edge.isDraining()) {
+                (scheduling.saved().contains(edge.name()) ? kept : others).add(edge);
+            }
+        }
+        Optional<Integer> count = selectionSpec.count();
+        // What an edge holds decides, and that is known only after the first contact.
+        if (kept.size() < count.orElse(Integer.MAX_VALUE)
+                && others.stream()
+                        .filter(edge -> count.isPresent() || edge.isCordoned())
+                        .anyMatch(edge -> scheduling.health(edge.name()) == EdgeHealth.State.UNHEARD)) {
+            return new PlacementDecision.Waiting();
+        }
+        Stream<EdgeClusterSpec> open = others.stream().filter(edge -> isOpen(scheduling, edge));
+        return chosen(
+                count.isEmpty()
+                        ? Stream.concat(kept.stream(), open)
+                        : counted(
+                                scheduling,
+                                selectionSpec,
+                                kept,
+                                open,
+                                new SpreadPicker(scheduling, selectionSpec.spreadBy(), seed)));
+    }
+
+    /** Which of the tests in {@link #choose} an edge has failed, given that it was not chosen. */
+    public static SkipReason objection(
+            SchedulingContext scheduling, EdgeSelectionSpec selectionSpec, EdgeClusterSpec edge) {
+        if (selectionSpec.selector().apply(edge) != MatchResult.YES) {
+            return new SkipReason("clusters.selector", "the edge's labels do not match");
+        }
+        return closure(scheduling, edge)
+                .orElseGet(() -> new SkipReason(
+                        "clusters.count",
+                        scheduling.saved().size() < selectionSpec.count().orElse(0)
+                                ? "only a Ready edge is chosen"
+                                : "it has enough edges"));
+    }
+
+    /** The field of its EdgeCluster that keeps a policy from newly choosing an edge, if one does. */
+    public static Optional<SkipReason> closure(SchedulingContext scheduling, EdgeClusterSpec edge) {
+        return eviction(edge)
+                .or(() -> isOpen(scheduling, edge)
+                        ? Optional.empty()
+                        : Optional.of(new SkipReason("unschedulable", "the edge is cordoned")));
+    }
+
+    /** The one that keeps every policy off it, if one does. */
+    public static Optional<SkipReason> eviction(EdgeClusterSpec edge) {
+        return edge.isDraining()
+                ? Optional.of(new SkipReason(
+                        "drain", edge.isLeaving() ? "the edge is being unjoined" : "the edge is drained"))
+                : Optional.empty();
+    }
+
+    private static boolean isOpen(SchedulingContext scheduling, EdgeClusterSpec edge) {
+        return !edge.isCordoned() || hasTheWork(scheduling.holding(edge.name()));
+    }
+
+    private static Stream<EdgeClusterSpec> counted(
+            SchedulingContext scheduling,
+            EdgeSelectionSpec selectionSpec,
+            List<EdgeClusterSpec> kept,
+            Stream<EdgeClusterSpec> others,
+            SpreadPicker picker) {
+        int count = selectionSpec.count().orElseThrow();
+        Predicate<EdgeClusterSpec> isLost = edge -> scheduling.isLostFor(edge.name(), selectionSpec.failoverAfter());
+        List<EdgeClusterSpec> sound = kept.stream().filter(isLost.negate()).toList();
+        picker.fill(sound, count);
+        if (sound.size() < count) {
+            List<EdgeClusterSpec> open = others.filter(edge -> isReady(scheduling, edge)
+                            || scheduling.holding(edge.name()).unclaimed() > 0)
+                    .toList();
+            int lost = kept.size() - sound.size();
+            picker.fill(open.stream().filter(isLost.negate()).toList(), count - lost);
+            // A lost edge gives way only to one that can do its work now.
+            picker.fill(
+                    open.stream()
+                            .filter(edge -> isReady(scheduling, edge) && !edge.isSuspended())
+                            .toList(),
+                    count);
+            picker.fill(kept, count);
+            picker.fill(open, count);
+        }
+        return picker.edges().stream();
+    }
+
+    /** Whether the policy merely takes over work that is there, as after a rename, and brings none that is new. */
+    private static boolean hasTheWork(SchedulingContext.Holding holding) {
+        return holding.unclaimed() > 0 || (holding.held() > 0 && holding.held() == holding.selected());
+    }
+
+    private static boolean isReady(SchedulingContext scheduling, EdgeClusterSpec edge) {
+        return scheduling.health(edge.name()) == EdgeHealth.State.READY;
+    }
+
+    private static PlacementDecision chosen(Stream<EdgeClusterSpec> edges) {
+        return new PlacementDecision.Chosen(edges.map(EdgeClusterSpec::name).collect(Collectors.toSet()));
+    }
+}

@@ -1,0 +1,108 @@
+package dev.drover.placement.rules;
+
+import dev.drover.core.ApiResource;
+import dev.drover.core.HubObject;
+import dev.drover.core.Kind;
+import dev.drover.core.MatchResult;
+import dev.drover.core.ObjectKey;
+import dev.drover.spi.DialectSet;
+import dev.drover.spi.HelmRecords;
+import dev.drover.spi.Policy;
+import dev.drover.spi.SelectionCandidate;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The policies that select one hub object.
+ *
+ * @param doubtful those that cannot tell
+ * @param neededBy the policies that match, or cannot tell, only because one of their objects depends on it
+ */
+public record MatchingPolicies(List<Policy> matching, List<Policy> doubtful, Set<ObjectKey> neededBy) {
+    public static final MatchingPolicies NONE = new MatchingPolicies(List.of(), List.of(), Set.of());
+
+    public static MatchingPolicies of(SelectionCandidate candidate, Collection<Policy> policies, DialectSet dialects) {
+        HubObject object = candidate.object();
+        boolean isDefault = object.key().equals(BuiltInExclusions.DEFAULT_NAMESPACE);
+        if (policies.isEmpty() || (!isDefault && BuiltInExclusions.excludes(object)) || dialects.excludes(object)) {
+            return NONE;
+        }
+        List<Policy> matching = new ArrayList<>();
+        List<Policy> doubtful = new ArrayList<>();
+        for (Policy policy : policies) {
+            MatchResult match = isDefault && !policy.sendsNamespaces() ? MatchResult.NO : policy.selects(candidate);
+            if (match != MatchResult.NO) {
+                (match == MatchResult.YES ? matching : doubtful).add(policy);
+            }
+        }
+        return new MatchingPolicies(List.copyOf(matching), List.copyOf(doubtful), Set.of());
+    }
+
+    /** The namespace is that of the object, if it has one and it has been seen. */
+    public static SelectionCandidate subject(
+            HubObject object, ApiResource resource, @Nullable HubObject namespace, HelmRecords helmRecords) {
+        HubObject labelled = object.key().is(Kind.NAMESPACE) ? object : namespace;
+        return new SelectionCandidate(
+                object,
+                resource,
+                labelled == null ? null : labelled.labels(),
+                BuiltInExclusions.isGuarded(object.key().namespace()),
+                helmRecords);
+    }
+
+    /** All policies concerned, doubtful ones too. */
+    public Stream<Policy> policies() {
+        return Stream.concat(matching.stream(), doubtful.stream());
+    }
+
+    public Set<ObjectKey> policyKeys() {
+        return policies().map(Policy::key).collect(Collectors.toUnmodifiableSet());
+    }
+
+    /** With only the policies that pass a test. */
+    public MatchingPolicies where(Predicate<Policy> test) {
+        return matching.stream().allMatch(test) && doubtful.stream().allMatch(test)
+                ? this
+                : new MatchingPolicies(
+                        matching.stream().filter(test).toList(),
+                        doubtful.stream().filter(test).toList(),
+                        neededBy);
+    }
+
+    public MatchResult by(ObjectKey policy) {
+        if (matching.stream().anyMatch(each -> each.key().equals(policy))) {
+            return MatchResult.YES;
+        }
+        return doubtful.stream().anyMatch(each -> each.key().equals(policy)) ? MatchResult.UNKNOWN : MatchResult.NO;
+    }
+
+    /** With a policy that sends the object as a dependency, or may. */
+    public MatchingPolicies with(Policy policy, MatchResult need) {
+        if (need.compareTo(by(policy.key())) <= 0) {
+            return this;
+        }
+        Set<ObjectKey> needers = new HashSet<>(neededBy);
+        needers.add(policy.key());
+        return new MatchingPolicies(
+                placing(policy, matching, need == MatchResult.YES),
+                placing(policy, doubtful, need == MatchResult.UNKNOWN),
+                Set.copyOf(needers));
+    }
+
+    /** Overrides are applied in the order of the policies' names. */
+    private static List<Policy> placing(Policy policy, List<Policy> among, boolean isIn) {
+        return Stream.concat(
+                        among.stream().filter(each -> !each.key().equals(policy.key())),
+                        Stream.of(policy).filter(each -> isIn))
+                .sorted(Comparator.comparing(Policy::key))
+                .toList();
+    }
+}

@@ -1,0 +1,87 @@
+package dev.drover.placement.rules;
+
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.EdgeHealth;
+import dev.drover.spi.SchedulingContext;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A set of edges that grows by the best candidate, one at a time, since each changes which zone needs the next. */
+final class SpreadPicker {
+    private record Rank(EdgeClusterSpec edge, boolean isReady, SchedulingContext.Holding holding, String lot) {}
+
+    private final SchedulingContext scheduling;
+    private final String spreadBy;
+    private final String seed;
+    private final Map<String, EdgeClusterSpec> taken = new LinkedHashMap<>();
+    private final Map<String, Integer> perZone = new HashMap<>();
+
+    SpreadPicker(SchedulingContext scheduling, String spreadBy, String seed) {
+        this.scheduling = scheduling;
+        this.spreadBy = spreadBy;
+        this.seed = seed;
+    }
+
+    Collection<EdgeClusterSpec> edges() {
+        return taken.values();
+    }
+
+    /** Takes candidates until it has so many edges in all. */
+    void fill(List<EdgeClusterSpec> candidates, int size) {
+        List<EdgeClusterSpec> fresh = candidates.stream()
+                .filter(edge -> !taken.containsKey(edge.name()))
+                .toList();
+        if (taken.size() + fresh.size() <= size) {
+            fresh.forEach(this::take);
+        } else if (taken.size() < size) {
+            List<Rank> ranks = new ArrayList<>(
+                    fresh.stream().map(this::rank).sorted(byMerit()).toList());
+            while (taken.size() < size) {
+                Rank best = spreadBy.isEmpty() ? ranks.get(0) : Collections.min(ranks, bySpread());
+                ranks.removeIf(rank -> rank.lot().equals(best.lot()));
+                take(best.edge());
+            }
+        }
+    }
+
+    private void take(EdgeClusterSpec edge) {
+        taken.put(edge.name(), edge);
+        Optional.ofNullable(edge.labels().get(spreadBy)).ifPresent(zone -> perZone.merge(zone, 1, Integer::sum));
+    }
+
+    private Rank rank(EdgeClusterSpec edge) {
+        return new Rank(
+                edge,
+                scheduling.health(edge.name()) == EdgeHealth.State.READY,
+                scheduling.holding(edge.name()),
+                new CanonicalJson(seed + "/" + edge.name()).hash());
+    }
+
+    private static Comparator<Rank> byMerit() {
+        return Comparator.comparing((Rank rank) -> -rank.holding().unclaimed())
+                .thenComparing(rank -> !rank.isReady())
+                .thenComparing(rank -> -rank.holding().held())
+                .thenComparing(rank -> rank.edge().isCordoned())
+                .thenComparing(rank -> rank.edge().isSuspended())
+                .thenComparing(Rank::lot);
+    }
+
+    /** No work moves for the sake of the spread. An edge without the label is in no zone, and comes last. */
+    private Comparator<Rank> bySpread() {
+        return Comparator.comparing((Rank rank) -> rank.holding().unclaimed() == 0)
+                .thenComparing(rank -> !rank.isReady())
+                .thenComparing(rank -> {
+                    String zone = rank.edge().labels().get(spreadBy);
+                    return zone == null ? Integer.MAX_VALUE : perZone.getOrDefault(zone, 0);
+                })
+                .thenComparing(byMerit());
+    }
+}

@@ -1,0 +1,114 @@
+package dev.drover.policy;
+
+import dev.drover.camel.contract.Headers;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.DroverException;
+import dev.drover.core.HubObject;
+import dev.drover.core.ObjectKey;
+import dev.drover.placement.CachedSchedulingContext;
+import dev.drover.placement.PolicyMatchIndex;
+import dev.drover.spi.Dialect;
+import dev.drover.spi.PlacementDecision;
+import dev.drover.spi.Policy;
+import dev.drover.state.Store;
+import dev.drover.status.StatusWrite;
+import dev.drover.status.StatusWriter;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.camel.Exchange;
+import org.apache.camel.Message;
+
+/** The bean {@code policies}: chooses a policy's edges, and puts the choice into force once it is saved. */
+public final class PolicyBean {
+    private static final String PROPOSAL = "DroverProposal";
+
+    private record Proposal(Policy policy, String uid, PlacementDecision choice) {}
+
+    private final Store store;
+
+    /** The hub's cache can be behind the last choice that was saved. */
+    private final Map<ObjectKey, Proposal> saved = new ConcurrentHashMap<>();
+
+    public PolicyBean(Store store) {
+        this.store = store;
+    }
+
+    public List<ObjectKey> all() {
+        return List.copyOf(store.hub().policies().keySet());
+    }
+
+    /**
+     * Says in a header whether the choice is Gone, Waiting, Saved or Unsaved. If Unsaved, the body is the write.
+     * Another header has the time until it may lapse, as when a lost edge is to be replaced.
+     */
+    public void choose(Exchange exchange) {
+        Message message = exchange.getMessage();
+        ObjectKey key = message.getBody(ObjectKey.class);
+        message.setHeader(Headers.OBJECT, key);
+        HubObject object = store.hub().get(key).orElse(null);
+        Policy policy = store.hub().policies().get(key);
+        if (object == null || policy == null) {
+            saved.remove(key);
+            store.demand().forget(key);
+            message.setHeader(Headers.CHOICE, "Gone");
+            return;
+        }
+        Dialect dialect = store.hub().dialects().of(key.kind()).orElseThrow();
+        Optional<PlacementDecision> last = Optional.ofNullable(saved.get(key))
+                .filter(proposal -> proposal.uid().equals(object.uid()))
+                .map(Proposal::choice);
+        CachedSchedulingContext fleet = new CachedSchedulingContext(
+                store,
+                policy,
+                store.hub(),
+                last.map(PlacementDecision::edges).orElseGet(() -> dialect.savedChoice(object)));
+        PlacementDecision decision = store.hub().isSettled() ? policy.choose(fleet) : new PlacementDecision.Waiting();
+        message.setHeader(Headers.DELAY, fleet.expiry().orElse(null));
+        exchange.setProperty(PROPOSAL, new Proposal(policy, object.uid(), decision));
+        if (decision instanceof PlacementDecision.Chosen && !isSaved(decision, last, object, dialect)) {
+            message.setHeader(Headers.CHOICE, "Unsaved");
+            message.setBody(new StatusWrite(object, CanonicalJson.of(dialect.choiceAsStatus(decision)), true));
+        } else {
+            message.setHeader(Headers.CHOICE, decision instanceof PlacementDecision.Waiting ? "Waiting" : "Saved");
+        }
+    }
+
+    private static boolean isSaved(
+            PlacementDecision decision, Optional<PlacementDecision> last, HubObject policy, Dialect dialect) {
+        return dialect.isSaved(policy, decision)
+                && last.map(dialect::choiceAsStatus).stream().allMatch(dialect.choiceAsStatus(decision)::equals);
+    }
+
+    public void requireSaved(StatusWriter.Result result) {
+        if (result.verdict() != StatusWriter.Verdict.WRITTEN) {
+            throw new DroverException("its choice of edges could not be saved: " + result.detail());
+        }
+    }
+
+    /** Puts the choice into force, and returns the objects whose copies that, or an edit of the rules, can change. */
+    public List<ObjectKey> commit(Exchange exchange) {
+        ObjectKey key = exchange.getMessage().getHeader(Headers.OBJECT, ObjectKey.class);
+        Proposal proposal = exchange.getProperty(PROPOSAL, Proposal.class);
+        PolicyMatchIndex policyMatches = store.demand().selections();
+        Set<ObjectKey> objects = new LinkedHashSet<>();
+        if (proposal == null) {
+            objects.addAll(policyMatches.objectsOf(key));
+        } else if (!proposal.choice().equals(store.demand().choice(proposal.policy()))) {
+            if (proposal.choice() instanceof PlacementDecision.Chosen) {
+                saved.put(key, proposal);
+            }
+            store.demand().commit(proposal.policy(), proposal.choice());
+            objects.addAll(policyMatches.objectsOf(key));
+        }
+        objects.addAll(policyMatches.deselected());
+        // Namespaces and CRDs go first, so that little has to wait for them.
+        return objects.stream()
+                .sorted(Comparator.comparing(object -> !object.isContainer()))
+                .toList();
+    }
+}

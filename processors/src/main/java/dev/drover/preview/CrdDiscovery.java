@@ -1,0 +1,58 @@
+package dev.drover.preview;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.core.ApiDiscovery;
+import dev.drover.core.ApiResource;
+import dev.drover.core.Json;
+import dev.drover.core.Kind;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Reads from a CRD what discovery will say of its kind. */
+final class CrdDiscovery {
+    private static final Set<String> VERBS = Set.of("create", "delete", "get", "list", "patch", "update", "watch");
+
+    private CrdDiscovery() {}
+
+    /** A server's catalog once it has the CRD. A kind that it serves already keeps its preferred version. */
+    static ApiDiscovery with(ApiDiscovery discovery, JsonNode definition) {
+        JsonNode spec = definition.path("spec");
+        Kind kind = kind(definition);
+        List<String> known = discovery.find(kind).map(ApiResource::versions).orElse(List.of());
+        List<JsonNode> served = spec.path("versions")
+                .valueStream()
+                .filter(version -> version.path("served").asBoolean())
+                .sorted(Comparator.comparing((JsonNode version) ->
+                                !known.contains(version.path("name").asText()))
+                        .thenComparing(
+                                version -> known.indexOf(version.path("name").asText()))
+                        .thenComparing(version -> !version.path("storage").asBoolean()))
+                .toList();
+        if (served.isEmpty()) {
+            return discovery;
+        }
+        Map<Kind, ApiResource> resources = new HashMap<>(discovery.resources());
+        resources.put(
+                kind,
+                new ApiResource(
+                        kind,
+                        spec.at("/names/plural").asText(),
+                        Json.strings(spec.at("/names/shortNames")),
+                        spec.path("scope").asText().equals("Namespaced"),
+                        served.stream()
+                                .map(version -> version.path("name").asText())
+                                .toList(),
+                        VERBS,
+                        served.get(0).path("subresources").has("status")));
+        return new ApiDiscovery(resources, discovery.failedGroups());
+    }
+
+    static Kind kind(JsonNode definition) {
+        return new Kind(
+                definition.at("/spec/group").asText(),
+                definition.at("/spec/names/kind").asText());
+    }
+}

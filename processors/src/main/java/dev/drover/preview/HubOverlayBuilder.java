@@ -1,0 +1,209 @@
+package dev.drover.preview;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.ApiDiscovery;
+import dev.drover.core.ApiResource;
+import dev.drover.core.HubObject;
+import dev.drover.core.Json;
+import dev.drover.core.Kind;
+import dev.drover.core.MessageText;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Ownership;
+import dev.drover.core.fields.FieldSchema;
+import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.http.KubeClient;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.stream.Collectors;
+
+/** Works out what the hub would hold once some manifests were applied. A mistake in one stops it. */
+final class HubOverlayBuilder {
+    private record Entry(InputManifest manifest, HubDryRunClient.Target target) {}
+
+    private final KubeClient hub;
+    private final ApiDiscovery served;
+    private final String defaultNamespace;
+    private final HubDryRunClient dryRuns;
+    private final Map<ObjectKey, HubObject> objects = new ConcurrentHashMap<>();
+    private final Set<ObjectKey> given = new HashSet<>();
+
+    /** The kinds whose CRDs the manifests add or change, so that the hub cannot judge their objects yet. */
+    private final Set<Kind> redefined = new HashSet<>();
+
+    private final Set<ObjectKey> unchecked = new ConcurrentSkipListSet<>();
+    private final Set<ObjectKey> unconverted = new ConcurrentSkipListSet<>();
+    private ApiDiscovery discovery;
+
+    HubOverlayBuilder(KubeClient hub, ApiDiscovery served, String defaultNamespace) {
+        this.hub = hub;
+        this.served = served;
+        this.discovery = served;
+        this.defaultNamespace = defaultNamespace;
+        this.dryRuns = new HubDryRunClient(hub);
+    }
+
+    HubOverlay stage(List<InputManifest> manifests) {
+        Map<Boolean, List<InputManifest>> isDefinition = manifests.stream()
+                .collect(Collectors.partitioningBy(
+                        each -> ObjectKey.of(each.object().tree()).is(Kind.DEFINITION)));
+        stageAll(isDefinition.getOrDefault(true, List.of()));
+        for (HubObject definition : objects.values()) {
+            discovery = CrdDiscovery.with(discovery, definition.content().tree());
+            redefined.add(CrdDiscovery.kind(definition.content().tree()));
+        }
+        stageAll(isDefinition.getOrDefault(false, List.of()));
+        List<String> caveats = new ArrayList<>();
+        if (!unchecked.isEmpty()) {
+            caveats.add("Taken as written, without the hub's checks and defaults, since the hub lacks what they need"
+                    + " from the same input: " + MessageText.few(unchecked));
+        }
+        if (!unconverted.isEmpty()) {
+            caveats.add(
+                    "Shown in the input's API version, though they travel in another: " + MessageText.few(unconverted));
+        }
+        return new HubOverlay(discovery, Map.copyOf(objects), caveats);
+    }
+
+    /** Of two manifests of one object the later counts, as it does for kubectl. */
+    private void stageAll(List<InputManifest> manifests) {
+        Map<ObjectKey, Entry> entries = new LinkedHashMap<>();
+        for (InputManifest manifest : manifests) {
+            HubDryRunClient.Target target = target(manifest);
+            entries.put(target.key(), new Entry(manifest, target));
+        }
+        given.addAll(entries.keySet());
+        ParallelTasks.each(
+                entries.values(), ParallelTasks.FEW, entry -> stored(entry).ifPresent(object -> keep(entry, object)));
+    }
+
+    private HubDryRunClient.Target target(InputManifest manifest) {
+        ObjectNode object = withoutServersFields(manifest.object().tree());
+        ObjectKey key = ObjectKey.of(object);
+        String apiVersion = object.path("apiVersion").asText();
+        String version = Kind.versionIn(apiVersion);
+        if (!discovery.serves(key.kind(), version)) {
+            String remedy = discovery.resources().values().stream()
+                    .filter(resource -> resource.isCalled(key.kind().name()))
+                    .map(resource -> "it has " + resource.kind().name() + " in "
+                            + resource.kind().apiVersion(resource.preferredVersion()))
+                    .min(Comparator.naturalOrder())
+                    .orElse("correct it, or give its CRD too");
+            throw manifest.fault(
+                    "the hub does not serve '" + key.kind().name() + "' in '" + apiVersion + "'; " + remedy);
+        }
+        ApiResource resource = discovery.find(key.kind()).orElseThrow();
+        ObjectNode metadata = object.withObjectProperty("metadata");
+        if (!resource.isNamespaced()) {
+            metadata.remove("namespace");
+        } else if (metadata.path("namespace").asText("").isEmpty()) {
+            metadata.put("namespace", defaultNamespace);
+        }
+        return new HubDryRunClient.Target(resource, version, object);
+    }
+
+    /** A manifest that was exported from a cluster has them. */
+    static ObjectNode withoutServersFields(ObjectNode object) {
+        object.remove("status");
+        Json.remove(object, "/metadata", "uid", "resourceVersion", "generation", "creationTimestamp", "managedFields");
+        Json.remove(object, "/metadata/annotations", Ownership.LAST_APPLIED);
+        return object;
+    }
+
+    /** Empty if the hub's object would stay as it is. */
+    private Optional<ObjectNode> stored(Entry entry) {
+        HubDryRunClient.Target target = entry.target();
+        Kind kind = target.resource().kind();
+        Optional<ObjectNode> live = served.serves(kind, target.version())
+                ? hub.find(target.resource(), target.version(), target.key()).join()
+                : Optional.empty();
+        if (live.isEmpty()) {
+            return Optional.of(redefined.contains(kind) ? asWritten(target) : created(entry));
+        }
+        if (redefined.contains(kind)) {
+            ObjectNode patch = HubDryRunClient.patch(target, live.get(), FieldSchema.NONE);
+            if (!patch.isEmpty()) {
+                unchecked.add(target.key());
+            }
+            return live.filter(object -> !patch.isEmpty()).map(object -> KubectlApplyPatch.merge(object, patch));
+        }
+        return dryRuns.apply(target, live.get(), isCustom(target.resource()))
+                .map(response -> accepted(entry, response))
+                .filter(object -> !gist(object).equals(gist(live.get())));
+    }
+
+    private boolean isCustom(ApiResource resource) {
+        return resource.kind().group().contains(".")
+                && served.find(Kind.DEFINITION)
+                        .flatMap(definitions -> hub.find(definitions, "v1", resource.definition())
+                                .join())
+                        .isPresent();
+    }
+
+    private static ObjectNode gist(ObjectNode object) {
+        ObjectNode gist = withoutServersFields(object.deepCopy());
+        gist.withObjectProperty("metadata").removeIf(Json::isHollow);
+        return gist;
+    }
+
+    private ObjectNode created(Entry entry) {
+        HubDryRunClient.Target target = entry.target();
+        ObjectKey namespace = ObjectKey.ofNamespace(target.key().namespace());
+        ApiResponse response = dryRuns.create(target);
+        if (!target.key().isNamespaced() || !response.isAbsent(namespace) || !given.contains(namespace)) {
+            return needsAnother(response) ? asWritten(target) : accepted(entry, response);
+        }
+        response = dryRuns.createElsewhere(target);
+        if (response.isConflict() || needsAnother(response)) {
+            return asWritten(target);
+        }
+        ObjectNode object = accepted(entry, response);
+        object.withObjectProperty("metadata").put("namespace", namespace.name());
+        return object;
+    }
+
+    /** Whether admission misses another of the manifests' objects, as it does a Pod's ServiceAccount. */
+    private boolean needsAnother(ApiResponse response) {
+        return (response.code() == 403 || response.isNotFound())
+                && response.message().endsWith(" found")
+                && given.stream()
+                        .filter(key -> !key.is(Kind.NAMESPACE))
+                        .anyMatch(key -> response.message().endsWith('"' + key.name() + "\" not found")
+                                || response.message().endsWith(" " + key.name() + " was found"))
+                && !response.json().at("/details/kind").asText().equals("namespaces");
+    }
+
+    private ObjectNode asWritten(HubDryRunClient.Target target) {
+        unchecked.add(target.key());
+        ObjectNode object = KubectlApplyPatch.merge(Json.object(), target.object());
+        object.withObjectProperty("metadata").put("uid", UUID.randomUUID().toString());
+        return object;
+    }
+
+    private static ObjectNode accepted(Entry entry, ApiResponse response) {
+        if (response.isOk() || response.isOutage()) {
+            return response.orThrow();
+        }
+        ObjectKey key = entry.target().key();
+        String cause = key.isNamespaced() && response.isAbsent(ObjectKey.ofNamespace(key.namespace()))
+                ? "it has no Namespace " + key.namespace() + ", and neither has the input"
+                : DryRunErrors.describe(key, response);
+        throw entry.manifest().fault("the hub would refuse " + key + ": " + cause);
+    }
+
+    private void keep(Entry entry, ObjectNode object) {
+        HubDryRunClient.Target target = entry.target();
+        if (!target.version().equals(target.resource().preferredVersion())) {
+            unconverted.add(target.key());
+        }
+        objects.put(target.key(), HubObject.of(object));
+    }
+}

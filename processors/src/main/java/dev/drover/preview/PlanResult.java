@@ -1,0 +1,41 @@
+package dev.drover.preview;
+
+import dev.drover.core.ObjectKey;
+import java.util.List;
+
+/**
+ * The fleet as one reading shows it, and what the pipeline would do about it.
+ *
+ * @param prospects by edge, then by object
+ * @param doubts what could not be read, so that the prospects may be incomplete
+ * @param caveats where a manifest's effect is not known exactly
+ */
+public record PlanResult(List<CopyPlan> prospects, List<Doubt> doubts, List<String> caveats) {
+    /**
+     * One reason why the prospects may be incomplete.
+     *
+     * @param edge empty for a doubt about the hub, which concerns every edge
+     * @param isReadFailure false for a mistake in a policy
+     */
+    public record Doubt(String edge, String cause, boolean isReadFailure) {
+        public Doubt(String edge, String cause) {
+            this(edge, cause, true);
+        }
+    }
+
+    public PlanResult on(String edge) {
+        return new PlanResult(
+                prospects.stream()
+                        .filter(each -> each.copy().edge().equals(edge))
+                        .toList(),
+                doubts.stream()
+                        .filter(each -> each.edge().isEmpty() || each.edge().equals(edge))
+                        .toList(),
+                caveats);
+    }
+
+    /** The copies of one hub object. */
+    public List<CopyPlan> of(ObjectKey source) {
+        return prospects.stream().filter(each -> each.source().equals(source)).toList();
+    }
+}

@@ -1,0 +1,119 @@
+package dev.drover.preview;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.Json;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Ownership;
+import dev.drover.core.copy.DeletionPolicy;
+import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.ObservedCopy;
+import dev.drover.core.fields.EdgeOwnedFields;
+import dev.drover.delivery.fields.ApplyScope;
+import dev.drover.delivery.rules.Action;
+import dev.drover.state.CopyState;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Puts the planner's writes into the terms of a plan. Edges that get the same share one value. */
+final class PlannedChangeMapper {
+    private final Map<PlannedChange, PlannedChange> shared = new ConcurrentHashMap<>();
+
+    /** The object is the one on the edge, which an update is compared with. */
+    PlannedChange of(DesiredState desired, Action action, CopyState copy, Supplier<Optional<ObjectNode>> object) {
+        PlannedChange change =
+                desired instanceof DesiredState.Put put ? ofPut(put, action, copy, object) : ofRemoval(action, copy);
+        return shared.computeIfAbsent(change, same -> same);
+    }
+
+    private static PlannedChange ofRemoval(Action action, CopyState copy) {
+        if (action instanceof Action.Delete) {
+            return PlannedChange.of(PlannedChange.Verb.DELETE, "");
+        }
+        boolean isAsked =
+                copy.isSpared() || (copy.seen() != null && copy.seen().shape().removal() == DeletionPolicy.ORPHAN);
+        return PlannedChange.of(
+                PlannedChange.Verb.RELEASE,
+                "it stays on the edge, without Drover's marks"
+                        + (isAsked ? "" : ", since it holds objects that are not Drover's to delete"));
+    }
+
+    private static PlannedChange ofPut(
+            DesiredState.Put put, Action action, CopyState copy, Supplier<Optional<ObjectNode>> read) {
+        ObjectNode after = put.body().tree();
+        ObjectKey key = ObjectKey.of(after);
+        ObservedCopy observed = copy.seen();
+        if (action instanceof Action.Mark && observed != null) {
+            DeletionPolicy removal = put.terms().removal();
+            return PlannedChange.of(
+                    PlannedChange.Verb.UPDATE,
+                    observed.shape().removal() == removal
+                            ? "only its record of the policies that want it changes"
+                            : "only its removal rule changes, to " + removal.word());
+        }
+        if (action instanceof Action.Delete) {
+            return between(
+                    PlannedChange.Verb.UPDATE, key, Json.object(), after, "it replaces the copy of an earlier Job");
+        }
+        if (put.terms().isCreateOnly() && (action instanceof Action.Adopt || action instanceof Action.TakeOver)) {
+            return PlannedChange.of(
+                    PlannedChange.Verb.UPDATE, "the object of this name on the edge is taken over as it is");
+        }
+        if (!(action instanceof Action.Update || action instanceof Action.TakeOver)) {
+            String remark = put.origin().policies().isEmpty() ? "no policy selects it, but its contents need it" : "";
+            return between(PlannedChange.Verb.CREATE, key, Json.object(), after, remark);
+        }
+        ObjectNode object = read.get().orElse(null);
+        if (object == null) {
+            return PlannedChange.of(PlannedChange.Verb.UPDATE, "the copy could not be read for a diff");
+        }
+        JsonNode managers = action instanceof Action.TakeOver takeOver
+                ? Json.parse(takeOver.managedFields())
+                : object.at("/metadata/managedFields");
+        List<String> edgeOwned = put.terms().edgeOwned();
+        // A copy from a mailbox has no managers: all of it is Drover's.
+        JsonNode reached = managers.isMissingNode() ? object : ApplyScope.of(object, managers, after);
+        ObjectNode before = EdgeOwnedFields.without((ObjectNode) reached, edgeOwned);
+        return between(
+                PlannedChange.Verb.UPDATE,
+                key,
+                before,
+                EdgeOwnedFields.without(after, edgeOwned),
+                cause(put, observed));
+    }
+
+    private static String cause(DesiredState.Put put, @Nullable ObservedCopy observed) {
+        if (observed == null) {
+            return "the object of this name on the edge is taken over";
+        }
+        return observed.shape().hash().equals(put.hash()) ? "it has been changed on the edge" : "";
+    }
+
+    private static PlannedChange between(
+            PlannedChange.Verb verb, ObjectKey key, ObjectNode before, ObjectNode after, String remark) {
+        trim(before);
+        trim(after);
+        if (key.is(Kind.SECRET)) {
+            SecretDiffMasker.apply(before, after);
+        }
+        return new PlannedChange(verb, CanonicalJson.of(before), CanonicalJson.of(after), remark, "");
+    }
+
+    /** Leaves out the identity, Drover's marks, and kubectl's record, which repeats the whole object. */
+    private static void trim(ObjectNode object) {
+        object.remove(List.of("apiVersion", "kind"));
+        ObjectNode metadata = object.withObjectProperty("metadata").retain("labels", "annotations");
+        metadata.withObjectProperty("labels").remove(Ownership.LABELS);
+        metadata.withObjectProperty("annotations").remove(Ownership.ANNOTATIONS).remove(Ownership.LAST_APPLIED);
+        metadata.removeIf(Json::isHollow);
+        if (metadata.isEmpty()) {
+            object.remove("metadata");
+        }
+    }
+}

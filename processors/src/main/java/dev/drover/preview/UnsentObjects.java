@@ -1,0 +1,99 @@
+package dev.drover.preview;
+
+import dev.drover.core.ApiDiscovery;
+import dev.drover.core.HubObject;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Ownership;
+import dev.drover.placement.rules.BuiltInExclusions;
+import dev.drover.placement.rules.MatchingPolicies;
+import dev.drover.spi.Policy;
+import dev.drover.spi.SelectionCandidate;
+import dev.drover.state.Store;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Names the objects that a policy's rules match and that Drover never sends, so that a chart does not arrive without
+ * some of its parts unnoticed. What Kubernetes generates in every cluster is not named.
+ */
+final class UnsentObjects {
+    /** The kinds that Drover does not watch, and that charts contain all the same. */
+    static final List<Kind> UNWATCHED_KINDS = List.of(
+            new Kind("", "Endpoints"),
+            new Kind("discovery.k8s.io", "EndpointSlice"),
+            new Kind("coordination.k8s.io", "Lease"));
+
+    private static final int MOST_NAMES = 50;
+    private static final Pattern INSTALLER = Pattern.compile("kubectl.*|helm.*");
+
+    private final Store store;
+    private final ApiDiscovery served;
+
+    UnsentObjects(Store store, ApiDiscovery served) {
+        this.store = store;
+        this.served = served;
+    }
+
+    /** A heading for each policy and reason, each followed by its objects. */
+    List<String> describe(Stream<HubObject> objects) {
+        Map<String, SortedSet<ObjectKey>> byHeading = new TreeMap<>();
+        objects.filter(this::isUnsent)
+                .forEach(object -> subject(object).ifPresent(candidate -> {
+                    for (Policy policy : store.hub().policies().values()) {
+                        if (policy.matchesRule(candidate)) {
+                            String heading = "%s matches these, which are never sent, since %s:"
+                                    .formatted(
+                                            policy.key(),
+                                            BuiltInExclusions.reason(object, policy)
+                                                    .orElse(BuiltInExclusions.GUARD));
+                            byHeading
+                                    .computeIfAbsent(heading, same -> new TreeSet<>())
+                                    .add(object.key());
+                        }
+                    }
+                }));
+        List<String> lines = new ArrayList<>();
+        byHeading.forEach((heading, keys) -> {
+            lines.add(heading);
+            keys.stream().limit(MOST_NAMES).forEach(key -> lines.add("- " + key));
+            if (keys.size() > MOST_NAMES) {
+                lines.add("- and " + (keys.size() - MOST_NAMES) + " more");
+            }
+        });
+        return lines;
+    }
+
+    private boolean isUnsent(HubObject object) {
+        boolean isOfNote = BuiltInExclusions.excludes(object)
+                ? isInstalled(object)
+                        && !object.isDeleting()
+                        && !object.labels().containsKey(Ownership.INSTALLED)
+                : BuiltInExclusions.isGuarded(object.key().namespace());
+        return isOfNote
+                && !store.hub().dialects().excludes(object)
+                && store.demand().selections().of(object.key()).equals(MatchingPolicies.NONE);
+    }
+
+    /** Helm's record of a release is written by Helm too, but is no part of the chart. */
+    private static boolean isInstalled(HubObject object) {
+        return !"helm".equals(object.labels().get("owner"))
+                && object.content().tree().at("/metadata/managedFields").findValuesAsText("manager").stream()
+                        .anyMatch(INSTALLER.asMatchPredicate());
+    }
+
+    private Optional<SelectionCandidate> subject(HubObject object) {
+        HubObject namespace =
+                store.hub().get(ObjectKey.ofNamespace(object.key().namespace())).orElse(null);
+        return served.find(object.key().kind())
+                .map(resource -> MatchingPolicies.subject(
+                        object, resource, namespace, store.hub().helmRecords()));
+    }
+}

@@ -1,0 +1,197 @@
+package dev.drover.pull.agent;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.CopyKey;
+import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.HubObject;
+import dev.drover.core.Json;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Ownership;
+import dev.drover.core.copy.DeletionPolicy;
+import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.SyncOptions;
+import dev.drover.pull.format.MailboxIndex;
+import dev.drover.pull.format.MailboxSnapshot;
+import dev.drover.pull.format.WorkManifest;
+import dev.drover.state.CacheSyncState;
+import dev.drover.state.CopyState;
+import dev.drover.state.EdgeState;
+import dev.drover.state.Store;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The consignment that an agent obeys, as an order for each copy. What it does not name stays as it is. */
+public final class AgentDesiredState {
+    private static final DesiredState KEEP = new DesiredState.Keep(null);
+
+    private record InForce(
+            MailboxSnapshot consignment,
+            Map<ObjectKey, WorkManifest> letters,
+            Map<ObjectKey, DesiredState> orders,
+            long since) {}
+
+    private final Store store;
+    private final String edge;
+    private volatile @Nullable InForce inForce;
+
+    AgentDesiredState(Store store, String edge) {
+        this.store = store;
+        this.edge = edge;
+        describeEdge(EdgeClusterSpec.Limits.NONE, false);
+        store.hub().setListing(Kind.EDGE, CacheSyncState.COMPLETE);
+    }
+
+    /** The queue and the ledger read an edge's limits and its leaving from an EdgeCluster. */
+    private void describeEdge(EdgeClusterSpec.Limits limits, boolean isLeaving) {
+        ObjectNode object = Json.object()
+                .put("apiVersion", Kind.EDGE.apiVersion("v1alpha1"))
+                .put("kind", Kind.EDGE.name());
+        object.putObject("metadata")
+                .put("name", edge)
+                .putObject("annotations")
+                .put(Ownership.UNJOIN, isLeaving ? "keep" : "");
+        object.putObject("spec")
+                .putObject("limits")
+                .put("concurrency", limits.concurrency())
+                .put("requestsPerSecond", limits.requestsPerSecond());
+        store.hub().put(HubObject.of(object));
+    }
+
+    Optional<MailboxSnapshot> consignment() {
+        return Optional.ofNullable(inForce).map(InForce::consignment);
+    }
+
+    boolean hasStoodFor(Duration span) {
+        InForce now = inForce;
+        return now != null && store.ticker().hasPassed(span, now.since());
+    }
+
+    /** Puts a consignment into force, and returns the copies whose orders that changes, Namespaces and CRDs first. */
+    List<CopyKey> obey(MailboxSnapshot next) {
+        InForce before = inForce;
+        Map<ObjectKey, WorkManifest> letters = new HashMap<>();
+        next.letters().forEach(manifest -> letters.put(manifest.key(), manifest));
+        Map<ObjectKey, DesiredState> orders = ordersOf(next, letters);
+        Set<ObjectKey> changed = new HashSet<>(orders.keySet());
+        if (before != null) {
+            changed.addAll(before.orders().keySet());
+            changed.removeIf(key -> Objects.equals(before.orders().get(key), orders.get(key)));
+        }
+        for (ObjectKey key : changed) {
+            CopyKey copy = new CopyKey(edge, key);
+            store.copies().track(copy);
+            store.copies().update(copy, each -> each.with(each.progress().withProblem(null)));
+        }
+        describeEdge(next.index().brief().limits(), next.index().brief().isLeaving());
+        boolean wasFrozen = store.freeze(edge).isPresent();
+        inForce = new InForce(next, letters, orders, store.ticker().nanos());
+        store.counter().raised(next.index().count());
+        return store.copies()
+                .on(edge, (key, copy) -> wasFrozen || changed.contains(key))
+                .sorted(Comparator.comparing(copy -> !copy.object().isContainer()))
+                .toList();
+    }
+
+    /** From now on every copy stays as it is. */
+    void drop() {
+        inForce = null;
+    }
+
+    /** A hold has no cause here: the hub's side knows it, and words the problem. */
+    private Map<ObjectKey, DesiredState> ordersOf(MailboxSnapshot snapshot, Map<ObjectKey, WorkManifest> letters) {
+        Map<ObjectKey, DesiredState> orders = new HashMap<>(snapshot.index().removals());
+        Set<ObjectKey> kept = snapshot.kept();
+        letters.forEach((key, manifest) -> orders.put(
+                key, kept.contains(key) ? new DesiredState.Hold(manifest.put(), "", false) : manifest.put()));
+        snapshot.index().rules().forEach((key, rule) -> {
+            DesiredState.Put put =
+                    Optional.ofNullable(letters.get(key)).map(WorkManifest::put).orElseGet(() -> bare(key.kind()));
+            orders.put(key, new DesiredState.Hold(under(rule, put), "", true));
+        });
+        return orders;
+    }
+
+    /** For the record of a copy that has no letter. It is only ever held, and only its rule is written. */
+    private DesiredState.Put bare(Kind kind) {
+        return new DesiredState.Put(
+                CanonicalJson.EMPTY,
+                "",
+                new SyncOptions(false, DeletionPolicy.ORPHAN, true, true),
+                new DesiredState.Origin("", List.of(), false),
+                store.edges()
+                        .get(edge)
+                        .watched(kind)
+                        .map(EdgeState.Watched::version)
+                        .orElse(""),
+                false,
+                false);
+    }
+
+    private static DesiredState.Put under(MailboxIndex.Rule rule, DesiredState.Put put) {
+        SyncOptions options = put.terms();
+        return new DesiredState.Put(
+                put.body(),
+                put.hash(),
+                new SyncOptions(
+                        options.adopts(),
+                        rule.removal(),
+                        options.isCreateOnly(),
+                        true,
+                        options.edgeOwned(),
+                        options.omitsUnknownFields()),
+                new DesiredState.Origin(put.origin().uid(), rule.policies(), false),
+                put.version(),
+                put.isCustom(),
+                put.isVerbatim());
+    }
+
+    /** The order for a copy. It also records whether the copy is wanted, so that one that has gone is forgotten. */
+    public DesiredState give(CopyKey key) {
+        DesiredState desired = of(key.object());
+        boolean isWanted = letter(key.object()).isPresent();
+        store.copies().track(key);
+        store.copies().update(key, copy -> copy.with(wish(copy, isWanted, desired instanceof DesiredState.Remove)));
+        return desired instanceof DesiredState.Keep || store.freeze(edge).isEmpty()
+                ? desired
+                : new DesiredState.Hold(desired.intent(), "", false);
+    }
+
+    private CopyState.Wish wish(CopyState copy, boolean isWanted, boolean isToGo) {
+        if (isWanted) {
+            return new CopyState.Wish.Wanted(false);
+        }
+        if (!isToGo && copy.seen() != null) {
+            return new CopyState.Wish.Unknown(OptionalLong.empty());
+        }
+        return copy.wish() instanceof CopyState.Wish.Unwanted
+                ? copy.wish()
+                : new CopyState.Wish.Unwanted(
+                        OptionalLong.empty(), store.ticker().nanos(), OptionalLong.empty(), false);
+    }
+
+    DesiredState of(ObjectKey key) {
+        InForce now = inForce;
+        return now == null ? KEEP : now.orders().getOrDefault(key, KEEP);
+    }
+
+    Optional<WorkManifest> letter(ObjectKey key) {
+        return Optional.ofNullable(inForce).map(now -> now.letters().get(key));
+    }
+
+    Collection<WorkManifest> letters() {
+        InForce now = inForce;
+        return now == null ? List.of() : now.letters().values();
+    }
+}

@@ -1,0 +1,64 @@
+package dev.drover.pull.agent;
+
+import dev.drover.core.CopyKey;
+import dev.drover.delivery.PodReader;
+import dev.drover.report.rules.PodDiagnosis;
+import dev.drover.state.CopyState;
+import dev.drover.state.Store;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Reads the pods of the copies that are not ready, since the hub's side cannot. */
+public final class AgentPodDiagnoser {
+    private static final Duration INTERVAL = Duration.ofSeconds(10);
+    private static final Duration BETWEEN_READS = Duration.ofMillis(200);
+
+    private final Store store;
+    private final PodReader reader;
+    private final Map<CopyKey, String> words = new ConcurrentHashMap<>();
+
+    AgentPodDiagnoser(Store store, PodReader reader) {
+        this.store = store;
+        this.reader = reader;
+    }
+
+    /** Says whether a copy has just begun to be worth a look. */
+    public boolean isNew(CopyKey copy) {
+        return isAiling(copy) && words.putIfAbsent(copy, "") == null;
+    }
+
+    /** Whether a wanted copy with pods is not ready. For any other, what was read of its pods is forgotten. */
+    public boolean isAiling(CopyKey key) {
+        boolean isAiling = PodDiagnosis.concerns(key.object().kind())
+                && store.copies()
+                        .get(key)
+                        .filter(CopyState::isWanted)
+                        .map(CopyState::seen)
+                        .filter(observed -> observed.condition().waitsFor() != null)
+                        .isPresent();
+        if (!isAiling) {
+            words.remove(key);
+        }
+        return isAiling;
+    }
+
+    public CompletableFuture<CopyKey> read(CopyKey copy) {
+        return reader.trouble(copy).thenApply(answer -> {
+            words.computeIfPresent(copy, (same, before) -> PodDiagnosis.steady(before, answer.orElse(before)));
+            return copy;
+        });
+    }
+
+    /** It grows with their number, which bounds the reads of a small edge. */
+    public Duration interval() {
+        return Collections.max(List.of(INTERVAL, BETWEEN_READS.multipliedBy(words.size())));
+    }
+
+    String words(CopyKey copy) {
+        return words.getOrDefault(copy, "");
+    }
+}

@@ -1,0 +1,92 @@
+package dev.drover.pull.agent;
+
+import dev.drover.core.CopyKey;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.copy.DesiredState;
+import dev.drover.delivery.rules.Action;
+import dev.drover.pull.format.AgentCopyStatus;
+import dev.drover.pull.format.AgentHeartbeat;
+import dev.drover.pull.format.WorkManifest;
+import dev.drover.state.CopyState;
+import dev.drover.state.Store;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads from an agent's store what there is to say of each copy. */
+final class AgentStatusBuilder {
+    private static final int STRAY_ROOM = 2048;
+
+    private final Store store;
+    private final String edge;
+    private final AgentDesiredState desiredState;
+    private final AgentPodDiagnoser podDiagnoser;
+
+    AgentStatusBuilder(Store store, String edge, AgentDesiredState desiredState, AgentPodDiagnoser podDiagnoser) {
+        this.store = store;
+        this.edge = edge;
+        this.desiredState = desiredState;
+        this.podDiagnoser = podDiagnoser;
+    }
+
+    /** The room is for its status, in characters. */
+    AgentCopyStatus of(ObjectKey object, int room) {
+        CopyKey key = new CopyKey(edge, object);
+        Optional<WorkManifest> letter = desiredState.letter(object);
+        CopyState copy = store.copies().get(key).orElseGet(() -> CopyState.of(object));
+        return AgentCopyStatus.of(
+                object,
+                letter.map(WorkManifest::seal).orElse(""),
+                letter.isPresent() && copy.isMet(desiredState.of(object).intent()),
+                copy,
+                store.runs().spent(key).orElse(null),
+                podDiagnoser.words(key),
+                room);
+    }
+
+    /** Whether it has an order that is neither met, nor held, nor known to fail. */
+    boolean isInMotion(ObjectKey object) {
+        DesiredState desired = desiredState.of(object);
+        return store.copies()
+                .get(new CopyKey(edge, object))
+                .filter(copy ->
+                        copy.progress().problem() == null && copy.progress().parkedFor() != Action.Need.TURN)
+                .filter(copy -> desired.intent() instanceof DesiredState.Put
+                        ? !copy.isMet(desired.intent())
+                        : copy.isAwaited(store.ticker())
+                                || (desired instanceof DesiredState.Remove
+                                        && copy.seen() != null
+                                        && !copy.seen().shape().isDeleting()))
+                .isPresent();
+    }
+
+    /** The copies on the edge that these letters do not name. Those that are to go come first. */
+    List<AgentCopyStatus> strays(Set<ObjectKey> named) {
+        return store.copies()
+                .on(edge, (key, copy) -> copy.seen() != null && !named.contains(key))
+                .map(CopyKey::object)
+                .sorted(Comparator.<ObjectKey, Boolean>comparing(
+                                key -> !(desiredState.of(key) instanceof DesiredState.Remove))
+                        .thenComparing(Comparator.naturalOrder()))
+                .limit(AgentHeartbeat.MOST_STRAYS * 2L) // Enough to show that there are more than fit.
+                .map(key -> of(key, STRAY_ROOM).asStray())
+                .filter(copyStatus -> copyStatus.seen() != null)
+                .toList();
+    }
+
+    long countLeaving(Set<ObjectKey> named) {
+        return store.copies()
+                .on(edge, (key, copy) -> !named.contains(key) && isInMotion(key))
+                .count();
+    }
+
+    /** The hub UIDs of the Jobs that have run, and have no letter. */
+    List<String> idleJobs() {
+        return store.runs().retain(edge, (job, run) -> true).entrySet().stream()
+                .filter(job -> desiredState.letter(job.getKey()).isEmpty())
+                .map(job -> job.getValue().uid())
+                .limit(AgentHeartbeat.MOST_STRAYS)
+                .toList();
+    }
+}

@@ -1,0 +1,148 @@
+package dev.drover.pull.agent;
+
+import dev.drover.core.ApiResource;
+import dev.drover.core.EdgeHealth;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.ProblemReason;
+import dev.drover.core.UnsearchedKinds;
+import dev.drover.edge.EdgeConnection;
+import dev.drover.pull.cache.ObservedMailbox;
+import dev.drover.pull.format.AgentHeartbeat;
+import dev.drover.pull.format.MailboxIndex;
+import dev.drover.pull.format.MailboxSnapshot;
+import dev.drover.pull.format.WorkManifest;
+import dev.drover.state.EdgeState;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Composes what an agent's Lease says. */
+final class HeartbeatBuilder {
+    /** So long may withdrawals take before those that are left are told of. */
+    private static final Duration WITHDRAWING = Duration.ofSeconds(3);
+
+    /** While more than these are under way, a list of them would only swell each renewal. */
+    private static final int FEW = 50;
+
+    private static final EdgeHealth STARTING = new EdgeHealth(
+            EdgeHealth.State.UNHEARD, ProblemReason.UNREACHABLE.word(), "its agent has yet to look at every copy");
+
+    private final AgentComponents.Post post;
+    private final EdgeConnection connection;
+    private final AgentDesiredState desiredState;
+    private final MailboxAcceptor acceptor;
+    private final AgentStatusBuilder statusBuilder;
+    private final WorkStatusReporter reporter;
+    private AgentHeartbeat.Account account = AgentHeartbeat.Account.NONE;
+    private boolean isWaiting;
+
+    HeartbeatBuilder(
+            AgentComponents.Post post,
+            EdgeConnection connection,
+            AgentDesiredState desiredState,
+            MailboxAcceptor acceptor,
+            AgentStatusBuilder statusBuilder,
+            WorkStatusReporter reporter) {
+        this.post = post;
+        this.connection = connection;
+        this.desiredState = desiredState;
+        this.acceptor = acceptor;
+        this.statusBuilder = statusBuilder;
+        this.reporter = reporter;
+    }
+
+    AgentHeartbeat compose() {
+        EdgeState state = post.store().edges().get(post.edge());
+        EdgeHealth health = state.isOpen()
+                ? acceptor.fault().or(reporter::fault).orElse(reporter.vouches() ? EdgeHealth.READY : STARTING)
+                : state.health().is(EdgeHealth.State.UNHEARD) || state.health().is(EdgeHealth.State.READY)
+                        ? STARTING
+                        : state.health();
+        isWaiting = false;
+        if (state.isOpen() && acceptor.hasDecided()) {
+            accountFor(post.mailbox(), state.unsearched());
+        }
+        return new AgentHeartbeat(
+                new AgentHeartbeat.Identity(
+                        post.version(),
+                        state.version(),
+                        post.first().map(MailboxIndex::hub).orElse(""),
+                        connection.identity(),
+                        connection.servedBy().equals(post.edge()) ? "" : connection.servedBy()),
+                health,
+                acceptor.count(),
+                acceptor.serial(),
+                acceptor.hasLeft(),
+                kinds(state),
+                account);
+    }
+
+    /** Whether the last note left out withdrawals that are under way. */
+    boolean isWaiting() {
+        return isWaiting;
+    }
+
+    /**
+     * A mailbox that is refused is accounted for too, so that the hub can tell what it would do. That one need not be
+     * whole, since a backup can fall between two writes, and nothing completes it while the hub is behind.
+     */
+    private void accountFor(ObservedMailbox mailbox, UnsearchedKinds unsearched) {
+        Optional<MailboxSnapshot> whole = mailbox.whole();
+        String id = whole.map(MailboxSnapshot::id).orElse("");
+        boolean isObeyed =
+                desiredState.consignment().filter(now -> now.id().equals(id)).isPresent();
+        boolean isRefused = mailbox.index()
+                .filter(index -> index.hub().equals(post.store().hubId()) && acceptor.refuses(index))
+                .isPresent();
+        if (!isObeyed && !isRefused) {
+            return;
+        }
+        Set<ObjectKey> named = whole
+                .map(MailboxSnapshot::works)
+                .orElse(List.copyOf(mailbox.works().values()))
+                .stream()
+                .flatMap(work -> work.letters().stream())
+                .map(WorkManifest::key)
+                .collect(Collectors.toSet());
+        isWaiting = isObeyed && statusBuilder.countLeaving(named) > (desiredState.hasStoodFor(WITHDRAWING) ? FEW : 0);
+        if (!isWaiting) {
+            account = new AgentHeartbeat.Account(
+                    id,
+                    statusBuilder.strays(named),
+                    false,
+                    statusBuilder.idleJobs(),
+                    connection.hasLostJobs(),
+                    unsearched);
+        }
+    }
+
+    private Map<Kind, AgentHeartbeat.Served> kinds(EdgeState state) {
+        Map<Kind, Boolean> areCustom = new HashMap<>();
+        state.kinds().forEach((kind, watched) -> areCustom.put(kind, watched.isCustom()));
+        desiredState
+                .letters()
+                .forEach(manifest ->
+                        areCustom.put(manifest.key().kind(), manifest.put().isCustom()));
+        Map<Kind, AgentHeartbeat.Served> kinds = new HashMap<>();
+        areCustom.forEach((kind, isCustom) -> {
+            Optional<ApiResource> resource = state.catalog().find(kind);
+            kinds.put(
+                    kind,
+                    new AgentHeartbeat.Served(
+                            resource.map(ApiResource::versions).orElse(List.of()),
+                            isCustom,
+                            resource.filter(any -> isCustom)
+                                    .map(ApiResource::plural)
+                                    .orElse(""),
+                            state.watched(kind)
+                                    .map(watched -> watched.listing().problem())
+                                    .orElse(null)));
+        });
+        return kinds;
+    }
+}

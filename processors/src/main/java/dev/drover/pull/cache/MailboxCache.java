@@ -1,0 +1,123 @@
+package dev.drover.pull.cache;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Ticker;
+import dev.drover.edge.watch.ValueInterner;
+import dev.drover.pull.format.MailboxIndex;
+import dev.drover.pull.format.MailboxNames;
+import dev.drover.pull.format.ManifestWork;
+import dev.drover.state.ChangeBus;
+import dev.drover.state.ChangeEvent;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+
+/** What the watches show of the mailboxes: of all on the hub's side, and of its own in an agent. */
+public final class MailboxCache {
+    private final Ticker ticker;
+    private final Predicate<String> isAwaited;
+    private final ValueInterner interner = new ValueInterner();
+    private final Map<String, ObservedMailbox> boxes = new ConcurrentHashMap<>();
+    private final Map<String, ObservedAgentLease> leases = new ConcurrentHashMap<>();
+    private final ChangeBus feed = new ChangeBus();
+
+    /** The test says of which edges even a mere renewal is news. */
+    public MailboxCache(Ticker ticker, Predicate<String> isAwaited) {
+        this.ticker = ticker;
+        this.isAwaited = isAwaited;
+    }
+
+    /** Each event names the EdgeCluster whose mailbox has changed. */
+    public ChangeBus feed() {
+        return feed;
+    }
+
+    public ObservedMailbox of(String edge) {
+        return boxes.getOrDefault(edge, ObservedMailbox.EMPTY);
+    }
+
+    public Optional<ObservedAgentLease> lease(String edge) {
+        return Optional.ofNullable(leases.get(edge));
+    }
+
+    /** Takes an object apart. It is live if it came as an event, and not in a listing. */
+    public void saw(ObjectKey key, ObjectNode object, boolean isLive) {
+        MailboxNames.edge(key.namespace()).ifPresent(edge -> {
+            if (isWork(key)) {
+                ManifestWork work = ManifestWork.read(object, of(edge).works().get(key.name()), interner);
+                change(edge, box -> box.with(key.name(), work));
+            } else if (isIndex(key)) {
+                MailboxIndex.Stored index = MailboxIndex.Stored.read(object);
+                change(edge, box -> new ObservedMailbox(box.works(), index));
+            } else if (isLease(key)) {
+                ObservedAgentLease before = leases.get(edge);
+                ObservedAgentLease lease = ObservedAgentLease.read(
+                        object, before, isLive ? OptionalLong.of(ticker.nanos()) : OptionalLong.empty());
+                leases.put(edge, lease);
+                if (before == null || !before.gist().equals(lease.gist()) || isAwaited.test(edge)) {
+                    announce(edge);
+                }
+            }
+        });
+    }
+
+    public void gone(ObjectKey key) {
+        MailboxNames.edge(key.namespace()).ifPresent(edge -> {
+            if (isWork(key)) {
+                change(edge, box -> box.with(key.name(), null));
+            } else if (isIndex(key)) {
+                change(edge, box -> new ObservedMailbox(box.works(), null));
+            } else if (isLease(key)) {
+                leases.remove(edge);
+            }
+        });
+    }
+
+    /** Drops what a complete listing of a kind lacks. */
+    void retain(Kind kind, Set<ObjectKey> listed) {
+        List<ObjectKey> known = new ArrayList<>();
+        BiConsumer<String, String> add =
+                (edge, name) -> known.add(new ObjectKey(kind, MailboxNames.namespace(edge), name));
+        if (kind.equals(Kind.WORK)) {
+            boxes.forEach((edge, box) -> box.works().keySet().forEach(name -> add.accept(edge, name)));
+        } else if (kind.equals(Kind.INDEX)) {
+            boxes.keySet().forEach(edge -> add.accept(edge, MailboxNames.INDEX));
+        } else {
+            leases.keySet().forEach(edge -> add.accept(edge, MailboxNames.AGENT));
+        }
+        known.stream().filter(key -> !listed.contains(key)).forEach(this::gone);
+    }
+
+    private static boolean isWork(ObjectKey key) {
+        return key.is(Kind.WORK) && key.name().startsWith(MailboxNames.WORK_PREFIX);
+    }
+
+    private static boolean isIndex(ObjectKey key) {
+        return key.is(Kind.INDEX) && key.name().equals(MailboxNames.INDEX);
+    }
+
+    private static boolean isLease(ObjectKey key) {
+        return key.is(MailboxNames.LEASES.kind()) && key.name().equals(MailboxNames.AGENT);
+    }
+
+    private void change(String edge, UnaryOperator<ObservedMailbox> change) {
+        boxes.compute(edge, (same, old) -> {
+            ObservedMailbox next = change.apply(old == null ? ObservedMailbox.EMPTY : old);
+            return next.works().isEmpty() && next.stored() == null ? null : next;
+        });
+        announce(edge);
+    }
+
+    void announce(String edge) {
+        feed.publish(new ChangeEvent.OfObject(ChangeEvent.Type.CHANGED, ObjectKey.ofEdge(edge)));
+    }
+}

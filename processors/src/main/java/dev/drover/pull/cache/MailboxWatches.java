@@ -1,0 +1,153 @@
+package dev.drover.pull.cache;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.ApiResource;
+import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Ticker;
+import dev.drover.kube.http.KubeClient;
+import dev.drover.kube.watch.ListWatch;
+import dev.drover.pull.format.MailboxNames;
+import dev.drover.state.Store;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+
+/** The watches that fill {@link MailboxCache}. They start and end together, since a part of a mailbox means nothing. */
+public final class MailboxWatches implements MailboxCacheSync, AutoCloseable {
+    private final Ticker ticker;
+    private final MailboxCache mailboxes;
+    private final List<ApiResource> resources;
+    private final BiFunction<ApiResource, ListWatch.Listener, ListWatch> starter;
+    private final Supplier<Collection<String>> edges;
+    private final List<ListWatch> watches = new ArrayList<>();
+    private final Set<Kind> listed = ConcurrentHashMap.newKeySet();
+    private volatile OptionalLong openSince = OptionalLong.empty();
+    private volatile Optional<Throwable> failure = Optional.empty();
+    private boolean isClosed;
+
+    private MailboxWatches(
+            Ticker ticker,
+            MailboxCache mailboxes,
+            List<ApiResource> resources,
+            BiFunction<ApiResource, ListWatch.Listener, ListWatch> starter,
+            Supplier<Collection<String>> edges) {
+        this.ticker = ticker;
+        this.mailboxes = mailboxes;
+        this.resources = resources;
+        this.starter = starter;
+        this.edges = edges;
+    }
+
+    /** Three watches for the whole fleet. The edges are told when the listings end. */
+    public static MailboxWatches ofAll(KubeClient hub, Store store, MailboxCache mailboxes) {
+        return new MailboxWatches(
+                store.ticker(),
+                mailboxes,
+                List.of(MailboxNames.WORKS, MailboxNames.INDEXES, MailboxNames.LEASES),
+                (resource, listener) -> ListWatch.start(
+                        hub,
+                        resource,
+                        resource.preferredVersion(),
+                        resource.equals(MailboxNames.LEASES) ? Map.of(MailboxNames.LEASE_LABEL, "true") : Map.of(),
+                        listener),
+                () -> store.hub().edges().stream()
+                        .filter(EdgeClusterSpec::isPull)
+                        .map(EdgeClusterSpec::name)
+                        .toList());
+    }
+
+    /** An agent's. */
+    public static MailboxWatches ofOne(KubeClient hub, Ticker ticker, MailboxCache mailboxes, String edge) {
+        return new MailboxWatches(
+                ticker,
+                mailboxes,
+                List.of(MailboxNames.WORKS, MailboxNames.INDEXES),
+                (resource, listener) -> ListWatch.inNamespace(hub, resource, MailboxNames.namespace(edge), listener),
+                () -> List.of(edge));
+    }
+
+    @Override
+    public OptionalLong openSince() {
+        return openSince;
+    }
+
+    @Override
+    public Optional<Throwable> failure() {
+        return failure;
+    }
+
+    /** Whether they are listing or following. If one has broken, this ends the others. */
+    public synchronized boolean areRunning() {
+        if (watches.stream().anyMatch(ListWatch::isBroken)) {
+            stop();
+        }
+        return !watches.isEmpty();
+    }
+
+    /** Starts them, unless they are running. */
+    public synchronized void follow() {
+        if (!isClosed && !areRunning()) {
+            resources.forEach(resource -> watches.add(starter.apply(resource, new Intake(resource.kind()))));
+        }
+    }
+
+    public synchronized void stop() {
+        watches.forEach(ListWatch::close);
+        watches.clear();
+        listed.clear();
+        openSince = OptionalLong.empty();
+    }
+
+    @Override
+    public synchronized void close() {
+        isClosed = true;
+        stop();
+    }
+
+    private final class Intake implements ListWatch.Listener {
+        private final Kind kind;
+
+        Intake(Kind kind) {
+            this.kind = kind;
+        }
+
+        @Override
+        public void saw(ObjectKey key, ObjectNode object) {
+            mailboxes.saw(key, object, listed.contains(kind));
+        }
+
+        @Override
+        public void gone(ObjectKey key) {
+            mailboxes.gone(key);
+        }
+
+        @Override
+        public void listed(Set<ObjectKey> keys) {
+            mailboxes.retain(kind, keys);
+            listed.add(kind);
+            if (listed.size() == resources.size()) {
+                failure = Optional.empty();
+                openSince = OptionalLong.of(ticker.nanos());
+                edges.get().forEach(mailboxes::announce);
+            }
+        }
+
+        @Override
+        public void failed(Throwable cause) {
+            boolean isNews = failure.isEmpty();
+            failure = Optional.of(cause);
+            if (isNews) {
+                edges.get().forEach(mailboxes::announce);
+            }
+        }
+    }
+}

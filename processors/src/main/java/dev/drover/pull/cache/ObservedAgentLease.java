@@ -1,0 +1,60 @@
+package dev.drover.pull.cache;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.core.CanonicalJson;
+import dev.drover.pull.format.AgentHeartbeat;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.OptionalLong;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An agent's Lease, with when this process saw it change. No time that the edge wrote is read.
+ *
+ * @param gist stays the same through mere renewals
+ * @param formerHolder the agent that held it before this one
+ * @param heardAt empty until a renewal has been seen to happen: one that a listing shows may be of any age
+ * @param clashedAt when a former holder last came back, as happens when two agents share the credentials
+ * @param writtenAt by the hub's clock
+ */
+public record ObservedAgentLease(
+        AgentHeartbeat note,
+        String gist,
+        String holder,
+        String formerHolder,
+        OptionalLong heardAt,
+        OptionalLong clashedAt,
+        Instant writtenAt) {
+    private static final Pattern TIME = Pattern.compile("\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\dZ");
+
+    /** The time is that of the event, and empty for an item of a listing. */
+    public static ObservedAgentLease read(JsonNode lease, @Nullable ObservedAgentLease earlier, OptionalLong now) {
+        String gist = AgentHeartbeat.gist(lease);
+        String holder = new CanonicalJson(lease.at("/spec/holderIdentity").asText()).hash();
+        if (earlier == null) {
+            return new ObservedAgentLease(
+                    AgentHeartbeat.read(lease), gist, holder, "", now, OptionalLong.empty(), writtenAt(lease));
+        }
+        String displaced = holder.equals(earlier.holder) ? earlier.formerHolder : earlier.holder;
+        String formerHolder = now.isPresent() ? displaced : ""; // A listing may be of a restored hub.
+        return new ObservedAgentLease(
+                gist.equals(earlier.gist) ? earlier.note : AgentHeartbeat.read(lease),
+                gist,
+                holder,
+                formerHolder,
+                now.isPresent() ? now : earlier.heardAt,
+                holder.equals(earlier.formerHolder) ? now : earlier.clashedAt,
+                writtenAt(lease));
+    }
+
+    private static Instant writtenAt(JsonNode lease) {
+        return lease.at("/metadata/managedFields")
+                .valueStream()
+                .map(entry -> entry.path("time").asText())
+                .filter(TIME.asMatchPredicate())
+                .max(Comparator.naturalOrder())
+                .map(Instant::parse)
+                .orElse(Instant.EPOCH);
+    }
+}

@@ -1,0 +1,46 @@
+package dev.drover.pull.cache;
+
+import dev.drover.pull.format.MailboxIndex;
+import dev.drover.pull.format.MailboxSnapshot;
+import dev.drover.pull.format.ManifestWork;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One mailbox, as the watches last showed it. */
+public record ObservedMailbox(Map<String, ManifestWork> works, MailboxIndex.@Nullable Stored stored) {
+    public static final ObservedMailbox EMPTY = new ObservedMailbox(Map.of(), null);
+
+    /** Empty if there is none, or none that this version can read. */
+    public Optional<MailboxIndex> index() {
+        return Optional.ofNullable(stored).map(MailboxIndex.Stored::index);
+    }
+
+    /** The index and exactly the works that it lists. Empty unless they are all there, with those hashes. */
+    public Optional<MailboxSnapshot> whole() {
+        MailboxIndex index = stored == null ? null : stored.index();
+        if (stored == null || index == null) {
+            return Optional.empty();
+        }
+        List<ManifestWork> listed =
+                index.works().stream().flatMap(entry -> find(entry).stream()).toList();
+        return listed.size() == index.works().size()
+                ? Optional.of(new MailboxSnapshot(stored.id(), index, listed))
+                : Optional.empty();
+    }
+
+    public Optional<ManifestWork> find(MailboxIndex.Entry entry) {
+        return Optional.ofNullable(works.get(entry.name()))
+                .filter(work -> work.hash().equals(entry.hash()));
+    }
+
+    /** With another value of one work, or without it. */
+    ObservedMailbox with(String name, @Nullable ManifestWork work) {
+        Map<String, ManifestWork> next = new HashMap<>(works);
+        next.compute(name, (same, old) -> work);
+        return new ObservedMailbox(Collections.unmodifiableMap(next), stored);
+    }
+}

@@ -1,0 +1,204 @@
+package dev.drover.pull.format;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.Json;
+import dev.drover.core.Kind;
+import dev.drover.core.MessageText;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Problem;
+import dev.drover.core.ProblemReason;
+import dev.drover.core.copy.DeletionPolicy;
+import dev.drover.core.copy.JobRun;
+import dev.drover.core.copy.ObservedCopy;
+import dev.drover.state.CopyState;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An agent's report on one copy. It is a stored format, and comes from a less trusted party.
+ *
+ * @param seal of the letter that the agent obeys; empty if it has none for this copy
+ * @param isMet whether the edge holds what that letter orders. If not, and with no problem, it is held or on its way
+ * @param seen null if the edge has no such copy. It has no UID, version or footprint, so that edges share one value
+ * @param pod why the worst pod waits or last exited, if that has been read
+ */
+public record AgentCopyStatus(
+        ObjectKey key,
+        String seal,
+        boolean isMet,
+        @Nullable Problem problem,
+        @Nullable ObservedCopy seen,
+        @Nullable JobRun run,
+        String pod) {
+    /** The hub's side reads no more characters than these of one report. */
+    public static final int LIMIT = 64 * 1024;
+
+    /** Reports on a copy as its agent's store has it, with its status cut down to so many characters. */
+    public static AgentCopyStatus of(
+            ObjectKey key, String seal, boolean isMet, CopyState copy, @Nullable JobRun run, String pod, int room) {
+        ObservedCopy observed = copy.seen();
+        return new AgentCopyStatus(
+                key,
+                seal,
+                isMet,
+                copy.progress().problem(),
+                observed == null ? null : reduce(observed, room),
+                run,
+                pod);
+    }
+
+    private static ObservedCopy reduce(ObservedCopy observed, int room) {
+        ObservedCopy.Shape shape = observed.shape();
+        ObservedCopy.Condition condition = observed.condition();
+        ObservedCopy.Stamp stamp = observed.stamp();
+        return seen(
+                observed.source(),
+                new ObservedCopy.Shape("", shape.hash(), shape.removal(), CanonicalJson.EMPTY, shape.isDeleting()),
+                new ObservedCopy.Condition(
+                        cut(condition.status(), room),
+                        condition.replicas(),
+                        condition.isObserved(),
+                        condition.waitsFor() == null ? null : MessageText.oneLine(condition.waitsFor())),
+                new ObservedCopy.Stamp(stamp.count(), stamp.sourceUid(), cut(stamp.tags(), LIMIT / 8)),
+                observed.statusTime());
+    }
+
+    private static ObservedCopy seen(
+            ObjectKey source,
+            ObservedCopy.Shape shape,
+            ObservedCopy.Condition condition,
+            ObservedCopy.Stamp stamp,
+            long statusTime) {
+        return new ObservedCopy(source, "", shape, List.of(), condition, stamp, statusTime);
+    }
+
+    /** The largest fields go first. */
+    private static CanonicalJson cut(CanonicalJson document, int room) {
+        CanonicalJson rest = document;
+        while (rest.text().length() > room && !rest.isEmpty()) {
+            ObjectNode fields = rest.tree();
+            fields.propertyStream()
+                    .max(Comparator.comparingInt(
+                            field -> Json.write(field.getValue()).length()))
+                    .ifPresent(largest -> fields.remove(largest.getKey()));
+            rest = CanonicalJson.of(fields);
+        }
+        return rest;
+    }
+
+    /** What stands for a report that cannot be used. */
+    static AgentCopyStatus unreadable(WorkManifest manifest) {
+        Problem problem = new Problem(
+                ProblemReason.REJECTED, "the agent's report on it is not JSON, or is over " + LIMIT / 1024 + " KiB");
+        return new AgentCopyStatus(manifest.key(), manifest.seal(), false, problem, null, null, "");
+    }
+
+    /** The source is the hub's own knowledge wherever it has any. */
+    static AgentCopyStatus read(ObjectKey key, ObjectKey source, JsonNode report) {
+        JsonNode copy = report.path("copy");
+        JsonNode run = report.path("run");
+        return new AgentCopyStatus(
+                key,
+                report.path("seal").asText(),
+                report.path("met").asBoolean(),
+                problem(report.path("problem")),
+                copy.isObject() ? seen(source, copy) : null,
+                run.isObject() && key.is(Kind.JOB)
+                        ? new JobRun(run.path("uid").asText(), CanonicalJson.of(run.path("end")))
+                        : null,
+                MessageText.oneLine(report.path("pod").asText()));
+    }
+
+    private static ObservedCopy seen(ObjectKey source, JsonNode copy) {
+        return seen(
+                source,
+                new ObservedCopy.Shape(
+                        "",
+                        copy.path("hash").asText(),
+                        DeletionPolicy.parse(copy.path("removal").asText()),
+                        CanonicalJson.EMPTY,
+                        copy.path("deleting").asBoolean()),
+                new ObservedCopy.Condition(
+                        CanonicalJson.of(copy.path("status")),
+                        Math.max(0, copy.path("replicas").asInt()),
+                        copy.path("observed").asBoolean(),
+                        copy.has("waitsFor")
+                                ? MessageText.oneLine(copy.path("waitsFor").asText())
+                                : null),
+                new ObservedCopy.Stamp(
+                        copy.path("count").asLong(),
+                        copy.path("sourceUid").asText(),
+                        CanonicalJson.of(copy.path("tags"))),
+                copy.path("statusTime").asLong());
+    }
+
+    /** A reason that only a later agent knows is shown as a refusal. */
+    static @Nullable Problem problem(JsonNode problem) {
+        return problem.isObject()
+                ? new Problem(
+                        ProblemReason.parse(problem.path("reason").asText()).orElse(ProblemReason.REJECTED),
+                        problem.path("message").asText())
+                : null;
+    }
+
+    static ObjectNode write(@Nullable Problem problem) {
+        return problem == null
+                ? Json.object()
+                : Json.object().put("reason", problem.reason().word()).put("message", problem.message());
+    }
+
+    ObjectNode write() {
+        ObjectNode report = Json.object()
+                .put("seal", seal)
+                .put("met", isMet)
+                .put("pod", pod)
+                .set("problem", write(problem));
+        if (seen != null) {
+            ObjectNode copy = Json.object()
+                    .put("hash", seen.shape().hash())
+                    .put("removal", seen.shape().removal().word())
+                    .put("deleting", seen.shape().isDeleting())
+                    .put("replicas", seen.condition().replicas())
+                    .put("observed", seen.condition().isObserved())
+                    .put("waitsFor", seen.condition().waitsFor())
+                    .put("statusTime", seen.statusTime())
+                    .put("count", seen.stamp().count())
+                    .put("sourceUid", seen.stamp().sourceUid());
+            copy.set("status", seen.condition().status().tree());
+            copy.set("tags", seen.stamp().tags().tree());
+            report.set("copy", MailboxCodecs.trimmed(copy));
+        }
+        if (run != null) {
+            report.putObject("run").put("uid", run.uid()).set("end", run.end().tree());
+        }
+        return MailboxCodecs.trimmed(report);
+    }
+
+    /** As the hub's side will read it from the status of this letter's work. */
+    public AgentCopyStatus asRead(WorkManifest manifest) {
+        return read(key, manifest.source(), write());
+    }
+
+    /** As it is told of where no work of the mailbox has its letter. */
+    public AgentCopyStatus asStray() {
+        return new AgentCopyStatus(key, "", false, problem, seen, run, "");
+    }
+
+    /** Whether the two say the same of the order, whatever they say of the copy's status. */
+    public boolean agreesWith(@Nullable AgentCopyStatus other) {
+        return other != null
+                && seal.equals(other.seal)
+                && isMet == other.isMet
+                && Objects.equals(problem, other.problem)
+                && Objects.equals(run, other.run)
+                && Objects.equals(stamp(), other.stamp());
+    }
+
+    private ObservedCopy.@Nullable Stamp stamp() {
+        return seen == null ? null : seen.stamp();
+    }
+}

@@ -1,0 +1,42 @@
+package dev.drover.pull.format;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.Json;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import java.util.Collection;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** What the formats of a mailbox have in common. */
+public final class MailboxCodecs {
+    private static final Pattern KIND = Pattern.compile("[-.A-Za-z0-9]{1,320}");
+
+    private MailboxCodecs() {}
+
+    /** Whether a server could have a kind of this name. */
+    static boolean isPlausible(Kind kind) {
+        return KIND.matcher(kind.toString()).matches();
+    }
+
+    static List<ObjectKey> read(JsonNode ids) {
+        return Json.strings(ids).stream()
+                .flatMap(id -> ObjectKey.parse(id).stream())
+                .toList();
+    }
+
+    public static ArrayNode write(Collection<ObjectKey> keys) {
+        ArrayNode ids = Json.array();
+        keys.forEach(key -> ids.add(key.id()));
+        return ids;
+    }
+
+    /** Leaves out the fields that are false, 0 or empty, which is how an absent one is read. */
+    static ObjectNode trimmed(ObjectNode fields) {
+        return fields.removeIf(value -> Json.isHollow(value)
+                || (value.isTextual() && value.asText().isEmpty())
+                || ((value.isBoolean() || value.isNumber()) && value.asLong() == 0));
+    }
+}

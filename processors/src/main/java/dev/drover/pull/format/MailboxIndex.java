@@ -1,0 +1,199 @@
+package dev.drover.pull.format;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.Json;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.copy.DeletionPolicy;
+import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.HubEpoch;
+import dev.drover.core.copy.StartedJob;
+import dev.drover.state.CopyIndex;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What completes a mailbox: its ManifestWorks with their hashes, the copies to keep as they are, and those to withdraw.
+ * An agent withdraws nothing that is not named here, so whatever a mailbox lacks is doubt. It is a stored format.
+ *
+ * @param hub the hub's id
+ * @param count the hub's counter, with those of its gaps in which the agent's last count could lie
+ * @param serial rises with each write, since the counter may not
+ * @param rules for held copies whose record of their removal is out of date
+ */
+public record MailboxIndex(
+        String hub,
+        HubEpoch count,
+        long serial,
+        List<Entry> works,
+        Map<ObjectKey, DesiredState.Remove> removals,
+        Map<ObjectKey, Rule> rules,
+        Brief brief) {
+    private static final int FORMAT = 1;
+
+    /** The copies to keep are named by their places in the work, so that the hold of a large edge always fits. */
+    public record Entry(String name, String hash, List<Integer> keep) {}
+
+    public record Rule(DeletionPolicy removal, List<ObjectKey> policies) {}
+
+    /**
+     * What the agent is told of the hub and of its EdgeCluster.
+     *
+     * @param cluster the hub's own identity
+     * @param succeeds an EdgeCluster that the edge's ledger names, and that no longer exists
+     * @param deadJobs the UIDs of Jobs that the ledger has, and the hub has no longer
+     * @param startedJobs present only while the agent says that the edge's ledger has lost its runs of Jobs
+     */
+    public record Brief(
+            String cluster,
+            Duration unreachableAfter,
+            EdgeClusterSpec.Limits limits,
+            boolean isLeaving,
+            String succeeds,
+            List<String> deadJobs,
+            Optional<List<StartedJob>> startedJobs) {}
+
+    /**
+     * An index as the hub holds it.
+     *
+     * @param id new with each write
+     * @param index null if it is in a format that this version does not know
+     */
+    public record Stored(String id, long version, @Nullable MailboxIndex index) {
+        public static Stored read(JsonNode object) {
+            JsonNode spec = object.path("spec");
+            return new Stored(
+                    new CanonicalJson(ManifestWork.Edition.of(object).uid()
+                                    + object.at("/metadata/generation")
+                                    + Json.write(spec))
+                            .hash(),
+                    CopyIndex.versionOf(object.at("/metadata/resourceVersion").asText()),
+                    MailboxIndex.read(spec).orElse(null));
+        }
+    }
+
+    /** How often an agent renews its Lease, so that three renewals in a row must fail for its edge to be lost. */
+    public static Duration renewal(Duration unreachableAfter) {
+        return unreachableAfter.dividedBy(4);
+    }
+
+    public MailboxIndex with(HubEpoch next) {
+        return new MailboxIndex(hub, next, serial, works, removals, rules, brief);
+    }
+
+    /** Whether the two differ in nothing but their age. */
+    public boolean saysTheSameAs(MailboxIndex other) {
+        return equals(
+                new MailboxIndex(other.hub, count, serial, other.works, other.removals, other.rules, other.brief));
+    }
+
+    /** Whether it is from a hub that has lost the index which had this count and serial. */
+    public boolean isBehind(long otherCount, long otherSerial) {
+        return count.isForeign(otherCount) || (count.value() == otherCount && serial < otherSerial);
+    }
+
+    /** Whether the agent that says this will not obey it. */
+    public boolean isBehind(@Nullable AgentHeartbeat note) {
+        return note != null && note.identity().hub().equals(hub) && isBehind(note.count(), note.serial());
+    }
+
+    public static Optional<MailboxIndex> read(JsonNode spec) {
+        if (spec.path("format").asInt() != FORMAT || spec.path("hub").asText().isEmpty()) {
+            return Optional.empty();
+        }
+        Map<ObjectKey, DesiredState.Remove> removals = new HashMap<>();
+        MailboxCodecs.read(spec.path("withdraw")).forEach(key -> removals.put(key, new DesiredState.Remove(false)));
+        MailboxCodecs.read(spec.path("release")).forEach(key -> removals.put(key, new DesiredState.Remove(true)));
+        Map<ObjectKey, Rule> rules = new HashMap<>();
+        spec.path("rules")
+                .forEachEntry((id, rule) -> ObjectKey.parse(id)
+                        .ifPresent(key -> rules.put(
+                                key,
+                                new Rule(
+                                        DeletionPolicy.parse(
+                                                rule.path("removal").asText()),
+                                        MailboxCodecs.read(rule.path("policies"))))));
+        return Optional.of(new MailboxIndex(
+                spec.path("hub").asText(),
+                new HubEpoch(spec.path("count").asLong(), HubEpoch.Gap.read(spec.path("gaps"))),
+                spec.path("serial").asLong(),
+                spec.path("works").valueStream().map(MailboxIndex::entry).toList(),
+                Map.copyOf(removals),
+                Map.copyOf(rules),
+                new Brief(
+                        spec.path("cluster").asText(),
+                        Duration.ofSeconds(
+                                Math.max(1, spec.path("unreachableAfterSeconds").asLong())),
+                        new EdgeClusterSpec.Limits(
+                                spec.path("concurrency").asInt(),
+                                spec.path("requestsPerSecond").asInt()),
+                        spec.path("leaving").asBoolean(),
+                        spec.path("succeeds").asText(),
+                        Json.strings(spec.path("deadJobs")),
+                        startedJobs(spec))));
+    }
+
+    private static Optional<List<StartedJob>> startedJobs(JsonNode spec) {
+        return Optional.of(spec.path("startedJobs")
+                        .valueStream()
+                        .flatMap(job -> ObjectKey.parse(job.path(0).asText())
+                                .map(key -> new StartedJob(
+                                        key, job.path(1).asText(), job.path(2).asBoolean()))
+                                .stream())
+                        .toList())
+                .filter(jobs -> spec.path("namesStartedJobs").asBoolean());
+    }
+
+    private static Entry entry(JsonNode work) {
+        return new Entry(
+                work.path("name").asText(),
+                work.path("hash").asText(),
+                work.path("keep").valueStream().map(JsonNode::asInt).toList());
+    }
+
+    public ObjectNode spec() {
+        ObjectNode spec = Json.object()
+                .put("format", FORMAT)
+                .put("hub", hub)
+                .put("count", count.value())
+                .put("serial", serial)
+                .put("cluster", brief.cluster())
+                .put("unreachableAfterSeconds", brief.unreachableAfter().toSeconds())
+                .put("concurrency", brief.limits().concurrency())
+                .put("requestsPerSecond", brief.limits().requestsPerSecond())
+                .put("leaving", brief.isLeaving())
+                .put("succeeds", brief.succeeds());
+        spec.set("gaps", HubEpoch.Gap.write(count.gaps()));
+        brief.deadJobs().forEach(spec.putArray("deadJobs")::add);
+        spec.put("namesStartedJobs", brief.startedJobs().isPresent());
+        for (StartedJob job : brief.startedJobs().orElse(List.of())) {
+            spec.withArrayProperty("startedJobs")
+                    .addArray()
+                    .add(job.key().id())
+                    .add(job.uid())
+                    .add(job.isComplete());
+        }
+        for (Entry each : works) {
+            ObjectNode work = spec.withArrayProperty("works")
+                    .addObject()
+                    .put("name", each.name())
+                    .put("hash", each.hash());
+            each.keep().forEach(place -> work.withArrayProperty("keep").add(place));
+        }
+        new TreeMap<>(removals)
+                .forEach((key, remove) -> spec.withArrayProperty(remove.isSpared() ? "release" : "withdraw")
+                        .add(key.id()));
+        rules.forEach((key, rule) -> spec.withObjectProperty("rules")
+                .putObject(key.id())
+                .put("removal", rule.removal().word())
+                .set("policies", MailboxCodecs.write(rule.policies())));
+        return MailboxCodecs.trimmed(spec);
+    }
+}

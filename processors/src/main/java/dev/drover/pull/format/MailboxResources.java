@@ -1,0 +1,84 @@
+package dev.drover.pull.format;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.Json;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Ownership;
+import dev.drover.kube.http.ApiPaths;
+import dev.drover.kube.http.ApiRequest;
+import dev.drover.state.HubCache;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+
+/**
+ * A mailbox's Namespace, and the binding that lets its agent in. Both go with the EdgeCluster that has this UID.
+ * {@code join} creates them, and the running Drover does so again whenever one is missing.
+ */
+public record MailboxResources(String edge, String edgeUid) {
+    private static final String RBAC = "rbac.authorization.k8s.io";
+
+    /** The writes for the parts that complete listings of the hub lack. */
+    public static List<MailboxWrite> missing(String edge, HubCache hub) {
+        Predicate<ObjectKey> isMissing =
+                part -> hub.listing(part.kind()).isComplete() && hub.get(part).isEmpty();
+        List<MailboxWrite> errands = new ArrayList<>();
+        hub.get(ObjectKey.ofEdge(edge))
+                .map(object -> new MailboxResources(edge, object.uid()))
+                .ifPresent(resources -> {
+                    if (isMissing.test(resources.namespace())) {
+                        errands.add(new MailboxWrite.Build(resources.createNamespace()));
+                    }
+                    if (isMissing.test(resources.binding())) {
+                        errands.add(new MailboxWrite.Build(resources.createBinding()));
+                    }
+                });
+        return errands;
+    }
+
+    public ObjectKey namespace() {
+        return ObjectKey.ofNamespace(MailboxNames.namespace(edge));
+    }
+
+    public ObjectKey binding() {
+        return new ObjectKey(new Kind(RBAC, "RoleBinding"), MailboxNames.namespace(edge), MailboxNames.AGENT);
+    }
+
+    public ApiRequest createNamespace() {
+        return ApiRequest.create(ApiPaths.collection("v1", "namespaces", ""), owned(namespace()));
+    }
+
+    public ApiRequest createBinding() {
+        ObjectNode binding = owned(binding());
+        binding.putObject("roleRef")
+                .put("apiGroup", RBAC)
+                .put("kind", "ClusterRole")
+                .put("name", MailboxNames.AGENT);
+        binding.putArray("subjects")
+                .addObject()
+                .put("kind", "ServiceAccount")
+                .put("namespace", Ownership.SYSTEM_NAMESPACE)
+                .put("name", MailboxNames.account(edge));
+        return ApiRequest.create(
+                ApiPaths.collection(RBAC + "/v1", "rolebindings", MailboxNames.namespace(edge)), binding);
+    }
+
+    /** An empty object in version v1, which the hub's garbage collector deletes once the EdgeCluster has gone. */
+    public ObjectNode owned(ObjectKey key) {
+        ObjectNode object = Json.object()
+                .put("apiVersion", key.kind().apiVersion("v1"))
+                .put("kind", key.kind().name());
+        ObjectNode metadata = object.putObject("metadata").put("name", key.name());
+        if (key.isNamespaced()) {
+            metadata.put("namespace", key.namespace());
+        }
+        metadata.putArray("ownerReferences")
+                .addObject()
+                .put("apiVersion", Kind.EDGE.apiVersion("v1alpha1"))
+                .put("kind", Kind.EDGE.name())
+                .put("name", edge)
+                .put("uid", edgeUid);
+        return object;
+    }
+}

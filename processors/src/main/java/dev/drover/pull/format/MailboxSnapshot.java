@@ -1,0 +1,29 @@
+package dev.drover.pull.format;
+
+import dev.drover.core.ObjectKey;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A complete mailbox: an index with its id, and its works in its order. */
+public record MailboxSnapshot(String id, MailboxIndex index, List<ManifestWork> works) {
+    public Stream<WorkManifest> letters() {
+        return works.stream().flatMap(work -> work.letters().stream());
+    }
+
+    /** The copies whose letters are held. */
+    public Set<ObjectKey> kept() {
+        return IntStream.range(0, works.size())
+                .boxed()
+                .flatMap(at -> kept(index.works().get(at), works.get(at)))
+                .collect(Collectors.toSet());
+    }
+
+    public static Stream<ObjectKey> kept(MailboxIndex.Entry entry, ManifestWork work) {
+        return entry.keep().stream()
+                .filter(place -> place >= 0 && place < work.letters().size())
+                .map(place -> work.letters().get(place).key());
+    }
+}

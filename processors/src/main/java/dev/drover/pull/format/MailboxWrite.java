@@ -1,0 +1,81 @@
+package dev.drover.pull.format;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.ApiResource;
+import dev.drover.core.Json;
+import dev.drover.core.ObjectKey;
+import dev.drover.kube.http.ApiRequest;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/** One write to a mailbox. Each is safe to repeat. Its body is made only when it is sent. */
+public sealed interface MailboxWrite {
+    ApiRequest request(String edge);
+
+    /** The changed letters are those that the work does not have yet. */
+    record PutWork(String name, boolean exists, List<WorkManifest> letters, List<WorkManifest> changed)
+            implements MailboxWrite {
+        @Override
+        public ApiRequest request(String edge) {
+            return put(MailboxNames.WORKS, edge, name, exists, ManifestWork.spec(letters));
+        }
+    }
+
+    record DropWork(ManifestWork work) implements MailboxWrite {
+        @Override
+        public ApiRequest request(String edge) {
+            return ApiRequest.delete(MailboxNames.object(MailboxNames.WORKS, edge, work.name()));
+        }
+    }
+
+    record PutIndex(MailboxIndex index, boolean exists) implements MailboxWrite {
+        @Override
+        public ApiRequest request(String edge) {
+            return put(MailboxNames.INDEXES, edge, MailboxNames.INDEX, exists, index.spec());
+        }
+    }
+
+    /** Creates a part of the {@link MailboxResources}. */
+    record Build(ApiRequest create) implements MailboxWrite {
+        @Override
+        public ApiRequest request(String edge) {
+            return create;
+        }
+    }
+
+    /** An agent's report on the letters of one work. */
+    record Answer(ManifestWork work, Map<ObjectKey, AgentCopyStatus> receipts, Instant now) implements MailboxWrite {
+        @Override
+        public ApiRequest request(String edge) {
+            return ManifestWorkStatusCodec.write(edge, work, receipts, now);
+        }
+    }
+
+    /** The renewal of an agent's Lease. */
+    record Renew(AgentHeartbeat note, String holder, Duration span, Instant now) implements MailboxWrite {
+        @Override
+        public ApiRequest request(String edge) {
+            return note.renew(edge, holder, span, now).within(Duration.ofSeconds(10));
+        }
+    }
+
+    /** A merge patch would take the nulls out of the copies, and a precondition would fail on each report. */
+    private static ApiRequest put(ApiResource resource, String edge, String name, boolean exists, ObjectNode spec) {
+        if (exists) {
+            ArrayNode patch = Json.array();
+            patch.addObject().put("op", "add").put("path", "/spec").set("value", spec);
+            return ApiRequest.jsonPatch(MailboxNames.object(resource, edge, name), patch)
+                    .forMetadata();
+        }
+        ObjectNode object = Json.object()
+                .put("apiVersion", resource.kind().apiVersion(resource.preferredVersion()))
+                .put("kind", resource.kind().name())
+                .set("spec", spec);
+        object.putObject("metadata").put("name", name);
+        return ApiRequest.create(MailboxNames.collection(resource, edge), object)
+                .forMetadata();
+    }
+}

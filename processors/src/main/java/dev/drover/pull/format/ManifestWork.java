@@ -1,0 +1,78 @@
+package dev.drover.pull.format;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.Json;
+import dev.drover.core.ObjectKey;
+import dev.drover.edge.watch.ValueInterner;
+import dev.drover.state.CopyIndex;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One ManifestWork of a mailbox, as the hub holds it.
+ *
+ * @param edition its UID and generation, which are new whenever its spec is
+ * @param hash of its manifests, as the index lists it
+ * @param receipts none but for its own letters
+ * @param conditions those that its agent last wrote
+ */
+public record ManifestWork(
+        String name,
+        Edition edition,
+        long version,
+        String hash,
+        List<WorkManifest> letters,
+        Map<ObjectKey, AgentCopyStatus> receipts,
+        CanonicalJson conditions) {
+    private static final int CONDITIONS = 2048;
+
+    public record Edition(String uid, long generation) {
+        public static Edition of(JsonNode object) {
+            return new Edition(
+                    object.at("/metadata/uid").asText(),
+                    object.at("/metadata/generation").asLong());
+        }
+    }
+
+    /** Takes the tree apart. The manifests are not read again if they are those of the earlier value. */
+    public static ManifestWork read(ObjectNode object, @Nullable ManifestWork earlier, ValueInterner interner) {
+        Edition edition = Edition.of(object);
+        JsonNode workload = object.at("/spec/workload");
+        String hash = CanonicalJson.of(workload).hash();
+        List<WorkManifest> letters = earlier != null && earlier.hash.equals(hash)
+                ? earlier.letters
+                : workload.path("manifests")
+                        .valueStream()
+                        .flatMap(manifest -> WorkManifest.read(manifest).stream())
+                        .map(interner::share)
+                        .toList();
+        JsonNode status = object.path("status");
+        CanonicalJson conditions = CanonicalJson.of(Json.object().set("conditions", status.path("conditions")));
+        return new ManifestWork(
+                object.at("/metadata/name").asText(),
+                edition,
+                CopyIndex.versionOf(object.at("/metadata/resourceVersion").asText()),
+                hash,
+                letters,
+                ManifestWorkStatusCodec.read(status, letters, interner),
+                conditions.text().length() > CONDITIONS ? CanonicalJson.EMPTY : conditions);
+    }
+
+    /** The spec of a ManifestWork with these letters. Should another agent ever serve it, that one deletes nothing. */
+    public static ObjectNode spec(List<WorkManifest> letters) {
+        ObjectNode spec = Json.object();
+        spec.putObject("deleteOption").put("propagationPolicy", "Orphan");
+        ArrayNode manifests = spec.putObject("workload").putArray("manifests");
+        letters.forEach(letter -> manifests.add(letter.manifest()));
+        return spec;
+    }
+
+    /** Whether its status speaks of its present spec. */
+    public boolean isAnswered() {
+        return conditions.tree().at("/conditions/0/observedGeneration").asLong() == edition.generation();
+    }
+}

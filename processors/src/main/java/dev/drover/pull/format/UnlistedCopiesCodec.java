@@ -1,0 +1,75 @@
+package dev.drover.pull.format;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.drover.core.DroverException;
+import dev.drover.core.Json;
+import dev.drover.core.ObjectKey;
+import dev.drover.kube.http.ApiPaths;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * How an agent's Lease holds the reports on copies that no ManifestWork names: as a JSON list in gzip and base64. It is
+ * a stored format, and comes from a less trusted party.
+ */
+final class UnlistedCopiesCodec {
+    /** A server takes 256 KiB of annotations, and half of that is for the strays. */
+    private static final int MOST_PACKED = 128 * 1024;
+
+    private static final int MOST_UNPACKED = 2 << 20;
+    private static final int LONGEST_ID = 1000;
+
+    private UnlistedCopiesCodec() {}
+
+    /** Empty if they do not fit. */
+    static Optional<String> pack(List<AgentCopyStatus> strays) {
+        if (strays.isEmpty()) {
+            return Optional.of("");
+        }
+        ArrayNode all = Json.array();
+        strays.forEach(stray -> all.add(stray.write()
+                .put("object", stray.key().id())
+                .put("source", Objects.requireNonNull(stray.seen()).source().id())));
+        return Optional.of(Json.write(all))
+                .filter(text -> text.getBytes(StandardCharsets.UTF_8).length <= MOST_UNPACKED)
+                .map(text -> Base64.getEncoder().encodeToString(Gzip.pack(text)))
+                .filter(packed -> packed.length() <= MOST_PACKED);
+    }
+
+    /** Empty if they are damaged, or past a limit. */
+    static Optional<List<AgentCopyStatus>> unpack(String packed) {
+        if (packed.isEmpty()) {
+            return Optional.of(List.of());
+        }
+        try {
+            return Gzip.unpack(Base64.getDecoder().decode(packed), MOST_UNPACKED)
+                    .map(Json::parse)
+                    .filter(all -> all.isArray() && all.size() <= AgentHeartbeat.MOST_STRAYS)
+                    .map(all -> all.valueStream()
+                            .flatMap(each -> stray(each).stream())
+                            .toList());
+        } catch (IllegalArgumentException | DroverException damaged) {
+            return Optional.empty();
+        }
+    }
+
+    private static Optional<AgentCopyStatus> stray(JsonNode report) {
+        return key(report.path("object"))
+                .map(key -> AgentCopyStatus.read(key, key(report.path("source")).orElse(key), report))
+                .filter(copyStatus -> copyStatus.seen() != null && !copyStatus.isMet());
+    }
+
+    /** Names get into statuses and logs, so one that no object could have is passed over. */
+    private static Optional<ObjectKey> key(JsonNode id) {
+        return Optional.of(id.asText())
+                .filter(text -> text.length() <= LONGEST_ID)
+                .flatMap(ObjectKey::parse)
+                .filter(key -> MailboxCodecs.isPlausible(key.kind())
+                        && ApiPaths.isSegment(key.name())
+                        && !key.name().isEmpty());
+    }
+}

@@ -1,0 +1,282 @@
+package dev.drover.pull.hub;
+
+import dev.drover.core.ApiDiscovery;
+import dev.drover.core.ApiResource;
+import dev.drover.core.CopyKey;
+import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.EdgeHealth;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.UnsearchedKinds;
+import dev.drover.core.copy.ObservedCopy;
+import dev.drover.pull.cache.ObservedMailbox;
+import dev.drover.pull.format.AgentCopyStatus;
+import dev.drover.pull.format.AgentHeartbeat;
+import dev.drover.pull.format.MailboxEntry;
+import dev.drover.pull.format.MailboxIndex;
+import dev.drover.pull.format.MailboxSnapshot;
+import dev.drover.pull.format.ManifestWork;
+import dev.drover.pull.format.WorkManifest;
+import dev.drover.state.CacheSyncState;
+import dev.drover.state.ChangeEvent;
+import dev.drover.state.DeliveryState;
+import dev.drover.state.EdgeState;
+import dev.drover.state.Store;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Takes one agent's reports into the store, where they stand for what an edge's watch would show. */
+final class AgentReportImporter {
+    private final Store store;
+    private final DesiredMailbox desiredMailbox;
+    private final Set<CopyKey> stirred = new LinkedHashSet<>();
+
+    /** The copies that are known only from the Lease. */
+    private final Set<ObjectKey> strangers = new HashSet<>();
+
+    private ObservedMailbox collected = ObservedMailbox.EMPTY;
+    private @Nullable AgentHeartbeat noted;
+    private boolean isListed;
+    private boolean isCaughtUp;
+
+    AgentReportImporter(Store store, DesiredMailbox desiredMailbox) {
+        this.store = store;
+        this.desiredMailbox = desiredMailbox;
+    }
+
+    /** Returns the copies to look at again, but for those that the edges' feed has been told of. */
+    @SuppressWarnings("ReferenceEquality") // Each event makes a new value, of the parts that it changes.
+    List<CopyKey> collect(ObservedMailbox mailbox, @Nullable AgentHeartbeat note) {
+        if (mailbox != collected || note != noted) {
+            takeWorks(mailbox);
+            isCaughtUp = note != null && note.identity().hub().equals(store.hubId()) && take(note, mailbox);
+            isListed |= isCaughtUp;
+            collected = mailbox;
+            noted = note;
+        }
+        boolean isEmptyEnough = mailbox.works().isEmpty()
+                || store.hub()
+                        .edge(desiredMailbox.edge)
+                        .filter(EdgeClusterSpec::isDraining)
+                        .isEmpty();
+        describe(note, isCaughtUp && isEmptyEnough);
+        List<CopyKey> copies = List.copyOf(stirred);
+        stirred.clear();
+        return copies;
+    }
+
+    /** A report goes with its letter. What it said of the copy stands until the agent says otherwise. */
+    @SuppressWarnings("ReferenceEquality")
+    private void takeWorks(ObservedMailbox mailbox) {
+        Set<ObjectKey> dropped = new HashSet<>();
+        collected.works().forEach((name, work) -> {
+            if (work != mailbox.works().get(name)) {
+                dropped.addAll(work.receipts().keySet());
+            }
+        });
+        mailbox.works().forEach((name, work) -> {
+            if (work != collected.works().get(name)) {
+                take(work);
+            }
+            dropped.removeIf(work.receipts()::containsKey);
+        });
+        for (ObjectKey key : dropped) {
+            AgentCopyStatus last = desiredMailbox.receipts.get(key);
+            if (last != null
+                    && store.copies().get(new CopyKey(desiredMailbox.edge, key)).isPresent()) {
+                take(new AgentCopyStatus(key, "", false, null, last.seen(), last.run(), ""), key);
+            } else {
+                desiredMailbox.receipts.remove(key);
+            }
+        }
+    }
+
+    /** Says whether the agent has told of all that the present index means. One that is starting knows too little. */
+    private boolean take(AgentHeartbeat note, ObservedMailbox mailbox) {
+        boolean wasBehind = store.counter().isBehind(desiredMailbox.edge);
+        store.counter().replace(desiredMailbox.edge, note.count());
+        if (wasBehind != store.counter().isBehind(desiredMailbox.edge)) {
+            store.copies().on(desiredMailbox.edge, (key, copy) -> true).forEach(stirred::add);
+        }
+        Set<String> idleJobs = Set.copyOf(note.account().idleJobs());
+        if (!desiredMailbox.idleJobs.containsAll(idleJobs)) {
+            store.copies()
+                    .on(desiredMailbox.edge, (key, copy) -> key.is(Kind.JOB) && copy.isWanted() && copy.seen() == null)
+                    .forEach(stirred::add);
+        }
+        desiredMailbox.idleJobs = idleJobs;
+        boolean isSound = note.health().is(EdgeHealth.State.READY);
+        boolean hasToldAll = isSound && account(mailbox, note);
+        if (isSound || noted == null) {
+            learnKinds(note);
+        }
+        return hasToldAll;
+    }
+
+    private void take(ManifestWork work) {
+        for (WorkManifest manifest : work.letters()) {
+            AgentCopyStatus copyStatus = work.receipts().get(manifest.key());
+            if (copyStatus != null && manifest.hub().equals(store.hubId())) {
+                take(copyStatus, manifest.source());
+            }
+        }
+    }
+
+    private void take(AgentCopyStatus copyStatus, ObjectKey source) {
+        CopyKey key = new CopyKey(desiredMailbox.edge, copyStatus.key());
+        AgentCopyStatus before = desiredMailbox.receipts.put(key.object(), copyStatus);
+        if (copyStatus.equals(before)) {
+            return;
+        }
+        desiredMailbox.isDirty |=
+                copyStatus.key().is(Kind.NAMESPACE); // The index depends on which of them the edge has.
+        store.copies().track(key, source);
+        if (!copyStatus.agreesWith(before)) {
+            stirred.add(key);
+            if (!copyStatus.isMet()) { // At once, or a gate would take the copy for right and never wake it.
+                store.copies()
+                        .update(
+                                key,
+                                copy -> copy.with(DeliveryState.NONE.withProblem(
+                                        copy.progress().problem())));
+            }
+        }
+        Optional.ofNullable(copyStatus.run()).ifPresent(run -> store.runs().spend(key, run));
+        ObservedCopy observed = copyStatus.seen();
+        if (observed == null) {
+            lose(key);
+        } else {
+            store.copies()
+                    .saw(key, observed)
+                    .ifPresent(type -> store.edgeFeed().publish(new ChangeEvent.OfCopy(type, key)));
+        }
+    }
+
+    private void lose(CopyKey key) {
+        if (store.copies().lost(key)) {
+            store.edgeFeed().publish(new ChangeEvent.OfCopy(ChangeEvent.Type.CHANGED, key));
+        }
+    }
+
+    /** Takes the copies that have no letter. Says whether the agent has told of all that the present index means. */
+    private boolean account(ObservedMailbox mailbox, AgentHeartbeat note) {
+        Set<ObjectKey> named = new HashSet<>();
+        Set<ObjectKey> answered = new HashSet<>();
+        for (ManifestWork work : mailbox.works().values()) {
+            work.letters().forEach(manifest -> named.add(manifest.key()));
+            answered.addAll(work.receipts().keySet());
+        }
+        boolean isAnswered = answered.size() == named.size();
+        strangers.removeAll(named);
+        for (AgentCopyStatus stray : note.account().strays()) {
+            named.add(stray.key());
+            if (!desiredMailbox.receipts.containsKey(stray.key())) {
+                strangers.add(stray.key());
+            }
+            if (!answered.contains(stray.key())) {
+                take(stray, Objects.requireNonNull(stray.seen()).source());
+            }
+        }
+        if (strangers.size() > AgentHeartbeat.MOST_STRAYS) { // An agent cannot pile them up, a note at a time.
+            List.copyOf(strangers).stream().filter(key -> !named.contains(key)).forEach(this::drop);
+        }
+        Optional<MailboxIndex> completed = mailbox.whole()
+                .filter(whole -> whole.id().equals(note.account().completed()))
+                .map(MailboxSnapshot::index);
+        completed.ifPresent(index -> dropAllBut(
+                index,
+                key -> named.contains(key)
+                        || !note.account().covers(key, index)
+                        || Optional.ofNullable(note.kinds().get(key.kind()))
+                                .map(AgentHeartbeat.Served::problem)
+                                .isPresent()));
+        return completed.isPresent() && isAnswered && !note.account().hasMore();
+    }
+
+    private void dropAllBut(MailboxIndex index, Predicate<ObjectKey> mayBeThere) {
+        Stream.concat(desiredMailbox.receipts.keySet().stream(), index.removals().keySet().stream())
+                .filter(mayBeThere.negate())
+                .toList()
+                .forEach(this::drop);
+        store.runs().retain(desiredMailbox.edge, (job, run) -> desiredMailbox.receipts.containsKey(job));
+    }
+
+    /** The copy has gone, and so has the need to withdraw it. */
+    private void drop(ObjectKey object) {
+        CopyKey key = new CopyKey(desiredMailbox.edge, object);
+        desiredMailbox.receipts.remove(object);
+        strangers.remove(object);
+        if (desiredMailbox.of(object).removal() != null) {
+            desiredMailbox.post(object, store.copies().get(key).isPresent() ? MailboxEntry.NONE : null);
+        }
+        lose(key);
+    }
+
+    /** An object travels in a version that both sides serve, so a change here has its copies rendered again. */
+    private void learnKinds(AgentHeartbeat note) {
+        Map<Kind, ApiResource> resources = new HashMap<>();
+        Map<Kind, EdgeState.Watched> watched = new HashMap<>();
+        note.kinds().forEach((kind, served) -> {
+            if (!served.versions().isEmpty()) {
+                resources.put(kind, resource(kind, served));
+            }
+            CacheSyncState listing = new CacheSyncState(served.problem() == null, served.problem());
+            watched.put(kind, new EdgeState.Watched("", served.isCustom(), listing));
+        });
+        EdgeState before = store.edges().get(desiredMailbox.edge);
+        ApiDiscovery discovery = new ApiDiscovery(resources, Set.of());
+        if (!discovery.equals(before.catalog()) || !watched.equals(before.kinds())) {
+            store.edges()
+                    .update(
+                            desiredMailbox.edge,
+                            state -> state.with(discovery, state.version()).with(watched));
+            store.copies()
+                    .on(
+                            desiredMailbox.edge,
+                            (key, copy) -> !discovery
+                                            .find(key.kind())
+                                            .equals(before.catalog().find(key.kind()))
+                                    || !Objects.equals(
+                                            watched.get(key.kind()),
+                                            before.kinds().get(key.kind())))
+                    .forEach(stirred::add);
+        }
+    }
+
+    private ApiResource resource(Kind kind, AgentHeartbeat.Served served) {
+        Optional<ApiResource> onHub = store.hub().catalog().find(kind);
+        return new ApiResource(
+                kind,
+                onHub.map(ApiResource::plural).orElse(served.plural()),
+                onHub.map(ApiResource::shortNames).orElse(List.of()),
+                onHub.map(ApiResource::isNamespaced).orElse(true),
+                served.versions(),
+                Set.of(),
+                false);
+    }
+
+    private void describe(@Nullable AgentHeartbeat note, boolean hasToldAll) {
+        EdgeState.Agent agent =
+                new EdgeState.Agent(note == null ? "" : note.identity().agentVersion(), isListed, hasToldAll);
+        String version = note == null ? "" : note.identity().kubernetesVersion();
+        boolean hasLeft = hasToldAll && note != null && note.hasLeft();
+        UnsearchedKinds unsearched =
+                note == null ? UnsearchedKinds.NONE : note.account().unsearched();
+        store.edges()
+                .update(
+                        desiredMailbox.edge,
+                        state -> state.with(agent)
+                                .with(unsearched)
+                                .with(state.catalog(), version)
+                                .left(hasLeft));
+    }
+}

@@ -1,0 +1,105 @@
+package dev.drover.pull.hub;
+
+import dev.drover.app.BeanRegistrar;
+import dev.drover.camel.MailboxComponent;
+import dev.drover.camel.contract.Headers;
+import dev.drover.core.CopyKey;
+import dev.drover.core.copy.DesiredState;
+import dev.drover.delivery.DeliveryBean;
+import dev.drover.kube.http.ApiResponse;
+import dev.drover.pull.cache.MailboxCache;
+import dev.drover.pull.cache.MailboxClient;
+import dev.drover.pull.format.MailboxWrite;
+import dev.drover.safety.SafeguardBean;
+import dev.drover.state.Store;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.camel.Body;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Exchange;
+import org.apache.camel.Header;
+import org.apache.camel.Message;
+
+/** The bean {@code mailboxes}: the steps by which orders reach a pull edge's mailbox, and its reports come back. */
+public final class MailboxBean {
+    private static final String FAILED = "DroverFailed";
+
+    private final Store store;
+    private final PullTransport pullTransport;
+
+    private MailboxBean(Store store, PullTransport pullTransport) {
+        this.store = store;
+        this.pullTransport = pullTransport;
+    }
+
+    /** Adds what {@code mailbox.yaml} names to a context that has the {@link BeanRegistrar}. */
+    public static void install(
+            CamelContext context,
+            Store store,
+            PullTransport pullTransport,
+            MailboxCache mailboxes,
+            MailboxClient client) {
+        context.addComponent("mailbox", new MailboxComponent(store.ticker(), mailboxes.feed(), client));
+        context.getRegistry().bind("mailboxes", new MailboxBean(store, pullTransport));
+    }
+
+    /** Takes an order, and says in headers what follows, as delivery does. */
+    public void post(Exchange exchange) {
+        Message message = exchange.getMessage();
+        DeliveryBean.describe(message, pullTransport.post(Headers.copy(exchange), message.getBody(DesiredState.class)));
+    }
+
+    /** Returns the copies to look at again. */
+    public List<CopyKey> collect(@Header(Headers.EDGE) String edge) {
+        return pullTransport.collect(edge);
+    }
+
+    public Duration nextLook(@Header(Headers.EDGE) String edge) {
+        return pullTransport.nextLook(edge);
+    }
+
+    /** Makes the body the writes that are due, and says in a header whether that is None, an Index or a Write. */
+    public void dispatch(Exchange exchange) {
+        Message message = exchange.getMessage();
+        PullTransport.Round round = pullTransport.dispatch(message.getHeader(Headers.EDGE, String.class));
+        MailboxComponent.describe(message, round);
+        boolean hasIndex = round.errands().stream().anyMatch(MailboxWrite.PutIndex.class::isInstance);
+        message.setHeader(Headers.NEXT, round.errands().isEmpty() ? "None" : hasIndex ? "Index" : "Write");
+        exchange.setProperty(FAILED, new AtomicBoolean());
+    }
+
+    /** Gives the index among these writes the hub's count as it is after the raise. */
+    public List<MailboxWrite> stampIndex(@Header(Headers.EDGE) String edge, @Body List<MailboxWrite> errands) {
+        return errands.stream()
+                .map(write -> pullTransport.withPresentCount(edge, write))
+                .toList();
+    }
+
+    /** Takes the hub's answer to a write, and returns the copies whose problem it changes. */
+    public List<CopyKey> record(Exchange exchange) {
+        MailboxWrite write = exchange.getProperty(MailboxComponent.ERRAND, MailboxWrite.class);
+        ApiResponse response = exchange.getMessage().getBody(ApiResponse.class);
+        // The hub's watch takes a moment to show what has been built.
+        if (!response.isOk() || write instanceof MailboxWrite.Build) {
+            exchange.getProperty(FAILED, AtomicBoolean.class).set(true);
+        }
+        return pullTransport.record(exchange.getMessage().getHeader(Headers.EDGE, String.class), write, response);
+    }
+
+    public boolean mustRest(Exchange exchange) {
+        return exchange.getProperty(FAILED, AtomicBoolean.class).get();
+    }
+
+    /** Returns the copies that are to show that the counter could not be raised. */
+    public List<CopyKey> withhold(Exchange exchange) {
+        return pullTransport.obstruct(
+                exchange.getMessage().getHeader(Headers.EDGE, String.class),
+                SafeguardBean.unsaved(exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class)));
+    }
+
+    /** Returns the copies that no longer wait for a write that failed. */
+    public List<CopyKey> settle(@Header(Headers.EDGE) String edge) {
+        return store.hub().isPull(edge) ? pullTransport.obstruct(edge, null) : List.of();
+    }
+}

@@ -1,0 +1,173 @@
+package dev.drover.pull.hub;
+
+import dev.drover.core.CopyKey;
+import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.Json;
+import dev.drover.core.Kind;
+import dev.drover.core.MatchResult;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.copy.HubEpoch;
+import dev.drover.edge.HubFacts;
+import dev.drover.pull.format.AgentCopyStatus;
+import dev.drover.pull.format.AgentHeartbeat;
+import dev.drover.pull.format.MailboxCodecs;
+import dev.drover.pull.format.MailboxEntry;
+import dev.drover.pull.format.MailboxIndex;
+import dev.drover.pull.format.ManifestWork;
+import dev.drover.pull.format.WorkManifest;
+import dev.drover.state.Store;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Composes the index for the works that a mailbox holds now. */
+final class MailboxIndexBuilder {
+    /** For removals, and for rules, in characters. The rest follow once the agent has dealt with these. */
+    private static final int ROOM = 384 * 1024;
+
+    private final Store store;
+    private final HubFacts hubFacts;
+    private final Duration unreachableAfter;
+
+    MailboxIndexBuilder(Store store, HubFacts hubFacts, Duration unreachableAfter) {
+        this.store = store;
+        this.hubFacts = hubFacts;
+        this.unreachableAfter = unreachableAfter;
+    }
+
+    /** A suspension holds everything at once, though each copy has yet to pass the gates again. */
+    MailboxIndex compose(
+            EdgeClusterSpec edge,
+            DesiredMailbox desiredMailbox,
+            List<ManifestWork> works,
+            @Nullable AgentHeartbeat note,
+            long serial) {
+        Set<ObjectKey> stalled = new HashSet<>();
+        desiredMailbox.postings.values().forEach(entry -> stalled.addAll(entry.stalls()));
+        Set<ObjectKey> lettered = new HashSet<>();
+        List<MailboxIndex.Entry> entries = new ArrayList<>();
+        for (ManifestWork work : works) {
+            List<Integer> keep = new ArrayList<>();
+            for (int place = 0; place < work.letters().size(); place++) {
+                WorkManifest manifest = work.letters().get(place);
+                lettered.add(manifest.key());
+                if (edge.isSuspended()
+                        || isKept(desiredMailbox, manifest)
+                        || isStalled(desiredMailbox, manifest, stalled)) {
+                    keep.add(place);
+                }
+            }
+            entries.add(new MailboxIndex.Entry(work.name(), work.hash(), List.copyOf(keep)));
+        }
+        desiredMailbox.lagging.retainAll(lettered);
+        return new MailboxIndex(
+                store.hubId(),
+                count(note),
+                serial,
+                List.copyOf(entries),
+                first(
+                        desiredMailbox,
+                        key -> !lettered.contains(key) && mayGo(edge, key),
+                        MailboxEntry::removal,
+                        remove -> 3),
+                first(
+                        desiredMailbox,
+                        key -> true,
+                        MailboxEntry::rule,
+                        rule -> Json.write(MailboxCodecs.write(rule.policies())).length() + 40),
+                brief(edge, note));
+    }
+
+    /** Only its own posting holds a Namespace that the edge lacks, since another policy's copies may need it. */
+    private static boolean isStalled(
+            DesiredMailbox desiredMailbox, WorkManifest manifest, Set<ObjectKey> stalledPolicies) {
+        AgentCopyStatus copyStatus = desiredMailbox.receipts.get(manifest.key());
+        boolean isMissingNamespace =
+                manifest.key().is(Kind.NAMESPACE) && (copyStatus == null || copyStatus.seen() == null);
+        return !isMissingNamespace
+                && !Collections.disjoint(manifest.put().origin().policies(), stalledPolicies);
+    }
+
+    /** A removal from before the start passes no gate until its agent tells of the copy. */
+    private boolean mayGo(EdgeClusterSpec edge, ObjectKey key) {
+        return !edge.isSuspended()
+                && (!isBraked(edge)
+                        || store.copies().get(new CopyKey(edge.name(), key)).isPresent());
+    }
+
+    private boolean isBraked(EdgeClusterSpec edge) {
+        return store.brake().get().isEngaged() && !edge.isDraining();
+    }
+
+    /** What an index depends on, beside its postings, its works and its brief. */
+    List<Boolean> holds(EdgeClusterSpec edge) {
+        return List.of(edge.isSuspended(), isBraked(edge));
+    }
+
+    /** A hold ends only with the letter that it was lifted for. The one before may be that of a restored hub. */
+    private static boolean isKept(DesiredMailbox desiredMailbox, WorkManifest stored) {
+        MailboxEntry entry = desiredMailbox.of(stored.key());
+        if (entry.letter() != null && entry.letter().seal().equals(stored.seal())) {
+            desiredMailbox.lagging.remove(stored.key());
+        }
+        return entry.isKept() || desiredMailbox.lagging.contains(stored.key());
+    }
+
+    private static <T> Map<ObjectKey, T> first(
+            DesiredMailbox desiredMailbox,
+            Predicate<ObjectKey> test,
+            Function<MailboxEntry, @Nullable T> part,
+            ToIntFunction<T> size) {
+        Map<ObjectKey, T> all = new TreeMap<>();
+        desiredMailbox.postings.forEach((key, entry) -> Optional.ofNullable(part.apply(entry))
+                .filter(any -> test.test(key))
+                .ifPresent(value -> all.put(key, value)));
+        int left = ROOM;
+        Map<ObjectKey, T> fitting = new HashMap<>();
+        for (Map.Entry<ObjectKey, T> each : all.entrySet()) {
+            left -= each.getKey().id().length() + size.applyAsInt(each.getValue());
+            if (left >= 0) {
+                fitting.put(each.getKey(), each.getValue());
+            }
+        }
+        return Map.copyOf(fitting);
+    }
+
+    /** An agent's count never falls, so the gaps before the one that it last told of are of no use to it. */
+    HubEpoch count(@Nullable AgentHeartbeat note) {
+        HubEpoch epoch = store.counter().saved();
+        long told = note == null || !note.identity().hub().equals(store.hubId()) ? 0 : note.count();
+        return new HubEpoch(
+                epoch.value(),
+                epoch.gaps().stream().filter(gap -> gap.before() > told).toList());
+    }
+
+    MailboxIndex.Brief brief(EdgeClusterSpec edge, @Nullable AgentHeartbeat note) {
+        String servedBy = note == null ? "" : note.identity().servedBy();
+        List<String> idle = note == null ? List.of() : note.account().idleJobs();
+        return new MailboxIndex.Brief(
+                hubFacts.identity(),
+                unreachableAfter,
+                edge.limits(),
+                edge.isLeaving(),
+                hubFacts.hasEdge(servedBy) == MatchResult.NO ? servedBy : "",
+                idle.isEmpty()
+                        ? idle
+                        : idle.stream()
+                                .limit(AgentHeartbeat.MOST_STRAYS)
+                                .filter(hubFacts.liveJobs().negate())
+                                .toList(),
+                note != null && note.account().hasLostJobs() ? hubFacts.startedJobs(edge.name()) : Optional.empty());
+    }
+}

@@ -1,0 +1,160 @@
+package dev.drover.pull.hub;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.drover.core.CopyKey;
+import dev.drover.core.Kind;
+import dev.drover.core.Problem;
+import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.ObservedCopy;
+import dev.drover.delivery.DeliveryRecorder;
+import dev.drover.delivery.PlannerInputBuilder;
+import dev.drover.delivery.rules.Action;
+import dev.drover.delivery.rules.PullActionPlanner;
+import dev.drover.pull.format.MailboxEntry;
+import dev.drover.pull.format.WorkManifest;
+import dev.drover.safety.BrakeGate;
+import dev.drover.state.CopyState;
+import dev.drover.state.DeliveryState;
+import dev.drover.state.JobRunIndex;
+import dev.drover.state.Store;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Takes the orders for copies on pull edges: notes what each mailbox is to say, and how each copy stands. */
+final class PullDeliveryRecorder {
+    private final Store store;
+    private final BrakeGate brakeGate;
+
+    /** Edges that share a render share its letter. */
+    private final Cache<DesiredState.Put, WorkManifest> letters =
+            Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
+
+    PullDeliveryRecorder(Store store, BrakeGate brakeGate) {
+        this.store = store;
+        this.brakeGate = brakeGate;
+    }
+
+    DeliveryRecorder.Sequel post(DesiredMailbox desiredMailbox, CopyKey key, DesiredState desired) {
+        if (store.copies().forgetIf(key, PullDeliveryRecorder::isFinished)) {
+            // Should the agent have created it after all, it will say so.
+            if (desiredMailbox.of(key.object()).removal() == null) {
+                desiredMailbox.post(key.object(), null);
+            }
+            return new DeliveryRecorder.Sequel(DeliveryRecorder.Next.FORGOTTEN, null);
+        }
+        if (!desiredMailbox.isOpen) {
+            return new DeliveryRecorder.Sequel(DeliveryRecorder.Next.REST, null);
+        }
+        CopyState copy = store.copies().track(key);
+        MailboxEntry entry = skipExpiredHook(key, desired)
+                .map(action -> action instanceof Action.Delete
+                        ? new MailboxEntry(null, false, new DesiredState.Remove(false), null, Set.of())
+                        : MailboxEntry.NONE)
+                .orElseGet(() ->
+                        desiredMailbox.of(key.object()).after(desired, facts(desiredMailbox, key, copy, desired)));
+        desiredMailbox.post(key.object(), entry);
+        DesiredState standing =
+                entry.removal() != null && desired instanceof DesiredState.Keep ? entry.removal() : desired;
+        record(desiredMailbox, key, standing, decide(desiredMailbox, key, standing));
+        if (!(desired instanceof DesiredState.Put) || !lacksNamespace(key)) {
+            return new DeliveryRecorder.Sequel(DeliveryRecorder.Next.REST, null);
+        }
+        store.copies().track(key.namespace());
+        if (copy.seen() == null) {
+            store.copies().update(key, each -> each.with(each.progress().parked(Action.Need.NAMESPACE)));
+        }
+        return new DeliveryRecorder.Sequel(DeliveryRecorder.Next.REST, Action.Need.NAMESPACE);
+    }
+
+    /** An agent is not told the status of hub objects, so the hub's side keeps an expired hook from it. */
+    private Optional<Action> skipExpiredHook(CopyKey key, DesiredState desired) {
+        return store.copies()
+                .get(key)
+                .filter(copy -> store.hub().isExpiredHook(copy.source()))
+                .flatMap(copy -> PullActionPlanner.skipExpiredHook(
+                        desired, copy.seen(), store.runs().spent(key).orElse(null)));
+    }
+
+    static boolean isFinished(CopyState copy) {
+        return copy.wish() instanceof CopyState.Wish.Unwanted && copy.seen() == null;
+    }
+
+    /** An agent creates a Namespace only from a letter of its own. */
+    private boolean lacksNamespace(CopyKey key) {
+        return key.object().isNamespaced()
+                && store.copies()
+                        .get(key.namespace())
+                        .filter(namespace -> namespace.isWanted() && PlannerInputBuilder.isLookedFor(namespace))
+                        .isEmpty();
+    }
+
+    private MailboxEntry.Facts facts(DesiredMailbox desiredMailbox, CopyKey key, CopyState copy, DesiredState desired) {
+        WorkManifest posted = desiredMailbox.of(key.object()).letter();
+        PullActionPlanner.Word word = word(desiredMailbox, key, desired);
+        return new MailboxEntry.Facts(
+                desired.intent() instanceof DesiredState.Put put ? letters.get(put, WorkManifest::of) : null,
+                copy.seen(),
+                desired.intent() instanceof DesiredState.Put put
+                        && word.isMet()
+                        && PullActionPlanner.isMet(key.object(), put, copy.seen(), word),
+                posted != null
+                        && desiredMailbox.word(key.object(), posted.seal()).answersOrder(),
+                desired instanceof DesiredState.Keep
+                        && copy.wish() instanceof CopyState.Wish.Unwanted
+                        && !brakeGate.holds(key),
+                desired.intent() instanceof DesiredState.Put put && hasRun(desiredMailbox, key, put));
+    }
+
+    /** An agent tells of a Job's run in its report on the letter or, if there is no letter, in its Lease. */
+    private boolean hasRun(DesiredMailbox desiredMailbox, CopyKey key, DesiredState.Put put) {
+        String uid = put.origin().uid();
+        return key.object().is(Kind.JOB)
+                && (desiredMailbox.idleJobs.contains(uid) || store.runs().isAt(JobRunIndex.Stage.SPENT, key, uid));
+    }
+
+    private PullActionPlanner.Word word(DesiredMailbox desiredMailbox, CopyKey key, DesiredState desired) {
+        return desiredMailbox.word(
+                key.object(),
+                desired.intent() instanceof DesiredState.Put put
+                        ? letters.get(put, WorkManifest::of).seal()
+                        : "");
+    }
+
+    /** The reports in a mailbox are of unknown age until its agent has been heard from. */
+    Action decide(DesiredMailbox desiredMailbox, CopyKey key, DesiredState desired) {
+        if (!(desired instanceof DesiredState.Keep)
+                && store.edges().get(key.edge()).connections() == 0) {
+            return new Action.Wait(Action.Need.EDGE, null);
+        }
+        ObservedCopy observed = store.copies().get(key).map(CopyState::seen).orElse(null);
+        return skipExpiredHook(key, desired)
+                .orElseGet(() ->
+                        PullActionPlanner.decide(key.object(), desired, observed, word(desiredMailbox, key, desired)));
+    }
+
+    void record(DesiredMailbox desiredMailbox, CopyKey key, DesiredState desired, Action action) {
+        Problem said = Optional.of(word(desiredMailbox, key, desired))
+                .filter(PullActionPlanner.Word::answersOrder)
+                .map(PullActionPlanner.Word::problem)
+                .orElse(desiredMailbox.obstacle);
+        store.copies().update(key, copy -> {
+            DeliveryState next = progress(copy, desired, action, said);
+            return next.equals(copy.progress()) ? copy : copy.with(next);
+        });
+    }
+
+    private static DeliveryState progress(
+            CopyState copy, DesiredState desired, Action action, @Nullable Problem ofWrite) {
+        if (action instanceof Action.Right right && desired.intent() instanceof DesiredState.Put put) {
+            ObservedCopy.Shape shape = copy.seen() == null ? null : copy.seen().shape();
+            return DeliveryState.NONE.withProof(new DeliveryState.Proof(put, shape), right.dropped());
+        }
+        if (action instanceof Action.Wait wait) {
+            DeliveryState waiting = DeliveryState.NONE.withProblem(wait.problem());
+            return wait.need() == Action.Need.TURN ? waiting.parked(wait.need()) : waiting;
+        }
+        return DeliveryState.NONE.withProblem(action instanceof Action.Rest rest ? rest.problem() : ofWrite);
+    }
+}

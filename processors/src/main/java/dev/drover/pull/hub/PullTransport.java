@@ -1,0 +1,317 @@
+package dev.drover.pull.hub;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.CopyKey;
+import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.EdgeHealth;
+import dev.drover.core.MatchResult;
+import dev.drover.core.MessageText;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Problem;
+import dev.drover.core.ProblemReason;
+import dev.drover.core.copy.DesiredState;
+import dev.drover.delivery.DeliveryRecorder;
+import dev.drover.delivery.PodReader;
+import dev.drover.delivery.rules.Action;
+import dev.drover.edge.HubFacts;
+import dev.drover.kube.ClientExceptions;
+import dev.drover.kube.http.ApiResponse;
+import dev.drover.pull.cache.MailboxCache;
+import dev.drover.pull.cache.MailboxCacheSync;
+import dev.drover.pull.cache.ObservedAgentLease;
+import dev.drover.pull.cache.ObservedMailbox;
+import dev.drover.pull.format.AgentCopyStatus;
+import dev.drover.pull.format.AgentHeartbeat;
+import dev.drover.pull.format.MailboxResources;
+import dev.drover.pull.format.MailboxWrite;
+import dev.drover.report.rules.Conditions;
+import dev.drover.report.rules.ListingFailure;
+import dev.drover.safety.BrakeGate;
+import dev.drover.state.Store;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The hub's side of pull mode. Copies post their orders here; the routes collect and dispatch one edge at a time. */
+public final class PullTransport {
+    private static final Duration AGAIN = Duration.ofSeconds(1);
+    private static final EdgeHealth STARTING = new EdgeHealth(
+            EdgeHealth.State.UNHEARD, ProblemReason.UNREACHABLE.word(), "its agent has yet to take up its mailbox");
+
+    /** The writes that are due, in order. With none, the pause says when to look again, if an event will not. */
+    public record Round(List<MailboxWrite> errands, Optional<Duration> pause) {
+        public static final Round NONE = of(List.of());
+
+        public static Round of(List<MailboxWrite> errands) {
+            return new Round(errands, Optional.empty());
+        }
+
+        public static Round after(Duration pause) {
+            return new Round(List.of(), Optional.of(pause));
+        }
+    }
+
+    /** It is the lock of its parts. */
+    private static final class Desk {
+        final DesiredMailbox outbox;
+        final AgentReportImporter collector;
+        final MailboxWritePlanner dispatch;
+        final AgentHealthTracker presence;
+
+        Desk(PullTransport room, String edge) {
+            this.outbox = new DesiredMailbox(edge);
+            this.collector = new AgentReportImporter(room.store, outbox);
+            this.dispatch = new MailboxWritePlanner(room.store, room.indexBuilder, outbox);
+            this.presence = new AgentHealthTracker(room.store.ticker(), room.unreachableAfter);
+        }
+    }
+
+    private final Store store;
+    private final HubFacts hubFacts;
+    private final MailboxCache mailboxes;
+    private final MailboxCacheSync cacheSync;
+    private final Duration unreachableAfter;
+    private final PullDeliveryRecorder recorder;
+    private final MailboxIndexBuilder indexBuilder;
+    private final Map<String, Desk> desks = new ConcurrentHashMap<>();
+
+    public PullTransport(
+            Store store,
+            HubFacts hubFacts,
+            MailboxCache mailboxes,
+            MailboxCacheSync cacheSync,
+            Duration unreachableAfter) {
+        this.store = store;
+        this.hubFacts = hubFacts;
+        this.mailboxes = mailboxes;
+        this.cacheSync = cacheSync;
+        this.unreachableAfter = unreachableAfter;
+        this.recorder = new PullDeliveryRecorder(store, new BrakeGate(store, Clock.systemUTC()));
+        this.indexBuilder = new MailboxIndexBuilder(store, hubFacts, unreachableAfter);
+    }
+
+    private <T> T at(String edge, Function<Desk, T> work) {
+        Desk desk = desks.computeIfAbsent(edge, name -> new Desk(this, name));
+        synchronized (desk) {
+            return work.apply(desk);
+        }
+    }
+
+    /** Drops what is known of an edge that is gone or no longer a pull edge, and says whether there was any. */
+    public boolean forget(String edge) {
+        return desks.remove(edge) != null;
+    }
+
+    /** Takes word that an edge has gone from push to pull, before its mailbox is first read. */
+    public void takeFromPush(String edge) {
+        at(edge, desk -> desk.outbox.wasPushed = true);
+    }
+
+    public DeliveryRecorder.Sequel post(CopyKey copy, DesiredState desired) {
+        return at(copy.edge(), desk -> recorder.post(desk.outbox, copy, desired));
+    }
+
+    /** What is due for a copy, for a command that only looks. How it stands under the second order is recorded. */
+    public Action foresee(CopyKey copy, DesiredState desired, DesiredState recorded) {
+        return at(copy.edge(), desk -> {
+            recorder.record(desk.outbox, copy, recorded, recorder.decide(desk.outbox, copy, recorded));
+            store.copies().forgetIf(copy, PullDeliveryRecorder::isFinished);
+            return recorder.decide(desk.outbox, copy, desired);
+        });
+    }
+
+    /** The copy as its mailbox has it. */
+    public Optional<ObjectNode> posted(CopyKey copy) {
+        return at(
+                        copy.edge(),
+                        desk -> Optional.ofNullable(
+                                desk.outbox.of(copy.object()).letter()))
+                .map(manifest -> manifest.put().body().tree());
+    }
+
+    /** A reader that answers for a pull edge with what its agent has read. */
+    public PodReader pods(PodReader ofPushEdges) {
+        return copy -> store.hub().isPull(copy.edge())
+                ? CompletableFuture.completedFuture(
+                        at(copy.edge(), desk -> Optional.ofNullable(desk.outbox.receipts.get(copy.object())))
+                                .map(AgentCopyStatus::pod))
+                : ofPushEdges.trouble(copy);
+    }
+
+    /** Takes in an edge's reports and judges its health. Returns the copies to look at again. */
+    public List<CopyKey> collect(String edge) {
+        return at(edge, desk -> {
+            ObservedAgentLease lease = mailboxes.lease(edge).orElse(null);
+            EdgeHealth before = store.edges().get(edge).health();
+            EdgeHealth health = cacheSync
+                    .failure()
+                    .filter(cause -> Set.of(403, 404).contains(ClientExceptions.code(cause)))
+                    .map(PullTransport::unlisted)
+                    .orElseGet(() -> desk.presence.judge(
+                            before,
+                            lease,
+                            said(lease),
+                            isReadable(desk) ? cacheSync.openSince() : OptionalLong.empty()));
+            List<CopyKey> stirred = isReadable(desk) ? read(desk, lease) : List.of();
+            if (desk.outbox.isOpen || !health.is(EdgeHealth.State.READY)) {
+                store.edges().update(edge, state -> state.with(health).connected(health.is(EdgeHealth.State.READY)));
+            }
+            store.edges().discount(edge, cacheSync.openSince());
+            return stirred;
+        });
+    }
+
+    /** Likewise for a command, from one listing. Drover's own verdict counts if it has found the edge lost. */
+    public void glance(String edge, Instant now) {
+        Optional<EdgeHealth> lost = store.hub()
+                .get(ObjectKey.ofEdge(edge))
+                .map(object -> Conditions.find(object.status().tree(), "Ready"))
+                .filter(ListingFailure::meansOutage)
+                .map(ready -> new EdgeHealth(
+                        EdgeHealth.State.DOWN,
+                        ready.path("reason").asText(),
+                        ready.path("message").asText()));
+        EdgeHealth health = cacheSync
+                .failure()
+                .map(PullTransport::unlisted)
+                .orElseGet(() -> at(edge, desk -> {
+                    ObservedAgentLease lease = mailboxes.lease(edge).orElse(null);
+                    read(desk, lease);
+                    return lost.orElseGet(() -> desk.presence.glance(lease, said(lease), now));
+                }));
+        store.edges().update(edge, state -> state.with(health).connected(health.is(EdgeHealth.State.READY)));
+    }
+
+    private boolean isReadable(Desk desk) {
+        return cacheSync.openSince().isPresent()
+                && (desk.outbox.isOpen || store.hub().isSettled());
+    }
+
+    private static EdgeHealth unlisted(Throwable cause) {
+        return new EdgeHealth(
+                EdgeHealth.State.DOWN,
+                "NoMailbox",
+                ClientExceptions.code(cause) == 404
+                        ? "the hub lacks the CRDs of pull mode; run `drover install`"
+                        : MessageText.oneLine(
+                                "the hub's mailboxes cannot be listed: " + ClientExceptions.describe(cause)));
+    }
+
+    /** What an agent's note comes to. One that only lacks an index, or the hub's word on a duplicate, is starting. */
+    private EdgeHealth said(@Nullable ObservedAgentLease lease) {
+        if (lease == null) {
+            return STARTING;
+        }
+        AgentHeartbeat.Identity identity = lease.note().identity();
+        EdgeHealth health = lease.note().health();
+        boolean lacksIndex = health.is(EdgeHealth.State.READY)
+                && !identity.hub().equals(store.hubId())
+                && !store.caution().isObserving();
+        boolean lacksWord = !identity.servedBy().isEmpty() && hubFacts.hasEdge(identity.servedBy()) != MatchResult.YES;
+        return lacksIndex || (lacksWord && !health.is(EdgeHealth.State.READY)) ? STARTING : health;
+    }
+
+    private List<CopyKey> read(Desk desk, @Nullable ObservedAgentLease lease) {
+        String edge = desk.outbox.edge;
+        ObservedMailbox mailbox = mailboxes.of(edge);
+        AgentHeartbeat note = lease == null ? null : lease.note();
+        boolean isFirst = !desk.outbox.isOpen;
+        if (isFirst) {
+            mailbox.index().filter(index -> index.hub().equals(store.hubId())).ifPresent(index -> {
+                desk.outbox.takeOver(mailbox, index, note);
+                desk.dispatch.trust(index);
+            });
+            mailbox.works().values().stream()
+                    .flatMap(work -> work.letters().stream())
+                    .filter(manifest -> manifest.hub().equals(store.hubId()))
+                    .forEach(manifest -> store.copies()
+                            .trackPosted(
+                                    new CopyKey(edge, manifest.key()),
+                                    manifest.source(),
+                                    manifest.put().origin().policies()));
+            desk.outbox.isOpen = true;
+        }
+        List<CopyKey> stirred = desk.collector.collect(mailbox, note);
+        return isFirst ? copiesOn(edge) : stirred;
+    }
+
+    private List<CopyKey> copiesOn(String edge) {
+        return store.copies().on(edge, (key, copy) -> true).toList();
+    }
+
+    public Duration nextLook(String edge) {
+        return at(
+                edge,
+                desk -> desk.outbox.isOpen
+                        ? desk.presence.nextLook(store.edges().get(edge).health())
+                        : AGAIN);
+    }
+
+    /** The next writes to an edge's mailbox. There are none while the hub is behind it, or only observes. */
+    public Round dispatch(String name) {
+        EdgeClusterSpec edge =
+                store.hub().edge(name).filter(EdgeClusterSpec::isPull).orElse(null);
+        if (edge == null
+                || cacheSync.openSince().isEmpty()
+                || store.freeze(name).isPresent()) {
+            return Round.NONE;
+        }
+        List<MailboxWrite> building = MailboxResources.missing(name, store.hub());
+        AgentHeartbeat note =
+                mailboxes.lease(name).map(ObservedAgentLease::note).orElse(null);
+        boolean isAhead = note != null
+                && note.identity().hub().equals(store.hubId())
+                && store.counter().saved().isForeign(note.count());
+        return at(name, desk -> {
+            if (!desk.outbox.isOpen || isAhead) {
+                return Round.NONE;
+            }
+            return building.isEmpty() ? desk.dispatch.next(edge, mailboxes.of(name), note) : Round.of(building);
+        });
+    }
+
+    /** The same write; but an index gets the count that the hub's ledger has now. */
+    public MailboxWrite withPresentCount(String edge, MailboxWrite write) {
+        AgentHeartbeat note =
+                mailboxes.lease(edge).map(ObservedAgentLease::note).orElse(null);
+        return write instanceof MailboxWrite.PutIndex put
+                ? new MailboxWrite.PutIndex(put.index().with(indexBuilder.count(note)), put.exists())
+                : write;
+    }
+
+    /** Takes the hub's answer to a write. Returns the copies whose problem that changes. */
+    public List<CopyKey> record(String edge, MailboxWrite write, ApiResponse response) {
+        List<ObjectKey> keys = at(edge, desk -> desk.dispatch.record(write, response));
+        boolean isPassing = response.isOk()
+                || response.isOutage()
+                || response.isConflict()
+                || (response.isNotFound() && !(write instanceof MailboxWrite.Build))
+                || MailboxWritePlanner.isAboutALetter(write, response);
+        return isPassing
+                ? keys.stream().map(key -> new CopyKey(edge, key)).toList()
+                : obstruct(
+                        edge,
+                        new Problem(
+                                response.code() == 403 ? ProblemReason.FORBIDDEN : ProblemReason.REJECTED,
+                                "the hub does not take a write to the mailbox: "
+                                        + MailboxWritePlanner.words(write, response)));
+    }
+
+    /** Shows on each copy that waits for it why the mailbox cannot be written, and returns those to look at again. */
+    public List<CopyKey> obstruct(String edge, @Nullable Problem cause) {
+        return at(edge, desk -> {
+            boolean isNews = (cause == null) != (desk.outbox.obstacle == null);
+            desk.outbox.obstacle = cause;
+            return isNews ? copiesOn(edge) : List.of();
+        });
+    }
+}

@@ -1,0 +1,117 @@
+package dev.drover.push;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.core.ApiResource;
+import dev.drover.core.CopyKey;
+import dev.drover.core.Json;
+import dev.drover.core.LabelSelector;
+import dev.drover.core.ObjectKey;
+import dev.drover.delivery.PodReader;
+import dev.drover.edge.EdgeConnection;
+import dev.drover.edge.EdgeConnections;
+import dev.drover.kube.ClientExceptions;
+import dev.drover.kube.http.ApiPaths;
+import dev.drover.kube.http.ApiRequest;
+import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.http.KubeClient;
+import dev.drover.report.rules.PodDiagnosis;
+import dev.drover.state.EdgeState;
+import dev.drover.state.Store;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Reads a copy and a bounded number of its pods through the edge's own API server. It keeps nothing of them. */
+public final class PushPodReader implements PodReader {
+    private static final Duration TIMEOUT = Duration.ofSeconds(10);
+
+    /** Pending pods are asked for apart, so that many healthy ones cannot crowd them out. */
+    private static final String PENDING = "limit=25&fieldSelector=" + ApiPaths.escape("status.phase=Pending");
+
+    private static final String STARTED =
+            "limit=100&fieldSelector=" + ApiPaths.escape("status.phase!=Pending,status.phase!=Succeeded");
+
+    private final Store store;
+    private final EdgeConnections connections;
+
+    public PushPodReader(Store store, EdgeConnections connections) {
+        this.store = store;
+        this.connections = connections;
+    }
+
+    @Override
+    public CompletableFuture<Optional<String>> trouble(CopyKey copy) {
+        EdgeState state = store.edges().get(copy.edge());
+        EdgeConnection connection = connections.find(copy.edge()).orElse(null);
+        ApiResource resource = state.catalog().find(copy.object().kind()).orElse(null);
+        if (connection == null || resource == null || !state.isConnected()) {
+            return CompletableFuture.completedFuture(Optional.empty());
+        }
+        // Inside the future, since a link that has just hung up has no server.
+        return CompletableFuture.completedFuture(connection)
+                .thenApply(EdgeConnection::server)
+                .thenCompose(
+                        server -> get(server, ApiPaths.object(resource, resource.preferredVersion(), copy.object()))
+                                .thenCompose(object -> podsOf(server, object)))
+                .thenApply(pods -> Optional.of(PodDiagnosis.of(pods)))
+                .exceptionally(failure -> ClientExceptions.code(failure) == 403
+                        ? Optional.of("the edge forbids Drover to list pods")
+                        : Optional.empty());
+    }
+
+    private static CompletableFuture<List<JsonNode>> podsOf(KubeClient server, JsonNode workload) {
+        ObjectKey key = ObjectKey.of(workload);
+        if (key.kind().name().equals("Pod")) {
+            return CompletableFuture.completedFuture(List.of(workload));
+        }
+        JsonNode selector = workload.at("/spec/selector");
+        if (key.kind().name().equals("ReplicationController")) { // Its selector is a plain map of labels.
+            selector = Json.object().set("matchLabels", selector);
+        }
+        String pods = ApiPaths.collection("v1", "pods", key.namespace()) + "?labelSelector="
+                + ApiPaths.escape(query(LabelSelector.of(selector))) + "&";
+        return get(server, pods + PENDING)
+                .thenCombine(
+                        get(server, pods + STARTED),
+                        (pending, started) -> Stream.of(pending, started)
+                                .flatMap(list -> list.path("items").valueStream())
+                                .filter(pod -> isOf(workload, pod))
+                                .toList());
+    }
+
+    /** A selector can match another workload's pods too. */
+    private static boolean isOf(JsonNode workload, JsonNode pod) {
+        boolean isDeployment = workload.path("kind").asText().equals("Deployment");
+        return pod.at("/metadata/ownerReferences")
+                .valueStream()
+                .anyMatch(owner -> isDeployment
+                        ? isReplicaSetOf(workload.at("/metadata/name").asText(), owner)
+                        : owner.path("uid").equals(workload.at("/metadata/uid")));
+    }
+
+    /** A ReplicaSet has its Deployment's name and a hash. The longest names are cut short to make room for that. */
+    private static boolean isReplicaSetOf(String deployment, JsonNode owner) {
+        String name = owner.path("name").asText();
+        String stem = name.replaceFirst("-[^-]*$", "");
+        return owner.path("kind").asText().equals("ReplicaSet")
+                && (name.length() < 253 ? deployment.equals(stem) : deployment.startsWith(stem));
+    }
+
+    private static String query(LabelSelector selector) {
+        return selector.requirements().stream()
+                .map(each -> switch (each.operator()) {
+                    case "Exists" -> each.key();
+                    case "DoesNotExist" -> "!" + each.key();
+                    case "NotIn" -> each.key() + " notin (" + String.join(",", each.values()) + ")";
+                    default -> each.key() + " in (" + String.join(",", each.values()) + ")";
+                })
+                .collect(Collectors.joining(","));
+    }
+
+    private static CompletableFuture<JsonNode> get(KubeClient server, String path) {
+        return server.send(ApiRequest.get(path).within(TIMEOUT)).thenApply(ApiResponse::orThrow);
+    }
+}

@@ -1,0 +1,81 @@
+package dev.drover.push;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.drover.core.ApiResource;
+import dev.drover.core.CopyKey;
+import dev.drover.core.DroverException;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.copy.DesiredState;
+import dev.drover.delivery.EdgeWriter;
+import dev.drover.delivery.rules.Action;
+import dev.drover.delivery.rules.RequestOutcome;
+import dev.drover.edge.EdgeConnection;
+import dev.drover.edge.EdgeConnections;
+import dev.drover.state.EdgeState;
+import dev.drover.state.Store;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+
+/** Performs the pipeline's calls through each edge's own API server. */
+public final class PushWriter implements EdgeWriter {
+    /** Edges take their copies in much the same order, so only the latest bodies are worth keeping. */
+    private static final int BODY_CHARACTERS = 4 << 20;
+
+    private final Store store;
+    private final EdgeConnections connections;
+    private final EdgeSchemaReader schemas = new EdgeSchemaReader();
+    private final Cache<DesiredState.Put, ApplyBody> bodies = Caffeine.newBuilder()
+            .weakKeys()
+            .maximumWeight(BODY_CHARACTERS)
+            .<DesiredState.Put, ApplyBody>weigher((put, body) -> body.rest().length())
+            .executor(Runnable::run)
+            .build();
+
+    public PushWriter(Store store, EdgeConnections connections) {
+        this.store = store;
+        this.connections = connections;
+    }
+
+    @Override
+    public CompletableFuture<RequestOutcome> perform(CopyKey copy, Action.Call call, Duration timeout) {
+        ObjectKey key = copy.object();
+        EdgeState state = store.edges().get(copy.edge());
+        EdgeConnection connection = connections.find(copy.edge()).orElse(null);
+        ApiResource resource = state.catalog().find(key.kind()).orElse(null);
+        if (connection == null || resource == null || !state.isConnected()) {
+            return CompletableFuture.completedFuture(new RequestOutcome.Stale());
+        }
+        if (call instanceof Action.ReadSchema read) {
+            return schemas.read(connection.server(), key.kind(), read, timeout);
+        }
+        String version =
+                state.watched(key.kind()).map(EdgeState.Watched::version).orElseGet(resource::preferredVersion);
+        return new EdgeRequests(
+                        connection.server(), store.hubId(), store.counter().value(), timeout, this::body)
+                .perform(resource, version, key, call)
+                .thenApply(outcome -> {
+                    if (outcome instanceof RequestOutcome.Lacking lacking && lacking.need() == Action.Need.KIND) {
+                        connection.doubtCatalog();
+                    }
+                    return outcome;
+                });
+    }
+
+    @Override
+    public CompletableFuture<Void> recordCount(String edge) {
+        return connections
+                .find(edge)
+                .map(connection -> connection.awaitCountInLedger(store.counter().value()))
+                .orElseGet(() -> CompletableFuture.failedFuture(new DroverException("the edge is not connected")));
+    }
+
+    private ApplyBody body(DesiredState.Put put, long count) {
+        ApplyBody body = bodies.getIfPresent(put);
+        if (body == null || body.count() != count) {
+            body = ApplyBody.of(put, count);
+            bodies.put(put, body);
+        }
+        return body;
+    }
+}

@@ -1,0 +1,100 @@
+package dev.drover.render;
+
+import dev.drover.camel.contract.Headers;
+import dev.drover.core.CopyKey;
+import dev.drover.core.copy.DesiredState;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Exchange;
+import org.apache.camel.ProducerTemplate;
+import org.apache.camel.support.service.ServiceSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The bean {@code transformCalls}: takes a render that needs the user's route off the threads and the queue of
+ * delivery.
+ */
+public final class TransformBean extends ServiceSupport {
+    private static final Duration TIME_LIMIT = Duration.ofSeconds(10);
+
+    /** {@code work:transforms} starts at most 16 calls a second that hang, so 160 are within their time at once. */
+    private static final int MAX_THREADS = 256;
+
+    /** A key of {@code work:transforms}. A copy's own key would give each edge a lane, and none could go first. */
+    public record Key(CopyKey copy) {
+        @Override
+        public String toString() {
+            return copy.toString();
+        }
+    }
+
+    private final CamelContext context;
+    private final PendingRenders pending;
+    private final TimeLimitedExecutor executor = new TimeLimitedExecutor(
+            "the transform", TIME_LIMIT, MAX_THREADS, new DefaultThreadFactory("drover-transform", true));
+    private @Nullable ProducerTemplate producer;
+
+    public TransformBean(CamelContext context, PendingRenders pending) {
+        this.context = context;
+        this.pending = pending;
+    }
+
+    /** Notes the exchange's job. The body becomes its key, or its failure if it has failed before. */
+    public Object defer(Exchange exchange) {
+        RenderJob job = RenderJob.of(exchange);
+        Optional<DesiredState.Keep> failure = pending.add(job);
+        return failure.isPresent() ? failure.get() : new Key(job.copy());
+    }
+
+    public boolean isKey(Object body) {
+        return body instanceof Key;
+    }
+
+    /** Gives the exchange of a key its copy's job, if there still is one. */
+    public void loadJob(Exchange exchange) {
+        CopyKey copy = exchange.getMessage().getBody(Key.class).copy();
+        Headers.describe(exchange.getMessage(), copy);
+        pending.find(copy).ifPresent(job -> job.assignTo(exchange));
+    }
+
+    /**
+     * Sends the copy, as JSON, through {@code direct:drover-call-transform} on a thread of its own, within the time
+     * limit.
+     */
+    public CompletableFuture<String> call(Exchange exchange) {
+        RenderJob job = RenderJob.of(exchange);
+        Exchange own = exchange.copy();
+        own.getExchangeExtension().setUnitOfWork(null);
+        return executor.submit(List.of(job.copy(), job.variant()), () -> {
+            producer().send("direct:drover-call-transform", own);
+            if (own.getException() != null) {
+                throw own.getException();
+            }
+            return Objects.requireNonNullElse(own.getMessage().getBody(String.class), "null");
+        });
+    }
+
+    /** Keeps a failure for the copy's own exchange to report, and returns the key. */
+    public Key finish(Exchange exchange) {
+        RenderJob job = RenderJob.of(exchange);
+        pending.finish(job, exchange.getMessage().getBody(DesiredState.class));
+        return new Key(job.copy());
+    }
+
+    private synchronized ProducerTemplate producer() {
+        if (producer == null) {
+            producer = context.createProducerTemplate();
+        }
+        return producer;
+    }
+
+    @Override
+    protected void doStop() {
+        executor.close();
+    }
+}

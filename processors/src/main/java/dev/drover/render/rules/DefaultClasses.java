@@ -1,0 +1,44 @@
+package dev.drover.render.rules;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.Json;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.copy.SyncOptions;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The class that an ordinary hub's admission gives a claim or an Ingress that names none. It is left out of the copy,
+ * so that each edge gives its own default.
+ */
+public final class DefaultClasses {
+    private static final Map<Kind, String> FIELDS =
+            Map.of(Kind.CLAIM, "storageClassName", Kind.INGRESS, "ingressClassName");
+
+    private DefaultClasses() {}
+
+    static void remove(ObjectNode copy) {
+        filledIn(copy).ifPresent(field -> Json.remove(copy, "/spec", field));
+    }
+
+    /**
+     * The terms for the copy of a hub object. A server defaults a class only at creation, so a copy must keep the class
+     * that it has, even where Drover owns that field. An override that names a class is not affected.
+     */
+    public static SyncOptions leftToEdge(SyncOptions options, Kind kind, CanonicalJson source, JsonNode copy) {
+        return Optional.of(source)
+                .filter(any -> FIELDS.containsKey(kind))
+                .flatMap(content -> filledIn(content.tree()))
+                .filter(field -> !copy.path("spec").has(field))
+                .map(field -> options.leaving("/spec/" + field))
+                .orElse(options);
+    }
+
+    private static Optional<String> filledIn(JsonNode object) {
+        return Optional.ofNullable(FIELDS.get(ObjectKey.of(object).kind()))
+                .filter(field -> object.path("spec").has(field) && new FieldAuthorship(object).isFilledIn(field));
+    }
+}

@@ -1,0 +1,106 @@
+package dev.drover.render.rules;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.DroverException;
+import dev.drover.core.Json;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.ObjectLimits;
+import dev.drover.core.Ownership;
+import java.util.List;
+
+/** Leaves out of a copy whatever belongs to the hub's own server. Everything else travels. */
+public final class ObjectSanitizer {
+    private static final List<String> HUB_ANNOTATIONS =
+            List.of(Ownership.LAST_APPLIED, "deployment.kubernetes.io/revision");
+    private static final String[] JOB_LABELS = {
+        "controller-uid", "batch.kubernetes.io/controller-uid", "job-name", "batch.kubernetes.io/job-name"
+    };
+
+    private ObjectSanitizer() {}
+
+    /** The copy of an object, under the identity that it has on the edge. Fails if the object exceeds a limit. */
+    public static ObjectNode clean(CanonicalJson content, ObjectKey identity) {
+        ObjectNode copy = content.tree();
+        ObjectLimits.Part.CONTENT.excessIn(copy).ifPresent(excess -> {
+            throw new DroverException("the object " + excess);
+        });
+        DefaultClasses.remove(copy);
+        switch (identity.kind().toString()) {
+            case "Namespace" -> {
+                Json.remove(copy, "/metadata/labels", "kubernetes.io/metadata.name");
+                copy.remove("spec");
+            }
+            case "Service" -> ServiceSanitizer.clean(copy);
+            case "Pod" -> PodSanitizer.clean(copy);
+            case "Job.batch" -> cleanJob(copy);
+            case "PersistentVolumeClaim" -> cleanClaim(copy);
+            case "PersistentVolume" -> cleanVolume(copy);
+            case "CertificateSigningRequest.certificates.k8s.io" -> // A server writes in who made the request.
+                Json.remove(copy, "/spec", "username", "uid", "groups", "extra");
+            case "ClusterRole.rbac.authorization.k8s.io" -> {
+                if (copy.hasNonNull("aggregationRule")) {
+                    copy.remove("rules");
+                }
+            }
+            default -> {}
+        }
+        ObjectNode metadata = copy.withObjectProperty("metadata");
+        metadata.put("name", identity.name());
+        if (identity.isNamespaced()) {
+            metadata.put("namespace", identity.namespace());
+        }
+        trim(copy);
+        return copy;
+    }
+
+    /** Takes off the status, the metadata that a server sets, and Drover's own marks. */
+    static void trim(ObjectNode copy) {
+        copy.remove("status");
+        ObjectNode metadata = copy.withObjectProperty("metadata");
+        metadata.retain("name", "generateName", "namespace", "labels", "annotations");
+        if (metadata.path("labels") instanceof ObjectNode labels) {
+            labels.remove(Ownership.LABELS);
+        }
+        if (metadata.path("annotations") instanceof ObjectNode annotations) {
+            annotations.remove(Ownership.ANNOTATIONS).remove(HUB_ANNOTATIONS);
+        }
+        metadata.removeIf(Json::isHollow);
+    }
+
+    private static void cleanJob(ObjectNode job) {
+        if (!job.at("/spec/manualSelector").asBoolean()) {
+            Json.remove(job, "/spec", "selector");
+            Json.remove(job, "/spec/template/metadata/labels", JOB_LABELS);
+            Json.remove(job, "/metadata/labels", JOB_LABELS);
+        }
+    }
+
+    /** A volume name that the user wrote is a wish. One that the hub's controller wrote is the hub's binding. */
+    private static void cleanClaim(ObjectNode claim) {
+        if (isBoundByController(claim)) {
+            Json.remove(claim, "/spec", "volumeName");
+        }
+        Json.remove(
+                claim,
+                "/metadata/annotations",
+                "pv.kubernetes.io/bind-completed",
+                "pv.kubernetes.io/bound-by-controller",
+                "volume.kubernetes.io/selected-node",
+                "volume.kubernetes.io/storage-provisioner",
+                "volume.beta.kubernetes.io/storage-provisioner");
+    }
+
+    private static void cleanVolume(ObjectNode volume) {
+        if (isBoundByController(volume)) {
+            Json.remove(volume, "/spec", "claimRef");
+        }
+        Json.remove(volume, "/spec/claimRef", "uid", "resourceVersion");
+        Json.remove(volume, "/metadata/annotations", "pv.kubernetes.io/bound-by-controller");
+    }
+
+    private static boolean isBoundByController(ObjectNode object) {
+        return !Ownership.annotation(object, "pv.kubernetes.io/bound-by-controller")
+                .isEmpty();
+    }
+}

@@ -1,0 +1,90 @@
+package dev.drover.render.rules;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.DroverException;
+import dev.drover.core.Json;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.ObjectLimits;
+import dev.drover.core.Ownership;
+import dev.drover.core.copy.DeletionPolicy;
+import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.SyncOptions;
+import dev.drover.core.fields.EdgeOwnedFields;
+import dev.drover.core.fields.NewerDefaults;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
+import java.util.stream.Stream;
+
+/** The last step of rendering: hashes a copy and marks it as this hub's. */
+public final class OwnershipStamper {
+    private OwnershipStamper() {}
+
+    /** Fails if a step before has made something else of the copy. */
+    public static DesiredState.Put seal(UnstampedCopy draft, JsonNode rendered, String hubId) {
+        if (!(rendered instanceof ObjectNode copy) || !keepsIdentity(draft, copy)) {
+            throw new DroverException("an override or transform must leave the copy a map,"
+                    + " with the same apiVersion, kind, namespace and name");
+        }
+        ObjectSanitizer.trim(copy);
+        if (ObjectLimits.isTooDeep(copy)) {
+            throw new DroverException("the copy " + ObjectLimits.TOO_DEEP);
+        }
+        if (draft.identity().is(Kind.SECRET)) {
+            encodeStringData(copy);
+        }
+        CanonicalJson unmarked = CanonicalJson.of(copy);
+        SyncOptions options = draft.terms().with(removal(draft));
+        // A change on the hub to a field that is the edge's is no change to the copy.
+        String hash = (options.edgeOwned().isEmpty()
+                        ? unmarked
+                        : CanonicalJson.of(EdgeOwnedFields.without(copy, options.edgeOwned())))
+                .hash();
+        // With or without these, the copy means the same, so they stay in the hash that existing copies carry.
+        NewerDefaults.removeRefusable(copy);
+        ObjectNode metadata = copy.withObjectProperty("metadata");
+        metadata.withObjectProperty("labels").put(Ownership.HUB, hubId);
+        metadata.withObjectProperty("annotations")
+                .put(Ownership.OBJECT, draft.identity().id())
+                .put(Ownership.SOURCE, draft.source().id())
+                .put(Ownership.HASH, hash);
+        return new DesiredState.Put(
+                CanonicalJson.of(copy),
+                hash,
+                options,
+                draft.origin(),
+                draft.version(),
+                draft.isCustom(),
+                unmarked.equals(draft.clean()));
+    }
+
+    private static boolean keepsIdentity(UnstampedCopy draft, ObjectNode copy) {
+        return ObjectKey.of(copy).equals(draft.identity())
+                && copy.path("apiVersion")
+                        .asText()
+                        .equals(draft.identity().kind().apiVersion(draft.version()))
+                && Stream.of("/metadata/labels", "/metadata/annotations")
+                        .map(copy::at)
+                        .allMatch(map -> map.isObject() || Json.isHollow(map));
+    }
+
+    /** The hub object's annotation outranks its policies. Without one, whatever holds data stays. */
+    private static DeletionPolicy removal(UnstampedCopy draft) {
+        String annotation = Ownership.annotation(draft.clean().tree(), Ownership.ON_REMOVAL);
+        if (!annotation.isEmpty()) {
+            return DeletionPolicy.parse(annotation);
+        }
+        boolean holdsData = draft.identity().is(Kind.CLAIM) || draft.identity().is(Kind.VOLUME);
+        return holdsData ? DeletionPolicy.ORPHAN : draft.terms().removal();
+    }
+
+    /** A server never stores stringData, so it would look dropped. */
+    private static void encodeStringData(ObjectNode secret) {
+        Json.stringMap(secret.path("stringData"))
+                .forEach((key, value) -> secret.withObjectProperty("data")
+                        .put(key, Base64.getEncoder().encodeToString(value.getBytes(StandardCharsets.UTF_8))));
+        secret.remove("stringData");
+    }
+}

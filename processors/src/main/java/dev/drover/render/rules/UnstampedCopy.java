@@ -1,0 +1,26 @@
+package dev.drover.render.rules;
+
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.SyncOptions;
+
+/**
+ * A copy that has been rendered, and not yet marked.
+ *
+ * @param version the API version in which it travels
+ * @param isCustom whether a CRD defines its kind on the hub
+ * @param clean the hub object as {@link ObjectSanitizer} left it, before any dialect or user changed it
+ */
+public record UnstampedCopy(
+        ObjectKey identity,
+        ObjectKey source,
+        DesiredState.Origin origin,
+        String version,
+        SyncOptions terms,
+        boolean isCustom,
+        CanonicalJson clean) {
+    public UnstampedCopy with(SyncOptions next) {
+        return new UnstampedCopy(identity, source, origin, version, next, isCustom, clean);
+    }
+}

@@ -1,0 +1,157 @@
+package dev.drover.report;
+
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.CopyKey;
+import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.EdgeHealth;
+import dev.drover.core.HubObject;
+import dev.drover.core.Problem;
+import dev.drover.core.ProblemEntry;
+import dev.drover.core.ProblemReason;
+import dev.drover.core.copy.CopyReport;
+import dev.drover.core.copy.ObservedCopy;
+import dev.drover.core.copy.PlacementVerdict;
+import dev.drover.core.copy.RenderInputs;
+import dev.drover.placement.PlacementIndex;
+import dev.drover.report.rules.ReadinessRules;
+import dev.drover.state.CopyState;
+import dev.drover.state.EdgeState;
+import dev.drover.state.Store;
+import dev.drover.status.rules.EdgeClusterStatus;
+import dev.drover.status.rules.TopProblems;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Reads reports, and the summaries of edges, from what the store holds now. */
+public final class ReportBuilder {
+    private final Store store;
+
+    public ReportBuilder(Store store) {
+        this.store = store;
+    }
+
+    /** One for each target whose status is asked for. Where those are in doubt, one more stands for the unknown. */
+    public List<CopyReport> of(HubObject source, StatusTargets askers) {
+        List<CopyReport> reports = new ArrayList<>();
+        counted(askers).forEach(target -> reports.add(of(target, source)));
+        if (!askers.isCertain()) {
+            reports.add(new CopyReport(
+                    new CopyKey("its undecided edges", source.key()),
+                    false,
+                    askers.obstacle(store.demand()).orElse(null),
+                    ObservedCopy.Condition.NONE));
+        }
+        return reports;
+    }
+
+    /** It looks no further than the first target that is not. */
+    public boolean areAllReady(HubObject source, StatusTargets askers) {
+        return counted(askers).stream().allMatch(target -> of(target, source).isReady());
+    }
+
+    /** The targets, without the unreachable ones if every policy that asks tolerates so many. */
+    private Collection<CopyKey> counted(StatusTargets askers) {
+        PlacementIndex placements = store.demand();
+        Set<CopyKey> targets = askers.shown();
+        int allowance = askers.selection().matching().stream()
+                .filter(policy -> !placements.choice(policy).edges().isEmpty())
+                .mapToInt(policy -> policy.tolerance()
+                        .among(placements.choice(policy).edges().size()))
+                .min()
+                .orElse(0);
+        if (allowance == 0) {
+            return targets;
+        }
+        Set<String> excused = store.edges()
+                .excused(targets.stream().map(CopyKey::edge).distinct().toList(), allowance);
+        return targets.stream()
+                .filter(target -> !excused.contains(target.edge()))
+                .toList();
+    }
+
+    public CopyReport of(CopyKey key, HubObject source) {
+        CopyState copy = store.copies().get(key).orElseGet(() -> CopyState.of(source.key()));
+        return of(key, copy, inputs -> isFollowed(inputs, key, source));
+    }
+
+    /** As the copy's last exchange left it, which is much quicker to read than whether it is still due for one. */
+    public CopyReport asLastJudged(CopyKey key, CopyState copy) {
+        return of(key, copy, inputs -> true);
+    }
+
+    private CopyReport of(CopyKey key, CopyState copy, Predicate<RenderInputs> isFollowed) {
+        ObservedCopy observed = copy.seen();
+        ObservedCopy.Condition condition = observed == null ? ObservedCopy.Condition.NONE : observed.condition();
+        EdgeHealth health = store.edges().get(key.edge()).health();
+        if (health.is(EdgeHealth.State.DOWN)) {
+            return new CopyReport(key, false, new Problem(ProblemReason.UNREACHABLE, health.message()), condition);
+        }
+        CopyState.Rendering rendering = copy.rendering();
+        boolean isCurrent = copy.isWanted()
+                && rendering != null
+                && copy.isMet(rendering.put())
+                && isFollowed.test(rendering.variant().recipe());
+        if (isCurrent && observed == null) {
+            // A Job that has run and gone, a hook that has expired, or a Namespace that is used as it is.
+            condition = store.runs()
+                    .spent(key)
+                    .filter(run -> rendering != null
+                            && run.uid().equals(rendering.put().origin().uid()))
+                    .map(run -> ReadinessRules.of(run.asJob()))
+                    .orElseGet(() -> new ObservedCopy.Condition(CanonicalJson.EMPTY, 0, true, null));
+        } else if (store.hub().declaresConditions(copy.source().kind())) {
+            condition = ReadinessRules.expectingConditions(condition);
+        }
+        return new CopyReport(
+                key,
+                isCurrent,
+                copy.progress().problem(),
+                condition,
+                rendering == null || !isCurrent
+                        ? OptionalInt.empty()
+                        : rendering.variant().recipe().share());
+    }
+
+    /** An edit of a policy or an edge counts at once, though its copies may have yet to be rendered again. */
+    private boolean isFollowed(RenderInputs inputs, CopyKey key, HubObject source) {
+        return inputs.revision().equals(source.revision())
+                && store.demand().verdict(key, source.key(), false) instanceof PlacementVerdict.Wanted wanted
+                && wanted.recipe().equals(inputs);
+    }
+
+    /** An edge's own problems: the copies that cannot be withdrawn, and the kinds that cannot be listed. */
+    public List<ProblemEntry> leftovers(String edge) {
+        List<ProblemEntry> findings = new ArrayList<>();
+        store.copies().stuck(edge).forEach((copy, problem) -> findings.add(new ProblemEntry(copy, problem)));
+        store.edges()
+                .get(edge)
+                .listingProblems()
+                .forEach((kind, problem) -> findings.add(new ProblemEntry(edge, kind.name(), problem)));
+        return findings;
+    }
+
+    public EdgeClusterStatus of(EdgeClusterSpec edge) {
+        EdgeState state = store.edges().get(edge.name());
+        TopProblems findings = new TopProblems();
+        leftovers(edge.name()).forEach(findings::add);
+        state.unsearched()
+                .problem()
+                .ifPresent(problem -> findings.add(new ProblemEntry(edge.name(), "API groups", problem)));
+        EdgeClusterStatus.Holds holds = new EdgeClusterStatus.Holds(
+                store.brake().get().explain(edge.name()), store.counter().isBehind(edge.name()), state.hasLeft());
+        return new EdgeClusterStatus(
+                edge,
+                state.health(),
+                store.edges().listingFailure(edge.name()),
+                new EdgeClusterStatus.Versions(state.version(), state.agent().version()),
+                store.copies().count(edge.name()),
+                store.isCounted(edge),
+                state.unsearched(),
+                holds,
+                findings.toList());
+    }
+}

@@ -1,0 +1,76 @@
+package dev.drover.report;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.HubObject;
+import dev.drover.core.Json;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Ownership;
+import dev.drover.core.StatusManagers;
+import dev.drover.spi.HubWrite;
+import dev.drover.state.HubCache;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The hub's own controllers, whose status Drover leaves alone. Those that Drover had to find out about are listed in a
+ * ConfigMap on the hub, so that a restart does not overwrite their status again. It has a key for each kind, such as
+ * {@code Certificate.cert-manager.io}, with one field manager on each line.
+ */
+public final class StatusControllers {
+    public static final ObjectKey CONFIG_MAP =
+            new ObjectKey(new Kind("", "ConfigMap"), Ownership.SYSTEM_NAMESPACE, "status-controllers");
+
+    private StatusControllers() {}
+
+    /** Whether a controller of the hub, or a user's route, keeps an object's status. */
+    public static boolean keepStatusOf(HubObject object, HubCache hub) {
+        StatusManagers managers = object.statusManagers();
+        return managers.hasController()
+                || !managers.routes().isEmpty()
+                || (!managers.sinceDrover().isEmpty()
+                        && managersOf(object.key().kind(), data(hub.get(CONFIG_MAP)))
+                                .anyMatch(managers.sinceDrover()::contains));
+    }
+
+    /** The objects whose status an edit of the ConfigMap can give to Drover, or take from it. */
+    public static List<ObjectKey> concernedByEdit(HubCache hub) {
+        return hub.keys()
+                .flatMap(key -> hub.get(key).stream())
+                .filter(object -> !object.statusManagers().unclassified().isEmpty())
+                .map(HubObject::key)
+                .toList();
+    }
+
+    /** The write that adds a field manager to the ConfigMap. */
+    public static HubWrite.Write adding(Kind kind, String manager, HubCache hub) {
+        Optional<HubObject> stored = hub.get(CONFIG_MAP);
+        ObjectNode data = data(stored);
+        data.put(
+                kind.toString(),
+                Stream.concat(managersOf(kind, data), Stream.of(manager))
+                        .distinct()
+                        .collect(Collectors.joining("\n")));
+        if (stored.isPresent()) {
+            return new HubWrite.Patch(
+                    stored.get(), CanonicalJson.of(Json.object().set("/data", data)), List.of());
+        }
+        ObjectNode configMap = Json.object().put("apiVersion", "v1").put("kind", "ConfigMap");
+        configMap.putObject("metadata").put("namespace", CONFIG_MAP.namespace()).put("name", CONFIG_MAP.name());
+        return new HubWrite.Create(CONFIG_MAP, CanonicalJson.of(configMap.set("data", data)), List.of());
+    }
+
+    private static ObjectNode data(Optional<HubObject> configMap) {
+        return configMap
+                .map(stored -> stored.content().tree().withObjectProperty("data"))
+                .orElseGet(Json::object);
+    }
+
+    private static Stream<String> managersOf(Kind kind, JsonNode data) {
+        return data.path(kind.toString()).asText().lines();
+    }
+}

@@ -1,0 +1,20 @@
+package dev.drover.report.rules;
+
+import com.fasterxml.jackson.databind.JsonNode;
+
+/**
+ * An edge answers, but some of the kinds that may have copies there cannot be listed. Those copies are neither seen nor
+ * changed, so the edge is not Ready. Its other kinds are still delivered.
+ *
+ * @param isLasting whether a second try has failed too
+ */
+public record ListingFailure(String message, boolean isLasting) {
+    /** The reason of the EdgeCluster's condition Ready. */
+    public static final String REASON = "ListFailed";
+
+    /** Whether an edge's condition Ready is False because Drover cannot work with the edge at all. */
+    public static boolean meansOutage(JsonNode ready) {
+        return ready.path("status").asText().equals("False")
+                && !ready.path("reason").asText().equals(REASON);
+    }
+}

@@ -1,0 +1,125 @@
+package dev.drover.report.rules;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.core.Kind;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Says why the worst of some pods waits or last exited. The words hold no count, time or pod name, so that they stay
+ * the same while a pod fails over and over. They hold no message of a container's or a kubelet's, which may quote a
+ * Secret.
+ */
+public final class PodDiagnosis {
+    private static final String LOOPING = " and is in CrashLoopBackOff";
+    private static final Set<String> STARTING = Set.of("ContainerCreating", "PodInitializing");
+
+    /** The worst first. A pod that is gone for good may have been replaced long ago. */
+    private enum Rank {
+        CANNOT_START,
+        EXITS,
+        UNSCHEDULED,
+        UNREADY,
+        STARTING,
+        GONE
+    }
+
+    private record Cause(Rank rank, String words) {}
+
+    private PodDiagnosis() {}
+
+    /** Whether a copy of this kind can wait for pods. */
+    public static boolean concerns(Kind kind) {
+        return WorkloadReadinessRules.covers(kind) || Set.of("Job.batch", "Pod").contains(kind.toString());
+    }
+
+    /** The empty string if no pod shows a cause. */
+    public static String of(List<JsonNode> pods) {
+        return pods.stream()
+                .filter(pod -> !pod.path("metadata").has("deletionTimestamp"))
+                .flatMap(PodDiagnosis::causes)
+                .min(Comparator.comparing(Cause::rank).thenComparing(Cause::words))
+                .map(Cause::words)
+                .orElse("");
+    }
+
+    /** A container in a crash loop is seen running and exited too. That is no news. */
+    public static String steady(String before, String now) {
+        return before.equals(now + LOOPING) ? before : now;
+    }
+
+    private static Stream<Cause> causes(JsonNode pod) {
+        JsonNode status = pod.path("status");
+        if (status.path("phase").asText().equals("Succeeded") || Conditions.isTrue(Conditions.find(status, "Ready"))) {
+            return Stream.empty();
+        }
+        boolean hasFailed = status.path("phase").asText().equals("Failed");
+        if (hasFailed && status.hasNonNull("reason")) {
+            return Stream.of(new Cause(Rank.GONE, "it failed with " + reason(status)));
+        }
+        JsonNode scheduled = Conditions.find(status, "PodScheduled");
+        if (scheduled.path("status").asText().equals("False")) {
+            return Stream.of(new Cause(Rank.UNSCHEDULED, "it is " + reason(scheduled) + obstacles(scheduled)));
+        }
+        List<Cause> ofInit = status.path("initContainerStatuses")
+                .valueStream()
+                .flatMap(container -> cause("init container ", container).stream())
+                .toList();
+        // The others only wait for an init container that is in trouble.
+        Stream<Cause> causes = !ofInit.isEmpty()
+                ? ofInit.stream()
+                : status.path("containerStatuses")
+                        .valueStream()
+                        .flatMap(container -> cause("container ", container).stream());
+        boolean isReplaced =
+                hasFailed && !pod.at("/spec/restartPolicy").asText().equals("Never");
+        return isReplaced ? causes.map(cause -> new Cause(Rank.GONE, cause.words())) : causes;
+    }
+
+    private static Optional<Cause> cause(String role, JsonNode container) {
+        String who = role + container.path("name").asText();
+        JsonNode state = container.path("state");
+        // A container that is restarted after each success is in a loop too.
+        boolean isDone = state.at("/terminated/exitCode").asInt(-1) == 0
+                && container.path("lastState").isEmpty();
+        if (isDone || container.path("ready").asBoolean()) {
+            return Optional.empty();
+        }
+        String waits = state.has("waiting") ? reason(state.path("waiting")) : "";
+        JsonNode exit = state.has("terminated") ? state.path("terminated") : container.at("/lastState/terminated");
+        if (exit.isObject() && waits.matches("|CrashLoopBackOff|RunContainerError")) {
+            String words = who + " last exited with " + reason(exit) + " (code "
+                    + exit.path("exitCode").asInt() + ")";
+            return Optional.of(new Cause(Rank.EXITS, waits.equals("CrashLoopBackOff") ? words + LOOPING : words));
+        }
+        if (waits.isEmpty()) {
+            return Optional.of(new Cause(Rank.UNREADY, who + " runs but is not ready"));
+        }
+        // A kubelet goes back and forth between these two.
+        String steady = waits.equals("ErrImagePull") ? "ImagePullBackOff" : waits;
+        return Optional.of(
+                new Cause(STARTING.contains(waits) ? Rank.STARTING : Rank.CANNOT_START, who + " waits in " + steady));
+    }
+
+    /** A runtime can put any text in a reason. */
+    private static String reason(JsonNode state) {
+        String reason = state.path("reason").asText();
+        return reason.matches("[A-Z][A-Za-z]{0,62}") ? reason : "Unknown";
+    }
+
+    /** From the scheduler's "0/3 nodes are available: 1 Insufficient cpu, 2 node(s) … . preemption: …". */
+    private static String obstacles(JsonNode scheduled) {
+        String[] parts = scheduled.path("message").asText().split("nodes are available: ", 2);
+        return parts.length < 2
+                ? ""
+                : Arrays.stream(parts[1].split("\\.( |$)", 2)[0].split(", ", -1))
+                        .map(obstacle -> obstacle.replaceFirst("^\\d+ ", ""))
+                        .sorted()
+                        .collect(Collectors.joining(", ", " (", ")"));
+    }
+}

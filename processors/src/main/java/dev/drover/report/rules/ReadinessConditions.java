@@ -1,0 +1,34 @@
+package dev.drover.report.rules;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The conditions that decide the readiness of a custom object, and of any built-in kind without a rule of its own. */
+final class ReadinessConditions {
+    private static final Set<String> MUST_BE_TRUE = Set.of("Ready", "Available", "Accepted", "Programmed");
+    private static final Set<String> MUST_NOT_BE_TRUE = Set.of(Conditions.STALLED, Conditions.RECONCILING);
+
+    private ReadinessConditions() {}
+
+    /** A Gateway API route keeps its conditions under {@code parents}, and a policy under {@code ancestors}. */
+    static Stream<JsonNode> of(JsonNode status) {
+        Stream<JsonNode> attachments =
+                Stream.of("parents", "ancestors").map(status::path).flatMap(JsonNode::valueStream);
+        return Stream.concat(Stream.of(status), attachments)
+                .flatMap(holder -> holder.path("conditions").valueStream())
+                .filter(condition ->
+                        MUST_BE_TRUE.contains(type(condition)) || MUST_NOT_BE_TRUE.contains(type(condition)));
+    }
+
+    static Optional<JsonNode> firstUnmet(JsonNode status) {
+        return of(status)
+                .filter(condition -> Conditions.isTrue(condition) != MUST_BE_TRUE.contains(type(condition)))
+                .findFirst();
+    }
+
+    private static String type(JsonNode condition) {
+        return condition.path("type").asText();
+    }
+}

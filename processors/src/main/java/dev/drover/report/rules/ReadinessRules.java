@@ -1,0 +1,130 @@
+package dev.drover.report.rules;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.HubObject;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.copy.ObservedCopy;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Tells whether one copy is ready, and if not, why. The rules follow kstatus (kubernetes-sigs/cli-utils), and are
+ * stricter where kstatus calls an object current that does not work: a failed Pod, or a Job that is still running.
+ */
+public final class ReadinessRules {
+    /** The scheduler sets this annotation on a claim once a pod that uses the claim has been given a node. */
+    private static final String SELECTED_NODE = "volume.kubernetes.io/selected-node";
+
+    private ReadinessRules() {}
+
+    /** For a custom kind whose schema declares conditions: its objects are not ready before they have some. */
+    public static ObservedCopy.Condition expectingConditions(ObservedCopy.Condition condition) {
+        return condition.waitsFor() == null
+                        && condition.status().tree().path("conditions").isEmpty()
+                ? new ObservedCopy.Condition(
+                        condition.status(),
+                        condition.replicas(),
+                        condition.isObserved(),
+                        "it reports no conditions yet")
+                : condition;
+    }
+
+    /** Whether a hub object's status says that it is ready, whichever generation that status speaks of. */
+    public static boolean isClaimedBy(HubObject object) {
+        return of(object.content().tree().set("status", object.status().tree())).waitsFor() == null;
+    }
+
+    /** Whether a hub object's status says that it speaks of an earlier generation. */
+    public static boolean isBehind(HubObject object) {
+        return !ObservedGenerations.areAtLeast(object.status().tree(), object.generation());
+    }
+
+    public static ObservedCopy.Condition of(JsonNode object) {
+        return of(object, Set.of());
+    }
+
+    /** The delayed classes are the edge's StorageClasses that have {@code volumeBindingMode: WaitForFirstConsumer}. */
+    public static ObservedCopy.Condition of(JsonNode object, Set<String> delayedClasses) {
+        JsonNode status = object.path("status");
+        long generation = object.path("metadata").path("generation").asLong();
+        Kind kind = ObjectKey.of(object).kind();
+        // A kubelet stops updating a Pod that has ended, and with it the generations in the Pod's conditions.
+        boolean isObserved = (kind.equals(Kind.POD) && hasSucceeded(status))
+                || (ObservedGenerations.areAtLeast(status, generation)
+                        && (!WorkloadReadinessRules.rollsOut(kind) || ObservedGenerations.isReportedBy(status)));
+        Optional<String> waitsFor = isObserved
+                ? obstacle(kind, object, delayedClasses)
+                : Optional.of("its controller has not yet seen this version");
+        return new ObservedCopy.Condition(
+                CanonicalJson.of(status),
+                object.path("spec").path("replicas").asLong(),
+                isObserved,
+                waitsFor.orElse(null));
+    }
+
+    private static Optional<String> obstacle(Kind kind, JsonNode object, Set<String> delayedClasses) {
+        JsonNode status = object.path("status");
+        if (WorkloadReadinessRules.covers(kind)) {
+            return WorkloadReadinessRules.obstacle(kind, object);
+        }
+        return switch (kind.toString()) {
+            case "Job.batch" -> job(status);
+            case "Pod" -> pod(status);
+            case "PersistentVolumeClaim" -> claim(object, delayedClasses);
+            case "CustomResourceDefinition.apiextensions.k8s.io" -> definition(status);
+            default -> ReadinessConditions.firstUnmet(status).map(Conditions::describe);
+        };
+    }
+
+    private static Optional<String> job(JsonNode status) {
+        if (Conditions.isTrue(Conditions.find(status, "Complete"))) {
+            return Optional.empty();
+        }
+        JsonNode failed = Conditions.find(status, "Failed");
+        return Optional.of(Conditions.isTrue(failed) ? Conditions.describe(failed) : "it has not completed");
+    }
+
+    /** The kubelet's own message is left out, since it may quote a Secret. */
+    private static Optional<String> pod(JsonNode status) {
+        String phase = status.path("phase").asText("Pending");
+        boolean isReady = !phase.equals("Failed") && Conditions.isTrue(Conditions.find(status, "Ready"));
+        return isReady || hasSucceeded(status)
+                ? Optional.empty()
+                : Optional.of("it is not Ready, and its phase is " + phase);
+    }
+
+    private static boolean hasSucceeded(JsonNode podStatus) {
+        return podStatus.path("phase").asText().equals("Succeeded");
+    }
+
+    private static Optional<String> claim(JsonNode claim, Set<String> delayedClasses) {
+        String phase = claim.at("/status/phase").asText("Pending");
+        JsonNode annotations = claim.at("/metadata/annotations");
+        String storageClass = annotations
+                .path("volume.beta.kubernetes.io/storage-class")
+                .asText(claim.at("/spec/storageClassName").asText());
+        boolean awaitsConsumer = phase.equals("Pending")
+                && delayedClasses.contains(storageClass)
+                && claim.at("/spec/volumeName").asText().isEmpty()
+                && !annotations.has(SELECTED_NODE);
+        if (phase.equals("Bound") || awaitsConsumer) {
+            return Optional.empty();
+        }
+        return Optional.of("it is " + phase + ", not Bound; "
+                + (storageClass.isEmpty() ? "it has no StorageClass" : "its StorageClass is " + storageClass));
+    }
+
+    private static Optional<String> definition(JsonNode status) {
+        JsonNode names = Conditions.find(status, "NamesAccepted");
+        if (names.path("status").asText().equals("False")) {
+            return Optional.of(Conditions.describe(names));
+        }
+        JsonNode established = Conditions.find(status, "Established");
+        if (Conditions.isTrue(established)) {
+            return Optional.empty();
+        }
+        return Optional.of(established.isObject() ? Conditions.describe(established) : "it is not yet Established");
+    }
+}

@@ -1,0 +1,151 @@
+package dev.drover.rollout;
+
+import dev.drover.core.CopyKey;
+import dev.drover.core.HubObject;
+import dev.drover.core.copy.CopyReport;
+import dev.drover.core.copy.ObservedCopy;
+import dev.drover.core.copy.PlacementVerdict;
+import dev.drover.delivery.rules.Action;
+import dev.drover.placement.PreviousPolicies;
+import dev.drover.report.ReportBuilder;
+import dev.drover.state.CopyState;
+import dev.drover.state.Store;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Reads from the edges' copies where each edge stands with one revision of a policy. It is for one thread. */
+final class EdgeRolloutProgress {
+    /**
+     * One edge.
+     *
+     * @param behind how many copies are known to need a write
+     * @param isInMotion whether any other copy has yet to be judged, or to be seen after a write
+     * @param isAiling whether any copy that it holds is not ready, in whichever version
+     * @param content changes whenever what it holds does
+     * @param hubCounter the highest count on the copies that it is meant to hold
+     */
+    record Standing(int behind, boolean isInMotion, boolean isAiling, long content, long hubCounter) {
+        boolean isCurrent() {
+            return behind == 0 && !isInMotion;
+        }
+    }
+
+    private final Store store;
+    private final ReportBuilder reports;
+    private final PreviousPolicies previousPolicies;
+    private final RolloutSnapshot snapshot;
+    private final Map<String, Standing> known = new HashMap<>();
+
+    EdgeRolloutProgress(Store store, RolloutSnapshot snapshot) {
+        this.store = store;
+        this.reports = new ReportBuilder(store);
+        this.previousPolicies = new PreviousPolicies(store);
+        this.snapshot = snapshot;
+    }
+
+    RolloutSnapshot revision() {
+        return snapshot;
+    }
+
+    void forget(Collection<String> edges) {
+        edges.forEach(known::remove);
+    }
+
+    Standing of(String edge) {
+        return known.computeIfAbsent(edge, this::read);
+    }
+
+    private Standing read(String edge) {
+        List<Standing> parts = new ArrayList<>();
+        if (snapshot.edges().contains(edge)) {
+            snapshot.objects().forEach(source -> parts.add(ofWanted(edge, source)));
+        }
+        store.copies().forEach(edge, (key, copy) -> {
+            ObservedCopy observed = copy.seen();
+            if (observed != null && !snapshot.wants(edge, copy.source()) && isLeftover(key, copy)) {
+                boolean isJudged = copy.wish() instanceof CopyState.Wish.Unwanted
+                        || copy.progress().problem() != null;
+                parts.add(new Standing(
+                        isJudged ? 1 : 0,
+                        !isJudged,
+                        false,
+                        observed.shape().hash().hashCode(),
+                        0));
+            }
+        });
+        return new Standing(
+                parts.stream().mapToInt(Standing::behind).sum(),
+                parts.stream().anyMatch(Standing::isInMotion),
+                parts.stream().anyMatch(Standing::isAiling),
+                parts.stream().mapToLong(Standing::content).sum(),
+                parts.stream().mapToLong(Standing::hubCounter).max().orElse(0));
+    }
+
+    private Standing ofWanted(String edge, HubObject source) {
+        CopyKey key = snapshot.copyOn(edge, source.key());
+        CopyReport report = reports.of(key, source);
+        Optional<CopyState> copy = store.copies().get(key);
+        // A Job that has run and gone is as it was.
+        Optional<String> hash = copy.map(CopyState::seen)
+                .map(observed -> observed.shape().hash())
+                .or(() -> copy.map(CopyState::rendering)
+                        .filter(any -> report.isCurrent())
+                        .map(rendering -> rendering.put().hash()));
+        boolean isInMotion = report.isInMotion()
+                && copy.filter(each -> each.progress().parkedFor() == Action.Need.TURN)
+                        .isEmpty();
+        return new Standing(
+                report.isCurrent() || isInMotion ? 0 : 1,
+                isInMotion,
+                hash.isPresent() && report.condition().waitsFor() != null,
+                hash.map(String::hashCode).orElse(0),
+                copy.map(CopyState::seen)
+                        .map(observed -> observed.stamp().count())
+                        .orElse(0L));
+    }
+
+    /** The last time at which a condition of any of an edge's copies changed, by the edge's clock. */
+    Instant lastTransition(String edge) {
+        return snapshot.objects().stream()
+                .flatMap(
+                        source -> store.copies().get(snapshot.copyOn(edge, source.key())).map(CopyState::seen).stream())
+                .flatMap(observed ->
+                        observed.condition().status().tree().path("conditions").valueStream())
+                .map(condition -> parseTime(condition.path("lastTransitionTime").asText()))
+                .max(Comparator.naturalOrder())
+                .orElse(Instant.EPOCH);
+    }
+
+    private static Instant parseTime(String text) {
+        try {
+            return Instant.parse(text);
+        } catch (DateTimeParseException e) {
+            return Instant.EPOCH;
+        }
+    }
+
+    /** Whether the policy used to want a copy that is to go. A Namespace or CRD counts once its contents have gone. */
+    private boolean isLeftover(CopyKey key, CopyState copy) {
+        if (key.object().isContainer() && copy.wish() instanceof CopyState.Wish.Unknown) {
+            return false;
+        }
+        if (store.demand().doubtOfHelmRecord(copy.source(), key.edge()).isPresent()) {
+            return false; // No wave would withdraw it.
+        }
+        // The cheaper test comes first. Without a render, only the copy's own text names its policies.
+        return copy.rendering() == null
+                ? !isWanted(key, copy) && previousPolicies.wanted(snapshot.policy(), key, copy)
+                : previousPolicies.wanted(snapshot.policy(), key, copy) && !isWanted(key, copy);
+    }
+
+    private boolean isWanted(CopyKey key, CopyState copy) {
+        return store.demand().verdict(key, copy.source(), store.wasCustom(key)) instanceof PlacementVerdict.Wanted;
+    }
+}

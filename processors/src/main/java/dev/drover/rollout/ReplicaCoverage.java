@@ -1,0 +1,113 @@
+package dev.drover.rollout;
+
+import dev.drover.core.CopyKey;
+import dev.drover.core.HubObject;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.ObservedCopy;
+import dev.drover.core.copy.PlacementVerdict;
+import dev.drover.placement.rules.AutoscalerKinds;
+import dev.drover.rollout.rules.WavePlanner;
+import dev.drover.state.CopyState;
+import dev.drover.state.Store;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the changed workloads of which a wave runs no replica, as after a division or an override. A copy without
+ * replicas is ready whatever its image, so it says nothing about the change. It is for one policy and one thread.
+ */
+final class ReplicaCoverage {
+    private final Store store;
+
+    /** The revisions of the workloads that some edge has been seen to run. New weights may take all its replicas. */
+    private final Set<String> hasRun = new HashSet<>();
+
+    ReplicaCoverage(Store store) {
+        this.store = store;
+    }
+
+    /** Notes which of a policy's workloads run on some edge in their present version. */
+    void observe(RolloutSnapshot snapshot) {
+        hasRun.retainAll(snapshot.workloads().stream().map(HubObject::revision).collect(Collectors.toSet()));
+        for (HubObject workload : snapshot.workloads()) {
+            if (!hasRun.contains(workload.revision())
+                    && snapshot.edges().stream()
+                            .map(edge -> snapshot.copyOn(edge, workload.key()))
+                            .anyMatch(copy -> runsReplicas(copy) && hasPresentVersion(copy))) {
+                hasRun.add(workload.revision());
+            }
+        }
+    }
+
+    /** The first workload that a wave runs no replica of, and that would be a change for the later waves. */
+    Optional<ObjectKey> untried(RolloutSnapshot snapshot, List<WavePlanner.Member> members, int wave) {
+        for (HubObject workload : snapshot.workloads()) {
+            if (copies(snapshot, workload, members, number -> number == wave).stream()
+                            .noneMatch(copy -> runsReplicas(copy) || isGivenReplicas(copy))
+                    && isChangeFor(copies(snapshot, workload, members, number -> number > wave), workload)) {
+                return Optional.of(workload.key());
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static List<CopyKey> copies(
+            RolloutSnapshot snapshot, HubObject workload, List<WavePlanner.Member> members, IntPredicate waves) {
+        return members.stream()
+                .filter(member -> waves.test(member.wave()) && member.isActive() && !member.isDeparting())
+                .map(member -> snapshot.copyOn(member.edge(), workload.key()))
+                .toList();
+    }
+
+    /** A version that has run is no change where it is only scaled, repaired, or sent to a new edge. */
+    private boolean isChangeFor(List<CopyKey> copies, HubObject workload) {
+        return hasRun.contains(workload.revision())
+                ? copies.stream().anyMatch(copy -> seen(copy).isPresent() && !hasPresentVersion(copy))
+                : copies.stream().anyMatch(copy -> presentOrder(copy) == null || isGivenReplicas(copy));
+    }
+
+    private Optional<ObservedCopy> seen(CopyKey key) {
+        return store.copies().get(key).map(CopyState::seen);
+    }
+
+    private boolean runsReplicas(CopyKey key) {
+        return seen(key).filter(observed -> observed.condition().replicas() > 0).isPresent();
+    }
+
+    /** An autoscaler on the edge may have scaled such a copy to zero. That does not block a rollout. */
+    private boolean isGivenReplicas(CopyKey key) {
+        DesiredState.Put put = presentOrder(key);
+        return put != null && put.body().tree().at(AutoscalerKinds.REPLICAS).asInt(1) > 0;
+    }
+
+    /** Whether the edge's copy differs from the present render in its number of replicas at most. */
+    private boolean hasPresentVersion(CopyKey key) {
+        DesiredState.Put put = presentOrder(key);
+        ObservedCopy observed = seen(key).orElse(null);
+        if (put == null || observed == null) {
+            return false;
+        }
+        String hash = observed.shape().hash();
+        return put.terms().isCreateOnly()
+                || hash.equals(put.hash())
+                || hash.equals(put.hashWithReplicas(observed.condition().replicas()));
+    }
+
+    /** Null until the copy has been rendered from what the hub holds now. */
+    private DesiredState.@Nullable Put presentOrder(CopyKey key) {
+        CopyState copy = store.copies().get(key).orElse(null);
+        CopyState.Rendering rendering = copy == null ? null : copy.rendering();
+        return copy != null
+                        && rendering != null
+                        && store.demand().verdict(key, copy.source(), false) instanceof PlacementVerdict.Wanted wanted
+                        && wanted.recipe().equals(rendering.variant().recipe())
+                ? rendering.put()
+                : null;
+    }
+}

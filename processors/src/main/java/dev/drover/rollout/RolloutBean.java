@@ -1,0 +1,30 @@
+package dev.drover.rollout;
+
+import dev.drover.camel.contract.Headers;
+import dev.drover.core.ObjectKey;
+import java.util.List;
+import org.apache.camel.Header;
+import org.apache.camel.Message;
+
+/** The bean {@code rollouts}: reviews a policy that has a rollout, or comes after others. */
+public final class RolloutBean {
+    private final RolloutGate rolloutGate;
+
+    public RolloutBean(RolloutGate rolloutGate) {
+        this.rolloutGate = rolloutGate;
+    }
+
+    public List<ObjectKey> concerned(@Header(Headers.OBJECT) ObjectKey object) {
+        return rolloutGate.concerned(object);
+    }
+
+    /** Turns a policy's key into the copies to look at again. Headers say if its status is due, and when it is next. */
+    public void review(Message message) {
+        ObjectKey policy = message.getBody(ObjectKey.class);
+        RolloutGate.Review review = rolloutGate.review(policy);
+        message.setHeader(Headers.OBJECT, policy);
+        message.setHeader(Headers.STATUS, review.isNews() ? "Due" : "None");
+        message.setHeader(Headers.DELAY, review.pause().orElse(null));
+        message.setBody(review.woken());
+    }
+}

@@ -1,0 +1,151 @@
+package dev.drover.rollout;
+
+import dev.drover.core.CopyKey;
+import dev.drover.core.ObjectKey;
+import dev.drover.placement.rules.PolicyDependencyGraph;
+import dev.drover.rollout.rules.WavePlanner;
+import dev.drover.spi.PlacementDecision;
+import dev.drover.spi.Policy;
+import dev.drover.spi.RolloutStrategy;
+import dev.drover.state.Store;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reviews the policies that have a rollout or come after others, and gives each of their edges its turn. */
+final class RolloutReconciler {
+    private static final Duration BUSY = Duration.ofMillis(500);
+    private static final Duration QUIET = Duration.ofSeconds(5);
+    private static final int REST = 3;
+
+    private final Store store;
+    private final Map<ObjectKey, RolloutState> stages = new ConcurrentHashMap<>();
+    private final Map<ObjectKey, EdgeRolloutProgress> standings = new HashMap<>();
+
+    RolloutReconciler(Store store) {
+        this.store = store;
+    }
+
+    /** Empty if the policy has just gone. */
+    Optional<RolloutState> of(ObjectKey policy) {
+        return store.hub()
+                .get(policy)
+                .map(object -> stages.compute(
+                        policy,
+                        (same, state) -> state != null && state.uid.equals(object.uid())
+                                ? state
+                                : new RolloutState(store, object)));
+    }
+
+    Optional<RolloutStrategy.Progress> progress(ObjectKey policy) {
+        return Optional.ofNullable(stages.get(policy)).map(state -> state.progress);
+    }
+
+    synchronized RolloutGate.Review review(ObjectKey key) {
+        Policy policy = store.hub().staged().stream()
+                .filter(each -> each.key().equals(key))
+                .findFirst()
+                .orElse(null);
+        RolloutState state = policy == null ? null : of(key).orElse(null);
+        if (policy == null || state == null) {
+            stages.remove(key);
+            standings.remove(key);
+            return new RolloutGate.Review(List.of(), false, Optional.empty());
+        }
+        long began = store.ticker().nanos();
+        if (began - state.restsUntil < 0) {
+            return new RolloutGate.Review(List.of(), false, Optional.of(Duration.ofNanos(state.restsUntil - began)));
+        }
+        RolloutStrategy.Progress progress = state.progress;
+        Optional<String> cycle = state.cycle;
+        state.cycle = PolicyDependencyGraph.cycle(policy, store.hub().policies());
+        state.isAtRest = false;
+        List<String> stirred = store.copies().takeStirred();
+        standings.values().forEach(each -> each.forget(stirred));
+        standingsOf(policy).ifPresent(own -> give(policy, state, own));
+        state.restsUntil = store.ticker().nanos() + store.ticker().since(began).toNanos() * REST;
+        List<CopyKey> woken = Stream.of(state.waves, state.sequence)
+                .flatMap(admissions -> admissions.takeWoken().stream())
+                .filter(copy -> store.copies().get(copy).isPresent())
+                .sorted(Comparator.comparing(copy -> !copy.object().isContainer()))
+                .toList();
+        boolean isNews = !Objects.equals(progress, state.progress) || !cycle.equals(state.cycle);
+        return new RolloutGate.Review(woken, isNews, Optional.of(state.isAtRest ? QUIET : BUSY));
+    }
+
+    private void give(Policy policy, RolloutState state, EdgeRolloutProgress own) {
+        state.sequence.set(sequence(policy, state, own.revision()));
+        RolloutStrategy rollout = policy.rollout().orElse(null);
+        if (rollout == null) {
+            state.progress = null;
+            state.isAtRest = true;
+            return;
+        }
+        List<WavePlanner.Member> members = state.course.muster(rollout, own);
+        // Had the hub changed meanwhile, one edge's passing with the old objects would let another have the new.
+        if (RolloutSnapshot.of(policy, store.demand())
+                .filter(own.revision()::isSameAs)
+                .isPresent()) {
+            RolloutTracker.Review review = state.course.review(rollout, own, members);
+            state.waves.set(review.turns());
+            state.progress = review.progress();
+            state.isAtRest = review.isAtRest();
+        }
+    }
+
+    private Optional<EdgeRolloutProgress> standingsOf(Policy policy) {
+        return RolloutSnapshot.of(policy, store.demand())
+                .map(now -> standings.compute(
+                        policy.key(),
+                        (same, last) -> last != null && last.revision().isSameAs(now)
+                                ? last
+                                : new EdgeRolloutProgress(store, now)));
+    }
+
+    private Map<String, RolloutAdmissions.Turn> sequence(Policy policy, RolloutState state, RolloutSnapshot snapshot) {
+        Map<String, RolloutAdmissions.Turn> turns = new HashMap<>();
+        for (ObjectKey key : policy.after()) {
+            Optional<Policy> earlier =
+                    Optional.ofNullable(store.hub().policies().get(key));
+            Optional<EdgeRolloutProgress> theirs = earlier.flatMap(this::standingsOf);
+            String lead = policy.key() + " comes after " + key + ", which ";
+            for (String edge : snapshot.edges()) {
+                Optional<String> lack = earlier.isEmpty()
+                        ? Optional.of("does not exist")
+                        : lack(earlier.get(), theirs.orElse(null), edge);
+                state.cycle
+                        .or(() -> lack.map(why -> why.isEmpty() ? why : lead + why))
+                        .ifPresent(cause -> turns.putIfAbsent(edge, RolloutAdmissions.Turn.after(cause)));
+            }
+        }
+        if (!policy.after().isEmpty()) {
+            snapshot.edges().forEach(edge -> turns.putIfAbsent(edge, new RolloutAdmissions.Turn(snapshot, "")));
+        }
+        return turns;
+    }
+
+    /** Why a policy does not count as ready on an edge; the empty string if it has yet to choose its edges. */
+    private Optional<String> lack(Policy earlier, @Nullable EdgeRolloutProgress theirs, String edge) {
+        if (theirs == null) {
+            return Optional.of(
+                    store.demand().choice(earlier) instanceof PlacementDecision.Waiting ? "" : "cannot be evaluated");
+        }
+        if (!theirs.revision().edges().contains(edge)) {
+            return Optional.of("does not go to this edge");
+        }
+        if (theirs.revision().objects().isEmpty()) {
+            return Optional.of("selects no object");
+        }
+        boolean isReady = store.edges().get(edge).isOpen()
+                && theirs.of(edge).isCurrent()
+                && !theirs.of(edge).isAiling();
+        return isReady ? Optional.empty() : Optional.of("is not ready on this edge");
+    }
+}

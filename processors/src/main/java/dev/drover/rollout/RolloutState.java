@@ -1,0 +1,30 @@
+package dev.drover.rollout;
+
+import dev.drover.core.HubObject;
+import dev.drover.spi.Dialect;
+import dev.drover.spi.RolloutStrategy;
+import dev.drover.state.Store;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What is known of one policy that has a rollout, or comes after others. */
+final class RolloutState {
+    final RolloutAdmissions waves = new RolloutAdmissions();
+    final RolloutAdmissions sequence = new RolloutAdmissions();
+    final RolloutTracker course;
+    final String uid;
+
+    volatile RolloutStrategy.@Nullable Progress progress;
+    Optional<String> cycle = Optional.empty();
+    boolean isAtRest;
+
+    /** No review starts before this reading of the ticker, so that a large policy's take only part of a core. */
+    long restsUntil;
+
+    RolloutState(Store store, HubObject policy) {
+        Dialect dialect = store.hub().dialects().of(policy.key().kind()).orElseThrow();
+        this.course = new RolloutTracker(store, dialect.savedProgress(policy));
+        this.uid = policy.uid();
+        this.restsUntil = store.ticker().nanos();
+    }
+}

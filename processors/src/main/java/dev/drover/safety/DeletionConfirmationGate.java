@@ -1,0 +1,135 @@
+package dev.drover.safety;
+
+import dev.drover.core.CopyKey;
+import dev.drover.core.HubObject;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Problem;
+import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.PlacementVerdict;
+import dev.drover.gate.Gate;
+import dev.drover.placement.CachedSchedulingContext;
+import dev.drover.placement.PlacementIndex;
+import dev.drover.spi.Policy;
+import dev.drover.state.CopyState;
+import dev.drover.state.HubCache;
+import dev.drover.state.Store;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** The guard on withdrawal: no copy is removed before a grace period has passed and a fresh read has confirmed it. */
+public final class DeletionConfirmationGate implements Gate {
+    /** Long enough to replace a policy in one {@code kubectl apply}. */
+    public static final Duration GRACE = Duration.ofSeconds(2);
+
+    /** A removal that is tried again later than this is confirmed again. */
+    private static final Duration VALIDITY = Duration.ofSeconds(20);
+
+    /** A copy whose grace has passed. The wish tells this spell of being unwanted from any later one. */
+    public record Due(CopyKey key, ObjectKey source, CopyState.Wish.Unwanted wish) {}
+
+    /** The copies that a fresh view of the hub does not want either, and whether that view wants any of the others. */
+    public record Confirmation(List<Due> confirmed, boolean isAnyWanted) {}
+
+    private final Store store;
+
+    public DeletionConfirmationGate(Store store) {
+        this.store = store;
+    }
+
+    @Override
+    public DesiredState pass(CopyKey key, DesiredState desired) {
+        Optional<CopyState> copy = store.copies().get(key);
+        return desired instanceof DesiredState.Remove
+                        && copy.filter(this::isPermitted).isEmpty()
+                ? new DesiredState.Keep(
+                        copy.map(each -> each.progress().problem()).orElse(null))
+                : desired;
+    }
+
+    private boolean isPermitted(CopyState copy) {
+        return copy.wish() instanceof CopyState.Wish.Unwanted unwanted
+                && unwanted.permit().stream().anyMatch(time -> !store.ticker().hasPassed(VALIDITY, time));
+    }
+
+    /** Whether a copy is held, unwanted and within reach, and lacks only a permit. A mailbox always is. */
+    public boolean isNeeded(CopyKey key) {
+        return (store.edges().get(key.edge()).isOpen() || store.hub().isPull(key.edge()))
+                && store.copies()
+                        .get(key)
+                        .filter(copy -> copy.wish() instanceof CopyState.Wish.Unwanted
+                                && copy.seen() != null
+                                && !isPermitted(copy))
+                        .isPresent();
+    }
+
+    public List<Due> due(Collection<CopyKey> keys) {
+        List<Due> due = new ArrayList<>();
+        for (CopyKey key : keys) {
+            store.copies().get(key).ifPresent(copy -> {
+                if (copy.wish() instanceof CopyState.Wish.Unwanted wish
+                        && store.ticker().hasPassed(GRACE, wish.since())) {
+                    due.add(new Due(key, copy.source(), wish));
+                }
+            });
+        }
+        return due;
+    }
+
+    /** Judges the copies again on a fresh view of the hub, with each policy's edges chosen anew. */
+    public Confirmation confirm(List<Due> due, HubCache freshHub) {
+        PlacementIndex fresh = new PlacementIndex(freshHub, store.copies());
+        Stream.concat(
+                        due.stream()
+                                .flatMap(each ->
+                                        fresh.policiesConcerning(each.source()).map(Policy::key)),
+                        freshHub.senders().stream().map(Policy::key))
+                .distinct()
+                .forEach(policy -> chooseAgain(fresh, policy));
+        List<Due> confirmed = new ArrayList<>();
+        boolean isAnyWanted = false;
+        for (Due each : due) {
+            PlacementVerdict verdict = fresh.verdict(each.key(), each.source(), store.wasCustom(each.key()));
+            isAnyWanted |= verdict instanceof PlacementVerdict.Wanted;
+            if (verdict instanceof PlacementVerdict.Unwanted) {
+                confirmed.add(each);
+            } else if (verdict instanceof PlacementVerdict.Unknown unknown && unknown.problem() != null) {
+                deny(each, unknown.problem());
+            }
+        }
+        return new Confirmation(confirmed, isAnyWanted);
+    }
+
+    public void grant(Due due) {
+        update(due, copy -> copy.with(due.wish().permitted(store.ticker().nanos())));
+    }
+
+    /** Shows why a copy got no permit. */
+    public void deny(Due due, Problem problem) {
+        update(due, copy -> copy.with(copy.progress().withProblem(problem)));
+    }
+
+    private void update(Due due, UnaryOperator<CopyState> change) {
+        store.copies().update(due.key(), copy -> copy.wish().equals(due.wish()) ? change.apply(copy) : copy);
+    }
+
+    /** A policy that the cache has not caught up with is left waiting, which is doubt. */
+    private void chooseAgain(PlacementIndex fresh, ObjectKey key) {
+        HubObject object = fresh.hub().get(key).orElseThrow();
+        Policy policy = Objects.requireNonNull(fresh.hub().policies().get(key));
+        if (store.hub()
+                .get(key)
+                .filter(cached -> cached.revision().equals(object.revision()))
+                .isPresent()) {
+            Set<String> saved =
+                    fresh.hub().dialects().of(key.kind()).orElseThrow().savedChoice(object);
+            fresh.commit(policy, policy.choose(new CachedSchedulingContext(store, policy, fresh.hub(), saved)));
+        }
+    }
+}

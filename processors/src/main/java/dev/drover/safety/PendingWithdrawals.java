@@ -1,0 +1,71 @@
+package dev.drover.safety;
+
+import dev.drover.core.CopyKey;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Problem;
+import dev.drover.core.ProblemReason;
+import dev.drover.core.copy.ObservedCopy;
+import dev.drover.core.copy.PlacementVerdict;
+import dev.drover.gate.SuspendGate;
+import dev.drover.placement.PreviousPolicies;
+import dev.drover.spi.PlacementDecision;
+import dev.drover.spi.Policy;
+import dev.drover.state.CopyState;
+import dev.drover.state.Store;
+import java.time.Clock;
+import java.util.Set;
+
+/** Tells whether copies that a policy has let go of are still on their way out. */
+public final class PendingWithdrawals {
+    private final Store store;
+    private final PreviousPolicies previousPolicies;
+    private final SuspendGate suspendGate;
+    private final BrakeGate brakeGate;
+
+    public PendingWithdrawals(Store store, Clock clock) {
+        this.store = store;
+        this.previousPolicies = new PreviousPolicies(store);
+        this.suspendGate = new SuspendGate(store);
+        this.brakeGate = new BrakeGate(store, clock);
+    }
+
+    /**
+     * It may look at every copy in the fleet. A copy that waits for its wave counts. One that is stuck for another
+     * reason, or is on an edge that is away, does not, since it has a problem of its own and may stay for good.
+     */
+    public boolean exist(Policy policy, PlacementDecision decision, Set<ObjectKey> objects) {
+        return store.hub().edges().stream()
+                .filter(edge -> store.edges().get(edge.name()).isOpen())
+                .flatMap(edge -> store.copies()
+                        .on(
+                                edge.name(),
+                                (key, copy) -> copy.seen() != null
+                                        && !key.isContainer()
+                                        && !(objects.contains(copy.source())
+                                                && decision.edges().contains(edge.name()))
+                                        && isPending(policy, new CopyKey(edge.name(), key), copy)))
+                .findAny()
+                .isPresent();
+    }
+
+    private boolean isPending(Policy policy, CopyKey key, CopyState copy) {
+        return previousPolicies.wanted(policy, key, copy)
+                && !isStuck(key, copy)
+                && !(store.demand().verdict(key, copy.source(), store.wasCustom(key))
+                        instanceof PlacementVerdict.Wanted);
+    }
+
+    /** A copy whose wave has just come goes on showing as Held until its removal is confirmed. */
+    private boolean isStuck(CopyKey key, CopyState copy) {
+        Problem problem = copy.progress().problem();
+        ObservedCopy observed = copy.seen();
+        if (problem == null || observed == null || copy.isWanted()) {
+            return false;
+        }
+        return problem.reason() != ProblemReason.HELD
+                || copy.wish() instanceof CopyState.Wish.Unknown
+                || observed.shape().isDeleting()
+                || suspendGate.keepsUnwanted(key)
+                || brakeGate.holds(key);
+    }
+}

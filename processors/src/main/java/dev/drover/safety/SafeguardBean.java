@@ -1,0 +1,99 @@
+package dev.drover.safety;
+
+import dev.drover.camel.contract.Headers;
+import dev.drover.core.CopyKey;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Problem;
+import dev.drover.core.ProblemReason;
+import dev.drover.delivery.rules.Action;
+import dev.drover.delivery.rules.RequestOutcome;
+import dev.drover.hub.HubLedger;
+import dev.drover.kube.ClientExceptions;
+import dev.drover.safety.rules.DeletionBrake;
+import dev.drover.state.CopyState;
+import dev.drover.state.Store;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.apache.camel.Body;
+import org.apache.camel.Exchange;
+
+/** The bean {@code safeguards}: the hub's counter, the brake, and the release of both. */
+public final class SafeguardBean {
+    private final Store store;
+    private final HubLedger ledger;
+    private final SafeguardReconciler safeguards;
+    private volatile boolean wasEngaged;
+
+    public SafeguardBean(Store store, HubLedger ledger, SafeguardReconciler safeguards) {
+        this.store = store;
+        this.ledger = ledger;
+        this.safeguards = safeguards;
+    }
+
+    public CompletableFuture<Void> readLedger() {
+        return ledger.refresh();
+    }
+
+    /** Passes the body on once the counter has risen. */
+    public CompletableFuture<Object> raise(@Body Object change) {
+        return safeguards.raise().thenApply(raised -> change);
+    }
+
+    /**
+     * Starts a raise for a changed hub object that has a copy to follow it, and does not wait. The listings of a start
+     * cause none. If the raise fails, the copy's own exchange tries again and shows why.
+     */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    public void startRaise(ObjectKey changed) {
+        if (store.counter().hasBeenRaised()
+                && store.copies().of(changed).stream().anyMatch(this::followsChanges)) {
+            safeguards.raise();
+        }
+    }
+
+    private boolean followsChanges(CopyKey key) {
+        return store.freeze(key.edge()).isEmpty()
+                && store.copies()
+                        .get(key)
+                        .filter(copy ->
+                                copy.wish().equals(new CopyState.Wish.Wanted(false)) && copy.rendering() != null)
+                        .isPresent();
+    }
+
+    /** Raises the counter if an edge's ledger is waiting for that. */
+    public CompletableFuture<Void> raiseIfRequested() {
+        return store.counter().isRaiseRequested() ? safeguards.raise() : CompletableFuture.completedFuture(null);
+    }
+
+    /** Gives a write that could not be sent its outcome. */
+    public void withhold(Exchange exchange) {
+        RequestOutcome outcome = new RequestOutcome.Lacking(
+                Action.Need.TIME, unsaved(exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class)));
+        exchange.getMessage().setBody(outcome);
+        exchange.getMessage().setHeader(Headers.OUTCOME, Headers.caseOf(outcome));
+    }
+
+    public static Problem unsaved(Throwable failure) {
+        return new Problem(
+                ProblemReason.HELD,
+                "it waits, because the hub's ledger cannot be written: " + ClientExceptions.describe(failure));
+    }
+
+    public CompletableFuture<Void> review() {
+        return safeguards.review(List.of());
+    }
+
+    /** A line for the log, if the brake has engaged or let go since this was last asked. */
+    public List<String> news() {
+        DeletionBrake brake = store.brake().get();
+        if (brake.isEngaged() == wasEngaged) {
+            return List.of();
+        }
+        wasEngaged = brake.isEngaged();
+        return List.of(brake.isEngaged() ? "The brake is engaged: " + brake.cause() : "The brake has let go");
+    }
+
+    public List<String> edgesConcerned() {
+        return safeguards.takeConcerned();
+    }
+}

@@ -1,0 +1,211 @@
+package dev.drover.settings;
+
+import dev.drover.core.DroverException;
+import dev.drover.core.MessageText;
+import dev.drover.kube.config.CredentialCommand;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The properties of {@code run}: the defaults from {@code config/}, then the environment, then {@code --set}. */
+public final class Settings {
+    private static final String DEFAULTS = "/drover/config/application.properties";
+    private static final Pattern DURATION = Pattern.compile("(\\d{1,6})(s|m|h)");
+    private static final Pattern HUB_ID = Pattern.compile("([a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)?");
+    private static final Pattern HOST = Pattern.compile("\\*|[a-z0-9][-a-z0-9._]*|\\[[0-9a-f:.]+]");
+
+    private final Properties values;
+    private final Map<String, CredentialCommand> credentialCommands = new HashMap<>();
+
+    private Settings(Properties values, Map<String, String> commandLines) {
+        this.values = values;
+        commandLines.forEach((name, line) -> {
+            if (!CredentialCommand.isName(name)) {
+                throw new DroverException("'" + MessageText.oneLine(CredentialCommand.PROPERTY + name)
+                        + "' must end in a name of " + CredentialCommand.NAME_RULE);
+            }
+            credentialCommands.put(name, CredentialCommand.parse(name, line));
+        });
+    }
+
+    /** Refuses an unknown property or a bad value now, and not when it is first used. */
+    public static Settings load(Map<String, String> set, Map<String, String> environment) {
+        Properties values = new Properties();
+        try (InputStream defaults = Settings.class.getResourceAsStream(DEFAULTS)) {
+            values.load(defaults);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        List<String> known = values.stringPropertyNames().stream()
+                .filter(key -> key.startsWith("drover."))
+                .sorted()
+                .toList();
+        for (String key : known) {
+            String value = environment.getOrDefault(variable(key), "");
+            if (!value.isBlank()) {
+                values.setProperty(key, value.strip());
+            }
+        }
+        Map<String, String> commandLines = commandLines(environment);
+        set.forEach((given, value) -> {
+            String key = given.strip().toLowerCase(Locale.ROOT);
+            if (key.startsWith(CredentialCommand.PROPERTY)) {
+                commandLines.put(key.substring(CredentialCommand.PROPERTY.length()), value);
+            } else if (known.contains(key)) {
+                values.setProperty(key, value.strip());
+            } else {
+                throw new DroverException("there is no property '" + MessageText.oneLine(given) + "'; use one of "
+                        + String.join(", ", known) + ", " + CredentialCommand.PROPERTY + "<name>");
+            }
+        });
+        Settings settings = new Settings(values, commandLines);
+        settings.hubId();
+        settings.httpHost();
+        settings.httpPort();
+        settings.allowedHosts();
+        settings.unreachableAfter();
+        settings.brakeObjects();
+        settings.brakeEdges();
+        settings.isObserving();
+        settings.logsJson();
+        settings.number("drover.edge.concurrency", 1, 256);
+        return settings;
+    }
+
+    private static Map<String, String> commandLines(Map<String, String> environment) {
+        String prefix = variable(CredentialCommand.PROPERTY);
+        Map<String, String> lines = new HashMap<>();
+        environment.forEach((variable, line) -> {
+            if (variable.startsWith(prefix) && !line.isBlank()) {
+                lines.put(
+                        variable.substring(prefix.length())
+                                .toLowerCase(Locale.ROOT)
+                                .replace('_', '-'),
+                        line);
+            }
+        });
+        return lines;
+    }
+
+    private static String variable(String key) {
+        return key.toUpperCase(Locale.ROOT).replaceAll("[.-]", "_");
+    }
+
+    /** Empty for the UID of the hub's kube-system Namespace. */
+    public Optional<String> hubId() {
+        String key = "drover.hub.id";
+        if (!HUB_ID.matcher(values.getProperty(key)).matches()) {
+            throw invalid(key, "at most 63 lower-case letters, digits and inner hyphens");
+        }
+        return Optional.of(values.getProperty(key)).filter(id -> !id.isEmpty());
+    }
+
+    public String httpHost() {
+        String key = "drover.http.host";
+        if (values.getProperty(key).isEmpty()) {
+            throw invalid(key, "an address, such as 127.0.0.1");
+        }
+        return values.getProperty(key);
+    }
+
+    public int httpPort() {
+        return number("drover.http.port", 0, 65_535);
+    }
+
+    /** The hosts, in lower case, under which any peer may read the fleet page. */
+    public Set<String> allowedHosts() {
+        String key = "drover.http.allowed-hosts";
+        Set<String> hosts = Stream.of(
+                        values.getProperty(key).toLowerCase(Locale.ROOT).split("[,\\s]+"))
+                .filter(host -> !host.isEmpty())
+                .collect(Collectors.toUnmodifiableSet());
+        if (!hosts.stream().allMatch(HOST.asMatchPredicate())) {
+            throw invalid(key, "host names or addresses without a scheme or a port, separated by commas, or *");
+        }
+        return hosts;
+    }
+
+    public Duration unreachableAfter() {
+        String key = "drover.edge.unreachable-after";
+        Matcher parts = DURATION.matcher(values.getProperty(key).toLowerCase(Locale.ROOT));
+        if (!parts.matches() || Long.parseLong(parts.group(1)) == 0) {
+            throw invalid(key, "a duration such as 20s, 5m or 1h");
+        }
+        return Duration.parse("PT" + parts.group());
+    }
+
+    /** Empty for {@code off}. */
+    public Optional<Integer> brakeObjects() {
+        return limit("drover.brake.objects");
+    }
+
+    /** Empty for {@code off}. */
+    public Optional<Integer> brakeEdges() {
+        return limit("drover.brake.edges");
+    }
+
+    /** Whether Drover only reports what it would do to the edges. */
+    public boolean isObserving() {
+        String key = "drover.observe";
+        if (!values.getProperty(key).matches("(?i)true|false")) {
+            throw invalid(key, "true or false");
+        }
+        return Boolean.parseBoolean(values.getProperty(key));
+    }
+
+    /** Whether the log is JSON, and not text. */
+    public boolean logsJson() {
+        String key = "drover.log.format";
+        if (!values.getProperty(key).matches("(?i)text|json")) {
+            throw invalid(key, "text or json");
+        }
+        return values.getProperty(key).equalsIgnoreCase("json");
+    }
+
+    /** By name. They are not among {@link #all}, so that no route can read one. */
+    public Map<String, CredentialCommand> credentialCommands() {
+        return Map.copyOf(credentialCommands);
+    }
+
+    private Optional<Integer> limit(String key) {
+        if (!values.getProperty(key).matches("(?i)off|\\d{1,9}")) {
+            throw invalid(key, "a whole number, or off");
+        }
+        return Optional.of(values.getProperty(key))
+                .filter(value -> !value.equalsIgnoreCase("off"))
+                .map(Integer::valueOf);
+    }
+
+    /** Every property, Camel's too, for the routes' placeholders. */
+    public Properties all() {
+        Properties copy = new Properties();
+        copy.putAll(values);
+        return copy;
+    }
+
+    private int number(String key, int least, int most) {
+        String value = values.getProperty(key);
+        int number = value.matches("\\d{1,9}") ? Integer.parseInt(value) : -1;
+        if (number < least || number > most) {
+            throw invalid(key, "a whole number from " + least + " to " + most);
+        }
+        return number;
+    }
+
+    private DroverException invalid(String key, String expected) {
+        return new DroverException(key + " (" + variable(key) + ") is '" + MessageText.oneLine(values.getProperty(key))
+                + "'; it must be " + expected);
+    }
+}

@@ -1,0 +1,210 @@
+package dev.drover.spi;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.core.HubObject;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Ownership;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The dialects that one run of the pipeline serves, and those of their kinds that the hub had as it began. */
+public final class DialectSet {
+    private record Served(Dialect dialect, DialectKind.Role role) {}
+
+    private final List<Dialect> known;
+    private final List<Dialect> all;
+    private final Map<Kind, Served> kinds = new LinkedHashMap<>();
+    private final List<Kind> reportingKinds;
+    private final List<Kind> steeringKinds;
+
+    /** Serves each of them, with all its kinds. */
+    public DialectSet(List<Dialect> all) {
+        this(all, all, kind -> true);
+    }
+
+    private DialectSet(List<Dialect> known, List<Dialect> served, Predicate<DialectKind> isPresent) {
+        this.known = List.copyOf(known);
+        // Drover's own overrides have the last word on a copy.
+        this.all = served.stream()
+                .sorted(Comparator.comparing(dialect -> !dialect.isOptional()))
+                .toList();
+        all.forEach(dialect -> dialect.kinds().stream()
+                .filter(each -> !dialect.isOptional() || isPresent.test(each))
+                .forEach(each -> kinds.put(each.kind(), new Served(dialect, each.role()))));
+        this.reportingKinds = withEdges(role -> role == DialectKind.Role.POLICY);
+        this.steeringKinds = withEdges(role -> role != DialectKind.Role.RECORD);
+    }
+
+    private List<Kind> withEdges(Predicate<DialectKind.Role> test) {
+        List<Kind> found = new ArrayList<>();
+        kinds.forEach((kind, served) -> {
+            if (test.test(served.role())) {
+                found.add(kind);
+            }
+        });
+        found.add(Kind.EDGE);
+        return List.copyOf(found);
+    }
+
+    /** Serves those that every hub has, and knows the others. */
+    public static DialectSet builtIn() {
+        List<Dialect> known = ServiceLoader.load(Dialect.class).stream()
+                .map(ServiceLoader.Provider::get)
+                .toList();
+        return new DialectSet(
+                known, known.stream().filter(each -> !each.isOptional()).toList(), kind -> true);
+    }
+
+    /** Those that {@code install} can add. */
+    public static List<Dialect> optional() {
+        return builtIn().known.stream().filter(Dialect::isOptional).toList();
+    }
+
+    /** What people call a policy, whether or not its dialect is served. */
+    public String nameOf(ObjectKey policy) {
+        return knowing(policy.kind()).map(dialect -> dialect.nameOf(policy)).orElseGet(policy::name);
+    }
+
+    /** A policy's status, with the meaning that a Propagation's fields and conditions have. Likewise. */
+    public JsonNode translate(Kind kind, JsonNode status) {
+        return knowing(kind).map(dialect -> dialect.translate(status)).orElse(status);
+    }
+
+    private Optional<Dialect> knowing(Kind policies) {
+        return known.stream()
+                .filter(dialect ->
+                        policyKinds(dialect).anyMatch(each -> each.kind().equals(policies)))
+                .findFirst();
+    }
+
+    /** The CRDs that tell which dialects a hub has. */
+    public List<ObjectKey> definitions() {
+        return known.stream()
+                .filter(Dialect::isOptional)
+                .flatMap(dialect -> dialect.kinds().stream())
+                .map(DialectKind::definition)
+                .toList();
+    }
+
+    /**
+     * What is to be served on a hub with these CRDs. The original project's CRDs install no dialect, since its own
+     * controllers may be at work there. But one that has been served stays so, or the loss of a label would withdraw
+     * all its copies, and the loss of its CRDs would leave its marks behind.
+     */
+    public DialectSet on(Function<ObjectKey, Optional<HubObject>> definitions, Set<String> servedBefore) {
+        Function<DialectKind, Optional<HubObject>> established =
+                kind -> definitions.apply(kind.definition()).filter(DialectSet::isEstablished);
+        List<Dialect> served = known.stream()
+                .filter(dialect -> !dialect.isOptional()
+                        || servedBefore.contains(dialect.name())
+                        || policyKinds(dialect)
+                                .flatMap(kind -> established.apply(kind).stream())
+                                .anyMatch(definition -> definition.labels().containsKey(Ownership.INSTALLED)))
+                .toList();
+        return new DialectSet(known, served, kind -> established.apply(kind).isPresent());
+    }
+
+    private static Stream<DialectKind> policyKinds(Dialect dialect) {
+        return dialect.kinds().stream().filter(kind -> kind.role() == DialectKind.Role.POLICY);
+    }
+
+    private static boolean isEstablished(HubObject definition) {
+        for (JsonNode condition : definition.status().tree().path("conditions")) {
+            if (condition.path("type").asText().equals("Established")) {
+                return condition.path("status").asText().equals("True");
+            }
+        }
+        return false;
+    }
+
+    /** The CRDs of the kinds of policy that are known and not served. */
+    public List<ObjectKey> unservedPolicies() {
+        return known.stream()
+                .flatMap(DialectSet::policyKinds)
+                .filter(each -> !kinds.containsKey(each.kind()))
+                .map(DialectKind::definition)
+                .toList();
+    }
+
+    /** Whether a hub with these CRDs has other dialects, or other kinds of them. */
+    public boolean isOutdatedBy(Function<ObjectKey, Optional<HubObject>> definitions) {
+        return !on(definitions, Set.copyOf(names())).kinds.keySet().equals(kinds.keySet());
+    }
+
+    /** Whether such a hub has a kind of policy that is not served. Only those kinds' CRDs need be given. */
+    public boolean missesPoliciesOf(Function<ObjectKey, Optional<HubObject>> definitions) {
+        return !reportingKinds.containsAll(on(definitions, Set.copyOf(names())).reportingKinds);
+    }
+
+    /** Those that are served though the hub has none of their kinds of policy any more. */
+    public List<Dialect> vacant() {
+        return all.stream()
+                .filter(dialect -> policyKinds(dialect).noneMatch(each -> owns(each.kind())))
+                .toList();
+    }
+
+    /** In the order in which they change a copy. */
+    public List<Dialect> all() {
+        return all;
+    }
+
+    /** Of the optional ones that are served. */
+    public List<String> names() {
+        return all.stream().filter(Dialect::isOptional).map(Dialect::name).toList();
+    }
+
+    /** The dialect whose policies are of this kind. */
+    public Optional<Dialect> of(Kind kind) {
+        Served served = kinds.get(kind);
+        return served != null && served.role() == DialectKind.Role.POLICY
+                ? Optional.of(served.dialect())
+                : Optional.empty();
+    }
+
+    /** The kinds whose status tells how the fleet is doing: every kind of policy, and EdgeCluster. */
+    public List<Kind> reportingKinds() {
+        return reportingKinds;
+    }
+
+    /** The kinds that say where objects go, and as what. Until all are fully listed, no copy is unwanted. */
+    public List<Kind> steeringKinds() {
+        return steeringKinds;
+    }
+
+    /** Whether any copy may have been waiting for the listing of a kind. */
+    public boolean concernsAll(Kind kind) {
+        return steeringKinds.contains(kind)
+                || all.stream().anyMatch(each -> each.consultedKinds().contains(kind));
+    }
+
+    public boolean owns(Kind kind) {
+        return kinds.containsKey(kind);
+    }
+
+    /** Whether objects of a kind are a dialect's own, and send no copy anywhere. */
+    public boolean isRecord(Kind kind) {
+        return owns(kind) && !steeringKinds.contains(kind);
+    }
+
+    public boolean excludes(HubObject object) {
+        return owns(object.key().kind()) || all.stream().anyMatch(each -> each.excludes(object));
+    }
+
+    public boolean hasMarkedStatus(HubObject object) {
+        return all.stream().anyMatch(each -> each.hasMarkedStatus(object));
+    }
+
+    public boolean writesStatusOf(HubObject object) {
+        return owns(object.key().kind()) || all.stream().anyMatch(each -> each.writesStatusOf(object));
+    }
+}

@@ -1,0 +1,67 @@
+package dev.drover.spi;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.HubObject;
+import dev.drover.core.Json;
+import dev.drover.core.ObjectKey;
+import java.util.List;
+
+/** The next step towards what a dialect wants the hub to hold. */
+public sealed interface HubWrite {
+    record None() implements HubWrite {}
+
+    /** It needs facts that are still on their way. */
+    record Wait() implements HubWrite {}
+
+    /** One request. All but a create land only on the version of the object that was seen. */
+    sealed interface Write extends HubWrite {
+        ObjectKey key();
+
+        /** The policies whose status is to tell of a refusal. */
+        List<ObjectKey> onBehalfOf();
+    }
+
+    record Create(ObjectKey key, CanonicalJson object, List<ObjectKey> onBehalfOf) implements Write {}
+
+    /** Replaces whole parts of an object. They are keyed by JSON pointer, and a null takes one out. */
+    record Patch(HubObject object, CanonicalJson parts, List<ObjectKey> onBehalfOf) implements Write {
+        /** For the parts at these pointers, whose parents must exist. None if the object has them as wanted. */
+        public static HubWrite toward(
+                JsonNode wanted, List<String> pointers, HubObject object, List<ObjectKey> onBehalfOf) {
+            JsonNode present = object.content().tree();
+            // Read back, so that a number compares equal whichever Java type it was put in as.
+            JsonNode goal = CanonicalJson.of(wanted).tree();
+            ObjectNode parts = Json.object();
+            pointers.stream()
+                    .filter(part -> !goal.at(part).equals(present.at(part)))
+                    .forEach(part -> parts.set(part, goal.at(part).isMissingNode() ? parts.nullNode() : goal.at(part)));
+            return parts.isEmpty() ? new None() : new Patch(object, CanonicalJson.of(parts), onBehalfOf);
+        }
+
+        @Override
+        public ObjectKey key() {
+            return object.key();
+        }
+    }
+
+    record Status(HubObject object, CanonicalJson status, List<ObjectKey> onBehalfOf) implements Write {
+        /** None if the object has this status already. */
+        public static HubWrite unlessStored(HubObject object, CanonicalJson status, List<ObjectKey> onBehalfOf) {
+            return status.equals(object.status()) ? new None() : new Status(object, status, onBehalfOf);
+        }
+
+        @Override
+        public ObjectKey key() {
+            return object.key();
+        }
+    }
+
+    record Delete(HubObject object, List<ObjectKey> onBehalfOf) implements Write {
+        @Override
+        public ObjectKey key() {
+            return object.key();
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package dev.drover.spi;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.HubObject;
+import dev.drover.core.Json;
+import dev.drover.core.ObjectKey;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** A hub object's labels, annotations and finalizers, for a dialect to change. One patch makes all the changes. */
+public final class MetadataPatch {
+    private final HubObject object;
+    private final ObjectNode present;
+    private final ObjectNode metadata;
+
+    public MetadataPatch(HubObject object) {
+        this.object = object;
+        this.present = object.content().tree().withObjectProperty("metadata");
+        this.metadata = present.deepCopy();
+    }
+
+    public ObjectNode labels() {
+        return metadata.withObjectProperty("labels");
+    }
+
+    public ObjectNode annotations() {
+        return metadata.withObjectProperty("annotations");
+    }
+
+    public void dropFinalizers(Predicate<String> test) {
+        metadata.withArrayProperty("finalizers").removeIf(each -> test.test(each.asText()));
+    }
+
+    /** None if nothing has changed. */
+    public HubWrite amendment(List<ObjectKey> onBehalfOf) {
+        ObjectNode parts = Json.object();
+        for (String part : List.of("labels", "annotations", "finalizers")) {
+            JsonNode wanted = metadata.path(part);
+            boolean isGone = Json.isHollow(wanted);
+            if (isGone ? !Json.isHollow(present.path(part)) : !wanted.equals(present.path(part))) {
+                parts.set("/metadata/" + part, isGone ? parts.nullNode() : wanted);
+            }
+        }
+        return parts.isEmpty() ? new HubWrite.None() : new HubWrite.Patch(object, CanonicalJson.of(parts), onBehalfOf);
+    }
+
+    /** Takes marks off a copy. The part is {@code labels} or {@code annotations}, and goes too if that empties it. */
+    public static void takeOff(ObjectNode copy, String part, Predicate<String> isMark) {
+        if (copy.path("metadata").path(part) instanceof ObjectNode marks) {
+            marks.properties().removeIf(each -> isMark.test(each.getKey()));
+            if (marks.isEmpty()) {
+                Json.remove(copy, "/metadata", part);
+            }
+        }
+    }
+}

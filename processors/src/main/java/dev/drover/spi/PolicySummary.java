@@ -1,0 +1,39 @@
+package dev.drover.spi;
+
+import dev.drover.core.ProblemEntry;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a policy is doing, for its dialect to put into words.
+ *
+ * @param obstacle the first problem that keeps a wanted copy from being applied
+ * @param problems the first few of all kinds, in a stable order
+ * @param excused the unreachable edges whose copies are not counted
+ * @param rollout null if it has none, or that has yet to be read from the edges
+ */
+public record PolicySummary(
+        PlacementDecision choice,
+        int objects,
+        long desired,
+        long applied,
+        long ready,
+        @Nullable ProblemEntry obstacle,
+        List<ProblemEntry> problems,
+        Set<String> excused,
+        RolloutStrategy.@Nullable Progress rollout) {
+    /** The same, of a policy that has a mistake. */
+    public PolicySummary failing(String mistake) {
+        return new PolicySummary(
+                new PlacementDecision.Failed(mistake),
+                objects,
+                desired,
+                applied,
+                ready,
+                obstacle,
+                problems,
+                excused,
+                rollout);
+    }
+}

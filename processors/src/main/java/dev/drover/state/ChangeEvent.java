@@ -1,0 +1,43 @@
+package dev.drover.state;
+
+import dev.drover.core.CopyKey;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+
+/** A hint to look again. It holds a key and nothing else; the store has the facts. */
+public sealed interface ChangeEvent {
+    enum Type {
+        /** An object was created, edited or deleted. */
+        CHANGED,
+        /** Only its status changed. */
+        STATUS,
+        /** The listing of a kind was completed, or failed. */
+        LISTED
+    }
+
+    record OfObject(Type type, ObjectKey key) implements ChangeEvent {}
+
+    record OfKind(Kind key) implements ChangeEvent {}
+
+    record OfCopy(Type type, CopyKey key) implements ChangeEvent {}
+
+    record OfEdgeKind(EdgeKind key) implements ChangeEvent {}
+
+    record EdgeKind(String edge, Kind kind) {}
+
+    Object key();
+
+    default Type type() {
+        return Type.LISTED;
+    }
+
+    default Kind kind() {
+        if (key() instanceof ObjectKey object) {
+            return object.kind();
+        }
+        if (key() instanceof CopyKey copy) {
+            return copy.object().kind();
+        }
+        return key() instanceof EdgeKind listed ? listed.kind() : (Kind) key();
+    }
+}

@@ -1,0 +1,256 @@
+package dev.drover.state;
+
+import dev.drover.core.CopyKey;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Problem;
+import dev.drover.core.copy.ObservedCopy;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Every copy that is wanted or held, by edge and by hub object. */
+public final class CopyIndex {
+    /** The copies of one hub object. */
+    private static final class Family {
+        final Set<CopyKey> keys = new HashSet<>();
+        volatile long changedAt;
+    }
+
+    private final Map<String, Map<ObjectKey, CopyState>> byEdge = new ConcurrentHashMap<>();
+    private final Map<ObjectKey, Family> bySource = new ConcurrentHashMap<>();
+    private final Set<CopyKey> unwanted = new HashSet<>();
+    private final Map<String, Map<CopyKey, Problem>> stuck = new HashMap<>();
+    private final Set<String> stirred = new HashSet<>();
+    /**
+     * The hub's name of each Namespace that has gone by another on an edge. It outlasts the records, since a copy's
+     * last exchange may drop its record just as it is wanted again.
+     */
+    private final Map<CopyKey, String> hubNames = new ConcurrentHashMap<>();
+
+    /** For copies on pull edges, the policies that the mailbox named at the start. The copy may not name them. */
+    private final Map<CopyKey, List<ObjectKey>> postedPolicies = new ConcurrentHashMap<>();
+
+    private final EdgeAutoscalerIndex autoscalers = new EdgeAutoscalerIndex();
+
+    private long changes;
+
+    public Optional<CopyState> get(CopyKey key) {
+        return Optional.ofNullable(byEdge.getOrDefault(key.edge(), Map.of()).get(key.object()));
+    }
+
+    /** The hub object of a copy, also of one that has no record. */
+    public ObjectKey sourceOf(CopyKey key) {
+        return get(key).map(CopyState::source).orElseGet(() -> {
+            String name = hubNames.get(homeOf(key));
+            return name == null ? key.object() : key.object().movedTo(name);
+        });
+    }
+
+    private static CopyKey homeOf(CopyKey key) {
+        return new CopyKey(key.edge(), ObjectKey.ofNamespace(key.object().home()));
+    }
+
+    /** Starts a record of the copy if there is none. */
+    public CopyState track(CopyKey key) {
+        return get(key).orElseGet(() -> start(key, sourceOf(key)));
+    }
+
+    /** Likewise, for a caller that has been told its hub object. */
+    public CopyState track(CopyKey key, ObjectKey source) {
+        return get(key).orElseGet(() -> start(key, source));
+    }
+
+    /** Likewise, for a copy that a mailbox orders on behalf of these policies. */
+    public void trackPosted(CopyKey key, ObjectKey source, List<ObjectKey> policies) {
+        track(key, source);
+        postedPolicies.put(key, policies);
+    }
+
+    /** Likewise, for a target of a hub object. That outranks what the copy's own marks have said. */
+    public void assign(CopyKey key, ObjectKey source) {
+        if (!source.home().equals(key.object().home())) {
+            hubNames.put(homeOf(key), source.home());
+        }
+        if (!track(key, source).source().equals(source)) {
+            reassign(key, source);
+        }
+    }
+
+    public boolean wasPostedFor(CopyKey key, ObjectKey policy) {
+        return postedPolicies.getOrDefault(key, List.of()).contains(policy);
+    }
+
+    public EdgeAutoscalerIndex autoscalers() {
+        return autoscalers;
+    }
+
+    private synchronized CopyState start(CopyKey key, ObjectKey source) {
+        return get(key).orElseGet(() -> {
+            joinFamily(key, source);
+            return put(key, CopyState.of(source));
+        });
+    }
+
+    private synchronized void reassign(CopyKey key, ObjectKey source) {
+        CopyState copy = track(key, source);
+        leaveFamily(key, copy.source());
+        joinFamily(key, source);
+        put(key, copy.from(source));
+    }
+
+    private void joinFamily(CopyKey key, ObjectKey source) {
+        bySource.computeIfAbsent(source, same -> new Family()).keys.add(key);
+    }
+
+    private void leaveFamily(CopyKey key, ObjectKey source) {
+        bySource.computeIfPresent(source, (same, family) -> {
+            family.changedAt = ++changes;
+            return family.keys.remove(key) && family.keys.isEmpty() ? null : family;
+        });
+    }
+
+    /** A change that returns the copy itself counts as none. */
+    @SuppressWarnings("ReferenceEquality")
+    public synchronized Optional<CopyState> update(CopyKey key, UnaryOperator<CopyState> change) {
+        return get(key).map(copy -> {
+            CopyState next = change.apply(copy);
+            return next == copy ? copy : put(key, next);
+        });
+    }
+
+    private CopyState put(CopyKey key, CopyState copy) {
+        CopyState before = byEdge.computeIfAbsent(key.edge(), same -> new ConcurrentHashMap<>())
+                .put(key.object(), copy);
+        if (before != null && !(before.isWanted() && copy.isWanted())) {
+            index(
+                    key,
+                    copy.isWanted() ? null : copy.progress().problem(),
+                    copy.wish() instanceof CopyState.Wish.Unwanted);
+        }
+        Objects.requireNonNull(bySource.get(copy.source())).changedAt = ++changes;
+        stirred.add(key.edge());
+        return copy;
+    }
+
+    private void index(CopyKey key, @Nullable Problem obstacle, boolean isUnwanted) {
+        if (obstacle == null) {
+            stuck.computeIfPresent(key.edge(), (same, all) -> all.remove(key) != null && all.isEmpty() ? null : all);
+        } else {
+            stuck.computeIfAbsent(key.edge(), same -> new HashMap<>()).put(key, obstacle);
+        }
+        if (isUnwanted) {
+            unwanted.add(key);
+        } else {
+            unwanted.remove(key);
+        }
+    }
+
+    /** Drops the record if it passes the test, and says whether it did. */
+    public synchronized boolean forgetIf(CopyKey key, Predicate<CopyState> test) {
+        Optional<CopyState> found = get(key).filter(test);
+        found.ifPresent(copy -> {
+            byEdge.computeIfPresent(
+                    key.edge(), (same, all) -> all.remove(key.object()) != null && all.isEmpty() ? null : all);
+            leaveFamily(key, copy.source());
+            index(key, null, false);
+            postedPolicies.remove(key);
+            stirred.add(key.edge());
+        });
+        return found.isPresent();
+    }
+
+    /** A number that is new after each change to any copy of a hub object; 0 while it has none. */
+    public long changedAt(ObjectKey source) {
+        Family family = bySource.get(source);
+        return family == null ? 0 : family.changedAt;
+    }
+
+    /** The edges on which any copy has changed since this was last asked. */
+    public synchronized List<String> takeStirred() {
+        List<String> edges = List.copyOf(stirred);
+        stirred.clear();
+        return edges;
+    }
+
+    /** Records what a watch shows, and says what changed. */
+    public synchronized Optional<ChangeEvent.Type> saw(CopyKey key, ObservedCopy observed) {
+        CopyState copy = track(key, observed.source());
+        ObservedCopy before = copy.seen();
+        autoscalers.saw(key, observed);
+        put(key, copy.seeing(observed, versionOf(observed.resourceVersion())));
+        DeliveryState.Write write = copy.progress().write();
+        boolean wasAwaited = write != null && copy.seenVersion() < write.version();
+        if (before == null || wasAwaited || !before.shape().equals(observed.shape())) {
+            return Optional.of(ChangeEvent.Type.CHANGED);
+        }
+        return before.condition().equals(observed.condition())
+                ? Optional.empty()
+                : Optional.of(ChangeEvent.Type.STATUS);
+    }
+
+    /** Records that a copy is no longer there, or no longer this hub's, and says whether that is news. */
+    public synchronized boolean lost(CopyKey key) {
+        Optional<CopyState> held = get(key).filter(copy -> copy.seen() != null);
+        // Its deletion has a version of its own, later than the last that was seen.
+        held.ifPresent(copy -> put(key, copy.seeing(null, copy.seenVersion() + 1)));
+        return held.isPresent();
+    }
+
+    /** A resource version as a number, or 0 from a server whose versions are not numbers. */
+    public static long versionOf(String resourceVersion) {
+        try {
+            return Long.parseLong(resourceVersion);
+        } catch (NumberFormatException opaque) {
+            return 0;
+        }
+    }
+
+    public synchronized List<CopyKey> of(ObjectKey source) {
+        Family family = bySource.get(source);
+        return family == null ? List.of() : List.copyOf(family.keys);
+    }
+
+    public Stream<CopyKey> on(String edge, BiPredicate<ObjectKey, CopyState> test) {
+        return byEdge.getOrDefault(edge, Map.of()).entrySet().stream()
+                .filter(entry -> test.test(entry.getKey(), entry.getValue()))
+                .map(entry -> new CopyKey(edge, entry.getKey()));
+    }
+
+    public Stream<CopyKey> all(BiPredicate<ObjectKey, CopyState> test) {
+        return byEdge.keySet().stream().flatMap(edge -> on(edge, test));
+    }
+
+    public void forEach(String edge, BiConsumer<CopyKey, CopyState> action) {
+        byEdge.getOrDefault(edge, Map.of()).forEach((object, copy) -> action.accept(new CopyKey(edge, object), copy));
+    }
+
+    public int count(String edge) {
+        return byEdge.getOrDefault(edge, Map.of()).size();
+    }
+
+    public synchronized List<CopyKey> unwanted() {
+        return List.copyOf(unwanted);
+    }
+
+    /** What keeps copies that no policy is known to want on their edges. */
+    public synchronized Map<CopyKey, Problem> stuck() {
+        Map<CopyKey, Problem> all = new HashMap<>();
+        stuck.values().forEach(all::putAll);
+        return all;
+    }
+
+    public synchronized Map<CopyKey, Problem> stuck(String edge) {
+        return Map.copyOf(stuck.getOrDefault(edge, Map.of()));
+    }
+}

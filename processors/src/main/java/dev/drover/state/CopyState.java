@@ -1,0 +1,128 @@
+package dev.drover.state;
+
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Problem;
+import dev.drover.core.ProblemReason;
+import dev.drover.core.Ticker;
+import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.ObservedCopy;
+import dev.drover.core.copy.PlacementVerdict;
+import dev.drover.core.copy.RenderInputs;
+import java.util.Objects;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that is known of one copy, wanted or held.
+ *
+ * @param source its hub object
+ * @param rendering its last good render
+ * @param seenVersion the resource version up to which the watch has shown it
+ */
+public record CopyState(
+        ObjectKey source,
+        Wish wish,
+        @Nullable Rendering rendering,
+        @Nullable ObservedCopy seen,
+        long seenVersion,
+        DeliveryState progress) {
+    /** The last verdict, as far as later steps need it. */
+    public sealed interface Wish {
+        /** When the copy ceased to be wanted. Empty if it is, or has not been since the start. */
+        default OptionalLong wantedUntil() {
+            return OptionalLong.empty();
+        }
+
+        record Unknown(OptionalLong wantedUntil) implements Wish {}
+
+        record Wanted(boolean isSuspended) implements Wish {}
+
+        /**
+         * Nothing has wanted it since some time.
+         *
+         * @param permit the time at which a fresh read of the hub confirmed that
+         * @param isSpared whether anything has asked meanwhile for it to be released
+         */
+        record Unwanted(OptionalLong wantedUntil, long since, OptionalLong permit, boolean isSpared) implements Wish {
+            public Unwanted permitted(long now) {
+                return new Unwanted(wantedUntil, since, OptionalLong.of(now), isSpared);
+            }
+        }
+    }
+
+    /** All that a render depends on, the user's transform aside. Copies of one variant share one render. */
+    public record Variant(RenderInputs recipe, ObjectKey identity, String version, boolean isCustom) {}
+
+    public record Rendering(Variant variant, DesiredState.Put put) {}
+
+    private static final Wish UNJUDGED = new Wish.Unknown(OptionalLong.empty());
+    private static final Wish WANTED = new Wish.Wanted(false);
+    private static final Wish SUSPENDED = new Wish.Wanted(true);
+
+    public static CopyState of(ObjectKey source) {
+        return new CopyState(source, UNJUDGED, null, null, 0, DeliveryState.NONE);
+    }
+
+    public boolean isWanted() {
+        return wish instanceof Wish.Wanted;
+    }
+
+    public boolean isSpared() {
+        return wish instanceof Wish.Unwanted unwanted && unwanted.isSpared();
+    }
+
+    /** Whether the watch has yet to show Drover's last write. */
+    public boolean isAwaited(Ticker ticker) {
+        DeliveryState.Write write = progress.write();
+        return write != null
+                && seenVersion < write.version()
+                && !ticker.hasPassed(DeliveryState.PATIENCE, write.time());
+    }
+
+    /** Whether it was found to meet this order, and has not changed since. */
+    public boolean isMet(DesiredState desired) {
+        DeliveryState.Proof proof = progress.proof();
+        Problem problem = progress.problem();
+        return proof != null
+                && (problem == null
+                        || (problem.reason() == ProblemReason.DROPPED
+                                && proof.put().terms().omitsUnknownFields()))
+                && proof.put().equals(desired)
+                && Objects.equals(proof.shape(), seen == null ? null : seen.shape());
+    }
+
+    public CopyState judged(PlacementVerdict verdict, boolean isSpared, long now) {
+        if (verdict instanceof PlacementVerdict.Wanted wanted) {
+            Wish next = wanted.terms().isSuspended() ? SUSPENDED : WANTED;
+            return next.equals(wish) ? this : with(next);
+        }
+        OptionalLong until = isWanted() ? OptionalLong.of(now) : wish.wantedUntil();
+        if (verdict instanceof PlacementVerdict.Unknown) {
+            return with(new Wish.Unknown(until));
+        }
+        return wish instanceof Wish.Unwanted before
+                ? with(new Wish.Unwanted(until, before.since(), before.permit(), isSpared || before.isSpared()))
+                : with(new Wish.Unwanted(until, now, OptionalLong.empty(), isSpared))
+                        .with(progress.withProblem(null));
+    }
+
+    public CopyState with(Wish next) {
+        return new CopyState(source, next, rendering, seen, seenVersion, progress);
+    }
+
+    public CopyState with(Rendering next) {
+        return new CopyState(source, wish, next, seen, seenVersion, progress);
+    }
+
+    public CopyState with(DeliveryState next) {
+        return new CopyState(source, wish, rendering, seen, seenVersion, next);
+    }
+
+    CopyState from(ObjectKey other) {
+        return new CopyState(other, wish, rendering, seen, seenVersion, progress);
+    }
+
+    CopyState seeing(@Nullable ObservedCopy next, long version) {
+        return new CopyState(source, wish, rendering, next, version, progress);
+    }
+}

@@ -1,0 +1,48 @@
+package dev.drover.state;
+
+import dev.drover.core.CopyKey;
+import dev.drover.core.copy.ObservedCopy;
+import dev.drover.placement.rules.AutoscalerKinds;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Which workload each autoscaler's copy scales, as the edge shows it. After a restart, nothing else tells that of an
+ * autoscaler which has been deleted on the hub and not yet withdrawn.
+ */
+public final class EdgeAutoscalerIndex {
+    private final Map<CopyKey, CopyKey> workloads = new HashMap<>();
+
+    /** Read without the lock, for the verdict on every copy. */
+    private final Map<CopyKey, Set<CopyKey>> byWorkload = new ConcurrentHashMap<>();
+
+    /** Takes note of a copy, if it is an autoscaler. */
+    synchronized void saw(CopyKey copy, ObservedCopy observed) {
+        AutoscalerKinds.targetOf(copy.object(), observed.stamp().tags())
+                .map(target -> new CopyKey(copy.edge(), target))
+                .filter(workload -> !workload.equals(workloads.get(copy)))
+                .ifPresent(workload -> {
+                    forget(copy);
+                    workloads.put(copy, workload);
+                    byWorkload
+                            .computeIfAbsent(workload, same -> ConcurrentHashMap.newKeySet())
+                            .add(copy);
+                });
+    }
+
+    /** The autoscalers that were last seen to scale a workload's copy. They may have gone since. */
+    public Set<CopyKey> of(CopyKey workload) {
+        return byWorkload.getOrDefault(workload, Set.of());
+    }
+
+    /** Returns the workload that the autoscaler scaled. */
+    public synchronized Optional<CopyKey> forget(CopyKey autoscaler) {
+        Optional<CopyKey> workload = Optional.ofNullable(workloads.remove(autoscaler));
+        workload.ifPresent(key ->
+                byWorkload.computeIfPresent(key, (same, all) -> all.remove(autoscaler) && all.isEmpty() ? null : all));
+        return workload;
+    }
+}

@@ -1,0 +1,130 @@
+package dev.drover.state;
+
+import dev.drover.core.ApiDiscovery;
+import dev.drover.core.EdgeHealth;
+import dev.drover.core.Kind;
+import dev.drover.core.Problem;
+import dev.drover.core.UnsearchedKinds;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/**
+ * What is known of one edge, its copies aside.
+ *
+ * @param version its Kubernetes version; empty before the first contact
+ * @param isConnected whether the last probe succeeded
+ * @param connections how often it has been connected to
+ * @param kinds those in its ledger, and those that could not be put there
+ * @param hasLeft whether it is being unjoined, and its ledger is gone
+ */
+public record EdgeState(
+        EdgeHealth health,
+        String version,
+        boolean isConnected,
+        int connections,
+        ApiDiscovery catalog,
+        Map<Kind, Watched> kinds,
+        boolean hasLeft,
+        Agent agent,
+        UnsearchedKinds unsearched) {
+    public static final EdgeState UNHEARD = new EdgeState(
+            EdgeHealth.UNHEARD, "", false, 0, ApiDiscovery.EMPTY, Map.of(), false, Agent.NONE, UnsearchedKinds.NONE);
+
+    public record Watched(String version, boolean isCustom, CacheSyncState listing) {}
+
+    /**
+     * A pull edge's agent.
+     *
+     * @param isListed whether it has told of every copy on the edge at some time since the start
+     * @param isCaughtUp whether it has done so for the present index
+     */
+    public record Agent(String version, boolean isListed, boolean isCaughtUp) {
+        /** A push edge has none to wait for. */
+        public static final Agent NONE = new Agent("", true, true);
+    }
+
+    public EdgeState {
+        kinds = Map.copyOf(kinds);
+    }
+
+    public Optional<Watched> watched(Kind kind) {
+        return Optional.ofNullable(kinds.get(kind));
+    }
+
+    /** Why kinds cannot be listed. Copies of these may be there, unseen. */
+    public Map<Kind, Problem> listingProblems() {
+        Map<Kind, Problem> problems = new HashMap<>();
+        kinds.forEach((kind, watched) ->
+                Optional.ofNullable(watched.listing().problem()).ifPresent(problem -> problems.put(kind, problem)));
+        return problems;
+    }
+
+    /** Whether Drover has lost sight of the copies of a kind, so that their last status may no longer be true. */
+    public boolean isOutOfSight(Kind kind) {
+        return health.is(EdgeHealth.State.DOWN)
+                || watched(kind).map(each -> each.listing().problem()).isPresent();
+    }
+
+    /** Whether it answers, and each kind in its ledger has been listed, or has failed to be. */
+    public boolean isOpen() {
+        return isConnected && health.is(EdgeHealth.State.READY);
+    }
+
+    /** Whether the store has every copy that the edge holds. */
+    public boolean isFullyListed() {
+        return isConnected
+                && agent.isCaughtUp()
+                && kinds.values().stream().allMatch(watched -> watched.listing().isComplete());
+    }
+
+    public EdgeState with(EdgeHealth next) {
+        return new EdgeState(next, version, isConnected, connections, catalog, kinds, hasLeft, agent, unsearched);
+    }
+
+    public EdgeState with(ApiDiscovery next, String nextVersion) {
+        return new EdgeState(health, nextVersion, isConnected, connections, next, kinds, hasLeft, agent, unsearched);
+    }
+
+    public EdgeState with(Kind kind, Watched watched) {
+        Map<Kind, Watched> next = new HashMap<>(kinds);
+        next.put(kind, watched);
+        return with(next);
+    }
+
+    public EdgeState with(Map<Kind, Watched> next) {
+        return new EdgeState(health, version, isConnected, connections, catalog, next, hasLeft, agent, unsearched);
+    }
+
+    public EdgeState with(Agent next) {
+        return new EdgeState(health, version, isConnected, connections, catalog, kinds, hasLeft, next, unsearched);
+    }
+
+    public EdgeState with(UnsearchedKinds next) {
+        return new EdgeState(health, version, isConnected, connections, catalog, kinds, hasLeft, agent, next);
+    }
+
+    public EdgeState retaining(Predicate<Kind> test) {
+        Map<Kind, Watched> next = new HashMap<>(kinds);
+        next.keySet().removeIf(test.negate());
+        return with(next);
+    }
+
+    public EdgeState left(boolean next) {
+        return new EdgeState(health, version, isConnected, connections, catalog, kinds, next, agent, unsearched);
+    }
+
+    public EdgeState connected(boolean next) {
+        return new EdgeState(
+                health,
+                version,
+                next,
+                connections + (next && !isConnected ? 1 : 0),
+                catalog,
+                kinds,
+                hasLeft,
+                agent,
+                unsearched);
+    }
+}

@@ -1,0 +1,186 @@
+package dev.drover.state;
+
+import dev.drover.core.EdgeHealth;
+import dev.drover.core.Kind;
+import dev.drover.core.MessageText;
+import dev.drover.core.Problem;
+import dev.drover.core.Ticker;
+import dev.drover.report.rules.ListingFailure;
+import dev.drover.spi.UnreachableTolerance;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+
+/** The state of every edge, by name. */
+public final class EdgeStateIndex {
+    /** Longer than the pause between two probes, each of which tries a failed listing again. */
+    private static final Duration LISTING_GRACE = Duration.ofSeconds(8);
+
+    private final Map<String, EdgeState> states = new ConcurrentHashMap<>();
+    private final AtomicLong outages = new AtomicLong();
+
+    private final Map<String, Long> lostAt = new ConcurrentHashMap<>();
+    private final Map<String, Long> downAt = new ConcurrentHashMap<>();
+    private final Map<String, Long> unlistedAt = new ConcurrentHashMap<>();
+
+    /** For each edge that has been open since the start, the kinds whose first listing there has yet to complete. */
+    private final Map<String, Set<Kind>> awaitedKinds = new ConcurrentHashMap<>();
+
+    private final List<VisibilityListener> listeners = new CopyOnWriteArrayList<>();
+    private final Ticker ticker;
+
+    EdgeStateIndex(Ticker ticker) {
+        this.ticker = ticker;
+    }
+
+    public EdgeState get(String edge) {
+        return states.getOrDefault(edge, EdgeState.UNHEARD);
+    }
+
+    public synchronized void update(String edge, UnaryOperator<EdgeState> change) {
+        EdgeState last = get(edge);
+        EdgeHealth before = last.health();
+        EdgeState next = change.apply(last);
+        states.put(edge, next);
+        if (next.health().is(EdgeHealth.State.SILENT) || next.health().is(EdgeHealth.State.DOWN)) {
+            lostAt.putIfAbsent(edge, ticker.nanos());
+        } else {
+            lostAt.remove(edge);
+        }
+        if (next.health().is(EdgeHealth.State.DOWN)) {
+            downAt.putIfAbsent(edge, ticker.nanos());
+        } else {
+            downAt.remove(edge);
+        }
+        if (next.isOpen() && !next.listingProblems().isEmpty()) {
+            unlistedAt.putIfAbsent(edge, ticker.nanos());
+        } else {
+            unlistedAt.remove(edge);
+        }
+        if (next.isOpen()) {
+            awaitedKinds.compute(
+                    edge,
+                    (same, awaited) -> (awaited == null ? next.kinds().keySet() : awaited)
+                            .stream()
+                                    .filter(kind -> next.watched(kind)
+                                            .filter(each -> !each.listing().isComplete())
+                                            .isPresent())
+                                    .collect(Collectors.toSet()));
+        }
+        if ((before.is(EdgeHealth.State.DOWN) || next.health().is(EdgeHealth.State.DOWN))
+                && !before.equals(next.health())) {
+            outages.incrementAndGet();
+        }
+        announce(edge, next, kind -> last.isOutOfSight(kind) != next.isOutOfSight(kind));
+    }
+
+    /** Whether an edge may hold copies of a kind that it has not shown at any time since the start. */
+    public boolean hasNeverListed(String edge, Kind kind) {
+        Set<Kind> awaited = awaitedKinds.get(edge);
+        return awaited == null || awaited.contains(kind);
+    }
+
+    /** The edges that are lost, or fail to list a kind, and have never shown all their copies. */
+    public List<String> failingSinceStart() {
+        return states.keySet().stream()
+                .filter(edge -> Optional.ofNullable(awaitedKinds.get(edge))
+                        .map(awaited -> awaited.stream().anyMatch(get(edge)::isOutOfSight))
+                        .orElseGet(() -> isDown(edge)))
+                .toList();
+    }
+
+    public void addListener(VisibilityListener listener) {
+        listeners.add(listener);
+    }
+
+    public void removeListener(VisibilityListener listener) {
+        listeners.remove(listener);
+    }
+
+    private void announce(String edge, EdgeState state, Predicate<Kind> hasChanged) {
+        listeners.forEach(listener -> state.kinds().forEach((kind, watched) -> {
+            if (hasChanged.test(kind)) {
+                listener.changed(edge, kind, watched.version());
+            }
+        }));
+    }
+
+    public synchronized void forget(String edge) {
+        EdgeState last = get(edge);
+        states.remove(edge);
+        downAt.remove(edge);
+        lostAt.remove(edge);
+        unlistedAt.remove(edge);
+        awaitedKinds.remove(edge);
+        outages.incrementAndGet();
+        announce(edge, last, kind -> !last.isOutOfSight(kind));
+    }
+
+    /** Time counts against a lost edge only while the hub is reached, since the fault may lie on Drover's side. */
+    public void discount(String edge, OptionalLong hubReachedSince) {
+        long from = hubReachedSince.orElseGet(ticker::nanos);
+        for (Map<String, Long> times : List.of(lostAt, downAt)) {
+            times.computeIfPresent(edge, (same, time) -> from - time > 0 ? from : time);
+        }
+    }
+
+    /** How long ago a probe first failed, if the edge is not Ready and still does not answer. */
+    public Optional<Duration> lostFor(String edge) {
+        return since(lostAt, edge);
+    }
+
+    /** Likewise, how long ago it ceased to be Ready. */
+    public Optional<Duration> downFor(String edge) {
+        return since(downAt, edge);
+    }
+
+    private Optional<Duration> since(Map<String, Long> times, String edge) {
+        return isDown(edge) && !get(edge).isConnected()
+                ? Optional.ofNullable(times.get(edge)).map(ticker::since)
+                : Optional.empty();
+    }
+
+    /** Present while an edge that Drover reaches cannot list some kind. */
+    public Optional<ListingFailure> listingFailure(String edge) {
+        Long since = unlistedAt.get(edge);
+        List<String> causes = get(edge).listingProblems().values().stream()
+                .map(Problem::message)
+                .sorted()
+                .toList();
+        if (since == null || causes.isEmpty()) {
+            return Optional.empty();
+        }
+        String others = causes.size() == 1 ? "" : "; " + causes.size() + " kinds in all cannot be listed";
+        return Optional.of(new ListingFailure(
+                MessageText.oneLine(causes.get(0)) + others, ticker.hasPassed(LISTING_GRACE, since)));
+    }
+
+    public boolean isDown(String edge) {
+        return get(edge).health().is(EdgeHealth.State.DOWN);
+    }
+
+    /** Those of the edges that are left out, if so many may be unreachable. Sorted. */
+    public Set<String> excused(Collection<String> edges, int allowance) {
+        if (allowance == 0) {
+            return Set.of();
+        }
+        Set<String> down = edges.stream().filter(this::isDown).collect(Collectors.toCollection(TreeSet::new));
+        return UnreachableTolerance.excuses(allowance, down.size(), edges.size()) ? down : Set.of();
+    }
+
+    /** Rises after an edge has gone down or come back, or is down for another reason. */
+    public long epoch() {
+        return outages.get();
+    }
+}

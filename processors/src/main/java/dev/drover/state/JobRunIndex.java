@@ -1,0 +1,145 @@
+package dev.drover.state;
+
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.CopyKey;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Problem;
+import dev.drover.core.copy.JobRun;
+import dev.drover.core.copy.StartedJob;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The Jobs that have been created on each edge, or are about to be: what its ledger says, and what it is to say. */
+public final class JobRunIndex {
+    public enum Stage {
+        /** The intent has yet to reach the ledger. */
+        ASKED,
+        /** The ledger has it, and no request to create the Job can have landed. */
+        NOTED,
+        /** No request to create it has landed, and none is under way, so the intent is to leave the ledger. */
+        REVOKED,
+        /** It may have been created. */
+        SPENT
+    }
+
+    private record Entry(JobRun run, Stage stage) {}
+
+    private final Map<String, Map<ObjectKey, Entry>> edges = new HashMap<>();
+    private final Map<String, Problem> obstacles = new HashMap<>();
+
+    public synchronized Optional<JobRun> spent(CopyKey job) {
+        return find(job).filter(entry -> entry.stage() == Stage.SPENT).map(Entry::run);
+    }
+
+    public synchronized boolean isAt(Stage stage, CopyKey job, String uid) {
+        return find(job)
+                .filter(entry -> entry.stage() == stage && entry.run().uid().equals(uid))
+                .isPresent();
+    }
+
+    /** Asks for the intent to be noted, and says what has kept the ledger from taking the last ones. */
+    public synchronized Optional<Problem> ask(CopyKey job, String uid) {
+        if (Stream.of(Stage.ASKED, Stage.NOTED, Stage.SPENT).noneMatch(stage -> isAt(stage, job, uid))) {
+            on(job.edge()).put(job.object(), new Entry(new JobRun(uid, CanonicalJson.EMPTY), Stage.ASKED));
+        }
+        return Optional.ofNullable(obstacles.get(job.edge()));
+    }
+
+    /** Takes back an intent that no request has acted on. */
+    public synchronized void revoke(CopyKey job) {
+        find(job)
+                .filter(entry -> entry.stage() != Stage.SPENT)
+                .ifPresent(entry -> on(job.edge()).put(job.object(), new Entry(entry.run(), Stage.REVOKED)));
+    }
+
+    /** Records that a request to create a Job got no answer. The intent keeps its version, by which to find out. */
+    public synchronized void spendIntent(CopyKey job) {
+        on(job.edge()).computeIfPresent(job.object(), (same, entry) -> new Entry(entry.run(), Stage.SPENT));
+    }
+
+    /** Takes back an intent whose request is known not to have landed, unless the Job has been seen meanwhile. */
+    public synchronized void takeBack(CopyKey job) {
+        spent(job)
+                .filter(JobRun::isIntent)
+                .ifPresent(run -> on(job.edge()).put(job.object(), new Entry(run, Stage.REVOKED)));
+    }
+
+    public synchronized boolean isAnyAsked(String edge) {
+        return on(edge).values().stream().anyMatch(entry -> entry.stage() == Stage.ASKED);
+    }
+
+    /** Gives each waiting intent the present version of the edge's Jobs. Only then can the ledger take it. */
+    public synchronized void dateIntents(String edge, String version) {
+        on(edge).replaceAll((job, entry) -> entry.stage() == Stage.ASKED
+                ? new Entry(new JobRun(entry.run().uid(), CanonicalJson.EMPTY, version), Stage.ASKED)
+                : entry);
+    }
+
+    /** Takes these Jobs to have run on an edge that has lost its records. Returns those that this is news of. */
+    public synchronized List<CopyKey> presume(String edge, List<StartedJob> jobs) {
+        List<StartedJob> unknown = jobs.stream()
+                .filter(job -> spent(new CopyKey(edge, job.key())).isEmpty())
+                .toList();
+        unknown.forEach(job -> on(edge).put(job.key(), new Entry(job.asRun(), Stage.SPENT)));
+        return unknown.stream().map(job -> new CopyKey(edge, job.key())).toList();
+    }
+
+    /** Records that a Job is, or may be, on the edge. An end that is known is not forgotten. */
+    public synchronized void spend(CopyKey job, JobRun run) {
+        JobRun known = spent(job)
+                .filter(each -> each.uid().equals(run.uid()) && each.hasEnded())
+                .orElse(run);
+        on(job.edge()).put(job.object(), new Entry(known, Stage.SPENT));
+    }
+
+    /** Takes in what an edge's ledger says of Jobs that nothing is known about. */
+    public synchronized void load(String edge, Map<ObjectKey, JobRun> ledger) {
+        ledger.forEach((job, run) -> on(edge).putIfAbsent(job, new Entry(run, Stage.SPENT)));
+    }
+
+    /** Drops the runs that are over and done with, and returns all that the ledger is to hold. */
+    public synchronized Map<ObjectKey, JobRun> retain(String edge, BiPredicate<ObjectKey, JobRun> isLive) {
+        Map<ObjectKey, JobRun> runs = new TreeMap<>();
+        on(edge).entrySet()
+                .removeIf(each -> !isLive.test(each.getKey(), each.getValue().run()));
+        on(edge).forEach((job, entry) -> {
+            if (entry.stage() == Stage.ASKED ? entry.run().isIntent() : entry.stage() != Stage.REVOKED) {
+                runs.put(job, entry.run());
+            }
+        });
+        return runs;
+    }
+
+    /** Records what the ledger now holds, and why it lacks the rest. Returns the Jobs that may be created. */
+    public synchronized List<CopyKey> noted(String edge, Map<ObjectKey, JobRun> ledger, @Nullable Problem obstacle) {
+        obstacles.compute(edge, (same, old) -> obstacle);
+        List<CopyKey> cleared = on(edge).entrySet().stream()
+                .filter(job -> job.getValue().stage() == Stage.ASKED
+                        && job.getValue().run().isIntent()
+                        && job.getValue().run().equals(ledger.get(job.getKey())))
+                .map(job -> new CopyKey(edge, job.getKey()))
+                .toList();
+        cleared.forEach(
+                job -> on(edge).computeIfPresent(job.object(), (same, entry) -> new Entry(entry.run(), Stage.NOTED)));
+        return cleared;
+    }
+
+    public synchronized void forget(String edge) {
+        edges.remove(edge);
+        obstacles.remove(edge);
+    }
+
+    private Optional<Entry> find(CopyKey job) {
+        return Optional.ofNullable(edges.getOrDefault(job.edge(), Map.of()).get(job.object()));
+    }
+
+    private Map<ObjectKey, Entry> on(String edge) {
+        return edges.computeIfAbsent(edge, same -> new HashMap<>());
+    }
+}

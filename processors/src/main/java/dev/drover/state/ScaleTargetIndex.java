@@ -1,0 +1,54 @@
+package dev.drover.state;
+
+import dev.drover.core.ObjectKey;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Which of the hub's autoscalers scale which workloads. An autoscaler that is deleted on the hub stays listed until it
+ * is forgotten, since its copies go on scaling until they are withdrawn.
+ */
+public final class ScaleTargetIndex {
+    private final Map<ObjectKey, ObjectKey> targets = new HashMap<>();
+    private final Map<ObjectKey, Set<ObjectKey>> formerTargets = new HashMap<>();
+
+    /** Read without the lock, for the verdict on every copy. */
+    private final Map<ObjectKey, Set<ObjectKey>> autoscalers = new ConcurrentHashMap<>();
+
+    synchronized void put(ObjectKey autoscaler, ObjectKey target) {
+        ObjectKey before = targets.put(autoscaler, target);
+        if (before != null && !before.equals(target)) {
+            unlist(autoscaler, before);
+            formerTargets.computeIfAbsent(autoscaler, same -> new HashSet<>()).add(before);
+        }
+        autoscalers
+                .computeIfAbsent(target, same -> ConcurrentHashMap.newKeySet())
+                .add(autoscaler);
+    }
+
+    public Set<ObjectKey> autoscalersOf(ObjectKey workload) {
+        return autoscalers.getOrDefault(workload, Set.of());
+    }
+
+    public synchronized Optional<ObjectKey> targetOf(ObjectKey autoscaler) {
+        return Optional.ofNullable(targets.get(autoscaler));
+    }
+
+    /** The workloads that an autoscaler has ceased to name since this was last asked, in a set of the caller's own. */
+    public synchronized Set<ObjectKey> takeFormerTargets(ObjectKey autoscaler) {
+        return Objects.requireNonNullElseGet(formerTargets.remove(autoscaler), HashSet::new);
+    }
+
+    synchronized void forget(ObjectKey autoscaler) {
+        Optional.ofNullable(targets.remove(autoscaler)).ifPresent(target -> unlist(autoscaler, target));
+    }
+
+    private void unlist(ObjectKey autoscaler, ObjectKey target) {
+        autoscalers.computeIfPresent(target, (same, keys) -> keys.remove(autoscaler) && keys.isEmpty() ? null : keys);
+    }
+}

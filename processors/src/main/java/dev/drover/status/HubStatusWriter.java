@@ -1,0 +1,140 @@
+package dev.drover.status;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.ApiResource;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.HubObject;
+import dev.drover.core.Json;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.hub.HubLedger;
+import dev.drover.kube.http.ApiPaths;
+import dev.drover.kube.http.ApiRequest;
+import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.http.KubeClient;
+import dev.drover.ledger.Ledger;
+import dev.drover.spi.HubWrite;
+import dev.drover.state.HubCache;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+
+/** Writes status through the hub's API server. */
+public final class HubStatusWriter implements StatusWriter {
+    private final KubeClient server;
+    private final HubCache hub;
+    private final HubLedger ledger;
+
+    public HubStatusWriter(KubeClient server, HubCache hub, HubLedger ledger) {
+        this.server = server;
+        this.hub = hub;
+        this.ledger = ledger;
+    }
+
+    @Override
+    public CompletableFuture<Result> write(StatusWrite write, Duration timeout) {
+        HubObject object = write.object();
+        ApiResource resource = hub.catalog().find(object.key().kind()).orElseThrow();
+        String path = ApiPaths.object(resource, resource.preferredVersion(), object.key())
+                + (resource.hasStatus() ? "/status" : "");
+        ApiRequest request;
+        if (write.isPartial()) {
+            ObjectNode patch = Json.object().set("status", write.status().tree());
+            patch.putObject("metadata").put("uid", object.uid());
+            request = ApiRequest.mergePatch(path, patch);
+        } else {
+            ArrayNode patch = onVersionOf(object);
+            patch.addObject()
+                    .put("op", "add")
+                    .put("path", "/status")
+                    .set("value", write.status().tree());
+            if (write.status().isEmpty()) { // A schema may require fields of a status, but hardly the status itself.
+                patch.addObject().put("op", "remove").put("path", "/status");
+            }
+            request = ApiRequest.jsonPatch(path, patch);
+        }
+        return server.send(request.forMetadata().within(timeout)).thenApply(response -> read(response, object.key()));
+    }
+
+    @Override
+    public CompletableFuture<Result> amend(HubWrite.Write write, Duration timeout) {
+        if (write instanceof HubWrite.Status status) {
+            return write(new StatusWrite(status.object(), status.status(), false), timeout);
+        }
+        ObjectKey key = write.key();
+        ApiResource resource = hub.catalog().find(key.kind()).orElse(null);
+        if (resource == null) {
+            return CompletableFuture.completedFuture(new Result(Verdict.FAILED, "it does not serve " + key.kind()));
+        }
+        return server.send(request(write, resource).within(timeout)).thenApply(response -> read(response, key));
+    }
+
+    private static ApiRequest request(HubWrite.Write write, ApiResource resource) {
+        String version = resource.preferredVersion();
+        String path = ApiPaths.object(resource, version, write.key());
+        if (write instanceof HubWrite.Delete delete) {
+            return ApiRequest.delete(
+                    path, delete.object().uid(), delete.object().resourceVersion());
+        }
+        if (write instanceof HubWrite.Patch patch) {
+            // A merge patch would lose the nulls in a value.
+            ArrayNode operations = onVersionOf(patch.object());
+            patch.parts().tree().forEachEntry((pointer, value) -> {
+                ObjectNode operation = operations.addObject().put("path", pointer);
+                operation.put("op", value.isNull() ? "remove" : "add").set("value", value);
+            });
+            return ApiRequest.jsonPatch(path, operations).forMetadata();
+        }
+        return ApiRequest.create(
+                        ApiPaths.collection(resource, version, write.key().namespace()),
+                        ((HubWrite.Create) write).object().tree())
+                .forMetadata();
+    }
+
+    /** The start of a JSON patch that conflicts with any other version of the object. */
+    private static ArrayNode onVersionOf(HubObject object) {
+        ArrayNode patch = Json.array();
+        patch.addObject()
+                .put("op", "replace")
+                .put("path", "/metadata/resourceVersion")
+                .put("value", object.resourceVersion());
+        return patch;
+    }
+
+    private static Result read(ApiResponse response, ObjectKey key) {
+        if (response.isOk()) {
+            return new Result(Verdict.WRITTEN, response.resourceVersion());
+        }
+        if (response.isConflict() || response.isAbsent(key)) {
+            return new Result(Verdict.STALE, response.message());
+        }
+        return new Result(
+                response.code() == 400 || response.code() == 422 ? Verdict.INVALID : Verdict.FAILED,
+                response.message());
+    }
+
+    @Override
+    public CompletableFuture<Result> announce(CanonicalJson event, Duration timeout) {
+        ObjectNode body = event.tree();
+        String events = ApiPaths.collection("v1", "events", ObjectKey.of(body).namespace());
+        return server.send(ApiRequest.create(events, body).within(timeout)).thenApply(response -> {
+            if (response.isOk() || response.isConflict()) {
+                return new Result(Verdict.WRITTEN, "");
+            }
+            return new Result(response.isOutage() ? Verdict.FAILED : Verdict.INVALID, response.message());
+        });
+    }
+
+    @Override
+    public boolean isNoted(Kind kind) {
+        return ledger.current().kinds().containsKey(kind);
+    }
+
+    @Override
+    public CompletableFuture<Void> note(Kind kind) {
+        Ledger.Entry entry =
+                new Ledger.Entry(hub.catalog().find(kind).orElseThrow().preferredVersion(), hub.isCustom(kind));
+        return ledger.update(stored -> new HubLedger.Change(stored.with("", Map.of(kind, entry)), () -> {}));
+    }
+}

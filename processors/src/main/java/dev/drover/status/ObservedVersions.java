@@ -1,0 +1,123 @@
+package dev.drover.status;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.HubObject;
+import dev.drover.core.Json;
+import dev.drover.core.Kind;
+import dev.drover.core.MatchResult;
+import dev.drover.core.ObjectKey;
+import dev.drover.placement.CachedSchedulingContext;
+import dev.drover.report.rules.Conditions;
+import dev.drover.safety.PendingWithdrawals;
+import dev.drover.spi.PlacementDecision;
+import dev.drover.spi.Policy;
+import dev.drover.state.Store;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Adds to a Ready policy's status which versions of the hub's objects it is Ready for, as {@link PolicyInputDigester} digests
+ * them. For one policy, it is called by one thread at a time.
+ */
+final class ObservedVersions {
+    /** A policy that stays Ready through a stream of edits costs the hub one status write in this time. */
+    private static final Duration INTERVAL = Duration.ofSeconds(2);
+
+    /** The inputs of one status. They are read before its copies are counted, so the count is at least as new. */
+    record Inputs(Policy policy, PlacementDecision choice, Set<ObjectKey> objects, Map<String, String> digests) {}
+
+    /** What has happened to a policy since its digests were last up to date. */
+    private static final class History {
+        final Set<ObjectKey> objects = new HashSet<>();
+        final Set<String> edges = new HashSet<>();
+        long publishedAt;
+
+        /** The digest of the EdgeClusters for which the choice was last found to stand. Null until it has been. */
+        @Nullable
+        String checkedEdges;
+    }
+
+    private final Store store;
+    private final PolicyInputDigester digester;
+    private final PendingWithdrawals withdrawals;
+    private final Map<ObjectKey, History> histories = new ConcurrentHashMap<>();
+
+    ObservedVersions(Store store, Clock clock) {
+        this.store = store;
+        this.digester = new PolicyInputDigester(store);
+        this.withdrawals = new PendingWithdrawals(store, clock);
+    }
+
+    Inputs read(Policy policy, PlacementDecision decision, List<ObjectKey> objects) {
+        if (!policy.supportsWait()) {
+            return new Inputs(policy, decision, Set.of(), Map.of());
+        }
+        History history = historyOf(policy);
+        history.objects.addAll(objects);
+        history.edges.addAll(decision.edges());
+        Map<String, String> digests = digester.digests(policy, objects);
+        // The list can still have an object that has just been deleted, and that the digests leave out.
+        Set<ObjectKey> selected = objects.stream()
+                .filter(key -> store.demand().selections().of(key).by(policy.key()) != MatchResult.NO)
+                .collect(Collectors.toSet());
+        return new Inputs(policy, decision, selected, digests);
+    }
+
+    private History historyOf(Policy policy) {
+        return histories.computeIfAbsent(policy.key(), same -> new History());
+    }
+
+    /** Returns false if the status is Ready and cannot have the digests yet. No event says when it can. */
+    boolean addTo(ObjectNode status, HubObject stored, Inputs inputs) {
+        if (!inputs.policy().supportsWait() || !Conditions.isTrue(Conditions.find(status, "Ready"))) {
+            return true;
+        }
+        History history = historyOf(inputs.policy());
+        Map<String, String> before = Json.stringMap(stored.status().tree().path(PolicyInputDigester.STATUS_FIELD));
+        boolean isNews = !before.equals(inputs.digests());
+        if (isNews && (!isChoiceCurrent(inputs, history) || awaitsWithdrawals(inputs, history))) {
+            return false;
+        }
+        boolean isTooSoon = isNews
+                && !before.isEmpty()
+                && history.checkedEdges != null
+                && !store.ticker().hasPassed(INTERVAL, history.publishedAt);
+        (isTooSoon ? before : inputs.digests()).forEach(status.putObject(PolicyInputDigester.STATUS_FIELD)::put);
+        if (!isTooSoon && (isNews || history.checkedEdges == null)) {
+            history.publishedAt = store.ticker().nanos();
+        }
+        history.objects.retainAll(inputs.objects());
+        history.edges.retainAll(inputs.choice().edges());
+        history.checkedEdges = inputs.digests().get(Kind.EDGE.toString());
+        return !isTooSoon;
+    }
+
+    /** A policy chooses again a moment after an EdgeCluster has changed. */
+    private boolean isChoiceCurrent(Inputs inputs, History history) {
+        Policy policy = inputs.policy();
+        return Objects.equals(history.checkedEdges, inputs.digests().get(Kind.EDGE.toString()))
+                || policy.choose(new CachedSchedulingContext(
+                                store, policy, store.hub(), inputs.choice().edges()))
+                        .equals(inputs.choice());
+    }
+
+    /** The search is costly, so it is made only after a start, or when the policy has lost an object or an edge. */
+    private boolean awaitsWithdrawals(Inputs inputs, History history) {
+        boolean mayHaveAny = history.checkedEdges == null
+                || history.objects.size() > inputs.objects().size()
+                || history.edges.size() > inputs.choice().edges().size();
+        return mayHaveAny && withdrawals.exist(inputs.policy(), inputs.choice(), inputs.objects());
+    }
+
+    void forget(ObjectKey policy) {
+        histories.remove(policy);
+    }
+}

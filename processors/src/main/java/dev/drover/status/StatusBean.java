@@ -1,0 +1,116 @@
+package dev.drover.status;
+
+import dev.drover.camel.contract.Headers;
+import dev.drover.core.Kind;
+import dev.drover.core.MessageText;
+import dev.drover.core.ObjectKey;
+import dev.drover.placement.PolicyMatchIndex;
+import dev.drover.report.StatusControllers;
+import dev.drover.rollout.RolloutGate;
+import dev.drover.spi.DialectContext;
+import dev.drover.state.Store;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import org.apache.camel.Exchange;
+import org.apache.camel.Header;
+import org.apache.camel.Message;
+
+/** The bean {@code status}: from a key to the write that its status needs, if any. */
+public final class StatusBean {
+    /** The exchange property with the write that {@link #fold} decided on. */
+    public static final String WRITE = "DroverStatusWrite";
+
+    private final Store store;
+    private final StatusReconciler desk;
+    private final StatusWriter writer;
+
+    public StatusBean(
+            Store store,
+            StatusWriter writer,
+            DialectContext fleet,
+            PodDiagnosisCache pods,
+            RolloutGate rolloutGate,
+            Clock clock,
+            Duration unreachableAfter,
+            Predicate<String> isLoadedRoute) {
+        this.store = store;
+        this.writer = writer;
+        this.desk =
+                new StatusReconciler(store, writer, fleet, pods, rolloutGate, clock, unreachableAfter, isLoadedRoute);
+    }
+
+    /** The policies whose status tells of an object, or did until now. */
+    public Set<ObjectKey> policiesOf(@Header(Headers.OBJECT) ObjectKey object) {
+        PolicyMatchIndex policyMatches = store.demand().selections();
+        Set<ObjectKey> policies = new HashSet<>(policyMatches.of(object).policyKeys());
+        policies.addAll(policyMatches.takeShrunk());
+        if (object.is(Kind.EDGE)) { // Its problems are those of copies that stay behind, which policies list too.
+            store.hub().policies().values().stream()
+                    .filter(policy -> store.demand().choice(policy).edges().contains(object.name()))
+                    .forEach(policy -> policies.add(policy.key()));
+        }
+        return policies;
+    }
+
+    public ObjectKey edgeCluster(@Header(Headers.EDGE) String edge) {
+        return ObjectKey.ofEdge(edge);
+    }
+
+    /** The objects whose status may have changed hands, if this is the ConfigMap that lists the hub's controllers. */
+    public List<ObjectKey> concernedByControllerList(ObjectKey configMap) {
+        return configMap.equals(StatusControllers.CONFIG_MAP)
+                ? StatusControllers.concernedByEdit(store.hub())
+                : List.of();
+    }
+
+    /**
+     * Says in a header whether to do nothing (None), Wait, Recheck, Write or Yield. For Recheck, another header says
+     * when. For the last two, the body says what.
+     */
+    public void fold(Exchange exchange) {
+        Message message = exchange.getMessage();
+        ObjectKey key = message.getBody(ObjectKey.class);
+        StatusReconciler.Decision decision = desk.decide(key);
+        message.setHeader(Headers.OBJECT, key);
+        message.setHeader(Headers.STATUS, Headers.caseOf(decision));
+        if (decision instanceof StatusReconciler.Decision.Write write) {
+            exchange.setProperty(WRITE, write);
+            message.setBody(write.write());
+        } else if (decision instanceof StatusReconciler.Decision.Yield yielding) {
+            message.setBody(yielding);
+        } else if (decision instanceof StatusReconciler.Decision.Recheck recheck) {
+            message.setHeader(Headers.DELAY, recheck.delay());
+        }
+    }
+
+    /** Lists a controller of the hub in the ConfigMap of such controllers. Returns the outcome's name. */
+    public CompletableFuture<String> listController(StatusReconciler.Decision.Yield yielding) {
+        return writer.amend(yielding.listing(), Duration.ofSeconds(30))
+                .thenApply(result -> result.verdict().name());
+    }
+
+    /** Whether this is a user's kind that the hub's ledger does not have yet. */
+    public boolean isFirstOfKind(StatusWrite write) {
+        Kind kind = write.object().key().kind();
+        return !writer.isNoted(kind) && !store.hub().dialects().reportingKinds().contains(kind);
+    }
+
+    public CompletableFuture<StatusWrite> noteKind(StatusWrite write) {
+        return writer.note(write.object().key().kind()).thenApply(noted -> write);
+    }
+
+    /** Remembers the hub's answer, and returns what to say of it if it was a refusal. */
+    public String record(Exchange exchange) {
+        StatusWriter.Result result = exchange.getMessage().getBody(StatusWriter.Result.class);
+        StatusReconciler.Decision.Write decided = exchange.getProperty(WRITE, StatusReconciler.Decision.Write.class);
+        desk.record(decided, result);
+        StatusWrite write = decided.write();
+        return MessageText.oneLine(
+                "The hub did not take the status of " + write.object().key() + ": " + result.detail());
+    }
+}

@@ -1,0 +1,319 @@
+package dev.drover.status;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.HubObject;
+import dev.drover.core.Kind;
+import dev.drover.core.MessageText;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.ProblemEntry;
+import dev.drover.core.StatusManagers;
+import dev.drover.core.copy.CopyReport;
+import dev.drover.placement.rules.MatchingPolicies;
+import dev.drover.report.ReportBuilder;
+import dev.drover.report.StatusControllers;
+import dev.drover.report.StatusTargets;
+import dev.drover.rollout.RolloutGate;
+import dev.drover.spi.Dialect;
+import dev.drover.spi.DialectContext;
+import dev.drover.spi.HubWrite;
+import dev.drover.spi.PlacementDecision;
+import dev.drover.spi.Policy;
+import dev.drover.spi.PolicySummary;
+import dev.drover.spi.StatusReturnMode;
+import dev.drover.state.CacheSyncState;
+import dev.drover.state.Store;
+import dev.drover.status.rules.EarlyStatusRules;
+import dev.drover.status.rules.PolicyCounts;
+import dev.drover.status.rules.StatusAggregator;
+import dev.drover.status.rules.StatusSchema;
+import dev.drover.status.rules.UndeliveredStatus;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Works out which status a hub object should have now, and whether that takes a write. */
+public final class StatusReconciler {
+    public sealed interface Decision {
+        record None() implements Decision {}
+
+        /** A change is on its way to the edges. Saying so at once would make the status flicker on every edit. */
+        record Wait() implements Decision {}
+
+        /** A route or a controller keeps the status, and has this much longer to bring it up to date. */
+        record Recheck(Duration delay) implements Decision {}
+
+        /** The rest is how long the next status may be put off, unless that one is ready. */
+        record Write(StatusWrite write, Duration rest) implements Decision {}
+
+        /** A controller of the hub has turned out to keep the status, and is to be listed as such on the hub. */
+        record Yield(HubWrite.Write listing, String notice) implements Decision {}
+    }
+
+    private final Store store;
+    private final StatusWriter writer;
+    private final StatusWriteHistory memory = new StatusWriteHistory();
+    private final DialectContext fleet;
+    private final PodDiagnosisCache pods;
+    private final RolloutGate rolloutGate;
+    private final StatusSchemaCache schemas;
+    private final ReportBuilder reports;
+    private final Clock clock;
+    private final StatusDebouncer debouncer;
+    private final StatusRateLimiter rateLimiter;
+    private final PolicyCountsCache policyCounts;
+    private final StatusConflictDetector conflicts;
+    private final AbandonedStatusDetector abandoned;
+    private final Predicate<String> isLoadedRoute;
+    private final ObservedVersions versions;
+
+    /**
+     * After a start, status waits for each target's first listing, or until that edge counts as unreachable.
+     *
+     * @param isLoadedRoute whether a field manager is that of a {@code status-sink} in this process
+     */
+    public StatusReconciler(
+            Store store,
+            StatusWriter writer,
+            DialectContext fleet,
+            PodDiagnosisCache pods,
+            RolloutGate rolloutGate,
+            Clock clock,
+            Duration unreachableAfter,
+            Predicate<String> isLoadedRoute) {
+        this.store = store;
+        this.writer = writer;
+        this.fleet = fleet;
+        this.pods = pods;
+        this.rolloutGate = rolloutGate;
+        this.schemas = new StatusSchemaCache(store.hub());
+        this.reports = new ReportBuilder(store);
+        this.clock = clock;
+        this.policyCounts = new PolicyCountsCache(store);
+        this.conflicts = new StatusConflictDetector(store.ticker());
+        this.abandoned = new AbandonedStatusDetector(store.ticker());
+        this.isLoadedRoute = isLoadedRoute;
+        this.versions = new ObservedVersions(store, clock);
+        this.rateLimiter = new StatusRateLimiter(store.ticker());
+        this.debouncer = new StatusDebouncer(store, unreachableAfter);
+    }
+
+    public Decision decide(ObjectKey key) {
+        HubObject object = store.hub().get(key).orElse(null);
+        if (object == null) {
+            memory.forget(key);
+            pods.forget(key);
+            debouncer.forget(key);
+            rateLimiter.forget(key);
+            policyCounts.forget(key);
+            conflicts.forget(key);
+            abandoned.forget(key);
+            versions.forget(key);
+            return new Decision.None();
+        }
+        if (key.is(Kind.EDGE)) {
+            return ofEdge(object);
+        }
+        Policy policy = store.hub().policies().get(key);
+        return policy == null ? ofWorkload(object) : ofPolicy(object, policy);
+    }
+
+    /** Takes the hub's answer to a write that was decided on. */
+    public void record(Decision.Write decided, StatusWriter.Result result) {
+        memory.record(decided.write(), result);
+        if (result.verdict() == StatusWriter.Verdict.WRITTEN) {
+            rateLimiter.told(decided.write().object(), decided.rest());
+            conflicts.recordWrite(decided.write().object(), result.detail());
+            abandoned.recordWrite(decided.write().object().key());
+        }
+    }
+
+    private Decision ofEdge(HubObject object) {
+        boolean wasRejudging = isRejudging(object);
+        return reports.of(EdgeClusterSpec.of(object))
+                .toStatus(object, clock.instant())
+                .map(status -> writeUnlessPremature(object, status, wasRejudging, Duration.ZERO))
+                .orElseGet(Decision.None::new);
+    }
+
+    /** Copies are listed and judged while a status is put together, so this is asked both before and after. */
+    private boolean isRejudging(HubObject object) {
+        return debouncer.isEarly()
+                && StartupStatusGuard.isUnderWay(object.status().tree(), store.copies(), debouncer::isListing);
+    }
+
+    private Decision writeUnlessPremature(HubObject object, ObjectNode status, boolean wasRejudging, Duration rest) {
+        return (wasRejudging || isRejudging(object))
+                        && !StartupStatusGuard.hasNews(object.status().tree(), status)
+                ? new Decision.Wait()
+                : write(object, List.of(CanonicalJson.of(status)), rest);
+    }
+
+    private Decision ofPolicy(HubObject object, Policy policy) {
+        if (!store.hub().isSettled() && debouncer.lasts(object.key(), true, Stream.empty())) {
+            return new Decision.Wait();
+        }
+        PlacementDecision choice = store.demand().choice(policy);
+        List<ObjectKey> objects = store.demand().selections().objectsOf(policy.key());
+        if (rateLimiter.isResting(object) && !policyCounts.areAllReady(policy, choice, objects)) {
+            return new Decision.Wait();
+        }
+        boolean wasRejudging = isRejudging(object);
+        ObservedVersions.Inputs inputs = versions.read(policy, choice, objects);
+        PolicyCounts tally = policyCounts.of(policy, choice, objects);
+        if (debouncer.lasts(
+                object.key(),
+                choice instanceof PlacementDecision.Waiting
+                        || tally.isInMotion()
+                        || !store.hub().isSettled(),
+                choice.edges().stream(),
+                () -> EarlyStatusRules.isDue(object, tally))) {
+            return new Decision.Wait();
+        }
+        Duration rest = tally.isReady()
+                ? Duration.ZERO
+                : StatusRateLimiter.PER_COPY_OF_A_POLICY.multipliedBy(
+                        (long) objects.size() * choice.edges().size());
+        for (ObjectKey key : objects) {
+            memory.refusal(key)
+                    .ifPresent(problem -> choice.edges().stream()
+                            .findFirst()
+                            .ifPresent(edge -> tally.note(new ProblemEntry(choice.copyOn(edge, key), problem))));
+        }
+        pods.explain(object, tally);
+        Dialect dialect = store.hub().dialects().of(object.key().kind()).orElseThrow();
+        PolicySummary summary = tally.summary(
+                choice,
+                objects.size(),
+                policyCounts.excused(policy, choice),
+                rolloutGate.progress(policy.key()).orElse(null));
+        ObjectNode status = dialect.status(object, summary, fleet, clock.instant());
+        boolean isComplete = versions.addTo(status, object, inputs);
+        Decision decision = writeUnlessPremature(object, status, wasRejudging, rest);
+        return isComplete || decision instanceof Decision.Write ? decision : new Decision.Wait();
+    }
+
+    private Decision ofWorkload(HubObject object) {
+        ObjectKey key = object.key();
+        StatusManagers managers = object.statusManagers();
+        if (!StatusTargets.canHave(object, store.hub())) {
+            conflicts.forget(key);
+            if (StatusTargets.hasWritableStatus(object, store.hub()) && mayBeAbandoned(managers)) {
+                return ofKeptStatus(object);
+            }
+            boolean mayProveCustom =
+                    managers.hasDrover() && store.hub().listing(Kind.DEFINITION).isPending();
+            return mayProveCustom ? new Decision.Wait() : new Decision.None();
+        }
+        boolean isDrovers = managers.hasDrover() && writer.isNoted(key.kind());
+        if (!store.hub().isSteeringComplete()) {
+            boolean isSelected = !store.demand().selections().of(key).equals(MatchingPolicies.NONE);
+            return isDrovers || isSelected ? new Decision.Wait() : new Decision.None();
+        }
+        CacheSyncState controllers = store.hub().listing(StatusControllers.CONFIG_MAP.kind());
+        if (!managers.unclassified().isEmpty() && controllers.isPending()) {
+            return new Decision.Wait();
+        }
+        return conflicts
+                .controllerOf(object)
+                .map(manager -> controllers.isComplete() ? yieldTo(manager, key.kind()) : new Decision.None())
+                .orElseGet(() -> fold(object, isDrovers));
+    }
+
+    /** A component of Kubernetes stays, a finalizer goes with its controller, and a loaded route is known to run. */
+    private boolean mayBeAbandoned(StatusManagers managers) {
+        return !managers.hasController() && managers.routes().stream().noneMatch(isLoadedRoute);
+    }
+
+    /** Takes a status back from a route or a listed controller that seems to have been removed. */
+    private Decision ofKeptStatus(HubObject object) {
+        ObjectKey key = object.key();
+        StatusTargets askers = StatusTargets.of(store, object);
+        if (!askers.isCertain()) {
+            return new Decision.None();
+        }
+        if (askers.wish() == StatusReturnMode.NEVER) {
+            abandoned.forget(key);
+            return new Decision.None();
+        }
+        Duration left = abandoned
+                .timeLeft(object, reports.of(object, askers), store.hub().hasStatusSubresource(key.kind()))
+                .orElse(null);
+        if (left == null) {
+            return new Decision.None();
+        }
+        if (!left.isZero()) {
+            return new Decision.Recheck(left);
+        }
+        return store.hub().isSteeringComplete() ? fold(object, true) : new Decision.Wait();
+    }
+
+    private Decision yieldTo(String manager, Kind kind) {
+        return new Decision.Yield(
+                StatusControllers.adding(kind, manager, store.hub()),
+                MessageText.oneLine("The hub's controller " + manager + " keeps writing the status of " + kind
+                        + ", so Drover leaves the status that it writes alone; see " + StatusControllers.CONFIG_MAP));
+    }
+
+    private Decision fold(HubObject object, boolean isDrovers) {
+        ObjectKey key = object.key();
+        StatusTargets askers = StatusTargets.of(store, object);
+        if (rateLimiter.isResting(object) && !reports.areAllReady(object, askers)) {
+            return new Decision.Wait();
+        }
+        List<CopyReport> targets = reports.of(object, askers);
+        if (debouncer.lasts(
+                key,
+                targets.stream().anyMatch(CopyReport::isInMotion),
+                targets.stream().filter(CopyReport::isInMotion).map(CopyReport::edge),
+                () -> EarlyStatusRules.isDue(object, targets))) {
+            return new Decision.Wait();
+        }
+        boolean hasSubresource = store.hub().hasStatusSubresource(key.kind());
+        StatusSchema schema = schemas.of(key.kind());
+        boolean isAskedFor = askers.wish() != StatusReturnMode.NEVER && !askers.wantEmptied(store, object);
+        UndeliveredStatus undelivered = new UndeliveredStatus(object, hasSubresource, schema);
+        boolean isUndelivered = isAskedFor
+                && (targets.isEmpty() || !targets.stream().allMatch(CopyReport::isCurrent))
+                && undelivered.isNeeded();
+        boolean isEdited =
+                isAskedFor && hasSubresource && object.statusManagers().hasManualEdit();
+        if (!isDrovers
+                && !isUndelivered
+                && !isEdited
+                && targets.stream()
+                        .allMatch(target -> target.condition().status().isEmpty())) {
+            return new Decision.None(); // There is nothing to tell, and nothing of Drover's to take back.
+        }
+        Duration rest = targets.stream().allMatch(CopyReport::isReady)
+                ? Duration.ZERO
+                : StatusRateLimiter.PER_EDGE_OF_A_WORKLOAD.multipliedBy(targets.size());
+        List<CanonicalJson> candidates = StatusAggregator.candidates(
+                object, targets, askers.wantVerbatim(), hasSubresource, schema, clock.instant());
+        if (isUndelivered) {
+            return write(object, undelivered.lead(candidates, targets, clock.instant()), rest);
+        }
+        boolean isEmptied = askers.wantEmptied(store, object);
+        return write(
+                object,
+                isEmptied
+                        ? StatusAggregator.emptied(key.kind(), store.hub().isCustom(key.kind()), candidates)
+                        : candidates,
+                rest);
+    }
+
+    private Decision write(HubObject object, List<CanonicalJson> candidates, Duration rest) {
+        boolean isCustom = store.hub().isCustom(object.key().kind());
+        Optional<CanonicalJson> news = memory.choose(object, candidates)
+                .filter(status -> !StatusAggregator.isStored(status, object, isCustom));
+        if (news.isPresent()) {
+            return new Decision.Write(new StatusWrite(object, news.get(), false), rest);
+        }
+        rateLimiter.told(object, rest);
+        return new Decision.None();
+    }
+}

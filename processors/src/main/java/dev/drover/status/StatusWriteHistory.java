@@ -1,0 +1,90 @@
+package dev.drover.status;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.HubObject;
+import dev.drover.core.Json;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Problem;
+import dev.drover.core.ProblemReason;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Remembers what the hub made of each object's last status writes, so that none is sent twice in vain. */
+public final class StatusWriteHistory {
+    /** The hub may store a status in another form than it was sent in, as when a schema gives it defaults. */
+    private record Written(String overVersion, String hash, String version) {}
+
+    private record Refused(Set<String> hashes, Problem problem) {}
+
+    private final Map<ObjectKey, Written> written = new ConcurrentHashMap<>();
+    private final Map<ObjectKey, Refused> refused = new ConcurrentHashMap<>();
+
+    /** The first status that the hub has not refused. Empty if writing it now would be of no use. */
+    Optional<CanonicalJson> choose(HubObject object, List<CanonicalJson> candidates) {
+        Refused before = refused.get(object.key());
+        Set<String> hashes = before == null ? Set.of() : before.hashes();
+        if (!hashes.isEmpty() && !hashes.contains(undated(candidates.get(0)))) {
+            refused.remove(object.key());
+            hashes = Set.of();
+        }
+        Set<String> inVain = hashes;
+        return candidates.stream()
+                .filter(status -> inVain.isEmpty() || !inVain.contains(undated(status)))
+                .findFirst()
+                .filter(status -> !isNeedless(object, status));
+    }
+
+    private boolean isNeedless(HubObject object, CanonicalJson status) {
+        Written last = written.get(object.key());
+        if (last == null) {
+            return false;
+        }
+        // Until the watch has shown the last write, another could only conflict. Its event starts the next attempt.
+        return object.resourceVersion().equals(last.version())
+                ? last.hash().equals(undated(status))
+                : object.resourceVersion().equals(last.overVersion());
+    }
+
+    /** A condition that the hub has not stored is dated anew each time, which makes it no other status. */
+    private static String undated(CanonicalJson status) {
+        ObjectNode tree = status.tree();
+        tree.path("conditions").forEach(condition -> Json.remove(condition, "", "lastTransitionTime"));
+        return CanonicalJson.of(tree).hash();
+    }
+
+    public void record(StatusWrite write, StatusWriter.Result result) {
+        ObjectKey key = write.object().key();
+        String hash = undated(write.status());
+        if (result.verdict() == StatusWriter.Verdict.WRITTEN) {
+            written.put(key, new Written(write.object().resourceVersion(), hash, result.detail()));
+            refused.computeIfPresent(key, (same, before) -> before.hashes().isEmpty() ? null : before);
+        } else if (result.verdict() != StatusWriter.Verdict.STALE) {
+            Refused before = refused.get(key);
+            Set<String> hashes = new HashSet<>(before == null ? Set.of() : before.hashes());
+            if (result.verdict() == StatusWriter.Verdict.INVALID) {
+                hashes.add(hash);
+            }
+            refused.put(
+                    key,
+                    new Refused(
+                            hashes,
+                            new Problem(
+                                    ProblemReason.REJECTED, "the hub did not take its status: " + result.detail())));
+        }
+    }
+
+    /** Why the hub does not show the status that it should. */
+    Optional<Problem> refusal(ObjectKey key) {
+        return Optional.ofNullable(refused.get(key)).map(Refused::problem);
+    }
+
+    void forget(ObjectKey key) {
+        written.remove(key);
+        refused.remove(key);
+    }
+}

@@ -1,2 +1,0 @@
-/** Folds the reports of an object's copies into one status, from values alone. */
-package dev.drover.status;

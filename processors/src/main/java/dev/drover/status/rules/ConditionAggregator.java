@@ -1,0 +1,125 @@
+package dev.drover.status.rules;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.Json;
+import dev.drover.core.MessageText;
+import dev.drover.core.Problem;
+import dev.drover.core.ProblemReason;
+import dev.drover.report.rules.Conditions;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A good condition is True only if it is True everywhere; a bad one, if it is anywhere. */
+final class ConditionAggregator {
+    private static final Pattern BAD = Pattern.compile(
+            ".*(Failed|Failure|FailureTarget|Error|Degraded|Stalled|Reconciling|Pressure|Unavailable|Pending|Limited)"
+                    + "|Suspended|Resizing|Denied|DisruptionTarget|Conflicted");
+
+    private static final String NO_TARGET = "NoTarget";
+    private static final String NO_TARGET_MESSAGE = "no policy sends it to an edge";
+
+    private ConditionAggregator() {}
+
+    /** The targets come weakest first. */
+    static ArrayNode fold(List<ParsedReport> targets, JsonNode previous, Instant now) {
+        Set<String> types = new TreeSet<>();
+        for (ParsedReport target : targets) {
+            addTypes(types, target.lastStatus());
+            if (!target.report().isCurrent()) {
+                addTypes(types, previous); // What was claimed before is denied now, not merely left out.
+            }
+        }
+        ArrayNode conditions = Json.array();
+        for (String type : types) {
+            (BAD.matcher(type).matches() ? bad(type, targets) : Optional.of(good(type, targets)))
+                    .ifPresent(conditions::add);
+        }
+        // These are denied outright, since a health check that finds them absent finds nothing wrong.
+        Stream.of("DisruptionAllowed", "Ready")
+                .filter(type ->
+                        targets.isEmpty() && Conditions.find(previous, type).isObject())
+                .forEach(type -> conditions.add(Conditions.of(type, false, NO_TARGET, NO_TARGET_MESSAGE)));
+        if (Stream.concat(Stream.of(previous), targets.stream().map(ParsedReport::lastStatus))
+                .anyMatch(status -> status.path("conditions").findValue(Conditions.SINCE) != null)) {
+            // Otherwise the kind may have no such field, and the hub would never store what it is sent.
+            conditions.forEach(condition -> Conditions.dated((ObjectNode) condition, previous, now));
+        }
+        return conditions;
+    }
+
+    /** The condition by which kstatus knows to wait, if an edge is behind or there is none. */
+    static Optional<ObjectNode> reconciling(List<ParsedReport> targets, JsonNode previous, Instant now) {
+        Optional<ObjectNode> condition = targets.isEmpty()
+                ? Optional.of(Conditions.of(Conditions.RECONCILING, true, NO_TARGET, NO_TARGET_MESSAGE))
+                : targets.stream()
+                        .filter(target -> !target.report().isObserved())
+                        .findFirst()
+                        .map(target ->
+                                unreported(Conditions.RECONCILING, target).put("status", "True"));
+        return condition.map(found -> Conditions.dated(found, previous, now));
+    }
+
+    private static void addTypes(Set<String> types, JsonNode status) {
+        status.path("conditions")
+                .valueStream()
+                .filter(condition -> condition.hasNonNull("type"))
+                .forEach(condition -> types.add(condition.path("type").asText()));
+    }
+
+    private static Optional<ObjectNode> bad(String type, List<ParsedReport> targets) {
+        Optional<ParsedReport> worst = first(targets, type, "True");
+        if (worst.isEmpty() && targets.stream().allMatch(target -> has(target, type))) {
+            worst = first(targets, type, "Unknown").or(() -> Optional.of(targets.get(0)));
+        }
+        return worst.map(target -> quoted(target, type));
+    }
+
+    private static ObjectNode good(String type, List<ParsedReport> targets) {
+        // An edge's own False comes first, since tools read its reason.
+        ParsedReport weakest = first(targets, type, "False")
+                .or(() -> targets.stream()
+                        .filter(target -> !Conditions.isTrue(Conditions.find(target.status(), type)))
+                        .findFirst())
+                .orElse(targets.get(0));
+        return has(weakest, type) ? quoted(weakest, type) : unreported(type, weakest);
+    }
+
+    private static ObjectNode unreported(String type, ParsedReport weakest) {
+        Problem problem = weakest.report().problem();
+        String edge = weakest.report().edge() + ": ";
+        ObjectNode condition = problem == null
+                ? Conditions.of(type, false, "Pending", edge + "has not reported this for the current version")
+                : Conditions.of(type, false, problem.reason().word(), edge + problem.message());
+        boolean isKnown = problem != null && problem.reason() != ProblemReason.UNREACHABLE;
+        return isKnown ? condition : condition.put("status", "Unknown");
+    }
+
+    private static boolean has(ParsedReport target, String type) {
+        return Conditions.find(target.status(), type).isObject();
+    }
+
+    private static Optional<ParsedReport> first(List<ParsedReport> targets, String type, String status) {
+        return targets.stream()
+                .filter(target -> Conditions.find(target.status(), type)
+                        .path("status")
+                        .asText()
+                        .equals(status))
+                .findFirst();
+    }
+
+    /** An edge's own condition, with the edge named. Its heartbeats are left out: each would cost a write. */
+    private static ObjectNode quoted(ParsedReport target, String type) {
+        ObjectNode condition = Conditions.find(target.status(), type).deepCopy();
+        condition.remove(List.of("lastHeartbeatTime", "lastProbeTime"));
+        String message = condition.path("message").asText();
+        return condition.put(
+                "message", MessageText.oneLine(target.report().edge() + (message.isEmpty() ? "" : ": " + message)));
+    }
+}

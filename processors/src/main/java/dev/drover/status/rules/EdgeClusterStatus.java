@@ -1,0 +1,143 @@
+package dev.drover.status.rules;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.EdgeHealth;
+import dev.drover.core.HubObject;
+import dev.drover.core.Json;
+import dev.drover.core.Problem;
+import dev.drover.core.ProblemEntry;
+import dev.drover.core.UnsearchedKinds;
+import dev.drover.report.rules.Conditions;
+import dev.drover.report.rules.ListingFailure;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The facts behind an EdgeCluster's status.
+ *
+ * @param copies how many copies it holds or is due
+ * @param isCounted whether that count comes from complete listings, and no policy still has the edge
+ * @param problems what keeps unwanted copies on it
+ */
+public record EdgeClusterStatus(
+        EdgeClusterSpec edge,
+        EdgeHealth health,
+        Optional<ListingFailure> listingFailure,
+        Versions versions,
+        int copies,
+        boolean isCounted,
+        UnsearchedKinds unsearched,
+        Holds holds,
+        List<ProblemEntry> problems) {
+    /** Each is empty before the first contact, and the agent's for a push edge. */
+    public record Versions(String kubernetes, String agent) {}
+
+    /**
+     * What the fleet's safeguards say of the edge.
+     *
+     * @param brake why the brake holds copies there, if it does
+     * @param hasLeft whether it is being unjoined, and its ledger is gone
+     */
+    public record Holds(Optional<String> brake, boolean isHubBehind, boolean hasLeft) {}
+
+    /** Empty while there is nothing new to say, so that a restart or a short silence costs no write. */
+    public Optional<ObjectNode> toStatus(HubObject edgeCluster, Instant now) {
+        ObjectNode previous = edgeCluster.status().tree();
+        boolean wasReady = Conditions.isTrue(Conditions.find(previous, "Ready"));
+        boolean isUnchanged = previous.path("observedGeneration").asLong() == edgeCluster.generation();
+        if (health.is(EdgeHealth.State.UNHEARD) || (health.is(EdgeHealth.State.SILENT) && wasReady && isUnchanged)) {
+            return Optional.empty();
+        }
+        ObjectNode status = Json.object().put("observedGeneration", edgeCluster.generation());
+        putKnown(status, "kubernetesVersion", versions.kubernetes(), previous);
+        if (edge.isPull()) {
+            putKnown(status, "agentVersion", versions.agent(), previous);
+        }
+        boolean wasDrained = isUnchanged && Conditions.isTrue(Conditions.find(previous, "Drained"));
+        ObjectNode drained = drained(wasDrained);
+        Stream.concat(
+                        Stream.of(ready(wasReady), drained, withdrawalHeld(), hubBehind(previous)),
+                        unjoined(drained).stream())
+                .map(condition ->
+                        Conditions.dated(condition, previous, now).put("observedGeneration", edgeCluster.generation()))
+                .forEach(status.putArray("conditions")::add);
+        TopProblems.putInto(status, problems);
+        return Optional.of(status);
+    }
+
+    private static void putKnown(ObjectNode status, String field, String value, JsonNode previous) {
+        String known = value.isEmpty() ? previous.path(field).asText() : value;
+        if (!known.isEmpty()) {
+            status.put(field, known);
+        }
+    }
+
+    /** An edge that was Ready stays so through a short silence, and through one failed listing. */
+    private ObjectNode ready(boolean wasReady) {
+        EdgeHealth shown = health.is(EdgeHealth.State.SILENT) && wasReady ? EdgeHealth.READY : health;
+        boolean isReached = shown.is(EdgeHealth.State.READY);
+        String contact = edge.isPull() && isReached ? "its agent reaches the edge and the hub" : shown.message();
+        return listingFailure
+                .filter(failure -> isReached && (failure.isLasting() || !wasReady))
+                .map(failure -> Conditions.of("Ready", false, ListingFailure.REASON, failure.message()))
+                .orElseGet(() -> Conditions.of("Ready", isReached, shown.reason(), contact));
+    }
+
+    private ObjectNode withdrawalHeld() {
+        return holds.brake()
+                .map(cause -> Conditions.of("WithdrawalHeld", true, "Brake", cause))
+                .orElseGet(() -> Conditions.of("WithdrawalHeld", false, "NotHeld", "the brake holds no copy here"));
+    }
+
+    /** Only the edge's copies can show that the hub is no longer behind. */
+    private ObjectNode hubBehind(JsonNode previous) {
+        boolean wasBehind = Conditions.isTrue(Conditions.find(previous, "HubBehind"));
+        return holds.isHubBehind() || (wasBehind && !health.is(EdgeHealth.State.READY))
+                ? Conditions.of(
+                        "HubBehind",
+                        true,
+                        "HubRestored",
+                        "the edge has changes that the hub no longer knows of, and is left as it is;"
+                                + " bring the hub up to date, then run `drover release`")
+                : Conditions.of("HubBehind", false, "NotBehind", "no copy here is newer than the hub");
+    }
+
+    private Optional<ObjectNode> unjoined(JsonNode drained) {
+        String obstacle = Conditions.isTrue(drained)
+                ? "its ledger has yet to be removed"
+                        + (health.is(EdgeHealth.State.READY) ? "" : ": " + health.message())
+                : drained.path("message").asText();
+        return Optional.of(
+                        holds.hasLeft()
+                                ? Conditions.of(
+                                        "Unjoined", true, "Unjoined", "Drover has no copy and no ledger on the edge")
+                                : Conditions.of("Unjoined", false, "Leaving", obstacle))
+                .filter(condition -> edge.isLeaving());
+    }
+
+    private ObjectNode drained(boolean wasDrained) {
+        if (!edge.isDraining()) {
+            return Conditions.of("Drained", false, "NotDraining", "spec.drain is not set");
+        }
+        Optional<Problem> search = unsearched.problem();
+        if (search.isPresent() && health.is(EdgeHealth.State.READY)) {
+            return Conditions.of("Drained", false, "Unsearched", search.get().message());
+        }
+        // A drained edge is often switched off next. It stays drained.
+        if (copies == 0 && (wasDrained || (isCounted && health.is(EdgeHealth.State.READY)))) {
+            String unseen = unsearched.forbidden().isEmpty()
+                    ? ""
+                    : " of a kind that Drover may list; it was forbidden to search " + unsearched.forbidden();
+            return Conditions.of("Drained", true, "Drained", "the edge holds no copy" + unseen);
+        }
+        if (!health.is(EdgeHealth.State.READY)) {
+            return Conditions.of("Drained", false, "Unreachable", "the edge cannot be drained: " + health.message());
+        }
+        String cause = problems.isEmpty() ? "" : "; " + problems.get(0);
+        return Conditions.of("Drained", false, "Draining", "copies are still being withdrawn" + cause);
+    }
+}

@@ -1,0 +1,49 @@
+package dev.drover.status.rules;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.Json;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The status of any other kind: the fields on which all edges agree. */
+final class GenericStatusAggregator {
+    private static final int MOST_ADDRESSES = 16;
+
+    private GenericStatusAggregator() {}
+
+    static ObjectNode fold(List<ParsedReport> targets) {
+        List<ObjectNode> statuses = targets.stream().map(ParsedReport::status).toList();
+        ObjectNode status = agreed(statuses);
+        Json.remove(status, "/loadBalancer", "ingress");
+        if (!statuses.isEmpty()
+                && statuses.stream()
+                        .noneMatch(each -> each.at("/loadBalancer/ingress").isEmpty())) {
+            Map<String, JsonNode> addresses = new TreeMap<>();
+            statuses.forEach(
+                    each -> each.at("/loadBalancer/ingress").forEach(one -> addresses.put(Json.write(one), one)));
+            status.withObjectProperty("loadBalancer")
+                    .putArray("ingress")
+                    .addAll(addresses.values().stream().limit(MOST_ADDRESSES).toList());
+        }
+        return status;
+    }
+
+    private static ObjectNode agreed(List<? extends JsonNode> objects) {
+        ObjectNode agreed = Json.object();
+        objects.stream().limit(1).flatMap(JsonNode::propertyStream).forEach(field -> {
+            List<JsonNode> values =
+                    objects.stream().map(each -> each.path(field.getKey())).toList();
+            if (values.stream().allMatch(field.getValue()::equals)) {
+                agreed.set(field.getKey(), field.getValue().deepCopy());
+            } else if (values.stream().allMatch(JsonNode::isObject)) {
+                ObjectNode common = agreed(values);
+                if (!common.isEmpty()) {
+                    agreed.set(field.getKey(), common);
+                }
+            }
+        });
+        return agreed;
+    }
+}

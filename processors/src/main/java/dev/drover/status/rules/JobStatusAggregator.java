@@ -1,0 +1,98 @@
+package dev.drover.status.rules;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.Json;
+import dev.drover.report.rules.Conditions;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A Job's status, within what the API server allows: counters never fall, and an end cannot be taken back. */
+final class JobStatusAggregator {
+    private JobStatusAggregator() {}
+
+    /** The hub refuses indexes that only an override made possible, so the second candidate has none. */
+    static List<CanonicalJson> candidates(ObjectNode previous, List<ParsedReport> targets, Instant now) {
+        if (has(previous, "Complete") || has(previous, "Failed")) {
+            return List.of(CanonicalJson.of(previous));
+        }
+        ObjectNode status = fold(previous, targets, now);
+        ObjectNode indexed = GenericStatusAggregator.fold(targets).retain("completedIndexes", "failedIndexes");
+        return Stream.of(indexed.<ObjectNode>setAll(status), status)
+                .map(CanonicalJson::of)
+                .distinct()
+                .toList();
+    }
+
+    private static ObjectNode fold(ObjectNode previous, List<ParsedReport> targets, Instant now) {
+        ObjectNode status = Json.object();
+        long succeeded = targets.stream()
+                .mapToLong(target -> target.count("succeeded"))
+                .min()
+                .orElse(0);
+        long failed = targets.stream()
+                .mapToLong(target -> target.count("failed"))
+                .max()
+                .orElse(0);
+        status.put("succeeded", Math.max(succeeded, previous.path("succeeded").asLong()));
+        status.put("failed", Math.max(failed, previous.path("failed").asLong()));
+        Optional<String> start = Optional.ofNullable(previous.path("startTime").textValue())
+                .or(() -> times(targets, "startTime").min(Comparator.naturalOrder()));
+        start.ifPresent(time -> status.put("startTime", time));
+
+        JsonNode folded = Json.object().set("conditions", ConditionAggregator.fold(targets, previous, now));
+        if (has(folded, "Failed")) {
+            end(status, "FailureTarget", Conditions.find(folded, "Failed"), start.orElse(Conditions.timestamp(now)));
+        } else if (has(folded, "Complete")) {
+            String began = start.orElse(Conditions.timestamp(now));
+            end(status, "SuccessCriteriaMet", Conditions.find(folded, "Complete"), began);
+            Stream.concat(Stream.of(began), times(targets, "completionTime"))
+                    .max(Comparator.naturalOrder())
+                    .ifPresent(time -> status.put("completionTime", time));
+        } else {
+            status.put(
+                    "active",
+                    targets.stream()
+                            .mapToLong(target -> target.count("active"))
+                            .max()
+                            .orElse(0));
+            status.put(
+                    "ready",
+                    targets.stream()
+                            .mapToLong(target -> target.count("ready"))
+                            .min()
+                            .orElse(0));
+            if (has(folded, "Suspended")) { // Never as False, which Argo CD takes for the Job's end.
+                status.putArray("conditions").add(Conditions.find(folded, "Suspended"));
+            }
+            // To kstatus a Job that has started is current, and a start cannot be taken back.
+            start.flatMap(time -> ConditionAggregator.reconciling(targets, previous, now))
+                    .ifPresent(
+                            condition -> status.withArrayProperty("conditions").add(condition));
+        }
+        return status;
+    }
+
+    /** The server takes an end only together with the condition that leads up to it. */
+    private static void end(ObjectNode status, String leadUp, JsonNode end, String startTime) {
+        status.put("startTime", startTime);
+        status.putArray("conditions")
+                .add(end.<ObjectNode>deepCopy().put("type", leadUp))
+                .add(end);
+    }
+
+    private static boolean has(JsonNode status, String type) {
+        return Conditions.isTrue(Conditions.find(status, type));
+    }
+
+    private static Stream<String> times(List<ParsedReport> targets, String field) {
+        return targets.stream()
+                .map(target -> target.status().path(field).textValue())
+                .filter(Objects::nonNull);
+    }
+}

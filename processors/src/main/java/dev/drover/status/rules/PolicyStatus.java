@@ -1,0 +1,115 @@
+package dev.drover.status.rules;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.HubObject;
+import dev.drover.core.MessageText;
+import dev.drover.core.ProblemEntry;
+import dev.drover.core.ProblemReason;
+import dev.drover.report.rules.Conditions;
+import dev.drover.spi.PlacementDecision;
+import dev.drover.spi.PolicySummary;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Puts a policy's summary into Drover's own words, to which a dialect may add. */
+public final class PolicyStatus {
+    /** The reasons for not being ready that may pass with no change to the policy, its objects or an edge's setup. */
+    private static final Set<String> PASSING = Set.of(
+            "Pending",
+            "NoEdges",
+            "NoObjects",
+            ProblemReason.NOT_READY.word(),
+            ProblemReason.UNREACHABLE.word(),
+            ProblemReason.HELD.word());
+
+    private PolicyStatus() {}
+
+    public static ObjectNode of(HubObject policy, PolicySummary summary, Instant now) {
+        ObjectNode previous = policy.status().tree();
+        ObjectNode status = previous.deepCopy().retain("clusters").put("observedGeneration", policy.generation());
+        status.putObject("copies")
+                .put("desired", summary.desired())
+                .put("applied", summary.applied())
+                .put("ready", summary.ready());
+        if (policy.content().tree().path("spec").has("rollout")) {
+            Optional.ofNullable(summary.rollout())
+                    .or(() -> RolloutStatusCodec.read(policy))
+                    .ifPresent(progress -> status.set("rollout", RolloutStatusCodec.of(progress)));
+        }
+        TopProblems.putInto(status, summary.problems());
+        ObjectNode applied = applied(summary);
+        ObjectNode ready = ready(applied, summary.ready(), summary.desired(), leftOut(summary));
+        Stream.concat(Stream.of(applied, ready), forKstatus(ready).stream())
+                .map(condition ->
+                        Conditions.dated(condition, previous, now).put("observedGeneration", policy.generation()))
+                .forEach(status.putArray("conditions")::add);
+        return status;
+    }
+
+    private static String leftOut(PolicySummary summary) {
+        return summary.excused().isEmpty() ? "" : ", leaving out the unreachable " + MessageText.few(summary.excused());
+    }
+
+    private static ObjectNode applied(PolicySummary summary) {
+        ProblemEntry obstacle = summary.obstacle();
+        String counts = summary.applied() + " of " + summary.desired() + " copies are applied" + leftOut(summary);
+        if (summary.choice() instanceof PlacementDecision.Failed failed) {
+            return notApplied("Invalid", failed.reason());
+        }
+        if (summary.choice() instanceof PlacementDecision.Waiting) {
+            return notApplied("Pending", "its edges have not been chosen yet");
+        }
+        if (summary.choice().edges().isEmpty()) {
+            return notApplied(
+                    "NoEdges",
+                    "no edge that matches the selector can take work"
+                            + (summary.objects() == 0 ? ", and no object matches the rules" : ""));
+        }
+        if (obstacle != null) {
+            return notApplied(obstacle.problem().reason().word(), counts + "; " + obstacle);
+        }
+        if (summary.objects() == 0) {
+            return notApplied("NoObjects", "no object matches the rules");
+        }
+        return summary.applied() < summary.desired()
+                ? notApplied("Pending", counts)
+                : Conditions.of("Applied", true, "Applied", counts);
+    }
+
+    private static ObjectNode notApplied(String reason, String message) {
+        return Conditions.of("Applied", false, reason, message);
+    }
+
+    /** The condition Ready, for a status that lacks it or means something else by it. Empty without Applied. */
+    public static Optional<ObjectNode> readiness(JsonNode status) {
+        JsonNode copies = status.path("copies");
+        if (!(Conditions.find(status, "Applied") instanceof ObjectNode applied)) {
+            return Optional.empty();
+        }
+        ObjectNode ready = ready(
+                applied, copies.path("ready").asLong(), copies.path("desired").asLong(), "");
+        return Optional.of(applied.deepCopy().setAll(ready));
+    }
+
+    /** kstatus's Reconciling or Stalled, with the reason and message of Ready. A ready policy has neither. */
+    public static Optional<ObjectNode> forKstatus(JsonNode ready) {
+        String reason = ready.path("reason").asText();
+        String type = PASSING.contains(reason) ? Conditions.RECONCILING : Conditions.STALLED;
+        return Conditions.isTrue(ready)
+                ? Optional.empty()
+                : Optional.of(
+                        Conditions.of(type, true, reason, ready.path("message").asText()));
+    }
+
+    private static ObjectNode ready(ObjectNode applied, long ready, long desired, String remark) {
+        if (!Conditions.isTrue(applied)) {
+            return applied.deepCopy().put("type", "Ready");
+        }
+        boolean isReady = ready == desired;
+        String counts = ready + " of " + desired + " copies are ready" + remark;
+        return Conditions.of("Ready", isReady, isReady ? "Ready" : "NotReady", counts);
+    }
+}

@@ -1,0 +1,122 @@
+package dev.drover.status.rules;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.Json;
+import dev.drover.report.rules.Conditions;
+import java.util.Set;
+
+/** What a CRD demands of a status: the fields that it requires, those that it gives a default, and its conditions. */
+public record StatusSchema(CanonicalJson schema) {
+    public static final StatusSchema NONE = new StatusSchema(CanonicalJson.EMPTY);
+
+    private static final String FREE_FORM = "x-kubernetes-preserve-unknown-fields";
+    private static final Set<String> CONDITION_FIELDS = Set.of("type", "status", "reason", "message", Conditions.SINCE);
+
+    public static StatusSchema of(JsonNode definition, String version) {
+        return definition
+                .at("/spec/versions")
+                .valueStream()
+                .filter(each -> each.path("name").asText().equals(version))
+                .map(each -> new StatusSchema(CanonicalJson.of(outline(statusOf(each)))))
+                .findFirst()
+                .orElse(NONE);
+    }
+
+    /** An object that is free-form as a whole has a free-form status, if the version has a status subresource. */
+    private static JsonNode statusOf(JsonNode version) {
+        JsonNode root = version.at("/schema/openAPIV3Schema");
+        JsonNode status = root.at("/properties/status");
+        boolean isImplied = status.isMissingNode()
+                && root.path(FREE_FORM).asBoolean()
+                && version.path("subresources").has("status");
+        return isImplied ? Json.object().put(FREE_FORM, true) : status;
+    }
+
+    private static ObjectNode outline(JsonNode schema) {
+        ObjectNode outline = Json.object();
+        if (schema instanceof ObjectNode full) {
+            outline.<ObjectNode>setAll(full).retain("type", "required", "default", "enum", FREE_FORM);
+        }
+        if (schema.has("items")) {
+            outline.set("items", outline(schema.path("items")));
+        }
+        schema.path("properties")
+                .properties()
+                .forEach(field ->
+                        outline.withObjectProperty("properties").set(field.getKey(), outline(field.getValue())));
+        return outline;
+    }
+
+    boolean declaresInteger(String field) {
+        return schema.tree()
+                .path("properties")
+                .path(field)
+                .path("type")
+                .asText()
+                .equals("integer");
+    }
+
+    /** Whether the hub would store a condition of this type, with the usual fields or some of them. */
+    boolean takesCondition(String type) {
+        JsonNode status = schema.tree();
+        JsonNode conditions = status.at("/properties/conditions");
+        if (conditions.isMissingNode()) {
+            return status.path(FREE_FORM).asBoolean();
+        }
+        JsonNode item = conditions.path("items");
+        JsonNode types = item.at("/properties/type/enum");
+        return (item.path(FREE_FORM).asBoolean()
+                        || (item.path("properties").has("type")
+                                && item.path("properties").has("status")))
+                && (types.isMissingNode() || Json.strings(types).contains(type))
+                && CONDITION_FIELDS.containsAll(Json.strings(item.path("required")));
+    }
+
+    /** Takes out the fields of a condition that the hub would not store. */
+    ObjectNode pruneCondition(ObjectNode condition) {
+        JsonNode item = schema.tree().at("/properties/conditions/items");
+        return item.isMissingNode() || item.path(FREE_FORM).asBoolean()
+                ? condition
+                : condition.retain(CONDITION_FIELDS.stream()
+                        .filter(item.path("properties")::has)
+                        .toList());
+    }
+
+    /** Adds what the hub would miss, from an edge's status or else as zeros; and what it would add by itself. */
+    void complete(ObjectNode status, JsonNode ofEdge) {
+        if (!status.isEmpty() || !ofEdge.isEmpty()) {
+            complete(status, ofEdge, schema.tree());
+        }
+    }
+
+    private static void complete(ObjectNode value, JsonNode ofEdge, JsonNode schema) {
+        schema.path("properties").properties().forEach(field -> {
+            String name = field.getKey();
+            JsonNode part = field.getValue();
+            boolean isDemanded =
+                    part.has("default") || Json.strings(schema.path("required")).contains(name);
+            if (isDemanded && !value.has(name)) {
+                value.set(name, ofEdge.has(name) ? ofEdge.path(name).deepCopy() : zero(part));
+            }
+            if (value.path(name) instanceof ObjectNode child) {
+                complete(child, ofEdge.path(name), part);
+            }
+        });
+    }
+
+    private static JsonNode zero(JsonNode schema) {
+        if (schema.has("default")) {
+            return schema.path("default");
+        }
+        return switch (schema.path("type").asText()) {
+            case "object" -> Json.object();
+            case "array" -> Json.array();
+            case "string" -> JsonNodeFactory.instance.textNode("");
+            case "boolean" -> JsonNodeFactory.instance.booleanNode(false);
+            default -> JsonNodeFactory.instance.numberNode(0);
+        };
+    }
+}

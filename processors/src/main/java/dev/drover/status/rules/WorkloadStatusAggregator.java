@@ -1,0 +1,99 @@
+package dev.drover.status.rules;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.Json;
+import java.util.Comparator;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/**
+ * The counters of a duplicated workload show its weakest edge, so that 2/2 means 2/2 everywhere. Those of a divided one
+ * show the sum.
+ */
+final class WorkloadStatusAggregator {
+    private static final String UNAVAILABLE = "unavailableReplicas";
+
+    private WorkloadStatusAggregator() {}
+
+    /** For Deployments, StatefulSets, ReplicaSets and ReplicationControllers. The targets come weakest first. */
+    static ObjectNode replicated(String kind, long replicas, List<ParsedReport> targets) {
+        ObjectNode status = Json.object();
+        boolean isDivided = isDivided(targets);
+        for (String counter : goodCounters(kind)) {
+            LongStream counts = scaled(targets, counter, replicas, false);
+            put(status, counter, isDivided ? counts.sum() : counts.min().orElse(0));
+        }
+        // The most, since a total above the updated count is how kubectl knows that old replicas remain.
+        for (String counter : isDivided || StatusAggregator.isWhole(targets)
+                ? List.of(UNAVAILABLE, "replicas")
+                : List.of(UNAVAILABLE)) {
+            LongStream counts = scaled(targets, counter, replicas, true);
+            put(status, counter, isDivided ? counts.sum() : counts.max().orElse(0));
+        }
+        // Likewise, two revisions that differ are how it knows that a StatefulSet is still rolling.
+        targets.stream()
+                .map(ParsedReport::status)
+                .min(Comparator.comparing(each -> each.path("currentRevision").equals(each.path("updateRevision"))))
+                .ifPresent(each -> status.setAll(each.deepCopy().retain("currentRevision", "updateRevision")));
+        return status;
+    }
+
+    /** Adds up the usual counters of any other kind whose replicas are divided. */
+    static ObjectNode summed(ObjectNode status, List<ParsedReport> targets) {
+        if (isDivided(targets)) {
+            Stream.of("replicas", "readyReplicas", "availableReplicas", "updatedReplicas")
+                    .filter(counter -> targets.stream()
+                            .anyMatch(target -> target.status().path(counter).isIntegralNumber()))
+                    .forEach(counter -> status.put(
+                            counter,
+                            scaled(targets, counter, 0, counter.equals("replicas"))
+                                    .sum()));
+        }
+        return status;
+    }
+
+    private static boolean isDivided(List<ParsedReport> targets) {
+        return targets.stream().anyMatch(target -> target.report().share().isPresent());
+    }
+
+    /** Each edge has its own number of nodes, so the counters make sense only together. */
+    static ObjectNode daemonSet(List<ParsedReport> targets) {
+        return StatusAggregator.isWhole(targets)
+                ? targets.get(0).status().deepCopy().without(List.of("conditions", "collisionCount"))
+                : Json.object();
+    }
+
+    /** An edge whose copy has another number of replicas than the hub gave it counts by its share. */
+    private static LongStream scaled(List<ParsedReport> targets, String counter, long whole, boolean roundsUp) {
+        return targets.stream().mapToLong(target -> {
+            OptionalInt share = target.report().share();
+            long replicas = share.isPresent() ? share.getAsInt() : whole;
+            long own = target.report().condition().replicas();
+            long count = target.count(counter);
+            if (own == replicas || !target.report().isCurrent()) {
+                return count;
+            }
+            if (own == 0) { // It was asked for nothing, and has all of that.
+                return counter.equals(UNAVAILABLE) ? 0 : replicas;
+            }
+            return (count * replicas + (roundsUp ? own - 1 : 0)) / own;
+        });
+    }
+
+    private static List<String> goodCounters(String kind) {
+        return switch (kind) {
+            case "Deployment.apps" -> List.of("readyReplicas", "availableReplicas", "updatedReplicas");
+            case "StatefulSet.apps" ->
+                List.of("readyReplicas", "availableReplicas", "updatedReplicas", "currentReplicas");
+            default -> List.of("readyReplicas", "availableReplicas", "fullyLabeledReplicas");
+        };
+    }
+
+    private static void put(ObjectNode status, String counter, long count) {
+        if (count != 0) {
+            status.put(counter, count);
+        }
+    }
+}

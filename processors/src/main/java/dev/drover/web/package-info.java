@@ -1,2 +1,0 @@
-/** The HTTP endpoints, and the fleet page. */
-package dev.drover.web;

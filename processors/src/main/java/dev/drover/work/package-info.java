@@ -1,2 +1,0 @@
-/** The keyed queue behind the {@code work:} and {@code watch:} endpoints. */
-package dev.drover.work;

@@ -1,0 +1,72 @@
+package dev.drover.delivery.rules;
+
+import static dev.drover.Fixtures.key;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.drover.Fixtures;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.copy.DeletionPolicy;
+import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.JobRun;
+import dev.drover.core.copy.ObservedCopy;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ExpiredHookTest {
+    private static final String ID = "Job.batch/shop/wipe";
+    private static final String UID = Fixtures.ORIGIN.uid();
+    private static final Action SKIPPED = new Action.Right(null);
+
+    private final PlannerCaseBuilder hook = new PlannerCaseBuilder(ID).noting(PlannerInput.Note.EXPIRED_HOOK);
+
+    private static ObservedCopy copyOf(String sourceUid) {
+        ObservedCopy.Shape shape = new ObservedCopy.Shape("", "h", DeletionPolicy.DELETE, CanonicalJson.EMPTY, false);
+        return new ObservedCopy(
+                key(ID),
+                "",
+                shape,
+                List.of(),
+                ObservedCopy.Condition.NONE,
+                new ObservedCopy.Stamp(0, sourceUid, Fixtures.TAGS),
+                0);
+    }
+
+    @Test
+    void aPushEdgeThatNeverHadItNeedsNothing() {
+        assertThat(hook.decide()).isEqualTo(SKIPPED);
+        assertThat(hook.noting(PlannerInput.Note.INTENT_NOTED).decide()).isEqualTo(SKIPPED);
+        assertThat(hook.run("earlier", "{}").decide()).isEqualTo(SKIPPED);
+    }
+
+    @Test
+    void aPushEdgeThatHadItKeepsItsOwnResult() {
+        assertThat(hook.run(UID, "{}").after(new RequestOutcome.Absent()).decide())
+                .isInstanceOf(Action.Rest.class);
+    }
+
+    @Test
+    void aPullEdgeGetsItOnlyIfItHasHadIt() {
+        DesiredState.Put put = hook.put();
+        assertThat(PullActionPlanner.skipExpiredHook(put, null, null)).contains(SKIPPED);
+        assertThat(PullActionPlanner.skipExpiredHook(put, null, new JobRun("earlier", CanonicalJson.EMPTY)))
+                .contains(SKIPPED);
+        assertThat(PullActionPlanner.skipExpiredHook(put, null, new JobRun(UID, CanonicalJson.EMPTY)))
+                .isEmpty();
+        assertThat(PullActionPlanner.skipExpiredHook(put, copyOf(UID), null)).isEmpty();
+        assertThat(PullActionPlanner.skipExpiredHook(new DesiredState.Remove(false), null, null))
+                .isEmpty();
+    }
+
+    @Test
+    void theCopyOfAnEarlierJobLeavesAPullEdgeUnlessItIsHeld() {
+        ObservedCopy earlier = copyOf("earlier");
+        assertThat(PullActionPlanner.skipExpiredHook(hook.put(), earlier, null))
+                .containsInstanceOf(Action.Delete.class);
+        assertThat(PullActionPlanner.skipExpiredHook(
+                        new DesiredState.Hold(hook.put(), "it is suspended", false), earlier, null))
+                .containsInstanceOf(Action.Rest.class);
+        assertThat(PullActionPlanner.skipExpiredHook(
+                        hook.terms(DeletionPolicy.DELETE, true).put(), earlier, null))
+                .containsInstanceOf(Action.Rest.class);
+    }
+}

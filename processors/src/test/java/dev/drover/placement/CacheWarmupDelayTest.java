@@ -1,0 +1,75 @@
+package dev.drover.placement;
+
+import static dev.drover.Fixtures.CONFIG_MAP;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.drover.Fixtures;
+import dev.drover.core.CopyKey;
+import dev.drover.core.EdgeHealth;
+import dev.drover.core.Kind;
+import dev.drover.safety.rules.DeletionBrake;
+import dev.drover.spi.DialectSet;
+import dev.drover.state.CacheSyncState;
+import dev.drover.state.EdgeState;
+import dev.drover.state.Store;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+class CacheWarmupDelayTest {
+    private long now;
+    private final Store store =
+            new Store("hub-1", new Store.Caution(false, DeletionBrake.Limits.OFF), DialectSet.builtIn(), () -> now);
+    private final CacheWarmupDelay warmupDelay = new CacheWarmupDelay(store);
+
+    private void open(String edge) {
+        store.edges()
+                .update(
+                        edge,
+                        state -> state.with(Fixtures.catalog(Fixtures.resource(CONFIG_MAP, true)), "v1")
+                                .with(EdgeHealth.READY)
+                                .connected(true));
+    }
+
+    private void list(CacheSyncState listing) {
+        store.edges().update("a", state -> state.with(CONFIG_MAP, new EdgeState.Watched("v1", false, listing)));
+    }
+
+    private Duration delayOf(String edge, String id) {
+        return warmupDelay.delayOf(new CopyKey(edge, Fixtures.key(id)));
+    }
+
+    @Test
+    void oneCopyForEachEdgeAsksForANewKindAndTheOthersWaitForItsListing() {
+        open("a");
+        open("b");
+        assertThat(delayOf("a", "ConfigMap/shop/one")).isZero();
+        assertThat(delayOf("a", "ConfigMap/shop/two")).isPositive();
+        assertThat(delayOf("b", "ConfigMap/shop/two")).isZero();
+        list(CacheSyncState.PENDING);
+        assertThat(delayOf("a", "ConfigMap/shop/one")).isPositive();
+        list(CacheSyncState.COMPLETE);
+        assertThat(delayOf("a", "ConfigMap/shop/two")).isZero();
+    }
+
+    @Test
+    void anotherGoesIfTheFirstHasAchievedNothing() {
+        open("a");
+        delayOf("a", "ConfigMap/shop/one");
+        now = Duration.ofSeconds(11).toNanos();
+        assertThat(delayOf("a", "ConfigMap/shop/two")).isZero();
+    }
+
+    @Test
+    void copiesOfAKindThatTheEdgeLacksAllGoToReportIt() {
+        open("a");
+        assertThat(delayOf("a", "Deployment.apps/shop/one")).isZero();
+        assertThat(delayOf("a", "Deployment.apps/shop/two")).isZero();
+    }
+
+    @Test
+    void anEdgeThatIsUnheardOfIsWaitedForOnlyIfItHasJoined() {
+        assertThat(delayOf("a", "ConfigMap/shop/one")).isZero();
+        store.hub().put(Fixtures.hubObject(Kind.EDGE + "//a", "{}"));
+        assertThat(delayOf("a", "ConfigMap/shop/one")).isPositive();
+    }
+}

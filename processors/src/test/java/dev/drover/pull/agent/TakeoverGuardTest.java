@@ -1,0 +1,61 @@
+package dev.drover.pull.agent;
+
+import static dev.drover.Fixtures.yaml;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.drover.ledger.AgentOwnershipCodec;
+import dev.drover.ledger.Ledger;
+import dev.drover.pull.format.MailboxIndex;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class TakeoverGuardTest {
+    private final TakeoverGuard takeoverGuard = new TakeoverGuard();
+
+    private static Ledger ledger(String version, Map<String, String> notes) {
+        return new Ledger("ledger-hub-1", version, "a", Map.of(), notes);
+    }
+
+    private static Ledger takenOverAt(String version) {
+        return AgentOwnershipCodec.dismiss(ledger(version, Map.of("agent", "serving")));
+    }
+
+    private void hear(long count, long serial) {
+        takeoverGuard.hear(
+                MailboxIndex.read(yaml("{format: 1, hub: hub-1, count: %d, serial: %d}".formatted(count, serial)))
+                        .orElseThrow());
+    }
+
+    @Test
+    void pushWritesOnlyToALedgerThatAnAgentHasClaimed() {
+        Ledger unclaimed = ledger("7", Map.of());
+        assertThat(AgentOwnershipCodec.dismiss(unclaimed)).isEqualTo(unclaimed);
+
+        Ledger dismissed =
+                AgentOwnershipCodec.dismiss(takeoverGuard.sign(unclaimed).orElseThrow());
+        assertThat(dismissed.notes()).isEqualTo(Map.of("agent", "dismissed at 7"));
+        assertThat(AgentOwnershipCodec.dismiss(ledger("8", dismissed.notes())).notes())
+                .isEqualTo(dismissed.notes());
+    }
+
+    @Test
+    void aDismissalOutlastsTheLedgerAndTheMailboxThatWasLeftBehind() {
+        assertThat(takeoverGuard.sign(takenOverAt("7"))).isEmpty();
+        hear(5, 3);
+        hear(5, 3);
+        hear(4, 9);
+        assertThat(takeoverGuard.bar()).contains(new TakeoverGuard.Bar(5, 4));
+        assertThat(takeoverGuard.sign(Ledger.blank("ledger-hub-1"))).isEmpty();
+    }
+
+    @Test
+    void aLaterIndexOverrulesThatDismissalAndNotTheNext() {
+        takeoverGuard.sign(takenOverAt("7"));
+        hear(5, 3);
+        hear(5, 4);
+        assertThat(takeoverGuard.sign(takenOverAt("7")).orElseThrow().note("agent"))
+                .isEqualTo("serving");
+        assertThat(takeoverGuard.bar()).isEmpty();
+        assertThat(takeoverGuard.sign(takenOverAt("9"))).isEmpty();
+    }
+}

@@ -1,0 +1,144 @@
+package dev.drover.pull.format;
+
+import static dev.drover.Fixtures.ORIGIN;
+import static dev.drover.Fixtures.object;
+import static dev.drover.Fixtures.put;
+import static dev.drover.pull.format.WorkManifestFixtures.order;
+import static dev.drover.pull.format.WorkManifestFixtures.seen;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.drover.Fixtures;
+import dev.drover.core.Problem;
+import dev.drover.core.ProblemReason;
+import dev.drover.core.copy.DeletionPolicy;
+import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.SyncOptions;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+class MailboxEntryTest {
+    private static final DesiredState.Put RED = order("settings", "red");
+    private static final DesiredState.Put BLUE = order("settings", "blue");
+    private static final DesiredState.Put ORPHAN = put(
+            object("ConfigMap/shop/settings", "data: {colour: blue}"),
+            new SyncOptions(false, DeletionPolicy.ORPHAN, false, false));
+    private static final DesiredState.Remove REMOVE = new DesiredState.Remove(false);
+    private static final DesiredState DOUBT =
+            new DesiredState.Keep(new Problem(ProblemReason.RENDER_FAILED, "a patch fails"));
+    private static final DesiredState NO_WORD = new DesiredState.Keep(null);
+
+    private boolean isRead = true;
+    private boolean isCleared;
+
+    /** The edge holds the red copy throughout. */
+    private MailboxEntry after(DesiredState... orders) {
+        MailboxEntry entry = MailboxEntry.NONE;
+        for (DesiredState desired : orders) {
+            WorkManifest ordered = desired.intent() instanceof DesiredState.Put put ? WorkManifest.of(put) : null;
+            entry = entry.after(
+                    desired,
+                    new MailboxEntry.Facts(
+                            ordered,
+                            seen(RED, DeletionPolicy.DELETE),
+                            desired.intent().equals(RED),
+                            isRead,
+                            isCleared,
+                            false));
+        }
+        return entry;
+    }
+
+    private static DesiredState suspended(DesiredState desired) {
+        return new DesiredState.Hold(desired, "it is suspended", true);
+    }
+
+    private static DesiredState inLaterWave(DesiredState desired, String cause) {
+        return new DesiredState.Hold(
+                desired, cause, true, true, cause.isEmpty() ? Set.of() : Set.copyOf(ORIGIN.policies()));
+    }
+
+    @Test
+    void doubtKeepsTheLastLetterAndAWaitChangesNothing() {
+        assertThat(after(RED, DOUBT)).isEqualTo(new MailboxEntry(WorkManifest.of(RED), true, null, null, Set.of()));
+        assertThat(after(RED, NO_WORD)).isEqualTo(after(RED));
+        assertThat(after(RED, inLaterWave(BLUE, ""))).isEqualTo(after(RED));
+        assertThat(after(RED, DOUBT, BLUE)).isEqualTo(after(BLUE));
+    }
+
+    @Test
+    void aHeldChangeStaysOutOfTheMailboxAndOnlyItsRuleGoes() {
+        assertThat(after(RED, suspended(ORPHAN)))
+                .isEqualTo(new MailboxEntry(
+                        WorkManifest.of(RED),
+                        true,
+                        null,
+                        new MailboxIndex.Rule(DeletionPolicy.ORPHAN, ORIGIN.policies()),
+                        Set.of()));
+        assertThat(after(RED, new DesiredState.Hold(ORPHAN, "the hub is behind", false))
+                        .rule())
+                .isNull();
+    }
+
+    @Test
+    void aRuleStaysWhileTheAgentObeysALetterThatWouldUndoIt() {
+        MailboxIndex.Rule delete = new MailboxIndex.Rule(DeletionPolicy.DELETE, ORIGIN.policies());
+
+        assertThat(after(ORPHAN, inLaterWave(BLUE, "")))
+                .isEqualTo(new MailboxEntry(WorkManifest.of(ORPHAN), false, null, delete, Set.of()));
+        assertThat(after(ORPHAN, inLaterWave(BLUE, "waits")).rule())
+                .as("a letter that is kept writes nothing")
+                .isNull();
+    }
+
+    @Test
+    void aRuleStaysWhileTheAgentObeysALetterOfAPolicyThatNoLongerWantsTheCopy() {
+        DesiredState.Origin former =
+                new DesiredState.Origin("u", List.of(Fixtures.key("Propagation.drover.dev//former")), false);
+        DesiredState.Put earlier = new DesiredState.Put(RED.body(), RED.hash(), RED.terms(), former, "v1", false, true);
+
+        assertThat(after(earlier, inLaterWave(BLUE, "")).rule())
+                .isEqualTo(new MailboxIndex.Rule(DeletionPolicy.DELETE, ORIGIN.policies()));
+        assertThat(after(RED, inLaterWave(BLUE, "")).rule()).isNull();
+    }
+
+    @Test
+    void aCopyThatIsRightGetsItsPresentLetterBeforeTheRolloutHasAnswered() {
+        assertThat(after(ORPHAN, inLaterWave(RED, ""))).isEqualTo(after(RED));
+    }
+
+    @Test
+    void aRebuiltMailboxGetsAHeldLetterOnlyIfTheEdgeHasThatCopy() {
+        assertThat(after(suspended(RED)).letter()).isEqualTo(WorkManifest.of(RED));
+        assertThat(after(suspended(BLUE)).letter()).isNull();
+    }
+
+    @Test
+    void aRolloutStallsAnEdgeOnlyWhileItHoldsAChangeBack() {
+        assertThat(after(RED, inLaterWave(BLUE, "waits")).stalls()).containsExactlyElementsOf(ORIGIN.policies());
+        assertThat(after(RED, inLaterWave(REMOVE, "waits")).stalls()).containsExactlyElementsOf(ORIGIN.policies());
+        assertThat(after(RED, inLaterWave(BLUE, "waits"), inLaterWave(RED, "waits")))
+                .isEqualTo(after(RED));
+    }
+
+    @Test
+    void aRemovalStandsUntilSomethingSpeaksForTheCopy() {
+        isCleared = true;
+        assertThat(after(RED, REMOVE, DOUBT).removal()).isEqualTo(REMOVE);
+        isCleared = false; // The brake has engaged, or the verdict is in doubt.
+        assertThat(List.of(DOUBT, RED, suspended(REMOVE), inLaterWave(RED, "")))
+                .allSatisfy(desired ->
+                        assertThat(after(RED, REMOVE, desired).removal()).isNull());
+    }
+
+    @Test
+    void anOrphanRuleThatTheAgentMissedStillSpares() {
+        assertThat(after(RED, suspended(ORPHAN), REMOVE, REMOVE).removal().isSpared())
+                .isTrue();
+        assertThat(after(ORPHAN, REMOVE).removal().isSpared())
+                .as("the copy's own record decides")
+                .isFalse();
+        isRead = false;
+        assertThat(after(ORPHAN, REMOVE).removal().isSpared()).isTrue();
+    }
+}

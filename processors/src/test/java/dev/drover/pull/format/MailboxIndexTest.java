@@ -1,0 +1,118 @@
+package dev.drover.pull.format;
+
+import static dev.drover.Fixtures.key;
+import static dev.drover.Fixtures.yaml;
+import static dev.drover.pull.format.WorkManifestFixtures.letter;
+import static dev.drover.pull.format.WorkManifestFixtures.work;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.EdgeHealth;
+import dev.drover.core.Json;
+import dev.drover.core.copy.DesiredState;
+import dev.drover.pull.cache.ObservedMailbox;
+import dev.drover.pull.hub.DesiredMailbox;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class MailboxIndexTest {
+    private static final String FIRST_FORMAT = """
+            format: 1
+            hub: hub-1
+            cluster: uid
+            count: 1800000000000
+            serial: 3
+            gaps: [[5, 1800000000000]]
+            unreachableAfterSeconds: 20
+            concurrency: 2
+            requestsPerSecond: 3
+            leaving: true
+            succeeds: old-name
+            deadJobs: [job-uid]
+            works: [{name: copies-1, hash: %s, keep: [1]}]
+            withdraw: [ConfigMap/shop/gone]
+            release: [Secret/shop/spared]
+            rules: {ConfigMap/shop/held: {removal: Orphan, policies: [Propagation.drover.dev//p]}}
+            """;
+
+    private final ManifestWork work = work(List.of(letter("free", "red"), letter("held", "red")), Json.object());
+    private final ObjectNode spec = yaml(FIRST_FORMAT.formatted("'" + work.hash() + "'"));
+
+    private ObservedMailbox mailbox(ManifestWork... works) {
+        return new ObservedMailbox(
+                Stream.of(works).collect(Collectors.toMap(ManifestWork::name, each -> each)),
+                MailboxIndex.Stored.read(Json.object().set("spec", spec)));
+    }
+
+    @Test
+    void theFirstFormatIsReadAndWrittenWhole() {
+        MailboxIndex index = MailboxIndex.read(spec).orElseThrow();
+        assertThat(Json.write(index.spec())).isEqualTo(Json.write(spec));
+        assertThat(index.removals())
+                .isEqualTo(Map.of(
+                        key("ConfigMap/shop/gone"),
+                        new DesiredState.Remove(false),
+                        key("Secret/shop/spared"),
+                        new DesiredState.Remove(true)));
+        assertThat(mailbox(work).whole().orElseThrow().kept()).containsExactly(key("ConfigMap/shop/held"));
+    }
+
+    @Test
+    void aMailboxIsWholeOnlyWithEveryWorkAsTheIndexHasIt() {
+        assertThat(mailbox().whole()).isEmpty();
+        assertThat(mailbox(work(List.of(letter("free", "blue"), letter("held", "red")), Json.object()))
+                        .whole())
+                .isEmpty();
+        assertThat(new ObservedMailbox(Map.of(work.name(), work), null).whole()).isEmpty();
+    }
+
+    @Test
+    void anIndexIsBehindALaterCountALostOneAndALaterWriteOfItsOwn() {
+        MailboxIndex index = MailboxIndex.read(spec).orElseThrow();
+        long count = index.count().value();
+        assertThat(List.of(index.isBehind(count + 1, 0), index.isBehind(6, 0), index.isBehind(count, 4)))
+                .containsOnly(true);
+        assertThat(List.of(index.isBehind(5, 9), index.isBehind(count, 3))).containsOnly(false);
+    }
+
+    @Test
+    void noOrderIsTakenOverFromAnIndexThatIsRefusedOrLeftOver() {
+        MailboxIndex index = MailboxIndex.read(spec).orElseThrow();
+        DesiredMailbox trusting = new DesiredMailbox("a");
+        trusting.takeOver(mailbox(work), index, noteOf(index, 3));
+        assertThat(trusting.of(key("ConfigMap/shop/free")).isKept()).isFalse();
+        assertThat(trusting.of(key("ConfigMap/shop/gone")).removal()).isNotNull();
+
+        DesiredMailbox wary = new DesiredMailbox("a");
+        wary.takeOver(mailbox(work), index, noteOf(index, 4));
+        assertThat(wary.postings.values())
+                .hasSize(2)
+                .allMatch(entry -> entry.isKept() && entry.removal() == null && entry.rule() == null);
+
+        DesiredMailbox switched = new DesiredMailbox("a");
+        switched.wasPushed = true;
+        switched.takeOver(mailbox(work), index, noteOf(index, 3));
+        assertThat(switched.postings).isEqualTo(wary.postings);
+    }
+
+    private static AgentHeartbeat noteOf(MailboxIndex index, long serial) {
+        AgentHeartbeat.Identity identity = new AgentHeartbeat.Identity("", "", index.hub(), "", "");
+        return new AgentHeartbeat(
+                identity,
+                EdgeHealth.READY,
+                index.count().value(),
+                serial,
+                false,
+                Map.of(),
+                AgentHeartbeat.Account.NONE);
+    }
+
+    @Test
+    void anotherFormatIsDoubt() {
+        spec.put("format", 2);
+        assertThat(mailbox(work).whole()).isEmpty();
+    }
+}

@@ -1,0 +1,65 @@
+package dev.drover.pull.format;
+
+import static dev.drover.Fixtures.REFUSE;
+import static dev.drover.Fixtures.object;
+import static dev.drover.Fixtures.put;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.Fixtures;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.Json;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.copy.DeletionPolicy;
+import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.ObservedCopy;
+import dev.drover.edge.watch.ValueInterner;
+import dev.drover.kube.http.ApiRequest;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Builds letters, and what the hub and an agent make of them. */
+public final class WorkManifestFixtures {
+    private WorkManifestFixtures() {}
+
+    static DesiredState.Put order(String name, String colour) {
+        return put(object("ConfigMap/shop/" + name, "data: {colour: '" + colour + "'}"), REFUSE);
+    }
+
+    public static WorkManifest letter(String name, String colour) {
+        return WorkManifest.of(order(name, colour));
+    }
+
+    static ObservedCopy seen(DesiredState.Put put, DeletionPolicy removal) {
+        return new ObservedCopy(
+                ObjectKey.of(put.body().tree()),
+                "",
+                new ObservedCopy.Shape("", put.hash(), removal, CanonicalJson.EMPTY, false),
+                List.of(),
+                new ObservedCopy.Condition(CanonicalJson.EMPTY, 0, true, null),
+                new ObservedCopy.Stamp(0, "", Fixtures.TAGS),
+                0);
+    }
+
+    static AgentCopyStatus met(WorkManifest manifest) {
+        return new AgentCopyStatus(
+                manifest.key(), manifest.seal(), true, null, seen(manifest.put(), DeletionPolicy.DELETE), null, "");
+    }
+
+    /** As it is read from the hub, with this status. */
+    static ManifestWork work(List<WorkManifest> letters, JsonNode status) {
+        ObjectNode object = object("ManifestWork.work.open-cluster-management.io/drover-edge-a/copies-1", "{}");
+        object.set("spec", ManifestWork.spec(letters));
+        return ManifestWork.read(object.set("status", status), null, new ValueInterner());
+    }
+
+    static ObjectNode status(List<WorkManifest> letters, AgentCopyStatus... receipts) {
+        Map<ObjectKey, AgentCopyStatus> all =
+                Stream.of(receipts).collect(Collectors.toMap(AgentCopyStatus::key, each -> each));
+        ApiRequest request = ManifestWorkStatusCodec.write("a", work(letters, Json.object()), all, Instant.EPOCH);
+        return (ObjectNode) Json.parse(request.body()).path("status");
+    }
+}

@@ -1,0 +1,37 @@
+package dev.drover.state;
+
+import static dev.drover.Fixtures.key;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.drover.core.CopyKey;
+import dev.drover.core.ObjectKey;
+import org.junit.jupiter.api.Test;
+
+class CopyIndexTest {
+    private static final ObjectKey SOURCE = key("ConfigMap/shop/settings");
+    private static final CopyKey RENAMED = new CopyKey("a", key("ConfigMap/other/settings"));
+
+    private final CopyIndex copies = new CopyIndex();
+
+    @Test
+    void aRenamedCopyAndItsNamespaceKeepTheirHubObjectsWithoutARecord() {
+        copies.assign(RENAMED, SOURCE);
+        assertThat(copies.forgetIf(RENAMED, copy -> true)).isTrue();
+
+        assertThat(copies.track(RENAMED).source()).isEqualTo(SOURCE);
+        assertThat(copies.track(RENAMED.namespace()).source()).isEqualTo(key("Namespace//shop"));
+        assertThat(copies.sourceOf(new CopyKey("b", RENAMED.object()))).isEqualTo(RENAMED.object());
+    }
+
+    @Test
+    void aTargetOutranksWhatItsMarksSayAndThoseSpeakForNoOtherCopy() {
+        ObjectKey claimed = key("ConfigMap/wrong/settings");
+        copies.track(RENAMED, claimed);
+        assertThat(copies.sourceOf(RENAMED.namespace())).isEqualTo(key("Namespace//other"));
+
+        copies.assign(RENAMED, SOURCE);
+
+        assertThat(copies.of(SOURCE)).containsExactly(RENAMED);
+        assertThat(copies.of(claimed)).isEmpty();
+    }
+}

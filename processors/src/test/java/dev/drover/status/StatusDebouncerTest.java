@@ -1,0 +1,53 @@
+package dev.drover.status;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.safety.rules.DeletionBrake;
+import dev.drover.spi.DialectSet;
+import dev.drover.state.CacheSyncState;
+import dev.drover.state.Store;
+import java.time.Duration;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class StatusDebouncerTest {
+    private static final ObjectKey KEY = ObjectKey.ofNamespace("shop");
+
+    private long now;
+    private final Store store =
+            new Store("hub-1", new Store.Caution(false, DeletionBrake.Limits.OFF), DialectSet.builtIn(), () -> now);
+    private final StatusDebouncer debouncer = new StatusDebouncer(store, Duration.ofSeconds(20));
+
+    private boolean lastsAt(int second, boolean isListing) {
+        now = Duration.ofSeconds(second).toNanos();
+        return debouncer.lasts(KEY, isListing);
+    }
+
+    @Test
+    void aChangeIsWaitedForThroughTheStartAndThenForAMoment() {
+        assertThat(lastsAt(0, false) && lastsAt(21, false)).isTrue();
+        assertThat(lastsAt(22, false)).isFalse();
+        debouncer.forget(KEY);
+        assertThat(lastsAt(30, false)).isTrue();
+        assertThat(lastsAt(32, false)).isFalse();
+    }
+
+    @Test
+    void aStatusThatIsKnownToBeWrongWaitsOnlyForAMomentThroughTheStart() {
+        store.hub().dialects().steeringKinds().forEach(kind -> store.hub().setListing(kind, CacheSyncState.COMPLETE));
+        store.hub().setListing(Kind.DEFINITION, CacheSyncState.COMPLETE);
+        assertThat(debouncer.lasts(KEY, true, Stream.empty(), () -> true)).isTrue();
+        now = Duration.ofSeconds(2).toNanos();
+        assertThat(debouncer.lasts(KEY, true, Stream.empty(), () -> true)).isFalse();
+        assertThat(debouncer.lasts(KEY, true, Stream.empty(), () -> false)).isTrue();
+    }
+
+    @Test
+    void aSlowFirstListingIsWaitedForButNotForEver() {
+        assertThat(lastsAt(0, true) && lastsAt(60, true) && lastsAt(69, false)).isTrue();
+        assertThat(lastsAt(70, false)).isFalse();
+        assertThat(lastsAt(120, true)).isFalse();
+    }
+}

@@ -1,0 +1,41 @@
+package dev.drover.status;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.drover.Fixtures;
+import dev.drover.core.HubObject;
+import dev.drover.core.Kind;
+import dev.drover.rollout.RolloutGate;
+import dev.drover.safety.rules.DeletionBrake;
+import dev.drover.spi.DialectSet;
+import dev.drover.state.CacheSyncState;
+import dev.drover.state.Store;
+import java.time.Clock;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+class StatusReconcilerTest {
+    private final Store store = new Store(
+            Fixtures.HUB_ID, new Store.Caution(false, DeletionBrake.Limits.OFF), DialectSet.builtIn(), () -> 0);
+    private final StatusReconciler desk = new StatusReconciler(
+            store,
+            null,
+            null,
+            new PodDiagnosisCache(),
+            new RolloutGate(store),
+            Clock.systemUTC(),
+            Duration.ZERO,
+            manager -> false);
+
+    @Test
+    void aStatusOfDroversWithoutASubresourceWaitsUntilTheCustomKindsAreKnown() {
+        HubObject widget = Fixtures.hubObject("Widget.example.com/shop/w", """
+                metadata: {managedFields: [{manager: drover, fieldsV1: {'f:status': {'f:phase': {}}}}]}
+                status: {phase: Up}""");
+        store.hub().put(widget);
+        assertThat(desk.decide(widget.key())).isEqualTo(new StatusReconciler.Decision.Wait());
+
+        store.hub().setListing(Kind.DEFINITION, CacheSyncState.COMPLETE);
+        assertThat(desk.decide(widget.key())).isEqualTo(new StatusReconciler.Decision.None());
+    }
+}

@@ -1,0 +1,164 @@
+package dev.drover.routes.support;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.CopyKey;
+import dev.drover.core.DroverException;
+import dev.drover.core.EdgeHealth;
+import dev.drover.core.Json;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.delivery.EdgeWriter;
+import dev.drover.delivery.rules.Action;
+import dev.drover.delivery.rules.RequestOutcome;
+import dev.drover.edge.watch.EdgeEventHandler;
+import dev.drover.edge.watch.ValueInterner;
+import dev.drover.ledger.Ledger;
+import dev.drover.state.ChangeEvent;
+import dev.drover.state.Store;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+
+/**
+ * Edges that are a map, always connected and fully listed. They record each write that they are sent. A copy whose
+ * colour is {@code broken} is not ready.
+ */
+public final class MemoryEdges implements EdgeWriter {
+    /** As in {@code Create ConfigMap shop/settings on a}. */
+    public final List<String> writes = new CopyOnWriteArrayList<>();
+
+    /** An edge that is in here gives this answer to every call, and does nothing. */
+    public final Map<String, CompletableFuture<RequestOutcome>> faults = new ConcurrentHashMap<>();
+
+    /** The edge of each call that met a fault. */
+    public final List<String> faulted = new CopyOnWriteArrayList<>();
+
+    /** The hub's count in each edge's ledger. */
+    public final Map<String, Long> ledgerCounts = new ConcurrentHashMap<>();
+
+    public volatile boolean refusesLedgerWrites;
+
+    private final Store store;
+    private final Map<CopyKey, ObjectNode> objects = new HashMap<>();
+    private final ValueInterner interner = new ValueInterner();
+    private int version;
+
+    MemoryEdges(Store store) {
+        this.store = store;
+    }
+
+    void connect(String edge) {
+        store.edges()
+                .update(
+                        edge,
+                        state -> state.with(MemoryHub.CATALOG, "v1")
+                                .with(EdgeHealth.READY)
+                                .connected(true));
+        MemoryHub.CATALOG
+                .resources()
+                .keySet()
+                .forEach(kind -> intake(edge, kind).listed(Set.of()));
+    }
+
+    public EdgeEventHandler intake(String edge, Kind kind) {
+        return new EdgeEventHandler(
+                store, new ChangeEvent.EdgeKind(edge, kind), new Ledger.Entry("v1", false), interner);
+    }
+
+    /** A missing node if the edge has no such object. */
+    public synchronized JsonNode get(String edge, String id) {
+        ObjectNode object = objects.get(new CopyKey(edge, MemoryHub.key(id)));
+        return object == null ? MissingNode.getInstance() : object.deepCopy();
+    }
+
+    /** Changes an object as someone on the edge would. */
+    public synchronized void edit(String edge, String id, Consumer<ObjectNode> change) {
+        CopyKey key = new CopyKey(edge, MemoryHub.key(id));
+        change.accept(objects.get(key));
+        announce(key);
+    }
+
+    /** Adds an object as if it had been there since before the start. */
+    public synchronized void plant(String edge, ObjectNode object) {
+        apply(new CopyKey(edge, ObjectKey.of(object)), object);
+    }
+
+    @Override
+    public synchronized CompletableFuture<RequestOutcome> perform(CopyKey key, Action.Call call, Duration timeout) {
+        CompletableFuture<RequestOutcome> fault = faults.get(key.edge());
+        if (fault == null) {
+            return CompletableFuture.completedFuture(perform(key, call));
+        }
+        faulted.add(key.edge());
+        return fault;
+    }
+
+    @Override
+    public CompletableFuture<Void> recordCount(String edge) {
+        if (refusesLedgerWrites) {
+            return CompletableFuture.failedFuture(new DroverException("the edge said no"));
+        }
+        ledgerCounts.put(edge, store.counter().value());
+        return CompletableFuture.completedFuture(null);
+    }
+
+    private RequestOutcome perform(CopyKey key, Action.Call call) {
+        if (call instanceof Action.Inspect) {
+            return objects.containsKey(key)
+                    ? new RequestOutcome.Found(CanonicalJson.of(objects.get(key)))
+                    : new RequestOutcome.Absent();
+        }
+        if (call instanceof Action.Survey) {
+            return new RequestOutcome.Surveyed(List.of());
+        }
+        writes.add(call.getClass().getSimpleName() + " " + key);
+        if (call instanceof Action.Create create) {
+            apply(key, create.put().stamped(store.counter().value()));
+        } else if (call instanceof Action.Update update) {
+            apply(key, update.put().stamped(store.counter().value()));
+        } else if (call instanceof Action.Mark mark) {
+            ((ObjectNode) objects.get(key).at("/metadata/annotations"))
+                    .setAll(mark.put().records(store.counter().value()));
+            announce(key);
+        } else {
+            objects.remove(key);
+            intake(key.edge(), key.object().kind()).gone(key.object());
+            return new RequestOutcome.Written(0);
+        }
+        return new RequestOutcome.Written(version);
+    }
+
+    private void apply(CopyKey key, ObjectNode body) {
+        ObjectNode entry = MemoryHub.yaml("{manager: drover, operation: Apply}").set("fieldsV1", fieldsOf(body));
+        body.withObjectProperty("metadata")
+                .put("uid", key.toString())
+                .putArray("managedFields")
+                .add(entry);
+        if (body.at("/data/colour").asText().equals("broken")) {
+            body.set("status", MemoryHub.yaml("conditions: [{type: Ready, status: 'False'}]"));
+        }
+        objects.put(key, body);
+        announce(key);
+    }
+
+    private static ObjectNode fieldsOf(JsonNode value) {
+        ObjectNode fields = Json.object();
+        value.properties().forEach(field -> fields.set("f:" + field.getKey(), fieldsOf(field.getValue())));
+        return fields;
+    }
+
+    private void announce(CopyKey key) {
+        objects.get(key).withObjectProperty("metadata").put("resourceVersion", String.valueOf(++version));
+        intake(key.edge(), key.object().kind())
+                .saw(key.object(), objects.get(key).deepCopy());
+    }
+}

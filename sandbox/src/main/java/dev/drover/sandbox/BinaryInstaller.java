@@ -1,0 +1,134 @@
+package dev.drover.sandbox;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Installs programs into the user's cache, once, however many processes ask at the same time. */
+final class BinaryInstaller<T> {
+    private static final String VERSION = KubernetesVersion.DEFAULT.toString();
+
+    /**
+     * What to install.
+     *
+     * @param find looks for the programs in the folder that they are installed to
+     * @param otherWay what the user can do if the installation fails
+     */
+    record Product<T>(
+            String name, String version, List<String> packages, Function<Path, Optional<T>> find, String otherWay) {}
+
+    static final Product<ControlPlaneBinaries> KUBERNETES = new Product<>(
+            "Kubernetes",
+            VERSION,
+            List.of("kubernetes-server=" + VERSION, "kubernetes-client=" + VERSION, "etcd"),
+            ControlPlaneBinaries::in,
+            "set KUBE_BIN to a folder with " + String.join(", ", ControlPlaneBinaries.NAMES));
+
+    /** With lists of its own, and without installing the package, which could start a service. */
+    private static final String UNPACK = """
+            apt=$1 prefix=$2 program=$3
+            shift 3
+            mkdir -p "$prefix/bin" "$prefix/apt/partial"
+            cd "$prefix/apt"
+            get() { "$apt" -o Dir::State::Lists="$PWD" -o Dir::Cache="$PWD" "$@"; }
+            get update
+            for package; do get download "$package" && break; done
+            dpkg-deb --extract ./*.deb files
+            mv "files/usr/bin/$program" ../bin
+            rm -r "$prefix/apt"
+            """;
+
+    private static final String NAME = "install";
+    private static final Duration LIMIT = Duration.ofMinutes(30);
+    private static final int TICK_SECONDS = 5;
+
+    private final Product<T> product;
+    private final Path prefix;
+    private final ChildProcesses processes;
+    private final Consumer<String> progress;
+
+    BinaryInstaller(Product<T> product, Path cache, ChildProcesses processes, Consumer<String> progress) {
+        this.product = product;
+        this.prefix = cache.resolve(product.name().toLowerCase(Locale.ROOT) + "-" + product.version());
+        this.processes = processes;
+        this.progress = progress;
+    }
+
+    /** What an earlier installation left, if it ran to its end. */
+    Optional<T> installed() {
+        return Files.exists(prefix.resolve(".complete"))
+                ? product.find().apply(prefix.resolve("bin"))
+                : Optional.empty();
+    }
+
+    /** Installs from conda-forge. */
+    T install(Path conda) {
+        List<String> command = new ArrayList<>(List.of(conda.toString(), "create", "--yes", "--prefix"));
+        command.addAll(List.of(prefix.toString(), "--override-channels", "--channel", "conda-forge"));
+        command.addAll(product.packages());
+        return install(conda, command);
+    }
+
+    /** Takes the program of the product's name out of the first of its packages that apt has. It needs no root. */
+    T unpack(Path apt) {
+        List<String> command = new ArrayList<>(List.of("/bin/sh", "-ec", UNPACK, "sh"));
+        command.addAll(List.of(apt.toString(), prefix.toString(), product.name()));
+        command.addAll(product.packages());
+        return install(apt, command);
+    }
+
+    private T install(Path manager, List<String> command) {
+        Path lock = prefix.resolveSibling(prefix.getFileName() + ".lock");
+        try {
+            Files.createDirectories(lock.getParent());
+            try (FileChannel channel = FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+                if (channel.tryLock() == null) {
+                    progress.accept("Waiting for another sandbox to install " + product.name());
+                    channel.lock();
+                }
+                if (installed().isEmpty()) {
+                    SandboxDirectory.deleteTree(prefix);
+                    run(manager, command);
+                    Files.writeString(prefix.resolve(".complete"), "");
+                }
+            }
+        } catch (IOException e) {
+            throw new SandboxException("cannot install into " + prefix + "; set XDG_CACHE_HOME to another folder", e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new SandboxException("the installation of " + product.name() + " was interrupted", e);
+        }
+        return installed().orElseThrow(() -> failure(manager, "a program is missing from its packages"));
+    }
+
+    private void run(Path manager, List<String> command) throws InterruptedException {
+        progress.accept("Installing " + product.name() + " " + product.version() + " with " + manager.getFileName()
+                + " into " + prefix + " (first time only)");
+        Process process = processes.start(NAME, new ProcessBuilder(command));
+        for (int seconds = TICK_SECONDS; !process.waitFor(TICK_SECONDS, TimeUnit.SECONDS); seconds += TICK_SECONDS) {
+            if (seconds > LIMIT.toSeconds()) {
+                processes.kill(NAME);
+                throw failure(manager, "it took more than " + LIMIT.toMinutes() + " minutes");
+            }
+            progress.accept("  still installing, " + seconds + " s");
+        }
+        if (process.exitValue() != 0) {
+            throw failure(manager, processes.lastWords(NAME));
+        }
+    }
+
+    private SandboxException failure(Path manager, String cause) {
+        return new SandboxException(manager.getFileName() + " could not install " + product.name() + " "
+                + product.version() + " (" + cause + "); check the network, or " + product.otherWay());
+    }
+}

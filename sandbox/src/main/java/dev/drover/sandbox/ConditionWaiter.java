@@ -1,0 +1,27 @@
+package dev.drover.sandbox;
+
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionTimeoutException;
+
+/** Waits for a condition on the caller's thread. */
+public final class ConditionWaiter {
+    private ConditionWaiter() {}
+
+    /** Whether the condition came to hold in time. An exception from it ends the wait. */
+    public static boolean until(Duration limit, Callable<Boolean> condition) {
+        try {
+            Awaitility.await()
+                    .pollInSameThread()
+                    .dontCatchUncaughtExceptions()
+                    .pollDelay(Duration.ZERO)
+                    .pollInterval(Duration.ofMillis(100))
+                    .atMost(limit)
+                    .until(condition);
+            return true;
+        } catch (ConditionTimeoutException e) {
+            return false;
+        }
+    }
+}

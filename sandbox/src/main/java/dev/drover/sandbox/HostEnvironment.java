@@ -1,0 +1,48 @@
+package dev.drover.sandbox;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What the user's environment says about where things are. */
+record HostEnvironment(Map<String, String> env) {
+    Optional<String> variable(String name) {
+        return Optional.ofNullable(env.get(name)).filter(value -> !value.isEmpty());
+    }
+
+    Optional<Path> onPath(String program) {
+        return Arrays.stream(variable("PATH").orElse("").split(File.pathSeparator))
+                .filter(folder -> !folder.isEmpty())
+                .map(folder -> Path.of(folder, program).toAbsolutePath())
+                .filter(HostEnvironment::isProgram)
+                .findFirst();
+    }
+
+    /** These are often shell functions, whose set-up leaves the real program's path in a variable. */
+    Optional<Path> conda() {
+        return Stream.concat(
+                        Stream.of("micromamba", "mamba", "conda").flatMap(name -> onPath(name).stream()),
+                        Stream.of("MAMBA_EXE", "CONDA_EXE")
+                                .flatMap(name -> variable(name).stream())
+                                .map(Path::of))
+                .filter(HostEnvironment::isProgram)
+                .findFirst();
+    }
+
+    /** Drover's folder in the user's cache. */
+    Path cache() {
+        return variable("XDG_CACHE_HOME")
+                .map(Path::of)
+                .orElseGet(() -> Path.of(variable("HOME").orElse(System.getProperty("user.home")), ".cache"))
+                .resolve("drover")
+                .toAbsolutePath();
+    }
+
+    static boolean isProgram(Path file) {
+        return Files.isRegularFile(file) && Files.isExecutable(file);
+    }
+}
