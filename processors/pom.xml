@@ -68,6 +68,12 @@
       <artifactId>caffeine</artifactId>
       <version>3.2.3</version>
     </dependency>
+    <!-- For @GuardedBy, which Error Prone checks. -->
+    <dependency>
+      <groupId>com.google.errorprone</groupId>
+      <artifactId>error_prone_annotations</artifactId>
+      <version>2.42.0</version>
+    </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-text</artifactId>

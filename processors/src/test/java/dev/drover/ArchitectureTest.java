@@ -1,82 +1,112 @@
 package dev.drover;
 
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
+/** Checks the package rules that docs/architecture.md states. */
 class ArchitectureTest {
     private static final JavaClasses SOURCE = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .withImportOption(location -> !location.contains("/cli/") && !location.contains("/sandbox/"))
             .importPackages("dev.drover");
 
-    /** Each package, and all that it may import. None may import a dialect. */
-    private static final Map<String, String> IMPORTS = Map.ofEntries(
-            Map.entry("model", ""),
-            Map.entry("placement", "model"),
-            Map.entry("render", "model"),
-            Map.entry("plan", "model"),
-            Map.entry("status", "model"),
-            Map.entry("work", "model"),
-            Map.entry("kube", "model"),
-            Map.entry("web", "model"),
-            Map.entry("store", "model placement plan status"),
-            Map.entry("hub", "model placement plan status kube store"),
-            Map.entry("edge", "model placement plan status kube store hub"),
-            Map.entry("mailbox", "model plan status kube store hub edge"),
-            Map.entry("agent", "model plan status kube store edge mailbox"),
-            Map.entry("guest", "model render plan status kube store hub edge"),
-            Map.entry("forecast", "model placement plan status kube store hub edge mailbox"),
-            Map.entry(
-                    "camel",
-                    "model placement render plan status work kube store hub edge mailbox agent guest forecast"),
-            Map.entry("api", "model placement status"),
-            Map.entry("kubestellar", "model placement status"),
-            Map.entry("kcp", "model placement status"));
+    /** Every package. A package may import only those before it, so there can be no cycle. */
+    private static final List<String> LAYERS = List.of("""
+            core core.fields core.copy spi
+            placement.rules render.rules report.rules delivery.fields delivery.rules rollout.rules safety.rules
+            status.rules monitor.rules
+            kube kube.auth kube.http kube.config kube.watch kube.api kube.leader settings ledger
+            state camel.contract camel.queue
+            placement hub render report gate rollout safety delivery edge.watch edge push
+            pull.format pull.cache pull.hub pull.agent
+            status policy dialect monitor monitor.web preview kamelet camel app
+            dialect.drover dialect.kcp dialect.kubestellar.template dialect.kubestellar.cel dialect.kubestellar
+            """.strip().split("\\s+"));
 
-    private static String[] packages(String names) {
-        return Stream.of(names.strip().split(" "))
-                .map(name -> "dev.drover." + name)
-                .toArray(String[]::new);
+    private static final String[] VALUES_AND_RULES = {
+        "dev.drover.core..", "dev.drover.spi", "dev.drover.*.rules", "dev.drover.delivery.fields"
+    };
+
+    private static Stream<JavaClass> topLevelClasses() {
+        return SOURCE.stream()
+                .filter(JavaClass::isTopLevelClass)
+                .filter(type -> !type.getSimpleName().equals("package-info"));
+    }
+
+    private static int layerOf(JavaClass type) {
+        return LAYERS.indexOf(type.getPackageName().replaceFirst("^dev\\.drover\\.", ""));
     }
 
     @Test
-    void everyPackageHasItsPlace() {
-        classes()
+    void everyPackageHasALayer() {
+        assertThat(topLevelClasses().filter(type -> layerOf(type) < 0)).isEmpty();
+    }
+
+    @Test
+    void aPackageImportsOnlyThePackagesBeforeIt() {
+        assertThat(SOURCE.stream()
+                        .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+                        .filter(use -> layerOf(use.getTargetClass()) > layerOf(use.getOriginClass()))
+                        .map(use -> use.getOriginClass().getSimpleName() + " imports "
+                                + use.getTargetClass().getSimpleName())
+                        .distinct())
+                .isEmpty();
+    }
+
+    @Test
+    void noPackageHasOverThirtyClasses() {
+        assertThat(topLevelClasses().collect(groupingBy(JavaClass::getPackageName, counting())))
+                .allSatisfy((name, count) -> assertThat(count).as(name).isLessThanOrEqualTo(30));
+    }
+
+    @Test
+    void noTwoClassesShareASimpleName() {
+        assertThat(topLevelClasses().map(JavaClass::getSimpleName).collect(groupingBy(Function.identity(), counting())))
+                .allSatisfy((name, count) -> assertThat(count).as(name).isOne());
+    }
+
+    @Test
+    void rulesImportOnlyValuesAndOtherRules() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(VALUES_AND_RULES)
                 .should()
-                .resideInAnyPackage(packages(String.join(" ", IMPORTS.keySet())))
+                .dependOnClassesThat(JavaClass.Predicates.resideInAPackage("dev.drover..")
+                        .and(JavaClass.Predicates.resideOutsideOfPackages(VALUES_AND_RULES)))
                 .check(SOURCE);
     }
 
     @Test
-    void importsPointOneWay() {
-        IMPORTS.forEach((name, allowed) -> {
-            Set<String> forbidden = new HashSet<>(IMPORTS.keySet());
-            forbidden.removeAll(List.of((name + " " + allowed).split(" ")));
-            noClasses()
-                    .that()
-                    .resideInAnyPackage(packages(name))
-                    .should()
-                    .dependOnClassesThat()
-                    .resideInAnyPackage(packages(String.join(" ", forbidden)))
-                    .check(SOURCE);
-        });
+    void aDialectImportsOnlyValuesAndRules() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.drover.dialect.*..")
+                .should()
+                .dependOnClassesThat(JavaClass.Predicates.resideInAPackage("dev.drover..")
+                        .and(JavaClass.Predicates.resideOutsideOfPackage("dev.drover.dialect.*.."))
+                        .and(JavaClass.Predicates.resideOutsideOfPackages(VALUES_AND_RULES)))
+                .check(SOURCE);
     }
 
     @Test
-    void decisionsDoNoInputOrOutput() {
+    void rulesCachesAndDialectsDoNoInputOrOutput() {
         noClasses()
                 .that()
-                .resideInAnyPackage(packages("model placement render plan status store api kubestellar kcp"))
+                .resideInAnyPackage(VALUES_AND_RULES)
+                .or()
+                .resideInAnyPackage("dev.drover.state", "dev.drover.dialect.*..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(
@@ -85,10 +115,12 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyOnePackageKnowsCamel() {
+    void onlyBeansEndpointsAndApplicationsImportCamel() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("dev.drover.camel")
+                .resideOutsideOfPackages("dev.drover.camel..", "dev.drover.app")
+                .and()
+                .haveNameNotMatching(".*Bean(\\$.*)?")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.apache.camel..")
