@@ -101,8 +101,8 @@
         <configuration>
           <forkCount>${it.forks}</forkCount>
           <excludedGroups>${it.excludedTags}</excludedGroups>
-          <!-- Starts with the package convergence, the longest, so that no fork is left alone with it at the end. -->
-          <runOrder>reversealphabetical</runOrder>
+          <!-- The longest packages, compatibility and convergence, come early, so no fork is left alone with one. -->
+          <runOrder>alphabetical</runOrder>
           <systemPropertyVariables>
             <project.version>${project.version}</project.version>
             <project.root>${project.basedir}/..</project.root>

@@ -2,14 +2,20 @@ package dev.drover.itest.convergence;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.itest.Child;
-import dev.drover.itest.Fleet;
-import dev.drover.itest.Modes;
-import dev.drover.itest.NeedsProcesses;
-import dev.drover.itest.Ref;
-import dev.drover.itest.RunningAgent;
-import dev.drover.itest.Site;
-import dev.drover.itest.convergence.Findings.Seen;
+import dev.drover.itest.convergence.generator.StepGenerator;
+import dev.drover.itest.convergence.model.JobResult;
+import dev.drover.itest.convergence.model.TestBrakeLimits;
+import dev.drover.itest.convergence.model.TestKind;
+import dev.drover.itest.convergence.model.TestStep;
+import dev.drover.itest.convergence.oracle.CheckResults.Seen;
+import dev.drover.itest.convergence.oracle.ObservedFleet;
+import dev.drover.itest.support.NeedsProcessBackend;
+import dev.drover.itest.support.ObjectRef;
+import dev.drover.itest.support.PullModeExtension;
+import dev.drover.itest.support.TestCluster;
+import dev.drover.itest.support.TestFleet;
+import dev.drover.itest.support.process.AgentProcess;
+import dev.drover.itest.support.process.ChildProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +30,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Random moves on a fleet of its own, checked against a model. docs/development.md says how to run and replay it. */
-@NeedsProcesses
+@NeedsProcessBackend
 @Tag("slow")
 class ConvergenceIT {
     private static final long USUAL_SEED = 9816;
@@ -36,25 +42,25 @@ class ConvergenceIT {
     private final long seed = number("convergence.seed", USUAL_SEED);
     private final int steps = Math.toIntExact(number("convergence.steps", USUAL_STEPS));
     private final int calmRounds = Math.toIntExact(number("convergence.calm", 0));
-    private final List<String> pullEdges = Modes.asked().orElse(USUAL_PULL_EDGES);
+    private final List<String> pullEdges = PullModeExtension.asked().orElse(USUAL_PULL_EDGES);
     private final List<String> journal = new ArrayList<>();
 
     @Test
     void theFleetConvergesWhateverHappens(@TempDir Path keys) throws IOException, GeneralSecurityException {
         assertThat(steps).as("convergence.steps").isGreaterThanOrEqualTo(50);
         assertThat(calmRounds).as("convergence.calm").isBetween(0, 1000);
-        Path folder = Files.createDirectories(Child.PROJECT.resolve("itest/target/convergence/" + seed));
-        try (Fleet fleet = new Fleet(EDGES.size(), pullEdges);
-                Agents agents = new Agents(fleet, keys)) {
+        Path folder = Files.createDirectories(ChildProcess.PROJECT.resolve("itest/target/convergence/" + seed));
+        try (TestFleet fleet = new TestFleet(EDGES.size(), pullEdges);
+                ProxiedAgents agents = new ProxiedAgents(fleet, keys)) {
             try {
-                play(new Run(fleet, agents, BrakeLimits.of(seed, EDGES.size())));
+                play(new ConvergenceRun(fleet, agents, TestBrakeLimits.of(seed, EDGES.size())));
             } catch (AssertionError | RuntimeException failure) {
                 saveObjects(fleet, folder, failure);
                 throw new AssertionError(report(failure, folder), failure);
             } finally {
                 Files.write(folder.resolve("moves.log"), journal);
                 Files.writeString(folder.resolve("drover.log"), fleet.drover.log());
-                for (Map.Entry<Site, RunningAgent> each : fleet.agents().entrySet()) {
+                for (Map.Entry<TestCluster, AgentProcess> each : fleet.agents().entrySet()) {
                     Files.writeString(
                             folder.resolve("agent-" + each.getKey() + ".log"),
                             each.getValue().log());
@@ -65,25 +71,27 @@ class ConvergenceIT {
 
     @Test
     void theSeedAloneFixesTheMoves() {
-        List<Move> shorter = Script.of(seed, 500, calmRounds, EDGES, pullEdges).subList(0, 500);
+        List<TestStep> shorter =
+                StepGenerator.of(seed, 500, calmRounds, EDGES, pullEdges).subList(0, 500);
 
-        assertThat(Script.of(seed, 900, calmRounds, EDGES, pullEdges)).startsWith(shorter.toArray(Move[]::new));
-        assertThat(Script.of(seed + 1, 500, calmRounds, EDGES, pullEdges).subList(0, 500))
+        assertThat(StepGenerator.of(seed, 900, calmRounds, EDGES, pullEdges))
+                .startsWith(shorter.toArray(TestStep[]::new));
+        assertThat(StepGenerator.of(seed + 1, 500, calmRounds, EDGES, pullEdges).subList(0, 500))
                 .isNotEqualTo(shorter);
     }
 
     @Test
     void theUsualRunHasEveryKindOfDisruption() {
         assertThat(usualRun())
-                .contains(new Move.Stop(Script.DROVER), new Move.Stop(Script.HUB))
-                .hasAtLeastOneElementOfType(Move.Miss.class)
-                .hasAtLeastOneElementOfType(Move.LoseLedger.class)
-                .hasAtLeastOneElementOfType(Move.Restore.class)
-                .hasAtLeastOneElementOfType(Move.IdleRelease.class);
+                .contains(new TestStep.Stop(StepGenerator.DROVER), new TestStep.Stop(StepGenerator.HUB))
+                .hasAtLeastOneElementOfType(TestStep.Miss.class)
+                .hasAtLeastOneElementOfType(TestStep.LoseLedger.class)
+                .hasAtLeastOneElementOfType(TestStep.Restore.class)
+                .hasAtLeastOneElementOfType(TestStep.IdleRelease.class);
         assertThat(usualRun().toString())
-                .contains(Stream.of(Move.Isolation.values()).map(Enum::name).toList())
-                .contains(Stream.of(JobEnd.values()).map(Enum::name).toList())
-                .contains(Move.Meddling.EXPIRE_AN_ENDED_JOB.name());
+                .contains(Stream.of(TestStep.Isolation.values()).map(Enum::name).toList())
+                .contains(Stream.of(JobResult.values()).map(Enum::name).toList())
+                .contains(TestStep.Meddling.EXPIRE_AN_ENDED_JOB.name());
     }
 
     @Test
@@ -93,18 +101,18 @@ class ConvergenceIT {
                 .contains("merge:", "patch:", "substitute", "after:", "waves", "maxInFlight");
     }
 
-    private static List<Move> usualRun() {
-        return Script.of(USUAL_SEED, USUAL_STEPS, 0, EDGES, USUAL_PULL_EDGES);
+    private static List<TestStep> usualRun() {
+        return StepGenerator.of(USUAL_SEED, USUAL_STEPS, 0, EDGES, USUAL_PULL_EDGES);
     }
 
-    private void play(Run run) {
-        for (Move move : Script.of(seed, steps, calmRounds, EDGES, pullEdges)) {
+    private void play(ConvergenceRun run) {
+        for (TestStep move : StepGenerator.of(seed, steps, calmRounds, EDGES, pullEdges)) {
             String line = "%s %4d %s".formatted(Instant.now(), journal.size() + 1, move);
             journal.add(line);
             if (!run.play(move)) {
                 journal.set(journal.size() - 1, line + " (no effect)");
             }
-            if (move instanceof Move.Checkpoint) {
+            if (move instanceof TestStep.Checkpoint) {
                 System.out.printf("%s Seed %d has passed step %d: %s%n", Instant.now(), seed, journal.size(), run.seen);
             }
         }
@@ -115,19 +123,22 @@ class ConvergenceIT {
     }
 
     /** Saves the test's objects, the ledgers and the mailboxes, one to a line. A server that is down fails that. */
-    private static void saveObjects(Fleet fleet, Path folder, Throwable failure) throws IOException {
+    private static void saveObjects(TestFleet fleet, Path folder, Throwable failure) throws IOException {
         try {
             List<String> lines = new ArrayList<>();
-            Snapshot snapshot = Snapshot.of(fleet);
+            ObservedFleet snapshot = ObservedFleet.of(fleet);
             snapshot.hub().forEach((ref, object) -> lines.add(ref + " on hub: " + object));
             snapshot.edges().forEach((spot, object) -> lines.add(spot + ": " + object));
-            for (Site site :
+            for (TestCluster site :
                     Stream.concat(Stream.of(fleet.hub), fleet.edges.stream()).toList()) {
-                site.listLike(Sort.CONFIG_MAP.ref("drover-system", ""))
+                site.listLike(TestKind.CONFIG_MAP.ref("drover-system", ""))
                         .forEach(ledger -> lines.add("Ledger on " + site + ": " + ledger));
             }
-            for (Site edge : fleet.agents().keySet()) {
-                Stream.of(Ref.ofIndex(edge.name()), Ref.ofWork(edge.name(), 0), Ref.ofAgentLease(edge.name()))
+            for (TestCluster edge : fleet.agents().keySet()) {
+                Stream.of(
+                                ObjectRef.ofIndex(edge.name()),
+                                ObjectRef.ofWork(edge.name(), 0),
+                                ObjectRef.ofAgentLease(edge.name()))
                         .flatMap(kind -> fleet.hub.listLike(kind).stream())
                         .forEach(part -> lines.add("Mailbox of " + edge + ": " + part));
             }

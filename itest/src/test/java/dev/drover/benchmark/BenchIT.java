@@ -1,0 +1,85 @@
+package dev.drover.benchmark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.benchmark.process.JsonBytes;
+import dev.drover.itest.support.NeedsProcessBackend;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Keeps the benchmark and its simulator in step with Drover. It judges counts, and no speed. */
+@NeedsProcessBackend
+@EnabledOnOs(OS.LINUX)
+@Tag("slow")
+class BenchIT {
+    private static JsonNode measure(Path folder, String... arguments) throws IOException {
+        Path file = folder.resolve("figures.json");
+        int code = BenchmarkMain.run(
+                Stream.concat(Stream.of(arguments), Stream.of("--json=" + file)).toArray(String[]::new));
+        assertThat(code).isZero();
+        return JsonBytes.parse(Files.readString(file));
+    }
+
+    @Test
+    void droverWritesEachCopyOnceOverOneConnectionAndNothingWhenEdgesReturn(@TempDir Path folder) throws IOException {
+        JsonNode figures = measure(
+                folder,
+                "fanout",
+                "return",
+                "--edges=4",
+                "--objects=10",
+                "--edits=1",
+                "--idle=0",
+                "--quiet=1",
+                "--patience=120",
+                "--set=drover.edge.unreachable-after=3s");
+
+        assertThat(figures.at("/fanout: copies reported ready/drover").asInt()).isEqualTo(44);
+        assertThat(figures.at("/fanout: edge writes/baseline").asInt()).isEqualTo(44);
+        // Each edge's ledger gains three kinds.
+        assertThat(figures.at("/fanout: edge writes/drover").asInt()).isBetween(44, 44 + 4 * 3);
+        assertThat(figures.at("/fanout: new connections/drover").asInt(-1)).isZero();
+        assertThat(figures.at("/return: edge writes/drover").asInt(-1)).isZero();
+    }
+
+    @Test
+    void anEditRewritesOneWorkAndTheIndexOfEachMailboxAndAnIdleFleetOnlyLeases(@TempDir Path folder)
+            throws IOException {
+        JsonNode figures = measure(
+                folder,
+                "mailboxes",
+                "agent",
+                "--edges=3",
+                "--objects=40",
+                "--agent-objects=10",
+                "--edits=1",
+                "--idle=1",
+                "--quiet=1",
+                "--patience=120",
+                "--set=drover.edge.unreachable-after=8s",
+                "--java=-XX:+UseSerialGC");
+
+        assertThat(figures.at("/mailboxes: copies reported ready/drover").asInt())
+                .isEqualTo(3 * 41);
+        assertThat(figures.at("/mailboxes: fill, writes of manifestworks/drover")
+                        .asInt())
+                .isGreaterThan(3);
+        assertThat(figures.at("/mailboxes: an edit, writes of manifestworks/drover")
+                        .asInt())
+                .isEqualTo(3);
+        assertThat(figures.at("/mailboxes: an edit, writes of mailboxindexes/drover")
+                        .asInt())
+                .isEqualTo(3);
+        assertThat(figures.at("/mailboxes: idle writes but Leases/drover").asInt(-1))
+                .isZero();
+        assertThat(figures.at("/agent: copies reported ready/drover").asInt()).isEqualTo(11);
+    }
+}

@@ -1,0 +1,84 @@
+package dev.drover.benchmark.process;
+
+import dev.drover.sandbox.Cluster;
+import dev.drover.sandbox.Ports;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code drover} script. */
+public final class DroverLauncher {
+    private static final String JAVA_OPTS = "DROVER_JAVA_OPTS";
+    private static final Pattern ARGUMENT = Pattern.compile("(?m)^argv\\[\\d+] = (.*)$");
+
+    private final Path script;
+    private final Path folder;
+    private final String javaOptions;
+    private @Nullable List<String> javaFlags;
+
+    public DroverLauncher(Path script, String javaOptions, Path folder) {
+        this.javaOptions = javaOptions;
+        this.script = script.toAbsolutePath();
+        this.folder = folder;
+    }
+
+    public void install(Path kubeconfig) {
+        finish(List.of("install", "--kubeconfig", kubeconfig.toString()));
+    }
+
+    public void joinPull(Path kubeconfig, String edge, Path credentials) {
+        finish(List.of("join", edge, "--pull", "--agent-kubeconfig=" + credentials, "--kubeconfig=" + kubeconfig));
+    }
+
+    private void finish(List<String> arguments) {
+        ProcessBuilder builder = command(arguments);
+        builder.environment().remove(JAVA_OPTS); // They are for profiling the run.
+        new BenchProcess(builder, folder.resolve(arguments.get(0) + ".log")).finish();
+    }
+
+    public BenchProcess agent(Cluster edge, Path credentials, String options, Path log) {
+        ProcessBuilder builder = command(List.of(
+                "agent",
+                edge.name(),
+                "--kubeconfig=" + credentials,
+                "--edge-kubeconfig=" + edge.kubeconfig(),
+                "--http-port=" + Ports.free(1).get(0)));
+        builder.environment().put(JAVA_OPTS, options);
+        return new BenchProcess(builder, log);
+    }
+
+    public BenchProcess run(Path kubeconfig, int httpPort, Map<String, String> properties, Path log) {
+        List<String> arguments = new ArrayList<>(List.of("run", "--kubeconfig", kubeconfig.toString()));
+        arguments.addAll(List.of("--http-port", Integer.toString(httpPort)));
+        properties.forEach((key, value) -> arguments.addAll(List.of("--set", key + "=" + value)));
+        ProcessBuilder builder = command(arguments);
+        builder.environment().merge(JAVA_OPTS, javaOptions, (profiling, common) -> common + " " + profiling);
+        return new BenchProcess(builder, log);
+    }
+
+    /** The flags of {@code run}. Java is made to print its arguments, and to stop before the main class. */
+    public List<String> javaFlags() {
+        if (javaFlags == null) {
+            ProcessBuilder builder = command(List.of("run"));
+            builder.environment().putAll(Map.of(JAVA_OPTS, javaOptions + " --dry-run", "_JAVA_LAUNCHER_DEBUG", "1"));
+            List<String> all = ARGUMENT.matcher(new BenchProcess(builder, folder.resolve("flags.log")).finish())
+                    .results()
+                    .map(line -> line.group(1))
+                    .toList();
+            // The archive of classes fits Drover's class path only.
+            javaFlags = all.subList(1, all.indexOf("--dry-run")).stream()
+                    .filter(flag -> !flag.matches("-Ddrover\\..*|-XX:SharedArchiveFile=.*|-Xlog:cds.*"))
+                    .toList();
+        }
+        return javaFlags;
+    }
+
+    private ProcessBuilder command(List<String> arguments) {
+        return new ProcessBuilder(
+                Stream.concat(Stream.of(script.toString()), arguments.stream()).toList());
+    }
+}

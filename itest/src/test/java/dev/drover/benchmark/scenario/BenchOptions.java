@@ -1,0 +1,147 @@
+package dev.drover.benchmark.scenario;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The benchmark's command line. */
+public final class BenchOptions {
+    public enum Scenario {
+        FANOUT,
+        DELAY,
+        GROWTH,
+        FAULTS,
+        RETURN,
+        OVERTAKE,
+        ROLLOUT,
+        POLICIES,
+        MAILBOXES,
+        AGENT
+    }
+
+    public static final Set<Scenario> PULL = Set.of(Scenario.MAILBOXES, Scenario.AGENT);
+
+    public enum Side {
+        DROVER,
+        FLOOR
+    }
+
+    public final Path project = Path.of(System.getProperty("project.root")).normalize();
+
+    @Parameters(
+            paramLabel = "SCENARIO",
+            description = "fanout, delay, growth, faults, return, overtake, rollout or policies, which are the default;"
+                    + " or, for pull mode, mailboxes or agent.")
+    List<Scenario> scenarios = List.of();
+
+    @Option(names = "--edges", paramLabel = "N", description = "Simulated edges. Default: ${DEFAULT-VALUE}.")
+    public int edges = 1000;
+
+    @Option(names = "--objects", paramLabel = "N", description = "Objects on each edge. Default: ${DEFAULT-VALUE}.")
+    public int objects = 200;
+
+    @Option(names = "--agent-objects", paramLabel = "N", description = "Objects in 'agent'. Default: ${DEFAULT-VALUE}.")
+    public int agentObjects = 500;
+
+    @Option(names = "--edits", paramLabel = "N", description = "Edits in each series. Default: ${DEFAULT-VALUE}.")
+    public int edits = 20;
+
+    @Option(names = "--policies", paramLabel = "N", description = "Policies in 'policies'. Default: ${DEFAULT-VALUE}.")
+    int policies = 1000;
+
+    @Option(names = "--delay", paramLabel = "MS", description = "The delay in 'delay'. Default: ${DEFAULT-VALUE}.")
+    int delayMillis = 100;
+
+    @Option(
+            names = "--idle",
+            paramLabel = "S",
+            description = "How long to measure idle CPU; 0 leaves it out. Default: ${DEFAULT-VALUE}.")
+    int idleSeconds = 30;
+
+    @Option(
+            names = "--quiet",
+            paramLabel = "S",
+            description = "So long without a write counts as quiet. Default: ${DEFAULT-VALUE}.")
+    public int quietSeconds = 5;
+
+    @Option(
+            names = "--patience",
+            paramLabel = "S",
+            description = "A wait fails after so long. Default: ${DEFAULT-VALUE}.")
+    int patienceSeconds = 900;
+
+    @Option(names = "--only", paramLabel = "drover|floor", description = "Leaves the other out.")
+    @Nullable
+    Side only;
+
+    @Option(names = "--drover", paramLabel = "PATH", description = "Another launcher than this checkout's.")
+    Path launcher = project.resolve("drover");
+
+    @Option(
+            names = "--java",
+            paramLabel = "OPTIONS",
+            description = "JVM options for both, beside the launcher's. Default, as for 1,000 edges: ${DEFAULT-VALUE}")
+    String java = "-XX:TieredStopAtLevel=4 -XX:MaxInlineLevel=5 -XX:FreqInlineSize=120 -XX:InlineSmallCode=800"
+            + " -XX:+UseParallelGC -Xms680m -Xmx680m -Xmn330m";
+
+    @Option(
+            names = "--agent-java",
+            paramLabel = "OPTIONS",
+            description = "JVM options for the real agent, beside the launcher's.")
+    String agentJava = "";
+
+    @Option(
+            names = "--set",
+            paramLabel = "KEY=VALUE",
+            description = "A property for drover run, which also gets DROVER_JAVA_OPTS.")
+    Map<String, String> properties = new LinkedHashMap<>();
+
+    @Option(names = "--json", paramLabel = "FILE", description = "Also writes the figures to this file.")
+    public @Nullable Path json;
+
+    public boolean includes(Scenario scenario) {
+        return scenarios.isEmpty() ? !PULL.contains(scenario) : scenarios.contains(scenario);
+    }
+
+    public boolean includesPush() {
+        return scenarios.isEmpty() || !PULL.containsAll(scenarios);
+    }
+
+    public boolean includes(Side side) {
+        return only == null || only == side;
+    }
+
+    public Duration patience() {
+        return Duration.ofSeconds(patienceSeconds);
+    }
+
+    /** The requests that Drover may have in flight to one edge, which is the floor's limit too. */
+    int concurrency() {
+        return Integer.parseInt(property("drover.edge.concurrency"));
+    }
+
+    Duration unreachableAfter() {
+        return Duration.parse("PT" + property("drover.edge.unreachable-after"));
+    }
+
+    private String property(String key) {
+        Properties defaults = new Properties();
+        try (InputStream in = Files.newInputStream(project.resolve("config/application.properties"))) {
+            defaults.load(in);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return properties.getOrDefault(key, defaults.getProperty(key));
+    }
+}

@@ -1,0 +1,74 @@
+package dev.drover.benchmark.scenario;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.benchmark.process.JsonBytes;
+import dev.drover.itest.support.ObjectRef;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** The objects of one namespace: a tenth are Deployments, and the rest ConfigMaps of 1 KiB. */
+public record BenchWorkload(String namespace, int size) {
+    /** The annotation that an edit changes. */
+    public static final String REV = "rev";
+
+    private static final String DEPLOYMENT = """
+            {"replicas": 1, "selector": {"matchLabels": {"app": "%1$s"}},
+             "template": {"metadata": {"labels": {"app": "%1$s"}}, "spec": {"containers": [{
+               "name": "web", "image": "web:1", "ports": [{"containerPort": 8080}],
+               "env": [{"name": "MODE", "value": "bench"}], "resources": {"requests": {"cpu": "10m"}}}]}}}
+            """;
+
+    public List<ObjectNode> objects() {
+        return IntStream.range(0, size).mapToObj(index -> object(index, 0)).toList();
+    }
+
+    ObjectNode object(int index, int rev) {
+        boolean isDeployment = index % 10 == 9;
+        String name = (isDeployment ? "d" : "c") + index;
+        ObjectNode object = isDeployment
+                ? named("apps/v1", "Deployment", namespace, name)
+                        .set("spec", JsonBytes.parse(DEPLOYMENT.formatted(name)))
+                : configMap(namespace, name, 1024);
+        object.withObject("/metadata/labels").put("bench", "yes");
+        object.withObject("/metadata/annotations").put(REV, Integer.toString(rev));
+        return object;
+    }
+
+    static ObjectNode configMap(String namespace, String name, int bytes) {
+        ObjectNode configMap = named("v1", "ConfigMap", namespace, name);
+        configMap.putObject("data").put("text", "x".repeat(bytes));
+        return configMap;
+    }
+
+    public static ObjectNode namespace(String name) {
+        return named("v1", "Namespace", "", name);
+    }
+
+    /** A Propagation, named as the namespace that it sends to the edges with these labels. */
+    static ObjectNode policy(String namespace, Map<String, String> edgeLabels) {
+        ObjectNode policy = named("drover.dev/v1alpha1", "Propagation", "", namespace);
+        edgeLabels.forEach(policy.withObject("/spec/clusters/selector/matchLabels")::put);
+        policy.withArray("/spec/objects").addObject().putArray("namespaces").add(namespace);
+        return policy;
+    }
+
+    static ObjectNode named(String apiVersion, String kind, String namespace, String name) {
+        ObjectNode object = JsonBytes.object().put("apiVersion", apiVersion).put("kind", kind);
+        ObjectNode metadata = object.putObject("metadata").put("name", name);
+        if (!namespace.isEmpty()) {
+            metadata.put("namespace", namespace);
+        }
+        return object;
+    }
+
+    public static String path(JsonNode object) {
+        return new ObjectRef(
+                        object.path("apiVersion").asText(),
+                        object.path("kind").asText(),
+                        object.at("/metadata/namespace").asText(),
+                        object.at("/metadata/name").asText())
+                .path();
+    }
+}

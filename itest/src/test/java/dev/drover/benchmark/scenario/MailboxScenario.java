@@ -1,0 +1,143 @@
+package dev.drover.benchmark.scenario;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.benchmark.process.JsonBytes;
+import dev.drover.benchmark.scenario.BenchReport.Target;
+import dev.drover.itest.support.ObjectRef;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The scenario {@code mailboxes}: what a fleet of pull edges costs the hub, its etcd and Drover. */
+public final class MailboxScenario {
+    /** Then etcd grows by all that is written, however long the run takes. */
+    private static final String NO_COMPACTION = "--etcd-compaction-interval=0";
+
+    private static final double MEBIBYTE = 1 << 20;
+
+    private final BenchEnvironment rig;
+    private final BenchOptions options;
+    private final BenchWorkload workload;
+    private final List<String> edges;
+
+    public MailboxScenario(BenchEnvironment rig) {
+        this.rig = rig;
+        this.options = rig.options();
+        this.workload = new BenchWorkload(BenchFleet.NAMESPACE, options.objects);
+        this.edges = IntStream.range(0, options.edges)
+                .mapToObj(number -> "edge-" + number)
+                .toList();
+    }
+
+    public void measure() {
+        try (BenchHub hub = new BenchHub(0, NO_COMPACTION);
+                DroverUnderTest drover = new DroverUnderTest(rig, hub);
+                SimulatedAgents agents =
+                        new SimulatedAgents(hub.connect(), edges, options.unreachableAfter(), rig.report())) {
+            hub.store(workload);
+            join(hub, drover);
+            fill(hub, drover);
+            if (options.idleSeconds > 0) {
+                idle(hub, drover);
+            }
+            edit(hub, drover);
+            row("Drover's peak resident, MiB").drover(drover.program().usage().peakMebibytes());
+        }
+    }
+
+    private void join(BenchHub hub, DroverUnderTest drover) {
+        long start = System.nanoTime();
+        hub.applyAll(edges.stream().map(MailboxScenario::registration).toList());
+        drover.awaitEdges("True");
+        row("joining all edges, s").drover(BenchFleet.secondsSince(start));
+    }
+
+    private static ObjectNode registration(String edge) {
+        ObjectNode cluster = BenchWorkload.named("drover.dev/v1alpha1", "EdgeCluster", "", edge);
+        cluster.withObject("/spec/pull");
+        return cluster;
+    }
+
+    private void fill(BenchHub hub, DroverUnderTest drover) {
+        awaitQuiet(hub);
+        UsageMeter meter = new UsageMeter(hub, drover.program());
+        drover.fanOut();
+        int ready = drover.awaitReady(workload, edges.size());
+        row("fill, until the policy is Ready, s").drover(meter.seconds());
+        row("copies reported ready").drover(ready);
+        awaitQuiet(hub);
+        tell("fill", meter.since(), 1);
+        long bytes = Stream.of(
+                        ObjectRef.ofWork(edges.get(0), 0),
+                        ObjectRef.ofIndex(edges.get(0)),
+                        ObjectRef.ofAgentLease(edges.get(0)))
+                .flatMap(kind -> hub.get(kind.collection()).path("items").valueStream())
+                .mapToLong(object -> JsonBytes.bytes(object).length)
+                .sum();
+        row("one mailbox as JSON, KiB").drover(bytes / 1024.0);
+        row("fill, etcd's size after it, MiB").drover(hub.storedBytes() / MEBIBYTE);
+        memory("fill", hub, drover);
+    }
+
+    private void idle(BenchHub hub, DroverUnderTest drover) {
+        UsageMeter meter = new UsageMeter(hub, drover.program());
+        BenchFleet.letPass(Duration.ofSeconds(options.idleSeconds));
+        UsageMeter.Reading used = meter.since();
+        tell("an idle minute", used, used.seconds() / 60);
+        rig.report()
+                .row("mailboxes: idle writes but Leases", Target.atMost(0))
+                .drover(used.writes().entrySet().stream()
+                        .filter(kind -> !kind.getKey().equals("leases"))
+                        .mapToLong(Map.Entry::getValue)
+                        .sum());
+    }
+
+    /** Each edit is waited for, so that no two share a write. They go round the objects in strides. */
+    private void edit(BenchHub hub, DroverUnderTest drover) {
+        UsageMeter meter = new UsageMeter(hub, drover.program());
+        for (int edit = 1; edit <= options.edits; edit++) {
+            long answers = hub.writesByKind().get("manifestworks/status") + edges.size();
+            hub.apply(workload.object(edit * 37 % workload.size(), edit));
+            drover.await(() -> {
+                BenchFleet.letPass(Duration.ofSeconds(1)); // Reading the metrics is work for the hub too.
+                return hub.writesByKind().get("manifestworks/status") >= answers;
+            });
+            drover.awaitReady(workload, edges.size());
+            rig.report().note("edit %d is reported by every edge: %s".formatted(edit, meter.since()));
+        }
+        row("an edit, until all have reported, s").drover(meter.seconds() / options.edits);
+        awaitQuiet(hub);
+        UsageMeter.Reading used = meter.since();
+        tell("an edit", used, options.edits);
+        row("all edits, added to etcd, MiB").drover(used.storedBytes() / MEBIBYTE);
+        memory("edits", hub, drover);
+    }
+
+    private void tell(String phase, UsageMeter.Reading used, double times) {
+        used.writes()
+                .forEach((kind, count) -> row(phase + ", writes of " + kind).drover(count / times));
+        row(phase + ", added to etcd, MiB").drover(used.storedBytes() / MEBIBYTE / times);
+        used.cpuSeconds()
+                .forEach((who, cpu) -> row(phase + ", CPU of " + who + ", s").drover(cpu / times));
+    }
+
+    private void memory(String phase, BenchHub hub, DroverUnderTest drover) {
+        row("after " + phase + ", Drover resident, MiB")
+                .drover(drover.program().usage().residentMebibytes());
+        row("after " + phase + ", Drover's live heap, MiB")
+                .drover(drover.program().liveHeapMebibytes());
+        hub.servers()
+                .forEach((name, usage) -> row("after " + phase + ", " + name + "'s own memory, MiB")
+                        .drover(usage.ownMebibytes()));
+    }
+
+    private void awaitQuiet(BenchHub hub) {
+        BenchFleet.awaitSteady(options, hub::writes);
+    }
+
+    private BenchReport.Row row(String name) {
+        return rig.report().row("mailboxes: " + name);
+    }
+}

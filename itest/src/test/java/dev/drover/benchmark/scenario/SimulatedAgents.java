@@ -1,0 +1,121 @@
+package dev.drover.benchmark.scenario;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.benchmark.simulator.SimulatedDeploymentController;
+import dev.drover.core.ApiResource;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.edge.watch.ObservedCopyMapper;
+import dev.drover.edge.watch.ValueInterner;
+import dev.drover.kube.http.KubeClient;
+import dev.drover.kube.watch.ListWatch;
+import dev.drover.pull.cache.MailboxCache;
+import dev.drover.pull.format.AgentCopyStatus;
+import dev.drover.pull.format.MailboxIndex;
+import dev.drover.pull.format.MailboxNames;
+import dev.drover.pull.format.WorkManifest;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+
+/** The agents of a fleet of pull edges, on one connection to the hub and one watch of each kind. */
+final class SimulatedAgents implements ListWatch.Listener, AutoCloseable {
+    private static final int PARALLEL = 8;
+
+    private final KubeClient hub;
+    private final BenchReport report;
+    private final MailboxCache mailboxes = new MailboxCache(System::nanoTime, edge -> false);
+    private final ValueInterner interner = new ValueInterner();
+    private final Map<String, AgentCopyStatus> receipts = new ConcurrentHashMap<>();
+    private final Map<String, SimulatedAgent> agents = new HashMap<>();
+    private final Map<ApiResource, ListWatch> watches = new ConcurrentHashMap<>();
+    private final Set<String> woken = ConcurrentHashMap.newKeySet();
+    private final ExecutorService workers = Executors.newFixedThreadPool(PARALLEL);
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+
+    /** Their renewals are spread evenly. */
+    SimulatedAgents(KubeClient hub, List<String> edges, Duration unreachableAfter, BenchReport report) {
+        this.hub = hub;
+        this.report = report;
+        long period = MailboxIndex.renewal(unreachableAfter).toMillis();
+        for (String edge : edges) {
+            SimulatedAgent agent = new SimulatedAgent(edge, hub, this::receipt);
+            timer.scheduleWithFixedDelay(
+                    agent::renew, period * agents.size() / edges.size(), period, TimeUnit.MILLISECONDS);
+            agents.put(edge, agent);
+        }
+        timer.scheduleWithFixedDelay(this::follow, 0, 5, TimeUnit.SECONDS);
+    }
+
+    private void follow() {
+        for (ApiResource resource : List.of(MailboxNames.WORKS, MailboxNames.INDEXES)) {
+            ListWatch watch = watches.get(resource);
+            if (watch == null || watch.isBroken()) {
+                report.note("the agents list " + resource.plural());
+                watches.put(resource, ListWatch.start(hub, resource, resource.preferredVersion(), Map.of(), this));
+            }
+        }
+    }
+
+    /** What a real agent says of a copy that it has just written, once that is ready. */
+    private AgentCopyStatus receipt(WorkManifest manifest, MailboxIndex index) {
+        return receipts.computeIfAbsent(manifest.seal(), seal -> {
+            ObjectNode copy = manifest.put().stamped(index.count().value());
+            if (manifest.key().kind().name().equals("Deployment")) {
+                copy.withObjectProperty("metadata").put("generation", 1);
+                copy.set("status", SimulatedDeploymentController.status(copy, true));
+            } else if (manifest.key().is(Kind.NAMESPACE)) {
+                copy.putObject("status").put("phase", "Active");
+            }
+            return new AgentCopyStatus(
+                    manifest.key(), seal, true, null, ObservedCopyMapper.of(manifest.key(), copy, interner), null, "");
+        });
+    }
+
+    @Override
+    public void saw(ObjectKey key, ObjectNode object) {
+        object.remove("status"); // They know what they have said.
+        mailboxes.saw(key, object, true);
+        MailboxNames.edge(key.namespace()).ifPresent(this::wake);
+    }
+
+    private void wake(String edge) {
+        if (woken.add(edge)) {
+            workers.execute(() -> {
+                woken.remove(edge);
+                if (!agents.get(edge).answer(mailboxes.of(edge)) && !workers.isShutdown()) {
+                    wake(edge);
+                }
+            });
+        }
+    }
+
+    @Override
+    public void gone(ObjectKey key) {
+        mailboxes.gone(key);
+    }
+
+    @Override
+    public void listed(Set<ObjectKey> keys) {
+        // A work that has gone unseen is in no index, and so is never answered.
+    }
+
+    @Override
+    public void failed(Throwable cause) {
+        report.note("a watch of the agents failed: " + cause);
+    }
+
+    @Override
+    public void close() {
+        timer.shutdownNow();
+        watches.values().forEach(ListWatch::close);
+        workers.shutdownNow();
+    }
+}

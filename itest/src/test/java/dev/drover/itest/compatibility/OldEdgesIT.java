@@ -1,0 +1,30 @@
+package dev.drover.itest.compatibility;
+
+import dev.drover.itest.daemon.RestartIT;
+import dev.drover.itest.delivery.DeliveryIT;
+import dev.drover.itest.delivery.KubectlParityIT;
+import dev.drover.itest.safety.WithdrawalIT;
+import dev.drover.itest.support.KubernetesVersions;
+import dev.drover.itest.support.NeedsProcessBackend;
+import dev.drover.itest.support.PullEdges;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
+
+/** The oldest edges that are tested, one in push mode and one in pull mode, under the newest hub. */
+@Tag("slow")
+@KubernetesVersions({"edge-1=1.29.4", "edge-2=1.29.4"})
+@PullEdges("edge-2")
+class OldEdgesIT {
+    @Nested
+    class Delivery extends DeliveryIT {}
+
+    @Nested
+    @NeedsProcessBackend
+    class Restart extends RestartIT {}
+
+    @Nested
+    class KubectlParity extends KubectlParityIT {}
+
+    @Nested
+    class Withdrawal extends WithdrawalIT {}
+}

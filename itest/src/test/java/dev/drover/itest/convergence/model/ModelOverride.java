@@ -1,0 +1,72 @@
+package dev.drover.itest.convergence.model;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
+
+/** An override, or a pair of which the second substitutes. Its effect is spelled out here, and not merged. */
+public record ModelOverride(ModelSelector clusters, Form form, int value) {
+    public enum Form {
+        TIER(TestKind.CONFIG_MAP),
+        SIZE(TestKind.DEPLOYMENT),
+        /** Fails where the field is not there. */
+        TRIM(TestKind.CONFIG_MAP),
+        PLACE(TestKind.CONFIG_MAP),
+        /** Fails on an edge without values. */
+        TOKEN(TestKind.SECRET);
+
+        final TestKind sort;
+
+        Form(TestKind sort) {
+            this.sort = sort;
+        }
+    }
+
+    String yaml() {
+        String containers = "[{name: main, env: [{name: TIER, value: t%d}]}]".formatted(value);
+        String change =
+                switch (form) {
+                    case TIER -> "merge: {data: {tier: t%d}}".formatted(value);
+                    case SIZE ->
+                        "merge: {spec: {replicas: %d, template: {spec: {containers: %s}}}}"
+                                .formatted(value, containers);
+                    case TRIM -> "patch: [{op: remove, path: /data/extra}]";
+                    case PLACE -> "patch: [{op: add, path: /data/place, value: '${edge.name}/${edge.labels.region}'}]";
+                    case TOKEN -> "merge: {stringData: {token: '${edge.secret.token}'}}";
+                };
+        String override = "{clusters: %s, objects: {kinds: [%s]}, %%s}".formatted(clusters.yaml(), form.sort.kind);
+        return override.formatted(change)
+                + (form == Form.PLACE || form == Form.TOKEN ? ", " + override.formatted("substitute: true") : "");
+    }
+
+    /** Says whether it could be applied. */
+    boolean applyTo(ObjectNode body, ModelEdge edge) {
+        switch (form) {
+            case TIER -> body.withObjectProperty("data").put("tier", "t" + value);
+            case PLACE -> body.withObjectProperty("data").put("place", edge.name() + "/" + edge.region());
+            case TOKEN -> {
+                body.withObjectProperty("data")
+                        .put(
+                                "token",
+                                Base64.getEncoder().encodeToString(edge.values().getBytes(StandardCharsets.UTF_8)));
+                return !edge.values().isEmpty();
+            }
+            case TRIM -> {
+                return body.withObjectProperty("data").remove("extra") != null;
+            }
+            case SIZE -> resize(body);
+        }
+        return true;
+    }
+
+    private void resize(ObjectNode body) {
+        body.withObjectProperty("spec").put("replicas", value);
+        JsonNode variable = body.withArray(TestKind.ENV)
+                .valueStream()
+                .filter(each -> each.path("name").asText().equals("TIER"))
+                .findFirst()
+                .orElseGet(() -> body.withArray(TestKind.ENV).addObject().put("name", "TIER"));
+        ((ObjectNode) variable).put("value", "t" + value);
+    }
+}

@@ -1,0 +1,318 @@
+package dev.drover.itest.monitoring;
+
+import static dev.drover.itest.monitoring.FakeFleet.AWAY;
+import static dev.drover.itest.monitoring.FakeFleet.DRAINING;
+import static dev.drover.itest.monitoring.FakeFleet.REFUSED;
+import static dev.drover.itest.monitoring.FakeFleet.REFUSING;
+import static dev.drover.itest.monitoring.FakeFleet.SILENT;
+import static dev.drover.itest.monitoring.FakeFleet.SLOW;
+import static dev.drover.itest.monitoring.HeadlessBrowser.called;
+import static dev.drover.itest.support.AsyncAssertions.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.drover.monitor.rules.FleetSnapshot;
+import dev.drover.monitor.rules.PageState;
+import dev.drover.monitor.web.WebServer;
+import dev.drover.sandbox.Ports;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServer;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.openqa.selenium.Keys;
+
+/** The fleet page in Chromium, on a made-up fleet, and behind a proxy that serves it under a path prefix. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class FakeFleetPageIT {
+    private static final String PREFIX = "/api/v1/proxy/";
+    private static final String ROWS = "tbody th .name";
+
+    private enum Link {
+        UP,
+        /** It says that each answer is a minute old. */
+        LAGGING,
+        DOWN,
+        FROZEN
+    }
+
+    private final Vertx vertx = Vertx.vertx();
+    private volatile PageState pageState = PageState.STARTING;
+    private volatile Link link = Link.UP;
+    private final WebServer web =
+            new WebServer(vertx, Optional::empty, () -> "", Optional.of(() -> pageState), Set.of());
+    private String address;
+    private HeadlessBrowser browser;
+
+    @BeforeAll
+    void start() throws IOException {
+        int port = web.listen(Ports.LOOPBACK, 0);
+        HttpClient client = vertx.createHttpClient();
+        HttpServer proxy = vertx.createHttpServer().requestHandler(request -> {
+            if (link == Link.DOWN || !request.uri().startsWith(PREFIX)) {
+                request.response().setStatusCode(502).end();
+            } else if (link != Link.FROZEN) {
+                client.request(
+                                HttpMethod.GET,
+                                port,
+                                Ports.LOOPBACK,
+                                request.uri().substring(PREFIX.length() - 1))
+                        .compose(onward -> {
+                            onward.headers().addAll(request.headers());
+                            return onward.send();
+                        })
+                        .onSuccess(answer -> answer.body().onSuccess(body -> {
+                            request.response().headers().addAll(answer.headers());
+                            if (link == Link.LAGGING) {
+                                request.response().putHeader("Age", "60");
+                            }
+                            request.response()
+                                    .setStatusCode(answer.statusCode())
+                                    .end(body);
+                        }));
+            }
+        });
+        proxy.listen(0, Ports.LOOPBACK)
+                .toCompletionStage()
+                .toCompletableFuture()
+                .join();
+        address = "http://" + Ports.LOOPBACK + ":" + proxy.actualPort() + PREFIX;
+        browser = new HeadlessBrowser();
+    }
+
+    @AfterAll
+    void stop() {
+        try (WebServer ending = web;
+                HeadlessBrowser closing = browser) {
+            vertx.close();
+        }
+    }
+
+    private FakeFleet show(int edges, int policies) {
+        FakeFleet fleet = new FakeFleet(edges, policies);
+        link = Link.UP;
+        pageState = new PageState(PageState.Standing.LIVE, "", Optional.of(fleet));
+        browser.prefer("light");
+        browser.open(address);
+        browser.awaitText("#pulse", "Live");
+        return fleet;
+    }
+
+    @Test
+    void aThousandEdgesTakeNineRowsWorstFirstAndThoseAlikeUnfold() throws IOException {
+        show(1000, 30);
+
+        assertThat(browser.texts(ROWS))
+                .containsExactly(
+                        REFUSING, SLOW, AWAY, DRAINING, "shop-0120", "449 edges", "150 edges", "298 edges", "98 edges");
+        browser.awaitText("#totals", "1,000 edges · 30 policies");
+        browser.awaitText("#rollouts", "checkout", "Wave 2 of 3", "399 of 999 edges updated", "Waiting for " + SLOW);
+        browser.awaitText("tbody th", AWAY + " Unreachable", DRAINING + " Draining", "shop-0120 Cordoned");
+        browser.photograph("thousand-light");
+
+        browser.click("[aria-expanded]");
+        assertThat(browser.texts(ROWS)).hasSize(100).contains("shop-0401");
+        browser.click("#more");
+        assertThat(browser.texts(ROWS)).hasSize(200);
+    }
+
+    @Test
+    void oneClickShowsAllOfACellsProblems() throws IOException {
+        show(1000, 5);
+        browser.photograph("readme");
+
+        browser.click(called("payments on " + REFUSING + ": 25 failed, 15 ready"));
+        browser.awaitText("#problems", "25 problems", "Rejected Deployment shop/till-25 exceeded quota");
+        assertThat(browser.texts("#problems .entry")).hasSize(REFUSED);
+        browser.photograph("problems-light");
+
+        browser.click(called("checkout on 449 edges"));
+        browser.awaitText("#panel", "checkout on shop-0401", "it waits for wave 2");
+        browser.click("option[value=shop-0999]");
+        browser.awaitText("#subject", "checkout on shop-0999");
+
+        browser.click(called(DRAINING + ": 1 staying behind"));
+        browser.awaitText("#panel", "copies left: 1", "a finalizer keeps it");
+        browser.click(called("checkout: Not ready"));
+        browser.awaitText("#panel", "Ready: False", "Wave 2 of 3", "1,241 problems", "till-1 on " + SLOW, "OOMKilled");
+        browser.prefer("dark");
+        browser.photograph("policy-dark");
+    }
+
+    @Test
+    void edgesAreFilteredByNameLabelAndStateAndTheAddressKeepsTheFilter() {
+        show(1000, 5);
+
+        browser.click("#edges");
+        browser.press("038 region=us");
+        assertThat(browser.texts(ROWS)).containsExactly(SLOW, "shop-0380", "shop-0384");
+        browser.click("#states " + called("Not ready: 1 edge"));
+        browser.click("#policies");
+        browser.press("check");
+
+        browser.open(browser.address());
+        browser.awaitText("#shown", "1 of 1,000 edges match");
+        assertThat(browser.texts(ROWS)).containsExactly(SLOW);
+        assertThat(browser.texts("thead .name")).containsExactly("checkout");
+    }
+
+    @Test
+    void anEdgesPanelListsItsFailuresAndAnEdgeThatDoesNotAnswerIsNeitherReadyNorKnownToBeClean() throws IOException {
+        FakeFleet fleet = show(1000, 5);
+        browser.click("tbody th [title=" + REFUSING + "]");
+        browser.awaitText("#panel", "25 failed", "25 problems", "Rejected Deployment shop/till-25");
+        assertThat(browser.each(".unknown", "each.title")).containsExactly(AWAY + ": what stays behind is unknown");
+
+        fleet.isSilent = true;
+        browser.click("#states " + called("Not answering: 1 edge"));
+        browser.click("tbody th [title=" + SILENT + "]");
+        browser.awaitText("#problems", "No problem known");
+        assertThat(browser.each("td button", "each.className")).containsOnly("lost");
+        browser.photograph("not-answering");
+        browser.open(address + "#state=Ready&edges=" + SILENT);
+        browser.awaitText("#shown", "0 of 1,000 edges match");
+    }
+
+    @Test
+    void aRolloutIsBlockedWhileItsWaveHasNoEdgeAndHasNoBarForAnEdgeThatDropsLater() throws IOException {
+        FakeFleet fleet = show(3, 5);
+
+        fleet.rollout = Optional.of(new FleetSnapshot.Rollout(1, 2, 0, 3, List.of(), true));
+        browser.awaitText("#rollouts", "Wave 1 of 2 is blocked · 0 of 3 edges updated");
+        browser.click("#rollouts button");
+        browser.photograph("blocked");
+
+        fleet.rollout = Optional.of(new FleetSnapshot.Rollout(2, 2, 2, 3, List.of(AWAY), false));
+        browser.awaitText("#panel", "No change under way · 2 of 3 edges updated");
+        assertThat(browser.texts("#rollouts button")).isEmpty();
+    }
+
+    @Test
+    void aFilterOfPoliciesCallsNoEdgeEmptyThatHasCopiesOfOthers() throws IOException {
+        show(4, 5);
+
+        browser.click("#policies");
+        browser.press("catalogue");
+        assertThat(browser.texts(ROWS)).endsWith("shop-0004");
+        assertThat(browser.texts("#states button")).containsExactly("Unreachable 1", "Ready 2");
+        browser.press("x");
+        browser.awaitText("#shown", "No policy matches");
+        assertThat(browser.texts(ROWS + ", #states button")).isEmpty();
+        browser.photograph("no-policy");
+    }
+
+    @Test
+    void aHiddenTabDoesNotClaimToHaveLostDrover() {
+        show(3, 5);
+
+        // The page is hidden for a minute by its own clock, and then shown.
+        List<String> said = browser.list("""
+                (() => {
+                  const now = Date.now;
+                  const become = (hidden) => {
+                    Object.defineProperty(document, 'hidden', { value: hidden, configurable: true });
+                    document.dispatchEvent(new Event('visibilitychange'));
+                    return document.title + ': ' + document.querySelector('#notice').textContent;
+                  };
+                  become(true);
+                  return new Promise((resolve) => {
+                    const later = () => {
+                      Date.now = () => now() + 60000;
+                      resolve([become(true), become(false)]);
+                    };
+                    // Its answer comes after that of any request of the page's that is under way.
+                    fetch('fleet.json').then((answer) => answer.text()).then(() => requestAnimationFrame(later));
+                  });
+                })()""");
+
+        assertThat(said).containsExactly("Drover: ", "Drover: ");
+    }
+
+    @Test
+    void markupInAMessageOrAFilterStaysText() {
+        String markup = "<img src=x onerror=\"document.title='run'\"><b>bold</b>&amp;";
+        show(3, 5).refusal = markup;
+
+        browser.click(called("payments on " + REFUSING));
+        browser.awaitText("#problems", markup);
+        browser.click("#edges");
+        browser.press("<b>#&%");
+        browser.open(browser.address());
+        browser.awaitText("#shown", "0 of 3 edges match");
+        assertThat(browser.each("#edges", "each.value")).containsExactly("<b>#&%");
+        assertThat(browser.texts("#fleet img, #fleet b")).isEmpty();
+    }
+
+    @Test
+    void itFollowsTheSystemsSchemeAndEachStateHasAShape() throws IOException {
+        show(3, 5);
+        browser.photograph("three-light");
+        List<String> light = browser.each("body", "getComputedStyle(each).backgroundColor");
+        browser.prefer("dark");
+        browser.photograph("three-dark");
+        assertThat(browser.each("body", "getComputedStyle(each).backgroundColor"))
+                .isNotEqualTo(light);
+
+        show(1000, 30);
+        browser.prefer("dark");
+        browser.photograph("thousand-dark");
+        assertThat(browser.each("td button", "each.className + each.querySelector('use').getAttribute('href')"))
+                .containsOnly("good#tick", "bad#cross", "warn#warning", "lost#barred", "held#pause", "warn#flag");
+        assertThat(browser.list("performance.getEntriesByType('resource').map(each => each.name)"))
+                .isNotEmpty()
+                .allSatisfy(loaded -> assertThat(loaded).startsWith(address));
+    }
+
+    @Test
+    void theKeyboardReachesAProblemAndKeepsItsPlaceThroughAChange() {
+        FakeFleet fleet = show(3, 5);
+
+        browser.click("#policies");
+        browser.texts("#states button").forEach(each -> browser.press(Keys.TAB));
+        browser.press(Keys.TAB, Keys.END, Keys.ARROW_DOWN, Keys.ARROW_UP, Keys.ENTER);
+        browser.awaitText("#problems", "25 problems");
+        assertThat(browser.focused()).isEqualTo("payments on " + REFUSING);
+
+        fleet.refusal = "";
+        browser.awaitText("#problems", "No problem");
+        browser.press(Keys.ESCAPE);
+        eventually(() -> assertThat(browser.focused()).isEqualTo("payments on " + REFUSING + ": 40 ready"));
+        assertThat(browser.texts("#panel")).isEmpty();
+    }
+
+    @Test
+    void whatIsNotLiveSaysSo() throws IOException {
+        show(3, 5);
+        PageState live = pageState;
+
+        link = Link.LAGGING;
+        browser.awaitText("header", "as of", "Delayed");
+        link = Link.DOWN;
+        expectStale("Not connected", "Drover does not answer", "may be out of date");
+        link = Link.UP;
+        pageState = new PageState(PageState.Standing.HUB_LOST, "", live.lookout());
+        expectStale("Hub lost", "cannot reach the hub", "may be out of date");
+        browser.photograph("hub-lost");
+        pageState = PageState.standby("node-b");
+        expectStale("Standby", "node-b holds the Lease");
+        assertThat(browser.texts(ROWS)).isEmpty();
+
+        show(0, 0);
+        browser.awaitText("#notice", "No edge has joined yet");
+        link = Link.FROZEN;
+        expectStale("Not connected", "Drover does not answer");
+    }
+
+    private void expectStale(String pulse, String... notice) {
+        browser.awaitText("#pulse", pulse);
+        browser.awaitText("#notice", notice);
+        assertThat(browser.list("[getComputedStyle(document.querySelector('#fleet')).filter]"))
+                .containsExactly("grayscale(1)");
+    }
+}

@@ -1,0 +1,220 @@
+package dev.drover.itest.support;
+
+import static dev.drover.itest.support.AsyncAssertions.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.core.Ownership;
+import dev.drover.itest.support.process.AgentProcess;
+import dev.drover.itest.support.process.ChildProcess;
+import dev.drover.itest.support.process.DroverProcess;
+import dev.drover.kube.http.KubeClientFactory;
+import dev.drover.sandbox.Cluster;
+import dev.drover.sandbox.ClusterVersions;
+import dev.drover.sandbox.Sandbox;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+
+/** A hub with Drover installed, joined edges in the region "eu", and Drover itself. */
+public final class TestFleet implements AutoCloseable {
+    /** The edges lack this gate, so they accept a container's stop signal and do not store it. */
+    private static final String HUB_GATE = "--feature-gates=ContainerStopSignals=true";
+
+    private final Sandbox sandbox;
+    private final KubeClientFactory clients = new KubeClientFactory();
+    private final Map<TestCluster, AgentProcess> agents = new LinkedHashMap<>();
+
+    public final TestCluster hub;
+    public final List<TestCluster> edges;
+    public final DroverProcess drover;
+
+    /** Two push edges. A hub whose version is chosen has only that version's default feature gates. */
+    TestFleet(ClusterVersions versions) {
+        this(
+                versions.chosenFor("hub").isPresent()
+                        ? Sandbox.start(2, versions)
+                        : Sandbox.start(2, versions, HUB_GATE),
+                List.of());
+    }
+
+    /** The edges that are named are in pull mode. No agent runs yet. */
+    public TestFleet(int edgeCount, List<String> pullEdges) {
+        this(Sandbox.start(edgeCount, HUB_GATE), pullEdges);
+    }
+
+    /** Takes over a running sandbox, and closes it at the end. */
+    TestFleet(Sandbox sandbox, List<String> pullEdges) {
+        this.sandbox = sandbox;
+        sandbox.keepJobsRunning(); // Each test decides when and how its Jobs end.
+        hub = new TestCluster(sandbox.hub(), sandbox.kubectl(), clients);
+        edges = sandbox.edges().stream()
+                .map(edge -> new TestCluster(edge, sandbox.kubectl(), clients))
+                .toList();
+        drover = new DroverProcess(hub.kubeconfig());
+        command("install");
+        for (TestCluster edge : edges) {
+            if (pullEdges.contains(edge.name())) {
+                agents.put(edge, new AgentProcess(edge));
+            }
+            register(edge);
+        }
+    }
+
+    /** Runs one of Drover's commands against the hub, and fails unless it succeeds. */
+    public String command(Object... arguments) {
+        List<Object> all = new ArrayList<>(List.of(arguments));
+        all.addAll(List.of("--kubeconfig", hub.kubeconfig()));
+        return ChildProcess.drover(all, Map.of()).awaitExit().orFail();
+    }
+
+    /** The programs that the servers are run with, by name. Empty where they run in containers. */
+    public Map<String, Path> programs() {
+        return sandbox.programs();
+    }
+
+    /** A cluster that a test has started beside the fleet. */
+    public TestCluster reach(Cluster other) {
+        return new TestCluster(other, sandbox.kubectl(), clients);
+    }
+
+    public Path kubectl() {
+        return sandbox.kubectl();
+    }
+
+    /** The agent of each edge that is in pull mode. */
+    public Map<TestCluster, AgentProcess> agents() {
+        return Collections.unmodifiableMap(agents);
+    }
+
+    public boolean isPull(TestCluster edge) {
+        return agents.containsKey(edge);
+    }
+
+    public AgentProcess agent(TestCluster edge) {
+        return Objects.requireNonNull(agents.get(edge), () -> edge + " is in push mode");
+    }
+
+    /** Puts these edges in pull mode and the others in push mode. One that changes is forgotten, and joins anew. */
+    void pullOnly(List<String> names) {
+        assertThat(edges).extracting(TestCluster::name).containsAll(names);
+        for (TestCluster edge : edges) {
+            if (isPull(edge) != names.contains(edge.name())) {
+                if (isPull(edge)) {
+                    dismiss(agents.remove(edge), edge);
+                } else {
+                    hub.delete(new ObjectRef("v1", "Secret", Ownership.SYSTEM_NAMESPACE, edge.name()));
+                    agents.put(edge, new AgentProcess(edge));
+                }
+                hub.delete(ObjectRef.ofEdge(edge.name()));
+                register(edge);
+            }
+        }
+    }
+
+    /** A later agent would bring back the copies of an earlier test from this one's cache. */
+    private static void dismiss(AgentProcess agent, TestCluster edge) {
+        agent.kill();
+        edge.kubectl("delete", "secrets", "--namespace", Ownership.SYSTEM_NAMESPACE, "--selector", "drover.dev/cache")
+                .orFail();
+    }
+
+    /** Returns once every agent reaches its edge. */
+    public void startAgents() {
+        agents.values().forEach(agent -> agent.launchAs(agent.credentials()));
+        agents.values().forEach(AgentProcess::awaitReady);
+    }
+
+    /** Kills Drover and every agent, and starts them again. */
+    public void restartAll() {
+        drover.kill();
+        agents.values().forEach(AgentProcess::kill);
+        startAgents();
+        drover.start();
+    }
+
+    /** Joins an edge again, in the mode that it had. */
+    public void join(TestCluster edge) {
+        register(edge);
+        if (isPull(edge)) {
+            agent(edge).restart();
+        }
+    }
+
+    private void register(TestCluster edge) {
+        if (isPull(edge)) {
+            command(
+                    "join",
+                    edge.name(),
+                    "--pull",
+                    "--agent-kubeconfig",
+                    agent(edge).credentials(),
+                    "--label",
+                    "region=eu");
+        } else {
+            command("join", edge.name(), "--edge-kubeconfig", edge.kubeconfig(), "--label", "region=eu");
+        }
+        hub.patch(ObjectRef.ofEdge(edge.name()), "metadata: {labels: {name: %s}}".formatted(edge.name()));
+    }
+
+    /** Undoes what any test may leave behind: outages, policies, and edges that are out of service. */
+    void restore() {
+        hub.start();
+        for (JsonNode policy : hub.listLike(ObjectRef.ofPolicy(""))) {
+            hub.delete(ObjectRef.ofPolicy(policy.at("/metadata/name").asText()));
+        }
+        for (TestCluster edge : edges) {
+            edge.start();
+            if (!hub.has(ObjectRef.ofEdge(edge.name()))) {
+                join(edge);
+            }
+            hub.patch(ObjectRef.ofEdge(edge.name()), "spec: {unschedulable: false, drain: false}");
+        }
+    }
+
+    /** The writes to each edge and of status on the hub, but for agents' reports and caches, which any change has. */
+    public Map<String, Object> writes() {
+        Map<String, Object> writes = new TreeMap<>();
+        edges.forEach(edge -> edge.writes("").forEach((plural, count) -> writes.put(edge + " " + plural, count)));
+        hub.writes("status").forEach((plural, count) -> writes.put("status of " + plural, count));
+        agents.keySet().forEach(edge -> writes.remove(edge + " secrets"));
+        writes.remove("status of manifestworks");
+        return writes;
+    }
+
+    public void awaitEdgesReady() {
+        for (TestCluster edge : edges) {
+            eventually(() -> assertThat(isTrue(ObjectRef.ofEdge(edge.name()), "Ready"))
+                    .as("%s is Ready", edge)
+                    .isTrue());
+        }
+    }
+
+    /** Whether a condition of a hub object is True, in a status that speaks of its latest spec. */
+    public boolean isTrue(ObjectRef ref, String condition) {
+        JsonNode object = hub.get(ref);
+        return object.at("/status/observedGeneration").equals(object.at("/metadata/generation"))
+                && claims(object, condition);
+    }
+
+    /** Whether a condition is True, however old the status. */
+    public static boolean claims(JsonNode object, String condition) {
+        return object.at("/status/conditions")
+                .valueStream()
+                .anyMatch(each -> each.path("type").asText().equals(condition)
+                        && each.path("status").asText().equals("True"));
+    }
+
+    @Override
+    public void close() {
+        drover.kill();
+        agents.values().forEach(AgentProcess::kill);
+        clients.close();
+        sandbox.close();
+    }
+}

@@ -1,0 +1,53 @@
+package dev.drover.itest.support.process;
+
+import dev.drover.itest.support.TestCluster;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** One edge's {@code drover agent}. */
+public final class AgentProcess extends RestartableDaemon {
+    private final TestCluster edge;
+    private final Path credentials;
+
+    public AgentProcess(TestCluster edge) {
+        this.edge = edge;
+        try {
+            Path agents = Files.createDirectories(ChildProcess.PROJECT.resolve("itest/target/agents"));
+            credentials = Files.createTempDirectory(agents, edge.name()).resolve("hub.yaml");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The kubeconfig that {@code join --pull} writes. */
+    public Path credentials() {
+        return credentials;
+    }
+
+    /** Returns once it reaches its edge. One that already runs with its own credentials is kept. */
+    public void start() {
+        startAs(credentials);
+    }
+
+    /** The same with another kubeconfig for the hub, such as one that leads {@link FaultProxy#through} a proxy. */
+    public void startAs(Path kubeconfig) {
+        launchAs(kubeconfig);
+        awaitReady();
+    }
+
+    /** Starts it and does not wait. */
+    public void launchAs(Path kubeconfig) {
+        launchWith(
+                List.of("agent", edge.name(), "--kubeconfig", kubeconfig, "--edge-kubeconfig", edge.kubeconfig()),
+                Map.of());
+    }
+
+    public void restart() {
+        kill();
+        start();
+    }
+}

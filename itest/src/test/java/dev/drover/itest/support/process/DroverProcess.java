@@ -1,0 +1,52 @@
+package dev.drover.itest.support.process;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** The fleet's one {@code drover run}. */
+public final class DroverProcess extends RestartableDaemon {
+    /** One test's deletions would count against the next. A test's own {@code --set} outranks these. */
+    private static final Map<String, String> NO_BRAKE =
+            Map.of("DROVER_BRAKE_OBJECTS", "off", "DROVER_BRAKE_EDGES", "off");
+
+    private final Path admin;
+
+    public DroverProcess(Path admin) {
+        this.admin = admin;
+    }
+
+    /** Returns once a Drover with these further flags is ready. One that already runs with them is kept. */
+    public void start(Object... flags) {
+        startAs(admin, flags);
+    }
+
+    public void startAs(Path kubeconfig, Object... flags) {
+        launchAs(kubeconfig, flags);
+        awaitReady();
+    }
+
+    /** Starts it and does not wait. */
+    public void launch(Object... flags) {
+        launchAs(admin, flags);
+    }
+
+    /** Whether it has exited because the hub was away when it started. */
+    public boolean hasMissedTheHub() {
+        return !isAlive()
+                && process().output().matches("drover: (cannot reach the hub|the hub .* is not serving).*\\R");
+    }
+
+    private void launchAs(Path kubeconfig, Object... flags) {
+        List<Object> command = new ArrayList<>(List.of("run", "--kubeconfig", kubeconfig));
+        command.addAll(List.of("--set", "drover.edge.unreachable-after=10s"));
+        command.addAll(List.of(flags));
+        launchWith(command, NO_BRAKE);
+    }
+
+    public void restart() {
+        kill();
+        start();
+    }
+}
