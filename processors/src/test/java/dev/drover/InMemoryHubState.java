@@ -31,7 +31,7 @@ public class InMemoryHubState {
                 new Store.Caution(false, DeletionBrake.Limits.OFF),
                 new DialectSet(List.of(dialect)),
                 () -> now);
-        hub = store.hub();
+        hub = store.hubCache();
         hub.dialects().steeringKinds().forEach(kind -> hub.setListing(kind, CacheSyncState.COMPLETE));
     }
 

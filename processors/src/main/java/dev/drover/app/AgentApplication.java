@@ -47,7 +47,7 @@ public final class AgentApplication implements AutoCloseable {
 
     private static void install(CamelContext context, AgentComponents agent, MeterRegistry meters) {
         Store store = agent.store();
-        PushWriter edge = new PushWriter(store, agent.links());
+        PushWriter edge = new PushWriter(store.hubCache(), store.edgeStates(), store.restoreGuard(), agent.links());
         BeanRegistrar.installDelivery(context, store, edge, meters, Map.of("edge", InternalProducers.to(edge)));
         context.addComponent(
                 "mailbox",
@@ -56,8 +56,11 @@ public final class AgentApplication implements AutoCloseable {
                         agent.mailboxes().feed(),
                         agent.station().hub()::send));
         Registry beans = context.getRegistry();
-        beans.bind("edges", new EdgeBean(store, agent.links()));
-        beans.bind("edgeNamespaces", new EdgeNamespaceBean(store, agent.links()));
+        beans.bind("edges", new EdgeBean(store.hubCache(), store.edgeStates(), agent.links()));
+        beans.bind(
+                "edgeNamespaces",
+                new EdgeNamespaceBean(
+                        store.hubCache(), store.copies(), store.edgeStates(), store.writeFreeze(), agent.links()));
         beans.bind("agent", new AgentBean(agent, Clock.systemUTC()));
         beans.bind("pods", agent.pods());
     }
@@ -67,7 +70,7 @@ public final class AgentApplication implements AutoCloseable {
         return agent.receiver().isReady()
                 ? Optional.empty()
                 : Optional.of(agent.store()
-                        .edges()
+                        .edgeStates()
                         .get(agent.station().edge())
                         .health()
                         .message());

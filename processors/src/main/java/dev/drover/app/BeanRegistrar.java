@@ -68,27 +68,63 @@ public record BeanRegistrar(
         context.addLifecycleStrategy(LifecycleStrategySupport.adapt(
                 LifecycleStrategySupport.onCamelContextStarted(AggregatorExceptionHandler::install)));
 
-        SuspendGate suspendGate = new SuspendGate(store);
-        RolloutGate rolloutGate = new RolloutGate(store);
-        BrakeGate brakeGate = new BrakeGate(store, Clock.systemUTC());
-        DeletionConfirmationGate confirmationGate = new DeletionConfirmationGate(store);
-        SafeguardReconciler safeguards = new SafeguardReconciler(store, ledger, brakeGate);
+        SuspendGate suspendGate = store.suspendGate();
+        RolloutGate rolloutGate = new RolloutGate(
+                store.hubCache(),
+                store.placements(),
+                store.copies(),
+                store.edgeStates(),
+                store.reports(),
+                store.previousPolicies(),
+                store.ticker());
+        BrakeGate brakeGate = store.brakeGate();
+        DeletionConfirmationGate confirmationGate = store.confirmationGate();
+        SafeguardReconciler safeguards =
+                new SafeguardReconciler(store.copies(), store.restoreGuard(), store.brakeState(), ledger, brakeGate);
         PodDiagnosisCache podNotes = new PodDiagnosisCache();
-        DefaultDialectContext desk = new DefaultDialectContext(store, unreachableAfter);
+        DefaultDialectContext desk = new DefaultDialectContext(
+                store.hubCache(),
+                store.placements(),
+                store.copies(),
+                store.edgeStates(),
+                store.edgeLocalCache(),
+                store.reports(),
+                store.ticker(),
+                unreachableAfter);
         Registry beans = context.getRegistry();
-        DialectBean.install(beans, store.hub().dialects(), desk);
-        beans.bind("policies", new PolicyBean(store));
+        DialectBean.install(beans, store.hubCache().dialects(), desk);
+        beans.bind(
+                "policies",
+                new PolicyBean(
+                        store.hubCache(), store.placements(), store.copies(), store.edgeStates(), store.jobRuns()));
         installRendering(context);
         beans.bind("gates", new GateBean(List.of(suspendGate, rolloutGate, brakeGate, confirmationGate)));
         beans.bind("rollouts", new RolloutBean(rolloutGate));
         beans.bind(
                 "withdrawals",
                 new WithdrawalBean(confirmationGate, suspendGate, rolloutGate, brakeGate, safeguards, reader));
-        beans.bind("safeguards", new SafeguardBean(store, ledger, safeguards));
+        beans.bind(
+                "safeguards",
+                new SafeguardBean(
+                        store.copies(),
+                        store.restoreGuard(),
+                        store.writeFreeze(),
+                        store.brakeState(),
+                        ledger,
+                        safeguards));
         beans.bind(
                 "status",
                 new StatusBean(
-                        store,
+                        store.hubCache(),
+                        store.placements(),
+                        store.copies(),
+                        store.edgeStates(),
+                        store.jobRuns(),
+                        store.reports(),
+                        store.previousPolicies(),
+                        store.suspendGate(),
+                        store.brakeGate(),
+                        store.ticker(),
                         statuses,
                         desk,
                         podNotes,
@@ -97,8 +133,19 @@ public record BeanRegistrar(
                         unreachableAfter,
                         manager -> ApplyEndpoint.hasStatusSink(context, manager)));
         beans.bind("pods", new PodBean(podNotes, pods));
-        beans.bind("census", new MetricsBean(store, brakeGate, meters));
-        beans.bind("events", new EventBean(store.hub().dialects(), Clock.systemUTC()));
+        beans.bind(
+                "census",
+                new MetricsBean(
+                        store.hubCache(),
+                        store.placements(),
+                        store.copies(),
+                        store.edgeStates(),
+                        store.brakeState(),
+                        store.reports(),
+                        store.ticker(),
+                        brakeGate,
+                        meters));
+        beans.bind("events", new EventBean(store.hubCache().dialects(), Clock.systemUTC()));
         // Not ${body.id}, for which Camel would copy the exchange and look the method up, once for each copy.
         beans.bind("objectId", ExpressionBuilder.bodyExpression(ObjectKey.class, ObjectKey::id));
         beans.bind("bodyOnly", (AggregationStrategy) BeanRegistrar::takeBody);
@@ -107,7 +154,8 @@ public record BeanRegistrar(
     private void installRendering(CamelContext context) {
         PendingRenders pending = new PendingRenders(store.copies());
         TransformBean transform = new TransformBean(context, pending);
-        context.getRegistry().bind("render", new RenderBean(store, reader, pending));
+        context.getRegistry()
+                .bind("render", new RenderBean(store.hubCache(), store.copies(), store.edgeStates(), reader, pending));
         context.getRegistry().bind("transformCalls", transform);
         try {
             context.addService(transform);
@@ -126,7 +174,7 @@ public record BeanRegistrar(
         // The queues retry. Camel's own handler would log stack traces, whose messages can quote a Secret.
         context.getCamelContextExtension().setErrorHandlerFactory(new NoErrorHandlerBuilder());
         context.addComponent("watch", new WatchComponent(store));
-        context.addComponent("work", new WorkComponent(store, meters));
+        context.addComponent("work", new WorkComponent(store.hubCache(), store.ticker(), meters));
         context.addComponent("apply", new ApplyComponent(writes));
 
         DeliveryMeters moved = new DeliveryMeters(meters);
@@ -137,8 +185,26 @@ public record BeanRegistrar(
         // Camel reads a route file in the locale's charset, which would damage accented letters in its constants.
         beans.bind("routeFileLoader", (SourceLoader) BeanRegistrar::readUtf8);
         beans.bind(MicrometerConstants.METRICS_REGISTRY_NAME, meters);
-        beans.bind("placement", new PlacementBean(store));
-        beans.bind("delivery", new DeliveryBean(store, edges, moved));
+        beans.bind(
+                "placement",
+                new PlacementBean(
+                        store.hubCache(),
+                        store.placements(),
+                        store.copies(),
+                        store.edgeStates(),
+                        store.verdicts(),
+                        store.ticker()));
+        beans.bind(
+                "delivery",
+                new DeliveryBean(
+                        store.hubCache(),
+                        store.copies(),
+                        store.restoreGuard(),
+                        store.plannerInputs(),
+                        store.deliveryRecorder(),
+                        store.ticker(),
+                        edges,
+                        moved));
     }
 
     private static String readUtf8(Resource file) throws IOException {

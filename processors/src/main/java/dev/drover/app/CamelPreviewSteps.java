@@ -114,7 +114,7 @@ final class CamelPreviewSteps implements PreviewSteps {
             policies.choose(exchange);
             policies.commit(exchange);
         }
-        store.hub().keys().forEach(main.lookup("placement", PlacementBean.class)::lookUp);
+        store.hubCache().keys().forEach(main.lookup("placement", PlacementBean.class)::lookUp);
     }
 
     @Override
@@ -134,7 +134,7 @@ final class CamelPreviewSteps implements PreviewSteps {
     @Override
     public void review() {
         RolloutBean rollouts = main.lookup("rollouts", RolloutBean.class);
-        store.hub()
+        store.hubCache()
                 .policies()
                 .keySet()
                 .forEach(policy -> rollouts.review(exchange(policy).getMessage()));

@@ -61,16 +61,47 @@ public final class HubApplication implements AutoCloseable {
     private HubApplication(Store store, HubConnection hub, KubeClientFactory clients, Settings settings) {
         this.store = store;
         this.hub = hub;
-        this.watches = new HubWatches(store, hub, kind -> true);
-        HubFacts hubFacts = new CachedHubFacts(hub, store.demand());
+        this.watches = new HubWatches(store.hubCache(), store.ticker(), hub, kind -> true);
+        HubFacts hubFacts = new CachedHubFacts(hub, store.placements());
         this.mailboxes = new MailboxCache(
-                store.ticker(), edge -> !store.edges().get(edge).isOpen());
-        this.mailboxWatches = MailboxWatches.ofAll(hub.server(), store, mailboxes);
-        this.pullTransport = new PullTransport(store, hubFacts, mailboxes, mailboxWatches, settings.unreachableAfter());
+                store.ticker(), edge -> !store.edgeStates().get(edge).isOpen());
+        this.mailboxWatches = MailboxWatches.ofAll(hub.server(), store.hubCache(), store.ticker(), mailboxes);
+        this.pullTransport = new PullTransport(
+                store.hubCache(),
+                store.copies(),
+                store.edgeStates(),
+                store.jobRuns(),
+                store.restoreGuard(),
+                store.writeFreeze(),
+                store.brakeState(),
+                store.brakeGate(),
+                store.ticker(),
+                hubFacts,
+                mailboxes,
+                mailboxWatches,
+                settings.unreachableAfter());
         this.connections = new EdgeConnections(
-                store, hubFacts, clients, settings.credentialCommands(), settings.unreachableAfter());
+                store.hubCache(),
+                store.placements(),
+                store.copies(),
+                store.edgeStates(),
+                store.jobRuns(),
+                store.edgeLocalCache(),
+                store.restoreGuard(),
+                store.writeFreeze(),
+                store.ticker(),
+                hubFacts,
+                clients,
+                settings.credentialCommands(),
+                settings.unreachableAfter());
         this.runtime = KameletRuntime.beside(store, hub, clients, settings.credentialCommands());
-        this.queries = new FleetQueryService(store);
+        this.queries = new FleetQueryService(
+                store.hubCache(),
+                store.placements(),
+                store.copies(),
+                store.edgeStates(),
+                store.reports(),
+                store.previousPolicies());
     }
 
     /** No route does anything until all of them, the user's too, have started. */
@@ -113,11 +144,11 @@ public final class HubApplication implements AutoCloseable {
         HubApplication application = new HubApplication(store, hub, clients, settings);
         BeanRegistrar registrar = new BeanRegistrar(
                 store,
-                new LiveHubReader(hub, store.hub()),
-                new HubStatusWriter(hub.server(), store.hub(), ledger),
+                new LiveHubReader(hub, store.hubCache()),
+                new HubStatusWriter(hub.server(), store.hubCache(), ledger),
                 ledger,
-                new PushWriter(store, application.connections),
-                application.pullTransport.pods(new PushPodReader(store, application.connections)));
+                new PushWriter(store.hubCache(), store.edgeStates(), store.restoreGuard(), application.connections),
+                application.pullTransport.pods(new PushPodReader(store.edgeStates(), application.connections)));
         application.main.setInitialProperties(settings.all());
         application.main.configure().withAutoStartup(shouldRun);
         application.main.addMainListener(new MainListenerSupport() {
@@ -129,7 +160,7 @@ public final class HubApplication implements AutoCloseable {
 
             @Override
             public void afterConfigure(BaseMainSupport support) {
-                RouteLoader.load(support.getCamelContext(), store.hub().dialects(), userRoutes);
+                RouteLoader.load(support.getCamelContext(), store.hubCache().dialects(), userRoutes);
             }
         });
         try {
@@ -157,13 +188,33 @@ public final class HubApplication implements AutoCloseable {
         // Any other Kubernetes endpoint in a user's route is wired to this, and does not build a client of its own.
         context.getRegistry().bind("hubClient", hub.server().client());
         context.getRegistry().bind("hub", watches);
-        context.getRegistry().bind("hubNamespaces", new HubNamespaceBean(store.hub(), hub.server()));
-        context.getRegistry().bind("edgeNamespaces", new EdgeNamespaceBean(store, connections));
-        context.getRegistry().bind("installed", new DialectChangeDetector(store.hub(), hub, ledger));
+        context.getRegistry().bind("hubNamespaces", new HubNamespaceBean(store.hubCache(), hub.server()));
+        context.getRegistry()
+                .bind(
+                        "edgeNamespaces",
+                        new EdgeNamespaceBean(
+                                store.hubCache(),
+                                store.copies(),
+                                store.edgeStates(),
+                                store.writeFreeze(),
+                                connections));
+        context.getRegistry().bind("installed", new DialectChangeDetector(store.hubCache(), hub, ledger));
         KameletRuntimeService.install(context, runtime);
-        context.getRegistry().bind("edges", new EdgeBean(store, connections));
-        context.getRegistry().bind("pull", new EdgeModeBean(store, hub, connections, pullTransport, mailboxWatches));
-        MailboxBean.install(context, store, pullTransport, mailboxes, hub.server()::send);
+        context.getRegistry().bind("edges", new EdgeBean(store.hubCache(), store.edgeStates(), connections));
+        context.getRegistry()
+                .bind(
+                        "pull",
+                        new EdgeModeBean(
+                                store.hubCache(),
+                                store.copies(),
+                                store.edgeStates(),
+                                store.jobRuns(),
+                                store.restoreGuard(),
+                                hub,
+                                connections,
+                                pullTransport,
+                                mailboxWatches));
+        MailboxBean.install(context, store.hubCache(), store.ticker(), pullTransport, mailboxes, hub.server()::send);
     }
 
     /** Why Drover cannot do its work now, if it cannot. */
@@ -171,20 +222,21 @@ public final class HubApplication implements AutoCloseable {
         if (hub.reachedSince().isEmpty()) {
             return Optional.of("the hub does not answer");
         }
-        return store.hub().isSettled()
+        return store.hubCache().isSettled()
                 ? Optional.empty()
                 : Optional.of("the hub's policies and objects are not all listed");
     }
 
     /** What the fleet page can show. Before its first discovery the hub has yet to be reached, and is not lost. */
     public PageState outlook() {
-        if (store.hub().catalog().resources().isEmpty()) {
+        if (store.hubCache().catalog().resources().isEmpty()) {
             return PageState.STARTING;
         }
         if (hub.reachedSince().isEmpty()) {
             return new PageState(PageState.Standing.HUB_LOST, "", Optional.of(queries));
         }
-        PageState.Standing standing = store.hub().isSettled() ? PageState.Standing.LIVE : PageState.Standing.STARTING;
+        PageState.Standing standing =
+                store.hubCache().isSettled() ? PageState.Standing.LIVE : PageState.Standing.STARTING;
         return new PageState(standing, "", Optional.of(queries));
     }
 

@@ -51,13 +51,48 @@ public final class PreviewApplication implements AutoCloseable {
                 hub.server(), HubLedger.open(hub, hubId).join().current());
         this.store = new Store(hubId, caution, dialects, () -> now);
         this.connections = new EdgeConnections(
-                store,
-                new CachedHubFacts(hub, store.demand()),
+                store.hubCache(),
+                store.placements(),
+                store.copies(),
+                store.edgeStates(),
+                store.jobRuns(),
+                store.edgeLocalCache(),
+                store.restoreGuard(),
+                store.writeFreeze(),
+                store.ticker(),
+                new CachedHubFacts(hub, store.placements()),
                 clients,
                 settings.credentialCommands(),
                 settings.unreachableAfter());
         this.loader = new FleetSnapshotLoader(
-                store, hub, connections, new MailboxSnapshotReader(store, hub, settings.unreachableAfter()));
+                store.hubCache(),
+                store.placements(),
+                store.copies(),
+                store.edgeStates(),
+                store.jobRuns(),
+                store.restoreGuard(),
+                store.brakeState(),
+                store.reports(),
+                store.verdicts(),
+                store.brakeGate(),
+                store.confirmationGate(),
+                store.plannerInputs(),
+                store.deliveryRecorder(),
+                hub,
+                connections,
+                new MailboxSnapshotReader(
+                        store.hubCache(),
+                        store.placements(),
+                        store.copies(),
+                        store.edgeStates(),
+                        store.jobRuns(),
+                        store.restoreGuard(),
+                        store.writeFreeze(),
+                        store.brakeState(),
+                        store.brakeGate(),
+                        store.ticker(),
+                        hub,
+                        settings.unreachableAfter()));
     }
 
     public FleetSnapshotLoader reading() {
@@ -70,10 +105,10 @@ public final class PreviewApplication implements AutoCloseable {
                 new BeanRegistrar(
                         store,
                         reader,
-                        new HubStatusWriter(hub.server(), store.hub(), ledger),
+                        new HubStatusWriter(hub.server(), store.hubCache(), ledger),
                         ledger,
-                        new PushWriter(store, connections),
-                        new PushPodReader(store, connections)),
+                        new PushWriter(store.hubCache(), store.edgeStates(), store.restoreGuard(), connections),
+                        new PushPodReader(store.edgeStates(), connections)),
                 settings,
                 userRoutes,
                 this::connect));

@@ -3,8 +3,9 @@ package dev.drover.camel;
 import dev.drover.camel.queue.ChangeBusConsumer;
 import dev.drover.camel.queue.WorkQueue;
 import dev.drover.core.CopyKey;
+import dev.drover.core.Ticker;
 import dev.drover.state.ChangeEvent;
-import dev.drover.state.Store;
+import dev.drover.state.EdgeLocalCache;
 import org.apache.camel.Consumer;
 import org.apache.camel.Message;
 import org.apache.camel.Processor;
@@ -16,11 +17,13 @@ import org.apache.camel.support.DefaultEndpoint;
  * that has changed, or its kind if the edge's listing has.
  */
 final class EdgeLocalEndpoint extends DefaultEndpoint {
-    private final Store store;
+    private final EdgeLocalCache edgeLocalCache;
+    private final Ticker ticker;
 
-    EdgeLocalEndpoint(String uri, WatchComponent component, Store store) {
+    EdgeLocalEndpoint(String uri, WatchComponent component, EdgeLocalCache edgeLocalCache, Ticker ticker) {
         super(uri, component);
-        this.store = store;
+        this.edgeLocalCache = edgeLocalCache;
+        this.ticker = ticker;
     }
 
     @Override
@@ -30,25 +33,24 @@ final class EdgeLocalEndpoint extends DefaultEndpoint {
 
     @Override
     public Consumer createConsumer(Processor processor) throws Exception {
-        WorkQueue queue = new WorkQueue(store.ticker(), event -> "");
-        Consumer consumer =
-                new ChangeBusConsumer(this, processor, queue, store.showcase().feed()) {
-                    @Override
-                    protected void hear(ChangeEvent event) {
-                        queue.add(event, false);
-                    }
+        WorkQueue queue = new WorkQueue(ticker, event -> "");
+        Consumer consumer = new ChangeBusConsumer(this, processor, queue, edgeLocalCache.feed()) {
+            @Override
+            protected void hear(ChangeEvent event) {
+                queue.add(event, false);
+            }
 
-                    @Override
-                    protected void catchUp() {} // No edge is reached before every route has started.
+            @Override
+            protected void catchUp() {} // No edge is reached before every route has started.
 
-                    @Override
-                    protected boolean fill(Message message, Object key) {
-                        ChangeEvent event = (ChangeEvent) key;
-                        WatchEndpoint.describe(message, event);
-                        message.setBody(event.key() instanceof CopyKey object ? object.object() : event.kind());
-                        return true;
-                    }
-                };
+            @Override
+            protected boolean fill(Message message, Object key) {
+                ChangeEvent event = (ChangeEvent) key;
+                WatchEndpoint.describe(message, event);
+                message.setBody(event.key() instanceof CopyKey object ? object.object() : event.kind());
+                return true;
+            }
+        };
         configureConsumer(consumer);
         return consumer;
     }

@@ -81,10 +81,14 @@ public final class ProblemEndpoint extends DefaultEndpoint {
         private volatile ProblemNotifier.@Nullable News telling;
 
         Teller(Processor processor, WatchComponent.View view, WorkQueue queue) {
-            super(ProblemEndpoint.this, processor, queue, view.store().hubFeed());
+            super(
+                    ProblemEndpoint.this,
+                    processor,
+                    queue,
+                    view.store().hubCache().changes());
             this.view = view;
             this.queue = queue;
-            this.hub = view.store().hub();
+            this.hub = view.store().hubCache();
             this.kinds = hub.dialects().reportingKinds();
             this.notifier = new ProblemNotifier(view.store().ticker(), after);
         }

@@ -36,7 +36,7 @@ public final class WatchComponent extends DefaultComponent {
     @Override
     protected Endpoint createEndpoint(String uri, String side, Map<String, Object> parameters) throws Exception {
         if (side.equals("originals") && pipeline != null) {
-            return new EdgeLocalEndpoint(uri, this, pipeline);
+            return new EdgeLocalEndpoint(uri, this, pipeline.edgeLocalCache(), pipeline.ticker());
         }
         Endpoint endpoint =
                 switch (side) {

@@ -88,60 +88,65 @@ public final class WatchEndpoint extends DefaultEndpoint {
         VisibilityListener listener = (edge, kind, version) -> store.copies()
                 .on(edge, (key, copy) -> key.is(kind) && copy.seen() != null && kinds.admits(kind))
                 .forEach(copy -> queue.add(new VisibilityChange(copy, version), false));
-        UnseenCopies unseen = new UnseenCopies(store, kinds, view.expected());
-        Consumer consumer = new ChangeBusConsumer(this, processor, queue, isHub ? store.hubFeed() : store.edgeFeed()) {
-            @Override
-            protected void hear(ChangeEvent event) {
-                if (admits(event) && !isCovered(event, store)) {
-                    queue.add(event, false);
-                }
-            }
+        UnseenCopies unseen = new UnseenCopies(store.copies(), store.edgeStates(), kinds, view.expected());
+        Consumer consumer =
+                new ChangeBusConsumer(
+                        this,
+                        processor,
+                        queue,
+                        isHub ? store.hubCache().changes() : store.edgeStates().changes()) {
+                    @Override
+                    protected void hear(ChangeEvent event) {
+                        if (admits(event) && !isCovered(event, store)) {
+                            queue.add(event, false);
+                        }
+                    }
 
-            @Override
-            protected void catchUp() {
-                if (!isHub && !emitsKeys && emitsStatus) {
-                    store.edges().addListener(listener);
-                    queue.add(FIND_UNSEEN, false);
-                }
-                present(store).forEach(this::hear);
-                view.open().run();
-            }
+                    @Override
+                    protected void catchUp() {
+                        if (!isHub && !emitsKeys && emitsStatus) {
+                            store.edgeStates().addListener(listener);
+                            queue.add(FIND_UNSEEN, false);
+                        }
+                        present(store).forEach(this::hear);
+                        view.open().run();
+                    }
 
-            @Override
-            protected void doStop() throws Exception {
-                store.edges().removeListener(listener);
-                super.doStop();
-            }
+                    @Override
+                    protected void doStop() throws Exception {
+                        store.edgeStates().removeListener(listener);
+                        super.doStop();
+                    }
 
-            @Override
-            protected boolean fill(Message message, Object key) {
-                if (key.equals(FIND_UNSEEN)) {
-                    queue.addAfter(FIND_UNSEEN, FIND_UNSEEN_EVERY);
-                    unseen.takeNew().forEach(entry -> queue.add(entry, false));
-                    return false;
-                }
-                if (key instanceof ExpectedCopies.Entry entry) {
-                    describe(message, new ChangeEvent.OfCopy(ChangeEvent.Type.STATUS, entry.copy()));
-                    put(message, SourceBodyMapper.unreachable(entry.copy(), entry.version()), true);
-                    return unseen.isDue(entry);
-                }
-                if (key instanceof VisibilityChange change) {
-                    fillWithVisibility(message, change, store);
-                    return true;
-                }
-                ChangeEvent event = (ChangeEvent) key;
-                describe(message, event);
-                message.setBody(event.key());
-                return emitsKeys || fillWithMap(message, event, store);
-            }
-        };
+                    @Override
+                    protected boolean fill(Message message, Object key) {
+                        if (key.equals(FIND_UNSEEN)) {
+                            queue.addAfter(FIND_UNSEEN, FIND_UNSEEN_EVERY);
+                            unseen.takeNew().forEach(entry -> queue.add(entry, false));
+                            return false;
+                        }
+                        if (key instanceof ExpectedCopies.Entry entry) {
+                            describe(message, new ChangeEvent.OfCopy(ChangeEvent.Type.STATUS, entry.copy()));
+                            put(message, SourceBodyMapper.unreachable(entry.copy(), entry.version()), true);
+                            return unseen.isDue(entry);
+                        }
+                        if (key instanceof VisibilityChange change) {
+                            fillWithVisibility(message, change, store);
+                            return true;
+                        }
+                        ChangeEvent event = (ChangeEvent) key;
+                        describe(message, event);
+                        message.setBody(event.key());
+                        return emitsKeys || fillWithMap(message, event, store);
+                    }
+                };
         configureConsumer(consumer);
         return consumer;
     }
 
     private Stream<ChangeEvent> present(Store store) {
         return isHub
-                ? store.hub().keys().map(key -> new ChangeEvent.OfObject(ChangeEvent.Type.CHANGED, key))
+                ? store.hubCache().keys().map(key -> new ChangeEvent.OfObject(ChangeEvent.Type.CHANGED, key))
                 : store.copies()
                         .all((key, copy) -> copy.seen() != null)
                         .map(key -> new ChangeEvent.OfCopy(ChangeEvent.Type.CHANGED, key));
@@ -158,7 +163,7 @@ public final class WatchEndpoint extends DefaultEndpoint {
         return emitsKeys
                 && emitsListed
                 && event instanceof ChangeEvent.OfCopy copy
-                && store.edges()
+                && store.edgeStates()
                         .get(copy.key().edge())
                         .watched(event.kind())
                         .filter(watched -> watched.listing().isPending())
@@ -181,9 +186,9 @@ public final class WatchEndpoint extends DefaultEndpoint {
         Optional<SourceBodyMapper.Body> body =
                 Optional.of(new SourceBodyMapper.Body(new LinkedHashMap<>(), false, false));
         if (event instanceof ChangeEvent.OfObject changed) {
-            body = Optional.of(SourceBodyMapper.ofHub(store, changed.key()));
+            body = Optional.of(SourceBodyMapper.ofHub(store.hubCache(), changed.key()));
         } else if (event instanceof ChangeEvent.OfCopy changed) {
-            body = SourceBodyMapper.ofEdge(store, changed.key());
+            body = SourceBodyMapper.ofEdge(store.copies(), store.edgeStates(), changed.key());
         }
         body.ifPresent(known -> put(message, known, event instanceof ChangeEvent.OfCopy));
         return body.isPresent();
@@ -192,7 +197,7 @@ public final class WatchEndpoint extends DefaultEndpoint {
     /** Only the edge's watch tells of a deletion. A copy that the store lacks may have been forgotten with its edge. */
     private static void fillWithVisibility(Message message, VisibilityChange change, Store store) {
         describe(message, new ChangeEvent.OfCopy(ChangeEvent.Type.STATUS, change.copy()));
-        SourceBodyMapper.Body body = SourceBodyMapper.ofEdge(store, change.copy())
+        SourceBodyMapper.Body body = SourceBodyMapper.ofEdge(store.copies(), store.edgeStates(), change.copy())
                 .filter(known -> !known.isDeleted())
                 .orElseGet(() -> SourceBodyMapper.unreachable(change.copy(), change.version()));
         put(message, body, true);

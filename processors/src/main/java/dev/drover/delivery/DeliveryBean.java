@@ -3,14 +3,17 @@ package dev.drover.delivery;
 import dev.drover.camel.contract.Headers;
 import dev.drover.camel.queue.QueueConsumer;
 import dev.drover.core.CopyKey;
+import dev.drover.core.Ticker;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.delivery.rules.Action;
 import dev.drover.delivery.rules.ActionPlanner;
 import dev.drover.delivery.rules.PlannerInput;
 import dev.drover.delivery.rules.RequestOutcome;
 import dev.drover.ledger.Ledger;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
-import dev.drover.state.Store;
+import dev.drover.state.HubCache;
+import dev.drover.state.RestoreGuard;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.apache.camel.Exchange;
@@ -26,7 +29,8 @@ public final class DeliveryBean {
 
     private record Decided(DesiredState order, PlannerInput sight, Action action) {}
 
-    private final Store store;
+    private final CopyIndex copies;
+    private final RestoreGuard restoreGuard;
     private final ActionPlanner planner;
     private final PlannerInputBuilder plannerInputs;
     private final DeliveryRecorder recorder;
@@ -34,14 +38,23 @@ public final class DeliveryBean {
     private final DeliveryMeters meters;
     private final EdgeWriter edges;
 
-    public DeliveryBean(Store store, EdgeWriter edges, DeliveryMeters meters) {
+    public DeliveryBean(
+            HubCache hub,
+            CopyIndex copies,
+            RestoreGuard restoreGuard,
+            PlannerInputBuilder plannerInputs,
+            DeliveryRecorder deliveryRecorder,
+            Ticker ticker,
+            EdgeWriter edges,
+            DeliveryMeters meters) {
         this.edges = edges;
         this.meters = meters;
-        this.store = store;
-        this.planner = new ActionPlanner(store.hubId());
-        this.plannerInputs = new PlannerInputBuilder(store);
-        this.recorder = new DeliveryRecorder(store);
-        this.propagationTimer = new PropagationTimer(store.ticker());
+        this.copies = copies;
+        this.restoreGuard = restoreGuard;
+        this.planner = new ActionPlanner(hub.id());
+        this.plannerInputs = plannerInputs;
+        this.recorder = deliveryRecorder;
+        this.propagationTimer = new PropagationTimer(ticker);
     }
 
     /** Turns an order into an action, and says whether the hub's counter must rise before a write. */
@@ -49,11 +62,11 @@ public final class DeliveryBean {
         Message message = exchange.getMessage();
         CopyKey key = Headers.copy(exchange);
         DesiredState desired = message.getBody(DesiredState.class);
-        CopyState copy = store.copies().track(key);
+        CopyState copy = copies.track(key);
         PlannerInput input = plannerInputs.of(key, copy, desired);
         Action action = planner.decide(key.object(), desired, input);
         exchange.setProperty(DECIDED, new Decided(desired, input, action));
-        exchange.setProperty(RAISE_DUE, store.counter().isDue() && sendsChange(copy, desired, action));
+        exchange.setProperty(RAISE_DUE, restoreGuard.isDue() && sendsChange(copy, desired, action));
         message.setHeader(Headers.ORDER, desired);
         message.setHeader(Headers.ACTION, Headers.caseOf(action));
         message.setBody(action);

@@ -4,6 +4,7 @@ import dev.drover.core.CanonicalJson;
 import dev.drover.core.CopyKey;
 import dev.drover.core.Kind;
 import dev.drover.core.Problem;
+import dev.drover.core.Ticker;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.JobRun;
 import dev.drover.core.copy.ObservedCopy;
@@ -11,10 +12,10 @@ import dev.drover.delivery.rules.Action;
 import dev.drover.delivery.rules.DriftBackoff;
 import dev.drover.delivery.rules.PlannerInput;
 import dev.drover.delivery.rules.RequestOutcome;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
 import dev.drover.state.DeliveryState;
 import dev.drover.state.JobRunIndex;
-import dev.drover.state.Store;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -43,16 +44,20 @@ public final class DeliveryRecorder {
         }
     }
 
-    private final Store store;
+    private final CopyIndex copies;
+    private final JobRunIndex jobRuns;
+    private final Ticker ticker;
 
-    public DeliveryRecorder(Store store) {
-        this.store = store;
+    public DeliveryRecorder(CopyIndex copies, JobRunIndex jobRuns, Ticker ticker) {
+        this.copies = copies;
+        this.jobRuns = jobRuns;
+        this.ticker = ticker;
     }
 
     /** The sight is the one that the action was decided on. Only a call has an outcome. */
     public Sequel record(
             CopyKey key, DesiredState desired, PlannerInput input, Action action, @Nullable RequestOutcome outcome) {
-        DeliveryState before = store.copies().get(key).map(CopyState::progress).orElse(DeliveryState.NONE);
+        DeliveryState before = copies.get(key).map(CopyState::progress).orElse(DeliveryState.NONE);
         Action settled = key.object().is(Kind.JOB) ? followJob(key, desired, input, action, outcome) : action;
         Result result;
         if (outcome == null) {
@@ -66,11 +71,11 @@ public final class DeliveryRecorder {
             result = afterCall(
                     key, before.with(before.feedback().after(desired.intent(), answer)), desired, action, answer);
         }
-        Optional<CopyState> after = store.copies().update(key, copy -> copy.with(result.progress()));
-        if (after.filter(this::isFinished).isPresent() && store.copies().forgetIf(key, this::isFinished)) {
+        Optional<CopyState> after = copies.update(key, copy -> copy.with(result.progress()));
+        if (after.filter(this::isFinished).isPresent() && copies.forgetIf(key, this::isFinished)) {
             return new Sequel(Next.FORGOTTEN, null);
         }
-        boolean isAwaited = after.filter(copy -> copy.isAwaited(store.ticker())).isPresent();
+        boolean isAwaited = after.filter(copy -> copy.isAwaited(ticker)).isPresent();
         if (outcome instanceof RequestOutcome.Written && !isAwaited) {
             return new Sequel(Next.AGAIN, null); // The watch was quicker, or the write changed nothing.
         }
@@ -82,7 +87,7 @@ public final class DeliveryRecorder {
      */
     private Action followJob(
             CopyKey key, DesiredState desired, PlannerInput input, Action action, @Nullable RequestOutcome outcome) {
-        JobRunIndex runs = store.runs();
+        JobRunIndex runs = jobRuns;
         if (outcome instanceof RequestOutcome.JobNeverCreated) {
             runs.takeBack(key);
         } else if (outcome instanceof RequestOutcome.JobMayHaveRun traced) {
@@ -111,7 +116,7 @@ public final class DeliveryRecorder {
     }
 
     private boolean isFinished(CopyState copy) {
-        return copy.wish() instanceof CopyState.Wish.Unwanted && copy.seen() == null && !copy.isAwaited(store.ticker());
+        return copy.wish() instanceof CopyState.Wish.Unwanted && copy.seen() == null && !copy.isAwaited(ticker);
     }
 
     private static Result withoutCall(DeliveryState progress, DesiredState desired, PlannerInput input, Action action) {
@@ -146,7 +151,7 @@ public final class DeliveryRecorder {
 
     private Result afterCall(
             CopyKey key, DeliveryState progress, DesiredState desired, Action action, RequestOutcome outcome) {
-        long now = store.ticker().nanos();
+        long now = ticker.nanos();
         if (outcome instanceof RequestOutcome.Written written) {
             DriftBackoff driftBackoff = progress.repairsOf(desired.intent())
                     .map(before -> before.at(now))
@@ -170,8 +175,7 @@ public final class DeliveryRecorder {
         }
         if (outcome instanceof RequestOutcome.Lacking lacking) {
             // Why the Namespace is missing says more than that it is.
-            Problem cause = store.copies()
-                    .get(key.namespace())
+            Problem cause = copies.get(key.namespace())
                     .filter(namespace -> lacking.need() == Action.Need.NAMESPACE)
                     .map(namespace -> namespace.progress().problem())
                     .orElse(lacking.problem());
@@ -182,11 +186,10 @@ public final class DeliveryRecorder {
 
     /** The copies that were waiting for a Namespace, if they need wait no longer. */
     public List<CopyKey> waitingFor(CopyKey key) {
-        if (store.copies().get(key).filter(PlannerInputBuilder::isLookedFor).isEmpty()) {
+        if (copies.get(key).filter(PlannerInputBuilder::isLookedFor).isEmpty()) {
             return List.of();
         }
-        return store.copies()
-                .on(
+        return copies.on(
                         key.edge(),
                         (object, copy) -> copy.progress().isParked()
                                 && object.namespace().equals(key.object().name()))

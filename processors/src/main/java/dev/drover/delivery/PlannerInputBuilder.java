@@ -10,11 +10,13 @@ import dev.drover.core.copy.JobRun;
 import dev.drover.delivery.rules.Action;
 import dev.drover.delivery.rules.PlannerInput;
 import dev.drover.state.CacheSyncState;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
 import dev.drover.state.DeliveryState;
 import dev.drover.state.EdgeState;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
 import dev.drover.state.JobRunIndex;
-import dev.drover.state.Store;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Optional;
@@ -26,10 +28,19 @@ public final class PlannerInputBuilder {
     /** Longer than an empty Namespace takes to go, so that an ordinary withdrawal shows no problem. */
     private static final Duration OVERDUE = Duration.ofSeconds(15);
 
-    private final Store store;
+    private final HubCache hub;
+    private final CopyIndex copies;
+    private final EdgeStateIndex edgeStates;
+    private final JobRunIndex jobRuns;
+    private final Ticker ticker;
 
-    public PlannerInputBuilder(Store store) {
-        this.store = store;
+    public PlannerInputBuilder(
+            HubCache hub, CopyIndex copies, EdgeStateIndex edgeStates, JobRunIndex jobRuns, Ticker ticker) {
+        this.hub = hub;
+        this.copies = copies;
+        this.edgeStates = edgeStates;
+        this.jobRuns = jobRuns;
+        this.ticker = ticker;
     }
 
     public PlannerInput of(CopyKey key, CopyState copy, DesiredState desired) {
@@ -41,32 +52,26 @@ public final class PlannerInputBuilder {
             notes.remove(PlannerInput.Note.STRANGER);
             note(notes, PlannerInput.Note.STRANGER, !hold.awaitsTurn()); // No write will find out.
         } else if (key.object().isNamespaced()
-                && store.copies()
-                        .get(key.namespace())
+                && copies.get(key.namespace())
                         .filter(PlannerInputBuilder::isLookedFor)
                         .isEmpty()) {
             notes.add(PlannerInput.Note.NAMESPACE_PENDING);
         }
-        note(
-                notes,
-                PlannerInput.Note.EXPIRED_HOOK,
-                copy.seen() == null && store.hub().isExpiredHook(copy.source()));
+        note(notes, PlannerInput.Note.EXPIRED_HOOK, copy.seen() == null && hub.isExpiredHook(copy.source()));
         JobRun run = null;
         if (key.object().is(Kind.JOB) && desired.intent() instanceof DesiredState.Put put) {
-            run = store.runs().spent(key).orElse(null);
+            run = jobRuns.spent(key).orElse(null);
             note(
                     notes,
                     PlannerInput.Note.INTENT_NOTED,
-                    store.runs().isAt(JobRunIndex.Stage.NOTED, key, put.origin().uid()));
+                    jobRuns.isAt(JobRunIndex.Stage.NOTED, key, put.origin().uid()));
             note(
                     notes,
                     PlannerInput.Note.INTENT_REVOKED,
-                    store.runs()
-                            .isAt(JobRunIndex.Stage.REVOKED, key, put.origin().uid()));
+                    jobRuns.isAt(JobRunIndex.Stage.REVOKED, key, put.origin().uid()));
         }
-        boolean followsOn = step != null
-                && step.order().equals(desired)
-                && !store.ticker().hasPassed(DeliveryState.PATIENCE, step.time());
+        boolean followsOn =
+                step != null && step.order().equals(desired) && !ticker.hasPassed(DeliveryState.PATIENCE, step.time());
         return new PlannerInput(
                 obstacle(key, desired),
                 copy.seen(),
@@ -78,7 +83,6 @@ public final class PlannerInputBuilder {
     }
 
     private void noteProgress(CopyState copy, DesiredState desired, Set<PlannerInput.Note> notes) {
-        Ticker ticker = store.ticker();
         DeliveryState.Write write = copy.progress().write();
         ProblemReason reason = Optional.ofNullable(copy.progress().problem())
                 .map(Problem::reason)
@@ -124,7 +128,7 @@ public final class PlannerInputBuilder {
     }
 
     private Action.@Nullable Wait obstacle(CopyKey key, DesiredState desired) {
-        EdgeState edge = store.edges().get(key.edge());
+        EdgeState edge = edgeStates.get(key.edge());
         Kind kind = key.object().kind();
         // Any kind may hold the copy which shows that the hub is behind, so all are listed before the first write.
         if (!edge.isOpen()) {

@@ -6,8 +6,10 @@ import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
 import dev.drover.core.MessageText;
 import dev.drover.core.ObjectKey;
+import dev.drover.core.Ticker;
 import dev.drover.core.copy.CopyReport;
 import dev.drover.core.copy.ObservedCopy;
+import dev.drover.placement.PlacementIndex;
 import dev.drover.report.ReportBuilder;
 import dev.drover.report.StatusTargets;
 import dev.drover.report.rules.Conditions;
@@ -18,8 +20,11 @@ import dev.drover.spi.HubView;
 import dev.drover.spi.HubWrite;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
-import dev.drover.state.Store;
+import dev.drover.state.EdgeLocalCache;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
 import dev.drover.status.StatusDebouncer;
 import dev.drover.status.StatusWriter;
 import java.time.Duration;
@@ -42,25 +47,41 @@ public final class DefaultDialectContext implements DialectContext {
 
     private record Refusal(List<ObjectKey> policies, String message) {}
 
-    private final Store store;
+    private final HubCache hubCache;
+    private final PlacementIndex placements;
+    private final CopyIndex copies;
+    private final EdgeStateIndex edgeStates;
+    private final EdgeLocalCache edgeLocalCache;
     private final ReportBuilder reports;
     private final StatusDebouncer debouncer;
     private final Map<Job, Refusal> refusals = new ConcurrentHashMap<>();
 
-    public DefaultDialectContext(Store store, Duration unreachableAfter) {
-        this.store = store;
-        this.reports = new ReportBuilder(store);
-        this.debouncer = new StatusDebouncer(store, unreachableAfter);
+    public DefaultDialectContext(
+            HubCache hubCache,
+            PlacementIndex placements,
+            CopyIndex copies,
+            EdgeStateIndex edgeStates,
+            EdgeLocalCache edgeLocalCache,
+            ReportBuilder reports,
+            Ticker ticker,
+            Duration unreachableAfter) {
+        this.hubCache = hubCache;
+        this.placements = placements;
+        this.copies = copies;
+        this.edgeStates = edgeStates;
+        this.edgeLocalCache = edgeLocalCache;
+        this.reports = reports;
+        this.debouncer = new StatusDebouncer(hubCache, edgeStates, ticker, unreachableAfter);
     }
 
     @Override
     public HubView hub() {
-        return store.hub();
+        return hubCache;
     }
 
     @Override
     public PlacementDecision choice(Policy policy) {
-        return store.demand().choice(policy);
+        return placements.choice(policy);
     }
 
     @Override
@@ -69,8 +90,8 @@ public final class DefaultDialectContext implements DialectContext {
         if (decision instanceof PlacementDecision.Chosen) {
             return List.copyOf(decision.edges());
         }
-        Dialect dialect = store.hub().dialects().of(policy.key().kind()).orElseThrow();
-        return store.hub().get(policy.key()).stream()
+        Dialect dialect = hubCache.dialects().of(policy.key().kind()).orElseThrow();
+        return hubCache.get(policy.key()).stream()
                 .flatMap(object -> dialect.savedChoice(object).stream())
                 .sorted()
                 .toList();
@@ -78,25 +99,25 @@ public final class DefaultDialectContext implements DialectContext {
 
     @Override
     public List<ObjectKey> objectsOf(ObjectKey policy) {
-        return store.demand().selections().objectsOf(policy);
+        return placements.selections().objectsOf(policy);
     }
 
     @Override
     public List<Policy> policiesOf(ObjectKey object) {
-        return store.demand().selections().of(object).policies().toList();
+        return placements.selections().of(object).policies().toList();
     }
 
     @Override
     public Optional<List<Policy>> askers(HubObject object) {
-        return Optional.of(StatusTargets.of(store, object))
+        return Optional.of(StatusTargets.of(hubCache, placements, copies, object))
                 .filter(StatusTargets::isCertain)
                 .map(targets -> targets.selection().matching());
     }
 
     @Override
     public int edgesShownBy(HubObject object) {
-        return StatusTargets.canHave(object, store.hub())
-                ? StatusTargets.of(store, object).shown().size()
+        return StatusTargets.canHave(object, hubCache)
+                ? StatusTargets.of(hubCache, placements, copies, object).shown().size()
                 : 0;
     }
 
@@ -119,8 +140,7 @@ public final class DefaultDialectContext implements DialectContext {
 
     /** Whether the policy's own status has stopped waiting for an edge, and counts that edge's copies as missing. */
     private boolean isPending(Policy policy) {
-        return store.hub()
-                .get(policy.key())
+        return hubCache.get(policy.key())
                 .map(object -> Conditions.find(object.status().tree(), "Applied")
                         .path("reason")
                         .asText())
@@ -129,13 +149,12 @@ public final class DefaultDialectContext implements DialectContext {
     }
 
     private boolean isSilent(String edge) {
-        return store.edges().get(edge).health().is(EdgeHealth.State.SILENT);
+        return edgeStates.get(edge).health().is(EdgeHealth.State.SILENT);
     }
 
     @Override
     public Optional<Instant> statusTime(CopyKey copy) {
-        return store.copies()
-                .get(copy)
+        return copies.get(copy)
                 .map(CopyState::seen)
                 .map(ObservedCopy::statusTime)
                 .filter(time -> time > 0 && time < YEAR_10000)
@@ -144,7 +163,7 @@ public final class DefaultDialectContext implements DialectContext {
 
     @Override
     public Map<String, EdgeLocalObjects> originals() {
-        return store.showcase().byEdge();
+        return edgeLocalCache.byEdge();
     }
 
     @Override

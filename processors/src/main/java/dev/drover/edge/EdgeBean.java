@@ -7,7 +7,8 @@ import dev.drover.core.MessageText;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.state.EdgeState;
-import dev.drover.state.Store;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.time.Duration;
 import java.util.List;
@@ -22,21 +23,23 @@ public final class EdgeBean {
     private static final String BEFORE = "DroverEdgeBefore";
     private static final String SECRET = "DroverSecret";
 
-    private final Store store;
+    private final HubCache hub;
+    private final EdgeStateIndex edgeStates;
     private final EdgeConnections connections;
 
-    public EdgeBean(Store store, EdgeConnections connections) {
-        this.store = store;
+    public EdgeBean(HubCache hub, EdgeStateIndex edgeStates, EdgeConnections connections) {
+        this.hub = hub;
+        this.edgeStates = edgeStates;
         this.connections = connections;
     }
 
     /** Notes how the edge was doing. */
     public void begin(Exchange exchange) {
-        exchange.setProperty(BEFORE, store.edges().get(name(exchange)));
+        exchange.setProperty(BEFORE, edgeStates.get(name(exchange)));
     }
 
     public boolean isJoined(Exchange exchange) {
-        return store.hub().edge(name(exchange)).isPresent();
+        return hub.edge(name(exchange)).isPresent();
     }
 
     /** Says whether the Secret with the edge's kubeconfig must be read, and names it for kubernetes-secrets. */
@@ -99,13 +102,13 @@ public final class EdgeBean {
     /** Whether the edge has been connected to, or its health has changed, in this exchange. */
     public boolean hasChanged(Exchange exchange) {
         EdgeState before = exchange.getProperty(BEFORE, EdgeState.class);
-        EdgeState now = store.edges().get(name(exchange));
+        EdgeState now = edgeStates.get(name(exchange));
         return before.connections() != now.connections() || !before.health().equals(now.health());
     }
 
     /** A line for the log, if the edge's health has changed in this exchange. */
     public List<String> news(Exchange exchange) {
-        EdgeHealth health = store.edges().get(name(exchange)).health();
+        EdgeHealth health = edgeStates.get(name(exchange)).health();
         if (health.equals(exchange.getProperty(BEFORE, EdgeState.class).health())) {
             return List.of();
         }

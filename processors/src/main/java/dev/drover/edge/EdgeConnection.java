@@ -6,6 +6,7 @@ import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.EdgeHealth;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
+import dev.drover.core.Ticker;
 import dev.drover.core.UnsearchedKinds;
 import dev.drover.edge.watch.EdgeLocalWatch;
 import dev.drover.edge.watch.EdgeWatches;
@@ -15,9 +16,16 @@ import dev.drover.kube.http.ApiRequest;
 import dev.drover.kube.http.ApiResponse;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.ledger.Ledger;
+import dev.drover.placement.PlacementIndex;
 import dev.drover.state.ChangeEvent;
+import dev.drover.state.CopyIndex;
+import dev.drover.state.EdgeLocalCache;
 import dev.drover.state.EdgeState;
-import dev.drover.state.Store;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
+import dev.drover.state.JobRunIndex;
+import dev.drover.state.RestoreGuard;
+import dev.drover.state.WriteFreeze;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -30,7 +38,8 @@ import org.jspecify.annotations.Nullable;
 /** The connection to one edge. The edges route takes it through its steps, one exchange at a time. */
 public final class EdgeConnection {
     private final EdgeConnections connections;
-    private final Store store;
+    private final HubCache hub;
+    private final EdgeStateIndex edgeStates;
     private final String name;
     private final EdgeHealthTracker healthTracker;
     private final PendingWatches needs;
@@ -43,19 +52,29 @@ public final class EdgeConnection {
 
     EdgeConnection(
             EdgeConnections connections,
-            Store store,
+            HubCache hub,
+            PlacementIndex placements,
+            CopyIndex copies,
+            EdgeStateIndex edgeStates,
+            JobRunIndex jobRuns,
+            EdgeLocalCache edgeLocalCache,
+            RestoreGuard restoreGuard,
+            WriteFreeze writeFreeze,
+            Ticker ticker,
             String name,
             EdgeHealthTracker healthTracker,
             EdgeWatches watches) {
         this.connections = connections;
-        this.store = store;
+        this.hub = hub;
+        this.edgeStates = edgeStates;
         this.name = name;
         this.healthTracker = healthTracker;
-        this.needs = new PendingWatches(store.ticker());
+        this.needs = new PendingWatches(ticker);
         this.watches = watches;
-        this.originals = new EdgeLocalWatch(store, name);
+        this.originals = new EdgeLocalWatch(hub, edgeLocalCache, name);
         this.clientProvider = connections.credentials(name, this::hangUp);
-        this.books = new EdgeLedger(store, connections.sponsor(), name);
+        this.books = new EdgeLedger(
+                hub, placements, copies, edgeStates, jobRuns, restoreGuard, writeFreeze, connections.sponsor(), name);
     }
 
     public String name() {
@@ -66,10 +85,7 @@ public final class EdgeConnection {
     public Optional<ObjectKey> secretToRead() {
         boolean isSuspect =
                 !state().isConnected() && connections.sponsor().reachedSince().isPresent();
-        return store.hub()
-                .edge(name)
-                .map(EdgeClusterSpec::secret)
-                .filter(secret -> clientProvider.mustRead(secret, isSuspect));
+        return hub.edge(name).map(EdgeClusterSpec::secret).filter(secret -> clientProvider.mustRead(secret, isSuspect));
     }
 
     /** Takes the kubeconfig from a Secret's data, which is null if there is no such Secret. Dials nothing. */
@@ -130,13 +146,12 @@ public final class EdgeConnection {
                 .thenAcceptBoth(version, (discovery, response) -> {
                     ApiDiscovery before = state().catalog();
                     String gitVersion = response.orThrow().path("gitVersion").asText();
-                    store.edges()
-                            .update(
-                                    name,
-                                    state -> state.with(connections.commons().share(discovery), gitVersion));
+                    edgeStates.update(
+                            name, state -> state.with(connections.commons().share(discovery), gitVersion));
                     needs.current().keySet().stream()
                             .filter(kind -> !before.find(kind).equals(discovery.find(kind)))
-                            .forEach(kind -> store.edgeFeed()
+                            .forEach(kind -> edgeStates
+                                    .changes()
                                     .publish(new ChangeEvent.OfEdgeKind(new ChangeEvent.EdgeKind(name, kind))));
                 });
     }
@@ -194,9 +209,9 @@ public final class EdgeConnection {
         watches.follow(server(), state().catalog(), noted);
         // A kind that never got into the ledger has no copy there, and matters only while it is needed.
         Set<Kind> needed = needs.current().keySet();
-        store.edges().update(name, state -> state.retaining(kind -> noted.containsKey(kind) || needed.contains(kind)));
+        edgeStates.update(name, state -> state.retaining(kind -> noted.containsKey(kind) || needed.contains(kind)));
         UnsearchedKinds unsearched = books.unsearchedKinds();
-        store.edges().update(name, state -> {
+        edgeStates.update(name, state -> {
             boolean isListing = state.kinds().values().stream()
                     .anyMatch(kind -> kind.listing().isPending());
             // A group in which the search has found copies counts as unsearched until those have been listed.
@@ -234,8 +249,8 @@ public final class EdgeConnection {
                         reason,
                         ClientExceptions.describe(cause),
                         connections.sponsor().reachedSince());
-        store.edges().update(name, state -> state.with(health));
-        store.edges().discount(name, connections.sponsor().reachedSince());
+        edgeStates.update(name, state -> state.with(health));
+        edgeStates.discount(name, connections.sponsor().reachedSince());
     }
 
     public Duration nextProbe() {
@@ -266,11 +281,11 @@ public final class EdgeConnection {
     }
 
     private EdgeState state() {
-        return store.edges().get(name);
+        return edgeStates.get(name);
     }
 
     private void pause() {
-        store.edges().update(name, state -> state.connected(false));
+        edgeStates.update(name, state -> state.connected(false));
         books.countRequests().fail(new DroverException("the edge does not answer"));
         watches.stopAll();
         originals.stop();

@@ -3,13 +3,21 @@ package dev.drover.edge;
 import dev.drover.core.CopyKey;
 import dev.drover.core.DroverException;
 import dev.drover.core.MatchResult;
+import dev.drover.core.Ticker;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.edge.watch.EdgeWatches;
 import dev.drover.edge.watch.ValueInterner;
 import dev.drover.kube.config.CredentialCommand;
 import dev.drover.kube.http.KubeClientFactory;
 import dev.drover.ledger.Ledger;
-import dev.drover.state.Store;
+import dev.drover.placement.PlacementIndex;
+import dev.drover.state.CopyIndex;
+import dev.drover.state.EdgeLocalCache;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
+import dev.drover.state.JobRunIndex;
+import dev.drover.state.RestoreGuard;
+import dev.drover.state.WriteFreeze;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -17,7 +25,15 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The link to each edge that has an EdgeCluster. */
 public final class EdgeConnections implements AutoCloseable {
-    private final Store store;
+    private final HubCache hub;
+    private final PlacementIndex placements;
+    private final CopyIndex copies;
+    private final EdgeStateIndex edgeStates;
+    private final JobRunIndex jobRuns;
+    private final EdgeLocalCache edgeLocalCache;
+    private final RestoreGuard restoreGuard;
+    private final WriteFreeze writeFreeze;
+    private final Ticker ticker;
     private final HubFacts hubFacts;
     private final KubeClientFactory clients;
     private final Map<String, CredentialCommand> commands;
@@ -26,12 +42,28 @@ public final class EdgeConnections implements AutoCloseable {
     private final ValueInterner interner = new ValueInterner();
 
     public EdgeConnections(
-            Store store,
+            HubCache hub,
+            PlacementIndex placements,
+            CopyIndex copies,
+            EdgeStateIndex edgeStates,
+            JobRunIndex jobRuns,
+            EdgeLocalCache edgeLocalCache,
+            RestoreGuard restoreGuard,
+            WriteFreeze writeFreeze,
+            Ticker ticker,
             HubFacts hubFacts,
             KubeClientFactory clients,
             Map<String, CredentialCommand> commands,
             Duration unreachableAfter) {
-        this.store = store;
+        this.hub = hub;
+        this.placements = placements;
+        this.copies = copies;
+        this.edgeStates = edgeStates;
+        this.jobRuns = jobRuns;
+        this.edgeLocalCache = edgeLocalCache;
+        this.restoreGuard = restoreGuard;
+        this.writeFreeze = writeFreeze;
+        this.ticker = ticker;
         this.hubFacts = hubFacts;
         this.clients = clients;
         this.commands = commands;
@@ -43,10 +75,18 @@ public final class EdgeConnections implements AutoCloseable {
                 edge,
                 name -> new EdgeConnection(
                         this,
-                        store,
+                        hub,
+                        placements,
+                        copies,
+                        edgeStates,
+                        jobRuns,
+                        edgeLocalCache,
+                        restoreGuard,
+                        writeFreeze,
+                        ticker,
                         name,
-                        new EdgeHealthTracker(store.ticker(), unreachableAfter),
-                        new EdgeWatches(store, name, interner)));
+                        new EdgeHealthTracker(ticker, unreachableAfter),
+                        new EdgeWatches(hub, copies, edgeStates, jobRuns, restoreGuard, name, interner)));
     }
 
     /** Ends the link to an edge, and says whether there was one. It touches nothing on the edge. */
@@ -99,7 +139,7 @@ public final class EdgeConnections implements AutoCloseable {
     }
 
     EdgeClientProvider credentials(String edge, Runnable beforeClosing) {
-        return new EdgeClientProvider(edge, clients, commands, store.hub(), beforeClosing);
+        return new EdgeClientProvider(edge, clients, commands, hub, beforeClosing);
     }
 
     @Override

@@ -9,7 +9,13 @@ import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.ledger.EdgeLedgerEpochCodec;
 import dev.drover.ledger.Ledger;
-import dev.drover.state.Store;
+import dev.drover.placement.PlacementIndex;
+import dev.drover.state.CopyIndex;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
+import dev.drover.state.JobRunIndex;
+import dev.drover.state.RestoreGuard;
+import dev.drover.state.WriteFreeze;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -23,7 +29,12 @@ import java.util.function.Predicate;
  * that have run. Only the edge's own exchange reads and writes it.
  */
 public final class EdgeLedger {
-    private final Store store;
+    private final HubCache hub;
+    private final PlacementIndex placements;
+    private final CopyIndex copies;
+    private final EdgeStateIndex edgeStates;
+    private final RestoreGuard restoreGuard;
+    private final WriteFreeze writeFreeze;
     private final String edge;
     private final HubFacts hubFacts;
     private final JobRunRecorder jobs;
@@ -38,12 +49,26 @@ public final class EdgeLedger {
     /** Whether the kinds with copies are known, from a ledger or a search, but for the backlog. */
     private boolean areKindsKnown;
 
-    EdgeLedger(Store store, HubFacts hubFacts, String edge) {
+    EdgeLedger(
+            HubCache hub,
+            PlacementIndex placements,
+            CopyIndex copies,
+            EdgeStateIndex edgeStates,
+            JobRunIndex jobRuns,
+            RestoreGuard restoreGuard,
+            WriteFreeze writeFreeze,
+            HubFacts hubFacts,
+            String edge) {
         this.hubFacts = hubFacts;
-        this.store = store;
+        this.hub = hub;
+        this.placements = placements;
+        this.copies = copies;
+        this.edgeStates = edgeStates;
+        this.restoreGuard = restoreGuard;
+        this.writeFreeze = writeFreeze;
         this.edge = edge;
-        this.jobs = new JobRunRecorder(store, hubFacts, edge);
-        this.ledger = Ledger.blank("ledger-" + store.hubId());
+        this.jobs = new JobRunRecorder(hub, copies, edgeStates, jobRuns, restoreGuard, hubFacts, edge);
+        this.ledger = Ledger.blank("ledger-" + hub.id());
     }
 
     /** Says whether it has changed since it was last read or written. */
@@ -61,7 +86,7 @@ public final class EdgeLedger {
             cluster = identity;
             areKindsKnown = false;
             jobs.reset();
-            store.counter().forget(edge);
+            restoreGuard.forget(edge);
         }
     }
 
@@ -99,12 +124,12 @@ public final class EdgeLedger {
             backlog.load(ledger);
         }
         boolean isFirst = !areKindsKnown;
-        Set<String> groups = backlog.groups(!store.edges().get(edge).isConnected());
+        Set<String> groups = backlog.groups(!edgeStates.get(edge).isConnected());
         if (!isFirst && groups.isEmpty()) {
             return CompletableFuture.completedFuture(null);
         }
         Predicate<String> isDue = group -> isFirst || groups.contains(group);
-        return CopySearch.run(server, store.hubId(), discovery, isDue).thenAccept(result -> {
+        return CopySearch.run(server, hub.id(), discovery, isDue).thenAccept(result -> {
             everNoted.putAll(result.kinds());
             backlog.record(isDue, result);
             areKindsKnown = true;
@@ -117,20 +142,21 @@ public final class EdgeLedger {
     /** Puts the ledger's count and its runs of Jobs into the store. */
     CompletableFuture<Void> load(KubeClient server) {
         everNoted.putAll(ledger.kinds());
-        store.counter().saw(edge, EdgeLedgerEpochCodec.read(ledger));
+        restoreGuard.saw(edge, EdgeLedgerEpochCodec.read(ledger));
         return jobs.load(server, ledger);
     }
 
     /** Brings the ledger up to date, with these further kinds; or removes it, as the last step of an unjoin. */
     CompletableFuture<Void> write(KubeClient server, Map<Kind, Ledger.Entry> added) {
-        Optional<EdgeClusterSpec> leaving = store.hub().edge(edge).filter(EdgeClusterSpec::isLeaving);
-        boolean holdsNoCopy = store.copies().count(edge) == 0;
-        boolean isEmptied = leaving.filter(store::isCounted).isPresent()
-                && store.edges().get(edge).isOpen()
+        Optional<EdgeClusterSpec> leaving = hub.edge(edge).filter(EdgeClusterSpec::isLeaving);
+        boolean holdsNoCopy = copies.count(edge) == 0;
+        boolean isEmptied = leaving.filter(spec -> placements.isDrainCounted(spec, edgeStates.get(edge)))
+                        .isPresent()
+                && edgeStates.get(edge).isOpen()
                 && holdsNoCopy;
-        store.edges().update(edge, state -> state.left(isEmptied && !ledger.exists()));
+        edgeStates.update(edge, state -> state.left(isEmptied && !ledger.exists()));
         Optional<Ledger> signed = hubFacts.sign(ledger);
-        Optional<String> freeze = store.freeze(edge);
+        Optional<String> freeze = writeFreeze.reason(edge);
         if (signed.isEmpty() || freeze.isPresent() || (leaving.isPresent() && holdsNoCopy && !ledger.exists())) {
             jobs.presumeLost();
             countRequests.fail(new DroverException(freeze.orElse("this process does not serve the edge now")));
@@ -142,7 +168,7 @@ public final class EdgeLedger {
                     .thenAccept(blank -> {
                         ledger = blank;
                         countRequests.recorded(0);
-                        store.edges().update(edge, state -> state.left(true));
+                        edgeStates.update(edge, state -> state.left(true));
                     });
         }
         Ledger withKinds = backlog.saveIn(signed.get().with(edge, kinds()).with(edge, added));
@@ -157,7 +183,7 @@ public final class EdgeLedger {
     private CompletableFuture<Ledger> save(KubeClient server, Ledger next) {
         Ledger counted = next.equals(ledger) && !countRequests.isAnyWaiting()
                 ? next
-                : EdgeLedgerEpochCodec.with(next, store.counter().value());
+                : EdgeLedgerEpochCodec.with(next, restoreGuard.value());
         return (counted.equals(ledger) ? CompletableFuture.completedFuture(ledger) : counted.write(server))
                 .thenApply(stored -> {
                     ledger = stored;

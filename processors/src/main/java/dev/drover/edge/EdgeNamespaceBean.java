@@ -3,18 +3,21 @@ package dev.drover.edge;
 import dev.drover.core.CopyKey;
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.kube.api.NamespaceFinalizer;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
-import dev.drover.state.Store;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
+import dev.drover.state.WriteFreeze;
 import java.util.concurrent.CompletableFuture;
 
 /**
  * The bean {@code edgeNamespaces}: lets a deleted copy of a Namespace go that an unavailable metrics API holds up. Any
  * other API that is unavailable on the edge may hold someone's objects, and is waited for.
  */
-public record EdgeNamespaceBean(Store store, EdgeConnections links) {
+public record EdgeNamespaceBean(
+        HubCache hub, CopyIndex copies, EdgeStateIndex edgeStates, WriteFreeze writeFreeze, EdgeConnections links) {
     public boolean isStuck(CopyKey namespace) {
-        return store.copies()
-                .get(namespace)
+        return copies.get(namespace)
                 .map(CopyState::seen)
                 .filter(observed -> observed.shape().isDeleting()
                         && NamespaceFinalizer.waitsForDiscovery(
@@ -25,9 +28,9 @@ public record EdgeNamespaceBean(Store store, EdgeConnections links) {
     /** Removes the finalizer of an empty Namespace, unless its edge is held. The result says whether it was removed. */
     public CompletableFuture<Boolean> finishDeletion(CopyKey namespace) {
         String edge = namespace.edge();
-        boolean mayWrite = store.edges().get(edge).isOpen()
-                && store.freeze(edge).isEmpty()
-                && store.hub().edge(edge).filter(EdgeClusterSpec::isSuspended).isEmpty();
+        boolean mayWrite = edgeStates.get(edge).isOpen()
+                && writeFreeze.reason(edge).isEmpty()
+                && hub.edge(edge).filter(EdgeClusterSpec::isSuspended).isEmpty();
         return links.find(edge)
                 .filter(connection -> mayWrite)
                 .map(connection -> new NamespaceFinalizer(

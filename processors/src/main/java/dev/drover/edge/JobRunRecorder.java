@@ -12,8 +12,12 @@ import dev.drover.ledger.JobRunCodec;
 import dev.drover.ledger.JobRunPages;
 import dev.drover.ledger.Ledger;
 import dev.drover.state.ChangeEvent;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
-import dev.drover.state.Store;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
+import dev.drover.state.JobRunIndex;
+import dev.drover.state.RestoreGuard;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -34,7 +38,10 @@ public final class JobRunRecorder {
             ProblemReason.HELD,
             "the edge's ledger was lost, and the hub has yet to say whether this Job may have run there");
 
-    private final Store store;
+    private final CopyIndex copies;
+    private final EdgeStateIndex edgeStates;
+    private final JobRunIndex jobRuns;
+    private final RestoreGuard restoreGuard;
     private final HubFacts hubFacts;
     private final String edge;
     private final JobRunPages pages;
@@ -51,16 +58,26 @@ public final class JobRunRecorder {
 
     private long deletedAtEdits;
 
-    JobRunRecorder(Store store, HubFacts hubFacts, String edge) {
-        this.store = store;
+    JobRunRecorder(
+            HubCache hub,
+            CopyIndex copies,
+            EdgeStateIndex edgeStates,
+            JobRunIndex jobRuns,
+            RestoreGuard restoreGuard,
+            HubFacts hubFacts,
+            String edge) {
+        this.copies = copies;
+        this.edgeStates = edgeStates;
+        this.jobRuns = jobRuns;
+        this.restoreGuard = restoreGuard;
         this.hubFacts = hubFacts;
         this.edge = edge;
-        this.pages = new JobRunPages(store.hubId());
+        this.pages = new JobRunPages(hub.id());
     }
 
     /** Forgets all that was known, since the edge is now another cluster. */
     void reset() {
-        store.runs().forget(edge);
+        jobRuns.forget(edge);
         pages.doubt();
         isLoaded = false;
         areLost = false;
@@ -80,15 +97,15 @@ public final class JobRunRecorder {
         return pages.read(server, ledger).thenRun(() -> {
             areLost |= !isLoaded && (pages.isAnyMissing() || !ledger.note(LOST).isEmpty());
             isLoaded = true;
-            stored(ledger).forEach(page -> store.runs().load(edge, page));
+            stored(ledger).forEach(page -> jobRuns.load(edge, page));
         });
     }
 
     /** Replaces lost records by what the hub shows, once the Jobs that are still on the edge have been listed. */
     public synchronized void presumeLost() {
-        if (areLost && store.edges().get(edge).isOpen()) {
+        if (areLost && edgeStates.get(edge).isOpen()) {
             hubFacts.startedJobs(edge).ifPresent(jobs -> {
-                store.runs().presume(edge, jobs).forEach(this::wake);
+                jobRuns.presume(edge, jobs).forEach(this::wake);
                 areLost = false;
             });
         }
@@ -106,22 +123,21 @@ public final class JobRunRecorder {
                 .whenComplete((done, failure) -> {
                     if (failure != null) {
                         pages.doubt();
-                        store.runs()
-                                .noted(
-                                        edge,
-                                        Map.of(),
-                                        ClientExceptions.code(failure) == 409 ? null : Ledger.unwritable(failure));
+                        jobRuns.noted(
+                                edge,
+                                Map.of(),
+                                ClientExceptions.code(failure) == 409 ? null : Ledger.unwritable(failure));
                     }
                 });
     }
 
     /** The result says why the intents that are asked for cannot be noted yet; it is null if they can. */
     private CompletableFuture<@Nullable Problem> dateIntents(KubeClient server) {
-        if (areLost || !store.runs().isAnyAsked(edge)) {
+        if (areLost || !jobRuns.isAnyAsked(edge)) {
             return CompletableFuture.completedFuture(areLost ? AWAITS_HUB : null);
         }
         return JobCreationTracer.presentVersion(server)
-                .thenAccept(version -> store.runs().dateIntents(edge, version))
+                .thenAccept(version -> jobRuns.dateIntents(edge, version))
                 .handle((done, failure) -> failure == null ? null : Ledger.unwritable(failure));
     }
 
@@ -134,9 +150,7 @@ public final class JobRunRecorder {
         boolean isLossNoted = areLost || pages.isAnyMissing();
         Ledger next = JobRunPages.counting(JobRunCodec.with(ledger, all.get(0)), further.size())
                 .withNote(LOST, isLossNoted ? "true" : "");
-        Ledger counted = further.equals(pages.runs())
-                ? next
-                : EdgeLedgerEpochCodec.with(next, store.counter().value());
+        Ledger counted = further.equals(pages.runs()) ? next : EdgeLedgerEpochCodec.with(next, restoreGuard.value());
         return pages.extend(server, further.size())
                 .thenCompose(extended -> save.apply(counted))
                 .thenCompose(saved -> pages.write(server, further).thenApply(written -> saved));
@@ -162,18 +176,15 @@ public final class JobRunRecorder {
      * for a count that covers the deletion, or a restored hub that has the Job again would run it a second time.
      */
     private Map<ObjectKey, JobRun> liveRuns() {
-        if (!store.edges().get(edge).isOpen()) {
-            return store.runs().retain(edge, (job, run) -> true);
+        if (!edgeStates.get(edge).isOpen()) {
+            return jobRuns.retain(edge, (job, run) -> true);
         }
         Predicate<String> isOnHub = hubFacts.liveJobs();
-        boolean isCovered = store.counter().covers(deletedAtEdits);
+        boolean isCovered = restoreGuard.covers(deletedAtEdits);
         Set<String> waiting = new HashSet<>();
-        Map<ObjectKey, JobRun> runs = store.runs().retain(edge, (job, run) -> {
+        Map<ObjectKey, JobRun> runs = jobRuns.retain(edge, (job, run) -> {
             if (isOnHub.test(run.uid())
-                    || store.copies()
-                            .get(new CopyKey(edge, job))
-                            .map(CopyState::seen)
-                            .isPresent()) {
+                    || copies.get(new CopyKey(edge, job)).map(CopyState::seen).isPresent()) {
                 return true;
             }
             if (isCovered && deleted.contains(run.uid())) {
@@ -184,7 +195,7 @@ public final class JobRunRecorder {
         });
         if (isCovered || deleted.isEmpty()) {
             deleted = waiting;
-            deletedAtEdits = waiting.isEmpty() ? 0 : store.counter().requestRaise();
+            deletedAtEdits = waiting.isEmpty() ? 0 : restoreGuard.requestRaise();
         }
         return runs;
     }
@@ -193,12 +204,12 @@ public final class JobRunRecorder {
     private void announce(Ledger saved, @Nullable Problem obstacle) {
         Map<ObjectKey, JobRun> noted = new HashMap<>();
         stored(saved).forEach(noted::putAll);
-        store.runs().noted(edge, noted, obstacle).forEach(this::wake);
+        jobRuns.noted(edge, noted, obstacle).forEach(this::wake);
     }
 
     private void wake(CopyKey job) {
-        if (store.copies().get(job).isPresent()) {
-            store.edgeFeed().publish(new ChangeEvent.OfCopy(ChangeEvent.Type.CHANGED, job));
+        if (copies.get(job).isPresent()) {
+            edgeStates.changes().publish(new ChangeEvent.OfCopy(ChangeEvent.Type.CHANGED, job));
         }
     }
 }

@@ -5,18 +5,24 @@ import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.placement.PreviousPolicies;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
-import dev.drover.state.Store;
+import dev.drover.state.HubCache;
+import dev.drover.state.WriteFreeze;
 import java.util.Optional;
 
 /** The gate for all that says "change nothing": {@code --observe}, a hub that is behind, and {@code suspend}. */
 public final class SuspendGate implements Gate {
-    private final Store store;
+    private final HubCache hub;
+    private final CopyIndex copies;
+    private final WriteFreeze writeFreeze;
     private final PreviousPolicies previousPolicies;
 
-    public SuspendGate(Store store) {
-        this.store = store;
-        this.previousPolicies = new PreviousPolicies(store);
+    public SuspendGate(HubCache hub, CopyIndex copies, WriteFreeze writeFreeze, PreviousPolicies previousPolicies) {
+        this.hub = hub;
+        this.copies = copies;
+        this.writeFreeze = writeFreeze;
+        this.previousPolicies = previousPolicies;
     }
 
     @Override
@@ -24,10 +30,11 @@ public final class SuspendGate implements Gate {
         if (desired instanceof DesiredState.Keep) {
             return desired;
         }
-        if (store.hub().edge(key.edge()).isEmpty()) {
+        if (hub.edge(key.edge()).isEmpty()) {
             return new DesiredState.Keep(null); // Its EdgeCluster has gone, and it is about to be forgotten.
         }
-        return store.freeze(key.edge())
+        return writeFreeze
+                .reason(key.edge())
                 .<DesiredState>map(cause -> new DesiredState.Hold(desired, cause, false))
                 .or(() -> suspension(key, desired)
                         .map(cause -> new DesiredState.Hold(withHolderNamed(key, desired), cause, true)))
@@ -44,7 +51,7 @@ public final class SuspendGate implements Gate {
      */
     private DesiredState withHolderNamed(CopyKey key, DesiredState desired) {
         CopyState copy =
-                desired instanceof DesiredState.Remove ? store.copies().get(key).orElse(null) : null;
+                desired instanceof DesiredState.Remove ? copies.get(key).orElse(null) : null;
         CopyState.Rendering last = copy == null ? null : copy.rendering();
         ObservedCopy observed = copy == null ? null : copy.seen();
         if (last == null || observed == null || observed.shape().isDeleting()) {
@@ -58,7 +65,7 @@ public final class SuspendGate implements Gate {
     }
 
     private Optional<String> suspension(CopyKey key, DesiredState desired) {
-        if (store.hub().edge(key.edge()).filter(EdgeClusterSpec::isSuspended).isPresent()) {
+        if (hub.edge(key.edge()).filter(EdgeClusterSpec::isSuspended).isPresent()) {
             return Optional.of("the edge is suspended");
         }
         if (desired instanceof DesiredState.Put put && !put.terms().isSuspended()) {

@@ -11,7 +11,7 @@ import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.watch.ListWatch;
 import dev.drover.state.CacheSyncState;
 import dev.drover.state.ChangeEvent;
-import dev.drover.state.Store;
+import dev.drover.state.HubCache;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,46 +20,43 @@ import org.slf4j.LoggerFactory;
 public final class HubEventHandler implements ListWatch.Listener {
     private static final Logger LOG = LoggerFactory.getLogger(HubEventHandler.class);
 
-    private final Store store;
+    private final HubCache hub;
     private final Kind kind;
 
-    public HubEventHandler(Store store, Kind kind) {
-        this.store = store;
+    public HubEventHandler(HubCache hub, Kind kind) {
+        this.hub = hub;
         this.kind = kind;
     }
 
     /** Puts the hub's discovery into the store, and tells the routes of the policies that this changes. */
-    public static void serve(Store store, ApiDiscovery served) {
-        store.hub()
-                .setServedKinds(served)
-                .forEach(policy -> store.hubFeed().publish(new ChangeEvent.OfObject(ChangeEvent.Type.CHANGED, policy)));
+    public static void serve(HubCache hub, ApiDiscovery served) {
+        hub.setServedKinds(served)
+                .forEach(policy -> hub.changes().publish(new ChangeEvent.OfObject(ChangeEvent.Type.CHANGED, policy)));
     }
 
     @Override
     public void saw(ObjectKey key, ObjectNode object) {
-        store.hub()
-                .put(HubObject.of(object))
-                .ifPresent(type -> store.hubFeed().publish(new ChangeEvent.OfObject(type, key)));
+        hub.put(HubObject.of(object)).ifPresent(type -> hub.changes().publish(new ChangeEvent.OfObject(type, key)));
     }
 
     @Override
     public void gone(ObjectKey key) {
-        store.hub().remove(key);
-        store.hubFeed().publish(new ChangeEvent.OfObject(ChangeEvent.Type.CHANGED, key));
+        hub.remove(key);
+        hub.changes().publish(new ChangeEvent.OfObject(ChangeEvent.Type.CHANGED, key));
     }
 
     @Override
     public void listed(Set<ObjectKey> keys) {
-        store.hub().keys(kind).stream().filter(key -> !keys.contains(key)).forEach(this::gone);
-        store.hub().setListing(kind, CacheSyncState.COMPLETE);
-        store.hubFeed().publish(new ChangeEvent.OfKind(kind));
+        hub.keys(kind).stream().filter(key -> !keys.contains(key)).forEach(this::gone);
+        hub.setListing(kind, CacheSyncState.COMPLETE);
+        hub.changes().publish(new ChangeEvent.OfKind(kind));
     }
 
     @Override
     public void failed(Throwable cause) {
-        if (store.hub().setListing(kind, failure(kind, cause))) {
+        if (hub.setListing(kind, failure(kind, cause))) {
             LOG.warn("Copies of {} stay as they are: {}", kind, MessageText.oneLine(ClientExceptions.describe(cause)));
-            store.hubFeed().publish(new ChangeEvent.OfKind(kind));
+            hub.changes().publish(new ChangeEvent.OfKind(kind));
         }
     }
 

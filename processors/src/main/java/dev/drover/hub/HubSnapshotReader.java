@@ -7,7 +7,8 @@ import dev.drover.core.Kind;
 import dev.drover.ledger.HubLedgerCodec;
 import dev.drover.ledger.Ledger;
 import dev.drover.state.CacheSyncState;
-import dev.drover.state.Store;
+import dev.drover.state.HubCache;
+import dev.drover.state.RestoreGuard;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -15,11 +16,13 @@ import java.util.concurrent.CompletionException;
 
 /** Fills a store from one listing of the hub, for a command that only looks. Each call waits for its answers. */
 public final class HubSnapshotReader {
-    private final Store store;
+    private final HubCache hubCache;
+    private final RestoreGuard restoreGuard;
     private final HubConnection hub;
 
-    public HubSnapshotReader(Store store, HubConnection hub) {
-        this.store = store;
+    public HubSnapshotReader(HubCache hubCache, RestoreGuard restoreGuard, HubConnection hub) {
+        this.hubCache = hubCache;
+        this.restoreGuard = restoreGuard;
         this.hub = hub;
     }
 
@@ -27,21 +30,21 @@ public final class HubSnapshotReader {
     public void serve(ApiDiscovery discovery) {
         Map<Kind, ApiResource> resources = new HashMap<>(discovery.resources());
         resources.values().removeIf(resource -> !HubWatches.isWatchable(resource));
-        store.hub().setServedKinds(discovery);
-        store.hub().setCatalog(new ApiDiscovery(resources, discovery.failedGroups()));
+        hubCache.setServedKinds(discovery);
+        hubCache.setCatalog(new ApiDiscovery(resources, discovery.failedGroups()));
     }
 
     /** Fails if policies or edges cannot be listed. The failure of any other kind is left in its listing. */
     public void list(ApiResource resource) {
         Kind kind = resource.kind();
         try {
-            hub.server().list(resource, "").join().forEach(object -> store.hub().put(HubObject.of(object)));
-            store.hub().setListing(kind, CacheSyncState.COMPLETE);
+            hub.server().list(resource, "").join().forEach(object -> hubCache.put(HubObject.of(object)));
+            hubCache.setListing(kind, CacheSyncState.COMPLETE);
         } catch (CompletionException e) {
-            if (store.hub().dialects().steeringKinds().contains(kind)) {
+            if (hubCache.dialects().steeringKinds().contains(kind)) {
                 throw e;
             }
-            store.hub().setListing(kind, HubEventHandler.failure(kind, e));
+            hubCache.setListing(kind, HubEventHandler.failure(kind, e));
         }
     }
 
@@ -50,8 +53,8 @@ public final class HubSnapshotReader {
      * written meanwhile would show the hub to be behind.
      */
     public HubLedger ledger() {
-        Ledger stored = HubLedger.open(hub, store.hubId()).join().current();
-        store.counter().raised(HubLedgerCodec.count(stored));
+        Ledger stored = HubLedger.open(hub, hubCache.id()).join().current();
+        restoreGuard.raised(HubLedgerCodec.count(stored));
         HubLedger.Storage nowhere = new HubLedger.Storage() {
             @Override
             public CompletableFuture<Ledger> read() {

@@ -4,13 +4,14 @@ import dev.drover.core.ApiDiscovery;
 import dev.drover.core.ApiResource;
 import dev.drover.core.Kind;
 import dev.drover.core.MessageText;
+import dev.drover.core.Ticker;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.api.DiscoveryClient;
 import dev.drover.kube.watch.ListWatch;
 import dev.drover.placement.rules.BuiltInExclusions;
 import dev.drover.state.CacheSyncState;
 import dev.drover.state.ChangeEvent;
-import dev.drover.state.Store;
+import dev.drover.state.HubCache;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -32,7 +33,8 @@ public final class HubWatches implements AutoCloseable {
     /** Discovery lags behind a CRD, and behind the start of the server, by up to some seconds. */
     private static final Duration AFTERMATH = Duration.ofSeconds(10);
 
-    private final Store store;
+    private final HubCache hubCache;
+    private final Ticker ticker;
     private final HubConnection hub;
     private final Predicate<Kind> isWanted;
     private final Map<Kind, ListWatch> watches = new HashMap<>();
@@ -42,17 +44,18 @@ public final class HubWatches implements AutoCloseable {
     private boolean isClosed;
 
     /** The test says which kinds are of interest, and may admit more of them later. */
-    public HubWatches(Store store, HubConnection hub, Predicate<Kind> isWanted) {
+    public HubWatches(HubCache hubCache, Ticker ticker, HubConnection hub, Predicate<Kind> isWanted) {
         this.isWanted = isWanted;
-        this.store = store;
+        this.hubCache = hubCache;
+        this.ticker = ticker;
         this.hub = hub;
-        this.hintedAt = store.ticker().nanos();
+        this.hintedAt = ticker.nanos();
     }
 
     /** Fails unless the hub answers. A watch alone does not notice a server that has frozen. */
     public CompletableFuture<Void> probe() {
         return hub.verify(TIMEOUT).thenRun(() -> {
-            if (hub.reached(store.ticker().nanos())) {
+            if (hub.reached(ticker.nanos())) {
                 LOG.info("The hub answers at {}", hub.server().address());
                 expectChange();
             }
@@ -61,17 +64,17 @@ public final class HubWatches implements AutoCloseable {
 
     /** Notes that what the hub serves may be about to change. */
     public synchronized void expectChange() {
-        hintedAt = store.ticker().nanos();
+        hintedAt = ticker.nanos();
     }
 
     public synchronized boolean isDiscoveryDue() {
         watches.forEach((kind, watch) -> {
-            if (store.hub().listing(kind).isComplete() && watch.isBroken()) {
-                store.hub().setListing(kind, CacheSyncState.PENDING);
+            if (hubCache.listing(kind).isComplete() && watch.isBroken()) {
+                hubCache.setListing(kind, CacheSyncState.PENDING);
                 expectChange();
             }
         });
-        return !store.ticker().hasPassed(AFTERMATH, hintedAt) || store.ticker().hasPassed(ROUTINE, discoveredAt);
+        return !ticker.hasPassed(AFTERMATH, hintedAt) || ticker.hasPassed(ROUTINE, discoveredAt);
     }
 
     public CompletableFuture<ApiDiscovery> discover() {
@@ -83,24 +86,24 @@ public final class HubWatches implements AutoCloseable {
         if (isClosed) {
             return;
         }
-        discoveredAt = store.ticker().nanos();
+        discoveredAt = ticker.nanos();
         // A kind is gone only when its CRD is, never because discovery omits it.
-        Map<Kind, ApiResource> resources = new HashMap<>(store.hub().catalog().resources());
+        Map<Kind, ApiResource> resources = new HashMap<>(hubCache.catalog().resources());
         discovered.resources().forEach((kind, resource) -> {
             if (isWatchable(resource) && isWanted.test(kind)) {
                 resources.put(kind, resource);
             }
         });
-        resources.keySet().stream().filter(store.hub()::isCustom).forEach(everCustom::add);
+        resources.keySet().stream().filter(hubCache::isCustom).forEach(everCustom::add);
         List<Kind> gone = everCustom.stream()
-                .filter(kind -> store.hub().lacksDefinition(kind)
-                        && discovered.find(kind).isEmpty())
+                .filter(kind ->
+                        hubCache.lacksDefinition(kind) && discovered.find(kind).isEmpty())
                 .toList();
         gone.forEach(resources::remove);
         Map<Kind, ApiResource> served = new HashMap<>(discovered.resources());
         served.putAll(resources);
-        HubEventHandler.serve(store, new ApiDiscovery(served, discovered.failedGroups()));
-        store.hub().setCatalog(new ApiDiscovery(resources, discovered.failedGroups()));
+        HubEventHandler.serve(hubCache, new ApiDiscovery(served, discovered.failedGroups()));
+        hubCache.setCatalog(new ApiDiscovery(resources, discovered.failedGroups()));
         gone.forEach(this::drop);
         resources.values().forEach(this::watch);
     }
@@ -121,23 +124,23 @@ public final class HubWatches implements AutoCloseable {
                             resource,
                             resource.preferredVersion(),
                             Map.of(),
-                            new HubEventHandler(store, kind)));
+                            new HubEventHandler(hubCache, kind)));
         }
     }
 
     private void stop(Kind kind) {
         Optional.ofNullable(watches.remove(kind)).ifPresent(ListWatch::close);
-        if (store.hub().listing(kind).isComplete()) {
-            store.hub().setListing(kind, CacheSyncState.PENDING);
+        if (hubCache.listing(kind).isComplete()) {
+            hubCache.setListing(kind, CacheSyncState.PENDING);
         }
     }
 
     private void drop(Kind kind) {
         stop(kind);
         everCustom.remove(kind);
-        store.hub().setListing(kind, CacheSyncState.PENDING);
-        store.hub().keys(kind).forEach(new HubEventHandler(store, kind)::gone);
-        store.hubFeed().publish(new ChangeEvent.OfKind(kind));
+        hubCache.setListing(kind, CacheSyncState.PENDING);
+        hubCache.keys(kind).forEach(new HubEventHandler(hubCache, kind)::gone);
+        hubCache.changes().publish(new ChangeEvent.OfKind(kind));
     }
 
     /** Ends every watch. Nothing counts as fully listed until the hub is back. */

@@ -42,8 +42,8 @@ public final class ReadOnlyHubWatcher implements AutoCloseable {
         ApiDiscovery served = DiscoveryClient.of(server).join();
         Map<Kind, ApiResource> resources = new HashMap<>(served.resources());
         resources.values().removeIf(resource -> !HubWatches.isWatchable(resource));
-        store.hub().setServedKinds(served);
-        store.hub().setCatalog(new ApiDiscovery(resources, served.failedGroups()));
+        store.hubCache().setServedKinds(served);
+        store.hubCache().setCatalog(new ApiDiscovery(resources, served.failedGroups()));
     }
 
     /** Its feed tells of each change. */
@@ -53,7 +53,7 @@ public final class ReadOnlyHubWatcher implements AutoCloseable {
 
     /** Follows the kinds that pass a test. It must be called from time to time, to start broken watches again. */
     public void follow(Predicate<ApiResource> isWanted) {
-        for (ApiResource resource : store.hub().catalog().resources().values()) {
+        for (ApiResource resource : store.hubCache().catalog().resources().values()) {
             if (followers.containsKey(resource.kind()) || isWanted.test(resource)) {
                 followers
                         .computeIfAbsent(resource.kind(), same -> new Follower(resource))
@@ -93,7 +93,7 @@ public final class ReadOnlyHubWatcher implements AutoCloseable {
 
         Follower(ApiResource resource) {
             this.resource = resource;
-            this.intake = new HubEventHandler(store, resource.kind());
+            this.intake = new HubEventHandler(store.hubCache(), resource.kind());
         }
 
         void keepUp() {

@@ -9,15 +9,19 @@ import dev.drover.core.MessageText;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
+import dev.drover.core.Ticker;
 import dev.drover.edge.watch.EdgeWatches;
 import dev.drover.edge.watch.ValueInterner;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.ledger.Ledger;
 import dev.drover.state.CacheSyncState;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.EdgeState;
+import dev.drover.state.EdgeStateIndex;
 import dev.drover.state.HubCache;
-import dev.drover.state.Store;
+import dev.drover.state.JobRunIndex;
+import dev.drover.state.RestoreGuard;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -35,15 +39,34 @@ final class EdgeWatchSupervisor implements WatchSupervisor {
     private static final Duration PAUSE = Duration.ofSeconds(5);
 
     private final HubCache hub;
-    private final Store store;
+    private final HubCache hubCache;
+    private final CopyIndex copies;
+    private final EdgeStateIndex edgeStates;
+    private final JobRunIndex jobRuns;
+    private final RestoreGuard restoreGuard;
+    private final Ticker ticker;
     private final KindFilter kinds;
     private final KameletEdgeConnections connections;
     private final ValueInterner interner = new ValueInterner();
     private final Map<String, Post> posts = new HashMap<>();
 
-    EdgeWatchSupervisor(HubCache hub, Store store, KindFilter kinds, KameletEdgeConnections connections) {
+    EdgeWatchSupervisor(
+            HubCache hub,
+            HubCache hubCache,
+            CopyIndex copies,
+            EdgeStateIndex edgeStates,
+            JobRunIndex jobRuns,
+            RestoreGuard restoreGuard,
+            Ticker ticker,
+            KindFilter kinds,
+            KameletEdgeConnections connections) {
         this.hub = hub;
-        this.store = store;
+        this.hubCache = hubCache;
+        this.copies = copies;
+        this.edgeStates = edgeStates;
+        this.jobRuns = jobRuns;
+        this.restoreGuard = restoreGuard;
+        this.ticker = ticker;
         this.kinds = kinds;
         this.connections = connections;
     }
@@ -64,11 +87,8 @@ final class EdgeWatchSupervisor implements WatchSupervisor {
     private void forget(String edge) {
         Optional.ofNullable(posts.remove(edge)).ifPresent(Post::close);
         connections.forget(edge);
-        store.edges().forget(edge);
-        store.copies()
-                .on(edge, (key, copy) -> true)
-                .toList()
-                .forEach(key -> store.copies().forgetIf(key, copy -> true));
+        edgeStates.forget(edge);
+        copies.on(edge, (key, copy) -> true).toList().forEach(key -> copies.forgetIf(key, copy -> true));
     }
 
     @Override
@@ -82,22 +102,22 @@ final class EdgeWatchSupervisor implements WatchSupervisor {
         private @Nullable KubeClient server;
         private String trouble = "";
         private boolean isPull;
-        private long visitedAt = store.ticker().nanos() - PAUSE.toNanos();
+        private long visitedAt = ticker.nanos() - PAUSE.toNanos();
         private boolean isBusy;
         private boolean isClosed;
 
         Post(String name) {
             this.name = name;
-            this.watches = new EdgeWatches(store, name, interner);
+            this.watches = new EdgeWatches(hubCache, copies, edgeStates, jobRuns, restoreGuard, name, interner);
         }
 
         @SuppressWarnings("FutureReturnValueIgnored") // The last stage takes every result.
         synchronized void visit(HubObject edgeCluster) {
-            if (isBusy || isClosed || !store.ticker().hasPassed(PAUSE, visitedAt)) {
+            if (isBusy || isClosed || !ticker.hasPassed(PAUSE, visitedAt)) {
                 return;
             }
             isBusy = true;
-            visitedAt = store.ticker().nanos();
+            visitedAt = ticker.nanos();
             isPull = EdgeClusterSpec.of(edgeCluster).isPull();
             KameletEdgeConnection connection = connections.of(edgeCluster);
             connection
@@ -117,14 +137,13 @@ final class EdgeWatchSupervisor implements WatchSupervisor {
                     .collect(Collectors.toMap(
                             ApiResource::kind, each -> new Ledger.Entry(each.preferredVersion(), false)));
             if (!isClosed) {
-                store.copies()
-                        .on(name, (key, copy) -> copy.seen() == null)
+                copies.on(name, (key, copy) -> copy.seen() == null)
                         .toList()
-                        .forEach(key -> store.copies().forgetIf(key, copy -> copy.seen() == null));
+                        .forEach(key -> copies.forgetIf(key, copy -> copy.seen() == null));
                 watches.follow(contact.server(), contact.catalog(), served);
-                store.edges().update(name, state -> state.with(EdgeHealth.READY).connected(true));
+                edgeStates.update(name, state -> state.with(EdgeHealth.READY).connected(true));
                 report(served.keySet().stream()
-                        .flatMap(kind -> store.edges().get(name).watched(kind).stream())
+                        .flatMap(kind -> edgeStates.get(name).watched(kind).stream())
                         .map(EdgeState.Watched::listing)
                         .flatMap(listing -> Optional.ofNullable(listing.problem()).stream())
                         .map(Problem::message)
@@ -148,7 +167,7 @@ final class EdgeWatchSupervisor implements WatchSupervisor {
                             EdgeHealth.State.DOWN,
                             ProblemReason.UNREACHABLE.word(),
                             ClientExceptions.describe(failure));
-                    store.edges().update(name, state -> state.with(lost).connected(false));
+                    edgeStates.update(name, state -> state.with(lost).connected(false));
                 }
             }
             isBusy = false;
@@ -156,7 +175,7 @@ final class EdgeWatchSupervisor implements WatchSupervisor {
 
         /** Each kind then counts as out of sight until the edge has listed it again. */
         private void failListings(CacheSyncState failure) {
-            store.edges().update(name, state -> {
+            edgeStates.update(name, state -> {
                 Map<Kind, EdgeState.Watched> failed = new HashMap<>(state.kinds());
                 failed.replaceAll((kind, last) -> new EdgeState.Watched(last.version(), last.isCustom(), failure));
                 return state.with(failed);

@@ -22,7 +22,7 @@ public interface ExpectedCopies {
         return edge -> pipeline.copies()
                 .on(edge, (key, copy) -> copy.isWanted())
                 .flatMap(copy -> pipeline
-                        .hub()
+                        .hubCache()
                         .catalog()
                         .find(copy.object().kind())
                         .map(resource -> new Entry(copy, resource.preferredVersion()))

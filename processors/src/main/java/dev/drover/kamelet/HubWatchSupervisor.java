@@ -2,9 +2,10 @@ package dev.drover.kamelet;
 
 import dev.drover.core.ApiDiscovery;
 import dev.drover.core.MessageText;
+import dev.drover.core.Ticker;
 import dev.drover.hub.HubConnection;
 import dev.drover.hub.HubWatches;
-import dev.drover.state.Store;
+import dev.drover.state.HubCache;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -20,12 +21,13 @@ final class HubWatchSupervisor implements WatchSupervisor {
     private final Set<KindFilter> wanted = new CopyOnWriteArraySet<>();
     private final Set<String> missed = new CopyOnWriteArraySet<>();
     private final AtomicBoolean isBusy = new AtomicBoolean();
-    private final Store store;
+    private final HubCache hubCache;
     private final HubWatches watches;
 
-    HubWatchSupervisor(Store store, HubConnection hub) {
-        this.store = store;
-        this.watches = new HubWatches(store, hub, kind -> wanted.stream().anyMatch(each -> each.admits(kind)));
+    HubWatchSupervisor(HubCache hubCache, Ticker ticker, HubConnection hub) {
+        this.hubCache = hubCache;
+        this.watches =
+                new HubWatches(hubCache, ticker, hub, kind -> wanted.stream().anyMatch(each -> each.admits(kind)));
     }
 
     void want(KindFilter kinds) {
@@ -57,7 +59,7 @@ final class HubWatchSupervisor implements WatchSupervisor {
         watches.follow(discovery);
         asked.stream()
                 .flatMap(kinds ->
-                        kinds.missingFrom(store.hub().catalog().resources().keySet()).stream())
+                        kinds.missingFrom(hubCache.catalog().resources().keySet()).stream())
                 .filter(missed::add)
                 .forEach(word -> LOG.warn(
                         "The hub has no kind {} that Drover follows; waiting for it", MessageText.oneLine(word)));

@@ -46,8 +46,8 @@ public final class KameletRuntime implements AutoCloseable {
         this.clients = clients;
         this.hubLookout = own;
         this.connections = new KameletEdgeConnections(hub, clients, commands, store.ticker());
-        this.edgeSink = new EdgeSink(hub, connections, store::freeze);
-        this.statusSink = new StatusSink(hub.server(), store.hub().dialects());
+        this.edgeSink = new EdgeSink(hub, connections, store.writeFreeze()::reason);
+        this.statusSink = new StatusSink(hub.server(), store.hubCache().dialects());
         Optional.ofNullable(own).ifPresent(lookouts::add);
     }
 
@@ -65,7 +65,8 @@ public final class KameletRuntime implements AutoCloseable {
             HubConnection hub = new HubConnection(
                     server, server.identity(Duration.ofSeconds(10)).join(), () -> {});
             Store store = emptyStore(hubId.orElse(hub.identity()), InstalledDialects.read(server));
-            return new KameletRuntime(store, hub, clients, commands, new HubWatchSupervisor(store, hub));
+            return new KameletRuntime(
+                    store, hub, clients, commands, new HubWatchSupervisor(store.hubCache(), store.ticker(), hub));
         } catch (CompletionException | DroverException e) {
             clients.close();
             throw new DroverException("cannot use the hub at " + config.getMasterUrl() + " ("
@@ -85,7 +86,7 @@ public final class KameletRuntime implements AutoCloseable {
 
     /** Likewise, of the kinds that say where objects go. */
     public Store steering() {
-        return hub(KindFilter.of(store.hub().dialects().steeringKinds()));
+        return hub(KindFilter.of(store.hubCache().dialects().steeringKinds()));
     }
 
     /** Follows an owner's objects of these kinds on every edge; without an owner, the hub's copies. */
@@ -95,13 +96,22 @@ public final class KameletRuntime implements AutoCloseable {
                     + " inside `drover run`; each kind costs a watch on every edge");
         }
         Store copies = emptyStore(
-                owner.map(RouteOwnerId::id).orElse(store.hubId()), store.hub().dialects());
-        lookouts.add(
-                new EdgeWatchSupervisor(hub(KindFilter.of(List.of(Kind.EDGE))).hub(), copies, kinds, connections));
+                owner.map(RouteOwnerId::id).orElse(store.hubCache().id()),
+                store.hubCache().dialects());
+        lookouts.add(new EdgeWatchSupervisor(
+                hub(KindFilter.of(List.of(Kind.EDGE))).hubCache(),
+                copies.hubCache(),
+                copies.copies(),
+                copies.edgeStates(),
+                copies.jobRuns(),
+                copies.restoreGuard(),
+                copies.ticker(),
+                kinds,
+                connections));
         if (owner.isEmpty()) {
             return new EdgeView(copies, new SelectedCopies(() -> selecting(kinds)));
         }
-        SentCopies sent = new SentCopies(owner.get(), kinds, copies.edges());
+        SentCopies sent = new SentCopies(owner.get(), kinds, copies.edgeStates());
         edgeSink.recordIn(sent);
         return new EdgeView(copies, sent);
     }

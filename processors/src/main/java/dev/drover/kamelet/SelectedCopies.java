@@ -23,14 +23,15 @@ final class SelectedCopies implements ExpectedCopies {
     @Override
     public Stream<Entry> on(String edge) {
         Store store = followHub.get();
-        HubCache hub = store.hub();
+        HubCache hub = store.hubCache();
         Set<ObjectKey> policies = hub.policies().values().stream()
                 .filter(policy -> !policy.sendsNamespaces()) // Its copies are in Namespaces with other names.
                 .map(Policy::key)
                 .filter(policy -> hasChosen(hub, policy, edge))
                 .collect(Collectors.toSet());
         return hub.keys()
-                .filter(key -> !Collections.disjoint(store.demand().selections().policiesSelecting(key), policies))
+                .filter(key ->
+                        !Collections.disjoint(store.placements().selections().policiesSelecting(key), policies))
                 .flatMap(key -> hub.catalog().find(key.kind()).stream()
                         .map(resource -> new Entry(new CopyKey(edge, key), resource.preferredVersion())));
     }

@@ -8,9 +8,11 @@ import dev.drover.core.Json;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.copy.ObservedCopy;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
 import dev.drover.state.EdgeState;
-import dev.drover.state.Store;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -26,11 +28,10 @@ public final class SourceBodyMapper {
 
     private SourceBodyMapper() {}
 
-    public static Body ofHub(Store store, ObjectKey key) {
-        HubObject object = store.hub().get(key).orElse(null);
+    public static Body ofHub(HubCache hub, ObjectKey key) {
+        HubObject object = hub.get(key).orElse(null);
         if (object == null) {
-            String version = store.hub()
-                    .catalog()
+            String version = hub.catalog()
                     .find(key.kind())
                     .map(ApiResource::preferredVersion)
                     .orElse("v1");
@@ -48,19 +49,18 @@ public final class SourceBodyMapper {
     }
 
     /** The store has no more of a copy than this. Empty if its edge has been forgotten meanwhile. */
-    public static Optional<Body> ofEdge(Store store, CopyKey key) {
-        return store.edges()
+    public static Optional<Body> ofEdge(CopyIndex copies, EdgeStateIndex edgeStates, CopyKey key) {
+        return edgeStates
                 .get(key.edge())
                 .watched(key.object().kind())
                 .map(EdgeState.Watched::version)
                 .map(version -> {
                     ObjectNode object = named(key.object(), version);
-                    ObservedCopy observed =
-                            store.copies().get(key).map(CopyState::seen).orElse(null);
+                    ObservedCopy observed = copies.get(key).map(CopyState::seen).orElse(null);
                     if (observed == null) {
                         return new Body(Json.toMap(object), true, false);
                     }
-                    if (store.edges().get(key.edge()).isOutOfSight(key.object().kind())) {
+                    if (edgeStates.get(key.edge()).isOutOfSight(key.object().kind())) {
                         return unreachable(key, version);
                     }
                     object.withObjectProperty("metadata")

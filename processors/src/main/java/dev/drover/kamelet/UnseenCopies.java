@@ -2,8 +2,9 @@ package dev.drover.kamelet;
 
 import dev.drover.core.CopyKey;
 import dev.drover.core.Kind;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
-import dev.drover.state.Store;
+import dev.drover.state.EdgeStateIndex;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -13,13 +14,15 @@ import java.util.stream.Collectors;
  * their edge has been failing since the start. A route may have copied their status to the hub before that start.
  */
 public final class UnseenCopies {
-    private final Store store;
+    private final CopyIndex copies;
+    private final EdgeStateIndex edgeStates;
     private final KindFilter kinds;
     private final ExpectedCopies expected;
     private Set<ExpectedCopies.Entry> reported = Set.of();
 
-    public UnseenCopies(Store store, KindFilter kinds, ExpectedCopies expected) {
-        this.store = store;
+    public UnseenCopies(CopyIndex copies, EdgeStateIndex edgeStates, KindFilter kinds, ExpectedCopies expected) {
+        this.copies = copies;
+        this.edgeStates = edgeStates;
         this.kinds = kinds;
         this.expected = expected;
     }
@@ -27,7 +30,7 @@ public final class UnseenCopies {
     /** Those that the previous call did not find. */
     public synchronized List<ExpectedCopies.Entry> takeNew() {
         Set<ExpectedCopies.Entry> before = reported;
-        reported = store.edges().failingSinceStart().stream()
+        reported = edgeStates.failingSinceStart().stream()
                 .flatMap(expected::on)
                 .filter(entry -> isUnseen(entry.copy()))
                 .collect(Collectors.toSet());
@@ -42,8 +45,8 @@ public final class UnseenCopies {
     private boolean isUnseen(CopyKey copy) {
         Kind kind = copy.object().kind();
         return kinds.admits(kind)
-                && store.edges().hasNeverListed(copy.edge(), kind)
-                && store.edges().get(copy.edge()).isOutOfSight(kind)
-                && store.copies().get(copy).map(CopyState::seen).isEmpty();
+                && edgeStates.hasNeverListed(copy.edge(), kind)
+                && edgeStates.get(copy.edge()).isOutOfSight(kind)
+                && copies.get(copy).map(CopyState::seen).isEmpty();
     }
 }

@@ -8,11 +8,15 @@ import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
 import dev.drover.core.copy.CopyReport;
 import dev.drover.core.copy.PlacementVerdict;
+import dev.drover.placement.PlacementIndex;
 import dev.drover.report.ReportBuilder;
 import dev.drover.report.rules.Conditions;
 import dev.drover.safety.BrakeGate;
+import dev.drover.state.BrakeState;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
-import dev.drover.state.Store;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
@@ -65,18 +69,24 @@ public record FleetMetrics(
     public record Trouble(String edge, ProblemReason reason) {}
 
     /** Looks at every copy, and holds no lock meanwhile. */
-    public static FleetMetrics take(Store store, BrakeGate brakeGate) {
-        ReportBuilder reports = new ReportBuilder(store);
+    public static FleetMetrics take(
+            HubCache hub,
+            PlacementIndex placements,
+            CopyIndex copyIndex,
+            EdgeStateIndex edgeStates,
+            BrakeState brakeState,
+            ReportBuilder reports,
+            BrakeGate brakeGate) {
         Map<State, Long> copies = new EnumMap<>(State.class);
         Map<Trouble, Long> problems = new HashMap<>();
         Map<String, Boolean> edges = new HashMap<>();
-        for (EdgeClusterSpec edge : store.hub().edges()) {
-            EdgeHealth health = store.edges().get(edge.name()).health();
+        for (EdgeClusterSpec edge : hub.edges()) {
+            EdgeHealth health = edgeStates.get(edge.name()).health();
             if (!health.is(EdgeHealth.State.UNHEARD)) {
-                edges.put(edge.name(), isReady(store, edge, health));
+                edges.put(edge.name(), isReady(hub, edgeStates, edge, health));
             }
-            store.copies().forEach(edge.name(), (key, copy) -> {
-                if (isOnItsWayOut(store, key, copy)) {
+            copyIndex.forEach(edge.name(), (key, copy) -> {
+                if (isOnItsWayOut(placements, key, copy)) {
                     copies.merge(State.UNWANTED, 1L, Long::sum);
                     count(problems, edge, copy.progress().problem());
                 } else {
@@ -86,28 +96,27 @@ public record FleetMetrics(
                 }
             });
         }
-        long held = store.brake().get().isEngaged()
-                ? store.copies().unwanted().stream().filter(brakeGate::holds).count()
+        long held = brakeState.get().isEngaged()
+                ? copyIndex.unwanted().stream().filter(brakeGate::holds).count()
                 : 0;
         return new FleetMetrics(copies, problems, edges, held);
     }
 
     /** A Namespace or CRD gets no verdict until its contents have gone. */
-    private static boolean isOnItsWayOut(Store store, CopyKey key, CopyState copy) {
+    private static boolean isOnItsWayOut(PlacementIndex placements, CopyKey key, CopyState copy) {
         return copy.wish() instanceof CopyState.Wish.Unwanted
                 || (key.object().isContainer()
                         && !copy.isWanted()
                         && copy.progress().problem() == null
-                        && store.demand().verdict(key, copy.source(), false) instanceof PlacementVerdict.Unwanted);
+                        && placements.verdict(key, copy.source(), false) instanceof PlacementVerdict.Unwanted);
     }
 
     /** As its condition says, which neither a short silence nor one failed listing changes. */
-    private static boolean isReady(Store store, EdgeClusterSpec edge, EdgeHealth health) {
-        boolean isUnlisted = store.edges().listingFailure(edge.name()).isPresent();
+    private static boolean isReady(HubCache hub, EdgeStateIndex edgeStates, EdgeClusterSpec edge, EdgeHealth health) {
+        boolean isUnlisted = edgeStates.listingFailure(edge.name()).isPresent();
         return (health.is(EdgeHealth.State.READY) && !isUnlisted)
                 || ((health.is(EdgeHealth.State.SILENT) || isUnlisted)
-                        && store.hub()
-                                .get(ObjectKey.ofEdge(edge.name()))
+                        && hub.get(ObjectKey.ofEdge(edge.name()))
                                 .filter(object -> Conditions.isTrue(
                                         Conditions.find(object.status().tree(), "Ready")))
                                 .isPresent());

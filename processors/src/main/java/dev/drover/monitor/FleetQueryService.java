@@ -17,11 +17,14 @@ import dev.drover.monitor.rules.FleetQueries;
 import dev.drover.monitor.rules.FleetSnapshot;
 import dev.drover.monitor.rules.StoredPolicyStatus;
 import dev.drover.monitor.rules.StoredStatusVerifier;
+import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.PreviousPolicies;
 import dev.drover.report.ReportBuilder;
 import dev.drover.spi.Policy;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
-import dev.drover.state.Store;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
 import dev.drover.status.PolicyCountsCache;
 import dev.drover.status.rules.EdgeClusterStatus;
 import dev.drover.status.rules.TopProblems;
@@ -35,25 +38,37 @@ import java.util.stream.Stream;
 
 /** Answers the fleet page from the store. It does nothing until it is asked, and holds no lock while it counts. */
 public final class FleetQueryService implements FleetQueries {
-    private final Store store;
+    private final HubCache hub;
+    private final PlacementIndex placements;
+    private final CopyIndex copies;
+    private final EdgeStateIndex edgeStates;
     private final ReportBuilder reports;
     private final PolicyCountsCache policyCounts;
     private final PreviousPolicies previousPolicies;
     private final Map<ObjectKey, PolicyGridCache> cells = new HashMap<>();
 
-    public FleetQueryService(Store store) {
-        this.store = store;
-        this.reports = new ReportBuilder(store);
-        this.policyCounts = new PolicyCountsCache(store);
-        this.previousPolicies = new PreviousPolicies(store);
+    public FleetQueryService(
+            HubCache hub,
+            PlacementIndex placements,
+            CopyIndex copies,
+            EdgeStateIndex edgeStates,
+            ReportBuilder reports,
+            PreviousPolicies previousPolicies) {
+        this.hub = hub;
+        this.placements = placements;
+        this.copies = copies;
+        this.edgeStates = edgeStates;
+        this.reports = reports;
+        this.policyCounts = new PolicyCountsCache(hub, placements, copies, edgeStates, reports, previousPolicies);
+        this.previousPolicies = previousPolicies;
     }
 
     @Override
     public FleetSnapshot survey() {
-        Map<ObjectKey, Policy> policies = store.hub().policies();
+        Map<ObjectKey, Policy> policies = hub.policies();
         cells.keySet().retainAll(policies.keySet());
         return new FleetSnapshot(
-                store.hub().edges().stream()
+                hub.edges().stream()
                         .sorted(Comparator.comparing(EdgeClusterSpec::name))
                         .map(this::row)
                         .toList(),
@@ -70,14 +85,13 @@ public final class FleetQueryService implements FleetQueries {
 
     /** An edge that does not answer also keeps every unwanted copy that it was last seen with. */
     private Stream<ProblemEntry> leftovers(String edge) {
-        EdgeHealth health = store.edges().get(edge).health();
+        EdgeHealth health = edgeStates.get(edge).health();
         Stream<CopyKey> unreached = health.is(EdgeHealth.State.DOWN) || health.is(EdgeHealth.State.SILENT)
-                ? store.copies()
-                        .on(
-                                edge,
-                                (key, copy) -> copy.seen() != null
-                                        && (!copy.isWanted() || isUnneededNamespace(edge, key, copy))
-                                        && copy.progress().problem() == null)
+                ? copies.on(
+                        edge,
+                        (key, copy) -> copy.seen() != null
+                                && (!copy.isWanted() || isUnneededNamespace(edge, key, copy))
+                                && copy.progress().problem() == null)
                 : Stream.empty();
         Problem problem =
                 new Problem(ProblemReason.UNREACHABLE, "it stays until the edge answers: " + health.message());
@@ -90,8 +104,7 @@ public final class FleetQueryService implements FleetQueries {
         return key.is(Kind.NAMESPACE)
                 && last != null
                 && last.put().origin().policies().isEmpty()
-                && store.copies()
-                        .on(edge, (object, inside) -> object.namespace().equals(key.name()) && inside.isWanted())
+                && copies.on(edge, (object, inside) -> object.namespace().equals(key.name()) && inside.isWanted())
                         .findAny()
                         .isEmpty();
     }
@@ -101,28 +114,26 @@ public final class FleetQueryService implements FleetQueries {
         Map<String, Map<String, Integer>> counts = cellsOf(policy).count();
         StoredStatusVerifier seen = new StoredStatusVerifier(
                 counts,
-                policyCounts.excused(policy, store.demand().choice(policy)),
+                policyCounts.excused(policy, placements.choice(policy)),
                 counts.keySet().stream()
-                        .filter(edge -> store.hub()
-                                .edge(edge)
+                        .filter(edge -> hub.edge(edge)
                                 .filter(EdgeClusterSpec::isSuspended)
                                 .isPresent())
                         .collect(Collectors.toSet()),
                 policy.rollout().isPresent() && hasPendingWithdrawals(policy));
         return new FleetSnapshot.Column(
                 policy.key(),
-                store.hub().dialects().nameOf(policy.key()),
+                hub.dialects().nameOf(policy.key()),
                 policy.terms().isSuspended(),
-                seen.conditions(store.hub().dialects().translate(policy.key().kind(), status)),
+                seen.conditions(hub.dialects().translate(policy.key().kind(), status)),
                 seen.rollout(status),
                 counts);
     }
 
     private boolean hasPendingWithdrawals(Policy policy) {
-        return store.copies().unwanted().stream()
-                .filter(key -> store.edges().get(key.edge()).isOpen())
-                .anyMatch(key -> store.copies()
-                        .get(key)
+        return copies.unwanted().stream()
+                .filter(key -> edgeStates.get(key.edge()).isOpen())
+                .anyMatch(key -> copies.get(key)
                         .filter(copy -> previousPolicies.wanted(policy, key, copy))
                         .isPresent());
     }
@@ -130,12 +141,14 @@ public final class FleetQueryService implements FleetQueries {
     private PolicyGridCache cellsOf(Policy policy) {
         return cells.compute(
                 policy.key(),
-                (same, last) -> last != null && last.isOf(policy) ? last : new PolicyGridCache(store, policy));
+                (same, last) -> last != null && last.isOf(policy)
+                        ? last
+                        : new PolicyGridCache(hub, placements, copies, edgeStates, reports, policy));
     }
 
     /** Empty while it speaks of an earlier spec. */
     private JsonNode statusOf(ObjectKey key) {
-        HubObject object = store.hub().get(key).orElse(null);
+        HubObject object = hub.get(key).orElse(null);
         JsonNode status = object == null ? Json.object() : object.status().tree();
         return object != null && status.path("observedGeneration").asLong() == object.generation()
                 ? status
@@ -144,7 +157,7 @@ public final class FleetQueryService implements FleetQueries {
 
     @Override
     public ProblemSample problems(ObjectKey key, String edge) {
-        Policy policy = store.hub().policies().get(key);
+        Policy policy = hub.policies().get(key);
         return policy == null ? ProblemSample.NONE : ProblemSample.of(problems(policy, edge));
     }
 
@@ -167,7 +180,7 @@ public final class FleetQueryService implements FleetQueries {
     /** Only the status has some problems, such as a cycle of policies, or a status that the hub refuses. */
     @Override
     public ProblemSample problemsOfPolicy(ObjectKey key) {
-        Policy policy = store.hub().policies().get(key);
+        Policy policy = hub.policies().get(key);
         if (policy == null) { // The key comes from a request, and no other object's status is the page's business.
             return ProblemSample.NONE;
         }
@@ -176,7 +189,7 @@ public final class FleetQueryService implements FleetQueries {
         ProblemSample counted = ProblemSample.of(withWorstPods(
                         Stream.concat(
                                 own.edges().stream().flatMap(own::problems),
-                                policyCounts.leftovers(policy, store.demand().choice(policy))),
+                                policyCounts.leftovers(policy, placements.choice(policy))),
                         policy)
                 .peek(entry -> onlyListed.removeIf(listed ->
                         listed.edge().equals(entry.edge()) && listed.object().equals(entry.object()))));
@@ -189,8 +202,7 @@ public final class FleetQueryService implements FleetQueries {
 
     @Override
     public ProblemSample problemsOnEdge(String edge) {
-        Stream<ProblemEntry> ofPolicies =
-                store.hub().policies().values().stream().flatMap(policy -> problems(policy, edge));
+        Stream<ProblemEntry> ofPolicies = hub.policies().values().stream().flatMap(policy -> problems(policy, edge));
         return ProblemSample.of(Stream.concat(ofPolicies, leftovers(edge)).distinct());
     }
 }

@@ -1,7 +1,13 @@
 package dev.drover.monitor;
 
+import dev.drover.core.Ticker;
+import dev.drover.placement.PlacementIndex;
+import dev.drover.report.ReportBuilder;
 import dev.drover.safety.BrakeGate;
-import dev.drover.state.Store;
+import dev.drover.state.BrakeState;
+import dev.drover.state.CopyIndex;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
@@ -19,14 +25,35 @@ public final class MetricsBean {
 
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(15);
 
-    private final Store store;
+    private final HubCache hub;
+    private final PlacementIndex placements;
+    private final CopyIndex copies;
+    private final EdgeStateIndex edgeStates;
+    private final BrakeState brakeState;
+    private final ReportBuilder reports;
+    private final Ticker ticker;
     private final BrakeGate brakeGate;
     private final MultiGauge problems;
     private final MultiGauge edges;
     private volatile FleetMetrics latest = new FleetMetrics(Map.of(), Map.of(), Map.of(), 0);
 
-    public MetricsBean(Store store, BrakeGate brakeGate, MeterRegistry meters) {
-        this.store = store;
+    public MetricsBean(
+            HubCache hub,
+            PlacementIndex placements,
+            CopyIndex copies,
+            EdgeStateIndex edgeStates,
+            BrakeState brakeState,
+            ReportBuilder reports,
+            Ticker ticker,
+            BrakeGate brakeGate,
+            MeterRegistry meters) {
+        this.hub = hub;
+        this.placements = placements;
+        this.copies = copies;
+        this.edgeStates = edgeStates;
+        this.brakeState = brakeState;
+        this.reports = reports;
+        this.ticker = ticker;
         this.brakeGate = brakeGate;
         for (FleetMetrics.State state : FleetMetrics.State.values()) {
             Gauge.builder("drover.copies", () -> latest.copies().getOrDefault(state, 0L))
@@ -47,8 +74,8 @@ public final class MetricsBean {
 
     /** Returns how long to wait before the next count. */
     public Duration take() {
-        long began = store.ticker().nanos();
-        latest = FleetMetrics.take(store, brakeGate);
+        long began = ticker.nanos();
+        latest = FleetMetrics.take(hub, placements, copies, edgeStates, brakeState, reports, brakeGate);
         problems.register(latest.problems().keySet().stream()
                 .<MultiGauge.Row<?>>map(trouble -> row(
                         Tags.of(
@@ -62,7 +89,7 @@ public final class MetricsBean {
                 .<MultiGauge.Row<?>>map(edge ->
                         row(Tags.of("edge", edge), metrics -> metrics.edges().getOrDefault(edge, false) ? 1 : 0))
                 .toList());
-        long pause = store.ticker().since(began).multipliedBy(REST).toMillis();
+        long pause = ticker.since(began).multipliedBy(REST).toMillis();
         return Duration.ofMillis(Math.max(SHORTEST_PAUSE.toMillis(), Math.min(LONGEST_PAUSE.toMillis(), pause)));
     }
 

@@ -9,12 +9,15 @@ import dev.drover.core.copy.CopyReport;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.monitor.rules.EdgeFlags;
 import dev.drover.monitor.rules.FleetSnapshot;
+import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.PolicyMatchIndex;
 import dev.drover.placement.rules.MatchingPolicies;
 import dev.drover.report.ReportBuilder;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
-import dev.drover.state.Store;
+import dev.drover.state.CopyIndex;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
 import dev.drover.status.PolicyCountsCache;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -37,23 +40,35 @@ final class PolicyGridCache {
     /** The state of an object's copy on each chosen edge, in their order. */
     private record Line(Basis basis, List<FleetMetrics.State> states) {}
 
-    private final Store store;
+    private final HubCache hub;
+    private final PlacementIndex placements;
+    private final CopyIndex copies;
+    private final EdgeStateIndex edgeStates;
     private final ReportBuilder reports;
     private final Policy policy;
     private final PlacementDecision decision;
     private Map<ObjectKey, Line> lines = Map.of();
 
-    PolicyGridCache(Store store, Policy policy) {
-        this.store = store;
-        this.reports = new ReportBuilder(store);
+    PolicyGridCache(
+            HubCache hub,
+            PlacementIndex placements,
+            CopyIndex copies,
+            EdgeStateIndex edgeStates,
+            ReportBuilder reports,
+            Policy policy) {
+        this.hub = hub;
+        this.placements = placements;
+        this.copies = copies;
+        this.edgeStates = edgeStates;
+        this.reports = reports;
         this.policy = policy;
-        this.decision = store.demand().choice(policy);
+        this.decision = placements.choice(policy);
     }
 
     /** Whether it is still of use: a policy that is edited, or chooses again, needs new cells. */
     @SuppressWarnings("ReferenceEquality")
     boolean isOf(Policy current) {
-        return policy == current && decision.equals(store.demand().choice(current));
+        return policy == current && decision.equals(placements.choice(current));
     }
 
     /** For each chosen edge, how many copies are in each state. A kind that the hub cannot list is one more held. */
@@ -61,7 +76,7 @@ final class PolicyGridCache {
     Map<String, Map<String, Integer>> count() {
         Map<ObjectKey, Line> next = new HashMap<>();
         int[][] sums = new int[decision.edges().size()][STATES.size()];
-        for (ObjectKey key : store.demand().selections().objectsOf(policy.key())) {
+        for (ObjectKey key : placements.selections().objectsOf(policy.key())) {
             line(key).ifPresent(line -> {
                 next.put(key, line);
                 for (int edge = 0; edge < sums.length; edge++) {
@@ -88,9 +103,9 @@ final class PolicyGridCache {
         if (!decision.edges().contains(edge)) {
             return Stream.empty();
         }
-        PolicyMatchIndex policyMatches = store.demand().selections();
+        PolicyMatchIndex policyMatches = placements.selections();
         Stream<ProblemEntry> ofCopies = policyMatches.objectsOf(policy.key()).stream()
-                .flatMap(key -> store.hub().get(key).stream())
+                .flatMap(key -> hub.get(key).stream())
                 .map(source -> report(edge, source, policyMatches.of(source.key())))
                 .flatMap(report -> Stream.concat(report.obstacle().stream(), report.warning().stream())
                         .map(problem -> new ProblemEntry(report.copy(), problem)));
@@ -99,10 +114,10 @@ final class PolicyGridCache {
 
     private Optional<Line> line(ObjectKey key) {
         // Read first, so that a change during the count shows in the next.
-        long epoch = store.demand().epoch() + store.edges().epoch();
-        long changedAt = store.copies().changedAt(key);
-        MatchingPolicies selection = store.demand().selections().of(key);
-        return store.hub().get(key).map(source -> {
+        long epoch = placements.epoch() + edgeStates.epoch();
+        long changedAt = copies.changedAt(key);
+        MatchingPolicies selection = placements.selections().of(key);
+        return hub.get(key).map(source -> {
             Basis basis = new Basis(epoch, changedAt, selection, source.revision());
             Line last = lines.get(key);
             // A Job's report also depends on the record of its run.
@@ -126,11 +141,10 @@ final class PolicyGridCache {
 
     private List<ProblemEntry> unlisted(String edge) {
         List<ProblemEntry> findings = new ArrayList<>();
-        store.hub()
-                .catalog()
+        hub.catalog()
                 .resources()
                 .forEach((kind, resource) -> Optional.ofNullable(
-                                store.hub().listing(kind).problem())
+                                hub.listing(kind).problem())
                         .filter(problem -> policy.mightSelect(resource))
                         .ifPresent(problem -> findings.add(new ProblemEntry(edge, kind.name(), problem))));
         return findings;
@@ -139,7 +153,7 @@ final class PolicyGridCache {
     /** A copy that was ready when its edge last answered takes the edge's state, since it may no longer be. */
     private Map<String, Integer> named(int[] sum, String edge) {
         Optional<FleetSnapshot.Note> silence =
-                EdgeFlags.contact(store.edges().get(edge).health());
+                EdgeFlags.contact(edgeStates.get(edge).health());
         Map<String, Integer> counts = new HashMap<>();
         for (int index = 0; index < sum.length; index++) {
             FleetMetrics.State state = STATES.get(index);

@@ -3,9 +3,11 @@ package dev.drover.placement;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.drover.core.CopyKey;
 import dev.drover.core.EdgeHealth;
+import dev.drover.core.Ticker;
 import dev.drover.state.ChangeEvent;
 import dev.drover.state.EdgeState;
-import dev.drover.state.Store;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
 import java.time.Duration;
 import java.util.Map;
 
@@ -17,13 +19,15 @@ public final class CacheWarmupDelay {
     private static final Duration SHORTEST = Duration.ofSeconds(1);
     private static final Duration PER_EDGE = Duration.ofMillis(15);
 
-    private final Store store;
+    private final HubCache hub;
+    private final EdgeStateIndex edgeStates;
     private final Map<ChangeEvent.EdgeKind, Boolean> sent;
 
-    public CacheWarmupDelay(Store store) {
-        this.store = store;
+    public CacheWarmupDelay(HubCache hub, EdgeStateIndex edgeStates, Ticker ticker) {
+        this.hub = hub;
+        this.edgeStates = edgeStates;
         this.sent = Caffeine.newBuilder()
-                .ticker(store.ticker()::nanos)
+                .ticker(ticker::nanos)
                 .expireAfterWrite(Duration.ofSeconds(10))
                 .executor(Runnable::run)
                 .<ChangeEvent.EdgeKind, Boolean>build()
@@ -32,16 +36,16 @@ public final class CacheWarmupDelay {
 
     /** How long a copy may wait for the event that it needs: none, if it needs none or is the one to ask for it. */
     public Duration delayOf(CopyKey key) {
-        return !store.hub().isPull(key.edge()) && isPremature(key)
-                ? SHORTEST.plus(PER_EDGE.multipliedBy(store.hub().edgeCount()))
+        return !hub.isPull(key.edge()) && isPremature(key)
+                ? SHORTEST.plus(PER_EDGE.multipliedBy(hub.edgeCount()))
                 : Duration.ZERO;
     }
 
     private boolean isPremature(CopyKey key) {
-        EdgeState edge = store.edges().get(key.edge());
+        EdgeState edge = edgeStates.get(key.edge());
         if (!edge.isOpen()) {
             return edge.health().is(EdgeHealth.State.UNHEARD)
-                    && store.hub().edge(key.edge()).isPresent();
+                    && hub.edge(key.edge()).isPresent();
         }
         ChangeEvent.EdgeKind kind =
                 new ChangeEvent.EdgeKind(key.edge(), key.object().kind());

@@ -10,9 +10,11 @@ import dev.drover.spi.HubView;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
 import dev.drover.spi.SchedulingContext;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
+import dev.drover.state.EdgeStateIndex;
 import dev.drover.state.HubCache;
-import dev.drover.state.Store;
+import dev.drover.state.JobRunIndex;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,7 +30,10 @@ import java.util.Set;
 public final class CachedSchedulingContext implements SchedulingContext {
     private record Place(String edge, PlacementDecision.Details details) {}
 
-    private final Store store;
+    private final PlacementIndex placements;
+    private final CopyIndex copies;
+    private final EdgeStateIndex edgeStates;
+    private final JobRunIndex jobRuns;
     private final Policy policy;
     private final HubCache hub;
     private final List<EdgeClusterSpec> edges;
@@ -37,8 +42,18 @@ public final class CachedSchedulingContext implements SchedulingContext {
     private final List<Duration> waits = new ArrayList<>();
 
     /** The hub is the store's own, or a fresher view. */
-    public CachedSchedulingContext(Store store, Policy policy, HubCache hub, Set<String> saved) {
-        this.store = store;
+    public CachedSchedulingContext(
+            PlacementIndex placements,
+            CopyIndex copies,
+            EdgeStateIndex edgeStates,
+            JobRunIndex jobRuns,
+            Policy policy,
+            HubCache hub,
+            Set<String> saved) {
+        this.placements = placements;
+        this.copies = copies;
+        this.edgeStates = edgeStates;
+        this.jobRuns = jobRuns;
         this.policy = policy;
         this.hub = hub;
         this.edges = hub.edges();
@@ -62,17 +77,17 @@ public final class CachedSchedulingContext implements SchedulingContext {
 
     @Override
     public EdgeHealth.State health(String edge) {
-        return store.edges().get(edge).health().state();
+        return edgeStates.get(edge).health().state();
     }
 
     @Override
     public boolean isLostFor(String edge, Duration span) {
-        return isOver(store.edges().lostFor(edge).map(span::minus));
+        return isOver(edgeStates.lostFor(edge).map(span::minus));
     }
 
     @Override
     public boolean isDownFor(String edge, Duration span) {
-        return isOver(store.edges().downFor(edge).map(span::minus));
+        return isOver(edgeStates.downFor(edge).map(span::minus));
     }
 
     @Override
@@ -100,12 +115,12 @@ public final class CachedSchedulingContext implements SchedulingContext {
         int selected = 0;
         int held = 0;
         int unclaimed = 0;
-        for (ObjectKey source : store.demand().selections().objectsOf(policy.key())) {
+        for (ObjectKey source : placements.selections().objectsOf(policy.key())) {
             if (!source.is(Kind.NAMESPACE)) {
                 CopyKey copy = new CopyKey(edge, place.details().identityOf(source));
                 selected++;
-                if (store.copies().get(copy).map(CopyState::seen).isPresent()
-                        || store.runs().spent(copy).isPresent()) {
+                if (copies.get(copy).map(CopyState::seen).isPresent()
+                        || jobRuns.spent(copy).isPresent()) {
                     held++;
                     unclaimed += isClaimedByAnother(source, edge) ? 0 : 1;
                 }
@@ -115,8 +130,8 @@ public final class CachedSchedulingContext implements SchedulingContext {
     }
 
     private boolean isClaimedByAnother(ObjectKey source, String edge) {
-        return store.demand().selections().of(source).matching().stream()
+        return placements.selections().of(source).matching().stream()
                 .filter(other -> !other.key().equals(policy.key()))
-                .anyMatch(other -> store.demand().choice(other).edges().contains(edge));
+                .anyMatch(other -> placements.choice(other).edges().contains(edge));
     }
 }

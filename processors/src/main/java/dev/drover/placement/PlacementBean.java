@@ -7,12 +7,15 @@ import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
+import dev.drover.core.Ticker;
 import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.placement.rules.AutoscalerKinds;
 import dev.drover.placement.rules.PodTemplateReferences;
 import dev.drover.pull.format.MailboxNames;
 import dev.drover.state.ChangeEvent;
-import dev.drover.state.Store;
+import dev.drover.state.CopyIndex;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -24,14 +27,24 @@ public final class PlacementBean {
 
     private static final String PULL = "DroverPull";
 
-    private final Store store;
+    private final HubCache hub;
+    private final PlacementIndex placements;
+    private final CopyIndex copies;
     private final VerdictResolver verdicts;
     private final CacheWarmupDelay warmupDelay;
 
-    public PlacementBean(Store store) {
-        this.store = store;
-        this.verdicts = new VerdictResolver(store);
-        this.warmupDelay = new CacheWarmupDelay(store);
+    public PlacementBean(
+            HubCache hub,
+            PlacementIndex placements,
+            CopyIndex copies,
+            EdgeStateIndex edgeStates,
+            VerdictResolver verdicts,
+            Ticker ticker) {
+        this.hub = hub;
+        this.placements = placements;
+        this.copies = copies;
+        this.verdicts = verdicts;
+        this.warmupDelay = new CacheWarmupDelay(hub, edgeStates, ticker);
     }
 
     /**
@@ -39,11 +52,11 @@ public final class PlacementBean {
      * workload's copies along.
      */
     public List<CopyKey> lookUp(ObjectKey object) {
-        store.demand().selections().of(object);
-        store.demand().selections().markPlaced(object);
-        store.demand().targets(object).forEach(target -> store.copies().assign(target, object));
-        List<CopyKey> own = store.copies().of(object);
-        List<CopyKey> scaled = store.demand().autoscaledReplicas().afterPlacement(object);
+        placements.selections().of(object);
+        placements.selections().markPlaced(object);
+        placements.targets(object).forEach(target -> copies.assign(target, object));
+        List<CopyKey> own = copies.of(object);
+        List<CopyKey> scaled = placements.autoscaledReplicas().afterPlacement(object);
         return scaled.isEmpty()
                 ? own
                 : Stream.concat(own.stream(), scaled.stream()).toList();
@@ -51,7 +64,7 @@ public final class PlacementBean {
 
     /** The copies that may have waited for a copy to go: its Namespace, its CRD, and the workload that it scaled. */
     public List<CopyKey> freedBy(@Header(Headers.COPY) CopyKey copy) {
-        List<CopyKey> scaled = store.demand().autoscaledReplicas().afterWithdrawal(copy);
+        List<CopyKey> scaled = placements.autoscaledReplicas().afterWithdrawal(copy);
         return Stream.concat(verdicts.containersOf(copy).stream(), scaled.stream())
                 .toList();
     }
@@ -64,22 +77,22 @@ public final class PlacementBean {
     /** Turns a copy's key into the verdict on it. */
     public void verdict(Message message) {
         CopyKey key = message.getBody(CopyKey.class);
-        ObjectKey source = store.copies().track(key).source();
+        ObjectKey source = copies.track(key).source();
         PlacementVerdict verdict = verdicts.give(key, source);
         Headers.describe(message, key);
         message.setHeader(Headers.OBJECT, source);
         message.setHeader(Headers.VERDICT, Headers.caseOf(verdict));
-        message.getExchange().setProperty(PULL, store.hub().isPull(key.edge()));
+        message.getExchange().setProperty(PULL, hub.isPull(key.edge()));
         message.setBody(verdict);
     }
 
     /** The copies of an object, if it is a hook that is no longer to be created. */
     public List<CopyKey> copiesOfExpiredHook(ObjectKey object) {
-        return store.hub().isExpiredHook(object) ? store.copies().of(object) : List.of();
+        return hub.isExpiredHook(object) ? copies.of(object) : List.of();
     }
 
     public boolean isPolicy(ObjectKey object) {
-        return store.hub().dialects().of(object.kind()).isPresent();
+        return hub.dialects().of(object.kind()).isPresent();
     }
 
     /** The edges that an object describes, or holds the credentials, the values or the mailbox of. */
@@ -89,11 +102,11 @@ public final class PlacementBean {
         }
         Optional<String> mailbox = MailboxNames.edge(object.home());
         if (mailbox.isPresent()) {
-            return mailbox.filter(store.hub()::isPull).stream().toList();
+            return mailbox.filter(hub::isPull).stream().toList();
         }
         return !object.namespace().equals(Ownership.SYSTEM_NAMESPACE)
                 ? List.of()
-                : store.hub().edges().stream()
+                : hub.edges().stream()
                         .filter(edge -> edge.secret().equals(object)
                                 || edge.valuesSecret().equals(Optional.of(object)))
                         .map(EdgeClusterSpec::name)
@@ -105,9 +118,9 @@ public final class PlacementBean {
      * they have copies, since the labels also decide which policies hold these.
      */
     public List<ObjectKey> contentsOf(ObjectKey namespace) {
-        return !namespace.is(Kind.NAMESPACE) || store.hub().policies().isEmpty()
+        return !namespace.is(Kind.NAMESPACE) || hub.policies().isEmpty()
                 ? List.of()
-                : Stream.concat(store.hub().keys(), unwanted().stream().map(this::sourceOf))
+                : Stream.concat(hub.keys(), unwanted().stream().map(this::sourceOf))
                         .filter(key -> key.namespace().equals(namespace.name()))
                         .distinct()
                         .toList();
@@ -115,30 +128,27 @@ public final class PlacementBean {
 
     /** The objects in other namespaces that a Secret may select, if it is the record of a Helm release. */
     public List<ObjectKey> selectedByHelmRecord(ObjectKey secret) {
-        return store.hub().helmRecords().objectsDependingOn(secret);
+        return hub.helmRecords().objectsDependingOn(secret);
     }
 
     /** The objects whose selection has waited for Helm's records, if this kind is the one that holds those. */
     public List<ObjectKey> awaitingHelmRecords(Kind listed) {
-        return listed.equals(Kind.SECRET) ? store.hub().helmRecords().objects() : List.of();
+        return listed.equals(Kind.SECRET) ? hub.helmRecords().objects() : List.of();
     }
 
     /** The objects that others have begun or ceased to depend on. */
     public List<ObjectKey> dependencies() {
-        return store.demand().selections().takeMoved();
+        return placements.selections().takeMoved();
     }
 
     /** The copies that were in doubt, or may be now, for want of a kind's listing on the hub. */
     public List<CopyKey> awaiting(Kind kind) {
         boolean concernsAll = kind.equals(Kind.DEFINITION)
                 || AutoscalerKinds.KINDS.contains(kind)
-                || store.hub().dialects().concernsAll(kind);
-        Optional<ApiResource> needing = store.hub()
-                .catalog()
-                .find(kind)
-                .filter(any -> !store.hub().senders().isEmpty());
-        return store.copies()
-                .all((key, copy) -> (kind.equals(Kind.NAMESPACE) && store.hub().isInDeletedNamespace(copy.source()))
+                || hub.dialects().concernsAll(kind);
+        Optional<ApiResource> needing =
+                hub.catalog().find(kind).filter(any -> !hub.senders().isEmpty());
+        return copies.all((key, copy) -> (kind.equals(Kind.NAMESPACE) && hub.isInDeletedNamespace(copy.source()))
                         || (!copy.isWanted()
                                 && (concernsAll
                                         || copy.source().is(kind)
@@ -149,18 +159,16 @@ public final class PlacementBean {
     }
 
     public List<CopyKey> unwanted() {
-        return store.copies().unwanted();
+        return copies.unwanted();
     }
 
     /** The copies of one kind on one edge. */
     public List<CopyKey> copiesOfKind(ChangeEvent.EdgeKind listed) {
-        return store.copies()
-                .on(listed.edge(), (key, copy) -> key.is(listed.kind()))
-                .toList();
+        return copies.on(listed.edge(), (key, copy) -> key.is(listed.kind())).toList();
     }
 
     public List<CopyKey> copiesOn(@Header(Headers.EDGE) String edge) {
-        return store.copies().on(edge, (key, copy) -> true).toList();
+        return copies.on(edge, (key, copy) -> true).toList();
     }
 
     public List<CopyKey> namespaceOf(@Header(Headers.COPY) CopyKey copy) {
@@ -169,6 +177,6 @@ public final class PlacementBean {
 
     /** The hub object of a copy. */
     public ObjectKey sourceOf(CopyKey copy) {
-        return store.copies().sourceOf(copy);
+        return copies.sourceOf(copy);
     }
 }

@@ -1,6 +1,7 @@
 package dev.drover.placement;
 
 import dev.drover.core.CopyKey;
+import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
@@ -14,6 +15,7 @@ import dev.drover.spi.Policy;
 import dev.drover.state.CacheSyncState;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
+import dev.drover.state.EdgeState;
 import dev.drover.state.HubCache;
 import java.util.Map;
 import java.util.Optional;
@@ -83,6 +85,16 @@ public final class PlacementIndex {
         return hub.isSettled()
                 && hub.policies().values().stream()
                         .noneMatch(policy -> choice(policy) instanceof PlacementDecision.Waiting);
+    }
+
+    /** Whether every copy on a draining edge is known, and no policy will add one. */
+    public boolean isDrainCounted(EdgeClusterSpec edge, EdgeState state) {
+        return edge.isDraining()
+                && state.isFullyListed()
+                && state.unsearched().problem().isEmpty()
+                && isDecided()
+                && hub.policies().values().stream()
+                        .noneMatch(policy -> choice(policy).edges().contains(edge.name()));
     }
 
     public Set<CopyKey> targets(ObjectKey source) {

@@ -12,17 +12,20 @@ import dev.drover.core.copy.DeletionPolicy;
 import dev.drover.core.copy.SyncOptions;
 import dev.drover.spi.Dialect;
 import dev.drover.spi.Policy;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
-import dev.drover.state.Store;
+import dev.drover.state.HubCache;
 import java.util.Optional;
 import java.util.function.Predicate;
 
 /** The policies that used to want a copy, and still exist. They keep a say in its removal. */
 public final class PreviousPolicies {
-    private final Store store;
+    private final HubCache hub;
+    private final CopyIndex copies;
 
-    public PreviousPolicies(Store store) {
-        this.store = store;
+    public PreviousPolicies(HubCache hub, CopyIndex copies) {
+        this.hub = hub;
+        this.copies = copies;
     }
 
     /**
@@ -31,10 +34,9 @@ public final class PreviousPolicies {
      */
     public Optional<Policy> suspended(CopyKey key) {
         return find(key, SyncOptions::isSuspended)
-                .or(() -> store.copies()
-                        .get(key)
+                .or(() -> copies.get(key)
                         .map(CopyState::seen)
-                        .flatMap(observed -> store.hub().policies().values().stream()
+                        .flatMap(observed -> hub.policies().values().stream()
                                 .filter(policy -> policy.terms().isSuspended()
                                         && observed.stamp().names(policy.key()))
                                 .findFirst()));
@@ -42,14 +44,13 @@ public final class PreviousPolicies {
 
     /** Whether an unwanted copy is to be released though it may record otherwise, as when one edit changed both. */
     boolean spares(CopyKey key) {
-        if (store.hub()
-                .edge(key.edge())
+        if (hub.edge(key.edge())
                 .filter(edge -> edge.leaving() == EdgeClusterSpec.Leaving.KEEP)
                 .isPresent()) {
             return true;
         }
-        Optional<CopyState> copy = store.copies().get(key);
-        Optional<DeletionPolicy> asked = copy.flatMap(each -> store.hub().get(each.source()))
+        Optional<CopyState> copy = copies.get(key);
+        Optional<DeletionPolicy> asked = copy.flatMap(each -> hub.get(each.source()))
                 .map(HubObject::content)
                 .flatMap(PreviousPolicies::ownRule);
         if (asked.isPresent()) {
@@ -71,9 +72,8 @@ public final class PreviousPolicies {
     }
 
     private Optional<Policy> find(CopyKey key, Predicate<SyncOptions> test) {
-        return store.copies()
-                .get(key)
-                .flatMap(copy -> store.hub().policies().values().stream()
+        return copies.get(key)
+                .flatMap(copy -> hub.policies().values().stream()
                         .filter(policy -> test.test(policy.terms()) && wanted(policy, key, copy))
                         .findFirst());
     }
@@ -86,7 +86,7 @@ public final class PreviousPolicies {
             return false;
         }
         // It has been unwanted since the start, so only the copy or its mailbox can tell.
-        if (copy.seen().stamp().names(policy.key()) || store.copies().wasPostedFor(key, policy.key())) {
+        if (copy.seen().stamp().names(policy.key()) || copies.wasPostedFor(key, policy.key())) {
             return true;
         }
         // A policy that came while Drover was not running, or the edge was away, is not named on it.
@@ -104,17 +104,15 @@ public final class PreviousPolicies {
                 .put("namespace", source.namespace())
                 .put("name", source.name());
         return hasChosen(policy, key.edge())
-                && store.hub()
-                        .subject(HubObject.of(object))
+                && hub.subject(HubObject.of(object))
                         .filter(candidate -> policy.selects(candidate) == MatchResult.YES)
                         .isPresent();
     }
 
     /** The saved choice, since this is asked before the first one is in force. */
     private boolean hasChosen(Policy policy, String edge) {
-        Dialect dialect = store.hub().dialects().of(policy.key().kind()).orElseThrow();
-        return store.hub()
-                .get(policy.key())
+        Dialect dialect = hub.dialects().of(policy.key().kind()).orElseThrow();
+        return hub.get(policy.key())
                 .filter(object -> dialect.savedChoice(object).contains(edge))
                 .isPresent();
     }

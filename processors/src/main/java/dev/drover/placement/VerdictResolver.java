@@ -4,11 +4,14 @@ import dev.drover.core.ApiResource;
 import dev.drover.core.CopyKey;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
+import dev.drover.core.Ticker;
 import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.placement.rules.PlacementRules;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
 import dev.drover.state.EdgeState;
-import dev.drover.state.Store;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -19,28 +22,39 @@ import java.util.stream.Stream;
 
 /** Gives and records the verdict on each copy. A Namespace or a CRD also stays for the copies that need it. */
 public final class VerdictResolver {
-    private final Store store;
+    private final HubCache hub;
+    private final PlacementIndex placements;
+    private final CopyIndex copies;
+    private final EdgeStateIndex edgeStates;
+    private final Ticker ticker;
     private final PreviousPolicies previousPolicies;
 
-    public VerdictResolver(Store store) {
-        this.store = store;
-        this.previousPolicies = new PreviousPolicies(store);
+    public VerdictResolver(
+            HubCache hub,
+            PlacementIndex placements,
+            CopyIndex copies,
+            EdgeStateIndex edgeStates,
+            PreviousPolicies previousPolicies,
+            Ticker ticker) {
+        this.hub = hub;
+        this.placements = placements;
+        this.copies = copies;
+        this.edgeStates = edgeStates;
+        this.ticker = ticker;
+        this.previousPolicies = previousPolicies;
     }
 
     public PlacementVerdict give(CopyKey key, ObjectKey source) {
-        PlacementVerdict verdict = store.demand().verdict(key, source, store.wasCustom(key));
+        PlacementVerdict verdict = placements.verdict(key, source, edgeStates.wasCustom(key));
         PlacementVerdict result = key.object().isContainer() ? ofContainer(key, source, verdict) : verdict;
         boolean isSpared = result instanceof PlacementVerdict.Unwanted && previousPolicies.spares(key);
-        store.copies()
-                .update(
-                        key,
-                        copy -> copy.judged(result, isSpared, store.ticker().nanos()));
+        copies.update(key, copy -> copy.judged(result, isSpared, ticker.nanos()));
         return result;
     }
 
     private PlacementVerdict ofContainer(CopyKey key, ObjectKey source, PlacementVerdict own) {
         boolean isNamespace = key.object().is(Kind.NAMESPACE);
-        boolean isHeld = store.copies().get(key).map(CopyState::seen).isPresent();
+        boolean isHeld = copies.get(key).map(CopyState::seen).isPresent();
         if (own instanceof PlacementVerdict.Wanted wanted) {
             // One policy's suspension does not keep another's objects from getting their Namespace.
             boolean isInTheWay =
@@ -53,8 +67,8 @@ public final class VerdictResolver {
         Predicate<ObjectKey> isInside = contents(key);
         if (isNamespace && holds(key, (object, copy) -> isInside.test(object) && copy.isWanted())) {
             // Were it created before the hub's own is seen, its first pods would start without its labels.
-            boolean isLate = store.hub().get(source).isEmpty()
-                    && store.hub().listing(Kind.NAMESPACE).problem() == null;
+            boolean isLate =
+                    hub.get(source).isEmpty() && hub.listing(Kind.NAMESPACE).problem() == null;
             return isLate
                     ? PlacementVerdict.Unknown.FOR_NOW
                     : PlacementRules.impliedNamespace(source, !isNeededNow(key));
@@ -62,16 +76,14 @@ public final class VerdictResolver {
         if (own instanceof PlacementVerdict.Unknown) {
             return own;
         }
-        if (holds(key, (object, copy) -> isInside.test(object))
-                || !store.demand().isDecided()) {
+        if (holds(key, (object, copy) -> isInside.test(object)) || !placements.isDecided()) {
             return PlacementVerdict.Unknown.FOR_NOW;
         }
         return isHeld ? unlistedContents(key).orElse(own) : own;
     }
 
     private boolean isBorrowed(CopyKey namespace) {
-        return store.copies()
-                .get(namespace)
+        return copies.get(namespace)
                 .map(CopyState::progress)
                 .filter(progress -> progress.isMetWithoutCopy() && progress.problem() == null)
                 .isPresent();
@@ -87,7 +99,7 @@ public final class VerdictResolver {
 
     /** Copies of a kind that the edge has not listed may be inside. */
     private Optional<PlacementVerdict> unlistedContents(CopyKey key) {
-        return store.edges().get(key.edge()).kinds().values().stream()
+        return edgeStates.get(key.edge()).kinds().values().stream()
                 .map(EdgeState.Watched::listing)
                 .filter(listing -> !listing.isComplete())
                 .findFirst()
@@ -97,16 +109,14 @@ public final class VerdictResolver {
     }
 
     private boolean holds(CopyKey container, BiPredicate<ObjectKey, CopyState> test) {
-        return store.copies().on(container.edge(), test).findAny().isPresent();
+        return copies.on(container.edge(), test).findAny().isPresent();
     }
 
     private Predicate<ObjectKey> contents(CopyKey container) {
         if (container.object().is(Kind.NAMESPACE)) {
             return object -> object.namespace().equals(container.object().name());
         }
-        Set<Kind> kinds = Stream.of(
-                        store.edges().get(container.edge()).catalog(),
-                        store.hub().catalog())
+        Set<Kind> kinds = Stream.of(edgeStates.get(container.edge()).catalog(), hub.catalog())
                 .flatMap(discovery -> discovery.resources().values().stream())
                 .filter(resource -> resource.definition().equals(container.object()))
                 .map(ApiResource::kind)
@@ -116,15 +126,14 @@ public final class VerdictResolver {
 
     /** The Namespace and the CRD that a copy lived in, where Drover has them too. */
     public List<CopyKey> containersOf(CopyKey key) {
-        Stream<CopyKey> definition = store
-                .edges()
+        Stream<CopyKey> definition = edgeStates
                 .get(key.edge())
                 .catalog()
                 .find(key.object().kind())
                 .stream()
                 .map(resource -> new CopyKey(key.edge(), resource.definition()));
         return Stream.concat(Stream.of(key.namespace()), definition)
-                .filter(container -> store.copies().get(container).isPresent())
+                .filter(container -> copies.get(container).isPresent())
                 .toList();
     }
 }

@@ -6,11 +6,15 @@ import dev.drover.core.DroverException;
 import dev.drover.core.HubObject;
 import dev.drover.core.ObjectKey;
 import dev.drover.placement.CachedSchedulingContext;
+import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.PolicyMatchIndex;
 import dev.drover.spi.Dialect;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
-import dev.drover.state.Store;
+import dev.drover.state.CopyIndex;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
+import dev.drover.state.JobRunIndex;
 import dev.drover.status.StatusWrite;
 import dev.drover.status.StatusWriter;
 import java.util.Comparator;
@@ -29,17 +33,26 @@ public final class PolicyBean {
 
     private record Proposal(Policy policy, String uid, PlacementDecision choice) {}
 
-    private final Store store;
+    private final HubCache hub;
+    private final PlacementIndex placements;
+    private final CopyIndex copies;
+    private final EdgeStateIndex edgeStates;
+    private final JobRunIndex jobRuns;
 
     /** The hub's cache can be behind the last choice that was saved. */
     private final Map<ObjectKey, Proposal> saved = new ConcurrentHashMap<>();
 
-    public PolicyBean(Store store) {
-        this.store = store;
+    public PolicyBean(
+            HubCache hub, PlacementIndex placements, CopyIndex copies, EdgeStateIndex edgeStates, JobRunIndex jobRuns) {
+        this.hub = hub;
+        this.placements = placements;
+        this.copies = copies;
+        this.edgeStates = edgeStates;
+        this.jobRuns = jobRuns;
     }
 
     public List<ObjectKey> all() {
-        return List.copyOf(store.hub().policies().keySet());
+        return List.copyOf(hub.policies().keySet());
     }
 
     /**
@@ -50,24 +63,27 @@ public final class PolicyBean {
         Message message = exchange.getMessage();
         ObjectKey key = message.getBody(ObjectKey.class);
         message.setHeader(Headers.OBJECT, key);
-        HubObject object = store.hub().get(key).orElse(null);
-        Policy policy = store.hub().policies().get(key);
+        HubObject object = hub.get(key).orElse(null);
+        Policy policy = hub.policies().get(key);
         if (object == null || policy == null) {
             saved.remove(key);
-            store.demand().forget(key);
+            placements.forget(key);
             message.setHeader(Headers.CHOICE, "Gone");
             return;
         }
-        Dialect dialect = store.hub().dialects().of(key.kind()).orElseThrow();
+        Dialect dialect = hub.dialects().of(key.kind()).orElseThrow();
         Optional<PlacementDecision> last = Optional.ofNullable(saved.get(key))
                 .filter(proposal -> proposal.uid().equals(object.uid()))
                 .map(Proposal::choice);
         CachedSchedulingContext fleet = new CachedSchedulingContext(
-                store,
+                placements,
+                copies,
+                edgeStates,
+                jobRuns,
                 policy,
-                store.hub(),
+                hub,
                 last.map(PlacementDecision::edges).orElseGet(() -> dialect.savedChoice(object)));
-        PlacementDecision decision = store.hub().isSettled() ? policy.choose(fleet) : new PlacementDecision.Waiting();
+        PlacementDecision decision = hub.isSettled() ? policy.choose(fleet) : new PlacementDecision.Waiting();
         message.setHeader(Headers.DELAY, fleet.expiry().orElse(null));
         exchange.setProperty(PROPOSAL, new Proposal(policy, object.uid(), decision));
         if (decision instanceof PlacementDecision.Chosen && !isSaved(decision, last, object, dialect)) {
@@ -94,15 +110,15 @@ public final class PolicyBean {
     public List<ObjectKey> commit(Exchange exchange) {
         ObjectKey key = exchange.getMessage().getHeader(Headers.OBJECT, ObjectKey.class);
         Proposal proposal = exchange.getProperty(PROPOSAL, Proposal.class);
-        PolicyMatchIndex policyMatches = store.demand().selections();
+        PolicyMatchIndex policyMatches = placements.selections();
         Set<ObjectKey> objects = new LinkedHashSet<>();
         if (proposal == null) {
             objects.addAll(policyMatches.objectsOf(key));
-        } else if (!proposal.choice().equals(store.demand().choice(proposal.policy()))) {
+        } else if (!proposal.choice().equals(placements.choice(proposal.policy()))) {
             if (proposal.choice() instanceof PlacementDecision.Chosen) {
                 saved.put(key, proposal);
             }
-            store.demand().commit(proposal.policy(), proposal.choice());
+            placements.commit(proposal.policy(), proposal.choice());
             objects.addAll(policyMatches.objectsOf(key));
         }
         objects.addAll(policyMatches.deselected());

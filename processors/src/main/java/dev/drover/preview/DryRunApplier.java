@@ -12,8 +12,10 @@ import dev.drover.delivery.rules.PlannerInput;
 import dev.drover.delivery.rules.RequestOutcome;
 import dev.drover.pull.hub.PullTransport;
 import dev.drover.push.EdgeSnapshotReader;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
-import dev.drover.state.Store;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -30,7 +32,9 @@ final class DryRunApplier {
             Action action,
             @Nullable PlannedChange change) {}
 
-    private final Store store;
+    private final HubCache hub;
+    private final CopyIndex copies;
+    private final EdgeStateIndex edgeStates;
     private final Map<String, EdgeSnapshotReader> visits;
     private final PullTransport pullTransport;
     private final ActionPlanner planner;
@@ -38,13 +42,22 @@ final class DryRunApplier {
     private final DeliveryRecorder recorder;
     private final PlannedChangeMapper changes = new PlannedChangeMapper();
 
-    DryRunApplier(Store store, Map<String, EdgeSnapshotReader> visits, PullTransport pullTransport) {
-        this.store = store;
+    DryRunApplier(
+            HubCache hub,
+            CopyIndex copies,
+            EdgeStateIndex edgeStates,
+            PlannerInputBuilder plannerInputs,
+            DeliveryRecorder deliveryRecorder,
+            Map<String, EdgeSnapshotReader> visits,
+            PullTransport pullTransport) {
+        this.hub = hub;
+        this.copies = copies;
+        this.edgeStates = edgeStates;
         this.visits = visits;
         this.pullTransport = pullTransport;
-        this.planner = new ActionPlanner(store.hubId());
-        this.plannerInputs = new PlannerInputBuilder(store);
-        this.recorder = new DeliveryRecorder(store);
+        this.planner = new ActionPlanner(hub.id());
+        this.plannerInputs = plannerInputs;
+        this.recorder = deliveryRecorder;
     }
 
     /** The set has the copies that will have been released by the time that a container is surveyed. */
@@ -53,13 +66,13 @@ final class DryRunApplier {
         DesiredState observed = desired instanceof DesiredState.Keep
                 ? desired
                 : new DesiredState.Hold(desired, "this is a plan", false);
-        if (store.hub().isPull(key.edge())) {
+        if (hub.isPull(key.edge())) {
             return byMailbox(key, desired, observed, released);
         }
         EdgeSnapshotReader reader = Objects.requireNonNull(visits.get(key.edge()));
         reader.presumeLostJobs();
         while (true) {
-            CopyState copy = store.copies().track(key);
+            CopyState copy = copies.track(key);
             PlannerInput input = plannerInputs.of(key, copy, observed);
             Action action = planner.decide(key.object(), desired, input);
             if (isWrite(action)) {
@@ -86,7 +99,7 @@ final class DryRunApplier {
 
     /** An update is compared with the copy that the mailbox has. Only the agent can look for a stranger, or survey. */
     private Walk byMailbox(CopyKey key, DesiredState desired, DesiredState observed, Set<CopyKey> released) {
-        CopyState copy = store.copies().track(key);
+        CopyState copy = copies.track(key);
         Action action = pullTransport.foresee(key, desired, observed);
         if (!(action instanceof Action.Write)) {
             return new Walk(key, desired, action, null);
@@ -105,7 +118,7 @@ final class DryRunApplier {
     }
 
     private boolean holds(CopyKey container, CopyKey copy) {
-        Optional<CopyKey> definition = store.edges()
+        Optional<CopyKey> definition = edgeStates
                 .get(copy.edge())
                 .catalog()
                 .find(copy.object().kind())

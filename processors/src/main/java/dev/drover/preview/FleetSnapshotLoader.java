@@ -12,6 +12,8 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
+import dev.drover.delivery.DeliveryRecorder;
+import dev.drover.delivery.PlannerInputBuilder;
 import dev.drover.delivery.PodReader;
 import dev.drover.edge.EdgeConnections;
 import dev.drover.hub.HubApiServices;
@@ -22,14 +24,24 @@ import dev.drover.hub.HubSnapshotReader;
 import dev.drover.hub.LiveHubReader;
 import dev.drover.kube.api.DiscoveryClient;
 import dev.drover.kube.http.KubeClient;
+import dev.drover.placement.PlacementIndex;
+import dev.drover.placement.VerdictResolver;
 import dev.drover.placement.rules.BuiltInExclusions;
 import dev.drover.push.EdgeSnapshotReader;
 import dev.drover.push.PushPodReader;
+import dev.drover.report.ReportBuilder;
 import dev.drover.report.rules.PodDiagnosis;
+import dev.drover.safety.BrakeGate;
+import dev.drover.safety.DeletionConfirmationGate;
 import dev.drover.spi.PlacementDecision;
+import dev.drover.state.BrakeState;
 import dev.drover.state.CacheSyncState;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.EdgeState;
-import dev.drover.state.Store;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
+import dev.drover.state.JobRunIndex;
+import dev.drover.state.RestoreGuard;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -54,7 +66,19 @@ public final class FleetSnapshotLoader {
         PreviewSteps start(HubReader reader, HubLedger ledger);
     }
 
-    private final Store store;
+    private final HubCache hubCache;
+    private final PlacementIndex placements;
+    private final CopyIndex copies;
+    private final EdgeStateIndex edgeStates;
+    private final JobRunIndex jobRuns;
+    private final RestoreGuard restoreGuard;
+    private final BrakeState brakeState;
+    private final ReportBuilder reports;
+    private final VerdictResolver verdicts;
+    private final BrakeGate brakeGate;
+    private final DeletionConfirmationGate confirmationGate;
+    private final PlannerInputBuilder plannerInputs;
+    private final DeliveryRecorder deliveryRecorder;
     private final HubConnection hub;
     private final EdgeConnections connections;
     private final MailboxSnapshotReader mailboxes;
@@ -64,13 +88,40 @@ public final class FleetSnapshotLoader {
 
     /** The hub and the links are for reading only. */
     public FleetSnapshotLoader(
-            Store store, HubConnection hub, EdgeConnections connections, MailboxSnapshotReader mailboxes) {
-        this.store = store;
+            HubCache hubCache,
+            PlacementIndex placements,
+            CopyIndex copies,
+            EdgeStateIndex edgeStates,
+            JobRunIndex jobRuns,
+            RestoreGuard restoreGuard,
+            BrakeState brakeState,
+            ReportBuilder reports,
+            VerdictResolver verdicts,
+            BrakeGate brakeGate,
+            DeletionConfirmationGate confirmationGate,
+            PlannerInputBuilder plannerInputs,
+            DeliveryRecorder deliveryRecorder,
+            HubConnection hub,
+            EdgeConnections connections,
+            MailboxSnapshotReader mailboxes) {
+        this.hubCache = hubCache;
+        this.placements = placements;
+        this.copies = copies;
+        this.edgeStates = edgeStates;
+        this.jobRuns = jobRuns;
+        this.restoreGuard = restoreGuard;
+        this.brakeState = brakeState;
+        this.reports = reports;
+        this.verdicts = verdicts;
+        this.brakeGate = brakeGate;
+        this.confirmationGate = confirmationGate;
+        this.plannerInputs = plannerInputs;
+        this.deliveryRecorder = deliveryRecorder;
         this.hub = hub;
         this.connections = connections;
         this.mailboxes = mailboxes;
         this.served = DiscoveryClient.of(hub.server()).join();
-        this.snapshot = new HubSnapshotReader(store, hub);
+        this.snapshot = new HubSnapshotReader(hubCache, restoreGuard, hub);
         this.overlay = new HubOverlay(served, Map.of(), List.of());
     }
 
@@ -115,19 +166,40 @@ public final class FleetSnapshotLoader {
     public PlanResult forecast(Starter starter) {
         snapshot.serve(overlay.catalog());
         list(Kind.EDGE::equals);
-        Map<String, EdgeSnapshotReader> visits = store.hub().edges().stream()
+        Map<String, EdgeSnapshotReader> visits = hubCache.edges().stream()
                 .filter(edge -> !edge.isPull())
                 .collect(Collectors.toMap(
-                        EdgeClusterSpec::name, edge -> new EdgeSnapshotReader(store, connections, edge.name())));
+                        EdgeClusterSpec::name,
+                        edge -> new EdgeSnapshotReader(
+                                hubCache, copies, edgeStates, jobRuns, restoreGuard, connections, edge.name())));
         ParallelTasks.each(visits.values(), ParallelTasks.MANY, visit -> visit.connect(this::secretData));
         ParallelTasks.each(visits.values(), ParallelTasks.MANY, EdgeSnapshotReader::list);
         mailboxes.read();
         list(kind -> !kind.equals(Kind.EDGE));
         HubLedger ledger = snapshot.ledger();
-        HubProblems known = new HubProblems(store.hub());
-        try (PreviewSteps steps = starter.start(overlay.over(new LiveHubReader(hub, store.hub())), ledger)) {
+        HubProblems known = new HubProblems(hubCache);
+        try (PreviewSteps steps = starter.start(overlay.over(new LiveHubReader(hub, hubCache)), ledger)) {
             List<CopyPlan> prospects = new PlanSimulator(
-                            store, steps, new DryRunApplier(store, visits, mailboxes.mailroom()), ledger)
+                            hubCache,
+                            placements,
+                            copies,
+                            edgeStates,
+                            restoreGuard,
+                            brakeState,
+                            reports,
+                            verdicts,
+                            brakeGate,
+                            confirmationGate,
+                            steps,
+                            new DryRunApplier(
+                                    hubCache,
+                                    copies,
+                                    edgeStates,
+                                    plannerInputs,
+                                    deliveryRecorder,
+                                    visits,
+                                    mailboxes.mailroom()),
+                            ledger)
                     .run().stream()
                             .map(each -> overlay.objects().containsKey(each.source()) ? each : known.addTo(each))
                             .sorted(Comparator.comparing(
@@ -144,7 +216,7 @@ public final class FleetSnapshotLoader {
     }
 
     private void list(Predicate<Kind> test) {
-        List<ApiResource> resources = store.hub().catalog().resources().values().stream()
+        List<ApiResource> resources = hubCache.catalog().resources().values().stream()
                 .filter(resource -> test.test(resource.kind()))
                 .toList();
         ParallelTasks.each(resources, ParallelTasks.FEW, resource -> {
@@ -154,24 +226,24 @@ public final class FleetSnapshotLoader {
                 // Its CRD is one of the manifests. The hub has none of its objects, or has them in an older version.
                 served.find(resource.kind())
                         .ifPresentOrElse(
-                                snapshot::list, () -> store.hub().setListing(resource.kind(), CacheSyncState.COMPLETE));
+                                snapshot::list, () -> hubCache.setListing(resource.kind(), CacheSyncState.COMPLETE));
             }
         });
         overlay.objects().values().stream()
                 .filter(object -> test.test(object.key().kind())
                         && !BuiltInExclusions.excludes(object.key().kind()))
-                .forEach(store.hub()::put);
+                .forEach(hubCache::put);
     }
 
     private Stream<String> policyWarnings() {
-        return store.hub().policies().values().stream()
+        return hubCache.policies().values().stream()
                 .flatMap(
                         policy -> policy.warning(overlay.catalog()).map(words -> policy.key() + ": " + words).stream());
     }
 
     /** Under an id that Drover does not run with, every copy looks like another hub's. */
     private Optional<String> otherId(HubLedger ledger) {
-        List<String> ids = store.hub().keys(new Kind("", "ConfigMap")).stream()
+        List<String> ids = hubCache.keys(new Kind("", "ConfigMap")).stream()
                 .filter(key -> key.namespace().equals(Ownership.SYSTEM_NAMESPACE)
                         && key.name().startsWith(HubLedger.PREFIX))
                 .map(key -> key.name().substring(HubLedger.PREFIX.length()))
@@ -179,7 +251,7 @@ public final class FleetSnapshotLoader {
                 .toList();
         return ledger.current().exists() || ids.isEmpty()
                 ? Optional.empty()
-                : Optional.of("This is for the hub id " + store.hubId() + ", and Drover has run here as "
+                : Optional.of("This is for the hub id " + hubCache.id() + ", and Drover has run here as "
                         + MessageText.few(ids) + "; see --set drover.hub.id");
     }
 
@@ -189,27 +261,26 @@ public final class FleetSnapshotLoader {
 
     private List<PlanResult.Doubt> doubts() {
         List<PlanResult.Doubt> doubts = new ArrayList<>();
-        for (ApiResource resource : store.hub().catalog().resources().values()) {
-            Problem problem = store.hub().listing(resource.kind()).problem();
-            if (problem != null
-                    && store.hub().policies().values().stream().anyMatch(each -> each.mightSelect(resource))) {
+        for (ApiResource resource : hubCache.catalog().resources().values()) {
+            Problem problem = hubCache.listing(resource.kind()).problem();
+            if (problem != null && hubCache.policies().values().stream().anyMatch(each -> each.mightSelect(resource))) {
                 doubts.add(new PlanResult.Doubt("", problem.message()));
             }
         }
-        HubApiServices.groupsInDoubt(hub.server(), store.hub(), served)
+        HubApiServices.groupsInDoubt(hub.server(), hubCache, served)
                 .exceptionally(unreadable -> served.failedGroups())
                 .join()
                 .forEach(group ->
                         doubts.add(new PlanResult.Doubt("", "the hub's API group " + group + " is unavailable")));
-        store.hub().policies().values().forEach(policy -> {
-            Optional<String> mistake = store.demand().choice(policy) instanceof PlacementDecision.Failed failed
+        hubCache.policies().values().forEach(policy -> {
+            Optional<String> mistake = placements.choice(policy) instanceof PlacementDecision.Failed failed
                     ? Optional.of(failed.reason())
                     : policy.mistake();
             mistake.ifPresent(
                     why -> doubts.add(new PlanResult.Doubt("", policy.key() + " cannot be evaluated: " + why, false)));
         });
-        for (EdgeClusterSpec edge : store.hub().edges()) {
-            EdgeState state = store.edges().get(edge.name());
+        for (EdgeClusterSpec edge : hubCache.edges()) {
+            EdgeState state = edgeStates.get(edge.name());
             if (!state.isOpen()) {
                 doubts.add(new PlanResult.Doubt(edge.name(), state.health().message()));
             } else {
@@ -228,7 +299,7 @@ public final class FleetSnapshotLoader {
         for (Kind kind : UnsentObjects.UNWATCHED_KINDS) {
             served.find(kind)
                     .filter(resource ->
-                            store.hub().policies().values().stream().anyMatch(each -> each.mightSelect(resource)))
+                            hubCache.policies().values().stream().anyMatch(each -> each.mightSelect(resource)))
                     // A user who may not list such a kind still gets the plan, which its objects are no part of.
                     .map(resource -> hub.server()
                             .list(resource, "")
@@ -237,20 +308,27 @@ public final class FleetSnapshotLoader {
                     .ifPresent(listed ->
                             listed.stream().map(HubObject::of).forEach(object -> objects.put(object.key(), object)));
         }
-        store.hub().keys().forEach(key -> store.hub().get(key).ifPresent(object -> objects.put(key, object)));
+        hubCache.keys().forEach(key -> hubCache.get(key).ifPresent(object -> objects.put(key, object)));
         objects.putAll(overlay.objects());
-        return new UnsentObjects(store, overlay.catalog()).describe(objects.values().stream());
+        return new UnsentObjects(hubCache, placements, overlay.catalog()).describe(objects.values().stream());
     }
 
     /** Tells where an object goes, by the choices that the forecast was made with. */
     public PlacementExplanation explain(ObjectKey key, PlanResult plan) {
-        return new PlacementExplainer(store, key, store.hub().get(key).or(() -> find(key)))
+        return new PlacementExplainer(
+                        hubCache,
+                        placements,
+                        copies,
+                        edgeStates,
+                        jobRuns,
+                        key,
+                        hubCache.get(key).or(() -> find(key)))
                 .explain(withPods(plan.of(key)));
     }
 
     /** Adds to the first copies that are not ready why their worst pod waits or last exited. */
     public List<CopyPlan> withPods(List<CopyPlan> prospects) {
-        PodReader pods = mailboxes.mailroom().pods(new PushPodReader(store, connections));
+        PodReader pods = mailboxes.mailroom().pods(new PushPodReader(edgeStates, connections));
         Map<CopyKey, CompletableFuture<Optional<String>>> reads = prospects.stream()
                 .filter(each -> each.state().equals(ProblemReason.NOT_READY.word()))
                 .map(CopyPlan::copy)

@@ -1,12 +1,21 @@
 package dev.drover.preview;
 
 import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.Ticker;
 import dev.drover.edge.CachedHubFacts;
 import dev.drover.hub.HubConnection;
+import dev.drover.placement.PlacementIndex;
 import dev.drover.pull.cache.MailboxCache;
 import dev.drover.pull.cache.MailboxWatches;
 import dev.drover.pull.hub.PullTransport;
-import dev.drover.state.Store;
+import dev.drover.safety.BrakeGate;
+import dev.drover.state.BrakeState;
+import dev.drover.state.CopyIndex;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
+import dev.drover.state.JobRunIndex;
+import dev.drover.state.RestoreGuard;
+import dev.drover.state.WriteFreeze;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -17,17 +26,41 @@ import java.util.concurrent.TimeUnit;
 public final class MailboxSnapshotReader {
     private static final Duration LISTING = Duration.ofMinutes(2);
 
-    private final Store store;
+    private final HubCache hubCache;
     private final MailboxCache mailboxes;
     private final MailboxWatches watches;
     private final PullTransport pullTransport;
 
-    public MailboxSnapshotReader(Store store, HubConnection hub, Duration unreachableAfter) {
-        this.store = store;
-        this.mailboxes = new MailboxCache(store.ticker(), edge -> false);
-        this.watches = MailboxWatches.ofAll(hub.server(), store, mailboxes);
-        this.pullTransport =
-                new PullTransport(store, new CachedHubFacts(hub, store.demand()), mailboxes, watches, unreachableAfter);
+    public MailboxSnapshotReader(
+            HubCache hubCache,
+            PlacementIndex placements,
+            CopyIndex copies,
+            EdgeStateIndex edgeStates,
+            JobRunIndex jobRuns,
+            RestoreGuard restoreGuard,
+            WriteFreeze writeFreeze,
+            BrakeState brakeState,
+            BrakeGate brakeGate,
+            Ticker ticker,
+            HubConnection hub,
+            Duration unreachableAfter) {
+        this.hubCache = hubCache;
+        this.mailboxes = new MailboxCache(ticker, edge -> false);
+        this.watches = MailboxWatches.ofAll(hub.server(), hubCache, ticker, mailboxes);
+        this.pullTransport = new PullTransport(
+                hubCache,
+                copies,
+                edgeStates,
+                jobRuns,
+                restoreGuard,
+                writeFreeze,
+                brakeState,
+                brakeGate,
+                ticker,
+                new CachedHubFacts(hub, placements),
+                mailboxes,
+                watches,
+                unreachableAfter);
     }
 
     PullTransport mailroom() {
@@ -36,7 +69,7 @@ public final class MailboxSnapshotReader {
 
     /** Takes every pull edge's reports into the store. A fleet with none costs no request. */
     void read() {
-        List<String> edges = store.hub().edges().stream()
+        List<String> edges = hubCache.edges().stream()
                 .filter(EdgeClusterSpec::isPull)
                 .map(EdgeClusterSpec::name)
                 .toList();

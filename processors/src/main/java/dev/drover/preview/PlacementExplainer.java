@@ -7,6 +7,7 @@ import dev.drover.core.MessageText;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.ProblemReason;
 import dev.drover.placement.CachedSchedulingContext;
+import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.rules.BuiltInExclusions;
 import dev.drover.placement.rules.MatchingPolicies;
 import dev.drover.spi.PlacementDecision;
@@ -14,8 +15,11 @@ import dev.drover.spi.Policy;
 import dev.drover.spi.SchedulingContext;
 import dev.drover.spi.SelectionCandidate;
 import dev.drover.spi.SkipReason;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.EdgeState;
-import dev.drover.state.Store;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
+import dev.drover.state.JobRunIndex;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -25,7 +29,11 @@ import java.util.stream.Collectors;
 
 /** Asks the policies about one object, once they have chosen their edges. */
 final class PlacementExplainer {
-    private final Store store;
+    private final HubCache hub;
+    private final PlacementIndex placements;
+    private final CopyIndex copyIndex;
+    private final EdgeStateIndex edgeStates;
+    private final JobRunIndex jobRuns;
     private final ObjectKey key;
     private final Optional<HubObject> object;
     private final MatchingPolicies selection;
@@ -33,22 +41,33 @@ final class PlacementExplainer {
     private final Map<ObjectKey, SchedulingContext> views = new HashMap<>();
 
     /** The object is empty if the hub has none of this key, as after a deletion that has yet to reach every edge. */
-    PlacementExplainer(Store store, ObjectKey key, Optional<HubObject> object) {
-        this.store = store;
+    PlacementExplainer(
+            HubCache hub,
+            PlacementIndex placements,
+            CopyIndex copyIndex,
+            EdgeStateIndex edgeStates,
+            JobRunIndex jobRuns,
+            ObjectKey key,
+            Optional<HubObject> object) {
+        this.hub = hub;
+        this.placements = placements;
+        this.copyIndex = copyIndex;
+        this.edgeStates = edgeStates;
+        this.jobRuns = jobRuns;
         this.key = key;
         this.object = object;
-        this.selection = store.demand().selections().of(key);
+        this.selection = placements.selections().of(key);
         this.excluded = object.flatMap(this::exclusion).orElse("");
     }
 
     private Optional<String> exclusion(HubObject subject) {
-        if (store.hub().dialects().excludes(subject)) {
+        if (hub.dialects().excludes(subject)) {
             return Optional.of("it is one of Drover's own objects");
         }
-        if (store.hub().isInDeletedNamespace(key)) {
+        if (hub.isInDeletedNamespace(key)) {
             return Optional.of("its Namespace has been deleted");
         }
-        boolean isAsked = store.hub().policies().values().stream()
+        boolean isAsked = hub.policies().values().stream()
                 .anyMatch(policy -> BuiltInExclusions.reason(subject, policy).isEmpty());
         return isAsked ? Optional.empty() : BuiltInExclusions.reason(subject);
     }
@@ -57,8 +76,8 @@ final class PlacementExplainer {
         Map<String, List<CopyPlan>> byEdge = copies.stream()
                 .collect(Collectors.groupingBy(each -> each.copy().edge()));
         List<PlacementExplanation.Veto> passedOver =
-                object.filter(each -> excluded.isEmpty()).flatMap(store.hub()::subject).stream()
-                        .flatMap(candidate -> store.hub().policies().values().stream()
+                object.filter(each -> excluded.isEmpty()).flatMap(hub::subject).stream()
+                        .flatMap(candidate -> hub.policies().values().stream()
                                 .filter(policy -> selection.by(policy.key()) == MatchResult.NO)
                                 .map(policy -> veto(policy, objection(policy, candidate))))
                         .toList();
@@ -66,7 +85,7 @@ final class PlacementExplainer {
                 key.toString(),
                 excluded,
                 passedOver,
-                store.hub().edges().stream()
+                hub.edges().stream()
                         .sorted(Comparator.comparing(EdgeClusterSpec::name))
                         .map(edge -> destination(edge, byEdge.getOrDefault(edge.name(), List.of())))
                         .toList());
@@ -87,13 +106,13 @@ final class PlacementExplainer {
                 .filter(policy -> !senders.contains(policy.key()))
                 .map(policy -> veto(policy, objection(policy, edge)))
                 .toList();
-        EdgeState state = store.edges().get(edge.name());
+        EdgeState state = edgeStates.get(edge.name());
         String absence = state.isOpen() ? "Absent" : ProblemReason.UNREACHABLE.word();
         String silence = state.isOpen() ? "" : state.health().message();
         return new PlacementExplanation.Destination(
                 edge.name(),
                 isWanted,
-                senders.stream().map(store.hub().dialects()::nameOf).toList(),
+                senders.stream().map(hub.dialects()::nameOf).toList(),
                 isWanted ? wanted.stream().map(this::whySent).collect(Collectors.joining("; ")) : whyNot(vetoes),
                 vetoes,
                 copy == null ? absence : copy.state(),
@@ -107,7 +126,7 @@ final class PlacementExplainer {
     }
 
     private SkipReason objection(Policy policy, EdgeClusterSpec edge) {
-        PlacementDecision decision = store.demand().choice(policy);
+        PlacementDecision decision = placements.choice(policy);
         if (decision instanceof PlacementDecision.Failed failed) {
             return new SkipReason("clusters", failed.reason());
         }
@@ -117,7 +136,9 @@ final class PlacementExplainer {
                     policy.mistake().orElse("it cannot be evaluated for this object") + ", so a copy stays as it is");
         }
         SchedulingContext scheduling = views.computeIfAbsent(
-                policy.key(), same -> new CachedSchedulingContext(store, policy, store.hub(), decision.edges()));
+                policy.key(),
+                same -> new CachedSchedulingContext(
+                        placements, copyIndex, edgeStates, jobRuns, policy, hub, decision.edges()));
         return policy.objection(scheduling, edge);
     }
 
@@ -128,7 +149,7 @@ final class PlacementExplainer {
         ObjectKey identity = copy.copy().object();
         return "by "
                 + MessageText.few(copy.policies().stream()
-                        .map(policy -> store.hub().dialects().nameOf(policy)
+                        .map(policy -> hub.dialects().nameOf(policy)
                                 + (selection.neededBy().contains(policy) ? " (dependencies)" : ""))
                         .toList())
                 + (identity.equals(key) ? "" : ", as " + identity);
@@ -150,6 +171,6 @@ final class PlacementExplainer {
 
     private PlacementExplanation.Veto veto(Policy policy, SkipReason objection) {
         return new PlacementExplanation.Veto(
-                store.hub().dialects().nameOf(policy.key()), objection.field(), objection.message());
+                hub.dialects().nameOf(policy.key()), objection.field(), objection.message());
     }
 }

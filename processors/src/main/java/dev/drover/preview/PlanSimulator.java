@@ -11,14 +11,18 @@ import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.delivery.rules.Action;
 import dev.drover.hub.HubLedger;
+import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.VerdictResolver;
 import dev.drover.report.ReportBuilder;
 import dev.drover.safety.BrakeGate;
 import dev.drover.safety.DeletionConfirmationGate;
 import dev.drover.safety.SafeguardReconciler;
+import dev.drover.state.BrakeState;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
-import dev.drover.state.Store;
-import java.time.Clock;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
+import dev.drover.state.RestoreGuard;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -36,7 +40,12 @@ import org.jspecify.annotations.Nullable;
  * write, as to a Namespace once its contents have gone, that write is made in the store.
  */
 final class PlanSimulator {
-    private final Store store;
+    private final HubCache hub;
+    private final PlacementIndex placements;
+    private final CopyIndex copies;
+    private final EdgeStateIndex edgeStates;
+    private final ReportBuilder reportBuilder;
+    private final VerdictResolver verdicts;
     private final PreviewSteps steps;
     private final DryRunApplier applier;
     private final DeletionConfirmationGate confirmationGate;
@@ -44,12 +53,30 @@ final class PlanSimulator {
     private final Map<CopyKey, DryRunApplier.Walk> walks = new HashMap<>();
     private final Map<CopyKey, CopyPlan> prospects = new HashMap<>();
 
-    PlanSimulator(Store store, PreviewSteps steps, DryRunApplier applier, HubLedger ledger) {
-        this.store = store;
+    PlanSimulator(
+            HubCache hub,
+            PlacementIndex placements,
+            CopyIndex copies,
+            EdgeStateIndex edgeStates,
+            RestoreGuard restoreGuard,
+            BrakeState brakeState,
+            ReportBuilder reportBuilder,
+            VerdictResolver verdicts,
+            BrakeGate brakeGate,
+            DeletionConfirmationGate confirmationGate,
+            PreviewSteps steps,
+            DryRunApplier applier,
+            HubLedger ledger) {
+        this.hub = hub;
+        this.placements = placements;
+        this.copies = copies;
+        this.edgeStates = edgeStates;
+        this.reportBuilder = reportBuilder;
+        this.verdicts = verdicts;
         this.steps = steps;
         this.applier = applier;
-        this.confirmationGate = new DeletionConfirmationGate(store);
-        this.safeguards = new SafeguardReconciler(store, ledger, new BrakeGate(store, Clock.systemUTC()));
+        this.confirmationGate = confirmationGate;
+        this.safeguards = new SafeguardReconciler(copies, restoreGuard, brakeState, ledger, brakeGate);
     }
 
     Collection<CopyPlan> run() {
@@ -70,10 +97,7 @@ final class PlanSimulator {
     }
 
     private List<CopyKey> copies(BiPredicate<ObjectKey, CopyState> test) {
-        return store.copies()
-                .all(test)
-                .filter(key -> store.hub().edge(key.edge()).isPresent())
-                .toList();
+        return copies.all(test).filter(key -> hub.edge(key.edge()).isPresent()).toList();
     }
 
     /** The reads run side by side, a few to an edge. */
@@ -104,34 +128,31 @@ final class PlanSimulator {
     /** An edge that gets a CRD goes on to serve its kind. */
     private void serveKind(DryRunApplier.Walk walk) {
         if (walk.change() != null && walk.order() instanceof DesiredState.Put put) {
-            store.edges()
-                    .update(
-                            walk.key().edge(),
-                            state -> state.with(
-                                    CrdDiscovery.with(
-                                            state.catalog(), put.body().tree()),
-                                    state.version()));
+            edgeStates.update(
+                    walk.key().edge(),
+                    state -> state.with(
+                            CrdDiscovery.with(state.catalog(), put.body().tree()), state.version()));
         }
     }
 
     private void needNamespace(DryRunApplier.Walk walk) {
         CopyKey key = walk.key();
         if (isNewInNamespace(walk)) {
-            store.copies().track(key.namespace());
+            copies.track(key.namespace());
         }
     }
 
     /** A copy that nothing holds back gets its Namespace out of turn. */
     private void awaitNamespace(DryRunApplier.Walk walk) {
         if (isNewInNamespace(walk) && hold(walk).isEmpty()) {
-            store.copies().update(walk.key(), copy -> copy.with(copy.progress().parked(Action.Need.NAMESPACE)));
+            copies.update(walk.key(), copy -> copy.with(copy.progress().parked(Action.Need.NAMESPACE)));
         }
     }
 
     private boolean isNewInNamespace(DryRunApplier.Walk walk) {
         return walk.key().object().isNamespaced()
                 && walk.change() != null
-                && store.copies().get(walk.key()).map(CopyState::seen).isEmpty();
+                && copies.get(walk.key()).map(CopyState::seen).isEmpty();
     }
 
     /** Has the brake count the removals, and the gates say what waits. */
@@ -146,26 +167,24 @@ final class PlanSimulator {
             safeguards.review(removals).join();
         }
         Map<CopyKey, CopyReport> reports = new HashMap<>();
-        ReportBuilder reader = new ReportBuilder(store);
+        ReportBuilder reader = reportBuilder;
         done.stream()
-                .flatMap(walk -> store.copies().get(walk.key()).stream())
+                .flatMap(walk -> copies.get(walk.key()).stream())
                 .map(CopyState::source)
                 .distinct()
-                .flatMap(source -> store.hub().get(source).stream())
-                .flatMap(source ->
-                        store.demand().targets(source.key()).stream().map(target -> reader.of(target, source)))
+                .flatMap(source -> hub.get(source).stream())
+                .flatMap(source -> placements.targets(source.key()).stream().map(target -> reader.of(target, source)))
                 .forEach(report -> reports.put(report.copy(), report));
         for (DryRunApplier.Walk walk : done) {
             prospects.remove(walk.key());
-            store.copies()
-                    .get(walk.key())
+            copies.get(walk.key())
                     .ifPresent(copy -> prospects.put(walk.key(), prospect(walk, copy, reports.get(walk.key()))));
         }
     }
 
     /** The listing that has just been made stands for the grace and the fresh read. */
     private boolean isFree(DryRunApplier.Walk removal) {
-        CopyState copy = store.copies().get(removal.key()).orElseThrow();
+        CopyState copy = copies.get(removal.key()).orElseThrow();
         if (copy.wish() instanceof CopyState.Wish.Unwanted wish) {
             confirmationGate.grant(new DeletionConfirmationGate.Due(removal.key(), copy.source(), wish));
         }
@@ -187,7 +206,7 @@ final class PlanSimulator {
     private CopyPlan prospect(DryRunApplier.Walk walk, CopyState copy, @Nullable CopyReport report) {
         PlannedChange change = walk.change();
         List<ObjectKey> policies =
-                store.demand().verdict(walk.key(), copy.source(), false) instanceof PlacementVerdict.Wanted wanted
+                placements.verdict(walk.key(), copy.source(), false) instanceof PlacementVerdict.Wanted wanted
                         ? wanted.recipe().policies()
                         : List.of();
         return new CopyPlan(
@@ -200,7 +219,7 @@ final class PlanSimulator {
     }
 
     private @Nullable Problem problem(DryRunApplier.Walk walk, CopyState copy, @Nullable CopyReport report) {
-        EdgeHealth health = store.edges().get(walk.key().edge()).health();
+        EdgeHealth health = edgeStates.get(walk.key().edge()).health();
         Problem own = copy.progress().problem();
         if (own != null) {
             return own;
@@ -223,7 +242,6 @@ final class PlanSimulator {
 
     /** Takes the copies that are to go out of the store. Returns the containers of those that a hold keeps for now. */
     private Map<CopyKey, String> withdrawContents() {
-        VerdictResolver verdicts = new VerdictResolver(store);
         Map<CopyKey, String> late = new HashMap<>();
         for (CopyPlan each : prospects.values()) {
             CopyKey key = each.copy();
@@ -232,7 +250,7 @@ final class PlanSimulator {
                 if (change != null && change.isHeld()) {
                     verdicts.containersOf(key).forEach(container -> late.put(container, change.hold()));
                 }
-                store.copies().forgetIf(key, copy -> true);
+                copies.forgetIf(key, copy -> true);
             }
         }
         return late;

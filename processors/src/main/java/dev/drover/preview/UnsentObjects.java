@@ -5,11 +5,12 @@ import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
+import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.rules.BuiltInExclusions;
 import dev.drover.placement.rules.MatchingPolicies;
 import dev.drover.spi.Policy;
 import dev.drover.spi.SelectionCandidate;
-import dev.drover.state.Store;
+import dev.drover.state.HubCache;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -34,11 +35,13 @@ final class UnsentObjects {
     private static final int MOST_NAMES = 50;
     private static final Pattern INSTALLER = Pattern.compile("kubectl.*|helm.*");
 
-    private final Store store;
+    private final HubCache hub;
+    private final PlacementIndex placements;
     private final ApiDiscovery served;
 
-    UnsentObjects(Store store, ApiDiscovery served) {
-        this.store = store;
+    UnsentObjects(HubCache hub, PlacementIndex placements, ApiDiscovery served) {
+        this.hub = hub;
+        this.placements = placements;
         this.served = served;
     }
 
@@ -47,7 +50,7 @@ final class UnsentObjects {
         Map<String, SortedSet<ObjectKey>> byHeading = new TreeMap<>();
         objects.filter(this::isUnsent)
                 .forEach(object -> subject(object).ifPresent(candidate -> {
-                    for (Policy policy : store.hub().policies().values()) {
+                    for (Policy policy : hub.policies().values()) {
                         if (policy.matchesRule(candidate)) {
                             String heading = "%s matches these, which are never sent, since %s:"
                                     .formatted(
@@ -78,8 +81,8 @@ final class UnsentObjects {
                         && !object.labels().containsKey(Ownership.INSTALLED)
                 : BuiltInExclusions.isGuarded(object.key().namespace());
         return isOfNote
-                && !store.hub().dialects().excludes(object)
-                && store.demand().selections().of(object.key()).equals(MatchingPolicies.NONE);
+                && !hub.dialects().excludes(object)
+                && placements.selections().of(object.key()).equals(MatchingPolicies.NONE);
     }
 
     /** Helm's record of a release is written by Helm too, but is no part of the chart. */
@@ -91,9 +94,8 @@ final class UnsentObjects {
 
     private Optional<SelectionCandidate> subject(HubObject object) {
         HubObject namespace =
-                store.hub().get(ObjectKey.ofNamespace(object.key().namespace())).orElse(null);
+                hub.get(ObjectKey.ofNamespace(object.key().namespace())).orElse(null);
         return served.find(object.key().kind())
-                .map(resource -> MatchingPolicies.subject(
-                        object, resource, namespace, store.hub().helmRecords()));
+                .map(resource -> MatchingPolicies.subject(object, resource, namespace, hub.helmRecords()));
     }
 }

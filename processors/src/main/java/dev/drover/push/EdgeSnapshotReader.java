@@ -18,8 +18,12 @@ import dev.drover.edge.watch.EdgeWatches;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.ledger.Ledger;
 import dev.drover.state.ChangeEvent;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.EdgeState;
-import dev.drover.state.Store;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
+import dev.drover.state.JobRunIndex;
+import dev.drover.state.RestoreGuard;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -38,7 +42,11 @@ public final class EdgeSnapshotReader {
     private static final Duration ANSWER = Duration.ofSeconds(10);
     private static final Duration LISTING = Duration.ofMinutes(1);
 
-    private final Store store;
+    private final HubCache hub;
+    private final CopyIndex copies;
+    private final EdgeStateIndex edgeStates;
+    private final JobRunIndex jobRuns;
+    private final RestoreGuard restoreGuard;
     private final EdgeConnections connections;
     private final EdgeConnection connection;
     private final EdgeWriter calls;
@@ -47,17 +55,28 @@ public final class EdgeSnapshotReader {
     /** What the edge really serves. The store's catalog may come to have the kinds of CRDs that are on their way. */
     private ApiDiscovery served = ApiDiscovery.EMPTY;
 
-    public EdgeSnapshotReader(Store store, EdgeConnections connections, String edge) {
-        this.store = store;
+    public EdgeSnapshotReader(
+            HubCache hub,
+            CopyIndex copies,
+            EdgeStateIndex edgeStates,
+            JobRunIndex jobRuns,
+            RestoreGuard restoreGuard,
+            EdgeConnections connections,
+            String edge) {
+        this.hub = hub;
+        this.copies = copies;
+        this.edgeStates = edgeStates;
+        this.jobRuns = jobRuns;
+        this.restoreGuard = restoreGuard;
         this.connections = connections;
         this.connection = connections.open(edge);
-        this.calls = new PushWriter(store, connections);
+        this.calls = new PushWriter(hub, edgeStates, restoreGuard, connections);
     }
 
     /** Learns which cluster the edge is, and what it serves. The function gives a Secret's data, if there is one. */
     public void connect(Function<ObjectKey, Optional<Map<String, String>>> secrets) {
         attempt(() -> {
-            ObjectKey secret = store.hub().edge(connection.name()).orElseThrow().secret();
+            ObjectKey secret = hub.edge(connection.name()).orElseThrow().secret();
             connection.connect(secret, secrets.apply(secret).orElse(null));
             connection.books().read(connection.server(), ANSWER).join();
             connection.discover().join();
@@ -71,8 +90,7 @@ public final class EdgeSnapshotReader {
         attempt(() -> {
             connection.loadLedger().join();
             listKinds();
-            store.edges()
-                    .update(connection.name(), state -> state.connected(true).with(EdgeHealth.READY));
+            edgeStates.update(connection.name(), state -> state.connected(true).with(EdgeHealth.READY));
         });
     }
 
@@ -90,15 +108,16 @@ public final class EdgeSnapshotReader {
                 check.run();
             }
         };
-        EdgeWatches watches = new EdgeWatches(store, connection.name(), connections.commons());
-        store.edgeFeed().subscribe(subscriber);
+        EdgeWatches watches = new EdgeWatches(
+                hub, copies, edgeStates, jobRuns, restoreGuard, connection.name(), connections.commons());
+        edgeStates.changes().subscribe(subscriber);
         try {
             watches.follow(connection.server(), served, kinds);
             check.run();
             listed.orTimeout(LISTING.toSeconds(), TimeUnit.SECONDS).join();
         } finally {
             watches.stopAll();
-            store.edgeFeed().unsubscribe(subscriber);
+            edgeStates.changes().unsubscribe(subscriber);
         }
     }
 
@@ -157,10 +176,10 @@ public final class EdgeSnapshotReader {
     }
 
     private void lose(EdgeHealth health) {
-        store.edges().update(connection.name(), state -> state.connected(false).with(health));
+        edgeStates.update(connection.name(), state -> state.connected(false).with(health));
     }
 
     private EdgeState state() {
-        return store.edges().get(connection.name());
+        return edgeStates.get(connection.name());
     }
 }

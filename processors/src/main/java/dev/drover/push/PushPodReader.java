@@ -16,7 +16,7 @@ import dev.drover.kube.http.ApiResponse;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.report.rules.PodDiagnosis;
 import dev.drover.state.EdgeState;
-import dev.drover.state.Store;
+import dev.drover.state.EdgeStateIndex;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -34,17 +34,17 @@ public final class PushPodReader implements PodReader {
     private static final String STARTED =
             "limit=100&fieldSelector=" + ApiPaths.escape("status.phase!=Pending,status.phase!=Succeeded");
 
-    private final Store store;
+    private final EdgeStateIndex edgeStates;
     private final EdgeConnections connections;
 
-    public PushPodReader(Store store, EdgeConnections connections) {
-        this.store = store;
+    public PushPodReader(EdgeStateIndex edgeStates, EdgeConnections connections) {
+        this.edgeStates = edgeStates;
         this.connections = connections;
     }
 
     @Override
     public CompletableFuture<Optional<String>> trouble(CopyKey copy) {
-        EdgeState state = store.edges().get(copy.edge());
+        EdgeState state = edgeStates.get(copy.edge());
         EdgeConnection connection = connections.find(copy.edge()).orElse(null);
         ApiResource resource = state.catalog().find(copy.object().kind()).orElse(null);
         if (connection == null || resource == null || !state.isConnected()) {

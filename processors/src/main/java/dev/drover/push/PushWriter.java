@@ -13,7 +13,9 @@ import dev.drover.delivery.rules.RequestOutcome;
 import dev.drover.edge.EdgeConnection;
 import dev.drover.edge.EdgeConnections;
 import dev.drover.state.EdgeState;
-import dev.drover.state.Store;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
+import dev.drover.state.RestoreGuard;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
@@ -22,7 +24,9 @@ public final class PushWriter implements EdgeWriter {
     /** Edges take their copies in much the same order, so only the latest bodies are worth keeping. */
     private static final int BODY_CHARACTERS = 4 << 20;
 
-    private final Store store;
+    private final HubCache hub;
+    private final EdgeStateIndex edgeStates;
+    private final RestoreGuard restoreGuard;
     private final EdgeConnections connections;
     private final EdgeSchemaReader schemas = new EdgeSchemaReader();
     private final Cache<DesiredState.Put, ApplyBody> bodies = Caffeine.newBuilder()
@@ -32,15 +36,17 @@ public final class PushWriter implements EdgeWriter {
             .executor(Runnable::run)
             .build();
 
-    public PushWriter(Store store, EdgeConnections connections) {
-        this.store = store;
+    public PushWriter(HubCache hub, EdgeStateIndex edgeStates, RestoreGuard restoreGuard, EdgeConnections connections) {
+        this.hub = hub;
+        this.edgeStates = edgeStates;
+        this.restoreGuard = restoreGuard;
         this.connections = connections;
     }
 
     @Override
     public CompletableFuture<RequestOutcome> perform(CopyKey copy, Action.Call call, Duration timeout) {
         ObjectKey key = copy.object();
-        EdgeState state = store.edges().get(copy.edge());
+        EdgeState state = edgeStates.get(copy.edge());
         EdgeConnection connection = connections.find(copy.edge()).orElse(null);
         ApiResource resource = state.catalog().find(key.kind()).orElse(null);
         if (connection == null || resource == null || !state.isConnected()) {
@@ -51,8 +57,7 @@ public final class PushWriter implements EdgeWriter {
         }
         String version =
                 state.watched(key.kind()).map(EdgeState.Watched::version).orElseGet(resource::preferredVersion);
-        return new EdgeRequests(
-                        connection.server(), store.hubId(), store.counter().value(), timeout, this::body)
+        return new EdgeRequests(connection.server(), hub.id(), restoreGuard.value(), timeout, this::body)
                 .perform(resource, version, key, call)
                 .thenApply(outcome -> {
                     if (outcome instanceof RequestOutcome.Lacking lacking && lacking.need() == Action.Need.KIND) {
@@ -66,7 +71,7 @@ public final class PushWriter implements EdgeWriter {
     public CompletableFuture<Void> recordCount(String edge) {
         return connections
                 .find(edge)
-                .map(connection -> connection.awaitCountInLedger(store.counter().value()))
+                .map(connection -> connection.awaitCountInLedger(restoreGuard.value()))
                 .orElseGet(() -> CompletableFuture.failedFuture(new DroverException("the edge is not connected")));
     }
 

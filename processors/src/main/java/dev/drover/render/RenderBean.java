@@ -30,8 +30,10 @@ import dev.drover.render.rules.UnstampedCopy;
 import dev.drover.spi.Dialect;
 import dev.drover.spi.DialectSet;
 import dev.drover.spi.HelmRelease;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
-import dev.drover.state.Store;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -52,7 +54,9 @@ public final class RenderBean {
     private static final String DRAFT = "DroverDraft";
     private static final String OVERRIDDEN = "DroverOverridden";
 
-    private final Store store;
+    private final HubCache hub;
+    private final CopyIndex copies;
+    private final EdgeStateIndex edgeStates;
     private final HubReader reader;
     private final PendingRenders pending;
 
@@ -68,15 +72,18 @@ public final class RenderBean {
 
     private volatile @Nullable Boolean hasTransform;
 
-    public RenderBean(Store store, HubReader reader, PendingRenders pending) {
+    public RenderBean(
+            HubCache hub, CopyIndex copies, EdgeStateIndex edgeStates, HubReader reader, PendingRenders pending) {
         this.pending = pending;
-        this.store = store;
+        this.hub = hub;
+        this.copies = copies;
+        this.edgeStates = edgeStates;
         this.reader = reader;
     }
 
     public DesiredState remove(@Header(Headers.COPY) CopyKey key) {
         return new DesiredState.Remove(
-                store.copies().get(key).filter(CopyState::isSpared).isPresent());
+                copies.get(key).filter(CopyState::isSpared).isPresent());
     }
 
     public DesiredState keep(PlacementVerdict.Unknown verdict) {
@@ -101,9 +108,8 @@ public final class RenderBean {
                 verdict.recipe(),
                 key.object(),
                 version(key),
-                store.hub().isCustom(key.object().kind()));
-        CopyState.Rendering own =
-                store.copies().get(key).map(CopyState::rendering).orElse(null);
+                hub.isCustom(key.object().kind()));
+        CopyState.Rendering own = copies.get(key).map(CopyState::rendering).orElse(null);
         if (own != null && own.variant().equals(variant)) {
             pending.remove(key); // An edit whose transform hangs or fails may have been taken back.
             exchange.getMessage().setBody(own.put());
@@ -122,8 +128,8 @@ public final class RenderBean {
     private String version(CopyKey key) {
         Kind kind = key.object().kind();
         List<String> versions =
-                store.hub().catalog().find(kind).map(ApiResource::versions).orElse(List.of("v1"));
-        ApiDiscovery edge = store.edges().get(key.edge()).catalog();
+                hub.catalog().find(kind).map(ApiResource::versions).orElse(List.of("v1"));
+        ApiDiscovery edge = edgeStates.get(key.edge()).catalog();
         for (String version : versions) {
             if (edge.serves(kind, version)) {
                 return version;
@@ -166,7 +172,7 @@ public final class RenderBean {
         CanonicalJson source = exchange.getMessage().getBody(CanonicalJson.class);
         exchange.setProperty(SOURCE, source);
         ObjectNode copy = ObjectSanitizer.clean(source, variant.identity());
-        store.hub().dialects().all().forEach(dialect -> dialect.unmark(copy));
+        hub.dialects().all().forEach(dialect -> dialect.unmark(copy));
         exchange.setProperty(
                 DRAFT,
                 new UnstampedCopy(
@@ -190,7 +196,7 @@ public final class RenderBean {
         if (failure != null) {
             throw new DroverException(failure);
         }
-        DialectSet dialects = store.hub().dialects();
+        DialectSet dialects = hub.dialects();
         try {
             for (Dialect dialect : dialects.all()) {
                 List<CopyRequest> claims = job.verdict().claims().stream()
@@ -225,7 +231,7 @@ public final class RenderBean {
         UnstampedCopy draft = exchange.getProperty(DRAFT, UnstampedCopy.class);
         SyncOptions options = DefaultClasses.leftToEdge(
                 draft.terms(), draft.identity().kind(), exchange.getProperty(SOURCE, CanonicalJson.class), copy);
-        DesiredState.Put put = OwnershipStamper.seal(draft.with(options), copy, store.hubId());
+        DesiredState.Put put = OwnershipStamper.seal(draft.with(options), copy, hub.id());
         CopyState.Rendering rendering = new CopyState.Rendering(job.variant(), put);
         if (!hasTransform(exchange.getContext())) { // A transform may treat each edge differently.
             rendering = renders.asMap().merge(job.variant(), rendering, (first, second) -> first);
@@ -235,7 +241,7 @@ public final class RenderBean {
     }
 
     private void remember(CopyKey key, CopyState.Rendering rendering) {
-        store.copies().update(key, copy -> copy.with(rendering));
+        copies.update(key, copy -> copy.with(rendering));
     }
 
     /** The order for a copy whose render has failed: the last good one stays. */

@@ -14,9 +14,14 @@ import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.core.copy.RenderInputs;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.report.rules.ReadinessRules;
+import dev.drover.state.BrakeState;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
 import dev.drover.state.EdgeState;
-import dev.drover.state.Store;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
+import dev.drover.state.JobRunIndex;
+import dev.drover.state.RestoreGuard;
 import dev.drover.status.rules.EdgeClusterStatus;
 import dev.drover.status.rules.TopProblems;
 import java.util.ArrayList;
@@ -28,10 +33,29 @@ import java.util.function.Predicate;
 
 /** Reads reports, and the summaries of edges, from what the store holds now. */
 public final class ReportBuilder {
-    private final Store store;
+    private final HubCache hub;
+    private final PlacementIndex placements;
+    private final CopyIndex copies;
+    private final EdgeStateIndex edgeStates;
+    private final JobRunIndex jobRuns;
+    private final RestoreGuard restoreGuard;
+    private final BrakeState brakeState;
 
-    public ReportBuilder(Store store) {
-        this.store = store;
+    public ReportBuilder(
+            HubCache hub,
+            PlacementIndex placements,
+            CopyIndex copies,
+            EdgeStateIndex edgeStates,
+            JobRunIndex jobRuns,
+            RestoreGuard restoreGuard,
+            BrakeState brakeState) {
+        this.hub = hub;
+        this.placements = placements;
+        this.copies = copies;
+        this.edgeStates = edgeStates;
+        this.jobRuns = jobRuns;
+        this.restoreGuard = restoreGuard;
+        this.brakeState = brakeState;
     }
 
     /** One for each target whose status is asked for. Where those are in doubt, one more stands for the unknown. */
@@ -42,7 +66,7 @@ public final class ReportBuilder {
             reports.add(new CopyReport(
                     new CopyKey("its undecided edges", source.key()),
                     false,
-                    askers.obstacle(store.demand()).orElse(null),
+                    askers.obstacle(placements).orElse(null),
                     ObservedCopy.Condition.NONE));
         }
         return reports;
@@ -55,7 +79,6 @@ public final class ReportBuilder {
 
     /** The targets, without the unreachable ones if every policy that asks tolerates so many. */
     private Collection<CopyKey> counted(StatusTargets askers) {
-        PlacementIndex placements = store.demand();
         Set<CopyKey> targets = askers.shown();
         int allowance = askers.selection().matching().stream()
                 .filter(policy -> !placements.choice(policy).edges().isEmpty())
@@ -66,15 +89,15 @@ public final class ReportBuilder {
         if (allowance == 0) {
             return targets;
         }
-        Set<String> excused = store.edges()
-                .excused(targets.stream().map(CopyKey::edge).distinct().toList(), allowance);
+        Set<String> excused = edgeStates.excused(
+                targets.stream().map(CopyKey::edge).distinct().toList(), allowance);
         return targets.stream()
                 .filter(target -> !excused.contains(target.edge()))
                 .toList();
     }
 
     public CopyReport of(CopyKey key, HubObject source) {
-        CopyState copy = store.copies().get(key).orElseGet(() -> CopyState.of(source.key()));
+        CopyState copy = copies.get(key).orElseGet(() -> CopyState.of(source.key()));
         return of(key, copy, inputs -> isFollowed(inputs, key, source));
     }
 
@@ -86,7 +109,7 @@ public final class ReportBuilder {
     private CopyReport of(CopyKey key, CopyState copy, Predicate<RenderInputs> isFollowed) {
         ObservedCopy observed = copy.seen();
         ObservedCopy.Condition condition = observed == null ? ObservedCopy.Condition.NONE : observed.condition();
-        EdgeHealth health = store.edges().get(key.edge()).health();
+        EdgeHealth health = edgeStates.get(key.edge()).health();
         if (health.is(EdgeHealth.State.DOWN)) {
             return new CopyReport(key, false, new Problem(ProblemReason.UNREACHABLE, health.message()), condition);
         }
@@ -97,13 +120,12 @@ public final class ReportBuilder {
                 && isFollowed.test(rendering.variant().recipe());
         if (isCurrent && observed == null) {
             // A Job that has run and gone, a hook that has expired, or a Namespace that is used as it is.
-            condition = store.runs()
-                    .spent(key)
+            condition = jobRuns.spent(key)
                     .filter(run -> rendering != null
                             && run.uid().equals(rendering.put().origin().uid()))
                     .map(run -> ReadinessRules.of(run.asJob()))
                     .orElseGet(() -> new ObservedCopy.Condition(CanonicalJson.EMPTY, 0, true, null));
-        } else if (store.hub().declaresConditions(copy.source().kind())) {
+        } else if (hub.declaresConditions(copy.source().kind())) {
             condition = ReadinessRules.expectingConditions(condition);
         }
         return new CopyReport(
@@ -119,15 +141,15 @@ public final class ReportBuilder {
     /** An edit of a policy or an edge counts at once, though its copies may have yet to be rendered again. */
     private boolean isFollowed(RenderInputs inputs, CopyKey key, HubObject source) {
         return inputs.revision().equals(source.revision())
-                && store.demand().verdict(key, source.key(), false) instanceof PlacementVerdict.Wanted wanted
+                && placements.verdict(key, source.key(), false) instanceof PlacementVerdict.Wanted wanted
                 && wanted.recipe().equals(inputs);
     }
 
     /** An edge's own problems: the copies that cannot be withdrawn, and the kinds that cannot be listed. */
     public List<ProblemEntry> leftovers(String edge) {
         List<ProblemEntry> findings = new ArrayList<>();
-        store.copies().stuck(edge).forEach((copy, problem) -> findings.add(new ProblemEntry(copy, problem)));
-        store.edges()
+        copies.stuck(edge).forEach((copy, problem) -> findings.add(new ProblemEntry(copy, problem)));
+        edgeStates
                 .get(edge)
                 .listingProblems()
                 .forEach((kind, problem) -> findings.add(new ProblemEntry(edge, kind.name(), problem)));
@@ -135,21 +157,21 @@ public final class ReportBuilder {
     }
 
     public EdgeClusterStatus of(EdgeClusterSpec edge) {
-        EdgeState state = store.edges().get(edge.name());
+        EdgeState state = edgeStates.get(edge.name());
         TopProblems findings = new TopProblems();
         leftovers(edge.name()).forEach(findings::add);
         state.unsearched()
                 .problem()
                 .ifPresent(problem -> findings.add(new ProblemEntry(edge.name(), "API groups", problem)));
         EdgeClusterStatus.Holds holds = new EdgeClusterStatus.Holds(
-                store.brake().get().explain(edge.name()), store.counter().isBehind(edge.name()), state.hasLeft());
+                brakeState.get().explain(edge.name()), restoreGuard.isBehind(edge.name()), state.hasLeft());
         return new EdgeClusterStatus(
                 edge,
                 state.health(),
-                store.edges().listingFailure(edge.name()),
+                edgeStates.listingFailure(edge.name()),
                 new EdgeClusterStatus.Versions(state.version(), state.agent().version()),
-                store.copies().count(edge.name()),
-                store.isCounted(edge),
+                copies.count(edge.name()),
+                placements.isDrainCounted(edge, edgeStates.get(edge.name())),
                 state.unsearched(),
                 holds,
                 findings.toList());

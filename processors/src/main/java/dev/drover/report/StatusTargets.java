@@ -11,8 +11,8 @@ import dev.drover.placement.rules.PlacementRules;
 import dev.drover.spi.Policy;
 import dev.drover.spi.SelectionCandidate;
 import dev.drover.spi.StatusReturnMode;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.HubCache;
-import dev.drover.state.Store;
 import java.util.Optional;
 import java.util.Set;
 
@@ -24,15 +24,18 @@ import java.util.Set;
  */
 public record StatusTargets(
         MatchingPolicies selection, StatusReturnMode wish, Set<CopyKey> targets, boolean isCertain) {
-    public static StatusTargets of(Store store, HubObject object) {
-        PlacementIndex placements = store.demand();
-        SelectionCandidate candidate = store.hub().subject(object).orElse(null);
+    public static StatusTargets of(HubCache hubCache, PlacementIndex placements, CopyIndex copies, HubObject object) {
+        SelectionCandidate candidate = hubCache.subject(object).orElse(null);
         if (candidate == null) {
             return new StatusTargets(MatchingPolicies.NONE, StatusReturnMode.NEVER, Set.of(), true);
         }
         MatchingPolicies all = placements.selections().of(object.key());
-        MatchingPolicies asking =
-                heard(store, object, all.where(policy -> policy.statusWish(candidate) != StatusReturnMode.NEVER));
+        MatchingPolicies asking = heard(
+                hubCache,
+                placements,
+                copies,
+                object,
+                all.where(policy -> policy.statusWish(candidate) != StatusReturnMode.NEVER));
         StatusReturnMode wish = StatusReturnMode.NEVER;
         for (Policy policy : asking.matching()) {
             wish = wish.or(policy.statusWish(candidate));
@@ -45,16 +48,16 @@ public record StatusTargets(
     }
 
     /** A policy that is stuck spoils no status but one that it has asked for before. */
-    private static MatchingPolicies heard(Store store, HubObject object, MatchingPolicies asking) {
-        PlacementIndex placements = store.demand();
+    private static MatchingPolicies heard(
+            HubCache hubCache, PlacementIndex placements, CopyIndex copies, HubObject object, MatchingPolicies asking) {
         MatchingPolicies sound = asking.where(policy -> !placements.isStuck(policy, asking));
         // The marks tell so at once after a start, and the copies only once their edges are listed.
         if (sound.equals(asking)
-                || (sound.policyKeys().isEmpty() && store.hub().dialects().hasMarkedStatus(object))) {
+                || (sound.policyKeys().isEmpty() && hubCache.dialects().hasMarkedStatus(object))) {
             return asking;
         }
         return asking.where(policy -> !placements.isStuck(policy, asking)
-                || store.copies().of(object.key()).stream().anyMatch(copy -> placements.hasWanted(policy, copy)));
+                || copies.of(object.key()).stream().anyMatch(copy -> placements.hasWanted(policy, copy)));
     }
 
     /** Why the targets will stay uncertain, if a policy has a mistake. */
@@ -96,12 +99,12 @@ public record StatusTargets(
     }
 
     /** Whether the object is to have no status at all, as against one that says that nothing sends it anywhere. */
-    public boolean wantEmptied(Store store, HubObject object) {
+    public boolean wantEmptied(HubCache hubCache, PlacementIndex placements, HubObject object) {
         return areDisappointed()
                 || (isCertain
                         && wish == StatusReturnMode.NEVER
-                        && (store.hub().dialects().hasMarkedStatus(object)
-                                || !store.demand()
+                        && (hubCache.dialects().hasMarkedStatus(object)
+                                || !placements
                                         .selections()
                                         .of(object.key())
                                         .matching()

@@ -6,10 +6,12 @@ import dev.drover.core.copy.CopyReport;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.delivery.rules.Action;
+import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.PreviousPolicies;
 import dev.drover.report.ReportBuilder;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
-import dev.drover.state.Store;
+import dev.drover.state.EdgeStateIndex;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
@@ -37,16 +39,26 @@ final class EdgeRolloutProgress {
         }
     }
 
-    private final Store store;
+    private final PlacementIndex placements;
+    private final CopyIndex copies;
+    private final EdgeStateIndex edgeStates;
     private final ReportBuilder reports;
     private final PreviousPolicies previousPolicies;
     private final RolloutSnapshot snapshot;
     private final Map<String, Standing> known = new HashMap<>();
 
-    EdgeRolloutProgress(Store store, RolloutSnapshot snapshot) {
-        this.store = store;
-        this.reports = new ReportBuilder(store);
-        this.previousPolicies = new PreviousPolicies(store);
+    EdgeRolloutProgress(
+            PlacementIndex placements,
+            CopyIndex copies,
+            EdgeStateIndex edgeStates,
+            ReportBuilder reports,
+            PreviousPolicies previousPolicies,
+            RolloutSnapshot snapshot) {
+        this.placements = placements;
+        this.copies = copies;
+        this.edgeStates = edgeStates;
+        this.reports = reports;
+        this.previousPolicies = previousPolicies;
         this.snapshot = snapshot;
     }
 
@@ -67,7 +79,7 @@ final class EdgeRolloutProgress {
         if (snapshot.edges().contains(edge)) {
             snapshot.objects().forEach(source -> parts.add(ofWanted(edge, source)));
         }
-        store.copies().forEach(edge, (key, copy) -> {
+        copies.forEach(edge, (key, copy) -> {
             ObservedCopy observed = copy.seen();
             if (observed != null && !snapshot.wants(edge, copy.source()) && isLeftover(key, copy)) {
                 boolean isJudged = copy.wish() instanceof CopyState.Wish.Unwanted
@@ -91,7 +103,7 @@ final class EdgeRolloutProgress {
     private Standing ofWanted(String edge, HubObject source) {
         CopyKey key = snapshot.copyOn(edge, source.key());
         CopyReport report = reports.of(key, source);
-        Optional<CopyState> copy = store.copies().get(key);
+        Optional<CopyState> copy = copies.get(key);
         // A Job that has run and gone is as it was.
         Optional<String> hash = copy.map(CopyState::seen)
                 .map(observed -> observed.shape().hash())
@@ -114,8 +126,7 @@ final class EdgeRolloutProgress {
     /** The last time at which a condition of any of an edge's copies changed, by the edge's clock. */
     Instant lastTransition(String edge) {
         return snapshot.objects().stream()
-                .flatMap(
-                        source -> store.copies().get(snapshot.copyOn(edge, source.key())).map(CopyState::seen).stream())
+                .flatMap(source -> copies.get(snapshot.copyOn(edge, source.key())).map(CopyState::seen).stream())
                 .flatMap(observed ->
                         observed.condition().status().tree().path("conditions").valueStream())
                 .map(condition -> parseTime(condition.path("lastTransitionTime").asText()))
@@ -136,7 +147,7 @@ final class EdgeRolloutProgress {
         if (key.object().isContainer() && copy.wish() instanceof CopyState.Wish.Unknown) {
             return false;
         }
-        if (store.demand().doubtOfHelmRecord(copy.source(), key.edge()).isPresent()) {
+        if (placements.doubtOfHelmRecord(copy.source(), key.edge()).isPresent()) {
             return false; // No wave would withdraw it.
         }
         // The cheaper test comes first. Without a render, only the copy's own text names its policies.
@@ -146,6 +157,6 @@ final class EdgeRolloutProgress {
     }
 
     private boolean isWanted(CopyKey key, CopyState copy) {
-        return store.demand().verdict(key, copy.source(), store.wasCustom(key)) instanceof PlacementVerdict.Wanted;
+        return placements.verdict(key, copy.source(), edgeStates.wasCustom(key)) instanceof PlacementVerdict.Wanted;
     }
 }

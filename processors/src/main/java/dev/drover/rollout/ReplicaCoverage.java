@@ -6,10 +6,11 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.core.copy.PlacementVerdict;
+import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.rules.AutoscalerKinds;
 import dev.drover.rollout.rules.WavePlanner;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
-import dev.drover.state.Store;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -23,13 +24,15 @@ import org.jspecify.annotations.Nullable;
  * replicas is ready whatever its image, so it says nothing about the change. It is for one policy and one thread.
  */
 final class ReplicaCoverage {
-    private final Store store;
+    private final PlacementIndex placements;
+    private final CopyIndex copyIndex;
 
     /** The revisions of the workloads that some edge has been seen to run. New weights may take all its replicas. */
     private final Set<String> hasRun = new HashSet<>();
 
-    ReplicaCoverage(Store store) {
-        this.store = store;
+    ReplicaCoverage(PlacementIndex placements, CopyIndex copyIndex) {
+        this.placements = placements;
+        this.copyIndex = copyIndex;
     }
 
     /** Notes which of a policy's workloads run on some edge in their present version. */
@@ -73,7 +76,7 @@ final class ReplicaCoverage {
     }
 
     private Optional<ObservedCopy> seen(CopyKey key) {
-        return store.copies().get(key).map(CopyState::seen);
+        return copyIndex.get(key).map(CopyState::seen);
     }
 
     private boolean runsReplicas(CopyKey key) {
@@ -101,11 +104,11 @@ final class ReplicaCoverage {
 
     /** Null until the copy has been rendered from what the hub holds now. */
     private DesiredState.@Nullable Put presentOrder(CopyKey key) {
-        CopyState copy = store.copies().get(key).orElse(null);
+        CopyState copy = copyIndex.get(key).orElse(null);
         CopyState.Rendering rendering = copy == null ? null : copy.rendering();
         return copy != null
                         && rendering != null
-                        && store.demand().verdict(key, copy.source(), false) instanceof PlacementVerdict.Wanted wanted
+                        && placements.verdict(key, copy.source(), false) instanceof PlacementVerdict.Wanted wanted
                         && wanted.recipe().equals(rendering.variant().recipe())
                 ? rendering.put()
                 : null;

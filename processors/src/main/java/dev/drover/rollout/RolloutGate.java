@@ -4,14 +4,19 @@ import dev.drover.core.CopyKey;
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
+import dev.drover.core.Ticker;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.gate.Gate;
+import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.PreviousPolicies;
 import dev.drover.placement.rules.PolicyDependencyGraph;
+import dev.drover.report.ReportBuilder;
 import dev.drover.spi.Policy;
 import dev.drover.spi.RolloutStrategy;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
-import dev.drover.state.Store;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,14 +48,25 @@ public final class RolloutGate implements Gate {
         }
     }
 
-    private final Store store;
+    private final HubCache hub;
+    private final PlacementIndex placements;
+    private final CopyIndex copies;
     private final PreviousPolicies previousPolicies;
     private final RolloutReconciler reconciler;
 
-    public RolloutGate(Store store) {
-        this.store = store;
-        this.previousPolicies = new PreviousPolicies(store);
-        this.reconciler = new RolloutReconciler(store);
+    public RolloutGate(
+            HubCache hub,
+            PlacementIndex placements,
+            CopyIndex copies,
+            EdgeStateIndex edgeStates,
+            ReportBuilder reports,
+            PreviousPolicies previousPolicies,
+            Ticker ticker) {
+        this.hub = hub;
+        this.placements = placements;
+        this.copies = copies;
+        this.previousPolicies = previousPolicies;
+        this.reconciler = new RolloutReconciler(hub, placements, copies, edgeStates, reports, previousPolicies, ticker);
     }
 
     public Review review(ObjectKey policy) {
@@ -64,15 +80,15 @@ public final class RolloutGate implements Gate {
 
     /** The policies whose turns may change with the copies of this object. */
     public List<ObjectKey> concerned(ObjectKey object) {
-        if (store.hub().staged().isEmpty()) {
+        if (hub.staged().isEmpty()) {
             return List.of();
         }
-        Set<ObjectKey> selecting = store.demand().selections().of(object).policyKeys();
+        Set<ObjectKey> selecting = placements.selections().of(object).policyKeys();
         // Any of them may have wanted a copy that is to go.
-        boolean isLeaving = store.copies().of(object).stream()
-                .anyMatch(key ->
-                        store.copies().get(key).filter(copy -> !copy.isWanted()).isPresent());
-        return store.hub().staged().stream()
+        boolean isLeaving = copies.of(object).stream()
+                .anyMatch(
+                        key -> copies.get(key).filter(copy -> !copy.isWanted()).isPresent());
+        return hub.staged().stream()
                 .filter(policy -> isLeaving
                         || selecting.contains(policy.key())
                         || policy.after().stream().anyMatch(selecting::contains))
@@ -86,16 +102,16 @@ public final class RolloutGate implements Gate {
 
     @Override
     public DesiredState pass(CopyKey key, DesiredState desired) {
-        if (store.hub().staged().isEmpty()
+        if (hub.staged().isEmpty()
                 || !(desired instanceof DesiredState.Put || desired instanceof DesiredState.Remove)) {
             return desired;
         }
-        CopyState copy = store.copies().get(key).orElse(null);
-        EdgeClusterSpec edge = store.hub().edge(key.edge()).orElse(null);
+        CopyState copy = copies.get(key).orElse(null);
+        EdgeClusterSpec edge = hub.edge(key.edge()).orElse(null);
         if (copy == null || edge == null || edge.isDraining() || isAwaitedNamespace(key, copy)) {
             return desired;
         }
-        List<Policy> policies = store.hub().staged().stream()
+        List<Policy> policies = hub.staged().stream()
                 .filter(policy -> desired instanceof DesiredState.Put put
                         ? put.origin().policies().contains(policy.key())
                         : previousPolicies.wanted(policy, key, copy))
@@ -133,7 +149,7 @@ public final class RolloutGate implements Gate {
 
     private boolean permits(Word word, CopyKey key, CopyState copy, DesiredState desired) {
         RolloutSnapshot permit = word.turn().permit();
-        return permit != null && permit.covers(key.edge(), copy, desired, store.demand());
+        return permit != null && permit.covers(key.edge(), copy, desired, placements);
     }
 
     /** Empty while a policy has yet to give its word on this change. */
@@ -164,8 +180,7 @@ public final class RolloutGate implements Gate {
     private boolean isAwaitedNamespace(CopyKey key, CopyState copy) {
         return key.object().is(Kind.NAMESPACE)
                 && copy.seen() == null
-                && store.copies()
-                        .on(
+                && copies.on(
                                 key.edge(),
                                 (object, inside) -> inside.progress().isParked()
                                         && object.namespace()
@@ -182,7 +197,7 @@ public final class RolloutGate implements Gate {
         return !policy.after().isEmpty()
                 && isFirst
                 && desired instanceof DesiredState.Put put
-                && PolicyDependencyGraph.before(policy, store.hub().policies()).keySet().stream()
+                && PolicyDependencyGraph.before(policy, hub.policies()).keySet().stream()
                         .noneMatch(earlier -> !earlier.equals(policy.key())
                                 && put.origin().policies().contains(earlier));
     }

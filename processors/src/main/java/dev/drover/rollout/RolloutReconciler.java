@@ -2,12 +2,18 @@ package dev.drover.rollout;
 
 import dev.drover.core.CopyKey;
 import dev.drover.core.ObjectKey;
+import dev.drover.core.Ticker;
+import dev.drover.placement.PlacementIndex;
+import dev.drover.placement.PreviousPolicies;
 import dev.drover.placement.rules.PolicyDependencyGraph;
+import dev.drover.report.ReportBuilder;
 import dev.drover.rollout.rules.WavePlanner;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
 import dev.drover.spi.RolloutStrategy;
-import dev.drover.state.Store;
+import dev.drover.state.CopyIndex;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -25,23 +31,41 @@ final class RolloutReconciler {
     private static final Duration QUIET = Duration.ofSeconds(5);
     private static final int REST = 3;
 
-    private final Store store;
+    private final HubCache hub;
+    private final PlacementIndex placements;
+    private final CopyIndex copies;
+    private final EdgeStateIndex edgeStates;
+    private final ReportBuilder reports;
+    private final PreviousPolicies previousPolicies;
+    private final Ticker ticker;
     private final Map<ObjectKey, RolloutState> stages = new ConcurrentHashMap<>();
     private final Map<ObjectKey, EdgeRolloutProgress> standings = new HashMap<>();
 
-    RolloutReconciler(Store store) {
-        this.store = store;
+    RolloutReconciler(
+            HubCache hub,
+            PlacementIndex placements,
+            CopyIndex copies,
+            EdgeStateIndex edgeStates,
+            ReportBuilder reports,
+            PreviousPolicies previousPolicies,
+            Ticker ticker) {
+        this.hub = hub;
+        this.placements = placements;
+        this.copies = copies;
+        this.edgeStates = edgeStates;
+        this.reports = reports;
+        this.previousPolicies = previousPolicies;
+        this.ticker = ticker;
     }
 
     /** Empty if the policy has just gone. */
     Optional<RolloutState> of(ObjectKey policy) {
-        return store.hub()
-                .get(policy)
+        return hub.get(policy)
                 .map(object -> stages.compute(
                         policy,
                         (same, state) -> state != null && state.uid.equals(object.uid())
                                 ? state
-                                : new RolloutState(store, object)));
+                                : new RolloutState(hub, placements, copies, edgeStates, ticker, object)));
     }
 
     Optional<RolloutStrategy.Progress> progress(ObjectKey policy) {
@@ -49,7 +73,7 @@ final class RolloutReconciler {
     }
 
     synchronized RolloutGate.Review review(ObjectKey key) {
-        Policy policy = store.hub().staged().stream()
+        Policy policy = hub.staged().stream()
                 .filter(each -> each.key().equals(key))
                 .findFirst()
                 .orElse(null);
@@ -59,21 +83,21 @@ final class RolloutReconciler {
             standings.remove(key);
             return new RolloutGate.Review(List.of(), false, Optional.empty());
         }
-        long began = store.ticker().nanos();
+        long began = ticker.nanos();
         if (began - state.restsUntil < 0) {
             return new RolloutGate.Review(List.of(), false, Optional.of(Duration.ofNanos(state.restsUntil - began)));
         }
         RolloutStrategy.Progress progress = state.progress;
         Optional<String> cycle = state.cycle;
-        state.cycle = PolicyDependencyGraph.cycle(policy, store.hub().policies());
+        state.cycle = PolicyDependencyGraph.cycle(policy, hub.policies());
         state.isAtRest = false;
-        List<String> stirred = store.copies().takeStirred();
+        List<String> stirred = copies.takeStirred();
         standings.values().forEach(each -> each.forget(stirred));
         standingsOf(policy).ifPresent(own -> give(policy, state, own));
-        state.restsUntil = store.ticker().nanos() + store.ticker().since(began).toNanos() * REST;
+        state.restsUntil = ticker.nanos() + ticker.since(began).toNanos() * REST;
         List<CopyKey> woken = Stream.of(state.waves, state.sequence)
                 .flatMap(admissions -> admissions.takeWoken().stream())
-                .filter(copy -> store.copies().get(copy).isPresent())
+                .filter(copy -> copies.get(copy).isPresent())
                 .sorted(Comparator.comparing(copy -> !copy.object().isContainer()))
                 .toList();
         boolean isNews = !Objects.equals(progress, state.progress) || !cycle.equals(state.cycle);
@@ -90,7 +114,7 @@ final class RolloutReconciler {
         }
         List<WavePlanner.Member> members = state.course.muster(rollout, own);
         // Had the hub changed meanwhile, one edge's passing with the old objects would let another have the new.
-        if (RolloutSnapshot.of(policy, store.demand())
+        if (RolloutSnapshot.of(policy, placements)
                 .filter(own.revision()::isSameAs)
                 .isPresent()) {
             RolloutTracker.Review review = state.course.review(rollout, own, members);
@@ -101,19 +125,19 @@ final class RolloutReconciler {
     }
 
     private Optional<EdgeRolloutProgress> standingsOf(Policy policy) {
-        return RolloutSnapshot.of(policy, store.demand())
+        return RolloutSnapshot.of(policy, placements)
                 .map(now -> standings.compute(
                         policy.key(),
                         (same, last) -> last != null && last.revision().isSameAs(now)
                                 ? last
-                                : new EdgeRolloutProgress(store, now)));
+                                : new EdgeRolloutProgress(
+                                        placements, copies, edgeStates, reports, previousPolicies, now)));
     }
 
     private Map<String, RolloutAdmissions.Turn> sequence(Policy policy, RolloutState state, RolloutSnapshot snapshot) {
         Map<String, RolloutAdmissions.Turn> turns = new HashMap<>();
         for (ObjectKey key : policy.after()) {
-            Optional<Policy> earlier =
-                    Optional.ofNullable(store.hub().policies().get(key));
+            Optional<Policy> earlier = Optional.ofNullable(hub.policies().get(key));
             Optional<EdgeRolloutProgress> theirs = earlier.flatMap(this::standingsOf);
             String lead = policy.key() + " comes after " + key + ", which ";
             for (String edge : snapshot.edges()) {
@@ -135,7 +159,7 @@ final class RolloutReconciler {
     private Optional<String> lack(Policy earlier, @Nullable EdgeRolloutProgress theirs, String edge) {
         if (theirs == null) {
             return Optional.of(
-                    store.demand().choice(earlier) instanceof PlacementDecision.Waiting ? "" : "cannot be evaluated");
+                    placements.choice(earlier) instanceof PlacementDecision.Waiting ? "" : "cannot be evaluated");
         }
         if (!theirs.revision().edges().contains(edge)) {
             return Optional.of("does not go to this edge");
@@ -143,7 +167,7 @@ final class RolloutReconciler {
         if (theirs.revision().objects().isEmpty()) {
             return Optional.of("selects no object");
         }
-        boolean isReady = store.edges().get(edge).isOpen()
+        boolean isReady = edgeStates.get(edge).isOpen()
                 && theirs.of(edge).isCurrent()
                 && !theirs.of(edge).isAiling();
         return isReady ? Optional.empty() : Optional.of("is not ready on this edge");

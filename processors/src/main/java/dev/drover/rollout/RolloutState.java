@@ -1,9 +1,13 @@
 package dev.drover.rollout;
 
 import dev.drover.core.HubObject;
+import dev.drover.core.Ticker;
+import dev.drover.placement.PlacementIndex;
 import dev.drover.spi.Dialect;
 import dev.drover.spi.RolloutStrategy;
-import dev.drover.state.Store;
+import dev.drover.state.CopyIndex;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -21,10 +25,16 @@ final class RolloutState {
     /** No review starts before this reading of the ticker, so that a large policy's take only part of a core. */
     long restsUntil;
 
-    RolloutState(Store store, HubObject policy) {
-        Dialect dialect = store.hub().dialects().of(policy.key().kind()).orElseThrow();
-        this.course = new RolloutTracker(store, dialect.savedProgress(policy));
+    RolloutState(
+            HubCache hub,
+            PlacementIndex placements,
+            CopyIndex copies,
+            EdgeStateIndex edgeStates,
+            Ticker ticker,
+            HubObject policy) {
+        Dialect dialect = hub.dialects().of(policy.key().kind()).orElseThrow();
+        this.course = new RolloutTracker(hub, placements, copies, edgeStates, ticker, dialect.savedProgress(policy));
         this.uid = policy.uid();
-        this.restsUntil = store.ticker().nanos();
+        this.restsUntil = ticker.nanos();
     }
 }

@@ -1,9 +1,13 @@
 package dev.drover.rollout;
 
 import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.Ticker;
+import dev.drover.placement.PlacementIndex;
 import dev.drover.rollout.rules.WavePlanner;
 import dev.drover.spi.RolloutStrategy;
-import dev.drover.state.Store;
+import dev.drover.state.CopyIndex;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,7 +27,8 @@ final class RolloutTracker {
     record Review(
             Map<String, RolloutAdmissions.Turn> turns, RolloutStrategy.@Nullable Progress progress, boolean isAtRest) {}
 
-    private final Store store;
+    private final HubCache hub;
+    private final EdgeStateIndex edgeStates;
     private final Optional<RolloutStrategy.Progress> saved;
     private final SoakTimers soaks;
     private final ReplicaCoverage coverage;
@@ -32,17 +37,24 @@ final class RolloutTracker {
     private boolean hasBegun;
 
     /** The saved progress tells how long edges had soaked, and which had a slot. Where they stand is read from them. */
-    RolloutTracker(Store store, Optional<RolloutStrategy.Progress> saved) {
-        this.store = store;
+    RolloutTracker(
+            HubCache hub,
+            PlacementIndex placements,
+            CopyIndex copies,
+            EdgeStateIndex edgeStates,
+            Ticker ticker,
+            Optional<RolloutStrategy.Progress> saved) {
+        this.hub = hub;
+        this.edgeStates = edgeStates;
         this.saved = saved;
-        this.soaks = new SoakTimers(store.ticker());
-        this.coverage = new ReplicaCoverage(store);
+        this.soaks = new SoakTimers(ticker);
+        this.coverage = new ReplicaCoverage(placements, copies);
         this.slots = Set.copyOf(saved.map(RolloutStrategy.Progress::inFlight).orElse(List.of()));
     }
 
     List<WavePlanner.Member> muster(RolloutStrategy rollout, EdgeRolloutProgress edgeProgress) {
         List<WavePlanner.Member> members = new ArrayList<>();
-        for (EdgeClusterSpec edge : store.hub().edges()) {
+        for (EdgeClusterSpec edge : hub.edges()) {
             boolean isDeparting = !edgeProgress.revision().edges().contains(edge.name());
             if (!isDeparting || isStillDeparting(edge, edgeProgress)) {
                 WavePlanner.State state = state(edge, rollout, edgeProgress);
@@ -67,19 +79,19 @@ final class RolloutTracker {
                 && saved.filter(progress -> progress.waitingFor().contains(name))
                         .isPresent();
         return !edge.isDraining()
-                && !store.edges().isDown(name)
+                && !edgeStates.isDown(name)
                 && (mayBe || !edgeProgress.of(name).isCurrent());
     }
 
     private WavePlanner.State state(EdgeClusterSpec edge, RolloutStrategy rollout, EdgeRolloutProgress edgeProgress) {
         String name = edge.name();
         EdgeRolloutProgress.Standing standing = edgeProgress.of(name);
-        boolean isDown = store.edges().isDown(name);
+        boolean isDown = edgeStates.isDown(name);
         if (isDown || standing.isAiling()) {
             soaks.stop(name);
         }
         // What an edge said before it fell silent opens no wave.
-        boolean isKnown = store.edges().get(name).isOpen() && (standing.behind() > 0 || !standing.isInMotion());
+        boolean isKnown = edgeStates.get(name).isOpen() && (standing.behind() > 0 || !standing.isInMotion());
         boolean isFirstWord = isKnown && heard.add(name);
         if (edge.isSuspended() || isDown) {
             return edge.isSuspended() ? WavePlanner.State.SUSPENDED : WavePlanner.State.UNREACHABLE;
@@ -131,7 +143,7 @@ final class RolloutTracker {
         // Until then, each cause and figure would only be that Drover has just started.
         hasBegun |= members.stream()
                 .map(WavePlanner.Member::edge)
-                .allMatch(edge -> heard.contains(edge) || store.edges().isDown(edge));
+                .allMatch(edge -> heard.contains(edge) || edgeStates.isDown(edge));
         if (!hasBegun) {
             return new Review(turns, null, false);
         }

@@ -7,19 +7,24 @@ import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
+import dev.drover.core.Ticker;
 import dev.drover.core.copy.DeletionPolicy;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.gate.Gate;
 import dev.drover.gate.SuspendGate;
+import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.VerdictResolver;
 import dev.drover.safety.rules.DeletionBrake;
 import dev.drover.safety.rules.PendingDeletion;
 import dev.drover.spi.Dialect;
 import dev.drover.spi.DialectSet;
+import dev.drover.state.BrakeState;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
 import dev.drover.state.EdgeState;
-import dev.drover.state.Store;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,23 +39,42 @@ public final class BrakeGate implements Gate {
     /** After a start, so long may pass before the brake counts without the edges that have not answered. */
     private static final Duration MUSTER = Duration.ofSeconds(20);
 
-    private final Store store;
+    private final HubCache hub;
+    private final PlacementIndex placements;
+    private final CopyIndex copies;
+    private final EdgeStateIndex edgeStates;
+    private final BrakeState brakeState;
+    private final Ticker ticker;
     private final SuspendGate suspendGate;
     private final VerdictResolver verdicts;
     private final long startedAt;
     private final long startMillis;
 
-    public BrakeGate(Store store, Clock clock) {
-        this.store = store;
-        this.suspendGate = new SuspendGate(store);
-        this.verdicts = new VerdictResolver(store);
-        this.startedAt = store.ticker().nanos();
+    public BrakeGate(
+            HubCache hub,
+            PlacementIndex placements,
+            CopyIndex copies,
+            EdgeStateIndex edgeStates,
+            BrakeState brakeState,
+            VerdictResolver verdicts,
+            SuspendGate suspendGate,
+            Ticker ticker,
+            Clock clock) {
+        this.hub = hub;
+        this.placements = placements;
+        this.copies = copies;
+        this.edgeStates = edgeStates;
+        this.brakeState = brakeState;
+        this.ticker = ticker;
+        this.suspendGate = suspendGate;
+        this.verdicts = verdicts;
+        this.startedAt = ticker.nanos();
         this.startMillis = clock.millis();
     }
 
     /** The time of day, which does not jump while Drover runs. */
     public long now() {
-        return millis(store.ticker().nanos());
+        return millis(ticker.nanos());
     }
 
     private long millis(long reading) {
@@ -62,12 +86,12 @@ public final class BrakeGate implements Gate {
         return desired instanceof DesiredState.Remove && holds(key)
                 ? new DesiredState.Keep(new Problem(
                         ProblemReason.HELD,
-                        "the brake holds its deletion: " + store.brake().get().cause()))
+                        "the brake holds its deletion: " + brakeState.get().cause()))
                 : desired;
     }
 
     public boolean holds(CopyKey key) {
-        DeletionBrake brake = store.brake().get();
+        DeletionBrake brake = brakeState.get();
         return brake.isEngaged()
                 && loss(key).filter(deletion -> brake.holds(deletion, now())).isPresent();
     }
@@ -75,10 +99,9 @@ public final class BrakeGate implements Gate {
     /** Whether it is too soon after the start to know all that is waiting. */
     public boolean isMustering() {
         return !isOff()
-                && !store.ticker().hasPassed(MUSTER, startedAt)
-                && store.hub().edges().stream()
-                        .anyMatch(
-                                edge -> store.edges().get(edge.name()).health().is(EdgeHealth.State.UNHEARD));
+                && !ticker.hasPassed(MUSTER, startedAt)
+                && hub.edges().stream()
+                        .anyMatch(edge -> edgeStates.get(edge.name()).health().is(EdgeHealth.State.UNHEARD));
     }
 
     /** The brake once it has looked at the whole fleet and, unless it is engaged, counted these removals. */
@@ -91,35 +114,34 @@ public final class BrakeGate implements Gate {
         }
         // Asked first: a copy that is judged meanwhile must not slip between the two.
         boolean isWhole = isWhole(brake.held());
-        DeletionBrake.Limits limits = store.caution().limits();
-        DeletionBrake next = brake.review(losses(store.copies().unwanted()), isWhole, limits, now());
+        DeletionBrake.Limits limits = brakeState.limits();
+        DeletionBrake next = brake.review(losses(copies.unwanted()), isWhole, limits, now());
         return next.isEngaged() ? next : next.after(losses(removals), now()).within(limits);
     }
 
     /** The brake once it has let go of all that it holds, as of now. */
     public DeletionBrake release(DeletionBrake brake, long count) {
-        return review(brake, List.of()).release(losses(store.copies().unwanted()), now(), count);
+        return review(brake, List.of()).release(losses(copies.unwanted()), now(), count);
     }
 
     private boolean isOff() {
-        return store.caution().limits().equals(DeletionBrake.Limits.OFF);
+        return brakeState.limits().equals(DeletionBrake.Limits.OFF);
     }
 
     private boolean isWhole(DeletionBrake.Scope held) {
-        return store.demand().isDecided()
+        return placements.isDecided()
                 && held.edges().stream()
-                        .filter(edge -> store.hub().edge(edge).isPresent())
+                        .filter(edge -> hub.edge(edge).isPresent())
                         .allMatch(edge -> isKnown(edge, held));
     }
 
     private boolean isKnown(String edge, DeletionBrake.Scope held) {
-        EdgeState state = store.edges().get(edge);
+        EdgeState state = edgeStates.get(edge);
         return state.connections() > 0
                 && state.agent().isListed()
                 && state.kinds().values().stream()
                         .allMatch(kind -> kind.listing().isComplete())
-                && store.copies()
-                        .on(
+                && copies.on(
                                 edge,
                                 (key, copy) -> copy.wish() instanceof CopyState.Wish.Unknown
                                         && !key.isContainer()
@@ -134,7 +156,7 @@ public final class BrakeGate implements Gate {
 
     /** Empty for a copy that is not to be deleted, and for any on an edge that is draining. */
     private Optional<PendingDeletion> loss(CopyKey key) {
-        CopyState copy = store.copies().get(key).orElse(null);
+        CopyState copy = copies.get(key).orElse(null);
         ObservedCopy observed = copy == null ? null : copy.seen();
         if (copy == null
                 || observed == null
@@ -142,7 +164,7 @@ public final class BrakeGate implements Gate {
                 || observed.shape().removal() == DeletionPolicy.ORPHAN
                 || !(copy.wish() instanceof CopyState.Wish.Unwanted wish)
                 || wish.isSpared()
-                || store.hub().edge(key.edge()).map(EdgeClusterSpec::isDraining).orElse(true)
+                || hub.edge(key.edge()).map(EdgeClusterSpec::isDraining).orElse(true)
                 || isDrainedByDialect(key.edge(), observed)) {
             return Optional.empty();
         }
@@ -157,7 +179,7 @@ public final class BrakeGate implements Gate {
             traits.add(PendingDeletion.Trait.ON_HUB);
         }
         List<String> containers = verdicts.containersOf(key).stream()
-                .map(container -> PendingDeletion.mark(store.copies().sourceOf(container)))
+                .map(container -> PendingDeletion.mark(copies.sourceOf(container)))
                 .toList();
         long wantedUntil =
                 wish.wantedUntil().stream().map(this::millis).findAny().orElse(0);
@@ -172,8 +194,8 @@ public final class BrakeGate implements Gate {
 
     /** Whether each policy that wanted a copy is of a dialect which drains the edge in its own way. */
     private boolean isDrainedByDialect(String edge, ObservedCopy observed) {
-        DialectSet dialects = store.hub().dialects();
-        Predicate<Dialect> drains = dialect -> dialect.drains(edge, store.hub(), Instant.ofEpochMilli(now()));
+        DialectSet dialects = hub.dialects();
+        Predicate<Dialect> drains = dialect -> dialect.drains(edge, hub, Instant.ofEpochMilli(now()));
         List<ObjectKey> policies =
                 dialects.all().stream().anyMatch(drains) ? observed.stamp().policies() : List.of();
         return !policies.isEmpty()
@@ -189,10 +211,7 @@ public final class BrakeGate implements Gate {
                         ? observed.stamp().policies().isEmpty()
                         : copy.rendering().variant().recipe().policies().isEmpty());
         return !wasImplied
-                && !store.hub().isInDeletedNamespace(copy.source())
-                && store.hub()
-                        .get(copy.source())
-                        .filter(object -> !object.isDeleting())
-                        .isPresent();
+                && !hub.isInDeletedNamespace(copy.source())
+                && hub.get(copy.source()).filter(object -> !object.isDeleting()).isPresent();
     }
 }

@@ -4,15 +4,18 @@ import dev.drover.core.CopyKey;
 import dev.drover.core.HubObject;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
+import dev.drover.core.Ticker;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.gate.Gate;
 import dev.drover.placement.CachedSchedulingContext;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.spi.Policy;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
+import dev.drover.state.EdgeStateIndex;
 import dev.drover.state.HubCache;
-import dev.drover.state.Store;
+import dev.drover.state.JobRunIndex;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -37,15 +40,31 @@ public final class DeletionConfirmationGate implements Gate {
     /** The copies that a fresh view of the hub does not want either, and whether that view wants any of the others. */
     public record Confirmation(List<Due> confirmed, boolean isAnyWanted) {}
 
-    private final Store store;
+    private final HubCache hubCache;
+    private final PlacementIndex placements;
+    private final CopyIndex copies;
+    private final EdgeStateIndex edgeStates;
+    private final JobRunIndex jobRuns;
+    private final Ticker ticker;
 
-    public DeletionConfirmationGate(Store store) {
-        this.store = store;
+    public DeletionConfirmationGate(
+            HubCache hubCache,
+            PlacementIndex placements,
+            CopyIndex copies,
+            EdgeStateIndex edgeStates,
+            JobRunIndex jobRuns,
+            Ticker ticker) {
+        this.hubCache = hubCache;
+        this.placements = placements;
+        this.copies = copies;
+        this.edgeStates = edgeStates;
+        this.jobRuns = jobRuns;
+        this.ticker = ticker;
     }
 
     @Override
     public DesiredState pass(CopyKey key, DesiredState desired) {
-        Optional<CopyState> copy = store.copies().get(key);
+        Optional<CopyState> copy = copies.get(key);
         return desired instanceof DesiredState.Remove
                         && copy.filter(this::isPermitted).isEmpty()
                 ? new DesiredState.Keep(
@@ -55,14 +74,13 @@ public final class DeletionConfirmationGate implements Gate {
 
     private boolean isPermitted(CopyState copy) {
         return copy.wish() instanceof CopyState.Wish.Unwanted unwanted
-                && unwanted.permit().stream().anyMatch(time -> !store.ticker().hasPassed(VALIDITY, time));
+                && unwanted.permit().stream().anyMatch(time -> !ticker.hasPassed(VALIDITY, time));
     }
 
     /** Whether a copy is held, unwanted and within reach, and lacks only a permit. A mailbox always is. */
     public boolean isNeeded(CopyKey key) {
-        return (store.edges().get(key.edge()).isOpen() || store.hub().isPull(key.edge()))
-                && store.copies()
-                        .get(key)
+        return (edgeStates.get(key.edge()).isOpen() || hubCache.isPull(key.edge()))
+                && copies.get(key)
                         .filter(copy -> copy.wish() instanceof CopyState.Wish.Unwanted
                                 && copy.seen() != null
                                 && !isPermitted(copy))
@@ -72,9 +90,8 @@ public final class DeletionConfirmationGate implements Gate {
     public List<Due> due(Collection<CopyKey> keys) {
         List<Due> due = new ArrayList<>();
         for (CopyKey key : keys) {
-            store.copies().get(key).ifPresent(copy -> {
-                if (copy.wish() instanceof CopyState.Wish.Unwanted wish
-                        && store.ticker().hasPassed(GRACE, wish.since())) {
+            copies.get(key).ifPresent(copy -> {
+                if (copy.wish() instanceof CopyState.Wish.Unwanted wish && ticker.hasPassed(GRACE, wish.since())) {
                     due.add(new Due(key, copy.source(), wish));
                 }
             });
@@ -84,7 +101,7 @@ public final class DeletionConfirmationGate implements Gate {
 
     /** Judges the copies again on a fresh view of the hub, with each policy's edges chosen anew. */
     public Confirmation confirm(List<Due> due, HubCache freshHub) {
-        PlacementIndex fresh = new PlacementIndex(freshHub, store.copies());
+        PlacementIndex fresh = new PlacementIndex(freshHub, copies);
         Stream.concat(
                         due.stream()
                                 .flatMap(each ->
@@ -95,7 +112,7 @@ public final class DeletionConfirmationGate implements Gate {
         List<Due> confirmed = new ArrayList<>();
         boolean isAnyWanted = false;
         for (Due each : due) {
-            PlacementVerdict verdict = fresh.verdict(each.key(), each.source(), store.wasCustom(each.key()));
+            PlacementVerdict verdict = fresh.verdict(each.key(), each.source(), edgeStates.wasCustom(each.key()));
             isAnyWanted |= verdict instanceof PlacementVerdict.Wanted;
             if (verdict instanceof PlacementVerdict.Unwanted) {
                 confirmed.add(each);
@@ -107,7 +124,7 @@ public final class DeletionConfirmationGate implements Gate {
     }
 
     public void grant(Due due) {
-        update(due, copy -> copy.with(due.wish().permitted(store.ticker().nanos())));
+        update(due, copy -> copy.with(due.wish().permitted(ticker.nanos())));
     }
 
     /** Shows why a copy got no permit. */
@@ -116,20 +133,22 @@ public final class DeletionConfirmationGate implements Gate {
     }
 
     private void update(Due due, UnaryOperator<CopyState> change) {
-        store.copies().update(due.key(), copy -> copy.wish().equals(due.wish()) ? change.apply(copy) : copy);
+        copies.update(due.key(), copy -> copy.wish().equals(due.wish()) ? change.apply(copy) : copy);
     }
 
     /** A policy that the cache has not caught up with is left waiting, which is doubt. */
     private void chooseAgain(PlacementIndex fresh, ObjectKey key) {
         HubObject object = fresh.hub().get(key).orElseThrow();
         Policy policy = Objects.requireNonNull(fresh.hub().policies().get(key));
-        if (store.hub()
-                .get(key)
+        if (hubCache.get(key)
                 .filter(cached -> cached.revision().equals(object.revision()))
                 .isPresent()) {
             Set<String> saved =
                     fresh.hub().dialects().of(key.kind()).orElseThrow().savedChoice(object);
-            fresh.commit(policy, policy.choose(new CachedSchedulingContext(store, policy, fresh.hub(), saved)));
+            fresh.commit(
+                    policy,
+                    policy.choose(new CachedSchedulingContext(
+                            placements, copies, edgeStates, jobRuns, policy, fresh.hub(), saved)));
         }
     }
 }

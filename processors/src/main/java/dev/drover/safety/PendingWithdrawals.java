@@ -7,26 +7,43 @@ import dev.drover.core.ProblemReason;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.gate.SuspendGate;
+import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.PreviousPolicies;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
-import dev.drover.state.Store;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
 import java.time.Clock;
 import java.util.Set;
 
 /** Tells whether copies that a policy has let go of are still on their way out. */
 public final class PendingWithdrawals {
-    private final Store store;
+    private final HubCache hub;
+    private final PlacementIndex placements;
+    private final CopyIndex copies;
+    private final EdgeStateIndex edgeStates;
     private final PreviousPolicies previousPolicies;
     private final SuspendGate suspendGate;
     private final BrakeGate brakeGate;
 
-    public PendingWithdrawals(Store store, Clock clock) {
-        this.store = store;
-        this.previousPolicies = new PreviousPolicies(store);
-        this.suspendGate = new SuspendGate(store);
-        this.brakeGate = new BrakeGate(store, clock);
+    public PendingWithdrawals(
+            HubCache hub,
+            PlacementIndex placements,
+            CopyIndex copies,
+            EdgeStateIndex edgeStates,
+            PreviousPolicies previousPolicies,
+            SuspendGate suspendGate,
+            BrakeGate brakeGate,
+            Clock clock) {
+        this.hub = hub;
+        this.placements = placements;
+        this.copies = copies;
+        this.edgeStates = edgeStates;
+        this.previousPolicies = previousPolicies;
+        this.suspendGate = suspendGate;
+        this.brakeGate = brakeGate;
     }
 
     /**
@@ -34,16 +51,15 @@ public final class PendingWithdrawals {
      * reason, or is on an edge that is away, does not, since it has a problem of its own and may stay for good.
      */
     public boolean exist(Policy policy, PlacementDecision decision, Set<ObjectKey> objects) {
-        return store.hub().edges().stream()
-                .filter(edge -> store.edges().get(edge.name()).isOpen())
-                .flatMap(edge -> store.copies()
-                        .on(
-                                edge.name(),
-                                (key, copy) -> copy.seen() != null
-                                        && !key.isContainer()
-                                        && !(objects.contains(copy.source())
-                                                && decision.edges().contains(edge.name()))
-                                        && isPending(policy, new CopyKey(edge.name(), key), copy)))
+        return hub.edges().stream()
+                .filter(edge -> edgeStates.get(edge.name()).isOpen())
+                .flatMap(edge -> copies.on(
+                        edge.name(),
+                        (key, copy) -> copy.seen() != null
+                                && !key.isContainer()
+                                && !(objects.contains(copy.source())
+                                        && decision.edges().contains(edge.name()))
+                                && isPending(policy, new CopyKey(edge.name(), key), copy)))
                 .findAny()
                 .isPresent();
     }
@@ -51,7 +67,7 @@ public final class PendingWithdrawals {
     private boolean isPending(Policy policy, CopyKey key, CopyState copy) {
         return previousPolicies.wanted(policy, key, copy)
                 && !isStuck(key, copy)
-                && !(store.demand().verdict(key, copy.source(), store.wasCustom(key))
+                && !(placements.verdict(key, copy.source(), edgeStates.wasCustom(key))
                         instanceof PlacementVerdict.Wanted);
     }
 

@@ -10,8 +10,11 @@ import dev.drover.delivery.rules.RequestOutcome;
 import dev.drover.hub.HubLedger;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.safety.rules.DeletionBrake;
+import dev.drover.state.BrakeState;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
-import dev.drover.state.Store;
+import dev.drover.state.RestoreGuard;
+import dev.drover.state.WriteFreeze;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.apache.camel.Body;
@@ -19,13 +22,25 @@ import org.apache.camel.Exchange;
 
 /** The bean {@code safeguards}: the hub's counter, the brake, and the release of both. */
 public final class SafeguardBean {
-    private final Store store;
+    private final CopyIndex copies;
+    private final RestoreGuard restoreGuard;
+    private final WriteFreeze writeFreeze;
+    private final BrakeState brakeState;
     private final HubLedger ledger;
     private final SafeguardReconciler safeguards;
     private volatile boolean wasEngaged;
 
-    public SafeguardBean(Store store, HubLedger ledger, SafeguardReconciler safeguards) {
-        this.store = store;
+    public SafeguardBean(
+            CopyIndex copies,
+            RestoreGuard restoreGuard,
+            WriteFreeze writeFreeze,
+            BrakeState brakeState,
+            HubLedger ledger,
+            SafeguardReconciler safeguards) {
+        this.copies = copies;
+        this.restoreGuard = restoreGuard;
+        this.writeFreeze = writeFreeze;
+        this.brakeState = brakeState;
         this.ledger = ledger;
         this.safeguards = safeguards;
     }
@@ -45,16 +60,14 @@ public final class SafeguardBean {
      */
     @SuppressWarnings("FutureReturnValueIgnored")
     public void startRaise(ObjectKey changed) {
-        if (store.counter().hasBeenRaised()
-                && store.copies().of(changed).stream().anyMatch(this::followsChanges)) {
+        if (restoreGuard.hasBeenRaised() && copies.of(changed).stream().anyMatch(this::followsChanges)) {
             safeguards.raise();
         }
     }
 
     private boolean followsChanges(CopyKey key) {
-        return store.freeze(key.edge()).isEmpty()
-                && store.copies()
-                        .get(key)
+        return writeFreeze.reason(key.edge()).isEmpty()
+                && copies.get(key)
                         .filter(copy ->
                                 copy.wish().equals(new CopyState.Wish.Wanted(false)) && copy.rendering() != null)
                         .isPresent();
@@ -62,7 +75,7 @@ public final class SafeguardBean {
 
     /** Raises the counter if an edge's ledger is waiting for that. */
     public CompletableFuture<Void> raiseIfRequested() {
-        return store.counter().isRaiseRequested() ? safeguards.raise() : CompletableFuture.completedFuture(null);
+        return restoreGuard.isRaiseRequested() ? safeguards.raise() : CompletableFuture.completedFuture(null);
     }
 
     /** Gives a write that could not be sent its outcome. */
@@ -85,7 +98,7 @@ public final class SafeguardBean {
 
     /** A line for the log, if the brake has engaged or let go since this was last asked. */
     public List<String> news() {
-        DeletionBrake brake = store.brake().get();
+        DeletionBrake brake = brakeState.get();
         if (brake.isEngaged() == wasEngaged) {
             return List.of();
         }

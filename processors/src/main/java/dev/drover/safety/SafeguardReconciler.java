@@ -6,8 +6,9 @@ import dev.drover.hub.HubLedger;
 import dev.drover.ledger.HubLedgerCodec;
 import dev.drover.ledger.Ledger;
 import dev.drover.safety.rules.DeletionBrake;
+import dev.drover.state.BrakeState;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.RestoreGuard;
-import dev.drover.state.Store;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -17,29 +18,33 @@ import java.util.stream.Stream;
 
 /** Moves the counter and the brake on. Each step is saved in the hub's ledger before it takes effect. */
 public final class SafeguardReconciler {
-    private final Store store;
+    private final CopyIndex copies;
+    private final RestoreGuard restoreGuard;
+    private final BrakeState brakeState;
     private final HubLedger ledger;
     private final BrakeGate brakeGate;
     private final Set<String> concerned = ConcurrentHashMap.newKeySet();
     private final CallCoalescer<CopyKey> reviews = new CallCoalescer<>(this::reviewInTurn);
     private final CallCoalescer<Long> raises = new CallCoalescer<>(this::raiseInTurn);
 
-    public SafeguardReconciler(Store store, HubLedger ledger, BrakeGate brakeGate) {
-        this.store = store;
+    public SafeguardReconciler(
+            CopyIndex copies, RestoreGuard restoreGuard, BrakeState brakeState, HubLedger ledger, BrakeGate brakeGate) {
+        this.copies = copies;
+        this.restoreGuard = restoreGuard;
+        this.brakeState = brakeState;
         this.ledger = ledger;
         this.brakeGate = brakeGate;
-        store.counter().start(HubLedgerCodec.count(ledger.current()));
-        store.brake().set(HubLedgerCodec.brake(ledger.current()));
+        restoreGuard.start(HubLedgerCodec.count(ledger.current()));
+        brakeState.set(HubLedgerCodec.brake(ledger.current()));
     }
 
     /** Ends once the saved count covers every change that Drover has seen so far. One write serves all who wait. */
     public CompletableFuture<Void> raise() {
-        long edits = store.counter().edits();
-        return store.counter().covers(edits) ? CompletableFuture.completedFuture(null) : raises.join(List.of(edits));
+        long edits = restoreGuard.edits();
+        return restoreGuard.covers(edits) ? CompletableFuture.completedFuture(null) : raises.join(List.of(edits));
     }
 
     private CompletableFuture<Void> raiseInTurn(Supplier<List<Long>> awaitedEdits) {
-        RestoreGuard restoreGuard = store.counter();
         return ledger.update(stored -> {
             if (awaitedEdits.get().stream().allMatch(restoreGuard::covers)) {
                 return new HubLedger.Change(stored, () -> {});
@@ -61,20 +66,19 @@ public final class SafeguardReconciler {
 
     private CompletableFuture<Void> reviewInTurn(Supplier<List<CopyKey>> removals) {
         return ledger.update(stored -> stored.note(HubLedger.RELEASE).isEmpty()
-                ? brake(stored, store.brake().get(), removals.get())
+                ? brake(stored, brakeState.get(), removals.get())
                 : release(stored, removals.get()));
     }
 
     private HubLedger.Change release(Ledger stored, List<CopyKey> removals) {
-        long edits = store.counter().edits();
-        HubEpoch epoch = HubLedgerCodec.count(stored)
-                .accept(brakeGate.now(), store.counter().foreignCounts());
-        DeletionBrake released = brakeGate.release(store.brake().get(), epoch.value());
+        long edits = restoreGuard.edits();
+        HubEpoch epoch = HubLedgerCodec.count(stored).accept(brakeGate.now(), restoreGuard.foreignCounts());
+        DeletionBrake released = brakeGate.release(brakeState.get(), epoch.value());
         HubLedger.Change change =
                 brake(HubLedgerCodec.with(stored.withNote(HubLedger.RELEASE, ""), epoch), released, removals);
         return new HubLedger.Change(change.next(), () -> {
             change.then().run();
-            concerned.addAll(store.counter().raised(epoch, edits));
+            concerned.addAll(restoreGuard.raised(epoch, edits));
             concerned.addAll(released.released().edges());
         });
     }
@@ -82,19 +86,19 @@ public final class SafeguardReconciler {
     private HubLedger.Change brake(Ledger stored, DeletionBrake from, List<CopyKey> removals) {
         DeletionBrake next = brakeGate.review(from, removals);
         return new HubLedger.Change(
-                next.equals(store.brake().get()) ? stored : HubLedgerCodec.with(stored, next), () -> commit(next));
+                next.equals(brakeState.get()) ? stored : HubLedgerCodec.with(stored, next), () -> commit(next));
     }
 
     private void commit(DeletionBrake next) {
-        DeletionBrake before = store.brake().get();
-        store.brake().set(next);
+        DeletionBrake before = brakeState.get();
+        brakeState.set(next);
         Set<String> was = before.held().edges();
         Set<String> is = next.held().edges();
         Stream.concat(was.stream(), is.stream())
                 .filter(edge -> was.contains(edge) != is.contains(edge))
                 .forEach(concerned::add);
         if (before.isEngaged() != next.isEngaged()) {
-            store.copies().unwanted().forEach(copy -> concerned.add(copy.edge()));
+            copies.unwanted().forEach(copy -> concerned.add(copy.edge()));
         }
     }
 

@@ -6,6 +6,16 @@ import dev.drover.safety.rules.DeletionBrake;
 public final class BrakeState {
     private volatile DeletionBrake brake = DeletionBrake.IDLE;
 
+    private final DeletionBrake.Limits limits;
+
+    public BrakeState(DeletionBrake.Limits limits) {
+        this.limits = limits;
+    }
+
+    public DeletionBrake.Limits limits() {
+        return limits;
+    }
+
     public DeletionBrake get() {
         return brake;
     }

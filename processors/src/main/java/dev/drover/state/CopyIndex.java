@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Every copy that is wanted or held, by edge and by hub object. */
-public final class CopyIndex {
+public final class CopyIndex implements CopyQueries {
     /** The copies of one hub object. */
     private static final class Family {
         final Set<CopyKey> keys = new HashSet<>();
@@ -45,11 +45,12 @@ public final class CopyIndex {
 
     private long changes;
 
+    @Override
     public Optional<CopyState> get(CopyKey key) {
         return Optional.ofNullable(byEdge.getOrDefault(key.edge(), Map.of()).get(key.object()));
     }
 
-    /** The hub object of a copy, also of one that has no record. */
+    @Override
     public ObjectKey sourceOf(CopyKey key) {
         return get(key).map(CopyState::source).orElseGet(() -> {
             String name = hubNames.get(homeOf(key));
@@ -87,10 +88,12 @@ public final class CopyIndex {
         }
     }
 
+    @Override
     public boolean wasPostedFor(CopyKey key, ObjectKey policy) {
         return postedPolicies.getOrDefault(key, List.of()).contains(policy);
     }
 
+    @Override
     public EdgeAutoscalerIndex autoscalers() {
         return autoscalers;
     }
@@ -170,13 +173,13 @@ public final class CopyIndex {
         return found.isPresent();
     }
 
-    /** A number that is new after each change to any copy of a hub object; 0 while it has none. */
+    @Override
     public long changedAt(ObjectKey source) {
         Family family = bySource.get(source);
         return family == null ? 0 : family.changedAt;
     }
 
-    /** The edges on which any copy has changed since this was last asked. */
+    @Override
     public synchronized List<String> takeStirred() {
         List<String> edges = List.copyOf(stirred);
         stirred.clear();
@@ -216,40 +219,47 @@ public final class CopyIndex {
         }
     }
 
+    @Override
     public synchronized List<CopyKey> of(ObjectKey source) {
         Family family = bySource.get(source);
         return family == null ? List.of() : List.copyOf(family.keys);
     }
 
+    @Override
     public Stream<CopyKey> on(String edge, BiPredicate<ObjectKey, CopyState> test) {
         return byEdge.getOrDefault(edge, Map.of()).entrySet().stream()
                 .filter(entry -> test.test(entry.getKey(), entry.getValue()))
                 .map(entry -> new CopyKey(edge, entry.getKey()));
     }
 
+    @Override
     public Stream<CopyKey> all(BiPredicate<ObjectKey, CopyState> test) {
         return byEdge.keySet().stream().flatMap(edge -> on(edge, test));
     }
 
+    @Override
     public void forEach(String edge, BiConsumer<CopyKey, CopyState> action) {
         byEdge.getOrDefault(edge, Map.of()).forEach((object, copy) -> action.accept(new CopyKey(edge, object), copy));
     }
 
+    @Override
     public int count(String edge) {
         return byEdge.getOrDefault(edge, Map.of()).size();
     }
 
+    @Override
     public synchronized List<CopyKey> unwanted() {
         return List.copyOf(unwanted);
     }
 
-    /** What keeps copies that no policy is known to want on their edges. */
+    @Override
     public synchronized Map<CopyKey, Problem> stuck() {
         Map<CopyKey, Problem> all = new HashMap<>();
         stuck.values().forEach(all::putAll);
         return all;
     }
 
+    @Override
     public synchronized Map<CopyKey, Problem> stuck(String edge) {
         return Map.copyOf(stuck.getOrDefault(edge, Map.of()));
     }

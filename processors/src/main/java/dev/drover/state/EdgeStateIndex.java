@@ -1,5 +1,6 @@
 package dev.drover.state;
 
+import dev.drover.core.CopyKey;
 import dev.drover.core.EdgeHealth;
 import dev.drover.core.Kind;
 import dev.drover.core.MessageText;
@@ -23,7 +24,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** The state of every edge, by name. */
-public final class EdgeStateIndex {
+public final class EdgeStateIndex implements EdgeStateQueries {
     /** Longer than the pause between two probes, each of which tries a failed listing again. */
     private static final Duration LISTING_GRACE = Duration.ofSeconds(8);
 
@@ -38,12 +39,27 @@ public final class EdgeStateIndex {
     private final Map<String, Set<Kind>> awaitedKinds = new ConcurrentHashMap<>();
 
     private final List<VisibilityListener> listeners = new CopyOnWriteArrayList<>();
+    private final ChangeBus changes = new ChangeBus();
     private final Ticker ticker;
 
-    EdgeStateIndex(Ticker ticker) {
+    public EdgeStateIndex(Ticker ticker) {
         this.ticker = ticker;
     }
 
+    @Override
+    public ChangeBus changes() {
+        return changes;
+    }
+
+    @Override
+    public boolean wasCustom(CopyKey copy) {
+        return get(copy.edge())
+                .watched(copy.object().kind())
+                .filter(EdgeState.Watched::isCustom)
+                .isPresent();
+    }
+
+    @Override
     public EdgeState get(String edge) {
         return states.getOrDefault(edge, EdgeState.UNHEARD);
     }
@@ -85,13 +101,13 @@ public final class EdgeStateIndex {
         announce(edge, next, kind -> last.isOutOfSight(kind) != next.isOutOfSight(kind));
     }
 
-    /** Whether an edge may hold copies of a kind that it has not shown at any time since the start. */
+    @Override
     public boolean hasNeverListed(String edge, Kind kind) {
         Set<Kind> awaited = awaitedKinds.get(edge);
         return awaited == null || awaited.contains(kind);
     }
 
-    /** The edges that are lost, or fail to list a kind, and have never shown all their copies. */
+    @Override
     public List<String> failingSinceStart() {
         return states.keySet().stream()
                 .filter(edge -> Optional.ofNullable(awaitedKinds.get(edge))
@@ -100,10 +116,12 @@ public final class EdgeStateIndex {
                 .toList();
     }
 
+    @Override
     public void addListener(VisibilityListener listener) {
         listeners.add(listener);
     }
 
+    @Override
     public void removeListener(VisibilityListener listener) {
         listeners.remove(listener);
     }
@@ -135,12 +153,12 @@ public final class EdgeStateIndex {
         }
     }
 
-    /** How long ago a probe first failed, if the edge is not Ready and still does not answer. */
+    @Override
     public Optional<Duration> lostFor(String edge) {
         return since(lostAt, edge);
     }
 
-    /** Likewise, how long ago it ceased to be Ready. */
+    @Override
     public Optional<Duration> downFor(String edge) {
         return since(downAt, edge);
     }
@@ -151,7 +169,7 @@ public final class EdgeStateIndex {
                 : Optional.empty();
     }
 
-    /** Present while an edge that Drover reaches cannot list some kind. */
+    @Override
     public Optional<ListingFailure> listingFailure(String edge) {
         Long since = unlistedAt.get(edge);
         List<String> causes = get(edge).listingProblems().values().stream()
@@ -166,11 +184,12 @@ public final class EdgeStateIndex {
                 MessageText.oneLine(causes.get(0)) + others, ticker.hasPassed(LISTING_GRACE, since)));
     }
 
+    @Override
     public boolean isDown(String edge) {
         return get(edge).health().is(EdgeHealth.State.DOWN);
     }
 
-    /** Those of the edges that are left out, if so many may be unreachable. Sorted. */
+    @Override
     public Set<String> excused(Collection<String> edges, int allowance) {
         if (allowance == 0) {
             return Set.of();
@@ -179,7 +198,7 @@ public final class EdgeStateIndex {
         return UnreachableTolerance.excuses(allowance, down.size(), edges.size()) ? down : Set.of();
     }
 
-    /** Rises after an edge has gone down or come back, or is down for another reason. */
+    @Override
     public long epoch() {
         return outages.get();
     }

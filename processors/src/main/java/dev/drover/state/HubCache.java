@@ -12,7 +12,6 @@ import dev.drover.placement.rules.AutoscalerKinds;
 import dev.drover.placement.rules.MatchingPolicies;
 import dev.drover.placement.rules.PodTemplateReferences;
 import dev.drover.spi.DialectSet;
-import dev.drover.spi.HubView;
 import dev.drover.spi.Policy;
 import dev.drover.spi.SelectionCandidate;
 import java.util.Collections;
@@ -29,7 +28,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The hub's objects, with its policies, edges and CRDs read as they arrive. */
-public final class HubCache implements HubView {
+public final class HubCache implements HubQueries {
 
     private final String id;
     private final DialectSet dialects;
@@ -37,6 +36,7 @@ public final class HubCache implements HubView {
     private final HubCacheSync listings;
     private final Map<Kind, Long> editsByKind = new ConcurrentHashMap<>();
     private final Map<String, EdgeClusterSpec> edges = new ConcurrentHashMap<>();
+    private final ChangeBus changes = new ChangeBus();
     private final CrdIndex customKinds = new CrdIndex();
     private volatile Map<ObjectKey, Policy> policies = Map.of();
     private volatile List<Policy> senders = List.of();
@@ -75,6 +75,7 @@ public final class HubCache implements HubView {
         return Optional.of(isEdit ? ChangeEvent.Type.CHANGED : ChangeEvent.Type.STATUS);
     }
 
+    @Override
     public boolean isExpiredHook(ObjectKey key) {
         return get(key).filter(HookAnnotations::isExpired).isPresent();
     }
@@ -116,14 +117,17 @@ public final class HubCache implements HubView {
         return needed;
     }
 
+    @Override
     public HelmRecordIndex helmRecords() {
         return helmRecords;
     }
 
+    @Override
     public ReferenceIndex referrers() {
         return referrers;
     }
 
+    @Override
     public ScaleTargetIndex scaleTargets() {
         return scaleTargets;
     }
@@ -137,22 +141,22 @@ public final class HubCache implements HubView {
         return isDeleted;
     }
 
-    /** The objects that would need this one on their edges. */
+    @Override
     public List<ObjectKey> needing(ObjectKey key) {
         return customKinds.definedBy(key).map(this::keys).orElseGet(() -> referrers.of(key));
     }
 
-    /** The kinds of which some object names another in a pod template. */
+    @Override
     public Set<Kind> referringKinds() {
         return referrers.kinds();
     }
 
-    /** The policies that send dependencies. */
+    @Override
     public List<Policy> senders() {
         return senders;
     }
 
-    /** The policies that have a rollout, or come after others. */
+    @Override
     public List<Policy> staged() {
         return staged;
     }
@@ -162,7 +166,7 @@ public final class HubCache implements HubView {
         return edits.get();
     }
 
-    /** Rises after each edit of a policy, an edge, its values or a CRD, any of which can concern every copy. */
+    @Override
     public long steeringEdits() {
         return steeringEdits.get();
     }
@@ -208,6 +212,12 @@ public final class HubCache implements HubView {
         return id;
     }
 
+    @Override
+    public ChangeBus changes() {
+        return changes;
+    }
+
+    @Override
     public DialectSet dialects() {
         return dialects;
     }
@@ -226,10 +236,7 @@ public final class HubCache implements HubView {
                 .map(resource -> MatchingPolicies.subject(object, resource, namespace, helmRecords));
     }
 
-    /**
-     * Whether an object's Namespace is known to be gone. Where a Namespace's finalizers were removed by force, its
-     * objects stay in etcd, and the API server goes on listing them.
-     */
+    @Override
     public boolean isInDeletedNamespace(ObjectKey key) {
         return key.isNamespaced()
                 && isKnown(Kind.NAMESPACE) // Asked first, or the listing could finish between a miss and this check.
@@ -251,6 +258,7 @@ public final class HubCache implements HubView {
         return editsByKind.getOrDefault(kind, 0L);
     }
 
+    @Override
     public int count(Kind kind) {
         return objects.getOrDefault(kind, Map.of()).size();
     }
@@ -266,10 +274,12 @@ public final class HubCache implements HubView {
         return policies;
     }
 
+    @Override
     public List<EdgeClusterSpec> edges() {
         return List.copyOf(edges.values());
     }
 
+    @Override
     public int edgeCount() {
         return edges.size();
     }
@@ -279,33 +289,38 @@ public final class HubCache implements HubView {
         return Optional.ofNullable(edges.get(name));
     }
 
+    @Override
     public boolean isPull(String name) {
         EdgeClusterSpec edge = edges.get(name);
         return edge != null && edge.isPull();
     }
 
+    @Override
     public boolean isCustom(Kind kind) {
         return customKinds.has(kind);
     }
 
-    /** Whether a CRD defines some kind in an API group. */
+    @Override
     public boolean definesGroup(String group) {
         return customKinds.hasGroup(group);
     }
 
+    @Override
     public boolean hasStatusSubresource(Kind kind) {
         return catalog().find(kind).filter(ApiResource::hasStatus).isPresent();
     }
 
+    @Override
     public boolean declaresConditions(Kind kind) {
         return customKinds.declaresConditions(kind);
     }
 
-    /** Whether a complete listing of the CRDs has none for this kind. */
+    @Override
     public boolean lacksDefinition(Kind kind) {
         return listing(Kind.DEFINITION).isComplete() && !isCustom(kind);
     }
 
+    @Override
     public ApiDiscovery catalog() {
         return listings.catalog();
     }
@@ -314,7 +329,7 @@ public final class HubCache implements HubView {
         listings.setCatalog(discovery);
     }
 
-    /** All that the hub's discovery shows, with the kinds that are never watched, such as Events. */
+    @Override
     public ApiDiscovery servedKinds() {
         return servedKinds;
     }
@@ -336,6 +351,7 @@ public final class HubCache implements HubView {
         return changed;
     }
 
+    @Override
     public CacheSyncState listing(Kind kind) {
         return listings.of(kind);
     }
@@ -350,12 +366,12 @@ public final class HubCache implements HubView {
         return isNews;
     }
 
-    /** The kinds that the hub serves, and whose listing is not complete. */
+    @Override
     public List<ApiResource> unlisted() {
         return listings.unlisted();
     }
 
-    /** Whether every policy and every edge is known. */
+    @Override
     public boolean isSteeringComplete() {
         return listings.isSteeringComplete();
     }

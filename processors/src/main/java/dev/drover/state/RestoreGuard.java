@@ -23,7 +23,7 @@ public final class RestoreGuard {
     private volatile HubEpoch epoch = HubEpoch.ZERO;
     private volatile long editsCovered = NOTHING;
 
-    RestoreGuard(HubCache hub) {
+    public RestoreGuard(HubCache hub) {
         this.hub = hub;
     }
 

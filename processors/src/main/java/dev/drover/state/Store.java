@@ -1,90 +1,134 @@
 package dev.drover.state;
 
-import dev.drover.core.CopyKey;
-import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.Ticker;
+import dev.drover.delivery.DeliveryRecorder;
+import dev.drover.delivery.PlannerInputBuilder;
+import dev.drover.gate.SuspendGate;
 import dev.drover.placement.PlacementIndex;
+import dev.drover.placement.PreviousPolicies;
+import dev.drover.placement.VerdictResolver;
+import dev.drover.report.ReportBuilder;
+import dev.drover.safety.BrakeGate;
+import dev.drover.safety.DeletionConfirmationGate;
 import dev.drover.safety.rules.DeletionBrake;
 import dev.drover.spi.DialectSet;
-import java.util.Optional;
+import java.time.Clock;
 
-/** All that one run of the pipeline knows. A start lists everything again, and reads the ledgers. */
-public record Store(
-        Caution caution,
-        Ticker ticker,
-        PlacementIndex demand,
-        CopyIndex copies,
-        EdgeStateIndex edges,
-        JobRunIndex runs,
-        EdgeLocalCache showcase,
-        RestoreGuard counter,
-        BrakeState brake,
-        ChangeBus hubFeed,
-        ChangeBus edgeFeed) {
+/** Constructs each cache, and each collaborator that several features share, once for one term as leader. */
+public final class Store {
     /** How careful the operator has asked Drover to be. */
     public record Caution(boolean isObserving, DeletionBrake.Limits limits) {}
 
+    private final HubCache hubCache;
+    private final PlacementIndex placements;
+    private final CopyIndex copies;
+    private final EdgeStateIndex edgeStates;
+    private final JobRunIndex jobRuns;
+    private final EdgeLocalCache edgeLocalCache;
+    private final RestoreGuard restoreGuard;
+    private final WriteFreeze writeFreeze;
+    private final BrakeState brakeState;
+    private final ReportBuilder reports;
+    private final PreviousPolicies previousPolicies;
+    private final VerdictResolver verdicts;
+    private final SuspendGate suspendGate;
+    private final BrakeGate brakeGate;
+    private final DeletionConfirmationGate confirmationGate;
+    private final PlannerInputBuilder plannerInputs;
+    private final DeliveryRecorder deliveryRecorder;
+    private final Ticker ticker;
+
     public Store(String hubId, Caution caution, DialectSet dialects, Ticker ticker) {
-        this(caution, new HubCache(hubId, dialects), new CopyIndex(), ticker);
+        this.ticker = ticker;
+        this.hubCache = new HubCache(hubId, dialects);
+        this.copies = new CopyIndex();
+        this.placements = new PlacementIndex(hubCache, copies);
+        this.edgeStates = new EdgeStateIndex(ticker);
+        this.jobRuns = new JobRunIndex();
+        this.edgeLocalCache = new EdgeLocalCache();
+        this.restoreGuard = new RestoreGuard(hubCache);
+        this.writeFreeze = new WriteFreeze(caution.isObserving(), restoreGuard);
+        this.brakeState = new BrakeState(caution.limits());
+        this.reports = new ReportBuilder(hubCache, placements, copies, edgeStates, jobRuns, restoreGuard, brakeState);
+        this.previousPolicies = new PreviousPolicies(hubCache, copies);
+        this.verdicts = new VerdictResolver(hubCache, placements, copies, edgeStates, previousPolicies, ticker);
+        this.suspendGate = new SuspendGate(hubCache, copies, writeFreeze, previousPolicies);
+        this.brakeGate = new BrakeGate(
+                hubCache, placements, copies, edgeStates, brakeState, verdicts, suspendGate, ticker, Clock.systemUTC());
+        this.confirmationGate = new DeletionConfirmationGate(hubCache, placements, copies, edgeStates, jobRuns, ticker);
+        this.plannerInputs = new PlannerInputBuilder(hubCache, copies, edgeStates, jobRuns, ticker);
+        this.deliveryRecorder = new DeliveryRecorder(copies, jobRuns, ticker);
     }
 
-    private Store(Caution caution, HubCache hub, CopyIndex copies, Ticker ticker) {
-        this(
-                caution,
-                ticker,
-                new PlacementIndex(hub, copies),
-                copies,
-                new EdgeStateIndex(ticker),
-                new JobRunIndex(),
-                new EdgeLocalCache(),
-                new RestoreGuard(hub),
-                new BrakeState(),
-                new ChangeBus(),
-                new ChangeBus());
+    public HubCache hubCache() {
+        return hubCache;
     }
 
-    public String hubId() {
-        return hub().id();
+    public PlacementIndex placements() {
+        return placements;
     }
 
-    public HubCache hub() {
-        return demand.hub();
+    public CopyIndex copies() {
+        return copies;
     }
 
-    /** Drops what is known of an edge. The records of its copies go as each is judged. */
-    public void forget(String edge) {
-        edges.forget(edge);
-        runs.forget(edge);
-        counter.forget(edge);
-        copies.on(edge, (key, copy) -> copy.seen() != null).toList().forEach(copies::lost);
+    public EdgeStateIndex edgeStates() {
+        return edgeStates;
     }
 
-    /** Whether a CRD defined a copy's kind on the hub, as its edge's ledger has it. */
-    public boolean wasCustom(CopyKey copy) {
-        return edges.get(copy.edge())
-                .watched(copy.object().kind())
-                .filter(EdgeState.Watched::isCustom)
-                .isPresent();
+    public JobRunIndex jobRuns() {
+        return jobRuns;
     }
 
-    /** Whether the store has every copy on a draining edge, and no policy will add one. */
-    public boolean isCounted(EdgeClusterSpec edge) {
-        EdgeState state = edges.get(edge.name());
-        return edge.isDraining()
-                && state.isFullyListed()
-                && state.unsearched().problem().isEmpty()
-                && demand.isDecided()
-                && hub().policies().values().stream()
-                        .noneMatch(policy -> demand.choice(policy).edges().contains(edge.name()));
+    public EdgeLocalCache edgeLocalCache() {
+        return edgeLocalCache;
     }
 
-    /** Why nothing at all may be written to an edge, not even Drover's own records. */
-    public Optional<String> freeze(String edge) {
-        if (caution.isObserving()) {
-            return Optional.of("Drover runs with --observe");
-        }
-        return counter.isBehind(edge)
-                ? Optional.of("the hub is behind this edge, as after a restore; see HubBehind")
-                : Optional.empty();
+    public RestoreGuard restoreGuard() {
+        return restoreGuard;
+    }
+
+    public WriteFreeze writeFreeze() {
+        return writeFreeze;
+    }
+
+    public BrakeState brakeState() {
+        return brakeState;
+    }
+
+    public ReportBuilder reports() {
+        return reports;
+    }
+
+    public PreviousPolicies previousPolicies() {
+        return previousPolicies;
+    }
+
+    public VerdictResolver verdicts() {
+        return verdicts;
+    }
+
+    public SuspendGate suspendGate() {
+        return suspendGate;
+    }
+
+    public BrakeGate brakeGate() {
+        return brakeGate;
+    }
+
+    public DeletionConfirmationGate confirmationGate() {
+        return confirmationGate;
+    }
+
+    public PlannerInputBuilder plannerInputs() {
+        return plannerInputs;
+    }
+
+    public DeliveryRecorder deliveryRecorder() {
+        return deliveryRecorder;
+    }
+
+    public Ticker ticker() {
+        return ticker;
     }
 }

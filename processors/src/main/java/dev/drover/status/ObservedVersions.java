@@ -6,12 +6,20 @@ import dev.drover.core.Json;
 import dev.drover.core.Kind;
 import dev.drover.core.MatchResult;
 import dev.drover.core.ObjectKey;
+import dev.drover.core.Ticker;
+import dev.drover.gate.SuspendGate;
 import dev.drover.placement.CachedSchedulingContext;
+import dev.drover.placement.PlacementIndex;
+import dev.drover.placement.PreviousPolicies;
 import dev.drover.report.rules.Conditions;
+import dev.drover.safety.BrakeGate;
 import dev.drover.safety.PendingWithdrawals;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
-import dev.drover.state.Store;
+import dev.drover.state.CopyIndex;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
+import dev.drover.state.JobRunIndex;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.HashSet;
@@ -45,15 +53,36 @@ final class ObservedVersions {
         String checkedEdges;
     }
 
-    private final Store store;
+    private final HubCache hub;
+    private final PlacementIndex placements;
+    private final CopyIndex copies;
+    private final EdgeStateIndex edgeStates;
+    private final JobRunIndex jobRuns;
+    private final Ticker ticker;
     private final PolicyInputDigester digester;
     private final PendingWithdrawals withdrawals;
     private final Map<ObjectKey, History> histories = new ConcurrentHashMap<>();
 
-    ObservedVersions(Store store, Clock clock) {
-        this.store = store;
-        this.digester = new PolicyInputDigester(store);
-        this.withdrawals = new PendingWithdrawals(store, clock);
+    ObservedVersions(
+            HubCache hub,
+            PlacementIndex placements,
+            CopyIndex copies,
+            EdgeStateIndex edgeStates,
+            JobRunIndex jobRuns,
+            PreviousPolicies previousPolicies,
+            SuspendGate suspendGate,
+            BrakeGate brakeGate,
+            Ticker ticker,
+            Clock clock) {
+        this.hub = hub;
+        this.placements = placements;
+        this.copies = copies;
+        this.edgeStates = edgeStates;
+        this.jobRuns = jobRuns;
+        this.ticker = ticker;
+        this.digester = new PolicyInputDigester(hub, placements);
+        this.withdrawals = new PendingWithdrawals(
+                hub, placements, copies, edgeStates, previousPolicies, suspendGate, brakeGate, clock);
     }
 
     Inputs read(Policy policy, PlacementDecision decision, List<ObjectKey> objects) {
@@ -66,7 +95,7 @@ final class ObservedVersions {
         Map<String, String> digests = digester.digests(policy, objects);
         // The list can still have an object that has just been deleted, and that the digests leave out.
         Set<ObjectKey> selected = objects.stream()
-                .filter(key -> store.demand().selections().of(key).by(policy.key()) != MatchResult.NO)
+                .filter(key -> placements.selections().of(key).by(policy.key()) != MatchResult.NO)
                 .collect(Collectors.toSet());
         return new Inputs(policy, decision, selected, digests);
     }
@@ -89,10 +118,10 @@ final class ObservedVersions {
         boolean isTooSoon = isNews
                 && !before.isEmpty()
                 && history.checkedEdges != null
-                && !store.ticker().hasPassed(INTERVAL, history.publishedAt);
+                && !ticker.hasPassed(INTERVAL, history.publishedAt);
         (isTooSoon ? before : inputs.digests()).forEach(status.putObject(PolicyInputDigester.STATUS_FIELD)::put);
         if (!isTooSoon && (isNews || history.checkedEdges == null)) {
-            history.publishedAt = store.ticker().nanos();
+            history.publishedAt = ticker.nanos();
         }
         history.objects.retainAll(inputs.objects());
         history.edges.retainAll(inputs.choice().edges());
@@ -105,7 +134,13 @@ final class ObservedVersions {
         Policy policy = inputs.policy();
         return Objects.equals(history.checkedEdges, inputs.digests().get(Kind.EDGE.toString()))
                 || policy.choose(new CachedSchedulingContext(
-                                store, policy, store.hub(), inputs.choice().edges()))
+                                placements,
+                                copies,
+                                edgeStates,
+                                jobRuns,
+                                policy,
+                                hub,
+                                inputs.choice().edges()))
                         .equals(inputs.choice());
     }
 

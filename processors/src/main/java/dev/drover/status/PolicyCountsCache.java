@@ -8,13 +8,16 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemEntry;
 import dev.drover.core.ProblemReason;
+import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.PreviousPolicies;
 import dev.drover.placement.rules.MatchingPolicies;
 import dev.drover.placement.rules.PolicyDependencyGraph;
 import dev.drover.report.ReportBuilder;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
-import dev.drover.state.Store;
+import dev.drover.state.CopyIndex;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
 import dev.drover.status.rules.PolicyCounts;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -37,15 +40,27 @@ public final class PolicyCountsCache {
 
     private record Count(PlacementDecision choice, Map<ObjectKey, Part> parts) {}
 
-    private final Store store;
+    private final HubCache hub;
+    private final PlacementIndex placements;
+    private final CopyIndex copies;
+    private final EdgeStateIndex edgeStates;
     private final ReportBuilder reports;
     private final PreviousPolicies previousPolicies;
     private final Map<ObjectKey, Count> counts = new ConcurrentHashMap<>();
 
-    public PolicyCountsCache(Store store) {
-        this.store = store;
-        this.reports = new ReportBuilder(store);
-        this.previousPolicies = new PreviousPolicies(store);
+    public PolicyCountsCache(
+            HubCache hub,
+            PlacementIndex placements,
+            CopyIndex copies,
+            EdgeStateIndex edgeStates,
+            ReportBuilder reports,
+            PreviousPolicies previousPolicies) {
+        this.hub = hub;
+        this.placements = placements;
+        this.copies = copies;
+        this.edgeStates = edgeStates;
+        this.reports = reports;
+        this.previousPolicies = previousPolicies;
     }
 
     /** For one policy, it is called by one thread at a time. */
@@ -80,10 +95,10 @@ public final class PolicyCountsCache {
     private Optional<PolicyCounts> current(
             Map<ObjectKey, Part> parts, Policy policy, PlacementDecision decision, ObjectKey key) {
         // Read before all that they stand for, so that a change meanwhile has it counted again.
-        long epoch = store.demand().epoch() + store.edges().epoch();
-        long changedAt = store.copies().changedAt(key);
-        MatchingPolicies selection = store.demand().selections().of(key);
-        HubObject source = store.hub().get(key).orElse(null);
+        long epoch = placements.epoch() + edgeStates.epoch();
+        long changedAt = copies.changedAt(key);
+        MatchingPolicies selection = placements.selections().of(key);
+        HubObject source = hub.get(key).orElse(null);
         if (source == null) {
             return Optional.empty();
         }
@@ -102,10 +117,8 @@ public final class PolicyCountsCache {
 
     /** The unreachable edges whose copies are not counted, though their problems are listed. */
     public Set<String> excused(Policy policy, PlacementDecision decision) {
-        return store.edges()
-                .excused(
-                        decision.edges(),
-                        policy.tolerance().among(decision.edges().size()));
+        return edgeStates.excused(
+                decision.edges(), policy.tolerance().among(decision.edges().size()));
     }
 
     public void forget(ObjectKey policy) {
@@ -138,18 +151,17 @@ public final class PolicyCountsCache {
     /** A cycle of policies, a mistyped kind, the kinds that the hub cannot list, and the copies that stay behind. */
     private void addObstacles(Policy policy, PlacementDecision decision, PolicyCounts tally) {
         Stream.of(
-                        PolicyDependencyGraph.cycle(policy, store.hub().policies())
+                        PolicyDependencyGraph.cycle(policy, hub.policies())
                                 .map(cycle -> new Problem(ProblemReason.HELD, cycle)),
-                        policy.warning(store.hub().servedKinds())
-                                .map(words -> new Problem(ProblemReason.KIND_MISSING, words)),
+                        policy.warning(hub.servedKinds()).map(words -> new Problem(ProblemReason.KIND_MISSING, words)),
                         policy.causeOfDoubt())
                 .flatMap(Optional::stream)
                 .forEach(problem -> decision.edges().stream()
                         .findFirst()
                         .ifPresent(edge ->
                                 tally.note(new ProblemEntry(edge, policy.key().toString(), problem))));
-        for (ApiResource resource : store.hub().catalog().resources().values()) {
-            Problem unlisted = store.hub().listing(resource.kind()).problem();
+        for (ApiResource resource : hub.catalog().resources().values()) {
+            Problem unlisted = hub.listing(resource.kind()).problem();
             if (unlisted != null && policy.mightSelect(resource)) {
                 decision.edges()
                         .forEach(edge -> tally.obstruct(
@@ -161,35 +173,33 @@ public final class PolicyCountsCache {
 
     /** What keeps the copies that a policy has let go of, or cannot tell about, on their edges. */
     public Stream<ProblemEntry> leftovers(Policy policy, PlacementDecision decision) {
-        return store.copies().stuck().entrySet().stream()
+        return copies.stuck().entrySet().stream()
                 .filter(stuck -> concerns(policy, decision, stuck.getKey()))
                 .map(stuck -> new ProblemEntry(stuck.getKey(), stuck.getValue()));
     }
 
     /** Whether a copy that stays behind is one of a policy's objects, or may have been. */
     private boolean concerns(Policy policy, PlacementDecision decision, CopyKey copy) {
-        ObjectKey source = store.copies().sourceOf(copy);
-        if (store.demand().selections().of(source).policyKeys().contains(policy.key())) {
+        ObjectKey source = copies.sourceOf(copy);
+        if (placements.selections().of(source).policyKeys().contains(policy.key())) {
             // Otherwise it has been counted as a target.
             return !decision.edges().contains(copy.edge())
                     || !decision.copyOn(copy.edge(), source).equals(copy);
         }
         if (policy.sendsNamespaces()) { // Its rules name none, so by those it may have had any object.
-            return store.copies()
-                    .get(copy)
+            return copies.get(copy)
                     .filter(left -> previousPolicies.wanted(policy, copy, left))
                     .isPresent();
         }
         return decision.edges().contains(copy.edge())
-                && store.edges()
+                && edgeStates
                         .get(copy.edge())
                         .catalog()
                         .find(source.kind())
                         .filter(resource -> policy.mightSelect(resource, source))
                         .isPresent()
                 // A rule that tests labels admits every name, so only the copy can tell whether the rule matched.
-                && store.copies()
-                        .get(copy)
+                && copies.get(copy)
                         .filter(left -> previousPolicies.wanted(policy, copy, left)
                                 || previousPolicies.wouldSelect(policy, copy, left))
                         .isPresent();

@@ -7,12 +7,12 @@ import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
 import dev.drover.core.MatchResult;
 import dev.drover.core.ObjectKey;
+import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.PolicyMatchIndex;
 import dev.drover.placement.rules.MatchingPolicies;
 import dev.drover.placement.rules.PodTemplateReferences;
 import dev.drover.spi.Policy;
 import dev.drover.state.HubCache;
-import dev.drover.state.Store;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -33,9 +33,9 @@ public final class PolicyInputDigester {
     private final HubCache hub;
     private final PolicyMatchIndex policyMatches;
 
-    public PolicyInputDigester(Store store) {
-        this.hub = store.hub();
-        this.policyMatches = store.demand().selections();
+    public PolicyInputDigester(HubCache hubCache, PlacementIndex placements) {
+        this.hub = hubCache;
+        this.policyMatches = placements.selections();
     }
 
     /** Whether a policy's digests can depend on objects of a kind. */

@@ -4,11 +4,20 @@ import dev.drover.camel.contract.Headers;
 import dev.drover.core.Kind;
 import dev.drover.core.MessageText;
 import dev.drover.core.ObjectKey;
+import dev.drover.core.Ticker;
+import dev.drover.gate.SuspendGate;
+import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.PolicyMatchIndex;
+import dev.drover.placement.PreviousPolicies;
+import dev.drover.report.ReportBuilder;
 import dev.drover.report.StatusControllers;
 import dev.drover.rollout.RolloutGate;
+import dev.drover.safety.BrakeGate;
 import dev.drover.spi.DialectContext;
-import dev.drover.state.Store;
+import dev.drover.state.CopyIndex;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
+import dev.drover.state.JobRunIndex;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.HashSet;
@@ -25,12 +34,22 @@ public final class StatusBean {
     /** The exchange property with the write that {@link #fold} decided on. */
     public static final String WRITE = "DroverStatusWrite";
 
-    private final Store store;
+    private final HubCache hub;
+    private final PlacementIndex placements;
     private final StatusReconciler desk;
     private final StatusWriter writer;
 
     public StatusBean(
-            Store store,
+            HubCache hub,
+            PlacementIndex placements,
+            CopyIndex copies,
+            EdgeStateIndex edgeStates,
+            JobRunIndex jobRuns,
+            ReportBuilder reports,
+            PreviousPolicies previousPolicies,
+            SuspendGate suspendGate,
+            BrakeGate brakeGate,
+            Ticker ticker,
             StatusWriter writer,
             DialectContext fleet,
             PodDiagnosisCache pods,
@@ -38,20 +57,37 @@ public final class StatusBean {
             Clock clock,
             Duration unreachableAfter,
             Predicate<String> isLoadedRoute) {
-        this.store = store;
+        this.hub = hub;
+        this.placements = placements;
         this.writer = writer;
-        this.desk =
-                new StatusReconciler(store, writer, fleet, pods, rolloutGate, clock, unreachableAfter, isLoadedRoute);
+        this.desk = new StatusReconciler(
+                hub,
+                placements,
+                copies,
+                edgeStates,
+                jobRuns,
+                reports,
+                previousPolicies,
+                suspendGate,
+                brakeGate,
+                ticker,
+                writer,
+                fleet,
+                pods,
+                rolloutGate,
+                clock,
+                unreachableAfter,
+                isLoadedRoute);
     }
 
     /** The policies whose status tells of an object, or did until now. */
     public Set<ObjectKey> policiesOf(@Header(Headers.OBJECT) ObjectKey object) {
-        PolicyMatchIndex policyMatches = store.demand().selections();
+        PolicyMatchIndex policyMatches = placements.selections();
         Set<ObjectKey> policies = new HashSet<>(policyMatches.of(object).policyKeys());
         policies.addAll(policyMatches.takeShrunk());
         if (object.is(Kind.EDGE)) { // Its problems are those of copies that stay behind, which policies list too.
-            store.hub().policies().values().stream()
-                    .filter(policy -> store.demand().choice(policy).edges().contains(object.name()))
+            hub.policies().values().stream()
+                    .filter(policy -> placements.choice(policy).edges().contains(object.name()))
                     .forEach(policy -> policies.add(policy.key()));
         }
         return policies;
@@ -63,9 +99,7 @@ public final class StatusBean {
 
     /** The objects whose status may have changed hands, if this is the ConfigMap that lists the hub's controllers. */
     public List<ObjectKey> concernedByControllerList(ObjectKey configMap) {
-        return configMap.equals(StatusControllers.CONFIG_MAP)
-                ? StatusControllers.concernedByEdit(store.hub())
-                : List.of();
+        return configMap.equals(StatusControllers.CONFIG_MAP) ? StatusControllers.concernedByEdit(hub) : List.of();
     }
 
     /**
@@ -97,7 +131,7 @@ public final class StatusBean {
     /** Whether this is a user's kind that the hub's ledger does not have yet. */
     public boolean isFirstOfKind(StatusWrite write) {
         Kind kind = write.object().key().kind();
-        return !writer.isNoted(kind) && !store.hub().dialects().reportingKinds().contains(kind);
+        return !writer.isNoted(kind) && !hub.dialects().reportingKinds().contains(kind);
     }
 
     public CompletableFuture<StatusWrite> noteKind(StatusWrite write) {

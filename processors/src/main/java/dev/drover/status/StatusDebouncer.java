@@ -2,7 +2,8 @@ package dev.drover.status;
 
 import dev.drover.core.EdgeHealth;
 import dev.drover.core.Ticker;
-import dev.drover.state.Store;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -20,7 +21,8 @@ public final class StatusDebouncer {
 
     private record Wait(long since, Duration span) {}
 
-    private final Store store;
+    private final HubCache hub;
+    private final EdgeStateIndex edgeStates;
     private final Ticker ticker;
     private final long startedAt;
     private final Duration startAllowance;
@@ -28,16 +30,17 @@ public final class StatusDebouncer {
     private final Map<Object, Long> knownWrongSince = new ConcurrentHashMap<>();
     private volatile boolean hasSettled;
 
-    public StatusDebouncer(Store store, Duration unreachableAfter) {
-        this.store = store;
-        this.ticker = store.ticker();
+    public StatusDebouncer(HubCache hub, EdgeStateIndex edgeStates, Ticker ticker, Duration unreachableAfter) {
+        this.hub = hub;
+        this.edgeStates = edgeStates;
+        this.ticker = ticker;
         this.startedAt = ticker.nanos();
         this.startAllowance = unreachableAfter.plus(USUAL);
     }
 
     /** Whether an object's status is to stay as it is for now, given the edges that a change would be awaited from. */
     boolean lasts(Object key, boolean isInMotion, Stream<String> edges) {
-        hasSettled = hasSettled || store.hub().isSettled();
+        hasSettled = hasSettled || hub.isSettled();
         if (!isInMotion) {
             forget(key);
             return false;
@@ -52,7 +55,7 @@ public final class StatusDebouncer {
      */
     public boolean lasts(Object key, boolean isInMotion, Stream<String> edges, BooleanSupplier isKnownWrong) {
         boolean lasts = lasts(key, isInMotion, edges);
-        if (!lasts || !store.hub().isSettled() || !isKnownWrong.getAsBoolean()) {
+        if (!lasts || !hub.isSettled() || !isKnownWrong.getAsBoolean()) {
             knownWrongSince.remove(key);
             return lasts;
         }
@@ -60,8 +63,8 @@ public final class StatusDebouncer {
     }
 
     boolean isListing(String edge) {
-        return store.edges().get(edge).health().is(EdgeHealth.State.UNHEARD)
-                && store.hub().edge(edge).isPresent();
+        return edgeStates.get(edge).health().is(EdgeHealth.State.UNHEARD)
+                && hub.edge(edge).isPresent();
     }
 
     /**

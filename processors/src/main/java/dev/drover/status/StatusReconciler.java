@@ -9,12 +9,17 @@ import dev.drover.core.MessageText;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.ProblemEntry;
 import dev.drover.core.StatusManagers;
+import dev.drover.core.Ticker;
 import dev.drover.core.copy.CopyReport;
+import dev.drover.gate.SuspendGate;
+import dev.drover.placement.PlacementIndex;
+import dev.drover.placement.PreviousPolicies;
 import dev.drover.placement.rules.MatchingPolicies;
 import dev.drover.report.ReportBuilder;
 import dev.drover.report.StatusControllers;
 import dev.drover.report.StatusTargets;
 import dev.drover.rollout.RolloutGate;
+import dev.drover.safety.BrakeGate;
 import dev.drover.spi.Dialect;
 import dev.drover.spi.DialectContext;
 import dev.drover.spi.HubWrite;
@@ -23,7 +28,10 @@ import dev.drover.spi.Policy;
 import dev.drover.spi.PolicySummary;
 import dev.drover.spi.StatusReturnMode;
 import dev.drover.state.CacheSyncState;
-import dev.drover.state.Store;
+import dev.drover.state.CopyIndex;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
+import dev.drover.state.JobRunIndex;
 import dev.drover.status.rules.EarlyStatusRules;
 import dev.drover.status.rules.PolicyCounts;
 import dev.drover.status.rules.StatusAggregator;
@@ -54,7 +62,9 @@ public final class StatusReconciler {
         record Yield(HubWrite.Write listing, String notice) implements Decision {}
     }
 
-    private final Store store;
+    private final HubCache hub;
+    private final PlacementIndex placements;
+    private final CopyIndex copies;
     private final StatusWriter writer;
     private final StatusWriteHistory memory = new StatusWriteHistory();
     private final DialectContext fleet;
@@ -77,7 +87,16 @@ public final class StatusReconciler {
      * @param isLoadedRoute whether a field manager is that of a {@code status-sink} in this process
      */
     public StatusReconciler(
-            Store store,
+            HubCache hub,
+            PlacementIndex placements,
+            CopyIndex copies,
+            EdgeStateIndex edgeStates,
+            JobRunIndex jobRuns,
+            ReportBuilder reports,
+            PreviousPolicies previousPolicies,
+            SuspendGate suspendGate,
+            BrakeGate brakeGate,
+            Ticker ticker,
             StatusWriter writer,
             DialectContext fleet,
             PodDiagnosisCache pods,
@@ -85,25 +104,28 @@ public final class StatusReconciler {
             Clock clock,
             Duration unreachableAfter,
             Predicate<String> isLoadedRoute) {
-        this.store = store;
+        this.hub = hub;
+        this.placements = placements;
+        this.copies = copies;
         this.writer = writer;
         this.fleet = fleet;
         this.pods = pods;
         this.rolloutGate = rolloutGate;
-        this.schemas = new StatusSchemaCache(store.hub());
-        this.reports = new ReportBuilder(store);
+        this.schemas = new StatusSchemaCache(hub);
+        this.reports = reports;
         this.clock = clock;
-        this.policyCounts = new PolicyCountsCache(store);
-        this.conflicts = new StatusConflictDetector(store.ticker());
-        this.abandoned = new AbandonedStatusDetector(store.ticker());
+        this.policyCounts = new PolicyCountsCache(hub, placements, copies, edgeStates, reports, previousPolicies);
+        this.conflicts = new StatusConflictDetector(ticker);
+        this.abandoned = new AbandonedStatusDetector(ticker);
         this.isLoadedRoute = isLoadedRoute;
-        this.versions = new ObservedVersions(store, clock);
-        this.rateLimiter = new StatusRateLimiter(store.ticker());
-        this.debouncer = new StatusDebouncer(store, unreachableAfter);
+        this.versions = new ObservedVersions(
+                hub, placements, copies, edgeStates, jobRuns, previousPolicies, suspendGate, brakeGate, ticker, clock);
+        this.rateLimiter = new StatusRateLimiter(ticker);
+        this.debouncer = new StatusDebouncer(hub, edgeStates, ticker, unreachableAfter);
     }
 
     public Decision decide(ObjectKey key) {
-        HubObject object = store.hub().get(key).orElse(null);
+        HubObject object = hub.get(key).orElse(null);
         if (object == null) {
             memory.forget(key);
             pods.forget(key);
@@ -118,7 +140,7 @@ public final class StatusReconciler {
         if (key.is(Kind.EDGE)) {
             return ofEdge(object);
         }
-        Policy policy = store.hub().policies().get(key);
+        Policy policy = hub.policies().get(key);
         return policy == null ? ofWorkload(object) : ofPolicy(object, policy);
     }
 
@@ -143,7 +165,7 @@ public final class StatusReconciler {
     /** Copies are listed and judged while a status is put together, so this is asked both before and after. */
     private boolean isRejudging(HubObject object) {
         return debouncer.isEarly()
-                && StartupStatusGuard.isUnderWay(object.status().tree(), store.copies(), debouncer::isListing);
+                && StartupStatusGuard.isUnderWay(object.status().tree(), copies, debouncer::isListing);
     }
 
     private Decision writeUnlessPremature(HubObject object, ObjectNode status, boolean wasRejudging, Duration rest) {
@@ -154,11 +176,11 @@ public final class StatusReconciler {
     }
 
     private Decision ofPolicy(HubObject object, Policy policy) {
-        if (!store.hub().isSettled() && debouncer.lasts(object.key(), true, Stream.empty())) {
+        if (!hub.isSettled() && debouncer.lasts(object.key(), true, Stream.empty())) {
             return new Decision.Wait();
         }
-        PlacementDecision choice = store.demand().choice(policy);
-        List<ObjectKey> objects = store.demand().selections().objectsOf(policy.key());
+        PlacementDecision choice = placements.choice(policy);
+        List<ObjectKey> objects = placements.selections().objectsOf(policy.key());
         if (rateLimiter.isResting(object) && !policyCounts.areAllReady(policy, choice, objects)) {
             return new Decision.Wait();
         }
@@ -167,9 +189,7 @@ public final class StatusReconciler {
         PolicyCounts tally = policyCounts.of(policy, choice, objects);
         if (debouncer.lasts(
                 object.key(),
-                choice instanceof PlacementDecision.Waiting
-                        || tally.isInMotion()
-                        || !store.hub().isSettled(),
+                choice instanceof PlacementDecision.Waiting || tally.isInMotion() || !hub.isSettled(),
                 choice.edges().stream(),
                 () -> EarlyStatusRules.isDue(object, tally))) {
             return new Decision.Wait();
@@ -185,7 +205,7 @@ public final class StatusReconciler {
                             .ifPresent(edge -> tally.note(new ProblemEntry(choice.copyOn(edge, key), problem))));
         }
         pods.explain(object, tally);
-        Dialect dialect = store.hub().dialects().of(object.key().kind()).orElseThrow();
+        Dialect dialect = hub.dialects().of(object.key().kind()).orElseThrow();
         PolicySummary summary = tally.summary(
                 choice,
                 objects.size(),
@@ -200,21 +220,21 @@ public final class StatusReconciler {
     private Decision ofWorkload(HubObject object) {
         ObjectKey key = object.key();
         StatusManagers managers = object.statusManagers();
-        if (!StatusTargets.canHave(object, store.hub())) {
+        if (!StatusTargets.canHave(object, hub)) {
             conflicts.forget(key);
-            if (StatusTargets.hasWritableStatus(object, store.hub()) && mayBeAbandoned(managers)) {
+            if (StatusTargets.hasWritableStatus(object, hub) && mayBeAbandoned(managers)) {
                 return ofKeptStatus(object);
             }
             boolean mayProveCustom =
-                    managers.hasDrover() && store.hub().listing(Kind.DEFINITION).isPending();
+                    managers.hasDrover() && hub.listing(Kind.DEFINITION).isPending();
             return mayProveCustom ? new Decision.Wait() : new Decision.None();
         }
         boolean isDrovers = managers.hasDrover() && writer.isNoted(key.kind());
-        if (!store.hub().isSteeringComplete()) {
-            boolean isSelected = !store.demand().selections().of(key).equals(MatchingPolicies.NONE);
+        if (!hub.isSteeringComplete()) {
+            boolean isSelected = !placements.selections().of(key).equals(MatchingPolicies.NONE);
             return isDrovers || isSelected ? new Decision.Wait() : new Decision.None();
         }
-        CacheSyncState controllers = store.hub().listing(StatusControllers.CONFIG_MAP.kind());
+        CacheSyncState controllers = hub.listing(StatusControllers.CONFIG_MAP.kind());
         if (!managers.unclassified().isEmpty() && controllers.isPending()) {
             return new Decision.Wait();
         }
@@ -232,7 +252,7 @@ public final class StatusReconciler {
     /** Takes a status back from a route or a listed controller that seems to have been removed. */
     private Decision ofKeptStatus(HubObject object) {
         ObjectKey key = object.key();
-        StatusTargets askers = StatusTargets.of(store, object);
+        StatusTargets askers = StatusTargets.of(hub, placements, copies, object);
         if (!askers.isCertain()) {
             return new Decision.None();
         }
@@ -241,7 +261,7 @@ public final class StatusReconciler {
             return new Decision.None();
         }
         Duration left = abandoned
-                .timeLeft(object, reports.of(object, askers), store.hub().hasStatusSubresource(key.kind()))
+                .timeLeft(object, reports.of(object, askers), hub.hasStatusSubresource(key.kind()))
                 .orElse(null);
         if (left == null) {
             return new Decision.None();
@@ -249,19 +269,19 @@ public final class StatusReconciler {
         if (!left.isZero()) {
             return new Decision.Recheck(left);
         }
-        return store.hub().isSteeringComplete() ? fold(object, true) : new Decision.Wait();
+        return hub.isSteeringComplete() ? fold(object, true) : new Decision.Wait();
     }
 
     private Decision yieldTo(String manager, Kind kind) {
         return new Decision.Yield(
-                StatusControllers.adding(kind, manager, store.hub()),
+                StatusControllers.adding(kind, manager, hub),
                 MessageText.oneLine("The hub's controller " + manager + " keeps writing the status of " + kind
                         + ", so Drover leaves the status that it writes alone; see " + StatusControllers.CONFIG_MAP));
     }
 
     private Decision fold(HubObject object, boolean isDrovers) {
         ObjectKey key = object.key();
-        StatusTargets askers = StatusTargets.of(store, object);
+        StatusTargets askers = StatusTargets.of(hub, placements, copies, object);
         if (rateLimiter.isResting(object) && !reports.areAllReady(object, askers)) {
             return new Decision.Wait();
         }
@@ -273,9 +293,9 @@ public final class StatusReconciler {
                 () -> EarlyStatusRules.isDue(object, targets))) {
             return new Decision.Wait();
         }
-        boolean hasSubresource = store.hub().hasStatusSubresource(key.kind());
+        boolean hasSubresource = hub.hasStatusSubresource(key.kind());
         StatusSchema schema = schemas.of(key.kind());
-        boolean isAskedFor = askers.wish() != StatusReturnMode.NEVER && !askers.wantEmptied(store, object);
+        boolean isAskedFor = askers.wish() != StatusReturnMode.NEVER && !askers.wantEmptied(hub, placements, object);
         UndeliveredStatus undelivered = new UndeliveredStatus(object, hasSubresource, schema);
         boolean isUndelivered = isAskedFor
                 && (targets.isEmpty() || !targets.stream().allMatch(CopyReport::isCurrent))
@@ -297,17 +317,15 @@ public final class StatusReconciler {
         if (isUndelivered) {
             return write(object, undelivered.lead(candidates, targets, clock.instant()), rest);
         }
-        boolean isEmptied = askers.wantEmptied(store, object);
+        boolean isEmptied = askers.wantEmptied(hub, placements, object);
         return write(
                 object,
-                isEmptied
-                        ? StatusAggregator.emptied(key.kind(), store.hub().isCustom(key.kind()), candidates)
-                        : candidates,
+                isEmptied ? StatusAggregator.emptied(key.kind(), hub.isCustom(key.kind()), candidates) : candidates,
                 rest);
     }
 
     private Decision write(HubObject object, List<CanonicalJson> candidates, Duration rest) {
-        boolean isCustom = store.hub().isCustom(object.key().kind());
+        boolean isCustom = hub.isCustom(object.key().kind());
         Optional<CanonicalJson> news = memory.choose(object, candidates)
                 .filter(status -> !StatusAggregator.isStored(status, object, isCustom));
         if (news.isPresent()) {

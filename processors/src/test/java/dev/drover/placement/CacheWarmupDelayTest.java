@@ -19,10 +19,11 @@ class CacheWarmupDelayTest {
     private long now;
     private final Store store =
             new Store("hub-1", new Store.Caution(false, DeletionBrake.Limits.OFF), DialectSet.builtIn(), () -> now);
-    private final CacheWarmupDelay warmupDelay = new CacheWarmupDelay(store);
+    private final CacheWarmupDelay warmupDelay =
+            new CacheWarmupDelay(store.hubCache(), store.edgeStates(), store.ticker());
 
     private void open(String edge) {
-        store.edges()
+        store.edgeStates()
                 .update(
                         edge,
                         state -> state.with(Fixtures.catalog(Fixtures.resource(CONFIG_MAP, true)), "v1")
@@ -31,7 +32,7 @@ class CacheWarmupDelayTest {
     }
 
     private void list(CacheSyncState listing) {
-        store.edges().update("a", state -> state.with(CONFIG_MAP, new EdgeState.Watched("v1", false, listing)));
+        store.edgeStates().update("a", state -> state.with(CONFIG_MAP, new EdgeState.Watched("v1", false, listing)));
     }
 
     private Duration delayOf(String edge, String id) {
@@ -69,7 +70,7 @@ class CacheWarmupDelayTest {
     @Test
     void anEdgeThatIsUnheardOfIsWaitedForOnlyIfItHasJoined() {
         assertThat(delayOf("a", "ConfigMap/shop/one")).isZero();
-        store.hub().put(Fixtures.hubObject(Kind.EDGE + "//a", "{}"));
+        store.hubCache().put(Fixtures.hubObject(Kind.EDGE + "//a", "{}"));
         assertThat(delayOf("a", "ConfigMap/shop/one")).isPositive();
     }
 }

@@ -44,7 +44,7 @@ class EdgeReadinessTest {
     @Test
     void theTimeOfAnOutageDoesNotCount() {
         list(FAILED);
-        served.store.edges().update("a", state -> state.connected(false));
+        served.store.edgeStates().update("a", state -> state.connected(false));
         served.pass(Duration.ofSeconds(10));
         list(FAILED);
 
@@ -54,7 +54,7 @@ class EdgeReadinessTest {
     private void list(CacheSyncState listing) {
         EdgeState.Watched watched = new EdgeState.Watched("v1", false, listing);
         served.store
-                .edges()
+                .edgeStates()
                 .update(
                         "a",
                         state -> state.connected(true).with(EdgeHealth.READY).with(Fixtures.CONFIG_MAP, watched));
@@ -65,7 +65,8 @@ class EdgeReadinessTest {
         HubObject edge = served.put(
                 "EdgeCluster.drover.dev//a", "status: {conditions: [{type: Ready, status: '%s'}]}".formatted(previous));
         return Conditions.find(
-                        new ReportBuilder(served.store)
+                        served.store
+                                .reports()
                                 .of(EdgeClusterSpec.of(edge))
                                 .toStatus(edge, Instant.EPOCH)
                                 .orElseThrow(),

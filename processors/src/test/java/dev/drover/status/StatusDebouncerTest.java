@@ -18,7 +18,8 @@ class StatusDebouncerTest {
     private long now;
     private final Store store =
             new Store("hub-1", new Store.Caution(false, DeletionBrake.Limits.OFF), DialectSet.builtIn(), () -> now);
-    private final StatusDebouncer debouncer = new StatusDebouncer(store, Duration.ofSeconds(20));
+    private final StatusDebouncer debouncer =
+            new StatusDebouncer(store.hubCache(), store.edgeStates(), store.ticker(), Duration.ofSeconds(20));
 
     private boolean lastsAt(int second, boolean isListing) {
         now = Duration.ofSeconds(second).toNanos();
@@ -36,8 +37,11 @@ class StatusDebouncerTest {
 
     @Test
     void aStatusThatIsKnownToBeWrongWaitsOnlyForAMomentThroughTheStart() {
-        store.hub().dialects().steeringKinds().forEach(kind -> store.hub().setListing(kind, CacheSyncState.COMPLETE));
-        store.hub().setListing(Kind.DEFINITION, CacheSyncState.COMPLETE);
+        store.hubCache()
+                .dialects()
+                .steeringKinds()
+                .forEach(kind -> store.hubCache().setListing(kind, CacheSyncState.COMPLETE));
+        store.hubCache().setListing(Kind.DEFINITION, CacheSyncState.COMPLETE);
         assertThat(debouncer.lasts(KEY, true, Stream.empty(), () -> true)).isTrue();
         now = Duration.ofSeconds(2).toNanos();
         assertThat(debouncer.lasts(KEY, true, Stream.empty(), () -> true)).isFalse();

@@ -18,11 +18,27 @@ class StatusReconcilerTest {
     private final Store store = new Store(
             Fixtures.HUB_ID, new Store.Caution(false, DeletionBrake.Limits.OFF), DialectSet.builtIn(), () -> 0);
     private final StatusReconciler desk = new StatusReconciler(
-            store,
+            store.hubCache(),
+            store.placements(),
+            store.copies(),
+            store.edgeStates(),
+            store.jobRuns(),
+            store.reports(),
+            store.previousPolicies(),
+            store.suspendGate(),
+            store.brakeGate(),
+            store.ticker(),
             null,
             null,
             new PodDiagnosisCache(),
-            new RolloutGate(store),
+            new RolloutGate(
+                    store.hubCache(),
+                    store.placements(),
+                    store.copies(),
+                    store.edgeStates(),
+                    store.reports(),
+                    store.previousPolicies(),
+                    store.ticker()),
             Clock.systemUTC(),
             Duration.ZERO,
             manager -> false);
@@ -32,10 +48,10 @@ class StatusReconcilerTest {
         HubObject widget = Fixtures.hubObject("Widget.example.com/shop/w", """
                 metadata: {managedFields: [{manager: drover, fieldsV1: {'f:status': {'f:phase': {}}}}]}
                 status: {phase: Up}""");
-        store.hub().put(widget);
+        store.hubCache().put(widget);
         assertThat(desk.decide(widget.key())).isEqualTo(new StatusReconciler.Decision.Wait());
 
-        store.hub().setListing(Kind.DEFINITION, CacheSyncState.COMPLETE);
+        store.hubCache().setListing(Kind.DEFINITION, CacheSyncState.COMPLETE);
         assertThat(desk.decide(widget.key())).isEqualTo(new StatusReconciler.Decision.None());
     }
 }

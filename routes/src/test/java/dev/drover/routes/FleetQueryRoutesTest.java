@@ -23,7 +23,13 @@ import org.junit.jupiter.api.Test;
 class FleetQueryRoutesTest extends RouteTestBase {
     private static final ObjectKey KEY = MemoryHub.key(POLICY);
 
-    private final FleetQueryService queryService = new FleetQueryService(store);
+    private final FleetQueryService queryService = new FleetQueryService(
+            store.hubCache(),
+            store.placements(),
+            store.copies(),
+            store.edgeStates(),
+            store.reports(),
+            store.previousPolicies());
 
     private void expectCell(String edge, Map<String, Integer> states) {
         eventually(
@@ -73,12 +79,12 @@ class FleetQueryRoutesTest extends RouteTestBase {
         assertThat(queryService.survey().policies().get(0).cells().get("b"))
                 .isEqualTo(Map.of("Ready", 1, "Pending", 1));
 
-        store.edges()
+        store.edgeStates()
                 .update("b", state -> state.with(new EdgeHealth(EdgeHealth.State.DOWN, "Unreachable", "it is away")));
         expectCell("b", Map.of("Unreachable", 2));
         assertThat(rowOfB().notes()).extracting(FleetSnapshot.Note::word).containsExactly("Unreachable");
 
-        store.hub()
+        store.hubCache()
                 .setListing(
                         MemoryHub.key("Deployment.apps/shop/web").kind(),
                         CacheSyncState.failed(ProblemReason.HELD, "denied"));
@@ -113,7 +119,7 @@ class FleetQueryRoutesTest extends RouteTestBase {
                 .isNotEmpty()
                 .allMatch(FleetSnapshot.Condition::isTrue));
 
-        store.edges()
+        store.edgeStates()
                 .update("b", state -> state.with(new EdgeHealth(EdgeHealth.State.SILENT, "Unreachable", "no answer")));
 
         expectCell("b", Map.of("Silent", 2));

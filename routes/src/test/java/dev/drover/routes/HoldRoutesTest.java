@@ -126,7 +126,7 @@ class HoldRoutesTest extends RouteTestBase {
         hub.edit(renamed, "spec: {clusters: {selector: {}}, objects: [{kinds: [Namespace]}], suspend: true}");
         expectProblem("EdgeCluster.drover.dev//b", "it would be deleted, but Propagation renamed is suspended");
 
-        store.edges().update("a", state -> state.with(EdgeHealth.READY).connected(true));
+        store.edgeStates().update("a", state -> state.with(EdgeHealth.READY).connected(true));
         template.sendBodyAndHeader("direct:edge-changed", "a", "DroverEdge", "a");
         expectProblem(EDGE_A, "it would be deleted, but Propagation renamed is suspended");
         assertThat(policiesOn("a")).contains(renamed);
@@ -174,7 +174,7 @@ class HoldRoutesTest extends RouteTestBase {
     @Test
     void anEdgeThatIsAheadOfTheHubIsLeftAloneUntilReleased() {
         deliverSettings();
-        long ahead = store.counter().value() + 1_000_000;
+        long ahead = store.restoreGuard().value() + 1_000_000;
         edges.edit(
                 "a",
                 SETTINGS,

@@ -48,9 +48,21 @@ class MailboxRoutesTest extends RouteTestBase {
     @Override
     protected CamelContext createCamelContext() throws Exception {
         CamelContext camel = super.createCamelContext();
-        PullTransport pullTransport =
-                new PullTransport(store, mailboxes, mailboxes.view, mailboxes, Duration.ofMinutes(5));
-        MailboxBean.install(camel, store, pullTransport, mailboxes.view, mailboxes);
+        PullTransport pullTransport = new PullTransport(
+                store.hubCache(),
+                store.copies(),
+                store.edgeStates(),
+                store.jobRuns(),
+                store.restoreGuard(),
+                store.writeFreeze(),
+                store.brakeState(),
+                store.brakeGate(),
+                store.ticker(),
+                mailboxes,
+                mailboxes.view,
+                mailboxes,
+                Duration.ofMinutes(5));
+        MailboxBean.install(camel, store.hubCache(), store.ticker(), pullTransport, mailboxes.view, mailboxes);
         load(camel, "mailbox");
         // Stands where edges.yaml would.
         RouteBuilder.addRoutes(
@@ -58,12 +70,13 @@ class MailboxRoutesTest extends RouteTestBase {
                 routes -> routes.from("work:edges")
                         .filter(routes.body().isEqualTo("p"))
                         .setHeader("DroverEdge", routes.body())
-                        .setProperty("wasOpen", () -> store.edges().get("p").isOpen())
+                        .setProperty(
+                                "wasOpen", () -> store.edgeStates().get("p").isOpen())
                         .to("direct:collect")
                         .setBody(routes.constant(key(PULL)))
                         .to("work:status")
                         .filter(exchange -> !exchange.getProperty("wasOpen")
-                                .equals(store.edges().get("p").isOpen()))
+                                .equals(store.edgeStates().get("p").isOpen()))
                         .to("direct:edge-changed"));
         return camel;
     }
@@ -192,7 +205,7 @@ class MailboxRoutesTest extends RouteTestBase {
                         && problem.path("message").asText().contains("would be created")));
         assertThat(posted()).doesNotContain("migrate");
 
-        agent.rememberRun(key(job), store.hub().get(key(job)).orElseThrow().uid());
+        agent.rememberRun(key(job), store.hubCache().get(key(job)).orElseThrow().uid());
 
         withAgent(() -> assertThat(whole().kept()).contains(key(job)));
     }
@@ -207,7 +220,7 @@ class MailboxRoutesTest extends RouteTestBase {
         eventually(() -> assertThat(posted()).contains("migrate"));
         hub.edit(POLICY, policy + ", suspend: true}");
         eventually(() -> assertThat(whole().kept()).contains(key(job)));
-        agent.rememberRun(key(job), store.hub().get(key(job)).orElseThrow().uid());
+        agent.rememberRun(key(job), store.hubCache().get(key(job)).orElseThrow().uid());
 
         hub.edit(job, "metadata: {labels: {colour: blue}}");
 
@@ -241,12 +254,12 @@ class MailboxRoutesTest extends RouteTestBase {
     void anUndoneMistakeEndsTheBrakeThoughTheAgentIsAway() {
         IntStream.range(0, 3).forEach(n -> hub.put("ConfigMap/shop/c" + n, "data: {a: b}"));
         deliver(EVERYWHERE, 15);
-        eventually(() -> assertThat(store.edges().get("p").isFullyListed()).isTrue());
+        eventually(() -> assertThat(store.edgeStates().get("p").isFullyListed()).isTrue());
         hub.delete(POLICY);
         eventually(() -> assertThat(whole().kept()).contains(key(SETTINGS)));
         assertThat(whole().index().removals()).isEmpty();
         hub.put(POLICY, EVERYWHERE);
-        eventually(() -> assertThat(store.brake().get().isEngaged()).isFalse());
+        eventually(() -> assertThat(store.brakeState().get().isEngaged()).isFalse());
         eventually(() -> assertThat(whole().kept()).isEmpty());
     }
 
@@ -269,7 +282,7 @@ class MailboxRoutesTest extends RouteTestBase {
         agent.renew(whole().id(), strays("other", AgentHeartbeat.MOST_STRAYS + 1));
         eventually(() ->
                 assertThat(store.copies().get(new CopyKey("p", key(SETTINGS)))).isEmpty());
-        assertThat(store.edges().get("p").isFullyListed()).isFalse();
+        assertThat(store.edgeStates().get("p").isFullyListed()).isFalse();
     }
 
     private static List<AgentCopyStatus> strays(String stem, int count) {

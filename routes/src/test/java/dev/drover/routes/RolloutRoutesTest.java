@@ -189,9 +189,16 @@ class RolloutRoutesTest extends RolloutRouteTestBase {
         ObjectNode saved = status.deepCopy();
         change.accept(saved.withObjectProperty("rollout"));
         ObjectNode policy = ((ObjectNode) hub.get(POLICY)).set("status", saved);
-        RolloutGate restarted = new RolloutGate(store);
+        RolloutGate restarted = new RolloutGate(
+                store.hubCache(),
+                store.placements(),
+                store.copies(),
+                store.edgeStates(),
+                store.reports(),
+                store.previousPolicies(),
+                store.ticker());
         synchronized (hub) { // No status write can replace it meanwhile.
-            store.hub().put(HubObject.of(policy));
+            store.hubCache().put(HubObject.of(policy));
             restarted.review(MemoryHub.key(POLICY));
         }
         return restarted.progress(MemoryHub.key(POLICY)).orElseThrow().wave() == 2;

@@ -118,13 +118,16 @@ class SourceRoutesTest extends RouteTestBase {
 
         lose("b");
         eventually(() -> assertThat(heard).containsExactly(seen, lost));
-        store.edges().update("b", state -> state.connected(true).with(EdgeHealth.READY));
+        store.edgeStates().update("b", state -> state.connected(true).with(EdgeHealth.READY));
         eventually(() -> assertThat(heard).containsExactly(seen, lost, seen));
         watch.failed(new IllegalStateException("denied"));
         eventually(() -> assertThat(heard).containsExactly(seen, lost, seen, lost));
         watch.listed(Set.of(MemoryHub.key(SETTINGS)));
         eventually(() -> assertThat(heard).containsExactly(seen, lost, seen, lost, seen));
-        store.forget("b");
+        store.edgeStates().forget("b");
+        store.jobRuns().forget("b");
+        store.restoreGuard().forget("b");
+        store.copies().on("b", (key, copy) -> copy.seen() != null).toList().forEach(store.copies()::lost);
         eventually(() -> assertThat(heard).containsExactly(seen, lost, seen, lost, seen, lost));
     }
 }

@@ -80,7 +80,7 @@ class WithdrawalRoutesTest extends RouteTestBase {
     void aKindThatCannotBeListedKeepsItsCopiesAndSaysWhy() {
         deliverSettings();
         HubEventHandler configMaps =
-                new HubEventHandler(store, MemoryHub.key(SETTINGS).kind());
+                new HubEventHandler(store.hubCache(), MemoryHub.key(SETTINGS).kind());
         configMaps.failed(new DroverException("forbidden"));
         hub.delete(SETTINGS);
         eventually(() -> assertThat(hub.status("EdgeCluster.drover.dev//a")
@@ -141,7 +141,7 @@ class WithdrawalRoutesTest extends RouteTestBase {
     @Test
     void aNamespaceThatOnlyTheCacheLacksTakesNoCopyAlong() {
         deliverSettings();
-        new HubEventHandler(store, Kind.NAMESPACE).gone(MemoryHub.key(SHOP));
+        new HubEventHandler(store.hubCache(), Kind.NAMESPACE).gone(MemoryHub.key(SHOP));
         eventually(() -> assertThat(hub.freshReads).hasValueGreaterThan(1));
         assertThat(edges.writes).noneMatch(write -> write.startsWith("Delete"));
     }

@@ -34,8 +34,9 @@ final class PolicyWaiter {
     PolicyWaiter(String name, ReadOnlyHubWatcher mirror) {
         this.key = new ObjectKey(PROPAGATION, "", name);
         this.mirror = mirror;
-        this.hub = mirror.store().hub();
-        this.inputs = new PolicyInputDigester(mirror.store());
+        this.hub = mirror.store().hubCache();
+        this.inputs = new PolicyInputDigester(
+                mirror.store().hubCache(), mirror.store().placements());
     }
 
     String name() {

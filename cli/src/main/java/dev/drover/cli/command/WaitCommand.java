@@ -69,7 +69,7 @@ public final class WaitCommand implements Callable<Integer> {
         Ticker ticker = mirror.store().ticker();
         long start = ticker.nanos();
         Semaphore changes = new Semaphore(0);
-        mirror.store().hubFeed().subscribe(event -> changes.release());
+        mirror.store().hubCache().changes().subscribe(event -> changes.release());
         while (true) {
             boolean isListing = waiters.stream().anyMatch(PolicyWaiter::isListing);
             mirror.follow(resource -> waiters.stream().anyMatch(waiter -> waiter.needs(resource)));

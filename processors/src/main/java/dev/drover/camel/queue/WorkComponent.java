@@ -4,7 +4,8 @@ import dev.drover.core.CopyKey;
 import dev.drover.core.DroverException;
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.PartitionedKey;
-import dev.drover.state.Store;
+import dev.drover.core.Ticker;
+import dev.drover.state.HubCache;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Map;
@@ -15,14 +16,16 @@ import org.apache.camel.support.DefaultComponent;
 
 /** {@code work:NAME}: a keyed queue. {@link WorkEndpoint} lists the options. */
 public final class WorkComponent extends DefaultComponent {
-    private final Store store;
+    private final HubCache hub;
+    private final Ticker ticker;
     private final MeterRegistry meters;
     private final Map<String, WorkQueue> queues = new ConcurrentHashMap<>();
 
     private final Set<WorkQueue> consumed = ConcurrentHashMap.newKeySet();
 
-    public WorkComponent(Store store, MeterRegistry meters) {
-        this.store = store;
+    public WorkComponent(HubCache hub, Ticker ticker, MeterRegistry meters) {
+        this.hub = hub;
+        this.ticker = ticker;
         this.meters = meters;
     }
 
@@ -41,11 +44,11 @@ public final class WorkComponent extends DefaultComponent {
     }
 
     EdgeClusterSpec.Limits limitsOf(String edge) {
-        return store.hub().edge(edge).map(EdgeClusterSpec::limits).orElse(EdgeClusterSpec.Limits.NONE);
+        return hub.edge(edge).map(EdgeClusterSpec::limits).orElse(EdgeClusterSpec.Limits.NONE);
     }
 
     private WorkQueue createQueue(String name) {
-        WorkQueue queue = new WorkQueue(store.ticker(), WorkComponent::laneOf, WorkComponent::groupOf);
+        WorkQueue queue = new WorkQueue(ticker, WorkComponent::laneOf, WorkComponent::groupOf);
         Gauge.builder("drover.queue.depth", queue, WorkQueue::depth)
                 .description("Keys that are due and have not started")
                 .tag("queue", name)

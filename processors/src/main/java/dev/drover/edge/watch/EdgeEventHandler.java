@@ -13,21 +13,41 @@ import dev.drover.kube.watch.ListWatch;
 import dev.drover.ledger.Ledger;
 import dev.drover.state.CacheSyncState;
 import dev.drover.state.ChangeEvent;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.EdgeState;
-import dev.drover.state.Store;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
+import dev.drover.state.JobRunIndex;
+import dev.drover.state.RestoreGuard;
 import java.util.Optional;
 import java.util.Set;
 
 /** Puts what the watch of one kind on one edge shows into the store, and tells the routes. */
 public final class EdgeEventHandler implements ListWatch.Listener {
 
-    private final Store store;
+    private final HubCache hub;
+    private final CopyIndex copies;
+    private final EdgeStateIndex edgeStates;
+    private final JobRunIndex jobRuns;
+    private final RestoreGuard restoreGuard;
     private final ChangeEvent.EdgeKind where;
     private final Ledger.Entry entry;
     private final ValueInterner interner;
 
-    public EdgeEventHandler(Store store, ChangeEvent.EdgeKind where, Ledger.Entry entry, ValueInterner interner) {
-        this.store = store;
+    public EdgeEventHandler(
+            HubCache hub,
+            CopyIndex copies,
+            EdgeStateIndex edgeStates,
+            JobRunIndex jobRuns,
+            RestoreGuard restoreGuard,
+            ChangeEvent.EdgeKind where,
+            Ledger.Entry entry,
+            ValueInterner interner) {
+        this.hub = hub;
+        this.copies = copies;
+        this.edgeStates = edgeStates;
+        this.jobRuns = jobRuns;
+        this.restoreGuard = restoreGuard;
         this.where = where;
         this.entry = entry;
         this.interner = interner;
@@ -40,36 +60,33 @@ public final class EdgeEventHandler implements ListWatch.Listener {
 
     /** For a claim, which is ready while one of these StorageClasses delays its binding. */
     void saw(ObjectKey key, ObjectNode object, Set<String> delayedClasses) {
-        if (!Ownership.isOwnedBy(store.hubId(), object)) {
+        if (!Ownership.isOwnedBy(hub.id(), object)) {
             gone(key); // It has the label, but only by inheritance.
             return;
         }
         ObservedCopy observed = ObservedCopyMapper.of(key, object, delayedClasses, interner);
         CopyKey copy = new CopyKey(where.edge(), observed.source().equals(key) ? observed.source() : key);
-        store.counter().saw(where.edge(), observed.stamp().count());
+        restoreGuard.saw(where.edge(), observed.stamp().count());
         if (key.is(Kind.JOB)) { // At once, since it may be deleted the moment that it ends.
             Optional.of(observed.stamp().sourceUid())
                     .filter(uid -> !uid.isEmpty())
-                    .or(() -> store.runs().spent(copy).map(JobRun::uid))
-                    .ifPresent(uid -> store.runs().spend(copy, JobRun.of(uid, object.path("status"))));
+                    .or(() -> jobRuns.spent(copy).map(JobRun::uid))
+                    .ifPresent(uid -> jobRuns.spend(copy, JobRun.of(uid, object.path("status"))));
         }
-        store.copies()
-                .saw(copy, observed)
-                .ifPresent(type -> store.edgeFeed().publish(new ChangeEvent.OfCopy(type, copy)));
+        copies.saw(copy, observed).ifPresent(type -> edgeStates.changes().publish(new ChangeEvent.OfCopy(type, copy)));
     }
 
     @Override
     public void gone(ObjectKey key) {
         CopyKey copy = new CopyKey(where.edge(), key);
-        if (store.copies().lost(copy)) {
-            store.edgeFeed().publish(new ChangeEvent.OfCopy(ChangeEvent.Type.CHANGED, copy));
+        if (copies.lost(copy)) {
+            edgeStates.changes().publish(new ChangeEvent.OfCopy(ChangeEvent.Type.CHANGED, copy));
         }
     }
 
     @Override
     public void listed(Set<ObjectKey> keys) {
-        store.copies()
-                .on(where.edge(), (key, copy) -> key.is(where.kind()) && !keys.contains(key))
+        copies.on(where.edge(), (key, copy) -> key.is(where.kind()) && !keys.contains(key))
                 .toList()
                 .forEach(copy -> gone(copy.object()));
         announce(CacheSyncState.COMPLETE);
@@ -88,14 +105,14 @@ public final class EdgeEventHandler implements ListWatch.Listener {
 
     void announce(CacheSyncState listing) {
         EdgeState.Watched watched = new EdgeState.Watched(entry.version(), entry.isCustom(), listing);
-        boolean isNews = store.edges()
+        boolean isNews = edgeStates
                 .get(where.edge())
                 .watched(where.kind())
                 .filter(watched::equals)
                 .isEmpty();
-        store.edges().update(where.edge(), state -> state.with(where.kind(), watched));
+        edgeStates.update(where.edge(), state -> state.with(where.kind(), watched));
         if (isNews && !listing.isPending()) {
-            store.edgeFeed().publish(new ChangeEvent.OfEdgeKind(where));
+            edgeStates.changes().publish(new ChangeEvent.OfEdgeKind(where));
         }
     }
 }

@@ -13,7 +13,8 @@ import dev.drover.kube.http.KubeClient;
 import dev.drover.kube.watch.ListWatch;
 import dev.drover.spi.EdgeLocalObjects;
 import dev.drover.state.ChangeEvent;
-import dev.drover.state.Store;
+import dev.drover.state.EdgeLocalCache;
+import dev.drover.state.HubCache;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
@@ -23,20 +24,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows the objects of one edge's own that a dialect asks to be shown. It never writes to the edge. */
 public final class EdgeLocalWatch {
-    private final Store store;
+    private final HubCache hub;
+    private final EdgeLocalCache edgeLocalCache;
     private final String edge;
     private Optional<EdgeLocalObjects.Interest> followed = Optional.empty();
     private @Nullable ListWatch watch;
 
-    public EdgeLocalWatch(Store store, String edge) {
-        this.store = store;
+    public EdgeLocalWatch(HubCache hub, EdgeLocalCache edgeLocalCache, String edge) {
+        this.hub = hub;
+        this.edgeLocalCache = edgeLocalCache;
         this.edge = edge;
     }
 
     /** Starts, changes or ends the watch, as the hub now asks. */
     public synchronized void follow(KubeClient server, ApiDiscovery discovery) {
-        Optional<EdgeLocalObjects.Interest> asked = store.hub().dialects().all().stream()
-                .flatMap(dialect -> dialect.interest(edge, store.hub()).stream())
+        Optional<EdgeLocalObjects.Interest> asked = hub.dialects().all().stream()
+                .flatMap(dialect -> dialect.interest(edge, hub).stream())
                 .findFirst();
         if (!asked.equals(followed)) {
             stop();
@@ -51,7 +54,7 @@ public final class EdgeLocalWatch {
         Intake intake = new Intake(interest);
         // A failure stays on show while it is tried again.
         intake.announce(
-                false, Optional.ofNullable(store.showcase().byEdge().get(edge)).flatMap(EdgeLocalObjects::failure));
+                false, Optional.ofNullable(edgeLocalCache.byEdge().get(edge)).flatMap(EdgeLocalObjects::failure));
         ApiResource resource = discovery.find(interest.kind()).orElse(null);
         if (resource == null) {
             intake.failed(new DroverException("it does not serve the kind"));
@@ -64,7 +67,7 @@ public final class EdgeLocalWatch {
     public synchronized void stop() {
         Optional.ofNullable(watch).ifPresent(ListWatch::close);
         watch = null;
-        store.showcase().remove(edge);
+        edgeLocalCache.remove(edge);
     }
 
     private final class Intake implements ListWatch.Listener {
@@ -92,7 +95,7 @@ public final class EdgeLocalWatch {
         }
 
         private void tell(ObjectKey key) {
-            store.showcase().feed().publish(new ChangeEvent.OfCopy(ChangeEvent.Type.CHANGED, new CopyKey(edge, key)));
+            edgeLocalCache.feed().publish(new ChangeEvent.OfCopy(ChangeEvent.Type.CHANGED, new CopyKey(edge, key)));
         }
 
         @Override
@@ -108,10 +111,8 @@ public final class EdgeLocalWatch {
         }
 
         void announce(boolean isComplete, Optional<String> failure) {
-            store.showcase()
-                    .put(
-                            edge,
-                            new EdgeLocalObjects(interest, Collections.unmodifiableMap(objects), isComplete, failure));
+            edgeLocalCache.put(
+                    edge, new EdgeLocalObjects(interest, Collections.unmodifiableMap(objects), isComplete, failure));
         }
     }
 }

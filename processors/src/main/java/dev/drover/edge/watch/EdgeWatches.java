@@ -10,7 +10,11 @@ import dev.drover.kube.watch.ListWatch;
 import dev.drover.ledger.Ledger;
 import dev.drover.state.CacheSyncState;
 import dev.drover.state.ChangeEvent;
-import dev.drover.state.Store;
+import dev.drover.state.CopyIndex;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
+import dev.drover.state.JobRunIndex;
+import dev.drover.state.RestoreGuard;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,14 +23,29 @@ import java.util.Set;
 
 /** Keeps one watch, filtered by the hub's label, on each kind in one edge's ledger. */
 public final class EdgeWatches {
-    private final Store store;
+    private final HubCache hub;
+    private final CopyIndex copies;
+    private final EdgeStateIndex edgeStates;
+    private final JobRunIndex jobRuns;
+    private final RestoreGuard restoreGuard;
     private final String edge;
     private final ValueInterner interner;
     private final Map<Kind, ListWatch> watches = new HashMap<>();
     private final StorageClassWatch storageClasses = new StorageClassWatch();
 
-    public EdgeWatches(Store store, String edge, ValueInterner interner) {
-        this.store = store;
+    public EdgeWatches(
+            HubCache hub,
+            CopyIndex copies,
+            EdgeStateIndex edgeStates,
+            JobRunIndex jobRuns,
+            RestoreGuard restoreGuard,
+            String edge,
+            ValueInterner interner) {
+        this.hub = hub;
+        this.copies = copies;
+        this.edgeStates = edgeStates;
+        this.jobRuns = jobRuns;
+        this.restoreGuard = restoreGuard;
         this.edge = edge;
         this.interner = interner;
     }
@@ -57,7 +76,7 @@ public final class EdgeWatches {
                 stop(kind);
                 EdgeEventHandler intake = intake(kind, new Ledger.Entry(version, noted.isCustom()));
                 // A failure stays on show while it is tried again.
-                if (store.edges()
+                if (edgeStates
                         .get(edge)
                         .watched(kind)
                         .map(each -> each.listing().problem())
@@ -66,8 +85,7 @@ public final class EdgeWatches {
                 }
                 ListWatch.Listener listener = kind.equals(Kind.CLAIM) ? storageClasses.attach(intake) : intake;
                 watches.put(
-                        kind,
-                        ListWatch.start(server, resource, version, Map.of(Ownership.HUB, store.hubId()), listener));
+                        kind, ListWatch.start(server, resource, version, Map.of(Ownership.HUB, hub.id()), listener));
             }
         });
     }
@@ -80,7 +98,8 @@ public final class EdgeWatches {
     }
 
     private EdgeEventHandler intake(Kind kind, Ledger.Entry entry) {
-        return new EdgeEventHandler(store, new ChangeEvent.EdgeKind(edge, kind), entry, interner);
+        return new EdgeEventHandler(
+                hub, copies, edgeStates, jobRuns, restoreGuard, new ChangeEvent.EdgeKind(edge, kind), entry, interner);
     }
 
     private void stop(Kind kind) {

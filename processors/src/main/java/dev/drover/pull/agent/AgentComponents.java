@@ -77,13 +77,34 @@ public final class AgentComponents implements AutoCloseable {
         this.station = station;
         this.watches = MailboxWatches.ofOne(station.hub(), ticker, mailboxes, edge);
         this.post = new Post(store, edge, station.version(), first, span, mailboxes, watches);
-        this.desiredState = new AgentDesiredState(store, edge);
+        this.desiredState = new AgentDesiredState(
+                store.hubCache(),
+                store.copies(),
+                store.edgeStates(),
+                store.restoreGuard(),
+                store.writeFreeze(),
+                store.ticker(),
+                edge);
         this.acceptor = new MailboxAcceptor(post, desiredState, new OfflineMailboxStore(station.server(), edge));
-        this.connections = new EdgeConnections(store, acceptor, station.clients(), Map.of(), span);
+        this.connections = new EdgeConnections(
+                store.hubCache(),
+                store.placements(),
+                store.copies(),
+                store.edgeStates(),
+                store.jobRuns(),
+                store.edgeLocalCache(),
+                store.restoreGuard(),
+                store.writeFreeze(),
+                store.ticker(),
+                acceptor,
+                station.clients(),
+                Map.of(),
+                span);
         EdgeConnection connection = connections.open(edge);
         connection.connect(station.server());
-        this.podDiagnoser = new AgentPodDiagnoser(store, new PushPodReader(store, connections));
-        AgentStatusBuilder statusBuilder = new AgentStatusBuilder(store, edge, desiredState, podDiagnoser);
+        this.podDiagnoser = new AgentPodDiagnoser(store.copies(), new PushPodReader(store.edgeStates(), connections));
+        AgentStatusBuilder statusBuilder = new AgentStatusBuilder(
+                store.copies(), store.jobRuns(), store.ticker(), edge, desiredState, podDiagnoser);
         this.reporter = new WorkStatusReporter(post, desiredState, statusBuilder);
         HeartbeatBuilder heartbeatBuilder =
                 new HeartbeatBuilder(post, connection, desiredState, acceptor, statusBuilder, reporter);
@@ -105,7 +126,7 @@ public final class AgentComponents implements AutoCloseable {
     public boolean isSuperseded() {
         return acceptor.latest()
                 .filter(index -> post.first().isEmpty()
-                        || !index.hub().equals(store().hubId())
+                        || !index.hub().equals(store().hubCache().id())
                         || !index.brief().unreachableAfter().equals(post.unreachableAfter()))
                 .isPresent();
     }

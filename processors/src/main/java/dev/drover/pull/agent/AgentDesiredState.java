@@ -9,6 +9,7 @@ import dev.drover.core.Json;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
+import dev.drover.core.Ticker;
 import dev.drover.core.copy.DeletionPolicy;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.SyncOptions;
@@ -16,9 +17,13 @@ import dev.drover.pull.format.MailboxIndex;
 import dev.drover.pull.format.MailboxSnapshot;
 import dev.drover.pull.format.WorkManifest;
 import dev.drover.state.CacheSyncState;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
 import dev.drover.state.EdgeState;
-import dev.drover.state.Store;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
+import dev.drover.state.RestoreGuard;
+import dev.drover.state.WriteFreeze;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Comparator;
@@ -42,15 +47,32 @@ public final class AgentDesiredState {
             Map<ObjectKey, DesiredState> orders,
             long since) {}
 
-    private final Store store;
+    private final HubCache hub;
+    private final CopyIndex copies;
+    private final EdgeStateIndex edgeStates;
+    private final RestoreGuard restoreGuard;
+    private final WriteFreeze writeFreeze;
+    private final Ticker ticker;
     private final String edge;
     private volatile @Nullable InForce inForce;
 
-    AgentDesiredState(Store store, String edge) {
-        this.store = store;
+    AgentDesiredState(
+            HubCache hub,
+            CopyIndex copies,
+            EdgeStateIndex edgeStates,
+            RestoreGuard restoreGuard,
+            WriteFreeze writeFreeze,
+            Ticker ticker,
+            String edge) {
+        this.hub = hub;
+        this.copies = copies;
+        this.edgeStates = edgeStates;
+        this.restoreGuard = restoreGuard;
+        this.writeFreeze = writeFreeze;
+        this.ticker = ticker;
         this.edge = edge;
         describeEdge(EdgeClusterSpec.Limits.NONE, false);
-        store.hub().setListing(Kind.EDGE, CacheSyncState.COMPLETE);
+        hub.setListing(Kind.EDGE, CacheSyncState.COMPLETE);
     }
 
     /** The queue and the ledger read an edge's limits and its leaving from an EdgeCluster. */
@@ -66,7 +88,7 @@ public final class AgentDesiredState {
                 .putObject("limits")
                 .put("concurrency", limits.concurrency())
                 .put("requestsPerSecond", limits.requestsPerSecond());
-        store.hub().put(HubObject.of(object));
+        hub.put(HubObject.of(object));
     }
 
     Optional<MailboxSnapshot> consignment() {
@@ -75,7 +97,7 @@ public final class AgentDesiredState {
 
     boolean hasStoodFor(Duration span) {
         InForce now = inForce;
-        return now != null && store.ticker().hasPassed(span, now.since());
+        return now != null && ticker.hasPassed(span, now.since());
     }
 
     /** Puts a consignment into force, and returns the copies whose orders that changes, Namespaces and CRDs first. */
@@ -91,15 +113,14 @@ public final class AgentDesiredState {
         }
         for (ObjectKey key : changed) {
             CopyKey copy = new CopyKey(edge, key);
-            store.copies().track(copy);
-            store.copies().update(copy, each -> each.with(each.progress().withProblem(null)));
+            copies.track(copy);
+            copies.update(copy, each -> each.with(each.progress().withProblem(null)));
         }
         describeEdge(next.index().brief().limits(), next.index().brief().isLeaving());
-        boolean wasFrozen = store.freeze(edge).isPresent();
-        inForce = new InForce(next, letters, orders, store.ticker().nanos());
-        store.counter().raised(next.index().count());
-        return store.copies()
-                .on(edge, (key, copy) -> wasFrozen || changed.contains(key))
+        boolean wasFrozen = writeFreeze.reason(edge).isPresent();
+        inForce = new InForce(next, letters, orders, ticker.nanos());
+        restoreGuard.raised(next.index().count());
+        return copies.on(edge, (key, copy) -> wasFrozen || changed.contains(key))
                 .sorted(Comparator.comparing(copy -> !copy.object().isContainer()))
                 .toList();
     }
@@ -130,7 +151,7 @@ public final class AgentDesiredState {
                 "",
                 new SyncOptions(false, DeletionPolicy.ORPHAN, true, true),
                 new DesiredState.Origin("", List.of(), false),
-                store.edges()
+                edgeStates
                         .get(edge)
                         .watched(kind)
                         .map(EdgeState.Watched::version)
@@ -161,9 +182,9 @@ public final class AgentDesiredState {
     public DesiredState give(CopyKey key) {
         DesiredState desired = of(key.object());
         boolean isWanted = letter(key.object()).isPresent();
-        store.copies().track(key);
-        store.copies().update(key, copy -> copy.with(wish(copy, isWanted, desired instanceof DesiredState.Remove)));
-        return desired instanceof DesiredState.Keep || store.freeze(edge).isEmpty()
+        copies.track(key);
+        copies.update(key, copy -> copy.with(wish(copy, isWanted, desired instanceof DesiredState.Remove)));
+        return desired instanceof DesiredState.Keep || writeFreeze.reason(edge).isEmpty()
                 ? desired
                 : new DesiredState.Hold(desired.intent(), "", false);
     }
@@ -177,8 +198,7 @@ public final class AgentDesiredState {
         }
         return copy.wish() instanceof CopyState.Wish.Unwanted
                 ? copy.wish()
-                : new CopyState.Wish.Unwanted(
-                        OptionalLong.empty(), store.ticker().nanos(), OptionalLong.empty(), false);
+                : new CopyState.Wish.Unwanted(OptionalLong.empty(), ticker.nanos(), OptionalLong.empty(), false);
     }
 
     DesiredState of(ObjectKey key) {

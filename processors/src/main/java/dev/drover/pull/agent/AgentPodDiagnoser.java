@@ -3,8 +3,8 @@ package dev.drover.pull.agent;
 import dev.drover.core.CopyKey;
 import dev.drover.delivery.PodReader;
 import dev.drover.report.rules.PodDiagnosis;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
-import dev.drover.state.Store;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -17,12 +17,12 @@ public final class AgentPodDiagnoser {
     private static final Duration INTERVAL = Duration.ofSeconds(10);
     private static final Duration BETWEEN_READS = Duration.ofMillis(200);
 
-    private final Store store;
+    private final CopyIndex copies;
     private final PodReader reader;
     private final Map<CopyKey, String> words = new ConcurrentHashMap<>();
 
-    AgentPodDiagnoser(Store store, PodReader reader) {
-        this.store = store;
+    AgentPodDiagnoser(CopyIndex copies, PodReader reader) {
+        this.copies = copies;
         this.reader = reader;
     }
 
@@ -34,8 +34,7 @@ public final class AgentPodDiagnoser {
     /** Whether a wanted copy with pods is not ready. For any other, what was read of its pods is forgotten. */
     public boolean isAiling(CopyKey key) {
         boolean isAiling = PodDiagnosis.concerns(key.object().kind())
-                && store.copies()
-                        .get(key)
+                && copies.get(key)
                         .filter(CopyState::isWanted)
                         .map(CopyState::seen)
                         .filter(observed -> observed.condition().waitsFor() != null)

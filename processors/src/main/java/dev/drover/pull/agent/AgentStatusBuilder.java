@@ -2,13 +2,15 @@ package dev.drover.pull.agent;
 
 import dev.drover.core.CopyKey;
 import dev.drover.core.ObjectKey;
+import dev.drover.core.Ticker;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.delivery.rules.Action;
 import dev.drover.pull.format.AgentCopyStatus;
 import dev.drover.pull.format.AgentHeartbeat;
 import dev.drover.pull.format.WorkManifest;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
-import dev.drover.state.Store;
+import dev.drover.state.JobRunIndex;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -18,13 +20,23 @@ import java.util.Set;
 final class AgentStatusBuilder {
     private static final int STRAY_ROOM = 2048;
 
-    private final Store store;
+    private final CopyIndex copies;
+    private final JobRunIndex jobRuns;
+    private final Ticker ticker;
     private final String edge;
     private final AgentDesiredState desiredState;
     private final AgentPodDiagnoser podDiagnoser;
 
-    AgentStatusBuilder(Store store, String edge, AgentDesiredState desiredState, AgentPodDiagnoser podDiagnoser) {
-        this.store = store;
+    AgentStatusBuilder(
+            CopyIndex copies,
+            JobRunIndex jobRuns,
+            Ticker ticker,
+            String edge,
+            AgentDesiredState desiredState,
+            AgentPodDiagnoser podDiagnoser) {
+        this.copies = copies;
+        this.jobRuns = jobRuns;
+        this.ticker = ticker;
         this.edge = edge;
         this.desiredState = desiredState;
         this.podDiagnoser = podDiagnoser;
@@ -34,13 +46,13 @@ final class AgentStatusBuilder {
     AgentCopyStatus of(ObjectKey object, int room) {
         CopyKey key = new CopyKey(edge, object);
         Optional<WorkManifest> letter = desiredState.letter(object);
-        CopyState copy = store.copies().get(key).orElseGet(() -> CopyState.of(object));
+        CopyState copy = copies.get(key).orElseGet(() -> CopyState.of(object));
         return AgentCopyStatus.of(
                 object,
                 letter.map(WorkManifest::seal).orElse(""),
                 letter.isPresent() && copy.isMet(desiredState.of(object).intent()),
                 copy,
-                store.runs().spent(key).orElse(null),
+                jobRuns.spent(key).orElse(null),
                 podDiagnoser.words(key),
                 room);
     }
@@ -48,13 +60,12 @@ final class AgentStatusBuilder {
     /** Whether it has an order that is neither met, nor held, nor known to fail. */
     boolean isInMotion(ObjectKey object) {
         DesiredState desired = desiredState.of(object);
-        return store.copies()
-                .get(new CopyKey(edge, object))
+        return copies.get(new CopyKey(edge, object))
                 .filter(copy ->
                         copy.progress().problem() == null && copy.progress().parkedFor() != Action.Need.TURN)
                 .filter(copy -> desired.intent() instanceof DesiredState.Put
                         ? !copy.isMet(desired.intent())
-                        : copy.isAwaited(store.ticker())
+                        : copy.isAwaited(ticker)
                                 || (desired instanceof DesiredState.Remove
                                         && copy.seen() != null
                                         && !copy.seen().shape().isDeleting()))
@@ -63,8 +74,7 @@ final class AgentStatusBuilder {
 
     /** The copies on the edge that these letters do not name. Those that are to go come first. */
     List<AgentCopyStatus> strays(Set<ObjectKey> named) {
-        return store.copies()
-                .on(edge, (key, copy) -> copy.seen() != null && !named.contains(key))
+        return copies.on(edge, (key, copy) -> copy.seen() != null && !named.contains(key))
                 .map(CopyKey::object)
                 .sorted(Comparator.<ObjectKey, Boolean>comparing(
                                 key -> !(desiredState.of(key) instanceof DesiredState.Remove))
@@ -76,14 +86,13 @@ final class AgentStatusBuilder {
     }
 
     long countLeaving(Set<ObjectKey> named) {
-        return store.copies()
-                .on(edge, (key, copy) -> !named.contains(key) && isInMotion(key))
+        return copies.on(edge, (key, copy) -> !named.contains(key) && isInMotion(key))
                 .count();
     }
 
     /** The hub UIDs of the Jobs that have run, and have no letter. */
     List<String> idleJobs() {
-        return store.runs().retain(edge, (job, run) -> true).entrySet().stream()
+        return jobRuns.retain(edge, (job, run) -> true).entrySet().stream()
                 .filter(job -> desiredState.letter(job.getKey()).isEmpty())
                 .map(job -> job.getValue().uid())
                 .limit(AgentHeartbeat.MOST_STRAYS)

@@ -57,7 +57,7 @@ final class HeartbeatBuilder {
     }
 
     AgentHeartbeat compose() {
-        EdgeState state = post.store().edges().get(post.edge());
+        EdgeState state = post.store().edgeStates().get(post.edge());
         EdgeHealth health = state.isOpen()
                 ? acceptor.fault().or(reporter::fault).orElse(reporter.vouches() ? EdgeHealth.READY : STARTING)
                 : state.health().is(EdgeHealth.State.UNHEARD) || state.health().is(EdgeHealth.State.READY)
@@ -97,7 +97,7 @@ final class HeartbeatBuilder {
         boolean isObeyed =
                 desiredState.consignment().filter(now -> now.id().equals(id)).isPresent();
         boolean isRefused = mailbox.index()
-                .filter(index -> index.hub().equals(post.store().hubId()) && acceptor.refuses(index))
+                .filter(index -> index.hub().equals(post.store().hubCache().id()) && acceptor.refuses(index))
                 .isPresent();
         if (!isObeyed && !isRefused) {
             return;

@@ -67,7 +67,7 @@ public final class MailboxAcceptor implements HubFacts {
 
     /** Whether the edge answers, so that what it keeps can be read and written. */
     public boolean isReady() {
-        return store.edges().get(post.edge()).isOpen();
+        return store.edgeStates().get(post.edge()).isOpen();
     }
 
     public CompletableFuture<Void> recall() {
@@ -97,7 +97,7 @@ public final class MailboxAcceptor implements HubFacts {
         boolean isHeard = post.tidings().openSince().isPresent();
         post.mailbox()
                 .index()
-                .filter(index -> isHeard && index.hub().equals(store.hubId()))
+                .filter(index -> isHeard && index.hub().equals(store.hubCache().id()))
                 .ifPresent(takeoverGuard::hear);
         if (takeoverGuard.isDismissed() || refusal.isRefused()) {
             hasDecided = true;
@@ -121,7 +121,7 @@ public final class MailboxAcceptor implements HubFacts {
     }
 
     private boolean isOurs(MailboxSnapshot snapshot) {
-        return snapshot.index().hub().equals(store.hubId());
+        return snapshot.index().hub().equals(store.hubCache().id());
     }
 
     /** Whether an index is from a hub that has lost changes which this edge has had. */
@@ -145,13 +145,13 @@ public final class MailboxAcceptor implements HubFacts {
                 .or(() -> kept.filter(this::isOurs)
                         .map(each -> each.index().count().value()))
                 .orElse(0L);
-        return store.counter().foreignCounts().stream().reduce(obeyed, Math::max);
+        return store.restoreGuard().foreignCounts().stream().reduce(obeyed, Math::max);
     }
 
     /** Keeps it on the edge or, once the edge has left the fleet, removes what is kept. */
     public CompletableFuture<MailboxSnapshot> keep(MailboxSnapshot chosen) {
         boolean hasLeft = chosen.index().brief().isLeaving()
-                && store.edges().get(post.edge()).hasLeft();
+                && store.edgeStates().get(post.edge()).hasLeft();
         boolean isDone = hasLeft
                 ? isErased
                 : !isErased && isInForce(chosen) && !store.ticker().hasPassed(ROUTINE, keptAt);

@@ -75,7 +75,7 @@ public final class WorkStatusReporter {
 
     private Spell spellNow() {
         return new Spell(
-                post.store().edges().get(post.edge()).connections(),
+                post.store().edgeStates().get(post.edge()).connections(),
                 post.tidings().openSince());
     }
 
@@ -134,7 +134,8 @@ public final class WorkStatusReporter {
         for (WorkManifest manifest : work.letters()) {
             boolean isInMotion = statusBuilder.isInMotion(manifest.key()) || !isObeyed(manifest);
             isMoving |= isInMotion;
-            if (manifest.hub().equals(post.store().hubId()) && (!isInMotion || stored.containsKey(manifest.key()))) {
+            if (manifest.hub().equals(post.store().hubCache().id())
+                    && (!isInMotion || stored.containsKey(manifest.key()))) {
                 due.put(manifest.key(), statusBuilder.of(manifest.key(), room).asRead(manifest));
             }
         }

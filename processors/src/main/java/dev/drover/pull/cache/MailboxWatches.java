@@ -9,7 +9,7 @@ import dev.drover.core.Ticker;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.kube.watch.ListWatch;
 import dev.drover.pull.format.MailboxNames;
-import dev.drover.state.Store;
+import dev.drover.state.HubCache;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -48,9 +48,9 @@ public final class MailboxWatches implements MailboxCacheSync, AutoCloseable {
     }
 
     /** Three watches for the whole fleet. The edges are told when the listings end. */
-    public static MailboxWatches ofAll(KubeClient hub, Store store, MailboxCache mailboxes) {
+    public static MailboxWatches ofAll(KubeClient hub, HubCache hubCache, Ticker ticker, MailboxCache mailboxes) {
         return new MailboxWatches(
-                store.ticker(),
+                ticker,
                 mailboxes,
                 List.of(MailboxNames.WORKS, MailboxNames.INDEXES, MailboxNames.LEASES),
                 (resource, listener) -> ListWatch.start(
@@ -59,7 +59,7 @@ public final class MailboxWatches implements MailboxCacheSync, AutoCloseable {
                         resource.preferredVersion(),
                         resource.equals(MailboxNames.LEASES) ? Map.of(MailboxNames.LEASE_LABEL, "true") : Map.of(),
                         listener),
-                () -> store.hub().edges().stream()
+                () -> hubCache.edges().stream()
                         .filter(EdgeClusterSpec::isPull)
                         .map(EdgeClusterSpec::name)
                         .toList());

@@ -19,9 +19,13 @@ import dev.drover.pull.format.ManifestWork;
 import dev.drover.pull.format.WorkManifest;
 import dev.drover.state.CacheSyncState;
 import dev.drover.state.ChangeEvent;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.DeliveryState;
 import dev.drover.state.EdgeState;
-import dev.drover.state.Store;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
+import dev.drover.state.JobRunIndex;
+import dev.drover.state.RestoreGuard;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -36,7 +40,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes one agent's reports into the store, where they stand for what an edge's watch would show. */
 final class AgentReportImporter {
-    private final Store store;
+    private final HubCache hubCache;
+    private final CopyIndex copyIndex;
+    private final EdgeStateIndex edgeStates;
+    private final JobRunIndex jobRuns;
+    private final RestoreGuard restoreGuard;
     private final DesiredMailbox desiredMailbox;
     private final Set<CopyKey> stirred = new LinkedHashSet<>();
 
@@ -48,8 +56,18 @@ final class AgentReportImporter {
     private boolean isListed;
     private boolean isCaughtUp;
 
-    AgentReportImporter(Store store, DesiredMailbox desiredMailbox) {
-        this.store = store;
+    AgentReportImporter(
+            HubCache hubCache,
+            CopyIndex copyIndex,
+            EdgeStateIndex edgeStates,
+            JobRunIndex jobRuns,
+            RestoreGuard restoreGuard,
+            DesiredMailbox desiredMailbox) {
+        this.hubCache = hubCache;
+        this.copyIndex = copyIndex;
+        this.edgeStates = edgeStates;
+        this.jobRuns = jobRuns;
+        this.restoreGuard = restoreGuard;
         this.desiredMailbox = desiredMailbox;
     }
 
@@ -58,14 +76,13 @@ final class AgentReportImporter {
     List<CopyKey> collect(ObservedMailbox mailbox, @Nullable AgentHeartbeat note) {
         if (mailbox != collected || note != noted) {
             takeWorks(mailbox);
-            isCaughtUp = note != null && note.identity().hub().equals(store.hubId()) && take(note, mailbox);
+            isCaughtUp = note != null && note.identity().hub().equals(hubCache.id()) && take(note, mailbox);
             isListed |= isCaughtUp;
             collected = mailbox;
             noted = note;
         }
         boolean isEmptyEnough = mailbox.works().isEmpty()
-                || store.hub()
-                        .edge(desiredMailbox.edge)
+                || hubCache.edge(desiredMailbox.edge)
                         .filter(EdgeClusterSpec::isDraining)
                         .isEmpty();
         describe(note, isCaughtUp && isEmptyEnough);
@@ -92,7 +109,7 @@ final class AgentReportImporter {
         for (ObjectKey key : dropped) {
             AgentCopyStatus last = desiredMailbox.receipts.get(key);
             if (last != null
-                    && store.copies().get(new CopyKey(desiredMailbox.edge, key)).isPresent()) {
+                    && copyIndex.get(new CopyKey(desiredMailbox.edge, key)).isPresent()) {
                 take(new AgentCopyStatus(key, "", false, null, last.seen(), last.run(), ""), key);
             } else {
                 desiredMailbox.receipts.remove(key);
@@ -102,14 +119,14 @@ final class AgentReportImporter {
 
     /** Says whether the agent has told of all that the present index means. One that is starting knows too little. */
     private boolean take(AgentHeartbeat note, ObservedMailbox mailbox) {
-        boolean wasBehind = store.counter().isBehind(desiredMailbox.edge);
-        store.counter().replace(desiredMailbox.edge, note.count());
-        if (wasBehind != store.counter().isBehind(desiredMailbox.edge)) {
-            store.copies().on(desiredMailbox.edge, (key, copy) -> true).forEach(stirred::add);
+        boolean wasBehind = restoreGuard.isBehind(desiredMailbox.edge);
+        restoreGuard.replace(desiredMailbox.edge, note.count());
+        if (wasBehind != restoreGuard.isBehind(desiredMailbox.edge)) {
+            copyIndex.on(desiredMailbox.edge, (key, copy) -> true).forEach(stirred::add);
         }
         Set<String> idleJobs = Set.copyOf(note.account().idleJobs());
         if (!desiredMailbox.idleJobs.containsAll(idleJobs)) {
-            store.copies()
+            copyIndex
                     .on(desiredMailbox.edge, (key, copy) -> key.is(Kind.JOB) && copy.isWanted() && copy.seen() == null)
                     .forEach(stirred::add);
         }
@@ -125,7 +142,7 @@ final class AgentReportImporter {
     private void take(ManifestWork work) {
         for (WorkManifest manifest : work.letters()) {
             AgentCopyStatus copyStatus = work.receipts().get(manifest.key());
-            if (copyStatus != null && manifest.hub().equals(store.hubId())) {
+            if (copyStatus != null && manifest.hub().equals(hubCache.id())) {
                 take(copyStatus, manifest.source());
             }
         }
@@ -139,31 +156,30 @@ final class AgentReportImporter {
         }
         desiredMailbox.isDirty |=
                 copyStatus.key().is(Kind.NAMESPACE); // The index depends on which of them the edge has.
-        store.copies().track(key, source);
+        copyIndex.track(key, source);
         if (!copyStatus.agreesWith(before)) {
             stirred.add(key);
             if (!copyStatus.isMet()) { // At once, or a gate would take the copy for right and never wake it.
-                store.copies()
-                        .update(
-                                key,
-                                copy -> copy.with(DeliveryState.NONE.withProblem(
-                                        copy.progress().problem())));
+                copyIndex.update(
+                        key,
+                        copy -> copy.with(
+                                DeliveryState.NONE.withProblem(copy.progress().problem())));
             }
         }
-        Optional.ofNullable(copyStatus.run()).ifPresent(run -> store.runs().spend(key, run));
+        Optional.ofNullable(copyStatus.run()).ifPresent(run -> jobRuns.spend(key, run));
         ObservedCopy observed = copyStatus.seen();
         if (observed == null) {
             lose(key);
         } else {
-            store.copies()
+            copyIndex
                     .saw(key, observed)
-                    .ifPresent(type -> store.edgeFeed().publish(new ChangeEvent.OfCopy(type, key)));
+                    .ifPresent(type -> edgeStates.changes().publish(new ChangeEvent.OfCopy(type, key)));
         }
     }
 
     private void lose(CopyKey key) {
-        if (store.copies().lost(key)) {
-            store.edgeFeed().publish(new ChangeEvent.OfCopy(ChangeEvent.Type.CHANGED, key));
+        if (copyIndex.lost(key)) {
+            edgeStates.changes().publish(new ChangeEvent.OfCopy(ChangeEvent.Type.CHANGED, key));
         }
     }
 
@@ -207,7 +223,7 @@ final class AgentReportImporter {
                 .filter(mayBeThere.negate())
                 .toList()
                 .forEach(this::drop);
-        store.runs().retain(desiredMailbox.edge, (job, run) -> desiredMailbox.receipts.containsKey(job));
+        jobRuns.retain(desiredMailbox.edge, (job, run) -> desiredMailbox.receipts.containsKey(job));
     }
 
     /** The copy has gone, and so has the need to withdraw it. */
@@ -216,7 +232,7 @@ final class AgentReportImporter {
         desiredMailbox.receipts.remove(object);
         strangers.remove(object);
         if (desiredMailbox.of(object).removal() != null) {
-            desiredMailbox.post(object, store.copies().get(key).isPresent() ? MailboxEntry.NONE : null);
+            desiredMailbox.post(object, copyIndex.get(key).isPresent() ? MailboxEntry.NONE : null);
         }
         lose(key);
     }
@@ -232,14 +248,13 @@ final class AgentReportImporter {
             CacheSyncState listing = new CacheSyncState(served.problem() == null, served.problem());
             watched.put(kind, new EdgeState.Watched("", served.isCustom(), listing));
         });
-        EdgeState before = store.edges().get(desiredMailbox.edge);
+        EdgeState before = edgeStates.get(desiredMailbox.edge);
         ApiDiscovery discovery = new ApiDiscovery(resources, Set.of());
         if (!discovery.equals(before.catalog()) || !watched.equals(before.kinds())) {
-            store.edges()
-                    .update(
-                            desiredMailbox.edge,
-                            state -> state.with(discovery, state.version()).with(watched));
-            store.copies()
+            edgeStates.update(
+                    desiredMailbox.edge,
+                    state -> state.with(discovery, state.version()).with(watched));
+            copyIndex
                     .on(
                             desiredMailbox.edge,
                             (key, copy) -> !discovery
@@ -253,7 +268,7 @@ final class AgentReportImporter {
     }
 
     private ApiResource resource(Kind kind, AgentHeartbeat.Served served) {
-        Optional<ApiResource> onHub = store.hub().catalog().find(kind);
+        Optional<ApiResource> onHub = hubCache.catalog().find(kind);
         return new ApiResource(
                 kind,
                 onHub.map(ApiResource::plural).orElse(served.plural()),
@@ -271,12 +286,11 @@ final class AgentReportImporter {
         boolean hasLeft = hasToldAll && note != null && note.hasLeft();
         UnsearchedKinds unsearched =
                 note == null ? UnsearchedKinds.NONE : note.account().unsearched();
-        store.edges()
-                .update(
-                        desiredMailbox.edge,
-                        state -> state.with(agent)
-                                .with(unsearched)
-                                .with(state.catalog(), version)
-                                .left(hasLeft));
+        edgeStates.update(
+                desiredMailbox.edge,
+                state -> state.with(agent)
+                        .with(unsearched)
+                        .with(state.catalog(), version)
+                        .left(hasLeft));
     }
 }

@@ -5,25 +5,41 @@ import dev.drover.core.EdgeClusterSpec;
 import dev.drover.edge.EdgeConnections;
 import dev.drover.hub.HubConnection;
 import dev.drover.pull.cache.MailboxWatches;
-import dev.drover.state.Store;
+import dev.drover.state.CopyIndex;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
+import dev.drover.state.JobRunIndex;
+import dev.drover.state.RestoreGuard;
 import java.util.Optional;
 import org.apache.camel.Header;
 
 /** The bean {@code pull}: keeps the watches of the mailboxes, and keeps the two ways to an edge apart. */
 public final class EdgeModeBean {
-    private final Store store;
+    private final HubCache hubCache;
+    private final CopyIndex copies;
+    private final EdgeStateIndex edgeStates;
+    private final JobRunIndex jobRuns;
+    private final RestoreGuard restoreGuard;
     private final HubConnection hub;
     private final EdgeConnections connections;
     private final PullTransport pullTransport;
     private final MailboxWatches watches;
 
     public EdgeModeBean(
-            Store store,
+            HubCache hubCache,
+            CopyIndex copies,
+            EdgeStateIndex edgeStates,
+            JobRunIndex jobRuns,
+            RestoreGuard restoreGuard,
             HubConnection hub,
             EdgeConnections connections,
             PullTransport pullTransport,
             MailboxWatches watches) {
-        this.store = store;
+        this.hubCache = hubCache;
+        this.copies = copies;
+        this.edgeStates = edgeStates;
+        this.jobRuns = jobRuns;
+        this.restoreGuard = restoreGuard;
         this.hub = hub;
         this.connections = connections;
         this.pullTransport = pullTransport;
@@ -32,7 +48,7 @@ public final class EdgeModeBean {
 
     /** A fleet with no pull edge needs neither the watches nor their CRDs. */
     public void follow() {
-        if (hub.reachedSince().isPresent() && store.hub().edges().stream().anyMatch(EdgeClusterSpec::isPull)) {
+        if (hub.reachedSince().isPresent() && hubCache.edges().stream().anyMatch(EdgeClusterSpec::isPull)) {
             watches.follow();
         } else {
             watches.stop();
@@ -41,11 +57,14 @@ public final class EdgeModeBean {
 
     /** Forgets what was learnt of an edge by a way that its EdgeCluster no longer gives. */
     public void dropOtherWays(@Header(Headers.EDGE) String name) {
-        Optional<EdgeClusterSpec> edge = store.hub().edge(name);
+        Optional<EdgeClusterSpec> edge = hubCache.edge(name);
         boolean hadLink = edge.map(EdgeClusterSpec::isPull).orElse(true) && connections.forget(name);
         boolean hadDesk = !edge.map(EdgeClusterSpec::isPull).orElse(false) && pullTransport.forget(name);
         if (hadLink || hadDesk || edge.isEmpty()) {
-            store.forget(name);
+            edgeStates.forget(name);
+            jobRuns.forget(name);
+            restoreGuard.forget(name);
+            copies.on(name, (key, copy) -> copy.seen() != null).toList().forEach(copies::lost);
         }
         if (hadLink && edge.isPresent()) {
             pullTransport.takeFromPush(name);
@@ -53,7 +72,7 @@ public final class EdgeModeBean {
     }
 
     public boolean isPull(@Header(Headers.EDGE) String name) {
-        return store.hub().isPull(name);
+        return hubCache.isPull(name);
     }
 
     public boolean isUnwatched() {

@@ -4,6 +4,7 @@ import dev.drover.app.BeanRegistrar;
 import dev.drover.camel.MailboxComponent;
 import dev.drover.camel.contract.Headers;
 import dev.drover.core.CopyKey;
+import dev.drover.core.Ticker;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.delivery.DeliveryBean;
 import dev.drover.kube.http.ApiResponse;
@@ -11,7 +12,7 @@ import dev.drover.pull.cache.MailboxCache;
 import dev.drover.pull.cache.MailboxClient;
 import dev.drover.pull.format.MailboxWrite;
 import dev.drover.safety.SafeguardBean;
-import dev.drover.state.Store;
+import dev.drover.state.HubCache;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -25,23 +26,24 @@ import org.apache.camel.Message;
 public final class MailboxBean {
     private static final String FAILED = "DroverFailed";
 
-    private final Store store;
+    private final HubCache hub;
     private final PullTransport pullTransport;
 
-    private MailboxBean(Store store, PullTransport pullTransport) {
-        this.store = store;
+    private MailboxBean(HubCache hub, PullTransport pullTransport) {
+        this.hub = hub;
         this.pullTransport = pullTransport;
     }
 
     /** Adds what {@code mailbox.yaml} names to a context that has the {@link BeanRegistrar}. */
     public static void install(
             CamelContext context,
-            Store store,
+            HubCache hub,
+            Ticker ticker,
             PullTransport pullTransport,
             MailboxCache mailboxes,
             MailboxClient client) {
-        context.addComponent("mailbox", new MailboxComponent(store.ticker(), mailboxes.feed(), client));
-        context.getRegistry().bind("mailboxes", new MailboxBean(store, pullTransport));
+        context.addComponent("mailbox", new MailboxComponent(ticker, mailboxes.feed(), client));
+        context.getRegistry().bind("mailboxes", new MailboxBean(hub, pullTransport));
     }
 
     /** Takes an order, and says in headers what follows, as delivery does. */
@@ -100,6 +102,6 @@ public final class MailboxBean {
 
     /** Returns the copies that no longer wait for a write that failed. */
     public List<CopyKey> settle(@Header(Headers.EDGE) String edge) {
-        return store.hub().isPull(edge) ? pullTransport.obstruct(edge, null) : List.of();
+        return hub.isPull(edge) ? pullTransport.obstruct(edge, null) : List.of();
     }
 }

@@ -15,7 +15,10 @@ import dev.drover.pull.format.MailboxEntry;
 import dev.drover.pull.format.MailboxIndex;
 import dev.drover.pull.format.ManifestWork;
 import dev.drover.pull.format.WorkManifest;
-import dev.drover.state.Store;
+import dev.drover.state.BrakeState;
+import dev.drover.state.CopyIndex;
+import dev.drover.state.HubCache;
+import dev.drover.state.RestoreGuard;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -36,12 +39,24 @@ final class MailboxIndexBuilder {
     /** For removals, and for rules, in characters. The rest follow once the agent has dealt with these. */
     private static final int ROOM = 384 * 1024;
 
-    private final Store store;
+    private final HubCache hubCache;
+    private final CopyIndex copies;
+    private final RestoreGuard restoreGuard;
+    private final BrakeState brakeState;
     private final HubFacts hubFacts;
     private final Duration unreachableAfter;
 
-    MailboxIndexBuilder(Store store, HubFacts hubFacts, Duration unreachableAfter) {
-        this.store = store;
+    MailboxIndexBuilder(
+            HubCache hubCache,
+            CopyIndex copies,
+            RestoreGuard restoreGuard,
+            BrakeState brakeState,
+            HubFacts hubFacts,
+            Duration unreachableAfter) {
+        this.hubCache = hubCache;
+        this.copies = copies;
+        this.restoreGuard = restoreGuard;
+        this.brakeState = brakeState;
         this.hubFacts = hubFacts;
         this.unreachableAfter = unreachableAfter;
     }
@@ -72,7 +87,7 @@ final class MailboxIndexBuilder {
         }
         desiredMailbox.lagging.retainAll(lettered);
         return new MailboxIndex(
-                store.hubId(),
+                hubCache.id(),
                 count(note),
                 serial,
                 List.copyOf(entries),
@@ -102,12 +117,11 @@ final class MailboxIndexBuilder {
     /** A removal from before the start passes no gate until its agent tells of the copy. */
     private boolean mayGo(EdgeClusterSpec edge, ObjectKey key) {
         return !edge.isSuspended()
-                && (!isBraked(edge)
-                        || store.copies().get(new CopyKey(edge.name(), key)).isPresent());
+                && (!isBraked(edge) || copies.get(new CopyKey(edge.name(), key)).isPresent());
     }
 
     private boolean isBraked(EdgeClusterSpec edge) {
-        return store.brake().get().isEngaged() && !edge.isDraining();
+        return brakeState.get().isEngaged() && !edge.isDraining();
     }
 
     /** What an index depends on, beside its postings, its works and its brief. */
@@ -146,8 +160,8 @@ final class MailboxIndexBuilder {
 
     /** An agent's count never falls, so the gaps before the one that it last told of are of no use to it. */
     HubEpoch count(@Nullable AgentHeartbeat note) {
-        HubEpoch epoch = store.counter().saved();
-        long told = note == null || !note.identity().hub().equals(store.hubId()) ? 0 : note.count();
+        HubEpoch epoch = restoreGuard.saved();
+        long told = note == null || !note.identity().hub().equals(hubCache.id()) ? 0 : note.count();
         return new HubEpoch(
                 epoch.value(),
                 epoch.gaps().stream().filter(gap -> gap.before() > told).toList());

@@ -5,6 +5,7 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
 import dev.drover.core.SecretMask;
+import dev.drover.core.Ticker;
 import dev.drover.kube.http.ApiResponse;
 import dev.drover.pull.cache.ObservedMailbox;
 import dev.drover.pull.format.AgentHeartbeat;
@@ -15,7 +16,6 @@ import dev.drover.pull.format.ManifestWork;
 import dev.drover.pull.format.WorkManifest;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.DeliveryState;
-import dev.drover.state.Store;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,7 +41,8 @@ final class MailboxWritePlanner {
     /** The answers that may be about one letter: it is too large, or a foreign CRD finds fault with it. */
     private static final Set<Integer> ABOUT_CONTENT = Set.of(400, 413, 422, 500);
 
-    private final Store store;
+    private final CopyIndex copies;
+    private final Ticker ticker;
     private final MailboxIndexBuilder indexBuilder;
     private final DesiredMailbox desiredMailbox;
 
@@ -58,8 +59,10 @@ final class MailboxWritePlanner {
     private long wroteAt;
     private boolean owesIndex;
 
-    MailboxWritePlanner(Store store, MailboxIndexBuilder indexBuilder, DesiredMailbox desiredMailbox) {
-        this.store = store;
+    MailboxWritePlanner(
+            CopyIndex copies, Ticker ticker, MailboxIndexBuilder indexBuilder, DesiredMailbox desiredMailbox) {
+        this.copies = copies;
+        this.ticker = ticker;
         this.indexBuilder = indexBuilder;
         this.desiredMailbox = desiredMailbox;
     }
@@ -70,7 +73,7 @@ final class MailboxWritePlanner {
 
     @SuppressWarnings("ReferenceEquality")
     PullTransport.Round next(EdgeClusterSpec edge, ObservedMailbox mailbox, @Nullable AgentHeartbeat note) {
-        awaited.removeIf(shows -> shows.test(mailbox) || store.ticker().hasPassed(DeliveryState.PATIENCE, wroteAt));
+        awaited.removeIf(shows -> shows.test(mailbox) || ticker.hasPassed(DeliveryState.PATIENCE, wroteAt));
         if (!awaited.isEmpty()) {
             return PullTransport.Round.after(Duration.ofSeconds(1));
         }
@@ -104,8 +107,7 @@ final class MailboxWritePlanner {
     }
 
     private boolean isSettling(ObservedMailbox mailbox) {
-        boolean isUnjudged = store.copies()
-                        .on(desiredMailbox.edge, (key, copy) -> !desiredMailbox.postings.containsKey(key))
+        boolean isUnjudged = copies.on(desiredMailbox.edge, (key, copy) -> !desiredMailbox.postings.containsKey(key))
                         .findAny()
                         .isPresent()
                 || mailbox.works().values().stream()
@@ -113,9 +115,8 @@ final class MailboxWritePlanner {
                         .flatMap(work -> work.letters().stream())
                         .anyMatch(manifest -> desiredMailbox.of(manifest.key()).equals(MailboxEntry.NONE)
                                 && desiredMailbox.postings.containsKey(manifest.key()));
-        settlingSince =
-                isUnjudged ? OptionalLong.of(settlingSince.orElseGet(store.ticker()::nanos)) : OptionalLong.empty();
-        return isUnjudged && !store.ticker().hasPassed(SETTLING, settlingSince.getAsLong());
+        settlingSince = isUnjudged ? OptionalLong.of(settlingSince.orElseGet(ticker::nanos)) : OptionalLong.empty();
+        return isUnjudged && !ticker.hasPassed(SETTLING, settlingSince.getAsLong());
     }
 
     private boolean isSound(ManifestWork work) {
@@ -126,7 +127,7 @@ final class MailboxWritePlanner {
     }
 
     private boolean isOld(DesiredMailbox.Refusal refusal) {
-        return store.ticker().hasPassed(REFUSAL, refusal.time());
+        return ticker.hasPassed(REFUSAL, refusal.time());
     }
 
     private List<MailboxWrite> works(ObservedMailbox mailbox) {
@@ -214,9 +215,7 @@ final class MailboxWritePlanner {
         Problem problem = new Problem(
                 ProblemReason.REJECTED, "the hub does not take it into the mailbox: " + words(put, response));
         desiredMailbox.refusals.put(
-                manifest.key(),
-                new DesiredMailbox.Refusal(
-                        manifest.seal(), problem, store.ticker().nanos()));
+                manifest.key(), new DesiredMailbox.Refusal(manifest.seal(), problem, ticker.nanos()));
         return List.of(manifest.key());
     }
 
@@ -238,7 +237,7 @@ final class MailboxWritePlanner {
 
     private List<ObjectKey> took(MailboxWrite write, ApiResponse response) {
         long version = CopyIndex.versionOf(response.resourceVersion());
-        wroteAt = store.ticker().nanos();
+        wroteAt = ticker.nanos();
         if (write instanceof MailboxWrite.PutIndex) {
             awaited.add(box -> box.stored() != null && box.stored().version() >= version);
         } else if (write instanceof MailboxWrite.DropWork drop) {

@@ -14,30 +14,39 @@ import dev.drover.delivery.rules.PullActionPlanner;
 import dev.drover.pull.format.MailboxEntry;
 import dev.drover.pull.format.WorkManifest;
 import dev.drover.safety.BrakeGate;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
 import dev.drover.state.DeliveryState;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
 import dev.drover.state.JobRunIndex;
-import dev.drover.state.Store;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the orders for copies on pull edges: notes what each mailbox is to say, and how each copy stands. */
 final class PullDeliveryRecorder {
-    private final Store store;
+    private final HubCache hub;
+    private final CopyIndex copies;
+    private final EdgeStateIndex edgeStates;
+    private final JobRunIndex jobRuns;
     private final BrakeGate brakeGate;
 
     /** Edges that share a render share its letter. */
     private final Cache<DesiredState.Put, WorkManifest> letters =
             Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
 
-    PullDeliveryRecorder(Store store, BrakeGate brakeGate) {
-        this.store = store;
+    PullDeliveryRecorder(
+            HubCache hub, CopyIndex copies, EdgeStateIndex edgeStates, JobRunIndex jobRuns, BrakeGate brakeGate) {
+        this.hub = hub;
+        this.copies = copies;
+        this.edgeStates = edgeStates;
+        this.jobRuns = jobRuns;
         this.brakeGate = brakeGate;
     }
 
     DeliveryRecorder.Sequel post(DesiredMailbox desiredMailbox, CopyKey key, DesiredState desired) {
-        if (store.copies().forgetIf(key, PullDeliveryRecorder::isFinished)) {
+        if (copies.forgetIf(key, PullDeliveryRecorder::isFinished)) {
             // Should the agent have created it after all, it will say so.
             if (desiredMailbox.of(key.object()).removal() == null) {
                 desiredMailbox.post(key.object(), null);
@@ -47,7 +56,7 @@ final class PullDeliveryRecorder {
         if (!desiredMailbox.isOpen) {
             return new DeliveryRecorder.Sequel(DeliveryRecorder.Next.REST, null);
         }
-        CopyState copy = store.copies().track(key);
+        CopyState copy = copies.track(key);
         MailboxEntry entry = skipExpiredHook(key, desired)
                 .map(action -> action instanceof Action.Delete
                         ? new MailboxEntry(null, false, new DesiredState.Remove(false), null, Set.of())
@@ -61,20 +70,19 @@ final class PullDeliveryRecorder {
         if (!(desired instanceof DesiredState.Put) || !lacksNamespace(key)) {
             return new DeliveryRecorder.Sequel(DeliveryRecorder.Next.REST, null);
         }
-        store.copies().track(key.namespace());
+        copies.track(key.namespace());
         if (copy.seen() == null) {
-            store.copies().update(key, each -> each.with(each.progress().parked(Action.Need.NAMESPACE)));
+            copies.update(key, each -> each.with(each.progress().parked(Action.Need.NAMESPACE)));
         }
         return new DeliveryRecorder.Sequel(DeliveryRecorder.Next.REST, Action.Need.NAMESPACE);
     }
 
     /** An agent is not told the status of hub objects, so the hub's side keeps an expired hook from it. */
     private Optional<Action> skipExpiredHook(CopyKey key, DesiredState desired) {
-        return store.copies()
-                .get(key)
-                .filter(copy -> store.hub().isExpiredHook(copy.source()))
+        return copies.get(key)
+                .filter(copy -> hub.isExpiredHook(copy.source()))
                 .flatMap(copy -> PullActionPlanner.skipExpiredHook(
-                        desired, copy.seen(), store.runs().spent(key).orElse(null)));
+                        desired, copy.seen(), jobRuns.spent(key).orElse(null)));
     }
 
     static boolean isFinished(CopyState copy) {
@@ -84,8 +92,7 @@ final class PullDeliveryRecorder {
     /** An agent creates a Namespace only from a letter of its own. */
     private boolean lacksNamespace(CopyKey key) {
         return key.object().isNamespaced()
-                && store.copies()
-                        .get(key.namespace())
+                && copies.get(key.namespace())
                         .filter(namespace -> namespace.isWanted() && PlannerInputBuilder.isLookedFor(namespace))
                         .isEmpty();
     }
@@ -111,7 +118,7 @@ final class PullDeliveryRecorder {
     private boolean hasRun(DesiredMailbox desiredMailbox, CopyKey key, DesiredState.Put put) {
         String uid = put.origin().uid();
         return key.object().is(Kind.JOB)
-                && (desiredMailbox.idleJobs.contains(uid) || store.runs().isAt(JobRunIndex.Stage.SPENT, key, uid));
+                && (desiredMailbox.idleJobs.contains(uid) || jobRuns.isAt(JobRunIndex.Stage.SPENT, key, uid));
     }
 
     private PullActionPlanner.Word word(DesiredMailbox desiredMailbox, CopyKey key, DesiredState desired) {
@@ -125,10 +132,10 @@ final class PullDeliveryRecorder {
     /** The reports in a mailbox are of unknown age until its agent has been heard from. */
     Action decide(DesiredMailbox desiredMailbox, CopyKey key, DesiredState desired) {
         if (!(desired instanceof DesiredState.Keep)
-                && store.edges().get(key.edge()).connections() == 0) {
+                && edgeStates.get(key.edge()).connections() == 0) {
             return new Action.Wait(Action.Need.EDGE, null);
         }
-        ObservedCopy observed = store.copies().get(key).map(CopyState::seen).orElse(null);
+        ObservedCopy observed = copies.get(key).map(CopyState::seen).orElse(null);
         return skipExpiredHook(key, desired)
                 .orElseGet(() ->
                         PullActionPlanner.decide(key.object(), desired, observed, word(desiredMailbox, key, desired)));
@@ -139,7 +146,7 @@ final class PullDeliveryRecorder {
                 .filter(PullActionPlanner.Word::answersOrder)
                 .map(PullActionPlanner.Word::problem)
                 .orElse(desiredMailbox.obstacle);
-        store.copies().update(key, copy -> {
+        copies.update(key, copy -> {
             DeliveryState next = progress(copy, desired, action, said);
             return next.equals(copy.progress()) ? copy : copy.with(next);
         });

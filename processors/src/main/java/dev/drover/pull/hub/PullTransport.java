@@ -9,6 +9,7 @@ import dev.drover.core.MessageText;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
+import dev.drover.core.Ticker;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.delivery.DeliveryRecorder;
 import dev.drover.delivery.PodReader;
@@ -27,8 +28,13 @@ import dev.drover.pull.format.MailboxWrite;
 import dev.drover.report.rules.Conditions;
 import dev.drover.report.rules.ListingFailure;
 import dev.drover.safety.BrakeGate;
-import dev.drover.state.Store;
-import java.time.Clock;
+import dev.drover.state.BrakeState;
+import dev.drover.state.CopyIndex;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
+import dev.drover.state.JobRunIndex;
+import dev.drover.state.RestoreGuard;
+import dev.drover.state.WriteFreeze;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -69,13 +75,20 @@ public final class PullTransport {
 
         Desk(PullTransport room, String edge) {
             this.outbox = new DesiredMailbox(edge);
-            this.collector = new AgentReportImporter(room.store, outbox);
-            this.dispatch = new MailboxWritePlanner(room.store, room.indexBuilder, outbox);
-            this.presence = new AgentHealthTracker(room.store.ticker(), room.unreachableAfter);
+            this.collector = new AgentReportImporter(
+                    room.hubCache, room.copies, room.edgeStates, room.jobRuns, room.restoreGuard, outbox);
+            this.dispatch = new MailboxWritePlanner(room.copies, room.ticker, room.indexBuilder, outbox);
+            this.presence = new AgentHealthTracker(room.ticker, room.unreachableAfter);
         }
     }
 
-    private final Store store;
+    private final HubCache hubCache;
+    private final CopyIndex copies;
+    private final EdgeStateIndex edgeStates;
+    private final JobRunIndex jobRuns;
+    private final RestoreGuard restoreGuard;
+    private final WriteFreeze writeFreeze;
+    private final Ticker ticker;
     private final HubFacts hubFacts;
     private final MailboxCache mailboxes;
     private final MailboxCacheSync cacheSync;
@@ -85,18 +98,33 @@ public final class PullTransport {
     private final Map<String, Desk> desks = new ConcurrentHashMap<>();
 
     public PullTransport(
-            Store store,
+            HubCache hubCache,
+            CopyIndex copies,
+            EdgeStateIndex edgeStates,
+            JobRunIndex jobRuns,
+            RestoreGuard restoreGuard,
+            WriteFreeze writeFreeze,
+            BrakeState brakeState,
+            BrakeGate brakeGate,
+            Ticker ticker,
             HubFacts hubFacts,
             MailboxCache mailboxes,
             MailboxCacheSync cacheSync,
             Duration unreachableAfter) {
-        this.store = store;
+        this.hubCache = hubCache;
+        this.copies = copies;
+        this.edgeStates = edgeStates;
+        this.jobRuns = jobRuns;
+        this.restoreGuard = restoreGuard;
+        this.writeFreeze = writeFreeze;
+        this.ticker = ticker;
         this.hubFacts = hubFacts;
         this.mailboxes = mailboxes;
         this.cacheSync = cacheSync;
         this.unreachableAfter = unreachableAfter;
-        this.recorder = new PullDeliveryRecorder(store, new BrakeGate(store, Clock.systemUTC()));
-        this.indexBuilder = new MailboxIndexBuilder(store, hubFacts, unreachableAfter);
+        this.recorder = new PullDeliveryRecorder(hubCache, copies, edgeStates, jobRuns, brakeGate);
+        this.indexBuilder =
+                new MailboxIndexBuilder(hubCache, copies, restoreGuard, brakeState, hubFacts, unreachableAfter);
     }
 
     private <T> T at(String edge, Function<Desk, T> work) {
@@ -124,7 +152,7 @@ public final class PullTransport {
     public Action foresee(CopyKey copy, DesiredState desired, DesiredState recorded) {
         return at(copy.edge(), desk -> {
             recorder.record(desk.outbox, copy, recorded, recorder.decide(desk.outbox, copy, recorded));
-            store.copies().forgetIf(copy, PullDeliveryRecorder::isFinished);
+            copies.forgetIf(copy, PullDeliveryRecorder::isFinished);
             return recorder.decide(desk.outbox, copy, desired);
         });
     }
@@ -140,7 +168,7 @@ public final class PullTransport {
 
     /** A reader that answers for a pull edge with what its agent has read. */
     public PodReader pods(PodReader ofPushEdges) {
-        return copy -> store.hub().isPull(copy.edge())
+        return copy -> hubCache.isPull(copy.edge())
                 ? CompletableFuture.completedFuture(
                         at(copy.edge(), desk -> Optional.ofNullable(desk.outbox.receipts.get(copy.object())))
                                 .map(AgentCopyStatus::pod))
@@ -151,7 +179,7 @@ public final class PullTransport {
     public List<CopyKey> collect(String edge) {
         return at(edge, desk -> {
             ObservedAgentLease lease = mailboxes.lease(edge).orElse(null);
-            EdgeHealth before = store.edges().get(edge).health();
+            EdgeHealth before = edgeStates.get(edge).health();
             EdgeHealth health = cacheSync
                     .failure()
                     .filter(cause -> Set.of(403, 404).contains(ClientExceptions.code(cause)))
@@ -163,17 +191,16 @@ public final class PullTransport {
                             isReadable(desk) ? cacheSync.openSince() : OptionalLong.empty()));
             List<CopyKey> stirred = isReadable(desk) ? read(desk, lease) : List.of();
             if (desk.outbox.isOpen || !health.is(EdgeHealth.State.READY)) {
-                store.edges().update(edge, state -> state.with(health).connected(health.is(EdgeHealth.State.READY)));
+                edgeStates.update(edge, state -> state.with(health).connected(health.is(EdgeHealth.State.READY)));
             }
-            store.edges().discount(edge, cacheSync.openSince());
+            edgeStates.discount(edge, cacheSync.openSince());
             return stirred;
         });
     }
 
     /** Likewise for a command, from one listing. Drover's own verdict counts if it has found the edge lost. */
     public void glance(String edge, Instant now) {
-        Optional<EdgeHealth> lost = store.hub()
-                .get(ObjectKey.ofEdge(edge))
+        Optional<EdgeHealth> lost = hubCache.get(ObjectKey.ofEdge(edge))
                 .map(object -> Conditions.find(object.status().tree(), "Ready"))
                 .filter(ListingFailure::meansOutage)
                 .map(ready -> new EdgeHealth(
@@ -188,12 +215,11 @@ public final class PullTransport {
                     read(desk, lease);
                     return lost.orElseGet(() -> desk.presence.glance(lease, said(lease), now));
                 }));
-        store.edges().update(edge, state -> state.with(health).connected(health.is(EdgeHealth.State.READY)));
+        edgeStates.update(edge, state -> state.with(health).connected(health.is(EdgeHealth.State.READY)));
     }
 
     private boolean isReadable(Desk desk) {
-        return cacheSync.openSince().isPresent()
-                && (desk.outbox.isOpen || store.hub().isSettled());
+        return cacheSync.openSince().isPresent() && (desk.outbox.isOpen || hubCache.isSettled());
     }
 
     private static EdgeHealth unlisted(Throwable cause) {
@@ -214,8 +240,8 @@ public final class PullTransport {
         AgentHeartbeat.Identity identity = lease.note().identity();
         EdgeHealth health = lease.note().health();
         boolean lacksIndex = health.is(EdgeHealth.State.READY)
-                && !identity.hub().equals(store.hubId())
-                && !store.caution().isObserving();
+                && !identity.hub().equals(hubCache.id())
+                && !writeFreeze.isObserving();
         boolean lacksWord = !identity.servedBy().isEmpty() && hubFacts.hasEdge(identity.servedBy()) != MatchResult.YES;
         return lacksIndex || (lacksWord && !health.is(EdgeHealth.State.READY)) ? STARTING : health;
     }
@@ -226,18 +252,17 @@ public final class PullTransport {
         AgentHeartbeat note = lease == null ? null : lease.note();
         boolean isFirst = !desk.outbox.isOpen;
         if (isFirst) {
-            mailbox.index().filter(index -> index.hub().equals(store.hubId())).ifPresent(index -> {
+            mailbox.index().filter(index -> index.hub().equals(hubCache.id())).ifPresent(index -> {
                 desk.outbox.takeOver(mailbox, index, note);
                 desk.dispatch.trust(index);
             });
             mailbox.works().values().stream()
                     .flatMap(work -> work.letters().stream())
-                    .filter(manifest -> manifest.hub().equals(store.hubId()))
-                    .forEach(manifest -> store.copies()
-                            .trackPosted(
-                                    new CopyKey(edge, manifest.key()),
-                                    manifest.source(),
-                                    manifest.put().origin().policies()));
+                    .filter(manifest -> manifest.hub().equals(hubCache.id()))
+                    .forEach(manifest -> copies.trackPosted(
+                            new CopyKey(edge, manifest.key()),
+                            manifest.source(),
+                            manifest.put().origin().policies()));
             desk.outbox.isOpen = true;
         }
         List<CopyKey> stirred = desk.collector.collect(mailbox, note);
@@ -245,32 +270,32 @@ public final class PullTransport {
     }
 
     private List<CopyKey> copiesOn(String edge) {
-        return store.copies().on(edge, (key, copy) -> true).toList();
+        return copies.on(edge, (key, copy) -> true).toList();
     }
 
     public Duration nextLook(String edge) {
         return at(
                 edge,
                 desk -> desk.outbox.isOpen
-                        ? desk.presence.nextLook(store.edges().get(edge).health())
+                        ? desk.presence.nextLook(edgeStates.get(edge).health())
                         : AGAIN);
     }
 
     /** The next writes to an edge's mailbox. There are none while the hub is behind it, or only observes. */
     public Round dispatch(String name) {
         EdgeClusterSpec edge =
-                store.hub().edge(name).filter(EdgeClusterSpec::isPull).orElse(null);
+                hubCache.edge(name).filter(EdgeClusterSpec::isPull).orElse(null);
         if (edge == null
                 || cacheSync.openSince().isEmpty()
-                || store.freeze(name).isPresent()) {
+                || writeFreeze.reason(name).isPresent()) {
             return Round.NONE;
         }
-        List<MailboxWrite> building = MailboxResources.missing(name, store.hub());
+        List<MailboxWrite> building = MailboxResources.missing(name, hubCache);
         AgentHeartbeat note =
                 mailboxes.lease(name).map(ObservedAgentLease::note).orElse(null);
         boolean isAhead = note != null
-                && note.identity().hub().equals(store.hubId())
-                && store.counter().saved().isForeign(note.count());
+                && note.identity().hub().equals(hubCache.id())
+                && restoreGuard.saved().isForeign(note.count());
         return at(name, desk -> {
             if (!desk.outbox.isOpen || isAhead) {
                 return Round.NONE;

@@ -66,7 +66,7 @@ class SyncTargetSchedulerTest {
     }
 
     private void health(String edge, EdgeHealth health) {
-        served.store.edges().update(edge, state -> state.with(health).connected(health.equals(EdgeHealth.READY)));
+        served.store.edgeStates().update(edge, state -> state.with(health).connected(health.equals(EdgeHealth.READY)));
     }
 
     /** Saves the choice, as the policies route does. */
@@ -74,7 +74,14 @@ class SyncTargetSchedulerTest {
         HubObject object = served.put(
                 PLACEMENT, Fixtures.yaml(placement).set("status", status).toString());
         Policy policy = hub.policies().get(object.key());
-        view = new CachedSchedulingContext(served.store, policy, hub, dialect.savedChoice(object));
+        view = new CachedSchedulingContext(
+                served.store.placements(),
+                served.store.copies(),
+                served.store.edgeStates(),
+                served.store.jobRuns(),
+                policy,
+                hub,
+                dialect.savedChoice(object));
         PlacementDecision decision = policy.choose(view);
         if (decision instanceof PlacementDecision.Chosen) {
             status = dialect.choiceAsStatus(decision).removeNulls();
@@ -257,7 +264,7 @@ class SyncTargetSchedulerTest {
         served.put("Namespace//other", "{}");
         served.put(id, shipped);
 
-        assertThat(served.store.demand().selections().of(key(id)).by(key(PLACEMENT)))
+        assertThat(served.store.placements().selections().of(key(id)).by(key(PLACEMENT)))
                 .isEqualTo(expected);
     }
 

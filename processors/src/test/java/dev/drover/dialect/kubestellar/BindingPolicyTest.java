@@ -94,7 +94,7 @@ class BindingPolicyTest {
     }
 
     private Set<ObjectKey> policiesOf(String id) {
-        return hubs.store.demand().selections().of(hubs.put(id, "{}").key()).policyKeys();
+        return hubs.store.placements().selections().of(hubs.put(id, "{}").key()).policyKeys();
     }
 
     @ParameterizedTest

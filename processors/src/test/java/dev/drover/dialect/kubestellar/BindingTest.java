@@ -20,12 +20,20 @@ class BindingTest {
     private static final ObjectKey BINDING = Binding.keyOf(key(KubeStellarHubFixtures.POLICY));
 
     private final KubeStellarHubFixtures hubs = new KubeStellarHubFixtures();
-    private final DialectContext fleet = new DefaultDialectContext(hubs.store, Duration.ZERO);
+    private final DialectContext fleet = new DefaultDialectContext(
+            hubs.hub,
+            hubs.store.placements(),
+            hubs.store.copies(),
+            hubs.store.edgeStates(),
+            hubs.store.edgeLocalCache(),
+            hubs.store.reports(),
+            hubs.store.ticker(),
+            Duration.ZERO);
     private final BindingPolicy policy =
             hubs.policy(KubeStellarHubFixtures.POLICY, "{downsync: [{objectNames: ['*']}]}");
 
     private CanonicalJson created() {
-        hubs.store.demand().commit(policy, new PlacementDecision.Chosen(Set.of("b", "a")));
+        hubs.store.placements().commit(policy, new PlacementDecision.Chosen(Set.of("b", "a")));
         return ((HubWrite.Create) Binding.amend(BINDING, fleet)).object();
     }
 

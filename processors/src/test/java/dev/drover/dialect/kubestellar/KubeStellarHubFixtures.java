@@ -26,6 +26,7 @@ final class KubeStellarHubFixtures extends InMemoryHubState {
     }
 
     PlacementDecision choose(BindingPolicy policy) {
-        return policy.choose(new CachedSchedulingContext(store, policy, hub, Set.of()));
+        return policy.choose(new CachedSchedulingContext(
+                store.placements(), store.copies(), store.edgeStates(), store.jobRuns(), policy, hub, Set.of()));
     }
 }

@@ -32,7 +32,14 @@ class AgentDesiredStateTest {
 
     private final Store store =
             new Store(HUB_ID, new Store.Caution(false, DeletionBrake.Limits.OFF), new DialectSet(List.of()), () -> 0);
-    private final AgentDesiredState desiredState = new AgentDesiredState(store, "a");
+    private final AgentDesiredState desiredState = new AgentDesiredState(
+            store.hubCache(),
+            store.copies(),
+            store.edgeStates(),
+            store.restoreGuard(),
+            store.writeFreeze(),
+            store.ticker(),
+            "a");
 
     private static DesiredState.Put order(String id) {
         return put(object(id, "{}"), REFUSE);
@@ -97,7 +104,7 @@ class AgentDesiredStateTest {
     @Test
     void aCopyThatIsNewerThanTheIndexHoldsEverythingUntilALaterOne() {
         obey("withdraw: [" + TWO + "]", ONE);
-        store.counter().saw("a", 9);
+        store.restoreGuard().saw("a", 9);
         assertThat(List.of(give(ONE), give(TWO))).allMatch(DesiredState.Hold.class::isInstance);
         assertThat(obey("{count: 10, withdraw: [" + TWO + "]}", ONE)).containsExactlyInAnyOrder(ONE, TWO);
         assertThat(give(ONE)).isEqualTo(order(ONE));

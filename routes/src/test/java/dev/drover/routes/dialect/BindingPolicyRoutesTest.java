@@ -216,8 +216,8 @@ class BindingPolicyRoutesTest extends KubeStellarRouteTestBase {
         bind(ONLY_A, CONFIG_MAPS);
         expectOn(SETTINGS, "a", "b");
 
-        HubEventHandler clusters =
-                new HubEventHandler(store, MemoryHub.key(CLUSTER + "b").kind());
+        HubEventHandler clusters = new HubEventHandler(
+                store.hubCache(), MemoryHub.key(CLUSTER + "b").kind());
         clusters.failed(new IllegalStateException("no answer"));
         hub.delete(SETTINGS);
         eventually(() -> assertThat(store.copies().stuck().values())

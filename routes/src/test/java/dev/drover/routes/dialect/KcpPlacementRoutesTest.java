@@ -250,8 +250,17 @@ class KcpPlacementRoutesTest extends KcpRouteTestBase {
         place("a");
         expectCondition(PLACEMENT + "a", "Applied", "True", "Applied");
         expectCondition(PLACEMENT + "a", "Ready", "True", "LocationSelected");
-        Supplier<List<FleetSnapshot.Condition>> shown =
-                () -> new FleetQueryService(store).survey().policies().get(0).conditions();
+        Supplier<List<FleetSnapshot.Condition>> shown = () -> new FleetQueryService(
+                        store.hubCache(),
+                        store.placements(),
+                        store.copies(),
+                        store.edgeStates(),
+                        store.reports(),
+                        store.previousPolicies())
+                .survey()
+                .policies()
+                .get(0)
+                .conditions();
         eventually(() -> assertThat(shown.get())
                 .filteredOn(condition -> condition.type().equals("Ready"))
                 .containsExactly(new FleetSnapshot.Condition("Ready", false, "NotReady", "1 of 2 copies are ready")));

@@ -37,7 +37,7 @@ class UpsyncRoutesTest extends KcpRouteTestBase {
             objects.put(ObjectKey.of(object), CanonicalJson.of(object));
         }
         EdgeLocalObjects.Interest interest = new EdgeLocalObjects.Interest(Kind.VOLUME, STATE + key, "Upsync");
-        store.showcase().put(edge, new EdgeLocalObjects(interest, objects, isComplete, Optional.empty()));
+        store.edgeLocalCache().put(edge, new EdgeLocalObjects(interest, objects, isComplete, Optional.empty()));
     }
 
     private void mirrorDisk() {
@@ -81,19 +81,20 @@ class UpsyncRoutesTest extends KcpRouteTestBase {
     @Test
     void aMirrorIsPendingWhileItsEdgeIsLostOrCannotList() {
         mirrorDisk();
-        EdgeLocalObjects listed = store.showcase().byEdge().get("a");
+        EdgeLocalObjects listed = store.edgeLocalCache().byEdge().get("a");
 
-        store.showcase().put("a", new EdgeLocalObjects(listed.interest(), Map.of(), false, Optional.of("denied")));
+        store.edgeLocalCache()
+                .put("a", new EdgeLocalObjects(listed.interest(), Map.of(), false, Optional.of("denied")));
         expect(DISK, "/status/phase", "Pending");
-        store.showcase().put("a", listed);
+        store.edgeLocalCache().put("a", listed);
         expect(DISK, "/status", "{phase: Bound}");
 
-        store.showcase().remove("a");
+        store.edgeLocalCache().remove("a");
         lose("a");
         template.sendBody("work:status", ObjectKey.ofEdge("a")); // As the edges route does after each probe.
         expect(DISK, "/status/reason", "Unreachable");
         expect(DISK, "/status/phase", "Pending");
-        store.showcase().put("a", listed);
+        store.edgeLocalCache().put("a", listed);
         expect(DISK, "/status", "{phase: Bound}");
     }
 

@@ -57,7 +57,7 @@ public final class MemoryEdges implements EdgeWriter {
     }
 
     void connect(String edge) {
-        store.edges()
+        store.edgeStates()
                 .update(
                         edge,
                         state -> state.with(MemoryHub.CATALOG, "v1")
@@ -71,7 +71,14 @@ public final class MemoryEdges implements EdgeWriter {
 
     public EdgeEventHandler intake(String edge, Kind kind) {
         return new EdgeEventHandler(
-                store, new ChangeEvent.EdgeKind(edge, kind), new Ledger.Entry("v1", false), interner);
+                store.hubCache(),
+                store.copies(),
+                store.edgeStates(),
+                store.jobRuns(),
+                store.restoreGuard(),
+                new ChangeEvent.EdgeKind(edge, kind),
+                new Ledger.Entry("v1", false),
+                interner);
     }
 
     /** A missing node if the edge has no such object. */
@@ -107,7 +114,7 @@ public final class MemoryEdges implements EdgeWriter {
         if (refusesLedgerWrites) {
             return CompletableFuture.failedFuture(new DroverException("the edge said no"));
         }
-        ledgerCounts.put(edge, store.counter().value());
+        ledgerCounts.put(edge, store.restoreGuard().value());
         return CompletableFuture.completedFuture(null);
     }
 
@@ -122,12 +129,12 @@ public final class MemoryEdges implements EdgeWriter {
         }
         writes.add(call.getClass().getSimpleName() + " " + key);
         if (call instanceof Action.Create create) {
-            apply(key, create.put().stamped(store.counter().value()));
+            apply(key, create.put().stamped(store.restoreGuard().value()));
         } else if (call instanceof Action.Update update) {
-            apply(key, update.put().stamped(store.counter().value()));
+            apply(key, update.put().stamped(store.restoreGuard().value()));
         } else if (call instanceof Action.Mark mark) {
             ((ObjectNode) objects.get(key).at("/metadata/annotations"))
-                    .setAll(mark.put().records(store.counter().value()));
+                    .setAll(mark.put().records(store.restoreGuard().value()));
             announce(key);
         } else {
             objects.remove(key);

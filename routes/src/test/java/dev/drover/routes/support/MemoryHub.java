@@ -78,13 +78,13 @@ public final class MemoryHub implements HubReader, StatusWriter {
     MemoryHub(Store store) {
         this.store = store;
         Map<Kind, ApiResource> resources = new HashMap<>(CATALOG.resources());
-        store.hub().dialects().all().stream()
+        store.hubCache().dialects().all().stream()
                 .flatMap(dialect -> dialect.kinds().stream())
                 .forEach(each -> resources.put(each.kind(), resource(each.kind())));
         this.discovery = new ApiDiscovery(resources, Set.of());
-        store.hub().setCatalog(discovery);
-        store.hub().setServedKinds(discovery);
-        resources.keySet().forEach(kind -> store.hub().setListing(kind, CacheSyncState.COMPLETE));
+        store.hubCache().setCatalog(discovery);
+        store.hubCache().setServedKinds(discovery);
+        resources.keySet().forEach(kind -> store.hubCache().setListing(kind, CacheSyncState.COMPLETE));
     }
 
     public static ApiResource resource(Kind kind) {
@@ -152,7 +152,7 @@ public final class MemoryHub implements HubReader, StatusWriter {
 
     public synchronized void delete(String id) {
         objects.remove(key(id));
-        new HubEventHandler(store, key(id).kind()).gone(key(id));
+        new HubEventHandler(store.hubCache(), key(id).kind()).gone(key(id));
     }
 
     /** A missing node if there is no such object. */
@@ -166,12 +166,13 @@ public final class MemoryHub implements HubReader, StatusWriter {
     }
 
     private void announce(ObjectKey key) {
-        new HubEventHandler(store, key.kind()).saw(key, objects.get(key).deepCopy());
+        new HubEventHandler(store.hubCache(), key.kind())
+                .saw(key, objects.get(key).deepCopy());
     }
 
     @Override
     public synchronized CompletableFuture<HubCache> snapshot(Collection<ObjectKey> keys) {
-        HubCache fresh = new HubCache(store.hubId(), store.hub().dialects());
+        HubCache fresh = new HubCache(store.hubCache().id(), store.hubCache().dialects());
         fresh.setCatalog(discovery);
         objects.values().forEach(object -> fresh.put(HubObject.of(object.deepCopy())));
         discovery.resources().keySet().forEach(kind -> fresh.setListing(kind, CacheSyncState.COMPLETE));

@@ -75,7 +75,7 @@ public abstract class RouteTestBase extends CamelTestSupport {
                 "monitor")) {
             load(camel, file);
         }
-        for (String dialect : store.hub().dialects().names()) {
+        for (String dialect : store.hubCache().dialects().names()) {
             load(camel, dialect);
         }
         return camel;
@@ -114,7 +114,7 @@ public abstract class RouteTestBase extends CamelTestSupport {
 
     /** As the edges route would when a probe fails for long enough. */
     public void lose(String edge) {
-        store.edges()
+        store.edgeStates()
                 .update(
                         edge,
                         state -> state.connected(false)

@@ -1,0 +1,46 @@
+package dev.drover.state;
+
+import dev.drover.core.CopyKey;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Problem;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
+
+/** Read access to the {@link CopyIndex}. Fleet-wide code, such as status and rollouts, reads copies only this way. */
+public interface CopyQueries {
+    Optional<CopyState> get(CopyKey key);
+
+    /** The hub object of a copy, also of one that has no record. */
+    ObjectKey sourceOf(CopyKey key);
+
+    boolean wasPostedFor(CopyKey key, ObjectKey policy);
+
+    EdgeAutoscalerIndex autoscalers();
+
+    /** A number that is new after each change to any copy of a hub object; 0 while it has none. */
+    long changedAt(ObjectKey source);
+
+    /** The edges on which any copy has changed since this was last asked. */
+    List<String> takeStirred();
+
+    List<CopyKey> of(ObjectKey source);
+
+    Stream<CopyKey> on(String edge, BiPredicate<ObjectKey, CopyState> test);
+
+    Stream<CopyKey> all(BiPredicate<ObjectKey, CopyState> test);
+
+    void forEach(String edge, BiConsumer<CopyKey, CopyState> action);
+
+    int count(String edge);
+
+    List<CopyKey> unwanted();
+
+    /** What keeps copies that no policy is known to want on their edges. */
+    Map<CopyKey, Problem> stuck();
+
+    Map<CopyKey, Problem> stuck(String edge);
+}

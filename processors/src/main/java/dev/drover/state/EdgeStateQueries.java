@@ -1,0 +1,48 @@
+package dev.drover.state;
+
+import dev.drover.core.CopyKey;
+import dev.drover.core.Kind;
+import dev.drover.report.rules.ListingFailure;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Read access to the {@link EdgeStateIndex}. Any thread may call it. */
+public interface EdgeStateQueries {
+    /** The bus on which the edge watches announce changed copies and finished listings. */
+    ChangeBus changes();
+
+    /** Whether a CRD defined a copy's kind on the hub, as the ledger of the copy's edge records it. */
+    boolean wasCustom(CopyKey copy);
+
+    EdgeState get(String edge);
+
+    /** Whether an edge may hold copies of a kind that it has not shown at any time since the start. */
+    boolean hasNeverListed(String edge, Kind kind);
+
+    /** The edges that are lost, or fail to list a kind, and have never shown all their copies. */
+    List<String> failingSinceStart();
+
+    void addListener(VisibilityListener listener);
+
+    void removeListener(VisibilityListener listener);
+
+    /** How long ago a probe first failed, if the edge is not Ready and still does not answer. */
+    Optional<Duration> lostFor(String edge);
+
+    /** Likewise, how long ago it ceased to be Ready. */
+    Optional<Duration> downFor(String edge);
+
+    /** Present while an edge that Drover reaches cannot list some kind. */
+    Optional<ListingFailure> listingFailure(String edge);
+
+    boolean isDown(String edge);
+
+    /** Those of the edges that are left out, if so many may be unreachable. Sorted. */
+    Set<String> excused(Collection<String> edges, int allowance);
+
+    /** Rises after an edge has gone down or come back, or is down for another reason. */
+    long epoch();
+}
