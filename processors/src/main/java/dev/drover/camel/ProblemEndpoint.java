@@ -8,7 +8,7 @@ import dev.drover.monitor.rules.ProblemNotifier;
 import dev.drover.monitor.rules.ProblemSnapshot;
 import dev.drover.spi.DialectSet;
 import dev.drover.state.ChangeEvent;
-import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -75,7 +75,7 @@ public final class ProblemEndpoint extends DefaultEndpoint {
     private final class Teller extends ChangeBusConsumer {
         private final WatchComponent.View view;
         private final WorkQueue queue;
-        private final HubCache hub;
+        private final HubQueries hub;
         private final List<Kind> kinds;
         private final ProblemNotifier notifier;
         private volatile ProblemNotifier.@Nullable News telling;

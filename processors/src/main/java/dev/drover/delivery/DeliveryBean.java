@@ -12,7 +12,7 @@ import dev.drover.delivery.rules.RequestOutcome;
 import dev.drover.ledger.Ledger;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
-import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import dev.drover.state.RestoreGuard;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -39,7 +39,7 @@ public final class DeliveryBean {
     private final EdgeWriter edges;
 
     public DeliveryBean(
-            HubCache hub,
+            HubQueries hub,
             CopyIndex copies,
             RestoreGuard restoreGuard,
             PlannerInputBuilder plannerInputs,

@@ -10,12 +10,12 @@ import dev.drover.core.copy.JobRun;
 import dev.drover.delivery.rules.Action;
 import dev.drover.delivery.rules.PlannerInput;
 import dev.drover.state.CacheSyncState;
-import dev.drover.state.CopyIndex;
+import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
 import dev.drover.state.DeliveryState;
 import dev.drover.state.EdgeState;
-import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.EdgeStateQueries;
+import dev.drover.state.HubQueries;
 import dev.drover.state.JobRunIndex;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -28,14 +28,14 @@ public final class PlannerInputBuilder {
     /** Longer than an empty Namespace takes to go, so that an ordinary withdrawal shows no problem. */
     private static final Duration OVERDUE = Duration.ofSeconds(15);
 
-    private final HubCache hub;
-    private final CopyIndex copies;
-    private final EdgeStateIndex edgeStates;
+    private final HubQueries hub;
+    private final CopyQueries copies;
+    private final EdgeStateQueries edgeStates;
     private final JobRunIndex jobRuns;
     private final Ticker ticker;
 
     public PlannerInputBuilder(
-            HubCache hub, CopyIndex copies, EdgeStateIndex edgeStates, JobRunIndex jobRuns, Ticker ticker) {
+            HubQueries hub, CopyQueries copies, EdgeStateQueries edgeStates, JobRunIndex jobRuns, Ticker ticker) {
         this.hub = hub;
         this.copies = copies;
         this.edgeStates = edgeStates;

@@ -20,11 +20,11 @@ import dev.drover.spi.HubView;
 import dev.drover.spi.HubWrite;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
-import dev.drover.state.CopyIndex;
+import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
 import dev.drover.state.EdgeLocalCache;
-import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.EdgeStateQueries;
+import dev.drover.state.HubQueries;
 import dev.drover.status.StatusDebouncer;
 import dev.drover.status.StatusWriter;
 import java.time.Duration;
@@ -47,20 +47,20 @@ public final class DefaultDialectContext implements DialectContext {
 
     private record Refusal(List<ObjectKey> policies, String message) {}
 
-    private final HubCache hubCache;
+    private final HubQueries hubCache;
     private final PlacementIndex placements;
-    private final CopyIndex copies;
-    private final EdgeStateIndex edgeStates;
+    private final CopyQueries copies;
+    private final EdgeStateQueries edgeStates;
     private final EdgeLocalCache edgeLocalCache;
     private final ReportBuilder reports;
     private final StatusDebouncer debouncer;
     private final Map<Job, Refusal> refusals = new ConcurrentHashMap<>();
 
     public DefaultDialectContext(
-            HubCache hubCache,
+            HubQueries hubCache,
             PlacementIndex placements,
-            CopyIndex copies,
-            EdgeStateIndex edgeStates,
+            CopyQueries copies,
+            EdgeStateQueries edgeStates,
             EdgeLocalCache edgeLocalCache,
             ReportBuilder reports,
             Ticker ticker,

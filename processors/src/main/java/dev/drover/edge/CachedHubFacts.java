@@ -13,7 +13,7 @@ import dev.drover.ledger.AgentOwnershipCodec;
 import dev.drover.ledger.Ledger;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.report.rules.Conditions;
-import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 
 /** Answers from the hub's own listings. Only complete ones can show that something is gone. */
 public record CachedHubFacts(HubConnection hub, PlacementIndex demand) implements HubFacts {
-    private HubCache store() {
+    private HubQueries store() {
         return demand.hub();
     }
 

@@ -7,8 +7,8 @@ import dev.drover.core.MessageText;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.state.EdgeState;
-import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.EdgeStateQueries;
+import dev.drover.state.HubQueries;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.time.Duration;
 import java.util.List;
@@ -23,11 +23,11 @@ public final class EdgeBean {
     private static final String BEFORE = "DroverEdgeBefore";
     private static final String SECRET = "DroverSecret";
 
-    private final HubCache hub;
-    private final EdgeStateIndex edgeStates;
+    private final HubQueries hub;
+    private final EdgeStateQueries edgeStates;
     private final EdgeConnections connections;
 
-    public EdgeBean(HubCache hub, EdgeStateIndex edgeStates, EdgeConnections connections) {
+    public EdgeBean(HubQueries hub, EdgeStateQueries edgeStates, EdgeConnections connections) {
         this.hub = hub;
         this.edgeStates = edgeStates;
         this.connections = connections;

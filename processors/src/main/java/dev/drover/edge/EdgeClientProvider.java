@@ -11,7 +11,7 @@ import dev.drover.kube.config.EdgeExecCredential;
 import dev.drover.kube.config.EdgeKubeconfig;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.kube.http.KubeClientFactory;
-import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import io.fabric8.kubernetes.client.Config;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
@@ -31,7 +31,7 @@ public final class EdgeClientProvider implements AutoCloseable {
     private final String edge;
     private final KubeClientFactory clients;
     private final Map<String, CredentialCommand> commands;
-    private final HubCache hub;
+    private final HubQueries hub;
     private final Runnable beforeClosing;
     private volatile @Nullable InUse inUse;
 
@@ -42,7 +42,7 @@ public final class EdgeClientProvider implements AutoCloseable {
             String edge,
             KubeClientFactory clients,
             Map<String, CredentialCommand> commands,
-            HubCache hub,
+            HubQueries hub,
             Runnable beforeClosing) {
         this.edge = edge;
         this.clients = clients;

@@ -18,11 +18,11 @@ import dev.drover.kube.http.KubeClient;
 import dev.drover.ledger.Ledger;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.state.ChangeEvent;
-import dev.drover.state.CopyIndex;
+import dev.drover.state.CopyQueries;
 import dev.drover.state.EdgeLocalCache;
 import dev.drover.state.EdgeState;
 import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import dev.drover.state.JobRunIndex;
 import dev.drover.state.RestoreGuard;
 import dev.drover.state.WriteFreeze;
@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 /** The connection to one edge. The edges route takes it through its steps, one exchange at a time. */
 public final class EdgeConnection {
     private final EdgeConnections connections;
-    private final HubCache hub;
+    private final HubQueries hub;
     private final EdgeStateIndex edgeStates;
     private final String name;
     private final EdgeHealthTracker healthTracker;
@@ -52,9 +52,9 @@ public final class EdgeConnection {
 
     EdgeConnection(
             EdgeConnections connections,
-            HubCache hub,
+            HubQueries hub,
             PlacementIndex placements,
-            CopyIndex copies,
+            CopyQueries copies,
             EdgeStateIndex edgeStates,
             JobRunIndex jobRuns,
             EdgeLocalCache edgeLocalCache,

@@ -14,7 +14,7 @@ import dev.drover.placement.PlacementIndex;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.EdgeLocalCache;
 import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import dev.drover.state.JobRunIndex;
 import dev.drover.state.RestoreGuard;
 import dev.drover.state.WriteFreeze;
@@ -25,7 +25,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The link to each edge that has an EdgeCluster. */
 public final class EdgeConnections implements AutoCloseable {
-    private final HubCache hub;
+    private final HubQueries hub;
     private final PlacementIndex placements;
     private final CopyIndex copies;
     private final EdgeStateIndex edgeStates;
@@ -42,7 +42,7 @@ public final class EdgeConnections implements AutoCloseable {
     private final ValueInterner interner = new ValueInterner();
 
     public EdgeConnections(
-            HubCache hub,
+            HubQueries hub,
             PlacementIndex placements,
             CopyIndex copies,
             EdgeStateIndex edgeStates,

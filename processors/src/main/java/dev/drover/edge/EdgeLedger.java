@@ -10,9 +10,9 @@ import dev.drover.kube.http.KubeClient;
 import dev.drover.ledger.EdgeLedgerEpochCodec;
 import dev.drover.ledger.Ledger;
 import dev.drover.placement.PlacementIndex;
-import dev.drover.state.CopyIndex;
+import dev.drover.state.CopyQueries;
 import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import dev.drover.state.JobRunIndex;
 import dev.drover.state.RestoreGuard;
 import dev.drover.state.WriteFreeze;
@@ -29,9 +29,9 @@ import java.util.function.Predicate;
  * that have run. Only the edge's own exchange reads and writes it.
  */
 public final class EdgeLedger {
-    private final HubCache hub;
+    private final HubQueries hub;
     private final PlacementIndex placements;
-    private final CopyIndex copies;
+    private final CopyQueries copies;
     private final EdgeStateIndex edgeStates;
     private final RestoreGuard restoreGuard;
     private final WriteFreeze writeFreeze;
@@ -50,9 +50,9 @@ public final class EdgeLedger {
     private boolean areKindsKnown;
 
     EdgeLedger(
-            HubCache hub,
+            HubQueries hub,
             PlacementIndex placements,
-            CopyIndex copies,
+            CopyQueries copies,
             EdgeStateIndex edgeStates,
             JobRunIndex jobRuns,
             RestoreGuard restoreGuard,

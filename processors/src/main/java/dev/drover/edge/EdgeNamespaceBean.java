@@ -3,10 +3,10 @@ package dev.drover.edge;
 import dev.drover.core.CopyKey;
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.kube.api.NamespaceFinalizer;
-import dev.drover.state.CopyIndex;
+import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
-import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.EdgeStateQueries;
+import dev.drover.state.HubQueries;
 import dev.drover.state.WriteFreeze;
 import java.util.concurrent.CompletableFuture;
 
@@ -15,7 +15,11 @@ import java.util.concurrent.CompletableFuture;
  * other API that is unavailable on the edge may hold someone's objects, and is waited for.
  */
 public record EdgeNamespaceBean(
-        HubCache hub, CopyIndex copies, EdgeStateIndex edgeStates, WriteFreeze writeFreeze, EdgeConnections links) {
+        HubQueries hub,
+        CopyQueries copies,
+        EdgeStateQueries edgeStates,
+        WriteFreeze writeFreeze,
+        EdgeConnections links) {
     public boolean isStuck(CopyKey namespace) {
         return copies.get(namespace)
                 .map(CopyState::seen)

@@ -12,10 +12,10 @@ import dev.drover.ledger.JobRunCodec;
 import dev.drover.ledger.JobRunPages;
 import dev.drover.ledger.Ledger;
 import dev.drover.state.ChangeEvent;
-import dev.drover.state.CopyIndex;
+import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
-import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.EdgeStateQueries;
+import dev.drover.state.HubQueries;
 import dev.drover.state.JobRunIndex;
 import dev.drover.state.RestoreGuard;
 import java.util.ArrayList;
@@ -38,8 +38,8 @@ public final class JobRunRecorder {
             ProblemReason.HELD,
             "the edge's ledger was lost, and the hub has yet to say whether this Job may have run there");
 
-    private final CopyIndex copies;
-    private final EdgeStateIndex edgeStates;
+    private final CopyQueries copies;
+    private final EdgeStateQueries edgeStates;
     private final JobRunIndex jobRuns;
     private final RestoreGuard restoreGuard;
     private final HubFacts hubFacts;
@@ -59,9 +59,9 @@ public final class JobRunRecorder {
     private long deletedAtEdits;
 
     JobRunRecorder(
-            HubCache hub,
-            CopyIndex copies,
-            EdgeStateIndex edgeStates,
+            HubQueries hub,
+            CopyQueries copies,
+            EdgeStateQueries edgeStates,
             JobRunIndex jobRuns,
             RestoreGuard restoreGuard,
             HubFacts hubFacts,

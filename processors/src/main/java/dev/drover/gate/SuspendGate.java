@@ -5,20 +5,20 @@ import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.placement.PreviousPolicies;
-import dev.drover.state.CopyIndex;
+import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
-import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import dev.drover.state.WriteFreeze;
 import java.util.Optional;
 
 /** The gate for all that says "change nothing": {@code --observe}, a hub that is behind, and {@code suspend}. */
 public final class SuspendGate implements Gate {
-    private final HubCache hub;
-    private final CopyIndex copies;
+    private final HubQueries hub;
+    private final CopyQueries copies;
     private final WriteFreeze writeFreeze;
     private final PreviousPolicies previousPolicies;
 
-    public SuspendGate(HubCache hub, CopyIndex copies, WriteFreeze writeFreeze, PreviousPolicies previousPolicies) {
+    public SuspendGate(HubQueries hub, CopyQueries copies, WriteFreeze writeFreeze, PreviousPolicies previousPolicies) {
         this.hub = hub;
         this.copies = copies;
         this.writeFreeze = writeFreeze;

@@ -2,7 +2,7 @@ package dev.drover.hub;
 
 import dev.drover.core.Kind;
 import dev.drover.spi.Dialect;
-import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -10,7 +10,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Has Drover start afresh once a dialect has been installed or removed, since nothing decided so far holds. */
-public record DialectChangeDetector(HubCache known, HubConnection hub, HubLedger ledger) {
+public record DialectChangeDetector(HubQueries known, HubConnection hub, HubLedger ledger) {
     private static final Logger LOG = LoggerFactory.getLogger(DialectChangeDetector.class);
 
     public CompletableFuture<Void> check() {

@@ -7,7 +7,7 @@ import dev.drover.core.Kind;
 import dev.drover.kube.http.ApiPaths;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.report.rules.Conditions;
-import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -27,7 +27,7 @@ public final class HubApiServices {
 
     /** Those of the hub's failed API groups that may hold objects there. */
     public static CompletableFuture<Set<String>> groupsInDoubt(
-            KubeClient server, HubCache hub, ApiDiscovery discovery) {
+            KubeClient server, HubQueries hub, ApiDiscovery discovery) {
         Set<String> failed = discovery.failedGroups();
         ApiResource apiServices = discovery.find(API_SERVICE).orElse(null);
         if (failed.isEmpty()

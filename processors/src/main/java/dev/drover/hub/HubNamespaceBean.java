@@ -3,15 +3,15 @@ package dev.drover.hub;
 import dev.drover.core.ObjectKey;
 import dev.drover.kube.api.NamespaceFinalizer;
 import dev.drover.kube.http.KubeClient;
-import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import java.util.concurrent.CompletableFuture;
 
 /** The bean {@code hubNamespaces}: lets a deleted Namespace go that an APIService meant for the edges holds up. */
 public final class HubNamespaceBean {
-    private final HubCache store;
+    private final HubQueries store;
     private final NamespaceFinalizer finalizer;
 
-    public HubNamespaceBean(HubCache store, KubeClient server) {
+    public HubNamespaceBean(HubQueries store, KubeClient server) {
         this.store = store;
         this.finalizer =
                 new NamespaceFinalizer(server, discovery -> HubApiServices.groupsInDoubt(server, store, discovery));

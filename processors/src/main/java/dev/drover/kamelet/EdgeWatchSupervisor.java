@@ -19,7 +19,7 @@ import dev.drover.state.CacheSyncState;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.EdgeState;
 import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import dev.drover.state.JobRunIndex;
 import dev.drover.state.RestoreGuard;
 import java.time.Duration;
@@ -38,8 +38,8 @@ final class EdgeWatchSupervisor implements WatchSupervisor {
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
     private static final Duration PAUSE = Duration.ofSeconds(5);
 
-    private final HubCache hub;
-    private final HubCache hubCache;
+    private final HubQueries hub;
+    private final HubQueries hubCache;
     private final CopyIndex copies;
     private final EdgeStateIndex edgeStates;
     private final JobRunIndex jobRuns;
@@ -51,8 +51,8 @@ final class EdgeWatchSupervisor implements WatchSupervisor {
     private final Map<String, Post> posts = new HashMap<>();
 
     EdgeWatchSupervisor(
-            HubCache hub,
-            HubCache hubCache,
+            HubQueries hub,
+            HubQueries hubCache,
             CopyIndex copies,
             EdgeStateIndex edgeStates,
             JobRunIndex jobRuns,

@@ -3,7 +3,7 @@ package dev.drover.kamelet;
 import dev.drover.core.CopyKey;
 import dev.drover.core.ObjectKey;
 import dev.drover.spi.Policy;
-import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import dev.drover.state.Store;
 import java.util.Collections;
 import java.util.Set;
@@ -23,7 +23,7 @@ final class SelectedCopies implements ExpectedCopies {
     @Override
     public Stream<Entry> on(String edge) {
         Store store = followHub.get();
-        HubCache hub = store.hubCache();
+        HubQueries hub = store.hubCache();
         Set<ObjectKey> policies = hub.policies().values().stream()
                 .filter(policy -> !policy.sendsNamespaces()) // Its copies are in Namespaces with other names.
                 .map(Policy::key)
@@ -36,7 +36,7 @@ final class SelectedCopies implements ExpectedCopies {
                         .map(resource -> new Entry(new CopyKey(edge, key), resource.preferredVersion())));
     }
 
-    private static boolean hasChosen(HubCache hub, ObjectKey policy, String edge) {
+    private static boolean hasChosen(HubQueries hub, ObjectKey policy, String edge) {
         return hub.get(policy)
                 .flatMap(object -> hub.dialects().of(policy.kind()).map(dialect -> dialect.savedChoice(object)))
                 .filter(edges -> edges.contains(edge))

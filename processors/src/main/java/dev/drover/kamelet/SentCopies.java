@@ -1,7 +1,7 @@
 package dev.drover.kamelet;
 
 import dev.drover.core.CopyKey;
-import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.EdgeStateQueries;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
@@ -10,10 +10,10 @@ import java.util.stream.Stream;
 final class SentCopies implements ExpectedCopies {
     private final RouteOwnerId owner;
     private final KindFilter kinds;
-    private final EdgeStateIndex edges;
+    private final EdgeStateQueries edges;
     private final Map<CopyKey, String> versions = new ConcurrentHashMap<>();
 
-    SentCopies(RouteOwnerId owner, KindFilter kinds, EdgeStateIndex edges) {
+    SentCopies(RouteOwnerId owner, KindFilter kinds, EdgeStateQueries edges) {
         this.owner = owner;
         this.kinds = kinds;
         this.edges = edges;

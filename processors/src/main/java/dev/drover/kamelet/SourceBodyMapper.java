@@ -8,11 +8,11 @@ import dev.drover.core.Json;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.copy.ObservedCopy;
-import dev.drover.state.CopyIndex;
+import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
 import dev.drover.state.EdgeState;
-import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.EdgeStateQueries;
+import dev.drover.state.HubQueries;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -28,7 +28,7 @@ public final class SourceBodyMapper {
 
     private SourceBodyMapper() {}
 
-    public static Body ofHub(HubCache hub, ObjectKey key) {
+    public static Body ofHub(HubQueries hub, ObjectKey key) {
         HubObject object = hub.get(key).orElse(null);
         if (object == null) {
             String version = hub.catalog()
@@ -49,7 +49,7 @@ public final class SourceBodyMapper {
     }
 
     /** The store has no more of a copy than this. Empty if its edge has been forgotten meanwhile. */
-    public static Optional<Body> ofEdge(CopyIndex copies, EdgeStateIndex edgeStates, CopyKey key) {
+    public static Optional<Body> ofEdge(CopyQueries copies, EdgeStateQueries edgeStates, CopyKey key) {
         return edgeStates
                 .get(key.edge())
                 .watched(key.object().kind())

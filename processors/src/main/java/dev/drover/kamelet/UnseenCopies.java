@@ -2,9 +2,9 @@ package dev.drover.kamelet;
 
 import dev.drover.core.CopyKey;
 import dev.drover.core.Kind;
-import dev.drover.state.CopyIndex;
+import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
-import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.EdgeStateQueries;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -14,13 +14,13 @@ import java.util.stream.Collectors;
  * their edge has been failing since the start. A route may have copied their status to the hub before that start.
  */
 public final class UnseenCopies {
-    private final CopyIndex copies;
-    private final EdgeStateIndex edgeStates;
+    private final CopyQueries copies;
+    private final EdgeStateQueries edgeStates;
     private final KindFilter kinds;
     private final ExpectedCopies expected;
     private Set<ExpectedCopies.Entry> reported = Set.of();
 
-    public UnseenCopies(CopyIndex copies, EdgeStateIndex edgeStates, KindFilter kinds, ExpectedCopies expected) {
+    public UnseenCopies(CopyQueries copies, EdgeStateQueries edgeStates, KindFilter kinds, ExpectedCopies expected) {
         this.copies = copies;
         this.edgeStates = edgeStates;
         this.kinds = kinds;

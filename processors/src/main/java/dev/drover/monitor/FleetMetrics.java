@@ -13,10 +13,10 @@ import dev.drover.report.ReportBuilder;
 import dev.drover.report.rules.Conditions;
 import dev.drover.safety.BrakeGate;
 import dev.drover.state.BrakeState;
-import dev.drover.state.CopyIndex;
+import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
-import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.EdgeStateQueries;
+import dev.drover.state.HubQueries;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
@@ -70,10 +70,10 @@ public record FleetMetrics(
 
     /** Looks at every copy, and holds no lock meanwhile. */
     public static FleetMetrics take(
-            HubCache hub,
+            HubQueries hub,
             PlacementIndex placements,
-            CopyIndex copyIndex,
-            EdgeStateIndex edgeStates,
+            CopyQueries copyIndex,
+            EdgeStateQueries edgeStates,
             BrakeState brakeState,
             ReportBuilder reports,
             BrakeGate brakeGate) {
@@ -112,7 +112,8 @@ public record FleetMetrics(
     }
 
     /** As its condition says, which neither a short silence nor one failed listing changes. */
-    private static boolean isReady(HubCache hub, EdgeStateIndex edgeStates, EdgeClusterSpec edge, EdgeHealth health) {
+    private static boolean isReady(
+            HubQueries hub, EdgeStateQueries edgeStates, EdgeClusterSpec edge, EdgeHealth health) {
         boolean isUnlisted = edgeStates.listingFailure(edge.name()).isPresent();
         return (health.is(EdgeHealth.State.READY) && !isUnlisted)
                 || ((health.is(EdgeHealth.State.SILENT) || isUnlisted)

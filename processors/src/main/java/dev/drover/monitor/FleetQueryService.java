@@ -21,10 +21,10 @@ import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.PreviousPolicies;
 import dev.drover.report.ReportBuilder;
 import dev.drover.spi.Policy;
-import dev.drover.state.CopyIndex;
+import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
-import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.EdgeStateQueries;
+import dev.drover.state.HubQueries;
 import dev.drover.status.PolicyCountsCache;
 import dev.drover.status.rules.EdgeClusterStatus;
 import dev.drover.status.rules.TopProblems;
@@ -38,20 +38,20 @@ import java.util.stream.Stream;
 
 /** Answers the fleet page from the store. It does nothing until it is asked, and holds no lock while it counts. */
 public final class FleetQueryService implements FleetQueries {
-    private final HubCache hub;
+    private final HubQueries hub;
     private final PlacementIndex placements;
-    private final CopyIndex copies;
-    private final EdgeStateIndex edgeStates;
+    private final CopyQueries copies;
+    private final EdgeStateQueries edgeStates;
     private final ReportBuilder reports;
     private final PolicyCountsCache policyCounts;
     private final PreviousPolicies previousPolicies;
     private final Map<ObjectKey, PolicyGridCache> cells = new HashMap<>();
 
     public FleetQueryService(
-            HubCache hub,
+            HubQueries hub,
             PlacementIndex placements,
-            CopyIndex copies,
-            EdgeStateIndex edgeStates,
+            CopyQueries copies,
+            EdgeStateQueries edgeStates,
             ReportBuilder reports,
             PreviousPolicies previousPolicies) {
         this.hub = hub;

@@ -5,9 +5,9 @@ import dev.drover.placement.PlacementIndex;
 import dev.drover.report.ReportBuilder;
 import dev.drover.safety.BrakeGate;
 import dev.drover.state.BrakeState;
-import dev.drover.state.CopyIndex;
-import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.CopyQueries;
+import dev.drover.state.EdgeStateQueries;
+import dev.drover.state.HubQueries;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
@@ -25,10 +25,10 @@ public final class MetricsBean {
 
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(15);
 
-    private final HubCache hub;
+    private final HubQueries hub;
     private final PlacementIndex placements;
-    private final CopyIndex copies;
-    private final EdgeStateIndex edgeStates;
+    private final CopyQueries copies;
+    private final EdgeStateQueries edgeStates;
     private final BrakeState brakeState;
     private final ReportBuilder reports;
     private final Ticker ticker;
@@ -38,10 +38,10 @@ public final class MetricsBean {
     private volatile FleetMetrics latest = new FleetMetrics(Map.of(), Map.of(), Map.of(), 0);
 
     public MetricsBean(
-            HubCache hub,
+            HubQueries hub,
             PlacementIndex placements,
-            CopyIndex copies,
-            EdgeStateIndex edgeStates,
+            CopyQueries copies,
+            EdgeStateQueries edgeStates,
             BrakeState brakeState,
             ReportBuilder reports,
             Ticker ticker,

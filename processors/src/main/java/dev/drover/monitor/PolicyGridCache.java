@@ -15,9 +15,9 @@ import dev.drover.placement.rules.MatchingPolicies;
 import dev.drover.report.ReportBuilder;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
-import dev.drover.state.CopyIndex;
-import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.CopyQueries;
+import dev.drover.state.EdgeStateQueries;
+import dev.drover.state.HubQueries;
 import dev.drover.status.PolicyCountsCache;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -40,20 +40,20 @@ final class PolicyGridCache {
     /** The state of an object's copy on each chosen edge, in their order. */
     private record Line(Basis basis, List<FleetMetrics.State> states) {}
 
-    private final HubCache hub;
+    private final HubQueries hub;
     private final PlacementIndex placements;
-    private final CopyIndex copies;
-    private final EdgeStateIndex edgeStates;
+    private final CopyQueries copies;
+    private final EdgeStateQueries edgeStates;
     private final ReportBuilder reports;
     private final Policy policy;
     private final PlacementDecision decision;
     private Map<ObjectKey, Line> lines = Map.of();
 
     PolicyGridCache(
-            HubCache hub,
+            HubQueries hub,
             PlacementIndex placements,
-            CopyIndex copies,
-            EdgeStateIndex edgeStates,
+            CopyQueries copies,
+            EdgeStateQueries edgeStates,
             ReportBuilder reports,
             Policy policy) {
         this.hub = hub;

@@ -6,8 +6,8 @@ import dev.drover.core.EdgeHealth;
 import dev.drover.core.Ticker;
 import dev.drover.state.ChangeEvent;
 import dev.drover.state.EdgeState;
-import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.EdgeStateQueries;
+import dev.drover.state.HubQueries;
 import java.time.Duration;
 import java.util.Map;
 
@@ -19,11 +19,11 @@ public final class CacheWarmupDelay {
     private static final Duration SHORTEST = Duration.ofSeconds(1);
     private static final Duration PER_EDGE = Duration.ofMillis(15);
 
-    private final HubCache hub;
-    private final EdgeStateIndex edgeStates;
+    private final HubQueries hub;
+    private final EdgeStateQueries edgeStates;
     private final Map<ChangeEvent.EdgeKind, Boolean> sent;
 
-    public CacheWarmupDelay(HubCache hub, EdgeStateIndex edgeStates, Ticker ticker) {
+    public CacheWarmupDelay(HubQueries hub, EdgeStateQueries edgeStates, Ticker ticker) {
         this.hub = hub;
         this.edgeStates = edgeStates;
         this.sent = Caffeine.newBuilder()

@@ -10,10 +10,10 @@ import dev.drover.spi.HubView;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
 import dev.drover.spi.SchedulingContext;
-import dev.drover.state.CopyIndex;
+import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
-import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.EdgeStateQueries;
+import dev.drover.state.HubQueries;
 import dev.drover.state.JobRunIndex;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,11 +31,11 @@ public final class CachedSchedulingContext implements SchedulingContext {
     private record Place(String edge, PlacementDecision.Details details) {}
 
     private final PlacementIndex placements;
-    private final CopyIndex copies;
-    private final EdgeStateIndex edgeStates;
+    private final CopyQueries copies;
+    private final EdgeStateQueries edgeStates;
     private final JobRunIndex jobRuns;
     private final Policy policy;
-    private final HubCache hub;
+    private final HubQueries hub;
     private final List<EdgeClusterSpec> edges;
     private final Set<String> saved;
     private final Map<Place, Holding> holdings = new HashMap<>();
@@ -44,11 +44,11 @@ public final class CachedSchedulingContext implements SchedulingContext {
     /** The hub is the store's own, or a fresher view. */
     public CachedSchedulingContext(
             PlacementIndex placements,
-            CopyIndex copies,
-            EdgeStateIndex edgeStates,
+            CopyQueries copies,
+            EdgeStateQueries edgeStates,
             JobRunIndex jobRuns,
             Policy policy,
-            HubCache hub,
+            HubQueries hub,
             Set<String> saved) {
         this.placements = placements;
         this.copies = copies;

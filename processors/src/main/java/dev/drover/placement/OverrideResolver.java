@@ -9,19 +9,19 @@ import dev.drover.spi.OverrideContext;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
 import dev.drover.spi.SelectionCandidate;
-import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
 /** Asks policies about one object's copy on one edge. */
 final class OverrideResolver implements PlacementRules.Counsel {
-    private final HubCache hub;
+    private final HubQueries hub;
     private final Optional<SelectionCandidate> subject;
     private final String edgeName;
     private final Function<Policy, PlacementDecision> choices;
 
-    OverrideResolver(HubCache hub, HubObject object, String edgeName, Function<Policy, PlacementDecision> choices) {
+    OverrideResolver(HubQueries hub, HubObject object, String edgeName, Function<Policy, PlacementDecision> choices) {
         this.hub = hub;
         this.subject = hub.subject(object);
         this.edgeName = edgeName;

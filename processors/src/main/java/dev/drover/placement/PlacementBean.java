@@ -14,8 +14,8 @@ import dev.drover.placement.rules.PodTemplateReferences;
 import dev.drover.pull.format.MailboxNames;
 import dev.drover.state.ChangeEvent;
 import dev.drover.state.CopyIndex;
-import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.EdgeStateQueries;
+import dev.drover.state.HubQueries;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -27,17 +27,17 @@ public final class PlacementBean {
 
     private static final String PULL = "DroverPull";
 
-    private final HubCache hub;
+    private final HubQueries hub;
     private final PlacementIndex placements;
     private final CopyIndex copies;
     private final VerdictResolver verdicts;
     private final CacheWarmupDelay warmupDelay;
 
     public PlacementBean(
-            HubCache hub,
+            HubQueries hub,
             PlacementIndex placements,
             CopyIndex copies,
-            EdgeStateIndex edgeStates,
+            EdgeStateQueries edgeStates,
             VerdictResolver verdicts,
             Ticker ticker) {
         this.hub = hub;

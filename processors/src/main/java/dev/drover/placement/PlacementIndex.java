@@ -13,7 +13,7 @@ import dev.drover.placement.rules.PodTemplateReferences;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
 import dev.drover.state.CacheSyncState;
-import dev.drover.state.CopyIndex;
+import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
 import dev.drover.state.EdgeState;
 import dev.drover.state.HubCache;
@@ -29,7 +29,7 @@ public final class PlacementIndex {
     private record Decided(Policy policy, PlacementDecision choice) {}
 
     private final HubCache hub;
-    private final CopyIndex copies;
+    private final CopyQueries copies;
     private final PolicyMatchIndex policyMatches;
     private final Map<ObjectKey, Decided> choices = new ConcurrentHashMap<>();
 
@@ -38,7 +38,7 @@ public final class PlacementIndex {
     private final AutoscaledReplicas autoscaledReplicas;
     private final AtomicLong commits = new AtomicLong();
 
-    public PlacementIndex(HubCache hub, CopyIndex copies) {
+    public PlacementIndex(HubCache hub, CopyQueries copies) {
         this.hub = hub;
         this.copies = copies;
         this.policyMatches = new PolicyMatchIndex(hub);

@@ -9,7 +9,7 @@ import dev.drover.placement.rules.MatchingPolicies;
 import dev.drover.placement.rules.PodTemplateReferences;
 import dev.drover.spi.Policy;
 import dev.drover.spi.SelectionCandidate;
-import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -35,7 +35,7 @@ public final class PolicyMatchIndex {
     /** The policies that are new, edited or gone, in each of their forms. */
     private record Difference(Map<ObjectKey, Policy> from, Map<ObjectKey, Policy> to, List<Policy> changed) {}
 
-    private final HubCache hub;
+    private final HubQueries hub;
     private final Map<ObjectKey, Memo> memos = new ConcurrentHashMap<>();
     private final Map<ObjectKey, Set<ObjectKey>> byPolicy = new HashMap<>();
     private final Set<ObjectKey> deselected = new HashSet<>();
@@ -44,7 +44,7 @@ public final class PolicyMatchIndex {
     private Map<ObjectKey, Policy> scanned = new HashMap<>();
     private Difference difference = new Difference(Map.of(), Map.of(), List.of());
 
-    public PolicyMatchIndex(HubCache hub) {
+    public PolicyMatchIndex(HubQueries hub) {
         this.hub = hub;
     }
 

@@ -12,18 +12,18 @@ import dev.drover.core.copy.DeletionPolicy;
 import dev.drover.core.copy.SyncOptions;
 import dev.drover.spi.Dialect;
 import dev.drover.spi.Policy;
-import dev.drover.state.CopyIndex;
+import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
-import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import java.util.Optional;
 import java.util.function.Predicate;
 
 /** The policies that used to want a copy, and still exist. They keep a say in its removal. */
 public final class PreviousPolicies {
-    private final HubCache hub;
-    private final CopyIndex copies;
+    private final HubQueries hub;
+    private final CopyQueries copies;
 
-    public PreviousPolicies(HubCache hub, CopyIndex copies) {
+    public PreviousPolicies(HubQueries hub, CopyQueries copies) {
         this.hub = hub;
         this.copies = copies;
     }

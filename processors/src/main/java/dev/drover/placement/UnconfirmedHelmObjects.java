@@ -6,7 +6,7 @@ import dev.drover.placement.rules.MatchingPolicies;
 import dev.drover.spi.HelmRecords;
 import dev.drover.spi.Policy;
 import dev.drover.spi.SelectionCandidate;
-import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import java.util.stream.Stream;
 
 /**
@@ -14,10 +14,10 @@ import java.util.stream.Stream;
  * selected, so that a forged annotation cannot hold a policy up. But a record that is missing is no reason to withdraw.
  */
 final class UnconfirmedHelmObjects {
-    private final HubCache hub;
+    private final HubQueries hub;
     private final PolicyMatchIndex policyMatches;
 
-    UnconfirmedHelmObjects(HubCache hub, PolicyMatchIndex policyMatches) {
+    UnconfirmedHelmObjects(HubQueries hub, PolicyMatchIndex policyMatches) {
         this.hub = hub;
         this.policyMatches = policyMatches;
     }

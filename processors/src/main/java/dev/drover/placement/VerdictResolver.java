@@ -10,8 +10,8 @@ import dev.drover.placement.rules.PlacementRules;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
 import dev.drover.state.EdgeState;
-import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.EdgeStateQueries;
+import dev.drover.state.HubQueries;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -22,18 +22,18 @@ import java.util.stream.Stream;
 
 /** Gives and records the verdict on each copy. A Namespace or a CRD also stays for the copies that need it. */
 public final class VerdictResolver {
-    private final HubCache hub;
+    private final HubQueries hub;
     private final PlacementIndex placements;
     private final CopyIndex copies;
-    private final EdgeStateIndex edgeStates;
+    private final EdgeStateQueries edgeStates;
     private final Ticker ticker;
     private final PreviousPolicies previousPolicies;
 
     public VerdictResolver(
-            HubCache hub,
+            HubQueries hub,
             PlacementIndex placements,
             CopyIndex copies,
-            EdgeStateIndex edgeStates,
+            EdgeStateQueries edgeStates,
             PreviousPolicies previousPolicies,
             Ticker ticker) {
         this.hub = hub;

@@ -11,9 +11,9 @@ import dev.drover.placement.PolicyMatchIndex;
 import dev.drover.spi.Dialect;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
-import dev.drover.state.CopyIndex;
-import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.CopyQueries;
+import dev.drover.state.EdgeStateQueries;
+import dev.drover.state.HubQueries;
 import dev.drover.state.JobRunIndex;
 import dev.drover.status.StatusWrite;
 import dev.drover.status.StatusWriter;
@@ -33,17 +33,21 @@ public final class PolicyBean {
 
     private record Proposal(Policy policy, String uid, PlacementDecision choice) {}
 
-    private final HubCache hub;
+    private final HubQueries hub;
     private final PlacementIndex placements;
-    private final CopyIndex copies;
-    private final EdgeStateIndex edgeStates;
+    private final CopyQueries copies;
+    private final EdgeStateQueries edgeStates;
     private final JobRunIndex jobRuns;
 
     /** The hub's cache can be behind the last choice that was saved. */
     private final Map<ObjectKey, Proposal> saved = new ConcurrentHashMap<>();
 
     public PolicyBean(
-            HubCache hub, PlacementIndex placements, CopyIndex copies, EdgeStateIndex edgeStates, JobRunIndex jobRuns) {
+            HubQueries hub,
+            PlacementIndex placements,
+            CopyQueries copies,
+            EdgeStateQueries edgeStates,
+            JobRunIndex jobRuns) {
         this.hub = hub;
         this.placements = placements;
         this.copies = copies;

@@ -14,8 +14,8 @@ import dev.drover.pull.hub.PullTransport;
 import dev.drover.push.EdgeSnapshotReader;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
-import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.EdgeStateQueries;
+import dev.drover.state.HubQueries;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -32,9 +32,9 @@ final class DryRunApplier {
             Action action,
             @Nullable PlannedChange change) {}
 
-    private final HubCache hub;
+    private final HubQueries hub;
     private final CopyIndex copies;
-    private final EdgeStateIndex edgeStates;
+    private final EdgeStateQueries edgeStates;
     private final Map<String, EdgeSnapshotReader> visits;
     private final PullTransport pullTransport;
     private final ActionPlanner planner;
@@ -43,9 +43,9 @@ final class DryRunApplier {
     private final PlannedChangeMapper changes = new PlannedChangeMapper();
 
     DryRunApplier(
-            HubCache hub,
+            HubQueries hub,
             CopyIndex copies,
-            EdgeStateIndex edgeStates,
+            EdgeStateQueries edgeStates,
             PlannerInputBuilder plannerInputs,
             DeliveryRecorder deliveryRecorder,
             Map<String, EdgeSnapshotReader> visits,

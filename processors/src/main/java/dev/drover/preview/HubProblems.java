@@ -2,7 +2,7 @@ package dev.drover.preview;
 
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
-import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -16,7 +16,7 @@ final class HubProblems {
 
     private final Map<Place, Problem> listed = new HashMap<>();
 
-    HubProblems(HubCache hub) {
+    HubProblems(HubQueries hub) {
         hub.dialects().reportingKinds().stream()
                 .flatMap(kind -> hub.keys(kind).stream())
                 .flatMap(key -> hub.get(key).stream())

@@ -12,7 +12,7 @@ import dev.drover.safety.BrakeGate;
 import dev.drover.state.BrakeState;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import dev.drover.state.JobRunIndex;
 import dev.drover.state.RestoreGuard;
 import dev.drover.state.WriteFreeze;
@@ -26,13 +26,13 @@ import java.util.concurrent.TimeUnit;
 public final class MailboxSnapshotReader {
     private static final Duration LISTING = Duration.ofMinutes(2);
 
-    private final HubCache hubCache;
+    private final HubQueries hubCache;
     private final MailboxCache mailboxes;
     private final MailboxWatches watches;
     private final PullTransport pullTransport;
 
     public MailboxSnapshotReader(
-            HubCache hubCache,
+            HubQueries hubCache,
             PlacementIndex placements,
             CopyIndex copies,
             EdgeStateIndex edgeStates,

@@ -15,10 +15,10 @@ import dev.drover.spi.Policy;
 import dev.drover.spi.SchedulingContext;
 import dev.drover.spi.SelectionCandidate;
 import dev.drover.spi.SkipReason;
-import dev.drover.state.CopyIndex;
+import dev.drover.state.CopyQueries;
 import dev.drover.state.EdgeState;
-import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.EdgeStateQueries;
+import dev.drover.state.HubQueries;
 import dev.drover.state.JobRunIndex;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -29,10 +29,10 @@ import java.util.stream.Collectors;
 
 /** Asks the policies about one object, once they have chosen their edges. */
 final class PlacementExplainer {
-    private final HubCache hub;
+    private final HubQueries hub;
     private final PlacementIndex placements;
-    private final CopyIndex copyIndex;
-    private final EdgeStateIndex edgeStates;
+    private final CopyQueries copyIndex;
+    private final EdgeStateQueries edgeStates;
     private final JobRunIndex jobRuns;
     private final ObjectKey key;
     private final Optional<HubObject> object;
@@ -42,10 +42,10 @@ final class PlacementExplainer {
 
     /** The object is empty if the hub has none of this key, as after a deletion that has yet to reach every edge. */
     PlacementExplainer(
-            HubCache hub,
+            HubQueries hub,
             PlacementIndex placements,
-            CopyIndex copyIndex,
-            EdgeStateIndex edgeStates,
+            CopyQueries copyIndex,
+            EdgeStateQueries edgeStates,
             JobRunIndex jobRuns,
             ObjectKey key,
             Optional<HubObject> object) {

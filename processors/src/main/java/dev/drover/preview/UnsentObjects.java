@@ -10,7 +10,7 @@ import dev.drover.placement.rules.BuiltInExclusions;
 import dev.drover.placement.rules.MatchingPolicies;
 import dev.drover.spi.Policy;
 import dev.drover.spi.SelectionCandidate;
-import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -35,11 +35,11 @@ final class UnsentObjects {
     private static final int MOST_NAMES = 50;
     private static final Pattern INSTALLER = Pattern.compile("kubectl.*|helm.*");
 
-    private final HubCache hub;
+    private final HubQueries hub;
     private final PlacementIndex placements;
     private final ApiDiscovery served;
 
-    UnsentObjects(HubCache hub, PlacementIndex placements, ApiDiscovery served) {
+    UnsentObjects(HubQueries hub, PlacementIndex placements, ApiDiscovery served) {
         this.hub = hub;
         this.placements = placements;
         this.served = served;

@@ -21,7 +21,7 @@ import dev.drover.state.ChangeEvent;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.EdgeState;
 import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import dev.drover.state.JobRunIndex;
 import dev.drover.state.RestoreGuard;
 import java.time.Duration;
@@ -42,7 +42,7 @@ public final class EdgeSnapshotReader {
     private static final Duration ANSWER = Duration.ofSeconds(10);
     private static final Duration LISTING = Duration.ofMinutes(1);
 
-    private final HubCache hub;
+    private final HubQueries hub;
     private final CopyIndex copies;
     private final EdgeStateIndex edgeStates;
     private final JobRunIndex jobRuns;
@@ -56,7 +56,7 @@ public final class EdgeSnapshotReader {
     private ApiDiscovery served = ApiDiscovery.EMPTY;
 
     public EdgeSnapshotReader(
-            HubCache hub,
+            HubQueries hub,
             CopyIndex copies,
             EdgeStateIndex edgeStates,
             JobRunIndex jobRuns,

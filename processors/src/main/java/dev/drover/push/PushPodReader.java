@@ -16,7 +16,7 @@ import dev.drover.kube.http.ApiResponse;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.report.rules.PodDiagnosis;
 import dev.drover.state.EdgeState;
-import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.EdgeStateQueries;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -34,10 +34,10 @@ public final class PushPodReader implements PodReader {
     private static final String STARTED =
             "limit=100&fieldSelector=" + ApiPaths.escape("status.phase!=Pending,status.phase!=Succeeded");
 
-    private final EdgeStateIndex edgeStates;
+    private final EdgeStateQueries edgeStates;
     private final EdgeConnections connections;
 
-    public PushPodReader(EdgeStateIndex edgeStates, EdgeConnections connections) {
+    public PushPodReader(EdgeStateQueries edgeStates, EdgeConnections connections) {
         this.edgeStates = edgeStates;
         this.connections = connections;
     }

@@ -13,8 +13,8 @@ import dev.drover.delivery.rules.RequestOutcome;
 import dev.drover.edge.EdgeConnection;
 import dev.drover.edge.EdgeConnections;
 import dev.drover.state.EdgeState;
-import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.EdgeStateQueries;
+import dev.drover.state.HubQueries;
 import dev.drover.state.RestoreGuard;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -24,8 +24,8 @@ public final class PushWriter implements EdgeWriter {
     /** Edges take their copies in much the same order, so only the latest bodies are worth keeping. */
     private static final int BODY_CHARACTERS = 4 << 20;
 
-    private final HubCache hub;
-    private final EdgeStateIndex edgeStates;
+    private final HubQueries hub;
+    private final EdgeStateQueries edgeStates;
     private final RestoreGuard restoreGuard;
     private final EdgeConnections connections;
     private final EdgeSchemaReader schemas = new EdgeSchemaReader();
@@ -36,7 +36,8 @@ public final class PushWriter implements EdgeWriter {
             .executor(Runnable::run)
             .build();
 
-    public PushWriter(HubCache hub, EdgeStateIndex edgeStates, RestoreGuard restoreGuard, EdgeConnections connections) {
+    public PushWriter(
+            HubQueries hub, EdgeStateQueries edgeStates, RestoreGuard restoreGuard, EdgeConnections connections) {
         this.hub = hub;
         this.edgeStates = edgeStates;
         this.restoreGuard = restoreGuard;

@@ -2,7 +2,7 @@ package dev.drover.render;
 
 import dev.drover.core.CopyKey;
 import dev.drover.core.copy.DesiredState;
-import dev.drover.state.CopyIndex;
+import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
 import java.util.Map;
 import java.util.Optional;
@@ -17,10 +17,10 @@ public final class PendingRenders {
         }
     }
 
-    private final CopyIndex copies;
+    private final CopyQueries copies;
     private final Map<CopyKey, Pending> byCopy = new ConcurrentHashMap<>();
 
-    public PendingRenders(CopyIndex copies) {
+    public PendingRenders(CopyQueries copies) {
         this.copies = copies;
     }
 

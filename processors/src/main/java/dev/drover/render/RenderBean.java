@@ -32,8 +32,8 @@ import dev.drover.spi.DialectSet;
 import dev.drover.spi.HelmRelease;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
-import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.EdgeStateQueries;
+import dev.drover.state.HubQueries;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -54,9 +54,9 @@ public final class RenderBean {
     private static final String DRAFT = "DroverDraft";
     private static final String OVERRIDDEN = "DroverOverridden";
 
-    private final HubCache hub;
+    private final HubQueries hub;
     private final CopyIndex copies;
-    private final EdgeStateIndex edgeStates;
+    private final EdgeStateQueries edgeStates;
     private final HubReader reader;
     private final PendingRenders pending;
 
@@ -73,7 +73,7 @@ public final class RenderBean {
     private volatile @Nullable Boolean hasTransform;
 
     public RenderBean(
-            HubCache hub, CopyIndex copies, EdgeStateIndex edgeStates, HubReader reader, PendingRenders pending) {
+            HubQueries hub, CopyIndex copies, EdgeStateQueries edgeStates, HubReader reader, PendingRenders pending) {
         this.pending = pending;
         this.hub = hub;
         this.copies = copies;

@@ -15,11 +15,11 @@ import dev.drover.core.copy.RenderInputs;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.report.rules.ReadinessRules;
 import dev.drover.state.BrakeState;
-import dev.drover.state.CopyIndex;
+import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
 import dev.drover.state.EdgeState;
-import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.EdgeStateQueries;
+import dev.drover.state.HubQueries;
 import dev.drover.state.JobRunIndex;
 import dev.drover.state.RestoreGuard;
 import dev.drover.status.rules.EdgeClusterStatus;
@@ -33,19 +33,19 @@ import java.util.function.Predicate;
 
 /** Reads reports, and the summaries of edges, from what the store holds now. */
 public final class ReportBuilder {
-    private final HubCache hub;
+    private final HubQueries hub;
     private final PlacementIndex placements;
-    private final CopyIndex copies;
-    private final EdgeStateIndex edgeStates;
+    private final CopyQueries copies;
+    private final EdgeStateQueries edgeStates;
     private final JobRunIndex jobRuns;
     private final RestoreGuard restoreGuard;
     private final BrakeState brakeState;
 
     public ReportBuilder(
-            HubCache hub,
+            HubQueries hub,
             PlacementIndex placements,
-            CopyIndex copies,
-            EdgeStateIndex edgeStates,
+            CopyQueries copies,
+            EdgeStateQueries edgeStates,
             JobRunIndex jobRuns,
             RestoreGuard restoreGuard,
             BrakeState brakeState) {

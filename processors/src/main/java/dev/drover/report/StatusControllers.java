@@ -10,7 +10,7 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
 import dev.drover.core.StatusManagers;
 import dev.drover.spi.HubWrite;
-import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -28,7 +28,7 @@ public final class StatusControllers {
     private StatusControllers() {}
 
     /** Whether a controller of the hub, or a user's route, keeps an object's status. */
-    public static boolean keepStatusOf(HubObject object, HubCache hub) {
+    public static boolean keepStatusOf(HubObject object, HubQueries hub) {
         StatusManagers managers = object.statusManagers();
         return managers.hasController()
                 || !managers.routes().isEmpty()
@@ -38,7 +38,7 @@ public final class StatusControllers {
     }
 
     /** The objects whose status an edit of the ConfigMap can give to Drover, or take from it. */
-    public static List<ObjectKey> concernedByEdit(HubCache hub) {
+    public static List<ObjectKey> concernedByEdit(HubQueries hub) {
         return hub.keys()
                 .flatMap(key -> hub.get(key).stream())
                 .filter(object -> !object.statusManagers().unclassified().isEmpty())
@@ -47,7 +47,7 @@ public final class StatusControllers {
     }
 
     /** The write that adds a field manager to the ConfigMap. */
-    public static HubWrite.Write adding(Kind kind, String manager, HubCache hub) {
+    public static HubWrite.Write adding(Kind kind, String manager, HubQueries hub) {
         Optional<HubObject> stored = hub.get(CONFIG_MAP);
         ObjectNode data = data(stored);
         data.put(

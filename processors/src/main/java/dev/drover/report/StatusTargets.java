@@ -11,8 +11,8 @@ import dev.drover.placement.rules.PlacementRules;
 import dev.drover.spi.Policy;
 import dev.drover.spi.SelectionCandidate;
 import dev.drover.spi.StatusReturnMode;
-import dev.drover.state.CopyIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.CopyQueries;
+import dev.drover.state.HubQueries;
 import java.util.Optional;
 import java.util.Set;
 
@@ -24,7 +24,8 @@ import java.util.Set;
  */
 public record StatusTargets(
         MatchingPolicies selection, StatusReturnMode wish, Set<CopyKey> targets, boolean isCertain) {
-    public static StatusTargets of(HubCache hubCache, PlacementIndex placements, CopyIndex copies, HubObject object) {
+    public static StatusTargets of(
+            HubQueries hubCache, PlacementIndex placements, CopyQueries copies, HubObject object) {
         SelectionCandidate candidate = hubCache.subject(object).orElse(null);
         if (candidate == null) {
             return new StatusTargets(MatchingPolicies.NONE, StatusReturnMode.NEVER, Set.of(), true);
@@ -49,7 +50,11 @@ public record StatusTargets(
 
     /** A policy that is stuck spoils no status but one that it has asked for before. */
     private static MatchingPolicies heard(
-            HubCache hubCache, PlacementIndex placements, CopyIndex copies, HubObject object, MatchingPolicies asking) {
+            HubQueries hubCache,
+            PlacementIndex placements,
+            CopyQueries copies,
+            HubObject object,
+            MatchingPolicies asking) {
         MatchingPolicies sound = asking.where(policy -> !placements.isStuck(policy, asking));
         // The marks tell so at once after a start, and the copies only once their edges are listed.
         if (sound.equals(asking)
@@ -75,12 +80,12 @@ public record StatusTargets(
     }
 
     /** Whether Drover may write an object's status at all. */
-    public static boolean canHave(HubObject object, HubCache hub) {
+    public static boolean canHave(HubObject object, HubQueries hub) {
         return hasWritableStatus(object, hub) && !StatusControllers.keepStatusOf(object, hub);
     }
 
     /** Whether Drover could write an object's status, if no controller or route kept it. */
-    public static boolean hasWritableStatus(HubObject object, HubCache hub) {
+    public static boolean hasWritableStatus(HubObject object, HubQueries hub) {
         Kind kind = object.key().kind();
         return !object.key().isContainer()
                 && !hub.isInDeletedNamespace(object.key())
@@ -99,7 +104,7 @@ public record StatusTargets(
     }
 
     /** Whether the object is to have no status at all, as against one that says that nothing sends it anywhere. */
-    public boolean wantEmptied(HubCache hubCache, PlacementIndex placements, HubObject object) {
+    public boolean wantEmptied(HubQueries hubCache, PlacementIndex placements, HubObject object) {
         return areDisappointed()
                 || (isCertain
                         && wish == StatusReturnMode.NEVER

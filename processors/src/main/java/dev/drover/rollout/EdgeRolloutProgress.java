@@ -9,9 +9,9 @@ import dev.drover.delivery.rules.Action;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.PreviousPolicies;
 import dev.drover.report.ReportBuilder;
-import dev.drover.state.CopyIndex;
+import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
-import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.EdgeStateQueries;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
@@ -40,8 +40,8 @@ final class EdgeRolloutProgress {
     }
 
     private final PlacementIndex placements;
-    private final CopyIndex copies;
-    private final EdgeStateIndex edgeStates;
+    private final CopyQueries copies;
+    private final EdgeStateQueries edgeStates;
     private final ReportBuilder reports;
     private final PreviousPolicies previousPolicies;
     private final RolloutSnapshot snapshot;
@@ -49,8 +49,8 @@ final class EdgeRolloutProgress {
 
     EdgeRolloutProgress(
             PlacementIndex placements,
-            CopyIndex copies,
-            EdgeStateIndex edgeStates,
+            CopyQueries copies,
+            EdgeStateQueries edgeStates,
             ReportBuilder reports,
             PreviousPolicies previousPolicies,
             RolloutSnapshot snapshot) {

@@ -9,7 +9,7 @@ import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.rules.AutoscalerKinds;
 import dev.drover.rollout.rules.WavePlanner;
-import dev.drover.state.CopyIndex;
+import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
 import java.util.HashSet;
 import java.util.List;
@@ -25,12 +25,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class ReplicaCoverage {
     private final PlacementIndex placements;
-    private final CopyIndex copyIndex;
+    private final CopyQueries copyIndex;
 
     /** The revisions of the workloads that some edge has been seen to run. New weights may take all its replicas. */
     private final Set<String> hasRun = new HashSet<>();
 
-    ReplicaCoverage(PlacementIndex placements, CopyIndex copyIndex) {
+    ReplicaCoverage(PlacementIndex placements, CopyQueries copyIndex) {
         this.placements = placements;
         this.copyIndex = copyIndex;
     }

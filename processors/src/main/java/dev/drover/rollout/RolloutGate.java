@@ -13,10 +13,10 @@ import dev.drover.placement.rules.PolicyDependencyGraph;
 import dev.drover.report.ReportBuilder;
 import dev.drover.spi.Policy;
 import dev.drover.spi.RolloutStrategy;
-import dev.drover.state.CopyIndex;
+import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
-import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.EdgeStateQueries;
+import dev.drover.state.HubQueries;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,17 +48,17 @@ public final class RolloutGate implements Gate {
         }
     }
 
-    private final HubCache hub;
+    private final HubQueries hub;
     private final PlacementIndex placements;
-    private final CopyIndex copies;
+    private final CopyQueries copies;
     private final PreviousPolicies previousPolicies;
     private final RolloutReconciler reconciler;
 
     public RolloutGate(
-            HubCache hub,
+            HubQueries hub,
             PlacementIndex placements,
-            CopyIndex copies,
-            EdgeStateIndex edgeStates,
+            CopyQueries copies,
+            EdgeStateQueries edgeStates,
             ReportBuilder reports,
             PreviousPolicies previousPolicies,
             Ticker ticker) {

@@ -11,9 +11,9 @@ import dev.drover.rollout.rules.WavePlanner;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
 import dev.drover.spi.RolloutStrategy;
-import dev.drover.state.CopyIndex;
-import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.CopyQueries;
+import dev.drover.state.EdgeStateQueries;
+import dev.drover.state.HubQueries;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -31,10 +31,10 @@ final class RolloutReconciler {
     private static final Duration QUIET = Duration.ofSeconds(5);
     private static final int REST = 3;
 
-    private final HubCache hub;
+    private final HubQueries hub;
     private final PlacementIndex placements;
-    private final CopyIndex copies;
-    private final EdgeStateIndex edgeStates;
+    private final CopyQueries copies;
+    private final EdgeStateQueries edgeStates;
     private final ReportBuilder reports;
     private final PreviousPolicies previousPolicies;
     private final Ticker ticker;
@@ -42,10 +42,10 @@ final class RolloutReconciler {
     private final Map<ObjectKey, EdgeRolloutProgress> standings = new HashMap<>();
 
     RolloutReconciler(
-            HubCache hub,
+            HubQueries hub,
             PlacementIndex placements,
-            CopyIndex copies,
-            EdgeStateIndex edgeStates,
+            CopyQueries copies,
+            EdgeStateQueries edgeStates,
             ReportBuilder reports,
             PreviousPolicies previousPolicies,
             Ticker ticker) {

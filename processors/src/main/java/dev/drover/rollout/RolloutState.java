@@ -5,9 +5,9 @@ import dev.drover.core.Ticker;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.spi.Dialect;
 import dev.drover.spi.RolloutStrategy;
-import dev.drover.state.CopyIndex;
-import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.CopyQueries;
+import dev.drover.state.EdgeStateQueries;
+import dev.drover.state.HubQueries;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -26,10 +26,10 @@ final class RolloutState {
     long restsUntil;
 
     RolloutState(
-            HubCache hub,
+            HubQueries hub,
             PlacementIndex placements,
-            CopyIndex copies,
-            EdgeStateIndex edgeStates,
+            CopyQueries copies,
+            EdgeStateQueries edgeStates,
             Ticker ticker,
             HubObject policy) {
         Dialect dialect = hub.dialects().of(policy.key().kind()).orElseThrow();

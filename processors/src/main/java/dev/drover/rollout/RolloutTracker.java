@@ -5,9 +5,9 @@ import dev.drover.core.Ticker;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.rollout.rules.WavePlanner;
 import dev.drover.spi.RolloutStrategy;
-import dev.drover.state.CopyIndex;
-import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.CopyQueries;
+import dev.drover.state.EdgeStateQueries;
+import dev.drover.state.HubQueries;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,8 +27,8 @@ final class RolloutTracker {
     record Review(
             Map<String, RolloutAdmissions.Turn> turns, RolloutStrategy.@Nullable Progress progress, boolean isAtRest) {}
 
-    private final HubCache hub;
-    private final EdgeStateIndex edgeStates;
+    private final HubQueries hub;
+    private final EdgeStateQueries edgeStates;
     private final Optional<RolloutStrategy.Progress> saved;
     private final SoakTimers soaks;
     private final ReplicaCoverage coverage;
@@ -38,10 +38,10 @@ final class RolloutTracker {
 
     /** The saved progress tells how long edges had soaked, and which had a slot. Where they stand is read from them. */
     RolloutTracker(
-            HubCache hub,
+            HubQueries hub,
             PlacementIndex placements,
-            CopyIndex copies,
-            EdgeStateIndex edgeStates,
+            CopyQueries copies,
+            EdgeStateQueries edgeStates,
             Ticker ticker,
             Optional<RolloutStrategy.Progress> saved) {
         this.hub = hub;

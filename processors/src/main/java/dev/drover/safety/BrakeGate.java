@@ -20,11 +20,11 @@ import dev.drover.safety.rules.PendingDeletion;
 import dev.drover.spi.Dialect;
 import dev.drover.spi.DialectSet;
 import dev.drover.state.BrakeState;
-import dev.drover.state.CopyIndex;
+import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
 import dev.drover.state.EdgeState;
-import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.EdgeStateQueries;
+import dev.drover.state.HubQueries;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -39,10 +39,10 @@ public final class BrakeGate implements Gate {
     /** After a start, so long may pass before the brake counts without the edges that have not answered. */
     private static final Duration MUSTER = Duration.ofSeconds(20);
 
-    private final HubCache hub;
+    private final HubQueries hub;
     private final PlacementIndex placements;
-    private final CopyIndex copies;
-    private final EdgeStateIndex edgeStates;
+    private final CopyQueries copies;
+    private final EdgeStateQueries edgeStates;
     private final BrakeState brakeState;
     private final Ticker ticker;
     private final SuspendGate suspendGate;
@@ -51,10 +51,10 @@ public final class BrakeGate implements Gate {
     private final long startMillis;
 
     public BrakeGate(
-            HubCache hub,
+            HubQueries hub,
             PlacementIndex placements,
-            CopyIndex copies,
-            EdgeStateIndex edgeStates,
+            CopyQueries copies,
+            EdgeStateQueries edgeStates,
             BrakeState brakeState,
             VerdictResolver verdicts,
             SuspendGate suspendGate,

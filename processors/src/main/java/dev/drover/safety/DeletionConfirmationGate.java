@@ -13,7 +13,7 @@ import dev.drover.placement.PlacementIndex;
 import dev.drover.spi.Policy;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
-import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubCache;
 import dev.drover.state.JobRunIndex;
 import java.time.Duration;
@@ -43,7 +43,7 @@ public final class DeletionConfirmationGate implements Gate {
     private final HubCache hubCache;
     private final PlacementIndex placements;
     private final CopyIndex copies;
-    private final EdgeStateIndex edgeStates;
+    private final EdgeStateQueries edgeStates;
     private final JobRunIndex jobRuns;
     private final Ticker ticker;
 
@@ -51,7 +51,7 @@ public final class DeletionConfirmationGate implements Gate {
             HubCache hubCache,
             PlacementIndex placements,
             CopyIndex copies,
-            EdgeStateIndex edgeStates,
+            EdgeStateQueries edgeStates,
             JobRunIndex jobRuns,
             Ticker ticker) {
         this.hubCache = hubCache;

@@ -11,28 +11,28 @@ import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.PreviousPolicies;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
-import dev.drover.state.CopyIndex;
+import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
-import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.EdgeStateQueries;
+import dev.drover.state.HubQueries;
 import java.time.Clock;
 import java.util.Set;
 
 /** Tells whether copies that a policy has let go of are still on their way out. */
 public final class PendingWithdrawals {
-    private final HubCache hub;
+    private final HubQueries hub;
     private final PlacementIndex placements;
-    private final CopyIndex copies;
-    private final EdgeStateIndex edgeStates;
+    private final CopyQueries copies;
+    private final EdgeStateQueries edgeStates;
     private final PreviousPolicies previousPolicies;
     private final SuspendGate suspendGate;
     private final BrakeGate brakeGate;
 
     public PendingWithdrawals(
-            HubCache hub,
+            HubQueries hub,
             PlacementIndex placements,
-            CopyIndex copies,
-            EdgeStateIndex edgeStates,
+            CopyQueries copies,
+            EdgeStateQueries edgeStates,
             PreviousPolicies previousPolicies,
             SuspendGate suspendGate,
             BrakeGate brakeGate,

@@ -11,7 +11,7 @@ import dev.drover.hub.HubLedger;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.safety.rules.DeletionBrake;
 import dev.drover.state.BrakeState;
-import dev.drover.state.CopyIndex;
+import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
 import dev.drover.state.RestoreGuard;
 import dev.drover.state.WriteFreeze;
@@ -22,7 +22,7 @@ import org.apache.camel.Exchange;
 
 /** The bean {@code safeguards}: the hub's counter, the brake, and the release of both. */
 public final class SafeguardBean {
-    private final CopyIndex copies;
+    private final CopyQueries copies;
     private final RestoreGuard restoreGuard;
     private final WriteFreeze writeFreeze;
     private final BrakeState brakeState;
@@ -31,7 +31,7 @@ public final class SafeguardBean {
     private volatile boolean wasEngaged;
 
     public SafeguardBean(
-            CopyIndex copies,
+            CopyQueries copies,
             RestoreGuard restoreGuard,
             WriteFreeze writeFreeze,
             BrakeState brakeState,

@@ -7,7 +7,7 @@ import dev.drover.ledger.HubLedgerCodec;
 import dev.drover.ledger.Ledger;
 import dev.drover.safety.rules.DeletionBrake;
 import dev.drover.state.BrakeState;
-import dev.drover.state.CopyIndex;
+import dev.drover.state.CopyQueries;
 import dev.drover.state.RestoreGuard;
 import java.util.List;
 import java.util.Set;
@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 
 /** Moves the counter and the brake on. Each step is saved in the hub's ledger before it takes effect. */
 public final class SafeguardReconciler {
-    private final CopyIndex copies;
+    private final CopyQueries copies;
     private final RestoreGuard restoreGuard;
     private final BrakeState brakeState;
     private final HubLedger ledger;
@@ -28,7 +28,11 @@ public final class SafeguardReconciler {
     private final CallCoalescer<Long> raises = new CallCoalescer<>(this::raiseInTurn);
 
     public SafeguardReconciler(
-            CopyIndex copies, RestoreGuard restoreGuard, BrakeState brakeState, HubLedger ledger, BrakeGate brakeGate) {
+            CopyQueries copies,
+            RestoreGuard restoreGuard,
+            BrakeState brakeState,
+            HubLedger ledger,
+            BrakeGate brakeGate) {
         this.copies = copies;
         this.restoreGuard = restoreGuard;
         this.brakeState = brakeState;

@@ -15,7 +15,7 @@ import dev.drover.kube.http.ApiResponse;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.ledger.Ledger;
 import dev.drover.spi.HubWrite;
-import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -23,10 +23,10 @@ import java.util.concurrent.CompletableFuture;
 /** Writes status through the hub's API server. */
 public final class HubStatusWriter implements StatusWriter {
     private final KubeClient server;
-    private final HubCache hub;
+    private final HubQueries hub;
     private final HubLedger ledger;
 
-    public HubStatusWriter(KubeClient server, HubCache hub, HubLedger ledger) {
+    public HubStatusWriter(KubeClient server, HubQueries hub, HubLedger ledger) {
         this.server = server;
         this.hub = hub;
         this.ledger = ledger;

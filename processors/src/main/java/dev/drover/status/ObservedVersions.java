@@ -16,9 +16,9 @@ import dev.drover.safety.BrakeGate;
 import dev.drover.safety.PendingWithdrawals;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
-import dev.drover.state.CopyIndex;
-import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.CopyQueries;
+import dev.drover.state.EdgeStateQueries;
+import dev.drover.state.HubQueries;
 import dev.drover.state.JobRunIndex;
 import java.time.Clock;
 import java.time.Duration;
@@ -53,10 +53,10 @@ final class ObservedVersions {
         String checkedEdges;
     }
 
-    private final HubCache hub;
+    private final HubQueries hub;
     private final PlacementIndex placements;
-    private final CopyIndex copies;
-    private final EdgeStateIndex edgeStates;
+    private final CopyQueries copies;
+    private final EdgeStateQueries edgeStates;
     private final JobRunIndex jobRuns;
     private final Ticker ticker;
     private final PolicyInputDigester digester;
@@ -64,10 +64,10 @@ final class ObservedVersions {
     private final Map<ObjectKey, History> histories = new ConcurrentHashMap<>();
 
     ObservedVersions(
-            HubCache hub,
+            HubQueries hub,
             PlacementIndex placements,
-            CopyIndex copies,
-            EdgeStateIndex edgeStates,
+            CopyQueries copies,
+            EdgeStateQueries edgeStates,
             JobRunIndex jobRuns,
             PreviousPolicies previousPolicies,
             SuspendGate suspendGate,

@@ -15,9 +15,9 @@ import dev.drover.placement.rules.PolicyDependencyGraph;
 import dev.drover.report.ReportBuilder;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
-import dev.drover.state.CopyIndex;
-import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.CopyQueries;
+import dev.drover.state.EdgeStateQueries;
+import dev.drover.state.HubQueries;
 import dev.drover.status.rules.PolicyCounts;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -40,19 +40,19 @@ public final class PolicyCountsCache {
 
     private record Count(PlacementDecision choice, Map<ObjectKey, Part> parts) {}
 
-    private final HubCache hub;
+    private final HubQueries hub;
     private final PlacementIndex placements;
-    private final CopyIndex copies;
-    private final EdgeStateIndex edgeStates;
+    private final CopyQueries copies;
+    private final EdgeStateQueries edgeStates;
     private final ReportBuilder reports;
     private final PreviousPolicies previousPolicies;
     private final Map<ObjectKey, Count> counts = new ConcurrentHashMap<>();
 
     public PolicyCountsCache(
-            HubCache hub,
+            HubQueries hub,
             PlacementIndex placements,
-            CopyIndex copies,
-            EdgeStateIndex edgeStates,
+            CopyQueries copies,
+            EdgeStateQueries edgeStates,
             ReportBuilder reports,
             PreviousPolicies previousPolicies) {
         this.hub = hub;

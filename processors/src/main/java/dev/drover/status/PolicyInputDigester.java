@@ -12,7 +12,7 @@ import dev.drover.placement.PolicyMatchIndex;
 import dev.drover.placement.rules.MatchingPolicies;
 import dev.drover.placement.rules.PodTemplateReferences;
 import dev.drover.spi.Policy;
-import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -30,10 +30,10 @@ public final class PolicyInputDigester {
 
     private static final int DIGEST_LENGTH = 16;
 
-    private final HubCache hub;
+    private final HubQueries hub;
     private final PolicyMatchIndex policyMatches;
 
-    public PolicyInputDigester(HubCache hubCache, PlacementIndex placements) {
+    public PolicyInputDigester(HubQueries hubCache, PlacementIndex placements) {
         this.hub = hubCache;
         this.policyMatches = placements.selections();
     }

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.Json;
-import dev.drover.state.CopyIndex;
+import dev.drover.state.CopyQueries;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -38,7 +38,7 @@ final class StartupStatusGuard {
     }
 
     /** Whether a stored status lists a copy that has yet to be judged, or whose edge has yet to be listed. */
-    static boolean isUnderWay(JsonNode stored, CopyIndex copies, Predicate<String> isListing) {
+    static boolean isUnderWay(JsonNode stored, CopyQueries copies, Predicate<String> isListing) {
         return stored
                 .path("problems")
                 .valueStream()
@@ -51,7 +51,7 @@ final class StartupStatusGuard {
                         isListing.test(listed.getKey()) || isAnyUnjudged(listed.getKey(), listed.getValue(), copies));
     }
 
-    private static boolean isAnyUnjudged(String edge, Set<String> objects, CopyIndex copies) {
+    private static boolean isAnyUnjudged(String edge, Set<String> objects, CopyQueries copies) {
         return copies.on(
                         edge,
                         (key, copy) -> !copy.isWanted()

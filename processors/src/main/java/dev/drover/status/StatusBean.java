@@ -14,9 +14,9 @@ import dev.drover.report.StatusControllers;
 import dev.drover.rollout.RolloutGate;
 import dev.drover.safety.BrakeGate;
 import dev.drover.spi.DialectContext;
-import dev.drover.state.CopyIndex;
-import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.CopyQueries;
+import dev.drover.state.EdgeStateQueries;
+import dev.drover.state.HubQueries;
 import dev.drover.state.JobRunIndex;
 import java.time.Clock;
 import java.time.Duration;
@@ -34,16 +34,16 @@ public final class StatusBean {
     /** The exchange property with the write that {@link #fold} decided on. */
     public static final String WRITE = "DroverStatusWrite";
 
-    private final HubCache hub;
+    private final HubQueries hub;
     private final PlacementIndex placements;
     private final StatusReconciler desk;
     private final StatusWriter writer;
 
     public StatusBean(
-            HubCache hub,
+            HubQueries hub,
             PlacementIndex placements,
-            CopyIndex copies,
-            EdgeStateIndex edgeStates,
+            CopyQueries copies,
+            EdgeStateQueries edgeStates,
             JobRunIndex jobRuns,
             ReportBuilder reports,
             PreviousPolicies previousPolicies,

@@ -2,8 +2,8 @@ package dev.drover.status;
 
 import dev.drover.core.EdgeHealth;
 import dev.drover.core.Ticker;
-import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.EdgeStateQueries;
+import dev.drover.state.HubQueries;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -21,8 +21,8 @@ public final class StatusDebouncer {
 
     private record Wait(long since, Duration span) {}
 
-    private final HubCache hub;
-    private final EdgeStateIndex edgeStates;
+    private final HubQueries hub;
+    private final EdgeStateQueries edgeStates;
     private final Ticker ticker;
     private final long startedAt;
     private final Duration startAllowance;
@@ -30,7 +30,7 @@ public final class StatusDebouncer {
     private final Map<Object, Long> knownWrongSince = new ConcurrentHashMap<>();
     private volatile boolean hasSettled;
 
-    public StatusDebouncer(HubCache hub, EdgeStateIndex edgeStates, Ticker ticker, Duration unreachableAfter) {
+    public StatusDebouncer(HubQueries hub, EdgeStateQueries edgeStates, Ticker ticker, Duration unreachableAfter) {
         this.hub = hub;
         this.edgeStates = edgeStates;
         this.ticker = ticker;

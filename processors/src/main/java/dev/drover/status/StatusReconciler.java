@@ -28,9 +28,9 @@ import dev.drover.spi.Policy;
 import dev.drover.spi.PolicySummary;
 import dev.drover.spi.StatusReturnMode;
 import dev.drover.state.CacheSyncState;
-import dev.drover.state.CopyIndex;
-import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.CopyQueries;
+import dev.drover.state.EdgeStateQueries;
+import dev.drover.state.HubQueries;
 import dev.drover.state.JobRunIndex;
 import dev.drover.status.rules.EarlyStatusRules;
 import dev.drover.status.rules.PolicyCounts;
@@ -62,9 +62,9 @@ public final class StatusReconciler {
         record Yield(HubWrite.Write listing, String notice) implements Decision {}
     }
 
-    private final HubCache hub;
+    private final HubQueries hub;
     private final PlacementIndex placements;
-    private final CopyIndex copies;
+    private final CopyQueries copies;
     private final StatusWriter writer;
     private final StatusWriteHistory memory = new StatusWriteHistory();
     private final DialectContext fleet;
@@ -87,10 +87,10 @@ public final class StatusReconciler {
      * @param isLoadedRoute whether a field manager is that of a {@code status-sink} in this process
      */
     public StatusReconciler(
-            HubCache hub,
+            HubQueries hub,
             PlacementIndex placements,
-            CopyIndex copies,
-            EdgeStateIndex edgeStates,
+            CopyQueries copies,
+            EdgeStateQueries edgeStates,
             JobRunIndex jobRuns,
             ReportBuilder reports,
             PreviousPolicies previousPolicies,

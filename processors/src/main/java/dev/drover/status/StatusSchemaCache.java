@@ -3,7 +3,7 @@ package dev.drover.status;
 import dev.drover.core.ApiResource;
 import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
-import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import dev.drover.status.rules.StatusSchema;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -12,10 +12,10 @@ import java.util.concurrent.ConcurrentHashMap;
 final class StatusSchemaCache {
     private record Read(String revision, String version, StatusSchema schema) {}
 
-    private final HubCache hub;
+    private final HubQueries hub;
     private final Map<Kind, Read> reads = new ConcurrentHashMap<>();
 
-    StatusSchemaCache(HubCache hub) {
+    StatusSchemaCache(HubQueries hub) {
         this.hub = hub;
     }
 

@@ -13,7 +13,7 @@ import dev.drover.core.ObjectKey;
 import dev.drover.hub.ReadOnlyHubWatcher;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.spi.Policy;
-import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import dev.drover.status.PolicyInputDigester;
 import dev.drover.status.rules.InputDigestHistory;
 import java.util.List;
@@ -27,7 +27,7 @@ final class PolicyWaiter {
 
     private final ObjectKey key;
     private final ReadOnlyHubWatcher mirror;
-    private final HubCache hub;
+    private final HubQueries hub;
     private final PolicyInputDigester inputs;
     private final InputDigestHistory history = new InputDigestHistory();
 

@@ -5,7 +5,7 @@ import dev.drover.core.DroverException;
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.PartitionedKey;
 import dev.drover.core.Ticker;
-import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Map;
@@ -16,14 +16,14 @@ import org.apache.camel.support.DefaultComponent;
 
 /** {@code work:NAME}: a keyed queue. {@link WorkEndpoint} lists the options. */
 public final class WorkComponent extends DefaultComponent {
-    private final HubCache hub;
+    private final HubQueries hub;
     private final Ticker ticker;
     private final MeterRegistry meters;
     private final Map<String, WorkQueue> queues = new ConcurrentHashMap<>();
 
     private final Set<WorkQueue> consumed = ConcurrentHashMap.newKeySet();
 
-    public WorkComponent(HubCache hub, Ticker ticker, MeterRegistry meters) {
+    public WorkComponent(HubQueries hub, Ticker ticker, MeterRegistry meters) {
         this.hub = hub;
         this.ticker = ticker;
         this.meters = meters;

@@ -16,7 +16,7 @@ import dev.drover.state.ChangeEvent;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.EdgeState;
 import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import dev.drover.state.JobRunIndex;
 import dev.drover.state.RestoreGuard;
 import java.util.Optional;
@@ -25,7 +25,7 @@ import java.util.Set;
 /** Puts what the watch of one kind on one edge shows into the store, and tells the routes. */
 public final class EdgeEventHandler implements ListWatch.Listener {
 
-    private final HubCache hub;
+    private final HubQueries hub;
     private final CopyIndex copies;
     private final EdgeStateIndex edgeStates;
     private final JobRunIndex jobRuns;
@@ -35,7 +35,7 @@ public final class EdgeEventHandler implements ListWatch.Listener {
     private final ValueInterner interner;
 
     public EdgeEventHandler(
-            HubCache hub,
+            HubQueries hub,
             CopyIndex copies,
             EdgeStateIndex edgeStates,
             JobRunIndex jobRuns,

@@ -14,7 +14,7 @@ import dev.drover.kube.watch.ListWatch;
 import dev.drover.spi.EdgeLocalObjects;
 import dev.drover.state.ChangeEvent;
 import dev.drover.state.EdgeLocalCache;
-import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
@@ -24,13 +24,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows the objects of one edge's own that a dialect asks to be shown. It never writes to the edge. */
 public final class EdgeLocalWatch {
-    private final HubCache hub;
+    private final HubQueries hub;
     private final EdgeLocalCache edgeLocalCache;
     private final String edge;
     private Optional<EdgeLocalObjects.Interest> followed = Optional.empty();
     private @Nullable ListWatch watch;
 
-    public EdgeLocalWatch(HubCache hub, EdgeLocalCache edgeLocalCache, String edge) {
+    public EdgeLocalWatch(HubQueries hub, EdgeLocalCache edgeLocalCache, String edge) {
         this.hub = hub;
         this.edgeLocalCache = edgeLocalCache;
         this.edge = edge;

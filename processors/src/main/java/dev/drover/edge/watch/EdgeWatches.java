@@ -12,7 +12,7 @@ import dev.drover.state.CacheSyncState;
 import dev.drover.state.ChangeEvent;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import dev.drover.state.JobRunIndex;
 import dev.drover.state.RestoreGuard;
 import java.util.HashMap;
@@ -23,7 +23,7 @@ import java.util.Set;
 
 /** Keeps one watch, filtered by the hub's label, on each kind in one edge's ledger. */
 public final class EdgeWatches {
-    private final HubCache hub;
+    private final HubQueries hub;
     private final CopyIndex copies;
     private final EdgeStateIndex edgeStates;
     private final JobRunIndex jobRuns;
@@ -34,7 +34,7 @@ public final class EdgeWatches {
     private final StorageClassWatch storageClasses = new StorageClassWatch();
 
     public EdgeWatches(
-            HubCache hub,
+            HubQueries hub,
             CopyIndex copies,
             EdgeStateIndex edgeStates,
             JobRunIndex jobRuns,

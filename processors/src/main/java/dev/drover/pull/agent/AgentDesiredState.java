@@ -20,7 +20,7 @@ import dev.drover.state.CacheSyncState;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
 import dev.drover.state.EdgeState;
-import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubCache;
 import dev.drover.state.RestoreGuard;
 import dev.drover.state.WriteFreeze;
@@ -49,7 +49,7 @@ public final class AgentDesiredState {
 
     private final HubCache hub;
     private final CopyIndex copies;
-    private final EdgeStateIndex edgeStates;
+    private final EdgeStateQueries edgeStates;
     private final RestoreGuard restoreGuard;
     private final WriteFreeze writeFreeze;
     private final Ticker ticker;
@@ -59,7 +59,7 @@ public final class AgentDesiredState {
     AgentDesiredState(
             HubCache hub,
             CopyIndex copies,
-            EdgeStateIndex edgeStates,
+            EdgeStateQueries edgeStates,
             RestoreGuard restoreGuard,
             WriteFreeze writeFreeze,
             Ticker ticker,

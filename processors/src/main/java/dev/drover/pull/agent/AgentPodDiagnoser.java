@@ -3,7 +3,7 @@ package dev.drover.pull.agent;
 import dev.drover.core.CopyKey;
 import dev.drover.delivery.PodReader;
 import dev.drover.report.rules.PodDiagnosis;
-import dev.drover.state.CopyIndex;
+import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
 import java.time.Duration;
 import java.util.Collections;
@@ -17,11 +17,11 @@ public final class AgentPodDiagnoser {
     private static final Duration INTERVAL = Duration.ofSeconds(10);
     private static final Duration BETWEEN_READS = Duration.ofMillis(200);
 
-    private final CopyIndex copies;
+    private final CopyQueries copies;
     private final PodReader reader;
     private final Map<CopyKey, String> words = new ConcurrentHashMap<>();
 
-    AgentPodDiagnoser(CopyIndex copies, PodReader reader) {
+    AgentPodDiagnoser(CopyQueries copies, PodReader reader) {
         this.copies = copies;
         this.reader = reader;
     }

@@ -8,7 +8,7 @@ import dev.drover.delivery.rules.Action;
 import dev.drover.pull.format.AgentCopyStatus;
 import dev.drover.pull.format.AgentHeartbeat;
 import dev.drover.pull.format.WorkManifest;
-import dev.drover.state.CopyIndex;
+import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
 import dev.drover.state.JobRunIndex;
 import java.util.Comparator;
@@ -20,7 +20,7 @@ import java.util.Set;
 final class AgentStatusBuilder {
     private static final int STRAY_ROOM = 2048;
 
-    private final CopyIndex copies;
+    private final CopyQueries copies;
     private final JobRunIndex jobRuns;
     private final Ticker ticker;
     private final String edge;
@@ -28,7 +28,7 @@ final class AgentStatusBuilder {
     private final AgentPodDiagnoser podDiagnoser;
 
     AgentStatusBuilder(
-            CopyIndex copies,
+            CopyQueries copies,
             JobRunIndex jobRuns,
             Ticker ticker,
             String edge,

@@ -9,7 +9,7 @@ import dev.drover.core.Ticker;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.kube.watch.ListWatch;
 import dev.drover.pull.format.MailboxNames;
-import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -48,7 +48,7 @@ public final class MailboxWatches implements MailboxCacheSync, AutoCloseable {
     }
 
     /** Three watches for the whole fleet. The edges are told when the listings end. */
-    public static MailboxWatches ofAll(KubeClient hub, HubCache hubCache, Ticker ticker, MailboxCache mailboxes) {
+    public static MailboxWatches ofAll(KubeClient hub, HubQueries hubCache, Ticker ticker, MailboxCache mailboxes) {
         return new MailboxWatches(
                 ticker,
                 mailboxes,

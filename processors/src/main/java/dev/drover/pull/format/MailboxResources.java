@@ -7,7 +7,7 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
 import dev.drover.kube.http.ApiPaths;
 import dev.drover.kube.http.ApiRequest;
-import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -20,7 +20,7 @@ public record MailboxResources(String edge, String edgeUid) {
     private static final String RBAC = "rbac.authorization.k8s.io";
 
     /** The writes for the parts that complete listings of the hub lack. */
-    public static List<MailboxWrite> missing(String edge, HubCache hub) {
+    public static List<MailboxWrite> missing(String edge, HubQueries hub) {
         Predicate<ObjectKey> isMissing =
                 part -> hub.listing(part.kind()).isComplete() && hub.get(part).isEmpty();
         List<MailboxWrite> errands = new ArrayList<>();

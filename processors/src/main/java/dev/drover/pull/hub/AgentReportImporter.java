@@ -23,7 +23,7 @@ import dev.drover.state.CopyIndex;
 import dev.drover.state.DeliveryState;
 import dev.drover.state.EdgeState;
 import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import dev.drover.state.JobRunIndex;
 import dev.drover.state.RestoreGuard;
 import java.util.HashMap;
@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes one agent's reports into the store, where they stand for what an edge's watch would show. */
 final class AgentReportImporter {
-    private final HubCache hubCache;
+    private final HubQueries hubCache;
     private final CopyIndex copyIndex;
     private final EdgeStateIndex edgeStates;
     private final JobRunIndex jobRuns;
@@ -57,7 +57,7 @@ final class AgentReportImporter {
     private boolean isCaughtUp;
 
     AgentReportImporter(
-            HubCache hubCache,
+            HubQueries hubCache,
             CopyIndex copyIndex,
             EdgeStateIndex edgeStates,
             JobRunIndex jobRuns,

@@ -7,7 +7,7 @@ import dev.drover.hub.HubConnection;
 import dev.drover.pull.cache.MailboxWatches;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import dev.drover.state.JobRunIndex;
 import dev.drover.state.RestoreGuard;
 import java.util.Optional;
@@ -15,7 +15,7 @@ import org.apache.camel.Header;
 
 /** The bean {@code pull}: keeps the watches of the mailboxes, and keeps the two ways to an edge apart. */
 public final class EdgeModeBean {
-    private final HubCache hubCache;
+    private final HubQueries hubCache;
     private final CopyIndex copies;
     private final EdgeStateIndex edgeStates;
     private final JobRunIndex jobRuns;
@@ -26,7 +26,7 @@ public final class EdgeModeBean {
     private final MailboxWatches watches;
 
     public EdgeModeBean(
-            HubCache hubCache,
+            HubQueries hubCache,
             CopyIndex copies,
             EdgeStateIndex edgeStates,
             JobRunIndex jobRuns,

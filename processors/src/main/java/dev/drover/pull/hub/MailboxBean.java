@@ -12,7 +12,7 @@ import dev.drover.pull.cache.MailboxCache;
 import dev.drover.pull.cache.MailboxClient;
 import dev.drover.pull.format.MailboxWrite;
 import dev.drover.safety.SafeguardBean;
-import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -26,10 +26,10 @@ import org.apache.camel.Message;
 public final class MailboxBean {
     private static final String FAILED = "DroverFailed";
 
-    private final HubCache hub;
+    private final HubQueries hub;
     private final PullTransport pullTransport;
 
-    private MailboxBean(HubCache hub, PullTransport pullTransport) {
+    private MailboxBean(HubQueries hub, PullTransport pullTransport) {
         this.hub = hub;
         this.pullTransport = pullTransport;
     }
@@ -37,7 +37,7 @@ public final class MailboxBean {
     /** Adds what {@code mailbox.yaml} names to a context that has the {@link BeanRegistrar}. */
     public static void install(
             CamelContext context,
-            HubCache hub,
+            HubQueries hub,
             Ticker ticker,
             PullTransport pullTransport,
             MailboxCache mailboxes,

@@ -16,8 +16,8 @@ import dev.drover.pull.format.MailboxIndex;
 import dev.drover.pull.format.ManifestWork;
 import dev.drover.pull.format.WorkManifest;
 import dev.drover.state.BrakeState;
-import dev.drover.state.CopyIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.CopyQueries;
+import dev.drover.state.HubQueries;
 import dev.drover.state.RestoreGuard;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -39,16 +39,16 @@ final class MailboxIndexBuilder {
     /** For removals, and for rules, in characters. The rest follow once the agent has dealt with these. */
     private static final int ROOM = 384 * 1024;
 
-    private final HubCache hubCache;
-    private final CopyIndex copies;
+    private final HubQueries hubCache;
+    private final CopyQueries copies;
     private final RestoreGuard restoreGuard;
     private final BrakeState brakeState;
     private final HubFacts hubFacts;
     private final Duration unreachableAfter;
 
     MailboxIndexBuilder(
-            HubCache hubCache,
-            CopyIndex copies,
+            HubQueries hubCache,
+            CopyQueries copies,
             RestoreGuard restoreGuard,
             BrakeState brakeState,
             HubFacts hubFacts,

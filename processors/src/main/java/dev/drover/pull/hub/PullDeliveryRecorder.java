@@ -17,8 +17,8 @@ import dev.drover.safety.BrakeGate;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
 import dev.drover.state.DeliveryState;
-import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.EdgeStateQueries;
+import dev.drover.state.HubQueries;
 import dev.drover.state.JobRunIndex;
 import java.util.Optional;
 import java.util.Set;
@@ -26,9 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes the orders for copies on pull edges: notes what each mailbox is to say, and how each copy stands. */
 final class PullDeliveryRecorder {
-    private final HubCache hub;
+    private final HubQueries hub;
     private final CopyIndex copies;
-    private final EdgeStateIndex edgeStates;
+    private final EdgeStateQueries edgeStates;
     private final JobRunIndex jobRuns;
     private final BrakeGate brakeGate;
 
@@ -37,7 +37,7 @@ final class PullDeliveryRecorder {
             Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
 
     PullDeliveryRecorder(
-            HubCache hub, CopyIndex copies, EdgeStateIndex edgeStates, JobRunIndex jobRuns, BrakeGate brakeGate) {
+            HubQueries hub, CopyIndex copies, EdgeStateQueries edgeStates, JobRunIndex jobRuns, BrakeGate brakeGate) {
         this.hub = hub;
         this.copies = copies;
         this.edgeStates = edgeStates;

@@ -31,7 +31,7 @@ import dev.drover.safety.BrakeGate;
 import dev.drover.state.BrakeState;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import dev.drover.state.JobRunIndex;
 import dev.drover.state.RestoreGuard;
 import dev.drover.state.WriteFreeze;
@@ -82,7 +82,7 @@ public final class PullTransport {
         }
     }
 
-    private final HubCache hubCache;
+    private final HubQueries hubCache;
     private final CopyIndex copies;
     private final EdgeStateIndex edgeStates;
     private final JobRunIndex jobRuns;
@@ -98,7 +98,7 @@ public final class PullTransport {
     private final Map<String, Desk> desks = new ConcurrentHashMap<>();
 
     public PullTransport(
-            HubCache hubCache,
+            HubQueries hubCache,
             CopyIndex copies,
             EdgeStateIndex edgeStates,
             JobRunIndex jobRuns,
