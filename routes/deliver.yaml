@@ -89,7 +89,7 @@
               - simple: "${header.DroverNeed} == 'NAMESPACE'"
                 steps:
                   - split:
-                      method: {ref: placement, method: namespaceOf}
+                      method: {ref: delivery, method: requireNamespace}
                       steps:
                         - to: work:copies?urgent=true
               - simple: "${header.DroverNeed} == 'EDGE'"

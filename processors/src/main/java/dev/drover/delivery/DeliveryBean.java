@@ -17,6 +17,7 @@ import dev.drover.state.RestoreGuard;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.apache.camel.Exchange;
+import org.apache.camel.Header;
 import org.apache.camel.Message;
 
 /** The bean {@code delivery}: decides an action for an order, and records what it came to. */
@@ -131,7 +132,13 @@ public final class DeliveryBean {
         message.setBody(message.getHeader(Headers.COPY));
     }
 
+    /** Returns the Namespace that a copy waits for, to be queued. */
+    public List<CopyKey> requireNamespace(@Header(Headers.COPY) CopyKey copy) {
+        NamespaceFirstRule.requireNamespace(copies, copy);
+        return List.of(copy.namespace());
+    }
+
     public List<CopyKey> waitingFor(CopyKey namespace) {
-        return recorder.waitingFor(namespace);
+        return NamespaceFirstRule.unblockedBy(copies, namespace);
     }
 }

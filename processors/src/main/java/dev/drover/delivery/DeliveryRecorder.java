@@ -175,24 +175,12 @@ public final class DeliveryRecorder {
         }
         if (outcome instanceof RequestOutcome.Lacking lacking) {
             // Why the Namespace is missing says more than that it is.
-            Problem cause = copies.get(key.namespace())
-                    .filter(namespace -> lacking.need() == Action.Need.NAMESPACE)
+            Problem cause = NamespaceFirstRule.missingNamespace(key, outcome)
+                    .flatMap(copies::get)
                     .map(namespace -> namespace.progress().problem())
                     .orElse(lacking.problem());
             return new Result(progress.withProblem(cause), Next.RETRY, lacking.need());
         }
         return new Result(progress.withStep(new DeliveryState.Step(desired, outcome, now)), Next.AGAIN);
-    }
-
-    /** The copies that were waiting for a Namespace, if they need wait no longer. */
-    public List<CopyKey> waitingFor(CopyKey key) {
-        if (copies.get(key).filter(PlannerInputBuilder::isLookedFor).isEmpty()) {
-            return List.of();
-        }
-        return copies.on(
-                        key.edge(),
-                        (object, copy) -> copy.progress().isParked()
-                                && object.namespace().equals(key.object().name()))
-                .toList();
     }
 }

@@ -51,10 +51,7 @@ public final class PlannerInputBuilder {
         if (desired instanceof DesiredState.Hold hold) {
             notes.remove(PlannerInput.Note.STRANGER);
             note(notes, PlannerInput.Note.STRANGER, !hold.awaitsTurn()); // No write will find out.
-        } else if (key.object().isNamespaced()
-                && copies.get(key.namespace())
-                        .filter(PlannerInputBuilder::isLookedFor)
-                        .isEmpty()) {
+        } else if (NamespaceFirstRule.mustWait(copies, key)) {
             notes.add(PlannerInput.Note.NAMESPACE_PENDING);
         }
         note(notes, PlannerInput.Note.EXPIRED_HOOK, copy.seen() == null && hub.isExpiredHook(copy.source()));
@@ -115,16 +112,6 @@ public final class PlannerInputBuilder {
         if (holds) {
             notes.add(note);
         }
-    }
-
-    /** Whether a Namespace is there, or has been tried and failed. Either way, its contents need wait no longer. */
-    public static boolean isLookedFor(CopyState namespace) {
-
-        Problem problem = namespace.progress().problem();
-
-        return namespace.seen() != null
-                || namespace.progress().isMetWithoutCopy()
-                || (problem != null && problem.reason() != ProblemReason.HELD);
     }
 
     private Action.@Nullable Wait obstacle(CopyKey key, DesiredState desired) {

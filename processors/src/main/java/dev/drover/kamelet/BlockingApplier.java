@@ -9,6 +9,7 @@ import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.ObservedCopy;
+import dev.drover.delivery.NamespaceFirstRule;
 import dev.drover.delivery.rules.Action;
 import dev.drover.delivery.rules.ActionPlanner;
 import dev.drover.delivery.rules.EdgeFeedback;
@@ -98,12 +99,14 @@ final class BlockingApplier {
 
     /** Gives the outcome that the next decision starts from. After a write, that shows what the edge has stored. */
     private RequestOutcome follow(Action.Call call, RequestOutcome outcome) {
+        Optional<CopyKey> missingNamespace = NamespaceFirstRule.missingNamespace(key, outcome);
         if (outcome instanceof RequestOutcome.Written
                 && (call instanceof Action.Create || call instanceof Action.Update)) {
             result = call instanceof Action.Create ? SinkResult.CREATED : SinkResult.UPDATED;
             notes.add(PlannerInput.Note.JUST_WRITTEN);
-        } else if (outcome instanceof RequestOutcome.Lacking) {
-            SinkObject namespace = SinkObject.ofNamespace(key.object().namespace());
+        } else if (missingNamespace.isPresent()) {
+            SinkObject namespace =
+                    SinkObject.ofNamespace(missingNamespace.get().object().name());
             new BlockingApplier(requests, discovery, owner, key.edge(), namespace).run(namespace.order(owner));
         } else if (!(outcome instanceof RequestOutcome.Written || outcome instanceof RequestOutcome.Stale)) {
             return outcome;
@@ -121,7 +124,8 @@ final class BlockingApplier {
         if (outcome instanceof RequestOutcome.Unanswered unanswered) {
             throw new SinkException(key, unanswered.problem());
         }
-        if (outcome instanceof RequestOutcome.Lacking lacking && lacking.need() != Action.Need.NAMESPACE) {
+        if (outcome instanceof RequestOutcome.Lacking lacking
+                && NamespaceFirstRule.missingNamespace(key, outcome).isEmpty()) {
             throw new SinkException(key, lacking.problem());
         }
         if (call instanceof Action.Inspect) {

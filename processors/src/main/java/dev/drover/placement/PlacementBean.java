@@ -171,10 +171,6 @@ public final class PlacementBean {
         return copies.on(edge, (key, copy) -> true).toList();
     }
 
-    public List<CopyKey> namespaceOf(@Header(Headers.COPY) CopyKey copy) {
-        return List.of(copy.namespace());
-    }
-
     /** The hub object of a copy. */
     public ObjectKey sourceOf(CopyKey copy) {
         return copies.sourceOf(copy);

@@ -9,6 +9,7 @@ import dev.drover.core.ProblemReason;
 import dev.drover.core.copy.CopyReport;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.PlacementVerdict;
+import dev.drover.delivery.NamespaceFirstRule;
 import dev.drover.delivery.rules.Action;
 import dev.drover.hub.HubLedger;
 import dev.drover.placement.PlacementIndex;
@@ -136,16 +137,15 @@ final class PlanSimulator {
     }
 
     private void needNamespace(DryRunApplier.Walk walk) {
-        CopyKey key = walk.key();
         if (isNewInNamespace(walk)) {
-            copies.track(key.namespace());
+            NamespaceFirstRule.requireNamespace(copies, walk.key());
         }
     }
 
     /** A copy that nothing holds back gets its Namespace out of turn. */
     private void awaitNamespace(DryRunApplier.Walk walk) {
         if (isNewInNamespace(walk) && hold(walk).isEmpty()) {
-            copies.update(walk.key(), copy -> copy.with(copy.progress().parked(Action.Need.NAMESPACE)));
+            NamespaceFirstRule.park(copies, walk.key());
         }
     }
 

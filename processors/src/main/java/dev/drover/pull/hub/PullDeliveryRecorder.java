@@ -8,7 +8,7 @@ import dev.drover.core.Problem;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.delivery.DeliveryRecorder;
-import dev.drover.delivery.PlannerInputBuilder;
+import dev.drover.delivery.NamespaceFirstRule;
 import dev.drover.delivery.rules.Action;
 import dev.drover.delivery.rules.PullActionPlanner;
 import dev.drover.pull.format.MailboxEntry;
@@ -67,12 +67,12 @@ final class PullDeliveryRecorder {
         DesiredState standing =
                 entry.removal() != null && desired instanceof DesiredState.Keep ? entry.removal() : desired;
         record(desiredMailbox, key, standing, decide(desiredMailbox, key, standing));
-        if (!(desired instanceof DesiredState.Put) || !lacksNamespace(key)) {
+        if (!(desired instanceof DesiredState.Put) || !NamespaceFirstRule.mustWaitOnPullEdge(copies, key)) {
             return new DeliveryRecorder.Sequel(DeliveryRecorder.Next.REST, null);
         }
-        copies.track(key.namespace());
+        NamespaceFirstRule.requireNamespace(copies, key);
         if (copy.seen() == null) {
-            copies.update(key, each -> each.with(each.progress().parked(Action.Need.NAMESPACE)));
+            NamespaceFirstRule.park(copies, key);
         }
         return new DeliveryRecorder.Sequel(DeliveryRecorder.Next.REST, Action.Need.NAMESPACE);
     }
@@ -87,14 +87,6 @@ final class PullDeliveryRecorder {
 
     static boolean isFinished(CopyState copy) {
         return copy.wish() instanceof CopyState.Wish.Unwanted && copy.seen() == null;
-    }
-
-    /** An agent creates a Namespace only from a letter of its own. */
-    private boolean lacksNamespace(CopyKey key) {
-        return key.object().isNamespaced()
-                && copies.get(key.namespace())
-                        .filter(namespace -> namespace.isWanted() && PlannerInputBuilder.isLookedFor(namespace))
-                        .isEmpty();
     }
 
     private MailboxEntry.Facts facts(DesiredMailbox desiredMailbox, CopyKey key, CopyState copy, DesiredState desired) {
