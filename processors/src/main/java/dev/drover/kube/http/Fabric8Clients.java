@@ -59,7 +59,7 @@ final class Fabric8Clients {
                     builder.addOrReplaceInterceptor("WARNINGS", new WarningReader(options, warnings));
                     config.token()
                             .ifPresent(token ->
-                                    builder.addOrReplaceInterceptor("TOKEN", new BearerTokenInterceptor(token)));
+                                    builder.addOrReplaceInterceptor("BEARER", new BearerTokenInterceptor(token)));
                     builder.addOrReplaceInterceptor("GATE", gatekeeper);
                 })
                 .withTaskExecutor(executor)

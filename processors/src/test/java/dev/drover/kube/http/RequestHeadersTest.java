@@ -49,6 +49,18 @@ class RequestHeadersTest extends KubeClientTestBase {
     }
 
     @Test
+    void bothClientsImpersonateWithATokenThatCanBeRefreshed() {
+        write("token", "s3cret");
+
+        assertBothClientsAreServed(connect(at(stub.listen(StubApiServer.tls())), "tokenFile: token, as: ann"));
+
+        assertThat(stub.calls).hasSize(2).allSatisfy(call -> {
+            assertThat(call.request().getHeader("authorization")).isEqualTo("Bearer s3cret");
+            assertThat(call.request().getHeader("impersonate-user")).isEqualTo("ann");
+        });
+    }
+
+    @Test
     void anImpersonationThatCannotBeSentIsRefused() {
         assertThatThrownBy(() -> connect(KubeconfigSamples.SERVER, TOKEN + ", as-uid: 7"))
                 .hasMessageContaining("without `as`");
