@@ -1,10 +1,11 @@
 package dev.drover.cli;
 
+import dev.drover.cli.daemon.JsonLog;
+import dev.drover.cli.terminal.CliEnvironment;
 import dev.drover.cli.terminal.Terminal;
 import dev.drover.core.DroverException;
 import dev.drover.sandbox.SandboxException;
 import java.util.List;
-import java.util.Map;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;
@@ -15,7 +16,7 @@ import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Reports each failure as one line on stderr. */
-record CliErrorHandler(Map<String, String> env) implements IParameterExceptionHandler, IExecutionExceptionHandler {
+record CliErrorHandler(CliEnvironment environment) implements IParameterExceptionHandler, IExecutionExceptionHandler {
     @Override
     public int handleParseException(ParameterException mistake, String[] args) {
         CommandLine command = mistake.getCommandLine();
@@ -23,9 +24,10 @@ record CliErrorHandler(Map<String, String> env) implements IParameterExceptionHa
         if (mistake instanceof UnmatchedArgumentException unmatched) {
             cause = unknown(unmatched);
         } else if (mistake.getArgSpec() != null && mistake.getValue() != null) {
-            cause += new EnvironmentDefaults(env)
+            cause += environment
                     .variable(mistake.getArgSpec())
-                    .filter(name -> mistake.getValue().equals(env.get(name)))
+                    .filter(name ->
+                            mistake.getValue().equals(environment.variables().get(name)))
                     .map(name -> " (from " + name + ")")
                     .orElse("");
         }
@@ -39,9 +41,10 @@ record CliErrorHandler(Map<String, String> env) implements IParameterExceptionHa
         String cause = isForeseen
                 ? String.valueOf(failure.getMessage())
                 : "unexpected " + failure + "; set DROVER_DEBUG=1 to see where";
-        boolean showsTrace = !env.getOrDefault("DROVER_DEBUG", "").isEmpty();
-        if (Drover.of(command.getCommandSpec()).logsJson) {
-            LoggerFactory.getLogger(Drover.class).error(Terminal.clean(cause), showsTrace ? failure : null);
+        boolean showsTrace =
+                !environment.variables().getOrDefault("DROVER_DEBUG", "").isEmpty();
+        if (environment.logsJson) {
+            LoggerFactory.getLogger(JsonLog.CLI_LOGGER).error(Terminal.clean(cause), showsTrace ? failure : null);
         } else {
             report(command, cause);
             if (showsTrace) {

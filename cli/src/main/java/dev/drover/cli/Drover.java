@@ -17,17 +17,17 @@ import dev.drover.cli.command.UncordonCommand;
 import dev.drover.cli.command.UnjoinCommand;
 import dev.drover.cli.command.WaitCommand;
 import dev.drover.cli.hub.HubOptions;
+import dev.drover.cli.terminal.CliEnvironment;
+import dev.drover.cli.terminal.LauncherInfo;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
-import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
@@ -56,8 +56,6 @@ import picocli.CommandLine.ScopeType;
             CompletionCommand.class
         })
 public final class Drover {
-    private final Map<String, String> env;
-
     @Mixin
     HubOptions hub;
 
@@ -71,12 +69,7 @@ public final class Drover {
     @Option(names = "--version", versionHelp = true, description = "Show Drover's version.")
     boolean version;
 
-    /** Once this is so, the line that reports a failure is JSON too. */
-    public boolean logsJson;
-
-    private Drover(Map<String, String> env) {
-        this.env = Map.copyOf(env);
-    }
+    private Drover() {}
 
     public static void main(String[] args) {
         // UTF-8 in any locale, as with kubectl. The log writes to these streams too.
@@ -89,29 +82,17 @@ public final class Drover {
     }
 
     static CommandLine commandLine(Map<String, String> env) {
-        CliErrorHandler mistakes = new CliErrorHandler(env);
-        CommandLine line = new CommandLine(new Drover(env))
-                .setDefaultValueProvider(new EnvironmentDefaults(env))
+        CliEnvironment environment = new CliEnvironment(env);
+        CliErrorHandler errors = new CliErrorHandler(environment);
+        CommandLine line = new CommandLine(new Drover())
+                .setDefaultValueProvider(environment)
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setUsageHelpWidth(100)
                 .setUsageHelpLongOptionsMaxWidth(30)
-                .setParameterExceptionHandler(mistakes)
-                .setExecutionExceptionHandler(mistakes);
-        line.getCommandSpec().version("drover " + version());
+                .setParameterExceptionHandler(errors)
+                .setExecutionExceptionHandler(errors);
+        line.getCommandSpec().version("drover " + LauncherInfo.version());
         return line;
-    }
-
-    public static String version() {
-        return Objects.requireNonNullElse(Drover.class.getPackage().getImplementationVersion(), "(not packaged)");
-    }
-
-    public static Drover of(CommandSpec command) {
-        return (Drover) command.root().userObject();
-    }
-
-    /** The environment that a command was given. */
-    public static Map<String, String> env(CommandSpec command) {
-        return of(command).env;
     }
 }

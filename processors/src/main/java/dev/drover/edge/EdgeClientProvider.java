@@ -105,12 +105,9 @@ public final class EdgeClientProvider implements AutoCloseable {
             throw new DroverException("its key 'exec' is not the name of a credential command (defined: " + known
                     + "); give `drover run` the property " + CredentialCommand.PROPERTY + "<name>");
         }
-        return clients.connect(
-                config,
-                new EdgeExecCredential(
-                        command,
-                        edge,
-                        () -> hub.edge(edge).map(EdgeClusterSpec::labels).orElse(Map.of())));
+        EdgeExecCredential credential = new EdgeExecCredential(
+                command, edge, () -> hub.edge(edge).map(EdgeClusterSpec::labels).orElse(Map.of()));
+        return clients.connect(config, credential.tokensFor(config));
     }
 
     public KubeClient server() {

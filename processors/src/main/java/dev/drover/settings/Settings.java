@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 public final class Settings {
     private static final String DEFAULTS = "/drover/config/application.properties";
     private static final Pattern DURATION = Pattern.compile("(\\d{1,6})(s|m|h)");
-    private static final Pattern HUB_ID = Pattern.compile("([a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)?");
+    private static final String HUB_ID = "([a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)?";
     private static final Pattern HOST = Pattern.compile("\\*|[a-z0-9][-a-z0-9._]*|\\[[0-9a-f:.]+]");
 
     private final Properties values;
@@ -105,19 +105,12 @@ public final class Settings {
 
     /** Empty for the UID of the hub's kube-system Namespace. */
     public Optional<String> hubId() {
-        String key = "drover.hub.id";
-        if (!HUB_ID.matcher(values.getProperty(key)).matches()) {
-            throw invalid(key, "at most 63 lower-case letters, digits and inner hyphens");
-        }
-        return Optional.of(values.getProperty(key)).filter(id -> !id.isEmpty());
+        String id = matching("drover.hub.id", HUB_ID, "at most 63 lower-case letters, digits and inner hyphens");
+        return Optional.of(id).filter(text -> !text.isEmpty());
     }
 
     public String httpHost() {
-        String key = "drover.http.host";
-        if (values.getProperty(key).isEmpty()) {
-            throw invalid(key, "an address, such as 127.0.0.1");
-        }
-        return values.getProperty(key);
+        return matching("drover.http.host", "(?s).+", "an address, such as 127.0.0.1");
     }
 
     public int httpPort() {
@@ -158,20 +151,12 @@ public final class Settings {
 
     /** Whether Drover only reports what it would do to the edges. */
     public boolean isObserving() {
-        String key = "drover.observe";
-        if (!values.getProperty(key).matches("(?i)true|false")) {
-            throw invalid(key, "true or false");
-        }
-        return Boolean.parseBoolean(values.getProperty(key));
+        return Boolean.parseBoolean(matching("drover.observe", "(?i)true|false", "true or false"));
     }
 
     /** Whether the log is JSON, and not text. */
     public boolean logsJson() {
-        String key = "drover.log.format";
-        if (!values.getProperty(key).matches("(?i)text|json")) {
-            throw invalid(key, "text or json");
-        }
-        return values.getProperty(key).equalsIgnoreCase("json");
+        return matching("drover.log.format", "(?i)text|json", "text or json").equalsIgnoreCase("json");
     }
 
     /** By name. They are not among {@link #all}, so that no route can read one. */
@@ -180,12 +165,8 @@ public final class Settings {
     }
 
     private Optional<Integer> limit(String key) {
-        if (!values.getProperty(key).matches("(?i)off|\\d{1,9}")) {
-            throw invalid(key, "a whole number, or off");
-        }
-        return Optional.of(values.getProperty(key))
-                .filter(value -> !value.equalsIgnoreCase("off"))
-                .map(Integer::valueOf);
+        String value = matching(key, "(?i)off|\\d{1,9}", "a whole number, or off");
+        return value.equalsIgnoreCase("off") ? Optional.empty() : Optional.of(Integer.valueOf(value));
     }
 
     /** Every property, Camel's too, for the routes' placeholders. */
@@ -193,6 +174,14 @@ public final class Settings {
         Properties copy = new Properties();
         copy.putAll(values);
         return copy;
+    }
+
+    private String matching(String key, String regex, String expected) {
+        String value = values.getProperty(key);
+        if (!value.matches(regex)) {
+            throw invalid(key, expected);
+        }
+        return value;
     }
 
     private int number(String key, int least, int most) {

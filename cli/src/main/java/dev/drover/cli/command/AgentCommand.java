@@ -1,11 +1,10 @@
 package dev.drover.cli.command;
 
-import dev.drover.cli.Drover;
 import dev.drover.cli.daemon.AgentSupervisor;
 import dev.drover.cli.daemon.DaemonRuntime;
 import dev.drover.cli.daemon.DaemonSettings;
-import dev.drover.cli.hub.HubOptions;
 import dev.drover.cli.hub.NameValidator;
+import dev.drover.cli.terminal.LauncherInfo;
 import dev.drover.core.DroverException;
 import dev.drover.core.MessageText;
 import dev.drover.kube.config.HubKubeconfig;
@@ -21,23 +20,14 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
+/** {@code drover agent}: serves one pull edge from its mailbox on the hub, until the process is stopped. */
 @Command(name = "agent", description = "Serve one pull edge from its mailbox, until it is stopped.")
-public final class AgentCommand implements Runnable {
+public final class AgentCommand extends HubCommand implements Runnable {
     private static final List<String> PROPERTIES =
             List.of("drover.edge.concurrency", "drover.http.host", "drover.http.port", "drover.log.format");
-
-    @Spec
-    CommandSpec command;
-
-    @Mixin
-    HubOptions options;
 
     @Parameters(paramLabel = "NAME", arity = "0..1", description = "What the hub calls the edge. Default: DROVER_NAME.")
     @Nullable
@@ -69,11 +59,10 @@ public final class AgentCommand implements Runnable {
 
     @Override
     public void run() {
-        Map<String, String> env = Drover.env(command);
+        Map<String, String> env = env();
         String edge = name == null ? env.getOrDefault("DROVER_NAME", "").strip() : name;
         if (edge.isEmpty()) {
-            throw new ParameterException(
-                    command.commandLine(), "give the edge's NAME, as it was given to `drover join`");
+            throw usageError("give the edge's NAME, as it was given to `drover join`");
         }
         NameValidator.requireEdge(edge);
         for (String key : properties.keySet()) {
@@ -92,7 +81,7 @@ public final class AgentCommand implements Runnable {
         try (KubeClientFactory clients = new KubeClientFactory();
                 DaemonRuntime daemon = new DaemonRuntime(clients.vertx(), settings)) {
             AgentComponents.Station station = new AgentComponents.Station(
-                    edge, Drover.version(), clients, clients.connect(hub), clients.connect(own));
+                    edge, LauncherInfo.version(), clients, clients.connect(hub), clients.connect(own));
             AgentSupervisor life = new AgentSupervisor(options, settings, daemon);
             life.run(station, daemon.listen(life::obstacle, Optional.empty()));
         }

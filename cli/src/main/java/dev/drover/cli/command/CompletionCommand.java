@@ -3,17 +3,13 @@ package dev.drover.cli.command;
 import java.io.PrintWriter;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Spec;
 
+/** {@code drover completion}: prints the shell completion script that picocli generates. */
 @Command(
         name = "completion",
         description = "Print a script that completes commands and flags in bash and zsh.",
         footer = {"", "To use it: source <(drover completion)"})
-public final class CompletionCommand implements Runnable {
-    @Spec
-    CommandSpec command;
-
+public final class CompletionCommand extends BaseCommand implements Runnable {
     @Override
     public void run() {
         PrintWriter out = command.commandLine().getOut();

@@ -1,6 +1,5 @@
 package dev.drover.cli.command;
 
-import dev.drover.cli.Drover;
 import dev.drover.cli.terminal.LauncherInfo;
 import dev.drover.cli.terminal.Terminal;
 import dev.drover.sandbox.BackgroundSandbox;
@@ -8,15 +7,11 @@ import dev.drover.sandbox.BackgroundSandbox.Running;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
+/** {@code drover demo}: runs {@link DemoScript} in a local sandbox, and then removes or keeps the sandbox. */
 @Command(name = "demo", description = "Start a local fleet, deliver an example to it, drain an edge, and clean up.")
-public final class DemoCommand implements Runnable {
-    @Spec
-    CommandSpec command;
-
+public final class DemoCommand extends BaseCommand implements Runnable {
     @Mixin
     SandboxOptions options;
 
@@ -28,10 +23,11 @@ public final class DemoCommand implements Runnable {
 
     @Override
     public void run() {
-        Terminal terminal = Terminal.of(command);
-        BackgroundSandbox sandbox = new BackgroundSandbox(folder(), Drover.env(command));
+        Terminal terminal = terminal();
+        BackgroundSandbox sandbox = new BackgroundSandbox(folder(), env());
+        Class<?> mainClass = command.root().userObject().getClass();
         SandboxOptions.undoneOnFailure(sandbox, () -> {
-            Running fleet = new DemoScript(sandbox, terminal).show(kubernetes.versions());
+            Running fleet = new DemoScript(sandbox, terminal, mainClass).show(kubernetes.versions());
             terminal.blank();
             if (keep) {
                 suggest(fleet, sandbox.log(DemoScript.DROVER), terminal);

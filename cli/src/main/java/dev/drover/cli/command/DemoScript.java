@@ -1,7 +1,6 @@
 package dev.drover.cli.command;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.drover.cli.Drover;
 import dev.drover.cli.hub.BlockingKubeClient;
 import dev.drover.cli.hub.EdgeClusterClient;
 import dev.drover.cli.install.BundledManifests;
@@ -45,9 +44,11 @@ final class DemoScript {
     private final BackgroundSandbox sandbox;
     private final Terminal terminal;
     private final Terminal detail;
+    private final Class<?> mainClass;
     private int steps;
 
-    DemoScript(BackgroundSandbox sandbox, Terminal terminal) {
+    DemoScript(BackgroundSandbox sandbox, Terminal terminal, Class<?> mainClass) {
+        this.mainClass = mainClass;
         this.sandbox = sandbox;
         this.terminal = terminal;
         this.detail = terminal.indented();
@@ -76,7 +77,7 @@ final class DemoScript {
         detail.line("$ drover run &");
         String port = Ports.free(1).get(0).toString();
         String kubeconfig = fleet.hub().kubeconfig().toString();
-        sandbox.spawn(DROVER, Drover.class, List.of("run", "--kubeconfig", kubeconfig, "--http-port", port));
+        sandbox.spawn(DROVER, mainClass, List.of("run", "--kubeconfig", kubeconfig, "--http-port", port));
         URI address = URI.create("http://" + Ports.LOOPBACK + ":" + port);
         HttpClient http = HttpClient.newBuilder()
                 .proxy(HttpClient.Builder.NO_PROXY)
@@ -92,7 +93,7 @@ final class DemoScript {
             detail.line("$ drover join " + edge.name() + " --label region=eu --edge-kubeconfig "
                     + edge.kubeconfig().getFileName());
             String kubeconfig = EdgeKubeconfig.selfContained(edge.kubeconfig(), Optional.empty());
-            new EdgeClusterClient(hub).join(edge.name(), kubeconfig, Map.of("region", "eu"));
+            new EdgeClusterClient(hub, edge.name()).join(Map.of("kubeconfig", kubeconfig), Map.of("region", "eu"));
         }
         await(
                 "the edges to be ready",
@@ -121,9 +122,9 @@ final class DemoScript {
         String name = fleet.edges().get(1).name();
         step("Drain " + name + ": its copies are withdrawn, and the shop stays open on the other edge");
         detail.line("$ drover drain " + name + " --wait");
-        EdgeClusterClient edges = new EdgeClusterClient(hub);
-        edges.drain(name);
-        edges.awaitDrained(name, PATIENCE);
+        EdgeClusterClient edge = new EdgeClusterClient(hub, name);
+        edge.drain();
+        edge.awaitDrained(PATIENCE);
         await("the shop to be ready on one edge", hub, () -> isReadyOn(1, hub));
         detail.line(name + " is drained");
         detail.blank();

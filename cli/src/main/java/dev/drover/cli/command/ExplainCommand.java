@@ -1,7 +1,6 @@
 package dev.drover.cli.command;
 
-import dev.drover.cli.hub.EdgeClusterHandle;
-import dev.drover.cli.hub.HubOptions;
+import dev.drover.cli.hub.EdgeClusterClient;
 import dev.drover.cli.hub.NameValidator;
 import dev.drover.cli.output.ExplanationText;
 import dev.drover.cli.output.OutputOption;
@@ -16,22 +15,14 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
+/** {@code drover explain}: shows for each edge whether a hub object is placed there, and why. */
 @Command(
         name = "explain",
         description = "Show for each edge whether an object goes there, why, and how its copy is doing.")
-public final class ExplainCommand implements Runnable {
-    @Spec
-    CommandSpec command;
-
-    @Mixin
-    HubOptions options;
-
+public final class ExplainCommand extends HubCommand implements Runnable {
     @Parameters(paramLabel = "KIND/NAME", description = "An object on the hub, as in deployment/web or cm/settings.")
     String object;
 
@@ -56,13 +47,12 @@ public final class ExplainCommand implements Runnable {
     public void run() {
         String[] parts = object.strip().split("/", -1);
         if (parts.length != 2 || parts[0].isEmpty() || parts[1].isEmpty()) {
-            throw new ParameterException(
-                    command.commandLine(), "'" + object + "' is not KIND/NAME, as in deployment/web -n shop");
+            throw usageError("'" + object + "' is not KIND/NAME, as in deployment/web -n shop");
         }
         Optional<String> only = Optional.ofNullable(edge);
         only.ifPresent(NameValidator::requireEdge);
         pipeline.dryRun(options, (hub, dry) -> {
-            only.ifPresent(name -> new EdgeClusterHandle(hub, name).read());
+            only.ifPresent(name -> new EdgeClusterClient(hub, name).read());
             FleetSnapshotLoader loader = dry.reading();
             List<ObjectKey> keys = loader.kindsCalled(parts[0]).stream()
                     .map(kind -> loader.key(kind, hub.namespace(namespace), parts[1]))

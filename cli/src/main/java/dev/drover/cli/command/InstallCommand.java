@@ -2,7 +2,6 @@ package dev.drover.cli.command;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.cli.hub.BlockingKubeClient;
-import dev.drover.cli.hub.HubOptions;
 import dev.drover.cli.install.BundledManifests;
 import dev.drover.cli.install.DialectManifests;
 import dev.drover.cli.install.HubInstaller;
@@ -14,21 +13,13 @@ import dev.drover.spi.Dialect;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
+/** {@code drover install}: applies Drover's CRDs, Namespace and agent ClusterRole to the hub. */
 @Command(name = "install", description = "Put Drover's CRDs, namespace and agents' role on the hub. Safe to repeat.")
-public final class InstallCommand implements Runnable {
+public final class InstallCommand extends HubCommand implements Runnable {
     /** The kinds without which no command works. Those of {@link PullModeManifests} are needed only for pull edges. */
     static final List<String> PLURALS = List.of("edgeclusters", "propagations");
-
-    @Spec
-    CommandSpec command;
-
-    @Mixin
-    HubOptions options;
 
     @Option(
             names = "--dialect",
@@ -41,7 +32,7 @@ public final class InstallCommand implements Runnable {
     public void run() {
         List<Dialect> chosen = DialectNames.resolve(dialects, command);
         try (BlockingKubeClient hub = options.connect()) {
-            Terminal terminal = Terminal.of(command);
+            Terminal terminal = terminal();
             install(hub, terminal);
             chosen.forEach(dialect -> new DialectManifests(new HubInstaller(hub), dialect).install(terminal));
         }
@@ -53,7 +44,7 @@ public final class InstallCommand implements Runnable {
         namespace.putObject("metadata").put("name", Ownership.SYSTEM_NAMESPACE);
         installer.apply(namespace);
         PLURALS.forEach(plural -> installer.apply(BundledManifests.definition(plural)));
-        PullModeManifests.Outcome pull = new PullModeManifests(hub).install();
+        PullModeManifests.Outcome pull = new PullModeManifests(installer).install();
         PLURALS.forEach(plural -> installer.awaitServed(BlockingKubeClient.API, plural));
         terminal.line("Installed EdgeCluster, Propagation" + pull.installed() + " and " + Ownership.SYSTEM_NAMESPACE
                 + " on " + hub.address());

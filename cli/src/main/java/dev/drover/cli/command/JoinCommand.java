@@ -2,7 +2,6 @@ package dev.drover.cli.command;
 
 import dev.drover.cli.hub.BlockingKubeClient;
 import dev.drover.cli.hub.EdgeClusterClient;
-import dev.drover.cli.hub.HubOptions;
 import dev.drover.cli.hub.NameValidator;
 import dev.drover.cli.join.AgentFileOutput;
 import dev.drover.cli.join.AgentFiles;
@@ -19,21 +18,12 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
+/** {@code drover join}: creates or updates an EdgeCluster, with the credentials for push or pull mode. */
 @Command(name = "join", description = "Register an edge, or give a known one new credentials or labels.")
-public final class JoinCommand implements Runnable {
-    @Spec
-    CommandSpec command;
-
-    @Mixin
-    HubOptions options;
-
+public final class JoinCommand extends HubCommand implements Runnable {
     @Parameters(paramLabel = "NAME", description = "What the hub calls the edge.")
     String name;
 
@@ -107,14 +97,14 @@ public final class JoinCommand implements Runnable {
     private void joinByPush() {
         refuse("needs --pull", "--agent-manifest", "--agent-kubeconfig", "--agent-image", "--hub-url", "--rotate");
         if (kubeconfig == null) {
-            throw mistake("give --edge-kubeconfig FILE, or --pull for an edge that the hub cannot reach");
+            throw usageError("give --edge-kubeconfig FILE, or --pull for an edge that the hub cannot reach");
         }
         NameValidator.requireEdge(name);
         NameValidator.requireLabels(labels);
         Map<String, String> stored = credentials(kubeconfig);
         try (BlockingKubeClient hub = options.connect()) {
-            EdgeClusterClient.Joined joined = new EdgeClusterClient(hub).join(name, stored, labels);
-            Terminal terminal = Terminal.of(command);
+            EdgeClusterClient.Joined joined = new EdgeClusterClient(hub, name).join(stored, labels);
+            Terminal terminal = terminal();
             terminal.line(name + " " + verb(joined) + "; `drover status` shows when it is ready");
             if (joined == EdgeClusterClient.Joined.SWITCHED) {
                 terminal.line(AgentFiles.REMOVAL);
@@ -131,7 +121,7 @@ public final class JoinCommand implements Runnable {
         if (agentManifest == null) {
             refuse("needs --agent-manifest", "--agent-image");
             if (agentKubeconfig == null) {
-                throw mistake("--pull needs --agent-manifest OUT or --agent-kubeconfig OUT");
+                throw usageError("--pull needs --agent-manifest OUT or --agent-kubeconfig OUT");
             }
         }
         NameValidator.requirePullEdge(name);
@@ -144,7 +134,7 @@ public final class JoinCommand implements Runnable {
         try (BlockingKubeClient hub = options.connect(config)) {
             PullJoinOperation.Result result = new PullJoinOperation(hub, name).join(labels, rotate);
             fileOutput.write(new AgentFiles(name, address, result.token().value(), image));
-            Terminal terminal = fileOutput.takesOutput() ? Terminal.ofErrors(command) : Terminal.of(command);
+            Terminal terminal = fileOutput.takesOutput() ? Terminal.ofErrors(command) : terminal();
             terminal.line(name + " " + verb(result.joined()) + "; " + fileOutput.nextStep(name));
             if (result.token().revokedAnother()) {
                 terminal.line("Its earlier credentials are revoked, so its agent is cut off until it has these");
@@ -168,14 +158,10 @@ public final class JoinCommand implements Runnable {
     /** Only flags that were typed count, since a variable may be set for the joins of the other mode. */
     private void refuse(String why, String... flags) {
         for (String flag : flags) {
-            if (command.commandLine().getParseResult().hasMatchedOption(flag)) {
-                throw mistake(flag + " " + why);
+            if (wasTyped(flag)) {
+                throw usageError(flag + " " + why);
             }
         }
-    }
-
-    private ParameterException mistake(String cause) {
-        return new ParameterException(command.commandLine(), cause);
     }
 
     private Map<String, String> credentials(Path file) {

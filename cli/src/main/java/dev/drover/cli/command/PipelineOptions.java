@@ -2,9 +2,9 @@ package dev.drover.cli.command;
 
 import dev.drover.app.PreviewApplication;
 import dev.drover.app.UserRouteReader;
-import dev.drover.cli.Drover;
 import dev.drover.cli.hub.BlockingKubeClient;
 import dev.drover.cli.hub.HubOptions;
+import dev.drover.cli.terminal.CliEnvironment;
 import dev.drover.core.DroverException;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.http.RequestFailedException;
@@ -38,7 +38,7 @@ final class PipelineOptions {
 
     /** Does a command's work with a pipeline that writes nothing. A failure of the hub's comes with its remedy. */
     void dryRun(HubOptions options, BiConsumer<BlockingKubeClient, PreviewApplication> work) {
-        Settings settings = Settings.load(properties, Drover.env(command));
+        Settings settings = Settings.load(properties, CliEnvironment.of(command).variables());
         List<UserRouteReader.Source> userRoutes = userRoutes();
         try (BlockingKubeClient hub = options.connect()) {
             InstallCommand.PLURALS.forEach(hub::requireInstalled);

@@ -1,9 +1,7 @@
 package dev.drover.cli.command;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.drover.cli.Drover;
-import dev.drover.cli.hub.EdgeClusterHandle;
-import dev.drover.cli.hub.HubOptions;
+import dev.drover.cli.hub.EdgeClusterClient;
 import dev.drover.cli.hub.NameValidator;
 import dev.drover.cli.manifest.ManifestFiles;
 import dev.drover.cli.output.OutputOption;
@@ -21,23 +19,16 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
+/** {@code drover plan}: prints the changes that are pending on each edge, or that given manifests would cause. */
 @Command(
         name = "plan",
         description = "Show what is pending on each edge, or what applying a file would change. Writes nothing.")
-public final class PlanCommand implements Runnable {
+public final class PlanCommand extends HubCommand implements Runnable {
     /** The names of the fields are those of {@code plan -o json}. */
     @JsonInclude(JsonInclude.Include.NON_EMPTY)
     record Step(String cluster, String object, String action, String reason, String message) {}
-
-    @Spec
-    CommandSpec command;
-
-    @Mixin
-    HubOptions options;
 
     @Option(
             names = {"-f", "--filename"},
@@ -75,10 +66,10 @@ public final class PlanCommand implements Runnable {
         pipeline.dryRun(options, (hub, dry) -> {
             dry.reading().stage(manifests, hub.namespace(namespace), hub.server());
             only.filter(name -> !dry.reading().hasEdge(name))
-                    .ifPresent(name -> new EdgeClusterHandle(hub, name).read());
+                    .ifPresent(name -> new EdgeClusterClient(hub, name).read());
             PlanResult whole = dry.forecast();
             PlanResult plan = only.map(whole::on).orElse(whole);
-            boolean hasColour = Terminal.hasColour(Drover.env(command));
+            boolean hasColour = Terminal.hasColour(env());
             output.print(steps(plan), terminal -> new PlanText(terminal, hasColour).print(plan));
             output.remark(dry.reading().unsent());
             output.qualify(plan);

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.cli.hub.BlockingKubeClient;
 import dev.drover.cli.hub.EdgeClusterClient;
-import dev.drover.cli.hub.HubOptions;
 import dev.drover.cli.hub.StatusCondition;
 import dev.drover.cli.terminal.Terminal;
 import dev.drover.core.Json;
@@ -16,21 +15,13 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Spec;
 
+/** {@code drover release}: asks the running Drover, through the hub's ledger, to release the deletion brake. */
 @Command(name = "release", description = "Let the deletions that the brake holds go ahead, and accept a restored hub.")
-public final class ReleaseCommand implements Runnable {
-    @Spec
-    CommandSpec command;
-
-    @Mixin
-    HubOptions options;
-
+public final class ReleaseCommand extends HubCommand implements Runnable {
     @Override
     public void run() {
-        Terminal terminal = Terminal.of(command);
+        Terminal terminal = terminal();
         try (BlockingKubeClient hub = options.connect()) {
             List<JsonNode> edges = hub.list(EdgeClusterClient.PLURAL);
             // Only the running Drover knows the hub's id, so each ledger gets the request.

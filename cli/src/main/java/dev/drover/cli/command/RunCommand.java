@@ -5,7 +5,6 @@ import dev.drover.cli.daemon.DaemonRuntime;
 import dev.drover.cli.daemon.DaemonSettings;
 import dev.drover.cli.daemon.LeaderLoop;
 import dev.drover.cli.hub.BlockingKubeClient;
-import dev.drover.cli.hub.HubOptions;
 import dev.drover.kube.leader.LeaseIdentity;
 import dev.drover.settings.Settings;
 import java.util.LinkedHashMap;
@@ -15,18 +14,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
+/** {@code drover run}: runs the hub's controller under leader election, until the process is stopped. */
 @Command(name = "run", description = "Run the pipeline until it is stopped.")
-public final class RunCommand implements Runnable {
-    @Spec
-    CommandSpec command;
-
-    @Mixin
-    HubOptions options;
-
+public final class RunCommand extends HubCommand implements Runnable {
     @Option(
             names = "--http-port",
             paramLabel = "N",
@@ -43,7 +35,7 @@ public final class RunCommand implements Runnable {
     @Override
     public void run() {
         Map<String, String> set = new LinkedHashMap<>(pipeline.properties);
-        if (command.commandLine().getParseResult().hasMatchedOption("--observe")) {
+        if (wasTyped("--observe")) {
             set.put("drover.observe", String.valueOf(observe));
         }
         Settings settings = DaemonSettings.load(command, set, httpPort);

@@ -12,10 +12,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
+/** {@code drover sandbox}: starts and stops local API servers that serve as a hub and edges. */
 @Command(
         name = "sandbox",
         description = "Start or end a local hub and edges.",
@@ -23,10 +22,7 @@ import picocli.CommandLine.Spec;
         subcommands = {SandboxCommand.Up.class, SandboxCommand.Down.class})
 public final class SandboxCommand {
     @Command(name = "up", description = "Start a hub and edges on loopback, and leave them running.")
-    static final class Up implements Runnable {
-        @Spec
-        CommandSpec command;
-
+    static final class Up extends BaseCommand implements Runnable {
         @Mixin
         SandboxOptions options;
 
@@ -38,7 +34,7 @@ public final class SandboxCommand {
 
         @Override
         public void run() {
-            Terminal terminal = Terminal.of(command);
+            Terminal terminal = terminal();
             BackgroundSandbox sandbox = options.sandbox();
             ClusterVersions versions = kubernetes.versions();
             Optional<Running> earlier = sandbox.running();
@@ -48,7 +44,7 @@ public final class SandboxCommand {
                 return;
             }
             int running = earlier.get().edges().size();
-            if (running != edges && command.commandLine().getParseResult().hasMatchedOption("--edges")) {
+            if (running != edges && wasTyped("--edges")) {
                 throw alreadyUp("--edges " + running);
             }
             versions.requireClusters(running);
@@ -98,17 +94,13 @@ public final class SandboxCommand {
     }
 
     @Command(name = "down", description = "End what `sandbox up` or `demo --keep` started, and remove its files.")
-    static final class Down implements Runnable {
-        @Spec
-        CommandSpec command;
-
+    static final class Down extends BaseCommand implements Runnable {
         @Mixin
         SandboxOptions options;
 
         @Override
         public void run() {
-            Terminal.of(command)
-                    .line(options.sandbox().down() ? "The sandbox is down" : "No sandbox is in " + options.folder());
+            terminal().line(options.sandbox().down() ? "The sandbox is down" : "No sandbox is in " + options.folder());
         }
     }
 }

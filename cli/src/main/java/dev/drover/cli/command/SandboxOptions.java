@@ -1,6 +1,6 @@
 package dev.drover.cli.command;
 
-import dev.drover.cli.Drover;
+import dev.drover.cli.terminal.CliEnvironment;
 import dev.drover.cli.terminal.LauncherInfo;
 import dev.drover.cli.terminal.Terminal;
 import dev.drover.core.DroverException;
@@ -26,7 +26,8 @@ final class SandboxOptions {
     Path chosen;
 
     Path folder() {
-        return chosen().orElseGet(() -> BackgroundSandbox.defaultFolder(Drover.env(command)));
+        return chosen().orElseGet(() ->
+                BackgroundSandbox.defaultFolder(CliEnvironment.of(command).variables()));
     }
 
     Optional<Path> chosen() {
@@ -34,7 +35,7 @@ final class SandboxOptions {
     }
 
     BackgroundSandbox sandbox() {
-        return new BackgroundSandbox(folder(), Drover.env(command));
+        return new BackgroundSandbox(folder(), CliEnvironment.of(command).variables());
     }
 
     String downCommand() {

@@ -1,8 +1,7 @@
 package dev.drover.cli.command;
 
 import dev.drover.cli.hub.BlockingKubeClient;
-import dev.drover.cli.hub.EdgeClusterHandle;
-import dev.drover.cli.hub.HubOptions;
+import dev.drover.cli.hub.EdgeClusterClient;
 import dev.drover.cli.hub.NameValidator;
 import dev.drover.cli.output.CopyStatusRow;
 import dev.drover.cli.output.FleetOverview;
@@ -16,11 +15,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** {@code drover status}: prints the status of the EdgeClusters and policies, or of each copy on one edge. */
 @Command(name = "status", description = "Show the edges, the policies and their problems; or each copy on one edge.")
-public final class StatusCommand implements Runnable {
-    @Mixin
-    HubOptions options;
-
+public final class StatusCommand extends HubCommand implements Runnable {
     @Option(
             names = "--edge",
             paramLabel = "NAME",
@@ -49,7 +46,7 @@ public final class StatusCommand implements Runnable {
     private void showCopies(String name) {
         NameValidator.requireEdge(name);
         pipeline.dryRun(options, (hub, dry) -> {
-            new EdgeClusterHandle(hub, name).read();
+            new EdgeClusterClient(hub, name).read();
             PlanResult plan = dry.forecast().on(name);
             DialectSet dialects = DialectSet.builtIn();
             List<CopyStatusRow> copies = dry.reading().withPods(plan.prospects()).stream()

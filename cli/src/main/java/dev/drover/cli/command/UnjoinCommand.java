@@ -1,8 +1,6 @@
 package dev.drover.cli.command;
 
-import dev.drover.cli.hub.BlockingKubeClient;
-import dev.drover.cli.hub.HubOptions;
-import dev.drover.cli.hub.NameValidator;
+import dev.drover.cli.hub.EdgeClusterClient;
 import dev.drover.cli.hub.TimeoutOption;
 import dev.drover.cli.hub.UnjoinOperation;
 import dev.drover.cli.join.AgentFiles;
@@ -11,23 +9,11 @@ import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.Ownership;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
+/** {@code drover unjoin}: has Drover clear an edge, and then deletes its EdgeCluster and credentials. */
 @Command(name = "unjoin", description = "Take an edge out of the fleet, with its ledger, mailbox and credentials.")
-public final class UnjoinCommand implements Runnable {
-    @Spec
-    CommandSpec command;
-
-    @Mixin
-    HubOptions options;
-
-    @Parameters(paramLabel = "NAME", description = "The edge.")
-    String name;
-
+public final class UnjoinCommand extends EdgeCommand {
     @Option(names = "--yes", description = "Withdraw every copy from the edge first.")
     boolean yes;
 
@@ -38,33 +24,31 @@ public final class UnjoinCommand implements Runnable {
     TimeoutOption timeout;
 
     @Override
-    public void run() {
-        NameValidator.requireEdge(name);
+    void checkFlags() {
         if (!yes && !keep) {
-            throw new ParameterException(
-                    command.commandLine(),
-                    "give --yes to delete the copies on " + name + ", or --keep to leave them there");
+            throw usageError("give --yes to delete the copies on " + name + ", or --keep to leave them there");
         }
-        Terminal terminal = Terminal.of(command);
-        try (BlockingKubeClient hub = options.connect()) {
-            UnjoinOperation operation = new UnjoinOperation(hub, name);
-            if (operation.begin(keep ? EdgeClusterSpec.Leaving.KEEP : EdgeClusterSpec.Leaving.DRAIN)) {
-                terminal.line(name + (keep ? " is having its copies released" : " is draining"));
-                operation
-                        .outage()
-                        .ifPresent(why ->
-                                terminal.line("It is not Ready, and is waited for unless it is drained: " + why));
-                operation.awaitCleared(timeout.limit);
-                operation
-                        .outage()
-                        .ifPresent(why -> terminal.line("Its ledger stays on it, in " + Ownership.SYSTEM_NAMESPACE));
-            }
-            boolean hasAgent = operation.isPull();
-            operation.forget();
-            terminal.line(name + " has left");
-            if (hasAgent) {
-                terminal.line(AgentFiles.REMOVAL);
-            }
+    }
+
+    @Override
+    void change(EdgeClusterClient edge, Terminal terminal) {
+
+        UnjoinOperation operation = new UnjoinOperation(edge);
+        if (operation.begin(keep ? EdgeClusterSpec.Leaving.KEEP : EdgeClusterSpec.Leaving.DRAIN)) {
+            terminal.line(name + (keep ? " is having its copies released" : " is draining"));
+            operation
+                    .outage()
+                    .ifPresent(why -> terminal.line("It is not Ready, and is waited for unless it is drained: " + why));
+            operation.awaitCleared(timeout.limit);
+            operation
+                    .outage()
+                    .ifPresent(why -> terminal.line("Its ledger stays on it, in " + Ownership.SYSTEM_NAMESPACE));
+        }
+        boolean hasAgent = operation.isPull();
+        operation.forget();
+        terminal.line(name + " has left");
+        if (hasAgent) {
+            terminal.line(AgentFiles.REMOVAL);
         }
     }
 }

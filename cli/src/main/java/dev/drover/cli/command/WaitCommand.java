@@ -2,7 +2,6 @@ package dev.drover.cli.command;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.cli.hub.BlockingKubeClient;
-import dev.drover.cli.hub.HubOptions;
 import dev.drover.cli.hub.TimeoutOption;
 import dev.drover.cli.output.OverviewTables;
 import dev.drover.cli.terminal.Terminal;
@@ -23,22 +22,15 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
+/** {@code drover wait}: blocks until Propagations are Ready for the hub's current objects. */
 @Command(name = "wait", description = "Wait until Propagations are Ready for what the hub holds now. Writes nothing.")
-public final class WaitCommand implements Callable<Integer> {
+public final class WaitCommand extends HubCommand implements Callable<Integer> {
     /** The first listing of the hub gets this long even under a shorter timeout, so that there is an answer. */
     private static final Duration FIRST_LISTING = Duration.ofSeconds(30);
 
     private static final long POLL_MILLIS = 250;
-
-    @Spec
-    CommandSpec command;
-
-    @Mixin
-    HubOptions options;
 
     @Parameters(paramLabel = "POLICY", arity = "1..*", description = "The Propagations' names.")
     List<String> names = List.of();
@@ -88,7 +80,7 @@ public final class WaitCommand implements Callable<Integer> {
     }
 
     private void report(List<PolicyWaiter> waiters, Map<PolicyWaiter, String> obstacles) {
-        Terminal terminal = Terminal.of(command);
+        Terminal terminal = terminal();
         List<List<String>> problems = OverviewTables.table("PROBLEM", "POLICY", "EDGE", "OBJECT", "MESSAGE");
         for (PolicyWaiter waiter : waiters) {
             terminal.line(waiter.name() + (obstacles.containsKey(waiter) ? " is not ready" : " is ready"));

@@ -1,6 +1,6 @@
 package dev.drover.cli.daemon;
 
-import dev.drover.cli.Drover;
+import dev.drover.cli.terminal.CliEnvironment;
 import dev.drover.settings.Settings;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -17,10 +17,10 @@ public final class DaemonSettings {
         if (httpPort != null && command.commandLine().getParseResult().hasMatchedOption("--http-port")) {
             set.put("drover.http.port", httpPort.toString());
         }
-        Settings settings = Settings.load(set, Drover.env(command));
+        Settings settings = Settings.load(set, CliEnvironment.of(command).variables());
         if (settings.logsJson()) {
             JsonLog.start();
-            Drover.of(command).logsJson = true;
+            CliEnvironment.of(command).logsJson = true;
         }
         return settings;
     }

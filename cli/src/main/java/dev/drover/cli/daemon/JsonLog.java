@@ -5,7 +5,6 @@ import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.LogbackServiceProvider;
 import ch.qos.logback.core.ConsoleAppender;
-import dev.drover.cli.Drover;
 import dev.drover.core.DroverException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,7 +19,10 @@ import org.slf4j.LoggerFactory;
  * The log as one JSON object a line, on stderr. Logback writes it. Text is left to SLF4J's simple logger, which costs
  * a short command no time to start.
  */
-final class JsonLog {
+public final class JsonLog {
+    /** The logger name under which the failure of a command or a thread appears. */
+    public static final String CLI_LOGGER = "dev.drover.cli.Drover";
+
     private static final String DEFAULT_LEVEL = "org.slf4j.simpleLogger.defaultLogLevel";
     private static final String LEVEL_OF = "org.slf4j.simpleLogger.log.";
 
@@ -37,7 +39,7 @@ final class JsonLog {
         setLevels(context);
         context.getLogger(Logger.ROOT_LOGGER_NAME).addAppender(stderr(context));
         Thread.setDefaultUncaughtExceptionHandler((thread, failure) ->
-                LoggerFactory.getLogger(Drover.class).error("The thread {} has failed", thread.getName(), failure));
+                LoggerFactory.getLogger(CLI_LOGGER).error("The thread {} has failed", thread.getName(), failure));
     }
 
     /** The same as for text. Some keep a library from quoting a Secret, so the two formats must not differ. */

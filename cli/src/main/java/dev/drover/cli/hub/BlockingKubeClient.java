@@ -164,7 +164,6 @@ public final class BlockingKubeClient implements AutoCloseable {
 
     @Override
     public void close() {
-        server.close();
         clients.close();
     }
 }

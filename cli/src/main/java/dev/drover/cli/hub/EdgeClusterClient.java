@@ -4,18 +4,23 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.DroverException;
 import dev.drover.core.Json;
+import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
 import dev.drover.kube.http.ApiPaths;
 import dev.drover.kube.http.ApiRequest;
 import dev.drover.kube.http.ApiResponse;
 import dev.drover.pull.format.MailboxNames;
+import dev.drover.sandbox.ConditionWaiter;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** What commands do to the hub's EdgeClusters. */
-public record EdgeClusterClient(BlockingKubeClient hub) {
+public record EdgeClusterClient(BlockingKubeClient hub, String name) {
     public static final String PLURAL = "edgeclusters";
 
     /** What a join found. */
@@ -27,12 +32,7 @@ public record EdgeClusterClient(BlockingKubeClient hub) {
     }
 
     /** Registers a push edge, or gives a known one new credentials and further labels. */
-    public Joined join(String name, String kubeconfig, Map<String, String> labels) {
-        return join(name, Map.of("kubeconfig", kubeconfig), labels);
-    }
-
-    /** The same, with all the keys of the edge's Secret. */
-    public Joined join(String name, Map<String, String> credentials, Map<String, String> labels) {
+    public Joined join(Map<String, String> credentials, Map<String, String> labels) {
         Joined joined = Joined.NEW;
         for (JsonNode other : hub.list(PLURAL)) {
             String otherName = other.at("/metadata/name").asText();
@@ -43,8 +43,8 @@ public record EdgeClusterClient(BlockingKubeClient hub) {
                         + "; choose another name");
             }
         }
-        storeCredentials(name, credentials);
-        ObjectNode edge = described(name, labels);
+        storeCredentials(credentials);
+        ObjectNode edge = described(labels);
         ObjectNode spec = edge.putObject("spec");
         spec.putObject("push").put("secretName", name);
         if (joined == Joined.NEW) {
@@ -52,18 +52,18 @@ public record EdgeClusterClient(BlockingKubeClient hub) {
             return joined;
         }
         // An apply would drop the labels that an earlier join gave and this one does not.
-        Runnable update = () -> new EdgeClusterHandle(hub, name).patch(edge);
+
         if (joined == Joined.SWITCHED) {
             spec.putNull("pull");
-            new MailboxProvisioner(hub, name).end(update);
+            new MailboxProvisioner(hub, name).end(() -> patch(edge));
         } else {
-            update.run();
+            patch(edge);
         }
         return joined;
     }
 
     /** An EdgeCluster without its spec. */
-    public static ObjectNode described(String name, Map<String, String> labels) {
+    public ObjectNode described(Map<String, String> labels) {
         ObjectNode edge =
                 Json.object().put("apiVersion", BlockingKubeClient.API).put("kind", "EdgeCluster");
         labels.forEach(edge.putObject("metadata").put("name", name).putObject("labels")::put);
@@ -96,37 +96,35 @@ public record EdgeClusterClient(BlockingKubeClient hub) {
                 : edge.at("/spec/push/secretName").asText();
     }
 
-    public void cordon(String name) {
-        change(name, Json.object().put("unschedulable", true));
+    public void cordon() {
+        enable("unschedulable");
     }
 
-    public void uncordon(String name) {
+    public void uncordon() {
         ObjectNode patch = UnjoinOperation.request(null);
         patch.putObject("spec").put("unschedulable", false).put("drain", false);
-        new EdgeClusterHandle(hub, name).patch(patch);
+        patch(patch);
     }
 
-    public void drain(String name) {
-        change(name, Json.object().put("drain", true));
+    public void drain() {
+        enable("drain");
     }
 
     /** Waits for Drover's word that the edge is empty. A hub that is away meanwhile is waited for too. */
-    public void awaitDrained(String name, Duration limit) {
-        new EdgeClusterHandle(hub, name)
-                .await(
-                        limit,
-                        edge -> {
-                            if (!edge.at("/spec/drain").asBoolean()) {
-                                throw new DroverException(
-                                        "the drain of " + name + " was called off; drain it again to go on");
-                            }
-                            return StatusCondition.of(edge, "Drained");
-                        },
-                        obstacle -> name + " is not drained after " + limit.toSeconds() + " s (" + obstacle
-                                + "); the drain goes on, and `drover status` shows what holds it up");
+    public void awaitDrained(Duration limit) {
+        await(
+                limit,
+                edge -> {
+                    if (!edge.at("/spec/drain").asBoolean()) {
+                        throw new DroverException("the drain of " + name + " was called off; drain it again to go on");
+                    }
+                    return StatusCondition.of(edge, "Drained");
+                },
+                obstacle -> name + " is not drained after " + limit.toSeconds() + " s (" + obstacle
+                        + "); the drain goes on, and `drover status` shows what holds it up");
     }
 
-    private void storeCredentials(String name, Map<String, String> credentials) {
+    private void storeCredentials(Map<String, String> credentials) {
         ObjectNode secret = Json.object().put("apiVersion", "v1").put("kind", "Secret");
         secret.putObject("metadata").put("name", name).put("namespace", Ownership.SYSTEM_NAMESPACE);
         ObjectNode data = secret.putObject("data");
@@ -143,7 +141,51 @@ public record EdgeClusterClient(BlockingKubeClient hub) {
         }
     }
 
-    private void change(String name, ObjectNode spec) {
-        new EdgeClusterHandle(hub, name).patch(Json.object().set("spec", spec));
+    private void enable(String specField) {
+        patch(Json.object().set("spec", Json.object().put(specField, true)));
+    }
+
+    public String path() {
+        return ApiPaths.object(BlockingKubeClient.API, PLURAL, "", name);
+    }
+
+    public ObjectNode read() {
+        return require(hub.send(ApiRequest.get(path())));
+    }
+
+    public void patch(JsonNode patch) {
+        require(hub.send(ApiRequest.mergePatch(path(), patch)));
+    }
+
+    /**
+     * Waits for Drover's word. A hub that is away meanwhile is waited for too.
+     *
+     * @param word picks the condition that must turn True
+     * @param complaint makes the error from what was last said
+     */
+    void await(Duration limit, Function<JsonNode, StatusCondition> word, UnaryOperator<String> complaint) {
+        AtomicReference<String> obstacle = new AtomicReference<>("");
+        boolean isDone = ConditionWaiter.until(limit, () -> {
+            ApiResponse response = hub.send(ApiRequest.get(path()));
+            if (response.isOutage()) {
+                obstacle.set(String.valueOf(hub.failure(response).getMessage()));
+                return false;
+            }
+            StatusCondition condition = word.apply(require(response));
+            obstacle.set(condition.message());
+            return condition.isTrue();
+        });
+        if (!isDone) {
+            throw new DroverException(complaint.apply(obstacle.get()));
+        }
+    }
+
+    private ObjectNode require(ApiResponse response) {
+        if (!response.isNotFound()) {
+            return hub.require(response);
+        }
+        throw response.isAbsent(ObjectKey.ofEdge(name))
+                ? new DroverException("the hub has no edge " + name + "; `drover status` lists those it has")
+                : hub.notInstalled();
     }
 }

@@ -1,6 +1,6 @@
 package dev.drover.cli.hub;
 
-import dev.drover.cli.Drover;
+import dev.drover.cli.terminal.CliEnvironment;
 import dev.drover.cli.terminal.Terminal;
 import dev.drover.kube.config.HubKubeconfig;
 import io.fabric8.kubernetes.client.Config;
@@ -33,7 +33,8 @@ public final class HubOptions {
 
     /** The settings for a client of the hub. Dials nothing. */
     public Config config() {
-        return HubKubeconfig.load(file(), value(CONTEXT, context), Drover.env(command));
+        return HubKubeconfig.load(
+                file(), value(CONTEXT, context), CliEnvironment.of(command).variables());
     }
 
     /** The kubeconfig, if a flag names one. */

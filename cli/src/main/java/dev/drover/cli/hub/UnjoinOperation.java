@@ -12,15 +12,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One edge's way out of the fleet. Drover clears the edge, and what is on the hub goes once it says that it has. */
-public final class UnjoinOperation {
-    private final BlockingKubeClient hub;
-    private final EdgeClusterHandle edge;
-
-    public UnjoinOperation(BlockingKubeClient hub, String name) {
-        this.hub = hub;
-        this.edge = new EdgeClusterHandle(hub, name);
-    }
-
+public record UnjoinOperation(EdgeClusterClient edge) {
     /** Leaves the request on the hub, and says whether Drover has anything to do for it. */
     public boolean begin(EdgeClusterSpec.Leaving how) {
         ObjectNode object = edge.read();
@@ -69,11 +61,12 @@ public final class UnjoinOperation {
 
     /** The credentials go first: were this broken off, nothing would be left to name them. */
     public void forget() {
+        BlockingKubeClient hub = edge.hub();
         ObjectNode object = edge.read();
         if (EdgeClusterClient.isPull(object)) {
             new MailboxProvisioner(hub, edge.name()).end(() -> hub.delete(edge.path()));
         } else {
-            new EdgeClusterClient(hub).dropCredentials(object);
+            edge.dropCredentials(object);
             hub.delete(edge.path());
         }
     }

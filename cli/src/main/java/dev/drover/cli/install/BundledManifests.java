@@ -37,10 +37,6 @@ public final class BundledManifests {
         return objects;
     }
 
-    static JsonNode definition(String dialect, String plural) {
-        return definition(dialect + "/" + plural);
-    }
-
     public static JsonNode definition(String plural) {
         return read("crds/" + plural + ".yaml").get(0);
     }

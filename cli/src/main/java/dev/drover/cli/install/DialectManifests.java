@@ -49,7 +49,7 @@ public record DialectManifests(HubInstaller installer, Dialect dialect) {
     }
 
     private JsonNode definition(DialectKind kind) {
-        return BundledManifests.definition(dialect.name(), kind.plural());
+        return BundledManifests.definition(dialect.name() + "/" + kind.plural());
     }
 
     private List<DialectKind> kinds(Predicate<DialectKind> test) {

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** What only pull edges need on the hub: the two kinds of a mailbox, and the agents' role. */
-public final class PullModeManifests {
+public record PullModeManifests(HubInstaller installer) {
     /**
      * How the install went.
      *
@@ -23,14 +23,7 @@ public final class PullModeManifests {
 
     private static final List<ApiResource> KINDS = List.of(MailboxNames.INDEXES, MailboxNames.WORKS);
 
-    private final BlockingKubeClient hub;
-    private final HubInstaller installer;
-    private final JsonNode role = BundledManifests.read("agent/hub-role.yaml").get(0);
-
-    public PullModeManifests(BlockingKubeClient hub) {
-        this.hub = hub;
-        this.installer = new HubInstaller(hub);
-    }
+    private static final String ROLE = "agent/hub-role.yaml";
 
     public Outcome install() {
         ApiResponse indexes = installer.send(BundledManifests.definition(MailboxNames.INDEXES.plural()));
@@ -44,7 +37,7 @@ public final class PullModeManifests {
         installer.require(indexes);
         boolean isOurs =
                 new ThirdPartyCrd(installer, BundledManifests.definition(MailboxNames.WORKS.plural())).install();
-        installer.apply(role);
+        installer.apply(BundledManifests.read(ROLE).get(0));
         KINDS.forEach(kind -> installer.awaitServed(api(kind), kind.plural()));
         String rest = ", the ClusterRole " + MailboxNames.AGENT;
         return isOurs
@@ -53,6 +46,8 @@ public final class PullModeManifests {
     }
 
     public void requireInstalled() {
+        BlockingKubeClient hub = installer.hub();
+        JsonNode role = BundledManifests.read(ROLE).get(0);
         if (!KINDS.stream().allMatch(kind -> installer.isServed(api(kind), kind.plural()))
                 || hub.send(ApiRequest.get(BundledManifests.path(role))).isNotFound()
                 || hub.send(ApiRequest.get(ApiPaths.namespace(Ownership.SYSTEM_NAMESPACE)))

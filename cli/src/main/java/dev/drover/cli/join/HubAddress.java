@@ -1,7 +1,7 @@
 package dev.drover.cli.join;
 
 import dev.drover.core.DroverException;
-import dev.drover.kube.config.HubKubeconfig;
+import dev.drover.kube.auth.RestConfig;
 import io.fabric8.kubernetes.client.Config;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -38,7 +38,7 @@ public record HubAddress(URI url, Optional<String> authority, Optional<String> t
         return new HubAddress(
                 url,
                 Optional.ofNullable(own.getCaCertData()),
-                HubKubeconfig.tlsServerName(own).filter(name -> isSameHost));
+                RestConfig.of(own).tlsServerName.filter(name -> isSameHost));
     }
 
     public boolean isLoopback() {

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.cli.hub.AgentAccount;
 import dev.drover.cli.hub.BlockingKubeClient;
 import dev.drover.cli.hub.EdgeClusterClient;
-import dev.drover.cli.hub.EdgeClusterHandle;
 import dev.drover.cli.hub.MailboxProvisioner;
+import dev.drover.cli.install.HubInstaller;
 import dev.drover.cli.install.PullModeManifests;
 import dev.drover.core.DroverException;
 import dev.drover.pull.format.MailboxResources;
@@ -17,19 +17,18 @@ public record PullJoinOperation(BlockingKubeClient hub, String name) {
     public record Result(EdgeClusterClient.Joined joined, AgentAccount.Token token) {}
 
     public Result join(Map<String, String> labels, boolean rotate) {
-        new PullModeManifests(hub).requireInstalled();
+        new PullModeManifests(new HubInstaller(hub)).requireInstalled();
         new AgentAccount(hub, name).requireNoStranger();
-        EdgeClusterClient edges = new EdgeClusterClient(hub);
-        EdgeClusterHandle edge = new EdgeClusterHandle(hub, name);
-        ObjectNode wanted = EdgeClusterClient.described(name, labels);
+
+        EdgeClusterClient edge = new EdgeClusterClient(hub, name);
+        ObjectNode wanted = edge.described(labels);
         ObjectNode spec = wanted.putObject("spec");
         spec.putObject("pull");
 
         Optional<ObjectNode> found = hub.find(edge.path());
         if (found.isEmpty()) {
             return new Result(
-                    EdgeClusterClient.Joined.NEW,
-                    moveIn(edges.create(wanted), () -> {}, () -> hub.delete(edge.path())));
+                    EdgeClusterClient.Joined.NEW, moveIn(edge.create(wanted), () -> {}, () -> hub.delete(edge.path())));
         }
         ObjectNode known = found.get();
         if (known.path("metadata").has("deletionTimestamp")) {
@@ -42,7 +41,7 @@ public record PullJoinOperation(BlockingKubeClient hub, String name) {
         // The edge is served by push until its agent has all that it needs.
         spec.putNull("push");
         AgentAccount.Token token = moveIn(known, () -> edge.patch(wanted), () -> {});
-        edges.dropCredentials(known);
+        edge.dropCredentials(known);
         return new Result(EdgeClusterClient.Joined.SWITCHED, token);
     }
 

@@ -4,6 +4,7 @@ import dev.drover.core.MessageText;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Function;
 
 /** Names a group of edges in a part of a line. */
 final class EdgeGroupText {
@@ -19,6 +20,14 @@ final class EdgeGroupText {
     static String brief(Collection<String> edges) {
         List<String> sorted = edges.stream().sorted(ORDER).toList();
         return sorted.size() <= MOST ? String.join(", ", sorted) : MessageText.few(sorted);
+    }
+
+    /** The message that all the rows share, or else the first row's message with its edge's name. */
+    static <T> String message(List<T> rows, Function<T, String> edge, Function<T, String> message) {
+        String first = message.apply(rows.get(0));
+        return rows.stream().map(message).allMatch(first::equals)
+                ? first
+                : "for " + edge.apply(rows.get(0)) + ": " + first;
     }
 
     static String count(long edges) {

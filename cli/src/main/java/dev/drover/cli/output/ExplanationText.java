@@ -2,6 +2,7 @@ package dev.drover.cli.output;
 
 import dev.drover.cli.terminal.Terminal;
 import dev.drover.preview.PlacementExplanation;
+import dev.drover.preview.PlacementExplanation.Destination;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -18,11 +19,10 @@ public final class ExplanationText {
     private ExplanationText() {}
 
     public static void print(PlacementExplanation explanation, Terminal terminal) {
-        List<PlacementExplanation.Destination> edges = explanation.clusters().stream()
-                .sorted(Comparator.comparing(PlacementExplanation.Destination::cluster, EdgeGroupText.ORDER))
+        List<Destination> edges = explanation.clusters().stream()
+                .sorted(Comparator.comparing(Destination::cluster, EdgeGroupText.ORDER))
                 .toList();
-        long wanted =
-                edges.stream().filter(PlacementExplanation.Destination::wanted).count();
+        long wanted = edges.stream().filter(Destination::wanted).count();
         terminal.line(explanation.object()
                 + (explanation.excluded().isEmpty()
                         ? " goes to " + wanted + " of " + EdgeGroupText.count(edges.size())
@@ -46,8 +46,8 @@ public final class ExplanationText {
         }
     }
 
-    private static List<List<String>> rows(List<PlacementExplanation.Destination> edges) {
-        Collection<List<PlacementExplanation.Destination>> groups = edges.size() <= MOST_ROWS
+    private static List<List<String>> rows(List<Destination> edges) {
+        Collection<List<Destination>> groups = edges.size() <= MOST_ROWS
                 ? edges.stream().map(List::of).toList()
                 : edges.stream()
                         .collect(Collectors.groupingBy(
@@ -56,19 +56,14 @@ public final class ExplanationText {
                                 Collectors.toList()))
                         .values();
         List<List<String>> rows = OverviewTables.table("EDGE", "GOES THERE", "STATE", "WHY", "MESSAGE");
-        for (List<PlacementExplanation.Destination> group : groups) {
-            PlacementExplanation.Destination first = group.get(0);
+        for (List<Destination> group : groups) {
+            Destination first = group.get(0);
             rows.add(OverviewTables.row(
-                    EdgeGroupText.brief(group.stream()
-                            .map(PlacementExplanation.Destination::cluster)
-                            .toList()),
+                    EdgeGroupText.brief(group.stream().map(Destination::cluster).toList()),
                     first.wanted() ? "yes" : "no",
                     first.state(),
                     first.why(),
-                    RowMessages.of(
-                            group,
-                            PlacementExplanation.Destination::cluster,
-                            PlacementExplanation.Destination::message)));
+                    EdgeGroupText.message(group, Destination::cluster, Destination::message)));
         }
         return rows;
     }

@@ -3,6 +3,7 @@ package dev.drover.cli.output;
 import com.github.difflib.DiffUtils;
 import com.github.difflib.algorithm.myers.MyersDiffWithLinearSpace;
 import com.github.difflib.patch.AbstractDelta;
+import dev.drover.cli.output.YamlLines.Line;
 import dev.drover.core.CanonicalJson;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -19,18 +20,18 @@ import org.jspecify.annotations.Nullable;
  */
 final class ObjectDiff {
     private final List<String> lines = new ArrayList<>();
-    private Set<YamlLines.Line> path = Set.of();
+    private Set<Line> path = Set.of();
 
     private ObjectDiff() {}
 
     /** Each starts with {@code -}, {@code +} or a space. */
     static List<String> of(CanonicalJson before, CanonicalJson after) {
         ObjectDiff diff = new ObjectDiff();
-        List<YamlLines.Line> old = YamlLines.of(before.tree());
-        List<YamlLines.Line> next = YamlLines.of(after.tree());
-        Iterator<YamlLines.Line> removed = old.iterator();
-        Iterator<YamlLines.Line> added = next.iterator();
-        for (YamlLines.Line kept : common(old, next)) {
+        List<Line> old = YamlLines.of(before.tree());
+        List<Line> next = YamlLines.of(after.tree());
+        Iterator<Line> removed = old.iterator();
+        Iterator<Line> added = next.iterator();
+        for (Line kept : common(old, next)) {
             diff.addUntil(kept, "- ", removed);
             diff.addUntil(kept, "+ ", added);
         }
@@ -40,14 +41,11 @@ final class ObjectDiff {
     }
 
     /** The lines that stay. Those that only one side has are left out first, or a rewritten file would take minutes. */
-    private static List<YamlLines.Line> common(List<YamlLines.Line> old, List<YamlLines.Line> next) {
-        List<YamlLines.Line> source =
-                old.stream().filter(new HashSet<>(next)::contains).toList();
-        List<YamlLines.Line> target =
-                next.stream().filter(new HashSet<>(old)::contains).toList();
+    private static List<Line> common(List<Line> old, List<Line> next) {
+        List<Line> source = old.stream().filter(new HashSet<>(next)::contains).toList();
+        List<Line> target = next.stream().filter(new HashSet<>(old)::contains).toList();
         BitSet gone = new BitSet();
-        for (AbstractDelta<YamlLines.Line> delta : DiffUtils.diff(
-                        source, target, new MyersDiffWithLinearSpace<YamlLines.Line>())
+        for (AbstractDelta<Line> delta : DiffUtils.diff(source, target, new MyersDiffWithLinearSpace<Line>())
                 .getDeltas()) {
             int from = delta.getSource().getPosition();
             gone.set(from, from + delta.getSource().size());
@@ -58,9 +56,9 @@ final class ObjectDiff {
                 .toList();
     }
 
-    private void addUntil(YamlLines.@Nullable Line end, String sign, Iterator<YamlLines.Line> rest) {
+    private void addUntil(@Nullable Line end, String sign, Iterator<Line> rest) {
         while (rest.hasNext()) {
-            YamlLines.Line line = rest.next();
+            Line line = rest.next();
             if (line.equals(end)) {
                 return;
             }
@@ -68,9 +66,9 @@ final class ObjectDiff {
         }
     }
 
-    private void add(String sign, YamlLines.Line line) {
-        List<YamlLines.Line> next = new ArrayList<>();
-        for (YamlLines.Line each = line; each != null; each = each.parent()) {
+    private void add(String sign, Line line) {
+        List<Line> next = new ArrayList<>();
+        for (Line each = line; each != null; each = each.parent()) {
             next.add(0, each);
         }
         next.subList(0, next.size() - 1).stream()

@@ -158,7 +158,7 @@ public final class PlanText {
                 obstacle.reason().word(),
                 obstacle.object().toString(),
                 EdgeGroupText.brief(all.stream().map(each -> each.copy().edge()).toList()),
-                RowMessages.of(all, each -> each.copy().edge(), CopyPlan::message))));
+                EdgeGroupText.message(all, each -> each.copy().edge(), CopyPlan::message))));
         terminal.table(rows);
         terminal.blank();
         return true;

@@ -1,6 +1,7 @@
 package dev.drover.cli.terminal;
 
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.Properties;
 
 /**
@@ -12,6 +13,10 @@ import java.util.Properties;
 public record LauncherInfo(String command, Path examples) {
     public static LauncherInfo current() {
         return of(System.getProperties());
+    }
+
+    public static String version() {
+        return Objects.requireNonNullElse(LauncherInfo.class.getPackage().getImplementationVersion(), "(not packaged)");
     }
 
     /** The launcher sets the two {@code drover.} properties. */

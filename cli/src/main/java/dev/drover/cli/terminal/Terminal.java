@@ -29,8 +29,8 @@ public record Terminal(PrintWriter out, String margin) {
 
     /** Java sees a terminal only if standard input is one too, so the launcher says whether standard output is. */
     @SuppressWarnings("SystemConsoleNull")
-    public // Where there always is a console, picocli asks whether it is a terminal.
-    static boolean hasColour(Map<String, String> env) {
+    // Where there always is a console, picocli asks whether it is a terminal.
+    public static boolean hasColour(Map<String, String> env) {
         String told = System.getProperty("drover.terminal");
         boolean isTerminal = told == null
                 ? System.console() != null && CommandLine.Help.Ansi.AUTO.enabled()

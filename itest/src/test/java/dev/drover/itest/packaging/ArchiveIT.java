@@ -84,7 +84,7 @@ class ArchiveIT {
 
         // With a space in the jar's path, Java 17 archives only its own classes.
         assertThat(Files.readAllLines(classes))
-                .anyMatch(line -> line.contains(" dev.drover.cli.StatusCommand "))
+                .anyMatch(line -> line.contains(" dev.drover.cli.command.StatusCommand "))
                 .anyMatch(line -> line.contains(" sun.security.ssl.SSLEngineImpl source: shared objects file"))
                 .noneMatch(line -> line.contains(" org.apache.camel.") || line.contains(" ch.qos.logback."));
     }

@@ -1,7 +1,7 @@
 package dev.drover.kube.auth;
 
 import dev.drover.core.DroverException;
-import io.vertx.core.net.impl.pkcs1.PrivateKeyParser;
+import dev.drover.kube.VertxInternals;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
@@ -12,7 +12,6 @@ import java.security.PublicKey;
 import java.security.Signature;
 import java.security.cert.X509Certificate;
 import java.security.spec.KeySpec;
-import java.security.spec.PKCS8EncodedKeySpec;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
@@ -49,7 +48,9 @@ public final class ClientCertificate extends X509ExtendedKeyManager {
         PrivateKey privateKey;
         boolean isPair;
         try {
-            privateKey = KeyFactory.getInstance(publicKey.getAlgorithm()).generatePrivate(keySpec(block));
+            KeySpec spec = VertxInternals.keySpec(
+                    block.group(1).strip(), Base64.getMimeDecoder().decode(block.group(2)));
+            privateKey = KeyFactory.getInstance(publicKey.getAlgorithm()).generatePrivate(spec);
             isPair = isPair(publicKey, privateKey);
         } catch (GeneralSecurityException | RuntimeException e) {
             throw unusable(subject);
@@ -58,15 +59,6 @@ public final class ClientCertificate extends X509ExtendedKeyManager {
             throw new DroverException(subject + " has a client key that is not its client certificate's; correct it");
         }
         return new ClientCertificate(chain, privateKey);
-    }
-
-    private static KeySpec keySpec(Matcher block) {
-        byte[] der = Base64.getMimeDecoder().decode(block.group(2));
-        return switch (block.group(1)) {
-            case "RSA " -> PrivateKeyParser.getRSAKeySpec(der);
-            case "EC " -> PrivateKeyParser.getECKeySpec(der);
-            default -> new PKCS8EncodedKeySpec(der);
-        };
     }
 
     /** Two files that are replaced one after the other do not belong together for a moment. */

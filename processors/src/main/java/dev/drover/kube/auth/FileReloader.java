@@ -1,5 +1,6 @@
 package dev.drover.kube.auth;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.Ticker;
 import dev.drover.kube.UnexpectedFailureLog;
 import java.time.Duration;
@@ -17,9 +18,17 @@ public final class FileReloader<T> implements Supplier<T> {
     private final Supplier<T> read;
     private final Ticker ticker;
     private final Executor background;
+
+    @GuardedBy("this")
     private T value;
+
+    @GuardedBy("this")
     private long readAt;
+
+    @GuardedBy("this")
     private boolean isReading;
+
+    @GuardedBy("this")
     private int failures;
 
     /** Reads at once, and throws what {@code read} throws. */

@@ -76,10 +76,7 @@ final class ProxyEnvironment {
         }
         String host = server.host().toLowerCase(Locale.ROOT);
         String domain = entry.startsWith("*.") ? entry.substring(1) : entry;
-        return !domain.isEmpty() && (domain.startsWith(".") ? host : "." + host).endsWith(withDot(domain));
-    }
-
-    private static String withDot(String domain) {
-        return domain.startsWith(".") ? domain : "." + domain;
+        return !domain.isEmpty()
+                && (domain.startsWith(".") ? host.endsWith(domain) : ("." + host).endsWith("." + domain));
     }
 }

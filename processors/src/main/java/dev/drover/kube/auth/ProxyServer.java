@@ -1,11 +1,6 @@
 package dev.drover.kube.auth;
 
-import dev.drover.kube.http.ConnectionOptions;
 import io.fabric8.kubernetes.client.utils.HttpClientUtils;
-import io.netty.handler.proxy.HttpProxyHandler;
-import io.netty.handler.proxy.ProxyHandler;
-import io.netty.handler.proxy.Socks5ProxyHandler;
-import java.net.InetSocketAddress;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
@@ -41,14 +36,6 @@ public record ProxyServer(ServerUrl url, String user, String password) {
     /** The value of the Proxy-Authorization header. */
     public Optional<String> authorization() {
         return user.isEmpty() ? Optional.empty() : Optional.of(HttpClientUtils.basicCredentials(user, password));
-    }
-
-    /** Asks the proxy, at one of its addresses, for a tunnel. */
-    public ProxyHandler tunnelHandler(InetSocketAddress address) {
-        if (!url.isHttp()) {
-            return new Socks5ProxyHandler(address, ConnectionOptions.utf8(user), ConnectionOptions.utf8(password));
-        }
-        return user.isEmpty() ? new HttpProxyHandler(address) : new HttpProxyHandler(address, user, password);
     }
 
     /** Leaves the credentials out. */

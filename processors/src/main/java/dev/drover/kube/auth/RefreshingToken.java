@@ -1,5 +1,6 @@
 package dev.drover.kube.auth;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.kube.UnexpectedFailureLog;
 import io.fabric8.kubernetes.client.OAuthTokenProvider;
 import java.time.Duration;
@@ -59,13 +60,29 @@ public final class RefreshingToken implements OAuthTokenProvider {
     private final Source source;
     private final Runner runner;
     private final InstantSource clock;
+
+    @GuardedBy("this")
     private Lease lease = new Lease("", Instant.MIN);
+
+    @GuardedBy("this")
     private Instant fetched = Instant.EPOCH;
+
+    @GuardedBy("this")
     private Instant renewal = Instant.MIN;
+
+    @GuardedBy("this")
     private CompletableFuture<Void> fetching = CompletableFuture.completedFuture(null);
+
+    @GuardedBy("this")
     private @Nullable RuntimeException failure;
+
+    @GuardedBy("this")
     private int failures;
+
+    @GuardedBy("this")
     private int fetchesSinceAccepted;
+
+    @GuardedBy("this")
     private boolean isRefused;
 
     /** Fetches nothing until it is used. */
@@ -121,6 +138,7 @@ public final class RefreshingToken implements OAuthTokenProvider {
         }
     }
 
+    @GuardedBy("this")
     private boolean isGood() {
         return !isRefused && clock.instant().isBefore(lease.end());
     }
@@ -131,6 +149,7 @@ public final class RefreshingToken implements OAuthTokenProvider {
                 : CompletableFuture.failedFuture(failure);
     }
 
+    @GuardedBy("this")
     private void renewIfDue() {
         if (!fetching.isDone() || clock.instant().isBefore(renewal)) {
             return;
@@ -164,6 +183,7 @@ public final class RefreshingToken implements OAuthTokenProvider {
     }
 
     /** A short-lived token is kept for half of its life. */
+    @GuardedBy("this")
     private Instant early(Instant end) {
         return end.minus(
                 Collections.min(List.of(MARGIN, Duration.between(fetched, end).dividedBy(2))));

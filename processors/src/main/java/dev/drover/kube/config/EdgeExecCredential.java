@@ -30,7 +30,8 @@ public record EdgeExecCredential(CredentialCommand command, String edge, Supplie
         if (input.getBytes(StandardCharsets.UTF_8).length > ExecPlugin.MAX_INPUT) {
             throw new DroverException("the edge's kubeconfig has a server or proxy-url that is too long; correct it");
         }
-        ExecPlugin plugin = new ExecPlugin(command + " for " + edge, LIMIT, "run it by hand to see why");
+        ExecPlugin plugin =
+                new ExecPlugin(command + " for " + edge, LIMIT, "run it by hand to see why", ExecPlugin.INSTALL_HINT);
         return new RefreshingToken.Source(
                 plugin.subject(), () -> plugin.lease(plugin.run(process(), input)), UNSTATED_LIFE);
     }

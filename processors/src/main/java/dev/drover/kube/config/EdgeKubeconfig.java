@@ -1,9 +1,9 @@
 package dev.drover.kube.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.DroverException;
+import dev.drover.core.Json;
 import dev.drover.kube.auth.RestConfig;
 import io.fabric8.kubernetes.client.Config;
 import java.nio.charset.StandardCharsets;
@@ -73,7 +73,7 @@ public final class EdgeKubeconfig {
         // What Drover would refuse in the Secret is refused now.
         KubeconfigSettings.of(new Kubeconfig(chosen.subject(), inlined.cluster(), new Kubeconfig.Entry(user, file)));
 
-        ObjectNode document = JsonNodeFactory.instance.objectNode();
+        ObjectNode document = Json.object();
         document.put("apiVersion", "v1").put("kind", "Config").put("current-context", NAME);
         document.putArray("clusters").addObject().put("name", NAME).set("cluster", cluster);
         document.putArray("users").addObject().put("name", NAME).set("user", user);

@@ -35,10 +35,6 @@ record ExecPlugin(String subject, Duration limit, String remedy, String installH
 
     private static final int MAX_OUTPUT = 1 << 20;
 
-    ExecPlugin(String subject, Duration limit, String remedy) {
-        this(subject, limit, remedy, INSTALL_HINT);
-    }
-
     static ObjectNode request(String apiVersion) {
         ObjectNode request = Json.object().put("apiVersion", apiVersion).put("kind", "ExecCredential");
         request.putObject("spec").put("interactive", false);

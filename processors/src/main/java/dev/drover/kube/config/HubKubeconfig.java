@@ -1,9 +1,9 @@
 package dev.drover.kube.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.DroverException;
+import dev.drover.core.Json;
 import dev.drover.kube.auth.ClientCertificate;
 import dev.drover.kube.auth.FileReloader;
 import dev.drover.kube.auth.RefreshingToken;
@@ -57,11 +57,6 @@ public final class HubKubeconfig {
                 + "; pass --kubeconfig FILE or set KUBECONFIG, or start a local hub with `drover sandbox up`");
     }
 
-    /** The name that the server's certificate is checked against, if that is not the server's host. */
-    public static Optional<String> tlsServerName(Config config) {
-        return RestConfig.of(config).tlsServerName;
-    }
-
     /** For an agent's edge: the file, or else the pod's own cluster. KUBECONFIG is the hub's. */
     public static Config ofEdge(Optional<Path> file, Optional<String> context, Map<String, String> env) {
         if (file.isPresent()) {
@@ -88,9 +83,9 @@ public final class HubKubeconfig {
     private static Kubeconfig ownCluster(Map<String, String> env, Path serviceAccount) {
         String host = value(env, "KUBERNETES_SERVICE_HOST");
         String address = (host.contains(":") ? "[" + host + "]" : host) + ":" + value(env, "KUBERNETES_SERVICE_PORT");
-        ObjectNode cluster = JsonNodeFactory.instance.objectNode();
+        ObjectNode cluster = Json.object();
         cluster.put("server", "https://" + address).put("certificate-authority", "ca.crt");
-        JsonNode user = JsonNodeFactory.instance.objectNode().put("tokenFile", "token");
+        JsonNode user = Json.object().put("tokenFile", "token");
         Path origin = serviceAccount.resolve("token");
         return new Kubeconfig(
                 "the pod's service account", new Kubeconfig.Entry(cluster, origin), new Kubeconfig.Entry(user, origin));

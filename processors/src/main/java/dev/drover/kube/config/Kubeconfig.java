@@ -1,9 +1,9 @@
 package dev.drover.kube.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.DroverException;
+import dev.drover.core.Json;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -116,7 +116,7 @@ record Kubeconfig(String subject, Entry cluster, Entry user, String namespace) {
                 ? find(documents, "user", context.text("user"))
                         .orElseThrow(
                                 () -> new DroverException(subject + " lacks the user that its context names; add it"))
-                : new Entry(JsonNodeFactory.instance.objectNode(), context.file());
+                : new Entry(Json.object(), context.file());
         return new Kubeconfig(subject, cluster, user, context.text("namespace"));
     }
 
@@ -125,8 +125,7 @@ record Kubeconfig(String subject, Entry cluster, Entry user, String namespace) {
             for (JsonNode named : document.fields().path(kind + "s")) {
                 if (named.path("name").asText().strip().equals(name)) {
                     JsonNode body = named.path(kind);
-                    return Optional.of(
-                            new Entry(body.isObject() ? body : JsonNodeFactory.instance.objectNode(), document.file()));
+                    return Optional.of(new Entry(body.isObject() ? body : Json.object(), document.file()));
                 }
             }
         }

@@ -70,7 +70,7 @@ final class KubeconfigDocument {
     static JsonNode parse(byte[] bytes, String subject) {
         List<Node> documents = compose(withoutJsonIndent(limited(bytes, subject)), subject);
         if (documents.isEmpty()) {
-            return JsonNodeFactory.instance.objectNode();
+            return Json.object();
         }
         if (documents.size() > 1) {
             throw new DroverException(subject + " holds several YAML documents; keep one kubeconfig in it");
@@ -135,7 +135,7 @@ final class KubeconfigDocument {
             throw new DroverException(subject + " nests or repeats too much; write it without YAML aliases");
         }
         if (node instanceof MappingNode mapping) {
-            ObjectNode object = JsonNodeFactory.instance.objectNode();
+            ObjectNode object = Json.object();
             for (NodeTuple entry : mapping.getValue()) {
                 String key = entry.getKeyNode() instanceof ScalarNode name ? name.getValue() : "";
                 JsonNode value = convert(entry.getValueNode(), depth + 1, keepsTypes || key.equals("extension"));
@@ -150,7 +150,7 @@ final class KubeconfigDocument {
             return object;
         }
         if (node instanceof SequenceNode sequence) {
-            ArrayNode array = JsonNodeFactory.instance.arrayNode();
+            ArrayNode array = Json.array();
             sequence.getValue().forEach(item -> array.add(convert(item, depth + 1, keepsTypes)));
             return array;
         }

@@ -39,14 +39,13 @@ final class KubeconfigSettings {
         }
         config.disableCompression = cluster.isTrue("disable-compression");
         impersonate(source, config);
-        if (config.server().isEncrypted()) {
+        if (config.server().isEncrypted()) { // As with kubectl, no credential travels over plain HTTP.
             trust(source, config);
             identify(source, config);
         }
         return config;
     }
 
-    /** As with kubectl, no credential travels over plain HTTP. */
     /** Checked early, because an HTTP client that refuses a header quotes it. */
     static String token(String text, String subject) {
         String token = text.replaceFirst("^\\uFEFF", "").strip();

@@ -1,5 +1,6 @@
 package dev.drover.kube.http;
 
+import dev.drover.kube.VertxInternals;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.http2.Http2Connection;
@@ -8,7 +9,6 @@ import io.netty.handler.timeout.IdleStateEvent;
 import io.netty.handler.timeout.IdleStateHandler;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpConnection;
-import io.vertx.core.net.impl.ConnectionBase;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -60,13 +60,13 @@ final class ConnectionMonitor extends IdleStateHandler {
 
     /** Netty's state of the connection. Vert.x shows only a server's first GOAWAY, and Envoy's second one counts. */
     static Optional<Http2Connection> http2(HttpConnection connection) {
-        return ((ConnectionBase) connection).channelHandlerContext().handler() instanceof Http2ConnectionHandler codec
+        return VertxInternals.handlerContext(connection).handler() instanceof Http2ConnectionHandler codec
                 ? Optional.of(codec.connection())
                 : Optional.empty();
     }
 
     static Channel channel(HttpConnection connection) {
-        return ((ConnectionBase) connection).channel();
+        return VertxInternals.handlerContext(connection).channel();
     }
 
     @Override

@@ -19,7 +19,7 @@ import java.util.Optional;
  * @param server its path goes before that of each request, as behind a gateway
  * @param headers those that every request carries
  */
-public record ConnectionOptions(HttpClientOptions options, ServerUrl server, MultiMap headers) {
+record ConnectionOptions(HttpClientOptions options, ServerUrl server, MultiMap headers) {
     private static final int CONNECT_MILLIS = 10_000;
     /** Flow control would otherwise let only 64 KiB be on its way, which slows a listing from afar. */
     private static final int WINDOW = 1 << 20;
@@ -86,7 +86,7 @@ public record ConnectionOptions(HttpClientOptions options, ServerUrl server, Mul
     }
 
     /** Netty writes one byte for each character of a header or a SOCKS login, and the peer reads UTF-8. */
-    public static String utf8(String value) {
+    static String utf8(String value) {
         return new String(value.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
     }
 

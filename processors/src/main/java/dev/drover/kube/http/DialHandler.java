@@ -7,8 +7,10 @@ import io.netty.channel.ChannelDuplexHandler;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPromise;
+import io.netty.handler.proxy.HttpProxyHandler;
 import io.netty.handler.proxy.ProxyConnectException;
 import io.netty.handler.proxy.ProxyHandler;
+import io.netty.handler.proxy.Socks5ProxyHandler;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.util.NetUtil;
 import io.netty.util.concurrent.Future;
@@ -67,7 +69,7 @@ final class DialHandler extends ChannelDuplexHandler {
             lastStep = addStep(context, tls, tls.handshakeFuture());
         }
         if (proxy.isPresent() && dialer.forwardingProxy().isEmpty()) {
-            ProxyHandler tunnel = proxy.get().tunnelHandler(next);
+            ProxyHandler tunnel = tunnelHandler(proxy.get(), next);
             lastStep = addStep(context, tunnel, tunnel.connectFuture());
             // The proxy resolves the server's name, which may mean nothing on this side of it.
             InetAddress literal = NetUtil.createInetAddressFromIpAddressString(server.host);
@@ -87,6 +89,16 @@ final class DialHandler extends ChannelDuplexHandler {
                 context.executor().execute(() -> handOver(context));
             }
         });
+    }
+
+    private static ProxyHandler tunnelHandler(ProxyServer proxy, InetSocketAddress address) {
+        if (!proxy.url().isHttp()) {
+            return new Socks5ProxyHandler(
+                    address, ConnectionOptions.utf8(proxy.user()), ConnectionOptions.utf8(proxy.password()));
+        }
+        return proxy.user().isEmpty()
+                ? new HttpProxyHandler(address)
+                : new HttpProxyHandler(address, proxy.user(), proxy.password());
     }
 
     private Future<?> addStep(ChannelHandlerContext context, ChannelHandler handler, Future<?> outcome) {

@@ -5,30 +5,16 @@ import dev.drover.kube.auth.ProxyServer;
 import dev.drover.kube.auth.RestConfig;
 import java.security.GeneralSecurityException;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** What one client needs to open a connection: its resolver, its proxy and its TLS settings. */
-final class Dialer {
-    private final HostResolver resolver;
-    private final Optional<ProxyServer> proxy;
-    private final boolean isEncrypted;
-    private final @Nullable TlsEngines tls;
-
-    Dialer(RestConfig config, HostResolver resolver) throws GeneralSecurityException {
-        this.resolver = resolver;
-        this.proxy = config.proxy();
-        this.isEncrypted = config.server().isEncrypted();
+record Dialer(HostResolver resolver, Optional<ProxyServer> proxy, boolean isEncrypted, Optional<TlsEngines> engines) {
+    static Dialer of(RestConfig config, HostResolver resolver) throws GeneralSecurityException {
+        Optional<ProxyServer> proxy = config.proxy();
+        boolean isEncrypted = config.server().isEncrypted();
         boolean needsTls =
                 isEncrypted || proxy.filter(each -> each.url().isEncrypted()).isPresent();
-        this.tls = needsTls ? new TlsEngines(config) : null;
-    }
-
-    HostResolver resolver() {
-        return resolver;
-    }
-
-    Optional<ProxyServer> proxy() {
-        return proxy;
+        return new Dialer(
+                resolver, proxy, isEncrypted, needsTls ? Optional.of(new TlsEngines(config)) : Optional.empty());
     }
 
     /** The HTTP proxy of an {@code http://} server. It is sent whole requests, since most refuse a tunnel for those. */
@@ -37,13 +23,10 @@ final class Dialer {
     }
 
     TlsEngines tls() {
-        if (tls == null) {
-            throw new IllegalStateException("neither the server nor its proxy speaks TLS");
-        }
-        return tls;
+        return engines.orElseThrow(() -> new IllegalStateException("neither the server nor its proxy speaks TLS"));
     }
 
     Optional<ClientCertificate> certificate() {
-        return tls == null ? Optional.empty() : tls.certificate();
+        return engines.flatMap(TlsEngines::certificate);
     }
 }

@@ -7,25 +7,16 @@ import dev.drover.kube.auth.RestConfig;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
-import io.fabric8.kubernetes.client.http.AsyncBody;
-import io.fabric8.kubernetes.client.http.BasicBuilder;
 import io.fabric8.kubernetes.client.http.HttpClient;
-import io.fabric8.kubernetes.client.http.HttpRequest;
-import io.fabric8.kubernetes.client.http.HttpResponse;
-import io.fabric8.kubernetes.client.http.Interceptor;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.fabric8.kubernetes.client.utils.TokenRefreshInterceptor;
 import io.fabric8.kubernetes.client.vertx.VertxHttpClientFactory;
-import io.vertx.core.MultiMap;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClientOptions;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
-import java.nio.ByteBuffer;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
-import org.jspecify.annotations.Nullable;
 
 /** Makes fabric8 clients that connect as {@link Http2Connection} does: same resolver, proxy, TLS settings and credentials. */
 final class Fabric8Clients {
@@ -33,14 +24,8 @@ final class Fabric8Clients {
 
     /** A fabric8 client that does not retry a request, since the work queues do that. */
     static KubernetesClient kubernetes(
-            RestConfig config,
-            HttpClients http,
-            FencingInterceptor gatekeeper,
-            ServerWarnings warnings,
-            Executor executor) {
-        ConnectionOptions options = ConnectionOptions.of(config);
-        options.headers().remove("user-agent"); // fabric8 sends its config's.
-        // fabric8 is shown no credentials and no proxy, since it refuses some that kubectl takes.
+            RestConfig config, HttpClients http, RequestInterceptor interceptor, Executor executor) {
+        // fabric8 is given no credentials and no proxy, since it refuses some that kubectl accepts.
         Config bare = Config.empty();
         bare.setMasterUrl(config.getMasterUrl());
         Optional.ofNullable(config.getNamespace()).ifPresent(bare::setNamespace);
@@ -54,14 +39,9 @@ final class Fabric8Clients {
                 .withKubernetesSerialization(new KubernetesSerialization(new ObjectMapper(Json.factory()), true))
                 .withConfig(bare)
                 .withHttpClientFactory(factory(config, http))
-                .withHttpClientBuilderConsumer(builder -> {
-                    builder.addOrReplaceInterceptor(TokenRefreshInterceptor.NAME, new RequestHeaders(options));
-                    builder.addOrReplaceInterceptor("WARNINGS", new WarningReader(options, warnings));
-                    config.token()
-                            .ifPresent(token ->
-                                    builder.addOrReplaceInterceptor("BEARER", new BearerTokenInterceptor(token)));
-                    builder.addOrReplaceInterceptor("GATE", gatekeeper);
-                })
+                // This replaces fabric8's own token interceptor, which answers a 401 with the same token again.
+                .withHttpClientBuilderConsumer(
+                        builder -> builder.addOrReplaceInterceptor(TokenRefreshInterceptor.NAME, interceptor))
                 .withTaskExecutor(executor)
                 .build();
     }
@@ -77,32 +57,5 @@ final class Fabric8Clients {
                         : method.invoke(http.vertx(), arguments);
         return new VertxHttpClientFactory(
                 (Vertx) Proxy.newProxyInstance(Vertx.class.getClassLoader(), new Class<?>[] {Vertx.class}, supplier));
-    }
-
-    private record RequestHeaders(ConnectionOptions dialling) implements Interceptor {
-        @Override
-        public void before(BasicBuilder builder, HttpRequest request, RequestTags tags) {
-            MultiMap headers = dialling.headers();
-            for (String name : headers.names()) {
-                builder.setHeader(name, headers.get(name));
-                headers.getAll(name).stream().skip(1).forEach(more -> builder.header(name, more));
-            }
-            dialling.acceptedEncoding(request.uri().toString())
-                    .ifPresent(encoding -> builder.setHeader("accept-encoding", encoding));
-        }
-    }
-
-    private record WarningReader(ConnectionOptions dialling, ServerWarnings warnings) implements Interceptor {
-        @Override
-        public void after(
-                HttpRequest request, HttpResponse<?> response, AsyncBody.@Nullable Consumer<List<ByteBuffer>> reader) {
-            String path = request.uri().getRawPath();
-            String prefix = dialling.server().path();
-            warnings.heard(
-                    dialling.toString(),
-                    request.method(),
-                    path.startsWith(prefix) ? path.substring(prefix.length()) : path,
-                    response.headers("Warning"));
-        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.drover.kube.http;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.DroverException;
 import io.netty.util.NetUtil;
 import java.net.InetAddress;
@@ -24,8 +25,14 @@ final class HostResolver {
 
     private final Lookup lookup;
     private final Executor blocking;
+
+    @GuardedBy("this")
     private final Map<String, CompletableFuture<List<InetAddress>>> lookups = new HashMap<>();
+
+    @GuardedBy("this")
     private final Set<InetAddress> failed = new HashSet<>();
+
+    @GuardedBy("this")
     private int addressCount = 1;
 
     HostResolver(Lookup lookup, Executor blocking) {

@@ -1,7 +1,7 @@
 package dev.drover.kube.http;
 
 import dev.drover.core.DroverException;
-import dev.drover.kube.auth.RefreshingToken;
+import dev.drover.kube.VertxInternals;
 import dev.drover.kube.auth.ServerUrl;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -11,9 +11,7 @@ import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.RequestOptions;
-import io.vertx.core.impl.VertxInternal;
 import java.net.SocketException;
-import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -22,26 +20,16 @@ final class Http2Connection implements AutoCloseable {
     private final HttpClients http;
     private final Context loop;
     private final ConnectionOptions options;
-    private final FencingInterceptor gatekeeper;
-    private final Optional<RefreshingToken> token;
-    private final ServerWarnings warnings;
+    private final RequestInterceptor interceptor;
     private @Nullable HttpClient client;
     private long heardAt = System.nanoTime();
     private boolean isClosed;
 
-    Http2Connection(
-            HttpClients http,
-            ConnectionOptions options,
-            FencingInterceptor gatekeeper,
-            Optional<RefreshingToken> token,
-            ServerWarnings warnings) {
+    Http2Connection(HttpClients http, RequestInterceptor interceptor) {
         this.http = http;
-        this.warnings = warnings;
-        // The public way gives each calling thread one loop, on which all the servers that it connects to would land.
-        this.loop = ((VertxInternal) http.vertx()).createEventLoopContext();
-        this.options = options;
-        this.gatekeeper = gatekeeper;
-        this.token = token;
+        this.loop = VertxInternals.nextEventLoop(http.vertx());
+        this.options = interceptor.options();
+        this.interceptor = interceptor;
     }
 
     Vertx vertx() {
@@ -86,41 +74,25 @@ final class Http2Connection implements AutoCloseable {
 
     private HttpClientRequest addHeaders(HttpClientRequest opened, ApiRequest request) {
         opened.headers().addAll(options.headers()).set("accept", request.accept());
-        token.map(RefreshingToken::getToken)
-                .filter(bearer -> !bearer.isEmpty())
-                .ifPresent(bearer -> opened.putHeader("authorization", BearerTokenInterceptor.SCHEME + bearer));
+        interceptor.authorization().ifPresent(value -> opened.putHeader("authorization", value));
         options.acceptedEncoding(request.path()).ifPresent(encoding -> opened.putHeader("accept-encoding", encoding));
         return request.body() == null ? opened : opened.putHeader("content-type", request.contentType());
     }
 
     /** The last step before a request is sent. It throws if that must not be. */
     void admit(ApiRequest request) {
-        gatekeeper.admit(request.method());
+        interceptor.checkFence(request.method());
     }
 
     /** Takes the head of an answer. */
     void answered(ApiRequest request, HttpClientResponse response) {
         heard();
         if (response.headers().contains("warning")) {
-            warnings.heard(
-                    options.toString(),
-                    request.method(),
-                    request.path(),
-                    response.headers().getAll("warning"));
+            interceptor.recordWarnings(
+                    request.method(), request.path(), response.headers().getAll("warning"));
         }
-        int code = response.statusCode();
-        if (code == 429) {
-            gatekeeper.throttle().heard(response.getHeader("Retry-After"), Instant.now());
-        }
-        token.ifPresent(each -> {
-            String sent =
-                    BearerTokenInterceptor.tokenIn(response.request().headers().get("authorization"));
-            if (code == 401) {
-                each.refused(sent);
-            } else if (code < 300 || code == 404) {
-                each.accepted(sent);
-            }
-        });
+        String authorization = response.request().headers().get("authorization");
+        interceptor.recordStatus(response.statusCode(), authorization, response.getHeader("Retry-After"));
     }
 
     void heard() {

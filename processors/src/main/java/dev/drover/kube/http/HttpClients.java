@@ -1,6 +1,8 @@
 package dev.drover.kube.http;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.kube.UnexpectedFailureLog;
+import dev.drover.kube.VertxInternals;
 import dev.drover.kube.auth.ClientCertificate;
 import dev.drover.kube.auth.ProxyServer;
 import io.netty.channel.ChannelHandlerContext;
@@ -12,7 +14,6 @@ import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpConnection;
-import io.vertx.core.net.impl.ConnectionBase;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
@@ -29,6 +30,8 @@ final class HttpClients {
     private final Dialer dialer;
     private final ConnectionMonitor.Limits pings;
     private final Set<HttpConnection> connections = ConcurrentHashMap.newKeySet();
+
+    @GuardedBy("this")
     private Optional<ClientCertificate> presented;
 
     HttpClients(Vertx vertx, Dialer dialer, ConnectionMonitor.Limits pings) {
@@ -56,10 +59,11 @@ final class HttpClients {
     }
 
     private void connected(HttpConnection connection) {
-        ChannelHandlerContext own = ((ConnectionBase) connection).channelHandlerContext();
+        ChannelHandlerContext own = VertxInternals.handlerContext(connection);
         // Vert.x flushes each request by itself. Those that are ready together now share a TLS record and a packet.
         own.pipeline().addBefore(own.name(), null, new FlushConsolidationHandler(64, true));
-        dialer.forwardingProxy().ifPresent(proxy -> own.pipeline().addBefore(own.name(), null, new Forwarder(proxy)));
+        dialer.forwardingProxy()
+                .ifPresent(proxy -> own.pipeline().addBefore(own.name(), null, new ForwardProxyHandler(proxy)));
         ConnectionMonitor.attach(connection, pings);
         // Each request on it is told of the failure. Without a handler Vert.x would log every outage as an error.
         connection.exceptionHandler(failure -> {
@@ -84,10 +88,10 @@ final class HttpClients {
     }
 
     /** Addresses each request as an HTTP proxy expects it: with the whole URL, and the proxy's credentials. */
-    private static final class Forwarder extends ChannelOutboundHandlerAdapter {
+    private static final class ForwardProxyHandler extends ChannelOutboundHandlerAdapter {
         private final ProxyServer proxy;
 
-        Forwarder(ProxyServer proxy) {
+        ForwardProxyHandler(ProxyServer proxy) {
             this.proxy = proxy;
         }
 

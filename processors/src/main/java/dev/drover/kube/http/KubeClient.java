@@ -1,13 +1,13 @@
 package dev.drover.kube.http;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.ApiResource;
 import dev.drover.core.ObjectKey;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.UnexpectedFailureLog;
 import dev.drover.kube.auth.RefreshingToken;
 import dev.drover.kube.auth.RestConfig;
-import dev.drover.kube.watch.WatchStallMonitor;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.charset.StandardCharsets;
@@ -37,23 +37,24 @@ public final class KubeClient implements AutoCloseable {
     private final KubeClientFactory clients;
     private final Executor executor;
     private final String address;
-    private final FencingInterceptor gatekeeper;
+    private final RequestInterceptor interceptor;
     private final RetryAfterThrottle throttle;
     private final Optional<RefreshingToken> token;
     private final WatchStallMonitor stallMonitor = new WatchStallMonitor();
+
+    @GuardedBy("this")
     private @Nullable KubernetesClient client;
 
-    KubeClient(RestConfig config, HttpClients http, FencingInterceptor gatekeeper, KubeClientFactory clients) {
+    KubeClient(RestConfig config, HttpClients http, RequestInterceptor interceptor, KubeClientFactory clients) {
         this.config = config;
         this.http = http;
         this.token = config.token();
-        this.connection =
-                new Http2Connection(http, ConnectionOptions.of(config), gatekeeper, token, clients.warnings());
+        this.connection = new Http2Connection(http, interceptor);
         this.clients = clients;
         this.executor = clients.executor();
         this.address = config.getMasterUrl().replaceAll("/+$", "");
-        this.gatekeeper = gatekeeper;
-        this.throttle = gatekeeper.throttle();
+        this.interceptor = interceptor;
+        this.throttle = interceptor.throttle();
     }
 
     Config config() {
@@ -67,7 +68,7 @@ public final class KubeClient implements AutoCloseable {
     /** For Camel's own Kubernetes components, which must be given a client. It is made when first asked for. */
     public synchronized KubernetesClient client() {
         if (client == null) {
-            client = Fabric8Clients.kubernetes(config, http, gatekeeper, clients.warnings(), executor);
+            client = Fabric8Clients.kubernetes(config, http, interceptor, executor);
         }
         return client;
     }
@@ -110,7 +111,7 @@ public final class KubeClient implements AutoCloseable {
         if (pause.isZero()) {
             return authorised(request).thenCompose(response -> {
                 if (!isRead && response.isOk()) {
-                    stallMonitor.wrote(request.path(), began);
+                    stallMonitor.onWrite(request.path(), began);
                 }
                 boolean isPaused = response.code() == 429 && throttle.begin(response.body());
                 return isPaused && isRead ? inTurn(request, began) : CompletableFuture.completedFuture(response);
@@ -135,7 +136,7 @@ public final class KubeClient implements AutoCloseable {
                         () -> {}, CompletableFuture.delayedExecutor(pause.toNanos(), TimeUnit.NANOSECONDS, executor));
     }
 
-    public WatchStallMonitor audits() {
+    public WatchStallMonitor stallMonitor() {
         return stallMonitor;
     }
 

@@ -3,17 +3,16 @@ package dev.drover.kube.http;
 import dev.drover.core.DroverException;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.UnexpectedFailureLog;
+import dev.drover.kube.VertxInternals;
 import dev.drover.kube.auth.RefreshingToken;
 import dev.drover.kube.auth.RestConfig;
 import dev.drover.kube.auth.TokenRefreshExecutor;
-import dev.drover.kube.config.EdgeExecCredential;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
-import io.vertx.core.impl.VertxBuilder;
 import java.net.InetAddress;
 import java.security.GeneralSecurityException;
 import java.time.InstantSource;
@@ -30,15 +29,7 @@ public final class KubeClientFactory implements AutoCloseable {
     private static final int THREADS =
             Math.min(8, Math.max(2, Runtime.getRuntime().availableProcessors()));
 
-    private final Vertx vertx = new VertxBuilder(new VertxOptions()
-                    .setEventLoopPoolSize(THREADS)
-                    .setInternalBlockingPoolSize(THREADS)
-                    .setUseDaemonThread(true)
-                    .setFileSystemOptions(
-                            new FileSystemOptions().setFileCachingEnabled(false).setClassPathResolvingEnabled(false)))
-            .findTransport(new DialerTransport())
-            .init()
-            .vertx()
+    private final Vertx vertx = VertxInternals.newVertx(options(), new DialerTransport())
             .exceptionHandler(failure -> UnexpectedFailureLog.report(failure, "an event loop"));
     private final ExecutorService executor =
             Executors.newFixedThreadPool(Math.max(4, THREADS), new DefaultThreadFactory("drover-kube", true));
@@ -63,6 +54,15 @@ public final class KubeClientFactory implements AutoCloseable {
         this.mayWrite = mayWrite;
     }
 
+    private static VertxOptions options() {
+        return new VertxOptions()
+                .setEventLoopPoolSize(THREADS)
+                .setInternalBlockingPoolSize(THREADS)
+                .setUseDaemonThread(true)
+                .setFileSystemOptions(
+                        new FileSystemOptions().setFileCachingEnabled(false).setClassPathResolvingEnabled(false));
+    }
+
     /** Clients that send nothing but reads, not even a dry run. */
     public static KubeClientFactory readOnly() {
         return new KubeClientFactory(() -> {
@@ -81,9 +81,8 @@ public final class KubeClientFactory implements AutoCloseable {
     }
 
     /** A client whose credentials come from a credential command, and from nowhere else. */
-    public KubeClient connect(Config config, EdgeExecCredential plugin) {
-        config.setOauthTokenProvider(
-                new RefreshingToken(plugin.tokensFor(config), refreshExecutor, InstantSource.system()));
+    public KubeClient connect(Config config, RefreshingToken.Source tokens) {
+        config.setOauthTokenProvider(new RefreshingToken(tokens, refreshExecutor, InstantSource.system()));
         return connect(config);
     }
 
@@ -93,8 +92,14 @@ public final class KubeClientFactory implements AutoCloseable {
     }
 
     KubeClient connect(RestConfig config, HostResolver.Lookup lookup, ConnectionMonitor.Limits pings) {
-        FencingInterceptor gatekeeper = new FencingInterceptor(mayWrite, new RetryAfterThrottle(System::nanoTime));
-        KubeClient server = new KubeClient(config, httpClients(config, lookup, pings), gatekeeper, this);
+        HttpClients http = httpClients(config, lookup, pings);
+        RequestInterceptor interceptor = new RequestInterceptor(
+                ConnectionOptions.of(config),
+                config.token(),
+                mayWrite,
+                new RetryAfterThrottle(System::nanoTime),
+                warnings);
+        KubeClient server = new KubeClient(config, http, interceptor, this);
         open.add(server);
         return server;
     }
@@ -110,7 +115,7 @@ public final class KubeClientFactory implements AutoCloseable {
             throw new DroverException("Drover is stopping");
         }
         try {
-            return new HttpClients(vertx, new Dialer(config, new HostResolver(lookup, lookups)), pings);
+            return new HttpClients(vertx, Dialer.of(config, new HostResolver(lookup, lookups)), pings);
         } catch (GeneralSecurityException | IllegalArgumentException e) {
             throw new DroverException(
                     "the kubeconfig's address, certificates or key cannot be used (" + ClientExceptions.describe(e)

@@ -1,5 +1,6 @@
 package dev.drover.kube.http;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.Ticker;
 import java.time.Duration;
 import java.time.Instant;
@@ -24,7 +25,11 @@ public final class LeaderFence {
 
     private final Ticker ticker;
     private final InstantSource clock;
+
+    @GuardedBy("this")
     private State state = State.WAITING;
+
+    @GuardedBy("this")
     private Moment renewed;
 
     public LeaderFence(Ticker ticker, InstantSource clock) {

@@ -1,5 +1,6 @@
 package dev.drover.kube.http;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.Ticker;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,7 +15,11 @@ final class RetryAfterThrottle {
     private static final Duration SHORTEST = Duration.ofSeconds(1);
 
     private final Ticker ticker;
+
+    @GuardedBy("this")
     private Duration asked = SHORTEST;
+
+    @GuardedBy("this")
     private long until;
 
     RetryAfterThrottle(Ticker ticker) {

@@ -1,5 +1,6 @@
 package dev.drover.kube.http;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.MessageText;
 import java.nio.charset.StandardCharsets;
 import java.util.HashSet;
@@ -22,7 +23,10 @@ final class ServerWarnings {
     private static final Pattern HOLDS_SECRETS =
             Pattern.compile("/apis?/(?:[^/]+/)?v[^/]+/(?:namespaces/[^/]+/)?(?:secrets|manifestworks)(?:/.*)?");
 
+    @GuardedBy("this")
     private final Set<String> seen = new HashSet<>();
+
+    @GuardedBy("this")
     private Consumer<String> output = line -> LOG.warn("{}", line);
 
     synchronized void sendTo(Consumer<String> lines) {

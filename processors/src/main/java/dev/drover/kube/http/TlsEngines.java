@@ -1,5 +1,6 @@
 package dev.drover.kube.http;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.DroverException;
 import dev.drover.core.MessageText;
 import dev.drover.kube.ClientExceptions;
@@ -45,8 +46,10 @@ final class TlsEngines {
     private final Optional<Supplier<ClientCertificate>> ownCertificate;
     private final List<String> ciphers = CipherSuiteOrder.offered();
     /** By whether they offer HTTP/2. They go with the material, so that no session of an old certificate is resumed. */
+    @GuardedBy("this")
     private final Map<Boolean, SslContext> contexts = new HashMap<>();
 
+    @GuardedBy("this")
     private Material material = new Material(List.of(), Optional.empty());
 
     /** Reads the system's authorities if it needs them, so it must not be called on an event loop. */
@@ -117,10 +120,10 @@ final class TlsEngines {
             material = now;
             contexts.clear();
         }
-        return contexts.computeIfAbsent(offersHttp2, this::build);
+        return contexts.computeIfAbsent(offersHttp2, unused -> build(offersHttp2, now));
     }
 
-    private SslContext build(boolean offersHttp2) {
+    private SslContext build(boolean offersHttp2, Material keys) {
         SslContextBuilder builder = SslContextBuilder.forClient()
                 .sslProvider(SslProvider.JDK)
                 .ciphers(ciphers)
@@ -128,9 +131,9 @@ final class TlsEngines {
         if (config.isTrustCerts()) {
             builder.trustManager(InsecureTrustManagerFactory.INSTANCE);
         } else {
-            builder.trustManager(material.authorities());
+            builder.trustManager(keys.authorities());
         }
-        material.certificate().ifPresent(builder::keyManager);
+        keys.certificate().ifPresent(builder::keyManager);
         try {
             return builder.build();
         } catch (SSLException e) {

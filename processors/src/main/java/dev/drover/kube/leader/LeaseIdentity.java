@@ -18,7 +18,7 @@ public final class LeaseIdentity {
         return name(Path.of("/proc"), address, port);
     }
 
-    public static String name(Path proc, String address, int port) {
+    static String name(Path proc, String address, int port) {
         return String.join(
                 "_",
                 read(proc.resolve("sys/kernel/hostname")).orElse("host"),

@@ -2,6 +2,7 @@ package dev.drover.kube.watch;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.ApiResource;
 import dev.drover.core.ObjectKey;
 import dev.drover.kube.UnexpectedFailureLog;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -61,10 +63,20 @@ public final class ListWatch implements AutoCloseable {
     private final String version;
     private final String query;
     private final Listener listener;
+
+    @GuardedBy("this")
     private Set<ObjectKey> listed = new HashSet<>();
+
+    @GuardedBy("this")
     private CompletableFuture<ApiResponse> current = new CompletableFuture<>();
+
+    @GuardedBy("this")
     private State state = State.LISTING;
+
+    @GuardedBy("this")
     private long since;
+
+    @GuardedBy("this")
     private String reached = "";
 
     private ListWatch(
@@ -76,7 +88,8 @@ public final class ListWatch implements AutoCloseable {
             Listener listener) {
         String collection = ApiPaths.collection(resource, version, namespace);
         this.server = server;
-        this.stallDetector = new WatchStallDetector(server.audits(), System::nanoTime, collection, this::eventsSince);
+        this.stallDetector =
+                new WatchStallDetector(server.stallMonitor(), System::nanoTime, collection, this::eventsSince);
         this.resource = resource;
         this.version = version;
         this.query = labels.entrySet().stream()
@@ -96,7 +109,7 @@ public final class ListWatch implements AutoCloseable {
     }
 
     private ListWatch begin() {
-        server.audits().add(stallDetector);
+        server.stallMonitor().add(stallDetector);
         list("");
         return this;
     }
@@ -106,16 +119,12 @@ public final class ListWatch implements AutoCloseable {
         ListPageReader page = new ListPageReader(this::saw);
         ApiRequest request = ApiRequest.get(query + "limit=" + KubeClient.PAGE + "&continue=" + ApiPaths.escape(from));
         current = server.stream(request, page);
-        current.thenAccept(response -> {
-                    if (!response.isOk()) {
-                        throw new RequestFailedException(response);
-                    }
-                    turn(page.metadata());
-                })
-                .exceptionally(failure -> {
-                    fail(UnexpectedFailureLog.report(failure, request));
-                    return null;
-                });
+        whenEnded(request, response -> {
+            if (!response.isOk()) {
+                throw new RequestFailedException(response);
+            }
+            turn(page.metadata());
+        });
     }
 
     private synchronized void turn(JsonNode metadata) {
@@ -129,12 +138,18 @@ public final class ListWatch implements AutoCloseable {
     }
 
     /** The server ends the stream after five to ten minutes, so that a fleet's streams do not all end together. */
+    @GuardedBy("this")
     private void follow() {
         ApiRequest request = ApiRequest.get(query + "watch=true&allowWatchBookmarks=true&resourceVersion="
                 + ApiPaths.escape(reached) + "&timeoutSeconds="
                 + ThreadLocalRandom.current().nextInt(300, 600));
         current = server.stream(request, new WatchEventReader(this::opened, this::hear));
-        current.thenAccept(this::ended).exceptionally(failure -> {
+        whenEnded(request, this::ended);
+    }
+
+    @GuardedBy("this")
+    private void whenEnded(ApiRequest request, Consumer<ApiResponse> next) {
+        current.thenAccept(next).exceptionally(failure -> {
             fail(UnexpectedFailureLog.report(failure, request));
             return null;
         });
@@ -241,10 +256,12 @@ public final class ListWatch implements AutoCloseable {
         return state == State.OVER;
     }
 
+    @GuardedBy("this")
     private boolean hasLasted(Duration span) {
         return System.nanoTime() - since > span.toNanos();
     }
 
+    @GuardedBy("this")
     private void enter(State next) {
         if (state != State.OVER) {
             state = next;
@@ -263,7 +280,7 @@ public final class ListWatch implements AutoCloseable {
     public synchronized void close() {
         if (state != State.OVER) {
             enter(State.OVER);
-            server.audits().remove(stallDetector);
+            server.stallMonitor().remove(stallDetector);
             current.complete(new ApiResponse(0, "the watch was ended"));
         }
     }

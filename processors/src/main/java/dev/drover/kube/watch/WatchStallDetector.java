@@ -1,9 +1,11 @@
 package dev.drover.kube.watch;
 
 import com.fasterxml.jackson.core.JsonPointer;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.Ticker;
 import dev.drover.kube.http.ApiResponse;
 import dev.drover.kube.http.ServerJson;
+import dev.drover.kube.http.WatchStallMonitor;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -14,7 +16,7 @@ import java.util.function.Function;
  * watch stays where it is, it has stalled. This costs the server no listing. That request is a watch too, so whatever
  * stalls every watch stalls it as well: a watch that cannot be checked counts as stalled.
  */
-final class WatchStallDetector {
+final class WatchStallDetector implements WatchStallMonitor.Detector {
     static final Duration SILENCE = Duration.ofSeconds(30);
 
     /** How long an event may take to show on a watch that works. */
@@ -36,9 +38,17 @@ final class WatchStallDetector {
     private final String root;
     private final String plural;
     private final Function<String, CompletableFuture<ApiResponse>> eventsSince;
+
+    @GuardedBy("this")
     private String version = "";
+
+    @GuardedBy("this")
     private State state = State.QUIET;
+
+    @GuardedBy("this")
     private long since;
+
+    @GuardedBy("this")
     private long movedAt;
 
     /** The collection is the path that the watch follows. */
@@ -63,7 +73,8 @@ final class WatchStallDetector {
     }
 
     /** A write that changed nothing costs one needless question. */
-    void wrote(String path, long sent) {
+    @Override
+    public void onWrite(String path, long sent) {
         if (path.startsWith(root) && path.startsWith(plural, kindAt(path))) {
             synchronized (this) {
                 if (sent - movedAt > 0) {
@@ -80,14 +91,15 @@ final class WatchStallDetector {
         return afterNamespace < 0 ? root.length() - 1 : afterNamespace;
     }
 
+    @GuardedBy("this")
     private void doubt() {
         if (state == State.QUIET) {
             enter(State.DOUBTED);
         }
     }
 
-    /** Has the server asked at the next opportunity, since no event is known to be on its way. */
-    synchronized void doubtNow() {
+    @Override
+    public synchronized void suspectNow() {
         doubt();
         if (state == State.DOUBTED) {
             since -= LAG.toNanos();
@@ -106,18 +118,19 @@ final class WatchStallDetector {
         }
         if (after != before && after == State.ASKING) {
             eventsSince.apply(reached).whenComplete((response, failure) -> {
-                stallMonitor.endTurn();
+                stallMonitor.endProbe();
                 State finding = failure == null ? finding(response) : State.UNCHECKED;
                 if (answered(reached, finding) && finding == State.UNCHECKED) {
-                    stallMonitor.doubtAll();
+                    stallMonitor.suspectAll();
                 }
             });
         } else if (after != before && after == State.STALLED) {
-            stallMonitor.doubtAll();
+            stallMonitor.suspectAll();
         }
         return after == State.STALLED;
     }
 
+    @GuardedBy("this")
     private void advance(String reached) {
         if (!reached.equals(version)) {
             version = reached;
@@ -130,7 +143,7 @@ final class WatchStallDetector {
             enter(State.STALLED);
         } else if (isDue
                 && (state == State.QUIET || state == State.DOUBTED)
-                && stallMonitor.takeTurn(state == State.QUIET)) {
+                && stallMonitor.tryStartProbe(state == State.QUIET)) {
             enter(State.ASKING);
         }
     }
@@ -144,6 +157,7 @@ final class WatchStallDetector {
         return isAwaited;
     }
 
+    @GuardedBy("this")
     private void enter(State next) {
         state = next;
         since = ticker.nanos();

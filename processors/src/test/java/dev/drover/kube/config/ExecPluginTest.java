@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class ExecPluginTest {
     private static RefreshingToken.Lease run(String script, Duration limit) {
-        ExecPlugin plugin = new ExecPlugin("it", limit, "mend it");
+        ExecPlugin plugin = new ExecPlugin("it", limit, "mend it", ExecPlugin.INSTALL_HINT);
         return plugin.lease(plugin.run(new ProcessBuilder("/bin/sh", "-c", script), ""));
     }
 

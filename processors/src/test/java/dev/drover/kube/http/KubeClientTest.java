@@ -149,7 +149,8 @@ class KubeClientTest {
     void aCommandThatHangsIsNamedAndNothingIsSent() {
         config.setMasterUrl(config.getMasterUrl().replace("http:", "https:"));
         KubeClient server = clients.connect(
-                config, new EdgeExecCredential(CredentialCommand.parse("slow", "sleep 600"), "one", Map::of));
+                config,
+                new EdgeExecCredential(CredentialCommand.parse("slow", "sleep 600"), "one", Map::of).tokensFor(config));
         assertThat(server.send(WRITE.within(Duration.ofMillis(200))).join().message())
                 .isEqualTo("the credential command slow for one has not answered");
     }

@@ -50,7 +50,7 @@ public final class StubApiServer implements AutoCloseable {
         return Buffer.buffer(KubeconfigSamples.pem(name));
     }
 
-    Vertx vertx() {
+    public Vertx vertx() {
         return vertx;
     }
 

@@ -15,6 +15,7 @@ import dev.drover.kube.config.CredentialCommand;
 import dev.drover.kube.config.EdgeExecCredential;
 import dev.drover.kube.config.EdgeKubeconfig;
 import dev.drover.kube.config.KubeconfigSamples;
+import io.fabric8.kubernetes.client.Config;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -173,9 +174,9 @@ class TlsTest extends KubeClientTestBase {
         CredentialCommand command = new CredentialCommand(
                 "c", List.of("/bin/cat", folder.resolve("issued").toString()));
 
-        KubeClient server = clients.connect(
-                EdgeKubeconfig.parse(KubeconfigSamples.with(at(port), "").getBytes(StandardCharsets.UTF_8), env),
-                new EdgeExecCredential(command, "one", Map::of));
+        Config config =
+                EdgeKubeconfig.parse(KubeconfigSamples.with(at(port), "").getBytes(StandardCharsets.UTF_8), env);
+        KubeClient server = clients.connect(config, new EdgeExecCredential(command, "one", Map::of).tokensFor(config));
 
         assertThat(presents(server, "ed25519.crt")).isTrue();
     }

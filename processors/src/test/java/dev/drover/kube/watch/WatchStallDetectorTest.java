@@ -3,6 +3,7 @@ package dev.drover.kube.watch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.http.WatchStallMonitor;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -81,7 +82,7 @@ class WatchStallDetectorTest {
     void aWriteThatItsWatchDoesNotShowIsAskedAboutSooner(String collection, String path, boolean isAsked) {
         WatchStallDetector other = auditOf(collection);
         now = 1;
-        stallMonitor.wrote(path, nanos());
+        stallMonitor.onWrite(path, nanos());
         now = 5;
         other.isStalled("5");
         assertThat(questions).hasSize(isAsked ? 1 : 0);
