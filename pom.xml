@@ -29,11 +29,13 @@
     <module>cli</module>
     <module>deploy</module>
     <module>itest</module>
+    <module>itest/benchmark</module>
   </modules>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <errorprone.version>2.42.0</errorprone.version>
     <jspecify.version>1.0.0</jspecify.version>
     <camel.version>4.18.0</camel.version>
     <!-- The versions that this Camel release is built with. -->
@@ -42,7 +44,8 @@
     <junit.version>5.13.4</junit.version>
     <slf4j.version>2.0.17</slf4j.version>
     <!-- No client may look for a cluster in the environment of whoever runs the tests. -->
-    <argLine>-Dkubernetes.disable.autoConfig=true -XX:TieredStopAtLevel=1</argLine>
+    <argLine>-Dkubernetes.disable.autoConfig=true -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <it.excludedTags>slow</it.excludedTags>
   </properties>
 
   <dependencyManagement>
@@ -89,6 +92,11 @@
             <artifactId>snakeyaml</artifactId>
           </exclusion>
         </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>com.google.errorprone</groupId>
+        <artifactId>error_prone_annotations</artifactId>
+        <version>${errorprone.version}</version>
       </dependency>
       <dependency>
         <groupId>org.awaitility</groupId>
@@ -143,6 +151,17 @@
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.4</version>
+          <configuration>
+            <excludedGroups>${it.excludedTags}</excludedGroups>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>integration-test</goal>
+                <goal>verify</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
@@ -173,6 +192,18 @@
   </build>
 
   <profiles>
+    <!-- Adds the integration tests that are tagged "slow". Naming a class with -Dit.test turns it on too. -->
+    <profile>
+      <id>slow</id>
+      <activation>
+        <property>
+          <name>it.test</name>
+        </property>
+      </activation>
+      <properties>
+        <it.excludedTags/>
+      </properties>
+    </profile>
     <!-- Formatter and linter on all code; Error Prone, NullAway and -Xlint on the source alone. -->
     <profile>
       <id>checks</id>
@@ -234,7 +265,7 @@
                     <path>
                       <groupId>com.google.errorprone</groupId>
                       <artifactId>error_prone_core</artifactId>
-                      <version>2.42.0</version>
+                      <version>${errorprone.version}</version>
                     </path>
                     <path>
                       <groupId>com.uber.nullaway</groupId>

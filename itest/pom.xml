@@ -14,7 +14,6 @@
   <properties>
     <!-- The tests mostly wait, so two JVMs, each with a fleet of its own, pay even on two cores. -->
     <it.forks>2</it.forks>
-    <it.excludedTags>slow</it.excludedTags>
   </properties>
 
   <dependencies>
@@ -59,6 +58,13 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- For KUBE_BACKEND=k3s. -->
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>k3s</artifactId>
+      <version>1.21.4</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.seleniumhq.selenium</groupId>
       <artifactId>selenium-remote-driver</artifactId>
@@ -86,7 +92,7 @@
             </goals>
             <configuration>
               <target>
-                <java classname="dev.drover.cli.CdsTrainingRun" fork="true" jvm="${java.home}/bin/java" newenvironment="true" failonerror="true" output="${project.build.directory}/rehearsal.log">
+                <java classname="dev.drover.cli.CdsTrainingRun" fork="true" jvm="${java.home}/bin/java" newenvironment="true" failonerror="true" output="${project.build.directory}/cds-training.log">
                   <jvmarg line="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"/>
                   <jvmarg value="-XX:ArchiveClassesAtExit=${project.build.directory}/drover.jsa"/>
                   <classpath location="${project.basedir}/../cli/target/drover.jar"/>
@@ -100,7 +106,6 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <forkCount>${it.forks}</forkCount>
-          <excludedGroups>${it.excludedTags}</excludedGroups>
           <!-- The longest packages, compatibility and convergence, come early, so no fork is left alone with one. -->
           <runOrder>alphabetical</runOrder>
           <systemPropertyVariables>
@@ -108,30 +113,7 @@
             <project.root>${project.basedir}/..</project.root>
           </systemPropertyVariables>
         </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>integration-test</goal>
-              <goal>verify</goal>
-            </goals>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <!-- Adds the tests that are tagged "slow". Naming a class with -Dit.test turns it on too. -->
-    <profile>
-      <id>slow</id>
-      <activation>
-        <property>
-          <name>it.test</name>
-        </property>
-      </activation>
-      <properties>
-        <it.excludedTags/>
-      </properties>
-    </profile>
-  </profiles>
 </project>

@@ -72,7 +72,6 @@
     <dependency>
       <groupId>com.google.errorprone</groupId>
       <artifactId>error_prone_annotations</artifactId>
-      <version>2.42.0</version>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>

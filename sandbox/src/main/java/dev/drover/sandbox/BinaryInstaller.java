@@ -34,20 +34,6 @@ final class BinaryInstaller<T> {
             ControlPlaneBinaries::in,
             "set KUBE_BIN to a folder with " + String.join(", ", ControlPlaneBinaries.NAMES));
 
-    /** With lists of its own, and without installing the package, which could start a service. */
-    private static final String UNPACK = """
-            apt=$1 prefix=$2 program=$3
-            shift 3
-            mkdir -p "$prefix/bin" "$prefix/apt/partial"
-            cd "$prefix/apt"
-            get() { "$apt" -o Dir::State::Lists="$PWD" -o Dir::Cache="$PWD" "$@"; }
-            get update
-            for package; do get download "$package" && break; done
-            dpkg-deb --extract ./*.deb files
-            mv "files/usr/bin/$program" ../bin
-            rm -r "$prefix/apt"
-            """;
-
     private static final String NAME = "install";
     private static final Duration LIMIT = Duration.ofMinutes(30);
     private static final int TICK_SECONDS = 5;
@@ -79,15 +65,13 @@ final class BinaryInstaller<T> {
         return install(conda, command);
     }
 
-    /** Takes the program of the product's name out of the first of its packages that apt has. It needs no root. */
-    T unpack(Path apt) {
-        List<String> command = new ArrayList<>(List.of("/bin/sh", "-ec", UNPACK, "sh"));
-        command.addAll(List.of(apt.toString(), prefix.toString(), product.name()));
-        command.addAll(product.packages());
-        return install(apt, command);
+    /** The folder that the product is installed into. */
+    Path prefix() {
+        return prefix;
     }
 
-    private T install(Path manager, List<String> command) {
+    /** Runs a command of a package manager that fills {@link #prefix}, unless another process has just done so. */
+    T install(Path manager, List<String> command) {
         Path lock = prefix.resolveSibling(prefix.getFileName() + ".lock");
         try {
             Files.createDirectories(lock.getParent());

@@ -95,11 +95,6 @@ final class ProcessBackend implements SandboxBackend {
     }
 
     @Override
-    public boolean runsContainers() {
-        return false;
-    }
-
-    @Override
     public void close() {
         markers.shutdownNow();
     }

@@ -89,11 +89,6 @@ public final class Sandbox implements AutoCloseable {
         return backend instanceof ProcessBackend plain ? plain.programs().byName() : Map.of();
     }
 
-    /** False where the sandbox only marks pods ready. */
-    public boolean runsContainers() {
-        return Objects.requireNonNull(backend).runsContainers();
-    }
-
     /** From now on a Job's pods run until the caller ends them. Where containers run, this changes nothing. */
     public void keepJobsRunning() {
         if (backend instanceof ProcessBackend plain) {

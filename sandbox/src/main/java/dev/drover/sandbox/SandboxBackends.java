@@ -1,58 +1,37 @@
 package dev.drover.sandbox;
 
-import java.time.Duration;
 import java.util.Optional;
+import java.util.ServiceLoader;
 import java.util.function.Consumer;
 
-/** Chooses how to run a fleet from what the machine has. */
+/** Chooses the backend that runs a sandbox's clusters, and installs Kubernetes for it if the machine has none. */
 final class SandboxBackends {
     private SandboxBackends() {}
 
     static SandboxBackend choose(
             HostEnvironment host, SandboxDirectory directory, ChildProcesses processes, Consumer<String> progress) {
         Optional<String> backend = host.variable("KUBE_BACKEND");
-        if (backend.isEmpty()) {
-            return firstOpen(host, directory, processes, progress);
+        if (backend.isPresent()) {
+            return k3sProvider(backend.get()).create(host, directory, processes, progress);
         }
-        if (!backend.get().equals("k3s")) {
-            throw new SandboxException("KUBE_BACKEND is '" + backend.get() + "'; set it to k3s, or unset it");
-        }
-        if (!dockerRuns(host, processes)) {
-            throw new SandboxException(
-                    "KUBE_BACKEND is k3s, but Docker does not answer; start it, or unset KUBE_BACKEND");
-        }
-        return new K3sBackend(host, directory, progress);
-    }
-
-    private static SandboxBackend firstOpen(
-            HostEnvironment host, SandboxDirectory directory, ChildProcesses processes, Consumer<String> progress) {
         BinaryInstaller<ControlPlaneBinaries> installer =
                 new BinaryInstaller<>(BinaryInstaller.KUBERNETES, host.cache(), processes, progress);
-        SandboxException lack = new SandboxException("the sandbox needs Kubernetes; install micromamba, mamba or conda,"
-                + " or start Docker, or set KUBE_BIN to a folder with "
-                + String.join(", ", ControlPlaneBinaries.NAMES));
-        Optional<ControlPlaneBinaries> programs =
-                ControlPlaneBinaries.given(host).or(installer::installed);
-        try {
-            programs = programs.or(() -> host.conda().map(installer::install));
-        } catch (SandboxException e) {
-            // conda-forge does not build the servers for every platform.
-            lack = e;
-        }
-        if (programs.isPresent()) {
-            return new ProcessBackend(programs.get(), host, directory, processes, progress);
-        }
-        if (dockerRuns(host, processes)) {
-            return new K3sBackend(host, directory, progress);
-        }
-        throw lack;
+        ControlPlaneBinaries binaries = ControlPlaneBinaries.given(host)
+                .or(installer::installed)
+                .or(() -> host.conda().map(installer::install))
+                .orElseThrow(() -> new SandboxException("the sandbox needs Kubernetes; install micromamba, mamba or"
+                        + " conda, or set KUBE_BIN to a folder with " + String.join(", ", ControlPlaneBinaries.NAMES)));
+        return new ProcessBackend(binaries, host, directory, processes, progress);
     }
 
-    private static boolean dockerRuns(HostEnvironment host, ChildProcesses processes) {
-        return host.onPath("docker")
-                .map(docker -> processes.start("docker-info", new ProcessBuilder(docker.toString(), "info")))
-                .filter(process -> ConditionWaiter.until(Duration.ofSeconds(30), () -> !process.isAlive()))
-                .filter(process -> process.exitValue() == 0)
-                .isPresent();
+    private static SandboxBackend.K3sProvider k3sProvider(String backend) {
+        SandboxBackend.K3sProvider provider = ServiceLoader.load(SandboxBackend.K3sProvider.class)
+                .findFirst()
+                .orElseThrow(() -> new SandboxException("KUBE_BACKEND is '" + backend + "', but only Drover's own"
+                        + " tests can run the sandbox on k3s; unset KUBE_BACKEND to run it as local processes"));
+        if (!backend.equals("k3s")) {
+            throw new SandboxException("KUBE_BACKEND is '" + backend + "'; set it to k3s, or unset it");
+        }
+        return provider;
     }
 }

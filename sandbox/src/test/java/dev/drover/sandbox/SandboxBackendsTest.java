@@ -74,24 +74,18 @@ class SandboxBackendsTest {
     }
 
     @Test
-    void dockerIsTheLastResortAndOnlyIfItAnswers() throws IOException {
-        script("path/docker", "exit 1");
-        assertThatThrownBy(this::choose).hasMessageContainingAll("micromamba", "Docker", "KUBE_BIN");
+    void aMachineWithoutKubernetesIsToldWhatToInstallEvenIfDockerRuns() throws IOException {
         script("path/docker", "exit 0");
-        assertThat(choose().runsContainers()).isTrue();
+        assertThatThrownBy(this::choose).hasMessageContainingAll("micromamba", "KUBE_BIN");
     }
 
     @Test
-    void k3sCanBeAskedForAndThenNothingElseWillDo() throws IOException {
+    void k3sIsRefusedWithoutTheProviderOfTheIntegrationTests() throws IOException {
         for (String name : ControlPlaneBinaries.NAMES) {
             script("path/" + name, "");
         }
-        env.put("KUBE_BACKEND", "kind");
-        assertThatThrownBy(this::choose).hasMessageContainingAll("KUBE_BACKEND is 'kind'", "k3s");
         env.put("KUBE_BACKEND", "k3s");
-        assertThatThrownBy(this::choose).hasMessageContaining("Docker does not answer");
-        script("path/docker", "exit 0");
-        assertThat(choose().runsContainers()).isTrue();
+        assertThatThrownBy(this::choose).hasMessageContainingAll("KUBE_BACKEND is 'k3s'", "unset KUBE_BACKEND");
     }
 
     @Test

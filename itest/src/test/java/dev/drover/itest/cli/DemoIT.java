@@ -54,7 +54,7 @@ class DemoIT {
     private static Map<String, String> whereKubernetesIs() {
         Map<String, String> env = new HashMap<>(System.getenv());
         Path home = Path.of(env.getOrDefault("HOME", System.getProperty("user.home")));
-        env.keySet().retainAll(List.of("PATH", "KUBE_BIN", "KUBE_BACKEND", "XDG_CACHE_HOME"));
+        env.keySet().retainAll(List.of("PATH", "KUBE_BIN", "XDG_CACHE_HOME"));
         env.put("JAVA_HOME", System.getProperty("java.home"));
         env.putIfAbsent("XDG_CACHE_HOME", home.resolve(".cache").toString());
         return env;

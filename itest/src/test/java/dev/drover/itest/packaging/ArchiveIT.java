@@ -84,7 +84,7 @@ class ArchiveIT {
 
         // With a space in the jar's path, Java 17 archives only its own classes.
         assertThat(Files.readAllLines(classes))
-                .anyMatch(line -> line.contains(" dev.drover.cli.command.StatusCommand "))
+                .anyMatch(line -> line.matches(".* dev\\.drover\\.cli\\.[a-z.]*StatusCommand .*"))
                 .anyMatch(line -> line.contains(" sun.security.ssl.SSLEngineImpl source: shared objects file"))
                 .noneMatch(line -> line.contains(" org.apache.camel.") || line.contains(" ch.qos.logback."));
     }
@@ -125,7 +125,7 @@ class ArchiveIT {
 
     @Test
     void shellCheckFindsNothingInAnyScript() {
-        Stream<Path> checkout = Stream.of("drover", "cli/build.sh", ".ci/run", ".github/deliver")
+        Stream<Path> checkout = Stream.of("drover", "cli/build.sh", "itest/bench", ".ci/run", ".github/deliver")
                 .map(ChildProcess.PROJECT::resolve);
         Stream<Path> shipped = Stream.of(archive.launcher(), archive.bin().resolve("kubectl-drover"));
         Stream<Object> shellCheck =

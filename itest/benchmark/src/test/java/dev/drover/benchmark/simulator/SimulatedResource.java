@@ -1,6 +1,6 @@
 package dev.drover.benchmark.simulator;
 
-import dev.drover.itest.support.ObjectRef;
+import dev.drover.benchmark.workload.ObjectPaths;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -52,11 +52,8 @@ record SimulatedResource(String apiVersion, String kind, String plural, boolean 
 
     private static SimulatedResource read(String apiVersion, String word) {
         String kind = word.replaceAll("[!+]", "");
-        return new SimulatedResource(apiVersion, kind, plural(kind), !word.contains("!"), word.contains("+"));
-    }
-
-    private static String plural(String kind) {
-        return new ObjectRef("", kind, "", "").plural();
+        return new SimulatedResource(
+                apiVersion, kind, ObjectPaths.plural(kind), !word.contains("!"), word.contains("+"));
     }
 
     static Optional<SimulatedResource> find(String apiVersion, String plural) {

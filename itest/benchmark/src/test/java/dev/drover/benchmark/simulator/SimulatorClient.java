@@ -6,6 +6,7 @@ import dev.drover.benchmark.process.BenchProcess;
 import dev.drover.benchmark.process.JsonBytes;
 import dev.drover.benchmark.process.RemoteJvm;
 import dev.drover.benchmark.scenario.BenchWorkload;
+import dev.drover.benchmark.workload.ObjectPaths;
 import dev.drover.sandbox.Ports;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -115,7 +116,7 @@ public final class SimulatorClient implements AutoCloseable {
             String rev =
                     edit.at("/metadata/annotations").path(BenchWorkload.REV).asText();
             return remote.send(
-                    "await-rev", range().put("path", BenchWorkload.path(edit)).put("rev", rev));
+                    "await-rev", range().put("path", ObjectPaths.of(edit)).put("rev", rev));
         }
 
         private ObjectNode range() {

@@ -5,6 +5,7 @@ import dev.drover.benchmark.process.PeakSampler;
 import dev.drover.benchmark.scenario.BenchReport.Target;
 import dev.drover.benchmark.simulator.SimulatedEdge;
 import dev.drover.benchmark.simulator.SimulatedEndpoint;
+import dev.drover.benchmark.workload.ObjectPaths;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,7 +58,7 @@ public final class DisturbanceScenarios {
                 .put("name", stage.edges().endpoints().get(0).name());
         stage.hub().apply(policy);
         drover.await(() -> stage.hub()
-                        .get(BenchWorkload.path(policy))
+                        .get(ObjectPaths.of(policy))
                         .at("/status/rollout/updated")
                         .asInt()
                 == edges);
@@ -71,8 +72,8 @@ public final class DisturbanceScenarios {
         report.row("rollout: edge writes", Target.atMost(edges))
                 .drover(rig.simulator().counter("writes") - writes);
         stage.hub().apply(BenchWorkload.policy(BenchFleet.NAMESPACE, Map.of()));
-        drover.await(() ->
-                !stage.hub().get(BenchWorkload.path(policy)).path("status").has("rollout"));
+        drover.await(
+                () -> !stage.hub().get(ObjectPaths.of(policy)).path("status").has("rollout"));
     }
 
     /** Needs the workload delivered, and leaves the policies behind. */

@@ -5,8 +5,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.benchmark.process.BenchProcess;
 import dev.drover.benchmark.process.PeakSampler;
 import dev.drover.benchmark.simulator.SimulatedEndpoint;
+import dev.drover.benchmark.workload.ObjectPaths;
 import dev.drover.core.Ownership;
-import dev.drover.itest.support.ObjectRef;
 import dev.drover.sandbox.Ports;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -19,8 +19,8 @@ import java.util.function.Predicate;
 
 /** Drover, installed on a hub and run by its launcher. */
 public final class DroverUnderTest implements BenchSubject {
-    private static final ObjectRef LEASES =
-            new ObjectRef("coordination.k8s.io/v1", "Lease", Ownership.SYSTEM_NAMESPACE, "");
+    private static final String LEASES =
+            ObjectPaths.collection("coordination.k8s.io/v1", "Lease", Ownership.SYSTEM_NAMESPACE);
 
     private final BenchEnvironment rig;
     private final BenchHub hub;
@@ -34,7 +34,7 @@ public final class DroverUnderTest implements BenchSubject {
         rig.report().note("Drover's log is " + log);
         rig.launcher().install(hub.kubeconfig());
         program = rig.launcher().run(hub.kubeconfig(), Ports.free(1).get(0), rig.options().properties, log);
-        await(() -> !hub.get(LEASES.collection()).path("items").isEmpty());
+        await(() -> !hub.get(LEASES).path("items").isEmpty());
         peaks = new PeakSampler(program);
     }
 
@@ -60,17 +60,17 @@ public final class DroverUnderTest implements BenchSubject {
 
     /** Waits until the Ready condition of every EdgeCluster has this status. */
     void awaitEdges(String status) {
-        awaitAll(ObjectRef.ofEdge(""), edge -> hasReady(edge, status));
+        awaitAll(ObjectPaths.EDGES, edge -> hasReady(edge, status));
     }
 
     void awaitPolicies() {
-        awaitAll(ObjectRef.ofPolicy(""), policy -> hasReady(policy, "True"));
+        awaitAll(ObjectPaths.POLICIES, policy -> hasReady(policy, "True"));
     }
 
     /** Polls one straggler at a time, since listing a thousand objects again and again would slow what is timed. */
-    private void awaitAll(ObjectRef kind, Predicate<JsonNode> isDone) {
+    private void awaitAll(String collection, Predicate<JsonNode> isDone) {
         while (true) {
-            List<String> stragglers = hub.get(kind.collection())
+            List<String> stragglers = hub.get(collection)
                     .path("items")
                     .valueStream()
                     .filter(isDone.negate())
@@ -79,9 +79,8 @@ public final class DroverUnderTest implements BenchSubject {
             if (stragglers.isEmpty()) {
                 return;
             }
-            ObjectRef one =
-                    kind.named(stragglers.get(ThreadLocalRandom.current().nextInt(stragglers.size())));
-            awaitObject(one, isDone);
+            String name = stragglers.get(ThreadLocalRandom.current().nextInt(stragglers.size()));
+            awaitObject(collection + "/" + name, isDone);
         }
     }
 
@@ -89,18 +88,18 @@ public final class DroverUnderTest implements BenchSubject {
     int awaitReady(BenchWorkload workload, int edges) {
         int copies = (workload.size() + 1) * edges; // The Namespace is a copy too.
         awaitObject(
-                ObjectRef.ofPolicy(workload.namespace()),
+                ObjectPaths.POLICIES + "/" + workload.namespace(),
                 policy -> hasReady(policy, "True")
                         && policy.at("/status/copies/ready").asInt() == copies);
         return copies;
     }
 
-    private void awaitObject(ObjectRef ref, Predicate<JsonNode> isDone) {
+    private void awaitObject(String path, Predicate<JsonNode> isDone) {
         try {
-            await(() -> isDone.test(hub.get(ref.path())));
+            await(() -> isDone.test(hub.get(path)));
         } catch (IllegalStateException e) {
-            ObjectNode status = ((ObjectNode) hub.get(ref.path())).withObjectProperty("status");
-            throw new IllegalStateException(e.getMessage() + "; " + ref + " shows " + status.without("clusters"), e);
+            ObjectNode status = ((ObjectNode) hub.get(path)).withObjectProperty("status");
+            throw new IllegalStateException(e.getMessage() + "; " + path + " shows " + status.without("clusters"), e);
         }
     }
 

@@ -3,6 +3,7 @@ package dev.drover.benchmark.scenario;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.benchmark.process.BenchProcess;
 import dev.drover.benchmark.scenario.BenchReport.Target;
+import dev.drover.benchmark.workload.ObjectPaths;
 import dev.drover.sandbox.Cluster;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -61,8 +62,8 @@ public final class AgentScenario {
             ObjectNode edit = workload.object(rev * 37 % workload.size(), rev);
             String pointer = "/metadata/annotations/" + BenchWorkload.REV;
             hub.apply(edit);
-            drover.await(() ->
-                    hub.getFrom(edge, BenchWorkload.path(edit)).at(pointer).equals(edit.at(pointer)));
+            drover.await(
+                    () -> hub.getFrom(edge, ObjectPaths.of(edit)).at(pointer).equals(edit.at(pointer)));
         }
         drover.awaitReady(workload, 1);
     }

@@ -3,7 +3,7 @@ package dev.drover.benchmark.scenario;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.benchmark.process.JsonBytes;
 import dev.drover.benchmark.scenario.BenchReport.Target;
-import dev.drover.itest.support.ObjectRef;
+import dev.drover.benchmark.workload.ObjectPaths;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -69,11 +69,12 @@ public final class MailboxScenario {
         row("copies reported ready").drover(ready);
         awaitQuiet(hub);
         tell("fill", meter.since(), 1);
+        String mailbox = "drover-edge-" + edges.get(0);
         long bytes = Stream.of(
-                        ObjectRef.ofWork(edges.get(0), 0),
-                        ObjectRef.ofIndex(edges.get(0)),
-                        ObjectRef.ofAgentLease(edges.get(0)))
-                .flatMap(kind -> hub.get(kind.collection()).path("items").valueStream())
+                        ObjectPaths.collection("work.open-cluster-management.io/v1", "ManifestWork", mailbox),
+                        ObjectPaths.collection("drover.dev/v1alpha1", "MailboxIndex", mailbox),
+                        ObjectPaths.collection("coordination.k8s.io/v1", "Lease", mailbox))
+                .flatMap(collection -> hub.get(collection).path("items").valueStream())
                 .mapToLong(object -> JsonBytes.bytes(object).length)
                 .sum();
         row("one mailbox as JSON, KiB").drover(bytes / 1024.0);

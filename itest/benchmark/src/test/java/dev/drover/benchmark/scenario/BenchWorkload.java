@@ -1,9 +1,7 @@
 package dev.drover.benchmark.scenario;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.benchmark.process.JsonBytes;
-import dev.drover.itest.support.ObjectRef;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -61,14 +59,5 @@ public record BenchWorkload(String namespace, int size) {
             metadata.put("namespace", namespace);
         }
         return object;
-    }
-
-    public static String path(JsonNode object) {
-        return new ObjectRef(
-                        object.path("apiVersion").asText(),
-                        object.path("kind").asText(),
-                        object.at("/metadata/namespace").asText(),
-                        object.at("/metadata/name").asText())
-                .path();
     }
 }

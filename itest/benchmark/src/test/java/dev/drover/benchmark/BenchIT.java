@@ -4,19 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.benchmark.process.JsonBytes;
-import dev.drover.itest.support.NeedsProcessBackend;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIfEnvironmentVariable;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Keeps the benchmark and its simulator in step with Drover. It judges counts, and no speed. */
-@NeedsProcessBackend
+@DisabledIfEnvironmentVariable(named = "KUBE_BACKEND", matches = "k3s", disabledReason = "needs local processes")
 @EnabledOnOs(OS.LINUX)
 @Tag("slow")
 class BenchIT {

@@ -7,6 +7,7 @@ import dev.drover.benchmark.process.BenchProcess;
 import dev.drover.benchmark.process.JsonBytes;
 import dev.drover.benchmark.process.RemoteJvm;
 import dev.drover.benchmark.simulator.SimulatorClient;
+import dev.drover.benchmark.workload.ObjectPaths;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
@@ -50,7 +51,7 @@ public final class BaselineClient implements BenchSubject {
                 .put(Ownership.REMOVAL, "Delete")
                 .put(Ownership.POLICIES, "Propagation.drover.dev//" + BenchFleet.NAMESPACE)
                 .put(Ownership.COUNT, Long.toString(Instant.now().getEpochSecond()));
-        return JsonBytes.object().put("path", BenchWorkload.path(body)).set("body", body);
+        return JsonBytes.object().put("path", ObjectPaths.of(body)).set("body", body);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.drover.benchmark.scenario;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.benchmark.process.ProcessUsage;
+import dev.drover.benchmark.workload.ObjectPaths;
 import dev.drover.kube.config.HubKubeconfig;
 import dev.drover.kube.http.ApiRequest;
 import dev.drover.kube.http.KubeClient;
@@ -73,7 +74,7 @@ final class BenchHub implements AutoCloseable {
 
     /** Returns the object as the hub now holds it. */
     ObjectNode apply(ObjectNode object) {
-        return server.send(ApiRequest.apply(BenchWorkload.path(object), object).by("bench"))
+        return server.send(ApiRequest.apply(ObjectPaths.of(object), object).by("bench"))
                 .join()
                 .orThrow();
     }

@@ -14,9 +14,27 @@ import org.testcontainers.containers.wait.strategy.Wait;
 import org.testcontainers.k3s.K3sContainer;
 import org.testcontainers.utility.DockerImageName;
 
-/** One k3s container for each cluster. The edges have a node, and really run their pods. */
+/**
+ * Runs each cluster of a sandbox as a k3s container, when the tests run with {@code KUBE_BACKEND=k3s}. The edges have a
+ * node, and really run their pods. The class is in the sandbox's package to implement the sandbox's private interface.
+ */
 final class K3sBackend implements SandboxBackend {
     private static final int API_PORT = 6443;
+
+    /** Is named in {@code META-INF/services}, where {@link SandboxBackends} finds it. */
+    public static final class Provider implements K3sProvider {
+        @Override
+        public SandboxBackend create(
+                HostEnvironment host, SandboxDirectory directory, ChildProcesses processes, Consumer<String> progress) {
+            host.onPath("docker")
+                    .map(docker -> processes.start("docker-info", new ProcessBuilder(docker.toString(), "info")))
+                    .filter(process -> ConditionWaiter.until(Duration.ofSeconds(30), () -> !process.isAlive()))
+                    .filter(process -> process.exitValue() == 0)
+                    .orElseThrow(() -> new SandboxException(
+                            "KUBE_BACKEND is k3s, but Docker does not answer; start it, or unset KUBE_BACKEND"));
+            return new K3sBackend(host, directory, progress);
+        }
+    }
 
     private final HostEnvironment host;
     private final SandboxDirectory directory;
@@ -52,11 +70,6 @@ final class K3sBackend implements SandboxBackend {
     }
 
     @Override
-    public boolean runsContainers() {
-        return true;
-    }
-
-    @Override
     public void close() {
         containers.forEach(K3sContainer::stop);
     }
@@ -83,14 +96,14 @@ final class K3sBackend implements SandboxBackend {
             container.start();
         } catch (RuntimeException e) {
             throw new SandboxException(
-                    "k3s did not start in Docker (" + e.getMessage() + "); install micromamba to do without Docker", e);
+                    "k3s did not start in Docker (" + e.getMessage() + "); unset KUBE_BACKEND to do without Docker", e);
         }
         SandboxDirectory.write(directory.kubeconfig(name), container.getKubeConfigYaml());
         progress.accept(name + " is ready");
         return new Container(name, version.toString(), directory.kubeconfig(name), container);
     }
 
-    /** It is frozen and not stopped, since a restarted container would get another port. */
+    /** One cluster. An outage pauses its container, since a restarted container would get another port. */
     private record Container(String name, String version, Path kubeconfig, K3sContainer k3s) implements Cluster {
         @Override
         public void stop() {
@@ -108,7 +121,7 @@ final class K3sBackend implements SandboxBackend {
 
         @Override
         public Backup backUp() {
-            throw new SandboxException("a k3s sandbox takes no backups; install micromamba to do without Docker");
+            throw new SandboxException("a k3s sandbox takes no backups; unset KUBE_BACKEND to do without Docker");
         }
 
         private boolean isFrozen() {
