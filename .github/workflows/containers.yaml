@@ -32,7 +32,7 @@ jobs:
         with: {persist-credentials: false}
       - uses: actions/setup-java@v4
         with: {distribution: temurin, java-version: "17", cache: maven}
-      # The tests install Helm, Prometheus and actionlint with it.
+      # The tests install Helm, Prometheus, Firefox and their other tools with it.
       - uses: mamba-org/setup-micromamba@v2
       - run: mvn verify -Pslow
 

@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.openqa.selenium.Keys;
 
-/** The fleet page in Chromium, on a made-up fleet, and behind a proxy that serves it under a path prefix. */
+/** The fleet page in Firefox, on a made-up fleet, and behind a proxy that serves it under a path prefix. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class FakeFleetPageIT {
     private static final String PREFIX = "/api/v1/proxy/";

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The fleet page of the built jar, in Chromium, with real edges behind it. */
+/** The fleet page of the built jar, in Firefox, with real edges behind it. */
 class FleetPageIT extends FleetTestBase {
     private static final String MARKUP = "<script>alert(1)</script><b>no</b> &lt;";
     private static final String ADMISSION = "admissionregistration.k8s.io/v1";

@@ -3,21 +3,22 @@ package dev.drover.itest.monitoring;
 import static dev.drover.itest.support.AsyncAssertions.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.sun.security.auth.module.UnixSystem;
 import dev.drover.itest.support.process.ChildProcess;
 import dev.drover.itest.support.process.LoopbackHttp;
-import java.io.File;
+import dev.drover.sandbox.Ports;
+import dev.drover.sandbox.TestTool;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Dimension;
 import org.openqa.selenium.ImmutableCapabilities;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.StaleElementReferenceException;
@@ -30,61 +31,79 @@ import org.openqa.selenium.remote.RemoteWebDriver;
 import org.openqa.selenium.remote.http.HttpClient;
 import org.openqa.selenium.remote.http.HttpMethod;
 
-/** Headless Chromium from the PATH, which can reach nothing but loopback. Elements are named by CSS selectors. */
+/** Drives a headless Firefox that can reach nothing but loopback. Elements are named by CSS selectors. */
 final class HeadlessBrowser implements AutoCloseable {
-    private static final String DEVTOOLS = "devtools";
-    private static final List<String> FLAGS = List.of(
-            "--headless",
-            "--disable-gpu",
-            "--disable-quic",
-            "--no-first-run",
-            "--disable-background-networking",
-            "--disable-component-update",
-            "--disable-sync",
-            "--disable-dev-shm-usage",
-            "--no-proxy-server",
-            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-            "--remote-debugging-pipe");
+    private static final String SET_CONTEXT = "setContext";
+    private static final Dimension VIEWPORT = new Dimension(1280, 680);
 
     private final ChildProcess process;
     private final RemoteWebDriver driver;
 
     HeadlessBrowser() throws IOException {
-        List<String> flags = new ArrayList<>(FLAGS);
-        if (new UnixSystem().getUid() == 0) {
-            flags.add("--no-sandbox"); // As root, it does not start otherwise.
+        Path geckodriver = TestTool.GECKODRIVER.program();
+        Map<String, String> env = new HashMap<>(Map.of("PATH", System.getenv("PATH")));
+        Map<String, Object> options =
+                new HashMap<>(Map.of("args", List.of("-headless"), "prefs", offlinePreferences()));
+        // This is where conda-forge puts Firefox. Any other geckodriver looks for Firefox on the PATH.
+        Path firefox = geckodriver.resolveSibling("FirefoxApp/firefox");
+        if (Files.exists(firefox)) {
+            options.put("binary", firefox.toString());
+            env.put(
+                    "LD_LIBRARY_PATH",
+                    geckodriver.getParent().resolveSibling("lib").toString());
         }
-        Map<String, Object> options = Map.of("binary", program("chromium").toString(), "args", flags);
         LoopbackHttp http = new LoopbackHttp();
+        // System access lets prefer() change a preference of the running browser.
         process = new ChildProcess(
-                Stream.of(program("chromedriver"), "--port=" + http.port), Map.of("PATH", System.getenv("PATH")));
+                Stream.of(geckodriver, "--host=" + Ports.LOOPBACK, "--port=" + http.port, "--allow-system-access"),
+                env);
         try {
             eventually(() -> assertThat(http.get("/status").isOk())
-                    .as("chromedriver answers, after%n%s", process.output())
+                    .as("geckodriver answers, after%n%s", process.output())
                     .isTrue());
             URL url = URI.create("http://" + http.address()).toURL();
             driver = new RemoteWebDriver(
                     new HttpCommandExecutor(
                             HttpClient.Factory.createDefault().createClient(url),
-                            Map.of(DEVTOOLS, new CommandInfo("/session/:sessionId/goog/cdp/execute", HttpMethod.POST)),
+                            Map.of(SET_CONTEXT, new CommandInfo("/session/:sessionId/moz/context", HttpMethod.POST)),
                             url),
-                    new ImmutableCapabilities("browserName", "chrome", "goog:chromeOptions", options));
+                    new ImmutableCapabilities("browserName", "firefox", "moz:firefoxOptions", options));
+            resizeViewport();
         } catch (RuntimeException e) {
             process.close();
-            throw e;
+            throw new IllegalStateException("Firefox did not start, after\n" + process.output(), e);
         }
-        devTools(
-                "Emulation.setDeviceMetricsOverride",
-                Map.of("width", 1280, "height", 680, "deviceScaleFactor", 1, "mobile", false));
     }
 
-    private static Path program(String name) {
-        return Stream.of(System.getenv("PATH").split(File.pathSeparator))
-                .map(folder -> Path.of(folder, name))
-                .filter(Files::isExecutable)
-                .findFirst()
-                .orElseThrow(() -> new AssertionError(
-                        name + " is not on the PATH; on Debian, run `apt-get install chromium chromium-driver`"));
+    /** Sends every request that is not for loopback to a proxy port that is reserved, and on which nothing listens. */
+    private static Map<String, Object> offlinePreferences() {
+        int closedPort = Ports.free(1).get(0);
+        return Map.of(
+                "network.proxy.type",
+                1,
+                "network.proxy.http",
+                Ports.LOOPBACK,
+                "network.proxy.http_port",
+                closedPort,
+                "network.proxy.ssl",
+                Ports.LOOPBACK,
+                "network.proxy.ssl_port",
+                closedPort,
+                "network.proxy.allow_bypass",
+                false,
+                "network.proxy.failover_direct",
+                false,
+                "network.dns.disabled",
+                true);
+    }
+
+    private void resizeViewport() {
+        List<String> frame = list("[outerWidth - innerWidth, outerHeight - innerHeight]");
+        driver.manage()
+                .window()
+                .setSize(new Dimension(
+                        VIEWPORT.width + Integer.parseInt(frame.get(0)),
+                        VIEWPORT.height + Integer.parseInt(frame.get(1))));
     }
 
     /** Loads the page anew, even if only the fragment differs from the last. */
@@ -97,16 +116,22 @@ final class HeadlessBrowser implements AutoCloseable {
         return driver.getCurrentUrl();
     }
 
-    /** As if the user's system had been set to "light" or "dark". */
+    /** Acts as if the user's system had been set to the colour scheme "light" or "dark". */
     void prefer(String scheme) {
-        devTools(
-                "Emulation.setEmulatedMedia",
-                Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
+        setContext("chrome");
+        driver.executeScript(
+                "Services.prefs.setIntPref('layout.css.prefers-color-scheme.content-override', arguments[0])",
+                scheme.equals("dark") ? 0 : 1);
+        setContext("content");
+        eventually(
+                () -> assertThat(list("[matchMedia(arguments[0]).matches]", "(prefers-color-scheme: " + scheme + ")"))
+                        .containsExactly("true"));
     }
 
-    private void devTools(String command, Map<String, ?> parameters) {
+    /** Directs later commands at the browser's own window ("chrome"), or at the page ("content"). */
+    private void setContext(String context) {
         try {
-            Command call = new Command(driver.getSessionId(), DEVTOOLS, Map.of("cmd", command, "params", parameters));
+            Command call = new Command(driver.getSessionId(), SET_CONTEXT, Map.of("context", context));
             assertThat(driver.getCommandExecutor().execute(call).getState()).isEqualTo("success");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
