@@ -71,8 +71,8 @@ public final class DeliveryRecorder {
             result = afterCall(
                     key, before.with(before.feedback().after(desired.intent(), answer)), desired, action, answer);
         }
-        Optional<CopyState> after = copies.update(key, copy -> copy.with(result.progress()));
-        if (after.filter(this::isFinished).isPresent() && copies.forgetIf(key, this::isFinished)) {
+        Optional<CopyState> after = copies.recordDelivery(key, result.progress());
+        if (after.filter(CopyState::isWithdrawn).isPresent() && copies.forgetIfWithdrawn(key, ticker)) {
             return new Sequel(Next.FORGOTTEN, null);
         }
         boolean isAwaited = after.filter(copy -> copy.isAwaited(ticker)).isPresent();
@@ -113,10 +113,6 @@ public final class DeliveryRecorder {
             runs.revoke(key);
         }
         return action;
-    }
-
-    private boolean isFinished(CopyState copy) {
-        return copy.wish() instanceof CopyState.Wish.Unwanted && copy.seen() == null && !copy.isAwaited(ticker);
     }
 
     private static Result withoutCall(DeliveryState progress, DesiredState desired, PlannerInput input, Action action) {

@@ -46,7 +46,7 @@ public final class NamespaceFirstRule {
 
     /** Records that a copy waits for its Namespace. A rollout then lets that Namespace through out of turn. */
     public static void park(CopyIndex copies, CopyKey copy) {
-        copies.update(copy, state -> state.with(state.progress().parked(Action.Need.NAMESPACE)));
+        copies.markWaitingForNamespace(copy);
     }
 
     /** The copies that are parked for a Namespace and may go on. Empty while the Namespace is unresolved. */

@@ -7,7 +7,6 @@ import dev.drover.core.EdgeHealth;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ticker;
-import dev.drover.core.UnsearchedKinds;
 import dev.drover.edge.watch.EdgeLocalWatch;
 import dev.drover.edge.watch.EdgeWatches;
 import dev.drover.kube.ClientExceptions;
@@ -146,8 +145,7 @@ public final class EdgeConnection {
                 .thenAcceptBoth(version, (discovery, response) -> {
                     ApiDiscovery before = state().catalog();
                     String gitVersion = response.orThrow().path("gitVersion").asText();
-                    edgeStates.update(
-                            name, state -> state.with(connections.commons().share(discovery), gitVersion));
+                    edgeStates.recordDiscovery(name, connections.commons().share(discovery), gitVersion);
                     needs.current().keySet().stream()
                             .filter(kind -> !before.find(kind).equals(discovery.find(kind)))
                             .forEach(kind -> edgeStates
@@ -209,14 +207,8 @@ public final class EdgeConnection {
         watches.follow(server(), state().catalog(), noted);
         // A kind that never got into the ledger has no copy there, and matters only while it is needed.
         Set<Kind> needed = needs.current().keySet();
-        edgeStates.update(name, state -> state.retaining(kind -> noted.containsKey(kind) || needed.contains(kind)));
-        UnsearchedKinds unsearched = books.unsearchedKinds();
-        edgeStates.update(name, state -> {
-            boolean isListing = state.kinds().values().stream()
-                    .anyMatch(kind -> kind.listing().isPending());
-            // A group in which the search has found copies counts as unsearched until those have been listed.
-            return (isListing ? state : state.with(EdgeHealth.READY).with(unsearched)).connected(true);
-        });
+        edgeStates.retainKinds(name, kind -> noted.containsKey(kind) || needed.contains(kind));
+        edgeStates.markWatching(name, books.unsearchedKinds());
     }
 
     /** Watches the objects of the edge's own that a dialect asks to be shown, if one does. */
@@ -249,7 +241,7 @@ public final class EdgeConnection {
                         reason,
                         ClientExceptions.describe(cause),
                         connections.sponsor().reachedSince());
-        edgeStates.update(name, state -> state.with(health));
+        edgeStates.recordHealth(name, health);
         edgeStates.discount(name, connections.sponsor().reachedSince());
     }
 
@@ -285,7 +277,7 @@ public final class EdgeConnection {
     }
 
     private void pause() {
-        edgeStates.update(name, state -> state.connected(false));
+        edgeStates.markDisconnected(name);
         books.countRequests().fail(new DroverException("the edge does not answer"));
         watches.stopAll();
         originals.stop();

@@ -154,7 +154,7 @@ public final class EdgeLedger {
                         .isPresent()
                 && edgeStates.get(edge).isOpen()
                 && holdsNoCopy;
-        edgeStates.update(edge, state -> state.left(isEmptied && !ledger.exists()));
+        edgeStates.recordLeft(edge, isEmptied && !ledger.exists());
         Optional<Ledger> signed = hubFacts.sign(ledger);
         Optional<String> freeze = writeFreeze.reason(edge);
         if (signed.isEmpty() || freeze.isPresent() || (leaving.isPresent() && holdsNoCopy && !ledger.exists())) {
@@ -168,7 +168,7 @@ public final class EdgeLedger {
                     .thenAccept(blank -> {
                         ledger = blank;
                         countRequests.recorded(0);
-                        edgeStates.update(edge, state -> state.left(true));
+                        edgeStates.recordLeft(edge, true);
                     });
         }
         Ledger withKinds = backlog.saveIn(signed.get().with(edge, kinds()).with(edge, added));

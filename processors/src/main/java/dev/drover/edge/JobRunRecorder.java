@@ -14,7 +14,7 @@ import dev.drover.ledger.Ledger;
 import dev.drover.state.ChangeEvent;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
-import dev.drover.state.EdgeStateQueries;
+import dev.drover.state.EdgeStateIndex;
 import dev.drover.state.HubQueries;
 import dev.drover.state.JobRunIndex;
 import dev.drover.state.RestoreGuard;
@@ -39,7 +39,7 @@ public final class JobRunRecorder {
             "the edge's ledger was lost, and the hub has yet to say whether this Job may have run there");
 
     private final CopyQueries copies;
-    private final EdgeStateQueries edgeStates;
+    private final EdgeStateIndex edgeStates;
     private final JobRunIndex jobRuns;
     private final RestoreGuard restoreGuard;
     private final HubFacts hubFacts;
@@ -61,7 +61,7 @@ public final class JobRunRecorder {
     JobRunRecorder(
             HubQueries hub,
             CopyQueries copies,
-            EdgeStateQueries edgeStates,
+            EdgeStateIndex edgeStates,
             JobRunIndex jobRuns,
             RestoreGuard restoreGuard,
             HubFacts hubFacts,

@@ -88,7 +88,7 @@ final class EdgeWatchSupervisor implements WatchSupervisor {
         Optional.ofNullable(posts.remove(edge)).ifPresent(Post::close);
         connections.forget(edge);
         edgeStates.forget(edge);
-        copies.on(edge, (key, copy) -> true).toList().forEach(key -> copies.forgetIf(key, copy -> true));
+        copies.on(edge, (key, copy) -> true).toList().forEach(copies::forget);
     }
 
     @Override
@@ -137,11 +137,9 @@ final class EdgeWatchSupervisor implements WatchSupervisor {
                     .collect(Collectors.toMap(
                             ApiResource::kind, each -> new Ledger.Entry(each.preferredVersion(), false)));
             if (!isClosed) {
-                copies.on(name, (key, copy) -> copy.seen() == null)
-                        .toList()
-                        .forEach(key -> copies.forgetIf(key, copy -> copy.seen() == null));
+                copies.on(name, (key, copy) -> copy.seen() == null).toList().forEach(copies::forgetIfAbsent);
                 watches.follow(contact.server(), contact.catalog(), served);
-                edgeStates.update(name, state -> state.with(EdgeHealth.READY).connected(true));
+                edgeStates.markConnected(name);
                 report(served.keySet().stream()
                         .flatMap(kind -> edgeStates.get(name).watched(kind).stream())
                         .map(EdgeState.Watched::listing)
@@ -167,7 +165,7 @@ final class EdgeWatchSupervisor implements WatchSupervisor {
                             EdgeHealth.State.DOWN,
                             ProblemReason.UNREACHABLE.word(),
                             ClientExceptions.describe(failure));
-                    edgeStates.update(name, state -> state.with(lost).connected(false));
+                    edgeStates.markLost(name, lost);
                 }
             }
             isBusy = false;
@@ -175,11 +173,7 @@ final class EdgeWatchSupervisor implements WatchSupervisor {
 
         /** Each kind then counts as out of sight until the edge has listed it again. */
         private void failListings(CacheSyncState failure) {
-            edgeStates.update(name, state -> {
-                Map<Kind, EdgeState.Watched> failed = new HashMap<>(state.kinds());
-                failed.replaceAll((kind, last) -> new EdgeState.Watched(last.version(), last.isCustom(), failure));
-                return state.with(failed);
-            });
+            edgeStates.failListings(name, failure);
         }
 
         private void report(String cause) {

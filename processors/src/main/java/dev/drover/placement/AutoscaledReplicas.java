@@ -10,7 +10,7 @@ import dev.drover.core.Problem;
 import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.core.copy.SyncOptions;
 import dev.drover.placement.rules.AutoscalerKinds;
-import dev.drover.state.CopyQueries;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
 import dev.drover.state.HubCache;
 import java.util.List;
@@ -22,12 +22,12 @@ import java.util.stream.Stream;
 /** Leaves a workload's replicas to each edge that gets its autoscaler, or still has it. */
 public final class AutoscaledReplicas {
     private final HubCache hub;
-    private final CopyQueries copies;
+    private final CopyIndex copies;
     private final Function<ObjectKey, Set<CopyKey>> wantedCopies;
     private final Cache<HubObject, Optional<String>> pointersByDefinition =
             Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
 
-    AutoscaledReplicas(HubCache hub, CopyQueries copies, Function<ObjectKey, Set<CopyKey>> wantedCopies) {
+    AutoscaledReplicas(HubCache hub, CopyIndex copies, Function<ObjectKey, Set<CopyKey>> wantedCopies) {
         this.hub = hub;
         this.copies = copies;
         this.wantedCopies = wantedCopies;
@@ -42,7 +42,7 @@ public final class AutoscaledReplicas {
                 return leavingReplicas(wanted);
             }
         }
-        for (CopyKey autoscaler : copies.autoscalers().of(copy)) {
+        for (CopyKey autoscaler : copies.autoscalersOf(copy)) {
             if (isHeld(autoscaler) && hub.get(copies.sourceOf(autoscaler)).isEmpty()) {
                 return leavingReplicas(wanted);
             }
@@ -117,11 +117,7 @@ public final class AutoscaledReplicas {
         Stream<CopyKey> byHub = workload.map(copies::of).orElse(List.of()).stream()
                 .filter(each -> wasLast || each.edge().equals(copy.edge()));
         Stream<CopyKey> byEdge =
-                copies
-                        .autoscalers()
-                        .forget(copy)
-                        .filter(each -> copies.get(each).isPresent())
-                        .stream();
+                copies.forgetAutoscaler(copy).filter(each -> copies.get(each).isPresent()).stream();
         return Stream.concat(byHub, byEdge).distinct().toList();
     }
 

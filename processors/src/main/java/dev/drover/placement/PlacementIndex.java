@@ -13,6 +13,7 @@ import dev.drover.placement.rules.PodTemplateReferences;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
 import dev.drover.state.CacheSyncState;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
 import dev.drover.state.EdgeState;
@@ -38,7 +39,7 @@ public final class PlacementIndex {
     private final AutoscaledReplicas autoscaledReplicas;
     private final AtomicLong commits = new AtomicLong();
 
-    public PlacementIndex(HubCache hub, CopyQueries copies) {
+    public PlacementIndex(HubCache hub, CopyIndex copies) {
         this.hub = hub;
         this.copies = copies;
         this.policyMatches = new PolicyMatchIndex(hub);

@@ -48,7 +48,7 @@ public final class VerdictResolver {
         PlacementVerdict verdict = placements.verdict(key, source, edgeStates.wasCustom(key));
         PlacementVerdict result = key.object().isContainer() ? ofContainer(key, source, verdict) : verdict;
         boolean isSpared = result instanceof PlacementVerdict.Unwanted && previousPolicies.spares(key);
-        copies.update(key, copy -> copy.judged(result, isSpared, ticker.nanos()));
+        copies.recordVerdict(key, result, isSpared, ticker.nanos());
         return result;
     }
 

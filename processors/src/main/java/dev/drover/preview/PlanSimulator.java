@@ -21,6 +21,7 @@ import dev.drover.safety.SafeguardReconciler;
 import dev.drover.state.BrakeState;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
+import dev.drover.state.EdgeState;
 import dev.drover.state.EdgeStateIndex;
 import dev.drover.state.HubCache;
 import dev.drover.state.RestoreGuard;
@@ -129,10 +130,11 @@ final class PlanSimulator {
     /** An edge that gets a CRD goes on to serve its kind. */
     private void serveKind(DryRunApplier.Walk walk) {
         if (walk.change() != null && walk.order() instanceof DesiredState.Put put) {
-            edgeStates.update(
+            EdgeState state = edgeStates.get(walk.key().edge());
+            edgeStates.recordDiscovery(
                     walk.key().edge(),
-                    state -> state.with(
-                            CrdDiscovery.with(state.catalog(), put.body().tree()), state.version()));
+                    CrdDiscovery.with(state.catalog(), put.body().tree()),
+                    state.version());
         }
     }
 
@@ -250,7 +252,7 @@ final class PlanSimulator {
                 if (change != null && change.isHeld()) {
                     verdicts.containersOf(key).forEach(container -> late.put(container, change.hold()));
                 }
-                copies.forgetIf(key, copy -> true);
+                copies.forget(key);
             }
         }
         return late;

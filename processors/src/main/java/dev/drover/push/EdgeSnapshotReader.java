@@ -90,7 +90,7 @@ public final class EdgeSnapshotReader {
         attempt(() -> {
             connection.loadLedger().join();
             listKinds();
-            edgeStates.update(connection.name(), state -> state.connected(true).with(EdgeHealth.READY));
+            edgeStates.markConnected(connection.name());
         });
     }
 
@@ -176,7 +176,7 @@ public final class EdgeSnapshotReader {
     }
 
     private void lose(EdgeHealth health) {
-        edgeStates.update(connection.name(), state -> state.connected(false).with(health));
+        edgeStates.markLost(connection.name(), health);
     }
 
     private EdgeState state() {

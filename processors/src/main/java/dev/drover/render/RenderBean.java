@@ -241,7 +241,7 @@ public final class RenderBean {
     }
 
     private void remember(CopyKey key, CopyState.Rendering rendering) {
-        copies.update(key, copy -> copy.with(rendering));
+        copies.recordRender(key, rendering);
     }
 
     /** The order for a copy whose render has failed: the last good one stays. */

@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** The guard on withdrawal: no copy is removed before a grace period has passed and a fresh read has confirmed it. */
@@ -124,16 +123,12 @@ public final class DeletionConfirmationGate implements Gate {
     }
 
     public void grant(Due due) {
-        update(due, copy -> copy.with(due.wish().permitted(ticker.nanos())));
+        copies.grantDeletion(due.key(), due.wish(), ticker.nanos());
     }
 
     /** Shows why a copy got no permit. */
     public void deny(Due due, Problem problem) {
-        update(due, copy -> copy.with(copy.progress().withProblem(problem)));
-    }
-
-    private void update(Due due, UnaryOperator<CopyState> change) {
-        copies.update(due.key(), copy -> copy.wish().equals(due.wish()) ? change.apply(copy) : copy);
+        copies.denyDeletion(due.key(), due.wish(), problem);
     }
 
     /** A policy that the cache has not caught up with is left waiting, which is doubt. */

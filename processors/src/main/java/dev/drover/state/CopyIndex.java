@@ -3,7 +3,11 @@ package dev.drover.state;
 import dev.drover.core.CopyKey;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
+import dev.drover.core.Ticker;
+import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.ObservedCopy;
+import dev.drover.core.copy.PlacementVerdict;
+import dev.drover.delivery.rules.Action;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -94,8 +98,13 @@ public final class CopyIndex implements CopyQueries {
     }
 
     @Override
-    public EdgeAutoscalerIndex autoscalers() {
-        return autoscalers;
+    public Set<CopyKey> autoscalersOf(CopyKey workload) {
+        return autoscalers.of(workload);
+    }
+
+    /** Forgets which workload an autoscaler's copy scaled, and returns that workload's copy. */
+    public Optional<CopyKey> forgetAutoscaler(CopyKey autoscaler) {
+        return autoscalers.forget(autoscaler);
     }
 
     private synchronized CopyState start(CopyKey key, ObjectKey source) {
@@ -123,9 +132,63 @@ public final class CopyIndex implements CopyQueries {
         });
     }
 
-    /** A change that returns the copy itself counts as none. */
+    /** Records whether the copy is wanted. {@code shouldOrphan} asks for an unwanted copy to be released. */
+    public void recordVerdict(CopyKey key, PlacementVerdict verdict, boolean shouldOrphan, long now) {
+        update(key, copy -> copy.judged(verdict, shouldOrphan, now));
+    }
+
+    /** Records, on an agent, what the mailbox says of the copy. A copy that it omits is unknown while it exists. */
+    public void recordMailboxVerdict(CopyKey key, boolean isWanted, boolean isRemoved, long now) {
+        update(key, copy -> copy.withMailboxVerdict(isWanted, isRemoved, now));
+    }
+
+    public void recordRender(CopyKey key, CopyState.Rendering rendering) {
+        update(key, copy -> copy.with(rendering));
+    }
+
+    /** Records the result of a reconcile, and returns the new record. Empty if the copy is not tracked. */
+    public Optional<CopyState> recordDelivery(CopyKey key, DeliveryState delivery) {
+        return update(key, copy -> copy.with(delivery));
+    }
+
+    /** Records what is left to do for a copy on a pull edge, as planned from its agent's report. */
+    public void recordPullDelivery(CopyKey key, DesiredState desired, Action action, @Nullable Problem ofWrite) {
+        update(key, copy -> {
+            DeliveryState next = DeliveryState.ofPullCopy(copy.seen(), desired, action, ofWrite);
+            return next.equals(copy.progress()) ? copy : copy.with(next);
+        });
+    }
+
+    /** Drops all that is known of the copy's delivery but its problem, so that the copy does not count as in sync. */
+    public void resetDelivery(CopyKey key) {
+        update(
+                key,
+                copy -> copy.with(DeliveryState.NONE.withProblem(copy.progress().problem())));
+    }
+
+    public void recordProblem(CopyKey key, @Nullable Problem problem) {
+        update(key, copy -> copy.with(copy.progress().withProblem(problem)));
+    }
+
+    public void markWaitingForNamespace(CopyKey key) {
+        update(key, copy -> copy.with(copy.progress().parked(Action.Need.NAMESPACE)));
+    }
+
+    /** Permits the copy's deletion, unless its verdict has changed since {@code confirmed} was read. */
+    public void grantDeletion(CopyKey key, CopyState.Wish.Unwanted confirmed, long now) {
+        update(key, copy -> copy.wish().equals(confirmed) ? copy.with(confirmed.permitted(now)) : copy);
+    }
+
+    /** Records why the copy may not be deleted, unless its verdict has changed since {@code asked} was read. */
+    public void denyDeletion(CopyKey key, CopyState.Wish.Unwanted asked, Problem problem) {
+        update(
+                key,
+                copy -> copy.wish().equals(asked) ? copy.with(copy.progress().withProblem(problem)) : copy);
+    }
+
+    /** A change that returns the same instance is no change, and raises no version. */
     @SuppressWarnings("ReferenceEquality")
-    public synchronized Optional<CopyState> update(CopyKey key, UnaryOperator<CopyState> change) {
+    private synchronized Optional<CopyState> update(CopyKey key, UnaryOperator<CopyState> change) {
         return get(key).map(copy -> {
             CopyState next = change.apply(copy);
             return next == copy ? copy : put(key, next);
@@ -159,8 +222,26 @@ public final class CopyIndex implements CopyQueries {
         }
     }
 
-    /** Drops the record if it passes the test, and says whether it did. */
-    public synchronized boolean forgetIf(CopyKey key, Predicate<CopyState> test) {
+    public void forget(CopyKey key) {
+        forgetIf(key, copy -> true);
+    }
+
+    /** Drops the record unless the edge holds the copy. */
+    public void forgetIfAbsent(CopyKey key) {
+        forgetIf(key, copy -> copy.seen() == null);
+    }
+
+    /** Drops the record if the copy is unwanted and gone from its edge. Returns whether the record was dropped. */
+    public boolean forgetIfWithdrawn(CopyKey key) {
+        return forgetIf(key, CopyState::isWithdrawn);
+    }
+
+    /** As {@link #forgetIfWithdrawn(CopyKey)}, but keeps the record while the watch has yet to show a write. */
+    public boolean forgetIfWithdrawn(CopyKey key, Ticker ticker) {
+        return forgetIf(key, copy -> copy.isWithdrawn() && !copy.isAwaited(ticker));
+    }
+
+    private synchronized boolean forgetIf(CopyKey key, Predicate<CopyState> test) {
         Optional<CopyState> found = get(key).filter(test);
         found.ifPresent(copy -> {
             byEdge.computeIfPresent(

@@ -6,6 +6,7 @@ import dev.drover.core.Problem;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
 import java.util.stream.Stream;
@@ -19,7 +20,8 @@ public interface CopyQueries {
 
     boolean wasPostedFor(CopyKey key, ObjectKey policy);
 
-    EdgeAutoscalerIndex autoscalers();
+    /** The autoscalers that were last seen to scale a workload's copy. They may have gone since. */
+    Set<CopyKey> autoscalersOf(CopyKey workload);
 
     /** A number that is new after each change to any copy of a hub object; 0 while it has none. */
     long changedAt(ObjectKey source);

@@ -67,6 +67,11 @@ public record CopyState(
         return wish instanceof Wish.Wanted;
     }
 
+    /** Whether the copy is unwanted, and its edge does not hold it. */
+    public boolean isWithdrawn() {
+        return wish instanceof Wish.Unwanted && seen == null;
+    }
+
     public boolean isSpared() {
         return wish instanceof Wish.Unwanted unwanted && unwanted.isSpared();
     }
@@ -91,7 +96,7 @@ public record CopyState(
                 && Objects.equals(proof.shape(), seen == null ? null : seen.shape());
     }
 
-    public CopyState judged(PlacementVerdict verdict, boolean isSpared, long now) {
+    CopyState judged(PlacementVerdict verdict, boolean isSpared, long now) {
         if (verdict instanceof PlacementVerdict.Wanted wanted) {
             Wish next = wanted.terms().isSuspended() ? SUSPENDED : WANTED;
             return next.equals(wish) ? this : with(next);
@@ -106,7 +111,20 @@ public record CopyState(
                         .with(progress.withProblem(null));
     }
 
-    public CopyState with(Wish next) {
+    CopyState withMailboxVerdict(boolean isWanted, boolean isRemoved, long now) {
+        if (isWanted) {
+            return with(WANTED);
+        }
+        if (!isRemoved && seen != null) {
+            return with(UNJUDGED);
+        }
+        return with(
+                wish instanceof Wish.Unwanted
+                        ? wish
+                        : new Wish.Unwanted(OptionalLong.empty(), now, OptionalLong.empty(), false));
+    }
+
+    CopyState with(Wish next) {
         return new CopyState(source, next, rendering, seen, seenVersion, progress);
     }
 

@@ -43,6 +43,19 @@ public record DeliveryState(
 
     public record Step(DesiredState order, RequestOutcome outcome, long time) {}
 
+    /** The state of a copy on a pull edge, which follows from the planned action alone. */
+    static DeliveryState ofPullCopy(
+            @Nullable ObservedCopy observed, DesiredState desired, Action action, @Nullable Problem ofWrite) {
+        if (action instanceof Action.Right right && desired.intent() instanceof DesiredState.Put put) {
+            return NONE.withProof(new Proof(put, observed == null ? null : observed.shape()), right.dropped());
+        }
+        if (action instanceof Action.Wait wait) {
+            DeliveryState waiting = NONE.withProblem(wait.problem());
+            return wait.need() == Action.Need.TURN ? waiting.parked(wait.need()) : waiting;
+        }
+        return NONE.withProblem(action instanceof Action.Rest rest ? rest.problem() : ofWrite);
+    }
+
     public boolean isMetWithoutCopy() {
         return proof != null && proof.shape() == null;
     }

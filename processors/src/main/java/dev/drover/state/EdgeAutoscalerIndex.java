@@ -13,7 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * Which workload each autoscaler's copy scales, as the edge shows it. After a restart, nothing else tells that of an
  * autoscaler which has been deleted on the hub and not yet withdrawn.
  */
-public final class EdgeAutoscalerIndex {
+final class EdgeAutoscalerIndex {
     private final Map<CopyKey, CopyKey> workloads = new HashMap<>();
 
     /** Read without the lock, for the verdict on every copy. */
@@ -34,12 +34,12 @@ public final class EdgeAutoscalerIndex {
     }
 
     /** The autoscalers that were last seen to scale a workload's copy. They may have gone since. */
-    public Set<CopyKey> of(CopyKey workload) {
+    Set<CopyKey> of(CopyKey workload) {
         return byWorkload.getOrDefault(workload, Set.of());
     }
 
     /** Returns the workload that the autoscaler scaled. */
-    public synchronized Optional<CopyKey> forget(CopyKey autoscaler) {
+    synchronized Optional<CopyKey> forget(CopyKey autoscaler) {
         Optional<CopyKey> workload = Optional.ofNullable(workloads.remove(autoscaler));
         workload.ifPresent(key ->
                 byWorkload.computeIfPresent(key, (same, all) -> all.remove(autoscaler) && all.isEmpty() ? null : all));

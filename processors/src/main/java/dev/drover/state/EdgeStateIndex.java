@@ -1,15 +1,18 @@
 package dev.drover.state;
 
+import dev.drover.core.ApiDiscovery;
 import dev.drover.core.CopyKey;
 import dev.drover.core.EdgeHealth;
 import dev.drover.core.Kind;
 import dev.drover.core.MessageText;
 import dev.drover.core.Problem;
 import dev.drover.core.Ticker;
+import dev.drover.core.UnsearchedKinds;
 import dev.drover.report.rules.ListingFailure;
 import dev.drover.spi.UnreachableTolerance;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -64,7 +67,83 @@ public final class EdgeStateIndex implements EdgeStateQueries {
         return states.getOrDefault(edge, EdgeState.UNHEARD);
     }
 
-    public synchronized void update(String edge, UnaryOperator<EdgeState> change) {
+    /** Marks the edge as connected and Ready. */
+    public void markConnected(String edge) {
+        update(edge, state -> state.with(EdgeHealth.READY).connected(true));
+    }
+
+    /** Marks the edge as connected. It becomes Ready once no kind's listing is pending. */
+    public void markWatching(String edge, UnsearchedKinds unsearched) {
+        update(edge, state -> {
+            boolean isListing = state.kinds().values().stream()
+                    .anyMatch(kind -> kind.listing().isPending());
+            // A group in which the search has found copies counts as unsearched until those have been listed.
+            return (isListing ? state : state.with(EdgeHealth.READY).with(unsearched)).connected(true);
+        });
+    }
+
+    /** Marks the edge as not connected, and leaves its health as it is. */
+    public void markDisconnected(String edge) {
+        update(edge, state -> state.connected(false));
+    }
+
+    /** Marks the edge as not connected, for the reason that {@code health} gives. */
+    public void markLost(String edge, EdgeHealth health) {
+        update(edge, state -> state.with(health).connected(false));
+    }
+
+    public void recordHealth(String edge, EdgeHealth health) {
+        update(edge, state -> state.with(health));
+    }
+
+    public void recordDiscovery(String edge, ApiDiscovery discovery, String kubernetesVersion) {
+        update(edge, state -> state.with(discovery, kubernetesVersion));
+    }
+
+    public void recordListing(String edge, Kind kind, EdgeState.Watched watched) {
+        update(edge, state -> state.with(kind, watched));
+    }
+
+    /** Marks the listing of every watched kind as failed, until the edge has listed that kind again. */
+    public void failListings(String edge, CacheSyncState failure) {
+        update(edge, state -> {
+            Map<Kind, EdgeState.Watched> failed = new HashMap<>(state.kinds());
+            failed.replaceAll((kind, last) -> new EdgeState.Watched(last.version(), last.isCustom(), failure));
+            return state.with(failed);
+        });
+    }
+
+    public void retainKinds(String edge, Predicate<Kind> isKept) {
+        update(edge, state -> state.retaining(isKept));
+    }
+
+    /** Records whether an edge that is being unjoined has been emptied, and its ledger deleted. */
+    public void recordLeft(String edge, boolean hasLeft) {
+        update(edge, state -> state.left(hasLeft));
+    }
+
+    /** Records the health of a pull edge, which counts as connected exactly while it is Ready. */
+    public void recordAgentHealth(String edge, EdgeHealth health) {
+        update(edge, state -> state.with(health).connected(health.is(EdgeHealth.State.READY)));
+    }
+
+    /** Records the kinds that a pull edge serves and that its agent watches. */
+    public void recordAgentKinds(String edge, ApiDiscovery discovery, Map<Kind, EdgeState.Watched> watched) {
+        update(edge, state -> state.with(discovery, state.version()).with(watched));
+    }
+
+    /** Records what a pull edge's agent says in its heartbeat. */
+    public void recordAgent(
+            String edge, EdgeState.Agent agent, String kubernetesVersion, UnsearchedKinds unsearched, boolean hasLeft) {
+        update(
+                edge,
+                state -> state.with(agent)
+                        .with(unsearched)
+                        .with(state.catalog(), kubernetesVersion)
+                        .left(hasLeft));
+    }
+
+    private synchronized void update(String edge, UnaryOperator<EdgeState> change) {
         EdgeState last = get(edge);
         EdgeHealth before = last.health();
         EdgeState next = change.apply(last);

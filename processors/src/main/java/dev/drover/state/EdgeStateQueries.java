@@ -12,7 +12,7 @@ import java.util.Set;
 /** Read access to the {@link EdgeStateIndex}. Any thread may call it. */
 public interface EdgeStateQueries {
     /** The bus on which the edge watches announce changed copies and finished listings. */
-    ChangeBus changes();
+    ChangeSource changes();
 
     /** Whether a CRD defined a copy's kind on the hub, as the ledger of the copy's edge records it. */
     boolean wasCustom(CopyKey copy);

@@ -37,7 +37,7 @@ public interface HubQueries extends HubView {
     long steeringEdits();
 
     /** The bus on which the hub watches announce what they have changed in this cache. */
-    ChangeBus changes();
+    ChangeSource changes();
 
     DialectSet dialects();
 

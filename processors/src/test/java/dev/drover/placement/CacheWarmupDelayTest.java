@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.Fixtures;
 import dev.drover.core.CopyKey;
-import dev.drover.core.EdgeHealth;
 import dev.drover.core.Kind;
 import dev.drover.safety.rules.DeletionBrake;
 import dev.drover.spi.DialectSet;
@@ -23,16 +22,12 @@ class CacheWarmupDelayTest {
             new CacheWarmupDelay(store.hubCache(), store.edgeStates(), store.ticker());
 
     private void open(String edge) {
-        store.edgeStates()
-                .update(
-                        edge,
-                        state -> state.with(Fixtures.catalog(Fixtures.resource(CONFIG_MAP, true)), "v1")
-                                .with(EdgeHealth.READY)
-                                .connected(true));
+        store.edgeStates().recordDiscovery(edge, Fixtures.catalog(Fixtures.resource(CONFIG_MAP, true)), "v1");
+        store.edgeStates().markConnected(edge);
     }
 
     private void list(CacheSyncState listing) {
-        store.edgeStates().update("a", state -> state.with(CONFIG_MAP, new EdgeState.Watched("v1", false, listing)));
+        store.edgeStates().recordListing("a", CONFIG_MAP, new EdgeState.Watched("v1", false, listing));
     }
 
     private Duration delayOf(String edge, String id) {

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.drover.Fixtures;
 import dev.drover.InMemoryHubState;
 import dev.drover.core.EdgeClusterSpec;
-import dev.drover.core.EdgeHealth;
 import dev.drover.core.HubObject;
 import dev.drover.core.ProblemReason;
 import dev.drover.dialect.drover.DroverDialect;
@@ -44,7 +43,7 @@ class EdgeReadinessTest {
     @Test
     void theTimeOfAnOutageDoesNotCount() {
         list(FAILED);
-        served.store.edgeStates().update("a", state -> state.connected(false));
+        served.store.edgeStates().markDisconnected("a");
         served.pass(Duration.ofSeconds(10));
         list(FAILED);
 
@@ -53,11 +52,8 @@ class EdgeReadinessTest {
 
     private void list(CacheSyncState listing) {
         EdgeState.Watched watched = new EdgeState.Watched("v1", false, listing);
-        served.store
-                .edgeStates()
-                .update(
-                        "a",
-                        state -> state.connected(true).with(EdgeHealth.READY).with(Fixtures.CONFIG_MAP, watched));
+        served.store.edgeStates().recordListing("a", Fixtures.CONFIG_MAP, watched);
+        served.store.edgeStates().markConnected("a");
     }
 
     /** The reason that is written over a condition with this status. */

@@ -16,7 +16,8 @@ class CopyIndexTest {
     @Test
     void aRenamedCopyAndItsNamespaceKeepTheirHubObjectsWithoutARecord() {
         copies.assign(RENAMED, SOURCE);
-        assertThat(copies.forgetIf(RENAMED, copy -> true)).isTrue();
+        copies.forget(RENAMED);
+        assertThat(copies.get(RENAMED)).isEmpty();
 
         assertThat(copies.track(RENAMED).source()).isEqualTo(SOURCE);
         assertThat(copies.track(RENAMED.namespace()).source()).isEqualTo(key("Namespace//shop"));

@@ -47,7 +47,7 @@ class StartupStatusGuardTest {
         found(LISTED);
         assertThat(isUnderWayWhileListing("edge-2")).isTrue();
 
-        copies.update(LISTED, copy -> copy.with(copy.progress().withProblem(HELD)));
+        copies.recordProblem(LISTED, HELD);
         assertThat(isUnderWayWhileListing("edge-2")).isFalse();
     }
 

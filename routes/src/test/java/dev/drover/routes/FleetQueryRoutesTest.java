@@ -79,8 +79,7 @@ class FleetQueryRoutesTest extends RouteTestBase {
         assertThat(queryService.survey().policies().get(0).cells().get("b"))
                 .isEqualTo(Map.of("Ready", 1, "Pending", 1));
 
-        store.edgeStates()
-                .update("b", state -> state.with(new EdgeHealth(EdgeHealth.State.DOWN, "Unreachable", "it is away")));
+        store.edgeStates().recordHealth("b", new EdgeHealth(EdgeHealth.State.DOWN, "Unreachable", "it is away"));
         expectCell("b", Map.of("Unreachable", 2));
         assertThat(rowOfB().notes()).extracting(FleetSnapshot.Note::word).containsExactly("Unreachable");
 
@@ -119,8 +118,7 @@ class FleetQueryRoutesTest extends RouteTestBase {
                 .isNotEmpty()
                 .allMatch(FleetSnapshot.Condition::isTrue));
 
-        store.edgeStates()
-                .update("b", state -> state.with(new EdgeHealth(EdgeHealth.State.SILENT, "Unreachable", "no answer")));
+        store.edgeStates().recordHealth("b", new EdgeHealth(EdgeHealth.State.SILENT, "Unreachable", "no answer"));
 
         expectCell("b", Map.of("Silent", 2));
         assertThat(queryService.survey().policies().get(0).conditions())

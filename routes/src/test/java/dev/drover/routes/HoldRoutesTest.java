@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.CopyKey;
-import dev.drover.core.EdgeHealth;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
 import dev.drover.routes.support.MemoryHub;
@@ -126,7 +125,7 @@ class HoldRoutesTest extends RouteTestBase {
         hub.edit(renamed, "spec: {clusters: {selector: {}}, objects: [{kinds: [Namespace]}], suspend: true}");
         expectProblem("EdgeCluster.drover.dev//b", "it would be deleted, but Propagation renamed is suspended");
 
-        store.edgeStates().update("a", state -> state.with(EdgeHealth.READY).connected(true));
+        store.edgeStates().markConnected("a");
         template.sendBodyAndHeader("direct:edge-changed", "a", "DroverEdge", "a");
         expectProblem(EDGE_A, "it would be deleted, but Propagation renamed is suspended");
         assertThat(policiesOn("a")).contains(renamed);

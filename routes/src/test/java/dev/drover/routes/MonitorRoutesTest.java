@@ -78,8 +78,7 @@ class MonitorRoutesTest extends RouteTestBase {
         deliverSettings();
         expect("drover.edge.ready", Map.of("a", 1, "b", 1));
 
-        store.edgeStates()
-                .update("b", state -> state.with(new EdgeHealth(EdgeHealth.State.DOWN, "Unreachable", "it is away")));
+        store.edgeStates().recordHealth("b", new EdgeHealth(EdgeHealth.State.DOWN, "Unreachable", "it is away"));
         expect("drover.edge.ready", Map.of("a", 1));
         expect("drover.copies", Map.of("Ready", 2, "Unreachable", 2));
         expect("drover.problems", Map.of("b Unreachable", 2));

@@ -2,7 +2,6 @@ package dev.drover.routes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.core.EdgeHealth;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
 import dev.drover.delivery.rules.RequestOutcome;
@@ -118,7 +117,7 @@ class SourceRoutesTest extends RouteTestBase {
 
         lose("b");
         eventually(() -> assertThat(heard).containsExactly(seen, lost));
-        store.edgeStates().update("b", state -> state.connected(true).with(EdgeHealth.READY));
+        store.edgeStates().markConnected("b");
         eventually(() -> assertThat(heard).containsExactly(seen, lost, seen));
         watch.failed(new IllegalStateException("denied"));
         eventually(() -> assertThat(heard).containsExactly(seen, lost, seen, lost));

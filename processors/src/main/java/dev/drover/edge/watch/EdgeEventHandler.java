@@ -110,7 +110,7 @@ public final class EdgeEventHandler implements ListWatch.Listener {
                 .watched(where.kind())
                 .filter(watched::equals)
                 .isEmpty();
-        edgeStates.update(where.edge(), state -> state.with(where.kind(), watched));
+        edgeStates.recordListing(where.edge(), where.kind(), watched);
         if (isNews && !listing.isPending()) {
             edgeStates.changes().publish(new ChangeEvent.OfEdgeKind(where));
         }

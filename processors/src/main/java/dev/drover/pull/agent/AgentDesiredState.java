@@ -18,7 +18,6 @@ import dev.drover.pull.format.MailboxSnapshot;
 import dev.drover.pull.format.WorkManifest;
 import dev.drover.state.CacheSyncState;
 import dev.drover.state.CopyIndex;
-import dev.drover.state.CopyState;
 import dev.drover.state.EdgeState;
 import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubCache;
@@ -33,7 +32,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -114,7 +112,7 @@ public final class AgentDesiredState {
         for (ObjectKey key : changed) {
             CopyKey copy = new CopyKey(edge, key);
             copies.track(copy);
-            copies.update(copy, each -> each.with(each.progress().withProblem(null)));
+            copies.recordProblem(copy, null);
         }
         describeEdge(next.index().brief().limits(), next.index().brief().isLeaving());
         boolean wasFrozen = writeFreeze.reason(edge).isPresent();
@@ -183,22 +181,10 @@ public final class AgentDesiredState {
         DesiredState desired = of(key.object());
         boolean isWanted = letter(key.object()).isPresent();
         copies.track(key);
-        copies.update(key, copy -> copy.with(wish(copy, isWanted, desired instanceof DesiredState.Remove)));
+        copies.recordMailboxVerdict(key, isWanted, desired instanceof DesiredState.Remove, ticker.nanos());
         return desired instanceof DesiredState.Keep || writeFreeze.reason(edge).isEmpty()
                 ? desired
                 : new DesiredState.Hold(desired.intent(), "", false);
-    }
-
-    private CopyState.Wish wish(CopyState copy, boolean isWanted, boolean isToGo) {
-        if (isWanted) {
-            return new CopyState.Wish.Wanted(false);
-        }
-        if (!isToGo && copy.seen() != null) {
-            return new CopyState.Wish.Unknown(OptionalLong.empty());
-        }
-        return copy.wish() instanceof CopyState.Wish.Unwanted
-                ? copy.wish()
-                : new CopyState.Wish.Unwanted(OptionalLong.empty(), ticker.nanos(), OptionalLong.empty(), false);
     }
 
     DesiredState of(ObjectKey key) {

@@ -20,7 +20,6 @@ import dev.drover.pull.format.WorkManifest;
 import dev.drover.state.CacheSyncState;
 import dev.drover.state.ChangeEvent;
 import dev.drover.state.CopyIndex;
-import dev.drover.state.DeliveryState;
 import dev.drover.state.EdgeState;
 import dev.drover.state.EdgeStateIndex;
 import dev.drover.state.HubQueries;
@@ -160,10 +159,7 @@ final class AgentReportImporter {
         if (!copyStatus.agreesWith(before)) {
             stirred.add(key);
             if (!copyStatus.isMet()) { // At once, or a gate would take the copy for right and never wake it.
-                copyIndex.update(
-                        key,
-                        copy -> copy.with(
-                                DeliveryState.NONE.withProblem(copy.progress().problem())));
+                copyIndex.resetDelivery(key);
             }
         }
         Optional.ofNullable(copyStatus.run()).ifPresent(run -> jobRuns.spend(key, run));
@@ -251,9 +247,7 @@ final class AgentReportImporter {
         EdgeState before = edgeStates.get(desiredMailbox.edge);
         ApiDiscovery discovery = new ApiDiscovery(resources, Set.of());
         if (!discovery.equals(before.catalog()) || !watched.equals(before.kinds())) {
-            edgeStates.update(
-                    desiredMailbox.edge,
-                    state -> state.with(discovery, state.version()).with(watched));
+            edgeStates.recordAgentKinds(desiredMailbox.edge, discovery, watched);
             copyIndex
                     .on(
                             desiredMailbox.edge,
@@ -286,11 +280,6 @@ final class AgentReportImporter {
         boolean hasLeft = hasToldAll && note != null && note.hasLeft();
         UnsearchedKinds unsearched =
                 note == null ? UnsearchedKinds.NONE : note.account().unsearched();
-        edgeStates.update(
-                desiredMailbox.edge,
-                state -> state.with(agent)
-                        .with(unsearched)
-                        .with(state.catalog(), version)
-                        .left(hasLeft));
+        edgeStates.recordAgent(desiredMailbox.edge, agent, version, unsearched, hasLeft);
     }
 }

@@ -16,13 +16,11 @@ import dev.drover.pull.format.WorkManifest;
 import dev.drover.safety.BrakeGate;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
-import dev.drover.state.DeliveryState;
 import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubQueries;
 import dev.drover.state.JobRunIndex;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Takes the orders for copies on pull edges: notes what each mailbox is to say, and how each copy stands. */
 final class PullDeliveryRecorder {
@@ -46,7 +44,7 @@ final class PullDeliveryRecorder {
     }
 
     DeliveryRecorder.Sequel post(DesiredMailbox desiredMailbox, CopyKey key, DesiredState desired) {
-        if (copies.forgetIf(key, PullDeliveryRecorder::isFinished)) {
+        if (copies.forgetIfWithdrawn(key)) {
             // Should the agent have created it after all, it will say so.
             if (desiredMailbox.of(key.object()).removal() == null) {
                 desiredMailbox.post(key.object(), null);
@@ -83,10 +81,6 @@ final class PullDeliveryRecorder {
                 .filter(copy -> hub.isExpiredHook(copy.source()))
                 .flatMap(copy -> PullActionPlanner.skipExpiredHook(
                         desired, copy.seen(), jobRuns.spent(key).orElse(null)));
-    }
-
-    static boolean isFinished(CopyState copy) {
-        return copy.wish() instanceof CopyState.Wish.Unwanted && copy.seen() == null;
     }
 
     private MailboxEntry.Facts facts(DesiredMailbox desiredMailbox, CopyKey key, CopyState copy, DesiredState desired) {
@@ -138,22 +132,6 @@ final class PullDeliveryRecorder {
                 .filter(PullActionPlanner.Word::answersOrder)
                 .map(PullActionPlanner.Word::problem)
                 .orElse(desiredMailbox.obstacle);
-        copies.update(key, copy -> {
-            DeliveryState next = progress(copy, desired, action, said);
-            return next.equals(copy.progress()) ? copy : copy.with(next);
-        });
-    }
-
-    private static DeliveryState progress(
-            CopyState copy, DesiredState desired, Action action, @Nullable Problem ofWrite) {
-        if (action instanceof Action.Right right && desired.intent() instanceof DesiredState.Put put) {
-            ObservedCopy.Shape shape = copy.seen() == null ? null : copy.seen().shape();
-            return DeliveryState.NONE.withProof(new DeliveryState.Proof(put, shape), right.dropped());
-        }
-        if (action instanceof Action.Wait wait) {
-            DeliveryState waiting = DeliveryState.NONE.withProblem(wait.problem());
-            return wait.need() == Action.Need.TURN ? waiting.parked(wait.need()) : waiting;
-        }
-        return DeliveryState.NONE.withProblem(action instanceof Action.Rest rest ? rest.problem() : ofWrite);
+        copies.recordPullDelivery(key, desired, action, said);
     }
 }

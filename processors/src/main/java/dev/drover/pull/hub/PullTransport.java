@@ -152,7 +152,7 @@ public final class PullTransport {
     public Action foresee(CopyKey copy, DesiredState desired, DesiredState recorded) {
         return at(copy.edge(), desk -> {
             recorder.record(desk.outbox, copy, recorded, recorder.decide(desk.outbox, copy, recorded));
-            copies.forgetIf(copy, PullDeliveryRecorder::isFinished);
+            copies.forgetIfWithdrawn(copy);
             return recorder.decide(desk.outbox, copy, desired);
         });
     }
@@ -191,7 +191,7 @@ public final class PullTransport {
                             isReadable(desk) ? cacheSync.openSince() : OptionalLong.empty()));
             List<CopyKey> stirred = isReadable(desk) ? read(desk, lease) : List.of();
             if (desk.outbox.isOpen || !health.is(EdgeHealth.State.READY)) {
-                edgeStates.update(edge, state -> state.with(health).connected(health.is(EdgeHealth.State.READY)));
+                edgeStates.recordAgentHealth(edge, health);
             }
             edgeStates.discount(edge, cacheSync.openSince());
             return stirred;
@@ -215,7 +215,7 @@ public final class PullTransport {
                     read(desk, lease);
                     return lost.orElseGet(() -> desk.presence.glance(lease, said(lease), now));
                 }));
-        edgeStates.update(edge, state -> state.with(health).connected(health.is(EdgeHealth.State.READY)));
+        edgeStates.recordAgentHealth(edge, health);
     }
 
     private boolean isReadable(Desk desk) {

@@ -66,7 +66,7 @@ class SyncTargetSchedulerTest {
     }
 
     private void health(String edge, EdgeHealth health) {
-        served.store.edgeStates().update(edge, state -> state.with(health).connected(health.equals(EdgeHealth.READY)));
+        served.store.edgeStates().recordAgentHealth(edge, health);
     }
 
     /** Saves the choice, as the policies route does. */

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.CopyKey;
 import dev.drover.core.DroverException;
-import dev.drover.core.EdgeHealth;
 import dev.drover.core.Json;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
@@ -57,12 +56,8 @@ public final class MemoryEdges implements EdgeWriter {
     }
 
     void connect(String edge) {
-        store.edgeStates()
-                .update(
-                        edge,
-                        state -> state.with(MemoryHub.CATALOG, "v1")
-                                .with(EdgeHealth.READY)
-                                .connected(true));
+        store.edgeStates().recordDiscovery(edge, MemoryHub.CATALOG, "v1");
+        store.edgeStates().markConnected(edge);
         MemoryHub.CATALOG
                 .resources()
                 .keySet()

@@ -114,11 +114,7 @@ public abstract class RouteTestBase extends CamelTestSupport {
 
     /** As the edges route would when a probe fails for long enough. */
     public void lose(String edge) {
-        store.edgeStates()
-                .update(
-                        edge,
-                        state -> state.connected(false)
-                                .with(new EdgeHealth(EdgeHealth.State.DOWN, "Unreachable", "no answer")));
+        store.edgeStates().markLost(edge, new EdgeHealth(EdgeHealth.State.DOWN, "Unreachable", "no answer"));
         context.createProducerTemplate().sendBodyAndHeader("direct:edge-changed", edge, "DroverEdge", edge);
     }
 
