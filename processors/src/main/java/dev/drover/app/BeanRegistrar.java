@@ -173,7 +173,10 @@ public record BeanRegistrar(
             Map<String, ApplyEndpoint.Call> writes) {
         // The queues retry. Camel's own handler would log stack traces, whose messages can quote a Secret.
         context.getCamelContextExtension().setErrorHandlerFactory(new NoErrorHandlerBuilder());
-        context.addComponent("watch", new WatchComponent(store));
+        context.addComponent(
+                "watch",
+                new WatchComponent(
+                        store.hubCache(), store.copies(), store.edgeStates(), store.edgeLocalCache(), store.ticker()));
         context.addComponent("work", new WorkComponent(store.hubCache(), store.ticker(), meters));
         context.addComponent("apply", new ApplyComponent(writes));
 

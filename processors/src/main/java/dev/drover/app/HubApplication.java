@@ -94,7 +94,8 @@ public final class HubApplication implements AutoCloseable {
                 clients,
                 settings.credentialCommands(),
                 settings.unreachableAfter());
-        this.runtime = KameletRuntime.beside(store, hub, clients, settings.credentialCommands());
+        this.runtime = KameletRuntime.besidePipeline(
+                store.hubCache(), store.writeFreeze(), store.ticker(), hub, clients, settings.credentialCommands());
         this.queries = new FleetQueryService(
                 store.hubCache(),
                 store.placements(),

@@ -118,7 +118,14 @@ public final class PreviewApplication implements AutoCloseable {
     private void connect(CamelContext context) {
         context.getRegistry().bind("hubClient", hub.server().client());
         KameletRuntimeService.install(
-                context, KameletRuntime.beside(store, hub, clients, settings.credentialCommands()));
+                context,
+                KameletRuntime.besidePipeline(
+                        store.hubCache(),
+                        store.writeFreeze(),
+                        store.ticker(),
+                        hub,
+                        clients,
+                        settings.credentialCommands()));
     }
 
     @Override

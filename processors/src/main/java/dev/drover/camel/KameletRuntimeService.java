@@ -56,7 +56,7 @@ public final class KameletRuntimeService extends ServiceSupport {
                 own.stringPropertyNames().stream().collect(Collectors.toMap(key -> key, own::getProperty));
         value(properties, "drover.hub.id").ifPresent(id -> set.put("drover.hub.id", id));
         Settings settings = Settings.load(set, System.getenv());
-        return KameletRuntime.alone(
+        return KameletRuntime.standalone(
                 HubKubeconfig.load(
                         value(properties, "drover.kubeconfig").map(Path::of),
                         value(properties, "drover.context"),
@@ -69,13 +69,13 @@ public final class KameletRuntimeService extends ServiceSupport {
         return properties.resolveProperty(key).map(String::strip).filter(text -> !text.isEmpty());
     }
 
-    KameletRuntime guest() {
+    KameletRuntime runtime() {
         return runtime;
     }
 
     /** For a source, once it listens. Until then there is no thread and no watch. */
     @SuppressWarnings("FutureReturnValueIgnored") // It ends with the timer.
-    synchronized void keepLooking() {
+    synchronized void startWatches() {
         if (timer == null) {
             timer = context.getExecutorServiceManager().newSingleThreadScheduledExecutor(this, "drover-lookout");
             timer.scheduleWithFixedDelay(this::look, 0, 2, TimeUnit.SECONDS);
@@ -85,7 +85,7 @@ public final class KameletRuntimeService extends ServiceSupport {
     /** An exception would end the timer without a word. */
     private void look() {
         try {
-            runtime.look();
+            runtime.reconcileWatches();
         } catch (RuntimeException e) {
             LOG.warn(
                     "The kamelets' watches will be checked again: {}",

@@ -27,7 +27,7 @@ final class SinkProducer extends DefaultProducer {
 
     SinkProducer(Endpoint endpoint, Options options) {
         super(endpoint);
-        this.runtime = KameletRuntimeService.of(endpoint.getCamelContext()).guest();
+        this.runtime = KameletRuntimeService.of(endpoint.getCamelContext()).runtime();
         this.options = options;
     }
 

@@ -1,82 +1,52 @@
 package dev.drover.camel;
 
 import dev.drover.core.DroverException;
+import dev.drover.core.Ticker;
+import dev.drover.kamelet.EdgeSourceCache;
 import dev.drover.kamelet.ExpectedCopies;
-import dev.drover.kamelet.KameletRuntime;
-import dev.drover.kamelet.KindFilter;
-import dev.drover.kamelet.RouteOwnerId;
-import dev.drover.state.Store;
+import dev.drover.state.CopyQueries;
+import dev.drover.state.EdgeLocalCache;
+import dev.drover.state.EdgeStateQueries;
+import dev.drover.state.HubQueries;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Function;
 import org.apache.camel.Endpoint;
+import org.apache.camel.spi.annotations.Component;
 import org.apache.camel.support.DefaultComponent;
 import org.jspecify.annotations.Nullable;
 
-/** {@code watch:hub}, {@code watch:edges} and {@code watch:problems}: whatever changes there. */
+/** The Camel component {@code watch:}, which turns changes on the hub and the edges into messages. */
+@Component("watch")
 public final class WatchComponent extends DefaultComponent {
-    /** Where a source reads, what it must do once it listens, and what the edges that it follows should hold. */
-    record View(Store store, Runnable open, ExpectedCopies expected) {
-        View(Store store, Runnable open) {
-            this(store, open, ExpectedCopies.wantedBy(store));
-        }
-    }
+    /** The pipeline's caches, which a source reads in place of starting watches of its own. */
+    record PipelineCaches(HubQueries hub, EdgeSourceCache edges, EdgeLocalCache edgeLocal) {}
 
-    private final @Nullable Store pipeline;
+    private final @Nullable PipelineCaches pipeline;
+    private final Ticker ticker;
 
-    /** For an application that runs no pipeline. Camel finds it on the class path. */
+    /** For an application that runs no pipeline. Camel finds the component on the class path. */
     public WatchComponent() {
         this.pipeline = null;
+        this.ticker = System::nanoTime;
     }
 
-    public WatchComponent(Store pipeline) {
-        this.pipeline = pipeline;
+    public WatchComponent(
+            HubQueries hub, CopyQueries copies, EdgeStateQueries edgeStates, EdgeLocalCache edgeLocal, Ticker ticker) {
+        EdgeSourceCache edges = new EdgeSourceCache(copies, edgeStates, ExpectedCopies.wanted(hub, copies));
+        this.pipeline = new PipelineCaches(hub, edges, edgeLocal);
+        this.ticker = ticker;
     }
 
     @Override
-    protected Endpoint createEndpoint(String uri, String side, Map<String, Object> parameters) throws Exception {
-        if (side.equals("originals") && pipeline != null) {
-            return new EdgeLocalEndpoint(uri, this, pipeline.edgeLocalCache(), pipeline.ticker());
+    protected Endpoint createEndpoint(String uri, String source, Map<String, Object> parameters) {
+        if (!List.of("hub", "edges", "problems").contains(source)
+                && !(source.equals("originals") && pipeline != null)) {
+            throw new DroverException("there is no endpoint " + uri + "; use watch:hub, watch:edges or watch:problems");
         }
-        Endpoint endpoint =
-                switch (side) {
-                    case "hub" -> new WatchEndpoint(uri, this, true);
-                    case "edges" -> new WatchEndpoint(uri, this, false);
-                    case "problems" -> new ProblemEndpoint(uri, this);
-                    default ->
-                        throw new DroverException(
-                                "there is no endpoint " + uri + "; use watch:hub, watch:edges or watch:problems");
-                };
-        setProperties(endpoint, parameters);
-        return endpoint;
-    }
-
-    static DroverException noProducer(Endpoint source) {
-        return new DroverException("nothing can be sent to " + source.getEndpointBaseUri() + "; use it in a 'from'");
-    }
-
-    View hub(KindFilter kinds) {
-        return hub(runtime -> runtime.hub(kinds));
-    }
-
-    View policiesAndEdges() {
-        return hub(KameletRuntime::steering);
-    }
-
-    private View hub(Function<KameletRuntime, Store> ask) {
-        if (pipeline != null) {
-            return new View(pipeline, () -> {});
-        }
-        KameletRuntimeService service = KameletRuntimeService.of(getCamelContext());
-        return new View(ask.apply(service.guest()), service::keepLooking);
-    }
-
-    View edges(Optional<RouteOwnerId> owner, KindFilter kinds) {
-        if (pipeline != null && owner.isEmpty()) {
-            return new View(pipeline, () -> {});
-        }
-        KameletRuntimeService service = KameletRuntimeService.of(getCamelContext());
-        KameletRuntime.EdgeView edges = service.guest().edges(owner, kinds);
-        return new View(edges.store(), service::keepLooking, edges.expected());
+        Map<String, Object> misplaced = new LinkedHashMap<>(parameters);
+        misplaced.keySet().removeIf(option -> !WatchEndpoint.isForOtherSource(option, source));
+        validateParameters(uri, misplaced, null);
+        return new WatchEndpoint(uri, this, source, pipeline, ticker);
     }
 }

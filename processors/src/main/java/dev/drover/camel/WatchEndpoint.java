@@ -1,176 +1,198 @@
 package dev.drover.camel;
 
 import dev.drover.camel.contract.Headers;
-import dev.drover.camel.queue.ChangeBusConsumer;
 import dev.drover.camel.queue.WorkQueue;
-import dev.drover.core.CopyKey;
-import dev.drover.kamelet.ExpectedCopies;
+import dev.drover.core.DroverException;
+import dev.drover.core.Ticker;
+import dev.drover.kamelet.KameletRuntime;
 import dev.drover.kamelet.KindFilter;
 import dev.drover.kamelet.RouteOwnerId;
 import dev.drover.kamelet.SourceBodyMapper;
-import dev.drover.kamelet.UnseenCopies;
+import dev.drover.monitor.rules.ProblemNotifier;
 import dev.drover.state.ChangeEvent;
-import dev.drover.state.Store;
-import dev.drover.state.VisibilityListener;
 import java.time.Duration;
-import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
+import org.apache.camel.Category;
 import org.apache.camel.Consumer;
 import org.apache.camel.Message;
 import org.apache.camel.Processor;
 import org.apache.camel.Producer;
+import org.apache.camel.spi.Metadata;
+import org.apache.camel.spi.UriEndpoint;
+import org.apache.camel.spi.UriParam;
+import org.apache.camel.spi.UriPath;
 import org.apache.camel.support.DefaultEndpoint;
+import org.jspecify.annotations.Nullable;
 
-/** Emits one message for each event on the hub, or on the edges. Equal events that are waiting collapse. */
+/** Emits a message for each change on the hub or the edges. Equal events that are waiting collapse into one. */
+@UriEndpoint(
+        firstVersion = "0.1.0",
+        scheme = "watch",
+        title = "Drover Watch",
+        syntax = "watch:source",
+        consumerOnly = true,
+        category = Category.CLOUD)
 public final class WatchEndpoint extends DefaultEndpoint {
-    /** A copy that Drover has lost sight of, or sees again. It has its version, since its edge may be forgotten. */
-    private record VisibilityChange(CopyKey copy, String version) {
-        @Override
-        public String toString() {
-            return copy.toString();
-        }
-    }
+    /** What to watch: hub objects, copies on edges, problems in statuses, or the edges' own objects (for dialects). */
+    @UriPath(enums = "hub,edges,problems,originals")
+    @Metadata(required = true)
+    private final String source;
 
-    /** The key of the timer that looks for {@link UnseenCopies}. It makes no message itself. */
-    private static final String FIND_UNSEEN = "unseen copies";
-
-    private static final Duration FIND_UNSEEN_EVERY = Duration.ofSeconds(2);
-
-    private final boolean isHub;
+    /** For hub and edges: only these kinds, separated by commas, or * for all. */
+    @UriParam(javaType = "java.lang.String", defaultValue = "*")
     private KindFilter kinds = KindFilter.parse("*");
-    private Optional<RouteOwnerId> owner = Optional.empty();
-    private boolean emitsStatus = true;
-    private boolean emitsListed = true;
-    private boolean emitsKeys;
 
-    WatchEndpoint(String uri, WatchComponent component, boolean isHub) {
+    /** For edges: watch what edge-sink sent under this owner id, and not the hub's copies. */
+    @UriParam(javaType = "java.lang.String")
+    private @Nullable RouteOwnerId owner;
+
+    /** For hub and edges: whether to emit a change of status alone. */
+    @UriParam(defaultValue = "true")
+    private boolean status = true;
+
+    /** For hub and edges: whether to emit the end of a kind's list. */
+    @UriParam(defaultValue = "true")
+    private boolean listed = true;
+
+    /** For hub and edges: whether the body is an internal key, which Drover's own routes take, and not a map. */
+    @UriParam
+    private boolean keys;
+
+    /** For problems: how long a problem, or its end, must last before it is emitted. */
+    @UriParam(defaultValue = "10s")
+    private Duration after = Duration.ofSeconds(10);
+
+    private final WatchComponent.@Nullable PipelineCaches pipeline;
+    private final Ticker ticker;
+
+    WatchEndpoint(
+            String uri,
+            WatchComponent component,
+            String source,
+            WatchComponent.@Nullable PipelineCaches pipeline,
+            Ticker ticker) {
         super(uri, component);
-        this.isHub = isHub;
+        this.source = source;
+        this.pipeline = pipeline;
+        this.ticker = ticker;
     }
 
-    /** Only these kinds, separated by commas; {@code *} for all. */
+    static boolean isForOtherSource(String option, String source) {
+        return switch (option.toLowerCase(Locale.ROOT)) {
+            case "kinds", "owner", "status", "listed", "keys" -> !source.equals("hub") && !source.equals("edges");
+            case "after" -> !source.equals("problems");
+            default -> false;
+        };
+    }
+
     public void setKinds(String list) {
         this.kinds = KindFilter.parse(list);
     }
 
-    /** On the edges: follow this owner's objects, and not the hub's copies. */
     public void setOwner(String name) {
-        this.owner = RouteOwnerId.parse(name);
+        this.owner = RouteOwnerId.parse(name).orElse(null);
     }
 
-    /** Whether to emit changes of status alone. */
     public void setStatus(boolean status) {
-        this.emitsStatus = status;
+        this.status = status;
     }
 
-    /** Whether to emit the end of a kind's listing. */
     public void setListed(boolean listed) {
-        this.emitsListed = listed;
+        this.listed = listed;
     }
 
-    /** Whether the body is the key, which the pipeline takes, and not a map. */
     public void setKeys(boolean keys) {
-        this.emitsKeys = keys;
+        this.keys = keys;
+    }
+
+    public void setAfter(Duration after) {
+        this.after = after;
     }
 
     @Override
     public Producer createProducer() {
-        throw WatchComponent.noProducer(this);
+        throw new DroverException("nothing can be sent to " + getEndpointBaseUri() + "; use it in a 'from'");
     }
 
     @Override
     public Consumer createConsumer(Processor processor) throws Exception {
-        WatchComponent component = (WatchComponent) getComponent();
-        WatchComponent.View view = isHub ? component.hub(kinds) : component.edges(owner, kinds);
-        Store store = view.store();
-        WorkQueue queue = new WorkQueue(store.ticker(), event -> "");
-        VisibilityListener listener = (edge, kind, version) -> store.copies()
-                .on(edge, (key, copy) -> key.is(kind) && copy.seen() != null && kinds.admits(kind))
-                .forEach(copy -> queue.add(new VisibilityChange(copy, version), false));
-        UnseenCopies unseen = new UnseenCopies(store.copies(), store.edgeStates(), kinds, view.expected());
+        WorkQueue queue = new WorkQueue(ticker, event -> "");
+        WatchComponent.PipelineCaches shared = sharedCaches();
         Consumer consumer =
-                new ChangeBusConsumer(
-                        this,
-                        processor,
-                        queue,
-                        isHub ? store.hubCache().changes() : store.edgeStates().changes()) {
-                    @Override
-                    protected void hear(ChangeEvent event) {
-                        if (admits(event) && !isCovered(event, store)) {
-                            queue.add(event, false);
-                        }
-                    }
-
-                    @Override
-                    protected void catchUp() {
-                        if (!isHub && !emitsKeys && emitsStatus) {
-                            store.edgeStates().addListener(listener);
-                            queue.add(FIND_UNSEEN, false);
-                        }
-                        present(store).forEach(this::hear);
-                        view.open().run();
-                    }
-
-                    @Override
-                    protected void doStop() throws Exception {
-                        store.edgeStates().removeListener(listener);
-                        super.doStop();
-                    }
-
-                    @Override
-                    protected boolean fill(Message message, Object key) {
-                        if (key.equals(FIND_UNSEEN)) {
-                            queue.addAfter(FIND_UNSEEN, FIND_UNSEEN_EVERY);
-                            unseen.takeNew().forEach(entry -> queue.add(entry, false));
-                            return false;
-                        }
-                        if (key instanceof ExpectedCopies.Entry entry) {
-                            describe(message, new ChangeEvent.OfCopy(ChangeEvent.Type.STATUS, entry.copy()));
-                            put(message, SourceBodyMapper.unreachable(entry.copy(), entry.version()), true);
-                            return unseen.isDue(entry);
-                        }
-                        if (key instanceof VisibilityChange change) {
-                            fillWithVisibility(message, change, store);
-                            return true;
-                        }
-                        ChangeEvent event = (ChangeEvent) key;
-                        describe(message, event);
-                        message.setBody(event.key());
-                        return emitsKeys || fillWithMap(message, event, store);
-                    }
+                switch (source) {
+                    case "hub" ->
+                        new HubChangeConsumer(
+                                this,
+                                processor,
+                                queue,
+                                shared != null ? shared.hub() : runtime().watchHub(kinds));
+                    case "edges" ->
+                        new CopyChangeConsumer(
+                                this,
+                                processor,
+                                queue,
+                                shared != null
+                                        ? shared.edges()
+                                        : runtime().watchEdges(Optional.ofNullable(owner), kinds));
+                    case "problems" ->
+                        new ProblemConsumer(
+                                this,
+                                processor,
+                                queue,
+                                shared != null ? shared.hub() : runtime().watchControlKinds(),
+                                new ProblemNotifier(ticker, after));
+                    default ->
+                        new EdgeLocalConsumer(
+                                this,
+                                processor,
+                                queue,
+                                Objects.requireNonNull(shared).edgeLocal().feed());
                 };
         configureConsumer(consumer);
         return consumer;
     }
 
-    private Stream<ChangeEvent> present(Store store) {
-        return isHub
-                ? store.hubCache().keys().map(key -> new ChangeEvent.OfObject(ChangeEvent.Type.CHANGED, key))
-                : store.copies()
-                        .all((key, copy) -> copy.seen() != null)
-                        .map(key -> new ChangeEvent.OfCopy(ChangeEvent.Type.CHANGED, key));
+    /** Null if the source needs watches of its own: there is no pipeline, or an owner's objects are asked for. */
+    private WatchComponent.@Nullable PipelineCaches sharedCaches() {
+        return source.equals("edges") && owner != null ? null : pipeline;
     }
 
-    private boolean admits(ChangeEvent event) {
-        return (emitsStatus || event.type() != ChangeEvent.Type.STATUS)
-                && (emitsListed || event.type() != ChangeEvent.Type.LISTED)
+    private KameletRuntime runtime() {
+        return KameletRuntimeService.of(getCamelContext()).runtime();
+    }
+
+    /** A consumer calls this once it has subscribed, so that it misses no event. */
+    void startWatches() {
+        if (sharedCaches() == null) {
+            KameletRuntimeService.of(getCamelContext()).startWatches();
+        }
+    }
+
+    boolean admits(ChangeEvent event) {
+        return (status || event.type() != ChangeEvent.Type.STATUS)
+                && (listed || event.type() != ChangeEvent.Type.LISTED)
                 && kinds.admits(event.kind());
     }
 
-    /** The pipeline can do nothing with a copy while its kind is being listed, and looks at all once that ends. */
-    private boolean isCovered(ChangeEvent event, Store store) {
-        return emitsKeys
-                && emitsListed
-                && event instanceof ChangeEvent.OfCopy copy
-                && store.edgeStates()
-                        .get(copy.key().edge())
-                        .watched(event.kind())
-                        .filter(watched -> watched.listing().isPending())
-                        .isPresent();
+    KindFilter kindFilter() {
+        return kinds;
     }
 
-    static void describe(Message message, ChangeEvent event) {
+    boolean emitsKeys() {
+        return keys;
+    }
+
+    boolean emitsStatus() {
+        return status;
+    }
+
+    boolean emitsListed() {
+        return listed;
+    }
+
+    static void setEventHeaders(Message message, ChangeEvent event) {
         message.setHeader(Headers.EVENT, event.type().name());
         message.setHeader(Headers.KIND, event.kind().name());
         if (event instanceof ChangeEvent.OfObject changed) {
@@ -182,34 +204,10 @@ public final class WatchEndpoint extends DefaultEndpoint {
         }
     }
 
-    private static boolean fillWithMap(Message message, ChangeEvent event, Store store) {
-        Optional<SourceBodyMapper.Body> body =
-                Optional.of(new SourceBodyMapper.Body(new LinkedHashMap<>(), false, false));
-        if (event instanceof ChangeEvent.OfObject changed) {
-            body = Optional.of(SourceBodyMapper.ofHub(store.hubCache(), changed.key()));
-        } else if (event instanceof ChangeEvent.OfCopy changed) {
-            body = SourceBodyMapper.ofEdge(store.copies(), store.edgeStates(), changed.key());
-        }
-        body.ifPresent(known -> put(message, known, event instanceof ChangeEvent.OfCopy));
-        return body.isPresent();
-    }
-
-    /** Only the edge's watch tells of a deletion. A copy that the store lacks may have been forgotten with its edge. */
-    private static void fillWithVisibility(Message message, VisibilityChange change, Store store) {
-        describe(message, new ChangeEvent.OfCopy(ChangeEvent.Type.STATUS, change.copy()));
-        SourceBodyMapper.Body body = SourceBodyMapper.ofEdge(store.copies(), store.edgeStates(), change.copy())
-                .filter(known -> !known.isDeleted())
-                .orElseGet(() -> SourceBodyMapper.unreachable(change.copy(), change.version()));
-        put(message, body, true);
-    }
-
-    private static void put(Message message, SourceBodyMapper.Body body, boolean isCopy) {
+    /** Makes the message one for a user's route, which gets no internal key. */
+    static void setMapBody(Message message, SourceBodyMapper.Body body) {
         message.removeHeader(Headers.COPY);
         message.setBody(body.map());
         message.setHeader(Headers.DELETED, body.isDeleted());
-        if (isCopy) {
-            message.setHeader(Headers.READY, body.isReady());
-            message.setHeader(Headers.UNREACHABLE, body.isUnreachable());
-        }
     }
 }

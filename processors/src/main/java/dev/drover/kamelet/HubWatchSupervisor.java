@@ -30,7 +30,7 @@ final class HubWatchSupervisor implements WatchSupervisor {
                 new HubWatches(hubCache, ticker, hub, kind -> wanted.stream().anyMatch(each -> each.admits(kind)));
     }
 
-    void want(KindFilter kinds) {
+    void include(KindFilter kinds) {
         if (wanted.add(kinds)) {
             watches.expectChange();
         }

@@ -2,15 +2,20 @@ package dev.drover.kamelet;
 
 import dev.drover.core.DroverException;
 import dev.drover.core.Kind;
+import dev.drover.core.Ticker;
 import dev.drover.hub.HubConnection;
 import dev.drover.hub.InstalledDialects;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.config.CredentialCommand;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.kube.http.KubeClientFactory;
-import dev.drover.safety.rules.DeletionBrake;
-import dev.drover.spi.DialectSet;
-import dev.drover.state.Store;
+import dev.drover.state.CopyIndex;
+import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
+import dev.drover.state.JobRunIndex;
+import dev.drover.state.RestoreGuard;
+import dev.drover.state.WriteFreeze;
 import io.fabric8.kubernetes.client.Config;
 import java.time.Duration;
 import java.util.List;
@@ -18,55 +23,67 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A fleet as users' routes reach it. It watches and dials only what they ask for. */
+/**
+ * Holds the connections, caches and sinks behind the kamelets of users' routes. It watches and dials only what those
+ * routes ask for. Camel calls it as it creates the routes, and a timer calls {@link #reconcileWatches}; it is safe for
+ * any thread.
+ */
 public final class KameletRuntime implements AutoCloseable {
-    /** A store that will have what the edges show, and what they are meant to hold. */
-    public record EdgeView(Store store, ExpectedCopies expected) {}
-
-    private final Store store;
+    private final HubQueries hubCache;
+    private final Ticker ticker;
+    private final KubeClientFactory clients;
     private final KameletEdgeConnections connections;
     private final EdgeSink edgeSink;
     private final StatusSink statusSink;
-    private final List<WatchSupervisor> lookouts = new CopyOnWriteArrayList<>();
+    private final List<WatchSupervisor> supervisors = new CopyOnWriteArrayList<>();
 
-    /** Null beside a pipeline, which follows the hub already, and closes the clients. */
-    private final @Nullable HubWatchSupervisor hubLookout;
-
-    private final KubeClientFactory clients;
+    /** Null beside a pipeline, which watches the hub already, and closes the clients. */
+    private final @Nullable HubWatchSupervisor hubWatches;
 
     private KameletRuntime(
-            Store store,
+            HubQueries hubCache,
+            Function<String, Optional<String>> freezeReason,
+            Ticker ticker,
             HubConnection hub,
             KubeClientFactory clients,
             Map<String, CredentialCommand> commands,
-            @Nullable HubWatchSupervisor own) {
-        this.store = store;
+            @Nullable HubWatchSupervisor hubWatches) {
+        this.hubCache = hubCache;
+        this.ticker = ticker;
         this.clients = clients;
-        this.hubLookout = own;
-        this.connections = new KameletEdgeConnections(hub, clients, commands, store.ticker());
-        this.edgeSink = new EdgeSink(hub, connections, store.writeFreeze()::reason);
-        this.statusSink = new StatusSink(hub.server(), store.hubCache().dialects());
-        Optional.ofNullable(own).ifPresent(lookouts::add);
+        this.hubWatches = hubWatches;
+        this.connections = new KameletEdgeConnections(hub, clients, commands, ticker);
+        this.edgeSink = new EdgeSink(hub, connections, freezeReason);
+        this.statusSink = new StatusSink(hub.server(), hubCache.dialects());
+        Optional.ofNullable(hubWatches).ifPresent(supervisors::add);
     }
 
-    /** Shares a pipeline's store and clients, so it writes only while that leads. */
-    public static KameletRuntime beside(
-            Store store, HubConnection hub, KubeClientFactory clients, Map<String, CredentialCommand> commands) {
-        return new KameletRuntime(store, hub, clients, commands, null);
+    /** Shares a pipeline's hub cache and clients, so the sinks write only while that pipeline leads. */
+    public static KameletRuntime besidePipeline(
+            HubQueries hubCache,
+            WriteFreeze freeze,
+            Ticker ticker,
+            HubConnection hub,
+            KubeClientFactory clients,
+            Map<String, CredentialCommand> commands) {
+        return new KameletRuntime(hubCache, freeze::reason, ticker, hub, clients, commands, null);
     }
 
     /** Fails if the hub does not answer now, since the kubeconfig may be wrong. Later outages are waited out. */
-    public static KameletRuntime alone(Config config, Optional<String> hubId, Map<String, CredentialCommand> commands) {
+    public static KameletRuntime standalone(
+            Config config, Optional<String> hubId, Map<String, CredentialCommand> commands) {
         KubeClientFactory clients = new KubeClientFactory();
         try {
             KubeClient server = clients.connect(config);
             HubConnection hub = new HubConnection(
                     server, server.identity(Duration.ofSeconds(10)).join(), () -> {});
-            Store store = emptyStore(hubId.orElse(hub.identity()), InstalledDialects.read(server));
-            return new KameletRuntime(
-                    store, hub, clients, commands, new HubWatchSupervisor(store.hubCache(), store.ticker(), hub));
+            HubCache hubCache = new HubCache(hubId.orElse(hub.identity()), InstalledDialects.read(server));
+            Ticker ticker = System::nanoTime;
+            HubWatchSupervisor watches = new HubWatchSupervisor(hubCache, ticker, hub);
+            return new KameletRuntime(hubCache, edge -> Optional.empty(), ticker, hub, clients, commands, watches);
         } catch (CompletionException | DroverException e) {
             clients.close();
             throw new DroverException("cannot use the hub at " + config.getMasterUrl() + " ("
@@ -74,53 +91,51 @@ public final class KameletRuntime implements AutoCloseable {
         }
     }
 
-    private static Store emptyStore(String ownerId, DialectSet dialects) {
-        return new Store(ownerId, new Store.Caution(false, DeletionBrake.Limits.OFF), dialects, System::nanoTime);
+    /** Returns a cache that has, or will have, the hub's objects of these kinds. */
+    public HubQueries watchHub(KindFilter kinds) {
+        Optional.ofNullable(hubWatches).ifPresent(watches -> watches.include(kinds));
+        return hubCache;
     }
 
-    /** A store that has, or will have, the hub's objects of these kinds. */
-    public Store hub(KindFilter kinds) {
-        Optional.ofNullable(hubLookout).ifPresent(lookout -> lookout.want(kinds));
-        return store;
+    /** Returns a cache that has, or will have, the objects that decide placement, such as policies and edges. */
+    public HubQueries watchControlKinds() {
+        return watchHub(KindFilter.of(hubCache.dialects().steeringKinds()));
     }
 
-    /** Likewise, of the kinds that say where objects go. */
-    public Store steering() {
-        return hub(KindFilter.of(store.hubCache().dialects().steeringKinds()));
-    }
-
-    /** Follows an owner's objects of these kinds on every edge; without an owner, the hub's copies. */
-    public EdgeView edges(Optional<RouteOwnerId> owner, KindFilter kinds) {
+    /** Watches an owner's objects of these kinds on every edge; without an owner, the hub's copies. */
+    public EdgeSourceCache watchEdges(Optional<RouteOwnerId> owner, KindFilter kinds) {
         if (kinds.words().isEmpty()) {
             throw new DroverException("edge-source needs the parameter kinds, unless it follows Drover's own copies"
                     + " inside `drover run`; each kind costs a watch on every edge");
         }
-        Store copies = emptyStore(
-                owner.map(RouteOwnerId::id).orElse(store.hubCache().id()),
-                store.hubCache().dialects());
-        lookouts.add(new EdgeWatchSupervisor(
-                hub(KindFilter.of(List.of(Kind.EDGE))).hubCache(),
-                copies.hubCache(),
-                copies.copies(),
-                copies.edgeStates(),
-                copies.jobRuns(),
-                copies.restoreGuard(),
-                copies.ticker(),
+        // This cache stays empty. Its id selects the objects that the edge watches see.
+        HubCache ownerCache = new HubCache(owner.map(RouteOwnerId::id).orElse(hubCache.id()), hubCache.dialects());
+        CopyIndex copies = new CopyIndex();
+        EdgeStateIndex edgeStates = new EdgeStateIndex(ticker);
+        supervisors.add(new EdgeWatchSupervisor(
+                watchHub(KindFilter.of(List.of(Kind.EDGE))),
+                ownerCache,
+                copies,
+                edgeStates,
+                new JobRunIndex(),
+                new RestoreGuard(ownerCache),
+                ticker,
                 kinds,
                 connections));
         if (owner.isEmpty()) {
-            return new EdgeView(copies, new SelectedCopies(() -> selecting(kinds)));
+            return new EdgeSourceCache(
+                    copies, edgeStates, ExpectedCopies.selected(hubCache, () -> watchSelectionInputs(kinds)));
         }
-        SentCopies sent = new SentCopies(owner.get(), kinds, copies.edgeStates());
+        SentCopies sent = new SentCopies(owner.get(), kinds, edgeStates);
         edgeSink.recordIn(sent);
-        return new EdgeView(copies, sent);
+        return new EdgeSourceCache(copies, edgeStates, sent);
     }
 
-    /** A store that will have what it takes to tell which policies select the hub's objects of these kinds. */
-    private Store selecting(KindFilter kinds) {
-        steering();
-        hub(KindFilter.of(List.of(Kind.NAMESPACE)));
-        return hub(kinds);
+    /** Watches what it takes to tell which policies select the hub's objects of these kinds. */
+    private void watchSelectionInputs(KindFilter kinds) {
+        watchControlKinds();
+        watchHub(KindFilter.of(List.of(Kind.NAMESPACE)));
+        watchHub(kinds);
     }
 
     public EdgeSink edgeSink() {
@@ -131,15 +146,15 @@ public final class KameletRuntime implements AutoCloseable {
         return statusSink;
     }
 
-    /** Keeps the watches going. To be called every few seconds; it does not wait. */
-    public void look() {
-        lookouts.forEach(WatchSupervisor::look);
+    /** Starts, probes and repairs the watches. To be called every few seconds; it does not wait. */
+    public void reconcileWatches() {
+        supervisors.forEach(WatchSupervisor::look);
     }
 
     @Override
     public void close() {
-        lookouts.forEach(WatchSupervisor::close);
-        if (hubLookout != null) {
+        supervisors.forEach(WatchSupervisor::close);
+        if (hubWatches != null) {
             clients.close();
         }
     }

@@ -8,10 +8,8 @@ import dev.drover.core.Json;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.copy.ObservedCopy;
-import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
 import dev.drover.state.EdgeState;
-import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubQueries;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -27,6 +25,11 @@ public final class SourceBodyMapper {
     }
 
     private SourceBodyMapper() {}
+
+    /** The body of a message that names no object, as at the end of a list. */
+    public static Body empty() {
+        return new Body(new LinkedHashMap<>(), false, false);
+    }
 
     public static Body ofHub(HubQueries hub, ObjectKey key) {
         HubObject object = hub.get(key).orElse(null);
@@ -49,18 +52,21 @@ public final class SourceBodyMapper {
     }
 
     /** The store has no more of a copy than this. Empty if its edge has been forgotten meanwhile. */
-    public static Optional<Body> ofEdge(CopyQueries copies, EdgeStateQueries edgeStates, CopyKey key) {
-        return edgeStates
+    public static Optional<Body> ofEdge(EdgeSourceCache cache, CopyKey key) {
+        return cache.edgeStates()
                 .get(key.edge())
                 .watched(key.object().kind())
                 .map(EdgeState.Watched::version)
                 .map(version -> {
                     ObjectNode object = named(key.object(), version);
-                    ObservedCopy observed = copies.get(key).map(CopyState::seen).orElse(null);
+                    ObservedCopy observed =
+                            cache.copies().get(key).map(CopyState::seen).orElse(null);
                     if (observed == null) {
                         return new Body(Json.toMap(object), true, false);
                     }
-                    if (edgeStates.get(key.edge()).isOutOfSight(key.object().kind())) {
+                    if (cache.edgeStates()
+                            .get(key.edge())
+                            .isOutOfSight(key.object().kind())) {
                         return unreachable(key, version);
                     }
                     object.withObjectProperty("metadata")

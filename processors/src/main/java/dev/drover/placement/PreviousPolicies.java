@@ -103,14 +103,14 @@ public final class PreviousPolicies {
         object.withObjectProperty("metadata")
                 .put("namespace", source.namespace())
                 .put("name", source.name());
-        return hasChosen(policy, key.edge())
+        return hasChosen(hub, policy, key.edge())
                 && hub.subject(HubObject.of(object))
                         .filter(candidate -> policy.selects(candidate) == MatchResult.YES)
                         .isPresent();
     }
 
     /** The saved choice, since this is asked before the first one is in force. */
-    private boolean hasChosen(Policy policy, String edge) {
+    public static boolean hasChosen(HubQueries hub, Policy policy, String edge) {
         Dialect dialect = hub.dialects().of(policy.key().kind()).orElseThrow();
         return hub.get(policy.key())
                 .filter(object -> dialect.savedChoice(object).contains(edge))

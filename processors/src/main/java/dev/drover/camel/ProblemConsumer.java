@@ -1,0 +1,117 @@
+package dev.drover.camel;
+
+import dev.drover.camel.contract.Headers;
+import dev.drover.camel.queue.ChangeBusConsumer;
+import dev.drover.camel.queue.WorkQueue;
+import dev.drover.core.Kind;
+import dev.drover.monitor.rules.ProblemNotifier;
+import dev.drover.monitor.rules.ProblemSnapshot;
+import dev.drover.state.ChangeEvent;
+import dev.drover.state.HubQueries;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.apache.camel.Message;
+import org.apache.camel.Processor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The consumer of {@code watch:problems}: emits a message when a problem appears in the status of a policy or an
+ * EdgeCluster, and another when the problem has ended. Its queue runs one key at a time, so no scan comes between a
+ * message and the record that the route has taken it.
+ */
+final class ProblemConsumer extends ChangeBusConsumer {
+    /** The queue key that runs {@link #scanStatuses}. The other keys are problems. */
+    private static final String SCAN = "scan";
+
+    private static final Duration DEBOUNCE = Duration.ofMillis(500);
+
+    private final WatchEndpoint endpoint;
+    private final WorkQueue queue;
+    private final HubQueries hub;
+    private final List<Kind> kinds;
+    private final ProblemNotifier notifier;
+    private volatile ProblemNotifier.@Nullable News inFlight;
+
+    ProblemConsumer(
+            WatchEndpoint endpoint, Processor processor, WorkQueue queue, HubQueries hub, ProblemNotifier notifier) {
+        super(endpoint, processor, queue, hub.changes());
+        this.endpoint = endpoint;
+        this.queue = queue;
+        this.hub = hub;
+        this.kinds = hub.dialects().reportingKinds();
+        this.notifier = notifier;
+    }
+
+    @Override
+    protected void hear(ChangeEvent event) {
+        if (kinds.contains(event.kind())) {
+            queue.addAfter(SCAN, DEBOUNCE);
+        }
+    }
+
+    @Override
+    protected void catchUp() {
+        queue.add(SCAN, false);
+        endpoint.startWatches();
+    }
+
+    @Override
+    protected boolean fill(Message message, Object key) {
+        if (!(key instanceof ProblemSnapshot.Trouble problem)) {
+            scanStatuses();
+            return false;
+        }
+        ProblemNotifier.News notice = notifier.about(problem).orElse(null);
+        if (notice == null) {
+            return false;
+        }
+        Duration wait = notifier.waitFor(notice);
+        if (!wait.isZero()) {
+            queue.addAfter(problem, wait);
+            return false;
+        }
+        inFlight = notice;
+        message.setBody(body(notice));
+        message.setHeader(Headers.EVENT, notice.isRecovery() ? "RECOVERY" : "PROBLEM");
+        message.setHeader(Headers.EDGE, problem.edge());
+        message.setHeader(Headers.REASON, problem.reason());
+        return true;
+    }
+
+    private Map<String, Object> body(ProblemNotifier.News notice) {
+        Map<String, Object> body = new LinkedHashMap<>();
+        body.put("type", notice.isRecovery() ? "Recovery" : "Problem");
+        body.put("cluster", notice.trouble().edge());
+        body.put("object", notice.trouble().object());
+        body.put("reason", notice.trouble().reason());
+        body.put("message", notice.entry().message());
+        body.put(
+                "policies",
+                notice.entry().shownBy().stream()
+                        .filter(key -> !key.is(Kind.EDGE))
+                        .map(hub.dialects()::nameOf)
+                        .collect(Collectors.toCollection(ArrayList::new)));
+        return body;
+    }
+
+    /** A partial list would pass for a recovery. The end of the list is an event, and brings the next scan. */
+    private void scanStatuses() {
+        if (hub.isSteeringComplete()) {
+            ProblemSnapshot snapshot = new ProblemSnapshot(kinds.stream()
+                    .flatMap(kind -> hub.keys(kind).stream())
+                    .flatMap(key -> hub.get(key).stream())
+                    .toList());
+            notifier.review(snapshot).forEach(problem -> queue.add(problem, false));
+        }
+    }
+
+    @Override
+    protected void sent() {
+        notifier.markTold(Objects.requireNonNull(inFlight));
+    }
+}
