@@ -27,9 +27,13 @@ public record CanonicalJson(String text) {
 
     /** The first 128 bits of the text's SHA-256, in hexadecimal. Copies carry it, so it must never change. */
     public String hash() {
+        return HexFormat.of().formatHex(digest("SHA-256", text), 0, 16);
+    }
+
+    /** Hashes the UTF-8 bytes of a text with an algorithm that the JDK has. */
+    public static byte[] digest(String algorithm, String text) {
         try {
-            byte[] digest = MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8));
-            return HexFormat.of().formatHex(digest, 0, 16);
+            return MessageDigest.getInstance(algorithm).digest(text.getBytes(StandardCharsets.UTF_8));
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException(e);
         }

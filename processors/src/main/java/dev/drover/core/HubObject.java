@@ -52,6 +52,16 @@ public record HubObject(
                 managers);
     }
 
+    /** Parses the content, and returns the part at a JSON pointer. */
+    public JsonNode at(String pointer) {
+        return content.tree().at(pointer);
+    }
+
+    /** Parses the content, and returns an annotation; the empty string if the object lacks it. */
+    public String annotation(String name) {
+        return Ownership.annotation(content.tree(), name);
+    }
+
     private static boolean isDrovers(JsonNode entry) {
         return entry.path("manager").asText().equals(Ownership.MANAGER);
     }

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 public record Kind(String group, String name) {
     public static final Kind NAMESPACE = new Kind("", "Namespace");
     public static final Kind SECRET = new Kind("", "Secret");
+    public static final Kind CONFIG_MAP = new Kind("", "ConfigMap");
     public static final Kind SERVICE = new Kind("", "Service");
     public static final Kind POD = new Kind("", "Pod");
     public static final Kind CLAIM = new Kind("", "PersistentVolumeClaim");

@@ -12,9 +12,14 @@ public final class MessageText {
     private MessageText() {}
 
     public static String oneLine(String text) {
+        return oneLine(text, LIMIT);
+    }
+
+    /** Joins the lines of a text, and cuts the result to at most {@code limit} code points. */
+    public static String oneLine(String text, int limit) {
         String line = BREAKS.matcher(text).replaceAll(" ").strip();
-        boolean fits = line.codePointCount(0, line.length()) <= LIMIT;
-        return fits ? line : line.substring(0, line.offsetByCodePoints(0, LIMIT - 1)) + "…";
+        boolean fits = line.codePointCount(0, line.length()) <= limit;
+        return fits ? line : line.substring(0, line.offsetByCodePoints(0, limit - 1)) + "…";
     }
 
     /** The first few items, and how many more there are. */

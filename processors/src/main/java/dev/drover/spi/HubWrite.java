@@ -23,10 +23,20 @@ public sealed interface HubWrite {
         List<ObjectKey> onBehalfOf();
     }
 
+    /** A request about an object that exists. The request succeeds only on this version of the object. */
+    sealed interface Change extends Write {
+        HubObject object();
+
+        @Override
+        default ObjectKey key() {
+            return object().key();
+        }
+    }
+
     record Create(ObjectKey key, CanonicalJson object, List<ObjectKey> onBehalfOf) implements Write {}
 
     /** Replaces whole parts of an object. They are keyed by JSON pointer, and a null takes one out. */
-    record Patch(HubObject object, CanonicalJson parts, List<ObjectKey> onBehalfOf) implements Write {
+    record Patch(HubObject object, CanonicalJson parts, List<ObjectKey> onBehalfOf) implements Change {
         /** For the parts at these pointers, whose parents must exist. None if the object has them as wanted. */
         public static HubWrite toward(
                 JsonNode wanted, List<String> pointers, HubObject object, List<ObjectKey> onBehalfOf) {
@@ -39,29 +49,14 @@ public sealed interface HubWrite {
                     .forEach(part -> parts.set(part, goal.at(part).isMissingNode() ? parts.nullNode() : goal.at(part)));
             return parts.isEmpty() ? new None() : new Patch(object, CanonicalJson.of(parts), onBehalfOf);
         }
-
-        @Override
-        public ObjectKey key() {
-            return object.key();
-        }
     }
 
-    record Status(HubObject object, CanonicalJson status, List<ObjectKey> onBehalfOf) implements Write {
+    record Status(HubObject object, CanonicalJson status, List<ObjectKey> onBehalfOf) implements Change {
         /** None if the object has this status already. */
         public static HubWrite unlessStored(HubObject object, CanonicalJson status, List<ObjectKey> onBehalfOf) {
             return status.equals(object.status()) ? new None() : new Status(object, status, onBehalfOf);
         }
-
-        @Override
-        public ObjectKey key() {
-            return object.key();
-        }
     }
 
-    record Delete(HubObject object, List<ObjectKey> onBehalfOf) implements Write {
-        @Override
-        public ObjectKey key() {
-            return object.key();
-        }
-    }
+    record Delete(HubObject object, List<ObjectKey> onBehalfOf) implements Change {}
 }

@@ -29,8 +29,9 @@ public final class MetadataPatch {
         return metadata.withObjectProperty("annotations");
     }
 
-    public void dropFinalizers(Predicate<String> test) {
+    public MetadataPatch dropFinalizers(Predicate<String> test) {
         metadata.withArrayProperty("finalizers").removeIf(each -> test.test(each.asText()));
+        return this;
     }
 
     /** None if nothing has changed. */

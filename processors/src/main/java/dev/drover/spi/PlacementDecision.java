@@ -1,6 +1,8 @@
 package dev.drover.spi;
 
 import dev.drover.core.CopyKey;
+import dev.drover.core.HubObject;
+import dev.drover.core.Json;
 import dev.drover.core.ObjectKey;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -57,5 +59,10 @@ public sealed interface PlacementDecision {
     /** A hub object's copy on one of these edges. */
     default CopyKey copyOn(String edge, ObjectKey source) {
         return new CopyKey(edge, details().identityOf(source));
+    }
+
+    /** Reads the edges that a policy's {@code status.clusters} holds. */
+    static Set<String> savedIn(HubObject policy) {
+        return Set.copyOf(Json.strings(policy.status().tree().path("clusters")));
     }
 }

@@ -25,15 +25,7 @@ public record PolicySummary(
         RolloutStrategy.@Nullable Progress rollout) {
     /** The same, of a policy that has a mistake. */
     public PolicySummary failing(String mistake) {
-        return new PolicySummary(
-                new PlacementDecision.Failed(mistake),
-                objects,
-                desired,
-                applied,
-                ready,
-                obstacle,
-                problems,
-                excused,
-                rollout);
+        PlacementDecision failed = new PlacementDecision.Failed(mistake);
+        return new PolicySummary(failed, objects, desired, applied, ready, obstacle, problems, excused, rollout);
     }
 }

@@ -38,11 +38,9 @@ record MisspelledKind(String written, ObjectRule corrected, String message) {
                 .map(kind -> {
                     ObjectNode fields = rule.fields().tree().put("apiGroup", kind.group());
                     fields.putArray("kinds").add(kind.name());
-                    return new MisspelledKind(
-                            word,
-                            ObjectRule.of(fields),
-                            "except names %s, but the hub serves no such kind, and it may mean %s"
-                                    .formatted(new Kind(rule.apiGroup().orElse(""), word), kind));
+                    String message = "except names %s, but the hub serves no such kind, and it may mean %s"
+                            .formatted(new Kind(rule.apiGroup().orElse(""), word), kind);
+                    return new MisspelledKind(word, ObjectRule.of(fields), message);
                 });
     }
 

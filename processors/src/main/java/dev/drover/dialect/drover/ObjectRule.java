@@ -90,7 +90,7 @@ record ObjectRule(
     /** The tests that need only the kind. */
     boolean admits(ApiResource resource) {
         boolean needsNamespace = !namespaces.isEmpty() || namespaceSelector.isPresent();
-        return apiGroup.map(resource.kind().group()::equalsIgnoreCase).orElse(true)
+        return isOfGroup(resource)
                 && (kinds.isEmpty() || kinds.stream().anyMatch(resource::isCalled))
                 && (!needsNamespace
                         || resource.isNamespaced()
@@ -101,9 +101,11 @@ record ObjectRule(
     Stream<String> unknownKinds(ApiDiscovery hubKinds) {
         return kinds.stream()
                 .filter(word -> hubKinds.resources().values().stream()
-                        .noneMatch(resource -> resource.isCalled(word)
-                                && apiGroup.map(resource.kind().group()::equalsIgnoreCase)
-                                        .orElse(true)));
+                        .noneMatch(resource -> resource.isCalled(word) && isOfGroup(resource)));
+    }
+
+    private boolean isOfGroup(ApiResource resource) {
+        return apiGroup.map(resource.kind().group()::equalsIgnoreCase).orElse(true);
     }
 
     /** Whether every object of a kind passes. */
@@ -114,8 +116,7 @@ record ObjectRule(
 
     /** The tests that need only the identity. */
     boolean admits(ObjectKey key) {
-        return admitsNamespace(key.is(Kind.NAMESPACE) ? key.name() : key.namespace())
-                && (names.isEmpty() || names.contains(key.name()));
+        return admitsNamespace(key.home()) && (names.isEmpty() || names.contains(key.name()));
     }
 
     boolean admitsNamespace(String namespace) {

@@ -2,15 +2,17 @@ package dev.drover.dialect.drover;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.drover.core.CanonicalJson;
+import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.HubObject;
+import dev.drover.core.IdentityCaches;
 import dev.drover.core.Json;
 import dev.drover.core.Kind;
 import dev.drover.spi.OverrideContext;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -39,8 +41,7 @@ final class Placeholders {
     private static final String ESCAPE = "";
     private static final Pattern ENCODED = Pattern.compile("\"([A-Za-z0-9+/]{8,}+={0,2})\"");
 
-    private final Cache<CanonicalJson, Set<String>> found =
-            Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
+    private final Cache<CanonicalJson, Set<String>> found = IdentityCaches.create();
 
     /** The change that substitutes in an object after some other changes. Empty if it would find nothing to do. */
     Optional<CanonicalJson> lookUp(HubObject object, Stream<CanonicalJson> earlier, OverrideContext context) {
@@ -52,15 +53,14 @@ final class Placeholders {
             return Optional.empty();
         }
         ObjectNode change = Json.object();
-        ObjectNode values = change.putObject(CHANGE).putObject(VALUES);
+        ObjectNode lookedUp = change.putObject(CHANGE);
+        ObjectNode values = lookedUp.putObject(VALUES);
         for (String name : names) {
             if (!name.equals(ESCAPE) && (isSecret || !name.startsWith(SECRET))) {
                 value(name, context)
                         .ifPresentOrElse(
                                 value -> values.put(name, value),
-                                () -> change.withObjectProperty(CHANGE)
-                                        .withObjectProperty(LACKS)
-                                        .put(name, lack(name, context)));
+                                () -> lookedUp.withObjectProperty(LACKS).put(name, lack(name, context)));
             }
         }
         return Optional.of(CanonicalJson.of(change));
@@ -86,16 +86,11 @@ final class Placeholders {
         String key = keyOf(name);
         if (name.startsWith(SECRET)) {
             return Optional.ofNullable(context.values())
-                    .map(secret ->
-                            secret.content().tree().path("data").path(key).textValue());
+                    .map(secret -> secret.at("/data").path(key).textValue());
         }
-        if (name.equals("name")) {
-            return Optional.of(context.edge().name());
-        }
-        return Optional.ofNullable((name.startsWith("labels.")
-                        ? context.edge().labels()
-                        : context.edge().annotations())
-                .get(key));
+        EdgeClusterSpec edge = context.edge();
+        Map<String, String> metadata = name.startsWith("labels.") ? edge.labels() : edge.annotations();
+        return Optional.ofNullable(name.equals("name") ? edge.name() : metadata.get(key));
     }
 
     private static String lack(String name, OverrideContext context) {

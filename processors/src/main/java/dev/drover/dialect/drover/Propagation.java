@@ -34,7 +34,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A Propagation, as behaviour. */
@@ -58,13 +57,12 @@ record Propagation(
         JsonNode content = object.content().tree();
         JsonNode spec = content.path("spec");
         JsonNode clusters = spec.path("clusters");
+        JsonNode count = clusters.path("count");
         return new Propagation(
                 object.key(),
                 new EdgeSelectionSpec(
                         LabelSelector.of(clusters.path("selector")),
-                        Optional.of(clusters.path("count"))
-                                .filter(JsonNode::isNumber)
-                                .map(JsonNode::asInt),
+                        count.isNumber() ? Optional.of(count.asInt()) : Optional.empty(),
                         clusters.path("spreadBy").asText(),
                         SpecValues.duration(clusters.path("failoverAfter"), FAILOVER)),
                 SpecValues.tolerance(clusters.path("tolerateUnreachable")),
@@ -240,13 +238,11 @@ record Propagation(
                 return new SkipReason("except[" + index + "]", "the object matches this exception");
             }
         }
-        List<String> fields = IntStream.range(0, rules.size())
-                .mapToObj(index -> "objects[" + index + "]"
-                        + rules.get(index)
-                                .mismatch(candidate)
-                                .map(field -> "." + field)
-                                .orElse(""))
-                .toList();
+        List<String> fields = new ArrayList<>();
+        for (ObjectRule rule : rules) {
+            String field = rule.mismatch(candidate).map(name -> "." + name).orElse("");
+            fields.add("objects[" + fields.size() + "]" + field);
+        }
         if (rules.stream().anyMatch(rule -> rule.lacksOnlyHelmRecord(candidate))) {
             return new SkipReason(
                     MessageText.few(fields),

@@ -1,12 +1,17 @@
 package dev.drover.dialect.kcp;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.CanonicalJson;
 import dev.drover.core.HubObject;
+import dev.drover.core.Json;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ticker;
+import dev.drover.report.rules.Conditions;
 import dev.drover.spi.DialectContext;
 import dev.drover.spi.HubView;
 import dev.drover.spi.HubWrite;
+import dev.drover.spi.MetadataPatch;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
 import java.time.Duration;
@@ -34,7 +39,7 @@ public final class KcpBean {
         this.fleet = fleet;
         this.hub = fleet.hub();
         this.index = index;
-        this.upsync = new VolumeUpsync(fleet, index);
+        this.upsync = new VolumeUpsync(fleet, hub, index);
     }
 
     /** The SyncTarget of an edge, whether or not the hub has it. */
@@ -120,12 +125,25 @@ public final class KcpBean {
                     .map(target -> new SyncTargetStatus(fleet, upsync).amend(object, target, now));
         }
         if (key.is(KcpKinds.LOCATION)) {
-            return index.location(key.name(), hub)
-                    .map(location -> LocationStatus.amend(object, location, index, hub, now));
+            return index.location(key.name(), hub).map(location -> location.amend(object, index, hub, now));
         }
         return Optional.of(
                 key.is(KcpKinds.BINDING)
-                        ? ApiBindingStatus.amend(object, now)
+                        ? markBound(object, now)
                         : new KcpPlacementStatus(object, fleet, index).amend());
+    }
+
+    /** An APIBinding binds nothing on a hub. Its status says Bound all the same, since scripts wait for that. */
+    private static HubWrite markBound(HubObject binding, Instant now) {
+        MetadataPatch patch = new MetadataPatch(binding).dropFinalizers(KcpLabels.BINDING_FINALIZER::equals);
+        if (patch.amendment(List.of()) instanceof HubWrite.Write write) {
+            return write;
+        }
+        ObjectNode status = Json.object().put("phase", "Bound");
+        Stream.of("Ready", "InitialBindingCompleted")
+                .map(type -> Conditions.of(type, true, "Inert", "a hub serves its own kinds, so nothing is bound"))
+                .map(condition -> Conditions.dated(condition, binding.status().tree(), now))
+                .forEach(status.putArray("conditions")::add);
+        return HubWrite.Status.unlessStored(binding, CanonicalJson.of(status), List.of());
     }
 }

@@ -5,7 +5,6 @@ import dev.drover.core.ApiResource;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.HubObject;
-import dev.drover.core.Json;
 import dev.drover.core.Kind;
 import dev.drover.core.LabelSelectorList;
 import dev.drover.core.MatchResult;
@@ -37,7 +36,7 @@ record KcpPlacement(ObjectKey key, LabelSelectorList locations, LabelSelectorLis
             Set.of(new Kind("rbac.authorization.k8s.io", "Role"), new Kind("rbac.authorization.k8s.io", "RoleBinding"));
 
     static KcpPlacement of(HubObject object, SyncTargetIndex index) {
-        JsonNode spec = object.content().tree().path("spec");
+        JsonNode spec = object.at("/spec");
         return new KcpPlacement(
                 object.key(),
                 LabelSelectorList.of(spec.path("locationSelectors"), "spec.locationSelectors"),
@@ -113,18 +112,16 @@ record KcpPlacement(ObjectKey key, LabelSelectorList locations, LabelSelectorLis
     /** Until it has chosen, it cannot tell about the edge that it had, and keeps no other policy's copy waiting. */
     @Override
     public Optional<List<CanonicalJson>> changes(SelectionCandidate candidate, Optional<OverrideContext> site) {
+        ObjectKey source = candidate.object().key();
         return site.filter(each -> each.choice() instanceof PlacementDecision.Chosen || !had(each.edge(), each.hub()))
                 .map(each -> SelectedTarget.of(each.choice()).target().stream()
                         .filter(target -> target.name().equals(each.edge().name()))
-                        .map(target ->
-                                KcpRenderer.change(target, candidate.object().key()))
+                        .map(target -> KcpRenderer.change(target, source))
                         .toList());
     }
 
     private boolean had(EdgeClusterSpec edge, HubView hub) {
-        return hub.get(key)
-                .filter(object ->
-                        Json.strings(object.status().tree().path("clusters")).contains(edge.name()))
-                .isPresent();
+        return hub.get(key).stream()
+                .anyMatch(object -> PlacementDecision.savedIn(object).contains(edge.name()));
     }
 }

@@ -53,8 +53,7 @@ record KcpPlacementStatus(HubObject object, DialectContext fleet, SyncTargetInde
         }
         inventory
                 .target(edges.path(0).asText(), fleet.hub())
-                .ifPresent(target -> patch.annotations()
-                        .put(KcpLabels.CHOSEN, target.address().key()));
+                .ifPresent(target -> patch.annotations().put(KcpLabels.CHOSEN, target.key()));
         return patch.amendment(List.of(object.key()));
     }
 
@@ -92,11 +91,8 @@ record KcpPlacementStatus(HubObject object, DialectContext fleet, SyncTargetInde
             return lacking(SCHEDULED, "ScheduleLocationNotFound", "no Location matches", summary, applied);
         }
         if (!saved.path("clusters").isEmpty()) {
-            return Conditions.of(
-                    SCHEDULED,
-                    true,
-                    SCHEDULED,
-                    "it has the SyncTarget " + saved.at("/clusters/0").asText());
+            String target = saved.at("/clusters/0").asText();
+            return Conditions.of(SCHEDULED, true, SCHEDULED, "it has the SyncTarget " + target);
         }
         HubView hub = fleet.hub();
         List<String> causes = inventory.location(location, hub).stream()
@@ -115,13 +111,11 @@ record KcpPlacementStatus(HubObject object, DialectContext fleet, SyncTargetInde
     /** A Placement that has not chosen gives the reason for that instead. */
     private static ObjectNode lacking(
             String type, String reason, String message, PolicySummary summary, JsonNode applied) {
-        return summary.choice() instanceof PlacementDecision.Chosen
-                ? Conditions.of(type, false, reason, message)
-                : Conditions.of(
-                        type,
-                        false,
-                        applied.path("reason").asText(),
-                        applied.path("message").asText());
+        if (summary.choice() instanceof PlacementDecision.Chosen) {
+            return Conditions.of(type, false, reason, message);
+        }
+        String cause = applied.path("reason").asText();
+        return Conditions.of(type, false, cause, applied.path("message").asText());
     }
 
     /** A Propagation's message speaks of rules and selectors, and quotes one problem. */
@@ -136,16 +130,12 @@ record KcpPlacementStatus(HubObject object, DialectContext fleet, SyncTargetInde
         } else if (first != null && summary.choice() instanceof PlacementDecision.Chosen) {
             Stream<ProblemEntry> others =
                     summary.problems().stream().filter(each -> each.problem().reason() != ProblemReason.NOT_READY);
-            applied.put(
-                    "message",
-                    Stream.concat(Stream.of(first), others)
-                            .distinct()
-                            .limit(MOST_PROBLEMS)
-                            .map(each -> each + hubName(each, summary.choice(), namespaces))
-                            .collect(Collectors.joining(
-                                    "; ",
-                                    summary.applied() + " of " + summary.desired() + " copies are applied; ",
-                                    "")));
+            String problems = Stream.concat(Stream.of(first), others)
+                    .distinct()
+                    .limit(MOST_PROBLEMS)
+                    .map(each -> each + hubName(each, summary.choice(), namespaces))
+                    .collect(Collectors.joining("; "));
+            applied.put("message", summary.applied() + " of " + summary.desired() + " copies are applied; " + problems);
         }
     }
 
@@ -162,9 +152,9 @@ record KcpPlacementStatus(HubObject object, DialectContext fleet, SyncTargetInde
 
     /** It is there only while the hub refuses a label or an annotation. */
     private Optional<ObjectNode> marked() {
-        return Optional.of(fleet.refusals(object.key()))
-                .filter(refusals -> !refusals.isEmpty())
-                .map(refusals ->
-                        Conditions.of("Marked", false, ProblemReason.REJECTED.word(), MessageText.few(refusals)));
+        List<String> refusals = fleet.refusals(object.key());
+        return refusals.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Conditions.of("Marked", false, ProblemReason.REJECTED.word(), MessageText.few(refusals)));
     }
 }

@@ -1,11 +1,20 @@
 package dev.drover.dialect.kcp;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.CanonicalJson;
 import dev.drover.core.HubObject;
+import dev.drover.core.Json;
 import dev.drover.core.LabelSelectorList;
 import dev.drover.core.MatchResult;
+import dev.drover.report.rules.Conditions;
 import dev.drover.spi.HubView;
+import dev.drover.spi.HubWrite;
+import dev.drover.spi.MetadataPatch;
+import java.time.Instant;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /**
  * What a Location says.
@@ -26,5 +35,25 @@ record Location(String name, String path, Map<String, String> labels, LabelSelec
 
     boolean has(SyncTarget target) {
         return instances.any(target.labels()) == MatchResult.YES;
+    }
+
+    /** The next write to the Location: first its labels as one annotation, then the counts of its SyncTargets. */
+    HubWrite amend(HubObject object, SyncTargetIndex index, HubView hub, Instant now) {
+        String text = object.labels().entrySet().stream()
+                .sorted(Map.Entry.comparingByKey())
+                .map(label -> label.getKey() + "=" + label.getValue())
+                .collect(Collectors.joining(" "));
+        if (!text.equals(object.annotation(KcpLabels.LABELS))) {
+            MetadataPatch patch = new MetadataPatch(object);
+            patch.annotations().put(KcpLabels.LABELS, text);
+            return patch.amendment(List.of());
+        }
+        List<SyncTarget> members = index.targets(hub).filter(this::has).toList();
+        long eligible = members.stream()
+                .filter(target -> target.closure(hub, now::isAfter).isEmpty())
+                .filter(target -> Conditions.isTrue(SyncTargetStatus.readiness(target, hub)))
+                .count();
+        ObjectNode status = Json.object().put("instances", members.size()).put("availableInstances", eligible);
+        return HubWrite.Status.unlessStored(object, CanonicalJson.of(status), List.of());
     }
 }

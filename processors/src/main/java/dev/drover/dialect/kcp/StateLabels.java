@@ -20,7 +20,7 @@ final class StateLabels {
     static boolean areOn(HubObject object) {
         return !states(object).isEmpty()
                 || (object.key().is(Kind.NAMESPACE)
-                        && object.content().tree().at("/metadata/annotations").has(KcpLabels.PLACED));
+                        && object.at("/metadata/annotations").has(KcpLabels.PLACED));
     }
 
     /** Those of its labels that are Drover's to keep. A mirror's are all its original's. */

@@ -46,9 +46,9 @@ record SyncTarget(
         } catch (DateTimeParseException e) {
             mistake = Optional.of("its evictAfter is no RFC 3339 time, such as 2027-01-31T18:00:00Z");
         }
+        String cluster = KcpLabels.clusterOf(content, hub);
         return new SyncTarget(
-                SyncTargetNaming.of(
-                        KcpLabels.clusterOf(content, hub), object.key().name(), object.uid(), isIsolated),
+                SyncTargetNaming.of(cluster, object.key().name(), object.uid(), isIsolated),
                 object.labels(),
                 content.at("/spec/unschedulable").asBoolean(),
                 evictAfter,
@@ -60,11 +60,16 @@ record SyncTarget(
         return address.name();
     }
 
+    /** The hash by which kcp's labels and annotations refer to the SyncTarget. */
+    String key() {
+        return address.key();
+    }
+
     /** The volumes on its edge that may be mirrored. Empty if it has not asked for that. */
     Optional<EdgeLocalObjects.Interest> interest() {
-        return Optional.of(
-                        new EdgeLocalObjects.Interest(Kind.VOLUME, KcpLabels.STATE + address.key(), KcpLabels.UPSYNC))
-                .filter(any -> invitation.equalsIgnoreCase(VOLUMES));
+        return invitation.equalsIgnoreCase(VOLUMES)
+                ? Optional.of(new EdgeLocalObjects.Interest(Kind.VOLUME, KcpLabels.STATE + key(), KcpLabels.UPSYNC))
+                : Optional.empty();
     }
 
     /** Why no Placement keeps it, if that is so. The test says whether a time has come. */

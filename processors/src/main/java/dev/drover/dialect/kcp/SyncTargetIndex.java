@@ -1,8 +1,8 @@
 package dev.drover.dialect.kcp;
 
 import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.drover.core.HubObject;
+import dev.drover.core.IdentityCaches;
 import dev.drover.core.ObjectKey;
 import dev.drover.spi.HubView;
 import java.util.Optional;
@@ -13,10 +13,8 @@ import java.util.stream.Stream;
  * once. One that is being deleted counts as gone.
  */
 final class SyncTargetIndex {
-    private final Cache<HubObject, SyncTarget> targets =
-            Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
-    private final Cache<HubObject, Location> locations =
-            Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
+    private final Cache<HubObject, SyncTarget> targets = IdentityCaches.create();
+    private final Cache<HubObject, Location> locations = IdentityCaches.create();
 
     Optional<SyncTarget> target(String name, HubView hub) {
         return live(KcpKinds.target(name), hub).map(object -> targets.get(object, same -> SyncTarget.of(object, hub)));
@@ -29,18 +27,12 @@ final class SyncTargetIndex {
 
     /** By name. */
     Stream<SyncTarget> targets(HubView hub) {
-        return hub.keys(KcpKinds.TARGET).stream()
-                .map(ObjectKey::name)
-                .sorted()
-                .flatMap(name -> target(name, hub).stream());
+        return hub.keys(KcpKinds.TARGET).stream().sorted().flatMap(key -> target(key.name(), hub).stream());
     }
 
     /** By name. */
     Stream<Location> locations(HubView hub) {
-        return hub.keys(KcpKinds.LOCATION).stream()
-                .map(ObjectKey::name)
-                .sorted()
-                .flatMap(name -> location(name, hub).stream());
+        return hub.keys(KcpKinds.LOCATION).stream().sorted().flatMap(key -> location(key.name(), hub).stream());
     }
 
     private static Optional<HubObject> live(ObjectKey key, HubView hub) {

@@ -1,13 +1,11 @@
 package dev.drover.dialect.kcp;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.CanonicalJson;
 import dev.drover.core.Json;
 import dev.drover.core.ObjectKey;
 import dev.drover.spi.PlacementDecision;
 import java.math.BigInteger;
-import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 
 /**
  * How a SyncTarget's copies are named and labelled. The hashes are kcp's, and copies carry them, so none may change.
@@ -16,14 +14,14 @@ import java.security.NoSuchAlgorithmException;
  */
 record SyncTargetNaming(String cluster, String name, String uid, String key, boolean isIsolated)
         implements PlacementDecision.Details {
+    private static final String HASH = "SHA-224";
     private static final String DIGITS = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
     static SyncTargetNaming of(String cluster, String name, String uid, boolean isIsolated) {
         StringBuilder key = new StringBuilder();
         BigInteger base = BigInteger.valueOf(DIGITS.length());
-        for (BigInteger rest = new BigInteger(1, digest(cluster + ":" + name));
-                rest.signum() > 0;
-                rest = rest.divide(base)) {
+        BigInteger hash = new BigInteger(1, CanonicalJson.digest(HASH, cluster + ":" + name));
+        for (BigInteger rest = hash; rest.signum() > 0; rest = rest.divide(base)) {
             key.append(DIGITS.charAt(rest.mod(base).intValue()));
         }
         return new SyncTargetNaming(cluster, name, uid, key.reverse().toString(), isIsolated);
@@ -45,19 +43,11 @@ record SyncTargetNaming(String cluster, String name, String uid, String key, boo
     }
 
     private String isolatedName(String namespace) {
-        byte[] digest = digest(locator(namespace));
+        byte[] digest = CanonicalJson.digest(HASH, locator(namespace));
         StringBuilder hash = new StringBuilder();
         while (hash.length() < digest.length && digest[hash.length()] == 0) {
             hash.append('0');
         }
         return "kcp-" + hash.append(new BigInteger(1, digest).toString(36)).substring(0, 12);
-    }
-
-    private static byte[] digest(String text) {
-        try {
-            return MessageDigest.getInstance("SHA-224").digest(text.getBytes(StandardCharsets.UTF_8));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
     }
 }

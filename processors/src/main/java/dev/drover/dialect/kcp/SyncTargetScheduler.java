@@ -3,11 +3,10 @@ package dev.drover.dialect.kcp;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.EdgeHealth;
-import dev.drover.core.HubObject;
 import dev.drover.core.LabelSelectorList;
 import dev.drover.core.MatchResult;
 import dev.drover.core.ObjectKey;
-import dev.drover.core.Ownership;
+import dev.drover.spi.HubView;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.SchedulingContext;
 import dev.drover.spi.SkipReason;
@@ -35,8 +34,8 @@ record SyncTargetScheduler(
         if (fault.isPresent()) {
             return new PlacementDecision.Failed(fault.get());
         }
-        Optional<SyncTarget> kept = saved().filter(target -> isIn(pool, target)
-                && target.eviction(fleet.hub(), fleet::hasCome).isEmpty());
+        Optional<SyncTarget> kept = saved().filter(target ->
+                isIn(pool, target) && target.eviction(hub(), fleet::hasCome).isEmpty());
         Optional<String> mistake = kept.flatMap(SyncTarget::mistake);
         if (mistake.isPresent()) {
             return new PlacementDecision.Failed(KcpKinds.target(kept.get().name()) + " is invalid: " + mistake.get());
@@ -45,9 +44,9 @@ record SyncTargetScheduler(
             return seat(pool, kept);
         }
         List<SyncTarget> open = inventory
-                .targets(fleet.hub())
-                .filter(target -> isIn(pool, target)
-                        && target.closure(fleet.hub(), fleet::hasCome).isEmpty())
+                .targets(hub())
+                .filter(target -> isIn(pool, target))
+                .filter(target -> target.closure(hub(), fleet::hasCome).isEmpty())
                 .toList();
         List<SyncTarget> ready = open.stream()
                 .filter(target -> fleet.health(target.name()) == EdgeHealth.State.READY)
@@ -70,29 +69,30 @@ record SyncTargetScheduler(
     /** The Location that it has, if that still matches. Otherwise all that do. */
     private List<Location> pool() {
         Predicate<Location> matches = location -> locations.any(location.labels()) == MatchResult.YES;
-        return stored().flatMap(object -> inventory.location(
-                        SelectedTarget.locationIn(object.status().tree()), fleet.hub()))
+        return hub().get(placement)
+                .map(object -> SelectedTarget.locationIn(object.status().tree()))
+                .flatMap(name -> inventory.location(name, hub()))
                 .filter(matches)
                 .map(List::of)
-                .orElseGet(
-                        () -> inventory.locations(fleet.hub()).filter(matches).toList());
+                .orElseGet(() -> inventory.locations(hub()).filter(matches).toList());
     }
 
     /** An exported Placement has lost its status, and has only the annotation to tell. */
     private Optional<SyncTarget> saved() {
         if (!fleet.saved().isEmpty()) {
-            return inventory.target(fleet.saved().iterator().next(), fleet.hub());
+            return inventory.target(fleet.saved().iterator().next(), hub());
         }
-        return stored().filter(object -> !object.status().tree().has("clusters"))
-                .map(object -> Ownership.annotation(object.content().tree(), KcpLabels.CHOSEN))
+        return hub().get(placement)
+                .filter(object -> !object.status().tree().has("clusters"))
+                .map(object -> object.annotation(KcpLabels.CHOSEN))
                 .flatMap(key -> inventory
-                        .targets(fleet.hub())
-                        .filter(target -> target.address().key().equals(key))
+                        .targets(hub())
+                        .filter(target -> target.key().equals(key))
                         .findFirst());
     }
 
-    private Optional<HubObject> stored() {
-        return fleet.hub().get(placement);
+    private HubView hub() {
+        return fleet.hub();
     }
 
     private static boolean isIn(List<Location> pool, SyncTarget target) {
@@ -100,18 +100,15 @@ record SyncTargetScheduler(
     }
 
     private boolean isSuspended(SyncTarget target) {
-        return fleet.hub()
-                .edge(target.name())
-                .filter(EdgeClusterSpec::isSuspended)
-                .isPresent();
+        return hub().edge(target.name()).filter(EdgeClusterSpec::isSuspended).isPresent();
     }
 
     /** One that holds the copies comes first, so a rename moves nothing. The lot spreads Placements over the rest. */
     private Comparator<SyncTarget> byMerit() {
         Function<SyncTarget, SchedulingContext.Holding> holding =
                 target -> fleet.holding(target.name(), target.address());
-        return Comparator.comparing(
-                        (SyncTarget target) -> -holding.apply(target).unclaimed())
+        return Comparator.<SyncTarget>comparingInt(
+                        target -> -holding.apply(target).unclaimed())
                 .thenComparing(target -> -holding.apply(target).held())
                 .thenComparing(this::isSuspended)
                 .thenComparing(target -> new CanonicalJson(placement.name() + "/" + target.name()).hash());
@@ -120,7 +117,7 @@ record SyncTargetScheduler(
     /** A Location is kept, so with no target to go by, one that has any is better than one that has none. */
     private PlacementDecision seat(List<Location> pool, Optional<SyncTarget> target) {
         Predicate<Location> isBest = location -> target.map(location::has)
-                .orElseGet(() -> inventory.targets(fleet.hub()).anyMatch(location::has));
+                .orElseGet(() -> inventory.targets(hub()).anyMatch(location::has));
         return pool.stream()
                 .filter(isBest)
                 .findFirst()
@@ -132,23 +129,21 @@ record SyncTargetScheduler(
 
     /** Why it has not chosen an edge, given that it has not. */
     SkipReason objection(EdgeClusterSpec edge) {
-        SyncTarget target = inventory.target(edge.name(), fleet.hub()).orElse(null);
+        SyncTarget target = inventory.target(edge.name(), hub()).orElse(null);
         if (target == null) {
             return new SkipReason("locationResource", "the edge has no SyncTarget of its name");
         }
         SelectedTarget selected = SelectedTarget.of(choose());
-        Location location = inventory.location(selected.location(), fleet.hub()).orElse(null);
+        Location location = inventory.location(selected.location(), hub()).orElse(null);
         if (location == null) {
             return new SkipReason("locationSelectors", "no Location matches");
         }
         if (!location.has(target)) {
             return new SkipReason("instanceSelector", "the SyncTarget is not in its Location, " + location.name());
         }
-        return target.closure(fleet.hub(), fleet::hasCome)
-                .orElseGet(() -> new SkipReason(
-                        "locationSelectors",
-                        selected.target()
-                                .map(other -> "it takes one SyncTarget, and has " + other.name())
-                                .orElse("only a Ready SyncTarget is chosen")));
+        String otherwise = selected.target()
+                .map(other -> "it takes one SyncTarget, and has " + other.name())
+                .orElse("only a Ready SyncTarget is chosen");
+        return target.closure(hub(), fleet::hasCome).orElse(new SkipReason("locationSelectors", otherwise));
     }
 }

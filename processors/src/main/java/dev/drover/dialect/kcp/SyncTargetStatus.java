@@ -26,18 +26,15 @@ record SyncTargetStatus(DialectContext fleet, VolumeUpsync mirrors) {
 
     /** The condition Ready of the EdgeCluster. It is read from the hub, where a restart does not make it flicker. */
     static JsonNode readiness(SyncTarget target, HubView hub) {
-        return Conditions.find(
-                hub.get(ObjectKey.ofEdge(target.name()))
-                        .map(HubObject::status)
-                        .orElse(CanonicalJson.EMPTY)
-                        .tree(),
-                "Ready");
+        Optional<CanonicalJson> status =
+                hub.get(ObjectKey.ofEdge(target.name())).map(HubObject::status);
+        return Conditions.find(status.orElse(CanonicalJson.EMPTY).tree(), "Ready");
     }
 
     HubWrite amend(HubObject object, SyncTarget target, Instant now) {
-        if (!target.address().key().equals(object.labels().get(KcpLabels.KEY))) {
+        if (!target.key().equals(object.labels().get(KcpLabels.KEY))) {
             MetadataPatch patch = new MetadataPatch(object);
-            patch.labels().put(KcpLabels.KEY, target.address().key());
+            patch.labels().put(KcpLabels.KEY, target.key());
             return patch.amendment(List.of());
         }
         ObjectNode previous = object.status().tree();
@@ -47,11 +44,9 @@ record SyncTargetStatus(DialectContext fleet, VolumeUpsync mirrors) {
                 ? UNJOINED
                 : ready.path("message").asText("Drover has yet to reach the edge");
         ObjectNode status = previous.deepCopy();
-        Stream.concat(
-                        Stream.of("Ready", "HeartbeatHealthy")
-                                .map(type -> Conditions.of(
-                                        type, isReady, isReady ? "Connected" : "ErrorHeartbeat", message)),
-                        upsynced(target, isReady, message, previous).stream())
+        Stream<ObjectNode> health = Stream.of("Ready", "HeartbeatHealthy")
+                .map(type -> Conditions.of(type, isReady, isReady ? "Connected" : "ErrorHeartbeat", message));
+        Stream.concat(health, upsynced(target, isReady, message, previous).stream())
                 .map(condition -> Conditions.dated(condition, previous, now))
                 .forEach(status.putArray("conditions")::add);
         return HubWrite.Status.unlessStored(object, CanonicalJson.of(status), List.of());
@@ -72,9 +67,8 @@ record SyncTargetStatus(DialectContext fleet, VolumeUpsync mirrors) {
         }
         EdgeLocalObjects shown = mirrors.shownBy(target).orElse(null);
         if (shown != null && shown.failure().isPresent()) {
-            return failing(
-                    "ListFailed",
-                    "its mirrors are kept as Pending, since " + shown.failure().get());
+            return shown.failure()
+                    .flatMap(cause -> failing("ListFailed", "its mirrors are kept as Pending, since " + cause));
         }
         if (shown == null || !shown.isComplete()) { // The listing is under way, and brings this back here.
             return Conditions.find(previous, UPSYNCED) instanceof ObjectNode last

@@ -22,7 +22,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Upsync: keeps on the hub a mirror of each PersistentVolume that an invited edge offers. */
-record VolumeUpsync(DialectContext fleet, SyncTargetIndex inventory) {
+record VolumeUpsync(DialectContext fleet, HubView hub, SyncTargetIndex inventory) {
     /** The hub adds it, and would keep it for as long as the mirror says Bound. */
     private static final String PROTECTION = "kubernetes.io/pv-protection";
 
@@ -50,15 +50,14 @@ record VolumeUpsync(DialectContext fleet, SyncTargetIndex inventory) {
 
     private static String origin(HubObject object) {
         return object.key().is(Kind.VOLUME) && object.content().text().contains(KcpLabels.MIRROR_OF)
-                ? Ownership.annotation(object.content().tree(), KcpLabels.MIRROR_OF)
+                ? object.annotation(KcpLabels.MIRROR_OF)
                 : "";
     }
 
     private static boolean isOf(SyncTarget target, HubObject object) {
         String origin = origin(object);
         return origin.isEmpty()
-                ? KcpLabels.UPSYNC.equals(
-                        object.labels().get(KcpLabels.STATE + target.address().key()))
+                ? KcpLabels.UPSYNC.equals(object.labels().get(KcpLabels.STATE + target.key()))
                 : origin.startsWith(target.name() + "/");
     }
 
@@ -79,10 +78,8 @@ record VolumeUpsync(DialectContext fleet, SyncTargetIndex inventory) {
     /** The hub's objects that have the name of a volume which a target offers, and are not its mirrors. */
     List<ObjectKey> conflicts(SyncTarget target, EdgeLocalObjects shown) {
         return shown.objects().keySet().stream()
-                .filter(key -> fleet.hub()
-                        .get(key)
-                        .filter(other -> !isOf(target, other))
-                        .isPresent())
+                .filter(key ->
+                        hub.get(key).filter(other -> !isOf(target, other)).isPresent())
                 .filter(key -> original(target, shown, key).isPresent())
                 .sorted()
                 .toList();
@@ -92,13 +89,11 @@ record VolumeUpsync(DialectContext fleet, SyncTargetIndex inventory) {
     private static Optional<ObjectNode> original(SyncTarget target, EdgeLocalObjects shown, ObjectKey key) {
         return Optional.ofNullable(shown.objects().get(key))
                 .map(CanonicalJson::tree)
-                .filter(volume -> Ownership.label(volume, KcpLabels.ON_TARGET)
-                        .equals(target.address().key()));
+                .filter(volume -> Ownership.label(volume, KcpLabels.ON_TARGET).equals(target.key()));
     }
 
     /** The next write to the hub's volume with this key. */
     HubWrite amend(ObjectKey key) {
-        HubView hub = fleet.hub();
         HubObject mirror = hub.get(key).orElse(null);
         if (mirror == null ? showing(key).findAny().isEmpty() : !isMirror(mirror)) {
             return new HubWrite.None();
@@ -116,9 +111,7 @@ record VolumeUpsync(DialectContext fleet, SyncTargetIndex inventory) {
         List<ObjectKey> concerned =
                 target.stream().map(each -> KcpKinds.target(each.name())).toList();
         if (mirror.isDeleting()) {
-            MetadataPatch markup = new MetadataPatch(mirror);
-            markup.dropFinalizers(PROTECTION::equals);
-            return markup.amendment(concerned);
+            return new MetadataPatch(mirror).dropFinalizers(PROTECTION::equals).amendment(concerned);
         }
         return target.map(each -> follow(mirror, each, concerned)).orElse(new HubWrite.Delete(mirror, concerned));
     }
@@ -127,23 +120,23 @@ record VolumeUpsync(DialectContext fleet, SyncTargetIndex inventory) {
     private Optional<SyncTarget> owner(HubObject mirror) {
         String origin = origin(mirror);
         Stream<SyncTarget> candidates = origin.isEmpty()
-                ? inventory.targets(fleet.hub()).filter(target -> isOf(target, mirror))
-                : inventory.target(origin.replaceFirst("/.*", ""), fleet.hub()).stream();
+                ? inventory.targets(hub).filter(target -> isOf(target, mirror))
+                : inventory.target(origin.replaceFirst("/.*", ""), hub).stream();
         return candidates.filter(target -> target.interest().isPresent()).findFirst();
     }
 
     private HubWrite create(ObjectKey key) {
-        return showing(key)
-                .flatMap(edge -> inventory.target(edge, fleet.hub()).stream())
-                .flatMap(target -> shownBy(target)
-                        .flatMap(shown -> original(target, shown, key))
-                        .<HubWrite>map(original -> new HubWrite.Create(
-                                key,
-                                CanonicalJson.of(image(target, original)),
-                                List.of(KcpKinds.target(target.name()))))
-                        .stream())
-                .findFirst()
-                .orElse(new HubWrite.None());
+        for (String edge : showing(key).toList()) {
+            Optional<ObjectNode> mirror = inventory
+                    .target(edge, hub)
+                    .flatMap(target -> shownBy(target)
+                            .flatMap(shown -> original(target, shown, key))
+                            .map(volume -> image(target, volume)));
+            if (mirror.isPresent()) {
+                return new HubWrite.Create(key, CanonicalJson.of(mirror.get()), List.of(KcpKinds.target(edge)));
+            }
+        }
+        return new HubWrite.None();
     }
 
     private HubWrite follow(HubObject mirror, SyncTarget target, List<ObjectKey> concerned) {
@@ -174,11 +167,8 @@ record VolumeUpsync(DialectContext fleet, SyncTargetIndex inventory) {
     private boolean isOutOfSight(SyncTarget target, Optional<EdgeLocalObjects> shown) {
         return shown.filter(EdgeLocalObjects::isComplete).isEmpty()
                 && (shown.flatMap(EdgeLocalObjects::failure).isPresent()
-                        || fleet.hub()
-                                .edge(target.name())
-                                .map(EdgeClusterSpec::isPull)
-                                .orElse(true)
-                        || !Conditions.isTrue(SyncTargetStatus.readiness(target, fleet.hub())));
+                        || hub.edge(target.name()).map(EdgeClusterSpec::isPull).orElse(true)
+                        || !Conditions.isTrue(SyncTargetStatus.readiness(target, hub)));
     }
 
     private static HubWrite amendStatus(HubObject mirror, ObjectNode status, List<ObjectKey> concerned) {
@@ -189,7 +179,7 @@ record VolumeUpsync(DialectContext fleet, SyncTargetIndex inventory) {
 
     /** A volume's source cannot be changed, nor can its node affinity once it has one. */
     private static boolean cannotBecome(HubObject mirror, ObjectNode image) {
-        JsonNode affinity = mirror.content().tree().at("/spec/nodeAffinity");
+        JsonNode affinity = mirror.at("/spec/nodeAffinity");
         return (isDrovers(mirror) && !origin(mirror).equals(Ownership.annotation(image, KcpLabels.MIRROR_OF)))
                 || (!affinity.isMissingNode() && !affinity.equals(image.at("/spec/nodeAffinity")));
     }

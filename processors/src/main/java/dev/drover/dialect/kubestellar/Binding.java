@@ -127,9 +127,7 @@ final class Binding {
 
     /** One that was written by hand, with no policy of its name, is not Drover's to delete. */
     private static boolean hadPolicy(HubObject binding) {
-        return binding.content()
-                .tree()
-                .at("/metadata/ownerReferences")
+        return binding.at("/metadata/ownerReferences")
                 .findValuesAsText("kind")
                 .contains(KubeStellarKinds.POLICY.name());
     }

@@ -5,6 +5,7 @@ import dev.drover.core.ApiResource;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.HubObject;
+import dev.drover.core.Kind;
 import dev.drover.core.LabelSelectorList;
 import dev.drover.core.MatchResult;
 import dev.drover.core.MessageText;
@@ -14,6 +15,8 @@ import dev.drover.core.copy.SyncOptions;
 import dev.drover.placement.rules.EdgeChooser;
 import dev.drover.placement.rules.EdgeSelectionSpec;
 import dev.drover.spi.HubView;
+import dev.drover.spi.HubWrite;
+import dev.drover.spi.MetadataPatch;
 import dev.drover.spi.OverrideContext;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
@@ -25,6 +28,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -33,6 +38,9 @@ import java.util.stream.Stream;
 final class BindingPolicy implements Policy {
     private static final SyncOptions TERMS = new SyncOptions(true, DeletionPolicy.DELETE, false, false);
     private static final SyncOptions CREATE_ONLY = new SyncOptions(true, DeletionPolicy.DELETE, true, false);
+
+    private static final Set<String> UPSTREAM_FINALIZERS =
+            Set.of("bindingpolicy.kubestellar.io/kscontroller", "placement.kubestellar.io/kscontroller");
 
     private record Reading(String revision, StoredBinding listed) {}
 
@@ -46,7 +54,7 @@ final class BindingPolicy implements Policy {
     private volatile Reading reading = new Reading("", StoredBinding.of(CanonicalJson.EMPTY));
 
     BindingPolicy(HubObject object, KubeStellarRenderer renderer) {
-        JsonNode spec = object.content().tree().path("spec");
+        JsonNode spec = object.at("/spec");
         boolean wantsSingleton = spec.path(DownsyncModulation.SINGLETON).asBoolean();
         DownsyncModulation general = new DownsyncModulation(false, wantsSingleton, false, List.of());
         JsonNode downsync = spec.path("downsync");
@@ -73,6 +81,12 @@ final class BindingPolicy implements Policy {
         return hub.policies().get(key) instanceof BindingPolicy policy ? Optional.of(policy) : Optional.empty();
     }
 
+    /** A policy that was exported from KubeStellar has its controller's finalizer, which nothing else would remove. */
+    static HubWrite removeUpstreamFinalizers(HubObject policy) {
+        Predicate<String> isDue = finalizer -> policy.isDeleting() && UPSTREAM_FINALIZERS.contains(finalizer);
+        return new MetadataPatch(policy).dropFinalizers(isDue).amendment(List.of(policy.key()));
+    }
+
     @Override
     public ObjectKey key() {
         return key;
@@ -84,10 +98,8 @@ final class BindingPolicy implements Policy {
         for (DownsyncClause clause : clauses) {
             match = match.or(clause.test(candidate));
         }
-        return match == MatchResult.NO
-                        || DownsyncClause.isNeverSent(candidate.resource().kind())
-                ? MatchResult.NO
-                : match;
+        Kind kind = candidate.resource().kind();
+        return match != MatchResult.NO && DownsyncClause.isNeverSent(kind) ? MatchResult.NO : match;
     }
 
     @Override
@@ -142,13 +154,10 @@ final class BindingPolicy implements Policy {
         if (DownsyncClause.isNeverSent(candidate.resource().kind())) {
             return new SkipReason("downsync", "KubeStellar sends no object of its kind");
         }
-        return new SkipReason(
-                clauses.isEmpty()
-                        ? "downsync"
-                        : MessageText.few(clauses.stream()
-                                .map(clause -> clause.field() + "." + clause.mismatch(candidate))
-                                .toList()),
-                "no clause matches the object");
+        List<String> fields = clauses.stream()
+                .map(clause -> clause.field() + "." + clause.mismatch(candidate))
+                .toList();
+        return new SkipReason(fields.isEmpty() ? "downsync" : MessageText.few(fields), "no clause matches the object");
     }
 
     @Override

@@ -63,18 +63,15 @@ final class BindingPolicyStatus {
         List<String> missing = policy.utmost().collectors().stream()
                 .filter(name -> collectors.usable(name, hub).isEmpty())
                 .toList();
+        String complaint = "these StatusCollectors are missing, or have errors: " + String.join(", ", missing);
         return missing.isEmpty()
                 ? Conditions.of(type, true, "ReconcileSuccess", "no StatusCollector that it names is missing")
-                : Conditions.of(
-                        type,
-                        false,
-                        "ReconcileError",
-                        "these StatusCollectors are missing, or have errors: " + String.join(", ", missing));
+                : Conditions.of(type, false, "ReconcileError", complaint);
     }
 
     /** The fields of a Placement that KubeStellar accepted, and never acted on. */
     private static Stream<String> ignored(HubObject policy) {
-        JsonNode spec = policy.content().tree().path("spec");
+        JsonNode spec = policy.at("/spec");
         return Stream.of("numberOfClusters", "upsync")
                 .filter(field -> !Json.isHollow(spec.path(field)))
                 .map(field -> "spec." + field + " is ignored, as it was by KubeStellar");

@@ -11,20 +11,22 @@ import java.util.List;
 
 /** What KubeStellar leaves out of a copy, beyond what Drover does. */
 final class BuiltInTransforms {
-    private static final Kind SERVICE = new Kind("", "Service");
+
     private static final String PRESERVE = "control.kubestellar.io/preserve";
 
     private BuiltInTransforms() {}
 
     static boolean concern(JsonNode object) {
         ObjectKey key = ObjectKey.of(object);
-        return key.is(SERVICE) || key.is(Kind.JOB) || object.path("metadata").has("generateName");
+        return key.is(Kind.SERVICE)
+                || key.is(Kind.JOB)
+                || object.path("metadata").has("generateName");
     }
 
     static void apply(ObjectNode copy, CanonicalJson source) {
         Json.remove(copy, "/metadata", "generateName");
         ObjectKey key = ObjectKey.of(copy);
-        if (key.is(SERVICE)) {
+        if (key.is(Kind.SERVICE)) {
             fromService(copy, source);
         } else if (key.is(Kind.JOB)) {
             fromJob(copy);

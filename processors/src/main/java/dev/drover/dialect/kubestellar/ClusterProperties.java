@@ -3,6 +3,7 @@ package dev.drover.dialect.kubestellar;
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.HubObject;
 import dev.drover.core.Json;
+import dev.drover.core.Kind;
 import dev.drover.core.MatchResult;
 import dev.drover.core.ObjectKey;
 import dev.drover.dialect.kubestellar.template.GoTemplate;
@@ -23,7 +24,7 @@ final class ClusterProperties {
     }
 
     static Optional<HubObject> configMap(EdgeClusterSpec edge, HubView hub) {
-        return hub.get(new ObjectKey(KubeStellarKinds.CONFIG_MAP, KubeStellarKinds.PROPERTIES, edge.name()));
+        return hub.get(new ObjectKey(Kind.CONFIG_MAP, KubeStellarKinds.PROPERTIES, edge.name()));
     }
 
     /** The EdgeCluster's, with the ManagedCluster's laid over them. */
@@ -40,7 +41,7 @@ final class ClusterProperties {
         properties.putAll(edge.labels());
         cluster.ifPresent(object -> {
             properties.putAll(object.labels());
-            properties.putAll(Json.stringMap(object.content().tree().at("/metadata/annotations")));
+            properties.putAll(Json.stringMap(object.at("/metadata/annotations")));
         });
         configMap.map(object -> object.content().tree()).ifPresent(content -> {
             Json.stringMap(content.path("binaryData"))

@@ -52,17 +52,15 @@ record CombinedStatus(ObjectKey object, String objectUid, String policyUid) impl
     /** What a stored one is about. Empty unless its name and its owner agree, as they do in all that Drover writes. */
     static Optional<CombinedStatus> read(HubObject stored) {
         ObjectKey key = stored.key();
-        JsonNode owner = stored.content().tree().at("/metadata/ownerReferences/0");
+        JsonNode owner = stored.at("/metadata/ownerReferences/0");
         String uid = owner.path("uid").asText();
         Kind kind =
                 Kind.of(owner.path("apiVersion").asText(), owner.path("kind").asText());
         String namespace = key.namespace().equals(KubeStellarKinds.REPORTS) ? "" : key.namespace();
-        return Optional.of(key.name())
-                .filter(name -> name.startsWith(uid + "."))
-                .map(name -> new CombinedStatus(
-                        new ObjectKey(kind, namespace, owner.path("name").asText()),
-                        uid,
-                        name.substring(uid.length() + 1)));
+        ObjectKey object = new ObjectKey(kind, namespace, owner.path("name").asText());
+        return key.name().startsWith(uid + ".")
+                ? Optional.of(new CombinedStatus(object, uid, key.name().substring(uid.length() + 1)))
+                : Optional.empty();
     }
 
     /** A policy runs one at a time, so that its costly collector holds up no other policy. */
@@ -72,10 +70,8 @@ record CombinedStatus(ObjectKey object, String objectUid, String policyUid) impl
     }
 
     ObjectKey key() {
-        return new ObjectKey(
-                KubeStellarKinds.COMBINED,
-                object.isNamespaced() ? object.namespace() : KubeStellarKinds.REPORTS,
-                objectUid + "." + policyUid);
+        String namespace = object.isNamespaced() ? object.namespace() : KubeStellarKinds.REPORTS;
+        return new ObjectKey(KubeStellarKinds.COMBINED, namespace, objectUid + "." + policyUid);
     }
 
     boolean isCostly(DialectContext fleet, StatusCollectorCache known) {
@@ -147,12 +143,10 @@ record CombinedStatus(ObjectKey object, String objectUid, String policyUid) impl
     }
 
     private Optional<BindingPolicy> policyOf(HubObject source, DialectContext fleet) {
+        HubView hub = fleet.hub();
         return BindingPolicy.among(fleet.policiesOf(object))
-                .filter(policy -> fleet.hub()
-                        .get(policy.key())
-                        .filter(each -> each.uid().equals(policyUid))
-                        .isPresent())
-                .filter(policy -> !collectors(policy, source, fleet.hub()).isEmpty())
+                .filter(policy -> hub.get(policy.key()).map(HubObject::uid).equals(Optional.of(policyUid)))
+                .filter(policy -> !collectors(policy, source, hub).isEmpty())
                 .findFirst();
     }
 

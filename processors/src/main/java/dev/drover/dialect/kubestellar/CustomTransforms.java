@@ -8,6 +8,7 @@ import dev.drover.core.DroverException;
 import dev.drover.core.HubObject;
 import dev.drover.core.Json;
 import dev.drover.core.MessageText;
+import dev.drover.core.ObjectKey;
 import dev.drover.spi.HubView;
 import java.util.HashMap;
 import java.util.List;
@@ -31,18 +32,17 @@ final class CustomTransforms {
 
     CustomTransforms(HubView hub) {
         Map<Target, Set<String>> paths = new HashMap<>();
-        hub.keys(KubeStellarKinds.TRANSFORM).stream()
-                .flatMap(key -> hub.get(key).stream())
-                .forEach(transform -> {
-                    JsonNode spec = transform.content().tree().path("spec");
-                    Target target = Target.of(spec);
-                    names.computeIfAbsent(target, same -> new TreeSet<>())
-                            .add(transform.key().name());
-                    Json.strings(spec.path("remove")).stream()
-                            .filter(path -> fault(path).isEmpty())
-                            .forEach(path -> paths.computeIfAbsent(target, same -> new TreeSet<>())
-                                    .add(path));
-                });
+        for (ObjectKey key : hub.keys(KubeStellarKinds.TRANSFORM)) {
+            hub.get(key).map(transform -> transform.at("/spec")).ifPresent(spec -> {
+                Target target = Target.of(spec);
+                names.computeIfAbsent(target, same -> new TreeSet<>()).add(key.name());
+                for (String path : Json.strings(spec.path("remove"))) {
+                    if (fault(path).isEmpty()) {
+                        paths.computeIfAbsent(target, same -> new TreeSet<>()).add(path);
+                    }
+                }
+            });
+        }
         paths.forEach((target, all) -> {
             ObjectNode change = Json.object();
             all.forEach(change.putArray(KubeStellarRenderer.REMOVE)::add);
@@ -65,7 +65,7 @@ final class CustomTransforms {
     }
 
     CanonicalJson status(HubObject transform) {
-        JsonNode spec = transform.content().tree().path("spec");
+        JsonNode spec = transform.at("/spec");
         ObjectNode status = Json.object().put("observedGeneration", transform.generation());
         List<String> paths = Json.strings(spec.path("remove"));
         IntStream.range(0, paths.size())

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The bean {@code kubestellar}: from a key that has changed to those that follow from it, and to their next write. */
@@ -86,11 +87,8 @@ public final class KubeStellarBean {
 
     /** Whether an object has marks of KubeStellar's, or may be due for some. */
     public boolean isMarked(ObjectKey key) {
-        return returns.isAskedAbout(key)
-                || hub.get(key)
-                        .filter(object ->
-                                KubeStellarKinds.isPolicy(key) ? object.isDeleting() : StatusLabels.areOn(object))
-                        .isPresent();
+        Predicate<HubObject> isDue = KubeStellarKinds.isPolicy(key) ? HubObject::isDeleting : StatusLabels::areOn;
+        return returns.isAskedAbout(key) || hub.get(key).filter(isDue).isPresent();
     }
 
     /** The CombinedStatuses that an object is, should have, or had; or that may have been waiting for it. */
@@ -112,10 +110,11 @@ public final class KubeStellarBean {
         if (object == null) {
             return new HubWrite.None();
         }
+        if (KubeStellarKinds.isPolicy(key)) {
+            return BindingPolicy.removeUpstreamFinalizers(object);
+        }
         if (!key.is(KubeStellarKinds.TRANSFORM)) {
-            return KubeStellarKinds.isPolicy(key)
-                    ? ExportedFinalizers.amend(object)
-                    : StatusLabels.amend(object, fleet);
+            return StatusLabels.amend(object, fleet);
         }
         return hub.isKnown(KubeStellarKinds.TRANSFORM)
                 ? HubWrite.Status.unlessStored(object, renderer.transforms(hub).status(object), List.of())

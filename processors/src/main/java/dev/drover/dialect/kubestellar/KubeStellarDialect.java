@@ -32,7 +32,7 @@ public final class KubeStellarDialect implements Dialect {
 
     @Override
     public Set<Kind> consultedKinds() {
-        return Set.of(KubeStellarKinds.CONFIG_MAP);
+        return Set.of(Kind.CONFIG_MAP);
     }
 
     @Override

@@ -16,7 +16,6 @@ final class KubeStellarKinds {
     static final Kind COMBINED = new Kind(CONTROL, "CombinedStatus");
     static final Kind PLACEMENT = new Kind("edge.kubestellar.io", "Placement");
     static final Kind CLUSTER = new Kind("cluster.open-cluster-management.io", "ManagedCluster");
-    static final Kind CONFIG_MAP = new Kind("", "ConfigMap");
 
     /** Holds a ConfigMap of properties for each edge. */
     static final String PROPERTIES = "customization-properties";

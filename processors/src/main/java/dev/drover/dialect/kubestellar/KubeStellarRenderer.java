@@ -3,11 +3,12 @@ package dev.drover.dialect.kubestellar;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.HubObject;
+import dev.drover.core.IdentityCaches;
 import dev.drover.core.Json;
+import dev.drover.core.Kind;
 import dev.drover.core.Ownership;
 import dev.drover.dialect.kubestellar.template.GoTemplate;
 import dev.drover.spi.HubView;
@@ -37,13 +38,9 @@ final class KubeStellarRenderer {
     /** The revisions are those of the ManagedCluster and the ConfigMap. */
     private record Data(List<String> revisions, CanonicalJson change) {}
 
-    private final Cache<CanonicalJson, Traits> traits = byIdentity();
-    private final Cache<HubView, Edition> editions = byIdentity();
-    private final Cache<EdgeClusterSpec, Data> data = byIdentity();
-
-    private static <K, V> Cache<K, V> byIdentity() {
-        return Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
-    }
+    private final Cache<CanonicalJson, Traits> traits = IdentityCaches.create();
+    private final Cache<HubView, Edition> editions = IdentityCaches.create();
+    private final Cache<EdgeClusterSpec, Data> data = IdentityCaches.create();
 
     /** Empty if it cannot tell. Of several policies that want a copy, the first speaks for all. */
     Optional<List<CanonicalJson>> changes(SelectionCandidate candidate, Optional<OverrideContext> site) {
@@ -61,8 +58,8 @@ final class KubeStellarRenderer {
         }
         transforms(hub).changeFor(candidate.resource()).ifPresent(changes::add);
         if (own.hasTemplates()) {
-            if (!hub.isKnown(
-                    KubeStellarKinds.CONFIG_MAP)) { // A label would stand in for a property that has not been seen.
+            // Before ConfigMaps have synced, a label would stand in for a property that the ConfigMap overrides.
+            if (!hub.isKnown(Kind.CONFIG_MAP)) {
                 return Optional.empty();
             }
             changes.add(properties(site.get().edge(), hub));

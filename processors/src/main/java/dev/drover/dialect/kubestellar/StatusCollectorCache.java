@@ -56,33 +56,32 @@ final class StatusCollectorCache {
     /** Empty if there is none of that name, or it has errors. */
     Optional<CompiledStatusCollector> usable(String name, HubView hub) {
         return find(new ObjectKey(KubeStellarKinds.COLLECTOR, "", name), hub)
+                .map(this::compile)
                 .filter(collector -> collector.errors().isEmpty());
     }
 
-    private Optional<CompiledStatusCollector> find(ObjectKey key, HubView hub) {
+    /** Reads a StatusCollector, and drops its compiled form if the hub has lost it. */
+    private Optional<HubObject> find(ObjectKey key, HubView hub) {
         Optional<HubObject> object = hub.get(key);
         if (object.isEmpty()) {
             compiled.remove(key);
         }
-        return object.map(this::compile);
+        return object;
     }
 
     private CompiledStatusCollector compile(HubObject object) {
         Compiled known = compiled.get(object.key());
         if (known == null || !known.revision().equals(object.revision())) {
-            known = new Compiled(
-                    object.revision(),
-                    CompiledStatusCollector.of(
-                            object.key().name(), object.content().tree().path("spec")));
+            String name = object.key().name();
+            known = new Compiled(object.revision(), CompiledStatusCollector.of(name, object.at("/spec")));
             compiled.put(object.key(), known);
         }
         return known.collector();
     }
 
     HubWrite amend(ObjectKey key, HubView hub) {
-        HubObject object = hub.get(key).orElse(null);
+        HubObject object = find(key, hub).orElse(null);
         if (object == null) {
-            compiled.remove(key);
             return new HubWrite.None();
         }
         ObjectNode status = Json.object().put("observedGeneration", object.generation());

@@ -31,15 +31,13 @@ public final class AutoscalerKinds {
         JsonNode target = fields.tree().at("/spec/scaleTargetRef");
         Kind kind = Kind.of(
                 target.path("apiVersion").asText("apps/v1"), target.path("kind").asText("Deployment"));
-        return Optional.of(
-                new ObjectKey(kind, key.namespace(), target.path("name").asText()));
+        String name = target.path("name").asText();
+        return Optional.of(new ObjectKey(kind, key.namespace(), name));
     }
 
     /** The pointer to the replicas in a custom kind's objects. Empty if its CRD has no scale subresource. */
     public static Optional<String> replicasIn(HubObject definition) {
         return definition
-                .content()
-                .tree()
                 .at("/spec/versions")
                 .valueStream()
                 .map(version ->

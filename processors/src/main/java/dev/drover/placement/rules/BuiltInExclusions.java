@@ -95,17 +95,13 @@ public final class BuiltInExclusions {
             case "Namespace" -> isDrovers(name) || isGuarded(name);
             case "ConfigMap" -> name.equals("kube-root-ca.crt");
             case "ServiceAccount" -> name.equals("default");
-            case "Secret" ->
-                SECRET_TYPES.contains(object.content().tree().path("type").asText());
+            case "Secret" -> SECRET_TYPES.contains(object.at("/type").asText());
             case "Pod", "ReplicaSet.apps", "ControllerRevision.apps", "Job.batch" ->
-                object.content()
-                        .tree()
-                        .at("/metadata/ownerReferences")
+                object.at("/metadata/ownerReferences")
                         .valueStream()
                         .anyMatch(owner -> owner.path("controller").asBoolean());
             case "FlowSchema.flowcontrol.apiserver.k8s.io", "PriorityLevelConfiguration.flowcontrol.apiserver.k8s.io" ->
-                !Ownership.annotation(object.content().tree(), "apf.kubernetes.io/autoupdate-spec")
-                        .isEmpty();
+                !object.annotation("apf.kubernetes.io/autoupdate-spec").isEmpty();
             default -> false;
         };
     }

@@ -43,15 +43,10 @@ public final class EdgeChooser {
             return new PlacementDecision.Waiting();
         }
         Stream<EdgeClusterSpec> open = others.stream().filter(edge -> isOpen(scheduling, edge));
-        return chosen(
-                count.isEmpty()
-                        ? Stream.concat(kept.stream(), open)
-                        : counted(
-                                scheduling,
-                                selectionSpec,
-                                kept,
-                                open,
-                                new SpreadPicker(scheduling, selectionSpec.spreadBy(), seed)));
+        Stream<EdgeClusterSpec> chosen = count.isEmpty()
+                ? Stream.concat(kept.stream(), open)
+                : counted(scheduling, selectionSpec, kept, open, seed);
+        return new PlacementDecision.Chosen(chosen.map(EdgeClusterSpec::name).collect(Collectors.toSet()));
     }
 
     /** Which of the tests in {@link #choose} an edge has failed, given that it was not chosen. */
@@ -60,12 +55,9 @@ public final class EdgeChooser {
         if (selectionSpec.selector().apply(edge) != MatchResult.YES) {
             return new SkipReason("clusters.selector", "the edge's labels do not match");
         }
-        return closure(scheduling, edge)
-                .orElseGet(() -> new SkipReason(
-                        "clusters.count",
-                        scheduling.saved().size() < selectionSpec.count().orElse(0)
-                                ? "only a Ready edge is chosen"
-                                : "it has enough edges"));
+        boolean isShort = scheduling.saved().size() < selectionSpec.count().orElse(0);
+        String message = isShort ? "only a Ready edge is chosen" : "it has enough edges";
+        return closure(scheduling, edge).orElse(new SkipReason("clusters.count", message));
     }
 
     /** The field of its EdgeCluster that keeps a policy from newly choosing an edge, if one does. */
@@ -78,10 +70,8 @@ public final class EdgeChooser {
 
     /** The one that keeps every policy off it, if one does. */
     public static Optional<SkipReason> eviction(EdgeClusterSpec edge) {
-        return edge.isDraining()
-                ? Optional.of(new SkipReason(
-                        "drain", edge.isLeaving() ? "the edge is being unjoined" : "the edge is drained"))
-                : Optional.empty();
+        String message = edge.isLeaving() ? "the edge is being unjoined" : "the edge is drained";
+        return edge.isDraining() ? Optional.of(new SkipReason("drain", message)) : Optional.empty();
     }
 
     private static boolean isOpen(SchedulingContext scheduling, EdgeClusterSpec edge) {
@@ -93,7 +83,8 @@ public final class EdgeChooser {
             EdgeSelectionSpec selectionSpec,
             List<EdgeClusterSpec> kept,
             Stream<EdgeClusterSpec> others,
-            SpreadPicker picker) {
+            String seed) {
+        SpreadPicker picker = new SpreadPicker(scheduling, selectionSpec.spreadBy(), seed);
         int count = selectionSpec.count().orElseThrow();
         Predicate<EdgeClusterSpec> isLost = edge -> scheduling.isLostFor(edge.name(), selectionSpec.failoverAfter());
         List<EdgeClusterSpec> sound = kept.stream().filter(isLost.negate()).toList();
@@ -105,11 +96,8 @@ public final class EdgeChooser {
             int lost = kept.size() - sound.size();
             picker.fill(open.stream().filter(isLost.negate()).toList(), count - lost);
             // A lost edge gives way only to one that can do its work now.
-            picker.fill(
-                    open.stream()
-                            .filter(edge -> isReady(scheduling, edge) && !edge.isSuspended())
-                            .toList(),
-                    count);
+            Predicate<EdgeClusterSpec> canWork = edge -> isReady(scheduling, edge) && !edge.isSuspended();
+            picker.fill(open.stream().filter(canWork).toList(), count);
             picker.fill(kept, count);
             picker.fill(open, count);
         }
@@ -123,9 +111,5 @@ public final class EdgeChooser {
 
     private static boolean isReady(SchedulingContext scheduling, EdgeClusterSpec edge) {
         return scheduling.health(edge.name()) == EdgeHealth.State.READY;
-    }
-
-    private static PlacementDecision chosen(Stream<EdgeClusterSpec> edges) {
-        return new PlacementDecision.Chosen(edges.map(EdgeClusterSpec::name).collect(Collectors.toSet()));
     }
 }

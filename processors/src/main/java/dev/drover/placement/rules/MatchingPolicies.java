@@ -50,12 +50,9 @@ public record MatchingPolicies(List<Policy> matching, List<Policy> doubtful, Set
     public static SelectionCandidate subject(
             HubObject object, ApiResource resource, @Nullable HubObject namespace, HelmRecords helmRecords) {
         HubObject labelled = object.key().is(Kind.NAMESPACE) ? object : namespace;
+        boolean isGuarded = BuiltInExclusions.isGuarded(object.key().namespace());
         return new SelectionCandidate(
-                object,
-                resource,
-                labelled == null ? null : labelled.labels(),
-                BuiltInExclusions.isGuarded(object.key().namespace()),
-                helmRecords);
+                object, resource, labelled == null ? null : labelled.labels(), isGuarded, helmRecords);
     }
 
     /** All policies concerned, doubtful ones too. */

@@ -11,7 +11,7 @@ import java.util.Set;
 
 /** What an object needs beside it on an edge: all that its pod templates name in its namespace. */
 public final class PodTemplateReferences {
-    private static final Kind CONFIG_MAP = new Kind("", "ConfigMap");
+
     private static final Kind ACCOUNT = new Kind("", "ServiceAccount");
     private static final Kind DEVICE_CLAIM = new Kind("resource.k8s.io", "ResourceClaim");
     private static final Kind DEVICE_TEMPLATE = new Kind("resource.k8s.io", "ResourceClaimTemplate");
@@ -21,9 +21,9 @@ public final class PodTemplateReferences {
             Map.entry("/serviceAccountName", ACCOUNT),
             Map.entry("/serviceAccount", ACCOUNT),
             Map.entry("imagePullSecrets/name", Kind.SECRET),
-            Map.entry("configMapKeyRef/name", CONFIG_MAP),
-            Map.entry("configMapRef/name", CONFIG_MAP),
-            Map.entry("configMap/name", CONFIG_MAP),
+            Map.entry("configMapKeyRef/name", Kind.CONFIG_MAP),
+            Map.entry("configMapRef/name", Kind.CONFIG_MAP),
+            Map.entry("configMap/name", Kind.CONFIG_MAP),
             Map.entry("secretKeyRef/name", Kind.SECRET),
             Map.entry("secretRef/name", Kind.SECRET),
             Map.entry("secret/name", Kind.SECRET),

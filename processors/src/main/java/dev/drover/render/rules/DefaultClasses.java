@@ -29,9 +29,8 @@ public final class DefaultClasses {
      * that it has, even where Drover owns that field. An override that names a class is not affected.
      */
     public static SyncOptions leftToEdge(SyncOptions options, Kind kind, CanonicalJson source, JsonNode copy) {
-        return Optional.of(source)
-                .filter(any -> FIELDS.containsKey(kind))
-                .flatMap(content -> filledIn(content.tree()))
+        Optional<String> defaulted = FIELDS.containsKey(kind) ? filledIn(source.tree()) : Optional.empty();
+        return defaulted
                 .filter(field -> !copy.path("spec").has(field))
                 .map(field -> options.leaving("/spec/" + field))
                 .orElse(options);

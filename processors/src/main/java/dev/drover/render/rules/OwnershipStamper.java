@@ -16,6 +16,7 @@ import dev.drover.core.fields.EdgeOwnedFields;
 import dev.drover.core.fields.NewerDefaults;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** The last step of rendering: hashes a copy and marks it as this hub's. */
@@ -38,10 +39,9 @@ public final class OwnershipStamper {
         CanonicalJson unmarked = CanonicalJson.of(copy);
         SyncOptions options = draft.terms().with(removal(draft));
         // A change on the hub to a field that is the edge's is no change to the copy.
-        String hash = (options.edgeOwned().isEmpty()
-                        ? unmarked
-                        : CanonicalJson.of(EdgeOwnedFields.without(copy, options.edgeOwned())))
-                .hash();
+        List<String> edgeOwned = options.edgeOwned();
+        String hash =
+                (edgeOwned.isEmpty() ? unmarked : CanonicalJson.of(EdgeOwnedFields.without(copy, edgeOwned))).hash();
         // With or without these, the copy means the same, so they stay in the hash that existing copies carry.
         NewerDefaults.removeRefusable(copy);
         ObjectNode metadata = copy.withObjectProperty("metadata");
@@ -50,21 +50,15 @@ public final class OwnershipStamper {
                 .put(Ownership.OBJECT, draft.identity().id())
                 .put(Ownership.SOURCE, draft.source().id())
                 .put(Ownership.HASH, hash);
+        boolean isUnchanged = unmarked.equals(draft.clean());
         return new DesiredState.Put(
-                CanonicalJson.of(copy),
-                hash,
-                options,
-                draft.origin(),
-                draft.version(),
-                draft.isCustom(),
-                unmarked.equals(draft.clean()));
+                CanonicalJson.of(copy), hash, options, draft.origin(), draft.version(), draft.isCustom(), isUnchanged);
     }
 
     private static boolean keepsIdentity(UnstampedCopy draft, ObjectNode copy) {
+        String apiVersion = draft.identity().kind().apiVersion(draft.version());
         return ObjectKey.of(copy).equals(draft.identity())
-                && copy.path("apiVersion")
-                        .asText()
-                        .equals(draft.identity().kind().apiVersion(draft.version()))
+                && copy.path("apiVersion").asText().equals(apiVersion)
                 && Stream.of("/metadata/labels", "/metadata/annotations")
                         .map(copy::at)
                         .allMatch(map -> map.isObject() || Json.isHollow(map));

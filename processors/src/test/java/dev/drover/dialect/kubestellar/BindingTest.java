@@ -77,9 +77,10 @@ class BindingTest {
     @Test
     void onlyKubeStellarsFinalizerIsTakenOffAndOnlyAsThePolicyIsDeleted() {
         String metadata = "metadata: {finalizers: [bindingpolicy.kubestellar.io/kscontroller, example.com/mine]%s}";
-        assertThat(ExportedFinalizers.amend(hubs.put(KubeStellarHubFixtures.POLICY, metadata.formatted(""))))
+        assertThat(BindingPolicy.removeUpstreamFinalizers(
+                        hubs.put(KubeStellarHubFixtures.POLICY, metadata.formatted(""))))
                 .isEqualTo(new HubWrite.None());
-        HubWrite write = ExportedFinalizers.amend(
+        HubWrite write = BindingPolicy.removeUpstreamFinalizers(
                 hubs.put(KubeStellarHubFixtures.POLICY, metadata.formatted(", deletionTimestamp: now")));
         assertThat(((HubWrite.Patch) write).parts().text())
                 .isEqualTo("{\"/metadata/finalizers\":[\"example.com/mine\"]}");

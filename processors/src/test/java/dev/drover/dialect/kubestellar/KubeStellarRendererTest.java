@@ -9,6 +9,7 @@ import dev.drover.core.CanonicalJson;
 import dev.drover.core.CopyKey;
 import dev.drover.core.HubObject;
 import dev.drover.core.Json;
+import dev.drover.core.Kind;
 import dev.drover.core.copy.CopyRequest;
 import dev.drover.render.rules.ObjectSanitizer;
 import dev.drover.spi.OverrideContext;
@@ -130,7 +131,7 @@ class KubeStellarRendererTest {
         SelectionCandidate template = hubs.subject("Secret/shop/a", TEMPLATE.formatted("true"));
         assertThat(changes(template)).isEmpty();
         assertThat(changes(hubs.subject("Secret/shop/b", "{}"))).contains(List.of());
-        hubs.hub.setListing(KubeStellarKinds.CONFIG_MAP, CacheSyncState.COMPLETE);
+        hubs.hub.setListing(Kind.CONFIG_MAP, CacheSyncState.COMPLETE);
         assertThat(changes(template).orElseThrow()).hasSize(1);
     }
 

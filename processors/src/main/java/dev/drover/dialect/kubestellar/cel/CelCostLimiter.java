@@ -4,6 +4,7 @@ import dev.cel.common.ast.CelExpr;
 import dev.cel.common.values.CelByteString;
 import dev.drover.core.DroverException;
 import dev.drover.core.Ticker;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,10 +17,17 @@ import org.jspecify.annotations.Nullable;
  * than the budget is ever built.
  */
 public final class CelCostLimiter {
-    static final String RUN_SPENT =
-            "the collector takes over " + CompiledStatusCollector.MAX_RUN_STEPS + " steps for all edges";
-    static final String TOO_SLOW =
-            "the collector did not finish within " + CompiledStatusCollector.TIME_LIMIT.toSeconds() + " s";
+    /** The limit for one expression on one row. */
+    static final int MAX_STEPS = 200_000;
+
+    /** The limit for all expressions of a collector on all rows. */
+    static final int MAX_RUN_STEPS = 3_000_000;
+
+    /** The limit for one run. The steps are used up well before, unless the machine is very slow. */
+    static final Duration TIME_LIMIT = Duration.ofSeconds(10);
+
+    static final String RUN_SPENT = "the collector takes over " + MAX_RUN_STEPS + " steps for all edges";
+    static final String TOO_SLOW = "the collector did not finish within " + TIME_LIMIT.toSeconds() + " s";
     static final int MAX_VALUE_DEPTH = 100;
 
     private static final int CHARACTERS_PER_STEP = 8;
@@ -50,7 +58,7 @@ public final class CelCostLimiter {
     }
 
     boolean isRunSpent() {
-        return isLate || runSteps > CompiledStatusCollector.MAX_RUN_STEPS;
+        return isLate || runSteps > MAX_RUN_STEPS;
     }
 
     boolean isLate() {
@@ -144,14 +152,14 @@ public final class CelCostLimiter {
     private void spend(long cost) {
         requireWithinLimits();
         // Work that is refused is not done, so one row cannot take more than its share of the run.
-        runSteps += Math.min(cost, CompiledStatusCollector.MAX_STEPS + 1 - steps);
+        runSteps += Math.min(cost, MAX_STEPS + 1 - steps);
         steps += cost;
-        isLate = ticker.hasPassed(CompiledStatusCollector.TIME_LIMIT, startedAt);
+        isLate = ticker.hasPassed(TIME_LIMIT, startedAt);
         if (isRunSpent()) {
             refuse(isLate ? TOO_SLOW : RUN_SPENT);
         }
-        if (steps > CompiledStatusCollector.MAX_STEPS) {
-            refuse("the expression takes over " + CompiledStatusCollector.MAX_STEPS + " steps");
+        if (steps > MAX_STEPS) {
+            refuse("the expression takes over " + MAX_STEPS + " steps");
         }
     }
 

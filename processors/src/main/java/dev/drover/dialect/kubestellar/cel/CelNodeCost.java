@@ -76,10 +76,11 @@ record CelNodeCost(Role role, long next, long haystack) {
         for (int index = 0; index < operands.size(); index++) {
             long next = index == operands.size() - 1 ? node.id() : ANY;
             Role role = role(call.function(), index == 0);
-            visit(operands.get(index), role, next, uses);
+            CelExpr operand = operands.get(index);
+            visit(operand, role, next, uses);
             if (role == Role.NEEDLE || role == Role.PATTERN) {
                 uses.put(
-                        operands.get(index).id(),
+                        operand.id(),
                         new CelNodeCost(role, next, operands.get(0).id()));
             }
         }

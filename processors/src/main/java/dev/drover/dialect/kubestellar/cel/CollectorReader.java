@@ -3,8 +3,8 @@ package dev.drover.dialect.kubestellar.cel;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.core.DroverException;
 import dev.drover.core.Json;
-import dev.drover.dialect.kubestellar.cel.CollectorQuery.Aggregate;
-import dev.drover.dialect.kubestellar.cel.CollectorQuery.Column;
+import dev.drover.dialect.kubestellar.cel.CompiledStatusCollector.Aggregate;
+import dev.drover.dialect.kubestellar.cel.CompiledStatusCollector.Column;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -15,24 +15,24 @@ import java.util.stream.Stream;
 
 /** Reads a StatusCollector's spec, and gathers all that is wrong with it. */
 final class CollectorReader {
+    static final int DEFAULT_LIMIT = 20;
+
+    /** Bounds the number of expressions: one for each column, and the filter. */
+    static final int MAX_COLUMNS = 32;
+
     private static final int MAX_NAME_LENGTH = 253;
 
     private final List<String> errors = new ArrayList<>();
     private final Set<String> names = new HashSet<>();
 
-    private CollectorReader() {}
-
-    static CollectorQuery read(JsonNode spec) {
-        int columns = Stream.of("select", "groupBy", "combinedFields")
+    CompiledStatusCollector read(String name, JsonNode spec) {
+        int size = Stream.of("select", "groupBy", "combinedFields")
                 .mapToInt(list -> spec.path(list).size())
                 .sum();
-        return columns > CompiledStatusCollector.MAX_COLUMNS
-                ? CollectorQuery.invalid(List.of("spec: select, groupBy and combinedFields have " + columns
-                        + " entries; the most is " + CompiledStatusCollector.MAX_COLUMNS))
-                : new CollectorReader().query(spec);
-    }
-
-    private CollectorQuery query(JsonNode spec) {
+        if (size > MAX_COLUMNS) {
+            refuse("spec", "select, groupBy and combinedFields have " + size + " entries; the most is " + MAX_COLUMNS);
+            return invalid(name);
+        }
         boolean selects = !Json.isHollow(spec.path("select"));
         if (selects != Json.isHollow(spec.path("combinedFields"))) {
             refuse("spec", "give either select or combinedFields" + (selects ? ", not both" : ""));
@@ -46,8 +46,12 @@ final class CollectorReader {
         List<Aggregate> aggregates = entries(spec, "combinedFields", this::aggregate);
         int limit = limit(spec.path("limit"));
         return errors.isEmpty()
-                ? new CollectorQuery(filter, columns, aggregates, limit, List.of())
-                : CollectorQuery.invalid(errors);
+                ? new CompiledStatusCollector(name, filter, columns, aggregates, limit, List.of())
+                : invalid(name);
+    }
+
+    private CompiledStatusCollector invalid(String name) {
+        return new CompiledStatusCollector(name, Optional.empty(), List.of(), List.of(), 0, List.copyOf(errors));
     }
 
     private <T> List<T> entries(JsonNode spec, String list, BiFunction<String, JsonNode, Optional<T>> reader) {
@@ -115,7 +119,7 @@ final class CollectorReader {
         if (!isAbsent(limit) && (!limit.canConvertToExactIntegral() || limit.asDouble() < 0)) {
             refuse("spec.limit", "it must be a whole number, and not negative");
         }
-        return limit.asDouble() == 0 ? CompiledStatusCollector.DEFAULT_LIMIT : (int) limit.asDouble();
+        return limit.asDouble() == 0 ? DEFAULT_LIMIT : (int) limit.asDouble();
     }
 
     private static boolean isAbsent(JsonNode value) {

@@ -2,8 +2,8 @@ package dev.drover.dialect.kubestellar.cel;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.DroverException;
-import dev.drover.dialect.kubestellar.cel.CollectorQuery.Aggregate;
-import dev.drover.dialect.kubestellar.cel.CollectorQuery.Column;
+import dev.drover.dialect.kubestellar.cel.CompiledStatusCollector.Aggregate;
+import dev.drover.dialect.kubestellar.cel.CompiledStatusCollector.Column;
 import dev.drover.dialect.kubestellar.cel.CompiledStatusCollector.Row;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -22,14 +22,14 @@ final class CollectorRun {
 
     private record Scope(String edge, Map<String, Object> variables) {}
 
-    private final CollectorQuery query;
+    private final CompiledStatusCollector query;
     private final Object obj;
     private final CollectorTable table;
     private final CelCostLimiter meter;
     private final NavigableMap<List<Object>, List<FieldAccumulator>> groups =
             new TreeMap<>((one, other) -> Arrays.compare(one.toArray(), other.toArray(), CelValues::compareScalars));
 
-    CollectorRun(CollectorQuery query, ObjectNode obj, CollectorTable table, CelCostLimiter meter) {
+    CollectorRun(CompiledStatusCollector query, ObjectNode obj, CollectorTable table, CelCostLimiter meter) {
         this.meter = meter;
         this.query = query;
         this.obj = CelValues.fromJson(obj);
@@ -73,14 +73,12 @@ final class CollectorRun {
 
     private Scope scopeOf(Row row) {
         Object time = row.statusTime().<Object>map(Instant::toString).orElse(CelValues.NULL);
+        Object returned = Map.of("status", CelValues.fromJson(row.status().tree()));
+        Object inventory = Map.of("name", row.edge());
+        Object propagation = Map.of("lastReturnedUpdateTimestamp", time);
         return new Scope(
                 row.edge(),
-                Map.of(
-                        "obj", obj,
-                        "returned",
-                                Map.of("status", CelValues.fromJson(row.status().tree())),
-                        "inventory", Map.of("name", row.edge()),
-                        "propagation", Map.of("lastReturnedUpdateTimestamp", time)));
+                Map.of("obj", obj, "returned", returned, "inventory", inventory, "propagation", propagation));
     }
 
     private void select(Scope scope) {

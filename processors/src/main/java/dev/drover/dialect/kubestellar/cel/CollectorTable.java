@@ -1,6 +1,5 @@
 package dev.drover.dialect.kubestellar.cel;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.Json;
 import dev.drover.core.MessageText;
@@ -16,6 +15,9 @@ public final class CollectorTable {
     /** So short that the errors of all columns together always fit in a result. */
     private static final int MAX_ERROR_LENGTH = 300;
 
+    /** The largest result of one collector, as JSON. */
+    static final int MAX_RESULT_BYTES = 256 * 1024;
+
     private final String name;
     private final List<String> columnNames;
     private final List<ObjectNode> rows = new ArrayList<>();
@@ -30,14 +32,11 @@ public final class CollectorTable {
     }
 
     static String brief(String error) {
-        String line = MessageText.oneLine(error);
-        return line.codePointCount(0, line.length()) <= MAX_ERROR_LENGTH
-                ? line
-                : line.substring(0, line.offsetByCodePoints(0, MAX_ERROR_LENGTH - 1)) + "…";
+        return MessageText.oneLine(error, MAX_ERROR_LENGTH);
     }
 
     boolean hasRoom(int limit) {
-        return rows.size() < limit && rowBytes <= CompiledStatusCollector.MAX_RESULT_BYTES;
+        return rows.size() < limit && rowBytes <= MAX_RESULT_BYTES;
     }
 
     void add(List<ObjectNode> cells) {
@@ -69,8 +68,7 @@ public final class CollectorTable {
         append(result, "aggregationErrors", tableErrors);
         int kept = rows.size();
         if (rowBytes > roomIn(result)) {
-            String cut = "rows are left out, since a result may take at most "
-                    + CompiledStatusCollector.MAX_RESULT_BYTES + " bytes";
+            String cut = "rows are left out, since a result may take at most " + MAX_RESULT_BYTES + " bytes";
             append(result, "aggregationErrors", List.of(error("", cut)));
             long excess = rowBytes - roomIn(result);
             while (excess > 0 && kept > 0) {
@@ -82,13 +80,12 @@ public final class CollectorTable {
     }
 
     private static int roomIn(ObjectNode result) {
-        return CompiledStatusCollector.MAX_RESULT_BYTES - GeneratedObjects.sizeOf(result) - "\"rows\":[]".length();
+        return MAX_RESULT_BYTES - GeneratedObjects.sizeOf(result) - "\"rows\":[]".length();
     }
 
     private static void append(ObjectNode result, String field, Collection<ObjectNode> entries) {
         if (!entries.isEmpty()) {
-            ArrayNode list = result.withArrayProperty(field);
-            list.addAll(entries);
+            result.withArrayProperty(field).addAll(entries);
         }
     }
 

@@ -3,66 +3,55 @@ package dev.drover.dialect.kubestellar.cel;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.CanonicalJson;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
- * A compiled StatusCollector. It is immutable, and counts steps, so equal input gives an equal result within its time.
+ * A KubeStellar StatusCollector with its CEL compiled: a query over the statuses of one object's copies. Its cost is
+ * counted in steps, so equal input gives an equal result, unless the time limit ends the run.
+ *
+ * @param columns those of {@code groupBy} if there are aggregates, else those of {@code select}
+ * @param errors the invalid fields of the spec. A collector with any error counts as missing
  */
-public final class CompiledStatusCollector {
-    static final int DEFAULT_LIMIT = 20;
+public record CompiledStatusCollector(
+        String name,
+        Optional<CelExpression> filter,
+        List<Column> columns,
+        List<Aggregate> aggregates,
+        int limit,
+        List<String> errors) {
+    record Column(String name, CelExpression def) {}
 
-    /** Each has at most one expression, and the filter is one more. */
-    static final int MAX_COLUMNS = 32;
+    record Aggregate(String name, FieldAccumulator.Type type, Optional<CelExpression> subject) {}
 
-    /** For one expression on one row. {@link CelCostLimiter} says what a step is. */
-    static final int MAX_STEPS = 200_000;
-
-    /** For all expressions on all rows. */
-    static final int MAX_RUN_STEPS = 3_000_000;
-
-    /** For one run. The steps are used up well before, unless the machine is very slow. */
-    static final Duration TIME_LIMIT = Duration.ofSeconds(10);
-
-    /** Of one result, as JSON. */
-    static final int MAX_RESULT_BYTES = 256 * 1024;
-
+    /** The status of the copy on one edge. */
     public record Row(String edge, CanonicalJson status, Optional<Instant> statusTime) {}
 
-    private final String name;
-    private final CollectorQuery query;
-
-    private CompiledStatusCollector(String name, CollectorQuery query) {
-        this.name = name;
-        this.query = query;
-    }
-
-    /** Never throws. The first call loads the CEL library. */
+    /** Compiles a spec, and never throws. The first call loads the CEL library. */
     public static CompiledStatusCollector of(String name, JsonNode spec) {
-        return new CompiledStatusCollector(name, CollectorReader.read(spec));
-    }
-
-    /** Each names its field. A collector with any counts as missing. */
-    public List<String> errors() {
-        return query.errors();
+        return new CollectorReader().read(name, spec);
     }
 
     /**
-     * One entry of a CombinedStatus's results. Never throws; with {@link #errors} it has only a name and the first.
+     * Returns one entry of a CombinedStatus's results, and never throws. An invalid collector gives its first error.
      *
      * @param obj the hub object without its status
      */
     public ObjectNode run(ObjectNode obj, List<Row> rows, CelCostLimiter meter) {
-        CollectorTable table = new CollectorTable(name, query.columnNames());
-        if (errors().isEmpty()) {
-            new CollectorRun(query, obj, table, meter).over(rows);
+        List<String> columnNames = Stream.concat(
+                        columns.stream().map(Column::name), aggregates.stream().map(Aggregate::name))
+                .toList();
+        CollectorTable table = new CollectorTable(name, columnNames);
+        if (errors.isEmpty()) {
+            new CollectorRun(this, obj, table, meter).over(rows);
         } else {
-            table.tableError(errors().get(0));
+            table.tableError(errors.get(0));
         }
-        if (meter.isLate()) { // Which rows were reached differs from run to run, and each change would be a write.
-            table = new CollectorTable(name, query.columnNames());
+        // Which rows a late run reaches differs from run to run, and each difference would be a write to the hub.
+        if (meter.isLate()) {
+            table = new CollectorTable(name, columnNames);
             table.tableError(CelCostLimiter.TOO_SLOW);
         }
         return table.toJson();

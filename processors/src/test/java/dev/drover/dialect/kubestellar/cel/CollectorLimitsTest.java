@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The timeout only ends a test whose limit has stopped working. */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class CollectorLimitsTest {
-    private static final String TOO_COSTLY = "takes over " + CompiledStatusCollector.MAX_STEPS + " steps";
+    private static final String TOO_COSTLY = "takes over " + CelCostLimiter.MAX_STEPS + " steps";
 
     private final ObjectNode obj = Json.object().put("text", "a".repeat(100_000));
 
@@ -111,7 +111,7 @@ class CollectorLimitsTest {
         assertThat(lines(result)).map(line -> line.substring(0, 9)).containsExactly("edge-1000", "edge-1001");
         assertThat(result.at("/aggregationErrors/0/error").asText()).contains("rows are left out");
         assertThat(Json.write(result).getBytes(StandardCharsets.UTF_8).length)
-                .isLessThanOrEqualTo(CompiledStatusCollector.MAX_RESULT_BYTES);
+                .isLessThanOrEqualTo(CollectorTable.MAX_RESULT_BYTES);
     }
 
     @Test
@@ -137,7 +137,7 @@ class CollectorLimitsTest {
                 .contains("recursion limit");
         ObjectNode spec = Json.object();
         ArrayNode columns = spec.putArray("select");
-        IntStream.range(0, CompiledStatusCollector.MAX_COLUMNS)
+        IntStream.range(0, CollectorReader.MAX_COLUMNS)
                 .forEach(index -> columns.addObject().put("name", "c" + index).put("def", "1"));
         assertThat(CompiledStatusCollector.of("test", spec).errors()).isEmpty();
         columns.addObject().put("name", "last").put("def", "1");
