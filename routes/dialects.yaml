@@ -4,9 +4,9 @@
 # header DroverAgain is set if that key must be run again, since no event may bring it back.
 
 - route:
-    id: drover-amend
+    id: drover-dialect-write
     from:
-      uri: direct:amend
+      uri: direct:drover-dialect-write
       steps:
         - bean: {ref: dialects, method: classify}
         - choice:
@@ -14,7 +14,7 @@
               - simple: "${header.DroverOutcome} == 'None'"
                 steps:
                   - split:
-                      method: {ref: dialects, method: settle}
+                      method: {ref: dialects, method: recordInSync}
                       steps:
                         - to: work:status?after=500ms
               - simple: "${header.DroverOutcome} == 'Write'"
@@ -22,13 +22,13 @@
                   - to: apply:hub
                   # A policy's status tells of a refusal.
                   - split:
-                      method: {ref: dialects, method: record}
+                      method: {ref: dialects, method: recordResult}
                       steps:
                         - to: work:status?after=500ms
                   - filter:
                       simple: "${header.DroverOutcome} in 'INVALID,FAILED'"
                       steps:
-                        - bean: {ref: dialects, method: describe}
+                        - bean: {ref: dialects, method: describeFailure}
                         - log:
                             logName: dev.drover.status
                             loggingLevel: WARN

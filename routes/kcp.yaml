@@ -2,7 +2,7 @@
 # routes. These wake them when what they read has changed, and write what kcp's users read.
 
 - route:
-    id: drover-kcp-inventory
+    id: drover-kcp-inventory-changed
     from:
       uri: kamelet:hub-source
       parameters: {kinds: "SyncTarget.workload.kcp.io,Location.scheduling.kcp.io", status: false, listed: false, keys: true}
@@ -18,20 +18,20 @@
 
 # A SyncTarget is as Ready as its EdgeCluster, and the mirrors of a lost edge's volumes lose their phase.
 - route:
-    id: drover-kcp-edge
+    id: drover-kcp-edge-cluster-changed
     from:
       uri: kamelet:hub-source
       parameters: {kinds: "EdgeCluster.drover.dev", status: true, listed: false, keys: true}
       steps:
         - setBody: {header: DroverName}
-        - bean: {ref: kcp, method: targetOf}
+        - bean: {ref: kcp, method: syncTargetOf}
         - to: work:kcp-records
         - to: work:kcp-locations?key=all&after=200ms
         - to: work:kcp-volumes?key=all&after=200ms
 
 # Its annotation follows its saved choice at once, so that a script which has waited for a condition finds it.
 - route:
-    id: drover-kcp-placement
+    id: drover-kcp-placement-changed
     from:
       uri: kamelet:hub-source
       parameters: {kinds: "Placement.scheduling.kcp.io", status: true, listed: false, keys: true}
@@ -40,7 +40,7 @@
 
 # Upsync: a volume that an invited edge offers has changed, or the listing of them has.
 - route:
-    id: drover-kcp-original
+    id: drover-kcp-edge-volume-changed
     from:
       uri: watch:originals
       steps:
@@ -53,55 +53,55 @@
               steps:
                 - to: work:kcp-records?after=100ms
         - setBody: {header: DroverEdge}
-        - bean: {ref: kcp, method: targetOf}
+        - bean: {ref: kcp, method: syncTargetOf}
         - to: work:kcp-records?after=500ms
 
 # From status.yaml: a hub object of any kind, which has changed, or whose copies have.
 - route:
-    id: drover-kcp
+    id: drover-kcp-after-status
     from:
-      uri: direct:kcp
+      uri: direct:drover-kcp-after-status
       steps:
         - filter:
-            method: {ref: kcp, method: hasMoved}
+            method: {ref: kcp, method: recordPlacementChange}
             steps:
               - to: work:kcp-marks?key=all&after=200ms
         # The pause lets the watch show a status that has just been written.
         - split:
-            method: {ref: kcp, method: following}
+            method: {ref: kcp, method: keysToReconcile}
             steps:
               - to: work:kcp-records?after=100ms
 
 # An object that a Placement has let go of may have no copy to bring it back. However many move, each is looked at once.
 - route:
-    id: drover-kcp-marks
+    id: drover-kcp-find-stale-markers
     from:
       uri: work:kcp-marks
       steps:
         - split:
-            method: {ref: kcp, method: mismarked}
+            method: {ref: kcp, method: keysWithStaleMarkers}
             steps:
               - to: work:kcp-records?after=100ms
 
 - route:
-    id: drover-kcp-volumes
+    id: drover-kcp-find-stale-mirrors
     from:
       uri: work:kcp-volumes
       steps:
         - split:
-            method: {ref: kcp, method: volumes}
+            method: {ref: kcp, method: staleMirrors}
             steps:
               - to: work:kcp-records
 
 - route:
-    id: drover-kcp-locations
+    id: drover-kcp-requeue-locations
     from:
       uri: work:kcp-locations
       steps:
         # No write tells that an evictAfter has come. Placements have their own timer, in policies.yaml.
         - setHeader:
             name: DroverDelay
-            method: {ref: kcp, method: nextEviction}
+            method: {ref: kcp, method: untilNextEviction}
         - filter:
             simple: "${header.DroverDelay} != null"
             steps:
@@ -113,13 +113,13 @@
 
 # Marks, mirrors, and the status of SyncTargets, Locations and APIBindings.
 - route:
-    id: drover-kcp-records
+    id: drover-kcp-reconcile-object
     from:
       uri: work:kcp-records?concurrency=8
       steps:
         - setHeader: {name: DroverJob, simple: "${body}"}
-        - bean: {ref: kcp, method: amend}
-        - to: direct:amend
+        - bean: {ref: kcp, method: nextWrite}
+        - to: direct:drover-dialect-write
         - filter:
             header: DroverAgain
             steps:

@@ -3,7 +3,7 @@
 
 # A ManagedCluster's labels choose its edge. They, its annotations and a ConfigMap are the data of templates.
 - route:
-    id: drover-kubestellar-inventory
+    id: drover-kubestellar-inventory-changed
     from:
       uri: kamelet:hub-source
       parameters: {kinds: "ManagedCluster,ConfigMap", status: false, listed: false, keys: true}
@@ -16,7 +16,7 @@
 
 # A script may read a policy's Binding right after applying the policy, so it is made at once and filled later.
 - route:
-    id: drover-kubestellar-policy
+    id: drover-kubestellar-policy-changed
     from:
       uri: kamelet:hub-source
       parameters: {kinds: "BindingPolicy.control.kubestellar.io", status: false, listed: false, keys: true}
@@ -27,7 +27,7 @@
               - to: work:kubestellar-records
 
 - route:
-    id: drover-kubestellar-transform
+    id: drover-kubestellar-transform-changed
     from:
       uri: kamelet:hub-source
       parameters: {kinds: "CustomTransform.control.kubestellar.io", status: true, listed: false, keys: true}
@@ -40,12 +40,12 @@
 
 # However many change together, each copy is looked at once. Each transform's status names the others of its resource.
 - route:
-    id: drover-kubestellar-transforms
+    id: drover-kubestellar-apply-transforms
     from:
       uri: work:kubestellar-transforms
       steps:
         - split:
-            method: {ref: kubestellar, method: selected}
+            method: {ref: kubestellar, method: selectedObjects}
             steps:
               - to: direct:place-in-bulk
         - split:
@@ -54,25 +54,25 @@
               - to: work:kubestellar-records
 
 - route:
-    id: drover-kubestellar-collector
+    id: drover-kubestellar-collector-changed
     from:
       uri: kamelet:hub-source
       parameters: {kinds: "StatusCollector.control.kubestellar.io", status: true, listed: false, keys: true}
       steps:
         - to: work:kubestellar-queries
         - split:
-            method: {ref: kubestellar, method: usersOf}
+            method: {ref: kubestellar, method: policiesUsing}
             steps:
               - to: work:status?after=500ms
 
 # From status.yaml: a hub object of any kind, which has changed, or whose copies have.
 - route:
-    id: drover-kubestellar
+    id: drover-kubestellar-after-status
     from:
-      uri: direct:kubestellar
+      uri: direct:drover-kubestellar-after-status
       steps:
         - split:
-            method: {ref: kubestellar, method: reconsidered}
+            method: {ref: kubestellar, method: recordPolicyChange}
             steps:
               - to: work:status
         - split:
@@ -80,10 +80,10 @@
             steps:
               - setHeader:
                   name: DroverDelay
-                  method: {ref: kubestellar, method: gathering}
+                  method: {ref: kubestellar, method: bindingDelay}
               - to: work:kubestellar-records?afterHeader=DroverDelay
         - split:
-            method: {ref: kubestellar, method: combinedStatusesOf}
+            method: {ref: kubestellar, method: trackCombinedStatuses}
             steps:
               - to: work:kubestellar-queries?after=500ms
         # Its labels follow its status: they are what tells a restart that the status is to be emptied.
@@ -91,19 +91,19 @@
             simple: "${header.DroverStatus} == 'None' || ${header.DroverOutcome} == 'WRITTEN'"
             steps:
               - filter:
-                  method: {ref: kubestellar, method: isMarked}
+                  method: {ref: kubestellar, method: mayNeedMarkerWrite}
                   steps:
                     - to: work:kubestellar-records
 
 # Bindings, marks, and the status of CustomTransforms.
 - route:
-    id: drover-kubestellar-records
+    id: drover-kubestellar-reconcile-object
     from:
       uri: work:kubestellar-records?concurrency=4
       steps:
         - setHeader: {name: DroverJob, simple: "${body}"}
-        - bean: {ref: kubestellar, method: amend}
-        - to: direct:amend
+        - bean: {ref: kubestellar, method: nextWrite}
+        - to: direct:drover-dialect-write
         - filter:
             header: DroverAgain
             steps:
@@ -112,7 +112,7 @@
 # CombinedStatuses, and the status of StatusCollectors. Users' expressions have these threads to themselves, and a policy
 # takes only one of them.
 - route:
-    id: drover-kubestellar-queries
+    id: drover-kubestellar-dispatch-query
     from:
       uri: work:kubestellar-queries?threads=4
       steps:
@@ -123,24 +123,24 @@
                   - to: work:kubestellar-costly-queries
             otherwise:
               steps:
-                - to: direct:kubestellar-query
+                - to: direct:drover-kubestellar-run-query
 
 # Collectors that have proved costly share one thread, so however many there are, they delay only each other.
 - route:
-    id: drover-kubestellar-costly-queries
+    id: drover-kubestellar-run-costly-query
     from:
       uri: work:kubestellar-costly-queries
       steps:
-        - to: direct:kubestellar-query
+        - to: direct:drover-kubestellar-run-query
 
 - route:
-    id: drover-kubestellar-query
+    id: drover-kubestellar-run-query
     from:
-      uri: direct:kubestellar-query
+      uri: direct:drover-kubestellar-run-query
       steps:
         - setHeader: {name: DroverJob, simple: "${body}"}
-        - bean: {ref: kubestellar, method: evaluate}
-        - to: direct:amend
+        - bean: {ref: kubestellar, method: nextQueryWrite}
+        - to: direct:drover-dialect-write
         - filter:
             header: DroverAgain
             steps:

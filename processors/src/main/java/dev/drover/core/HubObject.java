@@ -35,8 +35,8 @@ public record HubObject(
         ObjectLimits.Part.STATUS.clear(object);
         metadata.remove(List.of("resourceVersion", "generation"));
         metadata.withArrayProperty("managedFields")
-                .removeIf(entry ->
-                        isDrovers(entry) || entry.path("subresource").asText().equals("status"));
+                .removeIf(entry -> isManagedByDrover(entry)
+                        || entry.path("subresource").asText().equals("status"));
         CanonicalJson content = CanonicalJson.of(object);
         return new HubObject(
                 ObjectKey.of(object),
@@ -62,7 +62,7 @@ public record HubObject(
         return Ownership.annotation(content.tree(), name);
     }
 
-    private static boolean isDrovers(JsonNode entry) {
+    private static boolean isManagedByDrover(JsonNode entry) {
         return entry.path("manager").asText().equals(Ownership.MANAGER);
     }
 }

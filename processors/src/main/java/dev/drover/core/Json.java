@@ -14,6 +14,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -82,6 +83,11 @@ public final class Json {
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** The bytes that a value takes as an item of a JSON list, with its comma. */
+    public static int itemSize(JsonNode item) {
+        return write(item).getBytes(StandardCharsets.UTF_8).length + 1;
     }
 
     /** As plain maps, lists, texts, numbers and booleans. */

@@ -11,9 +11,9 @@ import java.util.function.IntFunction;
 /**
  * A list of label selectors. A requirement that Kubernetes would refuse is unknown, never a mismatch.
  *
- * @param faults one line for each selector that has such a requirement
+ * @param errors one line for each selector that has such a requirement
  */
-public record LabelSelectorList(List<LabelSelector> all, List<String> faults) {
+public record LabelSelectorList(List<LabelSelector> all, List<String> errors) {
     private static final LabelSelector.Requirement MALFORMED = new LabelSelector.Requirement("", "", Set.of());
 
     /** The field is where the list is in its object. */
@@ -28,23 +28,23 @@ public record LabelSelectorList(List<LabelSelector> all, List<String> faults) {
 
     private static LabelSelectorList of(List<JsonNode> list, IntFunction<String> fields) {
         List<LabelSelector> all = new ArrayList<>();
-        List<String> faults = new ArrayList<>();
+        List<String> errors = new ArrayList<>();
         for (JsonNode selector : list) {
             List<LabelSelector.Requirement> given = LabelSelector.of(selector).requirements();
             given.stream()
-                    .flatMap(each -> fault(each).stream())
+                    .flatMap(each -> validate(each).stream())
                     .sorted()
                     .findFirst()
-                    .ifPresent(fault ->
-                            faults.add(MessageText.oneLine(fields.apply(all.size()) + " is invalid: " + fault)));
+                    .ifPresent(error ->
+                            errors.add(MessageText.oneLine(fields.apply(all.size()) + " is invalid: " + error)));
             all.add(new LabelSelector(given.stream()
-                    .map(each -> fault(each).isPresent() ? MALFORMED : each)
+                    .map(each -> validate(each).isPresent() ? MALFORMED : each)
                     .toList()));
         }
-        return new LabelSelectorList(List.copyOf(all), List.copyOf(faults));
+        return new LabelSelectorList(List.copyOf(all), List.copyOf(errors));
     }
 
-    private static Optional<String> fault(LabelSelector.Requirement requirement) {
+    private static Optional<String> validate(LabelSelector.Requirement requirement) {
         String operator = requirement.operator();
         boolean takesValues = operator.equals("In") || operator.equals("NotIn");
         if (!takesValues && !operator.equals("Exists") && !operator.equals("DoesNotExist")) {

@@ -8,7 +8,7 @@ public final class LabelSyntax {
     public static final String PART = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";
 
     private static final Pattern DOMAIN = Pattern.compile(PART + "(\\." + PART + ")*");
-    private static final Pattern WORD = Pattern.compile("[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?");
+    private static final Pattern NAME = Pattern.compile("[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?");
 
     private LabelSyntax() {}
 
@@ -19,10 +19,10 @@ public final class LabelSyntax {
     public static boolean isKey(String text) {
         int slash = text.indexOf('/');
         return (slash < 0 || isDomain(text.substring(0, slash)))
-                && WORD.matcher(text.substring(slash + 1)).matches();
+                && NAME.matcher(text.substring(slash + 1)).matches();
     }
 
     public static boolean isValue(String text) {
-        return text.isEmpty() || WORD.matcher(text).matches();
+        return text.isEmpty() || NAME.matcher(text).matches();
     }
 }

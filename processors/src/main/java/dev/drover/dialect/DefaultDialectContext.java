@@ -13,7 +13,6 @@ import dev.drover.placement.PlacementIndex;
 import dev.drover.report.ReportBuilder;
 import dev.drover.report.StatusTargets;
 import dev.drover.report.rules.Conditions;
-import dev.drover.spi.Dialect;
 import dev.drover.spi.DialectContext;
 import dev.drover.spi.EdgeLocalObjects;
 import dev.drover.spi.HubView;
@@ -45,7 +44,7 @@ public final class DefaultDialectContext implements DialectContext {
     /** What a dialect's route had on its queue. Two dialects may each have the same object on theirs. */
     public record Job(String route, Object key) {}
 
-    private record Refusal(List<ObjectKey> policies, String message) {}
+    private record Rejection(List<ObjectKey> policies, String message) {}
 
     private final HubQueries hubCache;
     private final PlacementIndex placements;
@@ -54,7 +53,7 @@ public final class DefaultDialectContext implements DialectContext {
     private final EdgeLocalCache edgeLocalCache;
     private final ReportBuilder reports;
     private final StatusDebouncer debouncer;
-    private final Map<Job, Refusal> refusals = new ConcurrentHashMap<>();
+    private final Map<Job, Rejection> rejections = new ConcurrentHashMap<>();
 
     public DefaultDialectContext(
             HubQueries hubCache,
@@ -80,19 +79,19 @@ public final class DefaultDialectContext implements DialectContext {
     }
 
     @Override
-    public PlacementDecision choice(Policy policy) {
+    public PlacementDecision decision(Policy policy) {
         return placements.choice(policy);
     }
 
     @Override
     public List<String> edgesOf(Policy policy) {
-        PlacementDecision decision = choice(policy);
+        PlacementDecision decision = decision(policy);
         if (decision instanceof PlacementDecision.Chosen) {
             return List.copyOf(decision.edges());
         }
-        Dialect dialect = hubCache.dialects().of(policy.key().kind()).orElseThrow();
+
         return hubCache.get(policy.key()).stream()
-                .flatMap(object -> dialect.savedChoice(object).stream())
+                .flatMap(object -> PlacementDecision.savedIn(object).stream())
                 .sorted()
                 .toList();
     }
@@ -108,14 +107,14 @@ public final class DefaultDialectContext implements DialectContext {
     }
 
     @Override
-    public Optional<List<Policy>> askers(HubObject object) {
+    public Optional<List<Policy>> statusRequesters(HubObject object) {
         return Optional.of(StatusTargets.of(hubCache, placements, copies, object))
                 .filter(StatusTargets::isCertain)
                 .map(targets -> targets.selection().matching());
     }
 
     @Override
-    public int edgesShownBy(HubObject object) {
+    public int statusEdgeCount(HubObject object) {
         return StatusTargets.canHave(object, hubCache)
                 ? StatusTargets.of(hubCache, placements, copies, object).shown().size()
                 : 0;
@@ -124,7 +123,7 @@ public final class DefaultDialectContext implements DialectContext {
     @Override
     public Optional<List<CopyReport>> reports(Object job, Policy policy, HubObject object) {
         List<CopyReport> all = edgesOf(policy).stream()
-                .map(edge -> reports.of(choice(policy).copyOn(edge, object.key()), object))
+                .map(edge -> reports.of(decision(policy).copyOn(edge, object.key()), object))
                 .toList();
         List<String> awaited = all.stream()
                 .filter(CopyReport::isInMotion)
@@ -162,46 +161,46 @@ public final class DefaultDialectContext implements DialectContext {
     }
 
     @Override
-    public Map<String, EdgeLocalObjects> originals() {
+    public Map<String, EdgeLocalObjects> edgeLocalObjects() {
         return edgeLocalCache.byEdge();
     }
 
     @Override
-    public List<String> refusals(ObjectKey policy) {
-        return refusals.values().stream()
-                .filter(refusal -> refusal.policies().contains(policy))
-                .map(Refusal::message)
+    public List<String> rejections(ObjectKey policy) {
+        return rejections.values().stream()
+                .filter(rejection -> rejection.policies().contains(policy))
+                .map(Rejection::message)
                 .sorted()
                 .toList();
     }
 
     /** Takes the hub's answer to an amendment, and returns the policies for whose status that is news. */
-    public Set<ObjectKey> record(Job job, HubWrite.Write write, StatusWriter.Result result) {
+    public Set<ObjectKey> recordResult(Job job, HubWrite.Write write, StatusWriter.Result result) {
         if (result.verdict() == StatusWriter.Verdict.STALE) {
             return Set.of();
         }
         if (result.verdict() == StatusWriter.Verdict.WRITTEN) {
-            return settle(job);
+            return recordInSync(job);
         }
-        Refusal refusal = new Refusal(write.onBehalfOf(), describe(write, result));
-        Refusal before = refusals.put(job, refusal);
-        Set<ObjectKey> concerned = new HashSet<>();
-        if (!refusal.equals(before)) {
-            concerned.addAll(refusal.policies());
-            Optional.ofNullable(before).map(Refusal::policies).ifPresent(concerned::addAll);
+        Rejection rejection = new Rejection(write.onBehalfOf(), describeFailure(write, result));
+        Rejection before = rejections.put(job, rejection);
+        Set<ObjectKey> affected = new HashSet<>();
+        if (!rejection.equals(before)) {
+            affected.addAll(rejection.policies());
+            Optional.ofNullable(before).map(Rejection::policies).ifPresent(affected::addAll);
         }
-        return concerned;
+        return affected;
     }
 
     /** Notes that a job has nothing left to write, and returns likewise. */
-    public Set<ObjectKey> settle(Job job) {
+    public Set<ObjectKey> recordInSync(Job job) {
         debouncer.forget(job.key());
-        Refusal before = refusals.remove(job);
+        Rejection before = rejections.remove(job);
         return before == null ? Set.of() : Set.copyOf(before.policies());
     }
 
     /** The hub's own words may quote the object, so those about a Secret are left out. */
-    public static String describe(HubWrite.Write write, StatusWriter.Result result) {
+    public static String describeFailure(HubWrite.Write write, StatusWriter.Result result) {
         return MessageText.oneLine("the hub did not take a write to " + write.key()
                 + (write.key().is(Kind.SECRET) ? "" : ": " + result.detail()));
     }

@@ -2,73 +2,58 @@ package dev.drover.dialect;
 
 import dev.drover.camel.contract.Headers;
 import dev.drover.core.ObjectKey;
-import dev.drover.spi.Dialect;
 import dev.drover.spi.DialectSet;
 import dev.drover.spi.HubWrite;
+import dev.drover.spi.OptionalDialect;
 import dev.drover.status.StatusWriter;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.apache.camel.Exchange;
-import org.apache.camel.Message;
 import org.apache.camel.spi.Registry;
 
-/** The bean {@code dialects}: joins their own routes to the core's, and carries out their amendments. */
-public final class DialectBean {
+/**
+ * The Camel bean {@code dialects}, which connects the optional dialects' routes to the engine's. It names the endpoints
+ * that follow each status reconcile, and records the hub's answer to each write in {@code dialects.yaml}.
+ *
+ * @param listeners the {@code direct:} endpoint of each served optional dialect. None contains a user's text
+ */
+public record DialectBean(DefaultDialectContext context, List<String> listeners) {
     private static final String JOB = "DroverJob";
-    private static final String AMENDMENT = "DroverAmendment";
+    private static final String WRITE = "DroverAmendment";
 
-    private final DefaultDialectContext desk;
-    private final List<String> listeners;
-
-    private DialectBean(DefaultDialectContext desk, List<String> listeners) {
-        this.desk = desk;
-        this.listeners = listeners;
-    }
-
-    /** Binds this bean and theirs. */
-    public static void install(Registry beans, DialectSet dialects, DefaultDialectContext desk) {
-        List<String> listeners = new ArrayList<>();
-        for (Dialect dialect : dialects.all()) {
-            dialect.bean(desk).ifPresent(bean -> {
-                beans.bind(dialect.name(), bean);
-                listeners.add("direct:" + dialect.name());
-            });
-        }
-        beans.bind("dialects", new DialectBean(desk, List.copyOf(listeners)));
+    /** Binds this bean, and the bean of each served optional dialect. */
+    public static void install(Registry beans, DialectSet dialects, DefaultDialectContext context) {
+        dialects.implementing(OptionalDialect.class).forEach(each -> beans.bind(each.name(), each.bean(context)));
+        List<String> listeners = dialects.names().stream()
+                .map("direct:drover-%s-after-status"::formatted)
+                .toList();
+        beans.bind("dialects", new DialectBean(context, listeners));
     }
 
     public boolean areListening() {
         return !listeners.isEmpty();
     }
 
-    /** Their endpoints. No user's text is among them. */
-    public List<String> listeners() {
-        return listeners;
-    }
-
-    /** Says in a header whether the amendment in the body is None, Wait or a Write. */
+    /** Sets a header to None, Wait or Write, for the {@link HubWrite} in the body. */
     public void classify(Exchange exchange) {
         HubWrite write = exchange.getMessage().getBody(HubWrite.class);
-        exchange.setProperty(AMENDMENT, write);
+        exchange.setProperty(WRITE, write);
         exchange.getMessage()
                 .setHeader(Headers.OUTCOME, write instanceof HubWrite.Write ? "Write" : Headers.caseOf(write));
     }
 
-    /** The policies whose status has told of a refusal that no longer matters. */
-    public Set<ObjectKey> settle(Exchange exchange) {
-        return desk.settle(job(exchange));
+    /** Records that the key needs no write, and returns the policies whose status reports its last rejection. */
+    public Set<ObjectKey> recordInSync(Exchange exchange) {
+        return context.recordInSync(job(exchange));
     }
 
-    /** The policies for whose status the hub's answer is news. */
-    public Set<ObjectKey> record(Exchange exchange) {
-        Message message = exchange.getMessage();
-        return desk.record(job(exchange), write(exchange), message.getBody(StatusWriter.Result.class));
+    /** Records the hub's answer to the write, and returns the policies whose status changes with that answer. */
+    public Set<ObjectKey> recordResult(Exchange exchange) {
+        return context.recordResult(job(exchange), write(exchange), result(exchange));
     }
 
-    public String describe(Exchange exchange) {
-        return DefaultDialectContext.describe(
-                write(exchange), exchange.getMessage().getBody(StatusWriter.Result.class));
+    public String describeFailure(Exchange exchange) {
+        return DefaultDialectContext.describeFailure(write(exchange), result(exchange));
     }
 
     private static DefaultDialectContext.Job job(Exchange exchange) {
@@ -77,6 +62,10 @@ public final class DialectBean {
     }
 
     private static HubWrite.Write write(Exchange exchange) {
-        return exchange.getProperty(AMENDMENT, HubWrite.Write.class);
+        return exchange.getProperty(WRITE, HubWrite.Write.class);
+    }
+
+    private static StatusWriter.Result result(Exchange exchange) {
+        return exchange.getMessage().getBody(StatusWriter.Result.class);
     }
 }

@@ -2,6 +2,7 @@ package dev.drover.hub;
 
 import dev.drover.core.Kind;
 import dev.drover.spi.Dialect;
+import dev.drover.spi.OptionalDialect;
 import dev.drover.state.HubQueries;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,9 +29,9 @@ public record DialectChangeDetector(HubQueries known, HubConnection hub, HubLedg
                 : CompletableFuture.completedFuture(null);
     }
 
-    private boolean hasLeftNoMark(Dialect dialect) {
+    private boolean hasLeftNoMark(OptionalDialect dialect) {
         return known.isSettled()
-                && known.keys().flatMap(key -> known.get(key).stream()).noneMatch(dialect::hasMarks);
+                && known.keys().flatMap(key -> known.get(key).stream()).noneMatch(dialect::hasMarkers);
     }
 
     private void startAfresh() {

@@ -10,7 +10,7 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
 import dev.drover.core.copy.DeletionPolicy;
 import dev.drover.core.copy.SyncOptions;
-import dev.drover.spi.Dialect;
+import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
@@ -111,9 +111,8 @@ public final class PreviousPolicies {
 
     /** The saved choice, since this is asked before the first one is in force. */
     public static boolean hasChosen(HubQueries hub, Policy policy, String edge) {
-        Dialect dialect = hub.dialects().of(policy.key().kind()).orElseThrow();
         return hub.get(policy.key())
-                .filter(object -> dialect.savedChoice(object).contains(edge))
+                .filter(object -> PlacementDecision.savedIn(object).contains(edge))
                 .isPresent();
     }
 }

@@ -86,7 +86,7 @@ public final class PolicyBean {
                 jobRuns,
                 policy,
                 hub,
-                last.map(PlacementDecision::edges).orElseGet(() -> dialect.savedChoice(object)));
+                last.map(PlacementDecision::edges).orElseGet(() -> PlacementDecision.savedIn(object)));
         PlacementDecision decision = hub.isSettled() ? policy.choose(fleet) : new PlacementDecision.Waiting();
         message.setHeader(Headers.DELAY, fleet.expiry().orElse(null));
         exchange.setProperty(PROPOSAL, new Proposal(policy, object.uid(), decision));

@@ -30,6 +30,7 @@ import dev.drover.render.rules.UnstampedCopy;
 import dev.drover.spi.Dialect;
 import dev.drover.spi.DialectSet;
 import dev.drover.spi.HelmRelease;
+import dev.drover.spi.OptionalDialect;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
 import dev.drover.state.EdgeStateQueries;
@@ -172,7 +173,7 @@ public final class RenderBean {
         CanonicalJson source = exchange.getMessage().getBody(CanonicalJson.class);
         exchange.setProperty(SOURCE, source);
         ObjectNode copy = ObjectSanitizer.clean(source, variant.identity());
-        hub.dialects().all().forEach(dialect -> dialect.unmark(copy));
+        hub.dialects().implementing(OptionalDialect.class).forEach(dialect -> dialect.removeMarkers(copy));
         exchange.setProperty(
                 DRAFT,
                 new UnstampedCopy(

@@ -18,6 +18,7 @@ import dev.drover.placement.VerdictResolver;
 import dev.drover.safety.rules.DeletionBrake;
 import dev.drover.safety.rules.PendingDeletion;
 import dev.drover.spi.Dialect;
+import dev.drover.spi.DialectHooks;
 import dev.drover.spi.DialectSet;
 import dev.drover.state.BrakeState;
 import dev.drover.state.CopyQueries;
@@ -195,7 +196,8 @@ public final class BrakeGate implements Gate {
     /** Whether each policy that wanted a copy is of a dialect which drains the edge in its own way. */
     private boolean isDrainedByDialect(String edge, ObservedCopy observed) {
         DialectSet dialects = hub.dialects();
-        Predicate<Dialect> drains = dialect -> dialect.drains(edge, hub, Instant.ofEpochMilli(now()));
+        Predicate<Dialect> drains = dialect ->
+                dialect instanceof DialectHooks.Drain drain && drain.isDraining(edge, hub, Instant.ofEpochMilli(now()));
         List<ObjectKey> policies =
                 dialects.all().stream().anyMatch(drains) ? observed.stamp().policies() : List.of();
         return !policies.isEmpty()

@@ -10,6 +10,7 @@ import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.gate.Gate;
 import dev.drover.placement.CachedSchedulingContext;
 import dev.drover.placement.PlacementIndex;
+import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
@@ -138,8 +139,7 @@ public final class DeletionConfirmationGate implements Gate {
         if (hubCache.get(key)
                 .filter(cached -> cached.revision().equals(object.revision()))
                 .isPresent()) {
-            Set<String> saved =
-                    fresh.hub().dialects().of(key.kind()).orElseThrow().savedChoice(object);
+            Set<String> saved = PlacementDecision.savedIn(object);
             fresh.commit(
                     policy,
                     policy.choose(new CachedSchedulingContext(

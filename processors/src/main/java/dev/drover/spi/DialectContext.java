@@ -13,7 +13,7 @@ import java.util.Optional;
 public interface DialectContext {
     HubView hub();
 
-    PlacementDecision choice(Policy policy);
+    PlacementDecision decision(Policy policy);
 
     /** Sorted: those that it has chosen or, while it cannot choose, those that it chose last. */
     List<String> edgesOf(Policy policy);
@@ -25,10 +25,10 @@ public interface DialectContext {
     List<Policy> policiesOf(ObjectKey object);
 
     /** The policies that wish for an object's status on the hub. Empty while they, or their edges, are in doubt. */
-    Optional<List<Policy>> askers(HubObject object);
+    Optional<List<Policy>> statusRequesters(HubObject object);
 
     /** Of how many edges an object shows the status, whoever asks for it. */
-    int edgesShownBy(HubObject object);
+    int statusEdgeCount(HubObject object);
 
     /**
      * One report for each edge of a policy. Empty for a moment while a change is on its way, and after a start until
@@ -42,8 +42,8 @@ public interface DialectContext {
     Optional<Instant> statusTime(CopyKey copy);
 
     /** What each edge shows of its own, by the edge's name. One that has not been reached for that is absent. */
-    Map<String, EdgeLocalObjects> originals();
+    Map<String, EdgeLocalObjects> edgeLocalObjects();
 
     /** Why the hub has refused the last amendments that were made on behalf of a policy. */
-    List<String> refusals(ObjectKey policy);
+    List<String> rejections(ObjectKey policy);
 }

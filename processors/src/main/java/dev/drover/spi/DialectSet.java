@@ -36,16 +36,16 @@ public final class DialectSet {
         this.known = List.copyOf(known);
         // Drover's own overrides have the last word on a copy.
         this.all = served.stream()
-                .sorted(Comparator.comparing(dialect -> !dialect.isOptional()))
+                .sorted(Comparator.comparing(DialectSet::isBuiltIn))
                 .toList();
         all.forEach(dialect -> dialect.kinds().stream()
-                .filter(each -> !dialect.isOptional() || isPresent.test(each))
+                .filter(each -> isBuiltIn(dialect) || isPresent.test(each))
                 .forEach(each -> kinds.put(each.kind(), new Served(dialect, each.role()))));
-        this.reportingKinds = withEdges(role -> role == DialectKind.Role.POLICY);
-        this.steeringKinds = withEdges(role -> role != DialectKind.Role.RECORD);
+        this.reportingKinds = kindsAndEdgeCluster(role -> role == DialectKind.Role.POLICY);
+        this.steeringKinds = kindsAndEdgeCluster(role -> role != DialectKind.Role.RECORD);
     }
 
-    private List<Kind> withEdges(Predicate<DialectKind.Role> test) {
+    private List<Kind> kindsAndEdgeCluster(Predicate<DialectKind.Role> test) {
         List<Kind> found = new ArrayList<>();
         kinds.forEach((kind, served) -> {
             if (test.test(served.role())) {
@@ -62,25 +62,40 @@ public final class DialectSet {
                 .map(ServiceLoader.Provider::get)
                 .toList();
         return new DialectSet(
-                known, known.stream().filter(each -> !each.isOptional()).toList(), kind -> true);
+                known, known.stream().filter(DialectSet::isBuiltIn).toList(), kind -> true);
     }
 
     /** Those that {@code install} can add. */
     public static List<Dialect> optional() {
-        return builtIn().known.stream().filter(Dialect::isOptional).toList();
+        return builtIn().known.stream()
+                .filter(OptionalDialect.class::isInstance)
+                .toList();
+    }
+
+    private static boolean isBuiltIn(Dialect dialect) {
+        return !(dialect instanceof OptionalDialect);
+    }
+
+    /** The served dialects that implement an optional interface. */
+    public <T> Stream<T> implementing(Class<T> type) {
+        return all.stream().filter(type::isInstance).map(type::cast);
     }
 
     /** What people call a policy, whether or not its dialect is served. */
     public String nameOf(ObjectKey policy) {
-        return knowing(policy.kind()).map(dialect -> dialect.nameOf(policy)).orElseGet(policy::name);
+        return knownDialectOf(policy.kind())
+                .map(dialect -> dialect.nameOf(policy))
+                .orElseGet(policy::name);
     }
 
     /** A policy's status, with the meaning that a Propagation's fields and conditions have. Likewise. */
     public JsonNode translate(Kind kind, JsonNode status) {
-        return knowing(kind).map(dialect -> dialect.translate(status)).orElse(status);
+        return knownDialectOf(kind).orElse(null) instanceof DialectHooks.StatusTranslation dialect
+                ? dialect.translate(status)
+                : status;
     }
 
-    private Optional<Dialect> knowing(Kind policies) {
+    private Optional<Dialect> knownDialectOf(Kind policies) {
         return known.stream()
                 .filter(dialect ->
                         policyKinds(dialect).anyMatch(each -> each.kind().equals(policies)))
@@ -90,7 +105,7 @@ public final class DialectSet {
     /** The CRDs that tell which dialects a hub has. */
     public List<ObjectKey> definitions() {
         return known.stream()
-                .filter(Dialect::isOptional)
+                .filter(OptionalDialect.class::isInstance)
                 .flatMap(dialect -> dialect.kinds().stream())
                 .map(DialectKind::definition)
                 .toList();
@@ -105,7 +120,7 @@ public final class DialectSet {
         Function<DialectKind, Optional<HubObject>> established =
                 kind -> definitions.apply(kind.definition()).filter(DialectSet::isEstablished);
         List<Dialect> served = known.stream()
-                .filter(dialect -> !dialect.isOptional()
+                .filter(dialect -> isBuiltIn(dialect)
                         || servedBefore.contains(dialect.name())
                         || policyKinds(dialect)
                                 .flatMap(kind -> established.apply(kind).stream())
@@ -147,8 +162,8 @@ public final class DialectSet {
     }
 
     /** Those that are served though the hub has none of their kinds of policy any more. */
-    public List<Dialect> vacant() {
-        return all.stream()
+    public List<OptionalDialect> vacant() {
+        return implementing(OptionalDialect.class)
                 .filter(dialect -> policyKinds(dialect).noneMatch(each -> owns(each.kind())))
                 .toList();
     }
@@ -160,7 +175,7 @@ public final class DialectSet {
 
     /** Of the optional ones that are served. */
     public List<String> names() {
-        return all.stream().filter(Dialect::isOptional).map(Dialect::name).toList();
+        return implementing(OptionalDialect.class).map(Dialect::name).toList();
     }
 
     /** The dialect whose policies are of this kind. */
@@ -184,7 +199,7 @@ public final class DialectSet {
     /** Whether any copy may have been waiting for the listing of a kind. */
     public boolean concernsAll(Kind kind) {
         return steeringKinds.contains(kind)
-                || all.stream().anyMatch(each -> each.consultedKinds().contains(kind));
+                || implementing(DialectHooks.RenderSources.class).anyMatch(each -> each.rendersFrom(kind));
     }
 
     public boolean owns(Kind kind) {
@@ -201,10 +216,11 @@ public final class DialectSet {
     }
 
     public boolean hasMarkedStatus(HubObject object) {
-        return all.stream().anyMatch(each -> each.hasMarkedStatus(object));
+        return implementing(DialectHooks.StatusReturn.class).anyMatch(each -> each.hasReturnedStatus(object));
     }
 
     public boolean writesStatusOf(HubObject object) {
-        return owns(object.key().kind()) || all.stream().anyMatch(each -> each.writesStatusOf(object));
+        return owns(object.key().kind())
+                || implementing(DialectHooks.Upsync.class).anyMatch(each -> each.isMirror(object));
     }
 }

@@ -31,7 +31,7 @@ import org.snakeyaml.engine.v2.schema.CoreSchema;
  */
 public record HelmRecord(String manifest, List<String> hooks) {
     /** A record is at most 1 MiB, compressed. */
-    private static final int MOST_BYTES = 64 << 20;
+    private static final int MAX_BYTES = 64 << 20;
 
     private static final Pattern DOCUMENT_SEPARATOR = Pattern.compile("(?md)^---");
 
@@ -45,7 +45,7 @@ public record HelmRecord(String manifest, List<String> hooks) {
         Base64.Decoder base64 = Base64.getDecoder();
         String encoded = secret.at("/data/release").asText();
         try (InputStream json = new GZIPInputStream(new ByteArrayInputStream(base64.decode(base64.decode(encoded))))) {
-            byte[] bytes = json.readNBytes(MOST_BYTES);
+            byte[] bytes = json.readNBytes(MAX_BYTES);
             JsonNode release = Json.parse(bytes, 0, bytes.length);
             return Optional.of(new HelmRecord(
                     release.path("manifest").asText(), release.path("hooks").findValuesAsText("manifest")));
@@ -74,7 +74,7 @@ public record HelmRecord(String manifest, List<String> hooks) {
         LoadSettings settings = LoadSettings.builder()
                 .setSchema(new CoreSchema())
                 .setAllowDuplicateKeys(true)
-                .setCodePointLimit(MOST_BYTES)
+                .setCodePointLimit(MAX_BYTES)
                 .setBufferSize(document.length() + 1)
                 .setMaxAliasesForCollections(1000)
                 .build();

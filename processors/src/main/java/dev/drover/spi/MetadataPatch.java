@@ -35,7 +35,7 @@ public final class MetadataPatch {
     }
 
     /** None if nothing has changed. */
-    public HubWrite amendment(List<ObjectKey> onBehalfOf) {
+    public HubWrite toWrite(List<ObjectKey> onBehalfOf) {
         ObjectNode parts = Json.object();
         for (String part : List.of("labels", "annotations", "finalizers")) {
             JsonNode wanted = metadata.path(part);
@@ -48,10 +48,10 @@ public final class MetadataPatch {
     }
 
     /** Takes marks off a copy. The part is {@code labels} or {@code annotations}, and goes too if that empties it. */
-    public static void takeOff(ObjectNode copy, String part, Predicate<String> isMark) {
-        if (copy.path("metadata").path(part) instanceof ObjectNode marks) {
-            marks.properties().removeIf(each -> isMark.test(each.getKey()));
-            if (marks.isEmpty()) {
+    public static void removeMarkers(ObjectNode copy, String part, Predicate<String> isMarker) {
+        if (copy.path("metadata").path(part) instanceof ObjectNode markers) {
+            markers.properties().removeIf(each -> isMarker.test(each.getKey()));
+            if (markers.isEmpty()) {
                 Json.remove(copy, "/metadata", part);
             }
         }

@@ -17,7 +17,7 @@ public interface Policy {
     ObjectKey key();
 
     /** The policy as it stands on a hub that serves these kinds. They can reveal a {@link #mistake} in it. */
-    default Policy checkedAgainst(ApiDiscovery hubKinds) {
+    default Policy checkedAgainst(ApiDiscovery discovery) {
         return this;
     }
 
@@ -52,7 +52,7 @@ public interface Policy {
     }
 
     /** A mistake that does not keep it from being carried out, and that a hub with these kinds reveals. */
-    default Optional<String> warning(ApiDiscovery hubKinds) {
+    default Optional<String> warning(ApiDiscovery discovery) {
         return Optional.empty();
     }
 
@@ -99,7 +99,7 @@ public interface Policy {
      * What it changes in an object's copy on an edge, for its dialect to carry out. Empty if it cannot tell, as it may
      * not where the EdgeCluster has just gone.
      */
-    default Optional<List<CanonicalJson>> changes(SelectionCandidate candidate, Optional<OverrideContext> site) {
+    default Optional<List<CanonicalJson>> changes(SelectionCandidate candidate, Optional<OverrideContext> context) {
         return Optional.of(List.of());
     }
 

@@ -46,7 +46,7 @@ class DialectSetTest {
     }
 
     @Test
-    void aDialectIsServedOnceItsPoliciesAreEstablishedAndRendersBeforeDroversOwn() {
+    void aDialectIsServedOnceItsPolicyCrdIsEstablishedAndRendersBeforeDroversOwn() {
         DialectSet before = served();
         define(POLICIES, true, "False");
         assertThat(before.isOutdatedBy(definitions)).isFalse();
@@ -71,7 +71,7 @@ class DialectSetTest {
     }
 
     @Test
-    void itOutlastsItsLabelAndIsVacantWithoutItsPolicies() {
+    void aDialectStaysServedWithoutItsLabelAndIsRetiringWithoutItsPolicyCrds() {
         define(POLICIES, true, "True");
         DialectSet before = served();
         define(POLICIES, false, "True");

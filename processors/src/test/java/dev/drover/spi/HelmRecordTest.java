@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 
 class HelmRecordTest {
     @Test
-    void itListsDocumentsTheItemsOfListsAndHooks() {
+    void aRecordListsDocumentsTheItemsOfListsAndHooks() {
         String manifest = """
                 ---
                 # Source: an empty template

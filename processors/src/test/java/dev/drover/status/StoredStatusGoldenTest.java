@@ -57,7 +57,7 @@ class StoredStatusGoldenTest {
                 "policy-status", PolicyStatus.of(policyWith(dialect.choiceAsStatus(decision)), summary, NOW));
 
         HubObject stored = policyWith(GoldenFiles.read("policy-status"));
-        assertThat(dialect.savedChoice(stored)).isEqualTo(decision.edges());
+        assertThat(PlacementDecision.savedIn(stored)).isEqualTo(decision.edges());
         assertThat(RolloutStatusCodec.read(stored)).contains(rollout);
         assertThat(StoredPolicyStatus.problems(stored.status().tree())).containsExactly(held);
     }

@@ -10,7 +10,7 @@ import java.util.Optional;
 /** An RFC 6902 patch. Its failures name the operation and no value, since the copy may be a Secret. */
 public final class JsonPatches {
     /** More than a server stores. Each {@code copy} can double the size. */
-    private static final int LARGEST = 4 << 20;
+    private static final int MAX_SIZE = 4 << 20;
 
     private JsonPatches() {}
 
@@ -18,11 +18,11 @@ public final class JsonPatches {
         int number = 0;
         for (JsonNode operation : patch) {
             number++;
-            Optional<String> fault = perform(copy, operation);
-            if (fault.isPresent()) {
+            Optional<String> error = perform(copy, operation);
+            if (error.isPresent()) {
                 throw new DroverException("operation " + number + " of its patch, "
                         + operation.path("op").asText() + " "
-                        + operation.path("path").asText() + ", " + fault.get());
+                        + operation.path("path").asText() + ", " + error.get());
             }
         }
     }
@@ -39,7 +39,7 @@ public final class JsonPatches {
             }
             ObjectNode patched = (ObjectNode) JsonPatch.apply(Json.array().add(operation), copy);
             copy.removeAll().setAll(patched);
-            return op.equals("copy") && Json.write(copy).length() > LARGEST
+            return op.equals("copy") && Json.write(copy).length() > MAX_SIZE
                     ? Optional.of("makes the copy larger than 4 MiB")
                     : Optional.empty();
         } catch (RuntimeException refused) {

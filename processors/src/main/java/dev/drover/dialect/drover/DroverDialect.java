@@ -31,11 +31,6 @@ public final class DroverDialect implements Dialect {
     }
 
     @Override
-    public boolean isOptional() {
-        return false;
-    }
-
-    @Override
     public List<DialectKind> kinds() {
         return List.of(new DialectKind(new Kind(GROUP, "Propagation"), "propagations", DialectKind.Role.POLICY));
     }
@@ -59,18 +54,18 @@ public final class DroverDialect implements Dialect {
     }
 
     @Override
-    public void render(ObjectNode copy, CanonicalJson source, List<CopyRequest> claims) {
-        PlaceholderExpander substitution = new PlaceholderExpander(copy);
-        for (CopyRequest request : claims) {
+    public void render(ObjectNode copy, CanonicalJson source, List<CopyRequest> requests) {
+        PlaceholderExpander expander = new PlaceholderExpander(copy);
+        for (CopyRequest request : requests) {
             try {
                 for (CanonicalJson each : request.changes()) {
                     JsonNode change = each.tree();
                     MergePatch.apply(copy, change.path("merge"));
                     JsonPatches.apply(copy, change.path("patch"));
-                    Optional.ofNullable(change.get(Placeholders.CHANGE)).ifPresent(substitution::apply);
+                    Optional.ofNullable(change.get(Placeholders.CHANGE)).ifPresent(expander::apply);
                 }
-            } catch (DroverException fault) {
-                throw new DroverException("an override of " + request.policy() + " fails: " + fault.getMessage());
+            } catch (DroverException failure) {
+                throw new DroverException("an override of " + request.policy() + " fails: " + failure.getMessage());
             }
         }
     }
@@ -81,7 +76,7 @@ public final class DroverDialect implements Dialect {
     }
 
     @Override
-    public ObjectNode status(HubObject policy, PolicySummary summary, DialectContext fleet, Instant now) {
+    public ObjectNode status(HubObject policy, PolicySummary summary, DialectContext context, Instant now) {
         return PolicyStatus.of(policy, summary, now);
     }
 }

@@ -21,15 +21,15 @@ record MisspelledKind(String written, ObjectRule corrected, String message) {
     /** From this length on, two edits count. Shorter kinds are often two edits apart, as are Role and Route. */
     private static final int LONG_NAME = 10;
 
-    static Stream<MisspelledKind> in(ObjectRule rule, ApiDiscovery hubKinds) {
+    static Stream<MisspelledKind> in(ObjectRule rule, ApiDiscovery discovery) {
         return rule.kinds().isEmpty()
-                ? rule.apiGroup().stream().flatMap(group -> ofGroup(rule, group, hubKinds))
-                : rule.unknownKinds(hubKinds).flatMap(word -> ofKind(rule, word, hubKinds));
+                ? rule.apiGroup().stream().flatMap(group -> ofGroup(rule, group, discovery))
+                : rule.unknownKinds(discovery).flatMap(spelling -> ofKind(rule, spelling, discovery));
     }
 
-    private static Stream<MisspelledKind> ofKind(ObjectRule rule, String word, ApiDiscovery hubKinds) {
-        return hubKinds.resources().values().stream()
-                .filter(resource -> resembles(word, resource))
+    private static Stream<MisspelledKind> ofKind(ObjectRule rule, String spelling, ApiDiscovery discovery) {
+        return discovery.resources().values().stream()
+                .filter(resource -> resembles(spelling, resource))
                 .map(ApiResource::kind)
                 .filter(kind -> rule.apiGroup()
                         .map(group -> resembles(group, kind.group()))
@@ -39,16 +39,16 @@ record MisspelledKind(String written, ObjectRule corrected, String message) {
                     ObjectNode fields = rule.fields().tree().put("apiGroup", kind.group());
                     fields.putArray("kinds").add(kind.name());
                     String message = "except names %s, but the hub serves no such kind, and it may mean %s"
-                            .formatted(new Kind(rule.apiGroup().orElse(""), word), kind);
-                    return new MisspelledKind(word, ObjectRule.of(fields), message);
+                            .formatted(new Kind(rule.apiGroup().orElse(""), spelling), kind);
+                    return new MisspelledKind(spelling, ObjectRule.of(fields), message);
                 });
     }
 
-    private static Stream<MisspelledKind> ofGroup(ObjectRule rule, String written, ApiDiscovery hubKinds) {
-        if (groups(hubKinds).anyMatch(written::equalsIgnoreCase)) {
+    private static Stream<MisspelledKind> ofGroup(ObjectRule rule, String written, ApiDiscovery discovery) {
+        if (groups(discovery).anyMatch(written::equalsIgnoreCase)) {
             return Stream.empty();
         }
-        return groups(hubKinds)
+        return groups(discovery)
                 .filter(group -> resembles(written, group))
                 .sorted()
                 .map(group -> new MisspelledKind(
@@ -58,14 +58,16 @@ record MisspelledKind(String written, ObjectRule corrected, String message) {
                                 .formatted(written, group)));
     }
 
-    private static Stream<String> groups(ApiDiscovery hubKinds) {
-        return hubKinds.resources().keySet().stream().map(Kind::group).distinct();
+    private static Stream<String> groups(ApiDiscovery discovery) {
+        return discovery.resources().keySet().stream().map(Kind::group).distinct();
     }
 
-    private static boolean resembles(String word, ApiResource resource) {
+    private static boolean resembles(String spelling, ApiResource resource) {
         String name = resource.kind().name();
         int edits = name.length() < LONG_NAME ? 1 : 2;
-        return resource.isCalled(word) || isWithin(edits, word, name) || isWithin(edits, word, resource.plural());
+        return resource.isCalled(spelling)
+                || isWithin(edits, spelling, name)
+                || isWithin(edits, spelling, resource.plural());
     }
 
     /** Only one edit, since real groups are two apart, as those that end in k8s.io and in x-k8s.io. */

@@ -59,7 +59,7 @@ record ObjectRule(
 
     private MatchResult test(SelectionCandidate candidate, Function<HelmRelease, MatchResult> inRelease) {
         HubObject object = candidate.object();
-        if (!admits(object.key()) || !admits(candidate.resource())) {
+        if (!mightMatch(object.key()) || !mightMatch(candidate.resource())) {
             return MatchResult.NO;
         }
         Map<String, String> labels = candidate.namespaceLabels();
@@ -83,12 +83,12 @@ record ObjectRule(
     }
 
     /** Whether it names a namespace or a release, as it must to select anything in a guarded namespace. */
-    boolean isOutright() {
+    boolean isExplicit() {
         return !namespaces.isEmpty() || release.isPresent();
     }
 
     /** The tests that need only the kind. */
-    boolean admits(ApiResource resource) {
+    boolean mightMatch(ApiResource resource) {
         boolean needsNamespace = !namespaces.isEmpty() || namespaceSelector.isPresent();
         return isOfGroup(resource)
                 && (kinds.isEmpty() || kinds.stream().anyMatch(resource::isCalled))
@@ -98,10 +98,10 @@ record ObjectRule(
     }
 
     /** Those of its {@code kinds} that name no kind of a hub's, in its {@code apiGroup} if it has one. */
-    Stream<String> unknownKinds(ApiDiscovery hubKinds) {
+    Stream<String> unknownKinds(ApiDiscovery discovery) {
         return kinds.stream()
-                .filter(word -> hubKinds.resources().values().stream()
-                        .noneMatch(resource -> resource.isCalled(word) && isOfGroup(resource)));
+                .filter(spelling -> discovery.resources().values().stream()
+                        .noneMatch(resource -> resource.isCalled(spelling) && isOfGroup(resource)));
     }
 
     private boolean isOfGroup(ApiResource resource) {
@@ -110,16 +110,16 @@ record ObjectRule(
 
     /** Whether every object of a kind passes. */
     boolean matchesAll(ApiResource resource) {
-        return admits(resource)
+        return mightMatch(resource)
                 && fields.tree().remove(List.of("apiGroup", "kinds")).isEmpty();
     }
 
     /** The tests that need only the identity. */
-    boolean admits(ObjectKey key) {
-        return admitsNamespace(key.home()) && (names.isEmpty() || names.contains(key.name()));
+    boolean mightMatch(ObjectKey key) {
+        return allowsNamespace(key.home()) && (names.isEmpty() || names.contains(key.name()));
     }
 
-    boolean admitsNamespace(String namespace) {
+    boolean allowsNamespace(String namespace) {
         return namespaces.isEmpty() || namespaces.contains(namespace);
     }
 }

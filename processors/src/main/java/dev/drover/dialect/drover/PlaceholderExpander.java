@@ -64,13 +64,13 @@ final class PlaceholderExpander {
                 : Base64.getEncoder().encodeToString(result.getBytes(StandardCharsets.ISO_8859_1));
     }
 
-    private static String expand(String text, JsonNode lookedUp, boolean isConfidential, Charset reading) {
+    private static String expand(String text, JsonNode lookedUp, boolean isConfidential, Charset charset) {
         return Placeholders.PATTERN
                 .matcher(text)
                 .replaceAll(match -> Matcher.quoteReplacement(
                         match.group(1) == null
                                 ? match.group().substring(1)
-                                : new String(value(match.group(1), lookedUp, isConfidential), reading)));
+                                : new String(value(match.group(1), lookedUp, isConfidential), charset)));
     }
 
     private static byte[] value(String name, JsonNode lookedUp, boolean isConfidential) {
@@ -81,7 +81,7 @@ final class PlaceholderExpander {
         String value = lookedUp.path(Placeholders.VALUES).path(name).textValue();
         if (value == null) {
             throw new DroverException("${edge." + name + "} has no value: "
-                    + lookedUp.path(Placeholders.LACKS).path(name).asText());
+                    + lookedUp.path(Placeholders.MISSING).path(name).asText());
         }
         return isFromSecret ? decode(value) : value.getBytes(StandardCharsets.UTF_8);
     }

@@ -36,12 +36,12 @@ final class Placeholders {
     static final String VALUES = "values";
 
     /** Why each of the other names has no value. */
-    static final String LACKS = "lacks";
+    static final String MISSING = "lacks";
 
     private static final String ESCAPE = "";
     private static final Pattern ENCODED = Pattern.compile("\"([A-Za-z0-9+/]{8,}+={0,2})\"");
 
-    private final Cache<CanonicalJson, Set<String>> found = IdentityCaches.create();
+    private final Cache<CanonicalJson, Set<String>> namesByDocument = IdentityCaches.create();
 
     /** The change that substitutes in an object after some other changes. Empty if it would find nothing to do. */
     Optional<CanonicalJson> lookUp(HubObject object, Stream<CanonicalJson> earlier, OverrideContext context) {
@@ -60,14 +60,14 @@ final class Placeholders {
                 value(name, context)
                         .ifPresentOrElse(
                                 value -> values.put(name, value),
-                                () -> lookedUp.withObjectProperty(LACKS).put(name, lack(name, context)));
+                                () -> lookedUp.withObjectProperty(MISSING).put(name, whyMissing(name, context)));
             }
         }
         return Optional.of(CanonicalJson.of(change));
     }
 
     private Set<String> namesIn(CanonicalJson document, boolean mayBeEncoded) {
-        return found.get(document, same -> {
+        return namesByDocument.get(document, same -> {
             Stream<String> decoded = mayBeEncoded
                     ? ENCODED.matcher(document.text())
                             .results()
@@ -93,7 +93,7 @@ final class Placeholders {
         return Optional.ofNullable(name.equals("name") ? edge.name() : metadata.get(key));
     }
 
-    private static String lack(String name, OverrideContext context) {
+    private static String whyMissing(String name, OverrideContext context) {
         if (!name.startsWith(SECRET)) {
             return "the EdgeCluster has no " + (name.startsWith("labels.") ? "label " : "annotation ") + keyOf(name);
         }

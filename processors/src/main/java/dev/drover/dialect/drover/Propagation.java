@@ -39,19 +39,19 @@ import java.util.stream.Stream;
 /** A Propagation, as behaviour. */
 record Propagation(
         ObjectKey key,
-        EdgeSelectionSpec quota,
+        EdgeSelectionSpec edgeSelection,
         UnreachableTolerance tolerance,
         List<ObjectRule> rules,
         List<ObjectRule> exceptions,
         List<MisspelledKind> misspellings,
         boolean sendsDependencies,
         SyncOptions terms,
-        boolean divides,
+        boolean dividesReplicas,
         List<OverrideRule> overrides,
         List<ObjectKey> after,
         Optional<RolloutStrategy> rollout)
         implements Policy {
-    private static final Duration FAILOVER = Duration.ofMinutes(5);
+    private static final Duration DEFAULT_FAILOVER = Duration.ofMinutes(5);
 
     static Propagation of(HubObject object) {
         JsonNode content = object.content().tree();
@@ -64,7 +64,7 @@ record Propagation(
                         LabelSelector.of(clusters.path("selector")),
                         count.isNumber() ? Optional.of(count.asInt()) : Optional.empty(),
                         clusters.path("spreadBy").asText(),
-                        SpecValues.duration(clusters.path("failoverAfter"), FAILOVER)),
+                        SpecValues.duration(clusters.path("failoverAfter"), DEFAULT_FAILOVER)),
                 SpecValues.tolerance(clusters.path("tolerateUnreachable")),
                 spec.path("objects").valueStream().map(ObjectRule::of).toList(),
                 spec.path("except").valueStream().map(ObjectRule::of).toList(),
@@ -89,28 +89,28 @@ record Propagation(
     }
 
     private static RolloutStrategy rolloutOf(JsonNode rollout) {
-        JsonNode most = rollout.path("maxInFlight");
+        JsonNode maxInFlight = rollout.path("maxInFlight");
         return new RolloutStrategy(
                 rollout.path("waves").valueStream().map(LabelSelector::of).toList(),
-                most.isNumber() ? OptionalInt.of(most.asInt()) : OptionalInt.empty(),
+                maxInFlight.isNumber() ? OptionalInt.of(maxInFlight.asInt()) : OptionalInt.empty(),
                 SpecValues.duration(rollout.path("soak"), Duration.ZERO));
     }
 
     @Override
-    public Policy checkedAgainst(ApiDiscovery hubKinds) {
+    public Policy checkedAgainst(ApiDiscovery discovery) {
         List<MisspelledKind> found = exceptions.stream()
-                .flatMap(rule -> MisspelledKind.in(rule, hubKinds))
+                .flatMap(rule -> MisspelledKind.in(rule, discovery))
                 .toList();
         return new Propagation(
                 key,
-                quota,
+                edgeSelection,
                 tolerance,
                 rules,
                 exceptions,
                 found,
                 sendsDependencies,
                 terms,
-                divides,
+                dividesReplicas,
                 overrides,
                 after,
                 rollout);
@@ -137,7 +137,7 @@ record Propagation(
     public MatchResult selects(SelectionCandidate candidate) {
         MatchResult match = MatchResult.NO;
         for (ObjectRule rule : rules) {
-            match = match.or(candidate.isGuarded() && !rule.isOutright() ? MatchResult.NO : rule.test(candidate));
+            match = match.or(candidate.isGuarded() && !rule.isExplicit() ? MatchResult.NO : rule.test(candidate));
         }
         return match == MatchResult.NO ? match : match.and(excepts(candidate).not());
     }
@@ -158,7 +158,7 @@ record Propagation(
 
     @Override
     public boolean mightSelect(ApiResource resource) {
-        return rules.stream().anyMatch(rule -> rule.admits(resource))
+        return rules.stream().anyMatch(rule -> rule.mightMatch(resource))
                 && exceptions.stream().noneMatch(rule -> rule.matchesAll(resource));
     }
 
@@ -166,21 +166,21 @@ record Propagation(
     public boolean mightSelect(ApiResource resource, ObjectKey object) {
         boolean mayBeNeeded = sendsDependencies && PodTemplateReferences.canBeNeeded(object.kind());
         return rules.stream()
-                .anyMatch(rule -> (rule.admits(resource) && rule.admits(object))
-                        || (mayBeNeeded && (!object.isNamespaced() || rule.admitsNamespace(object.namespace()))));
+                .anyMatch(rule -> (rule.mightMatch(resource) && rule.mightMatch(object))
+                        || (mayBeNeeded && (!object.isNamespaced() || rule.allowsNamespace(object.namespace()))));
     }
 
     @Override
-    public Optional<List<CanonicalJson>> changes(SelectionCandidate candidate, Optional<OverrideContext> site) {
+    public Optional<List<CanonicalJson>> changes(SelectionCandidate candidate, Optional<OverrideContext> context) {
         List<CanonicalJson> changes = new ArrayList<>();
         for (OverrideRule override : overrides) {
             MatchResult match =
-                    site.map(each -> override.test(candidate, each.edge())).orElse(MatchResult.UNKNOWN);
+                    context.map(each -> override.test(candidate, each.edge())).orElse(MatchResult.UNKNOWN);
             if (match == MatchResult.UNKNOWN) {
                 return Optional.empty();
             }
             if (match == MatchResult.YES) {
-                override.changeFor(candidate.object(), site.orElseThrow(), changes)
+                override.changeFor(candidate.object(), context.orElseThrow(), changes)
                         .ifPresent(changes::add);
             }
         }
@@ -197,8 +197,8 @@ record Propagation(
 
     @Override
     public PlacementDecision choose(SchedulingContext scheduling) {
-        PlacementDecision decision = EdgeChooser.choose(scheduling, quota, key.name());
-        return divides && decision instanceof PlacementDecision.Chosen
+        PlacementDecision decision = EdgeChooser.choose(scheduling, edgeSelection, key.name());
+        return dividesReplicas && decision instanceof PlacementDecision.Chosen
                 ? new PlacementDecision.Chosen(
                         decision.edges(),
                         scheduling.edges().stream()
@@ -209,7 +209,7 @@ record Propagation(
 
     @Override
     public boolean mightChoose(EdgeClusterSpec edge) {
-        return quota.selector().apply(edge) != MatchResult.NO;
+        return edgeSelection.selector().apply(edge) != MatchResult.NO;
     }
 
     @Override
@@ -218,11 +218,11 @@ record Propagation(
     }
 
     @Override
-    public Optional<String> warning(ApiDiscovery hubKinds) {
+    public Optional<String> warning(ApiDiscovery discovery) {
         List<String> unknown = exceptions.stream()
-                .flatMap(rule -> rule.unknownKinds(hubKinds))
-                .filter(word ->
-                        misspellings.stream().map(MisspelledKind::written).noneMatch(word::equals))
+                .flatMap(rule -> rule.unknownKinds(discovery))
+                .filter(spelling ->
+                        misspellings.stream().map(MisspelledKind::written).noneMatch(spelling::equals))
                 .distinct()
                 .toList();
         return unknown.isEmpty()
@@ -256,6 +256,6 @@ record Propagation(
 
     @Override
     public SkipReason objection(SchedulingContext scheduling, EdgeClusterSpec edge) {
-        return EdgeChooser.objection(scheduling, quota, edge);
+        return EdgeChooser.objection(scheduling, edgeSelection, edge);
     }
 }

@@ -27,23 +27,23 @@ import org.jspecify.annotations.Nullable;
 /** The bean {@code kcp}: from a key that has changed to those that follow from it, and to their next write. */
 public final class KcpBean {
     /** All about a Placement that bears on its objects' marks. */
-    private record Basis(Policy placement, PlacementDecision choice) {}
+    private record PlacementState(Policy placement, PlacementDecision decision) {}
 
-    private final DialectContext fleet;
+    private final DialectContext context;
     private final HubView hub;
     private final SyncTargetIndex index;
     private final VolumeUpsync upsync;
-    private final Map<ObjectKey, Basis> bases = new ConcurrentHashMap<>();
+    private final Map<ObjectKey, PlacementState> lastPlacements = new ConcurrentHashMap<>();
 
-    KcpBean(DialectContext fleet, SyncTargetIndex index) {
-        this.fleet = fleet;
-        this.hub = fleet.hub();
+    KcpBean(DialectContext context, SyncTargetIndex index) {
+        this.context = context;
+        this.hub = context.hub();
         this.index = index;
-        this.upsync = new VolumeUpsync(fleet, hub, index);
+        this.upsync = new VolumeUpsync(context, hub, index);
     }
 
     /** The SyncTarget of an edge, whether or not the hub has it. */
-    public ObjectKey targetOf(String edge) {
+    public ObjectKey syncTargetOf(String edge) {
         return KcpKinds.target(edge);
     }
 
@@ -52,7 +52,7 @@ public final class KcpBean {
     }
 
     /** How soon to look whether an {@code evictAfter} has come. Null if none is ahead. */
-    public @Nullable Duration nextEviction() {
+    public @Nullable Duration untilNextEviction() {
         Instant now = Instant.now();
         return index.targets(hub)
                 .flatMap(target -> target.evictAfter().stream())
@@ -63,80 +63,86 @@ public final class KcpBean {
     }
 
     /** Whether a key is that of a Placement which has been edited, or has chosen otherwise, since it was last asked. */
-    public boolean hasMoved(ObjectKey key) {
+    public boolean recordPlacementChange(ObjectKey key) {
         if (!key.is(KcpKinds.PLACEMENT)) {
             return false;
         }
         Policy placement = hub.policies().get(key);
-        Basis now = placement == null ? null : new Basis(placement, fleet.choice(placement));
-        Basis before = now == null ? bases.remove(key) : bases.put(key, now);
+        PlacementState now = placement == null ? null : new PlacementState(placement, context.decision(placement));
+        PlacementState before = now == null ? lastPlacements.remove(key) : lastPlacements.put(key, now);
         return now == null || !now.equals(before);
     }
 
     /** An object itself, if it is due for a write, and the SyncTargets that offer a volume of its name. */
-    public List<ObjectKey> following(ObjectKey key) {
-        Stream<ObjectKey> targets = key.is(Kind.VOLUME) ? upsync.showing(key).map(KcpKinds::target) : Stream.empty();
-        return Stream.concat(Stream.of(key).filter(this::isDue), targets).toList();
+    public List<ObjectKey> keysToReconcile(ObjectKey key) {
+        Stream<ObjectKey> targets =
+                key.is(Kind.VOLUME) ? upsync.edgesOffering(key).map(KcpKinds::target) : Stream.empty();
+        return Stream.concat(Stream.of(key).filter(this::needsWrite), targets).toList();
     }
 
     /** Those whose marks are not as they should be, or may not be. */
-    public List<ObjectKey> mismarked() {
-        return hub.keys().filter(key -> !(marks(key) instanceof HubWrite.None)).toList();
-    }
-
-    /** Those whose mirrors are not, likewise. */
-    public List<ObjectKey> volumes() {
-        Stream<ObjectKey> shown = fleet.originals().values().stream().flatMap(each -> each.objects().keySet().stream());
-        return Stream.concat(hub.keys(Kind.VOLUME).stream(), shown)
-                .distinct()
-                .filter(this::isDue)
+    public List<ObjectKey> keysWithStaleMarkers() {
+        return hub.keys()
+                .filter(key -> !(nextMarkerWrite(key) instanceof HubWrite.None))
                 .toList();
     }
 
-    private boolean isDue(ObjectKey key) {
-        return !(amend(key) instanceof HubWrite.None);
+    /** Those whose mirrors are not, likewise. */
+    public List<ObjectKey> staleMirrors() {
+        Stream<ObjectKey> offered =
+                context.edgeLocalObjects().values().stream().flatMap(each -> each.objects().keySet().stream());
+        return Stream.concat(hub.keys(Kind.VOLUME).stream(), offered)
+                .distinct()
+                .filter(this::needsWrite)
+                .toList();
+    }
+
+    private boolean needsWrite(ObjectKey key) {
+        return !(nextWrite(key) instanceof HubWrite.None);
     }
 
     /** The next write to any object of the hub. */
-    public HubWrite amend(ObjectKey key) {
-        HubWrite marks = marks(key);
+    public HubWrite nextWrite(ObjectKey key) {
+        HubWrite marks = nextMarkerWrite(key);
         if (!(marks instanceof HubWrite.None)) {
             return marks;
         }
         if (key.is(Kind.VOLUME)) {
-            return upsync.amend(key);
+            return upsync.nextWrite(key);
         }
         Optional<HubObject> own =
                 hub.get(key).filter(object -> KcpKinds.ALL.stream().anyMatch(each -> key.is(each.kind())));
         if (own.isPresent() && !hub.isSettled()) {
             return new HubWrite.Wait();
         }
-        return own.flatMap(object -> record(object, Instant.now())).orElse(new HubWrite.None());
+        return own.flatMap(object -> nextKcpKindWrite(object, Instant.now())).orElse(new HubWrite.None());
     }
 
-    private HubWrite marks(ObjectKey key) {
-        return hub.get(key).map(object -> StateLabels.amend(object, fleet)).orElse(new HubWrite.None());
+    private HubWrite nextMarkerWrite(ObjectKey key) {
+        return hub.get(key)
+                .map(object -> StateLabels.nextWrite(object, context))
+                .orElse(new HubWrite.None());
     }
 
-    private Optional<HubWrite> record(HubObject object, Instant now) {
+    private Optional<HubWrite> nextKcpKindWrite(HubObject object, Instant now) {
         ObjectKey key = object.key();
-        if (key.is(KcpKinds.TARGET)) {
+        if (key.is(KcpKinds.SYNC_TARGET)) {
             return index.target(key.name(), hub)
-                    .map(target -> new SyncTargetStatus(fleet, upsync).amend(object, target, now));
+                    .map(target -> new SyncTargetStatus(context, upsync).nextWrite(object, target, now));
         }
         if (key.is(KcpKinds.LOCATION)) {
-            return index.location(key.name(), hub).map(location -> location.amend(object, index, hub, now));
+            return index.location(key.name(), hub).map(location -> location.nextWrite(object, index, hub, now));
         }
         return Optional.of(
-                key.is(KcpKinds.BINDING)
+                key.is(KcpKinds.API_BINDING)
                         ? markBound(object, now)
-                        : new KcpPlacementStatus(object, fleet, index).amend());
+                        : new KcpPlacementStatus(object, context, index).nextWrite());
     }
 
     /** An APIBinding binds nothing on a hub. Its status says Bound all the same, since scripts wait for that. */
     private static HubWrite markBound(HubObject binding, Instant now) {
         MetadataPatch patch = new MetadataPatch(binding).dropFinalizers(KcpLabels.BINDING_FINALIZER::equals);
-        if (patch.amendment(List.of()) instanceof HubWrite.Write write) {
+        if (patch.toWrite(List.of()) instanceof HubWrite.Write write) {
             return write;
         }
         ObjectNode status = Json.object().put("phase", "Bound");

@@ -7,11 +7,12 @@ import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.copy.CopyRequest;
-import dev.drover.spi.Dialect;
 import dev.drover.spi.DialectContext;
+import dev.drover.spi.DialectHooks;
 import dev.drover.spi.DialectKind;
 import dev.drover.spi.EdgeLocalObjects;
 import dev.drover.spi.HubView;
+import dev.drover.spi.OptionalDialect;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
 import dev.drover.spi.PolicySummary;
@@ -20,7 +21,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** Placements, and the Locations and SyncTargets that they choose among. */
-public final class KcpDialect implements Dialect {
+public final class KcpDialect
+        implements OptionalDialect, DialectHooks.Upsync, DialectHooks.Drain, DialectHooks.StatusTranslation {
     private final SyncTargetIndex index = new SyncTargetIndex();
 
     @Override
@@ -50,27 +52,27 @@ public final class KcpDialect implements Dialect {
     }
 
     @Override
-    public void unmark(ObjectNode copy) {
-        KcpRenderer.unmark(copy);
+    public void removeMarkers(ObjectNode copy) {
+        KcpRenderer.removeMarkers(copy);
     }
 
     @Override
-    public boolean hasMarks(HubObject object) {
-        return StateLabels.areOn(object) || VolumeUpsync.isDrovers(object);
+    public boolean hasMarkers(HubObject object) {
+        return StateLabels.areOn(object) || VolumeUpsync.isCreatedByDrover(object);
     }
 
     @Override
-    public boolean writesStatusOf(HubObject object) {
+    public boolean isMirror(HubObject object) {
         return object.key().is(Kind.VOLUME) && VolumeUpsync.isMirror(object);
     }
 
     @Override
-    public Optional<EdgeLocalObjects.Interest> interest(String edge, HubView hub) {
-        return index.target(edge, hub).flatMap(SyncTarget::interest);
+    public Optional<EdgeLocalObjects.Interest> edgeLocalSelector(String edge, HubView hub) {
+        return index.target(edge, hub).flatMap(SyncTarget::upsyncSelector);
     }
 
     @Override
-    public boolean drains(String edge, HubView hub, Instant now) {
+    public boolean isDraining(String edge, HubView hub, Instant now) {
         return index.target(edge, hub)
                 .flatMap(SyncTarget::evictAfter)
                 .filter(now::isAfter)
@@ -79,13 +81,13 @@ public final class KcpDialect implements Dialect {
 
     /** Placements that share a copy share its target too, whose spec-diff must be applied only once. */
     @Override
-    public void render(ObjectNode copy, CanonicalJson source, List<CopyRequest> claims) {
-        claims.get(0).changes().forEach(change -> KcpRenderer.apply(copy, source, change.tree()));
+    public void render(ObjectNode copy, CanonicalJson source, List<CopyRequest> requests) {
+        requests.get(0).changes().forEach(change -> KcpRenderer.apply(copy, source, change.tree()));
     }
 
     @Override
     public ObjectNode choiceAsStatus(PlacementDecision decision) {
-        return Dialect.super
+        return OptionalDialect.super
                 .choiceAsStatus(decision)
                 .set("selectedLocation", SelectedTarget.of(decision).selectedLocation());
     }
@@ -100,8 +102,8 @@ public final class KcpDialect implements Dialect {
     }
 
     @Override
-    public ObjectNode status(HubObject policy, PolicySummary summary, DialectContext fleet, Instant now) {
-        return new KcpPlacementStatus(policy, fleet, index).status(summary, now);
+    public ObjectNode status(HubObject policy, PolicySummary summary, DialectContext context, Instant now) {
+        return new KcpPlacementStatus(policy, context, index).status(summary, now);
     }
 
     @Override
@@ -110,7 +112,7 @@ public final class KcpDialect implements Dialect {
     }
 
     @Override
-    public Optional<Object> bean(DialectContext fleet) {
-        return Optional.of(new KcpBean(fleet, index));
+    public Object bean(DialectContext context) {
+        return new KcpBean(context, index);
     }
 }

@@ -7,20 +7,20 @@ import java.util.List;
 
 /** The kinds of kcp. */
 final class KcpKinds {
-    static final Kind TARGET = new Kind("workload.kcp.io", "SyncTarget");
+    static final Kind SYNC_TARGET = new Kind("workload.kcp.io", "SyncTarget");
     static final Kind LOCATION = new Kind("scheduling.kcp.io", "Location");
     static final Kind PLACEMENT = new Kind("scheduling.kcp.io", "Placement");
-    static final Kind BINDING = new Kind("apis.kcp.io", "APIBinding");
+    static final Kind API_BINDING = new Kind("apis.kcp.io", "APIBinding");
 
     static final List<DialectKind> ALL = List.of(
-            new DialectKind(TARGET, "synctargets", DialectKind.Role.STEERING),
+            new DialectKind(SYNC_TARGET, "synctargets", DialectKind.Role.STEERING),
             new DialectKind(LOCATION, "locations", DialectKind.Role.STEERING),
-            new DialectKind(BINDING, "apibindings", DialectKind.Role.RECORD),
+            new DialectKind(API_BINDING, "apibindings", DialectKind.Role.RECORD),
             new DialectKind(PLACEMENT, "placements", DialectKind.Role.POLICY));
 
     private KcpKinds() {}
 
     static ObjectKey target(String name) {
-        return new ObjectKey(TARGET, "", name);
+        return new ObjectKey(SYNC_TARGET, "", name);
     }
 }

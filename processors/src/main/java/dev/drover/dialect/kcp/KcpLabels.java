@@ -14,19 +14,19 @@ final class KcpLabels {
     static final String UPSYNC = "Upsync";
 
     /** Label, on a SyncTarget: its key. */
-    static final String KEY = "internal.workload.kcp.io/key";
+    static final String TARGET_KEY = "internal.workload.kcp.io/key";
 
     /** Label, on an edge's object: the key of its SyncTarget. */
     static final String ON_TARGET = "internal.workload.kcp.io/cluster";
 
     /** Annotation, on a Placement: the key that it has chosen. */
-    static final String CHOSEN = "internal.workload.kcp.io/synctarget";
+    static final String CHOSEN_TARGET = "internal.workload.kcp.io/synctarget";
 
     /** Annotation, on a hub Namespace: a Placement that has a Location selects it. */
     static final String PLACED = "scheduling.kcp.io/placement";
 
     /** Annotation, on a Location: its labels, for a column. */
-    static final String LABELS = "scheduling.kcp.io/labels";
+    static final String LOCATION_LABELS = "scheduling.kcp.io/labels";
 
     /** Annotation: the workspace that an object was exported from. */
     static final String CLUSTER = "kcp.io/cluster";
@@ -39,16 +39,16 @@ final class KcpLabels {
     static final String BINDING_FINALIZER = "apis.kcp.io/apibinding-finalizer";
 
     /** Annotation, on a SyncTarget: {@code isolated} renames its Namespaces. */
-    static final String NAMESPACES = "drover.dev/namespaces";
+    static final String NAMESPACE_MODE = "drover.dev/namespaces";
 
     /** Annotation, on a SyncTarget: {@code persistentvolumes} lets its edge's volumes be mirrored. */
-    static final String INVITATION = "drover.dev/upsync";
+    static final String UPSYNC_REQUEST = "drover.dev/upsync";
 
     /** Annotation, on a mirror: its SyncTarget's name, a slash, and its original's UID. It is a stored format. */
     static final String MIRROR_OF = "drover.dev/mirror-of";
 
     /** How the annotations start that mean something only on a hub. */
-    private static final List<String> OF_THE_HUB = List.of(
+    private static final List<String> HUB_ONLY_PREFIXES = List.of(
             SPEC_DIFF,
             "deletion.internal.workload.kcp.io/",
             "finalizers.workload.kcp.io/",
@@ -57,14 +57,14 @@ final class KcpLabels {
 
     private KcpLabels() {}
 
-    static boolean staysOnTheHub(String annotation) {
+    static boolean isHubOnly(String annotation) {
         return annotation.equals(PLACED)
                 || annotation.equals(CLUSTER)
-                || OF_THE_HUB.stream().anyMatch(annotation::startsWith);
+                || HUB_ONLY_PREFIXES.stream().anyMatch(annotation::startsWith);
     }
 
     /** The name of the workspace that an object counts as being in. */
-    static String clusterOf(JsonNode object, HubView hub) {
+    static String workspaceOf(JsonNode object, HubView hub) {
         String cluster = Ownership.annotation(object, CLUSTER);
         return cluster.isEmpty() ? hub.id() : cluster;
     }

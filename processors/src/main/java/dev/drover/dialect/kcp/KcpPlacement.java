@@ -26,13 +26,13 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** A Placement, as behaviour: whole Namespaces go to one SyncTarget, on the terms that a Propagation has by default. */
-record KcpPlacement(ObjectKey key, LabelSelectorList locations, LabelSelectorList namespaces, SyncTargetIndex inventory)
+record KcpPlacement(ObjectKey key, LabelSelectorList locations, LabelSelectorList namespaces, SyncTargetIndex index)
         implements Policy {
-    private static final SyncOptions TERMS = new SyncOptions(false, DeletionPolicy.DELETE, false, false);
-    private static final String SYSTEM = "kcp-system";
+    private static final SyncOptions OPTIONS = new SyncOptions(false, DeletionPolicy.DELETE, false, false);
+    private static final String SYSTEM_NAMESPACE = "kcp-system";
 
     /** They granted rights on the hub, and must not start to grant them on an edge. */
-    private static final Set<Kind> GRANTS =
+    private static final Set<Kind> RBAC_KINDS =
             Set.of(new Kind("rbac.authorization.k8s.io", "Role"), new Kind("rbac.authorization.k8s.io", "RoleBinding"));
 
     static KcpPlacement of(HubObject object, SyncTargetIndex index) {
@@ -58,12 +58,15 @@ record KcpPlacement(ObjectKey key, LabelSelectorList locations, LabelSelectorLis
 
     @Override
     public boolean mightSelect(ApiResource resource) {
-        return resource.kind().equals(Kind.NAMESPACE) || (resource.isNamespaced() && !GRANTS.contains(resource.kind()));
+        return resource.kind().equals(Kind.NAMESPACE)
+                || (resource.isNamespaced() && !RBAC_KINDS.contains(resource.kind()));
     }
 
     @Override
     public boolean mightSelect(ApiResource resource, ObjectKey object) {
-        return mightSelect(resource) && !object.home().equals(SYSTEM) && !BuiltInExclusions.isGuarded(object.home());
+        return mightSelect(resource)
+                && !object.home().equals(SYSTEM_NAMESPACE)
+                && !BuiltInExclusions.isGuarded(object.home());
     }
 
     @Override
@@ -73,7 +76,7 @@ record KcpPlacement(ObjectKey key, LabelSelectorList locations, LabelSelectorLis
 
     @Override
     public PlacementDecision choose(SchedulingContext scheduling) {
-        return new SyncTargetScheduler(key, locations, inventory, scheduling).choose();
+        return new SyncTargetScheduler(key, locations, index, scheduling).choose();
     }
 
     @Override
@@ -95,32 +98,33 @@ record KcpPlacement(ObjectKey key, LabelSelectorList locations, LabelSelectorLis
 
     @Override
     public SkipReason objection(SchedulingContext scheduling, EdgeClusterSpec edge) {
-        return new SyncTargetScheduler(key, locations, inventory, scheduling).objection(edge);
+        return new SyncTargetScheduler(key, locations, index, scheduling).whySkipped(edge);
     }
 
     @Override
     public SyncOptions terms() {
-        return TERMS;
+        return OPTIONS;
     }
 
     @Override
     public Optional<String> mistake() {
-        return Stream.concat(locations.faults().stream(), namespaces.faults().stream())
+        return Stream.concat(locations.errors().stream(), namespaces.errors().stream())
                 .findFirst();
     }
 
     /** Until it has chosen, it cannot tell about the edge that it had, and keeps no other policy's copy waiting. */
     @Override
-    public Optional<List<CanonicalJson>> changes(SelectionCandidate candidate, Optional<OverrideContext> site) {
+    public Optional<List<CanonicalJson>> changes(SelectionCandidate candidate, Optional<OverrideContext> context) {
         ObjectKey source = candidate.object().key();
-        return site.filter(each -> each.choice() instanceof PlacementDecision.Chosen || !had(each.edge(), each.hub()))
+        return context.filter(each ->
+                        each.choice() instanceof PlacementDecision.Chosen || !isSavedEdge(each.edge(), each.hub()))
                 .map(each -> SelectedTarget.of(each.choice()).target().stream()
                         .filter(target -> target.name().equals(each.edge().name()))
                         .map(target -> KcpRenderer.change(target, source))
                         .toList());
     }
 
-    private boolean had(EdgeClusterSpec edge, HubView hub) {
+    private boolean isSavedEdge(EdgeClusterSpec edge, HubView hub) {
         return hub.get(key).stream()
                 .anyMatch(object -> PlacementDecision.savedIn(object).contains(edge.name()));
     }

@@ -28,10 +28,10 @@ import java.util.stream.Stream;
  * What Drover writes on a Placement: kcp's phase, conditions and annotation, which all follow the saved choice, and a
  * Propagation's counts and problems.
  */
-record KcpPlacementStatus(HubObject object, DialectContext fleet, SyncTargetIndex inventory) {
+record KcpPlacementStatus(HubObject object, DialectContext context, SyncTargetIndex index) {
     private static final String READY = "Ready";
     private static final String SCHEDULED = "Scheduled";
-    private static final int MOST_PROBLEMS = 5;
+    private static final int MAX_PROBLEMS = 5;
 
     /** With the Ready of a Propagation in place of kcp's, which says only that there is a Location. */
     static JsonNode translate(JsonNode status) {
@@ -45,39 +45,38 @@ record KcpPlacementStatus(HubObject object, DialectContext fleet, SyncTargetInde
     }
 
     /** The next write to its annotation. An export's is left until the first choice, which goes by it. */
-    HubWrite amend() {
+    HubWrite nextWrite() {
         JsonNode edges = object.status().tree().path("clusters");
         MetadataPatch patch = new MetadataPatch(object);
         if (edges.isArray() && edges.isEmpty()) {
-            patch.annotations().remove(KcpLabels.CHOSEN);
+            patch.annotations().remove(KcpLabels.CHOSEN_TARGET);
         }
-        inventory
-                .target(edges.path(0).asText(), fleet.hub())
-                .ifPresent(target -> patch.annotations().put(KcpLabels.CHOSEN, target.key()));
-        return patch.amendment(List.of(object.key()));
+        index.target(edges.path(0).asText(), context.hub())
+                .ifPresent(target -> patch.annotations().put(KcpLabels.CHOSEN_TARGET, target.key()));
+        return patch.toWrite(List.of(object.key()));
     }
 
     ObjectNode status(PolicySummary summary, Instant now) {
         ObjectNode previous = object.status().tree();
-        Optional<String> mistake =
-                Optional.ofNullable(fleet.hub().policies().get(object.key())).flatMap(Policy::mistake);
-        PolicySummary judged = mistake.map(summary::failing).orElse(summary);
-        ObjectNode status = PolicyStatus.of(object, judged, now);
+        Optional<String> specError =
+                Optional.ofNullable(context.hub().policies().get(object.key())).flatMap(Policy::mistake);
+        PolicySummary effective = specError.map(summary::failing).orElse(summary);
+        ObjectNode status = PolicyStatus.of(object, effective, now);
         status.setAll(previous.deepCopy().retain("selectedLocation"));
         String location = SelectedTarget.locationIn(previous);
-        List<ObjectKey> namespaces = fleet.objectsOf(object.key()).stream()
+        List<ObjectKey> namespaces = context.objectsOf(object.key()).stream()
                 .filter(key -> key.is(Kind.NAMESPACE))
                 .sorted()
                 .toList();
         status.put("phase", location.isEmpty() ? "Pending" : namespaces.isEmpty() ? "Unbound" : "Bound");
         ObjectNode applied = (ObjectNode) Conditions.find(status, "Applied");
         ObjectNode ready = location.isEmpty()
-                ? lacking(READY, "LocationNoMatch", "no Location matches", summary, applied)
+                ? unmet(READY, "LocationNoMatch", "no Location matches", summary, applied)
                 : Conditions.of(READY, true, "LocationSelected", "it has the Location " + location);
         ObjectNode scheduled = scheduled(previous, summary, applied, now);
-        reword(applied, judged, scheduled, namespaces);
+        rewordApplied(applied, effective, scheduled, namespaces);
         Optional<ObjectNode> forKstatus = PolicyStatus.readiness(status).flatMap(PolicyStatus::forKstatus);
-        Stream.of(Stream.of(ready, scheduled, applied), marked().stream(), forKstatus.stream())
+        Stream.of(Stream.of(ready, scheduled, applied), markedCondition().stream(), forKstatus.stream())
                 .flatMap(conditions -> conditions)
                 .map(condition ->
                         Conditions.dated(condition, previous, now).put("observedGeneration", object.generation()))
@@ -88,28 +87,28 @@ record KcpPlacementStatus(HubObject object, DialectContext fleet, SyncTargetInde
     private ObjectNode scheduled(JsonNode saved, PolicySummary summary, JsonNode applied, Instant now) {
         String location = SelectedTarget.locationIn(saved);
         if (location.isEmpty()) {
-            return lacking(SCHEDULED, "ScheduleLocationNotFound", "no Location matches", summary, applied);
+            return unmet(SCHEDULED, "ScheduleLocationNotFound", "no Location matches", summary, applied);
         }
         if (!saved.path("clusters").isEmpty()) {
             String target = saved.at("/clusters/0").asText();
             return Conditions.of(SCHEDULED, true, SCHEDULED, "it has the SyncTarget " + target);
         }
-        HubView hub = fleet.hub();
-        List<String> causes = inventory.location(location, hub).stream()
-                .flatMap(found -> inventory.targets(hub).filter(found::has))
+        HubView hub = context.hub();
+        List<String> causes = index.location(location, hub).stream()
+                .flatMap(found -> index.targets(hub).filter(found::contains))
                 .map(target -> target.name() + " ("
-                        + target.closure(hub, now::isAfter)
-                                .map(objection -> objection.field() + ": " + objection.message())
+                        + target.whyUnschedulable(hub, now::isAfter)
+                                .map(skip -> skip.field() + ": " + skip.message())
                                 .orElse("not Ready")
                         + ")")
                 .toList();
         String message = "the Location " + location
                 + (causes.isEmpty() ? " has no SyncTarget" : " has no eligible SyncTarget: " + MessageText.few(causes));
-        return lacking(SCHEDULED, "NoValidTarget", message, summary, applied);
+        return unmet(SCHEDULED, "NoValidTarget", message, summary, applied);
     }
 
     /** A Placement that has not chosen gives the reason for that instead. */
-    private static ObjectNode lacking(
+    private static ObjectNode unmet(
             String type, String reason, String message, PolicySummary summary, JsonNode applied) {
         if (summary.choice() instanceof PlacementDecision.Chosen) {
             return Conditions.of(type, false, reason, message);
@@ -119,7 +118,7 @@ record KcpPlacementStatus(HubObject object, DialectContext fleet, SyncTargetInde
     }
 
     /** A Propagation's message speaks of rules and selectors, and quotes one problem. */
-    private static void reword(
+    private static void rewordApplied(
             ObjectNode applied, PolicySummary summary, JsonNode scheduled, List<ObjectKey> namespaces) {
         String reason = applied.path("reason").asText();
         ProblemEntry first = summary.obstacle();
@@ -132,15 +131,15 @@ record KcpPlacementStatus(HubObject object, DialectContext fleet, SyncTargetInde
                     summary.problems().stream().filter(each -> each.problem().reason() != ProblemReason.NOT_READY);
             String problems = Stream.concat(Stream.of(first), others)
                     .distinct()
-                    .limit(MOST_PROBLEMS)
-                    .map(each -> each + hubName(each, summary.choice(), namespaces))
+                    .limit(MAX_PROBLEMS)
+                    .map(each -> each + hubNamespaceHint(each, summary.choice(), namespaces))
                     .collect(Collectors.joining("; "));
             applied.put("message", summary.applied() + " of " + summary.desired() + " copies are applied; " + problems);
         }
     }
 
     /** A problem names the copy, whose isolated Namespace nobody would recognise. */
-    private static String hubName(ProblemEntry entry, PlacementDecision decision, List<ObjectKey> namespaces) {
+    private static String hubNamespaceHint(ProblemEntry entry, PlacementDecision decision, List<ObjectKey> namespaces) {
         for (ObjectKey namespace : namespaces) {
             ObjectKey onEdge = decision.details().identityOf(namespace);
             if (!onEdge.equals(namespace) && entry.object().contains(" " + onEdge.name())) {
@@ -151,10 +150,11 @@ record KcpPlacementStatus(HubObject object, DialectContext fleet, SyncTargetInde
     }
 
     /** It is there only while the hub refuses a label or an annotation. */
-    private Optional<ObjectNode> marked() {
-        List<String> refusals = fleet.refusals(object.key());
-        return refusals.isEmpty()
+    private Optional<ObjectNode> markedCondition() {
+        List<String> rejections = context.rejections(object.key());
+        return rejections.isEmpty()
                 ? Optional.empty()
-                : Optional.of(Conditions.of("Marked", false, ProblemReason.REJECTED.word(), MessageText.few(refusals)));
+                : Optional.of(
+                        Conditions.of("Marked", false, ProblemReason.REJECTED.word(), MessageText.few(rejections)));
     }
 }

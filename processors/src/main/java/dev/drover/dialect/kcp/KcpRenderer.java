@@ -15,7 +15,7 @@ import java.util.Optional;
 /** What sets a Placement's copy apart from its hub object: kcp's marks, and the spec-diff for its target. */
 final class KcpRenderer {
     /** Each works on a copy of the whole spec. */
-    static final int MOST_OPERATIONS = 1000;
+    static final int MAX_OPERATIONS = 1000;
 
     private KcpRenderer() {}
 
@@ -27,9 +27,9 @@ final class KcpRenderer {
         return CanonicalJson.of(change);
     }
 
-    static void unmark(ObjectNode copy) {
-        MetadataPatch.takeOff(copy, "labels", label -> label.startsWith(KcpLabels.STATE));
-        MetadataPatch.takeOff(copy, "annotations", KcpLabels::staysOnTheHub);
+    static void removeMarkers(ObjectNode copy) {
+        MetadataPatch.removeMarkers(copy, "labels", label -> label.startsWith(KcpLabels.STATE));
+        MetadataPatch.removeMarkers(copy, "annotations", KcpLabels::isHubOnly);
     }
 
     static void apply(ObjectNode copy, CanonicalJson source, JsonNode change) {
@@ -42,43 +42,43 @@ final class KcpRenderer {
         String diff = source.text().contains(annotation) ? Ownership.annotation(source.tree(), annotation) : "";
         if (!diff.isBlank() && copy.path("spec") instanceof ObjectNode spec) {
             try {
-                JsonPatches.apply(spec, operations(diff));
-            } catch (DroverException fault) {
-                throw new DroverException("the annotation " + annotation + " fails: " + fault.getMessage());
+                JsonPatches.apply(spec, parseSpecDiff(diff));
+            } catch (DroverException failure) {
+                throw new DroverException("the annotation " + annotation + " fails: " + failure.getMessage());
             }
         }
     }
 
     /** No schema has checked them, as one has a Propagation's. */
-    private static JsonNode operations(String diff) {
+    private static JsonNode parseSpecDiff(String diff) {
         JsonNode operations = Json.tryParse(diff);
         if (!operations.isArray()) {
             throw new DroverException("it is not a JSON list of RFC 6902 operations");
         }
-        if (operations.size() > MOST_OPERATIONS) {
-            throw new DroverException("it has more than " + MOST_OPERATIONS + " operations");
+        if (operations.size() > MAX_OPERATIONS) {
+            throw new DroverException("it has more than " + MAX_OPERATIONS + " operations");
         }
         for (int index = 0; index < operations.size(); index++) {
-            Optional<String> lack = lack(operations.path(index));
-            if (lack.isPresent()) {
-                throw new DroverException("operation " + (index + 1) + " of its patch needs " + lack.get());
+            Optional<String> missing = missingField(operations.path(index));
+            if (missing.isPresent()) {
+                throw new DroverException("operation " + (index + 1) + " of its patch needs " + missing.get());
             }
         }
         return operations;
     }
 
-    private static Optional<String> lack(JsonNode operation) {
-        Optional<String> lack =
+    private static Optional<String> missingField(JsonNode operation) {
+        Optional<String> missing =
                 switch (operation.path("op").asText()) {
                     case "remove" -> Optional.empty();
                     case "add", "replace", "test" -> operation.has("value") ? Optional.empty() : Optional.of("a value");
-                    case "move", "copy" -> lackOfPointer(operation, "from");
+                    case "move", "copy" -> missingPointer(operation, "from");
                     default -> Optional.of("an op: add, remove, replace, move, copy or test");
                 };
-        return lack.or(() -> lackOfPointer(operation, "path"));
+        return missing.or(() -> missingPointer(operation, "path"));
     }
 
-    private static Optional<String> lackOfPointer(JsonNode operation, String field) {
+    private static Optional<String> missingPointer(JsonNode operation, String field) {
         String pointer = operation.path(field).textValue();
         return pointer != null && (pointer.isEmpty() || pointer.startsWith("/"))
                 ? Optional.empty()

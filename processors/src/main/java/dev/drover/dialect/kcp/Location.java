@@ -27,30 +27,30 @@ record Location(String name, String path, Map<String, String> labels, LabelSelec
         String name = object.key().name();
         return new Location(
                 name,
-                KcpLabels.clusterOf(content, hub),
+                KcpLabels.workspaceOf(content, hub),
                 object.labels(),
                 LabelSelectorList.ofOne(
                         content.at("/spec/instanceSelector"), "the instanceSelector of Location " + name));
     }
 
-    boolean has(SyncTarget target) {
+    boolean contains(SyncTarget target) {
         return instances.any(target.labels()) == MatchResult.YES;
     }
 
     /** The next write to the Location: first its labels as one annotation, then the counts of its SyncTargets. */
-    HubWrite amend(HubObject object, SyncTargetIndex index, HubView hub, Instant now) {
+    HubWrite nextWrite(HubObject object, SyncTargetIndex index, HubView hub, Instant now) {
         String text = object.labels().entrySet().stream()
                 .sorted(Map.Entry.comparingByKey())
                 .map(label -> label.getKey() + "=" + label.getValue())
                 .collect(Collectors.joining(" "));
-        if (!text.equals(object.annotation(KcpLabels.LABELS))) {
+        if (!text.equals(object.annotation(KcpLabels.LOCATION_LABELS))) {
             MetadataPatch patch = new MetadataPatch(object);
-            patch.annotations().put(KcpLabels.LABELS, text);
-            return patch.amendment(List.of());
+            patch.annotations().put(KcpLabels.LOCATION_LABELS, text);
+            return patch.toWrite(List.of());
         }
-        List<SyncTarget> members = index.targets(hub).filter(this::has).toList();
+        List<SyncTarget> members = index.targets(hub).filter(this::contains).toList();
         long eligible = members.stream()
-                .filter(target -> target.closure(hub, now::isAfter).isEmpty())
+                .filter(target -> target.whyUnschedulable(hub, now::isAfter).isEmpty())
                 .filter(target -> Conditions.isTrue(SyncTargetStatus.readiness(target, hub)))
                 .count();
         ObjectNode status = Json.object().put("instances", members.size()).put("availableInstances", eligible);

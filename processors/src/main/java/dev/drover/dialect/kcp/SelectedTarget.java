@@ -16,11 +16,11 @@ import java.util.Set;
  */
 record SelectedTarget(String location, String path, Optional<SyncTargetNaming> target)
         implements PlacementDecision.Details {
-    static final SelectedTarget NOWHERE = new SelectedTarget("", "", Optional.empty());
+    static final SelectedTarget NONE = new SelectedTarget("", "", Optional.empty());
 
     /** Nowhere, for a Placement that has not chosen. */
     static SelectedTarget of(PlacementDecision decision) {
-        return decision.details() instanceof SelectedTarget selected ? selected : NOWHERE;
+        return decision.details() instanceof SelectedTarget selected ? selected : NONE;
     }
 
     /** The name of the Location that a Placement's status holds; empty if it has none. */
@@ -28,7 +28,7 @@ record SelectedTarget(String location, String path, Optional<SyncTargetNaming> t
         return status.at("/selectedLocation/locationName").asText();
     }
 
-    PlacementDecision asChoice() {
+    PlacementDecision asDecision() {
         return new PlacementDecision.Chosen(
                 target.map(each -> Set.of(each.name())).orElse(Set.of()), Map.of(), this);
     }

@@ -18,13 +18,13 @@ final class StateLabels {
     private StateLabels() {}
 
     static boolean areOn(HubObject object) {
-        return !states(object).isEmpty()
+        return !managedLabels(object).isEmpty()
                 || (object.key().is(Kind.NAMESPACE)
                         && object.at("/metadata/annotations").has(KcpLabels.PLACED));
     }
 
     /** Those of its labels that are Drover's to keep. A mirror's are all its original's. */
-    private static Map<String, String> states(HubObject object) {
+    private static Map<String, String> managedLabels(HubObject object) {
         Map<String, String> states = new HashMap<>();
         object.labels().forEach((label, value) -> {
             if (label.startsWith(KcpLabels.STATE) && (value.equals(KcpLabels.SYNC) || value.isEmpty())) {
@@ -35,45 +35,45 @@ final class StateLabels {
     }
 
     /** It is asked of every hub object at each change, so it reads the content of few. */
-    static HubWrite amend(HubObject object, DialectContext fleet) {
-        List<Policy> placements = fleet.policiesOf(object.key()).stream()
+    static HubWrite nextWrite(HubObject object, DialectContext context) {
+        List<Policy> placements = context.policiesOf(object.key()).stream()
                 .filter(KcpPlacement.class::isInstance)
                 .toList();
-        boolean mayBeHeld = object.content().text().contains(KcpLabels.SYNCER_FINALIZER);
-        if (placements.isEmpty() && !mayBeHeld && !areOn(object)) {
+        boolean mayHaveFinalizer = object.content().text().contains(KcpLabels.SYNCER_FINALIZER);
+        if (placements.isEmpty() && !mayHaveFinalizer && !areOn(object)) {
             return new HubWrite.None();
         }
-        SelectionCandidate candidate = fleet.hub().subject(object).orElse(null);
+        SelectionCandidate candidate = context.hub().subject(object).orElse(null);
         if (candidate == null
-                || !fleet.hub().isSettled()
-                || placements.stream().anyMatch(each -> fleet.choice(each) instanceof PlacementDecision.Waiting)) {
+                || !context.hub().isSettled()
+                || placements.stream().anyMatch(each -> context.decision(each) instanceof PlacementDecision.Waiting)) {
             return new HubWrite.Wait();
         }
-        List<SelectedTarget> seats = placements.stream()
+        List<SelectedTarget> selections = placements.stream()
                 .filter(each -> each.selects(candidate) == MatchResult.YES)
-                .map(fleet::choice)
+                .map(context::decision)
                 .filter(PlacementDecision.Chosen.class::isInstance)
                 .map(SelectedTarget::of)
                 .toList();
         // Doubt withdraws no copy, so it takes off no mark either.
-        boolean isCertain = seats.size() == placements.size();
-        Map<String, String> present = states(object);
+        boolean isCertain = selections.size() == placements.size();
+        Map<String, String> present = managedLabels(object);
         Map<String, String> wanted = new HashMap<>(isCertain ? Map.of() : present);
-        seats.forEach(selected ->
+        selections.forEach(selected ->
                 selected.target().ifPresent(target -> wanted.put(KcpLabels.STATE + target.key(), KcpLabels.SYNC)));
         boolean isNamespace = object.key().is(Kind.NAMESPACE);
-        if (wanted.equals(present) && !mayBeHeld && !isNamespace) {
+        if (wanted.equals(present) && !mayHaveFinalizer && !isNamespace) {
             return new HubWrite.None();
         }
         MetadataPatch patch = new MetadataPatch(object);
         patch.labels().remove(present.keySet());
         wanted.forEach(patch.labels()::put);
         patch.dropFinalizers(finalizer -> finalizer.startsWith(KcpLabels.SYNCER_FINALIZER));
-        if (isNamespace && seats.stream().anyMatch(SelectedTarget::hasLocation)) {
+        if (isNamespace && selections.stream().anyMatch(SelectedTarget::hasLocation)) {
             patch.annotations().put(KcpLabels.PLACED, "");
         } else if (isNamespace && isCertain) {
             patch.annotations().remove(KcpLabels.PLACED);
         }
-        return patch.amendment(placements.stream().map(Policy::key).toList());
+        return patch.toWrite(placements.stream().map(Policy::key).toList());
     }
 }

@@ -27,7 +27,7 @@ final class SyncTargetIndex {
 
     /** By name. */
     Stream<SyncTarget> targets(HubView hub) {
-        return hub.keys(KcpKinds.TARGET).stream().sorted().flatMap(key -> target(key.name(), hub).stream());
+        return hub.keys(KcpKinds.SYNC_TARGET).stream().sorted().flatMap(key -> target(key.name(), hub).stream());
     }
 
     /** By name. */

@@ -19,84 +19,84 @@ import java.util.function.Predicate;
 
 /** Chooses one Placement's Location and SyncTarget, and keeps each for as long as it will do. */
 record SyncTargetScheduler(
-        ObjectKey placement, LabelSelectorList locations, SyncTargetIndex inventory, SchedulingContext fleet) {
+        ObjectKey placement, LabelSelectorList locations, SyncTargetIndex index, SchedulingContext scheduling) {
     /** So long may a target fail to be Ready before another takes over. */
-    static final Duration PATIENCE = Duration.ofSeconds(60);
+    static final Duration FAILOVER_AFTER = Duration.ofSeconds(60);
 
     PlacementDecision choose() {
-        if (!locations.faults().isEmpty()) {
-            return new PlacementDecision.Failed(locations.faults().get(0));
+        if (!locations.errors().isEmpty()) {
+            return new PlacementDecision.Failed(locations.errors().get(0));
         }
-        List<Location> pool = pool();
-        Optional<String> fault = pool.stream()
-                .flatMap(each -> each.instances().faults().stream())
+        List<Location> pool = eligibleLocations();
+        Optional<String> error = pool.stream()
+                .flatMap(each -> each.instances().errors().stream())
                 .findFirst();
-        if (fault.isPresent()) {
-            return new PlacementDecision.Failed(fault.get());
+        if (error.isPresent()) {
+            return new PlacementDecision.Failed(error.get());
         }
-        Optional<SyncTarget> kept = saved().filter(target ->
-                isIn(pool, target) && target.eviction(hub(), fleet::hasCome).isEmpty());
-        Optional<String> mistake = kept.flatMap(SyncTarget::mistake);
-        if (mistake.isPresent()) {
-            return new PlacementDecision.Failed(KcpKinds.target(kept.get().name()) + " is invalid: " + mistake.get());
+        Optional<SyncTarget> kept = savedTarget()
+                .filter(target -> isIn(pool, target)
+                        && target.whyEvicted(hub(), scheduling::hasCome).isEmpty());
+        Optional<String> specError = kept.flatMap(SyncTarget::specError);
+        if (specError.isPresent()) {
+            return new PlacementDecision.Failed(KcpKinds.target(kept.get().name()) + " is invalid: " + specError.get());
         }
-        if (kept.isPresent() && !fleet.isDownFor(kept.get().name(), PATIENCE)) {
-            return seat(pool, kept);
+        if (kept.isPresent() && !scheduling.isDownFor(kept.get().name(), FAILOVER_AFTER)) {
+            return decide(pool, kept);
         }
-        List<SyncTarget> open = inventory
-                .targets(hub())
+        List<SyncTarget> open = index.targets(hub())
                 .filter(target -> isIn(pool, target))
-                .filter(target -> target.closure(hub(), fleet::hasCome).isEmpty())
+                .filter(target ->
+                        target.whyUnschedulable(hub(), scheduling::hasCome).isEmpty())
                 .toList();
         List<SyncTarget> ready = open.stream()
-                .filter(target -> fleet.health(target.name()) == EdgeHealth.State.READY)
+                .filter(target -> scheduling.health(target.name()) == EdgeHealth.State.READY)
                 .toList();
         // One that has yet to answer may be the only one, or hold the copies of a Placement that has been renamed.
         if (kept.isEmpty()
-                && (ready.isEmpty() || fleet.saved().isEmpty())
-                && open.stream().anyMatch(target -> fleet.health(target.name()) == EdgeHealth.State.UNHEARD)) {
+                && (ready.isEmpty() || scheduling.saved().isEmpty())
+                && open.stream().anyMatch(target -> scheduling.health(target.name()) == EdgeHealth.State.UNHEARD)) {
             return new PlacementDecision.Waiting();
         }
         // A lost target gives way only to one that can do its work now.
-        return seat(
+        return decide(
                 pool,
                 ready.stream()
                         .filter(target -> kept.isEmpty() || !isSuspended(target))
-                        .min(byMerit())
+                        .min(byPreference())
                         .or(() -> kept));
     }
 
     /** The Location that it has, if that still matches. Otherwise all that do. */
-    private List<Location> pool() {
+    private List<Location> eligibleLocations() {
         Predicate<Location> matches = location -> locations.any(location.labels()) == MatchResult.YES;
         return hub().get(placement)
                 .map(object -> SelectedTarget.locationIn(object.status().tree()))
-                .flatMap(name -> inventory.location(name, hub()))
+                .flatMap(name -> index.location(name, hub()))
                 .filter(matches)
                 .map(List::of)
-                .orElseGet(() -> inventory.locations(hub()).filter(matches).toList());
+                .orElseGet(() -> index.locations(hub()).filter(matches).toList());
     }
 
     /** An exported Placement has lost its status, and has only the annotation to tell. */
-    private Optional<SyncTarget> saved() {
-        if (!fleet.saved().isEmpty()) {
-            return inventory.target(fleet.saved().iterator().next(), hub());
+    private Optional<SyncTarget> savedTarget() {
+        if (!scheduling.saved().isEmpty()) {
+            return index.target(scheduling.saved().iterator().next(), hub());
         }
         return hub().get(placement)
                 .filter(object -> !object.status().tree().has("clusters"))
-                .map(object -> object.annotation(KcpLabels.CHOSEN))
-                .flatMap(key -> inventory
-                        .targets(hub())
+                .map(object -> object.annotation(KcpLabels.CHOSEN_TARGET))
+                .flatMap(key -> index.targets(hub())
                         .filter(target -> target.key().equals(key))
                         .findFirst());
     }
 
     private HubView hub() {
-        return fleet.hub();
+        return scheduling.hub();
     }
 
     private static boolean isIn(List<Location> pool, SyncTarget target) {
-        return pool.stream().anyMatch(location -> location.has(target));
+        return pool.stream().anyMatch(location -> location.contains(target));
     }
 
     private boolean isSuspended(SyncTarget target) {
@@ -104,46 +104,46 @@ record SyncTargetScheduler(
     }
 
     /** One that holds the copies comes first, so a rename moves nothing. The lot spreads Placements over the rest. */
-    private Comparator<SyncTarget> byMerit() {
-        Function<SyncTarget, SchedulingContext.Holding> holding =
-                target -> fleet.holding(target.name(), target.address());
-        return Comparator.<SyncTarget>comparingInt(
-                        target -> -holding.apply(target).unclaimed())
-                .thenComparing(target -> -holding.apply(target).held())
+    private Comparator<SyncTarget> byPreference() {
+        Function<SyncTarget, SchedulingContext.Holding> held =
+                target -> scheduling.holding(target.name(), target.naming());
+        return Comparator.<SyncTarget>comparingInt(target -> -held.apply(target).unclaimed())
+                .thenComparing(target -> -held.apply(target).held())
                 .thenComparing(this::isSuspended)
                 .thenComparing(target -> new CanonicalJson(placement.name() + "/" + target.name()).hash());
     }
 
     /** A Location is kept, so with no target to go by, one that has any is better than one that has none. */
-    private PlacementDecision seat(List<Location> pool, Optional<SyncTarget> target) {
-        Predicate<Location> isBest = location -> target.map(location::has)
-                .orElseGet(() -> inventory.targets(hub()).anyMatch(location::has));
+    private PlacementDecision decide(List<Location> pool, Optional<SyncTarget> target) {
+        Predicate<Location> isBest = location -> target.map(location::contains)
+                .orElseGet(() -> index.targets(hub()).anyMatch(location::contains));
         return pool.stream()
                 .filter(isBest)
                 .findFirst()
                 .or(() -> pool.stream().findFirst())
-                .map(location -> new SelectedTarget(location.name(), location.path(), target.map(SyncTarget::address)))
-                .orElse(SelectedTarget.NOWHERE)
-                .asChoice();
+                .map(location -> new SelectedTarget(location.name(), location.path(), target.map(SyncTarget::naming)))
+                .orElse(SelectedTarget.NONE)
+                .asDecision();
     }
 
     /** Why it has not chosen an edge, given that it has not. */
-    SkipReason objection(EdgeClusterSpec edge) {
-        SyncTarget target = inventory.target(edge.name(), hub()).orElse(null);
+    SkipReason whySkipped(EdgeClusterSpec edge) {
+        SyncTarget target = index.target(edge.name(), hub()).orElse(null);
         if (target == null) {
             return new SkipReason("locationResource", "the edge has no SyncTarget of its name");
         }
         SelectedTarget selected = SelectedTarget.of(choose());
-        Location location = inventory.location(selected.location(), hub()).orElse(null);
+        Location location = index.location(selected.location(), hub()).orElse(null);
         if (location == null) {
             return new SkipReason("locationSelectors", "no Location matches");
         }
-        if (!location.has(target)) {
+        if (!location.contains(target)) {
             return new SkipReason("instanceSelector", "the SyncTarget is not in its Location, " + location.name());
         }
         String otherwise = selected.target()
                 .map(other -> "it takes one SyncTarget, and has " + other.name())
                 .orElse("only a Ready SyncTarget is chosen");
-        return target.closure(hub(), fleet::hasCome).orElse(new SkipReason("locationSelectors", otherwise));
+        return target.whyUnschedulable(hub(), scheduling::hasCome)
+                .orElse(new SkipReason("locationSelectors", otherwise));
     }
 }

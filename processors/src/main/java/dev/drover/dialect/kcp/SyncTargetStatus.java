@@ -20,9 +20,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What Drover writes on a SyncTarget: its key, and how its edge and its mirrors are doing. */
-record SyncTargetStatus(DialectContext fleet, VolumeUpsync mirrors) {
+record SyncTargetStatus(DialectContext context, VolumeUpsync upsync) {
     private static final String UPSYNCED = "Upsynced";
-    private static final String UNJOINED = "there is no EdgeCluster of this name; use `drover join`";
+    private static final String NOT_JOINED = "there is no EdgeCluster of this name; use `drover join`";
 
     /** The condition Ready of the EdgeCluster. It is read from the hub, where a restart does not make it flicker. */
     static JsonNode readiness(SyncTarget target, HubView hub) {
@@ -31,17 +31,17 @@ record SyncTargetStatus(DialectContext fleet, VolumeUpsync mirrors) {
         return Conditions.find(status.orElse(CanonicalJson.EMPTY).tree(), "Ready");
     }
 
-    HubWrite amend(HubObject object, SyncTarget target, Instant now) {
-        if (!target.key().equals(object.labels().get(KcpLabels.KEY))) {
+    HubWrite nextWrite(HubObject object, SyncTarget target, Instant now) {
+        if (!target.key().equals(object.labels().get(KcpLabels.TARGET_KEY))) {
             MetadataPatch patch = new MetadataPatch(object);
-            patch.labels().put(KcpLabels.KEY, target.key());
-            return patch.amendment(List.of());
+            patch.labels().put(KcpLabels.TARGET_KEY, target.key());
+            return patch.toWrite(List.of());
         }
         ObjectNode previous = object.status().tree();
-        JsonNode ready = readiness(target, fleet.hub());
+        JsonNode ready = readiness(target, context.hub());
         boolean isReady = Conditions.isTrue(ready);
-        String message = fleet.hub().edge(target.name()).isEmpty()
-                ? UNJOINED
+        String message = context.hub().edge(target.name()).isEmpty()
+                ? NOT_JOINED
                 : ready.path("message").asText("Drover has yet to reach the edge");
         ObjectNode status = previous.deepCopy();
         Stream<ObjectNode> health = Stream.of("Ready", "HeartbeatHealthy")
@@ -53,38 +53,39 @@ record SyncTargetStatus(DialectContext fleet, VolumeUpsync mirrors) {
     }
 
     private Optional<ObjectNode> upsynced(SyncTarget target, boolean isReady, String contact, JsonNode previous) {
-        if (target.invitation().isEmpty()) {
+        if (target.upsyncRequest().isEmpty()) {
             return Optional.empty();
         }
-        if (target.interest().isEmpty()) {
-            return failing("Invalid", "the annotation " + KcpLabels.INVITATION + " can only be " + SyncTarget.VOLUMES);
+        if (target.upsyncSelector().isEmpty()) {
+            return failing(
+                    "Invalid", "the annotation " + KcpLabels.UPSYNC_REQUEST + " can only be " + SyncTarget.VOLUMES);
         }
-        if (fleet.hub().edge(target.name()).filter(EdgeClusterSpec::isPull).isPresent()) {
+        if (context.hub().edge(target.name()).filter(EdgeClusterSpec::isPull).isPresent()) {
             return failing("PullMode", "only a push edge's volumes can be mirrored");
         }
         if (!isReady) {
             return failing(ProblemReason.UNREACHABLE.word(), "its mirrors are kept as Pending: " + contact);
         }
-        EdgeLocalObjects shown = mirrors.shownBy(target).orElse(null);
-        if (shown != null && shown.failure().isPresent()) {
-            return shown.failure()
+        EdgeLocalObjects local = upsync.volumesOf(target).orElse(null);
+        if (local != null && local.failure().isPresent()) {
+            return local.failure()
                     .flatMap(cause -> failing("ListFailed", "its mirrors are kept as Pending, since " + cause));
         }
-        if (shown == null || !shown.isComplete()) { // The listing is under way, and brings this back here.
+        if (local == null || !local.isComplete()) { // The listing is under way, and brings this back here.
             return Conditions.find(previous, UPSYNCED) instanceof ObjectNode last
                     ? Optional.of(last.deepCopy())
                     : Optional.empty();
         }
-        List<ObjectKey> conflicts = mirrors.conflicts(target, shown);
+        List<ObjectKey> conflicts = upsync.conflicts(target, local);
         if (!conflicts.isEmpty()) {
             return failing(
                     ProblemReason.CONFLICT.word(),
                     "not mirrored, since the hub has another object of that name: " + MessageText.few(conflicts));
         }
-        List<String> refusals = fleet.refusals(KcpKinds.target(target.name()));
-        return refusals.isEmpty()
+        List<String> rejections = context.rejections(KcpKinds.target(target.name()));
+        return rejections.isEmpty()
                 ? Optional.of(Conditions.of(UPSYNCED, true, UPSYNCED, "the edge's labelled volumes are mirrored"))
-                : failing(ProblemReason.REJECTED.word(), MessageText.few(refusals));
+                : failing(ProblemReason.REJECTED.word(), MessageText.few(rejections));
     }
 
     private static Optional<ObjectNode> failing(String reason, String message) {

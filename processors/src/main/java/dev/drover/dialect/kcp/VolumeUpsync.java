@@ -22,11 +22,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Upsync: keeps on the hub a mirror of each PersistentVolume that an invited edge offers. */
-record VolumeUpsync(DialectContext fleet, HubView hub, SyncTargetIndex inventory) {
+record VolumeUpsync(DialectContext context, HubView hub, SyncTargetIndex index) {
     /** The hub adds it, and would keep it for as long as the mirror says Bound. */
-    private static final String PROTECTION = "kubernetes.io/pv-protection";
+    private static final String PV_PROTECTION = "kubernetes.io/pv-protection";
 
-    private static final String SINCE = "lastPhaseTransitionTime";
+    private static final String PHASE_TIME = "lastPhaseTransitionTime";
 
     /** A volume has no phase Unknown. Pending is the one that says it is not available. */
     private static final CanonicalJson UNKNOWN_STATUS = CanonicalJson.of(Json.object()
@@ -41,10 +41,10 @@ record VolumeUpsync(DialectContext fleet, HubView hub, SyncTargetIndex inventory
                 return true;
             }
         }
-        return isDrovers(object);
+        return isCreatedByDrover(object);
     }
 
-    static boolean isDrovers(HubObject object) {
+    static boolean isCreatedByDrover(HubObject object) {
         return !origin(object).isEmpty();
     }
 
@@ -54,7 +54,7 @@ record VolumeUpsync(DialectContext fleet, HubView hub, SyncTargetIndex inventory
                 : "";
     }
 
-    private static boolean isOf(SyncTarget target, HubObject object) {
+    private static boolean isMirrorOf(SyncTarget target, HubObject object) {
         String origin = origin(object);
         return origin.isEmpty()
                 ? KcpLabels.UPSYNC.equals(object.labels().get(KcpLabels.STATE + target.key()))
@@ -62,40 +62,40 @@ record VolumeUpsync(DialectContext fleet, HubView hub, SyncTargetIndex inventory
     }
 
     /** What a target's edge shows, if that is what the target now asks for. */
-    Optional<EdgeLocalObjects> shownBy(SyncTarget target) {
-        return Optional.ofNullable(fleet.originals().get(target.name()))
-                .filter(shown -> target.interest().equals(Optional.of(shown.interest())));
+    Optional<EdgeLocalObjects> volumesOf(SyncTarget target) {
+        return Optional.ofNullable(context.edgeLocalObjects().get(target.name()))
+                .filter(local -> target.upsyncSelector().equals(Optional.of(local.interest())));
     }
 
     /** The edges that show a volume of this name, sorted. */
-    Stream<String> showing(ObjectKey volume) {
-        return fleet.originals().entrySet().stream()
-                .filter(shown -> shown.getValue().objects().containsKey(volume))
+    Stream<String> edgesOffering(ObjectKey volume) {
+        return context.edgeLocalObjects().entrySet().stream()
+                .filter(local -> local.getValue().objects().containsKey(volume))
                 .map(Map.Entry::getKey)
                 .sorted();
     }
 
     /** The hub's objects that have the name of a volume which a target offers, and are not its mirrors. */
-    List<ObjectKey> conflicts(SyncTarget target, EdgeLocalObjects shown) {
-        return shown.objects().keySet().stream()
+    List<ObjectKey> conflicts(SyncTarget target, EdgeLocalObjects local) {
+        return local.objects().keySet().stream()
                 .filter(key ->
-                        hub.get(key).filter(other -> !isOf(target, other)).isPresent())
-                .filter(key -> original(target, shown, key).isPresent())
+                        hub.get(key).filter(other -> !isMirrorOf(target, other)).isPresent())
+                .filter(key -> edgeVolume(target, local, key).isPresent())
                 .sorted()
                 .toList();
     }
 
     /** The edge has filtered by the first of the two labels. */
-    private static Optional<ObjectNode> original(SyncTarget target, EdgeLocalObjects shown, ObjectKey key) {
-        return Optional.ofNullable(shown.objects().get(key))
+    private static Optional<ObjectNode> edgeVolume(SyncTarget target, EdgeLocalObjects local, ObjectKey key) {
+        return Optional.ofNullable(local.objects().get(key))
                 .map(CanonicalJson::tree)
                 .filter(volume -> Ownership.label(volume, KcpLabels.ON_TARGET).equals(target.key()));
     }
 
     /** The next write to the hub's volume with this key. */
-    HubWrite amend(ObjectKey key) {
+    HubWrite nextWrite(ObjectKey key) {
         HubObject mirror = hub.get(key).orElse(null);
-        if (mirror == null ? showing(key).findAny().isEmpty() : !isMirror(mirror)) {
+        if (mirror == null ? edgesOffering(key).findAny().isEmpty() : !isMirror(mirror)) {
             return new HubWrite.None();
         }
         if (!hub.isSettled() || !hub.isKnown(Kind.VOLUME)) {
@@ -105,33 +105,34 @@ record VolumeUpsync(DialectContext fleet, HubView hub, SyncTargetIndex inventory
             return create(key);
         }
         Optional<SyncTarget> target = owner(mirror);
-        if (target.isEmpty() && !isDrovers(mirror)) {
+        if (target.isEmpty() && !isCreatedByDrover(mirror)) {
             return new HubWrite.None();
         }
-        List<ObjectKey> concerned =
+        List<ObjectKey> onBehalfOf =
                 target.stream().map(each -> KcpKinds.target(each.name())).toList();
         if (mirror.isDeleting()) {
-            return new MetadataPatch(mirror).dropFinalizers(PROTECTION::equals).amendment(concerned);
+            return new MetadataPatch(mirror)
+                    .dropFinalizers(PV_PROTECTION::equals)
+                    .toWrite(onBehalfOf);
         }
-        return target.map(each -> follow(mirror, each, concerned)).orElse(new HubWrite.Delete(mirror, concerned));
+        return target.map(each -> update(mirror, each, onBehalfOf)).orElse(new HubWrite.Delete(mirror, onBehalfOf));
     }
 
     /** Empty if its SyncTarget has gone, or no longer asks for mirrors. */
     private Optional<SyncTarget> owner(HubObject mirror) {
         String origin = origin(mirror);
         Stream<SyncTarget> candidates = origin.isEmpty()
-                ? inventory.targets(hub).filter(target -> isOf(target, mirror))
-                : inventory.target(origin.replaceFirst("/.*", ""), hub).stream();
-        return candidates.filter(target -> target.interest().isPresent()).findFirst();
+                ? index.targets(hub).filter(target -> isMirrorOf(target, mirror))
+                : index.target(origin.replaceFirst("/.*", ""), hub).stream();
+        return candidates.filter(target -> target.upsyncSelector().isPresent()).findFirst();
     }
 
     private HubWrite create(ObjectKey key) {
-        for (String edge : showing(key).toList()) {
-            Optional<ObjectNode> mirror = inventory
-                    .target(edge, hub)
-                    .flatMap(target -> shownBy(target)
-                            .flatMap(shown -> original(target, shown, key))
-                            .map(volume -> image(target, volume)));
+        for (String edge : edgesOffering(key).toList()) {
+            Optional<ObjectNode> mirror = index.target(edge, hub)
+                    .flatMap(target -> volumesOf(target)
+                            .flatMap(local -> edgeVolume(target, local, key))
+                            .map(volume -> desiredMirror(target, volume)));
             if (mirror.isPresent()) {
                 return new HubWrite.Create(key, CanonicalJson.of(mirror.get()), List.of(KcpKinds.target(edge)));
             }
@@ -139,59 +140,60 @@ record VolumeUpsync(DialectContext fleet, HubView hub, SyncTargetIndex inventory
         return new HubWrite.None();
     }
 
-    private HubWrite follow(HubObject mirror, SyncTarget target, List<ObjectKey> concerned) {
-        Optional<EdgeLocalObjects> shown = shownBy(target);
-        if (isOutOfSight(target, shown)) {
-            return amendStatus(mirror, UNKNOWN_STATUS.tree(), concerned);
+    private HubWrite update(HubObject mirror, SyncTarget target, List<ObjectKey> onBehalfOf) {
+        Optional<EdgeLocalObjects> local = volumesOf(target);
+        if (isUnobservable(target, local)) {
+            return writeStatus(mirror, UNKNOWN_STATUS.tree(), onBehalfOf);
         }
-        ObjectNode original =
-                shown.flatMap(each -> original(target, each, mirror.key())).orElse(null);
-        if (original == null) {
-            return shown.filter(EdgeLocalObjects::isComplete).isPresent()
-                    ? new HubWrite.Delete(mirror, concerned)
+        ObjectNode volume =
+                local.flatMap(each -> edgeVolume(target, each, mirror.key())).orElse(null);
+        if (volume == null) {
+            return local.filter(EdgeLocalObjects::isComplete).isPresent()
+                    ? new HubWrite.Delete(mirror, onBehalfOf)
                     : new HubWrite.None();
         }
-        ObjectNode image = image(target, original);
-        if (cannotBecome(mirror, image)) {
-            return new HubWrite.Delete(mirror, concerned);
+        ObjectNode desired = desiredMirror(target, volume);
+        if (needsRecreate(mirror, desired)) {
+            return new HubWrite.Delete(mirror, onBehalfOf);
         }
         HubWrite patch = HubWrite.Patch.toward(
-                image, List.of("/metadata/labels", "/metadata/annotations", "/spec"), mirror, concerned);
+                desired, List.of("/metadata/labels", "/metadata/annotations", "/spec"), mirror, onBehalfOf);
         if (patch instanceof HubWrite.Write) {
             return patch;
         }
-        return amendStatus(mirror, original.withObjectProperty("status"), concerned);
+        return writeStatus(mirror, volume.withObjectProperty("status"), onBehalfOf);
     }
 
     /** After a start, an edge that was Ready gets time to list its volumes, so that no mirror is written needlessly. */
-    private boolean isOutOfSight(SyncTarget target, Optional<EdgeLocalObjects> shown) {
-        return shown.filter(EdgeLocalObjects::isComplete).isEmpty()
-                && (shown.flatMap(EdgeLocalObjects::failure).isPresent()
+    private boolean isUnobservable(SyncTarget target, Optional<EdgeLocalObjects> local) {
+        return local.filter(EdgeLocalObjects::isComplete).isEmpty()
+                && (local.flatMap(EdgeLocalObjects::failure).isPresent()
                         || hub.edge(target.name()).map(EdgeClusterSpec::isPull).orElse(true)
                         || !Conditions.isTrue(SyncTargetStatus.readiness(target, hub)));
     }
 
-    private static HubWrite amendStatus(HubObject mirror, ObjectNode status, List<ObjectKey> concerned) {
+    private static HubWrite writeStatus(HubObject mirror, ObjectNode status, List<ObjectKey> onBehalfOf) {
         // An older edge has no such time, and the hub would put its own back.
-        Optional.ofNullable(mirror.status().tree().get(SINCE)).ifPresent(time -> status.putIfAbsent(SINCE, time));
-        return HubWrite.Status.unlessStored(mirror, CanonicalJson.of(status), concerned);
+        Optional.ofNullable(mirror.status().tree().get(PHASE_TIME))
+                .ifPresent(time -> status.putIfAbsent(PHASE_TIME, time));
+        return HubWrite.Status.unlessStored(mirror, CanonicalJson.of(status), onBehalfOf);
     }
 
     /** A volume's source cannot be changed, nor can its node affinity once it has one. */
-    private static boolean cannotBecome(HubObject mirror, ObjectNode image) {
+    private static boolean needsRecreate(HubObject mirror, ObjectNode desired) {
         JsonNode affinity = mirror.at("/spec/nodeAffinity");
-        return (isDrovers(mirror) && !origin(mirror).equals(Ownership.annotation(image, KcpLabels.MIRROR_OF)))
-                || (!affinity.isMissingNode() && !affinity.equals(image.at("/spec/nodeAffinity")));
+        return (isCreatedByDrover(mirror) && !origin(mirror).equals(Ownership.annotation(desired, KcpLabels.MIRROR_OF)))
+                || (!affinity.isMissingNode() && !affinity.equals(desired.at("/spec/nodeAffinity")));
     }
 
-    private static ObjectNode image(SyncTarget target, ObjectNode original) {
-        ObjectNode image = original.deepCopy().retain("apiVersion", "kind", "metadata", "spec");
-        ObjectNode metadata = image.withObjectProperty("metadata").retain("name", "labels");
+    private static ObjectNode desiredMirror(SyncTarget target, ObjectNode volume) {
+        ObjectNode desired = volume.deepCopy().retain("apiVersion", "kind", "metadata", "spec");
+        ObjectNode metadata = desired.withObjectProperty("metadata").retain("name", "labels");
         metadata.withObjectProperty("labels").remove(KcpLabels.ON_TARGET);
         metadata.putObject("annotations")
                 .put(
                         KcpLabels.MIRROR_OF,
-                        target.name() + "/" + original.at("/metadata/uid").asText());
-        return image;
+                        target.name() + "/" + volume.at("/metadata/uid").asText());
+        return desired;
     }
 }

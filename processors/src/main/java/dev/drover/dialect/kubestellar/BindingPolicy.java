@@ -36,22 +36,22 @@ import java.util.stream.Stream;
 
 /** A BindingPolicy as behaviour; or a Placement, which is its form of January 2024. */
 final class BindingPolicy implements Policy {
-    private static final SyncOptions TERMS = new SyncOptions(true, DeletionPolicy.DELETE, false, false);
+    private static final SyncOptions OPTIONS = new SyncOptions(true, DeletionPolicy.DELETE, false, false);
     private static final SyncOptions CREATE_ONLY = new SyncOptions(true, DeletionPolicy.DELETE, true, false);
 
     private static final Set<String> UPSTREAM_FINALIZERS =
             Set.of("bindingpolicy.kubestellar.io/kscontroller", "placement.kubestellar.io/kscontroller");
 
-    private record Reading(String revision, StoredBinding listed) {}
+    private record ParsedBinding(String revision, StoredBinding binding) {}
 
     private final ObjectKey key;
     private final LabelSelectorList clusters;
     private final List<DownsyncClause> clauses;
     private final boolean takesFirstEdge;
-    private final DownsyncModulation utmost;
-    private final List<String> faults;
+    private final DownsyncModulation allModulations;
+    private final List<String> errors;
     private final KubeStellarRenderer renderer;
-    private volatile Reading reading = new Reading("", StoredBinding.of(CanonicalJson.EMPTY));
+    private volatile ParsedBinding lastBinding = new ParsedBinding("", StoredBinding.of(CanonicalJson.EMPTY));
 
     BindingPolicy(HubObject object, KubeStellarRenderer renderer) {
         JsonNode spec = object.at("/spec");
@@ -64,10 +64,10 @@ final class BindingPolicy implements Policy {
                 .mapToObj(index -> DownsyncClause.of(downsync.path(index), index, general))
                 .toList();
         this.takesFirstEdge = wantsSingleton && key.is(KubeStellarKinds.PLACEMENT);
-        this.utmost = clauses.stream()
+        this.allModulations = clauses.stream()
                 .map(DownsyncClause::modulation)
                 .reduce(DownsyncModulation.NONE, DownsyncModulation::or);
-        this.faults = Stream.concat(clusters.faults().stream(), clauses.stream().flatMap(DownsyncClause::faults))
+        this.errors = Stream.concat(clusters.errors().stream(), clauses.stream().flatMap(DownsyncClause::errors))
                 .toList();
         this.renderer = renderer;
     }
@@ -84,7 +84,7 @@ final class BindingPolicy implements Policy {
     /** A policy that was exported from KubeStellar has its controller's finalizer, which nothing else would remove. */
     static HubWrite removeUpstreamFinalizers(HubObject policy) {
         Predicate<String> isDue = finalizer -> policy.isDeleting() && UPSTREAM_FINALIZERS.contains(finalizer);
-        return new MetadataPatch(policy).dropFinalizers(isDue).amendment(List.of(policy.key()));
+        return new MetadataPatch(policy).dropFinalizers(isDue).toWrite(List.of(policy.key()));
     }
 
     @Override
@@ -104,12 +104,14 @@ final class BindingPolicy implements Policy {
 
     @Override
     public boolean mightSelect(ApiResource resource) {
-        return !DownsyncClause.isNeverSent(resource.kind()) && clauses.stream().anyMatch(each -> each.admits(resource));
+        return !DownsyncClause.isNeverSent(resource.kind())
+                && clauses.stream().anyMatch(each -> each.mightMatch(resource));
     }
 
     @Override
     public boolean mightSelect(ApiResource resource, ObjectKey object) {
-        return mightSelect(resource) && clauses.stream().anyMatch(each -> each.admits(resource) && each.admits(object));
+        return mightSelect(resource)
+                && clauses.stream().anyMatch(each -> each.mightMatch(resource) && each.mightMatch(object));
     }
 
     /** What its clauses ask for an object. One that cannot tell counts, since none of these asks destroys anything. */
@@ -124,8 +126,8 @@ final class BindingPolicy implements Policy {
     }
 
     /** All that it asks for one object or another. */
-    DownsyncModulation utmost() {
-        return utmost;
+    DownsyncModulation allModulations() {
+        return allModulations;
     }
 
     /** Whether it selects a cluster with these labels. A Placement ANDed its selectors, so none meant every cluster. */
@@ -135,9 +137,9 @@ final class BindingPolicy implements Policy {
 
     @Override
     public PlacementDecision choose(SchedulingContext scheduling) {
-        PlacementDecision decision = EdgeChooser.choose(scheduling, quota(scheduling), key.name());
+        PlacementDecision decision = EdgeChooser.choose(scheduling, selectionSpec(scheduling), key.name());
         if (decision instanceof PlacementDecision.Failed) {
-            return new PlacementDecision.Failed(clusters.faults().get(0));
+            return new PlacementDecision.Failed(clusters.errors().get(0));
         }
         return takesFirstEdge && decision instanceof PlacementDecision.Chosen
                 ? new PlacementDecision.Chosen(
@@ -145,7 +147,7 @@ final class BindingPolicy implements Policy {
                 : decision;
     }
 
-    private EdgeSelectionSpec quota(SchedulingContext scheduling) {
+    private EdgeSelectionSpec selectionSpec(SchedulingContext scheduling) {
         return EdgeSelectionSpec.all(edge -> selectsCluster(ClusterProperties.labels(edge, scheduling.hub())));
     }
 
@@ -162,7 +164,7 @@ final class BindingPolicy implements Policy {
 
     @Override
     public SkipReason objection(SchedulingContext scheduling, EdgeClusterSpec edge) {
-        if (quota(scheduling).selector().apply(edge) != MatchResult.YES) {
+        if (selectionSpec(scheduling).selector().apply(edge) != MatchResult.YES) {
             return new SkipReason("clusterSelectors", "the labels of the edge and its ManagedCluster do not match");
         }
         return EdgeChooser.closure(scheduling, edge)
@@ -171,50 +173,50 @@ final class BindingPolicy implements Policy {
 
     @Override
     public SyncOptions terms() {
-        return TERMS;
+        return OPTIONS;
     }
 
     @Override
     public SyncOptions terms(SelectionCandidate candidate) {
-        return utmost.isCreateOnly() && modulation(candidate).isCreateOnly() ? CREATE_ONLY : TERMS;
+        return allModulations.isCreateOnly() && modulation(candidate).isCreateOnly() ? CREATE_ONLY : OPTIONS;
     }
 
     @Override
     public StatusReturnMode statusWish(SelectionCandidate candidate) {
-        return modulation(candidate).statusWish();
+        return modulation(candidate).returnMode();
     }
 
     @Override
     public Optional<String> mistake() {
-        return faults.stream().findFirst();
+        return errors.stream().findFirst();
     }
 
     @Override
     public boolean hasWanted(SelectionCandidate candidate, String edge, HubView hub) {
-        StoredBinding listed = listed(hub);
-        return listed.edges().contains(edge) && listed.has(candidate);
+        StoredBinding binding = storedBinding(hub);
+        return binding.edges().contains(edge) && binding.contains(candidate);
     }
 
     /** What its Binding lists now. A Placement has none. */
-    StoredBinding listed(HubView hub) {
-        Optional<HubObject> binding = hub.get(Binding.keyOf(key)).filter(any -> key.is(KubeStellarKinds.POLICY));
+    StoredBinding storedBinding(HubView hub) {
+        Optional<HubObject> binding = hub.get(BindingBuilder.keyOf(key)).filter(any -> key.is(KubeStellarKinds.POLICY));
         String revision = binding.map(HubObject::revision).orElse("");
-        Reading last = reading;
+        ParsedBinding last = lastBinding;
         if (!last.revision().equals(revision)) {
-            last = new Reading(
+            last = new ParsedBinding(
                     revision, StoredBinding.of(binding.map(HubObject::content).orElse(CanonicalJson.EMPTY)));
-            reading = last;
+            lastBinding = last;
         }
-        return last.listed();
+        return last.binding();
     }
 
     /** One line for each of its selectors that is invalid. */
-    List<String> faults() {
-        return faults;
+    List<String> errors() {
+        return errors;
     }
 
     @Override
-    public Optional<List<CanonicalJson>> changes(SelectionCandidate candidate, Optional<OverrideContext> site) {
-        return renderer.changes(candidate, site);
+    public Optional<List<CanonicalJson>> changes(SelectionCandidate candidate, Optional<OverrideContext> context) {
+        return renderer.changes(candidate, context);
     }
 }

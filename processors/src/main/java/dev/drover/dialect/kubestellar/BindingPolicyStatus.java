@@ -20,19 +20,19 @@ import java.util.stream.Stream;
 /** The status of a BindingPolicy or a Placement: a Propagation's, and KubeStellar's own errors and conditions. */
 final class BindingPolicyStatus {
     /** Of each sort of error. */
-    static final int MOST_OF_A_SORT = 20;
+    static final int MAX_ERRORS_PER_CAUSE = 20;
 
-    private static final int MOST_OBJECTS = 4;
+    private static final int MAX_OBJECTS = 4;
 
     private BindingPolicyStatus() {}
 
     static ObjectNode of(
             HubObject object,
             PolicySummary summary,
-            DialectContext fleet,
+            DialectContext context,
             StatusCollectorCache collectors,
             Instant now) {
-        BindingPolicy policy = BindingPolicy.find(fleet.hub(), object.key()).orElse(null);
+        BindingPolicy policy = BindingPolicy.find(context.hub(), object.key()).orElse(null);
         if (policy == null) { // It has just been deleted.
             return PolicyStatus.of(object, summary, now);
         }
@@ -40,27 +40,27 @@ final class BindingPolicyStatus {
                 PolicyStatus.of(object, policy.mistake().map(summary::failing).orElse(summary), now);
         ObjectNode previous = object.status().tree();
         ObjectNode synced = Conditions.find(status, "Applied").deepCopy();
-        Stream.of(synced.put("type", "Synced"), availability(policy, fleet.hub(), collectors))
+        Stream.of(synced.put("type", "Synced"), collectorsAvailable(policy, context.hub(), collectors))
                 .map(condition ->
                         Conditions.dated(condition, previous, now).put("observedGeneration", object.generation()))
                 .forEach(status.withArrayProperty("conditions")::add);
         Stream.of(
-                        policy.faults().stream(),
-                        ignored(object),
-                        unjoined(policy, fleet.hub()).stream(),
-                        singletons(policy, fleet).stream(),
-                        Binding.shortfall(policy, fleet).stream(),
-                        fleet.refusals(policy.key()).stream(),
+                        policy.errors().stream(),
+                        ignoredFields(object),
+                        unjoinedError(policy, context.hub()).stream(),
+                        singletonError(policy, context).stream(),
+                        BindingBuilder.truncationWarning(policy, context).stream(),
+                        context.rejections(policy.key()).stream(),
                         summary.problems().stream()
                                 .map(each -> each.problem().reason().word() + ": " + each))
-                .flatMap(errors -> errors.limit(MOST_OF_A_SORT))
+                .flatMap(errors -> errors.limit(MAX_ERRORS_PER_CAUSE))
                 .forEach(error -> status.withArrayProperty("errors").add(error));
         return status;
     }
 
-    private static ObjectNode availability(BindingPolicy policy, HubView hub, StatusCollectorCache collectors) {
+    private static ObjectNode collectorsAvailable(BindingPolicy policy, HubView hub, StatusCollectorCache collectors) {
         String type = "StatusCollectorsAvailable";
-        List<String> missing = policy.utmost().collectors().stream()
+        List<String> missing = policy.allModulations().collectors().stream()
                 .filter(name -> collectors.usable(name, hub).isEmpty())
                 .toList();
         String complaint = "these StatusCollectors are missing, or have errors: " + String.join(", ", missing);
@@ -70,14 +70,14 @@ final class BindingPolicyStatus {
     }
 
     /** The fields of a Placement that KubeStellar accepted, and never acted on. */
-    private static Stream<String> ignored(HubObject policy) {
+    private static Stream<String> ignoredFields(HubObject policy) {
         JsonNode spec = policy.at("/spec");
         return Stream.of("numberOfClusters", "upsync")
                 .filter(field -> !Json.isHollow(spec.path(field)))
                 .map(field -> "spec." + field + " is ignored, as it was by KubeStellar");
     }
 
-    private static Optional<String> unjoined(BindingPolicy policy, HubView hub) {
+    private static Optional<String> unjoinedError(BindingPolicy policy, HubView hub) {
         List<String> names = ClusterProperties.unjoined(policy, hub);
         return names.isEmpty()
                 ? Optional.empty()
@@ -85,27 +85,27 @@ final class BindingPolicyStatus {
                         + " use `drover join` for " + MessageText.few(names));
     }
 
-    private static Optional<String> singletons(BindingPolicy policy, DialectContext fleet) {
-        if (!policy.utmost().wantsSingleton()) {
+    private static Optional<String> singletonError(BindingPolicy policy, DialectContext context) {
+        if (!policy.allModulations().wantsSingleton()) {
             return Optional.empty();
         }
-        List<String> objects = fleet.objectsOf(policy.key()).stream()
+        List<String> objects = context.objectsOf(policy.key()).stream()
                 .sorted()
-                .flatMap(key -> fleet.hub().get(key).flatMap(fleet.hub()::subject).stream())
+                .flatMap(key -> context.hub().get(key).flatMap(context.hub()::subject).stream())
                 .filter(candidate -> policy.statusWish(candidate) == StatusReturnMode.OF_ONE_EDGE)
                 .map(SelectionCandidate::object)
-                .flatMap(object -> StatusLabels.Request.of(object, fleet)
+                .flatMap(object -> StatusLabels.Request.of(object, context)
                         .filter(request ->
                                 request.lacksSingleton() && request.policies().contains(policy.key()))
                         .map(request -> object.key() + " has " + request.edges())
                         .stream())
-                .limit(MOST_OBJECTS + 1L)
+                .limit(MAX_OBJECTS + 1L)
                 .toList();
         if (objects.isEmpty()) {
             return Optional.empty();
         }
         return Optional.of("singleton status needs exactly one edge, but "
-                + String.join(", ", objects.subList(0, Math.min(objects.size(), MOST_OBJECTS)))
-                + (objects.size() > MOST_OBJECTS ? ", and so on" : ""));
+                + String.join(", ", objects.subList(0, Math.min(objects.size(), MAX_OBJECTS)))
+                + (objects.size() > MAX_OBJECTS ? ", and so on" : ""));
     }
 }

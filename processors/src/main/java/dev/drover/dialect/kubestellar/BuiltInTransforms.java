@@ -16,7 +16,7 @@ final class BuiltInTransforms {
 
     private BuiltInTransforms() {}
 
-    static boolean concern(JsonNode object) {
+    static boolean applyTo(JsonNode object) {
         ObjectKey key = ObjectKey.of(object);
         return key.is(Kind.SERVICE)
                 || key.is(Kind.JOB)
@@ -27,14 +27,14 @@ final class BuiltInTransforms {
         Json.remove(copy, "/metadata", "generateName");
         ObjectKey key = ObjectKey.of(copy);
         if (key.is(Kind.SERVICE)) {
-            fromService(copy, source);
+            stripService(copy, source);
         } else if (key.is(Kind.JOB)) {
-            fromJob(copy);
+            stripJob(copy);
         }
     }
 
     /** The last two fields are valid only beside one of the others. */
-    private static void fromService(ObjectNode service, CanonicalJson source) {
+    private static void stripService(ObjectNode service, CanonicalJson source) {
         Json.remove(
                 service,
                 "/spec",
@@ -58,7 +58,7 @@ final class BuiltInTransforms {
     }
 
     /** An edge would refuse {@code manualSelector} without the selector. */
-    private static void fromJob(ObjectNode job) {
+    private static void stripJob(ObjectNode job) {
         Json.remove(job, "/spec", "selector", "manualSelector", "suspend");
         Json.remove(job, "/metadata/annotations", "batch.kubernetes.io/job-tracking");
         for (String labels : List.of("/metadata/labels", "/spec/template/metadata/labels")) {

@@ -37,7 +37,7 @@ final class CustomTransforms {
                 Target target = Target.of(spec);
                 names.computeIfAbsent(target, same -> new TreeSet<>()).add(key.name());
                 for (String path : Json.strings(spec.path("remove"))) {
-                    if (fault(path).isEmpty()) {
+                    if (pathError(path).isEmpty()) {
                         paths.computeIfAbsent(target, same -> new TreeSet<>()).add(path);
                     }
                 }
@@ -50,7 +50,7 @@ final class CustomTransforms {
         });
     }
 
-    private static Optional<String> fault(String path) {
+    private static Optional<String> pathError(String path) {
         try {
             FieldPath.parse(path);
             return Optional.empty();
@@ -70,9 +70,9 @@ final class CustomTransforms {
         List<String> paths = Json.strings(spec.path("remove"));
         IntStream.range(0, paths.size())
                 .mapToObj(index ->
-                        fault(paths.get(index)).map(fault -> "spec.remove[" + index + "] is skipped: " + fault))
+                        pathError(paths.get(index)).map(error -> "spec.remove[" + index + "] is skipped: " + error))
                 .flatMap(Optional::stream)
-                .limit(BindingPolicyStatus.MOST_OF_A_SORT)
+                .limit(BindingPolicyStatus.MAX_ERRORS_PER_CAUSE)
                 .forEach(error -> status.withArrayProperty("errors").add(MessageText.oneLine(error)));
         Set<String> all = names.getOrDefault(Target.of(spec), Set.of());
         if (all.size() > 1) {

@@ -28,13 +28,13 @@ record DownsyncClause(
         Set<String> objectNames,
         DownsyncModulation modulation) {
     /** What upstream never sends, beside what no policy of any dialect does. */
-    private static final Set<String> NEVER =
+    private static final Set<String> NEVER_SENT =
             Set.of("APIService.apiregistration.k8s.io", "CSINode.storage.k8s.io", "CSIStorageCapacity.storage.k8s.io");
 
     private static final String FLOW_CONTROL = "flowcontrol.apiserver.k8s.io";
 
     /** The last argument is what the policy asks for all its clauses. */
-    static DownsyncClause of(JsonNode clause, int index, DownsyncModulation general) {
+    static DownsyncClause of(JsonNode clause, int index, DownsyncModulation policyWide) {
         String field = "downsync[" + index + "]";
         return new DownsyncClause(
                 field,
@@ -44,20 +44,20 @@ record DownsyncClause(
                 LabelSelectorList.of(clause.path("namespaceSelectors"), "spec." + field + ".namespaceSelectors"),
                 LabelSelectorList.of(clause.path("objectSelectors"), "spec." + field + ".objectSelectors"),
                 Set.copyOf(Json.strings(clause.path("objectNames"))),
-                DownsyncModulation.of(clause).or(general));
+                DownsyncModulation.of(clause).or(policyWide));
     }
 
     static boolean isNeverSent(Kind kind) {
-        return kind.group().equals(FLOW_CONTROL) || NEVER.contains(kind.toString());
+        return kind.group().equals(FLOW_CONTROL) || NEVER_SENT.contains(kind.toString());
     }
 
-    Stream<String> faults() {
-        return Stream.concat(namespaceSelectors.faults().stream(), objectSelectors.faults().stream());
+    Stream<String> errors() {
+        return Stream.concat(namespaceSelectors.errors().stream(), objectSelectors.errors().stream());
     }
 
     MatchResult test(SelectionCandidate candidate) {
-        return admits(candidate.resource()) && admits(candidate.object().key()) && isAllowed(candidate)
-                ? inNamespace(candidate).and(isLabelled(candidate))
+        return mightMatch(candidate.resource()) && mightMatch(candidate.object().key()) && passesGuard(candidate)
+                ? matchesNamespace(candidate).and(matchesLabels(candidate))
                 : MatchResult.NO;
     }
 
@@ -67,35 +67,35 @@ record DownsyncClause(
         if (!isOfGroup(candidate.resource())) {
             return "apiGroup";
         }
-        if (!lists(resources, candidate.resource().plural())) {
+        if (!allows(resources, candidate.resource().plural())) {
             return "resources";
         }
-        if (!lists(namespaces, key.namespace()) || !isAllowed(candidate)) {
+        if (!allows(namespaces, key.namespace()) || !passesGuard(candidate)) {
             return "namespaces";
         }
-        if (!lists(objectNames, key.name())) {
+        if (!allows(objectNames, key.name())) {
             return "objectNames";
         }
-        return inNamespace(candidate) == MatchResult.NO ? "namespaceSelectors" : "objectSelectors";
+        return matchesNamespace(candidate) == MatchResult.NO ? "namespaceSelectors" : "objectSelectors";
     }
 
     /** The tests that need only the kind. */
-    boolean admits(ApiResource resource) {
+    boolean mightMatch(ApiResource resource) {
         return isOfGroup(resource)
-                && lists(resources, resource.plural())
-                && (resource.isNamespaced() || (lists(namespaces, "") && isOpenToAnyNamespace()));
+                && allows(resources, resource.plural())
+                && (resource.isNamespaced() || (allows(namespaces, "") && isOpenToAnyNamespace()));
     }
 
     /** The tests that need only the identity. */
-    boolean admits(ObjectKey key) {
-        return lists(namespaces, key.namespace()) && lists(objectNames, key.name());
+    boolean mightMatch(ObjectKey key) {
+        return allows(namespaces, key.namespace()) && allows(objectNames, key.name());
     }
 
     private boolean isOfGroup(ApiResource resource) {
         return apiGroup.map(resource.kind().group()::equals).orElse(true);
     }
 
-    private boolean isAllowed(SelectionCandidate candidate) {
+    private boolean passesGuard(SelectionCandidate candidate) {
         return !candidate.isGuarded()
                 || namespaces.contains(candidate.object().key().namespace());
     }
@@ -104,7 +104,7 @@ record DownsyncClause(
         return namespaceSelectors.isEmpty() || namespaceSelectors.takesAnything();
     }
 
-    private MatchResult inNamespace(SelectionCandidate candidate) {
+    private MatchResult matchesNamespace(SelectionCandidate candidate) {
         if (isOpenToAnyNamespace() || !candidate.resource().isNamespaced()) {
             return MatchResult.of(isOpenToAnyNamespace());
         }
@@ -112,13 +112,13 @@ record DownsyncClause(
         return labels == null ? MatchResult.UNKNOWN : namespaceSelectors.any(labels);
     }
 
-    private MatchResult isLabelled(SelectionCandidate candidate) {
+    private MatchResult matchesLabels(SelectionCandidate candidate) {
         return objectSelectors.isEmpty()
                 ? MatchResult.YES
                 : objectSelectors.any(candidate.object().labels());
     }
 
-    private static boolean lists(Set<String> entries, String value) {
+    private static boolean allows(Set<String> entries, String value) {
         return entries.isEmpty() || entries.contains(value) || entries.contains("*");
     }
 }

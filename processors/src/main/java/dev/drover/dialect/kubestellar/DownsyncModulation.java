@@ -44,7 +44,7 @@ record DownsyncModulation(boolean isCreateOnly, boolean wantsSingleton, boolean 
                 sorted(Stream.concat(collectors.stream(), other.collectors.stream())));
     }
 
-    StatusReturnMode statusWish() {
+    StatusReturnMode returnMode() {
         if (wantsMulti) {
             return StatusReturnMode.OF_ANY_EDGES;
         }

@@ -38,7 +38,8 @@ record FieldPath(List<String> names) {
             at = switch (text.charAt(at)) {
                 case '.' -> readName(text, at + 1, names);
                 case '[' -> readQuoted(text, at + 1, names);
-                default -> throw fault("expected . or [", text, at, "write a key with other characters as [\"key\"]");
+                default ->
+                    throw syntaxError("expected . or [", text, at, "write a key with other characters as [\"key\"]");
             };
         }
         return new FieldPath(names);
@@ -61,7 +62,8 @@ record FieldPath(List<String> names) {
             end++;
         }
         if (end == start) {
-            throw fault("expected a name", text, start, "it starts with a letter or _, and there are no wildcards");
+            throw syntaxError(
+                    "expected a name", text, start, "it starts with a letter or _, and there are no wildcards");
         }
         names.add(text.substring(start, end));
         return end;
@@ -73,7 +75,7 @@ record FieldPath(List<String> names) {
 
     private static int readQuoted(String text, int start, List<String> names) {
         if (!text.startsWith("\"", start)) {
-            throw fault("expected \"", text, start, "there are no single quotes, indexes, wildcards or filters");
+            throw syntaxError("expected \"", text, start, "there are no single quotes, indexes, wildcards or filters");
         }
         int end = start + 1;
         while (end < text.length() && text.charAt(end) != '"') {
@@ -81,16 +83,16 @@ record FieldPath(List<String> names) {
         }
         JsonNode name = Json.tryParse(text.substring(start, Math.min(end + 1, text.length())));
         if (!name.isTextual()) {
-            throw fault("expected a JSON string", text, start, "check its escapes and its closing quote");
+            throw syntaxError("expected a JSON string", text, start, "check its escapes and its closing quote");
         }
         if (!text.startsWith("]", end + 1)) {
-            throw fault("expected ]", text, end + 1, "brackets hold one key");
+            throw syntaxError("expected ]", text, end + 1, "brackets hold one key");
         }
         names.add(name.textValue());
         return end + 2;
     }
 
-    private static DroverException fault(String cause, String text, int offset, String hint) {
+    private static DroverException syntaxError(String cause, String text, int offset, String hint) {
         return new DroverException(cause + " at character " + (text.codePointCount(0, offset) + 1) + "; " + hint);
     }
 }

@@ -6,22 +6,16 @@ import dev.drover.core.HubObject;
 import dev.drover.core.Json;
 import dev.drover.core.ObjectKey;
 import dev.drover.spi.HubWrite;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What Bindings and CombinedStatuses, the objects that Drover writes for the dialect, have in common. */
-public final class GeneratedObjects {
+final class GeneratedObjects {
     /** Bytes for the lists of one. etcd takes 1.5 MiB, of which the rest of it needs some. */
-    static final int ROOM = 1024 * 1024;
+    static final int MAX_LIST_BYTES = 1024 * 1024;
 
     private GeneratedObjects() {}
-
-    /** As an entry of such a list, with its comma. */
-    public static int sizeOf(ObjectNode entry) {
-        return Json.write(entry).getBytes(StandardCharsets.UTF_8).length + 1;
-    }
 
     /** An object with nothing but its identity. */
     static ObjectNode blank(ObjectKey key) {
@@ -36,7 +30,7 @@ public final class GeneratedObjects {
     }
 
     /** The owner reference by which the garbage collector deletes an object with this one, and delays neither. */
-    static ObjectNode reference(HubObject owner) {
+    static ObjectNode ownerReference(HubObject owner) {
         return Json.object()
                 .put("apiVersion", owner.apiVersion())
                 .put("kind", owner.key().kind().name())
@@ -46,7 +40,7 @@ public final class GeneratedObjects {
     }
 
     /** The pointers name the parts that are Drover's alone, as the owner references are. The rest stays as it is. */
-    static HubWrite converge(ObjectNode wanted, Optional<HubObject> stored, ObjectKey policy, String... pointers) {
+    static HubWrite createOrPatch(ObjectNode wanted, Optional<HubObject> stored, ObjectKey policy, String... pointers) {
         List<String> parts = Stream.concat(Stream.of("/metadata/ownerReferences"), Stream.of(pointers))
                 .toList();
         return stored.map(object -> HubWrite.Patch.toward(wanted, parts, object, List.of(policy)))

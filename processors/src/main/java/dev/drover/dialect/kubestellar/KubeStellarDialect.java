@@ -5,18 +5,18 @@ import dev.drover.core.CanonicalJson;
 import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
 import dev.drover.core.copy.CopyRequest;
-import dev.drover.spi.Dialect;
 import dev.drover.spi.DialectContext;
+import dev.drover.spi.DialectHooks;
 import dev.drover.spi.DialectKind;
+import dev.drover.spi.OptionalDialect;
 import dev.drover.spi.Policy;
 import dev.drover.spi.PolicySummary;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
 
 /** BindingPolicies, and the kinds around them. */
-public final class KubeStellarDialect implements Dialect {
+public final class KubeStellarDialect
+        implements OptionalDialect, DialectHooks.StatusReturn, DialectHooks.RenderSources {
     private final KubeStellarRenderer renderer = new KubeStellarRenderer();
     private final StatusCollectorCache collectors = new StatusCollectorCache();
 
@@ -31,8 +31,8 @@ public final class KubeStellarDialect implements Dialect {
     }
 
     @Override
-    public Set<Kind> consultedKinds() {
-        return Set.of(Kind.CONFIG_MAP);
+    public boolean rendersFrom(Kind kind) {
+        return kind.equals(Kind.CONFIG_MAP);
     }
 
     @Override
@@ -47,28 +47,33 @@ public final class KubeStellarDialect implements Dialect {
     }
 
     @Override
-    public void unmark(ObjectNode copy) {
-        StatusLabels.takeOff(copy);
+    public void removeMarkers(ObjectNode copy) {
+        StatusLabels.removeFrom(copy);
     }
 
     @Override
-    public boolean hasMarkedStatus(HubObject object) {
+    public boolean hasMarkers(HubObject object) {
         return StatusLabels.areOn(object);
     }
 
     @Override
-    public void render(ObjectNode copy, CanonicalJson source, List<CopyRequest> claims) {
-        claims.forEach(
+    public boolean hasReturnedStatus(HubObject object) {
+        return StatusLabels.areOn(object);
+    }
+
+    @Override
+    public void render(ObjectNode copy, CanonicalJson source, List<CopyRequest> requests) {
+        requests.forEach(
                 request -> request.changes().forEach(change -> KubeStellarRenderer.apply(copy, source, change.tree())));
     }
 
     @Override
-    public ObjectNode status(HubObject policy, PolicySummary summary, DialectContext fleet, Instant now) {
-        return BindingPolicyStatus.of(policy, summary, fleet, collectors, now);
+    public ObjectNode status(HubObject policy, PolicySummary summary, DialectContext context, Instant now) {
+        return BindingPolicyStatus.of(policy, summary, context, collectors, now);
     }
 
     @Override
-    public Optional<Object> bean(DialectContext fleet) {
-        return Optional.of(new KubeStellarBean(fleet, renderer, collectors));
+    public Object bean(DialectContext context) {
+        return new KubeStellarBean(context, renderer, collectors);
     }
 }

@@ -33,25 +33,25 @@ final class KubeStellarRenderer {
 
     private record Traits(boolean hasRemovals, boolean hasTemplates) {}
 
-    private record Edition(long edits, CustomTransforms transforms) {}
+    private record TransformSnapshot(long edits, CustomTransforms transforms) {}
 
     /** The revisions are those of the ManagedCluster and the ConfigMap. */
-    private record Data(List<String> revisions, CanonicalJson change) {}
+    private record TemplateData(List<String> revisions, CanonicalJson change) {}
 
     private final Cache<CanonicalJson, Traits> traits = IdentityCaches.create();
-    private final Cache<HubView, Edition> editions = IdentityCaches.create();
-    private final Cache<EdgeClusterSpec, Data> data = IdentityCaches.create();
+    private final Cache<HubView, TransformSnapshot> snapshots = IdentityCaches.create();
+    private final Cache<EdgeClusterSpec, TemplateData> templateData = IdentityCaches.create();
 
     /** Empty if it cannot tell. Of several policies that want a copy, the first speaks for all. */
-    Optional<List<CanonicalJson>> changes(SelectionCandidate candidate, Optional<OverrideContext> site) {
-        if (site.isEmpty()) {
+    Optional<List<CanonicalJson>> changes(SelectionCandidate candidate, Optional<OverrideContext> context) {
+        if (context.isEmpty()) {
             return Optional.empty();
         }
         List<CanonicalJson> changes = new ArrayList<>(0);
-        if (site.get().earlier().stream().anyMatch(request -> KubeStellarKinds.isPolicy(request.policy()))) {
+        if (context.get().earlier().stream().anyMatch(request -> KubeStellarKinds.isPolicy(request.policy()))) {
             return Optional.of(changes);
         }
-        HubView hub = site.get().hub();
+        HubView hub = context.get().hub();
         Traits own = traits.get(candidate.object().content(), KubeStellarRenderer::traitsOf);
         if (own.hasRemovals()) {
             changes.add(REMOVALS);
@@ -62,7 +62,7 @@ final class KubeStellarRenderer {
             if (!hub.isKnown(Kind.CONFIG_MAP)) {
                 return Optional.empty();
             }
-            changes.add(properties(site.get().edge(), hub));
+            changes.add(properties(context.get().edge(), hub));
         }
         return Optional.of(changes);
     }
@@ -70,18 +70,18 @@ final class KubeStellarRenderer {
     private static Traits traitsOf(CanonicalJson content) {
         JsonNode object = content.tree();
         return new Traits(
-                BuiltInTransforms.concern(object),
+                BuiltInTransforms.applyTo(object),
                 Ownership.annotation(object, EXPAND).equals("true"));
     }
 
     CustomTransforms transforms(HubView hub) {
         long edits = hub.editsOf(KubeStellarKinds.TRANSFORM);
-        Edition known = editions.getIfPresent(hub);
-        if (known == null || known.edits() != edits) {
-            known = new Edition(edits, new CustomTransforms(hub));
-            editions.put(hub, known);
+        TransformSnapshot cached = snapshots.getIfPresent(hub);
+        if (cached == null || cached.edits() != edits) {
+            cached = new TransformSnapshot(edits, new CustomTransforms(hub));
+            snapshots.put(hub, cached);
         }
-        return known.transforms();
+        return cached.transforms();
     }
 
     private CanonicalJson properties(EdgeClusterSpec edge, HubView hub) {
@@ -90,14 +90,14 @@ final class KubeStellarRenderer {
         List<String> revisions = Stream.of(cluster, configMap)
                 .map(object -> object.map(HubObject::revision).orElse(""))
                 .toList();
-        Data known = data.getIfPresent(edge);
-        if (known == null || !known.revisions().equals(revisions)) {
+        TemplateData cached = templateData.getIfPresent(edge);
+        if (cached == null || !cached.revisions().equals(revisions)) {
             ObjectNode change = Json.object();
             ClusterProperties.properties(edge, cluster, configMap).forEach(change.putObject(PROPERTIES)::put);
-            known = new Data(revisions, CanonicalJson.of(change));
-            data.put(edge, known);
+            cached = new TemplateData(revisions, CanonicalJson.of(change));
+            templateData.put(edge, cached);
         }
-        return known.change();
+        return cached.change();
     }
 
     /** Carries out one of the changes. A template that fails is an exception. */

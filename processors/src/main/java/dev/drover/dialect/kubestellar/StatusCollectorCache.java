@@ -70,16 +70,16 @@ final class StatusCollectorCache {
     }
 
     private CompiledStatusCollector compile(HubObject object) {
-        Compiled known = compiled.get(object.key());
-        if (known == null || !known.revision().equals(object.revision())) {
+        Compiled cached = compiled.get(object.key());
+        if (cached == null || !cached.revision().equals(object.revision())) {
             String name = object.key().name();
-            known = new Compiled(object.revision(), CompiledStatusCollector.of(name, object.at("/spec")));
-            compiled.put(object.key(), known);
+            cached = new Compiled(object.revision(), CompiledStatusCollector.of(name, object.at("/spec")));
+            compiled.put(object.key(), cached);
         }
-        return known.collector();
+        return cached.collector();
     }
 
-    HubWrite amend(ObjectKey key, HubView hub) {
+    HubWrite nextWrite(ObjectKey key, HubView hub) {
         HubObject object = find(key, hub).orElse(null);
         if (object == null) {
             return new HubWrite.None();

@@ -31,16 +31,17 @@ final class StatusLabels {
      */
     record Request(List<ObjectKey> policies, DownsyncModulation modulation, int edges) {
         /** Empty while that is in doubt. */
-        static Optional<Request> of(HubObject object, DialectContext fleet) {
-            return fleet.hub()
+        static Optional<Request> of(HubObject object, DialectContext context) {
+            return context.hub()
                     .subject(object)
-                    .flatMap(candidate -> fleet.askers(object).map(askers -> of(candidate, askers, fleet)));
+                    .flatMap(candidate ->
+                            context.statusRequesters(object).map(requesters -> of(candidate, requesters, context)));
         }
 
-        private static Request of(SelectionCandidate candidate, List<Policy> askers, DialectContext fleet) {
-            List<BindingPolicy> own = BindingPolicy.among(askers).toList();
+        private static Request of(SelectionCandidate candidate, List<Policy> requesters, DialectContext context) {
+            List<BindingPolicy> own = BindingPolicy.among(requesters).toList();
             Set<String> edges = new HashSet<>();
-            own.forEach(policy -> edges.addAll(fleet.choice(policy).edges()));
+            own.forEach(policy -> edges.addAll(context.decision(policy).edges()));
             return new Request(
                     own.stream().map(Policy::key).toList(),
                     own.stream()
@@ -51,17 +52,17 @@ final class StatusLabels {
 
         /** Whether only a singleton's status is asked for, and there is not exactly one edge. */
         boolean lacksSingleton() {
-            return modulation.statusWish() == StatusReturnMode.OF_ONE_EDGE && edges != 1;
+            return modulation.returnMode() == StatusReturnMode.OF_ONE_EDGE && edges != 1;
         }
 
         /** The object may show no status, or that of a Propagation's edges too. */
-        Map<String, String> labels(int edgesShown) {
+        Map<String, String> labels(int statusEdges) {
             Map<String, String> labels = new HashMap<>();
             if (modulation.wantsSingleton()) {
                 labels.put(COUNT, Integer.toString(edges));
             }
-            if (edges > 0 && edgesShown > 0) {
-                labels.put(edgesShown == 1 ? SINGLETON : MULTI, "true");
+            if (edges > 0 && statusEdges > 0) {
+                labels.put(statusEdges == 1 ? SINGLETON : MULTI, "true");
             }
             return labels;
         }
@@ -73,18 +74,19 @@ final class StatusLabels {
         return ALL.stream().anyMatch(object.labels()::containsKey);
     }
 
-    static void takeOff(ObjectNode copy) {
-        MetadataPatch.takeOff(copy, "labels", ALL::contains);
+    static void removeFrom(ObjectNode copy) {
+        MetadataPatch.removeMarkers(copy, "labels", ALL::contains);
     }
 
-    static HubWrite amend(HubObject object, DialectContext fleet) {
-        Request request = fleet.hub().isSettled() ? Request.of(object, fleet).orElse(null) : null;
+    static HubWrite nextWrite(HubObject object, DialectContext context) {
+        Request request =
+                context.hub().isSettled() ? Request.of(object, context).orElse(null) : null;
         if (request == null) {
             return new HubWrite.Wait();
         }
         MetadataPatch patch = new MetadataPatch(object);
         patch.labels().remove(ALL);
-        request.labels(fleet.edgesShownBy(object)).forEach(patch.labels()::put);
-        return patch.amendment(request.policies());
+        request.labels(context.statusEdgeCount(object)).forEach(patch.labels()::put);
+        return patch.toWrite(request.policies());
     }
 }

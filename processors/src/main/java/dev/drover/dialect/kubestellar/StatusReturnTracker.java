@@ -20,33 +20,34 @@ import java.util.stream.Collectors;
  */
 final class StatusReturnTracker {
     /** All about a policy that bears on what returns for its objects. */
-    private record Basis(Policy policy, PlacementDecision choice, long collectorEdits) {}
+    private record PolicyState(Policy policy, PlacementDecision decision, long collectorEdits) {}
 
     /** The policies that may ask for anything of one object, and the CombinedStatuses that it is to have. */
-    private record Asked(Set<ObjectKey> policies, List<CombinedStatus> combined) {}
+    private record Requested(Set<ObjectKey> policies, List<CombinedStatusJob> combined) {}
 
-    private final DialectContext fleet;
+    private final DialectContext context;
     private final HubView hub;
-    private final Map<ObjectKey, Basis> bases = new ConcurrentHashMap<>();
-    private final Map<ObjectKey, Asked> asked = new ConcurrentHashMap<>();
-    private final Map<ObjectKey, CombinedStatus> byKey = new ConcurrentHashMap<>();
+    private final Map<ObjectKey, PolicyState> lastPolicies = new ConcurrentHashMap<>();
+    private final Map<ObjectKey, Requested> requests = new ConcurrentHashMap<>();
+    private final Map<ObjectKey, CombinedStatusJob> byKey = new ConcurrentHashMap<>();
 
-    StatusReturnTracker(DialectContext fleet) {
-        this.fleet = fleet;
-        this.hub = fleet.hub();
+    StatusReturnTracker(DialectContext context) {
+        this.context = context;
+        this.hub = context.hub();
     }
 
     /** The objects that a policy asks about, or did; none unless it has changed since this was last called. */
-    Set<ObjectKey> reconsidered(ObjectKey key) {
-        Basis now = BindingPolicy.find(hub, key)
-                .filter(policy -> policy.utmost().wantsReturn())
-                .map(policy -> new Basis(policy, fleet.choice(policy), hub.editsOf(KubeStellarKinds.COLLECTOR)))
+    Set<ObjectKey> recordPolicyChange(ObjectKey key) {
+        PolicyState now = BindingPolicy.find(hub, key)
+                .filter(policy -> policy.allModulations().wantsReturn())
+                .map(policy ->
+                        new PolicyState(policy, context.decision(policy), hub.editsOf(KubeStellarKinds.COLLECTOR)))
                 .orElse(null);
-        if (Objects.equals(now, now == null ? bases.remove(key) : bases.put(key, now))) {
+        if (Objects.equals(now, now == null ? lastPolicies.remove(key) : lastPolicies.put(key, now))) {
             return Set.of();
         }
-        Set<ObjectKey> objects = new HashSet<>(now == null ? List.of() : fleet.objectsOf(key));
-        asked.forEach((object, last) -> {
+        Set<ObjectKey> objects = new HashSet<>(now == null ? List.of() : context.objectsOf(key));
+        requests.forEach((object, last) -> {
             if (last.policies().contains(key)) {
                 objects.add(object);
             }
@@ -55,32 +56,33 @@ final class StatusReturnTracker {
     }
 
     /** Notes what is asked of an object now, and returns the CombinedStatuses that it is to have, or was. */
-    Set<CombinedStatus> review(ObjectKey key) {
-        Set<ObjectKey> policies = BindingPolicy.among(fleet.policiesOf(key))
-                .filter(policy -> policy.utmost().wantsReturn())
+    Set<CombinedStatusJob> track(ObjectKey key) {
+        Set<ObjectKey> policies = BindingPolicy.among(context.policiesOf(key))
+                .filter(policy -> policy.allModulations().wantsReturn())
                 .map(Policy::key)
                 .collect(Collectors.toUnmodifiableSet());
-        List<CombinedStatus> now =
-                hub.get(key).map(object -> CombinedStatus.of(object, fleet)).orElse(List.of());
-        Asked before = policies.isEmpty() ? asked.remove(key) : asked.put(key, new Asked(policies, now));
-        Set<CombinedStatus> all = new HashSet<>(now);
+        List<CombinedStatusJob> now = hub.get(key)
+                .map(object -> CombinedStatusJob.of(object, context))
+                .orElse(List.of());
+        Requested before = policies.isEmpty() ? requests.remove(key) : requests.put(key, new Requested(policies, now));
+        Set<CombinedStatusJob> all = new HashSet<>(now);
         all.addAll(before == null ? List.of() : before.combined());
         all.forEach(each -> byKey.compute(each.key(), (same, old) -> now.contains(each) ? each : null));
         return all;
     }
 
-    Set<CombinedStatus> ofClusterScope() {
+    Set<CombinedStatusJob> ofClusterScope() {
         return byKey.values().stream()
                 .filter(each -> !each.object().isNamespaced())
                 .collect(Collectors.toSet());
     }
 
-    boolean isAskedAbout(ObjectKey object) {
-        return asked.containsKey(object);
+    boolean isRequested(ObjectKey object) {
+        return requests.containsKey(object);
     }
 
     /** The CombinedStatus with a key: one that should be there, whatever has become of it, or else one that is. */
-    Optional<CombinedStatus> named(ObjectKey key) {
-        return Optional.ofNullable(byKey.get(key)).or(() -> hub.get(key).flatMap(CombinedStatus::read));
+    Optional<CombinedStatusJob> find(ObjectKey key) {
+        return Optional.ofNullable(byKey.get(key)).or(() -> hub.get(key).flatMap(CombinedStatusJob::read));
     }
 }

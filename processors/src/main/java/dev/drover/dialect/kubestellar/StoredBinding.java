@@ -27,7 +27,7 @@ record StoredBinding(Set<String> edges, Set<List<String>> objects) {
                         .collect(Collectors.toUnmodifiableSet()));
     }
 
-    boolean has(SelectionCandidate candidate) {
+    boolean contains(SelectionCandidate candidate) {
         ObjectKey key = candidate.object().key();
         return objects.contains(
                 List.of(key.kind().group(), candidate.resource().plural(), key.namespace(), key.name()));

@@ -11,6 +11,7 @@ import dev.drover.core.ObjectKey;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.kube.watch.ListWatch;
+import dev.drover.spi.DialectHooks;
 import dev.drover.spi.EdgeLocalObjects;
 import dev.drover.state.ChangeEvent;
 import dev.drover.state.EdgeLocalCache;
@@ -38,8 +39,9 @@ public final class EdgeLocalWatch {
 
     /** Starts, changes or ends the watch, as the hub now asks. */
     public synchronized void follow(KubeClient server, ApiDiscovery discovery) {
-        Optional<EdgeLocalObjects.Interest> asked = hub.dialects().all().stream()
-                .flatMap(dialect -> dialect.interest(edge, hub).stream())
+        Optional<EdgeLocalObjects.Interest> asked = hub.dialects()
+                .implementing(DialectHooks.Upsync.class)
+                .flatMap(dialect -> dialect.edgeLocalSelector(edge, hub).stream())
                 .findFirst();
         if (!asked.equals(followed)) {
             stop();

@@ -69,7 +69,7 @@ public final class BuiltInExclusions {
         if (excludes(key.kind())) {
             return Optional.of("objects of its kind belong to one cluster");
         }
-        if (isDrovers(key.namespace())) {
+        if (isDroverNamespace(key.namespace())) {
             return Optional.of("it is in a namespace of Drover's");
         }
         if (BOOTSTRAP_OBJECTS.contains(key.id()) || BOOTSTRAP_LABELS.stream().anyMatch(object.labels()::containsKey)) {
@@ -85,14 +85,14 @@ public final class BuiltInExclusions {
         return namespace.startsWith("kube-");
     }
 
-    private static boolean isDrovers(String namespace) {
+    private static boolean isDroverNamespace(String namespace) {
         return namespace.equals(Ownership.SYSTEM_NAMESPACE) || namespace.startsWith(Ownership.MAILBOX_PREFIX);
     }
 
     private static boolean isGenerated(HubObject object) {
         String name = object.key().name();
         return switch (object.key().kind().toString()) {
-            case "Namespace" -> isDrovers(name) || isGuarded(name);
+            case "Namespace" -> isDroverNamespace(name) || isGuarded(name);
             case "ConfigMap" -> name.equals("kube-root-ca.crt");
             case "ServiceAccount" -> name.equals("default");
             case "Secret" -> SECRET_TYPES.contains(object.at("/type").asText());

@@ -22,11 +22,11 @@ public final class EdgeChooser {
      *
      * @param seed breaks ties, so that different policies spread over the fleet and each chooses the same every time
      */
-    public static PlacementDecision choose(SchedulingContext scheduling, EdgeSelectionSpec selectionSpec, String seed) {
+    public static PlacementDecision choose(SchedulingContext scheduling, EdgeSelectionSpec spec, String seed) {
         List<EdgeClusterSpec> kept = new ArrayList<>();
         List<EdgeClusterSpec> others = new ArrayList<>();
         for (EdgeClusterSpec edge : scheduling.edges()) {
-            MatchResult match = selectionSpec.selector().apply(edge);
+            MatchResult match = spec.selector().apply(edge);
             if (match == MatchResult.UNKNOWN) {
                 return new PlacementDecision.Failed("its selector of edges is malformed");
             }
@@ -34,7 +34,7 @@ public final class EdgeChooser {
                 (scheduling.saved().contains(edge.name()) ? kept : others).add(edge);
             }
         }
-        Optional<Integer> count = selectionSpec.count();
+        Optional<Integer> count = spec.count();
         // What an edge holds decides, and that is known only after the first contact.
         if (kept.size() < count.orElse(Integer.MAX_VALUE)
                 && others.stream()
@@ -42,20 +42,18 @@ public final class EdgeChooser {
                         .anyMatch(edge -> scheduling.health(edge.name()) == EdgeHealth.State.UNHEARD)) {
             return new PlacementDecision.Waiting();
         }
-        Stream<EdgeClusterSpec> open = others.stream().filter(edge -> isOpen(scheduling, edge));
-        Stream<EdgeClusterSpec> chosen = count.isEmpty()
-                ? Stream.concat(kept.stream(), open)
-                : counted(scheduling, selectionSpec, kept, open, seed);
+        Stream<EdgeClusterSpec> open = others.stream().filter(edge -> isSchedulable(scheduling, edge));
+        Stream<EdgeClusterSpec> chosen =
+                count.isEmpty() ? Stream.concat(kept.stream(), open) : chooseCount(scheduling, spec, kept, open, seed);
         return new PlacementDecision.Chosen(chosen.map(EdgeClusterSpec::name).collect(Collectors.toSet()));
     }
 
     /** Which of the tests in {@link #choose} an edge has failed, given that it was not chosen. */
-    public static SkipReason objection(
-            SchedulingContext scheduling, EdgeSelectionSpec selectionSpec, EdgeClusterSpec edge) {
-        if (selectionSpec.selector().apply(edge) != MatchResult.YES) {
+    public static SkipReason objection(SchedulingContext scheduling, EdgeSelectionSpec spec, EdgeClusterSpec edge) {
+        if (spec.selector().apply(edge) != MatchResult.YES) {
             return new SkipReason("clusters.selector", "the edge's labels do not match");
         }
-        boolean isShort = scheduling.saved().size() < selectionSpec.count().orElse(0);
+        boolean isShort = scheduling.saved().size() < spec.count().orElse(0);
         String message = isShort ? "only a Ready edge is chosen" : "it has enough edges";
         return closure(scheduling, edge).orElse(new SkipReason("clusters.count", message));
     }
@@ -63,7 +61,7 @@ public final class EdgeChooser {
     /** The field of its EdgeCluster that keeps a policy from newly choosing an edge, if one does. */
     public static Optional<SkipReason> closure(SchedulingContext scheduling, EdgeClusterSpec edge) {
         return eviction(edge)
-                .or(() -> isOpen(scheduling, edge)
+                .or(() -> isSchedulable(scheduling, edge)
                         ? Optional.empty()
                         : Optional.of(new SkipReason("unschedulable", "the edge is cordoned")));
     }
@@ -74,26 +72,26 @@ public final class EdgeChooser {
         return edge.isDraining() ? Optional.of(new SkipReason("drain", message)) : Optional.empty();
     }
 
-    private static boolean isOpen(SchedulingContext scheduling, EdgeClusterSpec edge) {
-        return !edge.isCordoned() || hasTheWork(scheduling.holding(edge.name()));
+    private static boolean isSchedulable(SchedulingContext scheduling, EdgeClusterSpec edge) {
+        return !edge.isCordoned() || alreadyHoldsCopies(scheduling.holding(edge.name()));
     }
 
-    private static Stream<EdgeClusterSpec> counted(
+    private static Stream<EdgeClusterSpec> chooseCount(
             SchedulingContext scheduling,
-            EdgeSelectionSpec selectionSpec,
+            EdgeSelectionSpec spec,
             List<EdgeClusterSpec> kept,
             Stream<EdgeClusterSpec> others,
             String seed) {
-        SpreadPicker picker = new SpreadPicker(scheduling, selectionSpec.spreadBy(), seed);
-        int count = selectionSpec.count().orElseThrow();
-        Predicate<EdgeClusterSpec> isLost = edge -> scheduling.isLostFor(edge.name(), selectionSpec.failoverAfter());
-        List<EdgeClusterSpec> sound = kept.stream().filter(isLost.negate()).toList();
-        picker.fill(sound, count);
-        if (sound.size() < count) {
+        SpreadPicker picker = new SpreadPicker(scheduling, spec.spreadBy(), seed);
+        int count = spec.count().orElseThrow();
+        Predicate<EdgeClusterSpec> isLost = edge -> scheduling.isLostFor(edge.name(), spec.failoverAfter());
+        List<EdgeClusterSpec> healthy = kept.stream().filter(isLost.negate()).toList();
+        picker.fill(healthy, count);
+        if (healthy.size() < count) {
             List<EdgeClusterSpec> open = others.filter(edge -> isReady(scheduling, edge)
                             || scheduling.holding(edge.name()).unclaimed() > 0)
                     .toList();
-            int lost = kept.size() - sound.size();
+            int lost = kept.size() - healthy.size();
             picker.fill(open.stream().filter(isLost.negate()).toList(), count - lost);
             // A lost edge gives way only to one that can do its work now.
             Predicate<EdgeClusterSpec> canWork = edge -> isReady(scheduling, edge) && !edge.isSuspended();
@@ -105,7 +103,7 @@ public final class EdgeChooser {
     }
 
     /** Whether the policy merely takes over work that is there, as after a rename, and brings none that is new. */
-    private static boolean hasTheWork(SchedulingContext.Holding holding) {
+    private static boolean alreadyHoldsCopies(SchedulingContext.Holding holding) {
         return holding.unclaimed() > 0 || (holding.held() > 0 && holding.held() == holding.selected());
     }
 

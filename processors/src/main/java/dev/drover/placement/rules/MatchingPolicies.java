@@ -89,13 +89,13 @@ public record MatchingPolicies(List<Policy> matching, List<Policy> doubtful, Set
         Set<ObjectKey> needers = new HashSet<>(neededBy);
         needers.add(policy.key());
         return new MatchingPolicies(
-                placing(policy, matching, need == MatchResult.YES),
-                placing(policy, doubtful, need == MatchResult.UNKNOWN),
+                withOrWithout(policy, matching, need == MatchResult.YES),
+                withOrWithout(policy, doubtful, need == MatchResult.UNKNOWN),
                 Set.copyOf(needers));
     }
 
     /** Overrides are applied in the order of the policies' names. */
-    private static List<Policy> placing(Policy policy, List<Policy> among, boolean isIn) {
+    private static List<Policy> withOrWithout(Policy policy, List<Policy> among, boolean isIn) {
         return Stream.concat(
                         among.stream().filter(each -> !each.key().equals(policy.key())),
                         Stream.of(policy).filter(each -> isIn))

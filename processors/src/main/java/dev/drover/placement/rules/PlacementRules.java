@@ -26,10 +26,10 @@ public final class PlacementRules {
 
     /** One copy for each edge of any policy that selects the object. */
     public static Set<CopyKey> targets(
-            ObjectKey source, MatchingPolicies selection, Function<Policy, PlacementDecision> choices) {
+            ObjectKey source, MatchingPolicies selection, Function<Policy, PlacementDecision> decisions) {
         Set<CopyKey> targets = new LinkedHashSet<>();
         for (Policy policy : selection.matching()) {
-            PlacementDecision decision = choices.apply(policy);
+            PlacementDecision decision = decisions.apply(policy);
             for (String edge : decision.edges()) {
                 targets.add(decision.copyOn(edge, source));
             }
@@ -38,10 +38,10 @@ public final class PlacementRules {
     }
 
     /** Whether the targets are all that there will be. */
-    public static boolean isCertain(MatchingPolicies selection, Function<Policy, PlacementDecision> choices) {
+    public static boolean isCertain(MatchingPolicies selection, Function<Policy, PlacementDecision> decisions) {
         return selection.doubtful().isEmpty()
                 && selection.matching().stream()
-                        .allMatch(policy -> choices.apply(policy) instanceof PlacementDecision.Chosen);
+                        .allMatch(policy -> decisions.apply(policy) instanceof PlacementDecision.Chosen);
     }
 
     /** What each policy has to say about one copy. */
@@ -57,50 +57,52 @@ public final class PlacementRules {
             CopyKey copy,
             HubObject source,
             MatchingPolicies selection,
-            Function<Policy, PlacementDecision> choices,
-            Counsel counsel) {
-        List<CopyRequest> claims = new ArrayList<>();
+            Function<Policy, PlacementDecision> decisions,
+            Counsel overrides) {
+        List<CopyRequest> requests = new ArrayList<>();
         List<Policy> undecided = new ArrayList<>();
         for (Policy policy : selection.matching()) {
-            PlacementDecision decision = choices.apply(policy);
+            PlacementDecision decision = decisions.apply(policy);
             if (!(decision instanceof PlacementDecision.Chosen)) {
                 undecided.add(policy);
             } else if (decision.edges().contains(copy.edge())
                     && decision.details().identityOf(source.key()).equals(copy.object())) {
-                Optional<List<CanonicalJson>> known = counsel.changes(policy, claims);
+                Optional<List<CanonicalJson>> known = overrides.changes(policy, requests);
                 if (known.isEmpty()) {
-                    return doubt(List.of(policy), choices);
+                    return unknown(List.of(policy), decisions);
                 }
-                claims.add(new CopyRequest(policy.key(), copy, counsel.terms(policy), known.get()));
+                requests.add(new CopyRequest(policy.key(), copy, overrides.terms(policy), known.get()));
             }
         }
         for (Policy policy : selection.doubtful()) {
-            PlacementDecision decision = choices.apply(policy);
+            PlacementDecision decision = decisions.apply(policy);
             if (!(decision instanceof PlacementDecision.Chosen)
                     || decision.edges().contains(copy.edge())) {
                 undecided.add(policy);
             }
         }
-        if (claims.isEmpty()) {
-            return undecided.isEmpty() ? new PlacementVerdict.Unwanted() : doubt(undecided, choices);
+        if (requests.isEmpty()) {
+            return undecided.isEmpty() ? new PlacementVerdict.Unwanted() : unknown(undecided, decisions);
         }
-        SyncOptions claimed = merged(claims);
+        SyncOptions requested = merged(requests);
         if (undecided.isEmpty()) {
-            return new PlacementVerdict.Wanted(source, List.copyOf(claims), claimed);
+            return new PlacementVerdict.Wanted(source, List.copyOf(requests), requested);
         }
         // A copy that was written without these would be written again, and might lose an override meanwhile.
         List<Policy> awaited = undecided.stream()
-                .filter(policy ->
-                        counsel.changes(policy, claims).filter(List::isEmpty).isEmpty()
-                                || (choices.apply(policy) instanceof PlacementDecision.Waiting
-                                        && changesRecord(claimed, claimed.merge(counsel.terms(policy)))))
+                .filter(policy -> overrides
+                                .changes(policy, requests)
+                                .filter(List::isEmpty)
+                                .isEmpty()
+                        || (decisions.apply(policy) instanceof PlacementDecision.Waiting
+                                && changesStoredOptions(requested, requested.merge(overrides.terms(policy)))))
                 .toList();
         if (!awaited.isEmpty()) {
-            return doubt(awaited, choices);
+            return unknown(awaited, decisions);
         }
         // Any other policy that may yet claim the copy has its say already, since merging only ever destroys less.
-        SyncOptions options = undecided.stream().map(counsel::terms).reduce(claimed, SyncOptions::merge);
-        return new PlacementVerdict.Wanted(source, List.copyOf(claims), options);
+        SyncOptions options = undecided.stream().map(overrides::terms).reduce(requested, SyncOptions::merge);
+        return new PlacementVerdict.Wanted(source, List.copyOf(requests), options);
     }
 
     /**
@@ -108,10 +110,10 @@ public final class PlacementRules {
      * somewhere duplicates it.
      */
     public static List<PlacementDecision.Chosen> dividers(
-            MatchingPolicies selection, Function<Policy, PlacementDecision> choices) {
+            MatchingPolicies selection, Function<Policy, PlacementDecision> decisions) {
         List<PlacementDecision.Chosen> dividers = new ArrayList<>(0);
         for (Policy policy : selection.matching()) {
-            if (choices.apply(policy) instanceof PlacementDecision.Chosen chosen
+            if (decisions.apply(policy) instanceof PlacementDecision.Chosen chosen
                     && !chosen.edges().isEmpty()) {
                 if (chosen.weights().isEmpty()) {
                     return List.of();
@@ -123,30 +125,31 @@ public final class PlacementRules {
     }
 
     /** The verdict on a copy whose share depends on a policy that has yet to choose, or to be evaluated. */
-    public static PlacementVerdict undivided(MatchingPolicies selection, Function<Policy, PlacementDecision> choices) {
+    public static PlacementVerdict undivided(
+            MatchingPolicies selection, Function<Policy, PlacementDecision> decisions) {
         Stream<Policy> waiting = selection.matching().stream()
-                .filter(policy -> !(choices.apply(policy) instanceof PlacementDecision.Chosen));
-        return doubt(Stream.concat(waiting, selection.doubtful().stream()).toList(), choices);
+                .filter(policy -> !(decisions.apply(policy) instanceof PlacementDecision.Chosen));
+        return unknown(Stream.concat(waiting, selection.doubtful().stream()).toList(), decisions);
     }
 
-    private static SyncOptions merged(List<CopyRequest> claims) {
-        SyncOptions options = claims.get(0).terms();
-        for (int next = 1; next < claims.size(); next++) {
-            options = options.merge(claims.get(next).terms());
+    private static SyncOptions merged(List<CopyRequest> requests) {
+        SyncOptions options = requests.get(0).terms();
+        for (int next = 1; next < requests.size(); next++) {
+            options = options.merge(requests.get(next).terms());
         }
         return options;
     }
 
-    private static boolean changesRecord(SyncOptions before, SyncOptions after) {
+    private static boolean changesStoredOptions(SyncOptions before, SyncOptions after) {
         return before.removal() != after.removal()
                 || before.isSuspended() != after.isSuspended()
                 || before.omitsUnknownFields() != after.omitsUnknownFields()
                 || !before.edgeOwned().equals(after.edgeOwned());
     }
 
-    private static PlacementVerdict doubt(List<Policy> undecided, Function<Policy, PlacementDecision> choices) {
+    private static PlacementVerdict unknown(List<Policy> undecided, Function<Policy, PlacementDecision> decisions) {
         return undecided.stream()
-                .filter(policy -> !(choices.apply(policy) instanceof PlacementDecision.Waiting))
+                .filter(policy -> !(decisions.apply(policy) instanceof PlacementDecision.Waiting))
                 .findFirst()
                 .map(policy -> PlacementVerdict.Unknown.because(policy.key() + " cannot be evaluated for it"))
                 .orElse(PlacementVerdict.Unknown.FOR_NOW);

@@ -10,11 +10,11 @@ import java.util.stream.Collectors;
  * n being what it has so far. That order does not depend on the total, so scaling up takes from no edge.
  */
 public final class ReplicaDivider {
-    private record Bid(String edge, long weight, long held, String lot) implements Comparable<Bid> {
+    private record Bid(String edge, long weight, long held, String tieBreaker) implements Comparable<Bid> {
         @Override
         public int compareTo(Bid other) {
             int order = Long.compare(other.weight * (2 * held + 1), weight * (2 * other.held + 1));
-            return order != 0 ? order : lot.compareTo(other.lot);
+            return order != 0 ? order : tieBreaker.compareTo(other.tieBreaker);
         }
     }
 
@@ -38,7 +38,7 @@ public final class ReplicaDivider {
         });
         for (long left = replicas - bids.stream().mapToLong(Bid::held).sum(); left > 0 && !bids.isEmpty(); left--) {
             Bid best = bids.remove();
-            bids.add(new Bid(best.edge(), best.weight(), best.held() + 1, best.lot()));
+            bids.add(new Bid(best.edge(), best.weight(), best.held() + 1, best.tieBreaker()));
         }
         return bids.stream().collect(Collectors.toUnmodifiableMap(Bid::edge, bid -> (int) bid.held()));
     }

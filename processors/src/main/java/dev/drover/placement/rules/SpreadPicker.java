@@ -16,7 +16,7 @@ import java.util.Optional;
 
 /** A set of edges that grows by the best candidate, one at a time, since each changes which zone needs the next. */
 final class SpreadPicker {
-    private record Rank(EdgeClusterSpec edge, boolean isReady, SchedulingContext.Holding holding, String lot) {}
+    private record Rank(EdgeClusterSpec edge, boolean isReady, SchedulingContext.Holding holding, String tieBreaker) {}
 
     private final SchedulingContext scheduling;
     private final String spreadBy;
@@ -43,10 +43,10 @@ final class SpreadPicker {
             fresh.forEach(this::take);
         } else if (taken.size() < size) {
             List<Rank> ranks = new ArrayList<>(
-                    fresh.stream().map(this::rank).sorted(byMerit()).toList());
+                    fresh.stream().map(this::rank).sorted(byPreference()).toList());
             while (taken.size() < size) {
                 Rank best = spreadBy.isEmpty() ? ranks.get(0) : Collections.min(ranks, bySpread());
-                ranks.removeIf(rank -> rank.lot().equals(best.lot()));
+                ranks.removeIf(rank -> rank.tieBreaker().equals(best.tieBreaker()));
                 take(best.edge());
             }
         }
@@ -65,13 +65,13 @@ final class SpreadPicker {
                 new CanonicalJson(seed + "/" + edge.name()).hash());
     }
 
-    private static Comparator<Rank> byMerit() {
+    private static Comparator<Rank> byPreference() {
         return Comparator.comparing((Rank rank) -> -rank.holding().unclaimed())
                 .thenComparing(rank -> !rank.isReady())
                 .thenComparing(rank -> -rank.holding().held())
                 .thenComparing(rank -> rank.edge().isCordoned())
                 .thenComparing(rank -> rank.edge().isSuspended())
-                .thenComparing(Rank::lot);
+                .thenComparing(Rank::tieBreaker);
     }
 
     /** No work moves for the sake of the spread. An edge without the label is in no zone, and comes last. */
@@ -82,6 +82,6 @@ final class SpreadPicker {
                     String zone = rank.edge().labels().get(spreadBy);
                     return zone == null ? Integer.MAX_VALUE : perZone.getOrDefault(zone, 0);
                 })
-                .thenComparing(byMerit());
+                .thenComparing(byPreference());
     }
 }

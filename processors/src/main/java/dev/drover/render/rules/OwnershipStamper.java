@@ -24,8 +24,8 @@ public final class OwnershipStamper {
     private OwnershipStamper() {}
 
     /** Fails if a step before has made something else of the copy. */
-    public static DesiredState.Put seal(UnstampedCopy draft, JsonNode rendered, String hubId) {
-        if (!(rendered instanceof ObjectNode copy) || !keepsIdentity(draft, copy)) {
+    public static DesiredState.Put seal(UnstampedCopy unstamped, JsonNode rendered, String hubId) {
+        if (!(rendered instanceof ObjectNode copy) || !keepsIdentity(unstamped, copy)) {
             throw new DroverException("an override or transform must leave the copy a map,"
                     + " with the same apiVersion, kind, namespace and name");
         }
@@ -33,11 +33,11 @@ public final class OwnershipStamper {
         if (ObjectLimits.isTooDeep(copy)) {
             throw new DroverException("the copy " + ObjectLimits.TOO_DEEP);
         }
-        if (draft.identity().is(Kind.SECRET)) {
+        if (unstamped.identity().is(Kind.SECRET)) {
             encodeStringData(copy);
         }
         CanonicalJson unmarked = CanonicalJson.of(copy);
-        SyncOptions options = draft.terms().with(removal(draft));
+        SyncOptions options = unstamped.terms().with(removal(unstamped));
         // A change on the hub to a field that is the edge's is no change to the copy.
         List<String> edgeOwned = options.edgeOwned();
         String hash =
@@ -47,17 +47,23 @@ public final class OwnershipStamper {
         ObjectNode metadata = copy.withObjectProperty("metadata");
         metadata.withObjectProperty("labels").put(Ownership.HUB, hubId);
         metadata.withObjectProperty("annotations")
-                .put(Ownership.OBJECT, draft.identity().id())
-                .put(Ownership.SOURCE, draft.source().id())
+                .put(Ownership.OBJECT, unstamped.identity().id())
+                .put(Ownership.SOURCE, unstamped.source().id())
                 .put(Ownership.HASH, hash);
-        boolean isUnchanged = unmarked.equals(draft.clean());
+        boolean isUnchanged = unmarked.equals(unstamped.clean());
         return new DesiredState.Put(
-                CanonicalJson.of(copy), hash, options, draft.origin(), draft.version(), draft.isCustom(), isUnchanged);
+                CanonicalJson.of(copy),
+                hash,
+                options,
+                unstamped.origin(),
+                unstamped.version(),
+                unstamped.isCustom(),
+                isUnchanged);
     }
 
-    private static boolean keepsIdentity(UnstampedCopy draft, ObjectNode copy) {
-        String apiVersion = draft.identity().kind().apiVersion(draft.version());
-        return ObjectKey.of(copy).equals(draft.identity())
+    private static boolean keepsIdentity(UnstampedCopy unstamped, ObjectNode copy) {
+        String apiVersion = unstamped.identity().kind().apiVersion(unstamped.version());
+        return ObjectKey.of(copy).equals(unstamped.identity())
                 && copy.path("apiVersion").asText().equals(apiVersion)
                 && Stream.of("/metadata/labels", "/metadata/annotations")
                         .map(copy::at)
@@ -65,13 +71,14 @@ public final class OwnershipStamper {
     }
 
     /** The hub object's annotation outranks its policies. Without one, whatever holds data stays. */
-    private static DeletionPolicy removal(UnstampedCopy draft) {
-        String annotation = Ownership.annotation(draft.clean().tree(), Ownership.ON_REMOVAL);
+    private static DeletionPolicy removal(UnstampedCopy unstamped) {
+        String annotation = Ownership.annotation(unstamped.clean().tree(), Ownership.ON_REMOVAL);
         if (!annotation.isEmpty()) {
             return DeletionPolicy.parse(annotation);
         }
-        boolean holdsData = draft.identity().is(Kind.CLAIM) || draft.identity().is(Kind.VOLUME);
-        return holdsData ? DeletionPolicy.ORPHAN : draft.terms().removal();
+        boolean holdsData =
+                unstamped.identity().is(Kind.CLAIM) || unstamped.identity().is(Kind.VOLUME);
+        return holdsData ? DeletionPolicy.ORPHAN : unstamped.terms().removal();
     }
 
     /** A server never stores stringData, so it would look dropped. */

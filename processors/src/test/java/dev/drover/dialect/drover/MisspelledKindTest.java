@@ -50,7 +50,7 @@ class MisspelledKindTest {
             {apiGroup: app}                          | Secret                  | YES
             {apiGroup: gateway.x-k8s.io}             | TCPRoute.gateway.k8s.io | YES
             """)
-    void anObjectIsInDoubtOnlyIfAnExceptionNearlyNamesIt(String rules, String kind, MatchResult selected) {
+    void aMatchIsUnknownOnlyIfAnExceptionNearlyNamesTheKind(String rules, String kind, MatchResult selected) {
         HubObject object = hubObject(kind + "/shop/a", "{}");
         ApiResource resource = SERVED.find(Kind.parse(kind)).orElseThrow();
         assertThat(excepting(rules).selects(Fixtures.subject(object, resource, null)))
@@ -58,7 +58,7 @@ class MisspelledKindTest {
     }
 
     @Test
-    void aMisspellingIsAMistakeAndAKindThatIsNotInstalledOnlyAWarning() {
+    void aMisspellingIsASpecErrorAndAKindThatIsNotInstalledOnlyAWarning() {
         Policy policy = excepting("{kinds: [Secrte, ServiceMonitor]}");
         assertThat(policy.mistake())
                 .hasValue("except names Secrte, but the hub serves no such kind, and it may mean Secret");

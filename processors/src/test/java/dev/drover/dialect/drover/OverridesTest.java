@@ -61,7 +61,7 @@ class OverridesTest {
     }
 
     @Test
-    void thoseThatMatchBothEdgeAndObjectApplyInOrder() {
+    void overridesThatMatchBothEdgeAndObjectApplyInOrder() {
         assertThat(changes("""
                 {merge: {n: 1}},
                 {clusters: {matchLabels: {size: big}}, merge: {n: 2}},
@@ -71,7 +71,7 @@ class OverridesTest {
     }
 
     @Test
-    void oneThatCannotBeEvaluatedIsDoubt() {
+    void anOverrideThatCannotBeEvaluatedMakesTheChangesUnknown() {
         String byNamespace = "{objects: {namespaceSelector: {matchLabels: {a: b}}}, merge: {n: 1}}";
         assertThat(changes(byNamespace, null)).isEmpty();
         assertThat(changes(byNamespace, hubObject("Namespace//kube-system", "{}")))

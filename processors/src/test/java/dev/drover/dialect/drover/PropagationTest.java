@@ -75,7 +75,7 @@ class PropagationTest {
     }
 
     @Test
-    void anUnseenNamespaceIsDoubtOnlyWhereItsLabelsCouldMatter() {
+    void anUncachedNamespaceGivesUnknownOnlyWhereItsLabelsCouldMatter() {
         String byLabel = "{namespaceSelector: {matchLabels: {a: b}}";
         assertThat(select(byLabel + "}", "ConfigMap/shop/a", "{}", null).doubtful())
                 .hasSize(1);
@@ -112,7 +112,7 @@ class PropagationTest {
             {kinds: [cm], helmRelease: shop/web}             | shop        | objects[0].helmRelease
             {kinds: [cm]}                                    | kube-system | objects[0]
             """)
-    void anObjectThatIsNotSelectedIsToldTheFieldOfEachRule(String rules, String namespace, String fields) {
+    void theSkipReasonOfAnObjectNamesTheFailingFieldOfEachRule(String rules, String namespace, String fields) {
         Policy policy = Propagation.of(hubObject("Propagation.drover.dev//p", "spec: {objects: [" + rules + "]}"));
         HubObject object = hubObject("ConfigMap/" + namespace + "/a", "{}");
         SelectionCandidate candidate =

@@ -45,7 +45,7 @@ class RenderingTest {
         return Base64.getEncoder().encodeToString(text.getBytes(StandardCharsets.UTF_8));
     }
 
-    private List<CopyRequest> claims(HubObject object, String... policies) {
+    private List<CopyRequest> requests(HubObject object, String... policies) {
         SelectionCandidate candidate =
                 Fixtures.subject(object, Fixtures.resource(object.key().kind(), true), null);
         List<CopyRequest> claims = new ArrayList<>();
@@ -70,7 +70,7 @@ class RenderingTest {
     private JsonNode render(String id, String fields, String... policies) {
         HubObject object = hubObject(id, fields);
         ObjectNode copy = object.content().tree();
-        new DroverDialect().render(copy, object.content(), claims(object, policies));
+        new DroverDialect().render(copy, object.content(), requests(object, policies));
         return copy;
     }
 
@@ -113,14 +113,14 @@ class RenderingTest {
 
     @Test
     void onlyTheValuesThatAnObjectUsesSetItsCopiesApart() {
-        assertThat(claims(hubObject(SETTINGS, "data: {v: plain}"), SUBSTITUTE)
+        assertThat(requests(hubObject(SETTINGS, "data: {v: plain}"), SUBSTITUTE)
                         .get(0)
                         .changes())
                 .isEmpty();
         HubObject object = hubObject(SETTINGS, "data: {v: '${edge.labels.example.com/shop} ${edge.secret.db}'}");
-        List<CopyRequest> before = claims(object, SUBSTITUTE);
+        List<CopyRequest> before = requests(object, SUBSTITUTE);
         edge = "metadata: {labels: {example.com/shop: '417', size: big}}";
-        assertThat(claims(object, SUBSTITUTE)).isEqualTo(before);
+        assertThat(requests(object, SUBSTITUTE)).isEqualTo(before);
     }
 
     @ParameterizedTest(name = "{1}")

@@ -29,7 +29,7 @@ class KcpRendererTest {
         CopyRequest request =
                 new CopyRequest(null, null, null, List.of(KcpRenderer.change(TARGET, ObjectKey.of(source))));
         KcpDialect dialect = new KcpDialect();
-        dialect.unmark(copy);
+        dialect.removeMarkers(copy);
         dialect.render(copy, CanonicalJson.of(source), List.of(request, request));
         return copy;
     }
@@ -59,7 +59,7 @@ class KcpRendererTest {
             [{"op": "test", "path": "/replicas", "value": 2}]     | finds another value
             [{"op": "replace", "path": "", "value": 1}]           | operation 1
             """)
-    void aBadDiffNamesItsAnnotationAndItsFault(String diff, String fault) {
+    void aBadDiffNamesItsAnnotationAndTheError(String diff, String fault) {
         assertThatThrownBy(() -> copy(SPEC, TARGET.key(), diff))
                 .isInstanceOf(DroverException.class)
                 .hasMessageContainingAll(KcpLabels.SPEC_DIFF + TARGET.key(), fault);
@@ -67,7 +67,7 @@ class KcpRendererTest {
 
     @Test
     void aDiffPastTheLimitIsRefused() {
-        String diff = Collections.nCopies(KcpRenderer.MOST_OPERATIONS + 1, "{}").toString();
+        String diff = Collections.nCopies(KcpRenderer.MAX_OPERATIONS + 1, "{}").toString();
 
         assertThatThrownBy(() -> copy(SPEC, TARGET.key(), diff)).hasMessageContaining("more than 1000");
     }
@@ -79,7 +79,7 @@ class KcpRendererTest {
     }
 
     @Test
-    void aCopyHasItsTargetsLabelAndNoneOfTheHubsMarks() {
+    void aCopyHasItsTargetsLabelAndNoneOfTheHubsMarkers() {
         ObjectNode copy = copy("""
                 metadata:
                   labels: {app: web, state.workload.kcp.io/old: Sync, state.workload.kcp.io/held: ''}

@@ -58,7 +58,7 @@ class SyncTargetSchedulerTest {
     }
 
     private void target(String name, String fields) {
-        served.put(KcpKinds.TARGET + "//" + name, fields);
+        served.put(KcpKinds.SYNC_TARGET + "//" + name, fields);
     }
 
     private void location(String name, String fields) {
@@ -81,7 +81,7 @@ class SyncTargetSchedulerTest {
                 served.store.jobRuns(),
                 policy,
                 hub,
-                dialect.savedChoice(object));
+                PlacementDecision.savedIn(object));
         PlacementDecision decision = policy.choose(view);
         if (decision instanceof PlacementDecision.Chosen) {
             status = dialect.choiceAsStatus(decision).removeNulls();
@@ -90,7 +90,7 @@ class SyncTargetSchedulerTest {
     }
 
     /** Has a chosen, with b to spare. */
-    private void settleOnA() {
+    private void scheduleOnA() {
         location("all", "{}");
         join("a");
         assertThat(choose().edges()).containsExactly("a");
@@ -105,8 +105,9 @@ class SyncTargetSchedulerTest {
             {}                                                | spec: {drain: true}         | b | drain
             metadata: {deletionTimestamp: now}                | {}                          | b | locationResource
             """)
-    void whatIsClosedIsNotChosenAndOnlyWhatIsEvictedIsLeft(String target, String edge, String next, String field) {
-        settleOnA();
+    void anUnschedulableTargetIsNotChosenAndOnlyAnEvictedOneIsLeft(
+            String target, String edge, String next, String field) {
+        scheduleOnA();
         target("a", target);
         edge("a", edge);
         assertThat(choose().edges()).containsExactly(next);
@@ -130,12 +131,12 @@ class SyncTargetSchedulerTest {
         assertThat(view.expiry()).contains(Duration.ofMinutes(1));
 
         target("a", PAST);
-        assertThat(choose()).isEqualTo(new SelectedTarget("all", Fixtures.HUB_ID, Optional.empty()).asChoice());
+        assertThat(choose()).isEqualTo(new SelectedTarget("all", Fixtures.HUB_ID, Optional.empty()).asDecision());
     }
 
     @Test
     void anEvictionWaitsForNoNewcomerWhileAnotherIsReady() {
-        settleOnA();
+        scheduleOnA();
         join("c");
         health("c", EdgeHealth.UNHEARD);
 
@@ -146,7 +147,7 @@ class SyncTargetSchedulerTest {
 
     @Test
     void aTargetIsReplacedAMinuteAfterItCeasedToBeReadyIfAnotherCanWork() {
-        settleOnA();
+        scheduleOnA();
         health("a", new EdgeHealth(EdgeHealth.State.SILENT, "Unreachable", "no answer"));
         served.pass(Duration.ofSeconds(20));
         health("a", DOWN);
@@ -171,12 +172,12 @@ class SyncTargetSchedulerTest {
         placement = "spec: {locationSelectors: [{matchLabels: {tier: gold}}]}";
         String gold = "{metadata: {labels: {tier: gold}, annotations: {kcp.io/cluster: ws}}, spec: %s}";
         join("a");
-        assertThat(choose()).isEqualTo(SelectedTarget.NOWHERE.asChoice());
+        assertThat(choose()).isEqualTo(SelectedTarget.NONE.asDecision());
 
         location("empty", gold.formatted("{instanceSelector: {matchLabels: {no: one}}}"));
         choose();
         location("full", gold.formatted("{}"));
-        assertThat(choose()).isEqualTo(new SelectedTarget("empty", "ws", Optional.empty()).asChoice());
+        assertThat(choose()).isEqualTo(new SelectedTarget("empty", "ws", Optional.empty()).asDecision());
 
         location("empty", "{}");
         assertThat(choose().edges()).containsExactly("a");
@@ -189,7 +190,7 @@ class SyncTargetSchedulerTest {
         location("all", "{}");
         join("a");
 
-        assertThat(choose()).isEqualTo(SelectedTarget.NOWHERE.asChoice());
+        assertThat(choose()).isEqualTo(SelectedTarget.NONE.asDecision());
     }
 
     @ParameterizedTest
@@ -200,7 +201,7 @@ class SyncTargetSchedulerTest {
         target(name, CORDONED);
         placement = "{metadata: {annotations: {%s: '%s'}}, spec: {locationSelectors: [{}]}}"
                 .formatted(
-                        KcpLabels.CHOSEN,
+                        KcpLabels.CHOSEN_TARGET,
                         SyncTargetNaming.of(Fixtures.HUB_ID, name, "", false).key());
         assertThat(choose().edges()).containsExactly(name);
 
@@ -210,7 +211,7 @@ class SyncTargetSchedulerTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"a", "b"})
-    void aRenamedPlacementWaitsForWordAndGoesWhereItsIsolatedCopiesAre(String name) {
+    void aRenamedPlacementWaitsForFirstContactAndGoesWhereItsIsolatedCopiesAre(String name) {
         location("all", "{}");
         join("a", "b");
         target(name, "metadata: {annotations: {drover.dev/namespaces: ' Isolated '}}");
@@ -229,8 +230,8 @@ class SyncTargetSchedulerTest {
     }
 
     @Test
-    void whatCannotBeReadIsDoubtAndNoReasonToMove() {
-        settleOnA();
+    void anInvalidSpecFailsTheDecisionAndMovesNothing() {
+        scheduleOnA();
         target("a", "metadata: {annotations: {drover.dev/namespaces: isolate}}");
         assertThat(choose().toString()).contains("Failed", "SyncTarget a", "drover.dev/namespaces");
 
@@ -257,7 +258,7 @@ class SyncTargetSchedulerTest {
         "RoleBinding.rbac.authorization.k8s.io/shop/a, NO",
         "ClusterRole.rbac.authorization.k8s.io//a, NO"
     })
-    void itSelectsWholeNamespacesButNoGrants(String id, MatchResult expected) {
+    void aPlacementSelectsWholeNamespacesButNoRolesOrRoleBindings(String id, MatchResult expected) {
         String shipped = "metadata: {labels: {ship: now}}";
         served.put(PLACEMENT, "spec: {namespaceSelector: {matchLabels: {ship: now}}}");
         List.of("shop", "kcp-system", "kube-public").forEach(name -> served.put("Namespace//" + name, shipped));

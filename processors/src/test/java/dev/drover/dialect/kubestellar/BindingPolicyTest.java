@@ -107,11 +107,11 @@ class BindingPolicyTest {
             matchLabels: {'Example.com/app': db}                            | cannot be the key
             matchLabels: {app: 'web, db'}                                   | 'web, db' cannot be the value
             """)
-    void aSelectorThatKubernetesWouldRefuseIsDoubtAndNamesItsField(String selector, String fault) {
+    void aSelectorThatKubernetesWouldRefuseGivesUnknownAndNamesItsField(String selector, String fault) {
         BindingPolicy policy = withClauses("{objectNames: [db]}, {objectSelectors: [{%s}]}".formatted(selector));
         assertThat(policy.selects(hubs.subject(WEB, LABELLED))).isEqualTo(MatchResult.UNKNOWN);
         assertThat(policy.selects(hubs.subject("ConfigMap/shop/db", "{}"))).isEqualTo(MatchResult.YES);
-        assertThat(policy.faults()).singleElement().asString().contains("spec.downsync[1].objectSelectors[0]", fault);
+        assertThat(policy.errors()).singleElement().asString().contains("spec.downsync[1].objectSelectors[0]", fault);
         assertThat(hubs.choose(
                         hubs.policy(KubeStellarHubFixtures.POLICY, "{clusterSelectors: [{%s}]}".formatted(selector))))
                 .isInstanceOfSatisfying(
@@ -120,7 +120,7 @@ class BindingPolicyTest {
     }
 
     @Property(tries = 300, seed = "1596")
-    void spoilingARequirementNeverDeselectsAnObject(@ForAll long seed) {
+    void anInvalidRequirementNeverDeselectsAnObject(@ForAll long seed) {
         Random random = new Random(seed);
         List<String> requirements = List.of(
                 "{key: app, operator: In, values: [web]}",

@@ -38,7 +38,7 @@ class KubeStellarRendererTest {
         return policy.changes(candidate, Optional.of(context));
     }
 
-    private CopyRequest claim(SelectionCandidate candidate) {
+    private CopyRequest request(SelectionCandidate candidate) {
         CopyKey copy = new CopyKey("east", candidate.object().key());
         return new CopyRequest(
                 policy.key(), copy, policy.terms(), changes(candidate).orElseThrow());
@@ -48,8 +48,8 @@ class KubeStellarRendererTest {
         SelectionCandidate candidate = hubs.subject(id, fields);
         ObjectNode copy = ObjectSanitizer.clean(
                 candidate.object().content(), candidate.object().key());
-        hubs.dialect.unmark(copy);
-        hubs.dialect.render(copy, candidate.object().content(), List.of(claim(candidate)));
+        hubs.dialect.removeMarkers(copy);
+        hubs.dialect.render(copy, candidate.object().content(), List.of(request(candidate)));
         return copy;
     }
 
@@ -138,7 +138,7 @@ class KubeStellarRendererTest {
     @Test
     void aSecondPolicyDoesNotExpandAgain() {
         SelectionCandidate template = hubs.subject("ConfigMap/shop/c", TEMPLATE.formatted("true"));
-        assertThat(changes(template, claim(template))).contains(List.of());
+        assertThat(changes(template, request(template))).contains(List.of());
     }
 
     @Test

@@ -170,7 +170,7 @@ class EdgeChooserTest {
     }
 
     @Test
-    void aMalformedSelectorIsNoChoiceRatherThanAnEmptyOne() {
+    void aMalformedSelectorFailsTheDecisionRatherThanChoosingNoEdge() {
         LabelSelector malformed = LabelSelector.of(Fixtures.yaml("matchExpressions: [{key: a, operator: Near}]"));
         assertThat(EdgeChooser.choose(
                         new Edges("a"), new EdgeSelectionSpec(malformed, Optional.empty(), "", Duration.ZERO), "shop"))
@@ -178,7 +178,7 @@ class EdgeChooserTest {
     }
 
     @Property(seed = "2")
-    void aChoiceIsStableAndGrowingItMovesNothing(
+    void aDecisionIsStableAndRaisingTheCountMovesNothing(
             @ForAll @Size(max = 12) List<@IntRange(max = 4) Integer> states,
             @ForAll @IntRange(min = 1, max = 6) int count) {
         List<String> words = List.of("", "", "cordoned", "draining", "down");
@@ -269,7 +269,7 @@ class EdgeChooserTest {
         "b cordoned @east, unschedulable",
         "b @east, clusters.count"
     })
-    void anEdgeThatIsNotChosenIsToldTheFieldThatRulesItOut(String edge, String field) {
+    void theSkipReasonOfAnEdgeNamesTheFieldThatRulesItOut(String edge, String field) {
         Edges fleet = new Edges("a @east", edge).saved("a");
         LabelSelector east = new LabelSelector(List.of(new LabelSelector.Requirement("zone", "In", Set.of("east"))));
         EdgeSelectionSpec selectionSpec = new EdgeSelectionSpec(east, Optional.of(1), "", Duration.ZERO);

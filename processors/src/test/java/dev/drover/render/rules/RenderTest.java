@@ -97,7 +97,7 @@ class RenderTest {
     }
 
     @Test
-    void theMarksAndTheHashAreThoseThatEdgesHoldAlready() {
+    void theOwnershipMetadataAndTheHashAreThoseThatEdgesHoldAlready() {
         assertThat(put("ConfigMap/shop/settings", "data: {b: '2', a: '1'}")
                         .stamped(7)
                         .path("metadata"))

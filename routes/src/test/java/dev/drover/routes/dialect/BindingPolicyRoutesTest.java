@@ -81,7 +81,7 @@ class BindingPolicyRoutesTest extends KubeStellarRouteTestBase {
     }
 
     @Test
-    void aBindingThatTheHubRefusesIsToldOfAndDelaysNoCopy() {
+    void aBindingThatTheHubRefusesIsReportedAndDelaysNoCopy() {
         hub.refusedKinds.add("Binding");
         hub.put(SETTINGS, "data: {colour: red}");
         bind(ALL, CONFIG_MAPS);

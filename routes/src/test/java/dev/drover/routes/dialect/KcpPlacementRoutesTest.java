@@ -189,7 +189,7 @@ class KcpPlacementRoutesTest extends KcpRouteTestBase {
     }
 
     @Test
-    void oneCopyServesThreeDialectsAndAnOverrideHasTheLastWord() {
+    void oneCopyServesThreeDialectsAndAnOverrideIsAppliedLast() {
         String diff = "[{\"op\": \"add\", \"path\": \"/paused\", \"value\": true},"
                 + " {\"op\": \"replace\", \"path\": \"/replicas\", \"value\": 3}]";
         hub.put(
@@ -216,7 +216,7 @@ class KcpPlacementRoutesTest extends KcpRouteTestBase {
     }
 
     @Test
-    void aMistakeOnItsTargetLeavesCopiesAndLabelsAsTheyAre() {
+    void anInvalidSyncTargetLeavesCopiesAndLabelsAsTheyAre() {
         hub.put(SETTINGS, "data: {colour: red}");
         place("a");
         expectStates(SETTINGS, "a");
@@ -245,7 +245,7 @@ class KcpPlacementRoutesTest extends KcpRouteTestBase {
     }
 
     @Test
-    void thePageCallsItReadyOnlyOnceItsCopiesAre() {
+    void theFleetPageShowsAPlacementAsReadyOnlyOnceItsCopiesAre() {
         hub.put(WEB, "spec: {replicas: 2}");
         place("a");
         expectCondition(PLACEMENT + "a", "Applied", "True", "Applied");

@@ -140,7 +140,7 @@ class ReturnedStatusRoutesTest extends KubeStellarRouteTestBase {
         Set<String> threads = ConcurrentHashMap.newKeySet();
         AdviceWith.adviceWith(
                 context,
-                "drover-kubestellar-query",
+                "drover-kubestellar-run-query",
                 false,
                 route -> route.weaveAddFirst()
                         .process(exchange -> threads.add(Thread.currentThread().getName())));
@@ -194,7 +194,7 @@ class ReturnedStatusRoutesTest extends KubeStellarRouteTestBase {
     }
 
     @Test
-    void aClusterScopedObjectsIsKeptInANamespaceThatIsMadeForIt() {
+    void aClusterScopedObjectsCombinedStatusIsKeptInANamespaceThatIsMadeForIt() {
         collect("1");
         bind(ALL, "{resources: [namespaces], statusCollection: {statusCollectors: [ready]}}");
         String combined = "CombinedStatus.control.kubestellar.io/kubestellar-report/" + SHOP + "." + BINDING_POLICY;
@@ -231,7 +231,7 @@ class ReturnedStatusRoutesTest extends KubeStellarRouteTestBase {
     }
 
     @Test
-    void whatAnEarlierRunLeftIsClearedAndAStrangersCombinedStatusIsNot() {
+    void whatAnEarlierRunLeftIsClearedAndAnUnmanagedCombinedStatusIsNot() {
         String left = "CombinedStatus.control.kubestellar.io/shop/" + WEB + ".gone";
         String strangers = "CombinedStatus.control.kubestellar.io/shop/by.hand";
         hub.put(strangers, "{}");

@@ -16,11 +16,11 @@ import org.junit.jupiter.api.Test;
 
 /** The mirrors of an edge's volumes. The edges' watches are played by hand. */
 class UpsyncRoutesTest extends KcpRouteTestBase {
-    private static final String INVITED = "{drover.dev/upsync: PersistentVolumes}";
+    private static final String UPSYNC_ENABLED = "{drover.dev/upsync: PersistentVolumes}";
     private static final String DISK = "PersistentVolume//disk";
 
     /** Has an edge show these volumes, each a name and a UID. */
-    private void show(String edge, boolean isComplete, String... volumes) {
+    private void offer(String edge, boolean isComplete, String... volumes) {
         String key = keyOf(edge);
         Map<ObjectKey, CanonicalJson> objects = new HashMap<>();
         for (String volume : volumes) {
@@ -41,13 +41,13 @@ class UpsyncRoutesTest extends KcpRouteTestBase {
     }
 
     private void mirrorDisk() {
-        target("a", INVITED, "{}");
-        show("a", true, "disk one");
+        target("a", UPSYNC_ENABLED, "{}");
+        offer("a", true, "disk one");
         expect(DISK, "/status", "{phase: Bound}");
     }
 
     @Test
-    void aMirrorIsPutRightAndNeitherSentNorEmptied() {
+    void aMirrorIsRepairedAndIsNeitherSentToEdgesNorStrippedOfItsStatus() {
         hub.ledger.add(Kind.VOLUME);
         hub.put(POLICY, "spec: {clusters: {selector: {}}, objects: [{kinds: [PersistentVolume]}]}");
         mirrorDisk();
@@ -70,11 +70,11 @@ class UpsyncRoutesTest extends KcpRouteTestBase {
     void onlyACompleteListingDeletesAMirror() {
         mirrorDisk();
 
-        show("a", false, "later two");
+        offer("a", false, "later two");
         expect("PersistentVolume//later", "/status", "{phase: Bound}");
         expect(DISK, "/status", "{phase: Bound}");
 
-        show("a", true, "later two");
+        offer("a", true, "later two");
         expectNo(DISK, "");
     }
 
@@ -99,10 +99,10 @@ class UpsyncRoutesTest extends KcpRouteTestBase {
     }
 
     @Test
-    void aVolumeThatWasMadeAgainGetsANewMirrorAndTheInvitationsEndTakesThat() {
+    void aRecreatedVolumeGetsANewMirrorAndDisablingUpsyncDeletesIt() {
         mirrorDisk();
 
-        show("a", true, "disk two");
+        offer("a", true, "disk two");
         expect(DISK, "/metadata/annotations", "{drover.dev/mirror-of: a/two}");
         assertThat(hub.amended).filteredOn(DISK::equals).hasSize(3);
 
@@ -116,9 +116,9 @@ class UpsyncRoutesTest extends KcpRouteTestBase {
         String own = "PersistentVolume//own";
         hub.put(own, "spec: {hostPath: {path: /data}}");
         mirrorDisk();
-        target("b", INVITED, "{}");
+        target("b", UPSYNC_ENABLED, "{}");
 
-        show("b", true, "disk other", "own other");
+        offer("b", true, "disk other", "own other");
         expectMessage(TARGET + "b", "Upsynced", "PersistentVolume disk", "PersistentVolume own");
         expectCondition(TARGET + "b", "Upsynced", "False", "Conflict");
         assertThat(hub.amended).containsOnlyOnce(DISK).doesNotContain(own);
@@ -132,9 +132,9 @@ class UpsyncRoutesTest extends KcpRouteTestBase {
     @Test
     void aMirrorThatTheHubRefusesShowsOnItsTarget() {
         hub.refusedKinds.add("PersistentVolume");
-        target("a", INVITED, "{}");
+        target("a", UPSYNC_ENABLED, "{}");
 
-        show("a", true, "disk one");
+        offer("a", true, "disk one");
 
         expectMessage(TARGET + "a", "Upsynced", "PersistentVolume disk", "forbidden");
     }

@@ -26,7 +26,7 @@ public final class CelCostLimiter {
     /** The limit for one run. The steps are used up well before, unless the machine is very slow. */
     static final Duration TIME_LIMIT = Duration.ofSeconds(10);
 
-    static final String RUN_SPENT = "the collector takes over " + MAX_RUN_STEPS + " steps for all edges";
+    static final String RUN_EXHAUSTED = "the collector takes over " + MAX_RUN_STEPS + " steps for all edges";
     static final String TOO_SLOW = "the collector did not finish within " + TIME_LIMIT.toSeconds() + " s";
     static final int MAX_VALUE_DEPTH = 100;
 
@@ -43,26 +43,26 @@ public final class CelCostLimiter {
     private final Ticker ticker;
     private final long startedAt;
     private final Map<Long, Long> haystacks = new HashMap<>();
-    private Map<Long, CelNodeCost> uses = Map.of();
+    private Map<Long, CelNodeCost> costs = Map.of();
     private long runSteps;
     private long steps;
-    private boolean isLate;
+    private boolean isTimedOut;
     private long expected = CelNodeCost.ANY;
 
     /** Once set it fails every further node, since CEL would absorb a single error. */
-    private @Nullable DroverException refusal;
+    private @Nullable DroverException exceeded;
 
     public CelCostLimiter(Ticker ticker) {
         this.ticker = ticker;
         this.startedAt = ticker.nanos();
     }
 
-    boolean isRunSpent() {
-        return isLate || runSteps > MAX_RUN_STEPS;
+    boolean isRunExhausted() {
+        return isTimedOut || runSteps > MAX_RUN_STEPS;
     }
 
-    boolean isLate() {
-        return isLate;
+    boolean isTimedOut() {
+        return isTimedOut;
     }
 
     public long runSteps() {
@@ -70,22 +70,22 @@ public final class CelCostLimiter {
     }
 
     /** Begins the evaluation of one expression. */
-    void start(Map<Long, CelNodeCost> uses) {
-        this.uses = uses;
+    void start(Map<Long, CelNodeCost> costs) {
+        this.costs = costs;
         steps = 0;
         expected = CelNodeCost.ANY;
-        refusal = null;
+        exceeded = null;
         spend(0);
     }
 
     /** Takes each node's value, operands first. A node that fails is not reported. */
     void count(CelExpr node, Object value) {
-        CelNodeCost use = Objects.requireNonNull(uses.get(node.id()));
+        CelNodeCost nodeCost = Objects.requireNonNull(costs.get(node.id()));
         spend(expected == CelNodeCost.ANY || expected == node.id() ? 1 : STEPS_PER_FAILURE);
-        expected = use.next();
+        expected = nodeCost.next();
         boolean isCollection = value instanceof List<?> || value instanceof Map<?, ?>;
         boolean isRead =
-                switch (use.role()) {
+                switch (nodeCost.role()) {
                     case PASSED, RANGE -> false;
                     case MEASURED -> !isCollection;
                     case SEARCHED -> !(value instanceof Map<?, ?>);
@@ -95,13 +95,13 @@ public final class CelCostLimiter {
             read(value, 0);
         }
         String text = value instanceof String string ? string : "";
-        switch (use.role()) {
+        switch (nodeCost.role()) {
             case KEY -> spend(STEPS_PER_KEY);
             case CONDITION -> spend(value instanceof Boolean ? 0 : STEPS_PER_FAILURE);
             case RANGE -> spend(isCollection ? 0 : STEPS_PER_FAILURE);
             case HAYSTACK -> haystacks.put(node.id(), (long) text.length());
-            case NEEDLE -> spend(haystackOf(use) * text.length() / COMPARISONS_PER_STEP);
-            case PATTERN -> match(haystackOf(use), text);
+            case NEEDLE -> spend(haystackOf(nodeCost) * text.length() / COMPARISONS_PER_STEP);
+            case PATTERN -> match(haystackOf(nodeCost), text);
             default -> {}
         }
     }
@@ -112,26 +112,26 @@ public final class CelCostLimiter {
     }
 
     void requireWithinLimits() {
-        if (refusal != null) {
-            throw refusal;
+        if (exceeded != null) {
+            throw exceeded;
         }
     }
 
-    private long haystackOf(CelNodeCost use) {
-        return haystacks.getOrDefault(use.haystack(), 0L);
+    private long haystackOf(CelNodeCost nodeCost) {
+        return haystacks.getOrDefault(nodeCost.haystack(), 0L);
     }
 
     private void match(long length, String pattern) {
         // The pattern is compiled on every call, and looked over here even if it is then refused.
         spend(pattern.length());
-        RegexSize.fault(pattern).ifPresent(this::refuse);
+        RegexSize.error(pattern).ifPresent(this::abort);
         long size = RegexSize.of(pattern);
         spend(size + length * size / REGEX_MOVES_PER_STEP);
     }
 
     private void read(Object value, int depth) {
         if (depth > MAX_VALUE_DEPTH) {
-            refuse("a value is nested over " + MAX_VALUE_DEPTH + " deep");
+            abort("a value is nested over " + MAX_VALUE_DEPTH + " deep");
         }
         if (value instanceof String text) {
             spend(text.length() / CHARACTERS_PER_STEP);
@@ -154,18 +154,18 @@ public final class CelCostLimiter {
         // Work that is refused is not done, so one row cannot take more than its share of the run.
         runSteps += Math.min(cost, MAX_STEPS + 1 - steps);
         steps += cost;
-        isLate = ticker.hasPassed(TIME_LIMIT, startedAt);
-        if (isRunSpent()) {
-            refuse(isLate ? TOO_SLOW : RUN_SPENT);
+        isTimedOut = ticker.hasPassed(TIME_LIMIT, startedAt);
+        if (isRunExhausted()) {
+            abort(isTimedOut ? TOO_SLOW : RUN_EXHAUSTED);
         }
         if (steps > MAX_STEPS) {
-            refuse("the expression takes over " + MAX_STEPS + " steps");
+            abort("the expression takes over " + MAX_STEPS + " steps");
         }
     }
 
-    private void refuse(String cause) {
+    private void abort(String cause) {
         runSteps += STEPS_PER_FAILURE;
-        refusal = new DroverException(cause);
-        throw refusal;
+        exceeded = new DroverException(cause);
+        throw exceeded;
     }
 }

@@ -44,11 +44,11 @@ final class CelExpression {
             .build();
 
     private final CelRuntime.Program program;
-    private final Map<Long, CelNodeCost> uses;
+    private final Map<Long, CelNodeCost> costs;
 
     private CelExpression(CelAbstractSyntaxTree checked) throws CelEvaluationException {
         this.program = CEL.createProgram(checked);
-        this.uses = CelNodeCost.allIn(checked.getExpr());
+        this.costs = CelNodeCost.allIn(checked.getExpr());
     }
 
     /** Throws a DroverException with the first thing that is wrong. */
@@ -68,17 +68,17 @@ final class CelExpression {
     }
 
     /** Throws a DroverException if the expression fails, or takes more steps than the meter has. */
-    Object evaluate(Map<String, Object> variables, CelCostLimiter meter) {
-        meter.start(uses);
+    Object evaluate(Map<String, Object> variables, CelCostLimiter limiter) {
+        limiter.start(costs);
         try {
-            Object value = program.trace(variables, meter::count);
-            meter.requireWithinLimits();
+            Object value = program.trace(variables, limiter::count);
+            limiter.requireWithinLimits();
             return value;
         } catch (CelEvaluationException e) {
-            meter.countFailure();
+            limiter.countFailure();
             throw new DroverException(String.valueOf(e.getMessage()), e);
         } catch (StackOverflowError e) {
-            meter.countFailure();
+            limiter.countFailure();
             throw new DroverException("the expression is nested too deeply to be evaluated", e);
         }
     }

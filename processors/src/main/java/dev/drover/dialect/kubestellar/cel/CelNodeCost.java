@@ -38,37 +38,37 @@ record CelNodeCost(Role role, long next, long haystack) {
 
     /** By node id. */
     static Map<Long, CelNodeCost> allIn(CelExpr root) {
-        Map<Long, CelNodeCost> uses = new HashMap<>();
-        visit(root, Role.READ, ANY, uses);
-        return Map.copyOf(uses);
+        Map<Long, CelNodeCost> costs = new HashMap<>();
+        visit(root, Role.READ, ANY, costs);
+        return Map.copyOf(costs);
     }
 
-    private static void visit(CelExpr node, Role role, long next, Map<Long, CelNodeCost> uses) {
+    private static void visit(CelExpr node, Role role, long next, Map<Long, CelNodeCost> costs) {
         // A macro's list grows in place. No expression can name it, since no identifier starts with @.
         boolean isAccumulator = node.identOrDefault().name().startsWith("@");
-        uses.put(node.id(), new CelNodeCost(isAccumulator ? Role.PASSED : role, next, ANY));
+        costs.put(node.id(), new CelNodeCost(isAccumulator ? Role.PASSED : role, next, ANY));
         switch (node.getKind()) {
-            case SELECT -> visit(node.select().operand(), Role.PASSED, node.id(), uses);
-            case CALL -> visitCall(node, uses);
-            case LIST -> node.list().elements().forEach(element -> visit(element, Role.READ, ANY, uses));
-            case STRUCT -> node.struct().entries().forEach(entry -> visit(entry.value(), Role.READ, ANY, uses));
+            case SELECT -> visit(node.select().operand(), Role.PASSED, node.id(), costs);
+            case CALL -> visitCall(node, costs);
+            case LIST -> node.list().elements().forEach(element -> visit(element, Role.READ, ANY, costs));
+            case STRUCT -> node.struct().entries().forEach(entry -> visit(entry.value(), Role.READ, ANY, costs));
             case MAP ->
                 node.map().entries().forEach(entry -> {
-                    visit(entry.key(), Role.KEY, ANY, uses);
-                    visit(entry.value(), Role.READ, ANY, uses);
+                    visit(entry.key(), Role.KEY, ANY, costs);
+                    visit(entry.value(), Role.READ, ANY, costs);
                 });
             case COMPREHENSION -> {
                 CelComprehension loop = node.comprehension();
-                visit(loop.iterRange(), Role.RANGE, ANY, uses);
+                visit(loop.iterRange(), Role.RANGE, ANY, costs);
                 for (CelExpr part : List.of(loop.accuInit(), loop.loopCondition(), loop.loopStep(), loop.result())) {
-                    visit(part, Role.PASSED, ANY, uses);
+                    visit(part, Role.PASSED, ANY, costs);
                 }
             }
             default -> {}
         }
     }
 
-    private static void visitCall(CelExpr node, Map<Long, CelNodeCost> uses) {
+    private static void visitCall(CelExpr node, Map<Long, CelNodeCost> costs) {
         CelCall call = node.call();
         List<CelExpr> operands = new ArrayList<>();
         call.target().ifPresent(operands::add);
@@ -77,9 +77,9 @@ record CelNodeCost(Role role, long next, long haystack) {
             long next = index == operands.size() - 1 ? node.id() : ANY;
             Role role = role(call.function(), index == 0);
             CelExpr operand = operands.get(index);
-            visit(operand, role, next, uses);
+            visit(operand, role, next, costs);
             if (role == Role.NEEDLE || role == Role.PATTERN) {
-                uses.put(
+                costs.put(
                         operand.id(),
                         new CelNodeCost(role, next, operands.get(0).id()));
             }

@@ -30,15 +30,16 @@ final class CollectorReader {
                 .mapToInt(list -> spec.path(list).size())
                 .sum();
         if (size > MAX_COLUMNS) {
-            refuse("spec", "select, groupBy and combinedFields have " + size + " entries; the most is " + MAX_COLUMNS);
+            addError(
+                    "spec", "select, groupBy and combinedFields have " + size + " entries; the most is " + MAX_COLUMNS);
             return invalid(name);
         }
         boolean selects = !Json.isHollow(spec.path("select"));
         if (selects != Json.isHollow(spec.path("combinedFields"))) {
-            refuse("spec", "give either select or combinedFields" + (selects ? ", not both" : ""));
+            addError("spec", "give either select or combinedFields" + (selects ? ", not both" : ""));
         }
         if (selects && !Json.isHollow(spec.path("groupBy"))) {
-            refuse("spec.groupBy", "it goes with combinedFields, not with select");
+            addError("spec.groupBy", "it goes with combinedFields, not with select");
         }
         Optional<CelExpression> filter =
                 isAbsent(spec.path("filter")) ? Optional.empty() : expression("spec.filter", spec.path("filter"));
@@ -57,7 +58,7 @@ final class CollectorReader {
     private <T> List<T> entries(JsonNode spec, String list, BiFunction<String, JsonNode, Optional<T>> reader) {
         JsonNode entries = spec.path(list);
         if (!entries.isArray() && !Json.isHollow(entries)) {
-            refuse("spec." + list, "it must be a list");
+            addError("spec." + list, "it must be a list");
             return List.of();
         }
         List<T> read = new ArrayList<>();
@@ -79,14 +80,14 @@ final class CollectorReader {
                 .filter(known -> known.name().equals(entry.path("type").textValue()))
                 .findFirst();
         if (type.isEmpty()) {
-            refuse(field + ".type", "it must be COUNT, SUM, AVG, MIN or MAX");
+            addError(field + ".type", "it must be COUNT, SUM, AVG, MIN or MAX");
             return Optional.empty();
         }
         if (type.get() != FieldAccumulator.Type.COUNT) {
             return Optional.of(new Aggregate(name, type.get(), expression(field + ".subject", entry.path("subject"))));
         }
         if (!isAbsent(entry.path("subject"))) {
-            refuse(field + ".subject", "COUNT takes none");
+            addError(field + ".subject", "COUNT takes none");
         }
         return Optional.of(new Aggregate(name, FieldAccumulator.Type.COUNT, Optional.empty()));
     }
@@ -94,22 +95,22 @@ final class CollectorReader {
     /** Errors are reported by column name, in which the empty one stands for the filter. */
     private String name(String field, JsonNode name) {
         if (!name.isTextual() || isAbsent(name) || name.asText().length() > MAX_NAME_LENGTH) {
-            refuse(field, "it must be a string of 1 to " + MAX_NAME_LENGTH + " characters");
+            addError(field, "it must be a string of 1 to " + MAX_NAME_LENGTH + " characters");
         } else if (!names.add(name.asText())) {
-            refuse(field, "another column has this name");
+            addError(field, "another column has this name");
         }
         return name.asText();
     }
 
     private Optional<CelExpression> expression(String field, JsonNode source) {
         if (!source.isTextual() || isAbsent(source)) {
-            refuse(field, "it must be a CEL expression, as a string");
+            addError(field, "it must be a CEL expression, as a string");
             return Optional.empty();
         }
         try {
             return Optional.of(CelExpression.compile(source.asText()));
         } catch (DroverException e) {
-            refuse(field, String.valueOf(e.getMessage()));
+            addError(field, String.valueOf(e.getMessage()));
             return Optional.empty();
         }
     }
@@ -117,7 +118,7 @@ final class CollectorReader {
     /** Upstream's Go type writes 0 for a limit that was not set. */
     private int limit(JsonNode limit) {
         if (!isAbsent(limit) && (!limit.canConvertToExactIntegral() || limit.asDouble() < 0)) {
-            refuse("spec.limit", "it must be a whole number, and not negative");
+            addError("spec.limit", "it must be a whole number, and not negative");
         }
         return limit.asDouble() == 0 ? DEFAULT_LIMIT : (int) limit.asDouble();
     }
@@ -126,7 +127,7 @@ final class CollectorReader {
         return value.isMissingNode() || value.isNull() || "".equals(value.textValue());
     }
 
-    private void refuse(String field, String cause) {
-        errors.add(CollectorTable.brief(field + ": " + cause));
+    private void addError(String field, String cause) {
+        errors.add(CollectorTable.shorten(field + ": " + cause));
     }
 }

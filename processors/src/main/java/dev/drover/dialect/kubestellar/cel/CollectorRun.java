@@ -25,12 +25,12 @@ final class CollectorRun {
     private final CompiledStatusCollector query;
     private final Object obj;
     private final CollectorTable table;
-    private final CelCostLimiter meter;
+    private final CelCostLimiter limiter;
     private final NavigableMap<List<Object>, List<FieldAccumulator>> groups =
             new TreeMap<>((one, other) -> Arrays.compare(one.toArray(), other.toArray(), CelValues::compareScalars));
 
-    CollectorRun(CompiledStatusCollector query, ObjectNode obj, CollectorTable table, CelCostLimiter meter) {
-        this.meter = meter;
+    CollectorRun(CompiledStatusCollector query, ObjectNode obj, CollectorTable table, CelCostLimiter limiter) {
+        this.limiter = limiter;
         this.query = query;
         this.obj = CelValues.fromJson(obj);
         this.table = table;
@@ -38,22 +38,22 @@ final class CollectorRun {
 
     void over(List<Row> rows) {
         if (query.columns().isEmpty()) {
-            groups.put(List.of(), tallies());
+            groups.put(List.of(), accumulators());
         }
         int done = 0;
         for (Row row : rows.stream().sorted(Comparator.comparing(Row::edge)).toList()) {
-            take(row);
-            if (meter.isRunSpent()) {
+            process(row);
+            if (limiter.isRunExhausted()) {
                 table.tableError("the result covers only the first " + done + " of " + rows.size() + " edges: "
-                        + CelCostLimiter.RUN_SPENT);
+                        + CelCostLimiter.RUN_EXHAUSTED);
                 break;
             }
             done++;
         }
-        groups.forEach(this::report);
+        groups.forEach(this::addGroupRow);
     }
 
-    private void take(Row row) {
+    private void process(Row row) {
         Scope scope;
         try {
             scope = scopeOf(row);
@@ -62,7 +62,7 @@ final class CollectorRun {
             return;
         }
         boolean passes = query.filter().isEmpty()
-                || evaluate(scope, FILTER, query.filter().get(), CollectorRun::verdict)
+                || evaluate(scope, FILTER, query.filter().get(), CollectorRun::requireBoolean)
                         .equals(Optional.of(true));
         if (passes && !query.aggregates().isEmpty()) {
             aggregate(scope);
@@ -85,12 +85,12 @@ final class CollectorRun {
         List<ObjectNode> cells = new ArrayList<>();
         for (Column column : query.columns()) {
             try {
-                cells.add(CelValues.cell(column.def().evaluate(scope.variables(), meter)));
+                cells.add(CelValues.cell(column.def().evaluate(scope.variables(), limiter)));
             } catch (DroverException e) {
                 cells.add(CelValues.cell(fail(scope, column.name(), e)));
             }
         }
-        if (!meter.isRunSpent()) {
+        if (!limiter.isRunExhausted()) {
             table.add(cells);
         }
     }
@@ -98,7 +98,8 @@ final class CollectorRun {
     private void aggregate(Scope scope) {
         List<Object> key = new ArrayList<>();
         for (Column column : query.columns()) {
-            evaluate(scope, column.name(), column.def(), CollectorRun::scalar).ifPresent(key::add);
+            evaluate(scope, column.name(), column.def(), CollectorRun::requireScalar)
+                    .ifPresent(key::add);
         }
         List<Object> subjects = new ArrayList<>();
         for (Aggregate aggregate : query.aggregates()) {
@@ -112,9 +113,9 @@ final class CollectorRun {
                 || subjects.size() < query.aggregates().size()) {
             return;
         }
-        List<FieldAccumulator> tallies = groups.computeIfAbsent(key, first -> tallies());
-        for (int index = 0; index < tallies.size(); index++) {
-            tallies.get(index).add(scope.edge(), subjects.get(index));
+        List<FieldAccumulator> accumulators = groups.computeIfAbsent(key, first -> accumulators());
+        for (int index = 0; index < accumulators.size(); index++) {
+            accumulators.get(index).add(scope.edge(), subjects.get(index));
         }
         // A group that sorts past the limit can never come back within it.
         if (groups.size() > query.limit()) {
@@ -122,21 +123,21 @@ final class CollectorRun {
         }
     }
 
-    private void report(List<Object> key, List<FieldAccumulator> tallies) {
+    private void addGroupRow(List<Object> key, List<FieldAccumulator> accumulators) {
         if (!table.hasRoom(query.limit())) {
             return;
         }
         List<ObjectNode> cells = new ArrayList<>();
         key.forEach(value -> cells.add(CelValues.cell(value)));
-        for (int index = 0; index < tallies.size(); index++) {
+        for (int index = 0; index < accumulators.size(); index++) {
             String column = query.aggregates().get(index).name();
-            cells.add(CelValues.cell(tallies.get(index).result()));
-            tallies.get(index).fault().ifPresent(fault -> table.aggregationError(column, fault));
+            cells.add(CelValues.cell(accumulators.get(index).result()));
+            accumulators.get(index).error().ifPresent(error -> table.aggregationError(column, error));
         }
         table.add(cells);
     }
 
-    private List<FieldAccumulator> tallies() {
+    private List<FieldAccumulator> accumulators() {
         return query.aggregates().stream()
                 .map(each -> new FieldAccumulator(each.type()))
                 .toList();
@@ -146,7 +147,7 @@ final class CollectorRun {
     private Optional<Object> evaluate(
             Scope scope, String column, CelExpression expression, UnaryOperator<Object> check) {
         try {
-            return Optional.of(check.apply(expression.evaluate(scope.variables(), meter)));
+            return Optional.of(check.apply(expression.evaluate(scope.variables(), limiter)));
         } catch (DroverException e) {
             fail(scope, column, e);
             return Optional.empty();
@@ -154,19 +155,19 @@ final class CollectorRun {
     }
 
     private String fail(Scope scope, String column, DroverException failure) {
-        String error = CollectorTable.brief(String.valueOf(failure.getMessage()));
+        String error = CollectorTable.shorten(String.valueOf(failure.getMessage()));
         table.rowError(scope.edge(), column, error);
         return error;
     }
 
-    private static Object verdict(Object value) {
+    private static Object requireBoolean(Object value) {
         if (!(value instanceof Boolean) && !value.equals(CelValues.NULL)) {
             throw new DroverException("the filter must give a bool or null");
         }
         return value;
     }
 
-    private static Object scalar(Object value) {
+    private static Object requireScalar(Object value) {
         if (value instanceof List<?> || value instanceof Map<?, ?>) {
             throw new DroverException("a groupBy value must be a scalar, not a list or a map");
         }

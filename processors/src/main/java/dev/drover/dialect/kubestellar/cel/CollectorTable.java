@@ -3,7 +3,6 @@ package dev.drover.dialect.kubestellar.cel;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.Json;
 import dev.drover.core.MessageText;
-import dev.drover.dialect.kubestellar.GeneratedObjects;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -31,7 +30,7 @@ public final class CollectorTable {
         this.columnNames = columnNames;
     }
 
-    static String brief(String error) {
+    static String shorten(String error) {
         return MessageText.oneLine(error, MAX_ERROR_LENGTH);
     }
 
@@ -43,7 +42,7 @@ public final class CollectorTable {
         ObjectNode row = Json.object();
         row.putArray("columns").addAll(cells);
         rows.add(row);
-        rowBytes += GeneratedObjects.sizeOf(row);
+        rowBytes += Json.itemSize(row);
     }
 
     void rowError(String edge, String column, String error) {
@@ -72,7 +71,7 @@ public final class CollectorTable {
             append(result, "aggregationErrors", List.of(error("", cut)));
             long excess = rowBytes - roomIn(result);
             while (excess > 0 && kept > 0) {
-                excess -= GeneratedObjects.sizeOf(rows.get(--kept));
+                excess -= Json.itemSize(rows.get(--kept));
             }
         }
         append(result, "rows", rows.subList(0, kept));
@@ -80,7 +79,7 @@ public final class CollectorTable {
     }
 
     private static int roomIn(ObjectNode result) {
-        return MAX_RESULT_BYTES - GeneratedObjects.sizeOf(result) - "\"rows\":[]".length();
+        return MAX_RESULT_BYTES - Json.itemSize(result) - "\"rows\":[]".length();
     }
 
     private static void append(ObjectNode result, String field, Collection<ObjectNode> entries) {
@@ -90,6 +89,6 @@ public final class CollectorTable {
     }
 
     private static ObjectNode error(String column, String error) {
-        return Json.object().put("columnName", column).put("error", brief(error));
+        return Json.object().put("columnName", column).put("error", shorten(error));
     }
 }

@@ -39,18 +39,18 @@ public record CompiledStatusCollector(
      *
      * @param obj the hub object without its status
      */
-    public ObjectNode run(ObjectNode obj, List<Row> rows, CelCostLimiter meter) {
+    public ObjectNode run(ObjectNode obj, List<Row> rows, CelCostLimiter limiter) {
         List<String> columnNames = Stream.concat(
                         columns.stream().map(Column::name), aggregates.stream().map(Aggregate::name))
                 .toList();
         CollectorTable table = new CollectorTable(name, columnNames);
         if (errors.isEmpty()) {
-            new CollectorRun(this, obj, table, meter).over(rows);
+            new CollectorRun(this, obj, table, limiter).over(rows);
         } else {
             table.tableError(errors.get(0));
         }
         // Which rows a late run reaches differs from run to run, and each difference would be a write to the hub.
-        if (meter.isLate()) {
+        if (limiter.isTimedOut()) {
             table = new CollectorTable(name, columnNames);
             table.tableError(CelCostLimiter.TOO_SLOW);
         }

@@ -54,7 +54,7 @@ final class FieldAccumulator {
         };
     }
 
-    Optional<String> fault() {
+    Optional<String> error() {
         return skipped.or(
                 () -> type == Type.AVG && count == 0 ? Optional.of("there is nothing to average") : Optional.empty());
     }

@@ -16,7 +16,7 @@ final class RegexSize {
 
     private RegexSize() {}
 
-    static Optional<String> fault(String pattern) {
+    static Optional<String> error(String pattern) {
         if (pattern.length() > MAX_LENGTH || of(pattern) > MAX_SIZE) {
             return Optional.of("a regular expression is over " + MAX_LENGTH + " characters long, or over " + MAX_SIZE
                     + " with its repeats written out");

@@ -98,7 +98,7 @@ final class GoStrings {
     }
 
     /** What is wrong with a printf format for so many values. It does not quote the format. */
-    static Optional<String> formatFault(String format, int values) {
+    static Optional<String> formatError(String format, int values) {
         int verbs = 0;
         for (int at = format.indexOf('%'); at >= 0; at = format.indexOf('%', at + 2)) {
             if (format.startsWith("%s", at) || format.startsWith("%q", at)) {

@@ -4,7 +4,7 @@ import dev.drover.core.DroverException;
 import dev.drover.dialect.kubestellar.template.TemplatePart.Branch;
 import dev.drover.dialect.kubestellar.template.TemplatePart.Builtin;
 import dev.drover.dialect.kubestellar.template.TemplatePart.Call;
-import dev.drover.dialect.kubestellar.template.TemplatePart.Choice;
+import dev.drover.dialect.kubestellar.template.TemplatePart.Conditional;
 import dev.drover.dialect.kubestellar.template.TemplatePart.Field;
 import dev.drover.dialect.kubestellar.template.TemplatePart.Literal;
 import dev.drover.dialect.kubestellar.template.TemplatePart.Pipe;
@@ -55,18 +55,18 @@ final class TemplateEvaluator {
             } else if (part instanceof Print print) {
                 print(value(print.term()).text(), output);
             } else {
-                run(chosen((Choice) part), output);
+                run(chosen((Conditional) part), output);
             }
         }
     }
 
-    private List<TemplatePart> chosen(Choice choice) {
-        for (Branch branch : choice.branches()) {
+    private List<TemplatePart> chosen(Conditional conditional) {
+        for (Branch branch : conditional.branches()) {
             if (value(branch.condition()).isTrue()) {
                 return branch.body();
             }
         }
-        return choice.otherwise();
+        return conditional.otherwise();
     }
 
     private Value value(Term term) {
@@ -124,7 +124,7 @@ final class TemplateEvaluator {
     }
 
     private String printf(String format, List<Value> values) {
-        GoStrings.formatFault(format, values.size()).ifPresent(cause -> {
+        GoStrings.formatError(format, values.size()).ifPresent(cause -> {
             throw new DroverException(cause);
         });
         StringBuilder result = new StringBuilder();

@@ -4,7 +4,7 @@ import dev.drover.core.DroverException;
 import dev.drover.dialect.kubestellar.template.TemplatePart.Branch;
 import dev.drover.dialect.kubestellar.template.TemplatePart.Builtin;
 import dev.drover.dialect.kubestellar.template.TemplatePart.Call;
-import dev.drover.dialect.kubestellar.template.TemplatePart.Choice;
+import dev.drover.dialect.kubestellar.template.TemplatePart.Conditional;
 import dev.drover.dialect.kubestellar.template.TemplatePart.Field;
 import dev.drover.dialect.kubestellar.template.TemplatePart.Literal;
 import dev.drover.dialect.kubestellar.template.TemplatePart.Pipe;
@@ -32,7 +32,7 @@ final class TemplateParser {
         TemplateParser parser = new TemplateParser(source);
         List<TemplatePart> parts = parser.parts();
         if (parser.token.type() == Lexeme.NAME) {
-            throw parser.fault(parser.token.text() + " has no if");
+            throw parser.syntaxError(parser.token.text() + " has no if");
         }
         return parts;
     }
@@ -50,12 +50,12 @@ final class TemplateParser {
                 if (token.isName("else") || token.isName("end")) {
                     return parts;
                 }
-                parts.add(token.isName("if") ? choice() : new Print(pipeline(Lexeme.END_OF_ACTION)));
+                parts.add(token.isName("if") ? conditional() : new Print(pipeline(Lexeme.END_OF_ACTION)));
             }
         }
     }
 
-    private Choice choice() {
+    private Conditional conditional() {
         int start = token.offset();
         descend();
         List<Branch> branches = new ArrayList<>();
@@ -74,12 +74,14 @@ final class TemplateParser {
             otherwise = parts();
         }
         if (!token.isName("end")) {
-            throw token.isName("else") ? fault("an if has a second else") : scanner.fault("an if has no end", start);
+            throw token.isName("else")
+                    ? syntaxError("an if has a second else")
+                    : scanner.syntaxError("an if has no end", start);
         }
         advance();
         expectEndOfAction("nothing may follow end");
         depth--;
-        return new Choice(branches, otherwise);
+        return new Conditional(branches, otherwise);
     }
 
     /** Stops with its closer as the current token. As in Go, it may end in a bar. */
@@ -91,11 +93,11 @@ final class TemplateParser {
             if (token.type() == Lexeme.NAME) {
                 stages.add(call(1));
             } else if (token.type() != closer) {
-                throw fault("only a function may follow a pipe");
+                throw syntaxError("only a function may follow a pipe");
             }
         }
         if (token.type() != closer) {
-            throw fault(startsOperand() ? "only a function takes arguments" : "the parentheses do not match");
+            throw syntaxError(startsOperand() ? "only a function takes arguments" : "the parentheses do not match");
         }
         return stages.isEmpty() ? first : new Pipe(first, stages);
     }
@@ -106,7 +108,7 @@ final class TemplateParser {
         advancePastOperand();
         if (function == Builtin.INDEX) {
             if (token.type() != Lexeme.DOT) {
-                throw fault("the first argument of index must be the dot");
+                throw syntaxError("the first argument of index must be the dot");
             }
             advancePastOperand();
         }
@@ -116,11 +118,11 @@ final class TemplateParser {
         }
         int count = arguments.size() + piped;
         if (!function.takes(count)) {
-            throw scanner.fault(name.text() + " has the wrong number of arguments", name.offset());
+            throw scanner.syntaxError(name.text() + " has the wrong number of arguments", name.offset());
         }
         if (function == Builtin.PRINTF && !arguments.isEmpty() && arguments.get(0) instanceof Literal format) {
-            GoStrings.formatFault(format.text(), count - 1).ifPresent(cause -> {
-                throw scanner.fault(cause, name.offset());
+            GoStrings.formatError(format.text(), count - 1).ifPresent(cause -> {
+                throw scanner.syntaxError(cause, name.offset());
             });
         }
         return new Call(function, arguments);
@@ -135,10 +137,10 @@ final class TemplateParser {
             case "ne" -> Builtin.NE;
             case "index" -> Builtin.INDEX;
             case "printf" -> Builtin.PRINTF;
-            case "if", "else", "end" -> throw fault(token.text() + " must start its action");
+            case "if", "else", "end" -> throw syntaxError(token.text() + " must start its action");
             case "range", "with", "define", "template", "block", "break", "continue", "nil", "true", "false" ->
-                throw fault(token.text() + " is not supported");
-            default -> throw fault("the function " + TemplateScanner.shorten(token.text()) + " is not supported");
+                throw syntaxError(token.text() + " is not supported");
+            default -> throw syntaxError("the function " + TemplateScanner.shorten(token.text()) + " is not supported");
         };
     }
 
@@ -148,12 +150,12 @@ final class TemplateParser {
                     case STRING -> new Literal(token.text());
                     case FIELD -> new Field(token.text());
                     case OPEN -> parenthesis();
-                    case DOT -> throw fault(DOT_ALONE);
+                    case DOT -> throw syntaxError(DOT_ALONE);
                     case NAME -> {
                         function();
-                        throw fault(token.text() + " needs parentheses around it and its arguments");
+                        throw syntaxError(token.text() + " needs parentheses around it and its arguments");
                     }
-                    case PIPE, CLOSE, END_OF_ACTION -> throw fault("a value is missing");
+                    case PIPE, CLOSE, END_OF_ACTION -> throw syntaxError("a value is missing");
                 };
         advancePastOperand();
         return term;
@@ -170,7 +172,8 @@ final class TemplateParser {
     private void advancePastOperand() {
         advance();
         if (startsOperand() && !token.followsSpace()) {
-            throw fault(token.type() == Lexeme.FIELD ? "a field of a value is not supported" : "a space is missing");
+            throw syntaxError(
+                    token.type() == Lexeme.FIELD ? "a field of a value is not supported" : "a space is missing");
         }
     }
 
@@ -180,13 +183,13 @@ final class TemplateParser {
 
     private void expectEndOfAction(String otherwise) {
         if (token.type() != Lexeme.END_OF_ACTION) {
-            throw fault(token.isName("with") ? "with is not supported" : otherwise);
+            throw syntaxError(token.isName("with") ? "with is not supported" : otherwise);
         }
     }
 
     private void descend() {
         if (++depth > GoTemplate.MAX_DEPTH) {
-            throw fault("ifs and parentheses are nested over " + GoTemplate.MAX_DEPTH + " deep");
+            throw syntaxError("ifs and parentheses are nested over " + GoTemplate.MAX_DEPTH + " deep");
         }
     }
 
@@ -194,7 +197,7 @@ final class TemplateParser {
         token = scanner.next();
     }
 
-    private DroverException fault(String cause) {
-        return scanner.fault(cause, token.offset());
+    private DroverException syntaxError(String cause) {
+        return scanner.syntaxError(cause, token.offset());
     }
 }

@@ -9,7 +9,7 @@ sealed interface TemplatePart {
     record Print(Term term) implements TemplatePart {}
 
     /** An if with all its else-ifs. */
-    record Choice(List<Branch> branches, List<TemplatePart> otherwise) implements TemplatePart {}
+    record Conditional(List<Branch> branches, List<TemplatePart> otherwise) implements TemplatePart {}
 
     record Branch(Term condition, List<TemplatePart> body) {}
 

@@ -40,7 +40,7 @@ final class TemplateScanner {
                 : name.substring(0, name.offsetByCodePoints(0, MAX_NAME_SHOWN)) + "…";
     }
 
-    DroverException fault(String cause, int offset) {
+    DroverException syntaxError(String cause, int offset) {
         long line = 1 + source.chars().limit(offset).filter(c -> c == '\n').count();
         int column = 1 + source.codePointCount(source.lastIndexOf('\n', offset - 1) + 1, offset);
         return new DroverException(cause + " (line " + line + ", column " + column + ")");
@@ -72,11 +72,11 @@ final class TemplateScanner {
         }
         int end = source.indexOf("*/", at + 2);
         if (end < 0) {
-            throw fault("a comment is not closed", start);
+            throw syntaxError("a comment is not closed", start);
         }
         at = end + 2;
         if (!leaveAction()) {
-            throw fault("a comment must end where its action does", at);
+            throw syntaxError("a comment must end where its action does", at);
         }
         return false;
     }
@@ -92,7 +92,7 @@ final class TemplateScanner {
             return new Token(Lexeme.END_OF_ACTION, "", start, spaced);
         }
         if (isDone()) {
-            throw fault("an action is not closed", start);
+            throw syntaxError("an action is not closed", start);
         }
         char first = source.charAt(at++);
         return switch (first) {
@@ -100,9 +100,9 @@ final class TemplateScanner {
             case '(' -> new Token(Lexeme.OPEN, "", start, spaced);
             case ')' -> new Token(Lexeme.CLOSE, "", start, spaced);
             case '"', '`' -> new Token(Lexeme.STRING, string(first, start), start, spaced);
-            case '$' -> throw fault("variables are not supported", start);
-            case '\'' -> throw fault("character constants are not supported", start);
-            case '+', '-' -> throw fault("numbers are not supported, and a trim marker needs its space", start);
+            case '$' -> throw syntaxError("variables are not supported", start);
+            case '\'' -> throw syntaxError("character constants are not supported", start);
+            case '+', '-' -> throw syntaxError("numbers are not supported, and a trim marker needs its space", start);
             case '.' -> {
                 String name = name();
                 yield new Token(name.isEmpty() ? Lexeme.DOT : Lexeme.FIELD, name, start, spaced);
@@ -117,13 +117,13 @@ final class TemplateScanner {
     private String name() {
         int start = at;
         if (!isDone() && source.charAt(at) >= '0' && source.charAt(at) <= '9') {
-            throw fault("numbers are not supported", at);
+            throw syntaxError("numbers are not supported", at);
         }
         while (!isDone() && isNamePart(source.codePointAt(at))) {
             at = source.offsetByCodePoints(at, 1);
         }
         if (!isDone() && !isSpace(at) && ".|()".indexOf(source.charAt(at)) < 0 && !source.startsWith("}}", at)) {
-            throw fault("an action holds an unexpected character", at);
+            throw syntaxError("an action holds an unexpected character", at);
         }
         return source.substring(start, at);
     }
@@ -134,13 +134,14 @@ final class TemplateScanner {
             at += !isRaw && source.charAt(at) == '\\' ? 2 : 1;
         }
         if (at >= source.length() || source.charAt(at) != quote) {
-            throw fault("a string is not closed", start);
+            throw syntaxError("a string is not closed", start);
         }
         String body = source.substring(start + 1, at++);
         return isRaw
                 ? body.replace("\r", "")
                 : GoStrings.unescape(body)
-                        .orElseThrow(() -> fault("a string has a bad escape, or bytes that are not UTF-8", start));
+                        .orElseThrow(
+                                () -> syntaxError("a string has a bad escape, or bytes that are not UTF-8", start));
     }
 
     private boolean leaveAction() {

@@ -100,7 +100,7 @@ class CollectorLimitsTest {
         ObjectNode spec =
                 json("{'combinedFields': [{'name': 'n', 'type': 'COUNT'}]}").put("filter", "obj.list.all(a, a >= 0)");
         ObjectNode result = run(spec, obj, edges(1000, "{}"));
-        assertThat(result.at("/rowErrors/0/error").asText()).isEqualTo(CelCostLimiter.RUN_SPENT);
+        assertThat(result.at("/rowErrors/0/error").asText()).isEqualTo(CelCostLimiter.RUN_EXHAUSTED);
         assertThat(result.at("/aggregationErrors/0/error").asText())
                 .contains("only the first " + lines(result).get(0) + " of 1000 edges");
     }

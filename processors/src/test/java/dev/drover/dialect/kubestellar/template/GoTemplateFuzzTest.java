@@ -34,8 +34,8 @@ class GoTemplateFuzzTest {
     }
 
     @Property(seed = "22", tries = 5000)
-    void anythingElseGivesAResultOrOneDiscreetLine(@ForAll Random random) {
-        String source = random.nextBoolean() ? soup(random) : mutant(random);
+    void anyOtherInputGivesAResultOrAOneLineErrorWithoutValues(@ForAll Random random) {
+        String source = random.nextBoolean() ? randomTokens(random) : mutant(random);
         Throwable failure = catchThrowable(() -> assertThat(expand(source)).isNotNull());
         if (failure != null) {
             assertThat(failure)
@@ -52,7 +52,7 @@ class GoTemplateFuzzTest {
         return copy.path("field").textValue();
     }
 
-    static String soup(Random random) {
+    static String randomTokens(Random random) {
         StringBuilder source = new StringBuilder("{{");
         random.ints(random.nextInt(10), 0, TOKENS.size()).forEach(index -> source.append(TOKENS.get(index)));
         return source + (random.nextBoolean() ? "}}" : "");

@@ -17,43 +17,44 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The Binding of a BindingPolicy, which tells what goes where. No delivery waits for it; see also {@link StoredBinding}. */
-final class Binding {
+/** Builds a BindingPolicy's Binding, which lists the selected objects and edges. No delivery waits for it. */
+final class BindingBuilder {
     /** More than an entry has beside its names, so that most policies are known to fit without listing anything. */
-    private static final int ENTRY_BASE = 256;
+    private static final int ENTRY_OVERHEAD = 256;
 
     private static final Comparator<SelectionCandidate> ORDER = Comparator.comparing(
                     (SelectionCandidate each) -> each.resource().kind().group())
-            .thenComparing(Binding::version)
+            .thenComparing(BindingBuilder::version)
             .thenComparing(each -> each.resource().plural())
             .thenComparing(each -> each.object().key().namespace())
             .thenComparing(each -> each.object().key().name());
 
     private final ObjectNode spec = Json.object();
-    private int room = GeneratedObjects.ROOM;
-    private boolean isCut;
+    private int bytesLeft = GeneratedObjects.MAX_LIST_BYTES;
+    private boolean isTruncated;
 
-    private Binding(BindingPolicy policy, DialectContext fleet) {
+    private BindingBuilder(BindingPolicy policy, DialectContext context) {
         spec.putObject("workload");
-        fleet.edgesOf(policy).forEach(edge -> add("/destinations", Json.object().put("clusterId", edge)));
-        HubView hub = fleet.hub();
-        boolean hasChosen = fleet.choice(policy) instanceof PlacementDecision.Chosen;
+        context.edgesOf(policy)
+                .forEach(edge -> add("/destinations", Json.object().put("clusterId", edge)));
+        HubView hub = context.hub();
+        boolean hasChosen = context.decision(policy) instanceof PlacementDecision.Chosen;
         // Doubt takes no object off the list, and adds none.
-        fleet.objectsOf(policy.key()).stream()
+        context.objectsOf(policy.key()).stream()
                 .flatMap(key -> hub.get(key).flatMap(hub::subject).stream())
                 .filter(candidate -> (hasChosen && policy.selects(candidate) == MatchResult.YES)
-                        || policy.listed(hub).has(candidate))
+                        || policy.storedBinding(hub).contains(candidate))
                 .sorted(ORDER)
-                .takeWhile(candidate -> !isCut)
+                .takeWhile(candidate -> !isTruncated)
                 .forEach(candidate -> add(
                         candidate.resource().isNamespaced() ? "/workload/namespaceScope" : "/workload/clusterScope",
                         entry(candidate, policy)));
     }
 
     private void add(String list, ObjectNode entry) {
-        room -= GeneratedObjects.sizeOf(entry);
-        isCut = room < 0;
-        if (!isCut) {
+        bytesLeft -= Json.itemSize(entry);
+        isTruncated = bytesLeft < 0;
+        if (!isTruncated) {
             spec.withArray(list).add(entry);
         }
     }
@@ -82,24 +83,24 @@ final class Binding {
     }
 
     /** What a policy's status says if its Binding cannot list everything. */
-    static Optional<String> shortfall(BindingPolicy policy, DialectContext fleet) {
-        long each =
-                ENTRY_BASE + 4L * String.join(",", policy.utmost().collectors()).length();
-        long most = Stream.concat(
-                        fleet.edgesOf(policy).stream(),
-                        fleet.objectsOf(policy.key()).stream().map(ObjectKey::id))
+    static Optional<String> truncationWarning(BindingPolicy policy, DialectContext context) {
+        long each = ENTRY_OVERHEAD
+                + 4L * String.join(",", policy.allModulations().collectors()).length();
+        long upperBound = Stream.concat(
+                        context.edgesOf(policy).stream(),
+                        context.objectsOf(policy.key()).stream().map(ObjectKey::id))
                 .mapToLong(names -> each + names.length())
                 .sum();
         return policy.key().is(KubeStellarKinds.POLICY)
-                        && most > GeneratedObjects.ROOM
-                        && new Binding(policy, fleet).isCut
+                        && upperBound > GeneratedObjects.MAX_LIST_BYTES
+                        && new BindingBuilder(policy, context).isTruncated
                 ? Optional.of("the Binding's lists are cut at 1 MiB; what they leave out is delivered all the same")
                 : Optional.empty();
     }
 
     /** The next write to the Binding with this key. */
-    static HubWrite amend(ObjectKey key, DialectContext fleet) {
-        HubView hub = fleet.hub();
+    static HubWrite nextWrite(ObjectKey key, DialectContext context) {
+        HubView hub = context.hub();
         if (!hub.isSettled()) {
             return new HubWrite.Wait();
         }
@@ -108,32 +109,32 @@ final class Binding {
         BindingPolicy policy = BindingPolicy.find(hub, policyKey).orElse(null);
         HubObject stored = hub.get(key).orElse(null);
         if (owner == null || policy == null) {
-            return stored != null && hadPolicy(stored) && !stored.isDeleting()
+            return stored != null && isOwnedByPolicy(stored) && !stored.isDeleting()
                     ? new HubWrite.Delete(stored, List.of())
                     : new HubWrite.None();
         }
-        if (stored != null && fleet.choice(policy) instanceof PlacementDecision.Waiting) {
+        if (stored != null && context.decision(policy) instanceof PlacementDecision.Waiting) {
             return new HubWrite.Wait();
         }
         if (owner.isDeleting()) { // The garbage collector is at work on its Binding.
             return new HubWrite.None();
         }
-        ObjectNode wanted = GeneratedObjects.blank(key).set("spec", new Binding(policy, fleet).spec);
+        ObjectNode wanted = GeneratedObjects.blank(key).set("spec", new BindingBuilder(policy, context).spec);
         wanted.withArray("/metadata/ownerReferences")
-                .add(GeneratedObjects.reference(owner).put("controller", true));
-        HubWrite write = GeneratedObjects.converge(wanted, Optional.ofNullable(stored), policyKey, "/spec");
-        return stored == null || write instanceof HubWrite.Write ? write : repeatStatus(owner, stored);
+                .add(GeneratedObjects.ownerReference(owner).put("controller", true));
+        HubWrite write = GeneratedObjects.createOrPatch(wanted, Optional.ofNullable(stored), policyKey, "/spec");
+        return stored == null || write instanceof HubWrite.Write ? write : copyPolicyStatus(owner, stored);
     }
 
     /** One that was written by hand, with no policy of its name, is not Drover's to delete. */
-    private static boolean hadPolicy(HubObject binding) {
+    private static boolean isOwnedByPolicy(HubObject binding) {
         return binding.at("/metadata/ownerReferences")
                 .findValuesAsText("kind")
                 .contains(KubeStellarKinds.POLICY.name());
     }
 
     /** The policy's status brings this back here once it speaks of the present spec. */
-    private static HubWrite repeatStatus(HubObject policy, HubObject binding) {
+    private static HubWrite copyPolicyStatus(HubObject policy, HubObject binding) {
         ObjectNode status = policy.status().tree();
         if (status.path("observedGeneration").asLong() != policy.generation()) {
             return new HubWrite.None();

@@ -29,20 +29,20 @@ import java.util.Optional;
  *
  * @param object the hub object that it is about
  */
-record CombinedStatus(ObjectKey object, String objectUid, String policyUid) implements PartitionedKey {
+record CombinedStatusJob(ObjectKey object, String objectUid, String policyUid) implements PartitionedKey {
     private static final String LABEL = "status.kubestellar.io/";
 
     /** Those that an object should have. */
-    static List<CombinedStatus> of(HubObject object, DialectContext fleet) {
-        return BindingPolicy.among(fleet.policiesOf(object.key()))
-                .filter(policy -> !collectors(policy, object, fleet.hub()).isEmpty())
-                .flatMap(policy -> fleet.hub().get(policy.key()).stream())
-                .map(policy -> new CombinedStatus(object.key(), object.uid(), policy.uid()))
+    static List<CombinedStatusJob> of(HubObject object, DialectContext context) {
+        return BindingPolicy.among(context.policiesOf(object.key()))
+                .filter(policy -> !collectors(policy, object, context.hub()).isEmpty())
+                .flatMap(policy -> context.hub().get(policy.key()).stream())
+                .map(policy -> new CombinedStatusJob(object.key(), object.uid(), policy.uid()))
                 .toList();
     }
 
     private static List<String> collectors(BindingPolicy policy, HubObject object, HubView hub) {
-        return policy.utmost().collectors().isEmpty()
+        return policy.allModulations().collectors().isEmpty()
                 ? List.of()
                 : hub.subject(object)
                         .map(candidate -> policy.modulation(candidate).collectors())
@@ -50,7 +50,7 @@ record CombinedStatus(ObjectKey object, String objectUid, String policyUid) impl
     }
 
     /** What a stored one is about. Empty unless its name and its owner agree, as they do in all that Drover writes. */
-    static Optional<CombinedStatus> read(HubObject stored) {
+    static Optional<CombinedStatusJob> read(HubObject stored) {
         ObjectKey key = stored.key();
         JsonNode owner = stored.at("/metadata/ownerReferences/0");
         String uid = owner.path("uid").asText();
@@ -59,7 +59,7 @@ record CombinedStatus(ObjectKey object, String objectUid, String policyUid) impl
         String namespace = key.namespace().equals(KubeStellarKinds.REPORTS) ? "" : key.namespace();
         ObjectKey object = new ObjectKey(kind, namespace, owner.path("name").asText());
         return key.name().startsWith(uid + ".")
-                ? Optional.of(new CombinedStatus(object, uid, key.name().substring(uid.length() + 1)))
+                ? Optional.of(new CombinedStatusJob(object, uid, key.name().substring(uid.length() + 1)))
                 : Optional.empty();
     }
 
@@ -74,24 +74,24 @@ record CombinedStatus(ObjectKey object, String objectUid, String policyUid) impl
         return new ObjectKey(KubeStellarKinds.COMBINED, namespace, objectUid + "." + policyUid);
     }
 
-    boolean isCostly(DialectContext fleet, StatusCollectorCache known) {
-        HubView hub = fleet.hub();
+    boolean isCostly(DialectContext context, StatusCollectorCache cache) {
+        HubView hub = context.hub();
         return hub.get(object)
-                .flatMap(source -> policyOf(source, fleet).map(policy -> collectors(policy, source, hub)))
-                .filter(names -> known.areCostly(names, hub))
+                .flatMap(source -> policyOf(source, context).map(policy -> collectors(policy, source, hub)))
+                .filter(names -> cache.areCostly(names, hub))
                 .isPresent();
     }
 
     /** The next write to it. */
-    HubWrite amend(DialectContext fleet, StatusCollectorCache collectors) {
-        HubView hub = fleet.hub();
+    HubWrite nextWrite(DialectContext context, StatusCollectorCache collectors) {
+        HubView hub = context.hub();
         Optional<HubObject> stored = hub.get(key());
         if (!hub.isSettled() || (stored.isPresent() && !hub.isKnown(object.kind()))) {
             return new HubWrite.Wait();
         }
         HubObject source =
                 hub.get(object).filter(each -> each.uid().equals(objectUid)).orElse(null);
-        BindingPolicy policy = source == null ? null : policyOf(source, fleet).orElse(null);
+        BindingPolicy policy = source == null ? null : policyOf(source, context).orElse(null);
         SelectionCandidate candidate =
                 source == null ? null : hub.subject(source).orElse(null);
         if (policy == null || candidate == null) {
@@ -102,9 +102,9 @@ record CombinedStatus(ObjectKey object, String objectUid, String policyUid) impl
         if (stored.isEmpty() && policy.selects(candidate) != MatchResult.YES) { // Doubt ends no pair, and begins none.
             return new HubWrite.None();
         }
-        Optional<List<CopyReport>> reports = fleet.choice(policy) instanceof PlacementDecision.Waiting
+        Optional<List<CopyReport>> reports = context.decision(policy) instanceof PlacementDecision.Waiting
                 ? Optional.empty()
-                : fleet.reports(this, policy, candidate.object());
+                : context.reports(this, policy, candidate.object());
         if (reports.isEmpty()) {
             return new HubWrite.Wait();
         }
@@ -113,46 +113,46 @@ record CombinedStatus(ObjectKey object, String objectUid, String policyUid) impl
             ObjectNode namespace = GeneratedObjects.blank(reportSpace).put("apiVersion", "v1");
             return new HubWrite.Create(reportSpace, CanonicalJson.of(namespace), List.of(policy.key()));
         }
-        ObjectNode wanted = head(candidate, policy);
-        ObjectNode obj = visible(candidate.object());
+        ObjectNode wanted = metadataOnly(candidate, policy);
+        ObjectNode obj = celView(candidate.object());
         List<CompiledStatusCollector.Row> rows =
-                reports.get().stream().map(report -> row(report, fleet)).toList();
-        long room = GeneratedObjects.ROOM;
+                reports.get().stream().map(report -> row(report, context)).toList();
+        long bytesLeft = GeneratedObjects.MAX_LIST_BYTES;
         long steps = 0;
         List<String> names = policy.modulation(candidate).collectors();
         for (String name : names) {
-            CelCostLimiter meter = new CelCostLimiter(System::nanoTime);
+            CelCostLimiter limiter = new CelCostLimiter(System::nanoTime);
             ObjectNode result = collectors
                     .usable(name, hub)
-                    .map(each -> each.run(obj, rows, meter))
+                    .map(each -> each.run(obj, rows, limiter))
                     .orElse(null);
-            steps += meter.runSteps();
+            steps += limiter.runSteps();
             if (result != null) {
-                room -= GeneratedObjects.sizeOf(result);
-                wanted.withArrayProperty("results").add(room < 0 ? leftOut(name) : result);
+                bytesLeft -= Json.itemSize(result);
+                wanted.withArrayProperty("results").add(bytesLeft < 0 ? omittedResult(name) : result);
             }
         }
         collectors.recordCost(names, steps, hub);
-        return GeneratedObjects.converge(wanted, stored, policy.key(), "/results", "/metadata/labels");
+        return GeneratedObjects.createOrPatch(wanted, stored, policy.key(), "/results", "/metadata/labels");
     }
 
-    private static ObjectNode leftOut(String collector) {
+    private static ObjectNode omittedResult(String collector) {
         CollectorTable table = new CollectorTable(collector, List.of());
         table.tableError("it is left out, since the results together would be over 1 MiB");
         return table.toJson();
     }
 
-    private Optional<BindingPolicy> policyOf(HubObject source, DialectContext fleet) {
-        HubView hub = fleet.hub();
-        return BindingPolicy.among(fleet.policiesOf(object))
+    private Optional<BindingPolicy> policyOf(HubObject source, DialectContext context) {
+        HubView hub = context.hub();
+        return BindingPolicy.among(context.policiesOf(object))
                 .filter(policy -> hub.get(policy.key()).map(HubObject::uid).equals(Optional.of(policyUid)))
                 .filter(policy -> !collectors(policy, source, hub).isEmpty())
                 .findFirst();
     }
 
-    private ObjectNode head(SelectionCandidate candidate, BindingPolicy policy) {
-        ObjectNode head = GeneratedObjects.blank(key());
-        head.withArray("/metadata/ownerReferences").add(GeneratedObjects.reference(candidate.object()));
+    private ObjectNode metadataOnly(SelectionCandidate candidate, BindingPolicy policy) {
+        ObjectNode result = GeneratedObjects.blank(key());
+        result.withArray("/metadata/ownerReferences").add(GeneratedObjects.ownerReference(candidate.object()));
         Map.of(
                         "api-group", object.kind().group(),
                         "resource", candidate.resource().plural(),
@@ -161,14 +161,14 @@ record CombinedStatus(ObjectKey object, String objectUid, String policyUid) impl
                         "binding-policy", policy.key().name())
                 .forEach((label, value) -> {
                     if (LabelSyntax.isValue(value)) {
-                        head.withObject("/metadata/labels").put(LABEL + label, value);
+                        result.withObject("/metadata/labels").put(LABEL + label, value);
                     }
                 });
-        return head;
+        return result;
     }
 
     /** The object as expressions see it. A Secret's values are not for whoever may read a CombinedStatus. */
-    private static ObjectNode visible(HubObject object) {
+    private static ObjectNode celView(HubObject object) {
         ObjectNode obj = object.content().tree();
         ObjectNode metadata = obj.withObjectProperty("metadata").put("resourceVersion", object.resourceVersion());
         metadata.remove("managedFields");
@@ -183,10 +183,10 @@ record CombinedStatus(ObjectKey object, String objectUid, String policyUid) impl
     }
 
     /** An edge that is silent or behind has an empty status, so that it never looks ready. */
-    private static CompiledStatusCollector.Row row(CopyReport report, DialectContext fleet) {
+    private static CompiledStatusCollector.Row row(CopyReport report, DialectContext context) {
         return report.isCurrent()
                 ? new CompiledStatusCollector.Row(
-                        report.edge(), report.condition().status(), fleet.statusTime(report.copy()))
+                        report.edge(), report.condition().status(), context.statusTime(report.copy()))
                 : new CompiledStatusCollector.Row(report.edge(), CanonicalJson.EMPTY, Optional.empty());
     }
 }

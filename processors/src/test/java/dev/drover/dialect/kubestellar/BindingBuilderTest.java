@@ -16,11 +16,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class BindingTest {
-    private static final ObjectKey BINDING = Binding.keyOf(key(KubeStellarHubFixtures.POLICY));
+class BindingBuilderTest {
+    private static final ObjectKey BINDING = BindingBuilder.keyOf(key(KubeStellarHubFixtures.POLICY));
 
     private final KubeStellarHubFixtures hubs = new KubeStellarHubFixtures();
-    private final DialectContext fleet = new DefaultDialectContext(
+    private final DialectContext context = new DefaultDialectContext(
             hubs.hub,
             hubs.store.placements(),
             hubs.store.copies(),
@@ -34,44 +34,45 @@ class BindingTest {
 
     private CanonicalJson created() {
         hubs.store.placements().commit(policy, new PlacementDecision.Chosen(Set.of("b", "a")));
-        return ((HubWrite.Create) Binding.amend(BINDING, fleet)).object();
+        return ((HubWrite.Create) BindingBuilder.nextWrite(BINDING, context)).object();
     }
 
     @Test
-    void itIsCreatedBeforeTheChoiceAndIsNotRewrittenUntilThen() {
-        HubWrite.Create first = (HubWrite.Create) Binding.amend(BINDING, fleet);
+    void aBindingIsCreatedBeforeTheDecisionAndIsNotRewrittenUntilThen() {
+        HubWrite.Create first = (HubWrite.Create) BindingBuilder.nextWrite(BINDING, context);
         assertThat(first.object().tree().findValues("clusterId")).isEmpty();
 
         hubs.put(BINDING.id(), first.object().text());
-        assertThat(Binding.amend(BINDING, fleet)).isEqualTo(new HubWrite.Wait());
+        assertThat(BindingBuilder.nextWrite(BINDING, context)).isEqualTo(new HubWrite.Wait());
     }
 
     @Test
-    void itListsByGroupResourceNamespaceAndName() {
+    void aBindingIsSortedByGroupResourceNamespaceAndName() {
         Stream.of("Deployment.apps/a/4", "Secret/a/3", "ConfigMap/b/2", "ConfigMap/a/1", "Namespace//a", "Namespace//b")
                 .forEach(id -> hubs.put(id, "{}"));
         JsonNode spec = created().tree().path("spec");
         assertThat(spec.findValuesAsText("clusterId")).containsExactly("a", "b");
         assertThat(spec.at("/workload/clusterScope").findValuesAsText("name")).containsExactly("a", "b");
         assertThat(spec.at("/workload/namespaceScope").findValuesAsText("name")).containsExactly("1", "2", "3", "4");
-        assertThat(Binding.shortfall(policy, fleet)).isEmpty();
+        assertThat(BindingBuilder.truncationWarning(policy, context)).isEmpty();
     }
 
     @Test
-    void oneThatWouldOutgrowTheServerIsCutAndSaysSo() {
+    void anOversizedBindingIsTruncatedWithAWarning() {
         IntStream.range(0, 4000).forEach(index -> hubs.put("ConfigMap/shop/" + "n".repeat(240) + index, "{}"));
-        assertThat(created().text().length()).isBetween(GeneratedObjects.ROOM - 1000, GeneratedObjects.ROOM + 1000);
-        assertThat(Binding.shortfall(policy, fleet)).isPresent();
+        assertThat(created().text().length())
+                .isBetween(GeneratedObjects.MAX_LIST_BYTES - 1000, GeneratedObjects.MAX_LIST_BYTES + 1000);
+        assertThat(BindingBuilder.truncationWarning(policy, context)).isPresent();
     }
 
     @Test
-    void oneThatIsRightTakesNoWrite() {
+    void aBindingThatIsInSyncNeedsNoWrite() {
         hubs.put("ConfigMap/shop/c", "{}");
         hubs.put(BINDING.id(), created().text());
         hubs.put(
                 KubeStellarHubFixtures.POLICY,
                 "{spec: {downsync: [{objectNames: ['*']}]}, status: {observedGeneration: 9}}");
-        assertThat(Binding.amend(BINDING, fleet)).isEqualTo(new HubWrite.None());
+        assertThat(BindingBuilder.nextWrite(BINDING, context)).isEqualTo(new HubWrite.None());
     }
 
     @Test
