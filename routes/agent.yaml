@@ -21,7 +21,7 @@
             when:
               - method: {ref: agent, method: reachesEdge}
                 steps:
-                  - to: direct:receive
+                  - to: direct:drover-accept-mailbox
             otherwise:
               steps:
                 - to: work:edges?keyHeader=DroverEdge
@@ -31,9 +31,9 @@
 # A whole mailbox is kept on the edge and then obeyed. Until there is another, the last one stays in force,
 # unless the hub refuses the agent's credentials, or the ledger says that push has taken the edge over.
 - route:
-    id: drover-agent-receive
+    id: drover-accept-mailbox
     from:
-      uri: direct:receive
+      uri: direct:drover-accept-mailbox
       steps:
         - doTry:
             steps:
@@ -60,13 +60,13 @@
       uri: work:copies?concurrency={{drover.edge.concurrency}}&edgeLimits=true
       steps:
         - bean: {ref: agent, method: order}
-        - to: direct:deliver
+        - to: direct:drover-deliver
 
 # The hub raised its counter before it wrote the index, and the copies carry the index's.
 - route:
-    id: drover-agent-counter
+    id: drover-raise-counter
     from:
-      uri: direct:raise-counter
+      uri: direct:drover-raise-counter
       steps:
         - removeProperty: {name: DroverRaiseDue}
 
@@ -79,7 +79,7 @@
         - bean: {ref: edges, method: begin}
         - doTry:
             steps:
-              - to: direct:probe-edge
+              - to: direct:drover-probe-edge
             doCatch:
               - exception: [java.lang.Exception]
                 steps:
@@ -87,7 +87,7 @@
         - setHeader:
             name: DroverDelay
             method: {ref: edges, method: nextProbe}
-        - to: direct:probed-edge
+        - to: direct:drover-finish-probe
         - filter:
             method: {ref: agent, method: reachesEdge}
             steps:
@@ -95,9 +95,9 @@
         - to: work:lease?key=own&after=100ms
 
 - route:
-    id: drover-agent-edge-changed
+    id: drover-edge-changed
     from:
-      uri: direct:edge-changed
+      uri: direct:drover-edge-changed
       steps:
         - split:
             method: {ref: placement, method: copiesOn}
@@ -105,24 +105,24 @@
               - to: work:copies
 
 - route:
-    id: drover-agent-bulk
+    id: drover-queue-in-bulk
     from:
-      uri: direct:queue-in-bulk
+      uri: direct:drover-queue-in-bulk
       steps:
         - to: work:copies
 
 - route:
-    id: drover-agent-delivered
+    id: drover-copy-reconciled
     from:
-      uri: direct:fold-copy
+      uri: direct:drover-copy-reconciled
       steps:
-        - to: direct:fold
+        - to: direct:drover-batch-status
 
 # However many copies change meanwhile, each ManifestWork gets one report.
 - route:
-    id: drover-agent-fold
+    id: drover-batch-status
     from:
-      uri: direct:fold
+      uri: direct:drover-batch-status
       steps:
         - setBody: {header: DroverCopy}
         # Most are ready before anyone need look at their pods.
@@ -147,7 +147,7 @@
                   method: {ref: pods, method: interval}
               - to: work:pods?afterHeader=DroverDelay
               - bean: {ref: pods, method: read}
-              - to: direct:fold
+              - to: direct:drover-batch-status
 
 - route:
     id: drover-agent-reports

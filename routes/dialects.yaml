@@ -8,16 +8,17 @@
     from:
       uri: direct:drover-dialect-write
       steps:
+        - removeHeader: {name: DroverHubOutcome}
         - bean: {ref: dialects, method: classify}
         - choice:
             when:
-              - simple: "${header.DroverOutcome} == 'None'"
+              - simple: "${header.DroverHubWrite} == 'None'"
                 steps:
                   - split:
                       method: {ref: dialects, method: recordInSync}
                       steps:
                         - to: work:status?after=500ms
-              - simple: "${header.DroverOutcome} == 'Write'"
+              - simple: "${header.DroverHubWrite} == 'Write'"
                 steps:
                   - to: apply:hub
                   # A policy's status tells of a refusal.
@@ -26,14 +27,20 @@
                       steps:
                         - to: work:status?after=500ms
                   - filter:
-                      simple: "${header.DroverOutcome} in 'INVALID,FAILED'"
+                      simple: "${header.DroverHubOutcome} in 'INVALID,FAILED'"
                       steps:
                         - bean: {ref: dialects, method: describeFailure}
                         - log:
                             logName: dev.drover.status
                             loggingLevel: WARN
                             message: "Will try again, since ${body}"
+              # The dialect needs facts that have not arrived yet.
+              - simple: "${header.DroverHubWrite} == 'Wait'"
+                steps: []
+            otherwise:
+              steps:
+                - throwException: {exceptionType: java.lang.IllegalStateException, message: "Unexpected ${header.DroverHubWrite}"}
         - filter:
-            simple: "${header.DroverOutcome} !in 'None,WRITTEN'"
+            simple: "${header.DroverHubWrite} != 'None' && ${header.DroverHubOutcome} != 'WRITTEN'"
             steps:
               - setHeader: {name: DroverAgain, constant: "true"}

@@ -17,22 +17,22 @@
                       method: {ref: pull, method: isUnwatched}
                       steps:
                         - to: work:mailroom?key=hub
-                  - to: direct:collect
+                  - to: direct:drover-import-reports
               - method: {ref: edges, method: isJoined}
                 steps:
-                  - to: direct:contact-edge
+                  - to: direct:drover-contact-edge
             otherwise:
               steps:
-                - to: direct:edge-changed
+                - to: direct:drover-edge-changed
                 - stop: {}
-        - to: direct:probed-edge
+        - to: direct:drover-finish-probe
         - bean: {ref: status, method: edgeCluster}
         - to: work:status
 
 - route:
     id: drover-contact-edge
     from:
-      uri: direct:contact-edge
+      uri: direct:drover-contact-edge
       steps:
         - doTry:
             steps:
@@ -41,7 +41,7 @@
                   steps:
                     - to: kubernetes-secrets:hub?operation=getSecret
                     - bean: {ref: edges, method: connect}
-              - to: direct:probe-edge
+              - to: direct:drover-probe-edge
               # Objects of the edge's own that a dialect asks to be shown. They feed its routes.
               - bean: {ref: edges, method: watchOriginals}
             doCatch:

@@ -49,9 +49,12 @@
               - simple: "${header.DroverEvent} == 'LISTED'"
                 steps:
                   - to: work:kcp-volumes?key=all&after=200ms
+              - simple: "${header.DroverEvent} in 'CHANGED,STATUS'"
+                steps:
+                  - to: work:kcp-records?after=100ms
             otherwise:
               steps:
-                - to: work:kcp-records?after=100ms
+                - throwException: {exceptionType: java.lang.IllegalStateException, message: "Unexpected ${header.DroverEvent}"}
         - setBody: {header: DroverEdge}
         - bean: {ref: kcp, method: syncTargetOf}
         - to: work:kcp-records?after=500ms

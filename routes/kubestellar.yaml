@@ -12,7 +12,7 @@
             method: {ref: kubestellar, method: edgesOf}
             steps:
               - setHeader: {name: DroverEdge, simple: "${body}"}
-              - to: direct:edge-changed
+              - to: direct:drover-edge-changed
 
 # A script may read a policy's Binding right after applying the policy, so it is made at once and filled later.
 - route:
@@ -47,7 +47,7 @@
         - split:
             method: {ref: kubestellar, method: selectedObjects}
             steps:
-              - to: direct:place-in-bulk
+              - to: direct:drover-place-in-bulk
         - split:
             method: {ref: kubestellar, method: transforms}
             steps:
@@ -88,7 +88,7 @@
               - to: work:kubestellar-queries?after=500ms
         # Its labels follow its status: they are what tells a restart that the status is to be emptied.
         - filter:
-            simple: "${header.DroverStatus} == 'None' || ${header.DroverOutcome} == 'WRITTEN'"
+            simple: "${header.DroverStatusDecision} == 'None' || ${header.DroverHubOutcome} == 'WRITTEN'"
             steps:
               - filter:
                   method: {ref: kubestellar, method: mayNeedMarkerWrite}

@@ -4,7 +4,7 @@
 - route:
     id: drover-probe-edge
     from:
-      uri: direct:probe-edge
+      uri: direct:drover-probe-edge
       steps:
         # The probe reads the edge's ledger.
         - bean: {ref: edges, method: probe}
@@ -21,15 +21,15 @@
         - bean: {ref: edges, method: watch}
 
 - route:
-    id: drover-probed-edge
+    id: drover-finish-probe
     from:
-      uri: direct:probed-edge
+      uri: direct:drover-finish-probe
       steps:
         - to: work:edges?keyHeader=DroverEdge&afterHeader=DroverDelay
         - filter:
             method: {ref: edges, method: hasChanged}
             steps:
-              - to: direct:edge-changed
+              - to: direct:drover-edge-changed
         - split:
             method: {ref: edges, method: news}
             steps:

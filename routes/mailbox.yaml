@@ -2,54 +2,57 @@
 # agent.yaml is the other end.
 
 - route:
-    id: drover-post
+    id: drover-deliver-by-mailbox
     from:
-      uri: direct:post
+      uri: direct:drover-deliver-by-mailbox
       steps:
         # Notes what the mailbox is to say of the copy, and compares the order with the agent's last report.
         - bean: {ref: mailboxes, method: post}
         # However many of an edge's copies change meanwhile, each ManifestWork is written once.
         - to: work:mailboxes?keyHeader=DroverEdge&after=50ms
-        - to: direct:follow-up
-        - to: direct:fold-copy
+        - to: direct:drover-requeue
+        - to: direct:drover-copy-reconciled
 
 # Eight mailboxes at a time. More would only queue in the hub, in front of Drover's own Lease.
 - route:
     id: drover-mailbox
     from:
-      uri: work:mailboxes?crowd=8&oneServer=true
+      uri: work:mailboxes?maxBulkInFlight=8&sharedServer=true
       steps:
         - setHeader: {name: DroverEdge, simple: "${body}"}
         # The ManifestWorks that differ or, once those have landed, the index.
         - bean: {ref: mailboxes, method: dispatch}
         - choice:
             when:
-              - simple: "${header.DroverNext} == 'Write'"
+              - simple: "${header.DroverMailboxDue} == 'WORKS'"
                 steps:
-                  - to: direct:write-mailbox
-              - simple: "${header.DroverNext} == 'Index'"
+                  - to: direct:drover-write-mailbox
+              - simple: "${header.DroverMailboxDue} == 'INDEX'"
                 steps:
-                  - to: direct:write-index
+                  - to: direct:drover-write-index
               - simple: "${header.DroverDelay} != null"
                 steps:
                   - to: work:mailboxes?keyHeader=DroverEdge&afterHeader=DroverDelay
+              - simple: "${header.DroverMailboxDue} == 'NOTHING'"
+                steps:
+                  - split:
+                      method: {ref: mailboxes, method: settle}
+                      steps:
+                        - to: work:copies
             otherwise:
               steps:
-                - split:
-                    method: {ref: mailboxes, method: settle}
-                    steps:
-                      - to: work:copies
+                - throwException: {exceptionType: java.lang.IllegalStateException, message: "Unexpected ${header.DroverMailboxDue}"}
 
 - route:
     id: drover-write-mailbox
     from:
-      uri: direct:write-mailbox
+      uri: direct:drover-write-mailbox
       steps:
         - split:
             simple: "${body}"
             steps:
               - to: mailbox:write
-              - to: "micrometer:counter:drover.mailbox.writes?tags.action=${header.DroverAction}&tags.outcome=${header.DroverOutcome}"
+              - to: "micrometer:counter:drover.mailbox.writes?tags.action=${header.DroverMailboxWrite}&tags.outcome=${header.DroverMailboxOutcome}"
               - split:
                   method: {ref: mailboxes, method: record}
                   steps:
@@ -67,13 +70,13 @@
 - route:
     id: drover-write-index
     from:
-      uri: direct:write-index
+      uri: direct:drover-write-index
       steps:
         - doTry:
             steps:
               - bean: {ref: safeguards, method: raise}
               - bean: {ref: mailboxes, method: stampIndex}
-              - to: direct:write-mailbox
+              - to: direct:drover-write-mailbox
             doCatch:
               - exception: [java.lang.Exception]
                 steps:
@@ -93,9 +96,9 @@
 
 # Reports go into the store as an edge's watch would put them, and so on to observe.yaml.
 - route:
-    id: drover-collect
+    id: drover-import-reports
     from:
-      uri: direct:collect
+      uri: direct:drover-import-reports
       steps:
         - split:
             method: {ref: mailboxes, method: collect}

@@ -21,7 +21,7 @@
         - to: apply:event
         # The hub is away or busy. An Event that it refuses is dropped, since the status says the same.
         - filter:
-            simple: "${header.DroverOutcome} == 'FAILED'"
+            simple: "${header.DroverHubOutcome} == 'FAILED'"
             steps:
               - to: work:events?keyHeader=DroverNotice&backoff=true
         - split:

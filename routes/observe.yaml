@@ -1,4 +1,7 @@
-# Follows the copies on the edges: drift goes back to delivery, and status goes on to the hub.
+# Step 4 of hub -> render -> deliver -> observe -> status.
+#
+# Follows the copies on the edges. A changed copy is reconciled again, and a changed status goes on to status.yaml.
+# The watches that feed this route are in the package `edge.watch`. An agent loads this file too.
 
 - route:
     id: drover-observe
@@ -9,24 +12,27 @@
         - choice:
             when:
               # A copy has appeared, gone, or changed in a field that Drover owns. That includes Drover's own
-              # writes, which count as applied only once they are seen here.
+              # writes, which count as applied only once the watch has shown them.
               - simple: "${header.DroverEvent} == 'CHANGED'"
                 steps:
                   - to: work:copies?urgent=true
               - simple: "${header.DroverEvent} == 'STATUS'"
                 steps:
                   - bean: {ref: placement, method: sourceOf}
-                  - to: direct:fold
-                  # The edge's ledger notes how a Job ended.
+                  - to: direct:drover-batch-status
+                  # The edge's ledger records how a Job ended.
                   - filter:
                       simple: "${header.DroverKind} == 'Job'"
                       steps:
                         - to: work:edges?keyHeader=DroverEdge&after=200ms
-            # LISTED: now it is known what the edge holds of this kind, or why that cannot be known.
+              # The edge's list of one kind has completed or failed.
+              - simple: "${header.DroverEvent} == 'LISTED'"
+                steps:
+                  - split:
+                      method: {ref: placement, method: copiesOfKind}
+                      steps:
+                        - to: direct:drover-queue-in-bulk
+                  - to: work:edges?keyHeader=DroverEdge&after=100ms
             otherwise:
               steps:
-                - split:
-                    method: {ref: placement, method: copiesOfKind}
-                    steps:
-                      - to: direct:queue-in-bulk
-                - to: work:edges?keyHeader=DroverEdge&after=100ms
+                - throwException: {exceptionType: java.lang.IllegalStateException, message: "Unexpected ${header.DroverEvent}"}

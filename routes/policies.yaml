@@ -16,19 +16,25 @@
         - choice:
             when:
               # The hub is not fully listed, or an edge that might hold the work has not been heard from.
-              - simple: "${header.DroverChoice} == 'Waiting'"
+              - simple: "${header.DroverDecisionState} == 'WAITING'"
                 steps:
                   - to: work:policies?backoff=true
                   - stop: {}
               # A choice is saved before it is acted on, so that a restart makes the same one.
-              - simple: "${header.DroverChoice} == 'Unsaved'"
+              - simple: "${header.DroverDecisionState} == 'UNSAVED'"
                 steps:
                   - to: kamelet:status-sink?timeout=30s&owner=
                   - bean: {ref: policies, method: requireSaved}
+              # There is nothing to save.
+              - simple: "${header.DroverDecisionState} in 'SAVED,POLICY_GONE'"
+                steps: []
+            otherwise:
+              steps:
+                - throwException: {exceptionType: java.lang.IllegalStateException, message: "Unexpected ${header.DroverDecisionState}"}
         - split:
             method: {ref: policies, method: commit}
             steps:
-              - to: direct:place-in-bulk
+              - to: direct:drover-place-in-bulk
         - to: work:rollouts?keyHeader=DroverObject
         - to: work:status?keyHeader=DroverObject&after=500ms
 

@@ -13,7 +13,7 @@
             steps:
               - to: work:copies
         - filter:
-            simple: "${header.DroverStatus} == 'Due'"
+            simple: "${header.DroverStatusDue} != null"
             steps:
               - to: work:status?keyHeader=DroverObject&after=200ms
         # No event says that a soak has ended.

@@ -14,7 +14,7 @@
             method: {ref: safeguards, method: edgesConcerned}
             steps:
               - setHeader: {name: DroverEdge, simple: "${body}"}
-              - to: direct:review-edge
+              - to: direct:drover-requeue-edge
               - bean: {ref: status, method: edgeCluster}
               - to: work:status
         # An edge's ledger drops the record of a deleted Job only together with a count that covers the deletion.
@@ -25,7 +25,7 @@
 - route:
     id: drover-raise-counter
     from:
-      uri: direct:raise-counter
+      uri: direct:drover-raise-counter
       steps:
         - doTry:
             steps:

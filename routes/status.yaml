@@ -2,9 +2,9 @@
 # never from the messages that asked for it.
 
 - route:
-    id: drover-fold-copy
+    id: drover-copy-reconciled
     from:
-      uri: direct:fold-copy
+      uri: direct:drover-copy-reconciled
       steps:
         # The EdgeCluster tells of copies that should go: whether they have, and what keeps them.
         - filter:
@@ -15,12 +15,12 @@
         - setBody: {header: DroverObject}
         # The aggregator would copy them.
         - removeHeaders: {pattern: "*"}
-        - to: direct:fold
+        - to: direct:drover-batch-status
 
 - route:
-    id: drover-fold
+    id: drover-batch-status
     from:
-      uri: direct:fold
+      uri: direct:drover-batch-status
       steps:
         - setHeader: {name: DroverObject, simple: "${body}"}
         # However many edges report on an object meanwhile, its status is computed once.
@@ -54,23 +54,23 @@
         - choice:
             when:
               # A change is on its way to the edges, or Drover has only just started.
-              - simple: "${header.DroverStatus} == 'Wait'"
+              - simple: "${header.DroverStatusDecision} == 'Wait'"
                 steps:
                   - to: work:status?after=500ms
               # A route or a controller keeps the status, which looks outdated. If it stays so, Drover takes it back.
-              - simple: "${header.DroverStatus} == 'Recheck'"
+              - simple: "${header.DroverStatusDecision} == 'Recheck'"
                 steps:
                   - to: work:status?afterHeader=DroverDelay
               # A controller of the hub keeps putting its own status back. A restart must not fight it again.
-              - simple: "${header.DroverStatus} == 'Yield'"
+              - simple: "${header.DroverStatusDecision} == 'Yield'"
                 steps:
                   - log: {logName: dev.drover.status, message: "${body.notice}"}
                   - bean: {ref: status, method: listController}
                   - filter:
-                      simple: "${body} != 'WRITTEN'"
+                      simple: "${body} == false"
                       steps:
                         - to: work:status?keyHeader=DroverObject&backoff=true
-              - simple: "${header.DroverStatus} == 'Write'"
+              - simple: "${header.DroverStatusDecision} == 'Write'"
                 steps:
                   # The hub's ledger tells a restart which kinds can hold a status that it must clear.
                   - filter:
@@ -78,7 +78,7 @@
                       steps:
                         - bean: {ref: status, method: noteKind}
                   - to: kamelet:status-sink?timeout=30s&owner=
-                  - to: "micrometer:counter:drover.status.writes?tags.outcome=${header.DroverOutcome}"
+                  - to: "micrometer:counter:drover.status.writes?tags.outcome=${header.DroverHubOutcome}"
                   - bean: {ref: status, method: record}
                   # A condition of a policy or an edge has changed.
                   - split:
@@ -86,7 +86,7 @@
                       steps:
                         - to: work:events
                   - filter:
-                      simple: "${header.DroverOutcome} in 'INVALID,FAILED'"
+                      simple: "${header.DroverHubOutcome} in 'INVALID,FAILED'"
                       steps:
                         - log:
                             logName: dev.drover.status
@@ -97,6 +97,12 @@
                             method: {ref: status, method: policiesOf}
                             steps:
                               - to: work:status?after=500ms
+              # The stored status is right.
+              - simple: "${header.DroverStatusDecision} == 'None'"
+                steps: []
+            otherwise:
+              steps:
+                - throwException: {exceptionType: java.lang.IllegalStateException, message: "Unexpected ${header.DroverStatusDecision}"}
         # A dialect may keep objects and marks of its own on the hub, which follow from the same facts.
         - filter:
             method: {ref: dialects, method: areListening}

@@ -4,7 +4,7 @@
 - route:
     id: drover-withdraw
     from:
-      uri: direct:withdraw
+      uri: direct:drover-withdraw
       steps:
         - filter:
             method: {ref: withdrawals, method: needsPermit}

@@ -156,7 +156,7 @@ public record BeanRegistrar(
         TransformBean transform = new TransformBean(context, pending);
         context.getRegistry()
                 .bind("render", new RenderBean(store.hubCache(), store.copies(), store.edgeStates(), reader, pending));
-        context.getRegistry().bind("transformCalls", transform);
+        context.getRegistry().bind("transforms", transform);
         try {
             context.addService(transform);
         } catch (Exception e) {
@@ -177,7 +177,9 @@ public record BeanRegistrar(
                 "watch",
                 new WatchComponent(
                         store.hubCache(), store.copies(), store.edgeStates(), store.edgeLocalCache(), store.ticker()));
-        context.addComponent("work", new WorkComponent(store.hubCache(), store.ticker(), meters));
+        WorkComponent queues = new WorkComponent(store.hubCache(), store.ticker(), meters);
+        context.addComponent("work", queues);
+        context.getRegistry().bind("queues", queues);
         context.addComponent("apply", new ApplyComponent(writes));
 
         DeliveryMeters moved = new DeliveryMeters(meters);

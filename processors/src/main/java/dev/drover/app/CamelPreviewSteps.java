@@ -21,7 +21,6 @@ import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.ProducerTemplate;
 import org.apache.camel.RuntimeCamelException;
-import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.main.BaseMainSupport;
 import org.apache.camel.main.Main;
 import org.apache.camel.main.MainListenerSupport;
@@ -33,9 +32,7 @@ import org.apache.camel.support.DefaultExchange;
  * consume {@code direct:} are loaded, and the one that a copy's key goes through ends with the order.
  */
 final class CamelPreviewSteps implements PreviewSteps {
-    private static final String RENDER_ROUTE = "drover-render";
-    private static final String QUEUE_ROUTE = "drover-queue-transform";
-    private static final String ENTRANCE = "direct:drover-dry-render";
+    private static final String ENTRANCE = "direct:drover-desired-state";
 
     /**
      * So many copies are given to a transform at once, so that those on which it hangs wait out their time together.
@@ -54,7 +51,7 @@ final class CamelPreviewSteps implements PreviewSteps {
             Consumer<CamelContext> connect) {
         this.store = registrar.store();
         Properties properties = settings.all();
-        properties.setProperty("camel.main.routes-include-pattern", "classpath:drover/routes/render.yaml");
+        properties.setProperty("camel.main.routes-include-pattern", properties.getProperty("preview.routes"));
         main.setInitialProperties(properties);
         List<GateBean> installed = new ArrayList<>();
         main.addMainListener(new MainListenerSupport() {
@@ -73,7 +70,7 @@ final class CamelPreviewSteps implements PreviewSteps {
             @Override
             public void afterConfigure(BaseMainSupport support) {
                 RouteLoader.load(support.getCamelContext(), new DialectSet(List.of()), userRoutes);
-                cutOff(support.getCamelContext());
+                dropUserSources(support.getCamelContext());
             }
         });
         try {
@@ -87,20 +84,13 @@ final class CamelPreviewSteps implements PreviewSteps {
         this.producer = main.getCamelContext().createProducerTemplate();
     }
 
-    private static void cutOff(CamelContext context) {
+    /** A user's route with a source of its own must not start in a command that only reads. */
+    private static void dropUserSources(CamelContext context) {
         Model model = context.getCamelContextExtension().getContextPlugin(Model.class);
-        model.getRouteDefinition(RENDER_ROUTE).getInput().setUri(ENTRANCE);
         try {
             model.removeRouteDefinitions(model.getRouteDefinitions().stream()
-                    .filter(route -> !route.getInput().getEndpointUri().startsWith("direct:")
-                            || QUEUE_ROUTE.equals(route.getId()))
+                    .filter(route -> !route.getInput().getEndpointUri().startsWith("direct:"))
                     .toList());
-            RouteBuilder.addRoutes(context, routes -> {
-                routes.from("direct:" + QUEUE_ROUTE).to("direct:render-copy");
-                routes.from("direct:withdraw").process(exchange -> {});
-                routes.from("direct:deliver").process(exchange -> {});
-                routes.from("direct:post").process(exchange -> {});
-            });
         } catch (Exception e) {
             throw RuntimeCamelException.wrapRuntimeException(e);
         }

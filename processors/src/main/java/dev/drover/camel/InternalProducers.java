@@ -32,7 +32,7 @@ public record InternalProducers(EdgeWriter edges, StatusWriter statuses) {
         }
         return edges.perform(copy, call, timeout).thenAccept(outcome -> {
             message.setBody(outcome);
-            message.setHeader(Headers.OUTCOME, Headers.caseOf(outcome));
+            Headers.setCase(message, outcome);
         });
     }
 
@@ -57,7 +57,7 @@ public record InternalProducers(EdgeWriter edges, StatusWriter statuses) {
     private static CompletableFuture<Void> answer(Message message, CompletableFuture<StatusWriter.Result> request) {
         return request.thenAccept(result -> {
             message.setBody(result);
-            message.setHeader(Headers.OUTCOME, result.verdict().name());
+            Headers.setCase(message, result.verdict());
         });
     }
 }

@@ -62,10 +62,8 @@ public final class MailboxComponent extends DefaultComponent {
         return client.send(write.request(message.getHeader(Headers.EDGE, String.class)))
                 .thenAccept(response -> {
                     message.setBody(response);
-                    message.setHeader(Headers.ACTION, Headers.caseOf(write));
-                    message.setHeader(
-                            Headers.OUTCOME,
-                            response.isOk() ? "Written" : response.isOutage() ? "Unanswered" : "Refused");
+                    Headers.setCase(message, write);
+                    Headers.setCase(message, MailboxWrite.Outcome.of(response));
                 });
     }
 

@@ -59,7 +59,7 @@ public final class DeliveryBean {
     }
 
     /** Turns an order into an action, and says whether the hub's counter must rise before a write. */
-    public void decide(Exchange exchange) {
+    public void planAction(Exchange exchange) {
         Message message = exchange.getMessage();
         CopyKey key = Headers.copy(exchange);
         DesiredState desired = message.getBody(DesiredState.class);
@@ -68,8 +68,8 @@ public final class DeliveryBean {
         Action action = planner.decide(key.object(), desired, input);
         exchange.setProperty(DECIDED, new Decided(desired, input, action));
         exchange.setProperty(RAISE_DUE, restoreGuard.isDue() && sendsChange(copy, desired, action));
-        message.setHeader(Headers.ORDER, desired);
-        message.setHeader(Headers.ACTION, Headers.caseOf(action));
+        message.setHeader(Headers.DESIRED, desired);
+        Headers.setCase(message, action);
         message.setBody(action);
     }
 
@@ -78,12 +78,12 @@ public final class DeliveryBean {
         boolean isRepair = desired instanceof DesiredState.Put
                 && copy.progress().repairsOf(desired).isPresent();
         return action instanceof Action.Wait wait
-                ? wait.need() == Action.Need.INTENT
+                ? wait.need() == Action.Need.JOB_RECORD
                 : action instanceof Action.Write && !isRepair;
     }
 
     /** Asks the edge's ledger to take the hub's count, and says whether the edges route has to write it for that. */
-    public boolean askLedgerForCount(Exchange exchange) {
+    public boolean requestLedgerWrite(Exchange exchange) {
         CompletableFuture<Void> recorded =
                 edges.recordCount(Headers.copy(exchange).edge());
         exchange.setProperty(COUNT_RECORDED, recorded);
@@ -91,7 +91,7 @@ public final class DeliveryBean {
     }
 
     /** Passes the action on once the edge's ledger has the count. If it cannot take it, the body is an outcome. */
-    public CompletableFuture<Object> awaitLedger(Exchange exchange) {
+    public CompletableFuture<Object> awaitLedgerWrite(Exchange exchange) {
         Message message = exchange.getMessage();
         CompletableFuture<?> recorded = exchange.getProperty(COUNT_RECORDED, CompletableFuture.class);
         return recorded.handle((done, failure) -> {
@@ -99,19 +99,20 @@ public final class DeliveryBean {
                 return message.getBody();
             }
             RequestOutcome outcome = new RequestOutcome.Lacking(Action.Need.TIME, Ledger.unwritable(failure));
-            message.setHeader(Headers.OUTCOME, Headers.caseOf(outcome));
+            Headers.setCase(message, outcome);
             return outcome;
         });
     }
 
     /** Counts a request that has ended. */
-    public void count(Message message) {
+    public void countRequest(Exchange exchange) {
         meters.requested(
-                message.getHeader(Headers.ACTION, String.class), message.getHeader(Headers.OUTCOME, String.class));
+                Headers.wireName(exchange.getProperty(DECIDED, Decided.class).action()),
+                Headers.wireName(exchange.getMessage().getBody()));
     }
 
     /** Takes the outcome of a call from the body, and says in headers what follows. */
-    public void record(Exchange exchange) {
+    public void recordOutcome(Exchange exchange) {
         Message message = exchange.getMessage();
         Decided decided = exchange.getProperty(DECIDED, Decided.class);
         RequestOutcome outcome = message.getBody() instanceof RequestOutcome result ? result : null;
@@ -124,11 +125,12 @@ public final class DeliveryBean {
         describe(message, sequel);
     }
 
-    /** For {@code direct:follow-up}. */
+    /** For {@code direct:drover-requeue}. */
     public static void describe(Message message, DeliveryRecorder.Sequel sequel) {
-        message.setHeader(Headers.NEXT, sequel.next().name());
-        message.setHeader(
-                Headers.NEED, sequel.need() == null ? "NOTHING" : sequel.need().name());
+        Headers.setCase(message, sequel.next());
+        if (sequel.need() != null) {
+            Headers.setCase(message, sequel.need());
+        }
         message.setBody(message.getHeader(Headers.COPY));
     }
 

@@ -2,6 +2,7 @@ package dev.drover.delivery;
 
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.CopyKey;
+import dev.drover.core.HeaderCases;
 import dev.drover.core.Kind;
 import dev.drover.core.Problem;
 import dev.drover.core.Ticker;
@@ -22,17 +23,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Records what an action came to, and says what follows from it. */
 public final class DeliveryRecorder {
+    @HeaderCases("DroverRequeue")
     public enum Next {
         /** An event will say when there is more to do. */
-        REST,
+        ON_EVENT,
         /** Look again in a while: the watch should by then have shown the last write, or a pause have ended. */
-        AWAIT,
+        AFTER_DELAY,
         /** The next step follows at once. */
-        AGAIN,
+        IMMEDIATELY,
         /** Try again, a little later each time. */
-        RETRY,
+        WITH_BACKOFF,
         /** The copy is neither wanted nor held, and its record is gone. */
-        FORGOTTEN
+        COPY_GONE
     }
 
     /** The need is what another exchange must see to first. */
@@ -73,13 +75,14 @@ public final class DeliveryRecorder {
         }
         Optional<CopyState> after = copies.recordDelivery(key, result.progress());
         if (after.filter(CopyState::isWithdrawn).isPresent() && copies.forgetIfWithdrawn(key, ticker)) {
-            return new Sequel(Next.FORGOTTEN, null);
+            return new Sequel(Next.COPY_GONE, null);
         }
         boolean isAwaited = after.filter(copy -> copy.isAwaited(ticker)).isPresent();
         if (outcome instanceof RequestOutcome.Written && !isAwaited) {
-            return new Sequel(Next.AGAIN, null); // The watch was quicker, or the write changed nothing.
+            return new Sequel(Next.IMMEDIATELY, null); // The watch was quicker, or the write changed nothing.
         }
-        return new Sequel(isAwaited && result.next() == Next.REST ? Next.AWAIT : result.next(), result.need());
+        return new Sequel(
+                isAwaited && result.next() == Next.ON_EVENT ? Next.AFTER_DELAY : result.next(), result.need());
     }
 
     /**
@@ -98,7 +101,7 @@ public final class DeliveryRecorder {
             return action;
         }
         String uid = put.origin().uid();
-        if (action instanceof Action.Wait wait && wait.need() == Action.Need.INTENT && outcome == null) {
+        if (action instanceof Action.Wait wait && wait.need() == Action.Need.JOB_RECORD && outcome == null) {
             return new Action.Wait(wait.need(), runs.ask(key, uid).orElse(null));
         }
         if (action instanceof Action.Create && outcome instanceof RequestOutcome.Written) {
@@ -124,24 +127,24 @@ public final class DeliveryRecorder {
                     shape != null && right.dropped() != null && shape.traits().omitsFields();
             return new Result(
                     progress.withProof(new DeliveryState.Proof(put, shape), right.dropped()),
-                    omitsFields ? Next.RETRY : Next.REST);
+                    omitsFields ? Next.WITH_BACKOFF : Next.ON_EVENT);
         }
         if (action instanceof Action.Borrow && desired instanceof DesiredState.Put put) {
             // No watch shows another's Namespace, so it is looked at again from time to time.
-            return new Result(progress.withProof(new DeliveryState.Proof(put, null), null), Next.RETRY);
+            return new Result(progress.withProof(new DeliveryState.Proof(put, null), null), Next.WITH_BACKOFF);
         }
         if (!(action instanceof Action.Wait wait)) {
             return new Result(
-                    progress.withProblem(action instanceof Action.Rest rest ? rest.problem() : null), Next.REST);
+                    progress.withProblem(action instanceof Action.Rest rest ? rest.problem() : null), Next.ON_EVENT);
         }
         DeliveryState waiting = progress.withProblem(wait.problem() == null ? progress.problem() : wait.problem());
         return switch (wait.need()) {
-            case EDGE -> new Result(waiting, Next.REST);
-            case KIND -> new Result(waiting, wait.problem() == null ? Next.REST : Next.RETRY, wait.need());
-            case NAMESPACE -> new Result(waiting.parked(wait.need()), Next.REST, wait.need());
-            case TURN -> new Result(progress.withProblem(null).parked(wait.need()), Next.REST);
-            case CALM -> new Result(waiting, Next.AWAIT);
-            case INTENT, TIME -> new Result(waiting, Next.RETRY);
+            case EDGE -> new Result(waiting, Next.ON_EVENT);
+            case KIND -> new Result(waiting, wait.problem() == null ? Next.ON_EVENT : Next.WITH_BACKOFF, wait.need());
+            case NAMESPACE -> new Result(waiting.parked(wait.need()), Next.ON_EVENT, wait.need());
+            case ROLLOUT_ADMISSION -> new Result(progress.withProblem(null).parked(wait.need()), Next.ON_EVENT);
+            case DRIFT_BACKOFF -> new Result(waiting, Next.AFTER_DELAY);
+            case JOB_RECORD, TIME -> new Result(waiting, Next.WITH_BACKOFF);
         };
     }
 
@@ -156,18 +159,18 @@ public final class DeliveryRecorder {
             return new Result(
                     progress.withWrite(
                             new DeliveryState.Write(desired.intent(), isWhole, written.version(), now, driftBackoff)),
-                    Next.REST);
+                    Next.ON_EVENT);
         }
         if (outcome instanceof RequestOutcome.Unanswered unanswered) {
-            return new Result(progress.withProblem(unanswered.problem()), Next.RETRY, Action.Need.EDGE);
+            return new Result(progress.withProblem(unanswered.problem()), Next.WITH_BACKOFF, Action.Need.EDGE);
         }
         if (outcome instanceof RequestOutcome.Refused refused) {
-            return new Result(progress.withRefusal(refused), Next.RETRY);
+            return new Result(progress.withRefusal(refused), Next.WITH_BACKOFF);
         }
         if (outcome instanceof RequestOutcome.Stale) {
             // Most conflicts are with one write of the copy's status, which the watch has shown by now.
             boolean isFirst = progress.feedback().conflicts() == 1;
-            return new Result(progress.withProblem(progress.problem()), isFirst ? Next.AGAIN : Next.RETRY);
+            return new Result(progress.withProblem(progress.problem()), isFirst ? Next.IMMEDIATELY : Next.WITH_BACKOFF);
         }
         if (outcome instanceof RequestOutcome.Lacking lacking) {
             // Why the Namespace is missing says more than that it is.
@@ -175,8 +178,8 @@ public final class DeliveryRecorder {
                     .flatMap(copies::get)
                     .map(namespace -> namespace.progress().problem())
                     .orElse(lacking.problem());
-            return new Result(progress.withProblem(cause), Next.RETRY, lacking.need());
+            return new Result(progress.withProblem(cause), Next.WITH_BACKOFF, lacking.need());
         }
-        return new Result(progress.withStep(new DeliveryState.Step(desired, outcome, now)), Next.AGAIN);
+        return new Result(progress.withStep(new DeliveryState.Step(desired, outcome, now)), Next.IMMEDIATELY);
     }
 }

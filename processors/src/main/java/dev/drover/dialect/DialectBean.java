@@ -38,8 +38,7 @@ public record DialectBean(DefaultDialectContext context, List<String> listeners)
     public void classify(Exchange exchange) {
         HubWrite write = exchange.getMessage().getBody(HubWrite.class);
         exchange.setProperty(WRITE, write);
-        exchange.getMessage()
-                .setHeader(Headers.OUTCOME, write instanceof HubWrite.Write ? "Write" : Headers.caseOf(write));
+        Headers.setCase(exchange.getMessage(), write);
     }
 
     /** Records that the key needs no write, and returns the policies whose status reports its last rejection. */

@@ -122,7 +122,7 @@ public final class EdgeBean {
     }
 
     /** Asks for the kind of an ordered copy, and says whether the edges route has anything new to do for that. */
-    public boolean askForKind(@Header(Headers.COPY) CopyKey copy, @Header(Headers.ORDER) DesiredState desired) {
+    public boolean askForKind(@Header(Headers.COPY) CopyKey copy, @Header(Headers.DESIRED) DesiredState desired) {
         return desired instanceof DesiredState.Put put && connections.need(copy, put);
     }
 

@@ -1,6 +1,5 @@
 package dev.drover.monitor;
 
-import dev.drover.camel.contract.Headers;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.MessageText;
 import dev.drover.monitor.rules.ConditionEvents;
@@ -29,9 +28,9 @@ public final class EventBean {
     /** A write lands only on the version that it was computed from, so each change is told once, by any leader. */
     public List<CanonicalJson> ofWrite(
             @ExchangeProperty(StatusBean.WRITE) StatusReconciler.Decision.Write decided,
-            @Header(Headers.OUTCOME) String outcome) {
+            @Header("DroverHubOutcome") StatusWriter.Verdict outcome) {
         StatusWrite write = decided.write();
-        return outcome.equals(StatusWriter.Verdict.WRITTEN.name())
+        return outcome == StatusWriter.Verdict.WRITTEN
                         && dialects.reportingKinds()
                                 .contains(write.object().key().kind())
                 ? ConditionEvents.events(write.object(), write.status(), clock.instant())

@@ -81,7 +81,7 @@ public final class PlacementBean {
         PlacementVerdict verdict = verdicts.give(key, source);
         Headers.describe(message, key);
         message.setHeader(Headers.OBJECT, source);
-        message.setHeader(Headers.VERDICT, Headers.caseOf(verdict));
+        Headers.setCase(message, verdict);
         message.getExchange().setProperty(PULL, hub.isPull(key.edge()));
         message.setBody(verdict);
     }

@@ -3,6 +3,7 @@ package dev.drover.policy;
 import dev.drover.camel.contract.Headers;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.DroverException;
+import dev.drover.core.HeaderCases;
 import dev.drover.core.HubObject;
 import dev.drover.core.ObjectKey;
 import dev.drover.placement.CachedSchedulingContext;
@@ -30,6 +31,14 @@ import org.apache.camel.Message;
 /** The bean {@code policies}: chooses a policy's edges, and puts the choice into force once it is saved. */
 public final class PolicyBean {
     private static final String PROPOSAL = "DroverProposal";
+
+    @HeaderCases("DroverDecisionState")
+    private enum DecisionState {
+        POLICY_GONE,
+        WAITING,
+        UNSAVED,
+        SAVED
+    }
 
     private record Proposal(Policy policy, String uid, PlacementDecision choice) {}
 
@@ -72,7 +81,7 @@ public final class PolicyBean {
         if (object == null || policy == null) {
             saved.remove(key);
             placements.forget(key);
-            message.setHeader(Headers.CHOICE, "Gone");
+            Headers.setCase(message, DecisionState.POLICY_GONE);
             return;
         }
         Dialect dialect = hub.dialects().of(key.kind()).orElseThrow();
@@ -91,10 +100,12 @@ public final class PolicyBean {
         message.setHeader(Headers.DELAY, fleet.expiry().orElse(null));
         exchange.setProperty(PROPOSAL, new Proposal(policy, object.uid(), decision));
         if (decision instanceof PlacementDecision.Chosen && !isSaved(decision, last, object, dialect)) {
-            message.setHeader(Headers.CHOICE, "Unsaved");
+            Headers.setCase(message, DecisionState.UNSAVED);
             message.setBody(new StatusWrite(object, CanonicalJson.of(dialect.choiceAsStatus(decision)), true));
         } else {
-            message.setHeader(Headers.CHOICE, decision instanceof PlacementDecision.Waiting ? "Waiting" : "Saved");
+            Headers.setCase(
+                    message,
+                    decision instanceof PlacementDecision.Waiting ? DecisionState.WAITING : DecisionState.SAVED);
         }
     }
 

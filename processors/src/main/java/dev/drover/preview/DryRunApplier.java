@@ -91,7 +91,7 @@ final class DryRunApplier {
             }
             DeliveryRecorder.Sequel sequel = recorder.record(key, observed, input, action, outcome);
             // The planner asks again for an object that has gone since the listing, until a watch shows that.
-            if (sequel.next() != DeliveryRecorder.Next.AGAIN || Objects.equals(outcome, input.previous())) {
+            if (sequel.next() != DeliveryRecorder.Next.IMMEDIATELY || Objects.equals(outcome, input.previous())) {
                 return new Walk(key, desired, action, null);
             }
         }
@@ -130,7 +130,7 @@ final class DryRunApplier {
     private static boolean isWrite(Action action) {
         return action instanceof Action.Write
                 || action instanceof Action.Vet
-                || (action instanceof Action.Wait wait && wait.need() == Action.Need.INTENT);
+                || (action instanceof Action.Wait wait && wait.need() == Action.Need.JOB_RECORD);
     }
 
     private static Optional<ObjectNode> object(CopyKey key, PlannerInput input, EdgeSnapshotReader reader) {

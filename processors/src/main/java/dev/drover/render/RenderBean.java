@@ -95,14 +95,14 @@ public final class RenderBean {
      * The doubt about a Namespace or CRD may be about any kind, whose listing wakes only its own copies. A copy that
      * stays for want of a Helm record belongs to no policy, so no policy's change wakes it.
      */
-    public boolean mustAskAgain(PlacementVerdict verdict, @Header(Headers.COPY) CopyKey key) {
+    public boolean needsRetry(PlacementVerdict verdict, @Header(Headers.COPY) CopyKey key) {
         return verdict.equals(PlacementVerdict.Unknown.FOR_NOW)
                 || verdict.equals(PlacementVerdict.Unknown.NOT_IN_HELM_RECORD)
                 || key.object().isContainer();
     }
 
     /** Makes the body the order, if this variant has been rendered already. Otherwise it sets a job, on the content. */
-    public void recall(Exchange exchange) {
+    public void useCachedRender(Exchange exchange) {
         CopyKey key = Headers.copy(exchange);
         PlacementVerdict.Wanted verdict = exchange.getMessage().getBody(PlacementVerdict.Wanted.class);
         CopyState.Variant variant = new CopyState.Variant(
@@ -167,7 +167,7 @@ public final class RenderBean {
     }
 
     /** Turns the hub object's content into the copy, as JSON text. */
-    public String draft(Exchange exchange) {
+    public String render(Exchange exchange) {
         RenderJob job = RenderJob.of(exchange);
         CopyState.Variant variant = job.variant();
         CanonicalJson source = exchange.getMessage().getBody(CanonicalJson.class);
@@ -225,7 +225,7 @@ public final class RenderBean {
     }
 
     /** Turns the copy, as JSON, into the order. */
-    public DesiredState seal(Exchange exchange) {
+    public DesiredState stamp(Exchange exchange) {
         RenderJob job = RenderJob.of(exchange);
         JsonNode copy =
                 Json.parse(Objects.requireNonNullElse(exchange.getMessage().getBody(String.class), "null"));
@@ -246,7 +246,7 @@ public final class RenderBean {
     }
 
     /** The order for a copy whose render has failed: the last good one stays. */
-    public DesiredState fail(Exchange exchange) {
+    public DesiredState keepAfterFailure(Exchange exchange) {
         RenderJob job = RenderJob.of(exchange);
         exchange.setProperty(FAILED, true);
         String cause = ClientExceptions.describe(exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class));

@@ -13,7 +13,7 @@ record RenderJob(CopyKey copy, PlacementVerdict.Wanted verdict, CopyState.Varian
         return exchange.getProperty(PROPERTY, RenderJob.class);
     }
 
-    /** Makes an exchange ready for {@code direct:render-copy}, which starts from the hub object's content. */
+    /** Makes an exchange ready for {@code direct:drover-render-copy}, which starts from the hub object's content. */
     void assignTo(Exchange exchange) {
         exchange.setProperty(PROPERTY, this);
         exchange.getMessage().setBody(verdict.source().content());

@@ -51,7 +51,7 @@ public final class TransformBean extends ServiceSupport {
         return failure.isPresent() ? failure.get() : new Key(job.copy());
     }
 
-    public boolean isKey(Object body) {
+    public boolean isQueueKey(Object body) {
         return body instanceof Key;
     }
 
@@ -80,7 +80,7 @@ public final class TransformBean extends ServiceSupport {
     }
 
     /** Keeps a failure for the copy's own exchange to report, and returns the key. */
-    public Key finish(Exchange exchange) {
+    public Key recordResult(Exchange exchange) {
         RenderJob job = RenderJob.of(exchange);
         pending.finish(job, exchange.getMessage().getBody(DesiredState.class));
         return new Key(job.copy());

@@ -111,7 +111,7 @@ final class EdgeRolloutProgress {
                         .filter(any -> report.isCurrent())
                         .map(rendering -> rendering.put().hash()));
         boolean isInMotion = report.isInMotion()
-                && copy.filter(each -> each.progress().parkedFor() == Action.Need.TURN)
+                && copy.filter(each -> each.progress().parkedFor() == Action.Need.ROLLOUT_ADMISSION)
                         .isEmpty();
         return new Standing(
                 report.isCurrent() || isInMotion ? 0 : 1,

@@ -23,7 +23,7 @@ public final class RolloutBean {
         ObjectKey policy = message.getBody(ObjectKey.class);
         RolloutGate.Review review = rolloutGate.review(policy);
         message.setHeader(Headers.OBJECT, policy);
-        message.setHeader(Headers.STATUS, review.isNews() ? "Due" : "None");
+        message.setHeader(Headers.STATUS_DUE, review.isNews() ? true : null);
         message.setHeader(Headers.DELAY, review.pause().orElse(null));
         message.setBody(review.woken());
     }

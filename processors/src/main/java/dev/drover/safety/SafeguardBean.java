@@ -83,7 +83,7 @@ public final class SafeguardBean {
         RequestOutcome outcome = new RequestOutcome.Lacking(
                 Action.Need.TIME, unsaved(exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class)));
         exchange.getMessage().setBody(outcome);
-        exchange.getMessage().setHeader(Headers.OUTCOME, Headers.caseOf(outcome));
+        Headers.setCase(exchange.getMessage(), outcome);
     }
 
     public static Problem unsaved(Throwable failure) {

@@ -3,16 +3,21 @@ package dev.drover.spi;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.CanonicalJson;
+import dev.drover.core.HeaderCases;
 import dev.drover.core.HubObject;
 import dev.drover.core.Json;
 import dev.drover.core.ObjectKey;
+import dev.drover.core.WireName;
 import java.util.List;
 
 /** The next step towards what a dialect wants the hub to hold. */
+@HeaderCases("DroverHubWrite")
 public sealed interface HubWrite {
+    @WireName("None")
     record None() implements HubWrite {}
 
     /** It needs facts that are still on their way. */
+    @WireName("Wait")
     record Wait() implements HubWrite {}
 
     /** One request. All but a create land only on the version of the object that was seen. */
@@ -33,9 +38,11 @@ public sealed interface HubWrite {
         }
     }
 
+    @WireName("Write")
     record Create(ObjectKey key, CanonicalJson object, List<ObjectKey> onBehalfOf) implements Write {}
 
     /** Replaces whole parts of an object. They are keyed by JSON pointer, and a null takes one out. */
+    @WireName("Write")
     record Patch(HubObject object, CanonicalJson parts, List<ObjectKey> onBehalfOf) implements Change {
         /** For the parts at these pointers, whose parents must exist. None if the object has them as wanted. */
         public static HubWrite toward(
@@ -51,6 +58,7 @@ public sealed interface HubWrite {
         }
     }
 
+    @WireName("Write")
     record Status(HubObject object, CanonicalJson status, List<ObjectKey> onBehalfOf) implements Change {
         /** None if the object has this status already. */
         public static HubWrite unlessStored(HubObject object, CanonicalJson status, List<ObjectKey> onBehalfOf) {
@@ -58,5 +66,6 @@ public sealed interface HubWrite {
         }
     }
 
+    @WireName("Write")
     record Delete(HubObject object, List<ObjectKey> onBehalfOf) implements Change {}
 }

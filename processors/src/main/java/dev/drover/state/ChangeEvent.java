@@ -1,11 +1,13 @@
 package dev.drover.state;
 
 import dev.drover.core.CopyKey;
+import dev.drover.core.HeaderCases;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 
 /** A hint to look again. It holds a key and nothing else; the store has the facts. */
 public sealed interface ChangeEvent {
+    @HeaderCases("DroverEvent")
     enum Type {
         /** An object was created, edited or deleted. */
         CHANGED,

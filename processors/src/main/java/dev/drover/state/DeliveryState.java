@@ -51,7 +51,7 @@ public record DeliveryState(
         }
         if (action instanceof Action.Wait wait) {
             DeliveryState waiting = NONE.withProblem(wait.problem());
-            return wait.need() == Action.Need.TURN ? waiting.parked(wait.need()) : waiting;
+            return wait.need() == Action.Need.ROLLOUT_ADMISSION ? waiting.parked(wait.need()) : waiting;
         }
         return NONE.withProblem(action instanceof Action.Rest rest ? rest.problem() : ofWrite);
     }

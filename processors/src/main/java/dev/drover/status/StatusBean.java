@@ -111,7 +111,7 @@ public final class StatusBean {
         ObjectKey key = message.getBody(ObjectKey.class);
         StatusReconciler.Decision decision = desk.decide(key);
         message.setHeader(Headers.OBJECT, key);
-        message.setHeader(Headers.STATUS, Headers.caseOf(decision));
+        Headers.setCase(message, decision);
         if (decision instanceof StatusReconciler.Decision.Write write) {
             exchange.setProperty(WRITE, write);
             message.setBody(write.write());
@@ -122,10 +122,10 @@ public final class StatusBean {
         }
     }
 
-    /** Lists a controller of the hub in the ConfigMap of such controllers. Returns the outcome's name. */
-    public CompletableFuture<String> listController(StatusReconciler.Decision.Yield yielding) {
+    /** Lists a controller of the hub in the ConfigMap of such controllers. Returns whether that worked. */
+    public CompletableFuture<Boolean> listController(StatusReconciler.Decision.Yield yielding) {
         return writer.amend(yielding.listing(), Duration.ofSeconds(30))
-                .thenApply(result -> result.verdict().name());
+                .thenApply(result -> result.verdict() == StatusWriter.Verdict.WRITTEN);
     }
 
     /** Whether this is a user's kind that the hub's ledger does not have yet. */

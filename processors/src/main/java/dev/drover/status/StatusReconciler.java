@@ -3,6 +3,7 @@ package dev.drover.status;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.HeaderCases;
 import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
 import dev.drover.core.MessageText;
@@ -10,6 +11,7 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.ProblemEntry;
 import dev.drover.core.StatusManagers;
 import dev.drover.core.Ticker;
+import dev.drover.core.WireName;
 import dev.drover.core.copy.CopyReport;
 import dev.drover.gate.SuspendGate;
 import dev.drover.placement.PlacementIndex;
@@ -46,19 +48,25 @@ import java.util.stream.Stream;
 
 /** Works out which status a hub object should have now, and whether that takes a write. */
 public final class StatusReconciler {
+    @HeaderCases("DroverStatusDecision")
     public sealed interface Decision {
+        @WireName("None")
         record None() implements Decision {}
 
         /** A change is on its way to the edges. Saying so at once would make the status flicker on every edit. */
+        @WireName("Wait")
         record Wait() implements Decision {}
 
         /** A route or a controller keeps the status, and has this much longer to bring it up to date. */
+        @WireName("Recheck")
         record Recheck(Duration delay) implements Decision {}
 
         /** The rest is how long the next status may be put off, unless that one is ready. */
+        @WireName("Write")
         record Write(StatusWrite write, Duration rest) implements Decision {}
 
         /** A controller of the hub has turned out to keep the status, and is to be listed as such on the hub. */
+        @WireName("Yield")
         record Yield(HubWrite.Write listing, String notice) implements Decision {}
     }
 

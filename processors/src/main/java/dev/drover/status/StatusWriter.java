@@ -1,6 +1,7 @@
 package dev.drover.status;
 
 import dev.drover.core.CanonicalJson;
+import dev.drover.core.HeaderCases;
 import dev.drover.core.Kind;
 import dev.drover.spi.HubWrite;
 import java.time.Duration;
@@ -8,6 +9,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** Writes status on the hub, the Events that tell of its changes, and what the dialects add to it. */
 public interface StatusWriter {
+    @HeaderCases("DroverHubOutcome")
     enum Verdict {
         WRITTEN,
         /** The object has changed or gone. Its event will start the next attempt. */

@@ -31,7 +31,8 @@ class CatalogTest {
     @Test
     void everyRouteFileIsLoadedByRunByTheAgentOrForADialect() throws IOException {
         Properties all = Settings.load(Map.of(), Map.of()).all();
-        String loaded = all.getProperty("camel.main.routes-include-pattern") + "," + all.getProperty("agent.routes");
+        String loaded = all.getProperty("camel.main.routes-include-pattern") + "," + all.getProperty("agent.routes")
+                + "," + all.getProperty("preview.routes");
         for (Dialect dialect : DialectSet.optional()) {
             loaded += ",classpath:drover/routes/" + dialect.name() + ".yaml";
         }

@@ -126,7 +126,7 @@ class HoldRoutesTest extends RouteTestBase {
         expectProblem("EdgeCluster.drover.dev//b", "it would be deleted, but Propagation renamed is suspended");
 
         store.edgeStates().markConnected("a");
-        template.sendBodyAndHeader("direct:edge-changed", "a", "DroverEdge", "a");
+        template.sendBodyAndHeader("direct:drover-edge-changed", "a", "DroverEdge", "a");
         expectProblem(EDGE_A, "it would be deleted, but Propagation renamed is suspended");
         assertThat(policiesOn("a")).contains(renamed);
     }

@@ -72,12 +72,12 @@ class MailboxRoutesTest extends RouteTestBase {
                         .setHeader("DroverEdge", routes.body())
                         .setProperty(
                                 "wasOpen", () -> store.edgeStates().get("p").isOpen())
-                        .to("direct:collect")
+                        .to("direct:drover-import-reports")
                         .setBody(routes.constant(key(PULL)))
                         .to("work:status")
                         .filter(exchange -> !exchange.getProperty("wasOpen")
                                 .equals(store.edgeStates().get("p").isOpen()))
-                        .to("direct:edge-changed"));
+                        .to("direct:drover-edge-changed"));
         return camel;
     }
 
@@ -103,8 +103,8 @@ class MailboxRoutesTest extends RouteTestBase {
     }
 
     private MailboxSnapshot whole() {
-        assertThat(mailboxes.view.of("p").whole()).isPresent();
-        return mailboxes.view.of("p").whole().orElseThrow();
+
+        return mailboxes.view.of("p").whole().orElseThrow(() -> new AssertionError("the mailbox is incomplete"));
     }
 
     private String posted() {

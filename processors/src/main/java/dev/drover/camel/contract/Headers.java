@@ -1,39 +1,71 @@
 package dev.drover.camel.contract;
 
 import dev.drover.core.CopyKey;
+import dev.drover.core.HeaderCases;
 import dev.drover.core.ObjectKey;
+import dev.drover.core.WireName;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 
-/** The headers that the routes read. Those that a user's transform and the kamelets describe are API. */
+/** The message headers that Java and the routes share. {@link HeaderCases} declares those that routes branch on. */
 public final class Headers {
+    // Public API: users' transforms and the kamelets' documentation name these.
     public static final String EDGE = "DroverEdge";
     public static final String KIND = "DroverKind";
-    static final String NAMESPACE = "DroverNamespace";
-    static final String NAME = "DroverName";
-
+    public static final String NAMESPACE = "DroverNamespace";
+    public static final String NAME = "DroverName";
     public static final String EVENT = "DroverEvent";
     public static final String DELETED = "DroverDeleted";
     public static final String READY = "DroverReady";
     public static final String UNREACHABLE = "DroverUnreachable";
     public static final String REASON = "DroverReason";
-    public static final String COPY = "DroverCopy";
-    public static final String OBJECT = "DroverObject";
-    public static final String VERDICT = "DroverVerdict";
-    public static final String ORDER = "DroverOrder";
-    public static final String ACTION = "DroverAction";
     public static final String OUTCOME = "DroverOutcome";
-    public static final String NEXT = "DroverNext";
-    public static final String NEED = "DroverNeed";
-    public static final String CHOICE = "DroverChoice";
-    public static final String STATUS = "DroverStatus";
+
+    /** The {@link CopyKey} that the exchange reconciles. */
+    public static final String COPY = "DroverCopy";
+
+    /** The {@link ObjectKey} of the hub object that the exchange is about. */
+    public static final String OBJECT = "DroverObject";
+
+    /** The desired state of the copy, for the steps that run after the body has become an action. */
+    public static final String DESIRED = "DroverDesiredState";
+
+    /** The {@code Duration} after which a key is to run again. */
     public static final String DELAY = "DroverDelay";
+
+    /** Present if the step has changed what a status shows. */
+    public static final String STATUS_DUE = "DroverStatusDue";
+
+    private static final ClassValue<String> HEADER_OF = new ClassValue<>() {
+        @Override
+        protected String computeValue(Class<?> type) {
+            return findHeader(type).orElseThrow(() -> new IllegalArgumentException(type + " has no @HeaderCases"));
+        }
+    };
 
     private Headers() {}
 
-    /** The case of a sealed type, for a route to branch on. */
-    public static String caseOf(Object value) {
-        return value.getClass().getSimpleName();
+    /** Puts the case of a value into the header that its type's {@link HeaderCases} names. */
+    public static void setCase(Message message, Object value) {
+        message.setHeader(HEADER_OF.get(value.getClass()), wireName(value));
+    }
+
+    public static String wireName(Object value) {
+        return value instanceof Enum<?> constant
+                ? constant.name()
+                : Objects.requireNonNull(value.getClass().getAnnotation(WireName.class), "no @WireName")
+                        .value();
+    }
+
+    private static Optional<String> findHeader(Class<?> type) {
+        return Optional.ofNullable(type.getAnnotation(HeaderCases.class))
+                .map(HeaderCases::value)
+                .or(() -> Stream.of(type.getInterfaces())
+                        .flatMap(each -> findHeader(each).stream())
+                        .findFirst());
     }
 
     public static void describe(Message message, ObjectKey object) {

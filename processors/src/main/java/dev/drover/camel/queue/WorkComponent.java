@@ -1,5 +1,6 @@
 package dev.drover.camel.queue;
 
+import dev.drover.camel.contract.Headers;
 import dev.drover.core.CopyKey;
 import dev.drover.core.DroverException;
 import dev.drover.core.EdgeClusterSpec;
@@ -8,10 +9,12 @@ import dev.drover.core.Ticker;
 import dev.drover.state.HubQueries;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.camel.Endpoint;
+import org.apache.camel.Header;
 import org.apache.camel.support.DefaultComponent;
 
 /** {@code work:NAME}: a keyed queue. {@link WorkEndpoint} lists the options. */
@@ -31,9 +34,25 @@ public final class WorkComponent extends DefaultComponent {
 
     @Override
     protected Endpoint createEndpoint(String uri, String name, Map<String, Object> parameters) throws Exception {
-        WorkEndpoint endpoint = new WorkEndpoint(uri, this, queues.computeIfAbsent(name, this::createQueue));
+        WorkEndpoint endpoint = new WorkEndpoint(uri, this, queue(name));
         setProperties(endpoint, parameters);
         return endpoint;
+    }
+
+    private WorkQueue queue(String name) {
+        if (DeclaredQueue.named(name).isEmpty()) {
+            throw new DroverException("there is no queue work:" + name + "; the work: endpoints are Drover's own");
+        }
+        return queues.computeIfAbsent(name, this::createQueue);
+    }
+
+    /** The route step that makes an edge with a limit on requests per second pause before its next copy starts. */
+    public void countEdgeRequest(@Header(Headers.COPY) CopyKey copy) {
+        int rate = limitsOf(copy.edge()).requestsPerSecond();
+        if (rate > 0) {
+            queue(DeclaredQueue.COPIES.uriName())
+                    .rest(copy, Duration.ofSeconds(1).dividedBy(rate));
+        }
     }
 
     /** A second consumer would take keys from the first, and their work would be lost. */

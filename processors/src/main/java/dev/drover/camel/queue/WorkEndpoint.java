@@ -1,6 +1,5 @@
 package dev.drover.camel.queue;
 
-import dev.drover.core.CopyKey;
 import dev.drover.core.EdgeClusterSpec;
 import java.time.Duration;
 import java.util.Objects;
@@ -18,11 +17,11 @@ public final class WorkEndpoint extends DefaultEndpoint {
     private final WorkQueue queue;
     private int concurrency = 1;
     private int threads = 1;
-    private int crowd = Integer.MAX_VALUE;
-    private boolean oneServer;
+    private int maxBulkInFlight = Integer.MAX_VALUE;
+    private boolean sharedServer;
     private boolean newestFirst;
     private boolean edgeLimits;
-    private boolean charge;
+
     private boolean urgent;
     private boolean inheritUrgency;
     private boolean backoff;
@@ -47,18 +46,18 @@ public final class WorkEndpoint extends DefaultEndpoint {
     }
 
     /** Consumer: how many keys that are not urgent may start within half a second and not yet be done. */
-    public void setCrowd(int crowd) {
-        this.crowd = crowd;
+    public void setMaxBulkInFlight(int maxBulkInFlight) {
+        this.maxBulkInFlight = maxBulkInFlight;
     }
 
-    /** Consumer: keys count against {@code crowd} for however long they run. */
-    public void setOneServer(boolean oneServer) {
-        this.oneServer = oneServer;
+    /** Consumer: keys count against {@code maxBulkInFlight} for however long they run. */
+    public void setSharedServer(boolean sharedServer) {
+        this.sharedServer = sharedServer;
     }
 
     /**
      * Consumer: the key that was added last starts first, retries start last, and urgent keys count against {@code
-     * crowd}.
+     * maxBulkInFlight}.
      */
     public void setNewestFirst(boolean newestFirst) {
         this.newestFirst = newestFirst;
@@ -67,11 +66,6 @@ public final class WorkEndpoint extends DefaultEndpoint {
     /** Consumer: an EdgeCluster's {@code limits.concurrency} takes the place of {@code concurrency}. */
     public void setEdgeLimits(boolean edgeLimits) {
         this.edgeLimits = edgeLimits;
-    }
-
-    /** Producer: add nothing, but count one request of this running copy against its edge's requests per second. */
-    public void setCharge(boolean charge) {
-        this.charge = charge;
     }
 
     /** Producer: overtake the keys that are not urgent. */
@@ -123,12 +117,7 @@ public final class WorkEndpoint extends DefaultEndpoint {
         Object item = key != null ? key : keyHeader != null ? message.getHeader(keyHeader) : message.getBody();
         Objects.requireNonNull(item, "the message has no key");
         Duration delay = afterHeader == null ? after : message.getHeader(afterHeader, Duration.class);
-        if (charge) {
-            int rate = limitsOf(((CopyKey) item).edge()).requestsPerSecond();
-            if (rate > 0) {
-                queue.rest(item, Duration.ofSeconds(1).dividedBy(rate));
-            }
-        } else if (backoff) {
+        if (backoff) {
             queue.retry(item);
         } else if (delay.isZero()) {
             queue.add(
@@ -152,8 +141,8 @@ public final class WorkEndpoint extends DefaultEndpoint {
     public Consumer createConsumer(Processor processor) throws Exception {
         ((WorkComponent) getComponent()).claim(queue, getEndpointBaseUri());
         queue.setLimits(this::concurrencyOf);
-        queue.setCrowdLimit(crowd);
-        if (oneServer) {
+        queue.setCrowdLimit(maxBulkInFlight);
+        if (sharedServer) {
             queue.shareOneServer();
         }
         if (newestFirst) {

@@ -1,22 +1,26 @@
 package dev.drover.core.copy;
 
 import dev.drover.core.CanonicalJson;
+import dev.drover.core.HeaderCases;
 import dev.drover.core.HubObject;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
+import dev.drover.core.WireName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** Whether the hub wants a copy. */
+@HeaderCases("DroverVerdict")
 public sealed interface PlacementVerdict {
     /**
      * Without claims, it is a Namespace that only its contents need.
      *
      * @param share this edge's replicas, if the object's are divided
      */
+    @WireName("Wanted")
     record Wanted(HubObject source, List<CopyRequest> claims, SyncOptions terms, OptionalInt share)
             implements PlacementVerdict {
         public Wanted(HubObject source, List<CopyRequest> claims, SyncOptions terms) {
@@ -35,9 +39,11 @@ public sealed interface PlacementVerdict {
     }
 
     /** Complete listings show that nothing wants it. */
+    @WireName("Unwanted")
     record Unwanted() implements PlacementVerdict {}
 
     /** The copy stays as it is. Without a problem, the answer is on its way. */
+    @WireName("Unknown")
     record Unknown(@Nullable Problem problem) implements PlacementVerdict {
         public static final Unknown FOR_NOW = new Unknown(null);
         public static final Unknown NOT_IN_HELM_RECORD =

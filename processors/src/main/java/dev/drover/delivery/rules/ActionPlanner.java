@@ -29,7 +29,7 @@ public final class ActionPlanner {
         Action unheld = next(key, desired.intent(), input);
         Action action = desired instanceof DesiredState.Hold hold ? HoldRules.decide(hold, unheld, input) : unheld;
         if (action instanceof Action.Write && input.has(PlannerInput.Note.CONTESTED)) {
-            return new Action.Wait(Action.Need.CALM, CONTESTED);
+            return new Action.Wait(Action.Need.DRIFT_BACKOFF, CONTESTED);
         }
         return action instanceof Action.Update update ? updateMethod.decide(key, update, input) : action;
     }

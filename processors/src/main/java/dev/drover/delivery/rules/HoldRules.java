@@ -14,7 +14,7 @@ final class HoldRules {
     static Action decide(DesiredState.Hold hold, Action action, PlannerInput input) {
         boolean isCreation = action instanceof Action.Create
                 || action instanceof Action.Vet
-                || (action instanceof Action.Wait wait && wait.need() == Action.Need.INTENT)
+                || (action instanceof Action.Wait wait && wait.need() == Action.Need.JOB_RECORD)
                 || (hold.awaitsTurn() && lacksKind(action));
         if (!isCreation && !(action instanceof Action.Write)) {
             return action;
@@ -25,7 +25,7 @@ final class HoldRules {
                 : Optional.empty();
         String fate = isCreation && copy == null ? "created" : fate(action, hold.withheld(), copy);
         return mark.orElseGet(() -> hold.cause().isEmpty()
-                ? new Action.Wait(Action.Need.TURN, null)
+                ? new Action.Wait(Action.Need.ROLLOUT_ADMISSION, null)
                 : new Action.Rest(new Problem(ProblemReason.HELD, "it would be " + fate + ", but " + hold.cause())));
     }
 

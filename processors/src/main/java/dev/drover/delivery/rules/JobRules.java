@@ -90,13 +90,13 @@ final class JobRules {
      */
     private static Action prepare(DesiredState.Put put, PlannerInput input) {
         if (input.previous() instanceof RequestOutcome.Vetted) {
-            return new Action.Wait(Action.Need.INTENT, null);
+            return new Action.Wait(Action.Need.JOB_RECORD, null);
         }
         if (input.has(PlannerInput.Note.INTENT_REVOKED)) {
             return new Action.Vet(put);
         }
         return input.previous() instanceof RequestOutcome.Absent
-                ? new Action.Wait(Action.Need.INTENT, null)
+                ? new Action.Wait(Action.Need.JOB_RECORD, null)
                 : new Action.Inspect();
     }
 }

@@ -61,8 +61,8 @@ final class AgentStatusBuilder {
     boolean isInMotion(ObjectKey object) {
         DesiredState desired = desiredState.of(object);
         return copies.get(new CopyKey(edge, object))
-                .filter(copy ->
-                        copy.progress().problem() == null && copy.progress().parkedFor() != Action.Need.TURN)
+                .filter(copy -> copy.progress().problem() == null
+                        && copy.progress().parkedFor() != Action.Need.ROLLOUT_ADMISSION)
                 .filter(copy -> desired.intent() instanceof DesiredState.Put
                         ? !copy.isMet(desired.intent())
                         : copy.isAwaited(ticker)

@@ -3,19 +3,36 @@ package dev.drover.pull.format;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.ApiResource;
+import dev.drover.core.HeaderCases;
 import dev.drover.core.Json;
 import dev.drover.core.ObjectKey;
+import dev.drover.core.WireName;
 import dev.drover.kube.http.ApiRequest;
+import dev.drover.kube.http.ApiResponse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
 /** One write to a mailbox. Each is safe to repeat. Its body is made only when it is sent. */
+@HeaderCases("DroverMailboxWrite")
 public sealed interface MailboxWrite {
+    /** What the hub made of a write. The constants are spelled as the label values of a metric. */
+    @HeaderCases("DroverMailboxOutcome")
+    enum Outcome {
+        Written,
+        Unanswered,
+        Refused;
+
+        public static Outcome of(ApiResponse response) {
+            return response.isOk() ? Written : response.isOutage() ? Unanswered : Refused;
+        }
+    }
+
     ApiRequest request(String edge);
 
     /** The changed letters are those that the work does not have yet. */
+    @WireName("PutWork")
     record PutWork(String name, boolean exists, List<WorkManifest> letters, List<WorkManifest> changed)
             implements MailboxWrite {
         @Override
@@ -24,6 +41,7 @@ public sealed interface MailboxWrite {
         }
     }
 
+    @WireName("DropWork")
     record DropWork(ManifestWork work) implements MailboxWrite {
         @Override
         public ApiRequest request(String edge) {
@@ -31,6 +49,7 @@ public sealed interface MailboxWrite {
         }
     }
 
+    @WireName("PutIndex")
     record PutIndex(MailboxIndex index, boolean exists) implements MailboxWrite {
         @Override
         public ApiRequest request(String edge) {
@@ -39,6 +58,7 @@ public sealed interface MailboxWrite {
     }
 
     /** Creates a part of the {@link MailboxResources}. */
+    @WireName("Build")
     record Build(ApiRequest create) implements MailboxWrite {
         @Override
         public ApiRequest request(String edge) {
@@ -47,6 +67,7 @@ public sealed interface MailboxWrite {
     }
 
     /** An agent's report on the letters of one work. */
+    @WireName("Answer")
     record Answer(ManifestWork work, Map<ObjectKey, AgentCopyStatus> receipts, Instant now) implements MailboxWrite {
         @Override
         public ApiRequest request(String edge) {
@@ -55,6 +76,7 @@ public sealed interface MailboxWrite {
     }
 
     /** The renewal of an agent's Lease. */
+    @WireName("Renew")
     record Renew(AgentHeartbeat note, String holder, Duration span, Instant now) implements MailboxWrite {
         @Override
         public ApiRequest request(String edge) {

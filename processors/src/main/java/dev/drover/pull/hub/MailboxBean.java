@@ -4,6 +4,7 @@ import dev.drover.app.BeanRegistrar;
 import dev.drover.camel.MailboxComponent;
 import dev.drover.camel.contract.Headers;
 import dev.drover.core.CopyKey;
+import dev.drover.core.HeaderCases;
 import dev.drover.core.Ticker;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.delivery.DeliveryBean;
@@ -25,6 +26,13 @@ import org.apache.camel.Message;
 /** The bean {@code mailboxes}: the steps by which orders reach a pull edge's mailbox, and its reports come back. */
 public final class MailboxBean {
     private static final String FAILED = "DroverFailed";
+
+    @HeaderCases("DroverMailboxDue")
+    private enum Due {
+        NOTHING,
+        WORKS,
+        INDEX
+    }
 
     private final HubQueries hub;
     private final PullTransport pullTransport;
@@ -67,7 +75,7 @@ public final class MailboxBean {
         PullTransport.Round round = pullTransport.dispatch(message.getHeader(Headers.EDGE, String.class));
         MailboxComponent.describe(message, round);
         boolean hasIndex = round.errands().stream().anyMatch(MailboxWrite.PutIndex.class::isInstance);
-        message.setHeader(Headers.NEXT, round.errands().isEmpty() ? "None" : hasIndex ? "Index" : "Write");
+        Headers.setCase(message, round.errands().isEmpty() ? Due.NOTHING : hasIndex ? Due.INDEX : Due.WORKS);
         exchange.setProperty(FAILED, new AtomicBoolean());
     }
 

@@ -49,10 +49,10 @@ final class PullDeliveryRecorder {
             if (desiredMailbox.of(key.object()).removal() == null) {
                 desiredMailbox.post(key.object(), null);
             }
-            return new DeliveryRecorder.Sequel(DeliveryRecorder.Next.FORGOTTEN, null);
+            return new DeliveryRecorder.Sequel(DeliveryRecorder.Next.COPY_GONE, null);
         }
         if (!desiredMailbox.isOpen) {
-            return new DeliveryRecorder.Sequel(DeliveryRecorder.Next.REST, null);
+            return new DeliveryRecorder.Sequel(DeliveryRecorder.Next.ON_EVENT, null);
         }
         CopyState copy = copies.track(key);
         MailboxEntry entry = skipExpiredHook(key, desired)
@@ -66,13 +66,13 @@ final class PullDeliveryRecorder {
                 entry.removal() != null && desired instanceof DesiredState.Keep ? entry.removal() : desired;
         record(desiredMailbox, key, standing, decide(desiredMailbox, key, standing));
         if (!(desired instanceof DesiredState.Put) || !NamespaceFirstRule.mustWaitOnPullEdge(copies, key)) {
-            return new DeliveryRecorder.Sequel(DeliveryRecorder.Next.REST, null);
+            return new DeliveryRecorder.Sequel(DeliveryRecorder.Next.ON_EVENT, null);
         }
         NamespaceFirstRule.requireNamespace(copies, key);
         if (copy.seen() == null) {
             NamespaceFirstRule.park(copies, key);
         }
-        return new DeliveryRecorder.Sequel(DeliveryRecorder.Next.REST, Action.Need.NAMESPACE);
+        return new DeliveryRecorder.Sequel(DeliveryRecorder.Next.ON_EVENT, Action.Need.NAMESPACE);
     }
 
     /** An agent is not told the status of hub objects, so the hub's side keeps an expired hook from it. */

@@ -20,7 +20,7 @@ class JobRulesTest {
     void theIntentIsNotedOnceTheNameIsSeenToBeFreeAndBeforeTheJobIsCreated() {
         assertThat(job.decide()).isEqualTo(new Action.Inspect());
         assertThat(job.after(new RequestOutcome.Absent()).decide())
-                .isEqualTo(new Action.Wait(Action.Need.INTENT, null));
+                .isEqualTo(new Action.Wait(Action.Need.JOB_RECORD, null));
         assertThat(job.noting(PlannerInput.Note.INTENT_NOTED).decide()).isInstanceOf(Action.Create.class);
     }
 
@@ -30,7 +30,7 @@ class JobRulesTest {
         assertThat(job.noting(PlannerInput.Note.STRANGER)
                         .after(new RequestOutcome.Vetted())
                         .decide())
-                .isEqualTo(new Action.Wait(Action.Need.INTENT, null));
+                .isEqualTo(new Action.Wait(Action.Need.JOB_RECORD, null));
     }
 
     @Test
@@ -44,7 +44,7 @@ class JobRulesTest {
     @Test
     void aJobMadeAgainReplacesTheEarlierOneUnlessThatIsCreateOnly() {
         assertThat(job.run("earlier", DONE).after(new RequestOutcome.Absent()).decide())
-                .isEqualTo(new Action.Wait(Action.Need.INTENT, null));
+                .isEqualTo(new Action.Wait(Action.Need.JOB_RECORD, null));
         assertThat(job.holding("new", "earlier").decide()).isEqualTo(DELETE);
         assertThat(((Action.Rest) job.terms(DeletionPolicy.DELETE, true).decide())
                         .problem()

@@ -63,10 +63,14 @@ public abstract class RouteTestBase extends CamelTestSupport {
         camel.getRegistry().bind("edges", new Connected());
         for (String file : List.of(
                 "hub",
+                "dependents",
                 "policies",
                 "render",
+                "desired-state",
+                "transform",
                 "rollout",
                 "deliver",
+                "requeue",
                 "withdraw",
                 "safeguards",
                 "observe",
@@ -115,7 +119,7 @@ public abstract class RouteTestBase extends CamelTestSupport {
     /** As the edges route would when a probe fails for long enough. */
     public void lose(String edge) {
         store.edgeStates().markLost(edge, new EdgeHealth(EdgeHealth.State.DOWN, "Unreachable", "no answer"));
-        context.createProducerTemplate().sendBodyAndHeader("direct:edge-changed", edge, "DroverEdge", edge);
+        context.createProducerTemplate().sendBodyAndHeader("direct:drover-edge-changed", edge, "DroverEdge", edge);
     }
 
     public void deliverSettings() {
