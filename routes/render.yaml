@@ -17,6 +17,11 @@
               - to: direct:drover-withdraw
         # A gate can hold a change back: suspend, --observe, a restored hub, `after`, a rollout, or the brake.
         - bean: {ref: gates, method: pass}
+        # No event ends a hold that waits for a time.
+        - filter:
+            header: DroverDelay
+            steps:
+              - to: work:copies?keyHeader=DroverCopy&afterHeader=DroverDelay
         - choice:
             when:
               - exchangeProperty: DroverPull

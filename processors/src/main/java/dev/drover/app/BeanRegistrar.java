@@ -14,7 +14,6 @@ import dev.drover.delivery.PodReader;
 import dev.drover.dialect.DefaultDialectContext;
 import dev.drover.dialect.DialectBean;
 import dev.drover.gate.GateBean;
-import dev.drover.gate.SuspendGate;
 import dev.drover.hub.HubLedger;
 import dev.drover.hub.HubReader;
 import dev.drover.monitor.EventBean;
@@ -25,7 +24,6 @@ import dev.drover.render.PendingRenders;
 import dev.drover.render.RenderBean;
 import dev.drover.render.TransformBean;
 import dev.drover.rollout.RolloutBean;
-import dev.drover.rollout.RolloutGate;
 import dev.drover.safety.BrakeGate;
 import dev.drover.safety.DeletionConfirmationGate;
 import dev.drover.safety.SafeguardBean;
@@ -42,7 +40,6 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import org.apache.camel.AggregationStrategy;
 import org.apache.camel.CamelContext;
@@ -68,15 +65,6 @@ public record BeanRegistrar(
         context.addLifecycleStrategy(LifecycleStrategySupport.adapt(
                 LifecycleStrategySupport.onCamelContextStarted(AggregatorExceptionHandler::install)));
 
-        SuspendGate suspendGate = store.suspendGate();
-        RolloutGate rolloutGate = new RolloutGate(
-                store.hubCache(),
-                store.placements(),
-                store.copies(),
-                store.edgeStates(),
-                store.reports(),
-                store.previousPolicies(),
-                store.ticker());
         BrakeGate brakeGate = store.brakeGate();
         DeletionConfirmationGate confirmationGate = store.confirmationGate();
         SafeguardReconciler safeguards =
@@ -98,11 +86,9 @@ public record BeanRegistrar(
                 new PolicyBean(
                         store.hubCache(), store.placements(), store.copies(), store.edgeStates(), store.jobRuns()));
         installRendering(context);
-        beans.bind("gates", new GateBean(List.of(suspendGate, rolloutGate, brakeGate, confirmationGate)));
-        beans.bind("rollouts", new RolloutBean(rolloutGate));
-        beans.bind(
-                "withdrawals",
-                new WithdrawalBean(confirmationGate, suspendGate, rolloutGate, brakeGate, safeguards, reader));
+        beans.bind("gates", new GateBean(store.gates(), store.clock()));
+        beans.bind("rollouts", new RolloutBean(store.rollouts()));
+        beans.bind("withdrawals", new WithdrawalBean(store.gates(), confirmationGate, brakeGate, safeguards, reader));
         beans.bind(
                 "safeguards",
                 new SafeguardBean(
@@ -122,13 +108,12 @@ public record BeanRegistrar(
                         store.jobRuns(),
                         store.reports(),
                         store.previousPolicies(),
-                        store.suspendGate(),
-                        store.brakeGate(),
+                        store.pendingWithdrawals(),
                         store.ticker(),
                         statuses,
                         desk,
                         podNotes,
-                        rolloutGate,
+                        store.rollouts(),
                         Clock.systemUTC(),
                         unreachableAfter,
                         manager -> ApplyEndpoint.hasStatusSink(context, manager)));

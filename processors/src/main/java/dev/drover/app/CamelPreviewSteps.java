@@ -4,6 +4,7 @@ import dev.drover.core.CopyKey;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.gate.GateBean;
+import dev.drover.gate.GateChain;
 import dev.drover.placement.PlacementBean;
 import dev.drover.policy.PolicyBean;
 import dev.drover.preview.PreviewSteps;
@@ -13,7 +14,6 @@ import dev.drover.settings.Settings;
 import dev.drover.spi.DialectSet;
 import dev.drover.state.Store;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import java.util.function.Consumer;
@@ -41,7 +41,7 @@ final class CamelPreviewSteps implements PreviewSteps {
 
     private final Main main = new Main();
     private final Store store;
-    private final GateBean gates;
+
     private final ProducerTemplate producer;
 
     CamelPreviewSteps(
@@ -53,15 +53,15 @@ final class CamelPreviewSteps implements PreviewSteps {
         Properties properties = settings.all();
         properties.setProperty("camel.main.routes-include-pattern", properties.getProperty("preview.routes"));
         main.setInitialProperties(properties);
-        List<GateBean> installed = new ArrayList<>();
+
         main.addMainListener(new MainListenerSupport() {
             @Override
             public void beforeInitialize(BaseMainSupport support) {
                 CamelContext context = support.getCamelContext();
                 registrar.install(context, new SimpleMeterRegistry(), settings.unreachableAfter());
                 // The gates are asked apart, so that an order that they hold is still known.
-                installed.add(context.getRegistry().lookupByNameAndType("gates", GateBean.class));
-                context.getRegistry().bind("gates", new GateBean(List.of()));
+
+                context.getRegistry().bind("gates", new GateBean(new GateChain(List.of()), store.clock()));
                 if (!userRoutes.isEmpty()) {
                     connect.accept(context);
                 }
@@ -80,7 +80,7 @@ final class CamelPreviewSteps implements PreviewSteps {
             main.stop();
             throw fault;
         }
-        this.gates = installed.get(0);
+
         this.producer = main.getCamelContext().createProducerTemplate();
     }
 
@@ -132,7 +132,7 @@ final class CamelPreviewSteps implements PreviewSteps {
 
     @Override
     public DesiredState pass(CopyKey copy, DesiredState desired) {
-        return gates.pass(desired, copy);
+        return store.gates().pass(copy, desired);
     }
 
     private Exchange exchange(Object key) {

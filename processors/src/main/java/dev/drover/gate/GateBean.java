@@ -1,25 +1,37 @@
 package dev.drover.gate;
 
 import dev.drover.camel.contract.Headers;
-import dev.drover.core.CopyKey;
+import dev.drover.core.Ticker;
 import dev.drover.core.copy.DesiredState;
-import java.util.List;
-import org.apache.camel.Body;
-import org.apache.camel.Header;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import org.apache.camel.Message;
 
-/** The bean {@code gates}: passes an order through each gate in turn. */
-public final class GateBean {
-    private final List<Gate> gates;
+/** The Camel bean {@code gates}: passes a copy's desired state through the {@link GateChain}. */
+public record GateBean(GateChain chain, Clock clock) {
+    /** Keeps a gate that names a time in the past from making the queue spin. */
+    private static final Duration MIN_DELAY = Duration.ofMillis(100);
 
-    public GateBean(List<Gate> gates) {
-        this.gates = gates;
+    /** Replaces the body with a gate's hold, if any. Sets the delay header if that hold ends with time. */
+    public void pass(Message message) {
+        DesiredState result = chain.pass(Headers.copy(message.getExchange()), message.getBody(DesiredState.class));
+        message.setBody(result);
+        setRetryDelay(message, result);
     }
 
-    public DesiredState pass(@Body DesiredState desired, @Header(Headers.COPY) CopyKey copy) {
-        DesiredState passed = desired;
-        for (Gate gate : gates) {
-            passed = gate.pass(copy, passed);
+    /** Sets the delay header if a hold that ends with time keeps the copy from being deleted. */
+    public void checkDeletion(Message message) {
+        setRetryDelay(message, chain.passPermittedDeletion(Headers.copy(message.getExchange())));
+    }
+
+    private void setRetryDelay(Message message, DesiredState result) {
+        Instant retryAt = result instanceof DesiredState.Hold hold ? hold.retryAt() : null;
+        if (retryAt == null) {
+            message.removeHeader(Headers.DELAY);
+        } else {
+            Duration delay = Ticker.nextLook(clock.instant(), retryAt);
+            message.setHeader(Headers.DELAY, delay.compareTo(MIN_DELAY) < 0 ? MIN_DELAY : delay);
         }
-        return passed;
     }
 }

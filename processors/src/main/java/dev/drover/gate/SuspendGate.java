@@ -27,9 +27,6 @@ public final class SuspendGate implements Gate {
 
     @Override
     public DesiredState pass(CopyKey key, DesiredState desired) {
-        if (desired instanceof DesiredState.Keep) {
-            return desired;
-        }
         if (hub.edge(key.edge()).isEmpty()) {
             return new DesiredState.Keep(null); // Its EdgeCluster has gone, and it is about to be forgotten.
         }
@@ -39,10 +36,6 @@ public final class SuspendGate implements Gate {
                 .or(() -> suspension(key, desired)
                         .map(cause -> new DesiredState.Hold(withHolderNamed(key, desired), cause, true)))
                 .orElse(desired);
-    }
-
-    public boolean keepsUnwanted(CopyKey key) {
-        return !(pass(key, new DesiredState.Remove(false)) instanceof DesiredState.Remove);
     }
 
     /**

@@ -8,23 +8,23 @@ import org.apache.camel.Message;
 
 /** The bean {@code rollouts}: reviews a policy that has a rollout, or comes after others. */
 public final class RolloutBean {
-    private final RolloutGate rolloutGate;
+    private final RolloutReconciler reconciler;
 
-    public RolloutBean(RolloutGate rolloutGate) {
-        this.rolloutGate = rolloutGate;
+    public RolloutBean(RolloutReconciler reconciler) {
+        this.reconciler = reconciler;
     }
 
     public List<ObjectKey> concerned(@Header(Headers.OBJECT) ObjectKey object) {
-        return rolloutGate.concerned(object);
+        return reconciler.concerned(object);
     }
 
     /** Turns a policy's key into the copies to look at again. Headers say if its status is due, and when it is next. */
     public void review(Message message) {
         ObjectKey policy = message.getBody(ObjectKey.class);
-        RolloutGate.Review review = rolloutGate.review(policy);
+        RolloutReconciler.Result review = reconciler.review(policy);
         message.setHeader(Headers.OBJECT, policy);
-        message.setHeader(Headers.STATUS_DUE, review.isNews() ? true : null);
-        message.setHeader(Headers.DELAY, review.pause().orElse(null));
+        message.setHeader(Headers.STATUS_DUE, review.isStatusDue() ? true : null);
+        message.setHeader(Headers.DELAY, review.requeueAfter().orElse(null));
         message.setBody(review.woken());
     }
 }

@@ -4,37 +4,22 @@ import dev.drover.core.CopyKey;
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
-import dev.drover.core.Ticker;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.gate.Gate;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.PreviousPolicies;
 import dev.drover.placement.rules.PolicyDependencyGraph;
-import dev.drover.report.ReportBuilder;
 import dev.drover.spi.Policy;
-import dev.drover.spi.RolloutStrategy;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
-import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubQueries;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
 /** The gate for {@code after} and for rollouts. A copy passes if each policy's last review gave its edge the turn. */
 public final class RolloutGate implements Gate {
-    /**
-     * What a review of one policy leads to.
-     *
-     * @param woken the copies to look at again
-     * @param isNews whether the policy's status has something new to say
-     * @param pause until the next review; empty if it needs none
-     */
-    public record Review(List<CopyKey> woken, boolean isNews, Optional<Duration> pause) {}
-
     /**
      * What one policy has said of a copy's edge.
      *
@@ -58,52 +43,23 @@ public final class RolloutGate implements Gate {
             HubQueries hub,
             PlacementIndex placements,
             CopyQueries copies,
-            EdgeStateQueries edgeStates,
-            ReportBuilder reports,
             PreviousPolicies previousPolicies,
-            Ticker ticker) {
+            RolloutReconciler reconciler) {
         this.hub = hub;
         this.placements = placements;
         this.copies = copies;
         this.previousPolicies = previousPolicies;
-        this.reconciler = new RolloutReconciler(hub, placements, copies, edgeStates, reports, previousPolicies, ticker);
+        this.reconciler = reconciler;
     }
 
-    public Review review(ObjectKey policy) {
-        return reconciler.review(policy);
-    }
-
-    /** Empty until every edge has been heard from since the start. */
-    public Optional<RolloutStrategy.Progress> progress(ObjectKey policy) {
-        return reconciler.progress(policy);
-    }
-
-    /** The policies whose turns may change with the copies of this object. */
-    public List<ObjectKey> concerned(ObjectKey object) {
-        if (hub.staged().isEmpty()) {
-            return List.of();
-        }
-        Set<ObjectKey> selecting = placements.selections().of(object).policyKeys();
-        // Any of them may have wanted a copy that is to go.
-        boolean isLeaving = copies.of(object).stream()
-                .anyMatch(
-                        key -> copies.get(key).filter(copy -> !copy.isWanted()).isPresent());
-        return hub.staged().stream()
-                .filter(policy -> isLeaving
-                        || selecting.contains(policy.key())
-                        || policy.after().stream().anyMatch(selecting::contains))
-                .map(Policy::key)
-                .toList();
-    }
-
-    public boolean keepsUnwanted(CopyKey key) {
-        return !(pass(key, new DesiredState.Remove(false)) instanceof DesiredState.Remove);
+    @Override
+    public Role role() {
+        return Role.PACE;
     }
 
     @Override
     public DesiredState pass(CopyKey key, DesiredState desired) {
-        if (hub.staged().isEmpty()
-                || !(desired instanceof DesiredState.Put || desired instanceof DesiredState.Remove)) {
+        if (hub.staged().isEmpty()) {
             return desired;
         }
         CopyState copy = copies.get(key).orElse(null);
@@ -137,7 +93,7 @@ public final class RolloutGate implements Gate {
         if (!copy.isMet(desired)) {
             words.forEach(word -> word.turns().await(key, word.turn()));
         }
-        return new DesiredState.Hold(desired, cause(words), true, true, waitingRollouts(words));
+        return DesiredState.Hold.byRollout(desired, cause(words), waitingRollouts(words));
     }
 
     private static Set<ObjectKey> waitingRollouts(List<Word> words) {

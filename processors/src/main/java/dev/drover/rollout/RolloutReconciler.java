@@ -21,12 +21,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reviews the policies that have a rollout or come after others, and gives each of their edges its turn. */
-final class RolloutReconciler {
+public final class RolloutReconciler {
+    /**
+     * What a reconcile of one policy leads to.
+     *
+     * @param woken the copies to requeue
+     * @param isStatusDue whether the policy's status has something new to say
+     * @param requeueAfter the time until the next reconcile; empty if the policy needs none
+     */
+    public record Result(List<CopyKey> woken, boolean isStatusDue, Optional<Duration> requeueAfter) {}
+
     private static final Duration BUSY = Duration.ofMillis(500);
     private static final Duration QUIET = Duration.ofSeconds(5);
     private static final int REST = 3;
@@ -41,7 +51,7 @@ final class RolloutReconciler {
     private final Map<ObjectKey, RolloutState> stages = new ConcurrentHashMap<>();
     private final Map<ObjectKey, EdgeRolloutProgress> standings = new HashMap<>();
 
-    RolloutReconciler(
+    public RolloutReconciler(
             HubQueries hub,
             PlacementIndex placements,
             CopyQueries copies,
@@ -68,11 +78,30 @@ final class RolloutReconciler {
                                 : new RolloutState(hub, placements, copies, edgeStates, ticker, object)));
     }
 
-    Optional<RolloutStrategy.Progress> progress(ObjectKey policy) {
+    /** The policies whose turns may change with the copies of this object. */
+    public List<ObjectKey> concerned(ObjectKey object) {
+        if (hub.staged().isEmpty()) {
+            return List.of();
+        }
+        Set<ObjectKey> selecting = placements.selections().of(object).policyKeys();
+        // Any of them may have wanted a copy that is to go.
+        boolean isLeaving = copies.of(object).stream()
+                .anyMatch(
+                        key -> copies.get(key).filter(copy -> !copy.isWanted()).isPresent());
+        return hub.staged().stream()
+                .filter(policy -> isLeaving
+                        || selecting.contains(policy.key())
+                        || policy.after().stream().anyMatch(selecting::contains))
+                .map(Policy::key)
+                .toList();
+    }
+
+    /** Empty until every edge has reported since the start. */
+    public Optional<RolloutStrategy.Progress> progress(ObjectKey policy) {
         return Optional.ofNullable(stages.get(policy)).map(state -> state.progress);
     }
 
-    synchronized RolloutGate.Review review(ObjectKey key) {
+    public synchronized Result review(ObjectKey key) {
         Policy policy = hub.staged().stream()
                 .filter(each -> each.key().equals(key))
                 .findFirst()
@@ -81,11 +110,11 @@ final class RolloutReconciler {
         if (policy == null || state == null) {
             stages.remove(key);
             standings.remove(key);
-            return new RolloutGate.Review(List.of(), false, Optional.empty());
+            return new Result(List.of(), false, Optional.empty());
         }
         long began = ticker.nanos();
         if (began - state.restsUntil < 0) {
-            return new RolloutGate.Review(List.of(), false, Optional.of(Duration.ofNanos(state.restsUntil - began)));
+            return new Result(List.of(), false, Optional.of(Duration.ofNanos(state.restsUntil - began)));
         }
         RolloutStrategy.Progress progress = state.progress;
         Optional<String> cycle = state.cycle;
@@ -101,7 +130,7 @@ final class RolloutReconciler {
                 .sorted(Comparator.comparing(copy -> !copy.object().isContainer()))
                 .toList();
         boolean isNews = !Objects.equals(progress, state.progress) || !cycle.equals(state.cycle);
-        return new RolloutGate.Review(woken, isNews, Optional.of(state.isAtRest ? QUIET : BUSY));
+        return new Result(woken, isNews, Optional.of(state.isAtRest ? QUIET : BUSY));
     }
 
     private void give(Policy policy, RolloutState state, EdgeRolloutProgress own) {

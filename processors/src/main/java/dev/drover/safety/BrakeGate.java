@@ -12,7 +12,7 @@ import dev.drover.core.copy.DeletionPolicy;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.gate.Gate;
-import dev.drover.gate.SuspendGate;
+import dev.drover.gate.GateChain;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.VerdictResolver;
 import dev.drover.safety.rules.DeletionBrake;
@@ -46,7 +46,7 @@ public final class BrakeGate implements Gate {
     private final EdgeStateQueries edgeStates;
     private final BrakeState brakeState;
     private final Ticker ticker;
-    private final SuspendGate suspendGate;
+    private final GateChain earlierGates;
     private final VerdictResolver verdicts;
     private final long startedAt;
     private final long startMillis;
@@ -58,7 +58,7 @@ public final class BrakeGate implements Gate {
             EdgeStateQueries edgeStates,
             BrakeState brakeState,
             VerdictResolver verdicts,
-            SuspendGate suspendGate,
+            GateChain earlierGates,
             Ticker ticker,
             Clock clock) {
         this.hub = hub;
@@ -67,7 +67,7 @@ public final class BrakeGate implements Gate {
         this.edgeStates = edgeStates;
         this.brakeState = brakeState;
         this.ticker = ticker;
-        this.suspendGate = suspendGate;
+        this.earlierGates = earlierGates;
         this.verdicts = verdicts;
         this.startedAt = ticker.nanos();
         this.startMillis = clock.millis();
@@ -173,7 +173,7 @@ public final class BrakeGate implements Gate {
         if (key.object().isContainer()) {
             traits.add(PendingDeletion.Trait.CONTAINER);
         }
-        if (suspendGate.keepsUnwanted(key)) {
+        if (earlierGates.pausesDeletion(key)) {
             traits.add(PendingDeletion.Trait.SUSPENDED);
         }
         if (isStillOnHub(copy, observed)) {

@@ -63,6 +63,11 @@ public final class DeletionConfirmationGate implements Gate {
     }
 
     @Override
+    public Role role() {
+        return Role.CONFIRM;
+    }
+
+    @Override
     public DesiredState pass(CopyKey key, DesiredState desired) {
         Optional<CopyState> copy = copies.get(key);
         return desired instanceof DesiredState.Remove

@@ -6,7 +6,7 @@ import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.core.copy.PlacementVerdict;
-import dev.drover.gate.SuspendGate;
+import dev.drover.gate.GateChain;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.PreviousPolicies;
 import dev.drover.spi.PlacementDecision;
@@ -15,37 +15,16 @@ import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
 import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubQueries;
-import java.time.Clock;
 import java.util.Set;
 
 /** Tells whether copies that a policy has let go of are still on their way out. */
-public final class PendingWithdrawals {
-    private final HubQueries hub;
-    private final PlacementIndex placements;
-    private final CopyQueries copies;
-    private final EdgeStateQueries edgeStates;
-    private final PreviousPolicies previousPolicies;
-    private final SuspendGate suspendGate;
-    private final BrakeGate brakeGate;
-
-    public PendingWithdrawals(
-            HubQueries hub,
-            PlacementIndex placements,
-            CopyQueries copies,
-            EdgeStateQueries edgeStates,
-            PreviousPolicies previousPolicies,
-            SuspendGate suspendGate,
-            BrakeGate brakeGate,
-            Clock clock) {
-        this.hub = hub;
-        this.placements = placements;
-        this.copies = copies;
-        this.edgeStates = edgeStates;
-        this.previousPolicies = previousPolicies;
-        this.suspendGate = suspendGate;
-        this.brakeGate = brakeGate;
-    }
-
+public record PendingWithdrawals(
+        HubQueries hub,
+        PlacementIndex placements,
+        CopyQueries copies,
+        EdgeStateQueries edgeStates,
+        PreviousPolicies previousPolicies,
+        GateChain gates) {
     /**
      * It may look at every copy in the fleet. A copy that waits for its wave counts. One that is stuck for another
      * reason, or is on an edge that is away, does not, since it has a problem of its own and may stay for good.
@@ -81,7 +60,6 @@ public final class PendingWithdrawals {
         return problem.reason() != ProblemReason.HELD
                 || copy.wish() instanceof CopyState.Wish.Unknown
                 || observed.shape().isDeleting()
-                || suspendGate.keepsUnwanted(key)
-                || brakeGate.holds(key);
+                || gates.pausesDeletion(key);
     }
 }

@@ -2,15 +2,19 @@ package dev.drover.safety;
 
 import dev.drover.camel.contract.Headers;
 import dev.drover.core.CopyKey;
-import dev.drover.gate.SuspendGate;
+import dev.drover.gate.GateChain;
 import dev.drover.hub.HubReader;
-import dev.drover.rollout.RolloutGate;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.apache.camel.Header;
 
 /** The bean {@code withdrawals}: the steps by which unwanted copies, a batch at a time, get their permits. */
-public final class WithdrawalBean {
+public record WithdrawalBean(
+        GateChain gates,
+        DeletionConfirmationGate confirmationGate,
+        BrakeGate brakeGate,
+        SafeguardReconciler safeguards,
+        HubReader reader) {
     /**
      * The copies that asked for a permit, and those of them that have passed every step so far.
      *
@@ -22,41 +26,15 @@ public final class WithdrawalBean {
         }
     }
 
-    private final DeletionConfirmationGate confirmationGate;
-    private final SuspendGate suspendGate;
-    private final RolloutGate rolloutGate;
-    private final BrakeGate brakeGate;
-    private final SafeguardReconciler safeguards;
-    private final HubReader reader;
-
-    public WithdrawalBean(
-            DeletionConfirmationGate confirmationGate,
-            SuspendGate suspendGate,
-            RolloutGate rolloutGate,
-            BrakeGate brakeGate,
-            SafeguardReconciler safeguards,
-            HubReader reader) {
-        this.confirmationGate = confirmationGate;
-        this.suspendGate = suspendGate;
-        this.rolloutGate = rolloutGate;
-        this.brakeGate = brakeGate;
-        this.safeguards = safeguards;
-        this.reader = reader;
-    }
-
     /** A copy that is held back asks for none. Whatever ends the hold sends it round again. */
     public boolean needsPermit(@Header(Headers.COPY) CopyKey copy) {
-        return confirmationGate.isNeeded(copy) && isFree(copy);
-    }
-
-    private boolean isFree(CopyKey copy) {
-        return !suspendGate.keepsUnwanted(copy) && !rolloutGate.keepsUnwanted(copy) && !brakeGate.holds(copy);
+        return confirmationGate.isNeeded(copy) && gates.admitsDeletion(copy);
     }
 
     /** Passes those that a fresh read of the hub does not want either. */
     public CompletableFuture<Batch> confirm(List<CopyKey> asked) {
-        List<DeletionConfirmationGate.Due> due =
-                confirmationGate.due(asked.stream().filter(this::isFree).toList());
+        List<DeletionConfirmationGate.Due> due = confirmationGate.due(
+                asked.stream().filter(gates::admitsDeletion).toList());
         if (due.isEmpty() || brakeGate.isMustering()) {
             return CompletableFuture.completedFuture(new Batch(asked, List.of(), false));
         }
@@ -85,8 +63,9 @@ public final class WithdrawalBean {
                 batch.passed().forEach(due -> confirmationGate.deny(due, SafeguardBean.unsaved(failure)));
                 return batch.with(List.of());
             }
-            return batch.with(
-                    batch.passed().stream().filter(due -> isFree(due.key())).toList());
+            return batch.with(batch.passed().stream()
+                    .filter(due -> gates.admitsDeletion(due.key()))
+                    .toList());
         });
     }
 

@@ -3,16 +3,22 @@ package dev.drover.state;
 import dev.drover.core.Ticker;
 import dev.drover.delivery.DeliveryRecorder;
 import dev.drover.delivery.PlannerInputBuilder;
+import dev.drover.gate.Gate;
+import dev.drover.gate.GateChain;
 import dev.drover.gate.SuspendGate;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.PreviousPolicies;
 import dev.drover.placement.VerdictResolver;
 import dev.drover.report.ReportBuilder;
+import dev.drover.rollout.RolloutGate;
+import dev.drover.rollout.RolloutReconciler;
 import dev.drover.safety.BrakeGate;
 import dev.drover.safety.DeletionConfirmationGate;
+import dev.drover.safety.PendingWithdrawals;
 import dev.drover.safety.rules.DeletionBrake;
 import dev.drover.spi.DialectSet;
 import java.time.Clock;
+import java.util.List;
 
 /** Constructs each cache, and each collaborator that several features share, once for one term as leader. */
 public final class Store {
@@ -31,7 +37,10 @@ public final class Store {
     private final ReportBuilder reports;
     private final PreviousPolicies previousPolicies;
     private final VerdictResolver verdicts;
-    private final SuspendGate suspendGate;
+    private final RolloutReconciler rollouts;
+    private final GateChain gates;
+    private final PendingWithdrawals pendingWithdrawals;
+    private final Clock clock;
     private final BrakeGate brakeGate;
     private final DeletionConfirmationGate confirmationGate;
     private final PlannerInputBuilder plannerInputs;
@@ -39,7 +48,14 @@ public final class Store {
     private final Ticker ticker;
 
     public Store(String hubId, Caution caution, DialectSet dialects, Ticker ticker) {
+        this(hubId, caution, dialects, ticker, Clock.systemUTC(), List.of());
+    }
+
+    /** A test can set the time of day, and add gates. */
+    public Store(
+            String hubId, Caution caution, DialectSet dialects, Ticker ticker, Clock clock, List<Gate> extraGates) {
         this.ticker = ticker;
+        this.clock = clock;
         this.hubCache = new HubCache(hubId, dialects);
         this.copies = new CopyIndex();
         this.placements = new PlacementIndex(hubCache, copies);
@@ -52,10 +68,19 @@ public final class Store {
         this.reports = new ReportBuilder(hubCache, placements, copies, edgeStates, jobRuns, restoreGuard, brakeState);
         this.previousPolicies = new PreviousPolicies(hubCache, copies);
         this.verdicts = new VerdictResolver(hubCache, placements, copies, edgeStates, previousPolicies, ticker);
-        this.suspendGate = new SuspendGate(hubCache, copies, writeFreeze, previousPolicies);
+        this.rollouts =
+                new RolloutReconciler(hubCache, placements, copies, edgeStates, reports, previousPolicies, ticker);
+        // A new gate is one more line here. The brake comes after these gates, and counts no deletion that they pause.
+        GateChain beforeBrake = new GateChain(List.of(
+                        new SuspendGate(hubCache, copies, writeFreeze, previousPolicies),
+                        new RolloutGate(hubCache, placements, copies, previousPolicies, rollouts)))
+                .then(extraGates);
         this.brakeGate = new BrakeGate(
-                hubCache, placements, copies, edgeStates, brakeState, verdicts, suspendGate, ticker, Clock.systemUTC());
+                hubCache, placements, copies, edgeStates, brakeState, verdicts, beforeBrake, ticker, clock);
         this.confirmationGate = new DeletionConfirmationGate(hubCache, placements, copies, edgeStates, jobRuns, ticker);
+        this.gates = beforeBrake.then(List.of(brakeGate, confirmationGate));
+        this.pendingWithdrawals =
+                new PendingWithdrawals(hubCache, placements, copies, edgeStates, previousPolicies, gates);
         this.plannerInputs = new PlannerInputBuilder(hubCache, copies, edgeStates, jobRuns, ticker);
         this.deliveryRecorder = new DeliveryRecorder(copies, jobRuns, ticker);
     }
@@ -108,8 +133,20 @@ public final class Store {
         return verdicts;
     }
 
-    public SuspendGate suspendGate() {
-        return suspendGate;
+    public RolloutReconciler rollouts() {
+        return rollouts;
+    }
+
+    public GateChain gates() {
+        return gates;
+    }
+
+    public PendingWithdrawals pendingWithdrawals() {
+        return pendingWithdrawals;
+    }
+
+    public Clock clock() {
+        return clock;
     }
 
     public BrakeGate brakeGate() {

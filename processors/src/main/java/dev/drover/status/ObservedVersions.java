@@ -7,12 +7,10 @@ import dev.drover.core.Kind;
 import dev.drover.core.MatchResult;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ticker;
-import dev.drover.gate.SuspendGate;
 import dev.drover.placement.CachedSchedulingContext;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.PreviousPolicies;
 import dev.drover.report.rules.Conditions;
-import dev.drover.safety.BrakeGate;
 import dev.drover.safety.PendingWithdrawals;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
@@ -70,8 +68,7 @@ final class ObservedVersions {
             EdgeStateQueries edgeStates,
             JobRunIndex jobRuns,
             PreviousPolicies previousPolicies,
-            SuspendGate suspendGate,
-            BrakeGate brakeGate,
+            PendingWithdrawals withdrawals,
             Ticker ticker,
             Clock clock) {
         this.hub = hub;
@@ -81,8 +78,7 @@ final class ObservedVersions {
         this.jobRuns = jobRuns;
         this.ticker = ticker;
         this.digester = new PolicyInputDigester(hub, placements);
-        this.withdrawals = new PendingWithdrawals(
-                hub, placements, copies, edgeStates, previousPolicies, suspendGate, brakeGate, clock);
+        this.withdrawals = withdrawals;
     }
 
     Inputs read(Policy policy, PlacementDecision decision, List<ObjectKey> objects) {

@@ -5,14 +5,13 @@ import dev.drover.core.Kind;
 import dev.drover.core.MessageText;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ticker;
-import dev.drover.gate.SuspendGate;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.PolicyMatchIndex;
 import dev.drover.placement.PreviousPolicies;
 import dev.drover.report.ReportBuilder;
 import dev.drover.report.StatusControllers;
-import dev.drover.rollout.RolloutGate;
-import dev.drover.safety.BrakeGate;
+import dev.drover.rollout.RolloutReconciler;
+import dev.drover.safety.PendingWithdrawals;
 import dev.drover.spi.DialectContext;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.EdgeStateQueries;
@@ -47,13 +46,12 @@ public final class StatusBean {
             JobRunIndex jobRuns,
             ReportBuilder reports,
             PreviousPolicies previousPolicies,
-            SuspendGate suspendGate,
-            BrakeGate brakeGate,
+            PendingWithdrawals withdrawals,
             Ticker ticker,
             StatusWriter writer,
             DialectContext fleet,
             PodDiagnosisCache pods,
-            RolloutGate rolloutGate,
+            RolloutReconciler rollouts,
             Clock clock,
             Duration unreachableAfter,
             Predicate<String> isLoadedRoute) {
@@ -68,13 +66,12 @@ public final class StatusBean {
                 jobRuns,
                 reports,
                 previousPolicies,
-                suspendGate,
-                brakeGate,
+                withdrawals,
                 ticker,
                 writer,
                 fleet,
                 pods,
-                rolloutGate,
+                rollouts,
                 clock,
                 unreachableAfter,
                 isLoadedRoute);

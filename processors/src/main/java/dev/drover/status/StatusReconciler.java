@@ -13,15 +13,14 @@ import dev.drover.core.StatusManagers;
 import dev.drover.core.Ticker;
 import dev.drover.core.WireName;
 import dev.drover.core.copy.CopyReport;
-import dev.drover.gate.SuspendGate;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.PreviousPolicies;
 import dev.drover.placement.rules.MatchingPolicies;
 import dev.drover.report.ReportBuilder;
 import dev.drover.report.StatusControllers;
 import dev.drover.report.StatusTargets;
-import dev.drover.rollout.RolloutGate;
-import dev.drover.safety.BrakeGate;
+import dev.drover.rollout.RolloutReconciler;
+import dev.drover.safety.PendingWithdrawals;
 import dev.drover.spi.Dialect;
 import dev.drover.spi.DialectContext;
 import dev.drover.spi.HubWrite;
@@ -77,7 +76,7 @@ public final class StatusReconciler {
     private final StatusWriteHistory memory = new StatusWriteHistory();
     private final DialectContext fleet;
     private final PodDiagnosisCache pods;
-    private final RolloutGate rolloutGate;
+    private final RolloutReconciler rollouts;
     private final StatusSchemaCache schemas;
     private final ReportBuilder reports;
     private final Clock clock;
@@ -102,13 +101,12 @@ public final class StatusReconciler {
             JobRunIndex jobRuns,
             ReportBuilder reports,
             PreviousPolicies previousPolicies,
-            SuspendGate suspendGate,
-            BrakeGate brakeGate,
+            PendingWithdrawals withdrawals,
             Ticker ticker,
             StatusWriter writer,
             DialectContext fleet,
             PodDiagnosisCache pods,
-            RolloutGate rolloutGate,
+            RolloutReconciler rollouts,
             Clock clock,
             Duration unreachableAfter,
             Predicate<String> isLoadedRoute) {
@@ -118,7 +116,7 @@ public final class StatusReconciler {
         this.writer = writer;
         this.fleet = fleet;
         this.pods = pods;
-        this.rolloutGate = rolloutGate;
+        this.rollouts = rollouts;
         this.schemas = new StatusSchemaCache(hub);
         this.reports = reports;
         this.clock = clock;
@@ -127,7 +125,7 @@ public final class StatusReconciler {
         this.abandoned = new AbandonedStatusDetector(ticker);
         this.isLoadedRoute = isLoadedRoute;
         this.versions = new ObservedVersions(
-                hub, placements, copies, edgeStates, jobRuns, previousPolicies, suspendGate, brakeGate, ticker, clock);
+                hub, placements, copies, edgeStates, jobRuns, previousPolicies, withdrawals, ticker, clock);
         this.rateLimiter = new StatusRateLimiter(ticker);
         this.debouncer = new StatusDebouncer(hub, edgeStates, ticker, unreachableAfter);
     }
@@ -218,7 +216,7 @@ public final class StatusReconciler {
                 choice,
                 objects.size(),
                 policyCounts.excused(policy, choice),
-                rolloutGate.progress(policy.key()).orElse(null));
+                rollouts.progress(policy.key()).orElse(null));
         ObjectNode status = dialect.status(object, summary, fleet, clock.instant());
         boolean isComplete = versions.addTo(status, object, inputs);
         Decision decision = writeUnlessPremature(object, status, wasRejudging, rest);

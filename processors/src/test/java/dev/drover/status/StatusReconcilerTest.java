@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.drover.Fixtures;
 import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
-import dev.drover.rollout.RolloutGate;
+import dev.drover.rollout.RolloutReconciler;
 import dev.drover.safety.rules.DeletionBrake;
 import dev.drover.spi.DialectSet;
 import dev.drover.state.CacheSyncState;
@@ -25,13 +25,12 @@ class StatusReconcilerTest {
             store.jobRuns(),
             store.reports(),
             store.previousPolicies(),
-            store.suspendGate(),
-            store.brakeGate(),
+            store.pendingWithdrawals(),
             store.ticker(),
             null,
             null,
             new PodDiagnosisCache(),
-            new RolloutGate(
+            new RolloutReconciler(
                     store.hubCache(),
                     store.placements(),
                     store.copies(),

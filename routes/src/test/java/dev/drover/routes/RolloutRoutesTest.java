@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.HubObject;
 import dev.drover.core.Ownership;
-import dev.drover.rollout.RolloutGate;
+import dev.drover.rollout.RolloutReconciler;
 import dev.drover.routes.support.MemoryHub;
 import dev.drover.routes.support.RolloutRouteTestBase;
 import java.time.Duration;
@@ -189,7 +189,7 @@ class RolloutRoutesTest extends RolloutRouteTestBase {
         ObjectNode saved = status.deepCopy();
         change.accept(saved.withObjectProperty("rollout"));
         ObjectNode policy = ((ObjectNode) hub.get(POLICY)).set("status", saved);
-        RolloutGate restarted = new RolloutGate(
+        RolloutReconciler restarted = new RolloutReconciler(
                 store.hubCache(),
                 store.placements(),
                 store.copies(),

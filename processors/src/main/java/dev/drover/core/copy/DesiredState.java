@@ -10,6 +10,7 @@ import dev.drover.core.Ownership;
 import dev.drover.core.Problem;
 import dev.drover.core.fields.EdgeOwnedFields;
 import dev.drover.core.fields.PodSpecs;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -92,16 +93,28 @@ public sealed interface DesiredState {
      * @param awaitsTurn whether it ends by itself. Then the edge is not asked what would stand in a new copy's way, and
      *     the cause is empty until there is word of one
      * @param waitingRollouts the policies that want the copy, and whose rollout has said that its edge must wait
+     * @param retryAt when to ask the gates again, if the hold may end with time alone
      */
     record Hold(
             DesiredState withheld,
             String cause,
             boolean keepsRecord,
             boolean awaitsTurn,
-            Set<ObjectKey> waitingRollouts)
+            Set<ObjectKey> waitingRollouts,
+            @Nullable Instant retryAt)
             implements DesiredState {
         public Hold(DesiredState withheld, String cause, boolean keepsRecord) {
-            this(withheld, cause, keepsRecord, false, Set.of());
+            this(withheld, cause, keepsRecord, false, Set.of(), null);
+        }
+
+        /** A hold by a rollout, or by a policy's {@code after}. */
+        public static Hold byRollout(DesiredState withheld, String cause, Set<ObjectKey> waitingRollouts) {
+            return new Hold(withheld, cause, true, true, waitingRollouts, null);
+        }
+
+        /** A hold that is asked about again at {@code retryAt}, with no event. The cause must not be empty. */
+        public static Hold until(DesiredState withheld, String cause, Instant retryAt) {
+            return new Hold(withheld, cause, true, false, Set.of(), retryAt);
         }
     }
 

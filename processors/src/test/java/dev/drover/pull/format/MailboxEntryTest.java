@@ -54,8 +54,7 @@ class MailboxEntryTest {
     }
 
     private static DesiredState inLaterWave(DesiredState desired, String cause) {
-        return new DesiredState.Hold(
-                desired, cause, true, true, cause.isEmpty() ? Set.of() : Set.copyOf(ORIGIN.policies()));
+        return DesiredState.Hold.byRollout(desired, cause, cause.isEmpty() ? Set.of() : Set.copyOf(ORIGIN.policies()));
     }
 
     @Test

@@ -5,12 +5,14 @@ import static org.awaitility.Awaitility.await;
 
 import dev.drover.app.BeanRegistrar;
 import dev.drover.core.EdgeHealth;
+import dev.drover.gate.Gate;
 import dev.drover.safety.rules.DeletionBrake;
 import dev.drover.settings.Settings;
 import dev.drover.spi.DialectSet;
 import dev.drover.state.Store;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +34,8 @@ public abstract class RouteTestBase extends CamelTestSupport {
     /** Nanoseconds by which a test has put the store's clock forward. */
     public final AtomicLong skipped = new AtomicLong();
 
-    public final Store store = new Store("hub-1", caution(), dialects(), () -> System.nanoTime() + skipped.get());
+    public final Store store = new Store(
+            "hub-1", caution(), dialects(), () -> System.nanoTime() + skipped.get(), Clock.systemUTC(), extraGates());
     public final MemoryHub hub = new MemoryHub(store);
     public final MemoryEdges edges = new MemoryEdges(store);
     public final MemoryPods pods = new MemoryPods();
@@ -48,6 +51,10 @@ public abstract class RouteTestBase extends CamelTestSupport {
 
     protected DialectSet dialects() {
         return DialectSet.builtIn();
+    }
+
+    protected List<Gate> extraGates() {
+        return List.of();
     }
 
     protected Store.Caution caution() {
