@@ -8,23 +8,28 @@
         - setHeader: {name: DroverEdge, simple: "${body}"}
         - bean: {ref: edges, method: begin}
         # Its EdgeCluster is gone, or has gone from push to pull or back. Nothing on the edge is touched.
-        - bean: {ref: pull, method: dropOtherWays}
+        - bean: {ref: transports, method: resetIfSwitched}
+        - bean: {ref: transports, method: select}
         - choice:
             when:
-              - method: {ref: pull, method: isPull}
+              - simple: "${header.DroverTransport} == 'PULL'"
                 steps:
                   - filter:
-                      method: {ref: pull, method: isUnwatched}
+                      method: {ref: mailboxWatches, method: arePending}
                       steps:
                         - to: work:mailroom?key=hub
                   - to: direct:drover-import-reports
-              - method: {ref: edges, method: isJoined}
+              - simple: "${header.DroverTransport} == 'PUSH'"
                 steps:
                   - to: direct:drover-contact-edge
+              # The EdgeCluster is deleted.
+              - simple: "${header.DroverTransport} == null"
+                steps:
+                  - to: direct:drover-edge-changed
+                  - stop: {}
             otherwise:
               steps:
-                - to: direct:drover-edge-changed
-                - stop: {}
+                - throwException: {exceptionType: java.lang.IllegalStateException, message: "Unexpected ${header.DroverTransport}"}
         - to: direct:drover-finish-probe
         - bean: {ref: status, method: edgeCluster}
         - to: work:status
@@ -58,5 +63,5 @@
     from:
       uri: work:mailroom?key=hub
       steps:
-        - bean: {ref: pull, method: follow}
+        - bean: {ref: mailboxWatches, method: startOrStop}
         - to: work:mailroom?key=hub&after=2s

@@ -24,9 +24,12 @@
               - to: work:copies?keyHeader=DroverCopy&afterHeader=DroverDelay
         - choice:
             when:
-              - exchangeProperty: DroverPull
+              - simple: "${header.DroverTransport} == 'PUSH'"
+                steps:
+                  - to: direct:drover-deliver
+              - simple: "${header.DroverTransport} == 'PULL'"
                 steps:
                   - to: direct:drover-deliver-by-mailbox
             otherwise:
               steps:
-                - to: direct:drover-deliver
+                - throwException: {exceptionType: java.lang.IllegalStateException, message: "Unexpected ${header.DroverTransport}"}

@@ -2,6 +2,9 @@ package dev.drover.app;
 
 import dev.drover.camel.KameletRuntimeService;
 import dev.drover.camel.queue.QueueConsumer;
+import dev.drover.core.TransportType;
+import dev.drover.delivery.EdgeTransport;
+import dev.drover.delivery.TransportBean;
 import dev.drover.edge.CachedHubFacts;
 import dev.drover.edge.EdgeBean;
 import dev.drover.edge.EdgeConnections;
@@ -21,10 +24,11 @@ import dev.drover.monitor.rules.FleetQueries;
 import dev.drover.monitor.rules.PageState;
 import dev.drover.pull.cache.MailboxCache;
 import dev.drover.pull.cache.MailboxWatches;
-import dev.drover.pull.hub.EdgeModeBean;
 import dev.drover.pull.hub.MailboxBean;
+import dev.drover.pull.hub.MailboxWatchBean;
 import dev.drover.pull.hub.PullTransport;
 import dev.drover.push.PushPodReader;
+import dev.drover.push.PushTransport;
 import dev.drover.push.PushWriter;
 import dev.drover.render.RenderBean;
 import dev.drover.safety.rules.DeletionBrake;
@@ -34,6 +38,7 @@ import dev.drover.state.Store;
 import dev.drover.status.HubStatusWriter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.camel.CamelContext;
 import org.apache.camel.component.kubernetes.secrets.KubernetesSecretsComponent;
@@ -55,6 +60,7 @@ public final class HubApplication implements AutoCloseable {
     private final MailboxCache mailboxes;
     private final MailboxWatches mailboxWatches;
     private final PullTransport pullTransport;
+    private final Map<TransportType, EdgeTransport> transports;
     private final KameletRuntime runtime;
     private final FleetQueries queries;
 
@@ -94,6 +100,11 @@ public final class HubApplication implements AutoCloseable {
                 clients,
                 settings.credentialCommands(),
                 settings.unreachableAfter());
+        this.transports = Map.of(
+                TransportType.PUSH,
+                new PushTransport(connections, new PushPodReader(store.edgeStates(), connections)),
+                TransportType.PULL,
+                pullTransport);
         this.runtime = KameletRuntime.besidePipeline(
                 store.hubCache(), store.writeFreeze(), store.ticker(), hub, clients, settings.credentialCommands());
         this.queries = new FleetQueryService(
@@ -149,7 +160,7 @@ public final class HubApplication implements AutoCloseable {
                 new HubStatusWriter(hub.server(), store.hubCache(), ledger),
                 ledger,
                 new PushWriter(store.hubCache(), store.edgeStates(), store.restoreGuard(), application.connections),
-                application.pullTransport.pods(new PushPodReader(store.edgeStates(), application.connections)));
+                TransportBean.podReader(application.transports, store.hubCache()));
         application.main.setInitialProperties(settings.all());
         application.main.configure().withAutoStartup(shouldRun);
         application.main.addMainListener(new MainListenerSupport() {
@@ -204,17 +215,15 @@ public final class HubApplication implements AutoCloseable {
         context.getRegistry().bind("edges", new EdgeBean(store.hubCache(), store.edgeStates(), connections));
         context.getRegistry()
                 .bind(
-                        "pull",
-                        new EdgeModeBean(
+                        "transports",
+                        new TransportBean(
+                                transports,
                                 store.hubCache(),
                                 store.copies(),
                                 store.edgeStates(),
                                 store.jobRuns(),
-                                store.restoreGuard(),
-                                hub,
-                                connections,
-                                pullTransport,
-                                mailboxWatches));
+                                store.restoreGuard()));
+        context.getRegistry().bind("mailboxWatches", new MailboxWatchBean(store.hubCache(), hub, mailboxWatches));
         MailboxBean.install(context, store.hubCache(), store.ticker(), pullTransport, mailboxes, hub.server()::send);
     }
 

@@ -1,6 +1,7 @@
 package dev.drover.app;
 
 import dev.drover.camel.KameletRuntimeService;
+import dev.drover.core.TransportType;
 import dev.drover.edge.CachedHubFacts;
 import dev.drover.edge.EdgeConnections;
 import dev.drover.hub.HubConnection;
@@ -21,6 +22,7 @@ import dev.drover.state.Store;
 import dev.drover.status.HubStatusWriter;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.apache.camel.CamelContext;
 
 /**
@@ -80,19 +82,21 @@ public final class PreviewApplication implements AutoCloseable {
                 store.deliveryRecorder(),
                 hub,
                 connections,
-                new MailboxSnapshotReader(
-                        store.hubCache(),
-                        store.placements(),
-                        store.copies(),
-                        store.edgeStates(),
-                        store.jobRuns(),
-                        store.restoreGuard(),
-                        store.writeFreeze(),
-                        store.brakeState(),
-                        store.brakeGate(),
-                        store.ticker(),
-                        hub,
-                        settings.unreachableAfter()));
+                Map.of(
+                        TransportType.PULL,
+                        new MailboxSnapshotReader(
+                                store.hubCache(),
+                                store.placements(),
+                                store.copies(),
+                                store.edgeStates(),
+                                store.jobRuns(),
+                                store.restoreGuard(),
+                                store.writeFreeze(),
+                                store.brakeState(),
+                                store.brakeGate(),
+                                store.ticker(),
+                                hub,
+                                settings.unreachableAfter())));
     }
 
     public FleetSnapshotLoader reading() {

@@ -17,7 +17,7 @@ public record EdgeClusterSpec(
         Map<String, String> labels,
         Map<String, String> annotations,
         String secretName,
-        boolean isPull,
+        TransportType transport,
         boolean isCordoned,
         boolean isDraining,
         boolean isSuspended,
@@ -56,7 +56,7 @@ public record EdgeClusterSpec(
                 edgeCluster.labels(),
                 Json.stringMap(content.at("/metadata/annotations")),
                 spec.at("/push/secretName").asText(),
-                spec.has("pull"),
+                TransportType.of(content),
                 spec.path("unschedulable").asBoolean(),
                 spec.path("drain").asBoolean() || leaving != Leaving.NO,
                 spec.path("suspend").asBoolean(),
@@ -66,6 +66,10 @@ public record EdgeClusterSpec(
                         spec.at("/limits/requestsPerSecond").asInt()),
                 spec.path("weight").asInt(1),
                 spec.path("valuesSecretName").asText());
+    }
+
+    public boolean hasAgent() {
+        return transport.hasAgent();
     }
 
     public boolean isLeaving() {

@@ -81,6 +81,13 @@ public final class Ownership {
 
     private Ownership() {}
 
+    /** The edge whose mailbox would be in this namespace of the hub. */
+    public static Optional<String> mailboxEdge(String namespace) {
+        return Optional.of(namespace)
+                .filter(name -> name.startsWith(MAILBOX_PREFIX))
+                .map(name -> name.substring(MAILBOX_PREFIX.length()));
+    }
+
     /** The id of the hub that owns an object, if one does. */
     public static Optional<String> owner(JsonNode object) {
         String hub = label(object, HUB);

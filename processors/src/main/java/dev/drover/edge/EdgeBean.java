@@ -38,10 +38,6 @@ public final class EdgeBean {
         exchange.setProperty(BEFORE, edgeStates.get(name(exchange)));
     }
 
-    public boolean isJoined(Exchange exchange) {
-        return hub.edge(name(exchange)).isPresent();
-    }
-
     /** Says whether the Secret with the edge's kubeconfig must be read, and names it for kubernetes-secrets. */
     public boolean needsCredentials(Exchange exchange) {
         Optional<ObjectKey> secret = link(exchange).secretToRead();

@@ -62,7 +62,7 @@ public final class EdgeSink {
         }
         HubObject edgeCluster = read(key, timeout);
         EdgeClusterSpec edge = EdgeClusterSpec.of(edgeCluster);
-        if (desired instanceof DesiredState.Put && !edge.isPull()) {
+        if (desired instanceof DesiredState.Put && !edge.hasAgent()) {
             records.forEach(record -> record.add(owner, key, sinkObject.version()));
         } else {
             records.forEach(record -> record.remove(owner, key));

@@ -101,7 +101,7 @@ final class EdgeWatchSupervisor implements WatchSupervisor {
         private final EdgeWatches watches;
         private @Nullable KubeClient server;
         private String trouble = "";
-        private boolean isPull;
+        private boolean hasAgent;
         private long visitedAt = ticker.nanos() - PAUSE.toNanos();
         private boolean isBusy;
         private boolean isClosed;
@@ -118,7 +118,7 @@ final class EdgeWatchSupervisor implements WatchSupervisor {
             }
             isBusy = true;
             visitedAt = ticker.nanos();
-            isPull = EdgeClusterSpec.of(edgeCluster).isPull();
+            hasAgent = EdgeClusterSpec.of(edgeCluster).hasAgent();
             KameletEdgeConnection connection = connections.of(edgeCluster);
             connection
                     .contact(EdgeClusterSpec.of(edgeCluster), TIMEOUT)
@@ -160,7 +160,7 @@ final class EdgeWatchSupervisor implements WatchSupervisor {
                 connection.doubt();
                 report(ClientExceptions.describe(failure));
                 failListings(CacheSyncState.failed(ProblemReason.UNREACHABLE, ClientExceptions.describe(failure)));
-                if (!isPull) { // A pull edge is never dialled, so it does not count as lost.
+                if (!hasAgent) { // A pull edge is never dialled, so it does not count as lost.
                     EdgeHealth lost = new EdgeHealth(
                             EdgeHealth.State.DOWN,
                             ProblemReason.UNREACHABLE.word(),

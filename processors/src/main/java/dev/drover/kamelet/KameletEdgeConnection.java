@@ -37,7 +37,7 @@ final class KameletEdgeConnection implements AutoCloseable {
 
     /** Reads the edge's Secret and discovery anew once a minute, and after {@link #doubt}. */
     CompletableFuture<Contact> contact(EdgeClusterSpec edge, Duration timeout) {
-        if (edge.isPull()) {
+        if (edge.hasAgent()) {
             return CompletableFuture.failedFuture(
                     new DroverException("it is a pull edge, which only policies reach, through its mailbox"));
         }

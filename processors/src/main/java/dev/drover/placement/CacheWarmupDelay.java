@@ -36,7 +36,7 @@ public final class CacheWarmupDelay {
 
     /** How long a copy may wait for the event that it needs: none, if it needs none or is the one to ask for it. */
     public Duration delayOf(CopyKey key) {
-        return !hub.isPull(key.edge()) && isPremature(key)
+        return !hub.transport(key.edge()).hasAgent() && isPremature(key)
                 ? SHORTEST.plus(PER_EDGE.multipliedBy(hub.edgeCount()))
                 : Duration.ZERO;
     }

@@ -8,10 +8,10 @@ import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
 import dev.drover.core.Ticker;
+import dev.drover.core.TransportType;
 import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.placement.rules.AutoscalerKinds;
 import dev.drover.placement.rules.PodTemplateReferences;
-import dev.drover.pull.format.MailboxNames;
 import dev.drover.state.ChangeEvent;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.EdgeStateQueries;
@@ -24,8 +24,6 @@ import org.apache.camel.Message;
 
 /** The bean {@code placement}: from a key that has changed to the keys that must be looked at again. */
 public final class PlacementBean {
-
-    private static final String PULL = "DroverPull";
 
     private final HubQueries hub;
     private final PlacementIndex placements;
@@ -82,7 +80,7 @@ public final class PlacementBean {
         Headers.describe(message, key);
         message.setHeader(Headers.OBJECT, source);
         Headers.setCase(message, verdict);
-        message.getExchange().setProperty(PULL, hub.isPull(key.edge()));
+        Headers.setCase(message, hub.transport(key.edge()));
         message.setBody(verdict);
     }
 
@@ -100,9 +98,10 @@ public final class PlacementBean {
         if (object.is(Kind.EDGE)) {
             return List.of(object.name());
         }
-        Optional<String> mailbox = MailboxNames.edge(object.home());
+        Optional<String> mailbox = Ownership.mailboxEdge(object.home());
         if (mailbox.isPresent()) {
-            return mailbox.filter(hub::isPull).stream().toList();
+            return mailbox.filter(edge -> hub.transport(edge) == TransportType.PULL).stream()
+                    .toList();
         }
         return !object.namespace().equals(Ownership.SYSTEM_NAMESPACE)
                 ? List.of()

@@ -2,6 +2,7 @@ package dev.drover.preview;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.CopyKey;
+import dev.drover.core.TransportType;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.delivery.DeliveryRecorder;
 import dev.drover.delivery.PlannerInputBuilder;
@@ -10,7 +11,6 @@ import dev.drover.delivery.rules.ActionPlanner;
 import dev.drover.delivery.rules.CascadeCheck;
 import dev.drover.delivery.rules.PlannerInput;
 import dev.drover.delivery.rules.RequestOutcome;
-import dev.drover.pull.hub.PullTransport;
 import dev.drover.push.EdgeSnapshotReader;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
@@ -36,7 +36,7 @@ final class DryRunApplier {
     private final CopyIndex copies;
     private final EdgeStateQueries edgeStates;
     private final Map<String, EdgeSnapshotReader> visits;
-    private final PullTransport pullTransport;
+    private final Map<TransportType, AgentSnapshotReader> agents;
     private final ActionPlanner planner;
     private final PlannerInputBuilder plannerInputs;
     private final DeliveryRecorder recorder;
@@ -49,12 +49,12 @@ final class DryRunApplier {
             PlannerInputBuilder plannerInputs,
             DeliveryRecorder deliveryRecorder,
             Map<String, EdgeSnapshotReader> visits,
-            PullTransport pullTransport) {
+            Map<TransportType, AgentSnapshotReader> agents) {
         this.hub = hub;
         this.copies = copies;
         this.edgeStates = edgeStates;
         this.visits = visits;
-        this.pullTransport = pullTransport;
+        this.agents = agents;
         this.planner = new ActionPlanner(hub.id());
         this.plannerInputs = plannerInputs;
         this.recorder = deliveryRecorder;
@@ -66,8 +66,9 @@ final class DryRunApplier {
         DesiredState observed = desired instanceof DesiredState.Keep
                 ? desired
                 : new DesiredState.Hold(desired, "this is a plan", false);
-        if (hub.isPull(key.edge())) {
-            return byMailbox(key, desired, observed, released);
+        AgentSnapshotReader agent = agents.get(hub.transport(key.edge()));
+        if (agent != null) {
+            return byAgent(agent, key, desired, observed, released);
         }
         EdgeSnapshotReader reader = Objects.requireNonNull(visits.get(key.edge()));
         reader.presumeLostJobs();
@@ -98,9 +99,14 @@ final class DryRunApplier {
     }
 
     /** An update is compared with the copy that the mailbox has. Only the agent can look for a stranger, or survey. */
-    private Walk byMailbox(CopyKey key, DesiredState desired, DesiredState observed, Set<CopyKey> released) {
+    private Walk byAgent(
+            AgentSnapshotReader agent,
+            CopyKey key,
+            DesiredState desired,
+            DesiredState observed,
+            Set<CopyKey> released) {
         CopyState copy = copies.track(key);
-        Action action = pullTransport.foresee(key, desired, observed);
+        Action action = agent.plan(key, desired, observed);
         if (!(action instanceof Action.Write)) {
             return new Walk(key, desired, action, null);
         }
@@ -113,7 +119,7 @@ final class DryRunApplier {
                 ? PlannedChange.of(
                         PlannedChange.Verb.DELETE,
                         "its agent releases it instead if it holds objects that are not Drover's")
-                : changes.of(desired, action, copy, () -> pullTransport.posted(key));
+                : changes.of(desired, action, copy, () -> agent.lastSent(key));
         return new Walk(key, desired, action, change);
     }
 

@@ -12,6 +12,7 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
+import dev.drover.core.TransportType;
 import dev.drover.delivery.DeliveryRecorder;
 import dev.drover.delivery.PlannerInputBuilder;
 import dev.drover.delivery.PodReader;
@@ -81,7 +82,7 @@ public final class FleetSnapshotLoader {
     private final DeliveryRecorder deliveryRecorder;
     private final HubConnection hub;
     private final EdgeConnections connections;
-    private final MailboxSnapshotReader mailboxes;
+    private final Map<TransportType, AgentSnapshotReader> agents;
     private final ApiDiscovery served;
     private final HubSnapshotReader snapshot;
     private HubOverlay overlay;
@@ -103,7 +104,7 @@ public final class FleetSnapshotLoader {
             DeliveryRecorder deliveryRecorder,
             HubConnection hub,
             EdgeConnections connections,
-            MailboxSnapshotReader mailboxes) {
+            Map<TransportType, AgentSnapshotReader> agents) {
         this.hubCache = hubCache;
         this.placements = placements;
         this.copies = copies;
@@ -119,7 +120,7 @@ public final class FleetSnapshotLoader {
         this.deliveryRecorder = deliveryRecorder;
         this.hub = hub;
         this.connections = connections;
-        this.mailboxes = mailboxes;
+        this.agents = agents;
         this.served = DiscoveryClient.of(hub.server()).join();
         this.snapshot = new HubSnapshotReader(hubCache, restoreGuard, hub);
         this.overlay = new HubOverlay(served, Map.of(), List.of());
@@ -167,14 +168,14 @@ public final class FleetSnapshotLoader {
         snapshot.serve(overlay.catalog());
         list(Kind.EDGE::equals);
         Map<String, EdgeSnapshotReader> visits = hubCache.edges().stream()
-                .filter(edge -> !edge.isPull())
+                .filter(edge -> !edge.hasAgent())
                 .collect(Collectors.toMap(
                         EdgeClusterSpec::name,
                         edge -> new EdgeSnapshotReader(
                                 hubCache, copies, edgeStates, jobRuns, restoreGuard, connections, edge.name())));
         ParallelTasks.each(visits.values(), ParallelTasks.MANY, visit -> visit.connect(this::secretData));
         ParallelTasks.each(visits.values(), ParallelTasks.MANY, EdgeSnapshotReader::list);
-        mailboxes.read();
+        agents.values().forEach(AgentSnapshotReader::read);
         list(kind -> !kind.equals(Kind.EDGE));
         HubLedger ledger = snapshot.ledger();
         HubProblems known = new HubProblems(hubCache);
@@ -192,13 +193,7 @@ public final class FleetSnapshotLoader {
                             confirmationGate,
                             steps,
                             new DryRunApplier(
-                                    hubCache,
-                                    copies,
-                                    edgeStates,
-                                    plannerInputs,
-                                    deliveryRecorder,
-                                    visits,
-                                    mailboxes.mailroom()),
+                                    hubCache, copies, edgeStates, plannerInputs, deliveryRecorder, visits, agents),
                             ledger)
                     .run().stream()
                             .map(each -> overlay.objects().containsKey(each.source()) ? each : known.addTo(each))
@@ -328,7 +323,11 @@ public final class FleetSnapshotLoader {
 
     /** Adds to the first copies that are not ready why their worst pod waits or last exited. */
     public List<CopyPlan> withPods(List<CopyPlan> prospects) {
-        PodReader pods = mailboxes.mailroom().pods(new PushPodReader(edgeStates, connections));
+        PodReader direct = new PushPodReader(edgeStates, connections);
+        PodReader pods = key -> Optional.ofNullable(agents.get(hubCache.transport(key.edge())))
+                .map(AgentSnapshotReader::pods)
+                .orElse(direct)
+                .trouble(key);
         Map<CopyKey, CompletableFuture<Optional<String>>> reads = prospects.stream()
                 .filter(each -> each.state().equals(ProblemReason.NOT_READY.word()))
                 .map(CopyPlan::copy)

@@ -1,7 +1,12 @@
 package dev.drover.preview;
 
-import dev.drover.core.EdgeClusterSpec;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.CopyKey;
 import dev.drover.core.Ticker;
+import dev.drover.core.TransportType;
+import dev.drover.core.copy.DesiredState;
+import dev.drover.delivery.PodReader;
+import dev.drover.delivery.rules.Action;
 import dev.drover.edge.CachedHubFacts;
 import dev.drover.hub.HubConnection;
 import dev.drover.placement.PlacementIndex;
@@ -19,11 +24,12 @@ import dev.drover.state.WriteFreeze;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /** One look at the mailboxes, which stand for the pull edges in a command. */
-public final class MailboxSnapshotReader {
+public final class MailboxSnapshotReader implements AgentSnapshotReader {
     private static final Duration LISTING = Duration.ofMinutes(2);
 
     private final HubQueries hubCache;
@@ -63,16 +69,25 @@ public final class MailboxSnapshotReader {
                 unreachableAfter);
     }
 
-    PullTransport mailroom() {
-        return pullTransport;
+    @Override
+    public Action plan(CopyKey copy, DesiredState desired, DesiredState recorded) {
+        return pullTransport.foresee(copy, desired, recorded);
+    }
+
+    @Override
+    public PodReader pods() {
+        return pullTransport.pods();
+    }
+
+    @Override
+    public Optional<ObjectNode> lastSent(CopyKey copy) {
+        return pullTransport.posted(copy);
     }
 
     /** Takes every pull edge's reports into the store. A fleet with none costs no request. */
-    void read() {
-        List<String> edges = hubCache.edges().stream()
-                .filter(EdgeClusterSpec::isPull)
-                .map(EdgeClusterSpec::name)
-                .toList();
+    @Override
+    public void read() {
+        List<String> edges = hubCache.edgeNames(TransportType.PULL);
         if (edges.isEmpty()) {
             return;
         }

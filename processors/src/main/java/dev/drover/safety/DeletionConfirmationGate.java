@@ -84,7 +84,8 @@ public final class DeletionConfirmationGate implements Gate {
 
     /** Whether a copy is held, unwanted and within reach, and lacks only a permit. A mailbox always is. */
     public boolean isNeeded(CopyKey key) {
-        return (edgeStates.get(key.edge()).isOpen() || hubCache.isPull(key.edge()))
+        return (edgeStates.get(key.edge()).isOpen()
+                        || hubCache.transport(key.edge()).hasAgent())
                 && copies.get(key)
                         .filter(copy -> copy.wish() instanceof CopyState.Wish.Unwanted
                                 && copy.seen() != null

@@ -290,12 +290,6 @@ public final class HubCache implements HubQueries {
     }
 
     @Override
-    public boolean isPull(String name) {
-        EdgeClusterSpec edge = edges.get(name);
-        return edge != null && edge.isPull();
-    }
-
-    @Override
     public boolean isCustom(Kind kind) {
         return customKinds.has(kind);
     }

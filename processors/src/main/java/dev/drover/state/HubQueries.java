@@ -5,6 +5,7 @@ import dev.drover.core.ApiResource;
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
+import dev.drover.core.TransportType;
 import dev.drover.spi.DialectSet;
 import dev.drover.spi.HubView;
 import dev.drover.spi.Policy;
@@ -51,9 +52,19 @@ public interface HubQueries extends HubView {
 
     List<EdgeClusterSpec> edges();
 
+    default List<String> edgeNames(TransportType transport) {
+        return edges().stream()
+                .filter(edge -> edge.transport() == transport)
+                .map(EdgeClusterSpec::name)
+                .toList();
+    }
+
     int edgeCount();
 
-    boolean isPull(String name);
+    /** Push for an edge without an EdgeCluster, whose copies then find no connection. */
+    default TransportType transport(String name) {
+        return edge(name).map(EdgeClusterSpec::transport).orElse(TransportType.PUSH);
+    }
 
     boolean isCustom(Kind kind);
 

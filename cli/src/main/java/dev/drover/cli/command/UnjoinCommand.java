@@ -44,7 +44,7 @@ public final class UnjoinCommand extends EdgeCommand {
                     .outage()
                     .ifPresent(why -> terminal.line("Its ledger stays on it, in " + Ownership.SYSTEM_NAMESPACE));
         }
-        boolean hasAgent = operation.isPull();
+        boolean hasAgent = operation.hasAgent();
         operation.forget();
         terminal.line(name + " has left");
         if (hasAgent) {

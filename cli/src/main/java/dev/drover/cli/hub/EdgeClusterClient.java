@@ -6,6 +6,7 @@ import dev.drover.core.DroverException;
 import dev.drover.core.Json;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
+import dev.drover.core.TransportType;
 import dev.drover.kube.http.ApiPaths;
 import dev.drover.kube.http.ApiRequest;
 import dev.drover.kube.http.ApiResponse;
@@ -37,7 +38,7 @@ public record EdgeClusterClient(BlockingKubeClient hub, String name) {
         for (JsonNode other : hub.list(PLURAL)) {
             String otherName = other.at("/metadata/name").asText();
             if (otherName.equals(name)) {
-                joined = isPull(other) ? Joined.SWITCHED : Joined.KNOWN;
+                joined = hasAgent(other) ? Joined.SWITCHED : Joined.KNOWN;
             } else if (secretOf(other).equals(name)) {
                 throw new DroverException("the Secret " + name + " holds the credentials of the edge " + otherName
                         + "; choose another name");
@@ -74,8 +75,8 @@ public record EdgeClusterClient(BlockingKubeClient hub, String name) {
         return hub.call(ApiRequest.create(ApiPaths.collection(BlockingKubeClient.API, PLURAL, ""), edge));
     }
 
-    public static boolean isPull(JsonNode edge) {
-        return edge.path("spec").has("pull");
+    public static boolean hasAgent(JsonNode edge) {
+        return TransportType.of(edge).hasAgent();
     }
 
     /** Deletes the Secret that a push edge names, unless another edge names it too. */
@@ -91,7 +92,7 @@ public record EdgeClusterClient(BlockingKubeClient hub, String name) {
     }
 
     private static String secretOf(JsonNode edge) {
-        return isPull(edge)
+        return hasAgent(edge)
                 ? MailboxNames.account(edge.at("/metadata/name").asText())
                 : edge.at("/spec/push/secretName").asText();
     }

@@ -35,7 +35,7 @@ public record UnjoinOperation(EdgeClusterClient edge) {
     }
 
     public void awaitCleared(Duration limit) {
-        String remains = isPull() ? "EdgeCluster" : "EdgeCluster and Secret";
+        String remains = hasAgent() ? "EdgeCluster" : "EdgeCluster and Secret";
         edge.await(
                 limit,
                 this::unjoined,
@@ -63,7 +63,7 @@ public record UnjoinOperation(EdgeClusterClient edge) {
     public void forget() {
         BlockingKubeClient hub = edge.hub();
         ObjectNode object = edge.read();
-        if (EdgeClusterClient.isPull(object)) {
+        if (EdgeClusterClient.hasAgent(object)) {
             new MailboxProvisioner(hub, edge.name()).end(() -> hub.delete(edge.path()));
         } else {
             edge.dropCredentials(object);
@@ -71,7 +71,7 @@ public record UnjoinOperation(EdgeClusterClient edge) {
         }
     }
 
-    public boolean isPull() {
-        return EdgeClusterClient.isPull(edge.read());
+    public boolean hasAgent() {
+        return EdgeClusterClient.hasAgent(edge.read());
     }
 }

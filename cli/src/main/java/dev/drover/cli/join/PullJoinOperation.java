@@ -34,7 +34,7 @@ public record PullJoinOperation(BlockingKubeClient hub, String name) {
         if (known.path("metadata").has("deletionTimestamp")) {
             throw new DroverException("the EdgeCluster " + name + " is being deleted; join again when it is gone");
         }
-        if (EdgeClusterClient.isPull(known)) {
+        if (EdgeClusterClient.hasAgent(known)) {
             edge.patch(wanted);
             return new Result(EdgeClusterClient.Joined.KNOWN, provide(known, rotate));
         }

@@ -74,8 +74,10 @@ public record FleetOverview(List<Edge> edges, List<Policy> policies) {
                 StatusCondition.of(edge, "Ready"),
                 state(edge),
                 edge.at("/status/kubernetesVersion").asText(),
-                EdgeClusterClient.isPull(edge) ? "pull" : "push",
-                EdgeClusterClient.isPull(edge) ? edge.at("/status/agentVersion").asText() : "",
+                EdgeClusterClient.hasAgent(edge) ? "pull" : "push",
+                EdgeClusterClient.hasAgent(edge)
+                        ? edge.at("/status/agentVersion").asText()
+                        : "",
                 new TreeMap<>(Json.stringMap(edge.at("/metadata/labels"))),
                 problems(edge));
     }

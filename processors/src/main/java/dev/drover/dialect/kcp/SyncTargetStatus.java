@@ -60,7 +60,7 @@ record SyncTargetStatus(DialectContext context, VolumeUpsync upsync) {
             return failing(
                     "Invalid", "the annotation " + KcpLabels.UPSYNC_REQUEST + " can only be " + SyncTarget.VOLUMES);
         }
-        if (context.hub().edge(target.name()).filter(EdgeClusterSpec::isPull).isPresent()) {
+        if (context.hub().edge(target.name()).filter(EdgeClusterSpec::hasAgent).isPresent()) {
             return failing("PullMode", "only a push edge's volumes can be mirrored");
         }
         if (!isReady) {

@@ -168,7 +168,9 @@ record VolumeUpsync(DialectContext context, HubView hub, SyncTargetIndex index) 
     private boolean isUnobservable(SyncTarget target, Optional<EdgeLocalObjects> local) {
         return local.filter(EdgeLocalObjects::isComplete).isEmpty()
                 && (local.flatMap(EdgeLocalObjects::failure).isPresent()
-                        || hub.edge(target.name()).map(EdgeClusterSpec::isPull).orElse(true)
+                        || hub.edge(target.name())
+                                .map(EdgeClusterSpec::hasAgent)
+                                .orElse(true)
                         || !Conditions.isTrue(SyncTargetStatus.readiness(target, hub)));
     }
 

@@ -3,6 +3,7 @@ package dev.drover.pull.cache;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
+import dev.drover.core.Ownership;
 import dev.drover.core.Ticker;
 import dev.drover.edge.watch.ValueInterner;
 import dev.drover.pull.format.MailboxIndex;
@@ -51,7 +52,7 @@ public final class MailboxCache {
 
     /** Takes an object apart. It is live if it came as an event, and not in a listing. */
     public void saw(ObjectKey key, ObjectNode object, boolean isLive) {
-        MailboxNames.edge(key.namespace()).ifPresent(edge -> {
+        Ownership.mailboxEdge(key.namespace()).ifPresent(edge -> {
             if (isWork(key)) {
                 ManifestWork work = ManifestWork.read(object, of(edge).works().get(key.name()), interner);
                 change(edge, box -> box.with(key.name(), work));
@@ -71,7 +72,7 @@ public final class MailboxCache {
     }
 
     public void gone(ObjectKey key) {
-        MailboxNames.edge(key.namespace()).ifPresent(edge -> {
+        Ownership.mailboxEdge(key.namespace()).ifPresent(edge -> {
             if (isWork(key)) {
                 change(edge, box -> box.with(key.name(), null));
             } else if (isIndex(key)) {

@@ -2,10 +2,10 @@ package dev.drover.pull.cache;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.ApiResource;
-import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ticker;
+import dev.drover.core.TransportType;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.kube.watch.ListWatch;
 import dev.drover.pull.format.MailboxNames;
@@ -59,10 +59,7 @@ public final class MailboxWatches implements MailboxCacheSync, AutoCloseable {
                         resource.preferredVersion(),
                         resource.equals(MailboxNames.LEASES) ? Map.of(MailboxNames.LEASE_LABEL, "true") : Map.of(),
                         listener),
-                () -> hubCache.edges().stream()
-                        .filter(EdgeClusterSpec::isPull)
-                        .map(EdgeClusterSpec::name)
-                        .toList());
+                () -> hubCache.edgeNames(TransportType.PULL));
     }
 
     /** An agent's. */

@@ -5,7 +5,6 @@ import dev.drover.core.Kind;
 import dev.drover.core.Ownership;
 import dev.drover.kube.http.ApiPaths;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 
 /** Where on the hub the parts of a mailbox are. Agents of every version look there, so none of it may change. */
@@ -34,13 +33,6 @@ public final class MailboxNames {
 
     public static String namespace(String edge) {
         return Ownership.MAILBOX_PREFIX + edge;
-    }
-
-    /** The edge whose mailbox a namespace would be. */
-    public static Optional<String> edge(String namespace) {
-        return Optional.of(namespace)
-                .filter(name -> name.startsWith(Ownership.MAILBOX_PREFIX))
-                .map(name -> name.substring(Ownership.MAILBOX_PREFIX.length()));
     }
 
     /** The name of an agent's ServiceAccount, and of the Secret with its token. Both outlive a deleted mailbox. */

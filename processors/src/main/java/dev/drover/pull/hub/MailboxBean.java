@@ -6,6 +6,7 @@ import dev.drover.camel.contract.Headers;
 import dev.drover.core.CopyKey;
 import dev.drover.core.HeaderCases;
 import dev.drover.core.Ticker;
+import dev.drover.core.TransportType;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.delivery.DeliveryBean;
 import dev.drover.kube.http.ApiResponse;
@@ -110,6 +111,6 @@ public final class MailboxBean {
 
     /** Returns the copies that no longer wait for a write that failed. */
     public List<CopyKey> settle(@Header(Headers.EDGE) String edge) {
-        return hub.isPull(edge) ? pullTransport.obstruct(edge, null) : List.of();
+        return hub.transport(edge) == TransportType.PULL ? pullTransport.obstruct(edge, null) : List.of();
     }
 }

@@ -10,8 +10,10 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
 import dev.drover.core.Ticker;
+import dev.drover.core.TransportType;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.delivery.DeliveryRecorder;
+import dev.drover.delivery.EdgeTransport;
 import dev.drover.delivery.PodReader;
 import dev.drover.delivery.rules.Action;
 import dev.drover.edge.HubFacts;
@@ -48,7 +50,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The hub's side of pull mode. Copies post their orders here; the routes collect and dispatch one edge at a time. */
-public final class PullTransport {
+public final class PullTransport implements EdgeTransport {
     private static final Duration AGAIN = Duration.ofSeconds(1);
     private static final EdgeHealth STARTING = new EdgeHealth(
             EdgeHealth.State.UNHEARD, ProblemReason.UNREACHABLE.word(), "its agent has yet to take up its mailbox");
@@ -134,13 +136,13 @@ public final class PullTransport {
         }
     }
 
-    /** Drops what is known of an edge that is gone or no longer a pull edge, and says whether there was any. */
+    @Override
     public boolean forget(String edge) {
         return desks.remove(edge) != null;
     }
 
-    /** Takes word that an edge has gone from push to pull, before its mailbox is first read. */
-    public void takeFromPush(String edge) {
+    @Override
+    public void takeOver(String edge) {
         at(edge, desk -> desk.outbox.wasPushed = true);
     }
 
@@ -166,13 +168,11 @@ public final class PullTransport {
                 .map(manifest -> manifest.put().body().tree());
     }
 
-    /** A reader that answers for a pull edge with what its agent has read. */
-    public PodReader pods(PodReader ofPushEdges) {
-        return copy -> hubCache.isPull(copy.edge())
-                ? CompletableFuture.completedFuture(
-                        at(copy.edge(), desk -> Optional.ofNullable(desk.outbox.receipts.get(copy.object())))
-                                .map(AgentCopyStatus::pod))
-                : ofPushEdges.trouble(copy);
+    @Override
+    public PodReader pods() {
+        return copy -> CompletableFuture.completedFuture(
+                at(copy.edge(), desk -> Optional.ofNullable(desk.outbox.receipts.get(copy.object())))
+                        .map(AgentCopyStatus::pod));
     }
 
     /** Takes in an edge's reports and judges its health. Returns the copies to look at again. */
@@ -283,8 +283,9 @@ public final class PullTransport {
 
     /** The next writes to an edge's mailbox. There are none while the hub is behind it, or only observes. */
     public Round dispatch(String name) {
-        EdgeClusterSpec edge =
-                hubCache.edge(name).filter(EdgeClusterSpec::isPull).orElse(null);
+        EdgeClusterSpec edge = hubCache.edge(name)
+                .filter(spec -> spec.transport() == TransportType.PULL)
+                .orElse(null);
         if (edge == null
                 || cacheSync.openSince().isEmpty()
                 || writeFreeze.reason(name).isPresent()) {

@@ -54,7 +54,7 @@ public record EdgeClusterStatus(
         }
         ObjectNode status = Json.object().put("observedGeneration", edgeCluster.generation());
         putKnown(status, "kubernetesVersion", versions.kubernetes(), previous);
-        if (edge.isPull()) {
+        if (edge.hasAgent()) {
             putKnown(status, "agentVersion", versions.agent(), previous);
         }
         boolean wasDrained = isUnchanged && Conditions.isTrue(Conditions.find(previous, "Drained"));
@@ -80,7 +80,7 @@ public record EdgeClusterStatus(
     private ObjectNode ready(boolean wasReady) {
         EdgeHealth shown = health.is(EdgeHealth.State.SILENT) && wasReady ? EdgeHealth.READY : health;
         boolean isReached = shown.is(EdgeHealth.State.READY);
-        String contact = edge.isPull() && isReached ? "its agent reaches the edge and the hub" : shown.message();
+        String contact = edge.hasAgent() && isReached ? "its agent reaches the edge and the hub" : shown.message();
         return listingFailure
                 .filter(failure -> isReached && (failure.isLasting() || !wasReady))
                 .map(failure -> Conditions.of("Ready", false, ListingFailure.REASON, failure.message()))

@@ -6,6 +6,7 @@ import dev.drover.Fixtures;
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.EdgeHealth;
 import dev.drover.core.LabelSelector;
+import dev.drover.core.TransportType;
 import dev.drover.spi.DialectSet;
 import dev.drover.spi.HubView;
 import dev.drover.spi.PlacementDecision;
@@ -56,7 +57,7 @@ class EdgeChooserTest {
                         labels,
                         Map.of(),
                         name,
-                        false,
+                        TransportType.PUSH,
                         each.contains("cordoned"),
                         each.contains("draining"),
                         each.contains("suspended"),

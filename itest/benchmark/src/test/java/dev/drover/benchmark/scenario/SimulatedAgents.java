@@ -5,6 +5,7 @@ import dev.drover.benchmark.simulator.SimulatedDeploymentController;
 import dev.drover.core.ApiResource;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
+import dev.drover.core.Ownership;
 import dev.drover.edge.watch.ObservedCopyMapper;
 import dev.drover.edge.watch.ValueInterner;
 import dev.drover.kube.http.KubeClient;
@@ -83,7 +84,7 @@ final class SimulatedAgents implements ListWatch.Listener, AutoCloseable {
     public void saw(ObjectKey key, ObjectNode object) {
         object.remove("status"); // They know what they have said.
         mailboxes.saw(key, object, true);
-        MailboxNames.edge(key.namespace()).ifPresent(this::wake);
+        Ownership.mailboxEdge(key.namespace()).ifPresent(this::wake);
     }
 
     private void wake(String edge) {

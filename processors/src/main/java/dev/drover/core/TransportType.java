@@ -1,0 +1,21 @@
+package dev.drover.core;
+
+import com.fasterxml.jackson.databind.JsonNode;
+
+/** How copies reach an edge, as the spec of its EdgeCluster says. Each type has one {@code EdgeTransport}. */
+@HeaderCases("DroverTransport")
+public enum TransportType {
+    /** Drover connects to the edge's API server. */
+    PUSH,
+    /** An agent on the edge reads a mailbox on the hub. */
+    PULL;
+
+    public static TransportType of(JsonNode edgeCluster) {
+        return edgeCluster.path("spec").has("pull") ? PULL : PUSH;
+    }
+
+    /** Whether an agent writes to the edge, so that Drover itself never connects to the edge's API server. */
+    public boolean hasAgent() {
+        return this != PUSH;
+    }
+}

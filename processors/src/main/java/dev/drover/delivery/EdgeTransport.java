@@ -1,0 +1,20 @@
+package dev.drover.delivery;
+
+/**
+ * One way in which copies reach edges: push or pull. This interface has what Java asks of a transport. The delivery and
+ * the health check are routes, which render.yaml and edges.yaml choose by the header {@code DroverTransport}.
+ */
+public interface EdgeTransport {
+    /** Reads the pod diagnoses of the copies that this transport delivers. */
+    PodReader pods();
+
+    /**
+     * Drops this transport's state for an edge that is deleted or uses another transport. Nothing on the edge changes.
+     *
+     * @return whether this transport had any state for the edge
+     */
+    boolean forget(String edge);
+
+    /** Called when an edge has switched to this transport from another, before this transport's route runs for it. */
+    default void takeOver(String edge) {}
+}

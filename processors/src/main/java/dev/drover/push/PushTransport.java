@@ -1,0 +1,13 @@
+package dev.drover.push;
+
+import dev.drover.delivery.EdgeTransport;
+import dev.drover.delivery.PodReader;
+import dev.drover.edge.EdgeConnections;
+
+/** The transport of push edges, to whose API servers Drover connects itself. */
+public record PushTransport(EdgeConnections connections, PodReader pods) implements EdgeTransport {
+    @Override
+    public boolean forget(String edge) {
+        return connections.forget(edge);
+    }
+}
