@@ -13,8 +13,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Logs a failure in the steps behind an aggregator in one line. A stop does not wait for those steps, so one that
- * outlasts it finds the next step stopped. That is no fault, and Camel's own handler would log its stack trace.
+ * Logs a failure in the steps after a Camel aggregator in one line. A stop does not wait for those steps, so a step
+ * that outlasts the stop finds the next one stopped. That is no fault, yet Camel's own handler would log a stack trace.
  */
 record AggregatorExceptionHandler(String id, CamelContext context) implements ExceptionHandler {
     private static final Logger LOG = LoggerFactory.getLogger(AggregatorExceptionHandler.class);
@@ -22,7 +22,7 @@ record AggregatorExceptionHandler(String id, CamelContext context) implements Ex
     /** The ids that the route files give their aggregators. */
     private static final List<String> IDS = List.of("drover-batch-unwanted", "drover-batch-reports");
 
-    /** The YAML DSL has no option for this, so it is set once the routes are built. */
+    /** The YAML DSL has no option for an aggregator's exception handler, so it is set once the routes are built. */
     static void install(CamelContext context) {
         for (String id : IDS) {
             Optional.ofNullable(context.getProcessor(id, AggregateProcessor.class))

@@ -169,7 +169,7 @@ public record BeanRegistrar(
 
         DeliveryMeters moved = new DeliveryMeters(meters);
         context.addLifecycleStrategy(LifecycleStrategySupport.adapt(
-                LifecycleStrategySupport.onCamelContextStarting(named -> moved.begin(named.getName()))));
+                LifecycleStrategySupport.onCamelContextStarting(named -> moved.register(named.getName()))));
         Registry beans = context.getRegistry();
         beans.bind(LiteralBeanLanguage.REGISTRY_NAME, new LiteralBeanLanguage());
         // Camel reads a route file in the locale's charset, which would damage accented letters in its constants.

@@ -76,7 +76,7 @@ final class CamelPreviewSteps implements PreviewSteps {
         try {
             main.start();
         } catch (RuntimeException | StackOverflowError e) {
-            RuntimeException fault = RouteLoader.blame(e, main.getCamelContext(), userRoutes);
+            RuntimeException fault = RouteLoader.attributeToFile(e, main.getCamelContext(), userRoutes);
             main.stop();
             throw fault;
         }

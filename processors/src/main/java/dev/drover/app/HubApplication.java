@@ -178,7 +178,7 @@ public final class HubApplication implements AutoCloseable {
         try {
             application.main.start();
         } catch (RuntimeException | StackOverflowError e) {
-            RuntimeException fault = RouteLoader.blame(e, application.main.getCamelContext(), userRoutes);
+            RuntimeException fault = RouteLoader.attributeToFile(e, application.main.getCamelContext(), userRoutes);
             application.close();
             throw fault;
         }

@@ -20,7 +20,7 @@ import org.apache.camel.spi.Resource;
 import org.apache.camel.support.PluginHelper;
 import org.apache.camel.support.ResourceHelper;
 
-/** Loads the dialects' and the user's routes beside the core's, and traces a failure back to its file. */
+/** Loads the dialects' and the user's route files into Camel, and names the file that a failure to start came from. */
 final class RouteLoader {
     private RouteLoader() {}
 
@@ -41,7 +41,7 @@ final class RouteLoader {
         } catch (Exception e) {
             throw fault.apply(UserRouteReader.describe(e));
         }
-        // Camel lets a route replace another of the same id without a word.
+        // Camel silently lets a route replace another of the same id.
         before.removeAll(model(context).getRouteDefinitions());
         if (!before.isEmpty()) {
             throw fault.apply("the route id " + before.get(0).getId() + " is taken");
@@ -52,7 +52,8 @@ final class RouteLoader {
         return context.getCamelContextExtension().getContextPlugin(Model.class);
     }
 
-    static RuntimeException blame(Throwable failure, CamelContext context, List<UserRouteReader.Source> sources) {
+    static RuntimeException attributeToFile(
+            Throwable failure, CamelContext context, List<UserRouteReader.Source> sources) {
         if (failure instanceof DroverException || sources.isEmpty()) {
             return RuntimeCamelException.wrapRuntimeException(failure);
         }

@@ -25,7 +25,10 @@ import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
 import org.snakeyaml.engine.v2.nodes.Tag;
 
-/** Reads a user's folder of YAML routes. Any fault stops the start: running without a route would rewrite the fleet. */
+/**
+ * Reads the YAML route files of {@code run --routes}. Any fault stops the start, because running without the user's
+ * transform would rewrite every copy in the fleet.
+ */
 public final class UserRouteReader {
     private static final long LIMIT = 1024 * 1024;
     private static final Pattern YAML_FILE = Pattern.compile("(?i)[^.].*\\.ya?ml");
@@ -65,7 +68,7 @@ public final class UserRouteReader {
         return sources;
     }
 
-    /** Camel reads one document to a file, and stumbles over an empty one. */
+    /** Splits a file into its documents. Camel reads only one document from a file, and fails on an empty one. */
     private static List<Source> documents(Path file) {
         try {
             if (Files.size(file) > LIMIT) {

@@ -20,15 +20,15 @@ import org.apache.camel.Exchange;
 import org.apache.camel.Header;
 import org.apache.camel.Message;
 
-/** The bean {@code delivery}: decides an action for an order, and records what it came to. */
+/** The Camel bean {@code delivery}, which plans the next action for a copy and records the result of that action. */
 public final class DeliveryBean {
-    private static final String DECIDED = "DroverDecided";
+    private static final String PLANNED = "DroverDecided";
 
     private static final String RAISE_DUE = "DroverRaiseDue";
 
     private static final String COUNT_RECORDED = "DroverCountRecorded";
 
-    private record Decided(DesiredState order, PlannerInput sight, Action action) {}
+    private record Planned(DesiredState desired, PlannerInput input, Action action) {}
 
     private final CopyIndex copies;
     private final RestoreGuard restoreGuard;
@@ -58,7 +58,7 @@ public final class DeliveryBean {
         this.propagationTimer = new PropagationTimer(ticker);
     }
 
-    /** Turns an order into an action, and says whether the hub's counter must rise before a write. */
+    /** Turns the desired state in the body into an action, and notes whether the hub's counter must rise first. */
     public void planAction(Exchange exchange) {
         Message message = exchange.getMessage();
         CopyKey key = Headers.copy(exchange);
@@ -66,14 +66,14 @@ public final class DeliveryBean {
         CopyState copy = copies.track(key);
         PlannerInput input = plannerInputs.of(key, copy, desired);
         Action action = planner.decide(key.object(), desired, input);
-        exchange.setProperty(DECIDED, new Decided(desired, input, action));
+        exchange.setProperty(PLANNED, new Planned(desired, input, action));
         exchange.setProperty(RAISE_DUE, restoreGuard.isDue() && sendsChange(copy, desired, action));
         message.setHeader(Headers.DESIRED, desired);
         Headers.setCase(message, action);
         message.setBody(action);
     }
 
-    /** Whether an action takes a change of the hub to the edge or its ledger. A repair only repeats an earlier one. */
+    /** Whether an action takes a hub change to the edge or its ledger. A drift correction repeats an earlier change. */
     private static boolean sendsChange(CopyState copy, DesiredState desired, Action action) {
         boolean isRepair = desired instanceof DesiredState.Put
                 && copy.progress().repairsOf(desired).isPresent();
@@ -82,7 +82,9 @@ public final class DeliveryBean {
                 : action instanceof Action.Write && !isRepair;
     }
 
-    /** Asks the edge's ledger to take the hub's count, and says whether the edges route has to write it for that. */
+    /**
+     * Asks for the hub's counter to be written to the edge's ledger. Returns whether the edge must be queued for that.
+     */
     public boolean requestLedgerWrite(Exchange exchange) {
         CompletableFuture<Void> recorded =
                 edges.recordCount(Headers.copy(exchange).edge());
@@ -90,7 +92,7 @@ public final class DeliveryBean {
         return !recorded.isDone();
     }
 
-    /** Passes the action on once the edge's ledger has the count. If it cannot take it, the body is an outcome. */
+    /** Keeps the action as the body once the ledger has the counter. If that write fails, the body is an outcome. */
     public CompletableFuture<Object> awaitLedgerWrite(Exchange exchange) {
         Message message = exchange.getMessage();
         CompletableFuture<?> recorded = exchange.getProperty(COUNT_RECORDED, CompletableFuture.class);
@@ -104,32 +106,32 @@ public final class DeliveryBean {
         });
     }
 
-    /** Counts a request that has ended. */
+    /** Counts the request that has just ended in the metrics. */
     public void countRequest(Exchange exchange) {
-        meters.requested(
-                Headers.wireName(exchange.getProperty(DECIDED, Decided.class).action()),
+        meters.countRequest(
+                Headers.wireName(exchange.getProperty(PLANNED, Planned.class).action()),
                 Headers.wireName(exchange.getMessage().getBody()));
     }
 
-    /** Takes the outcome of a call from the body, and says in headers what follows. */
+    /** Records the action, with the outcome in the body if a request was made, and sets the headers for the requeue. */
     public void recordOutcome(Exchange exchange) {
         Message message = exchange.getMessage();
-        Decided decided = exchange.getProperty(DECIDED, Decided.class);
+        Planned planned = exchange.getProperty(PLANNED, Planned.class);
         RequestOutcome outcome = message.getBody() instanceof RequestOutcome result ? result : null;
-        DeliveryRecorder.Sequel sequel =
-                recorder.record(Headers.copy(exchange), decided.order(), decided.sight(), decided.action(), outcome);
+        DeliveryRecorder.Sequel result =
+                recorder.record(Headers.copy(exchange), planned.desired(), planned.input(), planned.action(), outcome);
         long dueAt = exchange.getProperty(QueueConsumer.DUE_AT, Long.class);
         propagationTimer
-                .follow(Headers.copy(exchange), dueAt, decided.order(), decided.action(), outcome)
-                .ifPresent(meters::arrived);
-        describe(message, sequel);
+                .record(Headers.copy(exchange), dueAt, planned.desired(), planned.action(), outcome)
+                .ifPresent(meters::recordPropagation);
+        describe(message, result);
     }
 
-    /** For {@code direct:drover-requeue}. */
-    public static void describe(Message message, DeliveryRecorder.Sequel sequel) {
-        Headers.setCase(message, sequel.next());
-        if (sequel.need() != null) {
-            Headers.setCase(message, sequel.need());
+    /** Sets the headers and the body that {@code direct:drover-requeue} expects. */
+    public static void describe(Message message, DeliveryRecorder.Sequel result) {
+        Headers.setCase(message, result.next());
+        if (result.need() != null) {
+            Headers.setCase(message, result.need());
         }
         message.setBody(message.getHeader(Headers.COPY));
     }

@@ -12,8 +12,8 @@ import org.apache.camel.component.micrometer.MicrometerConstants;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The meters that every copy moves. They are tagged as camel-micrometer would tag them. Its endpoints are not used for
- * these, since they compile a regular expression for each header of each exchange.
+ * The Prometheus meters for requests to edges and for propagation time. They have the tags that camel-micrometer would
+ * give them. Its endpoints are too slow here, as they compile a regular expression for each header of each exchange.
  */
 public final class DeliveryMeters {
     private record Call(String action, String outcome) {}
@@ -27,8 +27,8 @@ public final class DeliveryMeters {
         this.meters = meters;
     }
 
-    /** The context has its name only as it starts. */
-    public void begin(String context) {
+    /** Registers the meters when the Camel context starts, because only then does the context have its name. */
+    public void register(String context) {
         tags = Tags.of(MicrometerConstants.CAMEL_CONTEXT_TAG, context);
         propagation = DistributionSummary.builder("drover.propagation")
                 .description("From a change being queued for a copy until the edge's watch shows it")
@@ -38,14 +38,14 @@ public final class DeliveryMeters {
                 .register(meters);
     }
 
-    void requested(String action, String outcome) {
+    void countRequest(String action, String outcome) {
         requests.computeIfAbsent(
                         new Call(action, outcome),
                         call -> meters.counter("drover.edge.requests", tags.and("action", action, "outcome", outcome)))
                 .increment();
     }
 
-    void arrived(Duration taken) {
+    void recordPropagation(Duration taken) {
         Objects.requireNonNull(propagation).record(taken.toNanos() / 1e9);
     }
 }

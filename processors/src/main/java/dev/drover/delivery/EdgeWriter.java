@@ -6,11 +6,11 @@ import dev.drover.delivery.rules.RequestOutcome;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
-/** Drover's access to the edges' API servers for delivery. It decides nothing. */
+/** Sends delivery's requests to an edge's API server. It performs what {@code ActionPlanner} has decided. */
 public interface EdgeWriter {
-    /** Performs one call. The result never fails: a refusal is an outcome. */
+    /** Performs one request. The future never fails, because a refusal is an outcome. */
     CompletableFuture<RequestOutcome> perform(CopyKey copy, Action.Call call, Duration timeout);
 
-    /** Ends once the edge's ledger has the hub's present count, which the edges route writes; or fails. */
+    /** Completes once the edges route has written the hub's present counter to the edge's ledger, or fails. */
     CompletableFuture<Void> recordCount(String edge);
 }

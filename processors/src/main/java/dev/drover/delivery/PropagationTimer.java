@@ -12,34 +12,34 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Times each change to a copy, over however many exchanges it takes. A hold, a problem or a lost edge stops the clock
- * and resets it: those show as problems, and would drown the time that Drover itself takes.
+ * Measures how long a change takes to reach a copy, over however many exchanges that needs. A hold, a problem or a lost
+ * edge cancels the measurement: those show as problems, and would hide the time that Drover itself takes.
  */
 public final class PropagationTimer {
-    private record Journey(long since, boolean isWritten) {}
+    private record Measurement(long since, boolean isWritten) {}
 
     private final Ticker ticker;
-    private final Map<CopyKey, Journey> underWay = new ConcurrentHashMap<>();
+    private final Map<CopyKey, Measurement> inProgress = new ConcurrentHashMap<>();
 
     public PropagationTimer(Ticker ticker) {
         this.ticker = ticker;
     }
 
-    /** Takes one exchange of a copy, which was queued at {@code dueAt}. Gives the time if a write has now arrived. */
-    public Optional<Duration> follow(
+    /** Records one exchange of a copy that was queued at {@code dueAt}. Returns the time once a write is confirmed. */
+    public Optional<Duration> record(
             CopyKey key, long dueAt, DesiredState desired, Action action, @Nullable RequestOutcome outcome) {
-        Journey before = underWay.remove(key);
+        Measurement before = inProgress.remove(key);
         if (action instanceof Action.Right) {
-            return Optional.ofNullable(before).filter(Journey::isWritten).map(done -> ticker.since(done.since()));
+            return Optional.ofNullable(before).filter(Measurement::isWritten).map(done -> ticker.since(done.since()));
         }
-        if (desired instanceof DesiredState.Put && isMoving(action, outcome)) {
+        if (desired instanceof DesiredState.Put && isProgressing(action, outcome)) {
             boolean isWritten = outcome instanceof RequestOutcome.Written || (before != null && before.isWritten());
-            underWay.put(key, new Journey(before == null ? dueAt : before.since(), isWritten));
+            inProgress.put(key, new Measurement(before == null ? dueAt : before.since(), isWritten));
         }
         return Optional.empty();
     }
 
-    private static boolean isMoving(Action action, @Nullable RequestOutcome outcome) {
+    private static boolean isProgressing(Action action, @Nullable RequestOutcome outcome) {
         if (action instanceof Action.Wait wait) {
             return wait.problem() == null && wait.need() != Action.Need.EDGE;
         }

@@ -40,7 +40,7 @@ final class BlockingApplier {
     private final ApiResource resource;
 
     /** The message itself is the intent to run a Job, and nobody will come to empty a Namespace. */
-    private final Set<PlannerInput.Note> notes = EnumSet.of(PlannerInput.Note.INTENT_NOTED, PlannerInput.Note.OVERDUE);
+    private final Set<PlannerInput.Flag> notes = EnumSet.of(PlannerInput.Flag.INTENT_NOTED, PlannerInput.Flag.OVERDUE);
 
     private @Nullable ObservedCopy copy;
     private SinkResult result = SinkResult.UNCHANGED;
@@ -66,7 +66,7 @@ final class BlockingApplier {
                 return SinkResult.DELETED;
             }
             // What has gone since it was written, as a Job may, is not created a second time.
-            if (notes.contains(PlannerInput.Note.JUST_WRITTEN) && copy == null) {
+            if (notes.contains(PlannerInput.Flag.JUST_WRITTEN) && copy == null) {
                 return result;
             }
             Action action = planner.decide(
@@ -103,7 +103,7 @@ final class BlockingApplier {
         if (outcome instanceof RequestOutcome.Written
                 && (call instanceof Action.Create || call instanceof Action.Update)) {
             result = call instanceof Action.Create ? SinkResult.CREATED : SinkResult.UPDATED;
-            notes.add(PlannerInput.Note.JUST_WRITTEN);
+            notes.add(PlannerInput.Flag.JUST_WRITTEN);
         } else if (missingNamespace.isPresent()) {
             SinkObject namespace =
                     SinkObject.ofNamespace(missingNamespace.get().object().name());

@@ -9,7 +9,10 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** The latest render job of each copy that waits for the user's transform, with its failure if it has been tried. */
+/**
+ * Holds the latest render job of each copy that waits for the user's transform, with the job's last failure. The
+ * exchanges of {@code work:copies} and {@code work:transforms} share it.
+ */
 public final class PendingRenders {
     private record Pending(RenderJob job, DesiredState.@Nullable Keep failure) {
         boolean isFor(RenderJob other) {
@@ -24,7 +27,7 @@ public final class PendingRenders {
         this.copies = copies;
     }
 
-    /** Replaces the copy's job for any other variant. Returns the failure of this one, if it has failed before. */
+    /** Adds a job in place of the copy's job for other inputs. Returns this job's failure, if it has failed before. */
     Optional<DesiredState.Keep> add(RenderJob job) {
         return Optional.ofNullable(
                 byCopy.merge(job.copy(), new Pending(job, null), (old, next) -> old.isFor(job) ? old : next)
@@ -38,7 +41,7 @@ public final class PendingRenders {
         return Optional.ofNullable(pending).map(Pending::job);
     }
 
-    /** Takes the order that a job came to. A newer job of the copy stays as it is. */
+    /** Records the result of a job. A newer job of the same copy stays pending. */
     void finish(RenderJob job, DesiredState desired) {
         byCopy.computeIfPresent(job.copy(), (key, old) -> {
             if (!old.isFor(job)) {

@@ -2,14 +2,11 @@ package dev.drover.render;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.drover.camel.contract.Headers;
 import dev.drover.core.ApiDiscovery;
 import dev.drover.core.ApiResource;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.CopyKey;
-import dev.drover.core.DroverException;
 import dev.drover.core.Json;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
@@ -35,7 +32,6 @@ import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
 import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubQueries;
-import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -45,7 +41,7 @@ import org.apache.camel.Exchange;
 import org.apache.camel.Header;
 import org.jspecify.annotations.Nullable;
 
-/** The bean {@code render}: the steps from a verdict to an order. */
+/** The Camel bean {@code render}, whose steps turn a copy's placement verdict into its desired state. */
 public final class RenderBean {
     /** The endpoint that a user's route consumes to be given every rendered copy. */
     private static final String TRANSFORM = "direct://drover-transform";
@@ -61,16 +57,7 @@ public final class RenderBean {
     private final HubReader reader;
     private final PendingRenders pending;
 
-    /** A render lives for as long as any copy refers to it. */
-    private final Cache<CopyState.Variant, CopyState.Rendering> renders =
-            Caffeine.newBuilder().weakValues().executor(Runnable::run).build();
-
-    /** A dialect's step gives the same at each retry, and may have been costly up to its limit. */
-    private final Cache<CopyState.Variant, String> failures = Caffeine.newBuilder()
-            .expireAfterAccess(Duration.ofMinutes(2))
-            .executor(Runnable::run)
-            .build();
-
+    private final RenderCache cache = new RenderCache();
     private volatile @Nullable Boolean hasTransform;
 
     public RenderBean(
@@ -92,8 +79,9 @@ public final class RenderBean {
     }
 
     /**
-     * The doubt about a Namespace or CRD may be about any kind, whose listing wakes only its own copies. A copy that
-     * stays for want of a Helm record belongs to no policy, so no policy's change wakes it.
+     * Whether no event would requeue a copy whose verdict is unknown. A Namespace or CRD may be waiting for the list of
+     * any kind, whose end requeues only that kind's copies. A copy that waits for a Helm release record belongs to no
+     * policy, so no policy change requeues it.
      */
     public boolean needsRetry(PlacementVerdict verdict, @Header(Headers.COPY) CopyKey key) {
         return verdict.equals(PlacementVerdict.Unknown.FOR_NOW)
@@ -101,7 +89,7 @@ public final class RenderBean {
                 || key.object().isContainer();
     }
 
-    /** Makes the body the order, if this variant has been rendered already. Otherwise it sets a job, on the content. */
+    /** Makes the cached render the body. On a cache miss, it sets a {@link RenderJob} on the exchange instead. */
     public void useCachedRender(Exchange exchange) {
         CopyKey key = Headers.copy(exchange);
         PlacementVerdict.Wanted verdict = exchange.getMessage().getBody(PlacementVerdict.Wanted.class);
@@ -112,31 +100,29 @@ public final class RenderBean {
                 hub.isCustom(key.object().kind()));
         CopyState.Rendering own = copies.get(key).map(CopyState::rendering).orElse(null);
         if (own != null && own.variant().equals(variant)) {
-            pending.remove(key); // An edit whose transform hangs or fails may have been taken back.
+            pending.remove(key); // An edit on which the transform hangs or fails may have been reverted.
             exchange.getMessage().setBody(own.put());
             return;
         }
-        CopyState.Rendering shared = renders.getIfPresent(variant);
+        CopyState.Rendering shared = cache.find(variant).orElse(null);
         if (shared == null) {
             new RenderJob(key, verdict, variant).assignTo(exchange);
         } else {
-            remember(key, shared);
+            copies.recordRender(key, shared);
             exchange.getMessage().setBody(shared.put());
         }
     }
 
-    /** The first of the hub's versions that the edge serves too. */
+    /** The first of the hub's API versions of the kind that the edge serves too. */
     private String version(CopyKey key) {
         Kind kind = key.object().kind();
         List<String> versions =
                 hub.catalog().find(kind).map(ApiResource::versions).orElse(List.of("v1"));
         ApiDiscovery edge = edgeStates.get(key.edge()).catalog();
-        for (String version : versions) {
-            if (edge.serves(kind, version)) {
-                return version;
-            }
-        }
-        return versions.get(0);
+        return versions.stream()
+                .filter(version -> edge.serves(kind, version))
+                .findFirst()
+                .orElse(versions.get(0));
     }
 
     public boolean isInOtherVersion(Exchange exchange) {
@@ -147,7 +133,7 @@ public final class RenderBean {
                 .equals(job.copy().object().kind().apiVersion(job.variant().version()));
     }
 
-    /** Only the hub's server can convert an object. */
+    /** Reads the object in the version that the edge needs. Only the hub's API server can convert an object. */
     public CompletableFuture<CanonicalJson> readInOtherVersion(Exchange exchange) {
         RenderJob job = RenderJob.of(exchange);
         return reader.inVersion(job.verdict().source().key(), job.variant().version());
@@ -157,7 +143,7 @@ public final class RenderBean {
         return HelmPlaceholders.releaseToRead(content, key.object().kind()).isPresent();
     }
 
-    /** Helm stores its record before it applies an object, but the watch of Secrets may show the record later. */
+    /** Reads Helm's record live: Helm stores it before it applies an object, but the Secret watch may be behind. */
     public CompletableFuture<CanonicalJson> disownHelmPlaceholders(
             CanonicalJson content, @Header(Headers.COPY) CopyKey key) {
         HelmRelease release =
@@ -166,7 +152,7 @@ public final class RenderBean {
                 .thenApply(records -> HelmPlaceholders.disown(content, records));
     }
 
-    /** Turns the hub object's content into the copy, as JSON text. */
+    /** Sanitizes the hub object's content and applies the overrides. Returns the copy as JSON text. */
     public String render(Exchange exchange) {
         RenderJob job = RenderJob.of(exchange);
         CopyState.Variant variant = job.variant();
@@ -186,34 +172,25 @@ public final class RenderBean {
                         variant.isCustom(),
                         CanonicalJson.of(copy)));
         job.verdict().share().ifPresent(share -> copy.withObjectProperty("spec").put("replicas", share));
-        change(copy, source, job);
+        cache.runOverrides(variant, () -> applyOverrides(copy, source, job));
         String text = Json.write(copy);
         exchange.setProperty(OVERRIDDEN, new CanonicalJson(text));
         return text;
     }
 
-    private void change(ObjectNode copy, CanonicalJson source, RenderJob job) {
-        String failure = failures.getIfPresent(job.variant());
-        if (failure != null) {
-            throw new DroverException(failure);
-        }
+    private void applyOverrides(ObjectNode copy, CanonicalJson source, RenderJob job) {
         DialectSet dialects = hub.dialects();
-        try {
-            for (Dialect dialect : dialects.all()) {
-                List<CopyRequest> claims = job.verdict().claims().stream()
-                        .filter(request -> dialects.of(request.policy().kind()).equals(Optional.of(dialect)))
-                        .toList();
-                if (!claims.isEmpty()) {
-                    dialect.render(copy, source, claims);
-                }
+        for (Dialect dialect : dialects.all()) {
+            List<CopyRequest> requests = job.verdict().claims().stream()
+                    .filter(request -> dialects.of(request.policy().kind()).equals(Optional.of(dialect)))
+                    .toList();
+            if (!requests.isEmpty()) {
+                dialect.render(copy, source, requests);
             }
-        } catch (DroverException e) {
-            failures.put(job.variant(), String.valueOf(e.getMessage()));
-            throw e;
         }
     }
 
-    /** No exchange runs before every route has started, so the first answer stands. */
+    /** Whether a user's route consumes the transform endpoint. All routes have started before any exchange runs. */
     public boolean hasTransform(CamelContext context) {
         Boolean known = hasTransform;
         if (known == null) {
@@ -224,7 +201,7 @@ public final class RenderBean {
         return known;
     }
 
-    /** Turns the copy, as JSON, into the order. */
+    /** Adds the hash and the ownership labels to the JSON in the body, and caches the finished render. */
     public DesiredState stamp(Exchange exchange) {
         RenderJob job = RenderJob.of(exchange);
         JsonNode copy =
@@ -235,22 +212,18 @@ public final class RenderBean {
         DesiredState.Put put = OwnershipStamper.seal(draft.with(options), copy, hub.id());
         CopyState.Rendering rendering = new CopyState.Rendering(job.variant(), put);
         if (!hasTransform(exchange.getContext())) { // A transform may treat each edge differently.
-            rendering = renders.asMap().merge(job.variant(), rendering, (first, second) -> first);
+            rendering = cache.share(rendering);
         }
-        remember(job.copy(), rendering);
+        copies.recordRender(job.copy(), rendering);
         return rendering.put();
     }
 
-    private void remember(CopyKey key, CopyState.Rendering rendering) {
-        copies.recordRender(key, rendering);
-    }
-
-    /** The order for a copy whose render has failed: the last good one stays. */
+    /** The desired state of a copy whose render has failed: the edge keeps the last good copy. */
     public DesiredState keepAfterFailure(Exchange exchange) {
         RenderJob job = RenderJob.of(exchange);
         exchange.setProperty(FAILED, true);
         String cause = ClientExceptions.describe(exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class));
-        // A user's route may quote the values that an override gave it.
+        // An error from a user's route may quote the Secret values that an override put into the copy.
         ObjectKey key = job.copy().object();
         String masked = SecretMask.apply(
                 cause, key, exchange.getProperty(OVERRIDDEN, CanonicalJson.EMPTY, CanonicalJson.class));

@@ -5,7 +5,7 @@ import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.state.CopyState;
 import org.apache.camel.Exchange;
 
-/** A copy that has yet to be rendered. It travels as a property of the exchange. */
+/** The inputs of a render that the cache lacks. The steps of a render read it from a property of the exchange. */
 record RenderJob(CopyKey copy, PlacementVerdict.Wanted verdict, CopyState.Variant variant) {
     private static final String PROPERTY = "DroverRenderJob";
 

@@ -17,43 +17,44 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /**
- * Runs a user's code, each call on a thread of its own, and interrupts a call that overruns its time. Java cannot end a
- * thread that ignores the interrupt, so such a call is not repeated while it lasts, and the threads have a maximum.
+ * Runs a user's code with a time limit, each call on a thread of its own, and interrupts a call that overruns. Java
+ * cannot end a thread that ignores the interrupt. So a call is not repeated while it still runs, and threads are
+ * capped.
  */
 public final class TimeLimitedExecutor implements AutoCloseable {
     private static final long IDLE_SECONDS = 10;
 
-    private final String subject;
+    private final String description;
     private final Duration limit;
     private final int maxThreads;
     private final ExecutorService threads;
     private final Set<Object> running = ConcurrentHashMap.newKeySet();
 
     /** The subject names the code in messages, as in "the transform". */
-    public TimeLimitedExecutor(String subject, Duration limit, int maxThreads, ThreadFactory factory) {
-        this.subject = subject;
+    public TimeLimitedExecutor(String description, Duration limit, int maxThreads, ThreadFactory factory) {
+        this.description = description;
         this.limit = limit;
         this.maxThreads = maxThreads;
         this.threads = new ThreadPoolExecutor(
                 0, maxThreads, IDLE_SECONDS, TimeUnit.SECONDS, new SynchronousQueue<>(), factory);
     }
 
-    /** Calls with equal inputs count as repeats of each other. The result ends within the time limit. */
+    /** Calls with equal inputs count as repeats of each other. The future completes within the time limit. */
     public <T> CompletableFuture<T> submit(Object input, Callable<T> call) {
         CompletableFuture<T> result = new CompletableFuture<>();
         Future<?> task;
         try {
             task = threads.submit(() -> run(input, call, result));
         } catch (RejectedExecutionException full) {
-            return CompletableFuture.failedFuture(new DroverException(subject + " cannot run, since all " + maxThreads
-                    + " of its threads are in calls that have not ended"));
+            return CompletableFuture.failedFuture(new DroverException(description + " cannot run, since all "
+                    + maxThreads + " of its threads are in calls that have not ended"));
         }
         return result.orTimeout(limit.toMillis(), TimeUnit.MILLISECONDS).exceptionally(failure -> {
             if (!(failure instanceof TimeoutException)) {
                 throw new CompletionException(failure);
             }
             task.cancel(true);
-            throw new DroverException(subject + " did not finish within " + limit.toSeconds() + " s");
+            throw new DroverException(description + " did not finish within " + limit.toSeconds() + " s");
         });
     }
 

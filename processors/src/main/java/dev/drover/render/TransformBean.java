@@ -1,5 +1,6 @@
 package dev.drover.render;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.camel.contract.Headers;
 import dev.drover.core.CopyKey;
 import dev.drover.core.copy.DesiredState;
@@ -15,17 +16,14 @@ import org.apache.camel.ProducerTemplate;
 import org.apache.camel.support.service.ServiceSupport;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The bean {@code transformCalls}: takes a render that needs the user's route off the threads and the queue of
- * delivery.
- */
+/** The Camel bean {@code transforms}, which runs the user's transform route away from delivery's queue and threads. */
 public final class TransformBean extends ServiceSupport {
     private static final Duration TIME_LIMIT = Duration.ofSeconds(10);
 
-    /** {@code work:transforms} starts at most 16 calls a second that hang, so 160 are within their time at once. */
+    /** {@code work:transforms} starts at most 16 hanging calls a second, so up to 160 run within their time limit. */
     private static final int MAX_THREADS = 256;
 
-    /** A key of {@code work:transforms}. A copy's own key would give each edge a lane, and none could go first. */
+    /** A key of {@code work:transforms}. Plain copy keys would be partitioned by edge, which defeats newest-first. */
     public record Key(CopyKey copy) {
         @Override
         public String toString() {
@@ -37,6 +35,8 @@ public final class TransformBean extends ServiceSupport {
     private final PendingRenders pending;
     private final TimeLimitedExecutor executor = new TimeLimitedExecutor(
             "the transform", TIME_LIMIT, MAX_THREADS, new DefaultThreadFactory("drover-transform", true));
+
+    @GuardedBy("this")
     private @Nullable ProducerTemplate producer;
 
     public TransformBean(CamelContext context, PendingRenders pending) {
@@ -44,7 +44,9 @@ public final class TransformBean extends ServiceSupport {
         this.pending = pending;
     }
 
-    /** Notes the exchange's job. The body becomes its key, or its failure if it has failed before. */
+    /**
+     * Stores the exchange's render job. The body becomes the job's queue key, or its failure if it has failed before.
+     */
     public Object defer(Exchange exchange) {
         RenderJob job = RenderJob.of(exchange);
         Optional<DesiredState.Keep> failure = pending.add(job);
@@ -55,7 +57,7 @@ public final class TransformBean extends ServiceSupport {
         return body instanceof Key;
     }
 
-    /** Gives the exchange of a key its copy's job, if there still is one. */
+    /** Puts the copy's pending job, if it still has one, on the exchange of a queue key. */
     public void loadJob(Exchange exchange) {
         CopyKey copy = exchange.getMessage().getBody(Key.class).copy();
         Headers.describe(exchange.getMessage(), copy);
@@ -79,7 +81,7 @@ public final class TransformBean extends ServiceSupport {
         });
     }
 
-    /** Keeps a failure for the copy's own exchange to report, and returns the key. */
+    /** Stores a failure for the copy's own exchange to report, and returns the queue key. */
     public Key recordResult(Exchange exchange) {
         RenderJob job = RenderJob.of(exchange);
         pending.finish(job, exchange.getMessage().getBody(DesiredState.class));

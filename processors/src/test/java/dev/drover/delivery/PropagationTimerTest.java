@@ -31,7 +31,7 @@ class PropagationTimerTest {
     /** One exchange, which ends a nanosecond after it was queued. */
     private Optional<Long> step(DesiredState desired, Action action, RequestOutcome outcome) {
         return propagationTimer
-                .follow(new CopyKey("a", Fixtures.key(ID)), now.getAndIncrement(), desired, action, outcome)
+                .record(new CopyKey("a", Fixtures.key(ID)), now.getAndIncrement(), desired, action, outcome)
                 .map(Duration::toNanos);
     }
 

@@ -6,32 +6,32 @@ import java.util.function.Consumer;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Processor;
 
-/** The consumer of a source. It has its own queue and thread, so a slow route delays no other. */
+/** A Camel consumer that turns change events into exchanges. Its own queue and thread isolate a slow route. */
 public abstract class ChangeBusConsumer extends QueueConsumer {
-    private final ChangeSource feed;
+    private final ChangeSource changes;
     private final Consumer<ChangeEvent> subscriber = this::hear;
 
-    public ChangeBusConsumer(Endpoint endpoint, Processor processor, WorkQueue queue, ChangeSource feed) {
+    public ChangeBusConsumer(Endpoint endpoint, Processor processor, WorkQueue queue, ChangeSource changes) {
         super(endpoint, processor, queue, 1);
-        this.feed = feed;
+        this.changes = changes;
     }
 
-    /** Must not block. */
+    /** Called on a watch's thread for each event. It must not block. */
     protected abstract void hear(ChangeEvent event);
 
-    /** Deals with what the store had before this consumer listened. */
+    /** Queues what the caches already held when this consumer subscribed. */
     protected abstract void catchUp();
 
     @Override
     protected void doStart() throws Exception {
-        feed.subscribe(subscriber);
+        changes.subscribe(subscriber);
         catchUp();
         super.doStart();
     }
 
     @Override
     protected void doStop() throws Exception {
-        feed.unsubscribe(subscriber);
+        changes.unsubscribe(subscriber);
         super.doStop();
     }
 }

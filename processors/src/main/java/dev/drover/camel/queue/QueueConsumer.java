@@ -16,7 +16,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Starts an exchange for each key of a queue. One that fails is tried again. A stop drops the keys that remain. */
+/**
+ * A Camel consumer that starts an exchange for each key of a {@link WorkQueue}, and retries an exchange that fails. A
+ * stop drops the remaining keys, since a start lists everything again.
+ */
 public abstract class QueueConsumer extends DefaultConsumer {
     /** The exchange property with {@link WorkQueue#dueAt}. */
     public static final String DUE_AT = "DroverDueAt";
@@ -36,10 +39,10 @@ public abstract class QueueConsumer extends DefaultConsumer {
         this.threads = threads;
     }
 
-    /** Makes the message for a key, or says that there is none to send. */
+    /** Fills in the message for a key. Returns false if the key needs no exchange. */
     protected abstract boolean fill(Message message, Object key);
 
-    /** The route has taken a message. */
+    /** Called when an exchange has ended without a failure. */
     protected void sent() {}
 
     @Override
@@ -49,7 +52,7 @@ public abstract class QueueConsumer extends DefaultConsumer {
         ExecutorService pool = context.getExecutorServiceManager()
                 .newFixedThreadPool(this, getEndpoint().getEndpointBaseUri().replace("//", ""), threads);
         workers = pool;
-        // Routes start one by one, and an exchange must not reach one that has yet to.
+        // Camel starts the routes one by one, and an exchange must not reach a route that has not started.
         context.addStartupListener(new ExtendedStartupListener() {
             @Override
             public void onCamelContextStarted(CamelContext started, boolean wasStarted) {

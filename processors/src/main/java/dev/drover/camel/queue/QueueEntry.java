@@ -2,12 +2,12 @@ package dev.drover.camel.queue;
 
 import org.jspecify.annotations.Nullable;
 
-/** What a {@link WorkQueue} knows of one key that waits, runs, or has a timer. The queue's lock guards it. */
+/** The scheduling state of one key in a {@link WorkQueue}. The queue's lock guards every field. */
 final class QueueEntry {
     record Timer(long due, long sequence, QueueEntry entry) {}
 
     final Object key;
-    final QueuePartition lane;
+    final QueuePartition partition;
     final QueuePartition.Group group;
     boolean isPending;
     boolean isUrgent;
@@ -19,7 +19,7 @@ final class QueueEntry {
     long runDueAt;
     long startedAt;
 
-    /** Of two keys that wait, the one with the lower position starts first. It must not change while the key waits. */
+    /** Of two waiting keys, the one with the lower position starts first. It must not change while the key waits. */
     long position;
 
     @Nullable
@@ -27,7 +27,7 @@ final class QueueEntry {
 
     QueueEntry(Object key, QueuePartition partition, QueuePartition.Group group) {
         this.key = key;
-        this.lane = partition;
+        this.partition = partition;
         this.group = group;
     }
 }

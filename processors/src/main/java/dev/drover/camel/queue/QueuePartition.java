@@ -9,13 +9,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The keys of a {@link WorkQueue} that share one concurrency limit, such as the copies on one edge. They fall into
- * groups, such as the copies of one kind. The limit holds for each group, and for the lane without its overdue keys, so
- * a group whose keys hang cannot keep the others from running. The queue's lock guards a lane.
+ * groups, such as the copies of one kind. The limit applies to each group, and to the partition without its overdue
+ * keys, so a group whose keys hang cannot block the other groups. The queue's lock guards every field.
  */
 final class QueuePartition {
     private static final Comparator<QueueEntry> BY_POSITION = Comparator.comparingLong(entry -> entry.position);
 
-    /** An urgent key goes first, and then one of the group that has the fewest running. */
+    /** An urgent key goes first, and then a key of the group that has the fewest keys running. */
     private static final Comparator<QueueEntry> BY_PRIORITY = Comparator.<QueueEntry>comparingInt(
                     entry -> entry.isUrgent ? 0 : 1)
             .thenComparingInt(entry -> entry.group.running)
@@ -40,12 +40,12 @@ final class QueuePartition {
     final Object name;
     private final Map<Object, Group> groups = new HashMap<>(4);
 
-    /** How many of its keys are running and not overdue. */
+    /** How many of the partition's keys are running and not overdue. */
     int running;
 
-    int startedInTurn;
-    long restsUntil;
-    boolean isResting;
+    int startedInBatch;
+    long pausedUntil;
+    boolean isPaused;
 
     QueuePartition(Object name) {
         this.name = name;
@@ -64,13 +64,13 @@ final class QueuePartition {
     }
 
     boolean isIdle() {
-        return groups.isEmpty() && !isResting;
+        return groups.isEmpty() && !isPaused;
     }
 
     /** The key that may start next, if any may. */
     @Nullable
     QueueEntry next(int limit) {
-        if (isResting || running >= limit) {
+        if (isPaused || running >= limit) {
             return null;
         }
         QueueEntry best = null;

@@ -51,7 +51,7 @@ public final class WorkComponent extends DefaultComponent {
         int rate = limitsOf(copy.edge()).requestsPerSecond();
         if (rate > 0) {
             queue(DeclaredQueue.COPIES.uriName())
-                    .rest(copy, Duration.ofSeconds(1).dividedBy(rate));
+                    .pause(copy, Duration.ofSeconds(1).dividedBy(rate));
         }
     }
 

@@ -141,7 +141,7 @@ public final class WorkEndpoint extends DefaultEndpoint {
     public Consumer createConsumer(Processor processor) throws Exception {
         ((WorkComponent) getComponent()).claim(queue, getEndpointBaseUri());
         queue.setLimits(this::concurrencyOf);
-        queue.setCrowdLimit(maxBulkInFlight);
+        queue.setBulkLimit(maxBulkInFlight);
         if (sharedServer) {
             queue.shareOneServer();
         }

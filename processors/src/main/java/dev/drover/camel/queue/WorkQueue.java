@@ -1,5 +1,6 @@
 package dev.drover.camel.queue;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.camel.queue.QueueEntry.Timer;
 import dev.drover.core.Ticker;
 import java.time.Duration;
@@ -20,95 +21,122 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A queue of keys. It holds a key once, hands it to one worker at a time, and runs it again if it was added meanwhile.
- * Keys are grouped into lanes, which take turns and are each limited in how many keys they have running, so that a
- * slow lane delays no other. Within a {@link QueuePartition}, a group of keys that hang delays no other group.
- * Urgent keys overtake the rest. The delayed add is Drover's only timer.
+ * A deduplicating work queue of keys, like client-go's, with fairness between edges. It holds a key once, hands it to
+ * one worker at a time, and runs it again if it was added meanwhile. Any thread may call it.
+ *
+ * <p>Keys are grouped into {@link QueuePartition}s, which are served round-robin and each have a concurrency limit, so
+ * a slow edge delays no other. Urgent keys overtake bulk keys. {@link #addAfter} is the routes' only timer.
  */
 public final class WorkQueue {
     private static final Duration FIRST_RETRY = Duration.ofMillis(200);
     private static final Duration LAST_RETRY = Duration.ofSeconds(30);
 
-    /** A key that has run for this long waits for a slow server, and no longer counts as part of the crowd. */
-    private static final long PROMPT_NANOS = Duration.ofMillis(500).toNanos();
+    /** A key that has run for this long is waiting for a slow server, and no longer counts against the bulk limit. */
+    private static final long SLOW_NANOS = Duration.ofMillis(500).toNanos();
 
-    /** How many keys a lane may start in one turn. Requests that leave together share a packet and a system call. */
-    private static final int TURN = 8;
+    /** How many keys a partition may start in a row. Requests that leave together share a packet and a system call. */
+    private static final int BATCH_SIZE = 8;
 
-    /** A key that has run for this long is overdue, and counts against the limit only for its own group. */
+    /** A key that has run for this long is overdue, and counts only against the limit of its own group. */
     private static final long OVERDUE_NANOS = Duration.ofSeconds(2).toNanos();
 
-    private record Rest(long until, QueuePartition lane) {}
+    private record Pause(long until, QueuePartition partition) {}
 
     private final Ticker ticker;
     private final long origin;
-    private final UnaryOperator<Object> laneOf;
+    private final UnaryOperator<Object> partitionOf;
     private final UnaryOperator<Object> groupOf;
+
+    @GuardedBy("this")
     private final Map<Object, QueueEntry> entries = new HashMap<>();
-    private final Map<Object, QueuePartition> lanes = new HashMap<>();
-    private final Set<QueuePartition> urgentTurns = new LinkedHashSet<>();
-    private final Set<QueuePartition> bulkTurns = new LinkedHashSet<>();
+
+    @GuardedBy("this")
+    private final Map<Object, QueuePartition> partitions = new HashMap<>();
+
+    @GuardedBy("this")
+    private final Set<QueuePartition> readyForUrgent = new LinkedHashSet<>();
+
+    @GuardedBy("this")
+    private final Set<QueuePartition> readyForBulk = new LinkedHashSet<>();
+
+    @GuardedBy("this")
     private final NavigableSet<Timer> timers =
             new TreeSet<>(Comparator.comparingLong(Timer::due).thenComparingLong(Timer::sequence));
-    private final Set<QueueEntry> crowd = new LinkedHashSet<>();
-    /** The running keys that are not overdue, in the order of their starts. */
-    private final Set<QueueEntry> timely = new LinkedHashSet<>();
 
-    private final Queue<Rest> rests = new PriorityQueue<>(Comparator.comparingLong(Rest::until));
+    @GuardedBy("this")
+    private final Set<QueueEntry> bulkInFlight = new LinkedHashSet<>();
+    /** The running keys that are not overdue, in the order in which they started. */
+    @GuardedBy("this")
+    private final Set<QueueEntry> runningOnTime = new LinkedHashSet<>();
+
+    @GuardedBy("this")
+    private final Queue<Pause> pauses = new PriorityQueue<>(Comparator.comparingLong(Pause::until));
+
+    @GuardedBy("this")
     private long sequence;
-    private ToIntFunction<Object> limits = lane -> 1;
-    private int crowdLimit = Integer.MAX_VALUE;
-    private long promptNanos = PROMPT_NANOS;
+
+    @GuardedBy("this")
+    private ToIntFunction<Object> limits = partition -> 1;
+
+    @GuardedBy("this")
+    private int bulkLimit = Integer.MAX_VALUE;
+
+    @GuardedBy("this")
+    private long slowNanos = SLOW_NANOS;
+
+    @GuardedBy("this")
     private boolean isNewestFirst;
+
+    @GuardedBy("this")
     private int depth;
 
-    public WorkQueue(Ticker ticker, UnaryOperator<Object> laneOf) {
-        this(ticker, laneOf, key -> "");
+    public WorkQueue(Ticker ticker, UnaryOperator<Object> partitionOf) {
+        this(ticker, partitionOf, key -> "");
     }
 
-    public WorkQueue(Ticker ticker, UnaryOperator<Object> laneOf, UnaryOperator<Object> groupOf) {
+    public WorkQueue(Ticker ticker, UnaryOperator<Object> partitionOf, UnaryOperator<Object> groupOf) {
         this.groupOf = groupOf;
         this.ticker = ticker;
         this.origin = ticker.nanos();
-        this.laneOf = laneOf;
+        this.partitionOf = partitionOf;
     }
 
-    /** Sets how many keys of a lane may run at once. It is asked anew whenever one is added or done. */
+    /** Sets how many keys of a partition may run at once. The function is called whenever a key is added or done. */
     public synchronized void setLimits(ToIntFunction<Object> limits) {
         this.limits = limits;
-        lanes.values().forEach(this::offerTurn);
+        partitions.values().forEach(this::markIfReady);
     }
 
     /**
-     * Sets how many keys that are not urgent may run at once in all lanes, not counting those that have taken long.
-     * More would only wait further down, where they take memory and an urgent key cannot overtake them.
+     * Sets how many bulk keys may run at once in all partitions, not counting slow ones. More would only wait in the
+     * HTTP client, where they take memory and an urgent key cannot overtake them.
      */
-    public synchronized void setCrowdLimit(int limit) {
-        this.crowdLimit = limit;
+    public synchronized void setBulkLimit(int limit) {
+        this.bulkLimit = limit;
     }
 
-    /** For lanes that all lead to one server. The slower that is, the less it must be sent, so slow keys count too. */
+    /** Makes slow keys count against the bulk limit too, for partitions that all lead to one server. */
     public synchronized void shareOneServer() {
-        this.promptNanos = Long.MAX_VALUE / 2;
+        this.slowNanos = Long.MAX_VALUE / 2;
     }
 
     /**
-     * For work of which any amount may hang. A key that is added goes ahead of those that wait, and one whose timer is
-     * due goes behind them. Urgent keys count as part of the crowd too, so keys that hang start at a bounded rate.
+     * For work of which any amount may hang. A new key goes ahead of the waiting ones, and a key whose timer is due
+     * goes behind them. Urgent keys count against the bulk limit too, so keys that hang start at a bounded rate.
      */
     public synchronized void serveNewestFirst() {
         this.isNewestFirst = true;
     }
 
-    /** Starts no key in the lane of this running one for so long, after any rest that the lane still owes. */
-    public synchronized void rest(Object key, Duration span) {
-        QueuePartition partition = Objects.requireNonNull(entries.get(key)).lane;
-        partition.restsUntil = Math.max(partition.restsUntil, now()) + span.toNanos();
-        if (!partition.isResting) {
-            partition.isResting = true;
-            urgentTurns.remove(partition);
-            bulkTurns.remove(partition);
-            rests.add(new Rest(partition.restsUntil, partition));
+    /** Pauses the partition of a running key for this long, after any pause that the partition still has to serve. */
+    public synchronized void pause(Object key, Duration span) {
+        QueuePartition partition = Objects.requireNonNull(entries.get(key)).partition;
+        partition.pausedUntil = Math.max(partition.pausedUntil, now()) + span.toNanos();
+        if (!partition.isPaused) {
+            partition.isPaused = true;
+            readyForUrgent.remove(partition);
+            readyForBulk.remove(partition);
+            pauses.add(new Pause(partition.pausedUntil, partition));
             notifyAll();
         }
     }
@@ -117,7 +145,7 @@ public final class WorkQueue {
         add(entry(key), isUrgent, isNewestFirst);
     }
 
-    /** Has a key run no later than this. A run that starts sooner, for whatever reason, takes its place. */
+    /** Runs a key after at most this delay. A run that starts sooner, for whatever reason, cancels the timer. */
     public synchronized void addAfter(Object key, Duration delay) {
         QueueEntry entry = entry(key);
         long due = now() + delay.toNanos();
@@ -131,7 +159,7 @@ public final class WorkQueue {
         }
     }
 
-    /** Adds a key after a delay that doubles each time, until a run ends without asking for another. */
+    /** Adds a key with exponential backoff. The backoff is reset once a run ends without asking for a retry. */
     public synchronized void retry(Object key) {
         QueueEntry entry = entry(key);
         if (!entry.hasFailed) {
@@ -144,33 +172,33 @@ public final class WorkQueue {
     /** The next key that may run now. The caller must call {@link #done} with it. */
     public synchronized Optional<Object> poll() {
         long now = now();
-        catchUp(now);
+        advanceTo(now);
         while (true) {
-            boolean isUrgent = !urgentTurns.isEmpty();
-            Set<QueuePartition> turns = isUrgent ? urgentTurns : bulkTurns;
-            if (turns.isEmpty() || (joinsCrowd(isUrgent) && crowd.size() >= crowdLimit)) {
+            boolean isUrgent = !readyForUrgent.isEmpty();
+            Set<QueuePartition> ready = isUrgent ? readyForUrgent : readyForBulk;
+            if (ready.isEmpty() || (countsAsBulk(isUrgent) && bulkInFlight.size() >= bulkLimit)) {
                 return Optional.empty();
             }
-            QueuePartition partition = turns.iterator().next();
+            QueuePartition partition = ready.iterator().next();
             QueueEntry entry = nextIn(partition);
-            if (entry == null) { // Its limit has been lowered.
-                endTurn(partition);
+            if (entry == null) { // The partition's limit has been lowered.
+                endBatch(partition);
                 continue;
             }
             start(entry, now);
             QueueEntry following = nextIn(partition);
-            if (++partition.startedInTurn >= TURN || following == null || following.isUrgent != isUrgent) {
-                endTurn(partition);
+            if (++partition.startedInBatch >= BATCH_SIZE || following == null || following.isUrgent != isUrgent) {
+                endBatch(partition);
             }
             return Optional.of(entry.key);
         }
     }
 
-    private boolean joinsCrowd(boolean isUrgent) {
+    private synchronized boolean countsAsBulk(boolean isUrgent) {
         return !isUrgent || isNewestFirst;
     }
 
-    private void start(QueueEntry entry, long now) {
+    private synchronized void start(QueueEntry entry, long now) {
         entry.group.waiting(entry.isUrgent).remove(entry);
         cancelTimer(entry);
         entry.wasUrgent = entry.isUrgent;
@@ -180,60 +208,62 @@ public final class WorkQueue {
         entry.isRunning = true;
         entry.runDueAt = entry.pendingSince;
         entry.startedAt = now;
-        if (joinsCrowd(entry.wasUrgent)) {
-            crowd.add(entry);
+        if (countsAsBulk(entry.wasUrgent)) {
+            bulkInFlight.add(entry);
         }
-        timely.add(entry);
-        entry.lane.running++;
+        runningOnTime.add(entry);
+        entry.partition.running++;
         entry.group.running++;
         depth--;
     }
 
-    private void endTurn(QueuePartition partition) {
-        partition.startedInTurn = 0;
-        urgentTurns.remove(partition);
-        bulkTurns.remove(partition);
-        offerTurn(partition);
+    private synchronized void endBatch(QueuePartition partition) {
+        partition.startedInBatch = 0;
+        readyForUrgent.remove(partition);
+        readyForBulk.remove(partition);
+        markIfReady(partition);
     }
 
-    private void catchUp(long now) {
+    private synchronized void advanceTo(long now) {
         while (!timers.isEmpty() && timers.first().due() <= now) {
             QueueEntry entry = Objects.requireNonNull(timers.pollFirst()).entry();
             entry.timer = null;
             add(entry, false, false);
         }
-        for (Rest rest = rests.peek(); rest != null && rest.until() <= now; rest = rests.peek()) {
-            QueuePartition partition = rests.remove().lane();
-            partition.isResting = partition.restsUntil > now;
-            if (partition.isResting) {
-                rests.add(new Rest(partition.restsUntil, partition));
+        for (Pause pause = pauses.peek(); pause != null && pause.until() <= now; pause = pauses.peek()) {
+            QueuePartition partition = pauses.remove().partition();
+            partition.isPaused = partition.pausedUntil > now;
+            if (partition.isPaused) {
+                pauses.add(new Pause(partition.pausedUntil, partition));
             }
-            offerTurn(partition);
+            markIfReady(partition);
             dropIfIdle(partition);
         }
-        while (!timely.isEmpty() && timely.iterator().next().startedAt + OVERDUE_NANOS <= now) {
-            QueueEntry overdue = timely.iterator().next();
-            timely.remove(overdue);
-            overdue.lane.running--;
-            offerTurn(overdue.lane);
+        while (!runningOnTime.isEmpty() && runningOnTime.iterator().next().startedAt + OVERDUE_NANOS <= now) {
+            QueueEntry overdue = runningOnTime.iterator().next();
+            runningOnTime.remove(overdue);
+            overdue.partition.running--;
+            markIfReady(overdue.partition);
         }
-        while (crowd.size() >= crowdLimit && crowd.iterator().next().startedAt + promptNanos <= now) {
-            crowd.remove(crowd.iterator().next());
+        while (bulkInFlight.size() >= bulkLimit && bulkInFlight.iterator().next().startedAt + slowNanos <= now) {
+            bulkInFlight.remove(bulkInFlight.iterator().next());
         }
     }
 
-    /** When the clock alone may next let a key start. */
-    private long nextChange() {
+    /** The next time at which a key may become able to start without any call to this queue. */
+    private synchronized long nextChange() {
         long next = timers.isEmpty() ? Long.MAX_VALUE : timers.first().due();
-        Rest rest = rests.peek();
-        next = rest == null ? next : Math.min(next, rest.until());
-        next = timely.isEmpty() ? next : Math.min(next, timely.iterator().next().startedAt + OVERDUE_NANOS);
-        return crowd.size() < crowdLimit
+        Pause pause = pauses.peek();
+        next = pause == null ? next : Math.min(next, pause.until());
+        next = runningOnTime.isEmpty()
                 ? next
-                : Math.min(next, crowd.iterator().next().startedAt + promptNanos);
+                : Math.min(next, runningOnTime.iterator().next().startedAt + OVERDUE_NANOS);
+        return bulkInFlight.size() < bulkLimit
+                ? next
+                : Math.min(next, bulkInFlight.iterator().next().startedAt + slowNanos);
     }
 
-    /** Like {@link #poll}, but waits for a key. */
+    /** Waits for the next key that may run. The caller must call {@link #done} with it. */
     public synchronized Object take() throws InterruptedException {
         Optional<Object> key = poll();
         while (key.isEmpty()) {
@@ -243,7 +273,7 @@ public final class WorkQueue {
         return key.get();
     }
 
-    /** The ticker's reading when a key that is now running began to wait for its turn. */
+    /** The ticker's reading when a key that is now running became due. */
     public synchronized long dueAt(Object key) {
         return Objects.requireNonNull(entries.get(key)).runDueAt;
     }
@@ -257,10 +287,10 @@ public final class WorkQueue {
         QueueEntry entry = Objects.requireNonNull(entries.get(key));
         entry.isRunning = false;
         entry.group.running--;
-        if (timely.remove(entry)) {
-            entry.lane.running--;
+        if (runningOnTime.remove(entry)) {
+            entry.partition.running--;
         }
-        if (crowd.remove(entry) && crowd.size() == crowdLimit - 1) {
+        if (bulkInFlight.remove(entry) && bulkInFlight.size() == bulkLimit - 1) {
             notifyAll();
         }
         if (entry.isPending) {
@@ -270,17 +300,17 @@ public final class WorkQueue {
         if (!entry.hasFailed) {
             entry.failures = 0;
         }
-        offerTurn(entry.lane);
+        markIfReady(entry.partition);
         if (entry.timer == null) {
             entries.remove(key);
-            entry.lane.removeEntry(entry);
-            dropIfIdle(entry.lane);
+            entry.partition.removeEntry(entry);
+            dropIfIdle(entry.partition);
         }
     }
 
-    private void dropIfIdle(QueuePartition partition) {
+    private synchronized void dropIfIdle(QueuePartition partition) {
         if (partition.isIdle()) {
-            lanes.remove(partition.name);
+            partitions.remove(partition.name);
         }
     }
 
@@ -289,14 +319,15 @@ public final class WorkQueue {
         return depth;
     }
 
-    private QueueEntry entry(Object key) {
+    private synchronized QueueEntry entry(Object key) {
         return entries.computeIfAbsent(
                 key,
-                same -> lanes.computeIfAbsent(laneOf.apply(key), QueuePartition::new)
+                same -> partitions
+                        .computeIfAbsent(partitionOf.apply(key), QueuePartition::new)
                         .createEntry(key, groupOf.apply(key)));
     }
 
-    private void add(QueueEntry entry, boolean isUrgent, boolean goesAhead) {
+    private synchronized void add(QueueEntry entry, boolean isUrgent, boolean goesAhead) {
         if (entry.isPending && (entry.isUrgent || !isUrgent) && !goesAhead) {
             return;
         }
@@ -314,29 +345,29 @@ public final class WorkQueue {
         }
     }
 
-    private void cancelTimer(QueueEntry entry) {
+    private synchronized void cancelTimer(QueueEntry entry) {
         if (entry.timer != null) {
             timers.remove(entry.timer);
             entry.timer = null;
         }
     }
 
-    private void enqueue(QueueEntry entry) {
+    private synchronized void enqueue(QueueEntry entry) {
         entry.group.waiting(entry.isUrgent).add(entry);
-        offerTurn(entry.lane);
+        markIfReady(entry.partition);
     }
 
-    private void offerTurn(QueuePartition partition) {
+    private synchronized void markIfReady(QueuePartition partition) {
         QueueEntry next = nextIn(partition);
         if (next != null
                 && (next.isUrgent
-                        ? urgentTurns.add(partition)
-                        : bulkTurns.add(partition) && crowd.size() < crowdLimit)) {
+                        ? readyForUrgent.add(partition)
+                        : readyForBulk.add(partition) && bulkInFlight.size() < bulkLimit)) {
             notifyAll();
         }
     }
 
-    private @Nullable QueueEntry nextIn(QueuePartition partition) {
+    private synchronized @Nullable QueueEntry nextIn(QueuePartition partition) {
         return partition.next(limits.applyAsInt(partition.name));
     }
 

@@ -8,12 +8,12 @@ import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that status knows of one copy that a policy wants.
+ * The state of one wanted copy, as the input to status aggregation and to rollouts.
  *
- * @param isCurrent whether the edge is in contact, and holds the whole of what the hub holds now
- * @param problem why it is not current; with none, a change is on its way. Of a current copy, a mere warning
- * @param condition the last that was seen of it
- * @param share the replicas that fall to its edge, if the object's are divided and the copy is current
+ * @param isCurrent whether the edge is reachable, and holds the hub object's latest content in full
+ * @param problem why the copy is not current; null while a change is in progress. For a current copy, a warning
+ * @param condition the copy's status as last observed
+ * @param share the edge's share of the replicas, if the object's replicas are divided and the copy is current
  */
 public record CopyReport(
         CopyKey copy,
@@ -41,12 +41,12 @@ public record CopyReport(
         return isCurrent && condition.waitsFor() == null;
     }
 
-    /** A problem that blocks nothing: the fields that it goes without, under {@code unknownFields: Warn}. */
+    /** A problem that blocks nothing: the fields that the copy was sent without, under {@code unknownFields: Warn}. */
     public Optional<Problem> warning() {
         return Optional.ofNullable(isCurrent ? problem : null);
     }
 
-    /** What keeps it from being ready, if more than a moment's wait does. */
+    /** Why the copy is not ready. Empty if the copy is ready, or if a change is merely in progress. */
     public Optional<Problem> obstacle() {
         return isCurrent
                 ? Optional.ofNullable(condition.waitsFor()).map(why -> new Problem(ProblemReason.NOT_READY, why))

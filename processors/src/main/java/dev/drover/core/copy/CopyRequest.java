@@ -6,8 +6,8 @@ import dev.drover.core.ObjectKey;
 import java.util.List;
 
 /**
- * One policy's wish for one copy.
+ * One policy's request to have one copy on an edge.
  *
- * @param changes what sets this copy apart from the hub object, in the words of the policy's dialect
+ * @param changes the overrides that make this copy differ from the hub object, in the policy's dialect
  */
 public record CopyRequest(ObjectKey policy, CopyKey copy, SyncOptions terms, List<CanonicalJson> changes) {}

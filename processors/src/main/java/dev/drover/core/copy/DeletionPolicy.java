@@ -1,6 +1,6 @@
 package dev.drover.core.copy;
 
-/** What becomes of a copy that nothing wants. */
+/** Whether a copy that no policy wants any more is deleted from its edge, or left there without Drover's labels. */
 public enum DeletionPolicy {
     DELETE("Delete"),
     ORPHAN("Orphan");
@@ -11,7 +11,7 @@ public enum DeletionPolicy {
         this.word = word;
     }
 
-    /** Only a clear "Delete" deletes. A slip of the keyboard keeps the object. */
+    /** Any text other than "Delete" means Orphan, so that a typing mistake keeps the object. */
     public static DeletionPolicy parse(String text) {
         return text.strip().equalsIgnoreCase(DELETE.word) ? DELETE : ORPHAN;
     }

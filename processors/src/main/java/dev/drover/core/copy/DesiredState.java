@@ -16,14 +16,14 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What an edge should do about one copy. It is plain data, and all that delivery knows of the hub. */
+/** The desired state of one copy on its edge. It is plain data, and delivery knows nothing else about the hub. */
 public sealed interface DesiredState {
     /**
-     * The edge should hold this.
+     * The edge should hold this rendered object.
      *
-     * @param body the copy, with the marks that Drover must go on owning
+     * @param body the object, with the ownership labels and annotations that Drover must keep owning
      * @param isCustom whether a CRD defines the kind on the hub
-     * @param isVerbatim whether every field is as the hub's server wrote it, so that none of its zeros is a default
+     * @param isVerbatim whether every field is as the hub's API server stored it, so that no zero value is a default
      */
     record Put(
             CanonicalJson body,
@@ -34,7 +34,7 @@ public sealed interface DesiredState {
             boolean isCustom,
             boolean isVerbatim)
             implements DesiredState {
-        /** The object to send. The marks that it adds to the body are no reason to rewrite a copy that lacks them. */
+        /** The object to send. A copy that merely lacks the annotations added here does not count as drifted. */
         public ObjectNode stamped(long count) {
             ObjectNode copy = body.tree();
             ObjectNode annotations = copy.withObjectProperty("metadata")
@@ -68,7 +68,7 @@ public sealed interface DesiredState {
             return new Put(body, hash, terms.suspended(), origin, version, isCustom, isVerbatim);
         }
 
-        /** The annotations that say on what terms, and for whom, the copy is kept. */
+        /** The annotations that record the copy's deletion policy, the hub's counter, and the policies that want it. */
         public ObjectNode records(long count) {
             ObjectNode records = Json.object()
                     .put(Ownership.REMOVAL, terms.removal().word())
@@ -82,7 +82,7 @@ public sealed interface DesiredState {
         }
     }
 
-    /** Doubt. */
+    /** Leave the copy unchanged. Used when its desired state is unknown, as after a failed list or render. */
     record Keep(@Nullable Problem problem) implements DesiredState {}
 
     /**
@@ -118,18 +118,20 @@ public sealed interface DesiredState {
         }
     }
 
-    /** A copy that is spared is released, whatever rule it records. */
+    /**
+     * The copy should leave the edge. A copy that must be orphaned is released, whatever deletion policy it records.
+     */
     record Remove(boolean isSpared) implements DesiredState {}
 
     /**
-     * Where a copy comes from.
+     * The hub object and the policies behind a copy.
      *
-     * @param uid of its hub object
-     * @param policies those that want it; none for a Namespace that only its contents need
-     * @param recreates whether it may be deleted and created where it cannot be changed
+     * @param uid the UID of the hub object
+     * @param policies the policies that want the copy; none for a Namespace that only its contents need
+     * @param recreates whether the copy may be deleted and created again when an immutable field changes
      */
     record Origin(String uid, List<ObjectKey> policies, boolean recreates) {
-        /** These hold data or other objects, or must run only once. */
+        /** Objects of these kinds hold data or other objects, or must run only once. */
         private static final Set<Kind> IRREPLACEABLE =
                 Set.of(Kind.NAMESPACE, Kind.DEFINITION, Kind.CLAIM, Kind.VOLUME, Kind.JOB);
 
@@ -143,7 +145,7 @@ public sealed interface DesiredState {
         }
     }
 
-    /** This order, or the one that it holds back. */
+    /** This desired state or, for a hold, the one that is held back. */
     default DesiredState intent() {
         return this instanceof Hold hold ? hold.withheld() : this;
     }

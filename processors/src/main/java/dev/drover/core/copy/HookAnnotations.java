@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /** Reads the annotations that make a Job or a Pod a hook of Helm or Argo CD. */
 public final class HookAnnotations {
-    /** Argo CD's {@code Skip}, and any value that its tool does not know, is no phase and is in neither set. */
+    /** Argo CD's {@code Skip}, and any value that Helm or Argo CD does not know, is in neither set. */
     private static final Set<String> INSTALL_OR_UPGRADE =
             Set.of("pre-install", "post-install", "pre-upgrade", "post-upgrade", "PreSync", "Sync", "PostSync");
 
@@ -29,8 +29,8 @@ public final class HookAnnotations {
     private HookAnnotations() {}
 
     /**
-     * Whether a hub object is a hook that is only for deletion, rollback or test, and has ended. The occasion for such
-     * a hook is over, so it is not created on an edge that never had it.
+     * Whether a hub object is a hook that is only for deletion, rollback or test, and has ended. Such a hook is not
+     * created on an edge that never had it, because the occasion for it has passed.
      */
     public static boolean isExpired(HubObject object) {
         if (!hasEnded(object)) {

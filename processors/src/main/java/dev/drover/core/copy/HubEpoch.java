@@ -8,20 +8,21 @@ import java.util.Collection;
 import java.util.List;
 
 /**
- * The hub's counter, by which a restored hub is known. It rises to the time of day where it can, so no value is used
- * twice, even by a hub that has been taken back to an earlier one.
+ * The hub's change counter, which Drover writes on copies to detect a hub that was restored from a backup. Each new
+ * value is at least the current timestamp, so a restored hub cannot reuse a value that it issued after the backup.
  *
- * @param gaps the values that each start skipped. A copy that carries one was written in a past that the hub has lost
+ * @param gaps the ranges of values that each start of Drover skipped. A copy that carries a value inside a gap was
+ *     written after the backup from which the hub was restored
  */
 public record HubEpoch(long value, List<Gap> gaps) {
     public static final HubEpoch ZERO = new HubEpoch(0, List.of());
 
-    private static final int MOST_GAPS = 100;
+    private static final int MAX_GAPS = 100;
 
-    /** The year 5138. An edge cannot make the counter overflow by claiming more. */
+    /** The year 5138. An edge cannot make the counter overflow by reporting a higher value. */
     private static final long HIGHEST_CREDIBLE = 100_000_000_000_000L;
 
-    /** Both ends were used, and nothing between them. */
+    /** A range of counter values of which the hub issued both ends, and none in between. */
     public record Gap(long after, long before) {
         /** Reads what {@link #write} writes. It is a stored format. */
         public static List<Gap> read(JsonNode gaps) {
@@ -41,23 +42,23 @@ public record HubEpoch(long value, List<Gap> gaps) {
         }
     }
 
-    /** A copy's annotation or the ledger's entry as a number; 0 if it is none. */
+    /** Parses the counter value in a copy's annotation or a ledger's entry. Text that is no number gives 0. */
     public static long parse(String text) {
         return !text.isEmpty() && text.length() <= 18 && text.chars().allMatch(c -> c >= '0' && c <= '9')
                 ? Long.parseLong(text)
                 : 0;
     }
 
-    /** Whether the hub, as far as it remembers, never gave this count out. */
+    /** Whether the hub has no record of issuing this value. */
     public boolean isForeign(long count) {
         return count > value || gaps.stream().anyMatch(gap -> gap.has(count));
     }
 
     /**
-     * The next count.
+     * The counter after its next rise.
      *
-     * @param isFirst whether it is the first since the start
-     * @param foreign the counts of the edges that are ahead of the hub
+     * @param isFirst whether this is the first rise since Drover started
+     * @param foreign the values on the edges that are ahead of the hub
      */
     public HubEpoch raise(long now, boolean isFirst, Collection<Long> foreign) {
         long next = above(now, foreign);
@@ -65,7 +66,7 @@ public record HubEpoch(long value, List<Gap> gaps) {
         if (isFirst || foreign.stream().anyMatch(new Gap(value, next)::has)) {
             all.add(new Gap(value, next));
         }
-        if (all.size() > MOST_GAPS) {
+        if (all.size() > MAX_GAPS) {
             all.stream()
                     .filter(gap -> foreign.stream().noneMatch(gap::has))
                     .findFirst()
@@ -74,7 +75,7 @@ public record HubEpoch(long value, List<Gap> gaps) {
         return new HubEpoch(next, List.copyOf(all));
     }
 
-    /** The count with which no edge is ahead any more, not even one that has yet to be seen. */
+    /** The counter after {@code drover release}, which no edge is ahead of, not even an edge that is yet to connect. */
     public HubEpoch accept(long now, Collection<Long> foreign) {
         return new HubEpoch(above(now, foreign), List.of());
     }

@@ -8,12 +8,12 @@ import dev.drover.core.Kind;
 import java.util.Set;
 
 /**
- * The one run of a hub Job on an edge, as its ledger has it.
+ * An edge ledger's record that a hub Job has run on that edge, or is about to, so that it never runs twice.
  *
- * @param uid of the Job on the hub
- * @param end the gist of the status with which it ended; empty until it has been seen to
- * @param intentVersion a resource version of the edge's Jobs from before any request to create this one. It is empty
- *     once the Job is known to have been created, or that can no longer be found out
+ * @param uid the UID of the Job on the hub
+ * @param end the essentials of the Job's final status; empty until the Job has been seen to end
+ * @param intentVersion a resource version of the edge's Jobs from before any request to create this Job. It is empty
+ *     once the Job is known to have been created, or once that can no longer be found out
  */
 public record JobRun(String uid, CanonicalJson end, String intentVersion) {
     private static final Set<String> ENDS = Set.of("Complete", "Failed");
@@ -34,7 +34,7 @@ public record JobRun(String uid, CanonicalJson end, String intentVersion) {
         return new JobRun(uid, CanonicalJson.of(end));
     }
 
-    /** Whether the Job may never have been created, and the edge's history can tell. */
+    /** Whether the Job may never have been created, which a watch from {@link #intentVersion} can find out. */
     public boolean isIntent() {
         return !intentVersion.isEmpty();
     }
@@ -43,7 +43,7 @@ public record JobRun(String uid, CanonicalJson end, String intentVersion) {
         return !end.isEmpty();
     }
 
-    /** What stands for the Job once it has gone. */
+    /** A Job object with the recorded status, which stands in for the Job once it has left the edge. */
     public ObjectNode asJob() {
         return Json.object()
                 .put("apiVersion", Kind.JOB.apiVersion("v1"))

@@ -8,10 +8,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A small digest of a copy that this hub owns, as the edge's watch last showed it.
+ * The observed state of a copy that this hub owns: a small digest of the object that the edge's watch last showed.
  *
- * @param finalizers what a deletion waits for
- * @param statusTime when its status was last written, or else when it was made, in seconds since 1970; 0 if unknown
+ * @param finalizers the finalizers that a deletion of the copy waits for
+ * @param statusTime when the copy's status was last written, or else its creation time, in epoch seconds; 0 if unknown
  */
 public record ObservedCopy(
         ObjectKey source,
@@ -22,17 +22,17 @@ public record ObservedCopy(
         Stamp stamp,
         long statusTime) {
     /**
-     * What the copy says of where it came from.
+     * What a copy's labels and annotations say about where it came from.
      *
-     * @param count the hub's counter when it was written; 0 if it has none
-     * @param sourceUid the hub UID of a Job; otherwise empty
-     * @param tags its labels and short annotations, which tell what selected it once its hub object is gone; and of
-     *     an autoscaler, its target
+     * @param count the hub's counter when the copy was written; 0 if the copy records none
+     * @param sourceUid for a Job, the UID of the hub's Job; otherwise empty
+     * @param tags the copy's labels and short annotations, which tell what selected it once its hub object is gone. For
+     *     an autoscaler, also its scale target
      */
     public record Stamp(long count, String sourceUid, CanonicalJson tags) {
         public static final Stamp NONE = new Stamp(0, "", CanonicalJson.EMPTY);
 
-        /** Those that wanted the copy when it was last written. */
+        /** The policies that wanted the copy when it was last written. */
         public List<ObjectKey> policies() {
             return Stream.of(Ownership.annotation(tags.tree(), Ownership.POLICIES)
                             .split(","))
@@ -46,7 +46,7 @@ public record ObservedCopy(
     }
 
     /**
-     * All that tells whether the copy is right. It stays the same when only the status changes.
+     * The facts that tell whether the copy is in sync. They stay the same when only the status changes.
      *
      * @param footprint the fields that Drover owns, without their values
      */
@@ -63,11 +63,11 @@ public record ObservedCopy(
     }
 
     /**
-     * What few copies have, and decides how they are updated.
+     * Rare properties of a copy that change how it must be updated.
      *
-     * @param isHeadless whether it is a Service without a cluster IP
-     * @param isPatched whether Drover has set fields in it by other means than server-side apply
-     * @param omitted its annotation {@link Ownership#OMITTED}, or empty
+     * @param isHeadless whether the copy is a Service without a cluster IP
+     * @param isPatched whether Drover has set fields in the copy by other means than server-side apply
+     * @param omitted the copy's annotation {@link Ownership#OMITTED}, or empty
      */
     public record Traits(boolean isHeadless, boolean isPatched, String omitted) {
         public static final Traits NONE = new Traits(false, false, "");
@@ -78,11 +78,11 @@ public record ObservedCopy(
     }
 
     /**
-     * How the copy is doing.
+     * The copy's status and readiness.
      *
-     * @param replicas what its spec asks for; 0 if it has no such field
-     * @param isObserved whether its controller has seen its current generation
-     * @param waitsFor why it is not ready; null if it is
+     * @param replicas the replicas that the copy's spec asks for; 0 if it has no such field
+     * @param isObserved whether the copy's controller has observed its current generation
+     * @param waitsFor why the copy is not ready; null if it is ready
      */
     public record Condition(
             CanonicalJson status,

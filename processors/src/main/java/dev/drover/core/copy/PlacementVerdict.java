@@ -12,13 +12,13 @@ import java.util.List;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
-/** Whether the hub wants a copy. */
+/** Whether any policy wants a copy on its edge: yes, no, or unknown because a list or a policy is incomplete. */
 @HeaderCases("DroverVerdict")
 public sealed interface PlacementVerdict {
     /**
-     * Without claims, it is a Namespace that only its contents need.
+     * At least one policy wants the copy. With no requests, the copy is a Namespace that only its contents need.
      *
-     * @param share this edge's replicas, if the object's are divided
+     * @param share this edge's share of the replicas, if the object's replicas are divided
      */
     @WireName("Wanted")
     record Wanted(HubObject source, List<CopyRequest> claims, SyncOptions terms, OptionalInt share)
@@ -38,11 +38,11 @@ public sealed interface PlacementVerdict {
         }
     }
 
-    /** Complete listings show that nothing wants it. */
+    /** Complete lists show that no policy wants the copy. */
     @WireName("Unwanted")
     record Unwanted() implements PlacementVerdict {}
 
-    /** The copy stays as it is. Without a problem, the answer is on its way. */
+    /** The copy must stay as it is. The problem is null if the answer is expected within moments. */
     @WireName("Unknown")
     record Unknown(@Nullable Problem problem) implements PlacementVerdict {
         public static final Unknown FOR_NOW = new Unknown(null);

@@ -5,6 +5,6 @@ import dev.drover.core.ObjectKey;
 import java.util.List;
 import java.util.OptionalInt;
 
-/** All that the hub says about a wanted copy. While it stays the same, so does the copy. */
+/** Everything on the hub that the render of a wanted copy depends on. Equal inputs give an equal render. */
 public record RenderInputs(
         String revision, SyncOptions terms, List<ObjectKey> policies, List<CanonicalJson> changes, OptionalInt share) {}

@@ -6,14 +6,14 @@ import dev.drover.core.Json;
 import dev.drover.core.ObjectKey;
 
 /**
- * A Job that the hub shows as started or ended. It stands in for the record that an edge's lost ledger may have had.
+ * A Job whose hub status shows that it has started or ended, from which an edge's lost ledger is rebuilt.
  *
- * @param key its identity on that edge
- * @param uid of the Job on the hub
- * @param isComplete whether it has completed on every edge that it was sent to
+ * @param key the Job's identity on that edge
+ * @param uid the UID of the Job on the hub
+ * @param isComplete whether the Job has completed on every edge that it was sent to
  */
 public record StartedJob(ObjectKey key, String uid, boolean isComplete) {
-    /** A Job that has failed, or is still running, on some edge says nothing of how it ended on this one. */
+    /** The record for the ledger. A Job that has failed or still runs on some edge gives no result for this edge. */
     public JobRun asRun() {
         if (!isComplete) {
             return new JobRun(uid, CanonicalJson.EMPTY);

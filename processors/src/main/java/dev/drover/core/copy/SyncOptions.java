@@ -4,13 +4,13 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The conditions under which a copy is kept.
+ * The options of a policy that say how a copy is created, updated and removed.
  *
- * @param adopts whether to take over a same-named object that no hub owns
+ * @param adopts whether to take over an object of the same name that no hub owns
  * @param isCreateOnly whether a copy that exists is left as it is
- * @param isSuspended whether a copy is left as it is, or left missing
- * @param edgeOwned the pointers of the fields that are set at creation, and then left to the edge
- * @param omitsUnknownFields whether an edge that does not know some of its fields gets the copy without them
+ * @param isSuspended whether the copy is neither created nor changed
+ * @param edgeOwned JSON pointers to the fields that are set at creation, and then left to the edge
+ * @param omitsUnknownFields whether an edge whose schema lacks some fields gets the copy without those fields
  */
 public record SyncOptions(
         boolean adopts,
@@ -23,7 +23,7 @@ public record SyncOptions(
         this(adopts, removal, isCreateOnly, isSuspended, List.of(), false);
     }
 
-    /** Where two policies disagree, what destroys less wins. */
+    /** Combines the options of two policies. Where they disagree, the less destructive option wins. */
     public SyncOptions merge(SyncOptions other) {
         return new SyncOptions(
                 adopts && other.adopts,
@@ -46,7 +46,7 @@ public record SyncOptions(
         return new SyncOptions(adopts, removal, isCreateOnly, true, edgeOwned, omitsUnknownFields);
     }
 
-    /** With one more field that is left to the edge. */
+    /** These options, with one more field that is left to the edge. */
     public SyncOptions leaving(String pointer) {
         return merge(new SyncOptions(adopts, removal, isCreateOnly, isSuspended, List.of(pointer), omitsUnknownFields));
     }

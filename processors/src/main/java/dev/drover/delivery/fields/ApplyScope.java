@@ -8,11 +8,11 @@ import dev.drover.core.fields.FieldSets;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** The part of an object that an apply can change: the fields that Drover owns, and those that the apply sets. */
+/** Extracts the part of an object that a server-side apply can change: the fields that Drover owns or now sets. */
 public final class ApplyScope {
     private ApplyScope() {}
 
-    /** Without what the edge has defaulted and what others have added, since those stay as they are. */
+    /** The object without the edge's defaults and other managers' fields, which an apply leaves as they are. */
     public static JsonNode of(ObjectNode object, JsonNode managedFields, ObjectNode copy) {
         JsonNode owned = ManagedFields.ownedByDrover(managedFields);
         return part(object, owned, copy);

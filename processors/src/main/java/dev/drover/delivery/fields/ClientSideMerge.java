@@ -19,23 +19,25 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Does by a JSON patch what server-side apply would do, for the updates that a server gets wrong or refuses: see
- * {@link UpdateMethod}. The render's fields are set, those that Drover alone owned and the render lacks are removed,
- * and all else stays. The patch also rewrites {@code managedFields}, so that Drover owns exactly the render's fields.
+ * Builds a JSON patch that does what server-side apply would do, for the updates that an API server gets wrong or
+ * refuses; {@link UpdateMethod} lists them. The patch sets the rendered fields, and removes those that only Drover
+ * owned and the render lacks. It also rewrites {@code managedFields}, so that Drover owns exactly the rendered fields.
  *
  * @param live the object as it was just read
  * @param obstructing JSON pointers to further fields to remove
- * @param isBusy whether the patch tests the parts that it replaces, and not the resource version, so that a change of
+ * @param isBusy whether the patch tests the parts that it replaces instead of the resource version, so that a change of
  *     status does not fail it
  */
 public record ClientSideMerge(CanonicalJson live, List<String> obstructing, boolean isBusy) {
     private static final JsonPointer METADATA = JsonPointer.compile("/metadata");
 
-    /** These maps are merged key by key, though one that was written empty is recorded like one that is owned whole. */
+    /** These maps merge key by key, although {@code managedFields} records an empty one as if it were atomic. */
     private static final Set<String> NEVER_ATOMIC =
             Set.of("f:metadata", "f:labels", "f:annotations", "f:resources", "f:securityContext");
 
-    /** The operations that turn the live object into the copy. They fail if it has changed since. */
+    /**
+     * The operations that turn the live object into the copy. They fail if the object has changed since it was read.
+     */
     public ArrayNode operations(ObjectNode render) {
         ObjectNode before = live.tree();
         ObjectNode after = merged(render, before);
@@ -111,7 +113,7 @@ public record ClientSideMerge(CanonicalJson live, List<String> obstructing, bool
         return merged.removeIf(JsonNode::isMissingNode);
     }
 
-    /** A live value that the render lacks, without the parts that Drover alone owns. */
+    /** A live value that the render lacks, without the parts that only Drover owns. */
     private static JsonNode withoutDrovers(JsonNode live, FieldOwners owners) {
         if (owners.drover().isMissingNode()) {
             return !owners.isOwned() && holdsOnlyEmptyLists(live) ? MissingNode.getInstance() : live.deepCopy();
@@ -124,14 +126,14 @@ public record ClientSideMerge(CanonicalJson live, List<String> obstructing, bool
                 : merge("", live.isArray() ? Json.array() : Json.object(), live, owners);
     }
 
-    /** See {@link OwnedFieldSet#UNOWNED_EMPTY_LIST}. If it is a default, the server fills it in again. */
+    /** See {@link OwnedFieldSet#UNOWNED_EMPTY_LIST}. If such a list is a default, the API server fills it in again. */
     private static boolean holdsOnlyEmptyLists(JsonNode value) {
         return value.isEmpty()
                 ? value.isArray()
                 : value.isObject() && value.valueStream().allMatch(ClientSideMerge::holdsOnlyEmptyLists);
     }
 
-    /** The render's items take the render's order. Another's item stays behind the item that it follows now. */
+    /** The rendered items keep the render's order. Another manager's item stays behind the item that it follows now. */
     private static JsonNode mergeList(JsonNode render, JsonNode live, ListKeys keys, FieldOwners owners) {
         Map<String, List<JsonNode>> wanted = keys.group(render);
         Map<String, List<JsonNode>> held = keys.group(live);
@@ -163,7 +165,7 @@ public record ClientSideMerge(CanonicalJson live, List<String> obstructing, bool
         return merged;
     }
 
-    /** The field set of a value. A server records the items that repeat a key as one, which is owned whole. */
+    /** The field set of a value. An API server records the items that repeat a key as one atomic item. */
     private static ObjectNode fieldSet(String step, JsonNode value, FieldOwners owners) {
         ObjectNode set = Json.object();
         if (value.isObject() && !isAtomic(step, owners)) {
@@ -171,7 +173,7 @@ public record ClientSideMerge(CanonicalJson live, List<String> obstructing, bool
                     (name, field) -> set.set("f:" + name, fieldSet("f:" + name, field, owners.at("f:" + name))));
         } else if (value.isArray()) {
             ListKeys.of(owners).map(keys -> keys.group(value)).orElse(Map.of()).forEach((key, items) -> {
-                // With no owners, an item that used to repeat its key is not taken for an atom.
+                // An item that repeated its key before this update looks atomic, and is not, so its owners are ignored.
                 FieldOwners ofItem = owners.at(key).isOwnedWhole() ? owners.at("") : owners.at(key);
                 ObjectNode parts = items.size() == 1 ? fieldSet(key, items.get(0), ofItem) : Json.object();
                 set.set(key, parts.isEmpty() ? parts : parts.set(FieldSets.SELF, Json.object()));

@@ -19,13 +19,14 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * How a copy on an edge compares with its render. Values are not compared, because edges default and mutate them.
+ * Whether a copy has drifted from its render, judged by field ownership in {@code managedFields}. Values are not
+ * compared, because edges default and mutate them.
  *
- * @param hasDrifted whether someone has taken or removed a field that the render sets
- * @param empties whether the render empties a map or list that Drover has filled, or drops an empty list without an
- *     owner. An apply would do neither
- * @param brokenLists the lists that lack an item of the render, each as its steps in a {@code managedFields} set
- * @param brokenMaps the maps that lack a field of the render, likewise
+ * @param hasDrifted whether another manager has taken over or removed a field that the render sets
+ * @param empties whether the render empties a map or list that Drover has filled, or drops an empty list that has no
+ *     owner. A server-side apply would do neither
+ * @param brokenLists the lists that lack a rendered item, each as its path in a {@code managedFields} set
+ * @param brokenMaps the maps that lack a rendered field, as paths of the same form
  * @param dropped the fields that the edge accepted and does not store
  */
 public record DriftResult(
@@ -35,34 +36,34 @@ public record DriftResult(
         Set<List<String>> brokenMaps,
         List<String> dropped) {
 
-    public static DriftResult of(DesiredState.Put put, CanonicalJson footprint) {
+    public static DriftResult of(DesiredState.Put put, CanonicalJson ownedFields) {
         ObjectNode body = put.body().tree();
         Kind kind = ObjectKey.of(body).kind();
         ObjectNode render = EdgeOwnedFields.without(body, put.terms().edgeOwned());
-        render.remove(List.of("apiVersion", "kind")); // The identity has no manager.
+        render.remove(List.of("apiVersion", "kind")); // An object's identity has no field manager.
         Json.remove(render, "/metadata", "name", "namespace");
         if (kind.equals(Kind.SIGNING_REQUEST)) {
-            render.remove("spec"); // It cannot change, and a server records no manager for it.
+            render.remove("spec"); // The spec is immutable, and an API server records no manager for it.
         }
 
-        Walk walk = new Walk(put.isVerbatim());
-        walk.owned(render, footprint.tree(), "");
-        List<String> dropped = walk.dropped;
+        Comparison comparison = new Comparison(put.isVerbatim());
+        comparison.owned(render, ownedFields.tree(), "");
+        List<String> dropped = comparison.dropped;
         if (!dropped.isEmpty()) {
             NewerDefaults.removeGated(kind, render);
-            Walk withoutDefaults = new Walk(put.isVerbatim());
-            withoutDefaults.owned(render, footprint.tree(), "");
+            Comparison withoutDefaults = new Comparison(put.isVerbatim());
+            withoutDefaults.owned(render, ownedFields.tree(), "");
             dropped = withoutDefaults.dropped;
         }
         return new DriftResult(
-                walk.hasDrifted,
-                walk.empties,
-                Set.copyOf(walk.brokenLists),
-                Set.copyOf(walk.brokenMaps),
+                comparison.hasDrifted,
+                comparison.empties,
+                Set.copyOf(comparison.brokenLists),
+                Set.copyOf(comparison.brokenMaps),
                 List.copyOf(dropped));
     }
 
-    private static final class Walk {
+    private static final class Comparison {
         private final boolean zerosCount;
         private final List<String> steps = new ArrayList<>();
         private final Set<List<String>> brokenLists = new HashSet<>();
@@ -71,62 +72,63 @@ public record DriftResult(
         private boolean hasDrifted;
         private boolean empties;
 
-        Walk(boolean zerosCount) {
+        Comparison(boolean zerosCount) {
             this.zerosCount = zerosCount;
         }
 
-        void owned(JsonNode value, JsonNode footprint, String path) {
-            if (footprint.equals(BooleanNode.TRUE)) {
+        void owned(JsonNode value, JsonNode ownedFields, String path) {
+            if (ownedFields.equals(BooleanNode.TRUE)) {
                 hasDrifted |= !value.isNull();
             } else if (Json.isHollow(value)) {
-                // An empty map can mean much, as a selector does, and a server always records who set one.
-                hasDrifted |= value.isObject() && footprint.isMissingNode();
-                boolean isStoredAsNull = footprint.path(0).isBoolean();
+                // An empty map can be significant, as an empty selector is, and an API server always records its owner.
+                hasDrifted |= value.isObject() && ownedFields.isMissingNode();
+                boolean isStoredAsNull = ownedFields.path(0).isBoolean();
                 hasDrifted |= value.isContainerNode() && isStoredAsNull;
-                empties |= value.isContainerNode() && footprint.isObject() && !footprint.isEmpty();
-            } else if (footprint.isBoolean()) {
+                empties |= value.isContainerNode() && ownedFields.isObject() && !ownedFields.isEmpty();
+            } else if (ownedFields.isBoolean()) {
                 stored(value, MissingNode.getInstance(), path);
-            } else if (footprint.isArray()) {
-                JsonNode outline = footprint.path(0);
-                // A map from which someone removed every key of Drover's reads as one that Drover owns whole.
+            } else if (ownedFields.isArray()) {
+                JsonNode outline = ownedFields.path(0);
+                // If someone removed every key of Drover's from a map, managedFields shows Drover as owning the map
+                // whole.
                 if (value.isObject() && value.propertyStream().noneMatch(field -> outline.has(field.getKey()))) {
                     hasDrifted |= !isEmpty(value);
                 } else {
                     stored(value, outline, path);
                 }
             } else if (value.isObject()) {
-                empties |= footprint
+                empties |= ownedFields
                         .propertyStream()
                         .anyMatch(field -> isUnownedEmptyList(field.getValue())
                                 && !value.has(field.getKey().substring(2)));
                 value.properties()
                         .forEach(field -> descend(
-                                "f:" + field.getKey(), field.getValue(), footprint, path + "." + field.getKey()));
+                                "f:" + field.getKey(), field.getValue(), ownedFields, path + "." + field.getKey()));
             } else if (value.isArray()) {
-                ownedItems(value, footprint, path);
+                ownedItems(value, ownedFields, path);
             } else {
                 hasDrifted = true;
             }
         }
 
-        /** Whether a footprint is that of such a list, or of maps that hold nothing else. */
-        private static boolean isUnownedEmptyList(JsonNode footprint) {
-            return footprint.equals(OwnedFieldSet.UNOWNED_EMPTY_LIST)
-                    || (footprint.isObject()
-                            && !footprint.isEmpty()
-                            && footprint.valueStream().allMatch(Walk::isUnownedEmptyList));
+        /** Whether a field set is that of an empty list without an owner, or of maps that hold only such lists. */
+        private static boolean isUnownedEmptyList(JsonNode ownedFields) {
+            return ownedFields.equals(OwnedFieldSet.UNOWNED_EMPTY_LIST)
+                    || (ownedFields.isObject()
+                            && !ownedFields.isEmpty()
+                            && ownedFields.valueStream().allMatch(Comparison::isUnownedEmptyList));
         }
 
-        private void ownedItems(JsonNode list, JsonNode footprint, String path) {
+        private void ownedItems(JsonNode list, JsonNode ownedFields, String path) {
             Set<String> matched = new HashSet<>();
-            for (Map.Entry<String, JsonNode> item : footprint.properties()) {
+            for (Map.Entry<String, JsonNode> item : ownedFields.properties()) {
                 int index = FieldSets.indexOf(list, item.getKey());
                 if (index >= 0) {
                     matched.add(item.getKey());
-                    descend(item.getKey(), list.path(index), footprint, path + "[" + index + "]");
+                    descend(item.getKey(), list.path(index), ownedFields, path + "[" + index + "]");
                 }
             }
-            // Items that repeat a key share one step.
+            // List items that repeat a key share one entry in a field set.
             if (matched.size() < list.size()
                     && !list.valueStream()
                             .allMatch(item -> matched.stream().anyMatch(step -> FieldSets.names(step, item)))) {
@@ -135,12 +137,12 @@ public record DriftResult(
             }
         }
 
-        private void descend(String step, JsonNode value, JsonNode footprint, String path) {
-            if (footprint.isObject() && !footprint.has(step) && !Json.isHollow(value)) {
+        private void descend(String step, JsonNode value, JsonNode ownedFields, String path) {
+            if (ownedFields.isObject() && !ownedFields.has(step) && !Json.isHollow(value)) {
                 brokenMaps.add(List.copyOf(steps));
             }
             steps.add(step);
-            owned(value, footprint.path(step), path);
+            owned(value, ownedFields.path(step), path);
             steps.remove(steps.size() - 1);
         }
 
@@ -154,14 +156,16 @@ public record DriftResult(
                         .forEach(field ->
                                 stored(field.getValue(), outline.path(field.getKey()), path + "." + field.getKey()));
             } else if (value.isArray() && value.size() >= outline.size()) {
-                // Where the edge has added items, there is no telling which are Drover's.
+                // If the edge has added items to an atomic list, Drover's own items cannot be told from them.
                 for (int index = 0; index < value.size(); index++) {
                     stored(value.path(index), outline.path(index), path + "[" + index + "]");
                 }
             }
         }
 
-        /** A server leaves out a zero that is its default. A zero that the hub's server kept is not one. */
+        /**
+         * An API server omits a zero value that is the default. A zero that the hub's API server kept is no default.
+         */
         private boolean isEmpty(JsonNode value) {
             if (value.isContainerNode()) {
                 return value.valueStream().allMatch(this::isEmpty);

@@ -5,19 +5,19 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.copy.DesiredState;
 
-/** Remembers how each render compares with a footprint, since most edges give the same. */
+/** Caches the last {@link DriftResult} of each render, because most edges report the same owned fields. Thread-safe. */
 public final class DriftResultCache {
-    private record Known(CanonicalJson footprint, DriftResult fit) {}
+    private record Known(CanonicalJson ownedFields, DriftResult result) {}
 
     private final Cache<DesiredState.Put, Known> last =
             Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
 
-    public DriftResult of(DesiredState.Put put, CanonicalJson footprint) {
+    public DriftResult of(DesiredState.Put put, CanonicalJson ownedFields) {
         Known known = last.getIfPresent(put);
-        if (known == null || !known.footprint().equals(footprint)) {
-            known = new Known(footprint, DriftResult.of(put, footprint));
+        if (known == null || !known.ownedFields().equals(ownedFields)) {
+            known = new Known(ownedFields, DriftResult.of(put, ownedFields));
             last.put(put, known);
         }
-        return known.fit();
+        return known.result();
     }
 }

@@ -14,12 +14,12 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /**
- * Makes an update leave the edge's own fields as they are. Leaving them out is not enough: a server resets a field that
- * only Drover owned, and replaces an atomic list whole. So the copy is read first, and such a field is sent back with
- * the value that it has, on the condition that the copy has not changed since.
+ * Makes an update keep the live values of the fields that a policy lists in {@code edgeOwned}. Omitting those fields is
+ * not enough: an API server resets a field that only Drover owned, and replaces an atomic list whole. So the copy is
+ * read first, and each such field is sent back with its live value, with the resource version as a precondition.
  */
 public final class EdgeOwnedMerge {
-    /** A value is in an atom if it is inside a list or map that is owned, and replaced, only as a whole. */
+    /** The owners of a value, and whether the value is inside an atomic list or map, which is replaced as a whole. */
     private record Owners(FieldOwners sets, boolean isInAtom) {
         Owners of(String step) {
             return new Owners(sets.at(step), isInAtom || sets.isOwnedWhole());
@@ -28,18 +28,18 @@ public final class EdgeOwnedMerge {
 
     private EdgeOwnedMerge() {}
 
-    /** The order whose body has the live object's values in the fields that are left to the edge. */
+    /** The desired state with the live object's values in the edge-owned fields. */
     public static DesiredState.Put of(DesiredState.Put put, ObjectNode live) {
-        return put.terms().edgeOwned().isEmpty() ? put : put.with(CanonicalJson.of(blend(put, live)));
+        return put.terms().edgeOwned().isEmpty() ? put : put.with(CanonicalJson.of(merge(put, live)));
     }
 
-    private static ObjectNode blend(DesiredState.Put put, ObjectNode live) {
+    private static ObjectNode merge(DesiredState.Put put, ObjectNode live) {
         Owners owners = new Owners(FieldOwners.of(live), false);
         ObjectNode body = put.body().tree();
         for (String pointer : put.terms().edgeOwned()) {
-            blend(body, live, EdgeOwnedFields.steps(pointer), owners);
+            merge(body, live, EdgeOwnedFields.steps(pointer), owners);
         }
-        // All labels or annotations may be the edge's, but the marks are not.
+        // A policy may leave all labels or annotations to the edge, but Drover's own stay Drover's.
         JsonNode marked = put.body().tree();
         ObjectNode metadata = body.withObjectProperty("metadata");
         metadata.withObjectProperty("labels")
@@ -51,10 +51,11 @@ public final class EdgeOwnedMerge {
         return body;
     }
 
-    /** What to send in the place of a rendered value, which may be missing, and is changed in place. */
-    private static JsonNode blend(JsonNode rendered, JsonNode live, List<String> steps, Owners owners) {
+    /** The value to send in place of a rendered value. The rendered value may be missing, and is modified in place. */
+    private static JsonNode merge(JsonNode rendered, JsonNode live, List<String> steps, Owners owners) {
         if (steps.isEmpty()) {
-            boolean isEmptyList = live.isArray() && live.isEmpty(); // It may have no owner, and would then be removed.
+            // An empty list may have no owner, and would then be removed.
+            boolean isEmptyList = live.isArray() && live.isEmpty();
             return owners.isInAtom() || isEmptyList || !owners.sets().drover().isMissingNode()
                     ? live.deepCopy()
                     : MissingNode.getInstance();
@@ -63,21 +64,21 @@ public final class EdgeOwnedMerge {
         List<String> rest = steps.subList(1, steps.size());
         if (live.isObject() && (rendered.isObject() || rendered.isMissingNode())) {
             ObjectNode map = rendered instanceof ObjectNode existing ? existing : Json.object();
-            map.set(step, blend(map.path(step), live.path(step), rest, owners.of("f:" + step)));
+            map.set(step, merge(map.path(step), live.path(step), rest, owners.of("f:" + step)));
             map.removeIf(JsonNode::isMissingNode);
             return map.isEmpty() && rendered.isMissingNode() ? rendered : map;
         }
         if (live.isArray() && rendered instanceof ArrayNode list) {
             for (int index = 0; index < list.size(); index++) {
                 if (EdgeOwnedFields.names(step, index)) {
-                    blendItem(list, index, live, rest, owners);
+                    mergeItem(list, index, live, rest, owners);
                 }
             }
         }
-        return rendered; // What the edge lacks is being created, and so gets the hub's values.
+        return rendered; // A field that the edge lacks is being created, so it gets the hub's value.
     }
 
-    private static void blendItem(ArrayNode list, int index, JsonNode live, List<String> rest, Owners owners) {
+    private static void mergeItem(ArrayNode list, int index, JsonNode live, List<String> rest, Owners owners) {
         List<String> keys = owners.sets().steps().toList();
         String key = keys.stream()
                 .filter(step -> FieldSets.indexOf(list, step) == index)
@@ -92,11 +93,13 @@ public final class EdgeOwnedMerge {
                     index,
                     rest.isEmpty()
                             ? counterpart.deepCopy()
-                            : blend(list.path(index), counterpart, rest, owners.of(key)));
+                            : merge(list.path(index), counterpart, rest, owners.of(key)));
         }
     }
 
-    /** The server knows no key for these items, so they pair up by name where that is unique, and else by position. */
+    /**
+     * The items of an atomic list have no merge key, so they are paired by name where that is unique, else by position.
+     */
     private static JsonNode counterpartInAtom(ArrayNode list, int index, JsonNode live) {
         JsonNode name = list.path(index).path("name");
         Predicate<JsonNode> isNamesake = item -> item.path("name").equals(name);

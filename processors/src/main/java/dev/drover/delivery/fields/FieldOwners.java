@@ -7,10 +7,10 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * Who owns one value of an object, as the parts of its {@code managedFields} sets that are about that value.
+ * The field managers that own one value of an object, each as its {@code managedFields} subtree for that value.
  *
- * @param drover a missing node if Drover owns nothing of it
- * @param others only those that own something of it
+ * @param drover a missing node if Drover owns no part of the value
+ * @param others only the managers that own some part of the value
  */
 record FieldOwners(JsonNode drover, List<JsonNode> others) {
     static FieldOwners of(JsonNode object) {
@@ -31,17 +31,17 @@ record FieldOwners(JsonNode drover, List<JsonNode> others) {
         return Stream.concat(Stream.of(drover).filter(JsonNode::isObject), others.stream());
     }
 
-    /** Whether it has an owner, and no part of it has one of its own. So it is with a value that is replaced whole. */
+    /** Whether the value is atomic: it has an owner, and none of its parts has an owner of its own. */
     boolean isOwnedWhole() {
         return isOwned() && all().allMatch(JsonNode::isEmpty);
     }
 
-    /** Whether it, or any part of it, has an owner. */
+    /** Whether the value, or any part of it, has an owner. */
     boolean isOwned() {
         return drover.isObject() || !others.isEmpty();
     }
 
-    /** The steps to the parts of it that have an owner. */
+    /** The field-set keys of the value's parts that have an owner. */
     Stream<String> steps() {
         return all().flatMap(JsonNode::propertyStream)
                 .map(Map.Entry::getKey)

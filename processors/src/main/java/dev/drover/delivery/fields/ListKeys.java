@@ -11,15 +11,15 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
- * How a server tells the items of one list apart, as learnt from a step that {@code managedFields} has for an item.
+ * The merge keys by which an API server identifies the items of one list, as learnt from {@code managedFields}.
  *
- * @param example the keys of that item; a missing node if items are told apart by their whole value
+ * @param example the keys of one item; a missing node if items are identified by their whole value
  */
 record ListKeys(JsonNode example) {
-    /** The one key of a built-in list that has a default. */
+    /** The only merge key of a built-in list that has a default. */
     private static final Map<String, JsonNode> DEFAULTS = Map.of("protocol", TextNode.valueOf("TCP"));
 
-    /** Empty for a list that is replaced whole. */
+    /** Returns empty for an atomic list. */
     static Optional<ListKeys> of(FieldOwners list) {
         return list.steps()
                 .findFirst()

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 
 /** Reads and rewrites {@code metadata.managedFields}, the server's record of who owns which field. */
 public final class ManagedFields {
-    /** The steps to the marks that no apply has to remove. */
+    /** The field-set keys of Drover's own labels and annotations that no apply ever has to remove. */
     private static final Set<String> LASTING_MARKS = Stream.concat(
                     Stream.of(FieldSets.SELF),
                     Stream.concat(Ownership.LABELS.stream(), Ownership.ANNOTATIONS.stream())
@@ -39,7 +39,7 @@ public final class ManagedFields {
         return entry.path("manager").asText().equals(Ownership.MANAGER) && !entry.has("subresource");
     }
 
-    /** All that Drover owns in an object, as one field set. The caller must not change it. */
+    /** All the fields that Drover owns in an object, as one field set. The caller must not modify the result. */
     static JsonNode ownedByDrover(JsonNode entries) {
         JsonNode owned = MissingNode.getInstance();
         for (JsonNode entry : entries) {
@@ -50,7 +50,7 @@ public final class ManagedFields {
         return owned;
     }
 
-    /** The field sets of all other managers, but for the status. */
+    /** The field sets of all other managers, except those of the status subresource. */
     static List<JsonNode> ownedByOthers(JsonNode entries) {
         List<JsonNode> sets = new ArrayList<>();
         for (JsonNode entry : entries) {
@@ -80,7 +80,7 @@ public final class ManagedFields {
                         .allMatch(field -> LASTING_MARKS.contains(field.getKey()));
     }
 
-    /** An entry that says that Drover has applied these fields. */
+    /** A {@code managedFields} entry which says that Drover has applied these fields. */
     public static ObjectNode droversApply(String apiVersion, ObjectNode fields) {
         return Json.object()
                 .put("manager", Ownership.MANAGER)
@@ -91,8 +91,8 @@ public final class ManagedFields {
     }
 
     /**
-     * The entries with which Drover owns all that these managers own, so that its next apply drops the fields that
-     * the hub lacks. Empty if there is nothing to take.
+     * The {@code managedFields} with which Drover owns all that these managers own, so that its next apply drops the
+     * fields that the hub object lacks. Empty if there is nothing to take.
      */
     public static Optional<ArrayNode> takeFrom(JsonNode object, Predicate<String> managers) {
         return take(object, (entry, own) -> {
@@ -105,7 +105,10 @@ public final class ManagedFields {
         });
     }
 
-    /** The entries with which Drover owns all that is in these lists and maps, so that its next apply replaces them. */
+    /**
+     * The {@code managedFields} with which Drover owns these lists and maps whole, so that its next apply replaces
+     * them.
+     */
     public static Optional<ArrayNode> takeParts(JsonNode object, Collection<List<String>> parts) {
         return take(object, (entry, own) -> {
             for (List<String> steps : parts) {
@@ -137,7 +140,7 @@ public final class ManagedFields {
                 FieldSets.unite(ownFields, entry.withObjectProperty("fieldsV1"));
                 continue;
             }
-            // The fields of another version may have other names.
+            // An entry for another API version may name its fields differently.
             if (!entry.has("subresource") && entry.path("apiVersion").asText().equals(apiVersion)) {
                 move.accept(entry, ownFields);
                 hasMoved |= !entry.equals(original);

@@ -9,13 +9,15 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Keeps what an edge's admission did to a Pod when it was created. Nearly all of a Pod's spec is immutable, so an
- * update that set an amended field back to the render's value would be refused.
+ * Keeps the changes that an edge's admission made to a Pod at its creation, when Drover updates that Pod. Nearly all of
+ * a Pod's spec is immutable, so the edge would refuse to set such a field back to its rendered value.
  */
 final class PodUpdateMerge {
     private PodUpdateMerge() {}
 
-    /** Whether the render differs from the one that the Pod was made from only in what an update may change. */
+    /**
+     * Whether the render differs from the one that the Pod was created from only in fields that an update may change.
+     */
     static boolean isPossible(JsonNode render, JsonNode live) {
         String recorded = Ownership.annotation(live, Ownership.POD_SPEC);
         return recorded.isEmpty()
@@ -23,7 +25,7 @@ final class PodUpdateMerge {
                 : PodSpecs.hashes(render.path("spec")).containsAll(List.of(recorded.split(",")));
     }
 
-    /** The live spec, with the mutable parts of the merged one. */
+    /** The live spec, with the mutable fields of the merged spec. */
     static ObjectNode spec(JsonNode merged, JsonNode live) {
         ObjectNode spec = live.deepCopy();
         PodSpecs.MUTABLE.forEach(field -> spec.set(field, merged.path(field)));

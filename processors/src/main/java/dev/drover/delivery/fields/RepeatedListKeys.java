@@ -12,8 +12,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Finds the renders in which a list has one key twice, as two {@code env} entries may. Kubernetes stores such a list,
- * and server-side apply refuses it. No custom object has one, since a server validates the keys of its lists.
+ * Detects the renders in which a list has one merge key twice, as two {@code env} entries may. Kubernetes stores such a
+ * list, but server-side apply refuses it. No custom object has such a list, because its list keys are validated.
  */
 public final class RepeatedListKeys {
     /** The built-in lists whose keys no validation keeps unique. */
@@ -38,7 +38,7 @@ public final class RepeatedListKeys {
                                 .anyMatch(items -> repeats(items, list.getValue())));
     }
 
-    /** An item without the first key is of some other list that has the same name. */
+    /** An item without the first key belongs to some other list that has the same field name. */
     private static boolean repeats(JsonNode items, List<String> keys) {
         Set<List<String>> seen = new HashSet<>();
         return items.valueStream()

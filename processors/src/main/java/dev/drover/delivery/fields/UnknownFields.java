@@ -13,9 +13,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The fields of one render that an edge's schema lacks. Under {@code unknownFields: Warn}, the copy goes without them.
+ * The fields of one render that an edge's schema lacks. Under {@code unknownFields: Warn}, they are left out.
  *
- * @param schemaId changes whenever the edge's schema for the kind does
+ * @param schemaId changes whenever the edge's schema for the kind changes
  * @param pointers JSON pointers into the render
  */
 public record UnknownFields(String schemaId, List<String> pointers) {
@@ -41,12 +41,12 @@ public record UnknownFields(String schemaId, List<String> pointers) {
         }
     }
 
-    /** What a copy that goes without these fields has in {@link Ownership#OMITTED}. Empty if there are none. */
+    /** The value of {@link Ownership#OMITTED} for a copy that is sent without these fields. Empty if there are none. */
     public String mark() {
         return pointers.isEmpty() ? "" : new CanonicalJson(String.join("\n", pointers)).hash();
     }
 
-    /** The order without these fields. Its hash stays that of the whole render. */
+    /** The desired state without these fields. Its hash stays that of the whole render. */
     public DesiredState.Put omitFrom(DesiredState.Put put) {
         if (pointers.isEmpty()) {
             return put;
@@ -57,7 +57,7 @@ public record UnknownFields(String schemaId, List<String> pointers) {
         return put.with(CanonicalJson.of(body));
     }
 
-    /** The fields as a server names them, as in {@code spec.versions[0].selectableFields}. */
+    /** The fields as an API server names them, as in {@code spec.versions[0].selectableFields}. */
     public List<String> names() {
         return pointers.stream()
                 .map(pointer ->

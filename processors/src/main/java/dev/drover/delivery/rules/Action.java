@@ -9,33 +9,33 @@ import dev.drover.delivery.fields.ClientSideMerge;
 import dev.drover.delivery.fields.UnknownFields;
 import org.jspecify.annotations.Nullable;
 
-/** The one thing to do next about a copy. Every write names the object that it may land on. */
+/** The next step that brings one copy to its desired state: a request to the edge, a wait, or nothing. */
 @HeaderCases("DroverAction")
 public sealed interface Action {
     /** What a copy can be waiting for. */
     @HeaderCases("DroverNeed")
     enum Need {
-        /** A connection to the edge. */
+        /** The copy waits for a connection to its edge. */
         EDGE,
-        /** Its kind: served, noted in the ledger, and listed. */
+        /** The copy waits until its kind is served by the edge, recorded in the ledger, and listed. */
         KIND,
         NAMESPACE,
-        /** The ledger's word that this Job is about to be created. */
+        /** A Job waits until the edge's ledger records the intent to create it. */
         JOB_RECORD,
-        /** A rollout's word on its edge. That comes within moments, so it is no problem yet. */
+        /** The copy waits for a rollout's next evaluation. That comes within moments, so no problem is shown. */
         ROLLOUT_ADMISSION,
 
-        /** The end of a pause in a fight over the copy. */
+        /** Something on the edge keeps changing the copy, and Drover is pausing between corrections. */
         DRIFT_BACKOFF,
-        /** Something that no event announces, so it looks again later. */
+        /** The copy waits for something that no event announces, so it is retried with backoff. */
         TIME
     }
 
-    /** The copy is as ordered, but for the fields that the problem names. */
+    /** The copy has its desired state, apart from any dropped fields that the problem names. */
     @WireName("InSync")
     record Right(@Nullable Problem dropped) implements Action {}
 
-    /** A Namespace that Drover does not own is there, and is used as it is. */
+    /** The edge has a Namespace of this name that Drover does not own. Drover uses it without changing it. */
     @WireName("UseExistingNamespace")
     record Borrow() implements Action {}
 
@@ -46,29 +46,31 @@ public sealed interface Action {
     @WireName("Wait")
     record Wait(Need need, @Nullable Problem problem) implements Action {}
 
-    /** One request to the edge. */
+    /** One request to the edge. A write carries a precondition, so it cannot land on another object of that name. */
     sealed interface Call extends Action {}
 
-    /** Reads the object that has the copy's name, since the watch shows only Drover's own. */
+    /** Reads the object that has the copy's name, because the watch shows only the objects that Drover owns. */
     @WireName("Inspect")
     record Inspect() implements Call {}
 
-    /** Lists what a Namespace or CRD holds. */
+    /** Lists the objects in a Namespace, or the custom objects of a CRD. */
     @WireName("Survey")
     record Survey() implements Call {}
 
-    /** Asks whether the edge would create the copy if its name were free. It stores nothing. */
+    /** Asks in a dry run whether the edge would create the copy if its name were free. */
     @WireName("Vet")
     record Vet(DesiredState.Put put) implements Call {}
 
-    /** Finds the render's fields that the edge's schema lacks. The known ones stand if the schema is unchanged. */
+    /**
+     * Finds the rendered fields that the edge's schema lacks. The known result is reused if the schema is unchanged.
+     */
     @WireName("ReadSchema")
     record ReadSchema(DesiredState.Put put, UnknownFields known) implements Call {}
 
     /**
      * Asks the edge whether a Job of this name has existed at any time since a resource version.
      *
-     * @param run the ledger's intent, which has that version
+     * @param run the ledger's record of the intent to create the Job, which has that resource version
      */
     @WireName("TraceJob")
     record TraceJob(JobRun run) implements Call {}
@@ -77,9 +79,9 @@ public sealed interface Action {
     sealed interface Write extends Call {}
 
     /**
-     * Lands only where there is no object.
+     * Creates the copy, and fails if an object of that name exists.
      *
-     * @param repeatsKeys whether the copy must be created without server-side apply, which would refuse it
+     * @param repeatsKeys whether a list repeats a key, so that server-side apply would refuse the copy
      */
     @WireName("Create")
     record Create(DesiredState.Put put, boolean repeatsKeys) implements Write {
@@ -89,10 +91,10 @@ public sealed interface Action {
     }
 
     /**
-     * Changes an object into the copy.
+     * Updates an object to the rendered copy.
      *
-     * @param resourceVersion that of the object as it was seen. A request that is delayed on its way, until after
-     *     another process has written the object, then fails
+     * @param resourceVersion the object's version as observed, so that a delayed request fails if another process has
+     *     written the object meanwhile
      * @param merge null for a server-side apply
      */
     @WireName("Update")
@@ -109,25 +111,25 @@ public sealed interface Action {
     }
 
     /**
-     * Brings a copy's records up to date, its removal rule among them, and changes nothing else.
+     * Updates the annotations that record a copy's deletion policy and its policies, and changes nothing else.
      *
-     * @param count the one that the copy was seen to carry, or 0. The write fails if the copy has another by then
+     * @param count the counter value that the copy was seen to carry, or 0. The write fails if that has changed
      */
     @WireName("Mark")
     record Mark(DesiredState.Put put, String uid, long count) implements Write {}
 
-    /** Puts Drover's marks on an object that createOnly keeps from being updated. It gets no hash, being no render. */
+    /** Labels an object as Drover's that createOnly keeps from being updated. It gets no hash, as it is no render. */
     @WireName("Adopt")
     record Adopt(DesiredState.Put put, String uid, String resourceVersion) implements Write {}
 
-    /** Rewrites who owns which field, and nothing else. */
+    /** Rewrites {@code managedFields}, and nothing else. */
     @WireName("TakeOver")
     record TakeOver(String uid, String resourceVersion, String managedFields) implements Write {}
 
     @WireName("Delete")
     record Delete(String uid, String resourceVersion) implements Write {}
 
-    /** Takes Drover's marks off, and leaves the object. */
+    /** Removes Drover's labels and annotations, and leaves the object on the edge. */
     @WireName("Release")
     record Release(String uid, String resourceVersion) implements Write {}
 }

@@ -9,7 +9,10 @@ import dev.drover.core.copy.ObservedCopy;
 import dev.drover.delivery.fields.DriftResultCache;
 import dev.drover.delivery.fields.RepeatedListKeys;
 
-/** Decides the next action for one copy. The order of the checks is the rule. */
+/**
+ * Compares a copy's desired and observed state, and chooses the next {@link Action}. It does no I/O, and the order of
+ * its checks is significant. The hub, the agent, {@code drover plan} and {@code edge-sink} all use it.
+ */
 public final class ActionPlanner {
     private static final Problem CONTESTED = new Problem(
             ProblemReason.CONTESTED,
@@ -28,7 +31,7 @@ public final class ActionPlanner {
     public Action decide(ObjectKey key, DesiredState desired, PlannerInput input) {
         Action unheld = next(key, desired.intent(), input);
         Action action = desired instanceof DesiredState.Hold hold ? HoldRules.decide(hold, unheld, input) : unheld;
-        if (action instanceof Action.Write && input.has(PlannerInput.Note.CONTESTED)) {
+        if (action instanceof Action.Write && input.has(PlannerInput.Flag.CONTESTED)) {
             return new Action.Wait(Action.Need.DRIFT_BACKOFF, CONTESTED);
         }
         return action instanceof Action.Update update ? updateMethod.decide(key, update, input) : action;
@@ -41,15 +44,15 @@ public final class ActionPlanner {
         if (input.obstacle() != null) {
             return input.obstacle();
         }
-        if (input.has(PlannerInput.Note.WATCH_BEHIND)) {
+        if (input.has(PlannerInput.Flag.WATCH_BEHIND)) {
             return new Action.Wait(Action.Need.TIME, null);
         }
         ObservedCopy copy = input.copy();
-        if (desired instanceof DesiredState.Put ordered) {
-            if (needsSchema(ordered, input)) {
-                return new Action.ReadSchema(ordered, input.feedback().unknown());
+        if (desired instanceof DesiredState.Put rendered) {
+            if (needsSchema(rendered, input)) {
+                return new Action.ReadSchema(rendered, input.feedback().unknown());
             }
-            DesiredState.Put put = input.feedback().omittedFrom(ordered).omitFrom(ordered);
+            DesiredState.Put put = input.feedback().omittedFrom(rendered).omitFrom(rendered);
             Action action =
                     copy == null ? create(key, put, input) : UpdateRules.decide(key, put, copy, input, driftResults);
             return key.is(Kind.JOB) ? JobRules.decide(put, input, action, hubId) : action;
@@ -59,7 +62,7 @@ public final class ActionPlanner {
                 : new Action.Rest(null);
     }
 
-    /** A copy that goes without some fields is checked against the edge's schema each time that it comes round. */
+    /** A copy that was sent without some fields is checked against the edge's schema at each reconcile. */
     private static boolean needsSchema(DesiredState.Put put, PlannerInput input) {
         ObservedCopy copy = input.copy();
         boolean isRechecked = input.previous() == null
@@ -78,18 +81,18 @@ public final class ActionPlanner {
         if (previous instanceof RequestOutcome.TakenOver taken) {
             return AdoptionRules.mark(put, taken.uid(), taken.resourceVersion());
         }
-        if (input.has(PlannerInput.Note.EXPIRED_HOOK)) {
+        if (input.has(PlannerInput.Flag.EXPIRED_HOOK)) {
             return new Action.Right(null);
         }
-        if (input.has(PlannerInput.Note.NAMESPACE_PENDING)) {
+        if (input.has(PlannerInput.Flag.NAMESPACE_PENDING)) {
             return new Action.Wait(Action.Need.NAMESPACE, null);
         }
-        // A Create that finds the name taken still counts as a write, so look first where that is likely.
+        // A create that finds the name taken still counts as a write, so read first where a conflict is likely.
         boolean mayBeTaken = previous instanceof RequestOutcome.NameTaken
                 || previous instanceof RequestOutcome.Obstructed
                 || key.is(Kind.NAMESPACE)
-                || input.has(PlannerInput.Note.STRANGER);
-        boolean hasLooked = previous instanceof RequestOutcome.Absent || previous instanceof RequestOutcome.Vetted;
-        return mayBeTaken && !hasLooked ? new Action.Inspect() : new Action.Create(put, repeatedKeys.areIn(put));
+                || input.has(PlannerInput.Flag.STRANGER);
+        boolean hasRead = previous instanceof RequestOutcome.Absent || previous instanceof RequestOutcome.Vetted;
+        return mayBeTaken && !hasRead ? new Action.Inspect() : new Action.Create(put, repeatedKeys.areIn(put));
     }
 }

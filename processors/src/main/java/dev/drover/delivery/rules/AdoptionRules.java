@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
-/** What to do when an object that the watch does not show has a wanted copy's name. */
+/** Decides whether to adopt, use or refuse an object on the edge that has a wanted copy's name, and is not Drover's. */
 final class AdoptionRules {
     /** The names under which Open Cluster Management's agent has applied ManifestWorks, in one release or another. */
     private static final String WORK_AGENTS = "work|work-agent.*|registration-operator";
@@ -22,7 +22,9 @@ final class AdoptionRules {
     private static final String KUBECTL =
             "kubectl(-client-side-apply|-last-applied|-create|-replace|-run|-expose|-autoscale)?";
 
-    /** The managers that install an object. Controllers and later edits, as by {@code kubectl set}, keep theirs. */
+    /**
+     * The field managers that install an object. Controllers, and edits such as {@code kubectl set}, keep their fields.
+     */
     private static final Pattern INSTALLERS =
             Pattern.compile(KUBECTL + "|helm.*|before-first-apply|" + WORK_AGENTS + "|" + Ownership.MANAGER);
 
@@ -31,7 +33,7 @@ final class AdoptionRules {
     static Action decide(ObjectNode object, DesiredState.Put put, String hubId) {
         Optional<String> owner = Ownership.owner(object);
         if (owner.filter(hubId::equals).isPresent()) {
-            return new Action.Wait(Action.Need.TIME, null); // It is no stranger: the watch is behind.
+            return new Action.Wait(Action.Need.TIME, null); // The object is this hub's, so the watch is behind.
         }
         boolean isDeleting = object.path("metadata").has("deletionTimestamp");
         if (owner.isEmpty()
@@ -61,7 +63,9 @@ final class AdoptionRules {
                         + " delete it there, or set onConflict: Adopt");
     }
 
-    /** The fields are taken first: were the marks first, a crash between the two would leave them untaken. */
+    /**
+     * Takes the fields first. If the labels came first, a crash in between would leave the fields to their old owner.
+     */
     private static Action adopt(ObjectNode object, DesiredState.Put put, Predicate<String> managers) {
         String uid = object.at("/metadata/uid").asText();
         String version = object.at("/metadata/resourceVersion").asText();
@@ -70,7 +74,7 @@ final class AdoptionRules {
                 .orElseGet(() -> mark(put, uid, version));
     }
 
-    /** The last step of an adoption. */
+    /** The last step of an adoption, which puts Drover's labels on the object. */
     static Action mark(DesiredState.Put put, String uid, String version) {
         return put.terms().isCreateOnly() ? new Action.Adopt(put, uid, version) : new Action.Update(put, uid, version);
     }

@@ -8,12 +8,12 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
 import java.util.Optional;
 
-/** Judges what a Namespace or a CRD holds, since deleting it would delete all of that too. */
+/** Classifies the objects in a Namespace, or of a CRD, because deleting the Namespace or CRD would delete them too. */
 public final class CascadeCheck {
     public enum Fate {
-        /** It is not Drover's to delete, so its container is released. */
+        /** Drover may not delete the object, so its Namespace or CRD is released instead of deleted. */
         STAYS,
-        /** It goes by itself, and its container waits for that. */
+        /** The object is being deleted anyway, and its Namespace or CRD waits for that. */
         GOING
     }
 
@@ -21,12 +21,12 @@ public final class CascadeCheck {
 
     private CascadeCheck() {}
 
-    /** Whether objects of a kind can matter at all. */
+    /** Whether objects of a kind can keep a Namespace from being deleted. */
     public static boolean counts(Kind kind) {
         return !kind.equals(new Kind("", "Event")) && !kind.equals(new Kind("events.k8s.io", "Event"));
     }
 
-    /** Empty for an object that need not outlive its container. */
+    /** Returns empty for an object that may be deleted with its Namespace, such as the default ServiceAccount. */
     public static Optional<Item> judge(ObjectKey container, JsonNode object, ApiDiscovery discovery, String hubId) {
         ObjectKey key = ObjectKey.of(object);
         if (Ownership.isOwnedBy(hubId, object) || object.path("metadata").has("deletionTimestamp")) {
@@ -34,7 +34,7 @@ public final class CascadeCheck {
         }
         boolean isExpendable = container.is(Kind.NAMESPACE)
                 && !key.is(Kind.CLAIM)
-                && (isGenerated(key, object) || hasOnlyNeighboursAsOwners(object, discovery));
+                && (isGenerated(key, object) || isOwnedWithinNamespace(object, discovery));
         return isExpendable ? Optional.empty() : Optional.of(new Item(key, Fate.STAYS));
     }
 
@@ -50,8 +50,10 @@ public final class CascadeCheck {
         };
     }
 
-    /** Either an owner is still in the Namespace, and is judged itself, or the garbage collector takes this too. */
-    private static boolean hasOnlyNeighboursAsOwners(JsonNode object, ApiDiscovery discovery) {
+    /**
+     * Either an owner is still in the Namespace and is classified itself, or the garbage collector deletes this object.
+     */
+    private static boolean isOwnedWithinNamespace(JsonNode object, ApiDiscovery discovery) {
         JsonNode owners = object.at("/metadata/ownerReferences");
         return !owners.isEmpty()
                 && owners.valueStream()

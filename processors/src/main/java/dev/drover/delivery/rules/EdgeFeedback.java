@@ -5,12 +5,12 @@ import dev.drover.delivery.fields.UnknownFields;
 import java.util.List;
 
 /**
- * What an edge has said about one render, by which the next request for it is made differently.
+ * What an edge's responses have shown about one render, which changes how the next request for it is made.
  *
- * @param hash that of the render
- * @param obstructing JSON pointers to the fields of the copy that the edge refuses beside the render's
- * @param unknown {@link UnknownFields#NONE} until the edge's schema has been read
- * @param conflicts how many writes in a row have failed because the copy had changed since it was seen
+ * @param hash the hash of the render
+ * @param obstructing JSON pointers to the live fields that the edge refuses in combination with the rendered ones
+ * @param unknown the fields that the edge's schema lacks; {@link UnknownFields#NONE} until the schema has been read
+ * @param conflicts how many writes in a row have failed because the copy had changed since it was observed
  */
 public record EdgeFeedback(String hash, List<String> obstructing, UnknownFields unknown, int conflicts) {
     public static final EdgeFeedback NONE = new EdgeFeedback("", List.of(), UnknownFields.NONE);
@@ -26,12 +26,12 @@ public record EdgeFeedback(String hash, List<String> obstructing, UnknownFields 
         return conflicts >= CONFLICTS_OF_A_BUSY_COPY;
     }
 
-    /** This feedback, if it is about the render of an order. */
+    /** This feedback if it is about the render in a desired state, or else none. */
     public EdgeFeedback about(DesiredState desired) {
         return desired instanceof DesiredState.Put put && put.hash().equals(hash) ? this : NONE;
     }
 
-    /** The feedback once a call for an order has had its outcome. After a refusal, the edge is asked afresh. */
+    /** The feedback after one more response. A refusal resets it, so that the next attempt starts afresh. */
     public EdgeFeedback after(DesiredState desired, RequestOutcome outcome) {
         if (!(desired instanceof DesiredState.Put put) || outcome instanceof RequestOutcome.Refused) {
             return NONE;
@@ -55,7 +55,7 @@ public record EdgeFeedback(String hash, List<String> obstructing, UnknownFields 
         return !unknown.equals(UnknownFields.NONE);
     }
 
-    /** The fields that the copy is to go without. */
+    /** The fields to leave out of the copy. */
     UnknownFields omittedFrom(DesiredState.Put put) {
         return put.terms().omitsUnknownFields() ? unknown : UnknownFields.NONE;
     }

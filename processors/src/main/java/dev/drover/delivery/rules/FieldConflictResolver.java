@@ -12,9 +12,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Updates a copy whose edit may stand in the way. An apply puts Drover's fields beside other people's, and the edge
- * can refuse the pair: two ports of one name, or a probe of two types. Drover then takes over the list or map in
- * question, so that the next apply replaces it.
+ * Plans the update of a copy that someone has edited on the edge in a way that makes server-side apply fail. An apply
+ * merges Drover's fields with other managers', and the edge can refuse the result: two ports of one name, or a probe of
+ * two types. Drover then takes ownership of that list or map, so that the next apply replaces it.
  */
 final class FieldConflictResolver {
     private static final Pattern INDEX = Pattern.compile("\\[[^]]*]");
@@ -38,8 +38,9 @@ final class FieldConflictResolver {
     }
 
     /**
-     * A map holds more of other people's than a list does. So it is taken only if the edge has accepted this very
-     * render before, and names one of the map's own fields; and never a whole {@code spec} or {@code data}.
+     * The lists and maps to take over. A map holds more of other managers' fields than a list does. So a map is taken
+     * only if the edge has accepted this same render before and now names one of the map's direct fields. A whole
+     * {@code spec} or {@code data} is never taken.
      */
     private static List<List<String>> colliding(DriftResult drift, boolean wasAccepted, List<String> refusedFields) {
         List<String> refused = refusedFields.stream()

@@ -7,7 +7,7 @@ import dev.drover.core.copy.ObservedCopy;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What is left of an action under a hold: reads go ahead, and a write is only told of. */
+/** Limits the action for a copy that a gate holds: reads go ahead, and a write becomes a Held problem. */
 final class HoldRules {
     private HoldRules() {}
 
@@ -23,20 +23,20 @@ final class HoldRules {
         Optional<Action> mark = hold.keepsRecord() && copy != null && hold.withheld() instanceof DesiredState.Put put
                 ? UpdateRules.mark(put, copy)
                 : Optional.empty();
-        String fate = isCreation && copy == null ? "created" : fate(action, hold.withheld(), copy);
+        String verb = isCreation && copy == null ? "created" : heldVerb(action, hold.withheld(), copy);
         return mark.orElseGet(() -> hold.cause().isEmpty()
                 ? new Action.Wait(Action.Need.ROLLOUT_ADMISSION, null)
-                : new Action.Rest(new Problem(ProblemReason.HELD, "it would be " + fate + ", but " + hold.cause())));
+                : new Action.Rest(new Problem(ProblemReason.HELD, "it would be " + verb + ", but " + hold.cause())));
     }
 
-    /** Its CRD may be waiting for the same turn. */
+    /** Whether the edge lacks the copy's kind. The CRD may be waiting for the same rollout. */
     private static boolean lacksKind(Action action) {
         return action instanceof Action.Wait wait
                 && wait.problem() != null
                 && wait.problem().reason() == ProblemReason.KIND_MISSING;
     }
 
-    private static String fate(Action action, DesiredState desired, @Nullable ObservedCopy copy) {
+    private static String heldVerb(Action action, DesiredState desired, @Nullable ObservedCopy copy) {
         if (action instanceof Action.Release) {
             return "released";
         }

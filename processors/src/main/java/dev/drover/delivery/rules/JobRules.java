@@ -9,23 +9,23 @@ import dev.drover.core.copy.JobRun;
 import dev.drover.core.copy.ObservedCopy;
 import org.jspecify.annotations.Nullable;
 
-/** Amends the action for a Job, which is created at most once for each edge and hub UID. */
+/** Adjusts the planned action for a Job, which is created at most once for each edge and hub UID. */
 final class JobRules {
-    private static final Problem VANISHED = new Problem(
+    private static final Problem GONE_WITHOUT_RESULT = new Problem(
             ProblemReason.NOT_READY,
             "it may have run on the edge, but is gone and was not seen to end;"
                     + " to run it again, delete it on the hub and create it anew");
 
     private JobRules() {}
 
-    /** The ordinary action is the one that any other kind would get. */
+    /** Takes the action that an object of any other kind would get, and returns the action for the Job. */
     static Action decide(DesiredState.Put put, PlannerInput input, Action ordinary, String hubId) {
         JobRun run = input.run();
         JobRun own = run != null && run.uid().equals(put.origin().uid()) ? run : null;
         ObservedCopy copy = input.copy();
         if (copy != null) {
             if (isEarlier(copy.stamp().sourceUid(), put, run)) {
-                // An earlier Job that createOnly keeps is withdrawn by the rule that it records.
+                // If createOnly keeps an earlier Job, that Job's recorded deletion policy must stay up to date.
                 boolean isMarkedFirst = put.terms().isCreateOnly() && ordinary instanceof Action.Mark;
                 return copy.shape().isDeleting() || isMarkedFirst
                         ? ordinary
@@ -35,7 +35,7 @@ final class JobRules {
         }
         if (input.previous() instanceof RequestOutcome.Found found) {
             JsonNode object = found.object().tree();
-            // Taking back an earlier Job would pass its result off as this one's.
+            // Adopting a released earlier Job would report its result as the result of this Job.
             boolean isOurs = Ownership.owner(object).isEmpty()
                     && Ownership.label(object, Ownership.RELEASED_BY).equals(hubId);
             return isOurs
@@ -50,23 +50,23 @@ final class JobRules {
         if (own != null && !(input.previous() instanceof RequestOutcome.TakenOver)) {
             return missing(own, input);
         }
-        return ordinary instanceof Action.Create && !input.has(PlannerInput.Note.INTENT_NOTED)
+        return ordinary instanceof Action.Create && !input.has(PlannerInput.Flag.INTENT_NOTED)
                 ? prepare(put, input)
                 : ordinary;
     }
 
-    /** For a Job that the ledger has, and that the watch does not show. */
+    /** The action for a Job that the ledger records, and that the watch does not show. */
     private static Action missing(JobRun run, PlannerInput input) {
         if (input.previous() instanceof RequestOutcome.JobMayHaveRun) {
             return gone(run);
         }
         if (!(input.previous() instanceof RequestOutcome.Absent)) {
-            return new Action.Inspect(); // It may only have been released, which the watch does not show.
+            return new Action.Inspect(); // The watch does not show a Job that was released.
         }
         return run.isIntent() ? new Action.TraceJob(run) : gone(run);
     }
 
-    /** A copy that does not name its hub Job is that of the ledger's run or, without one, of the present Job. */
+    /** Whether a copy belongs to an earlier hub Job. A copy with no source UID belongs to the ledger's run, if any. */
     static boolean isEarlier(String stampedUid, DesiredState.Put put, @Nullable JobRun run) {
         String uid = stampedUid.isEmpty() && run != null ? run.uid() : stampedUid;
         return !uid.isEmpty() && !uid.equals(put.origin().uid());
@@ -81,18 +81,18 @@ final class JobRules {
     }
 
     private static Action gone(@Nullable JobRun run) {
-        return run != null && run.hasEnded() ? new Action.Right(null) : new Action.Rest(VANISHED);
+        return run != null && run.hasEnded() ? new Action.Right(null) : new Action.Rest(GONE_WITHOUT_RESULT);
     }
 
     /**
-     * An intent counts as a run once the edge has forgotten what followed it. So none is noted while the name is taken,
-     * and while the edge refuses the Job, dry runs are tried first.
+     * The steps before a Job is created. A recorded intent counts as a run once the edge's watch history has expired.
+     * So no intent is recorded while the name is taken, and while the edge refuses the Job, a dry run comes first.
      */
     private static Action prepare(DesiredState.Put put, PlannerInput input) {
         if (input.previous() instanceof RequestOutcome.Vetted) {
             return new Action.Wait(Action.Need.JOB_RECORD, null);
         }
-        if (input.has(PlannerInput.Note.INTENT_REVOKED)) {
+        if (input.has(PlannerInput.Flag.INTENT_REVOKED)) {
             return new Action.Vet(put);
         }
         return input.previous() instanceof RequestOutcome.Absent

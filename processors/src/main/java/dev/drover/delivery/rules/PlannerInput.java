@@ -7,14 +7,14 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that is known of one copy's place on its edge.
+ * The observed state of one copy and its edge, as the input to {@link ActionPlanner}.
  *
- * @param obstacle what must be waited for before the edge's listing of this kind can be trusted
+ * @param obstacle what to wait for before the edge's list of this kind can be trusted; null if it can be
  * @param copy null if the edge holds no object of that name that this hub owns
- * @param previous the outcome of the step just before, if this one follows on from it
- * @param refusedFields the fields that the edge found invalid when it last refused this order
- * @param feedback what else the edge has said about this order
- * @param run the last Job of this name that may have been created there
+ * @param previous the outcome of the preceding request, if this step continues from that request
+ * @param refusedFields the fields that the edge found invalid when it last refused this desired state
+ * @param feedback what the edge's other responses have shown about this desired state
+ * @param run the last Job of this name that may have been created on the edge
  */
 public record PlannerInput(
         Action.@Nullable Wait obstacle,
@@ -22,7 +22,7 @@ public record PlannerInput(
         @Nullable RequestOutcome previous,
         List<String> refusedFields,
         @Nullable JobRun run,
-        Set<Note> notes,
+        Set<Flag> notes,
         EdgeFeedback feedback) {
     public PlannerInput(
             Action.@Nullable Wait obstacle,
@@ -30,34 +30,34 @@ public record PlannerInput(
             @Nullable RequestOutcome previous,
             List<String> refusedFields,
             @Nullable JobRun run,
-            Set<Note> notes) {
+            Set<Flag> notes) {
         this(obstacle, copy, previous, refusedFields, run, notes, EdgeFeedback.NONE);
     }
 
-    public enum Note {
+    public enum Flag {
         /** The watch has not yet shown Drover's last write. */
         WATCH_BEHIND,
-        /** The copy is exactly what the edge made of the current order. Sending it again would change nothing. */
+        /** The copy is exactly the result of Drover's last write of this desired state, so no write can improve it. */
         JUST_WRITTEN,
-        /** Nobody has looked for the copy's Namespace yet. */
+        /** Drover has not yet created or found the copy's Namespace. */
         NAMESPACE_PENDING,
-        /** Another's object may well have the name, as it had the last time. */
+        /** An object that Drover does not own may have the copy's name, as one had at the last attempt. */
         STRANGER,
         /** The edge refused the last write. */
         REFUSED,
-        /** This order has been put right too often, and the last time was only just now. */
+        /** The copy has drifted too often, and the last correction was only moments ago. */
         CONTESTED,
-        /** The ledger has the intent to create this Job, and no request for it can have landed. */
+        /** The ledger records the intent to create this Job, and no create request can have reached the edge. */
         INTENT_NOTED,
-        /** The edge refused to create this Job, so its intent was taken back. */
+        /** The edge refused to create this Job, so the intent was removed from the ledger. */
         INTENT_REVOKED,
         /** The hub object is a hook for deletion, rollback or test that has ended. */
         EXPIRED_HOOK,
-        /** It has been unwanted for longer than a deletion usually takes. */
+        /** The copy has been unwanted for longer than a deletion usually takes. */
         OVERDUE
     }
 
-    public boolean has(Note note) {
+    public boolean has(Flag note) {
         return notes.contains(note);
     }
 }

@@ -9,14 +9,14 @@ import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.ObservedCopy;
 import java.util.List;
 
-/** What becomes of a copy once its removal is ordered. */
+/** Decides whether an unwanted copy is deleted, or released and left on its edge. */
 final class RemovalRules {
     private RemovalRules() {}
 
     static Action decide(ObjectKey key, DesiredState.Remove remove, ObservedCopy copy, PlannerInput input) {
         ObservedCopy.Shape shape = copy.shape();
         if (shape.isDeleting()) {
-            boolean isOverdue = input.has(PlannerInput.Note.OVERDUE);
+            boolean isOverdue = input.has(PlannerInput.Flag.OVERDUE);
             return isOverdue
                     ? new Action.Rest(new Problem(ProblemReason.HELD, stuck(copy)))
                     : new Action.Wait(Action.Need.TIME, null);
@@ -42,7 +42,7 @@ final class RemovalRules {
                 surveyed.items().stream().map(CascadeCheck.Item::key).sorted().toList();
         return new Action.Wait(
                 Action.Need.TIME,
-                input.has(PlannerInput.Note.OVERDUE)
+                input.has(PlannerInput.Flag.OVERDUE)
                         ? new Problem(ProblemReason.HELD, "it still holds " + MessageText.few(going))
                         : null);
     }

@@ -8,17 +8,17 @@ import dev.drover.core.copy.JobRun;
 import dev.drover.delivery.fields.UnknownFields;
 import java.util.List;
 
-/** What came of an {@link Action.Call}. A refusal is an outcome like any other, and no exception. */
+/** The result of one request to an edge. A refusal is a result like any other, and is not thrown as an exception. */
 @HeaderCases("DroverRequestOutcome")
 public sealed interface RequestOutcome {
-    /** The edge took the write. The watch will show it, at this resource version or a later one. */
+    /** The edge accepted the write. The watch will show it, at this resource version or a later one. */
     @WireName("Written")
     record Written(long version) implements RequestOutcome {}
 
     @WireName("TakenOver")
     record TakenOver(String uid, String resourceVersion) implements RequestOutcome {}
 
-    /** A Create met an object. */
+    /** A create found that an object of that name exists. */
     @WireName("NameTaken")
     record NameTaken() implements RequestOutcome {}
 
@@ -28,49 +28,51 @@ public sealed interface RequestOutcome {
     @WireName("Absent")
     record Absent() implements RequestOutcome {}
 
-    /** The edge finds nothing wrong with the copy itself. */
+    /** A dry run found nothing wrong with the copy itself. */
     @WireName("Vetted")
     record Vetted() implements RequestOutcome {}
 
     @WireName("Surveyed")
     record Surveyed(List<CascadeCheck.Item> items) implements RequestOutcome {}
 
-    /** The edge's history shows that no request to create the Job has landed. */
+    /** The edge's watch history shows that no request to create the Job has succeeded. */
     @WireName("JobNeverCreated")
     record JobNeverCreated() implements RequestOutcome {}
 
-    /** The edge's history shows the Job, or no longer goes back far enough. The run has its end, if that was shown. */
+    /**
+     * The watch history shows the Job, or has expired. The run has the Job's final status, if the history showed it.
+     */
     @WireName("JobMayHaveRun")
     record JobMayHaveRun(JobRun run) implements RequestOutcome {}
 
-    /** The object is no longer the one that was seen. */
+    /** A precondition failed, because the object has changed since it was observed. */
     @WireName("Stale")
     record Stale() implements RequestOutcome {}
 
-    /** There is no telling whether the edge acted on the request. */
+    /** No response came, so the edge may or may not have acted on the request. */
     @WireName("Unanswered")
     record Unanswered(Problem problem) implements RequestOutcome {}
 
-    /** The edge lacks something that it was thought to have, or would not take the request now. */
+    /** The edge lacks something that the copy needs, such as its Namespace, or cannot take the request at present. */
     @WireName("Lacking")
     record Lacking(Action.Need need, Problem problem) implements RequestOutcome {}
 
-    /** An update would change what cannot be changed, and the copy may be made anew instead. */
+    /** The update would change an immutable field, and the copy may be recreated instead. */
     @WireName("Immutable")
     record Immutable() implements RequestOutcome {}
 
-    /** An apply would leave these fields of the copy beside the render's, and the edge refuses the combination. */
+    /** An apply would keep these live fields beside the rendered ones, and the edge refuses that combination. */
     @WireName("Obstructed")
     record Obstructed(List<String> pointers) implements RequestOutcome {}
 
-    /** The edge does not know some of the render's fields, and the copy may go without them. */
+    /** The edge does not know some of the rendered fields, and the copy may be sent without them. */
     @WireName("Unrecognised")
     record Unrecognised(Problem problem) implements RequestOutcome {}
 
     @WireName("SchemaRead")
     record SchemaRead(UnknownFields unknown) implements RequestOutcome {}
 
-    /** The fields are those that the edge found invalid, if it names any. */
+    /** The edge refused the request. The fields are those that it found invalid, if it names any. */
     @WireName("Refused")
     record Refused(Problem problem, List<String> fields) implements RequestOutcome {}
 }

@@ -17,27 +17,21 @@ import dev.drover.delivery.fields.RepeatedListKeys;
 import java.util.Optional;
 
 /**
- * Decides how an update is made. Nearly always that is one server-side apply. Otherwise the object is read first:
+ * Chooses between server-side apply and a JSON patch for an update. Nearly every update is one server-side apply.
+ * In these cases the object is read first:
  *
  * <ul>
- *   <li>Fields that are left to the edge are sent back with the values that they have there, by {@link EdgeOwnedMerge}.
+ *   <li>Edge-owned fields are sent back with their live values, by {@link EdgeOwnedMerge}.
  *   <li>A {@link ClientSideMerge} replaces the apply where that would store an emptied map or list as null, would
  *       refuse a repeated key, would keep a field that the edge refuses beside the render's, or would undo what the
  *       edge's admission did to a Pod.
  *   <li>It also replaces the apply for a copy whose resource version keeps changing, since an apply has no other
  *       precondition that shows whether another process has written the copy meanwhile.
  *   <li>An apply removes only fields that an apply has set. So after such a merge, Drover's two entries in
- *       {@code managedFields} are made one before the next apply.
+ *       {@code managedFields} are merged before the next apply.
  * </ul>
  */
-public final class UpdateMethod {
-    private final DriftResultCache driftResults;
-    private final RepeatedListKeys repeatedKeys;
-
-    public UpdateMethod(DriftResultCache driftResults, RepeatedListKeys repeatedKeys) {
-        this.driftResults = driftResults;
-        this.repeatedKeys = repeatedKeys;
-    }
+public record UpdateMethod(DriftResultCache driftResults, RepeatedListKeys repeatedKeys) {
 
     public Action decide(ObjectKey key, Action.Update update, PlannerInput input) {
         DesiredState.Put put = update.put();
@@ -66,16 +60,16 @@ public final class UpdateMethod {
             return new Action.Wait(Action.Need.TIME, null); // The watch is behind.
         }
         String version = live.at("/metadata/resourceVersion").asText();
-        DesiredState.Put blended = EdgeOwnedMerge.of(put, live);
-        if (isMerged || DriftResult.of(blended, OwnedFieldSet.of(live)).empties()) {
+        DesiredState.Put merged = EdgeOwnedMerge.of(put, live);
+        if (isMerged || DriftResult.of(merged, OwnedFieldSet.of(live)).empties()) {
             ClientSideMerge merge =
                     new ClientSideMerge(found.object(), input.feedback().obstructing(), isBusy);
-            return new Action.Update(blended, update.uid(), version, update.isAdoption(), merge);
+            return new Action.Update(merged, update.uid(), version, update.isAdoption(), merge);
         }
         return Optional.of(live)
                 .filter(ManagedFields::isPatched)
                 .flatMap(object -> ManagedFields.takeFrom(object, Ownership.MANAGER::equals))
                 .<Action>map(entries -> new Action.TakeOver(update.uid(), version, Json.write(entries)))
-                .orElseGet(() -> new Action.Update(blended, update.uid(), version, update.isAdoption(), null));
+                .orElseGet(() -> new Action.Update(merged, update.uid(), version, update.isAdoption(), null));
     }
 }

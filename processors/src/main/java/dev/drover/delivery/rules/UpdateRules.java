@@ -16,7 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** What a wanted copy that is on its edge needs, if anything. */
+/** Decides whether a wanted copy that exists on its edge is in sync, or needs an update or to be recreated. */
 final class UpdateRules {
     private static final Problem STILL_HEADLESS = new Problem(
             ProblemReason.REJECTED,
@@ -38,7 +38,7 @@ final class UpdateRules {
             return mark.orElseGet(() -> new Action.Right(null));
         }
         if (shape.traits().isHeadless() && asksForClusterIp(put)) {
-            // A server would accept the update, and keep the Service headless.
+            // An API server would accept the update, and keep the Service headless.
             return put.origin().recreates()
                     ? recreate(put, copy, input)
                     : mark.orElseGet(() -> new Action.Rest(STILL_HEADLESS));
@@ -47,13 +47,13 @@ final class UpdateRules {
         UnknownFields omitted = input.feedback().omittedFrom(put);
         boolean omitsTheSame = shape.traits().omitted().equals(omitted.mark());
         if (shape.hash().equals(put.hash()) && omitsTheSame && !drift.hasDrifted()) {
-            return mark.orElseGet(() -> right(drift, omitted));
+            return mark.orElseGet(() -> inSync(drift, omitted));
         }
-        if (input.has(PlannerInput.Note.JUST_WRITTEN) && omitsTheSame) {
-            return right(drift, omitted);
+        if (input.has(PlannerInput.Flag.JUST_WRITTEN) && omitsTheSame) {
+            return inSync(drift, omitted);
         }
-        // An update would record the rule too, but not one that the edge refuses.
-        if (mark.isPresent() && input.has(PlannerInput.Note.REFUSED)) {
+        // An update would record the deletion policy too, but the edge refuses the update.
+        if (mark.isPresent() && input.has(PlannerInput.Flag.REFUSED)) {
             return mark.get();
         }
         boolean isImmutable = input.previous() instanceof RequestOutcome.Immutable
@@ -78,8 +78,8 @@ final class UpdateRules {
     }
 
     /**
-     * Brings up to date what the copy records of its removal: the rule, and the policies that want it. After a
-     * restart, only those names tell that a policy which has been narrowed since still holds the copy or spares it.
+     * Updates the deletion policy and the policy names that a copy records. After a restart, only those names show that
+     * a policy which no longer selects the copy still suspends it, or asks for it to be orphaned.
      */
     static Optional<Action> mark(DesiredState.Put put, ObservedCopy copy) {
         return isRuleOld(put, copy) || lacksName(put, copy)
@@ -88,7 +88,7 @@ final class UpdateRules {
                 : Optional.empty();
     }
 
-    /** A Namespace that only its contents need has no rule of its own, and keeps the one that a policy gave it. */
+    /** A Namespace that only its contents need has no deletion policy of its own, and keeps the one that it records. */
     static boolean isRuleOld(DesiredState.Put put, ObservedCopy copy) {
         return copy.shape().removal() != put.terms().removal()
                 && !put.origin().policies().isEmpty();
@@ -98,7 +98,7 @@ final class UpdateRules {
         return !put.origin().policies().stream().allMatch(copy.stamp()::names);
     }
 
-    private static Action right(DriftResult drift, UnknownFields omitted) {
+    private static Action inSync(DriftResult drift, UnknownFields omitted) {
         List<String> losses = new ArrayList<>(0);
         if (!omitted.pointers().isEmpty()) {
             losses.add("the edge does not know " + MessageText.few(omitted.names()) + ", so the copy was sent without");

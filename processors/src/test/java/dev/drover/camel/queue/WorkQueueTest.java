@@ -74,7 +74,7 @@ class WorkQueueTest {
     @Test
     void newestFirstPutsRetriesLastAndPacesUrgentKeysToo() {
         queue.setLimits(lane -> 9);
-        queue.setCrowdLimit(2);
+        queue.setBulkLimit(2);
         queue.serveNewestFirst();
         List.of("a1", "a2", "a3").forEach(key -> queue.add(key, true));
         queue.addAfter("a-retry", Duration.ofMillis(1));
@@ -134,7 +134,7 @@ class WorkQueueTest {
     @Test
     void aCrowdHoldsBackOnlyBulkWorkAndSlowKeysLeaveIt() {
         queue.setLimits(lane -> 9);
-        queue.setCrowdLimit(2);
+        queue.setBulkLimit(2);
         List.of("a1", "a2", "b1", "b2", "b3", "b4").forEach(key -> queue.add(key, false));
         assertThat(startAll()).containsExactly("a1", "a2");
         queue.add("c1", true);
@@ -149,7 +149,7 @@ class WorkQueueTest {
 
     @Test
     void slowKeysStayInTheCrowdOfOneServer() {
-        queue.setCrowdLimit(1);
+        queue.setBulkLimit(1);
         queue.shareOneServer();
         List.of("a1", "b1").forEach(key -> queue.add(key, false));
         assertThat(startAll()).containsExactly("a1");
@@ -164,7 +164,7 @@ class WorkQueueTest {
         queue.setLimits(lane -> 9);
         List.of("a1", "a2").forEach(key -> queue.add(key, false));
         for (Object key : startAll()) {
-            queue.rest(key, Duration.ofMillis(100));
+            queue.pause(key, Duration.ofMillis(100));
             queue.done(key);
         }
         queue.add("a3", true);
@@ -235,7 +235,7 @@ class WorkQueueTest {
     void noKeyOverlapsOrIsLost(@ForAll @Size(max = 200) List<@IntRange(max = 55) Integer> moves) {
         WorkQueue subject = new WorkQueue(now::get, key -> (Integer) key % 2);
         subject.setLimits(lane -> 2);
-        subject.setCrowdLimit(3);
+        subject.setBulkLimit(3);
         Set<Object> owed = new HashSet<>();
         List<Object> running = new ArrayList<>();
         Runnable start = () -> subject.poll().ifPresent(key -> {
@@ -251,7 +251,7 @@ class WorkQueueTest {
                 case 0, 1 -> subject.add(key, move % 7 == 1);
                 case 2 -> subject.addAfter(key, Duration.ofMillis(move));
                 case 3 -> Optional.of(key).filter(running::remove).ifPresent(subject::done);
-                case 4 -> running.forEach(each -> subject.rest(each, Duration.ofMillis(key)));
+                case 4 -> running.forEach(each -> subject.pause(each, Duration.ofMillis(key)));
                 default -> start.run();
             }
             if (move % 7 < 3) {

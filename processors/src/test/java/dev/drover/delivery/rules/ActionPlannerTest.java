@@ -56,7 +56,7 @@ class ActionPlannerTest {
     }
 
     private static Action decide(
-            String id, DesiredState desired, ObservedCopy copy, RequestOutcome previous, PlannerInput.Note... notes) {
+            String id, DesiredState desired, ObservedCopy copy, RequestOutcome previous, PlannerInput.Flag... notes) {
         return new ActionPlanner(HUB_ID)
                 .decide(key(id), desired, new PlannerInput(null, copy, previous, List.of(), null, Set.of(notes)));
     }
@@ -94,13 +94,13 @@ class ActionPlannerTest {
 
     @Test
     void whatTheEdgeMadeOfThisVeryOrderIsNotSentAgain() {
-        assertThat(decide(SETTINGS, PUT, seen("mangled"), null, PlannerInput.Note.JUST_WRITTEN))
+        assertThat(decide(SETTINGS, PUT, seen("mangled"), null, PlannerInput.Flag.JUST_WRITTEN))
                 .isEqualTo(new Action.Right(null));
     }
 
     @Test
     void aCopyWaitsForItsNamespaceAndANamespaceIsLookedForBeforeItIsCreated() {
-        assertThat(decide(SETTINGS, PUT, null, null, PlannerInput.Note.NAMESPACE_PENDING))
+        assertThat(decide(SETTINGS, PUT, null, null, PlannerInput.Flag.NAMESPACE_PENDING))
                 .isEqualTo(new Action.Wait(Action.Need.NAMESPACE, null));
         assertThat(decide(SHOP, PUT, null, null)).isEqualTo(new Action.Inspect());
         assertThat(decide(SHOP, PUT, null, new RequestOutcome.Absent())).isEqualTo(new Action.Create(PUT));
@@ -201,7 +201,7 @@ class ActionPlannerTest {
         assertThat(decide(SETTINGS, remove, seen("h1", DeletionPolicy.ORPHAN, WHOLE, false), null))
                 .isEqualTo(new Action.Release("u", "7"));
         Action stuck = decide(
-                SETTINGS, remove, seen("h1", DeletionPolicy.DELETE, WHOLE, true), null, PlannerInput.Note.OVERDUE);
+                SETTINGS, remove, seen("h1", DeletionPolicy.DELETE, WHOLE, true), null, PlannerInput.Flag.OVERDUE);
         assertThat(((Action.Rest) stuck).problem().message()).contains("finalizers slow");
     }
 
@@ -241,7 +241,7 @@ class ActionPlannerTest {
                 new RequestOutcome.Absent(),
                 new RequestOutcome.Surveyed(List.of()),
                 new RequestOutcome.NameTaken());
-        Set<PlannerInput.Note> notes = Set.of(pick(random, PlannerInput.Note.values()));
+        Set<PlannerInput.Flag> notes = Set.of(pick(random, PlannerInput.Flag.values()));
         Action action = new ActionPlanner(HUB_ID)
                 .decide(
                         key(pick(random, SETTINGS, SHOP)),
@@ -249,7 +249,7 @@ class ActionPlannerTest {
                         new PlannerInput(obstacle, copy, previous, List.of(), null, notes));
         boolean mayWrite = obstacle == null
                 && !(desired instanceof DesiredState.Keep)
-                && !notes.contains(PlannerInput.Note.WATCH_BEHIND);
+                && !notes.contains(PlannerInput.Flag.WATCH_BEHIND);
         boolean mayDelete = mayWrite
                 && desired instanceof DesiredState.Remove
                 && copy != null

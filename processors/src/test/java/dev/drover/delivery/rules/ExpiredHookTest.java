@@ -17,7 +17,7 @@ class ExpiredHookTest {
     private static final String UID = Fixtures.ORIGIN.uid();
     private static final Action SKIPPED = new Action.Right(null);
 
-    private final PlannerCaseBuilder hook = new PlannerCaseBuilder(ID).noting(PlannerInput.Note.EXPIRED_HOOK);
+    private final PlannerCaseBuilder hook = new PlannerCaseBuilder(ID).noting(PlannerInput.Flag.EXPIRED_HOOK);
 
     private static ObservedCopy copyOf(String sourceUid) {
         ObservedCopy.Shape shape = new ObservedCopy.Shape("", "h", DeletionPolicy.DELETE, CanonicalJson.EMPTY, false);
@@ -34,7 +34,7 @@ class ExpiredHookTest {
     @Test
     void aPushEdgeThatNeverHadItNeedsNothing() {
         assertThat(hook.decide()).isEqualTo(SKIPPED);
-        assertThat(hook.noting(PlannerInput.Note.INTENT_NOTED).decide()).isEqualTo(SKIPPED);
+        assertThat(hook.noting(PlannerInput.Flag.INTENT_NOTED).decide()).isEqualTo(SKIPPED);
         assertThat(hook.run("earlier", "{}").decide()).isEqualTo(SKIPPED);
     }
 

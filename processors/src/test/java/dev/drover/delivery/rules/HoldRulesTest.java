@@ -45,7 +45,7 @@ class HoldRulesTest {
                                 .get(random.nextInt(3)))
                 .terms(DeletionPolicy.values()[random.nextInt(2)], random.nextBoolean())
                 .origin(new DesiredState.Origin("uid", Fixtures.ORIGIN.policies(), random.nextBoolean()))
-                .noting(PlannerInput.Note.values()[random.nextInt(PlannerInput.Note.values().length)]);
+                .noting(PlannerInput.Flag.values()[random.nextInt(PlannerInput.Flag.values().length)]);
         if (random.nextBoolean()) {
             any.holding(random.nextBoolean() ? "old" : "new", random.nextBoolean() ? "earlier" : "");
         }

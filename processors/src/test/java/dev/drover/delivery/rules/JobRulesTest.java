@@ -21,13 +21,13 @@ class JobRulesTest {
         assertThat(job.decide()).isEqualTo(new Action.Inspect());
         assertThat(job.after(new RequestOutcome.Absent()).decide())
                 .isEqualTo(new Action.Wait(Action.Need.JOB_RECORD, null));
-        assertThat(job.noting(PlannerInput.Note.INTENT_NOTED).decide()).isInstanceOf(Action.Create.class);
+        assertThat(job.noting(PlannerInput.Flag.INTENT_NOTED).decide()).isInstanceOf(Action.Create.class);
     }
 
     @Test
     void aJobThatWasRefusedIsTriedDryBeforeItsIntentIsNotedAgain() {
-        assertThat(job.noting(PlannerInput.Note.INTENT_REVOKED).decide()).isInstanceOf(Action.Vet.class);
-        assertThat(job.noting(PlannerInput.Note.STRANGER)
+        assertThat(job.noting(PlannerInput.Flag.INTENT_REVOKED).decide()).isInstanceOf(Action.Vet.class);
+        assertThat(job.noting(PlannerInput.Flag.STRANGER)
                         .after(new RequestOutcome.Vetted())
                         .decide())
                 .isEqualTo(new Action.Wait(Action.Need.JOB_RECORD, null));

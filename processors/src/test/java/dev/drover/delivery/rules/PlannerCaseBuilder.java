@@ -18,7 +18,7 @@ import java.util.Set;
 /** Builds the order and the sight for one decision. By default a policy wants a copy that the edge lacks. */
 final class PlannerCaseBuilder {
     private final String id;
-    private final Set<PlannerInput.Note> notes = new HashSet<>();
+    private final Set<PlannerInput.Flag> notes = new HashSet<>();
     private SyncOptions options = Fixtures.REFUSE;
     private DesiredState.Origin origin = Fixtures.ORIGIN;
     private ObservedCopy copy;
@@ -74,7 +74,7 @@ final class PlannerCaseBuilder {
         return this;
     }
 
-    PlannerCaseBuilder noting(PlannerInput.Note note) {
+    PlannerCaseBuilder noting(PlannerInput.Flag note) {
         notes.add(note);
         return this;
     }

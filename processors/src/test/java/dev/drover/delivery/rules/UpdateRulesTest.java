@@ -42,7 +42,7 @@ class UpdateRulesTest {
                         .terms(DeletionPolicy.ORPHAN, false)
                         .decide())
                 .isInstanceOf(Action.Update.class);
-        assertThat(settings.noting(PlannerInput.Note.REFUSED).decide()).isInstanceOf(Action.Mark.class);
+        assertThat(settings.noting(PlannerInput.Flag.REFUSED).decide()).isInstanceOf(Action.Mark.class);
     }
 
     @Test
@@ -70,7 +70,7 @@ class UpdateRulesTest {
     @Test
     void aContestedCopyIsLeftAloneForAWhile() {
         Action.Wait wait =
-                (Action.Wait) settings.noting(PlannerInput.Note.CONTESTED).decide();
+                (Action.Wait) settings.noting(PlannerInput.Flag.CONTESTED).decide();
         assertThat(wait.problem().reason()).isEqualTo(ProblemReason.CONTESTED);
         assertThat(settings.holding("new", "").decide()).isEqualTo(new Action.Right(null));
     }
