@@ -130,7 +130,7 @@
       uri: work:pods?concurrency=1
       steps:
         - filter:
-            method: {ref: pods, method: isShown}
+            method: {ref: pods, method: isListed}
             steps:
               # A pod's reason can change while its workload's status does not.
               - setHeader:

@@ -1,4 +1,4 @@
-// Builds elements. Strings only ever become text nodes or attribute values, so what an edge says stays text.
+// Builds elements. Strings only ever become text nodes or attribute values, so text from an edge is never markup.
 
 const SVG = "http://www.w3.org/2000/svg";
 
@@ -24,12 +24,12 @@ export function element(tag, attributes, ...children) {
  */
 export function button(attributes, onClick, ...children) {
   const made = element("button", { type: "button", ...attributes }, ...children);
-  made.addEventListener("click", () => made.focus({ preventScroll: true })); // Safari would not.
+  made.addEventListener("click", () => made.focus({ preventScroll: true })); // Safari does not focus a button on a click.
   made.addEventListener("click", onClick);
   return made;
 }
 
-/** @param {string} id one of the symbols in index.html */
+/** @param {string} id the id of a symbol in index.html */
 export function shape(id) {
   const picture = document.createElementNS(SVG, "svg");
   picture.setAttribute("aria-hidden", "true");
@@ -43,7 +43,7 @@ export function find(selector) {
 }
 
 /**
- * Leaves equal text alone, or a screen reader would say it again.
+ * Sets an element's text only if it differs, or a screen reader would read it out again.
  * @param {HTMLElement} target
  * @param {string} text
  */

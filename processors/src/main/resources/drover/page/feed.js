@@ -1,4 +1,4 @@
-// Asks Drover. Addresses are relative, so the page works under any path prefix.
+// Fetches the fleet and its problems from Drover. URLs are relative, so the page works under any path prefix.
 
 /**
  * @typedef {Record<string, number>} Tally how many copies are in each state
@@ -56,7 +56,7 @@ export async function fetchProblems({ policy = "", edge = "" }) {
 }
 
 /**
- * Follows the fleet while the page is visible. Contact is told apart from the requests, since one can hang.
+ * Polls the fleet while the page is visible. The connection's state is reported on a timer, since a request can hang.
  * @param {(fleet: Fleet) => void} onFleet called after each change
  * @param {(contact: Contact) => void} onContact called every second
  */
@@ -67,7 +67,7 @@ export function follow(onFleet, onContact) {
   let hasFailed = false;
   let isAsking = false;
 
-  // Only a request that fails or hangs shows a lost contact. A hidden page sends none.
+  // The connection counts as lost only if a request fails or hangs. A hidden page sends no requests.
   const isOverdue = () => isAsking && Date.now() - askedAt >= PATIENCE_MS;
   const tell = () => onContact({ isConnected: !hasFailed && !isOverdue(), countedAt });
 

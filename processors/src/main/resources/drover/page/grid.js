@@ -9,7 +9,7 @@ import { badge, inWords, isOutOfSight, stateOf, stateOfPolicy, statesOf, total }
 /** @typedef {{open: (subject: Subject) => void, toggle: (id: string) => void}} Actions */
 /** @typedef {{id: string, name: string}} Column */
 
-/** About what a row's heading takes, and a cell with its words. */
+/** The approximate widths of a row's heading, and of a cell with its text. */
 const HEADING_PX = 320;
 const CELL_PX = 150;
 
@@ -67,7 +67,7 @@ function rowHeading(row, actions) {
 
 /**
  * @param {Row} row
- * @param {Column | undefined} column none for the copies that stay behind
+ * @param {Column | undefined} column undefined for the column of copies that no policy wants
  * @param {Tally | null} tally
  * @param {Actions} actions
  */
@@ -96,7 +96,7 @@ function cell(row, column, tally, actions) {
   );
 }
 
-/** Where the cells' words do not fit, each shows only its shape. */
+/** Shows only the shape in each cell if the cells' text does not fit. */
 export function fitGrid() {
   const cells = document.querySelectorAll("thead th + th").length;
   find("#grid").classList.toggle("dense", HEADING_PX + cells * CELL_PX > find("main").clientWidth);

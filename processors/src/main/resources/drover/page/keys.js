@@ -1,4 +1,4 @@
-// Makes the grid one stop for Tab, inside which the arrow keys move.
+// Keyboard navigation: the grid is a single Tab stop, inside which the arrow keys move the focus.
 
 /** @type {Record<string, [number, number]>} */
 const MOVES = {
@@ -31,7 +31,7 @@ function moveStop(grid, stop) {
 }
 
 /**
- * To be called after each drawing, which may have taken the stop away.
+ * Restores the grid's Tab stop. Call it after each redraw, which may have removed that element.
  * @param {HTMLTableElement} grid
  */
 export function keepStop(grid) {

@@ -1,4 +1,4 @@
-// Joins the feed, the filter and the drawing. The filter lives in the address, so that a view can be passed on.
+// The entry point: connects the feed, the filter and the drawing. The filter is in the URL, so a view can be shared.
 
 import { count, find, number, say } from "./dom.js";
 import { follow } from "./feed.js";

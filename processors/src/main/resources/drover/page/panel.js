@@ -6,7 +6,7 @@ import { badge, inWords, isOutOfSight, stateOf, statesOf, sum } from "./states.j
 import { progress } from "./summary.js";
 
 /** @import {Edge, Fleet, Policy, Problems} from "./feed.js" */
-/** @typedef {{policy?: string, edges: string[]}} Subject of several edges, one is shown at a time */
+/** @typedef {{policy?: string, edges: string[]}} Subject what the panel shows, one edge at a time */
 
 const REFRESH_MS = 2000;
 const PROBLEMS_AT_ONCE = 200;
@@ -52,7 +52,7 @@ export class Panel {
   /** The data-key of the control that gets the focus back. */
   #opener = "";
   #limit = PROBLEMS_AT_ONCE;
-  /** Counts the questions, so that a late answer to an earlier one is dropped. */
+  /** Numbers the requests, so that a late response to an earlier request is dropped. */
   #turn = 0;
   #timer = 0;
 
@@ -80,7 +80,7 @@ export class Panel {
     this.#drawFacts();
   }
 
-  /** Shows which control the panel belongs to. To be called again after that may have been drawn anew. */
+  /** Marks the control that opened the panel. Call it again after each redraw. */
   markOpener() {
     find("main").querySelector(".open")?.classList.remove("open");
     if (this.#subject) {

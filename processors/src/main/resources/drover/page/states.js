@@ -1,11 +1,11 @@
-// The words, shapes and colours of states.
+// The label, shape and colour of each state of a copy, an edge or a policy.
 
 import { element, number, shape } from "./dom.js";
 
 /** @import {Policy, Tally} from "./feed.js" */
 /** @typedef {{word: string, label: string, shape: string, tone: string}} State */
 
-/** Of copies and of edges, worst first. */
+/** The states of copies and of edges, worst first. */
 export const STATES = [
   { word: "Failed", label: "Failed", shape: "cross", tone: "bad" },
   { word: "NotReady", label: "Not ready", shape: "warning", tone: "warn" },
@@ -26,7 +26,7 @@ export const STATES = [
   { word: "Empty", label: "Nothing to send", shape: "ring", tone: "plain" },
 ];
 
-/** The notes of an edge of which Drover cannot see every copy just now. */
+/** The flags of an edge on which Drover cannot observe every copy. */
 const OUT_OF_SIGHT = ["Unreachable", "Silent", "Connecting", "ListFailed"];
 
 /** @param {string[]} notes */
@@ -47,7 +47,7 @@ export function stateOf(word) {
 
 /**
  * @param {Tally} tally
- * @returns {State[]} those that some copy is in, worst first; never none
+ * @returns {State[]} the states that some copy is in, worst first; never empty
  */
 export function statesOf(tally) {
   const states = STATES.filter((state) => tally[state.word]);
@@ -82,7 +82,7 @@ export function inWords(tally) {
 }
 
 /**
- * What a policy's Ready condition says. Without one, its status has yet to follow an edit.
+ * The state that a policy's Ready condition gives. A policy without that condition has an edit still pending.
  * @param {Policy} policy
  * @returns {State}
  */

@@ -5,10 +5,10 @@ import { STATES, stateOf, sum, total } from "./states.js";
 
 /** @import {Contact, Fleet, Rollout, Tally} from "./feed.js" */
 
-/** An answer is shared for a while. From this age on, the page says how old it is. */
+/** Drover caches its answers. From this age on, the page shows how old the answer is. */
 const NOTABLE_AGE_S = 3;
 
-/** From this age on, it no longer calls itself live. */
+/** From this age of the answer on, the page no longer calls itself live. */
 const DELAYED_AGE_S = 10;
 
 /**
@@ -59,7 +59,7 @@ export function drawStanding(fleet, contact) {
   const { word, tone, notice } = standingOf(fleet, contact.isConnected);
   const age = Math.floor((Date.now() - contact.countedAt) / 1000);
   document.body.classList.toggle("stale", word !== "Live");
-  // A hidden page does not ask, so it has nothing to tell.
+  // A hidden page does not poll, so the age of its answer means nothing.
   document.title = word === "Live" || document.hidden ? "Drover" : `${word} · Drover`;
   const isDelayed = word === "Live" && age >= DELAYED_AGE_S;
   say(find("#pulse"), isDelayed ? "Delayed" : word);

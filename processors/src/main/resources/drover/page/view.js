@@ -1,4 +1,4 @@
-// Decides which rows and columns the grid has. Values in, values out.
+// Computes the grid's rows and columns from the fleet and the filter, without touching the DOM.
 
 import { STATES, isOutOfSight, statesOf, sum } from "./states.js";
 
@@ -16,7 +16,7 @@ import { STATES, isOutOfSight, statesOf, sum } from "./states.js";
  * @property {Policy[]} policies
  * @property {Row[]} rows
  * @property {number} edges how many pass the filter
- * @property {Tally} states how many edges are in each, of those that pass the filter's words
+ * @property {Tally} states how many edges are in each state, of those that match the filter's text
  * @property {boolean} lacksPolicy whether the filter of policies matches none
  */
 
@@ -49,7 +49,7 @@ function matches(edge, term) {
  * An edge is ready only if Drover sees it, and no copy on it is anything else. It has nothing to send only if that holds
  * for every policy, so also for those that the filter hides.
  * @param {Edge} edge
- * @param {string[][]} cells the states in each of its cells that are on show
+ * @param {string[][]} cells the states in each of its cells that the filter shows
  * @param {boolean} isEmpty
  */
 function wordsOf(edge, cells, isEmpty) {
@@ -68,7 +68,7 @@ function wordsOf(edge, cells, isEmpty) {
 }
 
 /**
- * An edge that is in no state, since no policy on show has chosen it, comes last.
+ * An edge that is in no state, since no visible policy has chosen it, comes last.
  * @param {Set<string>} words
  */
 function rankOf(words) {

@@ -90,7 +90,7 @@ public record FleetMetrics(
                     copies.merge(State.UNWANTED, 1L, Long::sum);
                     count(problems, edge, copy.progress().problem());
                 } else {
-                    CopyReport report = reports.asLastJudged(key, copy);
+                    CopyReport report = reports.asLastReconciled(key, copy);
                     copies.merge(State.of(report), 1L, Long::sum);
                     count(problems, edge, report.obstacle().orElse(null));
                 }

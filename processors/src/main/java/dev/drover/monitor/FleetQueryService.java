@@ -15,7 +15,6 @@ import dev.drover.core.ProblemSample;
 import dev.drover.monitor.rules.EdgeFlags;
 import dev.drover.monitor.rules.FleetQueries;
 import dev.drover.monitor.rules.FleetSnapshot;
-import dev.drover.monitor.rules.StoredPolicyStatus;
 import dev.drover.monitor.rules.StoredStatusVerifier;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.PreviousPolicies;
@@ -45,7 +44,7 @@ public final class FleetQueryService implements FleetQueries {
     private final ReportBuilder reports;
     private final PolicyCountsCache policyCounts;
     private final PreviousPolicies previousPolicies;
-    private final Map<ObjectKey, PolicyGridCache> cells = new HashMap<>();
+    private final Map<ObjectKey, PolicyGridCache> grids = new HashMap<>();
 
     public FleetQueryService(
             HubQueries hub,
@@ -66,7 +65,7 @@ public final class FleetQueryService implements FleetQueries {
     @Override
     public FleetSnapshot survey() {
         Map<ObjectKey, Policy> policies = hub.policies();
-        cells.keySet().retainAll(policies.keySet());
+        grids.keySet().retainAll(policies.keySet());
         return new FleetSnapshot(
                 hub.edges().stream()
                         .sorted(Comparator.comparing(EdgeClusterSpec::name))
@@ -111,10 +110,10 @@ public final class FleetQueryService implements FleetQueries {
 
     private FleetSnapshot.Column column(Policy policy) {
         JsonNode status = statusOf(policy.key());
-        Map<String, Map<String, Integer>> counts = cellsOf(policy).count();
-        StoredStatusVerifier seen = new StoredStatusVerifier(
+        Map<String, Map<String, Integer>> counts = gridOf(policy).count();
+        StoredStatusVerifier verifier = new StoredStatusVerifier(
                 counts,
-                policyCounts.excused(policy, placements.choice(policy)),
+                policyCounts.toleratedEdges(policy, placements.choice(policy)),
                 counts.keySet().stream()
                         .filter(edge -> hub.edge(edge)
                                 .filter(EdgeClusterSpec::isSuspended)
@@ -125,8 +124,8 @@ public final class FleetQueryService implements FleetQueries {
                 policy.key(),
                 hub.dialects().nameOf(policy.key()),
                 policy.terms().isSuspended(),
-                seen.conditions(hub.dialects().translate(policy.key().kind(), status)),
-                seen.rollout(status),
+                verifier.conditions(hub.dialects().translate(policy.key().kind(), status)),
+                verifier.rollout(status),
                 counts);
     }
 
@@ -138,8 +137,8 @@ public final class FleetQueryService implements FleetQueries {
                         .isPresent());
     }
 
-    private PolicyGridCache cellsOf(Policy policy) {
-        return cells.compute(
+    private PolicyGridCache gridOf(Policy policy) {
+        return grids.compute(
                 policy.key(),
                 (same, last) -> last != null && last.isOf(policy)
                         ? last
@@ -162,13 +161,13 @@ public final class FleetQueryService implements FleetQueries {
     }
 
     private Stream<ProblemEntry> problems(Policy policy, String edge) {
-        return withWorstPods(cellsOf(policy).problems(edge), policy);
+        return withWorstPods(gridOf(policy).problems(edge), policy);
     }
 
     /** Pods are read only for the problems that a status lists, where their words follow the edge's. */
-    private Stream<ProblemEntry> withWorstPods(Stream<ProblemEntry> findings, Policy policy) {
+    private Stream<ProblemEntry> withWorstPods(Stream<ProblemEntry> problems, Policy policy) {
         JsonNode status = statusOf(policy.key());
-        return findings.map(entry -> {
+        return problems.map(entry -> {
             Problem problem = entry.problem();
             String listed = problem.reason() == ProblemReason.NOT_READY ? TopProblems.messageIn(status, entry) : "";
             return listed.length() > problem.message().length() && listed.startsWith(problem.message())
@@ -184,11 +183,11 @@ public final class FleetQueryService implements FleetQueries {
         if (policy == null) { // The key comes from a request, and no other object's status is the page's business.
             return ProblemSample.NONE;
         }
-        PolicyGridCache own = cellsOf(policy);
-        List<ProblemEntry> onlyListed = new ArrayList<>(StoredPolicyStatus.problems(statusOf(key)));
+        PolicyGridCache grid = gridOf(policy);
+        List<ProblemEntry> onlyListed = new ArrayList<>(TopProblems.readFrom(statusOf(key)));
         ProblemSample counted = ProblemSample.of(withWorstPods(
                         Stream.concat(
-                                own.edges().stream().flatMap(own::problems),
+                                grid.edges().stream().flatMap(grid::problems),
                                 policyCounts.leftovers(policy, placements.choice(policy))),
                         policy)
                 .peek(entry -> onlyListed.removeIf(listed ->

@@ -135,7 +135,8 @@ final class PolicyGridCache {
     private CopyReport report(String edge, HubObject source, MatchingPolicies selection) {
         CopyKey copy = decision.copyOn(edge, source.key());
         return selection.doubtful().contains(policy)
-                ? new CopyReport(copy, false, PolicyCountsCache.doubtOf(policy), ObservedCopy.Condition.NONE)
+                ? new CopyReport(
+                        copy, false, PolicyCountsCache.unknownMatchProblem(policy), ObservedCopy.Condition.NONE)
                 : reports.of(copy, source);
     }
 

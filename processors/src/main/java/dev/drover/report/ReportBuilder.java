@@ -59,28 +59,29 @@ public final class ReportBuilder {
     }
 
     /** One for each target whose status is asked for. Where those are in doubt, one more stands for the unknown. */
-    public List<CopyReport> of(HubObject source, StatusTargets askers) {
+    public List<CopyReport> of(HubObject source, StatusTargets statusTargets) {
         List<CopyReport> reports = new ArrayList<>();
-        counted(askers).forEach(target -> reports.add(of(target, source)));
-        if (!askers.isCertain()) {
+        counted(statusTargets).forEach(target -> reports.add(of(target, source)));
+        if (!statusTargets.isCertain()) {
             reports.add(new CopyReport(
                     new CopyKey("its undecided edges", source.key()),
                     false,
-                    askers.obstacle(placements).orElse(null),
+                    statusTargets.invalidPolicyProblem(placements).orElse(null),
                     ObservedCopy.Condition.NONE));
         }
         return reports;
     }
 
     /** It looks no further than the first target that is not. */
-    public boolean areAllReady(HubObject source, StatusTargets askers) {
-        return counted(askers).stream().allMatch(target -> of(target, source).isReady());
+    public boolean areAllReady(HubObject source, StatusTargets statusTargets) {
+        return counted(statusTargets).stream()
+                .allMatch(target -> of(target, source).isReady());
     }
 
     /** The targets, without the unreachable ones if every policy that asks tolerates so many. */
-    private Collection<CopyKey> counted(StatusTargets askers) {
-        Set<CopyKey> targets = askers.shown();
-        int allowance = askers.selection().matching().stream()
+    private Collection<CopyKey> counted(StatusTargets statusTargets) {
+        Set<CopyKey> targets = statusTargets.shown();
+        int allowance = statusTargets.selection().matching().stream()
                 .filter(policy -> !placements.choice(policy).edges().isEmpty())
                 .mapToInt(policy -> policy.tolerance()
                         .among(placements.choice(policy).edges().size()))
@@ -89,24 +90,24 @@ public final class ReportBuilder {
         if (allowance == 0) {
             return targets;
         }
-        Set<String> excused = edgeStates.excused(
+        Set<String> tolerated = edgeStates.excused(
                 targets.stream().map(CopyKey::edge).distinct().toList(), allowance);
         return targets.stream()
-                .filter(target -> !excused.contains(target.edge()))
+                .filter(target -> !tolerated.contains(target.edge()))
                 .toList();
     }
 
     public CopyReport of(CopyKey key, HubObject source) {
         CopyState copy = copies.get(key).orElseGet(() -> CopyState.of(source.key()));
-        return of(key, copy, inputs -> isFollowed(inputs, key, source));
+        return of(key, copy, inputs -> isRenderCurrent(inputs, key, source));
     }
 
     /** As the copy's last exchange left it, which is much quicker to read than whether it is still due for one. */
-    public CopyReport asLastJudged(CopyKey key, CopyState copy) {
+    public CopyReport asLastReconciled(CopyKey key, CopyState copy) {
         return of(key, copy, inputs -> true);
     }
 
-    private CopyReport of(CopyKey key, CopyState copy, Predicate<RenderInputs> isFollowed) {
+    private CopyReport of(CopyKey key, CopyState copy, Predicate<RenderInputs> isRenderCurrent) {
         ObservedCopy observed = copy.seen();
         ObservedCopy.Condition condition = observed == null ? ObservedCopy.Condition.NONE : observed.condition();
         EdgeHealth health = edgeStates.get(key.edge()).health();
@@ -117,7 +118,7 @@ public final class ReportBuilder {
         boolean isCurrent = copy.isWanted()
                 && rendering != null
                 && copy.isMet(rendering.put())
-                && isFollowed.test(rendering.variant().recipe());
+                && isRenderCurrent.test(rendering.variant().recipe());
         if (isCurrent && observed == null) {
             // A Job that has run and gone, a hook that has expired, or a Namespace that is used as it is.
             condition = jobRuns.spent(key)
@@ -139,7 +140,7 @@ public final class ReportBuilder {
     }
 
     /** An edit of a policy or an edge counts at once, though its copies may have yet to be rendered again. */
-    private boolean isFollowed(RenderInputs inputs, CopyKey key, HubObject source) {
+    private boolean isRenderCurrent(RenderInputs inputs, CopyKey key, HubObject source) {
         return inputs.revision().equals(source.revision())
                 && placements.verdict(key, source.key(), false) instanceof PlacementVerdict.Wanted wanted
                 && wanted.recipe().equals(inputs);
@@ -147,23 +148,23 @@ public final class ReportBuilder {
 
     /** An edge's own problems: the copies that cannot be withdrawn, and the kinds that cannot be listed. */
     public List<ProblemEntry> leftovers(String edge) {
-        List<ProblemEntry> findings = new ArrayList<>();
-        copies.stuck(edge).forEach((copy, problem) -> findings.add(new ProblemEntry(copy, problem)));
+        List<ProblemEntry> problems = new ArrayList<>();
+        copies.stuck(edge).forEach((copy, problem) -> problems.add(new ProblemEntry(copy, problem)));
         edgeStates
                 .get(edge)
                 .listingProblems()
-                .forEach((kind, problem) -> findings.add(new ProblemEntry(edge, kind.name(), problem)));
-        return findings;
+                .forEach((kind, problem) -> problems.add(new ProblemEntry(edge, kind.name(), problem)));
+        return problems;
     }
 
     public EdgeClusterStatus of(EdgeClusterSpec edge) {
         EdgeState state = edgeStates.get(edge.name());
-        TopProblems findings = new TopProblems();
-        leftovers(edge.name()).forEach(findings::add);
+        TopProblems problems = new TopProblems();
+        leftovers(edge.name()).forEach(problems::add);
         state.unsearched()
                 .problem()
-                .ifPresent(problem -> findings.add(new ProblemEntry(edge.name(), "API groups", problem)));
-        EdgeClusterStatus.Holds holds = new EdgeClusterStatus.Holds(
+                .ifPresent(problem -> problems.add(new ProblemEntry(edge.name(), "API groups", problem)));
+        EdgeClusterStatus.Safeguards safeguards = new EdgeClusterStatus.Safeguards(
                 brakeState.get().explain(edge.name()), restoreGuard.isBehind(edge.name()), state.hasLeft());
         return new EdgeClusterStatus(
                 edge,
@@ -173,7 +174,7 @@ public final class ReportBuilder {
                 copies.count(edge.name()),
                 placements.isDrainCounted(edge, edgeStates.get(edge.name())),
                 state.unsearched(),
-                holds,
-                findings.toList());
+                safeguards,
+                problems.toList());
     }
 }

@@ -17,9 +17,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The hub's own controllers, whose status Drover leaves alone. Those that Drover had to find out about are listed in a
- * ConfigMap on the hub, so that a restart does not overwrite their status again. It has a key for each kind, such as
- * {@code Certificate.cert-manager.io}, with one field manager on each line.
+ * Reads and extends the ConfigMap {@code status-controllers}, which lists the hub's controllers whose status Drover
+ * leaves alone. Drover adds each controller that it detects, so that a restart does not overwrite that status again.
+ * There is a key for each kind, such as {@code Certificate.cert-manager.io}, with one field manager on each line.
  */
 public final class StatusControllers {
     public static final ObjectKey CONFIG_MAP =
@@ -27,8 +27,8 @@ public final class StatusControllers {
 
     private StatusControllers() {}
 
-    /** Whether a controller of the hub, or a user's route, keeps an object's status. */
-    public static boolean keepStatusOf(HubObject object, HubQueries hub) {
+    /** Whether a controller of the hub, or a user's route, writes an object's status. */
+    public static boolean writeStatusOf(HubObject object, HubQueries hub) {
         StatusManagers managers = object.statusManagers();
         return managers.hasController()
                 || !managers.routes().isEmpty()
@@ -38,7 +38,7 @@ public final class StatusControllers {
     }
 
     /** The objects whose status an edit of the ConfigMap can give to Drover, or take from it. */
-    public static List<ObjectKey> concernedByEdit(HubQueries hub) {
+    public static List<ObjectKey> affectedByEdit(HubQueries hub) {
         return hub.keys()
                 .flatMap(key -> hub.get(key).stream())
                 .filter(object -> !object.statusManagers().unclassified().isEmpty())

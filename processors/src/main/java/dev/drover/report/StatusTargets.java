@@ -19,54 +19,52 @@ import java.util.Set;
 /**
  * The policies that wish for one object's status on the hub.
  *
- * @param targets the copies whose status that is made of
+ * @param copies the copies whose status that is made of
  * @param isCertain whether those are all that there will be
  */
-public record StatusTargets(
-        MatchingPolicies selection, StatusReturnMode wish, Set<CopyKey> targets, boolean isCertain) {
-    public static StatusTargets of(
-            HubQueries hubCache, PlacementIndex placements, CopyQueries copies, HubObject object) {
-        SelectionCandidate candidate = hubCache.subject(object).orElse(null);
+public record StatusTargets(MatchingPolicies selection, StatusReturnMode mode, Set<CopyKey> copies, boolean isCertain) {
+    public static StatusTargets of(HubQueries hub, PlacementIndex placements, CopyQueries copies, HubObject object) {
+        SelectionCandidate candidate = hub.subject(object).orElse(null);
         if (candidate == null) {
             return new StatusTargets(MatchingPolicies.NONE, StatusReturnMode.NEVER, Set.of(), true);
         }
         MatchingPolicies all = placements.selections().of(object.key());
-        MatchingPolicies asking = heard(
-                hubCache,
+        MatchingPolicies requesters = withoutInvalidPolicies(
+                hub,
                 placements,
                 copies,
                 object,
                 all.where(policy -> policy.statusWish(candidate) != StatusReturnMode.NEVER));
-        StatusReturnMode wish = StatusReturnMode.NEVER;
-        for (Policy policy : asking.matching()) {
-            wish = wish.or(policy.statusWish(candidate));
+        StatusReturnMode mode = StatusReturnMode.NEVER;
+        for (Policy policy : requesters.matching()) {
+            mode = mode.or(policy.statusWish(candidate));
         }
         return new StatusTargets(
-                asking,
-                wish,
-                PlacementRules.targets(object.key(), asking, placements::choice),
-                PlacementRules.isCertain(asking, placements::choice));
+                requesters,
+                mode,
+                PlacementRules.targets(object.key(), requesters, placements::choice),
+                PlacementRules.isCertain(requesters, placements::choice));
     }
 
     /** A policy that is stuck spoils no status but one that it has asked for before. */
-    private static MatchingPolicies heard(
-            HubQueries hubCache,
+    private static MatchingPolicies withoutInvalidPolicies(
+            HubQueries hub,
             PlacementIndex placements,
             CopyQueries copies,
             HubObject object,
-            MatchingPolicies asking) {
-        MatchingPolicies sound = asking.where(policy -> !placements.isStuck(policy, asking));
+            MatchingPolicies requesters) {
+        MatchingPolicies valid = requesters.where(policy -> !placements.isStuck(policy, requesters));
         // The marks tell so at once after a start, and the copies only once their edges are listed.
-        if (sound.equals(asking)
-                || (sound.policyKeys().isEmpty() && hubCache.dialects().hasMarkedStatus(object))) {
-            return asking;
+        if (valid.equals(requesters)
+                || (valid.policyKeys().isEmpty() && hub.dialects().hasMarkedStatus(object))) {
+            return requesters;
         }
-        return asking.where(policy -> !placements.isStuck(policy, asking)
+        return requesters.where(policy -> !placements.isStuck(policy, requesters)
                 || copies.of(object.key()).stream().anyMatch(copy -> placements.hasWanted(policy, copy)));
     }
 
     /** Why the targets will stay uncertain, if a policy has a mistake. */
-    Optional<Problem> obstacle(PlacementIndex placements) {
+    Optional<Problem> invalidPolicyProblem(PlacementIndex placements) {
         return selection
                 .policies()
                 .filter(policy -> placements.isStuck(policy, selection))
@@ -75,13 +73,13 @@ public record StatusTargets(
     }
 
     /** Whether the object is to show one edge's status as that is, and not as a fleet's. */
-    public boolean wantVerbatim() {
-        return isCertain && wish != StatusReturnMode.ALWAYS && targets.size() == 1;
+    public boolean isVerbatim() {
+        return isCertain && mode != StatusReturnMode.ALWAYS && copies.size() == 1;
     }
 
     /** Whether Drover may write an object's status at all. */
     public static boolean canHave(HubObject object, HubQueries hub) {
-        return hasWritableStatus(object, hub) && !StatusControllers.keepStatusOf(object, hub);
+        return hasWritableStatus(object, hub) && !StatusControllers.writeStatusOf(object, hub);
     }
 
     /** Whether Drover could write an object's status, if no controller or route kept it. */
@@ -95,20 +93,20 @@ public record StatusTargets(
 
     /** The targets whose status the object is to show. */
     public Set<CopyKey> shown() {
-        return areDisappointed() ? Set.of() : targets;
+        return isTargetCountUnsuitable() ? Set.of() : copies;
     }
 
     /** Whether some ask, and not for what there is. */
-    private boolean areDisappointed() {
-        return isCertain && wish != StatusReturnMode.NEVER && !wish.isMetBy(targets.size());
+    private boolean isTargetCountUnsuitable() {
+        return isCertain && mode != StatusReturnMode.NEVER && !mode.isMetBy(copies.size());
     }
 
     /** Whether the object is to have no status at all, as against one that says that nothing sends it anywhere. */
-    public boolean wantEmptied(HubQueries hubCache, PlacementIndex placements, HubObject object) {
-        return areDisappointed()
+    public boolean isToBeEmptied(HubQueries hub, PlacementIndex placements, HubObject object) {
+        return isTargetCountUnsuitable()
                 || (isCertain
-                        && wish == StatusReturnMode.NEVER
-                        && (hubCache.dialects().hasMarkedStatus(object)
+                        && mode == StatusReturnMode.NEVER
+                        && (hub.dialects().hasMarkedStatus(object)
                                 || !placements
                                         .selections()
                                         .of(object.key())

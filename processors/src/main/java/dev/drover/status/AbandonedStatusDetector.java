@@ -14,23 +14,22 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells when the route or listed controller that keeps a status may have been removed: the status is outdated, and
- * nothing has written it for a long time. Drover then overwrites it once. A keeper that is still there writes it back,
- * and is not overwritten again until the object is edited, or the status has been right in between.
- *
- * <p>For one object, it is called by one thread at a time.
+ * Detects a status whose external writer, a user's route or a listed hub controller, seems to have been removed: the
+ * status is outdated, and nothing has written it for a long time. Drover then overwrites it once. A writer that is
+ * still there writes it back, and is not overwritten again until the object is edited, or the status has been right in
+ * between. The status queue calls this, for one object from one thread at a time.
  */
 final class AbandonedStatusDetector {
-    /** It allows for a keeper that only polls, or that is being restarted. */
-    static final Duration LONGEST_SILENCE = Duration.ofMinutes(15);
+    /** Long enough for an external writer that only polls, or that is being restarted. */
+    static final Duration MAX_SILENCE = Duration.ofMinutes(15);
 
-    /** What has happened to one object since its keeper last wrote. */
+    /** What has happened to one object since the external writer last wrote its status. */
     private static final class History {
-        /** Null once Drover has overwritten it, so that the same status counts as a new write. */
+        /** Null once Drover has overwritten the status, so that the same status counts as a new write. */
         private @Nullable CanonicalJson status;
 
         private long generation;
-        private boolean hasHadObstacle;
+        private boolean hasBeenUnready;
         private boolean wasOverwritten;
         private @Nullable Long outdatedSince;
     }
@@ -43,22 +42,22 @@ final class AbandonedStatusDetector {
     }
 
     /**
-     * How much longer the keeper has to write the status; zero once its time is up. Empty if no write is expected.
+     * How much longer the external writer has to update the status, down to zero. Empty if no write is expected.
      *
-     * @param hasSubresource if not, each status write raises the generation, which then tells of no edit
+     * @param hasSubresource if false, each status write raises the generation, which then does not show an edit
      */
     Optional<Duration> timeLeft(HubObject object, List<CopyReport> targets, boolean hasSubresource) {
         History history = histories.computeIfAbsent(object.key(), same -> new History());
         if (!object.status().equals(history.status)) {
             history.status = object.status();
             history.generation = object.generation();
-            history.hasHadObstacle = false;
+            history.hasBeenUnready = false;
             history.outdatedSince = null;
         }
-        history.hasHadObstacle |=
+        history.hasBeenUnready |=
                 targets.stream().anyMatch(target -> target.obstacle().isPresent());
         boolean isEdited = hasSubresource && object.generation() != history.generation;
-        boolean isOutdated = isEdited || isOutdated(object, targets, history.hasHadObstacle, hasSubresource);
+        boolean isOutdated = isEdited || isOutdated(object, targets, history.hasBeenUnready, hasSubresource);
         history.wasOverwritten &= isOutdated && !isEdited;
         if (!isOutdated || history.wasOverwritten) {
             history.outdatedSince = null;
@@ -66,25 +65,25 @@ final class AbandonedStatusDetector {
         }
         long since = history.outdatedSince == null ? ticker.nanos() : history.outdatedSince;
         history.outdatedSince = since;
-        Duration left = LONGEST_SILENCE.minus(ticker.since(since));
+        Duration left = MAX_SILENCE.minus(ticker.since(since));
         return Optional.of(left.isNegative() ? Duration.ZERO : left);
     }
 
     /**
-     * A route copies an edge's status, whose generations mean nothing on the hub. A controller speaks of the hub, where
-     * an object may never be ready, so its "not ready" is in question only if the edges have recovered since.
+     * A route copies an edge's status, whose generations mean nothing on the hub. A controller describes the hub, where
+     * an object may never be ready, so its "not ready" is outdated only if the edges have recovered since.
      */
     private static boolean isOutdated(
-            HubObject object, List<CopyReport> targets, boolean hasHadObstacle, boolean hasSubresource) {
+            HubObject object, List<CopyReport> targets, boolean hasBeenUnready, boolean hasSubresource) {
         boolean isRoute = !object.statusManagers().routes().isEmpty();
-        if (!isRoute && hasSubresource && ReadinessRules.isBehind(object)) {
+        if (!isRoute && hasSubresource && ReadinessRules.statusIsBehind(object)) {
             return true;
         }
         boolean areEdgesReady = !targets.isEmpty() && targets.stream().allMatch(CopyReport::isReady);
-        return ReadinessRules.isClaimedBy(object) ? !areEdgesReady : areEdgesReady && (isRoute || hasHadObstacle);
+        return ReadinessRules.statusClaimsReady(object) ? !areEdgesReady : areEdgesReady && (isRoute || hasBeenUnready);
     }
 
-    /** Drover has replaced the status of this object. */
+    /** Records that Drover has replaced an object's status. */
     void recordWrite(ObjectKey key) {
         History history = histories.get(key);
         if (history != null) {

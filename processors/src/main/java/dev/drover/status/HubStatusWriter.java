@@ -20,18 +20,8 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
-/** Writes status through the hub's API server. */
-public final class HubStatusWriter implements StatusWriter {
-    private final KubeClient server;
-    private final HubQueries hub;
-    private final HubLedger ledger;
-
-    public HubStatusWriter(KubeClient server, HubQueries hub, HubLedger ledger) {
-        this.server = server;
-        this.hub = hub;
-        this.ledger = ledger;
-    }
-
+/** Sends status writes, Events and the dialects' writes to the hub's API server, and classifies the responses. */
+public record HubStatusWriter(KubeClient server, HubQueries hub, HubLedger ledger) implements StatusWriter {
     @Override
     public CompletableFuture<Result> write(StatusWrite write, Duration timeout) {
         HubObject object = write.object();
@@ -54,7 +44,8 @@ public final class HubStatusWriter implements StatusWriter {
             }
             request = ApiRequest.jsonPatch(path, patch);
         }
-        return server.send(request.forMetadata().within(timeout)).thenApply(response -> read(response, object.key()));
+        return server.send(request.forMetadata().within(timeout))
+                .thenApply(response -> classify(response, object.key()));
     }
 
     @Override
@@ -67,7 +58,7 @@ public final class HubStatusWriter implements StatusWriter {
         if (resource == null) {
             return CompletableFuture.completedFuture(new Result(Verdict.FAILED, "it does not serve " + key.kind()));
         }
-        return server.send(request(write, resource).within(timeout)).thenApply(response -> read(response, key));
+        return server.send(request(write, resource).within(timeout)).thenApply(response -> classify(response, key));
     }
 
     private static ApiRequest request(HubWrite.Write write, ApiResource resource) {
@@ -102,7 +93,7 @@ public final class HubStatusWriter implements StatusWriter {
         return patch;
     }
 
-    private static Result read(ApiResponse response, ObjectKey key) {
+    private static Result classify(ApiResponse response, ObjectKey key) {
         if (response.isOk()) {
             return new Result(Verdict.WRITTEN, response.resourceVersion());
         }

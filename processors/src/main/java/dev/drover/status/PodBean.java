@@ -22,8 +22,8 @@ public final class PodBean {
         return notes.takeUnread();
     }
 
-    public boolean isShown(CopyKey copy) {
-        return notes.isShown(copy);
+    public boolean isListed(CopyKey copy) {
+        return notes.isListed(copy);
     }
 
     /** Gives the policies that have something new to say. */

@@ -33,10 +33,11 @@ import java.util.stream.Stream;
  * on has changed, so an edit costs one object's worth and not the whole policy's.
  */
 public final class PolicyCountsCache {
-    private static final Problem DOUBT = new Problem(ProblemReason.HELD, "the rules cannot be evaluated for it");
+    private static final Problem UNKNOWN_MATCH =
+            new Problem(ProblemReason.HELD, "the rules cannot be evaluated for it");
 
     /** The selection is a new one after an edit of the object, of its Namespace, or of a policy that concerns it. */
-    private record Part(long epoch, long changedAt, MatchingPolicies selection, String revision, PolicyCounts tally) {}
+    private record Part(long epoch, long changedAt, MatchingPolicies selection, String revision, PolicyCounts counts) {}
 
     private record Count(PlacementDecision choice, Map<ObjectKey, Part> parts) {}
 
@@ -46,7 +47,7 @@ public final class PolicyCountsCache {
     private final EdgeStateQueries edgeStates;
     private final ReportBuilder reports;
     private final PreviousPolicies previousPolicies;
-    private final Map<ObjectKey, Count> counts = new ConcurrentHashMap<>();
+    private final Map<ObjectKey, Count> byPolicy = new ConcurrentHashMap<>();
 
     public PolicyCountsCache(
             HubQueries hub,
@@ -67,10 +68,10 @@ public final class PolicyCountsCache {
     public PolicyCounts of(Policy policy, PlacementDecision decision, List<ObjectKey> objects) {
         Map<ObjectKey, Part> parts = partsOf(policy, decision);
         parts.keySet().retainAll(new HashSet<>(objects));
-        PolicyCounts tally = new PolicyCounts();
-        objects.forEach(key -> current(parts, policy, decision, key).ifPresent(tally::add));
-        addObstacles(policy, decision, tally);
-        return tally;
+        PolicyCounts counts = new PolicyCounts();
+        objects.forEach(key -> current(parts, policy, decision, key).ifPresent(counts::add));
+        addPolicyProblems(policy, decision, counts);
+        return counts;
     }
 
     /** Likewise. It counts no further than the first object with a copy that is not ready. */
@@ -84,7 +85,7 @@ public final class PolicyCountsCache {
 
     @SuppressWarnings("ReferenceEquality")
     private Map<ObjectKey, Part> partsOf(Policy policy, PlacementDecision decision) {
-        return counts.compute(
+        return byPolicy.compute(
                         policy.key(),
                         (same, last) ->
                                 last != null && last.choice() == decision ? last : new Count(decision, new HashMap<>()))
@@ -112,74 +113,77 @@ public final class PolicyCountsCache {
             part = new Part(epoch, changedAt, selection, source.revision(), count(policy, decision, source, selection));
             parts.put(key, part);
         }
-        return Optional.of(part.tally());
+        return Optional.of(part.counts());
     }
 
     /** The unreachable edges whose copies are not counted, though their problems are listed. */
-    public Set<String> excused(Policy policy, PlacementDecision decision) {
+    public Set<String> toleratedEdges(Policy policy, PlacementDecision decision) {
         return edgeStates.excused(
                 decision.edges(), policy.tolerance().among(decision.edges().size()));
     }
 
     public void forget(ObjectKey policy) {
-        counts.remove(policy);
+        byPolicy.remove(policy);
     }
 
     private PolicyCounts count(
             Policy policy, PlacementDecision decision, HubObject source, MatchingPolicies selection) {
-        PolicyCounts tally = new PolicyCounts();
-        boolean isDoubtful = selection.doubtful().contains(policy);
-        Set<String> excused = excused(policy, decision);
+        PolicyCounts counts = new PolicyCounts();
+        boolean isMatchUnknown = selection.doubtful().contains(policy);
+        Set<String> tolerated = toleratedEdges(policy, decision);
         for (String edge : decision.edges()) {
             CopyKey copy = decision.copyOn(edge, source.key());
-            if (isDoubtful) {
-                tally.obstruct(new ProblemEntry(copy, doubtOf(policy)));
-            } else if (excused.contains(edge)) {
-                reports.of(copy, source).obstacle().ifPresent(problem -> tally.note(new ProblemEntry(copy, problem)));
+            if (isMatchUnknown) {
+                counts.addBlocker(new ProblemEntry(copy, unknownMatchProblem(policy)));
+            } else if (tolerated.contains(edge)) {
+                reports.of(copy, source)
+                        .obstacle()
+                        .ifPresent(problem -> counts.addProblem(new ProblemEntry(copy, problem)));
             } else {
-                tally.add(reports.of(copy, source));
+                counts.add(reports.of(copy, source));
             }
         }
-        return tally;
+        return counts;
     }
 
     /** The problem of an object that a policy cannot tell about. */
-    public static Problem doubtOf(Policy policy) {
-        return policy.causeOfDoubt().orElse(DOUBT);
+    public static Problem unknownMatchProblem(Policy policy) {
+        return policy.causeOfDoubt().orElse(UNKNOWN_MATCH);
     }
 
     /** A cycle of policies, a mistyped kind, the kinds that the hub cannot list, and the copies that stay behind. */
-    private void addObstacles(Policy policy, PlacementDecision decision, PolicyCounts tally) {
+    private void addPolicyProblems(Policy policy, PlacementDecision decision, PolicyCounts counts) {
         Stream.of(
                         PolicyDependencyGraph.cycle(policy, hub.policies())
                                 .map(cycle -> new Problem(ProblemReason.HELD, cycle)),
-                        policy.warning(hub.servedKinds()).map(words -> new Problem(ProblemReason.KIND_MISSING, words)),
+                        policy.warning(hub.servedKinds())
+                                .map(warning -> new Problem(ProblemReason.KIND_MISSING, warning)),
                         policy.causeOfDoubt())
                 .flatMap(Optional::stream)
                 .forEach(problem -> decision.edges().stream()
                         .findFirst()
-                        .ifPresent(edge ->
-                                tally.note(new ProblemEntry(edge, policy.key().toString(), problem))));
+                        .ifPresent(edge -> counts.addProblem(
+                                new ProblemEntry(edge, policy.key().toString(), problem))));
         for (ApiResource resource : hub.catalog().resources().values()) {
             Problem unlisted = hub.listing(resource.kind()).problem();
             if (unlisted != null && policy.mightSelect(resource)) {
                 decision.edges()
-                        .forEach(edge -> tally.obstruct(
+                        .forEach(edge -> counts.addBlocker(
                                 new ProblemEntry(edge, resource.kind().name(), unlisted)));
             }
         }
-        leftovers(policy, decision).forEach(tally::note);
+        leftovers(policy, decision).forEach(counts::addProblem);
     }
 
     /** What keeps the copies that a policy has let go of, or cannot tell about, on their edges. */
     public Stream<ProblemEntry> leftovers(Policy policy, PlacementDecision decision) {
         return copies.stuck().entrySet().stream()
-                .filter(stuck -> concerns(policy, decision, stuck.getKey()))
+                .filter(stuck -> belongsTo(policy, decision, stuck.getKey()))
                 .map(stuck -> new ProblemEntry(stuck.getKey(), stuck.getValue()));
     }
 
     /** Whether a copy that stays behind is one of a policy's objects, or may have been. */
-    private boolean concerns(Policy policy, PlacementDecision decision, CopyKey copy) {
+    private boolean belongsTo(Policy policy, PlacementDecision decision, CopyKey copy) {
         ObjectKey source = copies.sourceOf(copy);
         if (placements.selections().of(source).policyKeys().contains(policy.key())) {
             // Otherwise it has been counted as a target.

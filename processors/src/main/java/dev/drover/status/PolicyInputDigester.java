@@ -21,8 +21,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Digests the versions of all the hub objects that a policy's copies follow from, kind by kind. Drover puts the digests
- * into a policy's status, and {@code drover wait} computes them again to tell whether that status is up to date.
+ * Hashes the versions of the hub objects from which a policy's copies are rendered, by kind. Drover puts the digests
+ * into the policy's status, and {@code drover wait} computes them again to tell whether that status is up to date.
  */
 public final class PolicyInputDigester {
     /** The field of a policy's status that holds the digests. */
@@ -33,8 +33,8 @@ public final class PolicyInputDigester {
     private final HubQueries hub;
     private final PolicyMatchIndex policyMatches;
 
-    public PolicyInputDigester(HubQueries hubCache, PlacementIndex placements) {
-        this.hub = hubCache;
+    public PolicyInputDigester(HubQueries hub, PlacementIndex placements) {
+        this.hub = hub;
         this.policyMatches = placements.selections();
     }
 
@@ -87,7 +87,7 @@ public final class PolicyInputDigester {
                                 Collectors.collectingAndThen(Collectors.toList(), PolicyInputDigester::digest))));
     }
 
-    /** It changes with each edit, and not with a status write. A Secret's tells nothing of its value. */
+    /** A version that changes with each edit, and not with a status write. It reveals nothing of a Secret's value. */
     private String version(HubObject object) {
         Kind kind = object.key().kind();
         if (hub.hasStatusSubresource(kind)) {

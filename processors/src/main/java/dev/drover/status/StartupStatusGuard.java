@@ -12,33 +12,34 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
- * After a start, an edge is Ready before its unwanted copies have been found to be held or stuck again. A status that
- * was written in between would drop their problems, only to list them again.
+ * Keeps a status from dropping its problems just after a start. An edge is Ready before its unwanted copies have been
+ * reconciled and found to be held or stuck again. A status written in between would drop their problems, only to list
+ * them again.
  */
 final class StartupStatusGuard {
     private StartupStatusGuard() {}
 
     /** Whether a status lists more problems than the stored one, or differs in anything but problems. */
-    static boolean hasNews(ObjectNode stored, ObjectNode status) {
+    static boolean hasOtherChanges(ObjectNode stored, ObjectNode status) {
         return status.path("problems").size() > stored.path("problems").size()
-                || !gist(status).equals(gist(stored));
+                || !withoutProblems(status).equals(withoutProblems(stored));
     }
 
-    /** A condition's message may quote a problem, and so may the lines of a dialect's own list. */
-    private static CanonicalJson gist(ObjectNode status) {
-        ObjectNode gist = status.deepCopy().without("problems");
-        gist.findParents("message").forEach(condition -> ((ObjectNode) condition).remove("message"));
+    /** Also drops messages and the lines of a dialect's own lists, since those may quote a problem. */
+    private static CanonicalJson withoutProblems(ObjectNode status) {
+        ObjectNode rest = status.deepCopy().without("problems");
+        rest.findParents("message").forEach(condition -> ((ObjectNode) condition).remove("message"));
         List<String> messages = status.path("problems").findValuesAsText("message");
-        for (JsonNode field : gist) {
+        for (JsonNode field : rest) {
             if (field instanceof ArrayNode lines) {
                 lines.removeIf(line -> line.isTextual() && messages.stream().anyMatch(line.asText()::endsWith));
             }
         }
-        return CanonicalJson.of(gist.removeIf(Json::isHollow));
+        return CanonicalJson.of(rest.removeIf(Json::isHollow));
     }
 
-    /** Whether a stored status lists a copy that has yet to be judged, or whose edge has yet to be listed. */
-    static boolean isUnderWay(JsonNode stored, CopyQueries copies, Predicate<String> isListing) {
+    /** Whether a stored status lists a copy that has yet to be reconciled, or whose edge has yet to be listed. */
+    static boolean listsUnreconciledCopy(JsonNode stored, CopyQueries copies, Predicate<String> awaitsFirstList) {
         return stored
                 .path("problems")
                 .valueStream()
@@ -47,11 +48,11 @@ final class StartupStatusGuard {
                         Collectors.mapping(problem -> problem.path("object").asText(), Collectors.toSet())))
                 .entrySet()
                 .stream()
-                .anyMatch(listed ->
-                        isListing.test(listed.getKey()) || isAnyUnjudged(listed.getKey(), listed.getValue(), copies));
+                .anyMatch(listed -> awaitsFirstList.test(listed.getKey())
+                        || isAnyUnreconciled(listed.getKey(), listed.getValue(), copies));
     }
 
-    private static boolean isAnyUnjudged(String edge, Set<String> objects, CopyQueries copies) {
+    private static boolean isAnyUnreconciled(String edge, Set<String> objects, CopyQueries copies) {
         return copies.on(
                         edge,
                         (key, copy) -> !copy.isWanted()

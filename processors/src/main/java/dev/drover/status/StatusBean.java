@@ -96,7 +96,7 @@ public final class StatusBean {
 
     /** The objects whose status may have changed hands, if this is the ConfigMap that lists the hub's controllers. */
     public List<ObjectKey> concernedByControllerList(ObjectKey configMap) {
-        return configMap.equals(StatusControllers.CONFIG_MAP) ? StatusControllers.concernedByEdit(hub) : List.of();
+        return configMap.equals(StatusControllers.CONFIG_MAP) ? StatusControllers.affectedByEdit(hub) : List.of();
     }
 
     /**

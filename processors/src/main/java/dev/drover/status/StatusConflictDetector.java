@@ -10,14 +10,15 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Tells a controller of the hub from a single edit of a status. Drover overwrites both, and only a controller keeps
- * writing its own status back.
+ * Detects a controller on the hub that fights Drover over an object's status. Drover overwrites a controller and a
+ * single edit alike, and only a controller keeps writing its status back. The status queue calls this, for one object
+ * from one thread at a time.
  */
 final class StatusConflictDetector {
-    private static final int MOST_OVERWRITES = 3;
+    private static final int MAX_OVERWRITES = 3;
 
-    /** Edits that are further apart than this count as unrelated. It allows for a controller that only polls. */
-    private static final Duration LONGEST_GAP = Duration.ofMinutes(15);
+    /** Edits that are further apart count as unrelated. The gap allows for a controller that only polls. */
+    private static final Duration MAX_GAP = Duration.ofMinutes(15);
 
     /**
      * What Drover has overwritten on one object.
@@ -35,7 +36,7 @@ final class StatusConflictDetector {
         this.ticker = ticker;
     }
 
-    /** Drover has replaced the status of this object, which left it at a new resource version. */
+    /** Records that Drover has replaced an object's status, which left the object at a new resource version. */
     void recordWrite(HubObject object, String version) {
         Optional<Overwrites> before = recent(object.key());
         Optional<String> writer = otherWriter(object);
@@ -56,7 +57,7 @@ final class StatusConflictDetector {
     Optional<String> controllerOf(HubObject object) {
         return otherWriter(object)
                 .filter(manager -> recent(object.key())
-                        .filter(last -> last.counts().getOrDefault(manager, 0) >= MOST_OVERWRITES)
+                        .filter(last -> last.counts().getOrDefault(manager, 0) >= MAX_OVERWRITES)
                         .isPresent());
     }
 
@@ -72,6 +73,6 @@ final class StatusConflictDetector {
     }
 
     private Optional<Overwrites> recent(ObjectKey key) {
-        return Optional.ofNullable(overwrites.get(key)).filter(last -> !ticker.hasPassed(LONGEST_GAP, last.time()));
+        return Optional.ofNullable(overwrites.get(key)).filter(last -> !ticker.hasPassed(MAX_GAP, last.time()));
     }
 }

@@ -10,14 +10,17 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
-/** Decides how long a status stays as it is while a change is on its way, so that it does not flicker. */
+/**
+ * Delays a status write while a change is on its way to the edges, so that the status does not flicker. The status
+ * queue and the dialects' queues each have an instance, and call it for one key from one thread at a time.
+ */
 public final class StatusDebouncer {
-    private static final Duration USUAL = Duration.ofSeconds(2);
+    private static final Duration DEFAULT_WAIT = Duration.ofSeconds(2);
 
-    /** After a first listing, every copy on the edge is judged at once. */
-    private static final Duration AFTER_LISTING = Duration.ofSeconds(10);
+    /** Longer, since every copy on an edge is reconciled at once after the edge's first list. */
+    private static final Duration WAIT_AFTER_LIST = Duration.ofSeconds(10);
 
-    private static final Duration LONGEST_LISTING = Duration.ofMinutes(2);
+    private static final Duration STARTUP_PERIOD = Duration.ofMinutes(2);
 
     private record Wait(long since, Duration span) {}
 
@@ -25,44 +28,45 @@ public final class StatusDebouncer {
     private final EdgeStateQueries edgeStates;
     private final Ticker ticker;
     private final long startedAt;
-    private final Duration startAllowance;
+    private final Duration startupGrace;
     private final Map<Object, Wait> waits = new ConcurrentHashMap<>();
     private final Map<Object, Long> knownWrongSince = new ConcurrentHashMap<>();
-    private volatile boolean hasSettled;
+    private volatile boolean hasHubSynced;
 
     public StatusDebouncer(HubQueries hub, EdgeStateQueries edgeStates, Ticker ticker, Duration unreachableAfter) {
         this.hub = hub;
         this.edgeStates = edgeStates;
         this.ticker = ticker;
         this.startedAt = ticker.nanos();
-        this.startAllowance = unreachableAfter.plus(USUAL);
+        this.startupGrace = unreachableAfter.plus(DEFAULT_WAIT);
     }
 
-    /** Whether an object's status is to stay as it is for now, given the edges that a change would be awaited from. */
-    boolean lasts(Object key, boolean isInMotion, Stream<String> edges) {
-        hasSettled = hasSettled || hub.isSettled();
-        if (!isInMotion) {
+    /** Whether a status is to stay as it is for now, given the edges from which a change is awaited. */
+    boolean lasts(Object key, boolean isChangeInFlight, Stream<String> edges) {
+        hasHubSynced = hasHubSynced || hub.isSettled();
+        if (!isChangeInFlight) {
             forget(key);
             return false;
         }
-        return lasts(key, !hasSettled || edges.anyMatch(this::isListing));
+        return lasts(key, !hasHubSynced || edges.anyMatch(this::awaitsFirstList));
     }
 
     /**
-     * Likewise, but a status that is known to be wrong waits only the usual moment, also for an edge's first listing.
+     * Whether a status is to stay as it is for now. A status that is known to be wrong waits only the default time,
+     * even for an edge's first list.
      *
      * @param isKnownWrong whether an edge that has answered is not ready, and the stored status does not say so
      */
-    public boolean lasts(Object key, boolean isInMotion, Stream<String> edges, BooleanSupplier isKnownWrong) {
-        boolean lasts = lasts(key, isInMotion, edges);
-        if (!lasts || !hub.isSettled() || !isKnownWrong.getAsBoolean()) {
+    public boolean lasts(Object key, boolean isChangeInFlight, Stream<String> edges, BooleanSupplier isKnownWrong) {
+        boolean shouldWait = lasts(key, isChangeInFlight, edges);
+        if (!shouldWait || !hub.isSettled() || !isKnownWrong.getAsBoolean()) {
             knownWrongSince.remove(key);
-            return lasts;
+            return shouldWait;
         }
-        return !ticker.hasPassed(USUAL, knownWrongSince.computeIfAbsent(key, same -> ticker.nanos()));
+        return !ticker.hasPassed(DEFAULT_WAIT, knownWrongSince.computeIfAbsent(key, same -> ticker.nanos()));
     }
 
-    boolean isListing(String edge) {
+    boolean awaitsFirstList(String edge) {
         return edgeStates.get(edge).health().is(EdgeHealth.State.UNHEARD)
                 && hub.edge(edge).isPresent();
     }
@@ -70,20 +74,21 @@ public final class StatusDebouncer {
     /**
      * Whether to go on waiting for a change.
      *
-     * @param isListing whether it waits for a server's first listing. One that answers may take longer over that than
-     *     a lost one takes to count as unreachable
+     * @param awaitsFirstList whether a server's first list is awaited. A server that answers may take longer over that
+     *     than a lost one takes to count as unreachable
      */
-    boolean lasts(Object key, boolean isListing) {
-        if (isListing && isEarly()) {
-            waits.put(key, new Wait(ticker.nanos(), AFTER_LISTING));
+    boolean lasts(Object key, boolean awaitsFirstList) {
+        /** Whether the first lists, and the first reconcile of each listed copy, may still be under way. */
+        if (awaitsFirstList && isStartingUp()) {
+            waits.put(key, new Wait(ticker.nanos(), WAIT_AFTER_LIST));
         }
-        Wait wait = waits.computeIfAbsent(key, same -> new Wait(ticker.nanos(), USUAL));
-        return !ticker.hasPassed(wait.span(), wait.since()) || !ticker.hasPassed(startAllowance, startedAt);
+        Wait wait = waits.computeIfAbsent(key, same -> new Wait(ticker.nanos(), DEFAULT_WAIT));
+        return !ticker.hasPassed(wait.span(), wait.since()) || !ticker.hasPassed(startupGrace, startedAt);
     }
 
     /** Whether the first listings, and the first look at all that they show, may still be under way. */
-    boolean isEarly() {
-        return !ticker.hasPassed(LONGEST_LISTING, startedAt);
+    boolean isStartingUp() {
+        return !ticker.hasPassed(STARTUP_PERIOD, startedAt);
     }
 
     public void forget(Object key) {

@@ -8,39 +8,40 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Spaces out the statuses that only tell of progress, by the size of the work, so that a change costs the hub as many
- * writes with 1,000 edges as with 100. The first status that is not ready, and the one that is, are never put off.
+ * Spaces out status writes that only report progress, so that a change costs the hub as many writes with 1,000 edges as
+ * with 100. The first status that is not ready, and the ready one, are never delayed. The status queue calls it, for
+ * one object from one thread at a time.
  */
 final class StatusRateLimiter {
     static final Duration PER_COPY_OF_A_POLICY = Duration.ofNanos(50_000);
     static final Duration PER_EDGE_OF_A_WORKLOAD = Duration.ofMillis(4);
-    private static final Duration LONGEST = Duration.ofSeconds(10);
+    private static final Duration MAX_PAUSE = Duration.ofSeconds(10);
 
-    private record Told(String uid, long generation, long time, Duration rest) {}
+    private record LastWrite(String uid, long generation, long time, Duration pause) {}
 
     private final Ticker ticker;
-    private final Map<ObjectKey, Told> unready = new ConcurrentHashMap<>();
+    private final Map<ObjectKey, LastWrite> unready = new ConcurrentHashMap<>();
 
     StatusRateLimiter(Ticker ticker) {
         this.ticker = ticker;
     }
 
-    /** Whether the hub was, only a short while ago, given a status that says that this version is not ready. */
-    boolean isResting(HubObject object) {
-        Told last = unready.get(object.key());
+    /** Whether the hub has just stored a status which says that this generation is not ready. */
+    boolean isPaused(HubObject object) {
+        LastWrite last = unready.get(object.key());
         return last != null
                 && last.uid().equals(object.uid())
                 && last.generation() == object.generation()
-                && !ticker.hasPassed(last.rest(), last.time());
+                && !ticker.hasPassed(last.pause(), last.time());
     }
 
-    /** The hub has the object's current status. One that is ready is followed by no rest. */
-    void told(HubObject object, Duration rest) {
-        if (rest.isZero()) {
+    /** Records that the hub has the object's current status. The pause is zero after a status that is ready. */
+    void recordStored(HubObject object, Duration pause) {
+        if (pause.isZero()) {
             forget(object.key());
         } else {
-            Duration span = rest.compareTo(LONGEST) < 0 ? rest : LONGEST;
-            unready.put(object.key(), new Told(object.uid(), object.generation(), ticker.nanos(), span));
+            Duration span = pause.compareTo(MAX_PAUSE) < 0 ? pause : MAX_PAUSE;
+            unready.put(object.key(), new LastWrite(object.uid(), object.generation(), ticker.nanos(), span));
         }
     }
 

@@ -86,7 +86,7 @@ public final class StatusReconciler {
     private final StatusConflictDetector conflicts;
     private final AbandonedStatusDetector abandoned;
     private final Predicate<String> isLoadedRoute;
-    private final ObservedVersions versions;
+    private final ObservedVersionsTracker versions;
 
     /**
      * After a start, status waits for each target's first listing, or until that edge counts as unreachable.
@@ -124,7 +124,7 @@ public final class StatusReconciler {
         this.conflicts = new StatusConflictDetector(ticker);
         this.abandoned = new AbandonedStatusDetector(ticker);
         this.isLoadedRoute = isLoadedRoute;
-        this.versions = new ObservedVersions(
+        this.versions = new ObservedVersionsTracker(
                 hub, placements, copies, edgeStates, jobRuns, previousPolicies, withdrawals, ticker, clock);
         this.rateLimiter = new StatusRateLimiter(ticker);
         this.debouncer = new StatusDebouncer(hub, edgeStates, ticker, unreachableAfter);
@@ -154,7 +154,7 @@ public final class StatusReconciler {
     public void record(Decision.Write decided, StatusWriter.Result result) {
         memory.record(decided.write(), result);
         if (result.verdict() == StatusWriter.Verdict.WRITTEN) {
-            rateLimiter.told(decided.write().object(), decided.rest());
+            rateLimiter.recordStored(decided.write().object(), decided.rest());
             conflicts.recordWrite(decided.write().object(), result.detail());
             abandoned.recordWrite(decided.write().object().key());
         }
@@ -170,13 +170,13 @@ public final class StatusReconciler {
 
     /** Copies are listed and judged while a status is put together, so this is asked both before and after. */
     private boolean isRejudging(HubObject object) {
-        return debouncer.isEarly()
-                && StartupStatusGuard.isUnderWay(object.status().tree(), copies, debouncer::isListing);
+        return debouncer.isStartingUp()
+                && StartupStatusGuard.listsUnreconciledCopy(object.status().tree(), copies, debouncer::awaitsFirstList);
     }
 
     private Decision writeUnlessPremature(HubObject object, ObjectNode status, boolean wasRejudging, Duration rest) {
         return (wasRejudging || isRejudging(object))
-                        && !StartupStatusGuard.hasNews(object.status().tree(), status)
+                        && !StartupStatusGuard.hasOtherChanges(object.status().tree(), status)
                 ? new Decision.Wait()
                 : write(object, List.of(CanonicalJson.of(status)), rest);
     }
@@ -187,15 +187,15 @@ public final class StatusReconciler {
         }
         PlacementDecision choice = placements.choice(policy);
         List<ObjectKey> objects = placements.selections().objectsOf(policy.key());
-        if (rateLimiter.isResting(object) && !policyCounts.areAllReady(policy, choice, objects)) {
+        if (rateLimiter.isPaused(object) && !policyCounts.areAllReady(policy, choice, objects)) {
             return new Decision.Wait();
         }
         boolean wasRejudging = isRejudging(object);
-        ObservedVersions.Inputs inputs = versions.read(policy, choice, objects);
+        ObservedVersionsTracker.Inputs inputs = versions.readInputs(policy, choice, objects);
         PolicyCounts tally = policyCounts.of(policy, choice, objects);
         if (debouncer.lasts(
                 object.key(),
-                choice instanceof PlacementDecision.Waiting || tally.isInMotion() || !hub.isSettled(),
+                choice instanceof PlacementDecision.Waiting || tally.isChangeInFlight() || !hub.isSettled(),
                 choice.edges().stream(),
                 () -> EarlyStatusRules.isDue(object, tally))) {
             return new Decision.Wait();
@@ -208,14 +208,14 @@ public final class StatusReconciler {
             memory.refusal(key)
                     .ifPresent(problem -> choice.edges().stream()
                             .findFirst()
-                            .ifPresent(edge -> tally.note(new ProblemEntry(choice.copyOn(edge, key), problem))));
+                            .ifPresent(edge -> tally.addProblem(new ProblemEntry(choice.copyOn(edge, key), problem))));
         }
-        pods.explain(object, tally);
+        pods.appendDiagnoses(object, tally);
         Dialect dialect = hub.dialects().of(object.key().kind()).orElseThrow();
         PolicySummary summary = tally.summary(
                 choice,
                 objects.size(),
-                policyCounts.excused(policy, choice),
+                policyCounts.toleratedEdges(policy, choice),
                 rollouts.progress(policy.key()).orElse(null));
         ObjectNode status = dialect.status(object, summary, fleet, clock.instant());
         boolean isComplete = versions.addTo(status, object, inputs);
@@ -262,7 +262,7 @@ public final class StatusReconciler {
         if (!askers.isCertain()) {
             return new Decision.None();
         }
-        if (askers.wish() == StatusReturnMode.NEVER) {
+        if (askers.mode() == StatusReturnMode.NEVER) {
             abandoned.forget(key);
             return new Decision.None();
         }
@@ -288,7 +288,7 @@ public final class StatusReconciler {
     private Decision fold(HubObject object, boolean isDrovers) {
         ObjectKey key = object.key();
         StatusTargets askers = StatusTargets.of(hub, placements, copies, object);
-        if (rateLimiter.isResting(object) && !reports.areAllReady(object, askers)) {
+        if (rateLimiter.isPaused(object) && !reports.areAllReady(object, askers)) {
             return new Decision.Wait();
         }
         List<CopyReport> targets = reports.of(object, askers);
@@ -301,7 +301,7 @@ public final class StatusReconciler {
         }
         boolean hasSubresource = hub.hasStatusSubresource(key.kind());
         StatusSchema schema = schemas.of(key.kind());
-        boolean isAskedFor = askers.wish() != StatusReturnMode.NEVER && !askers.wantEmptied(hub, placements, object);
+        boolean isAskedFor = askers.mode() != StatusReturnMode.NEVER && !askers.isToBeEmptied(hub, placements, object);
         UndeliveredStatus undelivered = new UndeliveredStatus(object, hasSubresource, schema);
         boolean isUndelivered = isAskedFor
                 && (targets.isEmpty() || !targets.stream().allMatch(CopyReport::isCurrent))
@@ -319,11 +319,11 @@ public final class StatusReconciler {
                 ? Duration.ZERO
                 : StatusRateLimiter.PER_EDGE_OF_A_WORKLOAD.multipliedBy(targets.size());
         List<CanonicalJson> candidates = StatusAggregator.candidates(
-                object, targets, askers.wantVerbatim(), hasSubresource, schema, clock.instant());
+                object, targets, askers.isVerbatim(), hasSubresource, schema, clock.instant());
         if (isUndelivered) {
-            return write(object, undelivered.lead(candidates, targets, clock.instant()), rest);
+            return write(object, undelivered.prependTo(candidates, targets, clock.instant()), rest);
         }
-        boolean isEmptied = askers.wantEmptied(hub, placements, object);
+        boolean isEmptied = askers.isToBeEmptied(hub, placements, object);
         return write(
                 object,
                 isEmptied ? StatusAggregator.emptied(key.kind(), hub.isCustom(key.kind()), candidates) : candidates,
@@ -332,12 +332,12 @@ public final class StatusReconciler {
 
     private Decision write(HubObject object, List<CanonicalJson> candidates, Duration rest) {
         boolean isCustom = hub.isCustom(object.key().kind());
-        Optional<CanonicalJson> news = memory.choose(object, candidates)
+        Optional<CanonicalJson> news = memory.firstWorthSending(object, candidates)
                 .filter(status -> !StatusAggregator.isStored(status, object, isCustom));
         if (news.isPresent()) {
             return new Decision.Write(new StatusWrite(object, news.get(), false), rest);
         }
-        rateLimiter.told(object, rest);
+        rateLimiter.recordStored(object, rest);
         return new Decision.None();
     }
 }

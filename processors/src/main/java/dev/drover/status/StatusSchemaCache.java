@@ -8,12 +8,12 @@ import dev.drover.status.rules.StatusSchema;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Reads the status schema of each custom kind once for each revision of its CRD, which can be large. */
+/** Caches each custom kind's status schema for one revision of its CRD, which can be large. Thread-safe. */
 final class StatusSchemaCache {
-    private record Read(String revision, String version, StatusSchema schema) {}
+    private record Entry(String revision, String version, StatusSchema schema) {}
 
     private final HubQueries hub;
-    private final Map<Kind, Read> reads = new ConcurrentHashMap<>();
+    private final Map<Kind, Entry> entries = new ConcurrentHashMap<>();
 
     StatusSchemaCache(HubQueries hub) {
         this.hub = hub;
@@ -24,20 +24,20 @@ final class StatusSchemaCache {
         HubObject definition =
                 resource == null ? null : hub.get(resource.definition()).orElse(null);
         if (resource == null || definition == null) {
-            reads.remove(kind);
+            entries.remove(kind);
             return StatusSchema.NONE;
         }
         String version = resource.preferredVersion();
-        Read read = reads.get(kind);
-        if (read == null
-                || !read.revision().equals(definition.revision())
-                || !read.version().equals(version)) {
-            read = new Read(
+        Entry entry = entries.get(kind);
+        if (entry == null
+                || !entry.revision().equals(definition.revision())
+                || !entry.version().equals(version)) {
+            entry = new Entry(
                     definition.revision(),
                     version,
                     StatusSchema.of(definition.content().tree(), version));
-            reads.put(kind, read);
+            entries.put(kind, entry);
         }
-        return read.schema();
+        return entry.schema();
     }
 }

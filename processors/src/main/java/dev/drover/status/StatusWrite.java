@@ -4,9 +4,9 @@ import dev.drover.core.CanonicalJson;
 import dev.drover.core.HubObject;
 
 /**
- * One write to the status of a hub object.
+ * A request to write the status of a hub object.
  *
- * @param object the object as the status was computed from it
+ * @param object the version of the object from which the status was computed
  * @param isPartial whether to set just these fields, whatever else has changed; if not, the whole status is replaced,
  *     and only on exactly this version of the object
  */

@@ -14,44 +14,47 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Remembers what the hub made of each object's last status writes, so that none is sent twice in vain. */
+/**
+ * Remembers the hub's answers to each object's last status writes, so that no status is sent twice in vain. The status
+ * queue calls it, for one object from one thread at a time.
+ */
 public final class StatusWriteHistory {
     /** The hub may store a status in another form than it was sent in, as when a schema gives it defaults. */
-    private record Written(String overVersion, String hash, String version) {}
+    private record Written(String previousVersion, String hash, String version) {}
 
     private record Refused(Set<String> hashes, Problem problem) {}
 
     private final Map<ObjectKey, Written> written = new ConcurrentHashMap<>();
     private final Map<ObjectKey, Refused> refused = new ConcurrentHashMap<>();
 
-    /** The first status that the hub has not refused. Empty if writing it now would be of no use. */
-    Optional<CanonicalJson> choose(HubObject object, List<CanonicalJson> candidates) {
+    /** The first candidate that the hub has not found invalid. Empty if writing it now would change nothing. */
+    Optional<CanonicalJson> firstWorthSending(HubObject object, List<CanonicalJson> candidates) {
         Refused before = refused.get(object.key());
         Set<String> hashes = before == null ? Set.of() : before.hashes();
-        if (!hashes.isEmpty() && !hashes.contains(undated(candidates.get(0)))) {
+        if (!hashes.isEmpty() && !hashes.contains(hashWithoutTimes(candidates.get(0)))) {
             refused.remove(object.key());
             hashes = Set.of();
         }
-        Set<String> inVain = hashes;
+        Set<String> invalid = hashes;
         return candidates.stream()
-                .filter(status -> inVain.isEmpty() || !inVain.contains(undated(status)))
+                .filter(status -> invalid.isEmpty() || !invalid.contains(hashWithoutTimes(status)))
                 .findFirst()
-                .filter(status -> !isNeedless(object, status));
+                .filter(status -> !isRedundant(object, status));
     }
 
-    private boolean isNeedless(HubObject object, CanonicalJson status) {
+    private boolean isRedundant(HubObject object, CanonicalJson status) {
         Written last = written.get(object.key());
         if (last == null) {
             return false;
         }
         // Until the watch has shown the last write, another could only conflict. Its event starts the next attempt.
         return object.resourceVersion().equals(last.version())
-                ? last.hash().equals(undated(status))
-                : object.resourceVersion().equals(last.overVersion());
+                ? last.hash().equals(hashWithoutTimes(status))
+                : object.resourceVersion().equals(last.previousVersion());
     }
 
-    /** A condition that the hub has not stored is dated anew each time, which makes it no other status. */
-    private static String undated(CanonicalJson status) {
+    /** A condition that the hub has not stored gets a new time on each reconcile, yet the status is the same. */
+    private static String hashWithoutTimes(CanonicalJson status) {
         ObjectNode tree = status.tree();
         tree.path("conditions").forEach(condition -> Json.remove(condition, "", "lastTransitionTime"));
         return CanonicalJson.of(tree).hash();
@@ -59,7 +62,7 @@ public final class StatusWriteHistory {
 
     public void record(StatusWrite write, StatusWriter.Result result) {
         ObjectKey key = write.object().key();
-        String hash = undated(write.status());
+        String hash = hashWithoutTimes(write.status());
         if (result.verdict() == StatusWriter.Verdict.WRITTEN) {
             written.put(key, new Written(write.object().resourceVersion(), hash, result.detail()));
             refused.computeIfPresent(key, (same, before) -> before.hashes().isEmpty() ? null : before);

@@ -1,6 +1,6 @@
 package dev.drover.status;
 
-import static dev.drover.status.AbandonedStatusDetector.LONGEST_SILENCE;
+import static dev.drover.status.AbandonedStatusDetector.MAX_SILENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.Fixtures;
@@ -57,20 +57,20 @@ class AbandonedStatusDetectorTest {
     void aControllersNotReadyIsTimedOnceTheEdgesRecover() {
         HubObject object = widget("operator", 1, 1, "False");
         assertThat(timeLeft(object, false)).isEmpty();
-        assertThat(timeLeft(object, true)).hasValue(LONGEST_SILENCE);
+        assertThat(timeLeft(object, true)).hasValue(MAX_SILENCE);
     }
 
     @Test
-    void anEditStartsTheTimeAndTheKeepersWriteEndsIt() {
+    void anEditStartsTheTimerAndTheExternalWritersNextWriteStopsIt() {
         assertThat(timeLeft(widget("route.mirror", 1, 1, "True"), true)).isEmpty();
-        assertThat(timeLeft(widget("route.mirror", 2, 1, "True"), true)).hasValue(LONGEST_SILENCE);
+        assertThat(timeLeft(widget("route.mirror", 2, 1, "True"), true)).hasValue(MAX_SILENCE);
         now += Duration.ofMinutes(10).toNanos();
         assertThat(timeLeft(widget("route.mirror", 2, 1, "True"), true)).hasValue(Duration.ofMinutes(5));
         assertThat(timeLeft(widget("route.mirror", 2, 2, "True"), true)).isEmpty();
     }
 
     @Test
-    void aKeeperThatWritesBackIsLeftAloneUntilItsStatusHasBeenRightOrTheObjectIsEdited() {
+    void aWriterThatWritesBackIsLeftAloneUntilItsStatusHasBeenRightOrTheObjectIsEdited() {
         HubObject object = widget("operator", 1, 1, "True");
         timeLeft(object, false);
         now += Duration.ofMinutes(16).toNanos();
@@ -81,10 +81,10 @@ class AbandonedStatusDetectorTest {
         now += Duration.ofDays(7).toNanos();
         assertThat(timeLeft(object, false)).isEmpty();
         assertThat(timeLeft(object, true)).isEmpty();
-        assertThat(timeLeft(object, false)).hasValue(LONGEST_SILENCE);
+        assertThat(timeLeft(object, false)).hasValue(MAX_SILENCE);
 
         detector.recordWrite(object.key());
         assertThat(timeLeft(object, false)).isEmpty();
-        assertThat(timeLeft(widget("operator", 2, 1, "True"), false)).hasValue(LONGEST_SILENCE);
+        assertThat(timeLeft(widget("operator", 2, 1, "True"), false)).hasValue(MAX_SILENCE);
     }
 }

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 class PodDiagnosisCacheTest {
     private static final CopyKey WEB = copy("a");
 
-    private final PodDiagnosisCache notes = new PodDiagnosisCache();
+    private final PodDiagnosisCache cache = new PodDiagnosisCache();
     private final HubObject shop = policy("shop", "{}");
 
     private static CopyKey copy(String edge) {
@@ -37,23 +37,23 @@ class PodDiagnosisCacheTest {
 
     /** The messages of a policy whose copies are all not ready. */
     private List<String> show(HubObject policy, List<CopyKey> copies) {
-        PolicyCounts tally = new PolicyCounts();
-        copies.forEach(copy -> tally.add(
+        PolicyCounts counts = new PolicyCounts();
+        copies.forEach(copy -> counts.add(
                 new CopyReport(copy, true, null, new ObservedCopy.Condition(CanonicalJson.EMPTY, 1, true, "0 of 1"))));
-        notes.explain(policy, tally);
-        return tally.summary(new PlacementDecision.Waiting(), 1, Set.of(), null).problems().stream()
+        cache.appendDiagnoses(policy, counts);
+        return counts.summary(new PlacementDecision.Waiting(), 1, Set.of(), null).problems().stream()
                 .map(entry -> entry.problem().message())
                 .toList();
     }
 
     @Test
-    void onlyTheWorkloadsOnShowAreReadAndEachIsAskedForOnce() {
+    void onlyListedWorkloadsAreReadAndEachIsEnqueuedOnce() {
         show(shop, List.of(new CopyKey("a", Fixtures.key("Widget/shop/w"))));
-        assertThat(notes.takeUnread()).isEmpty();
+        assertThat(cache.takeUnread()).isEmpty();
         show(shop, copies("e", 500));
-        assertThat(notes.takeUnread()).hasSize(20);
+        assertThat(cache.takeUnread()).hasSize(20);
         show(shop, copies("e", 500));
-        assertThat(notes.takeUnread()).isEmpty();
+        assertThat(cache.takeUnread()).isEmpty();
     }
 
     @Test
@@ -61,30 +61,30 @@ class PodDiagnosisCacheTest {
         HubObject other = policy("other", "{}");
         show(shop, List.of(WEB));
         show(other, List.of(WEB));
-        assertThat(notes.record(WEB, Optional.of("why"))).containsOnly(shop.key(), other.key());
-        assertThat(notes.record(WEB, Optional.of("why"))).isEmpty();
+        assertThat(cache.record(WEB, Optional.of("why"))).containsOnly(shop.key(), other.key());
+        assertThat(cache.record(WEB, Optional.of("why"))).isEmpty();
         show(shop, List.of());
         assertThat(show(other, List.of(WEB))).containsExactly("0 of 1; worst pod: why");
-        notes.forget(other.key());
-        assertThat(notes.isShown(WEB)).isFalse();
+        cache.forget(other.key());
+        assertThat(cache.isListed(WEB)).isFalse();
     }
 
     @Test
-    void wordsOutlastARestartAndAFewLostAnswers() {
+    void aDiagnosisOutlastsARestartAndAFewFailedReads() {
         HubObject written = policy("shop", """
                 {problems: [{cluster: a, object: Deployment shop/web, reason: NotReady,
                              message: '0 of 1; worst pod: why'}]}""");
         show(written, List.of(WEB));
-        notes.record(WEB, Optional.empty());
-        notes.record(WEB, Optional.empty());
+        cache.record(WEB, Optional.empty());
+        cache.record(WEB, Optional.empty());
         assertThat(show(written, List.of(WEB))).containsExactly("0 of 1; worst pod: why");
-        notes.record(WEB, Optional.empty());
+        cache.record(WEB, Optional.empty());
         assertThat(show(written, List.of(WEB))).containsExactly("0 of 1");
     }
 
     @Test
     void theMoreThereAreTheLessOftenEachIsRead() {
         IntStream.range(0, 50).forEach(each -> show(policy("p" + each, "{}"), copies(each + "-", 20)));
-        assertThat(notes.interval()).isEqualTo(Duration.ofSeconds(200));
+        assertThat(cache.interval()).isEqualTo(Duration.ofSeconds(200));
     }
 }

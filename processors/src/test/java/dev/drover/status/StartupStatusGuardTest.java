@@ -36,41 +36,42 @@ class StartupStatusGuardTest {
         copies.track(copy, copy.object());
     }
 
-    private boolean isUnderWayWhileListing(String edge) {
-        return StartupStatusGuard.isUnderWay(stored, copies, edge::equals);
+    private boolean isGuardedWhileListing(String edge) {
+        return StartupStatusGuard.listsUnreconciledCopy(stored, copies, edge::equals);
     }
 
     @Test
-    void itLastsUntilAListedCopyHasBeenJudged() {
-        assertThat(isUnderWayWhileListing("edge-1")).isTrue();
+    void theGuardLastsUntilAListedCopyHasBeenReconciled() {
+        assertThat(isGuardedWhileListing("edge-1")).isTrue();
 
         found(LISTED);
-        assertThat(isUnderWayWhileListing("edge-2")).isTrue();
+        assertThat(isGuardedWhileListing("edge-2")).isTrue();
 
         copies.recordProblem(LISTED, HELD);
-        assertThat(isUnderWayWhileListing("edge-2")).isFalse();
+        assertThat(isGuardedWhileListing("edge-2")).isFalse();
     }
 
     @Test
     void aCopyThatIsNotListedDelaysNothing() {
         found(OTHER);
         found(ELSEWHERE);
-        assertThat(isUnderWayWhileListing("edge-2")).isFalse();
+        assertThat(isGuardedWhileListing("edge-2")).isFalse();
     }
 
     @Test
-    void aLineThatOnlyQuotesADroppedProblemIsNoNewsEither() {
+    void aLineThatOnlyQuotesADroppedProblemIsNoChange() {
         stored.putArray("errors").add("Held: " + new ProblemEntry(LISTED, HELD));
-        assertThat(StartupStatusGuard.hasNews(stored, status("False"))).isFalse();
+        assertThat(StartupStatusGuard.hasOtherChanges(stored, status("False"))).isFalse();
         stored.withArrayProperty("errors").add("something else");
-        assertThat(StartupStatusGuard.hasNews(stored, status("False"))).isTrue();
+        assertThat(StartupStatusGuard.hasOtherChanges(stored, status("False"))).isTrue();
     }
 
     @Test
-    void aChangedConditionAndAFurtherProblemAreNewsAndADroppedProblemIsNot() {
-        assertThat(StartupStatusGuard.hasNews(stored, status("True", LISTED))).isTrue();
-        assertThat(StartupStatusGuard.hasNews(stored, status("False", LISTED, OTHER)))
+    void aChangedConditionOrAFurtherProblemIsWrittenButADroppedProblemWaits() {
+        assertThat(StartupStatusGuard.hasOtherChanges(stored, status("True", LISTED)))
                 .isTrue();
-        assertThat(StartupStatusGuard.hasNews(stored, status("False"))).isFalse();
+        assertThat(StartupStatusGuard.hasOtherChanges(stored, status("False", LISTED, OTHER)))
+                .isTrue();
+        assertThat(StartupStatusGuard.hasOtherChanges(stored, status("False"))).isFalse();
     }
 }

@@ -21,18 +21,18 @@ class StatusDebouncerTest {
     private final StatusDebouncer debouncer =
             new StatusDebouncer(store.hubCache(), store.edgeStates(), store.ticker(), Duration.ofSeconds(20));
 
-    private boolean lastsAt(int second, boolean isListing) {
+    private boolean waitsAt(int second, boolean isListing) {
         now = Duration.ofSeconds(second).toNanos();
         return debouncer.lasts(KEY, isListing);
     }
 
     @Test
     void aChangeIsWaitedForThroughTheStartAndThenForAMoment() {
-        assertThat(lastsAt(0, false) && lastsAt(21, false)).isTrue();
-        assertThat(lastsAt(22, false)).isFalse();
+        assertThat(waitsAt(0, false) && waitsAt(21, false)).isTrue();
+        assertThat(waitsAt(22, false)).isFalse();
         debouncer.forget(KEY);
-        assertThat(lastsAt(30, false)).isTrue();
-        assertThat(lastsAt(32, false)).isFalse();
+        assertThat(waitsAt(30, false)).isTrue();
+        assertThat(waitsAt(32, false)).isFalse();
     }
 
     @Test
@@ -50,8 +50,8 @@ class StatusDebouncerTest {
 
     @Test
     void aSlowFirstListingIsWaitedForButNotForEver() {
-        assertThat(lastsAt(0, true) && lastsAt(60, true) && lastsAt(69, false)).isTrue();
-        assertThat(lastsAt(70, false)).isFalse();
-        assertThat(lastsAt(120, true)).isFalse();
+        assertThat(waitsAt(0, true) && waitsAt(60, true) && waitsAt(69, false)).isTrue();
+        assertThat(waitsAt(70, false)).isFalse();
+        assertThat(waitsAt(120, true)).isFalse();
     }
 }

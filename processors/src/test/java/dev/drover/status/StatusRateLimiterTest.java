@@ -20,31 +20,31 @@ class StatusRateLimiterTest {
 
     private boolean isRestingAt(int second) {
         now = Duration.ofSeconds(second).toNanos();
-        return rateLimiter.isResting(WEB);
+        return rateLimiter.isPaused(WEB);
     }
 
     @Test
-    void aRestLastsAsLongAsWasAskedAndAtMostTenSeconds() {
+    void aPauseLastsAsLongAsWasAskedAndAtMostTenSeconds() {
         assertThat(isRestingAt(0)).isFalse();
-        rateLimiter.told(WEB, Duration.ofMillis(2500));
+        rateLimiter.recordStored(WEB, Duration.ofMillis(2500));
         assertThat(isRestingAt(2)).isTrue();
         assertThat(isRestingAt(3)).isFalse();
-        rateLimiter.told(WEB, Duration.ofHours(1));
+        rateLimiter.recordStored(WEB, Duration.ofHours(1));
         assertThat(isRestingAt(12)).isTrue();
         assertThat(isRestingAt(14)).isFalse();
     }
 
     @Test
-    void anEditAndANewObjectAreToldOfAtOnce() {
-        rateLimiter.told(WEB, Duration.ofSeconds(5));
-        assertThat(rateLimiter.isResting(web("one", 2))).isFalse();
-        assertThat(rateLimiter.isResting(web("two", 1))).isFalse();
+    void anEditOrANewObjectEndsThePause() {
+        rateLimiter.recordStored(WEB, Duration.ofSeconds(5));
+        assertThat(rateLimiter.isPaused(web("one", 2))).isFalse();
+        assertThat(rateLimiter.isPaused(web("two", 1))).isFalse();
     }
 
     @Test
-    void soIsTroubleAfterAStatusThatWasReady() {
-        rateLimiter.told(WEB, Duration.ofSeconds(5));
-        rateLimiter.told(WEB, Duration.ZERO);
+    void noPauseFollowsAStatusThatIsReady() {
+        rateLimiter.recordStored(WEB, Duration.ofSeconds(5));
+        rateLimiter.recordStored(WEB, Duration.ZERO);
         assertThat(isRestingAt(0)).isFalse();
     }
 }

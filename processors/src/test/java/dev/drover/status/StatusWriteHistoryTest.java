@@ -12,7 +12,7 @@ class StatusWriteHistoryTest {
     private static final CanonicalJson FULL = CanonicalJson.of(Fixtures.yaml("phase: Up"));
     private static final List<CanonicalJson> CANDIDATES = List.of(FULL, CanonicalJson.EMPTY);
 
-    private final StatusWriteHistory memory = new StatusWriteHistory();
+    private final StatusWriteHistory history = new StatusWriteHistory();
 
     private static HubObject at(int version) {
         return Fixtures.hubObject("Widget/shop/w", "metadata: {resourceVersion: '" + version + "'}");
@@ -20,23 +20,24 @@ class StatusWriteHistoryTest {
 
     @Test
     void aStatusThatTheHubStoredInAnotherFormIsNotSentAgain() {
-        memory.record(new StatusWrite(at(1), FULL, false), new StatusWriter.Result(StatusWriter.Verdict.WRITTEN, "2"));
-        assertThat(memory.choose(at(1), List.of(CanonicalJson.EMPTY)))
+        history.record(new StatusWrite(at(1), FULL, false), new StatusWriter.Result(StatusWriter.Verdict.WRITTEN, "2"));
+        assertThat(history.firstWorthSending(at(1), List.of(CanonicalJson.EMPTY)))
                 .as("before the watch shows the write")
                 .isEmpty();
-        assertThat(memory.choose(at(2), CANDIDATES)).isEmpty();
-        assertThat(memory.choose(at(3), CANDIDATES))
+        assertThat(history.firstWorthSending(at(2), CANDIDATES)).isEmpty();
+        assertThat(history.firstWorthSending(at(3), CANDIDATES))
                 .as("after someone else's write")
                 .contains(FULL);
     }
 
     @Test
     void anInvalidStatusGivesWayToTheNextAndShowsUntilItChanges() {
-        memory.record(new StatusWrite(at(1), FULL, false), new StatusWriter.Result(StatusWriter.Verdict.INVALID, "no"));
-        assertThat(memory.choose(at(1), CANDIDATES)).contains(CanonicalJson.EMPTY);
-        assertThat(memory.refusal(at(1).key())).isPresent();
+        history.record(
+                new StatusWrite(at(1), FULL, false), new StatusWriter.Result(StatusWriter.Verdict.INVALID, "no"));
+        assertThat(history.firstWorthSending(at(1), CANDIDATES)).contains(CanonicalJson.EMPTY);
+        assertThat(history.refusal(at(1).key())).isPresent();
         CanonicalJson other = CanonicalJson.of(Fixtures.yaml("phase: Down"));
-        assertThat(memory.choose(at(1), List.of(other))).contains(other);
-        assertThat(memory.refusal(at(1).key())).isEmpty();
+        assertThat(history.firstWorthSending(at(1), List.of(other))).contains(other);
+        assertThat(history.refusal(at(1).key())).isEmpty();
     }
 }

@@ -13,7 +13,6 @@ import dev.drover.core.Problem;
 import dev.drover.core.ProblemEntry;
 import dev.drover.core.ProblemReason;
 import dev.drover.dialect.drover.DroverDialect;
-import dev.drover.monitor.rules.StoredPolicyStatus;
 import dev.drover.report.StatusControllers;
 import dev.drover.spi.Dialect;
 import dev.drover.spi.HubWrite;
@@ -22,6 +21,7 @@ import dev.drover.spi.PolicySummary;
 import dev.drover.spi.RolloutStrategy;
 import dev.drover.status.rules.PolicyStatus;
 import dev.drover.status.rules.RolloutStatusCodec;
+import dev.drover.status.rules.TopProblems;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -59,7 +59,7 @@ class StoredStatusGoldenTest {
         HubObject stored = policyWith(GoldenFiles.read("policy-status"));
         assertThat(PlacementDecision.savedIn(stored)).isEqualTo(decision.edges());
         assertThat(RolloutStatusCodec.read(stored)).contains(rollout);
-        assertThat(StoredPolicyStatus.problems(stored.status().tree())).containsExactly(held);
+        assertThat(TopProblems.readFrom(stored.status().tree())).containsExactly(held);
     }
 
     @Test
@@ -97,7 +97,7 @@ class StoredStatusGoldenTest {
                 .map(manager -> Fixtures.hubObject(
                         "Certificate.cert-manager.io/shop/web",
                         "metadata: {managedFields: [{manager: " + manager + ", fieldsV1: {'f:status': {'f:a': {}}}}]}"))
-                .map(object -> StatusControllers.keepStatusOf(object, state.hub))
+                .map(object -> StatusControllers.writeStatusOf(object, state.hub))
                 .containsExactly(true, true, false);
     }
 }

@@ -136,11 +136,11 @@ class StatusRoutesTest extends RouteTestBase {
     @Test
     void theStatusOfARemovedRouteIsTakenBackAndThatOfALoadedOneIsNot() {
         context.getEndpoint("apply:status?owner=loaded");
-        keepAs("route.loaded", 0);
+        writeReadyStatusAs("route.loaded", 0);
         pass(Duration.ofMinutes(16));
         expectReady(2);
 
-        keepAs("route.removed", 1);
+        writeReadyStatusAs("route.removed", 1);
         pass(Duration.ofMinutes(14));
         expectReady(2);
         pass(Duration.ofMinutes(2));
@@ -148,7 +148,7 @@ class StatusRoutesTest extends RouteTestBase {
     }
 
     /** Has a manager claim that the Deployment is ready, and waits until Drover has held that against the edges. */
-    private void keepAs(String manager, int readyOnB) {
+    private void writeReadyStatusAs(String manager, int readyOnB) {
         hub.writeStatusAs(manager, WEB, READY);
         report("b", readyOnB);
         expectProblem(POLICY, readyOnB + " of 2 replicas are available");

@@ -13,27 +13,28 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The Kubernetes Events that a new status of a policy or an edge calls for. */
+/** Builds the Kubernetes Events for the conditions that a status write has changed on a policy or an EdgeCluster. */
 public final class ConditionEvents {
-    /** Conditions that are True when all is well. The others are False while there is nothing to tell. */
+    /** Conditions that are True when all is well. Every other condition is False when all is well. */
     private static final Set<String> GOALS = Set.of("Ready", "Applied");
 
     private static final Set<String> ALARMS = Set.of("WithdrawalHeld", "HubBehind");
 
-    /** Every change passes through these. */
-    private static final Set<String> USUAL = Set.of("Pending", "NotReady");
+    /** Every change passes through these reasons, so they cause no Warning. */
+    private static final Set<String> ROUTINE_REASONS = Set.of("Pending", "NotReady");
 
     /** Leaves room for the suffix in the 253 characters of a name. */
-    private static final int LONGEST_STEM = 200;
+    private static final int MAX_PREFIX = 200;
 
     private ConditionEvents() {}
 
-    /** One for each condition whose status or reason differs from the stored one. Equal ones are told once. */
+    /** An Event for each condition whose status or reason has changed. Equal reasons and messages share one Event. */
     public static List<CanonicalJson> events(HubObject object, CanonicalJson status, Instant now) {
         JsonNode stored = object.status().tree();
         Map<List<JsonNode>, CanonicalJson> events = new LinkedHashMap<>();
         for (JsonNode condition : status.tree().path("conditions")) {
-            if (isNews(condition, Conditions.find(stored, condition.path("type").asText()))) {
+            if (hasChanged(
+                    condition, Conditions.find(stored, condition.path("type").asText()))) {
                 events.computeIfAbsent(
                         List.of(condition.path("reason"), condition.path("message")),
                         same -> event(object, condition, now));
@@ -42,8 +43,8 @@ public final class ConditionEvents {
         return List.copyOf(events.values());
     }
 
-    private static boolean isNews(JsonNode condition, JsonNode before) {
-        if (Conditions.isForKstatus(condition)) { // It repeats another condition.
+    private static boolean hasChanged(JsonNode condition, JsonNode before) {
+        if (Conditions.isForKstatus(condition)) { // Reconciling and Stalled only repeat Ready.
             return false;
         }
         if (before.isMissingNode()) {
@@ -59,7 +60,7 @@ public final class ConditionEvents {
         return Conditions.isTrue(condition)
                 ? ALARMS.contains(type)
                 : GOALS.contains(type)
-                        && !USUAL.contains(condition.path("reason").asText());
+                        && !ROUTINE_REASONS.contains(condition.path("reason").asText());
     }
 
     private static CanonicalJson event(HubObject object, JsonNode condition, Instant now) {
@@ -89,12 +90,12 @@ public final class ConditionEvents {
                 .put("resourceVersion", object.resourceVersion());
         // Named after its content, so that sending it twice stores it once.
         String name = object.key().name();
-        String stem = name.substring(0, Math.min(name.length(), LONGEST_STEM)).replaceFirst("[.-]+$", "");
+        String prefix = name.substring(0, Math.min(name.length(), MAX_PREFIX)).replaceFirst("[.-]+$", "");
         String suffix = CanonicalJson.of(event).hash().substring(0, 16);
         // The API server takes the Events of a cluster-scoped object in no other namespace.
         event.putObject("metadata")
                 .put("namespace", object.key().isNamespaced() ? object.key().namespace() : "default")
-                .put("name", stem + "." + suffix);
+                .put("name", prefix + "." + suffix);
         return CanonicalJson.of(event);
     }
 }

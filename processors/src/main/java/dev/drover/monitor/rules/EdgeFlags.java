@@ -11,23 +11,24 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Says what sets an edge apart from one in plain service. */
+/** Lists the flags that the fleet page shows beside an edge, such as Unreachable, Cordoned or Draining. */
 public final class EdgeFlags {
     static final String SILENT = "Silent";
     static final String CONNECTING = "Connecting";
 
     private EdgeFlags() {}
 
-    /** The status is the EdgeCluster's own, which alone remembers that an edge was drained before it went away. */
+    /** Only the EdgeCluster's stored {@code status} remembers that an edge was drained before it went away. */
     public static List<Note> of(EdgeClusterStatus facts, JsonNode status) {
         EdgeClusterSpec edge = facts.edge();
         List<Note> notes = new ArrayList<>();
+        /** The flag for an edge that does not answer, or empty. */
         contact(facts.health()).ifPresent(notes::add);
         facts.listingFailure().ifPresent(failure -> notes.add(new Note(ListingFailure.REASON, failure.message())));
-        if (facts.holds().isHubBehind()) {
+        if (facts.safeguards().isHubBehind()) {
             notes.add(new Note("HubBehind", "it has changes that the hub no longer knows of, and is left as it is"));
         }
-        facts.holds().brake().ifPresent(cause -> notes.add(new Note("WithdrawalHeld", cause)));
+        facts.safeguards().brake().ifPresent(cause -> notes.add(new Note("WithdrawalHeld", cause)));
         if (edge.isDraining()) {
             notes.add(
                     Conditions.isTrue(Conditions.find(status, "Drained"))

@@ -3,7 +3,7 @@ package dev.drover.monitor.rules;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.ProblemSample;
 
-/** What the fleet page may ask. One thread asks at a time, and an answer can take a while. */
+/** The queries behind the fleet page. They run one at a time on the page's thread, and can take a while. */
 public interface FleetQueries {
     FleetSnapshot survey();
 

@@ -5,29 +5,29 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The fleet at one moment, as a grid of policies by edges. It holds counts, and nothing for each copy. */
+/** The fleet page's grid of policies by edges at one moment. It holds counts, and nothing for each copy. */
 public record FleetSnapshot(List<Row> edges, List<Column> policies) {
     public static final FleetSnapshot EMPTY = new FleetSnapshot(List.of(), List.of());
 
     /**
      * One edge.
      *
-     * @param version its Kubernetes version; empty before the first contact
-     * @param notes what sets it apart from an edge in plain service
-     * @param leftovers how many problems concern what stays on it, though no policy is known to want that
+     * @param version the edge's Kubernetes version; empty before the first contact
+     * @param notes the edge's flags, from {@link EdgeFlags}
+     * @param leftovers how many problems concern copies that remain though no policy is known to want them
      */
     public record Row(String name, Map<String, String> labels, String version, List<Note> notes, int leftovers) {}
 
-    /** A state of an edge, in one word and in a sentence. */
+    /** A flag on an edge, as one word and as a sentence. */
     public record Note(String word, String message) {}
 
     /**
      * One policy.
      *
-     * @param title what people call it
-     * @param conditions those on the hub; none while they speak of an earlier spec, as the rollout then does too.
-     *     Where the cells contradict a true Ready, there is only a false one
-     * @param cells for each chosen edge, how many copies are in each state that some are in
+     * @param title the name by which its dialect shows the policy
+     * @param conditions the stored conditions; like the rollout, absent while the status describes an earlier spec. If
+     *     the cells contradict a true Ready, there is only a false Ready
+     * @param cells for each chosen edge, how many copies are in each state, leaving out zeros
      */
     public record Column(
             ObjectKey key,

@@ -4,10 +4,10 @@ import dev.drover.core.MessageText;
 import java.util.Optional;
 
 /**
- * How much this process can tell of the fleet just now.
+ * Tells the fleet page whether this process is starting, live, a standby, or cut off from the hub.
  *
  * @param detail the Lease's holder on a standby, and the cause while the hub is lost
- * @param lookout empty unless the routes run, or ran until the hub was lost
+ * @param lookout the fleet's queries; empty unless the routes run, or ran until the hub was lost
  */
 public record PageState(Standing standing, String detail, Optional<FleetQueries> lookout) {
     public static final PageState STARTING = new PageState(Standing.STARTING, "", Optional.empty());

@@ -1,5 +1,6 @@
 package dev.drover.monitor.rules;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.Ticker;
 import dev.drover.monitor.rules.ProblemSnapshot.Entry;
 import dev.drover.monitor.rules.ProblemSnapshot.Trouble;
@@ -10,33 +11,39 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** What one listener has been told of the fleet's problems, and what it has yet to be. */
+/**
+ * Decides which problems and recoveries one {@code problem-source} consumer has yet to emit. A change must last for a
+ * minimum time, so that a short-lived problem is never sent. The consumer's queue calls this, one key at a time.
+ */
 public final class ProblemNotifier {
-    /** A problem's start or end, which has been so since a reading of the ticker. */
+    /** The start or the end of a problem. {@code since} is the ticker's reading when that was first observed. */
     public record News(Trouble trouble, Entry entry, boolean isRecovery, long since) {}
 
     private final Ticker ticker;
-    private final Duration patience;
-    private final Map<Trouble, Entry> told = new HashMap<>();
+    private final Duration minDuration;
+
+    @GuardedBy("this")
+    private final Map<Trouble, Entry> sent = new HashMap<>();
+
+    @GuardedBy("this")
     private Map<Trouble, News> pending = new HashMap<>();
 
-    /** News must last as long as the patience, so that what passes by itself is never told. */
-    public ProblemNotifier(Ticker ticker, Duration patience) {
+    public ProblemNotifier(Ticker ticker, Duration minDuration) {
         this.ticker = ticker;
-        this.patience = patience;
+        this.minDuration = minDuration;
     }
 
-    /** Returns the problems about which there is news that there was not before. */
+    /** Compares a snapshot with what has been sent, and returns the problems that have a new notification pending. */
     public synchronized Set<Trouble> review(ProblemSnapshot snapshot) {
         Map<Trouble, News> next = new HashMap<>();
-        snapshot.troubles().forEach((trouble, entry) -> {
-            if (told.replace(trouble, entry) == null) {
-                next.put(trouble, news(trouble, entry, false));
+        snapshot.problems().forEach((id, entry) -> {
+            if (sent.replace(id, entry) == null) {
+                next.put(id, notification(id, entry, false));
             }
         });
-        told.forEach((trouble, entry) -> {
-            if (snapshot.hasEnded(trouble, entry)) {
-                next.put(trouble, news(trouble, entry, true));
+        sent.forEach((id, entry) -> {
+            if (snapshot.hasEnded(id, entry)) {
+                next.put(id, notification(id, entry, true));
             }
         });
         Set<Trouble> fresh = new HashSet<>(next.keySet());
@@ -45,24 +52,25 @@ public final class ProblemNotifier {
         return fresh;
     }
 
-    private News news(Trouble trouble, Entry entry, boolean isRecovery) {
-        News before = pending.get(trouble);
-        return new News(trouble, entry, isRecovery, before == null ? ticker.nanos() : before.since());
+    @GuardedBy("this")
+    private News notification(Trouble id, Entry entry, boolean isRecovery) {
+        News before = pending.get(id);
+        return new News(id, entry, isRecovery, before == null ? ticker.nanos() : before.since());
     }
 
-    public synchronized Optional<News> about(Trouble trouble) {
-        return Optional.ofNullable(pending.get(trouble));
+    public synchronized Optional<News> about(Trouble id) {
+        return Optional.ofNullable(pending.get(id));
     }
 
-    /** How much longer the news must last before it is told; zero if it is ripe. */
-    public Duration waitFor(News news) {
-        Duration left = patience.minus(ticker.since(news.since()));
+    /** How much longer the change must last before the notification is sent. Zero if it is due. */
+    public Duration waitFor(News notification) {
+        Duration left = minDuration.minus(ticker.since(notification.since()));
         return left.isNegative() ? Duration.ZERO : left;
     }
 
-    /** The listener has it. No review may have come since {@link #about} gave it. */
-    public synchronized void markTold(News news) {
-        pending.remove(news.trouble());
-        told.compute(news.trouble(), (same, old) -> news.isRecovery() ? null : news.entry());
+    /** Records that the consumer has taken a notification. No review may have run since it was looked up. */
+    public synchronized void markTold(News notification) {
+        pending.remove(notification.trouble());
+        sent.compute(notification.trouble(), (same, old) -> notification.isRecovery() ? null : notification.entry());
     }
 }

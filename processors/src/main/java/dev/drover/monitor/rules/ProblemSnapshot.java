@@ -18,29 +18,29 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 
-/** Every problem that the hub shows at one moment, in the status of its policies and edges. */
+/** Collects the problems that the stored statuses of all policies and EdgeClusters show at one moment. */
 public final class ProblemSnapshot {
-    /** What makes a problem the same problem. The edge is empty for that of a policy as a whole. */
+    /** Identifies a problem across snapshots. The edge is empty for a problem of a policy as a whole. */
     public record Trouble(String edge, String object, String reason) {
         @Override
         public String toString() {
             return reason + " of " + object + (edge.isEmpty() ? "" : " on " + edge);
         }
 
-        /** Its place in a list of problems. Empty for a condition, which is in none. */
-        private Optional<ProblemEntry> place() {
+        /** The problem's position in a status's list. Empty for a condition, which is in no list. */
+        private Optional<ProblemEntry> sortKey() {
             return ProblemReason.parse(reason).map(known -> new ProblemEntry(edge, object, new Problem(known, "")));
         }
     }
 
-    /** The policies and the edge whose status shows it. It is a condition of theirs, or in their list. */
+    /** A problem's message, the objects whose status shows it, and whether as a condition or in {@code problems}. */
     public record Entry(String message, SortedSet<ObjectKey> shownBy, boolean isCondition) {}
 
     private final Map<Trouble, Entry> entries = new HashMap<>();
     private final Set<String> lostEdges = new HashSet<>();
 
-    /** The last entry of each list that is full. Whatever sorts after it may be there, unseen. */
-    private final Map<ObjectKey, ProblemEntry> horizons = new HashMap<>();
+    /** The last entry of each list that is full. A problem that sorts after it may exist without being listed. */
+    private final Map<ObjectKey, ProblemEntry> lastListed = new HashMap<>();
 
     public ProblemSnapshot(Collection<HubObject> policiesAndEdges) {
         policiesAndEdges.forEach(this::read);
@@ -50,7 +50,7 @@ public final class ProblemSnapshot {
         ObjectKey key = object.key();
         JsonNode status = object.status().tree();
         for (JsonNode condition : status.path("conditions")) {
-            if (isTrouble(key, condition)) {
+            if (isProblem(key, condition)) {
                 String edge = key.is(Kind.EDGE) ? key.name() : "";
                 add(new Trouble(edge, key.toString(), condition.path("reason").asText()), condition, key, true);
                 if (condition.path("type").asText().equals("Ready") && ListingFailure.meansOutage(condition)) {
@@ -59,36 +59,35 @@ public final class ProblemSnapshot {
             }
         }
         JsonNode problems = status.path("problems");
-        problems.forEach(problem -> add(troubleOf(problem), problem, key, false));
+        problems.forEach(problem -> add(idOf(problem), problem, key, false));
         if (problems.size() >= TopProblems.LIMIT) {
-            troubleOf(problems.get(problems.size() - 1)).place().ifPresent(last -> horizons.put(key, last));
+            idOf(problems.get(problems.size() - 1)).sortKey().ifPresent(last -> lastListed.put(key, last));
         }
     }
 
-    /** A policy's other conditions only sum up its problems. */
-    private static boolean isTrouble(ObjectKey key, JsonNode condition) {
+    /** Whether a condition counts as a problem. A policy's conditions only sum up its list, unless it is invalid. */
+    private static boolean isProblem(ObjectKey key, JsonNode condition) {
         return key.is(Kind.EDGE)
                 ? ConditionEvents.isWarning(condition)
                 : condition.path("type").asText().equals("Applied")
                         && condition.path("reason").asText().equals("Invalid");
     }
 
-    private static Trouble troubleOf(JsonNode problem) {
+    private static Trouble idOf(JsonNode problem) {
         return new Trouble(
                 problem.path("cluster").asText(),
                 problem.path("object").asText(),
                 problem.path("reason").asText());
     }
 
-    private void add(Trouble trouble, JsonNode source, ObjectKey shownBy, boolean isCondition) {
-        entries.computeIfAbsent(
-                        trouble, same -> new Entry(source.path("message").asText(), new TreeSet<>(), isCondition))
+    private void add(Trouble id, JsonNode source, ObjectKey shownBy, boolean isCondition) {
+        entries.computeIfAbsent(id, same -> new Entry(source.path("message").asText(), new TreeSet<>(), isCondition))
                 .shownBy()
                 .add(shownBy);
     }
 
-    /** A lost edge is one problem, and not one for each of its copies. */
-    public Map<Trouble, Entry> troubles() {
+    /** All problems, with an unreachable edge as one problem and not as one for each of its copies. */
+    public Map<Trouble, Entry> problems() {
         Map<Trouble, Entry> shown = new HashMap<>(entries);
         shown.entrySet()
                 .removeIf(each -> !each.getValue().isCondition()
@@ -98,20 +97,20 @@ public final class ProblemSnapshot {
     }
 
     /** Whether a problem that was shown has ended. Absence proves nothing on a lost edge, or past a list's end. */
-    public boolean hasEnded(Trouble trouble, Entry was) {
-        if (entries.containsKey(trouble)) {
+    public boolean hasEnded(Trouble id, Entry was) {
+        if (entries.containsKey(id)) {
             return false;
         }
         if (was.isCondition()) {
             return true;
         }
-        boolean isOutOfReach = lostEdges.contains(trouble.edge())
-                || entries.containsKey(new Trouble(trouble.edge(), trouble.object(), ProblemReason.UNREACHABLE.word()));
+        boolean isOutOfReach = lostEdges.contains(id.edge())
+                || entries.containsKey(new Trouble(id.edge(), id.object(), ProblemReason.UNREACHABLE.word()));
         return !isOutOfReach
                 && was.shownBy().stream()
-                        .flatMap(list -> Optional.ofNullable(horizons.get(list)).stream())
-                        .allMatch(last -> trouble.place()
-                                .filter(place -> place.compareTo(last) < 0)
+                        .flatMap(list -> Optional.ofNullable(lastListed.get(list)).stream())
+                        .allMatch(last -> id.sortKey()
+                                .filter(sortKey -> sortKey.compareTo(last) < 0)
                                 .isPresent());
     }
 }

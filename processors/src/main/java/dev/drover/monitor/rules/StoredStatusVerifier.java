@@ -2,6 +2,7 @@ package dev.drover.monitor.rules;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.core.Json;
+import dev.drover.report.rules.Conditions;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -9,17 +10,17 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Checks what a policy's status on the hub says against the copies as Drover sees them now. The status can be older, as
- * after a restart, and the fleet page shows the two side by side.
+ * Checks a policy's stored status against the present state of its copies. The status can be older, as after a restart,
+ * and the fleet page shows the two side by side.
  *
  * @param byEdge for each chosen edge, how many copies are in each state
- * @param excused the unreachable edges that the policy tolerates
+ * @param tolerated the unreachable edges that the policy tolerates
  * @param suspended the edges on which nothing is changed
- * @param hasPendingWithdrawals whether a reachable edge holds a copy that the policy has let go of
+ * @param hasPendingWithdrawals whether a reachable edge holds a copy that the policy no longer wants
  */
 public record StoredStatusVerifier(
         Map<String, Map<String, Integer>> byEdge,
-        Set<String> excused,
+        Set<String> tolerated,
         Set<String> suspended,
         boolean hasPendingWithdrawals) {
     private static final String READY = "Ready";
@@ -34,20 +35,28 @@ public record StoredStatusVerifier(
 
     /** The status's own conditions, unless they call the policy ready and the copies do not show that. */
     public List<FleetSnapshot.Condition> conditions(JsonNode status) {
-        List<FleetSnapshot.Condition> published = StoredPolicyStatus.conditions(status);
+        List<FleetSnapshot.Condition> stored = status.path("conditions")
+                .valueStream()
+                .filter(each -> !Conditions.isForKstatus(each)) // These only repeat why the policy is not ready.
+                .map(each -> new FleetSnapshot.Condition(
+                        each.path("type").asText(),
+                        Conditions.isTrue(each),
+                        each.path("reason").asText(),
+                        each.path("message").asText()))
+                .toList();
         Optional<String> worst = byEdge.isEmpty()
                 ? Optional.of(PENDING)
                 : UNREADY.stream()
-                        .filter(state -> edgesWith(state).anyMatch(edge -> !excused.contains(edge)))
+                        .filter(state -> edgesWith(state).anyMatch(edge -> !tolerated.contains(edge)))
                         .findFirst();
-        boolean saysReady = published.stream().anyMatch(each -> each.type().equals(READY) && each.isTrue());
+        boolean saysReady = stored.stream().anyMatch(each -> each.type().equals(READY) && each.isTrue());
         return saysReady && worst.isPresent()
                 ? List.of(new FleetSnapshot.Condition(
                         READY,
                         false,
                         worst.get(),
                         "not every copy is known to be ready, though the status on the hub still says so"))
-                : published;
+                : stored;
     }
 
     /**

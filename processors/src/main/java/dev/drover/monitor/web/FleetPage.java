@@ -23,7 +23,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** The fleet page: its files, and the two questions that its scripts ask. */
+/** Serves the fleet page's static files and its two JSON endpoints. {@link WebServer} calls it on an event loop. */
 final class FleetPage implements AutoCloseable {
     private static final List<String> FILES = List.of(
             "index.html",
@@ -45,20 +45,20 @@ final class FleetPage implements AutoCloseable {
     private static final String REFUSAL = "The fleet page answers only on loopback, as localhost or 127.0.0.1."
             + " Use `kubectl port-forward`, or list this host in the property drover.http.allowed-hosts.";
 
-    private final Supplier<PageState> outlooks;
+    private final Supplier<PageState> pageStates;
     private final PageAccess access;
     private final PageQueryExecutor queryExecutor;
     private final Map<String, Buffer> files = new HashMap<>();
 
-    FleetPage(Supplier<PageState> outlooks, PageAccess access) {
+    FleetPage(Supplier<PageState> pageStates, PageAccess access) {
         this.access = access;
-        this.outlooks = outlooks;
+        this.pageStates = pageStates;
         this.queryExecutor = new PageQueryExecutor(
                 System::nanoTime, () -> ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime());
         FILES.forEach(name -> files.put("/" + name, read(name)));
     }
 
-    /** Says whether the path is one of the page's. */
+    /** Answers a request for one of the page's paths. Returns false for any other path. */
     boolean serve(HttpServerRequest request) {
         String path = "/".equals(request.path()) ? "/index.html" : String.valueOf(request.path());
         Buffer file = files.get(path);
@@ -74,7 +74,7 @@ final class FleetPage implements AutoCloseable {
                     .putHeader("Content-Type", type + "; charset=utf-8")
                     .end(file);
         } else if (path.equals("/fleet.json")) {
-            PageState pageState = outlooks.get();
+            PageState pageState = pageStates.get();
             answer(request, pageState, List.of(), () -> PageJson.fleet(pageState));
         } else {
             serveProblems(request);
@@ -93,7 +93,7 @@ final class FleetPage implements AutoCloseable {
             return;
         }
         Optional<ObjectKey> key = ObjectKey.parse(policy);
-        PageState pageState = outlooks.get();
+        PageState pageState = pageStates.get();
         FleetQueries queries = pageState.lookout().orElse(null);
         if (key.isEmpty() && (edge.isEmpty() || !policy.isEmpty())) {
             refuse(request, 400, "Name an edge, a policy's id, or both.");
@@ -109,14 +109,18 @@ final class FleetPage implements AutoCloseable {
                 .orElseGet(() -> queries.problemsOnEdge(edge));
     }
 
-    /** No answer outlives the outlook that it was given under. The question must not keep an old term's store alive. */
-    private void answer(HttpServerRequest request, PageState pageState, List<String> about, Supplier<JsonNode> work) {
+    /**
+     * The cache key includes the page state, so no answer outlives the state that it was computed in. The key holds
+     * only a hash of the queries, so that it does not keep the caches of an earlier leadership term alive.
+     */
+    private void answer(
+            HttpServerRequest request, PageState pageState, List<String> parameters, Supplier<JsonNode> query) {
         int term = pageState.lookout().map(System::identityHashCode).orElse(0);
-        List<String> question = Stream.concat(
+        List<String> cacheKey = Stream.concat(
                         Stream.of(pageState.standing().name(), pageState.detail(), String.valueOf(term)),
-                        about.stream())
+                        parameters.stream())
                 .toList();
-        Future.fromCompletionStage(queryExecutor.to(question, work), Vertx.currentContext())
+        Future.fromCompletionStage(queryExecutor.submit(cacheKey, query), Vertx.currentContext())
                 .onSuccess(answer -> send(request, answer))
                 .onFailure(cause -> refuse(request, 503, "Drover cannot answer just now."));
     }

@@ -6,8 +6,8 @@ import java.util.Locale;
 import java.util.Set;
 
 /**
- * Decides who may read the fleet page. The check of the peer keeps out other pods and machines. The check of the host
- * keeps out a web site whose name has been made to resolve to loopback, which is known as DNS rebinding.
+ * Decides which HTTP requests may read the fleet page. The check of the peer keeps out other pods and machines. The
+ * check of the host stops DNS rebinding, in which a web site's name is made to resolve to loopback.
  *
  * @param allowedHosts in lower case. A request for one of these is answered whoever sends it; {@code *} is any host
  */

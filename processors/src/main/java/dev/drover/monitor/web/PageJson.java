@@ -1,5 +1,6 @@
 package dev.drover.monitor.web;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.Json;
@@ -12,9 +13,14 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** The JSON that the page's scripts read. {@code feed.js} has its types. */
+/**
+ * Encodes the fleet snapshot and problem lists as the JSON that the page's scripts read. {@code feed.js} has the types.
+ */
 final class PageJson {
     private static final int NOT_CHOSEN = -1;
+
+    /** Writes a record's components under their own names, which {@code feed.js} therefore depends on. */
+    private static final ObjectMapper RECORDS = new ObjectMapper();
 
     private PageJson() {}
 
@@ -63,9 +69,7 @@ final class PageJson {
                 .put("version", row.version())
                 .put("leftovers", row.leftovers());
         row.labels().forEach(edge.putObject("labels")::put);
-        ArrayNode notes = edge.putArray("notes");
-        row.notes().forEach(note -> notes.addObject().put("word", note.word()).put("message", note.message()));
-        return edge;
+        return edge.set("notes", RECORDS.valueToTree(row.notes()));
     }
 
     /** A column has little room, so its heading has the kind only where the name would not do. */
@@ -76,23 +80,8 @@ final class PageJson {
                 .put("kind", key.kind().name())
                 .put("name", hasNamesake ? column.title() : key.name())
                 .put("isSuspended", column.isSuspended());
-        ArrayNode conditions = policy.putArray("conditions");
-        column.conditions()
-                .forEach(condition -> conditions
-                        .addObject()
-                        .put("type", condition.type())
-                        .put("isTrue", condition.isTrue())
-                        .put("reason", condition.reason())
-                        .put("message", condition.message()));
-        column.rollout()
-                .ifPresent(rollout -> rollout.waitingFor()
-                        .forEach(policy.putObject("rollout")
-                                .put("wave", rollout.wave())
-                                .put("waves", rollout.waves())
-                                .put("updated", rollout.updated())
-                                .put("edges", rollout.edges())
-                                .put("isUnderWay", rollout.isUnderWay())
-                                .putArray("waitingFor")::add));
+        policy.set("conditions", RECORDS.valueToTree(column.conditions()));
+        column.rollout().ifPresent(rollout -> policy.set("rollout", RECORDS.valueToTree(rollout)));
         return policy;
     }
 }

@@ -18,52 +18,53 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /**
- * Works out the page's answers when they are asked for, one at a time, on a thread that exists only meanwhile. All who
- * ask the same share one answer, and the more it cost, the longer it is used.
+ * Runs the fleet page's queries one at a time and caches their answers. Event loops submit them, and they run on the
+ * thread {@code drover-page}, which ends when idle. Equal queries share an answer, which is cached for longer the more
+ * CPU time it cost.
  */
 final class PageQueryExecutor implements AutoCloseable {
-    private static final Duration SHORTEST_USE = Duration.ofSeconds(1);
+    private static final Duration MIN_TIME_TO_LIVE = Duration.ofSeconds(1);
 
-    /** With a pause this many times as long as the work, a question takes under 5% of a core, whoever asks it. */
-    private static final int REST = 20;
+    /** An answer is cached for this many times its cost, so a query takes under 5% of a core however many ask it. */
+    private static final int COST_FACTOR = 20;
 
-    private static final int MOST_WAITING = 64;
-    private static final int MOST_BYTES = 32 << 20;
+    private static final int MAX_WAITING = 64;
+    private static final int MAX_BYTES = 32 << 20;
 
-    /** So that empty answers, to questions about names that do not exist, cannot pile up. */
-    private static final int LEAST_WEIGHT = 16 << 10;
+    /** Keeps empty answers, to queries for names that do not exist, from piling up. */
+    private static final int MIN_WEIGHT = 16 << 10;
 
-    /** The tag changes with the body. The time is the ticker's, from when the work began. */
+    /** {@code tag} is the body's ETag, and {@code began} the ticker's reading when the query began. */
     record Answer(Buffer body, String tag, long began, Duration cost) {}
 
     private final Ticker ticker;
-    private final Ticker effort;
+    private final Ticker cpuTime;
     private final ExecutorService worker =
-            new ThreadPoolExecutor(0, 1, 30, TimeUnit.SECONDS, new ArrayBlockingQueue<>(MOST_WAITING), task -> {
+            new ThreadPoolExecutor(0, 1, 30, TimeUnit.SECONDS, new ArrayBlockingQueue<>(MAX_WAITING), task -> {
                 Thread thread = new Thread(task, "drover-page");
                 thread.setDaemon(true);
                 return thread;
             });
     private final AsyncCache<List<String>, Answer> recent;
 
-    /** The effort is the calling thread's CPU time: an answer that was slow on a busy machine is no dearer for that. */
-    PageQueryExecutor(Ticker ticker, Ticker effort) {
+    /** Cost is the calling thread's CPU time, so that a busy machine does not make an answer seem more expensive. */
+    PageQueryExecutor(Ticker ticker, Ticker cpuTime) {
         this.ticker = ticker;
-        this.effort = effort;
+        this.cpuTime = cpuTime;
         this.recent = Caffeine.newBuilder()
                 .ticker(ticker::nanos)
                 .executor(Runnable::run)
-                .maximumWeight(MOST_BYTES)
-                .weigher((List<String> question, Answer answer) ->
-                        LEAST_WEIGHT + answer.body().length())
-                .expireAfter(Expiry.creating((List<String> question, Answer answer) -> useOf(answer)))
+                .maximumWeight(MAX_BYTES)
+                .weigher((List<String> key, Answer answer) ->
+                        MIN_WEIGHT + answer.body().length())
+                .expireAfter(Expiry.creating((List<String> key, Answer answer) -> timeToLive(answer)))
                 .buildAsync();
     }
 
-    /** Fails with {@link RejectedExecutionException} if too many other questions wait. */
-    CompletableFuture<Answer> to(List<String> question, Supplier<JsonNode> work) {
+    /** Fails with {@link RejectedExecutionException} if too many other queries wait. */
+    CompletableFuture<Answer> submit(List<String> key, Supplier<JsonNode> query) {
         try {
-            return recent.get(question, (same, unused) -> CompletableFuture.supplyAsync(() -> workOut(work), worker));
+            return recent.get(key, (same, unused) -> CompletableFuture.supplyAsync(() -> run(query), worker));
         } catch (RejectedExecutionException e) {
             return CompletableFuture.failedFuture(e);
         }
@@ -73,16 +74,16 @@ final class PageQueryExecutor implements AutoCloseable {
         return ticker.since(answer.began());
     }
 
-    private Answer workOut(Supplier<JsonNode> work) {
+    private Answer run(Supplier<JsonNode> query) {
         long began = ticker.nanos();
-        long spent = effort.nanos();
-        CanonicalJson body = CanonicalJson.of(work.get());
-        return new Answer(Buffer.buffer(body.text()), '"' + body.hash() + '"', began, effort.since(spent));
+        long spent = cpuTime.nanos();
+        CanonicalJson body = CanonicalJson.of(query.get());
+        return new Answer(Buffer.buffer(body.text()), '"' + body.hash() + '"', began, cpuTime.since(spent));
     }
 
-    private static Duration useOf(Answer answer) {
-        Duration earned = answer.cost().multipliedBy(REST);
-        return earned.compareTo(SHORTEST_USE) > 0 ? earned : SHORTEST_USE;
+    private static Duration timeToLive(Answer answer) {
+        Duration earned = answer.cost().multipliedBy(COST_FACTOR);
+        return earned.compareTo(MIN_TIME_TO_LIVE) > 0 ? earned : MIN_TIME_TO_LIVE;
     }
 
     @Override

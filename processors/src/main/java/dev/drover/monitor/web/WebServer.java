@@ -16,33 +16,35 @@ import java.util.Set;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 
-/** Serves the fleet page, {@code /healthz}, {@code /readyz} and {@code /metrics}. */
+/** The HTTP server for the fleet page, {@code /healthz}, {@code /readyz} and {@code /metrics}. */
 public final class WebServer implements AutoCloseable {
     private static final String JSON = "application/json";
 
-    /** The page may load its own files and ask its own server. Not even a script's mistake turns text into markup. */
+    /** The page may load only its own files and data. Not even a script's mistake can turn text into markup. */
     private static final String CONTENT_POLICY = "default-src 'none'; script-src 'self'; style-src 'self';"
             + " img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
             + " require-trusted-types-for 'script'";
 
-    private final Supplier<Optional<String>> obstacle;
+    private final Supplier<Optional<String>> whyNotReady;
     private final Supplier<String> metrics;
     private final Optional<FleetPage> page;
     private final HttpServer server;
 
     /**
-     * The first supplier says why Drover is not ready, if it is not. Each is called on an event loop. An agent has no
-     * outlook, and so no page. The allowed hosts are those, besides loopback, under which the page is served.
+     * Each supplier is called on an event loop.
+     *
+     * @param pageState empty for an agent, which has no page
+     * @param allowedHosts the hosts, besides loopback, under which the page is served
      */
     public WebServer(
             Vertx vertx,
-            Supplier<Optional<String>> obstacle,
+            Supplier<Optional<String>> whyNotReady,
             Supplier<String> metrics,
-            Optional<Supplier<PageState>> outlook,
+            Optional<Supplier<PageState>> pageState,
             Set<String> allowedHosts) {
-        this.obstacle = obstacle;
+        this.whyNotReady = whyNotReady;
         this.metrics = metrics;
-        this.page = outlook.map(outlooks -> new FleetPage(outlooks, new PageAccess(allowedHosts)));
+        this.page = pageState.map(states -> new FleetPage(states, new PageAccess(allowedHosts)));
         this.server = vertx.createHttpServer();
     }
 
@@ -75,15 +77,15 @@ public final class WebServer implements AutoCloseable {
             request.response().putHeader("Allow", "GET, HEAD");
             send(request, 405, "text/plain", "Drover answers only GET and HEAD.\n");
         } else if (!page.map(each -> each.serve(request)).orElse(false)) {
-            answerMonitors(request);
+            answerProbesAndMetrics(request);
         }
     }
 
-    private void answerMonitors(HttpServerRequest request) {
+    private void answerProbesAndMetrics(HttpServerRequest request) {
         switch (String.valueOf(request.path())) {
             case "/healthz" -> send(request, 200, JSON, health(Optional.empty()));
             case "/readyz" -> {
-                Optional<String> why = obstacle.get();
+                Optional<String> why = whyNotReady.get();
                 send(request, why.isEmpty() ? 200 : 503, JSON, health(why));
             }
             case "/metrics" -> send(request, 200, "text/plain; version=0.0.4; charset=utf-8", metrics.get());
@@ -98,10 +100,10 @@ public final class WebServer implements AutoCloseable {
     }
 
     /** In the form of MicroProfile Health, which Camel K's operator parses. */
-    private static String health(Optional<String> obstacle) {
-        ObjectNode health = Json.object().put("status", obstacle.isEmpty() ? "UP" : "DOWN");
+    private static String health(Optional<String> whyNotReady) {
+        ObjectNode health = Json.object().put("status", whyNotReady.isEmpty() ? "UP" : "DOWN");
         ArrayNode checks = health.putArray("checks");
-        obstacle.ifPresent(why -> checks.addObject()
+        whyNotReady.ifPresent(why -> checks.addObject()
                 .put("name", "hub")
                 .put("status", "DOWN")
                 .putObject("data")

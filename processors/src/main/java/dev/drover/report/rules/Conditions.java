@@ -10,7 +10,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Reads and writes the conditions of a status. */
+/** Finds, builds and timestamps the entries of a Kubernetes {@code status.conditions} list. */
 public final class Conditions {
     /** kstatus waits for an object while this condition is True. */
     public static final String RECONCILING = "Reconciling";
@@ -22,7 +22,7 @@ public final class Conditions {
 
     private Conditions() {}
 
-    /** A missing node if there is none of that type. */
+    /** The condition of a type, or a missing node. */
     public static JsonNode find(JsonNode status, String type) {
         for (JsonNode condition : status.path("conditions")) {
             if (condition.path("type").asText().equals(type)) {
@@ -61,7 +61,7 @@ public final class Conditions {
                 .collect(Collectors.joining(": "));
     }
 
-    /** Dates a condition: as before if its status is as before, so that an unchanged one causes no write. */
+    /** Sets {@code lastTransitionTime}. An unchanged condition keeps its stored time, so that it causes no write. */
     public static ObjectNode dated(ObjectNode condition, JsonNode previousStatus, Instant now) {
         JsonNode previous = find(previousStatus, condition.path("type").asText());
         boolean isAsBefore = previous.path("status").equals(condition.path("status")) && previous.hasNonNull(SINCE);

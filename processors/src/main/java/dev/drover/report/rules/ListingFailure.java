@@ -3,8 +3,8 @@ package dev.drover.report.rules;
 import com.fasterxml.jackson.databind.JsonNode;
 
 /**
- * An edge answers, but some of the kinds that may have copies there cannot be listed. Those copies are neither seen nor
- * changed, so the edge is not Ready. Its other kinds are still delivered.
+ * Describes an edge that answers, but fails to list some kinds that may have copies there. Those copies are neither
+ * observed nor changed, so the edge is not Ready. Its other kinds are still delivered.
  *
  * @param isLasting whether a second try has failed too
  */

@@ -6,7 +6,9 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Reads and rewrites each {@code observedGeneration} of a status. An edge's generations mean nothing on the hub. */
+/**
+ * Reads and rewrites each {@code observedGeneration} in a status, since an edge's generations mean nothing on the hub.
+ */
 public final class ObservedGenerations {
     public static final String OBSERVED = "observedGeneration";
 

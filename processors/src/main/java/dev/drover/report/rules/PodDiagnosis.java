@@ -11,9 +11,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Says why the worst of some pods waits or last exited. The words hold no count, time or pod name, so that they stay
- * the same while a pod fails over and over. They hold no message of a container's or a kubelet's, which may quote a
- * Secret.
+ * Explains in one line why the worst of a workload's pods is not ready, as with ImagePullBackOff. The text has no
+ * count, time or pod name, so that it stays the same while a pod fails over and over. It has no message from a
+ * container or a kubelet, since those may quote a Secret.
  */
 public final class PodDiagnosis {
     private static final String LOOPING = " and is in CrashLoopBackOff";
@@ -29,7 +29,7 @@ public final class PodDiagnosis {
         GONE
     }
 
-    private record Cause(Rank rank, String words) {}
+    private record Cause(Rank rank, String text) {}
 
     private PodDiagnosis() {}
 
@@ -38,17 +38,17 @@ public final class PodDiagnosis {
         return WorkloadReadinessRules.covers(kind) || Set.of("Job.batch", "Pod").contains(kind.toString());
     }
 
-    /** The empty string if no pod shows a cause. */
+    /** The cause of the worst pod, or the empty string if no pod shows a cause. */
     public static String of(List<JsonNode> pods) {
         return pods.stream()
                 .filter(pod -> !pod.path("metadata").has("deletionTimestamp"))
                 .flatMap(PodDiagnosis::causes)
-                .min(Comparator.comparing(Cause::rank).thenComparing(Cause::words))
-                .map(Cause::words)
+                .min(Comparator.comparing(Cause::rank).thenComparing(Cause::text))
+                .map(Cause::text)
                 .orElse("");
     }
 
-    /** A container in a crash loop is seen running and exited too. That is no news. */
+    /** Keeps a CrashLoopBackOff diagnosis while the container passes through its running and exited states. */
     public static String steady(String before, String now) {
         return before.equals(now + LOOPING) ? before : now;
     }
@@ -64,13 +64,13 @@ public final class PodDiagnosis {
         }
         JsonNode scheduled = Conditions.find(status, "PodScheduled");
         if (scheduled.path("status").asText().equals("False")) {
-            return Stream.of(new Cause(Rank.UNSCHEDULED, "it is " + reason(scheduled) + obstacles(scheduled)));
+            return Stream.of(new Cause(Rank.UNSCHEDULED, "it is " + reason(scheduled) + schedulerReasons(scheduled)));
         }
         List<Cause> ofInit = status.path("initContainerStatuses")
                 .valueStream()
                 .flatMap(container -> cause("init container ", container).stream())
                 .toList();
-        // The others only wait for an init container that is in trouble.
+        // The other containers only wait for a failing init container.
         Stream<Cause> causes = !ofInit.isEmpty()
                 ? ofInit.stream()
                 : status.path("containerStatuses")
@@ -78,7 +78,7 @@ public final class PodDiagnosis {
                         .flatMap(container -> cause("container ", container).stream());
         boolean isReplaced =
                 hasFailed && !pod.at("/spec/restartPolicy").asText().equals("Never");
-        return isReplaced ? causes.map(cause -> new Cause(Rank.GONE, cause.words())) : causes;
+        return isReplaced ? causes.map(cause -> new Cause(Rank.GONE, cause.text())) : causes;
     }
 
     private static Optional<Cause> cause(String role, JsonNode container) {
@@ -93,9 +93,9 @@ public final class PodDiagnosis {
         String waits = state.has("waiting") ? reason(state.path("waiting")) : "";
         JsonNode exit = state.has("terminated") ? state.path("terminated") : container.at("/lastState/terminated");
         if (exit.isObject() && waits.matches("|CrashLoopBackOff|RunContainerError")) {
-            String words = who + " last exited with " + reason(exit) + " (code "
+            String text = who + " last exited with " + reason(exit) + " (code "
                     + exit.path("exitCode").asInt() + ")";
-            return Optional.of(new Cause(Rank.EXITS, waits.equals("CrashLoopBackOff") ? words + LOOPING : words));
+            return Optional.of(new Cause(Rank.EXITS, waits.equals("CrashLoopBackOff") ? text + LOOPING : text));
         }
         if (waits.isEmpty()) {
             return Optional.of(new Cause(Rank.UNREADY, who + " runs but is not ready"));
@@ -112,13 +112,13 @@ public final class PodDiagnosis {
         return reason.matches("[A-Z][A-Za-z]{0,62}") ? reason : "Unknown";
     }
 
-    /** From the scheduler's "0/3 nodes are available: 1 Insufficient cpu, 2 node(s) … . preemption: …". */
-    private static String obstacles(JsonNode scheduled) {
+    /** The reasons, without counts, in the scheduler's "0/3 nodes are available: 1 Insufficient cpu, 2 node(s) …". */
+    private static String schedulerReasons(JsonNode scheduled) {
         String[] parts = scheduled.path("message").asText().split("nodes are available: ", 2);
         return parts.length < 2
                 ? ""
                 : Arrays.stream(parts[1].split("\\.( |$)", 2)[0].split(", ", -1))
-                        .map(obstacle -> obstacle.replaceFirst("^\\d+ ", ""))
+                        .map(reason -> reason.replaceFirst("^\\d+ ", ""))
                         .sorted()
                         .collect(Collectors.joining(", ", " (", ")"));
     }

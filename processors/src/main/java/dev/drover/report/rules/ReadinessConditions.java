@@ -5,7 +5,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The conditions that decide the readiness of a custom object, and of any built-in kind without a rule of its own. */
+/** Picks the conditions that decide readiness for custom kinds, and for built-in kinds without a rule of their own. */
 final class ReadinessConditions {
     private static final Set<String> MUST_BE_TRUE = Set.of("Ready", "Available", "Accepted", "Programmed");
     private static final Set<String> MUST_NOT_BE_TRUE = Set.of(Conditions.STALLED, Conditions.RECONCILING);

@@ -31,13 +31,13 @@ public final class ReadinessRules {
                 : condition;
     }
 
-    /** Whether a hub object's status says that it is ready, whichever generation that status speaks of. */
-    public static boolean isClaimedBy(HubObject object) {
+    /** Whether a hub object's status says that it is ready, whichever generation that status describes. */
+    public static boolean statusClaimsReady(HubObject object) {
         return of(object.content().tree().set("status", object.status().tree())).waitsFor() == null;
     }
 
-    /** Whether a hub object's status says that it speaks of an earlier generation. */
-    public static boolean isBehind(HubObject object) {
+    /** Whether a hub object's status describes an earlier generation. */
+    public static boolean statusIsBehind(HubObject object) {
         return !ObservedGenerations.areAtLeast(object.status().tree(), object.generation());
     }
 
@@ -55,7 +55,7 @@ public final class ReadinessRules {
                 || (ObservedGenerations.areAtLeast(status, generation)
                         && (!WorkloadReadinessRules.rollsOut(kind) || ObservedGenerations.isReportedBy(status)));
         Optional<String> waitsFor = isObserved
-                ? obstacle(kind, object, delayedClasses)
+                ? whyNotReady(kind, object, delayedClasses)
                 : Optional.of("its controller has not yet seen this version");
         return new ObservedCopy.Condition(
                 CanonicalJson.of(status),
@@ -64,10 +64,10 @@ public final class ReadinessRules {
                 waitsFor.orElse(null));
     }
 
-    private static Optional<String> obstacle(Kind kind, JsonNode object, Set<String> delayedClasses) {
+    private static Optional<String> whyNotReady(Kind kind, JsonNode object, Set<String> delayedClasses) {
         JsonNode status = object.path("status");
         if (WorkloadReadinessRules.covers(kind)) {
-            return WorkloadReadinessRules.obstacle(kind, object);
+            return WorkloadReadinessRules.whyNotReady(kind, object);
         }
         return switch (kind.toString()) {
             case "Job.batch" -> job(status);

@@ -6,8 +6,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The readiness of the built-in kinds that count replicas. Those that {@code kubectl rollout status} knows are ready
- * when that command would succeed. The others follow kstatus's rule for ReplicaSets.
+ * Tells whether a Deployment, or another built-in kind that counts replicas, is ready. The kinds that {@code kubectl
+ * rollout status} knows are ready when that command would succeed. The others follow kstatus's rule for ReplicaSets.
  */
 public final class WorkloadReadinessRules {
     private static final Set<String> ROLLING = Set.of("Deployment.apps", "StatefulSet.apps", "DaemonSet.apps");
@@ -25,7 +25,7 @@ public final class WorkloadReadinessRules {
     }
 
     /** Why a workload is not ready, given that its controller has seen its present generation. */
-    static Optional<String> obstacle(Kind kind, JsonNode workload) {
+    static Optional<String> whyNotReady(Kind kind, JsonNode workload) {
         JsonNode status = workload.path("status");
         long replicas = workload.at("/spec/replicas").asLong();
         return switch (kind.name()) {

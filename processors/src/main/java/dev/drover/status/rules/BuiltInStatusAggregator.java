@@ -8,8 +8,9 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * Completes the status of the built-in kinds for which the fields that edges agree on are not enough: a health check
- * would misread them, or the hub would store something else and so be written to again after each start.
+ * Corrects the aggregated status of built-in kinds that need rules of their own, such as Pods, volumes and CronJobs.
+ * Without these rules a health check would misread the status, or the hub would store something else and be written to
+ * again after each start.
  */
 final class BuiltInStatusAggregator {
     private static final String PHASE = "phase";
@@ -25,19 +26,19 @@ final class BuiltInStatusAggregator {
             case "Deployment.apps", "StatefulSet.apps", "DaemonSet.apps" -> {
                 // The hub refuses every status in which this counter is absent or lower, once it has stored one.
                 if (previous.has(COLLISIONS)) {
-                    take(status, previous, COLLISIONS);
+                    copyFields(status, previous, COLLISIONS);
                 }
             }
             case "Pod" -> {
                 status.put(PHASE, worstPhase(targets, "Failed", "Unknown", PENDING, "Running", "Succeeded"));
-                take(status, previous, "qosClass"); // The hub worked out its own, and takes no other.
+                copyFields(status, previous, "qosClass"); // The hub worked out its own, and takes no other.
             }
             case "PersistentVolumeClaim" -> status.put(PHASE, worstPhase(targets, "Lost", PENDING, "Bound"));
             case "PersistentVolume" -> {
                 status.put(PHASE, worstPhase(targets, "Failed", PENDING, "Released", "Available", "Bound"));
                 status.remove("lastPhaseTransitionTime"); // The hub sets it.
                 if (status.path(PHASE).equals(previous.path(PHASE))) {
-                    take(status, previous, "lastPhaseTransitionTime");
+                    copyFields(status, previous, "lastPhaseTransitionTime");
                 }
             }
             case "CronJob.batch" -> showWorstRun(status, targets);
@@ -59,7 +60,7 @@ final class BuiltInStatusAggregator {
         }
     }
 
-    /** The phases come worst first. An edge that reports none is pending. */
+    /** The worst phase that any edge reports. {@code phases} are given worst first, and no phase counts as Pending. */
     private static String worstPhase(List<ParsedReport> targets, String... phases) {
         return targets.stream()
                 .map(target -> target.status().path(PHASE).asText(PENDING))
@@ -67,13 +68,16 @@ final class BuiltInStatusAggregator {
                 .orElse(PENDING);
     }
 
-    /** No two edges finish in the same second, and a failed run shows only in how one edge's times compare. */
+    /**
+     * Copies a CronJob's times from one edge, since no two edges finish in the same second, and a failed run shows only
+     * in how a single edge's times compare.
+     */
     private static void showWorstRun(ObjectNode status, List<ParsedReport> targets) {
         targets.stream()
                 .map(ParsedReport::status)
                 .min(Comparator.comparing((ObjectNode each) -> !hasFailedSinceASuccess(each))
                         .thenComparing(each -> each.path(SUCCEEDED).asText()))
-                .ifPresent(worst -> take(status, worst, SCHEDULED, SUCCEEDED, "active"));
+                .ifPresent(worst -> copyFields(status, worst, SCHEDULED, SUCCEEDED, "active"));
     }
 
     private static boolean hasFailedSinceASuccess(JsonNode status) {
@@ -83,7 +87,7 @@ final class BuiltInStatusAggregator {
                 && success.compareTo(status.path(SCHEDULED).asText()) < 0;
     }
 
-    private static void take(ObjectNode status, JsonNode from, String... fields) {
+    private static void copyFields(ObjectNode status, JsonNode from, String... fields) {
         for (String field : fields) {
             if (from.has(field)) {
                 status.set(field, from.path(field).deepCopy());

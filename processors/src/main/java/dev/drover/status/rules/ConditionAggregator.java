@@ -16,9 +16,12 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A good condition is True only if it is True everywhere; a bad one, if it is anywhere. */
+/**
+ * Aggregates the edges' status conditions by type. A positive condition such as Ready is True only if it is True on
+ * every edge, and a negative one such as Failed is True if it is True on any edge.
+ */
 final class ConditionAggregator {
-    private static final Pattern BAD = Pattern.compile(
+    private static final Pattern NEGATIVE_TYPES = Pattern.compile(
             ".*(Failed|Failure|FailureTarget|Error|Degraded|Stalled|Reconciling|Pressure|Unavailable|Pending|Limited)"
                     + "|Suspended|Resizing|Denied|DisruptionTarget|Conflicted");
 
@@ -28,27 +31,29 @@ final class ConditionAggregator {
     private ConditionAggregator() {}
 
     /** The targets come weakest first. */
-    static ArrayNode fold(List<ParsedReport> targets, JsonNode previous, Instant now) {
+    static ArrayNode aggregate(List<ParsedReport> targets, JsonNode previous, Instant now) {
         Set<String> types = new TreeSet<>();
         for (ParsedReport target : targets) {
             addTypes(types, target.lastStatus());
             if (!target.report().isCurrent()) {
-                addTypes(types, previous); // What was claimed before is denied now, not merely left out.
+                addTypes(types, previous); // Deny what the stored status claims, rather than omit it.
             }
         }
         ArrayNode conditions = Json.array();
         for (String type : types) {
-            (BAD.matcher(type).matches() ? bad(type, targets) : Optional.of(good(type, targets)))
+            (NEGATIVE_TYPES.matcher(type).matches()
+                            ? aggregateNegative(type, targets)
+                            : Optional.of(aggregatePositive(type, targets)))
                     .ifPresent(conditions::add);
         }
-        // These are denied outright, since a health check that finds them absent finds nothing wrong.
+        // With no target, set these to False, since a health check that finds them absent finds nothing wrong.
         Stream.of("DisruptionAllowed", "Ready")
                 .filter(type ->
                         targets.isEmpty() && Conditions.find(previous, type).isObject())
                 .forEach(type -> conditions.add(Conditions.of(type, false, NO_TARGET, NO_TARGET_MESSAGE)));
         if (Stream.concat(Stream.of(previous), targets.stream().map(ParsedReport::lastStatus))
                 .anyMatch(status -> status.path("conditions").findValue(Conditions.SINCE) != null)) {
-            // Otherwise the kind may have no such field, and the hub would never store what it is sent.
+            // Only kinds that have this field get it, or the hub would never store what it is sent.
             conditions.forEach(condition -> Conditions.dated((ObjectNode) condition, previous, now));
         }
         return conditions;
@@ -73,7 +78,7 @@ final class ConditionAggregator {
                 .forEach(condition -> types.add(condition.path("type").asText()));
     }
 
-    private static Optional<ObjectNode> bad(String type, List<ParsedReport> targets) {
+    private static Optional<ObjectNode> aggregateNegative(String type, List<ParsedReport> targets) {
         Optional<ParsedReport> worst = first(targets, type, "True");
         if (worst.isEmpty() && targets.stream().allMatch(target -> has(target, type))) {
             worst = first(targets, type, "Unknown").or(() -> Optional.of(targets.get(0)));
@@ -81,7 +86,7 @@ final class ConditionAggregator {
         return worst.map(target -> quoted(target, type));
     }
 
-    private static ObjectNode good(String type, List<ParsedReport> targets) {
+    private static ObjectNode aggregatePositive(String type, List<ParsedReport> targets) {
         // An edge's own False comes first, since tools read its reason.
         ParsedReport weakest = first(targets, type, "False")
                 .or(() -> targets.stream()
@@ -114,7 +119,9 @@ final class ConditionAggregator {
                 .findFirst();
     }
 
-    /** An edge's own condition, with the edge named. Its heartbeats are left out: each would cost a write. */
+    /**
+     * An edge's condition, with the edge's name in its message. Heartbeats are left out, as each would cost a write.
+     */
     private static ObjectNode quoted(ParsedReport target, String type) {
         ObjectNode condition = Conditions.find(target.status(), type).deepCopy();
         condition.remove(List.of("lastHeartbeatTime", "lastProbeTime"));

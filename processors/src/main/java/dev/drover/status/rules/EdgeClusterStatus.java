@@ -17,11 +17,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The facts behind an EdgeCluster's status.
+ * Builds an EdgeCluster's status, with its conditions, from what Drover knows of the edge.
  *
- * @param copies how many copies it holds or is due
- * @param isCounted whether that count comes from complete listings, and no policy still has the edge
- * @param problems what keeps unwanted copies on it
+ * @param copies how many copies the edge holds or should hold
+ * @param isCounted whether that count comes from complete lists, and no policy still chooses the edge
+ * @param problems what keeps unwanted copies on the edge
  */
 public record EdgeClusterStatus(
         EdgeClusterSpec edge,
@@ -31,20 +31,22 @@ public record EdgeClusterStatus(
         int copies,
         boolean isCounted,
         UnsearchedKinds unsearched,
-        Holds holds,
+        Safeguards safeguards,
         List<ProblemEntry> problems) {
-    /** Each is empty before the first contact, and the agent's for a push edge. */
+    /** Both versions are empty before the first contact. A push edge has no agent version. */
     public record Versions(String kubernetes, String agent) {}
 
     /**
-     * What the fleet's safeguards say of the edge.
+     * The state of the brake, of restore detection and of an unjoin, for this edge.
      *
-     * @param brake why the brake holds copies there, if it does
-     * @param hasLeft whether it is being unjoined, and its ledger is gone
+     * @param brake why the brake holds copies on the edge, if it does
+     * @param hasLeft whether the edge is being unjoined, and its ledger is gone
      */
-    public record Holds(Optional<String> brake, boolean isHubBehind, boolean hasLeft) {}
+    public record Safeguards(Optional<String> brake, boolean isHubBehind, boolean hasLeft) {}
 
-    /** Empty while there is nothing new to say, so that a restart or a short silence costs no write. */
+    /**
+     * The status to store. Empty while the edge's health is unknown, so a restart or a short silence costs no write.
+     */
     public Optional<ObjectNode> toStatus(HubObject edgeCluster, Instant now) {
         ObjectNode previous = edgeCluster.status().tree();
         boolean wasReady = Conditions.isTrue(Conditions.find(previous, "Ready"));
@@ -88,7 +90,8 @@ public record EdgeClusterStatus(
     }
 
     private ObjectNode withdrawalHeld() {
-        return holds.brake()
+        return safeguards
+                .brake()
                 .map(cause -> Conditions.of("WithdrawalHeld", true, "Brake", cause))
                 .orElseGet(() -> Conditions.of("WithdrawalHeld", false, "NotHeld", "the brake holds no copy here"));
     }
@@ -96,7 +99,7 @@ public record EdgeClusterStatus(
     /** Only the edge's copies can show that the hub is no longer behind. */
     private ObjectNode hubBehind(JsonNode previous) {
         boolean wasBehind = Conditions.isTrue(Conditions.find(previous, "HubBehind"));
-        return holds.isHubBehind() || (wasBehind && !health.is(EdgeHealth.State.READY))
+        return safeguards.isHubBehind() || (wasBehind && !health.is(EdgeHealth.State.READY))
                 ? Conditions.of(
                         "HubBehind",
                         true,
@@ -107,15 +110,15 @@ public record EdgeClusterStatus(
     }
 
     private Optional<ObjectNode> unjoined(JsonNode drained) {
-        String obstacle = Conditions.isTrue(drained)
+        String cause = Conditions.isTrue(drained)
                 ? "its ledger has yet to be removed"
                         + (health.is(EdgeHealth.State.READY) ? "" : ": " + health.message())
                 : drained.path("message").asText();
         return Optional.of(
-                        holds.hasLeft()
+                        safeguards.hasLeft()
                                 ? Conditions.of(
                                         "Unjoined", true, "Unjoined", "Drover has no copy and no ledger on the edge")
-                                : Conditions.of("Unjoined", false, "Leaving", obstacle))
+                                : Conditions.of("Unjoined", false, "Leaving", cause))
                 .filter(condition -> edge.isLeaving());
     }
 

@@ -7,13 +7,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** The status of any other kind: the fields on which all edges agree. */
+/**
+ * Aggregates the status of a kind without rules of its own: the fields that all edges agree on, and their addresses.
+ */
 final class GenericStatusAggregator {
-    private static final int MOST_ADDRESSES = 16;
+    private static final int MAX_ADDRESSES = 16;
 
     private GenericStatusAggregator() {}
 
-    static ObjectNode fold(List<ParsedReport> targets) {
+    static ObjectNode aggregate(List<ParsedReport> targets) {
         List<ObjectNode> statuses = targets.stream().map(ParsedReport::status).toList();
         ObjectNode status = agreed(statuses);
         Json.remove(status, "/loadBalancer", "ingress");
@@ -25,7 +27,7 @@ final class GenericStatusAggregator {
                     each -> each.at("/loadBalancer/ingress").forEach(one -> addresses.put(Json.write(one), one)));
             status.withObjectProperty("loadBalancer")
                     .putArray("ingress")
-                    .addAll(addresses.values().stream().limit(MOST_ADDRESSES).toList());
+                    .addAll(addresses.values().stream().limit(MAX_ADDRESSES).toList());
         }
         return status;
     }

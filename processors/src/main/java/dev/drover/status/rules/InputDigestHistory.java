@@ -7,8 +7,9 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * The digests that a policy's inputs have had on the hub since some moment, kind by kind. A status whose digests are
- * all among them speaks of that moment or a later one, even if the hub has changed again since.
+ * Remembers, by kind, each digest that a policy's inputs have had since {@code drover wait} began. A status whose
+ * digests are all among them describes that moment or a later one, even if the hub has changed again since. The
+ * command's one thread uses it.
  */
 public final class InputDigestHistory {
     /** Stands for the digest of a kind that has no input. */
@@ -22,7 +23,7 @@ public final class InputDigestHistory {
                 digestsByKind.computeIfAbsent(kind, same -> new HashSet<>()).add(digests.getOrDefault(kind, NONE)));
     }
 
-    /** The kinds for which a status speaks of an earlier state, sorted. Kinds that were never read do not count. */
+    /** The kinds, sorted, for which a status describes an earlier state. Kinds that were never read do not count. */
     public List<String> outdatedKinds(Map<String, String> reported) {
         return digestsByKind.entrySet().stream()
                 .filter(each -> !each.getValue().contains(reported.getOrDefault(each.getKey(), NONE)))

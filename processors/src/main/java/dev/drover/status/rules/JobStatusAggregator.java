@@ -10,9 +10,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/** A Job's status, within what the API server allows: counters never fall, and an end cannot be taken back. */
+/** Aggregates a Job's status within what the API server allows: counters never fall, and a finished Job stays so. */
 final class JobStatusAggregator {
     private JobStatusAggregator() {}
 
@@ -21,54 +22,42 @@ final class JobStatusAggregator {
         if (has(previous, "Complete") || has(previous, "Failed")) {
             return List.of(CanonicalJson.of(previous));
         }
-        ObjectNode status = fold(previous, targets, now);
-        ObjectNode indexed = GenericStatusAggregator.fold(targets).retain("completedIndexes", "failedIndexes");
+        ObjectNode status = aggregate(previous, targets, now);
+        ObjectNode indexed = GenericStatusAggregator.aggregate(targets).retain("completedIndexes", "failedIndexes");
         return Stream.of(indexed.<ObjectNode>setAll(status), status)
                 .map(CanonicalJson::of)
                 .distinct()
                 .toList();
     }
 
-    private static ObjectNode fold(ObjectNode previous, List<ParsedReport> targets, Instant now) {
+    private static ObjectNode aggregate(ObjectNode previous, List<ParsedReport> targets, Instant now) {
         ObjectNode status = Json.object();
-        long succeeded = targets.stream()
-                .mapToLong(target -> target.count("succeeded"))
-                .min()
-                .orElse(0);
-        long failed = targets.stream()
-                .mapToLong(target -> target.count("failed"))
-                .max()
-                .orElse(0);
+        long succeeded = counts(targets, "succeeded").min().orElse(0);
+        long failed = counts(targets, "failed").max().orElse(0);
         status.put("succeeded", Math.max(succeeded, previous.path("succeeded").asLong()));
         status.put("failed", Math.max(failed, previous.path("failed").asLong()));
         Optional<String> start = Optional.ofNullable(previous.path("startTime").textValue())
                 .or(() -> times(targets, "startTime").min(Comparator.naturalOrder()));
         start.ifPresent(time -> status.put("startTime", time));
 
-        JsonNode folded = Json.object().set("conditions", ConditionAggregator.fold(targets, previous, now));
-        if (has(folded, "Failed")) {
-            end(status, "FailureTarget", Conditions.find(folded, "Failed"), start.orElse(Conditions.timestamp(now)));
-        } else if (has(folded, "Complete")) {
+        JsonNode aggregated = Json.object().set("conditions", ConditionAggregator.aggregate(targets, previous, now));
+        if (has(aggregated, "Failed")) {
+            end(
+                    status,
+                    "FailureTarget",
+                    Conditions.find(aggregated, "Failed"),
+                    start.orElse(Conditions.timestamp(now)));
+        } else if (has(aggregated, "Complete")) {
             String began = start.orElse(Conditions.timestamp(now));
-            end(status, "SuccessCriteriaMet", Conditions.find(folded, "Complete"), began);
+            end(status, "SuccessCriteriaMet", Conditions.find(aggregated, "Complete"), began);
             Stream.concat(Stream.of(began), times(targets, "completionTime"))
                     .max(Comparator.naturalOrder())
                     .ifPresent(time -> status.put("completionTime", time));
         } else {
-            status.put(
-                    "active",
-                    targets.stream()
-                            .mapToLong(target -> target.count("active"))
-                            .max()
-                            .orElse(0));
-            status.put(
-                    "ready",
-                    targets.stream()
-                            .mapToLong(target -> target.count("ready"))
-                            .min()
-                            .orElse(0));
-            if (has(folded, "Suspended")) { // Never as False, which Argo CD takes for the Job's end.
-                status.putArray("conditions").add(Conditions.find(folded, "Suspended"));
+            status.put("active", counts(targets, "active").max().orElse(0));
+            status.put("ready", counts(targets, "ready").min().orElse(0));
+            if (has(aggregated, "Suspended")) { // Never as False, which Argo CD takes for the Job's end.
+                status.putArray("conditions").add(Conditions.find(aggregated, "Suspended"));
             }
             // To kstatus a Job that has started is current, and a start cannot be taken back.
             start.flatMap(time -> ConditionAggregator.reconciling(targets, previous, now))
@@ -84,6 +73,10 @@ final class JobStatusAggregator {
         status.putArray("conditions")
                 .add(end.<ObjectNode>deepCopy().put("type", leadUp))
                 .add(end);
+    }
+
+    private static LongStream counts(List<ParsedReport> targets, String counter) {
+        return targets.stream().mapToLong(target -> target.count(counter));
     }
 
     private static boolean has(JsonNode status, String type) {

@@ -4,18 +4,27 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.Json;
 import dev.drover.core.copy.CopyReport;
 import java.util.Comparator;
+import java.util.List;
 
-/** One report, with its status opened. A copy that is not current has none: it counts as zero. */
+/**
+ * A {@link CopyReport} with the copy's status parsed, for the aggregators.
+ *
+ * @param status empty if the copy is not current, so that its counters are zero
+ * @param lastStatus the status that was last observed, current or not
+ */
 record ParsedReport(CopyReport report, ObjectNode status, ObjectNode lastStatus) {
-    /** The weakest first. */
-    static final Comparator<ParsedReport> STRENGTH = Comparator.comparing(
+    private static final Comparator<ParsedReport> WEAKEST_FIRST = Comparator.comparing(
                     (ParsedReport target) -> target.report().isReady())
             .thenComparing(target -> target.report().isObserved())
             .thenComparing(target -> target.report().isCurrent())
             .thenComparing(ParsedReport::readyShare)
             .thenComparing(target -> target.report().edge());
 
-    static ParsedReport of(CopyReport report) {
+    static List<ParsedReport> weakestFirst(List<CopyReport> reports) {
+        return reports.stream().map(ParsedReport::of).sorted(WEAKEST_FIRST).toList();
+    }
+
+    private static ParsedReport of(CopyReport report) {
         ObjectNode last = report.condition().status().tree();
         return new ParsedReport(report, report.isCurrent() ? last : Json.object(), last);
     }
@@ -25,7 +34,7 @@ record ParsedReport(CopyReport report, ObjectNode status, ObjectNode lastStatus)
     }
 
     private double readyShare() {
-        if (!report.isCurrent()) { // What was last seen of it is lost at a restart, which must not change the order.
+        if (!report.isCurrent()) { // A restart loses the last status, and must not change the order.
             return 0;
         }
         double ready = count("readyReplicas") + Math.min(count("numberAvailable"), count("updatedNumberScheduled"));

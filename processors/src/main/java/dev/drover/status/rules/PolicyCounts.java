@@ -16,102 +16,104 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Counts the reports of one policy's copies into its summary. */
+/** Accumulates the desired, applied and ready copies of a policy, and its first problems. Not thread-safe. */
 public final class PolicyCounts {
-    private final TopProblems findings = new TopProblems();
+    private final TopProblems problems = new TopProblems();
     private final NavigableMap<ProblemEntry, CopyKey> notReady = new TreeMap<>();
-    private @Nullable ProblemEntry obstacle;
+    private @Nullable ProblemEntry firstBlocker;
     private long desired;
     private long applied;
     private long ready;
-    private boolean isInMotion;
+    private boolean isChangeInFlight;
 
     public void add(CopyReport report) {
         desired++;
         applied += report.isCurrent() ? 1 : 0;
         ready += report.isReady() ? 1 : 0;
-        isInMotion |= report.isInMotion();
-        report.warning().ifPresent(problem -> note(new ProblemEntry(report.copy(), problem)));
+        isChangeInFlight |= report.isInMotion();
+        report.warning().ifPresent(problem -> addProblem(new ProblemEntry(report.copy(), problem)));
         report.obstacle()
                 .map(problem -> new ProblemEntry(report.copy(), problem))
                 .ifPresent(entry -> {
                     if (report.isCurrent()) {
-                        note(entry);
-                        noteNotReady(entry, report.copy());
+                        addProblem(entry);
+                        addNotReady(entry, report.copy());
                     } else {
-                        obstruct(entry);
+                        addBlocker(entry);
                     }
                 });
     }
 
-    /** Counts in the copies of another tally, which stays as it is. */
+    /** Adds the counts of {@code part}, which is not changed. */
     public void add(PolicyCounts part) {
         desired += part.desired;
         applied += part.applied;
         ready += part.ready;
-        isInMotion |= part.isInMotion;
-        part.findings.toList().forEach(this::note);
-        part.notReady.forEach(this::noteNotReady);
-        Optional.ofNullable(part.obstacle).ifPresent(this::obstruct);
+        isChangeInFlight |= part.isChangeInFlight;
+        part.problems.toList().forEach(this::addProblem);
+        part.notReady.forEach(this::addNotReady);
+        Optional.ofNullable(part.firstBlocker).ifPresent(this::addBlocker);
     }
 
-    private void noteNotReady(ProblemEntry entry, CopyKey copy) {
+    private void addNotReady(ProblemEntry entry, CopyKey copy) {
         notReady.put(entry, copy);
         if (notReady.size() > TopProblems.LIMIT) {
             notReady.pollLastEntry();
         }
     }
 
-    /** The copies that are applied and not ready, of those that the summary lists. */
-    public Map<CopyKey, ProblemEntry> shownNotReady() {
-        Map<CopyKey, ProblemEntry> shown = new HashMap<>();
+    /** The copies that are applied but not ready, and whose problem is among those that the status lists. */
+    public Map<CopyKey, ProblemEntry> listedNotReady() {
+        Map<CopyKey, ProblemEntry> listed = new HashMap<>();
         notReady.forEach((entry, copy) -> {
-            if (findings.contains(entry)) {
-                shown.put(copy, entry);
+            if (problems.contains(entry)) {
+                listed.put(copy, entry);
             }
         });
-        return shown;
+        return listed;
     }
 
-    /** Puts other words in the place of a listed problem's. */
-    public void reword(ProblemEntry entry, Problem problem) {
-        findings.remove(entry);
-        findings.add(new ProblemEntry(entry.edge(), entry.object(), problem));
+    public void replaceProblem(ProblemEntry entry, Problem problem) {
+        problems.remove(entry);
+        problems.add(new ProblemEntry(entry.edge(), entry.object(), problem));
     }
 
-    /** A problem that keeps the policy from being applied. */
-    public void obstruct(ProblemEntry entry) {
-        note(entry);
-        if (obstacle == null || entry.compareTo(obstacle) < 0) {
-            obstacle = entry;
+    /** Adds a problem that keeps the policy from being applied. */
+    public void addBlocker(ProblemEntry entry) {
+        addProblem(entry);
+        if (firstBlocker == null || entry.compareTo(firstBlocker) < 0) {
+            firstBlocker = entry;
         }
     }
 
-    /** A problem that is only listed. */
-    public void note(ProblemEntry entry) {
-        findings.add(entry);
+    /** Adds a problem that is listed, but does not affect the policy's conditions. */
+    public void addProblem(ProblemEntry entry) {
+        problems.add(entry);
     }
 
-    /** Whether something more than a change on its way keeps the policy from being ready. */
-    boolean hasObstacle() {
-        return obstacle != null || !notReady.isEmpty();
+    /** Whether a problem, and not just a change in flight, keeps the policy from being ready. */
+    boolean isBlocked() {
+        return firstBlocker != null || !notReady.isEmpty();
     }
 
-    List<ProblemEntry> findings() {
-        return findings.toList();
+    List<ProblemEntry> problems() {
+        return problems.toList();
     }
 
     public boolean isReady() {
         return ready == desired;
     }
 
-    public boolean isInMotion() {
-        return isInMotion;
+    public boolean isChangeInFlight() {
+        return isChangeInFlight;
     }
 
     public PolicySummary summary(
-            PlacementDecision decision, int objects, Set<String> excused, RolloutStrategy.@Nullable Progress rollout) {
+            PlacementDecision decision,
+            int objects,
+            Set<String> tolerated,
+            RolloutStrategy.@Nullable Progress rollout) {
         return new PolicySummary(
-                decision, objects, desired, applied, ready, obstacle, findings.toList(), excused, rollout);
+                decision, objects, desired, applied, ready, firstBlocker, problems.toList(), tolerated, rollout);
     }
 }

@@ -14,10 +14,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Puts a policy's summary into Drover's own words, to which a dialect may add. */
+/**
+ * Builds a policy's status from its summary: copy counts, rollout, problems and conditions. A dialect may add to it.
+ */
 public final class PolicyStatus {
     /** The reasons for not being ready that may pass with no change to the policy, its objects or an edge's setup. */
-    private static final Set<String> PASSING = Set.of(
+    private static final Set<String> TRANSIENT_REASONS = Set.of(
             "Pending",
             "NoEdges",
             "NoObjects",
@@ -54,7 +56,7 @@ public final class PolicyStatus {
     }
 
     private static ObjectNode applied(PolicySummary summary) {
-        ProblemEntry obstacle = summary.obstacle();
+        ProblemEntry blocker = summary.obstacle();
         String counts = summary.applied() + " of " + summary.desired() + " copies are applied" + leftOut(summary);
         if (summary.choice() instanceof PlacementDecision.Failed failed) {
             return notApplied("Invalid", failed.reason());
@@ -68,8 +70,8 @@ public final class PolicyStatus {
                     "no edge that matches the selector can take work"
                             + (summary.objects() == 0 ? ", and no object matches the rules" : ""));
         }
-        if (obstacle != null) {
-            return notApplied(obstacle.problem().reason().word(), counts + "; " + obstacle);
+        if (blocker != null) {
+            return notApplied(blocker.problem().reason().word(), counts + "; " + blocker);
         }
         if (summary.objects() == 0) {
             return notApplied("NoObjects", "no object matches the rules");
@@ -83,7 +85,7 @@ public final class PolicyStatus {
         return Conditions.of("Applied", false, reason, message);
     }
 
-    /** The condition Ready, for a status that lacks it or means something else by it. Empty without Applied. */
+    /** Derives the condition Ready from Applied and the counts, for a dialect whose status has no such Ready. */
     public static Optional<ObjectNode> readiness(JsonNode status) {
         JsonNode copies = status.path("copies");
         if (!(Conditions.find(status, "Applied") instanceof ObjectNode applied)) {
@@ -97,7 +99,7 @@ public final class PolicyStatus {
     /** kstatus's Reconciling or Stalled, with the reason and message of Ready. A ready policy has neither. */
     public static Optional<ObjectNode> forKstatus(JsonNode ready) {
         String reason = ready.path("reason").asText();
-        String type = PASSING.contains(reason) ? Conditions.RECONCILING : Conditions.STALLED;
+        String type = TRANSIENT_REASONS.contains(reason) ? Conditions.RECONCILING : Conditions.STALLED;
         return Conditions.isTrue(ready)
                 ? Optional.empty()
                 : Optional.of(

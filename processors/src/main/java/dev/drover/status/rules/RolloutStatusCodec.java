@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 
-/** Writes and reads {@code status.rollout}, from which a rollout goes on after a restart. It is a stored format. */
+/** Writes and reads a policy's {@code status.rollout}, a stored format from which a rollout resumes after a restart. */
 public final class RolloutStatusCodec {
     private static final String SOAKING_SINCE = "soakingSince";
     private static final String HUB_COUNTER = "hubCounter";

@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Computes a hub object's status from the reports of its current targets, and from nothing older. */
+/** Aggregates the statuses that the edges report for an object's copies into the status of the hub object. */
 public final class StatusAggregator {
     private static final Set<String> REPLICATED =
             Set.of("Deployment.apps", "StatefulSet.apps", "ReplicaSet.apps", "ReplicationController");
@@ -28,10 +28,11 @@ public final class StatusAggregator {
     private StatusAggregator() {}
 
     /**
-     * The status to write; then what to write instead if the hub refuses it, as a rule in a schema may.
+     * The status to write, followed by fallbacks for when the hub refuses it, as a rule in a schema may. Only the
+     * reports of the current targets count.
      *
-     * @param isVerbatim whether a workload's one edge is shown as it is, and not by its share of the hub's replicas
-     * @param hasSubresource if not, each write raises the generation, so no observedGeneration could be true
+     * @param isVerbatim whether a workload's only edge is shown unchanged, and not scaled to the hub's replicas
+     * @param hasSubresource if false, each status write raises the generation, so no observedGeneration could be true
      */
     public static List<CanonicalJson> candidates(
             HubObject object,
@@ -40,24 +41,22 @@ public final class StatusAggregator {
             boolean hasSubresource,
             StatusSchema schema,
             Instant now) {
-        List<ParsedReport> targets = reports.stream()
-                .map(ParsedReport::of)
-                .sorted(ParsedReport.STRENGTH)
-                .toList();
+        List<ParsedReport> targets = ParsedReport.weakestFirst(reports);
         ObjectNode previous = object.status().tree();
         String kind = object.key().kind().toString();
         if (kind.equals("Job.batch")) {
             return JobStatusAggregator.candidates(previous, targets, now);
         }
-        if (HookAnnotations.isExpired(
-                object)) { // A Pod that seemed to be pending again would be sent to further edges.
+        if (HookAnnotations.isExpired(object)) {
+            // A Pod that seemed to be pending again would be sent to further edges.
             return List.of(object.status());
         }
         if (kind.equals("ResourceQuota")) {
             // The hub would enforce a quota that has a status, with no controller to keep its counts true.
             return List.of(CanonicalJson.EMPTY);
         }
-        List<ObjectNode> statuses = fold(object, targets, isVerbatim, ConditionAggregator.fold(targets, previous, now));
+        List<ObjectNode> statuses =
+                aggregate(object, targets, isVerbatim, ConditionAggregator.aggregate(targets, previous, now));
         for (ObjectNode status : statuses) {
             BuiltInStatusAggregator.complete(kind, status, previous, targets);
             targets.stream()
@@ -65,12 +64,12 @@ public final class StatusAggregator {
                     .filter(ObservedGenerations::isReportedBy)
                     .findFirst()
                     .ifPresent(reported -> status.set(OBSERVED, reported.path(OBSERVED)));
-            schema.complete(status, isWhole(targets) ? targets.get(0).status() : Json.object());
+            schema.complete(status, areAllCurrent(targets) ? targets.get(0).status() : Json.object());
             translateGenerations(status, object, targets);
             if (!hasSubresource) {
                 ObservedGenerations.remove(status);
             }
-            if (status.path(OBSERVED).asLong() == 0 && passesWithoutGeneration(object)) {
+            if (status.path(OBSERVED).asLong() == 0 && looksCurrentWithoutGeneration(object)) {
                 ConditionAggregator.reconciling(targets, previous, now)
                         .ifPresent(condition ->
                                 status.withArrayProperty("conditions").add(condition));
@@ -94,56 +93,56 @@ public final class StatusAggregator {
                         .toList();
     }
 
-    private static List<ObjectNode> fold(
+    private static List<ObjectNode> aggregate(
             HubObject object, List<ParsedReport> targets, boolean isVerbatim, ArrayNode conditions) {
         String kind = object.key().kind().toString();
-        boolean isWhole = isWhole(targets);
-        boolean isCounted = !(isVerbatim && isWhole);
+        boolean areAllCurrent = areAllCurrent(targets);
+        boolean isCounted = !(isVerbatim && areAllCurrent);
         if (isCounted && REPLICATED.contains(kind)) {
             long replicas = object.content().tree().at("/spec/replicas").asLong();
-            return List.of(with(conditions, WorkloadStatusAggregator.replicated(kind, replicas, targets)));
+            return List.of(withConditions(conditions, WorkloadStatusAggregator.replicated(kind, replicas, targets)));
         }
         if (isCounted && kind.equals("DaemonSet.apps")) {
-            return List.of(with(conditions, WorkloadStatusAggregator.daemonSet(targets)));
+            return List.of(withConditions(conditions, WorkloadStatusAggregator.daemonSet(targets)));
         }
         List<ObjectNode> statuses = new ArrayList<>();
         statuses.add(
-                isWhole && targets.size() == 1
+                areAllCurrent && targets.size() == 1
                         ? targets.get(0).status().deepCopy()
-                        : with(
+                        : withConditions(
                                 conditions,
-                                WorkloadStatusAggregator.summed(GenericStatusAggregator.fold(targets), targets)));
-        if (isWhole) {
-            statuses.add(with(conditions, targets.get(0).status().deepCopy()));
+                                WorkloadStatusAggregator.summed(GenericStatusAggregator.aggregate(targets), targets)));
+        if (areAllCurrent) {
+            statuses.add(withConditions(conditions, targets.get(0).status().deepCopy()));
         }
         return statuses;
     }
 
-    static boolean isWhole(List<ParsedReport> targets) {
+    static boolean areAllCurrent(List<ParsedReport> targets) {
         return !targets.isEmpty()
                 && targets.stream().allMatch(target -> target.report().isCurrent());
     }
 
-    private static ObjectNode with(ArrayNode conditions, ObjectNode status) {
+    private static ObjectNode withConditions(ArrayNode conditions, ObjectNode status) {
         if (status.path("conditions").isArray()) {
             status.remove("conditions");
         }
         return conditions.isEmpty() ? status : status.set("conditions", conditions.deepCopy());
     }
 
-    /** The hub's generation is observed once every edge's is. */
+    /** Reports the hub's generation as observed only once every edge has observed the generation of its copy. */
     private static void translateGenerations(ObjectNode status, HubObject object, List<ParsedReport> targets) {
         ObservedGenerations.set(status, object.generation());
         if (targets.isEmpty()) {
             ObservedGenerations.set(status, 0);
         } else if (!targets.stream().allMatch(target -> target.report().isObserved())
-                || flatters(status, object, targets)) {
+                || overstatesReadiness(status, object, targets)) {
             ObservedGenerations.set(status, Math.max(0, object.generation() - 1));
         }
     }
 
-    /** Whether a workload would pass for rolled out too early, as when only an override gives it replicas. */
-    private static boolean flatters(ObjectNode status, HubObject object, List<ParsedReport> targets) {
+    /** Whether a workload would look rolled out too early, as when only an override gives it replicas. */
+    private static boolean overstatesReadiness(ObjectNode status, HubObject object, List<ParsedReport> targets) {
         return WorkloadReadinessRules.covers(object.key().kind())
                 && !targets.stream().allMatch(target -> target.report().isReady())
                 && ReadinessRules.of(object.content().tree().set("status", status))
@@ -152,7 +151,7 @@ public final class StatusAggregator {
     }
 
     /** A built-in kind stores no generation 0, and kstatus finds these current when it sees no generation. */
-    static boolean passesWithoutGeneration(HubObject object) {
+    static boolean looksCurrentWithoutGeneration(HubObject object) {
         return switch (object.key().kind().toString()) {
             case "PodDisruptionBudget.policy", "HorizontalPodAutoscaler.autoscaling", "ReplicationController" -> true;
             case "StatefulSet.apps", "ReplicaSet.apps" -> {

@@ -8,7 +8,7 @@ import dev.drover.core.Json;
 import dev.drover.report.rules.Conditions;
 import java.util.Set;
 
-/** What a CRD demands of a status: the fields that it requires, those that it gives a default, and its conditions. */
+/** The part of a CRD's schema that constrains a status: required fields, defaults, and the form of conditions. */
 public record StatusSchema(CanonicalJson schema) {
     public static final StatusSchema NONE = new StatusSchema(CanonicalJson.EMPTY);
 
@@ -60,7 +60,7 @@ public record StatusSchema(CanonicalJson schema) {
     }
 
     /** Whether the hub would store a condition of this type, with the usual fields or some of them. */
-    boolean takesCondition(String type) {
+    boolean acceptsCondition(String type) {
         JsonNode status = schema.tree();
         JsonNode conditions = status.at("/properties/conditions");
         if (conditions.isMissingNode()) {
@@ -85,7 +85,7 @@ public record StatusSchema(CanonicalJson schema) {
                         .toList());
     }
 
-    /** Adds what the hub would miss, from an edge's status or else as zeros; and what it would add by itself. */
+    /** Adds the required fields, from an edge's status or else as zeros, and the defaults that the hub would add. */
     void complete(ObjectNode status, JsonNode ofEdge) {
         if (!status.isEmpty() || !ofEdge.isEmpty()) {
             complete(status, ofEdge, schema.tree());

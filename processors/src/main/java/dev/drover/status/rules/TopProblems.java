@@ -2,12 +2,14 @@ package dev.drover.status.rules;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.Problem;
 import dev.drover.core.ProblemEntry;
+import dev.drover.core.ProblemReason;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 
-/** Keeps the first few of any number of problems, in a stable order. */
+/** Collects the first 20 problems in sort order, and reads and writes the {@code problems} list of a status. */
 public final class TopProblems {
     public static final int LIMIT = 20;
 
@@ -32,23 +34,35 @@ public final class TopProblems {
         return List.copyOf(first);
     }
 
-    /** The message with which a status already lists a problem; the empty string if it does not. */
+    /** The message with which a stored status lists a problem, or the empty string if the problem is not listed. */
     public static String messageIn(JsonNode status, ProblemEntry entry) {
+        for (JsonNode listed : status.path("problems")) {
+            if (listed.path("cluster").asText().equals(entry.edge())
+                    && listed.path("object").asText().equals(entry.object())
+                    && listed.path("reason")
+                            .asText()
+                            .equals(entry.problem().reason().word())) {
+                return listed.path("message").asText();
+            }
+        }
+        return "";
+    }
+
+    /** The problems that a stored status lists, without those whose reason this version does not know. */
+    public static List<ProblemEntry> readFrom(JsonNode status) {
         return status.path("problems")
                 .valueStream()
-                .filter(each -> each.path("cluster").asText().equals(entry.edge())
-                        && each.path("object").asText().equals(entry.object())
-                        && each.path("reason")
-                                .asText()
-                                .equals(entry.problem().reason().word()))
-                .map(each -> each.path("message").asText())
-                .findFirst()
-                .orElse("");
+                .flatMap(each -> ProblemReason.parse(each.path("reason").asText()).stream()
+                        .map(reason -> new ProblemEntry(
+                                each.path("cluster").asText(),
+                                each.path("object").asText(),
+                                new Problem(reason, each.path("message").asText()))))
+                .toList();
     }
 
     /** Sets the {@code problems} of a status, which is absent when there is none. */
-    public static void putInto(ObjectNode status, List<ProblemEntry> findings) {
-        for (ProblemEntry entry : findings) {
+    public static void putInto(ObjectNode status, List<ProblemEntry> problems) {
+        for (ProblemEntry entry : problems) {
             status.withArrayProperty("problems")
                     .addObject()
                     .put("cluster", entry.edge())

@@ -13,9 +13,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Keeps a selected hub object from looking current to kstatus while an edge lacks its current copy, or it has no edge.
- * kstatus calls a custom object or a Service current unless it is {@code Reconciling}, or reports an old
- * {@code observedGeneration}. For the other built-in kinds {@link StatusAggregator} sees to it.
+ * Keeps a hub object from looking current to kstatus while an edge lacks the current copy, or no edge is targeted.
+ * kstatus calls a custom object or a Service current unless it is {@code Reconciling}, or reports an old {@code
+ * observedGeneration}. {@link StatusAggregator} does the same for the other built-in kinds.
  */
 public record UndeliveredStatus(HubObject object, boolean hasSubresource, StatusSchema schema) {
     /** Whether the object would look current with no status, and its kind leaves a way to say otherwise. */
@@ -25,19 +25,18 @@ public record UndeliveredStatus(HubObject object, boolean hasSubresource, Status
                 || object.status().isEmpty()
                 || object.statusManagers().hasDrover();
         return isWritable
-                && (StatusAggregator.passesWithoutGeneration(object) || takesCondition() || takesGeneration());
+                && (StatusAggregator.looksCurrentWithoutGeneration(object)
+                        || acceptsCondition()
+                        || acceptsGeneration());
     }
 
-    /** The candidates for the status, led by one that is not current. The others remain in case the hub refuses it. */
-    public List<CanonicalJson> lead(List<CanonicalJson> candidates, List<CopyReport> reports, Instant now) {
+    /** Puts a status that is not current before the candidates, which remain in case the hub refuses that status. */
+    public List<CanonicalJson> prependTo(List<CanonicalJson> candidates, List<CopyReport> reports, Instant now) {
         ObjectNode status = candidates.get(0).tree();
-        List<ParsedReport> targets = reports.stream()
-                .map(ParsedReport::of)
-                .sorted(ParsedReport.STRENGTH)
-                .toList();
+        List<ParsedReport> targets = ParsedReport.weakestFirst(reports);
         Optional<ObjectNode> condition = ConditionAggregator.reconciling(
                         targets, object.status().tree(), now)
-                .filter(any -> takesCondition()
+                .filter(any -> acceptsCondition()
                         && !status.path("conditions").isValueNode()
                         && !status.path("conditions").isObject());
         if (condition.isPresent()) {
@@ -46,7 +45,7 @@ public record UndeliveredStatus(HubObject object, boolean hasSubresource, Status
                         .removeIf(each -> each.path("type").asText().equals(Conditions.RECONCILING))
                         .add(schema.pruneCondition(condition.get()));
             }
-        } else if (takesGeneration() && !status.has(ObservedGenerations.OBSERVED)) {
+        } else if (acceptsGeneration() && !status.has(ObservedGenerations.OBSERVED)) {
             status.put(ObservedGenerations.OBSERVED, object.generation() - 1);
         }
         schema.complete(status, status.objectNode());
@@ -55,12 +54,12 @@ public record UndeliveredStatus(HubObject object, boolean hasSubresource, Status
                 .toList();
     }
 
-    private boolean takesCondition() {
-        return object.key().is(Kind.SERVICE) || schema.takesCondition(Conditions.RECONCILING);
+    private boolean acceptsCondition() {
+        return object.key().is(Kind.SERVICE) || schema.acceptsCondition(Conditions.RECONCILING);
     }
 
     /** Without a subresource each write raises the generation, so Drover could never report the present one. */
-    private boolean takesGeneration() {
+    private boolean acceptsGeneration() {
         return hasSubresource && schema.declaresInteger(ObservedGenerations.OBSERVED);
     }
 }

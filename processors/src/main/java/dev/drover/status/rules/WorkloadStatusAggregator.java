@@ -9,8 +9,8 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
- * The counters of a duplicated workload show its weakest edge, so that 2/2 means 2/2 everywhere. Those of a divided one
- * show the sum.
+ * Aggregates the replica counters of Deployments and similar workloads. A duplicated workload shows its weakest edge,
+ * so that 2/2 means 2/2 everywhere. A workload whose replicas are divided shows the sum.
  */
 final class WorkloadStatusAggregator {
     private static final String UNAVAILABLE = "unavailableReplicas";
@@ -21,18 +21,18 @@ final class WorkloadStatusAggregator {
     static ObjectNode replicated(String kind, long replicas, List<ParsedReport> targets) {
         ObjectNode status = Json.object();
         boolean isDivided = isDivided(targets);
-        for (String counter : goodCounters(kind)) {
+        for (String counter : progressCounters(kind)) {
             LongStream counts = scaled(targets, counter, replicas, false);
             put(status, counter, isDivided ? counts.sum() : counts.min().orElse(0));
         }
-        // The most, since a total above the updated count is how kubectl knows that old replicas remain.
-        for (String counter : isDivided || StatusAggregator.isWhole(targets)
+        // The maximum, since a total above the updated count is how kubectl knows that old replicas remain.
+        for (String counter : isDivided || StatusAggregator.areAllCurrent(targets)
                 ? List.of(UNAVAILABLE, "replicas")
                 : List.of(UNAVAILABLE)) {
             LongStream counts = scaled(targets, counter, replicas, true);
             put(status, counter, isDivided ? counts.sum() : counts.max().orElse(0));
         }
-        // Likewise, two revisions that differ are how it knows that a StatefulSet is still rolling.
+        // Prefer an edge whose two revisions differ, which is how kubectl knows that a StatefulSet is still rolling.
         targets.stream()
                 .map(ParsedReport::status)
                 .min(Comparator.comparing(each -> each.path("currentRevision").equals(each.path("updateRevision"))))
@@ -58,14 +58,14 @@ final class WorkloadStatusAggregator {
         return targets.stream().anyMatch(target -> target.report().share().isPresent());
     }
 
-    /** Each edge has its own number of nodes, so the counters make sense only together. */
+    /** Copies a DaemonSet's counters from the weakest edge, since each edge has its own number of nodes. */
     static ObjectNode daemonSet(List<ParsedReport> targets) {
-        return StatusAggregator.isWhole(targets)
+        return StatusAggregator.areAllCurrent(targets)
                 ? targets.get(0).status().deepCopy().without(List.of("conditions", "collisionCount"))
                 : Json.object();
     }
 
-    /** An edge whose copy has another number of replicas than the hub gave it counts by its share. */
+    /** Each edge's counter, scaled to the replicas that the hub gave the edge if its copy has another number. */
     private static LongStream scaled(List<ParsedReport> targets, String counter, long whole, boolean roundsUp) {
         return targets.stream().mapToLong(target -> {
             OptionalInt share = target.report().share();
@@ -75,14 +75,14 @@ final class WorkloadStatusAggregator {
             if (own == replicas || !target.report().isCurrent()) {
                 return count;
             }
-            if (own == 0) { // It was asked for nothing, and has all of that.
+            if (own == 0) { // An edge that is scaled to zero has all the replicas that it needs.
                 return counter.equals(UNAVAILABLE) ? 0 : replicas;
             }
             return (count * replicas + (roundsUp ? own - 1 : 0)) / own;
         });
     }
 
-    private static List<String> goodCounters(String kind) {
+    private static List<String> progressCounters(String kind) {
         return switch (kind) {
             case "Deployment.apps" -> List.of("readyReplicas", "availableReplicas", "updatedReplicas");
             case "StatefulSet.apps" ->

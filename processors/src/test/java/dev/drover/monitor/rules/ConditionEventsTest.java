@@ -49,7 +49,7 @@ class ConditionEventsTest {
         "Applied=True/Applied Ready=True/Ready, Applied=True/Applied Ready=False/NotReady, Normal NotReady",
         "Applied=True/Applied Ready=True/Ready, Applied=False/Rejected Ready=False/Rejected, Warning Rejected",
     })
-    void aChangeOfStatusOrReasonIsToldOnce(String before, String after, String expected) {
+    void aChangeOfStatusOrReasonGivesOneEvent(String before, String after, String expected) {
         assertThat(events("shop", before, after))
                 .map(event ->
                         event.path("type").asText() + " " + event.path("reason").asText())

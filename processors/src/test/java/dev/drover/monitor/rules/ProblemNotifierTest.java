@@ -43,19 +43,19 @@ class ProblemNotifierTest {
                 .toArray(String[]::new);
     }
 
-    /** Shows these statuses for a while, and returns what was told meanwhile. */
+    /** Shows these statuses for a while, and returns what was sent meanwhile. */
     private List<String> show(Duration span, HubObject... objects) {
         queued.addAll(notifier.review(new ProblemSnapshot(List.of(objects))));
         now.addAndGet(span.toNanos());
-        List<String> told = new ArrayList<>();
+        List<String> sent = new ArrayList<>();
         queued.forEach(trouble -> notifier.about(trouble)
-                .filter(news -> notifier.waitFor(news).isZero())
-                .ifPresent(news -> {
-                    told.add((news.isRecovery() ? "-" : "+")
+                .filter(notification -> notifier.waitFor(notification).isZero())
+                .ifPresent(notification -> {
+                    sent.add((notification.isRecovery() ? "-" : "+")
                             + String.join("/", trouble.object(), trouble.edge(), trouble.reason()));
-                    notifier.markTold(news);
+                    notifier.markTold(notification);
                 }));
-        return told;
+        return sent;
     }
 
     private List<String> show(HubObject... objects) {
@@ -63,7 +63,7 @@ class ProblemNotifierTest {
     }
 
     @Test
-    void aProblemAndItsEndAreEachToldOnceHoweverManyPoliciesListIt() {
+    void aProblemAndItsEndAreEachSentOnceHoweverManyPoliciesListIt() {
         assertThat(show(policy("p", "web/a/Rejected"), policy("q", "web/a/Rejected")))
                 .containsExactly("+web/a/Rejected");
         assertThat(show(policy("q", "web/a/Rejected"))).isEmpty();
@@ -73,7 +73,7 @@ class ProblemNotifierTest {
     }
 
     @Test
-    void whatDoesNotLastIsNotTold() {
+    void aShortLivedProblemIsNotSent() {
         Duration moment = Duration.ofSeconds(6);
         assertThat(show(moment, policy("p", "web/a/NotReady"))).isEmpty();
         assertThat(show(moment, policy("p"))).isEmpty();
@@ -98,7 +98,9 @@ class ProblemNotifierTest {
     void aProblemThatIsPushedOffAFullListHasNotEnded() {
         show(policy("p", "web/b/NotReady"));
 
-        assertThat(show(policy("p", many(0, 20, "Rejected")))).hasSize(20).allMatch(news -> news.startsWith("+"));
+        assertThat(show(policy("p", many(0, 20, "Rejected"))))
+                .hasSize(20)
+                .allMatch(notification -> notification.startsWith("+"));
         assertThat(show(policy("p", many(1, 21, "Rejected"))))
                 .containsExactlyInAnyOrder("-c00/a/Rejected", "+c20/a/Rejected");
         assertThat(show(policy("p", many(1, 20, "Rejected"))))

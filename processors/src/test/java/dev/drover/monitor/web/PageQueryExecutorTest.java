@@ -28,7 +28,7 @@ class PageQueryExecutorTest {
     }
 
     private CompletableFuture<PageQueryExecutor.Answer> ask(String question, long costMillis) {
-        return queryExecutor.to(List.of(question), () -> {
+        return queryExecutor.submit(List.of(question), () -> {
             mayWork.join();
             pass(costMillis);
             return Json.object().put("count", counts.incrementAndGet());
@@ -57,7 +57,7 @@ class PageQueryExecutorTest {
     }
 
     @Test
-    void aFloodOfQuestionsIsRefusedAndAFailureIsNotKept() {
+    void aFloodOfQueriesIsRefusedAndAFailureIsNotCached() {
         List<CompletableFuture<PageQueryExecutor.Answer>> flood =
                 IntStream.range(0, 100).mapToObj(each -> ask("q" + each, 0)).toList();
         assertThat(flood.get(99)).isCompletedExceptionally();

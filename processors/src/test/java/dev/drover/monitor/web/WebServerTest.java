@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -26,8 +27,9 @@ import org.junit.jupiter.api.Test;
 class WebServerTest implements FleetQueries {
     private static final String LOOPBACK = "127.0.0.1";
 
-    private final List<String> surveyors = new CopyOnWriteArrayList<>();
+    private final List<String> queryThreads = new CopyOnWriteArrayList<>();
     private final Vertx vertx = Vertx.vertx();
+    private volatile FleetSnapshot snapshot = FleetSnapshot.EMPTY;
     private volatile PageState pageState = new PageState(PageState.Standing.LIVE, "", Optional.of(this));
     private final WebServer server =
             new WebServer(vertx, Optional::empty, () -> "", Optional.of(() -> pageState), Set.of("drover"));
@@ -41,8 +43,8 @@ class WebServerTest implements FleetQueries {
 
     @Override
     public FleetSnapshot survey() {
-        surveyors.add(Thread.currentThread().getName());
-        return FleetSnapshot.EMPTY;
+        queryThreads.add(Thread.currentThread().getName());
+        return snapshot;
     }
 
     @Override
@@ -77,7 +79,27 @@ class WebServerTest implements FleetQueries {
     }
 
     @Test
-    void onlyGetAndHeadAreAnsweredAndEachAnswerIsFenced() throws IOException {
+    void theJsonHasTheFieldsThatThePagesScriptsRead() throws IOException {
+        snapshot = new FleetSnapshot(
+                List.of(new FleetSnapshot.Row(
+                        "a", Map.of(), "v1", List.of(new FleetSnapshot.Note("Cordoned", "why")), 0)),
+                List.of(new FleetSnapshot.Column(
+                        ObjectKey.ofEdge("p"),
+                        "p",
+                        false,
+                        List.of(new FleetSnapshot.Condition("Ready", true, "Ready", "all")),
+                        Optional.of(new FleetSnapshot.Rollout(1, 2, 3, 4, List.of("a"), true)),
+                        Map.of())));
+
+        assertThat(send("GET /fleet.json").replace('"', '\''))
+                .contains(
+                        "'notes':[{'message':'why','word':'Cordoned'}]",
+                        "'conditions':[{'isTrue':true,'message':'all','reason':'Ready','type':'Ready'}]",
+                        "'rollout':{'edges':4,'isUnderWay':true,'updated':3,'waitingFor':['a'],'wave':1,'waves':2}");
+    }
+
+    @Test
+    void onlyGetAndHeadAreAnsweredAndEachAnswerHasSecurityHeaders() throws IOException {
         assertThat(send("GET /")).startsWith("HTTP/1.1 200").contains("text/html", "<title>Drover");
         assertThat(send("HEAD /")).startsWith("HTTP/1.1 200").endsWith("\r\n\r\n");
         assertThat(send("DELETE /fleet.json")).startsWith("HTTP/1.1 405").contains("Allow: GET, HEAD");
@@ -86,7 +108,7 @@ class WebServerTest implements FleetQueries {
                 .allSatisfy(answer -> assertThat(answer)
                         .contains("default-src 'none'", "nosniff", "no-store")
                         .doesNotContain("unsafe-"));
-        assertThat(surveyors).as("nobody has asked for the fleet").isEmpty();
+        assertThat(queryThreads).as("nobody has asked for the fleet").isEmpty();
     }
 
     @Test
@@ -99,7 +121,7 @@ class WebServerTest implements FleetQueries {
         String known = tag.replace("ETag", "If-None-Match") + "\r\n";
 
         assertThat(send("GET /fleet.json", known)).startsWith("HTTP/1.1 304").contains("Age: ");
-        assertThat(surveyors).containsOnly("drover-page");
+        assertThat(queryThreads).containsOnly("drover-page");
         pageState = PageState.standby("node-b");
         assertThat(send("GET /fleet.json", known)).startsWith("HTTP/1.1 200").contains("STANDBY", "node-b");
         assertThat(send("GET /problems.json?edge=a")).startsWith("HTTP/1.1 503");
@@ -128,7 +150,7 @@ class WebServerTest implements FleetQueries {
                         .contains("drover.http.allowed-hosts");
             }
         }
-        assertThat(surveyors).isEmpty();
+        assertThat(queryThreads).isEmpty();
         for (String path : List.of("/healthz", "/readyz", "/metrics")) {
             assertThat(sendTo("10.1.2.3:8080", "GET " + path)).as(path).startsWith("HTTP/1.1 200");
         }

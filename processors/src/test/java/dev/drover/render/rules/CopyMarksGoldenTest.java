@@ -19,7 +19,7 @@ class CopyMarksGoldenTest {
     private static final long COUNTER = 1_767_225_600_000L;
 
     private static final String DEPLOYMENT = """
-            metadata: {uid: uid-1, resourceVersion: '12', generation: 3, labels: {app: web}, annotations: {note: "gr\\xfcn"}}
+            metadata: {uid: uid-1, resourceVersion: '12', labels: {app: web}, annotations: {note: "gr\\xfcn"}}
             spec:
               replicas: 2
               selector: {matchLabels: {app: web}}

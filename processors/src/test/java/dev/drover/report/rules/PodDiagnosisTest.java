@@ -35,7 +35,7 @@ class PodDiagnosisTest {
     }
 
     @Test
-    void theWordsStayTheSameAllRoundACrashLoop() {
+    void theDiagnosisStaysTheSameThroughoutACrashLoop() {
         String words = trouble(pod(BACKING_OFF, KILLED));
         assertThat(words).isEqualTo("container main last exited with OOMKilled (code 137) and is in CrashLoopBackOff");
         assertThat(Stream.of("{running: {}}", KILLED, BACKING_OFF))
@@ -45,7 +45,7 @@ class PodDiagnosisTest {
     }
 
     @Test
-    void anInitContainerSpeaksForThoseThatWaitForIt() {
+    void aFailingInitContainerHidesTheContainersThatWaitForIt() {
         assertThat(trouble("""
                 status:
                   initContainerStatuses:
@@ -71,7 +71,7 @@ class PodDiagnosisTest {
     }
 
     @Test
-    void theWorstPodSpeaksInAnyOrder() {
+    void theWorstPodIsChosenInAnyOrder() {
         String evicted = "status: {phase: Failed, reason: Evicted, message: hunter2}";
         String starting = pod("{waiting: {reason: ContainerCreating}}", "{}");
         String crashing = pod(BACKING_OFF, KILLED);
@@ -82,7 +82,7 @@ class PodDiagnosisTest {
     }
 
     @Test
-    void podsThatAreReadyDoneOrGoingHaveNothingToSay() {
+    void readyFinishedAndTerminatingPodsGiveNoDiagnosis() {
         assertThat(trouble(
                         "status: {conditions: [{type: Ready, status: 'True'}]}",
                         "status: {phase: Succeeded}",

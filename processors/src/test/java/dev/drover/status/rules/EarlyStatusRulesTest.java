@@ -23,14 +23,14 @@ class EarlyStatusRulesTest {
     }
 
     private static boolean isPolicyDue(int storedReady, String storedProblems, String waitsFor) {
-        PolicyCounts tally = new PolicyCounts();
-        reports(waitsFor).forEach(tally::add);
+        PolicyCounts counts = new PolicyCounts();
+        reports(waitsFor).forEach(counts::add);
         HubObject policy =
                 Fixtures.hubObject("Propagation.drover.dev//shop", """
                 metadata: {generation: 1}
                 status: {observedGeneration: 1, copies: {desired: 2, ready: %d}, problems: [%s],
                          conditions: [{type: Applied, status: 'True'}]}""".formatted(storedReady, storedProblems));
-        return EarlyStatusRules.isDue(policy, tally);
+        return EarlyStatusRules.isDue(policy, counts);
     }
 
     @Test

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** What other tools make of each kind's folded status. */
+/** What other tools make of each kind's aggregated status. */
 class ExternalHealthChecksTest {
     private static final String TWO = "{replicas: 2}";
     private static final String NONE = "{replicas: 0}";
@@ -45,7 +45,7 @@ class ExternalHealthChecksTest {
             return new CopyReport(copy, true, null, ReadinessRules.of(object(9, "{" + status + "}")));
         }
 
-        ObjectNode fold(long generation, Object previous, CopyReport... reports) {
+        ObjectNode aggregate(long generation, Object previous, CopyReport... reports) {
             HubObject object = HubObject.of(object(generation, previous));
             return StatusAggregator.candidates(object, List.of(reports), false, true, StatusSchema.NONE, Instant.EPOCH)
                     .get(0)
@@ -99,10 +99,10 @@ class ExternalHealthChecksTest {
     @ParameterizedTest
     @MethodSource("samples")
     void whatIsHealthyOnEveryEdgeIsHealthyOnTheHub(Sample sample) {
-        for (ObjectNode status :
-                List.of(sample.fold(4, "{}", sample.on("a")), sample.fold(4, "{}", sample.on("a"), sample.on("b")))) {
-            ExternalHealthChecks judges = new ExternalHealthChecks(sample.object(4, status));
-            assertThat(List.of(judges.kstatus(), judges.argo()))
+        for (ObjectNode status : List.of(
+                sample.aggregate(4, "{}", sample.on("a")), sample.aggregate(4, "{}", sample.on("a"), sample.on("b")))) {
+            ExternalHealthChecks checks = new ExternalHealthChecks(sample.object(4, status));
+            assertThat(List.of(checks.kstatus(), checks.argo()))
                     .as("%s", status)
                     .containsOnly(true);
         }
@@ -123,14 +123,14 @@ class ExternalHealthChecksTest {
                 new CopyReport[] {good, behind(other, ProblemReason.REJECTED)});
         for (long generation : List.of(1L, 4L)) {
             for (CopyReport[] reports : fleets) {
-                ObjectNode status = sample.fold(generation, sample.fold(generation, "{}", good), reports);
-                ExternalHealthChecks judges = new ExternalHealthChecks(sample.object(generation, status));
-                assertThat(judges.argo()).as("Argo CD on %s", status).isFalse();
+                ObjectNode status = sample.aggregate(generation, sample.aggregate(generation, "{}", good), reports);
+                ExternalHealthChecks checks = new ExternalHealthChecks(sample.object(generation, status));
+                assertThat(checks.argo()).as("Argo CD on %s", status).isFalse();
                 // It looks at the status of neither, on any cluster.
-                assertThat(judges.kstatus())
+                assertThat(checks.kstatus())
                         .as("kstatus on %s", status)
                         .isEqualTo(sample.kind().matches("Service|Ingress.*"));
-                assertThat(sample.fold(generation, status, reports)).isEqualTo(status);
+                assertThat(sample.aggregate(generation, status, reports)).isEqualTo(status);
             }
         }
     }
@@ -141,13 +141,13 @@ class ExternalHealthChecksTest {
                 "Job.batch",
                 "{}",
                 "startTime: t, completedIndexes: '0', conditions: [{type: Suspended, status: 'False'}]");
-        ObjectNode running = job.fold(1, "{}", job.on("a"), job.on("b"));
+        ObjectNode running = job.aggregate(1, "{}", job.on("a"), job.on("b"));
         assertThat(new ExternalHealthChecks(job.object(1, running)).argo()).isFalse();
         assertThat(new ExternalHealthChecks(job.object(1, running)).kstatus()).isTrue();
         assertThat(running.path("completedIndexes").asText()).isEqualTo("0");
         assertThat(List.of(
-                        job.fold(1, running),
-                        job.fold(1, running, job.on("a"), behind(job.on("b"), ProblemReason.HELD))))
+                        job.aggregate(1, running),
+                        job.aggregate(1, running, job.on("a"), behind(job.on("b"), ProblemReason.HELD))))
                 .noneMatch(status -> new ExternalHealthChecks(job.object(1, status)).kstatus());
     }
 
@@ -155,7 +155,7 @@ class ExternalHealthChecksTest {
     void replicasThatOnlyAnOverrideAsksForAreWaitedFor() {
         Sample onHub = new Sample("Deployment.apps", NONE, "");
         Sample starting = new Sample("Deployment.apps", TWO, SEEN + ", replicas: 2, updatedReplicas: 2");
-        assertThat(new ExternalHealthChecks(onHub.object(4, onHub.fold(4, "{}", starting.on("a")))).argo())
+        assertThat(new ExternalHealthChecks(onHub.object(4, onHub.aggregate(4, "{}", starting.on("a")))).argo())
                 .isFalse();
     }
 
@@ -163,14 +163,14 @@ class ExternalHealthChecksTest {
     void aWorkloadThatEveryEdgeRunsNoneOfIsRolledOut() {
         Sample onHub = new Sample("Deployment.apps", TWO, "");
         Sample idle = new Sample("Deployment.apps", NONE, SEEN + ", " + PROGRESSED);
-        assertThat(new ExternalHealthChecks(onHub.object(4, onHub.fold(4, "{}", idle.on("a")))).kstatus())
+        assertThat(new ExternalHealthChecks(onHub.object(4, onHub.aggregate(4, "{}", idle.on("a")))).kstatus())
                 .isTrue();
     }
 
     @Test
     void anEdgeWithNoNodesDoesNotSpeakForADaemonSet() {
         Sample set = new Sample("DaemonSet.apps", "{}", SEEN + ", " + daemons(0));
-        assertThat(set.fold(4, "{}", set.on("a"), set.with(SEEN + ", " + daemons(3)))
+        assertThat(set.aggregate(4, "{}", set.on("a"), set.with(SEEN + ", " + daemons(3)))
                         .path("numberAvailable")
                         .asInt())
                 .isEqualTo(3);
@@ -186,7 +186,7 @@ class ExternalHealthChecksTest {
     })
     void aPhaseIsTheWorstEdges(String kind, String one, String other, String shown) {
         Sample sample = new Sample(kind, "{}", "phase: " + one);
-        assertThat(sample.fold(1, "{}", sample.on("a"), sample.with("phase: " + other)))
+        assertThat(sample.aggregate(1, "{}", sample.on("a"), sample.with("phase: " + other)))
                 .isEqualTo(yaml("phase: " + shown));
     }
 
@@ -195,7 +195,7 @@ class ExternalHealthChecksTest {
     void whatTheHubSetsItselfIsKept(String kind, String field) {
         Sample sample = new Sample(kind, "{}", "phase: Pending, %s: edges".formatted(field));
         JsonNode stored = yaml("{phase: Pending, %s: hubs}".formatted(field));
-        assertThat(List.of(sample.fold(1, stored), sample.fold(1, stored, sample.on("a"))))
+        assertThat(List.of(sample.aggregate(1, stored), sample.aggregate(1, stored, sample.on("a"))))
                 .containsOnly((ObjectNode) stored);
     }
 
@@ -203,22 +203,22 @@ class ExternalHealthChecksTest {
     void aCronJobShowsTheEdgeWhoseLastRunFailed() {
         Sample cron = new Sample("CronJob.batch", "{}", "lastScheduleTime: t5, lastSuccessfulTime: t6");
         String failed = "lastScheduleTime: t5, lastSuccessfulTime: t1";
-        assertThat(cron.fold(1, "{}", cron.on("a"), cron.with(failed))).isEqualTo(yaml("{" + failed + "}"));
-        assertThat(cron.fold(1, "{}", cron.on("a"), cron.with("lastScheduleTime: t5, lastSuccessfulTime: t7")))
+        assertThat(cron.aggregate(1, "{}", cron.on("a"), cron.with(failed))).isEqualTo(yaml("{" + failed + "}"));
+        assertThat(cron.aggregate(1, "{}", cron.on("a"), cron.with("lastScheduleTime: t5, lastSuccessfulTime: t7")))
                 .isEqualTo(yaml("{" + cron.status() + "}"));
     }
 
     @Test
     void aQuotaGetsNoStatus() {
         Sample quota = new Sample("ResourceQuota", "{}", "hard: {pods: '1'}, used: {pods: '1'}");
-        assertThat(quota.fold(1, "{hard: {pods: '1'}}", quota.on("a"))).isEmpty();
+        assertThat(quota.aggregate(1, "{hard: {pods: '1'}}", quota.on("a"))).isEmpty();
     }
 
     @Test
     void generationsInStringsAndInNestedConditionsAreTheHubs() {
         String form = "observedGeneration: '%d', parents: [{conditions: [{observedGeneration: %d, type: Accepted}]}]";
         Sample route = new Sample("Widget.example.com", "{}", form.formatted(9, 9));
-        assertThat(route.fold(4, "{}", route.on("a")).toString())
+        assertThat(route.aggregate(4, "{}", route.on("a")).toString())
                 .isEqualTo(yaml("{" + form.formatted(4, 4) + "}").toString());
         assertThat(route.with(form.formatted(9, 8)).isObserved()).isFalse();
     }

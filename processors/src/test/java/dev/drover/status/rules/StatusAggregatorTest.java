@@ -51,7 +51,7 @@ class StatusAggregatorTest {
         return hubObject(id, "metadata: {generation: 4}\nspec: {replicas: 2}\nstatus: " + status);
     }
 
-    private static ObjectNode fold(String id, String previous, CopyReport... reports) {
+    private static ObjectNode aggregate(String id, String previous, CopyReport... reports) {
         return StatusAggregator.candidates(onHub(id, previous), List.of(reports), false, true, StatusSchema.NONE, NOW)
                 .get(0)
                 .tree();
@@ -59,7 +59,7 @@ class StatusAggregatorTest {
 
     @Test
     void aWorkloadThatIsReadyEverywhereShowsTheHubsGenerationAndTheEdgesReasons() {
-        ObjectNode status = fold(WEB, "{}", report("a", WEB, 2, ROLLED_OUT), report("b", WEB, 2, ROLLED_OUT));
+        ObjectNode status = aggregate(WEB, "{}", report("a", WEB, 2, ROLLED_OUT), report("b", WEB, 2, ROLLED_OUT));
         assertThat(status.deepCopy().<ObjectNode>without("conditions"))
                 .isEqualTo(yaml(ROLLED_OUT).put("observedGeneration", 4).without("conditions"));
         assertThat(Conditions.find(status, "Progressing").path("reason").asText())
@@ -69,7 +69,7 @@ class StatusAggregatorTest {
     @Test
     void aLostEdgeCountsAsZeroAndIsNamed() {
         ObjectNode status =
-                fold(WEB, ROLLED_OUT, report("a", WEB, 2, ROLLED_OUT), lost(report("b", WEB, 2, ROLLED_OUT)));
+                aggregate(WEB, ROLLED_OUT, report("a", WEB, 2, ROLLED_OUT), lost(report("b", WEB, 2, ROLLED_OUT)));
         assertThat(status.fieldNames()).toIterable().containsExactly("conditions", "observedGeneration");
         assertThat(status.path("observedGeneration").asInt()).isEqualTo(3);
         assertThat(Conditions.find(status, "Available").path("status").asText()).isEqualTo("Unknown");
@@ -79,8 +79,8 @@ class StatusAggregatorTest {
 
     @Test
     void whichOfTwoLostEdgesIsNamedDoesNotDependOnWhatWasLastSeenOfThem() {
-        ObjectNode status =
-                fold(WEB, ROLLED_OUT, lost(report("a", WEB, 0, ROLLED_OUT)), lost(report("b", WEB, 2, ROLLED_OUT)));
+        ObjectNode status = aggregate(
+                WEB, ROLLED_OUT, lost(report("a", WEB, 0, ROLLED_OUT)), lost(report("b", WEB, 2, ROLLED_OUT)));
         assertThat(Conditions.find(status, "Available").path("message").asText())
                 .startsWith("a: no answer");
     }
@@ -90,7 +90,7 @@ class StatusAggregatorTest {
         String stuck = """
                 {observedGeneration: 9, conditions: [{type: ReplicaFailure, status: 'True', message: quota},
                  {type: Progressing, status: 'False', reason: ProgressDeadlineExceeded}]}""";
-        ObjectNode status = fold(WEB, "{}", report("a", WEB, 2, ROLLED_OUT), report("b", WEB, 2, stuck));
+        ObjectNode status = aggregate(WEB, "{}", report("a", WEB, 2, ROLLED_OUT), report("b", WEB, 2, stuck));
         assertThat(Conditions.find(status, "Progressing").path("reason").asText())
                 .isEqualTo("ProgressDeadlineExceeded");
         assertThat(Conditions.find(status, "ReplicaFailure").path("message").asText())
@@ -101,7 +101,7 @@ class StatusAggregatorTest {
     @Test
     void anEdgeWithOtherReplicasCountsByItsShareRoundedDown() {
         String some = "{observedGeneration: 9, replicas: 5, updatedReplicas: 5, readyReplicas: 4}";
-        assertThat(fold(WEB, "{}", report("a", WEB, 5, some))
+        assertThat(aggregate(WEB, "{}", report("a", WEB, 5, some))
                         .path("readyReplicas")
                         .asInt())
                 .isEqualTo(1);
@@ -109,8 +109,8 @@ class StatusAggregatorTest {
 
     @Test
     void withNoTargetNothingIsClaimed() {
-        assertThat(fold(WEB, ROLLED_OUT)).isEmpty();
-        assertThat(fold(WIDGET, "{phase: Up, conditions: [{type: Ready, status: 'True'}]}"))
+        assertThat(aggregate(WEB, ROLLED_OUT)).isEmpty();
+        assertThat(aggregate(WIDGET, "{phase: Up, conditions: [{type: Ready, status: 'True'}]}"))
                 .isEqualTo(yaml("""
                         conditions: [{type: Ready, status: 'False', reason: NoTarget,
                                       message: no policy sends it to an edge}]"""));
@@ -118,11 +118,11 @@ class StatusAggregatorTest {
 
     @Test
     void aCollisionCountThatTheHubHasStoredIsKept() {
-        assertThat(fold(WEB, "{collisionCount: 1, readyReplicas: 2}")).isEqualTo(yaml("collisionCount: 1"));
+        assertThat(aggregate(WEB, "{collisionCount: 1, readyReplicas: 2}")).isEqualTo(yaml("collisionCount: 1"));
     }
 
     @Test
-    void foldingAgainLaterChangesNothing() {
+    void aggregatingAgainLaterChangesNothing() {
         List<CopyReport> reports = List.of(report("a", WEB, 2, ROLLED_OUT), lost(report("b", WEB, 2, ROLLED_OUT)));
         CanonicalJson first = StatusAggregator.candidates(
                         onHub(WEB, "{}"), reports, false, true, StatusSchema.NONE, NOW)
@@ -137,9 +137,10 @@ class StatusAggregatorTest {
     void anyOtherKindShowsItsOneEdgeOrWhatAllAgreeOn() {
         CopyReport one = report("a", WIDGET, 0, "{phase: Up, at: {zone: x, rack: 1}, observedGeneration: 9}");
         CopyReport two = report("b", WIDGET, 0, "{phase: Up, at: {zone: x, rack: 2}, observedGeneration: 8}");
-        assertThat(fold(WIDGET, "{}", one))
+        assertThat(aggregate(WIDGET, "{}", one))
                 .isEqualTo(yaml("{phase: Up, at: {zone: x, rack: 1}, observedGeneration: 4}"));
-        assertThat(fold(WIDGET, "{}", one, two)).isEqualTo(yaml("{phase: Up, at: {zone: x}, observedGeneration: 3}"));
+        assertThat(aggregate(WIDGET, "{}", one, two))
+                .isEqualTo(yaml("{phase: Up, at: {zone: x}, observedGeneration: 3}"));
     }
 
     @Test
@@ -174,8 +175,8 @@ class StatusAggregatorTest {
     void addressesAreUnitedOnceEveryEdgeHasOne() {
         CopyReport one = report("a", WIDGET, 0, "{loadBalancer: {ingress: [{ip: '2'}]}}");
         CopyReport two = report("b", WIDGET, 0, "{loadBalancer: {ingress: [{ip: '1'}]}}");
-        assertThat(fold(WIDGET, "{}", one, two).findValuesAsText("ip")).containsExactly("1", "2");
-        assertThat(fold(WIDGET, "{}", one, report("b", WIDGET, 0, "{loadBalancer: {}}")))
+        assertThat(aggregate(WIDGET, "{}", one, two).findValuesAsText("ip")).containsExactly("1", "2");
+        assertThat(aggregate(WIDGET, "{}", one, report("b", WIDGET, 0, "{loadBalancer: {}}")))
                 .isEmpty();
     }
 
@@ -183,12 +184,14 @@ class StatusAggregatorTest {
     void aJobIsCompleteEverywhereOrFailedAnywhereAndStaysSo() {
         CopyReport done = report("a", JOB, 0, "{succeeded: 1, conditions: [{type: Complete, status: 'True'}]}");
         CopyReport failed = report("b", JOB, 0, "{failed: 1, conditions: [{type: Failed, status: 'True'}]}");
-        assertThat(fold(JOB, "{}", done, report("b", JOB, 0, "{active: 1}")).has("conditions"))
+        assertThat(aggregate(JOB, "{}", done, report("b", JOB, 0, "{active: 1}"))
+                        .has("conditions"))
                 .isFalse();
-        assertThat(fold(JOB, "{}", done, failed).findValuesAsText("type")).containsExactly("FailureTarget", "Failed");
-        ObjectNode complete = fold(JOB, "{}", done);
+        assertThat(aggregate(JOB, "{}", done, failed).findValuesAsText("type"))
+                .containsExactly("FailureTarget", "Failed");
+        ObjectNode complete = aggregate(JOB, "{}", done);
         assertThat(complete.findValuesAsText("type")).containsExactly("SuccessCriteriaMet", "Complete");
-        assertThat(fold(JOB, complete.toString(), lost(done))).isEqualTo(complete);
+        assertThat(aggregate(JOB, complete.toString(), lost(done))).isEqualTo(complete);
     }
 
     @Property(seed = "4")
@@ -196,10 +199,10 @@ class StatusAggregatorTest {
             @ForAll @Size(min = 1, max = 4) List<@IntRange(max = 1000) Integer> seeds) {
         List<CopyReport> reports =
                 seeds.stream().map(StatusAggregatorTest::anyReport).toList();
-        ObjectNode status = fold(WEB, "{}", reports.toArray(CopyReport[]::new));
-        ObjectNode folded =
+        ObjectNode status = aggregate(WEB, "{}", reports.toArray(CopyReport[]::new));
+        ObjectNode aggregated =
                 object(WEB, "metadata: {generation: 4}\nspec: {replicas: 2}").set("status", status);
-        assertThat(ReadinessRules.of(folded).waitsFor() == null)
+        assertThat(ReadinessRules.of(aggregated).waitsFor() == null)
                 .isEqualTo(reports.stream().allMatch(CopyReport::isReady));
         assertThat(status.path("availableReplicas").asInt())
                 .isLessThanOrEqualTo(status.path("readyReplicas").asInt());
@@ -233,9 +236,9 @@ class StatusAggregatorTest {
         CopyReport none = share(0, report("c", WEB, 0, "{observedGeneration: 9}"));
         // Its autoscaler runs two in the place of its one.
         CopyReport scaled = share(1, report("b", WEB, 2, ROLLED_OUT));
-        assertThat(fold(WEB, "{}", a, scaled, none).<ObjectNode>without("conditions"))
+        assertThat(aggregate(WEB, "{}", a, scaled, none).<ObjectNode>without("conditions"))
                 .isEqualTo(yaml(ROLLED_OUT).put("observedGeneration", 4).without("conditions"));
-        assertThat(fold(WEB, "{}", a, lost(scaled), none).<ObjectNode>without("conditions"))
+        assertThat(aggregate(WEB, "{}", a, lost(scaled), none).<ObjectNode>without("conditions"))
                 .isEqualTo(yaml(one).put("observedGeneration", 3));
     }
 
@@ -243,6 +246,6 @@ class StatusAggregatorTest {
     void theCountersOfADividedCustomKindAddUpToo() {
         CopyReport a = share(1, report("a", WIDGET, 1, "{readyReplicas: 1, port: 80}"));
         CopyReport b = share(1, report("b", WIDGET, 1, "{readyReplicas: 1, port: 80}"));
-        assertThat(fold(WIDGET, "{}", a, b)).isEqualTo(yaml("{readyReplicas: 2, port: 80}"));
+        assertThat(aggregate(WIDGET, "{}", a, b)).isEqualTo(yaml("{readyReplicas: 2, port: 80}"));
     }
 }

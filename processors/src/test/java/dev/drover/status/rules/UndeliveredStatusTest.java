@@ -33,7 +33,7 @@ class UndeliveredStatusTest {
     }
 
     private static List<CanonicalJson> candidates(UndeliveredStatus status) {
-        return status.lead(List.of(CanonicalJson.EMPTY), REFUSED, Instant.EPOCH);
+        return status.prependTo(List.of(CanonicalJson.EMPTY), REFUSED, Instant.EPOCH);
     }
 
     @ParameterizedTest(name = "{0}")

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * Adds to a Ready policy's status which versions of the hub's objects it is Ready for, as {@link PolicyInputDigester} digests
  * them. For one policy, it is called by one thread at a time.
  */
-final class ObservedVersions {
+final class ObservedVersionsTracker {
     /** A policy that stays Ready through a stream of edits costs the hub one status write in this time. */
     private static final Duration INTERVAL = Duration.ofSeconds(2);
 
@@ -61,7 +61,7 @@ final class ObservedVersions {
     private final PendingWithdrawals withdrawals;
     private final Map<ObjectKey, History> histories = new ConcurrentHashMap<>();
 
-    ObservedVersions(
+    ObservedVersionsTracker(
             HubQueries hub,
             PlacementIndex placements,
             CopyQueries copies,
@@ -81,7 +81,7 @@ final class ObservedVersions {
         this.withdrawals = withdrawals;
     }
 
-    Inputs read(Policy policy, PlacementDecision decision, List<ObjectKey> objects) {
+    Inputs readInputs(Policy policy, PlacementDecision decision, List<ObjectKey> objects) {
         if (!policy.supportsWait()) {
             return new Inputs(policy, decision, Set.of(), Map.of());
         }
@@ -107,16 +107,16 @@ final class ObservedVersions {
         }
         History history = historyOf(inputs.policy());
         Map<String, String> before = Json.stringMap(stored.status().tree().path(PolicyInputDigester.STATUS_FIELD));
-        boolean isNews = !before.equals(inputs.digests());
-        if (isNews && (!isChoiceCurrent(inputs, history) || awaitsWithdrawals(inputs, history))) {
+        boolean hasChanged = !before.equals(inputs.digests());
+        if (hasChanged && (!isChoiceCurrent(inputs, history) || hasPendingWithdrawals(inputs, history))) {
             return false;
         }
-        boolean isTooSoon = isNews
+        boolean isTooSoon = hasChanged
                 && !before.isEmpty()
                 && history.checkedEdges != null
                 && !ticker.hasPassed(INTERVAL, history.publishedAt);
         (isTooSoon ? before : inputs.digests()).forEach(status.putObject(PolicyInputDigester.STATUS_FIELD)::put);
-        if (!isTooSoon && (isNews || history.checkedEdges == null)) {
+        if (!isTooSoon && (hasChanged || history.checkedEdges == null)) {
             history.publishedAt = ticker.nanos();
         }
         history.objects.retainAll(inputs.objects());
@@ -141,7 +141,7 @@ final class ObservedVersions {
     }
 
     /** The search is costly, so it is made only after a start, or when the policy has lost an object or an edge. */
-    private boolean awaitsWithdrawals(Inputs inputs, History history) {
+    private boolean hasPendingWithdrawals(Inputs inputs, History history) {
         boolean mayHaveAny = history.checkedEdges == null
                 || history.objects.size() > inputs.objects().size()
                 || history.edges.size() > inputs.choice().edges().size();
