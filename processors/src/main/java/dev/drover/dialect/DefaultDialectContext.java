@@ -41,7 +41,10 @@ public final class DefaultDialectContext implements DialectContext {
     /** An agent may report any number, and RFC 3339 ends here. */
     private static final long YEAR_10000 = 253_402_300_800L;
 
-    /** What a dialect's route had on its queue. Two dialects may each have the same object on theirs. */
+    /**
+     * A key from a dialect's queue. The route tells apart two queues that hold the same hub object. It is empty for a
+     * key of the dialect's own type, which may move between queues.
+     */
     public record Job(String route, Object key) {}
 
     private record Rejection(List<ObjectKey> policies, String message) {}

@@ -56,8 +56,8 @@ public record DialectBean(DefaultDialectContext context, List<String> listeners)
     }
 
     private static DefaultDialectContext.Job job(Exchange exchange) {
-        return new DefaultDialectContext.Job(
-                exchange.getFromRouteId(), exchange.getMessage().getHeader(JOB));
+        Object key = exchange.getMessage().getHeader(JOB);
+        return new DefaultDialectContext.Job(key instanceof ObjectKey ? exchange.getFromRouteId() : "", key);
     }
 
     private static HubWrite.Write write(Exchange exchange) {

@@ -158,6 +158,22 @@ class ReturnedStatusRoutesTest extends KubeStellarRouteTestBase {
     }
 
     @Test
+    void aRejectionIsClearedThoughItsCollectorHasMovedToTheCostlyQueue() {
+        hub.refusedKinds.add("CombinedStatus");
+        hub.put(WEB, "spec: {replicas: 2, text: %s}".formatted("a".repeat(800_000)));
+        collect("size(obj.spec.text) > 0 ? 1 : 0");
+        bind(ALL, "{objectNames: [web], statusCollectors: [ready]}");
+        report("a", 2);
+        report("b", 2);
+        expectError(BINDING_POLICY, "CombinedStatus", "forbidden");
+
+        hub.refusedKinds.clear();
+
+        expectSum("2");
+        expectNo(BINDING_POLICY, "/status/errors");
+    }
+
+    @Test
     void aCombinedStatusFollowsItsEdgesAndItsCollectorAndGoesWithItsPair() {
         bind(ALL, "{objectNames: [web], statusCollectors: [ready]}");
         expectCondition(BINDING, "StatusCollectorsAvailable", "False", "ReconcileError");
