@@ -1,7 +1,8 @@
-# What the dialects' own routes share: one write to an object of theirs on the hub, or to their marks on a user's.
+# The route by which kcp.yaml and kubestellar.yaml make one write to the hub: to one of the dialect's objects, or to its
+# markers, which are the labels and annotations that it keeps on users' objects.
 #
-# The body is the amendment, and the header DroverJob the key that the caller has taken from its queue. Afterwards the
-# header DroverAgain is set if that key must be run again, since no event may bring it back.
+# The body is a HubWrite, and the header DroverJob is the key that the caller took from its queue. The route sets the
+# header DroverAgain if the caller must requeue that key, since no watch event may follow.
 
 - route:
     id: drover-dialect-write
@@ -21,7 +22,7 @@
               - simple: "${header.DroverHubWrite} == 'Write'"
                 steps:
                   - to: apply:hub
-                  # A policy's status tells of a refusal.
+                  # A policy's status reports the writes that the hub has rejected.
                   - split:
                       method: {ref: dialects, method: recordResult}
                       steps:

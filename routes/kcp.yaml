@@ -1,6 +1,8 @@
-# The kcp dialect, loaded once `drover install --dialect kcp` has run. Its Placements and copies travel through the other
-# routes. These wake them when what they read has changed, and write what kcp's users read.
+# The kcp dialect, loaded once `drover install --dialect kcp` has run. The core routes schedule its Placements and
+# deliver their copies. These routes requeue a Placement when its inputs change, and write the status, state labels and
+# volume mirrors that kcp's users read.
 
+# A SyncTarget or a Location has changed, so Placements are scheduled again.
 - route:
     id: drover-kcp-inventory-changed
     from:
@@ -9,14 +11,14 @@
       steps:
         - to: work:fleet?key=changed&after=100ms
         - to: work:kcp-locations?key=all&after=200ms
-        # It may have begun or ceased to ask for mirrors. A probe of its edge starts or ends the watch.
+        # A SyncTarget may have turned upsync on or off. The next probe of its edge starts or stops the watch.
         - filter:
             simple: "${header.DroverKind} == 'SyncTarget'"
             steps:
               - to: work:edges?keyHeader=DroverName&after=100ms
               - to: work:kcp-volumes?key=all&after=200ms
 
-# A SyncTarget is as Ready as its EdgeCluster, and the mirrors of a lost edge's volumes lose their phase.
+# A SyncTarget is Ready when its EdgeCluster is, and the mirrors of a lost edge's volumes turn Pending.
 - route:
     id: drover-kcp-edge-cluster-changed
     from:
@@ -29,7 +31,8 @@
         - to: work:kcp-locations?key=all&after=200ms
         - to: work:kcp-volumes?key=all&after=200ms
 
-# Its annotation follows its saved choice at once, so that a script which has waited for a condition finds it.
+# A Placement's annotation follows its saved decision at once, so that a script which has waited for a condition finds
+# the annotation too.
 - route:
     id: drover-kcp-placement-changed
     from:
@@ -38,7 +41,7 @@
       steps:
         - to: work:kcp-records
 
-# Upsync: a volume that an invited edge offers has changed, or the listing of them has.
+# Upsync: a volume that an edge offers has changed, or the list of such volumes has completed or failed.
 - route:
     id: drover-kcp-edge-volume-changed
     from:
@@ -59,7 +62,7 @@
         - bean: {ref: kcp, method: syncTargetOf}
         - to: work:kcp-records?after=500ms
 
-# From status.yaml: a hub object of any kind, which has changed, or whose copies have.
+# status.yaml calls this route with the key of any hub object that has changed, or whose copies have.
 - route:
     id: drover-kcp-after-status
     from:
@@ -69,13 +72,14 @@
             method: {ref: kcp, method: recordPlacementChange}
             steps:
               - to: work:kcp-marks?key=all&after=200ms
-        # The pause lets the watch show a status that has just been written.
+        # The delay lets the watch deliver a status that has just been written.
         - split:
             method: {ref: kcp, method: keysToReconcile}
             steps:
               - to: work:kcp-records?after=100ms
 
-# An object that a Placement has let go of may have no copy to bring it back. However many move, each is looked at once.
+# An object that a Placement no longer selects may have no copy whose change would requeue it, so this route scans the
+# hub. One scan covers all the Placements that changed together.
 - route:
     id: drover-kcp-find-stale-markers
     from:
@@ -86,6 +90,7 @@
             steps:
               - to: work:kcp-records?after=100ms
 
+# Requeues each PersistentVolume whose mirror on the hub is missing, outdated or no longer wanted.
 - route:
     id: drover-kcp-find-stale-mirrors
     from:
@@ -96,12 +101,13 @@
             steps:
               - to: work:kcp-records
 
+# Requeues every Location, since its status counts the SyncTargets that are available.
 - route:
     id: drover-kcp-requeue-locations
     from:
       uri: work:kcp-locations
       steps:
-        # No write tells that an evictAfter has come. Placements have their own timer, in policies.yaml.
+        # No watch event marks the moment of an evictAfter. Placements have their own timer, in policies.yaml.
         - setHeader:
             name: DroverDelay
             method: {ref: kcp, method: untilNextEviction}
@@ -114,7 +120,8 @@
             steps:
               - to: work:kcp-records
 
-# Marks, mirrors, and the status of SyncTargets, Locations and APIBindings.
+# Makes the next write to one hub object: its markers, a volume's mirror, or the status of a SyncTarget, a Location or
+# an APIBinding.
 - route:
     id: drover-kcp-reconcile-object
     from:

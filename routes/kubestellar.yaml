@@ -1,7 +1,9 @@
-# The KubeStellar dialect, loaded once `drover install --dialect kubestellar` has run. Its policies and copies travel
-# through the other routes. These wake them when what they read has changed, and write what KubeStellar's users read.
+# The KubeStellar dialect, loaded once `drover install --dialect kubestellar` has run. The core routes schedule its
+# policies and deliver their copies. These routes requeue policies and copies when their inputs change, and write the
+# Bindings, labels and CombinedStatuses that KubeStellar's users read.
 
-# A ManagedCluster's labels choose its edge. They, its annotations and a ConfigMap are the data of templates.
+# A ManagedCluster's labels decide which policies choose its edge. Its labels and annotations, and the edge's properties
+# ConfigMap, are also the data of templates.
 - route:
     id: drover-kubestellar-inventory-changed
     from:
@@ -14,7 +16,8 @@
               - setHeader: {name: DroverEdge, simple: "${body}"}
               - to: direct:drover-edge-changed
 
-# A script may read a policy's Binding right after applying the policy, so it is made at once and filled later.
+# A script may read a policy's Binding right after applying the policy, so the Binding is created at once and filled in
+# later.
 - route:
     id: drover-kubestellar-policy-changed
     from:
@@ -26,6 +29,7 @@
             steps:
               - to: work:kubestellar-records
 
+# A CustomTransform's status is always reconciled, and an edit of its spec also renders the copies again.
 - route:
     id: drover-kubestellar-transform-changed
     from:
@@ -38,7 +42,8 @@
             steps:
               - to: work:kubestellar-transforms?key=changed&after=100ms
 
-# However many change together, each copy is looked at once. Each transform's status names the others of its resource.
+# Requeues each copy once, however many CustomTransforms changed together. Requeues every transform too, since its
+# status names the other transforms of its resource.
 - route:
     id: drover-kubestellar-apply-transforms
     from:
@@ -53,6 +58,7 @@
             steps:
               - to: work:kubestellar-records
 
+# A StatusCollector's errors show in its own status, and in the status of each policy that names it.
 - route:
     id: drover-kubestellar-collector-changed
     from:
@@ -65,7 +71,7 @@
             steps:
               - to: work:status?after=500ms
 
-# From status.yaml: a hub object of any kind, which has changed, or whose copies have.
+# status.yaml calls this route with the key of any hub object that has changed, or whose copies have.
 - route:
     id: drover-kubestellar-after-status
     from:
@@ -86,7 +92,7 @@
             method: {ref: kubestellar, method: trackCombinedStatuses}
             steps:
               - to: work:kubestellar-queries?after=500ms
-        # Its labels follow its status: they are what tells a restart that the status is to be emptied.
+        # An object's labels are written after its status, since they tell a restarted Drover to empty that status.
         - filter:
             simple: "${header.DroverStatusDecision} == 'None' || ${header.DroverHubOutcome} == 'WRITTEN'"
             steps:
@@ -95,7 +101,7 @@
                   steps:
                     - to: work:kubestellar-records
 
-# Bindings, marks, and the status of CustomTransforms.
+# Makes the next write to one hub object: a Binding, the status of a CustomTransform, or any other object's markers.
 - route:
     id: drover-kubestellar-reconcile-object
     from:
@@ -109,8 +115,8 @@
             steps:
               - to: work:kubestellar-records?keyHeader=DroverJob&backoff=true
 
-# CombinedStatuses, and the status of StatusCollectors. Users' expressions have these threads to themselves, and a policy
-# takes only one of them.
+# Reconciles CombinedStatuses, and the status of StatusCollectors. Users' CEL expressions run only on the threads of
+# this queue and the next, and one policy takes only one thread at a time.
 - route:
     id: drover-kubestellar-dispatch-query
     from:
@@ -133,6 +139,7 @@
       steps:
         - to: direct:drover-kubestellar-run-query
 
+# Runs the collectors of one CombinedStatus, or validates one StatusCollector, and writes the result.
 - route:
     id: drover-kubestellar-run-query
     from:

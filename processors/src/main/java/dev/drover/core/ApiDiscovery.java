@@ -5,7 +5,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * What a server's discovery says.
+ * The kinds that one API server serves, as its discovery endpoints report them.
  *
  * @param failedGroups API groups that the server could not describe, so that nothing is known of their kinds
  */

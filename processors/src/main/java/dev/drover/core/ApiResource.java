@@ -4,9 +4,9 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * How one server serves a kind.
+ * The discovery entry of one kind on an API server: its resource name, scope, versions and verbs.
  *
- * @param versions the preferred one first
+ * @param versions the served versions, with the preferred one first
  * @param hasStatus whether the preferred version has a status subresource
  */
 public record ApiResource(
@@ -27,7 +27,7 @@ public record ApiResource(
         return versions.get(0);
     }
 
-    /** Whether a person could mean this kind by a word: its kind, plural or short name, in any letter case. */
+    /** Whether a name means this kind, as in kubectl: its kind, plural or short name, in any letter case. */
     public boolean isCalled(String word) {
         return word.equalsIgnoreCase(kind.name())
                 || word.equalsIgnoreCase(plural)
@@ -39,7 +39,7 @@ public record ApiResource(
         return verbs.contains("list") && verbs.contains("delete");
     }
 
-    /** The CRD that would define this kind. */
+    /** The key of the CRD that would define this kind. */
     public ObjectKey definition() {
         return new ObjectKey(Kind.DEFINITION, "", plural + "." + kind.group());
     }

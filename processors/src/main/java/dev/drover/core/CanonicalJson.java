@@ -7,7 +7,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 
-/** An immutable JSON object, held as its canonical text. */
+/** An immutable JSON object, held as text with sorted keys, so that equal objects have equal text and hashes. */
 public record CanonicalJson(String text) {
     public static final CanonicalJson EMPTY = new CanonicalJson("{}");
 
@@ -16,7 +16,7 @@ public record CanonicalJson(String text) {
         return object.isObject() && !object.isEmpty() ? new CanonicalJson(Json.write(object)) : EMPTY;
     }
 
-    /** A tree of the caller's own, to read or change. */
+    /** Parses the text into a new tree, which the caller may change. */
     public ObjectNode tree() {
         return (ObjectNode) Json.parse(text);
     }

@@ -2,7 +2,7 @@ package dev.drover.core;
 
 import org.jspecify.annotations.Nullable;
 
-/** An edge, and the identity of a copy there. The hub object behind it is recorded apart: the two can differ. */
+/** Identifies a copy: an edge, and the object's key there. The hub object behind the copy can have another key. */
 public record CopyKey(String edge, ObjectKey object) {
     /** The Namespace that a namespaced copy lives in. */
     public CopyKey namespace() {

@@ -2,7 +2,7 @@ package dev.drover.core;
 
 import org.jspecify.annotations.Nullable;
 
-/** A failure that a person can act on. Its message is one line, which names the cause and, if known, the remedy. */
+/** A failure that a user can act on. Its message is one line, which names the cause and, if known, the remedy. */
 public final class DroverException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

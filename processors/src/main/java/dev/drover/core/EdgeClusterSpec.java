@@ -5,12 +5,12 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * What an EdgeCluster says.
+ * A parsed EdgeCluster: how to reach the edge, its labels, and whether it is cordoned, draining or suspended.
  *
- * @param secretName empty for a pull edge
- * @param isDraining also while it is being unjoined
- * @param weight its share of divided replicas
- * @param valuesSecretName empty if it has no values
+ * @param secretName the Secret with the edge's kubeconfig; empty for a pull edge
+ * @param isDraining true also while the edge is being unjoined
+ * @param weight the edge's share of divided replicas
+ * @param valuesSecretName the Secret with the edge's placeholder values; empty if there is none
  */
 public record EdgeClusterSpec(
         String name,
@@ -26,19 +26,19 @@ public record EdgeClusterSpec(
         int weight,
         String valuesSecretName) {
 
-    /** What a small edge can take. A zero sets no limit of its own. */
+    /** Limits on the requests to a small edge. A zero leaves the default. */
     public record Limits(int concurrency, int requestsPerSecond) {
         public static final Limits NONE = new Limits(0, 0);
     }
 
-    /** What {@code unjoin} has asked for. */
+    /** What {@code drover unjoin} has asked to happen to the edge's copies. */
     public enum Leaving {
         NO,
         DRAIN,
         /** Every copy is released. */
         KEEP;
 
-        /** Only a clear "drain" deletes. */
+        /** Only the exact value "drain" deletes copies, so that a typing error keeps them. */
         static Leaving parse(String text) {
             if (text.isBlank()) {
                 return NO;

@@ -1,6 +1,6 @@
 package dev.drover.core;
 
-/** How an edge is doing. The reason and message are those of its Ready condition. */
+/** Whether Drover reaches an edge, with the reason and the message of the EdgeCluster's Ready condition. */
 public record EdgeHealth(State state, String reason, String message) {
     public static final EdgeHealth UNHEARD =
             new EdgeHealth(State.UNHEARD, "Connecting", "Drover is connecting to the edge");
@@ -10,7 +10,7 @@ public record EdgeHealth(State state, String reason, String message) {
         /** The first contact has neither failed nor finished. */
         UNHEARD,
         READY,
-        /** Lost, but not for long enough to say so. Its last reports still count. */
+        /** The edge does not answer, but has not been lost for long enough to report. Its last reports still count. */
         SILENT,
         DOWN
     }

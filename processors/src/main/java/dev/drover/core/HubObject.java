@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * An object as the hub holds it.
+ * An immutable, cached Kubernetes object of the hub, with its content and its status held apart.
  *
- * @param content the object without its status, and without what a status write changes
- * @param revision the hash of the content; it stays the same when only the status changes
+ * @param content the object without its status, and without the metadata that a status write changes
+ * @param revision the hash of the content, which stays the same when only the status changes
  */
 public record HubObject(
         ObjectKey key,
@@ -24,7 +24,7 @@ public record HubObject(
         CanonicalJson status,
         StatusManagers statusManagers) {
 
-    /** Takes the tree apart. */
+    /** Modifies the given tree, which the caller must not use afterwards. */
     public static HubObject of(ObjectNode object) {
         ObjectNode metadata = object.withObjectProperty("metadata");
         String resourceVersion = metadata.path("resourceVersion").asText();

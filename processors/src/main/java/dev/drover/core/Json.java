@@ -20,7 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Generic JSON. No typed model stands between a server and Drover, so no field can be dropped on the way. */
+/** Reads and writes generic JSON trees. Drover uses no typed Kubernetes model, so it cannot drop an unknown field. */
 public final class Json {
     /** The most characters of one key or value that a parser takes. */
     public static final int LONGEST_TEXT = 64 << 20;
@@ -58,7 +58,7 @@ public final class Json {
         }
     }
 
-    /** Likewise, from UTF-8. */
+    /** Parses JSON from UTF-8. The error quotes none of it, since it may be a Secret. */
     public static JsonNode parse(byte[] bytes, int from, int length) {
         try {
             return MAPPER.readTree(bytes, from, length);
@@ -90,7 +90,7 @@ public final class Json {
         return write(item).getBytes(StandardCharsets.UTF_8).length + 1;
     }
 
-    /** As plain maps, lists, texts, numbers and booleans. */
+    /** Converts a tree to plain maps, lists, strings, numbers and booleans. */
     public static Map<String, Object> toMap(ObjectNode object) {
         return MAPPER.convertValue(object, new TypeReference<LinkedHashMap<String, Object>>() {});
     }

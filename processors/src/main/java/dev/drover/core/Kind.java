@@ -2,7 +2,7 @@ package dev.drover.core;
 
 import org.jspecify.annotations.Nullable;
 
-/** A kind of object, whatever its version. The core group is the empty string. */
+/** A Kubernetes API group and kind, without a version. The core group is the empty string. */
 public record Kind(String group, String name) {
     public static final Kind NAMESPACE = new Kind("", "Namespace");
     public static final Kind SECRET = new Kind("", "Secret");
@@ -38,8 +38,8 @@ public record Kind(String group, String name) {
         return group.isEmpty() ? version : group + "/" + version;
     }
 
-    // Written out, here and in the keys: they are asked dozens of times for each copy, and a record's own are slow
-    // until fully compiled.
+    // Written out here and in the key classes: these run dozens of times for each copy, and a record's generated
+    // methods are slow until fully compiled.
     @Override
     public boolean equals(@Nullable Object other) {
         return this == other || (other instanceof Kind kind && name.equals(kind.name) && group.equals(kind.group));

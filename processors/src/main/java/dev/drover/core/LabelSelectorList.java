@@ -9,19 +9,19 @@ import java.util.Set;
 import java.util.function.IntFunction;
 
 /**
- * A list of label selectors. A requirement that Kubernetes would refuse is unknown, never a mismatch.
+ * A validated list of label selectors. A requirement that Kubernetes would refuse gives unknown, never a mismatch.
  *
  * @param errors one line for each selector that has such a requirement
  */
 public record LabelSelectorList(List<LabelSelector> all, List<String> errors) {
     private static final LabelSelector.Requirement MALFORMED = new LabelSelector.Requirement("", "", Set.of());
 
-    /** The field is where the list is in its object. */
+    /** Parses a list of selectors. {@code field} is the list's path, for error messages. */
     public static LabelSelectorList of(JsonNode list, String field) {
         return of(list.valueStream().toList(), index -> field + "[" + index + "]");
     }
 
-    /** Of a field that holds one selector. If it is absent, that takes anything. */
+    /** Parses a field that holds one selector. An absent selector matches everything. */
     public static LabelSelectorList ofOne(JsonNode selector, String field) {
         return of(List.of(selector), index -> field);
     }
@@ -67,7 +67,7 @@ public record LabelSelectorList(List<LabelSelector> all, List<String> errors) {
         return all.isEmpty();
     }
 
-    /** Whether one of them is {@code {}}. */
+    /** Whether one of the selectors is {@code {}}, which matches everything. */
     public boolean takesAnything() {
         return all.stream().anyMatch(LabelSelector::isEmpty);
     }

@@ -2,7 +2,7 @@ package dev.drover.core;
 
 import java.util.regex.Pattern;
 
-/** What Kubernetes takes for a label, and for the DNS names that prefix labels and name most objects. */
+/** Validates label keys, label values and DNS subdomain names by Kubernetes' rules. */
 public final class LabelSyntax {
     /** One part of a DNS name, of any length. */
     public static final String PART = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";

@@ -1,6 +1,6 @@
 package dev.drover.core;
 
-/** The answer of a test that may not be decidable. Doubt spreads only as far as it can change the result. */
+/** The three-valued result of a selector. UNKNOWN propagates only where it could change the result. */
 public enum MatchResult {
     NO,
     UNKNOWN,

@@ -4,7 +4,7 @@ import java.util.Collection;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Makes other people's words fit for a status or a log. */
+/** Shortens messages from servers and users' routes to one bounded line, for a status or a log. */
 public final class MessageText {
     private static final int LIMIT = 1000;
     private static final Pattern BREAKS = Pattern.compile("[\\p{Cc}\\p{Z}]+");

@@ -5,7 +5,9 @@ import java.util.Comparator;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The identity of an object in one cluster. The namespace of a cluster-scoped object is the empty string. */
+/**
+ * The kind, namespace and name of an object in one cluster. A cluster-scoped object's namespace is the empty string.
+ */
 public record ObjectKey(Kind kind, String namespace, String name) implements Comparable<ObjectKey> {
     /** With the usual 31, the hashes of numbered names in numbered namespaces, or on numbered edges, collide. */
     static final int SPREAD = 0x9E3779B1;
@@ -52,12 +54,12 @@ public record ObjectKey(Kind kind, String namespace, String name) implements Com
         return !namespace.isEmpty();
     }
 
-    /** The name of the Namespace that it is, or is in. Empty if it has none. */
+    /** The object's namespace, or its own name if it is a Namespace. Empty for any other cluster-scoped object. */
     public String home() {
         return is(Kind.NAMESPACE) ? name : namespace;
     }
 
-    /** What it would be called if that Namespace had another name. */
+    /** The key that the object would have if its enclosing Namespace had another name. */
     public ObjectKey movedTo(String home) {
         return is(Kind.NAMESPACE) ? ofNamespace(home) : new ObjectKey(kind, isNamespaced() ? home : "", name);
     }

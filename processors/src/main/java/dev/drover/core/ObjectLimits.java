@@ -5,14 +5,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Optional;
 
 /**
- * How large one Kubernetes object may be. An object that a server sends past a limit is read without the part that
- * exceeds it, and gets a note in its metadata. No server can store that note, since metadata has a fixed schema.
+ * Drover's limits on the size and depth of one Kubernetes object. An object that exceeds a limit is read without the
+ * offending part, and gets a marker in its metadata. No server can store that marker, since metadata has a fixed
+ * schema.
  */
 public final class ObjectLimits {
-    /**
-     * Levels of maps and lists, the object being the first. Code that walks an object recurses, so this bounds the
-     * stack.
-     */
+    /** Levels of maps and lists, with the object itself. This bounds the stack of code that walks an object. */
     public static final int MAX_DEPTH = 500;
 
     /** Characters of JSON. An API server takes requests of 3 MiB by default. */
@@ -25,7 +23,7 @@ public final class ObjectLimits {
     public static final String TOO_LARGE = "is larger than 16 MiB, which is Drover's limit";
     public static final String NUMBER_TOO_LONG = "has a number of more than 1,000 digits, which is Drover's limit";
 
-    /** The parts of an object that are judged apart, so that a status cannot keep the rest from being delivered. */
+    /** The parts that are checked separately, so that a large status cannot keep the rest from being delivered. */
     public enum Part {
         /** Everything but the status. */
         CONTENT("drover.dev/over-limit"),

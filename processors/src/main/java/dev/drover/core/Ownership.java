@@ -4,7 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
 
-/** The names by which Drover knows its own. They are stored on edges, so none may change. */
+/**
+ * The labels, annotations and names that identify Drover's objects. They are stored on clusters, so none may change.
+ */
 public final class Ownership {
     /** The field manager of every write. */
     public static final String MANAGER = "drover";
@@ -21,25 +23,25 @@ public final class Ownership {
     /** Label: the id of the hub that owns the copy. */
     public static final String HUB = "drover.dev/hub";
 
-    /** Starts the id of a user's route in that label. No hub's id has a dot, so no hub can take it for its own. */
+    /** The prefix of a user route's id in {@link #HUB}. No hub's id has a dot, so no hub can mistake it for its own. */
     public static final String ROUTE = "route.";
 
     /** Label: the id of the hub that owned the object, and may take it back. */
     public static final String RELEASED_BY = "drover.dev/released-by";
 
-    /** Annotation: the copy's own identity. A child that inherits the marks has another. */
+    /** Annotation: the copy's own key. It exposes a child object that has merely inherited the copy's metadata. */
     public static final String OBJECT = "drover.dev/object";
 
-    /** Annotation: the identity of the hub object. */
+    /** Annotation: the key of the hub object. */
     public static final String SOURCE = "drover.dev/source";
 
-    /** Annotation: the hash of the rendered copy, without these marks. */
+    /** Annotation: the hash of the rendered copy, without Drover's labels and annotations. */
     public static final String HASH = "drover.dev/hash";
 
-    /** Annotation: what becomes of the copy once nothing wants it. */
+    /** Annotation: whether the copy is deleted or released once no policy wants it. */
     public static final String REMOVAL = "drover.dev/removal";
 
-    /** Annotation: the policies that wanted the copy when it was last written. One that comes later is added. */
+    /** Annotation: the policies that wanted the copy when it was last written. A later policy is added. */
     public static final String POLICIES = "drover.dev/policies";
 
     /** Annotation: the hub's counter when the copy was last written. */
@@ -54,7 +56,7 @@ public final class Ownership {
     /** Annotation: the hashes of the parts of a Pod's spec that cannot change, as Drover rendered them. */
     public static final String POD_SPEC = "drover.dev/pod-spec";
 
-    /** Annotation, in a mailbox only: the terms on which the copy is kept. */
+    /** Annotation, in a mailbox only: the sync options with which the agent keeps the copy. */
     public static final String LETTER = "drover.dev/letter";
 
     /** The annotation by which a user lets a copy be deleted and created where it cannot be changed. */

@@ -1,6 +1,6 @@
 package dev.drover.core;
 
-/** A queue's key that says with which others it shares its turns and its limit. */
+/** A work queue key that names its partition. Keys of one partition share a fair turn and a concurrency limit. */
 public interface PartitionedKey {
     String lane();
 }

@@ -1,6 +1,6 @@
 package dev.drover.core;
 
-/** A cause, in one line of bounded length, whatever a server or a user's route said. */
+/** Why a copy is not in sync: a reason, and a message that is cut to one line, whatever a server or a route said. */
 public record Problem(ProblemReason reason, String message) {
     public Problem {
         message = MessageText.oneLine(message);

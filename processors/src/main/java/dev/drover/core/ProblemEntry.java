@@ -2,7 +2,7 @@ package dev.drover.core;
 
 import java.util.Comparator;
 
-/** A problem with the edge and the object that it concerns, as the hub lists it. */
+/** A {@link Problem} with the edge and the object that it concerns, as a status on the hub lists it. */
 public record ProblemEntry(String edge, String object, Problem problem) implements Comparable<ProblemEntry> {
     private static final Comparator<ProblemEntry> ORDER = Comparator.comparing(
                     (ProblemEntry entry) -> entry.problem().reason())

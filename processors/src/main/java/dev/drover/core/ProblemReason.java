@@ -3,7 +3,7 @@ package dev.drover.core;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Why a copy is not as it should be, in the order in which problems are listed. */
+/** The {@code reason} of a problem in a status. Problems are listed in the order of these constants. */
 public enum ProblemReason {
     REJECTED("Rejected"),
     DROPPED("Dropped"),
@@ -22,7 +22,7 @@ public enum ProblemReason {
         this.word = word;
     }
 
-    /** Empty for a word that only a later version knows. */
+    /** Empty for a reason that only a later version of Drover knows. */
     public static Optional<ProblemReason> parse(String word) {
         return Stream.of(values()).filter(each -> each.word.equals(word)).findFirst();
     }

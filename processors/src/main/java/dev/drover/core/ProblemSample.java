@@ -5,7 +5,7 @@ import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** The first of some problems, sorted, and how many there are in all. A large fleet may have a million. */
+/** The first problems in sorted order, and their total. A large fleet may have a million, too many to keep. */
 public record ProblemSample(List<ProblemEntry> first, int total) {
     public static final ProblemSample NONE = new ProblemSample(List.of(), 0);
 

@@ -9,14 +9,16 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Takes a Secret's values out of a message. Admission policies and users' routes quote what they are given. */
+/**
+ * Masks a Secret's values in an error message, since admission policies and users' routes quote what they are given.
+ */
 public final class SecretMask {
     private static final String MASK = "***";
     private static final Pattern BASE64 = Pattern.compile("[A-Za-z0-9+/]+={0,2}");
 
     private SecretMask() {}
 
-    /** The message as it may be shown. It is left alone unless the object is a Secret. */
+    /** Returns the masked message. It is unchanged unless the object is a Secret. */
     public static String apply(String message, ObjectKey key, CanonicalJson object) {
         if (!key.is(Kind.SECRET)) {
             return message;

@@ -12,16 +12,16 @@ import java.util.function.BinaryOperator;
 import java.util.regex.Pattern;
 
 /**
- * The field managers that own fields of a hub object's status, as its {@code managedFields} show them.
+ * Classifies the field managers that own parts of a hub object's status, so that Drover does not fight a controller.
  *
- * @param hasController whether one is certainly a controller: a component of Kubernetes, or a program that also holds
- *     a finalizer on the object
- * @param hasManualEdit whether one is a tool that people run by hand, such as kubectl
- * @param unclassified the names of the others, but for users' routes. Only what they do next tells a controller from a
- *     single edit
- * @param sinceDrover those of the unclassified and of the routes whose status Drover has not overwritten. A manager
- *     that was overwritten still owns each field whose value stayed the same
- * @param lastWriter the one of the unclassified that wrote last, unless Drover has written since
+ * @param hasDrover whether Drover is one of the managers
+ * @param hasController whether a manager is certainly a controller: a component of Kubernetes, or a program that also
+ *     holds a finalizer on the object
+ * @param hasManualEdit whether a manager is a tool that people run by hand, such as kubectl
+ * @param unclassified all other managers except users' routes. Only a later write tells a controller from a single edit
+ * @param sinceDrover the unclassified managers and users' routes that wrote no earlier than Drover's last status write.
+ *     Ownership alone cannot tell that: an overwritten manager still owns each field whose value stayed the same
+ * @param lastWriter the unclassified manager that wrote last, unless Drover has written since
  */
 public record StatusManagers(
         boolean hasDrover,
@@ -60,7 +60,7 @@ public record StatusManagers(
                 continue;
             }
             String manager = entry.path("manager").asText();
-            String time = entry.path("time").asText(); // A server writes it in UTC, so it sorts as text.
+            String time = entry.path("time").asText(); // Always UTC, so it sorts as text.
             if (manager.equals(Ownership.MANAGER)) {
                 hasDrover = true;
                 droverTime = LATER.apply(time, droverTime);

@@ -3,7 +3,7 @@ package dev.drover.core;
 import java.time.Duration;
 import java.time.Instant;
 
-/** A monotonic clock. Only the difference between two readings means anything. */
+/** A monotonic clock, which tests can replace. Only the difference between two readings means anything. */
 @FunctionalInterface
 public interface Ticker {
     long nanos();
@@ -17,8 +17,8 @@ public interface Ticker {
     }
 
     /**
-     * How long to wait for a time of day; negative once it has passed. It is a minute at most, since the time of day
-     * can be set, and a timer does not follow that.
+     * The timer delay for a wall-clock time; negative once that has passed. The delay is a minute at most, since the
+     * wall clock can be set, and a timer does not follow it.
      */
     static Duration nextLook(Instant now, Instant time) {
         return time.isAfter(now.plusSeconds(60)) ? Duration.ofSeconds(60) : Duration.between(now, time);

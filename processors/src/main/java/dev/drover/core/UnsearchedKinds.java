@@ -3,11 +3,11 @@ package dev.drover.core;
 import java.util.Optional;
 
 /**
- * What the search for copies could not list on an edge that had no ledger. Each part is empty if there is nothing.
+ * The kinds that could not be listed when Drover searched an edge without a ledger for its copies.
  *
- * @param failures the API groups that could not be listed, each with the cause. They may have copies
- * @param forbidden the kinds that Drover may not list. They have copies only if Drover has lost that right, since it
- *     lists a kind before it sends the first copy
+ * @param failures the API groups whose list failed, each with the cause; empty if none. They may have copies
+ * @param forbidden the kinds that Drover may not list; empty if none. They have copies only if Drover has lost that
+ *     permission, since it lists a kind before it sends the first copy
  */
 public record UnsearchedKinds(String failures, String forbidden) {
     public static final UnsearchedKinds NONE = new UnsearchedKinds("", "");

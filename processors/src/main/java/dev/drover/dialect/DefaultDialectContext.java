@@ -36,9 +36,12 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 
-/** Answers the dialects from the store, and remembers which of their amendments the hub has refused. */
+/**
+ * Answers the dialects' queries from the engine's caches, and records which of their writes the hub has rejected. The
+ * threads of {@code work:status} and of the dialects' queues call it; a queue runs one exchange per key at a time.
+ */
 public final class DefaultDialectContext implements DialectContext {
-    /** An agent may report any number, and RFC 3339 ends here. */
+    /** Bounds a status time, in epoch seconds. An agent may report any number, and RFC 3339 ends here. */
     private static final long YEAR_10000 = 253_402_300_800L;
 
     /**
@@ -140,7 +143,7 @@ public final class DefaultDialectContext implements DialectContext {
                 : Optional.of(all);
     }
 
-    /** Whether the policy's own status has stopped waiting for an edge, and counts that edge's copies as missing. */
+    /** Whether the policy's status has stopped waiting for an edge, and counts that edge's copies as missing. */
     private boolean isPending(Policy policy) {
         return hubCache.get(policy.key())
                 .map(object -> Conditions.find(object.status().tree(), "Applied")
@@ -177,7 +180,7 @@ public final class DefaultDialectContext implements DialectContext {
                 .toList();
     }
 
-    /** Takes the hub's answer to an amendment, and returns the policies for whose status that is news. */
+    /** Records the hub's answer to a write, and returns the policies whose status changes with that answer. */
     public Set<ObjectKey> recordResult(Job job, HubWrite.Write write, StatusWriter.Result result) {
         if (result.verdict() == StatusWriter.Verdict.STALE) {
             return Set.of();
@@ -195,14 +198,14 @@ public final class DefaultDialectContext implements DialectContext {
         return affected;
     }
 
-    /** Notes that a job has nothing left to write, and returns likewise. */
+    /** Records that a job needs no write, and returns the policies whose status reports the job's last rejection. */
     public Set<ObjectKey> recordInSync(Job job) {
         debouncer.forget(job.key());
         Rejection before = rejections.remove(job);
         return before == null ? Set.of() : Set.copyOf(before.policies());
     }
 
-    /** The hub's own words may quote the object, so those about a Secret are left out. */
+    /** The API server's message may quote the object, so it is left out for a Secret. */
     public static String describeFailure(HubWrite.Write write, StatusWriter.Result result) {
         return MessageText.oneLine("the hub did not take a write to " + write.key()
                 + (write.key().is(Kind.SECRET) ? "" : ": " + result.detail()));

@@ -9,41 +9,41 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** What the engine has decided and seen, for a dialect to put into its own objects and words. */
+/** What a dialect may read of the engine's state, to build its status and its objects on the hub. Thread-safe. */
 public interface DialectContext {
     HubView hub();
 
     PlacementDecision decision(Policy policy);
 
-    /** Sorted: those that it has chosen or, while it cannot choose, those that it chose last. */
+    /** The sorted edges of a policy's decision or, while the policy cannot decide, of its last saved decision. */
     List<String> edgesOf(Policy policy);
 
-    /** The objects that a policy selects, or cannot tell about. */
+    /** The objects that a policy selects, and those for which its match is unknown. */
     List<ObjectKey> objectsOf(ObjectKey policy);
 
-    /** The policies that select an object, or cannot tell. */
+    /** The policies that select an object, and those whose match is unknown. */
     List<Policy> policiesOf(ObjectKey object);
 
-    /** The policies that wish for an object's status on the hub. Empty while they, or their edges, are in doubt. */
+    /** The policies that request an object's status on the hub. Empty while they or their edges are unknown. */
     Optional<List<Policy>> statusRequesters(HubObject object);
 
-    /** Of how many edges an object shows the status, whoever asks for it. */
+    /** The number of edges whose status the hub object shows, whichever policies request that. */
     int statusEdgeCount(HubObject object);
 
     /**
-     * One report for each edge of a policy. Empty for a moment while a change is on its way, and after a start until
-     * those edges have been heard from.
+     * One report for each edge of a policy. Empty for a moment while a change is in flight, and after a start until
+     * those edges have reported.
      *
-     * @param job the key on the dialect's queue, which is what has been kept waiting
+     * @param job the key on the dialect's queue, for which the wait is timed
      */
     Optional<List<CopyReport>> reports(Object job, Policy policy, HubObject object);
 
-    /** When a copy's status was last written on its edge, or else when it was made. */
+    /** When a copy's status was last written on its edge, or else when the copy was created. */
     Optional<Instant> statusTime(CopyKey copy);
 
-    /** What each edge shows of its own, by the edge's name. One that has not been reached for that is absent. */
+    /** The objects that {@link DialectHooks.Upsync} selects, by edge. An edge that is not yet watched is absent. */
     Map<String, EdgeLocalObjects> edgeLocalObjects();
 
-    /** Why the hub has refused the last amendments that were made on behalf of a policy. */
+    /** Why the hub rejected the latest writes that were made on behalf of a policy. */
     List<String> rejections(ObjectKey policy);
 }

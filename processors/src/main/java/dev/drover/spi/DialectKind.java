@@ -3,20 +3,20 @@ package dev.drover.spi;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 
-/** One of the kinds that a dialect brings to the hub. */
+/** A custom resource kind that a dialect installs on the hub, with the role that the kind has in placement. */
 public record DialectKind(Kind kind, String plural, Role role) {
     public enum Role {
         /** Each object is a policy. */
         POLICY,
-        /** Policies read it to choose edges or to shape copies, so nothing is decided before it is fully listed. */
+        /** Policies read the kind to choose edges or render copies, so no decision is made before it has synced. */
         STEERING,
-        /** Like {@link #STEERING}, but another project may have installed its CRD, which then stays as it is. */
+        /** Like {@link #STEERING}, but {@code install} leaves the CRD unchanged if another project has installed it. */
         BORROWED,
-        /** It sends no copy anywhere, so nothing waits for its listing to succeed. */
+        /** The kind affects no copy, so nothing waits for it to sync. */
         RECORD
     }
 
-    /** The name of its CRD. */
+    /** The key of the kind's CRD. */
     public ObjectKey definition() {
         return new ObjectKey(Kind.DEFINITION, "", plural + "." + kind.group());
     }

@@ -17,7 +17,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** The dialects that one run of the pipeline serves, and those of their kinds that the hub had as it began. */
+/** The dialects that Drover serves on a hub, and those of their kinds that the hub had at startup. Immutable. */
 public final class DialectSet {
     private record Served(Dialect dialect, DialectKind.Role role) {}
 
@@ -27,14 +27,14 @@ public final class DialectSet {
     private final List<Kind> reportingKinds;
     private final List<Kind> steeringKinds;
 
-    /** Serves each of them, with all its kinds. */
+    /** Serves each of the given dialects, with all its kinds. */
     public DialectSet(List<Dialect> all) {
         this(all, all, kind -> true);
     }
 
     private DialectSet(List<Dialect> known, List<Dialect> served, Predicate<DialectKind> isPresent) {
         this.known = List.copyOf(known);
-        // Drover's own overrides have the last word on a copy.
+        // Drover's own dialect renders last, so that a Propagation's overrides win.
         this.all = served.stream()
                 .sorted(Comparator.comparing(DialectSet::isBuiltIn))
                 .toList();
@@ -56,7 +56,7 @@ public final class DialectSet {
         return List.copyOf(found);
     }
 
-    /** Serves those that every hub has, and knows the others. */
+    /** Loads all dialects, and serves only those that need no installation. */
     public static DialectSet builtIn() {
         List<Dialect> known = ServiceLoader.load(Dialect.class).stream()
                 .map(ServiceLoader.Provider::get)
@@ -65,7 +65,7 @@ public final class DialectSet {
                 known, known.stream().filter(DialectSet::isBuiltIn).toList(), kind -> true);
     }
 
-    /** Those that {@code install} can add. */
+    /** The dialects that {@code drover install --dialect} can add. */
     public static List<Dialect> optional() {
         return builtIn().known.stream()
                 .filter(OptionalDialect.class::isInstance)
@@ -81,14 +81,14 @@ public final class DialectSet {
         return all.stream().filter(type::isInstance).map(type::cast);
     }
 
-    /** What people call a policy, whether or not its dialect is served. */
+    /** The name of a policy as users see it, whether or not its dialect is served. */
     public String nameOf(ObjectKey policy) {
         return knownDialectOf(policy.kind())
                 .map(dialect -> dialect.nameOf(policy))
                 .orElseGet(policy::name);
     }
 
-    /** A policy's status, with the meaning that a Propagation's fields and conditions have. Likewise. */
+    /** Gives a policy's status the meaning that a Propagation's has, whether or not its dialect is served. */
     public JsonNode translate(Kind kind, JsonNode status) {
         return knownDialectOf(kind).orElse(null) instanceof DialectHooks.StatusTranslation dialect
                 ? dialect.translate(status)
@@ -102,7 +102,7 @@ public final class DialectSet {
                 .findFirst();
     }
 
-    /** The CRDs that tell which dialects a hub has. */
+    /** The keys of the optional dialects' CRDs, which tell which dialects a hub has. */
     public List<ObjectKey> definitions() {
         return known.stream()
                 .filter(OptionalDialect.class::isInstance)
@@ -112,9 +112,9 @@ public final class DialectSet {
     }
 
     /**
-     * What is to be served on a hub with these CRDs. The original project's CRDs install no dialect, since its own
-     * controllers may be at work there. But one that has been served stays so, or the loss of a label would withdraw
-     * all its copies, and the loss of its CRDs would leave its marks behind.
+     * The dialects to serve on a hub with these CRDs. The upstream project's CRDs enable no dialect, since its own
+     * controllers may be running there. A dialect that was served before stays served: otherwise the loss of a label
+     * would withdraw all its copies, and the loss of its CRDs would leave its markers behind.
      */
     public DialectSet on(Function<ObjectKey, Optional<HubObject>> definitions, Set<String> servedBefore) {
         Function<DialectKind, Optional<HubObject>> established =
@@ -142,7 +142,7 @@ public final class DialectSet {
         return false;
     }
 
-    /** The CRDs of the kinds of policy that are known and not served. */
+    /** The keys of the CRDs of the policy kinds that are known and not served. */
     public List<ObjectKey> unservedPolicies() {
         return known.stream()
                 .flatMap(DialectSet::policyKinds)
@@ -151,29 +151,29 @@ public final class DialectSet {
                 .toList();
     }
 
-    /** Whether a hub with these CRDs has other dialects, or other kinds of them. */
+    /** Whether a hub with these CRDs needs another set of dialects or kinds. */
     public boolean isOutdatedBy(Function<ObjectKey, Optional<HubObject>> definitions) {
         return !on(definitions, Set.copyOf(names())).kinds.keySet().equals(kinds.keySet());
     }
 
-    /** Whether such a hub has a kind of policy that is not served. Only those kinds' CRDs need be given. */
+    /** Whether a hub with these CRDs has a policy kind that is not served. Only policy kinds' CRDs are needed. */
     public boolean missesPoliciesOf(Function<ObjectKey, Optional<HubObject>> definitions) {
         return !reportingKinds.containsAll(on(definitions, Set.copyOf(names())).reportingKinds);
     }
 
-    /** Those that are served though the hub has none of their kinds of policy any more. */
+    /** The dialects that are still served, though the hub has lost all their policy kinds. */
     public List<OptionalDialect> vacant() {
         return implementing(OptionalDialect.class)
                 .filter(dialect -> policyKinds(dialect).noneMatch(each -> owns(each.kind())))
                 .toList();
     }
 
-    /** In the order in which they change a copy. */
+    /** The served dialects, in the order in which they render a copy. */
     public List<Dialect> all() {
         return all;
     }
 
-    /** Of the optional ones that are served. */
+    /** The names of the served optional dialects. */
     public List<String> names() {
         return implementing(OptionalDialect.class).map(Dialect::name).toList();
     }
@@ -186,17 +186,17 @@ public final class DialectSet {
                 : Optional.empty();
     }
 
-    /** The kinds whose status tells how the fleet is doing: every kind of policy, and EdgeCluster. */
+    /** The kinds whose status reports on the fleet: every policy kind, and EdgeCluster. */
     public List<Kind> reportingKinds() {
         return reportingKinds;
     }
 
-    /** The kinds that say where objects go, and as what. Until all are fully listed, no copy is unwanted. */
+    /** The kinds that decide where objects go, and in what form. No copy is withdrawn until all have synced. */
     public List<Kind> steeringKinds() {
         return steeringKinds;
     }
 
-    /** Whether any copy may have been waiting for the listing of a kind. */
+    /** Whether every copy must be requeued when this kind has synced, since any may have waited for it. */
     public boolean concernsAll(Kind kind) {
         return steeringKinds.contains(kind)
                 || implementing(DialectHooks.RenderSources.class).anyMatch(each -> each.rendersFrom(kind));
@@ -206,7 +206,7 @@ public final class DialectSet {
         return kinds.containsKey(kind);
     }
 
-    /** Whether objects of a kind are a dialect's own, and send no copy anywhere. */
+    /** Whether a kind belongs to a dialect and affects no copy. */
     public boolean isRecord(Kind kind) {
         return owns(kind) && !steeringKinds.contains(kind);
     }

@@ -7,17 +7,17 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The objects of one edge's own that a dialect has asked to be shown, as they were last seen.
+ * The cached objects that were created on one edge and that a dialect watches, in order to mirror them on the hub.
  *
- * @param objects a view, which follows the edge
- * @param isComplete whether they are all that the edge has now. Otherwise an absence proves nothing
- * @param failure why they cannot be listed, though the edge answers
+ * @param objects a live view of the watch's cache
+ * @param isComplete whether the watch is in sync. Otherwise an object's absence proves nothing
+ * @param failure why the objects cannot be listed, though the edge answers
  */
 public record EdgeLocalObjects(
         Interest interest, Map<ObjectKey, CanonicalJson> objects, boolean isComplete, Optional<String> failure) {
-    /** So many may one edge show. They are held whole, and an edge is not trusted. */
+    /** The limit for one edge. The objects are cached whole, and an edge is not trusted. */
     public static final int MOST = 10_000;
 
-    /** The objects of a kind that have a label with a value. */
+    /** Selects the objects of a kind that have a label with this value. */
     public record Interest(Kind kind, String label, String value) {}
 }

@@ -24,13 +24,13 @@ import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 import org.snakeyaml.engine.v2.schema.CoreSchema;
 
 /**
- * What Helm stores in a Secret about one revision of a release.
+ * One revision of a Helm release, decoded from the Secret in which Helm stores it.
  *
  * @param manifest the rendered templates, as YAML documents
  * @param hooks the YAML of each hook
  */
 public record HelmRecord(String manifest, List<String> hooks) {
-    /** A record is at most 1 MiB, compressed. */
+    /** Bounds the decompressed record. The compressed one is at most 1 MiB. */
     private static final int MAX_BYTES = 64 << 20;
 
     private static final Pattern DOCUMENT_SEPARATOR = Pattern.compile("(?md)^---");

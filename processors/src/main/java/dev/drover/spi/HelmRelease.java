@@ -6,7 +6,7 @@ import dev.drover.core.MatchResult;
 import dev.drover.core.Ownership;
 import java.util.Optional;
 
-/** A Helm release, by the namespace and the name that its records have. */
+/** Identifies a Helm release by namespace and name, and tells whether a hub object belongs to that release. */
 public record HelmRelease(String namespace, String name) {
     /** Reads {@code namespace/name}. */
     public static HelmRelease parse(String text) {

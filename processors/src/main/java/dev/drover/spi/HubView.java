@@ -9,9 +9,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The hub's objects as they were last seen, for a dialect to read. */
+/** A thread-safe, read-only view of the watch cache of the hub's objects, for dialects and policies. */
 public interface HubView {
-    /** The id that this hub marks its copies with. */
+    /** The id with which this hub labels its copies. */
     String id();
 
     Optional<HubObject> get(ObjectKey key);
@@ -20,19 +20,19 @@ public interface HubView {
 
     List<ObjectKey> keys(Kind kind);
 
-    /** Whether a kind has been fully listed at some time. Before that, an object's absence proves nothing. */
+    /** Whether a list of the kind has ever completed. Before that, an object's absence proves nothing. */
     boolean isKnown(Kind kind);
 
-    /** Rises once {@link #get} shows an edit of an object of the kind. */
+    /** A counter that rises after {@link #get} shows an edit of any object of the kind. */
     long editsOf(Kind kind);
 
-    /** An object as a policy would see it. Empty if the hub does not serve its kind. */
+    /** The object with all that a policy's selectors read. Empty if the hub does not serve its kind. */
     Optional<SelectionCandidate> subject(HubObject object);
 
     Optional<EdgeClusterSpec> edge(String name);
 
     Map<ObjectKey, Policy> policies();
 
-    /** Whether every policy and edge is known, and the listing of every other kind has either finished or failed. */
+    /** Whether all policies and edges have synced, and the list of every other kind has either completed or failed. */
     boolean isSettled();
 }

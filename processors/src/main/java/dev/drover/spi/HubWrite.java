@@ -10,21 +10,21 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.WireName;
 import java.util.List;
 
-/** The next step towards what a dialect wants the hub to hold. */
+/** The next request, if any, that brings a hub object to the state that a dialect wants. */
 @HeaderCases("DroverHubWrite")
 public sealed interface HubWrite {
     @WireName("None")
     record None() implements HubWrite {}
 
-    /** It needs facts that are still on their way. */
+    /** The desired state depends on caches or decisions that are not ready, so the key must be retried. */
     @WireName("Wait")
     record Wait() implements HubWrite {}
 
-    /** One request. All but a create land only on the version of the object that was seen. */
+    /** One request to the hub's API server. */
     sealed interface Write extends HubWrite {
         ObjectKey key();
 
-        /** The policies whose status is to tell of a refusal. */
+        /** The policies whose status reports a rejection of this write. */
         List<ObjectKey> onBehalfOf();
     }
 
@@ -41,10 +41,10 @@ public sealed interface HubWrite {
     @WireName("Write")
     record Create(ObjectKey key, CanonicalJson object, List<ObjectKey> onBehalfOf) implements Write {}
 
-    /** Replaces whole parts of an object. They are keyed by JSON pointer, and a null takes one out. */
+    /** Replaces whole parts of an object. The parts are keyed by JSON pointer, and a null removes a part. */
     @WireName("Write")
     record Patch(HubObject object, CanonicalJson parts, List<ObjectKey> onBehalfOf) implements Change {
-        /** For the parts at these pointers, whose parents must exist. None if the object has them as wanted. */
+        /** Patches the parts at these pointers, whose parents must exist. None if they are already as wanted. */
         public static HubWrite toward(
                 JsonNode wanted, List<String> pointers, HubObject object, List<ObjectKey> onBehalfOf) {
             JsonNode present = object.content().tree();

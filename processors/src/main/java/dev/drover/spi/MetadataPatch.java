@@ -9,7 +9,7 @@ import dev.drover.core.ObjectKey;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** A hub object's labels, annotations and finalizers, for a dialect to change. One patch makes all the changes. */
+/** Collects changes to a hub object's labels, annotations and finalizers into one patch. For use by one thread. */
 public final class MetadataPatch {
     private final HubObject object;
     private final ObjectNode present;
@@ -47,7 +47,7 @@ public final class MetadataPatch {
         return parts.isEmpty() ? new HubWrite.None() : new HubWrite.Patch(object, CanonicalJson.of(parts), onBehalfOf);
     }
 
-    /** Takes marks off a copy. The part is {@code labels} or {@code annotations}, and goes too if that empties it. */
+    /** Removes markers from a copy's {@code labels} or {@code annotations}, and the map too if that empties it. */
     public static void removeMarkers(ObjectNode copy, String part, Predicate<String> isMarker) {
         if (copy.path("metadata").path(part) instanceof ObjectNode markers) {
             markers.properties().removeIf(each -> isMarker.test(each.getKey()));

@@ -7,11 +7,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An edge, as a policy sees it when it says what it changes in one copy there.
+ * What a policy may read when it computes its overrides for the copy of one object on one edge.
  *
- * @param values the Secret that the EdgeCluster names; null if it names none, or the hub is not seen to have it
- * @param earlier the claims whose changes are made first
- * @param choice the policy's own, which need not have this edge while the policy is in doubt
+ * @param values the Secret that the EdgeCluster names; null if it names none, or the hub's cache lacks that Secret
+ * @param earlier the other policies' requests whose changes are applied first
+ * @param choice the policy's own decision, which may lack this edge while the policy cannot be evaluated
  */
 public record OverrideContext(
         EdgeClusterSpec edge,

@@ -10,11 +10,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** The edges of a policy. */
+/** The result of scheduling a policy: the edges that it has chosen, or why it has chosen none yet. */
 public sealed interface PlacementDecision {
     /**
-     * What else a dialect settles when it chooses. It is a value: a choice that differs in it is a new one, and has its
-     * copies looked at again.
+     * What a dialect decides beside the edges. An implementation must be a value: a decision whose details differ is a
+     * new decision, and its copies are requeued.
      */
     interface Details {
         Details NONE = new Details() {};
@@ -25,7 +25,7 @@ public sealed interface PlacementDecision {
         }
     }
 
-    /** There are weights, one for each edge, only if the policy divides replicas. */
+    /** The chosen edges. There is a weight for each edge only if the policy divides replicas. */
     record Chosen(Set<String> edges, Map<String, Integer> weights, Details details) implements PlacementDecision {
         public Chosen {
             edges = Collections.unmodifiableSet(new LinkedHashSet<>(new TreeSet<>(edges)));
@@ -41,13 +41,13 @@ public sealed interface PlacementDecision {
         }
     }
 
-    /** It needs facts that are still on their way. */
+    /** The policy cannot decide until a cache has synced or an edge has answered. */
     record Waiting() implements PlacementDecision {}
 
-    /** It cannot be evaluated until someone corrects it. */
+    /** The policy cannot be evaluated until someone corrects it. */
     record Failed(String reason) implements PlacementDecision {}
 
-    /** Sorted; none while there is no choice. */
+    /** The chosen edges, sorted. Empty unless this is {@link Chosen}. */
     default Set<String> edges() {
         return Set.of();
     }
@@ -56,7 +56,7 @@ public sealed interface PlacementDecision {
         return Details.NONE;
     }
 
-    /** A hub object's copy on one of these edges. */
+    /** The key of a hub object's copy on one of the chosen edges. */
     default CopyKey copyOn(String edge, ObjectKey source) {
         return new CopyKey(edge, details().identityOf(source));
     }

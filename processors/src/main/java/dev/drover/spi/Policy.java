@@ -11,62 +11,64 @@ import dev.drover.core.copy.SyncOptions;
 import java.util.List;
 import java.util.Optional;
 
-/** Which objects go to which edges, on what terms. It is immutable: an edit makes a new one. */
+/**
+ * A parsed policy of any dialect, which says which hub objects go to which edges, and with what options. A policy is
+ * immutable and shared between threads: an edit on the hub makes a new one.
+ */
 public interface Policy {
-    /** The hub object that states it. */
     ObjectKey key();
 
-    /** The policy as it stands on a hub that serves these kinds. They can reveal a {@link #mistake} in it. */
+    /** The policy after a check against the kinds that the hub serves, which can reveal a {@link #mistake}. */
     default Policy checkedAgainst(ApiDiscovery discovery) {
         return this;
     }
 
     MatchResult selects(SelectionCandidate candidate);
 
-    /** Whether it leaves an object out in so many words. It then does not send the object as a dependency either. */
+    /** Whether the policy excludes an object explicitly. Such an object is not sent as a dependency either. */
     default MatchResult excepts(SelectionCandidate candidate) {
         return MatchResult.NO;
     }
 
-    /** Whether its rules ask for an object, if what Drover never sends is disregarded. */
+    /** Whether the policy's rules match an object, regardless of Drover's built-in exclusions. */
     default boolean matchesRule(SelectionCandidate candidate) {
         return selects(candidate) == MatchResult.YES;
     }
 
-    /** Whether it could select some object of a kind. Says whom it concerns that the kind cannot be listed. */
+    /** Whether the policy could select some object of a kind, and so must report that the kind cannot be listed. */
     boolean mightSelect(ApiResource resource);
 
-    /** Whether it could have selected an object that is gone. Says whom it concerns that a copy stays behind. */
+    /** Whether the policy could have selected a deleted object, and so must report a copy that stays behind. */
     boolean mightSelect(ApiResource resource, ObjectKey key);
 
     PlacementDecision choose(SchedulingContext scheduling);
 
-    /** Whether its choice could include an edge. A change of any other edge does not concern it. */
+    /** Whether the policy could choose an edge. A change to any other edge does not reschedule the policy. */
     default boolean mightChoose(EdgeClusterSpec edge) {
         return true;
     }
 
-    /** Whether its status says which versions of the hub's objects it speaks of, as {@code drover wait} needs. */
+    /** Whether the policy's status says which versions of the hub's objects it covers, as {@code drover wait} needs. */
     default boolean supportsWait() {
         return false;
     }
 
-    /** A mistake that does not keep it from being carried out, and that a hub with these kinds reveals. */
+    /** A spec error that the hub's kinds reveal, and that does not stop the policy from working. */
     default Optional<String> warning(ApiDiscovery discovery) {
         return Optional.empty();
     }
 
-    /** Why it does not select an object, given that it does not. */
+    /** Explains why the policy does not select an object. Call it only for such an object. */
     default SkipReason objection(SelectionCandidate candidate) {
         return new SkipReason("spec", "it does not select the object");
     }
 
-    /** Why it has not chosen an edge, given that it has not. */
+    /** Explains why the policy has not chosen an edge. Call it only for such an edge. */
     default SkipReason objection(SchedulingContext scheduling, EdgeClusterSpec edge) {
         return new SkipReason("spec", "it has not chosen the edge");
     }
 
-    /** Those that hold whatever the object. */
+    /** The options that apply to every object of the policy. */
     SyncOptions terms();
 
     default SyncOptions terms(SelectionCandidate candidate) {
@@ -78,32 +80,32 @@ public interface Policy {
     }
 
     /**
-     * A mistake that leaves it in doubt until someone corrects it. It then keeps copies from being withdrawn, but has
-     * no say in the work of other policies, except where it wanted the copy before.
+     * An error that leaves the policy's matches unknown until someone corrects it. Such a policy keeps copies from
+     * being withdrawn, but affects another policy's copy only where it wanted that copy before.
      */
     default Optional<String> mistake() {
         return Optional.empty();
     }
 
-    /** The problem to list for the objects that it cannot tell about, if it knows why it cannot. */
+    /** The problem to report for the objects whose match is unknown, if the policy knows the cause. */
     default Optional<Problem> causeOfDoubt() {
         return Optional.empty();
     }
 
-    /** Whether its own records on the hub say that it wanted an object on an edge before. */
+    /** Whether the dialect's objects on the hub record that the policy wanted an object on an edge before. */
     default boolean hasWanted(SelectionCandidate candidate, String edge, HubView hub) {
         return false;
     }
 
     /**
-     * What it changes in an object's copy on an edge, for its dialect to carry out. Empty if it cannot tell, as it may
-     * not where the EdgeCluster has just gone.
+     * The changes to an object's copy on an edge, which {@link Dialect#render} applies. Empty if they are unknown, as
+     * they may be when the EdgeCluster has just been deleted.
      */
     default Optional<List<CanonicalJson>> changes(SelectionCandidate candidate, Optional<OverrideContext> context) {
         return Optional.of(List.of());
     }
 
-    /** Whether it sends Namespaces as wholes. It is then asked about {@code default} too, unlike any other. */
+    /** Whether the policy sends whole Namespaces. Only such a policy can select the Namespace {@code default}. */
     default boolean sendsNamespaces() {
         return false;
     }
@@ -112,22 +114,22 @@ public interface Policy {
         return UnreachableTolerance.NONE;
     }
 
-    /** Whether it also selects what its objects' pod templates name, and the CRDs of its custom objects. */
+    /** Whether the policy also selects what its objects' pod templates name, and the CRDs of its custom objects. */
     default boolean sendsDependencies() {
         return false;
     }
 
-    /** The Helm releases whose records it may ask about. */
+    /** The Helm releases whose records the policy's rules may look up. */
     default List<HelmRelease> helmReleases() {
         return List.of();
     }
 
-    /** The policies that must be ready on an edge before a copy of this one's is first delivered there. */
+    /** The policies that must be ready on an edge before this policy's copies are first delivered there. */
     default List<ObjectKey> after() {
         return List.of();
     }
 
-    /** Empty if all its edges take a change at once. */
+    /** Empty if all the policy's edges take a change at once. */
     default Optional<RolloutStrategy> rollout() {
         return Optional.empty();
     }

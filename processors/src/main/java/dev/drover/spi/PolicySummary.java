@@ -6,12 +6,12 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a policy is doing, for its dialect to put into words.
+ * The counts and problems of a policy's copies, from which its dialect builds the policy's status.
  *
  * @param obstacle the first problem that keeps a wanted copy from being applied
- * @param problems the first few of all kinds, in a stable order
+ * @param problems the first few problems of all kinds, in a stable order
  * @param excused the unreachable edges whose copies are not counted
- * @param rollout null if it has none, or that has yet to be read from the edges
+ * @param rollout null if the policy has no rollout, or its progress has yet to be read from the edges
  */
 public record PolicySummary(
         PlacementDecision choice,
@@ -23,7 +23,6 @@ public record PolicySummary(
         List<ProblemEntry> problems,
         Set<String> excused,
         RolloutStrategy.@Nullable Progress rollout) {
-    /** The same, of a policy that has a mistake. */
     public PolicySummary failing(String mistake) {
         PlacementDecision failed = new PlacementDecision.Failed(mistake);
         return new PolicySummary(failed, objects, desired, applied, ready, obstacle, problems, excused, rollout);

@@ -7,10 +7,10 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.Set;
 
-/** The edges, as one policy sees them when it chooses. */
+/** What a policy may read about the edges during one call of {@link Policy#choose}. */
 public interface SchedulingContext {
     /**
-     * How much of a policy's objects an edge holds already. Namespaces do not count, since policies share them.
+     * How many of a policy's objects an edge already has. Namespaces do not count, since policies share them.
      *
      * @param unclaimed the held copies that no other policy wants there
      */
@@ -21,21 +21,23 @@ public interface SchedulingContext {
     /** The view of the hub that the edges were read from. */
     HubView hub();
 
-    /** The policy's last choice. */
+    /** The edges of the policy's last decision. */
     Set<String> saved();
 
     EdgeHealth.State health(String edge);
 
-    /** Whether the edge is not Ready, and was lost so long ago. If it is too early, the policy will choose again. */
+    /**
+     * Whether the edge is not Ready and was lost this long ago. If it is too early, the policy is requeued for then.
+     */
     boolean isLostFor(String edge, Duration span);
 
-    /** Likewise, but counted from when it ceased to be Ready. */
+    /** Like {@link #isLostFor}, but counted from when the edge stopped being Ready. */
     boolean isDownFor(String edge, Duration span);
 
-    /** Whether a time of day has come. If it has not, the policy will choose again. */
+    /** Whether a wall-clock time has passed. If it has not, the policy is requeued for then. */
     boolean hasCome(Instant time);
 
-    /** Of the copies as they would be under some details. Takes time in proportion to the policy's objects. */
+    /** Counts the copies under the names that these details give. Takes time in proportion to the policy's objects. */
     Holding holding(String edge, PlacementDecision.Details details);
 
     default Holding holding(String edge) {

@@ -6,11 +6,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A hub object, with all that a policy may ask about it.
+ * A hub object, with everything that a policy's selectors may read about it.
  *
- * @param namespaceLabels of its Namespace, or its own if it is one; null if there is none, or it has not been seen
- * @param isGuarded whether only a rule that names its namespace or its Helm release outright may select it
- * @param helmRecords tells whether a release in another namespace lists it
+ * @param namespaceLabels those of the object's Namespace, or its own if it is one; null if no such Namespace is cached
+ * @param isGuarded whether only a rule that names the object's namespace or Helm release may select the object
+ * @param helmRecords tells whether a release in another namespace lists the object
  */
 public record SelectionCandidate(
         HubObject object,

@@ -1,8 +1,8 @@
 package dev.drover.spi;
 
 /**
- * Why a policy passes over an edge or an object, for a person to read. Nothing is decided by it.
+ * Why a policy has skipped an edge or an object, for {@code drover explain} and status messages.
  *
- * @param field the one that rules it out, of the policy or of the EdgeCluster
+ * @param field the field of the policy or the EdgeCluster that rules the edge or object out
  */
 public record SkipReason(String field, String message) {}

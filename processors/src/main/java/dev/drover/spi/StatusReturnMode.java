@@ -1,14 +1,14 @@
 package dev.drover.spi;
 
-/** When a policy wishes for an object's status on the hub. Of two wishes, the later in this order holds. */
+/** When a policy wants its copies' status written to the hub object. Of two modes, the later in this order wins. */
 public enum StatusReturnMode {
-    /** Its edges do not count. */
+    /** The policy's edges do not count towards the status. */
     NEVER,
-    /** While there is exactly one edge. Otherwise the status is empty. */
+    /** The status returns while there is exactly one edge, and is otherwise empty. */
     OF_ONE_EDGE,
-    /** While there is an edge. Otherwise the status is empty. */
+    /** The status returns while there is at least one edge, and is otherwise empty. */
     OF_ANY_EDGES,
-    /** With no edge, the status denies what it claimed before. */
+    /** The status always returns. With no edge, it is rewritten so that it no longer claims to be ready. */
     ALWAYS;
 
     public StatusReturnMode or(StatusReturnMode other) {

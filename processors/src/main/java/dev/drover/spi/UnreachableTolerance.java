@@ -1,6 +1,6 @@
 package dev.drover.spi;
 
-/** How many unreachable edges are left out of status and rollouts: a number, or a share that is rounded down. */
+/** How many unreachable edges a policy leaves out of status and rollouts: a number, or a percentage rounded down. */
 public record UnreachableTolerance(int amount, boolean isPercent) {
     public static final UnreachableTolerance NONE = new UnreachableTolerance(0, false);
 
@@ -8,7 +8,7 @@ public record UnreachableTolerance(int amount, boolean isPercent) {
         return isPercent ? (int) ((long) edges * amount / 100) : amount;
     }
 
-    /** Past the allowance none is left out. Nor is the last edge, since nothing would be left to look at. */
+    /** No edge is left out if more are lost than allowed, or if all are lost, since no status would remain. */
     public static boolean excuses(int allowance, int lost, int edges) {
         return lost <= allowance && lost < edges;
     }

@@ -9,13 +9,13 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Follows the JSON pointers of the fields that are left to an edge. In a list, {@code *} is every item. */
+/** Resolves the JSON pointers of {@code edgeOwned}, the fields left to an edge. In a list, {@code *} is every item. */
 public final class EdgeOwnedFields {
     private static final String EVERY = "*";
 
     private EdgeOwnedFields() {}
 
-    /** The keys and indexes along a pointer. Every item of a list is the list. */
+    /** The keys and indexes along a pointer. A trailing {@code *} is dropped, since all items make the whole list. */
     public static List<String> steps(String pointer) {
         return Stream.of(pointer.replaceFirst("(/\\*)+$", "").split("/", -1))
                 .skip(1)
@@ -27,7 +27,7 @@ public final class EdgeOwnedFields {
         return step.equals(EVERY) || step.equals(Integer.toString(index));
     }
 
-    /** A tree that lacks these fields, and the maps that held nothing else. */
+    /** Returns the tree without these fields, and without the maps that held nothing else. */
     public static ObjectNode without(ObjectNode tree, List<String> pointers) {
         List<List<String>> paths = pointers.stream()
                 .map(EdgeOwnedFields::steps)

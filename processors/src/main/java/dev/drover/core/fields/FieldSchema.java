@@ -4,12 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.drover.core.Kind;
 
-/** One field of a kind, as a server's OpenAPI v3 document describes it. */
+/** The schema of one field of a kind, from an API server's OpenAPI v3 document. */
 public record FieldSchema(JsonNode schemas, JsonNode field) {
     /** Allows anything, and has every list replaced whole. */
     public static final FieldSchema NONE = new FieldSchema(MissingNode.getInstance(), MissingNode.getInstance());
 
-    /** That of a whole object, from the document of its group and version. */
+    /** The schema of a whole object, from the document of its group and version. */
     public static FieldSchema of(JsonNode openApi, Kind kind) {
         JsonNode schemas = openApi.at("/components/schemas");
         return schemas.valueStream()
@@ -27,7 +27,7 @@ public record FieldSchema(JsonNode schemas, JsonNode field) {
         return new FieldSchema(schemas, declared.isMissingNode() ? type().path("additionalProperties") : declared);
     }
 
-    /** Whether a map may have a key. Where it declares none, a built-in kind allows any, and a custom kind none. */
+    /** Whether a map may have a key. If no key is declared, a built-in kind allows any, and a custom kind none. */
     public boolean allows(String name, boolean isCustom) {
         JsonNode type = type();
         boolean isOpen = !type.path("type").asText().equals("object")
@@ -46,7 +46,7 @@ public record FieldSchema(JsonNode schemas, JsonNode field) {
         return field.path("x-kubernetes-patch-merge-key").asText();
     }
 
-    /** Whether it is a union, such as a volume, from which the fields that the manifest lacks are cleared. */
+    /** Whether the field is a union, such as a volume, in which a patch clears the keys that the manifest lacks. */
     public boolean retainsKeys() {
         return field.path("x-kubernetes-patch-strategy").asText().contains("retainKeys");
     }

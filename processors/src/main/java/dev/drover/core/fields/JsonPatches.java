@@ -7,9 +7,9 @@ import dev.drover.core.Json;
 import io.fabric8.zjsonpatch.JsonPatch;
 import java.util.Optional;
 
-/** An RFC 6902 patch. Its failures name the operation and no value, since the copy may be a Secret. */
+/** Applies an RFC 6902 JSON patch to a copy. An error names the operation and no value, which may be a Secret's. */
 public final class JsonPatches {
-    /** More than a server stores. Each {@code copy} can double the size. */
+    /** More than an API server stores. Each {@code copy} operation can double the size. */
     private static final int MAX_SIZE = 4 << 20;
 
     private JsonPatches() {}

@@ -7,9 +7,9 @@ import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 
 /**
- * The defaults that Kubernetes has begun to fill in since 1.27, or fills in only under a feature gate. They have a
- * manager, like a field that the author wrote, so only this table tells them apart. An edge that lacks such a field
- * behaves as its default says.
+ * Removes from a copy the defaults that Kubernetes has added since 1.27, or sets only under a feature gate. They have a
+ * field manager, like a field that the author wrote, so only this table tells them apart. An edge that lacks such a
+ * field behaves as its default says.
  */
 public final class NewerDefaults {
     private NewerDefaults() {}

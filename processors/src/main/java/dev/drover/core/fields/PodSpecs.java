@@ -7,7 +7,7 @@ import dev.drover.core.Json;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Tells the parts of a Pod's spec that an update may change from those that it may not. */
+/** Separates the mutable fields of a Pod's spec from the immutable ones, to tell whether a Pod can be updated. */
 public final class PodSpecs {
     /** The lists of containers whose images may change. */
     public static final List<String> CONTAINERS = List.of("containers", "initContainers");
@@ -34,7 +34,7 @@ public final class PodSpecs {
         return fixed;
     }
 
-    /** One hash for each part that must stay. A Pod can be updated to any spec whose hashes include its own. */
+    /** One hash for each immutable part. A Pod can be updated to any spec whose hashes include the Pod's own. */
     public static List<String> hashes(JsonNode spec) {
         return Stream.<JsonNode>concat(
                         Stream.of(fixedPart(spec)),

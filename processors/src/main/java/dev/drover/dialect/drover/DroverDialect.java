@@ -21,7 +21,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** The kinds of {@code drover.dev}. */
+/** The dialect of Drover's own API, {@code drover.dev}, whose policy kind is Propagation. Every hub serves it. */
 public final class DroverDialect implements Dialect {
     private static final String GROUP = Kind.EDGE.group();
 

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** An RFC 7386 merge patch, except that two lists whose items all have a name merge by that name. */
+/** Applies an override's RFC 7386 merge patch, except that two lists whose items all have a name merge by name. */
 final class MergePatch {
     private MergePatch() {}
 
@@ -42,7 +42,7 @@ final class MergePatch {
         return list;
     }
 
-    /** An empty list is not, so it clears the one that it patches. */
+    /** An empty list does not count as named, so it clears the list that it patches. */
     private static boolean isNamed(JsonNode list) {
         return list.isArray()
                 && !list.isEmpty()

@@ -18,7 +18,7 @@ import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
  * @param message names both spellings
  */
 record MisspelledKind(String written, ObjectRule corrected, String message) {
-    /** From this length on, two edits count. Shorter kinds are often two edits apart, as are Role and Route. */
+    /** From this length on, a name two edits away is a misspelling. Role and Route show why shorter ones are not. */
     private static final int LONG_NAME = 10;
 
     static Stream<MisspelledKind> in(ObjectRule rule, ApiDiscovery discovery) {
@@ -70,7 +70,7 @@ record MisspelledKind(String written, ObjectRule corrected, String message) {
                 || isWithin(edits, spelling, resource.plural());
     }
 
-    /** Only one edit, since real groups are two apart, as those that end in k8s.io and in x-k8s.io. */
+    /** Allows only one edit, since real groups can be two apart, as those that end in k8s.io and x-k8s.io are. */
     private static boolean resembles(String written, String group) {
         return isWithin(1, written, group);
     }

@@ -19,7 +19,9 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** One entry of a Propagation's {@code objects} or {@code except}. Its tests are ANDed; an absent one passes. */
+/**
+ * An entry of a Propagation's {@code objects} or {@code except}, which matches objects. Absent tests pass; all must.
+ */
 record ObjectRule(
         Optional<String> apiGroup,
         List<String> kinds,
@@ -46,7 +48,7 @@ record ObjectRule(
         return test(candidate, each -> each.contains(candidate));
     }
 
-    /** An exception needs no record of a release, so that an object is not sent because the record is late or lost. */
+    /** An exception does not need Helm's record, so that a late or lost record never causes an object to be sent. */
     MatchResult testAsException(SelectionCandidate candidate) {
         return test(
                 candidate, each -> each.isAnnotatedOn(candidate.object()) ? MatchResult.YES : each.contains(candidate));
@@ -82,12 +84,12 @@ record ObjectRule(
                 .findFirst();
     }
 
-    /** Whether it names a namespace or a release, as it must to select anything in a guarded namespace. */
+    /** Whether the rule names a namespace or a release, as it must to select anything in a kube-* namespace. */
     boolean isExplicit() {
         return !namespaces.isEmpty() || release.isPresent();
     }
 
-    /** The tests that need only the kind. */
+    /** Runs the tests that need only the kind. */
     boolean mightMatch(ApiResource resource) {
         boolean needsNamespace = !namespaces.isEmpty() || namespaceSelector.isPresent();
         return isOfGroup(resource)
@@ -97,7 +99,7 @@ record ObjectRule(
                         || resource.kind().equals(Kind.NAMESPACE));
     }
 
-    /** Those of its {@code kinds} that name no kind of a hub's, in its {@code apiGroup} if it has one. */
+    /** The entries of {@code kinds} that name no kind on the hub, within the rule's {@code apiGroup} if it has one. */
     Stream<String> unknownKinds(ApiDiscovery discovery) {
         return kinds.stream()
                 .filter(spelling -> discovery.resources().values().stream()
@@ -108,13 +110,12 @@ record ObjectRule(
         return apiGroup.map(resource.kind().group()::equalsIgnoreCase).orElse(true);
     }
 
-    /** Whether every object of a kind passes. */
     boolean matchesAll(ApiResource resource) {
         return mightMatch(resource)
                 && fields.tree().remove(List.of("apiGroup", "kinds")).isEmpty();
     }
 
-    /** The tests that need only the identity. */
+    /** Runs the tests that need only the namespace and the name. */
     boolean mightMatch(ObjectKey key) {
         return allowsNamespace(key.home()) && (names.isEmpty() || names.contains(key.name()));
     }

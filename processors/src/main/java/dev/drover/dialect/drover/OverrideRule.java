@@ -15,9 +15,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One entry of a Propagation's {@code overrides}.
+ * One entry of a Propagation's {@code overrides}, which patches the copies of matching objects on matching edges.
  *
- * @param placeholders null unless it substitutes
+ * @param placeholders null unless the entry sets {@code substitute}
  */
 record OverrideRule(
         LabelSelector edges,
@@ -37,7 +37,7 @@ record OverrideRule(
         return onEdge == MatchResult.NO ? onEdge : onEdge.and(objects.test(candidate));
     }
 
-    /** What it does to one copy, after these changes of its own policy. Empty if there is nothing to substitute. */
+    /** The change to one copy, after its own policy's earlier changes. Empty if there is nothing to substitute. */
     Optional<CanonicalJson> changeFor(HubObject object, OverrideContext context, List<CanonicalJson> own) {
         if (placeholders == null) {
             return Optional.of(change);

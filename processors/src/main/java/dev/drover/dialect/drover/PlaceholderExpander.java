@@ -17,7 +17,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.stream.IntStream;
 
-/** Expands the placeholders in the string values of one copy, with what {@link Placeholders} has looked up. */
+/** Replaces the {@code ${edge.…}} placeholders in one copy with the values that {@link Placeholders} looked up. */
 final class PlaceholderExpander {
     private final ObjectNode copy;
     private final boolean isSecret;

@@ -21,21 +21,21 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Finds the placeholders that a copy can hold, and looks up one edge's values for just those. So edges that agree on
- * them share a render, and a change of any other label renders nothing.
+ * Finds the {@code ${edge.…}} placeholders in an object, and looks up one edge's values for only those. Edges that
+ * agree on those values thus share a render, and a change to any other label renders nothing. Thread-safe.
  */
 final class Placeholders {
-    /** The escape, or a placeholder with its name in the group. */
+    /** Matches the escape sequence, or a placeholder, whose name is then group 1. */
     static final Pattern PATTERN =
             Pattern.compile("\\$\\$\\{edge\\.|\\$\\{edge\\.(name|(?:labels|annotations|secret)\\.[-\\w./]{1,317})}");
 
-    /** Starts the name of a value from the edge's Secret. Such a value is looked up in base64. */
+    /** The prefix of a placeholder for a value from the edge's Secret. Such a value is looked up in base64. */
     static final String SECRET = "secret.";
 
     static final String CHANGE = "substitute";
     static final String VALUES = "values";
 
-    /** Why each of the other names has no value. */
+    /** The field that says, for each name that has no value, why it has none. */
     static final String MISSING = "lacks";
 
     private static final String ESCAPE = "";
@@ -43,7 +43,7 @@ final class Placeholders {
 
     private final Cache<CanonicalJson, Set<String>> namesByDocument = IdentityCaches.create();
 
-    /** The change that substitutes in an object after some other changes. Empty if it would find nothing to do. */
+    /** The change that substitutes in an object after the earlier changes. Empty if there is no placeholder. */
     Optional<CanonicalJson> lookUp(HubObject object, Stream<CanonicalJson> earlier, OverrideContext context) {
         boolean isSecret = object.key().is(Kind.SECRET);
         Set<String> names = new HashSet<>(namesIn(object.content(), isSecret));

@@ -36,7 +36,7 @@ import java.util.OptionalInt;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A Propagation, as behaviour. */
+/** Drover's own policy kind, Propagation, parsed into a {@link Policy} that selects objects and chooses edges. */
 record Propagation(
         ObjectKey key,
         EdgeSelectionSpec edgeSelection,

@@ -6,14 +6,14 @@ import java.time.Duration;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads the durations and shares of a Propagation, in the forms that its schema admits. */
+/** Parses the durations and percentages in a Propagation's spec, in the forms that its CRD schema admits. */
 final class SpecValues {
     private static final Pattern PART = Pattern.compile("(\\d{1,5}(?:\\.\\d{1,3})?)(ms|s|m|h)");
     private static final Pattern SHARE = Pattern.compile("(\\d{1,9})(%?)");
 
     private SpecValues() {}
 
-    /** As Kubernetes writes one: {@code 90s}, {@code 1h30m}, {@code 1.5h}. */
+    /** Parses a duration as Kubernetes writes it: {@code 90s}, {@code 1h30m}, {@code 1.5h}. */
     static Duration duration(JsonNode text, Duration absent) {
         if (text.isMissingNode()) {
             return absent;

@@ -24,9 +24,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The bean {@code kcp}: from a key that has changed to those that follow from it, and to their next write. */
+/**
+ * The Camel bean {@code kcp}, which maps a changed key to the keys to requeue, and computes each key's next write to
+ * the hub. The routes of {@code kcp.yaml} call it from many threads, with one exchange per key on each queue.
+ */
 public final class KcpBean {
-    /** All about a Placement that bears on its objects' marks. */
+    /** Everything about a Placement that determines the markers on its objects. */
     private record PlacementState(Policy placement, PlacementDecision decision) {}
 
     private final DialectContext context;
@@ -42,7 +45,7 @@ public final class KcpBean {
         this.upsync = new VolumeUpsync(context, hub, index);
     }
 
-    /** The SyncTarget of an edge, whether or not the hub has it. */
+    /** The key of an edge's SyncTarget, whether or not the hub has that SyncTarget. */
     public ObjectKey syncTargetOf(String edge) {
         return KcpKinds.target(edge);
     }
@@ -51,7 +54,7 @@ public final class KcpBean {
         return hub.keys(KcpKinds.LOCATION);
     }
 
-    /** How soon to look whether an {@code evictAfter} has come. Null if none is ahead. */
+    /** The delay before the next check for an {@code evictAfter} that has passed. Null if none lies ahead. */
     public @Nullable Duration untilNextEviction() {
         Instant now = Instant.now();
         return index.targets(hub)
@@ -62,7 +65,7 @@ public final class KcpBean {
                 .orElse(null);
     }
 
-    /** Whether a key is that of a Placement which has been edited, or has chosen otherwise, since it was last asked. */
+    /** Records a Placement's spec and decision, and tells whether they have changed. False for any other kind. */
     public boolean recordPlacementChange(ObjectKey key) {
         if (!key.is(KcpKinds.PLACEMENT)) {
             return false;
@@ -73,21 +76,21 @@ public final class KcpBean {
         return now == null || !now.equals(before);
     }
 
-    /** An object itself, if it is due for a write, and the SyncTargets that offer a volume of its name. */
+    /** The key itself if its object needs a write, and the SyncTargets whose edges offer a volume of that name. */
     public List<ObjectKey> keysToReconcile(ObjectKey key) {
         Stream<ObjectKey> targets =
                 key.is(Kind.VOLUME) ? upsync.edgesOffering(key).map(KcpKinds::target) : Stream.empty();
         return Stream.concat(Stream.of(key).filter(this::needsWrite), targets).toList();
     }
 
-    /** Those whose marks are not as they should be, or may not be. */
+    /** The hub objects whose state labels are wrong, or cannot be checked yet. */
     public List<ObjectKey> keysWithStaleMarkers() {
         return hub.keys()
                 .filter(key -> !(nextMarkerWrite(key) instanceof HubWrite.None))
                 .toList();
     }
 
-    /** Those whose mirrors are not, likewise. */
+    /** The PersistentVolumes whose mirrors are wrong, missing, or cannot be checked yet. */
     public List<ObjectKey> staleMirrors() {
         Stream<ObjectKey> offered =
                 context.edgeLocalObjects().values().stream().flatMap(each -> each.objects().keySet().stream());
@@ -101,7 +104,7 @@ public final class KcpBean {
         return !(nextWrite(key) instanceof HubWrite.None);
     }
 
-    /** The next write to any object of the hub. */
+    /** The next write to a hub object of any kind. Markers come before a mirror's content and before status. */
     public HubWrite nextWrite(ObjectKey key) {
         HubWrite marks = nextMarkerWrite(key);
         if (!(marks instanceof HubWrite.None)) {

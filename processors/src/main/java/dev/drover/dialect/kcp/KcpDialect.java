@@ -20,7 +20,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** Placements, and the Locations and SyncTargets that they choose among. */
+/** The dialect of kcp's transparent multi-cluster API, whose Placements choose among Locations and SyncTargets. */
 public final class KcpDialect
         implements OptionalDialect, DialectHooks.Upsync, DialectHooks.Drain, DialectHooks.StatusTranslation {
     private final SyncTargetIndex index = new SyncTargetIndex();
@@ -40,7 +40,7 @@ public final class KcpDialect
         return KcpPlacement.of(object, index);
     }
 
-    /** With its group, since KubeStellar has a Placement too. */
+    /** The name includes the API group, since KubeStellar has a Placement kind too. */
     @Override
     public String nameOf(ObjectKey policy) {
         return policy.kind() + "/" + policy.name();
@@ -92,7 +92,7 @@ public final class KcpDialect
                 .set("selectedLocation", SelectedTarget.of(decision).selectedLocation());
     }
 
-    /** Even a choice of nothing is saved, since that ends the say of an exported annotation. */
+    /** Even a decision for no edge is saved, so that the annotation of an exported Placement stops counting. */
     @Override
     public boolean isSaved(HubObject policy, PlacementDecision decision) {
         return policy.status()

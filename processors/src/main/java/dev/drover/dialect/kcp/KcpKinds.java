@@ -5,7 +5,7 @@ import dev.drover.core.ObjectKey;
 import dev.drover.spi.DialectKind;
 import java.util.List;
 
-/** The kinds of kcp. */
+/** The custom resource kinds of the kcp dialect. */
 final class KcpKinds {
     static final Kind SYNC_TARGET = new Kind("workload.kcp.io", "SyncTarget");
     static final Kind LOCATION = new Kind("scheduling.kcp.io", "Location");

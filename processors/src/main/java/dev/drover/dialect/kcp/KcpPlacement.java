@@ -25,13 +25,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** A Placement, as behaviour: whole Namespaces go to one SyncTarget, on the terms that a Propagation has by default. */
+/** A kcp Placement as a {@link Policy}: it sends whole Namespaces to one SyncTarget, with default sync options. */
 record KcpPlacement(ObjectKey key, LabelSelectorList locations, LabelSelectorList namespaces, SyncTargetIndex index)
         implements Policy {
     private static final SyncOptions OPTIONS = new SyncOptions(false, DeletionPolicy.DELETE, false, false);
     private static final String SYSTEM_NAMESPACE = "kcp-system";
 
-    /** They granted rights on the hub, and must not start to grant them on an edge. */
+    /** In kcp these kinds granted rights only on the hub, so they must not start to grant rights on an edge. */
     private static final Set<Kind> RBAC_KINDS =
             Set.of(new Kind("rbac.authorization.k8s.io", "Role"), new Kind("rbac.authorization.k8s.io", "RoleBinding"));
 
@@ -112,7 +112,7 @@ record KcpPlacement(ObjectKey key, LabelSelectorList locations, LabelSelectorLis
                 .findFirst();
     }
 
-    /** Until it has chosen, it cannot tell about the edge that it had, and keeps no other policy's copy waiting. */
+    /** Before the Placement has decided, its changes are unknown only on its saved edge, so no other copy waits. */
     @Override
     public Optional<List<CanonicalJson>> changes(SelectionCandidate candidate, Optional<OverrideContext> context) {
         ObjectKey source = candidate.object().key();

@@ -25,15 +25,15 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * What Drover writes on a Placement: kcp's phase, conditions and annotation, which all follow the saved choice, and a
- * Propagation's counts and problems.
+ * Builds the status and the annotation of a kcp Placement. kcp's phase, conditions and annotation follow the saved
+ * decision, and the counts and problems are those of a Propagation.
  */
 record KcpPlacementStatus(HubObject object, DialectContext context, SyncTargetIndex index) {
     private static final String READY = "Ready";
     private static final String SCHEDULED = "Scheduled";
     private static final int MAX_PROBLEMS = 5;
 
-    /** With the Ready of a Propagation in place of kcp's, which says only that there is a Location. */
+    /** Replaces kcp's Ready, which says only that there is a Location, with the Ready of a Propagation. */
     static JsonNode translate(JsonNode status) {
         if (!(status.deepCopy() instanceof ObjectNode translated)) {
             return status;
@@ -44,7 +44,7 @@ record KcpPlacementStatus(HubObject object, DialectContext context, SyncTargetIn
         return translated;
     }
 
-    /** The next write to its annotation. An export's is left until the first choice, which goes by it. */
+    /** The next write to the annotation. An exported one stays until the first decision, which reads it. */
     HubWrite nextWrite() {
         JsonNode edges = object.status().tree().path("clusters");
         MetadataPatch patch = new MetadataPatch(object);
@@ -107,7 +107,7 @@ record KcpPlacementStatus(HubObject object, DialectContext context, SyncTargetIn
         return unmet(SCHEDULED, "NoValidTarget", message, summary, applied);
     }
 
-    /** A Placement that has not chosen gives the reason for that instead. */
+    /** A false condition. For a Placement that has not decided, it gives the cause of that instead. */
     private static ObjectNode unmet(
             String type, String reason, String message, PolicySummary summary, JsonNode applied) {
         if (summary.choice() instanceof PlacementDecision.Chosen) {
@@ -117,7 +117,9 @@ record KcpPlacementStatus(HubObject object, DialectContext context, SyncTargetIn
         return Conditions.of(type, false, cause, applied.path("message").asText());
     }
 
-    /** A Propagation's message speaks of rules and selectors, and quotes one problem. */
+    /**
+     * Rewrites the message of Applied, which for a Propagation speaks of rules and selectors and quotes one problem.
+     */
     private static void rewordApplied(
             ObjectNode applied, PolicySummary summary, JsonNode scheduled, List<ObjectKey> namespaces) {
         String reason = applied.path("reason").asText();
@@ -138,7 +140,7 @@ record KcpPlacementStatus(HubObject object, DialectContext context, SyncTargetIn
         }
     }
 
-    /** A problem names the copy, whose isolated Namespace nobody would recognise. */
+    /** Names the hub's Namespace, since a problem names the copy, whose isolated Namespace nobody would recognise. */
     private static String hubNamespaceHint(ProblemEntry entry, PlacementDecision decision, List<ObjectKey> namespaces) {
         for (ObjectKey namespace : namespaces) {
             ObjectKey onEdge = decision.details().identityOf(namespace);
@@ -149,7 +151,7 @@ record KcpPlacementStatus(HubObject object, DialectContext context, SyncTargetIn
         return "";
     }
 
-    /** It is there only while the hub refuses a label or an annotation. */
+    /** The condition Marked, which exists only while the hub rejects a label or an annotation. */
     private Optional<ObjectNode> markedCondition() {
         List<String> rejections = context.rejections(object.key());
         return rejections.isEmpty()

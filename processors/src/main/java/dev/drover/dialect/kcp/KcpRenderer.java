@@ -12,9 +12,9 @@ import dev.drover.core.fields.JsonPatches;
 import dev.drover.spi.MetadataPatch;
 import java.util.Optional;
 
-/** What sets a Placement's copy apart from its hub object: kcp's marks, and the spec-diff for its target. */
+/** Renders a copy as kcp's syncer did: swaps kcp's labels and annotations, and applies the SyncTarget's spec-diff. */
 final class KcpRenderer {
-    /** Each works on a copy of the whole spec. */
+    /** Bounds the cost of a spec-diff, since each operation copies the whole spec. */
     static final int MAX_OPERATIONS = 1000;
 
     private KcpRenderer() {}
@@ -49,7 +49,7 @@ final class KcpRenderer {
         }
     }
 
-    /** No schema has checked them, as one has a Propagation's. */
+    /** Validates the operations. No CRD schema checks an annotation, as one does a Propagation's patch. */
     private static JsonNode parseSpecDiff(String diff) {
         JsonNode operations = Json.tryParse(diff);
         if (!operations.isArray()) {

@@ -17,9 +17,9 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /**
- * What a Location says.
+ * A parsed kcp Location, which is a labelled group of SyncTargets. It also computes the Location's status.
  *
- * @param path its cluster name
+ * @param path the name of the Location's workspace
  */
 record Location(String name, String path, Map<String, String> labels, LabelSelectorList instances) {
     static Location of(HubObject object, HubView hub) {

@@ -9,16 +9,16 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * What a Placement has chosen.
+ * The Location and the SyncTarget that a kcp Placement has chosen.
  *
- * @param location its name; empty while the Placement is Pending
- * @param path the Location's cluster name
+ * @param location the Location's name; empty while the Placement is Pending
+ * @param path the name of the Location's workspace
  */
 record SelectedTarget(String location, String path, Optional<SyncTargetNaming> target)
         implements PlacementDecision.Details {
     static final SelectedTarget NONE = new SelectedTarget("", "", Optional.empty());
 
-    /** Nowhere, for a Placement that has not chosen. */
+    /** Returns {@link #NONE} for a Placement that has not decided. */
     static SelectedTarget of(PlacementDecision decision) {
         return decision.details() instanceof SelectedTarget selected ? selected : NONE;
     }
@@ -37,7 +37,7 @@ record SelectedTarget(String location, String path, Optional<SyncTargetNaming> t
         return !location.isEmpty();
     }
 
-    /** As {@code status.selectedLocation}. Null takes that out. */
+    /** The value of {@code status.selectedLocation} in a merge patch, where null removes the field. */
     JsonNode selectedLocation() {
         return hasLocation()
                 ? Json.object().put("locationName", location).put("path", path)

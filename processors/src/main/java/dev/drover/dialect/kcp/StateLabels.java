@@ -13,7 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The marks on a user's hub object that tell where Placements send it, and those that an export has brought along. */
+/** Keeps kcp's state labels, which say where Placements send a hub object, and removes kcp's syncer finalizers. */
 final class StateLabels {
     private StateLabels() {}
 
@@ -23,7 +23,7 @@ final class StateLabels {
                         && object.at("/metadata/annotations").has(KcpLabels.PLACED));
     }
 
-    /** Those of its labels that are Drover's to keep. A mirror's are all its original's. */
+    /** The state labels that Drover manages. A mirror has none, since its labels all come from the edge's volume. */
     private static Map<String, String> managedLabels(HubObject object) {
         Map<String, String> states = new HashMap<>();
         object.labels().forEach((label, value) -> {
@@ -34,7 +34,7 @@ final class StateLabels {
         return states.isEmpty() || VolumeUpsync.isMirror(object) ? Map.of() : states;
     }
 
-    /** It is asked of every hub object at each change, so it reads the content of few. */
+    /** The next write to the markers. This runs for every hub object on each change, so it avoids parsing most. */
     static HubWrite nextWrite(HubObject object, DialectContext context) {
         List<Policy> placements = context.policiesOf(object.key()).stream()
                 .filter(KcpPlacement.class::isInstance)
@@ -55,7 +55,7 @@ final class StateLabels {
                 .filter(PlacementDecision.Chosen.class::isInstance)
                 .map(SelectedTarget::of)
                 .toList();
-        // Doubt withdraws no copy, so it takes off no mark either.
+        // An unknown match or decision withdraws no copy, so it removes no label either.
         boolean isCertain = selections.size() == placements.size();
         Map<String, String> present = managedLabels(object);
         Map<String, String> wanted = new HashMap<>(isCertain ? Map.of() : present);

@@ -17,10 +17,10 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * What a SyncTarget says.
+ * A parsed kcp SyncTarget, which stands for the EdgeCluster of the same name.
  *
- * @param upsyncRequest what it asks to have mirrored; empty if nothing
- * @param specError why it cannot be told where, or until when, its copies belong
+ * @param upsyncRequest the resource that its annotation asks to mirror on the hub; empty for none
+ * @param specError an invalid field that leaves unknown where, or until when, its copies belong
  */
 record SyncTarget(
         SyncTargetNaming naming,
@@ -66,14 +66,14 @@ record SyncTarget(
         return naming.key();
     }
 
-    /** The volumes on its edge that may be mirrored. Empty if it has not asked for that. */
+    /** Selects the edge's volumes that may be mirrored. Empty unless the SyncTarget asks for upsync. */
     Optional<EdgeLocalObjects.Interest> upsyncSelector() {
         return upsyncRequest.equalsIgnoreCase(VOLUMES)
                 ? Optional.of(new EdgeLocalObjects.Interest(Kind.VOLUME, KcpLabels.STATE + key(), KcpLabels.UPSYNC))
                 : Optional.empty();
     }
 
-    /** Why no Placement keeps it, if that is so. The test says whether a time has come. */
+    /** Why Placements must leave the SyncTarget, if they must. */
     Optional<SkipReason> whyEvicted(HubView hub, Predicate<Instant> hasPassed) {
         EdgeClusterSpec edge = hub.edge(name()).orElse(null);
         if (edge == null) {
@@ -83,7 +83,7 @@ record SyncTarget(
                 .or(() -> evictAfter.filter(hasPassed).map(time -> new SkipReason("evictAfter", time + " has passed")));
     }
 
-    /** Why no Placement newly chooses it, even while it is Ready. */
+    /** Why no Placement may newly choose the SyncTarget, even while its edge is Ready. */
     Optional<SkipReason> whyUnschedulable(HubView hub, Predicate<Instant> hasPassed) {
         boolean isClosed = isCordoned
                 || hub.edge(name()).filter(EdgeClusterSpec::isCordoned).isPresent();

@@ -9,8 +9,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Finds a hub's SyncTargets and Locations. Every Placement asks after each change to the fleet, so each is read only
- * once. One that is being deleted counts as gone.
+ * Looks up the hub's SyncTargets and Locations, and omits those that are being deleted. Every Placement reads them
+ * after each change to the fleet, so each version is parsed only once. Thread-safe.
  */
 final class SyncTargetIndex {
     private final Cache<HubObject, SyncTarget> targets = IdentityCaches.create();
@@ -25,12 +25,12 @@ final class SyncTargetIndex {
                 .map(object -> locations.get(object, same -> Location.of(object, hub)));
     }
 
-    /** By name. */
+    /** All SyncTargets, sorted by name. */
     Stream<SyncTarget> targets(HubView hub) {
         return hub.keys(KcpKinds.SYNC_TARGET).stream().sorted().flatMap(key -> target(key.name(), hub).stream());
     }
 
-    /** By name. */
+    /** All Locations, sorted by name. */
     Stream<Location> locations(HubView hub) {
         return hub.keys(KcpKinds.LOCATION).stream().sorted().flatMap(key -> location(key.name(), hub).stream());
     }

@@ -8,9 +8,10 @@ import dev.drover.spi.PlacementDecision;
 import java.math.BigInteger;
 
 /**
- * How a SyncTarget's copies are named and labelled. The hashes are kcp's, and copies carry them, so none may change.
+ * Computes a SyncTarget's key, and the names of its isolated Namespaces. The hashes are kcp's, and copies carry them,
+ * so none may change.
  *
- * @param cluster the SyncTarget's cluster name
+ * @param cluster the name of the SyncTarget's workspace
  */
 record SyncTargetNaming(String cluster, String name, String uid, String key, boolean isIsolated)
         implements PlacementDecision.Details {
@@ -32,7 +33,7 @@ record SyncTargetNaming(String cluster, String name, String uid, String key, boo
         return isIsolated ? source.movedTo(isolatedName(source.home())) : source;
     }
 
-    /** Its keys are in kcp's order, which the name depends on. */
+    /** The namespace locator, as JSON. Its keys are in kcp's order, since the isolated name is a hash of this text. */
     String locator(String namespace) {
         ObjectNode locator = Json.object();
         locator.putObject("syncTarget")

@@ -17,10 +17,10 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** Chooses one Placement's Location and SyncTarget, and keeps each for as long as it will do. */
+/** Chooses the Location and the SyncTarget of one kcp Placement, and keeps each for as long as it qualifies. */
 record SyncTargetScheduler(
         ObjectKey placement, LabelSelectorList locations, SyncTargetIndex index, SchedulingContext scheduling) {
-    /** So long may a target fail to be Ready before another takes over. */
+    /** How long a SyncTarget may be not Ready before another takes over. */
     static final Duration FAILOVER_AFTER = Duration.ofSeconds(60);
 
     PlacementDecision choose() {
@@ -52,7 +52,7 @@ record SyncTargetScheduler(
         List<SyncTarget> ready = open.stream()
                 .filter(target -> scheduling.health(target.name()) == EdgeHealth.State.READY)
                 .toList();
-        // One that has yet to answer may be the only one, or hold the copies of a Placement that has been renamed.
+        // An edge that has yet to answer may be the only candidate, or hold the copies of a renamed Placement.
         if (kept.isEmpty()
                 && (ready.isEmpty() || scheduling.saved().isEmpty())
                 && open.stream().anyMatch(target -> scheduling.health(target.name()) == EdgeHealth.State.UNHEARD)) {
@@ -67,7 +67,7 @@ record SyncTargetScheduler(
                         .or(() -> kept));
     }
 
-    /** The Location that it has, if that still matches. Otherwise all that do. */
+    /** The saved Location, if that still matches. Otherwise all the Locations that match. */
     private List<Location> eligibleLocations() {
         Predicate<Location> matches = location -> locations.any(location.labels()) == MatchResult.YES;
         return hub().get(placement)
@@ -78,7 +78,7 @@ record SyncTargetScheduler(
                 .orElseGet(() -> index.locations(hub()).filter(matches).toList());
     }
 
-    /** An exported Placement has lost its status, and has only the annotation to tell. */
+    /** The saved SyncTarget. An exported Placement has lost its status, so its annotation is read instead. */
     private Optional<SyncTarget> savedTarget() {
         if (!scheduling.saved().isEmpty()) {
             return index.target(scheduling.saved().iterator().next(), hub());
@@ -103,7 +103,7 @@ record SyncTargetScheduler(
         return hub().edge(target.name()).filter(EdgeClusterSpec::isSuspended).isPresent();
     }
 
-    /** One that holds the copies comes first, so a rename moves nothing. The lot spreads Placements over the rest. */
+    /** Prefers a target that has the copies, so a rename moves nothing. A hash spreads Placements over the rest. */
     private Comparator<SyncTarget> byPreference() {
         Function<SyncTarget, SchedulingContext.Holding> held =
                 target -> scheduling.holding(target.name(), target.naming());
@@ -113,7 +113,7 @@ record SyncTargetScheduler(
                 .thenComparing(target -> new CanonicalJson(placement.name() + "/" + target.name()).hash());
     }
 
-    /** A Location is kept, so with no target to go by, one that has any is better than one that has none. */
+    /** With no target chosen, prefers a Location that has SyncTargets, since the Placement keeps its Location. */
     private PlacementDecision decide(List<Location> pool, Optional<SyncTarget> target) {
         Predicate<Location> isBest = location -> target.map(location::contains)
                 .orElseGet(() -> index.targets(hub()).anyMatch(location::contains));
@@ -126,7 +126,7 @@ record SyncTargetScheduler(
                 .asDecision();
     }
 
-    /** Why it has not chosen an edge, given that it has not. */
+    /** Explains why the Placement has not chosen an edge. Call it only for such an edge. */
     SkipReason whySkipped(EdgeClusterSpec edge) {
         SyncTarget target = index.target(edge.name(), hub()).orElse(null);
         if (target == null) {

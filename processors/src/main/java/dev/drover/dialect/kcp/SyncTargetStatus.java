@@ -19,12 +19,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What Drover writes on a SyncTarget: its key, and how its edge and its mirrors are doing. */
+/** Computes the next write to a kcp SyncTarget: its key label, then the conditions of its edge and its mirrors. */
 record SyncTargetStatus(DialectContext context, VolumeUpsync upsync) {
     private static final String UPSYNCED = "Upsynced";
     private static final String NOT_JOINED = "there is no EdgeCluster of this name; use `drover join`";
 
-    /** The condition Ready of the EdgeCluster. It is read from the hub, where a restart does not make it flicker. */
+    /** The EdgeCluster's Ready condition. It is read from the hub, where a restart does not make it flap. */
     static JsonNode readiness(SyncTarget target, HubView hub) {
         Optional<CanonicalJson> status =
                 hub.get(ObjectKey.ofEdge(target.name())).map(HubObject::status);
@@ -71,7 +71,7 @@ record SyncTargetStatus(DialectContext context, VolumeUpsync upsync) {
             return local.failure()
                     .flatMap(cause -> failing("ListFailed", "its mirrors are kept as Pending, since " + cause));
         }
-        if (local == null || !local.isComplete()) { // The listing is under way, and brings this back here.
+        if (local == null || !local.isComplete()) { // The end of the list requeues this key.
             return Conditions.find(previous, UPSYNCED) instanceof ObjectNode last
                     ? Optional.of(last.deepCopy())
                     : Optional.empty();

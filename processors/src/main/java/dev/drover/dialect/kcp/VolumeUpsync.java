@@ -21,20 +21,20 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Upsync: keeps on the hub a mirror of each PersistentVolume that an invited edge offers. */
+/** Implements kcp's upsync: keeps a mirror on the hub of each labelled PersistentVolume of an edge that opts in. */
 record VolumeUpsync(DialectContext context, HubView hub, SyncTargetIndex index) {
-    /** The hub adds it, and would keep it for as long as the mirror says Bound. */
+    /** The hub adds this finalizer, and would keep it for as long as the mirror says Bound. */
     private static final String PV_PROTECTION = "kubernetes.io/pv-protection";
 
     private static final String PHASE_TIME = "lastPhaseTransitionTime";
 
-    /** A volume has no phase Unknown. Pending is the one that says it is not available. */
+    /** A PersistentVolume has no phase Unknown, and Pending is the phase that says it is not available. */
     private static final CanonicalJson UNKNOWN_STATUS = CanonicalJson.of(Json.object()
             .put("phase", "Pending")
             .put("reason", ProblemReason.UNREACHABLE.word())
             .put("message", "Drover cannot see the volume on its edge; see Upsynced on the SyncTarget"));
 
-    /** The annotation outlasts a hub edit that takes the label off. What kcp had mirrored has only the label. */
+    /** Drover's annotation identifies a mirror even if the label is removed. A mirror from kcp has only the label. */
     static boolean isMirror(HubObject object) {
         for (Map.Entry<String, String> label : object.labels().entrySet()) {
             if (label.getKey().startsWith(KcpLabels.STATE) && label.getValue().equals(KcpLabels.UPSYNC)) {
@@ -61,13 +61,13 @@ record VolumeUpsync(DialectContext context, HubView hub, SyncTargetIndex index) 
                 : origin.startsWith(target.name() + "/");
     }
 
-    /** What a target's edge shows, if that is what the target now asks for. */
+    /** The cached volumes of a target's edge, if the watch uses the target's current selector. */
     Optional<EdgeLocalObjects> volumesOf(SyncTarget target) {
         return Optional.ofNullable(context.edgeLocalObjects().get(target.name()))
                 .filter(local -> target.upsyncSelector().equals(Optional.of(local.interest())));
     }
 
-    /** The edges that show a volume of this name, sorted. */
+    /** The edges that offer a volume of this name, sorted. */
     Stream<String> edgesOffering(ObjectKey volume) {
         return context.edgeLocalObjects().entrySet().stream()
                 .filter(local -> local.getValue().objects().containsKey(volume))
@@ -85,14 +85,13 @@ record VolumeUpsync(DialectContext context, HubView hub, SyncTargetIndex index) 
                 .toList();
     }
 
-    /** The edge has filtered by the first of the two labels. */
+    /** The volume must have two labels. The watch selects by the state label, and this checks the target label. */
     private static Optional<ObjectNode> edgeVolume(SyncTarget target, EdgeLocalObjects local, ObjectKey key) {
         return Optional.ofNullable(local.objects().get(key))
                 .map(CanonicalJson::tree)
                 .filter(volume -> Ownership.label(volume, KcpLabels.ON_TARGET).equals(target.key()));
     }
 
-    /** The next write to the hub's volume with this key. */
     HubWrite nextWrite(ObjectKey key) {
         HubObject mirror = hub.get(key).orElse(null);
         if (mirror == null ? edgesOffering(key).findAny().isEmpty() : !isMirror(mirror)) {
@@ -118,7 +117,7 @@ record VolumeUpsync(DialectContext context, HubView hub, SyncTargetIndex index) 
         return target.map(each -> update(mirror, each, onBehalfOf)).orElse(new HubWrite.Delete(mirror, onBehalfOf));
     }
 
-    /** Empty if its SyncTarget has gone, or no longer asks for mirrors. */
+    /** The SyncTarget of a mirror. Empty if that has been deleted, or no longer asks for upsync. */
     private Optional<SyncTarget> owner(HubObject mirror) {
         String origin = origin(mirror);
         Stream<SyncTarget> candidates = origin.isEmpty()
@@ -175,13 +174,13 @@ record VolumeUpsync(DialectContext context, HubView hub, SyncTargetIndex index) 
     }
 
     private static HubWrite writeStatus(HubObject mirror, ObjectNode status, List<ObjectKey> onBehalfOf) {
-        // An older edge has no such time, and the hub would put its own back.
+        // An older edge does not set this time, and the hub would put its own back.
         Optional.ofNullable(mirror.status().tree().get(PHASE_TIME))
                 .ifPresent(time -> status.putIfAbsent(PHASE_TIME, time));
         return HubWrite.Status.unlessStored(mirror, CanonicalJson.of(status), onBehalfOf);
     }
 
-    /** A volume's source cannot be changed, nor can its node affinity once it has one. */
+    /** A volume's source is immutable, and so is its node affinity once that is set. */
     private static boolean needsRecreate(HubObject mirror, ObjectNode desired) {
         JsonNode affinity = mirror.at("/spec/nodeAffinity");
         return (isCreatedByDrover(mirror) && !origin(mirror).equals(Ownership.annotation(desired, KcpLabels.MIRROR_OF)))

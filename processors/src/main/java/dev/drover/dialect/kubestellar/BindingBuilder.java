@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 
 /** Builds a BindingPolicy's Binding, which lists the selected objects and edges. No delivery waits for it. */
 final class BindingBuilder {
-    /** More than an entry has beside its names, so that most policies are known to fit without listing anything. */
+    /** Exceeds the bytes of an entry beside its names, so that most Bindings are known to fit without being built. */
     private static final int ENTRY_OVERHEAD = 256;
 
     private static final Comparator<SelectionCandidate> ORDER = Comparator.comparing(
@@ -39,7 +39,7 @@ final class BindingBuilder {
                 .forEach(edge -> add("/destinations", Json.object().put("clusterId", edge)));
         HubView hub = context.hub();
         boolean hasChosen = context.decision(policy) instanceof PlacementDecision.Chosen;
-        // Doubt takes no object off the list, and adds none.
+        // An unknown match or decision neither adds an object to the list nor removes one.
         context.objectsOf(policy.key()).stream()
                 .flatMap(key -> hub.get(key).flatMap(hub::subject).stream())
                 .filter(candidate -> (hasChosen && policy.selects(candidate) == MatchResult.YES)
@@ -82,7 +82,7 @@ final class BindingBuilder {
         return new ObjectKey(KubeStellarKinds.BINDING, "", policy.name());
     }
 
-    /** What a policy's status says if its Binding cannot list everything. */
+    /** The error for a policy's status if its Binding is too large to list everything. */
     static Optional<String> truncationWarning(BindingPolicy policy, DialectContext context) {
         long each = ENTRY_OVERHEAD
                 + 4L * String.join(",", policy.allModulations().collectors()).length();
@@ -98,7 +98,6 @@ final class BindingBuilder {
                 : Optional.empty();
     }
 
-    /** The next write to the Binding with this key. */
     static HubWrite nextWrite(ObjectKey key, DialectContext context) {
         HubView hub = context.hub();
         if (!hub.isSettled()) {
@@ -116,7 +115,7 @@ final class BindingBuilder {
         if (stored != null && context.decision(policy) instanceof PlacementDecision.Waiting) {
             return new HubWrite.Wait();
         }
-        if (owner.isDeleting()) { // The garbage collector is at work on its Binding.
+        if (owner.isDeleting()) { // The garbage collector is deleting the Binding.
             return new HubWrite.None();
         }
         ObjectNode wanted = GeneratedObjects.blank(key).set("spec", new BindingBuilder(policy, context).spec);
@@ -126,14 +125,14 @@ final class BindingBuilder {
         return stored == null || write instanceof HubWrite.Write ? write : copyPolicyStatus(owner, stored);
     }
 
-    /** One that was written by hand, with no policy of its name, is not Drover's to delete. */
+    /** Drover must not delete a Binding that was written by hand, and has no policy of its name. */
     private static boolean isOwnedByPolicy(HubObject binding) {
         return binding.at("/metadata/ownerReferences")
                 .findValuesAsText("kind")
                 .contains(KubeStellarKinds.POLICY.name());
     }
 
-    /** The policy's status brings this back here once it speaks of the present spec. */
+    /** Waits for a policy status that covers the current spec. The write of that status requeues the Binding. */
     private static HubWrite copyPolicyStatus(HubObject policy, HubObject binding) {
         ObjectNode status = policy.status().tree();
         if (status.path("observedGeneration").asLong() != policy.generation()) {

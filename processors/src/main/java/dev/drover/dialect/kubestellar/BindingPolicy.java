@@ -34,7 +34,10 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A BindingPolicy as behaviour; or a Placement, which is its form of January 2024. */
+/**
+ * A KubeStellar BindingPolicy as a {@link Policy}, or a Placement, which is the same kind as of January 2024. Any
+ * thread may call it. Its only state is a volatile cache of the parsed Binding.
+ */
 final class BindingPolicy implements Policy {
     private static final SyncOptions OPTIONS = new SyncOptions(true, DeletionPolicy.DELETE, false, false);
     private static final SyncOptions CREATE_ONLY = new SyncOptions(true, DeletionPolicy.DELETE, true, false);
@@ -72,7 +75,6 @@ final class BindingPolicy implements Policy {
         this.renderer = renderer;
     }
 
-    /** Those of some policies that are of this dialect. */
     static Stream<BindingPolicy> among(Collection<Policy> policies) {
         return policies.stream().filter(BindingPolicy.class::isInstance).map(BindingPolicy.class::cast);
     }
@@ -114,7 +116,7 @@ final class BindingPolicy implements Policy {
                 && clauses.stream().anyMatch(each -> each.mightMatch(resource) && each.mightMatch(object));
     }
 
-    /** What its clauses ask for an object. One that cannot tell counts, since none of these asks destroys anything. */
+    /** Merges what the clauses ask for an object. An unknown match counts, since no modulation destroys anything. */
     DownsyncModulation modulation(SelectionCandidate candidate) {
         DownsyncModulation sum = DownsyncModulation.NONE;
         for (DownsyncClause clause : clauses) {
@@ -125,12 +127,12 @@ final class BindingPolicy implements Policy {
         return sum;
     }
 
-    /** All that it asks for one object or another. */
+    /** The modulations of all clauses, merged. */
     DownsyncModulation allModulations() {
         return allModulations;
     }
 
-    /** Whether it selects a cluster with these labels. A Placement ANDed its selectors, so none meant every cluster. */
+    /** A BindingPolicy ORs its cluster selectors. A Placement ANDs them, so an empty list means every cluster. */
     MatchResult selectsCluster(Map<String, String> labels) {
         return key.is(KubeStellarKinds.PLACEMENT) ? clusters.every(labels) : clusters.any(labels);
     }
@@ -197,7 +199,7 @@ final class BindingPolicy implements Policy {
         return binding.edges().contains(edge) && binding.contains(candidate);
     }
 
-    /** What its Binding lists now. A Placement has none. */
+    /** What the policy's Binding on the hub lists. A Placement has no Binding. */
     StoredBinding storedBinding(HubView hub) {
         Optional<HubObject> binding = hub.get(BindingBuilder.keyOf(key)).filter(any -> key.is(KubeStellarKinds.POLICY));
         String revision = binding.map(HubObject::revision).orElse("");
@@ -210,7 +212,7 @@ final class BindingPolicy implements Policy {
         return last.binding();
     }
 
-    /** One line for each of its selectors that is invalid. */
+    /** One line for each invalid selector of the policy. */
     List<String> errors() {
         return errors;
     }

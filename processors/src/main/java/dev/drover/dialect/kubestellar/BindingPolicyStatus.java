@@ -17,9 +17,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The status of a BindingPolicy or a Placement: a Propagation's, and KubeStellar's own errors and conditions. */
+/** Builds a BindingPolicy's or Placement's status: a Propagation's, with KubeStellar's errors and conditions added. */
 final class BindingPolicyStatus {
-    /** Of each sort of error. */
     static final int MAX_ERRORS_PER_CAUSE = 20;
 
     private static final int MAX_OBJECTS = 4;
@@ -33,7 +32,7 @@ final class BindingPolicyStatus {
             StatusCollectorCache collectors,
             Instant now) {
         BindingPolicy policy = BindingPolicy.find(context.hub(), object.key()).orElse(null);
-        if (policy == null) { // It has just been deleted.
+        if (policy == null) { // The policy has just been deleted.
             return PolicyStatus.of(object, summary, now);
         }
         ObjectNode status =

@@ -9,7 +9,7 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
 import java.util.List;
 
-/** What KubeStellar leaves out of a copy, beyond what Drover does. */
+/** Removes from a copy the fields of Services, Jobs and metadata that KubeStellar removes and Drover would keep. */
 final class BuiltInTransforms {
 
     private static final String PRESERVE = "control.kubestellar.io/preserve";
@@ -33,7 +33,7 @@ final class BuiltInTransforms {
         }
     }
 
-    /** The last two fields are valid only beside one of the others. */
+    /** The last two fields in the list are valid only together with one of the others. */
     private static void stripService(ObjectNode service, CanonicalJson source) {
         Json.remove(
                 service,

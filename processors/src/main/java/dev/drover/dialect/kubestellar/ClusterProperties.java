@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** What the hub says of an edge in KubeStellar's words: its ManagedCluster, and its ConfigMap of properties. */
+/** Reads an edge's labels and template properties from its KubeStellar ManagedCluster and properties ConfigMap. */
 final class ClusterProperties {
     private ClusterProperties() {}
 
@@ -27,7 +27,7 @@ final class ClusterProperties {
         return hub.get(new ObjectKey(Kind.CONFIG_MAP, KubeStellarKinds.PROPERTIES, edge.name()));
     }
 
-    /** The EdgeCluster's, with the ManagedCluster's laid over them. */
+    /** The EdgeCluster's labels, overridden by the ManagedCluster's. */
     static Map<String, String> labels(EdgeClusterSpec edge, HubView hub) {
         Map<String, String> labels = new HashMap<>(edge.labels());
         cluster(edge, hub).map(HubObject::labels).ifPresent(labels::putAll);
@@ -53,7 +53,7 @@ final class ClusterProperties {
         return properties;
     }
 
-    /** The ManagedClusters that a policy selects, and that are no destination for want of an EdgeCluster. */
+    /** The ManagedClusters that a policy selects, and that receive nothing because they have no EdgeCluster. */
     static List<String> unjoined(BindingPolicy policy, HubView hub) {
         return hub.keys(KubeStellarKinds.CLUSTER).stream()
                 .filter(key -> hub.edge(key.name()).isEmpty())

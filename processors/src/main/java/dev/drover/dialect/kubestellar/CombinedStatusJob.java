@@ -25,14 +25,13 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The CombinedStatus of one object under one policy, whether or not it should exist.
- *
- * @param object the hub object that it is about
+ * The queue key of one KubeStellar CombinedStatus, which also computes the next write to that CombinedStatus. There is
+ * one for each pair of a hub object and a policy, whether or not the CombinedStatus should exist.
  */
 record CombinedStatusJob(ObjectKey object, String objectUid, String policyUid) implements PartitionedKey {
     private static final String LABEL = "status.kubestellar.io/";
 
-    /** Those that an object should have. */
+    /** The jobs for the CombinedStatuses that an object should have. */
     static List<CombinedStatusJob> of(HubObject object, DialectContext context) {
         return BindingPolicy.among(context.policiesOf(object.key()))
                 .filter(policy -> !collectors(policy, object, context.hub()).isEmpty())
@@ -49,7 +48,7 @@ record CombinedStatusJob(ObjectKey object, String objectUid, String policyUid) i
                         .orElse(List.of());
     }
 
-    /** What a stored one is about. Empty unless its name and its owner agree, as they do in all that Drover writes. */
+    /** The job of a stored CombinedStatus. Empty unless its name and owner agree, as in all that Drover writes. */
     static Optional<CombinedStatusJob> read(HubObject stored) {
         ObjectKey key = stored.key();
         JsonNode owner = stored.at("/metadata/ownerReferences/0");
@@ -63,7 +62,7 @@ record CombinedStatusJob(ObjectKey object, String objectUid, String policyUid) i
                 : Optional.empty();
     }
 
-    /** A policy runs one at a time, so that its costly collector holds up no other policy. */
+    /** The queue runs one job of a policy at a time, so that a costly collector delays no other policy. */
     @Override
     public String lane() {
         return policyUid;
@@ -82,7 +81,6 @@ record CombinedStatusJob(ObjectKey object, String objectUid, String policyUid) i
                 .isPresent();
     }
 
-    /** The next write to it. */
     HubWrite nextWrite(DialectContext context, StatusCollectorCache collectors) {
         HubView hub = context.hub();
         Optional<HubObject> stored = hub.get(key());
@@ -99,7 +97,7 @@ record CombinedStatusJob(ObjectKey object, String objectUid, String policyUid) i
                     .<HubWrite>map(each -> new HubWrite.Delete(each, List.of()))
                     .orElseGet(HubWrite.None::new);
         }
-        if (stored.isEmpty() && policy.selects(candidate) != MatchResult.YES) { // Doubt ends no pair, and begins none.
+        if (stored.isEmpty() && policy.selects(candidate) != MatchResult.YES) { // An unknown match creates nothing.
             return new HubWrite.None();
         }
         Optional<List<CopyReport>> reports = context.decision(policy) instanceof PlacementDecision.Waiting
@@ -167,7 +165,7 @@ record CombinedStatusJob(ObjectKey object, String objectUid, String policyUid) i
         return result;
     }
 
-    /** The object as expressions see it. A Secret's values are not for whoever may read a CombinedStatus. */
+    /** The object as CEL sees it. A Secret's values are removed, since readers of a CombinedStatus may not see them. */
     private static ObjectNode celView(HubObject object) {
         ObjectNode obj = object.content().tree();
         ObjectNode metadata = obj.withObjectProperty("metadata").put("resourceVersion", object.resourceVersion());
@@ -182,7 +180,7 @@ record CombinedStatusJob(ObjectKey object, String objectUid, String policyUid) i
         return obj;
     }
 
-    /** An edge that is silent or behind has an empty status, so that it never looks ready. */
+    /** An edge that is unreachable or out of date has an empty status, so that it never looks ready. */
     private static CompiledStatusCollector.Row row(CopyReport report, DialectContext context) {
         return report.isCurrent()
                 ? new CompiledStatusCollector.Row(

@@ -18,7 +18,9 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 
-/** The hub's CustomTransforms at one moment. */
+/**
+ * An immutable snapshot of the hub's KubeStellar CustomTransforms: the fields to remove from each resource's copies.
+ */
 final class CustomTransforms {
     private record Target(String group, String resource) {
         static Target of(JsonNode spec) {
@@ -59,7 +61,7 @@ final class CustomTransforms {
         }
     }
 
-    /** The good paths of all that are for a resource. Empty if there is none. */
+    /** The valid paths of all the CustomTransforms for a resource. Empty if there is none. */
     Optional<CanonicalJson> changeFor(ApiResource resource) {
         return Optional.ofNullable(changes.get(new Target(resource.kind().group(), resource.plural())));
     }

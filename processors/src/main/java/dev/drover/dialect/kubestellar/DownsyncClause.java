@@ -14,9 +14,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * One entry of {@code downsync}. Its tests are ANDed, and an absent or empty list passes everything.
+ * One entry of a BindingPolicy's {@code downsync}, which selects hub objects. Its tests are ANDed, and an absent or
+ * empty list passes everything.
  *
- * @param field where it is in its policy
+ * @param field the clause's path in the policy's spec
  */
 record DownsyncClause(
         String field,
@@ -27,13 +28,12 @@ record DownsyncClause(
         LabelSelectorList objectSelectors,
         Set<String> objectNames,
         DownsyncModulation modulation) {
-    /** What upstream never sends, beside what no policy of any dialect does. */
+    /** The kinds that KubeStellar never sends, beside Drover's built-in exclusions. */
     private static final Set<String> NEVER_SENT =
             Set.of("APIService.apiregistration.k8s.io", "CSINode.storage.k8s.io", "CSIStorageCapacity.storage.k8s.io");
 
     private static final String FLOW_CONTROL = "flowcontrol.apiserver.k8s.io";
 
-    /** The last argument is what the policy asks for all its clauses. */
     static DownsyncClause of(JsonNode clause, int index, DownsyncModulation policyWide) {
         String field = "downsync[" + index + "]";
         return new DownsyncClause(
@@ -61,7 +61,7 @@ record DownsyncClause(
                 : MatchResult.NO;
     }
 
-    /** The first test that an object fails, given that it fails one. */
+    /** The first field that an object fails to match. Call it only for an object that does not match. */
     String mismatch(SelectionCandidate candidate) {
         ObjectKey key = candidate.object().key();
         if (!isOfGroup(candidate.resource())) {
@@ -79,14 +79,14 @@ record DownsyncClause(
         return matchesNamespace(candidate) == MatchResult.NO ? "namespaceSelectors" : "objectSelectors";
     }
 
-    /** The tests that need only the kind. */
+    /** Runs the tests that need only the kind. */
     boolean mightMatch(ApiResource resource) {
         return isOfGroup(resource)
                 && allows(resources, resource.plural())
                 && (resource.isNamespaced() || (allows(namespaces, "") && isOpenToAnyNamespace()));
     }
 
-    /** The tests that need only the identity. */
+    /** Runs the tests that need only the namespace and the name. */
     boolean mightMatch(ObjectKey key) {
         return allows(namespaces, key.namespace()) && allows(objectNames, key.name());
     }

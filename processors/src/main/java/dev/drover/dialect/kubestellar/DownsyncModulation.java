@@ -7,11 +7,7 @@ import dev.drover.spi.StatusReturnMode;
 import java.util.List;
 import java.util.stream.Stream;
 
-/**
- * What clauses ask for an object, beyond sending it.
- *
- * @param collectors sorted
- */
+/** The options of KubeStellar's {@code downsync} clauses: create-only, status return, and sorted status collectors. */
 record DownsyncModulation(boolean isCreateOnly, boolean wantsSingleton, boolean wantsMulti, List<String> collectors) {
     static final DownsyncModulation NONE = new DownsyncModulation(false, false, false, List.of());
 
@@ -51,12 +47,12 @@ record DownsyncModulation(boolean isCreateOnly, boolean wantsSingleton, boolean 
         return wantsSingleton ? StatusReturnMode.OF_ONE_EDGE : StatusReturnMode.NEVER;
     }
 
-    /** Whether anything is to come back to the hub. */
+    /** Whether any status is to return to the hub. */
     boolean wantsReturn() {
         return wantsSingleton || wantsMulti || !collectors.isEmpty();
     }
 
-    /** Adds what is set to an entry of a Binding. */
+    /** Adds the options that are set to an entry of a Binding. */
     void putInto(ObjectNode entry) {
         entry.put(CREATE_ONLY, isCreateOnly).put(SINGLETON, wantsSingleton).put(MULTI, wantsMulti);
         entry.removeIf(field -> field.isBoolean() && !field.asBoolean());

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** A field that a CustomTransform removes: the keys that lead to it from the root, through objects alone. */
+/** A parsed JSONPath of a CustomTransform: the map keys that lead from an object's root to the field to remove. */
 record FieldPath(List<String> names) {
     private static final Set<List<String>> IDENTITY = Set.of(
             List.of("apiVersion"),

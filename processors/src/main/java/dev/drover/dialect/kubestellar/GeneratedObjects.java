@@ -10,14 +10,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What Bindings and CombinedStatuses, the objects that Drover writes for the dialect, have in common. */
+/** Builds the metadata and the writes of the Bindings and CombinedStatuses that Drover generates on the hub. */
 final class GeneratedObjects {
-    /** Bytes for the lists of one. etcd takes 1.5 MiB, of which the rest of it needs some. */
+    /** Bounds the lists of one object. etcd takes 1.5 MiB, and the rest of the object needs some of that. */
     static final int MAX_LIST_BYTES = 1024 * 1024;
 
     private GeneratedObjects() {}
 
-    /** An object with nothing but its identity. */
+    /** An object with only its apiVersion, kind, namespace and name. */
     static ObjectNode blank(ObjectKey key) {
         ObjectNode object = Json.object()
                 .put("apiVersion", key.kind().apiVersion("v1alpha1"))
@@ -29,7 +29,7 @@ final class GeneratedObjects {
         return object;
     }
 
-    /** The owner reference by which the garbage collector deletes an object with this one, and delays neither. */
+    /** A reference by which the garbage collector deletes an object with its owner, without blocking the owner. */
     static ObjectNode ownerReference(HubObject owner) {
         return Json.object()
                 .put("apiVersion", owner.apiVersion())
@@ -39,7 +39,7 @@ final class GeneratedObjects {
                 .put("blockOwnerDeletion", false);
     }
 
-    /** The pointers name the parts that are Drover's alone, as the owner references are. The rest stays as it is. */
+    /** Drover owns the owner references and the parts at the pointers. A patch leaves the rest unchanged. */
     static HubWrite createOrPatch(ObjectNode wanted, Optional<HubObject> stored, ObjectKey policy, String... pointers) {
         List<String> parts = Stream.concat(Stream.of("/metadata/ownerReferences"), Stream.of(pointers))
                 .toList();

@@ -13,7 +13,10 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** The bean {@code kubestellar}: from a key that has changed to those that follow from it, and to their next write. */
+/**
+ * The Camel bean {@code kubestellar}, which maps a changed key to the keys to requeue, and computes each key's next
+ * write to the hub. The routes of {@code kubestellar.yaml} call it from many threads.
+ */
 public final class KubeStellarBean {
     private static final Duration DELAY_PER_ENTRY = Duration.ofMillis(2);
     private static final Duration MIN_DELAY = Duration.ofMillis(500);
@@ -33,14 +36,14 @@ public final class KubeStellarBean {
         this.returns = new StatusReturnTracker(context);
     }
 
-    /** The edge that a ManagedCluster or a ConfigMap of properties speaks of. */
+    /** The edge that a ManagedCluster or a properties ConfigMap describes, if any. */
     public List<String> edgesOf(ObjectKey key) {
         return key.is(KubeStellarKinds.CLUSTER) || key.namespace().equals(KubeStellarKinds.PROPERTIES)
                 ? List.of(key.name())
                 : List.of();
     }
 
-    /** Every object of the dialect's policies. */
+    /** Every object that a KubeStellar policy selects, or may select. */
     public Set<ObjectKey> selectedObjects() {
         Set<ObjectKey> objects = new HashSet<>();
         BindingPolicy.among(hub.policies().values()).forEach(policy -> objects.addAll(context.objectsOf(policy.key())));
@@ -51,7 +54,6 @@ public final class KubeStellarBean {
         return hub.keys(KubeStellarKinds.TRANSFORM);
     }
 
-    /** The policies that name a StatusCollector. */
     public List<ObjectKey> policiesUsing(ObjectKey collector) {
         return BindingPolicy.among(hub.policies().values())
                 .filter(policy -> policy.allModulations().collectors().contains(collector.name()))
@@ -59,12 +61,12 @@ public final class KubeStellarBean {
                 .toList();
     }
 
-    /** The objects for which a policy may now ask otherwise. One with no copy has nothing else to bring it back. */
+    /** Records a policy's state. If that has changed, returns the objects whose status return it may affect. */
     public Set<ObjectKey> recordPolicyChange(ObjectKey key) {
         return KubeStellarKinds.isPolicy(key) ? returns.recordPolicyChange(key) : Set.of();
     }
 
-    /** The Bindings that are, or list, an object. One that a policy has let go of is told of by that policy's key. */
+    /** The Bindings to reconcile for a key. The policy's own key covers an object that the policy has dropped. */
     public List<ObjectKey> bindingsOf(ObjectKey key) {
         Stream<ObjectKey> policies = key.is(KubeStellarKinds.POLICY) || key.is(KubeStellarKinds.BINDING)
                 ? Stream.of(key)
@@ -74,26 +76,26 @@ public final class KubeStellarBean {
         return policies.map(BindingBuilder::keyOf).toList();
     }
 
-    /** The Binding of a policy, if the hub has none. */
+    /** The key of a policy's Binding, if the hub lacks that Binding. */
     public List<ObjectKey> missingBinding(ObjectKey policy) {
         ObjectKey binding = BindingBuilder.keyOf(policy);
         return hub.get(binding).isEmpty() ? List.of(binding) : List.of();
     }
 
-    /** How long a Binding's changes are gathered. Each object's status changes it, so a large one waits longer. */
+    /** How long a Binding's changes are batched. Each object's status changes it, so a large Binding waits longer. */
     public Duration bindingDelay(ObjectKey binding) {
         int bytes = hub.get(binding).map(each -> each.content().text().length()).orElse(0);
         Duration span = MIN_DELAY.plus(DELAY_PER_ENTRY.multipliedBy(bytes / 128));
         return span.compareTo(MAX_DELAY) < 0 ? span : MAX_DELAY;
     }
 
-    /** Whether an object has marks of KubeStellar's, or may be due for some. */
+    /** Whether an object has KubeStellar's status labels or may need them, or is a policy that is being deleted. */
     public boolean mayNeedMarkerWrite(ObjectKey key) {
         Predicate<HubObject> isDue = KubeStellarKinds.isPolicy(key) ? HubObject::isDeleting : StatusLabels::areOn;
         return returns.isRequested(key) || hub.get(key).filter(isDue).isPresent();
     }
 
-    /** The CombinedStatuses that an object is, should have, or had; or that may have been waiting for it. */
+    /** Records which CombinedStatuses an object needs, and returns the jobs that a change of this key affects. */
     public Set<CombinedStatusJob> trackCombinedStatuses(ObjectKey key) {
         if (key.equals(ObjectKey.ofNamespace(KubeStellarKinds.REPORTS))) {
             return returns.ofClusterScope();
@@ -103,7 +105,7 @@ public final class KubeStellarBean {
                 : returns.track(key);
     }
 
-    /** The next write to a Binding, to the status of a CustomTransform, or to the marks of any other object. */
+    /** The next write to a Binding, to the status of a CustomTransform, or to the markers of any other object. */
     public HubWrite nextWrite(ObjectKey key) {
         if (key.is(KubeStellarKinds.BINDING)) {
             return BindingBuilder.nextWrite(key, context);
@@ -128,7 +130,7 @@ public final class KubeStellarBean {
         return job instanceof CombinedStatusJob combined && combined.isCostly(context, collectors);
     }
 
-    /** The next write that takes CEL: to a CombinedStatus, or to the status of the StatusCollector with this key. */
+    /** The next write that needs CEL: to a CombinedStatus, or to the status of the StatusCollector with this key. */
     public HubWrite nextQueryWrite(Object job) {
         return job instanceof CombinedStatusJob combined
                 ? combined.nextWrite(context, collectors)

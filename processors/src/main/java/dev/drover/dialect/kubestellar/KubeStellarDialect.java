@@ -14,7 +14,7 @@ import dev.drover.spi.PolicySummary;
 import java.time.Instant;
 import java.util.List;
 
-/** BindingPolicies, and the kinds around them. */
+/** The dialect of KubeStellar's API: BindingPolicies, with their Bindings, transforms, templates and status return. */
 public final class KubeStellarDialect
         implements OptionalDialect, DialectHooks.StatusReturn, DialectHooks.RenderSources {
     private final KubeStellarRenderer renderer = new KubeStellarRenderer();

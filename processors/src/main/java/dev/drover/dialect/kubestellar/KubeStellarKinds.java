@@ -5,7 +5,7 @@ import dev.drover.core.ObjectKey;
 import dev.drover.spi.DialectKind;
 import java.util.List;
 
-/** KubeStellar's kinds, and the namespaces that it keeps for itself. */
+/** The custom resource kinds of the KubeStellar dialect, and the two hub namespaces that it reserves. */
 final class KubeStellarKinds {
     private static final String CONTROL = "control.kubestellar.io";
 

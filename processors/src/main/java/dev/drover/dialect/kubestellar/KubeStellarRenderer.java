@@ -20,8 +20,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * What the dialect changes in a copy: built-in removals, then CustomTransforms, then templates. The changes are asked
- * for with each verdict, so all that goes into them is worked out once and shared.
+ * Computes and applies KubeStellar's changes to a copy: built-in removals, then CustomTransforms, then Go templates.
+ * Each placement verdict asks for the changes, from any thread, so their inputs are cached.
  */
 final class KubeStellarRenderer {
     static final String REMOVE = "remove";
@@ -35,14 +35,14 @@ final class KubeStellarRenderer {
 
     private record TransformSnapshot(long edits, CustomTransforms transforms) {}
 
-    /** The revisions are those of the ManagedCluster and the ConfigMap. */
+    /** The template properties of an edge, with the revisions of its ManagedCluster and its ConfigMap. */
     private record TemplateData(List<String> revisions, CanonicalJson change) {}
 
     private final Cache<CanonicalJson, Traits> traits = IdentityCaches.create();
     private final Cache<HubView, TransformSnapshot> snapshots = IdentityCaches.create();
     private final Cache<EdgeClusterSpec, TemplateData> templateData = IdentityCaches.create();
 
-    /** Empty if it cannot tell. Of several policies that want a copy, the first speaks for all. */
+    /** Empty if the changes are unknown. Of several KubeStellar policies that want a copy, only the first has any. */
     Optional<List<CanonicalJson>> changes(SelectionCandidate candidate, Optional<OverrideContext> context) {
         if (context.isEmpty()) {
             return Optional.empty();
@@ -100,7 +100,7 @@ final class KubeStellarRenderer {
         return cached.change();
     }
 
-    /** Carries out one of the changes. A template that fails is an exception. */
+    /** Applies one of the changes, and throws if a template fails. */
     static void apply(ObjectNode copy, CanonicalJson source, JsonNode change) {
         if (change.has(BUILT_IN)) {
             BuiltInTransforms.apply(copy, source);

@@ -15,11 +15,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The hub's StatusCollectors, each compiled once for each of its revisions. */
+/**
+ * Compiles each revision of a KubeStellar StatusCollector once, and remembers which collectors are costly to run. The
+ * threads of the status and query queues share it.
+ */
 final class StatusCollectorCache {
-    /**
-     * A CombinedStatus that takes more steps than this is costly. A plain collector takes a few dozen for each edge.
-     */
+    /** A CombinedStatus is costly above this many steps. A plain collector takes a few dozen for each edge. */
     private static final int COSTLY_STEPS = 100_000;
 
     private static final int MAX_COSTLY_LISTS = 10_000;
@@ -28,20 +29,20 @@ final class StatusCollectorCache {
 
     private final Map<ObjectKey, Compiled> compiled = new ConcurrentHashMap<>();
 
-    /** The revisions of the collectors of each CombinedStatus that has proved costly. An edit gives a new chance. */
+    /** Keyed by the revisions of a CombinedStatus's collectors, so that an edited collector is measured again. */
     private final Cache<List<String>, Boolean> costly = Caffeine.newBuilder()
             .maximumSize(MAX_COSTLY_LISTS)
             .executor(Runnable::run)
             .build();
 
-    /** Takes the steps that these collectors have just needed for one object. */
+    /** Records the steps that these collectors have just taken for one object. */
     void recordCost(List<String> names, long steps, HubView hub) {
         if (steps > COSTLY_STEPS) {
             costly.put(revisions(names, hub), true);
         }
     }
 
-    /** Whether these collectors, as they are now, have been costly for some object. */
+    /** Whether the current revisions of these collectors have been costly for some object. */
     boolean areCostly(List<String> names, HubView hub) {
         return costly.getIfPresent(revisions(names, hub)) != null;
     }
@@ -53,7 +54,7 @@ final class StatusCollectorCache {
                 .toList();
     }
 
-    /** Empty if there is none of that name, or it has errors. */
+    /** The compiled collector. Empty if the hub has none of that name, or if it has errors. */
     Optional<CompiledStatusCollector> usable(String name, HubView hub) {
         return find(new ObjectKey(KubeStellarKinds.COLLECTOR, "", name), hub)
                 .map(this::compile)

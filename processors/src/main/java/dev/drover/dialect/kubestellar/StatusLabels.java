@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** The labels that tell, on a hub object, whose status it shows. */
+/** Keeps KubeStellar's labels on a hub object, which say from how many edges the object's status comes. */
 final class StatusLabels {
     static final String COUNT = "kubestellar.io/executing-count";
     static final String SINGLETON = "managed-by.kubestellar.io/singletonstatus";
@@ -24,13 +24,9 @@ final class StatusLabels {
 
     private static final List<String> ALL = List.of(COUNT, SINGLETON, MULTI);
 
-    /**
-     * What the dialect's policies ask of one object's status.
-     *
-     * @param edges how many they send it to
-     */
+    /** What KubeStellar's policies request of one object's status, and to how many edges they send the object. */
     record Request(List<ObjectKey> policies, DownsyncModulation modulation, int edges) {
-        /** Empty while that is in doubt. */
+        /** Empty while the policies or their edges are unknown. */
         static Optional<Request> of(HubObject object, DialectContext context) {
             return context.hub()
                     .subject(object)
@@ -50,12 +46,12 @@ final class StatusLabels {
                     edges.size());
         }
 
-        /** Whether only a singleton's status is asked for, and there is not exactly one edge. */
+        /** Whether only singleton status is requested, and there is not exactly one edge. */
         boolean lacksSingleton() {
             return modulation.returnMode() == StatusReturnMode.OF_ONE_EDGE && edges != 1;
         }
 
-        /** The object may show no status, or that of a Propagation's edges too. */
+        /** The count can differ from {@code edges}: the object may show no status, or a Propagation's edges too. */
         Map<String, String> labels(int statusEdges) {
             Map<String, String> labels = new HashMap<>();
             if (modulation.wantsSingleton()) {

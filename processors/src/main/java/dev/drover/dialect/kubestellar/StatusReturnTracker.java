@@ -15,14 +15,15 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
 /**
- * Remembers what was last asked to return for each object, so that the end of a request is noticed too. A restart needs
- * none of it, since it looks at every label and every CombinedStatus on the hub.
+ * Remembers which KubeStellar policies last requested each object's status, so that the end of a request is noticed
+ * too. The threads of {@code work:status} call it, one exchange per key. Nothing is stored, since a restart reconciles
+ * every label and every CombinedStatus on the hub.
  */
 final class StatusReturnTracker {
-    /** All about a policy that bears on what returns for its objects. */
+    /** Everything about a policy that determines which status returns for its objects. */
     private record PolicyState(Policy policy, PlacementDecision decision, long collectorEdits) {}
 
-    /** The policies that may ask for anything of one object, and the CombinedStatuses that it is to have. */
+    /** The policies that may request one object's status, and the CombinedStatuses that the object should have. */
     private record Requested(Set<ObjectKey> policies, List<CombinedStatusJob> combined) {}
 
     private final DialectContext context;
@@ -36,7 +37,7 @@ final class StatusReturnTracker {
         this.hub = context.hub();
     }
 
-    /** The objects that a policy asks about, or did; none unless it has changed since this was last called. */
+    /** Records a policy's state. If that has changed, returns the objects whose status it requests or requested. */
     Set<ObjectKey> recordPolicyChange(ObjectKey key) {
         PolicyState now = BindingPolicy.find(hub, key)
                 .filter(policy -> policy.allModulations().wantsReturn())
@@ -55,7 +56,7 @@ final class StatusReturnTracker {
         return objects;
     }
 
-    /** Notes what is asked of an object now, and returns the CombinedStatuses that it is to have, or was. */
+    /** Records the current requests for an object, and returns the CombinedStatuses that it needs or last needed. */
     Set<CombinedStatusJob> track(ObjectKey key) {
         Set<ObjectKey> policies = BindingPolicy.among(context.policiesOf(key))
                 .filter(policy -> policy.allModulations().wantsReturn())
@@ -81,7 +82,7 @@ final class StatusReturnTracker {
         return requests.containsKey(object);
     }
 
-    /** The CombinedStatus with a key: one that should be there, whatever has become of it, or else one that is. */
+    /** The job of the CombinedStatus with this key, if one should exist or else if one is stored on the hub. */
     Optional<CombinedStatusJob> find(ObjectKey key) {
         return Optional.ofNullable(byKey.get(key)).or(() -> hub.get(key).flatMap(CombinedStatusJob::read));
     }

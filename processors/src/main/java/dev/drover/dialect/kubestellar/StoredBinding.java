@@ -10,8 +10,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * What a stored Binding lists. While its policy has an invalid selector, that is the only record of what the policy
- * wanted beside others, since no copy is written just to name one more policy.
+ * The edges and objects that a KubeStellar Binding on the hub lists. While its policy has an invalid selector, this is
+ * the only record of which shared copies the policy wanted, since no copy is rewritten just to name one more policy.
  */
 record StoredBinding(Set<String> edges, Set<List<String>> objects) {
     static StoredBinding of(CanonicalJson binding) {

@@ -8,7 +8,7 @@ import dev.drover.core.ObjectKey;
 import java.util.Optional;
 import java.util.Set;
 
-/** The objects that set a workload's replicas on an edge: a HorizontalPodAutoscaler, and KEDA's ScaledObject. */
+/** Finds the workload that a HorizontalPodAutoscaler or a KEDA ScaledObject scales, and its replicas field. */
 public final class AutoscalerKinds {
     public static final Set<Kind> KINDS =
             Set.of(new Kind("autoscaling", "HorizontalPodAutoscaler"), new Kind("keda.sh", "ScaledObject"));
@@ -23,7 +23,7 @@ public final class AutoscalerKinds {
         return targetOf(object.key(), object.content());
     }
 
-    /** Likewise, from any part of an object that has its {@code spec.scaleTargetRef}. */
+    /** The workload that an autoscaler scales, from any part of the autoscaler that has {@code spec.scaleTargetRef}. */
     public static Optional<ObjectKey> targetOf(ObjectKey key, CanonicalJson fields) {
         if (!KINDS.contains(key.kind())) {
             return Optional.empty();

@@ -8,9 +8,11 @@ import dev.drover.spi.Policy;
 import java.util.Optional;
 import java.util.Set;
 
-/** What no policy selects: objects that belong to one cluster, and that would be wrong or dangerous on another. */
+/**
+ * The hub objects that no policy selects, since they belong to one cluster and would be wrong or harmful on another.
+ */
 public final class BuiltInExclusions {
-    /** It is a bootstrap object, which only a policy that sends whole Namespaces is asked about. */
+    /** A bootstrap object, which only a policy that sends whole Namespaces may select. */
     static final ObjectKey DEFAULT_NAMESPACE = ObjectKey.ofNamespace("default");
 
     /** Why a rule that matches an object in a guarded namespace may still not select it. */
@@ -46,7 +48,7 @@ public final class BuiltInExclusions {
 
     private BuiltInExclusions() {}
 
-    /** Such a kind is not even watched. */
+    /** Whether every object of a kind is excluded. Such a kind is not even watched. */
     public static boolean excludes(Kind kind) {
         return KINDS.contains(kind.toString());
     }
@@ -55,7 +57,7 @@ public final class BuiltInExclusions {
         return reason(object).isPresent();
     }
 
-    /** Why one policy is not even asked about an object, if it is not. */
+    /** Why an object is excluded for one policy, if it is. */
     public static Optional<String> reason(HubObject object, Policy policy) {
         return object.key().equals(DEFAULT_NAMESPACE) && policy.sendsNamespaces() ? Optional.empty() : reason(object);
     }
@@ -80,7 +82,7 @@ public final class BuiltInExclusions {
                 : Optional.empty();
     }
 
-    /** Whether objects in a namespace go only where a rule names it outright. */
+    /** Whether only a rule that names a namespace explicitly may select the objects in it. */
     public static boolean isGuarded(String namespace) {
         return namespace.startsWith("kube-");
     }

@@ -13,7 +13,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Chooses a policy's edges so that work moves only when it must. */
+/** Schedules a policy: chooses its edges by selector, count and spread, so that work moves only when it must. */
 public final class EdgeChooser {
     private EdgeChooser() {}
 
@@ -35,7 +35,7 @@ public final class EdgeChooser {
             }
         }
         Optional<Integer> count = spec.count();
-        // What an edge holds decides, and that is known only after the first contact.
+        // The copies that an edge already has affect the decision, and are known only after the first contact.
         if (kept.size() < count.orElse(Integer.MAX_VALUE)
                 && others.stream()
                         .filter(edge -> count.isPresent() || edge.isCordoned())
@@ -48,7 +48,7 @@ public final class EdgeChooser {
         return new PlacementDecision.Chosen(chosen.map(EdgeClusterSpec::name).collect(Collectors.toSet()));
     }
 
-    /** Which of the tests in {@link #choose} an edge has failed, given that it was not chosen. */
+    /** Explains which test in {@link #choose} an edge has failed. Call it only for an edge that was not chosen. */
     public static SkipReason objection(SchedulingContext scheduling, EdgeSelectionSpec spec, EdgeClusterSpec edge) {
         if (spec.selector().apply(edge) != MatchResult.YES) {
             return new SkipReason("clusters.selector", "the edge's labels do not match");
@@ -58,7 +58,7 @@ public final class EdgeChooser {
         return closure(scheduling, edge).orElse(new SkipReason("clusters.count", message));
     }
 
-    /** The field of its EdgeCluster that keeps a policy from newly choosing an edge, if one does. */
+    /** The field of the EdgeCluster that keeps a policy from newly choosing the edge, if any. */
     public static Optional<SkipReason> closure(SchedulingContext scheduling, EdgeClusterSpec edge) {
         return eviction(edge)
                 .or(() -> isSchedulable(scheduling, edge)
@@ -66,7 +66,7 @@ public final class EdgeChooser {
                         : Optional.of(new SkipReason("unschedulable", "the edge is cordoned")));
     }
 
-    /** The one that keeps every policy off it, if one does. */
+    /** The field of the EdgeCluster that makes every policy leave the edge, if any. */
     public static Optional<SkipReason> eviction(EdgeClusterSpec edge) {
         String message = edge.isLeaving() ? "the edge is being unjoined" : "the edge is drained";
         return edge.isDraining() ? Optional.of(new SkipReason("drain", message)) : Optional.empty();
@@ -102,7 +102,7 @@ public final class EdgeChooser {
         return picker.edges().stream();
     }
 
-    /** Whether the policy merely takes over work that is there, as after a rename, and brings none that is new. */
+    /** Whether the policy would only take over existing copies, as after a rename, and bring no new work. */
     private static boolean alreadyHoldsCopies(SchedulingContext.Holding holding) {
         return holding.unclaimed() > 0 || (holding.held() > 0 && holding.held() == holding.selected());
     }

@@ -8,10 +8,10 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * Which edges a policy asks for.
+ * The part of a policy that says which edges, and how many, {@link EdgeChooser} is to choose.
  *
- * @param count how many; empty for all that match
- * @param spreadBy with a count, the label over whose values they are spread; empty for none
+ * @param count the number of edges; empty for all that match
+ * @param spreadBy with a count, the label over whose values the edges are spread; empty for none
  * @param failoverAfter with a count, how long a lost edge is kept though another could take over
  */
 public record EdgeSelectionSpec(
@@ -23,7 +23,7 @@ public record EdgeSelectionSpec(
         this(edge -> labels.test(edge.labels()), count, spreadBy, failoverAfter);
     }
 
-    /** Every edge that passes a test. */
+    /** Asks for every edge that matches. */
     public static EdgeSelectionSpec all(Function<EdgeClusterSpec, MatchResult> selector) {
         return new EdgeSelectionSpec(selector, Optional.empty(), "", Duration.ZERO);
     }

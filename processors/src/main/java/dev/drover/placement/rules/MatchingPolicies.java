@@ -21,10 +21,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The policies that select one hub object.
+ * The policies that select one hub object, and those that may.
  *
- * @param doubtful those that cannot tell
- * @param neededBy the policies that match, or cannot tell, only because one of their objects depends on it
+ * @param doubtful the policies whose match is unknown
+ * @param neededBy the policies that are in either list only because one of their objects depends on this object
  */
 public record MatchingPolicies(List<Policy> matching, List<Policy> doubtful, Set<ObjectKey> neededBy) {
     public static final MatchingPolicies NONE = new MatchingPolicies(List.of(), List.of(), Set.of());
@@ -46,7 +46,7 @@ public record MatchingPolicies(List<Policy> matching, List<Policy> doubtful, Set
         return new MatchingPolicies(List.copyOf(matching), List.copyOf(doubtful), Set.of());
     }
 
-    /** The namespace is that of the object, if it has one and it has been seen. */
+    /** Builds the input of selectors. {@code namespace} is the object's Namespace, if it has one that is cached. */
     public static SelectionCandidate subject(
             HubObject object, ApiResource resource, @Nullable HubObject namespace, HelmRecords helmRecords) {
         HubObject labelled = object.key().is(Kind.NAMESPACE) ? object : namespace;
@@ -55,7 +55,7 @@ public record MatchingPolicies(List<Policy> matching, List<Policy> doubtful, Set
                 object, resource, labelled == null ? null : labelled.labels(), isGuarded, helmRecords);
     }
 
-    /** All policies concerned, doubtful ones too. */
+    /** The matching policies, and then those whose match is unknown. */
     public Stream<Policy> policies() {
         return Stream.concat(matching.stream(), doubtful.stream());
     }
@@ -64,7 +64,7 @@ public record MatchingPolicies(List<Policy> matching, List<Policy> doubtful, Set
         return policies().map(Policy::key).collect(Collectors.toUnmodifiableSet());
     }
 
-    /** With only the policies that pass a test. */
+    /** Keeps only the policies that pass a test. */
     public MatchingPolicies where(Predicate<Policy> test) {
         return matching.stream().allMatch(test) && doubtful.stream().allMatch(test)
                 ? this
@@ -81,7 +81,7 @@ public record MatchingPolicies(List<Policy> matching, List<Policy> doubtful, Set
         return doubtful.stream().anyMatch(each -> each.key().equals(policy)) ? MatchResult.UNKNOWN : MatchResult.NO;
     }
 
-    /** With a policy that sends the object as a dependency, or may. */
+    /** Adds a policy that sends the object as a dependency, or may. */
     public MatchingPolicies with(Policy policy, MatchResult need) {
         if (need.compareTo(by(policy.key())) <= 0) {
             return this;
@@ -94,7 +94,7 @@ public record MatchingPolicies(List<Policy> matching, List<Policy> doubtful, Set
                 Set.copyOf(needers));
     }
 
-    /** Overrides are applied in the order of the policies' names. */
+    /** Keeps the list sorted, since overrides are applied in the order of the policies' names. */
     private static List<Policy> withOrWithout(Policy policy, List<Policy> among, boolean isIn) {
         return Stream.concat(
                         among.stream().filter(each -> !each.key().equals(policy.key())),

@@ -20,7 +20,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Joins what policies select with the edges that they chose. */
+/** Decides whether a copy is wanted, unwanted or unknown, from the policies that select its object and their edges. */
 public final class PlacementRules {
     private PlacementRules() {}
 
@@ -37,18 +37,18 @@ public final class PlacementRules {
         return targets;
     }
 
-    /** Whether the targets are all that there will be. */
+    /** Whether {@link #targets} is complete: no match is unknown, and every matching policy has decided. */
     public static boolean isCertain(MatchingPolicies selection, Function<Policy, PlacementDecision> decisions) {
         return selection.doubtful().isEmpty()
                 && selection.matching().stream()
                         .allMatch(policy -> decisions.apply(policy) instanceof PlacementDecision.Chosen);
     }
 
-    /** What each policy has to say about one copy. */
+    /** Supplies each policy's sync options and overrides for one copy. */
     public interface Counsel {
         SyncOptions terms(Policy policy);
 
-        /** What it would change in the copy after these claims have. Empty if it cannot tell. */
+        /** The policy's changes to the copy, after those of the earlier requests. Empty if they are unknown. */
         Optional<List<CanonicalJson>> changes(Policy policy, List<CopyRequest> earlier);
     }
 
@@ -88,7 +88,8 @@ public final class PlacementRules {
         if (undecided.isEmpty()) {
             return new PlacementVerdict.Wanted(source, List.copyOf(requests), requested);
         }
-        // A copy that was written without these would be written again, and might lose an override meanwhile.
+        // Wait for the undecided policies that could change the copy. Otherwise it would be written twice, and might
+        // lose an override in between.
         List<Policy> awaited = undecided.stream()
                 .filter(policy -> overrides
                                 .changes(policy, requests)
@@ -100,15 +101,12 @@ public final class PlacementRules {
         if (!awaited.isEmpty()) {
             return unknown(awaited, decisions);
         }
-        // Any other policy that may yet claim the copy has its say already, since merging only ever destroys less.
+        // The other undecided policies' options are merged in already, since merging only makes them less destructive.
         SyncOptions options = undecided.stream().map(overrides::terms).reduce(requested, SyncOptions::merge);
         return new PlacementVerdict.Wanted(source, List.copyOf(requests), options);
     }
 
-    /**
-     * The choices among whose edges an object's replicas are divided. There is none if any policy that sends it
-     * somewhere duplicates it.
-     */
+    /** The decisions among whose edges an object's replicas are divided. None if any policy duplicates the object. */
     public static List<PlacementDecision.Chosen> dividers(
             MatchingPolicies selection, Function<Policy, PlacementDecision> decisions) {
         List<PlacementDecision.Chosen> dividers = new ArrayList<>(0);
@@ -155,7 +153,7 @@ public final class PlacementRules {
                 .orElse(PlacementVerdict.Unknown.FOR_NOW);
     }
 
-    /** A Namespace that no policy selects, but that a wanted copy lives in. Nothing but its name travels. */
+    /** The verdict on a Namespace that no policy selects, but that a wanted copy lives in. Only its name is sent. */
     public static PlacementVerdict.Wanted impliedNamespace(ObjectKey source, boolean isSuspended) {
         ObjectNode bare = Json.object().put("apiVersion", "v1").put("kind", "Namespace");
         bare.putObject("metadata").put("name", source.name());

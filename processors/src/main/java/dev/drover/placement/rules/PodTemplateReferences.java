@@ -9,7 +9,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 
-/** What an object needs beside it on an edge: all that its pod templates name in its namespace. */
+/** Finds an object's dependencies: the ConfigMaps, Secrets and other objects that its pod templates name. */
 public final class PodTemplateReferences {
 
     private static final Kind ACCOUNT = new Kind("", "ServiceAccount");
@@ -59,7 +59,7 @@ public final class PodTemplateReferences {
         return WORKLOADS.contains(kind.toString());
     }
 
-    /** Whether the objects of a kind could need this one. Any kind but Kubernetes' own may hold a pod template. */
+    /** Whether a kind's objects could depend on this object. Any third-party kind may hold a pod template. */
     public static boolean canNeed(ApiResource resource, ObjectKey needed) {
         if (needed.is(Kind.DEFINITION)) {
             return resource.definition().equals(needed);

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Follows {@code after} from policy to policy. */
+/** Follows the {@code after} field from policy to policy, to find a policy's prerequisites and any cycle among them. */
 public final class PolicyDependencyGraph {
     private PolicyDependencyGraph() {}
 
@@ -28,7 +28,7 @@ public final class PolicyDependencyGraph {
         return namedBy;
     }
 
-    /** Says how a policy comes after itself, if it does. */
+    /** Describes the cycle by which a policy comes after itself, if there is one. */
     public static Optional<String> cycle(Policy policy, Map<ObjectKey, Policy> policies) {
         Map<ObjectKey, ObjectKey> namedBy = before(policy, policies);
         Deque<String> names = new ArrayDeque<>(List.of(policy.key().name()));

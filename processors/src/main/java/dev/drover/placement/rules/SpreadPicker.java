@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A set of edges that grows by the best candidate, one at a time, since each changes which zone needs the next. */
+/** Picks edges for one decision of {@link EdgeChooser}, one by one, since each pick changes which zone has fewest. */
 final class SpreadPicker {
     private record Rank(EdgeClusterSpec edge, boolean isReady, SchedulingContext.Holding holding, String tieBreaker) {}
 
@@ -34,7 +34,7 @@ final class SpreadPicker {
         return taken.values();
     }
 
-    /** Takes candidates until it has so many edges in all. */
+    /** Picks the best candidates until {@code size} edges have been picked in all. */
     void fill(List<EdgeClusterSpec> candidates, int size) {
         List<EdgeClusterSpec> fresh = candidates.stream()
                 .filter(edge -> !taken.containsKey(edge.name()))

@@ -11,8 +11,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The class that an ordinary hub's admission gives a claim or an Ingress that names none. It is left out of the copy,
- * so that each edge gives its own default.
+ * Removes the default StorageClass or IngressClass that the hub's admission gave a PersistentVolumeClaim or an Ingress,
+ * so that each edge gives the copy its own default.
  */
 public final class DefaultClasses {
     private static final Map<Kind, String> FIELDS =
@@ -25,7 +25,7 @@ public final class DefaultClasses {
     }
 
     /**
-     * The terms for the copy of a hub object. A server defaults a class only at creation, so a copy must keep the class
+     * Marks a defaulted class as edge-owned. A server defaults a class only at creation, so a copy must keep the class
      * that it has, even where Drover owns that field. An override that names a class is not affected.
      */
     public static SyncOptions leftToEdge(SyncOptions options, Kind kind, CanonicalJson source, JsonNode copy) {

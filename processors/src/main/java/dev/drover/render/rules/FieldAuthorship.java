@@ -37,7 +37,7 @@ final class FieldAuthorship {
                 .path("spec");
     }
 
-    /** Whether the hub has a record of any author. Without one, there is no telling who set a field. */
+    /** Whether {@code managedFields} has any author. Without one, there is no telling who set a field. */
     boolean isKnown() {
         return !managed.isEmpty();
     }

@@ -26,7 +26,7 @@ public final class HelmPlaceholders {
     private static final Set<Kind> KINDS = Set.of(Kind.SERVICE, Kind.CLAIM, Kind.INGRESS);
     private static final Pattern VALID_NAME = Pattern.compile("[a-z0-9]([a-z0-9.-]{0,51}[a-z0-9])?");
 
-    /** A field that Helm owns, as its step in a field set, and its value in the object. */
+    /** A field that Helm owns: its step in a field set, and its value in the object. */
     private record OwnedField(ObjectNode set, String step, JsonNode value) {}
 
     private HelmPlaceholders() {}

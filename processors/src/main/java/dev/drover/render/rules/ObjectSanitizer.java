@@ -9,7 +9,7 @@ import dev.drover.core.ObjectLimits;
 import dev.drover.core.Ownership;
 import java.util.List;
 
-/** Leaves out of a copy whatever belongs to the hub's own server. Everything else travels. */
+/** Turns a hub object into a copy, by removing the fields that the hub's own API server and controllers set. */
 public final class ObjectSanitizer {
     private static final List<String> HUB_ANNOTATIONS =
             List.of(Ownership.LAST_APPLIED, "deployment.kubernetes.io/revision");
@@ -54,7 +54,7 @@ public final class ObjectSanitizer {
         return copy;
     }
 
-    /** Takes off the status, the metadata that a server sets, and Drover's own marks. */
+    /** Removes the status, the metadata that a server sets, and Drover's own labels and annotations. */
     static void trim(ObjectNode copy) {
         copy.remove("status");
         ObjectNode metadata = copy.withObjectProperty("metadata");
@@ -76,7 +76,7 @@ public final class ObjectSanitizer {
         }
     }
 
-    /** A volume name that the user wrote is a wish. One that the hub's controller wrote is the hub's binding. */
+    /** Keeps a volume name that the user wrote. One that the hub's controller wrote is a binding on the hub. */
     private static void cleanClaim(ObjectNode claim) {
         if (isBoundByController(claim)) {
             Json.remove(claim, "/spec", "volumeName");

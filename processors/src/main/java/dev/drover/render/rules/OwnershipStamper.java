@@ -19,11 +19,11 @@ import java.util.Base64;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The last step of rendering: hashes a copy and marks it as this hub's. */
+/** The last step of rendering: hashes a copy, and adds the labels and annotations that say this hub owns it. */
 public final class OwnershipStamper {
     private OwnershipStamper() {}
 
-    /** Fails if a step before has made something else of the copy. */
+    /** Throws if an override or a transform has changed the copy's identity, or has nested it too deeply. */
     public static DesiredState.Put seal(UnstampedCopy unstamped, JsonNode rendered, String hubId) {
         if (!(rendered instanceof ObjectNode copy) || !keepsIdentity(unstamped, copy)) {
             throw new DroverException("an override or transform must leave the copy a map,"
@@ -38,11 +38,11 @@ public final class OwnershipStamper {
         }
         CanonicalJson unmarked = CanonicalJson.of(copy);
         SyncOptions options = unstamped.terms().with(removal(unstamped));
-        // A change on the hub to a field that is the edge's is no change to the copy.
+        // The hash omits edge-owned fields, so that a hub edit of such a field does not rewrite the copy.
         List<String> edgeOwned = options.edgeOwned();
         String hash =
                 (edgeOwned.isEmpty() ? unmarked : CanonicalJson.of(EdgeOwnedFields.without(copy, edgeOwned))).hash();
-        // With or without these, the copy means the same, so they stay in the hash that existing copies carry.
+        // These defaults do not change the copy's meaning, so they stay in the hash that existing copies carry.
         NewerDefaults.removeRefusable(copy);
         ObjectNode metadata = copy.withObjectProperty("metadata");
         metadata.withObjectProperty("labels").put(Ownership.HUB, hubId);
@@ -70,7 +70,7 @@ public final class OwnershipStamper {
                         .allMatch(map -> map.isObject() || Json.isHollow(map));
     }
 
-    /** The hub object's annotation outranks its policies. Without one, whatever holds data stays. */
+    /** The hub object's annotation outranks its policies. Without that annotation, volumes and claims are released. */
     private static DeletionPolicy removal(UnstampedCopy unstamped) {
         String annotation = Ownership.annotation(unstamped.clean().tree(), Ownership.ON_REMOVAL);
         if (!annotation.isEmpty()) {

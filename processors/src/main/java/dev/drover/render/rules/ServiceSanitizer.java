@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.Json;
 import java.util.List;
 
-/** Leaves out the addresses and ports that the hub allocated to a Service, so that each edge allocates its own. */
+/** Removes the addresses and ports that the hub allocated to a Service, so that each edge allocates its own. */
 final class ServiceSanitizer {
     private ServiceSanitizer() {}
 

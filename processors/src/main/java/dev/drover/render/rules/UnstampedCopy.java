@@ -6,9 +6,9 @@ import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.SyncOptions;
 
 /**
- * A copy that has been rendered, and not yet marked.
+ * What {@link OwnershipStamper} needs to know about a copy that is being rendered.
  *
- * @param version the API version in which it travels
+ * @param version the API version in which the copy is sent
  * @param isCustom whether a CRD defines its kind on the hub
  * @param clean the hub object as {@link ObjectSanitizer} left it, before any dialect or user changed it
  */

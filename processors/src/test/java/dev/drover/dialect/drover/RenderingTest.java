@@ -29,7 +29,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** What the overrides of one or more policies make of an object on one edge. */
+/** Checks how the overrides of one or more Propagations render an object for one edge. */
 class RenderingTest {
     private static final String SETTINGS = "ConfigMap/shop/a";
     private static final String SECRET = "Secret/shop/a";

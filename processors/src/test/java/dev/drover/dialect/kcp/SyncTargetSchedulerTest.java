@@ -89,7 +89,7 @@ class SyncTargetSchedulerTest {
         return decision;
     }
 
-    /** Has a chosen, with b to spare. */
+    /** Schedules the Placement on edge a, with edge b as a spare. */
     private void scheduleOnA() {
         location("all", "{}");
         join("a");

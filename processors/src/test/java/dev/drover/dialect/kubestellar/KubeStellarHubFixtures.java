@@ -5,7 +5,7 @@ import dev.drover.placement.CachedSchedulingContext;
 import dev.drover.spi.PlacementDecision;
 import java.util.Set;
 
-/** A store that serves KubeStellar's dialect. */
+/** An in-memory hub state that serves the KubeStellar dialect. */
 final class KubeStellarHubFixtures extends InMemoryHubState {
     static final String POLICY = KubeStellarKinds.POLICY + "//p";
     static final String PLACEMENT = KubeStellarKinds.PLACEMENT + "//p";

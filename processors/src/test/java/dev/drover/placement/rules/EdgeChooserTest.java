@@ -44,7 +44,7 @@ class EdgeChooserTest {
         final Set<String> lost = new HashSet<>();
         Set<String> saved = Set.of();
 
-        /** Each is a name, and then any of cordoned, draining, suspended, down, lost and unheard, and last an @zone. */
+        /** Each edge is a name, then any of cordoned, draining, suspended, down, lost and unheard, then an @zone. */
         Edges(String... descriptions) {
             for (String each : descriptions) {
                 String name = each.split(" ")[0];

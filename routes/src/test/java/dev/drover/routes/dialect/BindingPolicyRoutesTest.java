@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What a BindingPolicy sends, and in what shape. */
+/** Checks which copies a KubeStellar BindingPolicy sends, how they are rendered, and what its Binding lists. */
 class BindingPolicyRoutesTest extends KubeStellarRouteTestBase {
     private static final String CLUSTER = "ManagedCluster.cluster.open-cluster-management.io//";
     private static final String TRANSFORM = "CustomTransform.control.kubestellar.io//";
@@ -118,7 +118,7 @@ class BindingPolicyRoutesTest extends KubeStellarRouteTestBase {
         report("b", 2);
         expect(WEB, "/status/readyReplicas", "2");
 
-        // What has left the hub is in no doubt, and its withdrawal shows that the grace has passed for the rest.
+        // An object deleted from the hub is certainly unwanted. Its withdrawal shows that the grace period is over.
         hub.delete(theirs);
         expectOn(theirs);
         expectOn(SETTINGS, "a", "b");

@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** What a Placement of kcp's sends, and what the hub shows of that. */
+/** Checks which copies a kcp Placement sends, and the status and labels that the hub shows for them. */
 class KcpPlacementRoutesTest extends KcpRouteTestBase {
     private static final String CHOSEN = "/metadata/annotations/internal.workload.kcp.io~1synctarget";
     private static final String PLACED = "/metadata/annotations/scheduling.kcp.io~1placement";

@@ -10,7 +10,7 @@ import org.apache.camel.builder.AdviceWith;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** What comes back to the hub under a BindingPolicy. */
+/** Checks the status, labels and CombinedStatuses that return to the hub under a BindingPolicy. */
 class ReturnedStatusRoutesTest extends KubeStellarRouteTestBase {
     private static final String SINGLETON = "{objectNames: [web], wantSingletonReportedState: true}";
     private static final String MULTI = "{objectNames: [web], wantMultiWECReportedState: true}";

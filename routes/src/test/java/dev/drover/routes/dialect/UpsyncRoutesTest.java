@@ -14,12 +14,12 @@ import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
-/** The mirrors of an edge's volumes. The edges' watches are played by hand. */
+/** Checks the hub's mirrors of an edge's volumes. The test fills the cache in place of the edges' watches. */
 class UpsyncRoutesTest extends KcpRouteTestBase {
     private static final String UPSYNC_ENABLED = "{drover.dev/upsync: PersistentVolumes}";
     private static final String DISK = "PersistentVolume//disk";
 
-    /** Has an edge show these volumes, each a name and a UID. */
+    /** Makes an edge offer these volumes, each given as a name and a UID. */
     private void offer(String edge, boolean isComplete, String... volumes) {
         String key = keyOf(edge);
         Map<ObjectKey, CanonicalJson> objects = new HashMap<>();

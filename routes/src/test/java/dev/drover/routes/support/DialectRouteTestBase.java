@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The routes, with every dialect installed. */
+/** Runs the hub's routes in memory, with every dialect installed. */
 public abstract class DialectRouteTestBase extends RouteTestBase {
     public static final String WEB = "Deployment.apps/shop/web";
 
@@ -45,7 +45,7 @@ public abstract class DialectRouteTestBase extends RouteTestBase {
                 .containsEntry("reason", reason));
     }
 
-    /** As the controller of the Deployment's copy would. */
+    /** Writes the status of the Deployment's copy, as the edge's controller would. */
     public void report(String edge, int ready) {
         report(edge, WEB, ready);
     }

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 
-/** What the tests of kcp's kinds share. Each edge has a SyncTarget, and a Location of its own. */
+/** The base of the kcp route tests. Each edge has a SyncTarget, and a Location of its own. */
 public abstract class KcpRouteTestBase extends DialectRouteTestBase {
     public static final String TARGET = "SyncTarget.workload.kcp.io//";
     public static final String LOCATION = "Location.scheduling.kcp.io//";
@@ -33,7 +33,7 @@ public abstract class KcpRouteTestBase extends DialectRouteTestBase {
                 "{metadata: {labels: {name: %s}, annotations: %s}, spec: %s}".formatted(edge, annotations, spec));
     }
 
-    /** Sends every Namespace to the Location of this name, by a Placement of the same. */
+    /** Creates a Placement that sends every Namespace to the Location of the same name. */
     public void place(String location) {
         hub.edit(PLACEMENT + location, "spec: {locationSelectors: [{matchLabels: {name: %s}}]}".formatted(location));
     }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.core.Json;
 
-/** What the tests of KubeStellar's kinds share. */
+/** The base of the KubeStellar route tests, with helpers that write BindingPolicies and await their errors. */
 public abstract class KubeStellarRouteTestBase extends DialectRouteTestBase {
     public static final String BINDING_POLICY = "BindingPolicy.control.kubestellar.io//shop";
     public static final String BINDING = "Binding.control.kubestellar.io//shop";

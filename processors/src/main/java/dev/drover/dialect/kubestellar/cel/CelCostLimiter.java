@@ -12,9 +12,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Counts the steps of one run, since the library counts only iterations. A step is a node evaluated, or an element or
- * eight characters of a value that is read. An operand is paid for before the operation gets it, so nothing larger
- * than the budget is ever built.
+ * Limits the cost of one StatusCollector run, on one thread, since the CEL library counts only iterations. A step is
+ * one node evaluated, or one element or eight characters of a value that is read. An operand is charged before the
+ * operation gets it, so nothing larger than the budget is ever built.
  */
 public final class CelCostLimiter {
     /** The limit for one expression on one row. */
@@ -37,7 +37,7 @@ public final class CelCostLimiter {
     /** An error is an exception with a stack trace, even where || or a macro absorbs it. */
     private static final int STEPS_PER_FAILURE = 100;
 
-    /** A repeated key fails unseen, so every key pays a share of that. */
+    /** A repeated map key fails without being reported, so every key is charged a share of a failure. */
     private static final int STEPS_PER_KEY = 10;
 
     private final Ticker ticker;
@@ -49,7 +49,7 @@ public final class CelCostLimiter {
     private boolean isTimedOut;
     private long expected = CelNodeCost.ANY;
 
-    /** Once set it fails every further node, since CEL would absorb a single error. */
+    /** Once set, this exception fails every further node, since CEL would absorb a single error. */
     private @Nullable DroverException exceeded;
 
     public CelCostLimiter(Ticker ticker) {
@@ -78,7 +78,7 @@ public final class CelCostLimiter {
         spend(0);
     }
 
-    /** Takes each node's value, operands first. A node that fails is not reported. */
+    /** CEL's evaluation listener: receives each node's value, operands first. A node that fails is not reported. */
     void count(CelExpr node, Object value) {
         CelNodeCost nodeCost = Objects.requireNonNull(costs.get(node.id()));
         spend(expected == CelNodeCost.ANY || expected == node.id() ? 1 : STEPS_PER_FAILURE);
@@ -106,7 +106,7 @@ public final class CelCostLimiter {
         }
     }
 
-    /** For an evaluation that ended in an error. Throws if a limit is the real cause. */
+    /** Charges for an evaluation that ended in an error, and throws if a limit is the real cause. */
     void countFailure() {
         spend(STEPS_PER_FAILURE);
     }
@@ -122,7 +122,7 @@ public final class CelCostLimiter {
     }
 
     private void match(long length, String pattern) {
-        // The pattern is compiled on every call, and looked over here even if it is then refused.
+        // The pattern is compiled on every call, and is scanned here even if it is then refused.
         spend(pattern.length());
         RegexSize.error(pattern).ifPresent(this::abort);
         long size = RegexSize.of(pattern);

@@ -21,14 +21,14 @@ import dev.drover.core.DroverException;
 import java.util.List;
 import java.util.Map;
 
-/** One compiled expression of a collector. */
+/** One compiled CEL expression of a StatusCollector, which is evaluated under a {@link CelCostLimiter}. */
 final class CelExpression {
     static final int MAX_LENGTH = 4096;
     static final int MAX_NESTING = 32;
 
     private static final CelType OBJECT = MapType.create(SimpleType.STRING, SimpleType.DYN);
 
-    /** Not the newer planner: the meter relies on how this interpreter reports each node and absorbs errors. */
+    /** Not the newer planner: the cost limiter relies on how this interpreter reports each node and absorbs errors. */
     @SuppressWarnings("deprecation")
     private static final Cel CEL = CelFactory.legacyCelBuilder()
             .setOptions(CelOptions.current()
@@ -51,7 +51,7 @@ final class CelExpression {
         this.costs = CelNodeCost.allIn(checked.getExpr());
     }
 
-    /** Throws a DroverException with the first thing that is wrong. */
+    /** Throws a DroverException that describes the first error in the source. */
     static CelExpression compile(String source) {
         try {
             return new CelExpression(
@@ -67,7 +67,7 @@ final class CelExpression {
         }
     }
 
-    /** Throws a DroverException if the expression fails, or takes more steps than the meter has. */
+    /** Throws a DroverException if the expression fails, or exceeds a cost limit. */
     Object evaluate(Map<String, Object> variables, CelCostLimiter limiter) {
         limiter.start(costs);
         try {

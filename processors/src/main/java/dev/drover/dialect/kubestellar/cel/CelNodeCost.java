@@ -9,24 +9,24 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What happens to the value of one node of an expression, so that the work can be paid for before it is done.
+ * Says how the value of one node of a CEL expression is used, so that {@link CelCostLimiter} can charge in advance.
  *
  * @param next the id of the node that is reported right after this one unless it fails, or {@link #ANY}
- * @param haystack for a needle or pattern, the id of the text it is sought in
+ * @param haystack for a needle or pattern, the id of the node whose text is searched
  */
 record CelNodeCost(Role role, long next, long haystack) {
     static final long ANY = -1;
 
     enum Role {
-        /** Handed on or looked into, at a cost that does not depend on its size. */
+        /** The value is passed on or indexed, at a cost that does not depend on its size. */
         PASSED,
-        /** Copied, compared or printed, in whole. */
+        /** The whole value is copied, compared or printed. */
         READ,
         /** A string is scanned; a list or map knows its size. */
         MEASURED,
         /** On the right of {@code in}: a list is scanned, a map is not. */
         SEARCHED,
-        /** Of a map that is being built. */
+        /** The value is a key of a map that is being built. */
         KEY,
         CONDITION,
         RANGE,
@@ -36,7 +36,7 @@ record CelNodeCost(Role role, long next, long haystack) {
         PATTERN
     }
 
-    /** By node id. */
+    /** Classifies every node of an expression, by node id. */
     static Map<Long, CelNodeCost> allIn(CelExpr root) {
         Map<Long, CelNodeCost> costs = new HashMap<>();
         visit(root, Role.READ, ANY, costs);

@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 
-/** Turns JSON into CEL's values, and those into the cells of a CombinedStatus. */
+/** Converts JSON to CEL values, and CEL values to the cells of a CombinedStatus. */
 final class CelValues {
     static final Object NULL = NullValue.NULL_VALUE;
 
@@ -92,7 +92,7 @@ final class CelValues {
                 : scalar.toString();
     }
 
-    /** For {@link #plain} values: null, then bools, numbers and strings. 1 and 1.0 are one value. */
+    /** Orders {@link #plain} values: null, then bools, numbers and strings. 1 and 1.0 are equal. */
     static int compareScalars(Object one, Object other) {
         if (one instanceof Number first && other instanceof Number second) {
             // Adding zero makes -0.0 and 0.0 one value.

@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
-/** Reads a StatusCollector's spec, and gathers all that is wrong with it. */
+/** Validates and compiles the spec of one StatusCollector, and collects all its errors. Each instance is used once. */
 final class CollectorReader {
     static final int DEFAULT_LIMIT = 20;
 
@@ -92,7 +92,7 @@ final class CollectorReader {
         return Optional.of(new Aggregate(name, FieldAccumulator.Type.COUNT, Optional.empty()));
     }
 
-    /** Errors are reported by column name, in which the empty one stands for the filter. */
+    /** A name must be unique and not empty: errors are reported by column name, and the empty one means the filter. */
     private String name(String field, JsonNode name) {
         if (!name.isTextual() || isAbsent(name) || name.asText().length() > MAX_NAME_LENGTH) {
             addError(field, "it must be a string of 1 to " + MAX_NAME_LENGTH + " characters");

@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 
-/** One run of a query over the edges of one object. */
+/** Runs a StatusCollector's filter, selection and aggregation over the edges of one object, once and on one thread. */
 final class CollectorRun {
     private static final String FILTER = "";
 
@@ -143,7 +143,7 @@ final class CollectorRun {
                 .toList();
     }
 
-    /** Empty after a failure, which is then in the table. */
+    /** Empty if the expression fails, in which case the error is added to the table. */
     private Optional<Object> evaluate(
             Scope scope, String column, CelExpression expression, UnaryOperator<Object> check) {
         try {

@@ -9,9 +9,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A collector's result while it is gathered. It keeps the first error of each column, and stays within its size. */
+/** Builds the result table of one StatusCollector run, within a size limit, with the first error of each column. */
 public final class CollectorTable {
-    /** So short that the errors of all columns together always fit in a result. */
+    /** Short enough that the errors of all columns together always fit in a result. */
     private static final int MAX_ERROR_LENGTH = 300;
 
     /** The largest result of one collector, as JSON. */
@@ -54,7 +54,7 @@ public final class CollectorTable {
         aggregationErrors.computeIfAbsent(column, first -> error(column, error));
     }
 
-    /** An aggregation error of no one column. */
+    /** Adds an aggregation error that belongs to no single column. */
     public void tableError(String error) {
         tableErrors.add(error("", error));
     }

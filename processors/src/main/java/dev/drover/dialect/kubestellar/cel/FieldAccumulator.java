@@ -4,7 +4,7 @@ import dev.drover.dialect.kubestellar.template.GoFloats;
 import java.util.Optional;
 import java.util.OptionalDouble;
 
-/** One combined field of one group, while its rows are added. */
+/** Computes one COUNT, SUM, AVG, MIN or MAX of a StatusCollector over the rows of one group, within one run. */
 final class FieldAccumulator {
     enum Type {
         COUNT,

@@ -4,7 +4,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Sizes up a pattern of matches() from its text. RE2/J unrolls nested repeats before it can say how large they are. */
+/** Estimates the compiled size of a regular expression in CEL, since RE2/J unrolls repeats before it reports a size. */
 final class RegexSize {
     static final int MAX_LENGTH = 1000;
     static final int MAX_SIZE = 4000;

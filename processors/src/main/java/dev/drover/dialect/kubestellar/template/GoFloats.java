@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.OptionalDouble;
 import java.util.regex.Pattern;
 
-/** Floating-point numbers as Go's strconv writes and reads them. */
+/** Formats and parses floating-point numbers as Go's strconv does, so that results equal KubeStellar's. */
 public final class GoFloats {
     private static final Pattern FINITE = Pattern.compile(
             "[-+]?((\\d++\\.?+\\d*+|\\.\\d++)(e[-+]?\\d++)?"
@@ -17,7 +17,7 @@ public final class GoFloats {
 
     private GoFloats() {}
 
-    /** As {@code FormatFloat(value, 'g', -1, 64)}, which writes a million as 1e+06. */
+    /** Formats as {@code FormatFloat(value, 'g', -1, 64)} does, which writes a million as 1e+06. */
     public static String format(double value) {
         if (Double.isNaN(value)) {
             return "NaN";
@@ -52,7 +52,7 @@ public final class GoFloats {
         }
     }
 
-    /** As ParseFloat, but with no underscores. Empty for a number out of range, too. */
+    /** Parses as ParseFloat does, but takes no underscores. Empty for invalid text or a number out of range. */
     public static OptionalDouble parse(String text) {
         if (INFINITE.matcher(text).matches()) {
             return OptionalDouble.of(text.startsWith("-") ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY);

@@ -7,7 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.Optional;
 
-/** Go's string literals and printf formats. */
+/** Unescapes and quotes Go string literals, and validates printf formats, for Go templates. */
 final class GoStrings {
     private static final String ESCAPES = "abfnrtv\\\"";
     private static final String ESCAPED = "\007\b\f\n\r\t\013\\\"";
@@ -64,7 +64,7 @@ final class GoStrings {
         return isNumber ? Long.parseLong(text, from, to, radix) : -1;
     }
 
-    /** As strconv.Quote. */
+    /** Quotes as Go's strconv.Quote does. */
     static String quote(String text) {
         StringBuilder quoted = new StringBuilder("\"");
         text.codePoints().forEach(c -> {
@@ -97,7 +97,7 @@ final class GoStrings {
         };
     }
 
-    /** What is wrong with a printf format for so many values. It does not quote the format. */
+    /** The error in a printf format for this many values, if any. The error does not quote the format. */
     static Optional<String> formatError(String format, int values) {
         int verbs = 0;
         for (int at = format.indexOf('%'); at >= 0; at = format.indexOf('%', at + 2)) {

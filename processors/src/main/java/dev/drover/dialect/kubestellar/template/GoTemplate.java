@@ -13,12 +13,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Expands a subset of Go's text/template. No error quotes a value or literal text, since either may be secret. */
+/** Expands Go templates, a subset of text/template, in a copy. No error quotes a value or text, which may be secret. */
 public final class GoTemplate {
-    /** Of ifs and parentheses together. */
+    /** The limit for nested ifs and parentheses together. */
     static final int MAX_DEPTH = 100;
 
-    /** For all expanded values of one object together, in UTF-8, and for each value that printf makes. */
+    /** The limit, in UTF-8, for all expanded values of one object together, and for each value that printf makes. */
     static final int MAX_OUTPUT_BYTES = 1536 * 1024;
 
     /** The characters that one object's functions may read and make, printed or not. */
@@ -49,7 +49,7 @@ public final class GoTemplate {
         template.changes.forEach(Runnable::run);
     }
 
-    /** Whether a key is a Go identifier, which no keyword is. */
+    /** Whether a template can use a key as a property: it must be a Go identifier, and not a keyword. */
     public static boolean isProperty(String key) {
         return !key.isEmpty()
                 && !Character.isDigit(key.codePointAt(0))

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the templates of one object, which share their limits. */
+/** Evaluates the parsed Go templates of one object, on one thread. The templates share limits on output and work. */
 final class TemplateEvaluator {
     private record Value(String text, boolean isBoolean) {
         static Value of(String text) {

@@ -16,7 +16,7 @@ import dev.drover.dialect.kubestellar.template.TemplateScanner.Token;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Parses a template, and refuses whatever is wrong for every edge, even in a branch that none takes. */
+/** Parses a Go template, and rejects whatever would fail on every edge, even in a branch that no edge takes. */
 final class TemplateParser {
     private static final String DOT_ALONE = "the dot alone is supported only as the first argument of index";
 
@@ -84,7 +84,7 @@ final class TemplateParser {
         return new Conditional(branches, otherwise);
     }
 
-    /** Stops with its closer as the current token. As in Go, it may end in a bar. */
+    /** Stops with {@code closer} as the current token. As in Go, a pipeline may end in a bar. */
     private Term pipeline(Lexeme closer) {
         Term first = token.type() == Lexeme.NAME ? call(0) : operand();
         List<Call> stages = new ArrayList<>();

@@ -2,7 +2,7 @@ package dev.drover.dialect.kubestellar.template;
 
 import java.util.List;
 
-/** A piece of a parsed template. Chains are lists, so that only nesting takes stack. */
+/** A node of a parsed Go template. Chains are lists, so that only nesting uses the stack. */
 sealed interface TemplatePart {
     record Verbatim(String text) implements TemplatePart {}
 
@@ -13,7 +13,7 @@ sealed interface TemplatePart {
 
     record Branch(Term condition, List<TemplatePart> body) {}
 
-    /** Something with a value, which is a string or a boolean. */
+    /** An expression whose value is a string or a boolean. */
     sealed interface Term {}
 
     record Literal(String text) implements Term {}

@@ -2,7 +2,7 @@ package dev.drover.dialect.kubestellar.template;
 
 import dev.drover.core.DroverException;
 
-/** Cuts a template into text and the tokens of its actions, by the rules of Go's lexer. */
+/** Splits a Go template into text and the tokens of its actions, by the rules of Go's lexer. */
 final class TemplateScanner {
     enum Lexeme {
         NAME,
@@ -63,7 +63,7 @@ final class TemplateScanner {
         return source.substring(start, end);
     }
 
-    /** Steps into the action that follows {@link #text}. False if it was a comment, which is then behind. */
+    /** Steps into the action that follows {@link #text}. Returns false for a comment, which it skips. */
     boolean enterAction() {
         int start = at;
         at += opensWithTrim() ? 4 : 2;

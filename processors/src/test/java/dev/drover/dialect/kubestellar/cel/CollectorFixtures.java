@@ -12,11 +12,11 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Collectors and their results, in few words. */
+/** Builds StatusCollector specs and rows for tests, and prints their results compactly. */
 final class CollectorFixtures {
     private CollectorFixtures() {}
 
-    /** With single quotes for double ones. */
+    /** Parses JSON that has single quotes for double ones. */
     static ObjectNode json(String text) {
         return (ObjectNode) Json.parse(text.replace('\'', '"'));
     }
