@@ -1,5 +1,6 @@
 package dev.drover.camel;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.MessageText;
 import dev.drover.kamelet.KameletRuntime;
 import dev.drover.kube.ClientExceptions;
@@ -21,12 +22,17 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Gives a Camel context one {@link KameletRuntime}, for as long as it runs. */
+/**
+ * The Camel service that gives a context one {@link KameletRuntime}, runs the timer for its watches, and closes it when
+ * the context stops. Camel's threads call it as routes start and stop.
+ */
 public final class KameletRuntimeService extends ServiceSupport {
     private static final Logger LOG = LoggerFactory.getLogger(KameletRuntimeService.class);
 
     private final CamelContext context;
     private final KameletRuntime runtime;
+
+    @GuardedBy("this")
     private @Nullable ScheduledExecutorService timer;
 
     private KameletRuntimeService(CamelContext context, KameletRuntime runtime) {
@@ -44,7 +50,7 @@ public final class KameletRuntimeService extends ServiceSupport {
         return service;
     }
 
-    /** The one that {@code drover run} installed. In any other application, the first call connects to the hub. */
+    /** The service that {@code drover run} installed. In any other application, the first call connects to the hub. */
     static synchronized KameletRuntimeService of(CamelContext context) {
         KameletRuntimeService installed = context.hasService(KameletRuntimeService.class);
         return installed == null ? install(context, connect(context.getPropertiesComponent())) : installed;
@@ -73,17 +79,17 @@ public final class KameletRuntimeService extends ServiceSupport {
         return runtime;
     }
 
-    /** For a source, once it listens. Until then there is no thread and no watch. */
-    @SuppressWarnings("FutureReturnValueIgnored") // It ends with the timer.
+    /** Starts the timer, once a source has subscribed. Until then there is no thread and no watch. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The task ends with the timer.
     synchronized void startWatches() {
         if (timer == null) {
             timer = context.getExecutorServiceManager().newSingleThreadScheduledExecutor(this, "drover-lookout");
-            timer.scheduleWithFixedDelay(this::look, 0, 2, TimeUnit.SECONDS);
+            timer.scheduleWithFixedDelay(this::reconcileWatches, 0, 2, TimeUnit.SECONDS);
         }
     }
 
-    /** An exception would end the timer without a word. */
-    private void look() {
+    /** Logs any exception, which would otherwise end the timer silently. */
+    private void reconcileWatches() {
         try {
             runtime.reconcileWatches();
         } catch (RuntimeException e) {

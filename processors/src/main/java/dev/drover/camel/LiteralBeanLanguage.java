@@ -3,9 +3,9 @@ package dev.drover.camel;
 import org.apache.camel.language.bean.BeanLanguage;
 
 /**
- * Camel's bean language, except that it takes the text on which a method is called literally. Simple hands that text,
- * and the call with its arguments filled in, to the bean language as options. Camel's own would expand {@code {{…}}} in
- * both, and read text that starts with {@code #} as the name of a bean. So a hub object could read Drover's
+ * Replaces Camel's bean language with one that takes the text on which a method is called literally. Simple hands that
+ * text, and the call with its arguments filled in, to the bean language as options. Camel's own would expand {@code
+ * {{…}}} in both, and read text that starts with {@code #} as the name of a bean, so a hub object could read Drover's
  * environment. Placeholders that are written in a route are resolved when the route is created, and still work.
  */
 public final class LiteralBeanLanguage extends BeanLanguage {

@@ -16,8 +16,8 @@ import org.apache.camel.Message;
 import org.apache.camel.support.DefaultProducer;
 
 /**
- * What {@code apply:} does for a user's route: it writes a map under an owner id. It waits on the route's own thread,
- * so that the steps after it cannot hold up one that the pipeline needs.
+ * The producer of {@code apply:} for a user's route: writes the map in the body under an owner id. It blocks the
+ * route's own thread, so that the route's later steps cannot hold up a thread that the pipeline needs.
  */
 final class SinkProducer extends DefaultProducer {
     record Options(boolean isToEdge, RouteOwnerId owner, Optional<String> edge, Duration timeout) {}

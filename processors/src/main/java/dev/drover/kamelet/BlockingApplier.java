@@ -25,12 +25,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Carries out one order of a user's route, with the pipeline's own planner and so with its guards. No watch follows
- * such an object, so a read takes the watch's place.
+ * Applies or removes one object of a user's route on an edge, on the route's own thread. It loops over the pipeline's
+ * {@link ActionPlanner}, and so has the same guards. No watch covers such an object, so a read follows each write. An
+ * instance serves one message.
  */
 final class BlockingApplier {
-    /** A recreate, the longest way, takes about ten. */
-    private static final int MOST_STEPS = 16;
+    /** The longest sequence of requests, a delete and a new create, takes about ten. */
+    private static final int MAX_STEPS = 16;
 
     private final EdgeRequests requests;
     private final ApiDiscovery discovery;
@@ -39,8 +40,8 @@ final class BlockingApplier {
     private final SinkObject sinkObject;
     private final ApiResource resource;
 
-    /** The message itself is the intent to run a Job, and nobody will come to empty a Namespace. */
-    private final Set<PlannerInput.Flag> notes = EnumSet.of(PlannerInput.Flag.INTENT_NOTED, PlannerInput.Flag.OVERDUE);
+    /** The message stands for the record that a Job is to run, and nothing will come to empty a Namespace. */
+    private final Set<PlannerInput.Flag> flags = EnumSet.of(PlannerInput.Flag.INTENT_NOTED, PlannerInput.Flag.OVERDUE);
 
     private @Nullable ObservedCopy copy;
     private SinkResult result = SinkResult.UNCHANGED;
@@ -59,18 +60,18 @@ final class BlockingApplier {
         ActionPlanner planner = new ActionPlanner(owner.id());
         RequestOutcome previous = perform(new Action.Inspect());
         EdgeFeedback feedback = EdgeFeedback.NONE;
-        for (int step = 0; step < MOST_STEPS; step++) {
+        for (int step = 0; step < MAX_STEPS; step++) {
             if (desired instanceof DesiredState.Remove
                     && copy != null
                     && copy.shape().isDeleting()) {
                 return SinkResult.DELETED;
             }
             // What has gone since it was written, as a Job may, is not created a second time.
-            if (notes.contains(PlannerInput.Flag.JUST_WRITTEN) && copy == null) {
+            if (flags.contains(PlannerInput.Flag.JUST_WRITTEN) && copy == null) {
                 return result;
             }
             Action action = planner.decide(
-                    key.object(), desired, new PlannerInput(null, copy, previous, List.of(), null, notes, feedback));
+                    key.object(), desired, new PlannerInput(null, copy, previous, List.of(), null, flags, feedback));
             if (!(action instanceof Action.Call call)) {
                 problemOf(action).ifPresent(problem -> {
                     throw new SinkException(key, problem);
@@ -82,7 +83,7 @@ final class BlockingApplier {
             if (previous instanceof RequestOutcome.Written && desired instanceof DesiredState.Remove) {
                 return call instanceof Action.Release ? SinkResult.RELEASED : SinkResult.DELETED;
             }
-            previous = follow(call, previous);
+            previous = readBack(call, previous);
         }
         throw new SinkException(key, ProblemReason.CONTESTED, "something on the edge keeps changing it");
     }
@@ -97,24 +98,26 @@ final class BlockingApplier {
         return action instanceof Action.Rest rest ? Optional.ofNullable(rest.problem()) : Optional.empty();
     }
 
-    /** Gives the outcome that the next decision starts from. After a write, that shows what the edge has stored. */
-    private RequestOutcome follow(Action.Call call, RequestOutcome outcome) {
+    /**
+     * Returns the outcome that the next decision starts from. After a write, that is a read of what the edge stored.
+     */
+    private RequestOutcome readBack(Action.Call call, RequestOutcome outcome) {
         Optional<CopyKey> missingNamespace = NamespaceFirstRule.missingNamespace(key, outcome);
         if (outcome instanceof RequestOutcome.Written
                 && (call instanceof Action.Create || call instanceof Action.Update)) {
             result = call instanceof Action.Create ? SinkResult.CREATED : SinkResult.UPDATED;
-            notes.add(PlannerInput.Flag.JUST_WRITTEN);
+            flags.add(PlannerInput.Flag.JUST_WRITTEN);
         } else if (missingNamespace.isPresent()) {
             SinkObject namespace =
                     SinkObject.ofNamespace(missingNamespace.get().object().name());
-            new BlockingApplier(requests, discovery, owner, key.edge(), namespace).run(namespace.order(owner));
+            new BlockingApplier(requests, discovery, owner, key.edge(), namespace).run(namespace.desiredState(owner));
         } else if (!(outcome instanceof RequestOutcome.Written || outcome instanceof RequestOutcome.Stale)) {
             return outcome;
         }
         return perform(new Action.Inspect());
     }
 
-    /** Of what the edge may lack, only a Namespace is returned and not thrown. */
+    /** Sends one request. Every failure is thrown, except for a missing Namespace, which the caller creates. */
     private RequestOutcome perform(Action.Call call) {
         RequestOutcome outcome = requests.perform(resource, sinkObject.version(), key.object(), call)
                 .join();

@@ -47,7 +47,7 @@ public final class EdgeSink {
     }
 
     public SinkResult put(String edge, RouteOwnerId owner, SinkObject sinkObject, Duration timeout) {
-        return send(new CopyKey(edge, sinkObject.key()), owner, sinkObject, sinkObject.order(owner), timeout);
+        return send(new CopyKey(edge, sinkObject.key()), owner, sinkObject, sinkObject.desiredState(owner), timeout);
     }
 
     public SinkResult remove(String edge, RouteOwnerId owner, SinkObject sinkObject, Duration timeout) {

@@ -14,24 +14,27 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps the hub's objects of some kinds in a store, where no pipeline does. */
+/**
+ * Runs the hub watches for the kinds that users' sources ask for, in an application that has no pipeline. Camel adds
+ * kinds as it creates routes, the kamelets' timer starts each probe, and the client's threads finish it.
+ */
 final class HubWatchSupervisor implements WatchSupervisor {
     private static final Logger LOG = LoggerFactory.getLogger(HubWatchSupervisor.class);
 
-    private final Set<KindFilter> wanted = new CopyOnWriteArraySet<>();
-    private final Set<String> missed = new CopyOnWriteArraySet<>();
-    private final AtomicBoolean isBusy = new AtomicBoolean();
+    private final Set<KindFilter> filters = new CopyOnWriteArraySet<>();
+    private final Set<String> loggedMissingKinds = new CopyOnWriteArraySet<>();
+    private final AtomicBoolean isProbing = new AtomicBoolean();
     private final HubCache hubCache;
     private final HubWatches watches;
 
     HubWatchSupervisor(HubCache hubCache, Ticker ticker, HubConnection hub) {
         this.hubCache = hubCache;
         this.watches =
-                new HubWatches(hubCache, ticker, hub, kind -> wanted.stream().anyMatch(each -> each.admits(kind)));
+                new HubWatches(hubCache, ticker, hub, kind -> filters.stream().anyMatch(each -> each.admits(kind)));
     }
 
     void include(KindFilter kinds) {
-        if (wanted.add(kinds)) {
+        if (filters.add(kinds)) {
             watches.expectChange();
         }
     }
@@ -39,30 +42,30 @@ final class HubWatchSupervisor implements WatchSupervisor {
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // The last stage takes every result.
     public void look() {
-        if (wanted.isEmpty() || isBusy.getAndSet(true)) {
+        if (filters.isEmpty() || isProbing.getAndSet(true)) {
             return;
         }
         watches.probe()
                 .thenCompose(reached -> watches.isDiscoveryDue()
-                        ? watches.discover().thenAccept(this::follow)
+                        ? watches.discover().thenAccept(this::syncWatches)
                         : CompletableFuture.completedFuture(null))
                 .whenComplete((done, failure) -> {
                     if (failure instanceof Exception cause) {
                         watches.lose(cause);
                     }
-                    isBusy.set(false);
+                    isProbing.set(false);
                 });
     }
 
-    private void follow(ApiDiscovery discovery) {
-        List<KindFilter> asked = List.copyOf(wanted);
+    private void syncWatches(ApiDiscovery discovery) {
+        List<KindFilter> asked = List.copyOf(filters);
         watches.follow(discovery);
         asked.stream()
                 .flatMap(kinds ->
                         kinds.missingFrom(hubCache.catalog().resources().keySet()).stream())
-                .filter(missed::add)
-                .forEach(word -> LOG.warn(
-                        "The hub has no kind {} that Drover follows; waiting for it", MessageText.oneLine(word)));
+                .filter(loggedMissingKinds::add)
+                .forEach(name -> LOG.warn(
+                        "The hub has no kind {} that Drover follows; waiting for it", MessageText.oneLine(name)));
     }
 
     @Override

@@ -104,7 +104,7 @@ public final class KameletRuntime implements AutoCloseable {
 
     /** Watches an owner's objects of these kinds on every edge; without an owner, the hub's copies. */
     public EdgeSourceCache watchEdges(Optional<RouteOwnerId> owner, KindFilter kinds) {
-        if (kinds.words().isEmpty()) {
+        if (kinds.names().isEmpty()) {
             throw new DroverException("edge-source needs the parameter kinds, unless it follows Drover's own copies"
                     + " inside `drover run`; each kind costs a watch on every edge");
         }

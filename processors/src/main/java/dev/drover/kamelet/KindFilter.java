@@ -5,12 +5,12 @@ import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A source's parameter {@code kinds}. Without any word, it admits every kind. */
-public record KindFilter(List<String> words) {
+/** The parameter {@code kinds} of a source: the kinds to emit, each as Kind or Kind.group. Empty admits every kind. */
+public record KindFilter(List<String> names) {
     public static KindFilter parse(String list) {
         return new KindFilter(Stream.of(list.split(","))
                 .map(String::strip)
-                .filter(word -> !word.isEmpty() && !word.equals("*"))
+                .filter(name -> !name.isEmpty() && !name.equals("*"))
                 .toList());
     }
 
@@ -19,17 +19,17 @@ public record KindFilter(List<String> words) {
     }
 
     public boolean admits(Kind kind) {
-        return words.isEmpty() || words.stream().anyMatch(word -> names(word, kind));
+        return names.isEmpty() || names.stream().anyMatch(name -> matches(name, kind));
     }
 
-    /** The words that name none of these kinds. */
+    /** The entries that name none of these kinds. */
     List<String> missingFrom(Collection<Kind> kinds) {
-        return words.stream()
-                .filter(word -> kinds.stream().noneMatch(kind -> names(word, kind)))
+        return names.stream()
+                .filter(name -> kinds.stream().noneMatch(kind -> matches(name, kind)))
                 .toList();
     }
 
-    private static boolean names(String word, Kind kind) {
-        return word.equalsIgnoreCase(kind.name()) || word.equalsIgnoreCase(kind.toString());
+    private static boolean matches(String name, Kind kind) {
+        return name.equalsIgnoreCase(kind.name()) || name.equalsIgnoreCase(kind.toString());
     }
 }

@@ -7,7 +7,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** The name under which a user's route writes. Its {@link #id} must fit into a label. */
+/** The parameter {@code owner} of a kamelet, which marks what a user's route writes. {@link #id} must fit a label. */
 public record RouteOwnerId(String name) {
     private static final Pattern NAME = Pattern.compile("[a-z0-9]([-a-z0-9]{0,55}[a-z0-9])?");
 
@@ -24,7 +24,7 @@ public record RouteOwnerId(String name) {
         return name.isBlank() ? Optional.empty() : Optional.of(new RouteOwnerId(name));
     }
 
-    /** What its objects carry where Drover's copies carry the hub's id. */
+    /** The id that the route's objects carry where Drover's copies carry the hub's id. */
     public String id() {
         return Ownership.ROUTE + name;
     }

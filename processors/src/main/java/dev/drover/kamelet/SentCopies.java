@@ -6,7 +6,10 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** What {@code edge-sink} has been asked to put on edges under one owner, until those edges list it themselves. */
+/**
+ * Remembers what {@code edge-sink} was asked to put, under one owner, on edges that have yet to answer a list request.
+ * The sinks' route threads write it, and one {@code edge-source} reads it.
+ */
 final class SentCopies implements ExpectedCopies {
     private final RouteOwnerId owner;
     private final KindFilter kinds;

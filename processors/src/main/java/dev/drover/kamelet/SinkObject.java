@@ -20,37 +20,39 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The object in the body of a message to a sink. */
+/** The Kubernetes object in the body of a message to a sink, once it has been validated. */
 public record SinkObject(ObjectKey key, String version, CanonicalJson object) {
-    /** Twice what an API server takes. */
-    private static final int LIMIT = 6 * 1024 * 1024;
+    /** Twice the size that an API server accepts. */
+    private static final int MAX_LENGTH = 6 * 1024 * 1024;
 
-    private static final SyncOptions TERMS = new SyncOptions(false, DeletionPolicy.DELETE, false, false);
+    private static final SyncOptions SYNC_OPTIONS = new SyncOptions(false, DeletionPolicy.DELETE, false, false);
 
     public static SinkObject of(@Nullable Object body) {
         if (!(body instanceof Map<?, ?> map)) {
             String actual = body == null ? "empty" : "a " + body.getClass().getSimpleName();
-            throw new SinkException(
-                    "The body", ProblemReason.REJECTED, "it is " + actual + ", and must be a map; unmarshal it first");
+            throw invalidBody("it is " + actual + ", and must be a map; unmarshal it first");
         }
         ObjectNode object = Json.fromMap(map);
         for (String field : List.of("apiVersion", "kind", "metadata.name")) {
             JsonNode value = object.at("/" + field.replace('.', '/'));
             if (!value.isTextual() || value.asText().isBlank()) {
-                throw new SinkException("The body", ProblemReason.REJECTED, "it needs text in " + field);
+                throw invalidBody("it needs text in " + field);
             }
         }
         ObjectKey key = ObjectKey.of(object);
         CanonicalJson document = CanonicalJson.of(object);
         if (!ApiPaths.isSegment(key.name()) || !ApiPaths.isSegment(key.namespace())) {
-            throw new SinkException(
-                    "The body", ProblemReason.REJECTED, "a name or namespace cannot be '.' or '..', nor hold '/'");
+            throw invalidBody("a name or namespace cannot be '.' or '..', nor hold '/'");
         }
-        if (document.text().length() > LIMIT) {
-            throw new SinkException("The body", ProblemReason.REJECTED, "it is larger than 6 MiB");
+        if (document.text().length() > MAX_LENGTH) {
+            throw invalidBody("it is larger than 6 MiB");
         }
         String apiVersion = object.path("apiVersion").asText();
         return new SinkObject(key, Kind.versionIn(apiVersion), document);
+    }
+
+    private static SinkException invalidBody(String cause) {
+        return new SinkException("The body", ProblemReason.REJECTED, cause);
     }
 
     static SinkObject ofNamespace(String name) {
@@ -61,32 +63,37 @@ public record SinkObject(ObjectKey key, String version, CanonicalJson object) {
         return discovery.serves(key.kind(), version);
     }
 
-    /** How a server serves it. The subject is what an error calls it. */
-    ApiResource resourceIn(ApiDiscovery discovery, Object subject) {
+    /** The resource under which a server serves the object. An error message starts with the target. */
+    ApiResource resourceIn(ApiDiscovery discovery, Object target) {
         ApiResource resource = discovery
                 .find(key.kind())
                 .filter(found -> isServedBy(discovery))
                 .orElseThrow(() -> new SinkException(
-                        subject,
+                        target,
                         ProblemReason.KIND_MISSING,
                         "the server does not serve " + key.kind().name() + " in "
                                 + key.kind().apiVersion(version)));
         if (resource.isNamespaced() != key.isNamespaced()) {
             throw new SinkException(
-                    subject,
+                    target,
                     ProblemReason.REJECTED,
                     resource.isNamespaced() ? "it needs a metadata.namespace" : "its kind takes no metadata.namespace");
         }
         return resource;
     }
 
-    /** An object that was read from a server loses what that server gave it. One written by hand travels whole. */
-    DesiredState.Put order(RouteOwnerId owner) {
+    /**
+     * The stamped copy to apply. An object that was read from a server loses the fields which that server set, and any
+     * other is sent whole.
+     */
+    DesiredState.Put desiredState(RouteOwnerId owner) {
         String uid = object.tree().at("/metadata/uid").asText();
         ObjectNode copy = uid.isEmpty() ? object.tree() : ObjectSanitizer.clean(object, key);
         DesiredState.Origin origin = DesiredState.Origin.of(uid, List.of(), copy);
         DesiredState.Put put = OwnershipStamper.seal(
-                new UnstampedCopy(key, key, origin, version, TERMS, false, CanonicalJson.of(copy)), copy, owner.id());
+                new UnstampedCopy(key, key, origin, version, SYNC_OPTIONS, false, CanonicalJson.of(copy)),
+                copy,
+                owner.id());
         // The route may have written zeros, which a server does not store.
         return new DesiredState.Put(put.body(), put.hash(), put.terms(), origin, version, false, false);
     }

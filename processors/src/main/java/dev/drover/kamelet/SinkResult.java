@@ -1,6 +1,6 @@
 package dev.drover.kamelet;
 
-/** What a sink did for a user's route. */
+/** What a sink did for a user's route, as the header {@code DroverOutcome} tells it. */
 public enum SinkResult {
     CREATED("Created"),
     UPDATED("Updated"),

@@ -9,26 +9,21 @@ import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.state.CopyState;
-import dev.drover.state.EdgeState;
 import dev.drover.state.HubQueries;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** What a source gives a user's route for a key, as the store has it now. */
+/** Builds the map that a source gives a user's route for a hub object or a copy, from what the cache holds now. */
 public final class SourceBodyMapper {
-    /** The map of an object that has gone only names it. It is the route's own to change. */
-    public record Body(Map<String, Object> map, boolean isDeleted, boolean isReady, boolean isUnreachable) {
-        public Body(Map<String, Object> map, boolean isDeleted, boolean isReady) {
-            this(map, isDeleted, isReady, false);
-        }
-    }
+    /** A map that the route may change. For a deleted object it holds only the kind and the name. */
+    public record Body(Map<String, Object> map, boolean isDeleted, boolean isReady, boolean isUnreachable) {}
 
     private SourceBodyMapper() {}
 
     /** The body of a message that names no object, as at the end of a list. */
     public static Body empty() {
-        return new Body(new LinkedHashMap<>(), false, false);
+        return new Body(new LinkedHashMap<>(), false, false, false);
     }
 
     public static Body ofHub(HubQueries hub, ObjectKey key) {
@@ -38,7 +33,7 @@ public final class SourceBodyMapper {
                     .find(key.kind())
                     .map(ApiResource::preferredVersion)
                     .orElse("v1");
-            return new Body(Json.toMap(named(key, version)), true, false);
+            return deleted(key, version);
         }
         ObjectNode whole = object.content().tree();
         ObjectNode metadata = whole.withObjectProperty("metadata").put("resourceVersion", object.resourceVersion());
@@ -48,43 +43,44 @@ public final class SourceBodyMapper {
         if (!object.status().isEmpty()) {
             whole.set("status", object.status().tree());
         }
-        return new Body(key.is(Kind.SECRET) ? new Discreet(key, Json.toMap(whole)) : Json.toMap(whole), false, false);
+        Map<String, Object> map = Json.toMap(whole);
+        return new Body(key.is(Kind.SECRET) ? new RedactedSecret(key, map) : map, false, false, false);
     }
 
-    /** The store has no more of a copy than this. Empty if its edge has been forgotten meanwhile. */
+    /** The name, uid and status of a copy, since the cache holds no more. Empty if its edge has been forgotten. */
     public static Optional<Body> ofEdge(EdgeSourceCache cache, CopyKey key) {
         return cache.edgeStates()
                 .get(key.edge())
                 .watched(key.object().kind())
-                .map(EdgeState.Watched::version)
-                .map(version -> {
-                    ObjectNode object = named(key.object(), version);
-                    ObservedCopy observed =
-                            cache.copies().get(key).map(CopyState::seen).orElse(null);
-                    if (observed == null) {
-                        return new Body(Json.toMap(object), true, false);
-                    }
-                    if (cache.edgeStates()
-                            .get(key.edge())
-                            .isOutOfSight(key.object().kind())) {
-                        return unreachable(key, version);
-                    }
-                    object.withObjectProperty("metadata")
-                            .put("uid", observed.shape().uid());
-                    object.set("status", observed.condition().status().tree());
-                    return new Body(
-                            Json.toMap(object), false, observed.condition().waitsFor() == null);
-                });
+                .map(watched -> ofCopy(cache, key, watched.version()));
+    }
+
+    private static Body ofCopy(EdgeSourceCache cache, CopyKey key, String version) {
+        ObservedCopy observed = cache.copies().get(key).map(CopyState::seen).orElse(null);
+        if (observed == null) {
+            return deleted(key.object(), version);
+        }
+        if (cache.edgeStates().get(key.edge()).isOutOfSight(key.object().kind())) {
+            return unreachable(key, version);
+        }
+        ObjectNode object = identity(key.object(), version);
+        object.withObjectProperty("metadata").put("uid", observed.shape().uid());
+        object.set("status", observed.condition().status().tree());
+        return new Body(Json.toMap(object), false, observed.condition().waitsFor() == null, false);
     }
 
     /** A copy that Drover cannot see just now. Its status is empty, so a route that copies it claims no readiness. */
     public static Body unreachable(CopyKey key, String version) {
-        ObjectNode object = named(key.object(), version);
+        ObjectNode object = identity(key.object(), version);
         object.putObject("status");
         return new Body(Json.toMap(object), false, false, true);
     }
 
-    private static ObjectNode named(ObjectKey key, String version) {
+    private static Body deleted(ObjectKey key, String version) {
+        return new Body(Json.toMap(identity(key, version)), true, false, false);
+    }
+
+    private static ObjectNode identity(ObjectKey key, String version) {
         ObjectNode object = Json.object()
                 .put("apiVersion", key.kind().apiVersion(version))
                 .put("kind", key.kind().name());
@@ -95,13 +91,13 @@ public final class SourceBodyMapper {
         return object;
     }
 
-    /** Camel writes a body into the log as text, for a {@code log} step and in some errors. */
-    private static final class Discreet extends LinkedHashMap<String, Object> {
+    /** A Secret that does not print its values. Camel logs a body as text, in a {@code log} step and in some errors. */
+    private static final class RedactedSecret extends LinkedHashMap<String, Object> {
         private static final long serialVersionUID = 1L;
 
         private final String name;
 
-        Discreet(ObjectKey key, Map<String, Object> secret) {
+        RedactedSecret(ObjectKey key, Map<String, Object> secret) {
             super(secret);
             this.name = key.toString();
         }

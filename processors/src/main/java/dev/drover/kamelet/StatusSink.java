@@ -18,10 +18,13 @@ import java.time.Duration;
 import java.util.concurrent.CompletionException;
 import java.util.regex.Pattern;
 
-/** Replaces the status of a hub object for a user's route. The pipeline leaves a status to any route. */
+/**
+ * Implements {@code status-sink} for users' routes: replaces the status of a hub object, on the route's own thread. The
+ * pipeline does not write a status that a route writes.
+ */
 public final class StatusSink {
     /** Before it names a field that it cannot read, a server quotes the whole object, which may be a Secret. */
-    private static final Pattern QUOTE = Pattern.compile("(?s)^.*?patch: Invalid value: \".*\\}\": ");
+    private static final Pattern QUOTED_OBJECT = Pattern.compile("(?s)^.*?patch: Invalid value: \".*\\}\": ");
 
     private final KubeClient hub;
     private final DialectSet dialects;
@@ -33,23 +36,23 @@ public final class StatusSink {
     }
 
     public SinkResult write(RouteOwnerId owner, SinkObject sinkObject, Duration timeout) {
-        String subject = MessageText.oneLine("The status of " + sinkObject.key());
+        String target = MessageText.oneLine("The status of " + sinkObject.key());
         JsonNode status = sinkObject.object().tree().path("status");
         if (!status.isObject()) {
-            throw new SinkException(subject, ProblemReason.REJECTED, "the body needs a map in status");
+            throw new SinkException(target, ProblemReason.REJECTED, "the body needs a map in status");
         }
         if (dialects.reportingKinds().contains(sinkObject.key().kind())) {
             throw new SinkException(
-                    subject, ProblemReason.REJECTED, "it is Drover's own, and holds decisions that it has made");
+                    target, ProblemReason.REJECTED, "it is Drover's own, and holds decisions that it has made");
         }
         if (!sinkObject.isServedBy(discovery)) {
             try {
                 discovery = DiscoveryClient.of(hub).join();
             } catch (CompletionException e) {
-                throw SinkException.ofCode(subject, ClientExceptions.code(e), ClientExceptions.describe(e));
+                throw SinkException.ofCode(target, ClientExceptions.code(e), ClientExceptions.describe(e));
             }
         }
-        ApiResource resource = sinkObject.resourceIn(discovery, subject);
+        ApiResource resource = sinkObject.resourceIn(discovery, target);
         String path = ApiPaths.object(resource, sinkObject.version(), sinkObject.key())
                 + (resource.hasStatus() ? "/status" : "");
         ArrayNode patch = Json.array();
@@ -60,13 +63,13 @@ public final class StatusSink {
                         .within(timeout))
                 .join();
         if (response.isOutage() || response.code() == 403) {
-            throw SinkException.ofCode(subject, response.code(), response.message());
+            throw SinkException.ofCode(target, response.code(), response.message());
         }
         if (!response.isOk()) {
             throw new SinkException(
-                    subject,
+                    target,
                     ProblemReason.REJECTED,
-                    QUOTE.matcher(response.message()).replaceFirst(""));
+                    QUOTED_OBJECT.matcher(response.message()).replaceFirst(""));
         }
         return SinkResult.UPDATED;
     }

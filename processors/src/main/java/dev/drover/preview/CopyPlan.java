@@ -9,11 +9,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One copy that is wanted or held: how it is doing, and what would be done about it.
+ * The preview of one copy that is wanted or exists on an edge: its state, and the change that Drover would make.
  *
- * @param source its hub object
- * @param policies those that want it; none for a Namespace that only its contents need
- * @param problem one that only the running Drover can meet, such as a refusal, is as the hub lists it
+ * @param source the hub object of the copy
+ * @param policies the policies that want the copy; none for a Namespace that only its contents need
+ * @param problem taken from the statuses on the hub if only the running Drover can meet it, as with a refusal
  */
 public record CopyPlan(
         CopyKey copy,
@@ -44,11 +44,11 @@ public record CopyPlan(
         if (change == null) {
             return isWanted ? "" : "it is being deleted on the edge";
         }
-        String fate = change.verb().participle();
-        return change.isHeld() ? "it would be " + fate + ", but " + change.hold() : "it is to be " + fate;
+        String outcome = change.verb().participle();
+        return change.isHeld() ? "it would be " + outcome + ", but " + change.hold() : "it is to be " + outcome;
     }
 
-    /** Why the copy cannot change, if that is so. A copy that is delivered and not ready has no obstacle. */
+    /** The problem that keeps the copy from changing. A copy that is delivered but not ready has none. */
     public Optional<Problem> obstacle() {
         return Optional.ofNullable(problem)
                 .filter(each -> change == null
@@ -56,7 +56,7 @@ public record CopyPlan(
                         && each.reason() != ProblemReason.DROPPED);
     }
 
-    CopyPlan with(@Nullable Problem next) {
+    CopyPlan withProblem(@Nullable Problem next) {
         return new CopyPlan(copy, source, isWanted, policies, change, next);
     }
 }

@@ -11,13 +11,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Reads from a CRD what discovery will say of its kind. */
+/** Predicts from a CRD what API discovery will say about its kind, once a server has the CRD. */
 final class CrdDiscovery {
     private static final Set<String> VERBS = Set.of("create", "delete", "get", "list", "patch", "update", "watch");
 
     private CrdDiscovery() {}
 
-    /** A server's catalog once it has the CRD. A kind that it serves already keeps its preferred version. */
+    /** A server's discovery once it has the CRD. A kind that it serves already keeps its preferred version. */
     static ApiDiscovery with(ApiDiscovery discovery, JsonNode definition) {
         JsonNode spec = definition.path("spec");
         Kind kind = kind(definition);
@@ -25,10 +25,8 @@ final class CrdDiscovery {
         List<JsonNode> served = spec.path("versions")
                 .valueStream()
                 .filter(version -> version.path("served").asBoolean())
-                .sorted(Comparator.comparing((JsonNode version) ->
-                                !known.contains(version.path("name").asText()))
-                        .thenComparing(
-                                version -> known.indexOf(version.path("name").asText()))
+                .sorted(Comparator.comparing((JsonNode version) -> !known.contains(name(version)))
+                        .thenComparing(version -> known.indexOf(name(version)))
                         .thenComparing(version -> !version.path("storage").asBoolean()))
                 .toList();
         if (served.isEmpty()) {
@@ -42,12 +40,14 @@ final class CrdDiscovery {
                         spec.at("/names/plural").asText(),
                         Json.strings(spec.at("/names/shortNames")),
                         spec.path("scope").asText().equals("Namespaced"),
-                        served.stream()
-                                .map(version -> version.path("name").asText())
-                                .toList(),
+                        served.stream().map(CrdDiscovery::name).toList(),
                         VERBS,
                         served.get(0).path("subresources").has("status")));
         return new ApiDiscovery(resources, discovery.failedGroups());
+    }
+
+    private static String name(JsonNode version) {
+        return version.path("name").asText();
     }
 
     static Kind kind(JsonNode definition) {

@@ -9,7 +9,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Puts the hub's refusal of a manifest into a line that may be shown. */
+/** Words the hub's refusal of a dry run as one line that is safe to print, since it quotes no value of a Secret. */
 final class DryRunErrors {
     /** A refused patch is quoted whole, ahead of the cause. */
     private static final Pattern QUOTED_PATCH =

@@ -128,7 +128,7 @@ public final class FleetSnapshotLoader {
 
     /** The server is the hub, and gets a dry run of each manifest that may change something. */
     public void stage(List<InputManifest> manifests, String defaultNamespace, KubeClient server) {
-        overlay = new HubOverlayBuilder(server, served, defaultNamespace).stage(manifests);
+        overlay = new HubOverlayBuilder(server, served, defaultNamespace).build(manifests);
     }
 
     /** Whether an edge has an EdgeCluster, or would have. */
@@ -165,7 +165,7 @@ public final class FleetSnapshotLoader {
 
     /** The edges are read first, so that a copy that arrives meanwhile cannot seem to have no hub object. */
     public PlanResult forecast(Starter starter) {
-        snapshot.serve(overlay.catalog());
+        snapshot.serve(overlay.discovery());
         list(Kind.EDGE::equals);
         Map<String, EdgeSnapshotReader> visits = hubCache.edges().stream()
                 .filter(edge -> !edge.hasAgent())
@@ -173,8 +173,8 @@ public final class FleetSnapshotLoader {
                         EdgeClusterSpec::name,
                         edge -> new EdgeSnapshotReader(
                                 hubCache, copies, edgeStates, jobRuns, restoreGuard, connections, edge.name())));
-        ParallelTasks.each(visits.values(), ParallelTasks.MANY, visit -> visit.connect(this::secretData));
-        ParallelTasks.each(visits.values(), ParallelTasks.MANY, EdgeSnapshotReader::list);
+        ParallelTasks.each(visits.values(), ParallelTasks.PER_FLEET, visit -> visit.connect(this::secretData));
+        ParallelTasks.each(visits.values(), ParallelTasks.PER_FLEET, EdgeSnapshotReader::list);
         agents.values().forEach(AgentSnapshotReader::read);
         list(kind -> !kind.equals(Kind.EDGE));
         HubLedger ledger = snapshot.ledger();
@@ -214,7 +214,7 @@ public final class FleetSnapshotLoader {
         List<ApiResource> resources = hubCache.catalog().resources().values().stream()
                 .filter(resource -> test.test(resource.kind()))
                 .toList();
-        ParallelTasks.each(resources, ParallelTasks.FEW, resource -> {
+        ParallelTasks.each(resources, ParallelTasks.PER_SERVER, resource -> {
             if (served.serves(resource.kind(), resource.preferredVersion())) {
                 snapshot.list(resource);
             } else {
@@ -232,8 +232,8 @@ public final class FleetSnapshotLoader {
 
     private Stream<String> policyWarnings() {
         return hubCache.policies().values().stream()
-                .flatMap(
-                        policy -> policy.warning(overlay.catalog()).map(words -> policy.key() + ": " + words).stream());
+                .flatMap(policy ->
+                        policy.warning(overlay.discovery()).map(words -> policy.key() + ": " + words).stream());
     }
 
     /** Under an id that Drover does not run with, every copy looks like another hub's. */
@@ -305,7 +305,7 @@ public final class FleetSnapshotLoader {
         }
         hubCache.keys().forEach(key -> hubCache.get(key).ifPresent(object -> objects.put(key, object)));
         objects.putAll(overlay.objects());
-        return new UnsentObjects(hubCache, placements, overlay.catalog()).describe(objects.values().stream());
+        return new UnsentObjects(hubCache, placements, overlay.discovery()).describe(objects.values().stream());
     }
 
     /** Tells where an object goes, by the choices that the forecast was made with. */
@@ -338,7 +338,7 @@ public final class FleetSnapshotLoader {
                 .map(each -> Optional.ofNullable(reads.get(each.copy()))
                         .flatMap(CompletableFuture::join)
                         .filter(words -> !words.isEmpty())
-                        .map(words -> each.with(
+                        .map(words -> each.withProblem(
                                 new Problem(ProblemReason.NOT_READY, each.message() + "; worst pod: " + words)))
                         .orElse(each))
                 .toList();

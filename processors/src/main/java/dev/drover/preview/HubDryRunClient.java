@@ -17,23 +17,28 @@ import dev.drover.kube.http.KubeClient;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 
-/** Asks the hub what it would store for one manifest, with its defaults and its validation. It stores nothing. */
+/**
+ * Sends one manifest to the hub as a server-side dry run, the way kubectl would apply it, to learn what the hub would
+ * store after defaulting and validation. Several threads may call it at once.
+ */
 final class HubDryRunClient {
-    private static final String KUBECTL = "kubectl";
-    private static final String CLIENT_SIDE = "kubectl-client-side-apply";
+    private static final String SERVER_SIDE_MANAGER = "kubectl";
+    private static final String CLIENT_SIDE_MANAGER = "kubectl-client-side-apply";
 
-    /** Where an object is tried whose own Namespace is not on the hub yet. The second is for a name that is taken. */
-    private static final List<String> STAND_INS = List.of("default", "kube-public");
-
-    /** An object, and where the hub would keep it. */
+    /** A manifest's object, with the resource and version under which the hub would store it. */
     record Target(ApiResource resource, String version, ObjectNode object) {
         ObjectKey key() {
             return ObjectKey.of(object);
+        }
+
+        Target movedTo(String namespace) {
+            ObjectNode moved = object.deepCopy();
+            moved.withObjectProperty("metadata").put("namespace", namespace);
+            return new Target(resource, version, moved);
         }
     }
 
@@ -47,23 +52,19 @@ final class HubDryRunClient {
     ApiResponse create(Target target) {
         String collection = ApiPaths.collection(
                 target.resource(), target.version(), target.key().namespace());
-        return send("POST", collection, CLIENT_SIDE, "application/json", target.object());
+        return send("POST", collection, CLIENT_SIDE_MANAGER, "application/json", target.object());
     }
 
-    /** The object in the answer has the stand-in's namespace. */
-    ApiResponse createElsewhere(Target target) {
-        ApiResponse response = null;
-        for (String namespace : STAND_INS) {
-            if (response == null || response.isConflict()) {
-                ObjectNode moved = target.object().deepCopy();
-                moved.withObjectProperty("metadata").put("namespace", namespace);
-                response = create(new Target(target.resource(), target.version(), moved));
-            }
-        }
-        return Objects.requireNonNull(response);
+    /**
+     * For an object whose Namespace is not on the hub yet: tries the create in a built-in Namespace, or in a second if
+     * the name is taken. The object in the answer has that namespace.
+     */
+    ApiResponse createInOtherNamespace(Target target) {
+        ApiResponse response = create(target.movedTo("default"));
+        return response.isConflict() ? create(target.movedTo("kube-public")) : response;
     }
 
-    /** Applies it in the way that it was last applied. Empty if it is plain that nothing would change. */
+    /** Applies the object client-side or server-side, as it was last applied. Empty if plainly nothing would change. */
     Optional<ApiResponse> apply(Target target, ObjectNode live, boolean isCustom) {
         String path = ApiPaths.object(target.resource(), target.version(), target.key());
         Optional<String> applier = serverSideManager(live);
@@ -75,7 +76,7 @@ final class HubDryRunClient {
         if (patch.isEmpty()) {
             return Optional.empty();
         }
-        ApiResponse response = send("PATCH", path, CLIENT_SIDE, type, patch);
+        ApiResponse response = send("PATCH", path, CLIENT_SIDE_MANAGER, type, patch);
         if (response.code() == 422 || response.code() == 500) {
             // Of a value of the wrong type, only the refusal of a create says which field has it.
             ApiResponse decoded = create(target);
@@ -85,7 +86,7 @@ final class HubDryRunClient {
     }
 
     static ObjectNode patch(Target target, ObjectNode live, FieldSchema schema) {
-        ObjectNode last = HubOverlayBuilder.withoutServersFields(lastApplied(live));
+        ObjectNode last = HubOverlayBuilder.withoutServerFields(lastApplied(live));
         ObjectNode manifest = target.object().deepCopy();
         manifest.withObjectProperty("metadata").withObjectProperty("annotations"); // kubectl's own is always there.
         ObjectNode stored = live.deepCopy();
@@ -103,7 +104,7 @@ final class HubDryRunClient {
         }
     }
 
-    /** The tool that applies the object server-side, if one does. A controller that owns a few fields is not that. */
+    /** The field manager that applies the object server-side, if any. A controller with a few fields does not count. */
     private static Optional<String> serverSideManager(JsonNode live) {
         List<JsonNode> entries = live.at("/metadata/managedFields")
                 .valueStream()
@@ -111,8 +112,8 @@ final class HubDryRunClient {
                 .toList();
         Predicate<JsonNode> applies = entry -> entry.path("operation").asText().equals("Apply");
         if (entries.stream()
-                .anyMatch(applies.and(entry -> entry.path("manager").asText().equals(KUBECTL)))) {
-            return Optional.of(KUBECTL);
+                .anyMatch(applies.and(entry -> entry.path("manager").asText().equals(SERVER_SIDE_MANAGER)))) {
+            return Optional.of(SERVER_SIDE_MANAGER);
         }
         return entries.stream()
                 .max(Comparator.comparing(

@@ -13,14 +13,14 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * How the hub would differ once some manifests were applied.
+ * How the hub would differ once a user's manifests were applied.
  *
- * @param catalog with the kinds that their CRDs define
- * @param objects those that would be new or changed
- * @param caveats where that is not known exactly
+ * @param discovery the hub's, with the kinds that the manifests' CRDs define
+ * @param objects the objects that would be new or changed
+ * @param caveats lines that say where the effect is not known exactly
  */
-record HubOverlay(ApiDiscovery catalog, Map<ObjectKey, HubObject> objects, List<String> caveats) {
-    /** Reads the hub as it would be. Only a stored object can be converted, so these keep their fields. */
+record HubOverlay(ApiDiscovery discovery, Map<ObjectKey, HubObject> objects, List<String> caveats) {
+    /** Reads the hub as it would be. The hub converts only stored objects, so overlaid ones keep their fields. */
     HubReader over(HubReader hub) {
         return new HubReader() {
             @Override
@@ -35,10 +35,10 @@ record HubOverlay(ApiDiscovery catalog, Map<ObjectKey, HubObject> objects, List<
 
             @Override
             public CompletableFuture<CanonicalJson> inVersion(ObjectKey key, String version) {
-                HubObject staged = objects.get(key);
-                return staged == null
+                HubObject overlaid = objects.get(key);
+                return overlaid == null
                         ? hub.inVersion(key, version)
-                        : CompletableFuture.completedFuture(CanonicalJson.of(staged.content()
+                        : CompletableFuture.completedFuture(CanonicalJson.of(overlaid.content()
                                 .tree()
                                 .put("apiVersion", key.kind().apiVersion(version))));
             }

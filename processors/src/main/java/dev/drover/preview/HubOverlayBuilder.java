@@ -25,7 +25,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.stream.Collectors;
 
-/** Works out what the hub would hold once some manifests were applied. A mistake in one stops it. */
+/**
+ * Computes the {@link HubOverlay} for a user's manifests by dry runs on the hub, and fails on a manifest that the hub
+ * would refuse. An instance builds once; its dry runs share the concurrent fields across a few threads.
+ */
 final class HubOverlayBuilder {
     private record Entry(InputManifest manifest, HubDryRunClient.Target target) {}
 
@@ -34,9 +37,9 @@ final class HubOverlayBuilder {
     private final String defaultNamespace;
     private final HubDryRunClient dryRuns;
     private final Map<ObjectKey, HubObject> objects = new ConcurrentHashMap<>();
-    private final Set<ObjectKey> given = new HashSet<>();
+    private final Set<ObjectKey> inputKeys = new HashSet<>();
 
-    /** The kinds whose CRDs the manifests add or change, so that the hub cannot judge their objects yet. */
+    /** The kinds whose CRDs the manifests add or change, so that the hub cannot validate their objects yet. */
     private final Set<Kind> redefined = new HashSet<>();
 
     private final Set<ObjectKey> unchecked = new ConcurrentSkipListSet<>();
@@ -51,16 +54,16 @@ final class HubOverlayBuilder {
         this.dryRuns = new HubDryRunClient(hub);
     }
 
-    HubOverlay stage(List<InputManifest> manifests) {
+    HubOverlay build(List<InputManifest> manifests) {
         Map<Boolean, List<InputManifest>> isDefinition = manifests.stream()
                 .collect(Collectors.partitioningBy(
                         each -> ObjectKey.of(each.object().tree()).is(Kind.DEFINITION)));
-        stageAll(isDefinition.getOrDefault(true, List.of()));
+        dryRunAll(isDefinition.getOrDefault(true, List.of()));
         for (HubObject definition : objects.values()) {
             discovery = CrdDiscovery.with(discovery, definition.content().tree());
             redefined.add(CrdDiscovery.kind(definition.content().tree()));
         }
-        stageAll(isDefinition.getOrDefault(false, List.of()));
+        dryRunAll(isDefinition.getOrDefault(false, List.of()));
         List<String> caveats = new ArrayList<>();
         if (!unchecked.isEmpty()) {
             caveats.add("Taken as written, without the hub's checks and defaults, since the hub lacks what they need"
@@ -74,19 +77,21 @@ final class HubOverlayBuilder {
     }
 
     /** Of two manifests of one object the later counts, as it does for kubectl. */
-    private void stageAll(List<InputManifest> manifests) {
+    private void dryRunAll(List<InputManifest> manifests) {
         Map<ObjectKey, Entry> entries = new LinkedHashMap<>();
         for (InputManifest manifest : manifests) {
             HubDryRunClient.Target target = target(manifest);
             entries.put(target.key(), new Entry(manifest, target));
         }
-        given.addAll(entries.keySet());
+        inputKeys.addAll(entries.keySet());
         ParallelTasks.each(
-                entries.values(), ParallelTasks.FEW, entry -> stored(entry).ifPresent(object -> keep(entry, object)));
+                entries.values(),
+                ParallelTasks.PER_SERVER,
+                entry -> predictStored(entry).ifPresent(object -> addToOverlay(entry, object)));
     }
 
     private HubDryRunClient.Target target(InputManifest manifest) {
-        ObjectNode object = withoutServersFields(manifest.object().tree());
+        ObjectNode object = withoutServerFields(manifest.object().tree());
         ObjectKey key = ObjectKey.of(object);
         String apiVersion = object.path("apiVersion").asText();
         String version = Kind.versionIn(apiVersion);
@@ -97,7 +102,7 @@ final class HubOverlayBuilder {
                             + resource.kind().apiVersion(resource.preferredVersion()))
                     .min(Comparator.naturalOrder())
                     .orElse("correct it, or give its CRD too");
-            throw manifest.fault(
+            throw manifest.error(
                     "the hub does not serve '" + key.kind().name() + "' in '" + apiVersion + "'; " + remedy);
         }
         ApiResource resource = discovery.find(key.kind()).orElseThrow();
@@ -110,23 +115,23 @@ final class HubOverlayBuilder {
         return new HubDryRunClient.Target(resource, version, object);
     }
 
-    /** A manifest that was exported from a cluster has them. */
-    static ObjectNode withoutServersFields(ObjectNode object) {
+    /** Removes the fields that a server sets, which a manifest exported from a cluster has. */
+    static ObjectNode withoutServerFields(ObjectNode object) {
         object.remove("status");
         Json.remove(object, "/metadata", "uid", "resourceVersion", "generation", "creationTimestamp", "managedFields");
         Json.remove(object, "/metadata/annotations", Ownership.LAST_APPLIED);
         return object;
     }
 
-    /** Empty if the hub's object would stay as it is. */
-    private Optional<ObjectNode> stored(Entry entry) {
+    /** What the hub would store. Empty if the hub's object would stay as it is. */
+    private Optional<ObjectNode> predictStored(Entry entry) {
         HubDryRunClient.Target target = entry.target();
         Kind kind = target.resource().kind();
         Optional<ObjectNode> live = served.serves(kind, target.version())
                 ? hub.find(target.resource(), target.version(), target.key()).join()
                 : Optional.empty();
         if (live.isEmpty()) {
-            return Optional.of(redefined.contains(kind) ? asWritten(target) : created(entry));
+            return Optional.of(redefined.contains(kind) ? asWritten(target) : predictCreated(entry));
         }
         if (redefined.contains(kind)) {
             ObjectNode patch = HubDryRunClient.patch(target, live.get(), FieldSchema.NONE);
@@ -136,8 +141,8 @@ final class HubOverlayBuilder {
             return live.filter(object -> !patch.isEmpty()).map(object -> KubectlApplyPatch.merge(object, patch));
         }
         return dryRuns.apply(target, live.get(), isCustom(target.resource()))
-                .map(response -> accepted(entry, response))
-                .filter(object -> !gist(object).equals(gist(live.get())));
+                .map(response -> objectOrThrow(entry, response))
+                .filter(object -> !comparableFields(object).equals(comparableFields(live.get())));
     }
 
     private boolean isCustom(ApiResource resource) {
@@ -148,33 +153,33 @@ final class HubOverlayBuilder {
                         .isPresent();
     }
 
-    private static ObjectNode gist(ObjectNode object) {
-        ObjectNode gist = withoutServersFields(object.deepCopy());
-        gist.withObjectProperty("metadata").removeIf(Json::isHollow);
-        return gist;
+    private static ObjectNode comparableFields(ObjectNode object) {
+        ObjectNode fields = withoutServerFields(object.deepCopy());
+        fields.withObjectProperty("metadata").removeIf(Json::isHollow);
+        return fields;
     }
 
-    private ObjectNode created(Entry entry) {
+    private ObjectNode predictCreated(Entry entry) {
         HubDryRunClient.Target target = entry.target();
         ObjectKey namespace = ObjectKey.ofNamespace(target.key().namespace());
         ApiResponse response = dryRuns.create(target);
-        if (!target.key().isNamespaced() || !response.isAbsent(namespace) || !given.contains(namespace)) {
-            return needsAnother(response) ? asWritten(target) : accepted(entry, response);
+        if (!target.key().isNamespaced() || !response.isAbsent(namespace) || !inputKeys.contains(namespace)) {
+            return missesOtherInput(response) ? asWritten(target) : objectOrThrow(entry, response);
         }
-        response = dryRuns.createElsewhere(target);
-        if (response.isConflict() || needsAnother(response)) {
+        response = dryRuns.createInOtherNamespace(target);
+        if (response.isConflict() || missesOtherInput(response)) {
             return asWritten(target);
         }
-        ObjectNode object = accepted(entry, response);
+        ObjectNode object = objectOrThrow(entry, response);
         object.withObjectProperty("metadata").put("namespace", namespace.name());
         return object;
     }
 
     /** Whether admission misses another of the manifests' objects, as it does a Pod's ServiceAccount. */
-    private boolean needsAnother(ApiResponse response) {
+    private boolean missesOtherInput(ApiResponse response) {
         return (response.code() == 403 || response.isNotFound())
                 && response.message().endsWith(" found")
-                && given.stream()
+                && inputKeys.stream()
                         .filter(key -> !key.is(Kind.NAMESPACE))
                         .anyMatch(key -> response.message().endsWith('"' + key.name() + "\" not found")
                                 || response.message().endsWith(" " + key.name() + " was found"))
@@ -188,7 +193,7 @@ final class HubOverlayBuilder {
         return object;
     }
 
-    private static ObjectNode accepted(Entry entry, ApiResponse response) {
+    private static ObjectNode objectOrThrow(Entry entry, ApiResponse response) {
         if (response.isOk() || response.isOutage()) {
             return response.orThrow();
         }
@@ -196,10 +201,10 @@ final class HubOverlayBuilder {
         String cause = key.isNamespaced() && response.isAbsent(ObjectKey.ofNamespace(key.namespace()))
                 ? "it has no Namespace " + key.namespace() + ", and neither has the input"
                 : DryRunErrors.describe(key, response);
-        throw entry.manifest().fault("the hub would refuse " + key + ": " + cause);
+        throw entry.manifest().error("the hub would refuse " + key + ": " + cause);
     }
 
-    private void keep(Entry entry, ObjectNode object) {
+    private void addToOverlay(Entry entry, ObjectNode object) {
         HubDryRunClient.Target target = entry.target();
         if (!target.version().equals(target.resource().preferredVersion())) {
             unconverted.add(target.key());

@@ -5,12 +5,12 @@ import dev.drover.core.DroverException;
 import dev.drover.core.MessageText;
 
 /**
- * An object as a user's file has it, with its apiVersion, kind and name.
+ * One object from a file that the user gave to {@code drover plan}. It has an apiVersion, a kind and a name.
  *
  * @param where the file and the line, for messages
  */
 public record InputManifest(String where, CanonicalJson object) {
-    DroverException fault(String cause) {
+    DroverException error(String cause) {
         return new DroverException(MessageText.oneLine(where + ": " + cause));
     }
 }

@@ -10,8 +10,8 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * The patch that kubectl's client-side apply sends: it sets what the manifest has, and drops what only the last
- * applied manifest had. With a schema it is a strategic merge patch, and without one an RFC 7386 merge patch.
+ * Computes the patch that kubectl's client-side apply sends: it sets what the manifest has, and drops what only the
+ * last applied manifest had. With a schema it is a strategic merge patch, and without one an RFC 7386 merge patch.
  */
 final class KubectlApplyPatch {
 
@@ -39,7 +39,7 @@ final class KubectlApplyPatch {
                     patch.set(name, inner);
                 }
             } else if (value.isArray() && stored.isArray() && !field.mergeKey().isEmpty()) {
-                putItems(patch, name, new Lists(last.path(name), value, stored, field));
+                putItems(patch, name, new KeyedLists(last.path(name), value, stored, field));
             } else if (!value.equals(stored) && !(value.isNull() && stored.isMissingNode())) {
                 patch.set(name, value);
             }
@@ -53,7 +53,7 @@ final class KubectlApplyPatch {
     }
 
     /** Three versions of a list whose items merge by a key. */
-    private record Lists(JsonNode last, JsonNode manifest, JsonNode live, FieldSchema schema) {
+    private record KeyedLists(JsonNode last, JsonNode manifest, JsonNode live, FieldSchema schema) {
         List<JsonNode> keys(JsonNode list) {
             return list.valueStream().map(item -> item.path(schema.mergeKey())).toList();
         }
@@ -69,7 +69,7 @@ final class KubectlApplyPatch {
         }
     }
 
-    private static void putItems(ObjectNode patch, String name, Lists lists) {
+    private static void putItems(ObjectNode patch, String name, KeyedLists lists) {
         String key = lists.schema().mergeKey();
         List<JsonNode> wanted = lists.keys(lists.manifest());
         List<JsonNode> stored = lists.keys(lists.live());
@@ -107,7 +107,7 @@ final class KubectlApplyPatch {
         }
     }
 
-    /** Carries out a patch that was made without a schema. */
+    /** Applies an RFC 7386 merge patch to the target, which it changes and returns. */
     static ObjectNode merge(ObjectNode target, JsonNode patch) {
         patch.forEachEntry((name, value) -> {
             if (value.isNull()) {

@@ -9,13 +9,13 @@ import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** Runs work that waits for servers, so many items at a time. */
+/** Runs blocking requests for many items on a temporary thread pool, and waits for all of them. */
 final class ParallelTasks {
-    /** For one server. */
-    static final int FEW = 8;
+    /** The number of threads for requests to one server. */
+    static final int PER_SERVER = 8;
 
-    /** For a fleet. Edges that never answer take one timeout for each so many. */
-    static final int MANY = 256;
+    /** The number of threads for a fleet. Edges that never answer cost one timeout for each batch of this size. */
+    static final int PER_FLEET = 256;
 
     private ParallelTasks() {}
 

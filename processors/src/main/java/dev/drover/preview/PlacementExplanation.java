@@ -3,21 +3,23 @@ package dev.drover.preview;
 import java.util.List;
 
 /**
- * Where one object goes, and why. The names of the fields are those of {@code explain -o json}.
+ * The answer of {@code drover explain}: which edges get one hub object, and why. The names of the components are those
+ * that {@code -o json} prints.
  *
- * @param excluded why no policy can select it; empty if one can
- * @param ruledOut the policies that do not select it
+ * @param excluded why no policy can select the object; empty if some policy can
+ * @param ruledOut the policies that do not select the object
  */
 public record PlacementExplanation(String object, String excluded, List<Veto> ruledOut, List<Destination> clusters) {
+    /** The field of a policy that rules out the object or the edge, and why. */
     public record Veto(String policy, String field, String message) {}
 
     /**
-     * One edge.
+     * The answer for one edge.
      *
-     * @param policies those that send the object there
-     * @param why by which policies it goes there, or else what keeps it away
-     * @param ruledOut the policies that select it, and pass over this edge
-     * @param state that of its copy, or Absent
+     * @param policies the policies that send the object there
+     * @param why by which policies the object goes there, or else what keeps it away
+     * @param ruledOut the policies that select the object, and pass over this edge
+     * @param state the state of the copy, or Absent
      */
     public record Destination(
             String cluster,

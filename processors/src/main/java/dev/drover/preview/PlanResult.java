@@ -4,17 +4,17 @@ import dev.drover.core.ObjectKey;
 import java.util.List;
 
 /**
- * The fleet as one reading shows it, and what the pipeline would do about it.
+ * The result of a preview: the plan for every copy, and how far that can be trusted.
  *
- * @param prospects by edge, then by object
- * @param doubts what could not be read, so that the prospects may be incomplete
+ * @param prospects sorted by edge, then by object
+ * @param doubts what could not be read or evaluated, so that the copies may be incomplete
  * @param caveats where a manifest's effect is not known exactly
  */
 public record PlanResult(List<CopyPlan> prospects, List<Doubt> doubts, List<String> caveats) {
     /**
-     * One reason why the prospects may be incomplete.
+     * One reason why the plan may be incomplete.
      *
-     * @param edge empty for a doubt about the hub, which concerns every edge
+     * @param edge empty if the cause lies on the hub, and so concerns every edge
      * @param isReadFailure false for a mistake in a policy
      */
     public record Doubt(String edge, String cause, boolean isReadFailure) {

@@ -112,11 +112,11 @@ final class PlanSimulator {
                 .collect(Collectors.toSet());
         Collection<List<CopyKey>> lanes = keys.stream()
                 .collect(Collectors.groupingBy(
-                        key -> List.of(key.edge(), Math.floorMod(key.object().hashCode(), ParallelTasks.FEW))))
+                        key -> List.of(key.edge(), Math.floorMod(key.object().hashCode(), ParallelTasks.PER_SERVER))))
                 .values();
         List<DryRunApplier.Walk> done = ParallelTasks.map(
                         lanes,
-                        ParallelTasks.MANY,
+                        ParallelTasks.PER_FLEET,
                         lane -> lane.stream()
                                 .map(key -> applier.walk(key, Objects.requireNonNull(orders.get(key)), released))
                                 .toList())

@@ -4,12 +4,12 @@ import dev.drover.core.CanonicalJson;
 import java.util.Locale;
 
 /**
- * What the pipeline would do to one copy. It holds no value of a Secret's.
+ * The create, update, delete or release that Drover would send for one copy. It holds no value of a Secret.
  *
  * @param before the fields that an update can change, as the edge has them; otherwise empty
  * @param after the fields that a create or update sends
  * @param remark what the verb alone does not tell; may be empty
- * @param hold why it waits; empty if it does not
+ * @param hold why a gate holds the change back; empty if none does
  */
 public record PlannedChange(Verb verb, CanonicalJson before, CanonicalJson after, String remark, String hold) {
     public enum Verb {

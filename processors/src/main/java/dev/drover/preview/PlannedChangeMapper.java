@@ -21,11 +21,14 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Puts the planner's writes into the terms of a plan. Edges that get the same share one value. */
+/**
+ * Turns a write that the planner has chosen into a {@link PlannedChange} with its diff. Edges that get the same change
+ * share one instance, to save memory. The preview's threads call it at once.
+ */
 final class PlannedChangeMapper {
     private final Map<PlannedChange, PlannedChange> shared = new ConcurrentHashMap<>();
 
-    /** The object is the one on the edge, which an update is compared with. */
+    /** The supplier reads the object on the edge, with which an update is compared. */
     PlannedChange of(DesiredState desired, Action action, CopyState copy, Supplier<Optional<ObjectNode>> object) {
         PlannedChange change =
                 desired instanceof DesiredState.Put put ? ofPut(put, action, copy, object) : ofRemoval(action, copy);
@@ -36,12 +39,12 @@ final class PlannedChangeMapper {
         if (action instanceof Action.Delete) {
             return PlannedChange.of(PlannedChange.Verb.DELETE, "");
         }
-        boolean isAsked =
+        boolean isOrphanedByRule =
                 copy.isSpared() || (copy.seen() != null && copy.seen().shape().removal() == DeletionPolicy.ORPHAN);
         return PlannedChange.of(
                 PlannedChange.Verb.RELEASE,
                 "it stays on the edge, without Drover's marks"
-                        + (isAsked ? "" : ", since it holds objects that are not Drover's to delete"));
+                        + (isOrphanedByRule ? "" : ", since it holds objects that are not Drover's to delete"));
     }
 
     private static PlannedChange ofPut(
@@ -58,7 +61,7 @@ final class PlannedChangeMapper {
                             : "only its removal rule changes, to " + removal.word());
         }
         if (action instanceof Action.Delete) {
-            return between(
+            return withDiff(
                     PlannedChange.Verb.UPDATE, key, Json.object(), after, "it replaces the copy of an earlier Job");
         }
         if (put.terms().isCreateOnly() && (action instanceof Action.Adopt || action instanceof Action.TakeOver)) {
@@ -67,7 +70,7 @@ final class PlannedChangeMapper {
         }
         if (!(action instanceof Action.Update || action instanceof Action.TakeOver)) {
             String remark = put.origin().policies().isEmpty() ? "no policy selects it, but its contents need it" : "";
-            return between(PlannedChange.Verb.CREATE, key, Json.object(), after, remark);
+            return withDiff(PlannedChange.Verb.CREATE, key, Json.object(), after, remark);
         }
         ObjectNode object = read.get().orElse(null);
         if (object == null) {
@@ -80,22 +83,22 @@ final class PlannedChangeMapper {
         // A copy from a mailbox has no managers: all of it is Drover's.
         JsonNode reached = managers.isMissingNode() ? object : ApplyScope.of(object, managers, after);
         ObjectNode before = EdgeOwnedFields.without((ObjectNode) reached, edgeOwned);
-        return between(
+        return withDiff(
                 PlannedChange.Verb.UPDATE,
                 key,
                 before,
                 EdgeOwnedFields.without(after, edgeOwned),
-                cause(put, observed));
+                updateRemark(put, observed));
     }
 
-    private static String cause(DesiredState.Put put, @Nullable ObservedCopy observed) {
+    private static String updateRemark(DesiredState.Put put, @Nullable ObservedCopy observed) {
         if (observed == null) {
             return "the object of this name on the edge is taken over";
         }
         return observed.shape().hash().equals(put.hash()) ? "it has been changed on the edge" : "";
     }
 
-    private static PlannedChange between(
+    private static PlannedChange withDiff(
             PlannedChange.Verb verb, ObjectKey key, ObjectNode before, ObjectNode after, String remark) {
         trim(before);
         trim(after);

@@ -6,27 +6,27 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Takes the values out of two versions of a Secret, and leaves only whether each differs. Labels and annotations are
- * masked too: tools copy the data there, and so can an override.
+ * Masks the values in two versions of a Secret, so that a diff shows only whether each differs. Labels and annotations
+ * are masked too: tools copy the data there, and so can an override.
  */
 final class SecretDiffMasker {
     private static final String MASK = "***";
-    private static final Set<String> PUBLIC = Set.of("type", "immutable");
+    private static final Set<String> UNMASKED_FIELDS = Set.of("type", "immutable");
 
     private SecretDiffMasker() {}
 
     static void apply(ObjectNode before, ObjectNode after) {
         ObjectNode original = before.deepCopy();
-        mask(before, after, " (before)", PUBLIC);
-        mask(after, original, " (after)", PUBLIC);
+        mask(before, after, " (before)", UNMASKED_FIELDS);
+        mask(after, original, " (after)", UNMASKED_FIELDS);
     }
 
-    private static void mask(ObjectNode own, JsonNode other, String side, Set<String> spared) {
+    private static void mask(ObjectNode own, JsonNode other, String side, Set<String> unmasked) {
         for (Map.Entry<String, JsonNode> field : own.properties()) {
             JsonNode counterpart = other.path(field.getKey());
             if (field.getValue() instanceof ObjectNode map) {
                 mask(map, counterpart, side, Set.of());
-            } else if (!spared.contains(field.getKey())) {
+            } else if (!unmasked.contains(field.getKey())) {
                 boolean differs = !counterpart.isMissingNode() && !counterpart.equals(field.getValue());
                 field.setValue(own.textNode(differs ? MASK + side : MASK));
             }

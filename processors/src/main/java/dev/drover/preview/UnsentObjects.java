@@ -22,65 +22,56 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Names the objects that a policy's rules match and that Drover never sends, so that a chart does not arrive without
- * some of its parts unnoticed. What Kubernetes generates in every cluster is not named.
+ * Lists the hub objects that a policy's rules match but that Drover never sends, so that a chart does not arrive
+ * without some of its parts unnoticed. What Kubernetes generates in every cluster is left out.
  */
-final class UnsentObjects {
+record UnsentObjects(HubQueries hub, PlacementIndex placements, ApiDiscovery served) {
     /** The kinds that Drover does not watch, and that charts contain all the same. */
     static final List<Kind> UNWATCHED_KINDS = List.of(
             new Kind("", "Endpoints"),
             new Kind("discovery.k8s.io", "EndpointSlice"),
             new Kind("coordination.k8s.io", "Lease"));
 
-    private static final int MOST_NAMES = 50;
+    private static final int MAX_NAMES = 50;
     private static final Pattern INSTALLER = Pattern.compile("kubectl.*|helm.*");
-
-    private final HubQueries hub;
-    private final PlacementIndex placements;
-    private final ApiDiscovery served;
-
-    UnsentObjects(HubQueries hub, PlacementIndex placements, ApiDiscovery served) {
-        this.hub = hub;
-        this.placements = placements;
-        this.served = served;
-    }
 
     /** A heading for each policy and reason, each followed by its objects. */
     List<String> describe(Stream<HubObject> objects) {
         Map<String, SortedSet<ObjectKey>> byHeading = new TreeMap<>();
         objects.filter(this::isUnsent)
-                .forEach(object -> subject(object).ifPresent(candidate -> {
+                .flatMap(object -> candidate(object).stream())
+                .forEach(candidate -> {
                     for (Policy policy : hub.policies().values()) {
                         if (policy.matchesRule(candidate)) {
-                            String heading = "%s matches these, which are never sent, since %s:"
-                                    .formatted(
-                                            policy.key(),
-                                            BuiltInExclusions.reason(object, policy)
-                                                    .orElse(BuiltInExclusions.GUARD));
+                            HubObject object = candidate.object();
+                            String reason =
+                                    BuiltInExclusions.reason(object, policy).orElse(BuiltInExclusions.GUARD);
+                            String heading =
+                                    policy.key() + " matches these, which are never sent, since " + reason + ":";
                             byHeading
                                     .computeIfAbsent(heading, same -> new TreeSet<>())
                                     .add(object.key());
                         }
                     }
-                }));
+                });
         List<String> lines = new ArrayList<>();
         byHeading.forEach((heading, keys) -> {
             lines.add(heading);
-            keys.stream().limit(MOST_NAMES).forEach(key -> lines.add("- " + key));
-            if (keys.size() > MOST_NAMES) {
-                lines.add("- and " + (keys.size() - MOST_NAMES) + " more");
+            keys.stream().limit(MAX_NAMES).forEach(key -> lines.add("- " + key));
+            if (keys.size() > MAX_NAMES) {
+                lines.add("- and " + (keys.size() - MAX_NAMES) + " more");
             }
         });
         return lines;
     }
 
     private boolean isUnsent(HubObject object) {
-        boolean isOfNote = BuiltInExclusions.excludes(object)
+        boolean isUnexpected = BuiltInExclusions.excludes(object)
                 ? isInstalled(object)
                         && !object.isDeleting()
                         && !object.labels().containsKey(Ownership.INSTALLED)
                 : BuiltInExclusions.isGuarded(object.key().namespace());
-        return isOfNote
+        return isUnexpected
                 && !hub.dialects().excludes(object)
                 && placements.selections().of(object.key()).equals(MatchingPolicies.NONE);
     }
@@ -92,7 +83,7 @@ final class UnsentObjects {
                         .anyMatch(INSTALLER.asMatchPredicate());
     }
 
-    private Optional<SelectionCandidate> subject(HubObject object) {
+    private Optional<SelectionCandidate> candidate(HubObject object) {
         HubObject namespace =
                 hub.get(ObjectKey.ofNamespace(object.key().namespace())).orElse(null);
         return served.find(object.key().kind())
