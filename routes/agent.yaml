@@ -100,7 +100,7 @@
       uri: direct:drover-edge-changed
       steps:
         - split:
-            method: {ref: placement, method: copiesOn}
+            method: {ref: dependents, method: copiesOn}
             steps:
               - to: work:copies
 

@@ -9,14 +9,14 @@
       steps:
         # An EdgeCluster, or a Secret with an edge's credentials or values, affects that edge.
         - split:
-            method: {ref: placement, method: edgesOf}
+            method: {ref: dependents, method: edgesOf}
             steps:
               - to: work:edges
               - setHeader: {name: DroverEdge, simple: "${body}"}
               - to: direct:drover-edge-changed
         # The labels of a Namespace can select the objects in it.
         - split:
-            method: {ref: placement, method: contentsOf}
+            method: {ref: dependents, method: contentsOf}
             steps:
               # A dialect also lists and marks objects that have no copy, whose status nothing else would request.
               - filter:
@@ -26,12 +26,12 @@
               - to: direct:drover-place-in-bulk
         # The record of a Helm release says which objects in other namespaces belong to the release.
         - split:
-            method: {ref: placement, method: selectedByHelmRecord}
+            method: {ref: dependents, method: selectedByHelmRecord}
             steps:
               - to: direct:drover-place-in-bulk
         # The dependencies of a workload or a custom object go to the same edges as the object itself.
         - split:
-            method: {ref: placement, method: dependencies}
+            method: {ref: dependents, method: unplacedDependencies}
             steps:
               - to: direct:drover-place-in-bulk
 
@@ -43,15 +43,15 @@
       steps:
         - to: work:fleet?key=changed&after=100ms
         - split:
-            method: {ref: placement, method: awaitingHelmRecords}
+            method: {ref: dependents, method: awaitingHelmRecords}
             steps:
               - to: direct:drover-place-in-bulk
         - split:
-            method: {ref: placement, method: dependencies}
+            method: {ref: dependents, method: unplacedDependencies}
             steps:
               - to: direct:drover-place-in-bulk
         - split:
-            method: {ref: placement, method: awaiting}
+            method: {ref: dependents, method: awaitingListing}
             steps:
               - to: work:copies
 
@@ -70,7 +70,7 @@
       uri: direct:drover-requeue-edge
       steps:
         - split:
-            method: {ref: placement, method: copiesOn}
+            method: {ref: dependents, method: copiesOn}
             steps:
               - to: direct:drover-queue-in-bulk
 
@@ -92,5 +92,5 @@
     from:
       uri: direct:drover-queue-in-bulk
       steps:
-        - bean: {ref: placement, method: schedule}
+        - bean: {ref: placement, method: setWarmupDelay}
         - to: work:copies?afterHeader=DroverDelay

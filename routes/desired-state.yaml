@@ -6,7 +6,7 @@
     from:
       uri: direct:drover-desired-state
       steps:
-        - bean: {ref: placement, method: verdict}
+        - bean: {ref: placement, method: recordVerdict}
         - choice:
             when:
               - simple: "${header.DroverVerdict} == 'Wanted'"

@@ -16,7 +16,7 @@
                 steps:
                   - choice:
                       when:
-                        - method: {ref: placement, method: isPolicy}
+                        - method: {ref: dependents, method: isPolicy}
                           steps:
                             - to: direct:drover-policy-changed
                       otherwise:
@@ -57,7 +57,7 @@
     from:
       uri: direct:drover-placement
       steps:
-        - bean: {ref: placement, method: lookUp}
+        - bean: {ref: placement, method: trackCopies}
 
 - route:
     id: drover-policy-changed
@@ -67,7 +67,7 @@
         - to: work:policies
         # Before this change, the policy may have been holding copies whose hub objects are gone.
         - split:
-            method: {ref: placement, method: unwanted}
+            method: {ref: dependents, method: unwanted}
             steps:
               - to: work:copies
 
@@ -79,7 +79,7 @@
       steps:
         # A Helm hook for deletion, rollback or test that has ended must leave the mailboxes of the edges that lack it.
         - split:
-            method: {ref: placement, method: copiesOfExpiredHook}
+            method: {ref: dependents, method: copiesOfExpiredHook}
             steps:
               - to: work:copies
         - to: direct:drover-batch-status

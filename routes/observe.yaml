@@ -18,7 +18,7 @@
                   - to: work:copies?urgent=true
               - simple: "${header.DroverEvent} == 'STATUS'"
                 steps:
-                  - bean: {ref: placement, method: sourceOf}
+                  - bean: {ref: dependents, method: sourceOf}
                   - to: direct:drover-batch-status
                   # The edge's ledger records how a Job ended.
                   - filter:
@@ -29,7 +29,7 @@
               - simple: "${header.DroverEvent} == 'LISTED'"
                 steps:
                   - split:
-                      method: {ref: placement, method: copiesOfKind}
+                      method: {ref: dependents, method: copiesOfKind}
                       steps:
                         - to: direct:drover-queue-in-bulk
                   - to: work:edges?keyHeader=DroverEdge&after=100ms

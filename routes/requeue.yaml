@@ -24,7 +24,7 @@
               - simple: "${header.DroverRequeue} == 'COPY_GONE'"
                 steps:
                   - split:
-                      method: {ref: placement, method: freedBy}
+                      method: {ref: placement, method: recordWithdrawal}
                       steps:
                         - to: work:copies?after=200ms
             otherwise:

@@ -7,11 +7,11 @@
       steps:
         - bean: {ref: safeguards, method: review}
         - split:
-            method: {ref: safeguards, method: news}
+            method: {ref: safeguards, method: pollBrakeMessages}
             steps:
               - log: {logName: dev.drover.safeguards, loggingLevel: WARN, message: "${body}"}
         - split:
-            method: {ref: safeguards, method: edgesConcerned}
+            method: {ref: safeguards, method: pollAffectedEdges}
             steps:
               - setHeader: {name: DroverEdge, simple: "${body}"}
               - to: direct:drover-requeue-edge

@@ -32,7 +32,7 @@
             steps:
               - to: work:status
               - split:
-                  method: {ref: rollouts, method: concerned}
+                  method: {ref: rollouts, method: affectedPolicies}
                   steps:
                     - to: work:rollouts
               - split:

@@ -18,6 +18,8 @@ import dev.drover.hub.HubLedger;
 import dev.drover.hub.HubReader;
 import dev.drover.monitor.EventBean;
 import dev.drover.monitor.MetricsBean;
+import dev.drover.placement.CacheWarmupDelay;
+import dev.drover.placement.DependentsBean;
 import dev.drover.placement.PlacementBean;
 import dev.drover.policy.PolicyBean;
 import dev.drover.render.PendingRenders;
@@ -181,9 +183,11 @@ public record BeanRegistrar(
                         store.hubCache(),
                         store.placements(),
                         store.copies(),
-                        store.edgeStates(),
                         store.verdicts(),
-                        store.ticker()));
+                        new CacheWarmupDelay(store.hubCache(), store.edgeStates(), store.ticker())));
+        beans.bind(
+                "dependents",
+                new DependentsBean(store.hubCache(), store.placements().selections(), store.copies()));
         beans.bind(
                 "delivery",
                 new DeliveryBean(

@@ -104,7 +104,7 @@ final class CamelPreviewSteps implements PreviewSteps {
             policies.choose(exchange);
             policies.commit(exchange);
         }
-        store.hubCache().keys().forEach(main.lookup("placement", PlacementBean.class)::lookUp);
+        store.hubCache().keys().forEach(main.lookup("placement", PlacementBean.class)::trackCopies);
     }
 
     @Override

@@ -95,8 +95,7 @@ public final class AutoscaledReplicas {
         if (!AutoscalerKinds.KINDS.contains(object.kind())) {
             return List.of();
         }
-        Set<ObjectKey> workloads = hub.scaleTargets().takeFormerTargets(object);
-        hub.scaleTargets().targetOf(object).ifPresent(workloads::add);
+        List<ObjectKey> workloads = hub.scaleTargets().workloadsOf(object);
         forgetIfGone(object);
         return workloads.stream()
                 .flatMap(workload -> copies.of(workload).stream())
@@ -112,9 +111,10 @@ public final class AutoscaledReplicas {
             return List.of();
         }
         ObjectKey autoscaler = copies.sourceOf(copy);
-        Optional<ObjectKey> workload = hub.scaleTargets().targetOf(autoscaler);
+        List<ObjectKey> workloads = hub.scaleTargets().workloadsOf(autoscaler);
         boolean wasLast = forgetIfGone(autoscaler);
-        Stream<CopyKey> byHub = workload.map(copies::of).orElse(List.of()).stream()
+        Stream<CopyKey> byHub = workloads.stream()
+                .flatMap(workload -> copies.of(workload).stream())
                 .filter(each -> wasLast || each.edge().equals(copy.edge()));
         Stream<CopyKey> byEdge =
                 copies.forgetAutoscaler(copy).filter(each -> copies.get(each).isPresent()).stream();

@@ -9,6 +9,7 @@ import dev.drover.placement.rules.MatchingPolicies;
 import dev.drover.placement.rules.PodTemplateReferences;
 import dev.drover.spi.Policy;
 import dev.drover.spi.SelectionCandidate;
+import dev.drover.state.ChangeLog;
 import dev.drover.state.HubQueries;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -39,13 +40,15 @@ public final class PolicyMatchIndex {
     private final Map<ObjectKey, Memo> memos = new ConcurrentHashMap<>();
     private final Map<ObjectKey, Set<ObjectKey>> byPolicy = new HashMap<>();
     private final Set<ObjectKey> deselected = new HashSet<>();
-    private final Set<ObjectKey> shrunk = new HashSet<>();
+    private final ChangeLog<ObjectKey> deselectingPolicies = new ChangeLog<>();
+    private final ChangeLog<ObjectKey>.Cursor dependencyChanges;
     private final Set<ObjectKey> moved = new HashSet<>();
     private Map<ObjectKey, Policy> scanned = new HashMap<>();
     private Difference difference = new Difference(Map.of(), Map.of(), List.of());
 
     public PolicyMatchIndex(HubQueries hub) {
         this.hub = hub;
+        this.dependencyChanges = hub.newDependencyCursor();
     }
 
     /** The selection of the object as the store has it now. */
@@ -74,7 +77,7 @@ public final class PolicyMatchIndex {
         Map<ObjectKey, Policy> policies = hub.policies();
         long epoch = hub.senders().isEmpty() || !PodTemplateReferences.canBeNeeded(key.kind())
                 ? -1
-                : hub.referrers().epoch();
+                : hub.dependencyVersion();
         long helmEpoch = hub.helmRecords().epochFor(key);
         MatchingPolicies direct = null;
         if (known != null
@@ -164,7 +167,7 @@ public final class PolicyMatchIndex {
             if (!now.contains(policy)) {
                 byPolicy.computeIfPresent(policy, (same, keys) -> keys.remove(key) && keys.isEmpty() ? null : keys);
                 deselected.add(key);
-                shrunk.add(policy);
+                deselectingPolicies.append(List.of(policy));
             }
         }
         return selection;
@@ -187,12 +190,10 @@ public final class PolicyMatchIndex {
         moved.remove(key);
     }
 
-    /** The objects that have begun or ceased to be a dependency, and whose copies have not been looked at since. */
-    public synchronized List<ObjectKey> takeMoved() {
-        hub.referrers().takeTouched().forEach(this::refresh);
-        List<ObjectKey> keys = List.copyOf(moved);
-        moved.clear();
-        return keys;
+    /** The objects that have begun or ceased to be a dependency. Each stays listed until {@link #markPlaced}. */
+    public synchronized List<ObjectKey> unplacedDependencies() {
+        dependencyChanges.advance().forEach(this::refresh);
+        return List.copyOf(moved);
     }
 
     /** The objects that a policy has let go of, and whose copies have not been looked at since. */
@@ -200,10 +201,8 @@ public final class PolicyMatchIndex {
         return List.copyOf(deselected);
     }
 
-    /** The policies that have let go of an object since this was last asked. */
-    public synchronized List<ObjectKey> takeShrunk() {
-        List<ObjectKey> policies = List.copyOf(shrunk);
-        shrunk.clear();
-        return policies;
+    /** Follows the policies that cease to select an object. */
+    public ChangeLog<ObjectKey>.Cursor newDeselectionCursor() {
+        return deselectingPolicies.newCursor();
     }
 }

@@ -15,7 +15,6 @@ import dev.drover.state.EdgeStateQueries;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -39,13 +38,16 @@ final class EdgeRolloutProgress {
         }
     }
 
+    /** Valid while {@link CopyQueries#changedAt(String)} gives the same version. */
+    private record Cached(long version, Standing standing) {}
+
     private final PlacementIndex placements;
     private final CopyQueries copies;
     private final EdgeStateQueries edgeStates;
     private final ReportBuilder reports;
     private final PreviousPolicies previousPolicies;
     private final RolloutSnapshot snapshot;
-    private final Map<String, Standing> known = new HashMap<>();
+    private final Map<String, Cached> known = new HashMap<>();
 
     EdgeRolloutProgress(
             PlacementIndex placements,
@@ -66,12 +68,14 @@ final class EdgeRolloutProgress {
         return snapshot;
     }
 
-    void forget(Collection<String> edges) {
-        edges.forEach(known::remove);
+    /** Drops what is cached for the edges whose copies have changed. Between two calls, each answer stays the same. */
+    void dropStale() {
+        known.entrySet().removeIf(entry -> entry.getValue().version() != copies.changedAt(entry.getKey()));
     }
 
     Standing of(String edge) {
-        return known.computeIfAbsent(edge, this::read);
+        return known.computeIfAbsent(edge, same -> new Cached(copies.changedAt(edge), read(edge)))
+                .standing();
     }
 
     private Standing read(String edge) {

@@ -38,8 +38,8 @@ final class RolloutAdmissions {
                 .map(Map.Entry::getKey);
     }
 
-    void set(Map<String, Turn> next) {
-        turns = Map.copyOf(next);
+    Map<String, Turn> current() {
+        return turns;
     }
 
     /** Notes that a copy was held back on this word, which may be out of date already. */
@@ -48,8 +48,9 @@ final class RolloutAdmissions {
                 .add(copy.object());
     }
 
-    /** The copies whose edge has had another word since they were held back. */
-    synchronized List<CopyKey> takeWoken() {
+    /** Puts these admissions into force, and returns the waiting copies that were held on a different one. */
+    synchronized List<CopyKey> replace(Map<String, Turn> next) {
+        turns = Map.copyOf(next);
         List<CopyKey> woken = new ArrayList<>();
         for (Queue queue : List.copyOf(waiting.keySet())) {
             if (!queue.turn().equals(of(queue.edge()))) {

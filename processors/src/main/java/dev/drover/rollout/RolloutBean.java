@@ -14,8 +14,8 @@ public final class RolloutBean {
         this.reconciler = reconciler;
     }
 
-    public List<ObjectKey> concerned(@Header(Headers.OBJECT) ObjectKey object) {
-        return reconciler.concerned(object);
+    public List<ObjectKey> affectedPolicies(@Header(Headers.OBJECT) ObjectKey object) {
+        return reconciler.affectedPolicies(object);
     }
 
     /** Turns a policy's key into the copies to look at again. Headers say if its status is due, and when it is next. */

@@ -79,7 +79,7 @@ public final class RolloutReconciler {
     }
 
     /** The policies whose turns may change with the copies of this object. */
-    public List<ObjectKey> concerned(ObjectKey object) {
+    public List<ObjectKey> affectedPolicies(ObjectKey object) {
         if (hub.staged().isEmpty()) {
             return List.of();
         }
@@ -120,12 +120,14 @@ public final class RolloutReconciler {
         Optional<String> cycle = state.cycle;
         state.cycle = PolicyDependencyGraph.cycle(policy, hub.policies());
         state.isAtRest = false;
-        List<String> stirred = copies.takeStirred();
-        standings.values().forEach(each -> each.forget(stirred));
-        standingsOf(policy).ifPresent(own -> give(policy, state, own));
+        Optional<EdgeRolloutProgress> own = standingsOf(policy);
+        // Admissions that stay the same are put into force again, for a copy that was held on an outdated one.
+        List<CopyKey> wokenByAfter = state.sequence.replace(
+                own.map(each -> sequence(policy, state, each.revision())).orElseGet(state.sequence::current));
+        List<CopyKey> wokenByWaves = state.waves.replace(
+                own.flatMap(each -> planWaves(policy, state, each)).orElseGet(state.waves::current));
         state.restsUntil = ticker.nanos() + ticker.since(began).toNanos() * REST;
-        List<CopyKey> woken = Stream.of(state.waves, state.sequence)
-                .flatMap(admissions -> admissions.takeWoken().stream())
+        List<CopyKey> woken = Stream.concat(wokenByWaves.stream(), wokenByAfter.stream())
                 .filter(copy -> copies.get(copy).isPresent())
                 .sorted(Comparator.comparing(copy -> !copy.object().isContainer()))
                 .toList();
@@ -133,34 +135,37 @@ public final class RolloutReconciler {
         return new Result(woken, isNews, Optional.of(state.isAtRest ? QUIET : BUSY));
     }
 
-    private void give(Policy policy, RolloutState state, EdgeRolloutProgress own) {
-        state.sequence.set(sequence(policy, state, own.revision()));
+    /** The new admissions of a policy's rollout. Empty if the last ones stay in force. */
+    private Optional<Map<String, RolloutAdmissions.Turn>> planWaves(
+            Policy policy, RolloutState state, EdgeRolloutProgress own) {
         RolloutStrategy rollout = policy.rollout().orElse(null);
         if (rollout == null) {
             state.progress = null;
             state.isAtRest = true;
-            return;
+            return Optional.empty();
         }
         List<WavePlanner.Member> members = state.course.muster(rollout, own);
         // Had the hub changed meanwhile, one edge's passing with the old objects would let another have the new.
         if (RolloutSnapshot.of(policy, placements)
                 .filter(own.revision()::isSameAs)
-                .isPresent()) {
-            RolloutTracker.Review review = state.course.review(rollout, own, members);
-            state.waves.set(review.turns());
-            state.progress = review.progress();
-            state.isAtRest = review.isAtRest();
+                .isEmpty()) {
+            return Optional.empty();
         }
+        RolloutTracker.Review review = state.course.review(rollout, own, members);
+        state.progress = review.progress();
+        state.isAtRest = review.isAtRest();
+        return Optional.of(review.turns());
     }
 
     private Optional<EdgeRolloutProgress> standingsOf(Policy policy) {
         return RolloutSnapshot.of(policy, placements)
-                .map(now -> standings.compute(
-                        policy.key(),
-                        (same, last) -> last != null && last.revision().isSameAs(now)
-                                ? last
-                                : new EdgeRolloutProgress(
-                                        placements, copies, edgeStates, reports, previousPolicies, now)));
+                .map(now -> standings.compute(policy.key(), (same, last) -> {
+                    if (last == null || !last.revision().isSameAs(now)) {
+                        return new EdgeRolloutProgress(placements, copies, edgeStates, reports, previousPolicies, now);
+                    }
+                    last.dropStale();
+                    return last;
+                }));
     }
 
     private Map<String, RolloutAdmissions.Turn> sequence(Policy policy, RolloutState state, RolloutSnapshot snapshot) {

@@ -11,6 +11,7 @@ import dev.drover.hub.HubLedger;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.safety.rules.DeletionBrake;
 import dev.drover.state.BrakeState;
+import dev.drover.state.ChangeLog;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
 import dev.drover.state.RestoreGuard;
@@ -28,6 +29,7 @@ public final class SafeguardBean {
     private final BrakeState brakeState;
     private final HubLedger ledger;
     private final SafeguardReconciler safeguards;
+    private final ChangeLog<String>.Cursor affectedEdges;
     private volatile boolean wasEngaged;
 
     public SafeguardBean(
@@ -43,6 +45,7 @@ public final class SafeguardBean {
         this.brakeState = brakeState;
         this.ledger = ledger;
         this.safeguards = safeguards;
+        this.affectedEdges = safeguards.newAffectedEdgesCursor();
     }
 
     public CompletableFuture<Void> readLedger() {
@@ -97,7 +100,7 @@ public final class SafeguardBean {
     }
 
     /** A line for the log, if the brake has engaged or let go since this was last asked. */
-    public List<String> news() {
+    public List<String> pollBrakeMessages() {
         DeletionBrake brake = brakeState.get();
         if (brake.isEngaged() == wasEngaged) {
             return List.of();
@@ -106,7 +109,8 @@ public final class SafeguardBean {
         return List.of(brake.isEngaged() ? "The brake is engaged: " + brake.cause() : "The brake has let go");
     }
 
-    public List<String> edgesConcerned() {
-        return safeguards.takeConcerned();
+    /** Moves this bean's cursor on, and returns the edges for which a hold has begun or ended since the last poll. */
+    public List<String> pollAffectedEdges() {
+        return affectedEdges.advance();
     }
 }

@@ -7,12 +7,12 @@ import dev.drover.ledger.HubLedgerCodec;
 import dev.drover.ledger.Ledger;
 import dev.drover.safety.rules.DeletionBrake;
 import dev.drover.state.BrakeState;
+import dev.drover.state.ChangeLog;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.RestoreGuard;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -23,7 +23,7 @@ public final class SafeguardReconciler {
     private final BrakeState brakeState;
     private final HubLedger ledger;
     private final BrakeGate brakeGate;
-    private final Set<String> concerned = ConcurrentHashMap.newKeySet();
+    private final ChangeLog<String> affectedEdges = new ChangeLog<>();
     private final CallCoalescer<CopyKey> reviews = new CallCoalescer<>(this::reviewInTurn);
     private final CallCoalescer<Long> raises = new CallCoalescer<>(this::raiseInTurn);
 
@@ -82,8 +82,8 @@ public final class SafeguardReconciler {
                 brake(HubLedgerCodec.with(stored.withNote(HubLedger.RELEASE, ""), epoch), released, removals);
         return new HubLedger.Change(change.next(), () -> {
             change.then().run();
-            concerned.addAll(restoreGuard.raised(epoch, edits));
-            concerned.addAll(released.released().edges());
+            affectedEdges.append(restoreGuard.raised(epoch, edits));
+            affectedEdges.append(released.released().edges());
         });
     }
 
@@ -98,18 +98,16 @@ public final class SafeguardReconciler {
         brakeState.set(next);
         Set<String> was = before.held().edges();
         Set<String> is = next.held().edges();
-        Stream.concat(was.stream(), is.stream())
+        affectedEdges.append(Stream.concat(was.stream(), is.stream())
                 .filter(edge -> was.contains(edge) != is.contains(edge))
-                .forEach(concerned::add);
+                .toList());
         if (before.isEngaged() != next.isEngaged()) {
-            copies.unwanted().forEach(copy -> concerned.add(copy.edge()));
+            affectedEdges.append(copies.unwanted().stream().map(CopyKey::edge).toList());
         }
     }
 
-    /** The edges that have come under the brake, or are free of it or of a restored hub, since this was last asked. */
-    public List<String> takeConcerned() {
-        List<String> edges = List.copyOf(concerned);
-        edges.forEach(concerned::remove);
-        return edges;
+    /** Follows the edges that come under the brake, or get free of the brake or of a restored hub. */
+    ChangeLog<String>.Cursor newAffectedEdgesCursor() {
+        return affectedEdges.newCursor();
     }
 }

@@ -35,7 +35,7 @@ public final class CopyIndex implements CopyQueries {
     private final Map<ObjectKey, Family> bySource = new ConcurrentHashMap<>();
     private final Set<CopyKey> unwanted = new HashSet<>();
     private final Map<String, Map<CopyKey, Problem>> stuck = new HashMap<>();
-    private final Set<String> stirred = new HashSet<>();
+    private final Map<String, Long> edgeVersions = new ConcurrentHashMap<>();
     /**
      * The hub's name of each Namespace that has gone by another on an edge. It outlasts the records, since a copy's
      * last exchange may drop its record just as it is wanted again.
@@ -205,7 +205,7 @@ public final class CopyIndex implements CopyQueries {
                     copy.wish() instanceof CopyState.Wish.Unwanted);
         }
         Objects.requireNonNull(bySource.get(copy.source())).changedAt = ++changes;
-        stirred.add(key.edge());
+        edgeVersions.put(key.edge(), ++changes);
         return copy;
     }
 
@@ -249,7 +249,7 @@ public final class CopyIndex implements CopyQueries {
             leaveFamily(key, copy.source());
             index(key, null, false);
             postedPolicies.remove(key);
-            stirred.add(key.edge());
+            edgeVersions.put(key.edge(), ++changes);
         });
         return found.isPresent();
     }
@@ -261,10 +261,8 @@ public final class CopyIndex implements CopyQueries {
     }
 
     @Override
-    public synchronized List<String> takeStirred() {
-        List<String> edges = List.copyOf(stirred);
-        stirred.clear();
-        return edges;
+    public long changedAt(String edge) {
+        return edgeVersions.getOrDefault(edge, 0L);
     }
 
     /** Records what a watch shows, and says what changed. */

@@ -26,8 +26,8 @@ public interface CopyQueries {
     /** A number that is new after each change to any copy of a hub object; 0 while it has none. */
     long changedAt(ObjectKey source);
 
-    /** The edges on which any copy has changed since this was last asked. */
-    List<String> takeStirred();
+    /** A number that is new after each change to any copy on an edge. Read it before the copies. */
+    long changedAt(String edge);
 
     List<CopyKey> of(ObjectKey source);
 

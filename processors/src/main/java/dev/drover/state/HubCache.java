@@ -43,6 +43,7 @@ public final class HubCache implements HubQueries {
     private volatile List<Policy> staged = List.of();
     private volatile ApiDiscovery servedKinds = ApiDiscovery.EMPTY;
     private final ReferenceIndex referrers = new ReferenceIndex();
+    private final ChangeLog<ObjectKey> dependencyChanges = new ChangeLog<>();
     private final ScaleTargetIndex scaleTargets = new ScaleTargetIndex();
     private final HelmRecordIndex helmRecords = new HelmRecordIndex(() -> isKnown(Kind.SECRET));
     private final AtomicLong edits = new AtomicLong();
@@ -103,7 +104,7 @@ public final class HubCache implements HubQueries {
                 concerned.add(key);
             }
             concerned.addAll(dependenciesOf(helmRecords.objectsDependingOn(key)));
-            referrers.touch(concerned);
+            dependencyChanges.append(concerned);
         }
     }
 
@@ -123,8 +124,13 @@ public final class HubCache implements HubQueries {
     }
 
     @Override
-    public ReferenceIndex referrers() {
-        return referrers;
+    public ChangeLog<ObjectKey>.Cursor newDependencyCursor() {
+        return dependencyChanges.newCursor();
+    }
+
+    @Override
+    public long dependencyVersion() {
+        return dependencyChanges.version();
     }
 
     @Override
@@ -355,7 +361,7 @@ public final class HubCache implements HubQueries {
         boolean wereSecretsListed = isKnown(Kind.SECRET);
         boolean isNews = listings.set(kind, listing);
         if (!wereSecretsListed && isKnown(Kind.SECRET) && !senders.isEmpty()) {
-            referrers.touch(dependenciesOf(helmRecords.objects()));
+            dependencyChanges.append(dependenciesOf(helmRecords.objects()));
         }
         return isNews;
     }

@@ -18,7 +18,11 @@ public interface HubQueries extends HubView {
 
     HelmRecordIndex helmRecords();
 
-    ReferenceIndex referrers();
+    /** Follows the objects that may have begun or ceased to be a dependency of another. */
+    ChangeLog<ObjectKey>.Cursor newDependencyCursor();
+
+    /** Rises after each change that a {@link #newDependencyCursor} would show. */
+    long dependencyVersion();
 
     ScaleTargetIndex scaleTargets();
 

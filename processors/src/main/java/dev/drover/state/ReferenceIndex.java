@@ -2,7 +2,6 @@ package dev.drover.state;
 
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -11,11 +10,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Which of the hub's objects name which others in their pod templates. It changes in step with the objects. */
-public final class ReferenceIndex {
+final class ReferenceIndex {
     private final Map<ObjectKey, Set<ObjectKey>> named = new HashMap<>();
     private final Map<ObjectKey, Set<ObjectKey>> namedBy = new HashMap<>();
-    private final Set<ObjectKey> touched = new HashSet<>();
-    private volatile long epoch;
 
     /** Takes what an object names now, and returns that together with what it named before. */
     synchronized Set<ObjectKey> put(ObjectKey referrer, Set<ObjectKey> now) {
@@ -27,25 +24,6 @@ public final class ReferenceIndex {
         }
         now.forEach(key -> namedBy.computeIfAbsent(key, same -> new HashSet<>()).add(referrer));
         return concerned;
-    }
-
-    /** Notes that these objects may have begun or ceased to be needed. */
-    synchronized void touch(Collection<ObjectKey> keys) {
-        if (!keys.isEmpty()) {
-            touched.addAll(keys);
-            epoch++;
-        }
-    }
-
-    public synchronized List<ObjectKey> takeTouched() {
-        List<ObjectKey> keys = List.copyOf(touched);
-        touched.clear();
-        return keys;
-    }
-
-    /** Rises with each touch. */
-    public long epoch() {
-        return epoch;
     }
 
     synchronized List<ObjectKey> of(ObjectKey key) {

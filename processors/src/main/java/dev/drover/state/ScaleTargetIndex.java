@@ -3,8 +3,8 @@ package dev.drover.state;
 import dev.drover.core.ObjectKey;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,7 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 public final class ScaleTargetIndex {
     private final Map<ObjectKey, ObjectKey> targets = new HashMap<>();
-    private final Map<ObjectKey, Set<ObjectKey>> formerTargets = new HashMap<>();
+    private final Map<ObjectKey, Set<ObjectKey>> everScaled = new HashMap<>();
 
     /** Read without the lock, for the verdict on every copy. */
     private final Map<ObjectKey, Set<ObjectKey>> autoscalers = new ConcurrentHashMap<>();
@@ -24,8 +24,8 @@ public final class ScaleTargetIndex {
         ObjectKey before = targets.put(autoscaler, target);
         if (before != null && !before.equals(target)) {
             unlist(autoscaler, before);
-            formerTargets.computeIfAbsent(autoscaler, same -> new HashSet<>()).add(before);
         }
+        everScaled.computeIfAbsent(autoscaler, same -> new HashSet<>()).add(target);
         autoscalers
                 .computeIfAbsent(target, same -> ConcurrentHashMap.newKeySet())
                 .add(autoscaler);
@@ -35,16 +35,13 @@ public final class ScaleTargetIndex {
         return autoscalers.getOrDefault(workload, Set.of());
     }
 
-    public synchronized Optional<ObjectKey> targetOf(ObjectKey autoscaler) {
-        return Optional.ofNullable(targets.get(autoscaler));
-    }
-
-    /** The workloads that an autoscaler has ceased to name since this was last asked, in a set of the caller's own. */
-    public synchronized Set<ObjectKey> takeFormerTargets(ObjectKey autoscaler) {
-        return Objects.requireNonNullElseGet(formerTargets.remove(autoscaler), HashSet::new);
+    /** The workload that an autoscaler scales, and those that it has scaled since Drover's start. */
+    public synchronized List<ObjectKey> workloadsOf(ObjectKey autoscaler) {
+        return List.copyOf(everScaled.getOrDefault(autoscaler, Set.of()));
     }
 
     synchronized void forget(ObjectKey autoscaler) {
+        everScaled.remove(autoscaler);
         Optional.ofNullable(targets.remove(autoscaler)).ifPresent(target -> unlist(autoscaler, target));
     }
 

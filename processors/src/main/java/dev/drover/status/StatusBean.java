@@ -13,6 +13,7 @@ import dev.drover.report.StatusControllers;
 import dev.drover.rollout.RolloutReconciler;
 import dev.drover.safety.PendingWithdrawals;
 import dev.drover.spi.DialectContext;
+import dev.drover.state.ChangeLog;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubQueries;
@@ -37,6 +38,7 @@ public final class StatusBean {
     private final PlacementIndex placements;
     private final StatusReconciler desk;
     private final StatusWriter writer;
+    private final ChangeLog<ObjectKey>.Cursor deselectingPolicies;
 
     public StatusBean(
             HubQueries hub,
@@ -58,6 +60,7 @@ public final class StatusBean {
         this.hub = hub;
         this.placements = placements;
         this.writer = writer;
+        this.deselectingPolicies = placements.selections().newDeselectionCursor();
         this.desk = new StatusReconciler(
                 hub,
                 placements,
@@ -81,7 +84,7 @@ public final class StatusBean {
     public Set<ObjectKey> policiesOf(@Header(Headers.OBJECT) ObjectKey object) {
         PolicyMatchIndex policyMatches = placements.selections();
         Set<ObjectKey> policies = new HashSet<>(policyMatches.of(object).policyKeys());
-        policies.addAll(policyMatches.takeShrunk());
+        policies.addAll(deselectingPolicies.advance());
         if (object.is(Kind.EDGE)) { // Its problems are those of copies that stay behind, which policies list too.
             hub.policies().values().stream()
                     .filter(policy -> placements.choice(policy).edges().contains(object.name()))

@@ -277,10 +277,12 @@ class PlacementIndexTest {
                 new PlacementDecision.Chosen(Set.of("a")));
         assertThat(placements.targets(crd.key())).isEmpty();
         hub.put(hubObject(WIDGET.id(), "{}"));
-        assertThat(placements.selections().takeMoved()).containsExactly(crd.key());
+        assertThat(placements.selections().unplacedDependencies()).containsExactly(crd.key());
         assertThat(verdict(crd.key(), false)).isInstanceOf(PlacementVerdict.Wanted.class);
+        placements.selections().markPlaced(crd.key());
+        assertThat(placements.selections().unplacedDependencies()).isEmpty();
         hub.remove(WIDGET);
-        assertThat(placements.selections().takeMoved()).containsExactly(crd.key());
+        assertThat(placements.selections().unplacedDependencies()).containsExactly(crd.key());
         assertThat(verdict(crd.key(), false)).isEqualTo(new PlacementVerdict.Unwanted());
     }
 

@@ -1,0 +1,113 @@
+package dev.drover.placement;
+
+import dev.drover.camel.contract.Headers;
+import dev.drover.core.ApiResource;
+import dev.drover.core.CopyKey;
+import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Ownership;
+import dev.drover.core.TransportType;
+import dev.drover.placement.rules.AutoscalerKinds;
+import dev.drover.placement.rules.PodTemplateReferences;
+import dev.drover.state.ChangeEvent;
+import dev.drover.state.CopyQueries;
+import dev.drover.state.HubQueries;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.camel.Header;
+
+/** The Camel bean {@code dependents}: maps a key that has changed to the keys to requeue. */
+public record DependentsBean(HubQueries hub, PolicyMatchIndex policyMatches, CopyQueries copies) {
+    /** The copies of an object, if it is a hook that is no longer to be created. */
+    public List<CopyKey> copiesOfExpiredHook(ObjectKey object) {
+        return hub.isExpiredHook(object) ? copies.of(object) : List.of();
+    }
+
+    public boolean isPolicy(ObjectKey object) {
+        return hub.dialects().of(object.kind()).isPresent();
+    }
+
+    /** The edges that an object describes, or holds the credentials, the values or the mailbox of. */
+    public List<String> edgesOf(ObjectKey object) {
+        if (object.is(Kind.EDGE)) {
+            return List.of(object.name());
+        }
+        Optional<String> mailbox = Ownership.mailboxEdge(object.home());
+        if (mailbox.isPresent()) {
+            return mailbox.filter(edge -> hub.transport(edge) == TransportType.PULL).stream()
+                    .toList();
+        }
+        return !object.namespace().equals(Ownership.SYSTEM_NAMESPACE)
+                ? List.of()
+                : hub.edges().stream()
+                        .filter(edge -> edge.secret().equals(object)
+                                || edge.valuesSecret().equals(Optional.of(object)))
+                        .map(EdgeClusterSpec::name)
+                        .toList();
+    }
+
+    /**
+     * The objects in a Namespace, whose labels can decide whether they are selected. Those that have gone count while
+     * they have copies, since the labels also decide which policies hold these.
+     */
+    public List<ObjectKey> contentsOf(ObjectKey namespace) {
+        return !namespace.is(Kind.NAMESPACE) || hub.policies().isEmpty()
+                ? List.of()
+                : Stream.concat(hub.keys(), unwanted().stream().map(this::sourceOf))
+                        .filter(key -> key.namespace().equals(namespace.name()))
+                        .distinct()
+                        .toList();
+    }
+
+    /** The objects in other namespaces that a Secret may select, if it is the record of a Helm release. */
+    public List<ObjectKey> selectedByHelmRecord(ObjectKey secret) {
+        return hub.helmRecords().objectsDependingOn(secret);
+    }
+
+    /** The objects whose selection has waited for Helm's records, if this kind is the one that holds those. */
+    public List<ObjectKey> awaitingHelmRecords(Kind listed) {
+        return listed.equals(Kind.SECRET) ? hub.helmRecords().objects() : List.of();
+    }
+
+    /** The objects that others have begun or ceased to depend on. */
+    public List<ObjectKey> unplacedDependencies() {
+        return policyMatches.unplacedDependencies();
+    }
+
+    /** The copies that were in doubt, or may be now, for want of a kind's listing on the hub. */
+    public List<CopyKey> awaitingListing(Kind kind) {
+        boolean concernsAll = kind.equals(Kind.DEFINITION)
+                || AutoscalerKinds.KINDS.contains(kind)
+                || hub.dialects().concernsAll(kind);
+        Optional<ApiResource> needing =
+                hub.catalog().find(kind).filter(any -> !hub.senders().isEmpty());
+        return copies.all((key, copy) -> (kind.equals(Kind.NAMESPACE) && hub.isInDeletedNamespace(copy.source()))
+                        || (!copy.isWanted()
+                                && (concernsAll
+                                        || copy.source().is(kind)
+                                        || needing.filter(resource ->
+                                                        PodTemplateReferences.canNeed(resource, copy.source()))
+                                                .isPresent())))
+                .toList();
+    }
+
+    public List<CopyKey> unwanted() {
+        return copies.unwanted();
+    }
+
+    /** The copies of one kind on one edge. */
+    public List<CopyKey> copiesOfKind(ChangeEvent.EdgeKind listed) {
+        return copies.on(listed.edge(), (key, copy) -> key.is(listed.kind())).toList();
+    }
+
+    public List<CopyKey> copiesOn(@Header(Headers.EDGE) String edge) {
+        return copies.on(edge, (key, copy) -> true).toList();
+    }
+
+    /** The hub object of a copy. */
+    public ObjectKey sourceOf(CopyKey copy) {
+        return copies.sourceOf(copy);
+    }
+}
