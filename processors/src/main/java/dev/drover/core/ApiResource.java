@@ -28,10 +28,10 @@ public record ApiResource(
     }
 
     /** Whether a name means this kind, as in kubectl: its kind, plural or short name, in any letter case. */
-    public boolean isCalled(String word) {
-        return word.equalsIgnoreCase(kind.name())
-                || word.equalsIgnoreCase(plural)
-                || shortNames.stream().anyMatch(word::equalsIgnoreCase);
+    public boolean isCalled(String name) {
+        return name.equalsIgnoreCase(kind.name())
+                || name.equalsIgnoreCase(plural)
+                || shortNames.stream().anyMatch(name::equalsIgnoreCase);
     }
 
     /** Whether the server keeps objects of this kind, unlike reviews and metrics, which it computes. */

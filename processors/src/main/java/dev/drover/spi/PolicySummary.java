@@ -23,8 +23,8 @@ public record PolicySummary(
         List<ProblemEntry> problems,
         Set<String> excused,
         RolloutStrategy.@Nullable Progress rollout) {
-    public PolicySummary failing(String mistake) {
-        PlacementDecision failed = new PlacementDecision.Failed(mistake);
+    public PolicySummary failing(String specError) {
+        PlacementDecision failed = new PlacementDecision.Failed(specError);
         return new PolicySummary(failed, objects, desired, applied, ready, obstacle, problems, excused, rollout);
     }
 }

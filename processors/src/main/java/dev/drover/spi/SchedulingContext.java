@@ -26,9 +26,7 @@ public interface SchedulingContext {
 
     EdgeHealth.State health(String edge);
 
-    /**
-     * Whether the edge is not Ready and was lost this long ago. If it is too early, the policy is requeued for then.
-     */
+    /** Whether the edge is not Ready and was lost this long ago. If it is too early, the policy is requeued. */
     boolean isLostFor(String edge, Duration span);
 
     /** Like {@link #isLostFor}, but counted from when the edge stopped being Ready. */

@@ -7,6 +7,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Checks that a Secret's values are masked in error messages. */
 class SecretMaskTest {
     private static final ObjectKey SECRET = Fixtures.key("Secret/shop/db");
 

@@ -8,6 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Checks how the field managers of a status are classified. */
 class StatusManagersTest {
     private static final String STATUS = "fieldsV1: {'f:status': {'f:phase': {}}}";
 

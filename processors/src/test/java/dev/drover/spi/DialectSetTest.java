@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
+/** Checks which dialects and kinds are served for the CRDs on a hub. */
 class DialectSetTest {
     private static final String POLICIES = "bindingpolicies.control.kubestellar.io";
     private static final String CLUSTERS = "managedclusters.cluster.open-cluster-management.io";

@@ -6,6 +6,7 @@ import dev.drover.core.ObjectKey;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
+/** Checks which objects are read from the record of a Helm release. */
 class HelmRecordTest {
     @Test
     void aRecordListsDocumentsTheItemsOfListsAndHooks() {

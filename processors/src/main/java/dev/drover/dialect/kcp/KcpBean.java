@@ -106,9 +106,9 @@ public final class KcpBean {
 
     /** The next write to a hub object of any kind. Markers come before a mirror's content and before status. */
     public HubWrite nextWrite(ObjectKey key) {
-        HubWrite marks = nextMarkerWrite(key);
-        if (!(marks instanceof HubWrite.None)) {
-            return marks;
+        HubWrite markerWrite = nextMarkerWrite(key);
+        if (!(markerWrite instanceof HubWrite.None)) {
+            return markerWrite;
         }
         if (key.is(Kind.VOLUME)) {
             return upsync.nextWrite(key);

@@ -12,6 +12,7 @@ import dev.drover.spi.DialectHooks;
 import dev.drover.spi.DialectKind;
 import dev.drover.spi.EdgeLocalObjects;
 import dev.drover.spi.HubView;
+import dev.drover.spi.MetadataPatch;
 import dev.drover.spi.OptionalDialect;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
@@ -53,7 +54,8 @@ public final class KcpDialect
 
     @Override
     public void removeMarkers(ObjectNode copy) {
-        KcpRenderer.removeMarkers(copy);
+        MetadataPatch.removeMarkers(copy, "labels", label -> label.startsWith(KcpLabels.STATE));
+        MetadataPatch.removeMarkers(copy, "annotations", KcpLabels::isHubOnly);
     }
 
     @Override

@@ -117,9 +117,7 @@ record KcpPlacementStatus(HubObject object, DialectContext context, SyncTargetIn
         return Conditions.of(type, false, cause, applied.path("message").asText());
     }
 
-    /**
-     * Rewrites the message of Applied, which for a Propagation speaks of rules and selectors and quotes one problem.
-     */
+    /** Rewords Applied, whose message for a Propagation speaks of rules and selectors and quotes one problem. */
     private static void rewordApplied(
             ObjectNode applied, PolicySummary summary, JsonNode scheduled, List<ObjectKey> namespaces) {
         String reason = applied.path("reason").asText();

@@ -9,10 +9,9 @@ import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
 import dev.drover.core.fields.JsonPatches;
-import dev.drover.spi.MetadataPatch;
 import java.util.Optional;
 
-/** Renders a copy as kcp's syncer did: swaps kcp's labels and annotations, and applies the SyncTarget's spec-diff. */
+/** Renders a copy as kcp's syncer did: labels it with its SyncTarget, and applies that target's spec-diff. */
 final class KcpRenderer {
     /** Bounds the cost of a spec-diff, since each operation copies the whole spec. */
     static final int MAX_OPERATIONS = 1000;
@@ -25,11 +24,6 @@ final class KcpRenderer {
             change.put("locator", target.locator(source.name()));
         }
         return CanonicalJson.of(change);
-    }
-
-    static void removeMarkers(ObjectNode copy) {
-        MetadataPatch.removeMarkers(copy, "labels", label -> label.startsWith(KcpLabels.STATE));
-        MetadataPatch.removeMarkers(copy, "annotations", KcpLabels::isHubOnly);
     }
 
     static void apply(ObjectNode copy, CanonicalJson source, JsonNode change) {

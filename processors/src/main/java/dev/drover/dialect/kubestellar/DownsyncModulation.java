@@ -21,7 +21,7 @@ record DownsyncModulation(boolean isCreateOnly, boolean wantsSingleton, boolean 
                 clause.path(CREATE_ONLY).asBoolean(),
                 clause.path(SINGLETON).asBoolean(),
                 clause.path(MULTI).asBoolean(),
-                sorted(Stream.of(clause, clause.path("statusCollection")) // Where release 0.25 had them.
+                sorted(Stream.of(clause, clause.path("statusCollection")) // KubeStellar 0.25 had them here.
                         .flatMap(part -> Json.strings(part.path(COLLECTORS)).stream())));
     }
 

@@ -8,6 +8,7 @@ import dev.drover.core.copy.CopyRequest;
 import dev.drover.spi.DialectContext;
 import dev.drover.spi.DialectHooks;
 import dev.drover.spi.DialectKind;
+import dev.drover.spi.MetadataPatch;
 import dev.drover.spi.OptionalDialect;
 import dev.drover.spi.Policy;
 import dev.drover.spi.PolicySummary;
@@ -48,7 +49,7 @@ public final class KubeStellarDialect
 
     @Override
     public void removeMarkers(ObjectNode copy) {
-        StatusLabels.removeFrom(copy);
+        MetadataPatch.removeMarkers(copy, "labels", StatusLabels.ALL::contains);
     }
 
     @Override

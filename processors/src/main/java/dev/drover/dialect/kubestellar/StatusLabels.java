@@ -1,6 +1,5 @@
 package dev.drover.dialect.kubestellar;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.HubObject;
 import dev.drover.core.ObjectKey;
 import dev.drover.spi.DialectContext;
@@ -22,7 +21,7 @@ final class StatusLabels {
     static final String SINGLETON = "managed-by.kubestellar.io/singletonstatus";
     static final String MULTI = "managed-by.kubestellar.io/multiwecstatus";
 
-    private static final List<String> ALL = List.of(COUNT, SINGLETON, MULTI);
+    static final List<String> ALL = List.of(COUNT, SINGLETON, MULTI);
 
     /** What KubeStellar's policies request of one object's status, and to how many edges they send the object. */
     record Request(List<ObjectKey> policies, DownsyncModulation modulation, int edges) {
@@ -68,10 +67,6 @@ final class StatusLabels {
 
     static boolean areOn(HubObject object) {
         return ALL.stream().anyMatch(object.labels()::containsKey);
-    }
-
-    static void removeFrom(ObjectNode copy) {
-        MetadataPatch.removeMarkers(copy, "labels", ALL::contains);
     }
 
     static HubWrite nextWrite(HubObject object, DialectContext context) {

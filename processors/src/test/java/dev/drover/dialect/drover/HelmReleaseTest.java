@@ -16,8 +16,9 @@ import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Checks which objects a rule with {@code helmRelease} selects. */
 class HelmReleaseTest {
-    private static final Map<String, String> MARKS = Map.of(
+    private static final Map<String, String> METADATA = Map.of(
             "ours", "annotations: {meta.helm.sh/release-name: web, meta.helm.sh/release-namespace: shop}",
             "namesake", "annotations: {meta.helm.sh/release-name: web, meta.helm.sh/release-namespace: bar}",
             "hook", "annotations: {helm.sh/hook: pre-install}, labels: {app.kubernetes.io/instance: web}",
@@ -41,10 +42,10 @@ class HelmReleaseTest {
         "ConfigMap/shop/a, labelled, false"
     })
     void withoutARecordAReleaseHasWhatIsMarkedInItsNamespaceOrClusterScoped(
-            String id, String marks, boolean isSelected) {
+            String id, String metadata, boolean isSelected) {
         Policy policy = Propagation.of(
                 Fixtures.hubObject("Propagation.drover.dev//p", "spec: {objects: [{helmRelease: shop/web}]}"));
-        HubObject object = Fixtures.hubObject(id, "metadata: {" + MARKS.get(marks) + "}");
+        HubObject object = Fixtures.hubObject(id, "metadata: {" + METADATA.get(metadata) + "}");
         ApiResource resource =
                 Fixtures.resource(object.key().kind(), object.key().isNamespaced());
         assertThat(MatchingPolicies.of(Fixtures.subject(object, resource, null), List.of(policy), DialectSet.builtIn())
@@ -64,8 +65,8 @@ class HelmReleaseTest {
         "ConfigMap/bar/a, labelled, LISTED, NO, NO"
     })
     void inAnotherNamespaceARuleNeedsTheRecordAndAnExceptionOnlyTheAnnotations(
-            String id, String marks, HelmRecords.Answer answer, MatchResult asRule, MatchResult asException) {
-        HubObject object = Fixtures.hubObject(id, "metadata: {" + MARKS.get(marks) + "}");
+            String id, String metadata, HelmRecords.Answer answer, MatchResult asRule, MatchResult asException) {
+        HubObject object = Fixtures.hubObject(id, "metadata: {" + METADATA.get(metadata) + "}");
         SelectionCandidate candidate = MatchingPolicies.subject(
                 object, Fixtures.resource(object.key().kind(), true), null, (release, any) -> answer);
         ObjectRule rule = ObjectRule.of(Fixtures.yaml("helmRelease: shop/web"));

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.Ownership;
 import org.junit.jupiter.api.Test;
 
+/** Checks that the nulls which kubectl drops from overrides are recovered. */
 class LastAppliedOverridesTest {
     private static final String APPLIED = "spec: {overrides: [{merge: {data: {a: null, b: x}}}]}";
 

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Checks how a Propagation treats a misspelled kind in {@code except}. */
 class MisspelledKindTest {
     private static final ApiDiscovery SERVED =
             Fixtures.catalog(Stream.of("Secret", "Service", "Deployment.apps", "Role.rbac", "TCPRoute.gateway.k8s.io")

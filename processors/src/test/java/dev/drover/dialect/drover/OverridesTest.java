@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Checks which overrides of a Propagation apply, and how their merge patches work. */
 class OverridesTest {
     @ParameterizedTest(name = "{0} + {1}")
     @CsvSource(delimiter = '|', textBlock = """

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Checks which hub objects the rules of a Propagation select. */
 class PropagationTest {
     private static MatchingPolicies select(String rule, String id, String fields, HubObject namespace) {
         Policy policy = Propagation.of(hubObject("Propagation.drover.dev//p", "spec: {objects: [" + rule + "]}"));

@@ -48,23 +48,23 @@ class RenderingTest {
     private List<CopyRequest> requests(HubObject object, String... policies) {
         SelectionCandidate candidate =
                 Fixtures.subject(object, Fixtures.resource(object.key().kind(), true), null);
-        List<CopyRequest> claims = new ArrayList<>();
+        List<CopyRequest> requests = new ArrayList<>();
         for (String overrides : policies) {
             Policy policy =
                     Propagation.of(hubObject("Propagation.drover.dev//p", "spec: {overrides: [" + overrides + "]}"));
             OverrideContext context = new OverrideContext(
                     EdgeClusterSpec.of(hubObject("EdgeCluster.drover.dev//e1", edge)),
                     values,
-                    claims,
+                    requests,
                     new PlacementDecision.Waiting(),
                     new HubCache("hub-1", DialectSet.builtIn()));
-            claims.add(new CopyRequest(
+            requests.add(new CopyRequest(
                     policy.key(),
                     new CopyKey("e1", object.key()),
                     policy.terms(),
                     policy.changes(candidate, Optional.of(context)).orElseThrow()));
         }
-        return claims;
+        return requests;
     }
 
     private JsonNode render(String id, String fields, String... policies) {

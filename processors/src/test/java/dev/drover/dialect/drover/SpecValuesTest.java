@@ -7,6 +7,7 @@ import java.time.Duration;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Checks the parsing of a Propagation's durations and percentages. */
 class SpecValuesTest {
     @ParameterizedTest
     @CsvSource({"90s, PT90S", "1h30m, PT90M", "1.5h, PT90M", "1m500ms, PT60.5S", "0, PT0S"})

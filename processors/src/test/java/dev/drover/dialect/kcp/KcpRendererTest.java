@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Checks the labels and the spec-diff of a kcp Placement's copy. */
 class KcpRendererTest {
     private static final SyncTargetNaming TARGET = SyncTargetNaming.of("ws", "a", "uid", false);
     private static final String SPEC = "spec: {replicas: 1, args: [x]}";
@@ -59,10 +60,10 @@ class KcpRendererTest {
             [{"op": "test", "path": "/replicas", "value": 2}]     | finds another value
             [{"op": "replace", "path": "", "value": 1}]           | operation 1
             """)
-    void aBadDiffNamesItsAnnotationAndTheError(String diff, String fault) {
+    void aBadDiffNamesItsAnnotationAndTheError(String diff, String error) {
         assertThatThrownBy(() -> copy(SPEC, TARGET.key(), diff))
                 .isInstanceOf(DroverException.class)
-                .hasMessageContainingAll(KcpLabels.SPEC_DIFF + TARGET.key(), fault);
+                .hasMessageContainingAll(KcpLabels.SPEC_DIFF + TARGET.key(), error);
     }
 
     @Test

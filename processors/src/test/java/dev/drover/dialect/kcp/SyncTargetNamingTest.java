@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Checks that SyncTarget keys and isolated Namespace names equal kcp's. */
 class SyncTargetNamingTest {
     private static final String UID = "11111111-2222-3333-4444-555555555555";
     private static final SyncTargetNaming ISOLATED = SyncTargetNaming.of("2rdefjxpbx1yb9rx", "edge-1", UID, true);

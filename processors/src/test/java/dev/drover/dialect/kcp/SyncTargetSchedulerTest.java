@@ -32,6 +32,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Checks which Location and SyncTarget a kcp Placement chooses, and when it moves. */
 class SyncTargetSchedulerTest {
     private static final String PLACEMENT = KcpKinds.PLACEMENT + "//p";
     private static final String PAST = "spec: {evictAfter: '2020-01-01T00:00:00Z'}";
@@ -69,7 +70,7 @@ class SyncTargetSchedulerTest {
         served.store.edgeStates().recordAgentHealth(edge, health);
     }
 
-    /** Saves the choice, as the policies route does. */
+    /** Decides, and saves the decision as policies.yaml does. */
     private PlacementDecision choose() {
         HubObject object = served.put(
                 PLACEMENT, Fixtures.yaml(placement).set("status", status).toString());

@@ -16,6 +16,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
+/** Checks the Binding that Drover writes for a KubeStellar BindingPolicy. */
 class BindingBuilderTest {
     private static final ObjectKey BINDING = BindingBuilder.keyOf(key(KubeStellarHubFixtures.POLICY));
 

@@ -20,6 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Checks which objects and edges a KubeStellar BindingPolicy selects, and with what options. */
 class BindingPolicyTest {
     private static final String WEB = "Deployment.apps/shop/web";
     private static final String LABELLED = "metadata: {labels: {app: web}}";
@@ -107,16 +108,16 @@ class BindingPolicyTest {
             matchLabels: {'Example.com/app': db}                            | cannot be the key
             matchLabels: {app: 'web, db'}                                   | 'web, db' cannot be the value
             """)
-    void aSelectorThatKubernetesWouldRefuseGivesUnknownAndNamesItsField(String selector, String fault) {
+    void aSelectorThatKubernetesWouldRefuseGivesUnknownAndNamesItsField(String selector, String error) {
         BindingPolicy policy = withClauses("{objectNames: [db]}, {objectSelectors: [{%s}]}".formatted(selector));
         assertThat(policy.selects(hubs.subject(WEB, LABELLED))).isEqualTo(MatchResult.UNKNOWN);
         assertThat(policy.selects(hubs.subject("ConfigMap/shop/db", "{}"))).isEqualTo(MatchResult.YES);
-        assertThat(policy.errors()).singleElement().asString().contains("spec.downsync[1].objectSelectors[0]", fault);
+        assertThat(policy.errors()).singleElement().asString().contains("spec.downsync[1].objectSelectors[0]", error);
         assertThat(hubs.choose(
                         hubs.policy(KubeStellarHubFixtures.POLICY, "{clusterSelectors: [{%s}]}".formatted(selector))))
                 .isInstanceOfSatisfying(
                         PlacementDecision.Failed.class,
-                        failed -> assertThat(failed.reason()).contains(fault));
+                        failed -> assertThat(failed.reason()).contains(error));
     }
 
     @Property(tries = 300, seed = "1596")
@@ -135,9 +136,9 @@ class BindingPolicyTest {
                 hubs.subject(WEB, random.nextBoolean() ? LABELLED : "metadata: {labels: {tier: a}}");
 
         MatchResult sound = withClauses(clause).selects(candidate);
-        BindingPolicy spoiled = withClauses(clause.substring(0, at) + "x" + clause.substring(at));
-        assertThat(spoiled.mistake()).isPresent();
-        assertThat(spoiled.selects(candidate)).isIn(sound, MatchResult.UNKNOWN);
+        BindingPolicy invalid = withClauses(clause.substring(0, at) + "x" + clause.substring(at));
+        assertThat(invalid.mistake()).isPresent();
+        assertThat(invalid.selects(candidate)).isIn(sound, MatchResult.UNKNOWN);
     }
 
     @ParameterizedTest(name = "{0}")

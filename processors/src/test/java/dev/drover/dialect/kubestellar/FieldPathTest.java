@@ -10,6 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Checks the parsing and removal of the field paths in a CustomTransform. */
 class FieldPathTest {
     @Test
     void readsNamesAndQuotedKeys() {

@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Checks KubeStellar's built-in removals, CustomTransforms and templates on a copy. */
 class KubeStellarRendererTest {
     private static final String TEMPLATE = "metadata: {annotations: {control.kubestellar.io/expand-templates: '%s'}}\n";
 

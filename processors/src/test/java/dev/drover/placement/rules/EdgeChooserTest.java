@@ -34,6 +34,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Checks which edges a policy chooses by selector, count, spread and failover. */
 class EdgeChooserTest {
     private static final LabelSelector ALL = new LabelSelector(List.of());
 

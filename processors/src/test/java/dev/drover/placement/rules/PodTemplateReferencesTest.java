@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Checks which dependencies are found in an object's pod templates. */
 class PodTemplateReferencesTest {
     private static List<String> of(String id, String fields) {
         return PodTemplateReferences.of(hubObject(id, fields)).stream()

@@ -12,6 +12,7 @@ import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 import org.junit.jupiter.api.Test;
 
+/** Checks how replicas are divided among edges by weight. */
 class ReplicaDividerTest {
     private static Map<String, Integer> named(List<Integer> weights) {
         return IntStream.range(0, weights.size()).boxed().collect(Collectors.toMap(index -> "e" + index, weights::get));

@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Checks that the values which the hub filled into a Helm chart's placeholders stay off the copy. */
 class HelmPlaceholdersTest {
     private static final ObjectKey KEY = Fixtures.key("Service/shop/web");
 

@@ -9,6 +9,7 @@ import dev.drover.core.CanonicalJson;
 import dev.drover.core.ObjectKey;
 import org.junit.jupiter.api.Test;
 
+/** Checks that a bare Pod's copy has only what its author wrote. */
 class PodSanitizerTest {
     private static JsonNode specOfCopy(ObjectNode object) {
         return ObjectSanitizer.clean(CanonicalJson.of(object), ObjectKey.of(object))

@@ -18,6 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Checks how a hub object is sanitized, hashed and stamped as a copy. */
 class RenderTest {
     private static ObjectNode clean(String id, String fields) {
         return ObjectSanitizer.clean(CanonicalJson.of(object(id, fields)), Fixtures.key(id));

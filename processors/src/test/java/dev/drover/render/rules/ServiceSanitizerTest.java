@@ -11,6 +11,7 @@ import dev.drover.core.Ownership;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Checks that a Service's cluster IP is copied only if its author chose it. */
 class ServiceSanitizerTest {
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """

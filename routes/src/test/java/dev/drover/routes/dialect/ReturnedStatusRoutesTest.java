@@ -249,8 +249,8 @@ class ReturnedStatusRoutesTest extends KubeStellarRouteTestBase {
     @Test
     void whatAnEarlierRunLeftIsClearedAndAnUnmanagedCombinedStatusIsNot() {
         String left = "CombinedStatus.control.kubestellar.io/shop/" + WEB + ".gone";
-        String strangers = "CombinedStatus.control.kubestellar.io/shop/by.hand";
-        hub.put(strangers, "{}");
+        String unmanaged = "CombinedStatus.control.kubestellar.io/shop/by.hand";
+        hub.put(unmanaged, "{}");
         hub.put(
                 left,
                 "metadata: {ownerReferences: [{apiVersion: apps/v1, kind: Deployment, name: web, uid: %s}]}"
@@ -258,6 +258,6 @@ class ReturnedStatusRoutesTest extends KubeStellarRouteTestBase {
         hub.put(WEB, "metadata: {labels: %s}".formatted(COUNTED.formatted(1)));
         expectNo(left, "");
         expectNo(WEB, "/metadata/labels");
-        assertThat(hub.amended).doesNotContain(strangers);
+        assertThat(hub.amended).doesNotContain(unmanaged);
     }
 }

@@ -24,7 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The timeout only ends a test whose limit has stopped working. */
+/** Checks the cost and size limits of StatusCollectors. The timeout only ends a test whose limit has failed. */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class CollectorLimitsTest {
     private static final String TOO_COSTLY = "takes over " + CelCostLimiter.MAX_STEPS + " steps";
@@ -39,11 +39,11 @@ class CollectorLimitsTest {
     @Test
     void aRunThatOverrunsItsTimeGivesOnlyThatError() {
         AtomicLong now = new AtomicLong();
-        CelCostLimiter meter =
+        CelCostLimiter limiter =
                 new CelCostLimiter(() -> now.addAndGet(Duration.ofSeconds(1).toNanos()));
 
         ObjectNode result = CompiledStatusCollector.of("slow", CollectorFixtures.selecting("1"))
-                .run(obj, CollectorFixtures.edges(20, "{}"), meter);
+                .run(obj, CollectorFixtures.edges(20, "{}"), limiter);
 
         assertThat(result.findValuesAsText("error")).containsExactly("the collector did not finish within 10 s");
         assertThat(result.has("rows")).isFalse();

@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Checks the result tables and the spec errors of StatusCollectors. */
 class CompiledStatusCollectorTest {
     private static final String EVERY_AGGREGATE = """
             'combinedFields': [{'name': 'count', 'type': 'COUNT'},

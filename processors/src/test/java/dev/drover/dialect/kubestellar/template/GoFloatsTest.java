@@ -8,6 +8,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Checks that numbers are formatted and parsed as Go does. */
 class GoFloatsTest {
     @ParameterizedTest
     @CsvSource({

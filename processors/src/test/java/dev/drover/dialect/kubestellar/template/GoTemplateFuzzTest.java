@@ -12,6 +12,7 @@ import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
+/** Checks random Go templates against a model, and random text for safe errors. */
 class GoTemplateFuzzTest {
     static final Map<String, String> PROPERTIES = Map.of("a", "hunter2", "b", "B\"", "e", "");
 

@@ -14,6 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
+/** Checks the supported subset of Go templates, with its errors and limits. */
 class GoTemplateTest {
     private static final Map<String, String> PROPERTIES = Map.of(
             "a", "A",
