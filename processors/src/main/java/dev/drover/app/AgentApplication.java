@@ -1,6 +1,6 @@
 package dev.drover.app;
 
-import dev.drover.camel.InternalProducers;
+import dev.drover.camel.ApplyComponent;
 import dev.drover.camel.MailboxComponent;
 import dev.drover.edge.EdgeBean;
 import dev.drover.edge.EdgeNamespaceBean;
@@ -11,7 +11,6 @@ import dev.drover.settings.Settings;
 import dev.drover.state.Store;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import org.apache.camel.CamelContext;
@@ -48,7 +47,7 @@ public final class AgentApplication implements AutoCloseable {
     private static void install(CamelContext context, AgentComponents agent, MeterRegistry meters) {
         Store store = agent.store();
         PushWriter edge = new PushWriter(store.hubCache(), store.edgeStates(), store.restoreGuard(), agent.links());
-        BeanRegistrar.installDelivery(context, store, edge, meters, Map.of("edge", InternalProducers.to(edge)));
+        BeanRegistrar.installDelivery(context, store, edge, meters, new ApplyComponent(edge));
         context.addComponent(
                 "mailbox",
                 new MailboxComponent(

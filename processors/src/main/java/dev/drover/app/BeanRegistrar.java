@@ -2,7 +2,6 @@ package dev.drover.app;
 
 import dev.drover.camel.ApplyComponent;
 import dev.drover.camel.ApplyEndpoint;
-import dev.drover.camel.InternalProducers;
 import dev.drover.camel.LiteralBeanLanguage;
 import dev.drover.camel.WatchComponent;
 import dev.drover.camel.queue.WorkComponent;
@@ -42,7 +41,6 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.Map;
 import org.apache.camel.AggregationStrategy;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
@@ -63,7 +61,7 @@ public record BeanRegistrar(
         Store store, HubReader reader, StatusWriter statuses, HubLedger ledger, EdgeWriter edges, PodReader pods) {
 
     public void install(CamelContext context, MeterRegistry meters, Duration unreachableAfter) {
-        installDelivery(context, store, edges, meters, new InternalProducers(edges, statuses).calls());
+        installDelivery(context, store, edges, meters, new ApplyComponent(edges, statuses));
         context.addLifecycleStrategy(LifecycleStrategySupport.adapt(
                 LifecycleStrategySupport.onCamelContextStarted(AggregatorExceptionHandler::install)));
 
@@ -153,11 +151,7 @@ public record BeanRegistrar(
 
     /** What {@code deliver.yaml} and {@code observe.yaml} name, which is all that an agent has of the engine. */
     static void installDelivery(
-            CamelContext context,
-            Store store,
-            EdgeWriter edges,
-            MeterRegistry meters,
-            Map<String, ApplyEndpoint.Call> writes) {
+            CamelContext context, Store store, EdgeWriter edges, MeterRegistry meters, ApplyComponent apply) {
         // The queues retry. Camel's own handler would log stack traces, whose messages can quote a Secret.
         context.getCamelContextExtension().setErrorHandlerFactory(new NoErrorHandlerBuilder());
         context.addComponent(
@@ -167,7 +161,7 @@ public record BeanRegistrar(
         WorkComponent queues = new WorkComponent(store.hubCache(), store.ticker(), meters);
         context.addComponent("work", queues);
         context.getRegistry().bind("queues", queues);
-        context.addComponent("apply", new ApplyComponent(writes));
+        context.addComponent("apply", apply);
 
         DeliveryMeters moved = new DeliveryMeters(meters);
         context.addLifecycleStrategy(LifecycleStrategySupport.adapt(

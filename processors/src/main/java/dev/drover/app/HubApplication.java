@@ -1,6 +1,7 @@
 package dev.drover.app;
 
 import dev.drover.camel.KameletRuntimeService;
+import dev.drover.camel.MailboxComponent;
 import dev.drover.camel.queue.QueueConsumer;
 import dev.drover.core.TransportType;
 import dev.drover.delivery.EdgeTransport;
@@ -224,7 +225,8 @@ public final class HubApplication implements AutoCloseable {
                                 store.jobRuns(),
                                 store.restoreGuard()));
         context.getRegistry().bind("mailboxWatches", new MailboxWatchBean(store.hubCache(), hub, mailboxWatches));
-        MailboxBean.install(context, store.hubCache(), store.ticker(), pullTransport, mailboxes, hub.server()::send);
+        context.addComponent("mailbox", new MailboxComponent(store.ticker(), mailboxes.feed(), hub.server()::send));
+        context.getRegistry().bind("mailboxes", new MailboxBean(store.hubCache(), pullTransport));
     }
 
     /** Why Drover cannot do its work now, if it cannot. */

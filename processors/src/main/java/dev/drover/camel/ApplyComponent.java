@@ -1,33 +1,92 @@
 package dev.drover.camel;
 
+import dev.drover.camel.contract.Headers;
+import dev.drover.core.CanonicalJson;
+import dev.drover.core.CopyKey;
 import dev.drover.core.DroverException;
+import dev.drover.delivery.EdgeWriter;
+import dev.drover.delivery.rules.Action;
+import dev.drover.spi.HubWrite;
+import dev.drover.status.StatusWrite;
+import dev.drover.status.StatusWriter;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.apache.camel.Endpoint;
+import org.apache.camel.Message;
+import org.apache.camel.spi.annotations.Component;
 import org.apache.camel.support.DefaultComponent;
 
-/** {@code apply:edge}, {@code apply:status}, {@code apply:event} and {@code apply:hub}: guarded writes. */
+/**
+ * The Camel component {@code apply:}, which writes to an edge or the hub. For the pipeline, each message is one request
+ * with a precondition, which is safe to repeat, and the request's outcome becomes the body.
+ */
+@Component("apply")
 public final class ApplyComponent extends DefaultComponent {
-    private final Map<String, ApplyEndpoint.Call> pipeline;
-
-    /** For an application that runs no pipeline. Camel finds it on the class path. */
-    public ApplyComponent() {
-        this.pipeline = Map.of();
+    /** The pipeline's request for one target. */
+    interface Request {
+        CompletableFuture<Void> send(Message message, Duration timeout);
     }
 
-    public ApplyComponent(Map<String, ApplyEndpoint.Call> pipeline) {
-        this.pipeline = pipeline;
+    private final Map<String, Request> requests = new HashMap<>();
+
+    /** For an application that runs no pipeline. Camel finds the component on the class path. */
+    public ApplyComponent() {}
+
+    /** For an agent, which writes only to its edge. */
+    public ApplyComponent(EdgeWriter edges) {
+        requests.put("edge", (message, timeout) -> writeToEdge(edges, message, timeout));
+    }
+
+    public ApplyComponent(EdgeWriter edges, StatusWriter statuses) {
+        this(edges);
+        requests.put(
+                "status",
+                (message, timeout) -> setResult(
+                        message, statuses.write(body(message, StatusWrite.class, ApplyEndpoint.NO_OWNER), timeout)));
+        requests.put(
+                "event",
+                (message, timeout) ->
+                        setResult(message, statuses.announce(message.getBody(CanonicalJson.class), timeout)));
+        String notForUsers = "apply:hub is for Drover's own routes; use apply:edge or apply:status";
+        requests.put(
+                "hub",
+                (message, timeout) ->
+                        setResult(message, statuses.amend(body(message, HubWrite.Write.class, notForUsers), timeout)));
     }
 
     @Override
-    protected Endpoint createEndpoint(String uri, String target, Map<String, Object> parameters) throws Exception {
+    protected Endpoint createEndpoint(String uri, String target, Map<String, Object> parameters) {
         if (!List.of("edge", "status", "event", "hub").contains(target)) {
             throw new DroverException("there is no endpoint " + uri + "; use apply:edge or apply:status");
         }
-        Optional<ApplyEndpoint.Call> call = Optional.ofNullable(pipeline.get(target));
-        ApplyEndpoint endpoint = new ApplyEndpoint(uri, this, target.equals("edge"), call);
-        setProperties(endpoint, parameters);
-        return endpoint;
+        return new ApplyEndpoint(uri, this, target, requests.get(target));
+    }
+
+    private static CompletableFuture<Void> writeToEdge(EdgeWriter edges, Message message, Duration timeout) {
+        CopyKey copy = message.getHeader(Headers.COPY, CopyKey.class);
+        if (copy == null || !(message.getBody() instanceof Action.Call call)) {
+            throw new DroverException(ApplyEndpoint.NO_OWNER);
+        }
+        return edges.perform(copy, call, timeout).thenAccept(outcome -> {
+            message.setBody(outcome);
+            Headers.setCase(message, outcome);
+        });
+    }
+
+    private static <T> T body(Message message, Class<T> type, String error) {
+        if (!type.isInstance(message.getBody())) {
+            throw new DroverException(error);
+        }
+        return type.cast(message.getBody());
+    }
+
+    private static CompletableFuture<Void> setResult(Message message, CompletableFuture<StatusWriter.Result> request) {
+        return request.thenAccept(result -> {
+            message.setBody(result);
+            Headers.setCase(message, result.verdict());
+        });
     }
 }

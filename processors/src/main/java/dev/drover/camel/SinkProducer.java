@@ -9,7 +9,6 @@ import dev.drover.kamelet.SinkObject;
 import dev.drover.kamelet.SinkResult;
 import dev.drover.state.ChangeEvent;
 import java.time.Duration;
-import java.util.Optional;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
@@ -20,7 +19,8 @@ import org.apache.camel.support.DefaultProducer;
  * route's own thread, so that the route's later steps cannot hold up a thread that the pipeline needs.
  */
 final class SinkProducer extends DefaultProducer {
-    record Options(boolean isToEdge, RouteOwnerId owner, Optional<String> edge, Duration timeout) {}
+    /** The edge is blank if each message names its own. */
+    record Options(boolean isToEdge, RouteOwnerId owner, String edge, Duration timeout) {}
 
     private final KameletRuntime runtime;
     private final Options options;
@@ -53,11 +53,10 @@ final class SinkProducer extends DefaultProducer {
         if (!options.isToEdge()) {
             return runtime.statusSink().write(options.owner(), sinkObject, options.timeout());
         }
-        String edge = options.edge()
-                .or(() -> Optional.ofNullable(message.getHeader(Headers.EDGE, String.class)))
-                .filter(name -> !name.isBlank())
-                .orElseThrow(
-                        () -> new DroverException("edge-sink needs the parameter edge, or the header " + Headers.EDGE));
+        String edge = options.edge().isBlank() ? message.getHeader(Headers.EDGE, String.class) : options.edge();
+        if (edge == null || edge.isBlank()) {
+            throw new DroverException("edge-sink needs the parameter edge, or the header " + Headers.EDGE);
+        }
         return isDeleted
                 ? runtime.edgeSink().remove(edge, options.owner(), sinkObject, options.timeout())
                 : runtime.edgeSink().put(edge, options.owner(), sinkObject, options.timeout());

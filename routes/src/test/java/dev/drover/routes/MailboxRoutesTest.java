@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.camel.MailboxComponent;
 import dev.drover.core.CopyKey;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
@@ -62,7 +63,8 @@ class MailboxRoutesTest extends RouteTestBase {
                 mailboxes.view,
                 mailboxes,
                 Duration.ofMinutes(5));
-        MailboxBean.install(camel, store.hubCache(), store.ticker(), pullTransport, mailboxes.view, mailboxes);
+        camel.addComponent("mailbox", new MailboxComponent(store.ticker(), mailboxes.view.feed(), mailboxes));
+        camel.getRegistry().bind("mailboxes", new MailboxBean(store.hubCache(), pullTransport));
         load(camel, "mailbox");
         // Stands where edges.yaml would.
         RouteBuilder.addRoutes(

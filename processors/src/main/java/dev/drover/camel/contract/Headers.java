@@ -39,6 +39,9 @@ public final class Headers {
     /** Present if the step has changed what a status shows. */
     public static final String STATUS_DUE = "DroverStatusDue";
 
+    /** An exchange property: the write that {@code mailbox:write} has sent, for the step that reads the answer. */
+    public static final String MAILBOX_WRITE = "DroverMailboxWrite";
+
     private static final ClassValue<String> HEADER_OF = new ClassValue<>() {
         @Override
         protected String computeValue(Class<?> type) {

@@ -15,9 +15,11 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Header;
+import org.apache.camel.spi.annotations.Component;
 import org.apache.camel.support.DefaultComponent;
 
 /** {@code work:NAME}: a keyed queue. {@link WorkEndpoint} lists the options. */
+@Component("work")
 public final class WorkComponent extends DefaultComponent {
     private final HubQueries hub;
     private final Ticker ticker;

@@ -3,31 +3,84 @@ package dev.drover.camel.queue;
 import dev.drover.core.EdgeClusterSpec;
 import java.time.Duration;
 import java.util.Objects;
+import org.apache.camel.Category;
 import org.apache.camel.Consumer;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.apache.camel.Processor;
 import org.apache.camel.Producer;
+import org.apache.camel.spi.Metadata;
+import org.apache.camel.spi.UriEndpoint;
+import org.apache.camel.spi.UriParam;
+import org.apache.camel.spi.UriPath;
 import org.apache.camel.support.DefaultEndpoint;
 import org.apache.camel.support.DefaultProducer;
 import org.jspecify.annotations.Nullable;
 
-/** One use of a keyed queue. The key is the message's body unless an option says otherwise. */
+/** Adds a key to a deduplicating work queue, or consumes its keys. By default the key is the body. */
+@UriEndpoint(
+        firstVersion = "0.1.0",
+        scheme = "work",
+        title = "Drover Work Queue",
+        syntax = "work:queue",
+        remote = false,
+        category = Category.MESSAGING)
 public final class WorkEndpoint extends DefaultEndpoint {
+    /** The name of the queue, which must be one that Drover declares. */
+    @UriPath(javaType = "java.lang.String")
+    @Metadata(required = true)
     private final WorkQueue queue;
+
+    /** How many keys may run at once; for each edge, where keys belong to one. */
+    @UriParam(label = "consumer", defaultValue = "1")
     private int concurrency = 1;
+
+    /** How many threads start exchanges. An exchange that waits for a server holds none. */
+    @UriParam(label = "consumer", defaultValue = "1")
     private int threads = 1;
+
+    /** How many keys that are not urgent may start within half a second and not yet be done. */
+    @UriParam(label = "consumer", defaultValue = "2147483647")
     private int maxBulkInFlight = Integer.MAX_VALUE;
+
+    /** Keys count against maxBulkInFlight for however long they run. */
+    @UriParam(label = "consumer")
     private boolean sharedServer;
+
+    /** The key that was added last starts first, retries start last, and urgent keys count against maxBulkInFlight. */
+    @UriParam(label = "consumer")
     private boolean newestFirst;
+
+    /** An EdgeCluster's limits.concurrency takes the place of concurrency. */
+    @UriParam(label = "consumer")
     private boolean edgeLimits;
 
+    /** Overtake the keys that are not urgent. */
+    @UriParam(label = "producer")
     private boolean urgent;
+
+    /** The key is urgent if the one that started this exchange was. */
+    @UriParam(label = "producer")
     private boolean inheritUrgency;
+
+    /** Run the key after a delay that doubles with each failure in a row, up to 30 s. */
+    @UriParam(label = "producer")
     private boolean backoff;
+
+    /** Run the key after this delay, so that what arrives meanwhile is handled with it. */
+    @UriParam(label = "producer", defaultValue = "0s")
     private Duration after = Duration.ZERO;
+
+    /** Take the delay from this header. */
+    @UriParam(label = "producer")
     private @Nullable String afterHeader;
+
+    /** A constant key, for a queue with one job. A consumer adds it once as it starts. */
+    @UriParam
     private @Nullable String key;
+
+    /** Take the key from this header. */
+    @UriParam(label = "producer")
     private @Nullable String keyHeader;
 
     WorkEndpoint(String uri, WorkComponent component, WorkQueue queue) {
@@ -35,70 +88,54 @@ public final class WorkEndpoint extends DefaultEndpoint {
         this.queue = queue;
     }
 
-    /** Consumer: how many keys may run at once; for each edge, where keys belong to one. */
     public void setConcurrency(int concurrency) {
         this.concurrency = concurrency;
     }
 
-    /** Consumer: how many threads start exchanges. An exchange that waits for a server holds none. */
     public void setThreads(int threads) {
         this.threads = threads;
     }
 
-    /** Consumer: how many keys that are not urgent may start within half a second and not yet be done. */
     public void setMaxBulkInFlight(int maxBulkInFlight) {
         this.maxBulkInFlight = maxBulkInFlight;
     }
 
-    /** Consumer: keys count against {@code maxBulkInFlight} for however long they run. */
     public void setSharedServer(boolean sharedServer) {
         this.sharedServer = sharedServer;
     }
 
-    /**
-     * Consumer: the key that was added last starts first, retries start last, and urgent keys count against {@code
-     * maxBulkInFlight}.
-     */
     public void setNewestFirst(boolean newestFirst) {
         this.newestFirst = newestFirst;
     }
 
-    /** Consumer: an EdgeCluster's {@code limits.concurrency} takes the place of {@code concurrency}. */
     public void setEdgeLimits(boolean edgeLimits) {
         this.edgeLimits = edgeLimits;
     }
 
-    /** Producer: overtake the keys that are not urgent. */
     public void setUrgent(boolean urgent) {
         this.urgent = urgent;
     }
 
-    /** Producer: the key is urgent if the one that started this exchange was. */
     public void setInheritUrgency(boolean inheritUrgency) {
         this.inheritUrgency = inheritUrgency;
     }
 
-    /** Producer: run the key after a delay that doubles with each failure in a row, up to 30 s. */
     public void setBackoff(boolean backoff) {
         this.backoff = backoff;
     }
 
-    /** Producer: run the key after this delay, so that what arrives meanwhile is handled with it. */
     public void setAfter(Duration after) {
         this.after = after;
     }
 
-    /** Producer: take the delay from this header. */
     public void setAfterHeader(String afterHeader) {
         this.afterHeader = afterHeader;
     }
 
-    /** A constant key, for a queue with one job. A consumer adds it once as it starts. */
     public void setKey(String key) {
         this.key = key;
     }
 
-    /** Producer: take the key from this header. */
     public void setKeyHeader(String keyHeader) {
         this.keyHeader = keyHeader;
     }

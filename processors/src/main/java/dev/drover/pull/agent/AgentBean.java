@@ -1,11 +1,11 @@
 package dev.drover.pull.agent;
 
-import dev.drover.camel.MailboxComponent;
 import dev.drover.camel.contract.Headers;
 import dev.drover.core.CopyKey;
 import dev.drover.kube.http.ApiResponse;
 import dev.drover.pull.format.MailboxSnapshot;
 import dev.drover.pull.format.MailboxWrite;
+import dev.drover.pull.hub.MailboxBean;
 import java.time.Clock;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -68,24 +68,24 @@ public final class AgentBean {
     }
 
     public void reports(Message message) {
-        MailboxComponent.describe(message, agent.reports(clock.instant()));
+        MailboxBean.describe(message, agent.reports(clock.instant()));
     }
 
     public void reported(Exchange exchange) {
         agent.reporter()
                 .record(
-                        exchange.getProperty(MailboxComponent.ERRAND, MailboxWrite.Answer.class),
+                        exchange.getProperty(Headers.MAILBOX_WRITE, MailboxWrite.Answer.class),
                         exchange.getMessage().getBody(ApiResponse.class));
     }
 
     public void renewal(Message message) {
-        MailboxComponent.describe(message, agent.uplink().next(clock.instant()));
+        MailboxBean.describe(message, agent.uplink().next(clock.instant()));
     }
 
     public void renewed(Exchange exchange) {
         agent.uplink()
                 .record(
-                        exchange.getProperty(MailboxComponent.ERRAND, MailboxWrite.Renew.class),
+                        exchange.getProperty(Headers.MAILBOX_WRITE, MailboxWrite.Renew.class),
                         exchange.getMessage().getBody(ApiResponse.class));
     }
 

@@ -1,17 +1,12 @@
 package dev.drover.pull.hub;
 
-import dev.drover.app.BeanRegistrar;
-import dev.drover.camel.MailboxComponent;
 import dev.drover.camel.contract.Headers;
 import dev.drover.core.CopyKey;
 import dev.drover.core.HeaderCases;
-import dev.drover.core.Ticker;
 import dev.drover.core.TransportType;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.delivery.DeliveryBean;
 import dev.drover.kube.http.ApiResponse;
-import dev.drover.pull.cache.MailboxCache;
-import dev.drover.pull.cache.MailboxClient;
 import dev.drover.pull.format.MailboxWrite;
 import dev.drover.safety.SafeguardBean;
 import dev.drover.state.HubQueries;
@@ -19,7 +14,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.camel.Body;
-import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.Header;
 import org.apache.camel.Message;
@@ -38,21 +32,15 @@ public final class MailboxBean {
     private final HubQueries hub;
     private final PullTransport pullTransport;
 
-    private MailboxBean(HubQueries hub, PullTransport pullTransport) {
+    public MailboxBean(HubQueries hub, PullTransport pullTransport) {
         this.hub = hub;
         this.pullTransport = pullTransport;
     }
 
-    /** Adds what {@code mailbox.yaml} names to a context that has the {@link BeanRegistrar}. */
-    public static void install(
-            CamelContext context,
-            HubQueries hub,
-            Ticker ticker,
-            PullTransport pullTransport,
-            MailboxCache mailboxes,
-            MailboxClient client) {
-        context.addComponent("mailbox", new MailboxComponent(ticker, mailboxes.feed(), client));
-        context.getRegistry().bind("mailboxes", new MailboxBean(hub, pullTransport));
+    /** Makes the writes that are due the body, and the pause before the next ones a header. */
+    public static void describe(Message message, PullTransport.Round round) {
+        message.setBody(round.errands());
+        message.setHeader(Headers.DELAY, round.pause().orElse(null));
     }
 
     /** Takes an order, and says in headers what follows, as delivery does. */
@@ -74,7 +62,7 @@ public final class MailboxBean {
     public void dispatch(Exchange exchange) {
         Message message = exchange.getMessage();
         PullTransport.Round round = pullTransport.dispatch(message.getHeader(Headers.EDGE, String.class));
-        MailboxComponent.describe(message, round);
+        describe(message, round);
         boolean hasIndex = round.errands().stream().anyMatch(MailboxWrite.PutIndex.class::isInstance);
         Headers.setCase(message, round.errands().isEmpty() ? Due.NOTHING : hasIndex ? Due.INDEX : Due.WORKS);
         exchange.setProperty(FAILED, new AtomicBoolean());
@@ -89,7 +77,7 @@ public final class MailboxBean {
 
     /** Takes the hub's answer to a write, and returns the copies whose problem it changes. */
     public List<CopyKey> record(Exchange exchange) {
-        MailboxWrite write = exchange.getProperty(MailboxComponent.ERRAND, MailboxWrite.class);
+        MailboxWrite write = exchange.getProperty(Headers.MAILBOX_WRITE, MailboxWrite.class);
         ApiResponse response = exchange.getMessage().getBody(ApiResponse.class);
         // The hub's watch takes a moment to show what has been built.
         if (!response.isOk() || write instanceof MailboxWrite.Build) {

@@ -1,0 +1,98 @@
+package dev.drover.camel;
+
+import dev.drover.camel.contract.Headers;
+import dev.drover.camel.queue.ChangeBusConsumer;
+import dev.drover.camel.queue.WorkQueue;
+import dev.drover.core.DroverException;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Ticker;
+import dev.drover.pull.cache.MailboxClient;
+import dev.drover.pull.format.MailboxWrite;
+import dev.drover.state.ChangeBus;
+import dev.drover.state.ChangeEvent;
+import java.util.concurrent.CompletableFuture;
+import org.apache.camel.Category;
+import org.apache.camel.Consumer;
+import org.apache.camel.Message;
+import org.apache.camel.Processor;
+import org.apache.camel.Producer;
+import org.apache.camel.spi.Metadata;
+import org.apache.camel.spi.UriEndpoint;
+import org.apache.camel.spi.UriPath;
+import org.apache.camel.support.DefaultEndpoint;
+
+/** Emits the name of each pull edge whose mailbox has changed, or sends a write to a mailbox. */
+@UriEndpoint(
+        firstVersion = "0.1.0",
+        scheme = "mailbox",
+        title = "Drover Mailbox",
+        syntax = "mailbox:operation",
+        category = Category.CLOUD)
+public final class MailboxEndpoint extends DefaultEndpoint {
+    /** Consume from news. Produce to write, which takes the edge from DroverEdge, and returns the hub's answer. */
+    @UriPath(enums = "news,write")
+    @Metadata(required = true)
+    private final String operation;
+
+    private final Ticker ticker;
+    private final ChangeBus changes;
+    private final MailboxClient client;
+
+    MailboxEndpoint(
+            String uri,
+            MailboxComponent component,
+            String operation,
+            Ticker ticker,
+            ChangeBus changes,
+            MailboxClient client) {
+        super(uri, component);
+        this.operation = operation;
+        this.ticker = ticker;
+        this.changes = changes;
+        this.client = client;
+    }
+
+    @Override
+    public Producer createProducer() {
+        if (!operation.equals("write")) {
+            throw new DroverException("nothing can be sent to " + getEndpointBaseUri());
+        }
+        return new AsyncRequestProducer(this, this::write);
+    }
+
+    private CompletableFuture<Void> write(Message message) {
+        MailboxWrite write = message.getBody(MailboxWrite.class);
+        message.getExchange().setProperty(Headers.MAILBOX_WRITE, write);
+        return client.send(write.request(message.getHeader(Headers.EDGE, String.class)))
+                .thenAccept(response -> {
+                    message.setBody(response);
+                    Headers.setCase(message, write);
+                    Headers.setCase(message, MailboxWrite.Outcome.of(response));
+                });
+    }
+
+    @Override
+    public Consumer createConsumer(Processor processor) throws Exception {
+        if (operation.equals("write")) {
+            throw new DroverException("nothing comes from " + getEndpointBaseUri() + "; use it in a 'to'");
+        }
+        WorkQueue queue = new WorkQueue(ticker, edge -> "");
+        Consumer consumer = new ChangeBusConsumer(this, processor, queue, changes) {
+            @Override
+            protected void hear(ChangeEvent event) {
+                queue.add(((ObjectKey) event.key()).name(), false);
+            }
+
+            @Override
+            protected void catchUp() {} // A route starts the watches, so the cache is still empty.
+
+            @Override
+            protected boolean fill(Message message, Object edge) {
+                message.setBody(edge);
+                return true;
+            }
+        };
+        configureConsumer(consumer);
+        return consumer;
+    }
+}
