@@ -9,14 +9,17 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.concurrent.CompletableFuture;
 
-/** For the {@link CdsTrainingRun}: answers on loopback until {@code run} has the Lease and has started its routes. */
+/**
+ * A fake API server for {@link CdsTrainingRun}. It answers on loopback, from one event loop, until {@code run} has the
+ * Lease and has started its routes.
+ */
 final class CdsStubServer {
     private static final String ANYTHING = "{\"metadata\":{\"uid\":\"rehearsal\"},\"items\":[]}";
 
     private final CompletableFuture<Void> discovered = new CompletableFuture<>();
     private final int port;
 
-    /** Nothing else is written before the first discovery. */
+    /** The last body that was written. Only the Lease is written before the first discovery. */
     private Buffer lease = Buffer.buffer();
 
     CdsStubServer() {
@@ -37,7 +40,7 @@ final class CdsStubServer {
         return port;
     }
 
-    /** Completes once the routes run, and ask what the hub serves. */
+    /** Completes once the routes are running and ask for discovery. */
     CompletableFuture<Void> discovered() {
         return discovered;
     }

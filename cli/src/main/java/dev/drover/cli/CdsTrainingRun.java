@@ -11,11 +11,12 @@ import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 
 /**
- * Loads the classes that commands need, so that the launcher can have the JVM archive them. It runs {@code status} and
- * the start of {@code run} against a {@link CdsStubServer}, and sees neither the user's environment nor a cluster.
+ * The training run for the JVM's class data sharing (CDS) archive, which shortens the CLI's start. It runs
+ * {@code status} and the start of {@code run} against a {@link CdsStubServer}, without the user's environment or a
+ * cluster.
  */
 final class CdsTrainingRun {
-    /** What only real work would load. */
+    /** The packages whose classes only real work would load. */
     private static final List<String> PACKAGES =
             List.of("dev/drover/", "io/netty/handler/codec/http2/", "io/vertx/core/http/impl/Http2");
 
@@ -23,20 +24,20 @@ final class CdsTrainingRun {
 
     public static void main(String[] args) {
         try {
-            rehearse();
+            train();
         } catch (IOException | RuntimeException e) {
-            Runtime.getRuntime().halt(1); // Its other threads would keep it alive.
+            Runtime.getRuntime().halt(1); // Other threads would keep the JVM alive.
         }
         System.exit(0);
     }
 
-    private static void rehearse() throws IOException {
+    private static void train() throws IOException {
         Path kubeconfig = Files.createTempFile("drover-rehearsal-", ".yaml");
         try {
             CdsStubServer hub = new CdsStubServer();
-            point(kubeconfig, "https", hub.port()); // It speaks no TLS, so this ends at the handshake.
+            writeKubeconfig(kubeconfig, "https", hub.port()); // The stub has no TLS, so this ends at the handshake.
             Drover.commandLine(Map.of()).execute("status", "--kubeconfig", kubeconfig.toString());
-            point(kubeconfig, "http", hub.port());
+            writeKubeconfig(kubeconfig, "http", hub.port());
             new Thread(() -> Drover.commandLine(Map.of())
                             .execute("run", "--kubeconfig", kubeconfig.toString(), "--http-port", "0"))
                     .start();
@@ -47,7 +48,7 @@ final class CdsTrainingRun {
         }
     }
 
-    private static void point(Path kubeconfig, String scheme, int port) throws IOException {
+    private static void writeKubeconfig(Path kubeconfig, String scheme, int port) throws IOException {
         Files.writeString(kubeconfig, """
                 current-context: own
                 contexts: [{name: own, context: {cluster: own, user: own}}]

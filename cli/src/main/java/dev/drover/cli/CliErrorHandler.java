@@ -15,19 +15,19 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;
 
-/** Reports each failure as one line on stderr. */
+/** Turns a command's usage error or exception into one line on stderr and an exit code. */
 record CliErrorHandler(CliEnvironment environment) implements IParameterExceptionHandler, IExecutionExceptionHandler {
     @Override
-    public int handleParseException(ParameterException mistake, String[] args) {
-        CommandLine command = mistake.getCommandLine();
-        String cause = String.valueOf(mistake.getMessage());
-        if (mistake instanceof UnmatchedArgumentException unmatched) {
+    public int handleParseException(ParameterException error, String[] args) {
+        CommandLine command = error.getCommandLine();
+        String cause = String.valueOf(error.getMessage());
+        if (error instanceof UnmatchedArgumentException unmatched) {
             cause = unknown(unmatched);
-        } else if (mistake.getArgSpec() != null && mistake.getValue() != null) {
+        } else if (error.getArgSpec() != null && error.getValue() != null) {
             cause += environment
-                    .variable(mistake.getArgSpec())
+                    .variable(error.getArgSpec())
                     .filter(name ->
-                            mistake.getValue().equals(environment.variables().get(name)))
+                            error.getValue().equals(environment.variables().get(name)))
                     .map(name -> " (from " + name + ")")
                     .orElse("");
         }
@@ -37,8 +37,8 @@ record CliErrorHandler(CliEnvironment environment) implements IParameterExceptio
 
     @Override
     public int handleExecutionException(Exception failure, CommandLine command, ParseResult parsed) {
-        boolean isForeseen = failure instanceof DroverException || failure instanceof SandboxException;
-        String cause = isForeseen
+        boolean isExpected = failure instanceof DroverException || failure instanceof SandboxException;
+        String cause = isExpected
                 ? String.valueOf(failure.getMessage())
                 : "unexpected " + failure + "; set DROVER_DEBUG=1 to see where";
         boolean showsTrace =
@@ -54,16 +54,16 @@ record CliErrorHandler(CliEnvironment environment) implements IParameterExceptio
         return ExitCode.SOFTWARE;
     }
 
-    /** Names only the first stray word, and no flag's value: that may be a token meant for kubectl. */
-    private static String unknown(UnmatchedArgumentException mistake) {
-        String word = mistake.getUnmatched().stream().findFirst().orElse("");
+    /** Names only the first unknown word, and no flag's value, which may be a token meant for kubectl. */
+    private static String unknown(UnmatchedArgumentException error) {
+        String word = error.getUnmatched().stream().findFirst().orElse("");
         if (word.startsWith("-")) {
             return "unknown flag " + word.replaceFirst("(?s)=.*", "");
         }
-        if (mistake.getCommandLine().getSubcommands().isEmpty()) {
+        if (error.getCommandLine().getSubcommands().isEmpty()) {
             return "unexpected argument '" + word + "'";
         }
-        List<String> similar = mistake.getSuggestions();
+        List<String> similar = error.getSuggestions();
         return "unknown command '" + word + "'" + (similar.isEmpty() ? "" : " (did you mean " + similar.get(0) + "?)");
     }
 

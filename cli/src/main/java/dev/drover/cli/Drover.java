@@ -31,7 +31,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
-/** The root command. */
+/** The entry point of the {@code drover} CLI, and its root picocli command. */
 @Command(
         name = "drover",
         description = "Copies Kubernetes objects from one hub to many edge clusters, and brings their status back.",

@@ -6,7 +6,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Map;
 
-/** How a command ended. */
+/** The exit code and output of a CLI command that ran in this JVM. */
 public record CommandResult(int code, String out, String err) {
     public static CommandResult of(Map<String, String> env, String... args) {
         StringWriter out = new StringWriter();

@@ -143,7 +143,7 @@ class DroverTest {
             drain   | Duplicate   | Drained  | False |
             drain   | Connected   | Unjoined | True  |
             """)
-    void anUnjoinDeletesNothingBeforeDroversWordAndNoSecretThatIsShared(
+    void anUnjoinDeletesNothingBeforeDroverReportsAndNoSecretThatIsShared(
             String flag, String ready, String type, String status, String complaint) {
         String edge = """
                 {'metadata': {'name': 'a', 'annotations': {'drover.dev/unjoin': 'drain'}},

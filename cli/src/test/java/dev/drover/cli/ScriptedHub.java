@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/** Gives fixed answers on loopback, for the moments that a real hub cannot be held in. */
+/** A fake hub on loopback with fixed responses, for the states that a real hub cannot be held in. */
 public final class ScriptedHub implements AutoCloseable {
     private record Answer(int code, String body) {}
 

@@ -7,11 +7,11 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.Objects;
 import java.util.concurrent.TimeoutException;
 
-/** Reads the exceptions that clients throw. */
+/** Extracts the HTTP status and a readable cause from the exceptions that Kubernetes clients throw. */
 public final class ClientExceptions {
     private ClientExceptions() {}
 
-    /** The HTTP status behind a failure, or 0 if there was no answer. */
+    /** The HTTP status behind a failure, or 0 if there was no response. */
     public static int code(Throwable failure) {
         for (Throwable each = failure; each != null; each = each.getCause()) {
             if (each instanceof RequestFailedException failed) {
@@ -24,7 +24,7 @@ public final class ClientExceptions {
         return 0;
     }
 
-    /** Whether an API server itself answered 401 or 403. A proxy on the way, or a failed login, gives no Status. */
+    /** Whether the API server itself answered 401 or 403. A proxy or a failed login returns no Status object. */
     public static boolean isRefusalOfCredentials(Throwable failure) {
         if (failure instanceof RequestFailedException failed) {
             ApiResponse response = failed.reply();

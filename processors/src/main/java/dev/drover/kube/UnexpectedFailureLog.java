@@ -13,9 +13,9 @@ import org.slf4j.LoggerFactory;
 /** Logs the exceptions that only a bug can cause. Their messages are left out, since a parser's can quote a Secret. */
 public final class UnexpectedFailureLog {
     private static final Logger LOG = LoggerFactory.getLogger(UnexpectedFailureLog.class);
-    private static final int MOST_CAUSES = 10;
+    private static final int MAX_CAUSES = 10;
 
-    /** No outage explains these. IllegalStateException is left out, since Vert.x throws it for a closed client. */
+    /** No outage explains these types. Vert.x throws IllegalStateException for a closed client, so that is omitted. */
     private static final List<Class<? extends Throwable>> BUGS = List.of(
             NullPointerException.class,
             ClassCastException.class,
@@ -32,7 +32,7 @@ public final class UnexpectedFailureLog {
         return BUGS.stream().anyMatch(bug -> bug.isInstance(failure));
     }
 
-    /** The failure itself if it is a foreseen one. Any other is logged with its stack, and replaced by a plain one. */
+    /** Returns an expected failure unchanged. Logs any other with its stack trace, and returns a plain stand-in. */
     public static RuntimeException report(Throwable failure, Object during) {
         Throwable thrown =
                 failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
@@ -41,12 +41,12 @@ public final class UnexpectedFailureLog {
         }
         Thread.UncaughtExceptionHandler lastResort = Thread.getDefaultUncaughtExceptionHandler();
         if (thrown instanceof OutOfMemoryError && lastResort != null) {
-            lastResort.uncaughtException(Thread.currentThread(), thrown); // In `run` and `agent`, it ends the process.
+            lastResort.uncaughtException(Thread.currentThread(), thrown); // This ends `run` and `agent`.
         }
         if (thrown instanceof RejectedExecutionException) {
             return new DroverException("Drover is stopping");
         }
-        LOG.error("Unexpected exception in {}", during, withoutMessages(thrown, MOST_CAUSES));
+        LOG.error("Unexpected exception in {}", during, withoutMessages(thrown, MAX_CAUSES));
         return new DroverException(
                 "Drover met an unexpected " + thrown.getClass().getSimpleName() + "; its log has the stack trace");
     }

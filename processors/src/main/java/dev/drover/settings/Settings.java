@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The properties of {@code run}: the defaults from {@code config/}, then the environment, then {@code --set}. */
+/** Drover's validated properties: the defaults from {@code config/}, then the environment, then {@code --set}. */
 public final class Settings {
     private static final String DEFAULTS = "/drover/config/application.properties";
     private static final Pattern DURATION = Pattern.compile("(\\d{1,6})(s|m|h)");
@@ -40,7 +40,7 @@ public final class Settings {
         });
     }
 
-    /** Refuses an unknown property or a bad value now, and not when it is first used. */
+    /** Throws at once on an unknown property or a bad value, and not when the property is first used. */
     public static Settings load(Map<String, String> set, Map<String, String> environment) {
         Properties values = new Properties();
         try (InputStream defaults = Settings.class.getResourceAsStream(DEFAULTS)) {
@@ -103,7 +103,7 @@ public final class Settings {
         return key.toUpperCase(Locale.ROOT).replaceAll("[.-]", "_");
     }
 
-    /** Empty for the UID of the hub's kube-system Namespace. */
+    /** The configured hub id. If empty, the id is the UID of the hub's kube-system Namespace. */
     public Optional<String> hubId() {
         String id = matching("drover.hub.id", HUB_ID, "at most 63 lower-case letters, digits and inner hyphens");
         return Optional.of(id).filter(text -> !text.isEmpty());
@@ -139,12 +139,12 @@ public final class Settings {
         return Duration.parse("PT" + parts.group());
     }
 
-    /** Empty for {@code off}. */
+    /** The deletion brake's limit on objects; empty for {@code off}. */
     public Optional<Integer> brakeObjects() {
         return limit("drover.brake.objects");
     }
 
-    /** Empty for {@code off}. */
+    /** The deletion brake's limit on edges; empty for {@code off}. */
     public Optional<Integer> brakeEdges() {
         return limit("drover.brake.edges");
     }
@@ -154,12 +154,11 @@ public final class Settings {
         return Boolean.parseBoolean(matching("drover.observe", "(?i)true|false", "true or false"));
     }
 
-    /** Whether the log is JSON, and not text. */
     public boolean logsJson() {
         return matching("drover.log.format", "(?i)text|json", "text or json").equalsIgnoreCase("json");
     }
 
-    /** By name. They are not among {@link #all}, so that no route can read one. */
+    /** The credential commands by name. They are not in {@link #all}, so that no route can read them. */
     public Map<String, CredentialCommand> credentialCommands() {
         return Map.copyOf(credentialCommands);
     }

@@ -31,7 +31,7 @@ class UnexpectedFailureLogTest extends KubeClientTestBase {
     }
 
     @Test
-    void oneInAReaderEndsTheRequestAndIsLoggedWithoutItsMessage() {
+    void aBugInAReaderEndsTheRequestAndIsLoggedWithoutItsMessage() {
         stub.answer(request -> request.response().end("{}\n"));
         WatchEventReader broken = new WatchEventReader(() -> {}, event -> {
             throw new IllegalStateException("s3cret");

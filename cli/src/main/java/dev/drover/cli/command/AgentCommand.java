@@ -73,17 +73,17 @@ public final class AgentCommand extends HubCommand implements Runnable {
         }
         Settings settings = DaemonSettings.load(command, properties, httpPort);
         Config hub = options.config();
-        Config own = HubKubeconfig.ofEdge(Optional.ofNullable(kubeconfig), Optional.ofNullable(context), env);
-        if (own.getMasterUrl().equals(hub.getMasterUrl()) && kubeconfig == null) {
+        Config edgeConfig = HubKubeconfig.ofEdge(Optional.ofNullable(kubeconfig), Optional.ofNullable(context), env);
+        if (edgeConfig.getMasterUrl().equals(hub.getMasterUrl()) && kubeconfig == null) {
             throw new DroverException(
                     "the pod's own cluster is the edge; give the hub's credentials with --kubeconfig");
         }
         try (KubeClientFactory clients = new KubeClientFactory();
                 DaemonRuntime daemon = new DaemonRuntime(clients.vertx(), settings)) {
             AgentComponents.Station station = new AgentComponents.Station(
-                    edge, LauncherInfo.version(), clients, clients.connect(hub), clients.connect(own));
-            AgentSupervisor life = new AgentSupervisor(options, settings, daemon);
-            life.run(station, daemon.listen(life::obstacle, Optional.empty()));
+                    edge, LauncherInfo.version(), clients, clients.connect(hub), clients.connect(edgeConfig));
+            AgentSupervisor supervisor = new AgentSupervisor(options, settings, daemon);
+            supervisor.run(station, daemon.listen(supervisor::notReadyReason, Optional.empty()));
         }
     }
 }

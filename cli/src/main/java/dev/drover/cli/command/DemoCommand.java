@@ -26,7 +26,7 @@ public final class DemoCommand extends BaseCommand implements Runnable {
         Terminal terminal = terminal();
         BackgroundSandbox sandbox = new BackgroundSandbox(folder(), env());
         Class<?> mainClass = command.root().userObject().getClass();
-        SandboxOptions.undoneOnFailure(sandbox, () -> {
+        SandboxOptions.runOrTearDown(sandbox, () -> {
             Running fleet = new DemoScript(sandbox, terminal, mainClass).show(kubernetes.versions());
             terminal.blank();
             if (keep) {
@@ -39,7 +39,7 @@ public final class DemoCommand extends BaseCommand implements Runnable {
         });
     }
 
-    /** A demo that cleans up takes a folder of its own, so that it can run beside a sandbox that is in use. */
+    /** A demo that cleans up gets a folder of its own, so that it can run beside a sandbox that is in use. */
     private Path folder() {
         return keep || options.chosen().isPresent()
                 ? options.folder()

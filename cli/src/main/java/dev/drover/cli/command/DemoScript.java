@@ -33,13 +33,13 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 
-/** The demo's story. Each step prints the command that a user would type, and then what really happened. */
+/** Runs the steps of {@code drover demo}. Each step prints the command that a user would type, and its result. */
 final class DemoScript {
     static final String DROVER = "drover";
 
     private static final String EXAMPLE = "shop.yaml";
     private static final String WEB = ApiPaths.object("apps/v1", "deployments", "shop", "web");
-    private static final Duration PATIENCE = Duration.ofMinutes(3);
+    private static final Duration TIMEOUT = Duration.ofMinutes(3);
 
     private final BackgroundSandbox sandbox;
     private final Terminal terminal;
@@ -83,7 +83,7 @@ final class DemoScript {
                 .proxy(HttpClient.Builder.NO_PROXY)
                 .version(HttpClient.Version.HTTP_1_1)
                 .build();
-        await("Drover to be ready", hub, () -> answers(http, address.resolve("/readyz")));
+        await("Drover to be ready", hub, () -> isOk(http, address.resolve("/readyz")));
         detail.line("Drover is ready, with the fleet page at " + address.resolve("/"));
     }
 
@@ -124,7 +124,7 @@ final class DemoScript {
         detail.line("$ drover drain " + name + " --wait");
         EdgeClusterClient edge = new EdgeClusterClient(hub, name);
         edge.drain();
-        edge.awaitDrained(PATIENCE);
+        edge.awaitDrained(TIMEOUT);
         await("the shop to be ready on one edge", hub, () -> isReadyOn(1, hub));
         detail.line(name + " is drained");
         detail.blank();
@@ -165,7 +165,7 @@ final class DemoScript {
                                 policy.ready().isTrue() && policy.clusters().size() == edges);
     }
 
-    private static boolean answers(HttpClient http, URI address) throws InterruptedException {
+    private static boolean isOk(HttpClient http, URI address) throws InterruptedException {
         HttpRequest request =
                 HttpRequest.newBuilder(address).timeout(Duration.ofSeconds(5)).build();
         try {
@@ -176,7 +176,7 @@ final class DemoScript {
     }
 
     private void await(String what, BlockingKubeClient hub, Callable<Boolean> condition) {
-        boolean inTime = ConditionWaiter.until(PATIENCE, () -> {
+        boolean inTime = ConditionWaiter.until(TIMEOUT, () -> {
             if (!sandbox.isRunning(DROVER)) {
                 throw new DroverException("the demo's Drover ended: " + sandbox.lastWords(DROVER));
             }
@@ -184,7 +184,7 @@ final class DemoScript {
         });
         if (!inTime) {
             OverviewTables.print(FleetOverview.read(hub), detail);
-            throw new DroverException("the demo waited " + PATIENCE.toMinutes() + " minutes in vain for " + what
+            throw new DroverException("the demo waited " + TIMEOUT.toMinutes() + " minutes in vain for " + what
                     + "; Drover's log ends: " + sandbox.lastWords(DROVER));
         }
     }

@@ -8,7 +8,7 @@ import java.util.List;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 
-/** The values that {@code --dialect} takes. */
+/** Lists and resolves the values of {@code install --dialect}. */
 final class DialectNames implements Iterable<String> {
     @Override
     public Iterator<String> iterator() {

@@ -51,9 +51,9 @@ public final class ExplainCommand extends HubCommand implements Runnable {
         }
         Optional<String> only = Optional.ofNullable(edge);
         only.ifPresent(NameValidator::requireEdge);
-        pipeline.dryRun(options, (hub, dry) -> {
+        pipeline.dryRun(options, (hub, preview) -> {
             only.ifPresent(name -> new EdgeClusterClient(hub, name).read());
-            FleetSnapshotLoader loader = dry.reading();
+            FleetSnapshotLoader loader = preview.reading();
             List<ObjectKey> keys = loader.kindsCalled(parts[0]).stream()
                     .map(kind -> loader.key(kind, hub.namespace(namespace), parts[1]))
                     .toList();
@@ -61,16 +61,16 @@ public final class ExplainCommand extends HubCommand implements Runnable {
                 throw new DroverException(
                         "the hub has no kind '" + parts[0] + "'; `kubectl api-resources` lists those it has");
             }
-            PlanResult whole = dry.forecast();
+            PlanResult whole = preview.forecast();
             PlanResult plan = only.map(whole::on).orElse(whole);
             PlacementExplanation explanation = loader.explain(choose(keys, loader, whole), plan);
             PlacementExplanation shown = only.map(explanation::on).orElse(explanation);
             output.print(shown, terminal -> ExplanationText.print(shown, terminal));
-            output.qualify(plan);
+            output.printWarnings(plan);
         });
     }
 
-    /** Kinds of several groups may go by one word. An object that has left the hub counts while it has a copy. */
+    /** Picks the object, as kinds of several groups may share a name. A deleted object counts while it has a copy. */
     private static ObjectKey choose(List<ObjectKey> keys, FleetSnapshotLoader loader, PlanResult plan) {
         List<ObjectKey> known = keys.stream()
                 .filter(key -> loader.find(key).isPresent() || !plan.of(key).isEmpty())

@@ -18,7 +18,7 @@ import picocli.CommandLine.Option;
 /** {@code drover install}: applies Drover's CRDs, Namespace and agent ClusterRole to the hub. */
 @Command(name = "install", description = "Put Drover's CRDs, namespace and agents' role on the hub. Safe to repeat.")
 public final class InstallCommand extends HubCommand implements Runnable {
-    /** The kinds without which no command works. Those of {@link PullModeManifests} are needed only for pull edges. */
+    /** The CRDs that every command needs. Those of {@link PullModeManifests} are needed only for pull edges. */
     static final List<String> PLURALS = List.of("edgeclusters", "propagations");
 
     @Option(

@@ -134,7 +134,7 @@ public final class JoinCommand extends HubCommand implements Runnable {
         try (BlockingKubeClient hub = options.connect(config)) {
             PullJoinOperation.Result result = new PullJoinOperation(hub, name).join(labels, rotate);
             fileOutput.write(new AgentFiles(name, address, result.token().value(), image));
-            Terminal terminal = fileOutput.takesOutput() ? Terminal.ofErrors(command) : terminal();
+            Terminal terminal = fileOutput.usesStdout() ? Terminal.ofErrors(command) : terminal();
             terminal.line(name + " " + verb(result.joined()) + "; " + fileOutput.nextStep(name));
             if (result.token().revokedAnother()) {
                 terminal.line("Its earlier credentials are revoked, so its agent is cut off until it has these");
@@ -155,7 +155,7 @@ public final class JoinCommand extends HubCommand implements Runnable {
         };
     }
 
-    /** Only flags that were typed count, since a variable may be set for the joins of the other mode. */
+    /** Only typed flags count, since an environment variable may be set for joins in the other mode. */
     private void refuse(String why, String... flags) {
         for (String flag : flags) {
             if (wasTyped(flag)) {

@@ -3,7 +3,7 @@ package dev.drover.cli.command;
 import dev.drover.sandbox.ClusterVersions;
 import picocli.CommandLine.Option;
 
-/** The Kubernetes versions of a sandbox's clusters, for the commands that start one. */
+/** The {@code --kubernetes-version} flag of the commands that start a sandbox. */
 final class KubernetesVersionOptions {
     static final String FLAG = "--kubernetes-version";
 

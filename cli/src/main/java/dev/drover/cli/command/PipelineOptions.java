@@ -20,7 +20,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** The flags that shape the pipeline, for {@code run} and for the commands that work out what it would do. */
+/** The {@code --set} and {@code --routes} flags, for {@code run} and for the commands that preview its work. */
 final class PipelineOptions {
     @Spec(Spec.Target.MIXEE)
     CommandSpec command;
@@ -36,14 +36,14 @@ final class PipelineOptions {
         return routes == null ? List.of() : UserRouteReader.read(routes);
     }
 
-    /** Does a command's work with a pipeline that writes nothing. A failure of the hub's comes with its remedy. */
+    /** Runs a command against a pipeline that writes nothing. A failed hub request is reported with its remedy. */
     void dryRun(HubOptions options, BiConsumer<BlockingKubeClient, PreviewApplication> work) {
         Settings settings = Settings.load(properties, CliEnvironment.of(command).variables());
         List<UserRouteReader.Source> userRoutes = userRoutes();
         try (BlockingKubeClient hub = options.connect()) {
             InstallCommand.PLURALS.forEach(hub::requireInstalled);
-            try (PreviewApplication pipeline = new PreviewApplication(hub.server(), settings, userRoutes)) {
-                work.accept(hub, pipeline);
+            try (PreviewApplication preview = new PreviewApplication(hub.server(), settings, userRoutes)) {
+                work.accept(hub, preview);
             } catch (RequestFailedException e) {
                 throw hub.failure(e.reply());
             } catch (CompletionException e) {

@@ -26,7 +26,7 @@ import picocli.CommandLine.Option;
         name = "plan",
         description = "Show what is pending on each edge, or what applying a file would change. Writes nothing.")
 public final class PlanCommand extends HubCommand implements Runnable {
-    /** The names of the fields are those of {@code plan -o json}. */
+    /** One entry of {@code plan -o json}. The component names are the JSON field names. */
     @JsonInclude(JsonInclude.Include.NON_EMPTY)
     record Step(String cluster, String object, String action, String reason, String message) {}
 
@@ -63,16 +63,16 @@ public final class PlanCommand extends HubCommand implements Runnable {
         Optional<String> only = Optional.ofNullable(edge);
         only.ifPresent(NameValidator::requireEdge);
         List<InputManifest> manifests = new ManifestFiles(System.in, isRecursive).read(files);
-        pipeline.dryRun(options, (hub, dry) -> {
-            dry.reading().stage(manifests, hub.namespace(namespace), hub.server());
-            only.filter(name -> !dry.reading().hasEdge(name))
+        pipeline.dryRun(options, (hub, preview) -> {
+            preview.reading().stage(manifests, hub.namespace(namespace), hub.server());
+            only.filter(name -> !preview.reading().hasEdge(name))
                     .ifPresent(name -> new EdgeClusterClient(hub, name).read());
-            PlanResult whole = dry.forecast();
+            PlanResult whole = preview.forecast();
             PlanResult plan = only.map(whole::on).orElse(whole);
             boolean hasColour = Terminal.hasColour(env());
             output.print(steps(plan), terminal -> new PlanText(terminal, hasColour).print(plan));
-            output.remark(dry.reading().unsent());
-            output.qualify(plan);
+            output.printNotes(preview.reading().unsent());
+            output.printWarnings(plan);
             requireComplete(plan);
         });
     }

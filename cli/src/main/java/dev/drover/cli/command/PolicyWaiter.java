@@ -21,29 +21,29 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** Judges whether one policy is Ready for what the hub held when {@code drover wait} started, or something newer. */
+/** Decides whether one policy is Ready for what the hub held when {@code drover wait} started, or something newer. */
 final class PolicyWaiter {
     static final Kind PROPAGATION = new Kind(Kind.EDGE.group(), "Propagation");
 
     private final ObjectKey key;
-    private final ReadOnlyHubWatcher mirror;
+    private final ReadOnlyHubWatcher watcher;
     private final HubQueries hub;
     private final PolicyInputDigester inputs;
     private final InputDigestHistory history = new InputDigestHistory();
 
-    PolicyWaiter(String name, ReadOnlyHubWatcher mirror) {
+    PolicyWaiter(String name, ReadOnlyHubWatcher watcher) {
         this.key = new ObjectKey(PROPAGATION, "", name);
-        this.mirror = mirror;
-        this.hub = mirror.store().hubCache();
+        this.watcher = watcher;
+        this.hub = watcher.store().hubCache();
         this.inputs = new PolicyInputDigester(
-                mirror.store().hubCache(), mirror.store().placements());
+                watcher.store().hubCache(), watcher.store().placements());
     }
 
     String name() {
         return key.name();
     }
 
-    /** Whether the judgement needs a kind. Until the policy has been listed, it needs only the policies. */
+    /** Whether the decision needs this kind. Until the policy has been listed, it needs only the policies. */
     boolean needs(ApiResource resource) {
         Policy policy = hub.policies().get(key);
         return policy == null ? resource.kind().equals(PROPAGATION) : inputs.dependsOn(policy, resource);
@@ -56,26 +56,26 @@ final class PolicyWaiter {
                 .toList();
     }
 
-    /** The kinds that are left out of the judgement, because the account may not read them. */
+    /** The kinds that are left out of the decision, because the account may not read them. */
     List<Kind> forbiddenKinds() {
-        return neededKinds().stream().filter(mirror::isForbidden).toList();
+        return neededKinds().stream().filter(watcher::isForbidden).toList();
     }
 
     private List<Kind> unlistedKinds() {
         return neededKinds().stream()
-                .filter(kind -> !hub.isKnown(kind) && !mirror.isForbidden(kind))
+                .filter(kind -> !hub.isKnown(kind) && !watcher.isForbidden(kind))
                 .toList();
     }
 
-    /** Whether a first listing has neither ended nor failed. */
+    /** Whether the first list of some needed kind has neither ended nor failed. */
     boolean isListing() {
-        return unlistedKinds().stream().anyMatch(kind -> mirror.failure(kind).isEmpty());
+        return unlistedKinds().stream().anyMatch(kind -> watcher.failure(kind).isEmpty());
     }
 
-    /** Notes the hub's present state, and says why the wait is not over. Fails if it never can be. */
-    Optional<String> obstacle() {
+    /** Records the hub's current state, and returns why the wait is not over. Throws if it never can be. */
+    Optional<String> notReadyReason() {
         requireReadable(PROPAGATION);
-        boolean isListed = hub.isKnown(PROPAGATION); // Asked first, or the listing could end after the miss.
+        boolean isListed = hub.isKnown(PROPAGATION); // Read first, or the list could end after the miss.
         Policy policy = hub.policies().get(key);
         if (isListed && policy == null) {
             throw new DroverException("the hub has no Propagation " + name() + "; `drover status` lists those it has");
@@ -84,17 +84,17 @@ final class PolicyWaiter {
         if (policy == null || !unlisted.isEmpty()) {
             Kind kind = unlisted.isEmpty() ? PROPAGATION : unlisted.get(0);
             return Optional.of("the hub has not listed " + kind
-                    + mirror.failure(kind)
+                    + watcher.failure(kind)
                             .map(cause -> ": " + ClientExceptions.describe(cause))
                             .orElse(""));
         }
         history.add(
                 neededKinds().stream().filter(hub::isKnown).map(Kind::toString).collect(Collectors.toSet()),
                 inputs.digests(policy, hub.keys().toList()));
-        return judge(asJson());
+        return checkStatus(asJson());
     }
 
-    private Optional<String> judge(JsonNode policy) {
+    private Optional<String> checkStatus(JsonNode policy) {
         StatusCondition ready = StatusCondition.of(policy, "Ready");
         if (!ready.isTrue()) {
             return Optional.of(ready.message());
@@ -113,7 +113,7 @@ final class PolicyWaiter {
     }
 
     private void requireReadable(Kind kind) {
-        if (mirror.isForbidden(kind)) {
+        if (watcher.isForbidden(kind)) {
             throw new DroverException("cannot tell whether " + name() + " is up to date without reading " + kind
                     + "; use an account that may list that kind in all namespaces");
         }

@@ -38,15 +38,15 @@ public final class ReleaseCommand extends HubCommand implements Runnable {
             ObjectNode request = Json.object();
             request.putObject("data").put(HubLedger.RELEASE, Instant.now().toString());
             ledgers.forEach(name -> hub.call(ApiRequest.mergePatch(Ledger.path(name), request)));
-            having(edges, "WithdrawalHeld")
+            namesWith(edges, "WithdrawalHeld")
                     .ifPresent(names -> terminal.line("The deletions held on " + names + " will go ahead"));
-            having(edges, "HubBehind")
+            namesWith(edges, "HubBehind")
                     .ifPresent(names -> terminal.line("The hub, as it is now, will be sent to " + names));
             terminal.line("The brake's count starts again");
         }
     }
 
-    private static Optional<String> having(List<JsonNode> edges, String condition) {
+    private static Optional<String> namesWith(List<JsonNode> edges, String condition) {
         List<String> names = edges.stream()
                 .filter(edge -> StatusCondition.of(edge, condition).isTrue())
                 .map(ReleaseCommand::name)

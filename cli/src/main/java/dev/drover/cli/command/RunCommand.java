@@ -43,7 +43,7 @@ public final class RunCommand extends HubCommand implements Runnable {
         try (BlockingKubeClient hub = new BlockingKubeClient("the hub", options.config());
                 DaemonRuntime daemon = new DaemonRuntime(hub.clients().vertx(), settings)) {
             LeaderLoop leaderLoop = new LeaderLoop(hub, settings, userRoutes, daemon);
-            int port = daemon.listen(leaderLoop::obstacle, Optional.of(leaderLoop::outlook));
+            int port = daemon.listen(leaderLoop::notReadyReason, Optional.of(leaderLoop::pageState));
             InstallCommand.PLURALS.forEach(hub::requireInstalled);
             leaderLoop.run(LeaseIdentity.name(settings.httpHost(), port), settings.httpHost() + ":" + port);
         }

@@ -39,7 +39,7 @@ public final class SandboxCommand {
             ClusterVersions versions = kubernetes.versions();
             Optional<Running> earlier = sandbox.running();
             if (earlier.isEmpty()) {
-                SandboxOptions.undoneOnFailure(
+                SandboxOptions.runOrTearDown(
                         sandbox, () -> describe(sandbox.up(edges, versions, terminal::line), terminal));
                 return;
             }

@@ -13,7 +13,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** Where the sandbox is, for the commands that start or end it. */
+/** The {@code --sandbox-dir} flag of the commands that start or stop a sandbox. */
 final class SandboxOptions {
     @Spec(Spec.Target.MIXEE)
     CommandSpec command;
@@ -44,8 +44,8 @@ final class SandboxOptions {
                         .orElse("");
     }
 
-    /** Does work that starts the sandbox. If it fails, or the user presses Ctrl-C, nothing is left running. */
-    static void undoneOnFailure(BackgroundSandbox sandbox, Runnable work) {
+    /** Runs work that starts the sandbox. If the work fails, or the user presses Ctrl-C, nothing is left running. */
+    static void runOrTearDown(BackgroundSandbox sandbox, Runnable work) {
         AtomicBoolean interrupted = new AtomicBoolean();
         Thread onSignal = new Thread(() -> {
             interrupted.set(true);

@@ -45,11 +45,11 @@ public final class StatusCommand extends HubCommand implements Runnable {
 
     private void showCopies(String name) {
         NameValidator.requireEdge(name);
-        pipeline.dryRun(options, (hub, dry) -> {
+        pipeline.dryRun(options, (hub, preview) -> {
             new EdgeClusterClient(hub, name).read();
-            PlanResult plan = dry.forecast().on(name);
+            PlanResult plan = preview.forecast().on(name);
             DialectSet dialects = DialectSet.builtIn();
-            List<CopyStatusRow> copies = dry.reading().withPods(plan.prospects()).stream()
+            List<CopyStatusRow> copies = preview.reading().withPods(plan.prospects()).stream()
                     .map(copyPlan -> CopyStatusRow.of(copyPlan, dialects))
                     .toList();
             output.print(copies, terminal -> {
@@ -61,7 +61,7 @@ public final class StatusCommand extends HubCommand implements Runnable {
                     terminal.line("No copy is known to be on " + name + ".");
                 }
             });
-            output.qualify(plan);
+            output.printWarnings(plan);
         });
     }
 }

@@ -45,7 +45,7 @@ public final class UnjoinCommand extends EdgeCommand {
                     .ifPresent(why -> terminal.line("Its ledger stays on it, in " + Ownership.SYSTEM_NAMESPACE));
         }
         boolean hasAgent = operation.hasAgent();
-        operation.forget();
+        operation.deleteFromHub();
         terminal.line(name + " has left");
         if (hasAgent) {
             terminal.line(AgentFiles.REMOVAL);

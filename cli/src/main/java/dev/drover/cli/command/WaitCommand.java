@@ -27,8 +27,8 @@ import picocli.CommandLine.Parameters;
 /** {@code drover wait}: blocks until Propagations are Ready for the hub's current objects. */
 @Command(name = "wait", description = "Wait until Propagations are Ready for what the hub holds now. Writes nothing.")
 public final class WaitCommand extends HubCommand implements Callable<Integer> {
-    /** The first listing of the hub gets this long even under a shorter timeout, so that there is an answer. */
-    private static final Duration FIRST_LISTING = Duration.ofSeconds(30);
+    /** The first list of the hub gets this long even under a shorter timeout, so that there is a result. */
+    private static final Duration FIRST_LIST_TIMEOUT = Duration.ofSeconds(30);
 
     private static final long POLL_MILLIS = 250;
 
@@ -42,12 +42,12 @@ public final class WaitCommand extends HubCommand implements Callable<Integer> {
     public Integer call() throws InterruptedException {
         try (BlockingKubeClient hub = options.connect()) {
             hub.requireInstalled("propagations");
-            try (ReadOnlyHubWatcher mirror = new ReadOnlyHubWatcher(hub.server())) {
+            try (ReadOnlyHubWatcher watcher = new ReadOnlyHubWatcher(hub.server())) {
                 List<PolicyWaiter> waiters = names.stream()
                         .distinct()
-                        .map(name -> new PolicyWaiter(name, mirror))
+                        .map(name -> new PolicyWaiter(name, watcher))
                         .toList();
-                report(waiters, await(mirror, waiters));
+                report(waiters, await(watcher, waiters));
                 return 0;
             } catch (CompletionException e) {
                 throw new DroverException("cannot read the hub: " + ClientExceptions.describe(e), e);
@@ -56,34 +56,34 @@ public final class WaitCommand extends HubCommand implements Callable<Integer> {
     }
 
     /** Returns the policies that are not Ready when the time is up, each with the reason. */
-    private Map<PolicyWaiter, String> await(ReadOnlyHubWatcher mirror, List<PolicyWaiter> waiters)
+    private Map<PolicyWaiter, String> await(ReadOnlyHubWatcher watcher, List<PolicyWaiter> waiters)
             throws InterruptedException {
-        Ticker ticker = mirror.store().ticker();
+        Ticker ticker = watcher.store().ticker();
         long start = ticker.nanos();
         Semaphore changes = new Semaphore(0);
-        mirror.store().hubCache().changes().subscribe(event -> changes.release());
+        watcher.store().hubCache().changes().subscribe(event -> changes.release());
         while (true) {
             boolean isListing = waiters.stream().anyMatch(PolicyWaiter::isListing);
-            mirror.follow(resource -> waiters.stream().anyMatch(waiter -> waiter.needs(resource)));
-            Map<PolicyWaiter, String> obstacles = new LinkedHashMap<>();
-            waiters.forEach(waiter -> waiter.obstacle().ifPresent(why -> obstacles.put(waiter, why)));
-            boolean isTimeUp =
-                    ticker.hasPassed(timeout.limit, start) && (!isListing || ticker.hasPassed(FIRST_LISTING, start));
-            if (obstacles.isEmpty() || isTimeUp) {
-                return obstacles;
+            watcher.follow(resource -> waiters.stream().anyMatch(waiter -> waiter.needs(resource)));
+            Map<PolicyWaiter, String> notReady = new LinkedHashMap<>();
+            waiters.forEach(waiter -> waiter.notReadyReason().ifPresent(why -> notReady.put(waiter, why)));
+            boolean isTimeUp = ticker.hasPassed(timeout.limit, start)
+                    && (!isListing || ticker.hasPassed(FIRST_LIST_TIMEOUT, start));
+            if (notReady.isEmpty() || isTimeUp) {
+                return notReady;
             }
-            // Each state of the hub is noted, since Drover may report on any of them.
+            // Each state of the hub is recorded, since Drover may report on any of them.
             if (changes.tryAcquire(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
                 changes.drainPermits();
             }
         }
     }
 
-    private void report(List<PolicyWaiter> waiters, Map<PolicyWaiter, String> obstacles) {
+    private void report(List<PolicyWaiter> waiters, Map<PolicyWaiter, String> notReady) {
         Terminal terminal = terminal();
         List<List<String>> problems = OverviewTables.table("PROBLEM", "POLICY", "EDGE", "OBJECT", "MESSAGE");
         for (PolicyWaiter waiter : waiters) {
-            terminal.line(waiter.name() + (obstacles.containsKey(waiter) ? " is not ready" : " is ready"));
+            terminal.line(waiter.name() + (notReady.containsKey(waiter) ? " is not ready" : " is ready"));
             for (JsonNode problem : waiter.asJson().at("/status/problems")) {
                 problems.add(OverviewTables.row(
                         problem.path("reason").asText(),
@@ -97,8 +97,8 @@ public final class WaitCommand extends HubCommand implements Callable<Integer> {
             terminal.blank();
             terminal.table(problems);
         }
-        if (!obstacles.isEmpty()) {
-            throw new DroverException(obstacles.entrySet().stream()
+        if (!notReady.isEmpty()) {
+            throw new DroverException(notReady.entrySet().stream()
                     .map(each -> each.getKey().name() + " is not ready after " + timeout.limit.toSeconds() + " s: "
                             + each.getValue())
                     .collect(Collectors.joining("; ")));

@@ -20,16 +20,19 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs an agent's routes, and starts them afresh for another hub id or for new credentials. */
+/**
+ * Runs a pull agent's Camel routes, and restarts them when the hub id or the hub credentials change. It runs on the
+ * main thread; the HTTP server calls {@link #notReadyReason}.
+ */
 public final class AgentSupervisor {
     private static final Logger LOG = LoggerFactory.getLogger(AgentSupervisor.class);
-    private static final Duration GLANCE = Duration.ofMillis(500);
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(500);
 
     private final HubOptions options;
     private final Settings settings;
     private final DaemonRuntime daemon;
-    private volatile @Nullable AgentApplication pipeline;
-    private String known = "";
+    private volatile @Nullable AgentApplication application;
+    private String lastHash = "";
 
     public AgentSupervisor(HubOptions options, Settings settings, DaemonRuntime daemon) {
         this.options = options;
@@ -37,14 +40,14 @@ public final class AgentSupervisor {
         this.daemon = daemon;
     }
 
-    public Optional<String> obstacle() {
-        AgentApplication running = pipeline;
+    public Optional<String> notReadyReason() {
+        AgentApplication running = application;
         return running == null ? Optional.of("the routes are not running") : running.obstacle();
     }
 
-    /** Returns once it is told to stop. */
+    /** Returns when the process is told to stop. */
     public void run(AgentComponents.Station first, int port) {
-        known = fingerprint();
+        lastHash = kubeconfigHash();
         AgentComponents.Station station = first;
         Optional<MailboxIndex> index = AgentComponents.findIndex(station);
         LOG.info(
@@ -57,15 +60,15 @@ public final class AgentSupervisor {
             daemon.resetMeters();
             AgentComponents agent = new AgentComponents(station, index, settings.unreachableAfter(), System::nanoTime);
             try (AgentApplication running = new AgentApplication(agent, settings, daemon.meters())) {
-                pipeline = running;
+                application = running;
                 station = awaitChange(agent).orElse(station);
                 index = agent.receiver().latest();
-                pipeline = null;
+                application = null;
             }
         }
     }
 
-    /** The clients to go on with. Empty on a stop. */
+    /** Waits for a reason to restart, and returns the clients to go on with. Empty if the process is stopping. */
     private Optional<AgentComponents.Station> awaitChange(AgentComponents agent) {
         AgentComponents.Station station = agent.station();
         while (!daemon.isStopping()) {
@@ -75,16 +78,16 @@ public final class AgentSupervisor {
                 return Optional.of(
                         station.anew(hub.orElseGet(() -> station.clients().connect(station.hub()))));
             }
-            daemon.rest(GLANCE);
+            daemon.sleep(POLL_INTERVAL);
         }
         return Optional.empty();
     }
 
     private Optional<KubeClient> withNewCredentials(KubeClientFactory clients) {
-        String before = known;
-        known = fingerprint();
+        String before = lastHash;
+        lastHash = kubeconfigHash();
         try {
-            return known.equals(before) ? Optional.empty() : Optional.of(clients.connect(options.config()));
+            return lastHash.equals(before) ? Optional.empty() : Optional.of(clients.connect(options.config()));
         } catch (DroverException e) {
             LOG.warn(
                     "Going on with the credentials that it has: {}",
@@ -93,15 +96,15 @@ public final class AgentSupervisor {
         }
     }
 
-    /** Of the hub's kubeconfig. One that is a pipe, or cannot be read just now, has not changed. */
-    private String fingerprint() {
+    /** A hash of the hub's kubeconfig. A file that is a pipe, or cannot be read just now, counts as unchanged. */
+    private String kubeconfigHash() {
         try {
             Optional<Path> file = options.file().filter(Files::isRegularFile);
             return file.isEmpty()
-                    ? known
+                    ? lastHash
                     : new CanonicalJson(Files.readString(file.get(), StandardCharsets.ISO_8859_1)).hash();
         } catch (IOException e) {
-            return known;
+            return lastHash;
         }
     }
 }

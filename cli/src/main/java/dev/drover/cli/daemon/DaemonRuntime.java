@@ -20,10 +20,13 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What {@code run} and {@code agent} share: their HTTP server and meters, and their end on a signal. */
+/**
+ * Provides the HTTP server, the meter registry and the graceful stop on a signal that {@code run} and {@code agent}
+ * share. The main thread owns it; the shutdown hook only requests the stop and waits.
+ */
 public final class DaemonRuntime implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(DaemonRuntime.class);
-    private static final Duration PATIENCE = Duration.ofSeconds(15);
+    private static final Duration TIMEOUT = Duration.ofSeconds(15);
 
     private final Vertx vertx;
     private final Settings settings;
@@ -38,11 +41,11 @@ public final class DaemonRuntime implements AutoCloseable {
         this.settings = settings;
     }
 
-    /** Returns the port. With an outlook, it also serves the fleet page. */
-    public int listen(Supplier<Optional<String>> obstacle, Optional<Supplier<PageState>> outlook) {
+    /** Starts the HTTP server and returns its port. Given a page state, the server also serves the fleet page. */
+    public int listen(Supplier<Optional<String>> notReadyReason, Optional<Supplier<PageState>> pageState) {
         OutOfMemoryExit.install();
         Runtime.getRuntime().addShutdownHook(onSignal);
-        WebServer server = new WebServer(vertx, obstacle, meters::scrape, outlook, settings.allowedHosts());
+        WebServer server = new WebServer(vertx, notReadyReason, meters::scrape, pageState, settings.allowedHosts());
         web = Optional.of(server);
         return server.listen(settings.httpHost(), settings.httpPort());
     }
@@ -62,23 +65,23 @@ public final class DaemonRuntime implements AutoCloseable {
         return stop.isDone();
     }
 
-    /** Ends early on a stop. */
-    void rest(Duration span) {
+    /** Sleeps for the given time, or until a stop is requested. */
+    void sleep(Duration span) {
         try {
             stop.get(span.toMillis(), TimeUnit.MILLISECONDS);
         } catch (TimeoutException expected) {
-            // Nobody has asked for one.
+            // No stop was requested.
         } catch (InterruptedException | ExecutionException e) {
             stop.complete(null);
         }
     }
 
-    /** Left alone, Java would report a signal as a failure, however well the stop went. */
+    /** Sets the exit code, since Java would report a signal as a failure even after a clean stop. */
     private void stopAndExit() {
         LOG.info("Stopping");
         stop.complete(null);
         try {
-            Runtime.getRuntime().halt(stopped.await(PATIENCE.toSeconds(), TimeUnit.SECONDS) ? 0 : 1);
+            Runtime.getRuntime().halt(stopped.await(TIMEOUT.toSeconds(), TimeUnit.SECONDS) ? 0 : 1);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

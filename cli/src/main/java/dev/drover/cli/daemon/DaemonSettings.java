@@ -7,11 +7,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 
-/** The first step of {@code run} and {@code agent}. No class with a logger may be loaded before it. */
+/** Loads the settings of {@code run} and {@code agent}. No class with a logger may be loaded before this step. */
 public final class DaemonSettings {
     private DaemonSettings() {}
 
-    /** Reads a command's settings, and starts the log that they ask for. */
+    /** Reads a command's settings, and switches the log to JSON if they ask for that. */
     public static Settings load(CommandSpec command, Map<String, String> properties, @Nullable Integer httpPort) {
         Map<String, String> set = new LinkedHashMap<>(properties);
         if (httpPort != null && command.commandLine().getParseResult().hasMatchedOption("--http-port")) {

@@ -16,8 +16,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The log as one JSON object a line, on stderr. Logback writes it. Text is left to SLF4J's simple logger, which costs
- * a short command no time to start.
+ * Switches the log to one JSON object a line on stderr, written by Logback. The text format is left to SLF4J's simple
+ * logger, which adds nothing to the start of a short command.
  */
 public final class JsonLog {
     /** The logger name under which the failure of a command or a thread appears. */
@@ -42,7 +42,7 @@ public final class JsonLog {
                 LoggerFactory.getLogger(CLI_LOGGER).error("The thread {} has failed", thread.getName(), failure));
     }
 
-    /** The same as for text. Some keep a library from quoting a Secret, so the two formats must not differ. */
+    /** Uses the text log's levels. Some keep a library from quoting a Secret, so the two formats must not differ. */
     private static void setLevels(LoggerContext context) {
         Properties levels = new Properties();
         try (InputStream defaults = JsonLog.class.getResourceAsStream("/simplelogger.properties")) {

@@ -14,7 +14,7 @@ import dev.drover.kube.http.KubeClient;
 import dev.drover.kube.http.KubeClientFactory;
 import dev.drover.kube.http.RequestFailedException;
 import dev.drover.kube.leader.LeaderElection;
-import dev.drover.kube.leader.LeaderElection.Standing;
+import dev.drover.kube.leader.LeaderElection.State;
 import dev.drover.monitor.rules.PageState;
 import dev.drover.settings.Settings;
 import io.micrometer.core.instrument.Gauge;
@@ -28,12 +28,15 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Stands by until it holds the Lease, runs the pipeline for as long as it does, and then begins again. */
+/**
+ * The main loop of {@code drover run}: it stands by until it holds the Lease, runs the Camel routes while it does, and
+ * starts over. It runs on the main thread; the HTTP server reads the volatile fields.
+ */
 public final class LeaderLoop {
     private static final Logger LOG = LoggerFactory.getLogger(LeaderLoop.class);
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
-    private static final Duration GLANCE = Duration.ofMillis(100);
-    private static final Duration PAUSE = Duration.ofSeconds(1);
+    private static final Duration TIMEOUT = Duration.ofSeconds(10);
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(100);
+    private static final Duration RETRY_DELAY = Duration.ofSeconds(1);
     private static final Optional<String> NOT_RUNNING = Optional.of("the routes are not running");
 
     private final BlockingKubeClient hub;
@@ -41,13 +44,13 @@ public final class LeaderLoop {
     private final List<UserRouteReader.Source> userRoutes;
     private final DaemonRuntime daemon;
     private volatile @Nullable HubApplication application;
-    private volatile Optional<String> obstacle = NOT_RUNNING;
+    private volatile Optional<String> notReadyReason = NOT_RUNNING;
     private volatile PageState pageState = PageState.STARTING;
 
-    /** Until it has led or stood by once, a refusal by the hub ends the process. After that, it is waited out. */
+    /** Until this process has led or stood by once, a refusal by the hub ends it. Later refusals are waited out. */
     private boolean hasStarted;
 
-    private String lastSaid = "";
+    private String lastLogged = "";
 
     public LeaderLoop(
             BlockingKubeClient hub, Settings settings, List<UserRouteReader.Source> userRoutes, DaemonRuntime daemon) {
@@ -57,41 +60,40 @@ public final class LeaderLoop {
         this.daemon = daemon;
     }
 
-    /** Why it is not ready. A standby that could take over is ready, or a rolling update would never end. */
-    public Optional<String> obstacle() {
+    /** Why /readyz fails. A standby that could take over is ready, or a rolling update would never end. */
+    public Optional<String> notReadyReason() {
         HubApplication running = application;
-        return running == null ? obstacle : running.obstacle();
+        return running == null ? notReadyReason : running.obstacle();
     }
 
-    /** What the fleet page can show. */
-    public PageState outlook() {
+    public PageState pageState() {
         return pageState;
     }
 
-    private static PageState outlookOf(HubApplication running, LeaderElection election) {
+    private static PageState pageStateOf(HubApplication running, LeaderElection election) {
         return election.fence().isRenewalLate()
                 ? running.outlook().withHubLost("The hub has stopped taking renewals of the Lease.")
                 : running.outlook();
     }
 
-    /** Returns once it is told to stop. The address is that of the HTTP endpoints. */
+    /** Returns when the process is told to stop. The address is that of the HTTP endpoints. */
     public void run(String holder, String address) {
         resetMeters();
         while (!daemon.isStopping()) {
             try {
-                bid(holder, "; the fleet page, /healthz, /readyz and /metrics are at http://" + address + "/");
+                runElection(holder, "; the fleet page, /healthz, /readyz and /metrics are at http://" + address + "/");
             } catch (CompletionException e) {
                 if (!(e.getCause() instanceof RequestFailedException failed)) {
                     throw new DroverException(ClientExceptions.describe(e), e);
                 }
                 waitOut(failed.reply());
-                daemon.rest(PAUSE);
+                daemon.sleep(RETRY_DELAY);
             }
         }
     }
 
-    private void bid(String holder, String endpoints) {
-        String identity = hub.server().identity(PATIENCE).join();
+    private void runElection(String holder, String endpoints) {
+        String identity = hub.server().identity(TIMEOUT).join();
         try (LeaderElection election = new LeaderElection(hub.server(), identity, this::hubId, holder)) {
             boolean shouldResign = true;
             try {
@@ -111,30 +113,30 @@ public final class LeaderLoop {
         return settings.hubId().orElse(identity);
     }
 
-    /** Says whether it has won. */
+    /** Waits for the election's result, and returns whether this process has won. */
     private boolean standBy(LeaderElection election, String identity, String endpoints) {
         while (!daemon.isStopping()) {
-            Standing standing = election.standing();
-            if (standing instanceof Standing.Leading || standing instanceof Standing.Over) {
-                return standing instanceof Standing.Leading;
+            State state = election.state();
+            if (state instanceof State.Leading || state instanceof State.Ended) {
+                return state instanceof State.Leading;
             }
-            if (standing instanceof Standing.Failing failing) {
-                waitOut(failing.reply());
-            } else if (standing instanceof Standing.Following following) {
+            if (state instanceof State.Failing failing) {
+                waitOut(failing.response());
+            } else if (state instanceof State.Following following) {
                 if (!hasStarted) {
-                    rehearse(election, identity);
+                    checkRoutes(election, identity);
                 }
-                obstacle = Optional.empty();
+                notReadyReason = Optional.empty();
                 pageState = PageState.standby(following.holder());
-                say("Standing by, since " + following.holder() + " holds the Lease" + endpoints);
+                logOnce("Standing by, since " + following.holder() + " holds the Lease" + endpoints);
             }
-            daemon.rest(GLANCE);
+            daemon.sleep(POLL_INTERVAL);
         }
         return false;
     }
 
-    /** A broken route must show now, and not when the leader has gone. This also shortens the takeover. */
-    private void rehearse(LeaderElection election, String identity) {
+    /** Loads the routes on a standby, so that a broken route shows before the leader goes. It also speeds takeover. */
+    private void checkRoutes(LeaderElection election, String identity) {
         try (KubeClientFactory clients = new KubeClientFactory(election.fence())) {
             HubConnection unused = new HubConnection(clients.connect(hub.server()), identity, () -> {});
             HubApplication.check(unused, clients, settings, userRoutes, new SimpleMeterRegistry());
@@ -142,32 +144,32 @@ public final class LeaderLoop {
         hasStarted = true;
     }
 
-    /** Each term has clients and a store of its own, so that nothing of an earlier one can write, or be believed. */
+    /** Each term has its own clients and caches, so that nothing of an earlier term can write or be trusted. */
     private void lead(LeaderElection election, String identity, String endpoints) {
-        obstacle = NOT_RUNNING;
+        notReadyReason = NOT_RUNNING;
         pageState = PageState.STARTING;
         AtomicBoolean isReplaced = new AtomicBoolean();
         try (KubeClientFactory clients = new KubeClientFactory(election.fence())) {
             KubeClient server = clients.connect(hub.server());
-            if (!server.identity(PATIENCE).join().equals(identity)) {
-                return; // It has become another cluster while this process stood by.
+            if (!server.identity(TIMEOUT).join().equals(identity)) {
+                return; // The hub became another cluster while this process stood by.
             }
             HubConnection led = new HubConnection(server, identity, () -> isReplaced.set(true));
             try (HubApplication running = HubApplication.start(led, clients, settings, userRoutes, daemon.meters())) {
                 application = running;
                 hasStarted = true;
-                say("Running" + endpoints);
-                while (!daemon.isStopping() && !isReplaced.get() && election.standing() instanceof Standing.Leading) {
-                    pageState = outlookOf(running, election);
-                    daemon.rest(GLANCE);
+                logOnce("Running" + endpoints);
+                while (!daemon.isStopping() && !isReplaced.get() && election.state() instanceof State.Leading) {
+                    pageState = pageStateOf(running, election);
+                    daemon.sleep(POLL_INTERVAL);
                 }
-                obstacle = running.obstacle().or(() -> NOT_RUNNING);
+                notReadyReason = running.obstacle().or(() -> NOT_RUNNING);
                 pageState = pageState.standing() == PageState.Standing.HUB_LOST ? pageState : PageState.STARTING;
                 application = null;
                 if (isReplaced.get()) {
-                    say("The hub is not as it was; starting afresh");
-                } else if (election.standing() instanceof Standing.Over over) {
-                    say("No longer leading, since " + over.why() + "; starting afresh");
+                    logOnce("The hub is not as it was; starting afresh");
+                } else if (election.state() instanceof State.Ended over) {
+                    logOnce("No longer leading, since " + over.why() + "; starting afresh");
                 }
             }
         } finally {
@@ -183,9 +185,10 @@ public final class LeaderLoop {
         if (!hasStarted && !response.isOutage()) {
             throw fault;
         }
-        obstacle = Optional.of(response.code() == 0 ? "the hub does not answer" : String.valueOf(fault.getMessage()));
+        notReadyReason =
+                Optional.of(response.code() == 0 ? "the hub does not answer" : String.valueOf(fault.getMessage()));
         pageState = pageState.withHubLost(String.valueOf(fault.getMessage()));
-        say("Waiting for the hub; all copies stay as they are: " + fault.getMessage());
+        logOnce("Waiting for the hub; all copies stay as they are: " + fault.getMessage());
     }
 
     private void resetMeters() {
@@ -195,9 +198,9 @@ public final class LeaderLoop {
                 .register(daemon.meters());
     }
 
-    private void say(String line) {
-        if (!line.equals(lastSaid)) {
-            lastSaid = line;
+    private void logOnce(String line) {
+        if (!line.equals(lastLogged)) {
+            lastLogged = line;
             LOG.info("{}", MessageText.oneLine(line));
         }
     }

@@ -11,19 +11,19 @@ import java.util.concurrent.TimeUnit;
  * jar cannot set it for {@code java -jar}.
  */
 final class OutOfMemoryExit {
-    /** The same as with the JVM's own option. */
+    /** The exit code of {@code -XX:+ExitOnOutOfMemoryError}. */
     private static final int EXIT_CODE = 3;
 
     private static final double FULL = 0.9;
     private static final long TOUCH_MILLIS = TimeUnit.SECONDS.toMillis(1);
 
-    /** Made beforehand, since nothing can be allocated once it is needed. */
+    /** Allocated in advance, since no memory is left when it is needed. */
     private static final byte[] MESSAGE =
             "drover: out of memory; raise the container's memory limit, or -Xmx\n".getBytes(StandardCharsets.UTF_8);
 
     private OutOfMemoryExit() {}
 
-    /** Call it once the log has its own handler for uncaught exceptions, which gets all the others. */
+    /** Call this after the log has set its handler for uncaught exceptions, which gets all other exceptions. */
     static void install() {
         Thread.UncaughtExceptionHandler others = Thread.getDefaultUncaughtExceptionHandler();
         Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> {

@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 
-/** An agent's ServiceAccount on the hub, and the Secret that holds its token. The token dies with either. */
+/** Manages a pull agent's ServiceAccount on the hub and its token Secret. Deleting either revokes the token. */
 public final class AgentAccount {
     public record Token(String value, boolean revokedAnother) {
         @Override
@@ -30,8 +30,8 @@ public final class AgentAccount {
     }
 
     private static final Kind ACCOUNT = new Kind("", "ServiceAccount");
-    private static final Duration LIFE = Duration.ofDays(3650);
-    private static final Duration FILLING = Duration.ofSeconds(20);
+    private static final Duration TOKEN_LIFETIME = Duration.ofDays(3650);
+    private static final Duration FILL_TIMEOUT = Duration.ofSeconds(20);
     private static final String FILLED_TYPE = "kubernetes.io/service-account-token";
     private static final String ACCOUNT_NAME = "kubernetes.io/service-account.name";
     private static final String ACCOUNT_UID = "kubernetes.io/service-account.uid";
@@ -50,16 +50,16 @@ public final class AgentAccount {
         this.accountPath = path("serviceaccounts", name);
     }
 
-    public void requireNoStranger() {
+    public void requireNoUnmanagedObject() {
         for (String path : List.of(secretPath, accountPath)) {
-            hub.find(path).filter(found -> provisioner.owner(found).isEmpty()).ifPresent(stranger -> {
-                throw new DroverException("the " + ObjectKey.of(stranger) + " is not one that `join --pull` made;"
+            hub.find(path).filter(found -> provisioner.owner(found).isEmpty()).ifPresent(unmanaged -> {
+                throw new DroverException("the " + ObjectKey.of(unmanaged) + " is not one that `join --pull` made;"
                         + " delete it, or give the edge another name");
             });
         }
     }
 
-    /** The stored token, unless it is to be rotated or cannot work any more. */
+    /** Returns the stored token, or issues a new one if the stored one is to be rotated or cannot work any more. */
     public Token token(MailboxResources resources, boolean rotate) {
         Optional<ObjectNode> account = current(accountPath, resources);
         Optional<ObjectNode> secret = current(secretPath, resources);
@@ -72,7 +72,7 @@ public final class AgentAccount {
             }
             requireRenewable(resources, account.orElseThrow(), secret.orElseThrow());
         }
-        // The account is replaced too: for the same one, the token controller would sign the very same token again.
+        // The account is replaced too, since the token controller would sign the same token for the same account.
         revoke();
         ObjectNode fresh = create("serviceaccounts", resources.owned(key(ACCOUNT, name)));
         return new Token(
@@ -87,7 +87,7 @@ public final class AgentAccount {
         }
     }
 
-    /** Finds out that the hub will give no new token while the old one still works. */
+    /** Throws if the hub would issue no new token, before the old token is revoked. */
     private void requireRenewable(MailboxResources resources, JsonNode account, JsonNode secret) {
         if (request(secret).isEmpty()) {
             String trial = name + "." + UUID.randomUUID();
@@ -114,34 +114,36 @@ public final class AgentAccount {
         return token.get();
     }
 
-    /** A token that is bound to a Secret. Empty if the hub cuts its life short, as managed clouds do. */
+    /** Requests a token that is bound to a Secret. Empty if the hub shortens its life, as managed clouds do. */
     private Optional<String> request(JsonNode secret) {
         ObjectNode request =
                 Json.object().put("apiVersion", "authentication.k8s.io/v1").put("kind", "TokenRequest");
         request.putObject("spec")
-                .put("expirationSeconds", LIFE.toSeconds())
+                .put("expirationSeconds", TOKEN_LIFETIME.toSeconds())
                 .putObject("boundObjectRef")
                 .put("apiVersion", "v1")
                 .put("kind", "Secret")
                 .put("name", name)
                 .put("uid", uid(secret));
-        ObjectNode answer = hub.call(ApiRequest.create(accountPath + "/token", request));
-        return answer.at("/spec/expirationSeconds").asLong() < LIFE.toSeconds()
+        ObjectNode issued = hub.call(ApiRequest.create(accountPath + "/token", request));
+        return issued.at("/spec/expirationSeconds").asLong() < TOKEN_LIFETIME.toSeconds()
                 ? Optional.empty()
-                : Optional.of(answer.at("/status/token").asText());
+                : Optional.of(issued.at("/status/token").asText());
     }
 
-    /** Has the hub's token controller put in a token that does not expire. */
+    /** Has the hub's token controller fill the Secret with a token that does not expire. */
     private String fill(ObjectNode secret) {
         String path = path("secrets", secret.at("/metadata/name").asText());
         create("secrets", secret.put("type", FILLED_TYPE));
         ConditionWaiter.until(
-                FILLING, () -> hub.find(path).flatMap(AgentAccount::tokenIn).isPresent());
+                FILL_TIMEOUT,
+                () -> hub.find(path).flatMap(AgentAccount::tokenIn).isPresent());
         Optional<String> token = hub.find(path).flatMap(AgentAccount::tokenIn);
         if (token.isEmpty()) {
             hub.delete(path);
             throw new DroverException("the hub gives no token that would outlast a long outage: it limits their life,"
-                    + " and filled no Secret of type " + FILLED_TYPE + " in " + FILLING.toSeconds() + " s; drop its"
+                    + " and filled no Secret of type " + FILLED_TYPE + " in " + FILL_TIMEOUT.toSeconds()
+                    + " s; drop its"
                     + " --service-account-max-token-expiration, or run its controller serviceaccount-token");
         }
         return token.get();
@@ -156,7 +158,7 @@ public final class AgentAccount {
         return secret;
     }
 
-    /** Not one that an earlier EdgeCluster of this name has left to the garbage collector. */
+    /** Finds the object, unless it is terminating or belongs to an earlier EdgeCluster of this name. */
     private Optional<ObjectNode> current(String path, MailboxResources resources) {
         return hub.find(path)
                 .filter(found -> provisioner.owner(found).equals(Optional.of(resources.edgeUid())))

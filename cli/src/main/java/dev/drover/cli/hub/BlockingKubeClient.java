@@ -22,26 +22,26 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** An API server as a short command uses it: each call waits, and a failure comes with its remedy. */
+/** Wraps a {@link KubeClient} for CLI commands: each call blocks, and a failure's message names its remedy. */
 public final class BlockingKubeClient implements AutoCloseable {
     public static final String API = "drover.dev/v1alpha1";
 
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
-    private static final int MOST_ATTEMPTS = 10;
+    private static final Duration TIMEOUT = Duration.ofSeconds(10);
+    private static final int MAX_ATTEMPTS = 10;
 
     private final KubeClientFactory clients = new KubeClientFactory();
     private final KubeClient server;
-    private final String subject;
+    private final String displayName;
     private final String namespace;
 
     /** {@code name} is what messages call the server, as in "the hub". */
     public BlockingKubeClient(String name, Config config) {
         this.server = clients.connect(config);
-        this.subject = name + " at " + server.address();
+        this.displayName = name + " at " + server.address();
         this.namespace = Objects.requireNonNullElse(config.getNamespace(), "default");
     }
 
-    /** The one that a flag gives, or else the kubeconfig's context, or else the default one. */
+    /** The namespace that a flag gives, or else that of the kubeconfig's context, or else "default". */
     public String namespace(@Nullable String given) {
         return given == null || given.isBlank() ? namespace : given.strip();
     }
@@ -61,11 +61,11 @@ public final class BlockingKubeClient implements AutoCloseable {
     /** Sends a write again after a 429, once the server's pause is over. {@link KubeClient} repeats only reads. */
     public ApiResponse send(ApiRequest request) {
         long start = System.nanoTime();
-        int attemptsLeft = request.method().equals("GET") ? 1 : MOST_ATTEMPTS;
+        int attemptsLeft = request.method().equals("GET") ? 1 : MAX_ATTEMPTS;
         ApiResponse response;
         do {
-            response = server.send(request.within(PATIENCE)).join();
-        } while (response.code() == 429 && --attemptsLeft > 0 && System.nanoTime() - start < PATIENCE.toNanos());
+            response = server.send(request.within(TIMEOUT)).join();
+        } while (response.code() == 429 && --attemptsLeft > 0 && System.nanoTime() - start < TIMEOUT.toNanos());
         return response;
     }
 
@@ -86,7 +86,7 @@ public final class BlockingKubeClient implements AutoCloseable {
         return response.isNotFound() ? Optional.empty() : Optional.of(require(response));
     }
 
-    /** Harmless if there is no such object. */
+    /** Deletes the object, if it exists. */
     public void delete(String path) {
         ApiResponse response = send(ApiRequest.delete(path));
         if (!response.isNotFound()) {
@@ -138,10 +138,10 @@ public final class BlockingKubeClient implements AutoCloseable {
     }
 
     DroverException notInstalled() {
-        return new DroverException("Drover's CRDs are not installed on " + subject + "; run `drover install`");
+        return new DroverException("Drover's CRDs are not installed on " + displayName + "; run `drover install`");
     }
 
-    /** For a write of a Secret: an admission policy's refusal can quote what it was given. */
+    /** The error for a write of a Secret, with its values masked: an admission policy's refusal can quote them. */
     DroverException failure(ApiResponse response, ObjectNode secret) {
         String message = String.valueOf(failure(response).getMessage());
         return new DroverException(SecretMask.apply(message, ObjectKey.of(secret), CanonicalJson.of(secret)));
@@ -151,14 +151,14 @@ public final class BlockingKubeClient implements AutoCloseable {
         String why = " (" + response.message() + "); ";
         return new DroverException(
                 switch (response.code()) {
-                    case 0 -> "cannot reach " + subject + why + "check that it runs, and the kubeconfig";
-                    case 200 -> "cannot use " + subject + why + "check the kubeconfig's server";
-                    case 401 -> subject + " refused the credentials; renew those in the kubeconfig";
-                    case 403 -> subject + " forbids this" + why + "use an account that has the right";
+                    case 0 -> "cannot reach " + displayName + why + "check that it runs, and the kubeconfig";
+                    case 200 -> "cannot use " + displayName + why + "check the kubeconfig's server";
+                    case 401 -> displayName + " refused the credentials; renew those in the kubeconfig";
+                    case 403 -> displayName + " forbids this" + why + "use an account that has the right";
                     default ->
                         response.isOutage()
-                                ? subject + " is not serving" + why + "try again"
-                                : subject + " refused the request: " + response.message();
+                                ? displayName + " is not serving" + why + "try again"
+                                : displayName + " refused the request: " + response.message();
                 });
     }
 

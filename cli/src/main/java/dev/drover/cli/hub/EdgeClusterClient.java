@@ -20,19 +20,19 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
-/** What commands do to the hub's EdgeClusters. */
+/** Reads, changes and waits for one EdgeCluster on the hub, and manages its credentials Secret. */
 public record EdgeClusterClient(BlockingKubeClient hub, String name) {
     public static final String PLURAL = "edgeclusters";
 
-    /** What a join found. */
+    /** Whether a join found the EdgeCluster already there. */
     public enum Joined {
         NEW,
         KNOWN,
-        /** It was reached in the other mode. */
+        /** The edge existed in the other mode, push or pull. */
         SWITCHED
     }
 
-    /** Registers a push edge, or gives a known one new credentials and further labels. */
+    /** Registers a push edge, or gives a known edge new credentials and further labels. */
     public Joined join(Map<String, String> credentials, Map<String, String> labels) {
         Joined joined = Joined.NEW;
         for (JsonNode other : hub.list(PLURAL)) {
@@ -45,7 +45,7 @@ public record EdgeClusterClient(BlockingKubeClient hub, String name) {
             }
         }
         storeCredentials(credentials);
-        ObjectNode edge = described(labels);
+        ObjectNode edge = manifest(labels);
         ObjectNode spec = edge.putObject("spec");
         spec.putObject("push").put("secretName", name);
         if (joined == Joined.NEW) {
@@ -56,15 +56,15 @@ public record EdgeClusterClient(BlockingKubeClient hub, String name) {
 
         if (joined == Joined.SWITCHED) {
             spec.putNull("pull");
-            new MailboxProvisioner(hub, name).end(() -> patch(edge));
+            new MailboxProvisioner(hub, name).delete(() -> patch(edge));
         } else {
             patch(edge);
         }
         return joined;
     }
 
-    /** An EdgeCluster without its spec. */
-    public ObjectNode described(Map<String, String> labels) {
+    /** The EdgeCluster's manifest, without a spec. */
+    public ObjectNode manifest(Map<String, String> labels) {
         ObjectNode edge =
                 Json.object().put("apiVersion", BlockingKubeClient.API).put("kind", "EdgeCluster");
         labels.forEach(edge.putObject("metadata").put("name", name).putObject("labels")::put);
@@ -80,7 +80,7 @@ public record EdgeClusterClient(BlockingKubeClient hub, String name) {
     }
 
     /** Deletes the Secret that a push edge names, unless another edge names it too. */
-    public void dropCredentials(JsonNode edge) {
+    public void deleteCredentials(JsonNode edge) {
         String secret = secretOf(edge);
         long others = hub.list(PLURAL).stream()
                 .filter(other -> secretOf(other).equals(secret))
@@ -111,7 +111,7 @@ public record EdgeClusterClient(BlockingKubeClient hub, String name) {
         enable("drain");
     }
 
-    /** Waits for Drover's word that the edge is empty. A hub that is away meanwhile is waited for too. */
+    /** Waits for the Drained condition. */
     public void awaitDrained(Duration limit) {
         await(
                 limit,
@@ -121,7 +121,7 @@ public record EdgeClusterClient(BlockingKubeClient hub, String name) {
                     }
                     return StatusCondition.of(edge, "Drained");
                 },
-                obstacle -> name + " is not drained after " + limit.toSeconds() + " s (" + obstacle
+                lastMessage -> name + " is not drained after " + limit.toSeconds() + " s (" + lastMessage
                         + "); the drain goes on, and `drover status` shows what holds it up");
     }
 
@@ -159,25 +159,25 @@ public record EdgeClusterClient(BlockingKubeClient hub, String name) {
     }
 
     /**
-     * Waits for Drover's word. A hub that is away meanwhile is waited for too.
+     * Waits for a condition in the EdgeCluster's status, even through an outage of the hub.
      *
-     * @param word picks the condition that must turn True
-     * @param complaint makes the error from what was last said
+     * @param pick picks the condition that must turn True
+     * @param timeoutMessage builds the error from the last message of the condition or the outage
      */
-    void await(Duration limit, Function<JsonNode, StatusCondition> word, UnaryOperator<String> complaint) {
-        AtomicReference<String> obstacle = new AtomicReference<>("");
+    void await(Duration limit, Function<JsonNode, StatusCondition> pick, UnaryOperator<String> timeoutMessage) {
+        AtomicReference<String> lastMessage = new AtomicReference<>("");
         boolean isDone = ConditionWaiter.until(limit, () -> {
             ApiResponse response = hub.send(ApiRequest.get(path()));
             if (response.isOutage()) {
-                obstacle.set(String.valueOf(hub.failure(response).getMessage()));
+                lastMessage.set(String.valueOf(hub.failure(response).getMessage()));
                 return false;
             }
-            StatusCondition condition = word.apply(require(response));
-            obstacle.set(condition.message());
+            StatusCondition condition = pick.apply(require(response));
+            lastMessage.set(condition.message());
             return condition.isTrue();
         });
         if (!isDone) {
-            throw new DroverException(complaint.apply(obstacle.get()));
+            throw new DroverException(timeoutMessage.apply(lastMessage.get()));
         }
     }
 

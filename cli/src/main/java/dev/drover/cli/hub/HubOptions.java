@@ -12,7 +12,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.Spec;
 
-/** The flags that say where the hub is. They may come before the subcommand or after it. */
+/** The {@code --kubeconfig} and {@code --context} flags, which may come before the subcommand or after it. */
 public final class HubOptions {
     private static final String KUBECONFIG = "--kubeconfig";
     private static final String CONTEXT = "--context";
@@ -31,7 +31,7 @@ public final class HubOptions {
     @Nullable
     String context;
 
-    /** The settings for a client of the hub. Dials nothing. */
+    /** Loads the settings for a client of the hub, without connecting. */
     public Config config() {
         return HubKubeconfig.load(
                 file(), value(CONTEXT, context), CliEnvironment.of(command).variables());
@@ -53,7 +53,7 @@ public final class HubOptions {
         return hub;
     }
 
-    /** A flag before the subcommand outranks the environment, from which this mixin's own field may have come. */
+    /** A flag before the subcommand overrides the environment, from which this mixin's own field may have come. */
     private <T> Optional<T> value(String flag, @Nullable T own) {
         ParseResult root = command.root().commandLine().getParseResult();
         if (root.hasMatchedOption(flag)

@@ -9,10 +9,10 @@ import dev.drover.pull.format.MailboxNames;
 import dev.drover.pull.format.MailboxResources;
 import java.util.Optional;
 
-/** A pull edge's place on the hub, from the making of its mailbox until that is removed. */
+/** Creates and deletes a pull edge's mailbox on the hub: its Namespace and RoleBinding. */
 public record MailboxProvisioner(BlockingKubeClient hub, String edge) {
-    /** A mailbox that is on its way out is no obstacle, since Drover makes it again once it has gone. */
-    public void begin(MailboxResources resources) {
+    /** Creates the mailbox. A terminating mailbox is no error, since Drover creates it again once it has gone. */
+    public void create(MailboxResources resources) {
         ApiResponse namespace = hub.send(resources.createNamespace());
         if (!namespace.isConflict()) {
             hub.require(namespace);
@@ -26,11 +26,11 @@ public record MailboxProvisioner(BlockingKubeClient hub, String edge) {
     }
 
     /**
-     * Removes the agent's credentials and the mailbox.
+     * Deletes the agent's credentials and the mailbox.
      *
-     * @param leave makes it no pull edge any more, before which Drover would make the mailbox again
+     * @param leave takes the edge out of pull mode; until then Drover would create the mailbox again
      */
-    public void end(Runnable leave) {
+    public void delete(Runnable leave) {
         new AgentAccount(hub, edge).revoke();
         leave.run();
         if (hub.find(path()).flatMap(this::owner).isPresent()) {
@@ -42,7 +42,7 @@ public record MailboxProvisioner(BlockingKubeClient hub, String edge) {
         }
     }
 
-    /** The UID of the EdgeCluster of this name, past or present, for which an object was made. */
+    /** The UID of the object's owner, if that is a past or present EdgeCluster of this name. */
     Optional<String> owner(JsonNode object) {
         return object.at("/metadata/ownerReferences")
                 .valueStream()

@@ -5,7 +5,7 @@ import dev.drover.core.LabelSyntax;
 import dev.drover.core.Ownership;
 import java.util.Map;
 
-/** Kubernetes' rules for names and labels, checked here so that a mistake leaves nothing half written. */
+/** Checks edge names and labels against Kubernetes' rules up front, so that a mistake leaves nothing half written. */
 public final class NameValidator {
     private static final String WORD_RULE =
             "up to 63 letters, digits, '-', '_' or '.', with a letter or digit at each end";
@@ -19,7 +19,7 @@ public final class NameValidator {
         }
     }
 
-    /** Its mailbox is a namespace, whose name is one DNS label. */
+    /** A pull edge's name goes into its mailbox's Namespace name, which is one DNS label. */
     public static void requirePullEdge(String name) {
         int most = 63 - Ownership.MAILBOX_PREFIX.length();
         if (name.length() > most || !name.matches(LabelSyntax.PART)) {

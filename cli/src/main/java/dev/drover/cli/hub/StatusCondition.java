@@ -3,7 +3,7 @@ package dev.drover.cli.hub;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.databind.JsonNode;
 
-/** A condition of one of Drover's kinds. One that speaks of an older spec counts as Unknown. */
+/** A condition in the status of an EdgeCluster or policy. A condition for an older generation counts as Unknown. */
 public record StatusCondition(String status, String reason, String message) {
     private static final StatusCondition PENDING =
             new StatusCondition("Unknown", "Pending", "Drover has not reported on it yet; is `drover run` running?");

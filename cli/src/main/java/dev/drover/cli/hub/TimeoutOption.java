@@ -6,7 +6,7 @@ import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
-/** The flag of a command that waits for Drover's word. */
+/** The {@code --timeout} flag of the commands that wait for a status condition. */
 public final class TimeoutOption {
     @Option(
             names = "--timeout",
@@ -16,7 +16,7 @@ public final class TimeoutOption {
             description = "How long to wait for Drover, as in 90s or 1h30m. Default: 10m.")
     public Duration limit;
 
-    /** A time as kubectl spells it. */
+    /** Parses a duration as kubectl spells it. */
     static final class Time implements ITypeConverter<Duration> {
         private static final Duration LONGEST = Duration.ofDays(365);
 

@@ -11,13 +11,13 @@ import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One edge's way out of the fleet. Drover clears the edge, and what is on the hub goes once it says that it has. */
+/** The steps of {@code drover unjoin}: ask Drover to clear the edge, wait for that, and delete its hub objects. */
 public record UnjoinOperation(EdgeClusterClient edge) {
-    /** Leaves the request on the hub, and says whether Drover has anything to do for it. */
+    /** Annotates the EdgeCluster with the request, and returns whether Drover has anything to clear. */
     public boolean begin(EdgeClusterSpec.Leaving how) {
         ObjectNode object = edge.read();
         if (StatusCondition.of(object, "Ready").reason().equals("Duplicate")) {
-            return false; // Nothing was written through it, and the ledger there is another's.
+            return false; // Nothing was written through a duplicate, and the ledger there is another edge's.
         }
         if (object.at("/spec/suspend").asBoolean()) {
             throw new DroverException(
@@ -27,7 +27,7 @@ public record UnjoinOperation(EdgeClusterClient edge) {
         return true;
     }
 
-    /** The patch that leaves the request on an EdgeCluster or, given null, takes it back. */
+    /** The patch that sets the unjoin annotation or, given null, removes it. */
     static ObjectNode request(@Nullable String how) {
         ObjectNode patch = Json.object();
         patch.putObject("metadata").putObject("annotations").put(Ownership.UNJOIN, how);
@@ -39,7 +39,7 @@ public record UnjoinOperation(EdgeClusterClient edge) {
         edge.await(
                 limit,
                 this::unjoined,
-                obstacle -> edge.name() + " has not left after " + limit.toSeconds() + " s (" + obstacle
+                lastMessage -> edge.name() + " has not left after " + limit.toSeconds() + " s (" + lastMessage
                         + "); unjoin it again or, if it is gone for good, delete its " + remains);
     }
 
@@ -47,26 +47,26 @@ public record UnjoinOperation(EdgeClusterClient edge) {
         if (Ownership.annotation(object, Ownership.UNJOIN).isBlank()) {
             throw new DroverException("the unjoin of " + edge.name() + " was called off; unjoin it again to go on");
         }
-        // A drained edge is often switched off next. Its ledger alone is not worth waiting for.
+        // A drained edge is often switched off next, and the removal of its ledger alone is not worth waiting for.
         return StatusCondition.of(
                 object, StatusCondition.of(object, "Ready").status().equals("False") ? "Drained" : "Unjoined");
     }
 
-    /** Why Drover cannot reach the edge, if it says that it cannot. */
+    /** Why Drover cannot reach the edge, if the Ready condition is False. */
     public Optional<String> outage() {
         return Optional.of(StatusCondition.of(edge.read(), "Ready"))
                 .filter(ready -> ready.status().equals("False"))
                 .map(StatusCondition::message);
     }
 
-    /** The credentials go first: were this broken off, nothing would be left to name them. */
-    public void forget() {
+    /** Deletes the credentials and then the EdgeCluster. An interruption in the other order would orphan them. */
+    public void deleteFromHub() {
         BlockingKubeClient hub = edge.hub();
         ObjectNode object = edge.read();
         if (EdgeClusterClient.hasAgent(object)) {
-            new MailboxProvisioner(hub, edge.name()).end(() -> hub.delete(edge.path()));
+            new MailboxProvisioner(hub, edge.name()).delete(() -> hub.delete(edge.path()));
         } else {
-            edge.dropCredentials(object);
+            edge.deleteCredentials(object);
             hub.delete(edge.path());
         }
     }

@@ -14,7 +14,7 @@ import java.util.Objects;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 
-/** The files of config/ that are built into the jar. */
+/** Reads the CRDs and other manifests of config/ that are built into the jar. */
 public final class BundledManifests {
     private static final String FOLDER = "/drover/config/";
 
@@ -47,7 +47,7 @@ public final class BundledManifests {
         return BundledManifests.class.getResource(FOLDER + name) == null ? List.of() : read(name);
     }
 
-    /** Only for these files, all of whose kinds make their plural with an "s". */
+    /** The collection's path. It is right only for the bundled files, whose kinds all form their plural with an "s". */
     public static String collection(JsonNode object) {
         return ApiPaths.collection(
                 object.path("apiVersion").asText(),

@@ -10,9 +10,9 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** What one dialect needs on the hub: the CRDs of its kinds, and the objects that come with a new one. */
+/** Installs what one dialect needs on the hub: the CRDs of its kinds, and the default objects of a new CRD. */
 public record DialectManifests(HubInstaller installer, Dialect dialect) {
-    /** A running Drover takes a policy kind as the sign that the dialect is there, so the others are served first. */
+    /** A running Drover takes a policy kind as the sign that the dialect is installed, so that kind goes last. */
     public void install(Terminal terminal) {
         List<DialectKind> left = define(kinds(kind -> kind.role() != Role.POLICY));
         define(kinds(kind -> kind.role() == Role.POLICY));
@@ -23,7 +23,7 @@ public record DialectManifests(HubInstaller installer, Dialect dialect) {
         left.forEach(kind -> terminal.line(ThirdPartyCrd.remark(kind.kind().name())));
     }
 
-    /** Returns those whose definition is another's, once all are served. */
+    /** Installs the CRDs, waits until all are served, and returns the kinds whose CRD another project manages. */
     private List<DialectKind> define(List<DialectKind> kinds) {
         List<DialectKind> left = new ArrayList<>();
         for (DialectKind kind : kinds) {
@@ -32,7 +32,7 @@ public record DialectManifests(HubInstaller installer, Dialect dialect) {
                     left.add(kind);
                 }
             } else if (installer.apply(definition(kind))) {
-                // At once, since a repeat after an interruption would not know that the CRD is new.
+                // Create the defaults at once: a rerun after an interruption would not know that the CRD is new.
                 for (JsonNode object : BundledManifests.defaults(dialect.name(), kind.plural())) {
                     awaitServed(kind);
                     installer.create(object);

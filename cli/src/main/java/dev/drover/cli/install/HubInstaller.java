@@ -9,21 +9,21 @@ import dev.drover.kube.http.ApiResponse;
 import dev.drover.sandbox.ConditionWaiter;
 import java.time.Duration;
 
-/** The steps of {@code install}. */
+/** Applies manifests to the hub for {@code drover install}, and waits until their CRDs are served. */
 public record HubInstaller(BlockingKubeClient hub) {
     /** No object has this version, so an apply that names it can only create. */
     static final String NO_VERSION = "1";
 
-    private static final Duration PATIENCE = Duration.ofMinutes(1);
+    private static final Duration TIMEOUT = Duration.ofMinutes(1);
 
-    /** Says whether that has created the object. */
+    /** Applies the object, and returns whether that created it. */
     public boolean apply(JsonNode object) {
         ApiResponse response = send(object);
         require(response);
         return response.code() == 201;
     }
 
-    /** Leaves one that exists as it is. It is an apply, since only that right can be limited by name. */
+    /** Creates the object unless it exists. This is an apply, since RBAC cannot limit a create by name. */
     void create(JsonNode object) {
         ObjectNode first = object.deepCopy();
         first.withObjectProperty("metadata").put("resourceVersion", NO_VERSION);
@@ -46,7 +46,7 @@ public record HubInstaller(BlockingKubeClient hub) {
     }
 
     public void awaitServed(String api, String plural) {
-        if (!ConditionWaiter.until(PATIENCE, () -> isServed(api, plural))) {
+        if (!ConditionWaiter.until(TIMEOUT, () -> isServed(api, plural))) {
             throw new DroverException("the hub does not serve " + plural + " in " + api + "; `kubectl describe crd "
                     + plural + "." + api.substring(0, api.indexOf('/')) + "` says why");
         }

@@ -12,10 +12,10 @@ import dev.drover.pull.format.MailboxNames;
 import java.util.List;
 import java.util.Optional;
 
-/** What only pull edges need on the hub: the two kinds of a mailbox, and the agents' role. */
+/** Installs and checks what only pull edges need on the hub: the two mailbox CRDs and the agents' ClusterRole. */
 public record PullModeManifests(HubInstaller installer) {
     /**
-     * How the install went.
+     * The text that {@code drover install} prints for this part.
      *
      * @param installed continues the list of what was installed
      */

@@ -6,16 +6,16 @@ import dev.drover.core.Ownership;
 import dev.drover.kube.http.ApiResponse;
 import java.util.Optional;
 
-/** The CRD of another project's kind, which Drover installs only where nothing else has. */
+/** Installs the CRD of another project's kind, unless something other than Drover manages that CRD on the hub. */
 record ThirdPartyCrd(HubInstaller installer, JsonNode definition) {
     private static final int ATTEMPTS = 10;
 
-    /** What to say of one that was not installed. */
+    /** The line to print for a CRD that was left alone. */
     static String remark(String kind) {
         return "Left the " + kind + " CRD as it is, since something else manages it";
     }
 
-    /** Returns false if the definition is another's. The write names the version seen, so it can hit no other. */
+    /** Returns false if something else manages the CRD. The write is conditional on the version that was read. */
     boolean install() {
         ObjectNode wanted = definition.deepCopy();
         for (int attempt = 1; ; attempt++) {
@@ -36,7 +36,7 @@ record ThirdPartyCrd(HubInstaller installer, JsonNode definition) {
         }
     }
 
-    /** Whoever replaces the schema takes it from its manager, even if the label stays. */
+    /** Whoever replaces the schema becomes its field manager, even if Drover's label stays. */
     private static boolean isOurs(JsonNode definition) {
         return !Ownership.label(definition, Ownership.INSTALLED).isEmpty()
                 && definition

@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Where {@code join --pull} puts an agent's files. It is prepared before the hub is changed. */
+/** The destinations of the files that {@code join --pull} writes. They are checked before the hub is changed. */
 public record AgentFileOutput(Optional<CredentialOutput> kubeconfig, Optional<CredentialOutput> manifest) {
     public static AgentFileOutput prepare(@Nullable Path kubeconfig, @Nullable Path manifest, PrintWriter out) {
         AgentFileOutput fileOutput = new AgentFileOutput(
@@ -27,14 +27,14 @@ public record AgentFileOutput(Optional<CredentialOutput> kubeconfig, Optional<Cr
     }
 
     /** Whether standard output must be kept free of messages. */
-    public boolean takesOutput() {
-        return kubeconfig.filter(CredentialOutput::mayBeOutput).isPresent()
-                || manifest.filter(CredentialOutput::mayBeOutput).isPresent();
+    public boolean usesStdout() {
+        return kubeconfig.filter(CredentialOutput::mayBeStdout).isPresent()
+                || manifest.filter(CredentialOutput::mayBeStdout).isPresent();
     }
 
     public String nextStep(String edge) {
-        return manifest.map(output -> "on the edge, run `kubectl apply -f " + output.word() + "`")
+        return manifest.map(output -> "on the edge, run `kubectl apply -f " + output.shellName() + "`")
                 .orElseGet(() -> "on the edge, run `drover agent " + edge + " --kubeconfig "
-                        + kubeconfig.orElseThrow().word() + " --edge-kubeconfig FILE`");
+                        + kubeconfig.orElseThrow().shellName() + " --edge-kubeconfig FILE`");
     }
 }

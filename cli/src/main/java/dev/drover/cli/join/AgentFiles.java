@@ -11,7 +11,7 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The text of what {@code join --pull} gives an edge. */
+/** Generates the kubeconfig and the manifest that {@code join --pull} hands to an edge's agent. */
 public record AgentFiles(String edge, HubAddress hub, String token, String image) {
     public static final String REMOVAL = "Remove its agent: on the edge, `kubectl delete namespace,clusterrolebinding "
             + MailboxNames.AGENT + "` and `kubectl -n drover-system delete secrets -l drover.dev/cache`";
@@ -19,7 +19,7 @@ public record AgentFiles(String edge, HubAddress hub, String token, String image
     private static final Pattern IMAGE = Pattern.compile(
             "([A-Za-z0-9.-]+(:\\d+)?/)?[a-z0-9][a-z0-9._/-]*(:\\w[\\w.-]{0,127})?(@[a-z0-9]+:[0-9a-f]{32,})?");
 
-    /** The one that was given, or else the one that the build makes and the chart runs. */
+    /** The given image, or else the image that the build makes and the Helm chart runs. */
     public static String image(@Nullable String given) {
         if (given == null) {
             return "drover:"
@@ -62,7 +62,7 @@ public record AgentFiles(String edge, HubAddress hub, String token, String image
                 .replace("${image}", image);
     }
 
-    /** Whether a file's text is a kubeconfig, but not one that {@link #kubeconfig} gave. */
+    /** Whether a file's text is a kubeconfig that {@link #kubeconfig} did not generate. */
     static boolean isOtherKubeconfig(String text) {
         return text.contains("contexts") && text.contains("clusters") && !text.contains(MailboxNames.account(""));
     }

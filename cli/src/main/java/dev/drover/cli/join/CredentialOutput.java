@@ -15,21 +15,21 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Objects;
 
-/** A place to write credentials to, which has been found writable. */
+/** A file, pipe or standard output to write credentials to, which has been checked to be writable. */
 sealed interface CredentialOutput {
     String RETRY = "; the hub has the credentials, so join again, without --rotate";
 
-    /** Equal for two names of one place. */
+    /** The resolved path, which is equal for two names of one destination. */
     Path place();
 
     void write(String text);
 
-    default boolean mayBeOutput() {
+    default boolean mayBeStdout() {
         return !(this instanceof PrivateFile);
     }
 
-    /** What to call it in a line that the user is meant to paste. */
-    default String word() {
+    /** What to call the destination in a line that the user is meant to paste. */
+    default String shellName() {
         return this instanceof PrivateFile file ? Terminal.quoted(file.given()) : "FILE";
     }
 
@@ -40,7 +40,7 @@ sealed interface CredentialOutput {
         try {
             if (Files.notExists(given)) {
                 Path folder = Objects.requireNonNull(given.toAbsolutePath().getParent());
-                return PrivateFile.tried(given, folder.toRealPath().resolve(given.getFileName()));
+                return PrivateFile.checked(given, folder.toRealPath().resolve(given.getFileName()));
             }
             BasicFileAttributes found = Files.readAttributes(given, BasicFileAttributes.class);
             if (found.isDirectory()) {
@@ -49,13 +49,13 @@ sealed interface CredentialOutput {
             if (!Files.isWritable(given)) {
                 throw new AccessDeniedException(given.toString());
             }
-            return found.isRegularFile() ? PrivateFile.tried(given, given.toRealPath()) : new Pipe(given);
+            return found.isRegularFile() ? PrivateFile.checked(given, given.toRealPath()) : new Pipe(given);
         } catch (IOException e) {
-            throw new DroverException(complaint(given, e));
+            throw new DroverException(errorMessage(given, e));
         }
     }
 
-    private static String complaint(Path given, IOException failure) {
+    private static String errorMessage(Path given, IOException failure) {
         String why = failure.getMessage();
         if (failure instanceof NoSuchFileException) {
             why = "its folder does not exist";
@@ -78,57 +78,57 @@ sealed interface CredentialOutput {
         @Override
         public void write(String text) {
             out.print(text);
-            // The writer may be around System.out, which keeps its errors to itself.
+            // The writer may wrap System.out, which does not pass its errors on.
             if (out.checkError() || System.out.checkError()) {
                 throw new DroverException("cannot write to standard output" + RETRY);
             }
         }
     }
 
-    /** Or a device. Neither can be replaced. */
+    /** A pipe or a device, which is written in place because it cannot be replaced. */
     record Pipe(Path place) implements CredentialOutput {
         @Override
         public void write(String text) {
             try {
                 Files.writeString(place, text, StandardOpenOption.WRITE);
             } catch (IOException e) {
-                throw new DroverException(complaint(place, e) + RETRY);
+                throw new DroverException(errorMessage(place, e) + RETRY);
             }
         }
     }
 
-    /** It is replaced in one step, by a file that only its owner can read. */
+    /** A regular file, which is replaced atomically by a file that only its owner can read. */
     record PrivateFile(Path given, Path place) implements CredentialOutput {
         private static final long LARGEST_KUBECONFIG = 16 << 20;
 
-        private static PrivateFile tried(Path given, Path place) throws IOException {
+        private static PrivateFile checked(Path given, Path place) throws IOException {
             if (Files.exists(place)
                     && Files.size(place) <= LARGEST_KUBECONFIG
                     && AgentFiles.isOtherKubeconfig(Files.readString(place, StandardCharsets.ISO_8859_1))) {
                 throw new IOException("it is a kubeconfig, and not an agent's; name a new file");
             }
             PrivateFile file = new PrivateFile(given, place);
-            Files.delete(file.draft());
+            Files.delete(file.temporary());
             return file;
         }
 
         @Override
         public void write(String text) {
             try {
-                Path draft = draft();
+                Path temporary = temporary();
                 try {
-                    Files.writeString(draft, text, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
-                    Files.move(draft, place, StandardCopyOption.ATOMIC_MOVE);
+                    Files.writeString(temporary, text, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+                    Files.move(temporary, place, StandardCopyOption.ATOMIC_MOVE);
                 } finally {
-                    Files.deleteIfExists(draft);
+                    Files.deleteIfExists(temporary);
                 }
             } catch (IOException e) {
-                throw new DroverException(complaint(given, e) + RETRY);
+                throw new DroverException(errorMessage(given, e) + RETRY);
             }
         }
 
         /** Java gives a temporary file the mode 0600. */
-        private Path draft() throws IOException {
+        private Path temporary() throws IOException {
             return Files.createTempFile(Objects.requireNonNull(place.getParent()), ".drover-", ".part");
         }
     }

@@ -10,16 +10,16 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where an agent finds the hub, and how it knows it.
+ * The hub's URL and the TLS settings with which an agent verifies the hub.
  *
- * @param authority PEM in base64; empty if the hub's certificate is from a public one
- * @param tlsServerName what the certificate is valid for, if that is not the URL's host
+ * @param authority PEM in base64; empty if a public authority signed the hub's certificate
+ * @param tlsServerName the name that the certificate is valid for, if that is not the URL's host
  */
 public record HubAddress(URI url, Optional<String> authority, Optional<String> tlsServerName) {
     private static final Pattern LOOPBACK =
             Pattern.compile("(?i)(.*\\.)?localhost\\.?|127(\\.\\d+){3}|0\\.0\\.0\\.0|\\[[0:]*1?]");
 
-    /** {@code given} outranks the address in the user's own kubeconfig. */
+    /** {@code given}, from --hub-url, takes precedence over the address in the user's own kubeconfig. */
     public static HubAddress of(Config own, @Nullable String given) {
         if (own.isTrustCerts()) {
             throw new DroverException("the hub's kubeconfig has insecure-skip-tls-verify, so an agent could not tell"
@@ -31,7 +31,7 @@ public record HubAddress(URI url, Optional<String> authority, Optional<String> t
                         given == null
                                 ? "the hub's address is plain HTTP, to which an agent sends no token; give --hub-url"
                                 : "--hub-url must be like https://HOST or https://HOST:PORT, with no user or query"));
-        // Another host may end TLS itself, with a certificate for its own name.
+        // Another host may terminate TLS itself, with a certificate for its own name.
         boolean isSameHost = parse(own.getMasterUrl())
                 .filter(each -> each.getHost().equalsIgnoreCase(url.getHost()))
                 .isPresent();

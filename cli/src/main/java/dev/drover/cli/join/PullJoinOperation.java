@@ -12,23 +12,24 @@ import dev.drover.pull.format.MailboxResources;
 import java.util.Map;
 import java.util.Optional;
 
-/** Registers a pull edge. If its agent can get no credentials, the hub is left as it was. */
+/** Registers a pull edge: its EdgeCluster, mailbox and agent token. Without a token, the hub is left as it was. */
 public record PullJoinOperation(BlockingKubeClient hub, String name) {
     public record Result(EdgeClusterClient.Joined joined, AgentAccount.Token token) {}
 
     public Result join(Map<String, String> labels, boolean rotate) {
         new PullModeManifests(new HubInstaller(hub)).requireInstalled();
-        new AgentAccount(hub, name).requireNoStranger();
+        new AgentAccount(hub, name).requireNoUnmanagedObject();
 
         EdgeClusterClient edge = new EdgeClusterClient(hub, name);
-        ObjectNode wanted = edge.described(labels);
+        ObjectNode wanted = edge.manifest(labels);
         ObjectNode spec = wanted.putObject("spec");
         spec.putObject("pull");
 
         Optional<ObjectNode> found = hub.find(edge.path());
         if (found.isEmpty()) {
             return new Result(
-                    EdgeClusterClient.Joined.NEW, moveIn(edge.create(wanted), () -> {}, () -> hub.delete(edge.path())));
+                    EdgeClusterClient.Joined.NEW,
+                    provisionOrUndo(edge.create(wanted), () -> {}, () -> hub.delete(edge.path())));
         }
         ObjectNode known = found.get();
         if (known.path("metadata").has("deletionTimestamp")) {
@@ -36,23 +37,23 @@ public record PullJoinOperation(BlockingKubeClient hub, String name) {
         }
         if (EdgeClusterClient.hasAgent(known)) {
             edge.patch(wanted);
-            return new Result(EdgeClusterClient.Joined.KNOWN, provide(known, rotate));
+            return new Result(EdgeClusterClient.Joined.KNOWN, provision(known, rotate));
         }
         // The edge is served by push until its agent has all that it needs.
         spec.putNull("push");
-        AgentAccount.Token token = moveIn(known, () -> edge.patch(wanted), () -> {});
-        edge.dropCredentials(known);
+        AgentAccount.Token token = provisionOrUndo(known, () -> edge.patch(wanted), () -> {});
+        edge.deleteCredentials(known);
         return new Result(EdgeClusterClient.Joined.SWITCHED, token);
     }
 
-    private AgentAccount.Token moveIn(ObjectNode edge, Runnable finish, Runnable undo) {
+    private AgentAccount.Token provisionOrUndo(ObjectNode edge, Runnable finish, Runnable undo) {
         try {
-            AgentAccount.Token token = provide(edge, false);
+            AgentAccount.Token token = provision(edge, false);
             finish.run();
             return token;
         } catch (DroverException failure) {
             try {
-                new MailboxProvisioner(hub, name).end(undo);
+                new MailboxProvisioner(hub, name).delete(undo);
             } catch (DroverException alsoFailed) {
                 failure.addSuppressed(alsoFailed);
             }
@@ -60,10 +61,10 @@ public record PullJoinOperation(BlockingKubeClient hub, String name) {
         }
     }
 
-    private AgentAccount.Token provide(ObjectNode edge, boolean rotate) {
+    private AgentAccount.Token provision(ObjectNode edge, boolean rotate) {
         MailboxResources resources =
                 new MailboxResources(name, edge.at("/metadata/uid").asText());
-        new MailboxProvisioner(hub, name).begin(resources);
+        new MailboxProvisioner(hub, name).create(resources);
         return new AgentAccount(hub, name).token(resources, rotate);
     }
 }

@@ -27,15 +27,15 @@ import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 
 /** Reads the objects in files, folders and standard input, as {@code kubectl apply -f} takes them. */
 public final class ManifestFiles {
-    static final int MOST_BYTES = 64 << 20;
+    static final int MAX_BYTES = 64 << 20;
 
     private static final Pattern MANIFEST = Pattern.compile("(?is)[^.].*\\.(ya?ml|json)");
 
     private final InputStream standardInput;
     private final boolean isRecursive;
-    private final ManifestParser documents = new ManifestParser();
+    private final ManifestParser parser = new ManifestParser();
     private final List<InputManifest> manifests = new ArrayList<>();
-    private int room = MOST_BYTES;
+    private int bytesLeft = MAX_BYTES;
 
     public ManifestFiles(InputStream standardInput, boolean isRecursive) {
         this.standardInput = standardInput;
@@ -104,9 +104,9 @@ public final class ManifestFiles {
     }
 
     private void read(InputStream in, String name) throws IOException {
-        byte[] bytes = in.readNBytes(room + 1);
-        room -= bytes.length;
-        if (room < 0) {
+        byte[] bytes = in.readNBytes(bytesLeft + 1);
+        bytesLeft -= bytes.length;
+        if (bytesLeft < 0) {
             throw new DroverException(name + " makes the input larger than 64 MiB; plan it in parts");
         }
         StringWriter text = new StringWriter(bytes.length);
@@ -115,7 +115,7 @@ public final class ManifestFiles {
         } catch (CharacterCodingException e) {
             throw new DroverException(name + " is not UTF-8 text; save it as UTF-8");
         }
-        documents.read(text.toString(), name).forEach(each -> add(each.value(), name + ", line " + each.line()));
+        parser.read(text.toString(), name).forEach(each -> add(each.value(), name + ", line " + each.line()));
     }
 
     private void add(JsonNode value, String where) {

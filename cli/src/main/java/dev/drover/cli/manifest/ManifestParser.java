@@ -15,7 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Parses the texts of one input. A parser's own errors quote the text, which may be a Secret, so none is passed on. */
+/** Parses the YAML or JSON files of one {@code plan -f}. A parser's errors can quote a Secret, so none is shown. */
 final class ManifestParser {
     /** A document, and the line on which it starts. */
     record Parsed(JsonNode value, int line) {}
@@ -27,14 +27,14 @@ final class ManifestParser {
     private final ObjectMapper json = new ObjectMapper(JsonFactory.builder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxNestingDepth(YamlSizeLimit.MOST_DEPTH)
-                    .maxTokenCount(YamlSizeLimit.MOST_VALUES)
-                    .maxNameLength(ManifestFiles.MOST_BYTES)
-                    .maxStringLength(ManifestFiles.MOST_BYTES)
+                    .maxNestingDepth(YamlSizeLimit.MAX_DEPTH)
+                    .maxTokenCount(YamlSizeLimit.MAX_VALUES)
+                    .maxNameLength(ManifestFiles.MAX_BYTES)
+                    .maxStringLength(ManifestFiles.MAX_BYTES)
                     .build())
             .build());
 
-    /** As with kubectl, what opens like JSON is tried as JSON first: YAML takes neither tabs nor a stream of it. */
+    /** As in kubectl, text that opens like JSON is tried as JSON first: YAML accepts neither tabs nor a JSON stream. */
     List<Parsed> read(String text, String name) {
         if (!OPENS_AS_JSON.matcher(text).lookingAt()) {
             return new YamlDocuments(text, name, sizeLimit).read();

@@ -23,9 +23,9 @@ import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.ReaderException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 
-/** Builds trees from a YAML parser's events, so that it can stop as soon as the text nests or repeats too much. */
+/** Builds JSON trees from a YAML parser's events, so that it can stop once the text nests or repeats too much. */
 final class YamlDocuments {
-    /** The time to scan one long value grows with the square of its length over this. */
+    /** The time to scan one long value grows with the square of its length divided by this buffer size. */
     private static final int BUFFER = 4 << 20;
 
     private final String name;
@@ -41,7 +41,7 @@ final class YamlDocuments {
                 .build();
         this.name = name;
         this.sizeLimit = sizeLimit;
-        // Where a buffer ends in the first half of a surrogate pair, the parser reads the second past its end.
+        // Read one short: if a buffer ends in the first half of a surrogate pair, the parser reads past its end.
         Reader reader = new StringReader(text) {
             @Override
             public int read(char[] into, int from, int length) throws IOException {
@@ -88,10 +88,10 @@ final class YamlDocuments {
             if (known == null) {
                 throw fault("an alias has no anchor before it; put text that starts with * in quotes");
             }
-            require(sizeLimit.admitsRepeat(known, depth));
+            require(sizeLimit.allowsRepeat(known, depth));
             return known.deepCopy();
         }
-        require(sizeLimit.admits(depth));
+        require(sizeLimit.allows(depth));
         JsonNode value =
                 switch (event.getEventId()) {
                     case MappingStart -> map(depth);

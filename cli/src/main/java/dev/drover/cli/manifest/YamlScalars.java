@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.events.ScalarEvent;
 
-/** Types a scalar as kubectl does, by YAML 1.1: {@code yes} is true, and {@code 0644} is octal. */
+/** Types a YAML scalar as kubectl does, by YAML 1.1: {@code yes} is true, and {@code 0644} is octal. */
 final class YamlScalars {
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
     private static final Set<String> NULL = Set.of("", "~", "null", "Null", "NULL");
@@ -22,7 +22,7 @@ final class YamlScalars {
     private static final List<Integer> RADIXES = List.of(16, 8, 2, 10);
     private static final Pattern FLOAT = Pattern.compile("[-+]?(\\.\\d+|\\d+(\\.\\d*)?)([eE][-+]?\\d+)?");
 
-    /** Anything longer is text, without a look. */
+    /** A longer scalar is taken as text without being parsed. */
     private static final int LONGEST_NUMBER = 100;
 
     private YamlScalars() {}

@@ -6,7 +6,7 @@ import dev.drover.preview.CopyPlan;
 import dev.drover.spi.DialectSet;
 import java.util.List;
 
-/** One copy on an edge. The names of the fields are those of {@code status --edge -o json}. */
+/** One row of {@code status --edge}: a copy's state. The component names are the field names of {@code -o json}. */
 public record CopyStatusRow(String cluster, String object, String state, List<String> policies, String message) {
     public static CopyStatusRow of(CopyPlan copyPlan, DialectSet dialects) {
         return new CopyStatusRow(

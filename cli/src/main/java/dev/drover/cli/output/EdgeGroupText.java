@@ -6,9 +6,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 
-/** Names a group of edges in a part of a line. */
+/** Formats the names and messages of a group of edges that share one line of output. */
 final class EdgeGroupText {
-    private static final int MOST = 8;
+    private static final int MAX_NAMES = 8;
 
     /** A shorter name goes first, so that edge-9 comes before edge-10. */
     static final Comparator<String> ORDER = Comparator.comparing((String name) -> name.replaceFirst("\\d+$", ""))
@@ -19,7 +19,7 @@ final class EdgeGroupText {
 
     static String brief(Collection<String> edges) {
         List<String> sorted = edges.stream().sorted(ORDER).toList();
-        return sorted.size() <= MOST ? String.join(", ", sorted) : MessageText.few(sorted);
+        return sorted.size() <= MAX_NAMES ? String.join(", ", sorted) : MessageText.few(sorted);
     }
 
     /** The message that all the rows share, or else the first row's message with its edge's name. */

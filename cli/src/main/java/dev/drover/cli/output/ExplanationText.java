@@ -9,12 +9,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** Prints an {@link PlacementExplanation} for people. In a large fleet, edges that fare alike share a row. */
+/** Prints the tables of {@code drover explain}. In a large fleet, edges with the same outcome share a row. */
 public final class ExplanationText {
-    private static final int MOST_ROWS = 20;
-    private static final int MOST_POLICIES = 10;
+    private static final int MAX_ROWS = 20;
+    private static final int MAX_POLICIES = 10;
 
-    private record Fate(boolean wanted, String why, String state) {}
+    private record Outcome(boolean wanted, String why, String state) {}
 
     private ExplanationText() {}
 
@@ -36,22 +36,22 @@ public final class ExplanationText {
         if (!vetoes.isEmpty()) {
             List<List<String>> rows = OverviewTables.table("POLICY", "RULED OUT BY", "MESSAGE");
             vetoes.stream()
-                    .limit(MOST_POLICIES)
+                    .limit(MAX_POLICIES)
                     .forEach(veto -> rows.add(OverviewTables.row(veto.policy(), veto.field(), veto.message())));
             terminal.blank();
             terminal.table(rows);
         }
-        if (vetoes.size() > MOST_POLICIES) {
-            terminal.line("and " + (vetoes.size() - MOST_POLICIES) + " more, which -o json lists");
+        if (vetoes.size() > MAX_POLICIES) {
+            terminal.line("and " + (vetoes.size() - MAX_POLICIES) + " more, which -o json lists");
         }
     }
 
     private static List<List<String>> rows(List<Destination> edges) {
-        Collection<List<Destination>> groups = edges.size() <= MOST_ROWS
+        Collection<List<Destination>> groups = edges.size() <= MAX_ROWS
                 ? edges.stream().map(List::of).toList()
                 : edges.stream()
                         .collect(Collectors.groupingBy(
-                                edge -> new Fate(edge.wanted(), edge.why(), edge.state()),
+                                edge -> new Outcome(edge.wanted(), edge.why(), edge.state()),
                                 LinkedHashMap::new,
                                 Collectors.toList()))
                         .values();

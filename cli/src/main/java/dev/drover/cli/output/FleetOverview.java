@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** The fleet at a glance. The names of the fields are those of {@code status -o json}. */
+/** What {@code drover status} shows of the edges and policies. The component names are its JSON field names. */
 public record FleetOverview(List<Edge> edges, List<Policy> policies) {
     /**
      * One edge.
@@ -35,7 +35,7 @@ public record FleetOverview(List<Edge> edges, List<Policy> policies) {
             SortedMap<String, String> labels,
             List<Problem> problems) {}
 
-    /** The title is what tables call it. The group tells apart two dialects' kinds of one name. */
+    /** One policy. The title is its name in tables, and the API group tells apart two dialects' kinds of one name. */
     public record Policy(
             String name,
             String kind,

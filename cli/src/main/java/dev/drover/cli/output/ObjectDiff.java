@@ -15,8 +15,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The lines in which two objects differ, each under the keys that lead to it. There is no other context, so the same
- * change reads the same on edges whose copies differ elsewhere.
+ * Computes the YAML lines in which two objects differ, each under the keys that lead to it. There is no other context,
+ * so the same change reads the same on edges whose copies differ elsewhere.
  */
 final class ObjectDiff {
     private final List<String> lines = new ArrayList<>();
@@ -24,7 +24,7 @@ final class ObjectDiff {
 
     private ObjectDiff() {}
 
-    /** Each starts with {@code -}, {@code +} or a space. */
+    /** The lines of the diff, each of which starts with {@code -}, {@code +} or a space. */
     static List<String> of(CanonicalJson before, CanonicalJson after) {
         ObjectDiff diff = new ObjectDiff();
         List<Line> old = YamlLines.of(before.tree());
@@ -40,7 +40,7 @@ final class ObjectDiff {
         return List.copyOf(diff.lines);
     }
 
-    /** The lines that stay. Those that only one side has are left out first, or a rewritten file would take minutes. */
+    /** The unchanged lines. Lines that only one side has are dropped first, or a rewritten file would take minutes. */
     private static List<Line> common(List<Line> old, List<Line> next) {
         List<Line> source = old.stream().filter(new HashSet<>(next)::contains).toList();
         List<Line> target = next.stream().filter(new HashSet<>(old)::contains).toList();

@@ -14,7 +14,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** The flag of a command that prints data. */
+/** The {@code -o} flag, which prints a command's result as text or JSON. */
 public final class OutputOption {
     enum Format {
         TEXT,
@@ -38,13 +38,13 @@ public final class OutputOption {
         }
     }
 
-    /** Says what a forecast leaves open. */
-    public void qualify(PlanResult plan) {
-        remark(PlanWarnings.of(plan));
+    /** Prints what the plan could not determine. */
+    public void printWarnings(PlanResult plan) {
+        printNotes(PlanWarnings.of(plan));
     }
 
     /** Prints lines after the text, or on stderr beside JSON. */
-    public void remark(List<String> lines) {
+    public void printNotes(List<String> lines) {
         Terminal terminal = format == Format.JSON ? Terminal.ofErrors(command) : Terminal.of(command);
         if (format == Format.TEXT && !lines.isEmpty()) {
             terminal.blank();
@@ -52,7 +52,7 @@ public final class OutputOption {
         lines.forEach(terminal::line);
     }
 
-    /** ASCII only, so that it means the same in any locale and holds no control character. */
+    /** Writes ASCII only, so that the output means the same in any locale and holds no control character. */
     static String json(Object data) {
         try {
             return JsonMapper.builder()

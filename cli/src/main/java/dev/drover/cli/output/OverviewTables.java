@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** Prints an {@link FleetOverview} for people: edges, policies, and then whatever is wrong with either. */
+/** Prints the tables of {@code drover status}: edges, policies, and then the problems of both. */
 public final class OverviewTables {
     private OverviewTables() {}
 
@@ -77,7 +77,7 @@ public final class OverviewTables {
                     .forEach(each -> rows.add(row(each.reason(), "", edge.name(), each.object(), each.message())));
         }
         for (FleetOverview.Policy policy : overview.policies()) {
-            // Where there are problems, the condition only sums them up, unless it names a mistake in the policy.
+            // If there are problems, the condition only sums them up, unless it names a mistake in the policy.
             boolean isInvalid = policy.ready().reason().equals("Invalid");
             if (!policy.ready().isTrue() && (policy.problems().isEmpty() || isInvalid)) {
                 rows.add(row(

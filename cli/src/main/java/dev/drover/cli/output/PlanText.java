@@ -20,19 +20,19 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Prints a plan for people: each change once with all the edges that get it, and then what cannot go ahead. */
+/** Prints {@code drover plan} as text: each change once with all the edges that get it, and then what is blocked. */
 public final class PlanText {
-    /** Of one object and verb. An override can make each edge's differ. */
-    private static final int MOST_VARIANTS = 5;
+    /** How many different diffs are shown for one object and verb. An override can give each edge its own. */
+    private static final int MAX_VARIANTS = 5;
 
-    /** Of a new object, which the user has just written. An update's diff is shown whole. */
-    private static final int MOST_NEW_LINES = 60;
+    /** How many lines are shown of a new object, which the user has just written. An update's diff is shown whole. */
+    private static final int MAX_NEW_LINES = 60;
 
     private record Heading(ObjectKey object, PlannedChange.Verb verb) {}
 
     private record Variant(List<String> notes, List<String> diff) {}
 
-    private record Obstacle(ObjectKey object, ProblemReason reason) {}
+    private record Blocked(ObjectKey object, ProblemReason reason) {}
 
     private final Terminal terminal;
     private final boolean hasColour;
@@ -60,8 +60,8 @@ public final class PlanText {
         if (!groups.isEmpty()) {
             terminal.blank();
         }
-        boolean isObstructed = printObstacles(plan);
-        terminal.line(summary(plan, isObstructed));
+        boolean isBlocked = printBlocked(plan);
+        terminal.line(summary(plan, isBlocked));
     }
 
     private Variant variant(PlannedChange change, @Nullable Problem refusal) {
@@ -88,20 +88,19 @@ public final class PlanText {
         List<Map.Entry<Variant, List<String>>> largestFirst = variants.entrySet().stream()
                 .sorted(Comparator.comparing(each -> -each.getValue().size()))
                 .toList();
-        for (Map.Entry<Variant, List<String>> each :
-                largestFirst.subList(0, Math.min(MOST_VARIANTS, variants.size()))) {
+        for (Map.Entry<Variant, List<String>> each : largestFirst.subList(0, Math.min(MAX_VARIANTS, variants.size()))) {
             printHeading(heading, each.getValue());
             wasDiff = !each.getKey().diff().isEmpty();
             each.getKey().notes().forEach(note -> terminal.verbatim("  (" + note + ")", ""));
             printDiff(
                     each.getKey().diff(),
-                    heading.verb() == PlannedChange.Verb.CREATE ? MOST_NEW_LINES : Integer.MAX_VALUE);
+                    heading.verb() == PlannedChange.Verb.CREATE ? MAX_NEW_LINES : Integer.MAX_VALUE);
         }
-        if (variants.size() > MOST_VARIANTS) {
+        if (variants.size() > MAX_VARIANTS) {
             printHeading(
                     heading,
                     largestFirst.stream()
-                            .skip(MOST_VARIANTS)
+                            .skip(MAX_VARIANTS)
                             .flatMap(each -> each.getValue().stream())
                             .toList());
             terminal.verbatim("  (each in some other way; --edge NAME shows one)", "");
@@ -137,24 +136,22 @@ public final class PlanText {
         return hasColour ? code : "";
     }
 
-    /** Not the copies of an edge that cannot be read: that is said once for the edge. */
-    private boolean printObstacles(PlanResult plan) {
-        Map<Obstacle, List<CopyPlan>> obstacles =
-                new TreeMap<>(Comparator.comparing(Obstacle::reason).thenComparing(Obstacle::object));
+    /** Prints the blocked copies, except those on an unreachable edge, which is reported once for the whole edge. */
+    private boolean printBlocked(PlanResult plan) {
+        Map<Blocked, List<CopyPlan>> blocked =
+                new TreeMap<>(Comparator.comparing(Blocked::reason).thenComparing(Blocked::object));
         for (CopyPlan each : plan.prospects()) {
             Problem problem = each.obstacle().orElse(null);
             if (problem != null && problem.reason() != ProblemReason.UNREACHABLE) {
-                obstacles
-                        .computeIfAbsent(
-                                new Obstacle(each.copy().object(), problem.reason()), same -> new ArrayList<>())
+                blocked.computeIfAbsent(new Blocked(each.copy().object(), problem.reason()), same -> new ArrayList<>())
                         .add(each);
             }
         }
-        if (obstacles.isEmpty()) {
+        if (blocked.isEmpty()) {
             return false;
         }
         List<List<String>> rows = OverviewTables.table("PROBLEM", "OBJECT", "EDGES", "MESSAGE");
-        obstacles.forEach((obstacle, all) -> rows.add(List.of(
+        blocked.forEach((obstacle, all) -> rows.add(List.of(
                 obstacle.reason().word(),
                 obstacle.object().toString(),
                 EdgeGroupText.brief(all.stream().map(each -> each.copy().edge()).toList()),
@@ -164,7 +161,7 @@ public final class PlanText {
         return true;
     }
 
-    private static String summary(PlanResult plan, boolean isObstructed) {
+    private static String summary(PlanResult plan, boolean isBlocked) {
         Map<PlannedChange.Verb, Integer> counts = new EnumMap<>(PlannedChange.Verb.class);
         Set<String> edges = new HashSet<>();
         int held = 0;
@@ -177,7 +174,7 @@ public final class PlanText {
             }
         }
         if (counts.isEmpty()) {
-            return isObstructed || !plan.doubts().isEmpty() ? "No changes that can be made now." : "No changes.";
+            return isBlocked || !plan.doubts().isEmpty() ? "No changes that can be made now." : "No changes.";
         }
         return counts.entrySet().stream()
                         .map(each -> each.getValue() + " to " + each.getKey().word())

@@ -6,9 +6,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What a forecast leaves open, in a few lines however large the fleet. */
+/** Summarises what a plan could not determine, such as unreachable edges, in a few lines however large the fleet. */
 final class PlanWarnings {
-    private static final int MOST_CAUSES = 10;
+    private static final int MAX_CAUSES = 10;
 
     private PlanWarnings() {}
 
@@ -20,10 +20,10 @@ final class PlanWarnings {
                         .add(doubt.edge()));
         List<String> lines = new ArrayList<>();
         edgesByCause.entrySet().stream()
-                .limit(MOST_CAUSES)
+                .limit(MAX_CAUSES)
                 .forEach(each -> lines.add("This is incomplete for " + name(each.getValue()) + ": " + each.getKey()));
         List<String> rest = edgesByCause.values().stream()
-                .skip(MOST_CAUSES)
+                .skip(MAX_CAUSES)
                 .flatMap(List::stream)
                 .distinct()
                 .toList();

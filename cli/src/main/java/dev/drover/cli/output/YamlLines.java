@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An object as lines of YAML, each of which knows the line that it stands under. */
+/** Renders an object as lines of YAML for {@link ObjectDiff}. Each line knows the line that it is nested under. */
 final class YamlLines {
     private static final Pattern PLAIN = Pattern.compile("[A-Za-z/_][-\\w./@+=]*+(:[-\\w./@+=]++)*+");
     private static final Pattern KEYWORD = Pattern.compile("(?i)y|n|yes|no|on|off|true|false|null");
@@ -47,9 +47,9 @@ final class YamlLines {
     private YamlLines() {}
 
     static List<Line> of(JsonNode object) {
-        YamlLines outline = new YamlLines();
-        outline.fields(object, "", null);
-        return outline.lines;
+        YamlLines rendered = new YamlLines();
+        rendered.fields(object, "", null);
+        return rendered.lines;
     }
 
     private void fields(JsonNode map, String indent, @Nullable Line parent) {

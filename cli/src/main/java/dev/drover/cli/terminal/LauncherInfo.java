@@ -5,10 +5,10 @@ import java.util.Objects;
 import java.util.Properties;
 
 /**
- * How this Drover was started, for the lines that it suggests to the user.
+ * How this CLI was started, so that the commands that it suggests can be pasted into the user's shell.
  *
- * @param command what to type to run it again, ready for a shell
- * @param examples the folder of the examples, as seen from the working folder
+ * @param command what to type to run the CLI again, quoted for a shell
+ * @param examples the folder of the examples, as seen from the working directory
  */
 public record LauncherInfo(String command, Path examples) {
     public static LauncherInfo current() {

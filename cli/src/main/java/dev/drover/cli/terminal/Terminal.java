@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 
-/** Standard output for people. Nothing printed through it can move the cursor or start a line of its own. */
+/** Prints lines and tables for people. Text that passes through it cannot move the cursor or start a new line. */
 public record Terminal(PrintWriter out, String margin) {
     /** Invisible characters, among them those that reverse the direction of text. */
     private static final Pattern FORMATTING = Pattern.compile("\\p{Cf}");
@@ -22,7 +22,7 @@ public record Terminal(PrintWriter out, String margin) {
         return new Terminal(command.commandLine().getOut(), "");
     }
 
-    /** For what a command has to say beside its JSON. */
+    /** A terminal on stderr, for messages that must stay out of a command's JSON or other output. */
     public static Terminal ofErrors(CommandSpec command) {
         return new Terminal(command.commandLine().getErr(), "drover: ");
     }
@@ -46,7 +46,7 @@ public record Terminal(PrintWriter out, String margin) {
         return MessageText.oneLine(FORMATTING.matcher(text).replaceAll(""));
     }
 
-    /** A word as a shell must be given it, for lines that the user is meant to paste. */
+    /** Quotes a word for a shell, for lines that the user is meant to paste. */
     public static String quoted(Object word) {
         String text = word.toString();
         return PLAIN_WORD.matcher(text).matches() ? text : "'" + text.replace("'", "'\\''") + "'";
@@ -60,7 +60,7 @@ public record Terminal(PrintWriter out, String margin) {
         print(clean(text));
     }
 
-    /** A line with its spaces kept, and whatever is invisible spelled out. The style is an ANSI code, or empty. */
+    /** Prints a line with its spaces kept and invisible characters escaped. The style is an ANSI code, or empty. */
     public void verbatim(String text, String style) {
         String visible = INVISIBLE
                 .matcher(text)
@@ -76,7 +76,7 @@ public record Terminal(PrintWriter out, String margin) {
         out.flush();
     }
 
-    /** Rows of equal length, in columns. */
+    /** Prints rows, which all have the same number of cells, in aligned columns. */
     public void table(List<List<String>> rows) {
         List<List<String>> cells = rows.stream()
                 .map(row -> row.stream().map(Terminal::clean).toList())

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** {@code join --pull} with mistakes, and in the moments that a real hub cannot be held in. */
+/** Tests {@code join --pull} with mistakes, and in the states that a real hub cannot be held in. */
 class PullJoinOperationTest {
     private static final String EDGES = "/apis/drover.dev/v1alpha1/edgeclusters";
     private static final String SYSTEM = "/api/v1/namespaces/drover-system";
@@ -136,14 +136,14 @@ class PullJoinOperationTest {
     }
 
     @Test
-    void aHubThatWasInstalledBeforePullModeIsToldToInstall() {
+    void aHubWithoutThePullCrdsIsToldToInstall() {
         hub.answer("/apis/drover.dev/v1alpha1", 200, "{'resources': [{'name': 'edgeclusters'}]}");
         drover(JOIN + "--agent-manifest -").assertFails(1, "run `drover install`");
         assertThat(writes()).isEmpty();
     }
 
     @Test
-    void aStrangersSecretIsLeftAlone() {
+    void anUnmanagedSecretIsLeftAlone() {
         hub.answer(SECRET, 200, "{'kind': 'Secret', 'metadata': {'name': 'drover-agent.a'}}");
         drover(JOIN + "--agent-manifest -").assertFails(1, "Secret drover-agent.a is not one that");
         assertThat(writes()).isEmpty();

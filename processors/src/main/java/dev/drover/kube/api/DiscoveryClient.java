@@ -21,7 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Asks a server what it serves, in two requests. */
+/** Reads the kinds and versions that an API server serves, with two requests to aggregated discovery. */
 public final class DiscoveryClient {
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
     private static final String LIST = "APIGroupDiscoveryList";
@@ -29,7 +29,7 @@ public final class DiscoveryClient {
             .map(version -> "application/json;g=apidiscovery.k8s.io;v=" + version + ";as=" + LIST + ",")
             .collect(Collectors.joining("", "", "application/json"));
 
-    /** Whichever server provides these computes its answers and stores nothing, so its outage hides no object. */
+    /** The servers of these groups compute their responses and store nothing, so their outage hides no object. */
     private static final Set<String> METRICS_GROUPS =
             Set.of("metrics.k8s.io", "custom.metrics.k8s.io", "external.metrics.k8s.io");
 
@@ -40,8 +40,8 @@ public final class DiscoveryClient {
     }
 
     /**
-     * For a caller to whom an absent kind means that it has no objects. A server that is starting answers requests
-     * before it lists its CRDs, and nothing in its discovery says so, so this fails until the server is ready.
+     * Discovery for a caller that takes an absent kind to have no objects. A starting server answers requests before it
+     * lists its CRDs, and its discovery does not reveal that, so this call fails until /readyz succeeds.
      */
     public static CompletableFuture<ApiDiscovery> whole(KubeClient server) {
         return server.send(ApiRequest.get("/readyz").within(TIMEOUT)).thenCompose(response -> {
@@ -66,7 +66,7 @@ public final class DiscoveryClient {
             }
             for (JsonNode group : list.path("items")) {
                 String name = group.at("/metadata/name").asText();
-                for (JsonNode version : group.path("versions")) { // They come in order of preference.
+                for (JsonNode version : group.path("versions")) { // Versions come in order of preference.
                     if (version.path("freshness").asText().equals("Stale") && !METRICS_GROUPS.contains(name)) {
                         failed.add(name);
                     }

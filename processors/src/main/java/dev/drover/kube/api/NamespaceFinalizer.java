@@ -17,10 +17,10 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
- * Finishes the deletion of an empty Namespace. Kubernetes' own controller does not while any APIService is unavailable,
- * even one that can hold no object.
+ * Removes the finalizer of an empty, terminating Namespace. Kubernetes' namespace controller does not do so while any
+ * APIService is unavailable, even an APIService that can hold no object.
  *
- * @param groupsInDoubt gives those of a catalog's failed API groups that may hold objects
+ * @param groupsInDoubt picks, from the API groups whose discovery failed, those that may hold objects
  */
 public record NamespaceFinalizer(
         KubeClient server, Function<ApiDiscovery, CompletableFuture<Set<String>>> groupsInDoubt) {
@@ -29,7 +29,7 @@ public record NamespaceFinalizer(
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
     private static final CompletableFuture<Boolean> NO = CompletableFuture.completedFuture(false);
 
-    /** Whether the status of a Namespace says that nothing but failed discovery keeps it from going. */
+    /** Whether a Namespace's status says that only failed discovery blocks its deletion. */
     public static boolean waitsForDiscovery(JsonNode status) {
         return status.path("conditions")
                 .valueStream()
@@ -39,7 +39,7 @@ public record NamespaceFinalizer(
                 .equals(Set.of("NamespaceDeletionDiscoveryFailure"));
     }
 
-    /** Takes Kubernetes' finalizer off, if the Namespace is being deleted and is seen to be empty. Says if it did. */
+    /** Removes Kubernetes' finalizer if the Namespace is terminating and empty, and returns whether it did. */
     public CompletableFuture<Boolean> finish(String name) {
         return DiscoveryClient.whole(server)
                 .thenCompose(discovery -> groupsInDoubt
@@ -47,7 +47,7 @@ public record NamespaceFinalizer(
                         .thenCompose(groups -> groups.isEmpty() ? finish(name, discovery) : NO));
     }
 
-    /** The Namespace is read before its contents, since only one that is being deleted takes no new ones. */
+    /** Reads the Namespace before its contents, since only a terminating Namespace accepts no new objects. */
     private CompletableFuture<Boolean> finish(String name, ApiDiscovery discovery) {
         return server.find(discovery.find(Kind.NAMESPACE).orElseThrow(), "v1", ObjectKey.ofNamespace(name))
                 .thenCompose(found -> found.filter(NamespaceFinalizer::isTerminating)
@@ -61,7 +61,7 @@ public record NamespaceFinalizer(
                 && Json.strings(namespace.at("/spec/finalizers")).contains(FINALIZER);
     }
 
-    /** The conditions cannot tell: while the controller waits for pods to end, they say that no content remains. */
+    /** Lists every kind, since the conditions say that no content remains even while pods are still terminating. */
     private CompletableFuture<Boolean> isEmpty(String name, ApiDiscovery discovery) {
         CompletableFuture<Boolean> isEmpty = CompletableFuture.completedFuture(true);
         for (ApiResource resource : discovery.resources().values()) {
@@ -73,7 +73,7 @@ public record NamespaceFinalizer(
         return isEmpty;
     }
 
-    /** The body has the UID and the resource version that were read, so a Namespace that has changed refuses it. */
+    /** The body carries the UID and resourceVersion that were read, so the write fails if the Namespace changed. */
     private CompletableFuture<Boolean> removeFinalizer(String name, ObjectNode namespace) {
         namespace
                 .withArray("/spec/finalizers")

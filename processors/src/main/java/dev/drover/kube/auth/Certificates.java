@@ -33,7 +33,7 @@ public final class Certificates {
 
     private Certificates() {}
 
-    /** Passes over comments, keys and certificates that cannot be read, as Go does. The result may be empty. */
+    /** Skips comments, keys and unreadable certificates, as Go does. The result may be empty. */
     public static List<X509Certificate> parse(byte[] pem) {
         List<X509Certificate> found = new ArrayList<>();
         Matcher block = BLOCK.matcher(new String(pem, StandardCharsets.US_ASCII));

@@ -22,8 +22,8 @@ import javax.net.ssl.X509ExtendedKeyManager;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A client certificate chain with its RSA, EC or Ed25519 key. As with client-go, it is offered whichever authorities
- * the server names; Java's own key managers would hold it back.
+ * Presents a client certificate chain, with its RSA, EC or Ed25519 key, in TLS handshakes. Like client-go, it offers
+ * the certificate whichever authorities the server names; Java's own key managers would withhold it.
  */
 public final class ClientCertificate extends X509ExtendedKeyManager {
     private static final String ALIAS = "client";
@@ -37,12 +37,12 @@ public final class ClientCertificate extends X509ExtendedKeyManager {
         this.key = key;
     }
 
-    /** Both are PEM. {@code subject} is what messages call their source; no message quotes either. */
-    public static ClientCertificate parse(byte[] certificate, byte[] key, String subject) {
+    /** Parses a PEM certificate and key. Error messages name their source, and quote neither. */
+    public static ClientCertificate parse(byte[] certificate, byte[] key, String displayName) {
         List<X509Certificate> chain = Certificates.parse(certificate);
         Matcher block = KEY.matcher(new String(key, StandardCharsets.US_ASCII));
         if (chain.isEmpty() || !block.find()) {
-            throw unusable(subject);
+            throw unusable(displayName);
         }
         PublicKey publicKey = chain.get(0).getPublicKey();
         PrivateKey privateKey;
@@ -53,15 +53,16 @@ public final class ClientCertificate extends X509ExtendedKeyManager {
             privateKey = KeyFactory.getInstance(publicKey.getAlgorithm()).generatePrivate(spec);
             isPair = isPair(publicKey, privateKey);
         } catch (GeneralSecurityException | RuntimeException e) {
-            throw unusable(subject);
+            throw unusable(displayName);
         }
         if (!isPair) {
-            throw new DroverException(subject + " has a client key that is not its client certificate's; correct it");
+            throw new DroverException(
+                    displayName + " has a client key that is not its client certificate's; correct it");
         }
         return new ClientCertificate(chain, privateKey);
     }
 
-    /** Two files that are replaced one after the other do not belong together for a moment. */
+    /** Checks that the keys match. They briefly do not while their two files are rotated one after the other. */
     private static boolean isPair(PublicKey publicKey, PrivateKey privateKey) throws GeneralSecurityException {
         Signature signature = Signature.getInstance(
                 switch (publicKey.getAlgorithm()) {
@@ -77,8 +78,8 @@ public final class ClientCertificate extends X509ExtendedKeyManager {
         return signature.verify(signed);
     }
 
-    private static DroverException unusable(String subject) {
-        return new DroverException(subject + " has a client certificate or key that cannot be used;"
+    private static DroverException unusable(String displayName) {
+        return new DroverException(displayName + " has a client certificate or key that cannot be used;"
                 + " give both as PEM, with an RSA, EC or Ed25519 key that has no passphrase");
     }
 

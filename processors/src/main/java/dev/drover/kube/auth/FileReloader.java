@@ -9,7 +9,10 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A value from files that can be rotated on disk. While it is in use it is read again, in the background. */
+/**
+ * Caches a value that is parsed from certificate files, and rereads them in the background to follow rotation.
+ * {@link #get} is safe on any thread, event loops included, and starts a reread when one is due.
+ */
 public final class FileReloader<T> implements Supplier<T> {
     static final Duration PERIOD = Duration.ofSeconds(5);
 
@@ -31,7 +34,7 @@ public final class FileReloader<T> implements Supplier<T> {
     @GuardedBy("this")
     private int failures;
 
-    /** Reads at once, and throws what {@code read} throws. */
+    /** Reads the first value at once, and throws what {@code read} throws. */
     public FileReloader(Supplier<T> read, Ticker ticker, Executor background) {
         this.read = read;
         this.ticker = ticker;
@@ -52,27 +55,27 @@ public final class FileReloader<T> implements Supplier<T> {
 
     private void reload() {
         try {
-            take(read.get());
+            store(read.get());
         } catch (RuntimeException e) {
-            fail(UnexpectedFailureLog.report(e, "the reading of a certificate file"));
+            recordFailure(UnexpectedFailureLog.report(e, "the reading of a certificate file"));
         } finally {
-            finish();
+            endReload();
         }
     }
 
-    private synchronized void take(T next) {
+    private synchronized void store(T next) {
         value = next.equals(value) ? value : next;
         failures = 0;
     }
 
     /** A single failure is normal while the files are being replaced. */
-    private synchronized void fail(RuntimeException cause) {
+    private synchronized void recordFailure(RuntimeException cause) {
         if (++failures == 2) {
             LOG.warn("Keeping the old certificate: {}", cause.getMessage());
         }
     }
 
-    private synchronized void finish() {
+    private synchronized void endReload() {
         readAt = ticker.nanos();
         isReading = false;
     }

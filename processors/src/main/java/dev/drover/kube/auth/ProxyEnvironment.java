@@ -26,13 +26,15 @@ final class ProxyEnvironment {
             return Optional.empty();
         }
         return variable(server.isEncrypted() ? "HTTPS_PROXY" : "HTTP_PROXY", env)
-                .map(set -> ProxyServer.parse(
-                                set.getValue().contains("://") ? set.getValue() : "http://" + set.getValue())
-                        .orElseThrow(() -> new DroverException(
-                                "the variable " + set.getKey() + " names no valid proxy; " + ProxyServer.EXAMPLE)));
+                .map(variable -> ProxyServer.parse(
+                                variable.getValue().contains("://")
+                                        ? variable.getValue()
+                                        : "http://" + variable.getValue())
+                        .orElseThrow(() -> new DroverException("the variable " + variable.getKey()
+                                + " names no valid proxy; " + ProxyServer.EXAMPLE)));
     }
 
-    /** The name in capitals outranks the one in lower case, unless it is empty. */
+    /** The upper-case variable takes precedence over the lower-case one, unless it is empty. */
     private static Optional<Map.Entry<String, String>> variable(String name, Map<String, String> env) {
         return Stream.of(name, name.toLowerCase(Locale.ROOT))
                 .map(each -> Map.entry(each, env.getOrDefault(each, "").strip()))
@@ -42,7 +44,7 @@ final class ProxyEnvironment {
 
     private static boolean isExempt(ServerUrl server, Map<String, String> env) {
         return variable("NO_PROXY", env).stream()
-                .flatMap(set -> Arrays.stream(set.getValue().split(",")))
+                .flatMap(variable -> Arrays.stream(variable.getValue().split(",")))
                 .anyMatch(entry -> matches(entry.strip().toLowerCase(Locale.ROOT), server));
     }
 

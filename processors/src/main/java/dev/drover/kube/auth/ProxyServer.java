@@ -5,15 +5,15 @@ import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 
-/** An HTTP, HTTPS or SOCKS5 proxy, with its decoded credentials. The user is empty if it takes none. */
+/** The address and decoded credentials of an HTTP, HTTPS or SOCKS5 proxy. The user is empty if it needs no login. */
 public record ProxyServer(ServerUrl url, String user, String password) {
     public static final String EXAMPLE =
             "it must be a URL such as http://HOST:PORT, with the scheme http, https or socks5,"
                     + " and with any password percent-encoded";
 
     /**
-     * Empty if the text is no proxy's URL. An at sign in the path shows a password with a bare slash, whose first part
-     * would be taken for the port and named in messages.
+     * Empty if the text is not a proxy URL. An at sign in the path reveals a password with an unescaped slash, whose
+     * first part would be taken for the port and quoted in messages.
      */
     public static Optional<ProxyServer> parse(String text) {
         try {

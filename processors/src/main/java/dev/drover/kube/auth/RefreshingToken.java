@@ -16,39 +16,39 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A bearer token that is fetched again, in the background, before it runs out and when it is refused. An exec plugin
- * can give a client certificate with the token or in its place, and the token is then empty.
+ * Caches a bearer token, and fetches a new one in the background before it expires or after a 401. An exec plugin can
+ * return a client certificate beside the token or in its place; in that case the token is empty. Any thread may call
+ * this class, and only the fetch, on a {@link Runner}'s thread, blocks.
  */
 public final class RefreshingToken implements OAuthTokenProvider {
     private static final Logger LOG = LoggerFactory.getLogger(RefreshingToken.class);
-    private static final Duration MARGIN = Duration.ofMinutes(1);
-    private static final Duration PAUSE = Duration.ofSeconds(5);
-    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
+    private static final Duration REFRESH_MARGIN = Duration.ofMinutes(1);
+    private static final Duration MIN_INTERVAL = Duration.ofSeconds(5);
+    private static final Duration MAX_BACKOFF = Duration.ofSeconds(30);
 
-    /** A token and its end, which is {@link Instant#MAX} where the source states none. */
-    public record Lease(String token, Instant end, Optional<ClientCertificate> certificate) {
-        Lease(String token, Instant end) {
-            this(token, end, Optional.empty());
+    /** A token and its expiry, which is {@link Instant#MAX} if the source states none. */
+    public record Credential(String token, Instant expiry, Optional<ClientCertificate> certificate) {
+        Credential(String token, Instant expiry) {
+            this(token, expiry, Optional.empty());
         }
 
-        public static Lease unlimited(String token) {
-            return new Lease(token, Instant.MAX);
+        public static Credential unlimited(String token) {
+            return new Credential(token, Instant.MAX);
         }
 
         @Override
         public String toString() {
-            return "a token until " + end;
+            return "a token until " + expiry;
         }
     }
 
     /**
-     * Where tokens come from.
+     * Where tokens come from: a file, an exec plugin or an OIDC issuer.
      *
-     * @param subject what messages call it
      * @param fetch may block
-     * @param unstatedLife how long a token is kept whose end is not stated
+     * @param defaultLifetime how long to keep a token that has no stated expiry
      */
-    public record Source(String subject, Supplier<Lease> fetch, Duration unstatedLife) {}
+    public record Source(String displayName, Supplier<Credential> fetch, Duration defaultLifetime) {}
 
     /** Runs a fetch on a thread that may block. */
     interface Runner {
@@ -62,13 +62,13 @@ public final class RefreshingToken implements OAuthTokenProvider {
     private final InstantSource clock;
 
     @GuardedBy("this")
-    private Lease lease = new Lease("", Instant.MIN);
+    private Credential credential = new Credential("", Instant.MIN);
 
     @GuardedBy("this")
-    private Instant fetched = Instant.EPOCH;
+    private Instant fetchedAt = Instant.EPOCH;
 
     @GuardedBy("this")
-    private Instant renewal = Instant.MIN;
+    private Instant refreshAt = Instant.MIN;
 
     @GuardedBy("this")
     private CompletableFuture<Void> fetching = CompletableFuture.completedFuture(null);
@@ -85,73 +85,73 @@ public final class RefreshingToken implements OAuthTokenProvider {
     @GuardedBy("this")
     private boolean isRefused;
 
-    /** Fetches nothing until it is used. */
+    /** Fetches nothing until a token is first needed. */
     public RefreshingToken(Source source, Runner runner, InstantSource clock) {
         this.source = source;
         this.runner = runner;
         this.clock = clock;
     }
 
-    /** The hub's, whose first token has been fetched already, so that a source that does not work stops the start. */
-    public static RefreshingToken startingWith(Lease first, String subject, Supplier<Lease> fetch) {
+    /** For the hub: starts with a credential that is already fetched, so that a broken source fails the start. */
+    public static RefreshingToken startingWith(Credential first, String displayName, Supplier<Credential> fetch) {
         RefreshingToken token = new RefreshingToken(
-                new Source(subject, fetch, Duration.ofMinutes(1)), Runner.AT_ONCE, InstantSource.system());
-        token.take(first);
+                new Source(displayName, fetch, Duration.ofMinutes(1)), Runner.AT_ONCE, InstantSource.system());
+        token.store(first);
         return token;
     }
 
-    public String subject() {
-        return source.subject();
+    public String displayName() {
+        return source.displayName();
     }
 
-    /** The latest token. It never waits for a better one. */
+    /** Returns the latest token, without waiting for a refresh. */
     @Override
     public synchronized String getToken() {
-        renewIfDue();
-        return lease.token();
+        refreshIfDue();
+        return credential.token();
     }
 
     public synchronized Optional<ClientCertificate> certificate() {
-        return lease.certificate();
+        return credential.certificate();
     }
 
-    /** Ends when there is a token worth sending, and fails if the source gives none. */
+    /** Completes when there is a usable token, and fails if the source returns none. */
     public synchronized CompletableFuture<Void> ready() {
-        renewIfDue();
-        // A source that has failed is not waited for again, so that the reason on show stays the same.
-        return isGood() || failure != null ? outcome() : fetching.thenCompose(done -> outcome());
+        refreshIfDue();
+        // After a failed fetch, report that failure without waiting, so that the reason in status stays the same.
+        return isUsable() || failure != null ? outcome() : fetching.thenCompose(done -> outcome());
     }
 
-    public synchronized void accepted(String token) {
-        if (token.equals(lease.token())) {
+    public synchronized void onAccepted(String token) {
+        if (token.equals(credential.token())) {
             isRefused = false;
             fetchesSinceAccepted = 0;
         }
     }
 
-    public synchronized void refused(String token) {
-        if (token.equals(lease.token())) {
+    public synchronized void onRejected(String token) {
+        if (token.equals(credential.token())) {
             isRefused = true;
             if (failure == null) {
-                renewal = Collections.min(List.of(renewal, fetched.plus(backoff(fetchesSinceAccepted))));
+                refreshAt = Collections.min(List.of(refreshAt, fetchedAt.plus(backoff(fetchesSinceAccepted))));
             }
         }
     }
 
     @GuardedBy("this")
-    private boolean isGood() {
-        return !isRefused && clock.instant().isBefore(lease.end());
+    private boolean isUsable() {
+        return !isRefused && clock.instant().isBefore(credential.expiry());
     }
 
     private synchronized CompletableFuture<Void> outcome() {
-        return failure == null || isGood()
+        return failure == null || isUsable()
                 ? CompletableFuture.completedFuture(null)
                 : CompletableFuture.failedFuture(failure);
     }
 
     @GuardedBy("this")
-    private void renewIfDue() {
-        if (!fetching.isDone() || clock.instant().isBefore(renewal)) {
+    private void refreshIfDue() {
+        if (!fetching.isDone() || clock.instant().isBefore(refreshAt)) {
             return;
         }
         CompletableFuture<Void> done = new CompletableFuture<>();
@@ -159,9 +159,9 @@ public final class RefreshingToken implements OAuthTokenProvider {
         runner.run(
                 () -> {
                     try {
-                        take(source.fetch().get());
+                        store(source.fetch().get());
                     } catch (RuntimeException e) {
-                        fail(UnexpectedFailureLog.report(e, source.subject()));
+                        recordFailure(UnexpectedFailureLog.report(e, source.displayName()));
                     } finally {
                         done.complete(null);
                     }
@@ -169,38 +169,38 @@ public final class RefreshingToken implements OAuthTokenProvider {
                 failure != null);
     }
 
-    private synchronized void take(Lease next) {
-        lease = next;
-        fetched = clock.instant();
+    private synchronized void store(Credential next) {
+        credential = next;
+        fetchedAt = clock.instant();
         failure = null;
         failures = 0;
         fetchesSinceAccepted++;
         isRefused = false;
-        // A plugin may hand out its cached token to the very end, and must not be run for every request meanwhile.
-        renewal = next.end().equals(Instant.MAX)
-                ? fetched.plus(source.unstatedLife())
-                : Collections.max(List.of(early(next.end()), fetched.plus(PAUSE)));
+        // A plugin may return its cached token until it expires, and must not be run for every request meanwhile.
+        refreshAt = next.expiry().equals(Instant.MAX)
+                ? fetchedAt.plus(source.defaultLifetime())
+                : Collections.max(List.of(refreshTime(next.expiry()), fetchedAt.plus(MIN_INTERVAL)));
     }
 
-    /** A short-lived token is kept for half of its life. */
+    /** A token is refreshed a minute before it expires, or halfway through a shorter life. */
     @GuardedBy("this")
-    private Instant early(Instant end) {
-        return end.minus(
-                Collections.min(List.of(MARGIN, Duration.between(fetched, end).dividedBy(2))));
+    private Instant refreshTime(Instant end) {
+        return end.minus(Collections.min(
+                List.of(REFRESH_MARGIN, Duration.between(fetchedAt, end).dividedBy(2))));
     }
 
-    private synchronized void fail(RuntimeException cause) {
-        if (failures == 0 && !lease.end().equals(Instant.MIN)) {
+    private synchronized void recordFailure(RuntimeException cause) {
+        if (failures == 0 && !credential.expiry().equals(Instant.MIN)) {
             LOG.warn("Keeping the old credentials: {}", cause.getMessage());
         }
         failure = cause;
-        renewal = clock.instant().plus(backoff(++failures));
+        refreshAt = clock.instant().plus(backoff(++failures));
     }
 
-    /** Nothing, then 2 s, and twice as long each time. */
+    /** Zero, then 2 s, then doubling up to the limit. */
     private static Duration backoff(int times) {
         return times == 0
                 ? Duration.ZERO
-                : Collections.min(List.of(Duration.ofSeconds(1L << Math.min(times, 5)), LONGEST_PAUSE));
+                : Collections.min(List.of(Duration.ofSeconds(1L << Math.min(times, 5)), MAX_BACKOFF));
     }
 }

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** A client's settings: fabric8's, and those of client-go's {@code rest.Config} for which fabric8 has no field. */
+/** A client's connection settings: fabric8's Config, plus the fields of client-go's {@code rest.Config} it lacks. */
 public final class RestConfig extends Config {
     /** The process's environment, for the proxy variables, SSL_CERT_FILE and SSL_CERT_DIR. */
     public Map<String, String> environment = Map.of();
@@ -17,7 +17,7 @@ public final class RestConfig extends Config {
     public Optional<String> impersonateUid = Optional.empty();
     public boolean disableCompression;
 
-    /** Present where files can be rotated, and then they outrank the data that was read at the start. */
+    /** Present if the files can be rotated. They then take precedence over the data that was read at the start. */
     public Optional<Supplier<List<X509Certificate>>> authorityFile = Optional.empty();
 
     public Optional<Supplier<ClientCertificate>> certificateFiles = Optional.empty();
@@ -46,7 +46,7 @@ public final class RestConfig extends Config {
                         .orElseThrow(() -> new IllegalArgumentException("the proxy is no URL")));
     }
 
-    /** Empty if the system's authorities apply. */
+    /** The certificate authorities to trust. Empty if the system's authorities apply. */
     public Optional<Supplier<List<X509Certificate>>> authorities() {
         return authorityFile.or(
                 () -> Optional.ofNullable(getCaCertData()).map(data -> constant(Certificates.parse(decode(data)))));

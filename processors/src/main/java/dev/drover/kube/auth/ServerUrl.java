@@ -10,13 +10,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The URL of an API server or a proxy. {@link java.net.URI} refuses some that kubectl takes: those with an underscore
- * in the host, or an at sign in the password.
+ * The parsed URL of an API server or a proxy. {@link java.net.URI} refuses some URLs that kubectl accepts: those with
+ * an underscore in the host, or an at sign in the password.
  *
  * @param userInfo still percent-encoded; empty if there is none
  * @param host without the brackets of an IPv6 address
  * @param port the scheme's default if the URL names none
- * @param path without a closing slash
+ * @param path without a trailing slash
  */
 public record ServerUrl(String scheme, String userInfo, String host, int port, String path) {
     private static final Map<String, Integer> PORTS = Map.of("http", 80, "https", 443, "socks5", 1080, "socks5h", 1080);

@@ -9,21 +9,22 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Paces the edges' credential commands, so that a start does not run hundreds at once. Each has a thread of its own
- * while it runs. A slow one gives up its turn, and those that failed last time queue apart from the rest.
+ * Limits how many of the edges' credential commands run at once, so that a start does not launch hundreds. Each command
+ * gets its own thread. A slow command gives up its slot, and commands that failed last time use separate slots. Any
+ * thread may submit a command.
  */
 public final class TokenRefreshExecutor implements RefreshingToken.Runner, AutoCloseable {
-    private static final Duration TURN = Duration.ofSeconds(2);
+    private static final Duration SLOT_TIME = Duration.ofSeconds(2);
 
-    private final ThreadPoolExecutor sound = turns(8);
-    private final ThreadPoolExecutor failing = turns(4);
+    private final ThreadPoolExecutor healthy = slots(8);
+    private final ThreadPoolExecutor failing = slots(4);
     private final Set<Thread> running = ConcurrentHashMap.newKeySet();
 
-    private static ThreadPoolExecutor turns(int count) {
+    private static ThreadPoolExecutor slots(int count) {
         ThreadPoolExecutor pool = new ThreadPoolExecutor(
                 count,
                 count,
-                TURN.toMillis(),
+                SLOT_TIME.toMillis(),
                 TimeUnit.MILLISECONDS,
                 new LinkedBlockingQueue<>(),
                 new DefaultThreadFactory("drover-credentials", true),
@@ -41,27 +42,27 @@ public final class TokenRefreshExecutor implements RefreshingToken.Runner, AutoC
 
     @Override
     public void run(Runnable fetch, boolean hasFailedBefore) {
-        (hasFailedBefore ? failing : sound).execute(() -> {
+        (hasFailedBefore ? failing : healthy).execute(() -> {
             running.removeIf(each -> !each.isAlive());
             Thread thread = spawn(fetch);
             running.add(thread);
             try {
-                thread.join(TURN.toMillis());
+                thread.join(SLOT_TIME.toMillis());
             } catch (InterruptedException closed) {
                 thread.interrupt();
             }
         });
     }
 
-    /** Ends the commands that still run. */
+    /** Interrupts the commands that are still running. */
     @Override
     public void close() {
-        sound.shutdownNow();
+        healthy.shutdownNow();
         failing.shutdownNow();
         running.forEach(Thread::interrupt);
         try {
             for (Thread thread : running) {
-                thread.join(TURN.toMillis());
+                thread.join(SLOT_TIME.toMillis());
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

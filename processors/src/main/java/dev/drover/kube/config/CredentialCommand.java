@@ -8,8 +8,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A command that the operator has defined under a name, and that prints an edge's credentials. No message quotes it,
- * since its arguments may be secret.
+ * A command line that the operator defines as {@code drover.edge.exec.NAME}, and that prints an edge's credentials. No
+ * message quotes the command line, since its arguments may be secret.
  */
 public record CredentialCommand(String name, List<String> words) {
     public static final String PROPERTY = "drover.edge.exec.";
@@ -17,7 +17,7 @@ public record CredentialCommand(String name, List<String> words) {
 
     private static final Pattern NAME = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
     private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{edge\\.(?:name|labels\\.([-\\w./]+))}");
-    private static final String OPENING = "${edge.";
+    private static final String PLACEHOLDER_START = "${edge.";
 
     public static boolean isName(String name) {
         return NAME.matcher(name).matches();
@@ -53,17 +53,17 @@ public record CredentialCommand(String name, List<String> words) {
         if (words.isEmpty() || words.get(0).isEmpty()) {
             throw invalid(name, "is empty; give it a program and its arguments");
         }
-        if (words.get(0).contains(OPENING)) {
+        if (words.get(0).contains(PLACEHOLDER_START)) {
             throw invalid(name, "has a placeholder in the program's name; use them in arguments only");
         }
         if (words.stream()
-                .anyMatch(each -> PLACEHOLDER.matcher(each).replaceAll("").contains(OPENING))) {
+                .anyMatch(each -> PLACEHOLDER.matcher(each).replaceAll("").contains(PLACEHOLDER_START))) {
             throw invalid(name, "has an unknown placeholder; use ${edge.name} or ${edge.labels.KEY}");
         }
         return new CredentialCommand(name, List.copyOf(words));
     }
 
-    /** The words for one edge. A value stays inside its word, and is not expanded again. */
+    /** Expands the placeholders for one edge. A value stays inside its argument, and is not expanded again. */
     public List<String> wordsFor(String edge, Map<String, String> labels) {
         return words.stream()
                 .map(word -> PLACEHOLDER

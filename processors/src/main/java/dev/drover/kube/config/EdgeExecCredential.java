@@ -12,16 +12,17 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
- * A credential command, as it is run for one edge. Nothing from the edge's Secret reaches its arguments or environment.
+ * Runs a {@link CredentialCommand} as the exec credential plugin of one edge. Nothing from the edge's Secret reaches
+ * the command's arguments or environment.
  *
- * @param labels gives the EdgeCluster's, as they are when the command runs
+ * @param labels returns the EdgeCluster's labels at the time that the command runs
  */
 public record EdgeExecCredential(CredentialCommand command, String edge, Supplier<Map<String, String>> labels) {
     private static final String API = "client.authentication.k8s.io/v1";
     private static final Duration LIMIT = Duration.ofSeconds(30);
-    private static final Duration UNSTATED_LIFE = Duration.ofHours(1);
+    private static final Duration DEFAULT_LIFETIME = Duration.ofHours(1);
 
-    /** The tokens for a client with these settings. */
+    /** The source of tokens for a client with these settings. */
     public RefreshingToken.Source tokensFor(Config config) {
         if (!RestConfig.of(config).server().isEncrypted()) {
             throw new DroverException("the token of " + command + " is not sent over plain HTTP; use an https server");
@@ -33,10 +34,10 @@ public record EdgeExecCredential(CredentialCommand command, String edge, Supplie
         ExecPlugin plugin =
                 new ExecPlugin(command + " for " + edge, LIMIT, "run it by hand to see why", ExecPlugin.INSTALL_HINT);
         return new RefreshingToken.Source(
-                plugin.subject(), () -> plugin.lease(plugin.run(process(), input)), UNSTATED_LIFE);
+                plugin.displayName(), () -> plugin.credential(plugin.run(process(), input)), DEFAULT_LIFETIME);
     }
 
-    /** Where the token will be sent, so that a command can refuse a server that it does not know. */
+    /** Tells the command where its token will be sent, so that it can refuse a server that it does not know. */
     private static String destination(Config config) {
         ObjectNode request = ExecPlugin.request(API);
         ObjectNode cluster = request.withObjectProperty("spec").putObject("cluster");
@@ -49,7 +50,8 @@ public record EdgeExecCredential(CredentialCommand command, String edge, Supplie
         ProcessBuilder builder =
                 new ProcessBuilder(command.wordsFor(edge, labels.get())).redirectError(ProcessBuilder.Redirect.DISCARD);
         builder.environment().put("DROVER_EDGE", edge);
-        builder.environment().put(ExecPlugin.INFO, ExecPlugin.request(API).toString());
+        builder.environment()
+                .put(ExecPlugin.INFO_VARIABLE, ExecPlugin.request(API).toString());
         return builder;
     }
 }

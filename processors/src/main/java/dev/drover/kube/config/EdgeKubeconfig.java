@@ -13,8 +13,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * An edge's kubeconfig, as it is kept in a Secret. Whoever wrote the Secret must not get to run a program or read a
- * file where Drover runs. No message quotes the document, since messages end up in status and logs.
+ * Parses and writes the kubeconfig that an edge's Secret holds. The Secret's author must not be able to run a program
+ * or read a file on Drover's host. No message quotes the document, since messages end up in status and logs.
  */
 public final class EdgeKubeconfig {
     private static final String NAME = "edge";
@@ -23,10 +23,10 @@ public final class EdgeKubeconfig {
 
     /** The settings of the document's current context. The environment can name a proxy and certificate authorities. */
     public static Config parse(byte[] bytes, Map<String, String> env) {
-        String subject = "the edge's kubeconfig";
-        JsonNode document = KubeconfigDocument.parse(bytes, subject);
-        Kubeconfig chosen =
-                Kubeconfig.choose(subject, List.of(new Kubeconfig.Entry(document, Path.of(NAME))), Optional.empty());
+        String displayName = "the edge's kubeconfig";
+        JsonNode document = KubeconfigDocument.parse(bytes, displayName);
+        Kubeconfig chosen = Kubeconfig.choose(
+                displayName, List.of(new Kubeconfig.Entry(document, Path.of(NAME))), Optional.empty());
         refusePrograms(chosen);
         refuseFiles(chosen, chosen.cluster(), Kubeconfig.CLUSTER_FILES);
         refuseFiles(chosen, chosen.user(), Kubeconfig.USER_FILES);
@@ -36,24 +36,24 @@ public final class EdgeKubeconfig {
         return config;
     }
 
-    /** A document that {@link #parse} accepts: one context of {@code file}, with the files it refers to read in. */
+    /** A document that {@link #parse} accepts: one context of {@code file}, with the files it refers to inlined. */
     public static String selfContained(Path file, Optional<String> context) {
         Kubeconfig chosen = choose(file, context);
         refusePrograms(chosen);
         return inline(chosen, file);
     }
 
-    /** Like {@link #selfContained}, but with no credentials, since a credential command will give those. */
+    /** Like {@link #selfContained}, but without credentials, for an edge that uses a credential command. */
     public static String withoutCredentials(Path file, Optional<String> context) {
         Kubeconfig chosen = choose(file, context);
         ObjectNode user = chosen.user().fields().deepCopy();
         Kubeconfig bare = new Kubeconfig(
-                chosen.subject(),
+                chosen.displayName(),
                 chosen.cluster(),
                 new Kubeconfig.Entry(user.retain("as", "as-uid", "as-groups", "as-user-extra"), file));
         if (!KubeconfigSettings.of(bare.inlined()).server().isEncrypted()) {
             throw new DroverException(
-                    chosen.subject() + " has a plain HTTP server, to which no token is sent; use https");
+                    chosen.displayName() + " has a plain HTTP server, to which no token is sent; use https");
         }
         return inline(bare, file);
     }
@@ -70,8 +70,9 @@ public final class EdgeKubeconfig {
         }
         user.remove(List.of("tokenFile", "extensions"));
         ObjectNode cluster = inlined.cluster().connectionFields();
-        // What Drover would refuse in the Secret is refused now.
-        KubeconfigSettings.of(new Kubeconfig(chosen.subject(), inlined.cluster(), new Kubeconfig.Entry(user, file)));
+        // Fail here on whatever Drover would refuse in the Secret.
+        KubeconfigSettings.of(
+                new Kubeconfig(chosen.displayName(), inlined.cluster(), new Kubeconfig.Entry(user, file)));
 
         ObjectNode document = Json.object();
         document.put("apiVersion", "v1").put("kind", "Config").put("current-context", NAME);
@@ -89,7 +90,7 @@ public final class EdgeKubeconfig {
     private static void refusePrograms(Kubeconfig chosen) {
         for (String field : List.of("exec", "auth-provider")) {
             if (chosen.user().has(field)) {
-                throw new DroverException(chosen.subject() + " uses " + field
+                throw new DroverException(chosen.displayName() + " uses " + field
                         + ", which is refused for an edge; give it a token or a client certificate,"
                         + " or name a credential command with `drover join --exec`");
             }
@@ -99,7 +100,7 @@ public final class EdgeKubeconfig {
     private static void refuseFiles(Kubeconfig chosen, Kubeconfig.Entry entry, List<String> fields) {
         for (String field : fields) {
             if (entry.has(field)) {
-                throw new DroverException(chosen.subject() + " refers to a file in " + field
+                throw new DroverException(chosen.displayName() + " refers to a file in " + field
                         + ", which is refused in a Secret; `drover join` stores the file's content instead");
             }
         }

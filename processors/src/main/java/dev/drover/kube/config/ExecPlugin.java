@@ -20,17 +20,16 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Runs a program that speaks client-go's ExecCredential protocol. fabric8's own runner passes the arguments through a
- * shell, mixes the program's warnings into its answer, and logs that answer when it fails. No message here quotes it.
+ * Runs a program that speaks client-go's ExecCredential protocol. fabric8's runner passes the arguments through a
+ * shell, mixes the program's warnings into its output, and logs that output on failure. No message here quotes it.
  *
- * @param subject what messages call the program
  * @param installHint what to do if the program is missing
  */
-record ExecPlugin(String subject, Duration limit, String remedy, String installHint) {
+record ExecPlugin(String displayName, Duration limit, String remedy, String installHint) {
     static final String INSTALL_HINT = "install it, or correct its path";
-    static final String INFO = "KUBERNETES_EXEC_INFO";
+    static final String INFO_VARIABLE = "KUBERNETES_EXEC_INFO";
 
-    /** What any pipe takes without waiting for a reader. */
+    /** The number of bytes that any pipe accepts without waiting for a reader. */
     static final int MAX_INPUT = 4096;
 
     private static final int MAX_OUTPUT = 1 << 20;
@@ -47,20 +46,20 @@ record ExecPlugin(String subject, Duration limit, String remedy, String installH
         try {
             process = command.start();
         } catch (IOException | IllegalArgumentException e) {
-            throw new DroverException(subject + " cannot be started; " + installHint);
+            throw new DroverException(displayName + " cannot be started; " + installHint);
         }
         try (InputStream out = process.getInputStream()) {
-            feed(process, input);
-            byte[] answer = collect(process, out);
+            writeInput(process, input);
+            byte[] output = readOutput(process, out);
             if (process.exitValue() != 0) {
-                throw fault("failed with exit code " + process.exitValue());
+                throw failure("failed with exit code " + process.exitValue());
             }
-            return status(answer);
+            return status(output);
         } catch (IOException e) {
-            throw fault("gave no answer");
+            throw failure("gave no answer");
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new DroverException(subject + " was interrupted", e);
+            throw new DroverException(displayName + " was interrupted", e);
         } finally {
             List<ProcessHandle> children =
                     process.isAlive() ? process.descendants().toList() : List.of();
@@ -69,54 +68,54 @@ record ExecPlugin(String subject, Duration limit, String remedy, String installH
         }
     }
 
-    private static void feed(Process process, String input) {
+    private static void writeInput(Process process, String input) {
         try (OutputStream in = process.getOutputStream()) {
             in.write(input.getBytes(StandardCharsets.UTF_8));
         } catch (IOException expected) {
-            // Most programs do not read it, and may have ended already.
+            // Most programs do not read their input, and may have ended already.
         }
     }
 
-    /** Never waits in a read, which a child that outlives the program could keep open for ever. */
-    private byte[] collect(Process process, InputStream out) throws IOException, InterruptedException {
-        ByteArrayOutputStream answer = new ByteArrayOutputStream();
+    /** Reads the output without blocking, since a child that outlives the program could keep the pipe open. */
+    private byte[] readOutput(Process process, InputStream out) throws IOException, InterruptedException {
+        ByteArrayOutputStream output = new ByteArrayOutputStream();
         long start = System.nanoTime();
         boolean hasEnded;
         do {
             hasEnded = process.waitFor(20, TimeUnit.MILLISECONDS);
             while (out.available() > 0) {
-                answer.writeBytes(out.readNBytes(out.available()));
-                if (answer.size() > MAX_OUTPUT) {
-                    throw fault("printed more than 1 MiB");
+                output.writeBytes(out.readNBytes(out.available()));
+                if (output.size() > MAX_OUTPUT) {
+                    throw failure("printed more than 1 MiB");
                 }
             }
             if (!hasEnded && System.nanoTime() - start > limit.toNanos()) {
-                throw fault("did not end within " + limit.toSeconds() + " s");
+                throw failure("did not end within " + limit.toSeconds() + " s");
             }
         } while (!hasEnded);
-        return answer.toByteArray();
+        return output.toByteArray();
     }
 
-    private JsonNode status(byte[] answer) {
+    private JsonNode status(byte[] output) {
         try {
-            return KubeconfigDocument.parse(answer, subject).path("status");
+            return KubeconfigDocument.parse(output, displayName).path("status");
         } catch (DroverException e) {
-            throw fault("printed no ExecCredential");
+            throw failure("printed no ExecCredential");
         }
     }
 
-    RefreshingToken.Lease lease(JsonNode status) {
-        String token = KubeconfigSettings.token(status.path("token").asText(), subject);
+    RefreshingToken.Credential credential(JsonNode status) {
+        String token = KubeconfigSettings.token(status.path("token").asText(), displayName);
         Optional<ClientCertificate> certificate = certificate(status);
         if (token.isEmpty() && certificate.isEmpty()) {
-            throw fault("gave no token and no client certificate");
+            throw failure("gave no token and no client certificate");
         }
         String stated = status.path("expirationTimestamp").asText();
         try {
             Instant end = stated.isEmpty()
                     ? Instant.MAX
                     : OffsetDateTime.parse(stated).toInstant();
-            return new RefreshingToken.Lease(
+            return new RefreshingToken.Credential(
                     token,
                     certificate
                             .map(ClientCertificate::expiry)
@@ -124,7 +123,7 @@ record ExecPlugin(String subject, Duration limit, String remedy, String installH
                             .orElse(end),
                     certificate);
         } catch (DateTimeParseException e) {
-            throw fault("gave an expirationTimestamp that is no time");
+            throw failure("gave an expirationTimestamp that is no time");
         }
     }
 
@@ -134,10 +133,10 @@ record ExecPlugin(String subject, Duration limit, String remedy, String installH
         return chain.isBlank()
                 ? Optional.empty()
                 : Optional.of(ClientCertificate.parse(
-                        chain.getBytes(StandardCharsets.UTF_8), key.getBytes(StandardCharsets.UTF_8), subject));
+                        chain.getBytes(StandardCharsets.UTF_8), key.getBytes(StandardCharsets.UTF_8), displayName));
     }
 
-    private DroverException fault(String what) {
-        return new DroverException(subject + " " + what + "; " + remedy);
+    private DroverException failure(String what) {
+        return new DroverException(displayName + " " + what + "; " + remedy);
     }
 }

@@ -25,39 +25,40 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /**
- * Finds the hub where kubectl would, except that there is no default host. The kubeconfig is the operator's own, so it
- * may refer to files and run credential plugins.
+ * Loads the hub's kubeconfig from where kubectl would, except that there is no default host. This kubeconfig is the
+ * operator's own, so it may refer to files and run credential plugins.
  */
 public final class HubKubeconfig {
     private static final Path SERVICE_ACCOUNT = Path.of("/var/run/secrets/kubernetes.io/serviceaccount");
 
     private HubKubeconfig() {}
 
-    /** Tries {@code file}, then the files in KUBECONFIG or else the one under HOME, then the pod's own cluster. */
+    /** Tries {@code file}, then the files in KUBECONFIG or else ~/.kube/config, then the pod's own cluster. */
     public static Config load(Optional<Path> file, Optional<String> context, Map<String, String> env) {
         return load(file, context, env, SERVICE_ACCOUNT);
     }
 
     static Config load(Optional<Path> file, Optional<String> context, Map<String, String> env, Path serviceAccount) {
-        List<Path> places = file.map(List::of).orElseGet(() -> usualPlaces(env));
-        List<Path> files = places.stream()
-                .filter(place -> file.isPresent() || Files.exists(place))
+        List<Path> paths = file.map(List::of).orElseGet(() -> defaultPaths(env));
+        List<Path> files = paths.stream()
+                .filter(path -> file.isPresent() || Files.exists(path))
                 .toList();
         if (!files.isEmpty()) {
             List<Kubeconfig.Entry> documents =
                     files.stream().map(Kubeconfig.Entry::read).toList();
             return settings(Kubeconfig.choose("the kubeconfig " + names(files), documents, context), env);
         }
-        // A context or a KUBECONFIG that is not found asked for some cluster, and the pod's own may be another.
-        boolean asked = context.isPresent() || !value(env, "KUBECONFIG").isEmpty();
-        if (!asked && !value(env, "KUBERNETES_SERVICE_HOST").isEmpty() && Files.exists(serviceAccount)) {
-            return settings(ownCluster(env, serviceAccount), env);
+        // A context or a KUBECONFIG names a particular cluster, and the pod's own cluster may be a different one.
+        boolean isClusterNamed =
+                context.isPresent() || !value(env, "KUBECONFIG").isEmpty();
+        if (!isClusterNamed && !value(env, "KUBERNETES_SERVICE_HOST").isEmpty() && Files.exists(serviceAccount)) {
+            return settings(inClusterConfig(env, serviceAccount), env);
         }
-        throw new DroverException("no kubeconfig for the hub" + (places.isEmpty() ? "" : " at " + names(places))
+        throw new DroverException("no kubeconfig for the hub" + (paths.isEmpty() ? "" : " at " + names(paths))
                 + "; pass --kubeconfig FILE or set KUBECONFIG, or start a local hub with `drover sandbox up`");
     }
 
-    /** For an agent's edge: the file, or else the pod's own cluster. KUBECONFIG is the hub's. */
+    /** Loads an agent's edge from the file, or else uses the pod's own cluster. KUBECONFIG names the hub. */
     public static Config ofEdge(Optional<Path> file, Optional<String> context, Map<String, String> env) {
         if (file.isPresent()) {
             return load(file, context, env);
@@ -66,10 +67,10 @@ public final class HubKubeconfig {
             throw new DroverException(
                     "no kubeconfig for the edge; pass --edge-kubeconfig FILE, or run the agent in a pod there");
         }
-        return settings(ownCluster(env, SERVICE_ACCOUNT), env);
+        return settings(inClusterConfig(env, SERVICE_ACCOUNT), env);
     }
 
-    private static List<Path> usualPlaces(Map<String, String> env) {
+    private static List<Path> defaultPaths(Map<String, String> env) {
         if (!value(env, "KUBECONFIG").isEmpty()) {
             return Arrays.stream(value(env, "KUBECONFIG").split(File.pathSeparator))
                     .filter(each -> !each.isEmpty())
@@ -80,7 +81,7 @@ public final class HubKubeconfig {
         return value(env, "HOME").isEmpty() ? List.of() : List.of(Path.of(value(env, "HOME"), ".kube", "config"));
     }
 
-    private static Kubeconfig ownCluster(Map<String, String> env, Path serviceAccount) {
+    private static Kubeconfig inClusterConfig(Map<String, String> env, Path serviceAccount) {
         String host = value(env, "KUBERNETES_SERVICE_HOST");
         String address = (host.contains(":") ? "[" + host + "]" : host) + ":" + value(env, "KUBERNETES_SERVICE_PORT");
         ObjectNode cluster = Json.object();
@@ -104,10 +105,11 @@ public final class HubKubeconfig {
         Kubeconfig.Entry user = chosen.user();
         if (user.has("tokenFile")) {
             // The kubelet replaces a service account's token about once an hour.
-            Supplier<RefreshingToken.Lease> file = () -> RefreshingToken.Lease.unlimited(KubeconfigSettings.token(
-                    new String(user.content("tokenFile"), StandardCharsets.UTF_8), chosen.subject()));
+            Supplier<RefreshingToken.Credential> file =
+                    () -> RefreshingToken.Credential.unlimited(KubeconfigSettings.token(
+                            new String(user.content("tokenFile"), StandardCharsets.UTF_8), chosen.displayName()));
             config.setOauthTokenProvider(
-                    RefreshingToken.startingWith(file.get(), "the token file of " + chosen.subject(), file));
+                    RefreshingToken.startingWith(file.get(), "the token file of " + chosen.displayName(), file));
         } else if (user.has("exec")
                 && !user.has("token")
                 && !user.has("username")
@@ -127,7 +129,7 @@ public final class HubKubeconfig {
         }
         if (user.isInFile("client-certificate") && user.isInFile("client-key")) {
             config.certificateFiles = reloaded(() -> ClientCertificate.parse(
-                    user.content("client-certificate"), user.content("client-key"), chosen.subject()));
+                    user.content("client-certificate"), user.content("client-key"), chosen.displayName()));
         }
     }
 
@@ -139,7 +141,7 @@ public final class HubKubeconfig {
         JsonNode provider = chosen.user().fields().path("auth-provider");
         if (!provider.path("name").asText().equals("oidc")) {
             throw new DroverException(
-                    chosen.subject() + " uses an auth-provider other than oidc; use its exec plugin instead");
+                    chosen.displayName() + " uses an auth-provider other than oidc; use its exec plugin instead");
         }
         Map<String, String> values = new HashMap<>();
         provider.path("config").forEachEntry((key, value) -> values.put(key, value.asText()));
@@ -151,9 +153,9 @@ public final class HubKubeconfig {
                     Base64.getEncoder().encodeToString(issuer.content("idp-certificate-authority")));
         }
         config.setAuthProvider(new AuthProviderConfig(values, "oidc"));
-        OidcLogin login = new OidcLogin(config, chosen.subject());
+        OidcLogin login = new OidcLogin(config, chosen.displayName());
         config.setOauthTokenProvider(
-                RefreshingToken.startingWith(login.get(), "the login of " + chosen.subject(), login));
+                RefreshingToken.startingWith(login.get(), "the login of " + chosen.displayName(), login));
     }
 
     private static String value(Map<String, String> env, String name) {

@@ -14,26 +14,26 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The cluster and the user of one context.
+ * The cluster and user entries of one kubeconfig context.
  *
- * @param subject what messages call the kubeconfig
- * @param namespace that of the context; empty if it names none
+ * @param displayName what messages call the kubeconfig
+ * @param namespace the context's namespace; empty if it names none
  */
-record Kubeconfig(String subject, Entry cluster, Entry user, String namespace) {
-    /** Fields that name a file. Each has a twin, ending in "-data", that holds the content instead. */
+record Kubeconfig(String displayName, Entry cluster, Entry user, String namespace) {
+    /** The fields that name a file. For each, a field with the suffix "-data" can hold the content instead. */
     static final List<String> CLUSTER_FILES = List.of("certificate-authority");
 
     static final List<String> USER_FILES = List.of("client-certificate", "client-key");
 
-    Kubeconfig(String subject, Entry cluster, Entry user) {
-        this(subject, cluster, user, "");
+    Kubeconfig(String displayName, Entry cluster, Entry user) {
+        this(displayName, cluster, user, "");
     }
 
-    /** A document, or a part of one, and the file that its relative paths start from. */
+    /** A kubeconfig document or a part of it, and the file that its relative paths start from. */
     record Entry(JsonNode fields, Path file) {
         static Entry read(Path file) {
-            String subject = "the kubeconfig " + file;
-            return new Entry(KubeconfigDocument.parse(KubeconfigDocument.read(file, subject), subject), file);
+            String displayName = "the kubeconfig " + file;
+            return new Entry(KubeconfigDocument.parse(KubeconfigDocument.read(file, displayName), displayName), file);
         }
 
         /** The field's text, which is empty if the field is missing. */
@@ -50,7 +50,7 @@ record Kubeconfig(String subject, Entry cluster, Entry user, String namespace) {
             return List.of("true", "yes", "y", "on").contains(text(field).toLowerCase(Locale.ROOT));
         }
 
-        /** Of a cluster: the fields that say how to connect to it, with the types that kubectl expects. */
+        /** The fields of a cluster entry that say how to connect, with the types that kubectl expects. */
         ObjectNode connectionFields() {
             ObjectNode copy = fields.deepCopy();
             copy.retain("server", "certificate-authority-data", "proxy-url", "tls-server-name");
@@ -95,29 +95,30 @@ record Kubeconfig(String subject, Entry cluster, Entry user, String namespace) {
         }
     }
 
-    /** Chooses as kubectl does: of several documents, the first that defines a name wins. */
-    static Kubeconfig choose(String subject, List<Entry> documents, Optional<String> wanted) {
+    /** Selects a context as kubectl does: of several documents, the first that defines a name wins. */
+    static Kubeconfig choose(String displayName, List<Entry> documents, Optional<String> wanted) {
         if (documents.stream().allMatch(each -> each.fields().path("contexts").isEmpty())) {
-            throw new DroverException(subject + " has no contexts; it must have clusters, users and contexts");
+            throw new DroverException(displayName + " has no contexts; it must have clusters, users and contexts");
         }
         String name = wanted.or(() -> documents.stream()
                         .map(each -> each.text("current-context"))
                         .filter(each -> !each.isEmpty())
                         .findFirst())
                 .orElseThrow(() -> new DroverException(
-                        subject + " has no current-context; set one with `kubectl config use-context`"));
+                        displayName + " has no current-context; set one with `kubectl config use-context`"));
         Entry context = find(documents, "context", name)
-                .orElseThrow(() -> new DroverException(subject + " has no context "
+                .orElseThrow(() -> new DroverException(displayName + " has no context "
                         + (wanted.isPresent() ? "\"" + name + "\"" : "of the name that current-context gives")
                         + "; `kubectl config get-contexts` lists those it has"));
         Entry cluster = find(documents, "cluster", context.text("cluster"))
-                .orElseThrow(() -> new DroverException(subject + " lacks the cluster that its context names; add it"));
+                .orElseThrow(
+                        () -> new DroverException(displayName + " lacks the cluster that its context names; add it"));
         Entry user = context.has("user")
                 ? find(documents, "user", context.text("user"))
-                        .orElseThrow(
-                                () -> new DroverException(subject + " lacks the user that its context names; add it"))
+                        .orElseThrow(() ->
+                                new DroverException(displayName + " lacks the user that its context names; add it"))
                 : new Entry(Json.object(), context.file());
-        return new Kubeconfig(subject, cluster, user, context.text("namespace"));
+        return new Kubeconfig(displayName, cluster, user, context.text("namespace"));
     }
 
     private static Optional<Entry> find(List<Entry> documents, String kind, String name) {
@@ -132,8 +133,8 @@ record Kubeconfig(String subject, Entry cluster, Entry user, String namespace) {
         return Optional.empty();
     }
 
-    /** The same, with certificates and keys read from their files. */
+    /** A copy with the certificates and keys read in from their files. */
     Kubeconfig inlined() {
-        return new Kubeconfig(subject, cluster.inlined(CLUSTER_FILES), user.inlined(USER_FILES), namespace);
+        return new Kubeconfig(displayName, cluster.inlined(CLUSTER_FILES), user.inlined(USER_FILES), namespace);
     }
 }

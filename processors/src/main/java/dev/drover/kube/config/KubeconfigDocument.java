@@ -34,11 +34,9 @@ import org.snakeyaml.engine.v2.nodes.Tag;
 import org.snakeyaml.engine.v2.schema.CoreSchema;
 
 /**
- * Turns a kubeconfig's bytes into a tree whose leaves are all text, so that a token of digits stays as it was typed.
- * Only an extension keeps its numbers and booleans, since an exec plugin is given it as JSON.
- *
- * <p>A parser's own errors quote the lines around the mistake, which may hold credentials. None is passed on, not even
- * as a cause.
+ * Parses a kubeconfig's YAML or JSON into a tree whose leaves are all text, so that a token of digits stays as typed.
+ * Only an extension keeps its numbers and booleans, since an exec plugin receives it as JSON. A parser's errors quote
+ * the lines around the mistake, which may hold credentials, so none is passed on, not even as a cause.
  */
 final class KubeconfigDocument {
     static final int MAX_BYTES = 8 << 20;
@@ -46,49 +44,49 @@ final class KubeconfigDocument {
     private static final int MAX_DEPTH = 50;
     private static final ObjectMapper JSON = new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
-    private final String subject;
+    private final String displayName;
     private int nodes;
 
-    private KubeconfigDocument(String subject) {
-        this.subject = subject;
+    private KubeconfigDocument(String displayName) {
+        this.displayName = displayName;
     }
 
-    /** Reads a kubeconfig or a file that one refers to. {@code subject} is what messages call it. */
-    static byte[] read(Path file, String subject) {
+    /** Reads a kubeconfig, or a file that a kubeconfig refers to. */
+    static byte[] read(Path file, String displayName) {
         try (InputStream in = Files.newInputStream(file)) {
-            return limited(in.readNBytes(MAX_BYTES + 1), subject);
+            return limited(in.readNBytes(MAX_BYTES + 1), displayName);
         } catch (NoSuchFileException e) {
-            throw new DroverException(subject + " does not exist; check the path", e);
+            throw new DroverException(displayName + " does not exist; check the path", e);
         } catch (AccessDeniedException e) {
-            throw new DroverException(subject + " may not be read by this user; check its permissions", e);
+            throw new DroverException(displayName + " may not be read by this user; check its permissions", e);
         } catch (IOException e) {
-            throw new DroverException(subject + " cannot be read (" + e.getMessage() + "); check the path", e);
+            throw new DroverException(displayName + " cannot be read (" + e.getMessage() + "); check the path", e);
         }
     }
 
     /** The one document in {@code bytes}; an empty object if there is none. */
-    static JsonNode parse(byte[] bytes, String subject) {
-        List<Node> documents = compose(withoutJsonIndent(limited(bytes, subject)), subject);
+    static JsonNode parse(byte[] bytes, String displayName) {
+        List<Node> documents = compose(withoutJsonIndent(limited(bytes, displayName)), displayName);
         if (documents.isEmpty()) {
             return Json.object();
         }
         if (documents.size() > 1) {
-            throw new DroverException(subject + " holds several YAML documents; keep one kubeconfig in it");
+            throw new DroverException(displayName + " holds several YAML documents; keep one kubeconfig in it");
         }
         if (!(documents.get(0) instanceof MappingNode)) {
-            throw new DroverException(subject + " is not a kubeconfig; it must have clusters, users and contexts");
+            throw new DroverException(displayName + " is not a kubeconfig; it must have clusters, users and contexts");
         }
-        return new KubeconfigDocument(subject).convert(documents.get(0), 0, false);
+        return new KubeconfigDocument(displayName).convert(documents.get(0), 0, false);
     }
 
-    private static byte[] limited(byte[] bytes, String subject) {
+    private static byte[] limited(byte[] bytes, String displayName) {
         if (bytes.length > MAX_BYTES) {
-            throw new DroverException(subject + " is larger than 8 MiB; check that it is the right file");
+            throw new DroverException(displayName + " is larger than 8 MiB; check that it is the right file");
         }
         return bytes;
     }
 
-    /** The YAML parser refuses JSON that is indented with several tabs. Anything but JSON is returned as it is. */
+    /** Compacts JSON, since the YAML parser refuses JSON that is indented with tabs. Returns other text unchanged. */
     private static byte[] withoutJsonIndent(byte[] bytes) {
         try {
             return JSON.readTree(bytes) instanceof ObjectNode document
@@ -99,7 +97,7 @@ final class KubeconfigDocument {
         }
     }
 
-    private static List<Node> compose(byte[] bytes, String subject) {
+    private static List<Node> compose(byte[] bytes, String displayName) {
         LoadSettings settings = LoadSettings.builder()
                 .setSchema(new CoreSchema())
                 .setCodePointLimit(MAX_BYTES)
@@ -119,9 +117,9 @@ final class KubeconfigDocument {
             String where = e.getProblemMark()
                     .map(mark -> " at line " + (mark.getLine() + 1))
                     .orElse("");
-            throw new DroverException(subject + " is not valid YAML or JSON" + where + remedy);
+            throw new DroverException(displayName + " is not valid YAML or JSON" + where + remedy);
         } catch (YamlEngineException | IllegalArgumentException | StackOverflowError e) {
-            throw new DroverException(subject + " is not YAML or JSON text, or nests or repeats too much" + remedy);
+            throw new DroverException(displayName + " is not YAML or JSON text, or nests or repeats too much" + remedy);
         }
     }
 
@@ -132,7 +130,7 @@ final class KubeconfigDocument {
     private JsonNode convert(Node node, int depth, boolean keepsTypes) {
         // Aliases are expanded here, and a few of them can stand for billions of values.
         if (++nodes > MAX_NODES || depth > MAX_DEPTH) {
-            throw new DroverException(subject + " nests or repeats too much; write it without YAML aliases");
+            throw new DroverException(displayName + " nests or repeats too much; write it without YAML aliases");
         }
         if (node instanceof MappingNode mapping) {
             ObjectNode object = Json.object();
@@ -159,7 +157,7 @@ final class KubeconfigDocument {
         return typed.isMissingNode() ? JsonNodeFactory.instance.textNode(text) : typed;
     }
 
-    /** A missing node for text, and for a number that JSON cannot spell. */
+    /** Parses a null, boolean or number. Returns a missing node for text, and for a number that JSON cannot spell. */
     private static JsonNode typed(Tag tag, String text) {
         if (Tag.NULL.equals(tag)) {
             return JsonNodeFactory.instance.nullNode();

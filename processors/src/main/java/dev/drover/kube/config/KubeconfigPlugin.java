@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** The credential plugin of the hub's kubeconfig. */
+/** Runs the {@code exec} credential plugin that the hub's kubeconfig names, as kubectl would. */
 final class KubeconfigPlugin {
     /** Long enough for a person to sign in with a browser. */
     private static final Duration LIMIT = Duration.ofMinutes(2);
@@ -31,22 +31,22 @@ final class KubeconfigPlugin {
                 source.user().fields().path("exec"), source.user().file());
         this.env = Map.copyOf(env);
         this.plugin = new ExecPlugin(
-                "the exec plugin \"" + exec.text("command") + "\" of " + source.subject(),
+                "the exec plugin \"" + exec.text("command") + "\" of " + source.displayName(),
                 LIMIT,
                 "check that kubectl works with it",
                 exec.has("installHint") ? MessageText.oneLine(exec.text("installHint")) : ExecPlugin.INSTALL_HINT);
     }
 
     void authenticate(Config config) {
-        Supplier<RefreshingToken.Lease> fetch = () -> plugin.lease(run());
-        config.setOauthTokenProvider(RefreshingToken.startingWith(fetch.get(), plugin.subject(), fetch));
+        Supplier<RefreshingToken.Credential> fetch = () -> plugin.credential(run());
+        config.setOauthTokenProvider(RefreshingToken.startingWith(fetch.get(), plugin.displayName(), fetch));
     }
 
     private JsonNode run() {
         try {
             return plugin.run(command(), "");
         } catch (IllegalArgumentException e) {
-            throw new DroverException(plugin.subject() + " has an env entry that no process can have; correct it");
+            throw new DroverException(plugin.displayName() + " has an env entry that no process can have; correct it");
         }
     }
 
@@ -69,7 +69,7 @@ final class KubeconfigPlugin {
         if (exec.isTrue("provideClusterInfo")) {
             request.withObjectProperty("spec").set("cluster", clusterInfo());
         }
-        builder.environment().put(ExecPlugin.INFO, request.toString());
+        builder.environment().put(ExecPlugin.INFO_VARIABLE, request.toString());
         return builder;
     }
 
@@ -89,12 +89,12 @@ final class KubeconfigPlugin {
         String mode = exec.text("interactiveMode");
         if (mode.equals("Always") && !hasTerminal()) {
             throw new DroverException(
-                    plugin.subject() + " has interactiveMode: Always, and there is no terminal; run Drover in one");
+                    plugin.displayName() + " has interactiveMode: Always, and there is no terminal; run Drover in one");
         }
         return !mode.equals("Never") && hasTerminal();
     }
 
-    /** From Java 22 on there can be a console without a terminal, and a method that tells. */
+    /** From Java 22 on, a Console can exist without a terminal, and {@code isTerminal} tells the two apart. */
     @SuppressWarnings("SystemConsoleNull")
     private static boolean hasTerminal() {
         Console console = System.console();

@@ -19,8 +19,8 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * Sets a client's settings from the values that are written in a kubeconfig. It opens no file and runs no program,
- * which fabric8's own reader does while it parses.
+ * Converts the values in a kubeconfig context into a {@link RestConfig}. Unlike fabric8's reader, it opens no file and
+ * runs no program.
  */
 final class KubeconfigSettings {
     private static final Pattern HEADER_TEXT = Pattern.compile("[ -~]*");
@@ -38,24 +38,25 @@ final class KubeconfigSettings {
             config.setHttpsProxy(cluster.text("proxy-url"));
         }
         config.disableCompression = cluster.isTrue("disable-compression");
-        impersonate(source, config);
+        setImpersonation(source, config);
         if (config.server().isEncrypted()) { // As with kubectl, no credential travels over plain HTTP.
-            trust(source, config);
-            identify(source, config);
+            setTrust(source, config);
+            setCredentials(source, config);
         }
         return config;
     }
 
-    /** Checked early, because an HTTP client that refuses a header quotes it. */
-    static String token(String text, String subject) {
+    /** Validates a token early, because an HTTP client that refuses a header quotes its value. */
+    static String token(String text, String displayName) {
         String token = text.replaceFirst("^\\uFEFF", "").strip();
         if (!HEADER_TEXT.matcher(token).matches()) {
-            throw new DroverException(subject + " gives a token with a line break or other stray character; remove it");
+            throw new DroverException(
+                    displayName + " gives a token with a line break or other stray character; remove it");
         }
         return token;
     }
 
-    /** The authorities in a PEM bundle, of which there must be one. */
+    /** Parses the authorities in a PEM bundle, and throws if there are none. */
     static List<X509Certificate> authorities(Kubeconfig source, byte[] pem) {
         List<X509Certificate> authorities = Certificates.parse(pem);
         if (authorities.isEmpty()) {
@@ -64,7 +65,7 @@ final class KubeconfigSettings {
         return authorities;
     }
 
-    private static void trust(Kubeconfig source, RestConfig config) {
+    private static void setTrust(Kubeconfig source, RestConfig config) {
         Kubeconfig.Entry cluster = source.cluster();
         boolean insecure = cluster.isTrue("insecure-skip-tls-verify");
         config.tlsServerName = Optional.of(cluster.text("tls-server-name")).filter(name -> !name.isEmpty());
@@ -73,18 +74,18 @@ final class KubeconfigSettings {
             return;
         }
         if (insecure) {
-            throw new DroverException(
-                    source.subject() + " has both a certificate authority and insecure-skip-tls-verify; remove one");
+            throw new DroverException(source.displayName()
+                    + " has both a certificate authority and insecure-skip-tls-verify; remove one");
         }
         byte[] authority = decode(source, cluster, "certificate-authority-data");
         authorities(source, authority);
         config.setCaCertData(Base64.getEncoder().encodeToString(authority));
     }
 
-    private static void identify(Kubeconfig source, Config config) {
+    private static void setCredentials(Kubeconfig source, Config config) {
         Kubeconfig.Entry user = source.user();
         if (user.has("token")) {
-            config.setOauthToken(token(user.text("token"), source.subject()));
+            config.setOauthToken(token(user.text("token"), source.displayName()));
         } else if (user.has("username")) {
             config.setUsername(user.text("username"));
             config.setPassword(user.fields().path("password").asText());
@@ -92,21 +93,21 @@ final class KubeconfigSettings {
         if (user.has("client-certificate-data") || user.has("client-key-data")) {
             byte[] certificate = decode(source, user, "client-certificate-data");
             byte[] key = decode(source, user, "client-key-data");
-            ClientCertificate.parse(certificate, key, source.subject());
+            ClientCertificate.parse(certificate, key, source.displayName());
             config.setClientCertData(Base64.getEncoder().encodeToString(certificate));
             config.setClientKeyData(Base64.getEncoder().encodeToString(key));
         }
     }
 
     /** Impersonation applies over plain HTTP too, where {@code kubectl proxy} adds the credentials. */
-    private static void impersonate(Kubeconfig source, RestConfig config) {
+    private static void setImpersonation(Kubeconfig source, RestConfig config) {
         Kubeconfig.Entry user = source.user();
         if (!user.has("as")) {
             if (user.has("as-uid")
                     || !user.fields().path("as-groups").isEmpty()
                     || !user.fields().path("as-user-extra").isEmpty()) {
-                throw new DroverException(
-                        source.subject() + " has as-uid, as-groups or as-user-extra without `as`; name the user too");
+                throw new DroverException(source.displayName()
+                        + " has as-uid, as-groups or as-user-extra without `as`; name the user too");
             }
             return;
         }
@@ -135,7 +136,7 @@ final class KubeconfigSettings {
         return text;
     }
 
-    /** kubectl takes HOST:PORT for plain HTTP. With credentials, which it would not send there, that is a mistake. */
+    /** kubectl reads HOST:PORT as plain HTTP. That is a mistake if there are credentials, which would not be sent. */
     private static String server(Kubeconfig source) {
         String given = source.cluster().text("server");
         String text = !given.contains("://") && source.user().fields().isEmpty() ? "http://" + given : given;
@@ -148,7 +149,7 @@ final class KubeconfigSettings {
         return text;
     }
 
-    /** From the first PEM block on. Java would not see one that shares its line with a byte order mark. */
+    /** Decodes from the first PEM block on, since Java misses a block that shares its line with a byte order mark. */
     private static byte[] decode(Kubeconfig source, Kubeconfig.Entry entry, String field) {
         try {
             byte[] pem = Base64.getDecoder().decode(entry.text(field).replaceAll("\\s", ""));
@@ -160,6 +161,6 @@ final class KubeconfigSettings {
     }
 
     private static DroverException invalid(Kubeconfig source, String field, String remedy) {
-        return new DroverException(source.subject() + " has no valid " + field + "; " + remedy);
+        return new DroverException(source.displayName() + " has no valid " + field + "; " + remedy);
     }
 }

@@ -20,17 +20,17 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
-/** The ID token of a kubeconfig's {@code oidc} auth-provider. Once it has expired, the issuer is asked for the next. */
-record OidcLogin(RestConfig config, String subject) implements Supplier<RefreshingToken.Lease> {
+/** Supplies the ID token of a kubeconfig's {@code oidc} auth-provider, and renews it at the issuer on expiry. */
+record OidcLogin(RestConfig config, String displayName) implements Supplier<RefreshingToken.Credential> {
     static final String AUTHORITY = "idp-certificate-authority-data";
 
     @Override
-    public RefreshingToken.Lease get() {
+    public RefreshingToken.Credential get() {
         Map<String, String> values = config.getAuthProvider().getConfig();
         String held = values.getOrDefault("id-token", "");
         boolean isDue = values.containsKey("refresh-token") && OpenIDConnectionUtils.idTokenExpired(config);
         String token = isDue ? renew(values, held) : held;
-        return RefreshingToken.Lease.unlimited(KubeconfigSettings.token(token, subject));
+        return RefreshingToken.Credential.unlimited(KubeconfigSettings.token(token, displayName));
     }
 
     private String renew(Map<String, String> values, String expired) {
@@ -55,7 +55,7 @@ record OidcLogin(RestConfig config, String subject) implements Supplier<Refreshi
         }
     }
 
-    /** Without an authority of its own, the issuer is checked against the system's and the cluster's. */
+    /** An issuer without a certificate authority of its own is checked against the system's and the cluster's. */
     private RestConfig issuer(Map<String, String> values) throws GeneralSecurityException {
         RestConfig issuer = new RestConfig();
         issuer.environment = config.environment;
@@ -74,12 +74,12 @@ record OidcLogin(RestConfig config, String subject) implements Supplier<Refreshi
     }
 
     private DroverException noToken(String cause) {
-        return new DroverException("the OIDC issuer of " + subject + " gave no new token: " + cause);
+        return new DroverException("the OIDC issuer of " + displayName + " gave no new token: " + cause);
     }
 
     /** Leaves the config out, since it holds tokens. */
     @Override
     public String toString() {
-        return subject;
+        return displayName;
     }
 }

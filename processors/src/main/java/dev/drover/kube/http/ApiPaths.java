@@ -6,7 +6,7 @@ import dev.drover.core.ObjectKey;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 
-/** The URL paths of objects. A name may hold almost any character, so each is escaped. */
+/** Builds the URL paths of Kubernetes objects. A name may hold almost any character, so each name is escaped. */
 public final class ApiPaths {
     public static final String SEGMENT_RULE = "it may not hold '/', nor be '.' or '..'";
 
@@ -17,7 +17,7 @@ public final class ApiPaths {
         return (apiVersion.contains("/") ? "/apis/" : "/api/") + apiVersion;
     }
 
-    /** A collection: in one namespace, or with an empty one in the whole cluster. */
+    /** The path of a collection in one namespace or, if the namespace is empty, in the whole cluster. */
     public static String collection(String apiVersion, String plural, String namespace) {
         return groupVersion(apiVersion) + (namespace.isEmpty() ? "" : "/namespaces/" + segment(namespace)) + "/"
                 + escape(plural);
@@ -39,7 +39,7 @@ public final class ApiPaths {
         return object("v1", "namespaces", "", name);
     }
 
-    /** An API server unescapes a path before it routes it, so these would lead to another resource, even a proxy. */
+    /** An API server unescapes a path before routing it, so other names would reach another resource, even a proxy. */
     public static boolean isSegment(String name) {
         return !name.contains("/") && !name.equals(".") && !name.equals("..");
     }

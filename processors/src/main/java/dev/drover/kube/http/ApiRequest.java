@@ -7,7 +7,7 @@ import dev.drover.core.Ownership;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** One request to an API server. Build its path with {@link ApiPaths}. */
+/** One HTTP request to an API server, with a factory for each Kubernetes verb. {@link ApiPaths} builds paths. */
 public record ApiRequest(
         String method,
         String path,
@@ -27,12 +27,12 @@ public record ApiRequest(
         return new ApiRequest("POST", collection + "?" + MANAGER, JSON, JSON, Json.write(object), TIMEOUT);
     }
 
-    /** A server-side apply that takes its fields from other managers, and that an unknown field fails. */
+    /** A server-side apply that forces conflicts and fails on an unknown field. */
     public static ApiRequest apply(String path, JsonNode object) {
         return apply(path, ApplyText.of(Json.write(object)));
     }
 
-    /** Likewise, of text that has been through {@link ApplyText}. */
+    /** A forced, strict server-side apply of text that {@link ApplyText} has prepared. */
     public static ApiRequest apply(String path, String body) {
         String query = "?" + MANAGER + "&force=true&fieldValidation=Strict";
         return new ApiRequest("PATCH", path + query, JSON, "application/apply-patch+yaml", body, TIMEOUT);
@@ -46,23 +46,23 @@ public record ApiRequest(
         return patch(path, "application/json-patch+json", operations);
     }
 
-    /** A create that stores nothing, and that an unknown field fails. */
+    /** A dry-run create that fails on an unknown field. */
     public static ApiRequest dryCreate(String collection, JsonNode object) {
         String query = "?" + MANAGER + "&dryRun=All&fieldValidation=Strict";
         return new ApiRequest("POST", collection + query, JSON, JSON, Json.write(object), TIMEOUT);
     }
 
-    /** Deletes exactly the object that was seen, and lets the garbage collector take its children. */
+    /** Deletes the object only if its UID and resourceVersion match. The garbage collector deletes its dependents. */
     public static ApiRequest delete(String path, String uid, String resourceVersion) {
         return delete(path, Json.object().put("uid", uid).put("resourceVersion", resourceVersion));
     }
 
-    /** Likewise, where only the version is known. */
+    /** Deletes the object only if its resourceVersion matches. */
     public static ApiRequest deleteVersion(String path, String resourceVersion) {
         return delete(path, Json.object().put("resourceVersion", resourceVersion));
     }
 
-    /** Deletes whatever has the name. */
+    /** Deletes the object without preconditions. */
     public static ApiRequest delete(String path) {
         return delete(path, Json.object());
     }
@@ -80,12 +80,12 @@ public record ApiRequest(
         return new ApiRequest(method, path, mediaTypes, contentType, body, timeout);
     }
 
-    /** Asks for only the metadata of the object in the answer, which spares both sides the rest. */
+    /** Asks for only the object's metadata in the response, which saves both sides work. */
     public ApiRequest forMetadata() {
         return accepting(JSON + ";as=PartialObjectMetadata;g=meta.k8s.io;v=v1," + JSON);
     }
 
-    /** Asks for only the metadata of each object in a listing. */
+    /** Asks for only the metadata of each object in a list. */
     public ApiRequest forMetadataOfItems() {
         return accepting(JSON + ";as=PartialObjectMetadataList;g=meta.k8s.io;v=v1," + JSON);
     }
@@ -96,7 +96,7 @@ public record ApiRequest(
         return new ApiRequest(method, named, accept, contentType, body, timeout);
     }
 
-    /** The same write, but that an unknown field fails it. */
+    /** The same write, but failing on an unknown field. */
     public ApiRequest strictly() {
         return new ApiRequest(method, path + "&fieldValidation=Strict", accept, contentType, body, timeout);
     }

@@ -10,9 +10,9 @@ import dev.drover.kube.ClientExceptions;
 import java.util.Optional;
 
 /**
- * A server's answer.
+ * An API server's HTTP response, or the reason that there was none.
  *
- * @param code the HTTP status; 0 if there was no answer, and then the body says why
+ * @param code the HTTP status; 0 if there was no response, and then the body says why
  * @param wasSent false if there was no connection to send the request on, so that it certainly had no effect
  */
 public record ApiResponse(int code, String body, boolean wasSent) {
@@ -26,11 +26,11 @@ public record ApiResponse(int code, String body, boolean wasSent) {
         return new ApiResponse(0, ClientExceptions.describe(failure), false);
     }
 
-    static ApiResponse unanswered(Throwable failure) {
+    static ApiResponse noResponse(Throwable failure) {
         return new ApiResponse(0, ClientExceptions.describe(failure));
     }
 
-    /** An answer that Drover gives in the server's place. */
+    /** A response that Drover makes up in the server's place. */
     public static ApiResponse of(int code, String message) {
         return new ApiResponse(code, Json.write(Json.object().put("message", message)));
     }
@@ -43,7 +43,7 @@ public record ApiResponse(int code, String body, boolean wasSent) {
         return code == 404;
     }
 
-    /** Whether the server says that this very object does not exist. It answers 404 for an unserved kind too. */
+    /** Whether the server says that this very object does not exist. An unserved kind gets a 404 too. */
     public boolean isAbsent(ObjectKey key) {
         JsonNode details = json().path("details");
         boolean isOfNamespace = details.path("kind").asText().equals("namespaces") && !details.has("group");
@@ -56,7 +56,7 @@ public record ApiResponse(int code, String body, boolean wasSent) {
         return code == 409;
     }
 
-    /** Whether the server gave no verdict on the request itself: it is away, overloaded, or does not know us. */
+    /** Whether the server did not judge the request itself: it is down, overloaded, or rejects the credentials. */
     public boolean isOutage() {
         return code == 0 || code == 401 || code == 429 || code > 501;
     }
@@ -66,12 +66,12 @@ public record ApiResponse(int code, String body, boolean wasSent) {
         return ServerJson.tryParse(body);
     }
 
-    /** That of the object in the body; empty if it has none. */
+    /** The resourceVersion of the object in the body; empty if it has none. */
     public String resourceVersion() {
         return ServerJson.textAt(body, VERSION);
     }
 
-    /** The object in a successful answer. Any other answer throws {@link RequestFailedException}. */
+    /** The object in a successful response. Any other response throws {@link RequestFailedException}. */
     public ObjectNode orThrow() {
         if (isOk() && json() instanceof ObjectNode object) {
             return object;

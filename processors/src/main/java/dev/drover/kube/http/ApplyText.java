@@ -2,14 +2,14 @@ package dev.drover.kube.http;
 
 import java.util.HexFormat;
 
-/** Makes JSON fit for a server-side apply, whose body a server reads as YAML. */
+/** Escapes JSON for the body of a server-side apply, which an API server parses as YAML. */
 public final class ApplyText {
-    /** YAML takes a key of over 1,024 characters only after a question mark. An escape makes six characters of one. */
+    /** YAML accepts a key of over 1,024 characters only after a question mark. An escape makes a character six. */
     private static final int LONGEST_PLAIN_KEY = 1024 / 6 - 2;
 
     private ApplyText() {}
 
-    /** The JSON is as Drover writes it, without white space. It may be a part that starts and ends between tokens. */
+    /** The JSON must be compact, as Drover writes it. It may be a fragment that starts and ends between tokens. */
     public static String of(String json) {
         return withEscapes(withExplicitKeys(json));
     }

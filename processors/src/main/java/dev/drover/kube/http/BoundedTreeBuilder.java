@@ -14,18 +14,18 @@ import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Builds the tree of one object from a parser's tokens, and leaves out what exceeds {@link ObjectLimits}. Jackson's own
- * limits fail the parser, and with it the rest of a listing or a watch.
+ * Builds the JSON tree of one object from a parser's tokens, and omits what exceeds {@link ObjectLimits}. Jackson's own
+ * limits would fail the parser, and with it the rest of a list or a watch. One thread at a time uses a builder.
  */
 public final class BoundedTreeBuilder {
     /**
      * Above the limit, because managedFields and a ManifestWork wrap an object that is within it in a few more levels.
      */
-    private static final int DEEPEST_KEPT = ObjectLimits.MAX_DEPTH + 20;
+    private static final int MAX_KEPT_DEPTH = ObjectLimits.MAX_DEPTH + 20;
 
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
-    /** Some of the object's top-level fields, with a size allowance of their own. */
+    /** A group of the object's top-level fields that has a size limit of its own. */
     private static final class Section {
         long size;
 
@@ -58,25 +58,25 @@ public final class BoundedTreeBuilder {
         return new BoundedTreeBuilder(true, ObjectLimits.MAX_SIZE);
     }
 
-    /** For an answer that is in memory already, and may be a list or a schema of any size. */
-    static BoundedTreeBuilder ofAnswer() {
+    /** For a response that is in memory already, and may be a list or a schema of any size. */
+    static BoundedTreeBuilder ofResponse() {
         return new BoundedTreeBuilder(false, Long.MAX_VALUE);
     }
 
-    /** Takes tokens until the value is whole or the parser has no more for now, and says whether it is whole. */
-    public boolean takeAll(JsonParser tokens) throws IOException {
+    /** Consumes tokens until the value is complete or the parser runs dry, and returns whether it is complete. */
+    public boolean consumeAll(JsonParser tokens) throws IOException {
         for (JsonToken token = tokens.nextToken();
                 token != null && token != JsonToken.NOT_AVAILABLE;
                 token = tokens.nextToken()) {
-            if (take(tokens, token)) {
+            if (consume(tokens, token)) {
                 return true;
             }
         }
         return false;
     }
 
-    /** Takes the parser's current token, and says whether that was the value's last. */
-    boolean take(JsonParser tokens, JsonToken token) throws IOException {
+    /** Consumes the parser's current token, and returns whether that token completes the value. */
+    boolean consume(JsonParser tokens, JsonToken token) throws IOException {
         if (skippedLevels > 0) {
             skippedLevels += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
         } else if (token == JsonToken.FIELD_NAME) {
@@ -121,14 +121,14 @@ public final class BoundedTreeBuilder {
         }
     }
 
-    /** Only managedFields can make the metadata deep, and it then mirrors another section, which takes the blame. */
+    /** Depth in the metadata is not reported: only managedFields can be deep, and they mirror another section. */
     @SuppressWarnings("ReferenceEquality")
     private void addContainer(JsonNode container) {
         attach(container);
         if (level() >= ObjectLimits.MAX_DEPTH && section != identity) {
             section.excess = ObjectLimits.TOO_DEEP;
         }
-        if (level() >= DEEPEST_KEPT) {
+        if (level() >= MAX_KEPT_DEPTH) {
             skippedLevels = 1;
         } else {
             open.push(container);

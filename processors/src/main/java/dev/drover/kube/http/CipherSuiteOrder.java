@@ -9,12 +9,11 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
 
 /**
- * The TLS cipher suites that Drover offers: Java's own, with the cheapest first. Only the second JIT compiler uses the
- * processor's AES instructions, and without them ChaCha20 costs a fifth of AES-GCM. An API server follows the client in
- * that choice.
+ * Orders Java's TLS cipher suites with the cheapest first. Only the C2 JIT compiler uses the processor's AES
+ * instructions, and without them ChaCha20 costs a fifth of AES-GCM. An API server follows the client's order here.
  */
 final class CipherSuiteOrder {
-    /** How HotSpot describes itself when it has only its first compiler. */
+    /** How HotSpot describes itself when it has only the C1 compiler. */
     private static final String FIRST_COMPILER_ONLY = "emulated-client";
 
     private CipherSuiteOrder() {}

@@ -13,15 +13,12 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
-/** Pings an HTTP/2 connection that has fallen silent, and closes it if nothing comes back. */
+/** Pings an idle HTTP/2 connection, and closes it if nothing comes back. It runs on the connection's event loop. */
 @SuppressWarnings("FutureReturnValueIgnored")
 final class ConnectionMonitor extends IdleStateHandler {
-    /**
-     * @param silence after which a ping is sent
-     * @param answer how long that ping may take
-     */
-    record Limits(Duration silence, Duration answer) {
-        /** client-go's. */
+    /** How long a connection may be idle before a ping, and how long the ping may take. */
+    record Limits(Duration idleTime, Duration pingTimeout) {
+        /** The values that client-go uses. */
         static final Limits DEFAULT = new Limits(Duration.ofSeconds(30), Duration.ofSeconds(15));
     }
 
@@ -30,23 +27,23 @@ final class ConnectionMonitor extends IdleStateHandler {
     private long reads;
 
     private ConnectionMonitor(HttpConnection connection, Limits limits) {
-        super(limits.silence().toMillis(), 0, 0, TimeUnit.MILLISECONDS);
+        super(limits.idleTime().toMillis(), 0, 0, TimeUnit.MILLISECONDS);
         this.connection = connection;
         this.limits = limits;
     }
 
-    /** Does nothing for HTTP/1.1. It goes before TLS, so that part of a record on a thin line counts as an answer. */
+    /** Does nothing for HTTP/1.1. The monitor sits before TLS, so that part of a record on a slow link counts. */
     static void attach(HttpConnection connection, Limits limits) {
         if (http2(connection).isPresent()) {
             channel(connection).pipeline().addFirst(new ConnectionMonitor(connection, limits));
         }
     }
 
-    /** For a connection on which a request has timed out. It has been given time enough, so the ping gets less. */
+    /** Pings a connection on which a request has timed out. It has had time already, so the ping gets less. */
     static void suspect(HttpConnection connection) {
         ChannelHandlerContext context = channel(connection).pipeline().context(ConnectionMonitor.class);
         if (context != null && context.handler() instanceof ConnectionMonitor monitor) {
-            monitor.ping(context, monitor.limits.answer().dividedBy(3));
+            monitor.ping(context, monitor.limits.pingTimeout().dividedBy(3));
         }
     }
 
@@ -58,7 +55,7 @@ final class ConnectionMonitor extends IdleStateHandler {
                         .isEmpty();
     }
 
-    /** Netty's state of the connection. Vert.x shows only a server's first GOAWAY, and Envoy's second one counts. */
+    /** Netty's state of the connection. Vert.x shows only a server's first GOAWAY, but Envoy's second one counts. */
     static Optional<Http2Connection> http2(HttpConnection connection) {
         return VertxInternals.handlerContext(connection).handler() instanceof Http2ConnectionHandler codec
                 ? Optional.of(codec.connection())
@@ -77,10 +74,10 @@ final class ConnectionMonitor extends IdleStateHandler {
 
     @Override
     protected void channelIdle(ChannelHandlerContext context, IdleStateEvent event) {
-        ping(context, limits.answer());
+        ping(context, limits.pingTimeout());
     }
 
-    private void ping(ChannelHandlerContext context, Duration patience) {
+    private void ping(ChannelHandlerContext context, Duration timeout) {
         long before = reads;
         connection.ping(Buffer.buffer(new byte[8]));
         context.executor()
@@ -90,7 +87,7 @@ final class ConnectionMonitor extends IdleStateHandler {
                                 context.close();
                             }
                         },
-                        patience.toMillis(),
+                        timeout.toMillis(),
                         TimeUnit.MILLISECONDS);
     }
 }

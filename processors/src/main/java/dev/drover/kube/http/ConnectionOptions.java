@@ -13,15 +13,15 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * How to talk to one API server, in Vert.x's terms. Over TLS it offers HTTP/2, with which all of a server's watches and
- * requests share one connection.
+ * The Vert.x client options and request headers for one API server. Over TLS they offer HTTP/2, with which all of a
+ * server's watches and requests share one connection.
  *
- * @param server its path goes before that of each request, as behind a gateway
- * @param headers those that every request carries
+ * @param server its path is a prefix of each request's path, as behind a gateway
+ * @param headers the headers that every request carries
  */
 record ConnectionOptions(HttpClientOptions options, ServerUrl server, MultiMap headers) {
     private static final int CONNECT_MILLIS = 10_000;
-    /** Flow control would otherwise let only 64 KiB be on its way, which slows a listing from afar. */
+    /** By default, flow control allows only 64 KiB in flight, which slows a list from a distant server. */
     private static final int WINDOW = 1 << 20;
     /** Warnings, and the cookies of a load balancer, can exceed Vert.x's 8 KiB. */
     private static final int MAX_HEADERS = 1 << 20;
@@ -51,7 +51,7 @@ record ConnectionOptions(HttpClientOptions options, ServerUrl server, MultiMap h
                 .setDecompressionSupported(!config.disableCompression)
                 .setConnectTimeout(CONNECT_MILLIS)
                 .setTcpKeepAlive(true)
-                // The queues limit requests. These only leave room for a watch on each kind.
+                // The work queues limit requests. These sizes only leave room for a watch on each kind.
                 .setMaxPoolSize(4096)
                 .setHttp2MaxPoolSize(64)
                 .setPoolCleanerPeriod(30_000)
@@ -77,7 +77,7 @@ record ConnectionOptions(HttpClientOptions options, ServerUrl server, MultiMap h
             headers.set("impersonate-user", utf8(config.getImpersonateUsername()));
             config.impersonateUid.ifPresent(uid -> headers.set("impersonate-uid", utf8(uid)));
             List.of(config.getImpersonateGroups()).forEach(group -> headers.add("impersonate-group", utf8(group)));
-            // The server decodes the key of an extra, which often has a slash that no header's name may have.
+            // The server decodes the key of an extra, which often has a slash that a header name may not have.
             config.getImpersonateExtras()
                     .forEach((key, values) -> values.forEach(
                             value -> headers.add("impersonate-extra-" + ApiPaths.escape(key), utf8(value))));

@@ -21,8 +21,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Connects one channel: it resolves the host, and passes the proxy if there is one. Until then Vert.x's handlers see
- * nothing of the channel, since they would take the proxy's TLS handshake for the server's.
+ * The Netty handler that connects one channel: it resolves the host, and goes through the proxy if there is one. It
+ * runs on the channel's event loop. Vert.x's handlers see no event until the channel is connected, since they would
+ * take the proxy's TLS handshake for the server's.
  */
 @SuppressWarnings("FutureReturnValueIgnored")
 final class DialHandler extends ChannelDuplexHandler {
@@ -44,7 +45,7 @@ final class DialHandler extends ChannelDuplexHandler {
         int port = proxy.map(each -> each.url().port()).orElse(server.port);
         dialer.resolver()
                 .resolve(proxy.map(each -> each.url().host()).orElse(server.host))
-                .thenAcceptAsync(choice -> dial(context, dialer, choice, port, server), context.executor())
+                .thenAcceptAsync(target -> dial(context, dialer, target, port, server), context.executor())
                 .exceptionallyAsync(
                         failure -> {
                             fail(context, failure);
@@ -56,11 +57,11 @@ final class DialHandler extends ChannelDuplexHandler {
     private void dial(
             ChannelHandlerContext context,
             Dialer dialer,
-            HostResolver.Choice choice,
+            HostResolver.Address target,
             int port,
             DialerTransport.Destination server) {
-        InetSocketAddress next = new InetSocketAddress(choice.address(), port);
-        int share = context.channel().config().getConnectTimeoutMillis() / choice.total();
+        InetSocketAddress next = new InetSocketAddress(target.address(), port);
+        int share = context.channel().config().getConnectTimeoutMillis() / target.total();
         context.channel().config().setConnectTimeoutMillis(Math.max(SHORTEST_ATTEMPT_MILLIS, share));
         Future<?> lastStep = null;
         if (proxy.isPresent() && proxy.get().url().isEncrypted()) {
@@ -79,13 +80,13 @@ final class DialHandler extends ChannelDuplexHandler {
         }
         Future<?> socket = context.connect(next).addListener(result -> {
             if (!result.isSuccess()) {
-                dialer.resolver().failed(choice.address());
+                dialer.resolver().markFailed(target.address());
                 fail(context, result.cause());
             }
         });
         (lastStep == null ? socket : lastStep).addListener(result -> {
             if (result.isSuccess()) {
-                // Later, so that the events of the last step have come by here first.
+                // Deferred, so that the last step's events pass through this handler first.
                 context.executor().execute(() -> handOver(context));
             }
         });
@@ -125,7 +126,7 @@ final class DialHandler extends ChannelDuplexHandler {
         waiting.trySuccess();
     }
 
-    /** Vert.x is told after the close: it would end its TLS session on an open channel, and so fail twice. */
+    /** Tells Vert.x only after the close, since it would end its TLS session on an open channel and so fail twice. */
     private void fail(ChannelHandlerContext context, Throwable cause) {
         ChannelPromise waiting = connected;
         connected = null;
@@ -137,20 +138,20 @@ final class DialHandler extends ChannelDuplexHandler {
         }
     }
 
-    /** Netty starts its message with the protocol and both addresses. */
+    /** Strips the protocol and the two addresses with which Netty starts its message. */
     private static String reason(Throwable cause) {
-        String words = ClientExceptions.describe(cause);
-        return cause instanceof ProxyConnectException ? words.replaceFirst(".* => \\S+, ", "") : words;
+        String message = ClientExceptions.describe(cause);
+        return cause instanceof ProxyConnectException ? message.replaceFirst(".* => \\S+, ", "") : message;
     }
 
     @Override
     public void channelActive(ChannelHandlerContext context) {
-        // Passed on by handOver.
+        // handOver fires this event later.
     }
 
     @Override
     public void userEventTriggered(ChannelHandlerContext context, Object event) {
-        // The steps' futures say the same.
+        // The steps' futures report the same events.
     }
 
     @Override

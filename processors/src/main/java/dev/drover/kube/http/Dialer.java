@@ -6,7 +6,7 @@ import dev.drover.kube.auth.RestConfig;
 import java.security.GeneralSecurityException;
 import java.util.Optional;
 
-/** What one client needs to open a connection: its resolver, its proxy and its TLS settings. */
+/** What one client needs to open a socket to its API server: its DNS resolver, its proxy and its TLS settings. */
 record Dialer(HostResolver resolver, Optional<ProxyServer> proxy, boolean isEncrypted, Optional<TlsEngines> engines) {
     static Dialer of(RestConfig config, HostResolver resolver) throws GeneralSecurityException {
         Optional<ProxyServer> proxy = config.proxy();
@@ -17,7 +17,7 @@ record Dialer(HostResolver resolver, Optional<ProxyServer> proxy, boolean isEncr
                 resolver, proxy, isEncrypted, needsTls ? Optional.of(new TlsEngines(config)) : Optional.empty());
     }
 
-    /** The HTTP proxy of an {@code http://} server. It is sent whole requests, since most refuse a tunnel for those. */
+    /** The HTTP proxy of an {@code http://} server. It gets whole requests, since most refuse to tunnel plain HTTP. */
     Optional<ProxyServer> forwardingProxy() {
         return proxy.filter(each -> !isEncrypted && each.url().isHttp());
     }

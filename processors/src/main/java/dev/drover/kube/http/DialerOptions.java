@@ -9,8 +9,8 @@ import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLSessionContext;
 
 /**
- * Gives Vert.x a client's {@link Dialer} and its TLS engines. The engine options are the only part of a client's
- * options that reaches {@link DialerTransport} as the object that was set.
+ * Carries a client's {@link Dialer} and TLS engines through Vert.x's options. The SSL engine options are the only part
+ * of those options that reaches {@link DialerTransport} as the object that was set.
  */
 final class DialerOptions extends JdkSSLEngineOptions {
     private final Dialer dialer;
@@ -36,7 +36,7 @@ final class DialerOptions extends JdkSSLEngineOptions {
         return RotatingContext::new;
     }
 
-    /** Vert.x keeps one context for a client's whole life, so this one looks up the current one for each connection. */
+    /** Looks up the current TLS context for each connection, since Vert.x keeps one context for a client's life. */
     private final class RotatingContext extends SslContext {
         @Override
         public SSLEngine newEngine(ByteBufAllocator buffers, String host, int port) {

@@ -12,8 +12,8 @@ import java.net.SocketAddress;
 import jdk.net.ExtendedSocketOptions;
 
 /**
- * Has Vert.x open its client sockets through a {@link Dialer}. By itself Vert.x speaks no TLS to a proxy, tries only a
- * host's first address, and either asks DNS servers directly or blocks an event loop on the system's resolver.
+ * The Vert.x transport that opens client sockets through a {@link Dialer}. Vert.x alone speaks no TLS to a proxy, tries
+ * only a host's first address, and either asks DNS servers directly or blocks an event loop on a lookup.
  */
 final class DialerTransport extends JDKTransport {
     static final AttributeKey<Dialer> DIALER = AttributeKey.valueOf(Dialer.class, "dialer");
@@ -44,7 +44,7 @@ final class DialerTransport extends JDKTransport {
         }
     }
 
-    /** HTTP/1.1 has no pings, so TCP's own probes end a dead connection: after 30 s of silence and 15 s of probing. */
+    /** HTTP/1.1 has no pings, so TCP keepalive ends a dead connection: after 30 s of silence and 15 s of probing. */
     @Override
     public ChannelFactory<? extends Channel> channelFactory(boolean isDomainSocket) {
         return () -> {

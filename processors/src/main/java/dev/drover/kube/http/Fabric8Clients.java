@@ -18,13 +18,13 @@ import java.lang.reflect.Proxy;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 
-/** Makes fabric8 clients that connect as {@link Http2Connection} does: same resolver, proxy, TLS settings and credentials. */
+/** Builds fabric8 clients with the same resolver, proxy, TLS settings and credentials as {@link KubeClient}. */
 final class Fabric8Clients {
     private Fabric8Clients() {}
 
     /** A fabric8 client that does not retry a request, since the work queues do that. */
     static KubernetesClient kubernetes(
-            RestConfig config, HttpClients http, RequestInterceptor interceptor, Executor executor) {
+            RestConfig config, VertxClientFactory http, RequestInterceptor interceptor, Executor executor) {
         // fabric8 is given no credentials and no proxy, since it refuses some that kubectl accepts.
         Config bare = Config.empty();
         bare.setMasterUrl(config.getMasterUrl());
@@ -46,8 +46,8 @@ final class Fabric8Clients {
                 .build();
     }
 
-    /** fabric8 has no hook for the options of its Vert.x client, so it is given a Vert.x that supplies that client. */
-    static HttpClient.Factory factory(RestConfig config, HttpClients http) {
+    /** fabric8 has no hook for its Vert.x client's options, so it gets a Vert.x proxy that supplies the client. */
+    static HttpClient.Factory factory(RestConfig config, VertxClientFactory http) {
         InvocationHandler supplier = (proxy, method, arguments) ->
                 method.getName().equals("createHttpClient") && arguments[0] instanceof HttpClientOptions wanted
                         ? http.create(ConnectionOptions.http1Options(config)

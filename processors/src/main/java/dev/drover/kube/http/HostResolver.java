@@ -1,5 +1,6 @@
 package dev.drover.kube.http;
 
+import java.util.ArrayList;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.DroverException;
 import io.netty.util.NetUtil;
@@ -13,15 +14,18 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
-/** Looks up a client's hosts with the system's resolver, off the event loop, and passes over addresses that failed. */
+/**
+ * Resolves one client's hosts with the system's resolver, and skips addresses that failed. Event loops call it, and the
+ * lookups run on the {@code drover-resolver} threads.
+ */
 final class HostResolver {
-    /** {@link InetAddress#getAllByName}, but in tests. */
+    /** {@link InetAddress#getAllByName}, except in tests. */
     interface Lookup {
         InetAddress[] addressesOf(String host) throws UnknownHostException;
     }
 
     /** The address to dial, and how many the host has. */
-    record Choice(InetAddress address, int total) {}
+    record Address(InetAddress address, int total) {}
 
     private final Lookup lookup;
     private final Executor blocking;
@@ -41,43 +45,40 @@ final class HostResolver {
     }
 
     /** Connections that are opened together share one lookup, so a resolver that hangs costs a client one thread. */
-    synchronized CompletableFuture<Choice> resolve(String host) {
+    synchronized CompletableFuture<Address> resolve(String host) {
         InetAddress literal = NetUtil.createInetAddressFromIpAddressString(host);
         if (literal != null) {
-            return CompletableFuture.completedFuture(new Choice(literal, 1));
+            return CompletableFuture.completedFuture(new Address(literal, 1));
         }
         return lookups.compute(
                         host,
                         (same, last) -> last == null || last.isDone()
                                 ? CompletableFuture.supplyAsync(() -> addressesOf(host), blocking)
                                 : last)
-                .thenApply(this::choose);
+                .thenApply(this::pick);
     }
 
     private List<InetAddress> addressesOf(String host) {
         try {
             return List.of(lookup.addressesOf(host));
         } catch (UnknownHostException e) {
-            // Java words a failure differently when it comes from its cache, which would rewrite the hub's status.
+            // Java words a cached failure differently, and the changing message would rewrite the hub's status.
             throw new DroverException("the name " + host + " cannot be resolved");
         }
     }
 
-    private synchronized Choice choose(List<InetAddress> addresses) {
+    private synchronized Address pick(List<InetAddress> addresses) {
         addressCount = addresses.size();
         failed.retainAll(addresses);
         if (failed.containsAll(addresses)) {
             failed.clear();
         }
-        return new Choice(
-                addresses.stream()
-                        .filter(each -> !failed.contains(each))
-                        .findFirst()
-                        .orElseThrow(),
-                addresses.size());
+        List<InetAddress> untried = new ArrayList<>(addresses);
+        untried.removeAll(failed);
+        return new Address(untried.get(0), addresses.size());
     }
 
-    synchronized void failed(InetAddress address) {
+    synchronized void markFailed(InetAddress address) {
         failed.add(address);
     }
 

@@ -21,43 +21,43 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One request and its answer. It ends exactly once, on its server's event loop, and within its time. A write is sent
- * again only if the server has certainly not processed it.
+ * Carries out one HTTP request, with its retries, redirects and timeout. It runs on its server's event loop, and
+ * completes exactly once. A write is sent again only if the server has certainly not processed it.
  */
 public final class HttpCall {
-    /** Far above any answer but a watch, once decompressed: objects have a few MiB at most, and lists come in pages. */
-    public static final int LARGEST = 1 << 30;
+    /** Far above any decompressed response but a watch: objects have a few MiB at most, and lists come in pages. */
+    public static final int MAX_RESPONSE_BYTES = 1 << 30;
 
     private static final int REFUSED_STREAM = 7;
     private static final int CANCEL = 8;
-    private static final int MOST_ATTEMPTS = 10;
+    private static final int MAX_ATTEMPTS = 10;
 
-    /** Takes a successful answer as it comes, on the event loop. If it throws, the transfer ends. */
+    /** Consumes a successful response as it arrives, on the event loop. If the reader throws, the transfer ends. */
     public interface Reader {
-        /** The server has agreed. Says whether it may now be silent for as long as it likes, as for a watch. */
-        boolean begin();
+        /** Called on a 200. Returns whether the server may from then on be silent without limit, as in a watch. */
+        boolean onStart();
 
-        void take(byte[] bytes);
+        void onChunk(byte[] bytes);
     }
 
-    private final Http2Connection connection;
+    private final ApiConnection connection;
     private final ApiRequest request;
     private final @Nullable Reader reader;
-    private final CompletableFuture<ApiResponse> reply = new CompletableFuture<>();
+    private final CompletableFuture<ApiResponse> result = new CompletableFuture<>();
     private final ByteArrayOutputStream body = new ByteArrayOutputStream(0);
     private String uri;
     private @Nullable HttpClientRequest sent;
     private long timer = -1;
-    private long movedAt;
-    private long room = LARGEST;
+    private long lastProgressAt;
+    private long bytesLeft = MAX_RESPONSE_BYTES;
     private int attempts;
-    /** That of the HTTP/2 stream whose answer has yet to begin; 0 at any other time. */
+    /** The id of the HTTP/2 stream whose response has yet to begin; 0 at any other time. */
     private int awaitedStream;
 
-    private boolean isAnswered;
+    private boolean hasResponse;
     private boolean hasLostConnection;
 
-    private HttpCall(Http2Connection connection, ApiRequest request, @Nullable Reader reader) {
+    private HttpCall(ApiConnection connection, ApiRequest request, @Nullable Reader reader) {
         this.connection = connection;
         this.request = request;
         this.reader = reader;
@@ -65,46 +65,45 @@ public final class HttpCall {
     }
 
     /**
-     * The result never fails. With a reader, a successful reply has no body, and the request's time limits each silence
-     * and not the whole. Completing the result from outside ends the transfer.
+     * The result never fails. With a reader, a successful response has no body, and the request's timeout limits each
+     * silence and not the whole transfer. Completing the result from outside ends the transfer.
      */
-    static CompletableFuture<ApiResponse> start(
-            Http2Connection connection, ApiRequest request, @Nullable Reader reader) {
+    static CompletableFuture<ApiResponse> start(ApiConnection connection, ApiRequest request, @Nullable Reader reader) {
         HttpCall call = new HttpCall(connection, request, reader);
         try {
-            connection.start(call::open);
+            connection.runOnLoop(call::open);
         } catch (RejectedExecutionException closed) {
-            call.reply.complete(ApiResponse.unanswered(new DroverException("Drover is stopping")));
+            call.result.complete(ApiResponse.noResponse(new DroverException("Drover is stopping")));
         }
-        return call.reply;
+        return call.result;
     }
 
     @SuppressWarnings("FutureReturnValueIgnored")
     private void open() {
-        movedAt = System.nanoTime();
-        checkIn(request.timeout().toMillis());
+        lastProgressAt = System.nanoTime();
+        scheduleTimeout(request.timeout().toMillis());
         attempt();
         if (reader != null) {
-            reply.whenComplete((done, failure) -> connection.start(this::release));
+            result.whenComplete((done, failure) -> connection.runOnLoop(this::release));
         }
     }
 
     private void attempt() {
         attempts++;
         awaitedStream = 0;
-        isAnswered = false;
-        if (!reply.isDone()) {
+        hasResponse = false;
+        if (!result.isDone()) {
             guarded(() -> connection
                     .open(request, uri)
                     .onSuccess(http -> guarded(() -> send(http)))
-                    .onFailure(this::notOpened));
+                    .onFailure(this::onOpenFailure));
         }
     }
 
     /** A connection can close while a request waits in the pool for it. Nothing has been sent then. */
-    private void notOpened(Throwable cause) {
-        if (cause instanceof HttpClosedException && attempts < MOST_ATTEMPTS) {
-            again(1);
+    private void onOpenFailure(Throwable cause) {
+        if (cause instanceof HttpClosedException && attempts < MAX_ATTEMPTS) {
+            retry(1);
         } else {
             end(ApiResponse.unsent(cause));
         }
@@ -112,16 +111,16 @@ public final class HttpCall {
 
     private void send(HttpClientRequest http) {
         sent = http;
-        http.exceptionHandler(cause -> broke(http, cause))
+        http.exceptionHandler(cause -> onFailure(http, cause))
                 .response()
                 .onSuccess(response -> guarded(() -> receive(response)))
-                .onFailure(cause -> broke(http, cause));
-        if (reply.isDone()) {
+                .onFailure(cause -> onFailure(http, cause));
+        if (result.isDone()) {
             release();
-        } else if (attempts < MOST_ATTEMPTS && !ConnectionMonitor.takesRequests(http.connection())) {
-            again(1);
+        } else if (attempts < MAX_ATTEMPTS && !ConnectionMonitor.takesRequests(http.connection())) {
+            retry(1);
         } else {
-            connection.admit(request);
+            connection.checkFence(request);
             if (request.body() == null) {
                 http.end();
             } else {
@@ -133,30 +132,30 @@ public final class HttpCall {
         }
     }
 
-    /** An attempt that was given up can still report failures. */
+    /** An abandoned attempt can still report failures, which must be ignored. */
     @SuppressWarnings("ReferenceEquality")
     private boolean isCurrent(HttpClientRequest http) {
         return sent == http;
     }
 
-    private void broke(HttpClientRequest http, Throwable cause) {
+    private void onFailure(HttpClientRequest http, Throwable cause) {
         if (!isCurrent(http)) {
             return;
         }
-        if (isAnswered || attempts >= MOST_ATTEMPTS) {
+        if (hasResponse || attempts >= MAX_ATTEMPTS) {
             fail(cause);
         } else if (isUnprocessed(http, cause)) {
-            again(1);
+            retry(1);
         } else if (isRead() && !hasLostConnection && isConnectionLoss(cause)) {
-            // A load balancer can close an idle connection just as a request sets out on it.
+            // A load balancer can close an idle connection just as a request is sent on it.
             hasLostConnection = true;
-            again(1);
+            retry(1);
         } else {
             fail(cause);
         }
     }
 
-    /** HTTP/2 promises this of a refused stream, and of those after the last one that a GOAWAY names. */
+    /** HTTP/2 guarantees that a refused stream is unprocessed, as is any after the last that a GOAWAY names. */
     private boolean isUnprocessed(HttpClientRequest http, Throwable cause) {
         return (cause instanceof StreamResetException reset && reset.getCode() == REFUSED_STREAM)
                 || ConnectionMonitor.http2(http.connection())
@@ -173,7 +172,7 @@ public final class HttpCall {
         return request.method().equals("GET");
     }
 
-    private void again(long afterMillis) {
+    private void retry(long afterMillis) {
         abandon();
         body.reset();
         connection.vertx().setTimer(afterMillis, unused -> attempt());
@@ -182,13 +181,13 @@ public final class HttpCall {
     private void receive(HttpClientResponse response) {
         HttpClientRequest http = response.request();
         Reader streaming = response.statusCode() == 200 ? reader : null;
-        isAnswered = true;
-        response.exceptionHandler(cause -> broke(http, cause))
+        hasResponse = true;
+        response.exceptionHandler(cause -> onFailure(http, cause))
                 .handler(chunk -> guarded(() -> take(chunk.getBytes(), streaming)))
                 .endHandler(unused -> guarded(() -> finish(response)));
-        connection.answered(request, response);
-        if (streaming != null && streaming.begin()) {
-            room = Long.MAX_VALUE;
+        connection.onResponse(request, response);
+        if (streaming != null && streaming.onStart()) {
+            bytesLeft = Long.MAX_VALUE;
             connection.vertx().cancelTimer(timer);
         }
     }
@@ -196,17 +195,17 @@ public final class HttpCall {
     /** A read is repeated after a 5xx with Retry-After, if its time allows. A 429 pauses the whole client instead. */
     private void finish(HttpClientResponse response) {
         sent = null;
-        if (RedirectRules.isMove(request.path(), response.statusCode()) && attempts < MOST_ATTEMPTS) {
+        if (RedirectRules.isRedirect(request.path(), response.statusCode()) && attempts < MAX_ATTEMPTS) {
             String location = Objects.requireNonNullElse(response.getHeader("Location"), "");
             uri = RedirectRules.target(connection.server(), request.method(), response.statusCode(), location);
-            again(1);
+            retry(1);
             return;
         }
         String retryAfter = response.statusCode() >= 500 ? response.getHeader("Retry-After") : null;
-        if (retryAfter != null && isRead() && attempts < MOST_ATTEMPTS) {
+        if (retryAfter != null && isRead() && attempts < MAX_ATTEMPTS) {
             Duration pause = RetryAfterThrottle.pause(retryAfter, Instant.now());
             if (pause.toMillis() < millisLeft() / 2) {
-                again(pause.toMillis());
+                retry(pause.toMillis());
                 return;
             }
         }
@@ -214,23 +213,23 @@ public final class HttpCall {
     }
 
     private void take(byte[] bytes, @Nullable Reader streaming) {
-        connection.heard();
-        if (reply.isDone()) {
+        connection.markActivity();
+        if (result.isDone()) {
             return;
         }
-        room -= bytes.length;
-        if (room < 0) {
+        bytesLeft -= bytes.length;
+        if (bytesLeft < 0) {
             throw new DroverException("the server's answer is larger than 1 GiB");
         }
         if (streaming == null) {
             body.writeBytes(bytes);
         } else {
-            movedAt = System.nanoTime();
-            streaming.take(bytes);
+            lastProgressAt = System.nanoTime();
+            streaming.onChunk(bytes);
         }
     }
 
-    /** Vert.x would go on with the next chunk, and a watch would have lost an event. */
+    /** Ends the call if the step throws. Vert.x would go on with the next chunk, and a watch would lose an event. */
     private void guarded(Runnable step) {
         try {
             step.run();
@@ -240,28 +239,28 @@ public final class HttpCall {
     }
 
     private long millisLeft() {
-        return request.timeout().minusNanos(System.nanoTime() - movedAt).toMillis();
+        return request.timeout().minusNanos(System.nanoTime() - lastProgressAt).toMillis();
     }
 
-    private void checkIn(long millis) {
+    private void scheduleTimeout(long millis) {
         timer = connection.vertx().setTimer(Math.max(1, millis), unused -> {
             long left = millisLeft();
             if (left > 0) {
-                checkIn(left);
+                scheduleTimeout(left);
             } else {
                 Optional.ofNullable(sent).map(HttpClientRequest::connection).ifPresent(ConnectionMonitor::suspect);
                 fail(new TimeoutException());
-                connection.hangUpIfSilentSince(movedAt);
+                connection.disconnectIfSilentSince(lastProgressAt);
             }
         });
     }
 
     private void fail(Throwable cause) {
-        end(ApiResponse.unanswered(cause));
+        end(ApiResponse.noResponse(cause));
     }
 
-    private void end(ApiResponse result) {
-        reply.complete(result);
+    private void end(ApiResponse response) {
+        result.complete(response);
         release();
     }
 
@@ -270,7 +269,7 @@ public final class HttpCall {
         abandon();
     }
 
-    /** With HTTP/1.1, giving up a request closes its connection. */
+    /** With HTTP/1.1, abandoning a request closes its connection. */
     private void abandon() {
         HttpClientRequest unfinished = sent;
         sent = null;

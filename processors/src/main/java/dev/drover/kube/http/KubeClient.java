@@ -22,18 +22,21 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One API server. Nothing here blocks, no write is made twice, and no answer is handled on an event loop. */
+/**
+ * The asynchronous client of one Kubernetes API server. Any thread may call it, and no call blocks. It never makes a
+ * write twice, and completes responses on the {@code drover-kube} pool, except those of {@link #stream}.
+ */
 public final class KubeClient implements AutoCloseable {
     public static final int PAGE = 500;
 
-    /** A write that has waited longer than this may no longer be wanted, so it goes back to be decided again. */
-    private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
+    /** A write that has been throttled for longer may be stale, so it fails and its caller decides again. */
+    private static final Duration MAX_WRITE_WAIT = Duration.ofSeconds(2);
 
     private static final ApiResponse THROTTLED = ApiResponse.of(429, "the server asks for fewer requests (HTTP 429)");
 
     private final RestConfig config;
-    private final HttpClients http;
-    private final Http2Connection connection;
+    private final VertxClientFactory http;
+    private final ApiConnection connection;
     private final KubeClientFactory clients;
     private final Executor executor;
     private final String address;
@@ -45,11 +48,11 @@ public final class KubeClient implements AutoCloseable {
     @GuardedBy("this")
     private @Nullable KubernetesClient client;
 
-    KubeClient(RestConfig config, HttpClients http, RequestInterceptor interceptor, KubeClientFactory clients) {
+    KubeClient(RestConfig config, VertxClientFactory http, RequestInterceptor interceptor, KubeClientFactory clients) {
         this.config = config;
         this.http = http;
         this.token = config.token();
-        this.connection = new Http2Connection(http, interceptor);
+        this.connection = new ApiConnection(http, interceptor);
         this.clients = clients;
         this.executor = clients.executor();
         this.address = config.getMasterUrl().replaceAll("/+$", "");
@@ -65,7 +68,7 @@ public final class KubeClient implements AutoCloseable {
         return address;
     }
 
-    /** For Camel's own Kubernetes components, which must be given a client. It is made when first asked for. */
+    /** A fabric8 client of the same server, for Camel's Kubernetes components. It is created on first use. */
     public synchronized KubernetesClient client() {
         if (client == null) {
             client = Fabric8Clients.kubernetes(config, http, interceptor, executor);
@@ -73,14 +76,14 @@ public final class KubeClient implements AutoCloseable {
         return client;
     }
 
-    /** Sends a request. The result never fails: no answer is a {@link ApiResponse} too. */
+    /** Sends a request. The result never fails: a missing response is an {@link ApiResponse} with the code 0. */
     public CompletableFuture<ApiResponse> send(ApiRequest request) {
-        return inTurn(request, System.nanoTime());
+        return sendThrottled(request, System.nanoTime());
     }
 
     /**
-     * Sends a read whose answer goes to the reader as it comes. The result never fails, may end on an event loop, and
-     * ends the request if the caller completes it.
+     * Sends a read whose response goes to the reader as it arrives. The result never fails, may complete on an event
+     * loop, and ends the request if the caller completes it.
      */
     @SuppressWarnings("FutureReturnValueIgnored")
     public CompletableFuture<ApiResponse> stream(ApiRequest request, HttpCall.Reader reader) {
@@ -93,41 +96,41 @@ public final class KubeClient implements AutoCloseable {
                 }))
                 .thenAccept(response -> {
                     if (response.code() == 429) {
-                        throttle.begin(response.body());
+                        throttle.startPause(response.body());
                     }
                     result.complete(response);
                 })
                 .exceptionally(failure -> {
-                    result.complete(ApiResponse.unanswered(UnexpectedFailureLog.report(failure, request)));
+                    result.complete(ApiResponse.noResponse(UnexpectedFailureLog.report(failure, request)));
                     return null;
                 });
         return result;
     }
 
-    /** Waits out a pause that the server asked for. A read that meets one is repeated, while its time lasts. */
-    private CompletableFuture<ApiResponse> inTurn(ApiRequest request, long began) {
+    /** Waits out any pause that the server asked for. A read that gets a 429 is repeated until its timeout. */
+    private CompletableFuture<ApiResponse> sendThrottled(ApiRequest request, long began) {
         boolean isRead = request.method().equals("GET");
         Duration pause = throttle.remaining();
         if (pause.isZero()) {
-            return authorised(request).thenCompose(response -> {
+            return sendAuthenticated(request).thenCompose(response -> {
                 if (!isRead && response.isOk()) {
                     stallMonitor.onWrite(request.path(), began);
                 }
-                boolean isPaused = response.code() == 429 && throttle.begin(response.body());
-                return isPaused && isRead ? inTurn(request, began) : CompletableFuture.completedFuture(response);
+                boolean isPaused = response.code() == 429 && throttle.startPause(response.body());
+                return isPaused && isRead ? sendThrottled(request, began) : CompletableFuture.completedFuture(response);
             });
         }
         Duration wait = pause.plusNanos(System.nanoTime() - began);
-        if (wait.compareTo(isRead ? request.timeout() : LONGEST_WAIT) < 0) {
-            return afterPause().thenCompose(over -> inTurn(request, began));
+        if (wait.compareTo(isRead ? request.timeout() : MAX_WRITE_WAIT) < 0) {
+            return afterPause().thenCompose(over -> sendThrottled(request, began));
         }
-        // A write keeps its place in the edge's lane meanwhile, or every copy behind it would fail too.
+        // A write keeps its slot in the edge's queue meanwhile, or every copy behind it would fail too.
         return isRead
                 ? CompletableFuture.completedFuture(THROTTLED)
                 : afterPause().thenApply(over -> THROTTLED);
     }
 
-    /** Ends at once unless the server has asked for a pause. */
+    /** Completes at once unless the server has asked for a pause. */
     private CompletableFuture<Void> afterPause() {
         Duration pause = throttle.remaining();
         return pause.isZero()
@@ -140,8 +143,8 @@ public final class KubeClient implements AutoCloseable {
         return stallMonitor;
     }
 
-    /** A read that is refused is repeated once, since the refusal has the token fetched again. */
-    private CompletableFuture<ApiResponse> authorised(ApiRequest request) {
+    /** A read that gets a 401 is repeated once, since the 401 triggers a token refresh. */
+    private CompletableFuture<ApiResponse> sendAuthenticated(ApiRequest request) {
         if (token.isEmpty()) {
             return exchange(request);
         }
@@ -163,12 +166,12 @@ public final class KubeClient implements AutoCloseable {
                 .ready()
                 .orTimeout(request.timeout().toMillis(), TimeUnit.MILLISECONDS)
                 .thenCompose(ready -> then.get())
-                .exceptionallyAsync(failure -> ApiResponse.of(401, withoutToken(failure)), executor);
+                .exceptionallyAsync(failure -> ApiResponse.of(401, describeTokenFailure(failure)), executor);
     }
 
-    private String withoutToken(Throwable failure) {
+    private String describeTokenFailure(Throwable failure) {
         return failure.getCause() instanceof TimeoutException
-                ? token.orElseThrow().subject() + " has not answered"
+                ? token.orElseThrow().displayName() + " has not answered"
                 : ClientExceptions.describe(failure);
     }
 
@@ -176,7 +179,7 @@ public final class KubeClient implements AutoCloseable {
         return HttpCall.start(connection, request, null).thenApplyAsync(response -> response, executor);
     }
 
-    /** Every object in a collection, read consistently and in pages. Fails unless the listing is complete. */
+    /** Every object in a collection, read consistently and in pages. Fails unless the list is complete. */
     public CompletableFuture<List<ObjectNode>> list(ApiResource resource, String namespace) {
         return list(resource, resource.preferredVersion(), namespace, "");
     }
@@ -198,8 +201,8 @@ public final class KubeClient implements AutoCloseable {
     }
 
     /**
-     * One object, by a listing of its name. A get would do, but the right to get every resource is also the right to
-     * run commands in pods, through {@code nodes/proxy}.
+     * Finds one object by a list with a field selector. A get would do, but the right to get every resource is also the
+     * right to run commands in pods, through {@code nodes/proxy}.
      */
     public CompletableFuture<Optional<ObjectNode>> find(ApiResource resource, String version, ObjectKey key) {
         String selector = "metadata.name=" + key.name().replaceAll("[\\\\,=]", "\\\\$0");
@@ -209,7 +212,7 @@ public final class KubeClient implements AutoCloseable {
                         .findFirst());
     }
 
-    /** A damaged mark on a copy may name a namespace that cannot exist, and must not fail the reads beside it. */
+    /** A copy's damaged annotation may name an impossible namespace, which must not fail the reads beside it. */
     private CompletableFuture<List<ObjectNode>> list(
             ApiResource resource, String version, String namespace, String query) {
         if (!ApiPaths.isSegment(namespace)) {
@@ -227,7 +230,7 @@ public final class KubeClient implements AutoCloseable {
                         throw new RequestFailedException(response);
                     }
                     ListPageReader items = new ListPageReader(item -> all.add(typed(item, resource, version)));
-                    items.take(response.body().getBytes(StandardCharsets.UTF_8));
+                    items.onChunk(response.body().getBytes(StandardCharsets.UTF_8));
                     String next = items.metadata().path("continue").asText();
                     return next.isEmpty()
                             ? CompletableFuture.completedFuture(all)
@@ -235,13 +238,13 @@ public final class KubeClient implements AutoCloseable {
                 });
     }
 
-    /** The items in a list of a built-in kind come without their type. */
+    /** Adds apiVersion and kind, which the items in a list of a built-in kind lack. */
     public static ObjectNode typed(ObjectNode item, ApiResource resource, String version) {
         return item.put("apiVersion", resource.kind().apiVersion(version))
                 .put("kind", resource.kind().name());
     }
 
-    /** What tells this cluster from every other: the UID of its kube-system Namespace. */
+    /** The UID of the kube-system Namespace, which tells this cluster from every other. */
     public CompletableFuture<String> identity(Duration timeout) {
         return send(ApiRequest.get(ApiPaths.namespace("kube-system")).within(timeout))
                 .thenApply(response -> response.orThrow().at("/metadata/uid").asText());

@@ -24,7 +24,10 @@ import java.util.concurrent.Executors;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
-/** Makes clients that share one Vert.x and one executor, so that a server costs sockets and no thread. */
+/**
+ * Creates {@link KubeClient}s that share one Vert.x and one executor, so that an API server costs sockets and no
+ * thread. Any thread may call it.
+ */
 public final class KubeClientFactory implements AutoCloseable {
     private static final int THREADS =
             Math.min(8, Math.max(2, Runtime.getRuntime().availableProcessors()));
@@ -70,7 +73,7 @@ public final class KubeClientFactory implements AutoCloseable {
         });
     }
 
-    /** Takes the servers' warnings, which are otherwise logged. It is called on an event loop. */
+    /** Redirects the servers' Warning headers, which are otherwise logged. The consumer runs on an event loop. */
     public void sendWarningsTo(Consumer<String> lines) {
         warnings.sendTo(lines);
     }
@@ -86,13 +89,13 @@ public final class KubeClientFactory implements AutoCloseable {
         return connect(config);
     }
 
-    /** Dials nothing yet, and takes the config over. */
+    /** Creates a client that owns the config from here on. It does not connect until its first request. */
     public KubeClient connect(Config config) {
         return connect(RestConfig.of(config), InetAddress::getAllByName, ConnectionMonitor.Limits.DEFAULT);
     }
 
     KubeClient connect(RestConfig config, HostResolver.Lookup lookup, ConnectionMonitor.Limits pings) {
-        HttpClients http = httpClients(config, lookup, pings);
+        VertxClientFactory http = httpClients(config, lookup, pings);
         RequestInterceptor interceptor = new RequestInterceptor(
                 ConnectionOptions.of(config),
                 config.token(),
@@ -104,18 +107,19 @@ public final class KubeClientFactory implements AutoCloseable {
         return server;
     }
 
-    /** For a server that is no API server, such as an OIDC issuer. */
+    /** An HTTP client for a server that is not an API server, such as an OIDC issuer. */
     public HttpClient.Builder httpClientBuilder(RestConfig config) {
-        HttpClients http = httpClients(config, InetAddress::getAllByName, ConnectionMonitor.Limits.DEFAULT);
+        VertxClientFactory http = httpClients(config, InetAddress::getAllByName, ConnectionMonitor.Limits.DEFAULT);
         return Fabric8Clients.factory(config, http).newBuilder();
     }
 
-    private HttpClients httpClients(RestConfig config, HostResolver.Lookup lookup, ConnectionMonitor.Limits pings) {
+    private VertxClientFactory httpClients(
+            RestConfig config, HostResolver.Lookup lookup, ConnectionMonitor.Limits pings) {
         if (isClosed) {
             throw new DroverException("Drover is stopping");
         }
         try {
-            return new HttpClients(vertx, Dialer.of(config, new HostResolver(lookup, lookups)), pings);
+            return new VertxClientFactory(vertx, Dialer.of(config, new HostResolver(lookup, lookups)), pings);
         } catch (GeneralSecurityException | IllegalArgumentException e) {
             throw new DroverException(
                     "the kubeconfig's address, certificates or key cannot be used (" + ClientExceptions.describe(e)
@@ -132,17 +136,17 @@ public final class KubeClientFactory implements AutoCloseable {
         return executor;
     }
 
-    /** Says whether the client was open. */
+    /** Stops tracking a client, and returns whether it was still open. */
     boolean forget(KubeClient server) {
         return open.remove(server);
     }
 
-    /** For servers and timers. It opens client connections only for an {@link KubeClient}. */
+    /** The shared Vert.x, for servers and timers. It opens client connections only for a {@link KubeClient}. */
     public Vertx vertx() {
         return vertx;
     }
 
-    /** Also ends every client that it made, with its connections and its credential command. */
+    /** Also closes every client that this factory created, with its connections and its credential command. */
     @Override
     public void close() {
         isClosed = true;

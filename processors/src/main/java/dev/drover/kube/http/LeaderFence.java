@@ -7,14 +7,15 @@ import java.time.Instant;
 import java.time.InstantSource;
 
 /**
- * Whether this process may write. It opens when the Lease is won, and shuts for good once a renewal is overdue. It
- * reads the clocks itself, so a process that wakes from a freeze finds it shut before any other thread has run.
+ * Tells whether this process holds the Lease and so may write. The fence opens when the Lease is won, and shuts for
+ * good once a renewal is overdue. The {@code drover-lease} thread renews it, and any thread may ask it. Each call reads
+ * the clocks, so a process that wakes from a freeze finds the fence shut before any other thread has run.
  */
 public final class LeaderFence {
-    /** Shorter than the Lease, which leaves a request that was just sent time to land before a successor starts. */
-    public static final Duration SPAN = Duration.ofSeconds(10);
+    /** Shorter than the Lease, so that a request that was just sent has time to land before a successor starts. */
+    public static final Duration RENEW_DEADLINE = Duration.ofSeconds(10);
 
-    /** When a renewal was sent. The monotonic clock decides, but it stands still while a machine sleeps. */
+    /** When a renewal was sent, by both clocks, since the monotonic clock stands still while a machine sleeps. */
     public record Moment(long nanos, Instant time) {}
 
     private enum State {
@@ -53,15 +54,15 @@ public final class LeaderFence {
         return !hasShut() && state == State.OPEN;
     }
 
-    /** Whether the hub has taken no renewal for half the span. Renewals are the first sign of a hub that has frozen. */
+    /** Whether no renewal has succeeded for half the deadline, which is the first sign of a frozen hub. */
     public synchronized boolean isRenewalLate() {
-        return ticker.hasPassed(SPAN.dividedBy(2), renewed.nanos());
+        return ticker.hasPassed(RENEW_DEADLINE.dividedBy(2), renewed.nanos());
     }
 
     public synchronized boolean hasShut() {
         if (state == State.OPEN
-                && (ticker.hasPassed(SPAN, renewed.nanos())
-                        || clock.instant().isAfter(renewed.time().plus(SPAN)))) {
+                && (ticker.hasPassed(RENEW_DEADLINE, renewed.nanos())
+                        || clock.instant().isAfter(renewed.time().plus(RENEW_DEADLINE)))) {
             shut();
         }
         return state == State.SHUT;

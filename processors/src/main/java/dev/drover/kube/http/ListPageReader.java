@@ -11,7 +11,10 @@ import java.io.IOException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Hands on each item of one page of a listing as it arrives, so that a whole fleet can be listed at once. */
+/**
+ * Parses one page of a list response and passes on each item as it arrives, so that a whole fleet can be listed at once
+ * without buffering the pages. One thread at a time feeds it.
+ */
 public final class ListPageReader implements HttpCall.Reader {
     private final Consumer<ObjectNode> onItem;
     private @Nullable JsonParser parser;
@@ -27,15 +30,15 @@ public final class ListPageReader implements HttpCall.Reader {
     }
 
     @Override
-    public boolean begin() {
+    public boolean onStart() {
         return false;
     }
 
     /** The parser stays open after the list's closing brace, since a line end or an empty chunk can still follow. */
     @Override
-    public void take(byte[] bytes) {
+    public void onChunk(byte[] bytes) {
         try {
-            JsonParser tokens = parser == null ? ServerJson.feedable() : parser;
+            JsonParser tokens = parser == null ? ServerJson.nonBlockingParser() : parser;
             parser = tokens;
             ((ByteArrayFeeder) tokens.getNonBlockingInputFeeder()).feedInput(bytes, 0, bytes.length);
             for (JsonToken token = tokens.nextToken(); token != JsonToken.NOT_AVAILABLE; token = tokens.nextToken()) {
@@ -57,12 +60,12 @@ public final class ListPageReader implements HttpCall.Reader {
         } else if (token == JsonToken.START_OBJECT && depth == partDepth) {
             part = BoundedTreeBuilder.ofObject();
         } else if (depth == 2 && partDepth == 2 && token != JsonToken.END_ARRAY) {
-            throw new DroverException(ServerJson.NOT_KUBERNETES); // An item that is no object.
+            throw new DroverException(ServerJson.NOT_KUBERNETES); // The item is not an object.
         }
         depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
         isWhole = depth == 0;
         BoundedTreeBuilder open = part;
-        if (open != null && open.take(tokens, token)) {
+        if (open != null && open.consume(tokens, token)) {
             part = null;
             JsonNode value = open.build();
             if (partDepth == 1) {
@@ -73,7 +76,7 @@ public final class ListPageReader implements HttpCall.Reader {
         }
     }
 
-    /** The list's own metadata, once the answer has ended. Fails unless it was a whole list. */
+    /** The list's own metadata, once the response has ended. Throws unless the response was a complete list. */
     public JsonNode metadata() {
         if (!isWhole || !hasItems) {
             throw new DroverException(ServerJson.NOT_KUBERNETES);

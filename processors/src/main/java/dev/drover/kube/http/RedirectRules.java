@@ -7,8 +7,8 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * Decides which redirects are followed: those that stay on the server and keep the request as it is. kubectl follows
- * the others too, but with them an edge could have Drover send its requests to any address in the hub's network.
+ * Decides which HTTP redirects are followed: those that stay on the server and keep the request as it is. kubectl
+ * follows the others too, but an edge could use them to aim Drover's requests at any address in the hub's network.
  */
 final class RedirectRules {
     private static final Set<Integer> KEEPING_METHOD = Set.of(307, 308);
@@ -18,10 +18,10 @@ final class RedirectRules {
     private RedirectRules() {}
 
     /**
-     * Whether the answer says where to ask for the same thing. A server that lacks the OpenAPI document with a hash
-     * redirects to a different document, at a path that leaves out any gateway's prefix.
+     * Whether the response redirects to the same resource. A server that lacks the OpenAPI document with a given hash
+     * redirects to a different document, at a path that omits any gateway's prefix.
      */
-    static boolean isMove(String path, int code) {
+    static boolean isRedirect(String path, int code) {
         return (KEEPING_METHOD.contains(code) || TO_GET.contains(code))
                 && !BY_HASH.matcher(path).matches();
     }

@@ -1,6 +1,6 @@
 package dev.drover.kube.http;
 
-/** A request that had to succeed did not. */
+/** Thrown when an API request that had to succeed got an error status or no response. */
 public final class RequestFailedException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

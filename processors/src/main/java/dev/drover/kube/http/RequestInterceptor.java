@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Does what every request to one API server needs: it adds the credentials, stops a write at the {@link LeaderFence},
- * and records a 401, a 429 and warnings. {@link Http2Connection} calls it for Drover's own requests, and fabric8 for
+ * and records a 401, a 429 and warnings. {@link ApiConnection} calls it for Drover's own requests, and fabric8 for
  * those of Camel's Kubernetes components, which users' routes can make.
  */
 record RequestInterceptor(
@@ -48,22 +48,22 @@ record RequestInterceptor(
     /** Records a response's status, given the request's Authorization header and the response's Retry-After. */
     void recordStatus(int code, @Nullable String authorization, @Nullable String retryAfter) {
         if (code == 429) {
-            throttle.heard(retryAfter, Instant.now());
+            throttle.recordRetryAfter(retryAfter, Instant.now());
         }
         token.ifPresent(each -> {
             String sent = authorization != null && authorization.startsWith(BEARER)
                     ? authorization.substring(BEARER.length())
                     : "";
             if (code == 401) {
-                each.refused(sent);
+                each.onRejected(sent);
             } else if (code < 300 || code == 404) {
-                each.accepted(sent);
+                each.onAccepted(sent);
             }
         });
     }
 
     void recordWarnings(String method, String path, List<String> headers) {
-        warnings.heard(options.toString(), method, path, headers);
+        warnings.record(options.toString(), method, path, headers);
     }
 
     @Override

@@ -9,15 +9,18 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import org.jspecify.annotations.Nullable;
 
-/** The pause that a server has asked for with 429 and {@code Retry-After}. It holds for every request to it. */
+/**
+ * Tracks the pause that an API server has asked for with 429 and {@code Retry-After}. The pause applies to every
+ * request to that server. Any thread may call it.
+ */
 final class RetryAfterThrottle {
-    static final Duration LONGEST = Duration.ofSeconds(30);
-    private static final Duration SHORTEST = Duration.ofSeconds(1);
+    static final Duration MAX_PAUSE = Duration.ofSeconds(30);
+    private static final Duration MIN_PAUSE = Duration.ofSeconds(1);
 
     private final Ticker ticker;
 
     @GuardedBy("this")
-    private Duration asked = SHORTEST;
+    private Duration requested = MIN_PAUSE;
 
     @GuardedBy("this")
     private long until;
@@ -27,25 +30,25 @@ final class RetryAfterThrottle {
         this.until = ticker.nanos();
     }
 
-    /** Takes the header of a 429. Only its body tells whether it speaks for the whole server. */
-    synchronized void heard(@Nullable String retryAfter, Instant now) {
-        asked = retryAfter == null ? SHORTEST : pause(retryAfter, now);
+    /** Records the Retry-After header of a 429. Only the body tells whether it applies to the whole server. */
+    synchronized void recordRetryAfter(@Nullable String retryAfter, Instant now) {
+        requested = retryAfter == null ? MIN_PAUSE : pause(retryAfter, now);
     }
 
     /** What a Retry-After header asks for, within bounds. */
     static Duration pause(String retryAfter, Instant now) {
         Duration stated = parse(retryAfter.strip(), now);
-        return stated.compareTo(SHORTEST) < 0 ? SHORTEST : stated.compareTo(LONGEST) > 0 ? LONGEST : stated;
+        return stated.compareTo(MIN_PAUSE) < 0 ? MIN_PAUSE : stated.compareTo(MAX_PAUSE) > 0 ? MAX_PAUSE : stated;
     }
 
-    /** Takes the words of that 429, and says whether a pause has begun. */
-    synchronized boolean begin(String message) {
-        // So answers the cache of one kind that is new, or whose conversion webhook is down. Other kinds are served.
+    /** Given the body of the last 429, starts the pause if it applies to the whole server. Returns whether it does. */
+    synchronized boolean startPause(String message) {
+        // The watch cache of one kind says this while it is new or its conversion webhook is down. Other kinds work.
         if (message.contains("storage is (re)initializing")) {
             return false;
         }
-        if (asked.compareTo(remaining()) > 0) {
-            until = ticker.nanos() + asked.toNanos();
+        if (requested.compareTo(remaining()) > 0) {
+            until = ticker.nanos() + requested.toNanos();
         }
         return true;
     }
@@ -56,7 +59,7 @@ final class RetryAfterThrottle {
 
     private static Duration parse(String text, Instant now) {
         if (text.matches("\\d+")) {
-            return text.length() > 9 ? LONGEST : Duration.ofSeconds(Long.parseLong(text));
+            return text.length() > 9 ? MAX_PAUSE : Duration.ofSeconds(Long.parseLong(text));
         }
         try {
             return Duration.between(
@@ -64,7 +67,7 @@ final class RetryAfterThrottle {
                     ZonedDateTime.parse(text, DateTimeFormatter.RFC_1123_DATE_TIME)
                             .toInstant());
         } catch (DateTimeParseException e) {
-            return SHORTEST;
+            return MIN_PAUSE;
         }
     }
 }

@@ -16,18 +16,18 @@ import dev.drover.core.Json;
 import java.io.IOException;
 
 /**
- * Parsers for what an API server sends. Their own limits are far above anything that a server stores, and only keep a
- * broken one from using up the heap. {@link BoundedTreeBuilder} applies the limits of one object.
+ * Creates the JSON parsers for API server responses. Their limits are far above anything that a server stores, and only
+ * keep a broken server from exhausting the heap. {@link BoundedTreeBuilder} applies the limits of one object.
  */
 public final class ServerJson {
     public static final String NOT_KUBERNETES = "the answer is not a Kubernetes API server's";
 
     /** Kubernetes refuses JSON that nests more than 10,000 deep. */
-    private static final int DEEPEST = 100_000;
+    private static final int MAX_DEPTH = 100_000;
 
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxNestingDepth(DEEPEST)
+                    .maxNestingDepth(MAX_DEPTH)
                     .maxNameLength(Json.LONGEST_TEXT)
                     .maxStringLength(Json.LONGEST_TEXT)
                     .maxNumberLength(Json.LONGEST_TEXT)
@@ -40,16 +40,16 @@ public final class ServerJson {
         return FACTORY.createParser(bytes, from, length);
     }
 
-    /** A parser that is given its bytes as they arrive. */
-    public static JsonParser feedable() throws IOException {
+    /** A non-blocking parser, which is fed its bytes as they arrive. */
+    public static JsonParser nonBlockingParser() throws IOException {
         return FACTORY.createNonBlockingByteArrayParser();
     }
 
     /** A missing node if the text is not JSON. */
     static JsonNode tryParse(String text) {
         try (JsonParser tokens = FACTORY.createParser(text)) {
-            BoundedTreeBuilder tree = BoundedTreeBuilder.ofAnswer();
-            return tree.takeAll(tokens) ? tree.build() : MissingNode.getInstance();
+            BoundedTreeBuilder tree = BoundedTreeBuilder.ofResponse();
+            return tree.consumeAll(tokens) ? tree.build() : MissingNode.getInstance();
         } catch (IOException notJson) {
             return MissingNode.getInstance();
         }
@@ -69,7 +69,7 @@ public final class ServerJson {
         }
     }
 
-    /** Jackson's own words are left out, since they can quote a Secret. */
+    /** Omits Jackson's message, since it can quote a Secret. */
     public static DroverException unreadable(IOException failure) {
         return new DroverException(
                 failure instanceof StreamConstraintsException

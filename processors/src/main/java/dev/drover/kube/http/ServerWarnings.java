@@ -12,19 +12,19 @@ import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Passes on each distinct Warning header of the API servers once, however many servers send it. */
+/** Logs each distinct Warning header once, however many API servers send it. Event loops call it. */
 final class ServerWarnings {
-    static final int MOST = 1000;
+    static final int MAX_WARNINGS = 1000;
 
     private static final Logger LOG = LoggerFactory.getLogger(ServerWarnings.class);
-    /** Kubernetes uses the code 299 only. The others are a cache's, and kubectl ignores them too. */
+    /** Kubernetes uses only the code 299. Other codes come from HTTP caches, and kubectl ignores them too. */
     private static final Pattern WARNING = Pattern.compile("(?:^|,)\\s*299 \\S+ \"((?:[^\"\\\\]++|\\\\.)*+)\"");
     /** A ManifestWork can hold Secrets. */
     private static final Pattern HOLDS_SECRETS =
             Pattern.compile("/apis?/(?:[^/]+/)?v[^/]+/(?:namespaces/[^/]+/)?(?:secrets|manifestworks)(?:/.*)?");
 
     @GuardedBy("this")
-    private final Set<String> seen = new HashSet<>();
+    private final Set<String> shown = new HashSet<>();
 
     @GuardedBy("this")
     private Consumer<String> output = line -> LOG.warn("{}", line);
@@ -33,13 +33,13 @@ final class ServerWarnings {
         output = lines;
     }
 
-    /** The path is the API's own, without the prefix of a gateway. It may have a query. */
-    void heard(String server, String method, String path, List<String> headers) {
+    /** Records a response's Warning headers. The path has no gateway prefix, and may have a query. */
+    void record(String server, String method, String path, List<String> headers) {
         for (String header : headers) {
             Matcher warning =
                     WARNING.matcher(new String(header.getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8));
             while (warning.find()) {
-                take(
+                filter(
                         server,
                         method,
                         path.replaceFirst("\\?.*", ""),
@@ -48,12 +48,12 @@ final class ServerWarnings {
         }
     }
 
-    private void take(String server, String method, String path, String text) {
+    private void filter(String server, String method, String path, String text) {
         if (method.equals("GET") && text.contains(" is deprecated")) {
-            // Drover reads every kind that a server has, so this tells nothing of the user's objects.
+            // Drover reads every kind that a server has, so this warning says nothing about the user's objects.
             LOG.debug("{} at {}: {}", path, server, text);
         } else if (HOLDS_SECRETS.matcher(path).matches()) {
-            // An admission policy can quote any value, also an earlier one that could not be masked.
+            // An admission policy can quote any value, even an earlier one that could not be masked.
             show("the text is withheld, since it may quote a Secret (" + method + " " + path + ")", server);
         } else {
             show(text, server + ", " + method + " " + path);
@@ -61,10 +61,11 @@ final class ServerWarnings {
     }
 
     private synchronized void show(String text, String origin) {
-        if (seen.size() < MOST && seen.add(text)) {
+        if (shown.size() < MAX_WARNINGS && shown.add(text)) {
             output.accept("Warning: " + text + " (from " + origin + ")");
-            if (seen.size() == MOST) {
-                output.accept("Warning: the API servers have sent " + MOST + " distinct warnings; no more are shown");
+            if (shown.size() == MAX_WARNINGS) {
+                output.accept(
+                        "Warning: the API servers have sent " + MAX_WARNINGS + " distinct warnings; no more are shown");
             }
         }
     }

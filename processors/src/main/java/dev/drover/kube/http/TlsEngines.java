@@ -30,7 +30,7 @@ import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLParameters;
 
-/** Makes the TLS engine of each connection of a client, from the authorities and the certificate of the moment. */
+/** Creates the TLS engine of each connection from the client's current authorities and certificate, on event loops. */
 final class TlsEngines {
     private static final ApplicationProtocolConfig HTTP2_FIRST = new ApplicationProtocolConfig(
             ApplicationProtocolConfig.Protocol.ALPN,
@@ -45,14 +45,14 @@ final class TlsEngines {
     private final Supplier<List<X509Certificate>> authorities;
     private final Optional<Supplier<ClientCertificate>> ownCertificate;
     private final List<String> ciphers = CipherSuiteOrder.offered();
-    /** By whether they offer HTTP/2. They go with the material, so that no session of an old certificate is resumed. */
+    /** Keyed by whether they offer HTTP/2. Cleared on rotation, so that no session of an old certificate resumes. */
     @GuardedBy("this")
     private final Map<Boolean, SslContext> contexts = new HashMap<>();
 
     @GuardedBy("this")
     private Material material = new Material(List.of(), Optional.empty());
 
-    /** Reads the system's authorities if it needs them, so it must not be called on an event loop. */
+    /** May read the system's authorities from disk, so it must not be called on an event loop. */
     TlsEngines(RestConfig config) throws GeneralSecurityException {
         String name = config.tlsServerName.orElse(config.server().host());
         if (config.server().isEncrypted() && !config.isTrustCerts() && name.contains("_")) {
@@ -68,7 +68,7 @@ final class TlsEngines {
         this.ownCertificate = config.certificate();
     }
 
-    /** The client certificate that a new connection would present. Asking also keeps rotated files being read. */
+    /** The client certificate that a new connection would present. A call also triggers the reread of rotated files. */
     Optional<ClientCertificate> certificate() {
         return current().certificate();
     }
@@ -96,7 +96,7 @@ final class TlsEngines {
         SSLEngine engine = context(offersHttp2).newEngine(buffers, bare(host), port);
         SSLParameters parameters = engine.getSSLParameters();
         parameters.setEndpointIdentificationAlgorithm(config.isTrustCerts() ? null : "HTTPS");
-        parameters.setServerNames(indication(bare(config.tlsServerName.orElse(host))));
+        parameters.setServerNames(serverNames(bare(config.tlsServerName.orElse(host))));
         engine.setSSLParameters(parameters);
         return engine;
     }
@@ -105,8 +105,8 @@ final class TlsEngines {
         return host.replaceAll("^\\[|[].]$", "");
     }
 
-    /** By itself Java sends no name that lacks a dot, such as "kubernetes", and load balancers route by the name. */
-    private static List<SNIServerName> indication(String name) {
+    /** Sets SNI even for a name without a dot, such as "kubernetes". Java omits those; load balancers need them. */
+    private static List<SNIServerName> serverNames(String name) {
         try {
             return NetUtil.isValidIpV4Address(name) ? List.of() : List.of(new SNIHostName(name));
         } catch (IllegalArgumentException noDnsName) {

@@ -19,27 +19,30 @@ import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One bid for the hub's Lease, and the term that may follow. After that, a process enters a new one. */
+/**
+ * One attempt to acquire the hub's Lease, and the term of leadership that may follow. A process starts a new election
+ * afterwards. fabric8's elector runs on the {@code drover-lease} thread, and the leader loop polls {@link #state}.
+ */
 public final class LeaderElection implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LeaderElection.class);
 
-    /** A standby reads the Lease every 1 to 2.2 times this. */
-    private static final Duration PERIOD = Duration.ofMillis(600);
+    /** A standby reads the Lease at intervals of 1 to 2.2 times this period. */
+    private static final Duration RETRY_PERIOD = Duration.ofMillis(600);
 
-    private static final Duration FAREWELL = Duration.ofSeconds(3);
+    private static final Duration RELEASE_TIMEOUT = Duration.ofSeconds(3);
 
-    /** Where this process stands. */
-    public sealed interface Standing {
-        record Undecided() implements Standing {}
+    /** The state of this process in the election. */
+    public sealed interface State {
+        record Undecided() implements State {}
 
-        record Leading() implements Standing {}
+        record Leading() implements State {}
 
-        record Following(String holder) implements Standing {}
+        record Following(String holder) implements State {}
 
-        /** The Lease cannot be read or written. The bid goes on. */
-        record Failing(ApiResponse reply) implements Standing {}
+        /** The Lease cannot be read or written. The election goes on. */
+        record Failing(ApiResponse response) implements State {}
 
-        record Over(String why) implements Standing {}
+        record Ended(String why) implements State {}
     }
 
     private final ExecutorService thread =
@@ -50,10 +53,10 @@ public final class LeaderElection implements AutoCloseable {
     private final CompletableFuture<?> running;
 
     /**
-     * Starts to bid.
+     * Starts the election.
      *
-     * @param identity the hub's, as {@link KubeClient#identity} gave it
-     * @param naming gives the hub id, which names the Lease, for such an identity
+     * @param identity the UID of the hub's kube-system Namespace
+     * @param naming maps such a UID to the hub id, which is the Lease's name
      */
     public LeaderElection(KubeClient hub, String identity, UnaryOperator<String> naming, String holder) {
         Ticker ticker = System::nanoTime;
@@ -65,9 +68,9 @@ public final class LeaderElection implements AutoCloseable {
                         .withName(lease.describe())
                         .withLock(lease)
                         .withLeaseDuration(LeaseView.DURATION)
-                        .withRenewDeadline(LeaderFence.SPAN)
-                        .withRetryPeriod(PERIOD)
-                        // These come too late for a process that was frozen. The fence does their job.
+                        .withRenewDeadline(LeaderFence.RENEW_DEADLINE)
+                        .withRetryPeriod(RETRY_PERIOD)
+                        // Callbacks come too late for a process that was frozen. The fence does their job.
                         .withLeaderCallbacks(new LeaderCallbacks(() -> {}, () -> {}, leader -> {}))
                         .build(),
                 thread);
@@ -84,20 +87,20 @@ public final class LeaderElection implements AutoCloseable {
         return fence;
     }
 
-    public Standing standing() {
+    public State state() {
         if (running.isDone()) {
             fence.shut();
         }
         if (fence.isOpen()) {
-            return new Standing.Leading();
+            return new State.Leading();
         }
-        Standing last = lease.standing();
-        return fence.hasShut() && !(last instanceof Standing.Over)
-                ? new Standing.Over("the Lease could not be renewed in time")
+        State last = lease.state();
+        return fence.hasShut() && !(last instanceof State.Ended)
+                ? new State.Ended("the Lease could not be renewed in time")
                 : last;
     }
 
-    /** Hands the Lease over, if this process holds it. Call it once nothing writes any more. */
+    /** Releases the Lease, if this process holds it. Call this only once nothing writes any more. */
     public void resign() {
         fence.shut();
         CompletableFuture.runAsync(
@@ -106,7 +109,7 @@ public final class LeaderElection implements AutoCloseable {
                             elector.release();
                         },
                         thread)
-                .orTimeout(FAREWELL.toMillis(), TimeUnit.MILLISECONDS)
+                .orTimeout(RELEASE_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
                 .exceptionally(failure -> {
                     LOG.info("The Lease is left to run out, since the hub does not take its release");
                     return null;
@@ -114,11 +117,11 @@ public final class LeaderElection implements AutoCloseable {
                 .join();
     }
 
-    /** Keeps the Lease, so that the same process wins it again at once. */
+    /** Ends the election without releasing the Lease, so that the same process wins it again at once. */
     @Override
     public void close() {
         fence.shut();
-        // A cancel waits for a request under way, so it is made on the elector's own thread.
+        // A cancel waits for a request in flight, so it runs on the elector's own thread.
         thread.execute(() -> running.cancel(false));
         thread.shutdown();
     }

@@ -6,13 +6,13 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.UUID;
 
-/** The name under which a process holds the Lease. */
+/** Builds the {@code holderIdentity} under which this process holds the Lease. */
 public final class LeaseIdentity {
     private LeaseIdentity() {}
 
     /**
-     * Names the socket that the process listens on. Two live processes cannot have the same one, so a process that
-     * finds its own name on the Lease knows that the last bearer is dead. The port is the real one, never 0.
+     * Names the socket that the process listens on. Two live processes cannot share a socket, so a process that finds
+     * its own name on the Lease knows that the previous holder is dead. The port is the bound one, never 0.
      */
     public static String name(String address, int port) {
         return name(Path.of("/proc"), address, port);
@@ -22,7 +22,7 @@ public final class LeaseIdentity {
         return String.join(
                 "_",
                 read(proc.resolve("sys/kernel/hostname")).orElse("host"),
-                // Containers share the boot id, and may share the host name. Without both, only chance is safe.
+                // Containers share the boot id, and may share the host name. Without both, only a random id is safe.
                 read(proc.resolve("sys/kernel/random/boot_id"))
                         .flatMap(boot -> network(proc).map(network -> boot + "_" + network))
                         .orElseGet(() -> UUID.randomUUID().toString()),

@@ -11,7 +11,7 @@ import dev.drover.kube.http.ApiRequest;
 import dev.drover.kube.http.ApiResponse;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.kube.http.LeaderFence;
-import dev.drover.kube.leader.LeaderElection.Standing;
+import dev.drover.kube.leader.LeaderElection.State;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.extended.leaderelection.resourcelock.LeaderElectionRecord;
@@ -24,14 +24,14 @@ import java.util.Locale;
 import java.util.function.UnaryOperator;
 
 /**
- * The Lease, as the elector's lock. fabric8's own would compare the holder's clock with this one, wait long for a hub
- * that hangs, and not say when a renewal was sent. The elector calls it from one thread at a time.
+ * Reads and writes the Lease for fabric8's elector, which calls it from one thread at a time. fabric8's own lock would
+ * compare the holder's clock with ours, wait long for a hung hub, and not say when a renewal was sent.
  */
 final class LeaseLock implements Lock {
     private static final String API = "coordination.k8s.io/v1";
     private static final String LEASES = ApiPaths.collection(API, "leases", Ownership.SYSTEM_NAMESPACE);
     private static final Duration TIMEOUT = Duration.ofSeconds(4);
-    private static final Duration RENEWAL = Duration.ofSeconds(2);
+    private static final Duration RENEW_INTERVAL = Duration.ofSeconds(2);
     private static final DateTimeFormatter MICRO_TIME =
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSX", Locale.ROOT);
 
@@ -42,7 +42,7 @@ final class LeaseLock implements Lock {
     private final LeaderFence fence;
     private final LeaseView view;
     private String resourceVersion = "";
-    private volatile Standing standing = new Standing.Undecided();
+    private volatile State state = new State.Undecided();
 
     LeaseLock(
             KubeClient hub, String name, UnaryOperator<String> naming, String self, LeaderFence fence, Ticker ticker) {
@@ -54,9 +54,9 @@ final class LeaseLock implements Lock {
         this.view = new LeaseView(self, ticker);
     }
 
-    /** What the last request showed. The fence outranks it. */
-    Standing standing() {
-        return standing;
+    /** The state according to the last request. The fence takes precedence over it. */
+    State state() {
+        return state;
     }
 
     @Override
@@ -64,15 +64,15 @@ final class LeaseLock implements Lock {
         ApiResponse response = send(ApiRequest.get(LEASES + "/" + name));
         JsonNode lease = response.isNotFound() ? MissingNode.getInstance() : require(response);
         resourceVersion = lease.at("/metadata/resourceVersion").asText();
-        LeaseView.Claim shown = LeaseView.Claim.of(lease);
-        if (fence.isOpen() && !view.isContinuedBy(shown)) {
+        LeaseView.Claim observed = LeaseView.Claim.of(lease);
+        if (fence.isOpen() && !view.isContinuedBy(observed)) {
             end("the Lease was taken over, deleted or rolled back");
         }
-        view.saw(shown);
+        view.observe(observed);
         if (view.hasRival() && !fence.hasShut()) {
-            standing = new Standing.Following(view.claim().holder());
+            state = new State.Following(view.claim().holder());
         }
-        // The view has judged the claim, so the elector is shown one that is fresh, or else vacant.
+        // LeaseView has judged the expiry, so the elector is shown a Lease that is either fresh or vacant.
         LeaseView.Claim claim = view.claim();
         return new LeaderElectionRecord(
                 view.hasRival() || claim.holder().equals(self) ? claim.holder() : null,
@@ -91,10 +91,10 @@ final class LeaseLock implements Lock {
     @Override
     public void update(KubernetesClient unused, LeaderElectionRecord record) {
         boolean isClaim = self.equals(record.getHolderIdentity());
-        if (isClaim && (fence.hasShut() || (fence.isOpen() && view.age().compareTo(RENEWAL) < 0))) {
-            return; // The elector's short period is for a standby's sake.
+        if (isClaim && (fence.hasShut() || (fence.isOpen() && view.age().compareTo(RENEW_INTERVAL) < 0))) {
+            return; // Too early to renew: the elector's period is short only for a standby's sake.
         }
-        if (resourceVersion.isEmpty() && (!isClaim || isMisnamed())) {
+        if (resourceVersion.isEmpty() && (!isClaim || isOtherCluster())) {
             return;
         }
         LeaderFence.Moment sent = fence.now();
@@ -102,20 +102,21 @@ final class LeaseLock implements Lock {
         ApiRequest write = resourceVersion.isEmpty()
                 ? ApiRequest.create(LEASES, lease)
                 : ApiRequest.mergePatch(LEASES + "/" + name, lease);
-        view.take(LeaseView.Claim.of(require(send(write))));
+        view.record(LeaseView.Claim.of(require(send(write))));
         if (isClaim) {
             fence.renewed(sent);
         }
     }
 
-    /** A missing Lease is the sign that another cluster may have taken the hub's address. */
-    private boolean isMisnamed() {
+    /** Checks whether another cluster has taken the hub's address, of which a missing Lease is the sign. */
+    private boolean isOtherCluster() {
         JsonNode system = require(send(ApiRequest.get(ApiPaths.namespace("kube-system"))));
-        boolean isMisnamed = !naming.apply(system.at("/metadata/uid").asText()).equals(name);
-        if (isMisnamed) {
+        boolean isOtherCluster =
+                !naming.apply(system.at("/metadata/uid").asText()).equals(name);
+        if (isOtherCluster) {
             end("the hub is now another cluster");
         }
-        return isMisnamed;
+        return isOtherCluster;
     }
 
     private ObjectNode toLease(LeaderElectionRecord record) {
@@ -134,7 +135,7 @@ final class LeaseLock implements Lock {
     }
 
     private void end(String why) {
-        standing = new Standing.Over(why);
+        state = new State.Ended(why);
         fence.shut();
     }
 
@@ -147,7 +148,7 @@ final class LeaseLock implements Lock {
             return object;
         }
         if (!response.isConflict() && !fence.hasShut()) {
-            standing = new Standing.Failing(response);
+            state = new State.Failing(response);
         }
         throw new KubernetesClientException(response.message(), response.code(), null);
     }

@@ -7,13 +7,13 @@ import java.time.Instant;
 import java.time.format.DateTimeParseException;
 
 /**
- * What one process believes of the Lease. Another's claim runs out when it has been seen unchanged for its duration, so
- * no two machines' clocks are compared.
+ * Tracks who holds the Lease, for {@link LeaseLock} on the elector's thread. Another process's claim expires once it
+ * has been observed unchanged for its duration, so the clocks of two machines are never compared.
  */
 final class LeaseView {
     static final Duration DURATION = Duration.ofSeconds(15);
 
-    /** The holder is empty if the Lease is released, or missing. */
+    /** The spec of the Lease. The holder is empty if the Lease is released or missing. */
     record Claim(String holder, Instant acquired, Instant renewed, Duration duration, int transitions) {
         static final Claim NONE = new Claim("", Instant.EPOCH, Instant.EPOCH, DURATION, 0);
 
@@ -39,38 +39,40 @@ final class LeaseView {
     private final String self;
     private final Ticker ticker;
     private Claim claim = Claim.NONE;
-    private long seenAt;
+    private long observedAt;
 
     LeaseView(String self, Ticker ticker) {
         this.self = self;
         this.ticker = ticker;
-        this.seenAt = ticker.nanos();
+        this.observedAt = ticker.nanos();
     }
 
-    /** Takes what the hub shows. A Lease that was deleted or rolled back does not cut a rival's time short. */
-    void saw(Claim shown) {
-        boolean isRelease = shown.holder().isEmpty() && !shown.renewed().isBefore(claim.renewed());
-        boolean isOwn = shown.holder().equals(self);
-        boolean isDoubtful = hasRival() && (isOwn || shown.holder().isEmpty()) && !isRelease;
-        if (!isDoubtful && !shown.equals(claim)) {
-            take(shown);
+    /** Records what the hub shows. A Lease that was deleted or rolled back does not cut a rival's time short. */
+    void observe(Claim observed) {
+        boolean isRelease = observed.holder().isEmpty() && !observed.renewed().isBefore(claim.renewed());
+        boolean isOwn = observed.holder().equals(self);
+        boolean mayBeRollback = hasRival() && (isOwn || observed.holder().isEmpty()) && !isRelease;
+        if (!mayBeRollback && !observed.equals(claim)) {
+            record(observed);
         }
     }
 
-    /** Takes what this process wrote. */
-    void take(Claim written) {
+    /** Records a claim without checking it, such as the one that this process has just written. */
+    void record(Claim written) {
         claim = written;
-        seenAt = ticker.nanos();
+        observedAt = ticker.nanos();
     }
 
-    /** For a leader: whether the hub shows its last renewal, or a later one whose answer was lost. */
-    boolean isContinuedBy(Claim shown) {
-        return shown.holder().equals(self) && !shown.renewed().isBefore(claim.renewed());
+    /** For a leader: whether the hub shows its last renewal, or a later renewal whose response was lost. */
+    boolean isContinuedBy(Claim observed) {
+        return observed.holder().equals(self) && !observed.renewed().isBefore(claim.renewed());
     }
 
     /** Whether another process may still be writing. */
     boolean hasRival() {
-        return !claim.holder().isEmpty() && !claim.holder().equals(self) && !ticker.hasPassed(claim.duration(), seenAt);
+        return !claim.holder().isEmpty()
+                && !claim.holder().equals(self)
+                && !ticker.hasPassed(claim.duration(), observedAt);
     }
 
     Claim claim() {
@@ -78,6 +80,6 @@ final class LeaseView {
     }
 
     Duration age() {
-        return ticker.since(seenAt);
+        return ticker.since(observedAt);
     }
 }

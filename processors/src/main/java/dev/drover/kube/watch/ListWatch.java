@@ -23,38 +23,41 @@ import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Lists one kind and then follows it, keeping no object. It is used once: after a failure its owner starts another. */
+/**
+ * Lists one kind and then watches it, like client-go's reflector but with no store. It is used once: after a failure,
+ * its owner starts another. Events arrive on an event loop; any thread may call {@link #isBroken} or close it.
+ */
 public final class ListWatch implements AutoCloseable {
-    /** Called one call at a time, and never after {@link #close}. It runs on an event loop, and must not block. */
+    /** Receives one call at a time, and none after {@link #close}. It runs on an event loop, and must not block. */
     public interface Listener {
-        /** The listener may keep or change the object. */
+        /** An object was listed, added or modified. The listener may keep or change the object. */
         void saw(ObjectKey key, ObjectNode object);
 
         void gone(ObjectKey key);
 
-        /** The listing is complete, and changes are being followed: exactly these objects exist. */
+        /** The list is complete and the watch is open: exactly these objects exist. */
         void listed(Set<ObjectKey> keys);
 
         void failed(Throwable cause);
     }
 
     private static final Logger LOG = LoggerFactory.getLogger(ListWatch.class);
-    /** A stream that lasted this long is taken up again where it ended. One that did not would end again. */
-    private static final Duration SOUND = Duration.ofSeconds(1);
-    /** So long may it take to open the next stream before changes count as going unseen. */
-    private static final Duration GAP = Duration.ofSeconds(2);
+    /** A stream that lasted this long is resumed where it ended. A shorter stream would only end again. */
+    private static final Duration MIN_RESUMABLE_AGE = Duration.ofSeconds(1);
+    /** How long the next stream may take to open before the watch counts as broken. */
+    private static final Duration MAX_RESUME_TIME = Duration.ofSeconds(2);
 
-    /** How long the server has to answer an audit, of which the answer itself takes a second. */
-    private static final Duration AUDIT_TIMEOUT = Duration.ofSeconds(8);
+    /** The timeout of a stall probe, whose response takes a second at best. */
+    private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(8);
 
-    /** The server no longer has the version to go on from. That is no failure: the owner lists again. */
+    /** The server no longer has the resourceVersion to resume from. That is no failure: the owner lists again. */
     private static final int EXPIRED = 410;
 
     private enum State {
         LISTING,
-        FOLLOWING,
+        WATCHING,
         RESUMING,
-        OVER
+        CLOSED
     }
 
     private final KubeClient server;
@@ -74,10 +77,10 @@ public final class ListWatch implements AutoCloseable {
     private State state = State.LISTING;
 
     @GuardedBy("this")
-    private long since;
+    private long stateSince;
 
     @GuardedBy("this")
-    private String reached = "";
+    private String resourceVersion = "";
 
     private ListWatch(
             KubeClient server,
@@ -88,8 +91,7 @@ public final class ListWatch implements AutoCloseable {
             Listener listener) {
         String collection = ApiPaths.collection(resource, version, namespace);
         this.server = server;
-        this.stallDetector =
-                new WatchStallDetector(server.stallMonitor(), System::nanoTime, collection, this::eventsSince);
+        this.stallDetector = new WatchStallDetector(server.stallMonitor(), System::nanoTime, collection, this::probe);
         this.resource = resource;
         this.version = version;
         this.query = labels.entrySet().stream()
@@ -98,7 +100,7 @@ public final class ListWatch implements AutoCloseable {
         this.listener = listener;
     }
 
-    /** There is at most one label to filter by. */
+    /** Starts to list and watch in all namespaces. The map holds at most one label to filter by. */
     public static ListWatch start(
             KubeClient server, ApiResource resource, String version, Map<String, String> labels, Listener listener) {
         return new ListWatch(server, resource, version, "", labels, listener).begin();
@@ -114,37 +116,37 @@ public final class ListWatch implements AutoCloseable {
         return this;
     }
 
-    /** With no resource version, the server reads consistently. */
+    /** Lists one page. With no resourceVersion, the server reads consistently. */
     private synchronized void list(String from) {
-        ListPageReader page = new ListPageReader(this::saw);
+        ListPageReader page = new ListPageReader(this::upsert);
         ApiRequest request = ApiRequest.get(query + "limit=" + KubeClient.PAGE + "&continue=" + ApiPaths.escape(from));
         current = server.stream(request, page);
         whenEnded(request, response -> {
             if (!response.isOk()) {
                 throw new RequestFailedException(response);
             }
-            turn(page.metadata());
+            onPageEnd(page.metadata());
         });
     }
 
-    private synchronized void turn(JsonNode metadata) {
+    private synchronized void onPageEnd(JsonNode metadata) {
         String next = metadata.path("continue").asText();
         if (state == State.LISTING && !next.isEmpty()) {
             list(next);
         } else if (state == State.LISTING) {
-            reached = metadata.path("resourceVersion").asText();
-            follow();
+            resourceVersion = metadata.path("resourceVersion").asText();
+            watch();
         }
     }
 
     /** The server ends the stream after five to ten minutes, so that a fleet's streams do not all end together. */
     @GuardedBy("this")
-    private void follow() {
+    private void watch() {
         ApiRequest request = ApiRequest.get(query + "watch=true&allowWatchBookmarks=true&resourceVersion="
-                + ApiPaths.escape(reached) + "&timeoutSeconds="
+                + ApiPaths.escape(resourceVersion) + "&timeoutSeconds="
                 + ThreadLocalRandom.current().nextInt(300, 600));
-        current = server.stream(request, new WatchEventReader(this::opened, this::hear));
-        whenEnded(request, this::ended);
+        current = server.stream(request, new WatchEventReader(this::onStreamOpen, this::onEvent));
+        whenEnded(request, this::onStreamEnd);
     }
 
     @GuardedBy("this")
@@ -155,18 +157,18 @@ public final class ListWatch implements AutoCloseable {
         });
     }
 
-    private synchronized void opened() {
+    private synchronized void onStreamOpen() {
         if (state == State.LISTING) {
             listener.listed(listed);
             listed = Set.of();
         }
-        enter(State.FOLLOWING);
+        enter(State.WATCHING);
     }
 
-    private synchronized void ended(ApiResponse response) {
-        if (state == State.FOLLOWING && hasLasted(SOUND)) {
+    private synchronized void onStreamEnd(ApiResponse response) {
+        if (state == State.WATCHING && hasLasted(MIN_RESUMABLE_AGE)) {
             enter(State.RESUMING);
-            follow();
+            watch();
         } else if (state == State.LISTING || !(response.isOk() || response.isOutage() || response.code() == EXPIRED)) {
             fail(new RequestFailedException(response));
         } else {
@@ -174,8 +176,8 @@ public final class ListWatch implements AutoCloseable {
         }
     }
 
-    private synchronized void hear(JsonNode event) {
-        if (state == State.OVER || !(event.path("object") instanceof ObjectNode object)) {
+    private synchronized void onEvent(JsonNode event) {
+        if (state == State.CLOSED || !(event.path("object") instanceof ObjectNode object)) {
             return;
         }
         String type = event.path("type").asText();
@@ -188,30 +190,30 @@ public final class ListWatch implements AutoCloseable {
             close();
             return;
         }
-        reached = object.path("metadata").path("resourceVersion").asText();
+        resourceVersion = object.path("metadata").path("resourceVersion").asText();
         if (type.equals("DELETED")) {
-            stallDetector.moved();
+            stallDetector.onEvent();
             ObjectKey key = keyOf(object);
-            tell(key, () -> listener.gone(key));
+            notifyListener(key, () -> listener.gone(key));
         } else if (!type.equals("BOOKMARK")) {
-            saw(object);
+            upsert(object);
         }
     }
 
-    private synchronized void saw(ObjectNode object) {
-        if (state == State.OVER) {
+    private synchronized void upsert(ObjectNode object) {
+        if (state == State.CLOSED) {
             return;
         }
         ObjectKey key = keyOf(object);
-        stallDetector.moved();
+        stallDetector.onEvent();
         if (state == State.LISTING) {
             listed.add(key);
         }
-        tell(key, () -> listener.saw(key, KubeClient.typed(object, resource, version)));
+        notifyListener(key, () -> listener.saw(key, KubeClient.typed(object, resource, version)));
     }
 
-    /** To go on after the listener has thrown would leave that change out, and the watch would pass for complete. */
-    private void tell(ObjectKey key, Runnable call) {
+    /** Fails the watch if the listener throws. Otherwise the change would be lost while the cache looked in sync. */
+    private void notifyListener(ObjectKey key, Runnable call) {
         try {
             call.run();
         } catch (RuntimeException e) {
@@ -227,12 +229,12 @@ public final class ListWatch implements AutoCloseable {
                 metadata.path("name").asText());
     }
 
-    /** A watch that the server ends after a second, so that it comes as one answer. */
-    private CompletableFuture<ApiResponse> eventsSince(String from) {
+    /** The stall probe: a watch that the server ends after a second, so that it comes as one response. */
+    private CompletableFuture<ApiResponse> probe(String from) {
         return server.send(
                 ApiRequest.get(query + "watch=true&timeoutSeconds=1&resourceVersion=" + ApiPaths.escape(from))
                         .forMetadata()
-                        .within(AUDIT_TIMEOUT));
+                        .within(PROBE_TIMEOUT));
     }
 
     public String version() {
@@ -240,37 +242,37 @@ public final class ListWatch implements AutoCloseable {
     }
 
     /**
-     * Whether it has failed, stalled, or lost the server since its listing. Changes may then be going unseen, and it
-     * stays so. Its owner asks every few seconds, and that is what keeps the {@link WatchStallDetector} going.
+     * Whether the watch has failed, stalled or lost the server, and so may be missing changes. A broken watch stays
+     * broken. The owner calls this every few seconds, and those calls drive the {@link WatchStallDetector}.
      */
     public synchronized boolean isBroken() {
-        if (state == State.FOLLOWING && stallDetector.isStalled(reached)) {
+        if (state == State.WATCHING && stallDetector.isStalled(resourceVersion)) {
             LOG.warn(
                     "The watch of {} at {} has fallen behind, or cannot be checked; listing again",
                     resource.kind(),
                     server.address());
             close();
-        } else if (state == State.RESUMING && hasLasted(GAP)) {
+        } else if (state == State.RESUMING && hasLasted(MAX_RESUME_TIME)) {
             close();
         }
-        return state == State.OVER;
+        return state == State.CLOSED;
     }
 
     @GuardedBy("this")
     private boolean hasLasted(Duration span) {
-        return System.nanoTime() - since > span.toNanos();
+        return System.nanoTime() - stateSince > span.toNanos();
     }
 
     @GuardedBy("this")
     private void enter(State next) {
-        if (state != State.OVER) {
+        if (state != State.CLOSED) {
             state = next;
-            since = System.nanoTime();
+            stateSince = System.nanoTime();
         }
     }
 
     private synchronized void fail(Throwable cause) {
-        if (state != State.OVER) {
+        if (state != State.CLOSED) {
             close();
             listener.failed(cause);
         }
@@ -278,8 +280,8 @@ public final class ListWatch implements AutoCloseable {
 
     @Override
     public synchronized void close() {
-        if (state != State.OVER) {
-            enter(State.OVER);
+        if (state != State.CLOSED) {
+            enter(State.CLOSED);
             server.stallMonitor().remove(stallDetector);
             current.complete(new ApiResponse(0, "the watch was ended"));
         }

@@ -11,7 +11,7 @@ import java.io.IOException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a watch, which has one event on each line. It holds no buffer between events, since most watches are idle. */
+/** Parses a watch stream, one event a line, on its event loop. Between events it holds no buffer, as most are idle. */
 public final class WatchEventReader implements HttpCall.Reader {
     /** An event whose line has yet to end. */
     private static final class PartialEvent {
@@ -27,7 +27,7 @@ public final class WatchEventReader implements HttpCall.Reader {
 
     private final Runnable onOpen;
     private final Consumer<JsonNode> onEvent;
-    private @Nullable PartialEvent begun;
+    private @Nullable PartialEvent partial;
 
     public WatchEventReader(Runnable onOpen, Consumer<JsonNode> onEvent) {
         this.onOpen = onOpen;
@@ -35,13 +35,13 @@ public final class WatchEventReader implements HttpCall.Reader {
     }
 
     @Override
-    public boolean begin() {
+    public boolean onStart() {
         onOpen.run();
         return true;
     }
 
     @Override
-    public void take(byte[] bytes) {
+    public void onChunk(byte[] bytes) {
         try {
             int from = 0;
             for (int at = 0; at < bytes.length; at++) {
@@ -58,15 +58,15 @@ public final class WatchEventReader implements HttpCall.Reader {
         }
     }
 
-    /** Most lines arrive in one piece, and the blocking parser is the faster. */
+    /** Uses the faster, blocking parser for a line that arrives in one piece, as most do. */
     private void endLine(byte[] bytes, int from, int to) throws IOException {
         PartialEvent event;
-        if (begun == null) {
+        if (partial == null) {
             event = new PartialEvent(ServerJson.parser(bytes, from, to - from));
-            event.isWhole = event.tree.takeAll(event.tokens);
+            event.isWhole = event.tree.consumeAll(event.tokens);
         } else {
             event = feed(bytes, from, to);
-            begun = null;
+            partial = null;
         }
         event.tokens.close();
         if (event.isWhole) {
@@ -77,15 +77,15 @@ public final class WatchEventReader implements HttpCall.Reader {
     }
 
     private PartialEvent feed(byte[] bytes, int from, int to) throws IOException {
-        PartialEvent event = begun == null ? new PartialEvent(ServerJson.feedable()) : begun;
-        begun = event;
+        PartialEvent event = partial == null ? new PartialEvent(ServerJson.nonBlockingParser()) : partial;
+        partial = event;
         event.length += to - from;
-        if (event.length > HttpCall.LARGEST) {
+        if (event.length > HttpCall.MAX_RESPONSE_BYTES) {
             throw new DroverException("an event of the watch is larger than 1 GiB");
         }
         if (!event.isWhole) {
             ((ByteArrayFeeder) event.tokens.getNonBlockingInputFeeder()).feedInput(bytes, from, to);
-            event.isWhole = event.tree.takeAll(event.tokens);
+            event.isWhole = event.tree.consumeAll(event.tokens);
         }
         return event;
     }

@@ -11,25 +11,26 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
 /**
- * Tells a quiet watch from a stalled one, as when a load balancer has dropped its connection without a word. After a
- * silence it asks the server, in another request, for the events since the watch's last. If there are any and the
- * watch stays where it is, it has stalled. This costs the server no listing. That request is a watch too, so whatever
- * stalls every watch stalls it as well: a watch that cannot be checked counts as stalled.
+ * Tells a quiet watch from a stalled watch, as when a load balancer has silently dropped its connection. After a
+ * silence it probes the server, in another request, for the events since the watch's resourceVersion. If there are any
+ * and the watch does not advance, the watch has stalled. A probe costs the server no list. The probe is a watch too, so
+ * whatever stalls every watch stalls the probe: a watch that cannot be probed counts as stalled. Event loops, writers
+ * and the watch's owner all call this class.
  */
 final class WatchStallDetector implements WatchStallMonitor.Detector {
-    static final Duration SILENCE = Duration.ofSeconds(30);
+    static final Duration PROBE_INTERVAL = Duration.ofSeconds(30);
 
-    /** How long an event may take to show on a watch that works. */
-    static final Duration LAG = Duration.ofSeconds(4);
+    /** How long an event may take to arrive on a healthy watch. */
+    static final Duration MAX_LAG = Duration.ofSeconds(4);
 
     private static final JsonPointer TYPE = JsonPointer.compile("/type");
 
     private enum State {
         QUIET,
-        DOUBTED,
-        ASKING,
+        SUSPECT,
+        PROBING,
         BEHIND,
-        UNCHECKED,
+        PROBE_FAILED,
         STALLED
     }
 
@@ -37,7 +38,7 @@ final class WatchStallDetector implements WatchStallMonitor.Detector {
     private final Ticker ticker;
     private final String root;
     private final String plural;
-    private final Function<String, CompletableFuture<ApiResponse>> eventsSince;
+    private final Function<String, CompletableFuture<ApiResponse>> probe;
 
     @GuardedBy("this")
     private String version = "";
@@ -46,39 +47,39 @@ final class WatchStallDetector implements WatchStallMonitor.Detector {
     private State state = State.QUIET;
 
     @GuardedBy("this")
-    private long since;
+    private long stateSince;
 
     @GuardedBy("this")
-    private long movedAt;
+    private long lastEventAt;
 
     /** The collection is the path that the watch follows. */
     WatchStallDetector(
             WatchStallMonitor stallMonitor,
             Ticker ticker,
             String collection,
-            Function<String, CompletableFuture<ApiResponse>> eventsSince) {
+            Function<String, CompletableFuture<ApiResponse>> probe) {
         this.stallMonitor = stallMonitor;
         this.ticker = ticker;
         this.root = collection.substring(0, collection.lastIndexOf('/') + 1);
         this.plural = collection.substring(collection.lastIndexOf('/'));
-        this.eventsSince = eventsSince;
-        this.since = ticker.nanos();
-        this.movedAt = since;
+        this.probe = probe;
+        this.stateSince = ticker.nanos();
+        this.lastEventAt = stateSince;
     }
 
-    /** The watch has shown an event. */
-    synchronized void moved() {
-        movedAt = ticker.nanos();
+    /** Records that the watch has delivered an event. */
+    synchronized void onEvent() {
+        lastEventAt = ticker.nanos();
         enter(State.QUIET);
     }
 
-    /** A write that changed nothing costs one needless question. */
+    /** Expects an event after a write to this kind. A write that changed nothing costs one needless probe. */
     @Override
     public void onWrite(String path, long sent) {
         if (path.startsWith(root) && path.startsWith(plural, kindAt(path))) {
             synchronized (this) {
-                if (sent - movedAt > 0) {
-                    doubt();
+                if (sent - lastEventAt > 0) {
+                    suspect();
                 }
             }
         }
@@ -92,35 +93,35 @@ final class WatchStallDetector implements WatchStallMonitor.Detector {
     }
 
     @GuardedBy("this")
-    private void doubt() {
+    private void suspect() {
         if (state == State.QUIET) {
-            enter(State.DOUBTED);
+            enter(State.SUSPECT);
         }
     }
 
     @Override
     public synchronized void suspectNow() {
-        doubt();
-        if (state == State.DOUBTED) {
-            since -= LAG.toNanos();
+        suspect();
+        if (state == State.SUSPECT) {
+            stateSince -= MAX_LAG.toNanos();
         }
     }
 
-    /** Takes the version that the watch has come to. It asks the server when that is due, and does not wait. */
+    /** Checks the watch, given its current resourceVersion. Starts a probe if one is due, without waiting for it. */
     @SuppressWarnings("FutureReturnValueIgnored")
-    boolean isStalled(String reached) {
+    boolean isStalled(String resourceVersion) {
         State before;
         State after;
         synchronized (this) {
             before = state;
-            advance(reached);
+            advance(resourceVersion);
             after = state;
         }
-        if (after != before && after == State.ASKING) {
-            eventsSince.apply(reached).whenComplete((response, failure) -> {
+        if (after != before && after == State.PROBING) {
+            probe.apply(resourceVersion).whenComplete((response, failure) -> {
                 stallMonitor.endProbe();
-                State finding = failure == null ? finding(response) : State.UNCHECKED;
-                if (answered(reached, finding) && finding == State.UNCHECKED) {
+                State result = failure == null ? result(response) : State.PROBE_FAILED;
+                if (recordResult(resourceVersion, result) && result == State.PROBE_FAILED) {
                     stallMonitor.suspectAll();
                 }
             });
@@ -131,28 +132,28 @@ final class WatchStallDetector implements WatchStallMonitor.Detector {
     }
 
     @GuardedBy("this")
-    private void advance(String reached) {
-        if (!reached.equals(version)) {
-            version = reached;
-            if (state != State.DOUBTED) { // What moved it may have come before the doubt.
+    private void advance(String resourceVersion) {
+        if (!resourceVersion.equals(version)) {
+            version = resourceVersion;
+            if (state != State.SUSPECT) { // A suspect watch stays so: its progress may predate the suspicion.
                 enter(State.QUIET);
             }
         }
-        boolean isDue = ticker.hasPassed(state == State.QUIET ? SILENCE : LAG, since);
-        if (state == State.UNCHECKED || (isDue && state == State.BEHIND)) {
+        boolean isDue = ticker.hasPassed(state == State.QUIET ? PROBE_INTERVAL : MAX_LAG, stateSince);
+        if (state == State.PROBE_FAILED || (isDue && state == State.BEHIND)) {
             enter(State.STALLED);
         } else if (isDue
-                && (state == State.QUIET || state == State.DOUBTED)
+                && (state == State.QUIET || state == State.SUSPECT)
                 && stallMonitor.tryStartProbe(state == State.QUIET)) {
-            enter(State.ASKING);
+            enter(State.PROBING);
         }
     }
 
-    /** Says whether the answer still counts: the watch may have moved meanwhile. */
-    private synchronized boolean answered(String asked, State finding) {
-        boolean isAwaited = state == State.ASKING && asked.equals(version);
+    /** Records a probe's result, and returns whether it still counts: the watch may have advanced meanwhile. */
+    private synchronized boolean recordResult(String probedVersion, State result) {
+        boolean isAwaited = state == State.PROBING && probedVersion.equals(version);
         if (isAwaited) {
-            enter(finding);
+            enter(result);
         }
         return isAwaited;
     }
@@ -160,25 +161,25 @@ final class WatchStallDetector implements WatchStallMonitor.Detector {
     @GuardedBy("this")
     private void enter(State next) {
         state = next;
-        since = ticker.nanos();
+        stateSince = ticker.nanos();
     }
 
     /**
-     * Anything but a bookmark is news, an error included: a new listing settles what the error leaves open. A server
-     * that asks for fewer requests is spared that listing, and asked again later.
+     * Anything but a bookmark means that the watch is behind, even an error: a new list settles what the error leaves
+     * open. A server that answers 429 is not burdened with that list, and is probed again later.
      */
-    private static State finding(ApiResponse response) {
+    private static State result(ApiResponse response) {
         if (response.isOk()) {
-            boolean hasNews = response.body()
+            boolean hasEvents = response.body()
                     .lines()
                     .anyMatch(line ->
                             !line.isBlank() && !ServerJson.textAt(line, TYPE).equals("BOOKMARK"));
-            return hasNews ? State.BEHIND : State.QUIET;
+            return hasEvents ? State.BEHIND : State.QUIET;
         }
         return switch (response.code()) {
             case 410 -> State.BEHIND;
             case 429 -> State.QUIET;
-            default -> State.UNCHECKED;
+            default -> State.PROBE_FAILED;
         };
     }
 }

@@ -9,7 +9,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Nothing here is dialled or looked up. */
+/** Tests the choice of a proxy from the environment. Nothing here is dialled or looked up. */
 class ProxyEnvironmentTest {
     private static String proxyFor(String server, Map<String, String> env) {
         return ProxyEnvironment.proxyFor(ServerUrl.parse(server).orElseThrow(), env)

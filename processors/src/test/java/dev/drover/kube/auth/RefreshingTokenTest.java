@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.drover.core.DroverException;
-import dev.drover.kube.auth.RefreshingToken.Lease;
+import dev.drover.kube.auth.RefreshingToken.Credential;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -17,7 +17,7 @@ class RefreshingTokenTest {
     private final List<Runnable> started = new ArrayList<>();
     private Instant now = Instant.EPOCH;
     private int fetches;
-    private Supplier<Lease> fetch = () -> new Lease("t" + ++fetches, now.plusSeconds(900));
+    private Supplier<Credential> fetch = () -> new Credential("t" + ++fetches, now.plusSeconds(900));
     private final RefreshingToken token = new RefreshingToken(
             new RefreshingToken.Source("the source", () -> fetch.get(), Duration.ofMinutes(1)),
             (task, hasFailed) -> started.add(task),
@@ -53,24 +53,24 @@ class RefreshingTokenTest {
 
     @Test
     void aTokenWithNoStatedEndIsFetchedAgainAfterItsLife() {
-        fetch = () -> Lease.unlimited("t" + ++fetches);
+        fetch = () -> Credential.unlimited("t" + ++fetches);
         assertThat(List.of(after(0), after(59), after(1))).containsExactly("t1", "t1", "t2");
     }
 
     @Test
     void aTokenThatWorkedAndIsRefusedIsReplacedAtOnce() {
-        token.accepted(after(0));
-        token.refused("t1");
+        token.onAccepted(after(0));
+        token.onRejected("t1");
         assertThat(token.ready()).isNotDone();
         assertThat(after(0)).isEqualTo("t2");
-        token.refused("t1");
+        token.onRejected("t1");
         assertThat(after(60)).as("after a late refusal of the old one").isEqualTo("t2");
     }
 
     @Test
     void anEdgeThatRefusesEveryTokenCostsAFetchEveryThirtySeconds() {
         for (int second = 0; second < 100; second++) {
-            token.refused(after(1));
+            token.onRejected(after(1));
         }
         assertThat(fetches).as("at 1, 3, 7, 15, 31, 61 and 91 s").isEqualTo(7);
     }
@@ -85,7 +85,7 @@ class RefreshingTokenTest {
         after(50);
         assertThatThrownBy(() -> token.ready().join()).hasMessageContaining("attempt 3");
 
-        fetch = () -> Lease.unlimited("mended");
+        fetch = () -> Credential.unlimited("mended");
         assertThat(after(4)).isEqualTo("mended");
         assertThat(token.ready()).isCompleted();
     }

@@ -22,9 +22,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ExecPluginTest {
-    private static RefreshingToken.Lease run(String script, Duration limit) {
+    private static RefreshingToken.Credential run(String script, Duration limit) {
         ExecPlugin plugin = new ExecPlugin("it", limit, "mend it", ExecPlugin.INSTALL_HINT);
-        return plugin.lease(plugin.run(new ProcessBuilder("/bin/sh", "-c", script), ""));
+        return plugin.credential(plugin.run(new ProcessBuilder("/bin/sh", "-c", script), ""));
     }
 
     @ParameterizedTest
@@ -45,7 +45,7 @@ class ExecPluginTest {
     }
 
     @Test
-    void oneThatHangsIsEndedWithItsChildren(@TempDir Path folder) throws IOException {
+    void aPluginThatHangsIsEndedWithItsChildren(@TempDir Path folder) throws IOException {
         Path pid = folder.resolve("pid");
         assertThatThrownBy(() -> run("sleep 600 & echo $! > '" + pid + "'; wait", Duration.ofSeconds(2)))
                 .hasMessageContaining("did not end within 2 s");

@@ -34,12 +34,12 @@ class BoundedTreeBuilderTest {
     private static List<JsonNode> readEachWay(String object) {
         List<JsonNode> seen = new ArrayList<>();
         new ListPageReader(seen::add)
-                .take(("{\"items\":[" + object + "," + NEXT + "]}").getBytes(StandardCharsets.UTF_8));
+                .onChunk(("{\"items\":[" + object + "," + NEXT + "]}").getBytes(StandardCharsets.UTF_8));
         byte[] events = ("{\"object\":" + object + "}\n{\"object\":" + NEXT + "}\n").getBytes(StandardCharsets.UTF_8);
         WatchEventReader watch = new WatchEventReader(() -> {}, event -> seen.add(event.path("object")));
-        watch.take(events);
+        watch.onChunk(events);
         for (int from = 0; from < events.length; from += 999) {
-            watch.take(Arrays.copyOfRange(events, from, Math.min(events.length, from + 999)));
+            watch.onChunk(Arrays.copyOfRange(events, from, Math.min(events.length, from + 999)));
         }
         assertThat(seen.stream().map(each -> each.at("/metadata/name").asText()))
                 .containsExactly("odd", "next", "odd", "next", "odd", "next");

@@ -25,9 +25,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Connections that cannot be made, that end, and that die. */
+/** Tests connections that cannot be made, that end, and that die. */
 class ConnectionsTest extends KubeClientTestBase {
-    private static final Duration PATIENCE = Duration.ofMinutes(1);
+    private static final Duration TIMEOUT = Duration.ofMinutes(1);
 
     private final int port = stub.listen(StubApiServer.tls());
 
@@ -60,7 +60,7 @@ class ConnectionsTest extends KubeClientTestBase {
 
         balancer.tunnels.get(1).pause();
 
-        await().atMost(PATIENCE).until(watches.get(1)::isDone);
+        await().atMost(TIMEOUT).until(watches.get(1)::isDone);
         assertThat(watches.get(1).join().code()).isZero();
         assertThat(watches.get(0)).isNotDone();
     }
@@ -69,7 +69,7 @@ class ConnectionsTest extends KubeClientTestBase {
         CompletableFuture<Boolean> opened = new CompletableFuture<>();
         CompletableFuture<ApiResponse> end =
                 server.stream(READ, new WatchEventReader(() -> opened.complete(true), event -> {}));
-        assertThat(opened).succeedsWithin(PATIENCE);
+        assertThat(opened).succeedsWithin(TIMEOUT);
         return end;
     }
 
@@ -124,7 +124,7 @@ class ConnectionsTest extends KubeClientTestBase {
 
         watched.connection().goAway(0);
 
-        await().atMost(PATIENCE).untilAsserted(() -> {
+        await().atMost(TIMEOUT).untilAsserted(() -> {
             assertServed(server, WRITE);
             assertThat(stub.lastCall().request().connection()).isNotSameAs(watched.connection());
         });

@@ -117,8 +117,10 @@ class KubeClientTest {
     @Test
     void aReadThatIsRefusedIsRepeatedWithTheNextToken() {
         RefreshingToken token = RefreshingToken.startingWith(
-                RefreshingToken.Lease.unlimited("old"), "the file", () -> RefreshingToken.Lease.unlimited("new"));
-        token.accepted("old");
+                RefreshingToken.Credential.unlimited("old"),
+                "the file",
+                () -> RefreshingToken.Credential.unlimited("new"));
+        token.onAccepted("old");
         config.setOauthTokenProvider(token);
         assertThat(clients.connect(config).send(ApiRequest.get("/thing")).join().code())
                 .isEqualTo(200);

@@ -21,7 +21,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A test of a client that a kubeconfig describes. Names are looked up in {@link #hosts}, and nowhere else. */
+/** The base of tests that build a client from a kubeconfig. Names are looked up in {@link #hosts} only. */
 public abstract class KubeClientTestBase {
     static final String TRUST = ", certificate-authority-data: " + KubeconfigSamples.data("server.crt");
     public static final ApiRequest READ = ApiRequest.get("/thing");

@@ -13,7 +13,7 @@ class LeaderFenceTest {
             new LeaderFence(() -> Duration.ofSeconds(second).toNanos(), () -> time);
 
     @Test
-    void itIsOpenForTenSecondsFromWhenARenewalWasSentAndThenNeverAgain() {
+    void theFenceIsOpenForTenSecondsFromWhenARenewalWasSentAndThenNeverAgain() {
         assertThat(fence.isOpen()).isFalse();
         LeaderFence.Moment sent = fence.now();
         second = 9;
@@ -25,7 +25,7 @@ class LeaderFenceTest {
     }
 
     @Test
-    void itShutsOnAMachineThatSlept() {
+    void theFenceShutsOnAMachineThatSlept() {
         fence.renewed(fence.now());
         time = time.plusSeconds(3600);
         assertThat(fence.isOpen()).isFalse();

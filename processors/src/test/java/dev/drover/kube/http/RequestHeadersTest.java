@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What a kubeconfig adds to each request. */
+/** Tests the headers that a kubeconfig adds to each request. */
 class RequestHeadersTest extends KubeClientTestBase {
     @Test
     void joinKeepsEveryFieldThatShapesARequest() {

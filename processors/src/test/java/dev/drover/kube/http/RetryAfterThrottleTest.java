@@ -22,15 +22,15 @@ class RetryAfterThrottleTest {
         "'Thu, 1 Jan 1970 00:00:12 GMT', 12"
     })
     void thePauseIsAsAskedWithinLimits(String header, int seconds) {
-        throttle.heard(header, Instant.EPOCH);
-        assertThat(throttle.begin("Too many requests")).isTrue();
+        throttle.recordRetryAfter(header, Instant.EPOCH);
+        assertThat(throttle.startPause("Too many requests")).isTrue();
         assertThat(throttle.remaining()).hasSeconds(seconds);
     }
 
     @Test
     void oneKindThatIsNotReadyPausesNoOther() {
-        throttle.heard("30", Instant.EPOCH);
-        assertThat(throttle.begin("{\"message\":\"storage is (re)initializing\"}"))
+        throttle.recordRetryAfter("30", Instant.EPOCH);
+        assertThat(throttle.startPause("{\"message\":\"storage is (re)initializing\"}"))
                 .isFalse();
         assertThat(throttle.remaining()).isZero();
     }

@@ -19,8 +19,8 @@ class ServerWarningsTest extends KubeClientTestBase {
         clients.sendWarningsTo(shown::add);
     }
 
-    private void hear(ApiRequest request, String text) {
-        clients.warnings().heard("edge.test:443", request.method(), request.path(), List.of("299 - \"" + text + "\""));
+    private void warn(ApiRequest request, String text) {
+        clients.warnings().record("edge.test:443", request.method(), request.path(), List.of("299 - \"" + text + "\""));
     }
 
     @Test
@@ -59,28 +59,28 @@ class ServerWarningsTest extends KubeClientTestBase {
                 "/api/v1/namespaces/a/secrets/b",
                 "/apis/work.open-cluster-management.io/v1/namespaces/a/manifestworks/b/status"
             })
-    void oneAboutASecretIsShownWithoutItsText(String path) {
-        hear(ApiRequest.mergePatch(path, Json.object()), "the password s3cret is weak");
+    void aWarningAboutASecretIsShownWithoutItsText(String path) {
+        warn(ApiRequest.mergePatch(path, Json.object()), "the password s3cret is weak");
 
         assertThat(shown).singleElement().asString().contains(path).doesNotContain("s3cret");
     }
 
     @Test
     void aDeprecatedKindIsNamedOnlyWhenItIsWritten() {
-        hear(READ, "v1 Endpoints is deprecated in v1.33+");
+        warn(READ, "v1 Endpoints is deprecated in v1.33+");
         assertThat(shown).isEmpty();
 
-        hear(WRITE, "v1 Endpoints is deprecated in v1.33+");
+        warn(WRITE, "v1 Endpoints is deprecated in v1.33+");
         assertThat(shown).hasSize(1);
     }
 
     @Test
-    void theirNumberAndLengthAreBounded() {
-        for (int each = 0; each < 2 * ServerWarnings.MOST; each++) {
-            hear(WRITE, each + "\t" + "x".repeat(5000));
+    void theNumberAndLengthOfWarningsAreBounded() {
+        for (int each = 0; each < 2 * ServerWarnings.MAX_WARNINGS; each++) {
+            warn(WRITE, each + "\t" + "x".repeat(5000));
         }
 
-        assertThat(shown).hasSize(ServerWarnings.MOST + 1).allMatch(line -> line.length() < 1100);
+        assertThat(shown).hasSize(ServerWarnings.MAX_WARNINGS + 1).allMatch(line -> line.length() < 1100);
         assertThat(shown).last().asString().contains("no more are shown");
     }
 }

@@ -28,7 +28,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class TlsTest extends KubeClientTestBase {
-    private static final Duration PATIENCE = Duration.ofMinutes(1);
+    private static final Duration TIMEOUT = Duration.ofMinutes(1);
 
     private final int port = stub.listen(StubApiServer.tls());
 
@@ -123,16 +123,16 @@ class TlsTest extends KubeClientTestBase {
         write("key", text("rsa-pkcs1.key"));
         String user = "client-certificate: crt, client-key: key";
         KubeClient trusting = connect(at(port), user);
-        KubeClient doubting = connect(named("edge.test") + ", certificate-authority: ca", user);
+        KubeClient distrusting = connect(named("edge.test") + ", certificate-authority: ca", user);
         assertBothClientsAreServed(trusting);
-        assertThat(failureOf(doubting, READ)).contains("certification path");
+        assertThat(failureOf(distrusting, READ)).contains("certification path");
 
         write("ca", text("server.crt"));
         write("crt", text("ed25519.crt"));
         write("key", text("ed25519.key"));
 
-        await().atMost(PATIENCE).until(() -> doubting.send(READ).join().isOk());
-        await().atMost(PATIENCE).until(() -> presents(trusting, "ed25519.crt"));
+        await().atMost(TIMEOUT).until(() -> distrusting.send(READ).join().isOk());
+        await().atMost(TIMEOUT).until(() -> presents(trusting, "ed25519.crt"));
         stub.calls.clear();
         assertBothClientsAreServed(trusting);
         assertThat(stub.calls)
@@ -165,7 +165,7 @@ class TlsTest extends KubeClientTestBase {
 
         issue("rsa.crt", "rsa-pkcs1.key");
 
-        await().atMost(PATIENCE).until(() -> presents(server, "rsa.crt"));
+        await().atMost(TIMEOUT).until(() -> presents(server, "rsa.crt"));
     }
 
     @Test

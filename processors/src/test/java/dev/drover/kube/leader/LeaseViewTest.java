@@ -20,7 +20,7 @@ class LeaseViewTest {
 
     private boolean hasRivalAt(long second, Claim shown) {
         now = second;
-        view.saw(shown);
+        view.observe(shown);
         return view.hasRival();
     }
 
@@ -50,7 +50,7 @@ class LeaseViewTest {
     @ParameterizedTest
     @CsvSource({"me, 100, true", "me, 102, true", "me, 98, false", "other, 102, false", "'', 0, false"})
     void aTermGoesOnOnlyFromItsLastRenewal(String holder, long renewed, boolean goesOn) {
-        view.take(claim("me", 100));
+        view.record(claim("me", 100));
         assertThat(view.isContinuedBy(claim(holder, renewed))).isEqualTo(goesOn);
     }
 }

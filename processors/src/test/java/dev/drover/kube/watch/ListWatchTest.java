@@ -31,7 +31,7 @@ class ListWatchTest implements ListWatch.Listener {
 
     private final KubeClientFactory clients = new KubeClientFactory();
     private final BlockingQueue<HttpServerRequest> requests = new LinkedBlockingQueue<>();
-    private final BlockingQueue<String> told = new LinkedBlockingQueue<>();
+    private final BlockingQueue<String> calls = new LinkedBlockingQueue<>();
     private ListWatch watch;
 
     @BeforeEach
@@ -55,7 +55,7 @@ class ListWatchTest implements ListWatch.Listener {
     }
 
     @Test
-    void itListsEveryPageAndThenFollowsFromTheListsVersion() throws InterruptedException {
+    void everyPageIsListedAndTheWatchStartsAtTheListsVersion() throws InterruptedException {
         HttpServerRequest first = next(requests);
         assertThat(first.path()).isEqualTo("/gateway/api/v1/secrets");
         assertThat(first.getParam("labelSelector")).isEqualTo("a/b=c");
@@ -68,29 +68,29 @@ class ListWatchTest implements ListWatch.Listener {
         open("5").write(event("MODIFIED", "a", 6) + event("BOOKMARK", "", 7) + event("DELETED", "b", 8));
 
         for (String expected : List.of("saw a", "saw b", "listed [a, b]", "saw a", "gone b")) {
-            assertThat(next(told)).isEqualTo(expected);
+            assertThat(next(calls)).isEqualTo(expected);
         }
         assertThat(watch.isBroken()).isFalse();
     }
 
     @Test
-    void aStreamThatEndsAfterAWhileIsTakenUpWhereItEnded() throws InterruptedException {
+    void aStreamThatEndsAfterAWhileIsResumed() throws InterruptedException {
         HttpServerResponse stream = listNothing();
         stream.write(event("BOOKMARK", "", 9));
         clients.vertx().setTimer(1500, later -> stream.end());
 
         open("9").write(event("ADDED", "a", 10));
 
-        assertThat(next(told)).isEqualTo("saw a");
+        assertThat(next(calls)).isEqualTo("saw a");
         assertThat(watch.isBroken()).isFalse();
     }
 
     @Test
-    void oneWhoseVersionHasExpiredIsBrokenAndHasNotFailed() throws InterruptedException {
+    void aWatchWhoseVersionHasExpiredIsBrokenAndHasNotFailed() throws InterruptedException {
         listNothing().write(json("{'type': 'ERROR', 'object': {'code': 410}}\n") + event("ADDED", "a", 6));
 
         await().atMost(Duration.ofMinutes(1)).until(watch::isBroken);
-        assertThat(told).isEmpty();
+        assertThat(calls).isEmpty();
     }
 
     @Test
@@ -98,7 +98,7 @@ class ListWatchTest implements ListWatch.Listener {
         next(requests).response().end(json("{'items': []}"));
         next(requests).response().setStatusCode(403).end(json("{'message': 'no'}"));
 
-        assertThat(next(told)).isEqualTo("failed 403 no");
+        assertThat(next(calls)).isEqualTo("failed 403 no");
         assertThat(watch.isBroken()).isTrue();
     }
 
@@ -107,14 +107,14 @@ class ListWatchTest implements ListWatch.Listener {
     void anAnswerThatIsNoWholeListIsAFailure(String answer) throws InterruptedException {
         next(requests).response().end(json(answer));
 
-        assertThat(next(told)).isEqualTo("failed 0 the answer is not a Kubernetes API server's");
+        assertThat(next(calls)).isEqualTo("failed 0 the answer is not a Kubernetes API server's");
     }
 
     @Test
     void aDeletionThatTheListenerFailsOnIsNotPassedOver() throws InterruptedException {
         listNothing().write(event("DELETED", "fatal", 6));
 
-        assertThat(next(told)).startsWith("failed 0").contains("unexpected IllegalStateException");
+        assertThat(next(calls)).startsWith("failed 0").contains("unexpected IllegalStateException");
         assertThat(watch.isBroken()).isTrue();
     }
 
@@ -125,13 +125,13 @@ class ListWatchTest implements ListWatch.Listener {
         watch.close();
 
         await().atMost(Duration.ofMinutes(1)).until(stream::closed);
-        assertThat(told).isEmpty();
+        assertThat(calls).isEmpty();
     }
 
     private HttpServerResponse listNothing() throws InterruptedException {
         next(requests).response().end(json("{'metadata': {'resourceVersion': '5'}, 'items': null}"));
         HttpServerResponse stream = open("5");
-        assertThat(next(told)).isEqualTo("listed []");
+        assertThat(next(calls)).isEqualTo("listed []");
         return stream;
     }
 
@@ -161,7 +161,7 @@ class ListWatchTest implements ListWatch.Listener {
 
     @Override
     public void saw(ObjectKey key, ObjectNode object) {
-        told.add("saw " + key.name());
+        calls.add("saw " + key.name());
     }
 
     @Override
@@ -169,16 +169,16 @@ class ListWatchTest implements ListWatch.Listener {
         if (key.name().equals("fatal")) {
             throw new IllegalStateException();
         }
-        told.add("gone " + key.name());
+        calls.add("gone " + key.name());
     }
 
     @Override
     public void listed(Set<ObjectKey> keys) {
-        told.add("listed " + keys.stream().map(ObjectKey::name).sorted().toList());
+        calls.add("listed " + keys.stream().map(ObjectKey::name).sorted().toList());
     }
 
     @Override
     public void failed(Throwable cause) {
-        told.add("failed " + ClientExceptions.code(cause) + " " + ClientExceptions.describe(cause));
+        calls.add("failed " + ClientExceptions.code(cause) + " " + ClientExceptions.describe(cause));
     }
 }

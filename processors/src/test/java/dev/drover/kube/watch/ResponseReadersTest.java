@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The network may cut an answer anywhere, also within a character. */
+/** Tests that lists and watches parse wherever the network cuts a response, even within a character. */
 class ResponseReadersTest {
     private static final String ONE = "{\"metadata\":{\"name\":\"café ☃\"},\"items\":[{\"a\":1}],\"n\":1.50}";
     private static final String TWO =
@@ -54,7 +54,7 @@ class ResponseReadersTest {
         forEachCut(text, chunks -> {
             List<JsonNode> seen = new ArrayList<>();
             ListPageReader reader = new ListPageReader(seen::add);
-            chunks.forEach(reader::take);
+            chunks.forEach(reader::onChunk);
 
             assertThat(seen).isEqualTo(BOTH);
             assertThat(reader.metadata().path("resourceVersion").asText()).isEqualTo("7");
@@ -65,7 +65,7 @@ class ResponseReadersTest {
     void aWatchIsTheSameHoweverItIsCut() {
         forEachCut(ONE + "\n\n" + TWO + "\r\n{\"unfinished\":", chunks -> {
             List<JsonNode> seen = new ArrayList<>();
-            chunks.forEach(new WatchEventReader(() -> {}, seen::add)::take);
+            chunks.forEach(new WatchEventReader(() -> {}, seen::add)::onChunk);
 
             assertThat(seen).isEqualTo(BOTH);
         });
@@ -77,7 +77,7 @@ class ResponseReadersTest {
         forEachCut(text, chunks -> {
             ListPageReader reader = new ListPageReader(item -> {});
             assertThatThrownBy(() -> {
-                        chunks.forEach(reader::take);
+                        chunks.forEach(reader::onChunk);
                         reader.metadata();
                     })
                     .hasMessageContaining("not a Kubernetes API server's");
@@ -87,7 +87,7 @@ class ResponseReadersTest {
     @Test
     void aListingThatIsNoJsonIsRefusedWithoutQuotingIt() {
         assertThatThrownBy(() ->
-                        new ListPageReader(item -> {}).take("{\"items\":[s3cret]}".getBytes(StandardCharsets.UTF_8)))
+                        new ListPageReader(item -> {}).onChunk("{\"items\":[s3cret]}".getBytes(StandardCharsets.UTF_8)))
                 .hasMessageContaining("not a Kubernetes API server's")
                 .hasMessageNotContaining("s3cret")
                 .hasNoCause();
@@ -98,8 +98,8 @@ class ResponseReadersTest {
         String item = "{\"" + "k".repeat(60_000) + "\":1}";
         List<JsonNode> seen = new ArrayList<>();
 
-        new ListPageReader(seen::add).take(("{\"items\":[" + item + "]}").getBytes(StandardCharsets.UTF_8));
-        new WatchEventReader(() -> {}, seen::add).take((item + "\n").getBytes(StandardCharsets.UTF_8));
+        new ListPageReader(seen::add).onChunk(("{\"items\":[" + item + "]}").getBytes(StandardCharsets.UTF_8));
+        new WatchEventReader(() -> {}, seen::add).onChunk((item + "\n").getBytes(StandardCharsets.UTF_8));
         seen.add(new ApiResponse(200, item).orThrow());
 
         assertThat(seen).extracting(each -> each.fieldNames().next().length()).containsExactly(60_000, 60_000, 60_000);
@@ -109,8 +109,8 @@ class ResponseReadersTest {
     void anEndlessValueIsRefused() {
         WatchEventReader reader = new WatchEventReader(() -> {}, event -> {});
         byte[] more = "x".repeat(1 << 20).getBytes(StandardCharsets.UTF_8);
-        reader.take("{\"a\":\"".getBytes(StandardCharsets.UTF_8));
-        assertThatThrownBy(() -> IntStream.range(0, 70).forEach(each -> reader.take(more)))
+        reader.onChunk("{\"a\":\"".getBytes(StandardCharsets.UTF_8));
+        assertThatThrownBy(() -> IntStream.range(0, 70).forEach(each -> reader.onChunk(more)))
                 .hasMessageContaining("larger than 64 MiB");
     }
 }

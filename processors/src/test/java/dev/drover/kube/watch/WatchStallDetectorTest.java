@@ -13,17 +13,17 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class WatchStallDetectorTest {
-    private static final String NEWS = "{\"type\":\"DELETED\"}\n";
+    private static final String EVENTS = "{\"type\":\"DELETED\"}\n";
 
     private final WatchStallMonitor stallMonitor = new WatchStallMonitor();
-    private final List<String> questions = new ArrayList<>();
+    private final List<String> probes = new ArrayList<>();
     private long now;
-    private ApiResponse answer = new ApiResponse(200, NEWS);
-    private final WatchStallDetector stallDetector = auditOf("/api/v1/configmaps");
+    private ApiResponse answer = new ApiResponse(200, EVENTS);
+    private final WatchStallDetector stallDetector = detectorOf("/api/v1/configmaps");
 
-    private WatchStallDetector auditOf(String collection) {
+    private WatchStallDetector detectorOf(String collection) {
         WatchStallDetector made = new WatchStallDetector(stallMonitor, this::nanos, collection, from -> {
-            questions.add(collection + "@" + from);
+            probes.add(collection + "@" + from);
             return CompletableFuture.completedFuture(answer);
         });
         stallMonitor.add(made);
@@ -54,17 +54,17 @@ class WatchStallDetectorTest {
                 "503 | '' | true",
                 "0 | timeout | true"
             })
-    void aSilentWatchHasStalledIfTheServerHasNewsForItOrDoesNotSay(int code, String body, boolean isStalled) {
+    void aSilentWatchHasStalledIfTheProbeFindsEventsOrFails(int code, String body, boolean isStalled) {
         answer = new ApiResponse(code, body);
         assertThat(isStalledAt(29, "5")).isFalse();
-        assertThat(questions).isEmpty();
+        assertThat(probes).isEmpty();
         assertThat(isStalledAt(30, "5")).isFalse();
         assertThat(isStalledAt(34, "5")).isEqualTo(isStalled);
-        assertThat(questions).containsExactly("/api/v1/configmaps@5");
+        assertThat(probes).containsExactly("/api/v1/configmaps@5");
     }
 
     @Test
-    void aWatchThatGetsTheNewsTooIsSound() {
+    void aWatchThatGetsTheEventsTooIsHealthy() {
         isStalledAt(30, "5");
         assertThat(isStalledAt(34, "6")).isFalse();
     }
@@ -79,19 +79,19 @@ class WatchStallDetectorTest {
         "/apis/a.io/v1/things, /apis/a.io/v1/things/b/status?x=y, true",
         "/apis/a.io/v1/things, /apis/b.io/v1/things/b, false"
     })
-    void aWriteThatItsWatchDoesNotShowIsAskedAboutSooner(String collection, String path, boolean isAsked) {
-        WatchStallDetector other = auditOf(collection);
+    void aWriteThatItsWatchDoesNotShowIsProbedSooner(String collection, String path, boolean isProbed) {
+        WatchStallDetector other = detectorOf(collection);
         now = 1;
         stallMonitor.onWrite(path, nanos());
         now = 5;
         other.isStalled("5");
-        assertThat(questions).hasSize(isAsked ? 1 : 0);
+        assertThat(probes).hasSize(isProbed ? 1 : 0);
     }
 
     @Test
-    void aQuestionThatStallsTooHasTheOtherWatchesAskedAboutAtOnce() {
+    void aFailedProbeHasTheOtherWatchesProbedAtOnce() {
         now = 29;
-        WatchStallDetector other = auditOf("/api/v1/secrets");
+        WatchStallDetector other = detectorOf("/api/v1/secrets");
         answer = new ApiResponse(0, "timeout");
         isStalledAt(30, "5");
 
@@ -102,13 +102,13 @@ class WatchStallDetectorTest {
     }
 
     @Test
-    void oneStallCastsDoubtOnTheServersOtherWatches() {
+    void oneStallMakesTheServersOtherWatchesSuspect() {
         now = 20;
-        WatchStallDetector other = auditOf("/api/v1/secrets");
+        WatchStallDetector other = detectorOf("/api/v1/secrets");
         isStalledAt(30, "5");
         assertThat(isStalledAt(34, "5")).isTrue();
         now = 38;
         other.isStalled("5");
-        assertThat(questions).contains("/api/v1/secrets@5");
+        assertThat(probes).contains("/api/v1/secrets@5");
     }
 }

@@ -20,9 +20,12 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
-/** Makes the Vert.x clients of one API server, for {@link Http2Connection} and for fabric8, and looks after their connections. */
+/**
+ * Creates the Vert.x HTTP clients of one API server, for {@link ApiConnection} and for fabric8, and drains their
+ * connections when the client certificate changes. Any thread may call it.
+ */
 @SuppressWarnings("FutureReturnValueIgnored")
-final class HttpClients {
+final class VertxClientFactory {
     /** How long the requests on a connection with an old client certificate may go on. Its watches then resume. */
     private static final Duration DRAIN = Duration.ofSeconds(30);
 
@@ -34,7 +37,7 @@ final class HttpClients {
     @GuardedBy("this")
     private Optional<ClientCertificate> presented;
 
-    HttpClients(Vertx vertx, Dialer dialer, ConnectionMonitor.Limits pings) {
+    VertxClientFactory(Vertx vertx, Dialer dialer, ConnectionMonitor.Limits pings) {
         this.vertx = vertx;
         this.dialer = dialer;
         this.pings = pings;
@@ -60,12 +63,12 @@ final class HttpClients {
 
     private void connected(HttpConnection connection) {
         ChannelHandlerContext own = VertxInternals.handlerContext(connection);
-        // Vert.x flushes each request by itself. Those that are ready together now share a TLS record and a packet.
+        // Vert.x flushes each request alone. This lets those that are ready together share a TLS record and a packet.
         own.pipeline().addBefore(own.name(), null, new FlushConsolidationHandler(64, true));
         dialer.forwardingProxy()
                 .ifPresent(proxy -> own.pipeline().addBefore(own.name(), null, new ForwardProxyHandler(proxy)));
         ConnectionMonitor.attach(connection, pings);
-        // Each request on it is told of the failure. Without a handler Vert.x would log every outage as an error.
+        // Each request learns of the failure anyway. Without a handler, Vert.x would log every outage as an error.
         connection.exceptionHandler(failure -> {
             if (UnexpectedFailureLog.isBug(failure)) {
                 UnexpectedFailureLog.report(failure, "the connection to " + connection.remoteAddress());

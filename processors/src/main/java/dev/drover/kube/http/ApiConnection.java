@@ -15,17 +15,20 @@ import java.net.SocketException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The connections to one API server. All but {@link #start} and {@link #close} runs on the server's one event loop. */
-final class Http2Connection implements AutoCloseable {
-    private final HttpClients http;
+/**
+ * Opens requests on the HTTP connections to one API server, and drops the connections when they go silent. Every method
+ * but {@link #runOnLoop} and {@link #close} runs on this server's one event loop, so no lock is needed.
+ */
+final class ApiConnection implements AutoCloseable {
+    private final VertxClientFactory http;
     private final Context loop;
     private final ConnectionOptions options;
     private final RequestInterceptor interceptor;
     private @Nullable HttpClient client;
-    private long heardAt = System.nanoTime();
+    private long lastActivityAt = System.nanoTime();
     private boolean isClosed;
 
-    Http2Connection(HttpClients http, RequestInterceptor interceptor) {
+    ApiConnection(VertxClientFactory http, RequestInterceptor interceptor) {
         this.http = http;
         this.loop = VertxInternals.nextEventLoop(http.vertx());
         this.options = interceptor.options();
@@ -40,8 +43,8 @@ final class Http2Connection implements AutoCloseable {
         return options.server();
     }
 
-    /** Fails once Vert.x has been closed. */
-    void start(Runnable task) {
+    /** Throws once Vert.x has been closed. */
+    void runOnLoop(Runnable task) {
         loop.runOnContext(unused -> task.run());
     }
 
@@ -50,7 +53,7 @@ final class Http2Connection implements AutoCloseable {
         return open(request, uri, 1);
     }
 
-    /** A host's other addresses are tried if the first takes no connection. */
+    /** Tries a host's other addresses if the first refuses the connection. */
     private Future<HttpClientRequest> open(ApiRequest request, String uri, int attempt) {
         if (isClosed) {
             return Future.failedFuture(new DroverException("the connection has been closed"));
@@ -79,14 +82,13 @@ final class Http2Connection implements AutoCloseable {
         return request.body() == null ? opened : opened.putHeader("content-type", request.contentType());
     }
 
-    /** The last step before a request is sent. It throws if that must not be. */
-    void admit(ApiRequest request) {
+    void checkFence(ApiRequest request) {
         interceptor.checkFence(request.method());
     }
 
-    /** Takes the head of an answer. */
-    void answered(ApiRequest request, HttpClientResponse response) {
-        heard();
+    /** Records a response's status and headers. */
+    void onResponse(ApiRequest request, HttpClientResponse response) {
+        markActivity();
         if (response.headers().contains("warning")) {
             interceptor.recordWarnings(
                     request.method(), request.path(), response.headers().getAll("warning"));
@@ -95,28 +97,28 @@ final class Http2Connection implements AutoCloseable {
         interceptor.recordStatus(response.statusCode(), authorization, response.getHeader("Retry-After"));
     }
 
-    void heard() {
-        heardAt = System.nanoTime();
+    void markActivity() {
+        lastActivityAt = System.nanoTime();
     }
 
-    /** Gives up the connections if nothing has come on any since then. Later requests would share their fate. */
-    void hangUpIfSilentSince(long time) {
-        if (heardAt - time < 0) {
-            hangUp();
+    /** Drops the connections if none has received anything since the given time. Later requests would hang too. */
+    void disconnectIfSilentSince(long time) {
+        if (lastActivityAt - time < 0) {
+            disconnect();
         }
     }
 
-    private void hangUp() {
-        heard(); // So that the requests which go with these connections do not take the next along.
+    private void disconnect() {
+        markActivity(); // So that requests which fail with these connections do not also drop the next ones.
         Optional.ofNullable(client).ifPresent(HttpClient::close);
         client = null;
     }
 
     @Override
     public void close() {
-        start(() -> {
+        runOnLoop(() -> {
             isClosed = true;
-            hangUp();
+            disconnect();
         });
     }
 }
