@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Wraps a {@link KubeClient} for CLI commands: each call blocks, and a failure's message names its remedy. */
@@ -88,8 +89,13 @@ public final class BlockingKubeClient implements AutoCloseable {
 
     /** Deletes the object, if it exists. */
     public void delete(String path) {
-        ApiResponse response = send(ApiRequest.delete(path));
-        if (!response.isNotFound()) {
+        callUnless(ApiRequest.delete(path), ApiResponse::isNotFound);
+    }
+
+    /** Sends a request that must succeed, unless the test accepts its failure. */
+    void callUnless(ApiRequest request, Predicate<ApiResponse> isHarmless) {
+        ApiResponse response = send(request);
+        if (!isHarmless.test(response)) {
             require(response);
         }
     }

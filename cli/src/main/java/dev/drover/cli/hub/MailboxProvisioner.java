@@ -13,16 +13,12 @@ import java.util.Optional;
 public record MailboxProvisioner(BlockingKubeClient hub, String edge) {
     /** Creates the mailbox. A terminating mailbox is no error, since Drover creates it again once it has gone. */
     public void create(MailboxResources resources) {
-        ApiResponse namespace = hub.send(resources.createNamespace());
-        if (!namespace.isConflict()) {
-            hub.require(namespace);
-        }
-        ApiResponse binding = hub.send(resources.createBinding());
-        boolean isGoing = binding.isAbsent(resources.namespace())
-                || binding.json().findValuesAsText("reason").contains("NamespaceTerminating");
-        if (!binding.isConflict() && !isGoing) {
-            hub.require(binding);
-        }
+        hub.callUnless(resources.createNamespace(), ApiResponse::isConflict);
+        hub.callUnless(
+                resources.createBinding(),
+                response -> response.isConflict()
+                        || response.isAbsent(resources.namespace())
+                        || response.json().findValuesAsText("reason").contains("NamespaceTerminating"));
     }
 
     /**
@@ -33,12 +29,10 @@ public record MailboxProvisioner(BlockingKubeClient hub, String edge) {
     public void delete(Runnable leave) {
         new AgentAccount(hub, edge).revoke();
         leave.run();
-        if (hub.find(path()).flatMap(this::owner).isPresent()) {
-            ApiResponse response = hub.send(ApiRequest.delete(path()));
+        String path = ApiPaths.namespace(MailboxNames.namespace(edge));
+        if (hub.find(path).flatMap(this::owner).isPresent()) {
             // The garbage collector may have been quicker.
-            if (!response.isNotFound() && !response.isConflict()) {
-                hub.require(response);
-            }
+            hub.callUnless(ApiRequest.delete(path), response -> response.isNotFound() || response.isConflict());
         }
     }
 
@@ -50,9 +44,5 @@ public record MailboxProvisioner(BlockingKubeClient hub, String edge) {
                         && owner.path("name").asText().equals(edge))
                 .map(owner -> owner.path("uid").asText())
                 .findFirst();
-    }
-
-    private String path() {
-        return ApiPaths.namespace(MailboxNames.namespace(edge));
     }
 }

@@ -20,7 +20,7 @@ public record DialectManifests(HubInstaller installer, Dialect dialect) {
                 + kinds(kind -> !left.contains(kind)).stream()
                         .map(kind -> kind.kind().name())
                         .collect(Collectors.joining(", ")));
-        left.forEach(kind -> terminal.line(ThirdPartyCrd.remark(kind.kind().name())));
+        left.forEach(kind -> terminal.line(HubInstaller.leftAlone(kind.kind().name())));
     }
 
     /** Installs the CRDs, waits until all are served, and returns the kinds whose CRD another project manages. */
@@ -28,7 +28,7 @@ public record DialectManifests(HubInstaller installer, Dialect dialect) {
         List<DialectKind> left = new ArrayList<>();
         for (DialectKind kind : kinds) {
             if (kind.role() == Role.BORROWED) {
-                if (!new ThirdPartyCrd(installer, definition(kind)).install()) {
+                if (!installer.installThirdPartyCrd(definition(kind))) {
                     left.add(kind);
                 }
             } else if (installer.apply(definition(kind))) {

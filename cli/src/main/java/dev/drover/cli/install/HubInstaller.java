@@ -4,16 +4,19 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.cli.hub.BlockingKubeClient;
 import dev.drover.core.DroverException;
+import dev.drover.core.Ownership;
 import dev.drover.kube.http.ApiRequest;
 import dev.drover.kube.http.ApiResponse;
 import dev.drover.sandbox.ConditionWaiter;
 import java.time.Duration;
+import java.util.Optional;
 
 /** Applies manifests to the hub for {@code drover install}, and waits until their CRDs are served. */
 public record HubInstaller(BlockingKubeClient hub) {
     /** No object has this version, so an apply that names it can only create. */
-    static final String NO_VERSION = "1";
+    private static final String NO_VERSION = "1";
 
+    private static final int MAX_ATTEMPTS = 10;
     private static final Duration TIMEOUT = Duration.ofMinutes(1);
 
     /** Applies the object, and returns whether that created it. */
@@ -31,6 +34,42 @@ public record HubInstaller(BlockingKubeClient hub) {
         if (!response.isConflict()) {
             require(response);
         }
+    }
+
+    /** The line to print for a CRD that was left alone. */
+    static String leftAlone(String kind) {
+        return "Left the " + kind + " CRD as it is, since something else manages it";
+    }
+
+    /** Applies another project's CRD, conditional on the version read. Returns false if something else manages it. */
+    boolean installThirdPartyCrd(JsonNode definition) {
+        ObjectNode wanted = definition.deepCopy();
+        for (int attempt = 1; ; attempt++) {
+            Optional<ObjectNode> found = hub.find(BundledManifests.path(wanted));
+            if (found.isPresent() && !isOurs(found.get())) {
+                return false;
+            }
+
+            String version = found.map(
+                            crd -> crd.at("/metadata/resourceVersion").asText())
+                    .orElse(NO_VERSION);
+            wanted.withObjectProperty("metadata").put("resourceVersion", version);
+            ApiResponse response = send(wanted);
+            if (!response.isConflict() || attempt == MAX_ATTEMPTS) {
+                require(response);
+                return true;
+            }
+        }
+    }
+
+    /** Whoever replaces the schema becomes its field manager, even if Drover's label stays. */
+    private static boolean isOurs(JsonNode definition) {
+        return !Ownership.label(definition, Ownership.INSTALLED).isEmpty()
+                && definition
+                        .at("/metadata/managedFields")
+                        .valueStream()
+                        .filter(entry -> entry.path("manager").asText().equals(Ownership.MANAGER))
+                        .anyMatch(entry -> entry.at("/fieldsV1/f:spec").has("f:versions"));
     }
 
     ApiResponse send(JsonNode object) {

@@ -35,14 +35,13 @@ public record PullModeManifests(HubInstaller installer) {
                             "Left out what pull edges need, which this account may not install: " + indexes.message()));
         }
         installer.require(indexes);
-        boolean isOurs =
-                new ThirdPartyCrd(installer, BundledManifests.definition(MailboxNames.WORKS.plural())).install();
+        boolean isOurs = installer.installThirdPartyCrd(BundledManifests.definition(MailboxNames.WORKS.plural()));
         installer.apply(BundledManifests.read(ROLE).get(0));
         KINDS.forEach(kind -> installer.awaitServed(api(kind), kind.plural()));
         String rest = ", the ClusterRole " + MailboxNames.AGENT;
         return isOurs
                 ? new Outcome(", MailboxIndex, ManifestWork" + rest, Optional.empty())
-                : new Outcome(", MailboxIndex" + rest, Optional.of(ThirdPartyCrd.remark("ManifestWork")));
+                : new Outcome(", MailboxIndex" + rest, Optional.of(HubInstaller.leftAlone("ManifestWork")));
     }
 
     public void requireInstalled() {

@@ -28,12 +28,8 @@ public final class RefreshingToken implements OAuthTokenProvider {
 
     /** A token and its expiry, which is {@link Instant#MAX} if the source states none. */
     public record Credential(String token, Instant expiry, Optional<ClientCertificate> certificate) {
-        Credential(String token, Instant expiry) {
-            this(token, expiry, Optional.empty());
-        }
-
         public static Credential unlimited(String token) {
-            return new Credential(token, Instant.MAX);
+            return new Credential(token, Instant.MAX, Optional.empty());
         }
 
         @Override
@@ -62,7 +58,7 @@ public final class RefreshingToken implements OAuthTokenProvider {
     private final InstantSource clock;
 
     @GuardedBy("this")
-    private Credential credential = new Credential("", Instant.MIN);
+    private Credential credential = new Credential("", Instant.MIN, Optional.empty());
 
     @GuardedBy("this")
     private Instant fetchedAt = Instant.EPOCH;

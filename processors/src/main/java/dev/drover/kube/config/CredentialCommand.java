@@ -1,7 +1,6 @@
 package dev.drover.kube.config;
 
 import dev.drover.core.DroverException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -16,6 +15,8 @@ public record CredentialCommand(String name, List<String> words) {
     public static final String NAME_RULE = "at most 63 lower-case letters, digits and inner hyphens";
 
     private static final Pattern NAME = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
+    private static final Pattern QUOTED = Pattern.compile("'([^']*)'|\"([^\"]*)\"");
+    private static final Pattern WORD = Pattern.compile("(?:[^\\p{javaWhitespace}'\"]++|" + QUOTED + ")++");
     private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{edge\\.(?:name|labels\\.([-\\w./]+))}");
     private static final String PLACEHOLDER_START = "${edge.";
 
@@ -25,31 +26,14 @@ public record CredentialCommand(String name, List<String> words) {
 
     /** Splits at white space. Single or double quotes hold a word together, and nothing else is special. */
     public static CredentialCommand parse(String name, String line) {
-        List<String> words = new ArrayList<>();
-        StringBuilder word = new StringBuilder();
-        boolean isInWord = false;
-        char quote = 0;
-        for (char each : (line + " ").toCharArray()) {
-            if (quote == 0 && Character.isWhitespace(each)) {
-                if (isInWord) {
-                    words.add(word.toString());
-                }
-                word.setLength(0);
-                isInWord = false;
-                continue;
-            }
-            isInWord = true;
-            if (quote == 0 && (each == '\'' || each == '"')) {
-                quote = each;
-            } else if (quote != 0 && each == quote) {
-                quote = 0;
-            } else {
-                word.append(each);
-            }
-        }
-        if (quote != 0) {
+        String unquoted = QUOTED.matcher(line).replaceAll("");
+        if (unquoted.contains("'") || unquoted.contains("\"")) {
             throw invalid(name, "has a quote that is not closed; close it");
         }
+        List<String> words = WORD.matcher(line)
+                .results()
+                .map(word -> QUOTED.matcher(word.group()).replaceAll("$1$2"))
+                .toList();
         if (words.isEmpty() || words.get(0).isEmpty()) {
             throw invalid(name, "is empty; give it a program and its arguments");
         }
@@ -60,11 +44,11 @@ public record CredentialCommand(String name, List<String> words) {
                 .anyMatch(each -> PLACEHOLDER.matcher(each).replaceAll("").contains(PLACEHOLDER_START))) {
             throw invalid(name, "has an unknown placeholder; use ${edge.name} or ${edge.labels.KEY}");
         }
-        return new CredentialCommand(name, List.copyOf(words));
+        return new CredentialCommand(name, words);
     }
 
     /** Expands the placeholders for one edge. A value stays inside its argument, and is not expanded again. */
-    public List<String> wordsFor(String edge, Map<String, String> labels) {
+    List<String> wordsFor(String edge, Map<String, String> labels) {
         return words.stream()
                 .map(word -> PLACEHOLDER
                         .matcher(word)

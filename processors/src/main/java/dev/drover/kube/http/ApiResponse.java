@@ -22,11 +22,11 @@ public record ApiResponse(int code, String body, boolean wasSent) {
         this(code, body, true);
     }
 
-    static ApiResponse unsent(Throwable failure) {
+    public static ApiResponse unsent(Throwable failure) {
         return new ApiResponse(0, ClientExceptions.describe(failure), false);
     }
 
-    static ApiResponse noResponse(Throwable failure) {
+    public static ApiResponse noResponse(Throwable failure) {
         return new ApiResponse(0, ClientExceptions.describe(failure));
     }
 

@@ -49,7 +49,7 @@ public final class BoundedTreeBuilder {
         this.maxSize = maxSize;
     }
 
-    static BoundedTreeBuilder ofObject() {
+    public static BoundedTreeBuilder ofObject() {
         return new BoundedTreeBuilder(false, ObjectLimits.MAX_SIZE);
     }
 
@@ -76,7 +76,7 @@ public final class BoundedTreeBuilder {
     }
 
     /** Consumes the parser's current token, and returns whether that token completes the value. */
-    boolean consume(JsonParser tokens, JsonToken token) throws IOException {
+    public boolean consume(JsonParser tokens, JsonToken token) throws IOException {
         if (skippedLevels > 0) {
             skippedLevels += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
         } else if (token == JsonToken.FIELD_NAME) {

@@ -1,11 +1,11 @@
 package dev.drover.kube.http;
 
-import java.util.ArrayList;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.DroverException;
 import io.netty.util.NetUtil;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
@@ -17,7 +18,7 @@ class RefreshingTokenTest {
     private final List<Runnable> started = new ArrayList<>();
     private Instant now = Instant.EPOCH;
     private int fetches;
-    private Supplier<Credential> fetch = () -> new Credential("t" + ++fetches, now.plusSeconds(900));
+    private Supplier<Credential> fetch = () -> new Credential("t" + ++fetches, now.plusSeconds(900), Optional.empty());
     private final RefreshingToken token = new RefreshingToken(
             new RefreshingToken.Source("the source", () -> fetch.get(), Duration.ofMinutes(1)),
             (task, hasFailed) -> started.add(task),

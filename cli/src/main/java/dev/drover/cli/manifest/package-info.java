@@ -1,0 +1,2 @@
+/** Reads YAML and JSON manifests as kubectl does, for {@code drover plan -f}. */
+package dev.drover.cli.manifest;

@@ -1,0 +1,5 @@
+/**
+ * Holds leader election on the hub's Lease. No route leads here: {@code drover run} starts the routes only while
+ * this process leads.
+ */
+package dev.drover.kube.leader;
