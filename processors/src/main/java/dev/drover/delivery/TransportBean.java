@@ -35,7 +35,9 @@ public record TransportBean(
             restoreGuard.forget(edge);
             copies.on(edge, (key, copy) -> copy.seen() != null).toList().forEach(copies::lost);
         }
-        if (hasSwitched && current != null) {
+        if (current == null) {
+            copies.forgetNamespaceNames(edge);
+        } else if (hasSwitched) {
             current.takeOver(edge);
         }
     }

@@ -47,6 +47,9 @@ public final class CopyIndex implements CopyQueries {
 
     private final EdgeAutoscalerIndex autoscalers = new EdgeAutoscalerIndex();
 
+    /** The version of every edge that has no copies. */
+    private volatile long emptyEdgeVersion;
+
     private long changes;
 
     @Override
@@ -226,6 +229,11 @@ public final class CopyIndex implements CopyQueries {
         forgetIf(key, copy -> true);
     }
 
+    /** Forgets the hub's names of the Namespaces on an edge whose EdgeCluster has been deleted. */
+    public void forgetNamespaceNames(String edge) {
+        hubNames.keySet().removeIf(namespace -> namespace.edge().equals(edge));
+    }
+
     /** Drops the record unless the edge holds the copy. */
     public void forgetIfAbsent(CopyKey key) {
         forgetIf(key, copy -> copy.seen() == null);
@@ -249,7 +257,12 @@ public final class CopyIndex implements CopyQueries {
             leaveFamily(key, copy.source());
             index(key, null, false);
             postedPolicies.remove(key);
-            edgeVersions.put(key.edge(), ++changes);
+            if (byEdge.containsKey(key.edge())) {
+                edgeVersions.put(key.edge(), ++changes);
+            } else {
+                emptyEdgeVersion = ++changes;
+                edgeVersions.remove(key.edge());
+            }
         });
         return found.isPresent();
     }
@@ -262,7 +275,7 @@ public final class CopyIndex implements CopyQueries {
 
     @Override
     public long changedAt(String edge) {
-        return edgeVersions.getOrDefault(edge, 0L);
+        return edgeVersions.getOrDefault(edge, emptyEdgeVersion);
     }
 
     /** Records what a watch shows, and says what changed. */
