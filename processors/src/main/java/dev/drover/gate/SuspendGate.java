@@ -12,18 +12,9 @@ import dev.drover.state.WriteFreeze;
 import java.util.Optional;
 
 /** The gate for all that says "change nothing": {@code --observe}, a hub that is behind, and {@code suspend}. */
-public final class SuspendGate implements Gate {
-    private final HubQueries hub;
-    private final CopyQueries copies;
-    private final WriteFreeze writeFreeze;
-    private final PreviousPolicies previousPolicies;
-
-    public SuspendGate(HubQueries hub, CopyQueries copies, WriteFreeze writeFreeze, PreviousPolicies previousPolicies) {
-        this.hub = hub;
-        this.copies = copies;
-        this.writeFreeze = writeFreeze;
-        this.previousPolicies = previousPolicies;
-    }
+public record SuspendGate(
+        HubQueries hub, CopyQueries copies, WriteFreeze writeFreeze, PreviousPolicies previousPolicies)
+        implements Gate {
 
     @Override
     public DesiredState pass(CopyKey key, DesiredState desired) {

@@ -41,7 +41,7 @@ public final class HubApiServices {
                         (hasNoNodes, listed) -> failed.stream()
                                 // An APIService can hide the objects of a CRD in the same group.
                                 .filter(group ->
-                                        !hasNoNodes || hub.definesGroup(group) || !isNeverServed(group, listed))
+                                        !hasNoNodes || hub.crds().hasGroup(group) || !isNeverServed(group, listed))
                                 .collect(Collectors.toSet()));
     }
 

@@ -123,7 +123,7 @@ public final class LiveHubReader implements HubReader {
         if (cache.senders().isEmpty()) {
             return needing;
         }
-        Set<Kind> referring = cache.referringKinds();
+        Set<Kind> referring = cache.dependencies().referringKinds();
         Set<ObjectKey> distinct = Set.copyOf(objects);
         for (ApiResource resource : cache.catalog().resources().values()) {
             Kind kind = resource.kind();

@@ -11,7 +11,6 @@ import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.core.copy.SyncOptions;
 import dev.drover.placement.rules.AutoscalerKinds;
 import dev.drover.state.CopyIndex;
-import dev.drover.state.CopyState;
 import dev.drover.state.HubCache;
 import java.util.List;
 import java.util.Optional;
@@ -65,7 +64,7 @@ public final class AutoscaledReplicas {
     }
 
     private boolean isHeld(CopyKey key) {
-        return copies.get(key).map(CopyState::seen).isPresent();
+        return copies.observed(key).isPresent();
     }
 
     private Optional<String> pointer(Kind kind) {

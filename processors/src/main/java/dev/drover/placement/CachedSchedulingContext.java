@@ -11,7 +11,6 @@ import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
 import dev.drover.spi.SchedulingContext;
 import dev.drover.state.CopyQueries;
-import dev.drover.state.CopyState;
 import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubQueries;
 import dev.drover.state.JobRunIndex;
@@ -119,8 +118,7 @@ public final class CachedSchedulingContext implements SchedulingContext {
             if (!source.is(Kind.NAMESPACE)) {
                 CopyKey copy = new CopyKey(edge, place.details().identityOf(source));
                 selected++;
-                if (copies.get(copy).map(CopyState::seen).isPresent()
-                        || jobRuns.spent(copy).isPresent()) {
+                if (copies.observed(copy).isPresent() || jobRuns.spent(copy).isPresent()) {
                     held++;
                     unclaimed += isClaimedByAnother(source, edge) ? 0 : 1;
                 }

@@ -1,7 +1,6 @@
 package dev.drover.placement;
 
 import dev.drover.core.CanonicalJson;
-import dev.drover.core.HubObject;
 import dev.drover.core.copy.CopyRequest;
 import dev.drover.core.copy.SyncOptions;
 import dev.drover.placement.rules.PlacementRules;
@@ -15,19 +14,12 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** Asks policies about one object's copy on one edge. */
-final class OverrideResolver implements PlacementRules.Counsel {
-    private final HubQueries hub;
-    private final Optional<SelectionCandidate> subject;
-    private final String edgeName;
-    private final Function<Policy, PlacementDecision> choices;
-
-    OverrideResolver(HubQueries hub, HubObject object, String edgeName, Function<Policy, PlacementDecision> choices) {
-        this.hub = hub;
-        this.subject = hub.subject(object);
-        this.edgeName = edgeName;
-        this.choices = choices;
-    }
-
+record OverrideResolver(
+        HubQueries hub,
+        Optional<SelectionCandidate> subject,
+        String edgeName,
+        Function<Policy, PlacementDecision> choices)
+        implements PlacementRules.Counsel {
     @Override
     public SyncOptions terms(Policy policy) {
         return subject.map(policy::terms).orElseGet(policy::terms);

@@ -139,7 +139,7 @@ public final class PlacementIndex {
         Optional<PlacementVerdict> doubtOfNeed =
                 hub.senders().isEmpty() ? Optional.empty() : doubtOfNeed(source, copy.edge());
         MatchingPolicies selection = policyMatches.of(source);
-        PlacementRules.Counsel counsel = new OverrideResolver(hub, object, copy.edge(), this::choice);
+        PlacementRules.Counsel counsel = new OverrideResolver(hub, hub.subject(object), copy.edge(), this::choice);
         // A policy that is stuck keeps any copy from being withdrawn, but only its own from being written.
         MatchingPolicies heard = selection.where(policy -> !isStuck(policy, selection) || hasWanted(policy, copy));
         PlacementVerdict verdict = PlacementRules.verdict(copy, object, heard, this::choice, counsel);
@@ -180,7 +180,7 @@ public final class PlacementIndex {
         if (!PodTemplateReferences.canBeNeeded(source.kind())) {
             return Optional.empty();
         }
-        return hub.unlisted().stream()
+        return hub.sync().unlisted().stream()
                 .filter(resource -> PodTemplateReferences.canNeed(resource, source))
                 .filter(resource -> hub.senders().stream()
                         .anyMatch(policy -> policy.mightSelect(resource)

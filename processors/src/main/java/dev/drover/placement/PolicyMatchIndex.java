@@ -48,7 +48,7 @@ public final class PolicyMatchIndex {
 
     public PolicyMatchIndex(HubQueries hub) {
         this.hub = hub;
-        this.dependencyChanges = hub.newDependencyCursor();
+        this.dependencyChanges = hub.dependencies().newCursor();
     }
 
     /** The selection of the object as the store has it now. */
@@ -77,44 +77,35 @@ public final class PolicyMatchIndex {
         Map<ObjectKey, Policy> policies = hub.policies();
         long epoch = hub.senders().isEmpty() || !PodTemplateReferences.canBeNeeded(key.kind())
                 ? -1
-                : hub.dependencyVersion();
+                : hub.dependencies().version();
         long helmEpoch = hub.helmRecords().epochFor(key);
-        MatchingPolicies direct = null;
-        if (known != null
+        boolean isObjectUnchanged = known != null
                 && known.revision().equals(object.revision())
                 && known.namespaceRevision().equals(namespaceRevision)
                 && known.helmEpoch() == helmEpoch
-                && known.resource().equals(resource)) {
-            if (known.policies() == policies && known.epoch() == epoch) {
-                return known;
-            }
-            // An edit of one policy in a thousand costs each object that policy's rules, and not all the others'.
-            if (known.policies() == policies
-                    || MatchingPolicies.of(
-                                    subject(object, resource, namespace),
-                                    changed(known.policies(), policies),
-                                    hub.dialects())
-                            .equals(MatchingPolicies.NONE)) {
-                direct = known.direct();
-            }
+                && known.resource().equals(resource);
+        Memo reusable = isObjectUnchanged ? known : null;
+        if (reusable != null && reusable.policies() == policies && reusable.epoch() == epoch) {
+            return reusable;
         }
-        if (direct == null) {
-            direct = MatchingPolicies.of(subject(object, resource, namespace), policies.values(), hub.dialects());
-        }
-        MatchingPolicies selection =
-                epoch < 0 ? direct : withNeeds(subject(object, resource, namespace), direct, policies);
+        SelectionCandidate candidate = MatchingPolicies.subject(object, resource, namespace, hub.helmRecords());
+        // An edit of one policy in a thousand costs each object that policy's rules, and not all the others'.
+        MatchingPolicies direct = reusable != null
+                        && (reusable.policies() == policies
+                                || MatchingPolicies.of(
+                                                candidate, changed(reusable.policies(), policies), hub.dialects())
+                                        .equals(MatchingPolicies.NONE))
+                ? reusable.direct()
+                : MatchingPolicies.of(candidate, policies.values(), hub.dialects());
+        MatchingPolicies selection = epoch < 0 ? direct : withNeeds(candidate, direct, policies);
         return new Memo(object.revision(), namespaceRevision, helmEpoch, resource, policies, direct, epoch, selection);
-    }
-
-    private SelectionCandidate subject(HubObject object, ApiResource resource, @Nullable HubObject namespace) {
-        return MatchingPolicies.subject(object, resource, namespace, hub.helmRecords());
     }
 
     /** Adds the policies that send the object because one of theirs needs it. */
     private MatchingPolicies withNeeds(
             SelectionCandidate candidate, MatchingPolicies direct, Map<ObjectKey, Policy> policies) {
         HubObject object = candidate.object();
-        List<ObjectKey> needing = hub.needing(object.key());
+        List<ObjectKey> needing = hub.dependencies().dependentsOf(object.key());
         if (needing.isEmpty()
                 || BuiltInExclusions.excludes(object)
                 || hub.dialects().excludes(object)) {

@@ -19,14 +19,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /** The policies that used to want a copy, and still exist. They keep a say in its removal. */
-public final class PreviousPolicies {
-    private final HubQueries hub;
-    private final CopyQueries copies;
-
-    public PreviousPolicies(HubQueries hub, CopyQueries copies) {
-        this.hub = hub;
-        this.copies = copies;
-    }
+public record PreviousPolicies(HubQueries hub, CopyQueries copies) {
 
     /**
      * A suspended policy that wanted the copy. The names on the copy count too: a drain or an edit reaches policies and
@@ -34,8 +27,7 @@ public final class PreviousPolicies {
      */
     public Optional<Policy> suspended(CopyKey key) {
         return find(key, SyncOptions::isSuspended)
-                .or(() -> copies.get(key)
-                        .map(CopyState::seen)
+                .or(() -> copies.observed(key)
                         .flatMap(observed -> hub.policies().values().stream()
                                 .filter(policy -> policy.terms().isSuspended()
                                         && observed.stamp().names(policy.key()))

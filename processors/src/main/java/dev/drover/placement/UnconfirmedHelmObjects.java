@@ -13,20 +13,13 @@ import java.util.stream.Stream;
  * Finds the policies that would send an object if Helm's record of a release confirmed it. Such an object is not
  * selected, so that a forged annotation cannot hold a policy up. But a record that is missing is no reason to withdraw.
  */
-final class UnconfirmedHelmObjects {
-    private final HubQueries hub;
-    private final PolicyMatchIndex policyMatches;
-
-    UnconfirmedHelmObjects(HubQueries hub, PolicyMatchIndex policyMatches) {
-        this.hub = hub;
-        this.policyMatches = policyMatches;
-    }
+record UnconfirmedHelmObjects(HubQueries hub, PolicyMatchIndex policyMatches) {
 
     /** The policies that would select the object, or send it as a dependency. */
     Stream<Policy> policiesOf(ObjectKey key) {
         Stream<Policy> needing = hub.senders().isEmpty()
                 ? Stream.empty()
-                : hub.needing(key).stream()
+                : hub.dependencies().dependentsOf(key).stream()
                         .flatMap(this::wouldSelect)
                         .filter(policy -> policy.sendsDependencies() && !excepts(policy, key));
         return Stream.concat(wouldSelect(key), needing);

@@ -21,28 +21,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Gives and records the verdict on each copy. A Namespace or a CRD also stays for the copies that need it. */
-public final class VerdictResolver {
-    private final HubQueries hub;
-    private final PlacementIndex placements;
-    private final CopyIndex copies;
-    private final EdgeStateQueries edgeStates;
-    private final Ticker ticker;
-    private final PreviousPolicies previousPolicies;
-
-    public VerdictResolver(
-            HubQueries hub,
-            PlacementIndex placements,
-            CopyIndex copies,
-            EdgeStateQueries edgeStates,
-            PreviousPolicies previousPolicies,
-            Ticker ticker) {
-        this.hub = hub;
-        this.placements = placements;
-        this.copies = copies;
-        this.edgeStates = edgeStates;
-        this.ticker = ticker;
-        this.previousPolicies = previousPolicies;
-    }
+public record VerdictResolver(
+        HubQueries hub,
+        PlacementIndex placements,
+        CopyIndex copies,
+        EdgeStateQueries edgeStates,
+        PreviousPolicies previousPolicies,
+        Ticker ticker) {
 
     public PlacementVerdict give(CopyKey key, ObjectKey source) {
         PlacementVerdict verdict = placements.verdict(key, source, edgeStates.wasCustom(key));
@@ -54,7 +39,7 @@ public final class VerdictResolver {
 
     private PlacementVerdict ofContainer(CopyKey key, ObjectKey source, PlacementVerdict own) {
         boolean isNamespace = key.object().is(Kind.NAMESPACE);
-        boolean isHeld = copies.get(key).map(CopyState::seen).isPresent();
+        boolean isHeld = copies.observed(key).isPresent();
         if (own instanceof PlacementVerdict.Wanted wanted) {
             // One policy's suspension does not keep another's objects from getting their Namespace.
             boolean isInTheWay =

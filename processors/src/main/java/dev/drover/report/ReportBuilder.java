@@ -126,7 +126,7 @@ public final class ReportBuilder {
                             && run.uid().equals(rendering.put().origin().uid()))
                     .map(run -> ReadinessRules.of(run.asJob()))
                     .orElseGet(() -> new ObservedCopy.Condition(CanonicalJson.EMPTY, 0, true, null));
-        } else if (hub.declaresConditions(copy.source().kind())) {
+        } else if (hub.crds().declaresConditions(copy.source().kind())) {
             condition = ReadinessRules.expectingConditions(condition);
         }
         return new CopyReport(

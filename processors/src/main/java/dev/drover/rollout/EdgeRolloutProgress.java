@@ -130,7 +130,7 @@ final class EdgeRolloutProgress {
     /** The last time at which a condition of any of an edge's copies changed, by the edge's clock. */
     Instant lastTransition(String edge) {
         return snapshot.objects().stream()
-                .flatMap(source -> copies.get(snapshot.copyOn(edge, source.key())).map(CopyState::seen).stream())
+                .flatMap(source -> copies.observed(snapshot.copyOn(edge, source.key())).stream())
                 .flatMap(observed ->
                         observed.condition().status().tree().path("conditions").valueStream())
                 .map(condition -> parseTime(condition.path("lastTransitionTime").asText()))

@@ -71,16 +71,15 @@ final class ReplicaCoverage {
     /** A version that has run is no change where it is only scaled, repaired, or sent to a new edge. */
     private boolean isChangeFor(List<CopyKey> copies, HubObject workload) {
         return hasRun.contains(workload.revision())
-                ? copies.stream().anyMatch(copy -> seen(copy).isPresent() && !hasPresentVersion(copy))
+                ? copies.stream().anyMatch(copy -> copyIndex.observed(copy).isPresent() && !hasPresentVersion(copy))
                 : copies.stream().anyMatch(copy -> presentOrder(copy) == null || isGivenReplicas(copy));
     }
 
-    private Optional<ObservedCopy> seen(CopyKey key) {
-        return copyIndex.get(key).map(CopyState::seen);
-    }
-
     private boolean runsReplicas(CopyKey key) {
-        return seen(key).filter(observed -> observed.condition().replicas() > 0).isPresent();
+        return copyIndex
+                .observed(key)
+                .filter(observed -> observed.condition().replicas() > 0)
+                .isPresent();
     }
 
     /** An autoscaler on the edge may have scaled such a copy to zero. That does not block a rollout. */
@@ -92,7 +91,7 @@ final class ReplicaCoverage {
     /** Whether the edge's copy differs from the present render in its number of replicas at most. */
     private boolean hasPresentVersion(CopyKey key) {
         DesiredState.Put put = presentOrder(key);
-        ObservedCopy observed = seen(key).orElse(null);
+        ObservedCopy observed = copyIndex.observed(key).orElse(null);
         if (put == null || observed == null) {
             return false;
         }

@@ -7,12 +7,7 @@ import org.apache.camel.Header;
 import org.apache.camel.Message;
 
 /** The bean {@code rollouts}: reviews a policy that has a rollout, or comes after others. */
-public final class RolloutBean {
-    private final RolloutReconciler reconciler;
-
-    public RolloutBean(RolloutReconciler reconciler) {
-        this.reconciler = reconciler;
-    }
+public record RolloutBean(RolloutReconciler reconciler) {
 
     public List<ObjectKey> affectedPolicies(@Header(Headers.OBJECT) ObjectKey object) {
         return reconciler.affectedPolicies(object);

@@ -19,7 +19,13 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** The gate for {@code after} and for rollouts. A copy passes if each policy's last review gave its edge the turn. */
-public final class RolloutGate implements Gate {
+public record RolloutGate(
+        HubQueries hub,
+        PlacementIndex placements,
+        CopyQueries copies,
+        PreviousPolicies previousPolicies,
+        RolloutReconciler reconciler)
+        implements Gate {
     /**
      * What one policy has said of a copy's edge.
      *
@@ -31,25 +37,6 @@ public final class RolloutGate implements Gate {
         boolean saysToWait() {
             return !isFree && !turn.cause().isEmpty();
         }
-    }
-
-    private final HubQueries hub;
-    private final PlacementIndex placements;
-    private final CopyQueries copies;
-    private final PreviousPolicies previousPolicies;
-    private final RolloutReconciler reconciler;
-
-    public RolloutGate(
-            HubQueries hub,
-            PlacementIndex placements,
-            CopyQueries copies,
-            PreviousPolicies previousPolicies,
-            RolloutReconciler reconciler) {
-        this.hub = hub;
-        this.placements = placements;
-        this.copies = copies;
-        this.previousPolicies = previousPolicies;
-        this.reconciler = reconciler;
     }
 
     @Override

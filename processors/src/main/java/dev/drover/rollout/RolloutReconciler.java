@@ -1,6 +1,7 @@
 package dev.drover.rollout;
 
 import dev.drover.core.CopyKey;
+import dev.drover.core.HubObject;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ticker;
 import dev.drover.placement.PlacementIndex;
@@ -73,9 +74,15 @@ public final class RolloutReconciler {
         return hub.get(policy)
                 .map(object -> stages.compute(
                         policy,
-                        (same, state) -> state != null && state.uid.equals(object.uid())
-                                ? state
-                                : new RolloutState(hub, placements, copies, edgeStates, ticker, object)));
+                        (same, state) -> state != null && state.uid.equals(object.uid()) ? state : newState(object)));
+    }
+
+    private RolloutState newState(HubObject policy) {
+        Optional<RolloutStrategy.Progress> saved =
+                hub.dialects().of(policy.key().kind()).orElseThrow().savedProgress(policy);
+        RolloutTracker tracker = new RolloutTracker(
+                hub, edgeStates, new SoakTimers(ticker), new ReplicaCoverage(placements, copies), saved);
+        return new RolloutState(policy.uid(), tracker, ticker.nanos());
     }
 
     /** The policies whose turns may change with the copies of this object. */

@@ -12,6 +12,7 @@ import dev.drover.placement.rules.AutoscalerKinds;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
 import dev.drover.state.CopyState;
+import dev.drover.state.HubQueries;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -47,11 +48,12 @@ final class RolloutSnapshot {
         if (!(decision instanceof PlacementDecision.Chosen)) {
             return Optional.empty();
         }
+        HubQueries hub = placements.hub();
         Map<ObjectKey, HubObject> objects = new HashMap<>();
         Set<String> parts = new TreeSet<>();
-        placements.hub().get(policy.key()).ifPresent(object -> parts.add(object.revision()));
+        hub.get(policy.key()).ifPresent(object -> parts.add(object.revision()));
         for (ObjectKey key : placements.selections().objectsOf(policy.key())) {
-            HubObject object = placements.hub().get(key).orElse(null);
+            HubObject object = hub.get(key).orElse(null);
             MatchResult match = placements.selections().of(key).by(policy.key());
             if (match == MatchResult.UNKNOWN) {
                 return Optional.empty();
@@ -61,10 +63,7 @@ final class RolloutSnapshot {
                 // The hash is shown in the policy's status, which may hold no digest of a Secret's value.
                 parts.add(key.is(Kind.SECRET) ? object.uid() + object.resourceVersion() : object.revision());
                 // Its Namespace's labels can decide which overrides apply.
-                placements
-                        .hub()
-                        .get(ObjectKey.ofNamespace(key.namespace()))
-                        .ifPresent(home -> parts.add(home.revision()));
+                hub.get(ObjectKey.ofNamespace(key.namespace())).ifPresent(home -> parts.add(home.revision()));
             }
         }
         return Optional.of(new RolloutSnapshot(

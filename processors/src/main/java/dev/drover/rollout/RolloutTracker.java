@@ -1,11 +1,8 @@
 package dev.drover.rollout;
 
 import dev.drover.core.EdgeClusterSpec;
-import dev.drover.core.Ticker;
-import dev.drover.placement.PlacementIndex;
 import dev.drover.rollout.rules.WavePlanner;
 import dev.drover.spi.RolloutStrategy;
-import dev.drover.state.CopyQueries;
 import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubQueries;
 import java.time.Instant;
@@ -39,16 +36,15 @@ final class RolloutTracker {
     /** The saved progress tells how long edges had soaked, and which had a slot. Where they stand is read from them. */
     RolloutTracker(
             HubQueries hub,
-            PlacementIndex placements,
-            CopyQueries copies,
             EdgeStateQueries edgeStates,
-            Ticker ticker,
+            SoakTimers soaks,
+            ReplicaCoverage coverage,
             Optional<RolloutStrategy.Progress> saved) {
         this.hub = hub;
         this.edgeStates = edgeStates;
         this.saved = saved;
-        this.soaks = new SoakTimers(ticker);
-        this.coverage = new ReplicaCoverage(placements, copies);
+        this.soaks = soaks;
+        this.coverage = coverage;
         this.slots = Set.copyOf(saved.map(RolloutStrategy.Progress::inFlight).orElse(List.of()));
     }
 

@@ -27,7 +27,14 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** The guard on withdrawal: no copy is removed before a grace period has passed and a fresh read has confirmed it. */
-public final class DeletionConfirmationGate implements Gate {
+public record DeletionConfirmationGate(
+        HubCache hubCache,
+        PlacementIndex placements,
+        CopyIndex copies,
+        EdgeStateQueries edgeStates,
+        JobRunIndex jobRuns,
+        Ticker ticker)
+        implements Gate {
     /** Long enough to replace a policy in one {@code kubectl apply}. */
     public static final Duration GRACE = Duration.ofSeconds(2);
 
@@ -39,28 +46,6 @@ public final class DeletionConfirmationGate implements Gate {
 
     /** The copies that a fresh view of the hub does not want either, and whether that view wants any of the others. */
     public record Confirmation(List<Due> confirmed, boolean isAnyWanted) {}
-
-    private final HubCache hubCache;
-    private final PlacementIndex placements;
-    private final CopyIndex copies;
-    private final EdgeStateQueries edgeStates;
-    private final JobRunIndex jobRuns;
-    private final Ticker ticker;
-
-    public DeletionConfirmationGate(
-            HubCache hubCache,
-            PlacementIndex placements,
-            CopyIndex copies,
-            EdgeStateQueries edgeStates,
-            JobRunIndex jobRuns,
-            Ticker ticker) {
-        this.hubCache = hubCache;
-        this.placements = placements;
-        this.copies = copies;
-        this.edgeStates = edgeStates;
-        this.jobRuns = jobRuns;
-        this.ticker = ticker;
-    }
 
     @Override
     public Role role() {

@@ -3,6 +3,7 @@ package dev.drover.state;
 import dev.drover.core.CopyKey;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
+import dev.drover.core.copy.ObservedCopy;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,6 +15,11 @@ import java.util.stream.Stream;
 /** Read access to the {@link CopyIndex}. Fleet-wide code, such as status and rollouts, reads copies only this way. */
 public interface CopyQueries {
     Optional<CopyState> get(CopyKey key);
+
+    /** The copy as its edge was last seen to hold it. Empty if the edge does not. */
+    default Optional<ObservedCopy> observed(CopyKey key) {
+        return get(key).map(CopyState::seen);
+    }
 
     /** The hub object of a copy, also of one that has no record. */
     ObjectKey sourceOf(CopyKey key);

@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** What the hub's CRDs define. One thread at a time may change it. */
-final class CrdIndex {
+public final class CrdIndex {
     private record Definition(ObjectKey key, Kind kind, boolean declaresConditions) {}
 
     private final Map<ObjectKey, Definition> byKey = new ConcurrentHashMap<>();
@@ -64,11 +64,11 @@ final class CrdIndex {
         return byKind.containsKey(kind);
     }
 
-    boolean hasGroup(String group) {
+    public boolean hasGroup(String group) {
         return byKind.keySet().stream().anyMatch(kind -> kind.group().equals(group));
     }
 
-    boolean declaresConditions(Kind kind) {
+    public boolean declaresConditions(Kind kind) {
         Definition definition = byKind.get(kind);
         return definition != null && definition.declaresConditions();
     }

@@ -15,6 +15,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -148,21 +149,10 @@ public final class EdgeStateIndex implements EdgeStateQueries {
         EdgeHealth before = last.health();
         EdgeState next = change.apply(last);
         states.put(edge, next);
-        if (next.health().is(EdgeHealth.State.SILENT) || next.health().is(EdgeHealth.State.DOWN)) {
-            lostAt.putIfAbsent(edge, ticker.nanos());
-        } else {
-            lostAt.remove(edge);
-        }
-        if (next.health().is(EdgeHealth.State.DOWN)) {
-            downAt.putIfAbsent(edge, ticker.nanos());
-        } else {
-            downAt.remove(edge);
-        }
-        if (next.isOpen() && !next.listingProblems().isEmpty()) {
-            unlistedAt.putIfAbsent(edge, ticker.nanos());
-        } else {
-            unlistedAt.remove(edge);
-        }
+        boolean isDown = next.health().is(EdgeHealth.State.DOWN);
+        trackSince(lostAt, edge, isDown || next.health().is(EdgeHealth.State.SILENT));
+        trackSince(downAt, edge, isDown);
+        trackSince(unlistedAt, edge, next.isOpen() && !next.listingProblems().isEmpty());
         if (next.isOpen()) {
             awaitedKinds.compute(
                     edge,
@@ -173,11 +163,15 @@ public final class EdgeStateIndex implements EdgeStateQueries {
                                             .isPresent())
                                     .collect(Collectors.toSet()));
         }
-        if ((before.is(EdgeHealth.State.DOWN) || next.health().is(EdgeHealth.State.DOWN))
-                && !before.equals(next.health())) {
+        if ((before.is(EdgeHealth.State.DOWN) || isDown) && !before.equals(next.health())) {
             outages.incrementAndGet();
         }
         announce(edge, next, kind -> last.isOutOfSight(kind) != next.isOutOfSight(kind));
+    }
+
+    /** Keeps the time at which a condition began to hold for an edge, for as long as it holds. */
+    private void trackSince(Map<String, Long> times, String edge, boolean holds) {
+        times.compute(edge, (same, since) -> holds ? Objects.requireNonNullElseGet(since, ticker::nanos) : null);
     }
 
     @Override

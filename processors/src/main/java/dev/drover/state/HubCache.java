@@ -1,61 +1,59 @@
 package dev.drover.state;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.ApiDiscovery;
-import dev.drover.core.ApiResource;
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
-import dev.drover.core.copy.HookAnnotations;
 import dev.drover.placement.rules.AutoscalerKinds;
-import dev.drover.placement.rules.MatchingPolicies;
 import dev.drover.placement.rules.PodTemplateReferences;
 import dev.drover.spi.DialectSet;
 import dev.drover.spi.Policy;
-import dev.drover.spi.SelectionCandidate;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The hub's objects, with its policies, edges and CRDs read as they arrive. */
+/**
+ * The watch cache of all of the hub's objects. It keeps the parsed policies and edges, and its indexes, in step with
+ * them. The hub's watches write it under its lock, and any thread may read it without one.
+ *
+ * <p>Three counters invalidate what others cache. {@link #edits} rises <em>before</em> the cache shows an edit, so that
+ * no copy is sent under a hub counter that lacks the edit. {@link #editsOf} rises <em>after</em> the cache shows it,
+ * and {@link #steeringEdits} after the parsed policies, edges and CRDs do. Read those two before the data.
+ */
 public final class HubCache implements HubQueries {
-
     private final String id;
     private final DialectSet dialects;
     private final Map<Kind, Map<ObjectKey, HubObject>> objects = new ConcurrentHashMap<>();
-    private final HubCacheSync listings;
-    private final Map<Kind, Long> editsByKind = new ConcurrentHashMap<>();
     private final Map<String, EdgeClusterSpec> edges = new ConcurrentHashMap<>();
-    private final ChangeBus changes = new ChangeBus();
-    private final CrdIndex customKinds = new CrdIndex();
-    private volatile Map<ObjectKey, Policy> policies = Map.of();
-    private volatile List<Policy> senders = List.of();
-    private volatile List<Policy> staged = List.of();
-    private volatile ApiDiscovery servedKinds = ApiDiscovery.EMPTY;
-    private final ReferenceIndex referrers = new ReferenceIndex();
-    private final ChangeLog<ObjectKey> dependencyChanges = new ChangeLog<>();
+    private final PolicyCache policies;
+    private final HubCacheSync sync;
+    private final CrdIndex crds = new CrdIndex();
+    private final DependencyIndex dependencies = new DependencyIndex(this, crds);
     private final ScaleTargetIndex scaleTargets = new ScaleTargetIndex();
     private final HelmRecordIndex helmRecords = new HelmRecordIndex(() -> isKnown(Kind.SECRET));
+    private final ChangeBus changes = new ChangeBus();
     private final AtomicLong edits = new AtomicLong();
-    private final AtomicLong steeringEdits = new AtomicLong();
+    private final AtomicLong controlEdits = new AtomicLong();
+    private final Map<Kind, Long> editsByKind = new ConcurrentHashMap<>();
+    private volatile ApiDiscovery servedKinds = ApiDiscovery.EMPTY;
 
     public HubCache(String id, DialectSet dialects) {
         this.id = id;
         this.dialects = dialects;
-        this.listings = new HubCacheSync(dialects.steeringKinds());
+        this.policies = new PolicyCache(dialects);
+        this.sync = new HubCacheSync(dialects.steeringKinds());
     }
 
-    /** Says what changed, if anything did. */
+    /** Adds or replaces an object. Returns what kind of change that is, if any. */
     public synchronized Optional<ChangeEvent.Type> put(HubObject object) {
         ObjectKey key = object.key();
         HubObject before = get(key).orElse(null);
@@ -65,80 +63,57 @@ public final class HubCache implements HubQueries {
         boolean isEdit = before == null || !before.revision().equals(object.revision());
         if (isEdit) {
             countEdit(key);
-            read(key, object);
+            parse(key, object);
             helmRecords.update(key, object);
             AutoscalerKinds.targetOf(object).ifPresent(workload -> scaleTargets.put(key, workload));
         }
         objects.computeIfAbsent(key.kind(), kind -> new ConcurrentHashMap<>()).put(key, object);
         if (isEdit) {
-            refer(key, PodTemplateReferences.of(object));
+            afterEdit(key, PodTemplateReferences.of(object));
         }
         return Optional.of(isEdit ? ChangeEvent.Type.CHANGED : ChangeEvent.Type.STATUS);
-    }
-
-    @Override
-    public boolean isExpiredHook(ObjectKey key) {
-        return get(key).filter(HookAnnotations::isExpired).isPresent();
     }
 
     public synchronized void remove(ObjectKey key) {
         countEdit(key);
         objects.getOrDefault(key.kind(), new HashMap<>()).remove(key);
-        read(key, null);
+        parse(key, null);
         helmRecords.update(key, null);
-        refer(key, Set.of());
+        afterEdit(key, Set.of());
     }
 
-    /** Called once the store shows the change, so that whoever sees the touch also sees its cause. */
-    private void refer(ObjectKey key, Set<ObjectKey> named) {
-        editsByKind.merge(key.kind(), 1L, Long::sum);
-        if (key.is(Kind.SECRET)
-                && key.namespace().equals(Ownership.SYSTEM_NAMESPACE)) { // It may hold an edge's values.
-            steeringEdits.incrementAndGet();
+    /** Sets all that the hub serves. Returns the policies in which that reveals or clears an error. */
+    public synchronized List<ObjectKey> setServedKinds(ApiDiscovery discovered) {
+        if (discovered.equals(servedKinds)) {
+            return List.of();
         }
-        Set<ObjectKey> concerned = referrers.put(key, named);
-        if (!senders.isEmpty()) {
-            customKinds.definitionOf(key.kind()).ifPresent(concerned::add);
-            if (key.is(Kind.NAMESPACE)) { // Its labels can select the custom objects in it.
-                concerned.addAll(customKinds.definitions());
-                concerned.add(key);
-            }
-            concerned.addAll(dependenciesOf(helmRecords.objectsDependingOn(key)));
-            dependencyChanges.append(concerned);
+        servedKinds = discovered;
+        List<ObjectKey> changed = policies().values().stream()
+                .filter(policy -> !policy.checkedAgainst(discovered).equals(policy))
+                .map(Policy::key)
+                .toList();
+        for (ObjectKey key : changed) {
+            countEdit(key);
+            parse(key, get(key).orElseThrow());
         }
+        return changed;
     }
 
-    /** What these objects would need on their edges. */
-    private Set<ObjectKey> dependenciesOf(List<ObjectKey> keys) {
-        Set<ObjectKey> needed = new HashSet<>();
-        for (ObjectKey key : keys) {
-            get(key).map(PodTemplateReferences::of).ifPresent(needed::addAll);
-            customKinds.definitionOf(key.kind()).ifPresent(needed::add);
+    public void setCatalog(ApiDiscovery discovery) {
+        sync.setCatalog(discovery);
+    }
+
+    /** Records how far the listing of a kind has come, and returns whether that is a change. */
+    public boolean setListing(Kind kind, CacheSyncState listing) {
+        boolean wereSecretsListed = isKnown(Kind.SECRET);
+        boolean hasChanged = sync.set(kind, listing);
+        if (!wereSecretsListed && isKnown(Kind.SECRET)) {
+            dependencies.recordSecretsListed();
         }
-        return needed;
+        return hasChanged;
     }
 
-    @Override
-    public HelmRecordIndex helmRecords() {
-        return helmRecords;
-    }
-
-    @Override
-    public ChangeLog<ObjectKey>.Cursor newDependencyCursor() {
-        return dependencyChanges.newCursor();
-    }
-
-    @Override
-    public long dependencyVersion() {
-        return dependencyChanges.version();
-    }
-
-    @Override
-    public ScaleTargetIndex scaleTargets() {
-        return scaleTargets;
-    }
-
-    /** Drops the record of what an autoscaler scaled once the hub no longer has it, and returns whether that is so. */
+    /** Forgets what an autoscaler scaled if the hub no longer has it, and returns whether that is so. */
     public synchronized boolean forgetIfDeleted(ObjectKey autoscaler) {
         boolean isDeleted = get(autoscaler).isEmpty();
         if (isDeleted) {
@@ -147,116 +122,48 @@ public final class HubCache implements HubQueries {
         return isDeleted;
     }
 
-    @Override
-    public List<ObjectKey> needing(ObjectKey key) {
-        return customKinds.definedBy(key).map(this::keys).orElseGet(() -> referrers.of(key));
-    }
-
-    @Override
-    public Set<Kind> referringKinds() {
-        return referrers.kinds();
-    }
-
-    @Override
-    public List<Policy> senders() {
-        return senders;
-    }
-
-    @Override
-    public List<Policy> staged() {
-        return staged;
-    }
-
-    /** Rises before the store shows an edit of the hub or a choice of edges. Drover's own records do not count. */
-    long edits() {
-        return edits.get();
-    }
-
-    @Override
-    public long steeringEdits() {
-        return steeringEdits.get();
-    }
-
-    /** Counts a change of the object with this key in {@link #edits}. */
+    /** Counts a change of an object in {@link #edits}, unless the object is one of Drover's own records. */
     public void countEdit(ObjectKey key) {
         boolean isRecord = key.namespace().equals(Ownership.SYSTEM_NAMESPACE)
-                ? !key.is(Kind.SECRET) // That may hold an edge's values.
+                ? !key.is(Kind.SECRET) // A Secret there may hold an edge's values.
                 : dialects.isRecord(key.kind());
         if (!isRecord) {
             edits.incrementAndGet();
         }
     }
 
-    private void read(ObjectKey key, @Nullable HubObject object) {
-        dialects.of(key.kind()).ifPresent(dialect -> {
-            Map<ObjectKey, Policy> next = new TreeMap<>(policies);
-            next.compute(
-                    key,
-                    (same, old) ->
-                            object == null ? null : dialect.policy(object).checkedAgainst(servedKinds));
-            senders = next.values().stream().filter(Policy::sendsDependencies).toList();
-            staged = next.values().stream()
-                    .filter(policy ->
-                            policy.rollout().isPresent() || !policy.after().isEmpty())
-                    .toList();
-            policies = Collections.unmodifiableMap(next);
-        });
+    @GuardedBy("this")
+    private void parse(ObjectKey key, @Nullable HubObject object) {
+        policies.update(key, object, servedKinds);
         if (key.is(Kind.EDGE)) {
             edges.compute(key.name(), (same, old) -> object == null ? null : EdgeClusterSpec.of(object));
         } else if (key.is(Kind.DEFINITION) && object != null) {
-            customKinds.put(object);
+            crds.put(object);
         } else if (key.is(Kind.DEFINITION)) {
-            customKinds.remove(key);
+            crds.remove(key);
         }
         if (key.is(Kind.DEFINITION) || dialects.steeringKinds().contains(key.kind())) {
-            steeringEdits.incrementAndGet();
+            controlEdits.incrementAndGet();
         }
     }
 
-    @Override
-    public String id() {
-        return id;
+    @GuardedBy("this")
+    private void afterEdit(ObjectKey key, Set<ObjectKey> references) {
+        editsByKind.merge(key.kind(), 1L, Long::sum);
+        if (key.is(Kind.SECRET) && key.namespace().equals(Ownership.SYSTEM_NAMESPACE)) {
+            controlEdits.incrementAndGet(); // The Secret may hold an edge's values.
+        }
+        dependencies.recordEdit(key, references);
+    }
+
+    /** How many edits of the hub, and choices of edges, there have been since the start. */
+    long edits() {
+        return edits.get();
     }
 
     @Override
-    public ChangeBus changes() {
-        return changes;
-    }
-
-    @Override
-    public DialectSet dialects() {
-        return dialects;
-    }
-
-    @Override
-    public Optional<HubObject> get(ObjectKey key) {
-        return Optional.ofNullable(objects.getOrDefault(key.kind(), Map.of()).get(key));
-    }
-
-    @Override
-    public Optional<SelectionCandidate> subject(HubObject object) {
-        HubObject namespace =
-                get(ObjectKey.ofNamespace(object.key().namespace())).orElse(null);
-        return catalog()
-                .find(object.key().kind())
-                .map(resource -> MatchingPolicies.subject(object, resource, namespace, helmRecords));
-    }
-
-    @Override
-    public boolean isInDeletedNamespace(ObjectKey key) {
-        return key.isNamespaced()
-                && isKnown(Kind.NAMESPACE) // Asked first, or the listing could finish between a miss and this check.
-                && get(ObjectKey.ofNamespace(key.namespace())).isEmpty();
-    }
-
-    @Override
-    public List<ObjectKey> keys(Kind kind) {
-        return List.copyOf(objects.getOrDefault(kind, Map.of()).keySet());
-    }
-
-    @Override
-    public boolean isKnown(Kind kind) {
-        return listings.wasEverComplete(kind);
+    public long steeringEdits() {
+        return controlEdits.get();
     }
 
     @Override
@@ -265,8 +172,23 @@ public final class HubCache implements HubQueries {
     }
 
     @Override
-    public int count(Kind kind) {
-        return objects.getOrDefault(kind, Map.of()).size();
+    public String id() {
+        return id;
+    }
+
+    @Override
+    public DialectSet dialects() {
+        return dialects;
+    }
+
+    @Override
+    public ChangeBus changes() {
+        return changes;
+    }
+
+    @Override
+    public Optional<HubObject> get(ObjectKey key) {
+        return Optional.ofNullable(objects.getOrDefault(key.kind(), Map.of()).get(key));
     }
 
     @Override
@@ -274,10 +196,29 @@ public final class HubCache implements HubQueries {
         return objects.values().stream().flatMap(ofKind -> ofKind.keySet().stream());
     }
 
-    /** The same instance until a policy changes. */
+    @Override
+    public List<ObjectKey> keys(Kind kind) {
+        return List.copyOf(objects.getOrDefault(kind, Map.of()).keySet());
+    }
+
+    @Override
+    public int count(Kind kind) {
+        return objects.getOrDefault(kind, Map.of()).size();
+    }
+
     @Override
     public Map<ObjectKey, Policy> policies() {
-        return policies;
+        return policies.all();
+    }
+
+    @Override
+    public List<Policy> senders() {
+        return policies.withDependencies();
+    }
+
+    @Override
+    public List<Policy> staged() {
+        return policies.withRollout();
     }
 
     @Override
@@ -296,37 +237,23 @@ public final class HubCache implements HubQueries {
     }
 
     @Override
-    public boolean isCustom(Kind kind) {
-        return customKinds.has(kind);
+    public CrdIndex crds() {
+        return crds;
     }
 
     @Override
-    public boolean definesGroup(String group) {
-        return customKinds.hasGroup(group);
+    public DependencyIndex dependencies() {
+        return dependencies;
     }
 
     @Override
-    public boolean hasStatusSubresource(Kind kind) {
-        return catalog().find(kind).filter(ApiResource::hasStatus).isPresent();
+    public HelmRecordIndex helmRecords() {
+        return helmRecords;
     }
 
     @Override
-    public boolean declaresConditions(Kind kind) {
-        return customKinds.declaresConditions(kind);
-    }
-
-    @Override
-    public boolean lacksDefinition(Kind kind) {
-        return listing(Kind.DEFINITION).isComplete() && !isCustom(kind);
-    }
-
-    @Override
-    public ApiDiscovery catalog() {
-        return listings.catalog();
-    }
-
-    public void setCatalog(ApiDiscovery discovery) {
-        listings.setCatalog(discovery);
+    public ScaleTargetIndex scaleTargets() {
+        return scaleTargets;
     }
 
     @Override
@@ -334,50 +261,8 @@ public final class HubCache implements HubQueries {
         return servedKinds;
     }
 
-    /** Returns the policies in which that reveals or clears a mistake. Each of them changes as it would by an edit. */
-    public synchronized List<ObjectKey> setServedKinds(ApiDiscovery discovered) {
-        if (discovered.equals(servedKinds)) {
-            return List.of();
-        }
-        servedKinds = discovered;
-        List<ObjectKey> changed = policies.values().stream()
-                .filter(policy -> !policy.checkedAgainst(discovered).equals(policy))
-                .map(Policy::key)
-                .toList();
-        for (ObjectKey key : changed) {
-            countEdit(key);
-            read(key, get(key).orElseThrow());
-        }
-        return changed;
-    }
-
     @Override
-    public CacheSyncState listing(Kind kind) {
-        return listings.of(kind);
-    }
-
-    /** Says whether that is news. */
-    public boolean setListing(Kind kind, CacheSyncState listing) {
-        boolean wereSecretsListed = isKnown(Kind.SECRET);
-        boolean isNews = listings.set(kind, listing);
-        if (!wereSecretsListed && isKnown(Kind.SECRET) && !senders.isEmpty()) {
-            dependencyChanges.append(dependenciesOf(helmRecords.objects()));
-        }
-        return isNews;
-    }
-
-    @Override
-    public List<ApiResource> unlisted() {
-        return listings.unlisted();
-    }
-
-    @Override
-    public boolean isSteeringComplete() {
-        return listings.isSteeringComplete();
-    }
-
-    @Override
-    public boolean isSettled() {
-        return listings.isSettled();
+    public HubCacheSync sync() {
+        return sync;
     }
 }

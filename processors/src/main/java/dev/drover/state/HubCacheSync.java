@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Which kinds the hub serves, and how far the listing of each has come. */
-final class HubCacheSync {
+public final class HubCacheSync {
     private final List<Kind> steering;
     private final Map<Kind, CacheSyncState> byKind = new ConcurrentHashMap<>();
     private final Set<Kind> everListed = ConcurrentHashMap.newKeySet();
@@ -51,7 +51,8 @@ final class HubCacheSync {
         return everListed.contains(kind);
     }
 
-    List<ApiResource> unlisted() {
+    /** The kinds that the hub serves, and whose listing is not complete. */
+    public List<ApiResource> unlisted() {
         return unlisted;
     }
 

@@ -3,58 +3,77 @@ package dev.drover.state;
 import dev.drover.core.ApiDiscovery;
 import dev.drover.core.ApiResource;
 import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.TransportType;
+import dev.drover.core.copy.HookAnnotations;
+import dev.drover.placement.rules.MatchingPolicies;
 import dev.drover.spi.DialectSet;
 import dev.drover.spi.HubView;
 import dev.drover.spi.Policy;
+import dev.drover.spi.SelectionCandidate;
 import java.util.List;
-import java.util.Set;
+import java.util.Optional;
 
-/** Read access to the {@link HubCache}, for the engine. Any thread may call it. */
+/** Read access to the {@link HubCache} and its indexes, for the engine. Any thread may call it. */
 public interface HubQueries extends HubView {
-    boolean isExpiredHook(ObjectKey key);
+    DialectSet dialects();
+
+    /** The bus on which the hub's watches announce what they have changed in the cache. */
+    ChangeSource changes();
+
+    HubCacheSync sync();
+
+    CrdIndex crds();
+
+    DependencyIndex dependencies();
 
     HelmRecordIndex helmRecords();
 
-    /** Follows the objects that may have begun or ceased to be a dependency of another. */
-    ChangeLog<ObjectKey>.Cursor newDependencyCursor();
-
-    /** Rises after each change that a {@link #newDependencyCursor} would show. */
-    long dependencyVersion();
-
     ScaleTargetIndex scaleTargets();
 
-    /** The objects that would need this one on their edges. */
-    List<ObjectKey> needing(ObjectKey key);
-
-    /** The kinds of which some object names another in a pod template. */
-    Set<Kind> referringKinds();
-
-    /** The policies that send dependencies. */
+    /** The policies that send their objects' dependencies along. */
     List<Policy> senders();
 
     /** The policies that have a rollout, or come after others. */
     List<Policy> staged();
 
-    /** Rises after each edit of a policy, an edge, its values or a CRD, any of which can concern every copy. */
+    /** Rises after each edit of a policy, an edge, its values or a CRD, any of which can affect every copy. */
     long steeringEdits();
-
-    /** The bus on which the hub watches announce what they have changed in this cache. */
-    ChangeSource changes();
-
-    DialectSet dialects();
-
-    /**
-     * Whether an object's Namespace is known to be gone. Where a Namespace's finalizers were removed by force, its
-     * objects stay in etcd, and the API server goes on listing them.
-     */
-    boolean isInDeletedNamespace(ObjectKey key);
 
     int count(Kind kind);
 
     List<EdgeClusterSpec> edges();
+
+    int edgeCount();
+
+    /** All that the hub's discovery shows, with the kinds that are never watched, such as Events. */
+    ApiDiscovery servedKinds();
+
+    /** The kinds that the hub serves and Drover watches. */
+    default ApiDiscovery catalog() {
+        return sync().catalog();
+    }
+
+    default CacheSyncState listing(Kind kind) {
+        return sync().of(kind);
+    }
+
+    @Override
+    default boolean isKnown(Kind kind) {
+        return sync().wasEverComplete(kind);
+    }
+
+    @Override
+    default boolean isSettled() {
+        return sync().isSettled();
+    }
+
+    /** Whether every policy and every edge is known. */
+    default boolean isSteeringComplete() {
+        return sync().isSteeringComplete();
+    }
 
     default List<String> edgeNames(TransportType transport) {
         return edges().stream()
@@ -63,35 +82,47 @@ public interface HubQueries extends HubView {
                 .toList();
     }
 
-    int edgeCount();
-
     /** Push for an edge without an EdgeCluster, whose copies then find no connection. */
     default TransportType transport(String name) {
         return edge(name).map(EdgeClusterSpec::transport).orElse(TransportType.PUSH);
     }
 
-    boolean isCustom(Kind kind);
+    @Override
+    default Optional<SelectionCandidate> subject(HubObject object) {
+        HubObject namespace =
+                get(ObjectKey.ofNamespace(object.key().namespace())).orElse(null);
+        return catalog()
+                .find(object.key().kind())
+                .map(resource -> MatchingPolicies.subject(object, resource, namespace, helmRecords()));
+    }
 
-    /** Whether a CRD defines some kind in an API group. */
-    boolean definesGroup(String group);
+    /** Whether an object is a Helm hook that is no longer to be created. */
+    default boolean isExpiredHook(ObjectKey key) {
+        return get(key).filter(HookAnnotations::isExpired).isPresent();
+    }
 
-    boolean hasStatusSubresource(Kind kind);
+    /**
+     * Whether an object's Namespace is known to be gone. Where a Namespace's finalizers were removed by force, its
+     * objects stay in etcd, and the API server goes on listing them.
+     */
+    default boolean isInDeletedNamespace(ObjectKey key) {
+        // Order matters: were the Namespace looked up first, its listing could finish between the miss and isKnown.
+        return key.isNamespaced()
+                && isKnown(Kind.NAMESPACE)
+                && get(ObjectKey.ofNamespace(key.namespace())).isEmpty();
+    }
 
-    boolean declaresConditions(Kind kind);
+    /** Whether a CRD defines the kind. */
+    default boolean isCustom(Kind kind) {
+        return crds().has(kind);
+    }
+
+    default boolean hasStatusSubresource(Kind kind) {
+        return catalog().find(kind).filter(ApiResource::hasStatus).isPresent();
+    }
 
     /** Whether a complete listing of the CRDs has none for this kind. */
-    boolean lacksDefinition(Kind kind);
-
-    ApiDiscovery catalog();
-
-    /** All that the hub's discovery shows, with the kinds that are never watched, such as Events. */
-    ApiDiscovery servedKinds();
-
-    CacheSyncState listing(Kind kind);
-
-    /** The kinds that the hub serves, and whose listing is not complete. */
-    List<ApiResource> unlisted();
-
-    /** Whether every policy and every edge is known. */
-    boolean isSteeringComplete();
+    default boolean lacksDefinition(Kind kind) {
+        return listing(Kind.DEFINITION).isComplete() && !isCustom(kind);
+    }
 }

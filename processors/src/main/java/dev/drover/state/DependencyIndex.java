@@ -1,0 +1,100 @@
+package dev.drover.state;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.placement.rules.PodTemplateReferences;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Indexes which hub objects depend on which others: a workload on what its pod template names, and a custom object on
+ * its CRD. The {@link HubCache} writes it under its own lock, and any thread may read it.
+ */
+public final class DependencyIndex {
+    @GuardedBy("this")
+    private final Map<ObjectKey, Set<ObjectKey>> named = new HashMap<>();
+
+    @GuardedBy("this")
+    private final Map<ObjectKey, Set<ObjectKey>> namedBy = new HashMap<>();
+
+    private final ChangeLog<ObjectKey> changes = new ChangeLog<>();
+    private final HubQueries hub;
+    private final CrdIndex crds;
+
+    DependencyIndex(HubQueries hub, CrdIndex crds) {
+        this.hub = hub;
+        this.crds = crds;
+    }
+
+    /** Call this after the cache shows the edit, so that whoever sees the new version also sees its cause. */
+    void recordEdit(ObjectKey key, Set<ObjectKey> references) {
+        Set<ObjectKey> affected = replace(key, references);
+        if (!hub.senders().isEmpty()) {
+            crds.definitionOf(key.kind()).ifPresent(affected::add);
+            if (key.is(Kind.NAMESPACE)) { // Its labels can select the custom objects in it.
+                affected.addAll(crds.definitions());
+                affected.add(key);
+            }
+            affected.addAll(dependenciesOf(hub.helmRecords().objectsDependingOn(key)));
+            changes.append(affected);
+        }
+    }
+
+    /** Helm's records are Secrets, so their first listing can change which objects are selected. */
+    void recordSecretsListed() {
+        if (!hub.senders().isEmpty()) {
+            changes.append(dependenciesOf(hub.helmRecords().objects()));
+        }
+    }
+
+    /** Returns the object's new references together with its old ones. */
+    private synchronized Set<ObjectKey> replace(ObjectKey referrer, Set<ObjectKey> references) {
+        Set<ObjectKey> before = references.isEmpty() ? named.remove(referrer) : named.put(referrer, references);
+        Set<ObjectKey> affected = new HashSet<>(references);
+        for (ObjectKey key : before == null ? Set.<ObjectKey>of() : before) {
+            namedBy.computeIfPresent(key, (same, keys) -> keys.remove(referrer) && keys.isEmpty() ? null : keys);
+            affected.add(key);
+        }
+        references.forEach(
+                key -> namedBy.computeIfAbsent(key, same -> new HashSet<>()).add(referrer));
+        return affected;
+    }
+
+    private Set<ObjectKey> dependenciesOf(List<ObjectKey> keys) {
+        Set<ObjectKey> needed = new HashSet<>();
+        for (ObjectKey key : keys) {
+            hub.get(key).map(PodTemplateReferences::of).ifPresent(needed::addAll);
+            crds.definitionOf(key.kind()).ifPresent(needed::add);
+        }
+        return needed;
+    }
+
+    /** The objects that would need this object on their edges. */
+    public List<ObjectKey> dependentsOf(ObjectKey key) {
+        return crds.definedBy(key).map(hub::keys).orElseGet(() -> referrersOf(key));
+    }
+
+    private synchronized List<ObjectKey> referrersOf(ObjectKey key) {
+        return List.copyOf(namedBy.getOrDefault(key, Set.of()));
+    }
+
+    /** The kinds of which some object names another in a pod template. */
+    public synchronized Set<Kind> referringKinds() {
+        return named.keySet().stream().map(ObjectKey::kind).collect(Collectors.toSet());
+    }
+
+    /** Follows the objects that may have begun or ceased to be a dependency, while any policy sends dependencies. */
+    public ChangeLog<ObjectKey>.Cursor newCursor() {
+        return changes.newCursor();
+    }
+
+    /** Rises after each change that a cursor would show. A cached answer about a dependency is valid until then. */
+    public long version() {
+        return changes.version();
+    }
+}
