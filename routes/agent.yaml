@@ -127,7 +127,7 @@
         - setBody: {header: DroverCopy}
         # Most are ready before anyone need look at their pods.
         - filter:
-            method: {ref: pods, method: isNew}
+            method: {ref: pods, method: startTracking}
             steps:
               - to: work:pods?after=2s
         - bean: {ref: agent, method: touch}
@@ -139,14 +139,14 @@
       uri: work:pods
       steps:
         - filter:
-            method: {ref: pods, method: isAiling}
+            method: {ref: pods, method: needsDiagnosis}
             steps:
               - setHeader: {name: DroverCopy, simple: "${body}"}
               - setHeader:
                   name: DroverDelay
                   method: {ref: pods, method: interval}
               - to: work:pods?afterHeader=DroverDelay
-              - bean: {ref: pods, method: read}
+              - bean: {ref: pods, method: diagnose}
               - to: direct:drover-batch-status
 
 - route:

@@ -52,7 +52,7 @@ public final class AgentApplication implements AutoCloseable {
                 "mailbox",
                 new MailboxComponent(
                         store.ticker(),
-                        agent.mailboxes().feed(),
+                        agent.mailboxes().changes(),
                         agent.station().hub()::send));
         Registry beans = context.getRegistry();
         beans.bind("edges", new EdgeBean(store.hubCache(), store.edgeStates(), agent.links()));
@@ -66,7 +66,7 @@ public final class AgentApplication implements AutoCloseable {
 
     /** Why the agent cannot do its work now, if it cannot. A hub that is away is no reason. */
     public Optional<String> obstacle() {
-        return agent.receiver().isReady()
+        return agent.receiver().isEdgeReady()
                 ? Optional.empty()
                 : Optional.of(agent.store()
                         .edgeStates()

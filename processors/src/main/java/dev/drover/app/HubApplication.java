@@ -225,7 +225,7 @@ public final class HubApplication implements AutoCloseable {
                                 store.jobRuns(),
                                 store.restoreGuard()));
         context.getRegistry().bind("mailboxWatches", new MailboxWatchBean(store.hubCache(), hub, mailboxWatches));
-        context.addComponent("mailbox", new MailboxComponent(store.ticker(), mailboxes.feed(), hub.server()::send));
+        context.addComponent("mailbox", new MailboxComponent(store.ticker(), mailboxes.changes(), hub.server()::send));
         context.getRegistry().bind("mailboxes", new MailboxBean(store.hubCache(), pullTransport));
     }
 

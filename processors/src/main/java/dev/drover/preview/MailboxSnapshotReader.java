@@ -92,13 +92,13 @@ public final class MailboxSnapshotReader implements AgentSnapshotReader {
             return;
         }
         CompletableFuture<Void> listed = new CompletableFuture<>();
-        mailboxes.feed().subscribe(event -> {
-            if (watches.openSince().isPresent() || watches.failure().isPresent()) {
+        mailboxes.changes().subscribe(event -> {
+            if (watches.syncedSince().isPresent() || watches.failure().isPresent()) {
                 listed.complete(null);
             }
         });
         try (watches) {
-            watches.follow();
+            watches.start();
             listed.orTimeout(LISTING.toSeconds(), TimeUnit.SECONDS).join();
         }
         Instant now = Instant.now();

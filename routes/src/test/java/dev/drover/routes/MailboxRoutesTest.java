@@ -60,10 +60,10 @@ class MailboxRoutesTest extends RouteTestBase {
                 store.brakeGate(),
                 store.ticker(),
                 mailboxes,
-                mailboxes.view,
+                mailboxes.cache,
                 mailboxes,
                 Duration.ofMinutes(5));
-        camel.addComponent("mailbox", new MailboxComponent(store.ticker(), mailboxes.view.feed(), mailboxes));
+        camel.addComponent("mailbox", new MailboxComponent(store.ticker(), mailboxes.cache.changes(), mailboxes));
         camel.getRegistry().bind("mailboxes", new MailboxBean(store.hubCache(), pullTransport));
         load(camel, "mailbox");
         // Stands where edges.yaml would.
@@ -92,7 +92,7 @@ class MailboxRoutesTest extends RouteTestBase {
     /** Lets the agent take turns until the assertion holds. */
     private void withAgent(ThrowingRunnable assertion) {
         eventually(() -> {
-            agent.turn();
+            agent.sync();
             assertion.run();
         });
     }
@@ -104,13 +104,16 @@ class MailboxRoutesTest extends RouteTestBase {
                 () -> assertThat(hub.status(POLICY).at("/copies/ready").asInt()).isEqualTo(copies));
     }
 
-    private MailboxSnapshot whole() {
+    private MailboxSnapshot snapshot() {
 
-        return mailboxes.view.of("p").whole().orElseThrow(() -> new AssertionError("the mailbox is incomplete"));
+        return mailboxes.cache.of("p").complete().orElseThrow(() -> new AssertionError("the mailbox is incomplete"));
     }
 
-    private String posted() {
-        return whole().letters().map(manifest -> manifest.put().body().text()).collect(Collectors.joining());
+    private String storedManifests() {
+        return snapshot()
+                .manifests()
+                .map(manifest -> manifest.put().body().text())
+                .collect(Collectors.joining());
     }
 
     private boolean is(String condition) {
@@ -118,10 +121,10 @@ class MailboxRoutesTest extends RouteTestBase {
     }
 
     @Test
-    void aCopyCountsOnceItsAgentSaysSoAndAnEditRewritesOneWorkAndTheIndex() {
+    void aCopyCountsOnceItsAgentReportsItAndAnEditRewritesOneWorkAndTheIndex() {
         IntStream.range(0, 30).forEach(n -> hub.put("ConfigMap/shop/c" + n, "data: {text: " + "x".repeat(4000) + "}"));
         deliver(EVERYWHERE, 96);
-        assertThat(whole().works()).hasSizeGreaterThan(4);
+        assertThat(snapshot().works()).hasSizeGreaterThan(4);
         assertThat(hub.status(PULL).path("agentVersion").asText()).isEqualTo("9.9");
         mailboxes.writes.clear();
 
@@ -135,30 +138,30 @@ class MailboxRoutesTest extends RouteTestBase {
     }
 
     @Test
-    void aDrainWaitsForTheAgentsWordAndLeavesNoWork() {
+    void aDrainWaitsForTheAgentsReportAndLeavesNoWork() {
         deliver(EVERYWHERE, 6);
         hub.put(PULL, "spec: {pull: {}, drain: true}");
-        eventually(() -> assertThat(whole().index().removals()).containsOnlyKeys(key(SETTINGS)));
-        assertThat(posted()).as("the Namespace waits for its contents").contains("Namespace");
+        eventually(() -> assertThat(snapshot().index().removals()).containsOnlyKeys(key(SETTINGS)));
+        assertThat(storedManifests()).as("the Namespace waits for its contents").contains("Namespace");
         assertThat(is("Drained")).isFalse();
         withAgent(() -> assertThat(is("Drained")).isTrue());
-        assertThat(agent.holdings()).isEmpty();
-        assertThat(mailboxes.view.of("p").works()).isEmpty();
+        assertThat(agent.copies()).isEmpty();
+        assertThat(mailboxes.cache.of("p").works()).isEmpty();
     }
 
     @Test
-    void aLaterWaveGetsNeitherTheChangeNorRepairsUntilItsTurn() {
+    void aLaterWaveGetsNeitherTheChangeNorRepairsUntilItIsAdmitted() {
         deliver(
                 "spec: {clusters: {selector: {}}, objects: [{namespaces: [shop]}],"
                         + " rollout: {waves: [{matchLabels: {name: a}}]}}",
                 6);
         hub.put(SETTINGS, "data: {colour: broken}");
-        eventually(() -> assertThat(whole().kept()).containsOnly(key(SETTINGS), key(SHOP)));
-        assertThat(posted()).contains("red").doesNotContain("broken");
+        eventually(() -> assertThat(snapshot().kept()).containsOnly(key(SETTINGS), key(SHOP)));
+        assertThat(storedManifests()).contains("red").doesNotContain("broken");
         hub.put(SETTINGS, "data: {colour: blue}");
         withAgent(() -> {
-            assertThat(posted()).contains("blue");
-            assertThat(whole().kept()).isEmpty();
+            assertThat(storedManifests()).contains("blue");
+            assertThat(snapshot().kept()).isEmpty();
         });
     }
 
@@ -176,7 +179,7 @@ class MailboxRoutesTest extends RouteTestBase {
         hub.put("ConfigMap/shop/extra", "{}");
         hub.put("Propagation.drover.dev//other", "spec: {clusters: {selector: {}}, objects: [{names: [extra]}]}");
 
-        withAgent(() -> assertThat(agent.holdings()).containsOnly(key(SHOP), key("ConfigMap/shop/extra")));
+        withAgent(() -> assertThat(agent.copies()).containsOnly(key(SHOP), key("ConfigMap/shop/extra")));
     }
 
     @Test
@@ -192,52 +195,52 @@ class MailboxRoutesTest extends RouteTestBase {
         hub.put(SETTINGS, "data: {colour: blue}");
 
         withAgent(() -> {
-            assertThat(posted()).contains("blue").doesNotContain("extra");
-            assertThat(whole().kept()).isEmpty();
+            assertThat(storedManifests()).contains("blue").doesNotContain("extra");
+            assertThat(snapshot().kept()).isEmpty();
         });
     }
 
     @Test
-    void aHeldJobThatHasRunGetsAKeptLetterSoThatItsAgentReportsTheResult() {
+    void aHeldJobThatHasRunGetsAKeptManifestSoThatItsAgentReportsTheResult() {
         String job = "Job.batch/shop/migrate";
         hub.put(job, "{}");
         hub.put(POLICY, "spec: {clusters: {selector: {}}, objects: [{names: [migrate]}], suspend: true}");
         withAgent(() -> assertThat(hub.status(POLICY).path("problems"))
                 .anyMatch(problem -> problem.path("cluster").asText().equals("p")
                         && problem.path("message").asText().contains("would be created")));
-        assertThat(posted()).doesNotContain("migrate");
+        assertThat(storedManifests()).doesNotContain("migrate");
 
         agent.rememberRun(key(job), store.hubCache().get(key(job)).orElseThrow().uid());
 
-        withAgent(() -> assertThat(whole().kept()).contains(key(job)));
+        withAgent(() -> assertThat(snapshot().kept()).contains(key(job)));
     }
 
     @Test
-    void aHeldEditOfAJobThatHasRunAndGoneGetsAKeptLetter() {
+    void aHeldEditOfAJobThatHasRunAndGoneGetsAKeptManifest() {
         String job = "Job.batch/shop/migrate";
         String policy = "spec: {clusters: {selector: {matchLabels: {name: p}}}, objects: [{names: [migrate]}]";
         hub.put(job, "{}");
         hub.put(POLICY, policy + "}");
         agent.renew("", List.of());
-        eventually(() -> assertThat(posted()).contains("migrate"));
+        eventually(() -> assertThat(storedManifests()).contains("migrate"));
         hub.edit(POLICY, policy + ", suspend: true}");
-        eventually(() -> assertThat(whole().kept()).contains(key(job)));
+        eventually(() -> assertThat(snapshot().kept()).contains(key(job)));
         agent.rememberRun(key(job), store.hubCache().get(key(job)).orElseThrow().uid());
 
         hub.edit(job, "metadata: {labels: {colour: blue}}");
 
-        withAgent(() -> assertThat(posted()).contains("blue"));
-        assertThat(whole().kept()).contains(key(job));
+        withAgent(() -> assertThat(storedManifests()).contains("blue"));
+        assertThat(snapshot().kept()).contains(key(job));
     }
 
     @Test
     void theBrakeCountsCopiesThatOnlyTheAgentKnowsOf() {
         deliver(EVERYWHERE, 6);
-        agent.renew(whole().id(), strays("left", 4));
+        agent.renew(snapshot().id(), unlisted("left", 4));
         eventually(() -> assertThat(is("WithdrawalHeld")).isTrue());
-        assertThat(whole().index().removals()).isEmpty();
+        assertThat(snapshot().index().removals()).isEmpty();
         ledger.release();
-        eventually(() -> assertThat(whole().index().removals()).hasSize(4));
+        eventually(() -> assertThat(snapshot().index().removals()).hasSize(4));
     }
 
     @Test
@@ -247,7 +250,7 @@ class MailboxRoutesTest extends RouteTestBase {
         deliver(EVERYWHERE, 6);
         assertThat(hub.status(POLICY).path("clusters")).hasSize(2);
 
-        agent.renew(whole().id(), strays("left", 1));
+        agent.renew(snapshot().id(), unlisted("left", 1));
 
         eventually(() -> assertThat(hub.status(POLICY).path("clusters")).hasSize(3));
     }
@@ -258,52 +261,52 @@ class MailboxRoutesTest extends RouteTestBase {
         deliver(EVERYWHERE, 15);
         eventually(() -> assertThat(store.edgeStates().get("p").isFullyListed()).isTrue());
         hub.delete(POLICY);
-        eventually(() -> assertThat(whole().kept()).contains(key(SETTINGS)));
-        assertThat(whole().index().removals()).isEmpty();
+        eventually(() -> assertThat(snapshot().kept()).contains(key(SETTINGS)));
+        assertThat(snapshot().index().removals()).isEmpty();
         hub.put(POLICY, EVERYWHERE);
         eventually(() -> assertThat(store.brakeState().get().isEngaged()).isFalse());
-        eventually(() -> assertThat(whole().kept()).isEmpty());
+        eventually(() -> assertThat(snapshot().kept()).isEmpty());
     }
 
     @Test
-    void anAgentCannotPileUpStrays() {
+    void anAgentCannotPileUpUnlistedCopies() {
         deliver(EVERYWHERE, 6);
         for (String batch : List.of("first", "second")) {
-            agent.renew("", strays(batch, AgentHeartbeat.MOST_STRAYS));
+            agent.renew("", unlisted(batch, AgentHeartbeat.MAX_UNLISTED));
             eventually(() -> assertThat(store.copies().get(new CopyKey("p", key("ConfigMap/shop/" + batch + 0))))
                     .isPresent());
         }
-        eventually(() -> assertThat(store.copies().count("p")).isEqualTo(AgentHeartbeat.MOST_STRAYS + 2));
+        eventually(() -> assertThat(store.copies().count("p")).isEqualTo(AgentHeartbeat.MAX_UNLISTED + 2));
     }
 
     @Test
-    void aWithdrawalIsConfirmedBesideMoreStraysThanFit() {
+    void aWithdrawalIsConfirmedBesideMoreUnlistedCopiesThanFit() {
         deliver(EVERYWHERE, 6);
         hub.delete(SETTINGS);
-        eventually(() -> assertThat(whole().index().removals()).containsOnlyKeys(key(SETTINGS)));
-        agent.renew(whole().id(), strays("other", AgentHeartbeat.MOST_STRAYS + 1));
+        eventually(() -> assertThat(snapshot().index().removals()).containsOnlyKeys(key(SETTINGS)));
+        agent.renew(snapshot().id(), unlisted("other", AgentHeartbeat.MAX_UNLISTED + 1));
         eventually(() ->
                 assertThat(store.copies().get(new CopyKey("p", key(SETTINGS)))).isEmpty());
         assertThat(store.edgeStates().get("p").isFullyListed()).isFalse();
     }
 
-    private static List<AgentCopyStatus> strays(String stem, int count) {
+    private static List<AgentCopyStatus> unlisted(String stem, int count) {
         JsonNode copy = MemoryHub.yaml("metadata: {annotations: {drover.dev/removal: Delete}}");
         return IntStream.range(0, count)
                 .mapToObj(n -> key("ConfigMap/shop/" + stem + n))
-                .map(key -> new AgentCopyStatus(key, "", false, null, ScriptedAgent.seen(key, copy), null, ""))
+                .map(key -> new AgentCopyStatus(key, "", false, null, ScriptedAgent.observed(key, copy), null, ""))
                 .toList();
     }
 
     @Test
     void aWorkThatIsEditedOrDeletedOnTheHubIsPutRight() {
         deliver(EVERYWHERE, 6);
-        String right = posted();
+        String right = storedManifests();
         mailboxes.edit(WORK, spec -> ((ObjectNode) spec.findValue("data")).put("colour", "forged"));
-        eventually(() -> assertThat(posted()).isEqualTo(right));
+        eventually(() -> assertThat(storedManifests()).isEqualTo(right));
         mailboxes.delete(WORK);
-        eventually(() -> assertThat(whole().letters()).hasSize(2));
-        assertThat(whole().index().removals()).isEmpty();
+        eventually(() -> assertThat(snapshot().manifests()).hasSize(2));
+        assertThat(snapshot().index().removals()).isEmpty();
     }
 
     @Test
@@ -314,7 +317,7 @@ class MailboxRoutesTest extends RouteTestBase {
         hub.put("Secret/shop/key", "data: {word: c2VzYW1l}");
         deliver(EVERYWHERE, 8);
         expectProblem(POLICY, "the hub does not take it into the mailbox: too large: ***");
-        assertThat(agent.holdings()).containsOnly(key(SHOP), key(SETTINGS));
+        assertThat(agent.copies()).containsOnly(key(SHOP), key(SETTINGS));
     }
 
     @Test
@@ -333,14 +336,14 @@ class MailboxRoutesTest extends RouteTestBase {
     void theMailboxOfAnEdgeThatIsAheadIsLeftAloneUntilARelease() {
         deliver(EVERYWHERE, 6);
         long ahead = System.currentTimeMillis() + Duration.ofDays(1).toMillis();
-        agent.remember(ahead);
+        agent.rememberCount(ahead);
         withAgent(() -> assertThat(is("HubBehind")).isTrue());
         mailboxes.writes.clear();
         hub.put(SETTINGS, "data: {colour: blue}");
         expectProblem(POLICY, "it would be updated, but the hub is behind");
         assertThat(mailboxes.writes).isEmpty();
         ledger.release();
-        eventually(() -> assertThat(posted()).contains("blue"));
-        assertThat(whole().index().count().isForeign(ahead)).isFalse();
+        eventually(() -> assertThat(storedManifests()).contains("blue"));
+        assertThat(snapshot().index().count().isForeign(ahead)).isFalse();
     }
 }

@@ -62,7 +62,7 @@ public final class AgentSupervisor {
             try (AgentApplication running = new AgentApplication(agent, settings, daemon.meters())) {
                 application = running;
                 station = awaitChange(agent).orElse(station);
-                index = agent.receiver().latest();
+                index = agent.receiver().latestIndex();
                 application = null;
             }
         }

@@ -24,18 +24,18 @@ public final class PullActionPlanner {
     /**
      * The agent's last word on the copy.
      *
-     * @param answersOrder whether it is about this very order, and not an earlier one
-     * @param isMet whether the edge holds what the order that it is about says
+     * @param isCurrent whether it is about this very order, and not an earlier one
+     * @param isInSync whether the edge holds what the order that it is about says
      */
-    public record Word(
-            boolean answersOrder, boolean isMet, @Nullable Problem problem) {
-        public static final Word NONE = new Word(false, false, null);
+    public record AgentResult(
+            boolean isCurrent, boolean isInSync, @Nullable Problem problem) {
+        public static final AgentResult NONE = new AgentResult(false, false, null);
     }
 
     private PullActionPlanner() {}
 
-    public static Action decide(ObjectKey key, DesiredState desired, @Nullable ObservedCopy copy, Word word) {
-        return underHold(desired, next(key, desired.intent(), copy, word), copy);
+    public static Action decide(ObjectKey key, DesiredState desired, @Nullable ObservedCopy copy, AgentResult result) {
+        return underHold(desired, next(key, desired.intent(), copy, result), copy);
     }
 
     private static Action underHold(DesiredState desired, Action unheld, @Nullable ObservedCopy copy) {
@@ -62,14 +62,15 @@ public final class PullActionPlanner {
                 : Optional.empty();
     }
 
-    private static Action next(ObjectKey key, DesiredState desired, @Nullable ObservedCopy copy, Word word) {
+    private static Action next(ObjectKey key, DesiredState desired, @Nullable ObservedCopy copy, AgentResult result) {
         if (desired instanceof DesiredState.Keep keep) {
             return new Action.Rest(keep.problem());
         }
-        Problem problem = word.answersOrder() ? word.problem() : null;
+        Problem problem = result.isCurrent() ? result.problem() : null;
         if (desired instanceof DesiredState.Put put
-                && (isMet(key, put, copy, word) || (problem != null && problem.reason() == ProblemReason.DROPPED))) {
-            return awaitsRecord(put, copy) ? new Action.Mark(put, "", 0) : new Action.Right(problem);
+                && (isInSync(key, put, copy, result)
+                        || (problem != null && problem.reason() == ProblemReason.DROPPED))) {
+            return awaitsMarks(put, copy) ? new Action.Mark(put, "", 0) : new Action.Right(problem);
         }
         if (problem != null && !REFUSALS.contains(problem.reason())) {
             return new Action.Wait(Action.Need.TIME, problem);
@@ -89,28 +90,30 @@ public final class PullActionPlanner {
      * Word on an earlier order counts if that one was for the same copy, and differed only in its terms. Under
      * createOnly, it is enough that the copy is there.
      */
-    public static boolean isMet(ObjectKey key, DesiredState.Put put, @Nullable ObservedCopy copy, Word word) {
-        if (word.answersOrder()) {
-            return word.isMet();
+    public static boolean isInSync(
+            ObjectKey key, DesiredState.Put put, @Nullable ObservedCopy copy, AgentResult result) {
+        if (result.isCurrent()) {
+            return result.isInSync();
         }
         if (copy == null) {
-            return word.isMet() && key.is(Kind.NAMESPACE); // It is another's, and is used as it is.
+            return result.isInSync() && key.is(Kind.NAMESPACE); // It is another's, and is used as it is.
         }
         boolean suffices = put.terms().isCreateOnly()
                 ? !copy.shape().isDeleting()
-                : word.isMet() && copy.shape().hash().equals(put.hash());
+                : result.isInSync() && copy.shape().hash().equals(put.hash());
         return suffices
                 && (!key.is(Kind.JOB)
                         || copy.stamp().sourceUid().equals(put.origin().uid()));
     }
 
     /** Whether a copy records another removal rule, or lacks the name of a policy that wants it. */
-    public static boolean isRecordOld(DesiredState.Put put, @Nullable ObservedCopy copy) {
+    public static boolean areMarksOutdated(DesiredState.Put put, @Nullable ObservedCopy copy) {
         return copy != null && UpdateRules.mark(put, copy).isPresent();
     }
 
     /** The name of a policy that is not suspended is not waited for, since the copy's letter records it. */
-    private static boolean awaitsRecord(DesiredState.Put put, @Nullable ObservedCopy copy) {
-        return copy != null && (put.terms().isSuspended() ? isRecordOld(put, copy) : UpdateRules.isRuleOld(put, copy));
+    private static boolean awaitsMarks(DesiredState.Put put, @Nullable ObservedCopy copy) {
+        return copy != null
+                && (put.terms().isSuspended() ? areMarksOutdated(put, copy) : UpdateRules.isRuleOld(put, copy));
     }
 }

@@ -28,15 +28,15 @@ public final class AgentBean {
     }
 
     public boolean reachesEdge() {
-        return agent.receiver().isReady();
+        return agent.receiver().isEdgeReady();
     }
 
     public CompletableFuture<Void> recall() {
-        return agent.receiver().recall();
+        return agent.receiver().loadStored();
     }
 
     public CompletableFuture<Void> standDown() {
-        return agent.receiver().standDown();
+        return agent.receiver().stopIfDismissedOrRefused();
     }
 
     /** The body is null while there is nothing to obey. */
@@ -45,26 +45,26 @@ public final class AgentBean {
     }
 
     public CompletableFuture<MailboxSnapshot> keep(MailboxSnapshot chosen) {
-        return agent.receiver().keep(chosen);
+        return agent.receiver().store(chosen);
     }
 
     public List<CopyKey> obey(MailboxSnapshot chosen) {
-        return agent.receiver().obey(chosen);
+        return agent.receiver().apply(chosen);
     }
 
     public void fail(Exchange exchange) {
-        agent.receiver().fail(exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class));
+        agent.receiver().recordStoreFailure(exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class));
     }
 
     /** Turns a copy's key into its order. */
     public void order(Message message) {
         CopyKey key = message.getBody(CopyKey.class);
         Headers.describe(message, key);
-        message.setBody(agent.orders().give(key));
+        message.setBody(agent.orders().reconcile(key));
     }
 
     public void touch(@Header(Headers.COPY) CopyKey copy) {
-        agent.reporter().touch(copy);
+        agent.reporter().recordChange(copy);
     }
 
     public void reports(Message message) {
@@ -73,23 +73,23 @@ public final class AgentBean {
 
     public void reported(Exchange exchange) {
         agent.reporter()
-                .record(
-                        exchange.getProperty(Headers.MAILBOX_WRITE, MailboxWrite.Answer.class),
+                .recordResponse(
+                        exchange.getProperty(Headers.MAILBOX_WRITE, MailboxWrite.PutStatus.class),
                         exchange.getMessage().getBody(ApiResponse.class));
     }
 
     public void renewal(Message message) {
-        MailboxBean.describe(message, agent.uplink().next(clock.instant()));
+        MailboxBean.describe(message, agent.uplink().planRenewal(clock.instant()));
     }
 
     public void renewed(Exchange exchange) {
         agent.uplink()
-                .record(
-                        exchange.getProperty(Headers.MAILBOX_WRITE, MailboxWrite.Renew.class),
+                .recordResponse(
+                        exchange.getProperty(Headers.MAILBOX_WRITE, MailboxWrite.RenewLease.class),
                         exchange.getMessage().getBody(ApiResponse.class));
     }
 
     public List<String> news() {
-        return agent.uplink().news();
+        return agent.uplink().logLines();
     }
 }

@@ -73,7 +73,7 @@ public final class AgentComponents implements AutoCloseable {
                 new DialectSet(List.of()),
                 ticker);
         MailboxCache mailboxes = new MailboxCache(ticker, any -> false);
-        Duration span = first.map(index -> index.brief().unreachableAfter()).orElse(unreachableAfter);
+        Duration span = first.map(index -> index.hubInfo().unreachableAfter()).orElse(unreachableAfter);
         this.station = station;
         this.watches = MailboxWatches.ofOne(station.hub(), ticker, mailboxes, edge);
         this.post = new Post(store, edge, station.version(), first, span, mailboxes, watches);
@@ -116,7 +116,7 @@ public final class AgentComponents implements AutoCloseable {
         Duration moment = Duration.ofSeconds(3);
         ApiRequest read = ApiRequest.get(MailboxNames.object(MailboxNames.INDEXES, station.edge(), MailboxNames.INDEX));
         return new OfflineMailboxStore(station.server(), station.edge())
-                .peek(moment)
+                .readIndex(moment)
                 .join()
                 .or(() -> MailboxIndex.read(
                         station.hub().send(read.within(moment)).join().json().path("spec")));
@@ -124,19 +124,19 @@ public final class AgentComponents implements AutoCloseable {
 
     /** Whether the agent must start afresh, since the latest index gives the hub another id or another pace. */
     public boolean isSuperseded() {
-        return acceptor.latest()
+        return acceptor.latestIndex()
                 .filter(index -> post.first().isEmpty()
                         || !index.hub().equals(store().hubCache().id())
-                        || !index.brief().unreachableAfter().equals(post.unreachableAfter()))
+                        || !index.hubInfo().unreachableAfter().equals(post.unreachableAfter()))
                 .isPresent();
     }
 
     /** The reports that are due. There are none while what the agent knows of either side may be out of date. */
     public PullTransport.Round reports(Instant now) {
-        return acceptor.isReady()
+        return acceptor.isEdgeReady()
                         && acceptor.hasDecided()
-                        && watches.openSince().isPresent()
-                ? reporter.next(now)
+                        && watches.syncedSince().isPresent()
+                ? reporter.plan(now)
                 : PullTransport.Round.NONE;
     }
 

@@ -39,10 +39,10 @@ import org.jspecify.annotations.Nullable;
 public final class AgentDesiredState {
     private static final DesiredState KEEP = new DesiredState.Keep(null);
 
-    private record InForce(
-            MailboxSnapshot consignment,
-            Map<ObjectKey, WorkManifest> letters,
-            Map<ObjectKey, DesiredState> orders,
+    private record Applied(
+            MailboxSnapshot snapshot,
+            Map<ObjectKey, WorkManifest> manifests,
+            Map<ObjectKey, DesiredState> desiredStates,
             long since) {}
 
     private final HubCache hub;
@@ -52,7 +52,7 @@ public final class AgentDesiredState {
     private final WriteFreeze writeFreeze;
     private final Ticker ticker;
     private final String edge;
-    private volatile @Nullable InForce inForce;
+    private volatile @Nullable Applied applied;
 
     AgentDesiredState(
             HubCache hub,
@@ -69,12 +69,12 @@ public final class AgentDesiredState {
         this.writeFreeze = writeFreeze;
         this.ticker = ticker;
         this.edge = edge;
-        describeEdge(EdgeClusterSpec.Limits.NONE, false);
+        putEdgeCluster(EdgeClusterSpec.Limits.NONE, false);
         hub.setListing(Kind.EDGE, CacheSyncState.COMPLETE);
     }
 
     /** The queue and the ledger read an edge's limits and its leaving from an EdgeCluster. */
-    private void describeEdge(EdgeClusterSpec.Limits limits, boolean isLeaving) {
+    private void putEdgeCluster(EdgeClusterSpec.Limits limits, boolean isLeaving) {
         ObjectNode object = Json.object()
                 .put("apiVersion", Kind.EDGE.apiVersion("v1alpha1"))
                 .put("kind", Kind.EDGE.name());
@@ -89,34 +89,34 @@ public final class AgentDesiredState {
         hub.put(HubObject.of(object));
     }
 
-    Optional<MailboxSnapshot> consignment() {
-        return Optional.ofNullable(inForce).map(InForce::consignment);
+    Optional<MailboxSnapshot> snapshot() {
+        return Optional.ofNullable(applied).map(Applied::snapshot);
     }
 
-    boolean hasStoodFor(Duration span) {
-        InForce now = inForce;
+    boolean hasBeenAppliedFor(Duration span) {
+        Applied now = applied;
         return now != null && ticker.hasPassed(span, now.since());
     }
 
     /** Puts a consignment into force, and returns the copies whose orders that changes, Namespaces and CRDs first. */
-    List<CopyKey> obey(MailboxSnapshot next) {
-        InForce before = inForce;
-        Map<ObjectKey, WorkManifest> letters = new HashMap<>();
-        next.letters().forEach(manifest -> letters.put(manifest.key(), manifest));
-        Map<ObjectKey, DesiredState> orders = ordersOf(next, letters);
-        Set<ObjectKey> changed = new HashSet<>(orders.keySet());
+    List<CopyKey> apply(MailboxSnapshot next) {
+        Applied before = applied;
+        Map<ObjectKey, WorkManifest> manifests = new HashMap<>();
+        next.manifests().forEach(manifest -> manifests.put(manifest.key(), manifest));
+        Map<ObjectKey, DesiredState> desiredStates = desiredStatesOf(next, manifests);
+        Set<ObjectKey> changed = new HashSet<>(desiredStates.keySet());
         if (before != null) {
-            changed.addAll(before.orders().keySet());
-            changed.removeIf(key -> Objects.equals(before.orders().get(key), orders.get(key)));
+            changed.addAll(before.desiredStates().keySet());
+            changed.removeIf(key -> Objects.equals(before.desiredStates().get(key), desiredStates.get(key)));
         }
         for (ObjectKey key : changed) {
             CopyKey copy = new CopyKey(edge, key);
             copies.track(copy);
             copies.recordProblem(copy, null);
         }
-        describeEdge(next.index().brief().limits(), next.index().brief().isLeaving());
+        putEdgeCluster(next.index().hubInfo().limits(), next.index().hubInfo().isLeaving());
         boolean wasFrozen = writeFreeze.reason(edge).isPresent();
-        inForce = new InForce(next, letters, orders, ticker.nanos());
+        applied = new Applied(next, manifests, desiredStates, ticker.nanos());
         restoreGuard.raised(next.index().count());
         return copies.on(edge, (key, copy) -> wasFrozen || changed.contains(key))
                 .sorted(Comparator.comparing(copy -> !copy.object().isContainer()))
@@ -124,26 +124,29 @@ public final class AgentDesiredState {
     }
 
     /** From now on every copy stays as it is. */
-    void drop() {
-        inForce = null;
+    void clear() {
+        applied = null;
     }
 
     /** A hold has no cause here: the hub's side knows it, and words the problem. */
-    private Map<ObjectKey, DesiredState> ordersOf(MailboxSnapshot snapshot, Map<ObjectKey, WorkManifest> letters) {
-        Map<ObjectKey, DesiredState> orders = new HashMap<>(snapshot.index().removals());
+    private Map<ObjectKey, DesiredState> desiredStatesOf(
+            MailboxSnapshot snapshot, Map<ObjectKey, WorkManifest> manifests) {
+        Map<ObjectKey, DesiredState> desiredStates =
+                new HashMap<>(snapshot.index().removals());
         Set<ObjectKey> kept = snapshot.kept();
-        letters.forEach((key, manifest) -> orders.put(
+        manifests.forEach((key, manifest) -> desiredStates.put(
                 key, kept.contains(key) ? new DesiredState.Hold(manifest.put(), "", false) : manifest.put()));
         snapshot.index().rules().forEach((key, rule) -> {
-            DesiredState.Put put =
-                    Optional.ofNullable(letters.get(key)).map(WorkManifest::put).orElseGet(() -> bare(key.kind()));
-            orders.put(key, new DesiredState.Hold(under(rule, put), "", true));
+            DesiredState.Put put = Optional.ofNullable(manifests.get(key))
+                    .map(WorkManifest::put)
+                    .orElseGet(() -> placeholderPut(key.kind()));
+            desiredStates.put(key, new DesiredState.Hold(withRule(rule, put), "", true));
         });
-        return orders;
+        return desiredStates;
     }
 
     /** For the record of a copy that has no letter. It is only ever held, and only its rule is written. */
-    private DesiredState.Put bare(Kind kind) {
+    private DesiredState.Put placeholderPut(Kind kind) {
         return new DesiredState.Put(
                 CanonicalJson.EMPTY,
                 "",
@@ -158,7 +161,7 @@ public final class AgentDesiredState {
                 false);
     }
 
-    private static DesiredState.Put under(MailboxIndex.Rule rule, DesiredState.Put put) {
+    private static DesiredState.Put withRule(MailboxIndex.RemovalRule rule, DesiredState.Put put) {
         SyncOptions options = put.terms();
         return new DesiredState.Put(
                 put.body(),
@@ -177,9 +180,9 @@ public final class AgentDesiredState {
     }
 
     /** The order for a copy. It also records whether the copy is wanted, so that one that has gone is forgotten. */
-    public DesiredState give(CopyKey key) {
+    public DesiredState reconcile(CopyKey key) {
         DesiredState desired = of(key.object());
-        boolean isWanted = letter(key.object()).isPresent();
+        boolean isWanted = manifest(key.object()).isPresent();
         copies.track(key);
         copies.recordMailboxVerdict(key, isWanted, desired instanceof DesiredState.Remove, ticker.nanos());
         return desired instanceof DesiredState.Keep || writeFreeze.reason(edge).isEmpty()
@@ -188,16 +191,16 @@ public final class AgentDesiredState {
     }
 
     DesiredState of(ObjectKey key) {
-        InForce now = inForce;
-        return now == null ? KEEP : now.orders().getOrDefault(key, KEEP);
+        Applied now = applied;
+        return now == null ? KEEP : now.desiredStates().getOrDefault(key, KEEP);
     }
 
-    Optional<WorkManifest> letter(ObjectKey key) {
-        return Optional.ofNullable(inForce).map(now -> now.letters().get(key));
+    Optional<WorkManifest> manifest(ObjectKey key) {
+        return Optional.ofNullable(applied).map(now -> now.manifests().get(key));
     }
 
-    Collection<WorkManifest> letters() {
-        InForce now = inForce;
-        return now == null ? List.of() : now.letters().values();
+    Collection<WorkManifest> manifests() {
+        Applied now = applied;
+        return now == null ? List.of() : now.manifests().values();
     }
 }

@@ -21,7 +21,7 @@ import java.util.function.Supplier;
 /** An agent's contact with the hub: its watches, and its Lease, which it renews only while they work. */
 public final class AgentHubConnection {
     private static final Duration SOON = Duration.ofMillis(250);
-    private static final Duration BETWEEN_NEWS = Duration.ofMillis(500);
+    private static final Duration MIN_CHANGE_INTERVAL = Duration.ofMillis(500);
 
     private final AgentComponents.Post post;
     private final Ticker ticker;
@@ -29,11 +29,11 @@ public final class AgentHubConnection {
     private final HeartbeatBuilder heartbeatBuilder;
     private final Supplier<Optional<String>> whyIdle;
     private final ReconnectBackoff reconnectBackoff;
-    private final Duration renewal;
+    private final Duration renewalInterval;
     private final String holder = UUID.randomUUID().toString();
-    private boolean isDialling;
-    private Optional<AgentHeartbeat> told = Optional.empty();
-    private long toldAt;
+    private boolean isConnecting;
+    private Optional<AgentHeartbeat> lastSent = Optional.empty();
+    private long lastSentAt;
     private String state = "";
     private String logged = "";
 
@@ -47,82 +47,87 @@ public final class AgentHubConnection {
         this.watches = watches;
         this.heartbeatBuilder = heartbeatBuilder;
         this.whyIdle = whyIdle;
-        this.renewal = MailboxIndex.renewal(post.unreachableAfter());
-        this.reconnectBackoff = new ReconnectBackoff(ticker, new Random(), renewal);
+        this.renewalInterval = MailboxIndex.renewalInterval(post.unreachableAfter());
+        this.reconnectBackoff = new ReconnectBackoff(ticker, new Random(), renewalInterval);
     }
 
     /** The renewal, if one is due. It also starts the watches, when it is time to. */
-    public PullTransport.Round next(Instant now) {
+    public PullTransport.Round planRenewal(Instant now) {
         if (!watches.areRunning()) {
-            if (isDialling) {
-                lose(watches.failure().map(ClientExceptions::describe).orElse("its watch has ended"));
+            if (isConnecting) {
+                recordFailure(watches.failure().map(ClientExceptions::describe).orElse("its watch has ended"));
             }
-            if (!reconnectBackoff.left().isZero()) {
-                return PullTransport.Round.after(reconnectBackoff.left());
+            if (!reconnectBackoff.remaining().isZero()) {
+                return PullTransport.Round.after(reconnectBackoff.remaining());
             }
-            isDialling = true;
-            watches.follow();
+            isConnecting = true;
+            watches.start();
         }
-        if (watches.openSince().isEmpty()) {
+        if (watches.syncedSince().isEmpty()) {
             return PullTransport.Round.after(SOON);
         }
-        AgentHeartbeat note = heartbeatBuilder.compose();
-        Duration left = told.isEmpty()
+        AgentHeartbeat heartbeat = heartbeatBuilder.build();
+        Duration left = lastSent.isEmpty()
                 ? Duration.ZERO
-                : (isNews(told.get(), note) ? betweenNews(note) : renewal).minus(ticker.since(toldAt));
+                : (isUrgentChange(lastSent.get(), heartbeat) ? changeInterval(heartbeat) : renewalInterval)
+                        .minus(ticker.since(lastSentAt));
         if (left.isNegative() || left.isZero()) {
-            toldAt = ticker.nanos();
-            return PullTransport.Round.of(List.of(new MailboxWrite.Renew(note, holder, post.unreachableAfter(), now)));
+            lastSentAt = ticker.nanos();
+            return PullTransport.Round.of(
+                    List.of(new MailboxWrite.RenewLease(heartbeat, holder, post.unreachableAfter(), now)));
         }
         return PullTransport.Round.after(heartbeatBuilder.isWaiting() ? Collections.min(List.of(SOON, left)) : left);
     }
 
     /** The hub keeps every version of the Lease for minutes, so a large one is written less often. */
-    private Duration betweenNews(AgentHeartbeat note) {
+    private Duration changeInterval(AgentHeartbeat heartbeat) {
         return Collections.min(List.of(
-                renewal, BETWEEN_NEWS.plusMillis(2L * note.account().strays().size())));
+                renewalInterval,
+                MIN_CHANGE_INTERVAL.plusMillis(
+                        2L * heartbeat.inventory().unlisted().size())));
     }
 
     /** That one more edit has been carried out can go with the next renewal, unless the hub waits for that word. */
-    private boolean isNews(AgentHeartbeat before, AgentHeartbeat now) {
-        boolean isAwaited = post.mailbox()
+    private boolean isUrgentChange(AgentHeartbeat before, AgentHeartbeat now) {
+        boolean isHubWaiting = post.mailbox()
                 .index()
                 .filter(index -> !index.removals().isEmpty() || index.works().isEmpty() || index.isBehind(now))
                 .isPresent();
-        return isAwaited ? !before.equals(now) : !before.withoutProgress().equals(now.withoutProgress());
+        return isHubWaiting ? !before.equals(now) : !before.withoutProgress().equals(now.withoutProgress());
     }
 
-    public void record(MailboxWrite.Renew renew, ApiResponse response) {
+    public void recordResponse(MailboxWrite.RenewLease renew, ApiResponse response) {
         if (response.isOk()) {
-            told = Optional.of(renew.note());
+            lastSent = Optional.of(renew.heartbeat());
             reconnectBackoff.succeeded();
             boolean isBehind = post.mailbox()
                     .index()
-                    .filter(index -> index.isBehind(renew.note()))
+                    .filter(index -> index.isBehind(renew.heartbeat()))
                     .isPresent();
             state = isBehind
                     ? "The mailbox is older than what the edge has had, so it is not obeyed; see `drover release`"
                     : "The hub answers";
         } else if (response.code() == 429) {
-            told = told.or(() -> Optional.of(renew.note().withoutProgress())); // A new listing would add to its load.
+            lastSent = lastSent.or(
+                    () -> Optional.of(renew.heartbeat().withoutProgress())); // A new listing would add to its load.
         } else {
             watches.stop();
-            lose(response.message());
+            recordFailure(response.message());
         }
     }
 
-    private void lose(String cause) {
-        isDialling = false;
-        told = Optional.empty();
+    private void recordFailure(String cause) {
+        isConnecting = false;
+        lastSent = Optional.empty();
         reconnectBackoff.failed();
         state = MessageText.oneLine("Waiting for the hub, and keeping the copies as last ordered: " + cause);
     }
 
     /** A line for the log, if the contact has changed since this was last asked. */
-    public List<String> news() {
+    public List<String> logLines() {
         String line = whyIdle.get().orElse(state);
-        boolean isNews = !line.equals(logged);
+        boolean hasChanged = !line.equals(logged);
         logged = line;
-        return isNews ? List.of(line) : List.of();
+        return hasChanged ? List.of(line) : List.of();
     }
 }

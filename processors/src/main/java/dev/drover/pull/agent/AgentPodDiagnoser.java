@@ -19,7 +19,7 @@ public final class AgentPodDiagnoser {
 
     private final CopyQueries copies;
     private final PodReader reader;
-    private final Map<CopyKey, String> words = new ConcurrentHashMap<>();
+    private final Map<CopyKey, String> diagnoses = new ConcurrentHashMap<>();
 
     AgentPodDiagnoser(CopyQueries copies, PodReader reader) {
         this.copies = copies;
@@ -27,12 +27,12 @@ public final class AgentPodDiagnoser {
     }
 
     /** Says whether a copy has just begun to be worth a look. */
-    public boolean isNew(CopyKey copy) {
-        return isAiling(copy) && words.putIfAbsent(copy, "") == null;
+    public boolean startTracking(CopyKey copy) {
+        return needsDiagnosis(copy) && diagnoses.putIfAbsent(copy, "") == null;
     }
 
     /** Whether a wanted copy with pods is not ready. For any other, what was read of its pods is forgotten. */
-    public boolean isAiling(CopyKey key) {
+    public boolean needsDiagnosis(CopyKey key) {
         boolean isAiling = PodDiagnosis.concerns(key.object().kind())
                 && copies.get(key)
                         .filter(CopyState::isWanted)
@@ -40,24 +40,24 @@ public final class AgentPodDiagnoser {
                         .filter(observed -> observed.condition().waitsFor() != null)
                         .isPresent();
         if (!isAiling) {
-            words.remove(key);
+            diagnoses.remove(key);
         }
         return isAiling;
     }
 
-    public CompletableFuture<CopyKey> read(CopyKey copy) {
+    public CompletableFuture<CopyKey> diagnose(CopyKey copy) {
         return reader.trouble(copy).thenApply(answer -> {
-            words.computeIfPresent(copy, (same, before) -> PodDiagnosis.steady(before, answer.orElse(before)));
+            diagnoses.computeIfPresent(copy, (same, before) -> PodDiagnosis.steady(before, answer.orElse(before)));
             return copy;
         });
     }
 
     /** It grows with their number, which bounds the reads of a small edge. */
     public Duration interval() {
-        return Collections.max(List.of(INTERVAL, BETWEEN_READS.multipliedBy(words.size())));
+        return Collections.max(List.of(INTERVAL, BETWEEN_READS.multipliedBy(diagnoses.size())));
     }
 
-    String words(CopyKey copy) {
-        return words.getOrDefault(copy, "");
+    String diagnoses(CopyKey copy) {
+        return diagnoses.getOrDefault(copy, "");
     }
 }

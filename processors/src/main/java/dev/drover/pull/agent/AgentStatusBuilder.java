@@ -18,7 +18,7 @@ import java.util.Set;
 
 /** Reads from an agent's store what there is to say of each copy. */
 final class AgentStatusBuilder {
-    private static final int STRAY_ROOM = 2048;
+    private static final int MAX_UNLISTED_STATUS_CHARS = 2048;
 
     private final CopyQueries copies;
     private final JobRunIndex jobRuns;
@@ -43,22 +43,22 @@ final class AgentStatusBuilder {
     }
 
     /** The room is for its status, in characters. */
-    AgentCopyStatus of(ObjectKey object, int room) {
+    AgentCopyStatus of(ObjectKey object, int maxChars) {
         CopyKey key = new CopyKey(edge, object);
-        Optional<WorkManifest> letter = desiredState.letter(object);
+        Optional<WorkManifest> manifest = desiredState.manifest(object);
         CopyState copy = copies.get(key).orElseGet(() -> CopyState.of(object));
         return AgentCopyStatus.of(
                 object,
-                letter.map(WorkManifest::seal).orElse(""),
-                letter.isPresent() && copy.isMet(desiredState.of(object).intent()),
+                manifest.map(WorkManifest::digest).orElse(""),
+                manifest.isPresent() && copy.isMet(desiredState.of(object).intent()),
                 copy,
                 jobRuns.spent(key).orElse(null),
-                podDiagnoser.words(key),
-                room);
+                podDiagnoser.diagnoses(key),
+                maxChars);
     }
 
     /** Whether it has an order that is neither met, nor held, nor known to fail. */
-    boolean isInMotion(ObjectKey object) {
+    boolean isInProgress(ObjectKey object) {
         DesiredState desired = desiredState.of(object);
         return copies.get(new CopyKey(edge, object))
                 .filter(copy -> copy.progress().problem() == null
@@ -73,29 +73,29 @@ final class AgentStatusBuilder {
     }
 
     /** The copies on the edge that these letters do not name. Those that are to go come first. */
-    List<AgentCopyStatus> strays(Set<ObjectKey> named) {
+    List<AgentCopyStatus> unlisted(Set<ObjectKey> named) {
         return copies.on(edge, (key, copy) -> copy.seen() != null && !named.contains(key))
                 .map(CopyKey::object)
                 .sorted(Comparator.<ObjectKey, Boolean>comparing(
                                 key -> !(desiredState.of(key) instanceof DesiredState.Remove))
                         .thenComparing(Comparator.naturalOrder()))
-                .limit(AgentHeartbeat.MOST_STRAYS * 2L) // Enough to show that there are more than fit.
-                .map(key -> of(key, STRAY_ROOM).asStray())
-                .filter(copyStatus -> copyStatus.seen() != null)
+                .limit(AgentHeartbeat.MAX_UNLISTED * 2L) // Enough to show that there are more than fit.
+                .map(key -> of(key, MAX_UNLISTED_STATUS_CHARS).asUnlisted())
+                .filter(copyStatus -> copyStatus.observed() != null)
                 .toList();
     }
 
-    long countLeaving(Set<ObjectKey> named) {
-        return copies.on(edge, (key, copy) -> !named.contains(key) && isInMotion(key))
+    long countPendingWithdrawals(Set<ObjectKey> named) {
+        return copies.on(edge, (key, copy) -> !named.contains(key) && isInProgress(key))
                 .count();
     }
 
     /** The hub UIDs of the Jobs that have run, and have no letter. */
     List<String> idleJobs() {
         return jobRuns.retain(edge, (job, run) -> true).entrySet().stream()
-                .filter(job -> desiredState.letter(job.getKey()).isEmpty())
+                .filter(job -> desiredState.manifest(job.getKey()).isEmpty())
                 .map(job -> job.getValue().uid())
-                .limit(AgentHeartbeat.MOST_STRAYS)
+                .limit(AgentHeartbeat.MAX_UNLISTED)
                 .toList();
     }
 }

@@ -24,10 +24,10 @@ import java.util.stream.Collectors;
 /** Composes what an agent's Lease says. */
 final class HeartbeatBuilder {
     /** So long may withdrawals take before those that are left are told of. */
-    private static final Duration WITHDRAWING = Duration.ofSeconds(3);
+    private static final Duration WITHDRAWAL_GRACE = Duration.ofSeconds(3);
 
     /** While more than these are under way, a list of them would only swell each renewal. */
-    private static final int FEW = 50;
+    private static final int MAX_PENDING_WITHDRAWALS = 50;
 
     private static final EdgeHealth STARTING = new EdgeHealth(
             EdgeHealth.State.UNHEARD, ProblemReason.UNREACHABLE.word(), "its agent has yet to look at every copy");
@@ -38,7 +38,7 @@ final class HeartbeatBuilder {
     private final MailboxAcceptor acceptor;
     private final AgentStatusBuilder statusBuilder;
     private final WorkStatusReporter reporter;
-    private AgentHeartbeat.Account account = AgentHeartbeat.Account.NONE;
+    private AgentHeartbeat.Inventory inventory = AgentHeartbeat.Inventory.NONE;
     private boolean isWaiting;
 
     HeartbeatBuilder(
@@ -56,16 +56,16 @@ final class HeartbeatBuilder {
         this.reporter = reporter;
     }
 
-    AgentHeartbeat compose() {
+    AgentHeartbeat build() {
         EdgeState state = post.store().edgeStates().get(post.edge());
         EdgeHealth health = state.isOpen()
-                ? acceptor.fault().or(reporter::fault).orElse(reporter.vouches() ? EdgeHealth.READY : STARTING)
+                ? acceptor.fault().or(reporter::fault).orElse(reporter.isSynced() ? EdgeHealth.READY : STARTING)
                 : state.health().is(EdgeHealth.State.UNHEARD) || state.health().is(EdgeHealth.State.READY)
                         ? STARTING
                         : state.health();
         isWaiting = false;
         if (state.isOpen() && acceptor.hasDecided()) {
-            accountFor(post.mailbox(), state.unsearched());
+            updateInventory(post.mailbox(), state.unsearched());
         }
         return new AgentHeartbeat(
                 new AgentHeartbeat.Identity(
@@ -79,7 +79,7 @@ final class HeartbeatBuilder {
                 acceptor.serial(),
                 acceptor.hasLeft(),
                 kinds(state),
-                account);
+                inventory);
     }
 
     /** Whether the last note left out withdrawals that are under way. */
@@ -91,29 +91,32 @@ final class HeartbeatBuilder {
      * A mailbox that is refused is accounted for too, so that the hub can tell what it would do. That one need not be
      * whole, since a backup can fall between two writes, and nothing completes it while the hub is behind.
      */
-    private void accountFor(ObservedMailbox mailbox, UnsearchedKinds unsearched) {
-        Optional<MailboxSnapshot> whole = mailbox.whole();
-        String id = whole.map(MailboxSnapshot::id).orElse("");
-        boolean isObeyed =
-                desiredState.consignment().filter(now -> now.id().equals(id)).isPresent();
+    private void updateInventory(ObservedMailbox mailbox, UnsearchedKinds unsearched) {
+        Optional<MailboxSnapshot> complete = mailbox.complete();
+        String id = complete.map(MailboxSnapshot::id).orElse("");
+        boolean isApplied =
+                desiredState.snapshot().filter(now -> now.id().equals(id)).isPresent();
         boolean isRefused = mailbox.index()
                 .filter(index -> index.hub().equals(post.store().hubCache().id()) && acceptor.refuses(index))
                 .isPresent();
-        if (!isObeyed && !isRefused) {
+        if (!isApplied && !isRefused) {
             return;
         }
-        Set<ObjectKey> named = whole
-                .map(MailboxSnapshot::works)
-                .orElse(List.copyOf(mailbox.works().values()))
-                .stream()
-                .flatMap(work -> work.letters().stream())
-                .map(WorkManifest::key)
-                .collect(Collectors.toSet());
-        isWaiting = isObeyed && statusBuilder.countLeaving(named) > (desiredState.hasStoodFor(WITHDRAWING) ? FEW : 0);
+        Set<ObjectKey> named =
+                complete
+                        .map(MailboxSnapshot::works)
+                        .orElse(List.copyOf(mailbox.works().values()))
+                        .stream()
+                        .flatMap(work -> work.manifests().stream())
+                        .map(WorkManifest::key)
+                        .collect(Collectors.toSet());
+        isWaiting = isApplied
+                && statusBuilder.countPendingWithdrawals(named)
+                        > (desiredState.hasBeenAppliedFor(WITHDRAWAL_GRACE) ? MAX_PENDING_WITHDRAWALS : 0);
         if (!isWaiting) {
-            account = new AgentHeartbeat.Account(
+            inventory = new AgentHeartbeat.Inventory(
                     id,
-                    statusBuilder.strays(named),
+                    statusBuilder.unlisted(named),
                     false,
                     statusBuilder.idleJobs(),
                     connection.hasLostJobs(),
@@ -121,19 +124,19 @@ final class HeartbeatBuilder {
         }
     }
 
-    private Map<Kind, AgentHeartbeat.Served> kinds(EdgeState state) {
+    private Map<Kind, AgentHeartbeat.ServedKind> kinds(EdgeState state) {
         Map<Kind, Boolean> areCustom = new HashMap<>();
         state.kinds().forEach((kind, watched) -> areCustom.put(kind, watched.isCustom()));
         desiredState
-                .letters()
+                .manifests()
                 .forEach(manifest ->
                         areCustom.put(manifest.key().kind(), manifest.put().isCustom()));
-        Map<Kind, AgentHeartbeat.Served> kinds = new HashMap<>();
+        Map<Kind, AgentHeartbeat.ServedKind> kinds = new HashMap<>();
         areCustom.forEach((kind, isCustom) -> {
             Optional<ApiResource> resource = state.catalog().find(kind);
             kinds.put(
                     kind,
-                    new AgentHeartbeat.Served(
+                    new AgentHeartbeat.ServedKind(
                             resource.map(ApiResource::versions).orElse(List.of()),
                             isCustom,
                             resource.filter(any -> isCustom)

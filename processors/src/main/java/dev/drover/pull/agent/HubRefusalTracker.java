@@ -28,7 +28,7 @@ final class HubRefusalTracker {
 
     /** Takes the hub's latest answer into account, and says whether the agent is refused. */
     boolean isRefused() {
-        if (hub.openSince().isPresent()) {
+        if (hub.syncedSince().isPresent()) {
             isRefused = false;
         } else if (hub.failure()
                 .filter(ClientExceptions::isRefusalOfCredentials)

@@ -26,7 +26,7 @@ import java.util.function.Predicate;
  */
 public final class MailboxAcceptor implements HubFacts {
     /** How often the Secrets are checked, in case someone has deleted them. */
-    private static final Duration ROUTINE = Duration.ofMinutes(1);
+    private static final Duration STORE_CHECK_INTERVAL = Duration.ofMinutes(1);
 
     private final AgentComponents.Post post;
     private final Store store;
@@ -35,13 +35,13 @@ public final class MailboxAcceptor implements HubFacts {
     private final TakeoverGuard takeoverGuard = new TakeoverGuard();
     private final HubRefusalTracker refusal;
     private final long startedAt;
-    private volatile boolean hasRead;
-    private volatile boolean isStashSound;
+    private volatile boolean hasLoaded;
+    private volatile boolean isStoreIntact;
     private volatile boolean isErased;
     private volatile boolean hasDecided;
-    private volatile Optional<MailboxSnapshot> kept = Optional.empty();
+    private volatile Optional<MailboxSnapshot> stored = Optional.empty();
     private volatile Optional<EdgeHealth> fault = Optional.empty();
-    private long keptAt;
+    private long storedAt;
 
     MailboxAcceptor(AgentComponents.Post post, AgentDesiredState desiredState, OfflineMailboxStore offlineStore) {
         this.post = post;
@@ -53,63 +53,63 @@ public final class MailboxAcceptor implements HubFacts {
     }
 
     /** The newest index that there is word of, whether or not it is obeyed. */
-    public Optional<MailboxIndex> latest() {
+    public Optional<MailboxIndex> latestIndex() {
         return post.mailbox()
                 .index()
-                .or(() -> kept.map(MailboxSnapshot::index).filter(index -> keptOutranksFirst()))
+                .or(() -> stored.map(MailboxSnapshot::index).filter(index -> prefersStoredIndex()))
                 .or(post::first);
     }
 
     /** The first index may be the mailbox's, and the kept one that of a hub that the edge has left. */
-    private boolean keptOutranksFirst() {
-        return post.first().isEmpty() || desiredState.consignment().isPresent();
+    private boolean prefersStoredIndex() {
+        return post.first().isEmpty() || desiredState.snapshot().isPresent();
     }
 
     /** Whether the edge answers, so that what it keeps can be read and written. */
-    public boolean isReady() {
+    public boolean isEdgeReady() {
         return store.edgeStates().get(post.edge()).isOpen();
     }
 
-    public CompletableFuture<Void> recall() {
-        return hasRead
+    public CompletableFuture<Void> loadStored() {
+        return hasLoaded
                 ? CompletableFuture.completedFuture(null)
                 : refusal.load().thenCompose(loaded -> offlineStore.read()).thenAccept(found -> {
-                    kept = found;
-                    isStashSound = found.isPresent();
-                    hasRead = true;
+                    stored = found;
+                    isStoreIntact = found.isPresent();
+                    hasLoaded = true;
                 });
     }
 
     /** Stops obeying while the hub refuses the agent. Once push has taken the edge over, also removes what is kept. */
-    public CompletableFuture<Void> standDown() {
+    public CompletableFuture<Void> stopIfDismissedOrRefused() {
         if (refusal.isRefused()) {
-            desiredState.drop();
+            desiredState.clear();
         }
-        if (!takeoverGuard.isDismissed() || kept.isEmpty()) {
+        if (!takeoverGuard.isDismissed() || stored.isEmpty()) {
             return refusal.save();
         }
-        desiredState.drop();
-        return offlineStore.erase().thenRun(() -> kept = Optional.empty());
+        desiredState.clear();
+        return offlineStore.erase().thenRun(() -> stored = Optional.empty());
     }
 
     /** The consignment to obey from now on, if there is one yet. */
     public Optional<MailboxSnapshot> choose() {
-        boolean isHeard = post.tidings().openSince().isPresent();
+        boolean isSynced = post.tidings().syncedSince().isPresent();
         post.mailbox()
                 .index()
-                .filter(index -> isHeard && index.hub().equals(store.hubCache().id()))
-                .ifPresent(takeoverGuard::hear);
+                .filter(index -> isSynced && index.hub().equals(store.hubCache().id()))
+                .ifPresent(takeoverGuard::observeIndex);
         if (takeoverGuard.isDismissed() || refusal.isRefused()) {
             hasDecided = true;
             return Optional.empty();
         }
-        Optional<MailboxSnapshot> last = kept.filter(this::isOurs);
+        Optional<MailboxSnapshot> last = stored.filter(this::isOurs);
         if (awaitsHub()) {
-            return desiredState.consignment();
+            return desiredState.snapshot();
         }
         Optional<MailboxSnapshot> chosen = post.mailbox()
-                .whole()
-                .filter(whole -> isHeard && isOurs(whole) && !refuses(whole.index()))
+                .complete()
+                .filter(complete -> isSynced && isOurs(complete) && !refuses(complete.index()))
                 .or(() -> last);
         hasDecided |= chosen.isEmpty();
         return chosen;
@@ -117,7 +117,8 @@ public final class MailboxAcceptor implements HubFacts {
 
     /** The cache may be out of date, or the agent refused. So at a start the mailbox's first listing must end first. */
     private boolean awaitsHub() {
-        return post.tidings().openSince().isEmpty() && post.tidings().failure().isEmpty();
+        return post.tidings().syncedSince().isEmpty()
+                && post.tidings().failure().isEmpty();
     }
 
     private boolean isOurs(MailboxSnapshot snapshot) {
@@ -131,59 +132,59 @@ public final class MailboxAcceptor implements HubFacts {
 
     long serial() {
         return takeoverGuard
-                .bar()
-                .map(TakeoverGuard.Bar::serial)
-                .or(() -> kept.filter(this::isOurs).map(each -> each.index().serial()))
+                .threshold()
+                .map(TakeoverGuard.Threshold::serial)
+                .or(() -> stored.filter(this::isOurs).map(each -> each.index().serial()))
                 .orElse(0L);
     }
 
     /** The highest count that has been obeyed, or seen on a copy. */
     long count() {
-        long obeyed = takeoverGuard
-                .bar()
-                .map(TakeoverGuard.Bar::count)
-                .or(() -> kept.filter(this::isOurs)
+        long applied = takeoverGuard
+                .threshold()
+                .map(TakeoverGuard.Threshold::count)
+                .or(() -> stored.filter(this::isOurs)
                         .map(each -> each.index().count().value()))
                 .orElse(0L);
-        return store.restoreGuard().foreignCounts().stream().reduce(obeyed, Math::max);
+        return store.restoreGuard().foreignCounts().stream().reduce(applied, Math::max);
     }
 
     /** Keeps it on the edge or, once the edge has left the fleet, removes what is kept. */
-    public CompletableFuture<MailboxSnapshot> keep(MailboxSnapshot chosen) {
-        boolean hasLeft = chosen.index().brief().isLeaving()
+    public CompletableFuture<MailboxSnapshot> store(MailboxSnapshot chosen) {
+        boolean hasLeft = chosen.index().hubInfo().isLeaving()
                 && store.edgeStates().get(post.edge()).hasLeft();
         boolean isDone = hasLeft
                 ? isErased
-                : !isErased && isInForce(chosen) && !store.ticker().hasPassed(ROUTINE, keptAt);
+                : !isErased && isApplied(chosen) && !store.ticker().hasPassed(STORE_CHECK_INTERVAL, storedAt);
         CompletableFuture<Void> step = isDone
                 ? CompletableFuture.completedFuture(null)
-                : (hasLeft ? offlineStore.erase() : offlineStore.write(chosen, isStashSound))
-                        .thenRun(() -> keptAt = store.ticker().nanos());
+                : (hasLeft ? offlineStore.erase() : offlineStore.write(chosen, isStoreIntact))
+                        .thenRun(() -> storedAt = store.ticker().nanos());
         return step.thenApply(done -> {
             isErased = hasLeft;
-            isStashSound = true;
-            kept = Optional.of(chosen);
+            isStoreIntact = true;
+            stored = Optional.of(chosen);
             fault = Optional.empty();
             return chosen;
         });
     }
 
-    private boolean isInForce(MailboxSnapshot snapshot) {
+    private boolean isApplied(MailboxSnapshot snapshot) {
         return desiredState
-                .consignment()
+                .snapshot()
                 .filter(now -> now.id().equals(snapshot.id()))
                 .isPresent();
     }
 
     /** Returns the copies whose orders have changed. */
-    public List<CopyKey> obey(MailboxSnapshot chosen) {
-        List<CopyKey> changed = isInForce(chosen) ? List.of() : desiredState.obey(chosen);
+    public List<CopyKey> apply(MailboxSnapshot chosen) {
+        List<CopyKey> changed = isApplied(chosen) ? List.of() : desiredState.apply(chosen);
         hasDecided = true;
         return changed;
     }
 
     /** Takes a failure to read or write the Secrets. */
-    public void fail(Throwable cause) {
+    public void recordStoreFailure(Throwable cause) {
         fault = Optional.of(new EdgeHealth(
                 EdgeHealth.State.DOWN,
                 "CacheFailed",
@@ -223,7 +224,7 @@ public final class MailboxAcceptor implements HubFacts {
 
     @Override
     public String identity() {
-        return latest().map(index -> index.brief().cluster()).orElse("");
+        return latestIndex().map(index -> index.hubInfo().cluster()).orElse("");
     }
 
     /** The edge's silence is its own doing, whatever has become of the hub. */
@@ -234,22 +235,23 @@ public final class MailboxAcceptor implements HubFacts {
 
     @Override
     public MatchResult hasEdge(String name) {
-        return MatchResult.of(
-                latest().filter(index -> index.brief().succeeds().equals(name)).isEmpty());
+        return MatchResult.of(latestIndex()
+                .filter(index -> index.hubInfo().succeeds().equals(name))
+                .isEmpty());
     }
 
     @Override
     public Predicate<String> liveJobs() {
         Set<String> dead = Set.copyOf(desiredState
-                .consignment()
-                .map(now -> now.index().brief().deadJobs())
+                .snapshot()
+                .map(now -> now.index().hubInfo().deadJobs())
                 .orElse(List.of()));
         return uid -> !dead.contains(uid);
     }
 
     @Override
     public Optional<List<StartedJob>> startedJobs(String edge) {
-        return desiredState.consignment().flatMap(now -> now.index().brief().startedJobs());
+        return desiredState.snapshot().flatMap(now -> now.index().hubInfo().startedJobs());
     }
 
     /** Until the agent knows that the hub does not refuse it, it leaves the ledger alone. */

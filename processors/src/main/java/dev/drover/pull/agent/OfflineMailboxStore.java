@@ -41,15 +41,15 @@ import java.util.stream.IntStream;
  */
 public final class OfflineMailboxStore {
     private static final String LABEL = "drover.dev/cache";
-    private static final String ID = "drover.dev/index";
+    private static final String INDEX_ID = "drover.dev/index";
     private static final String REFUSED = "drover.dev/refused";
     private static final String KEY = "gzip";
     private static final String SECRETS = ApiPaths.collection("v1", "secrets", Ownership.SYSTEM_NAMESPACE);
 
     /** A Secret holds 1 MiB, and a work a little more. */
-    private static final int PIECE = 768 * 1024;
+    private static final int PIECE_BYTES = 768 * 1024;
 
-    private static final int UNPACKED = 64 << 20;
+    private static final int MAX_UNPACKED = 64 << 20;
 
     private final KubeClient server;
     private final String edge;
@@ -62,12 +62,12 @@ public final class OfflineMailboxStore {
         this.edge = edge;
     }
 
-    private String head() {
+    private String indexSecret() {
         return "mailbox." + edge;
     }
 
     private String name(String hash, int piece) {
-        return head() + "." + hash + "-" + piece;
+        return indexSecret() + "." + hash + "-" + piece;
     }
 
     private static String path(String name) {
@@ -79,14 +79,14 @@ public final class OfflineMailboxStore {
     }
 
     /** The index alone. Empty if there is none, or the edge does not answer in time. */
-    public CompletableFuture<Optional<MailboxIndex>> peek(Duration timeout) {
-        return server.send(ApiRequest.get(path(head())).within(timeout))
+    public CompletableFuture<Optional<MailboxIndex>> readIndex(Duration timeout) {
+        return server.send(ApiRequest.get(path(indexSecret())).within(timeout))
                 .thenApply(response -> unpack(bytes(response.json())).flatMap(MailboxIndex::read));
     }
 
     /** Whether the head says that the hub has refused the agent since it was written. */
     CompletableFuture<Boolean> isMarkedRefused() {
-        return server.send(ApiRequest.get(path(head())).forMetadata())
+        return server.send(ApiRequest.get(path(indexSecret())).forMetadata())
                 .thenApply(response -> response.ifFound()
                         .filter(head -> !Ownership.annotation(head, REFUSED).isEmpty())
                         .isPresent());
@@ -96,7 +96,7 @@ public final class OfflineMailboxStore {
     CompletableFuture<Void> markRefused(boolean isRefused) {
         ObjectNode patch = Json.object();
         patch.putObject("metadata").putObject("annotations").put(REFUSED, isRefused ? "true" : null);
-        return server.send(ApiRequest.mergePatch(path(head()), patch).forMetadata())
+        return server.send(ApiRequest.mergePatch(path(indexSecret()), patch).forMetadata())
                 .thenAccept(ApiResponse::ifFound);
     }
 
@@ -104,18 +104,19 @@ public final class OfflineMailboxStore {
     CompletableFuture<Optional<MailboxSnapshot>> read() {
         return server.send(listing()).thenApply(response -> {
             Map<String, JsonNode> secrets = byName(response);
-            JsonNode head = secrets.getOrDefault(head(), MissingNode.getInstance());
+            JsonNode head = secrets.getOrDefault(indexSecret(), MissingNode.getInstance());
             return unpack(bytes(head)).flatMap(MailboxIndex::read).flatMap(index -> {
                 ValueInterner interner = new ValueInterner();
                 Map<String, ManifestWork> works = new HashMap<>();
-                for (MailboxIndex.Entry entry : index.works()) {
+                for (MailboxIndex.WorkRef entry : index.works()) {
                     unpack(joined(secrets, entry.hash()))
                             .ifPresent(spec -> works.put(
                                     entry.name(),
                                     ManifestWork.read(Json.object().set("spec", spec), null, interner)));
                 }
-                return new ObservedMailbox(works, new MailboxIndex.Stored(Ownership.annotation(head, ID), 0, index))
-                        .whole();
+                return new ObservedMailbox(
+                                works, new MailboxIndex.Stored(Ownership.annotation(head, INDEX_ID), 0, index))
+                        .complete();
             });
         });
     }
@@ -140,7 +141,7 @@ public final class OfflineMailboxStore {
     }
 
     private static Optional<JsonNode> unpack(byte[] bytes) {
-        return Gzip.unpack(bytes, UNPACKED).map(text -> Json.tryParse(text));
+        return Gzip.unpack(bytes, MAX_UNPACKED).map(text -> Json.tryParse(text));
     }
 
     /**
@@ -148,29 +149,29 @@ public final class OfflineMailboxStore {
      *
      * @param trusts whether a piece that is there can be taken to be sound
      */
-    CompletableFuture<Void> write(MailboxSnapshot snapshot, boolean trusts) {
-        return present().thenCompose(present -> {
+    CompletableFuture<Void> write(MailboxSnapshot snapshot, boolean trustsExisting) {
+        return listMetadata().thenCompose(present -> {
             Set<String> spare = new HashSet<>(present.keySet());
             CompletableFuture<Void> done = CompletableFuture.completedFuture(null);
             pieces.keySet()
                     .retainAll(snapshot.works().stream().map(ManifestWork::hash).collect(Collectors.toSet()));
             for (ManifestWork work : snapshot.works()) {
-                done = done.thenCompose(earlier -> write(work, trusts ? present.keySet() : Set.of(), spare));
+                done = done.thenCompose(earlier -> write(work, trustsExisting ? present.keySet() : Set.of(), spare));
             }
-            spare.remove(head());
-            if (!trusts
-                    || !Ownership.annotation(present.getOrDefault(head(), Json.object()), ID)
+            spare.remove(indexSecret());
+            if (!trustsExisting
+                    || !Ownership.annotation(present.getOrDefault(indexSecret(), Json.object()), INDEX_ID)
                             .equals(snapshot.id())) {
                 done = done.thenCompose(earlier ->
-                        put(head(), Gzip.pack(Json.write(snapshot.index().spec())), snapshot.id()));
+                        put(indexSecret(), Gzip.pack(Json.write(snapshot.index().spec())), snapshot.id()));
             }
             return done.thenCompose(earlier -> delete(spare));
         });
     }
 
     private CompletableFuture<Void> write(ManifestWork work, Set<String> present, Set<String> spare) {
-        Supplier<byte[]> packed = () -> Gzip.pack(Json.write(ManifestWork.spec(work.letters())));
-        int count = pieces.computeIfAbsent(work.hash(), hash -> (packed.get().length + PIECE - 1) / PIECE);
+        Supplier<byte[]> packed = () -> Gzip.pack(Json.write(ManifestWork.spec(work.manifests())));
+        int count = pieces.computeIfAbsent(work.hash(), hash -> (packed.get().length + PIECE_BYTES - 1) / PIECE_BYTES);
         List<String> names = IntStream.range(0, count)
                 .mapToObj(piece -> name(work.hash(), piece))
                 .toList();
@@ -180,7 +181,8 @@ public final class OfflineMailboxStore {
             byte[] bytes = packed.get();
             for (int piece = 0; piece < count; piece++) {
                 String name = names.get(piece);
-                byte[] part = Arrays.copyOfRange(bytes, piece * PIECE, Math.min(bytes.length, (piece + 1) * PIECE));
+                byte[] part = Arrays.copyOfRange(
+                        bytes, piece * PIECE_BYTES, Math.min(bytes.length, (piece + 1) * PIECE_BYTES));
                 done = done.thenCompose(earlier -> put(name, part, ""));
             }
         }
@@ -188,10 +190,10 @@ public final class OfflineMailboxStore {
     }
 
     CompletableFuture<Void> erase() {
-        return present().thenCompose(present -> delete(present.keySet()));
+        return listMetadata().thenCompose(present -> delete(present.keySet()));
     }
 
-    private CompletableFuture<Map<String, JsonNode>> present() {
+    private CompletableFuture<Map<String, JsonNode>> listMetadata() {
         return server.send(listing().forMetadataOfItems()).thenApply(OfflineMailboxStore::byName);
     }
 
@@ -202,7 +204,7 @@ public final class OfflineMailboxStore {
                 secret.putObject("metadata").put("name", name).put("namespace", Ownership.SYSTEM_NAMESPACE);
         metadata.putObject("labels").put(LABEL, edge);
         if (!id.isEmpty()) {
-            metadata.putObject("annotations").put(ID, id);
+            metadata.putObject("annotations").put(INDEX_ID, id);
         }
         secret.putObject("data").put(KEY, Base64.getEncoder().encodeToString(bytes));
         ApiRequest apply = ApiRequest.apply(path(name), secret).forMetadata();

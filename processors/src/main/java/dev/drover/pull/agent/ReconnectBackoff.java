@@ -6,7 +6,7 @@ import java.util.random.RandomGenerator;
 
 /** When an agent tries the hub again. Each pause is random, so that a fleet does not come back all at once. */
 final class ReconnectBackoff {
-    private static final Duration LONGEST = Duration.ofSeconds(30);
+    private static final Duration MAX_DELAY = Duration.ofSeconds(30);
 
     private final Ticker ticker;
     private final RandomGenerator random;
@@ -23,7 +23,7 @@ final class ReconnectBackoff {
 
     /** The pause grows to two renewals, which leaves an agent time to be heard before its edge counts as lost. */
     void failed() {
-        long bound = Math.min(LONGEST.toNanos(), (renewal.toNanos() / 2) << Math.min(failures++, 2));
+        long bound = Math.min(MAX_DELAY.toNanos(), (renewal.toNanos() / 2) << Math.min(failures++, 2));
         due = ticker.nanos() + random.nextLong(bound / 10, bound);
     }
 
@@ -32,7 +32,7 @@ final class ReconnectBackoff {
     }
 
     /** Zero once it is time. */
-    Duration left() {
+    Duration remaining() {
         return Duration.ofNanos(Math.max(0, due - ticker.nanos()));
     }
 }

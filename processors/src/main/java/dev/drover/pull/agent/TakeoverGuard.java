@@ -12,11 +12,11 @@ import java.util.Optional;
  */
 final class TakeoverGuard {
     /** An index must be later than this. */
-    record Bar(long count, long serial) {}
+    record Threshold(long count, long serial) {}
 
     private Optional<String> dismissal = Optional.empty();
     private Optional<String> overruled = Optional.empty();
-    private Optional<Bar> bar = Optional.empty();
+    private Optional<Threshold> threshold = Optional.empty();
 
     /** The ledger with the agent's claim; empty while it is dismissed, also if the ledger has gone since. */
     synchronized Optional<Ledger> sign(Ledger ledger) {
@@ -28,16 +28,16 @@ final class TakeoverGuard {
     }
 
     /** Takes the index that the mailbox has now. */
-    synchronized void hear(MailboxIndex index) {
+    synchronized void observeIndex(MailboxIndex index) {
         if (!isDismissed()) {
             return;
         }
-        if (bar.isEmpty()) {
-            bar = Optional.of(new Bar(index.count().value(), index.serial() + 1));
-        } else if (!index.isBehind(bar.get().count(), bar.get().serial())) {
+        if (threshold.isEmpty()) {
+            threshold = Optional.of(new Threshold(index.count().value(), index.serial() + 1));
+        } else if (!index.isBehind(threshold.get().count(), threshold.get().serial())) {
             overruled = dismissal;
             dismissal = Optional.empty();
-            bar = Optional.empty();
+            threshold = Optional.empty();
         }
     }
 
@@ -45,7 +45,7 @@ final class TakeoverGuard {
         return dismissal.isPresent();
     }
 
-    synchronized Optional<Bar> bar() {
-        return bar;
+    synchronized Optional<Threshold> threshold() {
+        return threshold;
     }
 }

@@ -28,22 +28,22 @@ import java.util.stream.Stream;
 /** Keeps the status of each ManifestWork true, with one write for all that has changed in it meanwhile. */
 public final class WorkStatusReporter {
     /** So long does a report wait for the other copies of its work to come to rest. */
-    private static final Duration PATIENCE = Duration.ofSeconds(2);
+    private static final Duration MAX_BATCH_DELAY = Duration.ofSeconds(2);
 
     /** After a connection, every copy is judged at once. */
-    private static final Duration FIRST_PATIENCE = Duration.ofSeconds(10);
+    private static final Duration MAX_FIRST_BATCH_DELAY = Duration.ofSeconds(10);
 
     private static final Duration SOON = Duration.ofMillis(250);
-    private static final Duration BETWEEN_ROUNDS = Duration.ofMillis(500);
+    private static final Duration MIN_BATCH_INTERVAL = Duration.ofMillis(500);
 
     /** For the statuses of one work together, in characters. They share the server's limit with its copies. */
-    private static final int ROOM = 384 * 1024;
+    private static final int MAX_STATUS_CHARS = 384 * 1024;
 
     /** The two connections that a report rests on. After a break in either, none can be vouched for. */
-    private record Spell(int edge, OptionalLong hub) {}
+    private record Session(int edge, OptionalLong hub) {}
 
     /** The hub's watch can be behind a write. */
-    private record Sent(MailboxWrite.Answer answer, long version) {}
+    private record Sent(MailboxWrite.PutStatus write, long version) {}
 
     private final AgentComponents.Post post;
     private final Ticker ticker;
@@ -53,12 +53,12 @@ public final class WorkStatusReporter {
     private final Map<String, ManifestWork> upToDate = new HashMap<>();
     private final Map<String, Sent> sent = new HashMap<>();
     private final Map<String, Long> waitingSince = new HashMap<>();
-    private Spell spell = new Spell(0, OptionalLong.empty());
-    private long spellBegan;
-    private long lastRound;
-    private int unanswered;
-    private boolean isAnyPutOff;
-    private volatile Optional<Spell> vouched = Optional.empty();
+    private Session session = new Session(0, OptionalLong.empty());
+    private long sessionStart;
+    private long lastWriteAt;
+    private int pendingWrites;
+    private boolean isAnyDeferred;
+    private volatile Optional<Session> syncedSession = Optional.empty();
     private volatile Optional<EdgeHealth> fault = Optional.empty();
 
     WorkStatusReporter(AgentComponents.Post post, AgentDesiredState desiredState, AgentStatusBuilder statusBuilder) {
@@ -66,36 +66,36 @@ public final class WorkStatusReporter {
         this.ticker = post.store().ticker();
         this.desiredState = desiredState;
         this.statusBuilder = statusBuilder;
-        this.lastRound = ticker.nanos() - BETWEEN_ROUNDS.toNanos();
+        this.lastWriteAt = ticker.nanos() - MIN_BATCH_INTERVAL.toNanos();
     }
 
-    public void touch(CopyKey copy) {
+    public void recordChange(CopyKey copy) {
         touched.add(copy.object());
     }
 
-    private Spell spellNow() {
-        return new Spell(
+    private Session currentSession() {
+        return new Session(
                 post.store().edgeStates().get(post.edge()).connections(),
-                post.tidings().openSince());
+                post.tidings().syncedSince());
     }
 
     /** Whether the reports have been brought up to date since the agent last connected to either side. */
-    boolean vouches() {
-        return vouched.filter(spellNow()::equals).isPresent();
+    boolean isSynced() {
+        return syncedSession.filter(currentSession()::equals).isPresent();
     }
 
     Optional<EdgeHealth> fault() {
         return fault;
     }
 
-    PullTransport.Round next(Instant now) {
-        Duration rest = BETWEEN_ROUNDS.minus(ticker.since(lastRound));
+    PullTransport.Round plan(Instant now) {
+        Duration rest = MIN_BATCH_INTERVAL.minus(ticker.since(lastWriteAt));
         if (!rest.isNegative()) {
             return PullTransport.Round.after(rest);
         }
-        if (!spell.equals(spellNow())) {
-            spell = spellNow();
-            spellBegan = ticker.nanos();
+        if (!session.equals(currentSession())) {
+            session = currentSession();
+            sessionStart = ticker.nanos();
             upToDate.clear();
             sent.clear();
             waitingSince.clear();
@@ -105,80 +105,83 @@ public final class WorkStatusReporter {
         Set<ObjectKey> changed = new HashSet<>(touched);
         touched.removeAll(changed);
         upToDate.values()
-                .removeIf(work -> work.letters().stream().anyMatch(manifest -> changed.contains(manifest.key())));
-        isAnyPutOff = false;
-        List<MailboxWrite> answers = works.values().stream()
-                .<MailboxWrite>flatMap(work -> answer(work, now).stream())
+                .removeIf(work -> work.manifests().stream().anyMatch(manifest -> changed.contains(manifest.key())));
+        isAnyDeferred = false;
+        List<MailboxWrite> writes = works.values().stream()
+                .<MailboxWrite>flatMap(work -> planStatus(work, now).stream())
                 .toList();
-        unanswered = answers.size();
-        conclude();
-        return answers.isEmpty() && !waitingSince.isEmpty()
+        pendingWrites = writes.size();
+        finishBatch();
+        return writes.isEmpty() && !waitingSince.isEmpty()
                 ? PullTransport.Round.after(SOON)
-                : PullTransport.Round.of(answers);
+                : PullTransport.Round.of(writes);
     }
 
     @SuppressWarnings("ReferenceEquality")
-    private Optional<MailboxWrite.Answer> answer(ManifestWork work, Instant now) {
+    private Optional<MailboxWrite.PutStatus> planStatus(ManifestWork work, Instant now) {
         if (upToDate.get(work.name()) == work) {
             return Optional.empty();
         }
-        Optional<MailboxWrite.Answer> own = Optional.ofNullable(sent.get(work.name()))
+        Optional<MailboxWrite.PutStatus> own = Optional.ofNullable(sent.get(work.name()))
                 .filter(last -> work.version() <= last.version())
-                .map(Sent::answer);
+                .map(Sent::write);
         Map<ObjectKey, AgentCopyStatus> stored =
-                own.map(MailboxWrite.Answer::receipts).orElse(work.receipts());
+                own.map(MailboxWrite.PutStatus::statuses).orElse(work.statuses());
         Map<ObjectKey, AgentCopyStatus> due = new HashMap<>();
         boolean isMoving = false;
-        int room = Math.min(
-                AgentCopyStatus.LIMIT * 3 / 4, ROOM / Math.max(1, work.letters().size()));
-        for (WorkManifest manifest : work.letters()) {
-            boolean isInMotion = statusBuilder.isInMotion(manifest.key()) || !isObeyed(manifest);
-            isMoving |= isInMotion;
+        int maxChars = Math.min(
+                AgentCopyStatus.MAX_CHARS * 3 / 4,
+                MAX_STATUS_CHARS / Math.max(1, work.manifests().size()));
+        for (WorkManifest manifest : work.manifests()) {
+            boolean isInProgress = statusBuilder.isInProgress(manifest.key()) || !isApplied(manifest);
+            isMoving |= isInProgress;
             if (manifest.hub().equals(post.store().hubCache().id())
-                    && (!isInMotion || stored.containsKey(manifest.key()))) {
-                due.put(manifest.key(), statusBuilder.of(manifest.key(), room).asRead(manifest));
+                    && (!isInProgress || stored.containsKey(manifest.key()))) {
+                due.put(
+                        manifest.key(),
+                        statusBuilder.of(manifest.key(), maxChars).asRead(manifest));
             }
         }
-        if (due.equals(stored) && (isMoving || own.isPresent() || work.isAnswered())) {
+        if (due.equals(stored) && (isMoving || own.isPresent() || work.isStatusCurrent())) {
             waitingSince.remove(work.name());
             upToDate.put(work.name(), work);
             return Optional.empty();
         }
         boolean isRefresh = !due.entrySet().containsAll(stored.entrySet());
-        if (isMoving && isPatient(work, isRefresh)) {
-            isAnyPutOff |= isRefresh;
+        if (isMoving && shouldDefer(work, isRefresh)) {
+            isAnyDeferred |= isRefresh;
             return Optional.empty();
         }
         waitingSince.remove(work.name());
-        return Optional.of(new MailboxWrite.Answer(work, due, now));
+        return Optional.of(new MailboxWrite.PutStatus(work, due, now));
     }
 
-    private boolean isObeyed(WorkManifest manifest) {
+    private boolean isApplied(WorkManifest manifest) {
         return desiredState
-                .letter(manifest.key())
-                .filter(own -> own.seal().equals(manifest.seal()))
+                .manifest(manifest.key())
+                .filter(own -> own.digest().equals(manifest.digest()))
                 .isPresent();
     }
 
-    private boolean isPatient(ManifestWork work, boolean isRefresh) {
-        boolean isFirstLook = isRefresh
-                && !vouches()
-                && !ticker.hasPassed(FIRST_PATIENCE, spellBegan)
-                && work.letters().stream().anyMatch(manifest -> statusBuilder.isInMotion(manifest.key()));
-        return !ticker.hasPassed(PATIENCE, waitingSince.computeIfAbsent(work.name(), same -> ticker.nanos()))
-                || isFirstLook;
+    private boolean shouldDefer(ManifestWork work, boolean isRefresh) {
+        boolean isFirstSync = isRefresh
+                && !isSynced()
+                && !ticker.hasPassed(MAX_FIRST_BATCH_DELAY, sessionStart)
+                && work.manifests().stream().anyMatch(manifest -> statusBuilder.isInProgress(manifest.key()));
+        return !ticker.hasPassed(MAX_BATCH_DELAY, waitingSince.computeIfAbsent(work.name(), same -> ticker.nanos()))
+                || isFirstSync;
     }
 
     /** Takes the hub's answer to a report. A work that has gone needs none. */
-    public void record(MailboxWrite.Answer answer, ApiResponse response) {
-        lastRound = ticker.nanos();
+    public void recordResponse(MailboxWrite.PutStatus answer, ApiResponse response) {
+        lastWriteAt = ticker.nanos();
         if (response.isOk()) {
             sent.put(answer.work().name(), new Sent(answer, CopyIndex.versionOf(response.resourceVersion())));
         }
         if (response.isOk()
                 || response.isAbsent(new ObjectKey(Kind.WORK, "", answer.work().name()))) {
-            unanswered--;
-            conclude();
+            pendingWrites--;
+            finishBatch();
         } else if (!response.isOutage() && !response.isConflict()) {
             fault = Optional.of(new EdgeHealth(
                     EdgeHealth.State.DOWN,
@@ -187,11 +190,11 @@ public final class WorkStatusReporter {
         }
     }
 
-    private void conclude() {
-        if (unanswered == 0) {
+    private void finishBatch() {
+        if (pendingWrites == 0) {
             fault = Optional.empty();
-            if (!isAnyPutOff || ticker.hasPassed(FIRST_PATIENCE, spellBegan)) {
-                vouched = Optional.of(spell);
+            if (!isAnyDeferred || ticker.hasPassed(MAX_FIRST_BATCH_DELAY, sessionStart)) {
+                syncedSession = Optional.of(session);
             }
         }
     }

@@ -25,25 +25,25 @@ import java.util.function.UnaryOperator;
 /** What the watches show of the mailboxes: of all on the hub's side, and of its own in an agent. */
 public final class MailboxCache {
     private final Ticker ticker;
-    private final Predicate<String> isAwaited;
+    private final Predicate<String> wantsRenewals;
     private final ValueInterner interner = new ValueInterner();
-    private final Map<String, ObservedMailbox> boxes = new ConcurrentHashMap<>();
+    private final Map<String, ObservedMailbox> mailboxes = new ConcurrentHashMap<>();
     private final Map<String, ObservedAgentLease> leases = new ConcurrentHashMap<>();
-    private final ChangeBus feed = new ChangeBus();
+    private final ChangeBus changes = new ChangeBus();
 
     /** The test says of which edges even a mere renewal is news. */
-    public MailboxCache(Ticker ticker, Predicate<String> isAwaited) {
+    public MailboxCache(Ticker ticker, Predicate<String> wantsRenewals) {
         this.ticker = ticker;
-        this.isAwaited = isAwaited;
+        this.wantsRenewals = wantsRenewals;
     }
 
     /** Each event names the EdgeCluster whose mailbox has changed. */
-    public ChangeBus feed() {
-        return feed;
+    public ChangeBus changes() {
+        return changes;
     }
 
     public ObservedMailbox of(String edge) {
-        return boxes.getOrDefault(edge, ObservedMailbox.EMPTY);
+        return mailboxes.getOrDefault(edge, ObservedMailbox.EMPTY);
     }
 
     public Optional<ObservedAgentLease> lease(String edge) {
@@ -51,32 +51,32 @@ public final class MailboxCache {
     }
 
     /** Takes an object apart. It is live if it came as an event, and not in a listing. */
-    public void saw(ObjectKey key, ObjectNode object, boolean isLive) {
+    public void onUpsert(ObjectKey key, ObjectNode object, boolean isLive) {
         Ownership.mailboxEdge(key.namespace()).ifPresent(edge -> {
             if (isWork(key)) {
                 ManifestWork work = ManifestWork.read(object, of(edge).works().get(key.name()), interner);
-                change(edge, box -> box.with(key.name(), work));
+                change(edge, mailbox -> mailbox.with(key.name(), work));
             } else if (isIndex(key)) {
                 MailboxIndex.Stored index = MailboxIndex.Stored.read(object);
-                change(edge, box -> new ObservedMailbox(box.works(), index));
+                change(edge, mailbox -> new ObservedMailbox(mailbox.works(), index));
             } else if (isLease(key)) {
                 ObservedAgentLease before = leases.get(edge);
                 ObservedAgentLease lease = ObservedAgentLease.read(
                         object, before, isLive ? OptionalLong.of(ticker.nanos()) : OptionalLong.empty());
                 leases.put(edge, lease);
-                if (before == null || !before.gist().equals(lease.gist()) || isAwaited.test(edge)) {
-                    announce(edge);
+                if (before == null || !before.payloadHash().equals(lease.payloadHash()) || wantsRenewals.test(edge)) {
+                    publishChange(edge);
                 }
             }
         });
     }
 
-    public void gone(ObjectKey key) {
+    public void onDelete(ObjectKey key) {
         Ownership.mailboxEdge(key.namespace()).ifPresent(edge -> {
             if (isWork(key)) {
-                change(edge, box -> box.with(key.name(), null));
+                change(edge, mailbox -> mailbox.with(key.name(), null));
             } else if (isIndex(key)) {
-                change(edge, box -> new ObservedMailbox(box.works(), null));
+                change(edge, mailbox -> new ObservedMailbox(mailbox.works(), null));
             } else if (isLease(key)) {
                 leases.remove(edge);
             }
@@ -89,13 +89,13 @@ public final class MailboxCache {
         BiConsumer<String, String> add =
                 (edge, name) -> known.add(new ObjectKey(kind, MailboxNames.namespace(edge), name));
         if (kind.equals(Kind.WORK)) {
-            boxes.forEach((edge, box) -> box.works().keySet().forEach(name -> add.accept(edge, name)));
+            mailboxes.forEach((edge, mailbox) -> mailbox.works().keySet().forEach(name -> add.accept(edge, name)));
         } else if (kind.equals(Kind.INDEX)) {
-            boxes.keySet().forEach(edge -> add.accept(edge, MailboxNames.INDEX));
+            mailboxes.keySet().forEach(edge -> add.accept(edge, MailboxNames.INDEX));
         } else {
             leases.keySet().forEach(edge -> add.accept(edge, MailboxNames.AGENT));
         }
-        known.stream().filter(key -> !listed.contains(key)).forEach(this::gone);
+        known.stream().filter(key -> !listed.contains(key)).forEach(this::onDelete);
     }
 
     private static boolean isWork(ObjectKey key) {
@@ -111,14 +111,14 @@ public final class MailboxCache {
     }
 
     private void change(String edge, UnaryOperator<ObservedMailbox> change) {
-        boxes.compute(edge, (same, old) -> {
+        mailboxes.compute(edge, (same, old) -> {
             ObservedMailbox next = change.apply(old == null ? ObservedMailbox.EMPTY : old);
             return next.works().isEmpty() && next.stored() == null ? null : next;
         });
-        announce(edge);
+        publishChange(edge);
     }
 
-    void announce(String edge) {
-        feed.publish(new ChangeEvent.OfObject(ChangeEvent.Type.CHANGED, ObjectKey.ofEdge(edge)));
+    void publishChange(String edge) {
+        changes.publish(new ChangeEvent.OfObject(ChangeEvent.Type.CHANGED, ObjectKey.ofEdge(edge)));
     }
 }

@@ -6,7 +6,7 @@ import java.util.OptionalLong;
 /** How far {@link MailboxCache} can be trusted. */
 public interface MailboxCacheSync {
     /** When the present spell of being fully listed and followed began. Empty outside one. */
-    OptionalLong openSince();
+    OptionalLong syncedSince();
 
     /** Why the last listing failed, until one succeeds. */
     Optional<Throwable> failure();

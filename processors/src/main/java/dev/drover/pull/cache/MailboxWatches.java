@@ -73,7 +73,7 @@ public final class MailboxWatches implements MailboxCacheSync, AutoCloseable {
     }
 
     @Override
-    public OptionalLong openSince() {
+    public OptionalLong syncedSince() {
         return openSince;
     }
 
@@ -91,9 +91,9 @@ public final class MailboxWatches implements MailboxCacheSync, AutoCloseable {
     }
 
     /** Starts them, unless they are running. */
-    public synchronized void follow() {
+    public synchronized void start() {
         if (!isClosed && !areRunning()) {
-            resources.forEach(resource -> watches.add(starter.apply(resource, new Intake(resource.kind()))));
+            resources.forEach(resource -> watches.add(starter.apply(resource, new CacheUpdater(resource.kind()))));
         }
     }
 
@@ -110,21 +110,21 @@ public final class MailboxWatches implements MailboxCacheSync, AutoCloseable {
         stop();
     }
 
-    private final class Intake implements ListWatch.Listener {
+    private final class CacheUpdater implements ListWatch.Listener {
         private final Kind kind;
 
-        Intake(Kind kind) {
+        CacheUpdater(Kind kind) {
             this.kind = kind;
         }
 
         @Override
         public void saw(ObjectKey key, ObjectNode object) {
-            mailboxes.saw(key, object, listed.contains(kind));
+            mailboxes.onUpsert(key, object, listed.contains(kind));
         }
 
         @Override
         public void gone(ObjectKey key) {
-            mailboxes.gone(key);
+            mailboxes.onDelete(key);
         }
 
         @Override
@@ -134,16 +134,16 @@ public final class MailboxWatches implements MailboxCacheSync, AutoCloseable {
             if (listed.size() == resources.size()) {
                 failure = Optional.empty();
                 openSince = OptionalLong.of(ticker.nanos());
-                edges.get().forEach(mailboxes::announce);
+                edges.get().forEach(mailboxes::publishChange);
             }
         }
 
         @Override
         public void failed(Throwable cause) {
-            boolean isNews = failure.isEmpty();
+            boolean hasChanged = failure.isEmpty();
             failure = Optional.of(cause);
-            if (isNews) {
-                edges.get().forEach(mailboxes::announce);
+            if (hasChanged) {
+                edges.get().forEach(mailboxes::publishChange);
             }
         }
     }

@@ -12,39 +12,39 @@ import org.jspecify.annotations.Nullable;
 /**
  * An agent's Lease, with when this process saw it change. No time that the edge wrote is read.
  *
- * @param gist stays the same through mere renewals
+ * @param payloadHash stays the same through mere renewals
  * @param formerHolder the agent that held it before this one
- * @param heardAt empty until a renewal has been seen to happen: one that a listing shows may be of any age
- * @param clashedAt when a former holder last came back, as happens when two agents share the credentials
+ * @param renewedAt empty until a renewal has been seen to happen: one that a listing shows may be of any age
+ * @param holderConflictAt when a former holder last came back, as happens when two agents share the credentials
  * @param writtenAt by the hub's clock
  */
 public record ObservedAgentLease(
-        AgentHeartbeat note,
-        String gist,
+        AgentHeartbeat heartbeat,
+        String payloadHash,
         String holder,
         String formerHolder,
-        OptionalLong heardAt,
-        OptionalLong clashedAt,
+        OptionalLong renewedAt,
+        OptionalLong holderConflictAt,
         Instant writtenAt) {
     private static final Pattern TIME = Pattern.compile("\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\dZ");
 
     /** The time is that of the event, and empty for an item of a listing. */
     public static ObservedAgentLease read(JsonNode lease, @Nullable ObservedAgentLease earlier, OptionalLong now) {
-        String gist = AgentHeartbeat.gist(lease);
+        String payloadHash = AgentHeartbeat.payloadHash(lease);
         String holder = new CanonicalJson(lease.at("/spec/holderIdentity").asText()).hash();
         if (earlier == null) {
             return new ObservedAgentLease(
-                    AgentHeartbeat.read(lease), gist, holder, "", now, OptionalLong.empty(), writtenAt(lease));
+                    AgentHeartbeat.read(lease), payloadHash, holder, "", now, OptionalLong.empty(), writtenAt(lease));
         }
         String displaced = holder.equals(earlier.holder) ? earlier.formerHolder : earlier.holder;
         String formerHolder = now.isPresent() ? displaced : ""; // A listing may be of a restored hub.
         return new ObservedAgentLease(
-                gist.equals(earlier.gist) ? earlier.note : AgentHeartbeat.read(lease),
-                gist,
+                payloadHash.equals(earlier.payloadHash) ? earlier.heartbeat : AgentHeartbeat.read(lease),
+                payloadHash,
                 holder,
                 formerHolder,
-                now.isPresent() ? now : earlier.heardAt,
-                holder.equals(earlier.formerHolder) ? now : earlier.clashedAt,
+                now.isPresent() ? now : earlier.renewedAt,
+                holder.equals(earlier.formerHolder) ? now : earlier.holderConflictAt,
                 writtenAt(lease));
     }
 

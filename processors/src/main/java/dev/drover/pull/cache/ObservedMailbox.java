@@ -20,7 +20,7 @@ public record ObservedMailbox(Map<String, ManifestWork> works, MailboxIndex.@Nul
     }
 
     /** The index and exactly the works that it lists. Empty unless they are all there, with those hashes. */
-    public Optional<MailboxSnapshot> whole() {
+    public Optional<MailboxSnapshot> complete() {
         MailboxIndex index = stored == null ? null : stored.index();
         if (stored == null || index == null) {
             return Optional.empty();
@@ -32,7 +32,7 @@ public record ObservedMailbox(Map<String, ManifestWork> works, MailboxIndex.@Nul
                 : Optional.empty();
     }
 
-    public Optional<ManifestWork> find(MailboxIndex.Entry entry) {
+    public Optional<ManifestWork> find(MailboxIndex.WorkRef entry) {
         return Optional.ofNullable(works.get(entry.name()))
                 .filter(work -> work.hash().equals(entry.hash()));
     }

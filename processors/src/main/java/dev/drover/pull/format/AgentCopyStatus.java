@@ -21,37 +21,43 @@ import org.jspecify.annotations.Nullable;
 /**
  * An agent's report on one copy. It is a stored format, and comes from a less trusted party.
  *
- * @param seal of the letter that the agent obeys; empty if it has none for this copy
- * @param isMet whether the edge holds what that letter orders. If not, and with no problem, it is held or on its way
- * @param seen null if the edge has no such copy. It has no UID, version or footprint, so that edges share one value
- * @param pod why the worst pod waits or last exited, if that has been read
+ * @param digest of the letter that the agent obeys; empty if it has none for this copy
+ * @param isInSync whether the edge holds what that letter orders. If not, and with no problem, it is held or on its way
+ * @param observed null if the edge has no such copy. It has no UID, version or footprint, so that edges share one value
+ * @param podDiagnosis why the worst pod waits or last exited, if that has been read
  */
 public record AgentCopyStatus(
         ObjectKey key,
-        String seal,
-        boolean isMet,
+        String digest,
+        boolean isInSync,
         @Nullable Problem problem,
-        @Nullable ObservedCopy seen,
+        @Nullable ObservedCopy observed,
         @Nullable JobRun run,
-        String pod) {
+        String podDiagnosis) {
     /** The hub's side reads no more characters than these of one report. */
-    public static final int LIMIT = 64 * 1024;
+    public static final int MAX_CHARS = 64 * 1024;
 
     /** Reports on a copy as its agent's store has it, with its status cut down to so many characters. */
     public static AgentCopyStatus of(
-            ObjectKey key, String seal, boolean isMet, CopyState copy, @Nullable JobRun run, String pod, int room) {
+            ObjectKey key,
+            String digest,
+            boolean isInSync,
+            CopyState copy,
+            @Nullable JobRun run,
+            String podDiagnosis,
+            int maxChars) {
         ObservedCopy observed = copy.seen();
         return new AgentCopyStatus(
                 key,
-                seal,
-                isMet,
+                digest,
+                isInSync,
                 copy.progress().problem(),
-                observed == null ? null : reduce(observed, room),
+                observed == null ? null : reduce(observed, maxChars),
                 run,
-                pod);
+                podDiagnosis);
     }
 
-    private static ObservedCopy reduce(ObservedCopy observed, int room) {
+    private static ObservedCopy reduce(ObservedCopy observed, int maxChars) {
         ObservedCopy.Shape shape = observed.shape();
         ObservedCopy.Condition condition = observed.condition();
         ObservedCopy.Stamp stamp = observed.stamp();
@@ -59,11 +65,11 @@ public record AgentCopyStatus(
                 observed.source(),
                 new ObservedCopy.Shape("", shape.hash(), shape.removal(), CanonicalJson.EMPTY, shape.isDeleting()),
                 new ObservedCopy.Condition(
-                        cut(condition.status(), room),
+                        truncate(condition.status(), maxChars),
                         condition.replicas(),
                         condition.isObserved(),
                         condition.waitsFor() == null ? null : MessageText.oneLine(condition.waitsFor())),
-                new ObservedCopy.Stamp(stamp.count(), stamp.sourceUid(), cut(stamp.tags(), LIMIT / 8)),
+                new ObservedCopy.Stamp(stamp.count(), stamp.sourceUid(), truncate(stamp.tags(), MAX_CHARS / 8)),
                 observed.statusTime());
     }
 
@@ -77,9 +83,9 @@ public record AgentCopyStatus(
     }
 
     /** The largest fields go first. */
-    private static CanonicalJson cut(CanonicalJson document, int room) {
+    private static CanonicalJson truncate(CanonicalJson document, int maxChars) {
         CanonicalJson rest = document;
-        while (rest.text().length() > room && !rest.isEmpty()) {
+        while (rest.text().length() > maxChars && !rest.isEmpty()) {
             ObjectNode fields = rest.tree();
             fields.propertyStream()
                     .max(Comparator.comparingInt(
@@ -93,8 +99,9 @@ public record AgentCopyStatus(
     /** What stands for a report that cannot be used. */
     static AgentCopyStatus unreadable(WorkManifest manifest) {
         Problem problem = new Problem(
-                ProblemReason.REJECTED, "the agent's report on it is not JSON, or is over " + LIMIT / 1024 + " KiB");
-        return new AgentCopyStatus(manifest.key(), manifest.seal(), false, problem, null, null, "");
+                ProblemReason.REJECTED,
+                "the agent's report on it is not JSON, or is over " + MAX_CHARS / 1024 + " KiB");
+        return new AgentCopyStatus(manifest.key(), manifest.digest(), false, problem, null, null, "");
     }
 
     /** The source is the hub's own knowledge wherever it has any. */
@@ -153,29 +160,29 @@ public record AgentCopyStatus(
 
     ObjectNode write() {
         ObjectNode report = Json.object()
-                .put("seal", seal)
-                .put("met", isMet)
-                .put("pod", pod)
+                .put("seal", digest)
+                .put("met", isInSync)
+                .put("pod", podDiagnosis)
                 .set("problem", write(problem));
-        if (seen != null) {
+        if (observed != null) {
             ObjectNode copy = Json.object()
-                    .put("hash", seen.shape().hash())
-                    .put("removal", seen.shape().removal().word())
-                    .put("deleting", seen.shape().isDeleting())
-                    .put("replicas", seen.condition().replicas())
-                    .put("observed", seen.condition().isObserved())
-                    .put("waitsFor", seen.condition().waitsFor())
-                    .put("statusTime", seen.statusTime())
-                    .put("count", seen.stamp().count())
-                    .put("sourceUid", seen.stamp().sourceUid());
-            copy.set("status", seen.condition().status().tree());
-            copy.set("tags", seen.stamp().tags().tree());
-            report.set("copy", MailboxCodecs.trimmed(copy));
+                    .put("hash", observed.shape().hash())
+                    .put("removal", observed.shape().removal().word())
+                    .put("deleting", observed.shape().isDeleting())
+                    .put("replicas", observed.condition().replicas())
+                    .put("observed", observed.condition().isObserved())
+                    .put("waitsFor", observed.condition().waitsFor())
+                    .put("statusTime", observed.statusTime())
+                    .put("count", observed.stamp().count())
+                    .put("sourceUid", observed.stamp().sourceUid());
+            copy.set("status", observed.condition().status().tree());
+            copy.set("tags", observed.stamp().tags().tree());
+            report.set("copy", MailboxCodecs.withoutEmptyFields(copy));
         }
         if (run != null) {
             report.putObject("run").put("uid", run.uid()).set("end", run.end().tree());
         }
-        return MailboxCodecs.trimmed(report);
+        return MailboxCodecs.withoutEmptyFields(report);
     }
 
     /** As the hub's side will read it from the status of this letter's work. */
@@ -184,21 +191,21 @@ public record AgentCopyStatus(
     }
 
     /** As it is told of where no work of the mailbox has its letter. */
-    public AgentCopyStatus asStray() {
-        return new AgentCopyStatus(key, "", false, problem, seen, run, "");
+    public AgentCopyStatus asUnlisted() {
+        return new AgentCopyStatus(key, "", false, problem, observed, run, "");
     }
 
     /** Whether the two say the same of the order, whatever they say of the copy's status. */
-    public boolean agreesWith(@Nullable AgentCopyStatus other) {
+    public boolean hasSameOutcomeAs(@Nullable AgentCopyStatus other) {
         return other != null
-                && seal.equals(other.seal)
-                && isMet == other.isMet
+                && digest.equals(other.digest)
+                && isInSync == other.isInSync
                 && Objects.equals(problem, other.problem)
                 && Objects.equals(run, other.run)
                 && Objects.equals(stamp(), other.stamp());
     }
 
     private ObservedCopy.@Nullable Stamp stamp() {
-        return seen == null ? null : seen.stamp();
+        return observed == null ? null : observed.stamp();
     }
 }

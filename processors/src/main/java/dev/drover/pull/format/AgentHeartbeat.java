@@ -41,16 +41,16 @@ public record AgentHeartbeat(
         long count,
         long serial,
         boolean hasLeft,
-        Map<Kind, Served> kinds,
-        Account account) {
+        Map<Kind, ServedKind> kinds,
+        Inventory inventory) {
     /** So many copies that no ManifestWork names are told of at a time. */
-    public static final int MOST_STRAYS = 2000;
+    public static final int MAX_UNLISTED = 2000;
 
     private static final String FORMAT = "1";
-    private static final String NOTE = "drover.dev/agent";
-    private static final String STRAYS = "drover.dev/strays";
+    private static final String HEARTBEAT_ANNOTATION = "drover.dev/agent";
+    private static final String UNLISTED_ANNOTATION = "drover.dev/strays";
     private static final long HIGHEST_SERIAL = 1L << 50;
-    private static final Pattern WORD = Pattern.compile("[A-Za-z]{1,63}");
+    private static final Pattern REASON = Pattern.compile("[A-Za-z]{1,63}");
     private static final Pattern NAME = Pattern.compile("[-+._()A-Za-z0-9 ]{0,253}");
     private static final DateTimeFormatter MICRO_TIME =
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'").withZone(ZoneOffset.UTC);
@@ -72,7 +72,7 @@ public record AgentHeartbeat(
      * @param plural only of a kind that a CRD defined on the hub
      * @param problem why it cannot be listed
      */
-    public record Served(
+    public record ServedKind(
             List<String> versions,
             boolean isCustom,
             String plural,
@@ -81,32 +81,33 @@ public record AgentHeartbeat(
     /**
      * What the edge holds beyond a mailbox's letters.
      *
-     * @param completed the id of the index that this was worked out against
-     * @param strays first the copies that it withdraws and that are still there, then those that it does not mention
+     * @param indexId the id of the index that this was worked out against
+     * @param unlisted first the copies that it withdraws and that are still there, then those that it does not mention
      * @param hasMore whether there were more of those than fit
      * @param idleJobs the hub UIDs of the Jobs that only the ledger still has
      * @param hasLostJobs whether the ledger has lost its runs of Jobs, so that the index is to name the started ones
      */
-    public record Account(
-            String completed,
-            List<AgentCopyStatus> strays,
+    public record Inventory(
+            String indexId,
+            List<AgentCopyStatus> unlisted,
             boolean hasMore,
             List<String> idleJobs,
             boolean hasLostJobs,
             UnsearchedKinds unsearched) {
-        public static final Account NONE = new Account("", List.of(), List.of());
+        public static final Inventory NONE = new Inventory("", List.of(), List.of());
 
-        public Account(String completed, List<AgentCopyStatus> strays, List<String> idleJobs) {
-            this(completed, strays, false, idleJobs, false, UnsearchedKinds.NONE);
+        public Inventory(String indexId, List<AgentCopyStatus> unlisted, List<String> idleJobs) {
+            this(indexId, unlisted, false, idleJobs, false, UnsearchedKinds.NONE);
         }
 
         /** Whether a copy that is not among the strays is thereby known to be gone. */
         public boolean covers(ObjectKey key, MailboxIndex index) {
             return !hasMore
                     || (index.removals().containsKey(key)
-                            && !strays.isEmpty()
+                            && !unlisted.isEmpty()
                             && !index.removals()
-                                    .containsKey(strays.get(strays.size() - 1).key()));
+                                    .containsKey(
+                                            unlisted.get(unlisted.size() - 1).key()));
         }
     }
 
@@ -119,87 +120,95 @@ public record AgentHeartbeat(
                 0,
                 hasLeft,
                 kinds,
-                new Account(
-                        "", account.strays(), false, account.idleJobs(), account.hasLostJobs(), account.unsearched()));
+                new Inventory(
+                        "",
+                        inventory.unlisted(),
+                        false,
+                        inventory.idleJobs(),
+                        inventory.hasLostJobs(),
+                        inventory.unsearched()));
     }
 
     /** All of a Lease that {@link #read} looks at. */
-    public static String gist(JsonNode lease) {
-        return new CanonicalJson(Ownership.annotation(lease, NOTE) + Ownership.annotation(lease, STRAYS)).hash();
+    public static String payloadHash(JsonNode lease) {
+        return new CanonicalJson(Ownership.annotation(lease, HEARTBEAT_ANNOTATION)
+                        + Ownership.annotation(lease, UNLISTED_ANNOTATION))
+                .hash();
     }
 
     public static AgentHeartbeat read(JsonNode lease) {
-        JsonNode note = Json.tryParse(Ownership.annotation(lease, NOTE));
+        JsonNode payload = Json.tryParse(Ownership.annotation(lease, HEARTBEAT_ANNOTATION));
         Identity identity = new Identity(
-                name(note, "agentVersion"),
-                name(note, "kubernetesVersion"),
-                name(note, "hub"),
-                name(note, "cluster"),
-                name(note, "servedBy"));
-        if (!note.path("format").asText().equals(FORMAT)) {
+                name(payload, "agentVersion"),
+                name(payload, "kubernetesVersion"),
+                name(payload, "hub"),
+                name(payload, "cluster"),
+                name(payload, "servedBy"));
+        if (!payload.path("format").asText().equals(FORMAT)) {
             EdgeHealth unknown = new EdgeHealth(
                     EdgeHealth.State.DOWN,
                     "UnknownFormat",
                     "its agent's Lease is in a format that Drover does not know");
-            return new AgentHeartbeat(identity, unknown, 0, 0, false, Map.of(), Account.NONE);
+            return new AgentHeartbeat(identity, unknown, 0, 0, false, Map.of(), Inventory.NONE);
         }
-        Map<Kind, Served> kinds = new HashMap<>();
-        note.path("kinds")
+        Map<Kind, ServedKind> kinds = new HashMap<>();
+        payload.path("kinds")
                 .forEachEntry((kind, served) -> kinds.put(
                         Kind.parse(kind),
-                        new Served(
+                        new ServedKind(
                                 Json.strings(served.path("versions")),
                                 served.path("custom").asBoolean(),
                                 served.path("plural").asText(),
                                 AgentCopyStatus.problem(served.path("problem")))));
-        kinds.keySet().removeIf(kind -> !MailboxCodecs.isPlausible(kind));
-        Optional<List<AgentCopyStatus>> strays = UnlistedCopiesCodec.unpack(Ownership.annotation(lease, STRAYS));
+        kinds.keySet().removeIf(kind -> !MailboxCodecs.isValidKind(kind));
+        Optional<List<AgentCopyStatus>> unlisted =
+                UnlistedCopiesCodec.unpack(Ownership.annotation(lease, UNLISTED_ANNOTATION));
         return new AgentHeartbeat(
                 identity,
-                health(note),
-                note.path("count").asLong(),
-                Math.min(note.path("serial").asLong(), HIGHEST_SERIAL),
-                note.path("left").asBoolean(),
+                health(payload),
+                payload.path("count").asLong(),
+                Math.min(payload.path("serial").asLong(), HIGHEST_SERIAL),
+                payload.path("left").asBoolean(),
                 Map.copyOf(kinds),
-                new Account(
-                        strays.isPresent() ? note.path("completed").asText() : "",
-                        strays.orElse(List.of()),
-                        note.path("more").asBoolean(),
-                        Json.strings(note.path("idleJobs")),
-                        note.path("jobsLost").asBoolean(),
+                new Inventory(
+                        unlisted.isPresent() ? payload.path("completed").asText() : "",
+                        unlisted.orElse(List.of()),
+                        payload.path("more").asBoolean(),
+                        Json.strings(payload.path("idleJobs")),
+                        payload.path("jobsLost").asBoolean(),
                         new UnsearchedKinds(
-                                MessageText.oneLine(note.path("unsearched").asText()),
-                                MessageText.oneLine(note.path("forbidden").asText()))));
+                                MessageText.oneLine(payload.path("unsearched").asText()),
+                                MessageText.oneLine(payload.path("forbidden").asText()))));
     }
 
-    private static String name(JsonNode note, String field) {
-        return Optional.of(note.path(field).asText())
+    private static String name(JsonNode payload, String field) {
+        return Optional.of(payload.path(field).asText())
                 .filter(NAME.asMatchPredicate())
                 .orElse("");
     }
 
-    private static EdgeHealth health(JsonNode note) {
+    private static EdgeHealth health(JsonNode payload) {
         EdgeHealth.State state = Stream.of(EdgeHealth.State.values())
-                .filter(each -> each.name().equals(note.path("state").asText()))
+                .filter(each -> each.name().equals(payload.path("state").asText()))
                 .findFirst()
                 .orElse(EdgeHealth.State.DOWN);
-        String reason = note.path("reason").asText();
+        String reason = payload.path("reason").asText();
         return state == EdgeHealth.State.READY
                 ? EdgeHealth.READY
                 : new EdgeHealth(
                         state,
-                        WORD.matcher(reason).matches() ? reason : ProblemReason.UNREACHABLE.word(),
-                        MessageText.oneLine(note.path("message").asText()));
+                        REASON.matcher(reason).matches() ? reason : ProblemReason.UNREACHABLE.word(),
+                        MessageText.oneLine(payload.path("message").asText()));
     }
 
     /** The request that creates or renews the Lease. The time is the edge's, and only makes each renewal a change. */
     public ApiRequest renew(String edge, String holder, Duration span, Instant now) {
-        List<AgentCopyStatus> told =
-                account.strays().stream().limit(MOST_STRAYS).toList();
-        Optional<String> packed = UnlistedCopiesCodec.pack(told);
+        List<AgentCopyStatus> reported =
+                inventory.unlisted().stream().limit(MAX_UNLISTED).toList();
+        Optional<String> packed = UnlistedCopiesCodec.pack(reported);
         while (packed.isEmpty()) {
-            told = told.subList(0, told.size() / 2);
-            packed = UnlistedCopiesCodec.pack(told);
+            reported = reported.subList(0, reported.size() / 2);
+            packed = UnlistedCopiesCodec.pack(reported);
         }
         ObjectNode lease =
                 Json.object().put("apiVersion", "coordination.k8s.io/v1").put("kind", "Lease");
@@ -207,11 +216,12 @@ public record AgentHeartbeat(
         metadata.putObject("labels").put(MailboxNames.LEASE_LABEL, "true");
         metadata.set(
                 "annotations",
-                MailboxCodecs.trimmed(Json.object()
+                MailboxCodecs.withoutEmptyFields(Json.object()
                         .put(
-                                NOTE,
-                                Json.write(write(told.size() == account.strays().size())))
-                        .put(STRAYS, packed.get())));
+                                HEARTBEAT_ANNOTATION,
+                                Json.write(write(
+                                        reported.size() == inventory.unlisted().size())))
+                        .put(UNLISTED_ANNOTATION, packed.get())));
         lease.putObject("spec")
                 .put("holderIdentity", holder)
                 .put("leaseDurationSeconds", span.toSeconds())
@@ -219,8 +229,8 @@ public record AgentHeartbeat(
         return ApiRequest.apply(MailboxNames.object(MailboxNames.LEASES, edge, MailboxNames.AGENT), lease);
     }
 
-    private ObjectNode write(boolean isWhole) {
-        ObjectNode note = Json.object()
+    private ObjectNode write(boolean isComplete) {
+        ObjectNode payload = Json.object()
                 .put("format", FORMAT)
                 .put("agentVersion", identity.agentVersion())
                 .put("kubernetesVersion", identity.kubernetesVersion())
@@ -231,23 +241,23 @@ public record AgentHeartbeat(
                 .put("count", count)
                 .put("serial", serial)
                 .put("left", hasLeft)
-                .put("completed", account.completed())
-                .put("jobsLost", account.hasLostJobs())
-                .put("unsearched", account.unsearched().failures())
-                .put("forbidden", account.unsearched().forbidden())
-                .put("more", !isWhole);
+                .put("completed", inventory.indexId())
+                .put("jobsLost", inventory.hasLostJobs())
+                .put("unsearched", inventory.unsearched().failures())
+                .put("forbidden", inventory.unsearched().forbidden())
+                .put("more", !isComplete);
         if (!health.is(EdgeHealth.State.READY)) {
-            note.put("reason", health.reason()).put("message", health.message());
+            payload.put("reason", health.reason()).put("message", health.message());
         }
-        account.idleJobs().forEach(note.putArray("idleJobs")::add);
+        inventory.idleJobs().forEach(payload.putArray("idleJobs")::add);
         kinds.forEach((kind, served) -> {
             ObjectNode entry = Json.object()
                     .put("custom", served.isCustom())
                     .put("plural", served.plural())
                     .set("problem", AgentCopyStatus.write(served.problem()));
             served.versions().forEach(entry.putArray("versions")::add);
-            note.withObjectProperty("kinds").set(kind.toString(), MailboxCodecs.trimmed(entry));
+            payload.withObjectProperty("kinds").set(kind.toString(), MailboxCodecs.withoutEmptyFields(entry));
         });
-        return MailboxCodecs.trimmed(note);
+        return MailboxCodecs.withoutEmptyFields(payload);
     }
 }

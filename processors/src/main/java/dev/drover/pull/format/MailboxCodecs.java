@@ -17,24 +17,24 @@ public final class MailboxCodecs {
     private MailboxCodecs() {}
 
     /** Whether a server could have a kind of this name. */
-    static boolean isPlausible(Kind kind) {
+    static boolean isValidKind(Kind kind) {
         return KIND.matcher(kind.toString()).matches();
     }
 
-    static List<ObjectKey> read(JsonNode ids) {
+    static List<ObjectKey> readKeys(JsonNode ids) {
         return Json.strings(ids).stream()
                 .flatMap(id -> ObjectKey.parse(id).stream())
                 .toList();
     }
 
-    public static ArrayNode write(Collection<ObjectKey> keys) {
+    public static ArrayNode writeKeys(Collection<ObjectKey> keys) {
         ArrayNode ids = Json.array();
         keys.forEach(key -> ids.add(key.id()));
         return ids;
     }
 
     /** Leaves out the fields that are false, 0 or empty, which is how an absent one is read. */
-    static ObjectNode trimmed(ObjectNode fields) {
+    static ObjectNode withoutEmptyFields(ObjectNode fields) {
         return fields.removeIf(value -> Json.isHollow(value)
                 || (value.isTextual() && value.asText().isEmpty())
                 || ((value.isBoolean() || value.isNumber()) && value.asLong() == 0));

@@ -32,16 +32,16 @@ public record MailboxIndex(
         String hub,
         HubEpoch count,
         long serial,
-        List<Entry> works,
+        List<WorkRef> works,
         Map<ObjectKey, DesiredState.Remove> removals,
-        Map<ObjectKey, Rule> rules,
-        Brief brief) {
+        Map<ObjectKey, RemovalRule> rules,
+        HubInfo hubInfo) {
     private static final int FORMAT = 1;
 
     /** The copies to keep are named by their places in the work, so that the hold of a large edge always fits. */
-    public record Entry(String name, String hash, List<Integer> keep) {}
+    public record WorkRef(String name, String hash, List<Integer> keep) {}
 
-    public record Rule(DeletionPolicy removal, List<ObjectKey> policies) {}
+    public record RemovalRule(DeletionPolicy removal, List<ObjectKey> policies) {}
 
     /**
      * What the agent is told of the hub and of its EdgeCluster.
@@ -51,7 +51,7 @@ public record MailboxIndex(
      * @param deadJobs the UIDs of Jobs that the ledger has, and the hub has no longer
      * @param startedJobs present only while the agent says that the edge's ledger has lost its runs of Jobs
      */
-    public record Brief(
+    public record HubInfo(
             String cluster,
             Duration unreachableAfter,
             EdgeClusterSpec.Limits limits,
@@ -70,7 +70,7 @@ public record MailboxIndex(
         public static Stored read(JsonNode object) {
             JsonNode spec = object.path("spec");
             return new Stored(
-                    new CanonicalJson(ManifestWork.Edition.of(object).uid()
+                    new CanonicalJson(ManifestWork.SpecVersion.of(object).uid()
                                     + object.at("/metadata/generation")
                                     + Json.write(spec))
                             .hash(),
@@ -80,18 +80,18 @@ public record MailboxIndex(
     }
 
     /** How often an agent renews its Lease, so that three renewals in a row must fail for its edge to be lost. */
-    public static Duration renewal(Duration unreachableAfter) {
+    public static Duration renewalInterval(Duration unreachableAfter) {
         return unreachableAfter.dividedBy(4);
     }
 
     public MailboxIndex with(HubEpoch next) {
-        return new MailboxIndex(hub, next, serial, works, removals, rules, brief);
+        return new MailboxIndex(hub, next, serial, works, removals, rules, hubInfo);
     }
 
     /** Whether the two differ in nothing but their age. */
-    public boolean saysTheSameAs(MailboxIndex other) {
+    public boolean hasSameContentAs(MailboxIndex other) {
         return equals(
-                new MailboxIndex(other.hub, count, serial, other.works, other.removals, other.rules, other.brief));
+                new MailboxIndex(other.hub, count, serial, other.works, other.removals, other.rules, other.hubInfo));
     }
 
     /** Whether it is from a hub that has lost the index which had this count and serial. */
@@ -100,8 +100,10 @@ public record MailboxIndex(
     }
 
     /** Whether the agent that says this will not obey it. */
-    public boolean isBehind(@Nullable AgentHeartbeat note) {
-        return note != null && note.identity().hub().equals(hub) && isBehind(note.count(), note.serial());
+    public boolean isBehind(@Nullable AgentHeartbeat heartbeat) {
+        return heartbeat != null
+                && heartbeat.identity().hub().equals(hub)
+                && isBehind(heartbeat.count(), heartbeat.serial());
     }
 
     public static Optional<MailboxIndex> read(JsonNode spec) {
@@ -109,25 +111,25 @@ public record MailboxIndex(
             return Optional.empty();
         }
         Map<ObjectKey, DesiredState.Remove> removals = new HashMap<>();
-        MailboxCodecs.read(spec.path("withdraw")).forEach(key -> removals.put(key, new DesiredState.Remove(false)));
-        MailboxCodecs.read(spec.path("release")).forEach(key -> removals.put(key, new DesiredState.Remove(true)));
-        Map<ObjectKey, Rule> rules = new HashMap<>();
+        MailboxCodecs.readKeys(spec.path("withdraw")).forEach(key -> removals.put(key, new DesiredState.Remove(false)));
+        MailboxCodecs.readKeys(spec.path("release")).forEach(key -> removals.put(key, new DesiredState.Remove(true)));
+        Map<ObjectKey, RemovalRule> rules = new HashMap<>();
         spec.path("rules")
                 .forEachEntry((id, rule) -> ObjectKey.parse(id)
                         .ifPresent(key -> rules.put(
                                 key,
-                                new Rule(
+                                new RemovalRule(
                                         DeletionPolicy.parse(
                                                 rule.path("removal").asText()),
-                                        MailboxCodecs.read(rule.path("policies"))))));
+                                        MailboxCodecs.readKeys(rule.path("policies"))))));
         return Optional.of(new MailboxIndex(
                 spec.path("hub").asText(),
                 new HubEpoch(spec.path("count").asLong(), HubEpoch.Gap.read(spec.path("gaps"))),
                 spec.path("serial").asLong(),
-                spec.path("works").valueStream().map(MailboxIndex::entry).toList(),
+                spec.path("works").valueStream().map(MailboxIndex::readWorkRef).toList(),
                 Map.copyOf(removals),
                 Map.copyOf(rules),
-                new Brief(
+                new HubInfo(
                         spec.path("cluster").asText(),
                         Duration.ofSeconds(
                                 Math.max(1, spec.path("unreachableAfterSeconds").asLong())),
@@ -151,8 +153,8 @@ public record MailboxIndex(
                 .filter(jobs -> spec.path("namesStartedJobs").asBoolean());
     }
 
-    private static Entry entry(JsonNode work) {
-        return new Entry(
+    private static WorkRef readWorkRef(JsonNode work) {
+        return new WorkRef(
                 work.path("name").asText(),
                 work.path("hash").asText(),
                 work.path("keep").valueStream().map(JsonNode::asInt).toList());
@@ -164,23 +166,23 @@ public record MailboxIndex(
                 .put("hub", hub)
                 .put("count", count.value())
                 .put("serial", serial)
-                .put("cluster", brief.cluster())
-                .put("unreachableAfterSeconds", brief.unreachableAfter().toSeconds())
-                .put("concurrency", brief.limits().concurrency())
-                .put("requestsPerSecond", brief.limits().requestsPerSecond())
-                .put("leaving", brief.isLeaving())
-                .put("succeeds", brief.succeeds());
+                .put("cluster", hubInfo.cluster())
+                .put("unreachableAfterSeconds", hubInfo.unreachableAfter().toSeconds())
+                .put("concurrency", hubInfo.limits().concurrency())
+                .put("requestsPerSecond", hubInfo.limits().requestsPerSecond())
+                .put("leaving", hubInfo.isLeaving())
+                .put("succeeds", hubInfo.succeeds());
         spec.set("gaps", HubEpoch.Gap.write(count.gaps()));
-        brief.deadJobs().forEach(spec.putArray("deadJobs")::add);
-        spec.put("namesStartedJobs", brief.startedJobs().isPresent());
-        for (StartedJob job : brief.startedJobs().orElse(List.of())) {
+        hubInfo.deadJobs().forEach(spec.putArray("deadJobs")::add);
+        spec.put("namesStartedJobs", hubInfo.startedJobs().isPresent());
+        for (StartedJob job : hubInfo.startedJobs().orElse(List.of())) {
             spec.withArrayProperty("startedJobs")
                     .addArray()
                     .add(job.key().id())
                     .add(job.uid())
                     .add(job.isComplete());
         }
-        for (Entry each : works) {
+        for (WorkRef each : works) {
             ObjectNode work = spec.withArrayProperty("works")
                     .addObject()
                     .put("name", each.name())
@@ -193,7 +195,7 @@ public record MailboxIndex(
         rules.forEach((key, rule) -> spec.withObjectProperty("rules")
                 .putObject(key.id())
                 .put("removal", rule.removal().word())
-                .set("policies", MailboxCodecs.write(rule.policies())));
-        return MailboxCodecs.trimmed(spec);
+                .set("policies", MailboxCodecs.writeKeys(rule.policies())));
+        return MailboxCodecs.withoutEmptyFields(spec);
     }
 }

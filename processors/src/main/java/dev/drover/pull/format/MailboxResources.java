@@ -23,18 +23,18 @@ public record MailboxResources(String edge, String edgeUid) {
     public static List<MailboxWrite> missing(String edge, HubQueries hub) {
         Predicate<ObjectKey> isMissing =
                 part -> hub.listing(part.kind()).isComplete() && hub.get(part).isEmpty();
-        List<MailboxWrite> errands = new ArrayList<>();
+        List<MailboxWrite> writes = new ArrayList<>();
         hub.get(ObjectKey.ofEdge(edge))
                 .map(object -> new MailboxResources(edge, object.uid()))
                 .ifPresent(resources -> {
                     if (isMissing.test(resources.namespace())) {
-                        errands.add(new MailboxWrite.Build(resources.createNamespace()));
+                        writes.add(new MailboxWrite.CreateResource(resources.createNamespace()));
                     }
                     if (isMissing.test(resources.binding())) {
-                        errands.add(new MailboxWrite.Build(resources.createBinding()));
+                        writes.add(new MailboxWrite.CreateResource(resources.createBinding()));
                     }
                 });
-        return errands;
+        return writes;
     }
 
     public ObjectKey namespace() {

@@ -9,8 +9,8 @@ import java.util.stream.Stream;
 
 /** A complete mailbox: an index with its id, and its works in its order. */
 public record MailboxSnapshot(String id, MailboxIndex index, List<ManifestWork> works) {
-    public Stream<WorkManifest> letters() {
-        return works.stream().flatMap(work -> work.letters().stream());
+    public Stream<WorkManifest> manifests() {
+        return works.stream().flatMap(work -> work.manifests().stream());
     }
 
     /** The copies whose letters are held. */
@@ -21,9 +21,9 @@ public record MailboxSnapshot(String id, MailboxIndex index, List<ManifestWork> 
                 .collect(Collectors.toSet());
     }
 
-    public static Stream<ObjectKey> kept(MailboxIndex.Entry entry, ManifestWork work) {
+    public static Stream<ObjectKey> kept(MailboxIndex.WorkRef entry, ManifestWork work) {
         return entry.keep().stream()
-                .filter(place -> place >= 0 && place < work.letters().size())
-                .map(place -> work.letters().get(place).key());
+                .filter(place -> place >= 0 && place < work.manifests().size())
+                .map(place -> work.manifests().get(place).key());
     }
 }

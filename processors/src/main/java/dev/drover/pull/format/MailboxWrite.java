@@ -33,16 +33,16 @@ public sealed interface MailboxWrite {
 
     /** The changed letters are those that the work does not have yet. */
     @WireName("PutWork")
-    record PutWork(String name, boolean exists, List<WorkManifest> letters, List<WorkManifest> changed)
+    record PutWork(String name, boolean exists, List<WorkManifest> manifests, List<WorkManifest> changed)
             implements MailboxWrite {
         @Override
         public ApiRequest request(String edge) {
-            return put(MailboxNames.WORKS, edge, name, exists, ManifestWork.spec(letters));
+            return put(MailboxNames.WORKS, edge, name, exists, ManifestWork.spec(manifests));
         }
     }
 
     @WireName("DropWork")
-    record DropWork(ManifestWork work) implements MailboxWrite {
+    record DeleteWork(ManifestWork work) implements MailboxWrite {
         @Override
         public ApiRequest request(String edge) {
             return ApiRequest.delete(MailboxNames.object(MailboxNames.WORKS, edge, work.name()));
@@ -59,7 +59,7 @@ public sealed interface MailboxWrite {
 
     /** Creates a part of the {@link MailboxResources}. */
     @WireName("Build")
-    record Build(ApiRequest create) implements MailboxWrite {
+    record CreateResource(ApiRequest create) implements MailboxWrite {
         @Override
         public ApiRequest request(String edge) {
             return create;
@@ -68,19 +68,20 @@ public sealed interface MailboxWrite {
 
     /** An agent's report on the letters of one work. */
     @WireName("Answer")
-    record Answer(ManifestWork work, Map<ObjectKey, AgentCopyStatus> receipts, Instant now) implements MailboxWrite {
+    record PutStatus(ManifestWork work, Map<ObjectKey, AgentCopyStatus> statuses, Instant now) implements MailboxWrite {
         @Override
         public ApiRequest request(String edge) {
-            return ManifestWorkStatusCodec.write(edge, work, receipts, now);
+            return ManifestWorkStatusCodec.write(edge, work, statuses, now);
         }
     }
 
     /** The renewal of an agent's Lease. */
     @WireName("Renew")
-    record Renew(AgentHeartbeat note, String holder, Duration span, Instant now) implements MailboxWrite {
+    record RenewLease(AgentHeartbeat heartbeat, String holder, Duration leaseDuration, Instant now)
+            implements MailboxWrite {
         @Override
         public ApiRequest request(String edge) {
-            return note.renew(edge, holder, span, now).within(Duration.ofSeconds(10));
+            return heartbeat.renew(edge, holder, leaseDuration, now).within(Duration.ofSeconds(10));
         }
     }
 

@@ -15,24 +15,24 @@ import org.jspecify.annotations.Nullable;
 /**
  * One ManifestWork of a mailbox, as the hub holds it.
  *
- * @param edition its UID and generation, which are new whenever its spec is
+ * @param specVersion its UID and generation, which are new whenever its spec is
  * @param hash of its manifests, as the index lists it
- * @param receipts none but for its own letters
+ * @param statuses none but for its own letters
  * @param conditions those that its agent last wrote
  */
 public record ManifestWork(
         String name,
-        Edition edition,
+        SpecVersion specVersion,
         long version,
         String hash,
-        List<WorkManifest> letters,
-        Map<ObjectKey, AgentCopyStatus> receipts,
+        List<WorkManifest> manifests,
+        Map<ObjectKey, AgentCopyStatus> statuses,
         CanonicalJson conditions) {
-    private static final int CONDITIONS = 2048;
+    private static final int MAX_CONDITIONS_CHARS = 2048;
 
-    public record Edition(String uid, long generation) {
-        public static Edition of(JsonNode object) {
-            return new Edition(
+    public record SpecVersion(String uid, long generation) {
+        public static SpecVersion of(JsonNode object) {
+            return new SpecVersion(
                     object.at("/metadata/uid").asText(),
                     object.at("/metadata/generation").asLong());
         }
@@ -40,11 +40,11 @@ public record ManifestWork(
 
     /** Takes the tree apart. The manifests are not read again if they are those of the earlier value. */
     public static ManifestWork read(ObjectNode object, @Nullable ManifestWork earlier, ValueInterner interner) {
-        Edition edition = Edition.of(object);
+        SpecVersion specVersion = SpecVersion.of(object);
         JsonNode workload = object.at("/spec/workload");
         String hash = CanonicalJson.of(workload).hash();
-        List<WorkManifest> letters = earlier != null && earlier.hash.equals(hash)
-                ? earlier.letters
+        List<WorkManifest> manifests = earlier != null && earlier.hash.equals(hash)
+                ? earlier.manifests
                 : workload.path("manifests")
                         .valueStream()
                         .flatMap(manifest -> WorkManifest.read(manifest).stream())
@@ -54,25 +54,25 @@ public record ManifestWork(
         CanonicalJson conditions = CanonicalJson.of(Json.object().set("conditions", status.path("conditions")));
         return new ManifestWork(
                 object.at("/metadata/name").asText(),
-                edition,
+                specVersion,
                 CopyIndex.versionOf(object.at("/metadata/resourceVersion").asText()),
                 hash,
-                letters,
-                ManifestWorkStatusCodec.read(status, letters, interner),
-                conditions.text().length() > CONDITIONS ? CanonicalJson.EMPTY : conditions);
+                manifests,
+                ManifestWorkStatusCodec.read(status, manifests, interner),
+                conditions.text().length() > MAX_CONDITIONS_CHARS ? CanonicalJson.EMPTY : conditions);
     }
 
     /** The spec of a ManifestWork with these letters. Should another agent ever serve it, that one deletes nothing. */
-    public static ObjectNode spec(List<WorkManifest> letters) {
+    public static ObjectNode spec(List<WorkManifest> manifests) {
         ObjectNode spec = Json.object();
         spec.putObject("deleteOption").put("propagationPolicy", "Orphan");
-        ArrayNode manifests = spec.putObject("workload").putArray("manifests");
-        letters.forEach(letter -> manifests.add(letter.manifest()));
+        ArrayNode array = spec.putObject("workload").putArray("manifests");
+        manifests.forEach(manifest -> array.add(manifest.toJson()));
         return spec;
     }
 
     /** Whether its status speaks of its present spec. */
-    public boolean isAnswered() {
-        return conditions.tree().at("/conditions/0/observedGeneration").asLong() == edition.generation();
+    public boolean isStatusCurrent() {
+        return conditions.tree().at("/conditions/0/observedGeneration").asLong() == specVersion.generation();
     }
 }

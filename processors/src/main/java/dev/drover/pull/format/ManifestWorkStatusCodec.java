@@ -21,7 +21,7 @@ public final class ManifestWorkStatusCodec {
     private ManifestWorkStatusCodec() {}
 
     /** Whatever the status says of any other object is passed over. */
-    static Map<ObjectKey, AgentCopyStatus> read(JsonNode status, List<WorkManifest> letters, ValueInterner interner) {
+    static Map<ObjectKey, AgentCopyStatus> read(JsonNode status, List<WorkManifest> manifests, ValueInterner interner) {
         Map<ObjectKey, String> reports = new HashMap<>();
         for (JsonNode manifest : status.at("/resourceStatus/manifests")) {
             JsonNode meta = manifest.path("resourceMeta");
@@ -37,37 +37,37 @@ public final class ManifestWorkStatusCodec {
                         value.at("/fieldValue/string").asText());
             }
         }
-        Map<ObjectKey, AgentCopyStatus> receipts = new HashMap<>();
-        for (WorkManifest letter : letters) {
-            String text = reports.get(letter.key());
+        Map<ObjectKey, AgentCopyStatus> statuses = new HashMap<>();
+        for (WorkManifest manifest : manifests) {
+            String text = reports.get(manifest.key());
             if (text != null) {
-                JsonNode report = Json.tryParse(text.length() > AgentCopyStatus.LIMIT ? "" : text);
-                receipts.put(
-                        letter.key(),
+                JsonNode report = Json.tryParse(text.length() > AgentCopyStatus.MAX_CHARS ? "" : text);
+                statuses.put(
+                        manifest.key(),
                         interner.share(
                                 report.isObject()
-                                        ? AgentCopyStatus.read(letter.key(), letter.source(), report)
-                                        : AgentCopyStatus.unreadable(letter)));
+                                        ? AgentCopyStatus.read(manifest.key(), manifest.source(), report)
+                                        : AgentCopyStatus.unreadable(manifest)));
             }
         }
-        return Map.copyOf(receipts);
+        return Map.copyOf(statuses);
     }
 
     /** The request that replaces a work's status. The conditions are for people and for other tools. */
     public static ApiRequest write(
-            String edge, ManifestWork work, Map<ObjectKey, AgentCopyStatus> receipts, Instant now) {
+            String edge, ManifestWork work, Map<ObjectKey, AgentCopyStatus> statuses, Instant now) {
         ObjectNode patch = Json.object();
         ObjectNode status = patch.putObject("status");
         ArrayNode manifests = status.putObject("resourceStatus").putArray("manifests");
         int applied = 0;
         int available = 0;
-        for (int ordinal = 0; ordinal < work.letters().size(); ordinal++) {
-            WorkManifest letter = work.letters().get(ordinal);
-            AgentCopyStatus copyStatus = receipts.get(letter.key());
+        for (int ordinal = 0; ordinal < work.manifests().size(); ordinal++) {
+            WorkManifest manifest = work.manifests().get(ordinal);
+            AgentCopyStatus copyStatus = statuses.get(manifest.key());
             if (copyStatus != null) {
-                manifests.add(entry(ordinal, letter, copyStatus));
-                applied += copyStatus.isMet() && copyStatus.seal().equals(letter.seal()) ? 1 : 0;
-                available += copyStatus.isMet() || copyStatus.seen() != null ? 1 : 0;
+                manifests.add(entry(ordinal, manifest, copyStatus));
+                applied += copyStatus.isInSync() && copyStatus.digest().equals(manifest.digest()) ? 1 : 0;
+                available += copyStatus.isInSync() || copyStatus.observed() != null ? 1 : 0;
             }
         }
         status.putArray("conditions")
@@ -77,13 +77,13 @@ public final class ManifestWorkStatusCodec {
                 .forMetadata();
     }
 
-    private static ObjectNode entry(int ordinal, WorkManifest letter, AgentCopyStatus copyStatus) {
-        ObjectKey key = letter.key();
+    private static ObjectNode entry(int ordinal, WorkManifest manifest, AgentCopyStatus copyStatus) {
+        ObjectKey key = manifest.key();
         ObjectNode entry = Json.object();
         entry.putObject("resourceMeta")
                 .put("ordinal", ordinal)
                 .put("group", key.kind().group())
-                .put("version", letter.put().version())
+                .put("version", manifest.put().version())
                 .put("kind", key.kind().name())
                 .put("namespace", key.namespace())
                 .put("name", key.name());
@@ -99,10 +99,10 @@ public final class ManifestWorkStatusCodec {
     }
 
     private static ObjectNode condition(ManifestWork work, String type, int count, String state, Instant now) {
-        int all = work.letters().size();
+        int all = work.manifests().size();
         ObjectNode condition = Conditions.of(
                 type, count == all, count == all ? type : "Not" + type, count + " of " + all + " copies " + state);
         return Conditions.dated(condition, work.conditions().tree(), now)
-                .put("observedGeneration", work.edition().generation());
+                .put("observedGeneration", work.specVersion().generation());
     }
 }

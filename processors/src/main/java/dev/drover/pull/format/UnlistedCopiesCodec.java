@@ -18,26 +18,29 @@ import java.util.Optional;
  */
 final class UnlistedCopiesCodec {
     /** A server takes 256 KiB of annotations, and half of that is for the strays. */
-    private static final int MOST_PACKED = 128 * 1024;
+    private static final int MAX_PACKED = 128 * 1024;
 
-    private static final int MOST_UNPACKED = 2 << 20;
-    private static final int LONGEST_ID = 1000;
+    private static final int MAX_UNPACKED = 2 << 20;
+    private static final int MAX_ID_LENGTH = 1000;
 
     private UnlistedCopiesCodec() {}
 
     /** Empty if they do not fit. */
-    static Optional<String> pack(List<AgentCopyStatus> strays) {
-        if (strays.isEmpty()) {
+    static Optional<String> pack(List<AgentCopyStatus> unlisted) {
+        if (unlisted.isEmpty()) {
             return Optional.of("");
         }
         ArrayNode all = Json.array();
-        strays.forEach(stray -> all.add(stray.write()
-                .put("object", stray.key().id())
-                .put("source", Objects.requireNonNull(stray.seen()).source().id())));
+        unlisted.forEach(unlistedCopy -> all.add(unlistedCopy
+                .write()
+                .put("object", unlistedCopy.key().id())
+                .put(
+                        "source",
+                        Objects.requireNonNull(unlistedCopy.observed()).source().id())));
         return Optional.of(Json.write(all))
-                .filter(text -> text.getBytes(StandardCharsets.UTF_8).length <= MOST_UNPACKED)
+                .filter(text -> text.getBytes(StandardCharsets.UTF_8).length <= MAX_UNPACKED)
                 .map(text -> Base64.getEncoder().encodeToString(Gzip.pack(text)))
-                .filter(packed -> packed.length() <= MOST_PACKED);
+                .filter(packed -> packed.length() <= MAX_PACKED);
     }
 
     /** Empty if they are damaged, or past a limit. */
@@ -46,29 +49,29 @@ final class UnlistedCopiesCodec {
             return Optional.of(List.of());
         }
         try {
-            return Gzip.unpack(Base64.getDecoder().decode(packed), MOST_UNPACKED)
+            return Gzip.unpack(Base64.getDecoder().decode(packed), MAX_UNPACKED)
                     .map(Json::parse)
-                    .filter(all -> all.isArray() && all.size() <= AgentHeartbeat.MOST_STRAYS)
+                    .filter(all -> all.isArray() && all.size() <= AgentHeartbeat.MAX_UNLISTED)
                     .map(all -> all.valueStream()
-                            .flatMap(each -> stray(each).stream())
+                            .flatMap(each -> readStatus(each).stream())
                             .toList());
         } catch (IllegalArgumentException | DroverException damaged) {
             return Optional.empty();
         }
     }
 
-    private static Optional<AgentCopyStatus> stray(JsonNode report) {
+    private static Optional<AgentCopyStatus> readStatus(JsonNode report) {
         return key(report.path("object"))
                 .map(key -> AgentCopyStatus.read(key, key(report.path("source")).orElse(key), report))
-                .filter(copyStatus -> copyStatus.seen() != null && !copyStatus.isMet());
+                .filter(copyStatus -> copyStatus.observed() != null && !copyStatus.isInSync());
     }
 
     /** Names get into statuses and logs, so one that no object could have is passed over. */
     private static Optional<ObjectKey> key(JsonNode id) {
         return Optional.of(id.asText())
-                .filter(text -> text.length() <= LONGEST_ID)
+                .filter(text -> text.length() <= MAX_ID_LENGTH)
                 .flatMap(ObjectKey::parse)
-                .filter(key -> MailboxCodecs.isPlausible(key.kind())
+                .filter(key -> MailboxCodecs.isValidKind(key.kind())
                         && ApiPaths.isSegment(key.name())
                         && !key.name().isEmpty());
     }

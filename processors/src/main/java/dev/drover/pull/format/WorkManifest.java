@@ -19,21 +19,21 @@ import java.util.Optional;
  *
  * @param hub the id that the copy is marked with
  * @param put never suspended, since the index says what is held
- * @param seal names the copy and its terms together. It is carried and not computed again, since the hub's server may
+ * @param digest names the copy and its terms together. It is carried and not computed again, since the hub's server may
  *     respell a number
  * @param size of its manifest, in bytes
  */
-public record WorkManifest(ObjectKey key, ObjectKey source, String hub, DesiredState.Put put, String seal, int size) {
+public record WorkManifest(ObjectKey key, ObjectKey source, String hub, DesiredState.Put put, String digest, int size) {
     public static WorkManifest of(DesiredState.Put put) {
-        String seal = new CanonicalJson(put.body().text() + Json.write(terms(put))).hash();
-        WorkManifest read = read(manifest(put, seal)).orElseThrow();
-        return new WorkManifest(read.key, read.source, read.hub, read.put.with(put.body()), seal, read.size);
+        String digest = new CanonicalJson(put.body().text() + Json.write(instructions(put))).hash();
+        WorkManifest read = read(toJson(put, digest)).orElseThrow();
+        return new WorkManifest(read.key, read.source, read.hub, read.put.with(put.body()), digest, read.size);
     }
 
     /** Takes the tree apart. Empty for a manifest that Drover did not write. */
     static Optional<WorkManifest> read(JsonNode manifest) {
-        JsonNode terms = Json.tryParse(Ownership.annotation(manifest, Ownership.LETTER));
-        if (!terms.hasNonNull("seal")) {
+        JsonNode instructions = Json.tryParse(Ownership.annotation(manifest, Ownership.LETTER));
+        if (!instructions.hasNonNull("seal")) {
             return Optional.empty();
         }
         int size = Json.write(manifest).getBytes(StandardCharsets.UTF_8).length;
@@ -44,43 +44,43 @@ public record WorkManifest(ObjectKey key, ObjectKey source, String hub, DesiredS
                 CanonicalJson.of(manifest),
                 Ownership.annotation(manifest, Ownership.HASH),
                 new SyncOptions(
-                        terms.path("adopt").asBoolean(),
-                        DeletionPolicy.parse(terms.path("removal").asText()),
-                        terms.path("createOnly").asBoolean(),
+                        instructions.path("adopt").asBoolean(),
+                        DeletionPolicy.parse(instructions.path("removal").asText()),
+                        instructions.path("createOnly").asBoolean(),
                         false,
-                        Json.strings(terms.path("edgeOwned")),
-                        terms.path("omitUnknown").asBoolean()),
+                        Json.strings(instructions.path("edgeOwned")),
+                        instructions.path("omitUnknown").asBoolean()),
                 new DesiredState.Origin(
-                        terms.path("uid").asText(),
-                        MailboxCodecs.read(terms.path("policies")),
-                        terms.path("recreate").asBoolean()),
+                        instructions.path("uid").asText(),
+                        MailboxCodecs.readKeys(instructions.path("policies")),
+                        instructions.path("recreate").asBoolean()),
                 Kind.versionIn(apiVersion),
-                terms.path("custom").asBoolean(),
-                terms.path("verbatim").asBoolean());
+                instructions.path("custom").asBoolean(),
+                instructions.path("verbatim").asBoolean());
         return Optional.of(new WorkManifest(
                 key,
                 ObjectKey.parse(Ownership.annotation(manifest, Ownership.SOURCE))
                         .orElse(key),
                 Ownership.label(manifest, Ownership.HUB),
                 put,
-                terms.path("seal").asText(),
+                instructions.path("seal").asText(),
                 size));
     }
 
-    ObjectNode manifest() {
-        return manifest(put, seal);
+    ObjectNode toJson() {
+        return toJson(put, digest);
     }
 
-    private static ObjectNode manifest(DesiredState.Put put, String seal) {
+    private static ObjectNode toJson(DesiredState.Put put, String digest) {
         ObjectNode manifest = put.body().tree();
         manifest.withObjectProperty("metadata")
                 .withObjectProperty("annotations")
-                .put(Ownership.LETTER, Json.write(terms(put).put("seal", seal)));
+                .put(Ownership.LETTER, Json.write(instructions(put).put("seal", digest)));
         return manifest;
     }
 
-    private static ObjectNode terms(DesiredState.Put put) {
-        ObjectNode terms = Json.object()
+    private static ObjectNode instructions(DesiredState.Put put) {
+        ObjectNode instructions = Json.object()
                 .put("uid", put.origin().uid())
                 .put("removal", put.terms().removal().word())
                 .put("adopt", put.terms().adopts())
@@ -89,8 +89,8 @@ public record WorkManifest(ObjectKey key, ObjectKey source, String hub, DesiredS
                 .put("recreate", put.origin().recreates())
                 .put("custom", put.isCustom())
                 .put("verbatim", put.isVerbatim())
-                .set("policies", MailboxCodecs.write(put.origin().policies()));
-        put.terms().edgeOwned().forEach(terms.putArray("edgeOwned")::add);
-        return MailboxCodecs.trimmed(terms);
+                .set("policies", MailboxCodecs.writeKeys(put.origin().policies()));
+        put.terms().edgeOwned().forEach(instructions.putArray("edgeOwned")::add);
+        return MailboxCodecs.withoutEmptyFields(instructions);
     }
 }

@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Judges one pull edge's health from when its agent's Lease is seen to change, on this process's own clock. */
 final class AgentHealthTracker {
-    private static final Duration SHORTEST_LOOK = Duration.ofMillis(200);
-    private static final Duration LONGEST_LOOK = Duration.ofSeconds(5);
-    private static final Duration LONGEST_CLOCK_ERROR = Duration.ofMinutes(1);
+    private static final Duration MIN_CHECK_DELAY = Duration.ofMillis(200);
+    private static final Duration MAX_CHECK_DELAY = Duration.ofSeconds(5);
+    private static final Duration MAX_CLOCK_SKEW = Duration.ofMinutes(1);
     private static final String NEVER =
             "its agent has not been heard from; start it with what `drover join --pull` gives";
     private static final String SILENT = "its agent has stopped renewing its Lease";
@@ -27,21 +27,22 @@ final class AgentHealthTracker {
 
     private final Ticker ticker;
     private final Duration unreachableAfter;
-    private final Duration allowance;
+    private final Duration downAfter;
 
     /** Two renewals have been missed. */
-    private final Duration silence;
+    private final Duration silentAfter;
 
-    private long lastGood;
+    private long lastReadyAt;
 
     AgentHealthTracker(Ticker ticker, Duration unreachableAfter) {
         this.ticker = ticker;
         this.unreachableAfter = unreachableAfter;
         // The rest is for the status write, so that Ready is False within the stated time.
-        this.allowance =
+        this.downAfter =
                 unreachableAfter.minus(Collections.min(List.of(unreachableAfter.dividedBy(10), Duration.ofSeconds(2))));
-        this.silence = MailboxIndex.renewal(unreachableAfter).multipliedBy(5).dividedBy(2);
-        this.lastGood = ticker.nanos();
+        this.silentAfter =
+                MailboxIndex.renewalInterval(unreachableAfter).multipliedBy(5).dividedBy(2);
+        this.lastReadyAt = ticker.nanos();
     }
 
     /**
@@ -49,43 +50,41 @@ final class AgentHealthTracker {
      *
      * @param said what the Lease's note comes to
      */
-    EdgeHealth judge(
-            EdgeHealth before, @Nullable ObservedAgentLease lease, EdgeHealth said, OptionalLong followedSince) {
-        OptionalLong heardAt = lease == null ? OptionalLong.empty() : lease.heardAt();
-        boolean isAlive = isWithin(silence, heardAt);
-        if (lease != null && isWithin(unreachableAfter, lease.clashedAt())) {
+    EdgeHealth evaluate(
+            EdgeHealth before, @Nullable ObservedAgentLease lease, EdgeHealth reported, OptionalLong syncedSince) {
+        OptionalLong renewedAt = lease == null ? OptionalLong.empty() : lease.renewedAt();
+        boolean isAlive = isWithin(silentAfter, renewedAt);
+        if (lease != null && isWithin(unreachableAfter, lease.holderConflictAt())) {
             return TWO_AGENTS;
         }
-        if (isAlive && said.is(EdgeHealth.State.READY)) {
-            lastGood = heardAt.orElseThrow();
-            return said;
+        if (isAlive && reported.is(EdgeHealth.State.READY)) {
+            lastReadyAt = renewedAt.orElseThrow();
+            return reported;
         }
-        if (isAlive && said.is(EdgeHealth.State.DOWN)) {
-            return said;
+        if (isAlive && reported.is(EdgeHealth.State.DOWN)) {
+            return reported;
         }
-        long from = followedSince.orElseGet(ticker::nanos);
-        lastGood = from - lastGood > 0 ? from : lastGood;
-        String reason = isAlive && said.is(EdgeHealth.State.SILENT) ? said.reason() : ProblemReason.UNREACHABLE.word();
-        String cause = isAlive ? said.message() : lease == null ? NEVER : SILENT;
-        if (before.is(EdgeHealth.State.DOWN) || ticker.hasPassed(allowance, lastGood)) {
+        long from = syncedSince.orElseGet(ticker::nanos);
+        lastReadyAt = from - lastReadyAt > 0 ? from : lastReadyAt;
+        String reason =
+                isAlive && reported.is(EdgeHealth.State.SILENT) ? reported.reason() : ProblemReason.UNREACHABLE.word();
+        String cause = isAlive ? reported.message() : lease == null ? NEVER : SILENT;
+        if (before.is(EdgeHealth.State.DOWN) || ticker.hasPassed(downAfter, lastReadyAt)) {
             return new EdgeHealth(EdgeHealth.State.DOWN, reason, cause);
         }
         return before.is(EdgeHealth.State.UNHEARD) ? before : new EdgeHealth(EdgeHealth.State.SILENT, reason, cause);
     }
 
     /** For a command, which cannot wait for a renewal. It goes by the time that the hub's server put on the last. */
-    EdgeHealth glance(@Nullable ObservedAgentLease lease, EdgeHealth said, Instant now) {
+    EdgeHealth evaluateOnce(@Nullable ObservedAgentLease lease, EdgeHealth reported, Instant now) {
         if (lease == null
-                || lease.writtenAt()
-                        .plus(unreachableAfter)
-                        .plus(LONGEST_CLOCK_ERROR)
-                        .isBefore(now)) {
+                || lease.writtenAt().plus(unreachableAfter).plus(MAX_CLOCK_SKEW).isBefore(now)) {
             return new EdgeHealth(
                     EdgeHealth.State.DOWN, ProblemReason.UNREACHABLE.word(), lease == null ? NEVER : SILENT);
         }
-        return said.is(EdgeHealth.State.READY)
-                ? said
-                : new EdgeHealth(EdgeHealth.State.DOWN, said.reason(), said.message());
+        return reported.is(EdgeHealth.State.READY)
+                ? reported
+                : new EdgeHealth(EdgeHealth.State.DOWN, reported.reason(), reported.message());
     }
 
     private boolean isWithin(Duration span, OptionalLong time) {
@@ -93,10 +92,10 @@ final class AgentHealthTracker {
     }
 
     /** How soon the passing of time alone could change the verdict. */
-    Duration nextLook(EdgeHealth health) {
+    Duration nextCheck(EdgeHealth health) {
         Duration left = health.is(EdgeHealth.State.DOWN)
-                ? LONGEST_LOOK
-                : (health.is(EdgeHealth.State.READY) ? silence : allowance).minus(ticker.since(lastGood));
-        return Collections.min(List.of(Collections.max(List.of(left, SHORTEST_LOOK)), LONGEST_LOOK));
+                ? MAX_CHECK_DELAY
+                : (health.is(EdgeHealth.State.READY) ? silentAfter : downAfter).minus(ticker.since(lastReadyAt));
+        return Collections.min(List.of(Collections.max(List.of(left, MIN_CHECK_DELAY)), MAX_CHECK_DELAY));
     }
 }

@@ -45,13 +45,13 @@ final class AgentReportImporter {
     private final JobRunIndex jobRuns;
     private final RestoreGuard restoreGuard;
     private final DesiredMailbox desiredMailbox;
-    private final Set<CopyKey> stirred = new LinkedHashSet<>();
+    private final Set<CopyKey> toRequeue = new LinkedHashSet<>();
 
     /** The copies that are known only from the Lease. */
-    private final Set<ObjectKey> strangers = new HashSet<>();
+    private final Set<ObjectKey> knownOnlyFromLease = new HashSet<>();
 
-    private ObservedMailbox collected = ObservedMailbox.EMPTY;
-    private @Nullable AgentHeartbeat noted;
+    private ObservedMailbox lastMailbox = ObservedMailbox.EMPTY;
+    private @Nullable AgentHeartbeat lastHeartbeat;
     private boolean isListed;
     private boolean isCaughtUp;
 
@@ -72,75 +72,76 @@ final class AgentReportImporter {
 
     /** Returns the copies to look at again, but for those that the edges' feed has been told of. */
     @SuppressWarnings("ReferenceEquality") // Each event makes a new value, of the parts that it changes.
-    List<CopyKey> collect(ObservedMailbox mailbox, @Nullable AgentHeartbeat note) {
-        if (mailbox != collected || note != noted) {
-            takeWorks(mailbox);
-            isCaughtUp = note != null && note.identity().hub().equals(hubCache.id()) && take(note, mailbox);
+    List<CopyKey> importReports(ObservedMailbox mailbox, @Nullable AgentHeartbeat heartbeat) {
+        if (mailbox != lastMailbox || heartbeat != lastHeartbeat) {
+            importWorks(mailbox);
+            isCaughtUp =
+                    heartbeat != null && heartbeat.identity().hub().equals(hubCache.id()) && take(heartbeat, mailbox);
             isListed |= isCaughtUp;
-            collected = mailbox;
-            noted = note;
+            lastMailbox = mailbox;
+            lastHeartbeat = heartbeat;
         }
         boolean isEmptyEnough = mailbox.works().isEmpty()
                 || hubCache.edge(desiredMailbox.edge)
                         .filter(EdgeClusterSpec::isDraining)
                         .isEmpty();
-        describe(note, isCaughtUp && isEmptyEnough);
-        List<CopyKey> copies = List.copyOf(stirred);
-        stirred.clear();
+        recordAgentState(heartbeat, isCaughtUp && isEmptyEnough);
+        List<CopyKey> copies = List.copyOf(toRequeue);
+        toRequeue.clear();
         return copies;
     }
 
     /** A report goes with its letter. What it said of the copy stands until the agent says otherwise. */
     @SuppressWarnings("ReferenceEquality")
-    private void takeWorks(ObservedMailbox mailbox) {
+    private void importWorks(ObservedMailbox mailbox) {
         Set<ObjectKey> dropped = new HashSet<>();
-        collected.works().forEach((name, work) -> {
+        lastMailbox.works().forEach((name, work) -> {
             if (work != mailbox.works().get(name)) {
-                dropped.addAll(work.receipts().keySet());
+                dropped.addAll(work.statuses().keySet());
             }
         });
         mailbox.works().forEach((name, work) -> {
-            if (work != collected.works().get(name)) {
+            if (work != lastMailbox.works().get(name)) {
                 take(work);
             }
-            dropped.removeIf(work.receipts()::containsKey);
+            dropped.removeIf(work.statuses()::containsKey);
         });
         for (ObjectKey key : dropped) {
-            AgentCopyStatus last = desiredMailbox.receipts.get(key);
+            AgentCopyStatus last = desiredMailbox.statuses.get(key);
             if (last != null
                     && copyIndex.get(new CopyKey(desiredMailbox.edge, key)).isPresent()) {
-                take(new AgentCopyStatus(key, "", false, null, last.seen(), last.run(), ""), key);
+                take(new AgentCopyStatus(key, "", false, null, last.observed(), last.run(), ""), key);
             } else {
-                desiredMailbox.receipts.remove(key);
+                desiredMailbox.statuses.remove(key);
             }
         }
     }
 
     /** Says whether the agent has told of all that the present index means. One that is starting knows too little. */
-    private boolean take(AgentHeartbeat note, ObservedMailbox mailbox) {
+    private boolean take(AgentHeartbeat heartbeat, ObservedMailbox mailbox) {
         boolean wasBehind = restoreGuard.isBehind(desiredMailbox.edge);
-        restoreGuard.replace(desiredMailbox.edge, note.count());
+        restoreGuard.replace(desiredMailbox.edge, heartbeat.count());
         if (wasBehind != restoreGuard.isBehind(desiredMailbox.edge)) {
-            copyIndex.on(desiredMailbox.edge, (key, copy) -> true).forEach(stirred::add);
+            copyIndex.on(desiredMailbox.edge, (key, copy) -> true).forEach(toRequeue::add);
         }
-        Set<String> idleJobs = Set.copyOf(note.account().idleJobs());
+        Set<String> idleJobs = Set.copyOf(heartbeat.inventory().idleJobs());
         if (!desiredMailbox.idleJobs.containsAll(idleJobs)) {
             copyIndex
                     .on(desiredMailbox.edge, (key, copy) -> key.is(Kind.JOB) && copy.isWanted() && copy.seen() == null)
-                    .forEach(stirred::add);
+                    .forEach(toRequeue::add);
         }
         desiredMailbox.idleJobs = idleJobs;
-        boolean isSound = note.health().is(EdgeHealth.State.READY);
-        boolean hasToldAll = isSound && account(mailbox, note);
-        if (isSound || noted == null) {
-            learnKinds(note);
+        boolean isHealthy = heartbeat.health().is(EdgeHealth.State.READY);
+        boolean hasReportedAll = isHealthy && importInventory(mailbox, heartbeat);
+        if (isHealthy || lastHeartbeat == null) {
+            importKinds(heartbeat);
         }
-        return hasToldAll;
+        return hasReportedAll;
     }
 
     private void take(ManifestWork work) {
-        for (WorkManifest manifest : work.letters()) {
-            AgentCopyStatus copyStatus = work.receipts().get(manifest.key());
+        for (WorkManifest manifest : work.manifests()) {
+            AgentCopyStatus copyStatus = work.statuses().get(manifest.key());
             if (copyStatus != null && manifest.hub().equals(hubCache.id())) {
                 take(copyStatus, manifest.source());
             }
@@ -149,23 +150,23 @@ final class AgentReportImporter {
 
     private void take(AgentCopyStatus copyStatus, ObjectKey source) {
         CopyKey key = new CopyKey(desiredMailbox.edge, copyStatus.key());
-        AgentCopyStatus before = desiredMailbox.receipts.put(key.object(), copyStatus);
+        AgentCopyStatus before = desiredMailbox.statuses.put(key.object(), copyStatus);
         if (copyStatus.equals(before)) {
             return;
         }
         desiredMailbox.isDirty |=
                 copyStatus.key().is(Kind.NAMESPACE); // The index depends on which of them the edge has.
         copyIndex.track(key, source);
-        if (!copyStatus.agreesWith(before)) {
-            stirred.add(key);
-            if (!copyStatus.isMet()) { // At once, or a gate would take the copy for right and never wake it.
+        if (!copyStatus.hasSameOutcomeAs(before)) {
+            toRequeue.add(key);
+            if (!copyStatus.isInSync()) { // At once, or a gate would take the copy for right and never wake it.
                 copyIndex.resetDelivery(key);
             }
         }
         Optional.ofNullable(copyStatus.run()).ifPresent(run -> jobRuns.spend(key, run));
-        ObservedCopy observed = copyStatus.seen();
+        ObservedCopy observed = copyStatus.observed();
         if (observed == null) {
-            lose(key);
+            recordAbsent(key);
         } else {
             copyIndex
                     .saw(key, observed)
@@ -173,71 +174,76 @@ final class AgentReportImporter {
         }
     }
 
-    private void lose(CopyKey key) {
+    private void recordAbsent(CopyKey key) {
         if (copyIndex.lost(key)) {
             edgeStates.changes().publish(new ChangeEvent.OfCopy(ChangeEvent.Type.CHANGED, key));
         }
     }
 
     /** Takes the copies that have no letter. Says whether the agent has told of all that the present index means. */
-    private boolean account(ObservedMailbox mailbox, AgentHeartbeat note) {
+    private boolean importInventory(ObservedMailbox mailbox, AgentHeartbeat heartbeat) {
         Set<ObjectKey> named = new HashSet<>();
         Set<ObjectKey> answered = new HashSet<>();
         for (ManifestWork work : mailbox.works().values()) {
-            work.letters().forEach(manifest -> named.add(manifest.key()));
-            answered.addAll(work.receipts().keySet());
+            work.manifests().forEach(manifest -> named.add(manifest.key()));
+            answered.addAll(work.statuses().keySet());
         }
         boolean isAnswered = answered.size() == named.size();
-        strangers.removeAll(named);
-        for (AgentCopyStatus stray : note.account().strays()) {
-            named.add(stray.key());
-            if (!desiredMailbox.receipts.containsKey(stray.key())) {
-                strangers.add(stray.key());
+        knownOnlyFromLease.removeAll(named);
+        for (AgentCopyStatus unlistedCopy : heartbeat.inventory().unlisted()) {
+            named.add(unlistedCopy.key());
+            if (!desiredMailbox.statuses.containsKey(unlistedCopy.key())) {
+                knownOnlyFromLease.add(unlistedCopy.key());
             }
-            if (!answered.contains(stray.key())) {
-                take(stray, Objects.requireNonNull(stray.seen()).source());
+            if (!answered.contains(unlistedCopy.key())) {
+                take(
+                        unlistedCopy,
+                        Objects.requireNonNull(unlistedCopy.observed()).source());
             }
         }
-        if (strangers.size() > AgentHeartbeat.MOST_STRAYS) { // An agent cannot pile them up, a note at a time.
-            List.copyOf(strangers).stream().filter(key -> !named.contains(key)).forEach(this::drop);
+        if (knownOnlyFromLease.size()
+                > AgentHeartbeat.MAX_UNLISTED) { // An agent cannot pile them up, a note at a time.
+            List.copyOf(knownOnlyFromLease).stream()
+                    .filter(key -> !named.contains(key))
+                    .forEach(this::drop);
         }
-        Optional<MailboxIndex> completed = mailbox.whole()
-                .filter(whole -> whole.id().equals(note.account().completed()))
+        Optional<MailboxIndex> completed = mailbox.complete()
+                .filter(complete -> complete.id().equals(heartbeat.inventory().indexId()))
                 .map(MailboxSnapshot::index);
         completed.ifPresent(index -> dropAllBut(
                 index,
                 key -> named.contains(key)
-                        || !note.account().covers(key, index)
-                        || Optional.ofNullable(note.kinds().get(key.kind()))
-                                .map(AgentHeartbeat.Served::problem)
+                        || !heartbeat.inventory().covers(key, index)
+                        || Optional.ofNullable(heartbeat.kinds().get(key.kind()))
+                                .map(AgentHeartbeat.ServedKind::problem)
                                 .isPresent()));
-        return completed.isPresent() && isAnswered && !note.account().hasMore();
+        return completed.isPresent() && isAnswered && !heartbeat.inventory().hasMore();
     }
 
     private void dropAllBut(MailboxIndex index, Predicate<ObjectKey> mayBeThere) {
-        Stream.concat(desiredMailbox.receipts.keySet().stream(), index.removals().keySet().stream())
+        Stream.concat(desiredMailbox.statuses.keySet().stream(), index.removals().keySet().stream())
                 .filter(mayBeThere.negate())
                 .toList()
                 .forEach(this::drop);
-        jobRuns.retain(desiredMailbox.edge, (job, run) -> desiredMailbox.receipts.containsKey(job));
+        jobRuns.retain(desiredMailbox.edge, (job, run) -> desiredMailbox.statuses.containsKey(job));
     }
 
     /** The copy has gone, and so has the need to withdraw it. */
     private void drop(ObjectKey object) {
         CopyKey key = new CopyKey(desiredMailbox.edge, object);
-        desiredMailbox.receipts.remove(object);
-        strangers.remove(object);
+        desiredMailbox.statuses.remove(object);
+        knownOnlyFromLease.remove(object);
         if (desiredMailbox.of(object).removal() != null) {
-            desiredMailbox.post(object, copyIndex.get(key).isPresent() ? MailboxEntry.NONE : null);
+            desiredMailbox.put(object, copyIndex.get(key).isPresent() ? MailboxEntry.NONE : null);
         }
-        lose(key);
+        recordAbsent(key);
     }
 
     /** An object travels in a version that both sides serve, so a change here has its copies rendered again. */
-    private void learnKinds(AgentHeartbeat note) {
+    private void importKinds(AgentHeartbeat heartbeat) {
         Map<Kind, ApiResource> resources = new HashMap<>();
         Map<Kind, EdgeState.Watched> watched = new HashMap<>();
-        note.kinds().forEach((kind, served) -> {
+        heartbeat.kinds().forEach((kind, served) -> {
             if (!served.versions().isEmpty()) {
                 resources.put(kind, resource(kind, served));
             }
@@ -257,11 +263,11 @@ final class AgentReportImporter {
                                     || !Objects.equals(
                                             watched.get(key.kind()),
                                             before.kinds().get(key.kind())))
-                    .forEach(stirred::add);
+                    .forEach(toRequeue::add);
         }
     }
 
-    private ApiResource resource(Kind kind, AgentHeartbeat.Served served) {
+    private ApiResource resource(Kind kind, AgentHeartbeat.ServedKind served) {
         Optional<ApiResource> onHub = hubCache.catalog().find(kind);
         return new ApiResource(
                 kind,
@@ -273,13 +279,13 @@ final class AgentReportImporter {
                 false);
     }
 
-    private void describe(@Nullable AgentHeartbeat note, boolean hasToldAll) {
-        EdgeState.Agent agent =
-                new EdgeState.Agent(note == null ? "" : note.identity().agentVersion(), isListed, hasToldAll);
-        String version = note == null ? "" : note.identity().kubernetesVersion();
-        boolean hasLeft = hasToldAll && note != null && note.hasLeft();
+    private void recordAgentState(@Nullable AgentHeartbeat heartbeat, boolean hasReportedAll) {
+        EdgeState.Agent agent = new EdgeState.Agent(
+                heartbeat == null ? "" : heartbeat.identity().agentVersion(), isListed, hasReportedAll);
+        String version = heartbeat == null ? "" : heartbeat.identity().kubernetesVersion();
+        boolean hasLeft = hasReportedAll && heartbeat != null && heartbeat.hasLeft();
         UnsearchedKinds unsearched =
-                note == null ? UnsearchedKinds.NONE : note.account().unsearched();
+                heartbeat == null ? UnsearchedKinds.NONE : heartbeat.inventory().unsearched();
         edgeStates.recordAgent(desiredMailbox.edge, agent, version, unsearched, hasLeft);
     }
 }

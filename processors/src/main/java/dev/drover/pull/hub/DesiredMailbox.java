@@ -20,11 +20,11 @@ import org.jspecify.annotations.Nullable;
 /** What one edge's mailbox is to hold, and its agent's last word on each copy. {@link PullTransport} holds the lock. */
 public final class DesiredMailbox {
     /** The hub's server would not store this letter. */
-    record Refusal(String seal, Problem problem, long time) {}
+    record Refusal(String digest, Problem problem, long time) {}
 
     final String edge;
-    public final Map<ObjectKey, MailboxEntry> postings = new HashMap<>();
-    final Map<ObjectKey, AgentCopyStatus> receipts = new HashMap<>();
+    public final Map<ObjectKey, MailboxEntry> entries = new HashMap<>();
+    final Map<ObjectKey, AgentCopyStatus> statuses = new HashMap<>();
     final Map<ObjectKey, Refusal> refusals = new HashMap<>();
 
     /** The copies that have been held since their work last had the letter that is posted. */
@@ -34,7 +34,7 @@ public final class DesiredMailbox {
     Set<String> idleJobs = Set.of();
 
     /** Whether it has taken over what the mailbox held at the start. Until then, nothing is posted. */
-    boolean isOpen;
+    boolean isLoaded;
 
     /** Whether the edge has just been served by push, so that any mailbox is left over from before. */
     public boolean wasPushed;
@@ -44,24 +44,24 @@ public final class DesiredMailbox {
 
     /** Why the mailbox cannot be written at all. */
     @Nullable
-    Problem obstacle;
+    Problem writeProblem;
 
     public DesiredMailbox(String edge) {
         this.edge = edge;
     }
 
     public MailboxEntry of(ObjectKey key) {
-        return postings.getOrDefault(key, MailboxEntry.NONE);
+        return entries.getOrDefault(key, MailboxEntry.NONE);
     }
 
     /** Null forgets the copy. */
-    void post(ObjectKey key, @Nullable MailboxEntry next) {
+    void put(ObjectKey key, @Nullable MailboxEntry next) {
         isDirty |= !of(key).equals(next == null ? MailboxEntry.NONE : next);
         if (of(key).isKept()) {
             lagging.add(key);
         }
-        postings.compute(key, (same, old) -> next);
-        if (next == null || next.letter() == null) {
+        entries.compute(key, (same, old) -> next);
+        if (next == null || next.manifest() == null) {
             refusals.remove(key);
         }
     }
@@ -70,14 +70,14 @@ public final class DesiredMailbox {
      * So that a restart changes nothing in a mailbox before a verdict does. A mailbox that is left over, or that its
      * agent refuses, is out of date, and the next index must not bring its orders into force.
      */
-    public void takeOver(ObservedMailbox mailbox, MailboxIndex index, @Nullable AgentHeartbeat note) {
-        boolean isStale = wasPushed || index.isBehind(note);
-        for (MailboxIndex.Entry entry : index.works()) {
+    public void load(ObservedMailbox mailbox, MailboxIndex index, @Nullable AgentHeartbeat heartbeat) {
+        boolean isStale = wasPushed || index.isBehind(heartbeat);
+        for (MailboxIndex.WorkRef entry : index.works()) {
             mailbox.find(entry).ifPresent(work -> {
                 Set<ObjectKey> kept = MailboxSnapshot.kept(entry, work).collect(Collectors.toSet());
-                for (WorkManifest manifest : work.letters()) {
+                for (WorkManifest manifest : work.manifests()) {
                     boolean isKept = isStale || kept.contains(manifest.key());
-                    postings.put(manifest.key(), new MailboxEntry(manifest, isKept, null, null, Set.of()));
+                    entries.put(manifest.key(), new MailboxEntry(manifest, isKept, null, null, Set.of()));
                 }
             });
         }
@@ -85,21 +85,22 @@ public final class DesiredMailbox {
             return;
         }
         index.removals()
-                .forEach((key, remove) -> postings.put(key, new MailboxEntry(null, false, remove, null, Set.of())));
+                .forEach((key, remove) -> entries.put(key, new MailboxEntry(null, false, remove, null, Set.of())));
         index.rules()
                 .forEach((key, rule) ->
-                        postings.put(key, new MailboxEntry(of(key).letter(), true, null, rule, Set.of())));
+                        entries.put(key, new MailboxEntry(of(key).manifest(), true, null, rule, Set.of())));
     }
 
     /** The agent's word, as it bears on the letter with this seal. A removal has the empty one. */
-    PullActionPlanner.Word word(ObjectKey key, String seal) {
+    PullActionPlanner.AgentResult agentResult(ObjectKey key, String digest) {
         Refusal refusal = refusals.get(key);
-        if (refusal != null && refusal.seal().equals(seal)) {
-            return new PullActionPlanner.Word(true, false, refusal.problem());
+        if (refusal != null && refusal.digest().equals(digest)) {
+            return new PullActionPlanner.AgentResult(true, false, refusal.problem());
         }
-        AgentCopyStatus copyStatus = receipts.get(key);
+        AgentCopyStatus copyStatus = statuses.get(key);
         return copyStatus == null
-                ? PullActionPlanner.Word.NONE
-                : new PullActionPlanner.Word(copyStatus.seal().equals(seal), copyStatus.isMet(), copyStatus.problem());
+                ? PullActionPlanner.AgentResult.NONE
+                : new PullActionPlanner.AgentResult(
+                        copyStatus.digest().equals(digest), copyStatus.isInSync(), copyStatus.problem());
     }
 }

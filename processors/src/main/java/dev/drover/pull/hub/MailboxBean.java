@@ -80,7 +80,7 @@ public final class MailboxBean {
         MailboxWrite write = exchange.getProperty(Headers.MAILBOX_WRITE, MailboxWrite.class);
         ApiResponse response = exchange.getMessage().getBody(ApiResponse.class);
         // The hub's watch takes a moment to show what has been built.
-        if (!response.isOk() || write instanceof MailboxWrite.Build) {
+        if (!response.isOk() || write instanceof MailboxWrite.CreateResource) {
             exchange.getProperty(FAILED, AtomicBoolean.class).set(true);
         }
         return pullTransport.record(exchange.getMessage().getHeader(Headers.EDGE, String.class), write, response);

@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 /** Composes the index for the works that a mailbox holds now. */
 final class MailboxIndexBuilder {
     /** For removals, and for rules, in characters. The rest follow once the agent has dealt with these. */
-    private static final int ROOM = 384 * 1024;
+    private static final int MAX_SECTION_CHARS = 384 * 1024;
 
     private final HubQueries hubCache;
     private final CopyQueries copies;
@@ -62,60 +62,62 @@ final class MailboxIndexBuilder {
     }
 
     /** A suspension holds everything at once, though each copy has yet to pass the gates again. */
-    MailboxIndex compose(
+    MailboxIndex build(
             EdgeClusterSpec edge,
             DesiredMailbox desiredMailbox,
             List<ManifestWork> works,
-            @Nullable AgentHeartbeat note,
+            @Nullable AgentHeartbeat heartbeat,
             long serial) {
         Set<ObjectKey> stalled = new HashSet<>();
-        desiredMailbox.postings.values().forEach(entry -> stalled.addAll(entry.stalls()));
-        Set<ObjectKey> lettered = new HashSet<>();
-        List<MailboxIndex.Entry> entries = new ArrayList<>();
+        desiredMailbox.entries.values().forEach(entry -> stalled.addAll(entry.stalledPolicies()));
+        Set<ObjectKey> withManifest = new HashSet<>();
+        List<MailboxIndex.WorkRef> entries = new ArrayList<>();
         for (ManifestWork work : works) {
             List<Integer> keep = new ArrayList<>();
-            for (int place = 0; place < work.letters().size(); place++) {
-                WorkManifest manifest = work.letters().get(place);
-                lettered.add(manifest.key());
+            for (int place = 0; place < work.manifests().size(); place++) {
+                WorkManifest manifest = work.manifests().get(place);
+                withManifest.add(manifest.key());
                 if (edge.isSuspended()
                         || isKept(desiredMailbox, manifest)
                         || isStalled(desiredMailbox, manifest, stalled)) {
                     keep.add(place);
                 }
             }
-            entries.add(new MailboxIndex.Entry(work.name(), work.hash(), List.copyOf(keep)));
+            entries.add(new MailboxIndex.WorkRef(work.name(), work.hash(), List.copyOf(keep)));
         }
-        desiredMailbox.lagging.retainAll(lettered);
+        desiredMailbox.lagging.retainAll(withManifest);
         return new MailboxIndex(
                 hubCache.id(),
-                count(note),
+                count(heartbeat),
                 serial,
                 List.copyOf(entries),
-                first(
+                asManyAsFit(
                         desiredMailbox,
-                        key -> !lettered.contains(key) && mayGo(edge, key),
+                        key -> !withManifest.contains(key) && mayBeRemoved(edge, key),
                         MailboxEntry::removal,
                         remove -> 3),
-                first(
+                asManyAsFit(
                         desiredMailbox,
                         key -> true,
                         MailboxEntry::rule,
-                        rule -> Json.write(MailboxCodecs.write(rule.policies())).length() + 40),
-                brief(edge, note));
+                        rule -> Json.write(MailboxCodecs.writeKeys(rule.policies()))
+                                        .length()
+                                + 40),
+                hubInfo(edge, heartbeat));
     }
 
     /** Only its own posting holds a Namespace that the edge lacks, since another policy's copies may need it. */
     private static boolean isStalled(
             DesiredMailbox desiredMailbox, WorkManifest manifest, Set<ObjectKey> stalledPolicies) {
-        AgentCopyStatus copyStatus = desiredMailbox.receipts.get(manifest.key());
+        AgentCopyStatus copyStatus = desiredMailbox.statuses.get(manifest.key());
         boolean isMissingNamespace =
-                manifest.key().is(Kind.NAMESPACE) && (copyStatus == null || copyStatus.seen() == null);
+                manifest.key().is(Kind.NAMESPACE) && (copyStatus == null || copyStatus.observed() == null);
         return !isMissingNamespace
                 && !Collections.disjoint(manifest.put().origin().policies(), stalledPolicies);
     }
 
     /** A removal from before the start passes no gate until its agent tells of the copy. */
-    private boolean mayGo(EdgeClusterSpec edge, ObjectKey key) {
+    private boolean mayBeRemoved(EdgeClusterSpec edge, ObjectKey key) {
         return !edge.isSuspended()
                 && (!isBraked(edge) || copies.get(new CopyKey(edge.name(), key)).isPresent());
     }
@@ -132,22 +134,22 @@ final class MailboxIndexBuilder {
     /** A hold ends only with the letter that it was lifted for. The one before may be that of a restored hub. */
     private static boolean isKept(DesiredMailbox desiredMailbox, WorkManifest stored) {
         MailboxEntry entry = desiredMailbox.of(stored.key());
-        if (entry.letter() != null && entry.letter().seal().equals(stored.seal())) {
+        if (entry.manifest() != null && entry.manifest().digest().equals(stored.digest())) {
             desiredMailbox.lagging.remove(stored.key());
         }
         return entry.isKept() || desiredMailbox.lagging.contains(stored.key());
     }
 
-    private static <T> Map<ObjectKey, T> first(
+    private static <T> Map<ObjectKey, T> asManyAsFit(
             DesiredMailbox desiredMailbox,
             Predicate<ObjectKey> test,
             Function<MailboxEntry, @Nullable T> part,
             ToIntFunction<T> size) {
         Map<ObjectKey, T> all = new TreeMap<>();
-        desiredMailbox.postings.forEach((key, entry) -> Optional.ofNullable(part.apply(entry))
+        desiredMailbox.entries.forEach((key, entry) -> Optional.ofNullable(part.apply(entry))
                 .filter(any -> test.test(key))
                 .ifPresent(value -> all.put(key, value)));
-        int left = ROOM;
+        int left = MAX_SECTION_CHARS;
         Map<ObjectKey, T> fitting = new HashMap<>();
         for (Map.Entry<ObjectKey, T> each : all.entrySet()) {
             left -= each.getKey().id().length() + size.applyAsInt(each.getValue());
@@ -159,18 +161,19 @@ final class MailboxIndexBuilder {
     }
 
     /** An agent's count never falls, so the gaps before the one that it last told of are of no use to it. */
-    HubEpoch count(@Nullable AgentHeartbeat note) {
+    HubEpoch count(@Nullable AgentHeartbeat heartbeat) {
         HubEpoch epoch = restoreGuard.saved();
-        long told = note == null || !note.identity().hub().equals(hubCache.id()) ? 0 : note.count();
+        long reported = heartbeat == null || !heartbeat.identity().hub().equals(hubCache.id()) ? 0 : heartbeat.count();
         return new HubEpoch(
                 epoch.value(),
-                epoch.gaps().stream().filter(gap -> gap.before() > told).toList());
+                epoch.gaps().stream().filter(gap -> gap.before() > reported).toList());
     }
 
-    MailboxIndex.Brief brief(EdgeClusterSpec edge, @Nullable AgentHeartbeat note) {
-        String servedBy = note == null ? "" : note.identity().servedBy();
-        List<String> idle = note == null ? List.of() : note.account().idleJobs();
-        return new MailboxIndex.Brief(
+    MailboxIndex.HubInfo hubInfo(EdgeClusterSpec edge, @Nullable AgentHeartbeat heartbeat) {
+        String servedBy = heartbeat == null ? "" : heartbeat.identity().servedBy();
+        List<String> idle =
+                heartbeat == null ? List.of() : heartbeat.inventory().idleJobs();
+        return new MailboxIndex.HubInfo(
                 hubFacts.identity(),
                 unreachableAfter,
                 edge.limits(),
@@ -179,9 +182,11 @@ final class MailboxIndexBuilder {
                 idle.isEmpty()
                         ? idle
                         : idle.stream()
-                                .limit(AgentHeartbeat.MOST_STRAYS)
+                                .limit(AgentHeartbeat.MAX_UNLISTED)
                                 .filter(hubFacts.liveJobs().negate())
                                 .toList(),
-                note != null && note.account().hasLostJobs() ? hubFacts.startedJobs(edge.name()) : Optional.empty());
+                heartbeat != null && heartbeat.inventory().hasLostJobs()
+                        ? hubFacts.startedJobs(edge.name())
+                        : Optional.empty());
     }
 }

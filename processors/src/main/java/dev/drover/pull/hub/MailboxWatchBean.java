@@ -11,7 +11,7 @@ public record MailboxWatchBean(HubQueries hubCache, HubConnection hub, MailboxWa
     public void startOrStop() {
         if (hub.reachedSince().isPresent()
                 && !hubCache.edgeNames(TransportType.PULL).isEmpty()) {
-            watches.follow();
+            watches.start();
         } else {
             watches.stop();
         }
@@ -19,6 +19,6 @@ public record MailboxWatchBean(HubQueries hubCache, HubConnection hub, MailboxWa
 
     /** Whether the watches have neither synced nor failed. */
     public boolean arePending() {
-        return watches.openSince().isEmpty() && watches.failure().isEmpty();
+        return watches.syncedSince().isEmpty() && watches.failure().isEmpty();
     }
 }

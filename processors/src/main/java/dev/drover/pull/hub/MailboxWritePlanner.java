@@ -33,13 +33,13 @@ import org.jspecify.annotations.Nullable;
 /** Works out the next writes to one mailbox, from its outbox and what the watches show, and takes their answers. */
 final class MailboxWritePlanner {
     /** So long are writes put off for copies that have yet to be judged, so that each work is written once. */
-    private static final Duration SETTLING = Duration.ofSeconds(5);
+    private static final Duration MAX_BATCH_DELAY = Duration.ofSeconds(5);
 
     private static final Duration SOON = Duration.ofMillis(100);
-    private static final Duration REFUSAL = Duration.ofSeconds(30);
+    private static final Duration REFUSAL_BACKOFF = Duration.ofSeconds(30);
 
     /** The answers that may be about one letter: it is too large, or a foreign CRD finds fault with it. */
-    private static final Set<Integer> ABOUT_CONTENT = Set.of(400, 413, 422, 500);
+    private static final Set<Integer> CONTENT_ERRORS = Set.of(400, 413, 422, 500);
 
     private final CopyIndex copies;
     private final Ticker ticker;
@@ -47,17 +47,17 @@ final class MailboxWritePlanner {
     private final DesiredMailbox desiredMailbox;
 
     /** The hash of each work that is known to be as Drover wrote it. */
-    private final Map<String, String> sound = new HashMap<>();
+    private final Map<String, String> verifiedHashes = new HashMap<>();
 
-    private final Map<String, ManifestWork.Edition> written = new HashMap<>();
-    private final List<Predicate<ObservedMailbox>> awaited = new ArrayList<>();
-    private final Set<ObjectKey> solitary = new HashSet<>();
-    private ObservedMailbox matched = ObservedMailbox.EMPTY;
-    private OptionalLong settlingSince = OptionalLong.empty();
+    private final Map<String, ManifestWork.SpecVersion> written = new HashMap<>();
+    private final List<Predicate<ObservedMailbox>> awaitedEvents = new ArrayList<>();
+    private final Set<ObjectKey> isolated = new HashSet<>();
+    private ObservedMailbox lastReconciled = ObservedMailbox.EMPTY;
+    private OptionalLong batchingSince = OptionalLong.empty();
     private List<Boolean> holds = List.of();
     private long serial;
     private long wroteAt;
-    private boolean owesIndex;
+    private boolean isIndexDue;
 
     MailboxWritePlanner(
             CopyIndex copies, Ticker ticker, MailboxIndexBuilder indexBuilder, DesiredMailbox desiredMailbox) {
@@ -68,108 +68,115 @@ final class MailboxWritePlanner {
     }
 
     void trust(MailboxIndex index) {
-        index.works().forEach(entry -> sound.put(entry.name(), entry.hash()));
+        index.works().forEach(entry -> verifiedHashes.put(entry.name(), entry.hash()));
     }
 
     @SuppressWarnings("ReferenceEquality")
-    PullTransport.Round next(EdgeClusterSpec edge, ObservedMailbox mailbox, @Nullable AgentHeartbeat note) {
-        awaited.removeIf(shows -> shows.test(mailbox) || ticker.hasPassed(DeliveryState.PATIENCE, wroteAt));
-        if (!awaited.isEmpty()) {
+    PullTransport.Round plan(EdgeClusterSpec edge, ObservedMailbox mailbox, @Nullable AgentHeartbeat heartbeat) {
+        awaitedEvents.removeIf(shows -> shows.test(mailbox) || ticker.hasPassed(DeliveryState.PATIENCE, wroteAt));
+        if (!awaitedEvents.isEmpty()) {
             return PullTransport.Round.after(Duration.ofSeconds(1));
         }
-        desiredMailbox.isDirty |= desiredMailbox.refusals.values().stream().anyMatch(this::isOld)
+        desiredMailbox.isDirty |= desiredMailbox.refusals.values().stream().anyMatch(this::isExpired)
                 || !holds.equals(indexBuilder.holds(edge));
         holds = indexBuilder.holds(edge);
-        if (!desiredMailbox.isDirty && mailbox == matched && !owesIndex && isBriefed(edge, mailbox, note)) {
+        if (!desiredMailbox.isDirty
+                && mailbox == lastReconciled
+                && !isIndexDue
+                && hasCurrentHubInfo(edge, mailbox, heartbeat)) {
             return PullTransport.Round.NONE;
         }
         // The index follows each round of works, so that steady edits cannot keep a mailbox from being whole.
-        Optional<MailboxWrite> owed = owesIndex ? index(edge, mailbox, note) : Optional.empty();
-        owesIndex = owed.isPresent();
+        Optional<MailboxWrite> owed = isIndexDue ? planIndex(edge, mailbox, heartbeat) : Optional.empty();
+        isIndexDue = owed.isPresent();
         if (owed.isPresent()) {
             return PullTransport.Round.of(List.of(owed.get()));
         }
-        if (isSettling(mailbox)) {
+        if (shouldAwaitMoreEntries(mailbox)) {
             return PullTransport.Round.after(SOON);
         }
-        List<MailboxWrite> works = works(mailbox);
-        List<MailboxWrite> errands =
-                works.isEmpty() ? index(edge, mailbox, note).stream().toList() : works;
-        desiredMailbox.isDirty = !errands.isEmpty();
-        matched = mailbox;
-        return PullTransport.Round.of(errands);
+        List<MailboxWrite> works = planWorks(mailbox);
+        List<MailboxWrite> writes =
+                works.isEmpty() ? planIndex(edge, mailbox, heartbeat).stream().toList() : works;
+        desiredMailbox.isDirty = !writes.isEmpty();
+        lastReconciled = mailbox;
+        return PullTransport.Round.of(writes);
     }
 
-    private boolean isBriefed(EdgeClusterSpec edge, ObservedMailbox mailbox, @Nullable AgentHeartbeat note) {
+    private boolean hasCurrentHubInfo(
+            EdgeClusterSpec edge, ObservedMailbox mailbox, @Nullable AgentHeartbeat heartbeat) {
         return mailbox.index()
-                .filter(index -> index.brief().equals(indexBuilder.brief(edge, note)) && !index.isBehind(note))
+                .filter(index ->
+                        index.hubInfo().equals(indexBuilder.hubInfo(edge, heartbeat)) && !index.isBehind(heartbeat))
                 .isPresent();
     }
 
-    private boolean isSettling(ObservedMailbox mailbox) {
-        boolean isUnjudged = copies.on(desiredMailbox.edge, (key, copy) -> !desiredMailbox.postings.containsKey(key))
+    private boolean shouldAwaitMoreEntries(ObservedMailbox mailbox) {
+        boolean isUnjudged = copies.on(desiredMailbox.edge, (key, copy) -> !desiredMailbox.entries.containsKey(key))
                         .findAny()
                         .isPresent()
                 || mailbox.works().values().stream()
-                        .filter(work -> !isSound(work))
-                        .flatMap(work -> work.letters().stream())
+                        .filter(work -> !isVerified(work))
+                        .flatMap(work -> work.manifests().stream())
                         .anyMatch(manifest -> desiredMailbox.of(manifest.key()).equals(MailboxEntry.NONE)
-                                && desiredMailbox.postings.containsKey(manifest.key()));
-        settlingSince = isUnjudged ? OptionalLong.of(settlingSince.orElseGet(ticker::nanos)) : OptionalLong.empty();
-        return isUnjudged && !ticker.hasPassed(SETTLING, settlingSince.getAsLong());
+                                && desiredMailbox.entries.containsKey(manifest.key()));
+        batchingSince = isUnjudged ? OptionalLong.of(batchingSince.orElseGet(ticker::nanos)) : OptionalLong.empty();
+        return isUnjudged && !ticker.hasPassed(MAX_BATCH_DELAY, batchingSince.getAsLong());
     }
 
-    private boolean isSound(ManifestWork work) {
-        if (written.remove(work.name(), work.edition())) {
-            sound.put(work.name(), work.hash());
+    private boolean isVerified(ManifestWork work) {
+        if (written.remove(work.name(), work.specVersion())) {
+            verifiedHashes.put(work.name(), work.hash());
         }
-        return work.hash().equals(sound.get(work.name()));
+        return work.hash().equals(verifiedHashes.get(work.name()));
     }
 
-    private boolean isOld(DesiredMailbox.Refusal refusal) {
-        return ticker.hasPassed(REFUSAL, refusal.time());
+    private boolean isExpired(DesiredMailbox.Refusal refusal) {
+        return ticker.hasPassed(REFUSAL_BACKOFF, refusal.time());
     }
 
-    private List<MailboxWrite> works(ObservedMailbox mailbox) {
+    private List<MailboxWrite> planWorks(ObservedMailbox mailbox) {
         Map<String, List<WorkManifest>> stored = new HashMap<>();
         Set<String> suspect = new HashSet<>();
         Map<ObjectKey, WorkManifest> held = new HashMap<>();
         mailbox.works().forEach((name, work) -> {
-            stored.put(name, work.letters());
-            if (isSound(work)) {
-                work.letters().forEach(manifest -> held.put(manifest.key(), manifest));
+            stored.put(name, work.manifests());
+            if (isVerified(work)) {
+                work.manifests().forEach(manifest -> held.put(manifest.key(), manifest));
             } else {
                 suspect.add(name);
             }
         });
-        List<MailboxWrite> errands = new ArrayList<>();
-        solitary.retainAll(desiredMailbox.postings.keySet());
-        ManifestWorkPacker.pack(stored, suspect, wanted(held), solitary::contains)
-                .forEach((name, letters) -> {
+        List<MailboxWrite> writes = new ArrayList<>();
+        isolated.retainAll(desiredMailbox.entries.keySet());
+        ManifestWorkPacker.pack(stored, suspect, wanted(held), isolated::contains)
+                .forEach((name, manifests) -> {
                     ManifestWork work = mailbox.works().get(name);
-                    Set<String> seals = work == null || suspect.contains(name)
+                    Set<String> digests = work == null || suspect.contains(name)
                             ? Set.of()
-                            : work.letters().stream().map(WorkManifest::seal).collect(Collectors.toSet());
-                    List<WorkManifest> changed = letters.stream()
-                            .filter(manifest -> !seals.contains(manifest.seal()))
+                            : work.manifests().stream()
+                                    .map(WorkManifest::digest)
+                                    .collect(Collectors.toSet());
+                    List<WorkManifest> changed = manifests.stream()
+                            .filter(manifest -> !digests.contains(manifest.digest()))
                             .toList();
-                    errands.add(
-                            letters.isEmpty() && work != null
-                                    ? new MailboxWrite.DropWork(work)
-                                    : new MailboxWrite.PutWork(name, work != null, letters, changed));
+                    writes.add(
+                            manifests.isEmpty() && work != null
+                                    ? new MailboxWrite.DeleteWork(work)
+                                    : new MailboxWrite.PutWork(name, work != null, manifests, changed));
                 });
-        return errands;
+        return writes;
     }
 
     /** A letter that was refused a moment ago leaves its place to the one that the mailbox has. */
     private Map<ObjectKey, WorkManifest> wanted(Map<ObjectKey, WorkManifest> held) {
         Map<ObjectKey, WorkManifest> wanted = new HashMap<>();
-        desiredMailbox.postings.forEach((key, posting) -> {
-            WorkManifest manifest = posting.letter();
+        desiredMailbox.entries.forEach((key, entry) -> {
+            WorkManifest manifest = entry.manifest();
             DesiredMailbox.Refusal refusal = desiredMailbox.refusals.get(key);
-            if (refusal != null && (manifest == null || !manifest.seal().equals(refusal.seal()))) {
+            if (refusal != null && (manifest == null || !manifest.digest().equals(refusal.digest()))) {
                 desiredMailbox.refusals.remove(key);
-            } else if (refusal != null && !isOld(refusal)) {
+            } else if (refusal != null && !isExpired(refusal)) {
                 manifest = held.get(key);
             }
             if (manifest != null) {
@@ -180,73 +187,78 @@ final class MailboxWritePlanner {
     }
 
     /** One that its agent refuses is written again. If the hub itself were behind, nothing would be written. */
-    private Optional<MailboxWrite> index(EdgeClusterSpec edge, ObservedMailbox mailbox, @Nullable AgentHeartbeat note) {
+    private Optional<MailboxWrite> planIndex(
+            EdgeClusterSpec edge, ObservedMailbox mailbox, @Nullable AgentHeartbeat heartbeat) {
         List<ManifestWork> works = new TreeMap<>(mailbox.works())
-                .values().stream().filter(this::isSound).toList();
+                .values().stream().filter(this::isVerified).toList();
         serial = Math.max(
                 serial,
-                Math.max(mailbox.index().map(MailboxIndex::serial).orElse(0L), note == null ? 0 : note.serial()));
-        MailboxIndex index = indexBuilder.compose(edge, desiredMailbox, works, note, serial + 1);
+                Math.max(
+                        mailbox.index().map(MailboxIndex::serial).orElse(0L),
+                        heartbeat == null ? 0 : heartbeat.serial()));
+        MailboxIndex index = indexBuilder.build(edge, desiredMailbox, works, heartbeat, serial + 1);
         boolean isStored = mailbox.index()
-                .filter(stored -> stored.saysTheSameAs(index) && !stored.isBehind(note))
+                .filter(stored -> stored.hasSameContentAs(index) && !stored.isBehind(heartbeat))
                 .isPresent();
         return isStored ? Optional.empty() : Optional.of(new MailboxWrite.PutIndex(index, mailbox.stored() != null));
     }
 
     /** Takes the hub's answer, and returns the copies whose problem it changes. */
-    List<ObjectKey> record(MailboxWrite write, ApiResponse response) {
+    List<ObjectKey> recordResponse(MailboxWrite write, ApiResponse response) {
         desiredMailbox.isDirty = true;
         if (write instanceof MailboxWrite.PutIndex) {
-            owesIndex = false;
-        } else if (!(write instanceof MailboxWrite.Build)) {
-            owesIndex = true;
+            isIndexDue = false;
+        } else if (!(write instanceof MailboxWrite.CreateResource)) {
+            isIndexDue = true;
         }
         if (response.isOk()) {
-            return took(write, response);
+            return recordSuccess(write, response);
         }
-        if (!isAboutALetter(write, response) || !(write instanceof MailboxWrite.PutWork put)) {
+        if (!isManifestRefusal(write, response) || !(write instanceof MailboxWrite.PutWork put)) {
             return List.of();
         }
         if (put.changed().size() > 1) { // Alone, each will show whether it is the one.
-            put.changed().forEach(manifest -> solitary.add(manifest.key()));
+            put.changed().forEach(manifest -> isolated.add(manifest.key()));
             return List.of();
         }
         WorkManifest manifest = put.changed().get(0);
         Problem problem = new Problem(
-                ProblemReason.REJECTED, "the hub does not take it into the mailbox: " + words(put, response));
+                ProblemReason.REJECTED, "the hub does not take it into the mailbox: " + maskedMessage(put, response));
         desiredMailbox.refusals.put(
-                manifest.key(), new DesiredMailbox.Refusal(manifest.seal(), problem, ticker.nanos()));
+                manifest.key(), new DesiredMailbox.Refusal(manifest.digest(), problem, ticker.nanos()));
         return List.of(manifest.key());
     }
 
-    static boolean isAboutALetter(MailboxWrite write, ApiResponse response) {
+    static boolean isManifestRefusal(MailboxWrite write, ApiResponse response) {
         return write instanceof MailboxWrite.PutWork put
                 && !put.changed().isEmpty()
-                && ABOUT_CONTENT.contains(response.code());
+                && CONTENT_ERRORS.contains(response.code());
     }
 
     /** An admission policy can quote what it was given. */
-    static String words(MailboxWrite write, ApiResponse response) {
-        String words = response.message();
+    static String maskedMessage(MailboxWrite write, ApiResponse response) {
+        String message = response.message();
         for (WorkManifest manifest :
-                write instanceof MailboxWrite.PutWork put ? put.letters() : List.<WorkManifest>of()) {
-            words = SecretMask.apply(words, manifest.key(), manifest.put().body());
+                write instanceof MailboxWrite.PutWork put ? put.manifests() : List.<WorkManifest>of()) {
+            message = SecretMask.apply(message, manifest.key(), manifest.put().body());
         }
-        return words;
+        return message;
     }
 
-    private List<ObjectKey> took(MailboxWrite write, ApiResponse response) {
+    private List<ObjectKey> recordSuccess(MailboxWrite write, ApiResponse response) {
         long version = CopyIndex.versionOf(response.resourceVersion());
         wroteAt = ticker.nanos();
         if (write instanceof MailboxWrite.PutIndex) {
-            awaited.add(box -> box.stored() != null && box.stored().version() >= version);
-        } else if (write instanceof MailboxWrite.DropWork drop) {
-            sound.remove(drop.work().name());
-            awaited.add(box -> !box.works().containsKey(drop.work().name()));
+            awaitedEvents.add(
+                    mailbox -> mailbox.stored() != null && mailbox.stored().version() >= version);
+        } else if (write instanceof MailboxWrite.DeleteWork drop) {
+            verifiedHashes.remove(drop.work().name());
+            awaitedEvents.add(
+                    mailbox -> !mailbox.works().containsKey(drop.work().name()));
         } else if (write instanceof MailboxWrite.PutWork put) {
             String name = put.name();
-            written.put(name, ManifestWork.Edition.of(response.json()));
-            awaited.add(box -> Optional.ofNullable(box.works().get(name))
+            written.put(name, ManifestWork.SpecVersion.of(response.json()));
+            awaitedEvents.add(mailbox -> Optional.ofNullable(mailbox.works().get(name))
                     .filter(work -> work.version() >= version)
                     .isPresent());
             return put.changed().stream()

@@ -15,28 +15,28 @@ import java.util.function.Predicate;
 /** Packs letters into ManifestWorks so that a change rewrites as few as it can: a letter stays where it is. */
 final class ManifestWorkPacker {
     /** A work holds so many bytes of letters, or one larger letter. */
-    static final int MOST = 32 * 1024;
+    static final int MAX_BYTES = 32 * 1024;
 
     /** A work takes new letters up to here, so that a small edit does not push one out. */
-    private static final int FILL = MOST - MOST / 8;
+    private static final int FILL_BYTES = MAX_BYTES - MAX_BYTES / 8;
 
     private static final class Bin {
-        final List<WorkManifest> letters = new ArrayList<>();
+        final List<WorkManifest> manifests = new ArrayList<>();
         int size;
         boolean isChanged;
-        boolean isPrivate;
+        boolean isExclusive;
 
         void add(WorkManifest manifest) {
-            letters.add(manifest);
+            manifests.add(manifest);
             size += manifest.size();
         }
     }
 
     private final Map<String, Bin> bins = new TreeMap<>();
-    private final Predicate<ObjectKey> travelsAlone;
+    private final Predicate<ObjectKey> needsOwnWork;
 
-    private ManifestWorkPacker(Predicate<ObjectKey> travelsAlone) {
-        this.travelsAlone = travelsAlone;
+    private ManifestWorkPacker(Predicate<ObjectKey> needsOwnWork) {
+        this.needsOwnWork = needsOwnWork;
     }
 
     /**
@@ -48,16 +48,16 @@ final class ManifestWorkPacker {
             Map<String, List<WorkManifest>> stored,
             Set<String> suspect,
             Map<ObjectKey, WorkManifest> wanted,
-            Predicate<ObjectKey> travelsAlone) {
-        ManifestWorkPacker packer = new ManifestWorkPacker(travelsAlone);
-        Map<ObjectKey, WorkManifest> homeless = new HashMap<>(wanted);
+            Predicate<ObjectKey> needsOwnWork) {
+        ManifestWorkPacker packer = new ManifestWorkPacker(needsOwnWork);
+        Map<ObjectKey, WorkManifest> unplaced = new HashMap<>(wanted);
         new TreeMap<>(stored)
-                .forEach((name, letters) -> packer.refill(name, letters, suspect.contains(name), homeless));
-        new TreeMap<>(homeless).values().forEach(packer::house);
+                .forEach((name, manifests) -> packer.refill(name, manifests, suspect.contains(name), unplaced));
+        new TreeMap<>(unplaced).values().forEach(packer::place);
         Map<String, List<WorkManifest>> changes = new TreeMap<>();
         packer.bins.forEach((name, bin) -> {
             if (bin.isChanged) {
-                changes.put(name, List.copyOf(bin.letters));
+                changes.put(name, List.copyOf(bin.manifests));
             }
         });
         return changes;
@@ -65,14 +65,14 @@ final class ManifestWorkPacker {
 
     /** Of a work that has become too full, the letters that have changed are the ones to move. */
     private void refill(
-            String name, List<WorkManifest> stored, boolean isSuspect, Map<ObjectKey, WorkManifest> homeless) {
+            String name, List<WorkManifest> stored, boolean isSuspect, Map<ObjectKey, WorkManifest> unplaced) {
         List<WorkManifest> staying = new ArrayList<>();
         List<WorkManifest> changed = new ArrayList<>();
         for (WorkManifest old : stored) {
-            WorkManifest manifest = homeless.remove(old.key());
+            WorkManifest manifest = unplaced.remove(old.key());
             if (manifest != null) {
                 staying.add(manifest);
-                if (!manifest.seal().equals(old.seal())) {
+                if (!manifest.digest().equals(old.digest())) {
                     changed.add(manifest);
                 }
             }
@@ -82,24 +82,25 @@ final class ManifestWorkPacker {
         int size = staying.stream().mapToInt(WorkManifest::size).sum();
         changed.sort(Comparator.comparingInt(WorkManifest::size).reversed());
         for (WorkManifest manifest : changed) {
-            if (staying.size() > 1 && (size > MOST || travelsAlone.test(manifest.key()))) {
+            if (staying.size() > 1 && (size > MAX_BYTES || needsOwnWork.test(manifest.key()))) {
                 staying.remove(manifest);
                 size -= manifest.size();
-                homeless.put(manifest.key(), manifest);
+                unplaced.put(manifest.key(), manifest);
             }
         }
         staying.forEach(bin::add);
-        bin.isPrivate = staying.size() == 1 && travelsAlone.test(staying.get(0).key());
+        bin.isExclusive =
+                staying.size() == 1 && needsOwnWork.test(staying.get(0).key());
         bins.put(name, bin);
     }
 
     /** A work that is being written anyway comes first. */
-    private void house(WorkManifest manifest) {
-        boolean isAlone = travelsAlone.test(manifest.key());
+    private void place(WorkManifest manifest) {
+        boolean isAlone = needsOwnWork.test(manifest.key());
         Bin home = null;
         for (Bin bin : bins.values()) {
-            boolean hasRoom =
-                    bin.letters.isEmpty() || (!isAlone && !bin.isPrivate && bin.size + manifest.size() <= FILL);
+            boolean hasRoom = bin.manifests.isEmpty()
+                    || (!isAlone && !bin.isExclusive && bin.size + manifest.size() <= FILL_BYTES);
             if (hasRoom && (home == null || (bin.isChanged && !home.isChanged))) {
                 home = bin;
             }
@@ -114,6 +115,6 @@ final class ManifestWorkPacker {
         }
         home.add(manifest);
         home.isChanged = true;
-        home.isPrivate = isAlone;
+        home.isExclusive = isAlone;
     }
 }

@@ -31,7 +31,7 @@ final class PullDeliveryRecorder {
     private final BrakeGate brakeGate;
 
     /** Edges that share a render share its letter. */
-    private final Cache<DesiredState.Put, WorkManifest> letters =
+    private final Cache<DesiredState.Put, WorkManifest> manifests =
             Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
 
     PullDeliveryRecorder(
@@ -47,11 +47,11 @@ final class PullDeliveryRecorder {
         if (copies.forgetIfWithdrawn(key)) {
             // Should the agent have created it after all, it will say so.
             if (desiredMailbox.of(key.object()).removal() == null) {
-                desiredMailbox.post(key.object(), null);
+                desiredMailbox.put(key.object(), null);
             }
             return new DeliveryRecorder.Sequel(DeliveryRecorder.Next.COPY_GONE, null);
         }
-        if (!desiredMailbox.isOpen) {
+        if (!desiredMailbox.isLoaded) {
             return new DeliveryRecorder.Sequel(DeliveryRecorder.Next.ON_EVENT, null);
         }
         CopyState copy = copies.track(key);
@@ -61,7 +61,7 @@ final class PullDeliveryRecorder {
                         : MailboxEntry.NONE)
                 .orElseGet(() ->
                         desiredMailbox.of(key.object()).after(desired, facts(desiredMailbox, key, copy, desired)));
-        desiredMailbox.post(key.object(), entry);
+        desiredMailbox.put(key.object(), entry);
         DesiredState standing =
                 entry.removal() != null && desired instanceof DesiredState.Keep ? entry.removal() : desired;
         record(desiredMailbox, key, standing, decide(desiredMailbox, key, standing));
@@ -84,16 +84,18 @@ final class PullDeliveryRecorder {
     }
 
     private MailboxEntry.Facts facts(DesiredMailbox desiredMailbox, CopyKey key, CopyState copy, DesiredState desired) {
-        WorkManifest posted = desiredMailbox.of(key.object()).letter();
-        PullActionPlanner.Word word = word(desiredMailbox, key, desired);
+        WorkManifest posted = desiredMailbox.of(key.object()).manifest();
+        PullActionPlanner.AgentResult result = word(desiredMailbox, key, desired);
         return new MailboxEntry.Facts(
-                desired.intent() instanceof DesiredState.Put put ? letters.get(put, WorkManifest::of) : null,
+                desired.intent() instanceof DesiredState.Put put ? manifests.get(put, WorkManifest::of) : null,
                 copy.seen(),
                 desired.intent() instanceof DesiredState.Put put
-                        && word.isMet()
-                        && PullActionPlanner.isMet(key.object(), put, copy.seen(), word),
+                        && result.isInSync()
+                        && PullActionPlanner.isInSync(key.object(), put, copy.seen(), result),
                 posted != null
-                        && desiredMailbox.word(key.object(), posted.seal()).answersOrder(),
+                        && desiredMailbox
+                                .agentResult(key.object(), posted.digest())
+                                .isCurrent(),
                 desired instanceof DesiredState.Keep
                         && copy.wish() instanceof CopyState.Wish.Unwanted
                         && !brakeGate.holds(key),
@@ -107,11 +109,11 @@ final class PullDeliveryRecorder {
                 && (desiredMailbox.idleJobs.contains(uid) || jobRuns.isAt(JobRunIndex.Stage.SPENT, key, uid));
     }
 
-    private PullActionPlanner.Word word(DesiredMailbox desiredMailbox, CopyKey key, DesiredState desired) {
-        return desiredMailbox.word(
+    private PullActionPlanner.AgentResult word(DesiredMailbox desiredMailbox, CopyKey key, DesiredState desired) {
+        return desiredMailbox.agentResult(
                 key.object(),
                 desired.intent() instanceof DesiredState.Put put
-                        ? letters.get(put, WorkManifest::of).seal()
+                        ? manifests.get(put, WorkManifest::of).digest()
                         : "");
     }
 
@@ -128,10 +130,10 @@ final class PullDeliveryRecorder {
     }
 
     void record(DesiredMailbox desiredMailbox, CopyKey key, DesiredState desired, Action action) {
-        Problem said = Optional.of(word(desiredMailbox, key, desired))
-                .filter(PullActionPlanner.Word::answersOrder)
-                .map(PullActionPlanner.Word::problem)
-                .orElse(desiredMailbox.obstacle);
-        copies.recordPullDelivery(key, desired, action, said);
+        Problem reported = Optional.of(word(desiredMailbox, key, desired))
+                .filter(PullActionPlanner.AgentResult::isCurrent)
+                .map(PullActionPlanner.AgentResult::problem)
+                .orElse(desiredMailbox.writeProblem);
+        copies.recordPullDelivery(key, desired, action, reported);
     }
 }

@@ -164,15 +164,15 @@ public final class PullTransport implements EdgeTransport {
         return at(
                         copy.edge(),
                         desk -> Optional.ofNullable(
-                                desk.outbox.of(copy.object()).letter()))
+                                desk.outbox.of(copy.object()).manifest()))
                 .map(manifest -> manifest.put().body().tree());
     }
 
     @Override
     public PodReader pods() {
         return copy -> CompletableFuture.completedFuture(
-                at(copy.edge(), desk -> Optional.ofNullable(desk.outbox.receipts.get(copy.object())))
-                        .map(AgentCopyStatus::pod));
+                at(copy.edge(), desk -> Optional.ofNullable(desk.outbox.statuses.get(copy.object())))
+                        .map(AgentCopyStatus::podDiagnosis));
     }
 
     /** Takes in an edge's reports and judges its health. Returns the copies to look at again. */
@@ -184,16 +184,16 @@ public final class PullTransport implements EdgeTransport {
                     .failure()
                     .filter(cause -> Set.of(403, 404).contains(ClientExceptions.code(cause)))
                     .map(PullTransport::unlisted)
-                    .orElseGet(() -> desk.presence.judge(
+                    .orElseGet(() -> desk.presence.evaluate(
                             before,
                             lease,
                             said(lease),
-                            isReadable(desk) ? cacheSync.openSince() : OptionalLong.empty()));
+                            isReadable(desk) ? cacheSync.syncedSince() : OptionalLong.empty()));
             List<CopyKey> stirred = isReadable(desk) ? read(desk, lease) : List.of();
-            if (desk.outbox.isOpen || !health.is(EdgeHealth.State.READY)) {
+            if (desk.outbox.isLoaded || !health.is(EdgeHealth.State.READY)) {
                 edgeStates.recordAgentHealth(edge, health);
             }
-            edgeStates.discount(edge, cacheSync.openSince());
+            edgeStates.discount(edge, cacheSync.syncedSince());
             return stirred;
         });
     }
@@ -213,13 +213,13 @@ public final class PullTransport implements EdgeTransport {
                 .orElseGet(() -> at(edge, desk -> {
                     ObservedAgentLease lease = mailboxes.lease(edge).orElse(null);
                     read(desk, lease);
-                    return lost.orElseGet(() -> desk.presence.glance(lease, said(lease), now));
+                    return lost.orElseGet(() -> desk.presence.evaluateOnce(lease, said(lease), now));
                 }));
         edgeStates.recordAgentHealth(edge, health);
     }
 
     private boolean isReadable(Desk desk) {
-        return cacheSync.openSince().isPresent() && (desk.outbox.isOpen || hubCache.isSettled());
+        return cacheSync.syncedSince().isPresent() && (desk.outbox.isLoaded || hubCache.isSettled());
     }
 
     private static EdgeHealth unlisted(Throwable cause) {
@@ -237,8 +237,8 @@ public final class PullTransport implements EdgeTransport {
         if (lease == null) {
             return STARTING;
         }
-        AgentHeartbeat.Identity identity = lease.note().identity();
-        EdgeHealth health = lease.note().health();
+        AgentHeartbeat.Identity identity = lease.heartbeat().identity();
+        EdgeHealth health = lease.heartbeat().health();
         boolean lacksIndex = health.is(EdgeHealth.State.READY)
                 && !identity.hub().equals(hubCache.id())
                 && !writeFreeze.isObserving();
@@ -249,23 +249,23 @@ public final class PullTransport implements EdgeTransport {
     private List<CopyKey> read(Desk desk, @Nullable ObservedAgentLease lease) {
         String edge = desk.outbox.edge;
         ObservedMailbox mailbox = mailboxes.of(edge);
-        AgentHeartbeat note = lease == null ? null : lease.note();
-        boolean isFirst = !desk.outbox.isOpen;
+        AgentHeartbeat note = lease == null ? null : lease.heartbeat();
+        boolean isFirst = !desk.outbox.isLoaded;
         if (isFirst) {
             mailbox.index().filter(index -> index.hub().equals(hubCache.id())).ifPresent(index -> {
-                desk.outbox.takeOver(mailbox, index, note);
+                desk.outbox.load(mailbox, index, note);
                 desk.dispatch.trust(index);
             });
             mailbox.works().values().stream()
-                    .flatMap(work -> work.letters().stream())
+                    .flatMap(work -> work.manifests().stream())
                     .filter(manifest -> manifest.hub().equals(hubCache.id()))
                     .forEach(manifest -> copies.trackPosted(
                             new CopyKey(edge, manifest.key()),
                             manifest.source(),
                             manifest.put().origin().policies()));
-            desk.outbox.isOpen = true;
+            desk.outbox.isLoaded = true;
         }
-        List<CopyKey> stirred = desk.collector.collect(mailbox, note);
+        List<CopyKey> stirred = desk.collector.importReports(mailbox, note);
         return isFirst ? copiesOn(edge) : stirred;
     }
 
@@ -276,8 +276,8 @@ public final class PullTransport implements EdgeTransport {
     public Duration nextLook(String edge) {
         return at(
                 edge,
-                desk -> desk.outbox.isOpen
-                        ? desk.presence.nextLook(edgeStates.get(edge).health())
+                desk -> desk.outbox.isLoaded
+                        ? desk.presence.nextCheck(edgeStates.get(edge).health())
                         : AGAIN);
     }
 
@@ -287,28 +287,28 @@ public final class PullTransport implements EdgeTransport {
                 .filter(spec -> spec.transport() == TransportType.PULL)
                 .orElse(null);
         if (edge == null
-                || cacheSync.openSince().isEmpty()
+                || cacheSync.syncedSince().isEmpty()
                 || writeFreeze.reason(name).isPresent()) {
             return Round.NONE;
         }
         List<MailboxWrite> building = MailboxResources.missing(name, hubCache);
         AgentHeartbeat note =
-                mailboxes.lease(name).map(ObservedAgentLease::note).orElse(null);
+                mailboxes.lease(name).map(ObservedAgentLease::heartbeat).orElse(null);
         boolean isAhead = note != null
                 && note.identity().hub().equals(hubCache.id())
                 && restoreGuard.saved().isForeign(note.count());
         return at(name, desk -> {
-            if (!desk.outbox.isOpen || isAhead) {
+            if (!desk.outbox.isLoaded || isAhead) {
                 return Round.NONE;
             }
-            return building.isEmpty() ? desk.dispatch.next(edge, mailboxes.of(name), note) : Round.of(building);
+            return building.isEmpty() ? desk.dispatch.plan(edge, mailboxes.of(name), note) : Round.of(building);
         });
     }
 
     /** The same write; but an index gets the count that the hub's ledger has now. */
     public MailboxWrite withPresentCount(String edge, MailboxWrite write) {
         AgentHeartbeat note =
-                mailboxes.lease(edge).map(ObservedAgentLease::note).orElse(null);
+                mailboxes.lease(edge).map(ObservedAgentLease::heartbeat).orElse(null);
         return write instanceof MailboxWrite.PutIndex put
                 ? new MailboxWrite.PutIndex(put.index().with(indexBuilder.count(note)), put.exists())
                 : write;
@@ -316,12 +316,12 @@ public final class PullTransport implements EdgeTransport {
 
     /** Takes the hub's answer to a write. Returns the copies whose problem that changes. */
     public List<CopyKey> record(String edge, MailboxWrite write, ApiResponse response) {
-        List<ObjectKey> keys = at(edge, desk -> desk.dispatch.record(write, response));
+        List<ObjectKey> keys = at(edge, desk -> desk.dispatch.recordResponse(write, response));
         boolean isPassing = response.isOk()
                 || response.isOutage()
                 || response.isConflict()
-                || (response.isNotFound() && !(write instanceof MailboxWrite.Build))
-                || MailboxWritePlanner.isAboutALetter(write, response);
+                || (response.isNotFound() && !(write instanceof MailboxWrite.CreateResource))
+                || MailboxWritePlanner.isManifestRefusal(write, response);
         return isPassing
                 ? keys.stream().map(key -> new CopyKey(edge, key)).toList()
                 : obstruct(
@@ -329,14 +329,14 @@ public final class PullTransport implements EdgeTransport {
                         new Problem(
                                 response.code() == 403 ? ProblemReason.FORBIDDEN : ProblemReason.REJECTED,
                                 "the hub does not take a write to the mailbox: "
-                                        + MailboxWritePlanner.words(write, response)));
+                                        + MailboxWritePlanner.maskedMessage(write, response)));
     }
 
     /** Shows on each copy that waits for it why the mailbox cannot be written, and returns those to look at again. */
     public List<CopyKey> obstruct(String edge, @Nullable Problem cause) {
         return at(edge, desk -> {
-            boolean isNews = (cause == null) != (desk.outbox.obstacle == null);
-            desk.outbox.obstacle = cause;
+            boolean isNews = (cause == null) != (desk.outbox.writeProblem == null);
+            desk.outbox.writeProblem = cause;
             return isNews ? copiesOn(edge) : List.of();
         });
     }

@@ -22,8 +22,9 @@ class PullActionPlannerTest {
     private static final String ID = "ConfigMap/shop/settings";
     private static final DesiredState.Put RED = put(object(ID, "data: {colour: red}"), REFUSE);
     private static final DesiredState.Put BLUE = put(object(ID, "data: {colour: blue}"), REFUSE);
-    private static final PullActionPlanner.Word MET = new PullActionPlanner.Word(true, true, null);
-    private static final PullActionPlanner.Word MET_EARLIER = new PullActionPlanner.Word(false, true, null);
+    private static final PullActionPlanner.AgentResult IN_SYNC = new PullActionPlanner.AgentResult(true, true, null);
+    private static final PullActionPlanner.AgentResult IN_SYNC_EARLIER =
+            new PullActionPlanner.AgentResult(false, true, null);
 
     private static ObservedCopy red(DeletionPolicy removal, String sourceUid) {
         ObservedCopy.Shape shape = new ObservedCopy.Shape("", RED.hash(), removal, CanonicalJson.EMPTY, false);
@@ -37,55 +38,55 @@ class PullActionPlannerTest {
                 0);
     }
 
-    private static Action decide(DesiredState desired, PullActionPlanner.Word word) {
-        return PullActionPlanner.decide(key(ID), desired, red(DeletionPolicy.DELETE, ""), word);
+    private static Action decide(DesiredState desired, PullActionPlanner.AgentResult result) {
+        return PullActionPlanner.decide(key(ID), desired, red(DeletionPolicy.DELETE, ""), result);
     }
 
-    private static PullActionPlanner.Word failed(boolean answersOrder, ProblemReason reason) {
-        return new PullActionPlanner.Word(answersOrder, false, new Problem(reason, "why"));
+    private static PullActionPlanner.AgentResult failed(boolean isCurrent, ProblemReason reason) {
+        return new PullActionPlanner.AgentResult(isCurrent, false, new Problem(reason, "why"));
     }
 
     @Test
-    void aCopyIsRightOnlyOnItsAgentsWordAboutThatContent() {
-        assertThat(decide(RED, MET)).isEqualTo(new Action.Right(null));
-        assertThat(decide(RED, MET_EARLIER)).isEqualTo(new Action.Right(null));
-        assertThat(decide(BLUE, MET_EARLIER)).isInstanceOf(Action.Update.class);
-        assertThat(decide(RED, PullActionPlanner.Word.NONE))
+    void aCopyIsInSyncOnlyIfItsAgentReportsThatContent() {
+        assertThat(decide(RED, IN_SYNC)).isEqualTo(new Action.Right(null));
+        assertThat(decide(RED, IN_SYNC_EARLIER)).isEqualTo(new Action.Right(null));
+        assertThat(decide(BLUE, IN_SYNC_EARLIER)).isInstanceOf(Action.Update.class);
+        assertThat(decide(RED, PullActionPlanner.AgentResult.NONE))
                 .as("it may have drifted")
                 .isInstanceOf(Action.Update.class);
     }
 
     @Test
-    void underCreateOnlyACopyThatIsThereIsRightThoughItMissedAnEarlierOrder() {
+    void underCreateOnlyAnExistingCopyIsInSyncThoughItMissedAnEarlierManifest() {
         DesiredState.Put once =
                 put(object(ID, "data: {colour: blue}"), new SyncOptions(false, DeletionPolicy.DELETE, true, false));
         DesiredState held = new DesiredState.Hold(once, "it is suspended", true);
-        assertThat(decide(held, PullActionPlanner.Word.NONE)).isEqualTo(new Action.Right(null));
-        assertThat(PullActionPlanner.decide(key(ID), once, null, PullActionPlanner.Word.NONE))
+        assertThat(decide(held, PullActionPlanner.AgentResult.NONE)).isEqualTo(new Action.Right(null));
+        assertThat(PullActionPlanner.decide(key(ID), once, null, PullActionPlanner.AgentResult.NONE))
                 .isInstanceOf(Action.Create.class);
     }
 
     @Test
-    void aCopyIsNotRightBeforeItRecordsItsRule() {
-        assertThat(PullActionPlanner.decide(key(ID), RED, red(DeletionPolicy.ORPHAN, ""), MET_EARLIER))
+    void aCopyIsNotInSyncBeforeItRecordsItsRule() {
+        assertThat(PullActionPlanner.decide(key(ID), RED, red(DeletionPolicy.ORPHAN, ""), IN_SYNC_EARLIER))
                 .isInstanceOf(Action.Mark.class);
     }
 
     @Test
     void aJobThatWasMadeAgainDoesNotShowTheOldResult() {
         ObjectKey job = key("Job.batch/shop/hook");
-        assertThat(PullActionPlanner.isMet(
-                        job, RED, red(DeletionPolicy.DELETE, RED.origin().uid()), MET_EARLIER))
+        assertThat(PullActionPlanner.isInSync(
+                        job, RED, red(DeletionPolicy.DELETE, RED.origin().uid()), IN_SYNC_EARLIER))
                 .isTrue();
-        assertThat(PullActionPlanner.isMet(job, RED, red(DeletionPolicy.DELETE, "earlier"), MET_EARLIER))
+        assertThat(PullActionPlanner.isInSync(job, RED, red(DeletionPolicy.DELETE, "earlier"), IN_SYNC_EARLIER))
                 .isFalse();
-        assertThat(PullActionPlanner.isMet(job, RED, null, MET_EARLIER)).isFalse();
+        assertThat(PullActionPlanner.isInSync(job, RED, null, IN_SYNC_EARLIER)).isFalse();
     }
 
     @Test
-    void aProblemCountsOnlyForTheOrderThatMetIt() {
-        PullActionPlanner.Word conflict = failed(true, ProblemReason.CONFLICT);
-        PullActionPlanner.Word dropped = failed(true, ProblemReason.DROPPED);
+    void aProblemCountsOnlyForTheManifestThatCausedIt() {
+        PullActionPlanner.AgentResult conflict = failed(true, ProblemReason.CONFLICT);
+        PullActionPlanner.AgentResult dropped = failed(true, ProblemReason.DROPPED);
         assertThat(decide(BLUE, conflict)).isEqualTo(new Action.Wait(Action.Need.TIME, conflict.problem()));
         assertThat(decide(RED, dropped)).isEqualTo(new Action.Right(dropped.problem()));
         assertThat(decide(BLUE, failed(false, ProblemReason.CONFLICT))).isInstanceOf(Action.Update.class);
@@ -93,12 +94,13 @@ class PullActionPlannerTest {
 
     @Test
     void aHoldSaysWhatWouldBeDone() {
-        assertThat(decide(new DesiredState.Hold(RED, "it is suspended", true), MET))
+        assertThat(decide(new DesiredState.Hold(RED, "it is suspended", true), IN_SYNC))
                 .isEqualTo(new Action.Right(null));
-        assertThat(decide(new DesiredState.Hold(BLUE, "it is suspended", true), MET_EARLIER))
+        assertThat(decide(new DesiredState.Hold(BLUE, "it is suspended", true), IN_SYNC_EARLIER))
                 .isEqualTo(
                         new Action.Rest(new Problem(ProblemReason.HELD, "it would be updated, but it is suspended")));
-        assertThat(decide(new DesiredState.Hold(new DesiredState.Remove(true), "it is suspended", true), MET_EARLIER))
+        assertThat(decide(
+                        new DesiredState.Hold(new DesiredState.Remove(true), "it is suspended", true), IN_SYNC_EARLIER))
                 .isEqualTo(
                         new Action.Rest(new Problem(ProblemReason.HELD, "it would be released, but it is suspended")));
     }

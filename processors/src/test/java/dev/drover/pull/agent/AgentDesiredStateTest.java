@@ -41,59 +41,59 @@ class AgentDesiredStateTest {
             store.ticker(),
             "a");
 
-    private static DesiredState.Put order(String id) {
+    private static DesiredState.Put desired(String id) {
         return put(object(id, "{}"), REFUSE);
     }
 
     /** The index has these further fields, and one work has a letter for each id. */
-    private List<String> obey(String fields, String... ids) {
-        List<WorkManifest> letters =
-                Stream.of(ids).map(id -> WorkManifest.of(order(id))).toList();
+    private List<String> apply(String fields, String... ids) {
+        List<WorkManifest> manifests =
+                Stream.of(ids).map(id -> WorkManifest.of(desired(id))).toList();
         ManifestWork work =
-                ManifestWork.read(Json.object().set("spec", ManifestWork.spec(letters)), null, new ValueInterner());
+                ManifestWork.read(Json.object().set("spec", ManifestWork.spec(manifests)), null, new ValueInterner());
         ObjectNode index =
                 yaml("{format: 1, hub: hub-1, count: 5, works: [{}]}").setAll(yaml(fields));
         return desiredState
-                .obey(new MailboxSnapshot("id", MailboxIndex.read(index).orElseThrow(), List.of(work)))
+                .apply(new MailboxSnapshot("id", MailboxIndex.read(index).orElseThrow(), List.of(work)))
                 .stream()
                 .map(copy -> copy.object().id())
                 .toList();
     }
 
-    private DesiredState give(String id) {
-        return desiredState.give(new CopyKey("a", key(id)));
+    private DesiredState reconcile(String id) {
+        return desiredState.reconcile(new CopyKey("a", key(id)));
     }
 
     @Test
     void onlyWhatTheIndexNamesIsWithdrawn() {
-        obey("{}", ONE, TWO);
-        assertThat(obey("withdraw: [" + ONE + "]")).containsExactlyInAnyOrder(ONE, TWO);
-        assertThat(give(ONE)).isEqualTo(new DesiredState.Remove(false));
-        assertThat(give(TWO)).isEqualTo(new DesiredState.Keep(null));
+        apply("{}", ONE, TWO);
+        assertThat(apply("withdraw: [" + ONE + "]")).containsExactlyInAnyOrder(ONE, TWO);
+        assertThat(reconcile(ONE)).isEqualTo(new DesiredState.Remove(false));
+        assertThat(reconcile(TWO)).isEqualTo(new DesiredState.Keep(null));
     }
 
     @Test
-    void droppedOrdersLeaveEveryCopyAloneAndAreAllNewWhenTheyReturn() {
-        obey("withdraw: [" + TWO + "]", ONE);
-        desiredState.drop();
-        assertThat(List.of(give(ONE), give(TWO))).containsOnly(new DesiredState.Keep(null));
-        assertThat(obey("withdraw: [" + TWO + "]", ONE)).containsExactlyInAnyOrder(ONE, TWO);
+    void aClearedStateLeavesEveryCopyAloneAndAllAreRequeuedWhenItReturns() {
+        apply("withdraw: [" + TWO + "]", ONE);
+        desiredState.clear();
+        assertThat(List.of(reconcile(ONE), reconcile(TWO))).containsOnly(new DesiredState.Keep(null));
+        assertThat(apply("withdraw: [" + TWO + "]", ONE)).containsExactlyInAnyOrder(ONE, TWO);
     }
 
     @Test
-    void onlyChangedOrdersAreLookedAtAndNamespacesFirst() {
-        assertThat(obey("{}", ONE, SHOP, TWO)).startsWith(SHOP).hasSize(3);
-        assertThat(obey("count: 6", TWO, ONE, SHOP)).isEmpty();
-        assertThat(obey("works: [{keep: [0]}]", TWO, ONE, SHOP)).containsExactly(TWO);
-        assertThat(give(TWO)).isEqualTo(new DesiredState.Hold(order(TWO), "", false));
-        assertThat(give(ONE)).isEqualTo(order(ONE));
+    void onlyChangedCopiesAreRequeuedAndNamespacesFirst() {
+        assertThat(apply("{}", ONE, SHOP, TWO)).startsWith(SHOP).hasSize(3);
+        assertThat(apply("count: 6", TWO, ONE, SHOP)).isEmpty();
+        assertThat(apply("works: [{keep: [0]}]", TWO, ONE, SHOP)).containsExactly(TWO);
+        assertThat(reconcile(TWO)).isEqualTo(new DesiredState.Hold(desired(TWO), "", false));
+        assertThat(reconcile(ONE)).isEqualTo(desired(ONE));
     }
 
     @Test
-    void aRuleIsRecordedWithOrWithoutALetterAndNothingElseIsWritten() {
-        obey("rules: {%s: {removal: Orphan}, %s: {removal: Orphan}}".formatted(ONE, TWO), ONE);
+    void aRuleIsRecordedWithOrWithoutAManifestAndNothingElseIsWritten() {
+        apply("rules: {%s: {removal: Orphan}, %s: {removal: Orphan}}".formatted(ONE, TWO), ONE);
         for (String id : List.of(ONE, TWO)) {
-            assertThat(give(id)).isInstanceOfSatisfying(DesiredState.Hold.class, hold -> {
+            assertThat(reconcile(id)).isInstanceOfSatisfying(DesiredState.Hold.class, hold -> {
                 assertThat(hold.keepsRecord()).isTrue();
                 assertThat(((DesiredState.Put) hold.withheld()).terms().removal())
                         .isEqualTo(DeletionPolicy.ORPHAN);
@@ -103,10 +103,10 @@ class AgentDesiredStateTest {
 
     @Test
     void aCopyThatIsNewerThanTheIndexHoldsEverythingUntilALaterOne() {
-        obey("withdraw: [" + TWO + "]", ONE);
+        apply("withdraw: [" + TWO + "]", ONE);
         store.restoreGuard().saw("a", 9);
-        assertThat(List.of(give(ONE), give(TWO))).allMatch(DesiredState.Hold.class::isInstance);
-        assertThat(obey("{count: 10, withdraw: [" + TWO + "]}", ONE)).containsExactlyInAnyOrder(ONE, TWO);
-        assertThat(give(ONE)).isEqualTo(order(ONE));
+        assertThat(List.of(reconcile(ONE), reconcile(TWO))).allMatch(DesiredState.Hold.class::isInstance);
+        assertThat(apply("{count: 10, withdraw: [" + TWO + "]}", ONE)).containsExactlyInAnyOrder(ONE, TWO);
+        assertThat(reconcile(ONE)).isEqualTo(desired(ONE));
     }
 }

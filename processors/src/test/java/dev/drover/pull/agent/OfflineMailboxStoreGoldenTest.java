@@ -59,7 +59,7 @@ class OfflineMailboxStoreGoldenTest {
         MailboxSnapshot expected = GoldenMailbox.snapshot();
         assertThat(read.id()).isEqualTo(expected.id());
         assertThat(read.index()).isEqualTo(expected.index());
-        assertThat(read.letters()).isEqualTo(expected.letters().toList());
+        assertThat(read.manifests()).isEqualTo(expected.manifests().toList());
     }
 
     private static List<String> decompressed(List<JsonNode> secrets) {

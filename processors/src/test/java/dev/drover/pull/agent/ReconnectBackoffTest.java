@@ -17,7 +17,7 @@ class ReconnectBackoffTest {
                 .map(agent -> {
                     ReconnectBackoff reconnectBackoff = new ReconnectBackoff(() -> 0, random, renewal);
                     IntStream.range(0, failures).forEach(each -> reconnectBackoff.failed());
-                    return reconnectBackoff.left().toMillis();
+                    return reconnectBackoff.remaining().toMillis();
                 })
                 .summaryStatistics();
     }

@@ -20,8 +20,8 @@ class TakeoverGuardTest {
         return AgentOwnershipCodec.dismiss(ledger(version, Map.of("agent", "serving")));
     }
 
-    private void hear(long count, long serial) {
-        takeoverGuard.hear(
+    private void observeIndex(long count, long serial) {
+        takeoverGuard.observeIndex(
                 MailboxIndex.read(yaml("{format: 1, hub: hub-1, count: %d, serial: %d}".formatted(count, serial)))
                         .orElseThrow());
     }
@@ -41,21 +41,21 @@ class TakeoverGuardTest {
     @Test
     void aDismissalOutlastsTheLedgerAndTheMailboxThatWasLeftBehind() {
         assertThat(takeoverGuard.sign(takenOverAt("7"))).isEmpty();
-        hear(5, 3);
-        hear(5, 3);
-        hear(4, 9);
-        assertThat(takeoverGuard.bar()).contains(new TakeoverGuard.Bar(5, 4));
+        observeIndex(5, 3);
+        observeIndex(5, 3);
+        observeIndex(4, 9);
+        assertThat(takeoverGuard.threshold()).contains(new TakeoverGuard.Threshold(5, 4));
         assertThat(takeoverGuard.sign(Ledger.blank("ledger-hub-1"))).isEmpty();
     }
 
     @Test
     void aLaterIndexOverrulesThatDismissalAndNotTheNext() {
         takeoverGuard.sign(takenOverAt("7"));
-        hear(5, 3);
-        hear(5, 4);
+        observeIndex(5, 3);
+        observeIndex(5, 4);
         assertThat(takeoverGuard.sign(takenOverAt("7")).orElseThrow().note("agent"))
                 .isEqualTo("serving");
-        assertThat(takeoverGuard.bar()).isEmpty();
+        assertThat(takeoverGuard.threshold()).isEmpty();
         assertThat(takeoverGuard.sign(takenOverAt("9"))).isEmpty();
     }
 }

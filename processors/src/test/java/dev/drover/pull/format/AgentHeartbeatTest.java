@@ -26,10 +26,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class AgentHeartbeatTest {
-    private static final AgentHeartbeat.Identity WHO =
+    private static final AgentHeartbeat.Identity IDENTITY =
             new AgentHeartbeat.Identity("0.1.0", "v1.34.3+k3s1", "hub-1", "uid", "");
 
-    private static AgentCopyStatus stray(String name, String hash) {
+    private static AgentCopyStatus unlisted(String name, String hash) {
         ObjectKey key = key("ConfigMap/shop/" + name);
         ObservedCopy.Shape shape = new ObservedCopy.Shape("", hash, DeletionPolicy.DELETE, CanonicalJson.EMPTY, true);
         ObservedCopy observed = new ObservedCopy(
@@ -43,27 +43,28 @@ class AgentHeartbeatTest {
         return new AgentCopyStatus(key, "", false, new Problem(ProblemReason.HELD, "finalizers"), observed, null, "");
     }
 
-    private static AgentHeartbeat note(List<AgentCopyStatus> strays) {
+    private static AgentHeartbeat heartbeat(List<AgentCopyStatus> unlisted) {
         return new AgentHeartbeat(
-                WHO,
+                IDENTITY,
                 EdgeHealth.READY,
                 7,
                 3,
                 true,
                 Map.of(
                         CONFIG_MAP,
-                        new AgentHeartbeat.Served(
+                        new AgentHeartbeat.ServedKind(
                                 List.of("v1"), true, "maps", new Problem(ProblemReason.FORBIDDEN, "no"))),
-                new AgentHeartbeat.Account("index-1", strays, List.of("job-uid")));
+                new AgentHeartbeat.Inventory("index-1", unlisted, List.of("job-uid")));
     }
 
-    private static ObjectNode lease(AgentHeartbeat note) {
-        return (ObjectNode) Json.parse(
-                note.renew("a", "holder", Duration.ofSeconds(20), Instant.EPOCH).body());
+    private static ObjectNode lease(AgentHeartbeat heartbeat) {
+        return (ObjectNode) Json.parse(heartbeat
+                .renew("a", "holder", Duration.ofSeconds(20), Instant.EPOCH)
+                .body());
     }
 
     private static AgentHeartbeat forged(String annotation, String value) {
-        ObjectNode lease = lease(note(List.of()));
+        ObjectNode lease = lease(heartbeat(List.of()));
         ((ObjectNode) lease.at("/metadata/annotations")).put(annotation, value);
         return AgentHeartbeat.read(lease);
     }
@@ -73,9 +74,9 @@ class AgentHeartbeatTest {
     }
 
     @Test
-    void aNoteArrivesWhole() {
-        AgentHeartbeat note = note(List.of(stray("one", "h")));
-        assertThat(AgentHeartbeat.read(lease(note))).isEqualTo(note);
+    void aHeartbeatIsReadAsItWasWritten() {
+        AgentHeartbeat heartbeat = heartbeat(List.of(unlisted("one", "h")));
+        assertThat(AgentHeartbeat.read(lease(heartbeat))).isEqualTo(heartbeat);
     }
 
     @Test
@@ -85,45 +86,45 @@ class AgentHeartbeatTest {
                  "state":"READY","count":7,"serial":3,"left":true,"completed":"index-1","idleJobs":["job-uid"],
                  "kinds":{"ConfigMap":{"versions":["v1"],"custom":true,"plural":"maps",
                                        "problem":{"reason":"Forbidden","message":"no"}}}}
-                """)).isEqualTo(note(List.of()));
+                """)).isEqualTo(heartbeat(List.of()));
     }
 
     @Test
-    void straysThatDoNotAllFitSayThatThereAreMore() {
+    void unlistedCopiesThatDoNotAllFitSayThatThereAreMore() {
         Random random = new Random(7);
         for (int hashBytes : List.of(1, 300)) {
-            List<AgentCopyStatus> strays = IntStream.range(0, hashBytes == 1 ? AgentHeartbeat.MOST_STRAYS + 1 : 1000)
-                    .mapToObj(n -> stray("c" + n, new BigInteger(hashBytes * 8, random).toString(36)))
+            List<AgentCopyStatus> unlisted = IntStream.range(0, hashBytes == 1 ? AgentHeartbeat.MAX_UNLISTED + 1 : 1000)
+                    .mapToObj(n -> unlisted("c" + n, new BigInteger(hashBytes * 8, random).toString(36)))
                     .toList();
-            ObjectNode lease = lease(note(strays));
-            AgentHeartbeat.Account read = AgentHeartbeat.read(lease).account();
+            ObjectNode lease = lease(heartbeat(unlisted));
+            AgentHeartbeat.Inventory read = AgentHeartbeat.read(lease).inventory();
             assertThat(Json.write(lease).length()).isLessThan(200 * 1024);
             assertThat(read.hasMore()).isTrue();
-            assertThat(strays).startsWith(read.strays().toArray(AgentCopyStatus[]::new));
+            assertThat(unlisted).startsWith(read.unlisted().toArray(AgentCopyStatus[]::new));
         }
     }
 
     @Test
-    void damagedOrBloatedStraysProveNothingGone() {
-        for (String strays : List.of("not base64!", "AAAA", packed("{"), packed("[" + " ".repeat(50 << 20) + "]"))) {
-            assertThat(forged("drover.dev/strays", strays).account().completed())
+    void damagedOrBloatedUnlistedCopiesProveNothingGone() {
+        for (String unlisted : List.of("not base64!", "AAAA", packed("{"), packed("[" + " ".repeat(50 << 20) + "]"))) {
+            assertThat(forged("drover.dev/strays", unlisted).inventory().indexId())
                     .isEmpty();
         }
     }
 
     @Test
     void namesThatNoObjectCouldHaveArePassedOver() {
-        String strays = Stream.of(
+        String unlisted = Stream.of(
                         "ConfigMap/shop/" + "x".repeat(2000), "<b>/shop/x", "ConfigMap/shop/a/b", "ConfigMap/shop/fine")
                 .map(id -> "{\"object\":\"" + id + "\",\"copy\":{\"hash\":\"h\"}}")
                 .collect(Collectors.joining(",", "[", "]"));
-        assertThat(forged("drover.dev/strays", packed(strays)).account().strays())
+        assertThat(forged("drover.dev/strays", packed(unlisted)).inventory().unlisted())
                 .extracting(AgentCopyStatus::key)
                 .containsExactly(key("ConfigMap/shop/fine"));
     }
 
     @Test
-    void anEdgesWordsStayOneBoundedLine() {
+    void anEdgesMessageStaysOneBoundedLine() {
         AgentHeartbeat read = forged(
                 "drover.dev/agent",
                 Json.write(Json.object()

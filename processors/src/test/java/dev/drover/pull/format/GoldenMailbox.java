@@ -42,11 +42,11 @@ public final class GoldenMailbox {
 
     static final Map<ObjectKey, AgentCopyStatus> STATUSES = Map.of(
             MANIFESTS.get(0).key(),
-            new AgentCopyStatus(MANIFESTS.get(0).key(), MANIFESTS.get(0).seal(), true, null, null, null, ""),
+            new AgentCopyStatus(MANIFESTS.get(0).key(), MANIFESTS.get(0).digest(), true, null, null, null, ""),
             MANIFESTS.get(1).key(),
             new AgentCopyStatus(
                     MANIFESTS.get(1).key(),
-                    MANIFESTS.get(1).seal(),
+                    MANIFESTS.get(1).digest(),
                     false,
                     new Problem(ProblemReason.FORBIDDEN, "no right to patch"),
                     observed(MANIFESTS.get(1).key()),
@@ -61,11 +61,11 @@ public final class GoldenMailbox {
             true,
             Map.of(
                     Kind.JOB,
-                    new AgentHeartbeat.Served(List.of("v1"), false, "", null),
+                    new AgentHeartbeat.ServedKind(List.of("v1"), false, "", null),
                     new Kind("example.com", "Widget"),
-                    new AgentHeartbeat.Served(
+                    new AgentHeartbeat.ServedKind(
                             List.of("v2", "v1"), true, "widgets", new Problem(ProblemReason.FORBIDDEN, "no list"))),
-            new AgentHeartbeat.Account(
+            new AgentHeartbeat.Inventory(
                     "index-id",
                     List.of(new AgentCopyStatus(
                             key("Secret/shop/old"), "", false, null, observed(key("Secret/hub/old")), null, "")),
@@ -82,14 +82,14 @@ public final class GoldenMailbox {
                 "hub-1",
                 new HubEpoch(1700, List.of(new HubEpoch.Gap(5, 1600))),
                 9,
-                List.of(new MailboxIndex.Entry("copies-1", work.hash(), List.of(1))),
+                List.of(new MailboxIndex.WorkRef("copies-1", work.hash(), List.of(1))),
                 Map.of(
                         key("Secret/shop/old"),
                         new DesiredState.Remove(false),
                         key("Namespace//old"),
                         new DesiredState.Remove(true)),
-                Map.of(MANIFESTS.get(1).key(), new MailboxIndex.Rule(DeletionPolicy.ORPHAN, List.of(POLICY))),
-                new MailboxIndex.Brief(
+                Map.of(MANIFESTS.get(1).key(), new MailboxIndex.RemovalRule(DeletionPolicy.ORPHAN, List.of(POLICY))),
+                new MailboxIndex.HubInfo(
                         "hub-uid",
                         Duration.ofSeconds(40),
                         new EdgeClusterSpec.Limits(2, 10),

@@ -3,8 +3,8 @@ package dev.drover.pull.format;
 import static dev.drover.Fixtures.ORIGIN;
 import static dev.drover.Fixtures.object;
 import static dev.drover.Fixtures.put;
-import static dev.drover.pull.format.WorkManifestFixtures.order;
-import static dev.drover.pull.format.WorkManifestFixtures.seen;
+import static dev.drover.pull.format.WorkManifestFixtures.desired;
+import static dev.drover.pull.format.WorkManifestFixtures.observed;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.Fixtures;
@@ -18,32 +18,33 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class MailboxEntryTest {
-    private static final DesiredState.Put RED = order("settings", "red");
-    private static final DesiredState.Put BLUE = order("settings", "blue");
+    private static final DesiredState.Put RED = desired("settings", "red");
+    private static final DesiredState.Put BLUE = desired("settings", "blue");
     private static final DesiredState.Put ORPHAN = put(
             object("ConfigMap/shop/settings", "data: {colour: blue}"),
             new SyncOptions(false, DeletionPolicy.ORPHAN, false, false));
     private static final DesiredState.Remove REMOVE = new DesiredState.Remove(false);
-    private static final DesiredState DOUBT =
+    private static final DesiredState UNKNOWN =
             new DesiredState.Keep(new Problem(ProblemReason.RENDER_FAILED, "a patch fails"));
-    private static final DesiredState NO_WORD = new DesiredState.Keep(null);
+    private static final DesiredState PENDING = new DesiredState.Keep(null);
 
-    private boolean isRead = true;
-    private boolean isCleared;
+    private boolean isAcknowledged = true;
+    private boolean mayBeRemoved;
 
     /** The edge holds the red copy throughout. */
-    private MailboxEntry after(DesiredState... orders) {
+    private MailboxEntry after(DesiredState... desiredStates) {
         MailboxEntry entry = MailboxEntry.NONE;
-        for (DesiredState desired : orders) {
-            WorkManifest ordered = desired.intent() instanceof DesiredState.Put put ? WorkManifest.of(put) : null;
+        for (DesiredState desired : desiredStates) {
+            WorkManifest desiredManifest =
+                    desired.intent() instanceof DesiredState.Put put ? WorkManifest.of(put) : null;
             entry = entry.after(
                     desired,
                     new MailboxEntry.Facts(
-                            ordered,
-                            seen(RED, DeletionPolicy.DELETE),
+                            desiredManifest,
+                            observed(RED, DeletionPolicy.DELETE),
                             desired.intent().equals(RED),
-                            isRead,
-                            isCleared,
+                            isAcknowledged,
+                            mayBeRemoved,
                             false));
         }
         return entry;
@@ -58,11 +59,11 @@ class MailboxEntryTest {
     }
 
     @Test
-    void doubtKeepsTheLastLetterAndAWaitChangesNothing() {
-        assertThat(after(RED, DOUBT)).isEqualTo(new MailboxEntry(WorkManifest.of(RED), true, null, null, Set.of()));
-        assertThat(after(RED, NO_WORD)).isEqualTo(after(RED));
+    void anUnknownStateKeepsTheLastManifestAndAWaitChangesNothing() {
+        assertThat(after(RED, UNKNOWN)).isEqualTo(new MailboxEntry(WorkManifest.of(RED), true, null, null, Set.of()));
+        assertThat(after(RED, PENDING)).isEqualTo(after(RED));
         assertThat(after(RED, inLaterWave(BLUE, ""))).isEqualTo(after(RED));
-        assertThat(after(RED, DOUBT, BLUE)).isEqualTo(after(BLUE));
+        assertThat(after(RED, UNKNOWN, BLUE)).isEqualTo(after(BLUE));
     }
 
     @Test
@@ -72,7 +73,7 @@ class MailboxEntryTest {
                         WorkManifest.of(RED),
                         true,
                         null,
-                        new MailboxIndex.Rule(DeletionPolicy.ORPHAN, ORIGIN.policies()),
+                        new MailboxIndex.RemovalRule(DeletionPolicy.ORPHAN, ORIGIN.policies()),
                         Set.of()));
         assertThat(after(RED, new DesiredState.Hold(ORPHAN, "the hub is behind", false))
                         .rule())
@@ -80,8 +81,8 @@ class MailboxEntryTest {
     }
 
     @Test
-    void aRuleStaysWhileTheAgentObeysALetterThatWouldUndoIt() {
-        MailboxIndex.Rule delete = new MailboxIndex.Rule(DeletionPolicy.DELETE, ORIGIN.policies());
+    void aRuleStaysWhileTheAgentAppliesAManifestThatWouldUndoIt() {
+        MailboxIndex.RemovalRule delete = new MailboxIndex.RemovalRule(DeletionPolicy.DELETE, ORIGIN.policies());
 
         assertThat(after(ORPHAN, inLaterWave(BLUE, "")))
                 .isEqualTo(new MailboxEntry(WorkManifest.of(ORPHAN), false, null, delete, Set.of()));
@@ -91,53 +92,55 @@ class MailboxEntryTest {
     }
 
     @Test
-    void aRuleStaysWhileTheAgentObeysALetterOfAPolicyThatNoLongerWantsTheCopy() {
+    void aRuleStaysWhileTheAgentAppliesAManifestOfAPolicyThatNoLongerWantsTheCopy() {
         DesiredState.Origin former =
                 new DesiredState.Origin("u", List.of(Fixtures.key("Propagation.drover.dev//former")), false);
         DesiredState.Put earlier = new DesiredState.Put(RED.body(), RED.hash(), RED.terms(), former, "v1", false, true);
 
         assertThat(after(earlier, inLaterWave(BLUE, "")).rule())
-                .isEqualTo(new MailboxIndex.Rule(DeletionPolicy.DELETE, ORIGIN.policies()));
+                .isEqualTo(new MailboxIndex.RemovalRule(DeletionPolicy.DELETE, ORIGIN.policies()));
         assertThat(after(RED, inLaterWave(BLUE, "")).rule()).isNull();
     }
 
     @Test
-    void aCopyThatIsRightGetsItsPresentLetterBeforeTheRolloutHasAnswered() {
+    void aCopyInSyncGetsItsCurrentManifestBeforeTheRolloutHasDecided() {
         assertThat(after(ORPHAN, inLaterWave(RED, ""))).isEqualTo(after(RED));
     }
 
     @Test
-    void aRebuiltMailboxGetsAHeldLetterOnlyIfTheEdgeHasThatCopy() {
-        assertThat(after(suspended(RED)).letter()).isEqualTo(WorkManifest.of(RED));
-        assertThat(after(suspended(BLUE)).letter()).isNull();
+    void aRebuiltMailboxGetsAHeldManifestOnlyIfTheEdgeHasThatCopy() {
+        assertThat(after(suspended(RED)).manifest()).isEqualTo(WorkManifest.of(RED));
+        assertThat(after(suspended(BLUE)).manifest()).isNull();
     }
 
     @Test
     void aRolloutStallsAnEdgeOnlyWhileItHoldsAChangeBack() {
-        assertThat(after(RED, inLaterWave(BLUE, "waits")).stalls()).containsExactlyElementsOf(ORIGIN.policies());
-        assertThat(after(RED, inLaterWave(REMOVE, "waits")).stalls()).containsExactlyElementsOf(ORIGIN.policies());
+        assertThat(after(RED, inLaterWave(BLUE, "waits")).stalledPolicies())
+                .containsExactlyElementsOf(ORIGIN.policies());
+        assertThat(after(RED, inLaterWave(REMOVE, "waits")).stalledPolicies())
+                .containsExactlyElementsOf(ORIGIN.policies());
         assertThat(after(RED, inLaterWave(BLUE, "waits"), inLaterWave(RED, "waits")))
                 .isEqualTo(after(RED));
     }
 
     @Test
-    void aRemovalStandsUntilSomethingSpeaksForTheCopy() {
-        isCleared = true;
-        assertThat(after(RED, REMOVE, DOUBT).removal()).isEqualTo(REMOVE);
-        isCleared = false; // The brake has engaged, or the verdict is in doubt.
-        assertThat(List.of(DOUBT, RED, suspended(REMOVE), inLaterWave(RED, "")))
+    void aRemovalStaysUntilTheCopyIsWantedOrHeld() {
+        mayBeRemoved = true;
+        assertThat(after(RED, REMOVE, UNKNOWN).removal()).isEqualTo(REMOVE);
+        mayBeRemoved = false; // The brake has engaged, or the verdict is in doubt.
+        assertThat(List.of(UNKNOWN, RED, suspended(REMOVE), inLaterWave(RED, "")))
                 .allSatisfy(desired ->
                         assertThat(after(RED, REMOVE, desired).removal()).isNull());
     }
 
     @Test
-    void anOrphanRuleThatTheAgentMissedStillSpares() {
+    void anOrphanRuleThatTheAgentMissedStillReleasesTheCopy() {
         assertThat(after(RED, suspended(ORPHAN), REMOVE, REMOVE).removal().isSpared())
                 .isTrue();
         assertThat(after(ORPHAN, REMOVE).removal().isSpared())
                 .as("the copy's own record decides")
                 .isFalse();
-        isRead = false;
+        isAcknowledged = false;
         assertThat(after(ORPHAN, REMOVE).removal().isSpared()).isTrue();
     }
 }

@@ -25,7 +25,7 @@ class MailboxGoldenTest {
                 "mailbox-work", body(new MailboxWrite.PutWork("copies-1", false, MANIFESTS, MANIFESTS)));
 
         ManifestWork read = ManifestWork.read(GoldenFiles.read("mailbox-work"), null, new ValueInterner());
-        assertThat(read.letters()).isEqualTo(MANIFESTS);
+        assertThat(read.manifests()).isEqualTo(MANIFESTS);
         assertThat(read.hash())
                 .isEqualTo(GoldenFiles.read("mailbox-index")
                         .at("/spec/works/0/hash")
@@ -35,12 +35,13 @@ class MailboxGoldenTest {
     @Test
     void aManifestWorksStatusIsStoredAsBefore() {
         GoldenFiles.assertMatches(
-                "mailbox-work-status", body(new MailboxWrite.Answer(GoldenMailbox.work(Json.object()), STATUSES, NOW)));
+                "mailbox-work-status",
+                body(new MailboxWrite.PutStatus(GoldenMailbox.work(Json.object()), STATUSES, NOW)));
 
         ManifestWork read =
                 GoldenMailbox.work(GoldenFiles.read("mailbox-work-status").path("status"));
-        assertThat(read.receipts()).isEqualTo(STATUSES);
-        assertThat(read.isAnswered()).isTrue();
+        assertThat(read.statuses()).isEqualTo(STATUSES);
+        assertThat(read.isStatusCurrent()).isTrue();
     }
 
     @Test
@@ -54,7 +55,7 @@ class MailboxGoldenTest {
 
     @Test
     void theLeaseAndItsUnlistedCopiesAreStoredAsBefore() {
-        JsonNode written = body(new MailboxWrite.Renew(HEARTBEAT, "holder-1", Duration.ofSeconds(40), NOW));
+        JsonNode written = body(new MailboxWrite.RenewLease(HEARTBEAT, "holder-1", Duration.ofSeconds(40), NOW));
         assertThat(decompressed(written)).isEqualTo(decompressed(GoldenFiles.read("agent-lease")));
 
         assertThat(AgentHeartbeat.read(GoldenFiles.read("agent-lease"))).isEqualTo(HEARTBEAT);

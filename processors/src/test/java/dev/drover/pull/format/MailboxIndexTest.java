@@ -2,7 +2,7 @@ package dev.drover.pull.format;
 
 import static dev.drover.Fixtures.key;
 import static dev.drover.Fixtures.yaml;
-import static dev.drover.pull.format.WorkManifestFixtures.letter;
+import static dev.drover.pull.format.WorkManifestFixtures.manifest;
 import static dev.drover.pull.format.WorkManifestFixtures.work;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -38,7 +38,7 @@ class MailboxIndexTest {
             rules: {ConfigMap/shop/held: {removal: Orphan, policies: [Propagation.drover.dev//p]}}
             """;
 
-    private final ManifestWork work = work(List.of(letter("free", "red"), letter("held", "red")), Json.object());
+    private final ManifestWork work = work(List.of(manifest("free", "red"), manifest("held", "red")), Json.object());
     private final ObjectNode spec = yaml(FIRST_FORMAT.formatted("'" + work.hash() + "'"));
 
     private ObservedMailbox mailbox(ManifestWork... works) {
@@ -57,16 +57,17 @@ class MailboxIndexTest {
                         new DesiredState.Remove(false),
                         key("Secret/shop/spared"),
                         new DesiredState.Remove(true)));
-        assertThat(mailbox(work).whole().orElseThrow().kept()).containsExactly(key("ConfigMap/shop/held"));
+        assertThat(mailbox(work).complete().orElseThrow().kept()).containsExactly(key("ConfigMap/shop/held"));
     }
 
     @Test
-    void aMailboxIsWholeOnlyWithEveryWorkAsTheIndexHasIt() {
-        assertThat(mailbox().whole()).isEmpty();
-        assertThat(mailbox(work(List.of(letter("free", "blue"), letter("held", "red")), Json.object()))
-                        .whole())
+    void aMailboxIsCompleteOnlyWithEveryWorkAsTheIndexHasIt() {
+        assertThat(mailbox().complete()).isEmpty();
+        assertThat(mailbox(work(List.of(manifest("free", "blue"), manifest("held", "red")), Json.object()))
+                        .complete())
                 .isEmpty();
-        assertThat(new ObservedMailbox(Map.of(work.name(), work), null).whole()).isEmpty();
+        assertThat(new ObservedMailbox(Map.of(work.name(), work), null).complete())
+                .isEmpty();
     }
 
     @Test
@@ -79,26 +80,26 @@ class MailboxIndexTest {
     }
 
     @Test
-    void noOrderIsTakenOverFromAnIndexThatIsRefusedOrLeftOver() {
+    void noChangeIsLoadedFromAnIndexThatIsRefusedOrLeftOver() {
         MailboxIndex index = MailboxIndex.read(spec).orElseThrow();
         DesiredMailbox trusting = new DesiredMailbox("a");
-        trusting.takeOver(mailbox(work), index, noteOf(index, 3));
+        trusting.load(mailbox(work), index, heartbeatOf(index, 3));
         assertThat(trusting.of(key("ConfigMap/shop/free")).isKept()).isFalse();
         assertThat(trusting.of(key("ConfigMap/shop/gone")).removal()).isNotNull();
 
         DesiredMailbox wary = new DesiredMailbox("a");
-        wary.takeOver(mailbox(work), index, noteOf(index, 4));
-        assertThat(wary.postings.values())
+        wary.load(mailbox(work), index, heartbeatOf(index, 4));
+        assertThat(wary.entries.values())
                 .hasSize(2)
                 .allMatch(entry -> entry.isKept() && entry.removal() == null && entry.rule() == null);
 
         DesiredMailbox switched = new DesiredMailbox("a");
         switched.wasPushed = true;
-        switched.takeOver(mailbox(work), index, noteOf(index, 3));
-        assertThat(switched.postings).isEqualTo(wary.postings);
+        switched.load(mailbox(work), index, heartbeatOf(index, 3));
+        assertThat(switched.entries).isEqualTo(wary.entries);
     }
 
-    private static AgentHeartbeat noteOf(MailboxIndex index, long serial) {
+    private static AgentHeartbeat heartbeatOf(MailboxIndex index, long serial) {
         AgentHeartbeat.Identity identity = new AgentHeartbeat.Identity("", "", index.hub(), "", "");
         return new AgentHeartbeat(
                 identity,
@@ -107,12 +108,12 @@ class MailboxIndexTest {
                 serial,
                 false,
                 Map.of(),
-                AgentHeartbeat.Account.NONE);
+                AgentHeartbeat.Inventory.NONE);
     }
 
     @Test
-    void anotherFormatIsDoubt() {
+    void anotherFormatIsUnknown() {
         spec.put("format", 2);
-        assertThat(mailbox(work).whole()).isEmpty();
+        assertThat(mailbox(work).complete()).isEmpty();
     }
 }

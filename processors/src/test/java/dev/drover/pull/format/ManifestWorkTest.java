@@ -4,8 +4,8 @@ import static dev.drover.Fixtures.key;
 import static dev.drover.Fixtures.object;
 import static dev.drover.Fixtures.put;
 import static dev.drover.Fixtures.yaml;
-import static dev.drover.pull.format.WorkManifestFixtures.letter;
-import static dev.drover.pull.format.WorkManifestFixtures.met;
+import static dev.drover.pull.format.WorkManifestFixtures.inSync;
+import static dev.drover.pull.format.WorkManifestFixtures.manifest;
 import static dev.drover.pull.format.WorkManifestFixtures.status;
 import static dev.drover.pull.format.WorkManifestFixtures.work;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -27,27 +27,27 @@ import org.junit.jupiter.api.Test;
 class ManifestWorkTest {
     private static final String REPORT = "/resourceStatus/manifests/0/statusFeedback/values/0/fieldValue";
 
-    private final WorkManifest mine = letter("mine", "red");
+    private final WorkManifest mine = manifest("mine", "red");
 
     @Test
-    void anOrderArrivesWithEveryTermAndEveryField() {
+    void aManifestArrivesWithEveryOptionAndEveryField() {
         DesiredState.Put put = put(
                 object("Gadget.example.com/shop/lamp", "spec: {none: null, empty: [], big: 123456789012345678}"),
                 new SyncOptions(true, DeletionPolicy.ORPHAN, true, false, List.of("/spec/big"), true));
         WorkManifest sent = WorkManifest.of(put);
-        assertThat(work(List.of(sent), Json.object()).letters()).containsExactly(sent);
+        assertThat(work(List.of(sent), Json.object()).manifests()).containsExactly(sent);
         assertThat(sent.put()).isEqualTo(put);
     }
 
     @Test
-    void theSealFollowsTheTermsButNotASuspension() {
+    void theDigestFollowsTheOptionsButNotASuspension() {
         ObjectNode object = object("ConfigMap/shop/mine", "data: {colour: red}");
         assertThat(WorkManifest.of(put(object, new SyncOptions(false, DeletionPolicy.DELETE, false, true)))
-                        .seal())
-                .isEqualTo(mine.seal());
+                        .digest())
+                .isEqualTo(mine.digest());
         assertThat(WorkManifest.of(put(object, new SyncOptions(true, DeletionPolicy.DELETE, false, false)))
-                        .seal())
-                .isNotEqualTo(mine.seal());
+                        .digest())
+                .isNotEqualTo(mine.digest());
     }
 
     @Test
@@ -80,7 +80,7 @@ class ManifestWorkTest {
                             string: '{"seal":"s","met":true,"pod":"p","copy":{"hash":"h","removal":"Delete","count":5,
                               "replicas":2,"observed":true,"waitsFor":"w","status":{"readyReplicas":1}}}'
                 """), null, new ValueInterner());
-        assertThat(work.letters()).singleElement().satisfies(manifest -> {
+        assertThat(work.manifests()).singleElement().satisfies(manifest -> {
             assertThat(manifest.put().terms())
                     .isEqualTo(new SyncOptions(
                             true, DeletionPolicy.DELETE, false, false, List.of("/spec/replicas"), false));
@@ -88,39 +88,39 @@ class ManifestWorkTest {
                     .isEqualTo(new DesiredState.Origin("u", List.of(key("Propagation.drover.dev//p")), true));
             assertThat(List.of(
                             manifest.hub(),
-                            manifest.seal(),
+                            manifest.digest(),
                             manifest.put().hash(),
                             manifest.put().version()))
                     .containsExactly("hub-1", "s", "h", "v1");
         });
-        AgentCopyStatus copyStatus = work.receipts().get(key("Deployment.apps/shop/web"));
-        assertThat(copyStatus.isMet()).isTrue();
-        assertThat(copyStatus.seen().condition())
+        AgentCopyStatus copyStatus = work.statuses().get(key("Deployment.apps/shop/web"));
+        assertThat(copyStatus.isInSync()).isTrue();
+        assertThat(copyStatus.observed().condition())
                 .isEqualTo(new ObservedCopy.Condition(new CanonicalJson("{\"readyReplicas\":1}"), 2, true, "w"));
     }
 
     @Test
-    void aReportCountsOnlyForTheLettersOfItsWork() {
-        WorkManifest others = letter("others", "red");
-        ObjectNode status = status(List.of(mine, others), met(mine), met(others));
-        assertThat(work(List.of(mine), status).receipts()).isEqualTo(Map.of(mine.key(), met(mine)));
+    void aReportCountsOnlyForTheManifestsOfItsWork() {
+        WorkManifest others = manifest("others", "red");
+        ObjectNode status = status(List.of(mine, others), inSync(mine), inSync(others));
+        assertThat(work(List.of(mine), status).statuses()).isEqualTo(Map.of(mine.key(), inSync(mine)));
     }
 
     @Test
-    void aReportThatIsTooLargeOrNotJsonIsAProblemAndNeverMet() {
+    void aReportThatIsTooLargeOrNotJsonIsAProblemAndNeverInSync() {
         for (String text : List.of(
-                "{\"met\":true,\"pod\":\"" + "x".repeat(AgentCopyStatus.LIMIT) + "\"}", "met", "[".repeat(5000))) {
-            ObjectNode status = status(List.of(mine), met(mine));
+                "{\"met\":true,\"pod\":\"" + "x".repeat(AgentCopyStatus.MAX_CHARS) + "\"}", "met", "[".repeat(5000))) {
+            ObjectNode status = status(List.of(mine), inSync(mine));
             ((ObjectNode) status.at(REPORT)).put("string", text);
-            AgentCopyStatus read = work(List.of(mine), status).receipts().get(mine.key());
-            assertThat(read.isMet()).isFalse();
+            AgentCopyStatus read = work(List.of(mine), status).statuses().get(mine.key());
+            assertThat(read.isInSync()).isFalse();
             assertThat(read.problem().message()).contains("64 KiB");
         }
     }
 
     @Test
     void anAgentCutsALargeStatusDownToItsSmallFields() {
-        ObservedCopy small = WorkManifestFixtures.seen(mine.put(), DeletionPolicy.DELETE);
+        ObservedCopy small = WorkManifestFixtures.observed(mine.put(), DeletionPolicy.DELETE);
         CanonicalJson status = CanonicalJson.of(yaml("{phase: Up, log: " + "x".repeat(100_000) + "}"));
         ObservedCopy large = new ObservedCopy(
                 small.source(),
@@ -132,10 +132,10 @@ class ManifestWorkTest {
                 0);
         CopyState copy =
                 new CopyState(mine.source(), new CopyState.Wish.Wanted(false), null, large, 9, DeliveryState.NONE);
-        AgentCopyStatus sent = AgentCopyStatus.of(mine.key(), mine.seal(), true, copy, null, "", 1000);
+        AgentCopyStatus sent = AgentCopyStatus.of(mine.key(), mine.digest(), true, copy, null, "", 1000);
         AgentCopyStatus read =
-                work(List.of(mine), status(List.of(mine), sent)).receipts().get(mine.key());
+                work(List.of(mine), status(List.of(mine), sent)).statuses().get(mine.key());
         assertThat(read).isEqualTo(sent);
-        assertThat(read.seen().condition().status().text()).isEqualTo("{\"phase\":\"Up\"}");
+        assertThat(read.observed().condition().status().text()).isEqualTo("{\"phase\":\"Up\"}");
     }
 }

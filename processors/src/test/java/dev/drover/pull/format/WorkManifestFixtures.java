@@ -25,15 +25,15 @@ import java.util.stream.Stream;
 public final class WorkManifestFixtures {
     private WorkManifestFixtures() {}
 
-    static DesiredState.Put order(String name, String colour) {
+    static DesiredState.Put desired(String name, String colour) {
         return put(object("ConfigMap/shop/" + name, "data: {colour: '" + colour + "'}"), REFUSE);
     }
 
-    public static WorkManifest letter(String name, String colour) {
-        return WorkManifest.of(order(name, colour));
+    public static WorkManifest manifest(String name, String colour) {
+        return WorkManifest.of(desired(name, colour));
     }
 
-    static ObservedCopy seen(DesiredState.Put put, DeletionPolicy removal) {
+    static ObservedCopy observed(DesiredState.Put put, DeletionPolicy removal) {
         return new ObservedCopy(
                 ObjectKey.of(put.body().tree()),
                 "",
@@ -44,22 +44,28 @@ public final class WorkManifestFixtures {
                 0);
     }
 
-    static AgentCopyStatus met(WorkManifest manifest) {
+    static AgentCopyStatus inSync(WorkManifest manifest) {
         return new AgentCopyStatus(
-                manifest.key(), manifest.seal(), true, null, seen(manifest.put(), DeletionPolicy.DELETE), null, "");
+                manifest.key(),
+                manifest.digest(),
+                true,
+                null,
+                observed(manifest.put(), DeletionPolicy.DELETE),
+                null,
+                "");
     }
 
     /** As it is read from the hub, with this status. */
-    static ManifestWork work(List<WorkManifest> letters, JsonNode status) {
+    static ManifestWork work(List<WorkManifest> manifests, JsonNode status) {
         ObjectNode object = object("ManifestWork.work.open-cluster-management.io/drover-edge-a/copies-1", "{}");
-        object.set("spec", ManifestWork.spec(letters));
+        object.set("spec", ManifestWork.spec(manifests));
         return ManifestWork.read(object.set("status", status), null, new ValueInterner());
     }
 
-    static ObjectNode status(List<WorkManifest> letters, AgentCopyStatus... receipts) {
+    static ObjectNode status(List<WorkManifest> manifests, AgentCopyStatus... statuses) {
         Map<ObjectKey, AgentCopyStatus> all =
-                Stream.of(receipts).collect(Collectors.toMap(AgentCopyStatus::key, each -> each));
-        ApiRequest request = ManifestWorkStatusCodec.write("a", work(letters, Json.object()), all, Instant.EPOCH);
+                Stream.of(statuses).collect(Collectors.toMap(AgentCopyStatus::key, each -> each));
+        ApiRequest request = ManifestWorkStatusCodec.write("a", work(manifests, Json.object()), all, Instant.EPOCH);
         return (ObjectNode) Json.parse(request.body()).path("status");
     }
 }

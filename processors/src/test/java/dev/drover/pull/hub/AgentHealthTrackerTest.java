@@ -13,9 +13,9 @@ import org.junit.jupiter.api.Test;
 class AgentHealthTrackerTest {
     private long now;
     private final AgentHealthTracker healthTracker = new AgentHealthTracker(() -> now, Duration.ofSeconds(20));
-    private OptionalLong followedSince = OptionalLong.of(0);
+    private OptionalLong syncedSince = OptionalLong.of(0);
     private EdgeHealth health = EdgeHealth.UNHEARD;
-    private EdgeHealth said = EdgeHealth.READY;
+    private EdgeHealth reported = EdgeHealth.READY;
     private ObservedAgentLease lease;
 
     private static ObjectNode object(String holder, String renewTime) {
@@ -24,7 +24,7 @@ class AgentHealthTrackerTest {
 
     private EdgeHealth.State at(int seconds) {
         now = Duration.ofSeconds(seconds).toNanos();
-        health = healthTracker.judge(health, lease, said, followedSince);
+        health = healthTracker.evaluate(health, lease, reported, syncedSince);
         return health.state();
     }
 
@@ -48,17 +48,17 @@ class AgentHealthTrackerTest {
     void anEdgeFallsSilentAfterTwoMissedRenewalsAndIsLostInTime() {
         renewedAt(100, "one");
         assertThat(at(112)).isEqualTo(EdgeHealth.State.READY);
-        assertThat(healthTracker.nextLook(health)).isEqualTo(Duration.ofMillis(500));
+        assertThat(healthTracker.nextCheck(health)).isEqualTo(Duration.ofMillis(500));
         assertThat(at(113)).isEqualTo(EdgeHealth.State.SILENT);
         assertThat(at(118)).isEqualTo(EdgeHealth.State.DOWN);
     }
 
     @Test
-    void silenceCountsOnlyWhileTheMailboxesAreFollowed() {
+    void silenceCountsOnlyWhileTheMailboxesAreWatched() {
         renewedAt(0, "one");
-        followedSince = OptionalLong.empty();
+        syncedSince = OptionalLong.empty();
         assertThat(at(600)).isEqualTo(EdgeHealth.State.SILENT);
-        followedSince = OptionalLong.of(Duration.ofSeconds(605).toNanos());
+        syncedSince = OptionalLong.of(Duration.ofSeconds(605).toNanos());
         assertThat(at(622)).isEqualTo(EdgeHealth.State.SILENT);
         assertThat(at(623)).isEqualTo(EdgeHealth.State.DOWN);
     }
@@ -66,14 +66,14 @@ class AgentHealthTrackerTest {
     @Test
     void anAgentThatHasLostItsEdgeKeepsNothingAlive() {
         renewedAt(0, "one");
-        said = new EdgeHealth(EdgeHealth.State.SILENT, "Unreachable", "connection refused");
+        reported = new EdgeHealth(EdgeHealth.State.SILENT, "Unreachable", "connection refused");
         assertThat(renewedAt(5, "one")).isEqualTo(EdgeHealth.State.SILENT);
         assertThat(renewedAt(18, "one")).isEqualTo(EdgeHealth.State.DOWN);
         assertThat(health.message()).isEqualTo("connection refused");
     }
 
     @Test
-    void aRestartIsOneAgentAndTurnsAreTwo() {
+    void aRestartIsOneAgentAndAlternatingHoldersAreTwo() {
         renewedAt(0, "one");
         assertThat(renewedAt(5, "two")).isEqualTo(EdgeHealth.State.READY);
         renewedAt(6, "one");

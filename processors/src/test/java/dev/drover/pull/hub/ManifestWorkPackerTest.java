@@ -1,6 +1,6 @@
 package dev.drover.pull.hub;
 
-import static dev.drover.pull.format.WorkManifestFixtures.letter;
+import static dev.drover.pull.format.WorkManifestFixtures.manifest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.core.ObjectKey;
@@ -19,10 +19,10 @@ import org.junit.jupiter.api.Test;
 class ManifestWorkPackerTest {
     private final Map<String, List<WorkManifest>> stored = new HashMap<>();
     private final Map<ObjectKey, WorkManifest> wanted = new HashMap<>();
-    private final Set<ObjectKey> solitary = new HashSet<>();
+    private final Set<ObjectKey> isolated = new HashSet<>();
 
     private WorkManifest want(String name, String text) {
-        WorkManifest manifest = letter(name, text);
+        WorkManifest manifest = manifest(name, text);
         wanted.put(manifest.key(), manifest);
         return manifest;
     }
@@ -30,7 +30,7 @@ class ManifestWorkPackerTest {
     /** Returns the names of the works that were written or deleted. */
     private Set<String> pack(String... suspect) {
         Map<String, List<WorkManifest>> changes =
-                ManifestWorkPacker.pack(stored, Set.of(suspect), wanted, solitary::contains);
+                ManifestWorkPacker.pack(stored, Set.of(suspect), wanted, isolated::contains);
         stored.putAll(changes);
         stored.values().removeIf(List::isEmpty);
         return changes.keySet();
@@ -54,22 +54,22 @@ class ManifestWorkPackerTest {
     }
 
     @Test
-    void aLetterThatOutgrowsItsWorkLeavesAloneAndNoOtherMoves() {
+    void aManifestThatOutgrowsItsWorkLeavesAloneAndNoOtherMoves() {
         fill();
         Map<String, List<WorkManifest>> before = Map.copyOf(stored);
         WorkManifest large = want("c7", "y".repeat(200_000));
         assertThat(pack()).hasSize(2);
         assertThat(stored.values()).contains(List.of(large));
-        before.forEach((name, letters) -> assertThat(stored.get(name))
-                .isEqualTo(letters.stream()
+        before.forEach((name, manifests) -> assertThat(stored.get(name))
+                .isEqualTo(manifests.stream()
                         .filter(each -> !each.key().equals(large.key()))
                         .toList()));
     }
 
     @Test
-    void aLetterUnderSuspicionSharesWithNone() {
+    void anIsolatedManifestSharesItsWorkWithNone() {
         WorkManifest odd = want("odd", "x");
-        solitary.add(odd.key());
+        isolated.add(odd.key());
         want("plain", "x");
         pack();
         want("later", "x");
@@ -78,7 +78,7 @@ class ManifestWorkPackerTest {
     }
 
     @Test
-    void aSuspectWorkIsWrittenAgainAndARepeatedLetterStaysOnce() {
+    void aSuspectWorkIsWrittenAgainAndARepeatedManifestStaysOnce() {
         WorkManifest one = want("one", "x");
         stored.put("copies-1", List.of(one));
         assertThat(pack("copies-1")).containsExactly("copies-1");
@@ -88,7 +88,7 @@ class ManifestWorkPackerTest {
     }
 
     @Property(seed = "7", tries = 60)
-    void everyLetterIsInOneWorkThatIsNotTooLarge(@ForAll long seed) {
+    void everyManifestIsInOneWorkThatIsNotTooLarge(@ForAll long seed) {
         Random random = new Random(seed);
         stored.clear();
         wanted.clear();
@@ -103,7 +103,7 @@ class ManifestWorkPackerTest {
                     .containsExactlyInAnyOrderElementsOf(wanted.values());
             assertThat(stored.values())
                     .allMatch(work -> work.size() == 1
-                            || work.stream().mapToInt(WorkManifest::size).sum() <= ManifestWorkPacker.MOST);
+                            || work.stream().mapToInt(WorkManifest::size).sum() <= ManifestWorkPacker.MAX_BYTES);
         }
         wanted.clear();
         pack();

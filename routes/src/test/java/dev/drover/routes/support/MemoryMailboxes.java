@@ -38,7 +38,7 @@ public final class MemoryMailboxes implements MailboxClient, MailboxCacheSync, H
     /** Drover's writes, as in {@code PATCH drover-edge-p copies-1}. */
     public final List<String> writes = new CopyOnWriteArrayList<>();
 
-    public final MailboxCache view = new MailboxCache(System::nanoTime, edge -> true);
+    public final MailboxCache cache = new MailboxCache(System::nanoTime, edge -> true);
 
     /** Gives the refusal of a request, or null. */
     public volatile Function<ApiRequest, ApiResponse> refusals = request -> null;
@@ -87,13 +87,13 @@ public final class MemoryMailboxes implements MailboxClient, MailboxCacheSync, H
             object.set("spec", body.isArray() ? body.at("/0/value") : body.path("spec"));
         }
         objects.put(key, object);
-        view.saw(key, object.deepCopy(), true);
+        cache.onUpsert(key, object.deepCopy(), true);
         return object;
     }
 
     public synchronized void delete(ObjectKey key) {
         objects.remove(key);
-        view.gone(key);
+        cache.onDelete(key);
     }
 
     /** Changes a work's spec as someone on the hub would. */
@@ -103,7 +103,7 @@ public final class MemoryMailboxes implements MailboxClient, MailboxCacheSync, H
     }
 
     @Override
-    public OptionalLong openSince() {
+    public OptionalLong syncedSince() {
         return OptionalLong.of(began);
     }
 
@@ -119,7 +119,7 @@ public final class MemoryMailboxes implements MailboxClient, MailboxCacheSync, H
 
     @Override
     public OptionalLong reachedSince() {
-        return openSince();
+        return syncedSince();
     }
 
     @Override

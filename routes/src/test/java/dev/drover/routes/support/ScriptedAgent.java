@@ -35,13 +35,13 @@ public final class ScriptedAgent {
         this.edge = edge;
     }
 
-    public Set<ObjectKey> holdings() {
+    public Set<ObjectKey> copies() {
         return Set.copyOf(held.keySet());
     }
 
     /** As if it had obeyed an index with this count. */
-    public void remember(long obeyed) {
-        count = obeyed;
+    public void rememberCount(long applied) {
+        count = applied;
     }
 
     /** As if the edge's ledger had a run of the Job with this hub UID. */
@@ -50,60 +50,60 @@ public final class ScriptedAgent {
     }
 
     /** Carries out the mailbox, if that is whole, and reports. */
-    public void turn() {
-        hub.view.of(edge).whole().ifPresent(whole -> {
-            if (!whole.index().count().isForeign(count)) {
-                count = whole.index().count().value();
-                whole.letters()
-                        .filter(manifest -> !whole.kept().contains(manifest.key()))
+    public void sync() {
+        hub.cache.of(edge).complete().ifPresent(complete -> {
+            if (!complete.index().count().isForeign(count)) {
+                count = complete.index().count().value();
+                complete.manifests()
+                        .filter(manifest -> !complete.kept().contains(manifest.key()))
                         .forEach(manifest -> held.put(manifest.key(), manifest));
-                held.keySet().removeAll(whole.index().removals().keySet());
+                held.keySet().removeAll(complete.index().removals().keySet());
             }
-            Set<ObjectKey> strays = new HashSet<>(held.keySet());
-            for (ManifestWork work : whole.works()) {
-                Map<ObjectKey, AgentCopyStatus> receipts = work.letters().stream()
+            Set<ObjectKey> unlisted = new HashSet<>(held.keySet());
+            for (ManifestWork work : complete.works()) {
+                Map<ObjectKey, AgentCopyStatus> statuses = work.manifests().stream()
                         .collect(Collectors.toMap(
-                                WorkManifest::key, manifest -> receipt(manifest.key(), manifest.seal())));
-                strays.removeAll(receipts.keySet());
-                send(new MailboxWrite.Answer(work, receipts, Instant.EPOCH));
+                                WorkManifest::key, manifest -> status(manifest.key(), manifest.digest())));
+                unlisted.removeAll(statuses.keySet());
+                send(new MailboxWrite.PutStatus(work, statuses, Instant.EPOCH));
             }
-            renew(whole.id(), strays.stream().map(key -> receipt(key, "")).toList());
+            renew(complete.id(), unlisted.stream().map(key -> status(key, "")).toList());
         });
     }
 
-    public void renew(String completed, List<AgentCopyStatus> strays) {
+    public void renew(String completed, List<AgentCopyStatus> unlisted) {
         List<String> idleJobs = runs.keySet().stream()
-                .filter(job -> hub.view.of(edge).works().values().stream()
-                        .flatMap(work -> work.letters().stream())
+                .filter(job -> hub.cache.of(edge).works().values().stream()
+                        .flatMap(work -> work.manifests().stream())
                         .noneMatch(manifest -> manifest.key().equals(job)))
                 .map(job -> runs.get(job).uid())
                 .toList();
-        AgentHeartbeat note = new AgentHeartbeat(
+        AgentHeartbeat heartbeat = new AgentHeartbeat(
                 new AgentHeartbeat.Identity("9.9", "v1", "hub-1", "its-uid", ""),
                 EdgeHealth.READY,
                 count,
                 0,
                 false,
                 Map.of(),
-                new AgentHeartbeat.Account(completed, strays, idleJobs));
-        send(new MailboxWrite.Renew(note, "agent", Duration.ofMinutes(1), Instant.EPOCH));
+                new AgentHeartbeat.Inventory(completed, unlisted, idleJobs));
+        send(new MailboxWrite.RenewLease(heartbeat, "agent", Duration.ofMinutes(1), Instant.EPOCH));
     }
 
-    private AgentCopyStatus receipt(ObjectKey key, String seal) {
+    private AgentCopyStatus status(ObjectKey key, String digest) {
         WorkManifest manifest = held.get(key);
         return manifest == null
-                ? new AgentCopyStatus(key, seal, false, null, null, runs.get(key), "")
+                ? new AgentCopyStatus(key, digest, false, null, null, runs.get(key), "")
                 : new AgentCopyStatus(
                         key,
-                        seal,
-                        manifest.seal().equals(seal),
+                        digest,
+                        manifest.digest().equals(digest),
                         null,
-                        seen(key, manifest.put().stamped(count)),
+                        observed(key, manifest.put().stamped(count)),
                         null,
                         "");
     }
 
-    public static ObservedCopy seen(ObjectKey key, JsonNode object) {
+    public static ObservedCopy observed(ObjectKey key, JsonNode object) {
         return ObservedCopyMapper.of(key, object, new ValueInterner());
     }
 

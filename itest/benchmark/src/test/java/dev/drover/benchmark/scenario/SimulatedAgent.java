@@ -25,13 +25,14 @@ import java.util.stream.Collectors;
 
 /** An agent with no edge. It says that each copy is ready as soon as its mailbox is complete. */
 final class SimulatedAgent {
-    private static final AgentHeartbeat.Served SERVED = new AgentHeartbeat.Served(List.of("v1"), false, "", null);
+    private static final AgentHeartbeat.ServedKind SERVED =
+            new AgentHeartbeat.ServedKind(List.of("v1"), false, "", null);
 
     private final String edge;
     private final KubeClient hub;
     private final BiFunction<WorkManifest, MailboxIndex, AgentCopyStatus> receipts;
     private final String identity = UUID.randomUUID().toString();
-    private final Map<String, ManifestWork.Edition> answered = new HashMap<>();
+    private final Map<String, ManifestWork.SpecVersion> answered = new HashMap<>();
     private final AtomicBoolean isRenewing = new AtomicBoolean();
     private volatile AgentHeartbeat note = note("", 0, 0, Map.of(), "");
     private volatile Duration span = Duration.ZERO;
@@ -44,28 +45,28 @@ final class SimulatedAgent {
 
     /** Writes the status of each ManifestWork that has changed, and says whether the hub took them all. */
     synchronized boolean answer(ObservedMailbox mailbox) {
-        return mailbox.whole().map(this::answer).orElse(true);
+        return mailbox.complete().map(this::answer).orElse(true);
     }
 
     private boolean answer(MailboxSnapshot whole) {
         MailboxIndex index = whole.index();
         for (ManifestWork work : whole.works()) {
-            if (!work.edition().equals(answered.get(work.name()))) {
-                Map<ObjectKey, AgentCopyStatus> due = work.letters().stream()
+            if (!work.specVersion().equals(answered.get(work.name()))) {
+                Map<ObjectKey, AgentCopyStatus> due = work.manifests().stream()
                         .collect(Collectors.toMap(WorkManifest::key, manifest -> receipts.apply(manifest, index)));
                 ApiResponse response = hub.send(ManifestWorkStatusCodec.write(edge, work, due, Instant.now()))
                         .join();
                 if (!response.isOk()) {
                     return false;
                 }
-                answered.put(work.name(), work.edition());
+                answered.put(work.name(), work.specVersion());
             }
         }
-        Map<Kind, AgentHeartbeat.Served> kinds = new HashMap<>();
-        whole.letters().forEach(manifest -> kinds.put(manifest.key().kind(), SERVED));
+        Map<Kind, AgentHeartbeat.ServedKind> kinds = new HashMap<>();
+        whole.manifests().forEach(manifest -> kinds.put(manifest.key().kind(), SERVED));
         boolean isNews = span.isZero() || !kinds.equals(note.kinds());
         note = note(index.hub(), index.count().value(), index.serial(), kinds, whole.id());
-        span = index.brief().unreachableAfter();
+        span = index.hubInfo().unreachableAfter();
         if (isNews) {
             renew();
         }
@@ -73,7 +74,7 @@ final class SimulatedAgent {
     }
 
     private AgentHeartbeat note(
-            String hubId, long count, long serial, Map<Kind, AgentHeartbeat.Served> kinds, String completed) {
+            String hubId, long count, long serial, Map<Kind, AgentHeartbeat.ServedKind> kinds, String completed) {
         return new AgentHeartbeat(
                 new AgentHeartbeat.Identity("simulated", "v1.34.0", hubId, identity, ""),
                 EdgeHealth.READY,
@@ -81,7 +82,7 @@ final class SimulatedAgent {
                 serial,
                 false,
                 kinds,
-                new AgentHeartbeat.Account(completed, List.of(), List.of()));
+                new AgentHeartbeat.Inventory(completed, List.of(), List.of()));
     }
 
     /** Does nothing before its first index, or while the last renewal has no answer. */

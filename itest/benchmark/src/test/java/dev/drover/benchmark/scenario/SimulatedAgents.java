@@ -45,7 +45,7 @@ final class SimulatedAgents implements ListWatch.Listener, AutoCloseable {
     SimulatedAgents(KubeClient hub, List<String> edges, Duration unreachableAfter, BenchReport report) {
         this.hub = hub;
         this.report = report;
-        long period = MailboxIndex.renewal(unreachableAfter).toMillis();
+        long period = MailboxIndex.renewalInterval(unreachableAfter).toMillis();
         for (String edge : edges) {
             SimulatedAgent agent = new SimulatedAgent(edge, hub, this::receipt);
             timer.scheduleWithFixedDelay(
@@ -67,7 +67,7 @@ final class SimulatedAgents implements ListWatch.Listener, AutoCloseable {
 
     /** What a real agent says of a copy that it has just written, once that is ready. */
     private AgentCopyStatus receipt(WorkManifest manifest, MailboxIndex index) {
-        return receipts.computeIfAbsent(manifest.seal(), seal -> {
+        return receipts.computeIfAbsent(manifest.digest(), seal -> {
             ObjectNode copy = manifest.put().stamped(index.count().value());
             if (manifest.key().kind().name().equals("Deployment")) {
                 copy.withObjectProperty("metadata").put("generation", 1);
@@ -83,7 +83,7 @@ final class SimulatedAgents implements ListWatch.Listener, AutoCloseable {
     @Override
     public void saw(ObjectKey key, ObjectNode object) {
         object.remove("status"); // They know what they have said.
-        mailboxes.saw(key, object, true);
+        mailboxes.onUpsert(key, object, true);
         Ownership.mailboxEdge(key.namespace()).ifPresent(this::wake);
     }
 
@@ -100,7 +100,7 @@ final class SimulatedAgents implements ListWatch.Listener, AutoCloseable {
 
     @Override
     public void gone(ObjectKey key) {
-        mailboxes.gone(key);
+        mailboxes.onDelete(key);
     }
 
     @Override
