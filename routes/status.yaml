@@ -1,29 +1,33 @@
-# Writes status on the hub: of users' objects, of policies and of EdgeClusters. It is always computed from the store,
-# never from the messages that asked for it.
+# Writes the status of users' objects, policies and EdgeClusters on the hub: batch the reports per object, compute the
+# status, write it. A status is always computed from the caches, and a message only says whose status is due.
+#
+# Fed by deliver.yaml, mailbox.yaml, observe.yaml and hub.yaml. The beans are in dev.drover.status, and the bookkeeping
+# is in status-upkeep.yaml.
 
+# A copy has been reconciled, so its hub object may need a new status.
 - route:
     id: drover-copy-reconciled
     from:
       uri: direct:drover-copy-reconciled
       steps:
-        # The EdgeCluster tells of copies that should go: whether they have, and what keeps them.
+        # The EdgeCluster reports on unwanted copies: whether they have gone, and what keeps them.
         - filter:
             simple: "${header.DroverVerdict} != 'Wanted'"
             steps:
               - bean: {ref: status, method: edgeCluster}
               - to: work:status?after=200ms
         - setBody: {header: DroverObject}
-        # The aggregator would copy them.
+        # The aggregator would copy every header.
         - removeHeaders: {pattern: "*"}
         - to: direct:drover-batch-status
 
+# 1. Batch. However many edges report on an object within 200 ms, its status is computed once.
 - route:
     id: drover-batch-status
     from:
       uri: direct:drover-batch-status
       steps:
         - setHeader: {name: DroverObject, simple: "${body}"}
-        # However many edges report on an object meanwhile, its status is computed once.
         - aggregate:
             id: drover-batch-reports
             correlationExpression: {ref: objectId}
@@ -35,110 +39,54 @@
                   method: {ref: rollouts, method: affectedPolicies}
                   steps:
                     - to: work:rollouts
-              - split:
-                  method: {ref: status, method: policiesOf}
-                  steps:
-                    - to: work:status?after=500ms
+              - to: direct:drover-enqueue-policy-status
 
+# 2. Compute.
 - route:
     id: drover-status
     from:
       uri: work:status?concurrency=8
       steps:
-        - bean: {ref: status, method: fold}
-        # A copy that a policy has begun to show as not ready. Most are ready before anyone need look at their pods.
-        - split:
-            method: {ref: pods, method: takeUnread}
-            steps:
-              - to: work:pods?after=2s
+        - bean: {ref: status, method: reconcile}
+        - to: direct:drover-enqueue-pod-reads
         - choice:
             when:
+              - simple: "${header.DroverStatusDecision} == 'Write'"
+                steps:
+                  - to: direct:drover-write-status
+              # The stored status is right, or is not Drover's to write.
+              - simple: "${header.DroverStatusDecision} == 'None'"
+                steps: []
               # A change is on its way to the edges, or Drover has only just started.
               - simple: "${header.DroverStatusDecision} == 'Wait'"
                 steps:
                   - to: work:status?after=500ms
-              # A route or a controller keeps the status, which looks outdated. If it stays so, Drover takes it back.
+              # A route or a controller writes the status, which looks outdated. If it stays so, Drover takes it back.
               - simple: "${header.DroverStatusDecision} == 'Recheck'"
                 steps:
                   - to: work:status?afterHeader=DroverDelay
-              # A controller of the hub keeps putting its own status back. A restart must not fight it again.
+              # A controller of the hub keeps putting its own status back.
               - simple: "${header.DroverStatusDecision} == 'Yield'"
                 steps:
-                  - log: {logName: dev.drover.status, message: "${body.notice}"}
-                  - bean: {ref: status, method: listController}
-                  - filter:
-                      simple: "${body} == false"
-                      steps:
-                        - to: work:status?keyHeader=DroverObject&backoff=true
-              - simple: "${header.DroverStatusDecision} == 'Write'"
-                steps:
-                  # The hub's ledger tells a restart which kinds can hold a status that it must clear.
-                  - filter:
-                      method: {ref: status, method: isFirstOfKind}
-                      steps:
-                        - bean: {ref: status, method: noteKind}
-                  - to: kamelet:status-sink?timeout=30s&owner=
-                  - to: "micrometer:counter:drover.status.writes?tags.outcome=${header.DroverHubOutcome}"
-                  - bean: {ref: status, method: record}
-                  # A condition of a policy or an edge has changed.
-                  - split:
-                      method: {ref: events, method: ofWrite}
-                      steps:
-                        - to: work:events
-                  - filter:
-                      simple: "${header.DroverHubOutcome} in 'INVALID,FAILED'"
-                      steps:
-                        - log:
-                            logName: dev.drover.status
-                            loggingLevel: WARN
-                            message: "${body}"
-                        - to: work:status?keyHeader=DroverObject&backoff=true
-                        - split:
-                            method: {ref: status, method: policiesOf}
-                            steps:
-                              - to: work:status?after=500ms
-              # The stored status is right.
-              - simple: "${header.DroverStatusDecision} == 'None'"
-                steps: []
+                  - to: direct:drover-yield-status
             otherwise:
               steps:
                 - throwException: {exceptionType: java.lang.IllegalStateException, message: "Unexpected ${header.DroverStatusDecision}"}
-        # A dialect may keep objects and marks of its own on the hub, which follow from the same facts.
-        - filter:
-            method: {ref: dialects, method: areListening}
-            steps:
-              - setBody: {header: DroverObject}
-              - recipientList:
-                  method: {ref: dialects, method: listeners}
+        - to: direct:drover-notify-dialects
 
-# A controller that is taken out of the ConfigMap status-controllers loses the statuses that it wrote at once.
+# 3. Write.
 - route:
-    id: drover-status-controllers-changed
+    id: drover-write-status
     from:
-      uri: kamelet:hub-source
-      parameters: {kinds: ConfigMap, status: false, listed: false, keys: true}
+      uri: direct:drover-write-status
       steps:
-        - split:
-            method: {ref: status, method: concernedByControllerList}
-            steps:
-              - to: work:status
-
-# The hub has no pods, so a NotReady problem says what is wrong with the edge's. Status never waits for this route.
-- route:
-    id: drover-pods
-    from:
-      uri: work:pods?concurrency=1
-      steps:
+        # The hub's ledger tells a restart which kinds can hold a status that it must clear.
         - filter:
-            method: {ref: pods, method: isListed}
+            method: {ref: status, method: isFirstOfKind}
             steps:
-              # A pod's reason can change while its workload's status does not.
-              - setHeader:
-                  name: DroverDelay
-                  method: {ref: pods, method: interval}
-              - to: work:pods?afterHeader=DroverDelay
-              - bean: {ref: pods, method: read}
-              - split:
-                  simple: "${body}"
-                  steps:
-                    - to: work:status?after=500ms
+              - bean: {ref: status, method: addKindToLedger}
+        - to: kamelet:status-sink?timeout=30s&owner=
+        - to: "micrometer:counter:drover.status.writes?tags.outcome=${header.DroverHubOutcome}"
+        - bean: {ref: status, method: recordOutcome}
+        - to: direct:drover-enqueue-events
+        - to: direct:drover-retry-refused-status

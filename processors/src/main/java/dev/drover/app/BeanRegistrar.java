@@ -6,6 +6,7 @@ import dev.drover.camel.LiteralBeanLanguage;
 import dev.drover.camel.WatchComponent;
 import dev.drover.camel.queue.WorkComponent;
 import dev.drover.core.ObjectKey;
+import dev.drover.core.Ticker;
 import dev.drover.delivery.DeliveryBean;
 import dev.drover.delivery.DeliveryMeters;
 import dev.drover.delivery.EdgeWriter;
@@ -16,31 +17,45 @@ import dev.drover.gate.GateBean;
 import dev.drover.hub.HubLedger;
 import dev.drover.hub.HubReader;
 import dev.drover.monitor.EventBean;
+import dev.drover.monitor.FleetCounter;
 import dev.drover.monitor.MetricsBean;
 import dev.drover.placement.CacheWarmupDelay;
 import dev.drover.placement.DependentsBean;
 import dev.drover.placement.PlacementBean;
+import dev.drover.placement.PlacementIndex;
 import dev.drover.policy.PolicyBean;
 import dev.drover.render.PendingRenders;
 import dev.drover.render.RenderBean;
 import dev.drover.render.TransformBean;
+import dev.drover.report.ReportBuilder;
 import dev.drover.rollout.RolloutBean;
 import dev.drover.safety.BrakeGate;
 import dev.drover.safety.DeletionConfirmationGate;
 import dev.drover.safety.SafeguardBean;
 import dev.drover.safety.SafeguardReconciler;
 import dev.drover.safety.WithdrawalBean;
+import dev.drover.spi.DialectContext;
+import dev.drover.state.HubQueries;
 import dev.drover.state.Store;
+import dev.drover.status.EdgeClusterStatusReconciler;
+import dev.drover.status.ObservedVersionsTracker;
 import dev.drover.status.PodBean;
 import dev.drover.status.PodDiagnosisCache;
+import dev.drover.status.PolicyCountsCache;
+import dev.drover.status.PolicyStatusReconciler;
 import dev.drover.status.StatusBean;
+import dev.drover.status.StatusDebouncer;
+import dev.drover.status.StatusReconciler;
+import dev.drover.status.StatusWritePlanner;
 import dev.drover.status.StatusWriter;
+import dev.drover.status.WorkloadStatusReconciler;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.function.Predicate;
 import org.apache.camel.AggregationStrategy;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
@@ -69,7 +84,7 @@ public record BeanRegistrar(
         DeletionConfirmationGate confirmationGate = store.confirmationGate();
         SafeguardReconciler safeguards =
                 new SafeguardReconciler(store.copies(), store.restoreGuard(), store.brakeState(), ledger, brakeGate);
-        PodDiagnosisCache podNotes = new PodDiagnosisCache();
+
         DefaultDialectContext desk = new DefaultDialectContext(
                 store.hubCache(),
                 store.placements(),
@@ -98,42 +113,53 @@ public record BeanRegistrar(
                         store.brakeState(),
                         ledger,
                         safeguards));
-        beans.bind(
-                "status",
-                new StatusBean(
-                        store.hubCache(),
-                        store.placements(),
-                        store.copies(),
-                        store.edgeStates(),
-                        store.jobRuns(),
-                        store.reports(),
-                        store.previousPolicies(),
-                        store.pendingWithdrawals(),
-                        store.ticker(),
-                        statuses,
-                        desk,
-                        podNotes,
-                        store.rollouts(),
-                        Clock.systemUTC(),
-                        unreachableAfter,
-                        manager -> ApplyEndpoint.hasStatusSink(context, manager)));
-        beans.bind("pods", new PodBean(podNotes, pods));
-        beans.bind(
-                "census",
-                new MetricsBean(
-                        store.hubCache(),
-                        store.placements(),
-                        store.copies(),
-                        store.edgeStates(),
-                        store.brakeState(),
-                        store.reports(),
-                        store.ticker(),
-                        brakeGate,
-                        meters));
+        installStatus(context, desk, unreachableAfter);
+        FleetCounter counter = new FleetCounter(
+                store.hubCache(),
+                store.placements(),
+                store.copies(),
+                store.edgeStates(),
+                store.brakeState(),
+                store.reports(),
+                brakeGate);
+        beans.bind("metrics", new MetricsBean(counter, store.ticker(), meters));
         beans.bind("events", new EventBean(store.hubCache().dialects(), Clock.systemUTC()));
         // Not ${body.id}, for which Camel would copy the exchange and look the method up, once for each copy.
         beans.bind("objectId", ExpressionBuilder.bodyExpression(ObjectKey.class, ObjectKey::id));
         beans.bind("bodyOnly", (AggregationStrategy) BeanRegistrar::takeBody);
+    }
+
+    private void installStatus(CamelContext context, DialectContext dialectContext, Duration unreachableAfter) {
+        HubQueries hub = store.hubCache();
+        PlacementIndex placements = store.placements();
+        ReportBuilder reports = store.reports();
+        Ticker ticker = store.ticker();
+        Clock clock = Clock.systemUTC();
+        StatusDebouncer debouncer = new StatusDebouncer(hub, store.edgeStates(), ticker, unreachableAfter);
+        StatusWritePlanner planner = new StatusWritePlanner(hub, store.copies(), debouncer, ticker);
+        PolicyCountsCache counts = new PolicyCountsCache(
+                hub, placements, store.copies(), store.edgeStates(), reports, store.previousPolicies());
+        ObservedVersionsTracker versions = new ObservedVersionsTracker(
+                hub,
+                placements,
+                store.copies(),
+                store.edgeStates(),
+                store.jobRuns(),
+                store.pendingWithdrawals(),
+                ticker);
+        PodDiagnosisCache diagnoses = new PodDiagnosisCache();
+        Predicate<String> isLoadedRoute = manager -> ApplyEndpoint.hasStatusSink(context, manager);
+        StatusReconciler reconciler = new StatusReconciler(
+                hub,
+                planner,
+                new EdgeClusterStatusReconciler(reports, planner, clock),
+                new PolicyStatusReconciler(
+                        placements, counts, versions, diagnoses, store.rollouts(), dialectContext, planner, clock),
+                new WorkloadStatusReconciler(hub, reports, statuses, planner, ticker, clock, isLoadedRoute));
+        StatusBean status =
+                new StatusBean(hub, placements, placements.selections().newDeselectionCursor(), reconciler, statuses);
+        context.getRegistry().bind("status", status);
+        context.getRegistry().bind("pods", new PodBean(diagnoses, pods));
     }
 
     private void installRendering(CamelContext context) {

@@ -5,7 +5,7 @@ import dev.drover.core.MessageText;
 import dev.drover.monitor.rules.ConditionEvents;
 import dev.drover.spi.DialectSet;
 import dev.drover.status.StatusBean;
-import dev.drover.status.StatusReconciler;
+import dev.drover.status.StatusDecision;
 import dev.drover.status.StatusWrite;
 import dev.drover.status.StatusWriter;
 import java.time.Clock;
@@ -14,20 +14,23 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.camel.ExchangeProperty;
 import org.apache.camel.Header;
 
-/** The bean {@code events}: Kubernetes Events on policies and edges. */
+/**
+ * The bean {@code events}: turns a status write into Kubernetes Events on the policy or the EdgeCluster. The status
+ * queue builds the Events, and the events queue records their outcomes one at a time.
+ */
 public final class EventBean {
     private final DialectSet dialects;
     private final Clock clock;
-    private final AtomicBoolean isRefused = new AtomicBoolean();
+    private final AtomicBoolean wasLastRefused = new AtomicBoolean();
 
     public EventBean(DialectSet dialects, Clock clock) {
         this.dialects = dialects;
         this.clock = clock;
     }
 
-    /** A write lands only on the version that it was computed from, so each change is told once, by any leader. */
+    /** A write lands only on the version that it was computed from, so a change gives one Event, whoever leads. */
     public List<CanonicalJson> ofWrite(
-            @ExchangeProperty(StatusBean.WRITE) StatusReconciler.Decision.Write decided,
+            @ExchangeProperty(StatusBean.WRITE) StatusDecision.Write decided,
             @Header("DroverHubOutcome") StatusWriter.Verdict outcome) {
         StatusWrite write = decided.write();
         return outcome == StatusWriter.Verdict.WRITTEN
@@ -37,11 +40,13 @@ public final class EventBean {
                 : List.of();
     }
 
-    /** A line for the log, at the first of a run of refusals. */
-    public List<String> news(StatusWriter.Result result) {
-        boolean refused = result.verdict() == StatusWriter.Verdict.INVALID;
-        return !isRefused.getAndSet(refused) && refused
-                ? List.of(MessageText.oneLine("The hub takes no Events; status is not affected: " + result.detail()))
-                : List.of();
+    /** Records the hub's answer to an Event. Returns whether it begins a run of refusals, which is logged once. */
+    public boolean recordOutcome(StatusWriter.Result result) {
+        boolean isRefused = result.verdict() == StatusWriter.Verdict.INVALID;
+        return !wasLastRefused.getAndSet(isRefused) && isRefused;
+    }
+
+    public String describeRefusal(StatusWriter.Result result) {
+        return MessageText.oneLine("The hub takes no Events; status is not affected: " + result.detail());
     }
 }

@@ -19,6 +19,7 @@ import dev.drover.monitor.rules.StoredStatusVerifier;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.PreviousPolicies;
 import dev.drover.report.ReportBuilder;
+import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
@@ -35,7 +36,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Answers the fleet page from the store. It does nothing until it is asked, and holds no lock while it counts. */
+/** Answers the fleet page's queries from the caches. Only the page's thread calls it, and it holds no lock. */
 public final class FleetQueryService implements FleetQueries {
     private final HubQueries hub;
     private final PlacementIndex placements;
@@ -76,13 +77,14 @@ public final class FleetQueryService implements FleetQueries {
 
     private FleetSnapshot.Row row(EdgeClusterSpec edge) {
         EdgeClusterStatus facts = reports.of(edge);
+        /** An object's stored status, or an empty one while that describes an earlier spec. */
         JsonNode status = edge.isDraining() ? statusOf(ObjectKey.ofEdge(edge.name())) : Json.object();
         return new FleetSnapshot.Row(
                 edge.name(), edge.labels(), facts.versions().kubernetes(), EdgeFlags.of(facts, status), (int)
                         leftovers(edge.name()).count());
     }
 
-    /** An edge that does not answer also keeps every unwanted copy that it was last seen with. */
+    /** The problems of an edge's unwanted copies. An edge that does not answer keeps all that it was last seen with. */
     private Stream<ProblemEntry> leftovers(String edge) {
         EdgeHealth health = edgeStates.get(edge).health();
         Stream<CopyKey> unreached = health.is(EdgeHealth.State.DOWN) || health.is(EdgeHealth.State.SILENT)
@@ -138,11 +140,12 @@ public final class FleetQueryService implements FleetQueries {
     }
 
     private PolicyGridCache gridOf(Policy policy) {
+        PlacementDecision decision = placements.choice(policy);
         return grids.compute(
                 policy.key(),
-                (same, last) -> last != null && last.isOf(policy)
+                (same, last) -> last != null && last.isFor(policy, decision)
                         ? last
-                        : new PolicyGridCache(hub, placements, copies, edgeStates, reports, policy));
+                        : new PolicyGridCache(reports, policy, decision));
     }
 
     /** Empty while it speaks of an earlier spec. */
@@ -164,7 +167,7 @@ public final class FleetQueryService implements FleetQueries {
         return withWorstPods(gridOf(policy).problems(edge), policy);
     }
 
-    /** Pods are read only for the problems that a status lists, where their words follow the edge's. */
+    /** Takes pod diagnoses from the stored status, since pods are read only for the problems that it lists. */
     private Stream<ProblemEntry> withWorstPods(Stream<ProblemEntry> problems, Policy policy) {
         JsonNode status = statusOf(policy.key());
         return problems.map(entry -> {
@@ -176,7 +179,7 @@ public final class FleetQueryService implements FleetQueries {
         });
     }
 
-    /** Only the status has some problems, such as a cycle of policies, or a status that the hub refuses. */
+    /** Adds the problems that only the stored status has, such as a cycle of policies or a refused status write. */
     @Override
     public ProblemSample problemsOfPolicy(ObjectKey key) {
         Policy policy = hub.policies().get(key);

@@ -1,61 +1,38 @@
 package dev.drover.monitor;
 
 import dev.drover.core.Ticker;
-import dev.drover.placement.PlacementIndex;
-import dev.drover.report.ReportBuilder;
-import dev.drover.safety.BrakeGate;
-import dev.drover.state.BrakeState;
-import dev.drover.state.CopyQueries;
-import dev.drover.state.EdgeStateQueries;
-import dev.drover.state.HubQueries;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
 
-/** The bean {@code census}: counts the fleet for the gauges, so that a scrape costs nothing but its text. */
+/**
+ * The bean {@code metrics}: publishes the fleet's counts as gauges. The queue {@code census} recounts, one exchange at
+ * a time, and a scrape only reads the latest counts.
+ */
 public final class MetricsBean {
-    private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(1);
+    private static final Duration MIN_PAUSE = Duration.ofSeconds(1);
+    private static final Duration MAX_PAUSE = Duration.ofSeconds(15);
 
     /** With a pause this many times as long as a count, counting takes at most 2% of a core. */
-    private static final int REST = 50;
+    private static final int PAUSE_FACTOR = 50;
 
-    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(15);
-
-    private final HubQueries hub;
-    private final PlacementIndex placements;
-    private final CopyQueries copies;
-    private final EdgeStateQueries edgeStates;
-    private final BrakeState brakeState;
-    private final ReportBuilder reports;
+    private final FleetCounter counter;
     private final Ticker ticker;
-    private final BrakeGate brakeGate;
     private final MultiGauge problems;
     private final MultiGauge edges;
-    private volatile FleetMetrics latest = new FleetMetrics(Map.of(), Map.of(), Map.of(), 0);
+    private volatile FleetCounter.Counts latest = new FleetCounter.Counts(Map.of(), Map.of(), Map.of(), 0);
 
-    public MetricsBean(
-            HubQueries hub,
-            PlacementIndex placements,
-            CopyQueries copies,
-            EdgeStateQueries edgeStates,
-            BrakeState brakeState,
-            ReportBuilder reports,
-            Ticker ticker,
-            BrakeGate brakeGate,
-            MeterRegistry meters) {
-        this.hub = hub;
-        this.placements = placements;
-        this.copies = copies;
-        this.edgeStates = edgeStates;
-        this.brakeState = brakeState;
-        this.reports = reports;
+    public MetricsBean(FleetCounter counter, Ticker ticker, MeterRegistry meters) {
+        this.counter = counter;
         this.ticker = ticker;
-        this.brakeGate = brakeGate;
-        for (FleetMetrics.State state : FleetMetrics.State.values()) {
+        for (FleetCounter.State state : FleetCounter.State.values()) {
             Gauge.builder("drover.copies", () -> latest.copies().getOrDefault(state, 0L))
                     .description("Copies that are wanted or held")
                     .tag("state", state.word())
@@ -73,28 +50,25 @@ public final class MetricsBean {
     }
 
     /** Returns how long to wait before the next count. */
-    public Duration take() {
+    public Duration recount() {
         long began = ticker.nanos();
-        latest = FleetMetrics.take(hub, placements, copies, edgeStates, brakeState, reports, brakeGate);
-        problems.register(latest.problems().keySet().stream()
-                .<MultiGauge.Row<?>>map(trouble -> row(
-                        Tags.of(
-                                "edge",
-                                trouble.edge(),
-                                "reason",
-                                trouble.reason().word()),
-                        metrics -> metrics.problems().getOrDefault(trouble, 0L)))
-                .toList());
-        edges.register(latest.edges().keySet().stream()
-                .<MultiGauge.Row<?>>map(edge ->
-                        row(Tags.of("edge", edge), metrics -> metrics.edges().getOrDefault(edge, false) ? 1 : 0))
-                .toList());
-        long pause = ticker.since(began).multipliedBy(REST).toMillis();
-        return Duration.ofMillis(Math.max(SHORTEST_PAUSE.toMillis(), Math.min(LONGEST_PAUSE.toMillis(), pause)));
+        latest = counter.count();
+        problems.register(rows(
+                latest.problems().keySet(),
+                key -> Tags.of("edge", key.edge(), "reason", key.reason().word()),
+                key -> latest.problems().getOrDefault(key, 0L)));
+        edges.register(rows(
+                latest.edges().keySet(),
+                edge -> Tags.of("edge", edge),
+                edge -> latest.edges().getOrDefault(edge, false) ? 1 : 0));
+        long pause = ticker.since(began).multipliedBy(PAUSE_FACTOR).toMillis();
+        return Duration.ofMillis(Math.max(MIN_PAUSE.toMillis(), Math.min(MAX_PAUSE.toMillis(), pause)));
     }
 
-    /** A row reads the latest count, so it is never registered anew, and no scrape can miss it. */
-    private MultiGauge.Row<?> row(Tags tags, ToLongFunction<FleetMetrics> value) {
-        return MultiGauge.Row.of(tags, () -> value.applyAsLong(latest));
+    /** Each row reads the latest count when it is scraped, so it is never registered anew and no scrape misses it. */
+    private static <K> List<MultiGauge.Row<?>> rows(Set<K> keys, Function<K, Tags> tags, ToLongFunction<K> value) {
+        return keys.stream()
+                .<MultiGauge.Row<?>>map(key -> MultiGauge.Row.of(tags.apply(key), () -> value.applyAsLong(key)))
+                .toList();
     }
 }

@@ -5,6 +5,7 @@ import dev.drover.core.CopyKey;
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.EdgeHealth;
 import dev.drover.core.HubObject;
+import dev.drover.core.Kind;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemEntry;
 import dev.drover.core.ProblemReason;
@@ -14,6 +15,8 @@ import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.core.copy.RenderInputs;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.report.rules.ReadinessRules;
+import dev.drover.spi.Policy;
+import dev.drover.spi.StatusReturnMode;
 import dev.drover.state.BrakeState;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
@@ -26,39 +29,48 @@ import dev.drover.status.rules.EdgeClusterStatus;
 import dev.drover.status.rules.TopProblems;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** Reads reports, and the summaries of edges, from what the store holds now. */
-public final class ReportBuilder {
-    private final HubQueries hub;
-    private final PlacementIndex placements;
-    private final CopyQueries copies;
-    private final EdgeStateQueries edgeStates;
-    private final JobRunIndex jobRuns;
-    private final RestoreGuard restoreGuard;
-    private final BrakeState brakeState;
-
-    public ReportBuilder(
-            HubQueries hub,
-            PlacementIndex placements,
-            CopyQueries copies,
-            EdgeStateQueries edgeStates,
-            JobRunIndex jobRuns,
-            RestoreGuard restoreGuard,
-            BrakeState brakeState) {
-        this.hub = hub;
-        this.placements = placements;
-        this.copies = copies;
-        this.edgeStates = edgeStates;
-        this.jobRuns = jobRuns;
-        this.restoreGuard = restoreGuard;
-        this.brakeState = brakeState;
+/** Reads from the caches whether a copy is current and ready, and the facts behind an EdgeCluster's status. */
+public record ReportBuilder(
+        HubQueries hub,
+        PlacementIndex placements,
+        CopyQueries copies,
+        EdgeStateQueries edgeStates,
+        JobRunIndex jobRuns,
+        RestoreGuard restoreGuard,
+        BrakeState brakeState) {
+    public StatusTargets statusTargets(HubObject object) {
+        return StatusTargets.of(hub, placements, copies, object);
     }
 
-    /** One for each target whose status is asked for. Where those are in doubt, one more stands for the unknown. */
+    /** Whether an object is to have no status at all, as against a status which says that no edge is targeted. */
+    public boolean isToBeEmptied(HubObject object, StatusTargets targets) {
+        if (!targets.isCertain() || targets.mode() != StatusReturnMode.NEVER) {
+            return targets.isTargetCountUnsuitable();
+        }
+        return hub.dialects().hasMarkedStatus(object)
+                || !placements.selections().of(object.key()).matching().isEmpty();
+    }
+
+    /** The kinds that a policy might select and that the hub fails to list, each with its problem. */
+    public Map<Kind, Problem> unlistedKinds(Policy policy) {
+        Map<Kind, Problem> unlisted = new LinkedHashMap<>();
+        hub.catalog().resources().forEach((kind, resource) -> {
+            Problem problem = hub.listing(kind).problem();
+            if (problem != null && policy.mightSelect(resource)) {
+                unlisted.put(kind, problem);
+            }
+        });
+        return unlisted;
+    }
+
+    /** A report for each target. If the targets are not certain, one more report stands for the unknown ones. */
     public List<CopyReport> of(HubObject source, StatusTargets statusTargets) {
         List<CopyReport> reports = new ArrayList<>();
         counted(statusTargets).forEach(target -> reports.add(of(target, source)));
@@ -72,13 +84,13 @@ public final class ReportBuilder {
         return reports;
     }
 
-    /** It looks no further than the first target that is not. */
+    /** Stops at the first target that is not ready. */
     public boolean areAllReady(HubObject source, StatusTargets statusTargets) {
         return counted(statusTargets).stream()
                 .allMatch(target -> of(target, source).isReady());
     }
 
-    /** The targets, without the unreachable ones if every policy that asks tolerates so many. */
+    /** The targets, without the unreachable ones if every policy that requests the status tolerates that many. */
     private Collection<CopyKey> counted(StatusTargets statusTargets) {
         Set<CopyKey> targets = statusTargets.shown();
         int allowance = statusTargets.selection().matching().stream()
@@ -102,7 +114,7 @@ public final class ReportBuilder {
         return of(key, copy, inputs -> isRenderCurrent(inputs, key, source));
     }
 
-    /** As the copy's last exchange left it, which is much quicker to read than whether it is still due for one. */
+    /** The report as of the copy's last reconcile, which is much cheaper than checking whether another is due. */
     public CopyReport asLastReconciled(CopyKey key, CopyState copy) {
         return of(key, copy, inputs -> true);
     }

@@ -17,10 +17,9 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The policies that wish for one object's status on the hub.
+ * The copies from which a hub object's status is aggregated, and the policies that request that status.
  *
- * @param copies the copies whose status that is made of
- * @param isCertain whether those are all that there will be
+ * @param isCertain whether every requesting policy has matched the object and chosen its edges
  */
 public record StatusTargets(MatchingPolicies selection, StatusReturnMode mode, Set<CopyKey> copies, boolean isCertain) {
     public static StatusTargets of(HubQueries hub, PlacementIndex placements, CopyQueries copies, HubObject object) {
@@ -29,6 +28,7 @@ public record StatusTargets(MatchingPolicies selection, StatusReturnMode mode, S
             return new StatusTargets(MatchingPolicies.NONE, StatusReturnMode.NEVER, Set.of(), true);
         }
         MatchingPolicies all = placements.selections().of(object.key());
+        /** Leaves out each invalid policy, unless it has requested this object's status before. */
         MatchingPolicies requesters = withoutInvalidPolicies(
                 hub,
                 placements,
@@ -54,7 +54,7 @@ public record StatusTargets(MatchingPolicies selection, StatusReturnMode mode, S
             HubObject object,
             MatchingPolicies requesters) {
         MatchingPolicies valid = requesters.where(policy -> !placements.isStuck(policy, requesters));
-        // The marks tell so at once after a start, and the copies only once their edges are listed.
+        // After a start, the object's marks show that at once, and its copies only once their edges are listed.
         if (valid.equals(requesters)
                 || (valid.policyKeys().isEmpty() && hub.dialects().hasMarkedStatus(object))) {
             return requesters;
@@ -72,7 +72,7 @@ public record StatusTargets(MatchingPolicies selection, StatusReturnMode mode, S
                 .map(policy -> new Problem(ProblemReason.HELD, policy.key() + " is invalid"));
     }
 
-    /** Whether the object is to show one edge's status as that is, and not as a fleet's. */
+    /** Whether the object is to show one edge's status unchanged, and not an aggregate. */
     public boolean isVerbatim() {
         return isCertain && mode != StatusReturnMode.ALWAYS && copies.size() == 1;
     }
@@ -82,7 +82,7 @@ public record StatusTargets(MatchingPolicies selection, StatusReturnMode mode, S
         return hasWritableStatus(object, hub) && !StatusControllers.writeStatusOf(object, hub);
     }
 
-    /** Whether Drover could write an object's status, if no controller or route kept it. */
+    /** Whether Drover could write an object's status, if no controller or route wrote it. */
     public static boolean hasWritableStatus(HubObject object, HubQueries hub) {
         Kind kind = object.key().kind();
         return !object.key().isContainer()
@@ -96,21 +96,8 @@ public record StatusTargets(MatchingPolicies selection, StatusReturnMode mode, S
         return isTargetCountUnsuitable() ? Set.of() : copies;
     }
 
-    /** Whether some ask, and not for what there is. */
-    private boolean isTargetCountUnsuitable() {
+    /** Whether a policy requests status in a mode that the targets do not suit, such as singleton with two edges. */
+    boolean isTargetCountUnsuitable() {
         return isCertain && mode != StatusReturnMode.NEVER && !mode.isMetBy(copies.size());
-    }
-
-    /** Whether the object is to have no status at all, as against one that says that nothing sends it anywhere. */
-    public boolean isToBeEmptied(HubQueries hub, PlacementIndex placements, HubObject object) {
-        return isTargetCountUnsuitable()
-                || (isCertain
-                        && mode == StatusReturnMode.NEVER
-                        && (hub.dialects().hasMarkedStatus(object)
-                                || !placements
-                                        .selections()
-                                        .of(object.key())
-                                        .matching()
-                                        .isEmpty()));
     }
 }

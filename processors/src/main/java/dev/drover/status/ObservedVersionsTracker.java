@@ -9,7 +9,6 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.Ticker;
 import dev.drover.placement.CachedSchedulingContext;
 import dev.drover.placement.PlacementIndex;
-import dev.drover.placement.PreviousPolicies;
 import dev.drover.report.rules.Conditions;
 import dev.drover.safety.PendingWithdrawals;
 import dev.drover.spi.PlacementDecision;
@@ -18,7 +17,6 @@ import dev.drover.state.CopyQueries;
 import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubQueries;
 import dev.drover.state.JobRunIndex;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -30,10 +28,10 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Adds to a Ready policy's status which versions of the hub's objects it is Ready for, as {@link PolicyInputDigester} digests
- * them. For one policy, it is called by one thread at a time.
+ * Adds {@code status.observedVersions} to a Ready policy: the digests of the hub objects for which it is Ready, from
+ * {@link PolicyInputDigester}. The status queue calls it, for one policy from one thread at a time.
  */
-final class ObservedVersionsTracker {
+public final class ObservedVersionsTracker {
     /** A policy that stays Ready through a stream of edits costs the hub one status write in this time. */
     private static final Duration INTERVAL = Duration.ofSeconds(2);
 
@@ -61,16 +59,14 @@ final class ObservedVersionsTracker {
     private final PendingWithdrawals withdrawals;
     private final Map<ObjectKey, History> histories = new ConcurrentHashMap<>();
 
-    ObservedVersionsTracker(
+    public ObservedVersionsTracker(
             HubQueries hub,
             PlacementIndex placements,
             CopyQueries copies,
             EdgeStateQueries edgeStates,
             JobRunIndex jobRuns,
-            PreviousPolicies previousPolicies,
             PendingWithdrawals withdrawals,
-            Ticker ticker,
-            Clock clock) {
+            Ticker ticker) {
         this.hub = hub;
         this.placements = placements;
         this.copies = copies;
@@ -100,7 +96,7 @@ final class ObservedVersionsTracker {
         return histories.computeIfAbsent(policy.key(), same -> new History());
     }
 
-    /** Returns false if the status is Ready and cannot have the digests yet. No event says when it can. */
+    /** Returns false if the status is Ready but cannot have the digests yet. No event follows, so the caller polls. */
     boolean addTo(ObjectNode status, HubObject stored, Inputs inputs) {
         if (!inputs.policy().supportsWait() || !Conditions.isTrue(Conditions.find(status, "Ready"))) {
             return true;
@@ -125,7 +121,7 @@ final class ObservedVersionsTracker {
         return !isTooSoon;
     }
 
-    /** A policy chooses again a moment after an EdgeCluster has changed. */
+    /** Whether the chosen edges follow from the present EdgeClusters. A policy chooses a moment after those change. */
     private boolean isChoiceCurrent(Inputs inputs, History history) {
         Policy policy = inputs.policy();
         return Objects.equals(history.checkedEdges, inputs.digests().get(Kind.EDGE.toString()))

@@ -1,6 +1,7 @@
 package dev.drover.status;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.CopyKey;
 import dev.drover.core.HubObject;
 import dev.drover.core.ObjectKey;
@@ -10,6 +11,7 @@ import dev.drover.report.rules.PodDiagnosis;
 import dev.drover.status.rules.PolicyCounts;
 import dev.drover.status.rules.TopProblems;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -17,7 +19,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** What was last read of the pods of each copy that a policy shows as not ready, and of no others. */
+/**
+ * Caches why the pods are not ready, for each copy that a policy's status lists as NotReady. The status queue says
+ * which copies are listed, and the pods queue records what it reads.
+ */
 public final class PodDiagnosisCache {
     private static final String SEPARATOR = "; worst pod: ";
     private static final Duration INTERVAL = Duration.ofSeconds(10);
@@ -34,18 +39,21 @@ public final class PodDiagnosisCache {
         }
     }
 
+    @GuardedBy("this")
     private final Map<CopyKey, Diagnosis> diagnoses = new HashMap<>();
-    private final Map<ObjectKey, Set<CopyKey>> listedByPolicy = new HashMap<>();
-    private final Set<CopyKey> unread = new HashSet<>();
 
-    /** Adds what is known to the problems that a policy is about to show. It waits for no edge. */
-    synchronized void appendDiagnoses(HubObject policy, PolicyCounts counts) {
+    @GuardedBy("this")
+    private final Map<ObjectKey, Set<CopyKey>> listedByPolicy = new HashMap<>();
+
+    /** Appends the cached diagnoses to a policy's problems. Returns the copies that no policy listed before. */
+    synchronized List<CopyKey> appendDiagnoses(HubObject policy, PolicyCounts counts) {
         Map<CopyKey, ProblemEntry> problems = counts.listedNotReady();
         problems.keySet().removeIf(copy -> !PodDiagnosis.concerns(copy.object().kind()));
         setListed(policy.key(), problems.keySet());
+        List<CopyKey> newlyListed = new ArrayList<>();
         problems.forEach((copy, entry) -> {
             Diagnosis diagnosis = diagnoses.computeIfAbsent(copy, same -> {
-                unread.add(copy);
+                newlyListed.add(copy);
                 return new Diagnosis(storedText(policy.status().tree(), entry));
             });
             diagnosis.policies.add(policy.key());
@@ -55,9 +63,10 @@ public final class PodDiagnosisCache {
                         entry, new Problem(problem.reason(), problem.message() + SEPARATOR + diagnosis.text));
             }
         });
+        return newlyListed;
     }
 
-    /** The words on the hub stand until the first read, so that a restart writes nothing. */
+    /** The diagnosis in the stored status stands until the first read, so that a restart writes nothing. */
     private static String storedText(JsonNode status, ProblemEntry entry) {
         String[] parts = TopProblems.messageIn(status, entry).split(SEPARATOR, 2);
         return parts.length < 2 ? "" : parts[1];
@@ -67,6 +76,7 @@ public final class PodDiagnosisCache {
         setListed(policy, Set.of());
     }
 
+    @GuardedBy("this")
     private void setListed(ObjectKey policy, Set<CopyKey> copies) {
         Set<CopyKey> before =
                 copies.isEmpty() ? listedByPolicy.remove(policy) : listedByPolicy.put(policy, Set.copyOf(copies));
@@ -81,19 +91,12 @@ public final class PodDiagnosisCache {
         }
     }
 
-    /** The copies that have come on show since this was last called. */
-    public synchronized List<CopyKey> takeUnread() {
-        List<CopyKey> copies = List.copyOf(unread);
-        unread.clear();
-        return copies;
-    }
-
-    public synchronized boolean isListed(CopyKey copy) {
+    synchronized boolean isListed(CopyKey copy) {
         return diagnoses.containsKey(copy);
     }
 
-    /** Takes an edge's answer, and returns the policies whose status it changes. Words outlast a few lost answers. */
-    public synchronized Set<ObjectKey> record(CopyKey copy, Optional<String> answer) {
+    /** Records a read, and returns the policies whose status it changes. A diagnosis outlasts a few failed reads. */
+    synchronized Set<ObjectKey> record(CopyKey copy, Optional<String> answer) {
         Diagnosis diagnosis = diagnoses.get(copy);
         if (diagnosis == null) {
             return Set.of();
@@ -105,8 +108,8 @@ public final class PodDiagnosisCache {
         return diagnosis.text.equals(before) ? Set.of() : Set.copyOf(diagnosis.policies);
     }
 
-    /** How long until a copy is read again. It grows with their number, which bounds the reads of the whole fleet. */
-    public synchronized Duration interval() {
+    /** The time until a copy's next read. It grows with the number of copies, which bounds the reads of the fleet. */
+    synchronized Duration interval() {
         Duration round = BETWEEN_READS.multipliedBy(diagnoses.size());
         return round.compareTo(INTERVAL) > 0 ? round : INTERVAL;
     }

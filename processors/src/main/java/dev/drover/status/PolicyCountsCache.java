@@ -1,6 +1,5 @@
 package dev.drover.status;
 
-import dev.drover.core.ApiResource;
 import dev.drover.core.CopyKey;
 import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
@@ -13,14 +12,13 @@ import dev.drover.placement.PreviousPolicies;
 import dev.drover.placement.rules.MatchingPolicies;
 import dev.drover.placement.rules.PolicyDependencyGraph;
 import dev.drover.report.ReportBuilder;
+import dev.drover.report.ReportCache;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubQueries;
 import dev.drover.status.rules.PolicyCounts;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,17 +27,14 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /**
- * Counts the copies of each policy. An object's copies are counted again only once something that their reports depend
- * on has changed, so an edit costs one object's worth and not the whole policy's.
+ * Counts each policy's copies and collects their problems, with a {@link ReportCache} for each policy. The status queue
+ * calls it, for one policy from one thread at a time.
  */
 public final class PolicyCountsCache {
     private static final Problem UNKNOWN_MATCH =
             new Problem(ProblemReason.HELD, "the rules cannot be evaluated for it");
 
-    /** The selection is a new one after an edit of the object, of its Namespace, or of a policy that concerns it. */
-    private record Part(long epoch, long changedAt, MatchingPolicies selection, String revision, PolicyCounts counts) {}
-
-    private record Count(PlacementDecision choice, Map<ObjectKey, Part> parts) {}
+    private record Entry(PlacementDecision decision, ReportCache<PolicyCounts> byObject) {}
 
     private final HubQueries hub;
     private final PlacementIndex placements;
@@ -47,7 +42,7 @@ public final class PolicyCountsCache {
     private final EdgeStateQueries edgeStates;
     private final ReportBuilder reports;
     private final PreviousPolicies previousPolicies;
-    private final Map<ObjectKey, Count> byPolicy = new ConcurrentHashMap<>();
+    private final Map<ObjectKey, Entry> byPolicy = new ConcurrentHashMap<>();
 
     public PolicyCountsCache(
             HubQueries hub,
@@ -64,56 +59,35 @@ public final class PolicyCountsCache {
         this.previousPolicies = previousPolicies;
     }
 
-    /** For one policy, it is called by one thread at a time. */
-    public PolicyCounts of(Policy policy, PlacementDecision decision, List<ObjectKey> objects) {
-        Map<ObjectKey, Part> parts = partsOf(policy, decision);
-        parts.keySet().retainAll(new HashSet<>(objects));
+    PolicyCounts of(Policy policy, PlacementDecision decision, List<ObjectKey> objects) {
+        ReportCache<PolicyCounts> byObject = cacheOf(policy, decision);
+        byObject.retainOnly(objects);
         PolicyCounts counts = new PolicyCounts();
-        objects.forEach(key -> current(parts, policy, decision, key).ifPresent(counts::add));
+        for (ObjectKey key : objects) {
+            byObject.get(key, (source, matches) -> count(policy, decision, source, matches))
+                    .ifPresent(counts::add);
+        }
         addPolicyProblems(policy, decision, counts);
         return counts;
     }
 
-    /** Likewise. It counts no further than the first object with a copy that is not ready. */
-    public boolean areAllReady(Policy policy, PlacementDecision decision, List<ObjectKey> objects) {
-        Map<ObjectKey, Part> parts = partsOf(policy, decision);
+    /** Counts no further than the first object with a copy that is not ready. */
+    boolean areAllReady(Policy policy, PlacementDecision decision, List<ObjectKey> objects) {
+        ReportCache<PolicyCounts> byObject = cacheOf(policy, decision);
         return objects.stream()
-                .allMatch(key -> current(parts, policy, decision, key)
-                        .map(PolicyCounts::isReady)
-                        .orElse(true));
+                .flatMap(key ->
+                        byObject.get(key, (source, matches) -> count(policy, decision, source, matches)).stream())
+                .allMatch(PolicyCounts::isReady);
     }
 
     @SuppressWarnings("ReferenceEquality")
-    private Map<ObjectKey, Part> partsOf(Policy policy, PlacementDecision decision) {
-        return byPolicy.compute(
-                        policy.key(),
-                        (same, last) ->
-                                last != null && last.choice() == decision ? last : new Count(decision, new HashMap<>()))
-                .parts();
-    }
-
-    @SuppressWarnings("ReferenceEquality")
-    private Optional<PolicyCounts> current(
-            Map<ObjectKey, Part> parts, Policy policy, PlacementDecision decision, ObjectKey key) {
-        // Read before all that they stand for, so that a change meanwhile has it counted again.
-        long epoch = placements.epoch() + edgeStates.epoch();
-        long changedAt = copies.changedAt(key);
-        MatchingPolicies selection = placements.selections().of(key);
-        HubObject source = hub.get(key).orElse(null);
-        if (source == null) {
-            return Optional.empty();
+    private ReportCache<PolicyCounts> cacheOf(Policy policy, PlacementDecision decision) {
+        Entry entry = byPolicy.get(policy.key());
+        if (entry == null || entry.decision() != decision) {
+            entry = new Entry(decision, new ReportCache<>(reports));
+            byPolicy.put(policy.key(), entry);
         }
-        Part part = parts.get(key);
-        if (part == null
-                || part.epoch() != epoch
-                || part.changedAt() != changedAt
-                || part.selection() != selection
-                || !part.revision().equals(source.revision())
-                || key.is(Kind.JOB)) { // Its report also depends on the record of its run.
-            part = new Part(epoch, changedAt, selection, source.revision(), count(policy, decision, source, selection));
-            parts.put(key, part);
-        }
-        return Optional.of(part.counts());
+        return entry.byObject();
     }
 
     /** The unreachable edges whose copies are not counted, though their problems are listed. */
@@ -122,7 +96,7 @@ public final class PolicyCountsCache {
                 decision.edges(), policy.tolerance().among(decision.edges().size()));
     }
 
-    public void forget(ObjectKey policy) {
+    void forget(ObjectKey policy) {
         byPolicy.remove(policy);
     }
 
@@ -146,12 +120,14 @@ public final class PolicyCountsCache {
         return counts;
     }
 
-    /** The problem of an object that a policy cannot tell about. */
+    /** The problem of an object for which a policy's rules cannot be evaluated. */
     public static Problem unknownMatchProblem(Policy policy) {
         return policy.causeOfDoubt().orElse(UNKNOWN_MATCH);
     }
 
-    /** A cycle of policies, a mistyped kind, the kinds that the hub cannot list, and the copies that stay behind. */
+    /**
+     * Adds a cycle of policies, a mistyped kind, the kinds that the hub cannot list, and unwanted copies that remain.
+     */
     private void addPolicyProblems(Policy policy, PlacementDecision decision, PolicyCounts counts) {
         Stream.of(
                         PolicyDependencyGraph.cycle(policy, hub.policies())
@@ -164,33 +140,29 @@ public final class PolicyCountsCache {
                         .findFirst()
                         .ifPresent(edge -> counts.addProblem(
                                 new ProblemEntry(edge, policy.key().toString(), problem))));
-        for (ApiResource resource : hub.catalog().resources().values()) {
-            Problem unlisted = hub.listing(resource.kind()).problem();
-            if (unlisted != null && policy.mightSelect(resource)) {
-                decision.edges()
-                        .forEach(edge -> counts.addBlocker(
-                                new ProblemEntry(edge, resource.kind().name(), unlisted)));
-            }
+        Map<Kind, Problem> unlisted = reports.unlistedKinds(policy);
+        for (String edge : decision.edges()) {
+            unlisted.forEach((kind, problem) -> counts.addBlocker(new ProblemEntry(edge, kind.name(), problem)));
         }
         leftovers(policy, decision).forEach(counts::addProblem);
     }
 
-    /** What keeps the copies that a policy has let go of, or cannot tell about, on their edges. */
+    /** The problems of copies that remain on their edges, though the policy no longer wants them or may not. */
     public Stream<ProblemEntry> leftovers(Policy policy, PlacementDecision decision) {
         return copies.stuck().entrySet().stream()
                 .filter(stuck -> belongsTo(policy, decision, stuck.getKey()))
                 .map(stuck -> new ProblemEntry(stuck.getKey(), stuck.getValue()));
     }
 
-    /** Whether a copy that stays behind is one of a policy's objects, or may have been. */
+    /** Whether a copy that remains on its edge is of one of the policy's objects, or may have been. */
     private boolean belongsTo(Policy policy, PlacementDecision decision, CopyKey copy) {
         ObjectKey source = copies.sourceOf(copy);
         if (placements.selections().of(source).policyKeys().contains(policy.key())) {
-            // Otherwise it has been counted as a target.
+            // A copy that the policy still targets has been counted already.
             return !decision.edges().contains(copy.edge())
                     || !decision.copyOn(copy.edge(), source).equals(copy);
         }
-        if (policy.sendsNamespaces()) { // Its rules name none, so by those it may have had any object.
+        if (policy.sendsNamespaces()) { // Such a policy names no namespace, so its rules may match any object.
             return copies.get(copy)
                     .filter(left -> previousPolicies.wanted(policy, copy, left))
                     .isPresent();

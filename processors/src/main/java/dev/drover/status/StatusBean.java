@@ -4,88 +4,39 @@ import dev.drover.camel.contract.Headers;
 import dev.drover.core.Kind;
 import dev.drover.core.MessageText;
 import dev.drover.core.ObjectKey;
-import dev.drover.core.Ticker;
 import dev.drover.placement.PlacementIndex;
-import dev.drover.placement.PolicyMatchIndex;
-import dev.drover.placement.PreviousPolicies;
-import dev.drover.report.ReportBuilder;
 import dev.drover.report.StatusControllers;
-import dev.drover.rollout.RolloutReconciler;
-import dev.drover.safety.PendingWithdrawals;
-import dev.drover.spi.DialectContext;
 import dev.drover.state.ChangeLog;
-import dev.drover.state.CopyQueries;
-import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubQueries;
-import dev.drover.state.JobRunIndex;
-import java.time.Clock;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Predicate;
 import org.apache.camel.Exchange;
+import org.apache.camel.ExchangeProperty;
 import org.apache.camel.Header;
 import org.apache.camel.Message;
 
-/** The bean {@code status}: from a key to the write that its status needs, if any. */
-public final class StatusBean {
-    /** The exchange property with the write that {@link #fold} decided on. */
+/** The bean {@code status}: the steps of {@code routes/status.yaml} that reconcile and write a hub object's status. */
+public record StatusBean(
+        HubQueries hub,
+        PlacementIndex placements,
+        ChangeLog<ObjectKey>.Cursor deselectingPolicies,
+        StatusReconciler reconciler,
+        StatusWriter writer) {
+    /** The exchange property with the {@link StatusDecision.Write} that {@link #reconcile} decided on. */
     public static final String WRITE = "DroverStatusWrite";
 
-    private final HubQueries hub;
-    private final PlacementIndex placements;
-    private final StatusReconciler desk;
-    private final StatusWriter writer;
-    private final ChangeLog<ObjectKey>.Cursor deselectingPolicies;
+    /** The header with the copies that a policy has begun to list as not ready. */
+    private static final String NEWLY_NOT_READY = "DroverNewlyNotReady";
 
-    public StatusBean(
-            HubQueries hub,
-            PlacementIndex placements,
-            CopyQueries copies,
-            EdgeStateQueries edgeStates,
-            JobRunIndex jobRuns,
-            ReportBuilder reports,
-            PreviousPolicies previousPolicies,
-            PendingWithdrawals withdrawals,
-            Ticker ticker,
-            StatusWriter writer,
-            DialectContext fleet,
-            PodDiagnosisCache pods,
-            RolloutReconciler rollouts,
-            Clock clock,
-            Duration unreachableAfter,
-            Predicate<String> isLoadedRoute) {
-        this.hub = hub;
-        this.placements = placements;
-        this.writer = writer;
-        this.deselectingPolicies = placements.selections().newDeselectionCursor();
-        this.desk = new StatusReconciler(
-                hub,
-                placements,
-                copies,
-                edgeStates,
-                jobRuns,
-                reports,
-                previousPolicies,
-                withdrawals,
-                ticker,
-                writer,
-                fleet,
-                pods,
-                rollouts,
-                clock,
-                unreachableAfter,
-                isLoadedRoute);
-    }
-
-    /** The policies whose status tells of an object, or did until now. */
+    /** The policies whose status reports on an object. */
     public Set<ObjectKey> policiesOf(@Header(Headers.OBJECT) ObjectKey object) {
-        PolicyMatchIndex policyMatches = placements.selections();
-        Set<ObjectKey> policies = new HashSet<>(policyMatches.of(object).policyKeys());
-        policies.addAll(deselectingPolicies.advance());
-        if (object.is(Kind.EDGE)) { // Its problems are those of copies that stay behind, which policies list too.
+        Set<ObjectKey> policies =
+                new HashSet<>(placements.selections().of(object).policyKeys());
+        if (object.is(Kind.EDGE)) { // An edge's problems are those of unwanted copies, which policies list too.
             hub.policies().values().stream()
                     .filter(policy -> placements.choice(policy).edges().contains(object.name()))
                     .forEach(policy -> policies.add(policy.key()));
@@ -93,37 +44,40 @@ public final class StatusBean {
         return policies;
     }
 
+    /** Returns the policies that have ceased to select an object since the last call. */
+    public Collection<ObjectKey> advanceDeselectionCursor() {
+        return deselectingPolicies.advance();
+    }
+
     public ObjectKey edgeCluster(@Header(Headers.EDGE) String edge) {
         return ObjectKey.ofEdge(edge);
     }
 
     /** The objects whose status may have changed hands, if this is the ConfigMap that lists the hub's controllers. */
-    public List<ObjectKey> concernedByControllerList(ObjectKey configMap) {
+    public List<ObjectKey> affectedByControllerList(ObjectKey configMap) {
         return configMap.equals(StatusControllers.CONFIG_MAP) ? StatusControllers.affectedByEdit(hub) : List.of();
     }
 
-    /**
-     * Says in a header whether to do nothing (None), Wait, Recheck, Write or Yield. For Recheck, another header says
-     * when. For the last two, the body says what.
-     */
-    public void fold(Exchange exchange) {
+    /** Puts the {@link StatusDecision} for the key into a header. After Write or Yield, the body is what to write. */
+    public void reconcile(Exchange exchange) {
         Message message = exchange.getMessage();
         ObjectKey key = message.getBody(ObjectKey.class);
-        StatusReconciler.Decision decision = desk.decide(key);
+        StatusReconciler.Result result = reconciler.reconcile(key);
         message.setHeader(Headers.OBJECT, key);
-        Headers.setCase(message, decision);
-        if (decision instanceof StatusReconciler.Decision.Write write) {
+        message.setHeader(NEWLY_NOT_READY, result.newlyNotReady());
+        Headers.setCase(message, result.decision());
+        if (result.decision() instanceof StatusDecision.Write write) {
             exchange.setProperty(WRITE, write);
             message.setBody(write.write());
-        } else if (decision instanceof StatusReconciler.Decision.Yield yielding) {
+        } else if (result.decision() instanceof StatusDecision.Yield yielding) {
             message.setBody(yielding);
-        } else if (decision instanceof StatusReconciler.Decision.Recheck recheck) {
+        } else if (result.decision() instanceof StatusDecision.Recheck recheck) {
             message.setHeader(Headers.DELAY, recheck.delay());
         }
     }
 
-    /** Lists a controller of the hub in the ConfigMap of such controllers. Returns whether that worked. */
-    public CompletableFuture<Boolean> listController(StatusReconciler.Decision.Yield yielding) {
+    /** Adds a hub controller to the ConfigMap {@code status-controllers}. Returns whether that worked. */
+    public CompletableFuture<Boolean> addToControllerList(StatusDecision.Yield yielding) {
         return writer.amend(yielding.listing(), Duration.ofSeconds(30))
                 .thenApply(result -> result.verdict() == StatusWriter.Verdict.WRITTEN);
     }
@@ -134,17 +88,14 @@ public final class StatusBean {
         return !writer.isNoted(kind) && !hub.dialects().reportingKinds().contains(kind);
     }
 
-    public CompletableFuture<StatusWrite> noteKind(StatusWrite write) {
-        return writer.note(write.object().key().kind()).thenApply(noted -> write);
+    public CompletableFuture<StatusWrite> addKindToLedger(StatusWrite write) {
+        return writer.note(write.object().key().kind()).thenApply(added -> write);
     }
 
-    /** Remembers the hub's answer, and returns what to say of it if it was a refusal. */
-    public String record(Exchange exchange) {
-        StatusWriter.Result result = exchange.getMessage().getBody(StatusWriter.Result.class);
-        StatusReconciler.Decision.Write decided = exchange.getProperty(WRITE, StatusReconciler.Decision.Write.class);
-        desk.record(decided, result);
-        StatusWrite write = decided.write();
-        return MessageText.oneLine(
-                "The hub did not take the status of " + write.object().key() + ": " + result.detail());
+    /** Records the hub's answer, and returns the line to log if that was a refusal. */
+    public String recordOutcome(StatusWriter.Result result, @ExchangeProperty(WRITE) StatusDecision.Write decided) {
+        reconciler.recordOutcome(decided, result);
+        ObjectKey key = decided.write().object().key();
+        return MessageText.oneLine("The hub did not take the status of " + key + ": " + result.detail());
     }
 }

@@ -18,7 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * Remembers the hub's answers to each object's last status writes, so that no status is sent twice in vain. The status
  * queue calls it, for one object from one thread at a time.
  */
-public final class StatusWriteHistory {
+final class StatusWriteHistory {
     /** The hub may store a status in another form than it was sent in, as when a schema gives it defaults. */
     private record Written(String previousVersion, String hash, String version) {}
 
@@ -60,7 +60,7 @@ public final class StatusWriteHistory {
         return CanonicalJson.of(tree).hash();
     }
 
-    public void record(StatusWrite write, StatusWriter.Result result) {
+    void record(StatusWrite write, StatusWriter.Result result) {
         ObjectKey key = write.object().key();
         String hash = hashWithoutTimes(write.status());
         if (result.verdict() == StatusWriter.Verdict.WRITTEN) {

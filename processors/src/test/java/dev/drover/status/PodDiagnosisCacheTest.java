@@ -23,6 +23,8 @@ class PodDiagnosisCacheTest {
     private final PodDiagnosisCache cache = new PodDiagnosisCache();
     private final HubObject shop = policy("shop", "{}");
 
+    private List<CopyKey> newlyListed = List.of();
+
     private static CopyKey copy(String edge) {
         return new CopyKey(edge, Fixtures.key("Deployment.apps/shop/web"));
     }
@@ -40,7 +42,7 @@ class PodDiagnosisCacheTest {
         PolicyCounts counts = new PolicyCounts();
         copies.forEach(copy -> counts.add(
                 new CopyReport(copy, true, null, new ObservedCopy.Condition(CanonicalJson.EMPTY, 1, true, "0 of 1"))));
-        cache.appendDiagnoses(policy, counts);
+        newlyListed = cache.appendDiagnoses(policy, counts);
         return counts.summary(new PlacementDecision.Waiting(), 1, Set.of(), null).problems().stream()
                 .map(entry -> entry.problem().message())
                 .toList();
@@ -49,11 +51,11 @@ class PodDiagnosisCacheTest {
     @Test
     void onlyListedWorkloadsAreReadAndEachIsEnqueuedOnce() {
         show(shop, List.of(new CopyKey("a", Fixtures.key("Widget/shop/w"))));
-        assertThat(cache.takeUnread()).isEmpty();
+        assertThat(newlyListed).isEmpty();
         show(shop, copies("e", 500));
-        assertThat(cache.takeUnread()).hasSize(20);
+        assertThat(newlyListed).hasSize(20);
         show(shop, copies("e", 500));
-        assertThat(cache.takeUnread()).isEmpty();
+        assertThat(newlyListed).isEmpty();
     }
 
     @Test

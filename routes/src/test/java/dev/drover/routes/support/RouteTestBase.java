@@ -82,6 +82,7 @@ public abstract class RouteTestBase extends CamelTestSupport {
                 "safeguards",
                 "observe",
                 "status",
+                "status-upkeep",
                 "dialects",
                 "monitor")) {
             load(camel, file);

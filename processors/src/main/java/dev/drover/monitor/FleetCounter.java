@@ -22,18 +22,25 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The whole fleet in numbers, none of them per object.
- *
- * @param copies only the states that some copy is in
- * @param problems only those that some copy has
- * @param edges whether each is Ready; one that has not been heard from since the start is left out
- * @param held how many deletions the brake holds
- */
-public record FleetMetrics(
-        Map<State, Long> copies, Map<Trouble, Long> problems, Map<String, Boolean> edges, long held) {
-    /** Each copy is in exactly one. */
-    public enum State {
+/** Counts all copies by state, problems by edge and reason, and ready edges, for the gauges. It holds no lock. */
+public record FleetCounter(
+        HubQueries hub,
+        PlacementIndex placements,
+        CopyQueries copies,
+        EdgeStateQueries edgeStates,
+        BrakeState brakeState,
+        ReportBuilder reports,
+        BrakeGate brakeGate) {
+    /**
+     * The counts at one moment. A count of zero is left out.
+     *
+     * @param edges whether each edge is Ready, leaving out those that have not answered or failed since the start
+     * @param held how many deletions the brake holds
+     */
+    record Counts(Map<State, Long> copies, Map<ProblemLabels, Long> problems, Map<String, Boolean> edges, long held) {}
+
+    /** The state of a copy, as the label {@code state} and the fleet page give it. Each copy is in exactly one. */
+    enum State {
         READY("Ready"),
         NOT_READY("NotReady"),
         PENDING("Pending"),
@@ -48,7 +55,7 @@ public record FleetMetrics(
             this.word = word;
         }
 
-        public String word() {
+        String word() {
             return word;
         }
 
@@ -66,44 +73,36 @@ public record FleetMetrics(
         }
     }
 
-    public record Trouble(String edge, ProblemReason reason) {}
+    record ProblemLabels(String edge, ProblemReason reason) {}
 
-    /** Looks at every copy, and holds no lock meanwhile. */
-    public static FleetMetrics take(
-            HubQueries hub,
-            PlacementIndex placements,
-            CopyQueries copyIndex,
-            EdgeStateQueries edgeStates,
-            BrakeState brakeState,
-            ReportBuilder reports,
-            BrakeGate brakeGate) {
-        Map<State, Long> copies = new EnumMap<>(State.class);
-        Map<Trouble, Long> problems = new HashMap<>();
+    Counts count() {
+        Map<State, Long> states = new EnumMap<>(State.class);
+        Map<ProblemLabels, Long> problems = new HashMap<>();
         Map<String, Boolean> edges = new HashMap<>();
         for (EdgeClusterSpec edge : hub.edges()) {
             EdgeHealth health = edgeStates.get(edge.name()).health();
             if (!health.is(EdgeHealth.State.UNHEARD)) {
-                edges.put(edge.name(), isReady(hub, edgeStates, edge, health));
+                edges.put(edge.name(), isReady(edge, health));
             }
-            copyIndex.forEach(edge.name(), (key, copy) -> {
-                if (isOnItsWayOut(placements, key, copy)) {
-                    copies.merge(State.UNWANTED, 1L, Long::sum);
+            copies.forEach(edge.name(), (key, copy) -> {
+                if (isUnwanted(key, copy)) {
+                    states.merge(State.UNWANTED, 1L, Long::sum);
                     count(problems, edge, copy.progress().problem());
                 } else {
                     CopyReport report = reports.asLastReconciled(key, copy);
-                    copies.merge(State.of(report), 1L, Long::sum);
+                    states.merge(State.of(report), 1L, Long::sum);
                     count(problems, edge, report.obstacle().orElse(null));
                 }
             });
         }
         long held = brakeState.get().isEngaged()
-                ? copyIndex.unwanted().stream().filter(brakeGate::holds).count()
+                ? copies.unwanted().stream().filter(brakeGate::holds).count()
                 : 0;
-        return new FleetMetrics(copies, problems, edges, held);
+        return new Counts(states, problems, edges, held);
     }
 
-    /** A Namespace or CRD gets no verdict until its contents have gone. */
-    private static boolean isOnItsWayOut(PlacementIndex placements, CopyKey key, CopyState copy) {
+    /** A Namespace or CRD is not marked as unwanted until its contents have gone, so placement is asked directly. */
+    private boolean isUnwanted(CopyKey key, CopyState copy) {
         return copy.wish() instanceof CopyState.Wish.Unwanted
                 || (key.object().isContainer()
                         && !copy.isWanted()
@@ -111,9 +110,8 @@ public record FleetMetrics(
                         && placements.verdict(key, copy.source(), false) instanceof PlacementVerdict.Unwanted);
     }
 
-    /** As its condition says, which neither a short silence nor one failed listing changes. */
-    private static boolean isReady(
-            HubQueries hub, EdgeStateQueries edgeStates, EdgeClusterSpec edge, EdgeHealth health) {
+    /** Agrees with the EdgeCluster's condition Ready, which neither a short silence nor one failed list changes. */
+    private boolean isReady(EdgeClusterSpec edge, EdgeHealth health) {
         boolean isUnlisted = edgeStates.listingFailure(edge.name()).isPresent();
         return (health.is(EdgeHealth.State.READY) && !isUnlisted)
                 || ((health.is(EdgeHealth.State.SILENT) || isUnlisted)
@@ -123,9 +121,9 @@ public record FleetMetrics(
                                 .isPresent());
     }
 
-    private static void count(Map<Trouble, Long> problems, EdgeClusterSpec edge, @Nullable Problem problem) {
+    private static void count(Map<ProblemLabels, Long> problems, EdgeClusterSpec edge, @Nullable Problem problem) {
         if (problem != null) {
-            problems.merge(new Trouble(edge.name(), problem.reason()), 1L, Long::sum);
+            problems.merge(new ProblemLabels(edge.name(), problem.reason()), 1L, Long::sum);
         }
     }
 }
