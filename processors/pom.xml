@@ -107,4 +107,38 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Writes the JSON schema of each Camel component, which Camel's catalog and tools read, from its annotations.
+           Each endpoint sets generateConfigurer = false, so that no generated class is needed at run time. -->
+      <plugin>
+        <groupId>org.apache.camel</groupId>
+        <artifactId>camel-package-maven-plugin</artifactId>
+        <version>${camel.version}</version>
+        <executions>
+          <execution>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>jandex</goal>
+              <goal>generate-endpoint-schema</goal>
+            </goals>
+            <configuration>
+              <sourcesOutputDir>${project.build.directory}/camel/java</sourcesOutputDir>
+              <resourcesOutputDir>${project.build.directory}/camel/resources</resourcesOutputDir>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <excludes>
+            <!-- Only the plugin above reads this index. -->
+            <exclude>META-INF/jandex.idx</exclude>
+          </excludes>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
         title = "Drover Apply",
         syntax = "apply:target",
         producerOnly = true,
+        generateConfigurer = false,
         category = Category.CLOUD)
 public final class ApplyEndpoint extends DefaultEndpoint {
     static final String NO_OWNER = "a Drover sink needs the parameter owner, a name for what the route writes";

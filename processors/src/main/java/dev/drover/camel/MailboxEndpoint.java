@@ -27,6 +27,7 @@ import org.apache.camel.support.DefaultEndpoint;
         scheme = "mailbox",
         title = "Drover Mailbox",
         syntax = "mailbox:operation",
+        generateConfigurer = false,
         category = Category.CLOUD)
 public final class MailboxEndpoint extends DefaultEndpoint {
     /** Consume from news. Produce to write, which takes the edge from DroverEdge, and returns the hub's answer. */

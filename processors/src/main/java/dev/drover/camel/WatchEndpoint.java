@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
         title = "Drover Watch",
         syntax = "watch:source",
         consumerOnly = true,
+        generateConfigurer = false,
         category = Category.CLOUD)
 public final class WatchEndpoint extends DefaultEndpoint {
     /** What to watch: hub objects, copies on edges, problems in statuses, or the edges' own objects (for dialects). */
@@ -40,7 +41,7 @@ public final class WatchEndpoint extends DefaultEndpoint {
     @Metadata(required = true)
     private final String source;
 
-    /** For hub and edges: only these kinds, separated by commas, or * for all. */
+    /** For hub and edges: only these kinds, separated by commas, or an asterisk for all. */
     @UriParam(javaType = "java.lang.String", defaultValue = "*")
     private KindFilter kinds = KindFilter.parse("*");
 

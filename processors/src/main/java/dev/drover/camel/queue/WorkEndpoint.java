@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
         title = "Drover Work Queue",
         syntax = "work:queue",
         remote = false,
+        generateConfigurer = false,
         category = Category.MESSAGING)
 public final class WorkEndpoint extends DefaultEndpoint {
     /** The name of the queue, which must be one that Drover declares. */
