@@ -38,7 +38,7 @@
       uri: direct:drover-object-changed
       steps:
         # The hub's counter must rise before the change is sent. That write starts here, and runs beside the render.
-        - bean: {ref: safeguards, method: startRaise}
+        - bean: {ref: safeguards, method: startRaisingCounter}
         - setHeader: {name: DroverObject, simple: "${body}"}
         - to: direct:drover-requeue-dependents
         - enrich:

@@ -74,7 +74,7 @@
       steps:
         - doTry:
             steps:
-              - bean: {ref: safeguards, method: raise}
+              - bean: {ref: safeguards, method: raiseCounter}
               - bean: {ref: mailboxes, method: stampIndex}
               - to: direct:drover-write-mailbox
             doCatch:

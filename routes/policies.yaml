@@ -1,21 +1,23 @@
 # Chooses each policy's edges, and sends its objects to placement when the choice or the rules have changed.
+#
+# hub.yaml queues a policy that was edited, and work:fleet queues them all. The bean is in dev.drover.policy.
 
 - route:
     id: drover-policies
     from:
       uri: work:policies?concurrency=4
       steps:
-        # Its status is due whether or not it can choose now.
+        # The policy's status is due whether or not it can choose now.
         - to: work:status?after=500ms
         - bean: {ref: policies, method: choose}
-        # Its choice will lapse with time alone, as when one of its edges is lost and stays so.
+        # The choice will lapse with time alone, as when a chosen edge is lost and stays so.
         - filter:
             simple: "${header.DroverDelay} != null"
             steps:
               - to: work:policies?keyHeader=DroverObject&afterHeader=DroverDelay
         - choice:
             when:
-              # The hub is not fully listed, or an edge that might hold the work has not been heard from.
+              # The hub is not fully listed, or an edge that might hold the work has not reported yet.
               - simple: "${header.DroverDecisionState} == 'WAITING'"
                 steps:
                   - to: work:policies?backoff=true

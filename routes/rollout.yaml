@@ -1,13 +1,16 @@
-# Gives the edges of a policy their turns: wave by wave for a rollout, and once the policies in `after` are ready there.
-# A turn is for the objects as they were at the review. The gates in render.yaml hold back every other change.
+# Decides which edges of a policy may update: wave by wave for a `rollout`, and once the policies in `after` are ready.
+# An edge is admitted to the objects as they are now. RolloutGate, in render.yaml, holds back every other change.
+#
+# policies.yaml queues a policy that has chosen its edges, and status.yaml one whose copies have changed.
+# The bean is in dev.drover.rollout.
 
 - route:
     id: drover-rollout
     from:
       uri: work:rollouts
       steps:
-        - bean: {ref: rollouts, method: review}
-        # The copies that were held back, and whose edge has its turn now, or waits for something else.
+        - bean: {ref: rollouts, method: reconcile}
+        # The copies that were held back, and whose edge is admitted now, or waits for another reason.
         - split:
             simple: "${body}"
             steps:

@@ -1,11 +1,13 @@
 # Acts on `drover release`, lets go of the brake once the copies that it holds are wanted again, and raises the counter.
+#
+# The first route requeues itself twice a second, and deliver.yaml calls the second. The bean is in dev.drover.safety.
 
 - route:
     id: drover-safeguards
     from:
       uri: work:safeguards?key=fleet
       steps:
-        - bean: {ref: safeguards, method: review}
+        - bean: {ref: safeguards, method: reconcile}
         - split:
             method: {ref: safeguards, method: pollBrakeMessages}
             steps:
@@ -18,7 +20,7 @@
               - bean: {ref: status, method: edgeCluster}
               - to: work:status
         # An edge's ledger drops the record of a deleted Job only together with a count that covers the deletion.
-        - bean: {ref: safeguards, method: raiseIfRequested}
+        - bean: {ref: safeguards, method: raiseCounterIfRequested}
         - to: work:safeguards?key=fleet&after=500ms
 
 # A write for which the counter cannot be raised is not sent, and says so.
@@ -29,8 +31,8 @@
       steps:
         - doTry:
             steps:
-              - bean: {ref: safeguards, method: raise}
+              - bean: {ref: safeguards, method: raiseCounter}
             doCatch:
               - exception: [java.lang.Exception]
                 steps:
-                  - bean: {ref: safeguards, method: withhold}
+                  - bean: {ref: safeguards, method: failWrite}

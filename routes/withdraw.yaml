@@ -1,5 +1,7 @@
-# Permits the removal of a copy once it has been unwanted for 2 s, a fresh read of the hub agrees, and the brake lets it.
-# The removal itself is the copy's own exchange in render.yaml and deliver.yaml.
+# Permits the deletion of a copy once it has been unwanted for 2 s, a fresh read of the hub agrees, and no gate holds it.
+# The deletion itself is the copy's own exchange in render.yaml and deliver.yaml.
+#
+# render.yaml calls the first route for each unwanted copy. The beans are in dev.drover.safety.
 
 - route:
     id: drover-withdraw
@@ -29,15 +31,15 @@
             aggregationStrategy: "#class:org.apache.camel.processor.aggregate.GroupedBodyAggregationStrategy"
             completionInterval: 200
             steps:
-              - bean: {ref: withdrawals, method: confirm}
+              - bean: {ref: withdrawals, method: confirmWithFreshRead}
               # A policy's choice of edges may be out of date, as when a cordoned edge turns out to hold its copies.
               - filter:
                   method: {ref: withdrawals, method: isAnyWanted}
                   steps:
                     - to: work:fleet?key=changed&after=100ms
-              # The brake looks at the whole fleet, and saves its count on the hub before anything is deleted.
-              - bean: {ref: withdrawals, method: brake}
-              - bean: {ref: withdrawals, method: permit}
+              # The brake checks the whole fleet, and saves its count on the hub before anything is deleted.
+              - bean: {ref: withdrawals, method: applyBrake}
+              - bean: {ref: withdrawals, method: grantPermits}
               # A copy that got no permit stays, and comes back here if it is still unwanted.
               - split:
                   simple: "${body}"

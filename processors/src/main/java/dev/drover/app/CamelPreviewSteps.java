@@ -127,7 +127,7 @@ final class CamelPreviewSteps implements PreviewSteps {
         store.hubCache()
                 .policies()
                 .keySet()
-                .forEach(policy -> rollouts.review(exchange(policy).getMessage()));
+                .forEach(policy -> rollouts.reconcile(exchange(policy).getMessage()));
     }
 
     @Override

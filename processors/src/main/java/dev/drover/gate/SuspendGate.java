@@ -11,7 +11,7 @@ import dev.drover.state.HubQueries;
 import dev.drover.state.WriteFreeze;
 import java.util.Optional;
 
-/** The gate for all that says "change nothing": {@code --observe}, a hub that is behind, and {@code suspend}. */
+/** The gate that holds every change under {@code --observe}, {@code suspend}, or a hub that is behind the edge. */
 public record SuspendGate(
         HubQueries hub, CopyQueries copies, WriteFreeze writeFreeze, PreviousPolicies previousPolicies)
         implements Gate {
@@ -19,7 +19,7 @@ public record SuspendGate(
     @Override
     public DesiredState pass(CopyKey key, DesiredState desired) {
         if (hub.edge(key.edge()).isEmpty()) {
-            return new DesiredState.Keep(null); // Its EdgeCluster has gone, and it is about to be forgotten.
+            return new DesiredState.Keep(null); // The EdgeCluster is gone, and the copy is about to be forgotten.
         }
         return writeFreeze
                 .reason(key.edge())
@@ -31,7 +31,7 @@ public record SuspendGate(
 
     /**
      * A suspended policy may have let go of a copy before its name was recorded there, as when the edge was away. The
-     * copy's last order is then held in place of its removal. That records the name, so the hold survives a restart.
+     * copy's last render is then held in place of its removal. That records the name, so the hold survives a restart.
      */
     private DesiredState withHolderNamed(CopyKey key, DesiredState desired) {
         CopyState copy =

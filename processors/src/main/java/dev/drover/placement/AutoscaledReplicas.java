@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Leaves a workload's replicas to each edge that gets its autoscaler, or still has it. */
+/** Leaves a workload's {@code replicas} field to each edge that gets the workload's autoscaler, or still has it. */
 public final class AutoscaledReplicas {
     private final HubCache hub;
     private final CopyIndex copies;
@@ -89,7 +89,7 @@ public final class AutoscaledReplicas {
                         .anyMatch(this::isHeld);
     }
 
-    /** The copies of the workloads that must be judged again once an object is placed, if that is an autoscaler. */
+    /** The workloads' copies to requeue once an object has been placed, if that object is an autoscaler. */
     public List<CopyKey> afterPlacement(ObjectKey object) {
         if (!AutoscalerKinds.KINDS.contains(object.kind())) {
             return List.of();
@@ -102,8 +102,8 @@ public final class AutoscaledReplicas {
     }
 
     /**
-     * The copies of the workload that must be judged again once a copy has gone, if that was an autoscaler. The last
-     * to go brings those of all edges, since another edge's turn may come only after the autoscaler is forgotten.
+     * The workloads' copies to requeue once a copy has gone, if it was an autoscaler. The last copy to go brings those
+     * of all edges, since another edge's copy may be reconciled only after the autoscaler is forgotten.
      */
     public List<CopyKey> afterWithdrawal(CopyKey copy) {
         if (!AutoscalerKinds.KINDS.contains(copy.object().kind())) {

@@ -12,8 +12,9 @@ import java.time.Duration;
 import java.util.Map;
 
 /**
- * Keeps bulk work from going through the routes only to find that it must wait. Of a kind that is new to an edge, one
- * copy goes ahead and asks for it, and the listing wakes the others. They are only put off, so none can be left behind.
+ * Delays the queueing of copies whose kind is not yet listed on their edge, since they could only wait. Of a kind that
+ * is new to an edge, one copy goes ahead and asks for the watch, and the listing wakes the others. They are only
+ * delayed, so none can be left behind. Any thread may call it.
  */
 public final class CacheWarmupDelay {
     private static final Duration SHORTEST = Duration.ofSeconds(1);
@@ -34,7 +35,7 @@ public final class CacheWarmupDelay {
                 .asMap();
     }
 
-    /** How long a copy may wait for the event that it needs: none, if it needs none or is the one to ask for it. */
+    /** How long a copy may wait for its kind's listing: zero if it needs none, or is the one to ask for it. */
     public Duration delayOf(CopyKey key) {
         return !hub.transport(key.edge()).hasAgent() && isPremature(key)
                 ? SHORTEST.plus(PER_EDGE.multipliedBy(hub.edgeCount()))

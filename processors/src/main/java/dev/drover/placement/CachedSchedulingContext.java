@@ -25,7 +25,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** The edges as one policy sees them, with their health and holdings taken from the store. */
+/**
+ * Answers a policy's questions about the edges from the caches, while that policy chooses its edges. One thread uses an
+ * instance, for one choice.
+ */
 public final class CachedSchedulingContext implements SchedulingContext {
     private record Place(String edge, PlacementDecision.Details details) {}
 
@@ -40,7 +43,7 @@ public final class CachedSchedulingContext implements SchedulingContext {
     private final Map<Place, Holding> holdings = new HashMap<>();
     private final List<Duration> waits = new ArrayList<>();
 
-    /** The hub is the store's own, or a fresher view. */
+    /** {@code hub} is the watch cache, or a fresh read of the hub. */
     public CachedSchedulingContext(
             PlacementIndex placements,
             CopyQueries copies,

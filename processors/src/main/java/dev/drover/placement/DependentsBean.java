@@ -49,8 +49,8 @@ public record DependentsBean(HubQueries hub, PolicyMatchIndex policyMatches, Cop
     }
 
     /**
-     * The objects in a Namespace, whose labels can decide whether they are selected. Those that have gone count while
-     * they have copies, since the labels also decide which policies hold these.
+     * The objects in a Namespace, whose labels can decide whether they are selected. Deleted objects count while they
+     * have copies, since the labels also decide which policies hold those copies.
      */
     public List<ObjectKey> contentsOf(ObjectKey namespace) {
         return !namespace.is(Kind.NAMESPACE) || hub.policies().isEmpty()
@@ -66,7 +66,7 @@ public record DependentsBean(HubQueries hub, PolicyMatchIndex policyMatches, Cop
         return hub.helmRecords().objectsDependingOn(secret);
     }
 
-    /** The objects whose selection has waited for Helm's records, if this kind is the one that holds those. */
+    /** The objects whose selection has waited for Helm's records, if the kind that has been listed is Secret. */
     public List<ObjectKey> awaitingHelmRecords(Kind listed) {
         return listed.equals(Kind.SECRET) ? hub.helmRecords().objects() : List.of();
     }
@@ -76,7 +76,7 @@ public record DependentsBean(HubQueries hub, PolicyMatchIndex policyMatches, Cop
         return policyMatches.unplacedDependencies();
     }
 
-    /** The copies that were in doubt, or may be now, for want of a kind's listing on the hub. */
+    /** The copies whose verdict was unknown, or may be now, for want of this kind's listing on the hub. */
     public List<CopyKey> awaitingListing(Kind kind) {
         boolean concernsAll = kind.equals(Kind.DEFINITION)
                 || AutoscalerKinds.KINDS.contains(kind)
@@ -97,7 +97,6 @@ public record DependentsBean(HubQueries hub, PolicyMatchIndex policyMatches, Cop
         return copies.unwanted();
     }
 
-    /** The copies of one kind on one edge. */
     public List<CopyKey> copiesOfKind(ChangeEvent.EdgeKind listed) {
         return copies.on(listed.edge(), (key, copy) -> key.is(listed.kind())).toList();
     }

@@ -13,23 +13,23 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Asks policies about one object's copy on one edge. */
+/** Asks a policy for the sync options and the overrides that it gives one object's copy on one edge. */
 record OverrideResolver(
         HubQueries hub,
-        Optional<SelectionCandidate> subject,
+        Optional<SelectionCandidate> candidate,
         String edgeName,
         Function<Policy, PlacementDecision> choices)
         implements PlacementRules.Counsel {
     @Override
     public SyncOptions terms(Policy policy) {
-        return subject.map(policy::terms).orElseGet(policy::terms);
+        return candidate.map(policy::terms).orElseGet(policy::terms);
     }
 
     @Override
     public Optional<List<CanonicalJson>> changes(Policy policy, List<CopyRequest> earlier) {
-        Optional<OverrideContext> site = hub.edge(edgeName)
+        Optional<OverrideContext> context = hub.edge(edgeName)
                 .map(edge -> new OverrideContext(
                         edge, edge.valuesSecret().flatMap(hub::get).orElse(null), earlier, choices.apply(policy), hub));
-        return subject.flatMap(each -> policy.changes(each, site));
+        return candidate.flatMap(each -> policy.changes(each, context));
     }
 }

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.apache.camel.Header;
 import org.apache.camel.Message;
 
-/** The bean {@code placement}: from a key that has changed to the keys that must be looked at again. */
+/** The Camel bean {@code placement}: tracks the copies that a hub object needs, and records the verdict on each. */
 public record PlacementBean(
         HubQueries hub,
         PlacementIndex placements,
@@ -20,8 +20,8 @@ public record PlacementBean(
         CacheWarmupDelay warmupDelay) {
 
     /**
-     * Every copy of a hub object: on the edges that should hold one, and on those that do. An autoscaler brings its
-     * workload's copies along.
+     * Starts a record for each copy that a hub object should have. Returns those copies, the ones that edges still
+     * hold, and for an autoscaler the copies of its workload.
      */
     public List<CopyKey> trackCopies(ObjectKey object) {
         placements.selections().of(object);
@@ -34,23 +34,26 @@ public record PlacementBean(
                 : Stream.concat(own.stream(), scaled.stream()).toList();
     }
 
-    /** The copies that may have waited for a copy to go: its Namespace, its CRD, and the workload that it scaled. */
+    /**
+     * Notes that a copy has gone, and returns the copies that may have waited for that: its Namespace, its CRD, and the
+     * workload that it scaled.
+     */
     public List<CopyKey> recordWithdrawal(@Header(Headers.COPY) CopyKey copy) {
         List<CopyKey> scaled = placements.autoscaledReplicas().afterWithdrawal(copy);
         return Stream.concat(verdicts.containersOf(copy).stream(), scaled.stream())
                 .toList();
     }
 
-    /** Says in a header how long a copy of bulk work may be put off. */
+    /** Sets the delay header to how long the copy in the body may wait in the queue as bulk work. */
     public void setWarmupDelay(Message message) {
         message.setHeader(Headers.DELAY, warmupDelay.delayOf(message.getBody(CopyKey.class)));
     }
 
-    /** Turns a copy's key into the verdict on it. */
+    /** Replaces a copy's key with the verdict on the copy, and records that verdict. */
     public void recordVerdict(Message message) {
         CopyKey key = message.getBody(CopyKey.class);
         ObjectKey source = copies.track(key).source();
-        PlacementVerdict verdict = verdicts.give(key, source);
+        PlacementVerdict verdict = verdicts.resolve(key, source);
         Headers.describe(message, key);
         message.setHeader(Headers.OBJECT, source);
         Headers.setCase(message, verdict);

@@ -25,7 +25,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
-/** What one view of the hub wants on the edges: its selections, joined with the choices of edges in force. */
+/**
+ * Computes which copies one view of the hub wants on which edges, from the objects that each policy selects and the
+ * edges that it has chosen. The policies route commits the choices, and any thread may ask.
+ */
 public final class PlacementIndex {
     private record Decided(Policy policy, PlacementDecision choice) {}
 
@@ -59,7 +62,10 @@ public final class PlacementIndex {
         return autoscaledReplicas;
     }
 
-    /** A choice holds only for the very policy that made it. After an edit, the policy is waiting for a new one. */
+    /**
+     * A policy's choice of edges. A choice is valid only for the very instance of the policy that made it, so after an
+     * edit the policy is waiting until it has chosen again.
+     */
     @SuppressWarnings("ReferenceEquality")
     public PlacementDecision choice(Policy policy) {
         Decided decided = choices.get(policy.key());
@@ -76,7 +82,7 @@ public final class PlacementIndex {
         choices.remove(policy);
     }
 
-    /** Rises after each change of a policy, its choice, an EdgeCluster or a CRD. */
+    /** Rises after each change of a policy, its choice, an EdgeCluster or a CRD. Read it before what it stands for. */
     public long epoch() {
         return commits.get() + hub.steeringEdits();
     }
@@ -102,14 +108,14 @@ public final class PlacementIndex {
         return PlacementRules.targets(source, policyMatches.of(source), this::choice);
     }
 
-    /** Whether a policy of an object's cannot tell where that goes until someone corrects it. */
+    /** Whether a policy cannot tell where an object goes until someone corrects the policy. */
     public boolean isStuck(Policy policy, MatchingPolicies selection) {
         return policy.mistake().isPresent()
                 && (choice(policy) instanceof PlacementDecision.Failed
                         || selection.doubtful().contains(policy));
     }
 
-    /** Whether a policy wanted a copy when that was last rendered or written, or says itself that it did. */
+    /** Whether a policy wanted a copy when the copy was last rendered or written, or says itself that it did. */
     public boolean hasWanted(Policy policy, CopyKey key) {
         CopyState copy = copies.get(key).orElse(null);
         if (copy == null) {
@@ -125,34 +131,35 @@ public final class PlacementIndex {
     }
 
     /**
-     * The verdict on one copy.
+     * Whether one copy is wanted, unwanted or unknown.
      *
-     * @param wasCustom whether a CRD defined its kind when it was sent; only such a kind can be known to be gone
+     * @param wasCustom whether a CRD defined the copy's kind when it was sent; only such a kind can be known to be gone
      */
     public PlacementVerdict verdict(CopyKey copy, ObjectKey source, boolean wasCustom) {
-        // Read before the objects, or a listing could finish between a miss and the check of it.
-        Optional<PlacementVerdict> doubt = doubt(source.kind(), wasCustom);
+        // The order of these two reads keeps a wanted copy from being deleted. Were the object read first, its listing
+        // could finish between the miss and the check, and the copy would look unwanted.
+        Optional<PlacementVerdict> unlisted = unknownUnlessListed(source.kind(), wasCustom);
         HubObject object = hub.get(source).orElse(null);
         if (object == null) {
-            return doubt.orElseGet(PlacementVerdict.Unwanted::new);
+            return unlisted.orElseGet(PlacementVerdict.Unwanted::new);
         }
-        Optional<PlacementVerdict> doubtOfNeed =
-                hub.senders().isEmpty() ? Optional.empty() : doubtOfNeed(source, copy.edge());
+        Optional<PlacementVerdict> maybeNeeded =
+                hub.senders().isEmpty() ? Optional.empty() : unknownIfMaybeNeeded(source, copy.edge());
         MatchingPolicies selection = policyMatches.of(source);
-        PlacementRules.Counsel counsel = new OverrideResolver(hub, hub.subject(object), copy.edge(), this::choice);
-        // A policy that is stuck keeps any copy from being withdrawn, but only its own from being written.
-        MatchingPolicies heard = selection.where(policy -> !isStuck(policy, selection) || hasWanted(policy, copy));
-        PlacementVerdict verdict = PlacementRules.verdict(copy, object, heard, this::choice, counsel);
+        PlacementRules.Counsel overrides = new OverrideResolver(hub, hub.subject(object), copy.edge(), this::choice);
+        // A stuck policy keeps any copy from being withdrawn, but only its own copies from being written.
+        MatchingPolicies effective = selection.where(policy -> !isStuck(policy, selection) || hasWanted(policy, copy));
+        PlacementVerdict verdict = PlacementRules.verdict(copy, object, effective, this::choice, overrides);
         if (verdict instanceof PlacementVerdict.Wanted wanted) {
-            PlacementVerdict divided = replicaShares.apply(wanted, copy.edge(), heard, this::choice);
+            PlacementVerdict divided = replicaShares.apply(wanted, copy.edge(), effective, this::choice);
             return divided instanceof PlacementVerdict.Wanted shared ? autoscaledReplicas.apply(shared, copy) : divided;
         }
-        if (verdict instanceof PlacementVerdict.Unwanted && !heard.equals(selection)) {
-            verdict = PlacementRules.verdict(copy, object, selection, this::choice, counsel);
+        if (verdict instanceof PlacementVerdict.Unwanted && !effective.equals(selection)) {
+            verdict = PlacementRules.verdict(copy, object, selection, this::choice, overrides);
         }
         return verdict instanceof PlacementVerdict.Unwanted
-                ? doubt.or(() -> doubtOfNeed)
-                        .or(() -> doubtOfHelmRecord(source, copy.edge()))
+                ? unlisted.or(() -> maybeNeeded)
+                        .or(() -> unknownIfNotInHelmRecord(source, copy.edge()))
                         .orElse(verdict)
                 : verdict;
     }
@@ -162,8 +169,8 @@ public final class PlacementIndex {
         return Stream.concat(policyMatches.of(source).policies(), unconfirmed.policiesOf(source));
     }
 
-    /** Present if a policy would send the object to the edge, were it in the record of its Helm release. */
-    public Optional<PlacementVerdict> doubtOfHelmRecord(ObjectKey source, String edge) {
+    /** An unknown verdict if a policy would send the object to the edge, were it in the record of its Helm release. */
+    public Optional<PlacementVerdict> unknownIfNotInHelmRecord(ObjectKey source, String edge) {
         return unconfirmed
                 .policiesOf(source)
                 .map(this::choice)
@@ -175,8 +182,8 @@ public final class PlacementIndex {
                         : PlacementVerdict.Unknown.NOT_IN_HELM_RECORD);
     }
 
-    /** An object of a kind that is not fully listed may be the one that needs it there. */
-    private Optional<PlacementVerdict> doubtOfNeed(ObjectKey source, String edge) {
+    /** An unknown verdict if an object of a kind that is not fully listed might depend on this one on the edge. */
+    private Optional<PlacementVerdict> unknownIfMaybeNeeded(ObjectKey source, String edge) {
         if (!PodTemplateReferences.canBeNeeded(source.kind())) {
             return Optional.empty();
         }
@@ -187,18 +194,21 @@ public final class PlacementIndex {
                                 && (!(choice(policy) instanceof PlacementDecision.Chosen chosen)
                                         || chosen.edges().contains(edge))))
                 .findFirst()
-                .map(resource -> doubt(hub.listing(resource.kind())).orElse(PlacementVerdict.Unknown.FOR_NOW));
+                .map(resource ->
+                        unknownUnlessListed(hub.listing(resource.kind())).orElse(PlacementVerdict.Unknown.FOR_NOW));
     }
 
-    /** Absence from a partial listing proves nothing. */
-    private Optional<PlacementVerdict> doubt(Kind kind, boolean wasCustom) {
-        for (Kind steering : hub.dialects().steeringKinds()) {
-            if (!hub.listing(steering).isComplete()) {
-                return doubt(hub.listing(steering));
+    /**
+     * An unknown verdict unless the kind, the policies and the edges are listed. A partial listing proves no absence.
+     */
+    private Optional<PlacementVerdict> unknownUnlessListed(Kind kind, boolean wasCustom) {
+        for (Kind control : hub.dialects().steeringKinds()) {
+            if (!hub.listing(control).isComplete()) {
+                return unknownUnlessListed(hub.listing(control));
             }
         }
         if (hub.catalog().find(kind).isPresent()) {
-            return doubt(hub.listing(kind));
+            return unknownUnlessListed(hub.listing(kind));
         }
         if (wasCustom && hub.lacksDefinition(kind)) {
             return Optional.empty();
@@ -209,7 +219,7 @@ public final class PlacementIndex {
                         : PlacementVerdict.Unknown.because("the hub's discovery omits " + kind));
     }
 
-    private static Optional<PlacementVerdict> doubt(CacheSyncState listing) {
+    private static Optional<PlacementVerdict> unknownUnlessListed(CacheSyncState listing) {
         if (listing.isComplete()) {
             return Optional.empty();
         }

@@ -1,5 +1,6 @@
 package dev.drover.placement;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.ApiResource;
 import dev.drover.core.HubObject;
 import dev.drover.core.MatchResult;
@@ -20,30 +21,49 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Which policies select which objects. An answer is remembered, and computed again once its inputs have changed. */
+/**
+ * Caches which policies select which hub objects. Any thread may call it, and a read recomputes an entry that is stale.
+ *
+ * <p>An entry is valid while the revisions of the object and its Namespace, the object's API resource, the version of
+ * Helm's records, the version of the dependency index and the identity of the hub's map of policies all stay the same.
+ */
 public final class PolicyMatchIndex {
-    /** The rules alone make the direct selection. The epoch is that of the objects which may depend on this one. */
-    private record Memo(
+    /**
+     * One object's entry. {@code direct} is by the policies' rules alone, and {@code selection} adds the policies that
+     * send the object as a dependency.
+     */
+    private record CachedMatch(
             String revision,
             String namespaceRevision,
             long helmEpoch,
             ApiResource resource,
             Map<ObjectKey, Policy> policies,
             MatchingPolicies direct,
-            long epoch,
+            long dependencyVersion,
             MatchingPolicies selection) {}
 
     /** The policies that are new, edited or gone, in each of their forms. */
     private record Difference(Map<ObjectKey, Policy> from, Map<ObjectKey, Policy> to, List<Policy> changed) {}
 
     private final HubQueries hub;
-    private final Map<ObjectKey, Memo> memos = new ConcurrentHashMap<>();
+    private final Map<ObjectKey, CachedMatch> cache = new ConcurrentHashMap<>();
+
+    @GuardedBy("this")
     private final Map<ObjectKey, Set<ObjectKey>> byPolicy = new HashMap<>();
+
+    @GuardedBy("this")
     private final Set<ObjectKey> deselected = new HashSet<>();
+
     private final ChangeLog<ObjectKey> deselectingPolicies = new ChangeLog<>();
     private final ChangeLog<ObjectKey>.Cursor dependencyChanges;
-    private final Set<ObjectKey> moved = new HashSet<>();
+
+    @GuardedBy("this")
+    private final Set<ObjectKey> changedDependencies = new HashSet<>();
+
+    @GuardedBy("this")
     private Map<ObjectKey, Policy> scanned = new HashMap<>();
+
+    @GuardedBy("this")
     private Difference difference = new Difference(Map.of(), Map.of(), List.of());
 
     public PolicyMatchIndex(HubQueries hub) {
@@ -51,12 +71,12 @@ public final class PolicyMatchIndex {
         this.dependencyChanges = hub.dependencies().newCursor();
     }
 
-    /** The selection of the object as the store has it now. */
+    /** The policies that select the object as the hub's cache has it now, and those for which that is unknown. */
     @SuppressWarnings("ReferenceEquality")
     public MatchingPolicies of(ObjectKey key) {
-        Memo memo = memos.get(key);
-        return memo != null && memo.policies() == hub.policies() && memo == compute(key, memo)
-                ? memo.selection()
+        CachedMatch cached = cache.get(key);
+        return cached != null && cached.policies() == hub.policies() && cached == compute(key, cached)
+                ? cached.selection()
                 : refresh(key);
     }
 
@@ -65,8 +85,8 @@ public final class PolicyMatchIndex {
         return of(key).matching().stream().map(Policy::key).toList();
     }
 
-    @SuppressWarnings("ReferenceEquality") // The store replaces its map of policies whenever one changes.
-    private @Nullable Memo compute(ObjectKey key, @Nullable Memo known) {
+    @SuppressWarnings("ReferenceEquality") // The hub's cache replaces its map whenever a policy changes.
+    private @Nullable CachedMatch compute(ObjectKey key, @Nullable CachedMatch known) {
         HubObject object = hub.get(key).orElse(null);
         ApiResource resource = hub.catalog().find(key.kind()).orElse(null);
         if (object == null || resource == null || hub.isInDeletedNamespace(key)) {
@@ -75,7 +95,7 @@ public final class PolicyMatchIndex {
         HubObject namespace = hub.get(ObjectKey.ofNamespace(key.namespace())).orElse(null);
         String namespaceRevision = namespace == null ? "" : namespace.revision();
         Map<ObjectKey, Policy> policies = hub.policies();
-        long epoch = hub.senders().isEmpty() || !PodTemplateReferences.canBeNeeded(key.kind())
+        long dependencyVersion = hub.senders().isEmpty() || !PodTemplateReferences.canBeNeeded(key.kind())
                 ? -1
                 : hub.dependencies().version();
         long helmEpoch = hub.helmRecords().epochFor(key);
@@ -84,8 +104,8 @@ public final class PolicyMatchIndex {
                 && known.namespaceRevision().equals(namespaceRevision)
                 && known.helmEpoch() == helmEpoch
                 && known.resource().equals(resource);
-        Memo reusable = isObjectUnchanged ? known : null;
-        if (reusable != null && reusable.policies() == policies && reusable.epoch() == epoch) {
+        CachedMatch reusable = isObjectUnchanged ? known : null;
+        if (reusable != null && reusable.policies() == policies && reusable.dependencyVersion() == dependencyVersion) {
             return reusable;
         }
         SelectionCandidate candidate = MatchingPolicies.subject(object, resource, namespace, hub.helmRecords());
@@ -97,16 +117,24 @@ public final class PolicyMatchIndex {
                                         .equals(MatchingPolicies.NONE))
                 ? reusable.direct()
                 : MatchingPolicies.of(candidate, policies.values(), hub.dialects());
-        MatchingPolicies selection = epoch < 0 ? direct : withNeeds(candidate, direct, policies);
-        return new Memo(object.revision(), namespaceRevision, helmEpoch, resource, policies, direct, epoch, selection);
+        MatchingPolicies selection = dependencyVersion < 0 ? direct : withDependents(candidate, direct, policies);
+        return new CachedMatch(
+                object.revision(),
+                namespaceRevision,
+                helmEpoch,
+                resource,
+                policies,
+                direct,
+                dependencyVersion,
+                selection);
     }
 
-    /** Adds the policies that send the object because one of theirs needs it. */
-    private MatchingPolicies withNeeds(
+    /** Adds the policies that send the object because one of their own objects depends on it. */
+    private MatchingPolicies withDependents(
             SelectionCandidate candidate, MatchingPolicies direct, Map<ObjectKey, Policy> policies) {
         HubObject object = candidate.object();
-        List<ObjectKey> needing = hub.dependencies().dependentsOf(object.key());
-        if (needing.isEmpty()
+        List<ObjectKey> dependents = hub.dependencies().dependentsOf(object.key());
+        if (dependents.isEmpty()
                 || BuiltInExclusions.excludes(object)
                 || hub.dialects().excludes(object)) {
             return direct;
@@ -114,8 +142,10 @@ public final class PolicyMatchIndex {
         MatchingPolicies selection = direct;
         for (Policy policy : policies.values()) {
             MatchResult need = MatchResult.NO;
-            for (int next = 0; policy.sendsDependencies() && need != MatchResult.YES && next < needing.size(); next++) {
-                need = need.or(of(needing.get(next)).by(policy.key()));
+            for (int next = 0;
+                    policy.sendsDependencies() && need != MatchResult.YES && next < dependents.size();
+                    next++) {
+                need = need.or(of(dependents.get(next)).by(policy.key()));
             }
             selection = selection.with(
                     policy,
@@ -139,16 +169,16 @@ public final class PolicyMatchIndex {
     }
 
     private synchronized MatchingPolicies refresh(ObjectKey key) {
-        Memo before = memos.get(key);
-        Memo after = compute(key, before);
-        memos.compute(key, (same, old) -> after);
+        CachedMatch before = cache.get(key);
+        CachedMatch after = compute(key, before);
+        cache.compute(key, (same, old) -> after);
         MatchingPolicies selection = after == null ? MatchingPolicies.NONE : after.selection();
         if (selection.equals(before == null ? MatchingPolicies.NONE : before.selection())) {
             return selection;
         }
         if (!selection.neededBy().isEmpty()
                 || (before != null && !before.selection().neededBy().isEmpty())) {
-            moved.add(key);
+            changedDependencies.add(key);
         }
         Set<ObjectKey> now = selection.policyKeys();
         now.forEach(policy ->
@@ -175,19 +205,19 @@ public final class PolicyMatchIndex {
         return List.copyOf(byPolicy.getOrDefault(policy, Set.of()));
     }
 
-    /** Notes that an object's copies are being looked at again. */
+    /** Records that an object's copies are being requeued. */
     public synchronized void markPlaced(ObjectKey key) {
         deselected.remove(key);
-        moved.remove(key);
+        changedDependencies.remove(key);
     }
 
     /** The objects that have begun or ceased to be a dependency. Each stays listed until {@link #markPlaced}. */
     public synchronized List<ObjectKey> unplacedDependencies() {
         dependencyChanges.advance().forEach(this::refresh);
-        return List.copyOf(moved);
+        return List.copyOf(changedDependencies);
     }
 
-    /** The objects that a policy has let go of, and whose copies have not been looked at since. */
+    /** The objects that some policy has ceased to select. Each stays listed until {@link #markPlaced}. */
     public synchronized List<ObjectKey> deselected() {
         return List.copyOf(deselected);
     }

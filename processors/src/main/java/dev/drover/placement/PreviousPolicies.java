@@ -18,7 +18,7 @@ import dev.drover.state.HubQueries;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** The policies that used to want a copy, and still exist. They keep a say in its removal. */
+/** Finds the existing policies that wanted a copy before, which can still suspend its removal or ask to orphan it. */
 public record PreviousPolicies(HubQueries hub, CopyQueries copies) {
 
     /**
@@ -35,7 +35,7 @@ public record PreviousPolicies(HubQueries hub, CopyQueries copies) {
     }
 
     /** Whether an unwanted copy is to be released though it may record otherwise, as when one edit changed both. */
-    boolean spares(CopyKey key) {
+    boolean shouldOrphan(CopyKey key) {
         if (hub.edge(key.edge())
                 .filter(edge -> edge.leaving() == EdgeClusterSpec.Leaving.KEEP)
                 .isPresent()) {
@@ -77,11 +77,11 @@ public record PreviousPolicies(HubQueries hub, CopyQueries copies) {
         if (copy.seen() == null) {
             return false;
         }
-        // It has been unwanted since the start, so only the copy or its mailbox can tell.
+        // The copy has been unwanted since the start, so only its annotations or its mailbox can tell.
         if (copy.seen().stamp().names(policy.key()) || copies.wasPostedFor(key, policy.key())) {
             return true;
         }
-        // A policy that came while Drover was not running, or the edge was away, is not named on it.
+        // A policy that came while Drover was not running, or the edge was away, is not named on the copy.
         return wouldSelect(policy, key, copy);
     }
 
@@ -101,7 +101,7 @@ public record PreviousPolicies(HubQueries hub, CopyQueries copies) {
                         .isPresent();
     }
 
-    /** The saved choice, since this is asked before the first one is in force. */
+    /** Whether a policy's saved choice has the edge. This is asked before the first choice is in force. */
     public static boolean hasChosen(HubQueries hub, Policy policy, String edge) {
         return hub.get(policy.key())
                 .filter(object -> PlacementDecision.savedIn(object).contains(edge))

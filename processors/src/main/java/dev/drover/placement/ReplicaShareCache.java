@@ -16,7 +16,10 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.function.Function;
 
-/** Gives a wanted copy its share of the replicas. An object is divided once for all of its edges. */
+/**
+ * Gives a wanted copy its share of a workload's replicas, and caches the division for all of the workload's edges. An
+ * entry is valid for one instance of the hub object and equal choices of edges. Any thread may call it.
+ */
 final class ReplicaShareCache {
     /** There are no shares if the object has no replicas. */
     private record Division(List<PlacementDecision.Chosen> among, Map<String, Integer> shares) {}

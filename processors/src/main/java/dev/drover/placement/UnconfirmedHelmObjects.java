@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /**
  * Finds the policies that would send an object if Helm's record of a release confirmed it. Such an object is not
- * selected, so that a forged annotation cannot hold a policy up. But a record that is missing is no reason to withdraw.
+ * selected, so that a forged annotation cannot hold a policy up. But a missing record is no reason to withdraw a copy.
  */
 record UnconfirmedHelmObjects(HubQueries hub, PolicyMatchIndex policyMatches) {
 

@@ -20,7 +20,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Gives and records the verdict on each copy. A Namespace or a CRD also stays for the copies that need it. */
+/** Decides and records whether each copy is wanted. A Namespace or a CRD also stays for the copies that need it. */
 public record VerdictResolver(
         HubQueries hub,
         PlacementIndex placements,
@@ -29,11 +29,11 @@ public record VerdictResolver(
         PreviousPolicies previousPolicies,
         Ticker ticker) {
 
-    public PlacementVerdict give(CopyKey key, ObjectKey source) {
+    public PlacementVerdict resolve(CopyKey key, ObjectKey source) {
         PlacementVerdict verdict = placements.verdict(key, source, edgeStates.wasCustom(key));
         PlacementVerdict result = key.object().isContainer() ? ofContainer(key, source, verdict) : verdict;
-        boolean isSpared = result instanceof PlacementVerdict.Unwanted && previousPolicies.spares(key);
-        copies.recordVerdict(key, result, isSpared, ticker.nanos());
+        boolean shouldOrphan = result instanceof PlacementVerdict.Unwanted && previousPolicies.shouldOrphan(key);
+        copies.recordVerdict(key, result, shouldOrphan, ticker.nanos());
         return result;
     }
 
@@ -42,16 +42,19 @@ public record VerdictResolver(
         boolean isHeld = copies.observed(key).isPresent();
         if (own instanceof PlacementVerdict.Wanted wanted) {
             // One policy's suspension does not keep another's objects from getting their Namespace.
-            boolean isInTheWay =
-                    isNamespace && wanted.terms().isSuspended() && !isHeld && !isBorrowed(key) && isNeededNow(key);
+            boolean isInTheWay = isNamespace
+                    && wanted.terms().isSuspended()
+                    && !isHeld
+                    && !usesExistingNamespace(key)
+                    && isNeededNow(key);
             return isInTheWay ? PlacementRules.impliedNamespace(source, false) : own;
         }
         if (own.equals(PlacementVerdict.Unknown.FOR_NOW)) {
             return own;
         }
         Predicate<ObjectKey> isInside = contents(key);
-        if (isNamespace && holds(key, (object, copy) -> isInside.test(object) && copy.isWanted())) {
-            // Were it created before the hub's own is seen, its first pods would start without its labels.
+        if (isNamespace && hasCopy(key, (object, copy) -> isInside.test(object) && copy.isWanted())) {
+            // Were the Namespace created before the hub's own is seen, its first pods would start without its labels.
             boolean isLate =
                     hub.get(source).isEmpty() && hub.listing(Kind.NAMESPACE).problem() == null;
             return isLate
@@ -61,28 +64,28 @@ public record VerdictResolver(
         if (own instanceof PlacementVerdict.Unknown) {
             return own;
         }
-        if (holds(key, (object, copy) -> isInside.test(object)) || !placements.isDecided()) {
+        if (hasCopy(key, (object, copy) -> isInside.test(object)) || !placements.isDecided()) {
             return PlacementVerdict.Unknown.FOR_NOW;
         }
         return isHeld ? unlistedContents(key).orElse(own) : own;
     }
 
-    private boolean isBorrowed(CopyKey namespace) {
+    private boolean usesExistingNamespace(CopyKey namespace) {
         return copies.get(namespace)
                 .map(CopyState::progress)
                 .filter(progress -> progress.isMetWithoutCopy() && progress.problem() == null)
                 .isPresent();
     }
 
-    /** Whether a Namespace is the home of a copy that no suspended policy holds. */
+    /** Whether a Namespace contains a wanted copy that no suspended policy holds. */
     private boolean isNeededNow(CopyKey namespace) {
         Predicate<ObjectKey> isInside = contents(namespace);
-        return holds(
+        return hasCopy(
                 namespace,
                 (object, copy) -> isInside.test(object) && copy.wish().equals(new CopyState.Wish.Wanted(false)));
     }
 
-    /** Copies of a kind that the edge has not listed may be inside. */
+    /** An unknown verdict if the edge has not listed some kind, since copies of that kind may be in the container. */
     private Optional<PlacementVerdict> unlistedContents(CopyKey key) {
         return edgeStates.get(key.edge()).kinds().values().stream()
                 .map(EdgeState.Watched::listing)
@@ -93,7 +96,7 @@ public record VerdictResolver(
                         : PlacementVerdict.Unknown.because(listing.problem().message()));
     }
 
-    private boolean holds(CopyKey container, BiPredicate<ObjectKey, CopyState> test) {
+    private boolean hasCopy(CopyKey container, BiPredicate<ObjectKey, CopyState> test) {
         return copies.on(container.edge(), test).findAny().isPresent();
     }
 

@@ -28,7 +28,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 
-/** The bean {@code policies}: chooses a policy's edges, and puts the choice into force once it is saved. */
+/**
+ * The Camel bean {@code policies}: chooses a policy's edges, and puts the choice into force once it is saved in the
+ * policy's status. The queue runs one exchange at a time for each policy.
+ */
 public final class PolicyBean {
     private static final String PROPOSAL = "DroverProposal";
 
@@ -48,7 +51,7 @@ public final class PolicyBean {
     private final EdgeStateQueries edgeStates;
     private final JobRunIndex jobRuns;
 
-    /** The hub's cache can be behind the last choice that was saved. */
+    /** The last choice that each policy has saved. The hub's cache can be behind it. */
     private final Map<ObjectKey, Proposal> saved = new ConcurrentHashMap<>();
 
     public PolicyBean(
@@ -69,8 +72,8 @@ public final class PolicyBean {
     }
 
     /**
-     * Says in a header whether the choice is Gone, Waiting, Saved or Unsaved. If Unsaved, the body is the write.
-     * Another header has the time until it may lapse, as when a lost edge is to be replaced.
+     * Chooses the edges of the policy in the body, and sets its {@link DecisionState}. If unsaved, the body becomes the
+     * status write. The delay header says when the choice may lapse, as when a lost edge is to be replaced.
      */
     public void choose(Exchange exchange) {
         Message message = exchange.getMessage();

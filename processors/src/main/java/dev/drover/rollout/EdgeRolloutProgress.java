@@ -21,25 +21,28 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Reads from the edges' copies where each edge stands with one revision of a policy. It is for one thread. */
+/**
+ * Reads from the copies how far each edge has come with one snapshot of a policy, and caches that per edge. Only the
+ * {@link RolloutReconciler} calls it, under its lock.
+ */
 final class EdgeRolloutProgress {
     /**
-     * One edge.
+     * One edge's copies, summed up.
      *
      * @param behind how many copies are known to need a write
-     * @param isInMotion whether any other copy has yet to be judged, or to be seen after a write
-     * @param isAiling whether any copy that it holds is not ready, in whichever version
-     * @param content changes whenever what it holds does
-     * @param hubCounter the highest count on the copies that it is meant to hold
+     * @param isInProgress whether any other copy has yet to get a verdict, or to be observed after a write
+     * @param isUnready whether any copy that the edge holds is not ready, in whichever version
+     * @param content a digest that changes whenever the edge's copies do
+     * @param hubCounter the highest count on the copies that the edge is meant to hold
      */
-    record Standing(int behind, boolean isInMotion, boolean isAiling, long content, long hubCounter) {
+    record EdgeSummary(int behind, boolean isInProgress, boolean isUnready, long content, long hubCounter) {
         boolean isCurrent() {
-            return behind == 0 && !isInMotion;
+            return behind == 0 && !isInProgress;
         }
     }
 
     /** Valid while {@link CopyQueries#changedAt(String)} gives the same version. */
-    private record Cached(long version, Standing standing) {}
+    private record Cached(long version, EdgeSummary summary) {}
 
     private final PlacementIndex placements;
     private final CopyQueries copies;
@@ -47,7 +50,7 @@ final class EdgeRolloutProgress {
     private final ReportBuilder reports;
     private final PreviousPolicies previousPolicies;
     private final RolloutSnapshot snapshot;
-    private final Map<String, Cached> known = new HashMap<>();
+    private final Map<String, Cached> cache = new HashMap<>();
 
     EdgeRolloutProgress(
             PlacementIndex placements,
@@ -64,62 +67,62 @@ final class EdgeRolloutProgress {
         this.snapshot = snapshot;
     }
 
-    RolloutSnapshot revision() {
+    RolloutSnapshot snapshot() {
         return snapshot;
     }
 
     /** Drops what is cached for the edges whose copies have changed. Between two calls, each answer stays the same. */
     void dropStale() {
-        known.entrySet().removeIf(entry -> entry.getValue().version() != copies.changedAt(entry.getKey()));
+        cache.entrySet().removeIf(entry -> entry.getValue().version() != copies.changedAt(entry.getKey()));
     }
 
-    Standing of(String edge) {
-        return known.computeIfAbsent(edge, same -> new Cached(copies.changedAt(edge), read(edge)))
-                .standing();
+    EdgeSummary of(String edge) {
+        return cache.computeIfAbsent(edge, same -> new Cached(copies.changedAt(edge), read(edge)))
+                .summary();
     }
 
-    private Standing read(String edge) {
-        List<Standing> parts = new ArrayList<>();
+    private EdgeSummary read(String edge) {
+        List<EdgeSummary> parts = new ArrayList<>();
         if (snapshot.edges().contains(edge)) {
             snapshot.objects().forEach(source -> parts.add(ofWanted(edge, source)));
         }
         copies.forEach(edge, (key, copy) -> {
             ObservedCopy observed = copy.seen();
             if (observed != null && !snapshot.wants(edge, copy.source()) && isLeftover(key, copy)) {
-                boolean isJudged = copy.wish() instanceof CopyState.Wish.Unwanted
+                boolean hasVerdict = copy.wish() instanceof CopyState.Wish.Unwanted
                         || copy.progress().problem() != null;
-                parts.add(new Standing(
-                        isJudged ? 1 : 0,
-                        !isJudged,
+                parts.add(new EdgeSummary(
+                        hasVerdict ? 1 : 0,
+                        !hasVerdict,
                         false,
                         observed.shape().hash().hashCode(),
                         0));
             }
         });
-        return new Standing(
-                parts.stream().mapToInt(Standing::behind).sum(),
-                parts.stream().anyMatch(Standing::isInMotion),
-                parts.stream().anyMatch(Standing::isAiling),
-                parts.stream().mapToLong(Standing::content).sum(),
-                parts.stream().mapToLong(Standing::hubCounter).max().orElse(0));
+        return new EdgeSummary(
+                parts.stream().mapToInt(EdgeSummary::behind).sum(),
+                parts.stream().anyMatch(EdgeSummary::isInProgress),
+                parts.stream().anyMatch(EdgeSummary::isUnready),
+                parts.stream().mapToLong(EdgeSummary::content).sum(),
+                parts.stream().mapToLong(EdgeSummary::hubCounter).max().orElse(0));
     }
 
-    private Standing ofWanted(String edge, HubObject source) {
+    private EdgeSummary ofWanted(String edge, HubObject source) {
         CopyKey key = snapshot.copyOn(edge, source.key());
         CopyReport report = reports.of(key, source);
         Optional<CopyState> copy = copies.get(key);
-        // A Job that has run and gone is as it was.
+        // A Job that has run and gone keeps the hash of its render.
         Optional<String> hash = copy.map(CopyState::seen)
                 .map(observed -> observed.shape().hash())
                 .or(() -> copy.map(CopyState::rendering)
                         .filter(any -> report.isCurrent())
                         .map(rendering -> rendering.put().hash()));
-        boolean isInMotion = report.isInMotion()
+        boolean isInProgress = report.isInMotion()
                 && copy.filter(each -> each.progress().parkedFor() == Action.Need.ROLLOUT_ADMISSION)
                         .isEmpty();
-        return new Standing(
-                report.isCurrent() || isInMotion ? 0 : 1,
-                isInMotion,
+        return new EdgeSummary(
+                report.isCurrent() || isInProgress ? 0 : 1,
+                isInProgress,
                 hash.isPresent() && report.condition().waitsFor() != null,
                 hash.map(String::hashCode).orElse(0),
                 copy.map(CopyState::seen)
@@ -151,7 +154,7 @@ final class EdgeRolloutProgress {
         if (key.object().isContainer() && copy.wish() instanceof CopyState.Wish.Unknown) {
             return false;
         }
-        if (placements.doubtOfHelmRecord(copy.source(), key.edge()).isPresent()) {
+        if (placements.unknownIfNotInHelmRecord(copy.source(), key.edge()).isPresent()) {
             return false; // No wave would withdraw it.
         }
         // The cheaper test comes first. Without a render, only the copy's own text names its policies.

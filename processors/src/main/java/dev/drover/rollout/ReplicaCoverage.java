@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the changed workloads of which a wave runs no replica, as after a division or an override. A copy without
- * replicas is ready whatever its image, so it says nothing about the change. It is for one policy and one thread.
+ * replicas is ready whatever its image, so it says nothing about the change. Each {@link RolloutTracker} owns one.
  */
 final class ReplicaCoverage {
     private final PlacementIndex placements;
@@ -72,7 +72,7 @@ final class ReplicaCoverage {
     private boolean isChangeFor(List<CopyKey> copies, HubObject workload) {
         return hasRun.contains(workload.revision())
                 ? copies.stream().anyMatch(copy -> copyIndex.observed(copy).isPresent() && !hasPresentVersion(copy))
-                : copies.stream().anyMatch(copy -> presentOrder(copy) == null || isGivenReplicas(copy));
+                : copies.stream().anyMatch(copy -> currentRender(copy) == null || isGivenReplicas(copy));
     }
 
     private boolean runsReplicas(CopyKey key) {
@@ -84,13 +84,13 @@ final class ReplicaCoverage {
 
     /** An autoscaler on the edge may have scaled such a copy to zero. That does not block a rollout. */
     private boolean isGivenReplicas(CopyKey key) {
-        DesiredState.Put put = presentOrder(key);
+        DesiredState.Put put = currentRender(key);
         return put != null && put.body().tree().at(AutoscalerKinds.REPLICAS).asInt(1) > 0;
     }
 
     /** Whether the edge's copy differs from the present render in its number of replicas at most. */
     private boolean hasPresentVersion(CopyKey key) {
-        DesiredState.Put put = presentOrder(key);
+        DesiredState.Put put = currentRender(key);
         ObservedCopy observed = copyIndex.observed(key).orElse(null);
         if (put == null || observed == null) {
             return false;
@@ -102,7 +102,7 @@ final class ReplicaCoverage {
     }
 
     /** Null until the copy has been rendered from what the hub holds now. */
-    private DesiredState.@Nullable Put presentOrder(CopyKey key) {
+    private DesiredState.@Nullable Put currentRender(CopyKey key) {
         CopyState copy = copyIndex.get(key).orElse(null);
         CopyState.Rendering rendering = copy == null ? null : copy.rendering();
         return copy != null

@@ -1,5 +1,6 @@
 package dev.drover.rollout;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.CopyKey;
 import dev.drover.core.ObjectKey;
 import java.util.ArrayList;
@@ -12,50 +13,55 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One policy's word to each edge, and the copies that wait for it to change. */
+/**
+ * Records whether one policy lets each edge update, and which copies to requeue when that changes. The {@link
+ * RolloutReconciler} replaces the admissions, and the {@link RolloutGate} reads them on any thread.
+ */
 final class RolloutAdmissions {
-    /** The edge may take this revision. With none, it waits: for the cause, if one is known yet. */
-    record Turn(@Nullable RolloutSnapshot permit, String cause) {
-        static final Turn NONE = new Turn(null, "");
+    /** The snapshot that an edge may take. With none, the edge waits: for the cause, if one is known yet. */
+    record Admission(@Nullable RolloutSnapshot snapshot, String cause) {
+        static final Admission NONE = new Admission(null, "");
 
-        static Turn after(String cause) {
-            return new Turn(null, cause);
+        static Admission waiting(String cause) {
+            return new Admission(null, cause);
         }
     }
 
-    private record Queue(String edge, Turn turn) {}
+    private record HeldOn(String edge, Admission admission) {}
 
-    private final Map<Queue, Set<ObjectKey>> waiting = new HashMap<>();
-    private volatile Map<String, Turn> turns = Map.of();
+    @GuardedBy("this")
+    private final Map<HeldOn, Set<ObjectKey>> waiting = new HashMap<>();
 
-    Turn of(String edge) {
-        return turns.getOrDefault(edge, Turn.NONE);
+    private volatile Map<String, Admission> byEdge = Map.of();
+
+    Admission of(String edge) {
+        return byEdge.getOrDefault(edge, Admission.NONE);
     }
 
-    Stream<String> open() {
-        return turns.entrySet().stream()
-                .filter(each -> each.getValue().permit() != null)
+    Stream<String> admittedEdges() {
+        return byEdge.entrySet().stream()
+                .filter(each -> each.getValue().snapshot() != null)
                 .map(Map.Entry::getKey);
     }
 
-    Map<String, Turn> current() {
-        return turns;
+    Map<String, Admission> current() {
+        return byEdge;
     }
 
-    /** Notes that a copy was held back on this word, which may be out of date already. */
-    synchronized void await(CopyKey copy, Turn given) {
-        waiting.computeIfAbsent(new Queue(copy.edge(), given), same -> new HashSet<>())
+    /** Records that a copy was held on this admission, which may be out of date already. */
+    synchronized void recordHeld(CopyKey copy, Admission given) {
+        waiting.computeIfAbsent(new HeldOn(copy.edge(), given), same -> new HashSet<>())
                 .add(copy.object());
     }
 
     /** Puts these admissions into force, and returns the waiting copies that were held on a different one. */
-    synchronized List<CopyKey> replace(Map<String, Turn> next) {
-        turns = Map.copyOf(next);
+    synchronized List<CopyKey> replace(Map<String, Admission> next) {
+        byEdge = Map.copyOf(next);
         List<CopyKey> woken = new ArrayList<>();
-        for (Queue queue : List.copyOf(waiting.keySet())) {
-            if (!queue.turn().equals(of(queue.edge()))) {
-                Objects.requireNonNull(waiting.remove(queue))
-                        .forEach(object -> woken.add(new CopyKey(queue.edge(), object)));
+        for (HeldOn heldOn : List.copyOf(waiting.keySet())) {
+            if (!heldOn.admission().equals(of(heldOn.edge()))) {
+                Objects.requireNonNull(waiting.remove(heldOn))
+                        .forEach(object -> woken.add(new CopyKey(heldOn.edge(), object)));
             }
         }
         return woken;

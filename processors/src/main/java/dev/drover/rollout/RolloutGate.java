@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** The gate for {@code after} and for rollouts. A copy passes if each policy's last review gave its edge the turn. */
+/** The gate for {@code rollout} and {@code after}: holds a change until each of the copy's policies admits its edge. */
 public record RolloutGate(
         HubQueries hub,
         PlacementIndex placements,
@@ -27,15 +27,19 @@ public record RolloutGate(
         RolloutReconciler reconciler)
         implements Gate {
     /**
-     * What one policy has said of a copy's edge.
+     * One policy's admission of a copy's edge.
      *
-     * @param isOfWaves whether it is its rollout's word, or that on the policies which it comes after
-     * @param isFree whether the edge needs no turn, being in a first wave of any size
+     * @param isFromWaves whether it comes from the policy's rollout, and not from its {@code after}
+     * @param isExempt whether the edge needs no admission, being in a first wave of any size
      */
-    private record Word(
-            Policy policy, RolloutAdmissions turns, RolloutAdmissions.Turn turn, boolean isOfWaves, boolean isFree) {
-        boolean saysToWait() {
-            return !isFree && !turn.cause().isEmpty();
+    private record PolicyAdmission(
+            Policy policy,
+            RolloutAdmissions all,
+            RolloutAdmissions.Admission ofEdge,
+            boolean isFromWaves,
+            boolean isExempt) {
+        boolean isWaiting() {
+            return !isExempt && !ofEdge.cause().isEmpty();
         }
     }
 
@@ -59,14 +63,14 @@ public record RolloutGate(
                         ? put.origin().policies().contains(policy.key())
                         : previousPolicies.wanted(policy, key, copy))
                 .toList();
-        List<Word> words = new ArrayList<>();
+        List<PolicyAdmission> admissions = new ArrayList<>();
         for (Policy policy : policies) {
-            reconciler.of(policy.key()).ifPresent(state -> {
+            reconciler.stateOf(policy.key()).ifPresent(state -> {
                 if (awaitsOthers(policy, copy, desired)) {
-                    words.add(new Word(policy, state.sequence, state.sequence.of(key.edge()), false, false));
+                    admissions.add(new PolicyAdmission(policy, state.after, state.after.of(key.edge()), false, false));
                 }
                 policy.rollout()
-                        .ifPresent(rollout -> words.add(new Word(
+                        .ifPresent(rollout -> admissions.add(new PolicyAdmission(
                                 policy,
                                 state.waves,
                                 state.waves.of(key.edge()),
@@ -74,52 +78,55 @@ public record RolloutGate(
                                 rollout.maxInFlight().isEmpty() && rollout.waveOf(edge) == 1)));
             });
         }
-        if (words.stream().allMatch(word -> word.isFree() || permits(word, key, copy, desired))) {
+        if (admissions.stream().allMatch(admission -> admission.isExempt() || admits(admission, key, copy, desired))) {
             return desired;
         }
         if (!copy.isMet(desired)) {
-            words.forEach(word -> word.turns().await(key, word.turn()));
+            admissions.forEach(admission -> admission.all().recordHeld(key, admission.ofEdge()));
         }
-        return DesiredState.Hold.byRollout(desired, cause(words), waitingRollouts(words));
+        return DesiredState.Hold.byRollout(desired, cause(admissions), waitingRollouts(admissions));
     }
 
-    private static Set<ObjectKey> waitingRollouts(List<Word> words) {
-        return words.stream()
-                .filter(word -> word.isOfWaves() && word.saysToWait())
-                .map(word -> word.policy().key())
+    private static Set<ObjectKey> waitingRollouts(List<PolicyAdmission> admissions) {
+        return admissions.stream()
+                .filter(admission -> admission.isFromWaves() && admission.isWaiting())
+                .map(admission -> admission.policy().key())
                 .collect(Collectors.toUnmodifiableSet());
     }
 
-    private boolean permits(Word word, CopyKey key, CopyState copy, DesiredState desired) {
-        RolloutSnapshot permit = word.turn().permit();
-        return permit != null && permit.covers(key.edge(), copy, desired, placements);
+    private boolean admits(PolicyAdmission admission, CopyKey key, CopyState copy, DesiredState desired) {
+        RolloutSnapshot snapshot = admission.ofEdge().snapshot();
+        return snapshot != null && snapshot.covers(key.edge(), copy, desired, placements);
     }
 
-    /** Empty while a policy has yet to give its word on this change. */
-    private static String cause(List<Word> words) {
-        Word holder = words.stream().filter(Word::saysToWait).findFirst().orElse(null);
-        if (holder == null || !holder.isOfWaves()) {
-            return holder == null ? "" : holder.turn().cause();
+    /** Why the copy waits. Empty while a policy has yet to be reconciled for this change. */
+    private static String cause(List<PolicyAdmission> admissions) {
+        PolicyAdmission holder = admissions.stream()
+                .filter(PolicyAdmission::isWaiting)
+                .findFirst()
+                .orElse(null);
+        if (holder == null || !holder.isFromWaves()) {
+            return holder == null ? "" : holder.ofEdge().cause();
         }
-        for (Word other : words) {
-            if (other.isOfWaves() && other.turn().equals(RolloutAdmissions.Turn.NONE)) {
+        for (PolicyAdmission other : admissions) {
+            if (other.isFromWaves() && other.ofEdge().equals(RolloutAdmissions.Admission.NONE)) {
                 return "";
             }
-            // The other would let the copy change here, and holds it back where this one would.
-            if (other.isOfWaves()
-                    && other.turn().permit() != null
-                    && holder.turns()
-                            .open()
-                            .anyMatch(edge -> !other.turns().of(edge).cause().isEmpty())) {
+            // The other rollout admits this edge, and holds back an edge that the first one admits.
+            if (other.isFromWaves()
+                    && other.ofEdge().snapshot() != null
+                    && holder.all()
+                            .admittedEdges()
+                            .anyMatch(edge -> !other.all().of(edge).cause().isEmpty())) {
                 return "the rollouts of " + holder.policy().key() + " and "
                         + other.policy().key()
                         + " hold each other up, since they start on different edges; give them the same waves";
             }
         }
-        return "the rollout of " + holder.policy().key() + " " + holder.turn().cause();
+        return "the rollout of " + holder.policy().key() + " " + holder.ofEdge().cause();
     }
 
-    /** A copy that no turn holds back gets its Namespace, whichever policy selects that. */
+    /** A copy that no rollout holds back gets its Namespace, whichever policy selects that. */
     private boolean isAwaitedNamespace(CopyKey key, CopyState copy) {
         return key.object().is(Kind.NAMESPACE)
                 && copy.seen() == null

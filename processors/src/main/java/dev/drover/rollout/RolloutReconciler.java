@@ -1,5 +1,6 @@
 package dev.drover.rollout;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.CopyKey;
 import dev.drover.core.HubObject;
 import dev.drover.core.ObjectKey;
@@ -27,7 +28,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reviews the policies that have a rollout or come after others, and gives each of their edges its turn. */
+/**
+ * Reconciles each policy that has a rollout or comes after others, by deciding which of its edges may update. The
+ * rollout route reconciles one policy at a time under the lock. The gate and status read the result on any thread.
+ */
 public final class RolloutReconciler {
     /**
      * What a reconcile of one policy leads to.
@@ -38,9 +42,10 @@ public final class RolloutReconciler {
      */
     public record Result(List<CopyKey> woken, boolean isStatusDue, Optional<Duration> requeueAfter) {}
 
-    private static final Duration BUSY = Duration.ofMillis(500);
-    private static final Duration QUIET = Duration.ofSeconds(5);
-    private static final int REST = 3;
+    private static final Duration ACTIVE_INTERVAL = Duration.ofMillis(500);
+    private static final Duration IDLE_INTERVAL = Duration.ofSeconds(5);
+    /** After a reconcile, a policy pauses for this many times as long as the reconcile took. */
+    private static final int PAUSE_FACTOR = 3;
 
     private final HubQueries hub;
     private final PlacementIndex placements;
@@ -49,8 +54,10 @@ public final class RolloutReconciler {
     private final ReportBuilder reports;
     private final PreviousPolicies previousPolicies;
     private final Ticker ticker;
-    private final Map<ObjectKey, RolloutState> stages = new ConcurrentHashMap<>();
-    private final Map<ObjectKey, EdgeRolloutProgress> standings = new HashMap<>();
+    private final Map<ObjectKey, RolloutState> states = new ConcurrentHashMap<>();
+
+    @GuardedBy("this")
+    private final Map<ObjectKey, EdgeRolloutProgress> edgeProgress = new HashMap<>();
 
     public RolloutReconciler(
             HubQueries hub,
@@ -70,9 +77,9 @@ public final class RolloutReconciler {
     }
 
     /** Empty if the policy has just gone. */
-    Optional<RolloutState> of(ObjectKey policy) {
+    Optional<RolloutState> stateOf(ObjectKey policy) {
         return hub.get(policy)
-                .map(object -> stages.compute(
+                .map(object -> states.compute(
                         policy,
                         (same, state) -> state != null && state.uid.equals(object.uid()) ? state : newState(object)));
     }
@@ -85,13 +92,13 @@ public final class RolloutReconciler {
         return new RolloutState(policy.uid(), tracker, ticker.nanos());
     }
 
-    /** The policies whose turns may change with the copies of this object. */
+    /** The policies whose admissions may change with the copies of this object. */
     public List<ObjectKey> affectedPolicies(ObjectKey object) {
         if (hub.staged().isEmpty()) {
             return List.of();
         }
         Set<ObjectKey> selecting = placements.selections().of(object).policyKeys();
-        // Any of them may have wanted a copy that is to go.
+        // Any of the policies may have wanted a copy that is to go.
         boolean isLeaving = copies.of(object).stream()
                 .anyMatch(
                         key -> copies.get(key).filter(copy -> !copy.isWanted()).isPresent());
@@ -105,69 +112,72 @@ public final class RolloutReconciler {
 
     /** Empty until every edge has reported since the start. */
     public Optional<RolloutStrategy.Progress> progress(ObjectKey policy) {
-        return Optional.ofNullable(stages.get(policy)).map(state -> state.progress);
+        return Optional.ofNullable(states.get(policy)).map(state -> state.progress);
     }
 
-    public synchronized Result review(ObjectKey key) {
+    public synchronized Result reconcile(ObjectKey key) {
         Policy policy = hub.staged().stream()
                 .filter(each -> each.key().equals(key))
                 .findFirst()
                 .orElse(null);
-        RolloutState state = policy == null ? null : of(key).orElse(null);
+        RolloutState state = policy == null ? null : stateOf(key).orElse(null);
         if (policy == null || state == null) {
-            stages.remove(key);
-            standings.remove(key);
+            states.remove(key);
+            edgeProgress.remove(key);
             return new Result(List.of(), false, Optional.empty());
         }
         long began = ticker.nanos();
-        if (began - state.restsUntil < 0) {
-            return new Result(List.of(), false, Optional.of(Duration.ofNanos(state.restsUntil - began)));
+        if (began - state.notBefore < 0) {
+            return new Result(List.of(), false, Optional.of(Duration.ofNanos(state.notBefore - began)));
         }
         RolloutStrategy.Progress progress = state.progress;
         Optional<String> cycle = state.cycle;
         state.cycle = PolicyDependencyGraph.cycle(policy, hub.policies());
-        state.isAtRest = false;
-        Optional<EdgeRolloutProgress> own = standingsOf(policy);
+        state.isIdle = false;
+        Optional<EdgeRolloutProgress> own = edgeProgressOf(policy);
         // Admissions that stay the same are put into force again, for a copy that was held on an outdated one.
-        List<CopyKey> wokenByAfter = state.sequence.replace(
-                own.map(each -> sequence(policy, state, each.revision())).orElseGet(state.sequence::current));
+        List<CopyKey> wokenByAfter = state.after.replace(
+                own.map(each -> planAfter(policy, state, each.snapshot())).orElseGet(state.after::current));
         List<CopyKey> wokenByWaves = state.waves.replace(
                 own.flatMap(each -> planWaves(policy, state, each)).orElseGet(state.waves::current));
-        state.restsUntil = ticker.nanos() + ticker.since(began).toNanos() * REST;
+        state.notBefore = ticker.nanos() + ticker.since(began).toNanos() * PAUSE_FACTOR;
         List<CopyKey> woken = Stream.concat(wokenByWaves.stream(), wokenByAfter.stream())
                 .filter(copy -> copies.get(copy).isPresent())
                 .sorted(Comparator.comparing(copy -> !copy.object().isContainer()))
                 .toList();
         boolean isNews = !Objects.equals(progress, state.progress) || !cycle.equals(state.cycle);
-        return new Result(woken, isNews, Optional.of(state.isAtRest ? QUIET : BUSY));
+        return new Result(woken, isNews, Optional.of(state.isIdle ? IDLE_INTERVAL : ACTIVE_INTERVAL));
     }
 
     /** The new admissions of a policy's rollout. Empty if the last ones stay in force. */
-    private Optional<Map<String, RolloutAdmissions.Turn>> planWaves(
+    @GuardedBy("this")
+    private Optional<Map<String, RolloutAdmissions.Admission>> planWaves(
             Policy policy, RolloutState state, EdgeRolloutProgress own) {
         RolloutStrategy rollout = policy.rollout().orElse(null);
         if (rollout == null) {
             state.progress = null;
-            state.isAtRest = true;
+            state.isIdle = true;
             return Optional.empty();
         }
-        List<WavePlanner.Member> members = state.course.muster(rollout, own);
-        // Had the hub changed meanwhile, one edge's passing with the old objects would let another have the new.
+        List<WavePlanner.Member> members = state.tracker.observeEdges(rollout, own);
+        // The snapshot is read again after the edges. Had the hub changed meanwhile, one edge's passing with the old
+        // objects would let another edge have the new ones.
         if (RolloutSnapshot.of(policy, placements)
-                .filter(own.revision()::isSameAs)
+                .filter(own.snapshot()::isSameAs)
                 .isEmpty()) {
             return Optional.empty();
         }
-        RolloutTracker.Review review = state.course.review(rollout, own, members);
-        state.progress = review.progress();
-        state.isAtRest = review.isAtRest();
-        return Optional.of(review.turns());
+        RolloutTracker.Plan plan = state.tracker.plan(rollout, own, members);
+        state.progress = plan.progress();
+        state.isIdle = plan.isIdle();
+        return Optional.of(plan.admissions());
     }
 
-    private Optional<EdgeRolloutProgress> standingsOf(Policy policy) {
+    @GuardedBy("this")
+    private Optional<EdgeRolloutProgress> edgeProgressOf(Policy policy) {
         return RolloutSnapshot.of(policy, placements)
-                .map(now -> standings.compute(policy.key(), (same, last) -> {
-                    if (last == null || !last.revision().isSameAs(now)) {
+                .map(now -> edgeProgress.compute(policy.key(), (same, last) -> {
+                    if (last == null || !last.snapshot().isSameAs(now)) {
                         return new EdgeRolloutProgress(placements, copies, edgeStates, reports, previousPolicies, now);
                     }
                     last.dropStale();
@@ -175,42 +185,45 @@ public final class RolloutReconciler {
                 }));
     }
 
-    private Map<String, RolloutAdmissions.Turn> sequence(Policy policy, RolloutState state, RolloutSnapshot snapshot) {
-        Map<String, RolloutAdmissions.Turn> turns = new HashMap<>();
+    @GuardedBy("this")
+    private Map<String, RolloutAdmissions.Admission> planAfter(
+            Policy policy, RolloutState state, RolloutSnapshot snapshot) {
+        Map<String, RolloutAdmissions.Admission> admissions = new HashMap<>();
         for (ObjectKey key : policy.after()) {
             Optional<Policy> earlier = Optional.ofNullable(hub.policies().get(key));
-            Optional<EdgeRolloutProgress> theirs = earlier.flatMap(this::standingsOf);
+            Optional<EdgeRolloutProgress> theirs = earlier.flatMap(this::edgeProgressOf);
             String lead = policy.key() + " comes after " + key + ", which ";
             for (String edge : snapshot.edges()) {
-                Optional<String> lack = earlier.isEmpty()
+                Optional<String> whyNot = earlier.isEmpty()
                         ? Optional.of("does not exist")
-                        : lack(earlier.get(), theirs.orElse(null), edge);
+                        : whyNotReady(earlier.get(), theirs.orElse(null), edge);
                 state.cycle
-                        .or(() -> lack.map(why -> why.isEmpty() ? why : lead + why))
-                        .ifPresent(cause -> turns.putIfAbsent(edge, RolloutAdmissions.Turn.after(cause)));
+                        .or(() -> whyNot.map(why -> why.isEmpty() ? why : lead + why))
+                        .ifPresent(cause -> admissions.putIfAbsent(edge, RolloutAdmissions.Admission.waiting(cause)));
             }
         }
         if (!policy.after().isEmpty()) {
-            snapshot.edges().forEach(edge -> turns.putIfAbsent(edge, new RolloutAdmissions.Turn(snapshot, "")));
+            snapshot.edges()
+                    .forEach(edge -> admissions.putIfAbsent(edge, new RolloutAdmissions.Admission(snapshot, "")));
         }
-        return turns;
+        return admissions;
     }
 
     /** Why a policy does not count as ready on an edge; the empty string if it has yet to choose its edges. */
-    private Optional<String> lack(Policy earlier, @Nullable EdgeRolloutProgress theirs, String edge) {
+    private Optional<String> whyNotReady(Policy earlier, @Nullable EdgeRolloutProgress theirs, String edge) {
         if (theirs == null) {
             return Optional.of(
                     placements.choice(earlier) instanceof PlacementDecision.Waiting ? "" : "cannot be evaluated");
         }
-        if (!theirs.revision().edges().contains(edge)) {
+        if (!theirs.snapshot().edges().contains(edge)) {
             return Optional.of("does not go to this edge");
         }
-        if (theirs.revision().objects().isEmpty()) {
+        if (theirs.snapshot().objects().isEmpty()) {
             return Optional.of("selects no object");
         }
         boolean isReady = edgeStates.get(edge).isOpen()
                 && theirs.of(edge).isCurrent()
-                && !theirs.of(edge).isAiling();
+                && !theirs.of(edge).isUnready();
         return isReady ? Optional.empty() : Optional.of("is not ready on this edge");
     }
 }

@@ -1,5 +1,6 @@
 package dev.drover.rollout;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.CopyKey;
 import dev.drover.core.HubObject;
@@ -23,13 +24,18 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** A policy and its objects at one moment. A turn is given for one of these, and covers nothing that came later. */
+/**
+ * A policy, its edges and its objects at one moment. A rollout admits an edge to one snapshot, and to nothing that came
+ * later. Snapshots are compared by identity, so each new one wakes the copies that were held on the last.
+ */
 final class RolloutSnapshot {
     private final Policy policy;
     private final PlacementDecision decision;
     private final long epoch;
     private final Map<ObjectKey, HubObject> objects;
     private final String hash;
+
+    @GuardedBy("this")
     private @Nullable List<HubObject> workloads;
 
     private RolloutSnapshot(
@@ -43,7 +49,9 @@ final class RolloutSnapshot {
 
     /** Empty while it is not known which edges or objects the policy has. */
     static Optional<RolloutSnapshot> of(Policy policy, PlacementIndex placements) {
-        long epoch = placements.epoch(); // Read before all that it stands for.
+        // The epoch is read first. Were it read last, an edit in between would count as covered, and an edge that was
+        // admitted to the old state could update or delete a copy ahead of its wave.
+        long epoch = placements.epoch();
         PlacementDecision decision = placements.choice(policy);
         if (!(decision instanceof PlacementDecision.Chosen)) {
             return Optional.empty();
@@ -62,7 +70,7 @@ final class RolloutSnapshot {
                 objects.put(key, object);
                 // The hash is shown in the policy's status, which may hold no digest of a Secret's value.
                 parts.add(key.is(Kind.SECRET) ? object.uid() + object.resourceVersion() : object.revision());
-                // Its Namespace's labels can decide which overrides apply.
+                // The labels of the object's Namespace can decide which overrides apply.
                 hub.get(ObjectKey.ofNamespace(key.namespace())).ifPresent(home -> parts.add(home.revision()));
             }
         }
@@ -102,7 +110,7 @@ final class RolloutSnapshot {
         return workloads;
     }
 
-    /** The same after a restart. */
+    /** A digest of the policy and its objects, which is the same after a restart. */
     String hash() {
         return hash;
     }
@@ -115,7 +123,7 @@ final class RolloutSnapshot {
         return objects.containsKey(source) && edges().contains(edge);
     }
 
-    /** Whether an order is for what this revision says of the copy. */
+    /** Whether a desired state is what this snapshot says of the copy. Never so once the placement epoch has risen. */
     boolean covers(String edge, CopyState copy, DesiredState desired, PlacementIndex placements) {
         if (epoch != placements.epoch()) {
             return false;

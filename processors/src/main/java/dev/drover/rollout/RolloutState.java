@@ -4,23 +4,26 @@ import dev.drover.spi.RolloutStrategy;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What is known of one policy that has a rollout, or comes after others. */
+/**
+ * The admissions and the progress of one policy that has a rollout, or comes after others. The {@link
+ * RolloutReconciler} writes it under its lock. Other threads read only the admissions and {@code progress}.
+ */
 final class RolloutState {
     final RolloutAdmissions waves = new RolloutAdmissions();
-    final RolloutAdmissions sequence = new RolloutAdmissions();
-    final RolloutTracker course;
+    final RolloutAdmissions after = new RolloutAdmissions();
+    final RolloutTracker tracker;
     final String uid;
 
     volatile RolloutStrategy.@Nullable Progress progress;
     Optional<String> cycle = Optional.empty();
-    boolean isAtRest;
+    boolean isIdle;
 
-    /** No review starts before this reading of the ticker, so that a large policy's take only part of a core. */
-    long restsUntil;
+    /** No reconcile starts before this reading of the ticker, so that a large policy uses only part of a core. */
+    long notBefore;
 
-    RolloutState(String uid, RolloutTracker course, long now) {
+    RolloutState(String uid, RolloutTracker tracker, long now) {
         this.uid = uid;
-        this.course = course;
-        this.restsUntil = now;
+        this.tracker = tracker;
+        this.notBefore = now;
     }
 }

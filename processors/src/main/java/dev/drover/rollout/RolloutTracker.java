@@ -18,22 +18,27 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Follows one policy's rollout: how long each edge has been ready, and which have a slot. It is for one thread. */
+/**
+ * Tracks one policy's rollout across reconciles: how long each edge has been ready, and which edges have a {@code
+ * maxInFlight} slot. Only the {@link RolloutReconciler} calls it, under its lock.
+ */
 final class RolloutTracker {
-    /** The turn of each edge that has one, and the progress once every edge has been heard from. */
-    record Review(
-            Map<String, RolloutAdmissions.Turn> turns, RolloutStrategy.@Nullable Progress progress, boolean isAtRest) {}
+    /** The admission of each edge that has one, and the progress once every edge has reported. */
+    record Plan(
+            Map<String, RolloutAdmissions.Admission> admissions,
+            RolloutStrategy.@Nullable Progress progress,
+            boolean isIdle) {}
 
     private final HubQueries hub;
     private final EdgeStateQueries edgeStates;
     private final Optional<RolloutStrategy.Progress> saved;
     private final SoakTimers soaks;
     private final ReplicaCoverage coverage;
-    private final Set<String> heard = new HashSet<>();
+    private final Set<String> reported = new HashSet<>();
     private Set<String> slots;
-    private boolean hasBegun;
+    private boolean haveAllReported;
 
-    /** The saved progress tells how long edges had soaked, and which had a slot. Where they stand is read from them. */
+    /** The saved progress tells how long edges had soaked, and which had a slot. All else is read from their copies. */
     RolloutTracker(
             HubQueries hub,
             EdgeStateQueries edgeStates,
@@ -48,15 +53,15 @@ final class RolloutTracker {
         this.slots = Set.copyOf(saved.map(RolloutStrategy.Progress::inFlight).orElse(List.of()));
     }
 
-    List<WavePlanner.Member> muster(RolloutStrategy rollout, EdgeRolloutProgress edgeProgress) {
+    List<WavePlanner.Member> observeEdges(RolloutStrategy rollout, EdgeRolloutProgress edgeProgress) {
         List<WavePlanner.Member> members = new ArrayList<>();
         for (EdgeClusterSpec edge : hub.edges()) {
-            boolean isDeparting = !edgeProgress.revision().edges().contains(edge.name());
+            boolean isDeparting = !edgeProgress.snapshot().edges().contains(edge.name());
             if (!isDeparting || isStillDeparting(edge, edgeProgress)) {
                 WavePlanner.State state = state(edge, rollout, edgeProgress);
-                EdgeRolloutProgress.Standing standing = edgeProgress.of(edge.name());
-                // An edge that ails, or has part of the change, may have had a slot that was never saved.
-                long rank = standing.behind() + (standing.isAiling() ? 0L : Integer.MAX_VALUE);
+                EdgeRolloutProgress.EdgeSummary summary = edgeProgress.of(edge.name());
+                // An edge that is not ready, or has part of the change, may have had a slot that was never saved.
+                long rank = summary.behind() + (summary.isUnready() ? 0L : Integer.MAX_VALUE);
                 members.add(new WavePlanner.Member(
                         edge.name(), rollout.waveOf(edge), state, slots.contains(edge.name()), isDeparting, rank));
             }
@@ -66,12 +71,12 @@ final class RolloutTracker {
     }
 
     /**
-     * A drain does not wait for its wave, and no wave waits for an edge that has been given up. An edge that was waited
-     * for before a restart may still hold copies until it has been heard from.
+     * A drain does not wait for its wave, and no wave waits for an edge that is down. An edge that was waited for
+     * before a restart may still hold copies, until it has reported.
      */
     private boolean isStillDeparting(EdgeClusterSpec edge, EdgeRolloutProgress edgeProgress) {
         String name = edge.name();
-        boolean mayBe = !heard.contains(name)
+        boolean mayBe = !reported.contains(name)
                 && saved.filter(progress -> progress.waitingFor().contains(name))
                         .isPresent();
         return !edge.isDraining()
@@ -81,30 +86,30 @@ final class RolloutTracker {
 
     private WavePlanner.State state(EdgeClusterSpec edge, RolloutStrategy rollout, EdgeRolloutProgress edgeProgress) {
         String name = edge.name();
-        EdgeRolloutProgress.Standing standing = edgeProgress.of(name);
+        EdgeRolloutProgress.EdgeSummary summary = edgeProgress.of(name);
         boolean isDown = edgeStates.isDown(name);
-        if (isDown || standing.isAiling()) {
+        if (isDown || summary.isUnready()) {
             soaks.stop(name);
         }
-        // What an edge said before it fell silent opens no wave.
-        boolean isKnown = edgeStates.get(name).isOpen() && (standing.behind() > 0 || !standing.isInMotion());
-        boolean isFirstWord = isKnown && heard.add(name);
+        // What an edge reported before it stopped answering opens no wave.
+        boolean isKnown = edgeStates.get(name).isOpen() && (summary.behind() > 0 || !summary.isInProgress());
+        boolean isFirstReport = isKnown && reported.add(name);
         if (edge.isSuspended() || isDown) {
             return edge.isSuspended() ? WavePlanner.State.SUSPENDED : WavePlanner.State.UNREACHABLE;
         }
         if (!isKnown) {
-            return heard.contains(name) ? WavePlanner.State.UNSETTLED : WavePlanner.State.UNHEARD;
+            return reported.contains(name) ? WavePlanner.State.UNKNOWN : WavePlanner.State.NOT_REPORTED;
         }
-        if (isFirstWord && standing.isCurrent() && !standing.isAiling()) {
+        if (isFirstReport && summary.isCurrent() && !summary.isUnready()) {
             savedSoakStart(edge, rollout, edgeProgress)
-                    .ifPresent(start -> soaks.resume(name, standing.content(), start));
+                    .ifPresent(start -> soaks.resume(name, summary.content(), start));
         }
         // An edge that is held back soaks with what it has, so it has passed at once if the change is taken back.
-        boolean hasSoaked = !standing.isAiling() && soaks.hasSoaked(name, standing.content(), rollout.soak());
-        if (!standing.isCurrent()) {
+        boolean hasSoaked = !summary.isUnready() && soaks.hasSoaked(name, summary.content(), rollout.soak());
+        if (!summary.isCurrent()) {
             return WavePlanner.State.BEHIND;
         }
-        return hasSoaked ? WavePlanner.State.PASSED : WavePlanner.State.TRYING;
+        return hasSoaked ? WavePlanner.State.PASSED : WavePlanner.State.SOAKING;
     }
 
     /** When an edge's soak began, if the saved progress is for the very copies that the edge holds now. */
@@ -113,7 +118,7 @@ final class RolloutTracker {
         String name = edge.name();
         RolloutStrategy.Progress progress = saved.orElse(null);
         if (progress == null
-                || !progress.revision().equals(edgeProgress.revision().hash())
+                || !progress.revision().equals(edgeProgress.snapshot().hash())
                 || edgeProgress.of(name).hubCounter() > progress.hubCounter().orElse(Long.MAX_VALUE)) {
             return Optional.empty();
         }
@@ -126,42 +131,42 @@ final class RolloutTracker {
         return Optional.of(transition.isAfter(start) ? transition : start);
     }
 
-    Review review(RolloutStrategy rollout, EdgeRolloutProgress edgeProgress, List<WavePlanner.Member> members) {
-        RolloutSnapshot snapshot = edgeProgress.revision();
+    Plan plan(RolloutStrategy rollout, EdgeRolloutProgress edgeProgress, List<WavePlanner.Member> members) {
+        RolloutSnapshot snapshot = edgeProgress.snapshot();
         coverage.observe(snapshot);
-        WavePlanner.Ruling ruling = WavePlanner.rule(
+        WavePlanner.WavePlan wavePlan = WavePlanner.plan(
                 rollout, snapshot.policy().tolerance(), members, wave -> coverage.untried(snapshot, members, wave));
-        Set<String> holders = new TreeSet<>(ruling.open());
+        Set<String> holders = new TreeSet<>(wavePlan.admitted());
         members.stream().filter(WavePlanner.Member::keepsSlot).forEach(member -> holders.add(member.edge()));
         slots = holders;
-        Map<String, RolloutAdmissions.Turn> turns = new HashMap<>();
-        ruling.open().forEach(edge -> turns.put(edge, new RolloutAdmissions.Turn(snapshot, "")));
-        // Until then, each cause and figure would only be that Drover has just started.
-        hasBegun |= members.stream()
+        Map<String, RolloutAdmissions.Admission> admissions = new HashMap<>();
+        wavePlan.admitted().forEach(edge -> admissions.put(edge, new RolloutAdmissions.Admission(snapshot, "")));
+        // Until every edge has reported, each cause and figure would only say that Drover has just started.
+        haveAllReported |= members.stream()
                 .map(WavePlanner.Member::edge)
-                .allMatch(edge -> heard.contains(edge) || edgeStates.isDown(edge));
-        if (!hasBegun) {
-            return new Review(turns, null, false);
+                .allMatch(edge -> reported.contains(edge) || edgeStates.isDown(edge));
+        if (!haveAllReported) {
+            return new Plan(admissions, null, false);
         }
-        ruling.causes().forEach((edge, cause) -> turns.put(edge, RolloutAdmissions.Turn.after(cause)));
+        wavePlan.causes().forEach((edge, cause) -> admissions.put(edge, RolloutAdmissions.Admission.waiting(cause)));
         RolloutStrategy.Progress progress = new RolloutStrategy.Progress(
                 snapshot.hash(),
-                ruling.wave(),
-                ruling.waves(),
+                wavePlan.wave(),
+                wavePlan.waves(),
                 (int) snapshot.edges().stream()
                         .filter(edge -> edgeProgress.of(edge).isCurrent())
                         .count(),
-                ruling.waitingFor(),
+                wavePlan.waitingFor(),
                 rollout.maxInFlight().isPresent() ? List.copyOf(holders) : List.of(),
                 soakingSince(members),
                 rollout.soak().isZero() ? OptionalLong.empty() : OptionalLong.of(hubCounter(members, edgeProgress)));
-        return new Review(turns, progress, ruling.waitingFor().isEmpty());
+        return new Plan(admissions, progress, wavePlan.waitingFor().isEmpty());
     }
 
     private Map<String, Instant> soakingSince(List<WavePlanner.Member> members) {
         Map<String, Instant> starts = new HashMap<>();
         members.stream()
-                .filter(member -> member.state() == WavePlanner.State.TRYING)
+                .filter(member -> member.state() == WavePlanner.State.SOAKING)
                 .forEach(member -> soaks.start(member.edge()).ifPresent(start -> starts.put(member.edge(), start)));
         return starts;
     }
@@ -169,7 +174,7 @@ final class RolloutTracker {
     private static long hubCounter(List<WavePlanner.Member> members, EdgeRolloutProgress edgeProgress) {
         return members.stream()
                 .filter(member ->
-                        member.state() == WavePlanner.State.TRYING || member.state() == WavePlanner.State.PASSED)
+                        member.state() == WavePlanner.State.SOAKING || member.state() == WavePlanner.State.PASSED)
                 .mapToLong(member -> edgeProgress.of(member.edge()).hubCounter())
                 .max()
                 .orElse(0);

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
-/** Measures how long each edge of one rollout has been ready with the copies that it holds. It is for one thread. */
+/** Measures how long each edge of a rollout has been ready with its copies. Each {@link RolloutTracker} owns one. */
 final class SoakTimers {
     /** The start is kept twice: as a reading of the ticker for timing, and as a time of day for the status. */
     private record Timer(long content, long startNanos, Instant start) {}

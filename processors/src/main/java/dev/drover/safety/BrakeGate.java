@@ -35,10 +35,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** Shows the {@link DeletionBrake} what waits to be deleted, and is the gate for what it holds. */
+/**
+ * The gate that holds deletions while the {@link DeletionBrake} is engaged. It also shows the brake which copies wait
+ * to be deleted. It keeps no state but its start time, and any thread may call it.
+ */
 public final class BrakeGate implements Gate {
-    /** After a start, so long may pass before the brake counts without the edges that have not answered. */
-    private static final Duration MUSTER = Duration.ofSeconds(20);
+    /** How long after a start the brake waits for every edge to answer, before it counts without them. */
+    private static final Duration STARTUP_WAIT = Duration.ofSeconds(20);
 
     private final HubQueries hub;
     private final PlacementIndex placements;
@@ -94,18 +97,20 @@ public final class BrakeGate implements Gate {
     public boolean holds(CopyKey key) {
         DeletionBrake brake = brakeState.get();
         return brake.isEngaged()
-                && loss(key).filter(deletion -> brake.holds(deletion, now())).isPresent();
+                && pendingDeletion(key)
+                        .filter(deletion -> brake.holds(deletion, now()))
+                        .isPresent();
     }
 
-    /** Whether it is too soon after the start to know all that is waiting. */
-    public boolean isMustering() {
+    /** Whether it is too soon after the start to know all the deletions that are waiting. */
+    public boolean isWaitingForEdges() {
         return !isOff()
-                && !ticker.hasPassed(MUSTER, startedAt)
+                && !ticker.hasPassed(STARTUP_WAIT, startedAt)
                 && hub.edges().stream()
                         .anyMatch(edge -> edgeStates.get(edge.name()).health().is(EdgeHealth.State.UNHEARD));
     }
 
-    /** The brake once it has looked at the whole fleet and, unless it is engaged, counted these removals. */
+    /** The brake after a check of the whole fleet. Unless it is then engaged, it has counted these removals. */
     public DeletionBrake review(DeletionBrake brake, List<CopyKey> removals) {
         if (isOff()) {
             return brake.review(List.of(), true, DeletionBrake.Limits.OFF, now());
@@ -113,23 +118,27 @@ public final class BrakeGate implements Gate {
         if (removals.isEmpty() && !brake.isEngaged()) {
             return brake;
         }
-        // Asked first: a copy that is judged meanwhile must not slip between the two.
-        boolean isWhole = isWhole(brake.held());
+        // The order of these two reads keeps held copies from being deleted. Were the unwanted copies read first, a
+        // copy that went from unknown to unwanted in between would be missed by both, and the brake could let go.
+        boolean isFullyKnown = isFullyKnown(brake.held());
         DeletionBrake.Limits limits = brakeState.limits();
-        DeletionBrake next = brake.review(losses(copies.unwanted()), isWhole, limits, now());
-        return next.isEngaged() ? next : next.after(losses(removals), now()).within(limits);
+        DeletionBrake next = brake.review(pendingDeletions(copies.unwanted()), isFullyKnown, limits, now());
+        return next.isEngaged()
+                ? next
+                : next.after(pendingDeletions(removals), now()).within(limits);
     }
 
-    /** The brake once it has let go of all that it holds, as of now. */
+    /** The brake after {@code drover release}, which lets go of all that it holds as of now. */
     public DeletionBrake release(DeletionBrake brake, long count) {
-        return review(brake, List.of()).release(losses(copies.unwanted()), now(), count);
+        return review(brake, List.of()).release(pendingDeletions(copies.unwanted()), now(), count);
     }
 
     private boolean isOff() {
         return brakeState.limits().equals(DeletionBrake.Limits.OFF);
     }
 
-    private boolean isWhole(DeletionBrake.Scope held) {
+    /** Whether the verdict on every copy that the brake holds is known. */
+    private boolean isFullyKnown(DeletionBrake.Scope held) {
         return placements.isDecided()
                 && held.edges().stream()
                         .filter(edge -> hub.edge(edge).isPresent())
@@ -151,20 +160,20 @@ public final class BrakeGate implements Gate {
                         .isEmpty();
     }
 
-    private List<PendingDeletion> losses(List<CopyKey> keys) {
-        return keys.stream().flatMap(key -> loss(key).stream()).toList();
+    private List<PendingDeletion> pendingDeletions(List<CopyKey> keys) {
+        return keys.stream().flatMap(key -> pendingDeletion(key).stream()).toList();
     }
 
     /** Empty for a copy that is not to be deleted, and for any on an edge that is draining. */
-    private Optional<PendingDeletion> loss(CopyKey key) {
+    private Optional<PendingDeletion> pendingDeletion(CopyKey key) {
         CopyState copy = copies.get(key).orElse(null);
         ObservedCopy observed = copy == null ? null : copy.seen();
         if (copy == null
                 || observed == null
                 || observed.shape().isDeleting()
                 || observed.shape().removal() == DeletionPolicy.ORPHAN
-                || !(copy.wish() instanceof CopyState.Wish.Unwanted wish)
-                || wish.isSpared()
+                || !(copy.wish() instanceof CopyState.Wish.Unwanted unwanted)
+                || unwanted.isSpared()
                 || hub.edge(key.edge()).map(EdgeClusterSpec::isDraining).orElse(true)
                 || isDrainedByDialect(key.edge(), observed)) {
             return Optional.empty();
@@ -174,7 +183,7 @@ public final class BrakeGate implements Gate {
             traits.add(PendingDeletion.Trait.CONTAINER);
         }
         if (earlierGates.pausesDeletion(key)) {
-            traits.add(PendingDeletion.Trait.SUSPENDED);
+            traits.add(PendingDeletion.Trait.PAUSED);
         }
         if (isStillOnHub(copy, observed)) {
             traits.add(PendingDeletion.Trait.ON_HUB);
@@ -183,7 +192,7 @@ public final class BrakeGate implements Gate {
                 .map(container -> PendingDeletion.mark(copies.sourceOf(container)))
                 .toList();
         long wantedUntil =
-                wish.wantedUntil().stream().map(this::millis).findAny().orElse(0);
+                unwanted.wantedUntil().stream().map(this::millis).findAny().orElse(0);
         return Optional.of(new PendingDeletion(
                 PendingDeletion.mark(copy.source()),
                 key.edge(),
@@ -206,7 +215,7 @@ public final class BrakeGate implements Gate {
                                 dialects.of(policy.kind()).filter(drains).isPresent());
     }
 
-    /** A Namespace that only its contents needed goes because they have, whether or not the hub keeps its own. */
+    /** A Namespace that only its contents needed goes because they have gone, whether or not the hub has its own. */
     private boolean isStillOnHub(CopyState copy, ObservedCopy observed) {
         boolean wasImplied = copy.source().is(Kind.NAMESPACE)
                 && (copy.rendering() == null

@@ -1,5 +1,6 @@
 package dev.drover.safety;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -7,48 +8,53 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Lets all who ask for a costly step while it waits for its turn share it. Nobody joins a step that has begun. */
+/**
+ * Merges the calls that wait for a costly asynchronous step into one run of that step. No call joins a run that has
+ * begun. Any thread may call it.
+ */
 final class CallCoalescer<T> {
     private final Function<Supplier<List<T>>, CompletableFuture<Void>> step;
-    private @Nullable Round waiting;
 
-    /** The step begins when it first asks for its items. It gets the same ones if it asks again. */
+    @GuardedBy("this")
+    private @Nullable Run waiting;
+
+    /** A run begins when the step first asks for its items. The step gets the same items if it asks again. */
     CallCoalescer(Function<Supplier<List<T>>, CompletableFuture<Void>> step) {
         this.step = step;
     }
 
-    private final class Round {
+    private final class Run {
         private final List<T> items = new ArrayList<>();
         private final CompletableFuture<Void> end = new CompletableFuture<>();
     }
 
-    /** Ends as the step that takes these items does. */
+    /** Adds items to the next run, and completes when that run does. */
     @SuppressWarnings("FutureReturnValueIgnored")
     CompletableFuture<Void> join(List<T> items) {
-        Round round = new Round();
+        Run run = new Run();
         synchronized (this) {
             if (waiting != null) {
                 waiting.items.addAll(items);
                 return waiting.end;
             }
-            round.items.addAll(items);
-            waiting = round;
+            run.items.addAll(items);
+            waiting = run;
         }
-        step.apply(() -> close(round)).whenComplete((done, failure) -> {
-            close(round);
+        step.apply(() -> close(run)).whenComplete((done, failure) -> {
+            close(run);
             if (failure == null) {
-                round.end.complete(null);
+                run.end.complete(null);
             } else {
-                round.end.completeExceptionally(failure);
+                run.end.completeExceptionally(failure);
             }
         });
-        return round.end;
+        return run.end;
     }
 
-    private synchronized List<T> close(Round round) {
-        if (round.equals(waiting)) {
+    private synchronized List<T> close(Run run) {
+        if (run.equals(waiting)) {
             waiting = null;
         }
-        return round.items;
+        return run.items;
     }
 }

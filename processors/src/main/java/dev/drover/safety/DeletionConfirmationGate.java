@@ -26,7 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The guard on withdrawal: no copy is removed before a grace period has passed and a fresh read has confirmed it. */
+/** The gate that holds each deletion until a grace period has passed and a fresh read of the hub has confirmed it. */
 public record DeletionConfirmationGate(
         HubCache hubCache,
         PlacementIndex placements,
@@ -41,8 +41,8 @@ public record DeletionConfirmationGate(
     /** A removal that is tried again later than this is confirmed again. */
     private static final Duration VALIDITY = Duration.ofSeconds(20);
 
-    /** A copy whose grace has passed. The wish tells this spell of being unwanted from any later one. */
-    public record Due(CopyKey key, ObjectKey source, CopyState.Wish.Unwanted wish) {}
+    /** A copy whose grace has passed. Its verdict tells this period of being unwanted from any later one. */
+    public record Due(CopyKey key, ObjectKey source, CopyState.Wish.Unwanted verdict) {}
 
     /** The copies that a fresh view of the hub does not want either, and whether that view wants any of the others. */
     public record Confirmation(List<Due> confirmed, boolean isAnyWanted) {}
@@ -67,8 +67,8 @@ public record DeletionConfirmationGate(
                 && unwanted.permit().stream().anyMatch(time -> !ticker.hasPassed(VALIDITY, time));
     }
 
-    /** Whether a copy is held, unwanted and within reach, and lacks only a permit. A mailbox always is. */
-    public boolean isNeeded(CopyKey key) {
+    /** Whether a reachable edge holds an unwanted copy that has no permit. A mailbox is always reachable. */
+    public boolean needsPermit(CopyKey key) {
         return (edgeStates.get(key.edge()).isOpen()
                         || hubCache.transport(key.edge()).hasAgent())
                 && copies.get(key)
@@ -82,15 +82,16 @@ public record DeletionConfirmationGate(
         List<Due> due = new ArrayList<>();
         for (CopyKey key : keys) {
             copies.get(key).ifPresent(copy -> {
-                if (copy.wish() instanceof CopyState.Wish.Unwanted wish && ticker.hasPassed(GRACE, wish.since())) {
-                    due.add(new Due(key, copy.source(), wish));
+                if (copy.wish() instanceof CopyState.Wish.Unwanted unwanted
+                        && ticker.hasPassed(GRACE, unwanted.since())) {
+                    due.add(new Due(key, copy.source(), unwanted));
                 }
             });
         }
         return due;
     }
 
-    /** Judges the copies again on a fresh view of the hub, with each policy's edges chosen anew. */
+    /** Computes the copies' verdicts again on a fresh view of the hub, with each policy's edges chosen anew. */
     public Confirmation confirm(List<Due> due, HubCache freshHub) {
         PlacementIndex fresh = new PlacementIndex(freshHub, copies);
         Stream.concat(
@@ -115,15 +116,15 @@ public record DeletionConfirmationGate(
     }
 
     public void grant(Due due) {
-        copies.grantDeletion(due.key(), due.wish(), ticker.nanos());
+        copies.grantDeletion(due.key(), due.verdict(), ticker.nanos());
     }
 
-    /** Shows why a copy got no permit. */
+    /** Records why a copy got no permit, for its status. */
     public void deny(Due due, Problem problem) {
-        copies.denyDeletion(due.key(), due.wish(), problem);
+        copies.denyDeletion(due.key(), due.verdict(), problem);
     }
 
-    /** A policy that the cache has not caught up with is left waiting, which is doubt. */
+    /** A policy that the cache has not caught up with is left waiting, so the verdicts on its copies are unknown. */
     private void chooseAgain(PlacementIndex fresh, ObjectKey key) {
         HubObject object = fresh.hub().get(key).orElseThrow();
         Policy policy = Objects.requireNonNull(fresh.hub().policies().get(key));

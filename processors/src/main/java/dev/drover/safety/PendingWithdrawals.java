@@ -17,7 +17,7 @@ import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubQueries;
 import java.util.Set;
 
-/** Tells whether copies that a policy has let go of are still on their way out. */
+/** Tells a policy's status whether copies that the policy has let go of are still being deleted. */
 public record PendingWithdrawals(
         HubQueries hub,
         PlacementIndex placements,
@@ -26,8 +26,9 @@ public record PendingWithdrawals(
         PreviousPolicies previousPolicies,
         GateChain gates) {
     /**
-     * It may look at every copy in the fleet. A copy that waits for its wave counts. One that is stuck for another
-     * reason, or is on an edge that is away, does not, since it has a problem of its own and may stay for good.
+     * Whether any withdrawal is pending. This may scan every copy in the fleet. A copy that waits for its wave counts.
+     * A copy that is stuck for another reason, or whose edge is away, does not, since it has a problem of its own and
+     * may stay for good.
      */
     public boolean exist(Policy policy, PlacementDecision decision, Set<ObjectKey> objects) {
         return hub.edges().stream()

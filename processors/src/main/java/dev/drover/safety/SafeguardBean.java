@@ -21,7 +21,10 @@ import java.util.concurrent.CompletableFuture;
 import org.apache.camel.Body;
 import org.apache.camel.Exchange;
 
-/** The bean {@code safeguards}: the hub's counter, the brake, and the release of both. */
+/**
+ * The Camel bean {@code safeguards}: raises the hub's counter before a write, reconciles the deletion brake, and acts
+ * on {@code drover release}. Only the safeguards route polls it, one exchange at a time.
+ */
 public final class SafeguardBean {
     private final CopyQueries copies;
     private final RestoreGuard restoreGuard;
@@ -53,7 +56,7 @@ public final class SafeguardBean {
     }
 
     /** Passes the body on once the counter has risen. */
-    public CompletableFuture<Object> raise(@Body Object change) {
+    public CompletableFuture<Object> raiseCounter(@Body Object change) {
         return safeguards.raise().thenApply(raised -> change);
     }
 
@@ -62,7 +65,7 @@ public final class SafeguardBean {
      * cause none. If the raise fails, the copy's own exchange tries again and shows why.
      */
     @SuppressWarnings("FutureReturnValueIgnored")
-    public void startRaise(ObjectKey changed) {
+    public void startRaisingCounter(ObjectKey changed) {
         if (restoreGuard.hasBeenRaised() && copies.of(changed).stream().anyMatch(this::followsChanges)) {
             safeguards.raise();
         }
@@ -77,12 +80,12 @@ public final class SafeguardBean {
     }
 
     /** Raises the counter if an edge's ledger is waiting for that. */
-    public CompletableFuture<Void> raiseIfRequested() {
+    public CompletableFuture<Void> raiseCounterIfRequested() {
         return restoreGuard.isRaiseRequested() ? safeguards.raise() : CompletableFuture.completedFuture(null);
     }
 
-    /** Gives a write that could not be sent its outcome. */
-    public void withhold(Exchange exchange) {
+    /** Replaces a write with a failed outcome, because the counter could not be raised for it. */
+    public void failWrite(Exchange exchange) {
         RequestOutcome outcome = new RequestOutcome.Lacking(
                 Action.Need.TIME, unsaved(exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class)));
         exchange.getMessage().setBody(outcome);
@@ -95,11 +98,11 @@ public final class SafeguardBean {
                 "it waits, because the hub's ledger cannot be written: " + ClientExceptions.describe(failure));
     }
 
-    public CompletableFuture<Void> review() {
+    public CompletableFuture<Void> reconcile() {
         return safeguards.review(List.of());
     }
 
-    /** A line for the log, if the brake has engaged or let go since this was last asked. */
+    /** A line for the log, if the brake has engaged or let go since the last poll. */
     public List<String> pollBrakeMessages() {
         DeletionBrake brake = brakeState.get();
         if (brake.isEngaged() == wasEngaged) {

@@ -16,7 +16,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Moves the counter and the brake on. Each step is saved in the hub's ledger before it takes effect. */
+/**
+ * Advances the hub's counter and the deletion brake, and saves each step in the hub's ledger before it takes effect.
+ * Any thread may call it, since the ledger runs one update at a time.
+ */
 public final class SafeguardReconciler {
     private final CopyQueries copies;
     private final RestoreGuard restoreGuard;
@@ -24,8 +27,8 @@ public final class SafeguardReconciler {
     private final HubLedger ledger;
     private final BrakeGate brakeGate;
     private final ChangeLog<String> affectedEdges = new ChangeLog<>();
-    private final CallCoalescer<CopyKey> reviews = new CallCoalescer<>(this::reviewInTurn);
-    private final CallCoalescer<Long> raises = new CallCoalescer<>(this::raiseInTurn);
+    private final CallCoalescer<CopyKey> reviews = new CallCoalescer<>(this::saveReview);
+    private final CallCoalescer<Long> raises = new CallCoalescer<>(this::saveRaise);
 
     public SafeguardReconciler(
             CopyQueries copies,
@@ -42,13 +45,13 @@ public final class SafeguardReconciler {
         brakeState.set(HubLedgerCodec.brake(ledger.current()));
     }
 
-    /** Ends once the saved count covers every change that Drover has seen so far. One write serves all who wait. */
+    /** Completes once the saved count covers every change that Drover has seen. One write serves all who wait. */
     public CompletableFuture<Void> raise() {
         long edits = restoreGuard.edits();
         return restoreGuard.covers(edits) ? CompletableFuture.completedFuture(null) : raises.join(List.of(edits));
     }
 
-    private CompletableFuture<Void> raiseInTurn(Supplier<List<Long>> awaitedEdits) {
+    private CompletableFuture<Void> saveRaise(Supplier<List<Long>> awaitedEdits) {
         return ledger.update(stored -> {
             if (awaitedEdits.get().stream().allMatch(restoreGuard::covers)) {
                 return new HubLedger.Change(stored, () -> {});
@@ -61,14 +64,14 @@ public final class SafeguardReconciler {
     }
 
     /**
-     * Carries out a release, if one has been asked for, and then has the brake look at the fleet and count these
-     * removals. In that order, so that a release never lets go of what the brake came to hold after it.
+     * Carries out a release, if one has been asked for, and then has the brake check the fleet and count these
+     * removals. In that order, a release never lets go of what the brake came to hold after it.
      */
     public CompletableFuture<Void> review(List<CopyKey> removals) {
         return reviews.join(removals);
     }
 
-    private CompletableFuture<Void> reviewInTurn(Supplier<List<CopyKey>> removals) {
+    private CompletableFuture<Void> saveReview(Supplier<List<CopyKey>> removals) {
         return ledger.update(stored -> stored.note(HubLedger.RELEASE).isEmpty()
                 ? brake(stored, brakeState.get(), removals.get())
                 : release(stored, removals.get()));

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.apache.camel.Header;
 
-/** The bean {@code withdrawals}: the steps by which unwanted copies, a batch at a time, get their permits. */
+/** The Camel bean {@code withdrawals}: grants unwanted copies, a batch at a time, the permit to be deleted. */
 public record WithdrawalBean(
         GateChain gates,
         DeletionConfirmationGate confirmationGate,
@@ -26,16 +26,16 @@ public record WithdrawalBean(
         }
     }
 
-    /** A copy that is held back asks for none. Whatever ends the hold sends it round again. */
+    /** A copy that another gate holds asks for no permit. Whatever ends the hold requeues the copy. */
     public boolean needsPermit(@Header(Headers.COPY) CopyKey copy) {
-        return confirmationGate.isNeeded(copy) && gates.admitsDeletion(copy);
+        return confirmationGate.needsPermit(copy) && gates.admitsDeletion(copy);
     }
 
-    /** Passes those that a fresh read of the hub does not want either. */
-    public CompletableFuture<Batch> confirm(List<CopyKey> asked) {
+    /** Passes the copies that a fresh read of the hub does not want either. */
+    public CompletableFuture<Batch> confirmWithFreshRead(List<CopyKey> asked) {
         List<DeletionConfirmationGate.Due> due = confirmationGate.due(
                 asked.stream().filter(gates::admitsDeletion).toList());
-        if (due.isEmpty() || brakeGate.isMustering()) {
+        if (due.isEmpty() || brakeGate.isWaitingForEdges()) {
             return CompletableFuture.completedFuture(new Batch(asked, List.of(), false));
         }
         return reader.snapshot(
@@ -48,14 +48,14 @@ public record WithdrawalBean(
         return batch.isAnyWanted();
     }
 
-    /** Passes those that the brake has counted and does not hold. */
-    public CompletableFuture<Batch> brake(Batch batch) {
+    /** Passes the copies that the brake has counted and does not hold. */
+    public CompletableFuture<Batch> applyBrake(Batch batch) {
         if (batch.passed().isEmpty()) {
             return CompletableFuture.completedFuture(batch);
         }
-        // One that has had a permit, and whose removal the edge refused, has been counted.
+        // A copy that has had a permit, and whose removal the edge refused, has been counted.
         List<CopyKey> uncounted = batch.passed().stream()
-                .filter(due -> due.wish().permit().isEmpty())
+                .filter(due -> due.verdict().permit().isEmpty())
                 .map(DeletionConfirmationGate.Due::key)
                 .toList();
         return safeguards.review(uncounted).handle((saved, failure) -> {
@@ -69,8 +69,8 @@ public record WithdrawalBean(
         });
     }
 
-    /** Returns all that asked. */
-    public List<CopyKey> permit(Batch batch) {
+    /** Grants a permit to each copy that has passed, and returns all the copies that asked. */
+    public List<CopyKey> grantPermits(Batch batch) {
         batch.passed().forEach(confirmationGate::grant);
         return batch.asked();
     }

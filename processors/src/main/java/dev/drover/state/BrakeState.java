@@ -2,7 +2,10 @@ package dev.drover.state;
 
 import dev.drover.safety.rules.DeletionBrake;
 
-/** The brake as it was last saved. */
+/**
+ * Holds the deletion brake as it was last saved in the hub's ledger, and its limits. The safeguard reconciler sets it
+ * after each save, and any thread may read it.
+ */
 public final class BrakeState {
     private volatile DeletionBrake brake = DeletionBrake.IDLE;
 

@@ -4,7 +4,7 @@ import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
 import org.jspecify.annotations.Nullable;
 
-/** How far a cache can be trusted for one kind. The problem is there exactly when the listing has failed. */
+/** Whether a watch cache has listed one kind: pending, complete, or failed with a problem. */
 public record CacheSyncState(boolean isComplete, @Nullable Problem problem) {
     public static final CacheSyncState PENDING = new CacheSyncState(false, null);
     public static final CacheSyncState COMPLETE = new CacheSyncState(true, null);

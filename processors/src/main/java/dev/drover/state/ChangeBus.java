@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 
-/** Passes events from the watches to whichever endpoints consume them. Subscribers must not block. */
+/** Passes change events from the watches to the Camel consumers that subscribe, on the watch's own thread. */
 public final class ChangeBus implements ChangeSource {
     private final List<Consumer<ChangeEvent>> subscribers = new CopyOnWriteArrayList<>();
 

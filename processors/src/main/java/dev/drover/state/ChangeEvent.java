@@ -5,7 +5,7 @@ import dev.drover.core.HeaderCases;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 
-/** A hint to look again. It holds a key and nothing else; the store has the facts. */
+/** Tells a route that a cached object, copy or listing has changed. An event holds only the key to reconcile. */
 public sealed interface ChangeEvent {
     @HeaderCases("DroverEvent")
     enum Type {

@@ -1,5 +1,6 @@
 package dev.drover.state;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.CopyKey;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
@@ -23,33 +24,46 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Every copy that is wanted or held, by edge and by hub object. */
+/**
+ * The in-memory record of every copy that is wanted or that an edge holds, indexed by edge and by hub object. The edge
+ * watches and the routes write it from their own threads, each change under the one lock. A record is immutable, so
+ * most reads take no lock.
+ *
+ * <p>Each change raises {@link #changedAt} for the copy's hub object and for its edge, after the new record is visible.
+ * Whoever caches a result reads that version first, and the records afterwards.
+ */
 public final class CopyIndex implements CopyQueries {
     /** The copies of one hub object. */
-    private static final class Family {
+    private static final class SourceCopies {
         final Set<CopyKey> keys = new HashSet<>();
         volatile long changedAt;
     }
 
     private final Map<String, Map<ObjectKey, CopyState>> byEdge = new ConcurrentHashMap<>();
-    private final Map<ObjectKey, Family> bySource = new ConcurrentHashMap<>();
+    private final Map<ObjectKey, SourceCopies> bySource = new ConcurrentHashMap<>();
+
+    @GuardedBy("this")
     private final Set<CopyKey> unwanted = new HashSet<>();
+
+    @GuardedBy("this")
     private final Map<String, Map<CopyKey, Problem>> stuck = new HashMap<>();
+
     private final Map<String, Long> edgeVersions = new ConcurrentHashMap<>();
     /**
-     * The hub's name of each Namespace that has gone by another on an edge. It outlasts the records, since a copy's
-     * last exchange may drop its record just as it is wanted again.
+     * The hub's name of each Namespace that is renamed on an edge. An entry outlasts the records, since a copy's last
+     * exchange may drop its record just as the copy is wanted again.
      */
     private final Map<CopyKey, String> hubNames = new ConcurrentHashMap<>();
 
     /** For copies on pull edges, the policies that the mailbox named at the start. The copy may not name them. */
-    private final Map<CopyKey, List<ObjectKey>> postedPolicies = new ConcurrentHashMap<>();
+    private final Map<CopyKey, List<ObjectKey>> mailboxPolicies = new ConcurrentHashMap<>();
 
     private final EdgeAutoscalerIndex autoscalers = new EdgeAutoscalerIndex();
 
     /** The version of every edge that has no copies. */
     private volatile long emptyEdgeVersion;
 
+    @GuardedBy("this")
     private long changes;
 
     @Override
@@ -60,12 +74,12 @@ public final class CopyIndex implements CopyQueries {
     @Override
     public ObjectKey sourceOf(CopyKey key) {
         return get(key).map(CopyState::source).orElseGet(() -> {
-            String name = hubNames.get(homeOf(key));
+            String name = hubNames.get(namespaceOf(key));
             return name == null ? key.object() : key.object().movedTo(name);
         });
     }
 
-    private static CopyKey homeOf(CopyKey key) {
+    private static CopyKey namespaceOf(CopyKey key) {
         return new CopyKey(key.edge(), ObjectKey.ofNamespace(key.object().home()));
     }
 
@@ -74,21 +88,21 @@ public final class CopyIndex implements CopyQueries {
         return get(key).orElseGet(() -> start(key, sourceOf(key)));
     }
 
-    /** Likewise, for a caller that has been told its hub object. */
+    /** Starts a record of the copy, with this hub object, if there is none. */
     public CopyState track(CopyKey key, ObjectKey source) {
         return get(key).orElseGet(() -> start(key, source));
     }
 
-    /** Likewise, for a copy that a mailbox orders on behalf of these policies. */
+    /** Starts a record of a copy that a mailbox lists on behalf of these policies, if there is none. */
     public void trackPosted(CopyKey key, ObjectKey source, List<ObjectKey> policies) {
         track(key, source);
-        postedPolicies.put(key, policies);
+        mailboxPolicies.put(key, policies);
     }
 
-    /** Likewise, for a target of a hub object. That outranks what the copy's own marks have said. */
+    /** Tracks a copy that placement wants. This hub object outranks the one that the copy's annotations name. */
     public void assign(CopyKey key, ObjectKey source) {
         if (!source.home().equals(key.object().home())) {
-            hubNames.put(homeOf(key), source.home());
+            hubNames.put(namespaceOf(key), source.home());
         }
         if (!track(key, source).source().equals(source)) {
             reassign(key, source);
@@ -97,7 +111,7 @@ public final class CopyIndex implements CopyQueries {
 
     @Override
     public boolean wasPostedFor(CopyKey key, ObjectKey policy) {
-        return postedPolicies.getOrDefault(key, List.of()).contains(policy);
+        return mailboxPolicies.getOrDefault(key, List.of()).contains(policy);
     }
 
     @Override
@@ -112,32 +126,34 @@ public final class CopyIndex implements CopyQueries {
 
     private synchronized CopyState start(CopyKey key, ObjectKey source) {
         return get(key).orElseGet(() -> {
-            joinFamily(key, source);
+            addToSource(key, source);
             return put(key, CopyState.of(source));
         });
     }
 
     private synchronized void reassign(CopyKey key, ObjectKey source) {
         CopyState copy = track(key, source);
-        leaveFamily(key, copy.source());
-        joinFamily(key, source);
-        put(key, copy.from(source));
+        removeFromSource(key, copy.source());
+        addToSource(key, source);
+        put(key, copy.withSource(source));
     }
 
-    private void joinFamily(CopyKey key, ObjectKey source) {
-        bySource.computeIfAbsent(source, same -> new Family()).keys.add(key);
+    @GuardedBy("this")
+    private void addToSource(CopyKey key, ObjectKey source) {
+        bySource.computeIfAbsent(source, same -> new SourceCopies()).keys.add(key);
     }
 
-    private void leaveFamily(CopyKey key, ObjectKey source) {
-        bySource.computeIfPresent(source, (same, family) -> {
-            family.changedAt = ++changes;
-            return family.keys.remove(key) && family.keys.isEmpty() ? null : family;
+    @GuardedBy("this")
+    private void removeFromSource(CopyKey key, ObjectKey source) {
+        bySource.computeIfPresent(source, (same, siblings) -> {
+            siblings.changedAt = ++changes;
+            return siblings.keys.remove(key) && siblings.keys.isEmpty() ? null : siblings;
         });
     }
 
     /** Records whether the copy is wanted. {@code shouldOrphan} asks for an unwanted copy to be released. */
     public void recordVerdict(CopyKey key, PlacementVerdict verdict, boolean shouldOrphan, long now) {
-        update(key, copy -> copy.judged(verdict, shouldOrphan, now));
+        update(key, copy -> copy.withVerdict(verdict, shouldOrphan, now));
     }
 
     /** Records, on an agent, what the mailbox says of the copy. A copy that it omits is unknown while it exists. */
@@ -198,6 +214,7 @@ public final class CopyIndex implements CopyQueries {
         });
     }
 
+    @GuardedBy("this")
     private CopyState put(CopyKey key, CopyState copy) {
         CopyState before = byEdge.computeIfAbsent(key.edge(), same -> new ConcurrentHashMap<>())
                 .put(key.object(), copy);
@@ -212,11 +229,12 @@ public final class CopyIndex implements CopyQueries {
         return copy;
     }
 
-    private void index(CopyKey key, @Nullable Problem obstacle, boolean isUnwanted) {
-        if (obstacle == null) {
+    @GuardedBy("this")
+    private void index(CopyKey key, @Nullable Problem problem, boolean isUnwanted) {
+        if (problem == null) {
             stuck.computeIfPresent(key.edge(), (same, all) -> all.remove(key) != null && all.isEmpty() ? null : all);
         } else {
-            stuck.computeIfAbsent(key.edge(), same -> new HashMap<>()).put(key, obstacle);
+            stuck.computeIfAbsent(key.edge(), same -> new HashMap<>()).put(key, problem);
         }
         if (isUnwanted) {
             unwanted.add(key);
@@ -254,9 +272,9 @@ public final class CopyIndex implements CopyQueries {
         found.ifPresent(copy -> {
             byEdge.computeIfPresent(
                     key.edge(), (same, all) -> all.remove(key.object()) != null && all.isEmpty() ? null : all);
-            leaveFamily(key, copy.source());
+            removeFromSource(key, copy.source());
             index(key, null, false);
-            postedPolicies.remove(key);
+            mailboxPolicies.remove(key);
             if (byEdge.containsKey(key.edge())) {
                 edgeVersions.put(key.edge(), ++changes);
             } else {
@@ -269,8 +287,8 @@ public final class CopyIndex implements CopyQueries {
 
     @Override
     public long changedAt(ObjectKey source) {
-        Family family = bySource.get(source);
-        return family == null ? 0 : family.changedAt;
+        SourceCopies siblings = bySource.get(source);
+        return siblings == null ? 0 : siblings.changedAt;
     }
 
     @Override
@@ -278,12 +296,12 @@ public final class CopyIndex implements CopyQueries {
         return edgeVersions.getOrDefault(edge, emptyEdgeVersion);
     }
 
-    /** Records what a watch shows, and says what changed. */
+    /** Records a copy as an edge's watch shows it. Returns what kind of change that is, if any. */
     public synchronized Optional<ChangeEvent.Type> saw(CopyKey key, ObservedCopy observed) {
         CopyState copy = track(key, observed.source());
         ObservedCopy before = copy.seen();
-        autoscalers.saw(key, observed);
-        put(key, copy.seeing(observed, versionOf(observed.resourceVersion())));
+        autoscalers.recordObserved(key, observed);
+        put(key, copy.withObserved(observed, versionOf(observed.resourceVersion())));
         DeliveryState.Write write = copy.progress().write();
         boolean wasAwaited = write != null && copy.seenVersion() < write.version();
         if (before == null || wasAwaited || !before.shape().equals(observed.shape())) {
@@ -294,11 +312,11 @@ public final class CopyIndex implements CopyQueries {
                 : Optional.of(ChangeEvent.Type.STATUS);
     }
 
-    /** Records that a copy is no longer there, or no longer this hub's, and says whether that is news. */
+    /** Records that a copy is gone from its edge, or is no longer this hub's. Returns whether that is a change. */
     public synchronized boolean lost(CopyKey key) {
         Optional<CopyState> held = get(key).filter(copy -> copy.seen() != null);
-        // Its deletion has a version of its own, later than the last that was seen.
-        held.ifPresent(copy -> put(key, copy.seeing(null, copy.seenVersion() + 1)));
+        // The deletion has a resource version of its own, later than the last one that was observed.
+        held.ifPresent(copy -> put(key, copy.withObserved(null, copy.seenVersion() + 1)));
         return held.isPresent();
     }
 
@@ -313,8 +331,8 @@ public final class CopyIndex implements CopyQueries {
 
     @Override
     public synchronized List<CopyKey> of(ObjectKey source) {
-        Family family = bySource.get(source);
-        return family == null ? List.of() : List.copyOf(family.keys);
+        SourceCopies siblings = bySource.get(source);
+        return siblings == null ? List.of() : List.copyOf(siblings.keys);
     }
 
     @Override

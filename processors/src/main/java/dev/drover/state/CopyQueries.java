@@ -24,6 +24,7 @@ public interface CopyQueries {
     /** The hub object of a copy, also of one that has no record. */
     ObjectKey sourceOf(CopyKey key);
 
+    /** Whether a pull edge's mailbox listed the copy on behalf of this policy when Drover started. */
     boolean wasPostedFor(CopyKey key, ObjectKey policy);
 
     /** The autoscalers that were last seen to scale a workload's copy. They may have gone since. */
@@ -35,6 +36,7 @@ public interface CopyQueries {
     /** A number that is new after each change to any copy on an edge. Read it before the copies. */
     long changedAt(String edge);
 
+    /** The copies of a hub object. */
     List<CopyKey> of(ObjectKey source);
 
     Stream<CopyKey> on(String edge, BiPredicate<ObjectKey, CopyState> test);
@@ -47,7 +49,7 @@ public interface CopyQueries {
 
     List<CopyKey> unwanted();
 
-    /** What keeps copies that no policy is known to want on their edges. */
+    /** The problems of the copies that no policy is known to want. */
     Map<CopyKey, Problem> stuck();
 
     Map<CopyKey, Problem> stuck(String edge);

@@ -13,11 +13,11 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that is known of one copy, wanted or held.
+ * The desired and the observed state of one copy, and how far its delivery has come.
  *
- * @param source its hub object
- * @param rendering its last good render
- * @param seenVersion the resource version up to which the watch has shown it
+ * @param source the copy's hub object
+ * @param rendering the last good render
+ * @param seenVersion the resource version up to which the edge's watch has shown the copy
  */
 public record CopyState(
         ObjectKey source,
@@ -26,9 +26,9 @@ public record CopyState(
         @Nullable ObservedCopy seen,
         long seenVersion,
         DeliveryState progress) {
-    /** The last verdict, as far as later steps need it. */
+    /** The last placement verdict, as far as later steps need it. */
     public sealed interface Wish {
-        /** When the copy ceased to be wanted. Empty if it is, or has not been since the start. */
+        /** When the copy ceased to be wanted. Empty if the copy is wanted, or has not been since the start. */
         default OptionalLong wantedUntil() {
             return OptionalLong.empty();
         }
@@ -38,10 +38,10 @@ public record CopyState(
         record Wanted(boolean isSuspended) implements Wish {}
 
         /**
-         * Nothing has wanted it since some time.
+         * No policy wants the copy. All times are readings of the {@link Ticker}.
          *
-         * @param permit the time at which a fresh read of the hub confirmed that
-         * @param isSpared whether anything has asked meanwhile for it to be released
+         * @param permit when a fresh read of the hub confirmed that the copy is unwanted
+         * @param isSpared whether anything has asked meanwhile for the copy to be released instead of deleted
          */
         record Unwanted(OptionalLong wantedUntil, long since, OptionalLong permit, boolean isSpared) implements Wish {
             public Unwanted permitted(long now) {
@@ -55,12 +55,12 @@ public record CopyState(
 
     public record Rendering(Variant variant, DesiredState.Put put) {}
 
-    private static final Wish UNJUDGED = new Wish.Unknown(OptionalLong.empty());
+    private static final Wish UNKNOWN = new Wish.Unknown(OptionalLong.empty());
     private static final Wish WANTED = new Wish.Wanted(false);
     private static final Wish SUSPENDED = new Wish.Wanted(true);
 
     public static CopyState of(ObjectKey source) {
-        return new CopyState(source, UNJUDGED, null, null, 0, DeliveryState.NONE);
+        return new CopyState(source, UNKNOWN, null, null, 0, DeliveryState.NONE);
     }
 
     public boolean isWanted() {
@@ -84,7 +84,7 @@ public record CopyState(
                 && !ticker.hasPassed(DeliveryState.PATIENCE, write.time());
     }
 
-    /** Whether it was found to meet this order, and has not changed since. */
+    /** Whether the copy was found to be in sync with this desired state, and has not changed since. */
     public boolean isMet(DesiredState desired) {
         DeliveryState.Proof proof = progress.proof();
         Problem problem = progress.problem();
@@ -96,7 +96,7 @@ public record CopyState(
                 && Objects.equals(proof.shape(), seen == null ? null : seen.shape());
     }
 
-    CopyState judged(PlacementVerdict verdict, boolean isSpared, long now) {
+    CopyState withVerdict(PlacementVerdict verdict, boolean shouldOrphan, long now) {
         if (verdict instanceof PlacementVerdict.Wanted wanted) {
             Wish next = wanted.terms().isSuspended() ? SUSPENDED : WANTED;
             return next.equals(wish) ? this : with(next);
@@ -106,8 +106,8 @@ public record CopyState(
             return with(new Wish.Unknown(until));
         }
         return wish instanceof Wish.Unwanted before
-                ? with(new Wish.Unwanted(until, before.since(), before.permit(), isSpared || before.isSpared()))
-                : with(new Wish.Unwanted(until, now, OptionalLong.empty(), isSpared))
+                ? with(new Wish.Unwanted(until, before.since(), before.permit(), shouldOrphan || before.isSpared()))
+                : with(new Wish.Unwanted(until, now, OptionalLong.empty(), shouldOrphan))
                         .with(progress.withProblem(null));
     }
 
@@ -116,7 +116,7 @@ public record CopyState(
             return with(WANTED);
         }
         if (!isRemoved && seen != null) {
-            return with(UNJUDGED);
+            return with(UNKNOWN);
         }
         return with(
                 wish instanceof Wish.Unwanted
@@ -136,11 +136,11 @@ public record CopyState(
         return new CopyState(source, wish, rendering, seen, seenVersion, next);
     }
 
-    CopyState from(ObjectKey other) {
+    CopyState withSource(ObjectKey other) {
         return new CopyState(other, wish, rendering, seen, seenVersion, progress);
     }
 
-    CopyState seeing(@Nullable ObservedCopy next, long version) {
+    CopyState withObserved(@Nullable ObservedCopy next, long version) {
         return new CopyState(source, wish, rendering, next, version, progress);
     }
 }

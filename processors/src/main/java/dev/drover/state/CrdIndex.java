@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** What the hub's CRDs define. One thread at a time may change it. */
+/** Indexes the hub's CRDs by the kind that each defines. The {@link HubCache} writes it; any thread may read it. */
 public final class CrdIndex {
     private record Definition(ObjectKey key, Kind kind, boolean declaresConditions) {}
 
@@ -47,7 +47,7 @@ public final class CrdIndex {
                         .orElse(null));
     }
 
-    /** A view. */
+    /** A live view of the CRDs' keys. */
     Set<ObjectKey> definitions() {
         return byKey.keySet();
     }

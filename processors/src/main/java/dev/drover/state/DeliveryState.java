@@ -13,12 +13,12 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far the delivery of one copy has come.
+ * How far the delivery of one copy has come: its last write, its problem, and what it waits for.
  *
- * @param proof the last order that was found to be met
- * @param refusedFields those that the edge named in its last refusal
- * @param step an outcome that the next exchange is to follow up
- * @param parkedFor its Namespace or its turn, if it waits for one of those
+ * @param proof the last desired state with which the copy was found to be in sync
+ * @param refusedFields the fields that the edge named in its last refusal
+ * @param step a request's outcome that the next exchange is to follow up
+ * @param parkedFor the Namespace or the rollout admission that the copy waits for, if any
  */
 public record DeliveryState(
         @Nullable Proof proof,
@@ -35,10 +35,10 @@ public record DeliveryState(
     /** How long a write is waited for on the watch, and how long an outcome is fresh enough to act on. */
     public static final Duration PATIENCE = Duration.ofSeconds(10);
 
-    /** The shape is null where no copy is needed: for another's Namespace, or a Job that has run and gone. */
+    /** The digest is null where no copy is needed: for an unmanaged Namespace, or a Job that has run and gone. */
     public record Proof(DesiredState.Put put, ObservedCopy.@Nullable Shape shape) {}
 
-    /** It is whole if it sent the order's body. */
+    /** The last write. It is whole if it sent the desired body, and not only a patch of the metadata. */
     public record Write(DesiredState order, boolean isWhole, long version, long time, DriftBackoff repairs) {}
 
     public record Step(DesiredState order, RequestOutcome outcome, long time) {}
@@ -60,7 +60,7 @@ public record DeliveryState(
         return proof != null && proof.shape() == null;
     }
 
-    /** The repairs so far, if writing this order would be one: it has been met, or written, before. */
+    /** The drift repairs so far. Empty unless the copy has had this desired state, so that a write is a repair. */
     public Optional<DriftBackoff> repairsOf(DesiredState desired) {
         if (write != null && write.order().equals(desired)) {
             return Optional.of(write.repairs());

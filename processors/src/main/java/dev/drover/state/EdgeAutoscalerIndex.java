@@ -1,5 +1,6 @@
 package dev.drover.state;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.CopyKey;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.placement.rules.AutoscalerKinds;
@@ -10,17 +11,18 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Which workload each autoscaler's copy scales, as the edge shows it. After a restart, nothing else tells that of an
- * autoscaler which has been deleted on the hub and not yet withdrawn.
+ * Indexes which workload each autoscaler's copy scales, as its edge shows it. After a restart, nothing else tells that
+ * of an autoscaler which has been deleted on the hub and not yet withdrawn. It is a part of the {@link CopyIndex}.
  */
 final class EdgeAutoscalerIndex {
+    @GuardedBy("this")
     private final Map<CopyKey, CopyKey> workloads = new HashMap<>();
 
     /** Read without the lock, for the verdict on every copy. */
     private final Map<CopyKey, Set<CopyKey>> byWorkload = new ConcurrentHashMap<>();
 
-    /** Takes note of a copy, if it is an autoscaler. */
-    synchronized void saw(CopyKey copy, ObservedCopy observed) {
+    /** Indexes a copy, if that is an autoscaler. */
+    synchronized void recordObserved(CopyKey copy, ObservedCopy observed) {
         AutoscalerKinds.targetOf(copy.object(), observed.stamp().tags())
                 .map(target -> new CopyKey(copy.edge(), target))
                 .filter(workload -> !workload.equals(workloads.get(copy)))
@@ -33,12 +35,10 @@ final class EdgeAutoscalerIndex {
                 });
     }
 
-    /** The autoscalers that were last seen to scale a workload's copy. They may have gone since. */
     Set<CopyKey> of(CopyKey workload) {
         return byWorkload.getOrDefault(workload, Set.of());
     }
 
-    /** Returns the workload that the autoscaler scaled. */
     synchronized Optional<CopyKey> forget(CopyKey autoscaler) {
         Optional<CopyKey> workload = Optional.ofNullable(workloads.remove(autoscaler));
         workload.ifPresent(key ->

@@ -6,17 +6,20 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** What the edges show of their own objects, at a dialect's wish. None of that is a copy. */
+/**
+ * The watch cache of the edges' own objects that a dialect asks to see, none of which is a copy. The edges' watches
+ * write it, and any thread may read it.
+ */
 public final class EdgeLocalCache {
     private final Map<String, EdgeLocalObjects> byEdge = new ConcurrentHashMap<>();
     private final ChangeBus feed = new ChangeBus();
 
-    /** A view. */
+    /** A live view, by edge name. */
     public Map<String, EdgeLocalObjects> byEdge() {
         return Collections.unmodifiableMap(byEdge);
     }
 
-    /** Tells of each object that changes, and of each change to an edge's listing. */
+    /** The bus that announces each object that changes, and each change to an edge's listing. */
     public ChangeBus feed() {
         return feed;
     }

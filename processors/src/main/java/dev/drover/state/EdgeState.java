@@ -11,13 +11,13 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * What is known of one edge, its copies aside.
+ * The connection, health, API discovery and watched kinds of one edge.
  *
- * @param version its Kubernetes version; empty before the first contact
+ * @param version the edge's Kubernetes version; empty before the first contact
  * @param isConnected whether the last probe succeeded
- * @param connections how often it has been connected to
- * @param kinds those in its ledger, and those that could not be put there
- * @param hasLeft whether it is being unjoined, and its ledger is gone
+ * @param connections how often Drover has connected to the edge
+ * @param kinds the kinds in the edge's ledger, and those that could not be put there
+ * @param hasLeft whether the edge is being unjoined, and its ledger is gone
  */
 public record EdgeState(
         EdgeHealth health,
@@ -37,11 +37,11 @@ public record EdgeState(
     /**
      * A pull edge's agent.
      *
-     * @param isListed whether it has told of every copy on the edge at some time since the start
-     * @param isCaughtUp whether it has done so for the present index
+     * @param isListed whether the agent has reported every copy on the edge at some time since the start
+     * @param isCaughtUp whether it has done so for the mailbox's present index
      */
     public record Agent(String version, boolean isListed, boolean isCaughtUp) {
-        /** A push edge has none to wait for. */
+        /** A push edge has no agent to wait for. */
         public static final Agent NONE = new Agent("", true, true);
     }
 
@@ -53,7 +53,7 @@ public record EdgeState(
         return Optional.ofNullable(kinds.get(kind));
     }
 
-    /** Why kinds cannot be listed. Copies of these may be there, unseen. */
+    /** The kinds that cannot be listed, each with the reason. The edge may hold unobserved copies of them. */
     public Map<Kind, Problem> listingProblems() {
         Map<Kind, Problem> problems = new HashMap<>();
         kinds.forEach((kind, watched) ->
@@ -61,18 +61,18 @@ public record EdgeState(
         return problems;
     }
 
-    /** Whether Drover has lost sight of the copies of a kind, so that their last status may no longer be true. */
+    /** Whether Drover cannot watch the copies of a kind, so that their last status may no longer be true. */
     public boolean isOutOfSight(Kind kind) {
         return health.is(EdgeHealth.State.DOWN)
                 || watched(kind).map(each -> each.listing().problem()).isPresent();
     }
 
-    /** Whether it answers, and each kind in its ledger has been listed, or has failed to be. */
+    /** Whether the edge answers, and each kind in its ledger has been listed, or has failed to be. */
     public boolean isOpen() {
         return isConnected && health.is(EdgeHealth.State.READY);
     }
 
-    /** Whether the store has every copy that the edge holds. */
+    /** Whether the {@link CopyIndex} has every copy that the edge holds. */
     public boolean isFullyListed() {
         return isConnected
                 && agent.isCaughtUp()

@@ -27,7 +27,10 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
-/** The state of every edge, by name. */
+/**
+ * The {@link EdgeState} of every edge by name, and how long each edge has been failing. The transports and the edge
+ * watches write it from their own threads under its lock, and any thread may read it without one.
+ */
 public final class EdgeStateIndex implements EdgeStateQueries {
     /** Longer than the pause between two probes, each of which tries a failed listing again. */
     private static final Duration LISTING_GRACE = Duration.ofSeconds(8);
@@ -166,7 +169,7 @@ public final class EdgeStateIndex implements EdgeStateQueries {
         if ((before.is(EdgeHealth.State.DOWN) || isDown) && !before.equals(next.health())) {
             outages.incrementAndGet();
         }
-        announce(edge, next, kind -> last.isOutOfSight(kind) != next.isOutOfSight(kind));
+        notifyListeners(edge, next, kind -> last.isOutOfSight(kind) != next.isOutOfSight(kind));
     }
 
     /** Keeps the time at which a condition began to hold for an edge, for as long as it holds. */
@@ -199,7 +202,7 @@ public final class EdgeStateIndex implements EdgeStateQueries {
         listeners.remove(listener);
     }
 
-    private void announce(String edge, EdgeState state, Predicate<Kind> hasChanged) {
+    private void notifyListeners(String edge, EdgeState state, Predicate<Kind> hasChanged) {
         listeners.forEach(listener -> state.kinds().forEach((kind, watched) -> {
             if (hasChanged.test(kind)) {
                 listener.changed(edge, kind, watched.version());
@@ -215,10 +218,13 @@ public final class EdgeStateIndex implements EdgeStateQueries {
         unlistedAt.remove(edge);
         awaitedKinds.remove(edge);
         outages.incrementAndGet();
-        announce(edge, last, kind -> !last.isOutOfSight(kind));
+        notifyListeners(edge, last, kind -> !last.isOutOfSight(kind));
     }
 
-    /** Time counts against a lost edge only while the hub is reached, since the fault may lie on Drover's side. */
+    /**
+     * Moves a lost edge's timers on to when the hub was last reached again. While the hub is unreachable too, the fault
+     * may lie on Drover's side.
+     */
     public void discount(String edge, OptionalLong hubReachedSince) {
         long from = hubReachedSince.orElseGet(ticker::nanos);
         for (Map<String, Long> times : List.of(lostAt, downAt)) {

@@ -32,7 +32,7 @@ public interface EdgeStateQueries {
     /** How long ago a probe first failed, if the edge is not Ready and still does not answer. */
     Optional<Duration> lostFor(String edge);
 
-    /** Likewise, how long ago it ceased to be Ready. */
+    /** How long ago the edge ceased to be Ready, if it still does not answer. */
     Optional<Duration> downFor(String edge);
 
     /** Present while an edge that Drover reaches cannot list some kind. */
@@ -40,9 +40,9 @@ public interface EdgeStateQueries {
 
     boolean isDown(String edge);
 
-    /** Those of the edges that are left out, if so many may be unreachable. Sorted. */
+    /** The edges among these that are down, sorted, if the allowance tolerates them all. Otherwise none. */
     Set<String> excused(Collection<String> edges, int allowance);
 
-    /** Rises after an edge has gone down or come back, or is down for another reason. */
+    /** Rises after an edge has gone down, come back, or changed its reason for being down. */
     long epoch();
 }

@@ -1,5 +1,6 @@
 package dev.drover.state;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
@@ -18,10 +19,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Helm's release records on the hub, and the objects that name a release. A record is unpacked only when a policy asks
- * about its release. Helm stores a revision's record before it applies the objects, and marks the previous revision as
- * superseded only after it has deleted those that the new one lacks. So the deployed revision counts together with all
- * later ones.
+ * Indexes Helm's release Secrets on the hub, and the objects that name a release. The {@link HubCache} writes it, and
+ * any thread may read it. A record is unpacked only when a policy asks about its release.
+ *
+ * <p>Helm stores a revision's record before it applies the objects, and marks the previous revision as superseded only
+ * after it has deleted those that the new one lacks. So the deployed revision counts together with all later ones.
  */
 public final class HelmRecordIndex implements HelmRecords {
     private static final Pattern RECORD_NAME = Pattern.compile("sh\\.helm\\.release\\.v1\\.(.+)\\.v(\\d{1,9})");
@@ -127,6 +129,8 @@ public final class HelmRecordIndex implements HelmRecords {
     private static final class StoredRevision {
         private final int number;
         private final HubObject secret;
+
+        @GuardedBy("this")
         private HelmRecord.@Nullable Contents contents;
 
         StoredRevision(int number, HubObject secret) {

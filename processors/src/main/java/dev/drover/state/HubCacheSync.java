@@ -8,17 +8,20 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Which kinds the hub serves, and how far the listing of each has come. */
+/**
+ * Tracks which kinds the hub serves, and whether the watch cache has synced each. The hub's watches and discovery write
+ * it under its lock, and any thread may read it without one.
+ */
 public final class HubCacheSync {
-    private final List<Kind> steering;
+    private final List<Kind> controlKinds;
     private final Map<Kind, CacheSyncState> byKind = new ConcurrentHashMap<>();
     private final Set<Kind> everListed = ConcurrentHashMap.newKeySet();
     private volatile ApiDiscovery discovery = ApiDiscovery.EMPTY;
-    private volatile boolean isSettled;
+    private volatile boolean hasSynced;
     private volatile List<ApiResource> unlisted = List.of();
 
-    HubCacheSync(List<Kind> steering) {
-        this.steering = steering;
+    HubCacheSync(List<Kind> controlKinds) {
+        this.controlKinds = controlKinds;
     }
 
     ApiDiscovery catalog() {
@@ -26,25 +29,25 @@ public final class HubCacheSync {
     }
 
     synchronized void setCatalog(ApiDiscovery discovery) {
-        isSettled = isSettled && isSettledBy(discovery); // So that it never holds for a kind that is not listed.
+        hasSynced = hasSynced && hasSyncedAll(discovery); // Never true for a kind that is not listed.
         unlisted = unlistedIn(discovery);
         this.discovery = discovery;
-        isSettled = isSettledBy(discovery);
+        hasSynced = hasSyncedAll(discovery);
     }
 
     CacheSyncState of(Kind kind) {
         return byKind.getOrDefault(kind, CacheSyncState.PENDING);
     }
 
-    /** Says whether that is news. */
+    /** Returns whether the kind's state has changed. */
     synchronized boolean set(Kind kind, CacheSyncState listing) {
         if (listing.isComplete()) {
             everListed.add(kind);
         }
-        boolean isNews = !listing.equals(byKind.put(kind, listing));
-        isSettled = isSettledBy(discovery);
+        boolean hasChanged = !listing.equals(byKind.put(kind, listing));
+        hasSynced = hasSyncedAll(discovery);
         unlisted = unlistedIn(discovery);
-        return isNews;
+        return hasChanged;
     }
 
     boolean wasEverComplete(Kind kind) {
@@ -56,12 +59,12 @@ public final class HubCacheSync {
         return unlisted;
     }
 
-    boolean isSteeringComplete() {
-        return isSettled || areSteeringKindsListed();
+    boolean hasListedControlKinds() {
+        return hasSynced || areControlKindsListed();
     }
 
-    boolean isSettled() {
-        return isSettled;
+    boolean hasSynced() {
+        return hasSynced;
     }
 
     private List<ApiResource> unlistedIn(ApiDiscovery kinds) {
@@ -70,11 +73,11 @@ public final class HubCacheSync {
                 .toList();
     }
 
-    private boolean areSteeringKindsListed() {
-        return steering.stream().allMatch(kind -> of(kind).isComplete());
+    private boolean areControlKindsListed() {
+        return controlKinds.stream().allMatch(kind -> of(kind).isComplete());
     }
 
-    private boolean isSettledBy(ApiDiscovery kinds) {
-        return areSteeringKindsListed() && kinds.resources().keySet().stream().noneMatch(kind -> of(kind).isPending());
+    private boolean hasSyncedAll(ApiDiscovery kinds) {
+        return areControlKindsListed() && kinds.resources().keySet().stream().noneMatch(kind -> of(kind).isPending());
     }
 }

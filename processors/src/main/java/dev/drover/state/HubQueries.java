@@ -67,12 +67,12 @@ public interface HubQueries extends HubView {
 
     @Override
     default boolean isSettled() {
-        return sync().isSettled();
+        return sync().hasSynced();
     }
 
     /** Whether every policy and every edge is known. */
     default boolean isSteeringComplete() {
-        return sync().isSteeringComplete();
+        return sync().hasListedControlKinds();
     }
 
     default List<String> edgeNames(TransportType transport) {

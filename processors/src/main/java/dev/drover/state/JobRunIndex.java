@@ -1,5 +1,6 @@
 package dev.drover.state;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.CopyKey;
 import dev.drover.core.ObjectKey;
@@ -15,23 +16,29 @@ import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The Jobs that have been created on each edge, or are about to be: what its ledger says, and what it is to say. */
+/**
+ * Records which Jobs have been created on each edge, or are about to be, so that no Job runs twice. It holds what each
+ * edge's ledger says and what it is to say. Delivery and the edges' ledgers call it from any thread, under its lock.
+ */
 public final class JobRunIndex {
     public enum Stage {
-        /** The intent has yet to reach the ledger. */
+        /** The intent to create the Job has yet to reach the ledger. */
         ASKED,
-        /** The ledger has it, and no request to create the Job can have landed. */
+        /** The ledger has the intent, and no request to create the Job can have landed. */
         NOTED,
-        /** No request to create it has landed, and none is under way, so the intent is to leave the ledger. */
+        /** No request to create the Job has landed or is under way, so the intent is to leave the ledger. */
         REVOKED,
-        /** It may have been created. */
+        /** The Job may have been created. */
         SPENT
     }
 
     private record Entry(JobRun run, Stage stage) {}
 
+    @GuardedBy("this")
     private final Map<String, Map<ObjectKey, Entry>> edges = new HashMap<>();
-    private final Map<String, Problem> obstacles = new HashMap<>();
+
+    @GuardedBy("this")
+    private final Map<String, Problem> ledgerProblems = new HashMap<>();
 
     public synchronized Optional<JobRun> spent(CopyKey job) {
         return find(job).filter(entry -> entry.stage() == Stage.SPENT).map(Entry::run);
@@ -43,12 +50,12 @@ public final class JobRunIndex {
                 .isPresent();
     }
 
-    /** Asks for the intent to be noted, and says what has kept the ledger from taking the last ones. */
+    /** Asks for an intent to be recorded. Returns what kept the ledger from taking the last intents, if anything. */
     public synchronized Optional<Problem> ask(CopyKey job, String uid) {
         if (Stream.of(Stage.ASKED, Stage.NOTED, Stage.SPENT).noneMatch(stage -> isAt(stage, job, uid))) {
             on(job.edge()).put(job.object(), new Entry(new JobRun(uid, CanonicalJson.EMPTY), Stage.ASKED));
         }
-        return Optional.ofNullable(obstacles.get(job.edge()));
+        return Optional.ofNullable(ledgerProblems.get(job.edge()));
     }
 
     /** Takes back an intent that no request has acted on. */
@@ -74,14 +81,14 @@ public final class JobRunIndex {
         return on(edge).values().stream().anyMatch(entry -> entry.stage() == Stage.ASKED);
     }
 
-    /** Gives each waiting intent the present version of the edge's Jobs. Only then can the ledger take it. */
+    /** Gives each waiting intent the resource version of the edge's list of Jobs, which the ledger requires. */
     public synchronized void dateIntents(String edge, String version) {
         on(edge).replaceAll((job, entry) -> entry.stage() == Stage.ASKED
                 ? new Entry(new JobRun(entry.run().uid(), CanonicalJson.EMPTY, version), Stage.ASKED)
                 : entry);
     }
 
-    /** Takes these Jobs to have run on an edge that has lost its records. Returns those that this is news of. */
+    /** Assumes that these Jobs have run on an edge that has lost its records. Returns those not known to have run. */
     public synchronized List<CopyKey> presume(String edge, List<StartedJob> jobs) {
         List<StartedJob> unknown = jobs.stream()
                 .filter(job -> spent(new CopyKey(edge, job.key())).isEmpty())
@@ -98,7 +105,7 @@ public final class JobRunIndex {
         on(job.edge()).put(job.object(), new Entry(known, Stage.SPENT));
     }
 
-    /** Takes in what an edge's ledger says of Jobs that nothing is known about. */
+    /** Loads from an edge's ledger the runs of the Jobs that have no entry yet. */
     public synchronized void load(String edge, Map<ObjectKey, JobRun> ledger) {
         ledger.forEach((job, run) -> on(edge).putIfAbsent(job, new Entry(run, Stage.SPENT)));
     }
@@ -117,8 +124,8 @@ public final class JobRunIndex {
     }
 
     /** Records what the ledger now holds, and why it lacks the rest. Returns the Jobs that may be created. */
-    public synchronized List<CopyKey> noted(String edge, Map<ObjectKey, JobRun> ledger, @Nullable Problem obstacle) {
-        obstacles.compute(edge, (same, old) -> obstacle);
+    public synchronized List<CopyKey> noted(String edge, Map<ObjectKey, JobRun> ledger, @Nullable Problem problem) {
+        ledgerProblems.compute(edge, (same, old) -> problem);
         List<CopyKey> cleared = on(edge).entrySet().stream()
                 .filter(job -> job.getValue().stage() == Stage.ASKED
                         && job.getValue().run().isIntent()
@@ -132,13 +139,15 @@ public final class JobRunIndex {
 
     public synchronized void forget(String edge) {
         edges.remove(edge);
-        obstacles.remove(edge);
+        ledgerProblems.remove(edge);
     }
 
+    @GuardedBy("this")
     private Optional<Entry> find(CopyKey job) {
         return Optional.ofNullable(edges.getOrDefault(job.edge(), Map.of()).get(job.object()));
     }
 
+    @GuardedBy("this")
     private Map<ObjectKey, Entry> on(String edge) {
         return edges.computeIfAbsent(edge, same -> new HashMap<>());
     }

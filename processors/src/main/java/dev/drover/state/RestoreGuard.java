@@ -9,7 +9,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * The hub's counter as it was last saved, and the edges whose copies or ledgers show that the hub is behind them.
+ * Detects a hub that was restored from a backup, by comparing the hub's saved counter with those that the edges' copies
+ * and ledgers carry. The edge watches and the safeguard reconciler write it, and any thread may read it.
  *
  * <p>A count <em>covers</em> the hub's changes that Drover had seen before it saved that count. Any backup that has the
  * count therefore has those changes. No change is sent to an edge before a count covers it.
@@ -27,7 +28,7 @@ public final class RestoreGuard {
         this.hub = hub;
     }
 
-    /** Takes the count with which the hub starts. */
+    /** Sets the count that the hub's ledger has at the start. */
     public void start(HubEpoch saved) {
         epoch = saved;
     }
@@ -59,7 +60,7 @@ public final class RestoreGuard {
         return editsCovered != NOTHING;
     }
 
-    /** Asks the safeguards route for a raise, for a caller that does not wait. Returns the edits that it will cover. */
+    /** Asks the safeguards route to raise the counter, without waiting. Returns the edits that the raise will cover. */
     public long requestRaise() {
         return editsRequested.accumulateAndGet(edits(), Math::max);
     }
@@ -68,38 +69,38 @@ public final class RestoreGuard {
         return !covers(editsRequested.get());
     }
 
-    /** Takes a count that another process has saved, and returns the edges that are no longer ahead. */
+    /** Records a count that another process has saved, and returns the edges that are no longer ahead. */
     public Set<String> raised(HubEpoch saved) {
         return raised(saved, edits());
     }
 
-    /** Takes a newly saved count and the edits that it covers. Returns the edges that are no longer ahead. */
+    /** Records a newly saved count and the edits that it covers. Returns the edges that are no longer ahead. */
     public synchronized Set<String> raised(HubEpoch saved, long edits) {
         epoch = saved;
         editsCovered = Math.max(editsCovered, edits);
         Set<String> accepted = new HashSet<>(ahead.keySet());
-        ahead.values().removeIf(seen -> !saved.isForeign(seen));
+        ahead.values().removeIf(carriedCount -> !saved.isForeign(carriedCount));
         accepted.removeAll(ahead.keySet());
         return accepted;
     }
 
-    /** Notes the count that a copy or an edge's ledger carries. */
+    /** Records the count that a copy or an edge's ledger carries. */
     public synchronized void saw(String edge, long carried) {
         if (epoch.isForeign(carried)) {
             ahead.merge(edge, carried, Math::max);
         }
     }
 
-    /** Notes the one count that stands for all of a pull edge's copies. */
-    public synchronized void replace(String edge, long told) {
-        ahead.compute(edge, (same, old) -> epoch.isForeign(told) ? Long.valueOf(told) : null);
+    /** Records the one count that an agent reports for all of its edge's copies. */
+    public synchronized void replace(String edge, long reported) {
+        ahead.compute(edge, (same, old) -> epoch.isForeign(reported) ? Long.valueOf(reported) : null);
     }
 
-    /** Whether the hub is behind this edge. */
     public boolean isBehind(String edge) {
         return ahead.containsKey(edge);
     }
 
+    /** The counts on the edges that are ahead, none of which this hub has issued. */
     public List<Long> foreignCounts() {
         return List.copyOf(ahead.values());
     }

@@ -1,5 +1,6 @@
 package dev.drover.state;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.ObjectKey;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -10,11 +11,14 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Which of the hub's autoscalers scale which workloads. An autoscaler that is deleted on the hub stays listed until it
- * is forgotten, since its copies go on scaling until they are withdrawn.
+ * Indexes which of the hub's autoscalers scale which workloads. The {@link HubCache} writes it, and any thread may read
+ * it. A deleted autoscaler stays listed until it is forgotten, since its copies go on scaling until they are withdrawn.
  */
 public final class ScaleTargetIndex {
+    @GuardedBy("this")
     private final Map<ObjectKey, ObjectKey> targets = new HashMap<>();
+
+    @GuardedBy("this")
     private final Map<ObjectKey, Set<ObjectKey>> everScaled = new HashMap<>();
 
     /** Read without the lock, for the verdict on every copy. */

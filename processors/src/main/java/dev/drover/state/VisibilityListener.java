@@ -2,8 +2,10 @@ package dev.drover.state;
 
 import dev.drover.core.Kind;
 
-/** Is told when Drover loses sight of the copies of a kind on an edge, and when it sees them again. */
+/** Is told when Drover ceases to be able to watch the copies of a kind on an edge, and when it can again. */
 public interface VisibilityListener {
-    /** Must not block. The version is the one in which the kind was watched. */
+    /**
+     * Runs under the lock of the {@link EdgeStateIndex}, and must not block. The version is the watched API version.
+     */
     void changed(String edge, Kind kind, String version);
 }

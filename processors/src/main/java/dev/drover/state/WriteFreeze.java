@@ -2,7 +2,11 @@ package dev.drover.state;
 
 import java.util.Optional;
 
-/** Tells whether every write to an edge is forbidden, Drover's own ledger included, and why. */
+/**
+ * Tells whether every write to an edge is forbidden, its ledger included, and why.
+ *
+ * @param isObserving whether Drover runs with {@code --observe}, which freezes every edge
+ */
 public record WriteFreeze(boolean isObserving, RestoreGuard restoreGuard) {
 
     public Optional<String> reason(String edge) {

@@ -63,7 +63,7 @@ class CacheWarmupDelayTest {
     }
 
     @Test
-    void anEdgeThatIsUnheardOfIsWaitedForOnlyIfItHasJoined() {
+    void anEdgeThatHasNotAnsweredYetIsWaitedForOnlyIfItHasJoined() {
         assertThat(delayOf("a", "ConfigMap/shop/one")).isZero();
         store.hubCache().put(Fixtures.hubObject(Kind.EDGE + "//a", "{}"));
         assertThat(delayOf("a", "ConfigMap/shop/one")).isPositive();

@@ -61,7 +61,7 @@ class PlacementIndexTest {
     }
 
     @Test
-    void overlappingPoliciesMakeOneCopyOnTheTermsThatDestroyLess() {
+    void overlappingPoliciesMakeOneCopyWithTheOptionsThatDestroyLess() {
         placements.commit(policy("bold", "Adopt"), new PlacementDecision.Chosen(Set.of("a", "b")));
         assertThat(((PlacementVerdict.Wanted) verdict(SETTINGS, false)).terms().adopts())
                 .isTrue();
@@ -112,7 +112,7 @@ class PlacementIndexTest {
     }
 
     @Test
-    void anEditedPolicyIsDoubtUntilItHasChosenAgain() {
+    void theCopiesOfAnEditedPolicyAreUnknownUntilItHasChosenAgain() {
         placements.commit(policy("p", "Refuse"), new PlacementDecision.Chosen(Set.of("b")));
         assertThat(verdict(SETTINGS, false)).isEqualTo(new PlacementVerdict.Unwanted());
         policy("p", "Adopt");

@@ -50,7 +50,7 @@ class CopyIndexTest {
     }
 
     @Test
-    void aTargetOutranksWhatItsMarksSayAndThoseSpeakForNoOtherCopy() {
+    void placementOutranksACopysAnnotationsWhichApplyToNoOtherCopy() {
         ObjectKey claimed = key("ConfigMap/wrong/settings");
         copies.track(RENAMED, claimed);
         assertThat(copies.sourceOf(RENAMED.namespace())).isEqualTo(key("Namespace//other"));

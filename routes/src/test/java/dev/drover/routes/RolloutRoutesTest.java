@@ -199,7 +199,7 @@ class RolloutRoutesTest extends RolloutRouteTestBase {
                 store.ticker());
         synchronized (hub) { // No status write can replace it meanwhile.
             store.hubCache().put(HubObject.of(policy));
-            restarted.review(MemoryHub.key(POLICY));
+            restarted.reconcile(MemoryHub.key(POLICY));
         }
         return restarted.progress(MemoryHub.key(POLICY)).orElseThrow().wave() == 2;
     }

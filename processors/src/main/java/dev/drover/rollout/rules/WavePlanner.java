@@ -13,19 +13,19 @@ import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 
-/** Decides, from where each edge stands, which may take a change now, and why each of the others waits. */
+/** Decides which edges of a rollout may take a change now, wave by wave, and why each of the others waits. */
 public final class WavePlanner {
     public enum State {
-        /** It has the current copies, and they have been ready for the soak. */
+        /** The edge has the current copies, and they have been ready for the soak. */
         PASSED,
-        /** It has them, and has yet to pass with them. */
-        TRYING,
-        /** It lacks something, or holds something that should go. */
+        /** The edge has the current copies, and has yet to pass with them. */
+        SOAKING,
+        /** The edge lacks a change, or holds a copy that should go. */
         BEHIND,
-        /** There is no telling just now. */
-        UNSETTLED,
-        /** It has not been known since the start, so it may be in flight. */
-        UNHEARD,
+        /** The edge does not answer just now, or a write to it is under way. */
+        UNKNOWN,
+        /** The edge has not reported since the start, so it may be in flight. */
+        NOT_REPORTED,
         UNREACHABLE,
         SUSPENDED
     }
@@ -34,8 +34,8 @@ public final class WavePlanner {
      * One edge of a rollout.
      *
      * @param wave counted from 1
-     * @param hasSlot whether it was let take a change, and has not passed since
-     * @param isDeparting whether the policy has let go of it, so that it is there only to lose its copies
+     * @param hasSlot whether the edge was admitted to a change, and has not passed since
+     * @param isDeparting whether the policy has let go of the edge, which is there only to lose its copies
      * @param rank the lowest gets the next slot
      */
     public record Member(String edge, int wave, State state, boolean hasSlot, boolean isDeparting, long rank) {
@@ -44,7 +44,7 @@ public final class WavePlanner {
         }
 
         boolean isInFlight() {
-            return is(State.TRYING) || is(State.UNHEARD) || keepsSlot();
+            return is(State.SOAKING) || is(State.NOT_REPORTED) || keepsSlot();
         }
 
         /** Whether the edge can be given a change now. */
@@ -60,13 +60,14 @@ public final class WavePlanner {
     /**
      * What follows for each edge.
      *
-     * @param open the edges that may take the change
+     * @param admitted the edges that may take the change
      * @param causes why edges wait, in words that follow the rollout's name
      */
-    public record Ruling(Set<String> open, Map<String, String> causes, int wave, int waves, List<String> waitingFor) {}
+    public record WavePlan(
+            Set<String> admitted, Map<String, String> causes, int wave, int waves, List<String> waitingFor) {}
 
     private final RolloutStrategy rollout;
-    private final Set<String> open = new HashSet<>();
+    private final Set<String> admitted = new HashSet<>();
     private final Map<String, String> causes = new HashMap<>();
 
     private WavePlanner(RolloutStrategy rollout) {
@@ -74,15 +75,15 @@ public final class WavePlanner {
     }
 
     /** Given a wave's number, {@code untried} names a changed workload of which that wave runs no replica. */
-    public static Ruling rule(
+    public static WavePlan plan(
             RolloutStrategy rollout,
             UnreachableTolerance tolerance,
             List<Member> members,
             IntFunction<Optional<ObjectKey>> untried) {
-        return new WavePlanner(rollout).rule(tolerance, members, untried);
+        return new WavePlanner(rollout).plan(tolerance, members, untried);
     }
 
-    private Ruling rule(
+    private WavePlan plan(
             UnreachableTolerance tolerance, List<Member> members, IntFunction<Optional<ObjectKey>> untried) {
         Map<Integer, List<Member>> byWave = members.stream().collect(Collectors.groupingBy(Member::wave));
         int listed = rollout.waves().size();
@@ -110,7 +111,7 @@ public final class WavePlanner {
             }
             isGap &= unpassed.isEmpty();
         }
-        return new Ruling(open, causes, current == 0 ? waves : current, waves, waitingFor);
+        return new WavePlan(admitted, causes, current == 0 ? waves : current, waves, waitingFor);
     }
 
     /** Why a listed wave cannot show that a change works, however long the rollout waits. */
@@ -126,7 +127,7 @@ public final class WavePlanner {
                 : Optional.empty();
     }
 
-    /** Only the wave's own edges count against the slots, or a later one that waits for this could hold the last. */
+    /** Only the wave's own edges count against the slots, or an edge that waits for this wave could hold the last. */
     private void admit(List<Member> wave, String barrier, boolean isGap) {
         long free = rollout.maxInFlight().orElse(Integer.MAX_VALUE)
                 - wave.stream().filter(Member::isInFlight).count();
@@ -137,10 +138,10 @@ public final class WavePlanner {
             if (!barrier.isEmpty() && !(isGap && member.isDeparting())) {
                 causes.put(member.edge(), barrier);
             } else if (member.keepsSlot()) {
-                open.add(member.edge());
+                admitted.add(member.edge());
             } else if (member.is(State.BEHIND) && free > 0) {
                 free--;
-                open.add(member.edge());
+                admitted.add(member.edge());
             } else if (member.is(State.BEHIND)) {
                 causes.put(member.edge(), "has as many edges in flight as maxInFlight allows");
             }
@@ -150,10 +151,10 @@ public final class WavePlanner {
     private static List<String> unpassed(List<Member> wave, UnreachableTolerance tolerance) {
         int lost = (int)
                 wave.stream().filter(member -> member.is(State.UNREACHABLE)).count();
-        boolean isExcused = UnreachableTolerance.excuses(tolerance.among(wave.size()), lost, wave.size());
+        boolean isTolerated = UnreachableTolerance.excuses(tolerance.among(wave.size()), lost, wave.size());
         return wave.stream()
                 .filter(member -> !member.is(State.PASSED) && !member.is(State.SUSPENDED))
-                .filter(member -> !(isExcused && member.is(State.UNREACHABLE)))
+                .filter(member -> !(isTolerated && member.is(State.UNREACHABLE)))
                 .map(Member::edge)
                 .sorted()
                 .toList();

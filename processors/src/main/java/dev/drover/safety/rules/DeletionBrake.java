@@ -10,14 +10,15 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * The brake on mass deletion, as a value. Times are milliseconds since 1970, since it outlives the process.
+ * The brake on mass deletion, as an immutable value: it counts the last ten minutes' deletions, and engages past a
+ * limit. Times are milliseconds since 1970, since the brake outlives the process.
  *
- * @param objects the marks of those that have lost a copy, each with the time
- * @param edges those that have lost a copy of an object that is still on the hub, likewise
- * @param tripped the limit that engaged it
- * @param held what it holds, and since when
- * @param onset when the change that engaged it began; 0 if that is not known. It is not saved, since a restart also
- *     forgets when each copy was last wanted
+ * @param objects the digests of the hub objects that have lost a copy, each with the time
+ * @param edges the edges that have lost a copy of an object that is still on the hub, each with the time
+ * @param tripped the limit that engaged the brake
+ * @param held what the brake holds, and since when
+ * @param onset when the change that engaged the brake began; 0 if that is not known. It is not saved, since a restart
+ *     also forgets when each copy was last wanted
  * @param released what {@code drover release} has let go, and when
  */
 public record DeletionBrake(
@@ -28,13 +29,13 @@ public record DeletionBrake(
     private static final long WINDOW = Duration.ofMinutes(10).toMillis();
 
     /** Times are rounded to this, so that one object leaving many edges is not saved again for each. */
-    private static final long GRAIN = Duration.ofSeconds(10).toMillis();
+    private static final long TIME_GRANULARITY = Duration.ofSeconds(10).toMillis();
 
     /** How long a release covers a copy of which it is not known whether it was waiting then. */
     private static final long RELEASE_LIFE = Duration.ofDays(1).toMillis();
 
-    /** Losses that are closer together than this belong to one change. */
-    private static final long PAUSE = Duration.ofSeconds(2).toMillis();
+    /** Deletions that are closer together than this belong to one change. */
+    private static final long GAP_BETWEEN_CHANGES = Duration.ofSeconds(2).toMillis();
 
     public enum Limit {
         NONE,
@@ -42,7 +43,7 @@ public record DeletionBrake(
         EDGES
     }
 
-    /** One that is empty is off. */
+    /** How many objects and edges may lose copies within the window. An empty limit is off. */
     public record Limits(Optional<Integer> objects, Optional<Integer> edges) {
         public static final Limits OFF = new Limits(Optional.empty(), Optional.empty());
 
@@ -67,10 +68,10 @@ public record DeletionBrake(
             return has(deletion.object(), deletion.edge());
         }
 
-        Scope with(List<PendingDeletion> losses, long nextTime, long nextCount) {
+        Scope with(List<PendingDeletion> deletions, long nextTime, long nextCount) {
             Set<String> allObjects = new HashSet<>(objects);
             Set<String> allEdges = new HashSet<>(edges);
-            for (PendingDeletion deletion : losses) {
+            for (PendingDeletion deletion : deletions) {
                 allObjects.add(deletion.object());
                 allObjects.addAll(deletion.containers());
                 allEdges.add(deletion.edge());
@@ -78,9 +79,9 @@ public record DeletionBrake(
             return new Scope(allObjects, allEdges, nextTime, nextCount);
         }
 
-        Scope without(List<PendingDeletion> losses) {
+        Scope without(List<PendingDeletion> deletions) {
             Set<String> rest = new HashSet<>(objects);
-            losses.forEach(deletion -> rest.remove(deletion.object()));
+            deletions.forEach(deletion -> rest.remove(deletion.object()));
             return new Scope(rest, edges, time, count);
         }
     }
@@ -90,11 +91,11 @@ public record DeletionBrake(
     }
 
     public boolean holds(PendingDeletion deletion, long now) {
-        return isEngaged() && !excuses(deletion, now);
+        return isEngaged() && !isReleased(deletion, now);
     }
 
-    /** A release is for the copies that were waiting then. One that has been wanted or written since starts afresh. */
-    private boolean excuses(PendingDeletion deletion, long now) {
+    /** A release covers the copies that were waiting then. A copy that is wanted or written later starts afresh. */
+    private boolean isReleased(PendingDeletion deletion, long now) {
         boolean isUndated = deletion.is(PendingDeletion.Trait.CONTAINER) || deletion.wantedUntil() == 0;
         return released.has(deletion)
                 && deletion.count() < released.count()
@@ -102,23 +103,24 @@ public record DeletionBrake(
     }
 
     /**
-     * Engages or lets go, in view of all that waits to be deleted.
+     * Engages or lets go, in view of all the deletions that wait.
      *
-     * @param isWhole whether the fate of every copy that it holds is known. Doubt does not let go
+     * @param isFullyKnown whether the verdict on every held copy is known. The brake does not let go otherwise
      */
-    public DeletionBrake review(List<PendingDeletion> waiting, boolean isWhole, Limits limits, long now) {
+    public DeletionBrake review(List<PendingDeletion> waiting, boolean isFullyKnown, Limits limits, long now) {
         List<PendingDeletion> counted = waiting.stream()
-                .filter(deletion -> !excuses(deletion, now)
-                        && (!deletion.is(PendingDeletion.Trait.SUSPENDED) || held.has(deletion)))
+                .filter(deletion -> !isReleased(deletion, now)
+                        && (!deletion.is(PendingDeletion.Trait.PAUSED) || held.has(deletion)))
                 .toList();
-        // While it is engaged, the deletions that led up to that do not lapse.
+        // While the brake is engaged, the deletions that led up to that do not lapse.
         long since = isEngaged() ? held.time() : now;
-        boolean lingers = limits.isOn(tripped) && (!isWhole || counted.stream().anyMatch(this::isACause));
+        boolean lingers =
+                limits.isOn(tripped) && (!isFullyKnown || counted.stream().anyMatch(this::isACause));
         Limit limit = lingers ? tripped : exceeded(counted, limits, since);
         if (limit == Limit.NONE) {
             return new DeletionBrake(objects, edges, limit, Scope.NONE, 0, released);
         }
-        Scope next = (isWhole ? Scope.NONE : held).with(counted, since, 0);
+        Scope next = (isFullyKnown ? Scope.NONE : held).with(counted, since, 0);
         long nextOnset = isEngaged() ? onset : onsetOf(counted, limits, now);
         return new DeletionBrake(objects, edges, limit, next, nextOnset, released.without(counted));
     }
@@ -131,7 +133,7 @@ public record DeletionBrake(
                 .sorted()
                 .toArray();
         long start = IntStream.range(1, times.length)
-                .filter(n -> times[n] - times[n - 1] >= PAUSE)
+                .filter(n -> times[n] - times[n - 1] >= GAP_BETWEEN_CHANGES)
                 .mapToLong(n -> times[n])
                 .max()
                 .orElse(0);
@@ -141,7 +143,7 @@ public record DeletionBrake(
         return exceeded(earlier, limits, now) == Limit.NONE ? start : 0;
     }
 
-    /** Whether it is part of the change that engaged the brake. Undoing part of a mistake does not let the rest go. */
+    /** Whether a deletion is part of the change that engaged the brake. Undoing a part does not let the rest go. */
     private boolean isACause(PendingDeletion deletion) {
         return held.has(deletion)
                 && !deletion.is(PendingDeletion.Trait.CONTAINER)
@@ -167,15 +169,16 @@ public record DeletionBrake(
     }
 
     /** Counts deletions that are about to be made. */
-    public DeletionBrake after(List<PendingDeletion> losses, long now) {
-        List<PendingDeletion> counted =
-                losses.stream().filter(deletion -> !excuses(deletion, now)).toList();
+    public DeletionBrake after(List<PendingDeletion> deletions, long now) {
+        List<PendingDeletion> counted = deletions.stream()
+                .filter(deletion -> !isReleased(deletion, now))
+                .toList();
         if (counted.isEmpty()) {
             return this;
         }
         Map<String, Long> nextObjects = recent(objects, now);
         Map<String, Long> nextEdges = recent(edges, now);
-        long time = (now / GRAIN + 1) * GRAIN;
+        long time = (now / TIME_GRANULARITY + 1) * TIME_GRANULARITY;
         for (PendingDeletion deletion : counted) {
             nextObjects.put(deletion.object(), time);
             if (deletion.is(PendingDeletion.Trait.ON_HUB)) {
@@ -185,7 +188,7 @@ public record DeletionBrake(
         return new DeletionBrake(nextObjects, nextEdges, tripped, held, onset, released);
     }
 
-    /** Without the objects that it has counted, if there is no limit on those. They would be saved for nothing. */
+    /** Drops the counted objects if there is no limit on objects, since they would be saved for nothing. */
     public DeletionBrake within(Limits limits) {
         return limits.isOn(Limit.OBJECTS) ? this : new DeletionBrake(Map.of(), edges, tripped, held, onset, released);
     }
@@ -196,16 +199,16 @@ public record DeletionBrake(
         return recent;
     }
 
-    /** Lets go of what it holds, and restarts its count. The counter is the hub's, as the release has raised it. */
+    /** Lets go of what is held, and restarts the count. {@code count} is the hub's counter after the release. */
     public DeletionBrake release(List<PendingDeletion> waiting, long now, long count) {
         // The deletions of the release before may still be under way.
-        List<PendingDeletion> excused =
-                waiting.stream().filter(deletion -> excuses(deletion, now)).toList();
-        Scope next = isEngaged() ? held.with(excused, now, count) : released;
+        List<PendingDeletion> stillReleased =
+                waiting.stream().filter(deletion -> isReleased(deletion, now)).toList();
+        Scope next = isEngaged() ? held.with(stillReleased, now, count) : released;
         return new DeletionBrake(Map.of(), Map.of(), Limit.NONE, Scope.NONE, 0, next);
     }
 
-    /** Why it is engaged, and what to do. */
+    /** Why the brake is engaged, and what to do. */
     public String cause() {
         return (tripped == Limit.EDGES
                         ? "more edges than drover.brake.edges allows would lose copies of objects still on the hub"
@@ -213,7 +216,7 @@ public record DeletionBrake(
                 + " within ten minutes; undo the change, or run `drover release`";
     }
 
-    /** Empty unless it holds a copy on this edge. */
+    /** The message for an edge's status. Empty unless the brake holds a copy on this edge. */
     public Optional<String> explain(String edge) {
         return held.edges().contains(edge) ? Optional.of("the brake is engaged: " + cause()) : Optional.empty();
     }

@@ -40,11 +40,11 @@ class WavePlannerTest {
     }
 
     /** Each edge is its name, which ends in its wave; its state; and any of slot and departing. */
-    private static WavePlanner.Ruling rule(int listed, int slots, int tolerated, String edges) {
+    private static WavePlanner.WavePlan rule(int listed, int slots, int tolerated, String edges) {
         return rule(listed, slots, tolerated, edges, wave -> Optional.empty());
     }
 
-    private static WavePlanner.Ruling rule(
+    private static WavePlanner.WavePlan rule(
             int listed, int slots, int tolerated, String edges, IntFunction<Optional<ObjectKey>> untried) {
         List<WavePlanner.Member> members = Stream.of(edges.split(", "))
                 .map(each -> List.of(each.split(" ")))
@@ -56,7 +56,7 @@ class WavePlannerTest {
                         words.contains("departing"),
                         0))
                 .toList();
-        return WavePlanner.rule(rollout(listed, slots), new UnreachableTolerance(tolerated, false), members, untried);
+        return WavePlanner.plan(rollout(listed, slots), new UnreachableTolerance(tolerated, false), members, untried);
     }
 
     @ParameterizedTest(name = "{3}")
@@ -84,21 +84,21 @@ class WavePlannerTest {
             2 | 0 | 0 | b2 behind departing, c3 behind departing | b2 | ''
             1 | 0 | 0 | a1 trying, b2 behind departing | '' | a1
             """)
-    void anEdgeHasItsTurnOnceTheEarlierWavesHavePassedAndASlotIsFree(
+    void anEdgeIsAdmittedOnceTheEarlierWavesHavePassedAndASlotIsFree(
             int listed, int slots, int tolerated, String edges, String open, String waitingFor) {
-        WavePlanner.Ruling ruling = rule(listed, slots, tolerated, edges);
-        assertThat(String.join(" ", new TreeSet<>(ruling.open()))).isEqualTo(open);
+        WavePlanner.WavePlan ruling = rule(listed, slots, tolerated, edges);
+        assertThat(String.join(" ", new TreeSet<>(ruling.admitted()))).isEqualTo(open);
         assertThat(String.join(" ", ruling.waitingFor())).isEqualTo(waitingFor);
     }
 
     @Test
     void eachEdgeThatWaitsIsToldWhy() {
         assertThat(rule(2, 1, 0, "a1 passed, b2 trying, c2 behind, d3 behind"))
-                .returns(2, WavePlanner.Ruling::wave)
-                .returns(3, WavePlanner.Ruling::waves)
+                .returns(2, WavePlanner.WavePlan::wave)
+                .returns(3, WavePlanner.WavePlan::waves)
                 .returns(
                         Map.of("c2", "has as many edges in flight as maxInFlight allows", "d3", "waits for wave 2"),
-                        WavePlanner.Ruling::causes);
+                        WavePlanner.WavePlan::causes);
         assertThat(rule(1, 0, 0, "b2 behind").causes().get("b2")).contains("wave 1 has no reachable edge");
         assertThat(rule(1, 0, 0, "a1 suspended, b2 behind").causes().get("b2")).endsWith("that is not suspended");
     }
@@ -107,11 +107,11 @@ class WavePlannerTest {
     void aListedWaveThatRunsNoReplicaOfAChangedWorkloadBlocks() {
         Optional<ObjectKey> web = ObjectKey.parse("Deployment.apps/shop/web");
         assertThat(rule(2, 0, 0, "a1 passed, b2 passed, c3 behind", wave -> web.filter(any -> wave == 2)))
-                .returns(Set.of(), WavePlanner.Ruling::open)
-                .returns(List.of("b2"), WavePlanner.Ruling::waitingFor)
+                .returns(Set.of(), WavePlanner.WavePlan::admitted)
+                .returns(List.of("b2"), WavePlanner.WavePlan::waitingFor)
                 .returns(
                         Map.of("c3", "is blocked: wave 2 runs no replica of Deployment shop/web"),
-                        WavePlanner.Ruling::causes);
+                        WavePlanner.WavePlan::causes);
     }
 
     /** Edges with a turn take the change and pass, in any order, and the hub changes again at any moment. */
@@ -130,9 +130,9 @@ class WavePlannerTest {
                     .mapToObj(edge -> new WavePlanner.Member(
                             "" + edge, waves.get(edge), states.get(edge), holders.contains("" + edge), false, 0))
                     .toList();
-            List<Integer> open = WavePlanner.rule(
+            List<Integer> open = WavePlanner.plan(
                             rollout(2, slots), UnreachableTolerance.NONE, members, wave -> Optional.empty())
-                    .open()
+                    .admitted()
                     .stream()
                     .map(Integer::valueOf)
                     .sorted()
@@ -147,7 +147,9 @@ class WavePlannerTest {
             int edge = open.get(random.nextInt(open.size()));
             states.set(
                     edge,
-                    states.get(edge) == WavePlanner.State.BEHIND ? WavePlanner.State.TRYING : WavePlanner.State.PASSED);
+                    states.get(edge) == WavePlanner.State.BEHIND
+                            ? WavePlanner.State.SOAKING
+                            : WavePlanner.State.PASSED);
             holders.removeIf(holder -> states.get(Integer.parseInt(holder)) == WavePlanner.State.PASSED);
             if (changes > 0 && random.nextInt(6) == 0) {
                 changes--;

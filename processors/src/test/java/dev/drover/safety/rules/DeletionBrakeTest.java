@@ -85,7 +85,7 @@ class DeletionBrakeTest {
     void whatASuspensionKeepsIsNotWaiting() {
         assertThat(DeletionBrake.IDLE
                         .review(
-                                onEdges(3, PendingDeletion.Trait.ON_HUB, PendingDeletion.Trait.SUSPENDED),
+                                onEdges(3, PendingDeletion.Trait.ON_HUB, PendingDeletion.Trait.PAUSED),
                                 true,
                                 LIMITS,
                                 NOON)
@@ -104,7 +104,7 @@ class DeletionBrakeTest {
     }
 
     @Test
-    void itLetsGoOnceAllThatEngagedItIsWantedAgainAndNotOnDoubt() {
+    void itLetsGoOnceAllThatEngagedItIsWantedAgainAndNotWhileThatIsUnknown() {
         List<PendingDeletion> unrelated = List.of(loss("other", "a", NOON + MINUTE));
         assertThat(engaged().review(deleted(0, 1), true, LIMITS, NOON + MINUTE).isEngaged())
                 .isTrue();
