@@ -1,13 +1,14 @@
-# The sink for pull edges. Orders that have passed the gates go out through a mailbox, and reports come back.
-# agent.yaml is the other end.
+# Delivers to pull edges: writes each edge's desired state to its mailbox on the hub, and imports its agent's reports.
+# render.yaml feeds it copies, and edges.yaml asks it for reports. agent.yaml is the other end.
+# The beans are in dev.drover.pull.hub.
 
 - route:
     id: drover-deliver-by-mailbox
     from:
       uri: direct:drover-deliver-by-mailbox
       steps:
-        # Notes what the mailbox is to say of the copy, and compares the order with the agent's last report.
-        - bean: {ref: mailboxes, method: post}
+        # Records what the mailbox is to say of the copy, and compares that with the agent's last report.
+        - bean: {ref: mailboxes, method: recordDesiredState}
         # However many of an edge's copies change meanwhile, each ManifestWork is written once.
         - to: work:mailboxes?keyHeader=DroverEdge&after=50ms
         - to: direct:drover-requeue
@@ -15,13 +16,13 @@
 
 # Eight mailboxes at a time. More would only queue in the hub, in front of Drover's own Lease.
 - route:
-    id: drover-mailbox
+    id: drover-reconcile-mailbox
     from:
       uri: work:mailboxes?maxBulkInFlight=8&sharedServer=true
       steps:
         - setHeader: {name: DroverEdge, simple: "${body}"}
         # The ManifestWorks that differ or, once those have landed, the index.
-        - bean: {ref: mailboxes, method: dispatch}
+        - bean: {ref: mailboxes, method: planWrites}
         - choice:
             when:
               - simple: "${header.DroverMailboxDue} == 'WORKS'"
@@ -36,7 +37,7 @@
               - simple: "${header.DroverMailboxDue} == 'NOTHING'"
                 steps:
                   - split:
-                      method: {ref: mailboxes, method: settle}
+                      method: {ref: mailboxes, method: clearWriteProblem}
                       steps:
                         - to: work:copies
             otherwise:
@@ -54,19 +55,19 @@
               - to: mailbox:write
               - to: "micrometer:counter:drover.mailbox.writes?tags.action=${header.DroverMailboxWrite}&tags.outcome=${header.DroverMailboxOutcome}"
               - split:
-                  method: {ref: mailboxes, method: record}
+                  method: {ref: mailboxes, method: recordResponse}
                   steps:
                     - to: work:copies
         - choice:
             when:
-              - method: {ref: mailboxes, method: mustRest}
+              - method: {ref: mailboxes, method: mustBackOff}
                 steps:
                   - to: work:mailboxes?keyHeader=DroverEdge&backoff=true
             otherwise:
               steps:
                 - to: work:mailboxes?keyHeader=DroverEdge
 
-# An agent takes a change only with an index. That carries the hub's counter, which rises first.
+# An agent applies a change only once an index lists it. The index carries the hub's counter, which rises first.
 - route:
     id: drover-write-index
     from:
@@ -81,30 +82,30 @@
               - exception: [java.lang.Exception]
                 steps:
                   - split:
-                      method: {ref: mailboxes, method: withhold}
+                      method: {ref: mailboxes, method: recordCounterFailure}
                       steps:
                         - to: work:copies
                   - to: work:mailboxes?keyHeader=DroverEdge&backoff=true
 
-# A ManifestWork, an index or a Lease has changed. A mere renewal of a Ready edge's Lease is no news.
+# A ManifestWork, an index or a Lease has changed. A Ready edge's Lease that is only renewed causes no event.
 - route:
-    id: drover-mailbox-news
+    id: drover-mailbox-changed
     from:
       uri: mailbox:news
       steps:
         - to: work:edges
 
-# Reports go into the store as an edge's watch would put them, and so on to observe.yaml.
+# Reports update the caches as a push edge's watch events do, so observe.yaml handles both alike.
 - route:
     id: drover-import-reports
     from:
       uri: direct:drover-import-reports
       steps:
         - split:
-            method: {ref: mailboxes, method: collect}
+            method: {ref: agentReports, method: importReports}
             steps:
               - to: work:copies
         - to: work:mailboxes?keyHeader=DroverEdge
         - setHeader:
             name: DroverDelay
-            method: {ref: mailboxes, method: nextLook}
+            method: {ref: agentReports, method: nextCheck}

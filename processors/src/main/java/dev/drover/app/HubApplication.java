@@ -1,7 +1,6 @@
 package dev.drover.app;
 
 import dev.drover.camel.KameletRuntimeService;
-import dev.drover.camel.MailboxComponent;
 import dev.drover.camel.queue.QueueConsumer;
 import dev.drover.core.TransportType;
 import dev.drover.delivery.EdgeTransport;
@@ -25,9 +24,7 @@ import dev.drover.monitor.rules.FleetQueries;
 import dev.drover.monitor.rules.PageState;
 import dev.drover.pull.cache.MailboxCache;
 import dev.drover.pull.cache.MailboxWatches;
-import dev.drover.pull.hub.MailboxBean;
 import dev.drover.pull.hub.MailboxWatchBean;
-import dev.drover.pull.hub.PullTransport;
 import dev.drover.push.PushPodReader;
 import dev.drover.push.PushTransport;
 import dev.drover.push.PushWriter;
@@ -58,9 +55,9 @@ public final class HubApplication implements AutoCloseable {
     private final HubConnection hub;
     private final HubWatches watches;
     private final EdgeConnections connections;
-    private final MailboxCache mailboxes;
+
     private final MailboxWatches mailboxWatches;
-    private final PullTransport pullTransport;
+    private final PullWiring pull;
     private final Map<TransportType, EdgeTransport> transports;
     private final KameletRuntime runtime;
     private final FleetQueries queries;
@@ -70,23 +67,10 @@ public final class HubApplication implements AutoCloseable {
         this.hub = hub;
         this.watches = new HubWatches(store.hubCache(), store.ticker(), hub, kind -> true);
         HubFacts hubFacts = new CachedHubFacts(hub, store.placements());
-        this.mailboxes = new MailboxCache(
+        MailboxCache mailboxes = new MailboxCache(
                 store.ticker(), edge -> !store.edgeStates().get(edge).isOpen());
         this.mailboxWatches = MailboxWatches.ofAll(hub.server(), store.hubCache(), store.ticker(), mailboxes);
-        this.pullTransport = new PullTransport(
-                store.hubCache(),
-                store.copies(),
-                store.edgeStates(),
-                store.jobRuns(),
-                store.restoreGuard(),
-                store.writeFreeze(),
-                store.brakeState(),
-                store.brakeGate(),
-                store.ticker(),
-                hubFacts,
-                mailboxes,
-                mailboxWatches,
-                settings.unreachableAfter());
+        this.pull = PullWiring.of(store, hubFacts, mailboxes, mailboxWatches, settings.unreachableAfter());
         this.connections = new EdgeConnections(
                 store.hubCache(),
                 store.placements(),
@@ -105,7 +89,7 @@ public final class HubApplication implements AutoCloseable {
                 TransportType.PUSH,
                 new PushTransport(connections, new PushPodReader(store.edgeStates(), connections)),
                 TransportType.PULL,
-                pullTransport);
+                pull.reports().transport());
         this.runtime = KameletRuntime.besidePipeline(
                 store.hubCache(), store.writeFreeze(), store.ticker(), hub, clients, settings.credentialCommands());
         this.queries = new FleetQueryService(
@@ -225,8 +209,7 @@ public final class HubApplication implements AutoCloseable {
                                 store.jobRuns(),
                                 store.restoreGuard()));
         context.getRegistry().bind("mailboxWatches", new MailboxWatchBean(store.hubCache(), hub, mailboxWatches));
-        context.addComponent("mailbox", new MailboxComponent(store.ticker(), mailboxes.changes(), hub.server()::send));
-        context.getRegistry().bind("mailboxes", new MailboxBean(store.hubCache(), pullTransport));
+        pull.install(context, hub.server()::send);
     }
 
     /** Why Drover cannot do its work now, if it cannot. */

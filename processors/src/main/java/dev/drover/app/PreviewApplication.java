@@ -11,7 +11,6 @@ import dev.drover.kamelet.KameletRuntime;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.kube.http.KubeClientFactory;
 import dev.drover.preview.FleetSnapshotLoader;
-import dev.drover.preview.MailboxSnapshotReader;
 import dev.drover.preview.PlanResult;
 import dev.drover.push.PushPodReader;
 import dev.drover.push.PushWriter;
@@ -82,21 +81,7 @@ public final class PreviewApplication implements AutoCloseable {
                 store.deliveryRecorder(),
                 hub,
                 connections,
-                Map.of(
-                        TransportType.PULL,
-                        new MailboxSnapshotReader(
-                                store.hubCache(),
-                                store.placements(),
-                                store.copies(),
-                                store.edgeStates(),
-                                store.jobRuns(),
-                                store.restoreGuard(),
-                                store.writeFreeze(),
-                                store.brakeState(),
-                                store.brakeGate(),
-                                store.ticker(),
-                                hub,
-                                settings.unreachableAfter())));
+                Map.of(TransportType.PULL, PullWiring.snapshotReader(store, hub, settings.unreachableAfter())));
     }
 
     public FleetSnapshotLoader reading() {

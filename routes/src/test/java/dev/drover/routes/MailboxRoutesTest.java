@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.camel.MailboxComponent;
+import dev.drover.app.PullWiring;
 import dev.drover.core.CopyKey;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
@@ -13,8 +13,6 @@ import dev.drover.kube.http.ApiResponse;
 import dev.drover.pull.format.AgentCopyStatus;
 import dev.drover.pull.format.AgentHeartbeat;
 import dev.drover.pull.format.MailboxSnapshot;
-import dev.drover.pull.hub.MailboxBean;
-import dev.drover.pull.hub.PullTransport;
 import dev.drover.report.rules.Conditions;
 import dev.drover.routes.support.MemoryHub;
 import dev.drover.routes.support.MemoryMailboxes;
@@ -49,22 +47,8 @@ class MailboxRoutesTest extends RouteTestBase {
     @Override
     protected CamelContext createCamelContext() throws Exception {
         CamelContext camel = super.createCamelContext();
-        PullTransport pullTransport = new PullTransport(
-                store.hubCache(),
-                store.copies(),
-                store.edgeStates(),
-                store.jobRuns(),
-                store.restoreGuard(),
-                store.writeFreeze(),
-                store.brakeState(),
-                store.brakeGate(),
-                store.ticker(),
-                mailboxes,
-                mailboxes.cache,
-                mailboxes,
-                Duration.ofMinutes(5));
-        camel.addComponent("mailbox", new MailboxComponent(store.ticker(), mailboxes.cache.changes(), mailboxes));
-        camel.getRegistry().bind("mailboxes", new MailboxBean(store.hubCache(), pullTransport));
+        PullWiring.of(store, mailboxes, mailboxes.cache, mailboxes, Duration.ofMinutes(5))
+                .install(camel, mailboxes);
         load(camel, "mailbox");
         // Stands where edges.yaml would.
         RouteBuilder.addRoutes(

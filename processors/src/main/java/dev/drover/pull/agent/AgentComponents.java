@@ -12,7 +12,7 @@ import dev.drover.pull.cache.MailboxWatches;
 import dev.drover.pull.cache.ObservedMailbox;
 import dev.drover.pull.format.MailboxIndex;
 import dev.drover.pull.format.MailboxNames;
-import dev.drover.pull.hub.PullTransport;
+import dev.drover.pull.format.MailboxWrite;
 import dev.drover.push.PushPodReader;
 import dev.drover.safety.rules.DeletionBrake;
 import dev.drover.spi.DialectSet;
@@ -132,12 +132,12 @@ public final class AgentComponents implements AutoCloseable {
     }
 
     /** The reports that are due. There are none while what the agent knows of either side may be out of date. */
-    public PullTransport.Round reports(Instant now) {
+    public MailboxWrite.Batch reports(Instant now) {
         return acceptor.isEdgeReady()
                         && acceptor.hasDecided()
                         && watches.syncedSince().isPresent()
                 ? reporter.plan(now)
-                : PullTransport.Round.NONE;
+                : MailboxWrite.Batch.NONE;
     }
 
     public Station station() {

@@ -8,7 +8,6 @@ import dev.drover.pull.cache.MailboxWatches;
 import dev.drover.pull.format.AgentHeartbeat;
 import dev.drover.pull.format.MailboxIndex;
 import dev.drover.pull.format.MailboxWrite;
-import dev.drover.pull.hub.PullTransport;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -52,19 +51,19 @@ public final class AgentHubConnection {
     }
 
     /** The renewal, if one is due. It also starts the watches, when it is time to. */
-    public PullTransport.Round planRenewal(Instant now) {
+    public MailboxWrite.Batch planRenewal(Instant now) {
         if (!watches.areRunning()) {
             if (isConnecting) {
                 recordFailure(watches.failure().map(ClientExceptions::describe).orElse("its watch has ended"));
             }
             if (!reconnectBackoff.remaining().isZero()) {
-                return PullTransport.Round.after(reconnectBackoff.remaining());
+                return MailboxWrite.Batch.after(reconnectBackoff.remaining());
             }
             isConnecting = true;
             watches.start();
         }
         if (watches.syncedSince().isEmpty()) {
-            return PullTransport.Round.after(SOON);
+            return MailboxWrite.Batch.after(SOON);
         }
         AgentHeartbeat heartbeat = heartbeatBuilder.build();
         Duration left = lastSent.isEmpty()
@@ -73,10 +72,10 @@ public final class AgentHubConnection {
                         .minus(ticker.since(lastSentAt));
         if (left.isNegative() || left.isZero()) {
             lastSentAt = ticker.nanos();
-            return PullTransport.Round.of(
+            return MailboxWrite.Batch.of(
                     List.of(new MailboxWrite.RenewLease(heartbeat, holder, post.unreachableAfter(), now)));
         }
-        return PullTransport.Round.after(heartbeatBuilder.isWaiting() ? Collections.min(List.of(SOON, left)) : left);
+        return MailboxWrite.Batch.after(heartbeatBuilder.isWaiting() ? Collections.min(List.of(SOON, left)) : left);
     }
 
     /** The hub keeps every version of the Lease for minutes, so a large one is written less often. */

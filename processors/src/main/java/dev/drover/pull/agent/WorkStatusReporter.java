@@ -11,7 +11,6 @@ import dev.drover.pull.format.AgentCopyStatus;
 import dev.drover.pull.format.MailboxWrite;
 import dev.drover.pull.format.ManifestWork;
 import dev.drover.pull.format.WorkManifest;
-import dev.drover.pull.hub.PullTransport;
 import dev.drover.state.CopyIndex;
 import java.time.Duration;
 import java.time.Instant;
@@ -88,10 +87,10 @@ public final class WorkStatusReporter {
         return fault;
     }
 
-    PullTransport.Round plan(Instant now) {
+    MailboxWrite.Batch plan(Instant now) {
         Duration rest = MIN_BATCH_INTERVAL.minus(ticker.since(lastWriteAt));
         if (!rest.isNegative()) {
-            return PullTransport.Round.after(rest);
+            return MailboxWrite.Batch.after(rest);
         }
         if (!session.equals(currentSession())) {
             session = currentSession();
@@ -113,8 +112,8 @@ public final class WorkStatusReporter {
         pendingWrites = writes.size();
         finishBatch();
         return writes.isEmpty() && !waitingSince.isEmpty()
-                ? PullTransport.Round.after(SOON)
-                : PullTransport.Round.of(writes);
+                ? MailboxWrite.Batch.after(SOON)
+                : MailboxWrite.Batch.of(writes);
     }
 
     @SuppressWarnings("ReferenceEquality")

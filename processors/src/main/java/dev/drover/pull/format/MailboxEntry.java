@@ -20,7 +20,7 @@ public record MailboxEntry(
         DesiredState.@Nullable Remove removal,
         MailboxIndex.@Nullable RemovalRule rule,
         Set<ObjectKey> stalledPolicies) {
-    public static final MailboxEntry NONE = new MailboxEntry(null, false, null, null, Set.of());
+    public static final MailboxEntry NONE = applying(null, false);
 
     /**
      * What is known of the copy.
@@ -39,13 +39,20 @@ public record MailboxEntry(
             boolean mayBeRemoved,
             boolean hasRun) {}
 
+    public static MailboxEntry removing(DesiredState.Remove removal) {
+        return new MailboxEntry(null, false, removal, null, Set.of());
+    }
+
+    public static MailboxEntry applying(@Nullable WorkManifest manifest, boolean isKept) {
+        return new MailboxEntry(manifest, isKept, null, null, Set.of());
+    }
+
     public MailboxEntry after(DesiredState desired, Facts facts) {
         if (desired instanceof DesiredState.Put) {
-            return new MailboxEntry(facts.desiredManifest(), false, null, null, Set.of());
+            return applying(facts.desiredManifest(), false);
         }
         if (desired instanceof DesiredState.Remove remove) {
-            return new MailboxEntry(
-                    null, false, new DesiredState.Remove(remove.isSpared() || shouldOrphan(facts)), null, Set.of());
+            return removing(new DesiredState.Remove(remove.isSpared() || shouldOrphan(facts)));
         }
         if (desired instanceof DesiredState.Hold hold) {
             return held(hold, facts);
@@ -53,7 +60,7 @@ public record MailboxEntry(
         // A removal that has had its permit needs no other. With no problem, the answer is on its way.
         return (removal != null && facts.mayBeRemoved()) || ((DesiredState.Keep) desired).problem() == null
                 ? this
-                : new MailboxEntry(manifest, true, null, null, Set.of());
+                : applying(manifest, true);
     }
 
     /** An agent that was away has missed the rule, and would go by the copy's older record. */

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** One write to a mailbox. Each is safe to repeat. Its body is made only when it is sent. */
 @HeaderCases("DroverMailboxWrite")
@@ -30,6 +31,19 @@ public sealed interface MailboxWrite {
     }
 
     ApiRequest request(String edge);
+
+    /** The writes that are due, in order. If there are none, the delay says when to plan again without an event. */
+    record Batch(List<MailboxWrite> writes, @Nullable Duration requeueAfter) {
+        public static final Batch NONE = of(List.of());
+
+        public static Batch of(List<MailboxWrite> writes) {
+            return new Batch(writes, null);
+        }
+
+        public static Batch after(Duration delay) {
+            return new Batch(List.of(), delay);
+        }
+    }
 
     /** The changed letters are those that the work does not have yet. */
     @WireName("PutWork")

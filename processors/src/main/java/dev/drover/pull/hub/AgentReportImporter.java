@@ -9,6 +9,7 @@ import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.UnsearchedKinds;
 import dev.drover.core.copy.ObservedCopy;
+import dev.drover.pull.cache.ObservedAgentLease;
 import dev.drover.pull.cache.ObservedMailbox;
 import dev.drover.pull.format.AgentCopyStatus;
 import dev.drover.pull.format.AgentHeartbeat;
@@ -39,13 +40,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes one agent's reports into the store, where they stand for what an edge's watch would show. */
 final class AgentReportImporter {
-    private final HubQueries hubCache;
-    private final CopyIndex copyIndex;
+    private final HubQueries hub;
+    private final CopyIndex copies;
     private final EdgeStateIndex edgeStates;
     private final JobRunIndex jobRuns;
     private final RestoreGuard restoreGuard;
-    private final DesiredMailbox desiredMailbox;
-    private final Set<CopyKey> toRequeue = new LinkedHashSet<>();
+    private final DesiredMailbox desired;
 
     /** The copies that are known only from the Lease. */
     private final Set<ObjectKey> knownOnlyFromLease = new HashSet<>();
@@ -56,44 +56,62 @@ final class AgentReportImporter {
     private boolean isCaughtUp;
 
     AgentReportImporter(
-            HubQueries hubCache,
-            CopyIndex copyIndex,
+            HubQueries hub,
+            CopyIndex copies,
             EdgeStateIndex edgeStates,
             JobRunIndex jobRuns,
             RestoreGuard restoreGuard,
-            DesiredMailbox desiredMailbox) {
-        this.hubCache = hubCache;
-        this.copyIndex = copyIndex;
+            DesiredMailbox desired) {
+        this.hub = hub;
+        this.copies = copies;
         this.edgeStates = edgeStates;
         this.jobRuns = jobRuns;
         this.restoreGuard = restoreGuard;
-        this.desiredMailbox = desiredMailbox;
+        this.desired = desired;
     }
 
-    /** Returns the copies to look at again, but for those that the edges' feed has been told of. */
-    @SuppressWarnings("ReferenceEquality") // Each event makes a new value, of the parts that it changes.
-    List<CopyKey> importReports(ObservedMailbox mailbox, @Nullable AgentHeartbeat heartbeat) {
+    /** Returns the copies to requeue, apart from those whose change it has published as an edge's event. */
+    @SuppressWarnings("ReferenceEquality") // Each watch event replaces the values that it changes.
+    List<CopyKey> importReports(ObservedMailbox mailbox, @Nullable ObservedAgentLease lease) {
+        AgentHeartbeat heartbeat = lease == null ? null : lease.heartbeat();
+        boolean isFirst = !desired.isLoaded;
+        if (isFirst) {
+            load(mailbox, heartbeat);
+        }
+        Set<CopyKey> toRequeue = new LinkedHashSet<>();
         if (mailbox != lastMailbox || heartbeat != lastHeartbeat) {
-            importWorks(mailbox);
-            isCaughtUp =
-                    heartbeat != null && heartbeat.identity().hub().equals(hubCache.id()) && take(heartbeat, mailbox);
+            importWorks(mailbox, toRequeue);
+            isCaughtUp = heartbeat != null
+                    && heartbeat.identity().hub().equals(hub.id())
+                    && importHeartbeat(heartbeat, mailbox, toRequeue);
             isListed |= isCaughtUp;
             lastMailbox = mailbox;
             lastHeartbeat = heartbeat;
         }
         boolean isEmptyEnough = mailbox.works().isEmpty()
-                || hubCache.edge(desiredMailbox.edge)
-                        .filter(EdgeClusterSpec::isDraining)
-                        .isEmpty();
+                || hub.edge(desired.edge).filter(EdgeClusterSpec::isDraining).isEmpty();
         recordAgentState(heartbeat, isCaughtUp && isEmptyEnough);
-        List<CopyKey> copies = List.copyOf(toRequeue);
-        toRequeue.clear();
-        return copies;
+        return isFirst ? copies.on(desired.edge, (key, copy) -> true).toList() : List.copyOf(toRequeue);
+    }
+
+    /** Takes over what an earlier run of Drover left in the mailbox. */
+    private void load(ObservedMailbox mailbox, @Nullable AgentHeartbeat heartbeat) {
+        mailbox.index()
+                .filter(index -> index.hub().equals(hub.id()))
+                .ifPresent(index -> desired.load(mailbox, index, heartbeat));
+        mailbox.works().values().stream()
+                .flatMap(work -> work.manifests().stream())
+                .filter(manifest -> manifest.hub().equals(hub.id()))
+                .forEach(manifest -> copies.trackPosted(
+                        new CopyKey(desired.edge, manifest.key()),
+                        manifest.source(),
+                        manifest.put().origin().policies()));
+        desired.isLoaded = true;
     }
 
     /** A report goes with its letter. What it said of the copy stands until the agent says otherwise. */
     @SuppressWarnings("ReferenceEquality")
-    private void importWorks(ObservedMailbox mailbox) {
+    private void importWorks(ObservedMailbox mailbox, Set<CopyKey> toRequeue) {
         Set<ObjectKey> dropped = new HashSet<>();
         lastMailbox.works().forEach((name, work) -> {
             if (work != mailbox.works().get(name)) {
@@ -102,65 +120,64 @@ final class AgentReportImporter {
         });
         mailbox.works().forEach((name, work) -> {
             if (work != lastMailbox.works().get(name)) {
-                take(work);
+                importWork(work, toRequeue);
             }
             dropped.removeIf(work.statuses()::containsKey);
         });
         for (ObjectKey key : dropped) {
-            AgentCopyStatus last = desiredMailbox.statuses.get(key);
-            if (last != null
-                    && copyIndex.get(new CopyKey(desiredMailbox.edge, key)).isPresent()) {
-                take(new AgentCopyStatus(key, "", false, null, last.observed(), last.run(), ""), key);
+            AgentCopyStatus last = desired.statuses.get(key);
+            if (last != null && copies.get(new CopyKey(desired.edge, key)).isPresent()) {
+                importStatus(
+                        new AgentCopyStatus(key, "", false, null, last.observed(), last.run(), ""), key, toRequeue);
             } else {
-                desiredMailbox.statuses.remove(key);
+                desired.statuses.remove(key);
             }
         }
     }
 
     /** Says whether the agent has told of all that the present index means. One that is starting knows too little. */
-    private boolean take(AgentHeartbeat heartbeat, ObservedMailbox mailbox) {
-        boolean wasBehind = restoreGuard.isBehind(desiredMailbox.edge);
-        restoreGuard.replace(desiredMailbox.edge, heartbeat.count());
-        if (wasBehind != restoreGuard.isBehind(desiredMailbox.edge)) {
-            copyIndex.on(desiredMailbox.edge, (key, copy) -> true).forEach(toRequeue::add);
+    private boolean importHeartbeat(AgentHeartbeat heartbeat, ObservedMailbox mailbox, Set<CopyKey> toRequeue) {
+        boolean wasBehind = restoreGuard.isBehind(desired.edge);
+        restoreGuard.replace(desired.edge, heartbeat.count());
+        if (wasBehind != restoreGuard.isBehind(desired.edge)) {
+            copies.on(desired.edge, (key, copy) -> true).forEach(toRequeue::add);
         }
         Set<String> idleJobs = Set.copyOf(heartbeat.inventory().idleJobs());
-        if (!desiredMailbox.idleJobs.containsAll(idleJobs)) {
-            copyIndex
-                    .on(desiredMailbox.edge, (key, copy) -> key.is(Kind.JOB) && copy.isWanted() && copy.seen() == null)
+        if (!desired.idleJobs.containsAll(idleJobs)) {
+            copies.on(desired.edge, (key, copy) -> key.is(Kind.JOB) && copy.isWanted() && copy.seen() == null)
                     .forEach(toRequeue::add);
         }
-        desiredMailbox.idleJobs = idleJobs;
+        desired.idleJobs = idleJobs;
         boolean isHealthy = heartbeat.health().is(EdgeHealth.State.READY);
-        boolean hasReportedAll = isHealthy && importInventory(mailbox, heartbeat);
+        boolean hasReportedAll = isHealthy && importInventory(mailbox, heartbeat, toRequeue);
         if (isHealthy || lastHeartbeat == null) {
-            importKinds(heartbeat);
+            importKinds(heartbeat, toRequeue);
         }
         return hasReportedAll;
     }
 
-    private void take(ManifestWork work) {
+    private void importWork(ManifestWork work, Set<CopyKey> toRequeue) {
         for (WorkManifest manifest : work.manifests()) {
             AgentCopyStatus copyStatus = work.statuses().get(manifest.key());
-            if (copyStatus != null && manifest.hub().equals(hubCache.id())) {
-                take(copyStatus, manifest.source());
+            if (copyStatus != null && manifest.hub().equals(hub.id())) {
+                importStatus(copyStatus, manifest.source(), toRequeue);
             }
         }
     }
 
-    private void take(AgentCopyStatus copyStatus, ObjectKey source) {
-        CopyKey key = new CopyKey(desiredMailbox.edge, copyStatus.key());
-        AgentCopyStatus before = desiredMailbox.statuses.put(key.object(), copyStatus);
+    private void importStatus(AgentCopyStatus copyStatus, ObjectKey source, Set<CopyKey> toRequeue) {
+        CopyKey key = new CopyKey(desired.edge, copyStatus.key());
+        AgentCopyStatus before = desired.statuses.put(key.object(), copyStatus);
         if (copyStatus.equals(before)) {
             return;
         }
-        desiredMailbox.isDirty |=
-                copyStatus.key().is(Kind.NAMESPACE); // The index depends on which of them the edge has.
-        copyIndex.track(key, source);
+        // The index depends on which Namespaces the edge has.
+        desired.isDirty |= copyStatus.key().is(Kind.NAMESPACE);
+        copies.track(key, source);
         if (!copyStatus.hasSameOutcomeAs(before)) {
             toRequeue.add(key);
-            if (!copyStatus.isInSync()) { // At once, or a gate would take the copy for right and never wake it.
-                copyIndex.resetDelivery(key);
+            if (!copyStatus.isInSync()) { // At once, or a gate would take the copy to be in sync, and never requeue it.
+                copies.resetDelivery(key);
             }
         }
         Optional.ofNullable(copyStatus.run()).ifPresent(run -> jobRuns.spend(key, run));
@@ -168,20 +185,19 @@ final class AgentReportImporter {
         if (observed == null) {
             recordAbsent(key);
         } else {
-            copyIndex
-                    .saw(key, observed)
+            copies.saw(key, observed)
                     .ifPresent(type -> edgeStates.changes().publish(new ChangeEvent.OfCopy(type, key)));
         }
     }
 
     private void recordAbsent(CopyKey key) {
-        if (copyIndex.lost(key)) {
+        if (copies.lost(key)) {
             edgeStates.changes().publish(new ChangeEvent.OfCopy(ChangeEvent.Type.CHANGED, key));
         }
     }
 
     /** Takes the copies that have no letter. Says whether the agent has told of all that the present index means. */
-    private boolean importInventory(ObservedMailbox mailbox, AgentHeartbeat heartbeat) {
+    private boolean importInventory(ObservedMailbox mailbox, AgentHeartbeat heartbeat, Set<CopyKey> toRequeue) {
         Set<ObjectKey> named = new HashSet<>();
         Set<ObjectKey> answered = new HashSet<>();
         for (ManifestWork work : mailbox.works().values()) {
@@ -192,17 +208,18 @@ final class AgentReportImporter {
         knownOnlyFromLease.removeAll(named);
         for (AgentCopyStatus unlistedCopy : heartbeat.inventory().unlisted()) {
             named.add(unlistedCopy.key());
-            if (!desiredMailbox.statuses.containsKey(unlistedCopy.key())) {
+            if (!desired.statuses.containsKey(unlistedCopy.key())) {
                 knownOnlyFromLease.add(unlistedCopy.key());
             }
             if (!answered.contains(unlistedCopy.key())) {
-                take(
+                importStatus(
                         unlistedCopy,
-                        Objects.requireNonNull(unlistedCopy.observed()).source());
+                        Objects.requireNonNull(unlistedCopy.observed()).source(),
+                        toRequeue);
             }
         }
         if (knownOnlyFromLease.size()
-                > AgentHeartbeat.MAX_UNLISTED) { // An agent cannot pile them up, a note at a time.
+                > AgentHeartbeat.MAX_UNLISTED) { // An agent cannot pile them up over many heartbeats.
             List.copyOf(knownOnlyFromLease).stream()
                     .filter(key -> !named.contains(key))
                     .forEach(this::drop);
@@ -221,26 +238,26 @@ final class AgentReportImporter {
     }
 
     private void dropAllBut(MailboxIndex index, Predicate<ObjectKey> mayBeThere) {
-        Stream.concat(desiredMailbox.statuses.keySet().stream(), index.removals().keySet().stream())
+        Stream.concat(desired.statuses.keySet().stream(), index.removals().keySet().stream())
                 .filter(mayBeThere.negate())
                 .toList()
                 .forEach(this::drop);
-        jobRuns.retain(desiredMailbox.edge, (job, run) -> desiredMailbox.statuses.containsKey(job));
+        jobRuns.retain(desired.edge, (job, run) -> desired.statuses.containsKey(job));
     }
 
     /** The copy has gone, and so has the need to withdraw it. */
     private void drop(ObjectKey object) {
-        CopyKey key = new CopyKey(desiredMailbox.edge, object);
-        desiredMailbox.statuses.remove(object);
+        CopyKey key = new CopyKey(desired.edge, object);
+        desired.statuses.remove(object);
         knownOnlyFromLease.remove(object);
-        if (desiredMailbox.of(object).removal() != null) {
-            desiredMailbox.put(object, copyIndex.get(key).isPresent() ? MailboxEntry.NONE : null);
+        if (desired.of(object).removal() != null) {
+            desired.put(object, copies.get(key).isPresent() ? MailboxEntry.NONE : null);
         }
         recordAbsent(key);
     }
 
     /** An object travels in a version that both sides serve, so a change here has its copies rendered again. */
-    private void importKinds(AgentHeartbeat heartbeat) {
+    private void importKinds(AgentHeartbeat heartbeat, Set<CopyKey> toRequeue) {
         Map<Kind, ApiResource> resources = new HashMap<>();
         Map<Kind, EdgeState.Watched> watched = new HashMap<>();
         heartbeat.kinds().forEach((kind, served) -> {
@@ -250,13 +267,12 @@ final class AgentReportImporter {
             CacheSyncState listing = new CacheSyncState(served.problem() == null, served.problem());
             watched.put(kind, new EdgeState.Watched("", served.isCustom(), listing));
         });
-        EdgeState before = edgeStates.get(desiredMailbox.edge);
+        EdgeState before = edgeStates.get(desired.edge);
         ApiDiscovery discovery = new ApiDiscovery(resources, Set.of());
         if (!discovery.equals(before.catalog()) || !watched.equals(before.kinds())) {
-            edgeStates.recordAgentKinds(desiredMailbox.edge, discovery, watched);
-            copyIndex
-                    .on(
-                            desiredMailbox.edge,
+            edgeStates.recordAgentKinds(desired.edge, discovery, watched);
+            copies.on(
+                            desired.edge,
                             (key, copy) -> !discovery
                                             .find(key.kind())
                                             .equals(before.catalog().find(key.kind()))
@@ -268,7 +284,7 @@ final class AgentReportImporter {
     }
 
     private ApiResource resource(Kind kind, AgentHeartbeat.ServedKind served) {
-        Optional<ApiResource> onHub = hubCache.catalog().find(kind);
+        Optional<ApiResource> onHub = hub.catalog().find(kind);
         return new ApiResource(
                 kind,
                 onHub.map(ApiResource::plural).orElse(served.plural()),
@@ -286,6 +302,6 @@ final class AgentReportImporter {
         boolean hasLeft = hasReportedAll && heartbeat != null && heartbeat.hasLeft();
         UnsearchedKinds unsearched =
                 heartbeat == null ? UnsearchedKinds.NONE : heartbeat.inventory().unsearched();
-        edgeStates.recordAgent(desiredMailbox.edge, agent, version, unsearched, hasLeft);
+        edgeStates.recordAgent(desired.edge, agent, version, unsearched, hasLeft);
     }
 }

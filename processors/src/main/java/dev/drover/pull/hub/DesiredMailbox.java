@@ -33,11 +33,14 @@ public final class DesiredMailbox {
     /** The hub UIDs of the Jobs that have run on the edge and have no letter, by the agent's last note. */
     Set<String> idleJobs = Set.of();
 
+    /** The hash of each ManifestWork that is known to be as Drover wrote it. */
+    final Map<String, String> verifiedHashes = new HashMap<>();
+
     /** Whether it has taken over what the mailbox held at the start. Until then, nothing is posted. */
     boolean isLoaded;
 
     /** Whether the edge has just been served by push, so that any mailbox is left over from before. */
-    public boolean wasPushed;
+    public boolean isLeftOver;
 
     /** Whether a posting has changed since the mailbox was last found to match them all. */
     boolean isDirty = true;
@@ -71,21 +74,21 @@ public final class DesiredMailbox {
      * agent refuses, is out of date, and the next index must not bring its orders into force.
      */
     public void load(ObservedMailbox mailbox, MailboxIndex index, @Nullable AgentHeartbeat heartbeat) {
-        boolean isStale = wasPushed || index.isBehind(heartbeat);
+        boolean isStale = isLeftOver || index.isBehind(heartbeat);
         for (MailboxIndex.WorkRef entry : index.works()) {
+            verifiedHashes.put(entry.name(), entry.hash());
             mailbox.find(entry).ifPresent(work -> {
                 Set<ObjectKey> kept = MailboxSnapshot.kept(entry, work).collect(Collectors.toSet());
                 for (WorkManifest manifest : work.manifests()) {
                     boolean isKept = isStale || kept.contains(manifest.key());
-                    entries.put(manifest.key(), new MailboxEntry(manifest, isKept, null, null, Set.of()));
+                    entries.put(manifest.key(), MailboxEntry.applying(manifest, isKept));
                 }
             });
         }
         if (isStale) {
             return;
         }
-        index.removals()
-                .forEach((key, remove) -> entries.put(key, new MailboxEntry(null, false, remove, null, Set.of())));
+        index.removals().forEach((key, remove) -> entries.put(key, MailboxEntry.removing(remove)));
         index.rules()
                 .forEach((key, rule) ->
                         entries.put(key, new MailboxEntry(of(key).manifest(), true, null, rule, Set.of())));

@@ -2,25 +2,40 @@ package dev.drover.pull.hub;
 
 import dev.drover.camel.contract.Headers;
 import dev.drover.core.CopyKey;
+import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.HeaderCases;
+import dev.drover.core.Problem;
 import dev.drover.core.TransportType;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.delivery.DeliveryBean;
 import dev.drover.kube.http.ApiResponse;
+import dev.drover.pull.cache.MailboxCache;
+import dev.drover.pull.cache.MailboxCacheSync;
+import dev.drover.pull.cache.ObservedAgentLease;
+import dev.drover.pull.format.AgentHeartbeat;
+import dev.drover.pull.format.MailboxResources;
 import dev.drover.pull.format.MailboxWrite;
 import dev.drover.safety.SafeguardBean;
 import dev.drover.state.HubQueries;
-import java.time.Duration;
+import dev.drover.state.WriteFreeze;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.camel.Body;
 import org.apache.camel.Exchange;
 import org.apache.camel.Header;
 import org.apache.camel.Message;
+import org.jspecify.annotations.Nullable;
 
-/** The bean {@code mailboxes}: the steps by which orders reach a pull edge's mailbox, and its reports come back. */
-public final class MailboxBean {
-    private static final String FAILED = "DroverFailed";
+/** The bean {@code mailboxes}: the steps that write the desired state of a pull edge's copies to its mailbox. */
+public record MailboxBean(
+        PullTransport transport,
+        PullDeliveryRecorder recorder,
+        MailboxIndexBuilder indexBuilder,
+        HubQueries hub,
+        WriteFreeze writeFreeze,
+        MailboxCache mailboxes,
+        MailboxCacheSync cacheSync) {
+    private static final String MUST_BACK_OFF = "DroverMustBackOff";
 
     @HeaderCases("DroverMailboxDue")
     private enum Due {
@@ -29,76 +44,89 @@ public final class MailboxBean {
         INDEX
     }
 
-    private final HubQueries hub;
-    private final PullTransport pullTransport;
-
-    public MailboxBean(HubQueries hub, PullTransport pullTransport) {
-        this.hub = hub;
-        this.pullTransport = pullTransport;
+    /** Makes a batch's writes the body, and its delay a header. */
+    public static void describe(Message message, MailboxWrite.Batch batch) {
+        message.setBody(batch.writes());
+        message.setHeader(Headers.DELAY, batch.requeueAfter());
     }
 
-    /** Makes the writes that are due the body, and the pause before the next ones a header. */
-    public static void describe(Message message, PullTransport.Round round) {
-        message.setBody(round.errands());
-        message.setHeader(Headers.DELAY, round.pause().orElse(null));
-    }
-
-    /** Takes an order, and says in headers what follows, as delivery does. */
-    public void post(Exchange exchange) {
+    /** Records the desired state in the body, and sets the same headers as a delivery to a push edge. */
+    public void recordDesiredState(Exchange exchange) {
         Message message = exchange.getMessage();
-        DeliveryBean.describe(message, pullTransport.post(Headers.copy(exchange), message.getBody(DesiredState.class)));
+        DeliveryBean.describe(message, recorder.record(Headers.copy(exchange), message.getBody(DesiredState.class)));
     }
 
-    /** Returns the copies to look at again. */
-    public List<CopyKey> collect(@Header(Headers.EDGE) String edge) {
-        return pullTransport.collect(edge);
+    /** Makes the body the writes that are due, and sets {@code DroverMailboxDue}. */
+    public void planWrites(@Header(Headers.EDGE) String edge, Exchange exchange) {
+        MailboxWrite.Batch batch = plan(edge);
+        describe(exchange.getMessage(), batch);
+        boolean hasIndex = batch.writes().stream().anyMatch(MailboxWrite.PutIndex.class::isInstance);
+        Headers.setCase(
+                exchange.getMessage(), batch.writes().isEmpty() ? Due.NOTHING : hasIndex ? Due.INDEX : Due.WORKS);
+        exchange.setProperty(MUST_BACK_OFF, new AtomicBoolean());
     }
 
-    public Duration nextLook(@Header(Headers.EDGE) String edge) {
-        return pullTransport.nextLook(edge);
+    /** Nothing is written while the hub is behind the edge, or under {@code --observe}. */
+    private MailboxWrite.Batch plan(String name) {
+        EdgeClusterSpec edge = hub.edge(name)
+                .filter(spec -> spec.transport() == TransportType.PULL)
+                .orElse(null);
+        if (edge == null
+                || cacheSync.syncedSince().isEmpty()
+                || writeFreeze.reason(name).isPresent()) {
+            return MailboxWrite.Batch.NONE;
+        }
+        List<MailboxWrite> missing = MailboxResources.missing(name, hub);
+        AgentHeartbeat heartbeat = heartbeat(name);
+        boolean isAgentAhead = indexBuilder.isAgentAhead(heartbeat);
+        return transport.withEdge(name, parts -> {
+            if (!parts.desired().isLoaded || isAgentAhead) {
+                return MailboxWrite.Batch.NONE;
+            }
+            return missing.isEmpty()
+                    ? parts.planner().plan(edge, mailboxes.of(name), heartbeat)
+                    : MailboxWrite.Batch.of(missing);
+        });
     }
 
-    /** Makes the body the writes that are due, and says in a header whether that is None, an Index or a Write. */
-    public void dispatch(Exchange exchange) {
-        Message message = exchange.getMessage();
-        PullTransport.Round round = pullTransport.dispatch(message.getHeader(Headers.EDGE, String.class));
-        describe(message, round);
-        boolean hasIndex = round.errands().stream().anyMatch(MailboxWrite.PutIndex.class::isInstance);
-        Headers.setCase(message, round.errands().isEmpty() ? Due.NOTHING : hasIndex ? Due.INDEX : Due.WORKS);
-        exchange.setProperty(FAILED, new AtomicBoolean());
+    private @Nullable AgentHeartbeat heartbeat(String edge) {
+        return mailboxes.lease(edge).map(ObservedAgentLease::heartbeat).orElse(null);
     }
 
-    /** Gives the index among these writes the hub's count as it is after the raise. */
-    public List<MailboxWrite> stampIndex(@Header(Headers.EDGE) String edge, @Body List<MailboxWrite> errands) {
-        return errands.stream()
-                .map(write -> pullTransport.withPresentCount(edge, write))
+    /** Gives the index among these writes the hub's counter as it is after the raise. */
+    public List<MailboxWrite> stampIndex(@Header(Headers.EDGE) String edge, @Body List<MailboxWrite> writes) {
+        return writes.stream()
+                .map(write -> write instanceof MailboxWrite.PutIndex put
+                        ? new MailboxWrite.PutIndex(put.index().with(indexBuilder.count(heartbeat(edge))), put.exists())
+                        : write)
                 .toList();
     }
 
-    /** Takes the hub's answer to a write, and returns the copies whose problem it changes. */
-    public List<CopyKey> record(Exchange exchange) {
+    /** Records the hub's response to a write, and returns the copies whose problem that changes. */
+    public List<CopyKey> recordResponse(@Header(Headers.EDGE) String edge, Exchange exchange) {
         MailboxWrite write = exchange.getProperty(Headers.MAILBOX_WRITE, MailboxWrite.class);
         ApiResponse response = exchange.getMessage().getBody(ApiResponse.class);
-        // The hub's watch takes a moment to show what has been built.
+        // The hub's watch takes a moment to show a Namespace or a RoleBinding that has been created.
         if (!response.isOk() || write instanceof MailboxWrite.CreateResource) {
-            exchange.getProperty(FAILED, AtomicBoolean.class).set(true);
+            exchange.getProperty(MUST_BACK_OFF, AtomicBoolean.class).set(true);
         }
-        return pullTransport.record(exchange.getMessage().getHeader(Headers.EDGE, String.class), write, response);
+        return transport.withEdge(edge, parts -> parts.planner().recordResponse(write, response));
     }
 
-    public boolean mustRest(Exchange exchange) {
-        return exchange.getProperty(FAILED, AtomicBoolean.class).get();
+    public boolean mustBackOff(Exchange exchange) {
+        return exchange.getProperty(MUST_BACK_OFF, AtomicBoolean.class).get();
     }
 
     /** Returns the copies that are to show that the counter could not be raised. */
-    public List<CopyKey> withhold(Exchange exchange) {
-        return pullTransport.obstruct(
-                exchange.getMessage().getHeader(Headers.EDGE, String.class),
-                SafeguardBean.unsaved(exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class)));
+    public List<CopyKey> recordCounterFailure(@Header(Headers.EDGE) String edge, Exchange exchange) {
+        Problem problem = SafeguardBean.unsaved(exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class));
+        return transport.withEdge(edge, parts -> parts.planner().setWriteProblem(problem));
     }
 
     /** Returns the copies that no longer wait for a write that failed. */
-    public List<CopyKey> settle(@Header(Headers.EDGE) String edge) {
-        return hub.transport(edge) == TransportType.PULL ? pullTransport.obstruct(edge, null) : List.of();
+    public List<CopyKey> clearWriteProblem(@Header(Headers.EDGE) String edge) {
+        return hub.transport(edge) == TransportType.PULL
+                ? transport.withEdge(edge, parts -> parts.planner().setWriteProblem(null))
+                : List.of();
     }
 }

@@ -35,41 +35,25 @@ import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Composes the index for the works that a mailbox holds now. */
-final class MailboxIndexBuilder {
+public record MailboxIndexBuilder(
+        HubQueries hub,
+        CopyQueries copies,
+        RestoreGuard restoreGuard,
+        BrakeState brakeState,
+        HubFacts hubFacts,
+        Duration unreachableAfter) {
     /** For removals, and for rules, in characters. The rest follow once the agent has dealt with these. */
     private static final int MAX_SECTION_CHARS = 384 * 1024;
-
-    private final HubQueries hubCache;
-    private final CopyQueries copies;
-    private final RestoreGuard restoreGuard;
-    private final BrakeState brakeState;
-    private final HubFacts hubFacts;
-    private final Duration unreachableAfter;
-
-    MailboxIndexBuilder(
-            HubQueries hubCache,
-            CopyQueries copies,
-            RestoreGuard restoreGuard,
-            BrakeState brakeState,
-            HubFacts hubFacts,
-            Duration unreachableAfter) {
-        this.hubCache = hubCache;
-        this.copies = copies;
-        this.restoreGuard = restoreGuard;
-        this.brakeState = brakeState;
-        this.hubFacts = hubFacts;
-        this.unreachableAfter = unreachableAfter;
-    }
 
     /** A suspension holds everything at once, though each copy has yet to pass the gates again. */
     MailboxIndex build(
             EdgeClusterSpec edge,
-            DesiredMailbox desiredMailbox,
+            DesiredMailbox desired,
             List<ManifestWork> works,
             @Nullable AgentHeartbeat heartbeat,
             long serial) {
         Set<ObjectKey> stalled = new HashSet<>();
-        desiredMailbox.entries.values().forEach(entry -> stalled.addAll(entry.stalledPolicies()));
+        desired.entries.values().forEach(entry -> stalled.addAll(entry.stalledPolicies()));
         Set<ObjectKey> withManifest = new HashSet<>();
         List<MailboxIndex.WorkRef> entries = new ArrayList<>();
         for (ManifestWork work : works) {
@@ -77,27 +61,25 @@ final class MailboxIndexBuilder {
             for (int place = 0; place < work.manifests().size(); place++) {
                 WorkManifest manifest = work.manifests().get(place);
                 withManifest.add(manifest.key());
-                if (edge.isSuspended()
-                        || isKept(desiredMailbox, manifest)
-                        || isStalled(desiredMailbox, manifest, stalled)) {
+                if (edge.isSuspended() || isKept(desired, manifest) || isStalled(desired, manifest, stalled)) {
                     keep.add(place);
                 }
             }
             entries.add(new MailboxIndex.WorkRef(work.name(), work.hash(), List.copyOf(keep)));
         }
-        desiredMailbox.lagging.retainAll(withManifest);
+        desired.lagging.retainAll(withManifest);
         return new MailboxIndex(
-                hubCache.id(),
+                hub.id(),
                 count(heartbeat),
                 serial,
                 List.copyOf(entries),
                 asManyAsFit(
-                        desiredMailbox,
+                        desired,
                         key -> !withManifest.contains(key) && mayBeRemoved(edge, key),
                         MailboxEntry::removal,
                         remove -> 3),
                 asManyAsFit(
-                        desiredMailbox,
+                        desired,
                         key -> true,
                         MailboxEntry::rule,
                         rule -> Json.write(MailboxCodecs.writeKeys(rule.policies()))
@@ -107,9 +89,8 @@ final class MailboxIndexBuilder {
     }
 
     /** Only its own posting holds a Namespace that the edge lacks, since another policy's copies may need it. */
-    private static boolean isStalled(
-            DesiredMailbox desiredMailbox, WorkManifest manifest, Set<ObjectKey> stalledPolicies) {
-        AgentCopyStatus copyStatus = desiredMailbox.statuses.get(manifest.key());
+    private static boolean isStalled(DesiredMailbox desired, WorkManifest manifest, Set<ObjectKey> stalledPolicies) {
+        AgentCopyStatus copyStatus = desired.statuses.get(manifest.key());
         boolean isMissingNamespace =
                 manifest.key().is(Kind.NAMESPACE) && (copyStatus == null || copyStatus.observed() == null);
         return !isMissingNamespace
@@ -132,21 +113,21 @@ final class MailboxIndexBuilder {
     }
 
     /** A hold ends only with the letter that it was lifted for. The one before may be that of a restored hub. */
-    private static boolean isKept(DesiredMailbox desiredMailbox, WorkManifest stored) {
-        MailboxEntry entry = desiredMailbox.of(stored.key());
+    private static boolean isKept(DesiredMailbox desired, WorkManifest stored) {
+        MailboxEntry entry = desired.of(stored.key());
         if (entry.manifest() != null && entry.manifest().digest().equals(stored.digest())) {
-            desiredMailbox.lagging.remove(stored.key());
+            desired.lagging.remove(stored.key());
         }
-        return entry.isKept() || desiredMailbox.lagging.contains(stored.key());
+        return entry.isKept() || desired.lagging.contains(stored.key());
     }
 
     private static <T> Map<ObjectKey, T> asManyAsFit(
-            DesiredMailbox desiredMailbox,
+            DesiredMailbox desired,
             Predicate<ObjectKey> test,
             Function<MailboxEntry, @Nullable T> part,
             ToIntFunction<T> size) {
         Map<ObjectKey, T> all = new TreeMap<>();
-        desiredMailbox.entries.forEach((key, entry) -> Optional.ofNullable(part.apply(entry))
+        desired.entries.forEach((key, entry) -> Optional.ofNullable(part.apply(entry))
                 .filter(any -> test.test(key))
                 .ifPresent(value -> all.put(key, value)));
         int left = MAX_SECTION_CHARS;
@@ -163,10 +144,17 @@ final class MailboxIndexBuilder {
     /** An agent's count never falls, so the gaps before the one that it last told of are of no use to it. */
     HubEpoch count(@Nullable AgentHeartbeat heartbeat) {
         HubEpoch epoch = restoreGuard.saved();
-        long reported = heartbeat == null || !heartbeat.identity().hub().equals(hubCache.id()) ? 0 : heartbeat.count();
+        long reported = heartbeat == null || !heartbeat.identity().hub().equals(hub.id()) ? 0 : heartbeat.count();
         return new HubEpoch(
                 epoch.value(),
                 epoch.gaps().stream().filter(gap -> gap.before() > reported).toList());
+    }
+
+    /** Whether the agent has seen a value of the counter that this hub never issued, as after a restore. */
+    boolean isAgentAhead(@Nullable AgentHeartbeat heartbeat) {
+        return heartbeat != null
+                && heartbeat.identity().hub().equals(hub.id())
+                && restoreGuard.saved().isForeign(heartbeat.count());
     }
 
     MailboxIndex.HubInfo hubInfo(EdgeClusterSpec edge, @Nullable AgentHeartbeat heartbeat) {

@@ -1,5 +1,6 @@
 package dev.drover.pull.hub;
 
+import dev.drover.core.CopyKey;
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
@@ -15,6 +16,7 @@ import dev.drover.pull.format.MailboxWrite;
 import dev.drover.pull.format.ManifestWork;
 import dev.drover.pull.format.WorkManifest;
 import dev.drover.state.CopyIndex;
+import dev.drover.state.CopyQueries;
 import dev.drover.state.DeliveryState;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -41,13 +43,10 @@ final class MailboxWritePlanner {
     /** The answers that may be about one letter: it is too large, or a foreign CRD finds fault with it. */
     private static final Set<Integer> CONTENT_ERRORS = Set.of(400, 413, 422, 500);
 
-    private final CopyIndex copies;
+    private final CopyQueries copies;
     private final Ticker ticker;
     private final MailboxIndexBuilder indexBuilder;
-    private final DesiredMailbox desiredMailbox;
-
-    /** The hash of each work that is known to be as Drover wrote it. */
-    private final Map<String, String> verifiedHashes = new HashMap<>();
+    private final DesiredMailbox desired;
 
     private final Map<String, ManifestWork.SpecVersion> written = new HashMap<>();
     private final List<Predicate<ObservedMailbox>> awaitedEvents = new ArrayList<>();
@@ -59,48 +58,43 @@ final class MailboxWritePlanner {
     private long wroteAt;
     private boolean isIndexDue;
 
-    MailboxWritePlanner(
-            CopyIndex copies, Ticker ticker, MailboxIndexBuilder indexBuilder, DesiredMailbox desiredMailbox) {
+    MailboxWritePlanner(CopyQueries copies, Ticker ticker, MailboxIndexBuilder indexBuilder, DesiredMailbox desired) {
         this.copies = copies;
         this.ticker = ticker;
         this.indexBuilder = indexBuilder;
-        this.desiredMailbox = desiredMailbox;
-    }
-
-    void trust(MailboxIndex index) {
-        index.works().forEach(entry -> verifiedHashes.put(entry.name(), entry.hash()));
+        this.desired = desired;
     }
 
     @SuppressWarnings("ReferenceEquality")
-    PullTransport.Round plan(EdgeClusterSpec edge, ObservedMailbox mailbox, @Nullable AgentHeartbeat heartbeat) {
+    MailboxWrite.Batch plan(EdgeClusterSpec edge, ObservedMailbox mailbox, @Nullable AgentHeartbeat heartbeat) {
         awaitedEvents.removeIf(shows -> shows.test(mailbox) || ticker.hasPassed(DeliveryState.PATIENCE, wroteAt));
         if (!awaitedEvents.isEmpty()) {
-            return PullTransport.Round.after(Duration.ofSeconds(1));
+            return MailboxWrite.Batch.after(Duration.ofSeconds(1));
         }
-        desiredMailbox.isDirty |= desiredMailbox.refusals.values().stream().anyMatch(this::isExpired)
-                || !holds.equals(indexBuilder.holds(edge));
+        desired.isDirty |=
+                desired.refusals.values().stream().anyMatch(this::isExpired) || !holds.equals(indexBuilder.holds(edge));
         holds = indexBuilder.holds(edge);
-        if (!desiredMailbox.isDirty
+        if (!desired.isDirty
                 && mailbox == lastReconciled
                 && !isIndexDue
                 && hasCurrentHubInfo(edge, mailbox, heartbeat)) {
-            return PullTransport.Round.NONE;
+            return MailboxWrite.Batch.NONE;
         }
         // The index follows each round of works, so that steady edits cannot keep a mailbox from being whole.
         Optional<MailboxWrite> owed = isIndexDue ? planIndex(edge, mailbox, heartbeat) : Optional.empty();
         isIndexDue = owed.isPresent();
         if (owed.isPresent()) {
-            return PullTransport.Round.of(List.of(owed.get()));
+            return MailboxWrite.Batch.of(List.of(owed.get()));
         }
         if (shouldAwaitMoreEntries(mailbox)) {
-            return PullTransport.Round.after(SOON);
+            return MailboxWrite.Batch.after(SOON);
         }
         List<MailboxWrite> works = planWorks(mailbox);
         List<MailboxWrite> writes =
                 works.isEmpty() ? planIndex(edge, mailbox, heartbeat).stream().toList() : works;
-        desiredMailbox.isDirty = !writes.isEmpty();
+        desired.isDirty = !writes.isEmpty();
         lastReconciled = mailbox;
-        return PullTransport.Round.of(writes);
+        return MailboxWrite.Batch.of(writes);
     }
 
     private boolean hasCurrentHubInfo(
@@ -112,23 +106,23 @@ final class MailboxWritePlanner {
     }
 
     private boolean shouldAwaitMoreEntries(ObservedMailbox mailbox) {
-        boolean isUnjudged = copies.on(desiredMailbox.edge, (key, copy) -> !desiredMailbox.entries.containsKey(key))
+        boolean isUnjudged = copies.on(desired.edge, (key, copy) -> !desired.entries.containsKey(key))
                         .findAny()
                         .isPresent()
                 || mailbox.works().values().stream()
                         .filter(work -> !isVerified(work))
                         .flatMap(work -> work.manifests().stream())
-                        .anyMatch(manifest -> desiredMailbox.of(manifest.key()).equals(MailboxEntry.NONE)
-                                && desiredMailbox.entries.containsKey(manifest.key()));
+                        .anyMatch(manifest -> desired.of(manifest.key()).equals(MailboxEntry.NONE)
+                                && desired.entries.containsKey(manifest.key()));
         batchingSince = isUnjudged ? OptionalLong.of(batchingSince.orElseGet(ticker::nanos)) : OptionalLong.empty();
         return isUnjudged && !ticker.hasPassed(MAX_BATCH_DELAY, batchingSince.getAsLong());
     }
 
     private boolean isVerified(ManifestWork work) {
         if (written.remove(work.name(), work.specVersion())) {
-            verifiedHashes.put(work.name(), work.hash());
+            desired.verifiedHashes.put(work.name(), work.hash());
         }
-        return work.hash().equals(verifiedHashes.get(work.name()));
+        return work.hash().equals(desired.verifiedHashes.get(work.name()));
     }
 
     private boolean isExpired(DesiredMailbox.Refusal refusal) {
@@ -148,7 +142,7 @@ final class MailboxWritePlanner {
             }
         });
         List<MailboxWrite> writes = new ArrayList<>();
-        isolated.retainAll(desiredMailbox.entries.keySet());
+        isolated.retainAll(desired.entries.keySet());
         ManifestWorkPacker.pack(stored, suspect, wanted(held), isolated::contains)
                 .forEach((name, manifests) -> {
                     ManifestWork work = mailbox.works().get(name);
@@ -171,11 +165,11 @@ final class MailboxWritePlanner {
     /** A letter that was refused a moment ago leaves its place to the one that the mailbox has. */
     private Map<ObjectKey, WorkManifest> wanted(Map<ObjectKey, WorkManifest> held) {
         Map<ObjectKey, WorkManifest> wanted = new HashMap<>();
-        desiredMailbox.entries.forEach((key, entry) -> {
+        desired.entries.forEach((key, entry) -> {
             WorkManifest manifest = entry.manifest();
-            DesiredMailbox.Refusal refusal = desiredMailbox.refusals.get(key);
+            DesiredMailbox.Refusal refusal = desired.refusals.get(key);
             if (refusal != null && (manifest == null || !manifest.digest().equals(refusal.digest()))) {
-                desiredMailbox.refusals.remove(key);
+                desired.refusals.remove(key);
             } else if (refusal != null && !isExpired(refusal)) {
                 manifest = held.get(key);
             }
@@ -196,16 +190,16 @@ final class MailboxWritePlanner {
                 Math.max(
                         mailbox.index().map(MailboxIndex::serial).orElse(0L),
                         heartbeat == null ? 0 : heartbeat.serial()));
-        MailboxIndex index = indexBuilder.build(edge, desiredMailbox, works, heartbeat, serial + 1);
+        MailboxIndex index = indexBuilder.build(edge, desired, works, heartbeat, serial + 1);
         boolean isStored = mailbox.index()
                 .filter(stored -> stored.hasSameContentAs(index) && !stored.isBehind(heartbeat))
                 .isPresent();
         return isStored ? Optional.empty() : Optional.of(new MailboxWrite.PutIndex(index, mailbox.stored() != null));
     }
 
-    /** Takes the hub's answer, and returns the copies whose problem it changes. */
-    List<ObjectKey> recordResponse(MailboxWrite write, ApiResponse response) {
-        desiredMailbox.isDirty = true;
+    /** Records the hub's response to a write, and returns the copies whose problem that changes. */
+    List<CopyKey> recordResponse(MailboxWrite write, ApiResponse response) {
+        desired.isDirty = true;
         if (write instanceof MailboxWrite.PutIndex) {
             isIndexDue = false;
         } else if (!(write instanceof MailboxWrite.CreateResource)) {
@@ -214,29 +208,42 @@ final class MailboxWritePlanner {
         if (response.isOk()) {
             return recordSuccess(write, response);
         }
-        if (!isManifestRefusal(write, response) || !(write instanceof MailboxWrite.PutWork put)) {
+        if (write instanceof MailboxWrite.PutWork put
+                && !put.changed().isEmpty()
+                && CONTENT_ERRORS.contains(response.code())) {
+            return recordRefusal(put, response);
+        }
+        if (response.isOutage()
+                || response.isConflict()
+                || (response.isNotFound() && !(write instanceof MailboxWrite.CreateResource))) {
             return List.of();
         }
-        if (put.changed().size() > 1) { // Alone, each will show whether it is the one.
+        return setWriteProblem(new Problem(
+                response.code() == 403 ? ProblemReason.FORBIDDEN : ProblemReason.REJECTED,
+                "the hub does not take a write to the mailbox: " + maskedMessage(write, response)));
+    }
+
+    /** Sets or clears the reason why the mailbox cannot be written, and returns the copies that must show the change. */
+    List<CopyKey> setWriteProblem(@Nullable Problem problem) {
+        boolean hasChanged = (problem == null) != (desired.writeProblem == null);
+        desired.writeProblem = problem;
+        return hasChanged ? copies.on(desired.edge, (key, copy) -> true).toList() : List.of();
+    }
+
+    private List<CopyKey> recordRefusal(MailboxWrite.PutWork put, ApiResponse response) {
+        if (put.changed().size() > 1) { // Alone in a work, each shows whether it is the cause.
             put.changed().forEach(manifest -> isolated.add(manifest.key()));
             return List.of();
         }
         WorkManifest manifest = put.changed().get(0);
         Problem problem = new Problem(
                 ProblemReason.REJECTED, "the hub does not take it into the mailbox: " + maskedMessage(put, response));
-        desiredMailbox.refusals.put(
-                manifest.key(), new DesiredMailbox.Refusal(manifest.digest(), problem, ticker.nanos()));
-        return List.of(manifest.key());
-    }
-
-    static boolean isManifestRefusal(MailboxWrite write, ApiResponse response) {
-        return write instanceof MailboxWrite.PutWork put
-                && !put.changed().isEmpty()
-                && CONTENT_ERRORS.contains(response.code());
+        desired.refusals.put(manifest.key(), new DesiredMailbox.Refusal(manifest.digest(), problem, ticker.nanos()));
+        return List.of(new CopyKey(desired.edge, manifest.key()));
     }
 
     /** An admission policy can quote what it was given. */
-    static String maskedMessage(MailboxWrite write, ApiResponse response) {
+    private static String maskedMessage(MailboxWrite write, ApiResponse response) {
         String message = response.message();
         for (WorkManifest manifest :
                 write instanceof MailboxWrite.PutWork put ? put.manifests() : List.<WorkManifest>of()) {
@@ -245,14 +252,14 @@ final class MailboxWritePlanner {
         return message;
     }
 
-    private List<ObjectKey> recordSuccess(MailboxWrite write, ApiResponse response) {
+    private List<CopyKey> recordSuccess(MailboxWrite write, ApiResponse response) {
         long version = CopyIndex.versionOf(response.resourceVersion());
         wroteAt = ticker.nanos();
         if (write instanceof MailboxWrite.PutIndex) {
             awaitedEvents.add(
                     mailbox -> mailbox.stored() != null && mailbox.stored().version() >= version);
         } else if (write instanceof MailboxWrite.DeleteWork drop) {
-            verifiedHashes.remove(drop.work().name());
+            desired.verifiedHashes.remove(drop.work().name());
             awaitedEvents.add(
                     mailbox -> !mailbox.works().containsKey(drop.work().name()));
         } else if (write instanceof MailboxWrite.PutWork put) {
@@ -263,7 +270,8 @@ final class MailboxWritePlanner {
                     .isPresent());
             return put.changed().stream()
                     .map(WorkManifest::key)
-                    .filter(key -> desiredMailbox.refusals.remove(key) != null)
+                    .filter(key -> desired.refusals.remove(key) != null)
+                    .map(key -> new CopyKey(desired.edge, key))
                     .toList();
         }
         return List.of();

@@ -1,5 +1,6 @@
 package dev.drover.pull.hub;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.drover.core.CopyKey;
@@ -20,22 +21,32 @@ import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubQueries;
 import dev.drover.state.JobRunIndex;
 import java.util.Optional;
-import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** Takes the orders for copies on pull edges: notes what each mailbox is to say, and how each copy stands. */
-final class PullDeliveryRecorder {
+/**
+ * Reconciles one copy on a pull edge: records what the mailbox is to say of the copy, and compares the desired state
+ * with the agent's last report. The threads of the queue {@code copies} call it, and each call takes the edge's lock.
+ */
+public final class PullDeliveryRecorder {
+    private final PullTransport transport;
     private final HubQueries hub;
     private final CopyIndex copies;
     private final EdgeStateQueries edgeStates;
     private final JobRunIndex jobRuns;
     private final BrakeGate brakeGate;
 
-    /** Edges that share a render share its letter. */
+    /** Edges that share a render share its manifest. */
     private final Cache<DesiredState.Put, WorkManifest> manifests =
             Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
 
-    PullDeliveryRecorder(
-            HubQueries hub, CopyIndex copies, EdgeStateQueries edgeStates, JobRunIndex jobRuns, BrakeGate brakeGate) {
+    public PullDeliveryRecorder(
+            PullTransport transport,
+            HubQueries hub,
+            CopyIndex copies,
+            EdgeStateQueries edgeStates,
+            JobRunIndex jobRuns,
+            BrakeGate brakeGate) {
+        this.transport = transport;
         this.hub = hub;
         this.copies = copies;
         this.edgeStates = edgeStates;
@@ -43,28 +54,51 @@ final class PullDeliveryRecorder {
         this.brakeGate = brakeGate;
     }
 
-    DeliveryRecorder.Sequel post(DesiredMailbox desiredMailbox, CopyKey key, DesiredState desired) {
+    DeliveryRecorder.Sequel record(CopyKey key, DesiredState desired) {
+        return transport.withEdge(key.edge(), parts -> record(parts.desired(), key, desired));
+    }
+
+    /** For a preview: returns the action that {@code desired} needs, and records the copy against {@code recorded}. */
+    public Action plan(CopyKey key, DesiredState desired, DesiredState recorded) {
+        return transport.withEdge(key.edge(), parts -> {
+            recordDelivery(parts.desired(), key, recorded, skipExpiredHook(parts.desired(), key, recorded));
+            copies.forgetIfWithdrawn(key);
+            return decide(parts.desired(), key, desired, skipExpiredHook(parts.desired(), key, desired));
+        });
+    }
+
+    /** The copy as its mailbox has it. */
+    public Optional<ObjectNode> lastSent(CopyKey key) {
+        return transport
+                .withEdge(
+                        key.edge(),
+                        parts -> Optional.ofNullable(
+                                parts.desired().of(key.object()).manifest()))
+                .map(manifest -> manifest.put().body().tree());
+    }
+
+    private DeliveryRecorder.Sequel record(DesiredMailbox mailbox, CopyKey key, DesiredState desired) {
         if (copies.forgetIfWithdrawn(key)) {
-            // Should the agent have created it after all, it will say so.
-            if (desiredMailbox.of(key.object()).removal() == null) {
-                desiredMailbox.put(key.object(), null);
+            // If the agent has created the copy after all, the agent will report it.
+            if (mailbox.of(key.object()).removal() == null) {
+                mailbox.put(key.object(), null);
             }
             return new DeliveryRecorder.Sequel(DeliveryRecorder.Next.COPY_GONE, null);
         }
-        if (!desiredMailbox.isLoaded) {
+        if (!mailbox.isLoaded) {
             return new DeliveryRecorder.Sequel(DeliveryRecorder.Next.ON_EVENT, null);
         }
         CopyState copy = copies.track(key);
-        MailboxEntry entry = skipExpiredHook(key, desired)
-                .map(action -> action instanceof Action.Delete
-                        ? new MailboxEntry(null, false, new DesiredState.Remove(false), null, Set.of())
-                        : MailboxEntry.NONE)
-                .orElseGet(() ->
-                        desiredMailbox.of(key.object()).after(desired, facts(desiredMailbox, key, copy, desired)));
-        desiredMailbox.put(key.object(), entry);
-        DesiredState standing =
+        Action hookAction = skipExpiredHook(mailbox, key, desired);
+        MailboxEntry entry = hookAction == null
+                ? mailbox.of(key.object()).after(desired, facts(mailbox, key, copy, desired))
+                : hookAction instanceof Action.Delete
+                        ? MailboxEntry.removing(new DesiredState.Remove(false))
+                        : MailboxEntry.NONE;
+        mailbox.put(key.object(), entry);
+        DesiredState effective =
                 entry.removal() != null && desired instanceof DesiredState.Keep ? entry.removal() : desired;
-        record(desiredMailbox, key, standing, decide(desiredMailbox, key, standing));
+        recordDelivery(mailbox, key, effective, hookAction);
         if (!(desired instanceof DesiredState.Put) || !NamespaceFirstRule.mustWaitOnPullEdge(copies, key)) {
             return new DeliveryRecorder.Sequel(DeliveryRecorder.Next.ON_EVENT, null);
         }
@@ -75,65 +109,68 @@ final class PullDeliveryRecorder {
         return new DeliveryRecorder.Sequel(DeliveryRecorder.Next.ON_EVENT, Action.Need.NAMESPACE);
     }
 
-    /** An agent is not told the status of hub objects, so the hub's side keeps an expired hook from it. */
-    private Optional<Action> skipExpiredHook(CopyKey key, DesiredState desired) {
+    /**
+     * An agent is not told the status of hub objects, so the hub keeps an expired hook out of the mailbox.
+     *
+     * @return null if the ordinary rules apply
+     */
+    private @Nullable Action skipExpiredHook(DesiredMailbox mailbox, CopyKey key, DesiredState desired) {
         return copies.get(key)
                 .filter(copy -> hub.isExpiredHook(copy.source()))
                 .flatMap(copy -> PullActionPlanner.skipExpiredHook(
-                        desired, copy.seen(), jobRuns.spent(key).orElse(null)));
+                        desired, copy.seen(), jobRuns.spent(key).orElse(null)))
+                .orElse(null);
     }
 
-    private MailboxEntry.Facts facts(DesiredMailbox desiredMailbox, CopyKey key, CopyState copy, DesiredState desired) {
-        WorkManifest posted = desiredMailbox.of(key.object()).manifest();
-        PullActionPlanner.AgentResult result = word(desiredMailbox, key, desired);
+    private MailboxEntry.Facts facts(DesiredMailbox mailbox, CopyKey key, CopyState copy, DesiredState desired) {
+        DesiredState.Put put = desired.intent() instanceof DesiredState.Put wanted ? wanted : null;
+        WorkManifest current = mailbox.of(key.object()).manifest();
+        PullActionPlanner.AgentResult result = agentResult(mailbox, key, desired);
         return new MailboxEntry.Facts(
-                desired.intent() instanceof DesiredState.Put put ? manifests.get(put, WorkManifest::of) : null,
+                put == null ? null : manifests.get(put, WorkManifest::of),
                 copy.seen(),
-                desired.intent() instanceof DesiredState.Put put
-                        && result.isInSync()
-                        && PullActionPlanner.isInSync(key.object(), put, copy.seen(), result),
-                posted != null
-                        && desiredMailbox
-                                .agentResult(key.object(), posted.digest())
-                                .isCurrent(),
+                put != null && result.isInSync() && PullActionPlanner.isInSync(key.object(), put, copy.seen(), result),
+                current != null
+                        && mailbox.agentResult(key.object(), current.digest()).isCurrent(),
                 desired instanceof DesiredState.Keep
                         && copy.wish() instanceof CopyState.Wish.Unwanted
                         && !brakeGate.holds(key),
-                desired.intent() instanceof DesiredState.Put put && hasRun(desiredMailbox, key, put));
+                hasRun(mailbox, key, desired));
     }
 
-    /** An agent tells of a Job's run in its report on the letter or, if there is no letter, in its Lease. */
-    private boolean hasRun(DesiredMailbox desiredMailbox, CopyKey key, DesiredState.Put put) {
-        String uid = put.origin().uid();
+    /** An agent reports a Job's run in the status of the Job's manifest or, if there is no manifest, in its Lease. */
+    private boolean hasRun(DesiredMailbox mailbox, CopyKey key, DesiredState desired) {
         return key.object().is(Kind.JOB)
-                && (desiredMailbox.idleJobs.contains(uid) || jobRuns.isAt(JobRunIndex.Stage.SPENT, key, uid));
+                && desired.intent() instanceof DesiredState.Put put
+                && (mailbox.idleJobs.contains(put.origin().uid())
+                        || jobRuns.isAt(
+                                JobRunIndex.Stage.SPENT, key, put.origin().uid()));
     }
 
-    private PullActionPlanner.AgentResult word(DesiredMailbox desiredMailbox, CopyKey key, DesiredState desired) {
-        return desiredMailbox.agentResult(
-                key.object(),
-                desired.intent() instanceof DesiredState.Put put
-                        ? manifests.get(put, WorkManifest::of).digest()
-                        : "");
+    private PullActionPlanner.AgentResult agentResult(DesiredMailbox mailbox, CopyKey key, DesiredState desired) {
+        String digest = desired.intent() instanceof DesiredState.Put put
+                ? manifests.get(put, WorkManifest::of).digest()
+                : "";
+        return mailbox.agentResult(key.object(), digest);
     }
 
-    /** The reports in a mailbox are of unknown age until its agent has been heard from. */
-    Action decide(DesiredMailbox desiredMailbox, CopyKey key, DesiredState desired) {
+    /** The reports in a mailbox are of unknown age until its agent has been seen to renew its Lease. */
+    private Action decide(DesiredMailbox mailbox, CopyKey key, DesiredState desired, @Nullable Action hookAction) {
         if (!(desired instanceof DesiredState.Keep)
                 && edgeStates.get(key.edge()).connections() == 0) {
             return new Action.Wait(Action.Need.EDGE, null);
         }
         ObservedCopy observed = copies.get(key).map(CopyState::seen).orElse(null);
-        return skipExpiredHook(key, desired)
-                .orElseGet(() ->
-                        PullActionPlanner.decide(key.object(), desired, observed, word(desiredMailbox, key, desired)));
+        return hookAction != null
+                ? hookAction
+                : PullActionPlanner.decide(key.object(), desired, observed, agentResult(mailbox, key, desired));
     }
 
-    void record(DesiredMailbox desiredMailbox, CopyKey key, DesiredState desired, Action action) {
-        Problem reported = Optional.of(word(desiredMailbox, key, desired))
-                .filter(PullActionPlanner.AgentResult::isCurrent)
-                .map(PullActionPlanner.AgentResult::problem)
-                .orElse(desiredMailbox.writeProblem);
-        copies.recordPullDelivery(key, desired, action, reported);
+    private void recordDelivery(
+            DesiredMailbox mailbox, CopyKey key, DesiredState desired, @Nullable Action hookAction) {
+        Action action = decide(mailbox, key, desired, hookAction);
+        PullActionPlanner.AgentResult result = agentResult(mailbox, key, desired);
+        Problem problem = result.isCurrent() && result.problem() != null ? result.problem() : mailbox.writeProblem;
+        copies.recordPullDelivery(key, desired, action, problem);
     }
 }

@@ -94,7 +94,7 @@ class MailboxIndexTest {
                 .allMatch(entry -> entry.isKept() && entry.removal() == null && entry.rule() == null);
 
         DesiredMailbox switched = new DesiredMailbox("a");
-        switched.wasPushed = true;
+        switched.isLeftOver = true;
         switched.load(mailbox(work), index, heartbeatOf(index, 3));
         assertThat(switched.entries).isEqualTo(wary.entries);
     }

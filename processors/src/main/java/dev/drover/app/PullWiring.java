@@ -1,0 +1,57 @@
+package dev.drover.app;
+
+import dev.drover.camel.MailboxComponent;
+import dev.drover.core.Ticker;
+import dev.drover.edge.CachedHubFacts;
+import dev.drover.edge.HubFacts;
+import dev.drover.hub.HubConnection;
+import dev.drover.preview.MailboxSnapshotReader;
+import dev.drover.pull.cache.MailboxCache;
+import dev.drover.pull.cache.MailboxCacheSync;
+import dev.drover.pull.cache.MailboxClient;
+import dev.drover.pull.cache.MailboxWatches;
+import dev.drover.pull.hub.AgentReportBean;
+import dev.drover.pull.hub.MailboxBean;
+import dev.drover.pull.hub.MailboxIndexBuilder;
+import dev.drover.pull.hub.PullDeliveryRecorder;
+import dev.drover.pull.hub.PullTransport;
+import dev.drover.state.CopyIndex;
+import dev.drover.state.HubQueries;
+import dev.drover.state.Store;
+import java.time.Duration;
+import org.apache.camel.CamelContext;
+
+/** Constructs the hub's side of pull mode, and registers the beans and the component that mailbox.yaml names. */
+public record PullWiring(Ticker ticker, MailboxBean mailboxes, AgentReportBean reports) {
+    public static PullWiring of(
+            Store store, HubFacts hubFacts, MailboxCache cache, MailboxCacheSync cacheSync, Duration unreachableAfter) {
+        HubQueries hub = store.hubCache();
+        CopyIndex copies = store.copies();
+        MailboxIndexBuilder indexBuilder = new MailboxIndexBuilder(
+                hub, copies, store.restoreGuard(), store.brakeState(), hubFacts, unreachableAfter);
+        PullTransport transport = new PullTransport(
+                hub, copies, store.edgeStates(), store.jobRuns(), store.restoreGuard(), store.ticker(), indexBuilder);
+        PullDeliveryRecorder recorder = new PullDeliveryRecorder(
+                transport, hub, copies, store.edgeStates(), store.jobRuns(), store.brakeGate());
+        return new PullWiring(
+                store.ticker(),
+                new MailboxBean(transport, recorder, indexBuilder, hub, store.writeFreeze(), cache, cacheSync),
+                new AgentReportBean(
+                        transport, hub, store.edgeStates(), store.writeFreeze(), hubFacts, cache, cacheSync));
+    }
+
+    /** A reader of all mailboxes, for a preview. */
+    static MailboxSnapshotReader snapshotReader(Store store, HubConnection hub, Duration unreachableAfter) {
+        MailboxCache cache = new MailboxCache(store.ticker(), edge -> false);
+        MailboxWatches watches = MailboxWatches.ofAll(hub.server(), store.hubCache(), store.ticker(), cache);
+        PullWiring pull = of(store, new CachedHubFacts(hub, store.placements()), cache, watches, unreachableAfter);
+        return new MailboxSnapshotReader(store.hubCache(), cache, watches, pull.mailboxes.recorder(), pull.reports);
+    }
+
+    public void install(CamelContext context, MailboxClient client) {
+        context.addComponent(
+                "mailbox", new MailboxComponent(ticker, mailboxes.mailboxes().changes(), client));
+        context.getRegistry().bind("mailboxes", mailboxes);
+        context.getRegistry().bind("agentReports", reports);
+    }
+}
