@@ -3,15 +3,16 @@ package dev.drover.app;
 import dev.drover.core.CopyKey;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.copy.DesiredState;
-import dev.drover.gate.GateBean;
-import dev.drover.gate.GateChain;
 import dev.drover.placement.PlacementBean;
 import dev.drover.policy.PolicyBean;
 import dev.drover.preview.PreviewSteps;
 import dev.drover.render.RenderBean;
 import dev.drover.rollout.RolloutBean;
+import dev.drover.safety.DeletionConfirmationGate;
+import dev.drover.safety.SafeguardReconciler;
 import dev.drover.settings.Settings;
 import dev.drover.spi.DialectSet;
+import dev.drover.state.CopyState;
 import dev.drover.state.Store;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.List;
@@ -28,21 +29,19 @@ import org.apache.camel.model.Model;
 import org.apache.camel.support.DefaultExchange;
 
 /**
- * The pipeline's beans, {@code render.yaml} and the user's transform, with nothing to set them going. Only routes that
- * consume {@code direct:} are loaded, and the one that a copy's key goes through ends with the order.
+ * Runs the steps of a preview on a Camel context of its own, which has the pipeline's beans, {@code desired-state.yaml}
+ * and the user's transform. Only {@code direct:} routes are loaded, so nothing runs unless a step is called.
  */
 final class CamelPreviewSteps implements PreviewSteps {
-    private static final String ENTRANCE = "direct:drover-desired-state";
+    private static final String DESIRED_STATE_ROUTE = "direct:drover-desired-state";
 
-    /**
-     * So many copies are given to a transform at once, so that those on which it hangs wait out their time together.
-     */
+    /** The copies that a transform gets at once, so that those on which it hangs time out together. */
     private static final int TRANSFORMS_AT_ONCE = 128;
 
     private final Main main = new Main();
     private final Store store;
-
     private final ProducerTemplate producer;
+    private final SafeguardReconciler safeguards;
 
     CamelPreviewSteps(
             BeanRegistrar registrar,
@@ -59,9 +58,6 @@ final class CamelPreviewSteps implements PreviewSteps {
             public void beforeInitialize(BaseMainSupport support) {
                 CamelContext context = support.getCamelContext();
                 registrar.install(context, new SimpleMeterRegistry(), settings.unreachableAfter());
-                // The gates are asked apart, so that an order that they hold is still known.
-
-                context.getRegistry().bind("gates", new GateBean(new GateChain(List.of()), store.clock()));
                 if (!userRoutes.isEmpty()) {
                     connect.accept(context);
                 }
@@ -82,6 +78,8 @@ final class CamelPreviewSteps implements PreviewSteps {
         }
 
         this.producer = main.getCamelContext().createProducerTemplate();
+        this.safeguards = new SafeguardReconciler(
+                store.copies(), store.restoreGuard(), store.brakeState(), registrar.ledger(), store.brakeGate());
     }
 
     /** A user's route with a source of its own must not start in a command that only reads. */
@@ -108,8 +106,8 @@ final class CamelPreviewSteps implements PreviewSteps {
     }
 
     @Override
-    public DesiredState order(CopyKey copy) {
-        Exchange done = producer.send(ENTRANCE, exchange(copy));
+    public DesiredState desiredState(CopyKey copy) {
+        Exchange done = producer.send(DESIRED_STATE_ROUTE, exchange(copy));
         if (done.getException() != null) {
             throw RuntimeCamelException.wrapRuntimeException(done.getException());
         }
@@ -117,12 +115,12 @@ final class CamelPreviewSteps implements PreviewSteps {
     }
 
     @Override
-    public int ordersAtOnce() {
+    public int renderThreads() {
         return main.lookup("render", RenderBean.class).hasTransform(main.getCamelContext()) ? TRANSFORMS_AT_ONCE : 1;
     }
 
     @Override
-    public void review() {
+    public void reviewRollouts() {
         RolloutBean rollouts = main.lookup("rollouts", RolloutBean.class);
         store.hubCache()
                 .policies()
@@ -131,7 +129,20 @@ final class CamelPreviewSteps implements PreviewSteps {
     }
 
     @Override
-    public DesiredState pass(CopyKey copy, DesiredState desired) {
+    public void confirmRemoval(CopyKey key) {
+        CopyState copy = store.copies().get(key).orElseThrow();
+        if (copy.wish() instanceof CopyState.Wish.Unwanted wish) {
+            store.confirmationGate().grant(new DeletionConfirmationGate.Due(key, copy.source(), wish));
+        }
+    }
+
+    @Override
+    public void reviewBrake(List<CopyKey> removals) {
+        safeguards.review(removals).join();
+    }
+
+    @Override
+    public DesiredState passGates(CopyKey copy, DesiredState desired) {
         return store.gates().pass(copy, desired);
     }
 

@@ -1,35 +1,57 @@
 package dev.drover.app;
 
 import dev.drover.camel.KameletRuntimeService;
+import dev.drover.core.HubObject;
+import dev.drover.core.ObjectKey;
 import dev.drover.core.TransportType;
+import dev.drover.delivery.PodReader;
 import dev.drover.edge.CachedHubFacts;
 import dev.drover.edge.EdgeConnections;
 import dev.drover.hub.HubConnection;
 import dev.drover.hub.HubLedger;
+import dev.drover.hub.HubSnapshotReader;
 import dev.drover.hub.InstalledDialects;
+import dev.drover.hub.LiveHubReader;
 import dev.drover.kamelet.KameletRuntime;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.kube.http.KubeClientFactory;
+import dev.drover.placement.CachedSchedulingContext;
+import dev.drover.preview.AgentSnapshotReader;
+import dev.drover.preview.CopyPlan;
+import dev.drover.preview.DryRunApplier;
 import dev.drover.preview.FleetSnapshotLoader;
+import dev.drover.preview.HubOverlayReader;
+import dev.drover.preview.PlacementExplainer;
+import dev.drover.preview.PlacementExplanation;
 import dev.drover.preview.PlanResult;
+import dev.drover.preview.PlanResultBuilder;
+import dev.drover.preview.PlanSimulator;
+import dev.drover.preview.PreviewSteps;
+import dev.drover.preview.UnsentObjects;
+import dev.drover.push.EdgeSnapshotReader;
 import dev.drover.push.PushPodReader;
 import dev.drover.push.PushWriter;
 import dev.drover.safety.rules.DeletionBrake;
 import dev.drover.settings.Settings;
 import dev.drover.spi.DialectSet;
+import dev.drover.spi.Policy;
+import dev.drover.spi.SchedulingContext;
 import dev.drover.state.Store;
 import dev.drover.status.HubStatusWriter;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.apache.camel.CamelContext;
 
 /**
- * The pipeline for a command that only looks. Its clients refuse to write, its time stands still, and it needs neither
- * the Lease nor a running Drover.
+ * Assembles the read-only pipeline behind {@code drover plan}, {@code explain} and {@code status --edge}. Its clients
+ * refuse to write, its time stands still, and it needs neither the Lease nor a running Drover. The command's thread
+ * calls it.
  */
 public final class PreviewApplication implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Duration HUB_TIMEOUT = Duration.ofSeconds(10);
 
     private final KubeClientFactory clients = KubeClientFactory.readOnly();
     private final Settings settings;
@@ -37,13 +59,14 @@ public final class PreviewApplication implements AutoCloseable {
     private final HubConnection hub;
     private final Store store;
     private final EdgeConnections connections;
-    private final FleetSnapshotLoader loader;
+    private final Map<TransportType, AgentSnapshotReader> agents;
+    private final HubOverlayReader hubReader;
 
     public PreviewApplication(KubeClient server, Settings settings, List<UserRouteReader.Source> userRoutes) {
         this.settings = settings;
         this.userRoutes = userRoutes;
         this.hub = new HubConnection(
-                clients.connect(server), server.identity(PATIENCE).join(), () -> {});
+                clients.connect(server), server.identity(HUB_TIMEOUT).join(), () -> {});
         Store.Caution caution = new Store.Caution(
                 settings.isObserving(), new DeletionBrake.Limits(settings.brakeObjects(), settings.brakeEdges()));
         long now = System.nanoTime();
@@ -65,42 +88,91 @@ public final class PreviewApplication implements AutoCloseable {
                 clients,
                 settings.credentialCommands(),
                 settings.unreachableAfter());
-        this.loader = new FleetSnapshotLoader(
+        this.agents = Map.of(TransportType.PULL, PullWiring.snapshotReader(store, hub, settings.unreachableAfter()));
+        this.hubReader = new HubOverlayReader(hub.server());
+    }
+
+    public HubOverlayReader hubReader() {
+        return hubReader;
+    }
+
+    /** Reads the fleet, and works out what Drover would change. It may be called only once. */
+    public PlanResult plan() {
+        HubSnapshotReader snapshot = new HubSnapshotReader(store.hubCache(), store.restoreGuard(), hub);
+        Map<String, EdgeSnapshotReader> pushEdges =
+                new FleetSnapshotLoader(store.hubCache(), hubReader, snapshot, this::edgeReader, agents).load();
+        HubLedger ledger = snapshot.ledger();
+        BeanRegistrar registrar = new BeanRegistrar(
+                store,
+                hubReader.over(new LiveHubReader(hub, store.hubCache())),
+                new HubStatusWriter(hub.server(), store.hubCache(), ledger),
+                ledger,
+                new PushWriter(store.hubCache(), store.edgeStates(), store.restoreGuard(), connections),
+                new PushPodReader(store.edgeStates(), connections));
+        DryRunApplier applier = new DryRunApplier(
                 store.hubCache(),
-                store.placements(),
+                store.copies(),
+                store.edgeStates(),
+                store.plannerInputs(),
+                store.deliveryRecorder(),
+                pushEdges,
+                agents);
+        try (PreviewSteps steps = new CamelPreviewSteps(registrar, settings, userRoutes, this::connect)) {
+            PlanSimulator simulator = new PlanSimulator(
+                    store.hubCache(),
+                    store.placements(),
+                    store.copies(),
+                    store.edgeStates(),
+                    store.reports(),
+                    store.verdicts(),
+                    steps,
+                    applier);
+            return new PlanResultBuilder(store.hubCache(), store.placements(), store.edgeStates(), hubReader)
+                    .build(simulator.run(), ledger);
+        }
+    }
+
+    private EdgeSnapshotReader edgeReader(String edge) {
+        return new EdgeSnapshotReader(
+                store.hubCache(),
                 store.copies(),
                 store.edgeStates(),
                 store.jobRuns(),
                 store.restoreGuard(),
-                store.brakeState(),
-                store.reports(),
-                store.verdicts(),
-                store.brakeGate(),
-                store.confirmationGate(),
-                store.plannerInputs(),
-                store.deliveryRecorder(),
-                hub,
                 connections,
-                Map.of(TransportType.PULL, PullWiring.snapshotReader(store, hub, settings.unreachableAfter())));
+                edge);
     }
 
-    public FleetSnapshotLoader reading() {
-        return loader;
+    /** After {@link #plan}: what the policies' rules match and Drover never sends, in lines of text. */
+    public List<String> unsentObjects() {
+        return new UnsentObjects(store.hubCache(), store.placements(), hubReader).describe();
     }
 
-    /** Reads the fleet. It is called once. */
-    public PlanResult forecast() {
-        return loader.forecast((reader, ledger) -> new CamelPreviewSteps(
-                new BeanRegistrar(
-                        store,
-                        reader,
-                        new HubStatusWriter(hub.server(), store.hubCache(), ledger),
-                        ledger,
-                        new PushWriter(store.hubCache(), store.edgeStates(), store.restoreGuard(), connections),
-                        new PushPodReader(store.edgeStates(), connections)),
-                settings,
-                userRoutes,
-                this::connect));
+    /** Tells where an object goes, by the edges that the policies chose for the plan. */
+    public PlacementExplanation explain(ObjectKey key, PlanResult plan) {
+        Optional<HubObject> object = store.hubCache().get(key).or(() -> hubReader.find(key));
+        return new PlacementExplainer(
+                        store.hubCache(), store.placements(), store.edgeStates(), this::schedulingContext, key, object)
+                .explain(withPodDiagnoses(plan.of(key)));
+    }
+
+    private SchedulingContext schedulingContext(Policy policy, Set<String> chosen) {
+        return new CachedSchedulingContext(
+                store.placements(),
+                store.copies(),
+                store.edgeStates(),
+                store.jobRuns(),
+                policy,
+                store.hubCache(),
+                chosen);
+    }
+
+    public List<CopyPlan> withPodDiagnoses(List<CopyPlan> plans) {
+        PodReader direct = new PushPodReader(store.edgeStates(), connections);
+        return PlanResultBuilder.withPodDiagnoses(plans, key -> {
+            AgentSnapshotReader agent = agents.get(store.hubCache().transport(key.edge()));
+            return (agent == null ? direct : agent.pods()).trouble(key);
+        });
     }
 
     /** A transform reads the clusters as it does under {@code run}. */

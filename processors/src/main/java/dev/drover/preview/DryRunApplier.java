@@ -23,64 +23,67 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a copy through the planner as delivery does, making each read that it asks for, as far as the first write. */
-final class DryRunApplier {
-    /** The change is there exactly when the walk has ended at a write, which is then the action. */
-    record Walk(
+/**
+ * Runs the {@link ActionPlanner} on one copy as delivery does, and makes each read that it asks for, but stops before
+ * the first write. The preview's threads call it at once, for different copies.
+ */
+public final class DryRunApplier {
+    /** The last action for a copy. The change is present exactly when that action is a write. */
+    record Result(
             CopyKey key,
-            DesiredState order,
+            DesiredState desired,
             Action action,
             @Nullable PlannedChange change) {}
 
     private final HubQueries hub;
     private final CopyIndex copies;
     private final EdgeStateQueries edgeStates;
-    private final Map<String, EdgeSnapshotReader> visits;
+    private final Map<String, EdgeSnapshotReader> pushEdges;
     private final Map<TransportType, AgentSnapshotReader> agents;
     private final ActionPlanner planner;
     private final PlannerInputBuilder plannerInputs;
     private final DeliveryRecorder recorder;
     private final PlannedChangeMapper changes = new PlannedChangeMapper();
 
-    DryRunApplier(
+    public DryRunApplier(
             HubQueries hub,
             CopyIndex copies,
             EdgeStateQueries edgeStates,
             PlannerInputBuilder plannerInputs,
-            DeliveryRecorder deliveryRecorder,
-            Map<String, EdgeSnapshotReader> visits,
+            DeliveryRecorder recorder,
+            Map<String, EdgeSnapshotReader> pushEdges,
             Map<TransportType, AgentSnapshotReader> agents) {
         this.hub = hub;
         this.copies = copies;
         this.edgeStates = edgeStates;
-        this.visits = visits;
+        this.pushEdges = pushEdges;
         this.agents = agents;
         this.planner = new ActionPlanner(hub.id());
         this.plannerInputs = plannerInputs;
-        this.recorder = deliveryRecorder;
+        this.recorder = recorder;
     }
 
-    /** The set has the copies that will have been released by the time that a container is surveyed. */
-    Walk walk(CopyKey key, DesiredState desired, Set<CopyKey> released) {
-        // As under --observe: no write will find a stranger, and neither a Namespace nor the ledger is waited for.
-        DesiredState observed = desired instanceof DesiredState.Keep
+    /** The set has the copies that will have been released by the time that the contents of a container are listed. */
+    Result dryRun(CopyKey key, DesiredState desired, Set<CopyKey> released) {
+        // As under --observe: no write will meet an unmanaged object, and nothing waits for a Namespace or ledger.
+        DesiredState held = desired instanceof DesiredState.Keep
                 ? desired
                 : new DesiredState.Hold(desired, "this is a plan", false);
         AgentSnapshotReader agent = agents.get(hub.transport(key.edge()));
         if (agent != null) {
-            return byAgent(agent, key, desired, observed, released);
+            return dryRunByAgent(agent, key, desired, held, released);
         }
-        EdgeSnapshotReader reader = Objects.requireNonNull(visits.get(key.edge()));
+        EdgeSnapshotReader reader = Objects.requireNonNull(pushEdges.get(key.edge()));
         reader.presumeLostJobs();
         while (true) {
             CopyState copy = copies.track(key);
-            PlannerInput input = plannerInputs.of(key, copy, observed);
+            PlannerInput input = plannerInputs.of(key, copy, held);
             Action action = planner.decide(key.object(), desired, input);
             if (isWrite(action)) {
-                PlannedChange change = changes.of(desired, action, copy, () -> object(key, input, reader));
+                PlannedChange change = changes.of(desired, action, copy, () -> readObject(key, input, reader));
                 // A rollout counts an edge as behind once a copy there is known to need a write.
-                recorder.record(key, observed, input, planner.decide(key.object(), observed, input), null);
-                return new Walk(key, desired, action, change);
+                recorder.record(key, held, input, planner.decide(key.object(), held, input), null);
+                return new Result(key, desired, action, change);
             }
             RequestOutcome outcome = null;
             if (action instanceof Action.Inspect) {
@@ -90,29 +93,25 @@ final class DryRunApplier {
             } else if (action instanceof Action.Call read) {
                 outcome = reader.read(key.object(), read);
             }
-            DeliveryRecorder.Sequel sequel = recorder.record(key, observed, input, action, outcome);
+            DeliveryRecorder.Sequel result = recorder.record(key, held, input, action, outcome);
             // The planner asks again for an object that has gone since the listing, until a watch shows that.
-            if (sequel.next() != DeliveryRecorder.Next.IMMEDIATELY || Objects.equals(outcome, input.previous())) {
-                return new Walk(key, desired, action, null);
+            if (result.next() != DeliveryRecorder.Next.IMMEDIATELY || Objects.equals(outcome, input.previous())) {
+                return new Result(key, desired, action, null);
             }
         }
     }
 
-    /** An update is compared with the copy that the mailbox has. Only the agent can look for a stranger, or survey. */
-    private Walk byAgent(
-            AgentSnapshotReader agent,
-            CopyKey key,
-            DesiredState desired,
-            DesiredState observed,
-            Set<CopyKey> released) {
+    /** Compares with the copy in the mailbox. Only the agent can look for an unmanaged object, or list contents. */
+    private Result dryRunByAgent(
+            AgentSnapshotReader agent, CopyKey key, DesiredState desired, DesiredState held, Set<CopyKey> released) {
         CopyState copy = copies.track(key);
-        Action action = agent.plan(key, desired, observed);
+        Action action = agent.plan(key, desired, held);
         if (!(action instanceof Action.Write)) {
-            return new Walk(key, desired, action, null);
+            return new Result(key, desired, action, null);
         }
         if (action instanceof Action.Delete
                 && key.object().isContainer()
-                && released.stream().anyMatch(each -> holds(key, each))) {
+                && released.stream().anyMatch(each -> contains(key, each))) {
             action = new Action.Release("", "");
         }
         PlannedChange change = action instanceof Action.Delete && key.object().isContainer()
@@ -120,10 +119,10 @@ final class DryRunApplier {
                         PlannedChange.Verb.DELETE,
                         "its agent releases it instead if it holds objects that are not Drover's")
                 : changes.of(desired, action, copy, () -> agent.lastSent(key));
-        return new Walk(key, desired, action, change);
+        return new Result(key, desired, action, change);
     }
 
-    private boolean holds(CopyKey container, CopyKey copy) {
+    private boolean contains(CopyKey container, CopyKey copy) {
         Optional<CopyKey> definition = edgeStates
                 .get(copy.edge())
                 .catalog()
@@ -139,7 +138,7 @@ final class DryRunApplier {
                 || (action instanceof Action.Wait wait && wait.need() == Action.Need.JOB_RECORD);
     }
 
-    private static Optional<ObjectNode> object(CopyKey key, PlannerInput input, EdgeSnapshotReader reader) {
+    private static Optional<ObjectNode> readObject(CopyKey key, PlannerInput input, EdgeSnapshotReader reader) {
         RequestOutcome read =
                 input.previous() instanceof RequestOutcome.Found known ? known : reader.inspect(key.object());
         return read instanceof RequestOutcome.Found found

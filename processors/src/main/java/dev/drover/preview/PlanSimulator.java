@@ -11,20 +11,15 @@ import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.delivery.NamespaceFirstRule;
 import dev.drover.delivery.rules.Action;
-import dev.drover.hub.HubLedger;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.VerdictResolver;
+import dev.drover.preview.DryRunApplier.Result;
 import dev.drover.report.ReportBuilder;
-import dev.drover.safety.BrakeGate;
-import dev.drover.safety.DeletionConfirmationGate;
-import dev.drover.safety.SafeguardReconciler;
-import dev.drover.state.BrakeState;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
 import dev.drover.state.EdgeState;
 import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubCache;
-import dev.drover.state.RestoreGuard;
+import dev.drover.state.HubQueries;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -38,11 +33,12 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes every copy through the pipeline's steps once. Where the pipeline would come back to a copy after another's
- * write, as to a Namespace once its contents have gone, that write is made in the store.
+ * Simulates one reconcile of every copy, without a write to any server, to find what Drover would change. Where the
+ * pipeline would requeue a copy after another copy's write, such as a Namespace once its contents have gone, that write
+ * is made in the caches. The command's thread runs an instance once.
  */
-final class PlanSimulator {
-    private final HubCache hub;
+public final class PlanSimulator {
+    private final HubQueries hub;
     private final PlacementIndex placements;
     private final CopyIndex copies;
     private final EdgeStateIndex edgeStates;
@@ -50,25 +46,18 @@ final class PlanSimulator {
     private final VerdictResolver verdicts;
     private final PreviewSteps steps;
     private final DryRunApplier applier;
-    private final DeletionConfirmationGate confirmationGate;
-    private final SafeguardReconciler safeguards;
-    private final Map<CopyKey, DryRunApplier.Walk> walks = new HashMap<>();
-    private final Map<CopyKey, CopyPlan> prospects = new HashMap<>();
+    private final Map<CopyKey, Result> results = new HashMap<>();
+    private final Map<CopyKey, CopyPlan> plans = new HashMap<>();
 
-    PlanSimulator(
-            HubCache hub,
+    public PlanSimulator(
+            HubQueries hub,
             PlacementIndex placements,
             CopyIndex copies,
             EdgeStateIndex edgeStates,
-            RestoreGuard restoreGuard,
-            BrakeState brakeState,
             ReportBuilder reportBuilder,
             VerdictResolver verdicts,
-            BrakeGate brakeGate,
-            DeletionConfirmationGate confirmationGate,
             PreviewSteps steps,
-            DryRunApplier applier,
-            HubLedger ledger) {
+            DryRunApplier applier) {
         this.hub = hub;
         this.placements = placements;
         this.copies = copies;
@@ -77,127 +66,125 @@ final class PlanSimulator {
         this.verdicts = verdicts;
         this.steps = steps;
         this.applier = applier;
-        this.confirmationGate = confirmationGate;
-        this.safeguards = new SafeguardReconciler(copies, restoreGuard, brakeState, ledger, brakeGate);
     }
 
-    Collection<CopyPlan> run() {
+    public Collection<CopyPlan> run() {
         steps.place();
-        walk(copies((object, copy) -> object.is(Kind.DEFINITION))).forEach(this::serveKind);
-        walk(copies((object, copy) -> !object.isContainer())).forEach(this::needNamespace);
-        walk(copies((object, copy) -> object.is(Kind.NAMESPACE)));
-        steps.review();
-        walks.values().forEach(this::awaitNamespace);
-        safeguards.review(List.of()).join(); // A release may be waiting, or the brake be due to let go.
-        conclude(List.copyOf(walks.values()));
+        dryRun(select((object, copy) -> object.is(Kind.DEFINITION))).forEach(this::serveKind);
+        dryRun(select((object, copy) -> !object.isContainer())).forEach(this::requireNamespace);
+        dryRun(select((object, copy) -> object.is(Kind.NAMESPACE)));
+        steps.reviewRollouts();
+        results.values().forEach(this::awaitNamespace);
+        steps.reviewBrake(List.of()); // A release may be waiting, or the brake may be due to disengage.
+        recordPlans(List.copyOf(results.values()));
 
-        Map<CopyKey, String> late = withdrawContents();
-        List<DryRunApplier.Walk> containers = walk(copies((object, copy) -> object.isContainer() && !copy.isWanted()));
-        conclude(containers);
-        late.forEach((container, cause) -> prospects.computeIfPresent(container, (same, each) -> held(each, cause)));
-        return prospects.values();
+        Map<CopyKey, String> heldContainers = withdrawContents();
+        List<Result> containers = dryRun(select((object, copy) -> object.isContainer() && !copy.isWanted()));
+        recordPlans(containers);
+        heldContainers.forEach(
+                (container, cause) -> plans.computeIfPresent(container, (same, each) -> held(each, cause)));
+        return plans.values();
     }
 
-    private List<CopyKey> copies(BiPredicate<ObjectKey, CopyState> test) {
+    private List<CopyKey> select(BiPredicate<ObjectKey, CopyState> test) {
         return copies.all(test).filter(key -> hub.edge(key.edge()).isPresent()).toList();
     }
 
-    /** The reads run side by side, a few to an edge. */
-    private List<DryRunApplier.Walk> walk(List<CopyKey> keys) {
-        Map<CopyKey, DesiredState> orders = new ConcurrentHashMap<>();
-        ParallelTasks.each(keys, steps.ordersAtOnce(), key -> orders.put(key, steps.order(key)));
-        Set<CopyKey> released = walks.values().stream()
-                .filter(walk -> walk.action() instanceof Action.Release)
-                .map(DryRunApplier.Walk::key)
+    /** Renders the copies and dry-runs them. The reads run in parallel, a few to each edge. */
+    private List<Result> dryRun(List<CopyKey> keys) {
+        Map<CopyKey, DesiredState> desired = new ConcurrentHashMap<>();
+        ParallelTasks.each(keys, steps.renderThreads(), key -> desired.put(key, steps.desiredState(key)));
+        Set<CopyKey> released = results.values().stream()
+                .filter(result -> result.action() instanceof Action.Release)
+                .map(Result::key)
                 .collect(Collectors.toSet());
-        Collection<List<CopyKey>> lanes = keys.stream()
+        Collection<List<CopyKey>> batches = keys.stream()
                 .collect(Collectors.groupingBy(
                         key -> List.of(key.edge(), Math.floorMod(key.object().hashCode(), ParallelTasks.PER_SERVER))))
                 .values();
-        List<DryRunApplier.Walk> done = ParallelTasks.map(
-                        lanes,
+        List<Result> done = ParallelTasks.map(
+                        batches,
                         ParallelTasks.PER_FLEET,
-                        lane -> lane.stream()
-                                .map(key -> applier.walk(key, Objects.requireNonNull(orders.get(key)), released))
+                        batch -> batch.stream()
+                                .map(key -> applier.dryRun(key, Objects.requireNonNull(desired.get(key)), released))
                                 .toList())
                 .stream()
                 .flatMap(List::stream)
                 .toList();
-        done.forEach(walk -> walks.put(walk.key(), walk));
+        done.forEach(result -> results.put(result.key(), result));
         return done;
     }
 
     /** An edge that gets a CRD goes on to serve its kind. */
-    private void serveKind(DryRunApplier.Walk walk) {
-        if (walk.change() != null && walk.order() instanceof DesiredState.Put put) {
-            EdgeState state = edgeStates.get(walk.key().edge());
+    private void serveKind(Result result) {
+        if (result.change() != null && result.desired() instanceof DesiredState.Put put) {
+            EdgeState state = edgeStates.get(result.key().edge());
             edgeStates.recordDiscovery(
-                    walk.key().edge(),
+                    result.key().edge(),
                     CrdDiscovery.with(state.catalog(), put.body().tree()),
                     state.version());
         }
     }
 
-    private void needNamespace(DryRunApplier.Walk walk) {
-        if (isNewInNamespace(walk)) {
-            NamespaceFirstRule.requireNamespace(copies, walk.key());
+    private void requireNamespace(Result result) {
+        if (isNewInNamespace(result)) {
+            NamespaceFirstRule.requireNamespace(copies, result.key());
         }
     }
 
-    /** A copy that nothing holds back gets its Namespace out of turn. */
-    private void awaitNamespace(DryRunApplier.Walk walk) {
-        if (isNewInNamespace(walk) && hold(walk).isEmpty()) {
-            NamespaceFirstRule.park(copies, walk.key());
+    /** A copy that no gate holds gets its Namespace ahead of that Namespace's own rollout. */
+    private void awaitNamespace(Result result) {
+        if (isNewInNamespace(result) && holdCause(result).isEmpty()) {
+            NamespaceFirstRule.park(copies, result.key());
         }
     }
 
-    private boolean isNewInNamespace(DryRunApplier.Walk walk) {
-        return walk.key().object().isNamespaced()
-                && walk.change() != null
-                && copies.get(walk.key()).map(CopyState::seen).isEmpty();
+    private boolean isNewInNamespace(Result result) {
+        return result.key().object().isNamespaced()
+                && result.change() != null
+                && copies.get(result.key()).map(CopyState::seen).isEmpty();
     }
 
-    /** Has the brake count the removals, and the gates say what waits. */
-    private void conclude(List<DryRunApplier.Walk> done) {
+    /** Has the brake count the removals, asks the gates which changes wait, and records a plan for each copy. */
+    private void recordPlans(List<Result> done) {
         List<CopyKey> removals = new ArrayList<>();
-        for (DryRunApplier.Walk walk : done) {
-            if (walk.change() != null && walk.order() instanceof DesiredState.Remove && isFree(walk)) {
-                removals.add(walk.key());
+        for (Result result : done) {
+            if (result.change() != null
+                    && result.desired() instanceof DesiredState.Remove
+                    && confirmAndCheckGates(result)) {
+                removals.add(result.key());
             }
         }
         if (!removals.isEmpty()) {
-            safeguards.review(removals).join();
+            steps.reviewBrake(removals);
         }
         Map<CopyKey, CopyReport> reports = new HashMap<>();
-        ReportBuilder reader = reportBuilder;
         done.stream()
-                .flatMap(walk -> copies.get(walk.key()).stream())
+                .flatMap(result -> copies.get(result.key()).stream())
                 .map(CopyState::source)
                 .distinct()
                 .flatMap(source -> hub.get(source).stream())
-                .flatMap(source -> placements.targets(source.key()).stream().map(target -> reader.of(target, source)))
+                .flatMap(source ->
+                        placements.targets(source.key()).stream().map(target -> reportBuilder.of(target, source)))
                 .forEach(report -> reports.put(report.copy(), report));
-        for (DryRunApplier.Walk walk : done) {
-            prospects.remove(walk.key());
-            copies.get(walk.key())
-                    .ifPresent(copy -> prospects.put(walk.key(), prospect(walk, copy, reports.get(walk.key()))));
+        for (Result result : done) {
+            plans.remove(result.key());
+            copies.get(result.key())
+                    .ifPresent(copy -> plans.put(result.key(), plan(result, copy, reports.get(result.key()))));
         }
     }
 
-    /** The listing that has just been made stands for the grace and the fresh read. */
-    private boolean isFree(DryRunApplier.Walk removal) {
-        CopyState copy = copies.get(removal.key()).orElseThrow();
-        if (copy.wish() instanceof CopyState.Wish.Unwanted wish) {
-            confirmationGate.grant(new DeletionConfirmationGate.Due(removal.key(), copy.source(), wish));
-        }
-        return hold(removal).isEmpty();
+    /** Confirms a removal, and returns whether every gate lets it through. */
+    private boolean confirmAndCheckGates(Result removal) {
+        steps.confirmRemoval(removal.key());
+        return holdCause(removal).isEmpty();
     }
 
-    private String hold(DryRunApplier.Walk walk) {
-        DesiredState passed = steps.pass(walk.key(), walk.order());
+    private String holdCause(Result result) {
+        DesiredState passed = steps.passGates(result.key(), result.desired());
         if (passed instanceof DesiredState.Hold hold) {
             String cause = hold.cause().isEmpty() ? "its edge has yet to be given its turn" : hold.cause();
-            return hold.keepsRecord() && walk.action() instanceof Action.Mark ? "" : cause;
+            return hold.keepsRecord() && result.action() instanceof Action.Mark ? "" : cause;
         }
         if (passed instanceof DesiredState.Keep keep) {
             return keep.problem() == null ? "it has to wait" : keep.problem().message();
@@ -205,23 +192,23 @@ final class PlanSimulator {
         return "";
     }
 
-    private CopyPlan prospect(DryRunApplier.Walk walk, CopyState copy, @Nullable CopyReport report) {
-        PlannedChange change = walk.change();
+    private CopyPlan plan(Result result, CopyState copy, @Nullable CopyReport report) {
+        PlannedChange change = result.change();
         List<ObjectKey> policies =
-                placements.verdict(walk.key(), copy.source(), false) instanceof PlacementVerdict.Wanted wanted
+                placements.verdict(result.key(), copy.source(), false) instanceof PlacementVerdict.Wanted wanted
                         ? wanted.recipe().policies()
                         : List.of();
         return new CopyPlan(
-                walk.key(),
+                result.key(),
                 copy.source(),
                 copy.isWanted(),
                 policies,
-                change == null ? null : change.heldBy(hold(walk)),
-                change == null ? problem(walk, copy, report) : null);
+                change == null ? null : change.heldBy(holdCause(result)),
+                change == null ? problem(result, copy, report) : null);
     }
 
-    private @Nullable Problem problem(DryRunApplier.Walk walk, CopyState copy, @Nullable CopyReport report) {
-        EdgeHealth health = edgeStates.get(walk.key().edge()).health();
+    private @Nullable Problem problem(Result result, CopyState copy, @Nullable CopyReport report) {
+        EdgeHealth health = edgeStates.get(result.key().edge()).health();
         Problem own = copy.progress().problem();
         if (own != null) {
             return own;
@@ -229,33 +216,36 @@ final class PlanSimulator {
         if (health.is(EdgeHealth.State.DOWN)) {
             return new Problem(ProblemReason.UNREACHABLE, health.message());
         }
-        if (walk.action() instanceof Action.Right || walk.action() instanceof Action.Borrow) {
+        if (result.action() instanceof Action.Right || result.action() instanceof Action.Borrow) {
             return report == null ? null : report.obstacle().orElse(null);
         }
-        if (walk.order() instanceof DesiredState.Remove) {
+        if (result.desired() instanceof DesiredState.Remove) {
             return null;
         }
         return new Problem(
                 ProblemReason.HELD,
-                walk.order() instanceof DesiredState.Keep && walk.key().object().isContainer()
+                result.desired() instanceof DesiredState.Keep
+                                && result.key().object().isContainer()
                         ? "it stays for the copies that need it"
                         : "it changed while it was being read; look again");
     }
 
-    /** Takes the copies that are to go out of the store. Returns the containers of those that a hold keeps for now. */
+    /**
+     * Drops the copies that are to be withdrawn from the cache. Returns the containers of held ones, with the cause.
+     */
     private Map<CopyKey, String> withdrawContents() {
-        Map<CopyKey, String> late = new HashMap<>();
-        for (CopyPlan each : prospects.values()) {
+        Map<CopyKey, String> heldContainers = new HashMap<>();
+        for (CopyPlan each : plans.values()) {
             CopyKey key = each.copy();
             if (!key.object().isContainer() && !each.isWanted() && each.problem() == null) {
                 PlannedChange change = each.change();
                 if (change != null && change.isHeld()) {
-                    verdicts.containersOf(key).forEach(container -> late.put(container, change.hold()));
+                    verdicts.containersOf(key).forEach(container -> heldContainers.put(container, change.hold()));
                 }
                 copies.forget(key);
             }
         }
-        return late;
+        return heldContainers;
     }
 
     private static CopyPlan held(CopyPlan container, String cause) {

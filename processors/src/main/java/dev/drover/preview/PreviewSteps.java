@@ -2,23 +2,29 @@ package dev.drover.preview;
 
 import dev.drover.core.CopyKey;
 import dev.drover.core.copy.DesiredState;
+import java.util.List;
 
-/** The pipeline's own steps, each of which has ended when it returns. None of them writes to a server. */
+/** The steps of the pipeline that a preview runs synchronously on its caches. None of them writes to a server. */
 public interface PreviewSteps extends AutoCloseable {
-    /** Has each policy choose its edges, and gives every copy that is wanted or held a record in the store. */
+    /** Has each policy choose its edges, and tracks every copy that is wanted or exists. */
     void place();
 
-    /** Gives the verdict on a copy and renders it. The order has passed no gate. */
-    DesiredState order(CopyKey copy);
+    /** Decides whether a copy is wanted, and renders it. The result has passed no gate. */
+    DesiredState desiredState(CopyKey copy);
 
-    /** How many threads should call {@link #order} at once. */
-    int ordersAtOnce();
+    /** How many threads should call {@link #desiredState} at once. */
+    int renderThreads();
 
-    /** Has the gates that look at a whole policy do so, now that each copy has been judged. */
-    void review();
+    /** Decides which edges each policy's rollout admits, once every copy has had its dry run. */
+    void reviewRollouts();
 
-    /** What the gates leave of an order. */
-    DesiredState pass(CopyKey copy, DesiredState desired);
+    /** Confirms that a copy is unwanted. The list that was just made stands for the grace period and the live read. */
+    void confirmRemoval(CopyKey copy);
+
+    /** Has the brake count these removals, and engage or disengage. */
+    void reviewBrake(List<CopyKey> removals);
+
+    DesiredState passGates(CopyKey copy, DesiredState desired);
 
     @Override
     void close();

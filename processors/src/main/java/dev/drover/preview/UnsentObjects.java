@@ -1,6 +1,5 @@
 package dev.drover.preview;
 
-import dev.drover.core.ApiDiscovery;
 import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
@@ -12,6 +11,7 @@ import dev.drover.spi.Policy;
 import dev.drover.spi.SelectionCandidate;
 import dev.drover.state.HubQueries;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,9 +25,9 @@ import java.util.stream.Stream;
  * Lists the hub objects that a policy's rules match but that Drover never sends, so that a chart does not arrive
  * without some of its parts unnoticed. What Kubernetes generates in every cluster is left out.
  */
-record UnsentObjects(HubQueries hub, PlacementIndex placements, ApiDiscovery served) {
+public record UnsentObjects(HubQueries hub, PlacementIndex placements, HubOverlayReader reader) {
     /** The kinds that Drover does not watch, and that charts contain all the same. */
-    static final List<Kind> UNWATCHED_KINDS = List.of(
+    private static final List<Kind> UNWATCHED_KINDS = List.of(
             new Kind("", "Endpoints"),
             new Kind("discovery.k8s.io", "EndpointSlice"),
             new Kind("coordination.k8s.io", "Lease"));
@@ -36,9 +36,10 @@ record UnsentObjects(HubQueries hub, PlacementIndex placements, ApiDiscovery ser
     private static final Pattern INSTALLER = Pattern.compile("kubectl.*|helm.*");
 
     /** A heading for each policy and reason, each followed by its objects. */
-    List<String> describe(Stream<HubObject> objects) {
+    public List<String> describe() {
         Map<String, SortedSet<ObjectKey>> byHeading = new TreeMap<>();
-        objects.filter(this::isUnsent)
+        allObjects()
+                .filter(this::isUnsent)
                 .flatMap(object -> candidate(object).stream())
                 .forEach(candidate -> {
                     for (Policy policy : hub.policies().values()) {
@@ -65,6 +66,21 @@ record UnsentObjects(HubQueries hub, PlacementIndex placements, ApiDiscovery ser
         return lines;
     }
 
+    private Stream<HubObject> allObjects() {
+        Map<ObjectKey, HubObject> objects = new HashMap<>();
+        UNWATCHED_KINDS.stream()
+                .flatMap(kind -> reader.served().find(kind).stream())
+                .filter(resource -> hub.policies().values().stream().anyMatch(each -> each.mightSelect(resource)))
+                // A user who may not list such a kind still gets the plan, which its objects are no part of.
+                .flatMap(resource ->
+                        reader.server().list(resource, "").exceptionally(refused -> List.of()).join().stream())
+                .map(HubObject::of)
+                .forEach(object -> objects.put(object.key(), object));
+        hub.keys().forEach(key -> hub.get(key).ifPresent(object -> objects.put(key, object)));
+        objects.putAll(reader.overlay().objects());
+        return objects.values().stream();
+    }
+
     private boolean isUnsent(HubObject object) {
         boolean isUnexpected = BuiltInExclusions.excludes(object)
                 ? isInstalled(object)
@@ -86,7 +102,9 @@ record UnsentObjects(HubQueries hub, PlacementIndex placements, ApiDiscovery ser
     private Optional<SelectionCandidate> candidate(HubObject object) {
         HubObject namespace =
                 hub.get(ObjectKey.ofNamespace(object.key().namespace())).orElse(null);
-        return served.find(object.key().kind())
+        return reader.overlay()
+                .discovery()
+                .find(object.key().kind())
                 .map(resource -> MatchingPolicies.subject(object, resource, namespace, hub.helmRecords()));
     }
 }

@@ -7,7 +7,7 @@ import dev.drover.cli.output.OutputOption;
 import dev.drover.core.DroverException;
 import dev.drover.core.MessageText;
 import dev.drover.core.ObjectKey;
-import dev.drover.preview.FleetSnapshotLoader;
+import dev.drover.preview.HubOverlayReader;
 import dev.drover.preview.PlacementExplanation;
 import dev.drover.preview.PlanResult;
 import java.util.List;
@@ -53,17 +53,17 @@ public final class ExplainCommand extends HubCommand implements Runnable {
         only.ifPresent(NameValidator::requireEdge);
         pipeline.dryRun(options, (hub, preview) -> {
             only.ifPresent(name -> new EdgeClusterClient(hub, name).read());
-            FleetSnapshotLoader loader = preview.reading();
-            List<ObjectKey> keys = loader.kindsCalled(parts[0]).stream()
-                    .map(kind -> loader.key(kind, hub.namespace(namespace), parts[1]))
+            HubOverlayReader reader = preview.hubReader();
+            List<ObjectKey> keys = reader.kindsCalled(parts[0]).stream()
+                    .map(kind -> reader.key(kind, hub.namespace(namespace), parts[1]))
                     .toList();
             if (keys.isEmpty()) {
                 throw new DroverException(
                         "the hub has no kind '" + parts[0] + "'; `kubectl api-resources` lists those it has");
             }
-            PlanResult whole = preview.forecast();
+            PlanResult whole = preview.plan();
             PlanResult plan = only.map(whole::on).orElse(whole);
-            PlacementExplanation explanation = loader.explain(choose(keys, loader, whole), plan);
+            PlacementExplanation explanation = preview.explain(choose(keys, reader, whole), plan);
             PlacementExplanation shown = only.map(explanation::on).orElse(explanation);
             output.print(shown, terminal -> ExplanationText.print(shown, terminal));
             output.printWarnings(plan);
@@ -71,9 +71,9 @@ public final class ExplainCommand extends HubCommand implements Runnable {
     }
 
     /** Picks the object, as kinds of several groups may share a name. A deleted object counts while it has a copy. */
-    private static ObjectKey choose(List<ObjectKey> keys, FleetSnapshotLoader loader, PlanResult plan) {
+    private static ObjectKey choose(List<ObjectKey> keys, HubOverlayReader reader, PlanResult plan) {
         List<ObjectKey> known = keys.stream()
-                .filter(key -> loader.find(key).isPresent() || !plan.of(key).isEmpty())
+                .filter(key -> reader.find(key).isPresent() || !plan.of(key).isEmpty())
                 .toList();
         if (known.isEmpty()) {
             throw new DroverException("the hub has no " + keys.get(0) + "; check the name"

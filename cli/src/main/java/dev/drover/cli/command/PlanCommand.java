@@ -64,14 +64,14 @@ public final class PlanCommand extends HubCommand implements Runnable {
         only.ifPresent(NameValidator::requireEdge);
         List<InputManifest> manifests = new ManifestFiles(System.in, isRecursive).read(files);
         pipeline.dryRun(options, (hub, preview) -> {
-            preview.reading().stage(manifests, hub.namespace(namespace), hub.server());
-            only.filter(name -> !preview.reading().hasEdge(name))
+            preview.hubReader().overlay(manifests, hub.namespace(namespace), hub.server());
+            only.filter(name -> !preview.hubReader().hasEdge(name))
                     .ifPresent(name -> new EdgeClusterClient(hub, name).read());
-            PlanResult whole = preview.forecast();
+            PlanResult whole = preview.plan();
             PlanResult plan = only.map(whole::on).orElse(whole);
             boolean hasColour = Terminal.hasColour(env());
             output.print(steps(plan), terminal -> new PlanText(terminal, hasColour).print(plan));
-            output.printNotes(preview.reading().unsent());
+            output.printNotes(preview.unsentObjects());
             output.printWarnings(plan);
             requireComplete(plan);
         });

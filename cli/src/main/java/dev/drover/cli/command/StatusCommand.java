@@ -47,9 +47,9 @@ public final class StatusCommand extends HubCommand implements Runnable {
         NameValidator.requireEdge(name);
         pipeline.dryRun(options, (hub, preview) -> {
             new EdgeClusterClient(hub, name).read();
-            PlanResult plan = preview.forecast().on(name);
+            PlanResult plan = preview.plan().on(name);
             DialectSet dialects = DialectSet.builtIn();
-            List<CopyStatusRow> copies = preview.reading().withPods(plan.prospects()).stream()
+            List<CopyStatusRow> copies = preview.withPodDiagnoses(plan.prospects()).stream()
                     .map(copyPlan -> CopyStatusRow.of(copyPlan, dialects))
                     .toList();
             output.print(copies, terminal -> {

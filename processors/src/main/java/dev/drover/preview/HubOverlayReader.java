@@ -1,0 +1,87 @@
+package dev.drover.preview;
+
+import dev.drover.core.ApiDiscovery;
+import dev.drover.core.ApiResource;
+import dev.drover.core.HubObject;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.hub.HubReader;
+import dev.drover.kube.api.DiscoveryClient;
+import dev.drover.kube.http.KubeClient;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Reads the hub's API server for a preview, as the hub would be once the user's manifests were applied. The command's
+ * thread sets the manifests before any other thread reads.
+ */
+public final class HubOverlayReader {
+    /** Another view of the core group's Events. */
+    private static final Kind NEW_EVENT = new Kind("events.k8s.io", "Event");
+
+    private final KubeClient server;
+    private final ApiDiscovery served;
+    private HubOverlay overlay;
+
+    public HubOverlayReader(KubeClient server) {
+        this.server = server;
+        this.served = DiscoveryClient.of(server).join();
+        this.overlay = new HubOverlay(served, Map.of(), List.of());
+    }
+
+    /** Lays the manifests over the hub's objects. Their dry runs take a client that may write, unlike this reader's. */
+    public void overlay(List<InputManifest> manifests, String defaultNamespace, KubeClient dryRunClient) {
+        overlay = new HubOverlayBuilder(dryRunClient, served, defaultNamespace).build(manifests);
+    }
+
+    HubOverlay overlay() {
+        return overlay;
+    }
+
+    /** The kinds that the hub serves now, without those that the manifests' CRDs would add. */
+    ApiDiscovery served() {
+        return served;
+    }
+
+    KubeClient server() {
+        return server;
+    }
+
+    /** Wraps a live reader, so that it converts the overlaid objects too. */
+    public HubReader over(HubReader live) {
+        return overlay.over(live);
+    }
+
+    /** Whether an edge has an EdgeCluster, or would have. */
+    public boolean hasEdge(String name) {
+        return find(ObjectKey.ofEdge(name)).isPresent();
+    }
+
+    /** The kinds that a name on the command line may mean. It is spelled as in a rule, with or without its group. */
+    public List<Kind> kindsCalled(String word) {
+        Kind spelled = Kind.parse(word);
+        return served.resources().values().stream()
+                .filter(resource -> resource.isCalled(spelled.name()))
+                .map(ApiResource::kind)
+                .filter(kind -> spelled.group().isEmpty() || kind.group().equalsIgnoreCase(spelled.group()))
+                .filter(kind -> !kind.equals(NEW_EVENT) || !spelled.group().isEmpty())
+                .sorted(Comparator.comparing(Kind::group))
+                .toList();
+    }
+
+    /** The key of an object of a served kind. The namespace counts only if the kind has one. */
+    public ObjectKey key(Kind kind, String namespace, String name) {
+        return new ObjectKey(kind, served.find(kind).orElseThrow().isNamespaced() ? namespace : "", name);
+    }
+
+    /** Reads one object of any kind, from the overlay or else from the hub. */
+    public Optional<HubObject> find(ObjectKey key) {
+        return Optional.ofNullable(overlay.objects().get(key))
+                .or(() -> served.find(key.kind())
+                        .flatMap(resource -> server.find(resource, resource.preferredVersion(), key)
+                                .join())
+                        .map(HubObject::of));
+    }
+}

@@ -1,0 +1,116 @@
+package dev.drover.preview;
+
+import dev.drover.core.ApiResource;
+import dev.drover.core.CopyKey;
+import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.Kind;
+import dev.drover.core.MessageText;
+import dev.drover.core.Ownership;
+import dev.drover.core.Problem;
+import dev.drover.core.ProblemReason;
+import dev.drover.delivery.PodReader;
+import dev.drover.hub.HubApiServices;
+import dev.drover.hub.HubLedger;
+import dev.drover.placement.PlacementIndex;
+import dev.drover.report.rules.PodDiagnosis;
+import dev.drover.spi.PlacementDecision;
+import dev.drover.spi.Policy;
+import dev.drover.state.EdgeState;
+import dev.drover.state.EdgeStateQueries;
+import dev.drover.state.HubQueries;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+
+/** Completes the plans of single copies into a {@link PlanResult}, with what could not be read and other warnings. */
+public record PlanResultBuilder(
+        HubQueries hubCache, PlacementIndex placements, EdgeStateQueries edgeStates, HubOverlayReader hub) {
+    /** At most this many copies that are not ready have their pods read. */
+    private static final int MAX_POD_READS = 50;
+
+    public PlanResult build(Collection<CopyPlan> simulated, HubLedger ledger) {
+        HubProblems stored = new HubProblems(hubCache);
+        List<CopyPlan> plans = simulated.stream()
+                .map(plan -> hub.overlay().objects().containsKey(plan.source()) ? plan : stored.addTo(plan))
+                .sorted(Comparator.comparing((CopyPlan plan) -> plan.copy().edge())
+                        .thenComparing(plan -> plan.copy().object()))
+                .toList();
+        List<String> caveats = new ArrayList<>(hub.overlay().caveats());
+        hubIdWarning(ledger).ifPresent(caveats::add);
+        for (Policy policy : hubCache.policies().values()) {
+            policy.warning(hub.overlay().discovery()).ifPresent(warning -> caveats.add(policy.key() + ": " + warning));
+        }
+        return new PlanResult(plans, unknowns(), List.copyOf(caveats));
+    }
+
+    /** Under an id that Drover does not run with, every copy looks like another hub's. */
+    private Optional<String> hubIdWarning(HubLedger ledger) {
+        List<String> ids = hubCache.keys(new Kind("", "ConfigMap")).stream()
+                .filter(key -> key.namespace().equals(Ownership.SYSTEM_NAMESPACE)
+                        && key.name().startsWith(HubLedger.PREFIX))
+                .map(key -> key.name().substring(HubLedger.PREFIX.length()))
+                .sorted()
+                .toList();
+        return ledger.current().exists() || ids.isEmpty()
+                ? Optional.empty()
+                : Optional.of("This is for the hub id " + hubCache.id() + ", and Drover has run here as "
+                        + MessageText.few(ids) + "; see --set drover.hub.id");
+    }
+
+    private List<PlanResult.Doubt> unknowns() {
+        List<PlanResult.Doubt> unknowns = new ArrayList<>();
+        for (ApiResource resource : hubCache.catalog().resources().values()) {
+            Problem problem = hubCache.listing(resource.kind()).problem();
+            if (problem != null && hubCache.policies().values().stream().anyMatch(each -> each.mightSelect(resource))) {
+                unknowns.add(new PlanResult.Doubt("", problem.message()));
+            }
+        }
+        HubApiServices.groupsInDoubt(hub.server(), hubCache, hub.served())
+                .exceptionally(unreadable -> hub.served().failedGroups())
+                .join()
+                .forEach(group ->
+                        unknowns.add(new PlanResult.Doubt("", "the hub's API group " + group + " is unavailable")));
+        hubCache.policies().values().forEach(policy -> {
+            Optional<String> mistake = placements.choice(policy) instanceof PlacementDecision.Failed failed
+                    ? Optional.of(failed.reason())
+                    : policy.mistake();
+            mistake.ifPresent(why ->
+                    unknowns.add(new PlanResult.Doubt("", policy.key() + " cannot be evaluated: " + why, false)));
+        });
+        for (EdgeClusterSpec edge : hubCache.edges()) {
+            EdgeState state = edgeStates.get(edge.name());
+            if (!state.isOpen()) {
+                unknowns.add(new PlanResult.Doubt(edge.name(), state.health().message()));
+            } else {
+                state.listingProblems()
+                        .values()
+                        .forEach(problem -> unknowns.add(new PlanResult.Doubt(edge.name(), problem.message())));
+            }
+        }
+        unknowns.sort(Comparator.comparing(PlanResult.Doubt::edge).thenComparing(PlanResult.Doubt::cause));
+        return unknowns;
+    }
+
+    /** Adds to the first copies that are not ready why their worst pod waits or last exited. */
+    public static List<CopyPlan> withPodDiagnoses(List<CopyPlan> plans, PodReader pods) {
+        Map<CopyKey, CompletableFuture<Optional<String>>> reads = plans.stream()
+                .filter(each -> each.state().equals(ProblemReason.NOT_READY.word()))
+                .map(CopyPlan::copy)
+                .filter(copy -> PodDiagnosis.concerns(copy.object().kind()))
+                .limit(MAX_POD_READS)
+                .collect(Collectors.toMap(copy -> copy, pods::trouble));
+        return plans.stream()
+                .map(each -> Optional.ofNullable(reads.get(each.copy()))
+                        .flatMap(CompletableFuture::join)
+                        .filter(diagnosis -> !diagnosis.isEmpty())
+                        .map(diagnosis -> each.withProblem(
+                                new Problem(ProblemReason.NOT_READY, each.message() + "; worst pod: " + diagnosis)))
+                        .orElse(each))
+                .toList();
+    }
+}
