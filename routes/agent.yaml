@@ -1,5 +1,5 @@
 # The edge's side of pull mode: mailbox -> orders -> deliver -> (edge) -> observe -> reports.
-# `drover agent` loads this file with deliver.yaml, observe.yaml and link.yaml, and gives them the endpoints that the
+# `drover agent` loads this file with deliver.yaml, observe.yaml and probe.yaml, and gives them the endpoints that the
 # hub's other files would.
 
 - route:
@@ -76,17 +76,17 @@
       uri: work:edges
       steps:
         - setHeader: {name: DroverEdge, simple: "${body}"}
-        - bean: {ref: edges, method: begin}
+        - bean: {ref: edges, method: rememberState}
         - doTry:
             steps:
               - to: direct:drover-probe-edge
             doCatch:
               - exception: [java.lang.Exception]
                 steps:
-                  - bean: {ref: edges, method: lose}
+                  - bean: {ref: edges, method: recordProbeFailure}
         - setHeader:
             name: DroverDelay
-            method: {ref: edges, method: nextProbe}
+            method: {ref: edges, method: nextProbeDelay}
         - to: direct:drover-finish-probe
         - filter:
             method: {ref: agent, method: reachesEdge}

@@ -1,5 +1,5 @@
-# Keeps a watch on every kind that the hub serves, also one that appears later. The watches feed hub.yaml.
-# The last two routes finish the deletion of Namespaces on the hub.
+# Probes the hub, and keeps a watch on every kind that it serves, also one that appears later. It runs every two seconds,
+# and sooner when a CRD or an APIService changes. The watches feed hub.yaml. The beans are in dev.drover.hub.
 
 - route:
     id: drover-discovery
@@ -9,19 +9,19 @@
         - doTry:
             steps:
               - bean: {ref: hub, method: probe}
-              # Before any watch starts, since a counter that has fallen makes Drover start afresh.
+              # Before any watch starts, since Drover restarts if the epoch in the hub's ledger has fallen.
               - bean: {ref: safeguards, method: readLedger}
-              - bean: {ref: installed, method: check}
+              - bean: {ref: installedDialects, method: restartIfChanged}
               - filter:
                   method: {ref: hub, method: isDiscoveryDue}
                   steps:
                     - bean: {ref: hub, method: discover}
-                    - bean: {ref: hub, method: follow}
-            # A hub that goes away is waited for.
+                    - bean: {ref: hub, method: syncWatches}
+            # Drover waits for a hub that does not answer, and leaves all copies as they are.
             doCatch:
               - exception: [java.lang.Exception]
                 steps:
-                  - bean: {ref: hub, method: lose}
+                  - bean: {ref: hub, method: recordProbeFailure}
         - to: work:discovery?key=hub&after=2s
 
 - route:
@@ -30,34 +30,5 @@
       uri: kamelet:hub-source
       parameters: {kinds: "CustomResourceDefinition,APIService", status: true, listed: true, keys: true}
       steps:
-        - bean: {ref: hub, method: expectChange}
+        - bean: {ref: hub, method: requestDiscovery}
         - to: work:discovery?key=hub&after=300ms
-
-# An APIService that is meant for the edges is never available on the hub, and Kubernetes then finishes the deletion of
-# no Namespace. Drover does, once it has seen that the Namespace is empty.
-- route:
-    id: drover-hub-namespace-changed
-    from:
-      uri: kamelet:hub-source
-      parameters: {kinds: Namespace, status: true, listed: false, keys: true}
-      steps:
-        - to: work:hub-namespaces
-
-- route:
-    id: drover-finish-hub-namespace
-    from:
-      uri: work:hub-namespaces?concurrency=4
-      steps:
-        - filter:
-            method: {ref: hubNamespaces, method: isStuck}
-            steps:
-              - setHeader: {name: DroverObject, simple: "${body}"}
-              - bean: {ref: hubNamespaces, method: finishDeletion}
-              - choice:
-                  when:
-                    - simple: "${body} == true"
-                      steps:
-                        - log: {logName: dev.drover.hub, message: "Finished the deletion of ${header.DroverObject}"}
-                  otherwise:
-                    steps:
-                      - to: work:hub-namespaces?keyHeader=DroverObject&backoff=true

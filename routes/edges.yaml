@@ -1,4 +1,5 @@
-# Keeps in touch with each edge: on any change to its EdgeCluster, credentials or mailbox, and every few seconds.
+# Reconciles the connection to each edge: every few seconds, and when its EdgeCluster, its credentials or its mailbox
+# change. probe.yaml has the steps for a push edge. The bean `edges` is in dev.drover.edge.
 
 - route:
     id: drover-edges
@@ -6,7 +7,7 @@
       uri: work:edges?threads=2
       steps:
         - setHeader: {name: DroverEdge, simple: "${body}"}
-        - bean: {ref: edges, method: begin}
+        - bean: {ref: edges, method: rememberState}
         # Its EdgeCluster is gone, or has gone from push to pull or back. Nothing on the edge is touched.
         - bean: {ref: transports, method: resetIfSwitched}
         - bean: {ref: transports, method: select}
@@ -34,6 +35,7 @@
         - bean: {ref: status, method: edgeCluster}
         - to: work:status
 
+# Connects to a push edge with the kubeconfig from its Secret, and probes it.
 - route:
     id: drover-contact-edge
     from:
@@ -42,20 +44,20 @@
         - doTry:
             steps:
               - filter:
-                  method: {ref: edges, method: needsCredentials}
+                  method: {ref: edges, method: mustReadSecret}
                   steps:
                     - to: kubernetes-secrets:hub?operation=getSecret
                     - bean: {ref: edges, method: connect}
               - to: direct:drover-probe-edge
-              # Objects of the edge's own that a dialect asks to be shown. They feed its routes.
-              - bean: {ref: edges, method: watchOriginals}
+              # Watches the edge's own objects that a dialect asks for. They feed that dialect's routes.
+              - bean: {ref: edges, method: syncLocalWatch}
             doCatch:
               - exception: [java.lang.Exception]
                 steps:
-                  - bean: {ref: edges, method: lose}
+                  - bean: {ref: edges, method: recordProbeFailure}
         - setHeader:
             name: DroverDelay
-            method: {ref: edges, method: nextProbe}
+            method: {ref: edges, method: nextProbeDelay}
 
 # Three watches follow every mailbox. They feed mailbox.yaml.
 - route:

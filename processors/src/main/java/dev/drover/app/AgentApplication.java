@@ -3,6 +3,7 @@ package dev.drover.app;
 import dev.drover.camel.ApplyComponent;
 import dev.drover.camel.MailboxComponent;
 import dev.drover.edge.EdgeBean;
+import dev.drover.edge.EdgeLedgerBean;
 import dev.drover.edge.EdgeNamespaceBean;
 import dev.drover.pull.agent.AgentBean;
 import dev.drover.pull.agent.AgentComponents;
@@ -56,6 +57,15 @@ public final class AgentApplication implements AutoCloseable {
                         agent.station().hub()::send));
         Registry beans = context.getRegistry();
         beans.bind("edges", new EdgeBean(store.hubCache(), store.edgeStates(), agent.links()));
+        beans.bind(
+                "edgeLedger",
+                new EdgeLedgerBean(
+                        store.hubCache(),
+                        store.placements(),
+                        store.copies(),
+                        store.edgeStates(),
+                        store.writeFreeze(),
+                        agent.links()));
         beans.bind(
                 "edgeNamespaces",
                 new EdgeNamespaceBean(

@@ -7,8 +7,9 @@ import dev.drover.delivery.EdgeTransport;
 import dev.drover.delivery.TransportBean;
 import dev.drover.edge.CachedHubFacts;
 import dev.drover.edge.EdgeBean;
-import dev.drover.edge.EdgeConnections;
+import dev.drover.edge.EdgeLedgerBean;
 import dev.drover.edge.EdgeNamespaceBean;
+import dev.drover.edge.EdgeReconcilers;
 import dev.drover.edge.HubFacts;
 import dev.drover.hub.DialectChangeDetector;
 import dev.drover.hub.HubConnection;
@@ -54,7 +55,7 @@ public final class HubApplication implements AutoCloseable {
     private final Store store;
     private final HubConnection hub;
     private final HubWatches watches;
-    private final EdgeConnections connections;
+    private final EdgeReconcilers connections;
 
     private final MailboxWatches mailboxWatches;
     private final PullWiring pull;
@@ -71,20 +72,8 @@ public final class HubApplication implements AutoCloseable {
                 store.ticker(), edge -> !store.edgeStates().get(edge).isOpen());
         this.mailboxWatches = MailboxWatches.ofAll(hub.server(), store.hubCache(), store.ticker(), mailboxes);
         this.pull = PullWiring.of(store, hubFacts, mailboxes, mailboxWatches, settings.unreachableAfter());
-        this.connections = new EdgeConnections(
-                store.hubCache(),
-                store.placements(),
-                store.copies(),
-                store.edgeStates(),
-                store.jobRuns(),
-                store.edgeLocalCache(),
-                store.restoreGuard(),
-                store.writeFreeze(),
-                store.ticker(),
-                hubFacts,
-                clients,
-                settings.credentialCommands(),
-                settings.unreachableAfter());
+        this.connections =
+                store.newEdgeReconcilers(hubFacts, clients, settings.credentialCommands(), settings.unreachableAfter());
         this.transports = Map.of(
                 TransportType.PUSH,
                 new PushTransport(connections, new PushPodReader(store.edgeStates(), connections)),
@@ -195,12 +184,22 @@ public final class HubApplication implements AutoCloseable {
                                 store.edgeStates(),
                                 store.writeFreeze(),
                                 connections));
-        context.getRegistry().bind("installed", new DialectChangeDetector(store.hubCache(), hub, ledger));
+        context.getRegistry().bind("installedDialects", new DialectChangeDetector(store.hubCache(), hub, ledger));
         KameletRuntimeService.install(context, runtime);
         context.getRegistry().bind("edges", new EdgeBean(store.hubCache(), store.edgeStates(), connections));
         context.getRegistry()
                 .bind(
-                        "transports",
+                        "edgeLedger",
+                        new EdgeLedgerBean(
+                                store.hubCache(),
+                                store.placements(),
+                                store.copies(),
+                                store.edgeStates(),
+                                store.writeFreeze(),
+                                connections));
+        context.getRegistry()
+                .bind(
+                                                "transports",
                         new TransportBean(
                                 transports,
                                 store.hubCache(),
@@ -233,6 +232,10 @@ public final class HubApplication implements AutoCloseable {
         PageState.Standing standing =
                 store.hubCache().isSettled() ? PageState.Standing.LIVE : PageState.Standing.STARTING;
         return new PageState(standing, "", Optional.of(queries));
+    }
+
+    public CamelContext camelContext() {
+        return main.getCamelContext();
     }
 
     /** Queued keys are dropped, and requests under way get a moment to end: a start works it all out again. */

@@ -6,7 +6,7 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.TransportType;
 import dev.drover.delivery.PodReader;
 import dev.drover.edge.CachedHubFacts;
-import dev.drover.edge.EdgeConnections;
+import dev.drover.edge.EdgeReconcilers;
 import dev.drover.hub.HubConnection;
 import dev.drover.hub.HubLedger;
 import dev.drover.hub.HubSnapshotReader;
@@ -58,7 +58,7 @@ public final class PreviewApplication implements AutoCloseable {
     private final List<UserRouteReader.Source> userRoutes;
     private final HubConnection hub;
     private final Store store;
-    private final EdgeConnections connections;
+    private final EdgeReconcilers connections;
     private final Map<TransportType, AgentSnapshotReader> agents;
     private final HubOverlayReader hubReader;
 
@@ -74,16 +74,7 @@ public final class PreviewApplication implements AutoCloseable {
         DialectSet dialects = InstalledDialects.read(
                 hub.server(), HubLedger.open(hub, hubId).join().current());
         this.store = new Store(hubId, caution, dialects, () -> now);
-        this.connections = new EdgeConnections(
-                store.hubCache(),
-                store.placements(),
-                store.copies(),
-                store.edgeStates(),
-                store.jobRuns(),
-                store.edgeLocalCache(),
-                store.restoreGuard(),
-                store.writeFreeze(),
-                store.ticker(),
+        this.connections = store.newEdgeReconcilers(
                 new CachedHubFacts(hub, store.placements()),
                 clients,
                 settings.credentialCommands(),
@@ -135,9 +126,7 @@ public final class PreviewApplication implements AutoCloseable {
     private EdgeSnapshotReader edgeReader(String edge) {
         return new EdgeSnapshotReader(
                 store.hubCache(),
-                store.copies(),
                 store.edgeStates(),
-                store.jobRuns(),
                 store.restoreGuard(),
                 connections,
                 edge);

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.OptionalLong;
 
 /** Judges one edge's health from the results of its probes. */
-final class EdgeHealthTracker {
+public final class EdgeHealthTracker {
     private static final Duration LONGEST_INTERVAL = Duration.ofSeconds(5);
     private static final Duration LONGEST_PROBE = Duration.ofSeconds(10);
     private static final Duration LONGEST_THROTTLE = Duration.ofMinutes(2);
@@ -23,7 +23,7 @@ final class EdgeHealthTracker {
     private long lastServed;
     private long probes;
 
-    EdgeHealthTracker(Ticker ticker, Duration unreachableAfter) {
+    public EdgeHealthTracker(Ticker ticker, Duration unreachableAfter) {
         this.ticker = ticker;
         this.interval = Collections.min(List.of(unreachableAfter.dividedBy(4), LONGEST_INTERVAL));
         // The rest is for the last probe and the status write, so that Ready is False within the stated time.
@@ -33,7 +33,7 @@ final class EdgeHealthTracker {
         this.lastServed = lastContact;
     }
 
-    void reached() {
+    void recordSuccess() {
         lastContact = ticker.nanos();
         lastServed = lastContact;
     }
@@ -44,7 +44,7 @@ final class EdgeHealthTracker {
     }
 
     /** Takes a 429, and says whether to keep the edge's connection. One that serves nothing else is lost in the end. */
-    boolean isMerelyThrottled() {
+    boolean tolerateThrottling() {
         if (ticker.hasPassed(LONGEST_THROTTLE, lastServed)) {
             return false;
         }
@@ -63,7 +63,7 @@ final class EdgeHealthTracker {
     /** Silence counts only while the hub is reached, since the fault may lie on Drover's side. */
     EdgeHealth afterFailure(EdgeHealth before, String reason, String message, OptionalLong hubReachedSince) {
         if (hubReachedSince.isEmpty()) {
-            reached();
+            recordSuccess();
         } else if (hubReachedSince.getAsLong() - lastContact > 0) {
             lastContact = hubReachedSince.getAsLong();
         }
@@ -72,7 +72,7 @@ final class EdgeHealthTracker {
                 isDown ? EdgeHealth.State.DOWN : EdgeHealth.State.SILENT, reason, MessageText.oneLine(message));
     }
 
-    Duration nextProbe(EdgeHealth health) {
+    Duration nextProbeDelay(EdgeHealth health) {
         return health.is(EdgeHealth.State.SILENT) ? Collections.min(List.of(SECOND, interval)) : interval;
     }
 }

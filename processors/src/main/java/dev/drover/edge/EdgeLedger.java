@@ -1,109 +1,101 @@
 package dev.drover.edge;
 
-import dev.drover.core.ApiDiscovery;
-import dev.drover.core.DroverException;
-import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.Kind;
+import dev.drover.core.Ticker;
 import dev.drover.core.UnsearchedKinds;
-import dev.drover.kube.ClientExceptions;
-import dev.drover.kube.http.KubeClient;
 import dev.drover.ledger.EdgeLedgerEpochCodec;
 import dev.drover.ledger.Ledger;
-import dev.drover.placement.PlacementIndex;
-import dev.drover.state.CopyQueries;
-import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubQueries;
-import dev.drover.state.JobRunIndex;
+import dev.drover.state.EdgeState;
 import dev.drover.state.RestoreGuard;
-import dev.drover.state.WriteFreeze;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 
 /**
- * Keeps one edge's ledger: who serves the edge, the kinds that may have copies there, the hub's count, and the Jobs
- * that have run. Only the edge's own exchange reads and writes it.
+ * Reads, caches and saves the ledger ConfigMap of one edge. The ledger records which EdgeCluster serves the edge, the
+ * kinds that may have copies there, the hub's epoch, and the Jobs that have run. Only the edge's own exchange on the
+ * {@code edges} queue changes it; {@link #servedBy} and {@link #awaitEpoch} are for any thread.
  */
 public final class EdgeLedger {
-    private final HubQueries hub;
-    private final PlacementIndex placements;
-    private final CopyQueries copies;
-    private final EdgeStateIndex edgeStates;
+    private final EdgeConnection connection;
+    private final String hubId;
     private final RestoreGuard restoreGuard;
-    private final WriteFreeze writeFreeze;
-    private final String edge;
-    private final HubFacts hubFacts;
     private final JobRunRecorder jobs;
-    private final LedgerEpochRequests countRequests = new LedgerEpochRequests();
+    private final PendingKinds pendingKinds;
+    private final LedgerEpochRequests epochRequests = new LedgerEpochRequests();
     private final CopySearchBacklog backlog = new CopySearchBacklog();
-    private volatile Ledger ledger;
-    private String cluster = "";
 
-    /** So that they are noted again if someone deletes the ledger. */
-    private final Map<Kind, Ledger.Entry> everNoted = new HashMap<>();
+    /** Every kind that was in the ledger or found by a search, to be written again if someone deletes the ledger. */
+    private final Map<Kind, Ledger.Entry> knownKinds = new HashMap<>();
 
-    /** Whether the kinds with copies are known, from a ledger or a search, but for the backlog. */
+    private volatile Ledger stored;
+    private String clusterIdentity = "";
+
+    /** Whether a ledger or a search has told which kinds have copies, except for those in the backlog. */
     private boolean areKindsKnown;
 
-    EdgeLedger(
-            HubQueries hub,
-            PlacementIndex placements,
-            CopyQueries copies,
-            EdgeStateIndex edgeStates,
-            JobRunIndex jobRuns,
-            RestoreGuard restoreGuard,
-            WriteFreeze writeFreeze,
-            HubFacts hubFacts,
-            String edge) {
-        this.hubFacts = hubFacts;
-        this.hub = hub;
-        this.placements = placements;
-        this.copies = copies;
-        this.edgeStates = edgeStates;
+    public EdgeLedger(
+            EdgeConnection connection, String hubId, RestoreGuard restoreGuard, JobRunRecorder jobs, Ticker ticker) {
+        this.connection = connection;
+        this.hubId = hubId;
         this.restoreGuard = restoreGuard;
-        this.writeFreeze = writeFreeze;
-        this.edge = edge;
-        this.jobs = new JobRunRecorder(hub, copies, edgeStates, jobRuns, restoreGuard, hubFacts, edge);
-        this.ledger = Ledger.blank("ledger-" + hub.id());
+        this.jobs = jobs;
+        this.pendingKinds = new PendingKinds(ticker);
+        this.stored = Ledger.blank("ledger-" + hubId);
     }
 
-    /** Says whether it has changed since it was last read or written. */
-    public CompletableFuture<Boolean> read(KubeClient server, Duration timeout) {
-        return Ledger.read(server, ledger.name(), timeout).thenApply(read -> {
-            boolean hasChanged = !read.resourceVersion().equals(ledger.resourceVersion());
-            ledger = read;
+    /** The result says whether the ledger has changed since it was last read or written. */
+    public CompletableFuture<Boolean> read(Duration timeout) {
+        return Ledger.read(connection.server(), stored.name(), timeout).thenApply(read -> {
+            boolean hasChanged = !read.resourceVersion().equals(stored.resourceVersion());
+            stored = read;
             return hasChanged;
         });
     }
 
-    /** What ran on one cluster, and what it carried, says nothing of the next to go by the same name. */
-    void belongTo(String identity) {
-        if (!cluster.equals(identity)) {
-            cluster = identity;
+    /** The Jobs and epochs of one cluster say nothing about the next cluster that has the same EdgeCluster name. */
+    void resetIfOtherCluster(String identity) {
+        if (!clusterIdentity.equals(identity)) {
+            clusterIdentity = identity;
             areKindsKnown = false;
             jobs.reset();
-            restoreGuard.forget(edge);
+            restoreGuard.forget(connection.edge());
         }
     }
 
-    String servedBy() {
-        return ledger.edgeCluster();
+    Ledger stored() {
+        return stored;
+    }
+
+    /** The EdgeCluster that the ledger names; empty if there is no ledger. */
+    public String servedBy() {
+        return stored.edgeCluster();
     }
 
     public Map<Kind, Ledger.Entry> kinds() {
-        return ledger.with(edge, everNoted).with(edge, ledger.kinds()).kinds();
+        Map<Kind, Ledger.Entry> kinds = new HashMap<>(knownKinds);
+        kinds.putAll(stored.kinds());
+        return kinds;
     }
 
     public JobRunRecorder jobs() {
         return jobs;
     }
 
-    LedgerEpochRequests countRequests() {
-        return countRequests;
+    PendingKinds pendingKinds() {
+        return pendingKinds;
+    }
+
+    LedgerEpochRequests epochRequests() {
+        return epochRequests;
+    }
+
+    /** Completes once the ledger has this epoch of the hub or a later one. The next probe writes it. */
+    public CompletableFuture<Void> awaitEpoch(long epoch) {
+        return epochRequests.await(epoch);
     }
 
     boolean hasSearchFailures() {
@@ -118,78 +110,56 @@ public final class EdgeLedger {
      * Looks for copies in every kind if the edge has no ledger, and later in the API groups that failed then. Forbidden
      * kinds are tried again only on a new connection, so that narrow rights do not fill the edge's audit log.
      */
-    CompletableFuture<Void> searchForCopies(KubeClient server, ApiDiscovery discovery) {
-        if (!areKindsKnown && ledger.exists()) {
+    public CompletableFuture<Void> searchForCopies(EdgeState state) {
+        if (!areKindsKnown && stored.exists()) {
             areKindsKnown = true;
-            backlog.load(ledger);
+            backlog.load(stored);
         }
         boolean isFirst = !areKindsKnown;
-        Set<String> groups = backlog.groups(!edgeStates.get(edge).isConnected());
+        Set<String> groups = backlog.groups(!state.isConnected());
         if (!isFirst && groups.isEmpty()) {
             return CompletableFuture.completedFuture(null);
         }
         Predicate<String> isDue = group -> isFirst || groups.contains(group);
-        return CopySearch.run(server, hub.id(), discovery, isDue).thenAccept(result -> {
-            everNoted.putAll(result.kinds());
-            backlog.record(isDue, result);
-            areKindsKnown = true;
-            if (isFirst && !result.kinds().isEmpty()) {
-                jobs.lose();
-            }
-        });
+        return CopySearch.run(connection.server(), hubId, state.catalog(), isDue)
+                .thenAccept(result -> {
+                    knownKinds.putAll(result.kinds());
+                    backlog.record(isDue, result);
+                    areKindsKnown = true;
+                    if (isFirst && !result.kinds().isEmpty()) {
+                        jobs.markLost();
+                    }
+                });
     }
 
-    /** Puts the ledger's count and its runs of Jobs into the store. */
-    CompletableFuture<Void> load(KubeClient server) {
-        everNoted.putAll(ledger.kinds());
-        restoreGuard.saw(edge, EdgeLedgerEpochCodec.read(ledger));
-        return jobs.load(server, ledger);
+    /** Passes the ledger's epoch to the {@link RestoreGuard}, and its Job runs to their index. */
+    public CompletableFuture<Void> load() {
+        knownKinds.putAll(stored.kinds());
+        restoreGuard.saw(connection.edge(), EdgeLedgerEpochCodec.read(stored));
+        return jobs.load(connection.server(), stored);
     }
 
-    /** Brings the ledger up to date, with these further kinds; or removes it, as the last step of an unjoin. */
-    CompletableFuture<Void> write(KubeClient server, Map<Kind, Ledger.Entry> added) {
-        Optional<EdgeClusterSpec> leaving = hub.edge(edge).filter(EdgeClusterSpec::isLeaving);
-        boolean holdsNoCopy = copies.count(edge) == 0;
-        boolean isEmptied = leaving.filter(spec -> placements.isDrainCounted(spec, edgeStates.get(edge)))
-                        .isPresent()
-                && edgeStates.get(edge).isOpen()
-                && holdsNoCopy;
-        edgeStates.recordLeft(edge, isEmptied && !ledger.exists());
-        Optional<Ledger> signed = hubFacts.sign(ledger);
-        Optional<String> freeze = writeFreeze.reason(edge);
-        if (signed.isEmpty() || freeze.isPresent() || (leaving.isPresent() && holdsNoCopy && !ledger.exists())) {
-            jobs.presumeLost();
-            countRequests.fail(new DroverException(freeze.orElse("this process does not serve the edge now")));
-            return CompletableFuture.completedFuture(null);
-        }
-        if (isEmptied) {
-            return jobs.erase(server)
-                    .thenCompose(erased -> ledger.delete(server))
-                    .thenAccept(blank -> {
-                        ledger = blank;
-                        countRequests.recorded(0);
-                        edgeStates.recordLeft(edge, true);
-                    });
-        }
-        Ledger withKinds = backlog.saveIn(signed.get().with(edge, kinds()).with(edge, added));
-        return jobs.write(server, withKinds, next -> save(server, next)).whenComplete((done, failure) -> {
-            if (failure != null && ClientExceptions.code(failure) != 409) {
-                countRequests.fail(failure);
-            }
-        });
+    /** The given ledger, claimed for this EdgeCluster, with the search's backlog and all known and new kinds. */
+    Ledger withKinds(Ledger base, Map<Kind, Ledger.Entry> newKinds) {
+        return backlog.saveIn(base.with(connection.edge(), kinds()).with(connection.edge(), newKinds));
     }
 
-    /** Each write of the ledger includes the hub's count. The count alone is written only if a removal waits. */
-    private CompletableFuture<Ledger> save(KubeClient server, Ledger next) {
-        Ledger counted = next.equals(ledger) && !countRequests.isAnyWaiting()
+    /** Writes the ledger if it differs. Each write has the hub's epoch, which alone is written only for a removal. */
+    CompletableFuture<Void> save(Ledger next) {
+        Ledger stamped = next.equals(stored) && !epochRequests.isAnyWaiting()
                 ? next
                 : EdgeLedgerEpochCodec.with(next, restoreGuard.value());
-        return (counted.equals(ledger) ? CompletableFuture.completedFuture(ledger) : counted.write(server))
-                .thenApply(stored -> {
-                    ledger = stored;
-                    everNoted.putAll(stored.kinds());
-                    countRequests.recorded(EdgeLedgerEpochCodec.read(stored));
-                    return stored;
-                });
+        return (stamped.equals(stored) ? CompletableFuture.completedFuture(stored) : stamped.write(connection.server()))
+                .thenAccept(this::cache);
+    }
+
+    CompletableFuture<Void> delete() {
+        return stored.delete(connection.server()).thenAccept(this::cache);
+    }
+
+    private void cache(Ledger written) {
+        stored = written;
+        knownKinds.putAll(written.kinds());
+        epochRequests.recorded(EdgeLedgerEpochCodec.read(written));
     }
 }

@@ -19,7 +19,7 @@ public record EdgeNamespaceBean(
         CopyQueries copies,
         EdgeStateQueries edgeStates,
         WriteFreeze writeFreeze,
-        EdgeConnections links) {
+        EdgeReconcilers reconcilers) {
     public boolean isStuck(CopyKey namespace) {
         return copies.get(namespace)
                 .map(CopyState::seen)
@@ -35,10 +35,11 @@ public record EdgeNamespaceBean(
         boolean mayWrite = edgeStates.get(edge).isOpen()
                 && writeFreeze.reason(edge).isEmpty()
                 && hub.edge(edge).filter(EdgeClusterSpec::isSuspended).isEmpty();
-        return links.find(edge)
-                .filter(connection -> mayWrite)
-                .map(connection -> new NamespaceFinalizer(
-                                connection.server(),
+        return reconcilers
+                .find(edge)
+                .filter(reconciler -> mayWrite)
+                .map(reconciler -> new NamespaceFinalizer(
+                                reconciler.connection().server(),
                                 discovery -> CompletableFuture.completedFuture(discovery.failedGroups()))
                         .finish(namespace.object().name()))
                 .orElseGet(() -> CompletableFuture.completedFuture(false));

@@ -37,7 +37,7 @@ public final class JobCreationTracer {
     private JobCreationTracer() {}
 
     /** The present resource version of the edge's Jobs. Any listing has it, so this one asks for no Job. */
-    static CompletableFuture<String> presentVersion(KubeClient server) {
+    static CompletableFuture<String> currentResourceVersion(KubeClient server) {
         return server.send(ApiRequest.get(selecting(new ObjectKey(Kind.JOB, Ownership.SYSTEM_NAMESPACE, "none"))))
                 .thenApply(response -> {
                     String version =

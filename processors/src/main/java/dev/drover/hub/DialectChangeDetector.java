@@ -14,7 +14,7 @@ import org.slf4j.LoggerFactory;
 public record DialectChangeDetector(HubQueries known, HubConnection hub, HubLedger ledger) {
     private static final Logger LOG = LoggerFactory.getLogger(DialectChangeDetector.class);
 
-    public CompletableFuture<Void> check() {
+    public CompletableFuture<Void> restartIfChanged() {
         if (known.listing(Kind.DEFINITION).isComplete() && known.dialects().isOutdatedBy(known::get)) {
             startAfresh();
             return CompletableFuture.completedFuture(null);

@@ -57,13 +57,13 @@ public final class HubWatches implements AutoCloseable {
         return hub.verify(TIMEOUT).thenRun(() -> {
             if (hub.reached(ticker.nanos())) {
                 LOG.info("The hub answers at {}", hub.server().address());
-                expectChange();
+                requestDiscovery();
             }
         });
     }
 
     /** Notes that what the hub serves may be about to change. */
-    public synchronized void expectChange() {
+    public synchronized void requestDiscovery() {
         hintedAt = ticker.nanos();
     }
 
@@ -71,7 +71,7 @@ public final class HubWatches implements AutoCloseable {
         watches.forEach((kind, watch) -> {
             if (hubCache.listing(kind).isComplete() && watch.isBroken()) {
                 hubCache.setListing(kind, CacheSyncState.PENDING);
-                expectChange();
+                requestDiscovery();
             }
         });
         return !ticker.hasPassed(AFTERMATH, hintedAt) || ticker.hasPassed(ROUTINE, discoveredAt);
@@ -82,7 +82,7 @@ public final class HubWatches implements AutoCloseable {
     }
 
     /** Starts a watch on each kind that has none that works, and ends those of kinds that are gone. */
-    public synchronized void follow(ApiDiscovery discovered) {
+    public synchronized void syncWatches(ApiDiscovery discovered) {
         if (isClosed) {
             return;
         }
@@ -144,7 +144,7 @@ public final class HubWatches implements AutoCloseable {
     }
 
     /** Ends every watch. Nothing counts as fully listed until the hub is back. */
-    public synchronized void lose(Exception cause) {
+    public synchronized void recordProbeFailure(Exception cause) {
         boolean isMerelyThrottled = ClientExceptions.code(cause) == 429
                 && hub.reachedSince().isPresent()
                 && watches.values().stream().noneMatch(ListWatch::isBroken);

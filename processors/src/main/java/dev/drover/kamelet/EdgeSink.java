@@ -9,6 +9,8 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
 import dev.drover.core.ProblemReason;
 import dev.drover.core.copy.DesiredState;
+import dev.drover.edge.EdgeConnection;
+import dev.drover.edge.EdgeConnections;
 import dev.drover.hub.HubConnection;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.http.ApiPaths;
@@ -30,12 +32,12 @@ public final class EdgeSink {
     private static final String NO_EDGE = "the hub has no EdgeCluster of that name";
 
     private final HubConnection hub;
-    private final KameletEdgeConnections connections;
+    private final EdgeConnections connections;
     private final Function<String, Optional<String>> freeze;
     private final List<SentCopies> records = new CopyOnWriteArrayList<>();
 
     /** The last argument says why the pipeline around it may not write to an edge, if there is one and it may not. */
-    EdgeSink(HubConnection hub, KameletEdgeConnections connections, Function<String, Optional<String>> freeze) {
+    EdgeSink(HubConnection hub, EdgeConnections connections, Function<String, Optional<String>> freeze) {
         this.hub = hub;
         this.connections = connections;
         this.freeze = freeze;
@@ -70,21 +72,21 @@ public final class EdgeSink {
         hold(edge, edgeCluster).ifPresent(cause -> {
             throw new SinkException(key, ProblemReason.HELD, cause);
         });
-        KameletEdgeConnection connection = connections.of(edgeCluster);
+        EdgeConnection connection = connections.open(edge.name());
         try {
-            KameletEdgeConnection.Contact contact =
-                    connection.contact(edge, timeout).join();
-            if (!sinkObject.isServedBy(contact.catalog())) { // Its CRD may have come since.
-                connection.doubt();
-                contact = connection.contact(edge, timeout).join();
+            EdgeConnection.Session session =
+                    connection.session(edge, hub, timeout).join();
+            if (!sinkObject.isServedBy(session.discovery())) { // Its CRD may have come since.
+                connection.invalidateSession();
+                session = connection.session(edge, hub, timeout).join();
             }
-            EdgeRequests requests = new EdgeRequests(contact.server(), owner.id(), 0, timeout, ApplyBody::of);
-            return new BlockingApplier(requests, contact.catalog(), owner, key.edge(), sinkObject).run(desired);
+            EdgeRequests requests = new EdgeRequests(session.server(), owner.id(), 0, timeout, ApplyBody::of);
+            return new BlockingApplier(requests, session.discovery(), owner, key.edge(), sinkObject).run(desired);
         } catch (CompletionException e) {
             throw SinkException.ofCode(key, ClientExceptions.code(e), ClientExceptions.describe(e));
         } catch (SinkException e) {
             if (e.reason() == ProblemReason.UNREACHABLE) { // Its credentials may have been replaced.
-                connection.doubt();
+                connection.invalidateSession();
             }
             throw e;
         }

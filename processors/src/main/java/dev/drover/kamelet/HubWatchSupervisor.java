@@ -35,7 +35,7 @@ final class HubWatchSupervisor implements WatchSupervisor {
 
     void include(KindFilter kinds) {
         if (filters.add(kinds)) {
-            watches.expectChange();
+            watches.requestDiscovery();
         }
     }
 
@@ -51,7 +51,7 @@ final class HubWatchSupervisor implements WatchSupervisor {
                         : CompletableFuture.completedFuture(null))
                 .whenComplete((done, failure) -> {
                     if (failure instanceof Exception cause) {
-                        watches.lose(cause);
+                        watches.recordProbeFailure(cause);
                     }
                     isProbing.set(false);
                 });
@@ -59,7 +59,7 @@ final class HubWatchSupervisor implements WatchSupervisor {
 
     private void syncWatches(ApiDiscovery discovery) {
         List<KindFilter> asked = List.copyOf(filters);
-        watches.follow(discovery);
+        watches.syncWatches(discovery);
         asked.stream()
                 .flatMap(kinds ->
                         kinds.missingFrom(hubCache.catalog().resources().keySet()).stream())

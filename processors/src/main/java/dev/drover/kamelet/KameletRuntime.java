@@ -3,6 +3,9 @@ package dev.drover.kamelet;
 import dev.drover.core.DroverException;
 import dev.drover.core.Kind;
 import dev.drover.core.Ticker;
+import dev.drover.edge.EdgeConnections;
+import dev.drover.edge.watch.EdgeCacheWriter;
+import dev.drover.edge.watch.ValueInterner;
 import dev.drover.hub.HubConnection;
 import dev.drover.hub.InstalledDialects;
 import dev.drover.kube.ClientExceptions;
@@ -35,7 +38,8 @@ public final class KameletRuntime implements AutoCloseable {
     private final HubQueries hubCache;
     private final Ticker ticker;
     private final KubeClientFactory clients;
-    private final KameletEdgeConnections connections;
+    private final HubConnection hub;
+    private final EdgeConnections connections;
     private final EdgeSink edgeSink;
     private final StatusSink statusSink;
     private final List<WatchSupervisor> supervisors = new CopyOnWriteArrayList<>();
@@ -53,9 +57,10 @@ public final class KameletRuntime implements AutoCloseable {
             @Nullable HubWatchSupervisor hubWatches) {
         this.hubCache = hubCache;
         this.ticker = ticker;
+        this.hub = hub;
         this.clients = clients;
         this.hubWatches = hubWatches;
-        this.connections = new KameletEdgeConnections(hub, clients, commands, ticker);
+        this.connections = new EdgeConnections(clients, commands, ticker);
         this.edgeSink = new EdgeSink(hub, connections, freezeReason);
         this.statusSink = new StatusSink(hub.server(), hubCache.dialects());
         Optional.ofNullable(hubWatches).ifPresent(supervisors::add);
@@ -112,16 +117,15 @@ public final class KameletRuntime implements AutoCloseable {
         HubCache ownerCache = new HubCache(owner.map(RouteOwnerId::id).orElse(hubCache.id()), hubCache.dialects());
         CopyIndex copies = new CopyIndex();
         EdgeStateIndex edgeStates = new EdgeStateIndex(ticker);
-        supervisors.add(new EdgeWatchSupervisor(
-                watchHub(KindFilter.of(List.of(Kind.EDGE))),
-                ownerCache,
+        EdgeCacheWriter cache = new EdgeCacheWriter(
+                ownerCache.id(),
                 copies,
                 edgeStates,
                 new JobRunIndex(),
                 new RestoreGuard(ownerCache),
-                ticker,
-                kinds,
-                connections));
+                new ValueInterner());
+        supervisors.add(new EdgeWatchSupervisor(
+                hub, watchHub(KindFilter.of(List.of(Kind.EDGE))), connections, cache, kinds, ticker));
         if (owner.isEmpty()) {
             return new EdgeSourceCache(
                     copies, edgeStates, ExpectedCopies.selected(hubCache, () -> watchSelectionInputs(kinds)));

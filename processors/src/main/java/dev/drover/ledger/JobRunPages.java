@@ -64,7 +64,7 @@ public final class JobRunPages {
     }
 
     /** Has the pages read again, since a write has failed or the edge is another cluster. */
-    public void doubt() {
+    public void invalidate() {
         isRead = false;
     }
 
@@ -76,17 +76,17 @@ public final class JobRunPages {
         return pages.stream().map(Page::runs).toList();
     }
 
-    public static Ledger counting(Ledger ledger, int pages) {
+    public static Ledger withPageCount(Ledger ledger, int pages) {
         return ledger.withNote(COUNT, pages == 0 ? "" : Integer.toString(pages));
     }
 
     /** Creates empty pages up to this number. A page that the ledger counts and the edge lacks seems lost. */
-    public CompletableFuture<Void> extend(KubeClient server, int count) {
+    public CompletableFuture<Void> createUpTo(KubeClient server, int count) {
         return pages.size() >= count
                 ? DONE
                 : Ledger.blank(name(pages.size())).write(server).thenCompose(page -> {
                     pages.add(new Page(page));
-                    return extend(server, count);
+                    return createUpTo(server, count);
                 });
     }
 

@@ -3,6 +3,7 @@ package dev.drover.push;
 import dev.drover.core.ApiDiscovery;
 import dev.drover.core.CopyKey;
 import dev.drover.core.DroverException;
+import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.EdgeHealth;
 import dev.drover.core.Kind;
 import dev.drover.core.MessageText;
@@ -12,17 +13,15 @@ import dev.drover.delivery.EdgeWriter;
 import dev.drover.delivery.rules.Action;
 import dev.drover.delivery.rules.RequestOutcome;
 import dev.drover.edge.EdgeConfigurationException;
-import dev.drover.edge.EdgeConnection;
-import dev.drover.edge.EdgeConnections;
+import dev.drover.edge.EdgeReconciler;
+import dev.drover.edge.EdgeReconcilers;
 import dev.drover.edge.watch.EdgeWatches;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.ledger.Ledger;
+import dev.drover.state.CacheSyncState;
 import dev.drover.state.ChangeEvent;
-import dev.drover.state.CopyIndex;
-import dev.drover.state.EdgeState;
 import dev.drover.state.EdgeStateIndex;
 import dev.drover.state.HubQueries;
-import dev.drover.state.JobRunIndex;
 import dev.drover.state.RestoreGuard;
 import java.time.Duration;
 import java.util.Map;
@@ -35,102 +34,93 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * One look at one edge, for a command: the steps of the edges route, without the ledger's write and with no second
- * try. Each call waits for its answers. An edge that fails one is down from then on.
+ * Reads one push edge once into the caches, for a command that only reads. It takes the steps of probe.yaml, without
+ * the write of the ledger and without retries: an edge that fails a step is down from then on. Each call blocks.
  */
 public final class EdgeSnapshotReader {
-    private static final Duration ANSWER = Duration.ofSeconds(10);
-    private static final Duration LISTING = Duration.ofMinutes(1);
+    private static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(10);
+    private static final Duration LIST_TIMEOUT = Duration.ofMinutes(1);
 
+    private final String edge;
     private final HubQueries hub;
-    private final CopyIndex copies;
     private final EdgeStateIndex edgeStates;
-    private final JobRunIndex jobRuns;
-    private final RestoreGuard restoreGuard;
-    private final EdgeConnections connections;
-    private final EdgeConnection connection;
-    private final EdgeWriter calls;
+    private final EdgeReconcilers reconcilers;
+    private final EdgeReconciler reconciler;
+    private final EdgeWriter writer;
     private final Map<String, RequestOutcome> namespaces = new ConcurrentHashMap<>();
 
-    /** What the edge really serves. The store's catalog may come to have the kinds of CRDs that are on their way. */
+    /** What the edge really serves. A plan adds the kinds of CRDs that are on their way to the cached discovery. */
     private ApiDiscovery served = ApiDiscovery.EMPTY;
 
     public EdgeSnapshotReader(
             HubQueries hub,
-            CopyIndex copies,
             EdgeStateIndex edgeStates,
-            JobRunIndex jobRuns,
             RestoreGuard restoreGuard,
-            EdgeConnections connections,
+            EdgeReconcilers reconcilers,
             String edge) {
+        this.edge = edge;
         this.hub = hub;
-        this.copies = copies;
         this.edgeStates = edgeStates;
-        this.jobRuns = jobRuns;
-        this.restoreGuard = restoreGuard;
-        this.connections = connections;
-        this.connection = connections.open(edge);
-        this.calls = new PushWriter(hub, edgeStates, restoreGuard, connections);
+        this.reconcilers = reconcilers;
+        this.reconciler = reconcilers.open(edge);
+        this.writer = new PushWriter(hub, edgeStates, restoreGuard, reconcilers);
     }
 
-    /** Learns which cluster the edge is, and what it serves. The function gives a Secret's data, if there is one. */
+    /** Reads the edge's ledger, identity and discovery. The function gives a Secret's data, if the Secret exists. */
     public void connect(Function<ObjectKey, Optional<Map<String, String>>> secrets) {
-        attempt(() -> {
-            ObjectKey secret = hub.edge(connection.name()).orElseThrow().secret();
-            connection.connect(secret, secrets.apply(secret).orElse(null));
-            connection.books().read(connection.server(), ANSWER).join();
-            connection.discover().join();
-            connection.searchForCopies().join();
-            served = state().catalog();
+        unlessDown(() -> {
+            EdgeClusterSpec spec = hub.edge(edge).orElseThrow();
+            reconciler.connect(spec, secrets.apply(spec.secret()).orElse(null));
+            reconciler.ledger().read(REQUEST_TIMEOUT).join();
+            reconciler.discover().join();
+            reconciler.ledger().searchForCopies(edgeStates.get(edge)).join();
+            served = edgeStates.get(edge).catalog();
         });
     }
 
-    /** Lists the edge's copies. Only once every edge is connected can it be told whether this one is a duplicate. */
+    /** Lists the edge's copies. Call it once every edge is connected, since only then can a duplicate be told. */
     public void list() {
-        attempt(() -> {
-            connection.loadLedger().join();
-            listKinds();
-            edgeStates.markConnected(connection.name());
+        unlessDown(() -> {
+            reconcilers.refuseDuplicate(edge);
+            reconciler.ledger().load().join();
+            listKinds(reconciler.watches(), reconciler.ledger().kinds());
+            edgeStates.markConnected(edge);
         });
     }
 
-    private void listKinds() {
-        Map<Kind, Ledger.Entry> kinds = connection.books().kinds();
+    private void listKinds(EdgeWatches watches, Map<Kind, Ledger.Entry> kinds) {
         CompletableFuture<Void> listed = new CompletableFuture<>();
         Runnable check = () -> {
-            if (kinds.keySet().stream().allMatch(this::isListed)) {
+            if (kinds.keySet().stream()
+                    .allMatch(kind -> !watches.syncState(kind)
+                            .orElse(CacheSyncState.PENDING)
+                            .isPending())) {
                 listed.complete(null);
             }
         };
         Consumer<ChangeEvent> subscriber = event -> {
             if (event instanceof ChangeEvent.OfEdgeKind kind
-                    && kind.key().edge().equals(connection.name())) {
+                    && kind.key().edge().equals(edge)) {
                 check.run();
             }
         };
-        EdgeWatches watches = new EdgeWatches(
-                hub, copies, edgeStates, jobRuns, restoreGuard, connection.name(), connections.commons());
         edgeStates.changes().subscribe(subscriber);
         try {
-            watches.follow(connection.server(), served, kinds);
+            watches.sync(reconciler.connection().server(), served, kinds);
             check.run();
-            listed.orTimeout(LISTING.toSeconds(), TimeUnit.SECONDS).join();
+            listed.orTimeout(LIST_TIMEOUT.toSeconds(), TimeUnit.SECONDS).join();
         } finally {
             watches.stopAll();
             edgeStates.changes().unsubscribe(subscriber);
         }
     }
 
-    private boolean isListed(Kind kind) {
-        return state().watched(kind).filter(each -> !each.listing().isPending()).isPresent();
-    }
-
-    /** If the edge has lost its ledger, takes from the hub which Jobs may have run. The policies must have chosen. */
+    /** If the edge has lost its ledger, takes from the hub which Jobs may have run. Placement must be complete. */
     public void presumeLostJobs() {
-        connection.books().jobs().presumeLost();
+        reconciler.ledger().jobs().rebuildLostRuns();
     }
 
-    /** Reads the object that has a copy's name. That takes no request where its kind or Namespace is missing. */
+    /** Reads the object that has a copy's name. No request is sent if the edge lacks its kind or Namespace. */
     public RequestOutcome inspect(ObjectKey key) {
         if (served.find(key.kind()).isEmpty() || (key.isNamespaced() && lacksNamespace(key))) {
             return new RequestOutcome.Absent();
@@ -147,39 +137,29 @@ public final class EdgeSnapshotReader {
         return read(container, new Action.Survey());
     }
 
-    /** Makes a call that changes nothing. */
+    /** Sends a request that changes nothing. */
     public RequestOutcome read(ObjectKey key, Action.Call call) {
         RequestOutcome outcome =
-                calls.perform(new CopyKey(connection.name(), key), call, ANSWER).join();
+                writer.perform(new CopyKey(edge, key), call, REQUEST_TIMEOUT).join();
         if (outcome instanceof RequestOutcome.Unanswered unanswered) {
-            lose(new EdgeHealth(
-                    EdgeHealth.State.DOWN,
-                    ProblemReason.UNREACHABLE.word(),
-                    unanswered.problem().message()));
+            edgeStates.markLost(edge, unreachable(unanswered.problem().message()));
         }
         return outcome;
     }
 
-    private void attempt(Runnable step) {
+    private void unlessDown(Runnable step) {
         try {
-            if (!state().health().is(EdgeHealth.State.DOWN)) {
+            if (!edgeStates.isDown(edge)) {
                 step.run();
             }
         } catch (EdgeConfigurationException e) {
-            lose(e.health());
+            edgeStates.markLost(edge, e.health());
         } catch (CompletionException | DroverException e) {
-            lose(new EdgeHealth(
-                    EdgeHealth.State.DOWN,
-                    ProblemReason.UNREACHABLE.word(),
-                    MessageText.oneLine(ClientExceptions.describe(e))));
+            edgeStates.markLost(edge, unreachable(MessageText.oneLine(ClientExceptions.describe(e))));
         }
     }
 
-    private void lose(EdgeHealth health) {
-        edgeStates.markLost(connection.name(), health);
-    }
-
-    private EdgeState state() {
-        return edgeStates.get(connection.name());
+    private static EdgeHealth unreachable(String message) {
+        return new EdgeHealth(EdgeHealth.State.DOWN, ProblemReason.UNREACHABLE.word(), message);
     }
 }

@@ -8,7 +8,8 @@ import dev.drover.core.LabelSelector;
 import dev.drover.core.ObjectKey;
 import dev.drover.delivery.PodReader;
 import dev.drover.edge.EdgeConnection;
-import dev.drover.edge.EdgeConnections;
+import dev.drover.edge.EdgeReconciler;
+import dev.drover.edge.EdgeReconcilers;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.http.ApiPaths;
 import dev.drover.kube.http.ApiRequest;
@@ -25,7 +26,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads a copy and a bounded number of its pods through the edge's own API server. It keeps nothing of them. */
-public final class PushPodReader implements PodReader {
+public record PushPodReader(EdgeStateQueries edgeStates, EdgeReconcilers reconcilers) implements PodReader {
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
     /** Pending pods are asked for apart, so that many healthy ones cannot crowd them out. */
@@ -34,18 +35,11 @@ public final class PushPodReader implements PodReader {
     private static final String STARTED =
             "limit=100&fieldSelector=" + ApiPaths.escape("status.phase!=Pending,status.phase!=Succeeded");
 
-    private final EdgeStateQueries edgeStates;
-    private final EdgeConnections connections;
-
-    public PushPodReader(EdgeStateQueries edgeStates, EdgeConnections connections) {
-        this.edgeStates = edgeStates;
-        this.connections = connections;
-    }
-
     @Override
     public CompletableFuture<Optional<String>> trouble(CopyKey copy) {
         EdgeState state = edgeStates.get(copy.edge());
-        EdgeConnection connection = connections.find(copy.edge()).orElse(null);
+        EdgeConnection connection =
+                reconcilers.find(copy.edge()).map(EdgeReconciler::connection).orElse(null);
         ApiResource resource = state.catalog().find(copy.object().kind()).orElse(null);
         if (connection == null || resource == null || !state.isConnected()) {
             return CompletableFuture.completedFuture(Optional.empty());

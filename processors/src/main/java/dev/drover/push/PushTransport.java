@@ -2,10 +2,10 @@ package dev.drover.push;
 
 import dev.drover.delivery.EdgeTransport;
 import dev.drover.delivery.PodReader;
-import dev.drover.edge.EdgeConnections;
+import dev.drover.edge.EdgeReconcilers;
 
 /** The transport of push edges, to whose API servers Drover connects itself. */
-public record PushTransport(EdgeConnections connections, PodReader pods) implements EdgeTransport {
+public record PushTransport(EdgeReconcilers connections, PodReader pods) implements EdgeTransport {
     @Override
     public boolean forget(String edge) {
         return connections.forget(edge);

@@ -10,8 +10,8 @@ import dev.drover.core.copy.DesiredState;
 import dev.drover.delivery.EdgeWriter;
 import dev.drover.delivery.rules.Action;
 import dev.drover.delivery.rules.RequestOutcome;
-import dev.drover.edge.EdgeConnection;
-import dev.drover.edge.EdgeConnections;
+import dev.drover.edge.EdgeReconciler;
+import dev.drover.edge.EdgeReconcilers;
 import dev.drover.state.EdgeState;
 import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubQueries;
@@ -27,7 +27,7 @@ public final class PushWriter implements EdgeWriter {
     private final HubQueries hub;
     private final EdgeStateQueries edgeStates;
     private final RestoreGuard restoreGuard;
-    private final EdgeConnections connections;
+    private final EdgeReconcilers reconcilers;
     private final EdgeSchemaReader schemas = new EdgeSchemaReader();
     private final Cache<DesiredState.Put, ApplyBody> bodies = Caffeine.newBuilder()
             .weakKeys()
@@ -37,32 +37,32 @@ public final class PushWriter implements EdgeWriter {
             .build();
 
     public PushWriter(
-            HubQueries hub, EdgeStateQueries edgeStates, RestoreGuard restoreGuard, EdgeConnections connections) {
+            HubQueries hub, EdgeStateQueries edgeStates, RestoreGuard restoreGuard, EdgeReconcilers reconcilers) {
         this.hub = hub;
         this.edgeStates = edgeStates;
         this.restoreGuard = restoreGuard;
-        this.connections = connections;
+        this.reconcilers = reconcilers;
     }
 
     @Override
     public CompletableFuture<RequestOutcome> perform(CopyKey copy, Action.Call call, Duration timeout) {
         ObjectKey key = copy.object();
         EdgeState state = edgeStates.get(copy.edge());
-        EdgeConnection connection = connections.find(copy.edge()).orElse(null);
+        EdgeReconciler reconciler = reconcilers.find(copy.edge()).orElse(null);
         ApiResource resource = state.catalog().find(key.kind()).orElse(null);
-        if (connection == null || resource == null || !state.isConnected()) {
+        if (reconciler == null || resource == null || !state.isConnected()) {
             return CompletableFuture.completedFuture(new RequestOutcome.Stale());
         }
         if (call instanceof Action.ReadSchema read) {
-            return schemas.read(connection.server(), key.kind(), read, timeout);
+            return schemas.read(reconciler.connection().server(), key.kind(), read, timeout);
         }
         String version =
                 state.watched(key.kind()).map(EdgeState.Watched::version).orElseGet(resource::preferredVersion);
-        return new EdgeRequests(connection.server(), hub.id(), restoreGuard.value(), timeout, this::body)
+        return new EdgeRequests(reconciler.connection().server(), hub.id(), restoreGuard.value(), timeout, this::body)
                 .perform(resource, version, key, call)
                 .thenApply(outcome -> {
                     if (outcome instanceof RequestOutcome.Lacking lacking && lacking.need() == Action.Need.KIND) {
-                        connection.doubtCatalog();
+                        reconciler.invalidateDiscovery();
                     }
                     return outcome;
                 });
@@ -70,9 +70,9 @@ public final class PushWriter implements EdgeWriter {
 
     @Override
     public CompletableFuture<Void> recordCount(String edge) {
-        return connections
+        return reconcilers
                 .find(edge)
-                .map(connection -> connection.awaitCountInLedger(restoreGuard.value()))
+                .map(reconciler -> reconciler.ledger().awaitEpoch(restoreGuard.value()))
                 .orElseGet(() -> CompletableFuture.failedFuture(new DroverException("the edge is not connected")));
     }
 

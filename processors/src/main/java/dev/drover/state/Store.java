@@ -5,7 +5,20 @@ import dev.drover.delivery.DeliveryRecorder;
 import dev.drover.delivery.PlannerInputBuilder;
 import dev.drover.gate.Gate;
 import dev.drover.gate.GateChain;
+import dev.drover.edge.EdgeConnections;
+import dev.drover.edge.EdgeHealthTracker;
+import dev.drover.edge.EdgeLedger;
+import dev.drover.edge.EdgeReconciler;
+import dev.drover.edge.EdgeReconcilers;
+import dev.drover.edge.HubFacts;
+import dev.drover.edge.JobRunRecorder;
+import dev.drover.edge.watch.EdgeCacheWriter;
+import dev.drover.edge.watch.EdgeLocalWatch;
+import dev.drover.edge.watch.EdgeWatches;
+import dev.drover.edge.watch.ValueInterner;
 import dev.drover.gate.SuspendGate;
+import dev.drover.kube.config.CredentialCommand;
+import dev.drover.kube.http.KubeClientFactory;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.PreviousPolicies;
 import dev.drover.placement.VerdictResolver;
@@ -19,6 +32,8 @@ import dev.drover.safety.rules.DeletionBrake;
 import dev.drover.spi.DialectSet;
 import java.time.Clock;
 import java.util.List;
+import java.time.Duration;
+import java.util.Map;
 
 /** Constructs each cache, and each collaborator that several features share, once for one term as leader. */
 public final class Store {
@@ -83,6 +98,32 @@ public final class Store {
                 new PendingWithdrawals(hubCache, placements, copies, edgeStates, previousPolicies, gates);
         this.plannerInputs = new PlannerInputBuilder(hubCache, copies, edgeStates, jobRuns, ticker);
         this.deliveryRecorder = new DeliveryRecorder(copies, jobRuns, ticker);
+    }
+
+    /** For the pipeline or the agent, which each call it once. */
+    public EdgeReconcilers newEdgeReconcilers(
+            HubFacts hubFacts,
+            KubeClientFactory clients,
+            Map<String, CredentialCommand> commands,
+            Duration unreachableAfter) {
+        EdgeCacheWriter cacheWriter = newEdgeCacheWriter();
+        return new EdgeReconcilers(new EdgeConnections(clients, commands, ticker), hubFacts, connection -> {
+            String edge = connection.edge();
+            JobRunRecorder jobs =
+                    new JobRunRecorder(edge, hubCache.id(), copies, edgeStates, jobRuns, restoreGuard, hubFacts);
+            return new EdgeReconciler(
+                    connection,
+                    new EdgeLedger(connection, hubCache.id(), restoreGuard, jobs, ticker),
+                    new EdgeWatches(cacheWriter, edge),
+                    new EdgeLocalWatch(hubCache, edgeLocalCache, edge),
+                    new EdgeHealthTracker(ticker, unreachableAfter),
+                    edgeStates,
+                    hubFacts);
+        });
+    }
+
+    public EdgeCacheWriter newEdgeCacheWriter() {
+        return new EdgeCacheWriter(hubCache.id(), copies, edgeStates, jobRuns, restoreGuard, new ValueInterner());
     }
 
     public HubCache hubCache() {

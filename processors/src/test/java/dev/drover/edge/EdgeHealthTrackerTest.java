@@ -18,7 +18,7 @@ class EdgeHealthTrackerTest {
     private long secondsUntilDown(boolean probesHang, OptionalLong hubReachedSince) {
         EdgeHealth health = EdgeHealth.READY;
         while (!health.is(EdgeHealth.State.DOWN)) {
-            now.addAndGet(healthTracker.nextProbe(health).toNanos());
+            now.addAndGet(healthTracker.nextProbeDelay(health).toNanos());
             now.addAndGet(probesHang ? healthTracker.timeout().toNanos() : 0);
             health = healthTracker.afterFailure(health, "Unreachable", "no answer", hubReachedSince);
         }
@@ -34,12 +34,12 @@ class EdgeHealthTrackerTest {
     @Test
     void anEdgeThatOnlyThrottlesIsKeptForTwoMinutes() {
         now.set(Duration.ofSeconds(119).toNanos());
-        assertThat(healthTracker.isMerelyThrottled()).isTrue();
+        assertThat(healthTracker.tolerateThrottling()).isTrue();
         assertThat(healthTracker.timeout()).hasSeconds(10);
         now.set(Duration.ofSeconds(120).toNanos());
-        assertThat(healthTracker.isMerelyThrottled()).isFalse();
-        healthTracker.reached();
-        assertThat(healthTracker.isMerelyThrottled()).isTrue();
+        assertThat(healthTracker.tolerateThrottling()).isFalse();
+        healthTracker.recordSuccess();
+        assertThat(healthTracker.tolerateThrottling()).isTrue();
     }
 
     @Test

@@ -92,7 +92,7 @@ class LedgerGoldenTest extends KubeClientTestBase {
         CopySearchBacklog backlog = new CopySearchBacklog();
         backlog.record(group -> true, new CopySearch.Result(Map.of(), Map.of("metrics.k8s.io", "down"), Set.of()));
         Ledger ledger = AgentOwnershipCodec.stake(Ledger.blank(EDGE_LEDGER).with("shop-17", KINDS));
-        ledger = JobRunPages.counting(JobRunCodec.with(EdgeLedgerEpochCodec.with(ledger, COUNTER), RUNS), 1);
+        ledger = JobRunPages.withPageCount(JobRunCodec.with(EdgeLedgerEpochCodec.with(ledger, COUNTER), RUNS), 1);
         backlog.saveIn(ledger).write(server).join();
 
         Ledger stored = compareAndReadBack("edge-ledger", EDGE_LEDGER);
@@ -123,12 +123,12 @@ class LedgerGoldenTest extends KubeClientTestBase {
     @Test
     void furtherJobRecordsAreInNumberedPages() {
         JobRunPages pages = new JobRunPages("hub-1");
-        pages.extend(server, 1).join();
+        pages.createUpTo(server, 1).join();
         pages.write(server, List.of(RUNS)).join();
 
         compareAndReadBack("edge-ledger-job-page", JOB_PAGE);
         JobRunPages reloaded = new JobRunPages("hub-1");
-        reloaded.read(server, JobRunPages.counting(Ledger.blank(EDGE_LEDGER), 1))
+        reloaded.read(server, JobRunPages.withPageCount(Ledger.blank(EDGE_LEDGER), 1))
                 .join();
         assertThat(reloaded.runs()).containsExactly(RUNS);
     }

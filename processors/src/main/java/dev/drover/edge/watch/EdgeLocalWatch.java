@@ -38,7 +38,7 @@ public final class EdgeLocalWatch {
     }
 
     /** Starts, changes or ends the watch, as the hub now asks. */
-    public synchronized void follow(KubeClient server, ApiDiscovery discovery) {
+    public synchronized void sync(KubeClient server, ApiDiscovery discovery) {
         Optional<EdgeLocalObjects.Interest> asked = hub.dialects()
                 .implementing(DialectHooks.Upsync.class)
                 .flatMap(dialect -> dialect.edgeLocalSelector(edge, hub).stream())

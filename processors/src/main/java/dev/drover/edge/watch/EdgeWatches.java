@@ -1,5 +1,6 @@
 package dev.drover.edge.watch;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.ApiDiscovery;
 import dev.drover.core.ApiResource;
 import dev.drover.core.DroverException;
@@ -9,100 +10,93 @@ import dev.drover.kube.http.KubeClient;
 import dev.drover.kube.watch.ListWatch;
 import dev.drover.ledger.Ledger;
 import dev.drover.state.CacheSyncState;
-import dev.drover.state.ChangeEvent;
-import dev.drover.state.CopyIndex;
-import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubQueries;
-import dev.drover.state.JobRunIndex;
-import dev.drover.state.RestoreGuard;
+import dev.drover.state.EdgeState;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** Keeps one watch, filtered by the hub's label, on each kind in one edge's ledger. */
+/**
+ * Keeps one watch, filtered by the ownership label, on each of a set of kinds on one edge. The pipeline, the read-only
+ * commands and {@code edge-source} all watch copies through this class. Any thread may call it.
+ */
 public final class EdgeWatches {
-    private final HubQueries hub;
-    private final CopyIndex copies;
-    private final EdgeStateIndex edgeStates;
-    private final JobRunIndex jobRuns;
-    private final RestoreGuard restoreGuard;
+    private final EdgeCacheWriter cache;
     private final String edge;
-    private final ValueInterner interner;
+
+    @GuardedBy("this")
     private final Map<Kind, ListWatch> watches = new HashMap<>();
+
+    @GuardedBy("this")
     private final StorageClassWatch storageClasses = new StorageClassWatch();
 
-    public EdgeWatches(
-            HubQueries hub,
-            CopyIndex copies,
-            EdgeStateIndex edgeStates,
-            JobRunIndex jobRuns,
-            RestoreGuard restoreGuard,
-            String edge,
-            ValueInterner interner) {
-        this.hub = hub;
-        this.copies = copies;
-        this.edgeStates = edgeStates;
-        this.jobRuns = jobRuns;
-        this.restoreGuard = restoreGuard;
+    @GuardedBy("this")
+    private @Nullable KubeClient watchedServer;
+
+    public EdgeWatches(EdgeCacheWriter cache, String edge) {
+        this.cache = cache;
         this.edge = edge;
-        this.interner = interner;
     }
 
     public synchronized boolean isAnyBroken() {
         return watches.values().stream().anyMatch(ListWatch::isBroken);
     }
 
-    /** Starts a watch on each kind that has none that works. */
-    public synchronized void follow(KubeClient server, ApiDiscovery discovery, Map<Kind, Ledger.Entry> kinds) {
+    /** Starts a watch on each of the kinds that has no working watch through this client. */
+    public synchronized void sync(KubeClient server, ApiDiscovery discovery, Map<Kind, Ledger.Entry> kinds) {
+        if (!server.equals(watchedServer)) {
+            stopAll();
+            watchedServer = server;
+        }
         if (kinds.containsKey(Kind.CLAIM)) {
-            storageClasses.follow(server, discovery);
+            storageClasses.sync(server, discovery);
         }
-        kinds.forEach((kind, noted) -> {
-            ApiResource resource = discovery.find(kind).orElse(null);
-            if (resource == null) {
-                stop(kind);
-                if (discovery.failedGroups().contains(kind.group())) {
-                    intake(kind, noted).failed(new DroverException("its API group is unavailable"));
-                } else {
-                    intake(kind, noted).listed(Set.of());
-                }
-                return;
-            }
-            String version = discovery.serves(kind, noted.version()) ? noted.version() : resource.preferredVersion();
-            ListWatch watch = watches.get(kind);
-            if (watch == null || watch.isBroken() || !watch.version().equals(version)) {
-                stop(kind);
-                EdgeEventHandler intake = intake(kind, new Ledger.Entry(version, noted.isCustom()));
-                // A failure stays on show while it is tried again.
-                if (edgeStates
-                        .get(edge)
-                        .watched(kind)
-                        .map(each -> each.listing().problem())
-                        .isEmpty()) {
-                    intake.announce(CacheSyncState.PENDING);
-                }
-                ListWatch.Listener listener = kind.equals(Kind.CLAIM) ? storageClasses.attach(intake) : intake;
-                watches.put(
-                        kind, ListWatch.start(server, resource, version, Map.of(Ownership.HUB, hub.id()), listener));
-            }
-        });
+        kinds.forEach((kind, entry) -> sync(server, discovery, kind, entry));
     }
 
-    /** Tells the copies of a kind that cannot be watched, since the ledger could not be told of it first. */
-    public synchronized void refuse(Kind kind, Ledger.Entry entry, Throwable cause) {
+    private synchronized void sync(KubeClient server, ApiDiscovery discovery, Kind kind, Ledger.Entry entry) {
+        ApiResource resource = discovery.find(kind).orElse(null);
+        if (resource == null) {
+            stop(kind);
+            EdgeEventHandler handler = new EdgeEventHandler(cache, edge, kind, entry);
+            if (discovery.failedGroups().contains(kind.group())) {
+                handler.failed(new DroverException("its API group is unavailable"));
+            } else {
+                handler.listed(Set.of());
+            }
+            return;
+        }
+        String version = discovery.serves(kind, entry.version()) ? entry.version() : resource.preferredVersion();
+        ListWatch watch = watches.get(kind);
+        if (watch == null || watch.isBroken() || !watch.version().equals(version)) {
+            stop(kind);
+            Ledger.Entry served = new Ledger.Entry(version, entry.isCustom());
+            // A failure stays in the status while the list is retried.
+            if (syncState(kind).map(CacheSyncState::problem).isEmpty()) {
+                cache.setSyncState(edge, kind, served, CacheSyncState.PENDING);
+            }
+            EdgeEventHandler handler = new EdgeEventHandler(cache, edge, kind, served);
+            ListWatch.Listener listener = kind.equals(Kind.CLAIM) ? storageClasses.attach(handler) : handler;
+            watches.put(
+                    kind, ListWatch.start(server, resource, version, Map.of(Ownership.HUB, cache.ownerId()), listener));
+        }
+    }
+
+    /** How far the list of a kind has got; empty if it has never been started. */
+    public Optional<CacheSyncState> syncState(Kind kind) {
+        return cache.edgeStates().get(edge).watched(kind).map(EdgeState.Watched::listing);
+    }
+
+    /** Records, for the copies that wait for a kind, that it is not watched because the ledger must name it first. */
+    public synchronized void recordLedgerFailure(Kind kind, Ledger.Entry entry, Throwable cause) {
         if (!watches.containsKey(kind)) {
-            intake(kind, entry).fail("the edge's ledger cannot be written", cause);
+            new EdgeEventHandler(cache, edge, kind, entry).recordFailure("the edge's ledger cannot be written", cause);
         }
     }
 
-    private EdgeEventHandler intake(Kind kind, Ledger.Entry entry) {
-        return new EdgeEventHandler(
-                hub, copies, edgeStates, jobRuns, restoreGuard, new ChangeEvent.EdgeKind(edge, kind), entry, interner);
-    }
-
-    private void stop(Kind kind) {
+    private synchronized void stop(Kind kind) {
         Optional.ofNullable(watches.remove(kind)).ifPresent(ListWatch::close);
         if (kind.equals(Kind.CLAIM)) {
             storageClasses.detach();

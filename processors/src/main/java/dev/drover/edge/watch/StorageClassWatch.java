@@ -27,7 +27,7 @@ final class StorageClassWatch implements ListWatch.Listener {
     private @Nullable ListWatch watch;
 
     /** Starts a watch, unless there is one that works. */
-    void follow(KubeClient server, ApiDiscovery discovery) {
+    void sync(KubeClient server, ApiDiscovery discovery) {
         ApiResource resource = discovery.find(STORAGE_CLASS).orElse(null);
         if (resource == null) {
             answered(false);

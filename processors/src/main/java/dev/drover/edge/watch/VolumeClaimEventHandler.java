@@ -36,7 +36,7 @@ final class VolumeClaimEventHandler implements ListWatch.Listener {
         if (heldListing != null) {
             heldListing.add(key);
         }
-        intake.saw(key, claim, storageClasses.delayedClasses());
+        intake.put(key, claim, storageClasses.delayedClasses());
     }
 
     @Override
@@ -61,7 +61,7 @@ final class VolumeClaimEventHandler implements ListWatch.Listener {
         if (!storageClasses.hasAnswer()) {
             return;
         }
-        unbound.forEach((key, claim) -> intake.saw(key, claim, storageClasses.delayedClasses()));
+        unbound.forEach((key, claim) -> intake.put(key, claim, storageClasses.delayedClasses()));
         if (heldListing != null) {
             intake.listed(heldListing);
             heldListing = null;

@@ -1,8 +1,8 @@
 package dev.drover.pull.agent;
 
 import dev.drover.core.Ticker;
-import dev.drover.edge.EdgeConnection;
-import dev.drover.edge.EdgeConnections;
+import dev.drover.edge.EdgeReconciler;
+import dev.drover.edge.EdgeReconcilers;
 import dev.drover.kube.http.ApiRequest;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.kube.http.KubeClientFactory;
@@ -59,7 +59,7 @@ public final class AgentComponents implements AutoCloseable {
     private final MailboxWatches watches;
     private final AgentDesiredState desiredState;
     private final MailboxAcceptor acceptor;
-    private final EdgeConnections connections;
+    private final EdgeReconcilers connections;
     private final AgentPodDiagnoser podDiagnoser;
     private final WorkStatusReporter reporter;
     private final AgentHubConnection hubConnection;
@@ -86,22 +86,9 @@ public final class AgentComponents implements AutoCloseable {
                 store.ticker(),
                 edge);
         this.acceptor = new MailboxAcceptor(post, desiredState, new OfflineMailboxStore(station.server(), edge));
-        this.connections = new EdgeConnections(
-                store.hubCache(),
-                store.placements(),
-                store.copies(),
-                store.edgeStates(),
-                store.jobRuns(),
-                store.edgeLocalCache(),
-                store.restoreGuard(),
-                store.writeFreeze(),
-                store.ticker(),
-                acceptor,
-                station.clients(),
-                Map.of(),
-                span);
-        EdgeConnection connection = connections.open(edge);
-        connection.connect(station.server());
+        this.connections = store.newEdgeReconcilers(acceptor, station.clients(), Map.of(), span);
+        EdgeReconciler connection = connections.open(edge);
+        connection.connection().useClient(station.server());
         this.podDiagnoser = new AgentPodDiagnoser(store.copies(), new PushPodReader(store.edgeStates(), connections));
         AgentStatusBuilder statusBuilder = new AgentStatusBuilder(
                 store.copies(), store.jobRuns(), store.ticker(), edge, desiredState, podDiagnoser);
@@ -160,7 +147,7 @@ public final class AgentComponents implements AutoCloseable {
         return acceptor;
     }
 
-    public EdgeConnections links() {
+    public EdgeReconcilers links() {
         return connections;
     }
 

@@ -6,7 +6,7 @@ import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.ProblemReason;
 import dev.drover.core.UnsearchedKinds;
-import dev.drover.edge.EdgeConnection;
+import dev.drover.edge.EdgeReconciler;
 import dev.drover.pull.cache.ObservedMailbox;
 import dev.drover.pull.format.AgentHeartbeat;
 import dev.drover.pull.format.MailboxIndex;
@@ -33,7 +33,7 @@ final class HeartbeatBuilder {
             EdgeHealth.State.UNHEARD, ProblemReason.UNREACHABLE.word(), "its agent has yet to look at every copy");
 
     private final AgentComponents.Post post;
-    private final EdgeConnection connection;
+    private final EdgeReconciler connection;
     private final AgentDesiredState desiredState;
     private final MailboxAcceptor acceptor;
     private final AgentStatusBuilder statusBuilder;
@@ -43,7 +43,7 @@ final class HeartbeatBuilder {
 
     HeartbeatBuilder(
             AgentComponents.Post post,
-            EdgeConnection connection,
+            EdgeReconciler connection,
             AgentDesiredState desiredState,
             MailboxAcceptor acceptor,
             AgentStatusBuilder statusBuilder,
@@ -72,8 +72,10 @@ final class HeartbeatBuilder {
                         post.version(),
                         state.version(),
                         post.first().map(MailboxIndex::hub).orElse(""),
-                        connection.identity(),
-                        connection.servedBy().equals(post.edge()) ? "" : connection.servedBy()),
+                        connection.connection().identity(),
+                        connection.ledger().servedBy().equals(post.edge())
+                                ? ""
+                                : connection.ledger().servedBy()),
                 health,
                 acceptor.count(),
                 acceptor.serial(),
@@ -119,7 +121,7 @@ final class HeartbeatBuilder {
                     statusBuilder.unlisted(named),
                     false,
                     statusBuilder.idleJobs(),
-                    connection.hasLostJobs(),
+                    connection.ledger().jobs().areRunsLost(),
                     unsearched);
         }
     }

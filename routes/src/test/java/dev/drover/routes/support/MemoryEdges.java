@@ -13,9 +13,7 @@ import dev.drover.delivery.EdgeWriter;
 import dev.drover.delivery.rules.Action;
 import dev.drover.delivery.rules.RequestOutcome;
 import dev.drover.edge.watch.EdgeEventHandler;
-import dev.drover.edge.watch.ValueInterner;
 import dev.drover.ledger.Ledger;
-import dev.drover.state.ChangeEvent;
 import dev.drover.state.Store;
 import java.time.Duration;
 import java.util.HashMap;
@@ -48,7 +46,6 @@ public final class MemoryEdges implements EdgeWriter {
 
     private final Store store;
     private final Map<CopyKey, ObjectNode> objects = new HashMap<>();
-    private final ValueInterner interner = new ValueInterner();
     private int version;
 
     MemoryEdges(Store store) {
@@ -65,15 +62,7 @@ public final class MemoryEdges implements EdgeWriter {
     }
 
     public EdgeEventHandler intake(String edge, Kind kind) {
-        return new EdgeEventHandler(
-                store.hubCache(),
-                store.copies(),
-                store.edgeStates(),
-                store.jobRuns(),
-                store.restoreGuard(),
-                new ChangeEvent.EdgeKind(edge, kind),
-                new Ledger.Entry("v1", false),
-                interner);
+        return new EdgeEventHandler(store.newEdgeCacheWriter(), edge, kind, new Ledger.Entry("v1", false));
     }
 
     /** A missing node if the edge has no such object. */
@@ -152,7 +141,7 @@ public final class MemoryEdges implements EdgeWriter {
         announce(key);
     }
 
-    private static ObjectNode fieldsOf(JsonNode value) {
+    static ObjectNode fieldsOf(JsonNode value) {
         ObjectNode fields = Json.object();
         value.properties().forEach(field -> fields.set("f:" + field.getKey(), fieldsOf(field.getValue())));
         return fields;
