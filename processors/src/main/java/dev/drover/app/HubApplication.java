@@ -199,7 +199,7 @@ public final class HubApplication implements AutoCloseable {
                                 connections));
         context.getRegistry()
                 .bind(
-                                                "transports",
+                        "transports",
                         new TransportBean(
                                 transports,
                                 store.hubCache(),

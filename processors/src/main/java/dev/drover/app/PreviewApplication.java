@@ -124,12 +124,7 @@ public final class PreviewApplication implements AutoCloseable {
     }
 
     private EdgeSnapshotReader edgeReader(String edge) {
-        return new EdgeSnapshotReader(
-                store.hubCache(),
-                store.edgeStates(),
-                store.restoreGuard(),
-                connections,
-                edge);
+        return new EdgeSnapshotReader(store.hubCache(), store.edgeStates(), store.restoreGuard(), connections, edge);
     }
 
     /** After {@link #plan}: what the policies' rules match and Drover never sends, in lines of text. */

@@ -3,8 +3,6 @@ package dev.drover.state;
 import dev.drover.core.Ticker;
 import dev.drover.delivery.DeliveryRecorder;
 import dev.drover.delivery.PlannerInputBuilder;
-import dev.drover.gate.Gate;
-import dev.drover.gate.GateChain;
 import dev.drover.edge.EdgeConnections;
 import dev.drover.edge.EdgeHealthTracker;
 import dev.drover.edge.EdgeLedger;
@@ -16,6 +14,8 @@ import dev.drover.edge.watch.EdgeCacheWriter;
 import dev.drover.edge.watch.EdgeLocalWatch;
 import dev.drover.edge.watch.EdgeWatches;
 import dev.drover.edge.watch.ValueInterner;
+import dev.drover.gate.Gate;
+import dev.drover.gate.GateChain;
 import dev.drover.gate.SuspendGate;
 import dev.drover.kube.config.CredentialCommand;
 import dev.drover.kube.http.KubeClientFactory;
@@ -31,8 +31,8 @@ import dev.drover.safety.PendingWithdrawals;
 import dev.drover.safety.rules.DeletionBrake;
 import dev.drover.spi.DialectSet;
 import java.time.Clock;
-import java.util.List;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 
 /** Constructs each cache, and each collaborator that several features share, once for one term as leader. */
