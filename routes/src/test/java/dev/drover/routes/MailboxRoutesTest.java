@@ -31,7 +31,7 @@ import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** The push edges a and b, and the pull edge p. */
+/** Tests mailbox.yaml, with the push edges a and b and the pull edge p. */
 class MailboxRoutesTest extends RouteTestBase {
     private static final String PULL = "EdgeCluster.drover.dev//p";
     private static final ObjectKey WORK = new ObjectKey(Kind.WORK, "drover-edge-p", "copies-1");
@@ -73,7 +73,7 @@ class MailboxRoutesTest extends RouteTestBase {
         hub.put(PULL, "{metadata: {labels: {name: p}}, spec: {pull: {}}}");
     }
 
-    /** Lets the agent take turns until the assertion holds. */
+    /** Lets the agent sync until the assertion holds. */
     private void withAgent(ThrowingRunnable assertion) {
         eventually(() -> {
             agent.sync();

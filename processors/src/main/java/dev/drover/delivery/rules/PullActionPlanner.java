@@ -14,18 +14,18 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides for a copy on a pull edge what {@link ActionPlanner} does for any other, from its agent's word. The agent makes the
- * writes, so one here only says which is due.
+ * Decides the next action for a copy on a pull edge from its agent's report, as {@link ActionPlanner} does for a push
+ * edge. The agent makes the writes, so a write action here only says which write is due.
  */
 public final class PullActionPlanner {
     private static final Set<ProblemReason> REFUSALS =
             Set.of(ProblemReason.REJECTED, ProblemReason.FORBIDDEN, ProblemReason.CONTESTED);
 
     /**
-     * The agent's last word on the copy.
+     * The agent's last report on the copy.
      *
-     * @param isCurrent whether it is about this very order, and not an earlier one
-     * @param isInSync whether the edge holds what the order that it is about says
+     * @param isCurrent whether the report is about the current desired state, and not an earlier one
+     * @param isInSync whether the edge matches the desired state that the report is about
      */
     public record AgentResult(
             boolean isCurrent, boolean isInSync, @Nullable Problem problem) {
@@ -45,8 +45,8 @@ public final class PullActionPlanner {
     }
 
     /**
-     * The action for an expired hook that the edge never had, which gets no letter. The copy of an earlier Job of its
-     * name goes, as on a push edge. Empty if the edge has had the hook, so that the ordinary rules apply.
+     * The action for an expired hook that never ran on the edge, and so gets no manifest. The copy of an earlier Job of
+     * that name is deleted, as on a push edge. Empty if the edge has had the hook, so that the ordinary rules apply.
      */
     public static Optional<Action> skipExpiredHook(
             DesiredState desired, @Nullable ObservedCopy copy, @Nullable JobRun run) {
@@ -87,8 +87,8 @@ public final class PullActionPlanner {
     }
 
     /**
-     * Word on an earlier order counts if that one was for the same copy, and differed only in its terms. Under
-     * createOnly, it is enough that the copy is there.
+     * A report on an earlier manifest counts if that had the same content, and differed only in its options. Under
+     * createOnly, it is enough that the copy exists.
      */
     public static boolean isInSync(
             ObjectKey key, DesiredState.Put put, @Nullable ObservedCopy copy, AgentResult result) {
@@ -96,7 +96,7 @@ public final class PullActionPlanner {
             return result.isInSync();
         }
         if (copy == null) {
-            return result.isInSync() && key.is(Kind.NAMESPACE); // It is another's, and is used as it is.
+            return result.isInSync() && key.is(Kind.NAMESPACE); // An unmanaged Namespace is used as it is.
         }
         boolean suffices = put.terms().isCreateOnly()
                 ? !copy.shape().isDeleting()
@@ -111,7 +111,7 @@ public final class PullActionPlanner {
         return copy != null && UpdateRules.mark(put, copy).isPresent();
     }
 
-    /** The name of a policy that is not suspended is not waited for, since the copy's letter records it. */
+    /** Unless it is suspended, a policy's name on the copy is not waited for, since the manifest records it. */
     private static boolean awaitsMarks(DesiredState.Put put, @Nullable ObservedCopy copy) {
         return copy != null
                 && (put.terms().isSuspended() ? areMarksOutdated(put, copy) : UpdateRules.isRuleOld(put, copy));

@@ -22,7 +22,10 @@ import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
-/** What the watches show of the mailboxes: of all on the hub's side, and of its own in an agent. */
+/**
+ * Caches the ManifestWorks, indexes and Leases of mailboxes: all of them on the hub's side, and its own in an agent.
+ * The watches' threads write it, and any thread may read it.
+ */
 public final class MailboxCache {
     private final Ticker ticker;
     private final Predicate<String> wantsRenewals;
@@ -31,7 +34,7 @@ public final class MailboxCache {
     private final Map<String, ObservedAgentLease> leases = new ConcurrentHashMap<>();
     private final ChangeBus changes = new ChangeBus();
 
-    /** The test says of which edges even a mere renewal is news. */
+    /** {@code wantsRenewals} selects the edges for which even an unchanged renewal of the Lease is published. */
     public MailboxCache(Ticker ticker, Predicate<String> wantsRenewals) {
         this.ticker = ticker;
         this.wantsRenewals = wantsRenewals;
@@ -50,7 +53,7 @@ public final class MailboxCache {
         return Optional.ofNullable(leases.get(edge));
     }
 
-    /** Takes an object apart. It is live if it came as an event, and not in a listing. */
+    /** Modifies the given tree. An object is live if it came as a watch event, and not in a list. */
     public void onUpsert(ObjectKey key, ObjectNode object, boolean isLive) {
         Ownership.mailboxEdge(key.namespace()).ifPresent(edge -> {
             if (isWork(key)) {
@@ -83,7 +86,7 @@ public final class MailboxCache {
         });
     }
 
-    /** Drops what a complete listing of a kind lacks. */
+    /** Drops the objects that a complete list of their kind lacks. */
     void retain(Kind kind, Set<ObjectKey> listed) {
         List<ObjectKey> known = new ArrayList<>();
         BiConsumer<String, String> add =

@@ -3,11 +3,11 @@ package dev.drover.pull.cache;
 import java.util.Optional;
 import java.util.OptionalLong;
 
-/** How far {@link MailboxCache} can be trusted. */
+/** Says whether {@link MailboxCache} is in sync with the hub. */
 public interface MailboxCacheSync {
-    /** When the present spell of being fully listed and followed began. Empty outside one. */
+    /** When the cache was last fully listed. Empty unless it has been watched without a break since then. */
     OptionalLong syncedSince();
 
-    /** Why the last listing failed, until one succeeds. */
+    /** Why the last list failed, until a list succeeds. */
     Optional<Throwable> failure();
 }

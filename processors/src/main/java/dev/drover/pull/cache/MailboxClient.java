@@ -4,7 +4,7 @@ import dev.drover.kube.http.ApiRequest;
 import dev.drover.kube.http.ApiResponse;
 import java.util.concurrent.CompletableFuture;
 
-/** Sends one request about a mailbox to the hub. It never fails: no answer is a reply too. */
+/** Sends one API request about a mailbox to the hub. The future never fails: a missing response has code 0. */
 @FunctionalInterface
 public interface MailboxClient {
     CompletableFuture<ApiResponse> send(ApiRequest request);

@@ -1,6 +1,7 @@
 package dev.drover.pull.cache;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.ApiResource;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
@@ -21,17 +22,25 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
-/** The watches that fill {@link MailboxCache}. They start and end together, since a part of a mailbox means nothing. */
+/**
+ * Runs the watches that fill {@link MailboxCache}. They start and stop together, since part of a mailbox means nothing.
+ * Route threads start and stop them, and the client's threads deliver their events.
+ */
 public final class MailboxWatches implements MailboxCacheSync, AutoCloseable {
     private final Ticker ticker;
     private final MailboxCache mailboxes;
     private final List<ApiResource> resources;
     private final BiFunction<ApiResource, ListWatch.Listener, ListWatch> starter;
     private final Supplier<Collection<String>> edges;
+
+    @GuardedBy("this")
     private final List<ListWatch> watches = new ArrayList<>();
+
     private final Set<Kind> listed = ConcurrentHashMap.newKeySet();
     private volatile OptionalLong openSince = OptionalLong.empty();
     private volatile Optional<Throwable> failure = Optional.empty();
+
+    @GuardedBy("this")
     private boolean isClosed;
 
     private MailboxWatches(
@@ -47,7 +56,7 @@ public final class MailboxWatches implements MailboxCacheSync, AutoCloseable {
         this.edges = edges;
     }
 
-    /** Three watches for the whole fleet. The edges are told when the listings end. */
+    /** Three watches for the whole fleet. Each pull edge gets a change event when the lists end. */
     public static MailboxWatches ofAll(KubeClient hub, HubQueries hubCache, Ticker ticker, MailboxCache mailboxes) {
         return new MailboxWatches(
                 ticker,
@@ -62,7 +71,7 @@ public final class MailboxWatches implements MailboxCacheSync, AutoCloseable {
                 () -> hubCache.edgeNames(TransportType.PULL));
     }
 
-    /** An agent's. */
+    /** The watches of an agent, on its own mailbox. */
     public static MailboxWatches ofOne(KubeClient hub, Ticker ticker, MailboxCache mailboxes, String edge) {
         return new MailboxWatches(
                 ticker,
@@ -82,7 +91,7 @@ public final class MailboxWatches implements MailboxCacheSync, AutoCloseable {
         return failure;
     }
 
-    /** Whether they are listing or following. If one has broken, this ends the others. */
+    /** If one watch has broken, this stops the others. */
     public synchronized boolean areRunning() {
         if (watches.stream().anyMatch(ListWatch::isBroken)) {
             stop();
@@ -90,7 +99,7 @@ public final class MailboxWatches implements MailboxCacheSync, AutoCloseable {
         return !watches.isEmpty();
     }
 
-    /** Starts them, unless they are running. */
+    /** Does nothing if the watches are running. */
     public synchronized void start() {
         if (!isClosed && !areRunning()) {
             resources.forEach(resource -> watches.add(starter.apply(resource, new CacheUpdater(resource.kind()))));

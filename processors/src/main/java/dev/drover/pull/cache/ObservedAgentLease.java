@@ -10,11 +10,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An agent's Lease, with when this process saw it change. No time that the edge wrote is read.
+ * An agent's Lease, with the times at which this process saw it change. No time that the edge wrote is used.
  *
- * @param payloadHash stays the same through mere renewals
- * @param formerHolder the agent that held it before this one
- * @param renewedAt empty until a renewal has been seen to happen: one that a listing shows may be of any age
+ * @param payloadHash stays the same through renewals that change nothing else
+ * @param formerHolder the agent that held the Lease before the current holder
+ * @param renewedAt empty until a watch event has shown a renewal, since a listed Lease may be of any age
  * @param holderConflictAt when a former holder last came back, as happens when two agents share the credentials
  * @param writtenAt by the hub's clock
  */
@@ -28,7 +28,7 @@ public record ObservedAgentLease(
         Instant writtenAt) {
     private static final Pattern TIME = Pattern.compile("\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\dZ");
 
-    /** The time is that of the event, and empty for an item of a listing. */
+    /** {@code now} is the time of the watch event, and empty for an item of a list. */
     public static ObservedAgentLease read(JsonNode lease, @Nullable ObservedAgentLease earlier, OptionalLong now) {
         String payloadHash = AgentHeartbeat.payloadHash(lease);
         String holder = new CanonicalJson(lease.at("/spec/holderIdentity").asText()).hash();

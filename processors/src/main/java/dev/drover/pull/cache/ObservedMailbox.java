@@ -10,16 +10,16 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One mailbox, as the watches last showed it. */
+/** The ManifestWorks and the index of one mailbox, as the watches last showed them. */
 public record ObservedMailbox(Map<String, ManifestWork> works, MailboxIndex.@Nullable Stored stored) {
     public static final ObservedMailbox EMPTY = new ObservedMailbox(Map.of(), null);
 
-    /** Empty if there is none, or none that this version can read. */
+    /** Empty if there is no index, or none that this version can read. */
     public Optional<MailboxIndex> index() {
         return Optional.ofNullable(stored).map(MailboxIndex.Stored::index);
     }
 
-    /** The index and exactly the works that it lists. Empty unless they are all there, with those hashes. */
+    /** Empty unless every ManifestWork that the index lists is there, with the listed hash. */
     public Optional<MailboxSnapshot> complete() {
         MailboxIndex index = stored == null ? null : stored.index();
         if (stored == null || index == null) {
@@ -37,7 +37,7 @@ public record ObservedMailbox(Map<String, ManifestWork> works, MailboxIndex.@Nul
                 .filter(work -> work.hash().equals(entry.hash()));
     }
 
-    /** With another value of one work, or without it. */
+    /** Replaces one work, or removes it if {@code work} is null. */
     ObservedMailbox with(String name, @Nullable ManifestWork work) {
         Map<String, ManifestWork> next = new HashMap<>(works);
         next.compute(name, (same, old) -> work);

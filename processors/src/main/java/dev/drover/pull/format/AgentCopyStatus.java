@@ -19,11 +19,11 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An agent's report on one copy. It is a stored format, and comes from a less trusted party.
+ * An agent's report on one copy. It is a stored format, and comes from a party that the hub trusts less than itself.
  *
- * @param digest of the letter that the agent obeys; empty if it has none for this copy
- * @param isInSync whether the edge holds what that letter orders. If not, and with no problem, it is held or on its way
- * @param observed null if the edge has no such copy. It has no UID, version or footprint, so that edges share one value
+ * @param digest of the manifest that the agent applies; empty if it has none for this copy
+ * @param isInSync whether the edge matches that manifest. If not, and with no problem, the copy is held or on its way
+ * @param observed null if the edge has no such copy. It has no UID, version or footprint, so edges can share one value
  * @param podDiagnosis why the worst pod waits or last exited, if that has been read
  */
 public record AgentCopyStatus(
@@ -34,10 +34,10 @@ public record AgentCopyStatus(
         @Nullable ObservedCopy observed,
         @Nullable JobRun run,
         String podDiagnosis) {
-    /** The hub's side reads no more characters than these of one report. */
+    /** The hub reads no report that is longer. */
     public static final int MAX_CHARS = 64 * 1024;
 
-    /** Reports on a copy as its agent's store has it, with its status cut down to so many characters. */
+    /** Reports on a copy as the agent's cache has it, with its status cut down to {@code maxChars}. */
     public static AgentCopyStatus of(
             ObjectKey key,
             String digest,
@@ -82,7 +82,7 @@ public record AgentCopyStatus(
         return new ObservedCopy(source, "", shape, List.of(), condition, stamp, statusTime);
     }
 
-    /** The largest fields go first. */
+    /** Removes the largest fields until the document fits. */
     private static CanonicalJson truncate(CanonicalJson document, int maxChars) {
         CanonicalJson rest = document;
         while (rest.text().length() > maxChars && !rest.isEmpty()) {
@@ -96,7 +96,7 @@ public record AgentCopyStatus(
         return rest;
     }
 
-    /** What stands for a report that cannot be used. */
+    /** The report that replaces one which the hub cannot parse. */
     static AgentCopyStatus unreadable(WorkManifest manifest) {
         Problem problem = new Problem(
                 ProblemReason.REJECTED,
@@ -104,7 +104,7 @@ public record AgentCopyStatus(
         return new AgentCopyStatus(manifest.key(), manifest.digest(), false, problem, null, null, "");
     }
 
-    /** The source is the hub's own knowledge wherever it has any. */
+    /** The caller gives the source, so that the hub's own knowledge wins over the agent's. */
     static AgentCopyStatus read(ObjectKey key, ObjectKey source, JsonNode report) {
         JsonNode copy = report.path("copy");
         JsonNode run = report.path("run");
@@ -143,7 +143,7 @@ public record AgentCopyStatus(
                 copy.path("statusTime").asLong());
     }
 
-    /** A reason that only a later agent knows is shown as a refusal. */
+    /** A reason that only a newer agent knows is shown as Rejected. */
     static @Nullable Problem problem(JsonNode problem) {
         return problem.isObject()
                 ? new Problem(
@@ -185,17 +185,17 @@ public record AgentCopyStatus(
         return MailboxCodecs.withoutEmptyFields(report);
     }
 
-    /** As the hub's side will read it from the status of this letter's work. */
+    /** This report as the hub will read it from the status of the manifest's ManifestWork. */
     public AgentCopyStatus asRead(WorkManifest manifest) {
         return read(key, manifest.source(), write());
     }
 
-    /** As it is told of where no work of the mailbox has its letter. */
+    /** This report as the Lease carries it, for a copy that no ManifestWork lists. */
     public AgentCopyStatus asUnlisted() {
         return new AgentCopyStatus(key, "", false, problem, observed, run, "");
     }
 
-    /** Whether the two say the same of the order, whatever they say of the copy's status. */
+    /** Whether both reports give the same result of the delivery, whatever they say of the copy's own status. */
     public boolean hasSameOutcomeAs(@Nullable AgentCopyStatus other) {
         return other != null
                 && digest.equals(other.digest)

@@ -26,14 +26,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an agent's Lease says beside being renewed: all that belongs to no ManifestWork. It is a stored format, and
- * comes from a less trusted party.
+ * The payload of an agent's Lease: everything that the agent reports outside the status of a ManifestWork. It is a
+ * stored format, and comes from a party that the hub trusts less than itself.
  *
  * @param health of the edge, as the agent finds it. It is Ready only once the agent's reports are up to date
- * @param count the highest of the hub's counts that the agent has obeyed, or has seen on a copy
- * @param serial of the last index that it has obeyed
+ * @param count the highest value of the hub's counter that the agent has applied, or has seen on a copy
+ * @param serial of the last index that the agent has applied
  * @param hasLeft whether the edge is being unjoined, and its ledger and cache are gone
- * @param kinds those that the edge's ledger or the mailbox has
+ * @param kinds the kinds in the edge's ledger or in the mailbox
  */
 public record AgentHeartbeat(
         Identity identity,
@@ -43,7 +43,7 @@ public record AgentHeartbeat(
         boolean hasLeft,
         Map<Kind, ServedKind> kinds,
         Inventory inventory) {
-    /** So many copies that no ManifestWork names are told of at a time. */
+    /** The most copies outside any ManifestWork that one heartbeat reports. */
     public static final int MAX_UNLISTED = 2000;
 
     private static final String FORMAT = "1";
@@ -56,21 +56,21 @@ public record AgentHeartbeat(
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'").withZone(ZoneOffset.UTC);
 
     /**
-     * Who speaks.
+     * Which agent is reporting, and for which hub and cluster.
      *
      * @param hub the id of the hub that the agent works for; empty before its first index
      * @param cluster the UID of the edge's kube-system Namespace
-     * @param servedBy the EdgeCluster that the edge's ledger names, if that is another
+     * @param servedBy the EdgeCluster that the edge's ledger names, if that is not the agent's own
      */
     public record Identity(
             String agentVersion, String kubernetesVersion, String hub, String cluster, String servedBy) {}
 
     /**
-     * How the edge has a kind.
+     * How the edge's API server serves a kind.
      *
-     * @param versions none if it does not serve it
-     * @param plural only of a kind that a CRD defined on the hub
-     * @param problem why it cannot be listed
+     * @param versions empty if the edge does not serve the kind
+     * @param plural only for a kind that a CRD defines on the hub
+     * @param problem why the kind cannot be listed
      */
     public record ServedKind(
             List<String> versions,
@@ -79,13 +79,14 @@ public record AgentHeartbeat(
             @Nullable Problem problem) {}
 
     /**
-     * What the edge holds beyond a mailbox's letters.
+     * What the edge holds beyond the manifests of its mailbox.
      *
-     * @param indexId the id of the index that this was worked out against
-     * @param unlisted first the copies that it withdraws and that are still there, then those that it does not mention
-     * @param hasMore whether there were more of those than fit
+     * @param indexId the index against which the agent took this inventory
+     * @param unlisted first the copies that the index withdraws and that still exist, then those that it does not
+     *     mention
+     * @param hasMore whether there were more unlisted copies than fit
      * @param idleJobs the hub UIDs of the Jobs that only the ledger still has
-     * @param hasLostJobs whether the ledger has lost its runs of Jobs, so that the index is to name the started ones
+     * @param hasLostJobs whether the ledger has lost its Job records, so that the index must name the started Jobs
      */
     public record Inventory(
             String indexId,
@@ -100,7 +101,7 @@ public record AgentHeartbeat(
             this(indexId, unlisted, false, idleJobs, false, UnsearchedKinds.NONE);
         }
 
-        /** Whether a copy that is not among the strays is thereby known to be gone. */
+        /** Whether a copy's absence from {@code unlisted} proves that the copy is gone. */
         public boolean covers(ObjectKey key, MailboxIndex index) {
             return !hasMore
                     || (index.removals().containsKey(key)
@@ -111,7 +112,7 @@ public record AgentHeartbeat(
         }
     }
 
-    /** Without what changes with each index. */
+    /** This heartbeat without the fields that change with each index. */
     public AgentHeartbeat withoutProgress() {
         return new AgentHeartbeat(
                 identity,
@@ -129,7 +130,7 @@ public record AgentHeartbeat(
                         inventory.unsearched()));
     }
 
-    /** All of a Lease that {@link #read} looks at. */
+    /** A hash of every part of a Lease that {@link #read} uses. */
     public static String payloadHash(JsonNode lease) {
         return new CanonicalJson(Ownership.annotation(lease, HEARTBEAT_ANNOTATION)
                         + Ownership.annotation(lease, UNLISTED_ANNOTATION))

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
-/** Compresses text. */
+/** Compresses text with gzip, and decompresses it up to a size limit. */
 public final class Gzip {
     private Gzip() {}
 

@@ -10,7 +10,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** What the formats of a mailbox have in common. */
+/** JSON helpers that the stored formats of a mailbox share. */
 public final class MailboxCodecs {
     private static final Pattern KIND = Pattern.compile("[-.A-Za-z0-9]{1,320}");
 
@@ -33,7 +33,7 @@ public final class MailboxCodecs {
         return ids;
     }
 
-    /** Leaves out the fields that are false, 0 or empty, which is how an absent one is read. */
+    /** Leaves out the fields that are false, 0 or empty, since an absent field is read that way. */
     static ObjectNode withoutEmptyFields(ObjectNode fields) {
         return fields.removeIf(value -> Json.isHollow(value)
                 || (value.isTextual() && value.asText().isEmpty())

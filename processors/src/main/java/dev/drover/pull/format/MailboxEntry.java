@@ -9,10 +9,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a mailbox is to say of one copy. A body that a gate holds back never gets here.
+ * What a mailbox is to say of one copy, and how each new desired state changes that. Content that a gate holds back
+ * never gets into an entry.
  *
- * @param isKept whether the agent is to leave the copy as it is, whatever the letter says
- * @param stalledPolicies the policies whose rollout holds this change back, so that none of their copies here is repaired
+ * @param isKept whether the agent must leave the copy as it is, whatever the manifest says
+ * @param stalledPolicies the policies whose rollout holds this change back. The agent repairs none of their copies
  */
 public record MailboxEntry(
         @Nullable WorkManifest manifest,
@@ -23,13 +24,13 @@ public record MailboxEntry(
     public static final MailboxEntry NONE = applying(null, false);
 
     /**
-     * What is known of the copy.
+     * What the hub knows of the copy.
      *
-     * @param desiredManifest the letter for the order, or for the one that it holds back
-     * @param isInSync whether the edge is said to hold what that letter orders, and its agent has nothing left to do
-     * @param isAcknowledged whether the agent has answered the letter that is posted now
+     * @param desiredManifest the manifest for the desired state, also if a gate holds that back
+     * @param isInSync whether the agent reports that the edge matches that manifest, with nothing left to do
+     * @param isAcknowledged whether the agent has reported on the manifest that the entry has now
      * @param mayBeRemoved whether the copy is unwanted, and the brake does not hold it
-     * @param hasRun whether it is a Job that has run on the edge, so that its agent would not create it again
+     * @param hasRun whether the copy is a Job that has run on the edge, so that the agent would not create it again
      */
     public record Facts(
             @Nullable WorkManifest desiredManifest,
@@ -57,13 +58,13 @@ public record MailboxEntry(
         if (desired instanceof DesiredState.Hold hold) {
             return held(hold, facts);
         }
-        // A removal that has had its permit needs no other. With no problem, the answer is on its way.
+        // A removal is confirmed only once. A Keep without a problem means that a decision is on its way.
         return (removal != null && facts.mayBeRemoved()) || ((DesiredState.Keep) desired).problem() == null
                 ? this
                 : applying(manifest, true);
     }
 
-    /** An agent that was away has missed the rule, and would go by the copy's older record. */
+    /** An agent that was offline has missed an Orphan rule, and would go by the copy's older annotation. */
     private boolean shouldOrphan(Facts facts) {
         if (rule != null) {
             return rule.removal() == DeletionPolicy.ORPHAN;
@@ -79,7 +80,7 @@ public record MailboxEntry(
         WorkManifest desiredManifest = facts.desiredManifest();
         WorkManifest next =
                 desiredManifest != null && changesNoContent(desiredManifest, facts) ? desiredManifest : manifest;
-        if (hold.cause().isEmpty()) { // A rollout has yet to give its word.
+        if (hold.cause().isEmpty()) { // A rollout has yet to decide.
             WorkManifest posted = facts.isInSync() ? next : manifest;
             return desiredManifest == null
                     ? this
@@ -92,8 +93,8 @@ public record MailboxEntry(
     }
 
     /**
-     * The removal rule that the index gives a held copy. The index keeps it while the agent obeys an earlier letter
-     * with another rule or another policy, since the agent would otherwise write that letter's back onto the copy.
+     * The removal rule that the index gives a held copy. The index keeps the rule while the agent applies an earlier
+     * manifest with another rule or another policy, since the agent would otherwise write those back onto the copy.
      */
     private static MailboxIndex.@Nullable RemovalRule ruleUnder(
             DesiredState.Hold hold, @Nullable WorkManifest applied, Facts facts) {
@@ -113,7 +114,7 @@ public record MailboxEntry(
                 : null;
     }
 
-    /** Then the agent can be given the letter, to tell whether the copy is right. */
+    /** Such a manifest is safe to send despite a hold, and lets the agent report whether the copy is in sync. */
     private boolean changesNoContent(WorkManifest desiredManifest, Facts facts) {
         String hash = desiredManifest.put().hash();
         ObservedCopy observed = facts.observed();

@@ -20,13 +20,13 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What completes a mailbox: its ManifestWorks with their hashes, the copies to keep as they are, and those to withdraw.
- * An agent withdraws nothing that is not named here, so whatever a mailbox lacks is doubt. It is a stored format.
+ * The spec of a MailboxIndex, which lists a mailbox's ManifestWorks with their hashes, the copies to keep as they are,
+ * and the copies to withdraw. An agent withdraws nothing that the index does not name. It is a stored format.
  *
  * @param hub the hub's id
  * @param count the hub's counter, with those of its gaps in which the agent's last count could lie
  * @param serial rises with each write, since the counter may not
- * @param rules for held copies whose record of their removal is out of date
+ * @param rules for held copies whose recorded removal rule is out of date
  */
 public record MailboxIndex(
         String hub,
@@ -38,7 +38,7 @@ public record MailboxIndex(
         HubInfo hubInfo) {
     private static final int FORMAT = 1;
 
-    /** The copies to keep are named by their places in the work, so that the hold of a large edge always fits. */
+    /** {@code keep} names copies by their positions in the work, so that the hold of a large edge always fits. */
     public record WorkRef(String name, String hash, List<Integer> keep) {}
 
     public record RemovalRule(DeletionPolicy removal, List<ObjectKey> policies) {}
@@ -46,10 +46,10 @@ public record MailboxIndex(
     /**
      * What the agent is told of the hub and of its EdgeCluster.
      *
-     * @param cluster the hub's own identity
+     * @param cluster the UID of the hub's kube-system Namespace
      * @param succeeds an EdgeCluster that the edge's ledger names, and that no longer exists
-     * @param deadJobs the UIDs of Jobs that the ledger has, and the hub has no longer
-     * @param startedJobs present only while the agent says that the edge's ledger has lost its runs of Jobs
+     * @param deadJobs the UIDs of Jobs that the edge's ledger has, and that the hub no longer has
+     * @param startedJobs present only while the agent reports that the edge's ledger has lost its Job records
      */
     public record HubInfo(
             String cluster,
@@ -88,18 +88,18 @@ public record MailboxIndex(
         return new MailboxIndex(hub, next, serial, works, removals, rules, hubInfo);
     }
 
-    /** Whether the two differ in nothing but their age. */
+    /** Whether the two indexes differ in nothing but their count and serial. */
     public boolean hasSameContentAs(MailboxIndex other) {
         return equals(
                 new MailboxIndex(other.hub, count, serial, other.works, other.removals, other.rules, other.hubInfo));
     }
 
-    /** Whether it is from a hub that has lost the index which had this count and serial. */
+    /** Whether this index is from a hub that has lost the index with the given count and serial. */
     public boolean isBehind(long otherCount, long otherSerial) {
         return count.isForeign(otherCount) || (count.value() == otherCount && serial < otherSerial);
     }
 
-    /** Whether the agent that says this will not obey it. */
+    /** Whether the agent that sent this heartbeat will refuse this index. */
     public boolean isBehind(@Nullable AgentHeartbeat heartbeat) {
         return heartbeat != null
                 && heartbeat.identity().hub().equals(hub)

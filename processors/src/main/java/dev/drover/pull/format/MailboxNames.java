@@ -7,7 +7,7 @@ import dev.drover.kube.http.ApiPaths;
 import java.util.List;
 import java.util.Set;
 
-/** Where on the hub the parts of a mailbox are. Agents of every version look there, so none of it may change. */
+/** The names and API paths of a mailbox's objects. Agents of every version use them, so none may change. */
 public final class MailboxNames {
     public static final ApiResource WORKS = resource(Kind.WORK, "manifestworks", "v1");
     public static final ApiResource INDEXES = resource(Kind.INDEX, "mailboxindexes", "v1alpha1");
@@ -22,7 +22,7 @@ public final class MailboxNames {
     /** The name of the agent's Lease, of its ClusterRole, and of the RoleBinding in each mailbox. */
     public static final String AGENT = "drover-agent";
 
-    /** On each agent's Lease, so that the hub's side need not watch all the others. */
+    /** The label on each agent's Lease, so that the hub's side need not watch all other Leases. */
     public static final String LEASE_LABEL = "drover.dev/agent";
 
     private MailboxNames() {}

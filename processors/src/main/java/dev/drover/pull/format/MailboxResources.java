@@ -13,13 +13,13 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /**
- * A mailbox's Namespace, and the binding that lets its agent in. Both go with the EdgeCluster that has this UID.
- * {@code join} creates them, and the running Drover does so again whenever one is missing.
+ * Builds a mailbox's Namespace and its agent's RoleBinding, both owned by the EdgeCluster with this UID. {@code join}
+ * creates them, and the running Drover does so again whenever one is missing.
  */
 public record MailboxResources(String edge, String edgeUid) {
     private static final String RBAC = "rbac.authorization.k8s.io";
 
-    /** The writes for the parts that complete listings of the hub lack. */
+    /** The writes that create the resources which the hub's complete lists lack. */
     public static List<MailboxWrite> missing(String edge, HubQueries hub) {
         Predicate<ObjectKey> isMissing =
                 part -> hub.listing(part.kind()).isComplete() && hub.get(part).isEmpty();

@@ -7,13 +7,13 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A complete mailbox: an index with its id, and its works in its order. */
+/** A complete mailbox: an index with its id, and exactly the ManifestWorks that the index lists, in that order. */
 public record MailboxSnapshot(String id, MailboxIndex index, List<ManifestWork> works) {
     public Stream<WorkManifest> manifests() {
         return works.stream().flatMap(work -> work.manifests().stream());
     }
 
-    /** The copies whose letters are held. */
+    /** The copies that the agent must leave as they are. */
     public Set<ObjectKey> kept() {
         return IntStream.range(0, works.size())
                 .boxed()

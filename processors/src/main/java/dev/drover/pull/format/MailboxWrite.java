@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One write to a mailbox. Each is safe to repeat. Its body is made only when it is sent. */
+/** One API request that writes to a mailbox. Each is safe to repeat, and builds its body only when it is sent. */
 @HeaderCases("DroverMailboxWrite")
 public sealed interface MailboxWrite {
     /** What the hub made of a write. The constants are spelled as the label values of a metric. */
@@ -45,7 +45,7 @@ public sealed interface MailboxWrite {
         }
     }
 
-    /** The changed letters are those that the work does not have yet. */
+    /** {@code changed} has the manifests that the stored ManifestWork lacks. */
     @WireName("PutWork")
     record PutWork(String name, boolean exists, List<WorkManifest> manifests, List<WorkManifest> changed)
             implements MailboxWrite {
@@ -80,7 +80,7 @@ public sealed interface MailboxWrite {
         }
     }
 
-    /** An agent's report on the letters of one work. */
+    /** An agent's report on the manifests of one ManifestWork. */
     @WireName("Answer")
     record PutStatus(ManifestWork work, Map<ObjectKey, AgentCopyStatus> statuses, Instant now) implements MailboxWrite {
         @Override
@@ -89,7 +89,6 @@ public sealed interface MailboxWrite {
         }
     }
 
-    /** The renewal of an agent's Lease. */
     @WireName("Renew")
     record RenewLease(AgentHeartbeat heartbeat, String holder, Duration leaseDuration, Instant now)
             implements MailboxWrite {

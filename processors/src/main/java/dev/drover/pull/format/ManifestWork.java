@@ -13,12 +13,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One ManifestWork of a mailbox, as the hub holds it.
+ * One ManifestWork of a mailbox, parsed from the object on the hub.
  *
- * @param specVersion its UID and generation, which are new whenever its spec is
+ * @param specVersion its UID and generation, which change whenever its spec does
  * @param hash of its manifests, as the index lists it
- * @param statuses none but for its own letters
- * @param conditions those that its agent last wrote
+ * @param statuses the agent's reports, only for this work's own manifests
+ * @param conditions as the agent last wrote them
  */
 public record ManifestWork(
         String name,
@@ -38,7 +38,7 @@ public record ManifestWork(
         }
     }
 
-    /** Takes the tree apart. The manifests are not read again if they are those of the earlier value. */
+    /** Modifies the given tree. Manifests that are unchanged since {@code earlier} are not parsed again. */
     public static ManifestWork read(ObjectNode object, @Nullable ManifestWork earlier, ValueInterner interner) {
         SpecVersion specVersion = SpecVersion.of(object);
         JsonNode workload = object.at("/spec/workload");
@@ -62,7 +62,7 @@ public record ManifestWork(
                 conditions.text().length() > MAX_CONDITIONS_CHARS ? CanonicalJson.EMPTY : conditions);
     }
 
-    /** The spec of a ManifestWork with these letters. Should another agent ever serve it, that one deletes nothing. */
+    /** The spec for these manifests. Its deleteOption keeps any other project's agent from deleting the copies. */
     public static ObjectNode spec(List<WorkManifest> manifests) {
         ObjectNode spec = Json.object();
         spec.putObject("deleteOption").put("propagationPolicy", "Orphan");
@@ -71,7 +71,7 @@ public record ManifestWork(
         return spec;
     }
 
-    /** Whether its status speaks of its present spec. */
+    /** Whether the status is about the current generation. */
     public boolean isStatusCurrent() {
         return conditions.tree().at("/conditions/0/observedGeneration").asLong() == specVersion.generation();
     }

@@ -14,13 +14,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** How a ManifestWork's status holds receipts: each as one feedback value of type String. It is a stored format. */
+/** Reads and writes a ManifestWork's status, which has each report as one feedback value. It is a stored format. */
 public final class ManifestWorkStatusCodec {
     private static final String VALUE = "drover.dev/report";
 
     private ManifestWorkStatusCodec() {}
 
-    /** Whatever the status says of any other object is passed over. */
+    /** Ignores reports on objects that are not among these manifests. */
     static Map<ObjectKey, AgentCopyStatus> read(JsonNode status, List<WorkManifest> manifests, ValueInterner interner) {
         Map<ObjectKey, String> reports = new HashMap<>();
         for (JsonNode manifest : status.at("/resourceStatus/manifests")) {

@@ -13,11 +13,11 @@ import java.util.Objects;
 import java.util.Optional;
 
 /**
- * How an agent's Lease holds the reports on copies that no ManifestWork names: as a JSON list in gzip and base64. It is
- * a stored format, and comes from a less trusted party.
+ * Reads and writes the Lease annotation with the reports on copies that no ManifestWork lists: a JSON list in gzip and
+ * base64. It is a stored format, and comes from a party that the hub trusts less than itself.
  */
 final class UnlistedCopiesCodec {
-    /** A server takes 256 KiB of annotations, and half of that is for the strays. */
+    /** An API server accepts 256 KiB of annotations, and this annotation may use half. */
     private static final int MAX_PACKED = 128 * 1024;
 
     private static final int MAX_UNPACKED = 2 << 20;
@@ -25,7 +25,7 @@ final class UnlistedCopiesCodec {
 
     private UnlistedCopiesCodec() {}
 
-    /** Empty if they do not fit. */
+    /** Empty if the reports do not fit. */
     static Optional<String> pack(List<AgentCopyStatus> unlisted) {
         if (unlisted.isEmpty()) {
             return Optional.of("");
@@ -43,7 +43,7 @@ final class UnlistedCopiesCodec {
                 .filter(packed -> packed.length() <= MAX_PACKED);
     }
 
-    /** Empty if they are damaged, or past a limit. */
+    /** Empty if the text is damaged, or exceeds a limit. */
     static Optional<List<AgentCopyStatus>> unpack(String packed) {
         if (packed.isEmpty()) {
             return Optional.of(List.of());
@@ -66,7 +66,7 @@ final class UnlistedCopiesCodec {
                 .filter(copyStatus -> copyStatus.observed() != null && !copyStatus.isInSync());
     }
 
-    /** Names get into statuses and logs, so one that no object could have is passed over. */
+    /** Names get into statuses and logs, so a name that no object could have is ignored. */
     private static Optional<ObjectKey> key(JsonNode id) {
         return Optional.of(id.asText())
                 .filter(text -> text.length() <= MAX_ID_LENGTH)

@@ -14,14 +14,13 @@ import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 
 /**
- * One order to hold a copy, as a ManifestWork carries it: the copy, with its terms in one more annotation. It is a
- * stored format.
+ * One manifest in a ManifestWork: a copy, with the agent's instructions in an annotation. It is a stored format.
  *
  * @param hub the id that the copy is marked with
  * @param put never suspended, since the index says what is held
- * @param digest names the copy and its terms together. It is carried and not computed again, since the hub's server may
- *     respell a number
- * @param size of its manifest, in bytes
+ * @param digest identifies the copy and its instructions together. It is stored, and not computed again, since the
+ *     hub's API server may respell a number
+ * @param size of the manifest, in bytes
  */
 public record WorkManifest(ObjectKey key, ObjectKey source, String hub, DesiredState.Put put, String digest, int size) {
     public static WorkManifest of(DesiredState.Put put) {
@@ -30,7 +29,7 @@ public record WorkManifest(ObjectKey key, ObjectKey source, String hub, DesiredS
         return new WorkManifest(read.key, read.source, read.hub, read.put.with(put.body()), digest, read.size);
     }
 
-    /** Takes the tree apart. Empty for a manifest that Drover did not write. */
+    /** Modifies the given tree. Empty for a manifest that Drover did not write. */
     static Optional<WorkManifest> read(JsonNode manifest) {
         JsonNode instructions = Json.tryParse(Ownership.annotation(manifest, Ownership.LETTER));
         if (!instructions.hasNonNull("seal")) {

@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** Judges one pull edge's health from when its agent's Lease is seen to change, on this process's own clock. */
+/**
+ * Derives a pull edge's health from the times at which its agent's Lease changes, on this process's own clock. Callers
+ * hold the edge's lock in {@link PullTransport}.
+ */
 final class AgentHealthTracker {
     private static final Duration MIN_CHECK_DELAY = Duration.ofMillis(200);
     private static final Duration MAX_CHECK_DELAY = Duration.ofSeconds(5);
@@ -29,7 +32,7 @@ final class AgentHealthTracker {
     private final Duration unreachableAfter;
     private final Duration downAfter;
 
-    /** Two renewals have been missed. */
+    /** The time after which two renewals have been missed. */
     private final Duration silentAfter;
 
     private long lastReadyAt;
@@ -37,7 +40,7 @@ final class AgentHealthTracker {
     AgentHealthTracker(Ticker ticker, Duration unreachableAfter) {
         this.ticker = ticker;
         this.unreachableAfter = unreachableAfter;
-        // The rest is for the status write, so that Ready is False within the stated time.
+        // The margin is for the status write, so that Ready is False within the stated time.
         this.downAfter =
                 unreachableAfter.minus(Collections.min(List.of(unreachableAfter.dividedBy(10), Duration.ofSeconds(2))));
         this.silentAfter =
@@ -46,9 +49,9 @@ final class AgentHealthTracker {
     }
 
     /**
-     * Silence counts only while the mailboxes are followed, since the fault may lie on Drover's side.
+     * Missed renewals count only while the mailboxes are watched, since the fault may lie on Drover's side.
      *
-     * @param said what the Lease's note comes to
+     * @param reported the health that the Lease reports
      */
     EdgeHealth evaluate(
             EdgeHealth before, @Nullable ObservedAgentLease lease, EdgeHealth reported, OptionalLong syncedSince) {
@@ -75,7 +78,7 @@ final class AgentHealthTracker {
         return before.is(EdgeHealth.State.UNHEARD) ? before : new EdgeHealth(EdgeHealth.State.SILENT, reason, cause);
     }
 
-    /** For a command, which cannot wait for a renewal. It goes by the time that the hub's server put on the last. */
+    /** For a preview, which cannot wait for a renewal, and so uses the hub's timestamp of the last renewal. */
     EdgeHealth evaluateOnce(@Nullable ObservedAgentLease lease, EdgeHealth reported, Instant now) {
         if (lease == null
                 || lease.writtenAt().plus(unreachableAfter).plus(MAX_CLOCK_SKEW).isBefore(now)) {
@@ -91,7 +94,7 @@ final class AgentHealthTracker {
         return time.isPresent() && !ticker.hasPassed(span, time.getAsLong());
     }
 
-    /** How soon the passing of time alone could change the verdict. */
+    /** How soon the passing of time alone could change the health. */
     Duration nextCheck(EdgeHealth health) {
         Duration left = health.is(EdgeHealth.State.DOWN)
                 ? MAX_CHECK_DELAY

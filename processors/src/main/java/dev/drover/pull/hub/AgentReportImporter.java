@@ -38,7 +38,10 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Takes one agent's reports into the store, where they stand for what an edge's watch would show. */
+/**
+ * Writes one agent's reports into the caches, where they replace what a watch of the edge would show. Callers hold the
+ * edge's lock in {@link PullTransport}.
+ */
 final class AgentReportImporter {
     private final HubQueries hub;
     private final CopyIndex copies;
@@ -47,7 +50,6 @@ final class AgentReportImporter {
     private final RestoreGuard restoreGuard;
     private final DesiredMailbox desired;
 
-    /** The copies that are known only from the Lease. */
     private final Set<ObjectKey> knownOnlyFromLease = new HashSet<>();
 
     private ObservedMailbox lastMailbox = ObservedMailbox.EMPTY;
@@ -109,7 +111,7 @@ final class AgentReportImporter {
         desired.isLoaded = true;
     }
 
-    /** A report goes with its letter. What it said of the copy stands until the agent says otherwise. */
+    /** A report disappears with its manifest. What it said of the copy counts until the agent says otherwise. */
     @SuppressWarnings("ReferenceEquality")
     private void importWorks(ObservedMailbox mailbox, Set<CopyKey> toRequeue) {
         Set<ObjectKey> dropped = new HashSet<>();
@@ -135,7 +137,7 @@ final class AgentReportImporter {
         }
     }
 
-    /** Says whether the agent has told of all that the present index means. One that is starting knows too little. */
+    /** Returns whether the agent has reported on all of the current index. A starting agent knows too little. */
     private boolean importHeartbeat(AgentHeartbeat heartbeat, ObservedMailbox mailbox, Set<CopyKey> toRequeue) {
         boolean wasBehind = restoreGuard.isBehind(desired.edge);
         restoreGuard.replace(desired.edge, heartbeat.count());
@@ -196,7 +198,7 @@ final class AgentReportImporter {
         }
     }
 
-    /** Takes the copies that have no letter. Says whether the agent has told of all that the present index means. */
+    /** Imports the copies without a manifest. Returns whether the agent has reported on all of the current index. */
     private boolean importInventory(ObservedMailbox mailbox, AgentHeartbeat heartbeat, Set<CopyKey> toRequeue) {
         Set<ObjectKey> named = new HashSet<>();
         Set<ObjectKey> answered = new HashSet<>();
@@ -245,7 +247,7 @@ final class AgentReportImporter {
         jobRuns.retain(desired.edge, (job, run) -> desired.statuses.containsKey(job));
     }
 
-    /** The copy has gone, and so has the need to withdraw it. */
+    /** Records that a copy is gone, which also ends its withdrawal. */
     private void drop(ObjectKey object) {
         CopyKey key = new CopyKey(desired.edge, object);
         desired.statuses.remove(object);
@@ -256,7 +258,7 @@ final class AgentReportImporter {
         recordAbsent(key);
     }
 
-    /** An object travels in a version that both sides serve, so a change here has its copies rendered again. */
+    /** A copy is sent in a version that both sides serve, so a change of a kind requeues its copies. */
     private void importKinds(AgentHeartbeat heartbeat, Set<CopyKey> toRequeue) {
         Map<Kind, ApiResource> resources = new HashMap<>();
         Map<Kind, EdgeState.Watched> watched = new HashMap<>();

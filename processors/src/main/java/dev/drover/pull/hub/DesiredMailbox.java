@@ -17,9 +17,12 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What one edge's mailbox is to hold, and its agent's last word on each copy. {@link PullTransport} holds the lock. */
+/**
+ * The desired content of one edge's mailbox, and the agent's last report on each copy. Callers hold the edge's lock in
+ * {@link PullTransport}.
+ */
 public final class DesiredMailbox {
-    /** The hub's server would not store this letter. */
+    /** A manifest that the hub's API server would not store. */
     record Refusal(String digest, Problem problem, long time) {}
 
     final String edge;
@@ -27,22 +30,22 @@ public final class DesiredMailbox {
     final Map<ObjectKey, AgentCopyStatus> statuses = new HashMap<>();
     final Map<ObjectKey, Refusal> refusals = new HashMap<>();
 
-    /** The copies that have been held since their work last had the letter that is posted. */
+    /** The copies that were held at some time since their stored manifest last matched their entry. */
     final Set<ObjectKey> lagging = new HashSet<>();
 
-    /** The hub UIDs of the Jobs that have run on the edge and have no letter, by the agent's last note. */
+    /** The hub UIDs of the Jobs that have run on the edge and have no manifest, from the last heartbeat. */
     Set<String> idleJobs = Set.of();
 
     /** The hash of each ManifestWork that is known to be as Drover wrote it. */
     final Map<String, String> verifiedHashes = new HashMap<>();
 
-    /** Whether it has taken over what the mailbox held at the start. Until then, nothing is posted. */
+    /** Whether the stored mailbox has been read since the start. Until then, no entry is recorded. */
     boolean isLoaded;
 
-    /** Whether the edge has just been served by push, so that any mailbox is left over from before. */
+    /** Whether the edge has just switched from another transport, so that any stored mailbox is out of date. */
     public boolean isLeftOver;
 
-    /** Whether a posting has changed since the mailbox was last found to match them all. */
+    /** Whether an entry has changed since the stored mailbox last matched them all. */
     boolean isDirty = true;
 
     /** Why the mailbox cannot be written at all. */
@@ -57,7 +60,7 @@ public final class DesiredMailbox {
         return entries.getOrDefault(key, MailboxEntry.NONE);
     }
 
-    /** Null forgets the copy. */
+    /** A null entry forgets the copy. */
     void put(ObjectKey key, @Nullable MailboxEntry next) {
         isDirty |= !of(key).equals(next == null ? MailboxEntry.NONE : next);
         if (of(key).isKept()) {
@@ -70,8 +73,8 @@ public final class DesiredMailbox {
     }
 
     /**
-     * So that a restart changes nothing in a mailbox before a verdict does. A mailbox that is left over, or that its
-     * agent refuses, is out of date, and the next index must not bring its orders into force.
+     * Loads the entries from the stored mailbox, so that a restart changes nothing before each copy is reconciled. A
+     * mailbox that is left over, or that its agent refuses, is out of date, and the next index must not activate it.
      */
     public void load(ObservedMailbox mailbox, MailboxIndex index, @Nullable AgentHeartbeat heartbeat) {
         boolean isStale = isLeftOver || index.isBehind(heartbeat);
@@ -94,7 +97,7 @@ public final class DesiredMailbox {
                         entries.put(key, new MailboxEntry(of(key).manifest(), true, null, rule, Set.of())));
     }
 
-    /** The agent's word, as it bears on the letter with this seal. A removal has the empty one. */
+    /** The agent's report as it applies to the manifest with this digest. A removal has the empty digest. */
     PullActionPlanner.AgentResult agentResult(ObjectKey key, String digest) {
         Refusal refusal = refusals.get(key);
         if (refusal != null && refusal.digest().equals(digest)) {

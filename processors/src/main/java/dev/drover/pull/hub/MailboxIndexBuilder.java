@@ -34,7 +34,7 @@ import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Composes the index for the works that a mailbox holds now. */
+/** Builds the MailboxIndex for the ManifestWorks that a mailbox holds. */
 public record MailboxIndexBuilder(
         HubQueries hub,
         CopyQueries copies,
@@ -42,10 +42,10 @@ public record MailboxIndexBuilder(
         BrakeState brakeState,
         HubFacts hubFacts,
         Duration unreachableAfter) {
-    /** For removals, and for rules, in characters. The rest follow once the agent has dealt with these. */
+    /** The limit for the removals, and for the rules. The rest follow once the agent has dealt with these. */
     private static final int MAX_SECTION_CHARS = 384 * 1024;
 
-    /** A suspension holds everything at once, though each copy has yet to pass the gates again. */
+    /** A suspended edge has every copy kept at once, though each copy has yet to pass the gates again. */
     MailboxIndex build(
             EdgeClusterSpec edge,
             DesiredMailbox desired,
@@ -88,7 +88,7 @@ public record MailboxIndexBuilder(
                 hubInfo(edge, heartbeat));
     }
 
-    /** Only its own posting holds a Namespace that the edge lacks, since another policy's copies may need it. */
+    /** Only its own entry can hold a Namespace that the edge lacks, since another policy's copies may need it. */
     private static boolean isStalled(DesiredMailbox desired, WorkManifest manifest, Set<ObjectKey> stalledPolicies) {
         AgentCopyStatus copyStatus = desired.statuses.get(manifest.key());
         boolean isMissingNamespace =
@@ -97,7 +97,7 @@ public record MailboxIndexBuilder(
                 && !Collections.disjoint(manifest.put().origin().policies(), stalledPolicies);
     }
 
-    /** A removal from before the start passes no gate until its agent tells of the copy. */
+    /** A removal that was loaded at the start passes no gate until the agent reports the copy. */
     private boolean mayBeRemoved(EdgeClusterSpec edge, ObjectKey key) {
         return !edge.isSuspended()
                 && (!isBraked(edge) || copies.get(new CopyKey(edge.name(), key)).isPresent());
@@ -107,12 +107,12 @@ public record MailboxIndexBuilder(
         return brakeState.get().isEngaged() && !edge.isDraining();
     }
 
-    /** What an index depends on, beside its postings, its works and its brief. */
+    /** What an index depends on besides the entries, the works and {@link #hubInfo}. */
     List<Boolean> holds(EdgeClusterSpec edge) {
         return List.of(edge.isSuspended(), isBraked(edge));
     }
 
-    /** A hold ends only with the letter that it was lifted for. The one before may be that of a restored hub. */
+    /** A hold ends only with the manifest that it was lifted for. The earlier manifest may be from a restored hub. */
     private static boolean isKept(DesiredMailbox desired, WorkManifest stored) {
         MailboxEntry entry = desired.of(stored.key());
         if (entry.manifest() != null && entry.manifest().digest().equals(stored.digest())) {
@@ -141,7 +141,7 @@ public record MailboxIndexBuilder(
         return Map.copyOf(fitting);
     }
 
-    /** An agent's count never falls, so the gaps before the one that it last told of are of no use to it. */
+    /** An agent's count never falls, so the gaps before its last reported count are left out. */
     HubEpoch count(@Nullable AgentHeartbeat heartbeat) {
         HubEpoch epoch = restoreGuard.saved();
         long reported = heartbeat == null || !heartbeat.identity().hub().equals(hub.id()) ? 0 : heartbeat.count();

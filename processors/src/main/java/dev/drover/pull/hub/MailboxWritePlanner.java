@@ -32,15 +32,18 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Works out the next writes to one mailbox, from its outbox and what the watches show, and takes their answers. */
+/**
+ * Plans the writes that make one stored mailbox match its {@link DesiredMailbox}, and records the hub's responses.
+ * Callers hold the edge's lock in {@link PullTransport}.
+ */
 final class MailboxWritePlanner {
-    /** So long are writes put off for copies that have yet to be judged, so that each work is written once. */
+    /** How long writes wait for copies that have yet to be reconciled, so that each work is written once. */
     private static final Duration MAX_BATCH_DELAY = Duration.ofSeconds(5);
 
     private static final Duration SOON = Duration.ofMillis(100);
     private static final Duration REFUSAL_BACKOFF = Duration.ofSeconds(30);
 
-    /** The answers that may be about one letter: it is too large, or a foreign CRD finds fault with it. */
+    /** The codes that one manifest can cause: it is too large, or another project's CRD rejects it. */
     private static final Set<Integer> CONTENT_ERRORS = Set.of(400, 413, 422, 500);
 
     private final CopyQueries copies;
@@ -80,7 +83,7 @@ final class MailboxWritePlanner {
                 && hasCurrentHubInfo(edge, mailbox, heartbeat)) {
             return MailboxWrite.Batch.NONE;
         }
-        // The index follows each round of works, so that steady edits cannot keep a mailbox from being whole.
+        // The index follows each batch of works, so that steady edits cannot keep a mailbox incomplete.
         Optional<MailboxWrite> owed = isIndexDue ? planIndex(edge, mailbox, heartbeat) : Optional.empty();
         isIndexDue = owed.isPresent();
         if (owed.isPresent()) {
@@ -162,7 +165,7 @@ final class MailboxWritePlanner {
         return writes;
     }
 
-    /** A letter that was refused a moment ago leaves its place to the one that the mailbox has. */
+    /** While a manifest's refusal is recent, the mailbox keeps the manifest that it has. */
     private Map<ObjectKey, WorkManifest> wanted(Map<ObjectKey, WorkManifest> held) {
         Map<ObjectKey, WorkManifest> wanted = new HashMap<>();
         desired.entries.forEach((key, entry) -> {
@@ -180,7 +183,7 @@ final class MailboxWritePlanner {
         return wanted;
     }
 
-    /** One that its agent refuses is written again. If the hub itself were behind, nothing would be written. */
+    /** An index that the agent refuses is written again. If the hub itself is behind, no write is planned at all. */
     private Optional<MailboxWrite> planIndex(
             EdgeClusterSpec edge, ObservedMailbox mailbox, @Nullable AgentHeartbeat heartbeat) {
         List<ManifestWork> works = new TreeMap<>(mailbox.works())
@@ -231,7 +234,7 @@ final class MailboxWritePlanner {
     }
 
     private List<CopyKey> recordRefusal(MailboxWrite.PutWork put, ApiResponse response) {
-        if (put.changed().size() > 1) { // Alone in a work, each shows whether it is the cause.
+        if (put.changed().size() > 1) { // Alone in a work, each shows if it is the cause.
             put.changed().forEach(manifest -> isolated.add(manifest.key()));
             return List.of();
         }
@@ -242,7 +245,7 @@ final class MailboxWritePlanner {
         return List.of(new CopyKey(desired.edge, manifest.key()));
     }
 
-    /** An admission policy can quote what it was given. */
+    /** An admission policy can quote a Secret that it was given. */
     private static String maskedMessage(MailboxWrite write, ApiResponse response) {
         String message = response.message();
         for (WorkManifest manifest :

@@ -12,12 +12,12 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 
-/** Packs letters into ManifestWorks so that a change rewrites as few as it can: a letter stays where it is. */
+/** Packs manifests into ManifestWorks. A manifest stays where it is, so that a change rewrites few works. */
 final class ManifestWorkPacker {
-    /** A work holds so many bytes of letters, or one larger letter. */
+    /** A work holds this many bytes of manifests, or a single larger manifest. */
     static final int MAX_BYTES = 32 * 1024;
 
-    /** A work takes new letters up to here, so that a small edit does not push one out. */
+    /** A work takes new manifests up to this size, so that a small edit does not push a manifest out. */
     private static final int FILL_BYTES = MAX_BYTES - MAX_BYTES / 8;
 
     private static final class Bin {
@@ -40,9 +40,9 @@ final class ManifestWorkPacker {
     }
 
     /**
-     * The works that must change, each with all its letters. One with none is to be deleted.
+     * Returns the works that must change, each with all its manifests. A work with none is to be deleted.
      *
-     * @param suspect works to write again even if their seals are right
+     * @param suspect the works to write again even if their manifests have the right digests
      */
     static Map<String, List<WorkManifest>> pack(
             Map<String, List<WorkManifest>> stored,
@@ -63,7 +63,7 @@ final class ManifestWorkPacker {
         return changes;
     }
 
-    /** Of a work that has become too full, the letters that have changed are the ones to move. */
+    /** If a work has become too full, its changed manifests are the ones that move. */
     private void refill(
             String name, List<WorkManifest> stored, boolean isSuspect, Map<ObjectKey, WorkManifest> unplaced) {
         List<WorkManifest> staying = new ArrayList<>();
@@ -94,7 +94,7 @@ final class ManifestWorkPacker {
         bins.put(name, bin);
     }
 
-    /** A work that is being written anyway comes first. */
+    /** Prefers a work that is being written anyway. */
     private void place(WorkManifest manifest) {
         boolean isAlone = needsOwnWork.test(manifest.key());
         Bin home = null;

@@ -45,7 +45,7 @@ class AgentDesiredStateTest {
         return put(object(id, "{}"), REFUSE);
     }
 
-    /** The index has these further fields, and one work has a letter for each id. */
+    /** The index has these further fields, and one work has a manifest for each id. */
     private List<String> apply(String fields, String... ids) {
         List<WorkManifest> manifests =
                 Stream.of(ids).map(id -> WorkManifest.of(desired(id))).toList();

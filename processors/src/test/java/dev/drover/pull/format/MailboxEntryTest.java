@@ -127,7 +127,7 @@ class MailboxEntryTest {
     void aRemovalStaysUntilTheCopyIsWantedOrHeld() {
         mayBeRemoved = true;
         assertThat(after(RED, REMOVE, UNKNOWN).removal()).isEqualTo(REMOVE);
-        mayBeRemoved = false; // The brake has engaged, or the verdict is in doubt.
+        mayBeRemoved = false; // The brake has engaged, or the verdict is unknown.
         assertThat(List.of(UNKNOWN, RED, suspended(REMOVE), inLaterWave(RED, "")))
                 .allSatisfy(desired ->
                         assertThat(after(RED, REMOVE, desired).removal()).isNull());

@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Builds letters, and what the hub and an agent make of them. */
+/** Builds manifests, and the ManifestWorks and reports that carry them. */
 public final class WorkManifestFixtures {
     private WorkManifestFixtures() {}
 
@@ -55,7 +55,7 @@ public final class WorkManifestFixtures {
                 "");
     }
 
-    /** As it is read from the hub, with this status. */
+    /** A work with this status, as it is read from the hub. */
     static ManifestWork work(List<WorkManifest> manifests, JsonNode status) {
         ObjectNode object = object("ManifestWork.work.open-cluster-management.io/drover-edge-a/copies-1", "{}");
         object.set("spec", ManifestWork.spec(manifests));

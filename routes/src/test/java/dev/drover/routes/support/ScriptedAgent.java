@@ -22,7 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** The other end of one mailbox. It does as it is told, and only when a test says so. */
+/** A fake agent for one mailbox. It applies the mailbox and reports only when a test calls {@link #sync}. */
 public final class ScriptedAgent {
     private final MemoryMailboxes hub;
     private final String edge;
@@ -39,7 +39,7 @@ public final class ScriptedAgent {
         return Set.copyOf(held.keySet());
     }
 
-    /** As if it had obeyed an index with this count. */
+    /** As if the agent had applied an index with this count. */
     public void rememberCount(long applied) {
         count = applied;
     }
@@ -49,7 +49,7 @@ public final class ScriptedAgent {
         runs.put(job, new JobRun(uid, CanonicalJson.EMPTY));
     }
 
-    /** Carries out the mailbox, if that is whole, and reports. */
+    /** Applies the mailbox, if that is complete, and reports. */
     public void sync() {
         hub.cache.of(edge).complete().ifPresent(complete -> {
             if (!complete.index().count().isForeign(count)) {
