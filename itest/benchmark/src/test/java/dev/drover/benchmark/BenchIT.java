@@ -3,7 +3,7 @@ package dev.drover.benchmark;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.drover.benchmark.process.JsonBytes;
+import dev.drover.benchmark.workload.JsonBytes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,7 +15,7 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Keeps the benchmark and its simulator in step with Drover. It judges counts, and no speed. */
+/** Runs tiny benchmarks, to keep the benchmark and its simulator in step with Drover. It checks counts, not speed. */
 @DisabledIfEnvironmentVariable(named = "KUBE_BACKEND", matches = "k3s", disabledReason = "needs local processes")
 @EnabledOnOs(OS.LINUX)
 @Tag("slow")
@@ -81,5 +81,19 @@ class BenchIT {
         assertThat(figures.at("/mailboxes: idle writes but Leases/drover").asInt(-1))
                 .isZero();
         assertThat(figures.at("/agent: copies reported ready/drover").asInt()).isEqualTo(11);
+    }
+
+    @Test
+    void onRealEdgesEachCopyArrivesAndGoesAndARestartWritesNothing(@TempDir Path folder) throws IOException {
+        JsonNode figures = measure(
+                folder, "real", "--real-edges=1", "--real-objects=10", "--real-edits=2", "--quiet=1", "--patience=120");
+
+        assertThat(figures.at("/real: copies delivered/baseline").asInt()).isEqualTo(10);
+        assertThat(figures.at("/real: copies delivered/drover").asInt()).isEqualTo(10);
+        assertThat(figures.at("/real: edge writes caused by the restart/drover").asInt(-1))
+                .isZero();
+        assertThat(figures.path("real: withdrawal, less Drover's grace period, s")
+                        .has("ratio"))
+                .isTrue();
     }
 }

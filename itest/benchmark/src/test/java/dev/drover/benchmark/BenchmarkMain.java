@@ -2,19 +2,21 @@ package dev.drover.benchmark;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.benchmark.scenario.AgentScenario;
-import dev.drover.benchmark.scenario.BaselineClient;
 import dev.drover.benchmark.scenario.BenchEnvironment;
 import dev.drover.benchmark.scenario.BenchFleet;
 import dev.drover.benchmark.scenario.BenchOptions;
 import dev.drover.benchmark.scenario.BenchOptions.Scenario;
 import dev.drover.benchmark.scenario.BenchOptions.Side;
 import dev.drover.benchmark.scenario.BenchReport;
-import dev.drover.benchmark.scenario.BenchWorkload;
 import dev.drover.benchmark.scenario.DisturbanceScenarios;
 import dev.drover.benchmark.scenario.DroverUnderTest;
 import dev.drover.benchmark.scenario.FanOutScenarios;
+import dev.drover.benchmark.scenario.FloorClient;
 import dev.drover.benchmark.scenario.MailboxScenario;
+import dev.drover.benchmark.scenario.RealEdgeScenario;
 import dev.drover.benchmark.simulator.SimulatorClient;
+import dev.drover.benchmark.workload.BenchWorkload;
+import dev.drover.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,12 +36,15 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-/** The fleet benchmark, which {@code itest/bench} runs. A missed target is a figure; not converging is a failure. */
+/**
+ * Parses the command line of {@code itest/bench} and runs the chosen scenarios. A missed target is only reported, but a
+ * fleet that does not converge fails the run.
+ */
 @Command(
         name = "itest/bench",
         sortOptions = false,
         usageHelpWidth = 110,
-        description = "Measures Drover beside the floor, with a real hub and simulated edges.")
+        description = "Measures Drover beside the floor, with a real hub and simulated or real edges.")
 public final class BenchmarkMain implements Callable<Integer> {
     private static final int WARM_UP_EDGES = 100;
 
@@ -74,20 +79,32 @@ public final class BenchmarkMain implements Callable<Integer> {
                     spec.commandLine(),
                     "--edges must be at least 2, and --objects, --agent-objects, --edits and --quiet at least 1");
         }
+        if (options.realEdges < 1
+                || options.realEdges > Sandbox.MAX_EDGES
+                || options.realObjects < 1
+                || options.realEdits < 1) {
+            throw new ParameterException(
+                    spec.commandLine(),
+                    "--real-edges must be from 1 to " + Sandbox.MAX_EDGES
+                            + ", and --real-objects and --real-edits at least 1");
+        }
         Path runs = Files.createDirectories(options.project.resolve("itest/target/bench"));
         Path folder = Files.createTempDirectory(runs, "run-");
         BenchReport report = new BenchReport();
-        report.note(options.objects + " objects to " + options.edges + " simulated edges; logs are in " + folder);
-        try (BenchEnvironment rig = new BenchEnvironment(options, folder, report)) {
+        report.note("logs are in " + folder);
+        try (BenchEnvironment bench = new BenchEnvironment(options, folder, report)) {
             if (options.includes(Scenario.MAILBOXES)) {
-                new MailboxScenario(rig).measure();
+                new MailboxScenario(bench).measure();
             }
             if (options.includes(Scenario.AGENT)) {
-                new AgentScenario(rig).measure();
+                new AgentScenario(bench).measure();
             }
-            if (options.includesPush()) {
-                warmUp(rig);
-                measure(rig);
+            if (options.includes(Scenario.REAL)) {
+                RealEdgeScenario.measure(bench);
+            }
+            if (options.needsSimulator()) {
+                warmUp(bench);
+                measure(bench);
             }
         } finally {
             report.printTable();
@@ -98,67 +115,68 @@ public final class BenchmarkMain implements Callable<Integer> {
         return 0;
     }
 
-    /** Otherwise the first contender would pay for compiling the simulator. */
-    private void warmUp(BenchEnvironment rig) {
-        rig.report().note("the Java flags are " + rig.launcher().javaFlags());
-        SimulatorClient.Edges edges = rig.simulator().all().first(Math.min(options.edges, WARM_UP_EDGES));
+    /** Warms up the simulator's JIT compiler, so that the first subject to be measured does not pay for that. */
+    private void warmUp(BenchEnvironment bench) {
+        bench.report().note(options.objects + " objects to " + options.edges + " simulated edges");
+        bench.report().note("the Java flags are " + bench.launcher().javaFlags());
+        SimulatorClient.Edges edges = bench.simulator().all().first(Math.min(options.edges, WARM_UP_EDGES));
         List<ObjectNode> objects = new ArrayList<>(List.of(BenchWorkload.namespace(BenchFleet.NAMESPACE)));
         objects.addAll(new BenchWorkload(BenchFleet.NAMESPACE, options.objects).objects());
-        try (BaselineClient floor = new BaselineClient(rig, edges, objects)) {
-            CompletableFuture<?> delivered = edges.holding(BenchFleet.NAMESPACE, options.objects);
+        try (FloorClient floor = new FloorClient(bench, edges, objects)) {
+            CompletableFuture<?> delivered = edges.whenEachHolds(BenchFleet.NAMESPACE, options.objects);
             floor.fanOut();
-            floor.program().await(options.patience(), () -> {
-                floor.requireWell();
+            floor.process().await(options.timeout(), () -> {
+                floor.requireHealthy();
                 return delivered.isDone();
             });
         }
-        rig.report().note("the simulator is warm");
+        bench.report().note("the simulator is warm");
     }
 
-    private void measure(BenchEnvironment rig) {
-        FanOutScenarios fanOuts = new FanOutScenarios(rig);
-        Optional<FanOutScenarios.Cost> full = onOneFleet(rig, fanOuts);
+    private void measure(BenchEnvironment bench) {
+        FanOutScenarios fanOuts = new FanOutScenarios(bench);
+        Optional<FanOutScenarios.Cost> full = onOneFleet(bench, fanOuts);
         if (options.includes(Scenario.DELAY)) {
             fanOuts.delay();
         }
         full.filter(cost -> options.includes(Scenario.GROWTH)).ifPresent(fanOuts::growth);
         full.filter(cost -> options.includes(Scenario.FAULTS)).ifPresent(fanOuts::faults);
         if (options.includes(Scenario.OVERTAKE) && options.includes(Side.DROVER)) {
-            new DisturbanceScenarios(rig).overtake();
+            new DisturbanceScenarios(bench).editDuringFanOut();
         }
     }
 
-    /** The plain fan-out, which others are compared with, and the scenarios that start where it ends. */
-    private Optional<FanOutScenarios.Cost> onOneFleet(BenchEnvironment rig, FanOutScenarios fanOuts) {
+    /** Measures the plain fan-out, which other scenarios are compared with, and the scenarios that continue from it. */
+    private Optional<FanOutScenarios.Cost> onOneFleet(BenchEnvironment bench, FanOutScenarios fanOuts) {
         boolean needsDrover = options.includes(Side.DROVER)
                 && EnumSet.complementOf(EnumSet.of(Scenario.DELAY, Scenario.OVERTAKE)).stream()
-                        .anyMatch(each -> options.includes(each) && !BenchOptions.PULL.contains(each));
+                        .anyMatch(each -> options.includes(each) && !BenchOptions.WITHOUT_SIMULATOR.contains(each));
         if (!needsDrover && !options.includes(Scenario.FANOUT)) {
             return Optional.empty();
         }
-        try (BenchFleet stage = new BenchFleet(rig, rig.simulator().all(), Duration.ZERO)) {
+        try (BenchFleet fleet = new BenchFleet(bench, bench.simulator().all(), Duration.ZERO)) {
             if (options.includes(Scenario.FANOUT)) {
-                fanOuts.floor("fanout", stage);
+                fanOuts.measureFloor("fanout", fleet);
             }
-            return needsDrover ? Optional.of(withDrover(rig, fanOuts, stage)) : Optional.empty();
+            return needsDrover ? Optional.of(withDrover(bench, fanOuts, fleet)) : Optional.empty();
         }
     }
 
-    private FanOutScenarios.Cost withDrover(BenchEnvironment rig, FanOutScenarios fanOuts, BenchFleet stage) {
-        try (DroverUnderTest drover = stage.startDrover()) {
-            FanOutScenarios.Cost cost = fanOuts.drover("fanout", stage, drover);
+    private FanOutScenarios.Cost withDrover(BenchEnvironment bench, FanOutScenarios fanOuts, BenchFleet fleet) {
+        try (DroverUnderTest drover = fleet.startDrover()) {
+            FanOutScenarios.Cost cost = fanOuts.measureDrover("fanout", fleet, drover);
             if (options.includes(Scenario.FANOUT)) {
-                fanOuts.timeEdits("fanout", stage, drover, BenchReport.Row::drover);
-                fanOuts.footprint(stage, drover);
+                fanOuts.timeEdits("fanout", fleet, drover, BenchReport.Row::drover);
+                fanOuts.measureFootprint(fleet, drover);
             }
             if (options.includes(Scenario.RETURN)) {
-                new DisturbanceScenarios(rig).allReturn(stage, drover);
+                new DisturbanceScenarios(bench).reconnectAllEdges(fleet, drover);
             }
             if (options.includes(Scenario.ROLLOUT)) {
-                new DisturbanceScenarios(rig).rollOut(stage, drover);
+                new DisturbanceScenarios(bench).rollOut(fleet, drover);
             }
             if (options.includes(Scenario.POLICIES)) {
-                new DisturbanceScenarios(rig).manyPolicies(stage, drover);
+                new DisturbanceScenarios(bench).manyPolicies(fleet, drover);
             }
             return cost;
         }

@@ -10,7 +10,7 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
-/** A process that the benchmark has started. */
+/** Starts a child process of the benchmark, logs its output to a file, and ends it when the benchmark exits. */
 public final class BenchProcess implements AutoCloseable {
     private final Process process;
     private final Path log;
@@ -31,8 +31,8 @@ public final class BenchProcess implements AutoCloseable {
         return Path.of(System.getProperty("java.home"), "bin", tool).toString();
     }
 
-    /** Waits for its end, and returns its output. Fails unless it succeeded. */
-    public String finish() {
+    /** Waits for the process to exit, and returns its output. Fails unless the exit code is 0. */
+    public String awaitSuccess() {
         if (process.onExit().orTimeout(10, TimeUnit.MINUTES).join().exitValue() != 0) {
             throw new IllegalStateException("a command failed: " + output());
         }
@@ -45,7 +45,7 @@ public final class BenchProcess implements AutoCloseable {
         }
     }
 
-    /** Fails if the process ends first, or the time runs out. */
+    /** Waits for a condition. Fails if the process ends first, or the time runs out. */
     public void await(Duration limit, BooleanSupplier condition) {
         boolean isMet = ConditionWaiter.until(limit, () -> {
             requireAlive();
@@ -64,12 +64,12 @@ public final class BenchProcess implements AutoCloseable {
         return new ProcessUsage(process.toHandle());
     }
 
-    /** What a full collection leaves of a JVM's heap. */
+    /** Returns the size of the JVM's heap after a full collection. */
     public double liveHeapMebibytes() {
         ProcessBuilder histogram =
                 new ProcessBuilder(ofJdk("jcmd"), Long.toString(process.pid()), "GC.class_histogram");
         String[] words = new BenchProcess(histogram, Path.of(log + ".heap"))
-                .finish()
+                .awaitSuccess()
                 .strip()
                 .split("\\s+");
         return Double.parseDouble(words[words.length - 1]) / (1 << 20);
@@ -88,7 +88,12 @@ public final class BenchProcess implements AutoCloseable {
     public void close() {
         process.destroy();
         if (!ConditionWaiter.until(Duration.ofMinutes(1), () -> !process.isAlive())) {
-            process.destroyForcibly().onExit().join();
+            kill();
         }
+    }
+
+    /** Sends SIGKILL, and returns once the process is gone. */
+    public void kill() {
+        process.destroyForcibly().onExit().join();
     }
 }

@@ -1,6 +1,7 @@
 package dev.drover.benchmark.process;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.benchmark.workload.JsonBytes;
 import dev.drover.sandbox.Ports;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -8,11 +9,11 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.function.BiFunction;
 
-/** The side of a {@link RemoteJvm} that runs in the other JVM. It takes commands over HTTP on loopback. */
+/** Serves the commands of a {@link RemoteJvm} over HTTP on loopback, inside that other JVM. */
 public final class CommandServer {
     private CommandServer() {}
 
-    /** Serves until its input ends, so that the JVM cannot outlive the benchmark. */
+    /** Serves until standard input ends, so that the JVM cannot outlive the benchmark. */
     public static void serve(Vertx vertx, int port, BiFunction<String, JsonNode, Future<?>> commands)
             throws IOException {
         vertx.createHttpServer()

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code drover} script. */
+/** Runs Drover's commands through the {@code drover} launcher script, as a user would. */
 public final class DroverLauncher {
     private static final String JAVA_OPTS = "DROVER_JAVA_OPTS";
     private static final Pattern ARGUMENT = Pattern.compile("(?m)^argv\\[\\d+] = (.*)$");
@@ -27,17 +27,24 @@ public final class DroverLauncher {
     }
 
     public void install(Path kubeconfig) {
-        finish(List.of("install", "--kubeconfig", kubeconfig.toString()));
+        runToCompletion(List.of("install", "--kubeconfig", kubeconfig.toString()));
+    }
+
+    public void joinPush(Path kubeconfig, Cluster edge) {
+        runToCompletion(
+                List.of("join", edge.name(), "--edge-kubeconfig=" + edge.kubeconfig(), "--kubeconfig=" + kubeconfig));
     }
 
     public void joinPull(Path kubeconfig, String edge, Path credentials) {
-        finish(List.of("join", edge, "--pull", "--agent-kubeconfig=" + credentials, "--kubeconfig=" + kubeconfig));
+        runToCompletion(
+                List.of("join", edge, "--pull", "--agent-kubeconfig=" + credentials, "--kubeconfig=" + kubeconfig));
     }
 
-    private void finish(List<String> arguments) {
+    private void runToCompletion(List<String> arguments) {
         ProcessBuilder builder = command(arguments);
-        builder.environment().remove(JAVA_OPTS); // They are for profiling the run.
-        new BenchProcess(builder, folder.resolve(arguments.get(0) + ".log")).finish();
+        // The user's JVM options are meant for profiling `drover run`.
+        builder.environment().remove(JAVA_OPTS);
+        new BenchProcess(builder, folder.resolve(arguments.get(0) + ".log")).awaitSuccess();
     }
 
     public BenchProcess agent(Cluster edge, Path credentials, String options, Path log) {
@@ -51,21 +58,23 @@ public final class DroverLauncher {
         return new BenchProcess(builder, log);
     }
 
-    public BenchProcess run(Path kubeconfig, int httpPort, Map<String, String> properties, Path log) {
+    public BenchProcess run(Path kubeconfig, int httpPort, String options, Map<String, String> properties, Path log) {
         List<String> arguments = new ArrayList<>(List.of("run", "--kubeconfig", kubeconfig.toString()));
         arguments.addAll(List.of("--http-port", Integer.toString(httpPort)));
         properties.forEach((key, value) -> arguments.addAll(List.of("--set", key + "=" + value)));
         ProcessBuilder builder = command(arguments);
-        builder.environment().merge(JAVA_OPTS, javaOptions, (profiling, common) -> common + " " + profiling);
+        builder.environment().merge(JAVA_OPTS, options, (profiling, common) -> common + " " + profiling);
         return new BenchProcess(builder, log);
     }
 
-    /** The flags of {@code run}. Java is made to print its arguments, and to stop before the main class. */
+    /**
+     * Returns the JVM flags of {@code drover run}, by making Java print its arguments and stop before the main class.
+     */
     public List<String> javaFlags() {
         if (javaFlags == null) {
             ProcessBuilder builder = command(List.of("run"));
             builder.environment().putAll(Map.of(JAVA_OPTS, javaOptions + " --dry-run", "_JAVA_LAUNCHER_DEBUG", "1"));
-            List<String> all = ARGUMENT.matcher(new BenchProcess(builder, folder.resolve("flags.log")).finish())
+            List<String> all = ARGUMENT.matcher(new BenchProcess(builder, folder.resolve("flags.log")).awaitSuccess())
                     .results()
                     .map(line -> line.group(1))
                     .toList();

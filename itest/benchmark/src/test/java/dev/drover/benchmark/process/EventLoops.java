@@ -13,7 +13,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 
-/** Two event loops, among which the edges are dealt out. */
+/** Spreads the work for many edges over two Vert.x event loops, so that each edge always uses the same loop. */
 public final class EventLoops {
     private static final int COUNT = 2;
 

@@ -5,7 +5,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Samples a process ten times a second, for the peaks that Linux does not keep. */
+/** Samples a process's threads and memory ten times a second, for the peaks that Linux does not record. */
 public final class PeakSampler implements AutoCloseable {
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
     private final AtomicLong threads = new AtomicLong();

@@ -4,9 +4,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** What Linux says that a process uses. */
+/** Reads a process's CPU time, memory and thread count from Linux. */
 public record ProcessUsage(ProcessHandle process) {
-    /** Of the one child of this JVM that runs a program. */
+    /** Finds the one child of this JVM that runs the given program. */
     public static ProcessUsage ofChild(Path program) {
         return new ProcessUsage(ProcessHandle.current()
                 .children()
@@ -25,7 +25,7 @@ public record ProcessUsage(ProcessHandle process) {
         return status("VmRSS") / 1024.0;
     }
 
-    /** Without the pages of mapped files, which the system can take back. */
+    /** Returns the resident memory without the pages of mapped files, which the system can take back. */
     public double ownMebibytes() {
         return status("RssAnon") / 1024.0;
     }

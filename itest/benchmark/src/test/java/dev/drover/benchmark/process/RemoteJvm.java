@@ -2,6 +2,7 @@ package dev.drover.benchmark.process;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.benchmark.workload.JsonBytes;
 import dev.drover.sandbox.Ports;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -14,25 +15,25 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
-/** Another JVM of the benchmark, whose main class serves a {@link CommandServer}. */
+/** Starts another JVM of the benchmark, and sends commands to the {@link CommandServer} in it. */
 public final class RemoteJvm implements AutoCloseable {
     private final int port = Ports.free(1).get(0);
     private final HttpClient http = HttpClient.newBuilder()
             .proxy(HttpClient.Builder.NO_PROXY)
             .version(HttpClient.Version.HTTP_1_1)
             .build();
-    private final BenchProcess program;
+    private final BenchProcess process;
 
     public RemoteJvm(Class<?> main, List<String> flags, Path log) {
         List<String> command = new ArrayList<>(List.of(BenchProcess.ofJdk("java")));
         command.addAll(flags);
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName(), Integer.toString(port)));
-        program = new BenchProcess(new ProcessBuilder(command), log);
-        program.await(Duration.ofMinutes(1), () -> program.output().contains("listening"));
+        process = new BenchProcess(new ProcessBuilder(command), log);
+        process.await(Duration.ofMinutes(1), () -> process.output().contains("listening"));
     }
 
-    public BenchProcess program() {
-        return program;
+    public BenchProcess process() {
+        return process;
     }
 
     public CompletableFuture<ObjectNode> send(String command, JsonNode arguments) {
@@ -54,6 +55,6 @@ public final class RemoteJvm implements AutoCloseable {
 
     @Override
     public void close() {
-        program.close();
+        process.close();
     }
 }

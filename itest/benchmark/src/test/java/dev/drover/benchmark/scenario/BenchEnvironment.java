@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** What all scenarios of a run share. */
+/** Holds what all scenarios of a run share: the options, the log folder, the report and the simulator. */
 public final class BenchEnvironment implements AutoCloseable {
     private final BenchOptions options;
     private final Path folder;
@@ -15,7 +15,6 @@ public final class BenchEnvironment implements AutoCloseable {
     private final BenchReport report;
     private @Nullable SimulatorClient simulator;
 
-    /** The folder takes the logs. */
     public BenchEnvironment(BenchOptions options, Path folder, BenchReport report) {
         this.options = options;
         this.folder = folder;
@@ -35,7 +34,7 @@ public final class BenchEnvironment implements AutoCloseable {
         return report;
     }
 
-    /** It starts when it is first needed, which pull mode's scenarios never do. */
+    /** Starts the simulator on first use, since some scenarios never need it. */
     public SimulatorClient simulator() {
         if (simulator == null) {
             simulator = new SimulatorClient(options.edges, folder);
@@ -47,7 +46,7 @@ public final class BenchEnvironment implements AutoCloseable {
         return folder.resolve(name);
     }
 
-    /** A name that no earlier process of this run has had. */
+    /** Returns a log file whose name no earlier process of this run has used. */
     Path newLog(String program) {
         return IntStream.iterate(1, number -> number + 1)
                 .mapToObj(number -> file(program + "-" + number + ".log"))

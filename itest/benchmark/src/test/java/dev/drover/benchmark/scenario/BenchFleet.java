@@ -2,6 +2,7 @@ package dev.drover.benchmark.scenario;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.benchmark.simulator.SimulatorClient;
+import dev.drover.benchmark.workload.BenchWorkload;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -9,16 +10,19 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
-/** A fresh hub that holds the workload, a range of edges, and the clock by which any contender is timed. */
+/** Runs a fresh hub that holds the workload, and times how long a subject takes to reach the simulated edges. */
 public final class BenchFleet implements AutoCloseable {
     public static final String NAMESPACE = "bench";
     private static final Duration BETWEEN_EDITS = Duration.ofMillis(250);
     private static final Duration PROGRESS = Duration.ofSeconds(15);
 
-    /** The CPU time covers the pauses too, since an edit's status comes back after the clock has stopped. */
-    record Edits(double medianMillis, double worstMillis, double cpuMillisEach) {}
+    /**
+     * The times of a series of edits. The CPU time covers the pauses too, since an edit's status comes back after the
+     * clock has stopped.
+     */
+    record EditTimes(double medianMillis, double worstMillis, double cpuMillisEach) {}
 
-    private final BenchEnvironment rig;
+    private final BenchEnvironment bench;
     private final SimulatorClient.Edges edges;
     private final Duration delay;
     private final BenchHub hub = new BenchHub(0);
@@ -26,11 +30,11 @@ public final class BenchFleet implements AutoCloseable {
     private final List<ObjectNode> objects;
     private int rev;
 
-    public BenchFleet(BenchEnvironment rig, SimulatorClient.Edges edges, Duration delay) {
-        this.rig = rig;
+    public BenchFleet(BenchEnvironment bench, SimulatorClient.Edges edges, Duration delay) {
+        this.bench = bench;
         this.edges = edges;
         this.delay = delay;
-        this.workload = new BenchWorkload(NAMESPACE, rig.options().objects);
+        this.workload = new BenchWorkload(NAMESPACE, bench.options().objects);
         this.objects = hub.store(workload);
     }
 
@@ -46,74 +50,75 @@ public final class BenchFleet implements AutoCloseable {
         return workload;
     }
 
-    BaselineClient startFloor() {
+    FloorClient startFloor() {
         resetEdges();
-        return new BaselineClient(rig, edges, objects);
+        return new FloorClient(bench, edges, objects);
     }
 
     public DroverUnderTest startDrover() {
         resetEdges();
-        return new DroverUnderTest(rig, hub);
+        return new DroverUnderTest(bench, hub);
     }
 
     private void resetEdges() {
-        rig.simulator().all().reset();
+        bench.simulator().all().reset();
         edges.delay(delay);
     }
 
-    /** The seconds from the contender's start until these edges hold every copy. */
-    double fanOut(BenchSubject contender, SimulatorClient.Edges awaited) {
-        return seconds(contender, awaited.holding(NAMESPACE, workload.size()), contender::fanOut);
+    /** Returns the seconds from the start of the subject's fan-out until these edges hold every copy. */
+    double timeFanOut(BenchSubject subject, SimulatorClient.Edges awaited) {
+        return seconds(subject, awaited.whenEachHolds(NAMESPACE, workload.size()), subject::fanOut);
     }
 
     /** Edits a workload's objects in turn, so that each kind has its share. */
-    Edits edits(BenchSubject contender, BenchWorkload edited) {
-        double cpu = contender.program().usage().cpuSeconds();
-        double[] millis = new double[rig.options().edits];
+    EditTimes timeEdits(BenchSubject subject, BenchWorkload edited) {
+        double cpu = subject.process().usage().cpuSeconds();
+        double[] millis = new double[bench.options().edits];
         for (int index = 0; index < millis.length; index++) {
-            millis[index] = 1000 * edit(contender, edited, index % edited.size());
-            letPass(BETWEEN_EDITS);
+            millis[index] = 1000 * timeEdit(subject, edited, index % edited.size());
+            pause(BETWEEN_EDITS);
         }
-        double cpuMillis = 1000 * (contender.program().usage().cpuSeconds() - cpu);
+        double cpuMillis = 1000 * (subject.process().usage().cpuSeconds() - cpu);
         Arrays.sort(millis);
         double median = (millis[(millis.length - 1) / 2] + millis[millis.length / 2]) / 2;
-        return new Edits(median, millis[millis.length - 1], cpuMillis / millis.length);
+        return new EditTimes(median, millis[millis.length - 1], cpuMillis / millis.length);
     }
 
-    /** The seconds from sending an edit to the hub until every edge holds it. */
-    double edit(BenchSubject contender, BenchWorkload edited, int index) {
+    /** Returns the seconds from sending an edit to the hub until every edge holds it. */
+    double timeEdit(BenchSubject subject, BenchWorkload edited, int index) {
         ObjectNode edit = edited.object(index, ++rev);
-        return seconds(contender, edges.holding(edit), () -> contender.edited(hub.apply(edit)));
+        return seconds(subject, edges.whenEachHolds(edit), () -> subject.onEdited(hub.apply(edit)));
     }
 
-    private double seconds(BenchSubject contender, CompletableFuture<?> goal, Runnable act) {
+    private double seconds(BenchSubject subject, CompletableFuture<?> goal, Runnable act) {
         CompletableFuture<Long> end = goal.thenApply(met -> System.nanoTime());
         long start = System.nanoTime();
         act.run();
-        return (await(contender, end) - start) / 1e9;
+        return (await(subject, end) - start) / 1e9;
     }
 
-    <T> T await(BenchSubject contender, CompletableFuture<T> goal) {
+    <T> T await(BenchSubject subject, CompletableFuture<T> goal) {
         long start = System.nanoTime();
         while (true) {
             T result = goal.copy()
                     .completeOnTimeout(null, PROGRESS.toMillis(), TimeUnit.MILLISECONDS)
                     .join();
-            contender.requireWell();
+            subject.requireHealthy();
             if (result != null) {
                 return result;
             }
             String progress = "the edges hold " + edges.count(NAMESPACE) + " copies";
-            if (secondsSince(start) > rig.options().patience().toSeconds()) {
+            if (secondsSince(start) > bench.options().timeout().toSeconds()) {
                 throw new IllegalStateException("gave up waiting; " + progress);
             }
-            rig.report().note(progress);
+            bench.report().note(progress);
         }
     }
 
     /** Waits until neither the hub nor an edge has been written to for a while, and returns the hub's count. */
     BenchHub.Writes awaitQuiet() {
-        awaitSteady(rig.options(), () -> List.of(hub.writes(), rig.simulator().counter("writes")));
+        awaitSteady(
+                bench.options(), () -> List.of(hub.writes(), bench.simulator().counter("writes")));
         return hub.writes();
     }
 
@@ -121,20 +126,20 @@ public final class BenchFleet implements AutoCloseable {
         long start = System.nanoTime();
         Object last = List.of();
         int quietSeconds = 0;
-        while (secondsSince(start) < options.patience().toSeconds()) {
+        while (secondsSince(start) < options.timeout().toSeconds()) {
             Object now = writes.get();
             quietSeconds = now.equals(last) ? quietSeconds + 1 : 0;
             if (quietSeconds >= options.quietSeconds) {
                 return;
             }
             last = now;
-            letPass(Duration.ofSeconds(1));
+            pause(Duration.ofSeconds(1));
         }
         throw new IllegalStateException("the writes never stop");
     }
 
-    /** For a span that is itself part of a measurement. */
-    static void letPass(Duration span) {
+    /** Waits for a fixed time. This is only for a span that is itself part of a measurement. */
+    static void pause(Duration span) {
         new CompletableFuture<Void>()
                 .completeOnTimeout(null, span.toMillis(), TimeUnit.MILLISECONDS)
                 .join();

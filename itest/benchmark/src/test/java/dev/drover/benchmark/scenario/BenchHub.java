@@ -1,11 +1,9 @@
 package dev.drover.benchmark.scenario;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.benchmark.process.ProcessUsage;
-import dev.drover.benchmark.workload.ObjectPaths;
+import dev.drover.benchmark.workload.BenchWorkload;
 import dev.drover.kube.config.HubKubeconfig;
-import dev.drover.kube.http.ApiRequest;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.kube.http.KubeClientFactory;
 import dev.drover.sandbox.Cluster;
@@ -15,21 +13,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A real hub, and the benchmark's requests to it. */
-final class BenchHub implements AutoCloseable {
-    private static final int PARALLEL = 16;
-    private static final Pattern WRITES = Pattern.compile("^apiserver_request_total\\{.*,resource=\"(\\w+)\""
-            + ".*,subresource=\"(\\w*)\",verb=\"(?:APPLY|PATCH|POST|PUT|DELETE)\".* (\\S+)$");
-
-    /** Write requests of anyone, leases aside. */
+/** Runs a sandbox with a real hub and any real edges, and is the benchmark's client of that hub. */
+final class BenchHub extends ClusterClient implements AutoCloseable {
+    /** The hub's write requests from any client, without those for Leases. */
     record Writes(long edgeStatus, long other) {
         Writes since(Writes before) {
             return new Writes(edgeStatus - before.edgeStatus, other - before.other);
@@ -37,22 +26,28 @@ final class BenchHub implements AutoCloseable {
     }
 
     private final Sandbox sandbox;
-    private final KubeClientFactory clients = new KubeClientFactory();
-    private final KubeClient server;
-    private final Map<Cluster, KubeClient> edgeServers = new HashMap<>();
+    private final KubeClientFactory clients;
 
-    /** The flags are for its API server. */
-    BenchHub(int realEdges, String... flags) {
-        sandbox = Sandbox.start(realEdges, flags);
-        server = connect();
+    BenchHub(int realEdges, String... apiServerFlags) {
+        this(Sandbox.start(realEdges, apiServerFlags), new KubeClientFactory());
     }
 
-    /** Another connection, as the admin. */
+    private BenchHub(Sandbox sandbox, KubeClientFactory clients) {
+        super(connect(clients, sandbox.hub()));
+        this.sandbox = sandbox;
+        this.clients = clients;
+    }
+
+    /** Opens another connection to the hub, as its admin. */
     KubeClient connect() {
         return connect(sandbox.hub());
     }
 
-    private KubeClient connect(Cluster cluster) {
+    KubeClient connect(Cluster cluster) {
+        return connect(clients, cluster);
+    }
+
+    private static KubeClient connect(KubeClientFactory clients, Cluster cluster) {
         return clients.connect(HubKubeconfig.load(Optional.of(cluster.kubeconfig()), Optional.empty(), Map.of()));
     }
 
@@ -60,7 +55,21 @@ final class BenchHub implements AutoCloseable {
         return sandbox.edges();
     }
 
-    /** Its API server and its etcd, by name. Only for a hub without real edges. */
+    /** Kills the controller manager of each edge. The sandbox has started them as children of this JVM. */
+    void stopEdgeControllers() {
+        for (Cluster edge : edges()) {
+            ProcessHandle controllers = ProcessHandle.current()
+                    .children()
+                    .filter(child -> child.info().command().orElse("").endsWith("/kube-controller-manager"))
+                    .filter(child -> child.info().commandLine().orElse("").contains("=" + edge.kubeconfig() + " "))
+                    .findFirst()
+                    .orElseThrow(() -> new IllegalStateException("no controller manager runs for " + edge.name()));
+            controllers.destroyForcibly();
+            controllers.onExit().join();
+        }
+    }
+
+    /** Returns the processes of the hub's API server and etcd, by name. The sandbox must have no edges. */
     Map<String, ProcessUsage> servers() {
         return Stream.of("kube-apiserver", "etcd")
                 .collect(Collectors.toMap(
@@ -72,42 +81,11 @@ final class BenchHub implements AutoCloseable {
         return sandbox.hub().kubeconfig();
     }
 
-    /** Returns the object as the hub now holds it. */
-    ObjectNode apply(ObjectNode object) {
-        return server.send(ApiRequest.apply(ObjectPaths.of(object), object).by("bench"))
-                .join()
-                .orThrow();
-    }
-
-    List<ObjectNode> applyAll(List<ObjectNode> objects) {
-        ExecutorService pool = Executors.newFixedThreadPool(PARALLEL);
-        try {
-            List<CompletableFuture<ObjectNode>> answers = objects.stream()
-                    .map(object -> CompletableFuture.supplyAsync(() -> apply(object), pool))
-                    .toList();
-            return answers.stream().map(CompletableFuture::join).toList();
-        } finally {
-            pool.shutdownNow();
-        }
-    }
-
-    /** Returns what it now holds, the Namespace first. */
+    /** Applies a workload, and returns its objects as the hub has stored them, with the Namespace first. */
     List<ObjectNode> store(BenchWorkload workload) {
         ObjectNode namespace = apply(BenchWorkload.namespace(workload.namespace()));
         return Stream.concat(Stream.of(namespace), applyAll(workload.objects()).stream())
                 .toList();
-    }
-
-    JsonNode get(String path) {
-        return server.send(ApiRequest.get(path)).join().orThrow();
-    }
-
-    JsonNode getFrom(Cluster edge, String path) {
-        return edgeServers
-                .computeIfAbsent(edge, this::connect)
-                .send(ApiRequest.get(path))
-                .join()
-                .orThrow();
     }
 
     Writes writes() {
@@ -118,34 +96,13 @@ final class BenchHub implements AutoCloseable {
                 edgeStatus, counts.values().stream().mapToLong(count -> count).sum() - edgeStatus);
     }
 
-    /** Write requests of anyone, by resource and subresource. */
-    Map<String, Long> writesByKind() {
-        Map<String, Long> counts = metrics()
-                .map(WRITES::matcher)
-                .filter(Matcher::matches)
-                .collect(Collectors.groupingBy(
-                        line -> line.group(1) + (line.group(2).isEmpty() ? "" : "/" + line.group(2)),
-                        Collectors.summingLong(line -> (long) Double.parseDouble(line.group(3)))));
-        if (counts.isEmpty()) {
-            throw new IllegalStateException("the hub's metrics count no write");
-        }
-        return counts;
-    }
-
-    /** The size of etcd's database, which is what its quota limits. */
+    /** Returns the size of etcd's database, which is what etcd's quota limits. */
     long storedBytes() {
         return metrics()
                 .filter(line -> line.startsWith("apiserver_storage_size_bytes{"))
                 .mapToLong(line -> (long) Double.parseDouble(line.substring(line.lastIndexOf(' '))))
                 .findFirst()
                 .orElseThrow();
-    }
-
-    private Stream<String> metrics() {
-        return server.send(ApiRequest.get("/metrics").accepting("text/plain"))
-                .join()
-                .body()
-                .lines();
     }
 
     @Override

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** The benchmark's command line. */
+/** Declares the options and scenario names of the benchmark's command line. */
 public final class BenchOptions {
     public enum Scenario {
         FANOUT,
@@ -27,10 +27,12 @@ public final class BenchOptions {
         ROLLOUT,
         POLICIES,
         MAILBOXES,
-        AGENT
+        AGENT,
+        REAL
     }
 
-    public static final Set<Scenario> PULL = Set.of(Scenario.MAILBOXES, Scenario.AGENT);
+    /** The scenarios that use no simulated edge. They run only if they are named. */
+    public static final Set<Scenario> WITHOUT_SIMULATOR = Set.of(Scenario.MAILBOXES, Scenario.AGENT, Scenario.REAL);
 
     public enum Side {
         DROVER,
@@ -42,7 +44,7 @@ public final class BenchOptions {
     @Parameters(
             paramLabel = "SCENARIO",
             description = "fanout, delay, growth, faults, return, overtake, rollout or policies, which are the default;"
-                    + " or, for pull mode, mailboxes or agent.")
+                    + " mailboxes or agent, for pull mode; or real, for real edges.")
     List<Scenario> scenarios = List.of();
 
     @Option(names = "--edges", paramLabel = "N", description = "Simulated edges. Default: ${DEFAULT-VALUE}.")
@@ -56,6 +58,15 @@ public final class BenchOptions {
 
     @Option(names = "--edits", paramLabel = "N", description = "Edits in each series. Default: ${DEFAULT-VALUE}.")
     public int edits = 20;
+
+    @Option(names = "--real-edges", paramLabel = "N", description = "Edges in 'real'. Default: ${DEFAULT-VALUE}.")
+    public int realEdges = 5;
+
+    @Option(names = "--real-objects", paramLabel = "N", description = "Objects in 'real'. Default: ${DEFAULT-VALUE}.")
+    public int realObjects = 1000;
+
+    @Option(names = "--real-edits", paramLabel = "N", description = "Edits in 'real'. Default: ${DEFAULT-VALUE}.")
+    public int realEdits = 200;
 
     @Option(names = "--policies", paramLabel = "N", description = "Policies in 'policies'. Default: ${DEFAULT-VALUE}.")
     int policies = 1000;
@@ -79,7 +90,7 @@ public final class BenchOptions {
             names = "--patience",
             paramLabel = "S",
             description = "A wait fails after so long. Default: ${DEFAULT-VALUE}.")
-    int patienceSeconds = 900;
+    int timeoutSeconds = 900;
 
     @Option(names = "--only", paramLabel = "drover|floor", description = "Leaves the other out.")
     @Nullable
@@ -91,7 +102,8 @@ public final class BenchOptions {
     @Option(
             names = "--java",
             paramLabel = "OPTIONS",
-            description = "JVM options for both, beside the launcher's. Default, as for 1,000 edges: ${DEFAULT-VALUE}")
+            description = "JVM options for Drover and the floor, beside the launcher's; 'real' ignores them."
+                    + " Default, as for 1,000 edges: ${DEFAULT-VALUE}")
     String java = "-XX:TieredStopAtLevel=4 -XX:MaxInlineLevel=5 -XX:FreqInlineSize=120 -XX:InlineSmallCode=800"
             + " -XX:+UseParallelGC -Xms680m -Xmx680m -Xmn330m";
 
@@ -111,22 +123,22 @@ public final class BenchOptions {
     public @Nullable Path json;
 
     public boolean includes(Scenario scenario) {
-        return scenarios.isEmpty() ? !PULL.contains(scenario) : scenarios.contains(scenario);
+        return scenarios.isEmpty() ? !WITHOUT_SIMULATOR.contains(scenario) : scenarios.contains(scenario);
     }
 
-    public boolean includesPush() {
-        return scenarios.isEmpty() || !PULL.containsAll(scenarios);
+    public boolean needsSimulator() {
+        return scenarios.isEmpty() || !WITHOUT_SIMULATOR.containsAll(scenarios);
     }
 
     public boolean includes(Side side) {
         return only == null || only == side;
     }
 
-    public Duration patience() {
-        return Duration.ofSeconds(patienceSeconds);
+    public Duration timeout() {
+        return Duration.ofSeconds(timeoutSeconds);
     }
 
-    /** The requests that Drover may have in flight to one edge, which is the floor's limit too. */
+    /** Returns how many requests Drover may have in flight to one edge. The floor has the same limit. */
     int concurrency() {
         return Integer.parseInt(property("drover.edge.concurrency"));
     }

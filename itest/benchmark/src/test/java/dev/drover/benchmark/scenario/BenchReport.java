@@ -1,12 +1,12 @@
 package dev.drover.benchmark.scenario;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.benchmark.process.JsonBytes;
+import dev.drover.benchmark.workload.JsonBytes;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 
-/** The figures of a run. Each is printed when it becomes known, and all together at the end. */
+/** Collects the figures of a run. It prints each figure when it becomes known, and a table of all at the end. */
 public final class BenchReport {
     private static final String COLUMNS = "%-66s %11s %11s %7s  %-12s %s";
 

@@ -3,17 +3,20 @@ package dev.drover.benchmark.scenario;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.benchmark.process.BenchProcess;
 
-/** What gets the hub's objects onto the edges. Its two acts return at once, since the simulator stops the clock. */
+/**
+ * Brings the hub's objects to the simulated edges, and is either Drover or the floor. No method waits for the copies to
+ * arrive, since the simulator tells when they have.
+ */
 interface BenchSubject extends AutoCloseable {
     void fanOut();
 
-    /** Takes the hub's answer to an edit. */
-    void edited(ObjectNode object);
+    /** Is called with the object as the hub has stored it after an edit. */
+    void onEdited(ObjectNode object);
 
-    /** Fails if there is no point in waiting for it. */
-    void requireWell();
+    /** Fails if the subject has crashed or has had an error, so that waiting for it is pointless. */
+    void requireHealthy();
 
-    BenchProcess program();
+    BenchProcess process();
 
     @Override
     void close();

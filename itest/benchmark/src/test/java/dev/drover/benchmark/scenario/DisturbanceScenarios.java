@@ -5,6 +5,7 @@ import dev.drover.benchmark.process.PeakSampler;
 import dev.drover.benchmark.scenario.BenchReport.Target;
 import dev.drover.benchmark.simulator.SimulatedEdge;
 import dev.drover.benchmark.simulator.SimulatedEndpoint;
+import dev.drover.benchmark.workload.BenchWorkload;
 import dev.drover.benchmark.workload.ObjectPaths;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,88 +14,91 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 
-/** The scenarios that disturb a Drover at work, and compare it with itself undisturbed. */
+/** Runs the scenarios that disturb a working Drover, and compares the result with Drover undisturbed. */
 public final class DisturbanceScenarios {
-    private final BenchEnvironment rig;
+    private final BenchEnvironment bench;
     private final BenchReport report;
 
-    public DisturbanceScenarios(BenchEnvironment rig) {
-        this.rig = rig;
-        this.report = rig.report();
+    public DisturbanceScenarios(BenchEnvironment bench) {
+        this.bench = bench;
+        this.report = bench.report();
     }
 
-    /** Needs the workload delivered. */
-    public void allReturn(BenchFleet stage, DroverUnderTest drover) {
-        stage.awaitQuiet();
-        long writes = rig.simulator().counter("writes");
-        double resident = drover.program().usage().residentMebibytes();
-        try (PeakSampler peaks = new PeakSampler(drover.program())) {
-            stage.edges().become(SimulatedEdge.State.DEAD);
+    /** Runs the scenario {@code return}: all edges fail, and come back at once. The workload must be delivered. */
+    public void reconnectAllEdges(BenchFleet fleet, DroverUnderTest drover) {
+        fleet.awaitQuiet();
+        long writes = bench.simulator().counter("writes");
+        double resident = drover.process().usage().residentMebibytes();
+        try (PeakSampler peaks = new PeakSampler(drover.process())) {
+            fleet.edges().setState(SimulatedEdge.State.DEAD);
             drover.awaitEdges("False");
-            stage.awaitQuiet();
+            fleet.awaitQuiet();
             long start = System.nanoTime();
-            stage.edges().become(SimulatedEdge.State.ALIVE);
+            fleet.edges().setState(SimulatedEdge.State.ALIVE);
             drover.awaitEdges("True");
             report.row("return: until all edges are Ready, s").drover(BenchFleet.secondsSince(start));
-            drover.awaitReady(stage.workload(), stage.edges().size());
+            drover.awaitReady(fleet.workload(), fleet.edges().size());
             report.row("return: until the policy is Ready, s").drover(BenchFleet.secondsSince(start));
-            stage.awaitQuiet();
+            fleet.awaitQuiet();
             report.row("return: edge writes", Target.atMost(0))
-                    .drover(rig.simulator().counter("writes") - writes);
+                    .drover(bench.simulator().counter("writes") - writes);
             report.row("return: peak resident beside before, MiB", Target.times(1.2))
                     .baseline(resident)
                     .drover(peaks.mebibytes());
         }
     }
 
-    /** Needs the workload delivered. An edit goes to one canary, and then to a tenth of the edges at a time. */
-    public void rollOut(BenchFleet stage, DroverUnderTest drover) {
-        int edges = stage.edges().size();
+    /**
+     * Runs the scenario {@code rollout}: an edit goes to one canary, and then to a tenth of the edges at a time. The
+     * workload must be delivered.
+     */
+    public void rollOut(BenchFleet fleet, DroverUnderTest drover) {
+        int edges = fleet.edges().size();
         ObjectNode policy = BenchWorkload.policy(BenchFleet.NAMESPACE, Map.of());
         ObjectNode rollout = policy.withObject("/spec/rollout").put("maxInFlight", Math.max(1, edges / 10));
         rollout.putArray("waves")
                 .addObject()
                 .putObject("matchLabels")
-                .put("name", stage.edges().endpoints().get(0).name());
-        stage.hub().apply(policy);
-        drover.await(() -> stage.hub()
+                .put("name", fleet.edges().endpoints().get(0).name());
+        fleet.hub().apply(policy);
+        drover.await(() -> fleet.hub()
                         .get(ObjectPaths.of(policy))
                         .at("/status/rollout/updated")
                         .asInt()
                 == edges);
-        BenchHub.Writes before = stage.awaitQuiet();
-        long writes = rig.simulator().counter("writes");
-        double cpu = drover.program().usage().cpuSeconds();
-        report.row("rollout: an edit reaching every edge, s").drover(stage.edit(drover, stage.workload(), 0));
-        report.row("rollout: its CPU, s").drover(drover.program().usage().cpuSeconds() - cpu);
+        BenchHub.Writes before = fleet.awaitQuiet();
+        long writes = bench.simulator().counter("writes");
+        double cpu = drover.process().usage().cpuSeconds();
+        report.row("rollout: an edit reaching every edge, s").drover(fleet.timeEdit(drover, fleet.workload(), 0));
+        report.row("rollout: its CPU, s").drover(drover.process().usage().cpuSeconds() - cpu);
         report.row("rollout: hub writes")
-                .drover(stage.awaitQuiet().since(before).other());
+                .drover(fleet.awaitQuiet().since(before).other());
         report.row("rollout: edge writes", Target.atMost(edges))
-                .drover(rig.simulator().counter("writes") - writes);
-        stage.hub().apply(BenchWorkload.policy(BenchFleet.NAMESPACE, Map.of()));
+                .drover(bench.simulator().counter("writes") - writes);
+        fleet.hub().apply(BenchWorkload.policy(BenchFleet.NAMESPACE, Map.of()));
         drover.await(
-                () -> !stage.hub().get(ObjectPaths.of(policy)).path("status").has("rollout"));
+                () -> !fleet.hub().get(ObjectPaths.of(policy)).path("status").has("rollout"));
     }
 
-    /** Needs the workload delivered, and leaves the policies behind. */
-    public void manyPolicies(BenchFleet stage, DroverUnderTest drover) {
-        stage.awaitQuiet();
-        BenchFleet.Edits one = stage.edits(drover, stage.workload());
-        List<String> names = IntStream.range(1, rig.options().policies)
+    /** Runs the scenario {@code policies}, and leaves its policies behind. The workload must be delivered. */
+    public void manyPolicies(BenchFleet fleet, DroverUnderTest drover) {
+        fleet.awaitQuiet();
+        BenchFleet.EditTimes one = fleet.timeEdits(drover, fleet.workload());
+        List<String> names = IntStream.range(1, bench.options().policies)
                 .mapToObj(number -> "team-" + number)
                 .toList();
-        List<SimulatedEndpoint> edges = stage.edges().endpoints();
+        List<SimulatedEndpoint> edges = fleet.edges().endpoints();
         List<ObjectNode> contents = new ArrayList<>();
         for (int index = 0; index < names.size(); index++) {
             String edge = edges.get(index % edges.size()).name();
             contents.add(BenchWorkload.configMap(names.get(index), "settings", 64));
             contents.add(BenchWorkload.policy(names.get(index), Map.of("name", edge)));
         }
-        stage.hub().applyAll(names.stream().map(BenchWorkload::namespace).toList());
-        stage.hub().applyAll(contents);
+        fleet.hub().applyAll(names.stream().map(BenchWorkload::namespace).toList());
+        fleet.hub().applyAll(contents);
         drover.awaitPolicies();
-        stage.awaitQuiet();
-        BenchFleet.Edits many = stage.edits(drover, stage.workload());
+        fleet.awaitQuiet();
+        BenchFleet.EditTimes many = fleet.timeEdits(drover, fleet.workload());
         report.row("policies: edit beside one policy's, median, ms", Target.times(2))
                 .baseline(one.medianMillis())
                 .drover(many.medianMillis());
@@ -103,30 +107,30 @@ public final class DisturbanceScenarios {
                 .drover(many.cpuMillisEach());
     }
 
-    public void overtake() {
+    public void editDuringFanOut() {
         BenchWorkload earlier = new BenchWorkload("earlier", 1);
-        try (BenchFleet stage = new BenchFleet(rig, rig.simulator().all(), Duration.ZERO);
-                DroverUnderTest drover = stage.startDrover()) {
-            drover.join(stage);
-            stage.hub().store(earlier);
-            stage.hub().apply(BenchWorkload.policy(earlier.namespace(), Map.of()));
-            drover.awaitReady(earlier, stage.edges().size());
-            stage.awaitQuiet();
-            double quietMillis = stage.edits(drover, earlier).medianMillis();
+        try (BenchFleet fleet = new BenchFleet(bench, bench.simulator().all(), Duration.ZERO);
+                DroverUnderTest drover = fleet.startDrover()) {
+            drover.join(fleet);
+            fleet.hub().store(earlier);
+            fleet.hub().apply(BenchWorkload.policy(earlier.namespace(), Map.of()));
+            drover.awaitReady(earlier, fleet.edges().size());
+            fleet.awaitQuiet();
+            double quietMillis = fleet.timeEdits(drover, earlier).medianMillis();
 
-            int objects = stage.workload().size();
-            int copies = objects * stage.edges().size();
+            int objects = fleet.workload().size();
+            int copies = objects * fleet.edges().size();
             CompletableFuture<Long> end =
-                    stage.edges().holding(BenchFleet.NAMESPACE, objects).thenApply(met -> System.nanoTime());
+                    fleet.edges().whenEachHolds(BenchFleet.NAMESPACE, objects).thenApply(met -> System.nanoTime());
             drover.fanOut();
-            drover.await(() -> stage.edges().count(BenchFleet.NAMESPACE) >= copies / 4);
-            double done = 100.0 * stage.edges().count(BenchFleet.NAMESPACE) / copies;
+            drover.await(() -> fleet.edges().count(BenchFleet.NAMESPACE) >= copies / 4);
+            double done = 100.0 * fleet.edges().count(BenchFleet.NAMESPACE) / copies;
             long start = System.nanoTime();
-            double millis = 1000 * stage.edit(drover, earlier, 0);
-            double restMillis = Math.max(0, stage.await(drover, end) - start) / 1e6;
+            double millis = 1000 * fleet.timeEdit(drover, earlier, 0);
+            double restMillis = Math.max(0, fleet.await(drover, end) - start) / 1e6;
 
             report.row("overtake: fan-out done at the edit, %").drover(done);
-            // An edit that waited its turn would take about as long as the rest.
+            // An edit that queued behind the fan-out would take about as long as the rest of the fan-out.
             report.row("overtake: edit beside the fan-out's rest, ms", Target.times(0.25))
                     .baseline(restMillis)
                     .drover(millis);

@@ -5,45 +5,60 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.benchmark.process.BenchProcess;
 import dev.drover.benchmark.process.PeakSampler;
 import dev.drover.benchmark.simulator.SimulatedEndpoint;
+import dev.drover.benchmark.workload.BenchWorkload;
 import dev.drover.benchmark.workload.ObjectPaths;
 import dev.drover.core.Ownership;
 import dev.drover.sandbox.Ports;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
-/** Drover, installed on a hub and run by its launcher. */
+/** Installs Drover on a hub, runs it through its launcher, and waits for the status that it writes. */
 public final class DroverUnderTest implements BenchSubject {
     private static final String LEASES =
             ObjectPaths.collection("coordination.k8s.io/v1", "Lease", Ownership.SYSTEM_NAMESPACE);
 
-    private final BenchEnvironment rig;
+    private final BenchEnvironment bench;
     private final BenchHub hub;
-    private final BenchProcess program;
-    private final PeakSampler peaks;
+    private final Supplier<BenchProcess> starter;
+    private BenchProcess process;
+    private PeakSampler peaks;
 
-    DroverUnderTest(BenchEnvironment rig, BenchHub hub) {
-        this.rig = rig;
-        this.hub = hub;
-        Path log = rig.newLog("drover");
-        rig.report().note("Drover's log is " + log);
-        rig.launcher().install(hub.kubeconfig());
-        program = rig.launcher().run(hub.kubeconfig(), Ports.free(1).get(0), rig.options().properties, log);
-        await(() -> !hub.get(LEASES).path("items").isEmpty());
-        peaks = new PeakSampler(program);
+    DroverUnderTest(BenchEnvironment bench, BenchHub hub) {
+        this(bench, hub, bench.options().java, Map.of());
     }
 
-    /** Registers a stage's edges, and waits for quiet. Returns the seconds until all were Ready. */
-    double join(BenchFleet stage) {
+    /** The properties of {@code --set} outrank the scenario's own. */
+    DroverUnderTest(BenchEnvironment bench, BenchHub hub, String javaOptions, Map<String, String> scenarioProperties) {
+        this.bench = bench;
+        this.hub = hub;
+        Map<String, String> properties = new LinkedHashMap<>(scenarioProperties);
+        properties.putAll(bench.options().properties);
+        int port = Ports.free(1).get(0);
+        starter = () -> {
+            Path log = bench.newLog("drover");
+            bench.report().note("Drover's log is " + log);
+            return bench.launcher().run(hub.kubeconfig(), port, javaOptions, properties, log);
+        };
+        bench.launcher().install(hub.kubeconfig());
+        process = starter.get();
+        await(() -> !hub.get(LEASES).path("items").isEmpty());
+        peaks = new PeakSampler(process);
+    }
+
+    /** Registers the fleet's edges, and waits until writes stop. Returns the seconds until all edges were Ready. */
+    double join(BenchFleet fleet) {
         List<ObjectNode> registrations = new ArrayList<>();
-        for (SimulatedEndpoint edge : stage.edges().endpoints()) {
+        for (SimulatedEndpoint edge : fleet.edges().endpoints()) {
             ObjectNode secret = BenchWorkload.named("v1", "Secret", Ownership.SYSTEM_NAMESPACE, edge.name());
-            String kubeconfig = edge.kubeconfig(rig.simulator().authority());
+            String kubeconfig = edge.kubeconfig(bench.simulator().authority());
             secret.putObject("data").put("kubeconfig", kubeconfig.getBytes(StandardCharsets.UTF_8));
             ObjectNode cluster = BenchWorkload.named("drover.dev/v1alpha1", "EdgeCluster", "", edge.name());
             cluster.withObject("/metadata/labels").put("name", edge.name());
@@ -54,7 +69,7 @@ public final class DroverUnderTest implements BenchSubject {
         hub.applyAll(registrations);
         awaitEdges("True");
         double seconds = BenchFleet.secondsSince(start);
-        stage.awaitQuiet();
+        fleet.awaitQuiet();
         return seconds;
     }
 
@@ -67,19 +82,19 @@ public final class DroverUnderTest implements BenchSubject {
         awaitAll(ObjectPaths.POLICIES, policy -> hasReady(policy, "True"));
     }
 
-    /** Polls one straggler at a time, since listing a thousand objects again and again would slow what is timed. */
+    /** Polls one pending object at a time, since listing a thousand again and again would slow what is timed. */
     private void awaitAll(String collection, Predicate<JsonNode> isDone) {
         while (true) {
-            List<String> stragglers = hub.get(collection)
+            List<String> pending = hub.get(collection)
                     .path("items")
                     .valueStream()
                     .filter(isDone.negate())
                     .map(object -> object.at("/metadata/name").asText())
                     .toList();
-            if (stragglers.isEmpty()) {
+            if (pending.isEmpty()) {
                 return;
             }
-            String name = stragglers.get(ThreadLocalRandom.current().nextInt(stragglers.size()));
+            String name = pending.get(ThreadLocalRandom.current().nextInt(pending.size()));
             awaitObject(collection + "/" + name, isDone);
         }
     }
@@ -104,7 +119,7 @@ public final class DroverUnderTest implements BenchSubject {
     }
 
     void await(BooleanSupplier condition) {
-        program.await(rig.options().patience(), condition);
+        process.await(bench.options().timeout(), condition);
     }
 
     private static boolean hasReady(JsonNode object, String status) {
@@ -112,6 +127,14 @@ public final class DroverUnderTest implements BenchSubject {
                 .valueStream()
                 .anyMatch(condition -> condition.path("type").asText().equals("Ready")
                         && condition.path("status").asText().equals(status));
+    }
+
+    /** Sends SIGKILL and starts a new process, without waiting for it to be ready. */
+    void killAndStart() {
+        peaks.close();
+        process.kill();
+        process = starter.get();
+        peaks = new PeakSampler(process);
     }
 
     long peakThreads() {
@@ -124,23 +147,23 @@ public final class DroverUnderTest implements BenchSubject {
     }
 
     @Override
-    public void edited(ObjectNode object) {
-        // Its watch of the hub tells it.
+    public void onEdited(ObjectNode object) {
+        // Drover learns of the edit from its own watch of the hub.
     }
 
     @Override
-    public void requireWell() {
-        program.requireAlive();
+    public void requireHealthy() {
+        process.requireAlive();
     }
 
     @Override
-    public BenchProcess program() {
-        return program;
+    public BenchProcess process() {
+        return process;
     }
 
     @Override
     public void close() {
         peaks.close();
-        program.close();
+        process.close();
     }
 }

@@ -1,8 +1,9 @@
 package dev.drover.benchmark.scenario;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.benchmark.process.JsonBytes;
 import dev.drover.benchmark.scenario.BenchReport.Target;
+import dev.drover.benchmark.workload.BenchWorkload;
+import dev.drover.benchmark.workload.JsonBytes;
 import dev.drover.benchmark.workload.ObjectPaths;
 import java.time.Duration;
 import java.util.List;
@@ -10,21 +11,21 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The scenario {@code mailboxes}: what a fleet of pull edges costs the hub, its etcd and Drover. */
+/** Runs the scenario {@code mailboxes}, which measures what pull edges cost the hub, its etcd and Drover. */
 public final class MailboxScenario {
-    /** Then etcd grows by all that is written, however long the run takes. */
+    /** Without compaction, etcd grows by all that is written, however long the run takes. */
     private static final String NO_COMPACTION = "--etcd-compaction-interval=0";
 
     private static final double MEBIBYTE = 1 << 20;
 
-    private final BenchEnvironment rig;
+    private final BenchEnvironment bench;
     private final BenchOptions options;
     private final BenchWorkload workload;
     private final List<String> edges;
 
-    public MailboxScenario(BenchEnvironment rig) {
-        this.rig = rig;
-        this.options = rig.options();
+    public MailboxScenario(BenchEnvironment bench) {
+        this.bench = bench;
+        this.options = bench.options();
         this.workload = new BenchWorkload(BenchFleet.NAMESPACE, options.objects);
         this.edges = IntStream.range(0, options.edges)
                 .mapToObj(number -> "edge-" + number)
@@ -33,9 +34,9 @@ public final class MailboxScenario {
 
     public void measure() {
         try (BenchHub hub = new BenchHub(0, NO_COMPACTION);
-                DroverUnderTest drover = new DroverUnderTest(rig, hub);
+                DroverUnderTest drover = new DroverUnderTest(bench, hub);
                 SimulatedAgents agents =
-                        new SimulatedAgents(hub.connect(), edges, options.unreachableAfter(), rig.report())) {
+                        new SimulatedAgents(hub.connect(), edges, options.unreachableAfter(), bench.report())) {
             hub.store(workload);
             join(hub, drover);
             fill(hub, drover);
@@ -43,7 +44,7 @@ public final class MailboxScenario {
                 idle(hub, drover);
             }
             edit(hub, drover);
-            row("Drover's peak resident, MiB").drover(drover.program().usage().peakMebibytes());
+            row("Drover's peak resident, MiB").drover(drover.process().usage().peakMebibytes());
         }
     }
 
@@ -62,13 +63,13 @@ public final class MailboxScenario {
 
     private void fill(BenchHub hub, DroverUnderTest drover) {
         awaitQuiet(hub);
-        UsageMeter meter = new UsageMeter(hub, drover.program());
+        UsageMeter meter = new UsageMeter(hub, drover.process());
         drover.fanOut();
         int ready = drover.awaitReady(workload, edges.size());
         row("fill, until the policy is Ready, s").drover(meter.seconds());
         row("copies reported ready").drover(ready);
         awaitQuiet(hub);
-        tell("fill", meter.since(), 1);
+        reportUsage("fill", meter.read(), 1);
         String mailbox = "drover-edge-" + edges.get(0);
         long bytes = Stream.of(
                         ObjectPaths.collection("work.open-cluster-management.io/v1", "ManifestWork", mailbox),
@@ -79,15 +80,15 @@ public final class MailboxScenario {
                 .sum();
         row("one mailbox as JSON, KiB").drover(bytes / 1024.0);
         row("fill, etcd's size after it, MiB").drover(hub.storedBytes() / MEBIBYTE);
-        memory("fill", hub, drover);
+        reportMemory("fill", hub, drover);
     }
 
     private void idle(BenchHub hub, DroverUnderTest drover) {
-        UsageMeter meter = new UsageMeter(hub, drover.program());
-        BenchFleet.letPass(Duration.ofSeconds(options.idleSeconds));
-        UsageMeter.Reading used = meter.since();
-        tell("an idle minute", used, used.seconds() / 60);
-        rig.report()
+        UsageMeter meter = new UsageMeter(hub, drover.process());
+        BenchFleet.pause(Duration.ofSeconds(options.idleSeconds));
+        UsageMeter.Reading used = meter.read();
+        reportUsage("an idle minute", used, used.seconds() / 60);
+        bench.report()
                 .row("mailboxes: idle writes but Leases", Target.atMost(0))
                 .drover(used.writes().entrySet().stream()
                         .filter(kind -> !kind.getKey().equals("leases"))
@@ -95,28 +96,28 @@ public final class MailboxScenario {
                         .sum());
     }
 
-    /** Each edit is waited for, so that no two share a write. They go round the objects in strides. */
+    /** Waits for each edit, so that no two share a write. The edits are spread over the objects. */
     private void edit(BenchHub hub, DroverUnderTest drover) {
-        UsageMeter meter = new UsageMeter(hub, drover.program());
+        UsageMeter meter = new UsageMeter(hub, drover.process());
         for (int edit = 1; edit <= options.edits; edit++) {
             long answers = hub.writesByKind().get("manifestworks/status") + edges.size();
             hub.apply(workload.object(edit * 37 % workload.size(), edit));
             drover.await(() -> {
-                BenchFleet.letPass(Duration.ofSeconds(1)); // Reading the metrics is work for the hub too.
+                BenchFleet.pause(Duration.ofSeconds(1)); // Reading the metrics is work for the hub too.
                 return hub.writesByKind().get("manifestworks/status") >= answers;
             });
             drover.awaitReady(workload, edges.size());
-            rig.report().note("edit %d is reported by every edge: %s".formatted(edit, meter.since()));
+            bench.report().note("edit %d is reported by every edge: %s".formatted(edit, meter.read()));
         }
         row("an edit, until all have reported, s").drover(meter.seconds() / options.edits);
         awaitQuiet(hub);
-        UsageMeter.Reading used = meter.since();
-        tell("an edit", used, options.edits);
+        UsageMeter.Reading used = meter.read();
+        reportUsage("an edit", used, options.edits);
         row("all edits, added to etcd, MiB").drover(used.storedBytes() / MEBIBYTE);
-        memory("edits", hub, drover);
+        reportMemory("edits", hub, drover);
     }
 
-    private void tell(String phase, UsageMeter.Reading used, double times) {
+    private void reportUsage(String phase, UsageMeter.Reading used, double times) {
         used.writes()
                 .forEach((kind, count) -> row(phase + ", writes of " + kind).drover(count / times));
         row(phase + ", added to etcd, MiB").drover(used.storedBytes() / MEBIBYTE / times);
@@ -124,11 +125,11 @@ public final class MailboxScenario {
                 .forEach((who, cpu) -> row(phase + ", CPU of " + who + ", s").drover(cpu / times));
     }
 
-    private void memory(String phase, BenchHub hub, DroverUnderTest drover) {
+    private void reportMemory(String phase, BenchHub hub, DroverUnderTest drover) {
         row("after " + phase + ", Drover resident, MiB")
-                .drover(drover.program().usage().residentMebibytes());
+                .drover(drover.process().usage().residentMebibytes());
         row("after " + phase + ", Drover's live heap, MiB")
-                .drover(drover.program().liveHeapMebibytes());
+                .drover(drover.process().liveHeapMebibytes());
         hub.servers()
                 .forEach((name, usage) -> row("after " + phase + ", " + name + "'s own memory, MiB")
                         .drover(usage.ownMebibytes()));
@@ -139,6 +140,6 @@ public final class MailboxScenario {
     }
 
     private BenchReport.Row row(String name) {
-        return rig.report().row("mailboxes: " + name);
+        return bench.report().row("mailboxes: " + name);
     }
 }

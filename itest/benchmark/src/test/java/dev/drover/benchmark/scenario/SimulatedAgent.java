@@ -23,57 +23,57 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 
-/** An agent with no edge. It says that each copy is ready as soon as its mailbox is complete. */
+/** Simulates an agent that has no edge, and reports each copy as ready as soon as its mailbox is complete. */
 final class SimulatedAgent {
     private static final AgentHeartbeat.ServedKind SERVED =
             new AgentHeartbeat.ServedKind(List.of("v1"), false, "", null);
 
     private final String edge;
     private final KubeClient hub;
-    private final BiFunction<WorkManifest, MailboxIndex, AgentCopyStatus> receipts;
+    private final BiFunction<WorkManifest, MailboxIndex, AgentCopyStatus> statusOf;
     private final String identity = UUID.randomUUID().toString();
-    private final Map<String, ManifestWork.SpecVersion> answered = new HashMap<>();
+    private final Map<String, ManifestWork.SpecVersion> reportedVersions = new HashMap<>();
     private final AtomicBoolean isRenewing = new AtomicBoolean();
-    private volatile AgentHeartbeat note = note("", 0, 0, Map.of(), "");
-    private volatile Duration span = Duration.ZERO;
+    private volatile AgentHeartbeat heartbeat = heartbeat("", 0, 0, Map.of(), "");
+    private volatile Duration leaseDuration = Duration.ZERO;
 
-    SimulatedAgent(String edge, KubeClient hub, BiFunction<WorkManifest, MailboxIndex, AgentCopyStatus> receipts) {
+    SimulatedAgent(String edge, KubeClient hub, BiFunction<WorkManifest, MailboxIndex, AgentCopyStatus> statusOf) {
         this.edge = edge;
         this.hub = hub;
-        this.receipts = receipts;
+        this.statusOf = statusOf;
     }
 
     /** Writes the status of each ManifestWork that has changed, and says whether the hub took them all. */
-    synchronized boolean answer(ObservedMailbox mailbox) {
-        return mailbox.complete().map(this::answer).orElse(true);
+    synchronized boolean reportStatus(ObservedMailbox mailbox) {
+        return mailbox.complete().map(this::reportStatus).orElse(true);
     }
 
-    private boolean answer(MailboxSnapshot whole) {
+    private boolean reportStatus(MailboxSnapshot whole) {
         MailboxIndex index = whole.index();
         for (ManifestWork work : whole.works()) {
-            if (!work.specVersion().equals(answered.get(work.name()))) {
-                Map<ObjectKey, AgentCopyStatus> due = work.manifests().stream()
-                        .collect(Collectors.toMap(WorkManifest::key, manifest -> receipts.apply(manifest, index)));
-                ApiResponse response = hub.send(ManifestWorkStatusCodec.write(edge, work, due, Instant.now()))
+            if (!work.specVersion().equals(reportedVersions.get(work.name()))) {
+                Map<ObjectKey, AgentCopyStatus> statuses = work.manifests().stream()
+                        .collect(Collectors.toMap(WorkManifest::key, manifest -> statusOf.apply(manifest, index)));
+                ApiResponse response = hub.send(ManifestWorkStatusCodec.write(edge, work, statuses, Instant.now()))
                         .join();
                 if (!response.isOk()) {
                     return false;
                 }
-                answered.put(work.name(), work.specVersion());
+                reportedVersions.put(work.name(), work.specVersion());
             }
         }
         Map<Kind, AgentHeartbeat.ServedKind> kinds = new HashMap<>();
         whole.manifests().forEach(manifest -> kinds.put(manifest.key().kind(), SERVED));
-        boolean isNews = span.isZero() || !kinds.equals(note.kinds());
-        note = note(index.hub(), index.count().value(), index.serial(), kinds, whole.id());
-        span = index.hubInfo().unreachableAfter();
-        if (isNews) {
+        boolean hasChanged = leaseDuration.isZero() || !kinds.equals(heartbeat.kinds());
+        heartbeat = heartbeat(index.hub(), index.count().value(), index.serial(), kinds, whole.id());
+        leaseDuration = index.hubInfo().unreachableAfter();
+        if (hasChanged) {
             renew();
         }
         return true;
     }
 
-    private AgentHeartbeat note(
+    private AgentHeartbeat heartbeat(
             String hubId, long count, long serial, Map<Kind, AgentHeartbeat.ServedKind> kinds, String completed) {
         return new AgentHeartbeat(
                 new AgentHeartbeat.Identity("simulated", "v1.34.0", hubId, identity, ""),
@@ -85,10 +85,12 @@ final class SimulatedAgent {
                 new AgentHeartbeat.Inventory(completed, List.of(), List.of()));
     }
 
-    /** Does nothing before its first index, or while the last renewal has no answer. */
+    /** Renews the agent's Lease, unless no index has arrived yet or the last renewal is still in flight. */
     void renew() {
-        if (!span.isZero() && isRenewing.compareAndSet(false, true)) {
-            hub.send(note.renew(edge, identity, span, Instant.now()).forMetadata())
+        if (!leaseDuration.isZero() && isRenewing.compareAndSet(false, true)) {
+            hub.send(heartbeat
+                            .renew(edge, identity, leaseDuration, Instant.now())
+                            .forMetadata())
                     .thenRun(() -> isRenewing.set(false));
         }
     }

@@ -26,7 +26,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
-/** The agents of a fleet of pull edges, on one connection to the hub and one watch of each kind. */
+/** Simulates the agents of a fleet of pull edges, which share one hub connection and one watch of each kind. */
 final class SimulatedAgents implements ListWatch.Listener, AutoCloseable {
     private static final int PARALLEL = 8;
 
@@ -34,28 +34,28 @@ final class SimulatedAgents implements ListWatch.Listener, AutoCloseable {
     private final BenchReport report;
     private final MailboxCache mailboxes = new MailboxCache(System::nanoTime, edge -> false);
     private final ValueInterner interner = new ValueInterner();
-    private final Map<String, AgentCopyStatus> receipts = new ConcurrentHashMap<>();
+    private final Map<String, AgentCopyStatus> statusByHash = new ConcurrentHashMap<>();
     private final Map<String, SimulatedAgent> agents = new HashMap<>();
     private final Map<ApiResource, ListWatch> watches = new ConcurrentHashMap<>();
-    private final Set<String> woken = ConcurrentHashMap.newKeySet();
+    private final Set<String> queued = ConcurrentHashMap.newKeySet();
     private final ExecutorService workers = Executors.newFixedThreadPool(PARALLEL);
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
 
-    /** Their renewals are spread evenly. */
+    /** Spreads the agents' Lease renewals evenly over the renewal period. */
     SimulatedAgents(KubeClient hub, List<String> edges, Duration unreachableAfter, BenchReport report) {
         this.hub = hub;
         this.report = report;
         long period = MailboxIndex.renewalInterval(unreachableAfter).toMillis();
         for (String edge : edges) {
-            SimulatedAgent agent = new SimulatedAgent(edge, hub, this::receipt);
+            SimulatedAgent agent = new SimulatedAgent(edge, hub, this::readyStatus);
             timer.scheduleWithFixedDelay(
                     agent::renew, period * agents.size() / edges.size(), period, TimeUnit.MILLISECONDS);
             agents.put(edge, agent);
         }
-        timer.scheduleWithFixedDelay(this::follow, 0, 5, TimeUnit.SECONDS);
+        timer.scheduleWithFixedDelay(this::restartBrokenWatches, 0, 5, TimeUnit.SECONDS);
     }
 
-    private void follow() {
+    private void restartBrokenWatches() {
         for (ApiResource resource : List.of(MailboxNames.WORKS, MailboxNames.INDEXES)) {
             ListWatch watch = watches.get(resource);
             if (watch == null || watch.isBroken()) {
@@ -65,9 +65,9 @@ final class SimulatedAgents implements ListWatch.Listener, AutoCloseable {
         }
     }
 
-    /** What a real agent says of a copy that it has just written, once that is ready. */
-    private AgentCopyStatus receipt(WorkManifest manifest, MailboxIndex index) {
-        return receipts.computeIfAbsent(manifest.digest(), seal -> {
+    /** Returns what a real agent reports of a copy that it has just written, once the copy is ready. */
+    private AgentCopyStatus readyStatus(WorkManifest manifest, MailboxIndex index) {
+        return statusByHash.computeIfAbsent(manifest.digest(), hash -> {
             ObjectNode copy = manifest.put().stamped(index.count().value());
             if (manifest.key().kind().name().equals("Deployment")) {
                 copy.withObjectProperty("metadata").put("generation", 1);
@@ -76,23 +76,24 @@ final class SimulatedAgents implements ListWatch.Listener, AutoCloseable {
                 copy.putObject("status").put("phase", "Active");
             }
             return new AgentCopyStatus(
-                    manifest.key(), seal, true, null, ObservedCopyMapper.of(manifest.key(), copy, interner), null, "");
+                    manifest.key(), hash, true, null, ObservedCopyMapper.of(manifest.key(), copy, interner), null, "");
         });
     }
 
     @Override
     public void saw(ObjectKey key, ObjectNode object) {
-        object.remove("status"); // They know what they have said.
+        // The agents never read their own reports.
+        object.remove("status");
         mailboxes.onUpsert(key, object, true);
-        Ownership.mailboxEdge(key.namespace()).ifPresent(this::wake);
+        Ownership.mailboxEdge(key.namespace()).ifPresent(this::enqueue);
     }
 
-    private void wake(String edge) {
-        if (woken.add(edge)) {
+    private void enqueue(String edge) {
+        if (queued.add(edge)) {
             workers.execute(() -> {
-                woken.remove(edge);
-                if (!agents.get(edge).answer(mailboxes.of(edge)) && !workers.isShutdown()) {
-                    wake(edge);
+                queued.remove(edge);
+                if (!agents.get(edge).reportStatus(mailboxes.of(edge)) && !workers.isShutdown()) {
+                    enqueue(edge);
                 }
             });
         }
@@ -105,7 +106,7 @@ final class SimulatedAgents implements ListWatch.Listener, AutoCloseable {
 
     @Override
     public void listed(Set<ObjectKey> keys) {
-        // A work that has gone unseen is in no index, and so is never answered.
+        // A ManifestWork whose deletion was missed is in no index, so no agent reports on it.
     }
 
     @Override

@@ -4,9 +4,11 @@ import dev.drover.benchmark.process.BenchProcess;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Counts what a hub and its Drover use, from the moment that it is made. */
+/** Measures the writes, storage and CPU time that a hub and its Drover use after the meter has been created. */
 final class UsageMeter {
     /**
+     * What has been used since the meter was created.
+     *
      * @param writes by resource
      * @param cpuSeconds by program
      */
@@ -32,7 +34,7 @@ final class UsageMeter {
         return BenchFleet.secondsSince(start);
     }
 
-    Reading since() {
+    Reading read() {
         Map<String, Double> cpu = cpuSeconds();
         cpu.replaceAll((program, used) -> used - cpuSeconds.get(program));
         Map<String, Long> more = new TreeMap<>(hub.writesByKind());

@@ -2,7 +2,7 @@ package dev.drover.benchmark.simulator;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.benchmark.process.JsonBytes;
+import dev.drover.benchmark.workload.JsonBytes;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** What a simulated edge says of itself: its version, and aggregated discovery. */
+/** Builds a simulated edge's responses for readiness, its version and aggregated discovery. */
 final class DiscoveryResponses {
     private static final List<String> STORED =
             List.of("create", "delete", "deletecollection", "get", "list", "patch", "update", "watch");

@@ -10,16 +10,16 @@ import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** All that one simulated edge holds. Only that edge's event loop touches it. */
+/** Stores the objects of one simulated edge. Only that edge's event loop may call it. */
 final class EdgeStorage {
-    private final Map<SimulatedResource, ResourceStore> shelves = new HashMap<>();
+    private final Map<SimulatedResource, ResourceStore> stores = new HashMap<>();
     private final Map<String, Integer> sizes = new HashMap<>();
     private final List<Predicate<EdgeStorage>> waits = new ArrayList<>();
     /** No object may have version 1, since a create names that as its precondition. */
     private long version = 100;
 
-    ResourceStore shelf(SimulatedResource type) {
-        return shelves.computeIfAbsent(type, unused -> new ResourceStore());
+    ResourceStore store(SimulatedResource type) {
+        return stores.computeIfAbsent(type, unused -> new ResourceStore());
     }
 
     long version() {
@@ -28,18 +28,18 @@ final class EdgeStorage {
 
     @Nullable
     StoredObject find(RequestPath address) {
-        return shelf(address.type()).get(address);
+        return store(address.type()).get(address);
     }
 
     StoredObject require(RequestPath address) {
         StoredObject found = find(address);
         if (found == null) {
-            throw StatusException.absent(address);
+            throw StatusException.notFound(address);
         }
         return found;
     }
 
-    /** How many objects a namespace holds. */
+    /** Counts the objects in a namespace. */
     int size(String namespace) {
         return sizes.getOrDefault(namespace, 0);
     }
@@ -48,12 +48,12 @@ final class EdgeStorage {
         return record(StoredObject.of(address, ++version, object), false);
     }
 
-    /** A Namespace takes its contents with it at once. */
+    /** Deletes an object. Deleting a Namespace deletes its contents at once. */
     void remove(StoredObject object) {
         RequestPath address = object.address();
         if (address.type().equals(SimulatedResource.NAMESPACE)) {
-            shelves.values().stream()
-                    .flatMap(shelf -> shelf.after("").stream())
+            stores.values().stream()
+                    .flatMap(store -> store.after("").stream())
                     .filter(each -> each.address().namespace().equals(address.name()))
                     .toList()
                     .forEach(this::remove);
@@ -62,7 +62,7 @@ final class EdgeStorage {
     }
 
     private StoredObject record(StoredObject object, boolean isDeletion) {
-        ResourceStore.Change change = shelf(object.address().type()).record(object, isDeletion);
+        ResourceStore.Change change = store(object.address().type()).record(object, isDeletion);
         if (isDeletion || change.before() == null) {
             sizes.merge(object.address().namespace(), isDeletion ? -1 : 1, Integer::sum);
         }

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the selectors of a list or a watch. */
+/** Parses the label and field selectors of a list or watch request into a predicate. */
 final class ListSelectors {
     /** A comma that is neither escaped nor inside a set of values. */
     private static final Pattern COMMA = Pattern.compile("(?<!\\\\),(?![^(]*\\))");
@@ -30,7 +30,7 @@ final class ListSelectors {
                 .and(read(query.get("fieldSelector"), ListSelectors::field));
     }
 
-    /** Other fields are asked of pods only, and there are none. */
+    /** Drover selects other fields only on pods, and a simulated edge has no pods. */
     private static String field(StoredObject object, String name) {
         return switch (name) {
             case "metadata.name" -> object.address().name();

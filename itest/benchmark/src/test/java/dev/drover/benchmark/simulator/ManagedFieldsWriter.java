@@ -3,7 +3,7 @@ package dev.drover.benchmark.simulator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.benchmark.process.JsonBytes;
+import dev.drover.benchmark.workload.JsonBytes;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -26,7 +26,7 @@ final class ManagedFieldsWriter {
 
     private ManagedFieldsWriter() {}
 
-    /** The fields that a request sets. */
+    /** Returns the field set of a request's body. */
     static ObjectNode of(ObjectNode object) {
         ObjectNode set = fields(object);
         set.remove(List.of("f:apiVersion", "f:kind"));
@@ -68,7 +68,7 @@ final class ManagedFieldsWriter {
     }
 
     /** Puts in a manager's entry, or replaces its fields. Returns the entry, whose time is the caller's to set. */
-    static ObjectNode own(ObjectNode object, String manager, String operation, ObjectNode fields) {
+    static ObjectNode setEntry(ObjectNode object, String manager, String operation, ObjectNode fields) {
         ArrayNode entries = object.withObjectProperty("metadata").withArrayProperty("managedFields");
         for (JsonNode entry : entries) {
             if (entry.path("manager").asText().equals(manager)

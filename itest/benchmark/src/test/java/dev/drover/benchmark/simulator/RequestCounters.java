@@ -1,10 +1,10 @@
 package dev.drover.benchmark.simulator;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.benchmark.process.JsonBytes;
+import dev.drover.benchmark.workload.JsonBytes;
 import java.util.concurrent.atomic.LongAdder;
 
-/** What all simulated edges have served since the simulator started, and what is open now. */
+/** Counts the requests that all simulated edges have served, and their open connections and watches. */
 record RequestCounters(
         LongAdder writes, LongAdder reads, LongAdder handshakes, LongAdder connections, LongAdder watches) {
     RequestCounters() {

@@ -10,7 +10,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The objects of one type on one simulated edge, their latest changes, and who watches them. */
+/** Stores the objects of one resource on one simulated edge, with their recent changes and their watchers. */
 final class ResourceStore {
     private static final int HISTORY = 256;
 
@@ -20,14 +20,14 @@ final class ResourceStore {
     private final NavigableMap<String, StoredObject> objects = new TreeMap<>();
     private final Deque<Change> history = new ArrayDeque<>();
     private final List<Consumer<Change>> watchers = new CopyOnWriteArrayList<>();
-    private long forgotten;
+    private long compactedVersion;
 
     @Nullable
     StoredObject get(RequestPath address) {
         return objects.get(address.key());
     }
 
-    /** In the order of their keys, starting after this one. */
+    /** Returns the objects whose keys sort after this key, in order. */
     Collection<StoredObject> after(String key) {
         return objects.tailMap(key, false).values();
     }
@@ -37,22 +37,23 @@ final class ResourceStore {
         Change change = new Change(isDeletion ? objects.remove(key) : objects.put(key, object), object, isDeletion);
         history.add(change);
         if (history.size() > HISTORY) {
-            forgotten = history.remove().after().version();
+            compactedVersion = history.remove().after().version();
         }
         watchers.forEach(watcher -> watcher.accept(change));
         return change;
     }
 
     List<Change> since(long version) {
-        if (version < forgotten) {
-            throw new StatusException(410, "Expired", "too old resource version: " + version + " (" + forgotten + ")");
+        if (version < compactedVersion) {
+            throw new StatusException(
+                    410, "Expired", "too old resource version: " + version + " (" + compactedVersion + ")");
         }
         return history.stream()
                 .filter(change -> change.after().version() > version)
                 .toList();
     }
 
-    /** Returns what ends the watch. */
+    /** Registers a watcher, and returns the action that removes it. */
     Runnable watch(Consumer<Change> watcher) {
         watchers.add(watcher);
         return () -> watchers.remove(watcher);

@@ -2,9 +2,9 @@ package dev.drover.benchmark.simulator;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.benchmark.process.JsonBytes;
+import dev.drover.benchmark.workload.JsonBytes;
 
-/** Adds what a real server adds to a Namespace or a Deployment. */
+/** Adds the default values that a real API server adds to a Namespace or a Deployment. */
 final class ServerDefaults {
     private static final ObjectNode DEPLOYMENT = JsonBytes.parse("""
             {"status": {}, "spec": {

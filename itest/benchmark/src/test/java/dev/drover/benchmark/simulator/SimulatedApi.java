@@ -1,8 +1,8 @@
 package dev.drover.benchmark.simulator;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.benchmark.process.JsonBytes;
-import dev.drover.benchmark.scenario.BenchWorkload;
+import dev.drover.benchmark.workload.BenchWorkload;
+import dev.drover.benchmark.workload.JsonBytes;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpMethod;
@@ -19,15 +19,15 @@ public final class SimulatedApi {
     private static final String MERGE = "application/merge-patch+json";
 
     private final Vertx vertx;
-    private final SimulatedNetwork line;
+    private final SimulatedNetwork network;
     private final RequestCounters counters;
     private final String authorization;
     private final EdgeStorage storage = new EdgeStorage();
     private final WriteHandler writer;
 
-    SimulatedApi(Vertx vertx, SimulatedNetwork line, RequestCounters counters, String token) {
+    SimulatedApi(Vertx vertx, SimulatedNetwork network, RequestCounters counters, String token) {
         this.vertx = vertx;
-        this.line = line;
+        this.network = network;
         this.counters = counters;
         this.authorization = "Bearer " + token;
         this.writer = new WriteHandler(storage, new SimulatedDeploymentController(vertx, storage));
@@ -44,12 +44,12 @@ public final class SimulatedApi {
         return String.valueOf(request.getHeader("Accept")).contains("as=" + StoredObject.PARTIAL);
     }
 
-    void take(HttpServerRequest request) {
+    void handle(HttpServerRequest request) {
         (request.method().equals(HttpMethod.GET) ? counters.reads() : counters.writes()).increment();
-        request.body().onSuccess(body -> line.pass(() -> answer(request, body)));
+        request.body().onSuccess(body -> network.pass(() -> respond(request, body)));
     }
 
-    private void answer(HttpServerRequest request, Buffer body) {
+    private void respond(HttpServerRequest request, Buffer body) {
         try {
             if (!authorization.equals(request.getHeader("Authorization"))) {
                 throw new StatusException(401, "Unauthorized", "Unauthorized");
@@ -76,7 +76,7 @@ public final class SimulatedApi {
         if (!address.name().isEmpty()) {
             reply(request, 200, storage.require(address).json(wantsMetadata(request)));
         } else if (Set.of("true", "1").contains(request.getParam("watch", ""))) {
-            new WatchStream(vertx, storage, line, counters.watches(), request, address).start();
+            new WatchStream(vertx, storage, network, counters.watches(), request, address).start();
         } else {
             reply(request, 200, list(request, address));
         }
@@ -87,7 +87,7 @@ public final class SimulatedApi {
         String token = request.getParam("continue", "");
         String[] from = (token.isEmpty() ? storage.version() + ":" : token).split(":", 2);
         long limit = Long.parseLong(request.getParam("limit", "0"));
-        List<StoredObject> matches = storage.shelf(collection.type()).after(from[from.length - 1]).stream()
+        List<StoredObject> matches = storage.store(collection.type()).after(from[from.length - 1]).stream()
                 .filter(ListSelectors.of(collection, request.params()))
                 .toList();
         List<StoredObject> items = limit > 0 && limit < matches.size() ? matches.subList(0, (int) limit) : matches;

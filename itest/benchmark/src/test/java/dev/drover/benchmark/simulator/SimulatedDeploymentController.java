@@ -3,12 +3,12 @@ package dev.drover.benchmark.simulator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.benchmark.process.JsonBytes;
+import dev.drover.benchmark.workload.JsonBytes;
 import io.vertx.core.Vertx;
 import java.util.HashMap;
 import java.util.Map;
 
-/** A simulated edge's Deployment controller. A new spec is reported as in progress, and a second later as ready. */
+/** Simulates an edge's Deployment controller, which reports a new spec as in progress and a second later as ready. */
 public final class SimulatedDeploymentController {
     static final String REVISION = "deployment.kubernetes.io/revision";
     private static final int NOTICE_MILLIS = 10;
@@ -25,7 +25,7 @@ public final class SimulatedDeploymentController {
     }
 
     /** Without a new spec no pod restarts, and only the observed generation moves. */
-    void begin(RequestPath deployment, int generation, boolean hasNewSpec) {
+    void reconcile(RequestPath deployment, int generation, boolean hasNewSpec) {
         vertx.setTimer(NOTICE_MILLIS, timer -> report(deployment));
         if (hasNewSpec) {
             starting.put(deployment, generation);
@@ -48,7 +48,7 @@ public final class SimulatedDeploymentController {
         written.set("status", status(deployment, !starting.containsKey(address)));
         deployment.withObject("/metadata/annotations").put(REVISION, "1");
         deployment.set("status", written.get("status"));
-        ManagedFieldsWriter.own(deployment, "kube-controller-manager", "Update", ManagedFieldsWriter.of(written))
+        ManagedFieldsWriter.setEntry(deployment, "kube-controller-manager", "Update", ManagedFieldsWriter.of(written))
                 .put("time", ManagedFieldsWriter.now())
                 .put("subresource", "status");
         storage.put(address, deployment);

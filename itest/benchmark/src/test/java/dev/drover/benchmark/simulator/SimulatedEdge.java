@@ -11,7 +11,7 @@ import java.net.BindException;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** One edge of the simulator: a port, and what is behind it. Every call must come on the edge's own event loop. */
+/** Serves one simulated edge on a TLS port of its own. Every call must come on the edge's own event loop. */
 public final class SimulatedEdge {
     public enum State {
         ALIVE,
@@ -27,7 +27,7 @@ public final class SimulatedEdge {
     private final SimulatedEndpoint endpoint;
     private final HttpServerOptions options;
     private final RequestCounters counters;
-    private final SimulatedNetwork line;
+    private final SimulatedNetwork network;
     private SimulatedApi api;
     private @Nullable HttpServer server;
 
@@ -35,8 +35,8 @@ public final class SimulatedEdge {
         this.vertx = vertx;
         this.endpoint = endpoint;
         this.counters = counters;
-        this.line = new SimulatedNetwork(vertx);
-        this.api = new SimulatedApi(vertx, line, counters, endpoint.token());
+        this.network = new SimulatedNetwork(vertx);
+        this.api = new SimulatedApi(vertx, network, counters, endpoint.token());
         this.options = new HttpServerOptions()
                 .setSsl(true)
                 .setKeyCertOptions(keys)
@@ -52,26 +52,26 @@ public final class SimulatedEdge {
     }
 
     void delay(long millis) {
-        line.delay(millis);
+        network.delay(millis);
     }
 
     /** Leaves a new, empty cluster at the same address. */
     Future<?> reset() {
         return close().compose(closed -> {
-            line.delay(0);
-            api = new SimulatedApi(vertx, line, counters, endpoint.token());
+            network.delay(0);
+            api = new SimulatedApi(vertx, network, counters, endpoint.token());
             return listen();
         });
     }
 
-    Future<?> become(State state) {
+    Future<?> setState(State state) {
         if (state == State.DEAD) {
             return close();
         }
         if (state == State.HANGING) {
-            line.hang();
+            network.hang();
         } else {
-            line.resume();
+            network.resume();
         }
         return server == null ? listen() : Future.succeededFuture();
     }
@@ -84,7 +84,7 @@ public final class SimulatedEdge {
                     connection.closeHandler(closed -> counters.connections().decrement());
                 })
                 .exceptionHandler(brokenHandshake -> {})
-                .requestHandler(api::take);
+                .requestHandler(api::handle);
         return bind(server, BIND_ATTEMPTS);
     }
 
@@ -99,7 +99,7 @@ public final class SimulatedEdge {
     private Future<?> close() {
         HttpServer open = server;
         server = null;
-        line.cut();
+        network.cut();
         return open == null ? Future.succeededFuture() : open.close();
     }
 }

@@ -2,12 +2,12 @@ package dev.drover.benchmark.simulator;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.benchmark.process.JsonBytes;
+import dev.drover.benchmark.workload.JsonBytes;
 import dev.drover.sandbox.Ports;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 
-/** How to reach one simulated edge. */
+/** The name, port and token with which a client reaches one simulated edge. */
 public record SimulatedEndpoint(String name, int port, String token) {
     public static SimulatedEndpoint read(JsonNode json) {
         return new SimulatedEndpoint(

@@ -4,7 +4,7 @@ import io.vertx.core.Vertx;
 import java.util.ArrayDeque;
 import java.util.Queue;
 
-/** The network between one simulated edge and its clients. Every request and every event waits here for its turn. */
+/** Delays, holds or drops the requests and watch events between one simulated edge and its clients. */
 final class SimulatedNetwork {
     private final Vertx vertx;
     private final Queue<Runnable> held = new ArrayDeque<>();
@@ -39,7 +39,7 @@ final class SimulatedNetwork {
         isHanging = true;
     }
 
-    /** What was held goes on, in its order. */
+    /** Delivers the held requests and events, in their order. */
     void resume() {
         while (!held.isEmpty()) {
             held.remove().run();
@@ -47,7 +47,7 @@ final class SimulatedNetwork {
         isHanging = false;
     }
 
-    /** What was held is lost. */
+    /** Drops the held requests and events. */
     void cut() {
         held.clear();
         isHanging = false;

@@ -12,7 +12,7 @@ import java.util.Base64;
 import java.util.List;
 import javax.net.ssl.KeyManagerFactory;
 
-/** A fresh authority, and the P-256 certificate for loopback that every simulated edge presents. */
+/** Creates a CA, and the P-256 certificate for loopback that every simulated edge presents. */
 record SimulatorCertificates(Path file) {
     /** The keys guard nothing but simulated data, for one run. */
     private static final String PASSWORD = "simulated";
@@ -30,7 +30,7 @@ record SimulatorCertificates(Path file) {
         command.addAll(List.of("-genkeypair", "-keyalg", "EC", "-groupname", "secp256r1"));
         command.addAll(List.of("-keystore", file.toString(), "-storepass", PASSWORD));
         command.addAll(List.of(options));
-        new BenchProcess(new ProcessBuilder(command), file.resolveSibling("keytool.log")).finish();
+        new BenchProcess(new ProcessBuilder(command), file.resolveSibling("keytool.log")).awaitSuccess();
     }
 
     /** The authority's certificate, as PEM. */

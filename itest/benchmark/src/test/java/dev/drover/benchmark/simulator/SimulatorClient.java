@@ -3,9 +3,9 @@ package dev.drover.benchmark.simulator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.benchmark.process.BenchProcess;
-import dev.drover.benchmark.process.JsonBytes;
 import dev.drover.benchmark.process.RemoteJvm;
-import dev.drover.benchmark.scenario.BenchWorkload;
+import dev.drover.benchmark.workload.BenchWorkload;
+import dev.drover.benchmark.workload.JsonBytes;
 import dev.drover.benchmark.workload.ObjectPaths;
 import dev.drover.sandbox.Ports;
 import java.nio.file.Path;
@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 
-/** The simulated edges, as the benchmark commands them. */
+/** Starts the simulator's JVM, and sends it the commands that control and observe the simulated edges. */
 public final class SimulatorClient implements AutoCloseable {
     private static final List<String> FLAGS = List.of("-XX:+UseParallelGC", "-Xms1g", "-Xmx4g");
 
@@ -40,13 +40,13 @@ public final class SimulatorClient implements AutoCloseable {
         return new Edges(0, endpoints.size());
     }
 
-    /** As PEM. */
+    /** Returns the CA's certificate as PEM. */
     public String authority() {
         return authority;
     }
 
-    public BenchProcess program() {
-        return remote.program();
+    public BenchProcess process() {
+        return remote.process();
     }
 
     /** One of the {@link RequestCounters}, by name. */
@@ -85,7 +85,7 @@ public final class SimulatorClient implements AutoCloseable {
             return endpoints.subList(from, to);
         }
 
-        /** Makes them new clusters: alive, empty, and without delay. */
+        /** Turns the edges into new clusters that are alive, empty and without delay. */
         public void reset() {
             remote.call("reset", range());
         }
@@ -94,25 +94,25 @@ public final class SimulatorClient implements AutoCloseable {
             remote.call("delay", range().put("millis", delay.toMillis()));
         }
 
-        /** They keep their data. */
-        public void become(SimulatedEdge.State state) {
+        /** Makes the edges fail or recover. They keep their data. */
+        public void setState(SimulatedEdge.State state) {
             remote.call("become", range().put("state", state.name()));
         }
 
-        /** How many objects they hold in a namespace, all together. */
+        /** Counts the objects that the edges hold in a namespace, all together. */
         public int count(String namespace) {
             return remote.call("count", range().put("namespace", namespace))
                     .required("objects")
                     .asInt();
         }
 
-        /** Completes once each has held exactly so many objects in a namespace. */
-        public CompletableFuture<?> holding(String namespace, int size) {
+        /** Completes once each edge has held exactly so many objects in a namespace. */
+        public CompletableFuture<?> whenEachHolds(String namespace, int size) {
             return remote.send("await-size", range().put("namespace", namespace).put("size", size));
         }
 
-        /** Completes once each has held this edit of an object. */
-        public CompletableFuture<?> holding(JsonNode edit) {
+        /** Completes once each edge has held this edit of an object. */
+        public CompletableFuture<?> whenEachHolds(JsonNode edit) {
             String rev =
                     edit.at("/metadata/annotations").path(BenchWorkload.REV).asText();
             return remote.send(

@@ -3,7 +3,7 @@ package dev.drover.benchmark.simulator;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.benchmark.process.CommandServer;
 import dev.drover.benchmark.process.EventLoops;
-import dev.drover.benchmark.process.JsonBytes;
+import dev.drover.benchmark.workload.JsonBytes;
 import io.vertx.core.Future;
 import io.vertx.core.net.KeyCertOptions;
 import java.io.IOException;
@@ -12,9 +12,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/**
- * The process that plays the edges. It is for measuring only. {@link SimulatorClient} starts it and gives its commands.
- */
+/** Runs the JVM that simulates the edges, for measurements only. {@link SimulatorClient} starts and controls it. */
 public final class SimulatorMain {
     private final EventLoops loops = new EventLoops();
     private final RequestCounters counters = new RequestCounters();
@@ -24,10 +22,10 @@ public final class SimulatorMain {
 
     public static void main(String[] arguments) throws IOException {
         SimulatorMain simulator = new SimulatorMain();
-        CommandServer.serve(simulator.loops.vertx, Integer.parseInt(arguments[0]), simulator::obey);
+        CommandServer.serve(simulator.loops.vertx, Integer.parseInt(arguments[0]), simulator::execute);
     }
 
-    private Future<?> obey(String command, JsonNode arguments) {
+    private Future<?> execute(String command, JsonNode arguments) {
         String namespace = arguments.path("namespace").asText();
         return switch (command) {
             case "start" -> start(arguments);
@@ -36,7 +34,7 @@ public final class SimulatorMain {
             case "become" ->
                 each(
                         arguments,
-                        edge -> edge.become(SimulatedEdge.State.valueOf(
+                        edge -> edge.setState(SimulatedEdge.State.valueOf(
                                 arguments.path("state").asText())));
             case "delay" ->
                 each(arguments, edge -> {
@@ -68,7 +66,7 @@ public final class SimulatorMain {
                 .valueStream()
                 .map(edge -> new SimulatedEdge(loops.vertx, SimulatedEndpoint.read(edge), keys, counters))
                 .toList();
-        return loops.forEach(0, edges.size(), index -> edges.get(index).become(SimulatedEdge.State.ALIVE));
+        return loops.forEach(0, edges.size(), index -> edges.get(index).setState(SimulatedEdge.State.ALIVE));
     }
 
     private Future<?> awaitRev(JsonNode arguments) {

@@ -1,10 +1,10 @@
 package dev.drover.benchmark.simulator;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.benchmark.process.JsonBytes;
+import dev.drover.benchmark.workload.JsonBytes;
 import io.vertx.core.buffer.Buffer;
 
-/** An answer other than success, with the Status that a real server would send. */
+/** An error response of a simulated edge, with the Status that a real server would send. */
 final class StatusException extends RuntimeException {
     private final int code;
     private final ObjectNode status;
@@ -21,15 +21,15 @@ final class StatusException extends RuntimeException {
                 .put("code", code);
     }
 
-    static StatusException unserved() {
+    static StatusException unknownResource() {
         return new StatusException(404, "NotFound", "the server could not find the requested resource");
     }
 
-    static StatusException absent(RequestPath address) {
+    static StatusException notFound(RequestPath address) {
         return about(address, 404, "NotFound", "not found");
     }
 
-    static StatusException taken(RequestPath address) {
+    static StatusException alreadyExists(RequestPath address) {
         return about(address, 409, "AlreadyExists", "already exists");
     }
 
@@ -37,7 +37,7 @@ final class StatusException extends RuntimeException {
         return about(address, 409, "Conflict", "does not have the " + precondition + " that the request names");
     }
 
-    static StatusException otherUid(RequestPath address) {
+    static StatusException uidMismatch(RequestPath address) {
         StatusException refusal = about(address, 422, "Invalid", "is invalid: metadata.uid: field is immutable");
         ObjectNode details = refusal.status
                 .withObjectProperty("details")

@@ -1,15 +1,15 @@
 package dev.drover.benchmark.simulator;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.benchmark.process.JsonBytes;
-import dev.drover.benchmark.scenario.BenchWorkload;
+import dev.drover.benchmark.workload.BenchWorkload;
+import dev.drover.benchmark.workload.JsonBytes;
 import io.vertx.core.buffer.Buffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /**
- * One version of an object on a simulated edge. It is kept as bytes, with the little that selectors and waits read.
+ * One version of an object on a simulated edge, kept as bytes beside the few fields that selectors and waits read.
  *
  * @param rev the annotation that the benchmark's edits change
  * @param rest the JSON of all but its type and metadata
@@ -18,7 +18,7 @@ public record StoredObject(
         RequestPath address, long version, Map<String, String> labels, String rev, byte[] metadata, byte[] rest) {
     public static final String PARTIAL = "PartialObjectMetadata";
 
-    /** Takes the tree over. */
+    /** Serializes an object. The caller must not use the tree afterwards. */
     static StoredObject of(RequestPath address, long version, ObjectNode object) {
         ObjectNode metadata = ((ObjectNode) object.remove("metadata")).put("resourceVersion", Long.toString(version));
         object.remove(List.of("kind", "apiVersion"));
@@ -37,7 +37,7 @@ public record StoredObject(
         return appendTo(Buffer.buffer(size()), isPartial);
     }
 
-    /** Room for the object and an event around it. */
+    /** Returns a buffer size that has room for the object and a watch event around it. */
     int size() {
         return metadata.length + rest.length + 128;
     }
@@ -49,7 +49,7 @@ public record StoredObject(
                 : out.appendByte((byte) ',').appendBytes(rest, 1, rest.length - 1);
     }
 
-    /** An object's text up to the value of its metadata. */
+    /** Returns an object's JSON up to the value of its metadata. */
     static String opening(SimulatedResource type, boolean isPartial, String kindSuffix) {
         return "{\"kind\":\"" + (isPartial ? PARTIAL : type.kind()) + kindSuffix + "\",\"apiVersion\":\""
                 + (isPartial ? "meta.k8s.io/v1" : type.apiVersion()) + "\",\"metadata\":";

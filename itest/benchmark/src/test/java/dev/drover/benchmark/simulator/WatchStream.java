@@ -9,13 +9,13 @@ import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Predicate;
 
-/** One watch on a simulated edge: a streamed answer with an event on each line. */
+/** Serves one watch on a simulated edge, as a streamed response with one event on each line. */
 final class WatchStream {
     private static final long BOOKMARK_MILLIS = 60_000;
 
     private final Vertx vertx;
     private final EdgeStorage storage;
-    private final SimulatedNetwork line;
+    private final SimulatedNetwork network;
     private final LongAdder open;
     private final HttpServerRequest request;
     private final SimulatedResource type;
@@ -27,13 +27,13 @@ final class WatchStream {
     WatchStream(
             Vertx vertx,
             EdgeStorage storage,
-            SimulatedNetwork line,
+            SimulatedNetwork network,
             LongAdder open,
             HttpServerRequest request,
             RequestPath collection) {
         this.vertx = vertx;
         this.storage = storage;
-        this.line = line;
+        this.network = network;
         this.open = open;
         this.request = request;
         this.type = collection.type();
@@ -44,7 +44,7 @@ final class WatchStream {
     void start() {
         if (!request.response().closed()) {
             HttpServerResponse response = request.response().closeHandler(closed -> stop());
-            // The empty write sends the headers, which tell the client that the watch stands.
+            // The empty write sends the headers, which tell the client that the watch is established.
             response.setChunked(true)
                     .putHeader("Content-Type", SimulatedApi.JSON)
                     .write(Buffer.buffer());
@@ -59,25 +59,25 @@ final class WatchStream {
             catchUp();
         } catch (StatusException expired) {
             send(opening("ERROR", 256).appendBuffer(expired.body()));
-            line.pass(this::end);
+            network.pass(this::end);
             return;
         }
-        undo.add(storage.shelf(type).watch(this::changed));
+        undo.add(storage.store(type).watch(this::changed));
         if (isSet("allowWatchBookmarks")) {
             cancelLater(vertx.setPeriodic(BOOKMARK_MILLIS, timer -> bookmark()));
         }
         long timeout = Long.parseLong(request.getParam("timeoutSeconds", "0"));
         if (timeout > 0) {
-            cancelLater(vertx.setTimer(timeout * 1000, timer -> line.pass(this::end)));
+            cancelLater(vertx.setTimer(timeout * 1000, timer -> network.pass(this::end)));
         }
     }
 
     private void catchUp() {
         String from = request.getParam("resourceVersion", "");
         if (from.isEmpty() || from.equals("0")) {
-            storage.shelf(type).after("").stream().filter(selection).forEach(object -> send("ADDED", object));
+            storage.store(type).after("").stream().filter(selection).forEach(object -> send("ADDED", object));
         } else {
-            storage.shelf(type).since(Long.parseLong(from)).forEach(this::changed);
+            storage.store(type).since(Long.parseLong(from)).forEach(this::changed);
         }
     }
 
@@ -115,7 +115,7 @@ final class WatchStream {
 
     private void send(Buffer event) {
         event.appendString("}\n");
-        line.pass(() -> {
+        network.pass(() -> {
             if (!isOver) {
                 request.response().write(event);
             }

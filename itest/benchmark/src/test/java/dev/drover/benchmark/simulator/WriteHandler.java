@@ -7,19 +7,19 @@ import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * The writes of a simulated edge, with a real server's preconditions. An object has one writer beside its controller,
- * so an apply replaces all but what that controller sets, and no two managers ever conflict.
+ * Carries out the writes on a simulated edge, with a real server's preconditions. An object has one writer beside its
+ * controller, so an apply replaces all but what that controller sets, and no two managers ever conflict.
  */
 final class WriteHandler {
     private static final List<String> SERVER_SET =
             List.of("uid", "resourceVersion", "generation", "creationTimestamp", "managedFields");
 
     private final EdgeStorage storage;
-    private final SimulatedDeploymentController rollouts;
+    private final SimulatedDeploymentController deploymentController;
 
-    WriteHandler(EdgeStorage storage, SimulatedDeploymentController rollouts) {
+    WriteHandler(EdgeStorage storage, SimulatedDeploymentController deploymentController) {
         this.storage = storage;
-        this.rollouts = rollouts;
+        this.deploymentController = deploymentController;
     }
 
     StoredObject apply(RequestPath address, String manager, ObjectNode body) {
@@ -37,7 +37,7 @@ final class WriteHandler {
         String name = body.at("/metadata/name").asText();
         RequestPath address = new RequestPath(collection.type(), collection.namespace(), name);
         if (storage.find(address) != null) {
-            throw StatusException.taken(address);
+            throw StatusException.alreadyExists(address);
         }
         return insert(address, body, manager, "Update");
     }
@@ -77,11 +77,11 @@ final class WriteHandler {
         ThreadLocalRandom random = ThreadLocalRandom.current();
         metadata.put("uid", new UUID(random.nextLong(), random.nextLong()).toString());
         metadata.put("creationTimestamp", now);
-        ManagedFieldsWriter.own(object, manager, operation, fields).put("time", now);
+        ManagedFieldsWriter.setEntry(object, manager, operation, fields).put("time", now);
         ServerDefaults.add(address, object);
         if (address.type().equals(SimulatedResource.DEPLOYMENT)) {
             metadata.put("generation", 1);
-            rollouts.begin(address, 1, true);
+            deploymentController.reconcile(address, 1, true);
         }
         return storage.put(address, object);
     }
@@ -100,11 +100,11 @@ final class WriteHandler {
             throw StatusException.conflict(address, "resourceVersion");
         }
         if (differs(metadata, old, "uid")) {
-            throw StatusException.otherUid(address);
+            throw StatusException.uidMismatch(address);
         }
         carryOver(before, after);
         ServerDefaults.add(address, after);
-        ObjectNode entry = ManagedFieldsWriter.own(after, manager, operation, fields);
+        ObjectNode entry = ManagedFieldsWriter.setEntry(after, manager, operation, fields);
         if (after.equals(before)) {
             return current;
         }
@@ -115,7 +115,7 @@ final class WriteHandler {
                 && (hasNewSpec || !metadata.path("annotations").equals(old.path("annotations")))) {
             int generation = old.path("generation").asInt() + 1;
             metadata.put("generation", generation);
-            rollouts.begin(address, generation, hasNewSpec);
+            deploymentController.reconcile(address, generation, hasNewSpec);
         }
         return storage.put(address, after);
     }

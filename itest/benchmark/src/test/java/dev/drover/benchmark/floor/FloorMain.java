@@ -1,11 +1,11 @@
-package dev.drover.benchmark.baseline;
+package dev.drover.benchmark.floor;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.benchmark.process.CommandServer;
 import dev.drover.benchmark.process.EventLoops;
-import dev.drover.benchmark.process.JsonBytes;
-import dev.drover.benchmark.scenario.BaselineClient;
+import dev.drover.benchmark.scenario.FloorClient;
 import dev.drover.benchmark.simulator.SimulatedEndpoint;
+import dev.drover.benchmark.workload.JsonBytes;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClient;
@@ -19,41 +19,43 @@ import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
-/** The process of the {@link BaselineClient}: a plain asynchronous client that is told every copy. */
-public final class BaselineMain {
+/** Runs the JVM of the {@link FloorClient}, a plain asynchronous client that is told every copy in advance. */
+public final class FloorMain {
     /** Thousands of handshakes begin at once, and the last waits for all the others. */
     private static final int CONNECT_MILLIS = 600_000;
 
     private final EventLoops loops = new EventLoops();
-    private volatile List<BaselineConnection> links = List.of();
-    private volatile List<BaselineConnection.Copy> loaded = List.of();
+    private volatile List<FloorConnection> connections = List.of();
+    private volatile List<FloorConnection.Copy> loaded = List.of();
 
-    private BaselineMain() {}
+    private FloorMain() {}
 
     public static void main(String[] arguments) throws IOException {
-        BaselineMain floor = new BaselineMain();
-        CommandServer.serve(floor.loops.vertx, Integer.parseInt(arguments[0]), floor::obey);
+        FloorMain floor = new FloorMain();
+        CommandServer.serve(floor.loops.vertx, Integer.parseInt(arguments[0]), floor::execute);
     }
 
-    private Future<?> obey(String command, JsonNode arguments) {
+    private Future<?> execute(String command, JsonNode arguments) {
         return switch (command) {
             case "connect" -> connect(arguments);
             case "fan-out" -> fanOut(loaded.subList(0, 1), loaded.subList(1, loaded.size()));
             case "edit" -> {
-                List<BaselineConnection.Copy> edit = List.of(copy(arguments));
-                yield loops.forEach(0, links.size(), edge -> links.get(edge).apply(edit));
+                List<FloorConnection.Copy> edit = List.of(copy(arguments));
+                yield loops.forEach(
+                        0, connections.size(), edge -> connections.get(edge).apply(edit));
             }
             default -> Future.failedFuture("there is no such command");
         };
     }
 
-    private Future<?> fanOut(List<BaselineConnection.Copy> namespace, List<BaselineConnection.Copy> contents) {
+    private Future<?> fanOut(List<FloorConnection.Copy> namespace, List<FloorConnection.Copy> contents) {
         return loops.forEach(
                 0,
-                links.size(),
-                edge -> links.get(edge)
+                connections.size(),
+                edge -> connections
+                        .get(edge)
                         .apply(namespace)
-                        .compose(created -> links.get(edge).apply(contents)));
+                        .compose(created -> connections.get(edge).apply(contents)));
     }
 
     private Future<?> connect(JsonNode arguments) {
@@ -72,18 +74,18 @@ public final class BaselineMain {
                         .setSslHandshakeTimeout(CONNECT_MILLIS)
                         .setSslHandshakeTimeoutUnit(TimeUnit.MILLISECONDS),
                 new PoolOptions().setHttp2MaxSize(1));
-        loaded = arguments.path("copies").valueStream().map(BaselineMain::copy).toList();
-        links = arguments
+        loaded = arguments.path("copies").valueStream().map(FloorMain::copy).toList();
+        connections = arguments
                 .path("edges")
                 .valueStream()
-                .map(edge -> new BaselineConnection(SimulatedEndpoint.read(edge), http, concurrency))
+                .map(edge -> new FloorConnection(SimulatedEndpoint.read(edge), http, concurrency))
                 .toList();
         String selector = arguments.path("selector").asText();
-        return loops.forEach(0, links.size(), edge -> links.get(edge).connect(selector));
+        return loops.forEach(
+                0, connections.size(), edge -> connections.get(edge).connect(selector));
     }
 
-    private static BaselineConnection.Copy copy(JsonNode copy) {
-        return new BaselineConnection.Copy(
-                copy.path("path").asText(), Buffer.buffer(JsonBytes.bytes(copy.path("body"))));
+    private static FloorConnection.Copy copy(JsonNode copy) {
+        return new FloorConnection.Copy(copy.path("path").asText(), Buffer.buffer(JsonBytes.bytes(copy.path("body"))));
     }
 }

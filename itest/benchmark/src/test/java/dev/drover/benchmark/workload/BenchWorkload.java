@@ -1,12 +1,11 @@
-package dev.drover.benchmark.scenario;
+package dev.drover.benchmark.workload;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.benchmark.process.JsonBytes;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** The objects of one namespace: a tenth are Deployments, and the rest ConfigMaps of 1 KiB. */
+/** Builds the benchmark's objects in one namespace: a tenth are Deployments, and the rest are ConfigMaps of 1 KiB. */
 public record BenchWorkload(String namespace, int size) {
     /** The annotation that an edit changes. */
     public static final String REV = "rev";
@@ -22,7 +21,7 @@ public record BenchWorkload(String namespace, int size) {
         return IntStream.range(0, size).mapToObj(index -> object(index, 0)).toList();
     }
 
-    ObjectNode object(int index, int rev) {
+    public ObjectNode object(int index, int rev) {
         boolean isDeployment = index % 10 == 9;
         String name = (isDeployment ? "d" : "c") + index;
         ObjectNode object = isDeployment
@@ -34,7 +33,7 @@ public record BenchWorkload(String namespace, int size) {
         return object;
     }
 
-    static ObjectNode configMap(String namespace, String name, int bytes) {
+    public static ObjectNode configMap(String namespace, String name, int bytes) {
         ObjectNode configMap = named("v1", "ConfigMap", namespace, name);
         configMap.putObject("data").put("text", "x".repeat(bytes));
         return configMap;
@@ -44,15 +43,15 @@ public record BenchWorkload(String namespace, int size) {
         return named("v1", "Namespace", "", name);
     }
 
-    /** A Propagation, named as the namespace that it sends to the edges with these labels. */
-    static ObjectNode policy(String namespace, Map<String, String> edgeLabels) {
+    /** Builds a Propagation that sends a namespace to the edges with these labels, and is named after the namespace. */
+    public static ObjectNode policy(String namespace, Map<String, String> edgeLabels) {
         ObjectNode policy = named("drover.dev/v1alpha1", "Propagation", "", namespace);
         edgeLabels.forEach(policy.withObject("/spec/clusters/selector/matchLabels")::put);
         policy.withArray("/spec/objects").addObject().putArray("namespaces").add(namespace);
         return policy;
     }
 
-    static ObjectNode named(String apiVersion, String kind, String namespace, String name) {
+    public static ObjectNode named(String apiVersion, String kind, String namespace, String name) {
         ObjectNode object = JsonBytes.object().put("apiVersion", apiVersion).put("kind", kind);
         ObjectNode metadata = object.putObject("metadata").put("name", name);
         if (!namespace.isEmpty()) {

@@ -1,4 +1,4 @@
-package dev.drover.benchmark.baseline;
+package dev.drover.benchmark.floor;
 
 import dev.drover.benchmark.simulator.SimulatedApi;
 import dev.drover.benchmark.simulator.SimulatedEndpoint;
@@ -16,8 +16,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 
-/** The floor's connection to one edge. Every call must come on that edge's event loop. */
-final class BaselineConnection {
+/** Sends the floor's requests to one simulated edge. Every call must come on that edge's event loop. */
+final class FloorConnection {
     private static final String ACCEPT =
             SimulatedApi.JSON + ";as=" + StoredObject.PARTIAL + ";g=meta.k8s.io;v=v1," + SimulatedApi.JSON;
     private static final String QUERY = "?fieldManager=drover&force=true&fieldValidation=Strict";
@@ -30,7 +30,7 @@ final class BaselineConnection {
     private final HttpClient http;
     private final int concurrency;
 
-    BaselineConnection(SimulatedEndpoint edge, HttpClient http, int concurrency) {
+    FloorConnection(SimulatedEndpoint edge, HttpClient http, int concurrency) {
         this.edge = edge;
         this.http = http;
         this.concurrency = concurrency;
@@ -40,7 +40,7 @@ final class BaselineConnection {
     Future<?> connect(String selector) {
         String query = "?watch=true&allowWatchBookmarks=true&labelSelector=" + selector;
         return request(HttpMethod.GET, "/version")
-                .compose(request -> request.send().compose(BaselineConnection::read))
+                .compose(request -> request.send().compose(FloorConnection::read))
                 .compose(probed -> Future.all(
                         WATCHED.stream().map(path -> stream(path + query)).toList()));
     }
@@ -50,7 +50,7 @@ final class BaselineConnection {
                 .compose(request -> request.send().map(response -> response.handler(event -> {})));
     }
 
-    /** Completes when the edge has accepted them all. */
+    /** Applies the copies, and completes when the edge has accepted them all. */
     Future<?> apply(List<Copy> copies) {
         Queue<Copy> waiting = new ArrayDeque<>(copies);
         List<Future<Void>> lanes = new ArrayList<>();
@@ -70,7 +70,7 @@ final class BaselineConnection {
                 .compose(request -> request.putHeader("Content-Type", SimulatedApi.APPLY)
                         .putHeader("Accept", ACCEPT)
                         .send(copy.body())
-                        .compose(BaselineConnection::read))
+                        .compose(FloorConnection::read))
                 .onComplete(answer -> drain(waiting, lane), lane::fail);
     }
 

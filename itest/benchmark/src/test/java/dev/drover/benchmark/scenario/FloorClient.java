@@ -2,11 +2,11 @@ package dev.drover.benchmark.scenario;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.benchmark.baseline.BaselineMain;
+import dev.drover.benchmark.floor.FloorMain;
 import dev.drover.benchmark.process.BenchProcess;
-import dev.drover.benchmark.process.JsonBytes;
 import dev.drover.benchmark.process.RemoteJvm;
 import dev.drover.benchmark.simulator.SimulatorClient;
+import dev.drover.benchmark.workload.JsonBytes;
 import dev.drover.benchmark.workload.ObjectPaths;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.ObjectKey;
@@ -16,18 +16,21 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 
-/** What the edges alone cost: one apply for each copy, from a fresh JVM with Drover's flags and Drover's watches. */
-public final class BaselineClient implements BenchSubject {
+/**
+ * Measures the floor, which is what the simulated edges alone cost. It sends one apply for each copy, from a fresh JVM
+ * with the same flags and watches as Drover.
+ */
+public final class FloorClient implements BenchSubject {
     private final String hubId = UUID.randomUUID().toString();
     private final CompletableFuture<Void> failure = new CompletableFuture<>();
     private final RemoteJvm remote;
 
-    /** The objects are as the hub holds them, their Namespace first. */
-    public BaselineClient(BenchEnvironment rig, SimulatorClient.Edges edges, List<ObjectNode> objects) {
-        remote = new RemoteJvm(BaselineMain.class, rig.launcher().javaFlags(), rig.newLog("floor"));
+    /** Takes the objects as the hub has stored them, with their Namespace first. */
+    public FloorClient(BenchEnvironment bench, SimulatorClient.Edges edges, List<ObjectNode> objects) {
+        remote = new RemoteJvm(FloorMain.class, bench.launcher().javaFlags(), bench.newLog("floor"));
         ObjectNode arguments = JsonBytes.object()
-                .put("concurrency", rig.options().concurrency())
-                .put("authority", rig.simulator().authority())
+                .put("concurrency", bench.options().concurrency())
+                .put("authority", bench.simulator().authority())
                 .put("selector", Ownership.HUB + "%3D" + hubId);
         edges.endpoints().forEach(edge -> arguments.withArrayProperty("edges").add(edge.toJson()));
         for (ObjectNode object : objects) {
@@ -60,7 +63,7 @@ public final class BaselineClient implements BenchSubject {
     }
 
     @Override
-    public void edited(ObjectNode object) {
+    public void onEdited(ObjectNode object) {
         send("edit", copy(object));
     }
 
@@ -73,14 +76,14 @@ public final class BaselineClient implements BenchSubject {
     }
 
     @Override
-    public void requireWell() {
-        program().requireAlive();
+    public void requireHealthy() {
+        process().requireAlive();
         failure.getNow(null);
     }
 
     @Override
-    public BenchProcess program() {
-        return remote.program();
+    public BenchProcess process() {
+        return remote.process();
     }
 
     @Override

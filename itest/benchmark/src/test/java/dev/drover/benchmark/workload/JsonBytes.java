@@ -1,4 +1,4 @@
-package dev.drover.benchmark.process;
+package dev.drover.benchmark.workload;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -7,7 +7,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 
-/** JSON as bytes, in the order it was built. It is apart from Drover's own, so that tuning that moves no floor. */
+/**
+ * Parses and writes JSON for the benchmark. It is separate from Drover's JSON code, so that tuning Drover does not
+ * change the floor.
+ */
 public final class JsonBytes {
     private static final ObjectMapper MAPPER = new ObjectMapper();
 
