@@ -32,6 +32,7 @@
         <include>LICENSE</include>
         <include>README.md</include>
         <include>CHANGELOG.md</include>
+        <include>CONTRIBUTING.md</include>
         <include>docs/**</include>
         <include>routes/*.yaml</include>
         <include>config/agent/**</include>

@@ -1,4 +1,4 @@
-# docs/production.md explains the choices here. values.schema.json refuses a key that it does not know.
+# docs/guides/production.md explains the choices here. values.schema.json refuses a key that it does not know.
 
 image:
   repository: drover
@@ -15,13 +15,13 @@ fullnameOverride: ""
 # One leads and the others stand by.
 replicas: 2
 
-# Drover's properties, such as `drover.log.format: json`. docs/configuration.md lists them. The HTTP address is fixed,
+# Drover's properties, such as `drover.log.format: json`. docs/reference/configuration.md lists them. The HTTP address is fixed,
 # and the hub's id is hub.id. The fleet page answers only through `kubectl port-forward`, unless you list the host of an
 # Ingress, as in `drover.http.allowed-hosts: fleet.example.com`. The page has no login.
 properties: {}
 
 # Other projects' kinds that Drover is to serve: [kubestellar, kcp]. This installs their CRDs, and widens Drover's
-# rights as docs/trust.md says. Taking one out again takes back the rights, and leaves the CRDs.
+# rights as docs/concepts/trust.md says. Taking one out again takes back the rights, and leaves the CRDs.
 dialects: []
 
 # Your own routes: a file's name, and its text. A change rolls the pods.
@@ -138,7 +138,7 @@ hub:
   certificateDays: 730
   # Raise it to replace the tokens of the admin, Drover and the controller manager.
   tokenGeneration: 1
-  # With false, the hub's Secrets are yours to apply, as they must be under Argo CD. See docs/argo-cd.md.
+  # With false, the hub's Secrets are yours to apply, as they must be under Argo CD. See docs/guides/argo-cd.md.
   createSecrets: true
 
   images:
@@ -150,7 +150,7 @@ hub:
 
   apiServer:
     replicas: 2
-    # Admission plugins to leave on, of those that docs/production.md lists, such as ValidatingAdmissionPolicy.
+    # Admission plugins to leave on, of those that docs/guides/production.md lists, such as ValidatingAdmissionPolicy.
     keepAdmissionPlugins: []
     # They come last, so they outrank the chart's.
     extraArgs: []

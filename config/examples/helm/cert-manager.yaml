@@ -1,4 +1,4 @@
-# Sends the release cert-manager to every edge. Apply it before you install; docs/helm.md has the command.
+# Sends the release cert-manager to every edge. Apply it before you install; docs/guides/helm.md has the command.
 apiVersion: drover.dev/v1alpha1
 kind: Propagation
 metadata:

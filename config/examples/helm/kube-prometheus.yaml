@@ -1,4 +1,4 @@
-# Sends the manifests of kube-prometheus to every edge. See docs/helm.md.
+# Sends the manifests of kube-prometheus to every edge. See docs/guides/helm.md.
 apiVersion: drover.dev/v1alpha1
 kind: Propagation
 metadata:

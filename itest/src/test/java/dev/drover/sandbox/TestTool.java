@@ -76,14 +76,14 @@ public enum TestTool {
     private Path find(HostEnvironment host, ChildProcesses processes) {
         String name = name().toLowerCase(Locale.ROOT);
         String remedy = "put " + (this == HELM ? "Helm 4" : name) + " on the PATH";
-        BinaryInstaller.Product<Path> product = new BinaryInstaller.Product<>(
+        BinaryInstaller.Distribution<Path> distribution = new BinaryInstaller.Distribution<>(
                 packageName,
                 version,
                 condaPackages,
                 folder -> Optional.of(folder.resolve(name)).filter(HostEnvironment::isProgram),
                 remedy);
-        BinaryInstaller<Path> installer =
-                new BinaryInstaller<>(product, host.cache(), processes, LoggerFactory.getLogger(TestTool.class)::info);
+        BinaryInstaller<Path> installer = new BinaryInstaller<>(
+                distribution, host.cache(), processes, LoggerFactory.getLogger(TestTool.class)::info);
         return host.onPath(name)
                 .filter(program -> this != HELM || isHelm4(program, processes))
                 .or(installer::installed)
@@ -103,6 +103,6 @@ public enum TestTool {
     private static boolean isHelm4(Path helm, ChildProcesses processes) {
         Process process = processes.start("version", new ProcessBuilder(helm.toString(), "version", "--short"));
         return ConditionWaiter.until(Duration.ofSeconds(30), () -> !process.isAlive())
-                && processes.lastWords("version").startsWith("v4.");
+                && processes.lastLogLine("version").startsWith("v4.");
     }
 }

@@ -1,5 +1,6 @@
 package dev.drover.sandbox;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
@@ -14,13 +15,16 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
-/** A sandbox that outlives the command that starts it. All that is known of it is in its folder. */
+/**
+ * Starts, finds and stops a sandbox that outlives the command that starts it. All of its state is in its folder. The
+ * command's thread calls this class, and a shutdown hook may call {@link #abandon} at the same time.
+ */
 public final class BackgroundSandbox {
-    private static final String KEEPER = "sandbox";
-    private static final Duration STARTING = Duration.ofHours(1);
+    private static final String DAEMON = "sandbox";
+    private static final Duration START_TIMEOUT = Duration.ofHours(1);
     private static final Duration GRACE = Duration.ofSeconds(15);
 
-    /** One running cluster. */
+    /** The name, version and kubeconfig of one running cluster. */
     public record Member(String name, String version, Path kubeconfig) {}
 
     /** What a user needs to work with a running sandbox. */
@@ -29,7 +33,11 @@ public final class BackgroundSandbox {
     private final SandboxDirectory directory;
     private final ChildProcesses background;
     private final HostEnvironment host;
+
+    @GuardedBy("this")
     private boolean claimed;
+
+    @GuardedBy("this")
     private boolean abandoned;
 
     public BackgroundSandbox(Path folder, Map<String, String> env) {
@@ -44,7 +52,7 @@ public final class BackgroundSandbox {
 
     public Optional<Running> running() {
         List<String> ready = lines(SandboxDaemon.READY);
-        if (ready.isEmpty() || !background.isRunning(KEEPER)) {
+        if (ready.isEmpty() || !background.isRunning(DAEMON)) {
             return Optional.empty();
         }
         List<String> names = Sandbox.clusterNames(Integer.parseInt(ready.get(0)));
@@ -64,9 +72,9 @@ public final class BackgroundSandbox {
         versions.requireClusters(edges);
         launch(edges, versions);
         AtomicInteger shown = new AtomicInteger();
-        ConditionWaiter.until(STARTING, () -> {
+        ConditionWaiter.until(START_TIMEOUT, () -> {
             boolean over =
-                    !background.isRunning(KEEPER) || !lines(SandboxDaemon.READY).isEmpty();
+                    !background.isRunning(DAEMON) || !lines(SandboxDaemon.READY).isEmpty();
             List<String> steps = lines(SandboxDaemon.PROGRESS);
             steps.stream().skip(shown.getAndSet(steps.size())).forEach(progress);
             return over;
@@ -74,13 +82,13 @@ public final class BackgroundSandbox {
         return running()
                 .orElseThrow(() -> new SandboxException(lines(SandboxDaemon.FAILED).stream()
                         .findFirst()
-                        .orElseGet(() -> "the sandbox did not start: " + lastWords(KEEPER))));
+                        .orElseGet(() -> "the sandbox did not start: " + lastWords(DAEMON))));
     }
 
     /** Runs a main class of this program in a JVM of its own, which {@link #down} ends before the clusters. */
     public void spawn(String name, Class<?> main, List<String> arguments) {
         List<String> command = new ArrayList<>();
-        // Either keeps it alive when the terminal closes. setsid also keeps it from hearing a later Ctrl-C.
+        // Both keep the JVM alive when the terminal closes. setsid also shields it from a later Ctrl-C.
         host.onPath("setsid").or(() -> host.onPath("nohup")).ifPresent(each -> command.add(each.toString()));
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xms16m"));
@@ -103,7 +111,7 @@ public final class BackgroundSandbox {
     }
 
     public String lastWords(String name) {
-        return background.lastWords(name);
+        return background.lastLogLine(name);
     }
 
     /** Ends the recorded processes and removes the sandbox's files. Returns whether there was a sandbox. */
@@ -124,17 +132,17 @@ public final class BackgroundSandbox {
         if (abandoned) {
             throw new SandboxException("the sandbox was ended before it started");
         }
-        if (directory.isClaimedByAnother() || background.isRunning(KEEPER)) {
+        if (directory.isClaimedByAnother() || background.isRunning(DAEMON)) {
             throw new SandboxException(
                     "a sandbox already runs in " + directory.root() + "; end it first with `drover sandbox down`");
         }
-        // What a reboot or a killed keeper left.
+        // Clears what a reboot or a killed daemon has left.
         clear(directory.background());
         directory.claim();
         claimed = true;
         List<String> arguments = new ArrayList<>(List.of(directory.root().toString(), Integer.toString(edges)));
         arguments.addAll(versions.choices());
-        spawn(KEEPER, SandboxDaemon.class, arguments);
+        spawn(DAEMON, SandboxDaemon.class, arguments);
     }
 
     private boolean clear(ChildProcesses first) {

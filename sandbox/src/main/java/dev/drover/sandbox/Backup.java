@@ -1,6 +1,6 @@
 package dev.drover.sandbox;
 
-/** All that one cluster had stored at some moment. */
+/** A backup of all that one cluster had stored at some moment. */
 @FunctionalInterface
 public interface Backup {
     /**

@@ -14,20 +14,20 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** Installs programs into the user's cache, once, however many processes ask at the same time. */
+/** Installs programs from conda-forge into the user's cache, once, however many processes ask at the same time. */
 final class BinaryInstaller<T> {
     private static final String VERSION = KubernetesVersion.DEFAULT.toString();
 
     /**
-     * What to install.
+     * Describes the programs to install.
      *
      * @param find looks for the programs in the folder that they are installed to
-     * @param otherWay what the user can do if the installation fails
+     * @param remedy what the user can do if the installation fails
      */
-    record Product<T>(
-            String name, String version, List<String> packages, Function<Path, Optional<T>> find, String otherWay) {}
+    record Distribution<T>(
+            String name, String version, List<String> packages, Function<Path, Optional<T>> find, String remedy) {}
 
-    static final Product<ControlPlaneBinaries> KUBERNETES = new Product<>(
+    static final Distribution<ControlPlaneBinaries> KUBERNETES = new Distribution<>(
             "Kubernetes",
             VERSION,
             List.of("kubernetes-server=" + VERSION, "kubernetes-client=" + VERSION, "etcd"),
@@ -38,34 +38,34 @@ final class BinaryInstaller<T> {
     private static final Duration LIMIT = Duration.ofMinutes(30);
     private static final int TICK_SECONDS = 5;
 
-    private final Product<T> product;
+    private final Distribution<T> distribution;
     private final Path prefix;
     private final ChildProcesses processes;
     private final Consumer<String> progress;
 
-    BinaryInstaller(Product<T> product, Path cache, ChildProcesses processes, Consumer<String> progress) {
-        this.product = product;
-        this.prefix = cache.resolve(product.name().toLowerCase(Locale.ROOT) + "-" + product.version());
+    BinaryInstaller(Distribution<T> distribution, Path cache, ChildProcesses processes, Consumer<String> progress) {
+        this.distribution = distribution;
+        this.prefix = cache.resolve(distribution.name().toLowerCase(Locale.ROOT) + "-" + distribution.version());
         this.processes = processes;
         this.progress = progress;
     }
 
-    /** What an earlier installation left, if it ran to its end. */
+    /** Finds the programs of an earlier installation, if that ran to its end. */
     Optional<T> installed() {
         return Files.exists(prefix.resolve(".complete"))
-                ? product.find().apply(prefix.resolve("bin"))
+                ? distribution.find().apply(prefix.resolve("bin"))
                 : Optional.empty();
     }
 
-    /** Installs from conda-forge. */
+    /** Installs the packages with the given micromamba, mamba or conda. */
     T install(Path conda) {
         List<String> command = new ArrayList<>(List.of(conda.toString(), "create", "--yes", "--prefix"));
         command.addAll(List.of(prefix.toString(), "--override-channels", "--channel", "conda-forge"));
-        command.addAll(product.packages());
+        command.addAll(distribution.packages());
         return install(conda, command);
     }
 
-    /** The folder that the product is installed into. */
+    /** Returns the folder that the programs are installed into. */
     Path prefix() {
         return prefix;
     }
@@ -77,7 +77,7 @@ final class BinaryInstaller<T> {
             Files.createDirectories(lock.getParent());
             try (FileChannel channel = FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
                 if (channel.tryLock() == null) {
-                    progress.accept("Waiting for another sandbox to install " + product.name());
+                    progress.accept("Waiting for another sandbox to install " + distribution.name());
                     channel.lock();
                 }
                 if (installed().isEmpty()) {
@@ -90,14 +90,14 @@ final class BinaryInstaller<T> {
             throw new SandboxException("cannot install into " + prefix + "; set XDG_CACHE_HOME to another folder", e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new SandboxException("the installation of " + product.name() + " was interrupted", e);
+            throw new SandboxException("the installation of " + distribution.name() + " was interrupted", e);
         }
         return installed().orElseThrow(() -> failure(manager, "a program is missing from its packages"));
     }
 
     private void run(Path manager, List<String> command) throws InterruptedException {
-        progress.accept("Installing " + product.name() + " " + product.version() + " with " + manager.getFileName()
-                + " into " + prefix + " (first time only)");
+        progress.accept("Installing " + distribution.name() + " " + distribution.version() + " with "
+                + manager.getFileName() + " into " + prefix + " (first time only)");
         Process process = processes.start(NAME, new ProcessBuilder(command));
         for (int seconds = TICK_SECONDS; !process.waitFor(TICK_SECONDS, TimeUnit.SECONDS); seconds += TICK_SECONDS) {
             if (seconds > LIMIT.toSeconds()) {
@@ -107,12 +107,12 @@ final class BinaryInstaller<T> {
             progress.accept("  still installing, " + seconds + " s");
         }
         if (process.exitValue() != 0) {
-            throw failure(manager, processes.lastWords(NAME));
+            throw failure(manager, processes.lastLogLine(NAME));
         }
     }
 
     private SandboxException failure(Path manager, String cause) {
-        return new SandboxException(manager.getFileName() + " could not install " + product.name() + " "
-                + product.version() + " (" + cause + "); check the network, or " + product.otherWay());
+        return new SandboxException(manager.getFileName() + " could not install " + distribution.name() + " "
+                + distribution.version() + " (" + cause + "); check the network, or " + distribution.remedy());
     }
 }

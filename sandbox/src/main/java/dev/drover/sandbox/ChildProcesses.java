@@ -1,5 +1,6 @@
 package dev.drover.sandbox;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -12,16 +13,21 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Named child processes. Each is recorded in a file, so that a later command can end exactly these. */
+/**
+ * Starts and stops the sandbox's processes by name. Each process id is recorded in a file, so that a later command can
+ * stop exactly these processes. Any thread may call this class, including a shutdown hook.
+ */
 final class ChildProcesses {
-    private static final Duration DYING = Duration.ofSeconds(10);
+    private static final Duration EXIT_TIMEOUT = Duration.ofSeconds(10);
 
-    private final Path records;
+    private final Path pidFiles;
     private final Path logs;
+
+    @GuardedBy("this")
     private boolean ended;
 
-    ChildProcesses(Path records, Path logs) {
-        this.records = records;
+    ChildProcesses(Path pidFiles, Path logs) {
+        this.pidFiles = pidFiles;
         this.logs = logs;
     }
 
@@ -40,30 +46,30 @@ final class ChildProcesses {
         }
         try {
             SandboxDirectory.write(
-                    records.resolve(name), ProcessId.of(process.toHandle()).text());
+                    pidFiles.resolve(name), ProcessId.of(process.toHandle()).text());
             process.getOutputStream().close();
             return process;
         } catch (IOException | UncheckedIOException e) {
             process.destroyForcibly();
-            throw new SandboxException("cannot record " + name + " in " + records + "; check the free space", e);
+            throw new SandboxException("cannot record " + name + " in " + pidFiles + "; check the free space", e);
         }
     }
 
     boolean isRunning(String name) {
-        return ProcessId.read(records.resolve(name)).flatMap(ProcessId::find).isPresent();
+        return ProcessId.read(pidFiles.resolve(name)).flatMap(ProcessId::find).isPresent();
     }
 
     void kill(String name) {
-        ProcessId.read(records.resolve(name)).ifPresent(id -> end(id, Duration.ZERO));
+        ProcessId.read(pidFiles.resolve(name)).ifPresent(id -> end(id, Duration.ZERO));
     }
 
-    /** Ends all, the newest first, giving each {@code grace} to stop by itself. None can be started afterwards. */
+    /** Ends all processes, the newest first, giving each {@code grace} to stop by itself. None can start afterwards. */
     synchronized void endAll(Duration grace) {
         ended = true;
-        if (!Files.isDirectory(records)) {
+        if (!Files.isDirectory(pidFiles)) {
             return;
         }
-        try (Stream<Path> files = Files.list(records)) {
+        try (Stream<Path> files = Files.list(pidFiles)) {
             files.map(ProcessId::read)
                     .flatMap(Optional::stream)
                     .sorted(Comparator.comparingLong(ProcessId::startMillis).reversed())
@@ -77,8 +83,8 @@ final class ChildProcesses {
         return logs.resolve(name + ".log");
     }
 
-    /** The last line of its log, where a program that gives up says why. */
-    String lastWords(String name) {
+    /** Returns the last line of a process's log, where a program that gives up says why. */
+    String lastLogLine(String name) {
         try {
             return new String(Files.readAllBytes(log(name)), StandardCharsets.UTF_8)
                     .lines()
@@ -102,7 +108,7 @@ final class ChildProcesses {
             process.destroyForcibly();
             children.forEach(ProcessHandle::destroyForcibly);
         });
-        if (!ConditionWaiter.until(DYING, () -> id.find().isEmpty())) {
+        if (!ConditionWaiter.until(EXIT_TIMEOUT, () -> id.find().isEmpty())) {
             throw new SandboxException("process " + id.pid() + " of the sandbox does not end; try again");
         }
     }

@@ -2,12 +2,12 @@ package dev.drover.sandbox;
 
 import java.nio.file.Path;
 
-/** The hub or one edge of a sandbox. */
+/** Stops, starts and backs up the hub or one edge of a sandbox. */
 public interface Cluster {
-    /** {@code hub}, or {@code edge-1} and so on. */
+    /** Returns {@code hub}, or {@code edge-1} and so on. */
     String name();
 
-    /** Its Kubernetes version, such as {@code 1.34.3}. */
+    /** Returns the Kubernetes version, such as {@code 1.34.3}. */
     String version();
 
     /** A self-contained kubeconfig for the cluster's admin. */
@@ -19,6 +19,6 @@ public interface Cluster {
     /** Brings a stopped API server back at the same address, and returns once it is ready. Harmless if it runs. */
     void start();
 
-    /** Takes a backup of its storage, while it runs or not. */
+    /** Takes a backup of the cluster's storage, whether its API server runs or not. */
     Backup backUp();
 }

@@ -8,7 +8,7 @@ import java.security.SecureRandom;
 import java.util.Base64;
 import java.util.HexFormat;
 
-/** Fresh secrets for one cluster, and the kubeconfig that carries them. */
+/** Generates the admin token and the signing key of one cluster, and its kubeconfig. */
 final class ClusterCredentials {
     private static final SecureRandom RANDOM = new SecureRandom();
 

@@ -3,9 +3,11 @@ package dev.drover.sandbox;
 import java.util.ArrayList;
 import java.util.List;
 
-/** How the servers of a hub and of an edge are configured. The Helm chart gives its hub the same settings. */
+/** Lists the flags and controllers of a hub's and an edge's servers. The Helm chart gives its hub the same settings. */
 final class ClusterFlags {
-    /** Each of these would judge or amend an object by classes, accounts, limits or policies meant for the edges. */
+    /**
+     * Each of these plugins would check or change an object by classes, accounts, limits or policies meant for edges.
+     */
     private static final List<String> EDGE_ADMISSION_PLUGINS = List.of(
             "DefaultIngressClass",
             "DefaultStorageClass",
@@ -36,7 +38,7 @@ final class ClusterFlags {
                 "--enable-aggregator-routing=true");
     }
 
-    /** The controllers that keep objects tidy. None of them runs a workload. */
+    /** Lists the hub's controllers, which do housekeeping such as garbage collection. None of them runs a workload. */
     static String hubControllers(KubernetesVersion version) {
         return "namespace,garbagecollector,serviceaccount,serviceaccount-token,root-ca-cert-publisher,"
                 + "clusterrole-aggregation,pvc-protection,pv-protection"

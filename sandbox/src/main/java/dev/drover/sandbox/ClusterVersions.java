@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** The Kubernetes versions that are chosen for a sandbox's clusters. A cluster without one runs the default. */
+/** Holds the Kubernetes versions that are chosen for a sandbox's clusters. Any other cluster runs the default. */
 public final class ClusterVersions {
     private static final String EVERY_CLUSTER = "";
 

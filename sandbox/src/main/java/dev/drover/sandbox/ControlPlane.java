@@ -11,11 +11,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 
-/** A cluster made of an API server and a controller manager, which keep their data in the fleet's etcd. */
+/** Runs one cluster as an API server and a controller manager, which keep their data in the sandbox's shared etcd. */
 final class ControlPlane implements Cluster {
-    private static final Duration STARTING = Duration.ofMinutes(5);
+    private static final Duration START_TIMEOUT = Duration.ofMinutes(5);
 
-    /** What tells one cluster from another. */
+    /** The settings in which one cluster differs from another. */
     record Spec(String name, KubernetesVersion version, int port, String controllers, List<String> flags) {}
 
     private final Spec spec;
@@ -60,7 +60,7 @@ final class ControlPlane implements Cluster {
     @Override
     public void start() {
         if (!processes.isRunning(server)) {
-            // A process that was killed lets go of its port only after its memory.
+            // A killed process releases its port only after its memory.
             ConditionWaiter.until(Duration.ofSeconds(10), () -> Ports.isVacant(spec.port()));
             startServer();
             awaitServer();
@@ -73,7 +73,7 @@ final class ControlPlane implements Cluster {
         EtcdPrefix storage = new EtcdPrefix(binaries.etcd().resolveSibling("etcdctl"), directory, "/" + name() + "/");
         Map<String, byte[]> entries = storage.read();
         return () -> {
-            // They would act on the restored objects from caches that are ahead of them.
+            // The controllers would act on the restored objects from caches that are ahead of those objects.
             processes.kill(controllers);
             stop();
             storage.replace(entries);
@@ -89,7 +89,7 @@ final class ControlPlane implements Cluster {
                 "--bind-address=" + Ports.LOOPBACK,
                 "--advertise-address=" + Ports.LOOPBACK,
                 "--secure-port=" + spec.port(),
-                // It makes itself a certificate there, and keeps to it after a restart.
+                // The server generates its own certificate there, and keeps it across restarts.
                 "--cert-dir=" + file("tls"),
                 "--token-auth-file=" + file("tokens.csv"),
                 "--anonymous-auth=false",
@@ -115,7 +115,7 @@ final class ControlPlane implements Cluster {
         try {
             byte[] certificate = Files.readAllBytes(certificate());
             SandboxAdminClient admin = new SandboxAdminClient(address, certificate, token);
-            await("become ready", () -> admin.answers("/readyz") && admin.answers("/api/v1/namespaces/default"));
+            await("become ready", () -> admin.isOk("/readyz") && admin.isOk("/api/v1/namespaces/default"));
             if (!Files.exists(kubeconfig())) {
                 SandboxDirectory.write(
                         kubeconfig(), ClusterCredentials.kubeconfig(name(), address, certificate, token));
@@ -127,7 +127,7 @@ final class ControlPlane implements Cluster {
     }
 
     void startControllers() {
-        // One that has lived through an outage would take more than a minute to notice its end.
+        // A controller manager that has lived through an outage would take over a minute to notice the outage's end.
         processes.kill(controllers);
         processes.start(
                 controllers,
@@ -147,25 +147,25 @@ final class ControlPlane implements Cluster {
     void awaitControllers(SandboxAdminClient admin) {
         await("get its controllers going", () -> {
             requireRunning(controllers);
-            return admin.answers("/api/v1/namespaces/default/serviceaccounts/default");
+            return admin.isOk("/api/v1/namespaces/default/serviceaccounts/default");
         });
     }
 
     private void await(String step, Callable<Boolean> done) {
-        boolean inTime = ConditionWaiter.until(STARTING, () -> {
+        boolean inTime = ConditionWaiter.until(START_TIMEOUT, () -> {
             requireRunning(ProcessBackend.ETCD);
             requireRunning(server);
             return done.call();
         });
         if (!inTime) {
-            throw new SandboxException(name() + " did not " + step + " within " + STARTING.toMinutes() + " minutes ("
-                    + processes.lastWords(server) + "); try fewer edges");
+            throw new SandboxException(name() + " did not " + step + " within " + START_TIMEOUT.toMinutes()
+                    + " minutes (" + processes.lastLogLine(server) + "); try fewer edges");
         }
     }
 
     private void requireRunning(String process) {
         if (!processes.isRunning(process)) {
-            throw new SandboxException("the sandbox's " + process + " ended: " + processes.lastWords(process));
+            throw new SandboxException("the sandbox's " + process + " ended: " + processes.lastLogLine(process));
         }
     }
 

@@ -6,11 +6,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** The four programs that a fleet without containers needs. */
+/** Locates etcd, kube-apiserver, kube-controller-manager and kubectl, the four programs that a sandbox needs. */
 record ControlPlaneBinaries(Path etcd, Path apiServer, Path controllerManager, Path kubectl) {
     static final List<String> NAMES = List.of("etcd", "kube-apiserver", "kube-controller-manager", "kubectl");
 
-    /** The programs that the user has: all in KUBE_BIN if that is set, or else all on the PATH. */
+    /** Finds the programs that the user has: all in KUBE_BIN if that is set, or else all on the PATH. */
     static Optional<ControlPlaneBinaries> given(HostEnvironment host) {
         Optional<Path> chosen = host.variable("KUBE_BIN").map(Path::of);
         if (chosen.isEmpty()) {
@@ -31,7 +31,7 @@ record ControlPlaneBinaries(Path etcd, Path apiServer, Path controllerManager, P
         return find(name -> Optional.of(folder.resolve(name).toAbsolutePath()).filter(HostEnvironment::isProgram));
     }
 
-    /** The same etcd and kubectl, with the two servers in another folder. */
+    /** Keeps this etcd and kubectl, and takes the two servers from another folder. */
     Optional<ControlPlaneBinaries> withServersIn(Path folder) {
         Path otherApiServer = folder.resolve("kube-apiserver");
         Path otherManager = folder.resolve("kube-controller-manager");

@@ -13,7 +13,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** One cluster's keys in the fleet's etcd. A snapshot of etcd itself would take every other cluster back too. */
+/**
+ * Reads and replaces one cluster's keys in the shared etcd, for a backup. A snapshot of etcd itself would take every
+ * other cluster back too.
+ */
 record EtcdPrefix(Path etcdctl, SandboxDirectory folder, String prefix) {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final byte[] NO_INPUT = new byte[0];

@@ -13,8 +13,8 @@ final class FakeKubelet {
 
     private FakeKubelet() {}
 
-    /** The patch for a pending pod. A pod with an image tagged {@code broken} gets none, to show a failure. */
-    static Optional<ObjectNode> change(JsonNode pod, boolean endsJobs, Instant now) {
+    /** Builds the patch for a pending pod. A pod with an image tagged {@code broken} gets none, to show a failure. */
+    static Optional<ObjectNode> statusPatch(JsonNode pod, boolean endsJobs, Instant now) {
         if (pod.path("spec").findValuesAsText("image").stream().anyMatch(image -> image.endsWith(":broken"))) {
             return Optional.empty();
         }

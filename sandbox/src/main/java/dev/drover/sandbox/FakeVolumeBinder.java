@@ -9,8 +9,10 @@ import java.util.Optional;
 final class FakeVolumeBinder {
     private FakeVolumeBinder() {}
 
-    /** The patch that binds a pending claim. One of the StorageClass {@code broken} gets none, to show a failure. */
-    static Optional<ObjectNode> change(JsonNode claim) {
+    /**
+     * Builds the patch that binds a pending claim. A claim of the class {@code broken} gets none, to show a failure.
+     */
+    static Optional<ObjectNode> statusPatch(JsonNode claim) {
         JsonNode spec = claim.path("spec");
         if (!claim.at("/status/phase").asText().equals("Pending")
                 || spec.path("storageClassName").asText().equals("broken")) {

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What the user's environment says about where things are. */
+/** Finds programs and the cache folder from the user's environment variables. */
 record HostEnvironment(Map<String, String> env) {
     Optional<String> variable(String name) {
         return Optional.ofNullable(env.get(name)).filter(value -> !value.isEmpty());
@@ -22,7 +22,7 @@ record HostEnvironment(Map<String, String> env) {
                 .findFirst();
     }
 
-    /** These are often shell functions, whose set-up leaves the real program's path in a variable. */
+    /** Finds micromamba, mamba or conda. These are often shell functions, which leave the real path in a variable. */
     Optional<Path> conda() {
         return Stream.concat(
                         Stream.of("micromamba", "mamba", "conda").flatMap(name -> onPath(name).stream()),

@@ -22,7 +22,7 @@ public final class Ports {
 
     private Ports() {}
 
-    /** Distinct ports below those of outgoing connections, which could take a server's port while it is stopped. */
+    /** Reserves distinct ports below the range of outgoing connections, which could take a stopped server's port. */
     public static List<Integer> free(int count) {
         List<Integer> ports = ThreadLocalRandom.current()
                 .ints(5000, 20_000, 32_000)
@@ -37,7 +37,8 @@ public final class Ports {
         return ports;
     }
 
-    @SuppressWarnings("AddressSelection") // It is an address, and no name is looked up.
+    // LOOPBACK is an address, so no name is looked up.
+    @SuppressWarnings("AddressSelection")
     static boolean isVacant(int port) {
         try (ServerSocket socket = new ServerSocket()) {
             socket.bind(new InetSocketAddress(LOOPBACK, port));

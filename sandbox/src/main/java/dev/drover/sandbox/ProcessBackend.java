@@ -10,13 +10,13 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
-/** Real control planes as plain processes, over one etcd. There are no nodes, and no container runs. */
+/** Runs a sandbox's control planes as local processes over one etcd. There are no nodes, and no container runs. */
 final class ProcessBackend implements SandboxBackend {
     static final String ETCD = "etcd";
 
     /**
-     * A socket file in the private folder, because etcd asks for no credentials. etcd wants the form of host and port,
-     * and a relative name keeps clear of the limit on a socket path's length.
+     * etcd listens on a socket file in the private folder, because it asks for no credentials. etcd wants the form of
+     * host and port, and a relative name keeps clear of the limit on a socket path's length.
      */
     static final String ETCD_URL = "unix://etcd:0";
 
@@ -30,7 +30,7 @@ final class ProcessBackend implements SandboxBackend {
     private final SandboxDirectory directory;
     private final ChildProcesses processes;
     private final Consumer<String> progress;
-    private final ScheduledThreadPoolExecutor markers = new ScheduledThreadPoolExecutor(0, task -> {
+    private final ScheduledThreadPoolExecutor statusPatchers = new ScheduledThreadPoolExecutor(0, task -> {
         Thread thread = new Thread(task, "sandbox-status");
         thread.setDaemon(true);
         return thread;
@@ -53,7 +53,7 @@ final class ProcessBackend implements SandboxBackend {
     @Override
     public List<Cluster> start(int edges, ClusterVersions versions, List<String> hubFlags) {
         ServerBinaryLocator servers = new ServerBinaryLocator(binaries, host, processes, progress);
-        List<ServerBinaryLocator.Release> releases = Sandbox.clusterNames(edges).stream()
+        List<ServerBinaryLocator.VersionedBinaries> releases = Sandbox.clusterNames(edges).stream()
                 .map(name -> servers.find(versions.find(name)))
                 .toList();
         progress.accept("Starting real Kubernetes API servers on " + Ports.LOOPBACK);
@@ -61,7 +61,7 @@ final class ProcessBackend implements SandboxBackend {
         List<Integer> ports = Ports.free(edges + 1);
         List<ControlPlane> planes = new ArrayList<>();
         for (int index = 0; index <= edges; index++) {
-            ServerBinaryLocator.Release release = releases.get(index);
+            ServerBinaryLocator.VersionedBinaries release = releases.get(index);
             ControlPlane.Spec spec = spec(index, release.version(), ports.get(index), hubFlags);
             planes.add(new ControlPlane(spec, release.programs(), directory, processes));
             planes.get(index).startServer();
@@ -96,12 +96,13 @@ final class ProcessBackend implements SandboxBackend {
 
     @Override
     public void close() {
-        markers.shutdownNow();
+        statusPatchers.shutdownNow();
     }
 
     private static ControlPlane.Spec spec(int index, KubernetesVersion version, int port, List<String> hubFlags) {
         if (index > 0) {
-            // Each has its own range, so a cluster IP that leaked from the hub would be refused, as in a real fleet.
+            // Each edge has its own range, so it would refuse a cluster IP that leaked from the hub, as in a real
+            // fleet.
             List<String> flags = List.of("--service-cluster-ip-range=10." + (100 + index) + ".0.0/16");
             return new ControlPlane.Spec(
                     Sandbox.edgeName(index), version, port, ClusterFlags.edgeControllers(version), flags);
@@ -121,7 +122,7 @@ final class ProcessBackend implements SandboxBackend {
                 "--listen-peer-urls=" + PEER_URL,
                 "--initial-advertise-peer-urls=" + PEER_URL,
                 "--initial-cluster=default=" + PEER_URL,
-                // As the chart's etcd, so that the benchmark's mailboxes fit and take the memory that they would there.
+                // These match the chart's etcd, so that the benchmark's mailboxes fit and take the same memory.
                 "--quota-backend-bytes=" + (8L << 30),
                 "--snapshot-count=10000",
                 // The data does not outlive the process.
@@ -133,13 +134,15 @@ final class ProcessBackend implements SandboxBackend {
 
     private void simulateNodes(SandboxAdminClient edge) {
         repeat(new StatusPatcher(
-                edge, "pods", FakeKubelet.PENDING, pod -> FakeKubelet.change(pod, endsJobs, Instant.now())));
-        repeat(new StatusPatcher(edge, "persistentvolumeclaims", "", FakeVolumeBinder::change));
+                edge, "pods", FakeKubelet.PENDING, pod -> FakeKubelet.statusPatch(pod, endsJobs, Instant.now())));
+        repeat(new StatusPatcher(edge, "persistentvolumeclaims", "", FakeVolumeBinder::statusPatch));
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // It runs until close(), and deals with its own failures.
+    // The patcher runs until close(), and handles its own failures.
+    @SuppressWarnings("FutureReturnValueIgnored")
     private void repeat(StatusPatcher patcher) {
-        markers.setCorePoolSize(markers.getCorePoolSize() + 1); // Each waits on its own watch.
-        markers.scheduleWithFixedDelay(patcher, 0, 300, TimeUnit.MILLISECONDS);
+        // Each patcher needs a thread, since it blocks on its own watch.
+        statusPatchers.setCorePoolSize(statusPatchers.getCorePoolSize() + 1);
+        statusPatchers.scheduleWithFixedDelay(patcher, 0, 300, TimeUnit.MILLISECONDS);
     }
 }

@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Optional;
 
-/** Names one process for good: the system reuses a number, but not together with a start time. */
+/** Identifies a process by its pid and start time, since the system reuses a pid. */
 record ProcessId(long pid, long startMillis) {
     /** Linux works start times out from the time of boot, which two readers may round differently. */
     private static final long TOLERANCE_MILLIS = 1500;
@@ -19,7 +19,7 @@ record ProcessId(long pid, long startMillis) {
                 process.info().startInstant().orElse(Instant.EPOCH).toEpochMilli());
     }
 
-    /** Empty if there is no such record, or only a part of one. */
+    /** Reads a pid file. The result is empty if the file is missing or only partly written. */
     static Optional<ProcessId> read(Path file) {
         try {
             String[] words = Files.readString(file).split(" ", 2);
@@ -41,7 +41,7 @@ record ProcessId(long pid, long startMillis) {
     Optional<ProcessHandle> find() {
         return ProcessHandle.of(pid)
                 .filter(process -> Math.abs(of(process).startMillis - startMillis) <= TOLERANCE_MILLIS)
-                // One that has ended keeps its number until its parent asks, but loses its program at once.
+                // A zombie keeps its pid until its parent reaps it, but loses its command at once.
                 .filter(process -> process.info().command().isPresent());
     }
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * A hub and edges on loopback that last until they are closed, or until this JVM ends.
+ * Runs a hub and edges on loopback until they are closed, or until this JVM ends.
  *
  * <pre>{@code
  * try (Sandbox sandbox = Sandbox.start(2)) {
@@ -82,7 +82,7 @@ public final class Sandbox implements AutoCloseable {
     }
 
     /**
-     * etcd, kube-apiserver, kube-controller-manager and kubectl of the default version, by name. Empty where
+     * Returns etcd, kube-apiserver, kube-controller-manager and kubectl of the default version by name, or none if
      * containers run the servers.
      */
     public Map<String, Path> programs() {
@@ -96,7 +96,7 @@ public final class Sandbox implements AutoCloseable {
         }
     }
 
-    /** The folder of the servers' logs, which goes when the sandbox is closed. */
+    /** Returns the folder of the servers' logs, which is deleted when the sandbox is closed. */
     public Path logs() {
         return directory.logs();
     }
@@ -145,7 +145,7 @@ public final class Sandbox implements AutoCloseable {
     }
 
     private synchronized void end() {
-        // An interrupted thread could neither read the records nor wait, and would leave the servers running.
+        // An interrupted thread could neither read the pid files nor wait, and would leave the servers running.
         boolean interrupted = Thread.interrupted();
         SandboxBackend running = backend;
         if (running != null) {

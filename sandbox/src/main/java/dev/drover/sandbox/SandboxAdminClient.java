@@ -16,7 +16,7 @@ import java.time.Duration;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 
-/** The few requests that the sandbox itself makes of one of its API servers. */
+/** Sends the few requests that the sandbox itself makes to one of its API servers. */
 final class SandboxAdminClient {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
@@ -45,7 +45,7 @@ final class SandboxAdminClient {
                 .build();
     }
 
-    boolean answers(String path) throws InterruptedException {
+    boolean isOk(String path) throws InterruptedException {
         try {
             send(request(path));
             return true;

@@ -12,17 +12,17 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * The process that holds a {@link BackgroundSandbox} open: it marks pods, and owns any containers. It speaks to the
- * command that started it through files, since that command will be gone long before it.
+ * Runs the process behind a {@link BackgroundSandbox}, which starts the servers and writes the status of pods and
+ * claims. It reports to the command that started it through files, since it outlives that command.
  */
 final class SandboxDaemon {
-    /** One line for each step. */
+    /** Names the file that has a line for each step of the start. */
     static final String PROGRESS = "progress";
 
-    /** Appears at the end of a good start, with lines for the number of edges, kubectl and each cluster's version. */
+    /** Names the file of a successful start, with lines for the number of edges, kubectl and each cluster's version. */
     static final String READY = "ready";
 
-    /** Appears at the end of a bad one, with the cause. */
+    /** Names the file of a failed start, which holds the cause. */
     static final String FAILED = "failed";
 
     private SandboxDaemon() {}
@@ -44,7 +44,8 @@ final class SandboxDaemon {
                     sandbox.hub().version()));
             sandbox.edges().forEach(edge -> ready.add(edge.version()));
             publish(directory, READY, String.join("\n", ready));
-            // It waits for a signal. But someone who clears the cache takes the records too, and none would come.
+            // The daemon normally ends by a signal. If someone clears the cache, the pid files go and no signal would
+            // come.
             ConditionWaiter.until(Duration.ofDays(36_500), () -> !directory.isClaimed());
         } catch (RuntimeException e) {
             publish(directory, FAILED, Objects.requireNonNullElse(e.getMessage(), e.toString()));

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** A sandbox's files: kubeconfigs at the top, then {@code logs}, and a hidden folder for the rest. */
+/** Creates and removes a sandbox's folder: kubeconfigs at the top, {@code logs}, and a hidden folder for the rest. */
 record SandboxDirectory(Path root) {
     private static final Set<PosixFilePermission> PRIVATE_FOLDER = PosixFilePermissions.fromString("rwx------");
     private static final Set<PosixFilePermission> PRIVATE_FILE = PosixFilePermissions.fromString("rw-------");
@@ -36,17 +36,17 @@ record SandboxDirectory(Path root) {
         return root.resolve("logs");
     }
 
-    /** Its presence is what marks the folder as a sandbox's. */
+    /** Returns the hidden folder, whose presence marks the root as a sandbox's. */
     Path state() {
         return root.resolve(".drover-sandbox");
     }
 
-    /** etcd and the Kubernetes programs. */
+    /** Returns the processes of etcd and the Kubernetes servers. */
     ChildProcesses servers() {
         return new ChildProcesses(state().resolve("servers"), logs());
     }
 
-    /** What outlives the command that started it: the keeper, and the demo's Drover. */
+    /** Returns the processes that outlive the command that started them: the daemon, and the demo's Drover. */
     ChildProcesses background() {
         return new ChildProcesses(state().resolve("background"), logs());
     }
@@ -121,7 +121,7 @@ record SandboxDirectory(Path root) {
         }
     }
 
-    /** Follows no link. */
+    /** Deletes a folder and its contents, and follows no symbolic link. */
     static void deleteTree(Path top) throws IOException {
         if (Files.exists(top, LinkOption.NOFOLLOW_LINKS)) {
             try (Stream<Path> files = Files.walk(top)) {

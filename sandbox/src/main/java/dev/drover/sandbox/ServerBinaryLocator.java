@@ -11,13 +11,13 @@ import java.util.function.Consumer;
 /** Finds kube-apiserver and kube-controller-manager for each version, and installs those that the machine lacks. */
 final class ServerBinaryLocator {
     /** The programs for one cluster, and the version of its servers. */
-    record Release(KubernetesVersion version, ControlPlaneBinaries programs) {}
+    record VersionedBinaries(KubernetesVersion version, ControlPlaneBinaries programs) {}
 
     private final ControlPlaneBinaries base;
     private final HostEnvironment host;
     private final ChildProcesses processes;
     private final Consumer<String> progress;
-    private final Map<KubernetesVersion, Release> found = new HashMap<>();
+    private final Map<KubernetesVersion, VersionedBinaries> found = new HashMap<>();
     private final KubernetesVersion baseVersion;
 
     /** {@code base} serves the clusters whose version is not chosen, and supplies etcd and kubectl for all. */
@@ -28,26 +28,27 @@ final class ServerBinaryLocator {
         this.processes = processes;
         this.progress = progress;
         this.baseVersion = versionOf(base.apiServer(), processes);
-        found.put(baseVersion, new Release(baseVersion, base));
+        found.put(baseVersion, new VersionedBinaries(baseVersion, base));
     }
 
-    Release find(Optional<KubernetesVersion> chosen) {
-        return found.computeIfAbsent(chosen.orElse(baseVersion), version -> new Release(version, install(version)));
+    VersionedBinaries find(Optional<KubernetesVersion> chosen) {
+        return found.computeIfAbsent(
+                chosen.orElse(baseVersion), version -> new VersionedBinaries(version, install(version)));
     }
 
     private ControlPlaneBinaries install(KubernetesVersion version) {
-        String otherWay = "choose a version that conda-forge has of the package kubernetes-server";
+        String remedy = "choose a version that conda-forge has of the package kubernetes-server";
         // The default version's folder holds etcd and kubectl too, and is shared with sandboxes that choose none.
-        BinaryInstaller.Product<ControlPlaneBinaries> product = version.equals(KubernetesVersion.DEFAULT)
+        BinaryInstaller.Distribution<ControlPlaneBinaries> distribution = version.equals(KubernetesVersion.DEFAULT)
                 ? BinaryInstaller.KUBERNETES
-                : new BinaryInstaller.Product<>(
+                : new BinaryInstaller.Distribution<>(
                         "Kubernetes",
                         version.toString(),
                         List.of("kubernetes-server==" + version),
                         base::withServersIn,
-                        otherWay);
+                        remedy);
         BinaryInstaller<ControlPlaneBinaries> installer =
-                new BinaryInstaller<>(product, host.cache(), processes, progress);
+                new BinaryInstaller<>(distribution, host.cache(), processes, progress);
         return installer
                 .installed()
                 .or(() -> host.conda().map(installer::install))
@@ -60,6 +61,6 @@ final class ServerBinaryLocator {
         String name = "kubernetes-version";
         Process process = processes.start(name, new ProcessBuilder(apiServer.toString(), "--version"));
         ConditionWaiter.until(Duration.ofSeconds(30), () -> !process.isAlive());
-        return KubernetesVersion.findIn(processes.lastWords(name)).orElse(KubernetesVersion.DEFAULT);
+        return KubernetesVersion.findIn(processes.lastLogLine(name)).orElse(KubernetesVersion.DEFAULT);
     }
 }

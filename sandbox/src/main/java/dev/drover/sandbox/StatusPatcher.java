@@ -12,14 +12,17 @@ import org.slf4j.LoggerFactory;
  * Patches the status of one core resource's objects on an edge, in place of a component that the sandbox lacks.
  *
  * @param fieldSelector escaped for a URL; empty for all objects
- * @param change the merge patch for an object, if it needs one
+ * @param statusPatch the merge patch for an object, if it needs one
  */
 record StatusPatcher(
-        SandboxAdminClient edge, String resource, String fieldSelector, Function<JsonNode, Optional<ObjectNode>> change)
+        SandboxAdminClient edge,
+        String resource,
+        String fieldSelector,
+        Function<JsonNode, Optional<ObjectNode>> statusPatch)
         implements Runnable {
     private static final Logger LOG = LoggerFactory.getLogger(StatusPatcher.class);
 
-    /** One round. It ends once there may be more to do, so an idle edge is not asked over and over. */
+    /** Patches the listed objects, and returns at the next watch event, so that an idle edge is not polled. */
     @Override
     public void run() {
         String collection = "/api/v1/" + resource + "?fieldSelector=" + fieldSelector;
@@ -39,7 +42,7 @@ record StatusPatcher(
 
     /** The patch names the version that was listed, so it cannot undo a status that someone has written since. */
     private void patch(JsonNode object) throws IOException, InterruptedException {
-        ObjectNode patch = change.apply(object).orElse(null);
+        ObjectNode patch = statusPatch.apply(object).orElse(null);
         if (patch != null) {
             JsonNode metadata = object.path("metadata");
             patch.putObject("metadata").set("resourceVersion", metadata.path("resourceVersion"));

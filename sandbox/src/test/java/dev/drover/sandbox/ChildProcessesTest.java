@@ -24,7 +24,7 @@ class ChildProcessesTest {
     void aLaterCommandEndsWhatAnEarlierOneRecordedEvenIfItIgnoresTheRequest() {
         ChildProcesses earlier = directory.servers();
         Process process = earlier.start("deaf", new ProcessBuilder("sh", "-c", "trap '' TERM; echo up; sleep 60"));
-        await().until(() -> earlier.lastWords("deaf").equals("up"));
+        await().until(() -> earlier.lastLogLine("deaf").equals("up"));
 
         directory.servers().endAll(Duration.ofMillis(200));
 

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The demo as a new user runs it: from the archive, in an empty folder. It starts a fleet of its own. */
+/** Runs the demo as a new user does: from the archive, in an empty folder. The demo starts a fleet of its own. */
 class DemoIT {
     @Test
     void theDemoDeliversDrainsAndCleansUp(@TempDir Path temporary) throws IOException {

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** {@code plan}, {@code explain} and {@code status --edge}, held against what the pipeline does. */
+/** Compares the output of {@code plan}, {@code explain} and {@code status --edge} with what the pipeline does. */
 class PlanIT extends FleetTestBase {
     private static final String SHOP = """
             {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {%s}}
@@ -87,7 +87,7 @@ class PlanIT extends FleetTestBase {
         return action + " " + object + " on " + edge;
     }
 
-    /** What became of a copy between two looks at it. */
+    /** Tells what became of a copy between two reads of it. */
     private static Optional<String> action(JsonNode before, JsonNode after) {
         if (before.isMissingNode() || after.isMissingNode()) {
             return before.equals(after) ? Optional.empty() : Optional.of(before.isMissingNode() ? "create" : "delete");
@@ -149,7 +149,7 @@ class PlanIT extends FleetTestBase {
         Files.writeString(routes.resolve("b.yaml"), """
                 - from: {uri: "kamelet:hub-source", steps: [{log: {message: consumed, loggingLevel: ERROR}}]}
                 """);
-        applyForNow(edge2, ObjectRef.ofNamespace(ns + "-new"), Manifests.EMPTY);
+        applyForThisTest(edge2, ObjectRef.ofNamespace(ns + "-new"), Manifests.EMPTY);
         edge2.apply(new ObjectRef("v1", "Secret", ns + "-new", "db"), Manifests.EMPTY);
         Path file = file("""
                 {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {colour: "\\e[31mred"}}

@@ -13,7 +13,7 @@ import dev.drover.sandbox.Sandbox;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** The sandbox as a user gets it. The fleets of the other tests keep their Jobs running. */
+/** Tests the sandbox's simulated Jobs and claims, as a user gets them. Other tests' fleets keep their Jobs running. */
 @NeedsProcessBackend
 @Tag("slow")
 class SandboxWorkloadsIT {
@@ -26,8 +26,8 @@ class SandboxWorkloadsIT {
             TestCluster edge = new TestCluster(sandbox.edges().get(0), sandbox.kubectl(), clients);
             edge.apply(job, "spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}}");
             edge.apply(claim, Manifests.CLAIM);
-            eventually(() ->
-                    assertThat(TestFleet.claims(edge.get(job), "Complete")).isTrue());
+            eventually(() -> assertThat(TestFleet.hasTrueCondition(edge.get(job), "Complete"))
+                    .isTrue());
             eventually(() ->
                     assertThat(edge.get(claim).at("/status/phase").asText()).isEqualTo("Bound"));
         }

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** An edge leaves the fleet with nothing of Drover's left on it, or of it on the hub. */
+/** Tests that {@code unjoin} leaves nothing of Drover's on the edge, and nothing of the edge on the hub. */
 class UnjoinIT extends FleetTestBase {
     private void deliver() {
         hub.apply(settings, RED);
@@ -64,7 +64,7 @@ class UnjoinIT extends FleetTestBase {
 
         fleet.command("unjoin", edge2.name(), "--yes");
         assertLeft(edge2);
-        assertThat(holders(settings)).containsExactly(edge1);
-        assertThat(holders(namespace)).containsExactly(edge1);
+        assertThat(edgesHolding(settings)).containsExactly(edge1);
+        assertThat(edgesHolding(namespace)).containsExactly(edge1);
     }
 }

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** {@code drover wait}, with a push edge and a pull edge. */
+/** Tests {@code drover wait} with a push edge and a pull edge. */
 @Tag("slow")
 @PullEdges("edge-2")
 class WaitIT extends FleetTestBase {
@@ -58,7 +58,7 @@ class WaitIT extends FleetTestBase {
                     });
             waiting.awaitExit(Duration.ofSeconds(1)).orFail();
         }
-        assertThat(holders(extra)).isEmpty();
+        assertThat(edgesHolding(extra)).isEmpty();
 
         hub.apply(web, Manifests.deployment(1, "nginx:broken"));
         awaitProblem(edge1, web, "NotReady");
@@ -70,13 +70,13 @@ class WaitIT extends FleetTestBase {
     @Test
     void theRightToListThePolicysKindsIsEnough() throws IOException {
         hub.apply(new ObjectRef("v1", "ServiceAccount", "default", ns), Manifests.EMPTY);
-        applyForNow(hub, new ObjectRef(RBAC + "/v1", "ClusterRole", "", ns), """
+        applyForThisTest(hub, new ObjectRef(RBAC + "/v1", "ClusterRole", "", ns), """
                 rules:
                   - apiGroups: ['', drover.dev]
                     resources: [namespaces, configmaps, propagations, edgeclusters]
                     verbs: [list]
                 """);
-        applyForNow(hub, new ObjectRef(RBAC + "/v1", "ClusterRoleBinding", "", ns), """
+        applyForThisTest(hub, new ObjectRef(RBAC + "/v1", "ClusterRoleBinding", "", ns), """
                 roleRef: {apiGroup: %s, kind: ClusterRole, name: %s}
                 subjects: [{kind: ServiceAccount, namespace: default, name: %2$s}]
                 """.formatted(RBAC, ns));

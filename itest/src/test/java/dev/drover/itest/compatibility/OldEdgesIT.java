@@ -10,7 +10,7 @@ import dev.drover.itest.support.PullEdges;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 
-/** The oldest edges that are tested, one in push mode and one in pull mode, under the newest hub. */
+/** Runs the main tests again with the oldest supported edges, one push and one pull, under the newest hub. */
 @Tag("slow")
 @KubernetesVersions({"edge-1=1.29.4", "edge-2=1.29.4"})
 @PullEdges("edge-2")

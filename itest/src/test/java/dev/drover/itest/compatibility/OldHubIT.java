@@ -10,7 +10,7 @@ import dev.drover.itest.support.PullEdges;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 
-/** The oldest hub that is tested, with a newer push edge and a newer pull edge. */
+/** Runs the main tests again with the oldest supported hub, a newer push edge and a newer pull edge. */
 @Tag("slow")
 @KubernetesVersions({"hub=1.29.4", "edge-2=1.32.3"})
 @PullEdges("edge-2")

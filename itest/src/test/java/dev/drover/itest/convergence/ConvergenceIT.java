@@ -7,7 +7,7 @@ import dev.drover.itest.convergence.model.JobResult;
 import dev.drover.itest.convergence.model.TestBrakeLimits;
 import dev.drover.itest.convergence.model.TestKind;
 import dev.drover.itest.convergence.model.TestStep;
-import dev.drover.itest.convergence.oracle.CheckResults.Seen;
+import dev.drover.itest.convergence.oracle.CheckResults.Coverage;
 import dev.drover.itest.convergence.oracle.ObservedFleet;
 import dev.drover.itest.support.NeedsProcessBackend;
 import dev.drover.itest.support.ObjectRef;
@@ -29,7 +29,10 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Random moves on a fleet of its own, checked against a model. docs/development.md says how to run and replay it. */
+/**
+ * Runs random steps on a fleet of its own, and checks the result against a model. docs/development.md tells how to run
+ * and replay the test.
+ */
 @NeedsProcessBackend
 @Tag("slow")
 class ConvergenceIT {
@@ -37,17 +40,17 @@ class ConvergenceIT {
     private static final int USUAL_STEPS = 130;
     private static final List<String> EDGES = List.of("edge-1", "edge-2", "edge-3");
     private static final List<String> USUAL_PULL_EDGES = List.of("edge-2", "edge-3");
-    private static final int MOVES_SHOWN = 70;
+    private static final int STEPS_SHOWN = 70;
 
     private final long seed = number("convergence.seed", USUAL_SEED);
-    private final int steps = Math.toIntExact(number("convergence.steps", USUAL_STEPS));
+    private final int stepCount = Math.toIntExact(number("convergence.steps", USUAL_STEPS));
     private final int calmRounds = Math.toIntExact(number("convergence.calm", 0));
-    private final List<String> pullEdges = PullModeExtension.asked().orElse(USUAL_PULL_EDGES);
+    private final List<String> pullEdges = PullModeExtension.pullEdgesProperty().orElse(USUAL_PULL_EDGES);
     private final List<String> journal = new ArrayList<>();
 
     @Test
     void theFleetConvergesWhateverHappens(@TempDir Path keys) throws IOException, GeneralSecurityException {
-        assertThat(steps).as("convergence.steps").isGreaterThanOrEqualTo(50);
+        assertThat(stepCount).as("convergence.steps").isGreaterThanOrEqualTo(50);
         assertThat(calmRounds).as("convergence.calm").isBetween(0, 1000);
         Path folder = Files.createDirectories(ChildProcess.PROJECT.resolve("itest/target/convergence/" + seed));
         try (TestFleet fleet = new TestFleet(EDGES.size(), pullEdges);
@@ -58,7 +61,7 @@ class ConvergenceIT {
                 saveObjects(fleet, folder, failure);
                 throw new AssertionError(report(failure, folder), failure);
             } finally {
-                Files.write(folder.resolve("moves.log"), journal);
+                Files.write(folder.resolve("steps.log"), journal);
                 Files.writeString(folder.resolve("drover.log"), fleet.drover.log());
                 for (Map.Entry<TestCluster, AgentProcess> each : fleet.agents().entrySet()) {
                     Files.writeString(
@@ -70,7 +73,7 @@ class ConvergenceIT {
     }
 
     @Test
-    void theSeedAloneFixesTheMoves() {
+    void theSeedAloneFixesTheSteps() {
         List<TestStep> shorter =
                 StepGenerator.of(seed, 500, calmRounds, EDGES, pullEdges).subList(0, 500);
 
@@ -84,14 +87,14 @@ class ConvergenceIT {
     void theUsualRunHasEveryKindOfDisruption() {
         assertThat(usualRun())
                 .contains(new TestStep.Stop(StepGenerator.DROVER), new TestStep.Stop(StepGenerator.HUB))
-                .hasAtLeastOneElementOfType(TestStep.Miss.class)
+                .hasAtLeastOneElementOfType(TestStep.AwaitUnreachable.class)
                 .hasAtLeastOneElementOfType(TestStep.LoseLedger.class)
                 .hasAtLeastOneElementOfType(TestStep.Restore.class)
                 .hasAtLeastOneElementOfType(TestStep.IdleRelease.class);
         assertThat(usualRun().toString())
                 .contains(Stream.of(TestStep.Isolation.values()).map(Enum::name).toList())
                 .contains(Stream.of(JobResult.values()).map(Enum::name).toList())
-                .contains(TestStep.Meddling.EXPIRE_AN_ENDED_JOB.name());
+                .contains(TestStep.EdgeActionType.EXPIRE_AN_ENDED_JOB.name());
     }
 
     @Test
@@ -106,33 +109,39 @@ class ConvergenceIT {
     }
 
     private void play(ConvergenceRun run) {
-        for (TestStep move : StepGenerator.of(seed, steps, calmRounds, EDGES, pullEdges)) {
-            String line = "%s %4d %s".formatted(Instant.now(), journal.size() + 1, move);
+        for (TestStep step : StepGenerator.of(seed, stepCount, calmRounds, EDGES, pullEdges)) {
+            String line = "%s %4d %s".formatted(Instant.now(), journal.size() + 1, step);
             journal.add(line);
-            if (!run.play(move)) {
+            if (!run.play(step)) {
                 journal.set(journal.size() - 1, line + " (no effect)");
             }
-            if (move instanceof TestStep.Checkpoint) {
-                System.out.printf("%s Seed %d has passed step %d: %s%n", Instant.now(), seed, journal.size(), run.seen);
+            if (step instanceof TestStep.Checkpoint) {
+                System.out.printf(
+                        "%s Seed %d has passed step %d: %s%n", Instant.now(), seed, journal.size(), run.coverage);
             }
         }
-        assertThat(run.seen.keySet())
+        assertThat(run.coverage.keySet())
                 .as("what the run came across")
-                .contains(Seen.DELIVERED, Seen.COMPARED, Seen.KEPT_ITS_UID, Seen.DELETED, Seen.STRANGER_UNTOUCHED)
-                .contains(Seen.POLICY_STATUS, Seen.WORKLOAD_STATUS);
+                .contains(
+                        Coverage.DELIVERED,
+                        Coverage.COMPARED,
+                        Coverage.KEPT_ITS_UID,
+                        Coverage.DELETED,
+                        Coverage.UNMANAGED_UNTOUCHED)
+                .contains(Coverage.POLICY_STATUS, Coverage.WORKLOAD_STATUS);
     }
 
-    /** Saves the test's objects, the ledgers and the mailboxes, one to a line. A server that is down fails that. */
+    /** Saves the test's objects, the ledgers and the mailboxes, one to a line. Saves nothing if a server is down. */
     private static void saveObjects(TestFleet fleet, Path folder, Throwable failure) throws IOException {
         try {
             List<String> lines = new ArrayList<>();
             ObservedFleet snapshot = ObservedFleet.of(fleet);
             snapshot.hub().forEach((ref, object) -> lines.add(ref + " on hub: " + object));
-            snapshot.edges().forEach((spot, object) -> lines.add(spot + ": " + object));
-            for (TestCluster site :
+            snapshot.edges().forEach((copyId, object) -> lines.add(copyId + ": " + object));
+            for (TestCluster cluster :
                     Stream.concat(Stream.of(fleet.hub), fleet.edges.stream()).toList()) {
-                site.listLike(TestKind.CONFIG_MAP.ref("drover-system", ""))
-                        .forEach(ledger -> lines.add("Ledger on " + site + ": " + ledger));
+                cluster.listLike(TestKind.CONFIG_MAP.ref("drover-system", ""))
+                        .forEach(ledger -> lines.add("Ledger on " + cluster + ": " + ledger));
             }
             for (TestCluster edge : fleet.agents().keySet()) {
                 Stream.of(
@@ -151,19 +160,19 @@ class ConvergenceIT {
     private String report(Throwable failure, Path folder) {
         return """
                 Seed %d failed at step %d. %s
-                The last moves:
+                The last steps:
                 %s
-                All moves and the logs are in %s. To replay:
+                All steps and the logs are in %s. To replay:
                 mvn verify -pl itest -am -Dtest=NONE -Dsurefire.failIfNoSpecifiedTests=false -Dit.test=ConvergenceIT \
                 -Dconvergence.seed=%d -Dconvergence.steps=%d -Dconvergence.calm=%d -Dit.pull=%s
                 """.formatted(
                         seed,
                         journal.size(),
                         failure.getMessage(),
-                        String.join("\n", journal.subList(Math.max(0, journal.size() - MOVES_SHOWN), journal.size())),
+                        String.join("\n", journal.subList(Math.max(0, journal.size() - STEPS_SHOWN), journal.size())),
                         folder,
                         seed,
-                        steps,
+                        stepCount,
                         calmRounds,
                         String.join(",", pullEdges));
     }

@@ -16,7 +16,7 @@ import dev.drover.itest.convergence.model.TestStep;
 import dev.drover.itest.convergence.oracle.AllowedOutcomes;
 import dev.drover.itest.convergence.oracle.BrakeHistory;
 import dev.drover.itest.convergence.oracle.CheckResults;
-import dev.drover.itest.convergence.oracle.CheckResults.Seen;
+import dev.drover.itest.convergence.oracle.CheckResults.Coverage;
 import dev.drover.itest.convergence.oracle.CheckpointInterval;
 import dev.drover.itest.convergence.oracle.JobHistory;
 import dev.drover.itest.convergence.oracle.ObservedFleet;
@@ -41,13 +41,13 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Plays moves on a real fleet. */
+/** Carries out the generated steps on a real fleet, and has the {@link Oracle} check the fleet at each checkpoint. */
 final class ConvergenceRun {
-    private static final Duration LONGEST_YIELD = Duration.ofMillis(2200);
+    private static final Duration LONGEST_WAIT_FOR_WRITES = Duration.ofMillis(2200);
     private static final ObjectRef GADGETS =
             new ObjectRef("apiextensions.k8s.io/v1", "CustomResourceDefinition", "", "gadgets.convergence.example.com");
 
-    /** Its label keeps it from being selected, also as a dependency, since the model has no CRDs. */
+    /** The label keeps the CRD from being selected, even as a dependency, since the model has no CRDs. */
     private static final String GADGETS_BODY = """
             metadata: {labels: {kubernetes.io/bootstrapping: convergence}}
             spec:
@@ -62,13 +62,13 @@ final class ConvergenceRun {
                   schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
             """;
 
-    final Map<Seen, Integer> seen = new EnumMap<>(Seen.class);
+    final Map<Coverage, Integer> coverage = new EnumMap<>(Coverage.class);
 
     private final TestFleet fleet;
     private final ProxiedAgents agents;
-    private final CopyMetadata marks;
+    private final CopyMetadata ownership;
     private final TestBrakeLimits limits;
-    private final Map<String, TestCluster> sites = new HashMap<>();
+    private final Map<String, TestCluster> clusters = new HashMap<>();
     private final Set<String> down = new HashSet<>();
     private final Set<TestStep.Isolate> isolations = new HashSet<>();
     private CheckpointInterval round;
@@ -80,10 +80,11 @@ final class ConvergenceRun {
         this.limits = limits;
         this.fleet = fleet;
         this.agents = agents;
-        Stream.concat(Stream.of(fleet.hub), fleet.edges.stream()).forEach(site -> sites.put(site.name(), site));
-        sites.values().forEach(site -> site.apply(GADGETS, GADGETS_BODY));
-        sites.values().forEach(site -> eventually(() -> site.listLike(TestKind.GADGET.ref("", ""))));
-        marks = new CopyMetadata(CopyMetadata.uid(fleet.hub.get(ObjectRef.ofNamespace("kube-system"))));
+        Stream.concat(Stream.of(fleet.hub), fleet.edges.stream())
+                .forEach(cluster -> clusters.put(cluster.name(), cluster));
+        clusters.values().forEach(cluster -> cluster.apply(GADGETS, GADGETS_BODY));
+        clusters.values().forEach(cluster -> eventually(() -> cluster.listLike(TestKind.GADGET.ref("", ""))));
+        ownership = new CopyMetadata(CopyMetadata.uid(fleet.hub.get(ObjectRef.ofNamespace("kube-system"))));
         round = new CheckpointInterval(
                 HubModel.of(fleet.edges.stream().map(TestCluster::name).toList()),
                 ObservedFleet.EMPTY,
@@ -93,52 +94,53 @@ final class ConvergenceRun {
                 BrakeHistory.empty(limits));
         ModelEdge.VALUES.forEach(name ->
                 fleet.hub.apply(TestKind.SECRET.ref("drover-system", name), "stringData: {token: " + name + "}"));
-        round.world().edges().forEach((name, edge) -> fleet.hub.patch(ObjectRef.ofEdge(name), edge.yaml()));
+        round.model().edges().forEach((name, edge) -> fleet.hub.patch(ObjectRef.ofEdge(name), edge.yaml()));
         agents.launch();
         fleet.drover.start(limits.flags());
     }
 
-    /** Says whether the move did anything. */
-    boolean play(TestStep move) {
-        if (move instanceof TestStep.Meddle meddle) {
-            return meddler(meddle.edge()).meddle(meddle.how(), meddle.near());
-        } else if (move instanceof TestStep.EndJob ending) {
+    /** Carries out a step, and returns whether it had any effect. */
+    boolean play(TestStep step) {
+        if (step instanceof TestStep.EdgeAction edgeAction) {
+            return driftInjector(edgeAction.edge()).perform(edgeAction.how(), edgeAction.near());
+        } else if (step instanceof TestStep.EndJob ending) {
             return ending.edges().stream()
-                    .map(edge -> meddler(edge).endJob(ending.job(), ending.end()))
+                    .map(edge -> driftInjector(edge).endJob(ending.job(), ending.end()))
                     .reduce(false, Boolean::logicalOr);
-        } else if (move instanceof TestStep.LoseLedger loss) {
-            return meddler(loss.edge()).deleteLedger();
-        } else if (move instanceof TestStep.BackUp backUp) {
-            backup = Optional.of(new HubBackup(fleet.hub.backUp(), new RestoreChecks(round, marks, backUp.lastStep())));
-        } else if (move instanceof TestStep.Restore restore) {
-            restore(restore.world());
-        } else if (move instanceof TestStep.AwaitHubBehind) {
+        } else if (step instanceof TestStep.LoseLedger loss) {
+            return driftInjector(loss.edge()).deleteLedger();
+        } else if (step instanceof TestStep.BackUp backUp) {
+            backup = Optional.of(
+                    new HubBackup(fleet.hub.backUp(), new RestoreChecks(round, ownership, backUp.lastStep())));
+        } else if (step instanceof TestStep.Restore restore) {
+            restore(restore.model());
+        } else if (step instanceof TestStep.AwaitHubBehind) {
             RestoreChecks checks = backup.orElseThrow().checks();
-            settle(now -> checks.judge(round.before, round.world().edges().keySet(), now));
-        } else if (move instanceof TestStep.Release) {
+            settle(now -> checks.check(round.before, round.model().edges().keySet(), now));
+        } else if (step instanceof TestStep.Release) {
             release();
-        } else if (move instanceof TestStep.IdleRelease) {
+        } else if (step instanceof TestStep.IdleRelease) {
             return releaseIdle();
-        } else if (move instanceof TestStep.Change change) {
-            change.states().forEach(world -> new HubWriter(fleet.hub).enter(world, round));
-        } else if (move instanceof TestStep.Stop stop) {
+        } else if (step instanceof TestStep.Change change) {
+            change.states().forEach(model -> new HubWriter(fleet.hub).enter(model, round));
+        } else if (step instanceof TestStep.Stop stop) {
             stop(stop.what());
-        } else if (move instanceof TestStep.Start start) {
+        } else if (step instanceof TestStep.Start start) {
             start(start.what());
-        } else if (move instanceof TestStep.Isolate isolation) {
+        } else if (step instanceof TestStep.Isolate isolation) {
             isolate(isolation);
-        } else if (move instanceof TestStep.Mend mend) {
-            isolations.remove(mend.what());
-            agents.end(mend.what());
-        } else if (move instanceof TestStep.Yield pause) {
+        } else if (step instanceof TestStep.EndIsolation isolationEnd) {
+            isolations.remove(isolationEnd.what());
+            agents.end(isolationEnd.what());
+        } else if (step instanceof TestStep.AwaitWrites pause) {
             long goal = fleet.hub.revision() + pause.writes();
-            ConditionWaiter.until(LONGEST_YIELD, () -> fleet.hub.revision() >= goal);
-        } else if (move instanceof TestStep.Miss miss) {
+            ConditionWaiter.until(LONGEST_WAIT_FOR_WRITES, () -> fleet.hub.revision() >= goal);
+        } else if (step instanceof TestStep.AwaitUnreachable unreachable) {
             supervise();
-            eventually(() -> new OutageChecks(fleet.hub, round.world(), lost()).check(miss.edge()));
-        } else if (move instanceof TestStep.IdleRestart) {
+            eventually(() -> new OutageChecks(fleet.hub, round.model(), lost()).check(unreachable.edge()));
+        } else if (step instanceof TestStep.IdleRestart) {
             restartIdle();
-        } else if (move instanceof TestStep.IdleRename rename) {
+        } else if (step instanceof TestStep.IdleRename rename) {
             renameIdle(rename.change());
         } else {
             checkpoint();
@@ -146,16 +148,16 @@ final class ConvergenceRun {
         return true;
     }
 
-    private DriftInjector meddler(String edge) {
-        return new DriftInjector(sites.get(edge), round, marks);
+    private DriftInjector driftInjector(String edge) {
+        return new DriftInjector(clusters.get(edge), round, ownership);
     }
 
-    /** The record of a Job goes with its hub Job, so one that the restore brings back may run again. */
+    /** A Job's record is deleted with the hub Job, so a Job that the restore brings back may run again. */
     private void restore(HubModel restored) {
-        restored.items().values().stream()
+        restored.objects().values().stream()
                 .filter(job ->
-                        job.sort() == TestKind.JOB && !JobHistory.areOneRun(job.body(), round.before.onHub(job.ref())))
-                .forEach(job -> round.spots(job.ref()).forEach(spot -> round.jobs.forgetRun(spot, job)));
+                        job.kind() == TestKind.JOB && !JobHistory.areOneRun(job.body(), round.before.onHub(job.ref())))
+                .forEach(job -> round.copyIds(job.ref()).forEach(copyId -> round.jobs.forgetRun(copyId, job)));
         Duration start = CheckpointInterval.now();
         backup.orElseThrow().storage().restore();
         eventually(() -> fleet.hub.listLike(TestKind.GADGET.ref("", "")));
@@ -170,7 +172,7 @@ final class ConvergenceRun {
     }
 
     private boolean releaseIdle() {
-        if (round.world().edges().keySet().stream().noneMatch(round.before::isBraked)) {
+        if (round.model().edges().keySet().stream().noneMatch(round.before::isBraked)) {
             return false;
         }
         release();
@@ -183,12 +185,12 @@ final class ConvergenceRun {
         round.stopped.add(what);
         down.add(what);
         if (what.equals(StepGenerator.DROVER)) {
-            assertThat(fleet.drover.isAlive() || fleet.drover.hasMissedTheHub())
+            assertThat(fleet.drover.isAlive() || fleet.drover.hasExitedWithoutHub())
                     .as("Drover still runs")
                     .isTrue();
             fleet.drover.kill();
         } else {
-            sites.get(what).stop();
+            clusters.get(what).stop();
         }
     }
 
@@ -197,15 +199,15 @@ final class ConvergenceRun {
         if (what.equals(StepGenerator.DROVER)) {
             fleet.drover.launch(limits.flags());
         } else {
-            sites.get(what).start();
-            eventually(() -> sites.get(what).listLike(TestKind.GADGET.ref("", "")));
+            clusters.get(what).start();
+            eventually(() -> clusters.get(what).listLike(TestKind.GADGET.ref("", "")));
         }
     }
 
     private void isolate(TestStep.Isolate isolation) {
         isolations.add(isolation);
         round.isolated.add(isolation.edge());
-        if (!isolation.isOfTheLink()) {
+        if (!isolation.isNetworkFault()) {
             round.stopped.add(CheckpointInterval.agentOf(isolation.edge()));
         }
         agents.begin(isolation);
@@ -216,18 +218,18 @@ final class ConvergenceRun {
                 .collect(Collectors.toSet());
     }
 
-    /** A Drover that finds no hub at its start exits, and is started again as a Deployment would. */
+    /** Restarts a Drover that has exited because it found no hub at its start, as a Deployment would. */
     private void supervise() {
         ConditionWaiter.until(AsyncAssertions.LIMIT, () -> !fleet.drover.isAlive() || fleet.drover.isReady());
-        if (fleet.drover.hasMissedTheHub()) {
+        if (fleet.drover.hasExitedWithoutHub()) {
             fleet.drover.start(limits.flags());
         }
     }
 
     private void checkpoint() {
-        Oracle judge = new Oracle(round, marks);
-        round = judge.accept(settle(now -> {
-            CheckResults findings = judge.judge(now);
+        Oracle oracle = new Oracle(round, ownership);
+        round = oracle.accept(settle(now -> {
+            CheckResults findings = oracle.check(now);
             agents.check(findings);
             checkLedgers(findings);
             return findings;
@@ -236,24 +238,28 @@ final class ConvergenceRun {
 
     private void checkLedgers(CheckResults findings) {
         round.lostLedgers.forEach(
-                edge -> findings.expect(sites.get(edge).has(marks.edgeLedger()), edge + " still has no ledger"));
+                edge -> findings.expect(clusters.get(edge).has(ownership.edgeLedger()), edge + " still has no ledger"));
         findings.expect(
                 !round.isReleased
-                        || fleet.hub.get(marks.hubLedger()).at("/data/release").isMissingNode(),
+                        || fleet.hub
+                                .get(ownership.hubLedger())
+                                .at("/data/release")
+                                .isMissingNode(),
                 "the release has not been carried out");
     }
 
-    private ObservedFleet settle(Function<ObservedFleet, CheckResults> judge) {
+    private ObservedFleet settle(Function<ObservedFleet, CheckResults> check) {
         supervise();
-        QuiescenceWaiter settling = new QuiescenceWaiter(fleet, judge);
-        settling.await();
-        settling.findings().seen.forEach((what, count) -> seen.merge(what, count, Integer::sum));
-        return settling.snapshot();
+        QuiescenceWaiter waiter = new QuiescenceWaiter(fleet, check);
+        waiter.await();
+        waiter.findings().coverage.forEach((what, count) -> coverage.merge(what, count, Integer::sum));
+        return waiter.snapshot();
     }
 
     /**
-     * Drover's watches show no strangers, so it finds each anew by a create that the edge refuses. Before that, as
-     * before any change, it raises the hub's counter.
+     * Restarts Drover and the agents on a settled fleet, and checks that they write nothing. One write of the hub's
+     * ledger is allowed if an unmanaged object has a copy's name: Drover's watches do not show such an object, so
+     * Drover tries a create that the edge refuses, and it raises the hub's counter before any change.
      */
     private void restartIdle() {
         WriteCounters before = WriteCounters.of(fleet, false);
@@ -263,9 +269,9 @@ final class ConvergenceRun {
         fleet.drover.start(limits.flags());
         checkpoint();
         Map<String, Long> writes = WriteCounters.of(fleet, false).since(before);
-        if (ExpectedCopy.all(round.world(), round.before).keySet().stream()
-                .anyMatch(
-                        spot -> spot.sort() != TestKind.NAMESPACE && marks.isStranger(spot.ref(), round.known(spot)))) {
+        if (ExpectedCopy.all(round.model(), round.before).keySet().stream()
+                .anyMatch(copyId -> copyId.kind() != TestKind.NAMESPACE
+                        && ownership.isUnmanaged(copyId.ref(), round.known(copyId)))) {
             writes.remove(WriteCounters.HUB_LEDGER, 1L);
         }
         assertThat(writes)
@@ -288,16 +294,16 @@ final class ConvergenceRun {
         checkpoint();
         if (gap.compareTo(AllowedOutcomes.GRACE) < 0) {
             Set<CopyId> wanted =
-                    ExpectedCopy.all(states.get(0).world(), renaming.before).keySet();
-            renaming.before.edges().forEach((spot, before) -> {
-                // A copy that the old policy only held, being suspended, is free to go.
-                if (wanted.stream().noneMatch(each -> each.isWithin(spot))) {
+                    ExpectedCopy.all(states.get(0).model(), renaming.before).keySet();
+            renaming.before.edges().forEach((copyId, before) -> {
+                // A copy that remained only because the old policy was suspended may be withdrawn.
+                if (wanted.stream().noneMatch(each -> each.isWithin(copyId))) {
                     return;
                 }
-                JsonNode after = round.before.at(spot);
+                JsonNode after = round.before.at(copyId);
                 assertThat(CopyMetadata.uid(after).equals(CopyMetadata.uid(before))
-                                && (marks.isOurs(spot.ref(), after) || !marks.isOurs(spot.ref(), before)))
-                        .as("%s has stayed through a rename", spot)
+                                && (ownership.isOurs(copyId.ref(), after) || !ownership.isOurs(copyId.ref(), before)))
+                        .as("%s has stayed through a rename", copyId)
                         .isTrue();
             });
         }

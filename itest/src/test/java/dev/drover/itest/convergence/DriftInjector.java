@@ -19,46 +19,50 @@ import dev.drover.itest.support.TestCluster;
 import dev.drover.kube.http.ApiResponse;
 import java.util.Set;
 
-/** Acts as an edge's admin, and tells the round what came of it. Each method says whether it did anything. */
-record DriftInjector(TestCluster edge, CheckpointInterval round, CopyMetadata marks) {
+/**
+ * Changes an edge as its admin might, and records each change in the current round. Each action returns whether it had
+ * any effect.
+ */
+record DriftInjector(TestCluster edge, CheckpointInterval round, CopyMetadata ownership) {
     private static final String JSON = "application/json";
 
-    /** The object or its Namespace has just gone, come, changed or begun to terminate. */
+    /** These codes mean that the object or its Namespace has just been created, changed or deleted. */
     private static final Set<Integer> LOST_RACE = Set.of(403, 404, 409);
 
-    boolean meddle(TestStep.Meddling how, ObjectRef ref) {
-        CopyId spot = new CopyId(edge.name(), ref);
-        if (round.cleared.contains(spot.home())) {
-            return false; // What is still in there is about to go.
+    boolean perform(TestStep.EdgeActionType how, ObjectRef ref) {
+        CopyId copyId = new CopyId(edge.name(), ref);
+        if (round.cleared.contains(copyId.namespaceId())) {
+            // The contents of a deleted Namespace are about to be deleted too.
+            return false;
         }
         return switch (how) {
-            case DRIFT -> patch(spot, "", drift(spot.sort()));
-            case ADD_A_NOTE -> patch(spot, "", "metadata: {annotations: {%s: mine}}".formatted(CopyMetadata.NOTE));
-            case REPORT_READY -> patch(spot, "/status", "status: {conditions: [{type: Ready, status: 'True'}]}");
-            case REPORT_UNREADY -> patch(spot, "/status", "status: {conditions: [{type: Ready, status: 'False'}]}");
-            case DELETE -> delete(spot);
-            case EXPIRE_AN_ENDED_JOB -> JobResult.of(edge.get(ref)).isPresent() && delete(spot);
-            case PLANT -> plant(spot, stranger(ref));
-            case PLANT_ANOTHER_HUBS -> plant(spot, anotherHubs(ref));
-            case PLANT_A_CHILD -> plantChild(spot);
-            case SWAP_FOR_A_STRANGER -> delete(spot) && plant(spot, stranger(ref));
+            case DRIFT -> patch(copyId, "", drift(copyId.kind()));
+            case ADD_A_NOTE -> patch(copyId, "", "metadata: {annotations: {%s: mine}}".formatted(CopyMetadata.NOTE));
+            case REPORT_READY -> patch(copyId, "/status", "status: {conditions: [{type: Ready, status: 'True'}]}");
+            case REPORT_UNREADY -> patch(copyId, "/status", "status: {conditions: [{type: Ready, status: 'False'}]}");
+            case DELETE -> delete(copyId);
+            case EXPIRE_AN_ENDED_JOB -> JobResult.of(edge.get(ref)).isPresent() && delete(copyId);
+            case CREATE_UNMANAGED -> createUnmanaged(copyId, unmanaged(ref));
+            case CREATE_OTHER_HUBS_COPY -> createUnmanaged(copyId, otherHubsCopy(ref));
+            case CREATE_CHILD -> createChild(copyId);
+            case REPLACE_WITH_UNMANAGED -> delete(copyId) && createUnmanaged(copyId, unmanaged(ref));
         };
     }
 
     boolean endJob(ObjectRef ref, JobResult end) {
-        CopyId spot = new CopyId(edge.name(), ref);
+        CopyId copyId = new CopyId(edge.name(), ref);
         JsonNode copy = edge.get(ref);
-        boolean isDone = !round.cleared.contains(spot.home())
+        boolean isDone = !round.cleared.contains(copyId.namespaceId())
                 && JobResult.of(copy).isEmpty()
-                && patch(spot, copy, "/status", end.statusYaml(copy));
+                && patch(copyId, copy, "/status", end.statusYaml(copy));
         if (isDone) {
-            round.jobs.noteEnd(spot, copy, end);
+            round.jobs.noteEnd(copyId, copy, end);
         }
         return isDone;
     }
 
     boolean deleteLedger() {
-        boolean isDone = isDone(edge.write("DELETE", marks.edgeLedger().path(), JSON, TestCluster.yaml("{}")));
+        boolean isDone = isDone(edge.write("DELETE", ownership.edgeLedger().path(), JSON, TestCluster.yaml("{}")));
         if (isDone) {
             round.lostLedgers.add(edge.name());
         }
@@ -66,8 +70,8 @@ record DriftInjector(TestCluster edge, CheckpointInterval round, CopyMetadata ma
     }
 
     /** Changes or removes only what every body sets, since a field that Drover never set would rightly stay. */
-    private static String drift(TestKind sort) {
-        return switch (sort) {
+    private static String drift(TestKind kind) {
+        return switch (kind) {
             case CONFIG_MAP -> "data: {colour: drifted}";
             case SECRET -> "data: {colour: null}";
             case GADGET -> "spec: {colour: drifted}";
@@ -78,74 +82,74 @@ record DriftInjector(TestCluster edge, CheckpointInterval round, CopyMetadata ma
         };
     }
 
-    private boolean patch(CopyId spot, String subresource, String yaml) {
-        return patch(spot, edge.get(spot.ref()), subresource, yaml);
+    private boolean patch(CopyId copyId, String subresource, String yaml) {
+        return patch(copyId, edge.get(copyId.ref()), subresource, yaml);
     }
 
-    private boolean patch(CopyId spot, JsonNode copy, String subresource, String yaml) {
-        if (!marks.isOurs(spot.ref(), copy) || CopyMetadata.isDeleting(copy)) {
+    private boolean patch(CopyId copyId, JsonNode copy, String subresource, String yaml) {
+        if (!ownership.isOurs(copyId.ref(), copy) || CopyMetadata.isDeleting(copy)) {
             return false;
         }
         ObjectNode patch = (ObjectNode) TestCluster.yaml(yaml);
         patch.withObjectProperty("metadata").put("resourceVersion", CopyMetadata.version(copy));
-        String path = spot.ref().path() + subresource + "?fieldManager=kubectl-patch";
-        return write(spot, edge.write("PATCH", path, "application/merge-patch+json", patch));
+        String path = copyId.ref().path() + subresource + "?fieldManager=kubectl-patch";
+        return write(copyId, edge.write("PATCH", path, "application/merge-patch+json", patch));
     }
 
-    private boolean delete(CopyId spot) {
+    private boolean delete(CopyId copyId) {
         JsonNode options = TestCluster.yaml("propagationPolicy: Background");
-        boolean isDone = isDone(edge.write("DELETE", spot.ref().path(), JSON, options));
+        boolean isDone = isDone(edge.write("DELETE", copyId.ref().path(), JSON, options));
         if (isDone) {
-            round.deleted(spot);
+            round.deleted(copyId);
         }
         return isDone;
     }
 
-    /** As a controller makes one: with the labels and annotations of a copy, and another name. */
-    private boolean plantChild(CopyId parent) {
+    /** Creates an object as a controller would: with the labels and annotations of a copy, and another name. */
+    private boolean createChild(CopyId parent) {
         JsonNode copy = edge.get(parent.ref());
-        if (!marks.isOurs(parent.ref(), copy)) {
+        if (!ownership.isOurs(parent.ref(), copy)) {
             return false;
         }
         ObjectRef ref = parent.ref().named(parent.ref().name() + "-child");
-        ObjectNode child = stranger(ref);
+        ObjectNode child = unmanaged(ref);
         child.withObjectProperty("metadata").set("labels", copy.at("/metadata/labels"));
         child.withObjectProperty("metadata").set("annotations", copy.at("/metadata/annotations"));
-        return plant(new CopyId(edge.name(), ref), child);
+        return createUnmanaged(new CopyId(edge.name(), ref), child);
     }
 
-    private boolean plant(CopyId spot, ObjectNode object) {
-        CopyId home = spot.home();
-        if (!spot.sort().isNamespaced()) {
-            return create(spot, object);
+    private boolean createUnmanaged(CopyId copyId, ObjectNode object) {
+        CopyId namespaceId = copyId.namespaceId();
+        if (!copyId.kind().isNamespaced()) {
+            return create(copyId, object);
         }
-        create(home, stranger(home.ref()));
-        JsonNode before = edge.get(home.ref());
-        if (!create(spot, object)) {
+        create(namespaceId, unmanaged(namespaceId.ref()));
+        JsonNode before = edge.get(namespaceId.ref());
+        if (!create(copyId, object)) {
             return false;
         }
-        JsonNode after = edge.get(home.ref());
+        JsonNode after = edge.get(namespaceId.ref());
         boolean isSafe = CopyMetadata.uid(before).equals(CopyMetadata.uid(after))
                 && !CopyMetadata.isDeleting(after)
-                && (!marks.isOurs(home.ref(), after)
-                        || !new AllowedOutcomes(home, round, new PlacementBounds(round)).mayWithdraw);
+                && (!ownership.isOurs(namespaceId.ref(), after)
+                        || !new AllowedOutcomes(namespaceId, round, new PlacementBounds(round)).mayWithdraw);
         if (!isSafe) {
-            round.plantedLate.put(spot, CopyMetadata.uid(before));
+            round.unmanagedCreatedLate.put(copyId, CopyMetadata.uid(before));
         }
         return true;
     }
 
-    private boolean create(CopyId spot, ObjectNode object) {
-        String path = spot.ref().collection() + "?fieldManager=kubectl-create";
-        boolean isDone = write(spot, edge.write("POST", path, JSON, object));
+    private boolean create(CopyId copyId, ObjectNode object) {
+        String path = copyId.ref().collection() + "?fieldManager=kubectl-create";
+        boolean isDone = write(copyId, edge.write("POST", path, JSON, object));
         if (isDone) {
-            round.planted.add(spot);
+            round.unmanagedCreated.add(copyId);
         }
         return isDone;
     }
 
-    /** It has the fields that a body may lack, which adoption must then remove. */
-    private static ObjectNode stranger(ObjectRef ref) {
+    /** Builds an unmanaged object that has all the optional fields, which an adoption must then remove. */
+    private static ObjectNode unmanaged(ObjectRef ref) {
         ObjectNode object =
                 (ObjectNode) TestCluster.yaml(ObjectGenerator.content(TestKind.of(ref), 0, "foreign", true));
         object.put("apiVersion", ref.apiVersion()).put("kind", ref.kind());
@@ -153,19 +157,19 @@ record DriftInjector(TestCluster edge, CheckpointInterval round, CopyMetadata ma
         return object;
     }
 
-    private static ObjectNode anotherHubs(ObjectRef ref) {
-        ObjectNode object = stranger(ref);
+    private static ObjectNode otherHubsCopy(ObjectRef ref) {
+        ObjectNode object = unmanaged(ref);
         object.withObject("/metadata/labels").put(CopyMetadata.HUB, "another-hub");
         object.withObject("/metadata/annotations")
                 .put(CopyMetadata.OBJECT, CopyMetadata.identity(ref))
-                .put(CopyMetadata.REMOVAL, ExpectedRemoval.DELETE.word);
+                .put(CopyMetadata.REMOVAL, ExpectedRemoval.DELETE.text);
         return object;
     }
 
-    private boolean write(CopyId spot, ApiResponse response) {
+    private boolean write(CopyId copyId, ApiResponse response) {
         boolean isDone = isDone(response);
         if (isDone) {
-            round.wrote(spot, response.json());
+            round.wrote(copyId, response.json());
         }
         return isDone;
     }

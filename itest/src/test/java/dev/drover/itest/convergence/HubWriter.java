@@ -12,24 +12,25 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.function.BiConsumer;
 
-/** Takes the real hub from one world to the next, and notes when. */
+/** Writes the difference between two {@link HubModel}s to the real hub, and records when that happened. */
 record HubWriter(TestCluster hub) {
     void enter(HubModel next, CheckpointInterval round) {
-        HubModel last = round.world();
+        HubModel last = round.model();
         Duration start = CheckpointInterval.now();
-        changed(last.items(), next.items(), (ref, item) -> {
-            if (!last.items().containsKey(ref) && (item.sort() == TestKind.CLAIM || item.sort() == TestKind.JOB)) {
+        changed(last.objects(), next.objects(), (ref, hubObject) -> {
+            if (!last.objects().containsKey(ref)
+                    && (hubObject.kind() == TestKind.CLAIM || hubObject.kind() == TestKind.JOB)) {
                 // A finalizer keeps a deleted claim or Job for a moment.
                 eventually(() -> assertThat(hub.has(ref)).isFalse());
             }
-            hub.apply(ref, item.body().toString());
+            hub.apply(ref, hubObject.body().toString());
         });
         changed(last.policies(), next.policies(), (name, policy) -> hub.apply(ObjectRef.ofPolicy(name), policy.yaml()));
         changed(last.edges(), next.edges(), (name, edge) -> hub.patch(ObjectRef.ofEdge(name), edge.yaml()));
-        last.items().keySet().stream()
-                .filter(ref -> !next.items().containsKey(ref))
+        last.objects().keySet().stream()
+                .filter(ref -> !next.objects().containsKey(ref))
                 .filter(ref ->
-                        ref.namespace().isEmpty() || next.items().containsKey(ObjectRef.ofNamespace(ref.namespace())))
+                        ref.namespace().isEmpty() || next.objects().containsKey(ObjectRef.ofNamespace(ref.namespace())))
                 .forEach(hub::delete);
         last.policies().keySet().stream()
                 .filter(name -> !next.policies().containsKey(name))

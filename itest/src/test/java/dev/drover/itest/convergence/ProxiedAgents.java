@@ -17,59 +17,62 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 
-/** The pull edges' agents, each of which reaches the hub through a proxy of its own. */
+/** Runs the agent of each pull edge behind a {@link FaultProxy} of its own, and injects the agents' faults. */
 final class ProxiedAgents implements AutoCloseable {
-    private record Link(AgentProcess agent, FaultProxy proxy, Path kubeconfig) {}
+    private record ProxiedAgent(AgentProcess agent, FaultProxy proxy, Path kubeconfig) {}
 
     private final TestCluster hub;
-    private final Map<String, Link> links = new HashMap<>();
+    private final Map<String, ProxiedAgent> agentsByEdge = new HashMap<>();
 
     ProxiedAgents(TestFleet fleet, Path folder) throws IOException, GeneralSecurityException {
         hub = fleet.hub;
         for (Map.Entry<TestCluster, AgentProcess> each : fleet.agents().entrySet()) {
             AgentProcess agent = each.getValue();
             FaultProxy proxy = new FaultProxy(hub, folder);
-            links.put(each.getKey().name(), new Link(agent, proxy, proxy.through(agent.credentials())));
+            agentsByEdge.put(each.getKey().name(), new ProxiedAgent(agent, proxy, proxy.through(agent.credentials())));
         }
     }
 
     Set<String> edges() {
-        return links.keySet();
+        return agentsByEdge.keySet();
     }
 
     void launch() {
-        links.values().forEach(link -> link.agent().launchAs(link.kubeconfig()));
+        agentsByEdge.values().forEach(proxied -> proxied.agent().launchAs(proxied.kubeconfig()));
     }
 
-    /** Returns once they all reach their edges again. */
+    /** Kills and restarts the agents, and returns once each reaches its edge again. */
     void restart() {
-        links.values().forEach(link -> link.agent().kill());
+        agentsByEdge.values().forEach(proxied -> proxied.agent().kill());
         launch();
-        links.values().forEach(link -> link.agent().startAs(link.kubeconfig()));
+        agentsByEdge.values().forEach(proxied -> proxied.agent().startAs(proxied.kubeconfig()));
     }
 
     void begin(TestStep.Isolate isolation) {
-        Link link = links.get(isolation.edge());
+        ProxiedAgent proxied = agentsByEdge.get(isolation.edge());
         switch (isolation.how()) {
             case KILL_THE_AGENT -> {
                 requireAlive(isolation.edge());
-                link.agent().kill();
+                proxied.agent().kill();
             }
-            case CUT_THE_LINK -> link.proxy().cut();
-            case SILENCE_THE_LINK -> link.proxy().silence();
+            case CUT_THE_CONNECTION -> proxied.proxy().cut();
+            case SILENCE_THE_CONNECTION -> proxied.proxy().silence();
         }
     }
 
     void end(TestStep.Isolate isolation) {
-        Link link = links.get(isolation.edge());
-        if (isolation.isOfTheLink()) {
-            link.proxy().heal();
+        ProxiedAgent proxied = agentsByEdge.get(isolation.edge());
+        if (isolation.isNetworkFault()) {
+            proxied.proxy().heal();
         } else {
-            link.agent().launchAs(link.kubeconfig());
+            proxied.agent().launchAs(proxied.kubeconfig());
         }
     }
 
-    /** An agent acts on the last mailbox that it saw, so a round may start only once that is the present one. */
+    /**
+     * Checks that each agent has processed its current index. An agent acts on the last mailbox that it saw, so the
+     * next round must not start before that.
+     */
     void check(CheckResults findings) {
         for (String edge : edges()) {
             requireAlive(edge);
@@ -81,15 +84,15 @@ final class ProxiedAgents implements AutoCloseable {
         }
     }
 
-    /** No outage, of the hub or of its edge, is cause for it to exit. */
+    /** No outage of the hub or of its edge may make an agent exit. */
     private void requireAlive(String edge) {
-        assertThat(links.get(edge).agent().isAlive())
+        assertThat(agentsByEdge.get(edge).agent().isAlive())
                 .as("the agent of %s still runs", edge)
                 .isTrue();
     }
 
     @Override
     public void close() {
-        links.values().forEach(link -> link.proxy().close());
+        agentsByEdge.values().forEach(proxied -> proxied.proxy().close());
     }
 }

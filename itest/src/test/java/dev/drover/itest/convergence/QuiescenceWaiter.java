@@ -13,25 +13,25 @@ import java.util.stream.Collectors;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionTimeoutException;
 
-/** Waits until the judge finds nothing, and the fleet has then been left alone for a while. */
+/** Waits until the fleet passes the checks, and no server has then had a write for a while. */
 final class QuiescenceWaiter {
     /** A Namespace that is deleted and wanted again costs several of Drover's longest backoffs. */
     private static final Duration LIMIT = Duration.ofMinutes(3);
 
-    /** Longer than the grace period, and than status waits for a change. */
+    /** This is longer than the withdrawal grace period, and longer than Drover delays a status write. */
     private static final Duration QUIET = Duration.ofMillis(2500);
 
     private final TestFleet fleet;
-    private final Function<ObservedFleet, CheckResults> judge;
+    private final Function<ObservedFleet, CheckResults> check;
     private ObservedFleet snapshot = ObservedFleet.EMPTY;
     private CheckResults findings = new CheckResults();
     private WriteCounters writes = WriteCounters.NONE;
     private Duration quietSince = CheckpointInterval.now();
-    private String unrest = "";
+    private String recentActivity = "";
 
-    QuiescenceWaiter(TestFleet fleet, Function<ObservedFleet, CheckResults> judge) {
+    QuiescenceWaiter(TestFleet fleet, Function<ObservedFleet, CheckResults> check) {
         this.fleet = fleet;
-        this.judge = judge;
+        this.check = check;
     }
 
     ObservedFleet snapshot() {
@@ -53,7 +53,7 @@ final class QuiescenceWaiter {
         } catch (ConditionTimeoutException e) {
             throw new AssertionError(
                     findings.pending.isEmpty()
-                            ? "The fleet is right, but keeps getting writes: " + unrest
+                            ? "The fleet is right, but keeps getting writes: " + recentActivity
                             : "The fleet did not converge:" + lines(findings.pending));
         }
     }
@@ -67,20 +67,20 @@ final class QuiescenceWaiter {
         boolean isReady = fleet.drover.isReady();
         ObservedFleet last = snapshot;
         snapshot = ObservedFleet.of(fleet);
-        findings = judge.apply(snapshot);
+        findings = check.apply(snapshot);
         findings.expect(isReady, "Drover is not ready");
         if (!findings.broken.isEmpty()) {
             throw new AssertionError("A promise was broken:" + lines(findings.broken));
         }
         if (!findings.pending.isEmpty() || (!writes.equals(WriteCounters.NONE) && !snapshot.equals(last))) {
-            unrest = "objects change";
+            recentActivity = "objects change";
             writes = WriteCounters.NONE;
             return false;
         }
         WriteCounters earlier = writes;
         writes = WriteCounters.of(fleet, true);
         quietSince = CheckpointInterval.now();
-        unrest = writes.since(earlier).toString();
+        recentActivity = writes.since(earlier).toString();
         return writes.equals(earlier);
     }
 

@@ -11,7 +11,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The write requests for the test's kinds and for mailboxes that each server has had, even those to no effect. */
+/** Counts each server's write requests for the test's kinds and for mailboxes, including those without effect. */
 record WriteCounters(Map<String, Long> counts) {
     static final WriteCounters NONE = new WriteCounters(Map.of());
 
@@ -19,7 +19,7 @@ record WriteCounters(Map<String, Long> counts) {
     static final String HUB_LEDGER = "hub configmaps";
 
     private static final Set<String> PLURALS = Stream.concat(
-                    Stream.of(TestKind.values()).map(sort -> sort.ref("", "")),
+                    Stream.of(TestKind.values()).map(kind -> kind.ref("", "")),
                     Stream.of(
                             ObjectRef.ofPolicy(""),
                             ObjectRef.ofEdge(""),
@@ -36,11 +36,11 @@ record WriteCounters(Map<String, Long> counts) {
         return writes;
     }
 
-    private void add(TestCluster site, List<String> subresources, boolean withConflicts) {
-        site.writesBySubresource(withConflicts)
+    private void add(TestCluster cluster, List<String> subresources, boolean withConflicts) {
+        cluster.writesBySubresource(withConflicts)
                 .forEach((subresource, byPlural) -> byPlural.forEach((plural, count) -> {
                     if (subresources.contains(subresource) && PLURALS.contains(plural)) {
-                        counts.put((site + " " + plural + " " + subresource).strip(), count);
+                        counts.put((cluster + " " + plural + " " + subresource).strip(), count);
                     }
                 }));
     }

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Each mistake in starting {@code drover run} gets one line: the cause, a semicolon, and the remedy. */
+/** Tests that each mistake in starting {@code drover run} gets one line: the cause, a semicolon, and the remedy. */
 @ExtendWith(SharedFleetExtension.class)
 class BadInputIT {
     private final TestFleet fleet;

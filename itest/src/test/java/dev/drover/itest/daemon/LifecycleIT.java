@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** The running process: its endpoints, its end, its restart, and the loss of its hub. */
+/** Tests the running process: its endpoints, its shutdown, its restart, and the loss of its hub. */
 class LifecycleIT extends FleetTestBase {
     private static final Path ASSORTED = ChildProcess.PROJECT.resolve("itest/src/test/resources/assorted.yaml");
 
@@ -40,7 +40,7 @@ class LifecycleIT extends FleetTestBase {
 
         assertThat(drover.process().awaitExit(Duration.ofSeconds(8)).code()).isZero();
         assertThat(drover.log()).contains("Stopping").doesNotContain("ERROR", "\tat ");
-        assertThat(holders(settings)).containsExactly(edge1, edge2);
+        assertThat(edgesHolding(settings)).containsExactly(edge1, edge2);
     }
 
     @Test

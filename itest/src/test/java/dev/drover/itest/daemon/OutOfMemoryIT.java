@@ -14,7 +14,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A user's route uses up the heap of a plain {@code java -jar}, and Camel catches the error. */
+/**
+ * Tests what happens when a user's route uses up the heap of a plain {@code java -jar}, and Camel catches the error.
+ */
 @Tag("slow")
 class OutOfMemoryIT extends FleetTestBase {
     /** One allocation that is too large, while much of the heap is free. */

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** After a restart, Drover and its agents list what the edges hold, and carry on from there. */
+/** Tests that after a restart, Drover and its agents list what the edges hold and carry on from there. */
 @NeedsProcessBackend
 public class RestartIT extends FleetTestBase {
     @Test

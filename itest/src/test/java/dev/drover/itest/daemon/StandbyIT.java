@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Two processes on one hub. */
+/** Tests leader election between two Drover processes on one hub. */
 @Tag("slow")
 class StandbyIT extends FleetTestBase {
     private DroverProcess second;
@@ -98,7 +98,7 @@ class StandbyIT extends FleetTestBase {
         String uid;
         Map<String, Long> writes;
         try {
-            // The frozen one will wake to a backlog in which this is wanted, and a copy that it has not seen.
+            // The frozen process will wake to a backlog in which this is wanted, and to a copy that it has not seen.
             hub.apply(settings, "data: {colour: green}");
             hub.apply(settings, BLUE);
             hub.apply(added, RED);
@@ -145,7 +145,7 @@ class StandbyIT extends FleetTestBase {
 
         hub.apply(settings, BLUE);
         awaitField(edge1, settings, "/data/colour", "blue");
-        // A term has over 20 threads and 60 sockets. Pools that fill on demand account for the margins.
+        // A term as leader takes over 20 threads and 60 sockets. Pools that fill on demand account for the margins.
         eventually(() -> assertThat(count("task")).isLessThan(threads + 8));
         eventually(() -> assertThat(count("fd")).isLessThan(files + 30));
     }

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A policy means the same after a plain {@code kubectl apply} as after a server-side one. */
+/** Tests that a policy means the same after a plain {@code kubectl apply} as after a server-side apply. */
 class ClientSideApplyIT extends FleetTestBase {
     @Test
     void aNullInAMergeRemovesTheFieldWhenThePolicyIsCreatedAndWhenItIsChanged(@TempDir Path folder) throws IOException {

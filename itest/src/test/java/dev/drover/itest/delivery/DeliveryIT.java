@@ -21,7 +21,7 @@ import java.util.Base64;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** What reaches an edge, and what the hub says when it cannot. */
+/** Tests what reaches an edge, and what the hub's status says when an object cannot be delivered. */
 public class DeliveryIT extends FleetTestBase {
     @Test
     void anEditReachesEveryEdgeAndAFieldDroppedOnTheHubGoes() {
@@ -80,7 +80,7 @@ public class DeliveryIT extends FleetTestBase {
     void aClusterScopedObjectIsDeliveredAndWithdrawn() {
         ObjectRef role = new ObjectRef("rbac.authorization.k8s.io/v1", "ClusterRole", "", ns);
         String rules = "[{apiGroups: [apps], resources: [deployments], verbs: [get]}]";
-        applyForNow(hub, role, "rules: " + rules);
+        applyForThisTest(hub, role, "rules: " + rules);
         propagate(policy, EVERY_EDGE, "{kinds: [clusterroles], names: [%s]}".formatted(ns));
         fleet.edges.forEach(edge -> awaitField(edge, role, "/rules", rules));
 
@@ -131,7 +131,8 @@ public class DeliveryIT extends FleetTestBase {
         awaitTrue(policy, "Applied");
 
         assertThat(List.of(hub, edge1, edge2))
-                .extracting(site -> site.get(service).at("/spec/clusterIP").asText())
+                .extracting(
+                        cluster -> cluster.get(service).at("/spec/clusterIP").asText())
                 .allMatch(address -> address.startsWith("10."))
                 .doesNotHaveDuplicates();
     }
@@ -139,7 +140,7 @@ public class DeliveryIT extends FleetTestBase {
     @Test
     @NeedsProcessBackend
     void theHubShowsTheWeakestEdgeSoRolloutStatusSpeaksForTheFleet() {
-        applyForNow(edge2, namespace, EMPTY);
+        applyForThisTest(edge2, namespace, EMPTY);
         edge2.apply(web, deployment(1, "theirs:1"));
         hub.apply(web, deployment(2, "web:1"));
         propagate(EVERY_EDGE);
@@ -168,7 +169,7 @@ public class DeliveryIT extends FleetTestBase {
         String encoded = Base64.getEncoder().encodeToString(value.getBytes(StandardCharsets.UTF_8));
         String body = "data: {password: %s}".formatted(encoded);
         ObjectRef secret = new ObjectRef("v1", "Secret", ns, "login");
-        applyForNow(edge1, namespace, EMPTY);
+        applyForThisTest(edge1, namespace, EMPTY);
         refuseSecretsAndQuoteThem(edge1);
         eventually(() -> assertThat(edge1.dryRun(secret, body).message()).contains(encoded));
 
@@ -185,7 +186,7 @@ public class DeliveryIT extends FleetTestBase {
         String admission = "admissionregistration.k8s.io/v1";
         ObjectRef refusal = new ObjectRef(admission, "ValidatingAdmissionPolicy", "", ns);
         assumeTrue(edge.serves(refusal), "admission policies need Kubernetes 1.30");
-        applyForNow(edge, refusal, """
+        applyForThisTest(edge, refusal, """
                 spec:
                   matchConstraints:
                     namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: %s}}
@@ -193,7 +194,7 @@ public class DeliveryIT extends FleetTestBase {
                   validations:
                     - {expression: "false", messageExpression: "'too weak: ' + string(object.data.password)"}
                 """.formatted(ns));
-        applyForNow(
+        applyForThisTest(
                 edge,
                 new ObjectRef(admission, "ValidatingAdmissionPolicyBinding", "", ns),
                 "spec: {policyName: %s, validationActions: [Deny]}".formatted(ns));

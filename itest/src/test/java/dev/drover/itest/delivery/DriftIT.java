@@ -14,7 +14,7 @@ import dev.drover.itest.support.ObjectRef;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** What someone changes on an edge is put right, and what they add stays. */
+/** Tests that Drover repairs the fields that someone changes on an edge, and keeps the fields that they add. */
 class DriftIT extends FleetTestBase {
     @Test
     void anEditedFieldIsPutBackAndAnAddedOneStays() {

@@ -14,27 +14,27 @@ import dev.drover.kube.http.ApiResponse;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** The changes that {@code kubectl apply} can make and a plain server-side apply cannot, or makes differently. */
+/** Tests the changes that {@code kubectl apply} can make and a plain server-side apply cannot, or makes differently. */
 public class FidelityIT extends FleetTestBase {
     private static final String TEMPLATE = "/spec/template";
 
     private final ObjectRef pod = new ObjectRef("v1", "Pod", ns, "solo");
 
     /** Stores exactly this object, as {@code kubectl create} or {@code replace} would. */
-    private static void store(TestCluster site, ObjectRef ref, String body) {
+    private static void store(TestCluster cluster, ObjectRef ref, String body) {
         ObjectNode object = (ObjectNode) TestCluster.yaml(body);
         object.put("apiVersion", ref.apiVersion()).put("kind", ref.kind());
-        JsonNode stored = site.get(ref);
+        JsonNode stored = cluster.get(ref);
         object.withObjectProperty("metadata")
                 .put("name", ref.name())
                 .put("resourceVersion", stored.at("/metadata/resourceVersion").asText());
         String path = (stored.isMissingNode() ? ref.collection() : ref.path()) + "?fieldManager=kubectl-create";
-        ApiResponse response = site.write(stored.isMissingNode() ? "POST" : "PUT", path, "application/json", object);
+        ApiResponse response = cluster.write(stored.isMissingNode() ? "POST" : "PUT", path, "application/json", object);
         assertThat(response.isOk()).as(response::message).isTrue();
     }
 
-    private void propagateWith(String terms) {
-        hub.apply(policy, "spec: {clusters: %s, objects: [%s], %s}".formatted(only(edge1), wholeNamespace, terms));
+    private void propagateWith(String options) {
+        hub.apply(policy, "spec: {clusters: %s, objects: [%s], %s}".formatted(only(edge1), wholeNamespace, options));
     }
 
     private void defineGadgetsEverywhere(String schema) {
@@ -164,7 +164,7 @@ public class FidelityIT extends FleetTestBase {
     @Test
     void aPodThatTheEdgeAmendedTakesEveryChangeThatAPodCan() {
         ObjectRef runtime = new ObjectRef("node.k8s.io/v1", "RuntimeClass", "", ns + "-boxed");
-        applyForNow(
+        applyForThisTest(
                 edge1,
                 runtime,
                 "{handler: a, scheduling: {nodeSelector: {box: a}, tolerations: [{key: box, operator: Exists}]}}");
@@ -225,15 +225,15 @@ public class FidelityIT extends FleetTestBase {
         String labelled = "metadata: {labels: {chart: %s}}".formatted(ns);
         ObjectRef role = new ObjectRef("rbac.authorization.k8s.io/v1", "Role", "kube-system", ns);
         ObjectRef lease = new ObjectRef("coordination.k8s.io/v1", "Lease", ns, "web");
-        applyForNow(hub, role, labelled);
+        applyForThisTest(hub, role, labelled);
         Stream.of(lease, settings, settings.named("local")).forEach(ref -> hub.apply(ref, labelled));
         String rules = "[%s, {selector: {matchLabels: {chart: %s}}}]".formatted(wholeNamespace, ns);
         hub.apply(
                 policy, "spec: {clusters: %s, objects: %s, except: [{names: [local]}]}".formatted(only(edge1), rules));
         awaitTrue(policy, "Ready");
 
-        assertThat(holders(settings)).containsExactly(edge1);
-        assertThat(holders(settings.named("local"))).isEmpty();
+        assertThat(edgesHolding(settings)).containsExactly(edge1);
+        assertThat(edgesHolding(settings.named("local"))).isEmpty();
         assertThat(fleet.command("plan"))
                 .containsSubsequence("never sent, since in a kube-* namespace", role.toString())
                 .containsSubsequence("never sent, since objects of its kind", lease.toString())

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** The life of a release, with the real Helm against the hub. */
+/** Tests the life of a Helm release, with the real Helm run against the hub. */
 @NeedsProcessBackend
 class HelmIT extends FleetTestBase {
     private static final Path CHART = ChildProcess.PROJECT.resolve("itest/src/test/resources/chart");
@@ -66,10 +66,10 @@ class HelmIT extends FleetTestBase {
 
     private void install() {
         ChildProcess install = helm("install", "shop", CHART);
-        FakeControllers.end(edge1, migrate, 1, "Succeeded");
+        FakeControllers.endPods(edge1, migrate, 1, "Succeeded");
         letDroverCatchUp();
         assertThat(hub.has(web)).as("Helm waits for the hook on every edge").isFalse();
-        FakeControllers.end(edge2, migrate, 1, "Succeeded");
+        FakeControllers.endPods(edge2, migrate, 1, "Succeeded");
         succeed(smoke);
         install.awaitExit().orFail();
 
@@ -93,7 +93,7 @@ class HelmIT extends FleetTestBase {
     private void withdrawAForgedObject() {
         ObjectRef forged = elsewhere.named(ns + "-forged");
         ObjectRef other = policy.named(ns + "-other");
-        applyForNow(
+        applyForThisTest(
                 hub,
                 forged,
                 "metadata: {annotations: {meta.helm.sh/release-name: shop, meta.helm.sh/release-namespace: %s}}"
@@ -110,8 +110,8 @@ class HelmIT extends FleetTestBase {
 
     private void failAnUpgrade() {
         ChildProcess upgrade = helm("upgrade", "shop", CHART, "--set", "image=web:2");
-        FakeControllers.end(edge1, migrate, 1, "Succeeded");
-        FakeControllers.end(edge2, migrate, 1, "Failed");
+        FakeControllers.endPods(edge1, migrate, 1, "Succeeded");
+        FakeControllers.endPods(edge2, migrate, 1, "Failed");
 
         assertThat(upgrade.awaitExit().err()).contains("pre-upgrade hooks failed");
         assertRolledOut("web:1");
@@ -152,7 +152,7 @@ class HelmIT extends FleetTestBase {
         release.forEach(this::awaitGone);
         awaitGone(smoke);
         // Helm leaves these on the hub, so they stay on the edges until the policy goes.
-        assertThat(List.of(racks, migrate)).allMatch(ref -> holders(ref).size() == 2);
+        assertThat(List.of(racks, migrate)).allMatch(ref -> edgesHolding(ref).size() == 2);
         hub.delete(policy);
         awaitGone(racks);
         awaitGone(migrate);
@@ -167,18 +167,18 @@ class HelmIT extends FleetTestBase {
     }
 
     private void succeed(ObjectRef job) {
-        fleet.edges.forEach(edge -> FakeControllers.end(edge, job, 1, "Succeeded"));
+        fleet.edges.forEach(edge -> FakeControllers.endPods(edge, job, 1, "Succeeded"));
     }
 
     private void startPendingPod(TestCluster edge) {
         eventually(() -> assertThat(FakeControllers.pods(edge, web, "Pending")).hasSize(1));
-        FakeControllers.report(
+        FakeControllers.patchStatus(
                 edge,
                 FakeControllers.pods(edge, web, "Pending").get(0),
                 "{phase: Running, conditions: [{type: Ready, status: 'True'}]}");
     }
 
-    /** With no waiting, since Helm has done that. */
+    /** Does not wait, since Helm has already waited. */
     private void assertRolledOut(String image) {
         for (TestCluster edge : fleet.edges) {
             assertField(edge, web, IMAGE, image);

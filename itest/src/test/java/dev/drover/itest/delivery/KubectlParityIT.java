@@ -56,9 +56,9 @@ public class KubectlParityIT extends FleetTestBase {
                         served.contains(ObjectKey.of(each.path("create")).kind().toString()))
                 .toList();
         List<ObjectNode> manifests = cases.stream().map(each -> labelled()).toList();
-        applyForNow(edge2, namespace, Manifests.EMPTY);
+        applyForThisTest(edge2, namespace, Manifests.EMPTY);
         eventually(() -> assertThat(List.of(hub, edge2))
-                .allMatch(site -> site.has(new ObjectRef("v1", "ServiceAccount", ns, "default"))));
+                .allMatch(cluster -> cluster.has(new ObjectRef("v1", "ServiceAccount", ns, "default"))));
         propagate(policy, only(edge1), "{selector: {matchLabels: {parity: %s}}}".formatted(ns));
 
         Path file = folder.resolve("manifests.json");
@@ -69,7 +69,7 @@ public class KubectlParityIT extends FleetTestBase {
                     manifests.get(index).withObject("/metadata/labels").put("step", step);
                 }
                 Files.writeString(file, manifests.stream().map(Json::write).collect(Collectors.joining("\n")));
-                List.of(hub, edge2).forEach(site -> run(site, "apply", "-f", file));
+                List.of(hub, edge2).forEach(cluster -> run(cluster, "apply", "-f", file));
                 awaitParity(manifests, step);
                 awaitTrue(policy, "Applied");
             }
@@ -78,7 +78,8 @@ public class KubectlParityIT extends FleetTestBase {
             letDroverCatchUp();
             assertThat(writesToCopies()).as("writes after a restart").isEqualTo(writes);
         } finally {
-            List.of(hub, edge2).forEach(site -> run(site, "delete", "--wait=false", "--ignore-not-found", "-f", file));
+            List.of(hub, edge2)
+                    .forEach(cluster -> run(cluster, "delete", "--wait=false", "--ignore-not-found", "-f", file));
         }
         awaitParity(manifests, "remove");
     }
@@ -142,8 +143,8 @@ public class KubectlParityIT extends FleetTestBase {
     }
 
     /** The built-in kinds that a policy can select. */
-    private static Set<String> kindsOn(TestCluster site) {
-        return run(site, "api-resources", "--verbs=create,watch", "--no-headers")
+    private static Set<String> kindsOn(TestCluster cluster) {
+        return run(cluster, "api-resources", "--verbs=create,watch", "--no-headers")
                 .lines()
                 .map(line -> line.split(" +"))
                 .map(columns -> Kind.of(columns[columns.length - 3], columns[columns.length - 1]))
@@ -153,8 +154,8 @@ public class KubectlParityIT extends FleetTestBase {
                 .collect(Collectors.toCollection(HashSet::new));
     }
 
-    private static String run(TestCluster site, Object... arguments) {
-        return site.kubectl(arguments).orFail();
+    private static String run(TestCluster cluster, Object... arguments) {
+        return cluster.kubectl(arguments).orFail();
     }
 
     private static void mergePatch(ObjectNode target, JsonNode patch) {

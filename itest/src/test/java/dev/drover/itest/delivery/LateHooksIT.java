@@ -14,7 +14,7 @@ import dev.drover.itest.support.TestFleet;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Hooks that have ended on the hub, and edges that never had them. */
+/** Tests Helm hooks that have ended on the hub, with edges that never had them. */
 @PullEdges("edge-2")
 @Tag("slow")
 class LateHooksIT extends FleetTestBase {
@@ -54,17 +54,17 @@ class LateHooksIT extends FleetTestBase {
         end(first, wipe, COMPLETE, "Complete");
         end(first, migrate, COMPLETE, "Complete");
         awaitField(hub, testPod, "/status/phase", "Running");
-        FakeControllers.report(first, testPod, "{phase: Succeeded}");
+        FakeControllers.patchStatus(first, testPod, "{phase: Succeeded}");
         awaitField(hub, testPod, "/status/phase", "Succeeded");
         JsonNode result = hub.get(wipe).path("status");
 
         propagate(EVERY_EDGE);
         awaitOn(migrate, edge1, edge2);
-        FakeControllers.report(late, migrate, COMPLETE);
-        assertThat(holders(wipe)).containsExactly(first);
+        FakeControllers.patchStatus(late, migrate, COMPLETE);
+        assertThat(edgesHolding(wipe)).containsExactly(first);
         awaitTrue(policy, "Ready");
-        assertThat(holders(wipe)).containsExactly(first);
-        assertThat(holders(testPod)).containsExactly(first);
+        assertThat(edgesHolding(wipe)).containsExactly(first);
+        assertThat(edgesHolding(testPod)).containsExactly(first);
         assertThat(hub.get(wipe).path("status")).isEqualTo(result);
         assertField(hub, testPod, "/status/phase", "Succeeded");
         assertThat(fleet.command("plan")).doesNotContain("wipe");
@@ -83,7 +83,7 @@ class LateHooksIT extends FleetTestBase {
         fleet.startAgents();
         awaitOn(settings, edge1, edge2);
         awaitTrue(policy, "Applied");
-        assertThat(holders(wipe)).containsExactly(edge1);
+        assertThat(edgesHolding(wipe)).containsExactly(edge1);
     }
 
     private String mailbox() {
@@ -93,7 +93,8 @@ class LateHooksIT extends FleetTestBase {
 
     private void end(TestCluster edge, ObjectRef job, String status, String condition) {
         awaitOn(job, edge);
-        FakeControllers.report(edge, job, status);
-        eventually(() -> assertThat(TestFleet.claims(hub.get(job), condition)).isTrue());
+        FakeControllers.patchStatus(edge, job, status);
+        eventually(() ->
+                assertThat(TestFleet.hasTrueCondition(hub.get(job), condition)).isTrue());
     }
 }

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Objects at and past the limit of depth, on a push edge and on a pull edge. */
+/** Tests objects at and past the limit of nesting depth, on a push edge and on a pull edge. */
 @PullEdges("edge-2")
 @Tag("slow")
 class ObjectLimitsIT extends FleetTestBase {
@@ -33,9 +33,9 @@ class ObjectLimitsIT extends FleetTestBase {
     void deliverTwoGadgets() {
         String withStatus = Manifests.gadgets(group, Manifests.ANY_SCHEMA + ", status: " + Manifests.ANY_SCHEMA)
                 .replace("storage: true", "storage: true\n      subresources: {status: {}}");
-        for (TestCluster site : List.of(hub, edge1, edge2)) {
-            applyForNow(site, gadgets, withStatus);
-            eventually(() -> site.listLike(gadget));
+        for (TestCluster cluster : List.of(hub, edge1, edge2)) {
+            applyForThisTest(cluster, gadgets, withStatus);
+            eventually(() -> cluster.listLike(gadget));
         }
         hub.apply(gadget, "spec: {colour: red}");
         hub.apply(other, "spec: {colour: red}");

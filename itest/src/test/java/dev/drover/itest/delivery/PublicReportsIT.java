@@ -16,7 +16,7 @@ import dev.drover.itest.support.UnavailableApiServices;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** Failures that were reported against KubeStellar and kcp, and that Drover must not have. */
+/** Replays failures that were reported against KubeStellar and kcp, and that Drover must not have. */
 class PublicReportsIT extends FleetTestBase {
     /** Reported as kubestellar/kubestellar#1596. */
     @Test
@@ -82,8 +82,8 @@ class PublicReportsIT extends FleetTestBase {
         drover.start();
 
         awaitReadyOnHub(0);
-        assertThat(TestFleet.claims(hub.get(web), "Available")).isFalse();
-        assertThat(holders(web)).as("a forgotten edge is not touched").containsExactly(edge1);
+        assertThat(TestFleet.hasTrueCondition(hub.get(web), "Available")).isFalse();
+        assertThat(edgesHolding(web)).as("a forgotten edge is not touched").containsExactly(edge1);
     }
 
     /** Reported as kcp-dev/kcp#1682. */
@@ -100,14 +100,14 @@ class PublicReportsIT extends FleetTestBase {
         hub.apply(settings, RED);
         propagate(later, EVERY_EDGE, "{namespaces: [%s], kinds: [ConfigMap]}".formatted(ns));
         awaitTrue(later, "Applied");
-        assertThat(holders(settings)).containsExactly(edge2);
+        assertThat(edgesHolding(settings)).containsExactly(edge2);
         hub.patch(web, "spec: {replicas: 2}");
         awaitReadyOnHub(2);
 
         fleet.command("drain", edge1.name(), "--wait");
-        assertThat(holders(web)).isEmpty();
+        assertThat(edgesHolding(web)).isEmpty();
         awaitReadyOnHub(0);
-        assertThat(TestFleet.claims(hub.get(web), "Available")).isFalse();
+        assertThat(TestFleet.hasTrueCondition(hub.get(web), "Available")).isFalse();
 
         fleet.command("uncordon", edge1.name());
         awaitReadyOnHub(2);
@@ -132,7 +132,7 @@ class PublicReportsIT extends FleetTestBase {
         eventually(() -> assertThat(edge2.has(obsolete)).isFalse());
         awaitProblem(edge1, web, "Unreachable");
         awaitReadyOnHub(0);
-        eventually(() -> assertThat(TestFleet.claims(hub.get(ObjectRef.ofEdge(edge1.name())), "Ready"))
+        eventually(() -> assertThat(TestFleet.hasTrueCondition(hub.get(ObjectRef.ofEdge(edge1.name())), "Ready"))
                 .isFalse());
 
         edge1.start();
@@ -148,8 +148,8 @@ class PublicReportsIT extends FleetTestBase {
         hub.apply(web, deployment());
         propagate(ANY_ONE_EDGE);
         awaitReadyOnHub(1);
-        assertThat(holders(web)).hasSize(1);
-        TestCluster dead = holders(web).get(0);
+        assertThat(edgesHolding(web)).hasSize(1);
+        TestCluster dead = edgesHolding(web).get(0);
         TestCluster heir = dead == edge1 ? edge2 : edge1;
 
         dead.stop();
@@ -190,9 +190,9 @@ class PublicReportsIT extends FleetTestBase {
     }
 
     /** Registers an API whose Service does not exist. */
-    private void breakDiscovery(TestCluster site) {
+    private void breakDiscovery(TestCluster cluster) {
         ObjectRef broken = UnavailableApiServices.of("v1", "broken." + group);
-        applyForNow(site, broken, UnavailableApiServices.body(broken, service.named("nobody")));
+        applyForThisTest(cluster, broken, UnavailableApiServices.body(broken, service.named("nobody")));
     }
 
     /** Reported as kcp-dev/kcp#2278. */
@@ -210,7 +210,7 @@ class PublicReportsIT extends FleetTestBase {
         awaitField(edge1, gadget, "/spec", spec);
         assertThat(awaitProblem(edge2, gadget, "Rejected")).containsAnyOf("serial", "dim", "lit", "spare", "bulbs");
         awaitOn(settings, edge1, edge2);
-        assertThat(holders(gadget)).containsExactly(edge1);
+        assertThat(edgesHolding(gadget)).containsExactly(edge1);
     }
 
     /** Reported as kcp-dev/kcp#2278. */
@@ -235,7 +235,7 @@ class PublicReportsIT extends FleetTestBase {
 
         assertThat(awaitProblem(edge1, web, "Dropped")).contains("containers[0].lifecycle");
         assertThat(readyOnHub()).isZero();
-        assertThat(TestFleet.claims(hub.get(policy), "Ready")).isFalse();
+        assertThat(TestFleet.hasTrueCondition(hub.get(policy), "Ready")).isFalse();
         assertThat(edge1.writes("").get(web.plural())).as("writes of the copy").isEqualTo(writes);
     }
 }

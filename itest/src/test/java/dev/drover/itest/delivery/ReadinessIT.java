@@ -17,7 +17,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Status that depends on what real API servers store. One edge is in push mode and the other in pull mode. */
+/** Tests status that depends on what real API servers store, with one push edge and one pull edge. */
 @NeedsProcessBackend
 @PullEdges("edge-2")
 @Tag("slow")
@@ -36,7 +36,7 @@ class ReadinessIT extends FleetTestBase {
                 edge -> assertThat(awaitProblem(edge, claim, "NotReady")).contains("not Bound"));
 
         String delayed = "{provisioner: example.com/disk, volumeBindingMode: WaitForFirstConsumer}";
-        fleet.edges.forEach(edge -> applyForNow(edge, storageClass, delayed));
+        fleet.edges.forEach(edge -> applyForThisTest(edge, storageClass, delayed));
         awaitTrue(policy, "Ready");
 
         JsonNode before = hub.get(policy);
@@ -47,7 +47,7 @@ class ReadinessIT extends FleetTestBase {
         for (TestCluster edge : fleet.edges) {
             edge.patch(claim, "metadata: {annotations: {volume.kubernetes.io/selected-node: node-1}}");
             awaitProblem(edge, claim, "NotReady");
-            FakeControllers.report(edge, claim, "{phase: Bound}");
+            FakeControllers.patchStatus(edge, claim, "{phase: Bound}");
         }
         awaitTrue(policy, "Ready");
     }
@@ -56,8 +56,8 @@ class ReadinessIT extends FleetTestBase {
     void whatNoEdgeHasTakenIsReconcilingAndAPolicyThatIsNotYetSeenIsNotCurrent() {
         hub.apply(service, Manifests.SERVICE);
         propagate("{selector: {matchLabels: {name: nowhere}}}");
-        eventually(() ->
-                assertThat(TestFleet.claims(hub.get(service), "Reconciling")).isTrue());
+        eventually(() -> assertThat(TestFleet.hasTrueCondition(hub.get(service), "Reconciling"))
+                .isTrue());
         awaitTrue(policy, "Reconciling");
 
         propagate(EVERY_EDGE);

@@ -12,11 +12,11 @@ import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** CRDs are deleted on the hub and made again in another shape. Their old objects must leave the edges. */
+/** Tests that old objects leave the edges when their CRD is deleted on the hub and recreated in another shape. */
 @Tag("slow")
 @PullEdges("edge-2")
 class RedefinedKindIT extends FleetTestBase {
-    /** Each has an API group of its own. */
+    /** A CRD. Each CRD of the test has an API group of its own. */
     private record Definition(String group, String kind, String plural, String scope) {
         ObjectRef crd() {
             return new ObjectRef("apiextensions.k8s.io/v1", "CustomResourceDefinition", "", plural + "." + group);
@@ -60,7 +60,8 @@ class RedefinedKindIT extends FleetTestBase {
             eventually(() -> hub.apply(object, EMPTY));
             fleet.edges.forEach(edge -> awaitProblem(edge, object, "KindMissing"));
         }
-        before.forEach(definition -> assertThat(holders(definition.object(ns))).isEmpty());
+        before.forEach(
+                definition -> assertThat(edgesHolding(definition.object(ns))).isEmpty());
     }
 
     @Test
@@ -73,8 +74,8 @@ class RedefinedKindIT extends FleetTestBase {
 
     private void deliverOldObjects() {
         for (Definition definition : before) {
-            applyForNow(hub, definition.crd(), definition.body());
-            fleet.edges.forEach(edge -> applyForNow(edge, definition.crd(), definition.body()));
+            applyForThisTest(hub, definition.crd(), definition.body());
+            fleet.edges.forEach(edge -> applyForThisTest(edge, definition.crd(), definition.body()));
             eventually(() -> hub.apply(definition.object(ns), EMPTY));
         }
         propagate(policy, EVERY_EDGE, "{names: [lamp]}");
@@ -85,6 +86,6 @@ class RedefinedKindIT extends FleetTestBase {
         before.forEach(definition -> hub.delete(definition.crd()));
         before.forEach(definition ->
                 eventually(() -> assertThat(hub.has(definition.crd())).isFalse()));
-        after.forEach(definition -> applyForNow(hub, definition.crd(), definition.body()));
+        after.forEach(definition -> applyForThisTest(hub, definition.crd(), definition.body()));
     }
 }

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The installed CRDs refuse mistakes when they are applied, and say what is wrong. */
+/** Tests that the installed CRDs refuse mistakes when they are applied, and say what is wrong. */
 @ExtendWith(SharedFleetExtension.class)
 class SchemaIT {
     private final TestCluster hub;

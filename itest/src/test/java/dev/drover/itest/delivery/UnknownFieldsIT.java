@@ -11,7 +11,7 @@ import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** An edge whose schema is older than the hub's. */
+/** Tests delivery to an edge whose schema is older than the hub's. */
 @Tag("slow")
 @PullEdges("edge-2")
 class UnknownFieldsIT extends FleetTestBase {
@@ -42,7 +42,7 @@ class UnknownFieldsIT extends FleetTestBase {
         propagateWith("Reject");
         fleet.edges.forEach(
                 edge -> assertThat(awaitProblem(edge, gadget, "Rejected")).contains("shade"));
-        assertThat(holders(gadget)).isEmpty();
+        assertThat(edgesHolding(gadget)).isEmpty();
 
         propagateWith("Warn");
         awaitTrue(policy, "Ready");

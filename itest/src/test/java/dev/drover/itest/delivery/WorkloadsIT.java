@@ -1,7 +1,7 @@
 package dev.drover.itest.delivery;
 
 import static dev.drover.itest.support.AsyncAssertions.eventually;
-import static dev.drover.itest.support.FakeControllers.report;
+import static dev.drover.itest.support.FakeControllers.patchStatus;
 import static dev.drover.itest.support.Manifests.ANY_SCHEMA;
 import static dev.drover.itest.support.Manifests.EMPTY;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The kinds that real applications are made of: they settle, and the hub takes and keeps their status. */
+/** Tests that the kinds of real applications converge, and that the hub takes and keeps their status. */
 @NeedsProcessBackend
 public class WorkloadsIT extends FleetTestBase {
     private static final Path WORKLOADS = ChildProcess.PROJECT.resolve("itest/src/test/resources/workloads.yaml");
@@ -90,7 +90,7 @@ public class WorkloadsIT extends FleetTestBase {
             awaitGone(apiService);
             // A bound volume keeps its finalizer, and would keep any later drain from ending.
             if (edge1.get(volume).at("/status/phase").asText().equals("Bound")) {
-                report(edge1, volume, "{phase: Released}");
+                patchStatus(edge1, volume, "{phase: Released}");
             }
             awaitGone(volume);
         }
@@ -127,22 +127,22 @@ public class WorkloadsIT extends FleetTestBase {
     private void actAsControllers(TestCluster edge) {
         int number = fleet.edges.indexOf(edge) + 1;
         String address = "{loadBalancer: {ingress: [{hostname: %s.example.com}]}}".formatted(edge);
-        report(edge, balancer, address);
-        report(edge, ingress, address);
-        report(edge, scaler, """
+        patchStatus(edge, balancer, address);
+        patchStatus(edge, ingress, address);
+        patchStatus(edge, scaler, """
                 {desiredReplicas: %d, conditions: [{type: AbleToScale, status: 'True', %s}]}
                 """.formatted(number, SINCE));
-        report(edge, budget, """
+        patchStatus(edge, budget, """
                 {observedGeneration: 1, disruptionsAllowed: %d, conditions:
                  [{type: DisruptionAllowed, status: 'True', reason: SufficientPods, message: '', %s}]}
                 """.formatted(number, SINCE));
-        report(edge, cron, """
+        patchStatus(edge, cron, """
                 {lastScheduleTime: '2020-01-01T00:00:00Z', lastSuccessfulTime: '2020-01-01T00:00:0%dZ'}
                 """.formatted(number));
         edge.patch(claim, "spec: {volumeName: %s}".formatted(ns));
-        report(edge, claim, "{phase: Bound, capacity: {storage: %dGi}}".formatted(number));
-        report(edge, volume, "{phase: %s}".formatted(number == 1 ? "Bound" : "Available"));
-        report(edge, quota, "{hard: {secrets: '5'}, used: {secrets: '%d'}}".formatted(number));
+        patchStatus(edge, claim, "{phase: Bound, capacity: {storage: %dGi}}".formatted(number));
+        patchStatus(edge, volume, "{phase: %s}".formatted(number == 1 ? "Bound" : "Available"));
+        patchStatus(edge, quota, "{hard: {secrets: '5'}, used: {secrets: '%d'}}".formatted(number));
         String injection = "[{\"op\": \"add\", \"path\": \"/webhooks/0/clientConfig/caBundle\", \"value\": \"Y2E=\"}]";
         webhooks.forEach(each -> edge.kubectl("patch", each.plural(), ns, "--type=json", "--patch", injection)
                 .orFail());
@@ -192,7 +192,7 @@ public class WorkloadsIT extends FleetTestBase {
     private void awaitNothingClaimed() {
         // Without this condition, kstatus would find each of them current.
         Stream.of(manual, budget, scaler, job)
-                .forEach(ref -> eventually(() -> assertThat(TestFleet.claims(hub.get(ref), "Reconciling"))
+                .forEach(ref -> eventually(() -> assertThat(TestFleet.hasTrueCondition(hub.get(ref), "Reconciling"))
                         .as("%s is Reconciling", ref)
                         .isTrue()));
         Stream.of(pod, claim, volume).forEach(ref -> awaitField(hub, ref, "/status/phase", "Pending"));
@@ -219,7 +219,7 @@ public class WorkloadsIT extends FleetTestBase {
             assertThat(copy.at("/ports/0").has("nodePort"))
                     .isEqualTo(wanted.at("/ports/0").has("nodePort"));
             if (spec.contains("LoadBalancer")) {
-                report(edge1, service, "{loadBalancer: {ingress: [{hostname: a.example.com}]}}");
+                patchStatus(edge1, service, "{loadBalancer: {ingress: [{hostname: a.example.com}]}}");
                 awaitField(hub, service, "/status/loadBalancer/ingress/0/hostname", "a.example.com");
             }
         }
@@ -238,7 +238,7 @@ public class WorkloadsIT extends FleetTestBase {
         awaitField(hub, indexed, "/status/ready", "2");
 
         hub.patch(indexed, "spec: {suspend: true}");
-        FakeControllers.end(edge2, failing, 1, "Failed");
+        FakeControllers.endPods(edge2, failing, 1, "Failed");
         onHub("wait", "--for=condition=Suspended", "job/indexed", "--timeout=90s");
         onHub("wait", "--for=condition=Failed", "job/failing", "--timeout=90s");
         assertThat(hub.get(failing).at("/status/conditions/1/message").asText()).startsWith("edge-2: ");
@@ -247,7 +247,7 @@ public class WorkloadsIT extends FleetTestBase {
         hub.patch(indexed, "spec: {suspend: false}");
         awaitField(hub, indexed, "/status/ready", "2");
         assertThat(hub.get(indexed).path("status").has("conditions")).isFalse();
-        fleet.edges.forEach(edge -> FakeControllers.end(edge, indexed, 2, "Succeeded"));
+        fleet.edges.forEach(edge -> FakeControllers.endPods(edge, indexed, 2, "Succeeded"));
         onHub("wait", "--for=condition=Complete", "job/indexed", "--timeout=90s");
         assertField(hub, indexed, "/status/completedIndexes", "'0,1'");
         assertThat(drover.log()).doesNotContain("did not take");
@@ -261,10 +261,10 @@ public class WorkloadsIT extends FleetTestBase {
         ObjectRef waiting = FakeControllers.pods(edge1, web, "Pending").get(0);
         String container = "{containerStatuses: [{name: main, image: web, imageID: '', ready: false, %s}]}";
 
-        report(edge1, waiting, container.formatted("restartCount: 0, state: {waiting: {reason: ErrImagePull}}"));
+        patchStatus(edge1, waiting, container.formatted("restartCount: 0, state: {waiting: {reason: ErrImagePull}}"));
         awaitWorstPod("container main waits in ImagePullBackOff");
 
-        report(edge1, waiting, container.formatted("""
+        patchStatus(edge1, waiting, container.formatted("""
                 restartCount: 3, state: {waiting: {reason: CrashLoopBackOff, message: back-off 40s}},
                 lastState: {terminated: {reason: OOMKilled, exitCode: 137, message: password hunter2}}
                 """));

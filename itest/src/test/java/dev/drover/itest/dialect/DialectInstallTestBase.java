@@ -24,8 +24,8 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * What {@code install --dialect} puts on a hub, with only the rights of the chart's hook. It has a hub of its own,
- * since the shared fleet's Drover would start afresh.
+ * Is the base of tests of what {@code install --dialect} puts on a hub, with only the rights of the chart's hook. Each
+ * test class has a hub of its own, since a new dialect would restart the shared fleet's pipeline.
  */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class DialectInstallTestBase {

@@ -92,7 +92,7 @@ class FromKubeStellarIT extends KubeStellarTestBase {
     }
 
     private void runOpenClusterManagement(TestCluster edge) {
-        applyForNow(
+        applyForThisTest(
                 edge,
                 new ObjectRef("apiextensions.k8s.io/v1", "CustomResourceDefinition", "", work.plural() + "." + GROUP),
                 """
@@ -104,9 +104,9 @@ class FromKubeStellarIT extends KubeStellarTestBase {
                 """.formatted(GROUP));
         eventually(() -> edge.apply(
                 work, "metadata: {finalizers: [cluster.open-cluster-management.io/applied-manifest-work-cleanup]}"));
-        applyForNow(edge, ObjectRef.ofNamespace(agent.namespace()), Manifests.EMPTY);
+        applyForThisTest(edge, ObjectRef.ofNamespace(agent.namespace()), Manifests.EMPTY);
         edge.apply(agent, Manifests.deployment());
-        applyForNow(edge, namespace, Manifests.EMPTY);
+        applyForThisTest(edge, namespace, Manifests.EMPTY);
         String owner = "{apiVersion: %s, kind: %s, name: %s, uid: %s}"
                 .formatted(work.apiVersion(), work.kind(), work.name(), edge.uid(work));
         manifests.forEach((ref, body) -> {

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The kinds of kcp, beside KubeStellar's, on one push edge and one pull edge. */
+/** Tests kcp's kinds, beside KubeStellar's, on one push edge and one pull edge. */
 @PullEdges("edge-2")
 @Tag("slow")
 class KcpIT extends KubeStellarTestBase {
@@ -51,9 +51,9 @@ class KcpIT extends KubeStellarTestBase {
 
     /** Returns its key. */
     private String offer(TestCluster edge, String annotations) {
-        applyForNow(hub, target(edge), "metadata: {annotations: %s}".formatted(annotations));
-        eventually(() ->
-                assertThat(TestFleet.claims(hub.get(target(edge)), "Ready")).isTrue());
+        applyForThisTest(hub, target(edge), "metadata: {annotations: %s}".formatted(annotations));
+        eventually(() -> assertThat(TestFleet.hasTrueCondition(hub.get(target(edge)), "Ready"))
+                .isTrue());
         return Ownership.label(hub.get(target(edge)), "internal.workload.kcp.io/key");
     }
 
@@ -77,7 +77,7 @@ class KcpIT extends KubeStellarTestBase {
         String first = offer(edge1, "{}");
         hub.apply(web, Manifests.deployment());
         hub.apply(settings, Manifests.RED);
-        applyForNow(hub, placement, placing("{}"));
+        applyForThisTest(hub, placement, placing("{}"));
         ObjectRef namesake = new ObjectRef("edge.kubestellar.io/v1alpha1", "Placement", "", ns);
         bind(namesake, "clusterSelectors: [" + named(edge1) + "]", clause("resources: [configmaps]"));
         awaitReadyOnHub(1);
@@ -133,11 +133,11 @@ class KcpIT extends KubeStellarTestBase {
         String isolation = "{drover.dev/namespaces: isolated}";
         offer(edge2, isolation);
         hub.apply(web, Manifests.deployment());
-        applyForNow(hub, placement, placing("{}"));
+        applyForThisTest(hub, placement, placing("{}"));
         awaitReadyOnHub(1);
         ObjectRef first = isolatedWeb();
         String uid = edge2.uid(first);
-        assertThat(holders(namespace)).isEmpty();
+        assertThat(edgesHolding(namespace)).isEmpty();
 
         fleet.restartAll();
         hub.apply(web, Manifests.deployment(2, "web:1"));
@@ -170,7 +170,7 @@ class KcpIT extends KubeStellarTestBase {
     }
 
     private void createVolume(ObjectRef ref, String labels, String handle) {
-        applyForNow(edge1, ref, """
+        applyForThisTest(edge1, ref, """
                 metadata: {labels: %s}
                 spec:
                   capacity: {storage: 1Gi}
@@ -192,7 +192,7 @@ class KcpIT extends KubeStellarTestBase {
         createVolume(halfLabelled, "{%s: Upsync}".formatted(STATE + key), "half");
         createVolume(brief, labels, "brief");
         createVolume(volume, labels, "one");
-        applyForNow(hub, placement, placing("{matchLabels: {no: such}}, {}"));
+        applyForThisTest(hub, placement, placing("{matchLabels: {no: such}}, {}"));
         awaitField(hub, brief, "/spec/csi/volumeHandle", "brief");
         awaitField(hub, volume, "/spec/csi/volumeHandle", "one");
         awaitField(hub, target(edge2), "/status/conditions/2/reason", "PullMode");

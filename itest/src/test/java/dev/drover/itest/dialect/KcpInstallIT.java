@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The CRDs of kcp's kinds, and the Location that comes with them. */
+/** Tests the installation of kcp's CRDs, and of the Location that comes with them. */
 @Tag("slow")
 class KcpInstallIT extends DialectInstallTestBase {
     private static final String TARGETS = "{group: workload.kcp.io, version: v1alpha1, resource: synctargets}";

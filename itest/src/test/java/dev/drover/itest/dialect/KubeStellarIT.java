@@ -16,7 +16,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** KubeStellar's kinds on one push edge and one pull edge. */
+/** Tests KubeStellar's kinds on one push edge and one pull edge. */
 @PullEdges("edge-2")
 class KubeStellarIT extends KubeStellarTestBase {
     private static final String DEPLOYMENTS = "resources: [deployments]";
@@ -28,9 +28,9 @@ class KubeStellarIT extends KubeStellarTestBase {
     void copiesAreShapedForEachEdgeAndATemplateThatFailsLeavesThem() {
         ObjectRef properties = new ObjectRef("v1", "ConfigMap", "customization-properties", edge2.name());
         hub.apply(ObjectRef.ofNamespace(properties.namespace()), Manifests.EMPTY);
-        applyForNow(hub, properties, "data: {paint: green}");
-        applyForNow(hub, cluster(edge1), "metadata: {annotations: {paint: red}}");
-        applyForNow(
+        applyForThisTest(hub, properties, "data: {paint: green}");
+        applyForThisTest(hub, cluster(edge1), "metadata: {annotations: {paint: red}}");
+        applyForThisTest(
                 hub,
                 new ObjectRef(CONTROL, "CustomTransform", "", ns),
                 "spec: {apiGroup: '', resource: configmaps, remove: ['$.data[\"hub.only\"]']}");
@@ -74,7 +74,7 @@ class KubeStellarIT extends KubeStellarTestBase {
     void withTheChartsRightsStatusReturnsARestartWritesNothingAndARequestEndsWhileDroverIsDown() throws IOException {
         Path account = chartsAccount(folder, "kubestellar");
         drover.startAs(account);
-        applyForNow(hub, new ObjectRef(CONTROL, "StatusCollector", "", ns), """
+        applyForThisTest(hub, new ObjectRef(CONTROL, "StatusCollector", "", ns), """
                 spec:
                   select:
                     - {name: edge, def: inventory.name}
@@ -115,7 +115,7 @@ class KubeStellarIT extends KubeStellarTestBase {
         awaitNone(web, "/status");
         awaitNone(web, "/metadata/labels");
         awaitNone(combined, "");
-        assertThat(holders(web)).containsExactly(edge1, edge2);
+        assertThat(edgesHolding(web)).containsExactly(edge1, edge2);
     }
 
     private String statusTime(TestCluster edge) {
@@ -145,7 +145,7 @@ class KubeStellarIT extends KubeStellarTestBase {
         hub.patch(second, "metadata: {finalizers: [placement.kubestellar.io/kscontroller]}");
         awaitOn(everywhere, edge1, edge2);
         awaitReadyOnHub(1);
-        assertThat(holders(web)).containsExactly(edge1);
+        assertThat(edgesHolding(web)).containsExactly(edge1);
         String uid = edge1.uid(web);
 
         hub.delete(first);

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The CRDs of KubeStellar's kinds. */
+/** Tests the installation of KubeStellar's CRDs. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 @Tag("slow")
 class KubeStellarInstallIT extends DialectInstallTestBase {
@@ -64,7 +64,7 @@ class KubeStellarInstallIT extends DialectInstallTestBase {
                 .hasLineCount(2);
         assertThat(firstDefinitions).allSatisfy(definition -> {
             assertThat(Ownership.label(definition, Ownership.INSTALLED)).isEqualTo("true");
-            assertThat(TestFleet.claims(definition, "Established")).isTrue();
+            assertThat(TestFleet.hasTrueCondition(definition, "Established")).isTrue();
         });
     }
 
@@ -264,8 +264,8 @@ class KubeStellarInstallIT extends DialectInstallTestBase {
                       storage: true
                       schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
                 """.formatted(api[0], kind.kind(), kind.plural(), api[1]));
-        eventually(() ->
-                assertThat(TestFleet.claims(hub.get(definition), "Established")).isTrue());
+        eventually(() -> assertThat(TestFleet.hasTrueCondition(hub.get(definition), "Established"))
+                .isTrue());
         eventually(() -> hub.listLike(kind));
     }
 

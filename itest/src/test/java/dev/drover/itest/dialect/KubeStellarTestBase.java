@@ -21,8 +21,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
 
 /**
- * A test with KubeStellar's dialect. It is installed under the running Drover, and taken off the shared hub after the
- * class's last test.
+ * Is the base of tests with KubeStellar's dialect. It installs the dialect under the running Drover, and removes it
+ * from the shared hub after the class's last test.
  */
 abstract class KubeStellarTestBase extends FleetTestBase {
     static final String CONTROL = "control.kubestellar.io/v1alpha1";
@@ -64,14 +64,15 @@ abstract class KubeStellarTestBase extends FleetTestBase {
                         .kubectl("--namespace=drover-system", "get", "configmaps", "--output=jsonpath={..dialects}")
                         .orFail())
                 .isEmpty());
-        shared.drover.restart(); // Else it might start afresh in the middle of the next test.
+        // Otherwise Drover might restart its pipeline in the middle of the next test.
+        shared.drover.restart();
     }
 
     static String named(TestCluster edge) {
         return "{matchLabels: {name: %s}}".formatted(edge.name());
     }
 
-    /** A clause for this test's namespace, with further fields. */
+    /** Builds a downsync clause for this test's namespace, with further fields. */
     String clause(String fields) {
         return "{namespaces: [%s], %s}".formatted(ns, fields);
     }
@@ -81,7 +82,7 @@ abstract class KubeStellarTestBase extends FleetTestBase {
     }
 
     void bind(ObjectRef name, String fields, String... clauses) {
-        applyForNow(hub, name, "spec: {%s, downsync: [%s]}".formatted(fields, String.join(", ", clauses)));
+        applyForThisTest(hub, name, "spec: {%s, downsync: [%s]}".formatted(fields, String.join(", ", clauses)));
     }
 
     void awaitError(ObjectRef ref, String... parts) {
@@ -95,7 +96,7 @@ abstract class KubeStellarTestBase extends FleetTestBase {
                 .isEmpty());
     }
 
-    /** The kubeconfig of an account with the rights that the chart gives Drover for some dialects. */
+    /** Writes the kubeconfig of an account with the rights that the chart gives Drover for some dialects. */
     Path chartsAccount(Path folder, String dialects) throws IOException {
         String user = "system:serviceaccount:" + ns + ":drover";
         for (JsonNode object : ChartRelease.objects(ChartRelease.template(
@@ -110,7 +111,7 @@ abstract class KubeStellarTestBase extends FleetTestBase {
                         kind,
                         namespace,
                         metadata.path("name").asText());
-                applyForNow(hub, ref, Json.write(object));
+                applyForThisTest(hub, ref, Json.write(object));
             }
         }
         eventually(() -> assertThat(List.of(
@@ -121,7 +122,7 @@ abstract class KubeStellarTestBase extends FleetTestBase {
         return Files.writeString(folder.resolve("account"), Json.write(kubeconfig));
     }
 
-    /** The requests to write these on the hub, and their status, even to no effect. */
+    /** Counts the hub's write requests for these resources and their status, including those without effect. */
     List<String> writesOf(String... plurals) {
         return Stream.of(hub.writes(""), hub.writes("status"))
                 .flatMap(writes -> Stream.of(plurals).map(plural -> plural + "=" + writes.get(plural)))

@@ -18,7 +18,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** What an unavailable APIService holds up, on the hub and on the edges, and what it does not. */
+/** Tests what an unavailable APIService blocks, on the hub and on the edges, and what it does not. */
 @Tag("slow")
 @PullEdges("edge-2")
 @NeedsProcessBackend
@@ -30,12 +30,12 @@ class ApiServicesIT extends FleetTestBase {
     @Test
     void aMetricsApiThatNoClusterServesKeepsNoNamespaceButOneWithSomeoneElsesObject() {
         ObjectRef theirs = settings.named("theirs");
-        applyForNow(hub, metrics, UnavailableApiServices.body(metrics, backend));
+        applyForThisTest(hub, metrics, UnavailableApiServices.body(metrics, backend));
         fleet.edges.forEach(edge -> deleteLater(edge, metrics));
         hub.apply(settings, RED);
         propagate(policy, EVERY_EDGE, wholeNamespace + ", {names: [%s]}".formatted(metrics.name()));
         awaitOn(settings, edge1, edge2);
-        List.of(hub, edge1, edge2).forEach(site -> UnavailableApiServices.awaitUnavailable(site, metrics));
+        List.of(hub, edge1, edge2).forEach(cluster -> UnavailableApiServices.awaitUnavailable(cluster, metrics));
         assertThat(plan().code()).isZero();
 
         hub.delete(namespace);
@@ -53,14 +53,14 @@ class ApiServicesIT extends FleetTestBase {
                     () -> assertThat(edge.get(namespace).at("/metadata/labels").has("drover.dev/released-by"))
                             .isTrue());
         }
-        assertThat(holders(theirs)).containsExactly(edge1, edge2);
+        assertThat(edgesHolding(theirs)).containsExactly(edge1, edge2);
     }
 
     @Test
     void anyApiServiceThatTheHubOnlyStoresLetsANamespaceGoOnceItIsEmpty() {
         ObjectRef pod = new ObjectRef("v1", "Pod", ns, "lingering");
-        applyForNow(hub, backend, "spec: {ports: [{port: 443}]}");
-        applyForNow(hub, other, UnavailableApiServices.body(other, backend));
+        applyForThisTest(hub, backend, "spec: {ports: [{port: 443}]}");
+        applyForThisTest(hub, other, UnavailableApiServices.body(other, backend));
         UnavailableApiServices.awaitUnavailable(hub, other);
         eventually(() -> assertThat(plan().orFail()).doesNotContain(group));
 
@@ -76,13 +76,13 @@ class ApiServicesIT extends FleetTestBase {
 
     @Test
     void anApiThatMayHoldObjectsKeepsANamespaceOnAHubWithNodesAndOnAnEdge() {
-        applyForNow(hub, new ObjectRef("v1", "Node", "", ns), EMPTY);
+        applyForThisTest(hub, new ObjectRef("v1", "Node", "", ns), EMPTY);
         hub.apply(settings, RED);
         propagate(only(edge1));
         awaitOn(settings, edge1);
-        for (TestCluster site : List.of(hub, edge1)) {
-            applyForNow(site, other, UnavailableApiServices.body(other, backend));
-            UnavailableApiServices.awaitUnavailable(site, other);
+        for (TestCluster cluster : List.of(hub, edge1)) {
+            applyForThisTest(cluster, other, UnavailableApiServices.body(other, backend));
+            UnavailableApiServices.awaitUnavailable(cluster, other);
         }
 
         hub.delete(namespace);
@@ -107,7 +107,7 @@ class ApiServicesIT extends FleetTestBase {
     }
 
     private void awaitDiscoveryFailureOnHub() {
-        eventually(() -> assertThat(TestFleet.claims(hub.get(namespace), "NamespaceDeletionDiscoveryFailure"))
+        eventually(() -> assertThat(TestFleet.hasTrueCondition(hub.get(namespace), "NamespaceDeletionDiscoveryFailure"))
                 .isTrue());
     }
 

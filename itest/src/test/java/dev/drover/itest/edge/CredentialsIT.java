@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Credential commands, and credentials that change while Drover runs. */
+/** Tests exec credential plugins, and credentials that change while Drover runs. */
 @PushOnly("it changes the kubeconfig in an edge's Secret")
 @Tag("slow")
 class CredentialsIT extends EdgeConnectionTestBase {
@@ -53,19 +53,19 @@ class CredentialsIT extends EdgeConnectionTestBase {
     }
 
     /** A token with every right, which {@link #revoke} ends. */
-    private String issue(TestCluster site, String account) {
-        site.apply(new ObjectRef("v1", "ServiceAccount", "default", ns + account), Manifests.EMPTY);
-        applyForNow(site, new ObjectRef(RBAC + "/v1", "ClusterRoleBinding", "", ns + account), """
+    private String issue(TestCluster cluster, String account) {
+        cluster.apply(new ObjectRef("v1", "ServiceAccount", "default", ns + account), Manifests.EMPTY);
+        applyForThisTest(cluster, new ObjectRef(RBAC + "/v1", "ClusterRoleBinding", "", ns + account), """
                 roleRef: {apiGroup: %s, kind: ClusterRole, name: cluster-admin}
                 subjects: [{kind: ServiceAccount, namespace: default, name: %s}]
                 """.formatted(
                         RBAC, ns + account));
-        return site.kubectl("create", "token", ns + account).orFail().strip();
+        return cluster.kubectl("create", "token", ns + account).orFail().strip();
     }
 
     /** The server takes up to 10 s to forget a token. */
-    private void revoke(TestCluster site, String account) {
-        site.delete(new ObjectRef("v1", "ServiceAccount", "default", ns + account));
+    private void revoke(TestCluster cluster, String account) {
+        cluster.delete(new ObjectRef("v1", "ServiceAccount", "default", ns + account));
     }
 
     private static void store(String file, String token) throws IOException {
@@ -102,7 +102,7 @@ class CredentialsIT extends EdgeConnectionTestBase {
                 .doesNotContain("never-run");
         try {
             drover.startAs(hubConfig, droverFlags());
-            paint("red");
+            setColour("red");
             propagate(EVERY_EDGE);
             awaitColour(edge1, "red");
             assertThat(folder.resolve("asked"))
@@ -118,7 +118,7 @@ class CredentialsIT extends EdgeConnectionTestBase {
             store("hub-token", issue(hub, "-new"));
             awaitRefused(edge1, oldOnEdge);
             awaitRefused(hub, oldOnHub);
-            paint("blue");
+            setColour("blue");
             awaitColour(edge1, "blue");
             awaitTrue(policy, "Applied");
             assertThat(drover.log()).doesNotContain(oldOnEdge, oldOnHub, "No longer leading");
@@ -127,15 +127,15 @@ class CredentialsIT extends EdgeConnectionTestBase {
         }
     }
 
-    private static void awaitRefused(TestCluster site, String token) {
-        eventually(() -> assertThat(site.kubectl("get", "--raw=/version", "--token=" + token)
+    private static void awaitRefused(TestCluster cluster, String token) {
+        eventually(() -> assertThat(cluster.kubectl("get", "--raw=/version", "--token=" + token)
                         .code())
                 .isNotZero());
     }
 
     @Test
     void eachChangeOfTheSecretShowsOnReadyAndStopsNoOtherEdge() throws IOException {
-        paint("red");
+        setColour("red");
         propagate(EVERY_EDGE);
         awaitOn(settings, edge1, edge2);
         String uid = edge1.uid(settings);
@@ -148,7 +148,7 @@ class CredentialsIT extends EdgeConnectionTestBase {
         assertThat(readiness() + drover.log()).doesNotContain("s3cret");
         hub.delete(secret);
         awaitNotReady("CredentialsMissing", "does not exist");
-        paint("blue");
+        setColour("blue");
         awaitColour(edge2, "blue");
 
         useKubeconfig(edge1.kubeconfig());

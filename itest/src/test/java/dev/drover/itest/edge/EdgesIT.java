@@ -21,14 +21,15 @@ import java.util.regex.Matcher;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Edges that cannot be used, or can only be used in part. */
+/** Tests edges that cannot be used, or can only be used in part. */
 class EdgesIT extends FleetTestBase {
     private static final String RBAC = "rbac.authorization.k8s.io";
 
     private void useCredentials(String edge, String kubeconfig) {
         String encoded = Base64.getEncoder().encodeToString(kubeconfig.getBytes(StandardCharsets.UTF_8));
-        applyForNow(hub, new ObjectRef("v1", "Secret", "drover-system", edge), "data: {kubeconfig: " + encoded + "}");
-        applyForNow(hub, ObjectRef.ofEdge(edge), "spec: {push: {secretName: " + edge + "}}");
+        applyForThisTest(
+                hub, new ObjectRef("v1", "Secret", "drover-system", edge), "data: {kubeconfig: " + encoded + "}");
+        applyForThisTest(hub, ObjectRef.ofEdge(edge), "spec: {push: {secretName: " + edge + "}}");
     }
 
     private void awaitNotReady(String edge, String reason, String cause) {
@@ -70,11 +71,11 @@ class EdgesIT extends FleetTestBase {
     @Test
     @PushOnly("it changes the kubeconfig in an edge's Secret")
     void anEdgeThatAnswersTheProbeAndForbidsTheRestIsNotReadyUntilItsCredentialsAreReplaced() throws IOException {
-        applyForNow(
+        applyForThisTest(
                 edge1,
                 new ObjectRef(RBAC + "/v1", "ClusterRole", "", ns),
                 "rules: [{apiGroups: [''], resources: [configmaps], verbs: [get]}]");
-        applyForNow(edge1, new ObjectRef(RBAC + "/v1", "ClusterRoleBinding", "", ns), """
+        applyForThisTest(edge1, new ObjectRef(RBAC + "/v1", "ClusterRoleBinding", "", ns), """
                 roleRef: {apiGroup: %1$s, kind: ClusterRole, name: %2$s}
                 subjects: [{apiGroup: %1$s, kind: User, name: %2$s}]
                 """.formatted(RBAC, ns));

@@ -29,7 +29,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The first edge misbehaves, behind a proxy. The second must not notice, and the first must catch up by itself. */
+/** Injects faults before the first edge. The second edge must be unaffected, and the first must catch up by itself. */
 @PushOnly("it changes the kubeconfig in an edge's Secret")
 @Tag("slow")
 class FaultsIT extends EdgeConnectionTestBase {
@@ -43,7 +43,7 @@ class FaultsIT extends EdgeConnectionTestBase {
         proxy = new FaultProxy(edge1, folder);
         useKubeconfig(proxy.kubeconfig());
         eventually(() -> assertThat(proxy.calls).isNotEmpty());
-        paint("red");
+        setColour("red");
         propagate(EVERY_EDGE);
         awaitTrue(policy, "Applied");
     }
@@ -57,7 +57,7 @@ class FaultsIT extends EdgeConnectionTestBase {
     void aSlowEdgeIsSentFewRequestsAtOnce() {
         CompletableFuture<Void> release = new CompletableFuture<>();
         AtomicInteger held = new AtomicInteger();
-        proxy.inflict(call -> {
+        proxy.inject(call -> {
             if (!call.isWrite() || !call.path().contains(ns)) {
                 return NONE;
             }
@@ -80,7 +80,7 @@ class FaultsIT extends EdgeConnectionTestBase {
     void aKindWhoseWritesHangDelaysNoOtherAndShows() {
         CompletableFuture<Void> release = new CompletableFuture<>();
         AtomicInteger held = new AtomicInteger();
-        proxy.inflict(call -> {
+        proxy.inject(call -> {
             if (!call.isWrite() || !call.path().contains("/secrets/")) {
                 return NONE;
             }
@@ -90,7 +90,7 @@ class FaultsIT extends EdgeConnectionTestBase {
         try {
             IntStream.range(0, 20).forEach(n -> hub.apply(new ObjectRef("v1", "Secret", ns, "s" + n), Manifests.EMPTY));
             eventually(() -> assertThat(held).hasValue(8));
-            paint("blue");
+            setColour("blue");
             awaitColour(edge1, "blue");
             assertThat(held).as("none has timed out yet").hasValue(8);
             eventually(() -> assertThat(hub.get(policy).at("/status/problems").toString())
@@ -105,9 +105,9 @@ class FaultsIT extends EdgeConnectionTestBase {
         proxy.stallWatches();
         proxy.hangHandshakes();
         // Only probes, whose limit is short: a write that hangs would take 30 s of the test.
-        proxy.inflict(call -> call.path().contains("/ledger-") && !call.isWrite() ? HALF_AN_ANSWER : NONE);
+        proxy.inject(call -> call.path().contains("/ledger-") && !call.isWrite() ? HALF_AN_ANSWER : NONE);
         awaitNotReady("Unreachable", "");
-        paint("blue");
+        setColour("blue");
         awaitColour(edge2, "blue");
 
         proxy.heal();
@@ -120,11 +120,11 @@ class FaultsIT extends EdgeConnectionTestBase {
         JsonNode ready = readiness();
         List<Call> refused = new CopyOnWriteArrayList<>();
         proxy.calls.clear();
-        proxy.inflict(call -> {
+        proxy.inject(call -> {
             refused.add(call);
             return new Fault.Answer(429, "Retry-After: 4\r\n");
         });
-        paint("blue");
+        setColour("blue");
         awaitColour(edge2, "blue");
         // By the third round, it has served nothing for as long as a silent edge is given.
         eventually(() ->
@@ -146,12 +146,12 @@ class FaultsIT extends EdgeConnectionTestBase {
 
     @Test
     void anEdgeThatDeniesSaysSo() {
-        proxy.inflict(call -> call.isWrite() ? new Fault.Answer(403, "") : NONE);
-        paint("blue");
+        proxy.inject(call -> call.isWrite() ? new Fault.Answer(403, "") : NONE);
+        setColour("blue");
         awaitColour(edge2, "blue");
         assertThat(awaitProblem(edge1, settings, "Forbidden")).contains("403");
 
-        proxy.inflict(call -> new Fault.Answer(401, ""));
+        proxy.inject(call -> new Fault.Answer(401, ""));
         awaitNotReady("Unauthorized", "401");
         proxy.heal();
         awaitColour(edge1, "blue");
@@ -170,14 +170,15 @@ class FaultsIT extends EdgeConnectionTestBase {
     void watchesThatStallAreNoticedOnAnEdgeAndOnTheHub() throws IOException, GeneralSecurityException {
         try (FaultProxy hubProxy = new FaultProxy(hub, folder)) {
             drover.startAs(hubProxy.kubeconfig());
-            paint("green");
+            setColour("green");
             awaitColour(edge1, "green");
             awaitTrue(policy, "Applied");
 
             proxy.stallWatches();
-            paint("blue");
+            setColour("blue");
             awaitColour(edge1, "blue");
-            // Drover's write casts the doubt on the edge's watch. Its status write will do so on the hub.
+            // Drover's write makes it suspect the edge's watch of a stall. Its status write will do the same on the
+            // hub.
             hubProxy.stallWatches();
             edge1.patch(settings, "data: {colour: drifted}");
             ObjectRef late = settings.named("late");

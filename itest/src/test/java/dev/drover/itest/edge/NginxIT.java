@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** One nginx stands before the hub and a push edge. Drover, an agent and the commands all go through it. */
+/** Tests Drover, an agent and the commands through one nginx, which stands before the hub and a push edge. */
 @Tag("slow")
 @PullEdges("edge-2")
 class NginxIT extends EdgeConnectionTestBase {
@@ -37,7 +37,7 @@ class NginxIT extends EdgeConnectionTestBase {
                 .mapToObj(n -> settings.named("bulk-" + n))
                 .toList();
         bulk.forEach(each -> hub.apply(each, "data: {text: " + "x".repeat(4000) + "}"));
-        paint("red");
+        setColour("red");
         AgentProcess agent = fleet.agent(edge2);
         try (NginxServer nginx = new NginxServer(List.of(hub, edge1), protocol.equals("HTTP/2.0"), folder)) {
             Path hubConfig = nginx.through(hub, hub.kubeconfig());
@@ -50,7 +50,7 @@ class NginxIT extends EdgeConnectionTestBase {
             String uid = edge1.uid(settings);
 
             drover.kill();
-            paint("blue");
+            setColour("blue");
             hub.delete(bulk.get(0));
             drover.startAs(hubConfig);
 
@@ -87,7 +87,7 @@ class NginxIT extends EdgeConnectionTestBase {
                     nginx.through(edge1, edge1.kubeconfig()));
             eventually(() -> assertThat(assertDoesNotThrow(nginx::requests)).anyMatch(line -> line.endsWith("/apis")));
 
-            nginx.upgradeSites();
+            nginx.upgradeClusters();
 
             awaitField(hub, ObjectRef.ofEdge(edge1.name()), "/status/kubernetesVersion", NginxServer.UPGRADED_VERSION);
         }

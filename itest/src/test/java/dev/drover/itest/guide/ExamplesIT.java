@@ -9,7 +9,7 @@ import dev.drover.itest.support.process.ChildProcess;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
-/** All that is in {@code config/examples} applies, and does what its comment says. */
+/** Tests that every file in {@code config/examples} applies, and does what its comment says. */
 class ExamplesIT extends FleetTestBase {
     private static final Path EXAMPLES = ChildProcess.PROJECT.resolve("config/examples");
 
@@ -30,9 +30,9 @@ class ExamplesIT extends FleetTestBase {
                 .isNotEmpty()
                 .allSatisfy(
                         each -> awaitTrue(policy.named(each.at("/metadata/name").asText()), "Ready"));
-        assertThat(holders(new ObjectRef("apps/v1", "Deployment", "shop", "web")))
+        assertThat(edgesHolding(new ObjectRef("apps/v1", "Deployment", "shop", "web")))
                 .containsExactly(edge1, edge2);
-        assertThat(holders(new ObjectRef("batch/v1", "CronJob", "reports", "nightly")))
+        assertThat(edgesHolding(new ObjectRef("batch/v1", "CronJob", "reports", "nightly")))
                 .hasSize(1);
         for (TestCluster edge : fleet.edges) {
             assertField(edge, settings, "/data", "{alert: '{{ .Value }} is high', edge: %s}".formatted(edge));

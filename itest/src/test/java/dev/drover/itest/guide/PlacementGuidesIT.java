@@ -12,15 +12,15 @@ import java.util.Base64;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** The guides to per-shop settings, failover and autoscalers, and what {@code dependencies} sends. */
+/** Follows the guides to per-shop settings, failover and autoscalers, and tests what {@code dependencies} sends. */
 @Tag("slow")
 class PlacementGuidesIT extends GuideTestBase {
     private static String encoded(String text) {
         return Base64.getEncoder().encodeToString(text.getBytes(StandardCharsets.UTF_8));
     }
 
-    private static void jsonPatch(TestCluster site, ObjectRef clusterScoped, String patch) {
-        site.kubectl("patch", clusterScoped.kind(), clusterScoped.name(), "--type", "json", "--patch", patch)
+    private static void jsonPatch(TestCluster cluster, ObjectRef clusterScoped, String patch) {
+        cluster.kubectl("patch", clusterScoped.kind(), clusterScoped.name(), "--type", "json", "--patch", patch)
                 .orFail();
     }
 
@@ -29,7 +29,7 @@ class PlacementGuidesIT extends GuideTestBase {
         ObjectRef values = secret.named("shop-417");
         ObjectRef database = new ObjectRef("v1", "Secret", "checkout", "database");
         ObjectRef ingress = new ObjectRef("networking.k8s.io/v1", "Ingress", "checkout", "checkout");
-        applyForNow(hub, values, "stringData: {password: first}");
+        applyForThisTest(hub, values, "stringData: {password: first}");
         patch(ObjectRef.ofEdge(edge1.name()), "shop-values.patch.yaml");
         apply("per-shop.yaml");
         awaitField(
@@ -37,7 +37,7 @@ class PlacementGuidesIT extends GuideTestBase {
         awaitField(edge1, ingress, "/spec/rules/0/host", "shop-417.example.com");
         awaitField(edge1, database, "/data/url", encoded("postgres://checkout:first@db/shop"));
         awaitProblem(ObjectRef.ofPolicy("checkout"), edge2, "RenderFailed", "the EdgeCluster has no label shop");
-        assertThat(holders(database)).containsExactly(edge1);
+        assertThat(edgesHolding(database)).containsExactly(edge1);
 
         hub.apply(values, "stringData: {password: second}");
         awaitField(edge1, database, "/data/url", encoded("postgres://checkout:second@db/shop"));
@@ -61,9 +61,9 @@ class PlacementGuidesIT extends GuideTestBase {
         hub.patch(placing, "spec: {clusters: {count: 1, failoverAfter: 2s}}");
         awaitOn(orders, edge1);
         setEdge(edge2, "spec: {unschedulable: false}");
-        loseFirstEdge();
+        disconnectFirstEdge();
         awaitField(edge2, orders, "/spec/replicas", "6");
-        regainFirstEdge();
+        reconnectFirstEdge();
         awaitOn(orders, edge2);
         assertField(hub, placing, "/status/clusters", "[edge-2]");
     }

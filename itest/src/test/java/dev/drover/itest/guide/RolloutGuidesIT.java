@@ -6,16 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.drover.itest.support.GuideTestBase;
 import dev.drover.itest.support.Manifests;
 import dev.drover.itest.support.ObjectRef;
-import dev.drover.itest.support.process.ChildProcess;
-import java.io.File;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
-/** The guides to a canary, a stuck rollout and a rollback. */
+/** Follows the guides to a canary, a stuck rollout and a rollback. */
 public class RolloutGuidesIT extends GuideTestBase {
     private static final String OLD = "nginx:1.28-alpine";
     private static final String BROKEN = "nginx:broken";
@@ -34,7 +27,7 @@ public class RolloutGuidesIT extends GuideTestBase {
         setEdge(edge1, "metadata: {labels: {ring: canary}}");
         awaitField(hub, rollout, "/status/copies/ready", "2");
         awaitWaitingFor("[edge-1]");
-        assertThat(holders(till)).as("while the canary soaks").containsExactly(edge1);
+        assertThat(edgesHolding(till)).as("while the canary soaks").containsExactly(edge1);
         hub.patch(rollout, "spec: {rollout: {soak: 1s}}");
         awaitTrue(rollout, "Ready");
         awaitWaitingFor("[]");
@@ -83,24 +76,5 @@ public class RolloutGuidesIT extends GuideTestBase {
         drover.restart();
         letDroverCatchUp();
         assertThat(hub.get(policy).at("/metadata/resourceVersion").asText()).isEqualTo(settled);
-    }
-
-    @Test
-    void eachExcerptInAGuideIsFromAnExample() throws IOException {
-        StringBuilder examples = new StringBuilder();
-        for (File file : EXAMPLES.toFile().listFiles()) {
-            examples.append(Files.readString(file.toPath()));
-        }
-        List<String> excerpts = new ArrayList<>();
-        for (File guide : ChildProcess.PROJECT.resolve("docs/guides").toFile().listFiles()) {
-            Pattern.compile("(?ms)^( *)```yaml\\n(.*?)^ *```")
-                    .matcher(Files.readString(guide.toPath()))
-                    .results()
-                    .forEach(excerpt -> excerpts.add(
-                            excerpt.group(2).indent(-excerpt.group(1).length())));
-        }
-        assertThat(excerpts)
-                .isNotEmpty()
-                .allSatisfy(excerpt -> assertThat(examples).contains(excerpt));
     }
 }

@@ -25,7 +25,10 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The kamelets in {@code config/examples/application}: plain camel-main, on the jars that Maven resolved for it. */
+/**
+ * Tests the kamelets in {@code config/examples/application}, which is plain camel-main on the jars that Maven resolved
+ * for it.
+ */
 @PushOnly("a user's route cannot reach a pull edge")
 class ApplicationIT extends EdgeConnectionTestBase {
     private static final Path EXAMPLE = ChildProcess.PROJECT.resolve("config/examples/application");
@@ -67,7 +70,7 @@ class ApplicationIT extends EdgeConnectionTestBase {
 
             letDroverCatchUp();
             assertThat(edge1.uid(settings)).isEqualTo(uid);
-            assertThat(holders(web)).containsExactly(edge1);
+            assertThat(edgesHolding(web)).containsExactly(edge1);
             assertThat(readyOnHub()).isEqualTo(2);
 
             hub.apply(settings, BLUE);

@@ -29,19 +29,19 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The kamelets in users' routes inside {@code drover run}, which the archive's launcher starts. */
+/** Tests the kamelets in users' routes inside {@code drover run}, which the archive's launcher starts. */
 @PushOnly("a user's route cannot reach a pull edge")
 class OwnRoutesIT extends FleetTestBase {
     private static final Path WEBHOOK = ChildProcess.PROJECT.resolve("config/examples/webhook");
 
-    /** Named like the kamelets' parameters, and meant for something else. */
-    private static final Map<String, String> STRAY_VARIABLES =
+    /** These variables are named like the kamelets' parameters, but are meant for something else. */
+    private static final Map<String, String> UNRELATED_VARIABLES =
             Map.of("OWNER", "root", "EDGE", "x", "KINDS", "Pod", "STATUS", "false", "KEYS", "true", "TIMEOUT", "x");
 
     @TempDir
     Path folder;
 
-    /** In the place of the fleet's own, with its port, so that each takes the Lease from the other at once. */
+    /** Replaces the fleet's Drover and uses its port, so that each process takes the Lease from the other at once. */
     private ChildProcess runWith(Path routes, Map<String, String> variables) throws IOException {
         Map<String, String> env = new HashMap<>(variables);
         env.putAll(Map.of("PATH", System.getenv("PATH"), "JAVA_HOME", System.getProperty("java.home")));
@@ -51,7 +51,8 @@ class OwnRoutesIT extends FleetTestBase {
         drover.kill();
         ChildProcess child = new ChildProcess(
                 Stream.of(archive.launcher(), "run", "--kubeconfig", hub.kubeconfig(), "--routes", routes), env);
-        archive.awaitClassArchive(); // It is written in the background, and would outlast the folder.
+        // The class archive is written in the background, and would outlast the folder.
+        archive.awaitClassArchive();
         return child;
     }
 
@@ -79,7 +80,7 @@ class OwnRoutesIT extends FleetTestBase {
                         "http://%s:%d/hook?token=s3cret"
                                 .formatted(Ports.LOOPBACK, server.getAddress().getPort()),
                 "WEBHOOK_AFTER", "1s"));
-        env.putAll(STRAY_VARIABLES);
+        env.putAll(UNRELATED_VARIABLES);
         edge1.apply(namespace, Manifests.EMPTY);
         edge1.apply(settings, RED);
         hub.apply(settings, RED);
@@ -107,7 +108,7 @@ class OwnRoutesIT extends FleetTestBase {
         hub.apply(new ObjectRef("v1", "Secret", ns, "login"), "data: {password: aHVudGVyMg==}");
         hub.apply(web, Manifests.deployment(2, "web:1"));
         try (ChildProcess run =
-                runWith(ChildProcess.PROJECT.resolve("itest/src/test/resources/guest"), STRAY_VARIABLES)) {
+                runWith(ChildProcess.PROJECT.resolve("itest/src/test/resources/guest"), UNRELATED_VARIABLES)) {
             propagate(policy, only(edge1), "{namespaces: [%s], kinds: [Deployment]}".formatted(ns));
 
             eventually(() -> assertThat(run.output())
@@ -117,7 +118,7 @@ class OwnRoutesIT extends FleetTestBase {
                             "Drover's: web has 2, ready: true"));
             awaitReadyOnHub(2);
             letDroverCatchUp();
-            assertThat(holders(beside)).containsExactly(edge2);
+            assertThat(edgesHolding(beside)).containsExactly(edge2);
 
             hub.delete(beside);
             eventually(() -> assertThat(run.output()).contains("Mine: beside on edge-2, deleted: true"));

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** What the sinks do with hand-written maps, in a Camel context that knows nothing of Drover but the hub's address. */
+/** Tests what the sinks do with hand-written maps, in a Camel context that knows only the hub's address. */
 @PushOnly("a user's route cannot reach a pull edge")
 @Tag("slow")
 class SinksIT extends FleetTestBase {
@@ -111,25 +111,25 @@ class SinksIT extends FleetTestBase {
 
     @Test
     void nothingOfAnotherOwnerIsChangedOrDeleted() {
-        ObjectRef strangers = settings.named("strangers");
+        ObjectRef unmanaged = settings.named("strangers");
         ObjectRef drovers = settings.named("drovers");
         hub.apply(drovers, RED);
         propagate(only(edge1));
         awaitOn(drovers, edge1);
-        edge1.apply(strangers, RED);
+        edge1.apply(unmanaged, RED);
         put(settings, RED);
 
-        assertThat(put(strangers, BLUE)).startsWith("Conflict!").contains("the route does not own");
+        assertThat(put(unmanaged, BLUE)).startsWith("Conflict!").contains("the route does not own");
         assertThat(put(drovers, BLUE)).startsWith("Conflict!").contains("the hub");
         assertThat(send("theirs", map(settings, BLUE), Map.of("DroverEdge", "edge-1")))
                 .contains("Conflict!", "owner id mine");
-        for (ObjectRef ref : new ObjectRef[] {strangers, drovers, settings, namespace}) {
+        for (ObjectRef ref : new ObjectRef[] {unmanaged, drovers, settings, namespace}) {
             assertThat(delete("theirs", ref)).isEqualTo("Unchanged");
             edge1.uid(ref);
         }
 
         // Drover made the Namespace, and now finds something in it that is not its to delete.
-        edge1.delete(strangers);
+        edge1.delete(unmanaged);
         hub.delete(policy);
         eventually(() -> assertThat(edge1.get(namespace).at("/metadata/labels").has("drover.dev/released-by"))
                 .isTrue());

@@ -10,7 +10,7 @@ import dev.drover.itest.support.TestCluster;
 import dev.drover.itest.support.process.ChildProcess;
 import org.junit.jupiter.api.Test;
 
-/** A user's route on {@code direct:drover-transform}. What it does depends on the copy: see {@code transform.yaml}. */
+/** Tests a user's route on {@code direct:drover-transform}, which {@code transform.yaml} makes depend on the copy. */
 class TransformIT extends FleetTestBase {
     @Override
     protected Object[] droverFlags() {
@@ -47,7 +47,7 @@ class TransformIT extends FleetTestBase {
     @Test
     void aRouteThatRenamesLeavesTheOldCopyAndSendsNoOther() {
         assertThat(problemWith("rename")).contains("the same apiVersion, kind, namespace and name");
-        assertThat(holders(settings.named("renamed"))).isEmpty();
+        assertThat(edgesHolding(settings.named("renamed"))).isEmpty();
     }
 
     /** Edits a delivered object so that its render fails, mends it again, and returns what the hub said between. */

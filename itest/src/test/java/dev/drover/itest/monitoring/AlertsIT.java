@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** The alert rules, as the real promtool judges them. */
+/** Checks the alert rules with the real promtool. */
 class AlertsIT {
     static final Path MONITORING = ChildProcess.PROJECT.resolve("deploy/chart/monitoring");
 

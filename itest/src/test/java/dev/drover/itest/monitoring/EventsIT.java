@@ -11,6 +11,7 @@ import dev.drover.itest.support.ObjectRef;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
+/** Tests the Events that Drover writes on the hub. */
 class EventsIT extends FleetTestBase {
     private List<JsonNode> eventsOfThePolicy() {
         return hub.listLike(new ObjectRef("v1", "Event", "default", "")).stream()

@@ -16,8 +16,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A fleet for the page to show, with no cluster behind it. The policy {@code checkout} is rolling out, and has reached
- * the first 400 edges. A few edges, named in the constants, have something wrong.
+ * Gives the fleet page made-up data, with no cluster behind it. The policy {@code checkout} is rolling out, and has
+ * reached the first 400 edges. A few edges, named in the constants, have something wrong.
  */
 final class FakeFleet implements FleetQueries {
     static final String REFUSING = "shop-0002";
@@ -37,7 +37,9 @@ final class FakeFleet implements FleetQueries {
     private final List<String> edges;
     private final List<String> policies;
 
-    /** What {@link #REFUSING} says to {@code payments}. While that is empty, it takes the copies. */
+    /**
+     * The message with which {@link #REFUSING} rejects {@code payments}. While it is empty, the edge takes the copies.
+     */
     volatile String refusal = "exceeded quota: shop, requested: limits.memory=2Gi, limited: limits.memory=1Gi";
 
     /** Whether {@link #SILENT} has just stopped answering. */

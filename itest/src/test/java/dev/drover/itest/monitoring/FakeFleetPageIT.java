@@ -6,7 +6,7 @@ import static dev.drover.itest.monitoring.FakeFleet.REFUSED;
 import static dev.drover.itest.monitoring.FakeFleet.REFUSING;
 import static dev.drover.itest.monitoring.FakeFleet.SILENT;
 import static dev.drover.itest.monitoring.FakeFleet.SLOW;
-import static dev.drover.itest.monitoring.HeadlessBrowser.called;
+import static dev.drover.itest.monitoring.HeadlessBrowser.labelled;
 import static dev.drover.itest.support.AsyncAssertions.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.openqa.selenium.Keys;
 
-/** The fleet page in Firefox, on a made-up fleet, and behind a proxy that serves it under a path prefix. */
+/** Tests the fleet page in Firefox on a made-up fleet, behind a proxy that serves it under a path prefix. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class FakeFleetPageIT {
     private static final String PREFIX = "/api/v1/proxy/";
@@ -36,7 +36,7 @@ class FakeFleetPageIT {
 
     private enum Link {
         UP,
-        /** It says that each answer is a minute old. */
+        /** The proxy says that each answer is a minute old. */
         LAGGING,
         DOWN,
         FROZEN
@@ -114,7 +114,7 @@ class FakeFleetPageIT {
         browser.awaitText("#totals", "1,000 edges · 30 policies");
         browser.awaitText("#rollouts", "checkout", "Wave 2 of 3", "399 of 999 edges updated", "Waiting for " + SLOW);
         browser.awaitText("tbody th", AWAY + " Unreachable", DRAINING + " Draining", "shop-0120 Cordoned");
-        browser.photograph("thousand-light");
+        browser.saveScreenshot("thousand-light");
 
         browser.click("[aria-expanded]");
         assertThat(browser.texts(ROWS)).hasSize(100).contains("shop-0401");
@@ -125,24 +125,24 @@ class FakeFleetPageIT {
     @Test
     void oneClickShowsAllOfACellsProblems() throws IOException {
         show(1000, 5);
-        browser.photograph("readme");
+        browser.saveScreenshot("readme");
 
-        browser.click(called("payments on " + REFUSING + ": 25 failed, 15 ready"));
+        browser.click(labelled("payments on " + REFUSING + ": 25 failed, 15 ready"));
         browser.awaitText("#problems", "25 problems", "Rejected Deployment shop/till-25 exceeded quota");
         assertThat(browser.texts("#problems .entry")).hasSize(REFUSED);
-        browser.photograph("problems-light");
+        browser.saveScreenshot("problems-light");
 
-        browser.click(called("checkout on 449 edges"));
+        browser.click(labelled("checkout on 449 edges"));
         browser.awaitText("#panel", "checkout on shop-0401", "it waits for wave 2");
         browser.click("option[value=shop-0999]");
         browser.awaitText("#subject", "checkout on shop-0999");
 
-        browser.click(called(DRAINING + ": 1 staying behind"));
+        browser.click(labelled(DRAINING + ": 1 staying behind"));
         browser.awaitText("#panel", "copies left: 1", "a finalizer keeps it");
-        browser.click(called("checkout: Not ready"));
+        browser.click(labelled("checkout: Not ready"));
         browser.awaitText("#panel", "Ready: False", "Wave 2 of 3", "1,241 problems", "till-1 on " + SLOW, "OOMKilled");
         browser.prefer("dark");
-        browser.photograph("policy-dark");
+        browser.saveScreenshot("policy-dark");
     }
 
     @Test
@@ -152,7 +152,7 @@ class FakeFleetPageIT {
         browser.click("#edges");
         browser.press("038 region=us");
         assertThat(browser.texts(ROWS)).containsExactly(SLOW, "shop-0380", "shop-0384");
-        browser.click("#states " + called("Not ready: 1 edge"));
+        browser.click("#states " + labelled("Not ready: 1 edge"));
         browser.click("#policies");
         browser.press("check");
 
@@ -170,11 +170,11 @@ class FakeFleetPageIT {
         assertThat(browser.each(".unknown", "each.title")).containsExactly(AWAY + ": what stays behind is unknown");
 
         fleet.isSilent = true;
-        browser.click("#states " + called("Not answering: 1 edge"));
+        browser.click("#states " + labelled("Not answering: 1 edge"));
         browser.click("tbody th [title=" + SILENT + "]");
         browser.awaitText("#problems", "No problem known");
         assertThat(browser.each("td button", "each.className")).containsOnly("lost");
-        browser.photograph("not-answering");
+        browser.saveScreenshot("not-answering");
         browser.open(address + "#state=Ready&edges=" + SILENT);
         browser.awaitText("#shown", "0 of 1,000 edges match");
     }
@@ -186,7 +186,7 @@ class FakeFleetPageIT {
         fleet.rollout = Optional.of(new FleetSnapshot.Rollout(1, 2, 0, 3, List.of(), true));
         browser.awaitText("#rollouts", "Wave 1 of 2 is blocked · 0 of 3 edges updated");
         browser.click("#rollouts button");
-        browser.photograph("blocked");
+        browser.saveScreenshot("blocked");
 
         fleet.rollout = Optional.of(new FleetSnapshot.Rollout(2, 2, 2, 3, List.of(AWAY), false));
         browser.awaitText("#panel", "No change under way · 2 of 3 edges updated");
@@ -204,7 +204,7 @@ class FakeFleetPageIT {
         browser.press("x");
         browser.awaitText("#shown", "No policy matches");
         assertThat(browser.texts(ROWS + ", #states button")).isEmpty();
-        browser.photograph("no-policy");
+        browser.saveScreenshot("no-policy");
     }
 
     @Test
@@ -239,7 +239,7 @@ class FakeFleetPageIT {
         String markup = "<img src=x onerror=\"document.title='run'\"><b>bold</b>&amp;";
         show(3, 5).refusal = markup;
 
-        browser.click(called("payments on " + REFUSING));
+        browser.click(labelled("payments on " + REFUSING));
         browser.awaitText("#problems", markup);
         browser.click("#edges");
         browser.press("<b>#&%");
@@ -252,16 +252,16 @@ class FakeFleetPageIT {
     @Test
     void itFollowsTheSystemsSchemeAndEachStateHasAShape() throws IOException {
         show(3, 5);
-        browser.photograph("three-light");
+        browser.saveScreenshot("three-light");
         List<String> light = browser.each("body", "getComputedStyle(each).backgroundColor");
         browser.prefer("dark");
-        browser.photograph("three-dark");
+        browser.saveScreenshot("three-dark");
         assertThat(browser.each("body", "getComputedStyle(each).backgroundColor"))
                 .isNotEqualTo(light);
 
         show(1000, 30);
         browser.prefer("dark");
-        browser.photograph("thousand-dark");
+        browser.saveScreenshot("thousand-dark");
         assertThat(browser.each("td button", "each.className + each.querySelector('use').getAttribute('href')"))
                 .containsOnly("good#tick", "bad#cross", "warn#warning", "lost#barred", "held#pause", "warn#flag");
         assertThat(browser.list("performance.getEntriesByType('resource').map(each => each.name)"))
@@ -298,7 +298,7 @@ class FakeFleetPageIT {
         link = Link.UP;
         pageState = new PageState(PageState.Standing.HUB_LOST, "", live.lookout());
         expectStale("Hub lost", "cannot reach the hub", "may be out of date");
-        browser.photograph("hub-lost");
+        browser.saveScreenshot("hub-lost");
         pageState = PageState.standby("node-b");
         expectStale("Standby", "node-b holds the Lease");
         assertThat(browser.texts(ROWS)).isEmpty();

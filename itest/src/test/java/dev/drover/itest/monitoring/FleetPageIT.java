@@ -1,6 +1,6 @@
 package dev.drover.itest.monitoring;
 
-import static dev.drover.itest.monitoring.HeadlessBrowser.called;
+import static dev.drover.itest.monitoring.HeadlessBrowser.labelled;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.itest.support.AsyncAssertions;
@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The fleet page of the built jar, in Firefox, with real edges behind it. */
+/** Tests the fleet page of the built jar in Firefox, with real edges behind it. */
 class FleetPageIT extends FleetTestBase {
     private static final String MARKUP = "<script>alert(1)</script><b>no</b> &lt;";
     private static final String ADMISSION = "admissionregistration.k8s.io/v1";
@@ -39,12 +39,12 @@ class FleetPageIT extends FleetTestBase {
                     () -> assertThat(edge1.dryRun(secret, body).message()).contains(MARKUP));
             hub.apply(secret, body);
 
-            browser.click(called(ns + " on edge-1: 1 failed, 1 ready"));
+            browser.click(labelled(ns + " on edge-1: 1 failed, 1 ready"));
             browser.awaitText("#problems", "Rejected " + secret, MARKUP + " ***");
             assertThat(browser.texts("#fleet script, #fleet b")).isEmpty();
             assertThat(browser.list("[document.documentElement.outerHTML]").get(0))
                     .doesNotContain(password, encoded);
-            browser.photograph("real");
+            browser.saveScreenshot("real");
 
             hub.apply(secret, "data: {}");
             hub.patch(ObjectRef.ofEdge(edge2.name()), "spec: {unschedulable: true}");
@@ -72,7 +72,7 @@ class FleetPageIT extends FleetTestBase {
             browser.open(address);
             browser.awaitText("tbody th", "edge-1", "edge-2");
             assertThat(browser.texts("#pulse")).containsExactly("Hub lost");
-            browser.photograph("real-hub-lost");
+            browser.saveScreenshot("real-hub-lost");
 
             proxy.cut();
             proxy.heal();
@@ -83,7 +83,7 @@ class FleetPageIT extends FleetTestBase {
     }
 
     private void refuseAndQuotePasswords(TestCluster edge) {
-        applyForNow(edge, new ObjectRef(ADMISSION, "ValidatingAdmissionPolicy", "", ns), """
+        applyForThisTest(edge, new ObjectRef(ADMISSION, "ValidatingAdmissionPolicy", "", ns), """
                 spec:
                   validations:
                     - expression: "!has(object.data) || !('password' in object.data)"
@@ -91,7 +91,7 @@ class FleetPageIT extends FleetTestBase {
                   matchConstraints:
                     resourceRules: [{operations: [CREATE], apiGroups: [""], apiVersions: [v1], resources: [secrets]}]
                 """.formatted(MARKUP));
-        applyForNow(edge, new ObjectRef(ADMISSION, "ValidatingAdmissionPolicyBinding", "", ns), """
+        applyForThisTest(edge, new ObjectRef(ADMISSION, "ValidatingAdmissionPolicyBinding", "", ns), """
                 spec:
                   policyName: %s
                   validationActions: [Deny]

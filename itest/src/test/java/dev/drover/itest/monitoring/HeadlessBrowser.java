@@ -138,12 +138,12 @@ final class HeadlessBrowser implements AutoCloseable {
         }
     }
 
-    /** The text of each match that is on show, read in one step, since the page changes under the reader. */
+    /** Returns the text of each visible match. It reads all in one step, since the page keeps changing. */
     List<String> texts(String selector) {
         return each(selector, "each.innerText.replace(/\\s+/g, ' ').trim()");
     }
 
-    /** A JavaScript expression's value for {@code each} match that is on show. */
+    /** Evaluates a JavaScript expression for {@code each} visible match. */
     List<String> each(String selector, String expression) {
         return list(
                 "[...document.querySelectorAll(arguments[0])].filter(each => each.checkVisibility())" + ".map(each => "
@@ -162,12 +162,12 @@ final class HeadlessBrowser implements AutoCloseable {
                 assertThat(String.join("\n", texts(selector))).as(selector).contains(parts));
     }
 
-    /** The selector of what a screen reader would call by a name with this beginning. */
-    static String called(String start) {
+    /** Builds the selector of the elements whose accessible name has this beginning. */
+    static String labelled(String start) {
         return "[aria-label^='" + start + "']";
     }
 
-    /** Waits for the element first. */
+    /** Waits for an element, and clicks it. */
     void click(String selector) {
         eventually(() -> {
             List<WebElement> found = driver.findElements(By.cssSelector(selector));
@@ -185,13 +185,13 @@ final class HeadlessBrowser implements AutoCloseable {
         new Actions(driver).sendKeys(keys).perform();
     }
 
-    /** What a screen reader calls the element that has the focus. */
+    /** Returns the accessible name of the element that has the focus. */
     String focused() {
         return driver.switchTo().activeElement().getAccessibleName();
     }
 
-    /** Leaves a picture in {@code itest/target/page}. */
-    void photograph(String name) throws IOException {
+    /** Saves a screenshot in {@code itest/target/page}. */
+    void saveScreenshot(String name) throws IOException {
         Path folder = Files.createDirectories(ChildProcess.PROJECT.resolve("itest/target/page"));
         Files.write(folder.resolve(name + ".png"), driver.getScreenshotAs(OutputType.BYTES));
     }

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** {@code drover.log.format=json}. */
+/** Tests the JSON log that {@code drover.log.format=json} turns on. */
 class JsonLogIT extends FleetTestBase {
     private static final String TEXT = "🐑 \"a\"\\\nb {} %n ${env:HOME} {{x}}";
 

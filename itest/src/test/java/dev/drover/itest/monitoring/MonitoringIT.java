@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The queries of the dashboard and the alerts, on what a real Prometheus scrapes from Drover. */
+/** Runs the queries of the dashboard and the alerts on what a real Prometheus scrapes from Drover. */
 @Tag("slow")
 class MonitoringIT extends FleetTestBase {
     private static final Set<String> RARE = Stream.concat(
@@ -60,8 +60,8 @@ class MonitoringIT extends FleetTestBase {
     /** A delivery, an edit, a conflict, and an edge that is never Ready. */
     private void giveEveryPanelSomethingToShow() {
         ObjectRef taken = settings.named("taken");
-        applyForNow(hub, ObjectRef.ofEdge(ns), "spec: {push: {secretName: missing}}");
-        applyForNow(edge1, namespace, Manifests.EMPTY);
+        applyForThisTest(hub, ObjectRef.ofEdge(ns), "spec: {push: {secretName: missing}}");
+        applyForThisTest(edge1, namespace, Manifests.EMPTY);
         edge1.apply(taken, BLUE);
         hub.apply(taken, RED);
         hub.apply(settings, RED);
@@ -71,7 +71,7 @@ class MonitoringIT extends FleetTestBase {
         awaitProblem(edge1, taken, "Conflict");
     }
 
-    /** With its variables filled in, as Grafana would. */
+    /** Returns the dashboard's queries with their variables filled in, as Grafana would. */
     private static List<PromQuery> dashboard() throws IOException {
         JsonNode dashboard = Json.parse(Files.readString(AlertsIT.MONITORING.resolve("dashboard.json"))
                 .replace("$namespace", "fleet")

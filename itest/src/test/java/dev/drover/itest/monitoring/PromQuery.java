@@ -8,8 +8,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * A PromQL query, and the text that shows its labels. Prometheus answers a wrong name with an empty result, just as it
- * does an alert that is at rest, so the names are checked one by one.
+ * Checks the names in a PromQL query and in its caption against Prometheus. Prometheus answers a wrong name with an
+ * empty result, just as it does an alert that is not firing, so the names are checked one by one.
  */
 record PromQuery(String expression, String caption) {
     private static final Pattern GROUPING = Pattern.compile("\\b(?:by|on|without|ignoring) *\\(([^)]*)\\)");
@@ -19,9 +19,9 @@ record PromQuery(String expression, String caption) {
     private static final Pattern OPERATOR = Pattern.compile("\\b(and|or|unless)\\b");
 
     /**
-     * The metrics, labels and label values that it names and Prometheus has not seen.
+     * Returns the metrics, labels and label values that the query names and Prometheus has not seen.
      *
-     * @param rare those, as {@code label=value}, that Drover exports only when something is wrong
+     * @param rare the pairs, as {@code label=value}, that Drover exports only when something is wrong
      */
     List<String> unknownNames(PrometheusServer prometheus, Set<String> rare) {
         List<String> grouped = GROUPING.matcher(expression)

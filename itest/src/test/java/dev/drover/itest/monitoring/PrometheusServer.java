@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** A real Prometheus on loopback that scrapes one target, and labels it as it would a pod. */
+/** Runs a real Prometheus on loopback that scrapes one target, and labels it as it would a pod. */
 final class PrometheusServer implements AutoCloseable {
     private final LoopbackHttp http = new LoopbackHttp();
     private final ChildProcess process;
@@ -37,7 +37,7 @@ final class PrometheusServer implements AutoCloseable {
                 Map.of());
     }
 
-    /** The labels of each series in the result. Fails if Prometheus refuses the query. */
+    /** Returns the labels of each series in the result. Fails if Prometheus refuses the query. */
     List<JsonNode> evaluate(String query) {
         ApiResponse response = http.get("/api/v1/query?query=" + URLEncoder.encode(query, StandardCharsets.UTF_8));
         assertThat(response.code())

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The archive's launchers, as a shell and kubectl start them. {@code DemoIT} runs its demo. */
+/** Tests the archive's launchers, as a shell and kubectl start them. {@code DemoIT} runs the archive's demo. */
 @ExtendWith(SharedFleetExtension.class)
 @Tag("slow")
 class ArchiveIT {

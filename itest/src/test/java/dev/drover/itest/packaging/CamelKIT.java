@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The manifests in deploy/camel-k. No operator runs, so the test makes the pod that its traits would. */
+/** Tests the manifests in deploy/camel-k. No operator runs, so the test makes the pod that Camel K's traits would. */
 @Tag("slow")
 class CamelKIT extends FleetTestBase {
     static final Path MANIFESTS = ChildProcess.PROJECT.resolve("deploy/camel-k");
@@ -37,7 +37,7 @@ class CamelKIT extends FleetTestBase {
         applyForNow(read(WITH_ROUTE).get(0));
         JsonNode integration = read(WITH_ROUTE).get(1);
         JsonNode monitor = read("pod-monitor.yaml").get(0).path("spec");
-        // It hands the Lease over as it ends.
+        // Drover gives up the Lease as it ends.
         drover.process().close();
 
         try (ProcessKubelet kubelet = new ProcessKubelet(hub, "drover-system", Map.of(), folder)) {
@@ -60,7 +60,7 @@ class CamelKIT extends FleetTestBase {
             assertThat(pod.process().output()).doesNotContainIgnoringCase("forbidden");
             pod.process().close();
         }
-        new AccessReviews(hub, "system:serviceaccount:drover-system:drover-camel-k").assertAreDrovers();
+        new AccessReviews(hub, "system:serviceaccount:drover-system:drover-camel-k").assertMatchDroversRole();
     }
 
     /** What the container, environment, health and mount traits of Camel K 2.10 make of a self-managed build. */
@@ -113,7 +113,7 @@ class CamelKIT extends FleetTestBase {
                 object.path("kind").asText(),
                 object.at("/metadata/namespace").asText(),
                 object.at("/metadata/name").asText());
-        applyForNow(hub, ref, object.toString());
+        applyForThisTest(hub, ref, object.toString());
     }
 
     static List<JsonNode> read(String file) throws IOException {

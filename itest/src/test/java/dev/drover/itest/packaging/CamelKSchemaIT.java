@@ -24,7 +24,7 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The two Integrations as documents. */
+/** Checks the two Camel K Integrations as documents, without running them. */
 class CamelKSchemaIT {
     private static final String PLAIN = "integration.yaml";
     private static final String CRDS = "camelk.crds";

@@ -36,7 +36,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** The life of the chart's own hub, whose servers run as they are rendered. The second edge is its host. */
+/** Tests the life of the chart's own hub, whose servers run as they are rendered. The second edge is its host. */
 @Tag("slow")
 class ChartHubIT extends ChartTestBase {
     /** With conda-forge's etcd 3.4, that feature breaks plain watches. */
@@ -108,7 +108,7 @@ class ChartHubIT extends ChartTestBase {
         RunningPod drover = start("");
         controllers.awaitProbes();
 
-        own = fleet.reach(new Hub("the chart's hub", save("-hub-admin", "kubeconfig")));
+        own = fleet.connect(new Hub("the chart's hub", save("-hub-admin", "kubeconfig")));
         hubIds.add(own.uid(ObjectRef.ofNamespace("kube-system")));
         // Only Drover, with the chart's rights, can now finish the deletion of a Namespace.
         ObjectRef apiService = UnavailableApiServices.of("v1", group);
@@ -121,7 +121,7 @@ class ChartHubIT extends ChartTestBase {
     }
 
     private void deliver() {
-        ship(own, RED);
+        deliverFrom(own, RED);
         own.apply(login, "stringData: {password: " + PASSWORD + "}");
         awaitField(edge1, settings, "/data/colour", "red");
         awaitOn(login, edge1);
@@ -130,7 +130,7 @@ class ChartHubIT extends ChartTestBase {
         String user = own.kubectl("--kubeconfig", save("-hub-drover", "kubeconfig"), "--server", url, "auth", "whoami")
                 .orFail();
         assertThat(user).contains("system:drover").doesNotContain("system:masters");
-        new AccessReviews(own, "system:drover").assertAreDrovers();
+        new AccessReviews(own, "system:drover").assertMatchDroversRole();
     }
 
     private void assertIsAHub() {
@@ -181,7 +181,7 @@ class ChartHubIT extends ChartTestBase {
         stopPods();
         release.uninstall();
 
-        OidcIssuer issuer = forNow(new OidcIssuer(folder));
+        OidcIssuer issuer = closeAfterTest(new OidcIssuer(folder));
         release.run(
                         "install",
                         OWN_HUB,
@@ -221,7 +221,7 @@ class ChartHubIT extends ChartTestBase {
 
         eventually(
                 () -> assertThat(own.uid(ObjectRef.ofNamespace("kube-system"))).isNotEqualTo(hubIds.get(0)));
-        ship(own, BLUE);
+        deliverFrom(own, BLUE);
         awaitCondition(own, ObjectRef.ofEdge(edge1.name()), "HubBehind");
         command(own, "release");
         awaitField(edge1, settings, "/data/colour", "blue");

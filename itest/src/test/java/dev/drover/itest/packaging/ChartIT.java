@@ -19,7 +19,7 @@ import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** The chart with a hub that it does not run: the cluster that it is installed on, or one elsewhere. */
+/** Tests the chart with a hub that it does not run: the cluster that it is installed on, or another cluster. */
 @Tag("slow")
 class ChartIT extends ChartTestBase {
     private static final Path ROUTE = ChildProcess.PROJECT.resolve("config/examples/routes/name-the-edge.yaml");
@@ -27,11 +27,11 @@ class ChartIT extends ChartTestBase {
     @Test
     void onItsOwnClusterItInstallsAndDeliversWithItsAccountsAndAnUninstallLosesNothing() {
         forgetLater(List.of(ns));
-        TestCluster cluster = fleet.reach(forNow(Sandbox.start(0)).hub());
+        TestCluster cluster = fleet.connect(closeAfterTest(Sandbox.start(0)).hub());
         ProcessKubelet kubelet = prepare(cluster);
         ChartRelease release = new ChartRelease(cluster, home, "drover");
 
-        ChildProcess install = forNow(release.start(
+        ChildProcess install = closeAfterTest(release.start(
                 "install",
                 "--set=hub.id=" + ns,
                 "--set-json=properties={\"drover.brake.objects\": 1000000, \"drover.brake.edges\": false}",
@@ -44,7 +44,7 @@ class ChartIT extends ChartTestBase {
                 .isFalse();
 
         RunningPod pod = kubelet.start(release.deployment("")).awaitProbes();
-        ship(cluster, RED);
+        deliverFrom(cluster, RED);
         awaitField(edge1, settings, "/data", "{colour: red, edge: edge-1}");
         assertField(edge1, settings, "/metadata/labels/drover.dev~1hub", ns);
         awaitField(cluster, web, "/status/readyReplicas", "1");
@@ -54,11 +54,11 @@ class ChartIT extends ChartTestBase {
         cluster.delete(settings);
         awaitGone(settings);
 
-        assertThat(RunningPod.get("http://" + kubelet.network.behind("drover", 8080) + "/metrics")
+        assertThat(RunningPod.get("http://" + kubelet.network.addressOfService("drover", 8080) + "/metrics")
                         .body())
                 .containsPattern("drover_leader\\S* 1");
         assertThat(pod.process().output()).doesNotContainIgnoringCase("forbidden");
-        new AccessReviews(cluster, "system:serviceaccount:" + home + ":drover").assertAreDrovers();
+        new AccessReviews(cluster, "system:serviceaccount:" + home + ":drover").assertMatchDroversRole();
 
         release.uninstall();
         assertThat(cluster.has(release.deployment(""))).isFalse();

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** What upgrades do to the keys and certificates of the chart's own hub, and which pods they restart. */
+/** Tests what upgrades do to the keys and certificates of the chart's own hub, and which pods they restart. */
 @Tag("slow")
 class ChartKeysIT extends ChartTestBase {
     private static final String OWN_HUB = "--set=hub.enabled=true,hub.images.registry=example.com";
@@ -72,7 +72,7 @@ class ChartKeysIT extends ChartTestBase {
         assertThat(changedSince(before)).isEmpty();
     }
 
-    /** The way that docs/argo-cd.md gives. */
+    /** Follows docs/guides/argo-cd.md. */
     @Test
     void secretsThatAreAppliedApartServeARenderWithoutAClusterAndAreKeptWhenMadeAgain() throws IOException {
         ProcessKubelet kubelet = prepare(edge2);

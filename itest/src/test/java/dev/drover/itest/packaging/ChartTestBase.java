@@ -21,7 +21,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A test that installs the chart and runs its pods. Any hub that it makes delivers to the first edge. */
+/** Is the base of tests that install the chart and run its pods. Any hub that they make delivers to the first edge. */
 abstract class ChartTestBase extends FleetTestBase {
     /** The release's namespace. */
     final String home = ns + "-home";
@@ -29,7 +29,7 @@ abstract class ChartTestBase extends FleetTestBase {
     @TempDir
     Path folder;
 
-    private final Deque<AutoCloseable> endings = new ArrayDeque<>();
+    private final Deque<AutoCloseable> closeables = new ArrayDeque<>();
 
     @BeforeEach
     final void requirePrograms() {
@@ -38,33 +38,35 @@ abstract class ChartTestBase extends FleetTestBase {
 
     @AfterEach
     final void endPods() throws Exception {
-        while (!endings.isEmpty()) {
-            endings.pop().close();
+        while (!closeables.isEmpty()) {
+            closeables.pop().close();
         }
     }
 
-    <T extends AutoCloseable> T forNow(T thing) {
-        endings.push(thing);
+    <T extends AutoCloseable> T closeAfterTest(T thing) {
+        closeables.push(thing);
         return thing;
     }
 
-    /** Makes the release's namespace, which admits only pods of the strictest standard. */
+    /** Creates the release's namespace, which admits only pods of the restricted Pod Security Standard. */
     ProcessKubelet prepare(TestCluster host) {
         host.apply(ObjectRef.ofNamespace(home), "metadata: {labels: {pod-security.kubernetes.io/enforce: restricted}}");
-        forNow(() -> host.delete(ObjectRef.ofNamespace(home)));
-        return forNow(new ProcessKubelet(host, home, fleet.programs(), folder));
+        closeAfterTest(() -> host.delete(ObjectRef.ofNamespace(home)));
+        return closeAfterTest(new ProcessKubelet(host, home, fleet.programs(), folder));
     }
 
-    /** Has the first edge forget a hub, once that has stopped. Call it before {@link #prepare}. */
+    /**
+     * Removes these hubs' ledgers and copies from the first edge when the test ends. Call it before {@link #prepare}.
+     */
     void forgetLater(List<String> hubIds) {
-        forNow(() -> {
+        closeAfterTest(() -> {
             hubIds.forEach(id -> edge1.delete(new ObjectRef("v1", "ConfigMap", "drover-system", "ledger-" + id)));
             edge1.delete(namespace);
         });
     }
 
-    /** Joins the first edge to a hub, and has that send it a ConfigMap and a Deployment. */
-    void ship(TestCluster from, String configMap) {
+    /** Joins the first edge to a hub, and has that hub deliver a ConfigMap and a Deployment to it. */
+    void deliverFrom(TestCluster from, String configMap) {
         command(from, "join", edge1.name(), "--edge-kubeconfig", edge1.kubeconfig());
         from.apply(namespace, Manifests.EMPTY);
         from.apply(settings, configMap);
@@ -72,10 +74,10 @@ abstract class ChartTestBase extends FleetTestBase {
         from.apply(policy, "spec: {clusters: %s, objects: [%s]}".formatted(EVERY_EDGE, wholeNamespace));
     }
 
-    void awaitCondition(TestCluster site, ObjectRef ref, String condition) {
-        eventually(() -> assertThat(TestFleet.claims(site.get(ref), condition))
+    void awaitCondition(TestCluster cluster, ObjectRef ref, String condition) {
+        eventually(() -> assertThat(TestFleet.hasTrueCondition(cluster.get(ref), condition))
                 .withFailMessage(() ->
-                        ref + " is not " + condition + ": " + site.get(ref).path("status"))
+                        ref + " is not " + condition + ": " + cluster.get(ref).path("status"))
                 .isTrue());
     }
 

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** What the real Helm makes of the chart's values, with no cluster. */
+/** Tests what the real Helm renders from the chart's values, with no cluster. */
 class ChartValuesIT {
     @TempDir
     Path folder;

@@ -6,7 +6,7 @@ import dev.drover.itest.support.TestFleet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-/** The admission settings of the sandbox's hub. {@link ChartHubIT} makes the same checks of the chart's. */
+/** Tests the admission settings of the sandbox's hub. {@link ChartHubIT} makes the same checks of the chart's hub. */
 @ExtendWith(SharedFleetExtension.class)
 @NeedsProcessBackend
 public class HubAdmissionIT {

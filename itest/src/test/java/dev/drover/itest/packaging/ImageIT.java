@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What the chart and the Camel K Integration rely on, as far as it shows without a container. */
+/** Tests what the chart and the Camel K Integration need of the image, as far as that shows without a container. */
 @Tag("slow")
 class ImageIT extends FleetTestBase {
     private static final long MIB = 1 << 20;

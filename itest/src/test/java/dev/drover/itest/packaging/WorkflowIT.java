@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The GitHub workflow, as the real actionlint judges it. */
+/** Checks the GitHub workflow with the real actionlint. */
 class WorkflowIT {
     private static final Path WORKFLOW = ChildProcess.PROJECT.resolve(".github/workflows/containers.yaml");
 

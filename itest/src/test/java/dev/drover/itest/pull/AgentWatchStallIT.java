@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+/** Tests that an agent notices when its watch of the mailbox has stalled. */
 @PullEdges("edge-2")
 @Tag("slow")
 class AgentWatchStallIT extends FleetTestBase {

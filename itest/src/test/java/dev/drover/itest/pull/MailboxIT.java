@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What only a pull edge meets: a lost link, and a mailbox that is gone, old or strange. */
+/** Tests what only a pull edge meets: a lost connection, and a mailbox that is missing, outdated or malformed. */
 @PullEdges("edge-2")
 class MailboxIT extends FleetTestBase {
     private static final String MAILBOX = "drover-edge-edge-2";
@@ -42,7 +42,7 @@ class MailboxIT extends FleetTestBase {
         awaitTrue(policy, "Ready");
     }
 
-    /** A barrier: the agent is at work, and this is the colour that it goes by. */
+    /** Shows that the agent is at work, and that it repairs the copy to this colour. */
     private void expectRepairTo(String colour) {
         edge2.patch(settings, "data: {colour: drifted}");
         eventually(() ->
@@ -71,7 +71,7 @@ class MailboxIT extends FleetTestBase {
                             .isTrue());
             expectRepairTo("red");
             awaitProblem(edge2, settings, "Unreachable");
-            assertThat(holders(extra)).contains(edge2);
+            assertThat(edgesHolding(extra)).contains(edge2);
 
             link.heal();
             awaitField(edge2, settings, "/data/colour", "blue");
@@ -90,7 +90,7 @@ class MailboxIT extends FleetTestBase {
         hub.delete(ObjectRef.ofNamespace(MAILBOX));
         eventually(() -> assertThat(hub.has(ObjectRef.ofNamespace(MAILBOX))).isFalse());
         eventually(() -> assertThat(fleet.agent(edge2).log()).contains("The hub refuses the agent's credentials"));
-        assertThat(holders(extra)).contains(edge2);
+        assertThat(edgesHolding(extra)).contains(edge2);
 
         drover.start();
         awaitGone(extra);
@@ -129,7 +129,7 @@ class MailboxIT extends FleetTestBase {
         replaceSpec(INDEX, strange);
         eventually(() -> assertThat(hub.get(LEASE).toString()).contains("UnknownFormat"));
         expectRepairTo("blue");
-        assertThat(holders(extra)).contains(edge2);
+        assertThat(edgesHolding(extra)).contains(edge2);
     }
 
     @Test

@@ -13,7 +13,7 @@ import java.nio.file.Files;
 import java.util.Base64;
 import org.junit.jupiter.api.Test;
 
-/** An agent that is left running when its edge goes to push. */
+/** Tests an agent that is left running when its edge is switched to push mode. */
 @PullEdges("edge-2")
 class ModeSwitchIT extends FleetTestBase {
     private static final ObjectRef EDGE = ObjectRef.ofEdge("edge-2");
@@ -32,7 +32,7 @@ class ModeSwitchIT extends FleetTestBase {
         awaitTrue(policy, "Ready");
         assertThat(edge2.has(CACHE)).isTrue();
         String kubeconfig = Base64.getEncoder().encodeToString(Files.readAllBytes(edge2.kubeconfig()));
-        applyForNow(hub, CREDENTIALS, "data: {kubeconfig: '" + kubeconfig + "'}");
+        applyForThisTest(hub, CREDENTIALS, "data: {kubeconfig: '" + kubeconfig + "'}");
         long since;
         try {
             hub.patch(EDGE, "spec: {pull: null, push: {secretName: edge-2}}");

@@ -30,7 +30,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What {@code install} and {@code join --pull} make for pull edges, and the guides to agents. */
+/** Tests what {@code install} and {@code join --pull} create for pull edges, and follows the guides to agents. */
 @PushOnly("it runs an agent of its own")
 @Tag("slow")
 class PullJoinIT extends FleetTestBase {
@@ -102,7 +102,7 @@ class PullJoinIT extends FleetTestBase {
     @NeedsProcessBackend
     void aManagedHubKeepsItsOwnManifestWorksAndStillGivesLastingTokens() throws IOException {
         try (Sandbox sandbox = Sandbox.start(0, "--service-account-max-token-expiration=24h")) {
-            TestCluster managed = fleet.reach(sandbox.hub());
+            TestCluster managed = fleet.connect(sandbox.hub());
             assertAnAccountForPushOnlyStillInstalls(managed);
             assertThat(command(managed, "install")).contains("ManifestWork, ").hasLineCount(1);
 
@@ -130,17 +130,17 @@ class PullJoinIT extends FleetTestBase {
         }
     }
 
-    private void assertAnAccountForPushOnlyStillInstalls(TestCluster site) throws IOException {
-        site.apply(new ObjectRef("rbac.authorization.k8s.io/v1", "ClusterRole", "", "installer"), """
+    private void assertAnAccountForPushOnlyStillInstalls(TestCluster cluster) throws IOException {
+        cluster.apply(new ObjectRef("rbac.authorization.k8s.io/v1", "ClusterRole", "", "installer"), """
                 rules:
                   - apiGroups: ["", apiextensions.k8s.io]
                     resources: [namespaces, customresourcedefinitions]
                     resourceNames: [drover-system, edgeclusters.drover.dev, propagations.drover.dev]
                     verbs: [create, patch]
                 """);
-        site.kubectl("create", "clusterrolebinding", "installer", "--clusterrole=installer", "--user=installer")
+        cluster.kubectl("create", "clusterrolebinding", "installer", "--clusterrole=installer", "--user=installer")
                 .orFail();
-        JsonNode kubeconfig = TestCluster.yaml(Files.readString(site.kubeconfig()));
+        JsonNode kubeconfig = TestCluster.yaml(Files.readString(cluster.kubeconfig()));
         kubeconfig.withObject("/users/0/user").put("as", "installer");
         Path file = Files.writeString(folder.resolve("installer"), Json.write(kubeconfig));
         eventually(() -> assertThat(ChildProcess.drover(List.of("install", "--kubeconfig", file), Map.of())
@@ -267,27 +267,27 @@ class PullJoinIT extends FleetTestBase {
     }
 
     /** Returns a new file with the agent's kubeconfig. */
-    private Path join(TestCluster site, String name, Object... flags) throws IOException {
+    private Path join(TestCluster cluster, String name, Object... flags) throws IOException {
         Path file = Files.createTempFile(folder, name, "");
         command(
-                site,
+                cluster,
                 Stream.concat(Stream.of("join", name, "--pull", "--agent-kubeconfig", file), Stream.of(flags))
                         .toArray());
         return file;
     }
 
-    private static String command(TestCluster site, Object... arguments) {
-        Map<String, String> env = Map.of("KUBECONFIG", site.kubeconfig().toString());
+    private static String command(TestCluster cluster, Object... arguments) {
+        Map<String, String> env = Map.of("KUBECONFIG", cluster.kubeconfig().toString());
         return ChildProcess.drover(List.of(arguments), env).awaitExit().orFail();
     }
 
-    private static ChildProcess.Exit readMailbox(TestCluster site, Path credentials) {
-        return site.kubectl("--kubeconfig", credentials, "get", "manifestworks");
+    private static ChildProcess.Exit readMailbox(TestCluster cluster, Path credentials) {
+        return cluster.kubectl("--kubeconfig", credentials, "get", "manifestworks");
     }
 
     /** An API server remembers a good token for ten seconds. */
-    private static void awaitRevoked(TestCluster site, Path credentials) {
-        eventually(() -> assertThat(readMailbox(site, credentials).err()).contains("must be logged in"));
+    private static void awaitRevoked(TestCluster cluster, Path credentials) {
+        eventually(() -> assertThat(readMailbox(cluster, credentials).err()).contains("must be logged in"));
     }
 
     private static JsonNode claims(Path credentials) throws IOException {

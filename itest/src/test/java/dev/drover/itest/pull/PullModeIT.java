@@ -10,7 +10,7 @@ import dev.drover.itest.support.PullEdges;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 
-/** The tests of delivery, withdrawal, status and rollouts again, through agents. Nested, they share those. */
+/** Runs the tests of delivery, withdrawal, status and rollouts again in pull mode. The nested classes share agents. */
 @PullEdges({"edge-1", "edge-2"})
 @Tag("slow")
 class PullModeIT {

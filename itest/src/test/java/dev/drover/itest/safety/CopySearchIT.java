@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** An edge has lost its ledger, and cannot list every kind. */
+/** Tests the search for copies on an edge that has lost its ledger, and cannot list every kind. */
 @PullEdges("edge-2")
 @NeedsProcessBackend
 @Tag("slow")
@@ -59,7 +59,7 @@ class CopySearchIT extends EdgeConnectionTestBase {
         try (FaultProxy proxy = new FaultProxy(edge1, folder)) {
             stopAndLoseLedger(edge1);
             AtomicBoolean isBroken = new AtomicBoolean(true);
-            proxy.inflict(call -> {
+            proxy.inject(call -> {
                 if (call.path().startsWith("/api/v1/podtemplates")) {
                     return new Fault.Answer(403, "");
                 }
@@ -82,7 +82,7 @@ class CopySearchIT extends EdgeConnectionTestBase {
     void anUnjoinOfAPullEdgeWaitsUntilAnUnavailableApiServiceIsDeleted() {
         ObjectRef apiService = UnavailableApiServices.of("v1", group);
         ObjectRef edgeCluster = ObjectRef.ofEdge(edge2.name());
-        applyForNow(edge2, apiService, UnavailableApiServices.body(apiService, service));
+        applyForThisTest(edge2, apiService, UnavailableApiServices.body(apiService, service));
         UnavailableApiServices.awaitUnavailable(edge2, apiService);
         stopAndLoseLedger(edge2);
         drover.start();

@@ -12,7 +12,7 @@ import dev.drover.itest.support.TestCluster;
 import dev.drover.itest.support.TestFleet;
 import org.junit.jupiter.api.Test;
 
-/** A Job is created at most once for each edge and hub UID. */
+/** Tests that a Job is created at most once for each edge and hub UID. */
 @NeedsProcessBackend
 class JobsIT extends FleetTestBase {
     private static final String JOB =
@@ -38,15 +38,16 @@ class JobsIT extends FleetTestBase {
                         "-p",
                         "{\"status\": {\"phase\": \"Succeeded\", \"conditions\": null}}")
                 .orFail();
-        eventually(() -> assertThat(TestFleet.claims(edge.get(job), "Complete")).isTrue());
+        eventually(() -> assertThat(TestFleet.hasTrueCondition(edge.get(job), "Complete"))
+                .isTrue());
     }
 
     private String ledger(TestCluster edge) {
         return edge.get(LedgerRefs.ofEdge(hub)).at("/data/jobs").asText();
     }
 
-    private void remove(TestCluster site) {
-        site.kubectl("-n", ns, "delete", "job", job.name()).orFail();
+    private void remove(TestCluster cluster) {
+        cluster.kubectl("-n", ns, "delete", "job", job.name()).orFail();
     }
 
     @Test
@@ -65,11 +66,12 @@ class JobsIT extends FleetTestBase {
         drover.start();
         eventually(() -> assertThat(awaitProblem(edge2, job, "NotReady")).contains("not seen to end"));
         letDroverCatchUp();
-        assertThat(holders(job)).isEmpty();
-        assertThat(TestFleet.claims(hub.get(job), "Complete")).isFalse();
+        assertThat(edgesHolding(job)).isEmpty();
+        assertThat(TestFleet.hasTrueCondition(hub.get(job), "Complete")).isFalse();
 
         propagate(only(edge1));
-        eventually(() -> assertThat(TestFleet.claims(hub.get(job), "Complete")).isTrue());
+        eventually(() ->
+                assertThat(TestFleet.hasTrueCondition(hub.get(job), "Complete")).isTrue());
         remove(hub);
         eventually(() -> assertThat(ledger(edge1) + ledger(edge2)).doesNotContain(ns));
     }
@@ -85,7 +87,7 @@ class JobsIT extends FleetTestBase {
         hub.apply(job, JOB);
         eventually(() -> assertThat(edge1.uid(job)).isNotEqualTo(uid));
         awaitField(hub, job, "/status/active", "1");
-        assertThat(TestFleet.claims(hub.get(job), "Complete")).isFalse();
+        assertThat(TestFleet.hasTrueCondition(hub.get(job), "Complete")).isFalse();
     }
 
     @Test

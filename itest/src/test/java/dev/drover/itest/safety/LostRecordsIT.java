@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** An edge loses its ledger, the hub loses its last changes, or an agent loses its credentials. */
+/** Tests recovery when an edge loses its ledger, the hub loses its last changes, or an agent loses its credentials. */
 @PullEdges("edge-2")
 @NeedsProcessBackend
 @Tag("slow")
@@ -50,7 +50,8 @@ class LostRecordsIT extends FleetTestBase {
             edge.kubectl("-n", ns, "patch", "job", job.name(), "--subresource=status", "--type=merge", "-p", status)
                     .orFail();
         }
-        eventually(() -> assertThat(TestFleet.claims(hub.get(job), "Complete")).isTrue());
+        eventually(() ->
+                assertThat(TestFleet.hasTrueCondition(hub.get(job), "Complete")).isTrue());
         fleet.edges.forEach(edge -> edge.delete(job));
         awaitGone(job);
     }
@@ -87,7 +88,7 @@ class LostRecordsIT extends FleetTestBase {
         awaitOn(later, edge1, edge2);
         fleet.edges.forEach(edge -> eventually(() -> assertThat(records(edge)).contains(hub.uid(job))));
         letDroverCatchUp();
-        assertThat(holders(job)).isEmpty();
+        assertThat(edgesHolding(job)).isEmpty();
     }
 
     @Test
@@ -121,7 +122,7 @@ class LostRecordsIT extends FleetTestBase {
                 awaitTrue(ObjectRef.ofEdge(edge.name()), "HubBehind");
             }
             assertThat(awaitProblem(edge1, revived, "Held")).contains("would be created");
-            assertThat(holders(revived)).isEmpty();
+            assertThat(edgesHolding(revived)).isEmpty();
         } finally {
             fleet.command("release");
         }

@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** The records of Jobs go on in further ConfigMaps once an edge's ledger is full. */
+/** Tests that the records of Jobs continue in further ConfigMaps once an edge's ledger is full. */
 @PushOnly("an agent keeps the ledger with the same code")
 @Tag("slow")
 class ManyJobsIT extends FleetTestBase {

@@ -11,11 +11,11 @@ import dev.drover.itest.support.FleetTestBase;
 import dev.drover.itest.support.ObjectRef;
 import org.junit.jupiter.api.Test;
 
-/** Drover changes and deletes only what it owns. */
+/** Tests that Drover changes and deletes only what it owns. */
 class OwnershipIT extends FleetTestBase {
     @Test
-    void aStrangersObjectIsAConflictUntilItIsAdoptedWithTheFieldsThatKubectlSet() {
-        applyForNow(edge1, namespace, EMPTY);
+    void anUnmanagedObjectIsAConflictUntilItIsAdoptedWithTheFieldsThatKubectlSet() {
+        applyForThisTest(edge1, namespace, EMPTY);
         edge1.kubectl("-n", ns, "create", "configmap", "settings", "--from-literal=colour=blue", "--from-literal=old=1")
                 .orFail();
         JsonNode theirs = edge1.get(settings);
@@ -34,7 +34,7 @@ class OwnershipIT extends FleetTestBase {
 
     @Test
     void anotherHubsCopyIsNeitherAdoptedNorWithdrawn() {
-        applyForNow(edge1, namespace, EMPTY);
+        applyForThisTest(edge1, namespace, EMPTY);
         edge1.apply(settings, """
                 metadata:
                   labels: {drover.dev/hub: elsewhere}
@@ -75,12 +75,12 @@ class OwnershipIT extends FleetTestBase {
 
     @Test
     void aNamespaceThatWasAlreadyThereIsUsedAsItIsAndNeverDeleted() {
-        applyForNow(edge1, namespace, EMPTY);
+        applyForThisTest(edge1, namespace, EMPTY);
         JsonNode theirs = edge1.get(namespace);
         hub.apply(settings, RED);
         propagate(EVERY_EDGE);
         awaitTrue(policy, "Applied");
-        assertThat(holders(settings)).containsExactly(edge1, edge2);
+        assertThat(edgesHolding(settings)).containsExactly(edge1, edge2);
 
         hub.delete(policy);
 

@@ -14,11 +14,11 @@ import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** A policy's terms, and the annotations on a hub object, decide what may happen to a copy. */
+/** Tests how a policy's options, and the annotations on a hub object, decide what may happen to a copy. */
 @Tag("slow")
 class PolicyOptionsIT extends FleetTestBase {
-    private void send(String rules, String terms) {
-        hub.apply(policy, "spec: {clusters: %s, objects: [%s], %s}".formatted(only(edge1), rules, terms));
+    private void send(String rules, String options) {
+        hub.apply(policy, "spec: {clusters: %s, objects: [%s], %s}".formatted(only(edge1), rules, options));
     }
 
     @Test

@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
-/** The read that confirms a withdrawal. An object that it misses would count as deleted. */
+/** Tests the read that confirms a withdrawal. An object that this read missed would count as deleted. */
 class ReadByNameIT extends FleetTestBase {
     @Test
     void itFindsANameThatAFieldSelectorWouldSplitAndNoOther() {

@@ -17,7 +17,7 @@ import dev.drover.sandbox.Backup;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
-/** The brake, a restored hub and {@code --observe}: what keeps a mistake on the hub from reaching the edges. */
+/** Tests the brake, a restored hub and {@code --observe}, which keep a mistake on the hub from reaching the edges. */
 class SafeguardsIT extends FleetTestBase {
     private final ObjectRef extra = settings.named("extra");
 
@@ -46,7 +46,7 @@ class SafeguardsIT extends FleetTestBase {
         drover.start(braked);
         awaitTrue(policy, "Applied");
         AsyncAssertions.throughout(
-                Duration.ofSeconds(4), () -> assertThat(holders(settings)).hasSize(2));
+                Duration.ofSeconds(4), () -> assertThat(edgesHolding(settings)).hasSize(2));
         awaitOnEdges("WithdrawalHeld", true);
         assertThat(fleet.command("status")).contains("the brake holds its deletion");
 
@@ -109,6 +109,6 @@ class SafeguardsIT extends FleetTestBase {
         awaitProblem(edge1, limits, fleet.isPull(edge1) ? "Held" : "Conflict");
         assertThat(edge1.get(LedgerRefs.ofEdge(hub))).isEqualTo(ledger);
         assertThat(edge1.get(settings)).isEqualTo(copy);
-        assertThat(holders(extra)).hasSize(2);
+        assertThat(edgesHolding(extra)).hasSize(2);
     }
 }

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Writes to the first edge are lost, or arrive late, behind a proxy. */
+/** Tests writes to the first edge that a proxy loses, or delivers late. */
 @PushOnly("it changes the kubeconfig in an edge's Secret")
 @Tag("slow")
 class UncertainWritesIT extends EdgeConnectionTestBase {
@@ -42,7 +42,7 @@ class UncertainWritesIT extends EdgeConnectionTestBase {
         proxy = new FaultProxy(edge1, folder);
         useKubeconfig(proxy.kubeconfig());
         eventually(() -> assertThat(proxy.calls).isNotEmpty());
-        paint("red");
+        setColour("red");
         propagate(only(edge1));
         awaitTrue(policy, "Applied");
     }
@@ -53,7 +53,7 @@ class UncertainWritesIT extends EdgeConnectionTestBase {
     }
 
     private void catchFirstWrite(ObjectRef object, Supplier<Fault> fault) {
-        proxy.inflict(call -> call.isWrite() && call.path().startsWith(object.path() + "?") && !isCaught.getAndSet(true)
+        proxy.inject(call -> call.isWrite() && call.path().startsWith(object.path() + "?") && !isCaught.getAndSet(true)
                 ? fault.get()
                 : NONE);
     }
@@ -70,7 +70,7 @@ class UncertainWritesIT extends EdgeConnectionTestBase {
     void aJobWhoseIntentOutlivedDroverIsCreatedOnlyIfItNeverWas() {
         ObjectRef cameAndWent = job.named("came-and-went");
         AtomicInteger creates = new AtomicInteger();
-        proxy.inflict(call -> {
+        proxy.inject(call -> {
             boolean isCreate = call.isWrite() && call.path().contains("/jobs/");
             creates.addAndGet(isCreate ? 1 : 0);
             return isCreate ? new Fault.Hang("") : NONE;
@@ -87,13 +87,13 @@ class UncertainWritesIT extends EdgeConnectionTestBase {
         awaitOn(job, edge1);
         eventually(
                 () -> assertThat(awaitProblem(edge1, cameAndWent, "NotReady")).contains("may have run"));
-        assertThat(holders(cameAndWent)).isEmpty();
+        assertThat(edgesHolding(cameAndWent)).isEmpty();
     }
 
     @Test
     void aJobIsNotSentAgainWhileAProxySwallowsTheEventsThatWouldShowItsRun() {
         Fault emptyAnswer = new Fault.Hang("HTTP/1.1 200 OK\r\nContent-Length: 0\r\nConnection: close\r\n\r\n");
-        proxy.inflict(call -> {
+        proxy.inject(call -> {
             if (call.isWrite() && call.path().startsWith(job.path() + "?") && !isCaught.getAndSet(true)) {
                 return new Fault.Answer(503, "");
             }
@@ -101,9 +101,9 @@ class UncertainWritesIT extends EdgeConnectionTestBase {
         });
         hub.apply(job, JOB);
         eventually(() -> assertThat(awaitProblem(edge1, job, "Unreachable")).contains("without their events"));
-        assertThat(holders(job)).isEmpty();
+        assertThat(edgesHolding(job)).isEmpty();
 
-        proxy.inflict(call -> NONE);
+        proxy.inject(call -> NONE);
         awaitOn(job, edge1);
     }
 
@@ -111,10 +111,10 @@ class UncertainWritesIT extends EdgeConnectionTestBase {
     void aWriteThatArrivesAfterItsSuccessorsRollsNothingBack() {
         CompletableFuture<Void> arrival = new CompletableFuture<>();
         catchFirstWrite(settings, () -> new Fault.Delay(arrival));
-        paint("old");
+        setColour("old");
         eventually(() -> assertThat(isCaught).isTrue());
         drover.kill();
-        paint("new");
+        setColour("new");
         drover.start();
         awaitColour(edge1, "new");
         long revision = edge1.revision();
@@ -133,7 +133,7 @@ class UncertainWritesIT extends EdgeConnectionTestBase {
         hub.apply(budget, body.formatted(1));
         awaitOn(budget, edge1);
         AtomicInteger writes = new AtomicInteger();
-        proxy.inflict(call -> {
+        proxy.inject(call -> {
             if (call.isWrite() && call.path().startsWith(budget.path() + "?")) {
                 String status = "status: {expectedPods: %d}".formatted(100 + writes.incrementAndGet());
                 edge1.write(

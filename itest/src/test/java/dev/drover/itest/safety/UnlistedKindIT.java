@@ -15,7 +15,7 @@ import dev.drover.report.rules.Conditions;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** A push edge and a pull edge answer, but cannot list one of the kinds that they hold copies of. */
+/** Tests a push edge and a pull edge that answer, but cannot list one of the kinds that they hold copies of. */
 @Tag("slow")
 @PullEdges("edge-2")
 class UnlistedKindIT extends FleetTestBase {

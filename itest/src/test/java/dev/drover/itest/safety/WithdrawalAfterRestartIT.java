@@ -12,7 +12,7 @@ import dev.drover.itest.support.TestCluster;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** What a Drover that has just started withdraws from a push edge and a pull edge, and what it must not. */
+/** Tests what a Drover that has just started withdraws from a push edge and a pull edge, and what it must not. */
 @Tag("slow")
 @PullEdges("edge-2")
 class WithdrawalAfterRestartIT extends FleetTestBase {
@@ -47,7 +47,7 @@ class WithdrawalAfterRestartIT extends FleetTestBase {
                             .toString())
                     .contains("it would be deleted, but Propagation " + ns + " is suspended"));
         }
-        assertThat(holders(settings)).containsExactly(edge1, edge2);
+        assertThat(edgesHolding(settings)).containsExactly(edge1, edge2);
     }
 
     @Test

@@ -19,7 +19,7 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The guards on deletion: data is released, and doubt leaves a copy as it is. */
+/** Tests the guards on deletion: a copy with data is released, and a copy whose state is unknown stays as it is. */
 public class WithdrawalIT extends FleetTestBase {
     private static final String OWNED = "drover.dev/hub";
     private static final String RELEASED = "drover.dev/released-by";
@@ -68,7 +68,7 @@ public class WithdrawalIT extends FleetTestBase {
         awaitGone(settings);
         awaitMark(namespace, RELEASED);
         awaitOn(namespace, edge1);
-        assertThat(holders(theirs)).containsExactly(edge1);
+        assertThat(edgesHolding(theirs)).containsExactly(edge1);
     }
 
     @Test
@@ -85,7 +85,7 @@ public class WithdrawalIT extends FleetTestBase {
         awaitGone(gadget);
         awaitMark(gadgets, RELEASED);
         awaitOn(gadgets, edge1);
-        assertThat(holders(theirs)).containsExactly(edge1);
+        assertThat(edgesHolding(theirs)).containsExactly(edge1);
         edge1.delete(gadgets);
     }
 
@@ -103,7 +103,7 @@ public class WithdrawalIT extends FleetTestBase {
         drover.start();
 
         awaitGone(gadget);
-        assertThat(holders(gadgets)).as("the edge's own CRD").containsExactly(edge1);
+        assertThat(edgesHolding(gadgets)).as("the edge's own CRD").containsExactly(edge1);
     }
 
     @Test
@@ -119,12 +119,12 @@ public class WithdrawalIT extends FleetTestBase {
 
         awaitTrue(renamed, "Applied");
         letDroverCatchUp();
-        assertThat(holders(settings)).containsExactly(edge2);
+        assertThat(edgesHolding(settings)).containsExactly(edge2);
         assertThat(edge2.uid(settings)).isEqualTo(uid);
     }
 
     @Test
-    void aKindThatTheHubsAccountCannotListIsDoubtForThatKindAlone(@TempDir Path folder) throws IOException {
+    void aKindThatTheHubsAccountCannotListBlocksWithdrawalOfThatKindAlone(@TempDir Path folder) throws IOException {
         ObjectRef later = settings.named("later");
         hub.apply(settings, RED);
         hub.apply(service, SERVICE);
@@ -154,14 +154,14 @@ public class WithdrawalIT extends FleetTestBase {
     /** Gives the user who is named after this test's namespace these kinds, Drover's own, and the barrier's. */
     private void grantCoreKinds(String plurals) {
         String rbac = "rbac.authorization.k8s.io";
-        applyForNow(hub, new ObjectRef(rbac + "/v1", "ClusterRole", "", ns), """
+        applyForThisTest(hub, new ObjectRef(rbac + "/v1", "ClusterRole", "", ns), """
                 rules:
                   - {apiGroups: [""], resources: [%s], verbs: ["*"]}
                   - {apiGroups: [drover.dev, apiextensions.k8s.io, node.k8s.io], resources: ["*"], verbs: ["*"]}
                   - {apiGroups: [work.open-cluster-management.io], resources: [manifestworks], verbs: ["*"]}
                   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: ["*"]}
                 """.formatted(plurals));
-        applyForNow(hub, new ObjectRef(rbac + "/v1", "ClusterRoleBinding", "", ns), """
+        applyForThisTest(hub, new ObjectRef(rbac + "/v1", "ClusterRoleBinding", "", ns), """
                 roleRef: {apiGroup: %1$s, kind: ClusterRole, name: %2$s}
                 subjects: [{apiGroup: %1$s, kind: User, name: %2$s}]
                 """.formatted(rbac, ns));

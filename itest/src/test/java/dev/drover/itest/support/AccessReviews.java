@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Set;
 
-/** Asks a hub what an account may do there. */
+/** Asks a hub what an account may do there, with SubjectAccessReviews. */
 public record AccessReviews(TestCluster hub, String user) {
-    /** Fails unless it may write what Drover writes beside status, and none of these other things. */
-    public void assertAreDrovers() {
+    /**
+     * Fails unless the account has the write permissions that Drover needs beside status, and none of the others here.
+     */
+    public void assertMatchDroversRole() {
         assertThat(Set.of(
                         "{verb: create, resource: events, namespace: default}",
                         "{verb: patch, resource: configmaps, namespace: drover-system}",

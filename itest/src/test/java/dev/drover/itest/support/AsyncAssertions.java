@@ -5,7 +5,7 @@ import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 import org.awaitility.core.ThrowingRunnable;
 
-/** Assertions over time. */
+/** Asserts that something becomes true, or stays true, by polling. */
 public final class AsyncAssertions {
     /** Only a failing test waits this long. It is three times Drover's longest backoff. */
     public static final Duration LIMIT = Duration.ofSeconds(90);
@@ -17,7 +17,8 @@ public final class AsyncAssertions {
     }
 
     /**
-     * Fails at the first lapse. For tests of a timer; where there is none, use {@link FleetTestBase#letDroverCatchUp}.
+     * Fails as soon as the assertion does. This is for tests of a timer; other tests show that nothing happens with
+     * {@link FleetTestBase#letDroverCatchUp}.
      */
     public static void throughout(Duration period, ThrowingRunnable assertion) {
         polling().failFast(assertion).during(period).atMost(LIMIT).untilAsserted(assertion);

@@ -13,7 +13,7 @@ import java.nio.file.Path;
 import java.util.Base64;
 import org.junit.jupiter.api.AfterEach;
 
-/** A test that changes how Drover reaches the first edge. Its Secret is put back afterwards. */
+/** Is the base of tests that change how Drover reaches the first edge. It restores the edge's Secret afterwards. */
 public abstract class EdgeConnectionTestBase extends FleetTestBase {
     public final ObjectRef secret = new ObjectRef("v1", "Secret", "drover-system", "edge-1");
 
@@ -24,8 +24,8 @@ public abstract class EdgeConnectionTestBase extends FleetTestBase {
         }
     }
 
-    /** The edge itself goes on running. */
-    public void loseFirstEdge() {
+    /** Makes the first edge unreachable for Drover, while the edge itself keeps running. */
+    public void disconnectFirstEdge() {
         if (fleet.isPull(edge1)) {
             fleet.agent(edge1).kill();
         } else {
@@ -33,7 +33,7 @@ public abstract class EdgeConnectionTestBase extends FleetTestBase {
         }
     }
 
-    public void regainFirstEdge() throws IOException {
+    public void reconnectFirstEdge() throws IOException {
         restoreSecret();
         fleet.startAgents();
     }
@@ -61,7 +61,7 @@ public abstract class EdgeConnectionTestBase extends FleetTestBase {
         awaitField(edge, settings, "/data/colour", colour);
     }
 
-    public void paint(String colour) {
+    public void setColour(String colour) {
         hub.apply(settings, "data: {colour: " + colour + "}");
     }
 }

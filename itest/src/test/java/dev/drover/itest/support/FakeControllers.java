@@ -7,12 +7,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.core.Json;
 import java.util.List;
 
-/** Does on an edge what its kubelets, and the controllers that the sandbox does not run, would do. */
+/** Writes the status that an edge's kubelets, and the controllers that the sandbox does not run, would write. */
 public final class FakeControllers {
     private FakeControllers() {}
 
     /** Merges some YAML into the status of an object. */
-    public static void report(TestCluster edge, ObjectRef ref, String status) {
+    public static void patchStatus(TestCluster edge, ObjectRef ref, String status) {
         String group = ref.apiVersion().replaceFirst("/?[^/]*$", "");
         edge.kubectl(
                         "patch",
@@ -25,7 +25,7 @@ public final class FakeControllers {
                 .orFail();
     }
 
-    /** The pods in a phase whose names start with that of their workload. */
+    /** Returns the pods in a phase whose names start with the workload's name. */
     public static List<ObjectRef> pods(TestCluster edge, ObjectRef workload, String phase) {
         ObjectRef pod = new ObjectRef("v1", "Pod", workload.namespace(), "");
         return edge.listLike(pod).stream()
@@ -38,10 +38,11 @@ public final class FakeControllers {
     }
 
     /** Waits until a Job has so many running pods, and ends them in a phase. */
-    public static void end(TestCluster edge, ObjectRef job, int pods, String phase) {
+    public static void endPods(TestCluster edge, ObjectRef job, int pods, String phase) {
         eventually(() -> assertThat(pods(edge, job, "Running"))
                 .as("the pods of %s on %s", job, edge)
                 .hasSize(pods));
-        pods(edge, job, "Running").forEach(pod -> report(edge, pod, "{phase: %s, conditions: null}".formatted(phase)));
+        pods(edge, job, "Running")
+                .forEach(pod -> patchStatus(edge, pod, "{phase: %s, conditions: null}".formatted(phase)));
     }
 }

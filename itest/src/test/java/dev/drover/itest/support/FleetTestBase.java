@@ -14,7 +14,10 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-/** A test on the shared fleet. It finds everything running, no policy, and an empty hub namespace of its own. */
+/**
+ * Is the base of tests on the shared fleet. Each test starts with everything running, no policy, and an empty hub
+ * namespace of its own.
+ */
 @ExtendWith({SharedFleetExtension.class, PullModeExtension.class})
 public abstract class FleetTestBase {
     public static final String EVERY_EDGE = "{selector: {}}";
@@ -42,7 +45,7 @@ public abstract class FleetTestBase {
     private final Deque<Runnable> cleanUps = new ArrayDeque<>();
 
     @BeforeEach
-    final void begin(TestFleet shared) {
+    final void startFleet(TestFleet shared) {
         fleet = shared;
         drover = fleet.drover;
         hub = fleet.hub;
@@ -53,39 +56,39 @@ public abstract class FleetTestBase {
         drover.start(droverFlags());
         fleet.startAgents();
         fleet.awaitEdgesReady();
-        applyForNow(hub, namespace, Manifests.EMPTY);
+        applyForThisTest(hub, namespace, Manifests.EMPTY);
     }
 
     @AfterEach
-    final void end(TestFleet shared) {
+    final void restoreFleet(TestFleet shared) {
         shared.restore();
         cleanUps.forEach(Runnable::run);
     }
 
-    /** Further flags of {@code drover run}. */
+    /** Returns further flags for {@code drover run}. */
     protected Object[] droverFlags() {
         return new Object[0];
     }
 
     /** Applies an object that would disturb other tests, and deletes it when this one ends. */
-    public void applyForNow(TestCluster site, ObjectRef ref, String body) {
-        site.apply(ref, body);
-        deleteLater(site, ref);
+    public void applyForThisTest(TestCluster cluster, ObjectRef ref, String body) {
+        cluster.apply(ref, body);
+        deleteLater(cluster, ref);
     }
 
     /** Deletes an object when this test ends. */
-    public void deleteLater(TestCluster site, ObjectRef ref) {
-        cleanUps.push(() -> site.delete(ref));
+    public void deleteLater(TestCluster cluster, ObjectRef ref) {
+        cleanUps.push(() -> cluster.delete(ref));
     }
 
-    /** For a test whose routes send objects, which Drover will never withdraw. */
+    /** Deletes this test's Namespace on the edges at its end. Drover never withdraws what a test's routes send. */
     public void emptyEdgesLater() {
         cleanUps.push(() -> fleet.edges.forEach(edge -> edge.delete(namespace)));
     }
 
-    public void defineGadgets(TestCluster site, String specSchema) {
-        applyForNow(site, gadgets, Manifests.gadgets(group, specSchema));
-        eventually(() -> site.listLike(gadget));
+    public void defineGadgets(TestCluster cluster, String specSchema) {
+        applyForThisTest(cluster, gadgets, Manifests.gadgets(group, specSchema));
+        eventually(() -> cluster.listLike(gadget));
     }
 
     public static String only(TestCluster edge) {
@@ -101,13 +104,14 @@ public abstract class FleetTestBase {
         hub.apply(name, "spec: {clusters: %s, objects: [%s]}".formatted(clusters, rules));
     }
 
-    public List<TestCluster> holders(ObjectRef ref) {
+    public List<TestCluster> edgesHolding(ObjectRef ref) {
         return fleet.edges.stream().filter(edge -> edge.has(ref)).toList();
     }
 
     /** Waits until exactly these edges hold an object. */
     public void awaitOn(ObjectRef ref, TestCluster... edges) {
-        eventually(() -> assertThat(holders(ref)).as("the edges with %s", ref).containsExactly(edges));
+        eventually(
+                () -> assertThat(edgesHolding(ref)).as("the edges with %s", ref).containsExactly(edges));
     }
 
     public void awaitGone(ObjectRef ref) {
@@ -115,13 +119,13 @@ public abstract class FleetTestBase {
     }
 
     /** Waits until the part of an object at a JSON pointer equals some YAML. */
-    public void awaitField(TestCluster site, ObjectRef ref, String pointer, String expected) {
-        eventually(() -> assertField(site, ref, pointer, expected));
+    public void awaitField(TestCluster cluster, ObjectRef ref, String pointer, String expected) {
+        eventually(() -> assertField(cluster, ref, pointer, expected));
     }
 
-    public void assertField(TestCluster site, ObjectRef ref, String pointer, String expected) {
-        assertThat(site.get(ref).at(pointer))
-                .as("%s of %s on %s", pointer, ref, site)
+    public void assertField(TestCluster cluster, ObjectRef ref, String pointer, String expected) {
+        assertThat(cluster.get(ref).at(pointer))
+                .as("%s of %s on %s", pointer, ref, cluster)
                 .isEqualTo(TestCluster.yaml(expected));
     }
 
@@ -161,8 +165,8 @@ public abstract class FleetTestBase {
     }
 
     /**
-     * A barrier, to show that something does not happen. It takes a marker all the way through Drover: delivered,
-     * reported, and withdrawn after the grace. Whatever was due before it has by then had its turn.
+     * Waits until Drover has handled all earlier changes, so that a test can show that something does not happen. A
+     * marker object is delivered, reported as ready, and withdrawn after the grace period.
      */
     public void letDroverCatchUp() {
         ObjectRef marker = new ObjectRef("node.k8s.io/v1", "RuntimeClass", "", ns);

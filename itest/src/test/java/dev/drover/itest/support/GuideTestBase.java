@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 
-/** A test that applies one file of {@code config/examples/guides}, and follows its guide. */
+/** Is the base of tests that apply a file of {@code config/examples/guides}, and follow its guide. */
 public abstract class GuideTestBase extends EdgeConnectionTestBase {
     public static final Path EXAMPLES = ChildProcess.PROJECT.resolve("config/examples/guides");
 

@@ -9,6 +9,6 @@ import java.lang.annotation.Target;
 @Target(ElementType.TYPE)
 @Retention(RetentionPolicy.RUNTIME)
 public @interface KubernetesVersions {
-    /** Choices as {@code drover sandbox up --kubernetes-version} takes them, such as {@code hub=1.29.4}. */
+    /** The versions, as {@code drover sandbox up --kubernetes-version} takes them, such as {@code hub=1.29.4}. */
     String[] value();
 }

@@ -2,11 +2,11 @@ package dev.drover.itest.support;
 
 import dev.drover.core.Ownership;
 
-/** Where Drover keeps its records. */
+/** Names the ConfigMaps in which Drover keeps its ledgers. */
 public final class LedgerRefs {
     private LedgerRefs() {}
 
-    /** This hub's ledger on any edge. */
+    /** Names this hub's ledger, which has the same name on every edge. */
     public static ObjectRef ofEdge(TestCluster hub) {
         return new ObjectRef(
                 "v1",

@@ -1,6 +1,6 @@
 package dev.drover.itest.support;
 
-/** The bodies of the usual objects, for {@link TestCluster#apply}. */
+/** Provides the YAML bodies of the usual test objects, for {@link TestCluster#apply}. */
 public final class Manifests {
     public static final String EMPTY = "{}";
     public static final String RED = "data: {colour: red}";
@@ -28,7 +28,7 @@ public final class Manifests {
         return deployment(1, "web:1");
     }
 
-    /** A CRD of the namespaced kind Gadget. */
+    /** Builds a CRD of the namespaced kind Gadget. */
     public static String gadgets(String group, String specSchema) {
         return """
                 spec:

@@ -46,7 +46,7 @@ public record ObjectRef(String apiVersion, String kind, String namespace, String
         return ApiPaths.object(apiVersion, plural(), namespace, name);
     }
 
-    /** As problems name it: {@code Deployment shop/web}. */
+    /** Formats the name as Drover's problems do, as in {@code Deployment shop/web}. */
     @Override
     public String toString() {
         return kind + " " + (namespace.isEmpty() ? "" : namespace + "/") + name;

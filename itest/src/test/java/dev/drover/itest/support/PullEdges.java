@@ -5,9 +5,7 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/**
- * Has these edges of the shared fleet in pull mode, for the tests of a {@link FleetTestBase} and of the classes in it.
- */
+/** Puts the named edges of the shared fleet in pull mode, for a {@link FleetTestBase} and its nested classes. */
 @Target(ElementType.TYPE)
 @Retention(RetentionPolicy.RUNTIME)
 public @interface PullEdges {

@@ -21,18 +21,18 @@ public final class PullModeExtension implements ExecutionCondition, BeforeEachCa
 
     @Override
     public void beforeEach(ExtensionContext context) {
-        SharedFleetExtension.fleet(context).pullOnly(pullEdges(context));
+        SharedFleetExtension.fleet(context).setPullEdges(pullEdges(context));
     }
 
     private static List<String> pullEdges(ExtensionContext context) {
         return findAnnotation(context.getRequiredTestClass(), PullEdges.class, context.getEnclosingTestClasses())
                 .map(pull -> List.of(pull.value()))
-                .or(PullModeExtension::asked)
+                .or(PullModeExtension::pullEdgesProperty)
                 .orElse(List.of());
     }
 
-    /** The edges that {@code -Dit.pull} names, if it is given. */
-    public static Optional<List<String>> asked() {
+    /** Returns the edges that {@code -Dit.pull} names, if that property is set. */
+    public static Optional<List<String>> pullEdgesProperty() {
         return Optional.ofNullable(System.getProperty("it.pull"))
                 .map(names -> names.isEmpty() ? List.of() : List.of(names.split(",")));
     }

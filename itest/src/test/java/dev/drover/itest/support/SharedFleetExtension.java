@@ -51,7 +51,7 @@ public final class SharedFleetExtension
         ExtensionContext outermost = outermostClass(context);
         return findAnnotation(outermost.getElement(), KubernetesVersions.class)
                 .map(chosen -> fleetIn(outermost.getStore(NAMESPACE), chosen.value()))
-                .orElseGet(() -> fleetIn(sessionStore(context), versionsAsked()));
+                .orElseGet(() -> fleetIn(sessionStore(context), versionsProperty()));
     }
 
     private static TestFleet fleetIn(ExtensionContext.Store store, String... versions) {
@@ -59,8 +59,8 @@ public final class SharedFleetExtension
                 List.of(versions), key -> new TestFleet(ClusterVersions.of(versions)), TestFleet.class);
     }
 
-    /** Those of {@code -Dit.kubernetes=1.32.3,hub=1.29.4}. */
-    private static String[] versionsAsked() {
+    /** Returns the versions of a property such as {@code -Dit.kubernetes=1.32.3,hub=1.29.4}. */
+    private static String[] versionsProperty() {
         String choices = System.getProperty("it.kubernetes", "");
         return choices.isEmpty() ? new String[0] : choices.split(",");
     }

@@ -29,11 +29,11 @@ import java.util.stream.Stream;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 
-/** The hub or an edge, as its admin sees it. Bodies are YAML, and writes go under kubectl's manager names. */
+/** Reads and writes the hub or an edge as its admin. Bodies are YAML, and writes use kubectl's field managers. */
 public final class TestCluster {
     private static final ObjectMapper MAPPER = new ObjectMapper();
 
-    /** Not those answered 403: controllers keep trying to write into the terminating Namespaces of earlier tests. */
+    /** Leaves out code 403, since controllers keep trying to write into the terminating Namespaces of earlier tests. */
     private static final Pattern WRITES =
             Pattern.compile("apiserver_request_total\\{code=\"(?!403).*,resource=\"(\\w+)\""
                     + ".*,subresource=\"(\\w*)\",verb=\"(?:APPLY|PATCH|POST|PUT)\".* (\\d+)");
@@ -66,7 +66,7 @@ public final class TestCluster {
         return URI.create(server.address());
     }
 
-    /** The version that the server says it has, such as {@code v1.34.3}. */
+    /** Returns the version that the server reports, such as {@code v1.34.3}. */
     public String gitVersion() {
         return require(send(ApiRequest.get("/version"))).path("gitVersion").asText();
     }
@@ -85,7 +85,7 @@ public final class TestCluster {
         awaitAnswer();
     }
 
-    /** Restoring it restarts the API server. */
+    /** Takes a backup of the cluster's storage. Restoring the backup restarts the API server. */
     public Backup backUp() {
         Backup backup = cluster.backUp();
         return () -> {
@@ -99,7 +99,7 @@ public final class TestCluster {
         eventually(() -> assertThat(has(ObjectRef.ofNamespace("default"))).isTrue());
     }
 
-    /** A missing node if there is no such object. */
+    /** Returns a missing node if there is no such object. */
     public JsonNode get(ObjectRef ref) {
         ApiResponse response = send(ApiRequest.get(ref.path()));
         return response.isNotFound() ? MissingNode.getInstance() : require(response);
@@ -109,7 +109,7 @@ public final class TestCluster {
         return !get(ref).isMissingNode();
     }
 
-    /** Every object of the same kind, in the same namespace. */
+    /** Lists every object of the same kind as the reference, in the same namespace. */
     public List<JsonNode> listLike(ObjectRef ref) {
         return require(send(ApiRequest.get(ref.collection())))
                 .path("items")
@@ -117,13 +117,13 @@ public final class TestCluster {
                 .toList();
     }
 
-    /** The revision of the sandbox's etcd, which every write to any of its clusters raises. */
+    /** Returns the revision of the sandbox's etcd, which every write to any of its clusters raises. */
     public long revision() {
         ApiResponse list = send(ApiRequest.get(ObjectRef.ofNamespace("").collection() + "?limit=1"));
         return require(list).at("/metadata/resourceVersion").asLong();
     }
 
-    /** Each version that objects of the same kind have had since a revision. It takes a second. */
+    /** Returns each version that objects of the reference's kind have had since a revision. The call takes a second. */
     public List<JsonNode> versionsLike(ObjectRef ref, long since) {
         ApiResponse events =
                 send(ApiRequest.get(ref.collection() + "?watch=true&timeoutSeconds=1&resourceVersion=" + since));
@@ -133,7 +133,9 @@ public final class TestCluster {
                 .toList();
     }
 
-    /** Fails unless the object is there and is not being deleted. The same UID later shows that it never was. */
+    /**
+     * Returns the UID, and fails if the object is missing or terminating. An equal UID later proves that it survived.
+     */
     public String uid(ObjectRef ref) {
         JsonNode metadata = get(ref).path("metadata");
         assertThat(metadata.has("uid") && !metadata.has("deletionTimestamp"))
@@ -142,12 +144,12 @@ public final class TestCluster {
         return metadata.path("uid").asText();
     }
 
-    /** The body leaves out what the reference says. */
+    /** Applies an object server-side. The body leaves out the API version, kind and name, which the reference gives. */
     public void apply(ObjectRef ref, String body) {
         require(tryApply(ref, body, ""));
     }
 
-    /** What the server would answer to {@link #apply}. */
+    /** Returns what the server would answer to {@link #apply}. */
     public ApiResponse dryRun(ObjectRef ref, String body) {
         return tryApply(ref, body, "&dryRun=All");
     }
@@ -160,7 +162,7 @@ public final class TestCluster {
         return write("PATCH", ref.path() + query, "application/apply-patch+yaml", object);
     }
 
-    /** A merge patch. */
+    /** Sends a merge patch, written as YAML. */
     public void patch(ObjectRef ref, String patch) {
         patch(ref, yaml(patch));
     }
@@ -169,7 +171,7 @@ public final class TestCluster {
         require(write("PATCH", ref.path() + "?fieldManager=kubectl-patch", "application/merge-patch+json", patch));
     }
 
-    /** Harmless if there is no such object. */
+    /** Deletes the object if it exists. */
     public void delete(ObjectRef ref) {
         ApiResponse response = write("DELETE", ref.path(), "application/json", Json.object());
         if (!response.isNotFound()) {
@@ -183,12 +185,12 @@ public final class TestCluster {
                 .awaitExit(AsyncAssertions.LIMIT.multipliedBy(2));
     }
 
-    /** How often the server has been asked to create or change objects, even to no effect, by their plural. */
+    /** Counts the server's requests to create or change objects, including those without effect, by resource. */
     public Map<String, Long> writes(String subresource) {
         return writesBySubresource(true).getOrDefault(subresource, Map.of());
     }
 
-    /** The same for each subresource, with or without those that were refused with 409. */
+    /** Counts write requests by subresource and resource, with or without those that were refused with 409. */
     public Map<String, Map<String, Long>> writesBySubresource(boolean withConflicts) {
         ApiResponse metrics = send(ApiRequest.get("/metrics").accepting("text/plain"));
         assertThat(metrics.code()).isEqualTo(200);
@@ -200,7 +202,7 @@ public final class TestCluster {
                         groupingBy(line -> line.group(1), summingLong(line -> Long.parseLong(line.group(3))))));
     }
 
-    /** Any write, for a caller that expects refusals. */
+    /** Sends any write and returns the response, for a caller that expects refusals. */
     public ApiResponse write(String method, String path, String type, JsonNode body) {
         return send(new ApiRequest(method, path, "application/json", type, Json.write(body), Duration.ofSeconds(30)));
     }

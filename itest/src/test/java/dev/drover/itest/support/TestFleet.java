@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 
-/** A hub with Drover installed, joined edges in the region "eu", and Drover itself. */
+/** Runs a sandbox with Drover installed on its hub, its edges joined in the region "eu", and Drover's processes. */
 public final class TestFleet implements AutoCloseable {
     /** The edges lack this gate, so they accept a container's stop signal and do not store it. */
     private static final String HUB_GATE = "--feature-gates=ContainerStopSignals=true";
@@ -34,7 +34,7 @@ public final class TestFleet implements AutoCloseable {
     public final List<TestCluster> edges;
     public final DroverProcess drover;
 
-    /** Two push edges. A hub whose version is chosen has only that version's default feature gates. */
+    /** Starts two push edges. A hub whose version is chosen has only that version's default feature gates. */
     TestFleet(ClusterVersions versions) {
         this(
                 versions.chosenFor("hub").isPresent()
@@ -43,7 +43,7 @@ public final class TestFleet implements AutoCloseable {
                 List.of());
     }
 
-    /** The edges that are named are in pull mode. No agent runs yet. */
+    /** Starts a fleet with the named edges in pull mode. No agent runs yet. */
     public TestFleet(int edgeCount, List<String> pullEdges) {
         this(Sandbox.start(edgeCount, HUB_GATE), pullEdges);
     }
@@ -73,13 +73,13 @@ public final class TestFleet implements AutoCloseable {
         return ChildProcess.drover(all, Map.of()).awaitExit().orFail();
     }
 
-    /** The programs that the servers are run with, by name. Empty where they run in containers. */
+    /** Returns the programs of the servers by name, or none if the servers run in containers. */
     public Map<String, Path> programs() {
         return sandbox.programs();
     }
 
-    /** A cluster that a test has started beside the fleet. */
-    public TestCluster reach(Cluster other) {
+    /** Connects to a cluster that a test has started beside the fleet. */
+    public TestCluster connect(Cluster other) {
         return new TestCluster(other, sandbox.kubectl(), clients);
     }
 
@@ -100,13 +100,15 @@ public final class TestFleet implements AutoCloseable {
         return Objects.requireNonNull(agents.get(edge), () -> edge + " is in push mode");
     }
 
-    /** Puts these edges in pull mode and the others in push mode. One that changes is forgotten, and joins anew. */
-    void pullOnly(List<String> names) {
+    /**
+     * Puts these edges in pull mode and the others in push mode. An edge that changes mode is deleted and joined anew.
+     */
+    void setPullEdges(List<String> names) {
         assertThat(edges).extracting(TestCluster::name).containsAll(names);
         for (TestCluster edge : edges) {
             if (isPull(edge) != names.contains(edge.name())) {
                 if (isPull(edge)) {
-                    dismiss(agents.remove(edge), edge);
+                    removeAgent(agents.remove(edge), edge);
                 } else {
                     hub.delete(new ObjectRef("v1", "Secret", Ownership.SYSTEM_NAMESPACE, edge.name()));
                     agents.put(edge, new AgentProcess(edge));
@@ -117,8 +119,8 @@ public final class TestFleet implements AutoCloseable {
         }
     }
 
-    /** A later agent would bring back the copies of an earlier test from this one's cache. */
-    private static void dismiss(AgentProcess agent, TestCluster edge) {
+    /** Kills an agent and deletes its cache, from which a later agent would bring back an earlier test's copies. */
+    private static void removeAgent(AgentProcess agent, TestCluster edge) {
         agent.kill();
         edge.kubectl("delete", "secrets", "--namespace", Ownership.SYSTEM_NAMESPACE, "--selector", "drover.dev/cache")
                 .orFail();
@@ -177,7 +179,7 @@ public final class TestFleet implements AutoCloseable {
         }
     }
 
-    /** The writes to each edge and of status on the hub, but for agents' reports and caches, which any change has. */
+    /** Counts the writes to each edge and the status writes on the hub, except for the agents' reports and caches. */
     public Map<String, Object> writes() {
         Map<String, Object> writes = new TreeMap<>();
         edges.forEach(edge -> edge.writes("").forEach((plural, count) -> writes.put(edge + " " + plural, count)));
@@ -195,15 +197,15 @@ public final class TestFleet implements AutoCloseable {
         }
     }
 
-    /** Whether a condition of a hub object is True, in a status that speaks of its latest spec. */
+    /** Whether a condition of a hub object is True, in a status that has observed the latest generation. */
     public boolean isTrue(ObjectRef ref, String condition) {
         JsonNode object = hub.get(ref);
         return object.at("/status/observedGeneration").equals(object.at("/metadata/generation"))
-                && claims(object, condition);
+                && hasTrueCondition(object, condition);
     }
 
     /** Whether a condition is True, however old the status. */
-    public static boolean claims(JsonNode object, String condition) {
+    public static boolean hasTrueCondition(JsonNode object, String condition) {
         return object.at("/status/conditions")
                 .valueStream()
                 .anyMatch(each -> each.path("type").asText().equals(condition)

@@ -3,7 +3,7 @@ package dev.drover.itest.support;
 import static dev.drover.itest.support.AsyncAssertions.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-/** APIServices whose Service has no server behind it, so that nothing is ever dialled for them. */
+/** Builds APIServices whose Service has no server behind it, so that no connection is ever made for them. */
 public final class UnavailableApiServices {
     private UnavailableApiServices() {}
 
@@ -23,11 +23,12 @@ public final class UnavailableApiServices {
                 """.formatted(versionAndGroup[0], versionAndGroup[1], service.namespace(), service.name());
     }
 
-    /** Waits until the server's own controller has found that it is unavailable. */
-    public static void awaitUnavailable(TestCluster site, ObjectRef apiService) {
-        eventually(() -> assertThat(
-                        site.get(apiService).at("/status/conditions/0/status").asText())
-                .as("the availability of %s on %s", apiService, site)
+    /** Waits until the server's own controller has marked the APIService as unavailable. */
+    public static void awaitUnavailable(TestCluster cluster, ObjectRef apiService) {
+        eventually(() -> assertThat(cluster.get(apiService)
+                        .at("/status/conditions/0/status")
+                        .asText())
+                .as("the availability of %s on %s", apiService, cluster)
                 .isEqualTo("False"));
     }
 }

@@ -1,12 +1,12 @@
 package dev.drover.itest.convergence.generator;
 
-import dev.drover.itest.convergence.generator.StepGenerator.Draw;
+import dev.drover.itest.convergence.generator.StepGenerator.StepSource;
 import dev.drover.itest.convergence.model.HubModel;
 import dev.drover.itest.convergence.model.JobResult;
 import dev.drover.itest.convergence.model.ModelObject;
 import dev.drover.itest.convergence.model.TestKind;
 import dev.drover.itest.convergence.model.TestStep;
-import dev.drover.itest.convergence.model.TestStep.Meddling;
+import dev.drover.itest.convergence.model.TestStep.EdgeActionType;
 import dev.drover.itest.support.ObjectRef;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -14,88 +14,89 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** Draws what happens on the edges without Drover. A draw is empty if it has nothing to act on. */
+/** Generates the changes that others than Drover make on the edges. It yields no step if it has no target. */
 final class EdgeChangeGenerator {
     private static final List<ObjectRef> JOBS =
             ObjectGenerator.names().stream().filter(TestKind.JOB::is).toList();
 
-    private final SeededRandom dice;
+    private final SeededRandom random;
     private final HubChangeGenerator changes;
     private final Supplier<List<String>> runningEdges;
-    private final Supplier<Draw> deck;
+    private final Supplier<StepSource> shuffledCycle;
 
-    EdgeChangeGenerator(SeededRandom dice, HubChangeGenerator changes, Supplier<List<String>> runningEdges) {
-        this.dice = dice;
+    EdgeChangeGenerator(SeededRandom random, HubChangeGenerator changes, Supplier<List<String>> runningEdges) {
+        this.random = random;
         this.changes = changes;
         this.runningEdges = runningEdges;
-        this.deck = dice.deck(draws());
+        this.shuffledCycle = random.shuffledCycle(sources());
     }
 
-    Optional<? extends TestStep> draw() {
-        return deck.get().draw();
+    Optional<? extends TestStep> generate() {
+        return shuffledCycle.get().generate();
     }
 
     /** Deletes every Job that has ended on the edge. */
-    List<TestStep.Meddle> expireJobs(String edge) {
+    List<TestStep.EdgeAction> expireJobs(String edge) {
         return onTheHub(JOBS).stream()
                 .distinct()
-                .map(job -> new TestStep.Meddle(Meddling.EXPIRE_AN_ENDED_JOB, edge, job))
+                .map(job -> new TestStep.EdgeAction(EdgeActionType.EXPIRE_AN_ENDED_JOB, edge, job))
                 .toList();
     }
 
-    private List<Draw> draws() {
+    private List<StepSource> sources() {
         List<ObjectRef> names = ObjectGenerator.names();
         List<ObjectRef> gadgets = names.stream().filter(TestKind.GADGET::is).toList();
-        List<ObjectRef> plantable = names.stream()
-                .filter(ref ->
-                        !TestKind.of(ref).hasController() && !ref.namespace().equals(ObjectGenerator.TIDY))
+        List<ObjectRef> unmanagedCandidates = names.stream()
+                .filter(ref -> !TestKind.of(ref).hasController()
+                        && !ref.namespace().equals(ObjectGenerator.DELETABLE_NAMESPACE))
                 .toList();
         List<ObjectRef> namespaces =
                 ObjectGenerator.NAMESPACES.stream().map(ObjectRef::ofNamespace).toList();
-        List<Draw> draws = new ArrayList<>();
-        draws.addAll(Collections.nCopies(6, () -> meddle(Meddling.DRIFT, onTheHub(names))));
-        draws.addAll(Collections.nCopies(5, () -> meddle(Meddling.DELETE, onTheHub(names))));
-        draws.addAll(Collections.nCopies(2, () -> meddle(Meddling.DELETE, plantable)));
-        draws.addAll(Collections.nCopies(2, () -> meddle(Meddling.ADD_A_NOTE, onTheHub(names))));
-        draws.addAll(Collections.nCopies(2, () -> meddle(Meddling.REPORT_READY, onTheHub(gadgets))));
-        draws.addAll(Collections.nCopies(2, () -> meddle(Meddling.PLANT, plantable)));
-        draws.add(() -> meddle(Meddling.REPORT_UNREADY, onTheHub(gadgets)));
-        draws.add(() -> meddle(Meddling.PLANT_ANOTHER_HUBS, plantable));
-        draws.add(() -> meddle(Meddling.PLANT_A_CHILD, onTheHub(plantable)));
-        draws.add(() -> meddle(Meddling.SWAP_FOR_A_STRANGER, onTheHub(plantable)));
-        draws.add(() -> meddle(Meddling.DELETE, namespaces));
-        draws.addAll(Collections.nCopies(4, () -> endJob(JobResult.COMPLETE)));
-        draws.add(() -> endJob(JobResult.FAILED));
-        draws.addAll(Collections.nCopies(3, () -> meddle(Meddling.EXPIRE_AN_ENDED_JOB, onTheHub(JOBS))));
-        draws.add(() -> runningEdges.get().isEmpty() || dice.oneIn(2)
+        List<StepSource> sources = new ArrayList<>();
+        sources.addAll(Collections.nCopies(6, () -> edgeAction(EdgeActionType.DRIFT, onTheHub(names))));
+        sources.addAll(Collections.nCopies(5, () -> edgeAction(EdgeActionType.DELETE, onTheHub(names))));
+        sources.addAll(Collections.nCopies(2, () -> edgeAction(EdgeActionType.DELETE, unmanagedCandidates)));
+        sources.addAll(Collections.nCopies(2, () -> edgeAction(EdgeActionType.ADD_A_NOTE, onTheHub(names))));
+        sources.addAll(Collections.nCopies(2, () -> edgeAction(EdgeActionType.REPORT_READY, onTheHub(gadgets))));
+        sources.addAll(Collections.nCopies(2, () -> edgeAction(EdgeActionType.CREATE_UNMANAGED, unmanagedCandidates)));
+        sources.add(() -> edgeAction(EdgeActionType.REPORT_UNREADY, onTheHub(gadgets)));
+        sources.add(() -> edgeAction(EdgeActionType.CREATE_OTHER_HUBS_COPY, unmanagedCandidates));
+        sources.add(() -> edgeAction(EdgeActionType.CREATE_CHILD, onTheHub(unmanagedCandidates)));
+        sources.add(() -> edgeAction(EdgeActionType.REPLACE_WITH_UNMANAGED, onTheHub(unmanagedCandidates)));
+        sources.add(() -> edgeAction(EdgeActionType.DELETE, namespaces));
+        sources.addAll(Collections.nCopies(4, () -> endJob(JobResult.COMPLETE)));
+        sources.add(() -> endJob(JobResult.FAILED));
+        sources.addAll(Collections.nCopies(3, () -> edgeAction(EdgeActionType.EXPIRE_AN_ENDED_JOB, onTheHub(JOBS))));
+        sources.add(() -> runningEdges.get().isEmpty() || random.oneIn(2)
                 ? Optional.empty()
-                : Optional.of(new TestStep.LoseLedger(dice.pick(runningEdges.get()))));
-        return draws;
+                : Optional.of(new TestStep.LoseLedger(random.pick(runningEdges.get()))));
+        return sources;
     }
 
-    /** On every edge as often as on one, since a hub Job is Complete only when all its copies are. */
+    /** Ends a Job on every edge as often as on one, since a hub Job is Complete only when all its copies are. */
     private Optional<TestStep> endJob(JobResult end) {
         List<ObjectRef> jobs = onTheHub(JOBS);
         List<String> up = runningEdges.get();
         return up.isEmpty() || jobs.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new TestStep.EndJob(end, dice.pick(jobs), dice.oneIn(2) ? up : List.of(dice.pick(up))));
+                : Optional.of(
+                        new TestStep.EndJob(end, random.pick(jobs), random.oneIn(2) ? up : List.of(random.pick(up))));
     }
 
-    /** Those that some policy selects, and that are thus likely to have copies. */
+    /** Keeps the objects that some policy selects, and that are thus likely to have copies. */
     private List<ObjectRef> onTheHub(List<ObjectRef> refs) {
-        HubModel world = changes.world();
-        return world.policies().values().stream()
-                .flatMap(policy -> world.selectedBy(policy).stream())
+        HubModel model = changes.model();
+        return model.policies().values().stream()
+                .flatMap(policy -> model.selectedBy(policy).stream())
                 .map(ModelObject::ref)
                 .filter(refs::contains)
                 .toList();
     }
 
-    private Optional<TestStep> meddle(Meddling how, List<ObjectRef> refs) {
+    private Optional<TestStep> edgeAction(EdgeActionType how, List<ObjectRef> refs) {
         List<String> up = runningEdges.get();
         return up.isEmpty() || refs.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new TestStep.Meddle(how, dice.pick(up), dice.pick(refs)));
+                : Optional.of(new TestStep.EdgeAction(how, random.pick(up), random.pick(refs)));
     }
 }

@@ -20,27 +20,30 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** Draws changes to the hub, and keeps the world that they lead to. A draw is empty if it has nothing to act on. */
+/**
+ * Generates changes to the hub, and keeps the {@link HubModel} that they lead to. A method returns no step if it has
+ * nothing to act on.
+ */
 final class HubChangeGenerator {
-    private final SeededRandom dice;
-    private final ObjectGenerator items;
+    private final SeededRandom random;
+    private final ObjectGenerator objects;
     private final PolicyGenerator policies;
 
     /** A Namespace takes seconds to go, so its name stays unused until the next checkpoint. */
     private final Set<ObjectRef> terminating = new HashSet<>();
 
-    private HubModel world;
+    private HubModel model;
     private int serial;
 
-    HubChangeGenerator(SeededRandom dice, List<String> edges) {
-        this.dice = dice;
-        this.items = new ObjectGenerator(dice);
-        this.policies = new PolicyGenerator(dice, edges);
-        this.world = HubModel.of(edges);
+    HubChangeGenerator(SeededRandom random, List<String> edges) {
+        this.random = random;
+        this.objects = new ObjectGenerator(random);
+        this.policies = new PolicyGenerator(random, edges);
+        this.model = HubModel.of(edges);
     }
 
-    HubModel world() {
-        return world;
+    HubModel model() {
+        return model;
     }
 
     int lastStep() {
@@ -51,9 +54,9 @@ final class HubChangeGenerator {
         // A Namespace that was terminating when the backup was taken does so again.
         ObjectGenerator.NAMESPACES.stream()
                 .map(ObjectRef::ofNamespace)
-                .filter(ref -> !backup.items().containsKey(ref))
+                .filter(ref -> !backup.objects().containsKey(ref))
                 .forEach(terminating::add);
-        world = backup;
+        model = backup;
         return new TestStep.Restore(backup);
     }
 
@@ -61,82 +64,85 @@ final class HubChangeGenerator {
         terminating.clear();
     }
 
-    /** Missing Namespaces come first. */
+    /** Creates an object, and prefers a missing Namespace to any other. */
     Optional<Change> create() {
-        Predicate<ObjectRef> isFree = ref ->
-                !world.items().containsKey(ref) && !terminating.contains(ObjectRef.ofNamespace(ModelRule.home(ref)));
+        Predicate<ObjectRef> isFree = ref -> !model.objects().containsKey(ref)
+                && !terminating.contains(ObjectRef.ofNamespace(ModelRule.namespaceOf(ref)));
         return any(ObjectGenerator.NAMESPACES.stream()
                         .map(ObjectRef::ofNamespace)
                         .filter(isFree)
                         .toList())
                 .or(() -> any(ObjectGenerator.names().stream().filter(isFree).toList()))
-                .map(ref -> put("create", items.draw(ref, ++serial, serial)));
+                .map(ref -> put("create", objects.generate(ref, ++serial, serial)));
     }
 
     Optional<Change> edit() {
-        return anyItem(item -> true).map(item -> put("edit", items.draw(item.ref(), item.born(), ++serial)));
+        return anyObject(hubObject -> true)
+                .map(hubObject -> put("edit", objects.generate(hubObject.ref(), hubObject.createdAtStep(), ++serial)));
     }
 
     Optional<Change> relabel() {
-        return anyItem(item -> true).map(item -> put("relabel", items.relabel(item)));
+        return anyObject(hubObject -> true).map(hubObject -> put("relabel", objects.relabel(hubObject)));
     }
 
     Optional<Change> relabelNamespace() {
-        return anyItem(HubChangeGenerator::isNamespace).map(item -> put("relabel", items.relabel(item)));
+        return anyObject(HubChangeGenerator::isNamespace).map(hubObject -> put("relabel", objects.relabel(hubObject)));
     }
 
     Optional<Change> delete() {
-        return anyItem(item -> !isNamespace(item)).map(item -> through("delete " + item.ref(), world.without(item)));
+        return anyObject(hubObject -> !isNamespace(hubObject))
+                .map(hubObject -> through("delete " + hubObject.ref(), model.without(hubObject)));
     }
 
     /** Leaves the hub with no object of one kind, so that nothing there tells Drover to look for its copies. */
     Optional<Change> deleteKind() {
-        return anyItem(item -> !isNamespace(item) && item.sort() != TestKind.JOB)
+        return anyObject(hubObject -> !isNamespace(hubObject) && hubObject.kind() != TestKind.JOB)
                 .map(drawn -> {
                     List<HubModel> states = new ArrayList<>();
-                    for (ModelObject item : world.items().values()) {
-                        if (item.sort() == drawn.sort()) {
-                            states.add((states.isEmpty() ? world : states.get(states.size() - 1)).without(item));
+                    for (ModelObject hubObject : model.objects().values()) {
+                        if (hubObject.kind() == drawn.kind()) {
+                            states.add((states.isEmpty() ? model : states.get(states.size() - 1)).without(hubObject));
                         }
                     }
-                    return through("delete every " + drawn.sort().kind, states.toArray(HubModel[]::new));
+                    return through("delete every " + drawn.kind().kindName, states.toArray(HubModel[]::new));
                 });
     }
 
     Optional<Change> deleteNamespace() {
-        return anyItem(HubChangeGenerator::isNamespace).map(item -> {
-            terminating.add(item.ref());
-            return through("delete " + item.ref(), world.without(item));
+        return anyObject(HubChangeGenerator::isNamespace).map(hubObject -> {
+            terminating.add(hubObject.ref());
+            return through("delete " + hubObject.ref(), model.without(hubObject));
         });
     }
 
     Optional<Change> recreate() {
-        return anyItem(item -> !isNamespace(item)).map(old -> {
-            ModelObject item = items.draw(old.ref(), ++serial, serial);
-            return through("delete and create " + describe(item), world.without(old), world.with(item));
+        return anyObject(hubObject -> !isNamespace(hubObject)).map(old -> {
+            ModelObject hubObject = objects.generate(old.ref(), ++serial, serial);
+            return through("delete and create " + describe(hubObject), model.without(old), model.with(hubObject));
         });
     }
 
-    /** One name always stays free, for a rename. */
+    /** Always leaves one name free, for a rename. */
     Optional<Change> createPolicy() {
         return freeName()
-                .filter(name -> world.policies().size() < PolicyGenerator.NAMES.size() - 1)
-                .map(name -> put("create", policies.draw(name, ++serial)));
+                .filter(name -> model.policies().size() < PolicyGenerator.NAMES.size() - 1)
+                .map(name -> put("create", policies.generate(name, ++serial)));
     }
 
-    /** A policy of all that is in two of the Namespaces, on every edge. */
+    /** Creates a policy that sends all that is in two of the Namespaces to every edge. */
     Change createBroadPolicy() {
         ModelRule rule = new ModelRule(
                 List.of(), ObjectGenerator.NAMESPACES.subList(1, 3), List.of(), Optional.empty(), Optional.empty());
-        ModelPolicy.Reach reach = new ModelPolicy.Reach(ModelSelector.ALL, ModelPolicy.EVERY, false, false, false);
+        ModelPolicy.ClusterChoice clusterChoice =
+                new ModelPolicy.ClusterChoice(ModelSelector.ALL, ModelPolicy.EVERY, false, false, false);
         return put(
                 "create",
                 new ModelPolicy(
                         freeName().orElseThrow(),
                         ++serial,
-                        reach,
+                        clusterChoice,
                         List.of(rule),
-                        ModelPolicy.Terms.PLAIN,
+                        ModelPolicy.Options.PLAIN,
                         ModelRollout.NONE));
     }
 
@@ -145,35 +151,35 @@ final class HubChangeGenerator {
     }
 
     Optional<Change> deletePolicy() {
-        return anyPolicy().map(policy -> through("delete policy " + policy.name(), world.without(policy)));
+        return anyPolicy().map(policy -> through("delete policy " + policy.name(), model.without(policy)));
     }
 
     Optional<Change> renamePolicy(boolean deletesFirst) {
         return anyPolicy().map(old -> {
             ModelPolicy renamed = new ModelPolicy(
-                    freeName().orElseThrow(), ++serial, old.reach(), old.rules(), old.terms(), old.staging());
+                    freeName().orElseThrow(), ++serial, old.clusterChoice(), old.rules(), old.options(), old.rollout());
             return through(
                     "rename policy %s to %s, %s first"
                             .formatted(old.name(), renamed.name(), deletesFirst ? "deleting" : "creating"),
-                    deletesFirst ? world.without(old) : world.with(renamed),
-                    world.without(old).with(renamed));
+                    deletesFirst ? model.without(old) : model.with(renamed),
+                    model.without(old).with(renamed));
         });
     }
 
     Optional<Change> relabelEdge() {
-        ModelEdge old = dice.pick(world.edges().values());
+        ModelEdge old = random.pick(model.edges().values());
         String region = PolicyGenerator.REGIONS.get(1 - PolicyGenerator.REGIONS.indexOf(old.region()));
         return put(old.with(region, old.weight(), old.values()));
     }
 
     Optional<Change> reweighEdge() {
-        ModelEdge old = dice.pick(world.edges().values());
+        ModelEdge old = random.pick(model.edges().values());
         return put(old.with(old.region(), old.weight() < 8 ? old.weight() * 8 : old.weight() / 8, old.values()));
     }
 
     Optional<Change> changeValues() {
-        ModelEdge old = dice.pick(world.edges().values());
-        return put(old.with(old.region(), old.weight(), dice.oneIn(4) ? "" : dice.pick(ModelEdge.VALUES)));
+        ModelEdge old = random.pick(model.edges().values());
+        return put(old.with(old.region(), old.weight(), random.oneIn(4) ? "" : random.pick(ModelEdge.VALUES)));
     }
 
     Optional<Change> toggleCordon() {
@@ -191,54 +197,54 @@ final class HubChangeGenerator {
         return put(old.with(old.isCordoned(), old.isDraining(), !old.isSuspended()));
     }
 
-    /** Mostly one that has the flag, so that most edges are in service most of the time. */
+    /** Mostly picks an edge that has the flag, so that most edges are in service most of the time. */
     private ModelEdge toToggle(Function<ModelEdge, Boolean> flag) {
-        ModelEdge drawn = dice.pick(world.edges().values());
+        ModelEdge drawn = random.pick(model.edges().values());
         ModelEdge flagged =
-                world.edges().values().stream().max(Comparator.comparing(flag)).orElseThrow();
-        return flag.apply(flagged) && !dice.oneIn(5) ? flagged : drawn;
+                model.edges().values().stream().max(Comparator.comparing(flag)).orElseThrow();
+        return flag.apply(flagged) && !random.oneIn(5) ? flagged : drawn;
     }
 
-    private static boolean isNamespace(ModelObject item) {
-        return item.sort() == TestKind.NAMESPACE;
+    private static boolean isNamespace(ModelObject hubObject) {
+        return hubObject.kind() == TestKind.NAMESPACE;
     }
 
-    private Optional<ModelObject> anyItem(Predicate<ModelObject> test) {
-        return any(world.items().values().stream().filter(test).toList());
+    private Optional<ModelObject> anyObject(Predicate<ModelObject> test) {
+        return any(model.objects().values().stream().filter(test).toList());
     }
 
     private Optional<ModelPolicy> anyPolicy() {
-        return any(List.copyOf(world.policies().values()));
+        return any(List.copyOf(model.policies().values()));
     }
 
     private Optional<String> freeName() {
         return any(PolicyGenerator.NAMES.stream()
-                .filter(name -> !world.policies().containsKey(name))
+                .filter(name -> !model.policies().containsKey(name))
                 .toList());
     }
 
     private <T> Optional<T> any(List<T> candidates) {
-        return candidates.isEmpty() ? Optional.empty() : Optional.of(dice.pick(candidates));
+        return candidates.isEmpty() ? Optional.empty() : Optional.of(random.pick(candidates));
     }
 
-    private Change put(String verb, ModelObject item) {
-        return through(verb + " " + describe(item), world.with(item));
+    private Change put(String verb, ModelObject hubObject) {
+        return through(verb + " " + describe(hubObject), model.with(hubObject));
     }
 
     private Change put(String verb, ModelPolicy policy) {
-        return through(verb + " policy " + policy.name() + " " + policy.yaml(), world.with(policy));
+        return through(verb + " policy " + policy.name() + " " + policy.yaml(), model.with(policy));
     }
 
     private Optional<Change> put(ModelEdge edge) {
-        return Optional.of(through("set " + edge.name() + " " + edge.yaml(), world.with(edge)));
+        return Optional.of(through("set " + edge.name() + " " + edge.yaml(), model.with(edge)));
     }
 
-    private static String describe(ModelObject item) {
-        return item.ref() + " " + item.body().path("metadata");
+    private static String describe(ModelObject hubObject) {
+        return hubObject.ref() + " " + hubObject.body().path("metadata");
     }
 
     private Change through(String what, HubModel... states) {
-        world = states[states.length - 1];
+        model = states[states.length - 1];
         return new Change(what, List.of(states));
     }
 }

@@ -6,40 +6,43 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** Draws what befalls agents and their links. It has dice of its own, so the other moves are alike in every mode. */
+/**
+ * Generates the faults of agents and of their connections to the hub. It has a random source of its own, so that the
+ * other steps are the same in push mode and in pull mode.
+ */
 final class NetworkFaultGenerator {
-    private final SeededRandom dice;
+    private final SeededRandom random;
     private final List<String> edges;
     private final Supplier<Isolation> ways;
     private final List<TestStep.Isolate> lasting = new ArrayList<>();
     private int watchedEnds;
 
     NetworkFaultGenerator(long seed, List<String> pullEdges) {
-        this.dice = new SeededRandom(~seed);
+        this.random = new SeededRandom(~seed);
         this.edges = pullEdges;
-        this.ways = dice.deck(List.of(Isolation.values()));
+        this.ways = random.shuffledCycle(List.of(Isolation.values()));
     }
 
     /**
-     * Mostly nothing.
+     * Starts or ends a fault now and then, and mostly returns no step.
      *
      * @param isWatched whether Drover and the hub are running
      */
-    List<TestStep> step(boolean isWatched) {
-        if (!edges.isEmpty() && dice.oneIn(15)) {
+    List<TestStep> next(boolean isWatched) {
+        if (!edges.isEmpty() && random.oneIn(15)) {
             return begin(ways.get());
         }
-        return !lasting.isEmpty() && dice.oneIn(12) ? end(dice.pick(lasting), isWatched) : List.of();
+        return !lasting.isEmpty() && random.oneIn(12) ? end(random.pick(lasting), isWatched) : List.of();
     }
 
-    /** For the end of a round, when all else is running again. */
+    /** Ends every fault. It is called at the end of a round, when all else is running again. */
     List<TestStep> endAll(boolean isWatched) {
         return List.copyOf(lasting).stream()
                 .flatMap(isolation -> end(isolation, isWatched).stream())
                 .toList();
     }
 
-    /** Empty if that agent is down already, or if the edge has none. */
+    /** Returns no step if that agent is down already, or if the edge has no agent. */
     List<TestStep> killAgent(String edge) {
         TestStep.Isolate kill = new TestStep.Isolate(Isolation.KILL_THE_AGENT, edge);
         if (!edges.contains(edge) || lasting.contains(kill)) {
@@ -49,7 +52,7 @@ final class NetworkFaultGenerator {
         return List.of(kill);
     }
 
-    /** An agent may be killed, and come back, while its link is down. */
+    /** An agent may be killed and restarted while its connection is down. */
     private List<TestStep> begin(Isolation how) {
         List<TestStep.Isolate> open = edges.stream()
                 .map(edge -> new TestStep.Isolate(how, edge))
@@ -58,7 +61,7 @@ final class NetworkFaultGenerator {
         if (open.isEmpty()) {
             return List.of();
         }
-        TestStep.Isolate next = dice.pick(open);
+        TestStep.Isolate next = random.pick(open);
         lasting.add(next);
         return List.of(next);
     }
@@ -66,7 +69,7 @@ final class NetworkFaultGenerator {
     private List<TestStep> end(TestStep.Isolate isolation, boolean isWatched) {
         lasting.remove(isolation);
         return isWatched && watchedEnds++ % 4 == 1
-                ? List.of(new TestStep.Miss(isolation.edge()), new TestStep.Mend(isolation))
-                : List.of(new TestStep.Mend(isolation));
+                ? List.of(new TestStep.AwaitUnreachable(isolation.edge()), new TestStep.EndIsolation(isolation))
+                : List.of(new TestStep.EndIsolation(isolation));
     }
 }

@@ -11,26 +11,26 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 
-/** Draws hub objects. There are few names, so that moves meet. */
-public record ObjectGenerator(SeededRandom dice) {
+/** Generates hub objects. It uses few names, so that steps often affect the same object. */
+public record ObjectGenerator(SeededRandom random) {
     static final List<String> NAMESPACES = List.of(TestKind.PREFIX + "a", TestKind.PREFIX + "b", TestKind.PREFIX + "c");
 
-    /** It gets no claims and no strangers, so that an edge's Namespace is not always one to release. */
-    static final String TIDY = NAMESPACES.get(2);
+    /** This Namespace gets no claims and no unmanaged objects, so that Drover can delete it and need not release it. */
+    static final String DELETABLE_NAMESPACE = NAMESPACES.get(2);
 
     static final List<String> NAMES = List.of("one", "two");
     public static final String TEAM = TestKind.DOMAIN + "team";
     static final String SHIP = TestKind.DOMAIN + "ship";
     static final List<String> TEAMS = List.of("red", "blue");
 
-    /** Every name that an object other than a Namespace can have. */
+    /** Returns every name that an object other than a Namespace can have. */
     static List<ObjectRef> names() {
         List<ObjectRef> refs = new ArrayList<>();
         NAMES.forEach(name -> refs.add(TestKind.CLUSTER_ROLE.ref("", TestKind.PREFIX + name)));
         for (String namespace : NAMESPACES) {
-            for (TestKind sort : TestKind.values()) {
-                if (sort.isNamespaced() && !(sort == TestKind.CLAIM && namespace.equals(TIDY))) {
-                    refs.add(sort.ref(namespace, NAMES.get(0)));
+            for (TestKind kind : TestKind.values()) {
+                if (kind.isNamespaced() && !(kind == TestKind.CLAIM && namespace.equals(DELETABLE_NAMESPACE))) {
+                    refs.add(kind.ref(namespace, NAMES.get(0)));
                 }
             }
             refs.add(TestKind.CONFIG_MAP.ref(namespace, NAMES.get(1)));
@@ -38,67 +38,68 @@ public record ObjectGenerator(SeededRandom dice) {
         return refs;
     }
 
-    public static ObjectRef workloadBeside(ModelObject item) {
-        return TestKind.DEPLOYMENT.ref(item.ref().namespace(), NAMES.get(0));
+    public static ObjectRef workloadBeside(ModelObject hubObject) {
+        return TestKind.DEPLOYMENT.ref(hubObject.ref().namespace(), NAMES.get(0));
     }
 
-    /** A whole new body, so an edit adds, changes and drops fields. */
-    ModelObject draw(ObjectRef ref, int born, int step) {
-        TestKind sort = TestKind.of(ref);
-        ObjectNode body = (ObjectNode) TestCluster.yaml(content(sort, born, "s" + step, dice.oneIn(2)));
-        if (sort == TestKind.CLAIM && ref.namespace().equals(NAMESPACES.get(0))) {
-            // The sandbox binds no claim of this class. The field is immutable, so it goes by the name and not by dice.
+    /** Generates a whole new body, so that an edit adds, changes and drops fields. */
+    ModelObject generate(ObjectRef ref, int createdAtStep, int step) {
+        TestKind kind = TestKind.of(ref);
+        ObjectNode body = (ObjectNode) TestCluster.yaml(content(kind, createdAtStep, "s" + step, random.oneIn(2)));
+        if (kind == TestKind.CLAIM && ref.namespace().equals(NAMESPACES.get(0))) {
+            // The sandbox binds no claim of this class. The field is immutable, so it depends on the name and not on
+            // chance.
             body.withObjectProperty("spec").put("storageClassName", "broken");
         }
-        if (sort == TestKind.DEPLOYMENT) {
-            body.withObjectProperty("spec").put("replicas", dice.between(1, 3));
-            if (!dice.oneIn(3)) {
+        if (kind == TestKind.DEPLOYMENT) {
+            body.withObjectProperty("spec").put("replicas", random.between(1, 3));
+            if (!random.oneIn(3)) {
                 body.withArray(TestKind.ENV_FROM)
                         .addObject()
-                        .putObject(dice.oneIn(3) ? "secretRef" : "configMapRef")
-                        .put("name", dice.pick(NAMES));
+                        .putObject(random.oneIn(3) ? "secretRef" : "configMapRef")
+                        .put("name", random.pick(NAMES));
             }
-            if (dice.oneIn(4)) {
+            if (random.oneIn(4)) {
                 body.withObject("/spec/template/spec/containers/0").put("image", "web:broken");
             }
         }
         ObjectNode annotations = body.withObject("/metadata/annotations").put(CopyMetadata.STEP, "s" + step);
-        if (sort != TestKind.NAMESPACE && dice.oneIn(sort == TestKind.CLAIM ? 2 : 12)) {
-            annotations.put(CopyMetadata.ON_REMOVAL, sort == TestKind.CLAIM || dice.oneIn(3) ? "Delete" : "Orphan");
+        if (kind != TestKind.NAMESPACE && random.oneIn(kind == TestKind.CLAIM ? 2 : 12)) {
+            annotations.put(CopyMetadata.ON_REMOVAL, kind == TestKind.CLAIM || random.oneIn(3) ? "Delete" : "Orphan");
         }
-        return relabel(new ModelObject(ref, born, body));
+        return relabel(new ModelObject(ref, createdAtStep, body));
     }
 
-    ModelObject relabel(ModelObject item) {
-        ObjectNode body = item.body().deepCopy();
+    ModelObject relabel(ModelObject hubObject) {
+        ObjectNode body = hubObject.body().deepCopy();
         ObjectNode labels =
-                body.withObjectProperty("metadata").putObject("labels").put(TEAM, dice.pick(TEAMS));
-        if (dice.oneIn(2)) {
+                body.withObjectProperty("metadata").putObject("labels").put(TEAM, random.pick(TEAMS));
+        if (random.oneIn(2)) {
             labels.put(SHIP, "now");
         }
-        return new ModelObject(item.ref(), item.born(), body);
+        return new ModelObject(hubObject.ref(), hubObject.createdAtStep(), body);
     }
 
     /**
-     * All of a body but its metadata.
+     * Returns an object's body without its metadata, as YAML.
      *
-     * @param hasMore whether it has the fields that an edit can drop
+     * @param hasMore whether the body has the optional fields, which an edit can drop
      */
-    public static String content(TestKind sort, int born, String word, boolean hasMore) {
-        String encoded = Base64.getEncoder().encodeToString(word.getBytes(StandardCharsets.UTF_8));
-        String more = hasMore ? more(sort, word) : "";
-        return switch (sort) {
+    public static String content(TestKind kind, int createdAtStep, String text, boolean hasMore) {
+        String encoded = Base64.getEncoder().encodeToString(text.getBytes(StandardCharsets.UTF_8));
+        String more = hasMore ? more(kind, text) : "";
+        return switch (kind) {
             case NAMESPACE -> "{}";
-            case CLUSTER_ROLE -> "rules: [{apiGroups: [''], resources: [pods], verbs: [%s]}%s]".formatted(word, more);
-            case CONFIG_MAP -> "data: {colour: %s%s}".formatted(word, more);
+            case CLUSTER_ROLE -> "rules: [{apiGroups: [''], resources: [pods], verbs: [%s]}%s]".formatted(text, more);
+            case CONFIG_MAP -> "data: {colour: %s%s}".formatted(text, more);
             case SECRET -> "data: {colour: '%s'%s}".formatted(encoded, more);
-            case GADGET -> "spec: {colour: %s%s}".formatted(word, more);
+            case GADGET -> "spec: {colour: %s%s}".formatted(text, more);
             case CLAIM -> "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}";
             case SERVICE -> """
                     spec:
                       selector: {colour: %s}
                       ports: [{name: http, port: 80, targetPort: 80, protocol: TCP}%s]
-                    """.formatted(word, more);
+                    """.formatted(text, more);
             // With Recreate, a broken image leaves no pod ready. The deadline never passes, so status comes to rest.
             case DEPLOYMENT -> """
                     spec:
@@ -109,21 +110,21 @@ public record ObjectGenerator(SeededRandom dice) {
                       template:
                         metadata: {labels: {app: web}}
                         spec: {containers: [{name: main, image: 'web:%s'%s}]}
-                    """.formatted(word, more);
+                    """.formatted(text, more);
             // The template cannot be edited, so its image tells one Job of this name from the next.
             case JOB ->
                 "spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'job:%d'}]}}}"
-                        .formatted(born);
+                        .formatted(createdAtStep);
         };
     }
 
-    private static String more(TestKind sort, String word) {
-        return switch (sort) {
+    private static String more(TestKind kind, String text) {
+        return switch (kind) {
             case CLUSTER_ROLE -> ", {apiGroups: [''], resources: [nodes], verbs: [get]}";
             case SECRET -> ", extra: bW9yZQ==";
             case SERVICE -> ", {name: admin, port: 81, targetPort: 81, protocol: TCP}";
-            case DEPLOYMENT -> ", env: [{name: EXTRA, value: %s}]".formatted(word);
-            default -> ", extra: " + word;
+            case DEPLOYMENT -> ", env: [{name: EXTRA, value: %s}]".formatted(text);
+            default -> ", extra: " + text;
         };
     }
 }

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
 
-/** The run's only source of chance. {@link Random}'s sequence is the same on every JVM. */
+/** Makes every random choice of a run from its seed. {@link Random}'s sequence is the same on every JVM. */
 final class SeededRandom {
     private final Random random;
 
@@ -29,12 +29,12 @@ final class SeededRandom {
         return List.copyOf(ordered).get(random.nextInt(ordered.size()));
     }
 
-    /** Deals each card once before any comes again, so that a short run sees them all. */
-    <T> Supplier<T> deck(List<T> cards) {
+    /** Supplies each value once, in random order, before it repeats any, so that a short run sees them all. */
+    <T> Supplier<T> shuffledCycle(List<T> values) {
         Deque<T> rest = new ArrayDeque<>();
         return () -> {
             if (rest.isEmpty()) {
-                List<T> shuffled = new ArrayList<>(cards);
+                List<T> shuffled = new ArrayList<>(values);
                 Collections.shuffle(shuffled, random);
                 rest.addAll(shuffled);
             }

@@ -2,20 +2,20 @@ package dev.drover.itest.convergence.model;
 
 import dev.drover.itest.support.ObjectRef;
 
-/** One name on one edge, whatever is there. */
+/** Identifies an object name on one edge, whether a copy, an unmanaged object or nothing has that name. */
 public record CopyId(String edge, ObjectRef ref) {
-    public TestKind sort() {
+    public TestKind kind() {
         return TestKind.of(ref);
     }
 
-    /** The spot of its Namespace. */
-    public CopyId home() {
+    /** Returns the id of this object's Namespace on the same edge. */
+    public CopyId namespaceId() {
         return new CopyId(edge, ObjectRef.ofNamespace(ref.namespace()));
     }
 
-    /** Whether it is that spot, or goes when the Namespace there does. */
+    /** Whether the other id is this id, or that of this object's Namespace. */
     public boolean isWithin(CopyId other) {
-        return equals(other) || home().equals(other);
+        return equals(other) || namespaceId().equals(other);
     }
 
     @Override

@@ -3,7 +3,7 @@ package dev.drover.itest.convergence.model;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.itest.support.ObjectRef;
 
-/** Reads an object's metadata, and the marks that docs/compatibility.md describes. */
+/** Reads an object's metadata, and the ownership labels that docs/reference/compatibility.md describes. */
 public record CopyMetadata(String hubId) {
     public static final String HUB = "drover.dev/hub";
     public static final String OBJECT = "drover.dev/object";
@@ -11,10 +11,10 @@ public record CopyMetadata(String hubId) {
     public static final String RELEASED_BY = "drover.dev/released-by";
     public static final String ON_REMOVAL = "drover.dev/on-removal";
 
-    /** The step that wrote a body. */
+    /** The annotation that tells which step wrote a body. */
     public static final String STEP = TestKind.DOMAIN + "step";
 
-    /** What an edge's admin adds to a copy. */
+    /** The annotation that an edge's admin adds to a copy. */
     public static final String NOTE = "edge.example.org/note";
 
     public ObjectRef edgeLedger() {
@@ -33,8 +33,8 @@ public record CopyMetadata(String hubId) {
         return label(object, RELEASED_BY).equals(hubId) && label(object, HUB).isEmpty();
     }
 
-    /** Whether it is there and is not this hub's copy. */
-    public boolean isStranger(ObjectRef ref, JsonNode object) {
+    /** Whether the object exists and is not a copy of this hub's. */
+    public boolean isUnmanaged(ObjectRef ref, JsonNode object) {
         return !object.isMissingNode() && !isOurs(ref, object);
     }
 
@@ -56,7 +56,7 @@ public record CopyMetadata(String hubId) {
         return object.at("/metadata/annotations").path(key).asText();
     }
 
-    /** Empty for a missing object. */
+    /** Returns the empty string for a missing object. */
     public static String uid(JsonNode object) {
         return object.at("/metadata/uid").asText();
     }

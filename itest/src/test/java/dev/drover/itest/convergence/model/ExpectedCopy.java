@@ -13,54 +13,56 @@ import java.util.OptionalInt;
 import java.util.function.Predicate;
 
 /**
- * What the hub now asks for at one spot. Where policies disagree, the choice that destroys less wins.
+ * The desired state of one copy, according to the model. Where policies disagree, the choice that destroys less wins.
  *
- * @param policies those that want it there, by name
- * @param share its edge's replicas, if they are divided
- * @param goneJobResult how its Job ended, if the copy has gone and Drover has recorded that
+ * @param policies the policies that want the copy, in the order of their names
+ * @param share the edge's replicas, if the replicas are divided
+ * @param goneJobResult how the Job ended, if its copy is gone and Drover has recorded the result
  */
 public record ExpectedCopy(
-        ModelObject item,
+        ModelObject hubObject,
         ModelEdge edge,
         List<ModelPolicy> policies,
         OptionalInt share,
         Optional<JobResult> goneJobResult) {
-    public static Map<CopyId, ExpectedCopy> all(HubModel world, ObservedFleet now) {
-        Map<CopyId, ExpectedCopy> wishes = new HashMap<>();
-        for (ModelEdge edge : world.edges().values()) {
-            for (ModelObject item : world.items().values()) {
-                List<ModelPolicy> policies = world.policies().values().stream()
-                        .filter(policy -> world.selects(policy, item)
+    public static Map<CopyId, ExpectedCopy> all(HubModel model, ObservedFleet now) {
+        Map<CopyId, ExpectedCopy> expectedCopies = new HashMap<>();
+        for (ModelEdge edge : model.edges().values()) {
+            for (ModelObject hubObject : model.objects().values()) {
+                List<ModelPolicy> policies = model.policies().values().stream()
+                        .filter(policy -> model.selects(policy, hubObject)
                                 && now.chosenBy(policy).contains(edge.name()))
                         .toList();
                 if (!policies.isEmpty()) {
-                    wishes.put(
-                            new CopyId(edge.name(), item.ref()),
-                            new ExpectedCopy(item, edge, policies, share(world, now, item, edge), Optional.empty()));
+                    expectedCopies.put(
+                            new CopyId(edge.name(), hubObject.ref()),
+                            new ExpectedCopy(
+                                    hubObject, edge, policies, share(model, now, hubObject, edge), Optional.empty()));
                 }
             }
         }
-        return wishes;
+        return expectedCopies;
     }
 
     public ExpectedCopy withGoneJobResult(Optional<JobResult> result) {
-        return new ExpectedCopy(item, edge, policies, share, result);
+        return new ExpectedCopy(hubObject, edge, policies, share, result);
     }
 
-    /** Webster's method, one replica at a time. */
-    private static OptionalInt share(HubModel world, ObservedFleet now, ModelObject item, ModelEdge edge) {
-        List<ModelPolicy> senders = world.policies().values().stream()
-                .filter(policy ->
-                        world.selects(policy, item) && !now.chosenBy(policy).isEmpty())
+    /** Divides the replicas among the edges by Webster's method, one replica at a time. */
+    private static OptionalInt share(HubModel model, ObservedFleet now, ModelObject hubObject, ModelEdge edge) {
+        List<ModelPolicy> selectingPolicies = model.policies().values().stream()
+                .filter(policy -> model.selects(policy, hubObject)
+                        && !now.chosenBy(policy).isEmpty())
                 .toList();
-        if (item.sort() != TestKind.DEPLOYMENT
-                || !senders.stream().allMatch(policy -> policy.terms().divides())) {
+        if (hubObject.kind() != TestKind.DEPLOYMENT
+                || !selectingPolicies.stream()
+                        .allMatch(policy -> policy.options().divides())) {
             return OptionalInt.empty();
         }
         Map<ModelEdge, Integer> shares = new HashMap<>();
-        senders.forEach(policy ->
-                now.chosenBy(policy).forEach(name -> shares.put(world.edges().get(name), 0)));
-        for (int left = item.body().at("/spec/replicas").asInt(); left > 0; left--) {
+        selectingPolicies.forEach(policy ->
+                now.chosenBy(policy).forEach(name -> shares.put(model.edges().get(name), 0)));
+        for (int left = hubObject.body().at("/spec/replicas").asInt(); left > 0; left--) {
             ModelEdge next = Collections.max(
                     shares.keySet(), Comparator.comparing(each -> each.weight() / (shares.get(each) + 0.5)));
             shares.merge(next, 1, Integer::sum);
@@ -70,63 +72,64 @@ public record ExpectedCopy(
 
     /** Whether nothing may be written, whatever the other copies do. */
     public boolean isHeld() {
-        return edge.isSuspended() || any(ModelPolicy.Terms::isSuspended) || isUnrenderable();
+        return edge.isSuspended() || any(ModelPolicy.Options::isSuspended) || isUnrenderable();
     }
 
     public boolean isUnrenderable() {
         return render().isEmpty();
     }
 
-    /** Whether it can have to wait for other copies. {@code AllowedRolloutWaits} tells whether it has to now. */
-    public boolean isStaged() {
+    /** Whether the copy may have to wait for other copies. {@code AllowedRolloutWaits} tells whether it has to now. */
+    public boolean hasRolloutOrAfter() {
         return policies.stream()
                 .anyMatch(
-                        policy -> policy.staging().rollsOut() || policy.after().isPresent());
+                        policy -> policy.rollout().rollsOut() || policy.after().isPresent());
     }
 
     public boolean isCreateOnly() {
-        return any(ModelPolicy.Terms::isCreateOnly);
+        return any(ModelPolicy.Options::isCreateOnly);
     }
 
     public boolean adopts() {
-        return !any(terms -> !terms.adopts());
+        return !any(options -> !options.adopts());
     }
 
     public ExpectedRemoval removal() {
-        return item.removal()
+        return hubObject
+                .removal()
                 .orElse(
-                        any(terms -> terms.removal() == ExpectedRemoval.ORPHAN)
+                        any(options -> options.removal() == ExpectedRemoval.ORPHAN)
                                 ? ExpectedRemoval.ORPHAN
                                 : ExpectedRemoval.DELETE);
     }
 
-    /** What a copy must share with this wish. */
-    public ObjectNode essenceOf(JsonNode copy) {
-        return any(ModelPolicy.Terms::leavesFields)
-                ? item.sort().essenceButOwned(copy)
-                : item.sort().essence(copy);
+    /** Returns the fields in which a copy must equal the desired state. */
+    public ObjectNode comparedFieldsOf(JsonNode copy) {
+        return any(ModelPolicy.Options::leavesFields)
+                ? hubObject.kind().comparedFieldsWithoutEdgeOwned(copy)
+                : hubObject.kind().comparedFields(copy);
     }
 
-    public ObjectNode essence() {
-        return essenceOf(render().orElseThrow());
+    public ObjectNode comparedFields() {
+        return comparedFieldsOf(render().orElseThrow());
     }
 
     private Optional<ObjectNode> render() {
-        ObjectNode body = item.body().deepCopy();
+        ObjectNode body = hubObject.body().deepCopy();
         share.ifPresent(replicas -> body.withObjectProperty("spec").put("replicas", replicas));
-        if (any(ModelPolicy.Terms::leavesFields)
-                && (item.sort() == TestKind.DEPLOYMENT || item.sort() == TestKind.GADGET)) {
+        if (any(ModelPolicy.Options::leavesFields)
+                && (hubObject.kind() == TestKind.DEPLOYMENT || hubObject.kind() == TestKind.GADGET)) {
             body.withObject("/metadata/annotations").put(ModelPolicy.OWNED_MARK, "partly");
         }
         boolean isWhole = policies.stream()
-                .flatMap(policy -> policy.terms().tweaks().stream())
-                .filter(tweak ->
-                        tweak.form().sort == item.sort() && tweak.clusters().matches(edge.labels()))
-                .allMatch(tweak -> tweak.applyTo(body, edge));
+                .flatMap(policy -> policy.options().overrides().stream())
+                .filter(override -> override.form().kind == hubObject.kind()
+                        && override.clusters().matches(edge.labels()))
+                .allMatch(override -> override.applyTo(body, edge));
         return isWhole ? Optional.of(body) : Optional.empty();
     }
 
-    private boolean any(Predicate<ModelPolicy.Terms> term) {
-        return policies.stream().map(ModelPolicy::terms).anyMatch(term);
+    private boolean any(Predicate<ModelPolicy.Options> option) {
+        return policies.stream().map(ModelPolicy::options).anyMatch(option);
     }
 }

@@ -1,17 +1,17 @@
 package dev.drover.itest.convergence.model;
 
-/** What becomes of a copy that nothing wants. */
+/** The removal rule of a copy, which says whether Drover deletes or releases it once no policy wants it. */
 public enum ExpectedRemoval {
     DELETE("Delete"),
     ORPHAN("Orphan");
 
-    public final String word;
+    public final String text;
 
-    ExpectedRemoval(String word) {
-        this.word = word;
+    ExpectedRemoval(String text) {
+        this.text = text;
     }
 
-    static ExpectedRemoval named(String word) {
-        return word.equals(DELETE.word) ? DELETE : ORPHAN;
+    static ExpectedRemoval named(String text) {
+        return text.equals(DELETE.text) ? DELETE : ORPHAN;
     }
 }

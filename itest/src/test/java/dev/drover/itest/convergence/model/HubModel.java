@@ -10,20 +10,23 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
-/** All that the test has put on the hub, at one moment. It never changes, and is sorted for the seed's sake. */
+/**
+ * An immutable model of all that the test has put on the hub at one moment. Its maps are sorted, so that a seed always
+ * gives the same steps.
+ */
 public record HubModel(
-        SortedMap<ObjectRef, ModelObject> items,
+        SortedMap<ObjectRef, ModelObject> objects,
         SortedMap<String, ModelPolicy> policies,
         SortedMap<String, ModelEdge> edges) {
     public static HubModel of(List<String> edgeNames) {
-        HubModel world = new HubModel(
+        HubModel model = new HubModel(
                 new TreeMap<>(Comparator.comparing(ObjectRef::toString)), new TreeMap<>(), new TreeMap<>());
-        edgeNames.forEach(name -> world.edges.put(name, ModelEdge.joined(name, edgeNames.indexOf(name))));
-        return world;
+        edgeNames.forEach(name -> model.edges.put(name, ModelEdge.joined(name, edgeNames.indexOf(name))));
+        return model;
     }
 
-    public HubModel with(ModelObject item) {
-        return changed(next -> next.items.put(item.ref(), item));
+    public HubModel with(ModelObject hubObject) {
+        return changed(next -> next.objects.put(hubObject.ref(), hubObject));
     }
 
     public HubModel with(ModelPolicy policy) {
@@ -34,34 +37,38 @@ public record HubModel(
         return changed(next -> next.edges.put(edge.name(), edge));
     }
 
-    /** A Namespace takes its contents with it. */
-    public HubModel without(ModelObject item) {
-        return changed(next -> next.items
+    /** Removing a Namespace removes its contents too. */
+    public HubModel without(ModelObject hubObject) {
+        return changed(next -> next.objects
                 .keySet()
-                .removeIf(ref -> ref.equals(item.ref())
-                        || ObjectRef.ofNamespace(ref.namespace()).equals(item.ref())));
+                .removeIf(ref -> ref.equals(hubObject.ref())
+                        || ObjectRef.ofNamespace(ref.namespace()).equals(hubObject.ref())));
     }
 
     public HubModel without(ModelPolicy policy) {
         return changed(next -> next.policies.remove(policy.name()));
     }
 
-    public boolean selects(ModelPolicy policy, ModelObject item) {
+    public boolean selects(ModelPolicy policy, ModelObject hubObject) {
         return policy.selects(
-                item, homeLabels(item), Optional.ofNullable(items.get(ObjectGenerator.workloadBeside(item))));
+                hubObject,
+                namespaceLabels(hubObject),
+                Optional.ofNullable(objects.get(ObjectGenerator.workloadBeside(hubObject))));
     }
 
-    public JsonNode homeLabels(ModelObject item) {
-        return items.getOrDefault(ObjectRef.ofNamespace(ModelRule.home(item.ref())), item)
+    public JsonNode namespaceLabels(ModelObject hubObject) {
+        return objects.getOrDefault(ObjectRef.ofNamespace(ModelRule.namespaceOf(hubObject.ref())), hubObject)
                 .labels();
     }
 
     public List<ModelObject> selectedBy(ModelPolicy policy) {
-        return items.values().stream().filter(item -> selects(policy, item)).toList();
+        return objects.values().stream()
+                .filter(hubObject -> selects(policy, hubObject))
+                .toList();
     }
 
     private HubModel changed(Consumer<HubModel> change) {
-        HubModel next = new HubModel(new TreeMap<>(items), new TreeMap<>(policies), new TreeMap<>(edges));
+        HubModel next = new HubModel(new TreeMap<>(objects), new TreeMap<>(policies), new TreeMap<>(edges));
         change.accept(next);
         return next;
     }

@@ -7,7 +7,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** How a Job has ended. */
+/** The two ways in which a Job can end, with the conditions that show each. */
 public enum JobResult {
     COMPLETE("Complete", "SuccessCriteriaMet", "CompletionsReached"),
     FAILED("Failed", "FailureTarget", "BackoffLimitExceeded");
@@ -25,11 +25,13 @@ public enum JobResult {
     /** Empty for a Job that is missing or has not ended. */
     public static Optional<JobResult> of(JsonNode job) {
         return Stream.of(values())
-                .filter(end -> TestFleet.claims(job, end.condition))
+                .filter(end -> TestFleet.hasTrueCondition(job, end.condition))
                 .findFirst();
     }
 
-    /** A merge patch with the status that the Job controller would write. That controller leaves an ended Job alone. */
+    /**
+     * Builds a merge patch with the status that the Job controller would write. That controller ignores an ended Job.
+     */
     public String statusYaml(JsonNode job) {
         String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
         String rest = "status: 'True', reason: %s, lastTransitionTime: '%s'".formatted(reason, now);

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import java.util.List;
 
 /**
- * One version of an EdgeCluster.
+ * Models one version of an EdgeCluster.
  *
  * @param weight a power of two that no other edge has, so that no two tie for a replica
  * @param values one of {@link #VALUES}, which is both the name of its Secret and the token in it; or empty
@@ -36,7 +36,7 @@ public record ModelEdge(
         return JsonNodeFactory.instance.objectNode().put("name", name).put("region", region);
     }
 
-    /** A merge patch that makes the EdgeCluster so. */
+    /** Builds a merge patch that gives the real EdgeCluster this state. */
     public String yaml() {
         return "{metadata: {labels: {region: %s}}, spec: {weight: %d, valuesSecretName: %s, %s}}"
                 .formatted(

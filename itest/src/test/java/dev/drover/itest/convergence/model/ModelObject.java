@@ -6,12 +6,12 @@ import dev.drover.itest.support.ObjectRef;
 import java.util.Optional;
 
 /**
- * One version of a hub object.
+ * Models one version of a hub object.
  *
- * @param born the step that created it, which stands for its UID
+ * @param createdAtStep the step that created it, which stands for its UID
  */
-public record ModelObject(ObjectRef ref, int born, ObjectNode body) {
-    public TestKind sort() {
+public record ModelObject(ObjectRef ref, int createdAtStep, ObjectNode body) {
+    public TestKind kind() {
         return TestKind.of(ref);
     }
 
@@ -19,20 +19,20 @@ public record ModelObject(ObjectRef ref, int born, ObjectNode body) {
         return body.at("/metadata/labels");
     }
 
-    /** The rule that its annotation or its kind sets, whatever the policies say. */
+    /** Returns the removal rule that the object's annotation or kind sets, whatever the policies say. */
     public Optional<ExpectedRemoval> removal() {
         String annotated = CopyMetadata.annotation(body, CopyMetadata.ON_REMOVAL);
         if (!annotated.isEmpty()) {
             return Optional.of(ExpectedRemoval.named(annotated));
         }
-        return sort() == TestKind.CLAIM ? Optional.of(ExpectedRemoval.ORPHAN) : Optional.empty();
+        return kind() == TestKind.CLAIM ? Optional.of(ExpectedRemoval.ORPHAN) : Optional.empty();
     }
 
-    /** Whether its pod template names the other, which is in its Namespace. */
+    /** Whether this workload's pod template refers to another object of its Namespace. */
     boolean needs(ModelObject other) {
-        String reference = other.sort() == TestKind.SECRET
+        String reference = other.kind() == TestKind.SECRET
                 ? "secretRef"
-                : other.sort() == TestKind.CONFIG_MAP ? "configMapRef" : "none";
+                : other.kind() == TestKind.CONFIG_MAP ? "configMapRef" : "none";
         return body.at(TestKind.ENV_FROM + "/0")
                 .path(reference)
                 .path("name")

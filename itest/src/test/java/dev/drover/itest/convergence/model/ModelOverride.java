@@ -5,21 +5,24 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 
-/** An override, or a pair of which the second substitutes. Its effect is spelled out here, and not merged. */
+/**
+ * Models an override of a policy, or a pair of overrides of which the second substitutes variables. The model spells
+ * out each effect, and so needs no merge code.
+ */
 public record ModelOverride(ModelSelector clusters, Form form, int value) {
     public enum Form {
         TIER(TestKind.CONFIG_MAP),
         SIZE(TestKind.DEPLOYMENT),
-        /** Fails where the field is not there. */
+        /** Fails to render if the field is absent. */
         TRIM(TestKind.CONFIG_MAP),
         PLACE(TestKind.CONFIG_MAP),
-        /** Fails on an edge without values. */
+        /** Fails to render for an edge without a values Secret. */
         TOKEN(TestKind.SECRET);
 
-        final TestKind sort;
+        final TestKind kind;
 
-        Form(TestKind sort) {
-            this.sort = sort;
+        Form(TestKind kind) {
+            this.kind = kind;
         }
     }
 
@@ -35,12 +38,12 @@ public record ModelOverride(ModelSelector clusters, Form form, int value) {
                     case PLACE -> "patch: [{op: add, path: /data/place, value: '${edge.name}/${edge.labels.region}'}]";
                     case TOKEN -> "merge: {stringData: {token: '${edge.secret.token}'}}";
                 };
-        String override = "{clusters: %s, objects: {kinds: [%s]}, %%s}".formatted(clusters.yaml(), form.sort.kind);
+        String override = "{clusters: %s, objects: {kinds: [%s]}, %%s}".formatted(clusters.yaml(), form.kind.kindName);
         return override.formatted(change)
                 + (form == Form.PLACE || form == Form.TOKEN ? ", " + override.formatted("substitute: true") : "");
     }
 
-    /** Says whether it could be applied. */
+    /** Applies the override to a body, and returns whether that was possible. */
     boolean applyTo(ObjectNode body, ModelEdge edge) {
         switch (form) {
             case TIER -> body.withObjectProperty("data").put("tier", "t" + value);

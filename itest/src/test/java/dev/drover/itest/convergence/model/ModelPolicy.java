@@ -8,26 +8,36 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /**
- * One version of a Propagation.
+ * Models one version of a Propagation.
  *
- * @param born the step that created it, which stands for its UID
+ * @param createdAtStep the step that created it, which stands for its UID
  */
 public record ModelPolicy(
-        String name, int born, Reach reach, List<ModelRule> rules, Terms terms, ModelRollout staging) {
+        String name,
+        int createdAtStep,
+        ClusterChoice clusterChoice,
+        List<ModelRule> rules,
+        Options options,
+        ModelRollout rollout) {
     public static final int EVERY = Integer.MAX_VALUE;
 
-    /** The pointers of {@code edgeOwned}: what an edge's admin changes in a Deployment, and in a Gadget. */
+    /**
+     * The pointers of {@code edgeOwned}, which are the fields that an edge's admin changes in Deployments and Gadgets.
+     */
     public static final List<String> OWNED = List.of("/spec/replicas", "/spec/colour");
 
-    /** Goes on those copies with {@code edgeOwned}, so that what changes their hash also shows in their content. */
+    /** Annotates the copies with {@code edgeOwned}, so that a change of their hash also shows in their content. */
     static final String OWNED_MARK = TestKind.DOMAIN + "owned";
 
     /**
-     * @param count {@link #EVERY} where it is left out
-     * @param failsOver whether it does so at once. Otherwise it takes longer than any outage of the test's
+     * Models {@code spec.clusters}.
+     *
+     * @param count {@link #EVERY} if the policy sets no count
+     * @param failsOver whether the policy fails over at once, or only after longer than any outage in the test
      * @param isTolerant whether one edge may be unreachable
      */
-    public record Reach(ModelSelector selector, int count, boolean spreads, boolean failsOver, boolean isTolerant) {
+    public record ClusterChoice(
+            ModelSelector selector, int count, boolean spreads, boolean failsOver, boolean isTolerant) {
         String yaml() {
             String counted = ", count: %d, failoverAfter: %s%s"
                     .formatted(count, failsOver ? "1s" : "1h", spreads ? ", spreadBy: region" : "");
@@ -39,7 +49,7 @@ public record ModelPolicy(
         }
     }
 
-    public record Terms(
+    public record Options(
             boolean adopts,
             ExpectedRemoval removal,
             boolean isCreateOnly,
@@ -47,73 +57,73 @@ public record ModelPolicy(
             boolean divides,
             boolean leavesFields,
             boolean sendsDependencies,
-            List<ModelOverride> tweaks) {
-        public static final Terms PLAIN =
-                new Terms(false, ExpectedRemoval.DELETE, false, false, false, false, false, List.of());
+            List<ModelOverride> overrides) {
+        public static final Options PLAIN =
+                new Options(false, ExpectedRemoval.DELETE, false, false, false, false, false, List.of());
     }
 
-    /** @param workload the Deployment in the item's Namespace, which may depend on it */
-    public boolean selects(ModelObject item, JsonNode homeLabels, Optional<ModelObject> workload) {
+    /** @param workload the Deployment in the object's Namespace, which may depend on the object */
+    public boolean selects(ModelObject hubObject, JsonNode namespaceLabels, Optional<ModelObject> workload) {
         return Stream.concat(
-                        Stream.of(item),
-                        workload.filter(each -> terms.sendsDependencies() && each.needs(item)).stream())
-                .anyMatch(each -> rules.stream().anyMatch(rule -> rule.selects(each, homeLabels)));
+                        Stream.of(hubObject),
+                        workload.filter(each -> options.sendsDependencies() && each.needs(hubObject)).stream())
+                .anyMatch(each -> rules.stream().anyMatch(rule -> rule.selects(each, namespaceLabels)));
     }
 
-    /** The hub refuses a policy that comes after itself, as one might after a rename. */
+    /** Drops a reference to the policy itself, which a rename can cause and the hub would refuse. */
     public Optional<String> after() {
-        return Optional.of(staging.after()).filter(other -> !other.isEmpty() && !other.equals(name));
+        return Optional.of(rollout.after()).filter(other -> !other.isEmpty() && !other.equals(name));
     }
 
-    /** Whether it may keep the edge. A cordon only stops it from choosing one anew. */
+    /** Whether the policy may keep the edge. A cordon only stops the policy from choosing an edge anew. */
     public boolean admits(ModelEdge edge) {
-        return !edge.isDraining() && reach.selector().matches(edge.labels());
+        return !edge.isDraining() && clusterChoice.selector().matches(edge.labels());
     }
 
-    /** Whether it has the edge whatever it chose before. */
+    /** Whether the policy has the edge, whatever it chose before. */
     public boolean mustChoose(ModelEdge edge) {
-        return admits(edge) && !edge.isCordoned() && reach.count() == EVERY;
+        return admits(edge) && !edge.isCordoned() && clusterChoice.count() == EVERY;
     }
 
     public boolean isSameAs(ModelPolicy other) {
-        return name.equals(other.name) && born == other.born;
+        return name.equals(other.name) && createdAtStep == other.createdAtStep;
     }
 
     public String yaml() {
         StringJoiner spec = new StringJoiner(", ", "spec: {", "}");
-        spec.add(reach.yaml());
+        spec.add(clusterChoice.yaml());
         spec.add("objects: " + rules.stream().map(ModelRule::yaml).toList());
-        if (terms.adopts()) {
+        if (options.adopts()) {
             spec.add("onConflict: Adopt");
         }
-        if (terms.removal() == ExpectedRemoval.ORPHAN) {
+        if (options.removal() == ExpectedRemoval.ORPHAN) {
             spec.add("onRemoval: Orphan");
         }
-        if (terms.isCreateOnly()) {
+        if (options.isCreateOnly()) {
             spec.add("createOnly: true");
         }
-        if (terms.isSuspended()) {
+        if (options.isSuspended()) {
             spec.add("suspend: true");
         }
-        if (terms.divides()) {
+        if (options.divides()) {
             spec.add("replicas: Divide");
         }
-        if (terms.sendsDependencies()) {
+        if (options.sendsDependencies()) {
             spec.add("dependencies: true");
         }
         after().ifPresent(other -> spec.add("after: [" + other + "]"));
-        if (staging.rollsOut()) {
-            spec.add(staging.rolloutYaml());
+        if (rollout.rollsOut()) {
+            spec.add(rollout.rolloutYaml());
         }
-        List<String> overrides =
-                new ArrayList<>(terms.tweaks().stream().map(ModelOverride::yaml).toList());
-        if (terms.leavesFields()) {
+        List<String> overrideYamls = new ArrayList<>(
+                options.overrides().stream().map(ModelOverride::yaml).toList());
+        if (options.leavesFields()) {
             spec.add("edgeOwned: " + OWNED);
-            overrides.add("{objects: {kinds: [Deployment, Gadget]}, merge: {metadata: {annotations: {%s: partly}}}}"
+            overrideYamls.add("{objects: {kinds: [Deployment, Gadget]}, merge: {metadata: {annotations: {%s: partly}}}}"
                     .formatted(OWNED_MARK));
         }
-        if (!overrides.isEmpty()) {
-            spec.add("overrides: " + overrides);
+        if (!overrideYamls.isEmpty()) {
+            spec.add("overrides: " + overrideYamls);
         }
         return spec.toString();
     }

@@ -4,11 +4,11 @@ import java.util.Optional;
 import java.util.StringJoiner;
 
 /**
- * What a policy's copies wait for.
+ * Models a policy's {@code rollout} and {@code after}, which make its copies wait.
  *
  * @param after the name of a policy, which need not exist; or empty
- * @param canary the one listed wave, if there is one
- * @param slots {@link ModelPolicy#EVERY} where it is left out
+ * @param canary the selector of the one listed wave, if there is one
+ * @param slots {@code maxInFlight}, or {@link ModelPolicy#EVERY} if the policy does not set it
  */
 public record ModelRollout(String after, Optional<ModelSelector> canary, int slots, boolean soaks) {
     public static final ModelRollout NONE = new ModelRollout("", Optional.empty(), ModelPolicy.EVERY, false);
@@ -23,11 +23,11 @@ public record ModelRollout(String after, Optional<ModelSelector> canary, int slo
     }
 
     String rolloutYaml() {
-        StringJoiner rollout = new StringJoiner(", ", "rollout: {", "}");
-        canary.ifPresent(wave -> rollout.add("waves: [" + wave.yaml() + "]"));
+        StringJoiner fields = new StringJoiner(", ", "rollout: {", "}");
+        canary.ifPresent(wave -> fields.add("waves: [" + wave.yaml() + "]"));
         if (slots != ModelPolicy.EVERY) {
-            rollout.add("maxInFlight: " + slots);
+            fields.add("maxInFlight: " + slots);
         }
-        return rollout.add("soak: " + (soaks ? "500ms" : "0s")).toString();
+        return fields.add("soak: " + (soaks ? "500ms" : "0s")).toString();
     }
 }

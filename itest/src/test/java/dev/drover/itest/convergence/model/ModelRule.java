@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
 
-/** One rule of a policy. An empty list is a test that is left out. */
+/** Models one entry of a policy's {@code objects}. An empty list is a field that the entry leaves out. */
 public record ModelRule(
         List<TestKind> kinds,
         List<String> namespaces,
@@ -14,26 +14,26 @@ public record ModelRule(
         Optional<ModelSelector> namespaceSelector,
         Optional<ModelSelector> selector) {
 
-    /** @param homeLabels those of the item's Namespace, which for a Namespace is itself */
-    boolean selects(ModelObject item, JsonNode homeLabels) {
-        String home = home(item.ref());
-        return (kinds.isEmpty() || kinds.contains(item.sort()))
-                && (namespaces.isEmpty() || namespaces.contains(home))
-                && (names.isEmpty() || names.contains(item.ref().name()))
+    /** @param namespaceLabels the labels of the object's Namespace, or its own if it is a Namespace */
+    boolean selects(ModelObject hubObject, JsonNode namespaceLabels) {
+        String namespace = namespaceOf(hubObject.ref());
+        return (kinds.isEmpty() || kinds.contains(hubObject.kind()))
+                && (namespaces.isEmpty() || namespaces.contains(namespace))
+                && (names.isEmpty() || names.contains(hubObject.ref().name()))
                 && namespaceSelector
-                        .map(each -> !home.isEmpty() && each.matches(homeLabels))
+                        .map(each -> !namespace.isEmpty() && each.matches(namespaceLabels))
                         .orElse(true)
-                && selector.map(each -> each.matches(item.labels())).orElse(true);
+                && selector.map(each -> each.matches(hubObject.labels())).orElse(true);
     }
 
-    public static String home(ObjectRef ref) {
+    public static String namespaceOf(ObjectRef ref) {
         return TestKind.NAMESPACE.is(ref) ? ref.name() : ref.namespace();
     }
 
     String yaml() {
         StringJoiner tests = new StringJoiner(", ", "{", "}");
         if (!kinds.isEmpty()) {
-            tests.add("kinds: " + kinds.stream().map(sort -> sort.kind).toList());
+            tests.add("kinds: " + kinds.stream().map(kind -> kind.kindName).toList());
         }
         if (!namespaces.isEmpty()) {
             tests.add("namespaces: " + namespaces);

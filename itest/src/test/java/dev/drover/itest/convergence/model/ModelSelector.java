@@ -2,7 +2,7 @@ package dev.drover.itest.convergence.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
 
-/** A label selector with at most one test. */
+/** Models a label selector with at most one requirement. */
 public record ModelSelector(Test test, String key, String value) {
     public static final ModelSelector ALL = new ModelSelector(Test.NONE, "", "");
 

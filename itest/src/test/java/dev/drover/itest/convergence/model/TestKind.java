@@ -7,7 +7,7 @@ import dev.drover.itest.support.ObjectRef;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The kinds that the test plays with, each with the fields that its bodies may set. */
+/** The kinds that the convergence test uses, each with the fields that its bodies may set. */
 public enum TestKind {
     NAMESPACE("v1", "Namespace"),
     CLUSTER_ROLE("rbac.authorization.k8s.io/v1", "ClusterRole", "/rules"),
@@ -30,21 +30,21 @@ public enum TestKind {
     public static final String DOMAIN = "example.com/";
 
     final String apiVersion;
-    public final String kind;
+    public final String kindName;
     private final List<String> fields;
 
-    TestKind(String apiVersion, String kind, String... fields) {
+    TestKind(String apiVersion, String kindName, String... fields) {
         this.apiVersion = apiVersion;
-        this.kind = kind;
+        this.kindName = kindName;
         this.fields = List.of(fields);
     }
 
     public static TestKind of(ObjectRef ref) {
-        return Stream.of(values()).filter(sort -> sort.is(ref)).findFirst().orElseThrow();
+        return Stream.of(values()).filter(kind -> kind.is(ref)).findFirst().orElseThrow();
     }
 
     public boolean is(ObjectRef ref) {
-        return ref.kind().equals(kind);
+        return ref.kind().equals(kindName);
     }
 
     public boolean isNamespaced() {
@@ -57,29 +57,31 @@ public enum TestKind {
     }
 
     public ObjectRef ref(String namespace, String name) {
-        return new ObjectRef(apiVersion, kind, namespace, name);
+        return new ObjectRef(apiVersion, kindName, namespace, name);
     }
 
-    /** What a copy must share with its body: all that the test sets, and nothing that a server adds. */
-    public ObjectNode essence(JsonNode object) {
-        ObjectNode essence = JsonNodeFactory.instance.objectNode();
+    /**
+     * Returns the fields in which a copy must equal its source: all that the test sets, and none that a server adds.
+     */
+    public ObjectNode comparedFields(JsonNode object) {
+        ObjectNode comparedFields = JsonNodeFactory.instance.objectNode();
         for (String part : List.of("labels", "annotations")) {
             object.path("metadata").path(part).properties().stream()
                     .filter(entry -> entry.getKey().startsWith(DOMAIN))
-                    .forEach(entry -> essence.set(part + ":" + entry.getKey(), entry.getValue()));
+                    .forEach(entry -> comparedFields.set(part + ":" + entry.getKey(), entry.getValue()));
         }
         fields.stream()
                 .filter(field -> !object.at(field).isMissingNode())
-                .forEach(field -> essence.set(field, object.at(field)));
-        return essence;
+                .forEach(field -> comparedFields.set(field, object.at(field)));
+        return comparedFields;
     }
 
-    /** The essence without the field that {@code edgeOwned} leaves to the edge. */
-    ObjectNode essenceButOwned(JsonNode object) {
+    /** Returns the compared fields, without those that {@code edgeOwned} leaves to the edge. */
+    ObjectNode comparedFieldsWithoutEdgeOwned(JsonNode object) {
         JsonNode rest = object.deepCopy();
         if (rest.path("spec") instanceof ObjectNode spec) {
             spec.remove(List.of("replicas", "colour"));
         }
-        return essence(rest);
+        return comparedFields(rest);
     }
 }

@@ -3,7 +3,7 @@ package dev.drover.itest.convergence.model;
 import dev.drover.itest.support.ObjectRef;
 import java.util.List;
 
-/** One step of a run. */
+/** One step of the convergence test: a change, a fault, a wait or a checkpoint. */
 public sealed interface TestStep {
     /** Takes the hub through these states, with one request for each. */
     record Change(String what, List<HubModel> states) implements TestStep {
@@ -14,28 +14,28 @@ public sealed interface TestStep {
     }
 
     /**
-     * Something that an edge's admin does behind Drover's back.
+     * Changes an edge as its admin might, without Drover.
      *
-     * @param near a hub object or a free name; if the edge has nothing suitable there, the move does nothing
+     * @param near a hub object or a free name; if the edge has nothing suitable under it, the step does nothing
      */
-    record Meddle(Meddling how, String edge, ObjectRef near) implements TestStep {
+    record EdgeAction(EdgeActionType how, String edge, ObjectRef near) implements TestStep {
         @Override
         public String toString() {
             return how + " " + new CopyId(edge, near);
         }
     }
 
-    enum Meddling {
+    enum EdgeActionType {
         DRIFT,
         ADD_A_NOTE,
         REPORT_READY,
         REPORT_UNREADY,
         DELETE,
         EXPIRE_AN_ENDED_JOB,
-        PLANT,
-        PLANT_ANOTHER_HUBS,
-        PLANT_A_CHILD,
-        SWAP_FOR_A_STRANGER
+        CREATE_UNMANAGED,
+        CREATE_OTHER_HUBS_COPY,
+        CREATE_CHILD,
+        REPLACE_WITH_UNMANAGED
     }
 
     /** Ends a Job's copy on each of these edges where it is running. */
@@ -51,8 +51,8 @@ public sealed interface TestStep {
      */
     record BackUp(int lastStep) implements TestStep {}
 
-    /** Restores that backup, which holds this world, on a fleet that was settled at the last checkpoint. */
-    record Restore(HubModel world) implements TestStep {
+    /** Restores the last backup, which holds this model, on a fleet that was settled at the last checkpoint. */
+    record Restore(HubModel model) implements TestStep {
         @Override
         public String toString() {
             return "Restore";
@@ -65,42 +65,42 @@ public sealed interface TestStep {
     /** Runs {@code drover release}. */
     record Release() implements TestStep {}
 
-    /** If the brake is engaged on a settled fleet, runs {@code drover release}, which must let all that it holds go. */
+    /** Runs {@code drover release} if the brake is engaged on a settled fleet. All held deletions must then happen. */
     record IdleRelease() implements TestStep {}
 
     /** Kills Drover or an API server with SIGKILL. */
     record Stop(String what) implements TestStep {}
 
-    /** Starts it again. It waits for an API server, and not for Drover. */
+    /** Starts Drover or an API server again. The step waits for an API server, but not for Drover. */
     record Start(String what) implements TestStep {}
 
-    /** Keeps a pull edge's agent from the hub, while the edge itself goes on. */
+    /** Cuts a pull edge's agent off from the hub, while the edge itself keeps running. */
     record Isolate(Isolation how, String edge) implements TestStep {
-        public boolean isOfTheLink() {
+        public boolean isNetworkFault() {
             return how != Isolation.KILL_THE_AGENT;
         }
 
         public boolean overlaps(Isolate other) {
-            return edge.equals(other.edge) && isOfTheLink() == other.isOfTheLink();
+            return edge.equals(other.edge) && isNetworkFault() == other.isNetworkFault();
         }
     }
 
     enum Isolation {
         KILL_THE_AGENT,
-        CUT_THE_LINK,
-        SILENCE_THE_LINK
+        CUT_THE_CONNECTION,
+        SILENCE_THE_CONNECTION
     }
 
-    /** Ends that, and does not wait for the agent. */
-    record Mend(Isolate what) implements TestStep {}
+    /** Ends an isolation, and does not wait for the agent. */
+    record EndIsolation(Isolate what) implements TestStep {}
 
-    /** Lets Drover get part of the way: waits for so many writes anywhere in the fleet, or a little over the grace. */
-    record Yield(int writes) implements TestStep {}
+    /** Lets Drover get part of the way. Waits for so many writes in the fleet, or a little over the grace period. */
+    record AwaitWrites(int writes) implements TestStep {}
 
-    /** Waits until the hub admits that a stopped or isolated edge is lost. */
-    record Miss(String edge) implements TestStep {}
+    /** Waits until the hub shows a stopped or isolated edge as not Ready. */
+    record AwaitUnreachable(String edge) implements TestStep {}
 
-    /** Waits until the fleet is as the model says, and quiet. Everything runs by then. */
+    /** Waits until the fleet matches the model and has no more writes. Every process runs by then. */
     record Checkpoint() implements TestStep {}
 
     /** Kills and starts Drover and the agents on a settled fleet, which must get no write. */

@@ -21,29 +21,34 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
- * What Drover was entitled to do at one spot, at any time in a round. How far it had got when the next move came is up
- * to chance, so the checks allow all of this, and nothing else.
+ * Works out all that Drover was allowed to do to one copy, at any time in a round. How far Drover had got when the next
+ * step came is up to chance, so the checks accept each of these outcomes, and no other.
  */
 public final class AllowedOutcomes {
     public static final Duration GRACE = Duration.ofSeconds(2);
 
-    /** To create a copy, or take back a released one. */
+    /** Whether Drover may have created the copy, or taken back a released copy. */
     boolean mayCreate;
 
     boolean mayUpdate;
     boolean mayAdopt;
 
-    /** To put a copy back as it was at the checkpoint. A rollout stops that only while it holds a change back. */
+    /**
+     * Whether Drover may have put the copy back as it was at the checkpoint. A rollout prevents that only while it
+     * holds a change back.
+     */
     boolean mayRepair;
 
-    /** To overwrite a field that {@code edgeOwned} can leave to the edge. */
+    /** Whether Drover may have overwritten a field that {@code edgeOwned} can leave to the edge. */
     boolean mayReset;
 
-    /** The rules that a copy may have recorded. */
+    /** The removal rules that the copy may have recorded. */
     final Set<ExpectedRemoval> rules = EnumSet.noneOf(ExpectedRemoval.class);
 
-    /** The policies that may ever have wanted it. While they exist, their suspend and their Orphan still count. */
-    final Set<String> formers = new HashSet<>();
+    /**
+     * The policies that may ever have wanted the copy. While they exist, their suspend and their Orphan still count.
+     */
+    final Set<String> formerPolicies = new HashSet<>();
 
     /** False if the copy was suspended throughout, or was never unwanted for as long as the grace period. */
     public final boolean mayWithdraw;
@@ -52,81 +57,83 @@ public final class AllowedOutcomes {
     final boolean isClaimedThroughout;
 
     private final CheckpointInterval round;
-    private final PlacementBounds choices;
+    private final PlacementBounds placement;
     private final String edge;
     private final Set<String> claimants = new HashSet<>();
 
-    public AllowedOutcomes(CopyId spot, CheckpointInterval round, PlacementBounds choices) {
+    public AllowedOutcomes(CopyId copyId, CheckpointInterval round, PlacementBounds placement) {
         this.round = round;
-        this.choices = choices;
-        this.edge = spot.edge();
-        // A Namespace is there for its own sake, or for what is in it.
+        this.placement = placement;
+        this.edge = copyId.edge();
+        // A Namespace is wanted either for its own sake or for its contents.
         List<ObjectRef> causes = round.refs().stream()
-                .filter(ref -> new CopyId(edge, ref).isWithin(spot))
+                .filter(ref -> new CopyId(edge, ref).isWithin(copyId))
                 .toList();
-        causes.forEach(ref -> consider(ref, ref.equals(spot.ref())));
-        mayRepair |= isInAMailboxForItsContents(spot);
+        causes.forEach(ref -> consider(ref, ref.equals(copyId.ref())));
+        mayRepair |= isInAMailboxForItsContents(copyId);
         boolean isFrozen = round.versionsOfEdge(edge).stream().allMatch(ModelEdge::isSuspended);
         mayCreate &= !isFrozen;
         mayUpdate &= !isFrozen;
         mayRepair &= !isFrozen;
-        mayAdopt &= !isFrozen && spot.sort() != TestKind.NAMESPACE;
-        mayWithdraw = !isFrozen && !wasSuspendedThroughout(spot.ref()) && !wasWantedThroughout(causes);
-        isClaimedThroughout = round.world().policies().values().stream()
-                .anyMatch(policy -> isSteady(policy, round.versions(spot.ref()), round.states.size() - 1));
-        formers.addAll(claimants);
-        formers.addAll(round.formers.getOrDefault(spot, Set.of()));
-        if (maySpare(spot.ref())) {
+        mayAdopt &= !isFrozen && copyId.kind() != TestKind.NAMESPACE;
+        mayWithdraw = !isFrozen && !wasSuspendedThroughout(copyId.ref()) && !wasWantedThroughout(causes);
+        isClaimedThroughout = round.model().policies().values().stream()
+                .anyMatch(policy -> isSteady(policy, round.versions(copyId.ref()), round.states.size() - 1));
+        formerPolicies.addAll(claimants);
+        formerPolicies.addAll(round.formerPolicies.getOrDefault(copyId, Set.of()));
+        if (mayOrphan(copyId.ref())) {
             rules.add(ExpectedRemoval.ORPHAN);
         }
     }
 
-    /** A Namespace stays in its mailbox while a copy in it does, so the agent puts it back though nothing wants it. */
-    private boolean isInAMailboxForItsContents(CopyId spot) {
+    /**
+     * A Namespace stays in the mailbox while a copy in it does, so the agent recreates it though no policy wants it.
+     */
+    private boolean isInAMailboxForItsContents(CopyId copyId) {
         return round.pullEdges.contains(edge)
-                && spot.sort() == TestKind.NAMESPACE
+                && copyId.kind() == TestKind.NAMESPACE
                 && round.before.edges().keySet().stream()
-                        .anyMatch(
-                                inside -> !inside.equals(spot) && inside.home().equals(spot));
+                        .anyMatch(inside ->
+                                !inside.equals(copyId) && inside.namespaceId().equals(copyId));
     }
 
-    /** Whether a policy may have wanted it, or anything in it, at any time in the round. */
+    /** Whether a policy may have wanted the copy, or anything in it, at any time in the round. */
     boolean mayBeWanted() {
         return !claimants.isEmpty();
     }
 
     /** Whether anything asked for a release when the copy was already unwanted, and so could no longer record it. */
-    private boolean maySpare(ObjectRef ref) {
+    private boolean mayOrphan(ObjectRef ref) {
         List<ModelObject> versions = round.versions(ref);
         boolean isLeftToPolicies = round.states.stream()
-                .map(state -> state.world().items().get(ref))
-                .anyMatch(item -> item == null || item.removal().isEmpty());
+                .map(state -> state.model().objects().get(ref))
+                .anyMatch(hubObject -> hubObject == null || hubObject.removal().isEmpty());
         return versions.stream()
-                        .anyMatch(item -> CopyMetadata.annotation(item.body(), CopyMetadata.ON_REMOVAL)
-                                .equals(ExpectedRemoval.ORPHAN.word))
+                        .anyMatch(hubObject -> CopyMetadata.annotation(hubObject.body(), CopyMetadata.ON_REMOVAL)
+                                .equals(ExpectedRemoval.ORPHAN.text))
                 || (isLeftToPolicies
-                        && formers.stream()
+                        && formerPolicies.stream()
                                 .flatMap(name ->
-                                        round.versions(world -> world.policies().get(name)).stream())
-                                .anyMatch(policy -> policy.terms().removal() == ExpectedRemoval.ORPHAN));
+                                        round.versions(model -> model.policies().get(name)).stream())
+                                .anyMatch(policy -> policy.options().removal() == ExpectedRemoval.ORPHAN));
     }
 
-    /** Whether it was wanted at the checkpoint, and all that may have wanted it since were suspended all along. */
+    /** Whether the copy was wanted at the checkpoint, and every policy that may have wanted it stayed suspended. */
     private boolean wasSuspendedThroughout(ObjectRef ref) {
         return isCertainlyWanted(ref, 0)
                 && claimants.stream()
                         .allMatch(name -> round.states.stream()
-                                .map(state -> state.world().policies().get(name))
+                                .map(state -> state.model().policies().get(name))
                                 .allMatch(policy ->
-                                        policy != null && policy.terms().isSuspended()));
+                                        policy != null && policy.options().isSuspended()));
     }
 
     private void consider(ObjectRef ref, boolean isItself) {
         List<ModelObject> versions = round.versions(ref);
         Map<ModelPolicy, Boolean> mayClaim = new HashMap<>();
         for (int state = 0; state < round.states.size(); state++) {
-            Map<String, ModelPolicy> policies = round.states.get(state).world().policies();
-            if (state > 0 && policies.equals(round.states.get(state - 1).world().policies())) {
+            Map<String, ModelPolicy> policies = round.states.get(state).model().policies();
+            if (state > 0 && policies.equals(round.states.get(state - 1).model().policies())) {
                 continue;
             }
             int upTo = state;
@@ -136,14 +143,15 @@ public final class AllowedOutcomes {
             List<ModelPolicy> steady = possible.stream()
                     .filter(policy -> isSteady(policy, versions, upTo))
                     .toList();
-            Predicate<Predicate<ModelPolicy.Terms>> binds = term -> steady.stream()
-                    .anyMatch(policy -> choices.versionsUpTo(policy, upTo).allMatch(each -> term.test(each.terms())));
+            Predicate<Predicate<ModelPolicy.Options>> binds = option -> steady.stream()
+                    .anyMatch(policy ->
+                            placement.versionsUpTo(policy, upTo).allMatch(each -> option.test(each.options())));
             boolean isBarred = isItself
                     && !TestKind.NAMESPACE.is(ref)
                     && steady.stream().anyMatch(policy -> isStuckAtItsCanary(policy));
-            possible.forEach(policy ->
-                    allow(policy.terms(), versions, binds, isBarred || (isItself && awaitsNoOne(policy, ref))));
-            mayRepair |= isBarred && round.pullEdges.contains(edge) && !binds.test(ModelPolicy.Terms::isSuspended);
+            possible.forEach(policy -> allow(
+                    policy.options(), versions, binds, isBarred || (isItself && awaitsMissingPolicy(policy, ref))));
+            mayRepair |= isBarred && round.pullEdges.contains(edge) && !binds.test(ModelPolicy.Options::isSuspended);
             possible.forEach(policy -> claimants.add(policy.name()));
             if (!isItself && !possible.isEmpty()) {
                 rules.add(ExpectedRemoval.DELETE);
@@ -153,96 +161,101 @@ public final class AllowedOutcomes {
 
     /** Whether this edge came after a canary that could never pass, since it had a Job that did not complete. */
     private boolean isStuckAtItsCanary(ModelPolicy policy) {
-        HubModel world = round.world();
+        HubModel model = round.model();
         return round.versions(each -> List.of(
                                         Optional.ofNullable(each.policies().get(policy.name())), each.edges()))
                                 .size()
                         == 1
-                && policy.staging().isLate(world.edges().get(edge))
-                && world.edges().values().stream()
-                        .anyMatch(canary -> !policy.staging().isLate(canary)
+                && policy.rollout().isLate(model.edges().get(edge))
+                && model.edges().values().stream()
+                        .anyMatch(canary -> !policy.rollout().isLate(canary)
                                 && !canary.isSuspended()
-                                && choices.keeps(policy, canary.name(), round.states.size() - 1)
+                                && placement.keeps(policy, canary.name(), round.states.size() - 1)
                                 && hasAnIncompleteJob(policy, canary.name()));
     }
 
     private boolean hasAnIncompleteJob(ModelPolicy policy, String canary) {
         return !round.lostLedgers.contains(canary)
-                && round.world().items().keySet().stream()
+                && round.model().objects().keySet().stream()
                         .filter(TestKind.JOB::is)
                         .filter(job -> round.versions(job).stream()
                                 .noneMatch(each -> round.jobs.mayCountAsComplete(new CopyId(canary, job), each)))
                         .anyMatch(job -> round.states.stream()
-                                        .allMatch(state -> state.world().items().containsKey(job))
+                                        .allMatch(
+                                                state -> state.model().objects().containsKey(job))
                                 && isSteady(policy, round.versions(job), round.states.size() - 1));
     }
 
     /** Whether the copy is new, and its policy comes after one that has never existed in this round. */
-    private boolean awaitsNoOne(ModelPolicy policy, ObjectRef ref) {
+    private boolean awaitsMissingPolicy(ModelPolicy policy, ObjectRef ref) {
         return !TestKind.NAMESPACE.is(ref)
-                && !round.states.get(0).world().items().containsKey(ref)
+                && !round.states.get(0).model().objects().containsKey(ref)
                 && round.before.at(new CopyId(edge, ref)).isMissingNode()
                 && policy.after()
-                        .filter(name -> round.versions(world -> world.policies().get(name))
+                        .filter(name -> round.versions(model -> model.policies().get(name))
                                 .isEmpty())
                         .isPresent();
     }
 
-    /** @param binds whether a policy that certainly claims the copy has had a term all along, which then prevails */
+    /** @param binds whether a policy that certainly wants the copy has had an option all along, which then prevails */
     private void allow(
-            ModelPolicy.Terms terms,
+            ModelPolicy.Options options,
             List<ModelObject> versions,
-            Predicate<Predicate<ModelPolicy.Terms>> binds,
+            Predicate<Predicate<ModelPolicy.Options>> binds,
             boolean waits) {
-        boolean mayWrite = !waits && !terms.isSuspended() && !binds.test(ModelPolicy.Terms::isSuspended);
+        boolean mayWrite = !waits && !options.isSuspended() && !binds.test(ModelPolicy.Options::isSuspended);
         mayCreate |= mayWrite;
-        mayUpdate |= mayWrite && !terms.isCreateOnly() && !binds.test(ModelPolicy.Terms::isCreateOnly);
-        mayReset |= mayWrite && !terms.leavesFields() && !binds.test(ModelPolicy.Terms::leavesFields);
-        mayAdopt |= mayWrite && terms.adopts() && !binds.test(each -> !each.adopts());
-        ExpectedRemoval rule =
-                binds.test(each -> each.removal() == ExpectedRemoval.ORPHAN) ? ExpectedRemoval.ORPHAN : terms.removal();
-        versions.forEach(item -> rules.add(item.removal().orElse(rule)));
+        mayUpdate |= mayWrite && !options.isCreateOnly() && !binds.test(ModelPolicy.Options::isCreateOnly);
+        mayReset |= mayWrite && !options.leavesFields() && !binds.test(ModelPolicy.Options::leavesFields);
+        mayAdopt |= mayWrite && options.adopts() && !binds.test(each -> !each.adopts());
+        ExpectedRemoval rule = binds.test(each -> each.removal() == ExpectedRemoval.ORPHAN)
+                ? ExpectedRemoval.ORPHAN
+                : options.removal();
+        versions.forEach(hubObject -> rules.add(hubObject.removal().orElse(rule)));
     }
 
     private boolean mayClaim(ModelPolicy policy, List<ModelObject> versions) {
         return versions.stream()
-                        .anyMatch(item -> choices.selections(policy, item).anyMatch(is -> is))
-                && choices.mayHave(policy, edge);
+                        .anyMatch(hubObject ->
+                                placement.selections(policy, hubObject).anyMatch(is -> is))
+                && placement.mayHave(policy, edge);
     }
 
     private boolean isSteady(ModelPolicy policy, List<ModelObject> versions, int state) {
-        return choices.keeps(policy, edge, state)
-                && choices.versionsUpTo(policy, state)
+        return placement.keeps(policy, edge, state)
+                && placement
+                        .versionsUpTo(policy, state)
                         .distinct()
                         .allMatch(each -> versions.stream()
-                                .allMatch(item -> choices.selections(each, item).allMatch(is -> is)));
+                                .allMatch(hubObject ->
+                                        placement.selections(each, hubObject).allMatch(is -> is)));
     }
 
     /** A withdrawal needs a fresh read of the hub, so only states that the hub was really in count here. */
     private boolean wasWantedThroughout(List<ObjectRef> causes) {
-        int[] doubtful = IntStream.range(0, round.states.size())
+        int[] maybeUnwanted = IntStream.range(0, round.states.size())
                 .filter(state -> causes.stream().noneMatch(ref -> isCertainlyWanted(ref, state)))
                 .toArray();
-        if (doubtful.length == 0) {
+        if (maybeUnwanted.length == 0) {
             return true;
         }
-        int wantedAgain = doubtful[doubtful.length - 1] + 1;
+        int wantedAgain = maybeUnwanted[maybeUnwanted.length - 1] + 1;
         return wantedAgain < round.states.size()
                 && round.states
                                 .get(wantedAgain)
                                 .notAfter()
-                                .minus(round.states.get(doubtful[0]).notBefore())
+                                .minus(round.states.get(maybeUnwanted[0]).notBefore())
                                 .compareTo(GRACE)
                         < 0;
     }
 
     private boolean isCertainlyWanted(ObjectRef ref, int state) {
-        HubModel world = round.states.get(state).world();
-        ModelObject item = world.items().get(ref);
-        return item != null
-                && world.policies().values().stream()
-                        .filter(policy -> world.selects(policy, item))
+        HubModel model = round.states.get(state).model();
+        ModelObject hubObject = model.objects().get(ref);
+        return hubObject != null
+                && model.policies().values().stream()
+                        .filter(policy -> model.selects(policy, hubObject))
                         .anyMatch(policy ->
-                                policy.mustChoose(world.edges().get(edge)) || choices.keeps(policy, edge, state));
+                                policy.mustChoose(model.edges().get(edge)) || placement.keeps(policy, edge, state));
     }
 }

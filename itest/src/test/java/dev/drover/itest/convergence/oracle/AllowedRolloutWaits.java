@@ -19,36 +19,36 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Which copies may be waiting for a rollout, or for another policy, going by what the edges hold. A wait needs a cause
- * other than that very wait, so a rollout that has stopped for no reason does not pass.
+ * Works out which copies may be waiting for a rollout or for another policy, from what the edges hold. A wait needs a
+ * cause other than that very wait, so a rollout that has stopped for no reason fails the test.
  *
- * @param formers the names of the policies that may have wanted a copy
+ * @param formerPolicies the names of the policies that may have wanted a copy
  */
 record AllowedRolloutWaits(
-        HubModel world,
-        CopyMetadata marks,
+        HubModel model,
+        CopyMetadata ownership,
         ObservedFleet now,
-        Map<CopyId, ExpectedCopy> wishes,
-        Function<CopyId, Set<String>> formers) {
-    boolean mayWait(CopyId spot) {
-        ModelEdge edge = world.edges().get(spot.edge());
-        ExpectedCopy wish = wishes.get(spot);
-        if (wish == null) {
-            return !edge.isDraining() && formersOf(spot).anyMatch(policy -> mayHoldBack(policy, edge));
+        Map<CopyId, ExpectedCopy> expectedCopies,
+        Function<CopyId, Set<String>> formerPolicies) {
+    boolean mayWait(CopyId copyId) {
+        ModelEdge edge = model.edges().get(copyId.edge());
+        ExpectedCopy expected = expectedCopies.get(copyId);
+        if (expected == null) {
+            return !edge.isDraining() && formerPoliciesOf(copyId).anyMatch(policy -> mayHoldBack(policy, edge));
         }
-        boolean isMissing = !marks.isOurs(spot.ref(), now.at(spot));
-        return wish.policies().stream()
+        boolean isMissing = !ownership.isOurs(copyId.ref(), now.at(copyId));
+        return expected.policies().stream()
                 .anyMatch(policy -> mayHoldBack(policy, edge) || (isMissing && awaitsAnother(policy, edge)));
     }
 
     boolean isInACycle(ModelPolicy policy) {
         return Stream.iterate(before(policy), Optional::isPresent, each -> before(each.get()))
-                .limit(world.policies().size())
+                .limit(model.policies().size())
                 .anyMatch(each -> each.get().equals(policy));
     }
 
     private Optional<ModelPolicy> before(ModelPolicy policy) {
-        return policy.after().map(world.policies()::get);
+        return policy.after().map(model.policies()::get);
     }
 
     private boolean awaitsAnother(ModelPolicy policy, ModelEdge edge) {
@@ -59,12 +59,12 @@ record AllowedRolloutWaits(
     }
 
     private boolean mayHoldBack(ModelPolicy policy, ModelEdge edge) {
-        ModelRollout staging = policy.staging();
-        List<ModelEdge> others = world.edges().values().stream()
+        ModelRollout rollout = policy.rollout();
+        List<ModelEdge> others = model.edges().values().stream()
                 .filter(other -> !other.equals(edge))
                 .toList();
         List<ModelEdge> canaries =
-                others.stream().filter(other -> !staging.isLate(other)).toList();
+                others.stream().filter(other -> !rollout.isLate(other)).toList();
         List<String> chosen = now.chosenBy(policy);
         boolean lacksCanary = chosen.contains(edge.name())
                 && canaries.stream().map(ModelEdge::name).noneMatch(chosen::contains);
@@ -72,7 +72,7 @@ record AllowedRolloutWaits(
                         .anyMatch(other ->
                                 other.isSuspended() && (chosen.contains(other.name()) || !hasPassed(policy, other)))
                 && canaries.stream().noneMatch(other -> chosen.contains(other.name()) && !other.isSuspended());
-        if (staging.isLate(edge)
+        if (rollout.isLate(edge)
                 && (lacksCanary
                         || areAllSuspended
                         || lacksCanaryReplica(policy, canaries)
@@ -80,82 +80,84 @@ record AllowedRolloutWaits(
             return true;
         }
         return others.stream()
-                        .filter(other -> staging.isLate(other) == staging.isLate(edge)
+                        .filter(other -> rollout.isLate(other) == rollout.isLate(edge)
                                 && !other.isSuspended()
-                                && isTroubled(policy, other))
+                                && hasOtherBlocker(policy, other))
                         .count()
-                >= staging.slots();
+                >= rollout.slots();
     }
 
     /** Whether division leaves the canaries no replica of a workload that some edge lacks in its present form. */
     private boolean lacksCanaryReplica(ModelPolicy policy, List<ModelEdge> canaries) {
-        return world.edges().values().stream()
+        return model.edges().values().stream()
                 .flatMap(edge -> wanted(policy, edge))
-                .filter(spot ->
-                        wishes.get(spot).share().isPresent() && !standing(spot).isApplied())
+                .filter(copyId -> expectedCopies.get(copyId).share().isPresent()
+                        && !expectedStatus(copyId).isApplied())
                 .anyMatch(changed -> canaries.stream()
                         .filter(canary -> !canary.isSuspended())
                         .flatMap(canary -> wanted(policy, canary))
-                        .filter(spot -> spot.ref().equals(changed.ref()))
-                        .allMatch(spot -> now.at(spot).at("/spec/replicas").asInt() == 0));
+                        .filter(copyId -> copyId.ref().equals(changed.ref()))
+                        .allMatch(copyId -> now.at(copyId).at("/spec/replicas").asInt() == 0));
     }
 
     private boolean hasPassed(ModelPolicy policy, ModelEdge edge) {
-        return wanted(policy, edge).allMatch(spot -> standing(spot).isReady())
+        return wanted(policy, edge).allMatch(copyId -> expectedStatus(copyId).isReady())
                 && leftovers(policy, edge).findAny().isEmpty();
     }
 
     /** Whether something other than this policy's rollout can keep an edge from passing. */
-    private boolean isTroubled(ModelPolicy policy, ModelEdge edge) {
-        Predicate<ModelPolicy> holds = each -> each.terms().isSuspended()
-                || (!each.equals(policy) && each.staging().rollsOut());
+    private boolean hasOtherBlocker(ModelPolicy policy, ModelEdge edge) {
+        Predicate<ModelPolicy> holds = each -> each.options().isSuspended()
+                || (!each.equals(policy) && each.rollout().rollsOut());
         return leftovers(policy, edge)
-                        .anyMatch(spot ->
-                                now.isHeldByTheBrake(spot) || formersOf(spot).anyMatch(holds))
+                        .anyMatch(copyId -> now.isHeldByTheBrake(copyId)
+                                || formerPoliciesOf(copyId).anyMatch(holds))
                 || wanted(policy, edge)
-                        .filter(spot -> !standing(spot).isReady())
-                        .anyMatch(spot -> !standing(spot).reasons().equals(Set.of("Held"))
-                                || spot.sort() == TestKind.JOB
-                                || wishes.get(spot).policies().stream()
+                        .filter(copyId -> !expectedStatus(copyId).isReady())
+                        .anyMatch(copyId -> !expectedStatus(copyId).reasons().equals(Set.of("Held"))
+                                || copyId.kind() == TestKind.JOB
+                                || expectedCopies.get(copyId).policies().stream()
                                         .anyMatch(holds.or(each -> each.after().isPresent())));
     }
 
-    /** How many of its edges have the current copies, with or without those that hold one which it may have wanted. */
+    /**
+     * Counts the policy's edges that have the current copies, with or without edges that still hold an unwanted copy.
+     */
     long updated(ModelPolicy policy, boolean despiteLeftovers) {
         return now.chosenBy(policy).stream()
-                .map(world.edges()::get)
-                .filter(edge ->
-                        wanted(policy, edge).allMatch(spot -> standing(spot).isApplied()))
+                .map(model.edges()::get)
+                .filter(edge -> wanted(policy, edge)
+                        .allMatch(copyId -> expectedStatus(copyId).isApplied()))
                 .filter(edge ->
                         despiteLeftovers || leftovers(policy, edge).findAny().isEmpty())
                 .count();
     }
 
     private Stream<CopyId> wanted(ModelPolicy policy, ModelEdge edge) {
-        return wishes.keySet().stream()
-                .filter(spot -> spot.edge().equals(edge.name())
-                        && wishes.get(spot).policies().contains(policy));
+        return expectedCopies.keySet().stream()
+                .filter(copyId -> copyId.edge().equals(edge.name())
+                        && expectedCopies.get(copyId).policies().contains(policy));
     }
 
-    /** A Namespace that is there for its contents is nobody's. */
+    /** Returns the unwanted copies that the policy may have wanted. A Namespace that has contents is no policy's. */
     private Stream<CopyId> leftovers(ModelPolicy policy, ModelEdge edge) {
-        return now.copies(marks)
-                .filter(spot -> spot.edge().equals(edge.name()) && !wishes.containsKey(spot))
-                .filter(spot -> Stream.concat(now.copies(marks), wishes.keySet().stream())
-                        .noneMatch(other -> other.home().equals(spot)))
-                .filter(spot -> formersOf(spot).anyMatch(policy::equals));
+        return now.copies(ownership)
+                .filter(copyId -> copyId.edge().equals(edge.name()) && !expectedCopies.containsKey(copyId))
+                .filter(copyId -> Stream.concat(now.copies(ownership), expectedCopies.keySet().stream())
+                        .noneMatch(other -> other.namespaceId().equals(copyId)))
+                .filter(copyId -> formerPoliciesOf(copyId).anyMatch(policy::equals));
     }
 
-    /** After a restart, a policy that selects what a copy says of itself takes it for one of its own. */
-    private Stream<ModelPolicy> formersOf(CopyId spot) {
-        ModelObject asCopied = new ModelObject(spot.ref(), 0, (ObjectNode) now.at(spot));
-        return world.policies().values().stream()
-                .filter(policy -> formers.apply(spot).contains(policy.name())
-                        || (now.chosenBy(policy).contains(spot.edge())
-                                && policy.selects(asCopied, world.homeLabels(asCopied), Optional.empty())));
+    /** After a restart, a policy counts a copy as its own if it selects the copy's own name and labels. */
+    private Stream<ModelPolicy> formerPoliciesOf(CopyId copyId) {
+        ModelObject asCopied = new ModelObject(copyId.ref(), 0, (ObjectNode) now.at(copyId));
+        return model.policies().values().stream()
+                .filter(policy -> formerPolicies.apply(copyId).contains(policy.name())
+                        || (now.chosenBy(policy).contains(copyId.edge())
+                                && policy.selects(asCopied, model.namespaceLabels(asCopied), Optional.empty())));
     }
 
-    private ExpectedStatus standing(CopyId spot) {
-        return ExpectedStatus.of(spot, wishes.get(spot), now.at(spot), marks);
+    private ExpectedStatus expectedStatus(CopyId copyId) {
+        return ExpectedStatus.of(copyId, expectedCopies.get(copyId), now.at(copyId), ownership);
     }
 }

@@ -7,7 +7,7 @@ import dev.drover.itest.convergence.model.ModelEdge;
 import dev.drover.itest.convergence.model.TestBrakeLimits;
 import dev.drover.itest.convergence.model.TestKind;
 import dev.drover.itest.convergence.oracle.BrakeHistory.Deletion;
-import dev.drover.itest.convergence.oracle.CheckResults.Seen;
+import dev.drover.itest.convergence.oracle.CheckResults.Coverage;
 import dev.drover.itest.support.ObjectRef;
 import java.time.Duration;
 import java.util.Collection;
@@ -21,34 +21,34 @@ import java.util.stream.Stream;
 /** Checks that no more was deleted than the brake allows, and that the brake is engaged only with cause. */
 record BrakeChecks(
         CheckpointInterval round,
-        CopyMetadata marks,
+        CopyMetadata ownership,
         ObservedFleet now,
         Set<CopyId> wanted,
-        Function<CopyId, AllowedOutcomes> leeways) {
+        Function<CopyId, AllowedOutcomes> allowedOutcomes) {
     private static final Duration WINDOW = Duration.ofMinutes(10);
 
     void check(CheckResults findings) {
         List<Deletion> deletions = deletions();
-        findings.insist(
+        findings.require(
                 !exceedsALimit(
-                        deletions.stream().map(Deletion::spot).toList(),
+                        deletions.stream().map(Deletion::copyId).toList(),
                         deletions.stream()
                                 .filter(Deletion::isStillOnHub)
-                                .map(Deletion::spot)
+                                .map(Deletion::copyId)
                                 .toList()),
                 "more was deleted than " + round.brake.limits() + " allows: " + deletions);
         if (mustStayEngaged()) {
-            findings.count(Seen.BRAKE_STAYED_ENGAGED);
-            findings.insist(
+            findings.count(Coverage.BRAKE_STAYED_ENGAGED);
+            findings.require(
                     newDeletions().findAny().isEmpty(),
                     "the brake was engaged, and let these go: " + newDeletions().toList());
         }
         List<String> heldEdges =
-                round.world().edges().keySet().stream().filter(now::isBraked).toList();
+                round.model().edges().keySet().stream().filter(now::isBraked).toList();
         for (String edge : heldEdges) {
-            findings.count(Seen.BRAKE_ENGAGED);
+            findings.count(Coverage.BRAKE_ENGAGED);
             findings.expect(
-                    unwantedCopies().anyMatch(spot -> spot.edge().equals(edge) && now.isHeldByTheBrake(spot)),
+                    unwantedCopies().anyMatch(copyId -> copyId.edge().equals(edge) && now.isHeldByTheBrake(copyId)),
                     edge + " shows WithdrawalHeld, and has nothing to delete");
             findings.expect(
                     exceedsALimit(possibleLosses(), possibleLosses()),
@@ -56,22 +56,22 @@ record BrakeChecks(
         }
     }
 
-    /** The history for the next round, once this snapshot has passed. */
+    /** Returns the history for the next round, once this snapshot has passed. */
     BrakeHistory next() {
         Set<String> releasedUids = new HashSet<>(round.brake.releasedUids());
         if (round.isReleased) {
             Set<ObjectRef> released = newPossibleLosses().map(CopyId::ref).collect(Collectors.toSet());
-            now.copies(marks)
-                    .filter(spot -> released.contains(spot.ref()))
-                    .forEach(spot -> releasedUids.add(CopyMetadata.uid(now.at(spot))));
+            now.copies(ownership)
+                    .filter(copyId -> released.contains(copyId.ref()))
+                    .forEach(copyId -> releasedUids.add(CopyMetadata.uid(now.at(copyId))));
         }
-        boolean isEngaged = round.world().edges().keySet().stream().anyMatch(now::isBraked);
+        boolean isEngaged = round.model().edges().keySet().stream().anyMatch(now::isBraked);
         return new BrakeHistory(
                 round.brake.limits(),
                 deletions(),
                 possibleLosses(),
                 releasedUids,
-                unwantedCopies().filter(spot -> isEngaged).collect(Collectors.toSet()));
+                unwantedCopies().filter(copyId -> isEngaged).collect(Collectors.toSet()));
     }
 
     private boolean exceedsALimit(Collection<CopyId> losses, Collection<CopyId> ofObjectsOnHub) {
@@ -81,20 +81,20 @@ record BrakeChecks(
     }
 
     private Stream<CopyId> unwantedCopies() {
-        return now.copies(marks).filter(spot -> wanted.stream().noneMatch(each -> each.isWithin(spot)));
+        return now.copies(ownership).filter(copyId -> wanted.stream().noneMatch(each -> each.isWithin(copyId)));
     }
 
-    /** Whether every deletion that it held at the last checkpoint has been waiting ever since. */
+    /** Whether every deletion that the brake held at the last checkpoint has been waiting ever since. */
     private boolean mustStayEngaged() {
         Set<CopyId> held = round.brake.held();
         return !round.isReleased
-                && held.stream().anyMatch(spot -> spot.sort() != TestKind.NAMESPACE)
-                && held.stream().allMatch(spot -> {
-                    AllowedOutcomes leeway = leeways.apply(spot);
-                    return !leeway.mayBeWanted()
-                            && !leeway.rules.contains(ExpectedRemoval.ORPHAN)
-                            && !round.wasCleared(spot)
-                            && !mayHaveDrained(spot);
+                && held.stream().anyMatch(copyId -> copyId.kind() != TestKind.NAMESPACE)
+                && held.stream().allMatch(copyId -> {
+                    AllowedOutcomes allowed = allowedOutcomes.apply(copyId);
+                    return !allowed.mayBeWanted()
+                            && !allowed.rules.contains(ExpectedRemoval.ORPHAN)
+                            && !round.wasCleared(copyId)
+                            && !mayHaveDrained(copyId);
                 });
     }
 
@@ -110,20 +110,21 @@ record BrakeChecks(
     /** Leaves out what the brake need not count: drains, replaced Jobs, and Namespaces. */
     private Stream<Deletion> newDeletions() {
         return round.before
-                .copies(marks)
-                .filter(spot -> !CopyMetadata.uid(round.before.at(spot)).equals(CopyMetadata.uid(now.at(spot))))
-                .filter(spot -> !round.brake.releasedUids().contains(CopyMetadata.uid(round.before.at(spot))))
-                .filter(spot -> spot.sort() != TestKind.NAMESPACE && !round.wasCleared(spot) && !mayHaveDrained(spot))
-                .filter(spot -> !round.mayReplaceJob(spot))
-                .map(spot -> new Deletion(
-                        spot,
+                .copies(ownership)
+                .filter(copyId -> !CopyMetadata.uid(round.before.at(copyId)).equals(CopyMetadata.uid(now.at(copyId))))
+                .filter(copyId -> !round.brake.releasedUids().contains(CopyMetadata.uid(round.before.at(copyId))))
+                .filter(copyId ->
+                        copyId.kind() != TestKind.NAMESPACE && !round.wasCleared(copyId) && !mayHaveDrained(copyId))
+                .filter(copyId -> !round.mayReplaceJob(copyId))
+                .map(copyId -> new Deletion(
+                        copyId,
                         round.states.stream()
-                                .allMatch(state -> state.world().items().containsKey(spot.ref())),
+                                .allMatch(state -> state.model().objects().containsKey(copyId.ref())),
                         round.start));
     }
 
-    private boolean mayHaveDrained(CopyId spot) {
-        return round.versionsOfEdge(spot.edge()).stream().anyMatch(ModelEdge::isDraining);
+    private boolean mayHaveDrained(CopyId copyId) {
+        return round.versionsOfEdge(copyId.edge()).stream().anyMatch(ModelEdge::isDraining);
     }
 
     /** A release on a settled fleet covers every loss of its round, since nothing else happens in that round. */
@@ -137,9 +138,9 @@ record BrakeChecks(
 
     private Stream<CopyId> newPossibleLosses() {
         Stream<CopyId> mayHaveCome = round.refs().stream()
-                .flatMap(round::spots)
-                .filter(spot -> leeways.apply(spot).mayBeWanted());
-        return Stream.concat(round.before.copies(marks), mayHaveCome)
-                .filter(spot -> leeways.apply(spot).mayWithdraw || !wanted.contains(spot));
+                .flatMap(round::copyIds)
+                .filter(copyId -> allowedOutcomes.apply(copyId).mayBeWanted());
+        return Stream.concat(round.before.copies(ownership), mayHaveCome)
+                .filter(copyId -> allowedOutcomes.apply(copyId).mayWithdraw || !wanted.contains(copyId));
     }
 }

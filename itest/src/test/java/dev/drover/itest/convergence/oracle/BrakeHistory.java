@@ -8,10 +8,10 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Bounds on the brake's count since the last {@code drover release}, as of a checkpoint.
+ * Records bounds on what the brake has counted between the last {@code drover release} and a checkpoint.
  *
- * @param deletions those that the brake must have counted
- * @param possibleLosses all that it may have counted
+ * @param deletions the deletions that the brake must have counted
+ * @param possibleLosses all copies that the brake may have counted
  * @param releasedUids the copies that a release may have let go, whose deletions are then not counted
  * @param held the unwanted copies that were left while the brake was engaged
  */
@@ -22,7 +22,7 @@ public record BrakeHistory(
         Set<String> releasedUids,
         Set<CopyId> held) {
     /** @param notBefore a reading of the monotonic clock */
-    record Deletion(CopyId spot, boolean isStillOnHub, Duration notBefore) {}
+    record Deletion(CopyId copyId, boolean isStillOnHub, Duration notBefore) {}
 
     public static BrakeHistory empty(TestBrakeLimits limits) {
         return new BrakeHistory(limits, List.of(), new HashSet<>(), Set.of(), Set.of());

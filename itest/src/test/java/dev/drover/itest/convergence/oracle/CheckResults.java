@@ -5,21 +5,21 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 
-/** The result of holding one snapshot against the model. */
+/** Collects the failed checks from comparing one snapshot of the fleet with the model. */
 public final class CheckResults {
-    /** What the checks came across. A run that saw none of something proves nothing about it. */
-    public enum Seen {
+    /** The situations that the checks have met. A run that never met a situation proves nothing about it. */
+    public enum Coverage {
         DELIVERED,
         COMPARED,
         KEPT_ITS_UID,
         DELETED,
         RELEASED,
         HELD,
-        AWAITED_ITS_TURN,
+        AWAITED_ROLLOUT,
         KEPT_ITS_OWN_FIELD,
         DIVIDED,
         ADOPTED,
-        STRANGER_UNTOUCHED,
+        UNMANAGED_UNTOUCHED,
         CONFLICT,
         POLICY_STATUS,
         WORKLOAD_STATUS,
@@ -33,13 +33,13 @@ public final class CheckResults {
         HUB_MAY_BE_BEHIND
     }
 
-    /** What is not yet as it should be. */
+    /** The failures that may pass once Drover has caught up. */
     public final List<String> pending = new ArrayList<>();
 
-    /** What no waiting can put right. */
+    /** The failures that no waiting can repair. */
     public final List<String> broken = new ArrayList<>();
 
-    public final Map<Seen, Integer> seen = new EnumMap<>(Seen.class);
+    public final Map<Coverage, Integer> coverage = new EnumMap<>(Coverage.class);
 
     public void expect(boolean isSo, String otherwise) {
         if (!isSo) {
@@ -47,13 +47,13 @@ public final class CheckResults {
         }
     }
 
-    void insist(boolean isSo, String otherwise) {
+    void require(boolean isSo, String otherwise) {
         if (!isSo) {
             broken.add(otherwise);
         }
     }
 
-    void count(Seen what) {
-        seen.merge(what, 1, Integer::sum);
+    void count(Coverage what) {
+        coverage.merge(what, 1, Integer::sum);
     }
 }

@@ -21,26 +21,26 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** What was true at the last checkpoint, and all that the test has done since. */
+/** Records one round of the test: the fleet's state at the last checkpoint, and all that the test has done since. */
 public final class CheckpointInterval {
     /** A state that the hub entered between two readings of a monotonic clock. */
-    public record State(HubModel world, Duration notBefore, Duration notAfter) {}
+    public record State(HubModel model, Duration notBefore, Duration notAfter) {}
 
     public final ObservedFleet before;
 
     /** For each copy, the names of the policies that may have wanted it in earlier rounds. */
-    final Map<CopyId, Set<String>> formers;
+    final Map<CopyId, Set<String>> formerPolicies;
 
     public final List<State> states = new ArrayList<>();
 
-    /** Where the test has deleted something, itself or with its Namespace. */
+    /** The objects that the test has deleted on edges, directly or with their Namespace. */
     public final Set<CopyId> cleared = new HashSet<>();
 
-    /** Where it has planted a stranger. */
-    public final Set<CopyId> planted = new HashSet<>();
+    /** The unmanaged objects that the test has created on edges. */
+    public final Set<CopyId> unmanagedCreated = new HashSet<>();
 
-    /** Strangers planted in a Namespace that Drover may just have found empty, and that Namespace's UID. */
-    public final Map<CopyId, String> plantedLate = new HashMap<>();
+    /** The unmanaged objects in a Namespace that Drover may just have found empty, each with that Namespace's UID. */
+    public final Map<CopyId, String> unmanagedCreatedLate = new HashMap<>();
 
     /** The names of Drover, of the servers and of the agents, if they were killed. */
     public final Set<String> stopped = new HashSet<>();
@@ -68,51 +68,51 @@ public final class CheckpointInterval {
     private final Map<CopyId, JsonNode> known;
 
     public CheckpointInterval(
-            HubModel world,
+            HubModel model,
             ObservedFleet before,
-            Map<CopyId, Set<String>> formers,
+            Map<CopyId, Set<String>> formerPolicies,
             Set<String> pullEdges,
             JobHistory jobs,
             BrakeHistory brake) {
         this.jobs = jobs;
         this.brake = brake;
         this.pullEdges = pullEdges;
-        this.formers = formers;
+        this.formerPolicies = formerPolicies;
         this.before = before;
         this.known = new HashMap<>(before.edges());
         // Far enough back that no grace period reaches over it.
         Duration longAgo = now().minusHours(1);
-        states.add(new State(world, longAgo, longAgo));
+        states.add(new State(model, longAgo, longAgo));
     }
 
     public static Duration now() {
         return Duration.ofNanos(System.nanoTime());
     }
 
-    public HubModel world() {
-        return states.get(states.size() - 1).world();
+    public HubModel model() {
+        return states.get(states.size() - 1).model();
     }
 
-    /** The object as the test last saw or left it. */
-    public JsonNode known(CopyId spot) {
-        return known.getOrDefault(spot, MissingNode.getInstance());
+    /** Returns the object as the test last read or wrote it. */
+    public JsonNode known(CopyId copyId) {
+        return known.getOrDefault(copyId, MissingNode.getInstance());
     }
 
-    Set<CopyId> knownSpots() {
+    Set<CopyId> knownCopyIds() {
         return known.keySet();
     }
 
-    public void wrote(CopyId spot, JsonNode result) {
-        known.put(spot, result);
+    public void wrote(CopyId copyId, JsonNode result) {
+        known.put(copyId, result);
     }
 
-    public void deleted(CopyId spot) {
-        cleared.add(spot);
-        known.keySet().removeIf(each -> each.isWithin(spot));
+    public void deleted(CopyId copyId) {
+        cleared.add(copyId);
+        known.keySet().removeIf(each -> each.isWithin(copyId));
     }
 
-    boolean wasCleared(CopyId spot) {
-        return cleared.contains(spot) || cleared.contains(spot.home());
+    boolean wasCleared(CopyId copyId) {
+        return cleared.contains(copyId) || cleared.contains(copyId.namespaceId());
     }
 
     /** Whether the process that writes to an edge may have lost its memory. Drover does so when it loses its Lease. */
@@ -133,35 +133,36 @@ public final class CheckpointInterval {
     }
 
     /** Whether the hub has had another Job of this name than the one whose copy was there at the last checkpoint. */
-    boolean mayReplaceJob(CopyId spot) {
-        return spot.sort() == TestKind.JOB
-                && versions(spot.ref()).stream().anyMatch(job -> !JobHistory.areOneRun(job.body(), before.at(spot)));
+    boolean mayReplaceJob(CopyId copyId) {
+        return copyId.kind() == TestKind.JOB
+                && versions(copyId.ref()).stream()
+                        .anyMatch(job -> !JobHistory.areOneRun(job.body(), before.at(copyId)));
     }
 
-    /** That name on each edge. */
-    public Stream<CopyId> spots(ObjectRef ref) {
-        return world().edges().keySet().stream().map(edge -> new CopyId(edge, ref));
+    /** Returns the id of an object's copy on each edge. */
+    public Stream<CopyId> copyIds(ObjectRef ref) {
+        return model().edges().keySet().stream().map(edge -> new CopyId(edge, ref));
     }
 
     List<ModelObject> versions(ObjectRef ref) {
-        return versions(world -> world.items().get(ref));
+        return versions(model -> model.objects().get(ref));
     }
 
     List<ModelEdge> versionsOfEdge(String name) {
-        return versions(world -> world.edges().get(name));
+        return versions(model -> model.edges().get(name));
     }
 
-    /** Every object that the hub held at any time. */
+    /** Returns every object that the hub held at any time in the round. */
     List<ObjectRef> refs() {
         return states.stream()
-                .flatMap(state -> state.world().items().keySet().stream())
+                .flatMap(state -> state.model().objects().keySet().stream())
                 .distinct()
                 .toList();
     }
 
     <T> List<T> versions(Function<HubModel, T> part) {
         return states.stream()
-                .map(state -> part.apply(state.world()))
+                .map(state -> part.apply(state.model()))
                 .filter(Objects::nonNull)
                 .distinct()
                 .toList();

@@ -7,78 +7,84 @@ import dev.drover.itest.convergence.model.ExpectedCopy;
 import dev.drover.itest.convergence.model.ExpectedRemoval;
 import dev.drover.itest.convergence.model.HubModel;
 import dev.drover.itest.convergence.model.TestKind;
-import dev.drover.itest.convergence.oracle.CheckResults.Seen;
+import dev.drover.itest.convergence.oracle.CheckResults.Coverage;
 import java.util.Map;
 
-/** Checks that a spot holds what the hub now asks for. */
+/** Checks that an edge holds the copy that the hub now asks for, and no copy that the hub does not ask for. */
 record CopyChecks(
         CheckpointInterval round,
-        CopyMetadata marks,
+        CopyMetadata ownership,
         ObservedFleet now,
-        Map<CopyId, ExpectedCopy> wishes,
-        AllowedRolloutWaits turns,
+        Map<CopyId, ExpectedCopy> expectedCopies,
+        AllowedRolloutWaits rolloutWaits,
         CheckResults findings) {
-    void check(CopyId spot, AllowedOutcomes leeway) {
-        JsonNode object = now.at(spot);
-        ExpectedCopy wish = wishes.get(spot);
-        findings.expect(!CopyMetadata.isDeleting(object), spot + " is still being deleted");
-        if (wish == null) {
-            findings.expect(!marks.isOurs(spot.ref(), object) || mayLinger(spot, leeway), spot + " is an orphan");
-        } else if (marks.isOurs(spot.ref(), object)) {
-            compare(spot, object, wish);
-        } else if (wish.isHeld() || turns.mayWait(spot)) {
-            findings.count(wish.isHeld() ? Seen.HELD : Seen.AWAITED_ITS_TURN);
+    void check(CopyId copyId, AllowedOutcomes allowed) {
+        JsonNode object = now.at(copyId);
+        ExpectedCopy expected = expectedCopies.get(copyId);
+        findings.expect(!CopyMetadata.isDeleting(object), copyId + " is still being deleted");
+        if (expected == null) {
+            findings.expect(
+                    !ownership.isOurs(copyId.ref(), object) || mayRemain(copyId, allowed), copyId + " is an orphan");
+        } else if (ownership.isOurs(copyId.ref(), object)) {
+            compare(copyId, object, expected);
+        } else if (expected.isHeld() || rolloutWaits.mayWait(copyId)) {
+            findings.count(expected.isHeld() ? Coverage.HELD : Coverage.AWAITED_ROLLOUT);
         } else if (object.isMissingNode()) {
-            findings.expect(isSpent(spot, wish, leeway), spot + " is missing");
+            findings.expect(mayHaveBeenCreated(copyId, expected, allowed), copyId + " is missing");
         } else {
-            boolean isAdoptable =
-                    wish.adopts() && spot.sort() != TestKind.NAMESPACE && !CopyMetadata.hasAnOwner(spot.ref(), object);
-            boolean isDue = (isAdoptable || marks.isReleased(object)) && !wish.isCreateOnly();
-            findings.expect(!isDue, spot + " has not been taken over");
+            boolean isAdoptable = expected.adopts()
+                    && copyId.kind() != TestKind.NAMESPACE
+                    && !CopyMetadata.hasAnOwner(copyId.ref(), object);
+            boolean isDue = (isAdoptable || ownership.isReleased(object)) && !expected.isCreateOnly();
+            findings.expect(!isDue, copyId + " has not been taken over");
         }
     }
 
-    private boolean mayLinger(CopyId spot, AllowedOutcomes leeway) {
-        HubModel world = round.world();
-        return world.edges().get(spot.edge()).isSuspended()
-                || now.isHeldByTheBrake(spot)
-                || turns.mayWait(spot)
-                || world.policies().values().stream()
-                        .anyMatch(policy -> policy.terms().isSuspended() && leeway.formers.contains(policy.name()))
-                || now.copies(marks).anyMatch(copy -> copy.home().equals(spot))
-                || wishes.keySet().stream().anyMatch(wanted -> wanted.home().equals(spot));
+    private boolean mayRemain(CopyId copyId, AllowedOutcomes allowed) {
+        HubModel model = round.model();
+        return model.edges().get(copyId.edge()).isSuspended()
+                || now.isHeldByTheBrake(copyId)
+                || rolloutWaits.mayWait(copyId)
+                || model.policies().values().stream()
+                        .anyMatch(policy ->
+                                policy.options().isSuspended() && allowed.formerPolicies.contains(policy.name()))
+                || now.copies(ownership).anyMatch(copy -> copy.namespaceId().equals(copyId))
+                || expectedCopies.keySet().stream()
+                        .anyMatch(wanted -> wanted.namespaceId().equals(copyId));
     }
 
-    private void compare(CopyId spot, JsonNode copy, ExpectedCopy wish) {
-        JsonNode essence = wish.essenceOf(copy);
-        if (wish.isHeld() || wish.isCreateOnly() || turns.mayWait(spot)) {
-            findings.count(Seen.HELD);
+    private void compare(CopyId copyId, JsonNode copy, ExpectedCopy expected) {
+        JsonNode comparedFields = expected.comparedFieldsOf(copy);
+        if (expected.isHeld() || expected.isCreateOnly() || rolloutWaits.mayWait(copyId)) {
+            findings.count(Coverage.HELD);
             String step = CopyMetadata.annotation(copy, CopyMetadata.STEP);
             findings.expect(
                     step.isEmpty()
-                            || step.equals(CopyMetadata.annotation(round.known(spot), CopyMetadata.STEP))
-                            || round.versions(spot.ref()).stream()
-                                    .anyMatch(item ->
-                                            step.equals(CopyMetadata.annotation(item.body(), CopyMetadata.STEP))),
-                    spot + " is of a version that neither it nor the hub had in this round: " + essence);
+                            || step.equals(CopyMetadata.annotation(round.known(copyId), CopyMetadata.STEP))
+                            || round.versions(copyId.ref()).stream()
+                                    .anyMatch(hubObject ->
+                                            step.equals(CopyMetadata.annotation(hubObject.body(), CopyMetadata.STEP))),
+                    copyId + " is of a version that neither it nor the hub had in this round: " + comparedFields);
         } else {
-            findings.count(Seen.COMPARED);
-            findings.expect(essence.equals(wish.essence()), spot + " is " + essence + ", not " + wish.essence());
+            findings.count(Coverage.COMPARED);
+            findings.expect(
+                    comparedFields.equals(expected.comparedFields()),
+                    copyId + " is " + comparedFields + ", not " + expected.comparedFields());
         }
-        // A Namespace also answers to the policies of what is in it.
-        boolean isOpen = spot.sort() == TestKind.NAMESPACE && wish.removal() == ExpectedRemoval.DELETE;
+        // The policies of a Namespace's contents also decide its removal rule.
+        boolean isOpen = copyId.kind() == TestKind.NAMESPACE && expected.removal() == ExpectedRemoval.DELETE;
         String recorded = CopyMetadata.annotation(copy, CopyMetadata.REMOVAL);
         findings.expect(
-                isOpen || wish.isUnrenderable() || recorded.equals(wish.removal().word),
-                spot + " records the rule " + recorded + ", not " + wish.removal().word);
+                isOpen || expected.isUnrenderable() || recorded.equals(expected.removal().text),
+                copyId + " records the rule " + recorded + ", not " + expected.removal().text);
     }
 
     /** Whether a Job may have had its one creation, or its edge has restarted and so cannot show that it has not. */
-    private boolean isSpent(CopyId spot, ExpectedCopy wish, AllowedOutcomes leeway) {
-        return spot.sort() == TestKind.JOB
-                && (round.jobs.mayBeSpent(spot, wish.item())
-                        || round.stopped.contains(spot.edge())
-                        || round.wasCleared(spot)
-                        || leeway.mayWithdraw);
+    private boolean mayHaveBeenCreated(CopyId copyId, ExpectedCopy expected, AllowedOutcomes allowed) {
+        return copyId.kind() == TestKind.JOB
+                && (round.jobs.mayHaveBeenCreated(copyId, expected.hubObject())
+                        || round.stopped.contains(copyId.edge())
+                        || round.wasCleared(copyId)
+                        || allowed.mayWithdraw);
     }
 }

@@ -10,34 +10,34 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * What the hub may truly say of one wanted copy, going by what its edge holds.
+ * Works out the status that the hub must show for one wanted copy, from what its edge holds.
  *
- * @param reasons those of which its problem must have one; none if it has no problem
+ * @param reasons the reasons that the copy's problem may have; none if the copy has no problem
  */
 record ExpectedStatus(boolean isApplied, boolean isReady, Set<String> reasons) {
-    static ExpectedStatus of(CopyId spot, ExpectedCopy wish, JsonNode object, CopyMetadata marks) {
-        if (wish.isUnrenderable()) {
+    static ExpectedStatus of(CopyId copyId, ExpectedCopy expected, JsonNode object, CopyMetadata ownership) {
+        if (expected.isUnrenderable()) {
             return new ExpectedStatus(false, false, Set.of("RenderFailed"));
         }
-        if (wish.goneJobResult().isPresent()) {
-            return applied(wish.goneJobResult().get() == JobResult.COMPLETE);
+        if (expected.goneJobResult().isPresent()) {
+            return applied(expected.goneJobResult().get() == JobResult.COMPLETE);
         }
-        boolean mayBeHeld = wish.isHeld() || wish.isStaged();
-        boolean isOurs = marks.isOurs(spot.ref(), object);
-        boolean isBorrowed = spot.sort() == TestKind.NAMESPACE && marks.isStranger(spot.ref(), object);
-        boolean isEarlierJob = spot.sort() == TestKind.JOB
+        boolean mayBeHeld = expected.isHeld() || expected.hasRolloutOrAfter();
+        boolean isOurs = ownership.isOurs(copyId.ref(), object);
+        boolean isBorrowed = copyId.kind() == TestKind.NAMESPACE && ownership.isUnmanaged(copyId.ref(), object);
+        boolean isEarlierJob = copyId.kind() == TestKind.JOB
                 && !object.isMissingNode()
-                && !JobHistory.areOneRun(object, wish.item().body());
+                && !JobHistory.areOneRun(object, expected.hubObject().body());
         boolean isCurrent = isOurs
                 && !isEarlierJob
-                && (wish.isCreateOnly() || wish.essenceOf(object).equals(wish.essence()));
-        if (isCurrent || (isBorrowed && !(mayBeHeld && marks.isReleased(object)))) {
-            return applied(isReady(spot.sort(), object));
+                && (expected.isCreateOnly() || expected.comparedFieldsOf(object).equals(expected.comparedFields()));
+        if (isCurrent || (isBorrowed && !(mayBeHeld && ownership.isReleased(object)))) {
+            return applied(isReady(copyId.kind(), object));
         }
-        if (marks.isStranger(spot.ref(), object) && !marks.isReleased(object)) {
+        if (ownership.isUnmanaged(copyId.ref(), object) && !ownership.isReleased(object)) {
             return new ExpectedStatus(false, false, mayBeHeld ? Set.of("Conflict", "Held") : Set.of("Conflict"));
         }
-        boolean isVanishedJob = spot.sort() == TestKind.JOB && object.isMissingNode();
+        boolean isVanishedJob = copyId.kind() == TestKind.JOB && object.isMissingNode();
         return new ExpectedStatus(false, false, isVanishedJob ? Set.of("NotReady", "Held") : Set.of("Held"));
     }
 
@@ -45,8 +45,8 @@ record ExpectedStatus(boolean isApplied, boolean isReady, Set<String> reasons) {
         return new ExpectedStatus(true, isReady, isReady ? Set.of() : Set.of("NotReady"));
     }
 
-    private static boolean isReady(TestKind sort, JsonNode copy) {
-        return switch (sort) {
+    private static boolean isReady(TestKind kind, JsonNode copy) {
+        return switch (kind) {
             case DEPLOYMENT -> !isBroken(copy) || copy.at("/spec/replicas").asInt() == 0;
             case GADGET -> !condition(copy, "Ready").equals("False");
             case CLAIM -> copy.at("/status/phase").asText().equals("Bound");
@@ -59,7 +59,7 @@ record ExpectedStatus(boolean isApplied, boolean isReady, Set<String> reasons) {
         return deployment.at(TestKind.IMAGE).asText().endsWith(":broken");
     }
 
-    /** Empty if there is no such condition. */
+    /** Returns the status of a condition, or the empty string if there is no such condition. */
     static String condition(JsonNode object, String type) {
         return object.at("/status/conditions")
                 .valueStream()

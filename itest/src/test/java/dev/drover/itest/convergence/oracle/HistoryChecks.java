@@ -6,153 +6,158 @@ import dev.drover.itest.convergence.model.CopyMetadata;
 import dev.drover.itest.convergence.model.ExpectedRemoval;
 import dev.drover.itest.convergence.model.ModelPolicy;
 import dev.drover.itest.convergence.model.TestKind;
-import dev.drover.itest.convergence.oracle.CheckResults.Seen;
+import dev.drover.itest.convergence.oracle.CheckResults.Coverage;
 
-/** Checks that nothing has happened at a spot that Drover was not entitled to do. */
-record HistoryChecks(CheckpointInterval round, CopyMetadata marks, ObservedFleet now, CheckResults findings) {
-    void check(CopyId spot, AllowedOutcomes leeway) {
-        JsonNode known = round.known(spot);
-        JsonNode object = now.at(spot);
-        if (round.wasCleared(spot) && known.isMissingNode() && isOnItsWayOut(spot)) {
+/** Checks that nothing has happened to an object on an edge that {@link AllowedOutcomes} does not allow. */
+record HistoryChecks(CheckpointInterval round, CopyMetadata ownership, ObservedFleet now, CheckResults findings) {
+    void check(CopyId copyId, AllowedOutcomes allowed) {
+        JsonNode known = round.known(copyId);
+        JsonNode object = now.at(copyId);
+        if (round.wasCleared(copyId) && known.isMissingNode() && isOnItsWayOut(copyId)) {
             return;
         }
-        if (marks.isStranger(spot.ref(), known) && !mayTake(spot, known, leeway)) {
-            untouched(spot, known, object);
+        if (ownership.isUnmanaged(copyId.ref(), known) && !mayTake(copyId, known, allowed)) {
+            untouched(copyId, known, object);
         } else if (!known.isMissingNode()
                 && CopyMetadata.uid(known).equals(CopyMetadata.uid(object))
                 && !CopyMetadata.isDeleting(object)) {
-            survived(spot, known, object, leeway);
+            survived(copyId, known, object, allowed);
         } else {
             if (!known.isMissingNode()) {
-                findings.count(Seen.DELETED);
-                findings.insist(
-                        mayDelete(spot, leeway) || isLostWithItsNamespace(spot),
-                        spot + " was deleted" + (leeway.mayWithdraw ? ", not released" : ", though wanted or held"));
+                findings.count(Coverage.DELETED);
+                findings.require(
+                        mayDelete(copyId, allowed) || isLostWithItsNamespace(copyId),
+                        copyId + " was deleted" + (allowed.mayWithdraw ? ", not released" : ", though wanted or held"));
             }
             if (!object.isMissingNode() && !CopyMetadata.uid(known).equals(CopyMetadata.uid(object))) {
-                appeared(spot, object, leeway);
+                appeared(copyId, object, allowed);
             }
         }
-        JsonNode first = round.before.at(spot);
-        if (marks.isOurs(spot.ref(), first) && !round.wasCleared(spot) && !mayDelete(spot, leeway)) {
-            findings.count(Seen.KEPT_ITS_UID);
-            findings.insist(
+        JsonNode first = round.before.at(copyId);
+        if (ownership.isOurs(copyId.ref(), first) && !round.wasCleared(copyId) && !mayDelete(copyId, allowed)) {
+            findings.count(Coverage.KEPT_ITS_UID);
+            findings.require(
                     CopyMetadata.uid(first).equals(CopyMetadata.uid(object)),
-                    spot + " lost its UID " + CopyMetadata.uid(first));
+                    copyId + " lost its UID " + CopyMetadata.uid(first));
         }
-        if (spot.sort() == TestKind.JOB && marks.isOurs(spot.ref(), object)) {
-            findings.insist(round.jobs.isFirst(spot, object), spot + " was created twice for one hub Job");
+        if (copyId.kind() == TestKind.JOB && ownership.isOurs(copyId.ref(), object)) {
+            findings.require(round.jobs.isFirst(copyId, object), copyId + " was created twice for one hub Job");
         }
     }
 
-    private boolean isOnItsWayOut(CopyId spot) {
-        return CopyMetadata.isDeleting(now.at(spot)) || CopyMetadata.isDeleting(now.at(spot.home()));
+    private boolean isOnItsWayOut(CopyId copyId) {
+        return CopyMetadata.isDeleting(now.at(copyId)) || CopyMetadata.isDeleting(now.at(copyId.namespaceId()));
     }
 
-    private boolean mayTake(CopyId spot, JsonNode stranger, AllowedOutcomes leeway) {
-        return marks.isReleased(stranger)
-                ? leeway.mayCreate
-                : leeway.mayAdopt && !CopyMetadata.hasAnOwner(spot.ref(), stranger);
+    private boolean mayTake(CopyId copyId, JsonNode unmanaged, AllowedOutcomes allowed) {
+        return ownership.isReleased(unmanaged)
+                ? allowed.mayCreate
+                : allowed.mayAdopt && !CopyMetadata.hasAnOwner(copyId.ref(), unmanaged);
     }
 
-    private void untouched(CopyId spot, JsonNode known, JsonNode object) {
-        if (isLostWithItsNamespace(spot)) {
+    private void untouched(CopyId copyId, JsonNode known, JsonNode object) {
+        if (isLostWithItsNamespace(copyId)) {
             return;
         }
-        boolean isSame = spot.sort().hasController()
-                ? marks.isReleased(object) && isAlike(spot, known, object) && !CopyMetadata.isDeleting(object)
+        boolean isSame = copyId.kind().hasController()
+                ? ownership.isReleased(object) && isAlike(copyId, known, object) && !CopyMetadata.isDeleting(object)
                 : CopyMetadata.version(known).equals(CopyMetadata.version(object));
-        findings.count(Seen.STRANGER_UNTOUCHED);
-        findings.insist(
+        findings.count(Coverage.UNMANAGED_UNTOUCHED);
+        findings.require(
                 isSame && CopyMetadata.uid(known).equals(CopyMetadata.uid(object)),
-                spot + " is not Drover's, and went from " + known + " to " + object);
+                copyId + " is not Drover's, and went from " + known + " to " + object);
     }
 
     /** No API lets Drover delete a Namespace only if it is still empty. */
-    private boolean isLostWithItsNamespace(CopyId spot) {
-        JsonNode home = now.at(spot.home());
-        return round.plantedLate.containsKey(spot)
-                && (CopyMetadata.isDeleting(home) || !CopyMetadata.uid(home).equals(round.plantedLate.get(spot)));
+    private boolean isLostWithItsNamespace(CopyId copyId) {
+        JsonNode namespaceId = now.at(copyId.namespaceId());
+        return round.unmanagedCreatedLate.containsKey(copyId)
+                && (CopyMetadata.isDeleting(namespaceId)
+                        || !CopyMetadata.uid(namespaceId).equals(round.unmanagedCreatedLate.get(copyId)));
     }
 
-    private void survived(CopyId spot, JsonNode known, JsonNode object, AllowedOutcomes leeway) {
-        boolean wasOurs = marks.isOurs(spot.ref(), known);
-        boolean mayChange = leeway.mayUpdate || (leeway.mayCreate && (leeway.mayWithdraw || !wasOurs));
-        findings.insist(
-                mayChange || isAlike(spot, known, object) || isRepaired(spot, object, leeway),
-                spot + " was held, and went from " + spot.sort().essence(known) + " to "
-                        + spot.sort().essence(object));
-        if (mayChange && !leeway.mayReset && (spot.sort() == TestKind.DEPLOYMENT || spot.sort() == TestKind.GADGET)) {
-            findings.count(Seen.KEPT_ITS_OWN_FIELD);
-            findings.insist(
+    private void survived(CopyId copyId, JsonNode known, JsonNode object, AllowedOutcomes allowed) {
+        boolean wasOurs = ownership.isOurs(copyId.ref(), known);
+        boolean mayChange = allowed.mayUpdate || (allowed.mayCreate && (allowed.mayWithdraw || !wasOurs));
+        findings.require(
+                mayChange || isAlike(copyId, known, object) || isRepaired(copyId, object, allowed),
+                copyId + " was held, and went from " + copyId.kind().comparedFields(known) + " to "
+                        + copyId.kind().comparedFields(object));
+        if (mayChange
+                && !allowed.mayReset
+                && (copyId.kind() == TestKind.DEPLOYMENT || copyId.kind() == TestKind.GADGET)) {
+            findings.count(Coverage.KEPT_ITS_OWN_FIELD);
+            findings.require(
                     ModelPolicy.OWNED.stream().allMatch(field -> known.at(field).equals(object.at(field))),
-                    spot + " lost the edge's own value: " + known.path("spec") + " became " + object.path("spec"));
+                    copyId + " lost the edge's own value: " + known.path("spec") + " became " + object.path("spec"));
         }
-        findings.insist(
+        findings.require(
                 CopyMetadata.annotation(known, CopyMetadata.NOTE)
                         .equals(CopyMetadata.annotation(object, CopyMetadata.NOTE)),
-                spot + " lost the annotation that the edge's admin added");
-        if (marks.isOurs(spot.ref(), object)) {
+                copyId + " lost the annotation that the edge's admin added");
+        if (ownership.isOurs(copyId.ref(), object)) {
             if (!wasOurs) {
-                findings.count(Seen.ADOPTED);
+                findings.count(Coverage.ADOPTED);
             }
-        } else if (wasOurs || marks.isReleased(known) != marks.isReleased(object)) {
-            released(spot, object, leeway);
+        } else if (wasOurs || ownership.isReleased(known) != ownership.isReleased(object)) {
+            released(copyId, object, allowed);
         }
     }
 
-    private void appeared(CopyId spot, JsonNode object, AllowedOutcomes leeway) {
-        findings.count(Seen.DELIVERED);
-        findings.insist(
-                leeway.mayCreate || isRepaired(spot, object, leeway), spot + " was created, though unwanted or held");
-        if (!marks.isOurs(spot.ref(), object)) {
-            released(spot, object, leeway);
+    private void appeared(CopyId copyId, JsonNode object, AllowedOutcomes allowed) {
+        findings.count(Coverage.DELIVERED);
+        findings.require(
+                allowed.mayCreate || isRepaired(copyId, object, allowed),
+                copyId + " was created, though unwanted or held");
+        if (!ownership.isOurs(copyId.ref(), object)) {
+            released(copyId, object, allowed);
         }
     }
 
-    private boolean isRepaired(CopyId spot, JsonNode object, AllowedOutcomes leeway) {
-        JsonNode first = round.before.at(spot);
-        return leeway.mayRepair && marks.isOurs(spot.ref(), first) && isAlike(spot, first, object);
+    private boolean isRepaired(CopyId copyId, JsonNode object, AllowedOutcomes allowed) {
+        JsonNode first = round.before.at(copyId);
+        return allowed.mayRepair && ownership.isOurs(copyId.ref(), first) && isAlike(copyId, first, object);
     }
 
-    private void released(CopyId spot, JsonNode object, AllowedOutcomes leeway) {
-        findings.count(Seen.RELEASED);
-        findings.insist(
-                marks.isReleased(object)
+    private void released(CopyId copyId, JsonNode object, AllowedOutcomes allowed) {
+        findings.count(Coverage.RELEASED);
+        findings.require(
+                ownership.isReleased(object)
                         && CopyMetadata.annotation(object, CopyMetadata.OBJECT).isEmpty(),
-                spot + " has wrong marks: " + object.path("metadata"));
-        findings.insist(leeway.mayWithdraw, spot + " was released, though wanted or held");
-        findings.insist(
-                mayRecord(spot, ExpectedRemoval.ORPHAN, leeway) || mayHaveHeldData(spot),
-                spot + " was released, not deleted");
+                copyId + " has wrong marks: " + object.path("metadata"));
+        findings.require(allowed.mayWithdraw, copyId + " was released, though wanted or held");
+        findings.require(
+                mayRecord(copyId, ExpectedRemoval.ORPHAN, allowed) || mayHaveHeldData(copyId),
+                copyId + " was released, not deleted");
     }
 
-    private boolean mayDelete(CopyId spot, AllowedOutcomes leeway) {
-        boolean mayBeReplaced = leeway.mayCreate && round.mayReplaceJob(spot);
-        return mayBeReplaced || (leeway.mayWithdraw && mayRecord(spot, ExpectedRemoval.DELETE, leeway));
+    private boolean mayDelete(CopyId copyId, AllowedOutcomes allowed) {
+        boolean mayBeReplaced = allowed.mayCreate && round.mayReplaceJob(copyId);
+        return mayBeReplaced || (allowed.mayWithdraw && mayRecord(copyId, ExpectedRemoval.DELETE, allowed));
     }
 
-    private boolean mayRecord(CopyId spot, ExpectedRemoval rule, AllowedOutcomes leeway) {
-        return leeway.rules.contains(rule)
-                || CopyMetadata.annotation(round.before.at(spot), CopyMetadata.REMOVAL)
-                        .equals(rule.word);
+    private boolean mayRecord(CopyId copyId, ExpectedRemoval rule, AllowedOutcomes allowed) {
+        return allowed.rules.contains(rule)
+                || CopyMetadata.annotation(round.before.at(copyId), CopyMetadata.REMOVAL)
+                        .equals(rule.text);
     }
 
-    /** Whether a Namespace may have held a stranger, a claim, or a copy that was to be released. */
+    /** Whether a Namespace may have held an unmanaged object, a claim, or a copy that was to be released. */
     private boolean mayHaveHeldData(CopyId namespace) {
-        return round.planted.stream().anyMatch(spot -> spot.home().equals(namespace))
+        return round.unmanagedCreated.stream()
+                        .anyMatch(copyId -> copyId.namespaceId().equals(namespace))
                 || round.refs().stream()
                         .anyMatch(
                                 ref -> TestKind.CLAIM.is(ref) && new CopyId(namespace.edge(), ref).isWithin(namespace))
                 || round.before.edges().entrySet().stream()
-                        .filter(each -> each.getKey().home().equals(namespace))
-                        .anyMatch(each -> each.getKey().sort() == TestKind.CLAIM
-                                || !marks.isOurs(each.getKey().ref(), each.getValue())
+                        .filter(each -> each.getKey().namespaceId().equals(namespace))
+                        .anyMatch(each -> each.getKey().kind() == TestKind.CLAIM
+                                || !ownership.isOurs(each.getKey().ref(), each.getValue())
                                 || !CopyMetadata.annotation(each.getValue(), CopyMetadata.REMOVAL)
-                                        .equals(ExpectedRemoval.DELETE.word));
+                                        .equals(ExpectedRemoval.DELETE.text));
     }
 
-    private static boolean isAlike(CopyId spot, JsonNode one, JsonNode other) {
-        return spot.sort().essence(one).equals(spot.sort().essence(other));
+    private static boolean isAlike(CopyId copyId, JsonNode one, JsonNode other) {
+        return copyId.kind().comparedFields(one).equals(copyId.kind().comparedFields(other));
     }
 }

@@ -1,6 +1,6 @@
 package dev.drover.itest.convergence.oracle;
 
-import static dev.drover.itest.support.TestFleet.claims;
+import static dev.drover.itest.support.TestFleet.hasTrueCondition;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.itest.convergence.model.CopyId;
@@ -11,7 +11,7 @@ import dev.drover.itest.convergence.model.ModelEdge;
 import dev.drover.itest.convergence.model.ModelObject;
 import dev.drover.itest.convergence.model.ModelPolicy;
 import dev.drover.itest.convergence.model.TestKind;
-import dev.drover.itest.convergence.oracle.CheckResults.Seen;
+import dev.drover.itest.convergence.oracle.CheckResults.Coverage;
 import dev.drover.itest.support.ObjectRef;
 import java.util.HashMap;
 import java.util.List;
@@ -20,34 +20,34 @@ import java.util.Set;
 
 /** Checks that the hub's objects are as the test left them, and that their status is true. */
 record HubChecks(
-        HubModel world,
-        CopyMetadata marks,
+        HubModel model,
+        CopyMetadata ownership,
         ObservedFleet now,
-        Map<CopyId, ExpectedCopy> wishes,
-        AllowedRolloutWaits turns,
+        Map<CopyId, ExpectedCopy> expectedCopies,
+        AllowedRolloutWaits rolloutWaits,
         CheckResults findings) {
     private static final int MOST_PROBLEMS = 20;
 
     void check() {
         now.hub().keySet().stream()
                 .filter(ref -> !ref.apiVersion().startsWith("drover.dev/"))
-                .forEach(ref -> findings.expect(world.items().containsKey(ref), ref + " is still on the hub"));
-        world.items().values().forEach(this::item);
-        world.policies().values().forEach(this::policy);
-        world.edges().values().forEach(this::edge);
+                .forEach(ref -> findings.expect(model.objects().containsKey(ref), ref + " is still on the hub"));
+        model.objects().values().forEach(this::hubObject);
+        model.policies().values().forEach(this::policy);
+        model.edges().values().forEach(this::edge);
     }
 
-    private void item(ModelObject item) {
-        JsonNode object = now.onHub(item.ref());
-        findings.insist(
-                item.sort().essence(object).equals(item.sort().essence(item.body()))
+    private void hubObject(ModelObject hubObject) {
+        JsonNode object = now.onHub(hubObject.ref());
+        findings.require(
+                hubObject.kind().comparedFields(object).equals(hubObject.kind().comparedFields(hubObject.body()))
                         && !object.at("/metadata/finalizers").toString().contains("drover"),
-                item.ref() + " was changed on the hub: " + object);
-        List<CopyId> targets = wishes.keySet().stream()
-                .filter(spot -> spot.ref().equals(item.ref()))
+                hubObject.ref() + " was changed on the hub: " + object);
+        List<CopyId> targets = expectedCopies.keySet().stream()
+                .filter(copyId -> copyId.ref().equals(hubObject.ref()))
                 .toList();
-        String says = item.ref() + " with the targets " + targets + " says " + object.path("status");
-        switch (item.sort()) {
+        String says = hubObject.ref() + " with the targets " + targets + " says " + object.path("status");
+        switch (hubObject.kind()) {
             case DEPLOYMENT -> deployment(object, targets, says);
             case GADGET -> gadget(object, targets, says);
             default -> {}
@@ -57,20 +57,20 @@ record HubChecks(
     /** Each edge has all its pods ready or none, so its share, or its part of a sum, is all or nothing too. */
     private void deployment(JsonNode object, List<CopyId> targets, String says) {
         boolean isApplied = !targets.isEmpty()
-                && targets.stream().allMatch(spot -> standing(spot).isApplied());
-        boolean isReady =
-                isApplied && targets.stream().allMatch(spot -> standing(spot).isReady());
+                && targets.stream().allMatch(copyId -> expectedStatus(copyId).isApplied());
+        boolean isReady = isApplied
+                && targets.stream().allMatch(copyId -> expectedStatus(copyId).isReady());
         int all = object.at("/spec/replicas").asInt();
         int shares = targets.stream()
-                .filter(spot -> standing(spot).isReady())
-                .mapToInt(spot -> wishes.get(spot).share().orElse(0))
+                .filter(copyId -> expectedStatus(copyId).isReady())
+                .mapToInt(copyId -> expectedCopies.get(copyId).share().orElse(0))
                 .sum();
         int ready = isReady ? all : shares;
-        findings.count(shares > 0 ? Seen.DIVIDED : Seen.WORKLOAD_STATUS);
+        findings.count(shares > 0 ? Coverage.DIVIDED : Coverage.WORKLOAD_STATUS);
         findings.expect(
                 object.at("/status/readyReplicas").asInt() == ready
                         && object.at("/status/availableReplicas").asInt() == ready
-                        && claims(object, "Available") == isReady,
+                        && hasTrueCondition(object, "Available") == isReady,
                 says + ", but " + ready + " are ready");
         findings.expect(
                 // Where the sum is whole though an edge is not ready, only the generation keeps kubectl waiting.
@@ -80,16 +80,18 @@ record HubChecks(
 
     private void gadget(JsonNode object, List<CopyId> targets, String says) {
         boolean mayBeReady = !targets.isEmpty()
-                && targets.stream().allMatch(spot -> standing(spot).isReady() && claims(now.at(spot), "Ready"));
-        findings.expect(claims(object, "Ready") == mayBeReady, says);
+                && targets.stream()
+                        .allMatch(copyId ->
+                                expectedStatus(copyId).isReady() && hasTrueCondition(now.at(copyId), "Ready"));
+        findings.expect(hasTrueCondition(object, "Ready") == mayBeReady, says);
     }
 
     private void policy(ModelPolicy policy) {
         JsonNode object = now.onHub(ObjectRef.ofPolicy(policy.name()));
         Map<String, ExpectedStatus> copies = new HashMap<>();
-        wishes.forEach((spot, wish) -> {
-            if (wish.policies().contains(policy)) {
-                copies.put(spot.toString(), standing(spot));
+        expectedCopies.forEach((copyId, expected) -> {
+            if (expected.policies().contains(policy)) {
+                copies.put(copyId.toString(), expectedStatus(copyId));
             }
         });
         JsonNode status = object.path("status");
@@ -98,24 +100,25 @@ record HubChecks(
                 atMost - unlistedNamespaces(policy, status.path("problems")),
                 Math.min(atMost, status.at("/copies/applied").asLong()));
         long ready = copies.values().stream().filter(ExpectedStatus::isReady).count() - (atMost - applied);
-        findings.count(Seen.POLICY_STATUS);
+        findings.count(Coverage.POLICY_STATUS);
         findings.expect(
                 isObserved(object)
                         && status.at("/copies/desired").asLong() == copies.size()
                         && status.at("/copies/applied").asLong() == applied
                         && status.at("/copies/ready").asLong() == ready
-                        && claims(object, "Applied") == (applied > 0 && applied == copies.size())
-                        && claims(object, "Ready") == (ready > 0 && ready == copies.size()),
+                        && hasTrueCondition(object, "Applied") == (applied > 0 && applied == copies.size())
+                        && hasTrueCondition(object, "Ready") == (ready > 0 && ready == copies.size()),
                 "policy %s has %d copies desired, %d applied and %d ready, but says %s"
                         .formatted(policy.name(), copies.size(), applied, ready, status));
         long updated = status.at("/rollout/updated").asLong(-1);
         findings.expect(
-                policy.staging().rollsOut()
-                        ? updated >= turns.updated(policy, false) && updated <= turns.updated(policy, true)
+                policy.rollout().rollsOut()
+                        ? updated >= rolloutWaits.updated(policy, false)
+                                && updated <= rolloutWaits.updated(policy, true)
                         : updated < 0,
-                "policy " + policy.name() + " has " + turns.updated(policy, true) + " edges updated, but says "
+                "policy " + policy.name() + " has " + rolloutWaits.updated(policy, true) + " edges updated, but says "
                         + status);
-        if (turns.isInACycle(policy)) {
+        if (rolloutWaits.isInACycle(policy)) {
             now.chosenBy(policy).stream()
                     .findFirst()
                     .ifPresent(edge -> copies.put(
@@ -126,50 +129,52 @@ record HubChecks(
     }
 
     private void problems(ModelPolicy policy, Map<String, ExpectedStatus> copies, JsonNode problems) {
-        Map<String, JsonNode> shown = bySpot(problems);
-        shown.forEach((spot, problem) -> {
-            Set<String> reasons = copies.containsKey(spot) ? copies.get(spot).reasons() : reasonsToStay(spot);
+        Map<String, JsonNode> shown = byCopyId(problems);
+        shown.forEach((copyId, problem) -> {
+            Set<String> reasons =
+                    copies.containsKey(copyId) ? copies.get(copyId).reasons() : reasonsToStay(copyId);
             String reason = problem.path("reason").asText();
             findings.expect(
                     reasons.contains(reason), "policy " + policy.name() + " shows " + problem + ", not " + reasons);
             if (reason.equals("Conflict")) {
-                findings.count(Seen.CONFLICT);
+                findings.count(Coverage.CONFLICT);
             }
         });
-        copies.forEach((spot, standing) -> findings.expect(
-                standing.reasons().isEmpty() || shown.containsKey(spot) || problems.size() == MOST_PROBLEMS,
-                "policy " + policy.name() + " does not show " + standing.reasons() + " for " + spot));
+        copies.forEach((copyId, expectedStatus) -> findings.expect(
+                expectedStatus.reasons().isEmpty() || shown.containsKey(copyId) || problems.size() == MOST_PROBLEMS,
+                "policy " + policy.name() + " does not show " + expectedStatus.reasons() + " for " + copyId));
     }
 
     private void edge(ModelEdge edge) {
         JsonNode object = now.onHub(ObjectRef.ofEdge(edge.name()));
-        List<CopyId> copies = now.copies(marks)
-                .filter(spot -> spot.edge().equals(edge.name()))
+        List<CopyId> copies = now.copies(ownership)
+                .filter(copyId -> copyId.edge().equals(edge.name()))
                 .toList();
         findings.expect(
                 isObserved(object)
-                        && claims(object, "Ready")
-                        && claims(object, "Drained") == (edge.isDraining() && copies.isEmpty())
-                        && !claims(object, "HubBehind"),
+                        && hasTrueCondition(object, "Ready")
+                        && hasTrueCondition(object, "Drained") == (edge.isDraining() && copies.isEmpty())
+                        && !hasTrueCondition(object, "HubBehind"),
                 edge + " holds " + copies.size() + " copies, and says " + object.path("status"));
-        Map<String, JsonNode> shown = bySpot(object.at("/status/problems"));
-        shown.forEach((spot, problem) -> findings.expect(
-                reasonsToStay(spot).contains(problem.path("reason").asText()), edge.name() + " shows " + problem));
+        Map<String, JsonNode> shown = byCopyId(object.at("/status/problems"));
+        shown.forEach((copyId, problem) -> findings.expect(
+                reasonsToStay(copyId).contains(problem.path("reason").asText()), edge.name() + " shows " + problem));
         copies.stream()
-                .filter(spot -> !wishes.containsKey(spot) && spot.sort() != TestKind.NAMESPACE)
-                .forEach(spot -> findings.expect(
-                        shown.containsKey(spot.toString()) || shown.size() == MOST_PROBLEMS,
-                        edge.name() + " does not show what keeps " + spot));
+                .filter(copyId -> !expectedCopies.containsKey(copyId) && copyId.kind() != TestKind.NAMESPACE)
+                .forEach(copyId -> findings.expect(
+                        shown.containsKey(copyId.toString()) || shown.size() == MOST_PROBLEMS,
+                        edge.name() + " does not show what keeps " + copyId));
     }
 
-    /** For a problem that is not about a wanted copy: it must be about one that is still there. */
-    private Set<String> reasonsToStay(String spot) {
-        boolean lingers = now.copies(marks)
-                .anyMatch(copy -> !wishes.containsKey(copy) && copy.toString().equals(spot));
-        return lingers ? Set.of("Held") : Set.of();
+    /** Returns the allowed reasons for a problem that is not about a wanted copy. Its copy must still exist. */
+    private Set<String> reasonsToStay(String copyId) {
+        boolean remains = now.copies(ownership)
+                .anyMatch(copy ->
+                        !expectedCopies.containsKey(copy) && copy.toString().equals(copyId));
+        return remains ? Set.of("Held") : Set.of();
     }
 
-    private static Map<String, JsonNode> bySpot(JsonNode problems) {
+    private static Map<String, JsonNode> byCopyId(JsonNode problems) {
         Map<String, JsonNode> shown = new HashMap<>();
         problems.forEach(problem -> shown.put(
                 problem.path("object").asText() + " on "
@@ -178,40 +183,41 @@ record HubChecks(
         return shown;
     }
 
-    private ExpectedStatus standing(CopyId spot) {
-        return isUnseenNamespace(spot)
+    private ExpectedStatus expectedStatus(CopyId copyId) {
+        return isUnseenNamespace(copyId)
                 ? new ExpectedStatus(false, false, Set.of("Held"))
-                : ExpectedStatus.of(spot, wishes.get(spot), now.at(spot), marks);
+                : ExpectedStatus.of(copyId, expectedCopies.get(copyId), now.at(copyId), ownership);
     }
 
-    private boolean isUnseenNamespace(CopyId spot) {
-        return mayBeUnseenNamespace(spot)
-                && wishes.get(spot).policies().stream()
+    private boolean isUnseenNamespace(CopyId copyId) {
+        return mayBeUnseenNamespace(copyId)
+                && expectedCopies.get(copyId).policies().stream()
                         .map(policy ->
                                 now.onHub(ObjectRef.ofPolicy(policy.name())).at("/status/problems"))
-                        .anyMatch(problems -> bySpot(problems).containsKey(spot.toString()));
+                        .anyMatch(problems -> byCopyId(problems).containsKey(copyId.toString()));
     }
 
-    /** How many unseen Namespaces a full list of problems may have had no room for. */
+    /** Counts the unmanaged Namespaces that a full list of problems may have had no room for. */
     private long unlistedNamespaces(ModelPolicy policy, JsonNode problems) {
         return problems.size() < MOST_PROBLEMS
                 ? 0
-                : wishes.keySet().stream()
-                        .filter(spot -> wishes.get(spot).policies().contains(policy))
-                        .filter(spot ->
-                                mayBeUnseenNamespace(spot) && standing(spot).isApplied())
+                : expectedCopies.keySet().stream()
+                        .filter(copyId -> expectedCopies.get(copyId).policies().contains(policy))
+                        .filter(copyId -> mayBeUnseenNamespace(copyId)
+                                && expectedStatus(copyId).isApplied())
                         .count();
     }
 
     /**
-     * No watch shows another's Namespace. Under a hold, Drover misses one that was made after it looked, and an agent
-     * that was never sent the order does not look at all. Both show it as Held until the hold ends.
+     * Drover's watches do not show an unmanaged Namespace. Under a hold, Drover misses a Namespace that was created
+     * after it looked, and an agent that was never sent the copy does not look at all. Both show the Namespace as Held
+     * until the hold ends.
      */
-    private boolean mayBeUnseenNamespace(CopyId spot) {
-        ExpectedCopy wish = wishes.get(spot);
-        return spot.sort() == TestKind.NAMESPACE
-                && (wish.isHeld() || wish.isStaged())
-                && marks.isStranger(spot.ref(), now.at(spot));
+    private boolean mayBeUnseenNamespace(CopyId copyId) {
+        ExpectedCopy expected = expectedCopies.get(copyId);
+        return copyId.kind() == TestKind.NAMESPACE
+                && (expected.isHeld() || expected.hasRolloutOrAfter())
+                && ownership.isUnmanaged(copyId.ref(), now.at(copyId));
     }
 
     static boolean isObserved(JsonNode object) {

@@ -16,14 +16,14 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * What is known of each run of a Job, across rounds. A Job is created at most once per edge and hub UID, and its result
- * counts after its copy has gone.
+ * Records what is known of each run of a Job, across rounds. A Job is created at most once per edge and hub UID, and
+ * its result counts after its copy has gone.
  */
 public final class JobHistory {
     /** The image tells one hub Job from the next of its name. */
-    private record Run(CopyId spot, String image) {
-        Run(CopyId spot, JsonNode job) {
-            this(spot, job.at(TestKind.IMAGE).asText());
+    private record Run(CopyId copyId, String image) {
+        Run(CopyId copyId, JsonNode job) {
+            this(copyId, job.at(TestKind.IMAGE).asText());
         }
     }
 
@@ -44,57 +44,58 @@ public final class JobHistory {
     }
 
     /** Notes a copy, and says whether it is the first of its hub Job on that edge. */
-    boolean isFirst(CopyId spot, JsonNode copy) {
-        return copies.computeIfAbsent(new Run(spot, copy), run -> CopyMetadata.uid(copy))
+    boolean isFirst(CopyId copyId, JsonNode copy) {
+        return copies.computeIfAbsent(new Run(copyId, copy), run -> CopyMetadata.uid(copy))
                 .equals(CopyMetadata.uid(copy));
     }
 
     /** Notes, as a round ends, that a copy may have come and gone unseen. */
-    void mayHaveRun(CopyId spot, ModelObject job) {
-        possible.add(new Run(spot, job.body()));
+    void mayHaveRun(CopyId copyId, ModelObject job) {
+        possible.add(new Run(copyId, job.body()));
     }
 
-    boolean mayBeSpent(CopyId spot, ModelObject job) {
-        Run run = new Run(spot, job.body());
+    boolean mayHaveBeenCreated(CopyId copyId, ModelObject job) {
+        Run run = new Run(copyId, job.body());
         return copies.containsKey(run) || possible.contains(run);
     }
 
-    public void noteEnd(CopyId spot, JsonNode copy, JobResult end) {
-        ends.computeIfAbsent(new Run(spot, copy), run -> EnumSet.noneOf(JobResult.class))
+    public void noteEnd(CopyId copyId, JsonNode copy, JobResult end) {
+        ends.computeIfAbsent(new Run(copyId, copy), run -> EnumSet.noneOf(JobResult.class))
                 .add(end);
     }
 
-    boolean hasEnded(CopyId spot, ModelObject job, JobResult end) {
-        return ends.getOrDefault(new Run(spot, job.body()), Set.of()).contains(end);
+    boolean hasEnded(CopyId copyId, ModelObject job, JobResult end) {
+        return ends.getOrDefault(new Run(copyId, job.body()), Set.of()).contains(end);
     }
 
-    boolean mayCountAsComplete(CopyId spot, ModelObject job) {
-        return hasEnded(spot, job, JobResult.COMPLETE) || withLostLedger.contains(new Run(spot, job.body()));
+    boolean mayCountAsComplete(CopyId copyId, ModelObject job) {
+        return hasEnded(copyId, job, JobResult.COMPLETE) || withLostLedger.contains(new Run(copyId, job.body()));
     }
 
-    void noteRecorded(CopyId spot, ModelObject job, JobResult end) {
-        recorded.put(new Run(spot, job.body()), end);
+    void noteRecorded(CopyId copyId, ModelObject job, JobResult end) {
+        recorded.put(new Run(copyId, job.body()), end);
     }
 
     /** Drover need no longer know how the run ended, and may take the hub Job's end for it. */
-    void noteLostLedger(CopyId spot, ModelObject job) {
-        withLostLedger.add(new Run(spot, job.body()));
-        recorded.remove(new Run(spot, job.body()));
+    void noteLostLedger(CopyId copyId, ModelObject job) {
+        withLostLedger.add(new Run(copyId, job.body()));
+        recorded.remove(new Run(copyId, job.body()));
     }
 
     /** Drover need no longer know of the run at all, so it may create the Job once more. */
-    public void forgetRun(CopyId spot, ModelObject job) {
-        recorded.remove(new Run(spot, job.body()));
-        copies.remove(new Run(spot, job.body()));
-        mayHaveRun(spot, job);
+    public void forgetRun(CopyId copyId, ModelObject job) {
+        recorded.remove(new Run(copyId, job.body()));
+        copies.remove(new Run(copyId, job.body()));
+        mayHaveRun(copyId, job);
     }
 
     /**
-     * The results that Drover may show for a Job whose copy is missing. There are several if the copy went so soon
-     * after its end that Drover may not have seen that. An empty result is a Job that has not run, or has vanished.
+     * Returns the results that Drover may show for a Job whose copy is missing. There are several if the copy went so
+     * soon after its end that Drover may have missed the end. An empty result is a Job that has not run, or has
+     * vanished.
      */
-    List<Optional<JobResult>> possibleResults(CopyId spot, ModelObject job) {
-        Run run = new Run(spot, job.body());
+    List<Optional<JobResult>> possibleResults(CopyId copyId, ModelObject job) {
+        Run run = new Run(copyId, job.body());
         if (recorded.containsKey(run)) {
             return List.of(Optional.of(recorded.get(run)));
         }

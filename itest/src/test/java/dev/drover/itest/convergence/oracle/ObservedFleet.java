@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** What the servers hold: all with one of the test's names, and all of its kinds that has a mark of Drover's. */
+/** A snapshot of the real servers: each object with one of the test's names, or with an ownership label of Drover's. */
 public record ObservedFleet(Map<ObjectRef, JsonNode> hub, Map<CopyId, JsonNode> edges) {
     public static final ObservedFleet EMPTY = new ObservedFleet(Map.of(), Map.of());
 
@@ -30,12 +30,12 @@ public record ObservedFleet(Map<ObjectRef, JsonNode> hub, Map<CopyId, JsonNode> 
         return new ObservedFleet(hub, edges);
     }
 
-    public JsonNode at(CopyId spot) {
-        return edges.getOrDefault(spot, MissingNode.getInstance());
+    public JsonNode at(CopyId copyId) {
+        return edges.getOrDefault(copyId, MissingNode.getInstance());
     }
 
-    Stream<CopyId> copies(CopyMetadata marks) {
-        return edges.keySet().stream().filter(spot -> marks.isOurs(spot.ref(), at(spot)));
+    Stream<CopyId> copies(CopyMetadata ownership) {
+        return edges.keySet().stream().filter(copyId -> ownership.isOurs(copyId.ref(), at(copyId)));
     }
 
     public JsonNode onHub(ObjectRef ref) {
@@ -44,17 +44,17 @@ public record ObservedFleet(Map<ObjectRef, JsonNode> hub, Map<CopyId, JsonNode> 
 
     /** Whether an edge shows WithdrawalHeld. {@link BrakeChecks} checks that it has cause to. */
     public boolean isBraked(String edge) {
-        return TestFleet.claims(onHub(ObjectRef.ofEdge(edge)), "WithdrawalHeld");
+        return TestFleet.hasTrueCondition(onHub(ObjectRef.ofEdge(edge)), "WithdrawalHeld");
     }
 
-    /** Whether the brake keeps an unwanted copy. It holds no drain, and no copy that is to be released. */
-    boolean isHeldByTheBrake(CopyId spot) {
-        return isBraked(spot.edge())
-                && !onHub(ObjectRef.ofEdge(spot.edge())).at("/spec/drain").asBoolean()
-                && CopyMetadata.annotation(at(spot), CopyMetadata.REMOVAL).equals(ExpectedRemoval.DELETE.word);
+    /** Whether the brake keeps an unwanted copy. The brake holds no drain, and no copy that is to be released. */
+    boolean isHeldByTheBrake(CopyId copyId) {
+        return isBraked(copyId.edge())
+                && !onHub(ObjectRef.ofEdge(copyId.edge())).at("/spec/drain").asBoolean()
+                && CopyMetadata.annotation(at(copyId), CopyMetadata.REMOVAL).equals(ExpectedRemoval.DELETE.text);
     }
 
-    /** The edges that a policy says it has chosen. {@link PlacementBounds} checks that it was free to. */
+    /** Returns the edges that a policy's status lists. {@link PlacementBounds} checks that the choice was allowed. */
     public List<String> chosenBy(ModelPolicy policy) {
         return onHub(ObjectRef.ofPolicy(policy.name()))
                 .at("/status/clusters")
@@ -63,10 +63,10 @@ public record ObservedFleet(Map<ObjectRef, JsonNode> hub, Map<CopyId, JsonNode> 
                 .toList();
     }
 
-    private static Map<ObjectRef, JsonNode> read(TestCluster site) {
+    private static Map<ObjectRef, JsonNode> read(TestCluster cluster) {
         Map<ObjectRef, JsonNode> objects = new HashMap<>();
-        for (TestKind sort : TestKind.values()) {
-            objects.putAll(list(site, sort.ref("", "")));
+        for (TestKind kind : TestKind.values()) {
+            objects.putAll(list(cluster, kind.ref("", "")));
         }
         objects.entrySet().removeIf(each -> !matters(each.getKey(), each.getValue()));
         return objects;
@@ -80,9 +80,9 @@ public record ObservedFleet(Map<ObjectRef, JsonNode> hub, Map<CopyId, JsonNode> 
         return isMarked || (isNamed && !ref.name().equals("kube-root-ca.crt"));
     }
 
-    private static Map<ObjectRef, JsonNode> list(TestCluster site, ObjectRef like) {
+    private static Map<ObjectRef, JsonNode> list(TestCluster cluster, ObjectRef like) {
         Map<ObjectRef, JsonNode> objects = new HashMap<>();
-        for (JsonNode object : site.listLike(like)) {
+        for (JsonNode object : cluster.listLike(like)) {
             String namespace = object.at("/metadata/namespace").asText();
             String name = object.at("/metadata/name").asText();
             objects.put(new ObjectRef(like.apiVersion(), like.kind(), namespace, name), object);

@@ -5,7 +5,7 @@ import dev.drover.itest.convergence.model.CopyMetadata;
 import dev.drover.itest.convergence.model.ExpectedCopy;
 import dev.drover.itest.convergence.model.ModelObject;
 import dev.drover.itest.convergence.model.TestKind;
-import dev.drover.itest.convergence.oracle.CheckResults.Seen;
+import dev.drover.itest.convergence.oracle.CheckResults.Coverage;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -13,70 +13,74 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Holds snapshots against a round that has ended. It and all that it calls follow the design, and use none of Drover's
- * own code.
+ * Checks snapshots of the fleet against a round that has ended. The oracle and its checks follow the design, and use
+ * none of Drover's own code.
  */
 public final class Oracle {
     private final CheckpointInterval round;
-    private final CopyMetadata marks;
-    private final PlacementBounds choices;
-    private final Map<CopyId, AllowedOutcomes> leeways = new HashMap<>();
+    private final CopyMetadata ownership;
+    private final PlacementBounds placement;
+    private final Map<CopyId, AllowedOutcomes> allowedOutcomes = new HashMap<>();
 
-    public Oracle(CheckpointInterval round, CopyMetadata marks) {
+    public Oracle(CheckpointInterval round, CopyMetadata ownership) {
         this.round = round;
-        this.marks = marks;
-        this.choices = new PlacementBounds(round);
+        this.ownership = ownership;
+        this.placement = new PlacementBounds(round);
         round.lostLedgers.stream().filter(round::mayHaveRestarted).forEach(this::allowForLostLedger);
     }
 
     /** Where Jobs that have gone can have several results, one combination of those must explain the whole snapshot. */
-    public CheckResults judge(ObservedFleet now) {
-        Map<CopyId, ExpectedCopy> wishes = ExpectedCopy.all(round.world(), now);
-        Set<CopyId> spots = new HashSet<>(wishes.keySet());
-        spots.addAll(now.edges().keySet());
-        spots.addAll(round.before.edges().keySet());
-        spots.addAll(round.knownSpots());
-        CheckResults findings = judgeBestFit(now, withJobResults(wishes, now), spots);
-        HistoryChecks past = new HistoryChecks(round, marks, now, findings);
-        spots.forEach(spot -> past.check(spot, leeway(spot)));
-        choices.check(now, findings);
-        new BrakeChecks(round, marks, now, wishes.keySet(), this::leeway).check(findings);
+    public CheckResults check(ObservedFleet now) {
+        Map<CopyId, ExpectedCopy> expectedCopies = ExpectedCopy.all(round.model(), now);
+        Set<CopyId> copyIds = new HashSet<>(expectedCopies.keySet());
+        copyIds.addAll(now.edges().keySet());
+        copyIds.addAll(round.before.edges().keySet());
+        copyIds.addAll(round.knownCopyIds());
+        CheckResults findings = checkBestFit(now, withJobResults(expectedCopies, now), copyIds);
+        HistoryChecks past = new HistoryChecks(round, ownership, now, findings);
+        copyIds.forEach(copyId -> past.check(copyId, allowed(copyId)));
+        placement.check(now, findings);
+        new BrakeChecks(round, ownership, now, expectedCopies.keySet(), this::allowed).check(findings);
         round.lostLedgers.forEach(edge -> findings.count(
-                round.mayHaveRestarted(edge) ? Seen.LEDGER_LOST_WITH_A_RESTART : Seen.LEDGER_LOST_WHILE_RUNNING));
+                round.mayHaveRestarted(edge)
+                        ? Coverage.LEDGER_LOST_WITH_A_RESTART
+                        : Coverage.LEDGER_LOST_WHILE_RUNNING));
         return findings;
     }
 
-    private CheckResults judgeBestFit(
-            ObservedFleet now, List<Map<CopyId, ExpectedCopy>> combinations, Set<CopyId> spots) {
-        CheckResults best = judgePresent(now, combinations.get(0), spots);
+    private CheckResults checkBestFit(
+            ObservedFleet now, List<Map<CopyId, ExpectedCopy>> combinations, Set<CopyId> copyIds) {
+        CheckResults best = checkPresentState(now, combinations.get(0), copyIds);
         for (int next = 1; next < combinations.size() && !best.pending.isEmpty(); next++) {
-            CheckResults other = judgePresent(now, combinations.get(next), spots);
+            CheckResults other = checkPresentState(now, combinations.get(next), copyIds);
             best = other.pending.size() < best.pending.size() ? other : best;
         }
         return best;
     }
 
-    private CheckResults judgePresent(ObservedFleet now, Map<CopyId, ExpectedCopy> wishes, Set<CopyId> spots) {
+    private CheckResults checkPresentState(
+            ObservedFleet now, Map<CopyId, ExpectedCopy> expectedCopies, Set<CopyId> copyIds) {
         CheckResults findings = new CheckResults();
-        AllowedRolloutWaits turns =
-                new AllowedRolloutWaits(round.world(), marks, now, wishes, spot -> leeway(spot).formers);
-        CopyChecks copies = new CopyChecks(round, marks, now, wishes, turns, findings);
-        spots.forEach(spot -> copies.check(spot, leeway(spot)));
-        new HubChecks(round.world(), marks, now, wishes, turns, findings).check();
-        new JobChecks(round, marks, now, wishes, this::leeway, findings).check();
+        AllowedRolloutWaits rolloutWaits = new AllowedRolloutWaits(
+                round.model(), ownership, now, expectedCopies, copyId -> allowed(copyId).formerPolicies);
+        CopyChecks copies = new CopyChecks(round, ownership, now, expectedCopies, rolloutWaits, findings);
+        copyIds.forEach(copyId -> copies.check(copyId, allowed(copyId)));
+        new HubChecks(round.model(), ownership, now, expectedCopies, rolloutWaits, findings).check();
+        new JobChecks(round, ownership, now, expectedCopies, this::allowed, findings).check();
         return findings;
     }
 
-    private List<Map<CopyId, ExpectedCopy>> withJobResults(Map<CopyId, ExpectedCopy> wishes, ObservedFleet now) {
-        List<Map<CopyId, ExpectedCopy>> combinations = List.of(wishes);
-        for (CopyId spot : wishes.keySet()) {
-            if (spot.sort() == TestKind.JOB && now.at(spot).isMissingNode()) {
-                ExpectedCopy wish = wishes.get(spot);
+    private List<Map<CopyId, ExpectedCopy>> withJobResults(
+            Map<CopyId, ExpectedCopy> expectedCopies, ObservedFleet now) {
+        List<Map<CopyId, ExpectedCopy>> combinations = List.of(expectedCopies);
+        for (CopyId copyId : expectedCopies.keySet()) {
+            if (copyId.kind() == TestKind.JOB && now.at(copyId).isMissingNode()) {
+                ExpectedCopy expected = expectedCopies.get(copyId);
                 combinations = combinations.stream()
-                        .flatMap(others -> round.jobs.possibleResults(spot, wish.item()).stream()
+                        .flatMap(others -> round.jobs.possibleResults(copyId, expected.hubObject()).stream()
                                 .map(result -> {
                                     Map<CopyId, ExpectedCopy> next = new HashMap<>(others);
-                                    next.put(spot, wish.withGoneJobResult(result));
+                                    next.put(copyId, expected.withGoneJobResult(result));
                                     return next;
                                 }))
                         .toList();
@@ -86,47 +90,48 @@ public final class Oracle {
     }
 
     /**
-     * A process that keeps running writes the ledger again from memory. One that starts without it may run a Job again,
-     * unless it finds copies on the edge and the hub shows that Job as ended. It may also take a Job to have run there.
+     * A process that keeps running rewrites a lost ledger from memory. A process that starts without the ledger may run
+     * a Job again, unless it finds copies on the edge and the hub shows that Job as ended. It may also assume that a
+     * Job has run there.
      */
     private void allowForLostLedger(String edge) {
         boolean hasKeptACopy = round.before
-                .copies(marks)
-                .anyMatch(spot -> spot.edge().equals(edge)
-                        && spot.sort() != TestKind.JOB
-                        && !round.wasCleared(spot)
-                        && !leeway(spot).mayWithdraw);
+                .copies(ownership)
+                .anyMatch(copyId -> copyId.edge().equals(edge)
+                        && copyId.kind() != TestKind.JOB
+                        && !round.wasCleared(copyId)
+                        && !allowed(copyId).mayWithdraw);
         round.refs().stream()
                 .filter(TestKind.JOB::is)
                 .flatMap(ref -> round.versions(ref).stream())
                 .forEach(job -> {
-                    CopyId spot = new CopyId(edge, job.ref());
-                    round.jobs.noteLostLedger(spot, job);
+                    CopyId copyId = new CopyId(edge, job.ref());
+                    round.jobs.noteLostLedger(copyId, job);
                     if (!hasKeptACopy || !round.hadEndedOnHub(job)) {
-                        round.jobs.forgetRun(spot, job);
+                        round.jobs.forgetRun(copyId, job);
                     } else {
-                        round.jobs.mayHaveRun(spot, job);
+                        round.jobs.mayHaveRun(copyId, job);
                     }
                 });
     }
 
     /** Starts the next round from a snapshot that has passed. */
     public CheckpointInterval accept(ObservedFleet settled) {
-        Map<CopyId, ExpectedCopy> wishes = ExpectedCopy.all(round.world(), settled);
-        for (ModelObject item : round.world().items().values()) {
-            round.spots(item.ref())
-                    .filter(spot -> spot.sort() == TestKind.JOB && leeway(spot).mayCreate)
-                    .forEach(spot -> round.jobs.mayHaveRun(spot, item));
+        Map<CopyId, ExpectedCopy> expectedCopies = ExpectedCopy.all(round.model(), settled);
+        for (ModelObject hubObject : round.model().objects().values()) {
+            round.copyIds(hubObject.ref())
+                    .filter(copyId -> copyId.kind() == TestKind.JOB && allowed(copyId).mayCreate)
+                    .forEach(copyId -> round.jobs.mayHaveRun(copyId, hubObject));
         }
-        wishes.forEach((spot, wish) -> JobChecks.result(spot, wish, settled.at(spot), marks)
-                .ifPresent(end -> round.jobs.noteRecorded(spot, wish.item(), end)));
-        Map<CopyId, Set<String>> formers = new HashMap<>();
-        settled.copies(marks).forEach(spot -> formers.put(spot, leeway(spot).formers));
-        BrakeHistory brake = new BrakeChecks(round, marks, settled, wishes.keySet(), this::leeway).next();
-        return new CheckpointInterval(round.world(), settled, formers, round.pullEdges, round.jobs, brake);
+        expectedCopies.forEach((copyId, expected) -> JobChecks.result(copyId, expected, settled.at(copyId), ownership)
+                .ifPresent(end -> round.jobs.noteRecorded(copyId, expected.hubObject(), end)));
+        Map<CopyId, Set<String>> formerPolicies = new HashMap<>();
+        settled.copies(ownership).forEach(copyId -> formerPolicies.put(copyId, allowed(copyId).formerPolicies));
+        BrakeHistory brake = new BrakeChecks(round, ownership, settled, expectedCopies.keySet(), this::allowed).next();
+        return new CheckpointInterval(round.model(), settled, formerPolicies, round.pullEdges, round.jobs, brake);
     }
 
-    AllowedOutcomes leeway(CopyId spot) {
-        return leeways.computeIfAbsent(spot, each -> new AllowedOutcomes(each, round, choices));
+    AllowedOutcomes allowed(CopyId copyId) {
+        return allowedOutcomes.computeIfAbsent(copyId, each -> new AllowedOutcomes(each, round, placement));
     }
 }

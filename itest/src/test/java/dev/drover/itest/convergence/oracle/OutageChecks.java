@@ -13,13 +13,13 @@ import java.util.List;
 import java.util.Set;
 
 /** Checks the hub while some edges are down. */
-public record OutageChecks(TestCluster hub, HubModel world, Set<String> down) {
-    /** An edge that is silent never looks ready, nor does anything that should be on it, unless that is tolerated. */
+public record OutageChecks(TestCluster hub, HubModel model, Set<String> down) {
+    /** Checks that neither a silent edge nor a workload on it looks ready, unless the policy tolerates the outage. */
     public void check(String edge) {
         assertThat(ExpectedStatus.condition(hub.get(ObjectRef.ofEdge(edge)), "Ready"))
                 .as("%s is Ready while it is down", edge)
                 .isEqualTo("False");
-        for (ModelPolicy policy : world.policies().values()) {
+        for (ModelPolicy policy : model.policies().values()) {
             JsonNode object = hub.get(ObjectRef.ofPolicy(policy.name()));
             List<String> chosen = object.at("/status/clusters")
                     .valueStream()
@@ -27,7 +27,7 @@ public record OutageChecks(TestCluster hub, HubModel world, Set<String> down) {
                     .toList();
             if (chosen.contains(edge)) {
                 checkFailover(policy, chosen);
-                if (!policy.reach().isTolerant() || chosen.size() == 1) {
+                if (!policy.clusterChoice().isTolerant() || chosen.size() == 1) {
                     checkUnready(policy, object, edge);
                 }
             }
@@ -35,8 +35,8 @@ public record OutageChecks(TestCluster hub, HubModel world, Set<String> down) {
     }
 
     private void checkFailover(ModelPolicy policy, List<String> chosen) {
-        if (policy.reach().failsOver() && policy.reach().count() != ModelPolicy.EVERY) {
-            assertThat(world.edges().values())
+        if (policy.clusterChoice().failsOver() && policy.clusterChoice().count() != ModelPolicy.EVERY) {
+            assertThat(model.edges().values())
                     .as("edges that could take over for policy %s, which has %s", policy.name(), chosen)
                     .noneMatch(spare -> policy.admits(spare)
                             && !spare.isCordoned()
@@ -47,16 +47,17 @@ public record OutageChecks(TestCluster hub, HubModel world, Set<String> down) {
     }
 
     private void checkUnready(ModelPolicy policy, JsonNode object, String edge) {
-        assertThat(TestFleet.claims(object, "Ready"))
+        assertThat(TestFleet.hasTrueCondition(object, "Ready"))
                 .as("policy %s is Ready while %s is down", policy.name(), edge)
                 .isFalse();
-        world.selectedBy(policy).stream()
-                .filter(item -> item.sort() == TestKind.DEPLOYMENT
-                        && !policy.terms().divides()
-                        && !policy.reach().isTolerant())
-                .forEach(item -> assertThat(
-                                hub.get(item.ref()).at("/status/readyReplicas").asInt())
-                        .as("ready replicas of %s while %s is down", item.ref(), edge)
+        model.selectedBy(policy).stream()
+                .filter(hubObject -> hubObject.kind() == TestKind.DEPLOYMENT
+                        && !policy.options().divides()
+                        && !policy.clusterChoice().isTolerant())
+                .forEach(hubObject -> assertThat(hub.get(hubObject.ref())
+                                .at("/status/readyReplicas")
+                                .asInt())
+                        .as("ready replicas of %s while %s is down", hubObject.ref(), edge)
                         .isZero());
     }
 }

@@ -15,28 +15,28 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Bounds on the edges that policies had during a round.
+ * Works out which edges a policy may have had, and must have kept, during a round.
  *
- * <p>Drover watches each kind by itself, so it may see any version of a policy beside any version of an edge, an object
- * or a Namespace. "May" means under one such mix, and "keeps" under all.
+ * <p>Drover watches each kind separately, so it may see any version of a policy beside any version of an edge, an
+ * object or a Namespace. "May" means under one such mix, and "keeps" means under all.
  */
 public final class PlacementBounds {
     private final CheckpointInterval round;
 
-    /** Where a copy may have been at some time. That opens a cordoned edge to a policy that selects it. */
+    /** The copies that may have existed at some time. A copy opens a cordoned edge to a policy that selects it. */
     private final Set<CopyId> occupied = new HashSet<>();
 
     public PlacementBounds(CheckpointInterval round) {
         this.round = round;
         occupied.addAll(round.before.edges().keySet());
         List<ModelPolicy> policies = round.states.stream()
-                .flatMap(state -> state.world().policies().values().stream())
+                .flatMap(state -> state.model().policies().values().stream())
                 .distinct()
                 .toList();
         for (int size = -1; size != occupied.size(); ) {
             size = occupied.size();
             for (ModelPolicy policy : policies) {
-                round.world().edges().keySet().stream()
+                round.model().edges().keySet().stream()
                         .filter(edge -> mayHave(policy, edge))
                         .forEach(edge -> occupy(policy, edge));
             }
@@ -44,7 +44,7 @@ public final class PlacementBounds {
     }
 
     private void occupy(ModelPolicy policy, String edge) {
-        selectable(policy, edge).forEach(spot -> occupied.addAll(List.of(spot, spot.home())));
+        selectable(policy, edge).forEach(copyId -> occupied.addAll(List.of(copyId, copyId.namespaceId())));
     }
 
     boolean mayHave(ModelPolicy policy, String edge) {
@@ -58,11 +58,12 @@ public final class PlacementBounds {
                                 .anyMatch(each -> selectable(each, edge).anyMatch(occupied::contains)));
     }
 
-    /** Whether it had the edge at the checkpoint, and has had no cause to give it up by the given state. */
+    /** Whether the policy had the edge at the checkpoint, and has had no cause to give it up by the given state. */
     boolean keeps(ModelPolicy policy, String edge, int state) {
         List<ModelPolicy> versions = versionsUpTo(policy, state).toList();
         for (int at = 1; at < versions.size(); at++) {
-            if (versions.get(at).reach().count() < versions.get(at - 1).reach().count()) {
+            if (versions.get(at).clusterChoice().count()
+                    < versions.get(at - 1).clusterChoice().count()) {
                 return false;
             }
         }
@@ -70,44 +71,45 @@ public final class PlacementBounds {
                 && !round.isRestored
                 && !((round.stopped.contains(edge) || round.isolated.contains(edge))
                         && versions.stream()
-                                .anyMatch(each ->
-                                        each.reach().failsOver() && each.reach().count() != ModelPolicy.EVERY))
+                                .anyMatch(each -> each.clusterChoice().failsOver()
+                                        && each.clusterChoice().count() != ModelPolicy.EVERY))
                 && versions.stream()
                         .allMatch(each -> round.versionsOfEdge(edge).stream().allMatch(each::admits));
     }
 
-    /** Whether a version of a policy selects a version of an object, under each state of its home and its workload. */
-    Stream<Boolean> selections(ModelPolicy policy, ModelObject item) {
-        List<ModelObject> homes =
-                round.versions(ObjectRef.ofNamespace(item.ref().namespace()));
-        Stream<JsonNode> labels =
-                homes.isEmpty() ? Stream.of(item.labels()) : homes.stream().map(ModelObject::labels);
-        List<Optional<ModelObject>> workloads =
-                round.versions(world -> Optional.ofNullable(world.items().get(ObjectGenerator.workloadBeside(item))));
-        return labels.flatMap(each -> workloads.stream().map(workload -> policy.selects(item, each, workload)));
+    /** Whether a policy version selects an object version, under each state of its Namespace and its workload. */
+    Stream<Boolean> selections(ModelPolicy policy, ModelObject hubObject) {
+        List<ModelObject> namespaceVersions =
+                round.versions(ObjectRef.ofNamespace(hubObject.ref().namespace()));
+        Stream<JsonNode> labels = namespaceVersions.isEmpty()
+                ? Stream.of(hubObject.labels())
+                : namespaceVersions.stream().map(ModelObject::labels);
+        List<Optional<ModelObject>> workloads = round.versions(
+                model -> Optional.ofNullable(model.objects().get(ObjectGenerator.workloadBeside(hubObject))));
+        return labels.flatMap(each -> workloads.stream().map(workload -> policy.selects(hubObject, each, workload)));
     }
 
-    /** Its versions in order, one for each state in which it exists. */
+    /** Returns the policy's versions in order, one for each state in which it exists. */
     Stream<ModelPolicy> versionsUpTo(ModelPolicy policy, int state) {
         return round.states.stream()
                 .limit(state + 1L)
-                .map(each -> each.world().policies().get(policy.name()))
+                .map(each -> each.model().policies().get(policy.name()))
                 .filter(each -> each != null && each.isSameAs(policy));
     }
 
     void check(ObservedFleet now, CheckResults findings) {
-        HubModel world = round.world();
-        for (ModelPolicy policy : world.policies().values()) {
+        HubModel model = round.model();
+        for (ModelPolicy policy : model.policies().values()) {
             List<String> chosen = now.chosenBy(policy);
             String subject = "policy " + policy.name() + " has chosen " + chosen;
-            long open = world.edges().values().stream()
+            long open = model.edges().values().stream()
                     .filter(edge -> policy.admits(edge) && !edge.isCordoned())
                     .count();
-            int count = policy.reach().count();
+            int count = policy.clusterChoice().count();
             findings.expect(chosen.equals(chosen.stream().sorted().toList()), subject + ", out of order");
             findings.expect(
                     chosen.size() <= count && chosen.size() >= Math.min(count, open), subject + ": wrong count");
-            for (ModelEdge edge : world.edges().values()) {
+            for (ModelEdge edge : model.edges().values()) {
                 boolean must = policy.mustChoose(edge) || keeps(policy, edge.name(), round.states.size() - 1);
                 boolean may = policy.admits(edge) && mayHave(policy, edge.name());
                 findings.expect(!must || chosen.contains(edge.name()), subject + ", without " + edge);
@@ -117,7 +119,7 @@ public final class PlacementBounds {
     }
 
     private boolean had(ModelPolicy policy, String edge) {
-        ModelPolicy first = round.states.get(0).world().policies().get(policy.name());
+        ModelPolicy first = round.states.get(0).model().policies().get(policy.name());
         return first != null
                 && first.isSameAs(policy)
                 && round.before.chosenBy(policy).contains(edge);
@@ -126,7 +128,7 @@ public final class PlacementBounds {
     private Stream<CopyId> selectable(ModelPolicy policy, String edge) {
         return round.refs().stream()
                 .filter(ref -> round.versions(ref).stream()
-                        .anyMatch(item -> selections(policy, item).anyMatch(is -> is)))
+                        .anyMatch(hubObject -> selections(policy, hubObject).anyMatch(is -> is)))
                 .map(ref -> new CopyId(edge, ref));
     }
 }

@@ -1,12 +1,12 @@
 package dev.drover.itest.convergence.oracle;
 
-import static dev.drover.itest.support.TestFleet.claims;
+import static dev.drover.itest.support.TestFleet.hasTrueCondition;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.itest.convergence.model.CopyId;
 import dev.drover.itest.convergence.model.CopyMetadata;
 import dev.drover.itest.convergence.model.TestKind;
-import dev.drover.itest.convergence.oracle.CheckResults.Seen;
+import dev.drover.itest.convergence.oracle.CheckResults.Coverage;
 import dev.drover.itest.support.ObjectRef;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -16,11 +16,11 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Checks a fleet whose hub has been restored, before {@code drover release}. It is made when the backup is taken, in a
- * round in which no edge's admin acts, so each change on an edge is Drover's.
+ * Checks a fleet whose hub has been restored, before {@code drover release}. The checks are created when the backup is
+ * taken, in a round in which no edge's admin acts, so each change on an edge is Drover's.
  */
 public final class RestoreChecks {
-    private final CopyMetadata marks;
+    private final CopyMetadata ownership;
 
     /** The highest step that wrote a body before the backup. */
     private final int lastStep;
@@ -28,56 +28,58 @@ public final class RestoreChecks {
     /** The copies that only a change after the backup can have withdrawn. */
     private final Set<CopyId> secure = new HashSet<>();
 
-    /** Where the hub's states up to the backup can have put or left a copy. */
+    /** The copies that the hub's states up to the backup can have created or kept. */
     private final Set<CopyId> possible = new HashSet<>();
 
-    public RestoreChecks(CheckpointInterval atBackup, CopyMetadata marks, int lastStep) {
-        this.marks = marks;
+    public RestoreChecks(CheckpointInterval atBackup, CopyMetadata ownership, int lastStep) {
+        this.ownership = ownership;
         this.lastStep = lastStep;
-        PlacementBounds choices = new PlacementBounds(atBackup);
-        Stream.concat(atBackup.refs().stream().flatMap(atBackup::spots), atBackup.before.copies(marks))
+        PlacementBounds placement = new PlacementBounds(atBackup);
+        Stream.concat(atBackup.refs().stream().flatMap(atBackup::copyIds), atBackup.before.copies(ownership))
                 .distinct()
-                .forEach(spot -> {
-                    AllowedOutcomes leeway = new AllowedOutcomes(spot, atBackup, choices);
-                    boolean wasThere = marks.isOurs(spot.ref(), atBackup.before.at(spot));
-                    if (wasThere && !leeway.mayWithdraw && spot.sort() != TestKind.JOB) {
-                        secure.add(spot);
+                .forEach(copyId -> {
+                    AllowedOutcomes allowed = new AllowedOutcomes(copyId, atBackup, placement);
+                    boolean wasThere = ownership.isOurs(copyId.ref(), atBackup.before.at(copyId));
+                    if (wasThere && !allowed.mayWithdraw && copyId.kind() != TestKind.JOB) {
+                        secure.add(copyId);
                     }
-                    if (wasThere || leeway.mayBeWanted()) {
-                        possible.add(spot);
+                    if (wasThere || allowed.mayBeWanted()) {
+                        possible.add(copyId);
                     }
                 });
     }
 
     /** @param atRestore the settled fleet just before the restore */
-    public CheckResults judge(ObservedFleet atRestore, Set<String> edges, ObservedFleet now) {
+    public CheckResults check(ObservedFleet atRestore, Set<String> edges, ObservedFleet now) {
         CheckResults findings = new CheckResults();
         for (String edge : edges) {
             List<CopyId> lost = lostChanges(atRestore)
-                    .filter(spot -> spot.edge().equals(edge))
+                    .filter(copyId -> copyId.edge().equals(edge))
                     .toList();
-            boolean isHeld = claims(now.onHub(ObjectRef.ofEdge(edge)), "HubBehind");
+            boolean isHeld = hasTrueCondition(now.onHub(ObjectRef.ofEdge(edge)), "HubBehind");
             findings.expect(isHeld || lost.isEmpty(), edge + " is not HubBehind, though the backup lacks " + lost);
             if (isHeld || !lost.isEmpty()) {
-                findings.count(lost.isEmpty() ? Seen.HUB_MAY_BE_BEHIND : Seen.HUB_BEHIND);
+                findings.count(lost.isEmpty() ? Coverage.HUB_MAY_BE_BEHIND : Coverage.HUB_BEHIND);
                 Map<CopyId, List<Object>> before = contents(atRestore, edge);
                 Map<CopyId, List<Object>> after = contents(now, edge);
                 Stream.concat(before.keySet().stream(), after.keySet().stream())
                         .distinct()
-                        .forEach(spot -> findings.insist(
-                                before.containsKey(spot) && before.get(spot).equals(after.get(spot)),
+                        .forEach(copyId -> findings.require(
+                                before.containsKey(copyId) && before.get(copyId).equals(after.get(copyId)),
                                 "a restored hub changed %s from %s to %s"
-                                        .formatted(spot, before.get(spot), after.get(spot))));
+                                        .formatted(copyId, before.get(copyId), after.get(copyId))));
             }
         }
         return findings;
     }
 
-    /** The spots that certainly show a change which the backup lacks. */
+    /** Returns the copies that certainly show a change which the backup lacks. */
     private Stream<CopyId> lostChanges(ObservedFleet atRestore) {
         return Stream.concat(
-                secure.stream().filter(spot -> !marks.isOurs(spot.ref(), atRestore.at(spot))),
-                atRestore.copies(marks).filter(spot -> !possible.contains(spot) || isNewer(atRestore.at(spot))));
+                secure.stream().filter(copyId -> !ownership.isOurs(copyId.ref(), atRestore.at(copyId))),
+                atRestore
+                        .copies(ownership)
+                        .filter(copyId -> !possible.contains(copyId) || isNewer(atRestore.at(copyId))));
     }
 
     private boolean isNewer(JsonNode copy) {
@@ -87,16 +89,16 @@ public final class RestoreChecks {
 
     private Map<CopyId, List<Object>> contents(ObservedFleet snapshot, String edge) {
         Map<CopyId, List<Object>> contents = new HashMap<>();
-        snapshot.edges().forEach((spot, object) -> {
-            if (spot.edge().equals(edge)) {
+        snapshot.edges().forEach((copyId, object) -> {
+            if (copyId.edge().equals(edge)) {
                 contents.put(
-                        spot,
+                        copyId,
                         List.of(
                                 CopyMetadata.uid(object),
                                 CopyMetadata.isDeleting(object),
                                 CopyMetadata.label(object, CopyMetadata.HUB),
                                 CopyMetadata.annotation(object, CopyMetadata.REMOVAL),
-                                spot.sort().essence(object)));
+                                copyId.kind().comparedFields(object)));
             }
         });
         return contents;

@@ -17,7 +17,10 @@ import java.util.stream.Stream;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 
-/** One release of Drover's chart, as the real Helm makes it. With "drover" in its name, that starts its objects'. */
+/**
+ * Installs, upgrades and reads one release of Drover's chart with the real Helm. The release's name must contain
+ * "drover", so that the names of its objects start with it.
+ */
 public record ChartRelease(TestCluster host, String namespace, String name) {
     public static final Path CHART = ChildProcess.PROJECT.resolve("deploy/chart");
     private static final Path HELM = TestTool.HELM.program();
@@ -28,7 +31,7 @@ public record ChartRelease(TestCluster host, String namespace, String name) {
         return new ChildProcess(Stream.concat(command, Stream.of(flags)), Map.of()).awaitExit();
     }
 
-    /** The objects of a YAML stream. */
+    /** Parses the objects of a YAML stream. */
     public static List<JsonNode> objects(String yaml) {
         ObjectMapper mapper = new ObjectMapper();
         List<JsonNode> objects = new ArrayList<>();
@@ -65,7 +68,7 @@ public record ChartRelease(TestCluster host, String namespace, String name) {
         return ref("v1", "Secret", suffix);
     }
 
-    /** The text under one key of one of its Secrets. */
+    /** Returns the text under one key of one of the release's Secrets. */
     public String file(String suffix, String key) {
         String encoded = host.get(secret(suffix)).required("data").required(key).asText();
         return new String(Base64.getDecoder().decode(encoded), UTF_8);

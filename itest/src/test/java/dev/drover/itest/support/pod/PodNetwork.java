@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Puts one namespace's pods and Services on loopback. Pods that name the same port get the same one. */
+/** Maps the ports of one namespace's pods and Services to loopback. Pods that name the same port share one. */
 public final class PodNetwork {
     private static final Pattern LISTENER = Pattern.compile("(?:0\\.0\\.0\\.0|127\\.0\\.0\\.1):(\\d+)");
 
@@ -30,33 +30,36 @@ public final class PodNetwork {
         this.service = Pattern.compile("([-\\w]+)\\." + namespace + "\\.svc:(\\d+)");
     }
 
-    /** What stands for a pod's port. */
+    /** Returns the loopback address that stands for a pod's port. */
     public String address(int port) {
         return Ports.LOOPBACK + ":" + local(port);
     }
 
-    /** What stands for a container's port, given by name or by number as in a probe. */
+    /** Returns the loopback address of a container's port, which is given by name or by number as in a probe. */
     public String address(JsonNode container, JsonNode port) {
         return address(number(Stream.of(container), port));
     }
 
-    /** An argument or a variable of a container, with all that it listens on and dials moved to loopback. */
-    String inSetting(JsonNode container, String setting) {
+    /** Rewrites a container's argument or variable, so that it listens on and connects to loopback. */
+    String rewriteSetting(JsonNode container, String setting) {
         String moved = LISTENER.matcher(setting).replaceAll(found -> address(Integer.parseInt(found.group(1))));
         for (JsonNode port : container.path("ports")) {
             int number = port.path("containerPort").asInt();
             moved = moved.replaceFirst("(?<=^|port=)" + number + "$", String.valueOf(local(number)));
         }
-        return inFile(moved).replaceFirst("(?<=^|=)0\\.0\\.0\\.0$", Ports.LOOPBACK);
+        return rewriteServiceAddresses(moved).replaceFirst("(?<=^|=)0\\.0\\.0\\.0$", Ports.LOOPBACK);
     }
 
-    /** Text with each Service's address replaced by that of the port behind it. */
-    String inFile(String text) {
-        return service.matcher(text).replaceAll(found -> behind(found.group(1), Integer.parseInt(found.group(2))));
+    /** Replaces each Service's address in a text by the loopback address of the port behind the Service. */
+    String rewriteServiceAddresses(String text) {
+        return service.matcher(text)
+                .replaceAll(found -> addressOfService(found.group(1), Integer.parseInt(found.group(2))));
     }
 
-    /** Fails unless the Service selects the pods of one workload, and leads to a port of theirs. */
-    public String behind(String name, int port) {
+    /**
+     * Returns the loopback address behind a Service. Fails unless it selects one workload's pods, and a port of theirs.
+     */
+    public String addressOfService(String name, int port) {
         JsonNode spec =
                 host.get(new ObjectRef("v1", "Service", namespace, name)).required("spec");
         List<JsonNode> selected = Stream.of("Deployment", "StatefulSet")

@@ -16,9 +16,9 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 
-/** Makes a folder of each of a pod's volumes, from what the cluster holds. A claim's is the same for every pod. */
+/** Creates a folder for each volume of a pod, from what the cluster holds. All pods share the folder of a claim. */
 record PodVolumes(TestCluster host, String namespace, PodNetwork network, Path folder) {
-    /** By the volume's name. */
+    /** Returns the folders by the names of the volumes. */
     Map<String, Path> of(JsonNode pod) {
         Map<String, Path> folders = new HashMap<>();
         try {
@@ -66,7 +66,7 @@ record PodVolumes(TestCluster host, String namespace, PodNetwork network, Path f
         for (Map.Entry<String, String> file : keys.entrySet()) {
             String text =
                     decode.apply(object.path("data").required(file.getValue()).asText());
-            Files.writeString(made.resolve(file.getKey()), network.inFile(text));
+            Files.writeString(made.resolve(file.getKey()), network.rewriteServiceAddresses(text));
         }
     }
 

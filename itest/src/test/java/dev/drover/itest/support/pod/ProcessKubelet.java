@@ -53,7 +53,7 @@ public final class ProcessKubelet implements AutoCloseable {
         return start(host.get(workload).required("spec").required("template"));
     }
 
-    /** Runs the init containers, which must succeed, and starts the one that follows. */
+    /** Runs the pod's init containers, which must succeed, and then starts its one container. */
     public RunningPod start(JsonNode template) {
         JsonNode pod = admit(template);
         Map<String, Path> folders = volumes.of(pod);
@@ -70,7 +70,7 @@ public final class ProcessKubelet implements AutoCloseable {
         processes.forEach(ChildProcess::kill);
     }
 
-    /** The pod's spec as an ordinary cluster's admission leaves it. */
+    /** Returns the pod's spec as an ordinary cluster's admission leaves it. */
     private JsonNode admit(JsonNode template) {
         ObjectNode pod = template.<ObjectNode>deepCopy().put("apiVersion", "v1").put("kind", "Pod");
         pod.withObjectProperty("metadata").put("generateName", "pod-");
@@ -122,12 +122,12 @@ public final class ProcessKubelet implements AutoCloseable {
         }
         for (JsonNode variable : container.path("env")) {
             String value = valueOf(variable, env);
-            env.put(variable.path("name").asText(), mount(network.inSetting(container, value), mounts));
+            env.put(variable.path("name").asText(), mount(network.rewriteSetting(container, value), mounts));
         }
         List<String> arguments = container
                 .path("args")
                 .valueStream()
-                .map(argument -> mount(network.inSetting(container, expand(argument.asText(), env)), mounts))
+                .map(argument -> mount(network.rewriteSetting(container, expand(argument.asText(), env)), mounts))
                 .toList();
         ChildProcess process = run(container, arguments, env);
         processes.add(process);
@@ -149,7 +149,7 @@ public final class ProcessKubelet implements AutoCloseable {
         return new String(Base64.getDecoder().decode(encoded), StandardCharsets.UTF_8);
     }
 
-    /** Drover's image runs the jar, by default with {@code run}. Each other one holds the program of its name. */
+    /** Drover's image runs the jar, by default with {@code run}. Any other image runs the program of its own name. */
     private ChildProcess run(JsonNode container, List<String> arguments, Map<String, String> env) {
         String image = container.path("image").asText().replaceAll("^.*/|:.*$", "");
         if (image.equals("drover")) {

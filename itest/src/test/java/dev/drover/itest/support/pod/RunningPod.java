@@ -17,15 +17,15 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.X509TrustManager;
 
-/** A pod's container that {@link ProcessKubelet} has started, and its probes. */
+/** Runs the probes of a container that {@link ProcessKubelet} has started. */
 public record RunningPod(JsonNode container, ChildProcess process, PodNetwork network) {
     private static final HttpClient HTTP = HttpClient.newBuilder()
             .proxy(HttpClient.Builder.NO_PROXY)
             .version(HttpClient.Version.HTTP_1_1)
-            .sslContext(credulous())
+            .sslContext(trustingAnyCertificate())
             .build();
 
-    /** Returns once each of its probes has succeeded. */
+    /** Returns once each of the container's probes has succeeded. */
     public RunningPod awaitProbes() {
         List<JsonNode> probes = Stream.of("startupProbe", "livenessProbe", "readinessProbe")
                 .filter(container::has)
@@ -49,13 +49,13 @@ public record RunningPod(JsonNode container, ChildProcess process, PodNetwork ne
         return this;
     }
 
-    /** Asks as a probe does, with no credentials. The code is 0 if there is no answer. */
+    /** Sends a GET as a probe does, with no credentials. The code is 0 if there is no answer. */
     public static ApiResponse get(String url) {
         return LoopbackHttp.get(HTTP, url);
     }
 
-    /** A kubelet does not ask who signed a certificate. */
-    private static SSLContext credulous() {
+    /** Trusts any certificate, as a kubelet's probes do. */
+    private static SSLContext trustingAnyCertificate() {
         TrustManager anySigner = new X509TrustManager() {
             @Override
             public void checkClientTrusted(X509Certificate[] chain, String type) {}

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The image that Jib has built on no base, with its layers unpacked into a folder. */
+/** Unpacks the image that Jib has built on an empty base into a folder, and runs its entry point from there. */
 public record UnpackedImage(String name, JsonNode config, Path root) {
     public static UnpackedImage unpackUnder(Path folder) throws IOException {
         ChildProcess.run("tar", "-xf", ChildProcess.PROJECT.resolve("deploy/target/trial-image.tar"), "-C", folder);

@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/** One edge's {@code drover agent}. */
+/** Starts, restarts and kills the {@code drover agent} of one edge. */
 public final class AgentProcess extends RestartableDaemon {
     private final TestCluster edge;
     private final Path credentials;
@@ -23,23 +23,25 @@ public final class AgentProcess extends RestartableDaemon {
         }
     }
 
-    /** The kubeconfig that {@code join --pull} writes. */
+    /** Returns the path of the kubeconfig that {@code join --pull} writes. */
     public Path credentials() {
         return credentials;
     }
 
-    /** Returns once it reaches its edge. One that already runs with its own credentials is kept. */
+    /** Returns once the agent reaches its edge. An agent that already runs with its own credentials is kept. */
     public void start() {
         startAs(credentials);
     }
 
-    /** The same with another kubeconfig for the hub, such as one that leads {@link FaultProxy#through} a proxy. */
+    /**
+     * Starts the agent with another kubeconfig for the hub, such as one that leads {@link FaultProxy#through} a proxy.
+     */
     public void startAs(Path kubeconfig) {
         launchAs(kubeconfig);
         awaitReady();
     }
 
-    /** Starts it and does not wait. */
+    /** Starts the agent and does not wait for it. */
     public void launchAs(Path kubeconfig) {
         launchWith(
                 List.of("agent", edge.name(), "--kubeconfig", kubeconfig, "--edge-kubeconfig", edge.kubeconfig()),

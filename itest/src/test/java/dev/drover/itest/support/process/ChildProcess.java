@@ -15,13 +15,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A child process. It inherits no settings and has an empty home, so it can find no cluster by itself. */
+/** Runs a child process that inherits no settings and has an empty home, so that it can find no cluster by itself. */
 public final class ChildProcess implements AutoCloseable {
     public static final Path PROJECT =
             Path.of(System.getProperty("project.root")).normalize();
 
     public record Exit(int code, String out, String err) {
-        /** The output of a command that had to succeed. */
+        /** Returns the standard output, and fails unless the command succeeded. */
         public String orFail() {
             assertThat(code).as("the exit code, after%n%s%s", out, err).isZero();
             return out;
@@ -35,7 +35,7 @@ public final class ChildProcess implements AutoCloseable {
         this(command, env, Optional.empty());
     }
 
-    /** It works in the folder, or else in its home. */
+    /** Starts the process in the given folder, or else in its empty home. */
     public ChildProcess(Stream<?> command, Map<String, String> env, Optional<Path> folder) {
         try {
             home = Files.createTempDirectory(Files.createDirectories(PROJECT.resolve("itest/target/children")), "");
@@ -44,7 +44,8 @@ public final class ChildProcess implements AutoCloseable {
                     .directory(folder.orElse(home).toFile())
                     .redirectOutput(home.resolve("out").toFile())
                     .redirectError(home.resolve("err").toFile());
-            builder.environment().keySet().retainAll(List.of("GOGC")); // It only tunes the speed of Go programs.
+            // GOGC only tunes the speed of Go programs.
+            builder.environment().keySet().retainAll(List.of("GOGC"));
             builder.environment().put("HOME", home.toString());
             builder.environment().putAll(env);
             process = builder.start();
@@ -92,7 +93,7 @@ public final class ChildProcess implements AutoCloseable {
         return process.isAlive();
     }
 
-    /** All that it has printed so far. */
+    /** Returns all that the process has printed so far. */
     public String output() {
         return read("out") + read("err");
     }
@@ -104,7 +105,7 @@ public final class ChildProcess implements AutoCloseable {
 
     /** Sends SIGKILL, and returns once the process is gone. */
     public void kill() {
-        // onExit goes by the process id. Once that has been given to another process, it would wait for that one.
+        // onExit goes by the process id. If another process had been given that id, onExit would wait for it.
         if (process.isAlive()) {
             process.destroyForcibly().onExit().join();
         }

@@ -5,9 +5,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** The fleet's one {@code drover run}. */
+/** Starts, restarts and kills the fleet's one {@code drover run}. */
 public final class DroverProcess extends RestartableDaemon {
-    /** One test's deletions would count against the next. A test's own {@code --set} outranks these. */
+    /**
+     * Turns the brake off, or one test's deletions would count against the next. A test's {@code --set} outranks this.
+     */
     private static final Map<String, String> NO_BRAKE =
             Map.of("DROVER_BRAKE_OBJECTS", "off", "DROVER_BRAKE_EDGES", "off");
 
@@ -17,7 +19,7 @@ public final class DroverProcess extends RestartableDaemon {
         this.admin = admin;
     }
 
-    /** Returns once a Drover with these further flags is ready. One that already runs with them is kept. */
+    /** Returns once a Drover with these further flags is ready. A Drover that already runs with them is kept. */
     public void start(Object... flags) {
         startAs(admin, flags);
     }
@@ -27,13 +29,13 @@ public final class DroverProcess extends RestartableDaemon {
         awaitReady();
     }
 
-    /** Starts it and does not wait. */
+    /** Starts Drover and does not wait for it. */
     public void launch(Object... flags) {
         launchAs(admin, flags);
     }
 
-    /** Whether it has exited because the hub was away when it started. */
-    public boolean hasMissedTheHub() {
+    /** Whether Drover has exited because the hub was down when it started. */
+    public boolean hasExitedWithoutHub() {
         return !isAlive()
                 && process().output().matches("drover: (cannot reach the hub|the hub .* is not serving).*\\R");
     }

@@ -39,34 +39,34 @@ import java.util.stream.Stream;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 
-/** Stands on loopback in front of one of the fleet's API servers, ends its TLS, and misbehaves on request. */
+/** Proxies one of the fleet's API servers on loopback, terminates its TLS, and injects faults on request. */
 public final class FaultProxy implements AutoCloseable {
     private static final Pattern LENGTH = Pattern.compile("(?im)^content-length: *(\\d+)");
     private static final String PASSWORD = "for-this-test";
 
-    /** A request, and when it came by {@link System#nanoTime}. */
+    /** A request, with the {@link System#nanoTime} at which it came. */
     public record Call(String method, String path, long time) {
         public boolean isWrite() {
             return !method.equals("GET");
         }
 
-        /** Whether it lists the copies of a kind, as the start of a watch does. */
+        /** Whether the request lists the copies of a kind, as the start of a watch does. */
         public boolean isListing() {
             return path.contains("labelSelector=") && !path.contains("watch=");
         }
     }
 
-    /** What becomes of a request. */
+    /** What the proxy does with a request. */
     public sealed interface Fault {
         record None() implements Fault {}
 
-        /** It is passed on when the future ends. */
+        /** Forwards the request when the future completes. */
         record Delay(CompletableFuture<?> until) implements Fault {}
 
-        /** Each header ends in CRLF. */
+        /** Answers in place of the server. Each header must end in CRLF. */
         record Answer(int code, String headers) implements Fault {}
 
-        /** These bytes are sent, and no more, while the connection stays open. */
+        /** Sends these bytes and no more, and leaves the connection open. */
         record Hang(String after) implements Fault {}
     }
 
@@ -77,7 +77,7 @@ public final class FaultProxy implements AutoCloseable {
 
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final ServerSocket listener = new ServerSocket(0, 200, InetAddress.getByName(Ports.LOOPBACK));
-    private final Set<Wire> wires = ConcurrentHashMap.newKeySet();
+    private final Set<Connection> connections = ConcurrentHashMap.newKeySet();
     private final SSLContext front = SSLContext.getInstance("TLS");
     private final SSLContext back;
     private final URI server;
@@ -88,18 +88,18 @@ public final class FaultProxy implements AutoCloseable {
     private volatile boolean isShakingHands = true;
     private volatile boolean isCut;
 
-    public FaultProxy(TestCluster site, Path folder) throws IOException, GeneralSecurityException {
-        Config config = HubKubeconfig.load(Optional.of(site.kubeconfig()), Optional.empty(), Map.of());
+    public FaultProxy(TestCluster cluster, Path folder) throws IOException, GeneralSecurityException {
+        Config config = HubKubeconfig.load(Optional.of(cluster.kubeconfig()), Optional.empty(), Map.of());
         back = SSLUtils.sslContext(SSLUtils.keyManagers(config), SSLUtils.trustManagers(config));
         server = URI.create(config.getMasterUrl());
         this.folder = folder;
-        authority = Base64.getEncoder().encodeToString(certify(folder).getBytes(StandardCharsets.US_ASCII));
-        kubeconfig = through(site.kubeconfig());
+        authority = Base64.getEncoder().encodeToString(createCertificate(folder).getBytes(StandardCharsets.US_ASCII));
+        kubeconfig = through(cluster.kubeconfig());
         threads.execute(() -> quietly(this::accept));
     }
 
     /** Gives the proxy a key, and returns its certificate as PEM. */
-    private String certify(Path folder) throws IOException, GeneralSecurityException {
+    private String createCertificate(Path folder) throws IOException, GeneralSecurityException {
         Path file = folder.resolve("proxy.p12");
         if (!Files.exists(file)) {
             Stream<Object> keytool =
@@ -124,12 +124,12 @@ public final class FaultProxy implements AutoCloseable {
                 + "\n-----END CERTIFICATE-----\n";
     }
 
-    /** The site's own, but for the address. */
+    /** Returns the cluster's admin kubeconfig with the proxy's address. */
     public Path kubeconfig() {
         return kubeconfig;
     }
 
-    /** A copy of a kubeconfig for the same site, with the proxy's address. */
+    /** Writes a copy of a kubeconfig for the same cluster, with the proxy's address. */
     public Path through(Path original) throws IOException {
         JsonNode config = TestCluster.yaml(Files.readString(original));
         ((ObjectNode) config.at("/clusters/0/cluster"))
@@ -141,55 +141,57 @@ public final class FaultProxy implements AutoCloseable {
     /** Hangs up on every connection, and on each new one. */
     public void cut() {
         isCut = true;
-        wires.forEach(FaultProxy::quietly);
+        connections.forEach(FaultProxy::quietly);
     }
 
-    /** Every connection goes on hanging, as when a NAT has forgotten it, and no new one is answered. */
+    /** Makes every open connection hang, as when a NAT has forgotten it, and answers no new connection. */
     public void silence() {
         hangHandshakes();
-        wires.forEach(wire -> wire.isDead = true);
+        connections.forEach(connection -> connection.isDead = true);
     }
 
-    public void inflict(Function<Call, Fault> chosen) {
+    public void inject(Function<Call, Fault> chosen) {
         faults = chosen;
     }
 
-    /** New connections are accepted and then ignored. */
+    /** Accepts new connections and then ignores them. */
     public void hangHandshakes() {
         isShakingHands = false;
     }
 
-    /** Connections that hang go on hanging. */
+    /** Stops injecting faults. Connections that hang go on hanging. */
     public void heal() {
         isCut = false;
         faults = call -> NONE;
         isShakingHands = true;
     }
 
-    /** The watches that are open now carry nothing more, either way. */
+    /** Makes the watches that are open now carry nothing more, in either direction. */
     public void stallWatches() {
-        wires.stream().filter(wire -> wire.isWatch).forEach(wire -> wire.isDead = true);
+        connections.stream().filter(connection -> connection.isWatch).forEach(connection -> connection.isDead = true);
     }
 
     /** Tells the stalled watches that their version is too old, as a server would. */
     public void expireStalledWatches() {
         String event = "{\"type\":\"ERROR\",\"object\":{\"kind\":\"Status\",\"reason\":\"Expired\",\"code\":410}}";
         String chunk = Integer.toHexString(event.length() + 1) + "\r\n" + event + "\n\r\n";
-        wires.stream().filter(wire -> wire.isWatch && wire.isDead).forEach(wire -> quietly(() -> wire.tell(chunk)));
+        connections.stream()
+                .filter(connection -> connection.isWatch && connection.isDead)
+                .forEach(connection -> quietly(() -> connection.sendToClient(chunk)));
     }
 
-    /** Connections on which nothing more will come, and that the client has yet to close. */
+    /** Counts the connections on which nothing more will come, and that the client has yet to close. */
     public long hanging() {
-        return wires.stream().filter(wire -> wire.isDead).count();
+        return connections.stream().filter(connection -> connection.isDead).count();
     }
 
     private void accept() throws IOException {
         while (!listener.isClosed()) {
-            Wire wire = new Wire(listener.accept());
-            wires.add(wire);
+            Connection connection = new Connection(listener.accept());
+            connections.add(connection);
             threads.execute(() -> {
-                quietly(wire::serve);
-                quietly(wire);
+                quietly(connection::serve);
+                quietly(connection);
             });
         }
     }
@@ -205,19 +207,19 @@ public final class FaultProxy implements AutoCloseable {
     @Override
     public void close() {
         quietly(listener);
-        wires.forEach(FaultProxy::quietly);
+        connections.forEach(FaultProxy::quietly);
         threads.shutdownNow();
     }
 
-    /** One client's connection, and its twin to the server. */
-    private final class Wire implements Closeable {
+    /** Forwards between one client's connection and a connection to the server. */
+    private final class Connection implements Closeable {
         private final Socket plain;
         private volatile Socket client;
         private volatile Socket upstream;
         private volatile boolean isWatch;
         private volatile boolean isDead;
 
-        Wire(Socket plain) {
+        Connection(Socket plain) {
             this.plain = plain;
         }
 
@@ -248,9 +250,10 @@ public final class FaultProxy implements AutoCloseable {
             Fault fault = faults.apply(call);
             if (fault instanceof Fault.Hang hang) {
                 isDead = true;
-                tell(hang.after());
+                sendToClient(hang.after());
             } else if (fault instanceof Fault.Answer answer) {
-                tell("HTTP/1.1 " + answer.code() + " No\r\n" + answer.headers() + "Content-Length: 2\r\n\r\nno");
+                sendToClient(
+                        "HTTP/1.1 " + answer.code() + " No\r\n" + answer.headers() + "Content-Length: 2\r\n\r\nno");
             } else {
                 if (fault instanceof Fault.Delay delay) {
                     delay.until().join();
@@ -297,13 +300,13 @@ public final class FaultProxy implements AutoCloseable {
             }
         }
 
-        void tell(String text) throws IOException {
+        void sendToClient(String text) throws IOException {
             client.getOutputStream().write(text.getBytes(StandardCharsets.ISO_8859_1));
         }
 
         @Override
         public void close() throws IOException {
-            wires.remove(this);
+            connections.remove(this);
             plain.close();
             if (upstream != null) {
                 upstream.close();

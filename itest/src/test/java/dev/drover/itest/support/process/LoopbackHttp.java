@@ -9,7 +9,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 
-/** A client of a server that a test starts on loopback, and the port that it is to take. */
+/** Reserves a loopback port for a server that a test starts, and sends GET requests to that server. */
 public final class LoopbackHttp {
     public final int port = Ports.free(1).get(0);
 

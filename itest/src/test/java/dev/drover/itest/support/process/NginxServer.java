@@ -19,8 +19,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * A real nginx on loopback that ends TLS, and serves each site under the path {@code /clusters/NAME}. It ends a
- * connection after 25 requests, which with HTTP/2 is a GOAWAY.
+ * Runs a real nginx on loopback that terminates TLS, and serves each cluster under {@code /clusters/NAME}. nginx closes
+ * a connection after 25 requests, which with HTTP/2 is a GOAWAY.
  */
 public final class NginxServer implements AutoCloseable {
     public static final String UPGRADED_VERSION = "v1.99.0";
@@ -31,16 +31,16 @@ public final class NginxServer implements AutoCloseable {
     private final Path folder;
     private final ChildProcess process;
 
-    public NginxServer(List<TestCluster> sites, boolean offersHttp2, Path folder) throws IOException {
+    public NginxServer(List<TestCluster> clusters, boolean offersHttp2, Path folder) throws IOException {
         this.folder = folder;
-        String locations = sites.stream()
-                .map(site -> """
+        String locations = clusters.stream()
+                .map(cluster -> """
                         location /clusters/%1$s/ { proxy_pass %2$s/; }
                         location = /clusters/%1$s/version {
                           if (-f "%3$s/upgraded") { return 200 '{"gitVersion": "%4$s"}'; }
                           proxy_pass %2$s/version;
                         }
-                        """.formatted(site.name(), site.address(), folder, UPGRADED_VERSION))
+                        """.formatted(cluster.name(), cluster.address(), folder, UPGRADED_VERSION))
                 .collect(Collectors.joining("\n"));
         Path config = Files.writeString(folder.resolve("nginx.conf"), """
                 daemon off;
@@ -77,24 +77,24 @@ public final class NginxServer implements AutoCloseable {
         assertThat(folder.resolve("pid")).as(process::output).exists();
     }
 
-    /** A copy of a kubeconfig for that site, with nginx's address. */
-    public Path through(TestCluster site, Path original) throws IOException {
+    /** Writes a copy of a kubeconfig for that cluster, with nginx's address. */
+    public Path through(TestCluster cluster, Path original) throws IOException {
         JsonNode config = TestCluster.yaml(Files.readString(original));
         ((ObjectNode) config.at("/clusters/0/cluster"))
                 .removeAll()
-                .put("server", "https://%s:%d/clusters/%s".formatted(Ports.LOOPBACK, port, site.name()))
+                .put("server", "https://%s:%d/clusters/%s".formatted(Ports.LOOPBACK, port, cluster.name()))
                 .put(
                         "certificate-authority-data",
                         Base64.getEncoder().encodeToString(Files.readAllBytes(KEYS.resolve("server.crt"))));
-        return Files.writeString(Files.createTempFile(folder, site.name(), ".json"), config.toString());
+        return Files.writeString(Files.createTempFile(folder, cluster.name(), ".json"), config.toString());
     }
 
-    /** From now on each site reports a newer Kubernetes, and no connection ends, as after a rolling upgrade. */
-    public void upgradeSites() throws IOException {
+    /** Makes each cluster report a newer Kubernetes without closing a connection, as after a rolling upgrade. */
+    public void upgradeClusters() throws IOException {
         Files.createFile(folder.resolve("upgraded"));
     }
 
-    /** A line for each request that has ended: protocol, status, gzip's ratio, method and URI. */
+    /** Returns a line for each request that has ended: protocol, status, gzip's ratio, method and URI. */
     public List<String> requests() throws IOException {
         return Files.readAllLines(folder.resolve("access.log"));
     }

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 
-/** An OpenID Connect provider on loopback. One key serves for its TLS and for its tokens. */
+/** Runs an OpenID Connect provider on loopback. One key serves for its TLS and for its tokens. */
 public final class OidcIssuer implements AutoCloseable {
     private static final String PASSWORD = "for-a-test";
 

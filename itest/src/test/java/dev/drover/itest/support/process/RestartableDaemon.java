@@ -11,26 +11,26 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 
-/** A command of Drover's that runs until it is ended and serves HTTP, through all its restarts. */
+/** Runs a long-lived Drover command with HTTP endpoints, and keeps its port and its log across restarts. */
 public abstract class RestartableDaemon {
     private final LoopbackHttp http = new LoopbackHttp();
-    private final List<ChildProcess> lives = new CopyOnWriteArrayList<>();
+    private final List<ChildProcess> processes = new CopyOnWriteArrayList<>();
     private List<Object> arguments = List.of();
     private int logStart;
 
     RestartableDaemon() {
-        // After a test run that is broken off, it would wait for its servers for ever.
+        // After a test run that is broken off, the process would wait for its servers for ever.
         Runtime.getRuntime().addShutdownHook(new Thread(this::kill));
     }
 
-    /** Does not wait. A process that already runs with these arguments is kept. */
+    /** Starts the process and does not wait. A process that already runs with these arguments is kept. */
     public final void launchWith(List<Object> command, Map<String, String> env) {
         List<Object> wanted = new ArrayList<>(command);
         wanted.addAll(List.of("--http-port", http.port));
         if (!wanted.equals(arguments) || !isAlive()) {
             kill();
             arguments = wanted;
-            lives.add(ChildProcess.drover(arguments, env));
+            processes.add(ChildProcess.drover(arguments, env));
         }
     }
 
@@ -42,7 +42,7 @@ public abstract class RestartableDaemon {
     }
 
     public final boolean isAlive() {
-        return !lives.isEmpty() && process().isAlive();
+        return !processes.isEmpty() && process().isAlive();
     }
 
     public final boolean isReady() {
@@ -51,11 +51,11 @@ public abstract class RestartableDaemon {
 
     /** Sends SIGKILL, and returns once the process is gone. */
     public final void kill() {
-        lives.forEach(ChildProcess::kill);
+        processes.forEach(ChildProcess::kill);
     }
 
     public final ChildProcess process() {
-        return lives.get(lives.size() - 1);
+        return processes.get(processes.size() - 1);
     }
 
     /** The code is 0 if there is no answer. */
@@ -63,14 +63,14 @@ public abstract class RestartableDaemon {
         return http.get(path);
     }
 
-    /** The host and port of its HTTP endpoints. */
+    /** Returns the host and port of the HTTP endpoints. */
     public final String address() {
         return http.address();
     }
 
-    /** What it has logged since {@link #clearLog}. */
+    /** Returns what all of the processes have logged since {@link #clearLog}. */
     public final String log() {
-        return lives.stream()
+        return processes.stream()
                 .map(ChildProcess::output)
                 .collect(Collectors.joining())
                 .substring(logStart);

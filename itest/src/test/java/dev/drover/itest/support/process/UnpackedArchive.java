@@ -10,11 +10,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The built archive, unpacked. */
+/** Unpacks the built archive, and locates the launchers in it. */
 public record UnpackedArchive(Path home) {
     public static final String VERSION = System.getProperty("project.version");
 
-    /** Into a new folder with a space in its name, outside the checkout. */
+    /** Unpacks the archive into a new folder with a space in its name, outside the checkout. */
     public static UnpackedArchive unpackUnder(Path temporary) throws IOException {
         Path folder = Files.createDirectory(temporary.toRealPath().resolve("my programs"));
         assertThat(folder.startsWith(ChildProcess.PROJECT))
@@ -29,7 +29,7 @@ public record UnpackedArchive(Path home) {
         return new UnpackedArchive(folder.resolve("drover-" + VERSION));
     }
 
-    /** The launcher's first run makes it in the background. */
+    /** Waits for the class data archive, which the launcher's first run creates in the background. */
     public Path awaitClassArchive() {
         AsyncAssertions.eventually(() -> assertThat(classArchives()).hasSize(1));
         return classArchives().get(0);
