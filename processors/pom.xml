@@ -11,6 +11,11 @@
   <artifactId>drover-processors</artifactId>
   <description>The decisions, the stores, and the endpoints and beans that join them to the routes.</description>
 
+  <properties>
+    <!-- One JVM would leave the second core idle. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.drover</groupId>

@@ -15,8 +15,8 @@ fullnameOverride: ""
 # One leads and the others stand by.
 replicas: 2
 
-# Drover's properties, such as `drover.log.format: json`. docs/reference/configuration.md lists them. The HTTP address is fixed,
-# and the hub's id is hub.id. The fleet page answers only through `kubectl port-forward`, unless you list the host of an
+# Drover's properties, such as `drover.log.format: json`. docs/reference/configuration.md lists them.
+# The HTTP address is fixed, and the hub's id is hub.id. The fleet page answers only through `kubectl port-forward`, unless you list the host of an
 # Ingress, as in `drover.http.allowed-hosts: fleet.example.com`. The page has no login.
 properties: {}
 

@@ -1,4 +1,5 @@
-{{/* Drover's rights on a hub, as docs/concepts/trust.md lists them. Takes the root, the roles' name and labels, and a subject. */}}
+{{/* Drover's rights on a hub, as docs/concepts/trust.md lists them.
+Takes the root, the roles' name and labels, and a subject. */}}
 {{- define "drover.rbac" -}}
 {{- include "drover.grant" (merge (dict "rules" (include "drover.rules.cluster" .root)) .) }}
 {{ include "drover.grant" (merge (dict "namespace" "drover-system" "rules" (include "drover.rules.system" .)) .) }}

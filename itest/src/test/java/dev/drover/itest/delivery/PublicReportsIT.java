@@ -14,9 +14,11 @@ import dev.drover.itest.support.TestCluster;
 import dev.drover.itest.support.TestFleet;
 import dev.drover.itest.support.UnavailableApiServices;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Replays failures that were reported against KubeStellar and kcp, and that Drover must not have. */
+@Tag("slow")
 class PublicReportsIT extends FleetTestBase {
     /** Reported as kubestellar/kubestellar#1596. */
     @Test

@@ -30,6 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
  * for it.
  */
 @PushOnly("a user's route cannot reach a pull edge")
+@Tag("slow")
 class ApplicationIT extends EdgeConnectionTestBase {
     private static final Path EXAMPLE = ChildProcess.PROJECT.resolve("config/examples/application");
 

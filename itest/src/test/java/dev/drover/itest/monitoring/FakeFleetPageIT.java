@@ -24,12 +24,14 @@ import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.openqa.selenium.Keys;
 
 /** Tests the fleet page in Firefox on a made-up fleet, behind a proxy that serves it under a path prefix. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Tag("slow")
 class FakeFleetPageIT {
     private static final String PREFIX = "/api/v1/proxy/";
     private static final String ROWS = "tbody th .name";
