@@ -16,8 +16,8 @@ fullnameOverride: ""
 replicas: 2
 
 # Drover's properties, such as `drover.log.format: json`. docs/reference/configuration.md lists them.
-# The HTTP address is fixed, and the hub's id is hub.id. The fleet page answers only through `kubectl port-forward`, unless you list the host of an
-# Ingress, as in `drover.http.allowed-hosts: fleet.example.com`. The page has no login.
+# The HTTP address is fixed, and the hub's id is hub.id. The fleet page answers only through `kubectl port-forward`,
+# unless you list the host of an Ingress, as in `drover.http.allowed-hosts: fleet.example.com`. The page has no login.
 properties: {}
 
 # Other projects' kinds that Drover is to serve: [kubestellar, kcp]. This installs their CRDs, and widens Drover's
