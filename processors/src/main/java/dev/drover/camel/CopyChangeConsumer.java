@@ -36,7 +36,6 @@ final class CopyChangeConsumer extends ChangeBusConsumer {
     private static final Duration POLL_INTERVAL = Duration.ofSeconds(2);
 
     private final WatchEndpoint endpoint;
-    private final WorkQueue queue;
     private final EdgeSourceCache cache;
     private final VisibilityListener visibilityListener = this::onVisibilityChange;
 
@@ -46,7 +45,6 @@ final class CopyChangeConsumer extends ChangeBusConsumer {
     CopyChangeConsumer(WatchEndpoint endpoint, Processor processor, WorkQueue queue, EdgeSourceCache cache) {
         super(endpoint, processor, queue, cache.edgeStates().changes());
         this.endpoint = endpoint;
-        this.queue = queue;
         this.cache = cache;
     }
 

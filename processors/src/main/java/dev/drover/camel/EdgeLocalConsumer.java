@@ -10,23 +10,18 @@ import org.apache.camel.Processor;
 
 /**
  * The consumer of {@code watch:originals}, for the dialects' routes: emits changes to objects that an edge has of its
- * own. The body is the object's key, or its kind when a list of that kind has ended.
+ * own. The body is the object's key, or its kind when a list of that kind has ended. There is nothing to catch up on,
+ * since no edge is reached before every route has started.
  */
 final class EdgeLocalConsumer extends ChangeBusConsumer {
-    private final WorkQueue queue;
-
     EdgeLocalConsumer(WatchEndpoint endpoint, Processor processor, WorkQueue queue, ChangeBus changes) {
         super(endpoint, processor, queue, changes);
-        this.queue = queue;
     }
 
     @Override
     protected void hear(ChangeEvent event) {
         queue.add(event, false);
     }
-
-    @Override
-    protected void catchUp() {} // No edge is reached before every route has started.
 
     @Override
     protected boolean fill(Message message, Object key) {

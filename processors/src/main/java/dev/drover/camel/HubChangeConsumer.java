@@ -11,13 +11,11 @@ import org.apache.camel.Processor;
 /** The consumer of {@code watch:hub}: emits each hub object that is cached at its start, and each later change. */
 final class HubChangeConsumer extends ChangeBusConsumer {
     private final WatchEndpoint endpoint;
-    private final WorkQueue queue;
     private final HubQueries hub;
 
     HubChangeConsumer(WatchEndpoint endpoint, Processor processor, WorkQueue queue, HubQueries hub) {
         super(endpoint, processor, queue, hub.changes());
         this.endpoint = endpoint;
-        this.queue = queue;
         this.hub = hub;
     }
 

@@ -12,9 +12,9 @@ import org.apache.camel.support.DefaultComponent;
 /** The Camel component {@code mailbox:}, through which the hub side and an agent watch and write mailboxes. */
 @Component("mailbox")
 public final class MailboxComponent extends DefaultComponent {
-    private final Ticker ticker;
-    private final ChangeBus changes;
-    private final MailboxClient client;
+    final Ticker ticker;
+    final ChangeBus changes;
+    final MailboxClient client;
 
     public MailboxComponent(Ticker ticker, ChangeBus changes, MailboxClient client) {
         this.ticker = ticker;
@@ -27,6 +27,6 @@ public final class MailboxComponent extends DefaultComponent {
         if (!operation.equals("news") && !operation.equals("write")) {
             throw new DroverException("there is no endpoint " + uri + "; mailboxes are Drover's own");
         }
-        return new MailboxEndpoint(uri, this, operation, ticker, changes, client);
+        return new MailboxEndpoint(uri, this, operation);
     }
 }

@@ -5,10 +5,7 @@ import dev.drover.camel.queue.ChangeBusConsumer;
 import dev.drover.camel.queue.WorkQueue;
 import dev.drover.core.DroverException;
 import dev.drover.core.ObjectKey;
-import dev.drover.core.Ticker;
-import dev.drover.pull.cache.MailboxClient;
 import dev.drover.pull.format.MailboxWrite;
-import dev.drover.state.ChangeBus;
 import dev.drover.state.ChangeEvent;
 import java.util.concurrent.CompletableFuture;
 import org.apache.camel.Category;
@@ -35,22 +32,12 @@ public final class MailboxEndpoint extends DefaultEndpoint {
     @Metadata(required = true)
     private final String operation;
 
-    private final Ticker ticker;
-    private final ChangeBus changes;
-    private final MailboxClient client;
+    private final MailboxComponent component;
 
-    MailboxEndpoint(
-            String uri,
-            MailboxComponent component,
-            String operation,
-            Ticker ticker,
-            ChangeBus changes,
-            MailboxClient client) {
+    MailboxEndpoint(String uri, MailboxComponent component, String operation) {
         super(uri, component);
         this.operation = operation;
-        this.ticker = ticker;
-        this.changes = changes;
-        this.client = client;
+        this.component = component;
     }
 
     @Override
@@ -64,7 +51,9 @@ public final class MailboxEndpoint extends DefaultEndpoint {
     private CompletableFuture<Void> write(Message message) {
         MailboxWrite write = message.getBody(MailboxWrite.class);
         message.getExchange().setProperty(Headers.MAILBOX_WRITE, write);
-        return client.send(write.request(message.getHeader(Headers.EDGE, String.class)))
+        return component
+                .client
+                .send(write.request(message.getHeader(Headers.EDGE, String.class)))
                 .thenAccept(response -> {
                     message.setBody(response);
                     Headers.setCase(message, write);
@@ -77,22 +66,20 @@ public final class MailboxEndpoint extends DefaultEndpoint {
         if (operation.equals("write")) {
             throw new DroverException("nothing comes from " + getEndpointBaseUri() + "; use it in a 'to'");
         }
-        WorkQueue queue = new WorkQueue(ticker, edge -> "");
-        Consumer consumer = new ChangeBusConsumer(this, processor, queue, changes) {
-            @Override
-            protected void hear(ChangeEvent event) {
-                queue.add(((ObjectKey) event.key()).name(), false);
-            }
+        // A route starts the watches, so the cache has nothing to catch up on.
+        Consumer consumer =
+                new ChangeBusConsumer(this, processor, new WorkQueue(component.ticker, edge -> ""), component.changes) {
+                    @Override
+                    protected void hear(ChangeEvent event) {
+                        queue.add(((ObjectKey) event.key()).name(), false);
+                    }
 
-            @Override
-            protected void catchUp() {} // A route starts the watches, so the cache is still empty.
-
-            @Override
-            protected boolean fill(Message message, Object edge) {
-                message.setBody(edge);
-                return true;
-            }
-        };
+                    @Override
+                    protected boolean fill(Message message, Object edge) {
+                        message.setBody(edge);
+                        return true;
+                    }
+                };
         configureConsumer(consumer);
         return consumer;
     }

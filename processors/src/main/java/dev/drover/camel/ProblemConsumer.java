@@ -31,7 +31,6 @@ final class ProblemConsumer extends ChangeBusConsumer {
     private static final Duration DEBOUNCE = Duration.ofMillis(500);
 
     private final WatchEndpoint endpoint;
-    private final WorkQueue queue;
     private final HubQueries hub;
     private final List<Kind> kinds;
     private final ProblemNotifier notifier;
@@ -41,7 +40,6 @@ final class ProblemConsumer extends ChangeBusConsumer {
             WatchEndpoint endpoint, Processor processor, WorkQueue queue, HubQueries hub, ProblemNotifier notifier) {
         super(endpoint, processor, queue, hub.changes());
         this.endpoint = endpoint;
-        this.queue = queue;
         this.hub = hub;
         this.kinds = hub.dialects().reportingKinds();
         this.notifier = notifier;

@@ -66,7 +66,7 @@ final class BlockingApplier {
                     && copy.shape().isDeleting()) {
                 return SinkResult.DELETED;
             }
-            // What has gone since it was written, as a Job may, is not created a second time.
+            // An object that has gone since it was written, as a Job may, is not created a second time.
             if (flags.contains(PlannerInput.Flag.JUST_WRITTEN) && copy == null) {
                 return result;
             }
@@ -98,9 +98,7 @@ final class BlockingApplier {
         return action instanceof Action.Rest rest ? Optional.ofNullable(rest.problem()) : Optional.empty();
     }
 
-    /**
-     * Returns the outcome that the next decision starts from. After a write, that is a read of what the edge stored.
-     */
+    /** Returns the outcome for the next decision. After a write, that is a read of what the edge has stored. */
     private RequestOutcome readBack(Action.Call call, RequestOutcome outcome) {
         Optional<CopyKey> missingNamespace = NamespaceFirstRule.missingNamespace(key, outcome);
         if (outcome instanceof RequestOutcome.Written

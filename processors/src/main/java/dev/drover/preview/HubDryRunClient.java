@@ -6,6 +6,7 @@ import dev.drover.core.ApiResource;
 import dev.drover.core.DroverException;
 import dev.drover.core.Json;
 import dev.drover.core.Kind;
+import dev.drover.core.MessageText;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
 import dev.drover.core.fields.FieldSchema;
@@ -20,6 +21,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Sends one manifest to the hub as a server-side dry run, the way kubectl would apply it, to learn what the hub would
@@ -28,6 +32,12 @@ import java.util.function.Predicate;
 final class HubDryRunClient {
     private static final String SERVER_SIDE_MANAGER = "kubectl";
     private static final String CLIENT_SIDE_MANAGER = "kubectl-client-side-apply";
+
+    /** A refused patch is quoted whole, ahead of the cause. */
+    private static final Pattern QUOTED_PATCH =
+            Pattern.compile("(?s)^.*?patch: Invalid value: \"(map\\[|\\{).*[]}]\": ");
+
+    private static final Pattern UNKNOWN_FIELD = Pattern.compile("unknown field \"[\\w.]+\"");
 
     /** A manifest's object, with the resource and version under which the hub would store it. */
     record Target(ApiResource resource, String version, ObjectNode object) {
@@ -50,8 +60,8 @@ final class HubDryRunClient {
     }
 
     ApiResponse create(Target target) {
-        String collection = ApiPaths.collection(
-                target.resource(), target.version(), target.key().namespace());
+        String namespace = target.key().namespace();
+        String collection = ApiPaths.collection(target.resource(), target.version(), namespace);
         return send("POST", collection, CLIENT_SIDE_MANAGER, "application/json", target.object());
     }
 
@@ -140,5 +150,24 @@ final class HubDryRunClient {
         String text = isApply ? ApplyText.of(Json.write(body)) : Json.write(body);
         return hub.send(new ApiRequest(method, path + query, read.accept(), type, text, read.timeout()))
                 .join();
+    }
+
+    /** Words the hub's refusal as one line that is safe to print, since it quotes no value of a Secret. */
+    static String describeRefusal(ObjectKey key, ApiResponse response) {
+        if (!key.is(Kind.SECRET)) {
+            return QUOTED_PATCH.matcher(response.message()).replaceFirst("");
+        }
+        // The hub may quote the values, old and new, in any encoding.
+        List<String> faults = Stream.concat(
+                        UNKNOWN_FIELD.matcher(response.message()).results().map(MatchResult::group),
+                        response.json().at("/details/causes").findValuesAsText("field").stream()
+                                .filter(field -> !field.equals("patch"))
+                                .map(field -> "see " + field))
+                .toList();
+        String hint = response.code() == 403
+                ? "a dry run takes the right to write it"
+                : "each value must be text, and in data it must be base64";
+        return (faults.isEmpty() ? hint : MessageText.few(faults)) + " (" + response
+                + "; the hub's words are withheld, since they may quote the Secret)";
     }
 }

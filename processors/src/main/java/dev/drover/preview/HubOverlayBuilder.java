@@ -12,6 +12,7 @@ import dev.drover.core.Ownership;
 import dev.drover.core.fields.FieldSchema;
 import dev.drover.kube.http.ApiResponse;
 import dev.drover.kube.http.KubeClient;
+import dev.drover.preview.HubDryRunClient.Target;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -30,7 +31,7 @@ import java.util.stream.Collectors;
  * would refuse. An instance builds once; its dry runs share the concurrent fields across a few threads.
  */
 final class HubOverlayBuilder {
-    private record Entry(InputManifest manifest, HubDryRunClient.Target target) {}
+    private record Entry(InputManifest manifest, Target target) {}
 
     private final KubeClient hub;
     private final ApiDiscovery served;
@@ -80,17 +81,17 @@ final class HubOverlayBuilder {
     private void dryRunAll(List<InputManifest> manifests) {
         Map<ObjectKey, Entry> entries = new LinkedHashMap<>();
         for (InputManifest manifest : manifests) {
-            HubDryRunClient.Target target = target(manifest);
+            Target target = target(manifest);
             entries.put(target.key(), new Entry(manifest, target));
         }
         inputKeys.addAll(entries.keySet());
         ParallelTasks.each(
                 entries.values(),
                 ParallelTasks.PER_SERVER,
-                entry -> predictStored(entry).ifPresent(object -> addToOverlay(entry, object)));
+                entry -> predictStored(entry).ifPresent(object -> addToOverlay(entry.target(), object)));
     }
 
-    private HubDryRunClient.Target target(InputManifest manifest) {
+    private Target target(InputManifest manifest) {
         ObjectNode object = withoutServerFields(manifest.object().tree());
         ObjectKey key = ObjectKey.of(object);
         String apiVersion = object.path("apiVersion").asText();
@@ -112,7 +113,7 @@ final class HubOverlayBuilder {
         } else if (metadata.path("namespace").asText("").isEmpty()) {
             metadata.put("namespace", defaultNamespace);
         }
-        return new HubDryRunClient.Target(resource, version, object);
+        return new Target(resource, version, object);
     }
 
     /** Removes the fields that a server sets, which a manifest exported from a cluster has. */
@@ -125,7 +126,7 @@ final class HubOverlayBuilder {
 
     /** What the hub would store. Empty if the hub's object would stay as it is. */
     private Optional<ObjectNode> predictStored(Entry entry) {
-        HubDryRunClient.Target target = entry.target();
+        Target target = entry.target();
         Kind kind = target.resource().kind();
         Optional<ObjectNode> live = served.serves(kind, target.version())
                 ? hub.find(target.resource(), target.version(), target.key()).join()
@@ -160,7 +161,7 @@ final class HubOverlayBuilder {
     }
 
     private ObjectNode predictCreated(Entry entry) {
-        HubDryRunClient.Target target = entry.target();
+        Target target = entry.target();
         ObjectKey namespace = ObjectKey.ofNamespace(target.key().namespace());
         ApiResponse response = dryRuns.create(target);
         if (!target.key().isNamespaced() || !response.isAbsent(namespace) || !inputKeys.contains(namespace)) {
@@ -186,7 +187,7 @@ final class HubOverlayBuilder {
                 && !response.json().at("/details/kind").asText().equals("namespaces");
     }
 
-    private ObjectNode asWritten(HubDryRunClient.Target target) {
+    private ObjectNode asWritten(Target target) {
         unchecked.add(target.key());
         ObjectNode object = KubectlApplyPatch.merge(Json.object(), target.object());
         object.withObjectProperty("metadata").put("uid", UUID.randomUUID().toString());
@@ -200,12 +201,11 @@ final class HubOverlayBuilder {
         ObjectKey key = entry.target().key();
         String cause = key.isNamespaced() && response.isAbsent(ObjectKey.ofNamespace(key.namespace()))
                 ? "it has no Namespace " + key.namespace() + ", and neither has the input"
-                : DryRunErrors.describe(key, response);
+                : HubDryRunClient.describeRefusal(key, response);
         throw entry.manifest().error("the hub would refuse " + key + ": " + cause);
     }
 
-    private void addToOverlay(Entry entry, ObjectNode object) {
-        HubDryRunClient.Target target = entry.target();
+    private void addToOverlay(Target target, ObjectNode object) {
         if (!target.version().equals(target.resource().preferredVersion())) {
             unconverted.add(target.key());
         }

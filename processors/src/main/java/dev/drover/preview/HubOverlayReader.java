@@ -32,7 +32,7 @@ public final class HubOverlayReader {
     }
 
     /** Lays the manifests over the hub's objects. Their dry runs take a client that may write, unlike this reader's. */
-    public void overlay(List<InputManifest> manifests, String defaultNamespace, KubeClient dryRunClient) {
+    public void setManifests(List<InputManifest> manifests, String defaultNamespace, KubeClient dryRunClient) {
         overlay = new HubOverlayBuilder(dryRunClient, served, defaultNamespace).build(manifests);
     }
 

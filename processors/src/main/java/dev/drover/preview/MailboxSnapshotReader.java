@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
-/** One look at the mailboxes, which stand for the pull edges in a command. */
+/** Lists the mailboxes on the hub once, from which a preview learns the state of the pull edges. */
 public record MailboxSnapshotReader(
         HubQueries hubCache,
         MailboxCache mailboxes,
@@ -26,7 +26,7 @@ public record MailboxSnapshotReader(
         PullDeliveryRecorder recorder,
         AgentReportBean reports)
         implements AgentSnapshotReader {
-    private static final Duration LISTING = Duration.ofMinutes(2);
+    private static final Duration LIST_TIMEOUT = Duration.ofMinutes(2);
 
     @Override
     public Action plan(CopyKey copy, DesiredState desired, DesiredState recorded) {
@@ -43,7 +43,7 @@ public record MailboxSnapshotReader(
         return recorder.lastSent(copy);
     }
 
-    /** Takes every pull edge's reports into the store. A fleet with none costs no request. */
+    /** Loads the reports of every pull edge into the caches. A fleet with no pull edge costs no request. */
     @Override
     public void read() {
         List<String> edges = hubCache.edgeNames(TransportType.PULL);
@@ -58,7 +58,7 @@ public record MailboxSnapshotReader(
         });
         try (watches) {
             watches.start();
-            listed.orTimeout(LISTING.toSeconds(), TimeUnit.SECONDS).join();
+            listed.orTimeout(LIST_TIMEOUT.toSeconds(), TimeUnit.SECONDS).join();
         }
         Instant now = Instant.now();
         edges.forEach(edge -> reports.importOnce(edge, now));

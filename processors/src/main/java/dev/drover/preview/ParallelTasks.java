@@ -7,7 +7,6 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
-import java.util.function.Function;
 
 /** Runs blocking requests for many items on a temporary thread pool, and waits for all of them. */
 final class ParallelTasks {
@@ -19,25 +18,18 @@ final class ParallelTasks {
 
     private ParallelTasks() {}
 
-    /** The results in the order of the items. Of several failures, that of the first item is thrown. */
-    static <T, R> List<R> map(Collection<T> items, int width, Function<T, R> work) {
+    /** Of several failures, that of the first item is thrown. */
+    static <T> void each(Collection<T> items, int width, Consumer<T> work) {
         ExecutorService threads = Executors.newFixedThreadPool(width);
         try {
-            List<CompletableFuture<R>> results = items.stream()
-                    .map(item -> CompletableFuture.supplyAsync(() -> work.apply(item), threads))
+            List<CompletableFuture<Void>> started = items.stream()
+                    .map(item -> CompletableFuture.runAsync(() -> work.accept(item), threads))
                     .toList();
-            return results.stream().map(CompletableFuture::join).toList();
+            started.forEach(CompletableFuture::join);
         } catch (CompletionException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : e;
         } finally {
             threads.shutdownNow();
         }
-    }
-
-    static <T> void each(Collection<T> items, int width, Consumer<T> work) {
-        map(items, width, item -> {
-            work.accept(item);
-            return item;
-        });
     }
 }

@@ -9,6 +9,8 @@ import dev.drover.core.ProblemReason;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.rules.BuiltInExclusions;
 import dev.drover.placement.rules.MatchingPolicies;
+import dev.drover.preview.PlacementExplanation.Destination;
+import dev.drover.preview.PlacementExplanation.Veto;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
 import dev.drover.spi.SchedulingContext;
@@ -71,12 +73,11 @@ public final class PlacementExplainer {
     public PlacementExplanation explain(List<CopyPlan> copies) {
         Map<String, List<CopyPlan>> byEdge = copies.stream()
                 .collect(Collectors.groupingBy(each -> each.copy().edge()));
-        List<PlacementExplanation.Veto> ruledOut =
-                object.filter(each -> excluded.isEmpty()).flatMap(hub::subject).stream()
-                        .flatMap(candidate -> hub.policies().values().stream()
-                                .filter(policy -> selection.by(policy.key()) == MatchResult.NO)
-                                .map(policy -> veto(policy, skipReason(policy, candidate))))
-                        .toList();
+        List<Veto> ruledOut = object.filter(each -> excluded.isEmpty()).flatMap(hub::subject).stream()
+                .flatMap(candidate -> hub.policies().values().stream()
+                        .filter(policy -> selection.by(policy.key()) == MatchResult.NO)
+                        .map(policy -> veto(policy, skipReason(policy, candidate))))
+                .toList();
         return new PlacementExplanation(
                 key.toString(),
                 excluded,
@@ -88,7 +89,7 @@ public final class PlacementExplainer {
     }
 
     /** An edge has two copies if one is in a renamed Namespace. The one that is not Ready then speaks for both. */
-    private PlacementExplanation.Destination destination(EdgeClusterSpec edge, List<CopyPlan> copies) {
+    private Destination destination(EdgeClusterSpec edge, List<CopyPlan> copies) {
         List<CopyPlan> wanted = copies.stream().filter(CopyPlan::isWanted).toList();
         boolean isWanted = !wanted.isEmpty();
         CopyPlan copy = (isWanted ? wanted : copies)
@@ -97,7 +98,7 @@ public final class PlacementExplainer {
                         .orElse(null);
         List<ObjectKey> sendingPolicies =
                 copies.stream().flatMap(each -> each.policies().stream()).toList();
-        List<PlacementExplanation.Veto> vetoes = selection
+        List<Veto> vetoes = selection
                 .policies()
                 .filter(policy -> !sendingPolicies.contains(policy.key()))
                 .map(policy -> veto(policy, skipReason(policy, edge)))
@@ -105,7 +106,7 @@ public final class PlacementExplainer {
         EdgeState state = edgeStates.get(edge.name());
         String absenceState = state.isOpen() ? "Absent" : ProblemReason.UNREACHABLE.word();
         String absenceMessage = state.isOpen() ? "" : state.health().message();
-        return new PlacementExplanation.Destination(
+        return new Destination(
                 edge.name(),
                 isWanted,
                 sendingPolicies.stream().map(hub.dialects()::nameOf).toList(),
@@ -149,7 +150,7 @@ public final class PlacementExplainer {
                 + (identity.equals(key) ? "" : ", as " + identity);
     }
 
-    private String whyNot(List<PlacementExplanation.Veto> vetoes) {
+    private String whyNot(List<Veto> vetoes) {
         if (object.isEmpty()) {
             return "it is not on the hub";
         }
@@ -163,8 +164,7 @@ public final class PlacementExplainer {
                         .toList());
     }
 
-    private PlacementExplanation.Veto veto(Policy policy, SkipReason skipReason) {
-        return new PlacementExplanation.Veto(
-                hub.dialects().nameOf(policy.key()), skipReason.field(), skipReason.message());
+    private Veto veto(Policy policy, SkipReason skipReason) {
+        return new Veto(hub.dialects().nameOf(policy.key()), skipReason.field(), skipReason.message());
     }
 }

@@ -96,7 +96,7 @@ public record PlanResultBuilder(
         return unknowns;
     }
 
-    /** Adds to the first copies that are not ready why their worst pod waits or last exited. */
+    /** Adds to the first copies that are not ready why their worst pod is waiting, or last exited. */
     public static List<CopyPlan> withPodDiagnoses(List<CopyPlan> plans, PodReader pods) {
         Map<CopyKey, CompletableFuture<Optional<String>>> reads = plans.stream()
                 .filter(each -> each.state().equals(ProblemReason.NOT_READY.word()))

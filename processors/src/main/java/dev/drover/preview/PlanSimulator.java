@@ -71,7 +71,9 @@ public final class PlanSimulator {
     public Collection<CopyPlan> run() {
         steps.place();
         dryRun(select((object, copy) -> object.is(Kind.DEFINITION))).forEach(this::serveKind);
-        dryRun(select((object, copy) -> !object.isContainer())).forEach(this::requireNamespace);
+        dryRun(select((object, copy) -> !object.isContainer())).stream()
+                .filter(this::isNewInNamespace)
+                .forEach(result -> NamespaceFirstRule.requireNamespace(copies, result.key()));
         dryRun(select((object, copy) -> object.is(Kind.NAMESPACE)));
         steps.reviewRollouts();
         results.values().forEach(this::awaitNamespace);
@@ -102,17 +104,16 @@ public final class PlanSimulator {
                 .collect(Collectors.groupingBy(
                         key -> List.of(key.edge(), Math.floorMod(key.object().hashCode(), ParallelTasks.PER_SERVER))))
                 .values();
-        List<Result> done = ParallelTasks.map(
-                        batches,
-                        ParallelTasks.PER_FLEET,
-                        batch -> batch.stream()
-                                .map(key -> applier.dryRun(key, Objects.requireNonNull(desired.get(key)), released))
-                                .toList())
-                .stream()
-                .flatMap(List::stream)
-                .toList();
-        done.forEach(result -> results.put(result.key(), result));
-        return done;
+        Map<CopyKey, Result> done = new ConcurrentHashMap<>();
+        ParallelTasks.each(
+                batches,
+                ParallelTasks.PER_FLEET,
+                batch -> batch.forEach(
+                        key -> done.put(key, applier.dryRun(key, Objects.requireNonNull(desired.get(key)), released))));
+        List<Result> ordered =
+                batches.stream().flatMap(List::stream).map(done::get).toList();
+        ordered.forEach(result -> results.put(result.key(), result));
+        return ordered;
     }
 
     /** An edge that gets a CRD goes on to serve its kind. */
@@ -123,12 +124,6 @@ public final class PlanSimulator {
                     result.key().edge(),
                     CrdDiscovery.with(state.catalog(), put.body().tree()),
                     state.version());
-        }
-    }
-
-    private void requireNamespace(Result result) {
-        if (isNewInNamespace(result)) {
-            NamespaceFirstRule.requireNamespace(copies, result.key());
         }
     }
 
@@ -149,10 +144,11 @@ public final class PlanSimulator {
     private void recordPlans(List<Result> done) {
         List<CopyKey> removals = new ArrayList<>();
         for (Result result : done) {
-            if (result.change() != null
-                    && result.desired() instanceof DesiredState.Remove
-                    && confirmAndCheckGates(result)) {
-                removals.add(result.key());
+            if (result.change() != null && result.desired() instanceof DesiredState.Remove) {
+                steps.confirmRemoval(result.key());
+                if (holdCause(result).isEmpty()) {
+                    removals.add(result.key());
+                }
             }
         }
         if (!removals.isEmpty()) {
@@ -172,12 +168,6 @@ public final class PlanSimulator {
             copies.get(result.key())
                     .ifPresent(copy -> plans.put(result.key(), plan(result, copy, reports.get(result.key()))));
         }
-    }
-
-    /** Confirms a removal, and returns whether every gate lets it through. */
-    private boolean confirmAndCheckGates(Result removal) {
-        steps.confirmRemoval(removal.key());
-        return holdCause(removal).isEmpty();
     }
 
     private String holdCause(Result result) {
@@ -230,9 +220,7 @@ public final class PlanSimulator {
                         : "it changed while it was being read; look again");
     }
 
-    /**
-     * Drops the copies that are to be withdrawn from the cache. Returns the containers of held ones, with the cause.
-     */
+    /** Drops the copies to be withdrawn from the cache. Returns the containers of held copies, with the cause. */
     private Map<CopyKey, String> withdrawContents() {
         Map<CopyKey, String> heldContainers = new HashMap<>();
         for (CopyPlan each : plans.values()) {

@@ -13,6 +13,7 @@ import dev.drover.core.copy.ObservedCopy;
 import dev.drover.core.fields.EdgeOwnedFields;
 import dev.drover.delivery.fields.ApplyScope;
 import dev.drover.delivery.rules.Action;
+import dev.drover.preview.PlannedChange.Verb;
 import dev.drover.state.CopyState;
 import java.util.List;
 import java.util.Map;
@@ -37,12 +38,12 @@ final class PlannedChangeMapper {
 
     private static PlannedChange ofRemoval(Action action, CopyState copy) {
         if (action instanceof Action.Delete) {
-            return PlannedChange.of(PlannedChange.Verb.DELETE, "");
+            return PlannedChange.of(Verb.DELETE, "");
         }
         boolean isOrphanedByRule =
                 copy.isSpared() || (copy.seen() != null && copy.seen().shape().removal() == DeletionPolicy.ORPHAN);
         return PlannedChange.of(
-                PlannedChange.Verb.RELEASE,
+                Verb.RELEASE,
                 "it stays on the edge, without Drover's marks"
                         + (isOrphanedByRule ? "" : ", since it holds objects that are not Drover's to delete"));
     }
@@ -55,26 +56,24 @@ final class PlannedChangeMapper {
         if (action instanceof Action.Mark && observed != null) {
             DeletionPolicy removal = put.terms().removal();
             return PlannedChange.of(
-                    PlannedChange.Verb.UPDATE,
+                    Verb.UPDATE,
                     observed.shape().removal() == removal
                             ? "only its record of the policies that want it changes"
                             : "only its removal rule changes, to " + removal.word());
         }
         if (action instanceof Action.Delete) {
-            return withDiff(
-                    PlannedChange.Verb.UPDATE, key, Json.object(), after, "it replaces the copy of an earlier Job");
+            return withDiff(Verb.UPDATE, key, Json.object(), after, "it replaces the copy of an earlier Job");
         }
         if (put.terms().isCreateOnly() && (action instanceof Action.Adopt || action instanceof Action.TakeOver)) {
-            return PlannedChange.of(
-                    PlannedChange.Verb.UPDATE, "the object of this name on the edge is taken over as it is");
+            return PlannedChange.of(Verb.UPDATE, "the object of this name on the edge is taken over as it is");
         }
         if (!(action instanceof Action.Update || action instanceof Action.TakeOver)) {
             String remark = put.origin().policies().isEmpty() ? "no policy selects it, but its contents need it" : "";
-            return withDiff(PlannedChange.Verb.CREATE, key, Json.object(), after, remark);
+            return withDiff(Verb.CREATE, key, Json.object(), after, remark);
         }
         ObjectNode object = read.get().orElse(null);
         if (object == null) {
-            return PlannedChange.of(PlannedChange.Verb.UPDATE, "the copy could not be read for a diff");
+            return PlannedChange.of(Verb.UPDATE, "the copy could not be read for a diff");
         }
         JsonNode managers = action instanceof Action.TakeOver takeOver
                 ? Json.parse(takeOver.managedFields())
@@ -84,11 +83,7 @@ final class PlannedChangeMapper {
         JsonNode reached = managers.isMissingNode() ? object : ApplyScope.of(object, managers, after);
         ObjectNode before = EdgeOwnedFields.without((ObjectNode) reached, edgeOwned);
         return withDiff(
-                PlannedChange.Verb.UPDATE,
-                key,
-                before,
-                EdgeOwnedFields.without(after, edgeOwned),
-                updateRemark(put, observed));
+                Verb.UPDATE, key, before, EdgeOwnedFields.without(after, edgeOwned), updateRemark(put, observed));
     }
 
     private static String updateRemark(DesiredState.Put put, @Nullable ObservedCopy observed) {
@@ -99,7 +94,7 @@ final class PlannedChangeMapper {
     }
 
     private static PlannedChange withDiff(
-            PlannedChange.Verb verb, ObjectKey key, ObjectNode before, ObjectNode after, String remark) {
+            Verb verb, ObjectKey key, ObjectNode before, ObjectNode after, String remark) {
         trim(before);
         trim(after);
         if (key.is(Kind.SECRET)) {

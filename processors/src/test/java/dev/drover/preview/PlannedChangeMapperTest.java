@@ -81,16 +81,16 @@ class PlannedChangeMapperTest {
     }
 
     @Test
-    void theHubsRefusalOfASecretIsToldWithoutItsWords() {
+    void theHubsRefusalOfASecretIsDescribedWithoutQuotingTheHub() {
         ApiResponse response = new ApiResponse(422, Json.write(yaml("""
                 message: 'patch: Invalid value: "map[data:hunter2]": strict decoding error: unknown field "dta"'
                 details: {causes: [{field: patch}]}
                 """)));
 
-        assertThat(DryRunErrors.describe(Fixtures.key("Secret/shop/db"), response))
+        assertThat(HubDryRunClient.describeRefusal(Fixtures.key("Secret/shop/db"), response))
                 .contains("unknown field \"dta\"")
                 .doesNotContain("hunter2");
-        assertThat(DryRunErrors.describe(Fixtures.key("ConfigMap/shop/db"), response))
+        assertThat(HubDryRunClient.describeRefusal(Fixtures.key("ConfigMap/shop/db"), response))
                 .isEqualTo("strict decoding error: unknown field \"dta\"");
     }
 }

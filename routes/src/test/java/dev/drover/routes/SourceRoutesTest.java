@@ -18,7 +18,7 @@ import org.apache.camel.Message;
 import org.apache.camel.builder.RouteBuilder;
 import org.junit.jupiter.api.Test;
 
-/** The sources, in a user's route that starts beside the running pipeline. */
+/** Tests the source kamelets in a user's route that starts beside the running pipeline. */
 class SourceRoutesTest extends RouteTestBase {
     private void listen(String kamelet, Consumer<Message> step) throws Exception {
         RouteBuilder.addRoutes(
@@ -29,20 +29,20 @@ class SourceRoutesTest extends RouteTestBase {
     @Test
     void aLateRouteGetsWhatIsThereAsAMapOfItsOwnAndThenTheDeletion() throws Exception {
         deliverSettings();
-        List<String> heard = new CopyOnWriteArrayList<>();
+        List<String> received = new CopyOnWriteArrayList<>();
         listen("hub-source?kinds=configmap", message -> {
             Map<?, ?> body = message.getBody(Map.class);
-            heard.add(message.getHeader("DroverDeleted") + " " + body.get("kind") + " " + body.get("data"));
+            received.add(message.getHeader("DroverDeleted") + " " + body.get("kind") + " " + body.get("data"));
             body.clear();
         });
-        eventually(() -> assertThat(heard).containsExactly("false ConfigMap {colour=red}"));
+        eventually(() -> assertThat(received).containsExactly("false ConfigMap {colour=red}"));
         edges.edit("a", SETTINGS, copy -> copy.withObjectProperty("metadata").remove("managedFields"));
         eventually(() -> assertThat(edges.writes).contains("Update ConfigMap shop/settings on a"));
         expectColour("a", "red");
 
         hub.delete(SETTINGS);
 
-        eventually(() -> assertThat(heard).hasSize(2).endsWith("true ConfigMap null"));
+        eventually(() -> assertThat(received).hasSize(2).endsWith("true ConfigMap null"));
     }
 
     @Test
@@ -51,12 +51,12 @@ class SourceRoutesTest extends RouteTestBase {
         List<String> tried = new CopyOnWriteArrayList<>();
         List<String> taken = new CopyOnWriteArrayList<>();
         listen("problem-source?after=0s", message -> {
-            String news = message.getHeader("DroverEvent") + " " + message.getHeader("DroverEdge");
-            tried.add(news);
-            if (news.endsWith("a")) {
+            String event = message.getHeader("DroverEvent") + " " + message.getHeader("DroverEdge");
+            tried.add(event);
+            if (event.endsWith("a")) {
                 throw new IllegalStateException("the webhook is down");
             }
-            taken.add(news);
+            taken.add(event);
         });
         RequestOutcome refusal = new RequestOutcome.Refused(new Problem(ProblemReason.REJECTED, "no"), List.of());
         List.of("a", "b").forEach(edge -> edges.faults.put(edge, CompletableFuture.completedFuture(refusal)));
@@ -74,10 +74,10 @@ class SourceRoutesTest extends RouteTestBase {
 
     @Test
     void anEdgeThatIsLostFromTheStartIsReportedOnceForEachCopyThatIsWantedThere() throws Exception {
-        List<String> heard = new CopyOnWriteArrayList<>();
+        List<String> received = new CopyOnWriteArrayList<>();
         listen("edge-source?kinds=ConfigMap&listed=false", message -> {
             if (message.getHeader("DroverUnreachable", Boolean.class)) {
-                heard.add(message.getHeader("DroverEvent") + " " + message.getHeader("DroverEdge") + " "
+                received.add(message.getHeader("DroverEvent") + " " + message.getHeader("DroverEdge") + " "
                         + message.getBody());
             }
         });
@@ -89,20 +89,20 @@ class SourceRoutesTest extends RouteTestBase {
         hub.put("ConfigMap/other/unselected", "{}");
         hub.put(SETTINGS, "{}");
         hub.put(POLICY, EVERYWHERE);
-        eventually(() -> assertThat(heard).containsExactly(event.formatted("settings")));
+        eventually(() -> assertThat(received).containsExactly(event.formatted("settings")));
 
         hub.put("ConfigMap/shop/later", "{}");
-        eventually(() -> assertThat(heard).containsExactly(event.formatted("settings"), event.formatted("later")));
+        eventually(() -> assertThat(received).containsExactly(event.formatted("settings"), event.formatted("later")));
     }
 
     @Test
     void aCopyLosesItsStatusWhileItsEdgeIsLostCannotListItOrIsForgotten() throws Exception {
         deliverSettings();
         edges.edit("b", SETTINGS, copy -> copy.set("status", MemoryHub.yaml("phase: Up")));
-        List<String> heard = new CopyOnWriteArrayList<>();
+        List<String> received = new CopyOnWriteArrayList<>();
         listen("edge-source?kinds=ConfigMap&listed=false", message -> {
             if ("b".equals(message.getHeader("DroverEdge"))) {
-                heard.add("%s unreachable=%s ready=%s deleted=%s"
+                received.add("%s unreachable=%s ready=%s deleted=%s"
                         .formatted(
                                 message.getBody(Map.class).get("status"),
                                 message.getHeader("DroverUnreachable"),
@@ -110,23 +110,23 @@ class SourceRoutesTest extends RouteTestBase {
                                 message.getHeader("DroverDeleted")));
             }
         });
-        String seen = "{phase=Up} unreachable=false ready=true deleted=false";
+        String reachable = "{phase=Up} unreachable=false ready=true deleted=false";
         String lost = "{} unreachable=true ready=false deleted=false";
-        eventually(() -> assertThat(heard).containsExactly(seen));
+        eventually(() -> assertThat(received).containsExactly(reachable));
         EdgeEventHandler watch = edges.intake("b", MemoryHub.key(SETTINGS).kind());
 
         lose("b");
-        eventually(() -> assertThat(heard).containsExactly(seen, lost));
+        eventually(() -> assertThat(received).containsExactly(reachable, lost));
         store.edgeStates().markConnected("b");
-        eventually(() -> assertThat(heard).containsExactly(seen, lost, seen));
+        eventually(() -> assertThat(received).containsExactly(reachable, lost, reachable));
         watch.failed(new IllegalStateException("denied"));
-        eventually(() -> assertThat(heard).containsExactly(seen, lost, seen, lost));
+        eventually(() -> assertThat(received).containsExactly(reachable, lost, reachable, lost));
         watch.listed(Set.of(MemoryHub.key(SETTINGS)));
-        eventually(() -> assertThat(heard).containsExactly(seen, lost, seen, lost, seen));
+        eventually(() -> assertThat(received).containsExactly(reachable, lost, reachable, lost, reachable));
         store.edgeStates().forget("b");
         store.jobRuns().forget("b");
         store.restoreGuard().forget("b");
         store.copies().on("b", (key, copy) -> copy.seen() != null).toList().forEach(store.copies()::lost);
-        eventually(() -> assertThat(heard).containsExactly(seen, lost, seen, lost, seen, lost));
+        eventually(() -> assertThat(received).containsExactly(reachable, lost, reachable, lost, reachable, lost));
     }
 }

@@ -64,7 +64,7 @@ public final class PlanCommand extends HubCommand implements Runnable {
         only.ifPresent(NameValidator::requireEdge);
         List<InputManifest> manifests = new ManifestFiles(System.in, isRecursive).read(files);
         pipeline.dryRun(options, (hub, preview) -> {
-            preview.hubReader().overlay(manifests, hub.namespace(namespace), hub.server());
+            preview.hubReader().setManifests(manifests, hub.namespace(namespace), hub.server());
             only.filter(name -> !preview.hubReader().hasEdge(name))
                     .ifPresent(name -> new EdgeClusterClient(hub, name).read());
             PlanResult whole = preview.plan();

@@ -20,7 +20,7 @@ public abstract class ChangeBusConsumer extends QueueConsumer {
     protected abstract void hear(ChangeEvent event);
 
     /** Queues what the caches already held when this consumer subscribed. */
-    protected abstract void catchUp();
+    protected void catchUp() {}
 
     @Override
     protected void doStart() throws Exception {

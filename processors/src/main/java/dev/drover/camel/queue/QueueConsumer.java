@@ -29,7 +29,7 @@ public abstract class QueueConsumer extends DefaultConsumer {
 
     private static final Logger LOG = LoggerFactory.getLogger(QueueConsumer.class);
 
-    private final WorkQueue queue;
+    protected final WorkQueue queue;
     private final int threads;
     private @Nullable ExecutorService workers;
 
