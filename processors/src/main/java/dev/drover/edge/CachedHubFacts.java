@@ -22,10 +22,10 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Answers from the hub's own listings. Only complete ones can show that something is gone. */
-public record CachedHubFacts(HubConnection hub, PlacementIndex demand) implements HubFacts {
-    private HubQueries store() {
-        return demand.hub();
+/** Answers {@link HubFacts} from the hub's cache. Only a complete list can show that an object is gone. */
+public record CachedHubFacts(HubConnection hub, PlacementIndex placements) implements HubFacts {
+    private HubQueries hubCache() {
+        return placements.hub();
     }
 
     @Override
@@ -40,33 +40,33 @@ public record CachedHubFacts(HubConnection hub, PlacementIndex demand) implement
 
     @Override
     public MatchResult hasEdge(String name) {
-        if (store().edge(name).isPresent()) {
+        if (hubCache().edge(name).isPresent()) {
             return MatchResult.YES;
         }
-        return store().listing(Kind.EDGE).isComplete() ? MatchResult.NO : MatchResult.UNKNOWN;
+        return hubCache().listing(Kind.EDGE).isComplete() ? MatchResult.NO : MatchResult.UNKNOWN;
     }
 
     @Override
     public Predicate<String> liveJobs() {
-        if (!store().listing(Kind.JOB).isComplete()) {
+        if (!hubCache().listing(Kind.JOB).isComplete()) {
             return uid -> true;
         }
-        Set<String> uids = store().keys(Kind.JOB).stream()
-                .flatMap(key -> store().get(key).stream())
+        Set<String> uids = hubCache().keys(Kind.JOB).stream()
+                .flatMap(key -> hubCache().get(key).stream())
                 .map(HubObject::uid)
                 .collect(Collectors.toSet());
         return uids::contains;
     }
 
-    /** A Job that does not go to the edge now is named too, since it may have gone there before and may again. */
+    /** Includes a Job that no policy sends to the edge now, since it may have gone there before and may again. */
     @Override
     public Optional<List<StartedJob>> startedJobs(String edge) {
-        if (!store().listing(Kind.JOB).isComplete() || !demand.isDecided()) {
+        if (!hubCache().listing(Kind.JOB).isComplete() || !placements.isDecided()) {
             return Optional.empty();
         }
-        return Optional.of(store().keys(Kind.JOB).stream()
+        return Optional.of(hubCache().keys(Kind.JOB).stream()
                 .sorted()
-                .flatMap(key -> store().get(key).stream())
+                .flatMap(key -> hubCache().get(key).stream())
                 .flatMap(job -> started(job, edge))
                 .toList());
     }
@@ -77,7 +77,7 @@ public record CachedHubFacts(HubConnection hub, PlacementIndex demand) implement
             return Stream.empty();
         }
         boolean isComplete = Conditions.isTrue(Conditions.find(status, "Complete"));
-        Stream<ObjectKey> copies = demand.targets(job.key()).stream()
+        Stream<ObjectKey> copies = placements.targets(job.key()).stream()
                 .filter(target -> target.edge().equals(edge))
                 .map(CopyKey::object)
                 .sorted();

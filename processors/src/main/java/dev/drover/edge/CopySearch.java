@@ -22,17 +22,20 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** One search through the kinds that an edge serves for this hub's copies, for an edge that has no ledger. */
+/**
+ * Lists the kinds that an edge serves, to find those with copies of this hub's when the edge has no ledger to name
+ * them. An instance makes one search, and the client's threads add to its results.
+ */
 final class CopySearch {
-    /** Few enough to spare a small edge. */
-    private static final int AT_ONCE = 6;
+    /** How many kinds are listed at once: few enough not to overload a small edge. */
+    private static final int CONCURRENCY = 6;
 
-    private static final int PAGE = 100;
+    private static final int PAGE_SIZE = 100;
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
     private static final String DEFINITIONS =
             ApiPaths.collection(Kind.DEFINITION.apiVersion("v1"), "customresourcedefinitions", "");
 
-    /** The answers for a kind that has gone since discovery. */
+    /** The HTTP codes for a kind that has gone since discovery. */
     private static final Set<Integer> NOT_SERVED = Set.of(404, 405);
 
     /**
@@ -66,18 +69,20 @@ final class CopySearch {
                 .filter(resource -> resource.isStored() && !BuiltInExclusions.excludes(resource.kind()))
                 .filter(resource -> groups.test(resource.kind().group()))
                 .toList());
-        return CompletableFuture.allOf(Stream.generate(() -> search.drain(resources))
-                        .limit(AT_ONCE)
+        return CompletableFuture.allOf(Stream.generate(() -> search.searchRemaining(resources))
+                        .limit(CONCURRENCY)
                         .toArray(CompletableFuture<?>[]::new))
                 .thenApply(done ->
                         new Result(Map.copyOf(search.found), Map.copyOf(search.failed), Set.copyOf(search.forbidden)));
     }
 
-    private CompletableFuture<Void> drain(Queue<ApiResource> resources) {
+    private CompletableFuture<Void> searchRemaining(Queue<ApiResource> resources) {
         ApiResource next = resources.poll();
         return next == null
                 ? CompletableFuture.completedFuture(null)
-                : search(next, "").exceptionally(failure -> skip(next, failure)).thenCompose(done -> drain(resources));
+                : search(next, "")
+                        .exceptionally(failure -> recordFailure(next, failure))
+                        .thenCompose(done -> searchRemaining(resources));
     }
 
     /**
@@ -85,7 +90,7 @@ final class CopySearch {
      * a domain, such as {@code batch}, has neither, and its failure fails the search.
      */
     @SuppressWarnings("NullAway") // The only value of Void is null.
-    private Void skip(ApiResource resource, Throwable failure) {
+    private Void recordFailure(ApiResource resource, Throwable failure) {
         String group = resource.kind().group();
         int code = ClientExceptions.code(failure);
         if (code == 403) {
@@ -99,12 +104,12 @@ final class CopySearch {
         return null;
     }
 
-    /** Children of copies can have the hub's label too, so the listing goes on until it shows a copy. */
-    private CompletableFuture<Void> search(ApiResource resource, String from) {
+    /** Children of copies can have the hub's label too, so the list goes on, page by page, until it shows a copy. */
+    private CompletableFuture<Void> search(ApiResource resource, String continueToken) {
         String version = resource.preferredVersion();
         String path = ApiPaths.collection(resource, version, "") + "?labelSelector="
-                + ApiPaths.escape(Ownership.HUB + "=" + hubId) + "&limit=" + PAGE + "&continue="
-                + ApiPaths.escape(from);
+                + ApiPaths.escape(Ownership.HUB + "=" + hubId) + "&limit=" + PAGE_SIZE + "&continue="
+                + ApiPaths.escape(continueToken);
         return server.send(ApiRequest.get(path).forMetadataOfItems().within(TIMEOUT))
                 .thenCompose(response -> {
                     ObjectNode list = response.orThrow();
@@ -122,7 +127,7 @@ final class CopySearch {
                 });
     }
 
-    /** The copies of a kind that a CRD defines are withdrawn once the hub has no such CRD. */
+    /** Whether a CRD defines the kind. The copies of such a kind are withdrawn once the hub has no such CRD. */
     private CompletableFuture<Boolean> isCustom(ApiResource resource) {
         ApiRequest read = ApiRequest.get(
                 DEFINITIONS + "/" + ApiPaths.escape(resource.definition().name()));

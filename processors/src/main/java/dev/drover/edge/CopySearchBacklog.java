@@ -14,25 +14,28 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 
-/** What the {@link CopySearch} on one edge has yet to list. Only the edge's own exchange calls this. */
+/**
+ * Remembers the API groups and kinds that the {@link CopySearch} on one edge could not list, so that they are tried
+ * again. Only the edge's own exchange on the {@code edges} queue calls it.
+ */
 final class CopySearchBacklog {
-    /** The ledger's note of the API groups with a failure or a forbidden kind. */
-    private static final String NOTE = "unsearched";
+    /** The ledger's key for the API groups that failed or have a forbidden kind. */
+    private static final String KEY = "unsearched";
 
     private final Map<String, String> failedGroups = new TreeMap<>();
     private final Set<Kind> forbiddenKinds = new HashSet<>();
 
-    /** The ledger has no causes, so its groups count as failed until the next search. */
+    /** The ledger does not store why a group is unsearched, so each counts as failed until the next search. */
     void load(Ledger ledger) {
         failedGroups.clear();
         forbiddenKinds.clear();
-        Json.strings(ledger.jsonNote(NOTE)).forEach(group -> failedGroups.put(group, "it has not been tried again"));
+        Json.strings(ledger.jsonNote(KEY)).forEach(group -> failedGroups.put(group, "it has not been tried again"));
     }
 
     Ledger saveIn(Ledger ledger) {
-        ArrayNode note = Json.array();
-        groups(true).forEach(note::add);
-        return ledger.withNote(NOTE, note);
+        ArrayNode groups = Json.array();
+        groups(true).forEach(groups::add);
+        return ledger.withNote(KEY, groups);
     }
 
     boolean hasFailures() {

@@ -2,7 +2,7 @@ package dev.drover.edge;
 
 import dev.drover.core.EdgeHealth;
 
-/** Something is wrong with an edge that waiting will not mend, so it is not Ready at once. */
+/** Reports a fault in an edge's Secret or EdgeCluster. Waiting will not mend it, so the edge is not Ready at once. */
 public final class EdgeConfigurationException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

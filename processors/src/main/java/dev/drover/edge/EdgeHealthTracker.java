@@ -8,7 +8,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.OptionalLong;
 
-/** Judges one edge's health from the results of its probes. */
+/**
+ * Derives one edge's health, and the timing of its probes, from the results of the earlier probes. Only the edge's own
+ * exchange on the {@code edges} queue calls it.
+ */
 public final class EdgeHealthTracker {
     private static final Duration LONGEST_INTERVAL = Duration.ofSeconds(5);
     private static final Duration LONGEST_PROBE = Duration.ofSeconds(10);
@@ -18,7 +21,7 @@ public final class EdgeHealthTracker {
 
     private final Ticker ticker;
     private final Duration interval;
-    private final Duration allowance;
+    private final Duration downAfter;
     private long lastContact;
     private long lastServed;
     private long probes;
@@ -26,8 +29,8 @@ public final class EdgeHealthTracker {
     public EdgeHealthTracker(Ticker ticker, Duration unreachableAfter) {
         this.ticker = ticker;
         this.interval = Collections.min(List.of(unreachableAfter.dividedBy(4), LONGEST_INTERVAL));
-        // The rest is for the last probe and the status write, so that Ready is False within the stated time.
-        this.allowance =
+        // The remaining time is for the last probe and the status write, so that Ready is False within the stated time.
+        this.downAfter =
                 unreachableAfter.minus(Collections.min(List.of(unreachableAfter.dividedBy(4), Duration.ofSeconds(2))));
         this.lastContact = ticker.nanos();
         this.lastServed = lastContact;
@@ -43,7 +46,7 @@ public final class EdgeHealthTracker {
         return ++probes % PROBES_PER_VERSION_CHECK == 0;
     }
 
-    /** Takes a 429, and says whether to keep the edge's connection. One that serves nothing else is lost in the end. */
+    /** Records a 429, and says whether to stay connected. An edge that only ever throttles is lost in the end. */
     boolean tolerateThrottling() {
         if (ticker.hasPassed(LONGEST_THROTTLE, lastServed)) {
             return false;
@@ -52,9 +55,9 @@ public final class EdgeHealthTracker {
         return true;
     }
 
-    /** A probe gets the time that is left, so that one that hangs does not put off the verdict. */
+    /** A probe gets the time that is left, so that a probe that hangs does not delay the change to not Ready. */
     Duration timeout() {
-        Duration left = allowance.minus(ticker.since(lastContact));
+        Duration left = downAfter.minus(ticker.since(lastContact));
         return left.isNegative()
                 ? LONGEST_PROBE
                 : Collections.min(List.of(Collections.max(List.of(left, SECOND)), LONGEST_PROBE));
@@ -67,7 +70,7 @@ public final class EdgeHealthTracker {
         } else if (hubReachedSince.getAsLong() - lastContact > 0) {
             lastContact = hubReachedSince.getAsLong();
         }
-        boolean isDown = before.is(EdgeHealth.State.DOWN) || ticker.hasPassed(allowance, lastContact);
+        boolean isDown = before.is(EdgeHealth.State.DOWN) || ticker.hasPassed(downAfter, lastContact);
         return new EdgeHealth(
                 isDown ? EdgeHealth.State.DOWN : EdgeHealth.State.SILENT, reason, MessageText.oneLine(message));
     }

@@ -160,6 +160,6 @@ public final class EdgeLedger {
     private void cache(Ledger written) {
         stored = written;
         knownKinds.putAll(written.kinds());
-        epochRequests.recorded(EdgeLedgerEpochCodec.read(written));
+        epochRequests.setRecordedEpoch(EdgeLedgerEpochCodec.read(written));
     }
 }

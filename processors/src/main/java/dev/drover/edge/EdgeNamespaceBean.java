@@ -11,8 +11,8 @@ import dev.drover.state.WriteFreeze;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * The bean {@code edgeNamespaces}: lets a deleted copy of a Namespace go that an unavailable metrics API holds up. Any
- * other API that is unavailable on the edge may hold someone's objects, and is waited for.
+ * The bean {@code edgeNamespaces}: finishes the deletion of a copied Namespace that an unavailable metrics API holds
+ * up. Any other API that is unavailable on the edge may hold someone's objects, so Drover waits for it.
  */
 public record EdgeNamespaceBean(
         HubQueries hub,
@@ -29,7 +29,7 @@ public record EdgeNamespaceBean(
                 .isPresent();
     }
 
-    /** Removes the finalizer of an empty Namespace, unless its edge is held. The result says whether it was removed. */
+    /** Removes the finalizer of an empty Namespace, unless writes to the edge are held. Says whether it did. */
     public CompletableFuture<Boolean> finishDeletion(CopyKey namespace) {
         String edge = namespace.edge();
         boolean mayWrite = edgeStates.get(edge).isOpen()

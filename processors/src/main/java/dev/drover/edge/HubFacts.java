@@ -8,12 +8,12 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
 
-/** What a link must know of the hub. An agent has it from its mailbox. */
+/** Tells an edge's reconciler what it must know about the hub. An agent takes the answers from its mailbox. */
 public interface HubFacts {
     /** The UID of the hub's kube-system Namespace. */
     String identity();
 
-    /** Since when an edge's silence counts against it. Empty while the fault may lie on this side. */
+    /** The time from which an edge's silence counts against it. Empty while the fault may lie with this process. */
     OptionalLong reachedSince();
 
     /** Whether the hub has an EdgeCluster of this name. */
@@ -25,6 +25,8 @@ public interface HubFacts {
     /** The Jobs that may have run on an edge whose ledger was lost. Empty until the hub can say. */
     Optional<List<StartedJob>> startedJobs(String edge);
 
-    /** The ledger with this side's word on who serves the edge. Empty if this side must leave the ledger alone. */
+    /**
+     * Records in a ledger whether push or an agent serves the edge. Empty if this process must not write the ledger.
+     */
     Optional<Ledger> sign(Ledger ledger);
 }

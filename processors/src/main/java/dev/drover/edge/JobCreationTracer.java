@@ -36,9 +36,9 @@ public final class JobCreationTracer {
 
     private JobCreationTracer() {}
 
-    /** The present resource version of the edge's Jobs. Any listing has it, so this one asks for no Job. */
+    /** The current resource version of the edge's Jobs. Any list carries it, so this list selects no Job. */
     static CompletableFuture<String> currentResourceVersion(KubeClient server) {
-        return server.send(ApiRequest.get(selecting(new ObjectKey(Kind.JOB, Ownership.SYSTEM_NAMESPACE, "none"))))
+        return server.send(ApiRequest.get(listPath(new ObjectKey(Kind.JOB, Ownership.SYSTEM_NAMESPACE, "none"))))
                 .thenApply(response -> {
                     String version =
                             response.orThrow().at("/metadata/resourceVersion").asText();
@@ -51,7 +51,7 @@ public final class JobCreationTracer {
 
     public static CompletableFuture<RequestOutcome> trace(
             KubeClient server, ObjectKey job, JobRun intent, Duration timeout) {
-        String replay = selecting(job) + "&watch=true&timeoutSeconds=" + REPLAY_SECONDS + "&resourceVersion="
+        String replay = listPath(job) + "&watch=true&timeoutSeconds=" + REPLAY_SECONDS + "&resourceVersion="
                 + ApiPaths.escape(intent.intentVersion());
         return server.send(ApiRequest.get(replay).within(timeout))
                 .thenApply(response -> read(job, intent, response))
@@ -76,7 +76,7 @@ public final class JobCreationTracer {
                 new Problem(ProblemReason.UNREACHABLE, "it is not known whether the Job was created: " + cause));
     }
 
-    private static String selecting(ObjectKey job) {
+    private static String listPath(ObjectKey job) {
         return ApiPaths.collection(Kind.JOB.apiVersion("v1"), "jobs", job.namespace()) + "?fieldSelector="
                 + ApiPaths.escape("metadata.name=" + job.name());
     }

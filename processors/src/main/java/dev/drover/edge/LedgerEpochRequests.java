@@ -1,5 +1,6 @@
 package dev.drover.edge;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,46 +10,49 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /**
- * The deletions and releases that wait for one edge's ledger to take the hub's count. The copies' exchanges ask, and
- * the edges route answers, since only that route writes the ledger.
+ * Lets deletions and releases wait until one edge's ledger has the hub's epoch. Deliveries wait from any thread, and
+ * the edge's probe completes their futures, since only the probe writes the ledger.
  */
 final class LedgerEpochRequests {
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
+    @GuardedBy("this")
     private final NavigableMap<Long, CompletableFuture<Void>> waiting = new TreeMap<>();
+
+    @GuardedBy("this")
     private long recorded;
 
-    /** Ends once the ledger has this count or a higher one. */
-    synchronized CompletableFuture<Void> await(long count) {
-        if (count <= recorded) {
+    /** Completes once the ledger has this epoch or a later one. */
+    synchronized CompletableFuture<Void> await(long epoch) {
+        if (epoch <= recorded) {
             return CompletableFuture.completedFuture(null);
         }
         waiting.values().removeIf(CompletableFuture::isDone);
         return waiting.computeIfAbsent(
-                count, same -> new CompletableFuture<Void>().orTimeout(TIMEOUT.toSeconds(), TimeUnit.SECONDS));
+                epoch, same -> new CompletableFuture<Void>().orTimeout(TIMEOUT.toSeconds(), TimeUnit.SECONDS));
     }
 
     synchronized boolean isAnyWaiting() {
         return !waiting.isEmpty();
     }
 
-    /** Takes the count that the ledger was last seen to have; 0 if it has none. */
-    void recorded(long count) {
+    /** Records the epoch that the ledger was last seen to have; 0 if it has none. */
+    void setRecordedEpoch(long epoch) {
         synchronized (this) {
-            recorded = count;
+            recorded = epoch;
         }
-        takeUpTo(count).forEach(request -> request.complete(null));
+        removeUpTo(epoch).forEach(request -> request.complete(null));
     }
 
     void fail(Throwable cause) {
-        takeUpTo(Long.MAX_VALUE).forEach(request -> request.completeExceptionally(cause));
+        removeUpTo(Long.MAX_VALUE).forEach(request -> request.completeExceptionally(cause));
     }
 
-    /** The caller completes them outside the lock, since the copies' exchanges go on in its thread. */
-    private synchronized List<CompletableFuture<Void>> takeUpTo(long count) {
+    /** The caller completes the futures outside the lock, since the waiting exchanges go on in its thread. */
+    private synchronized List<CompletableFuture<Void>> removeUpTo(long epoch) {
         List<CompletableFuture<Void>> taken =
-                new ArrayList<>(waiting.headMap(count, true).values());
-        waiting.headMap(count, true).clear();
+                new ArrayList<>(waiting.headMap(epoch, true).values());
+        waiting.headMap(epoch, true).clear();
         return taken;
     }
 }

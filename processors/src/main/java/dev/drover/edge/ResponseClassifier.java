@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Reads an edge's answer to a call. */
+/** Classifies the HTTP response of an edge's API server as a {@link RequestOutcome}, which the planner acts on. */
 public final class ResponseClassifier {
     /** How API servers and CRD rules say that a field cannot change. Any other refusal is no reason to delete. */
     private static final Pattern IMMUTABLE = Pattern.compile("(?i)immutable|oldSelf|updates to .* (are|is) forbidden"
@@ -55,12 +55,12 @@ public final class ResponseClassifier {
         String message = message(key, call, response);
         if (response.isOutage()) {
             Problem problem = new Problem(ProblemReason.UNREACHABLE, message);
-            boolean wasTurnedAway = !response.wasSent() || response.code() == 401 || response.code() == 429;
-            return wasTurnedAway
+            boolean hadNoEffect = !response.wasSent() || response.code() == 401 || response.code() == 429;
+            return hadNoEffect
                     ? new RequestOutcome.Lacking(Action.Need.EDGE, problem)
                     : new RequestOutcome.Unanswered(problem);
         }
-        if (callsForRecreate(call, response)) {
+        if (needsRecreate(call, response)) {
             return new RequestOutcome.Immutable();
         }
         if (response.isNotFound()) {
@@ -73,11 +73,11 @@ public final class ResponseClassifier {
         // An unknown field, or one of the wrong type, is answered with 500. That is a refusal too.
         Problem problem =
                 new Problem(response.code() == 403 ? ProblemReason.FORBIDDEN : ProblemReason.REJECTED, message);
-        if (sent(call).filter(put -> put.terms().omitsUnknownFields()).isPresent()
-                && UNKNOWN_FIELD.matcher(words(response)).find()) {
+        if (sentCopy(call).filter(put -> put.terms().omitsUnknownFields()).isPresent()
+                && UNKNOWN_FIELD.matcher(serverMessage(response)).find()) {
             return new RequestOutcome.Unrecognised(problem);
         }
-        List<String> obstructing = obstructing(call, response);
+        List<String> obstructing = obstructingFields(call, response);
         return obstructing.isEmpty()
                 ? new RequestOutcome.Refused(problem, fields)
                 : new RequestOutcome.Obstructed(obstructing);
@@ -93,7 +93,7 @@ public final class ResponseClassifier {
      * The refused fields that an apply did not send, in maps that it did send, as a defaulted {@code rollingUpdate} is
      * beside the strategy {@code Recreate}. A whole {@code spec} is no such map: others own too much of it.
      */
-    private static List<String> obstructing(Action.Call call, ApiResponse response) {
+    private static List<String> obstructingFields(Action.Call call, ApiResponse response) {
         if (!(call instanceof Action.Update update) || update.merge() != null) {
             return List.of();
         }
@@ -111,7 +111,7 @@ public final class ResponseClassifier {
                 .toList();
     }
 
-    private static Optional<DesiredState.Put> sent(Action.Call call) {
+    private static Optional<DesiredState.Put> sentCopy(Action.Call call) {
         if (call instanceof Action.Create create) {
             return Optional.of(create.put());
         }
@@ -122,17 +122,19 @@ public final class ResponseClassifier {
     }
 
     /** The server's message, without the whole object, which it quotes when it cannot decode the result of a patch. */
-    private static String words(ApiResponse response) {
+    private static String serverMessage(ApiResponse response) {
         return QUOTED_PATCH.matcher(response.message()).replaceFirst("");
     }
 
-    /** An object that is only being adopted is not yet Drover's to delete. */
-    private static boolean callsForRecreate(Action.Call call, ApiResponse response) {
+    /**
+     * Whether the copy must be deleted and created again. An object that is being adopted is not Drover's to delete.
+     */
+    private static boolean needsRecreate(Action.Call call, ApiResponse response) {
         return call instanceof Action.Update update
                 && update.put().origin().recreates()
                 && !update.isAdoption()
                 && response.code() == 422
-                && IMMUTABLE.matcher(words(response)).find();
+                && IMMUTABLE.matcher(serverMessage(response)).find();
     }
 
     private static RequestOutcome success(Action.Call call, ApiResponse response) {
@@ -142,7 +144,7 @@ public final class ResponseClassifier {
         if (call instanceof Action.TakeOver takeOver) {
             return new RequestOutcome.TakenOver(takeOver.uid(), response.resourceVersion());
         }
-        // The watch shows a removal as the copy's end, which has no version but comes after the last that was seen.
+        // A removal has no resource version of its own, but comes after the last version that the watch showed.
         if (call instanceof Action.Delete delete) {
             return new RequestOutcome.Written(CopyIndex.versionOf(delete.resourceVersion()) + 1);
         }
@@ -163,9 +165,9 @@ public final class ResponseClassifier {
     }
 
     private static String message(ObjectKey key, Action.Call call, ApiResponse response) {
-        Optional<DesiredState.Put> put = sent(call);
+        Optional<DesiredState.Put> put = sentCopy(call);
         if (put.isPresent()) {
-            return SecretMask.apply(words(response), key, put.get().body());
+            return SecretMask.apply(serverMessage(response), key, put.get().body());
         }
         boolean mayQuoteUnknownValues =
                 key.is(Kind.SECRET) && !response.isOutage() && !(call instanceof Action.Inspect);

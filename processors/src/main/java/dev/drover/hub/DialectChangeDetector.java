@@ -10,32 +10,36 @@ import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Has Drover start afresh once a dialect has been installed or removed, since nothing decided so far holds. */
-public record DialectChangeDetector(HubQueries known, HubConnection hub, HubLedger ledger) {
+/**
+ * The bean {@code installedDialects}: restarts the pipeline once a dialect has been installed on the hub or removed
+ * from it, since no earlier decision holds then.
+ */
+public record DialectChangeDetector(HubQueries hubCache, HubConnection hub, HubLedger ledger) {
     private static final Logger LOG = LoggerFactory.getLogger(DialectChangeDetector.class);
 
     public CompletableFuture<Void> restartIfChanged() {
-        if (known.listing(Kind.DEFINITION).isComplete() && known.dialects().isOutdatedBy(known::get)) {
-            startAfresh();
+        if (hubCache.listing(Kind.DEFINITION).isComplete()
+                && hubCache.dialects().isOutdatedBy(hubCache::get)) {
+            restart();
             return CompletableFuture.completedFuture(null);
         }
-        List<String> staying = new ArrayList<>(known.dialects().names());
-        boolean hasEnded = staying.removeAll(known.dialects().vacant().stream()
-                .filter(this::hasLeftNoMark)
+        List<String> staying = new ArrayList<>(hubCache.dialects().names());
+        boolean hasEnded = staying.removeAll(hubCache.dialects().vacant().stream()
+                .filter(this::hasLeftNoMetadata)
                 .map(Dialect::name)
                 .toList());
         return hasEnded
-                ? InstalledDialects.note(ledger, staying).thenRun(this::startAfresh)
+                ? InstalledDialects.note(ledger, staying).thenRun(this::restart)
                 : CompletableFuture.completedFuture(null);
     }
 
-    private boolean hasLeftNoMark(OptionalDialect dialect) {
-        return known.isSettled()
-                && known.keys().flatMap(key -> known.get(key).stream()).noneMatch(dialect::hasMarkers);
+    private boolean hasLeftNoMetadata(OptionalDialect dialect) {
+        return hubCache.isSettled()
+                && hubCache.keys().flatMap(key -> hubCache.get(key).stream()).noneMatch(dialect::hasMarkers);
     }
 
-    private void startAfresh() {
+    private void restart() {
         LOG.info("The hub's dialects have changed");
-        hub.rewound();
+        hub.restartPipeline();
     }
 }

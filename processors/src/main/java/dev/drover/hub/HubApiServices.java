@@ -14,8 +14,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 
 /**
- * Tells an APIService that the hub only stores for the edges from one that has broken down. One that is only stored
- * is never available, since a hub without nodes runs no server for it, and so it holds no object there.
+ * Tells an APIService that the hub only stores for the edges from an APIService that has broken down. The first is
+ * never available, since a hub without nodes runs no server for it, and so it holds no object on the hub.
  */
 public final class HubApiServices {
     private static final Kind API_SERVICE = new Kind("apiregistration.k8s.io", "APIService");
@@ -25,7 +25,7 @@ public final class HubApiServices {
 
     private HubApiServices() {}
 
-    /** Those of the hub's failed API groups that may hold objects there. */
+    /** Those of the hub's unavailable API groups that may hold objects. */
     public static CompletableFuture<Set<String>> groupsInDoubt(
             KubeClient server, HubQueries hub, ApiDiscovery discovery) {
         Set<String> failed = discovery.failedGroups();

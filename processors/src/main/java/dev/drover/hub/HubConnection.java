@@ -6,62 +6,65 @@ import java.time.Duration;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 
-/** The hub's API server, and whether it can be reached. */
+/**
+ * Holds the hub's API client, and remembers whether the hub answers. Only the hub's probe changes that; any thread may
+ * read it.
+ */
 public final class HubConnection {
     private final KubeClient server;
     private final String identity;
-    private final Runnable onReplaced;
+    private final Runnable restart;
     private volatile OptionalLong reachedSince = OptionalLong.empty();
 
-    /** The last argument is run if another cluster turns up at the same address. Nothing known so far holds for it. */
-    public HubConnection(KubeClient server, String identity, Runnable onReplaced) {
+    /** The callback restarts the pipeline. It runs, for example, if another cluster answers at the same address. */
+    public HubConnection(KubeClient server, String identity, Runnable restart) {
         this.server = server;
         this.identity = identity;
-        this.onReplaced = onReplaced;
+        this.restart = restart;
     }
 
     public KubeClient server() {
         return server;
     }
 
-    /** The UID of its kube-system Namespace. */
+    /** The UID of the hub's kube-system Namespace. */
     public String identity() {
         return identity;
     }
 
-    /** Has Drover start afresh, since some of what is known of the hub no longer holds. */
-    void rewound() {
-        onReplaced.run();
+    /** Restarts the pipeline, since some of what it knows about the hub no longer holds. */
+    void restartPipeline() {
+        restart.run();
     }
 
     /** Fails unless the hub answers, and is still the same cluster. */
     CompletableFuture<Void> verify(Duration timeout) {
         return server.identity(timeout).thenAccept(current -> {
             if (!current.equals(identity)) {
-                onReplaced.run();
+                restart.run();
                 throw new DroverException("another cluster now answers at the hub's address");
             }
         });
     }
 
-    /** When the present spell of contact began. Empty while the hub is lost. */
+    /** The time since which the hub has answered every probe. Empty while the hub is lost. */
     public OptionalLong reachedSince() {
         return reachedSince;
     }
 
-    /** Says whether that is news. */
-    boolean reached(long now) {
-        boolean isNews = reachedSince.isEmpty();
-        if (isNews) {
+    /** Returns whether the hub was lost before. */
+    boolean recordSuccess(long now) {
+        boolean hasChanged = reachedSince.isEmpty();
+        if (hasChanged) {
             reachedSince = OptionalLong.of(now);
         }
-        return isNews;
+        return hasChanged;
     }
 
-    /** Says whether that is news. */
-    boolean lost() {
-        boolean isNews = reachedSince.isPresent();
+    /** Returns whether the hub was answering before. */
+    boolean recordFailure() {
+        boolean hasChanged = reachedSince.isPresent();
         reachedSince = OptionalLong.empty();
-        return isNews;
+        return hasChanged;
     }
 }

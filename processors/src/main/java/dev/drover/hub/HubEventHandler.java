@@ -16,19 +16,11 @@ import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Puts what the watch of one hub kind shows into the store, and tells the routes. */
-public final class HubEventHandler implements ListWatch.Listener {
+/** Writes the events of the watch of one hub kind into {@link HubCache}, and publishes them for hub.yaml. */
+public record HubEventHandler(HubCache hub, Kind kind) implements ListWatch.Listener {
     private static final Logger LOG = LoggerFactory.getLogger(HubEventHandler.class);
 
-    private final HubCache hub;
-    private final Kind kind;
-
-    public HubEventHandler(HubCache hub, Kind kind) {
-        this.hub = hub;
-        this.kind = kind;
-    }
-
-    /** Puts the hub's discovery into the store, and tells the routes of the policies that this changes. */
+    /** Puts the hub's discovery into the cache, and publishes a change of each policy that this affects. */
     public static void serve(HubCache hub, ApiDiscovery served) {
         hub.setServedKinds(served)
                 .forEach(policy -> hub.changes().publish(new ChangeEvent.OfObject(ChangeEvent.Type.CHANGED, policy)));

@@ -1,5 +1,6 @@
 package dev.drover.hub;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.DroverException;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.ledger.HubLedgerCodec;
@@ -10,10 +11,11 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
- * The hub's ledger. It is read and changed one step at a time, and each step checks that its counter has not fallen.
+ * Reads, caches and updates the hub's ledger ConfigMap. Any thread may call it. Reads and updates run one after
+ * another, and each read checks that the epoch in the ledger has not fallen.
  */
 public final class HubLedger {
-    /** Followed by the hub's id, the name of the ConfigMap. */
+    /** The name of the ConfigMap is this prefix and the hub's id. */
     public static final String PREFIX = "hub-ledger-";
 
     /** The key under which {@code drover release} leaves its request. */
@@ -21,26 +23,28 @@ public final class HubLedger {
 
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
-    /** Where it is kept. */
+    /** Reads and writes the ConfigMap. */
     public interface Storage {
         CompletableFuture<Ledger> read();
 
-        /** Fails with a conflict if it has changed since it was read. */
+        /** Fails with a conflict if the ConfigMap has changed since the ledger was read. */
         CompletableFuture<Ledger> write(Ledger ledger);
     }
 
-    /** The next ledger, and what to do once it is saved and before any other step. */
+    /** The next ledger, and a callback that runs once it is saved, before any other read or update. */
     public record Change(Ledger next, Runnable then) {}
 
     private final Storage storage;
-    private final Runnable onFall;
+    private final Runnable onEpochFall;
     private volatile Ledger ledger;
+
+    @GuardedBy("this")
     private CompletableFuture<Void> lastStep = CompletableFuture.completedFuture(null);
 
-    public HubLedger(Storage storage, Ledger ledger, Runnable onFall) {
+    public HubLedger(Storage storage, Ledger ledger, Runnable onEpochFall) {
         this.storage = storage;
         this.ledger = ledger;
-        this.onFall = onFall;
+        this.onEpochFall = onEpochFall;
     }
 
     public static CompletableFuture<HubLedger> open(HubConnection hub, String hubId) {
@@ -55,7 +59,7 @@ public final class HubLedger {
                 return next.write(hub.server());
             }
         };
-        return storage.read().thenApply(stored -> new HubLedger(storage, stored, hub::rewound));
+        return storage.read().thenApply(stored -> new HubLedger(storage, stored, hub::restartPipeline));
     }
 
     public Ledger current() {
@@ -63,12 +67,12 @@ public final class HubLedger {
     }
 
     public CompletableFuture<Void> refresh() {
-        return inTurn(this::read);
+        return enqueue(this::read);
     }
 
     /** Writes only if there is a change, or no ledger yet. The function is called again after a conflict. */
     public CompletableFuture<Void> update(Function<Ledger, Change> change) {
-        return inTurn(() -> attempt(change).exceptionallyCompose(failure -> {
+        return enqueue(() -> attempt(change).exceptionallyCompose(failure -> {
             int code = ClientExceptions.code(failure);
             return code == 409 || code == 404
                     ? read().thenCompose(read -> attempt(change))
@@ -76,7 +80,7 @@ public final class HubLedger {
         }));
     }
 
-    private synchronized CompletableFuture<Void> inTurn(Supplier<CompletableFuture<Void>> step) {
+    private synchronized CompletableFuture<Void> enqueue(Supplier<CompletableFuture<Void>> step) {
         lastStep = lastStep.exceptionally(earlier -> null).thenCompose(earlier -> step.get());
         return lastStep;
     }
@@ -85,7 +89,7 @@ public final class HubLedger {
         return storage.read().thenAccept(stored -> {
             if (HubLedgerCodec.count(stored).value()
                     < HubLedgerCodec.count(ledger).value()) {
-                onFall.run();
+                onEpochFall.run();
                 throw new DroverException("the hub's counter has fallen, as after a restore");
             }
             ledger = stored;

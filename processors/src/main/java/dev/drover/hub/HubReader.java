@@ -8,11 +8,11 @@ import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** Reads from the hub itself, past the cache. */
+/** Reads from the hub's API server directly, for decisions that must not rely on the cache. */
 public interface HubReader {
     /**
-     * A new store with every policy and edge, and with these objects, their Namespaces and what may depend on them, as
-     * far as they exist. It never fails: a kind that could not be read has a failed listing.
+     * A new cache with every policy and edge, and with these objects, their Namespaces and what may depend on them, as
+     * far as they exist. The result never fails: a kind that could not be read is marked as failed.
      */
     CompletableFuture<HubCache> snapshot(Collection<ObjectKey> objects);
 

@@ -9,32 +9,17 @@ import dev.drover.ledger.Ledger;
 import dev.drover.state.CacheSyncState;
 import dev.drover.state.HubCache;
 import dev.drover.state.RestoreGuard;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
-/** Fills a store from one listing of the hub, for a command that only looks. Each call waits for its answers. */
-public final class HubSnapshotReader {
-    private final HubCache hubCache;
-    private final RestoreGuard restoreGuard;
-    private final HubConnection hub;
+/** Fills a {@link HubCache} from one list of each hub kind, for a command that only reads. Each call blocks. */
+public record HubSnapshotReader(HubCache hubCache, RestoreGuard restoreGuard, HubConnection hub) {
 
-    public HubSnapshotReader(HubCache hubCache, RestoreGuard restoreGuard, HubConnection hub) {
-        this.hubCache = hubCache;
-        this.restoreGuard = restoreGuard;
-        this.hub = hub;
-    }
-
-    /** Takes the kinds that the pipeline would watch. */
     public void serve(ApiDiscovery discovery) {
-        Map<Kind, ApiResource> resources = new HashMap<>(discovery.resources());
-        resources.values().removeIf(resource -> !HubWatches.isWatchable(resource));
-        hubCache.setServedKinds(discovery);
-        hubCache.setCatalog(new ApiDiscovery(resources, discovery.failedGroups()));
+        HubWatches.setServedKinds(hubCache, discovery);
     }
 
-    /** Fails if policies or edges cannot be listed. The failure of any other kind is left in its listing. */
+    /** Fails if policies or edges cannot be listed. The failure of any other kind is recorded in the cache. */
     public void list(ApiResource resource) {
         Kind kind = resource.kind();
         try {
@@ -55,7 +40,7 @@ public final class HubSnapshotReader {
     public HubLedger ledger() {
         Ledger stored = HubLedger.open(hub, hubCache.id()).join().current();
         restoreGuard.raised(HubLedgerCodec.count(stored));
-        HubLedger.Storage nowhere = new HubLedger.Storage() {
+        HubLedger.Storage inMemory = new HubLedger.Storage() {
             @Override
             public CompletableFuture<Ledger> read() {
                 return CompletableFuture.completedFuture(stored);
@@ -66,6 +51,6 @@ public final class HubSnapshotReader {
                 return CompletableFuture.completedFuture(next);
             }
         };
-        return new HubLedger(nowhere, stored, () -> {});
+        return new HubLedger(inMemory, stored, () -> {});
     }
 }

@@ -1,5 +1,6 @@
 package dev.drover.hub;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.ApiDiscovery;
 import dev.drover.core.ApiResource;
 import dev.drover.core.Kind;
@@ -24,47 +25,60 @@ import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps one watch on each kind that the hub serves. The discovery route calls it, one step at a time. */
+/**
+ * The bean {@code hub}: probes the hub, and keeps one watch on each kind that it serves. discovery.yaml calls it from
+ * its queue's thread and the client's threads; without a pipeline, the kamelets' timer does.
+ */
 public final class HubWatches implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(HubWatches.class);
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
-    private static final Duration ROUTINE = Duration.ofSeconds(30);
+    private static final Duration DISCOVERY_INTERVAL = Duration.ofSeconds(30);
 
-    /** Discovery lags behind a CRD, and behind the start of the server, by up to some seconds. */
-    private static final Duration AFTERMATH = Duration.ofSeconds(10);
+    /** How long to repeat discovery, which lags behind a new CRD or the start of a server by some seconds. */
+    private static final Duration DISCOVERY_LAG = Duration.ofSeconds(10);
 
     private final HubCache hubCache;
     private final Ticker ticker;
     private final HubConnection hub;
     private final Predicate<Kind> isWanted;
+
+    @GuardedBy("this")
     private final Map<Kind, ListWatch> watches = new HashMap<>();
-    private final Set<Kind> everCustom = new HashSet<>();
-    private long hintedAt;
+
+    @GuardedBy("this")
+    private final Set<Kind> customKinds = new HashSet<>();
+
+    @GuardedBy("this")
+    private long requestedAt;
+
+    @GuardedBy("this")
     private long discoveredAt;
+
+    @GuardedBy("this")
     private boolean isClosed;
 
-    /** The test says which kinds are of interest, and may admit more of them later. */
+    /** The predicate says which kinds to watch, and may admit more kinds later. */
     public HubWatches(HubCache hubCache, Ticker ticker, HubConnection hub, Predicate<Kind> isWanted) {
         this.isWanted = isWanted;
         this.hubCache = hubCache;
         this.ticker = ticker;
         this.hub = hub;
-        this.hintedAt = ticker.nanos();
+        this.requestedAt = ticker.nanos();
     }
 
     /** Fails unless the hub answers. A watch alone does not notice a server that has frozen. */
     public CompletableFuture<Void> probe() {
         return hub.verify(TIMEOUT).thenRun(() -> {
-            if (hub.reached(ticker.nanos())) {
+            if (hub.recordSuccess(ticker.nanos())) {
                 LOG.info("The hub answers at {}", hub.server().address());
                 requestDiscovery();
             }
         });
     }
 
-    /** Notes that what the hub serves may be about to change. */
+    /** Has discovery run at each probe for a while, since what the hub serves may be about to change. */
     public synchronized void requestDiscovery() {
-        hintedAt = ticker.nanos();
+        requestedAt = ticker.nanos();
     }
 
     public synchronized boolean isDiscoveryDue() {
@@ -74,14 +88,14 @@ public final class HubWatches implements AutoCloseable {
                 requestDiscovery();
             }
         });
-        return !ticker.hasPassed(AFTERMATH, hintedAt) || ticker.hasPassed(ROUTINE, discoveredAt);
+        return !ticker.hasPassed(DISCOVERY_LAG, requestedAt) || ticker.hasPassed(DISCOVERY_INTERVAL, discoveredAt);
     }
 
     public CompletableFuture<ApiDiscovery> discover() {
         return DiscoveryClient.of(hub.server());
     }
 
-    /** Starts a watch on each kind that has none that works, and ends those of kinds that are gone. */
+    /** Starts a watch on each kind that has no working watch, and stops the watches of kinds that are gone. */
     public synchronized void syncWatches(ApiDiscovery discovered) {
         if (isClosed) {
             return;
@@ -94,8 +108,8 @@ public final class HubWatches implements AutoCloseable {
                 resources.put(kind, resource);
             }
         });
-        resources.keySet().stream().filter(hubCache::isCustom).forEach(everCustom::add);
-        List<Kind> gone = everCustom.stream()
+        resources.keySet().stream().filter(hubCache::isCustom).forEach(customKinds::add);
+        List<Kind> gone = customKinds.stream()
                 .filter(kind ->
                         hubCache.lacksDefinition(kind) && discovered.find(kind).isEmpty())
                 .toList();
@@ -108,11 +122,19 @@ public final class HubWatches implements AutoCloseable {
         resources.values().forEach(this::watch);
     }
 
-    static boolean isWatchable(ApiResource resource) {
+    /** For a command: puts one discovery into a new cache, with every kind that the pipeline would watch. */
+    static void setServedKinds(HubCache hubCache, ApiDiscovery discovery) {
+        Map<Kind, ApiResource> watchable = new HashMap<>(discovery.resources());
+        watchable.values().removeIf(resource -> !isWatchable(resource));
+        hubCache.setServedKinds(discovery);
+        hubCache.setCatalog(new ApiDiscovery(watchable, discovery.failedGroups()));
+    }
+
+    private static boolean isWatchable(ApiResource resource) {
         return resource.verbs().contains("watch") && !BuiltInExclusions.excludes(resource.kind());
     }
 
-    private void watch(ApiResource resource) {
+    private synchronized void watch(ApiResource resource) {
         Kind kind = resource.kind();
         ListWatch watch = watches.get(kind);
         if (watch == null || watch.isBroken() || !watch.version().equals(resource.preferredVersion())) {
@@ -128,30 +150,30 @@ public final class HubWatches implements AutoCloseable {
         }
     }
 
-    private void stop(Kind kind) {
+    private synchronized void stop(Kind kind) {
         Optional.ofNullable(watches.remove(kind)).ifPresent(ListWatch::close);
         if (hubCache.listing(kind).isComplete()) {
             hubCache.setListing(kind, CacheSyncState.PENDING);
         }
     }
 
-    private void drop(Kind kind) {
+    private synchronized void drop(Kind kind) {
         stop(kind);
-        everCustom.remove(kind);
+        customKinds.remove(kind);
         hubCache.setListing(kind, CacheSyncState.PENDING);
         hubCache.keys(kind).forEach(new HubEventHandler(hubCache, kind)::gone);
         hubCache.changes().publish(new ChangeEvent.OfKind(kind));
     }
 
-    /** Ends every watch. Nothing counts as fully listed until the hub is back. */
+    /** Stops every watch. No kind counts as fully listed until the hub is back. */
     public synchronized void recordProbeFailure(Exception cause) {
         boolean isMerelyThrottled = ClientExceptions.code(cause) == 429
                 && hub.reachedSince().isPresent()
                 && watches.values().stream().noneMatch(ListWatch::isBroken);
         if (isMerelyThrottled) {
-            return; // Its watches work, and a new listing would add to its load. The Lease limits how long this lasts.
+            return; // The watches work, and a new list would add to the load. The Lease limits how long this lasts.
         }
-        if (hub.lost() && !isClosed) {
+        if (hub.recordFailure() && !isClosed) {
             LOG.warn(
                     "Waiting for the hub; all copies stay as they are: {}",
                     MessageText.oneLine(ClientExceptions.describe(cause)));

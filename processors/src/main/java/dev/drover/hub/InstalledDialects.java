@@ -21,23 +21,23 @@ import java.util.function.Function;
 
 /** Finds out from a hub's CRDs which dialects are installed on it. */
 public final class InstalledDialects {
-    /** The key of the hub's ledger that lists those that were last served. It is a stored format. */
-    private static final String NOTE = "dialects";
+    /** The key in the hub's ledger for the dialects that were last served. It is a stored format. */
+    private static final String KEY = "dialects";
 
     private static final ApiResource DEFINITIONS = new ApiResource(
             Kind.DEFINITION, "customresourcedefinitions", List.of(), false, List.of("v1"), Set.of(), true);
 
     private InstalledDialects() {}
 
-    /** For a caller that only looks, and may have no right to read a ledger. It waits for its answers. */
+    /** For a command that only reads, and may have no right to read a ledger. The call blocks. */
     public static DialectSet read(KubeClient hub) {
         return read(hub, Ledger.blank(""));
     }
 
-    /** It waits for its answers. */
+    /** Also counts the dialects that the ledger says were served before. The call blocks. */
     public static DialectSet read(KubeClient hub, Ledger ledger) {
         DialectSet builtIn = DialectSet.builtIn();
-        Set<String> before = Set.copyOf(Json.strings(ledger.jsonNote(NOTE)));
+        Set<String> before = Set.copyOf(Json.strings(ledger.jsonNote(KEY)));
         try {
             return builtIn.on(find(hub, builtIn.definitions()).join(), before);
         } catch (CompletionException e) {
@@ -48,17 +48,17 @@ public final class InstalledDialects {
         }
     }
 
-    /** Must succeed before any of their policies is acted on. */
+    /** Records the served dialects in the ledger. That must succeed before any of their policies is acted on. */
     public static CompletableFuture<Void> note(HubLedger ledger, List<String> dialects) {
         ArrayNode names = Json.array();
         dialects.forEach(names::add);
-        return ledger.current().withNote(NOTE, names).equals(ledger.current())
+        return ledger.current().withNote(KEY, names).equals(ledger.current())
                 ? CompletableFuture.completedFuture(null)
-                : ledger.update(stored -> new HubLedger.Change(stored.withNote(NOTE, names), () -> {}));
+                : ledger.update(stored -> new HubLedger.Change(stored.withNote(KEY, names), () -> {}));
     }
 
-    /** Whether the hub has gained a kind of policy, as it may have before any watch shows it. */
-    static CompletableFuture<Boolean> hasMore(KubeClient hub, DialectSet served) {
+    /** Whether the hub has gained a kind of policy, which can happen before any watch shows it. */
+    static CompletableFuture<Boolean> hasNewDialect(KubeClient hub, DialectSet served) {
         return find(hub, served.unservedPolicies())
                 .thenApply(served::missesPoliciesOf)
                 .exceptionallyCompose(failure -> isForbidden(failure)

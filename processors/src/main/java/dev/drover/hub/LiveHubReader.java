@@ -26,24 +26,16 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the hub with as few consistent requests as a batch allows. */
-public final class LiveHubReader implements HubReader {
-    /** So many objects of one kind are always read with a request each. */
-    private static final int FEW = 16;
+/** Reads a batch of objects from the hub's API server, bypassing the cache, with as few requests as it can. */
+public record LiveHubReader(HubConnection hub, HubCache cache) implements HubReader {
+    /** Up to this many objects of one kind are always read with a request each. */
+    private static final int ALWAYS_READ_SINGLY = 16;
 
     /** More requests than this are not sent at once. */
-    private static final int MANY = 256;
+    private static final int MOST_REQUESTS = 256;
 
-    /** A request costs about as much as so many objects in a listing. */
+    /** A request costs about as much as this many objects in a list. */
     private static final int REQUEST_COST = 4;
-
-    private final HubConnection hub;
-    private final HubCache cache;
-
-    public LiveHubReader(HubConnection hub, HubCache cache) {
-        this.hub = hub;
-        this.cache = cache;
-    }
 
     @Override
     public CompletableFuture<HubCache> snapshot(Collection<ObjectKey> objects) {
@@ -68,7 +60,7 @@ public final class LiveHubReader implements HubReader {
                         .add(ObjectKey.ofNamespace(key.namespace()));
             }
         }
-        Map<Kind, String> listed = new HashMap<>(needing(objects, fresh));
+        Map<Kind, String> listed = new HashMap<>(dependentKinds(objects, fresh));
         if (!listed.isEmpty() && objects.stream().anyMatch(key -> key.is(Kind.DEFINITION))) {
             whole.add(Kind.NAMESPACE); // Their labels can select a CRD's objects.
         }
@@ -79,7 +71,7 @@ public final class LiveHubReader implements HubReader {
                         .find(entry.getKey())
                         .map(resource -> fill(fresh, resource, entry.getValue(), listed.get(entry.getKey())))
                         .stream());
-        CompletableFuture<Void> dialects = InstalledDialects.hasMore(hub.server(), cache.dialects())
+        CompletableFuture<Void> dialects = InstalledDialects.hasNewDialect(hub.server(), cache.dialects())
                 .thenAccept(hasMore -> {
                     if (hasMore) {
                         throw new DroverException("a dialect has just been installed");
@@ -115,13 +107,13 @@ public final class LiveHubReader implements HubReader {
     }
 
     /**
-     * The kinds whose objects may depend on these, each with the namespace to list, or "" for all. For a custom kind
-     * that has been seen with no pod template, the cache's word is taken, or each batch would list every such kind.
+     * The kinds whose objects may depend on the given objects, each with the namespace to list, or "" for all. If the
+     * cache shows no pod template in a custom kind, that is trusted, or each batch would list every such kind.
      */
-    private Map<Kind, String> needing(Collection<ObjectKey> objects, HubCache fresh) {
-        Map<Kind, String> needing = new HashMap<>();
+    private Map<Kind, String> dependentKinds(Collection<ObjectKey> objects, HubCache fresh) {
+        Map<Kind, String> dependents = new HashMap<>();
         if (cache.senders().isEmpty()) {
-            return needing;
+            return dependents;
         }
         Set<Kind> referring = cache.dependencies().referringKinds();
         Set<ObjectKey> distinct = Set.copyOf(objects);
@@ -137,15 +129,16 @@ public final class LiveHubReader implements HubReader {
                     PodTemplateReferences.isWorkload(kind) || referring.contains(kind) || namespaces.contains("");
             if (mayRefer && !namespaces.isEmpty()) {
                 distinct.stream().filter(key -> key.is(kind)).forEach(key -> namespaces.add(key.namespace()));
-                needing.put(kind, namespaces.size() == 1 ? namespaces.iterator().next() : "");
+                dependents.put(
+                        kind, namespaces.size() == 1 ? namespaces.iterator().next() : "");
             } else if (!namespaces.isEmpty()) {
                 fresh.setListing(kind, cache.listing(kind));
             }
         }
-        return needing;
+        return dependents;
     }
 
-    /** Given a namespace, or "" for all, it reads every object there, and not just those with these keys. */
+    /** Given a namespace, or "" for all, reads every object there. Given null, reads only the keys. */
     private CompletableFuture<Void> fill(
             HubCache fresh, ApiResource resource, Set<ObjectKey> keys, @Nullable String namespace) {
         return (namespace == null ? read(resource, keys) : hub.server().list(resource, namespace))
@@ -182,8 +175,8 @@ public final class LiveHubReader implements HubReader {
     }
 
     /** A long run of deletions comes in small batches, and must not have a large kind listed for each. */
-    static boolean isWorthListing(int asked, int held) {
-        return asked > MANY || (asked > FEW && asked * REQUEST_COST > held);
+    static boolean isWorthListing(int asked, int cached) {
+        return asked > MOST_REQUESTS || (asked > ALWAYS_READ_SINGLY && asked * REQUEST_COST > cached);
     }
 
     @Override

@@ -1,16 +1,15 @@
 package dev.drover.hub;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.core.ApiDiscovery;
 import dev.drover.core.ApiResource;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
+import dev.drover.core.Ticker;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.api.DiscoveryClient;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.kube.watch.ListWatch;
-import dev.drover.safety.rules.DeletionBrake;
-import dev.drover.state.Store;
+import dev.drover.state.HubCache;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -22,42 +21,37 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps some kinds of the hub's objects up to date in a store, for a command that only reads. It is for one thread. */
+/**
+ * Keeps some kinds of the hub's objects up to date in a cache of its own, for {@code drover wait}. One thread calls it,
+ * and the watches fill the cache from event loops.
+ */
 public final class ReadOnlyHubWatcher implements AutoCloseable {
     private static final Duration RETRY = Duration.ofSeconds(1);
     private static final int FORBIDDEN = 403;
 
     private final KubeClient server;
-    private final Store store;
-    private final Map<Kind, Follower> followers = new HashMap<>();
+    private final HubCache hubCache;
+    private final Ticker ticker;
+    private final Map<Kind, KindWatch> watches = new HashMap<>();
 
-    /** It waits for the hub's discovery. */
-    public ReadOnlyHubWatcher(KubeClient server) {
+    /** Blocks until the hub's discovery has been read. */
+    public ReadOnlyHubWatcher(KubeClient server, Ticker ticker) {
         this.server = server;
-        this.store = new Store(
-                "",
-                new Store.Caution(true, DeletionBrake.Limits.OFF),
-                InstalledDialects.read(server),
-                System::nanoTime);
-        ApiDiscovery served = DiscoveryClient.of(server).join();
-        Map<Kind, ApiResource> resources = new HashMap<>(served.resources());
-        resources.values().removeIf(resource -> !HubWatches.isWatchable(resource));
-        store.hubCache().setServedKinds(served);
-        store.hubCache().setCatalog(new ApiDiscovery(resources, served.failedGroups()));
+        this.ticker = ticker;
+        this.hubCache = new HubCache("", InstalledDialects.read(server));
+        HubWatches.setServedKinds(hubCache, DiscoveryClient.of(server).join());
     }
 
-    /** Its feed tells of each change. */
-    public Store store() {
-        return store;
+    public HubCache hubCache() {
+        return hubCache;
     }
 
-    /** Follows the kinds that pass a test. It must be called from time to time, to start broken watches again. */
+    /** Watches the kinds that pass a test. Call it from time to time, to restart broken watches. */
     public void follow(Predicate<ApiResource> isWanted) {
-        for (ApiResource resource : store.hubCache().catalog().resources().values()) {
-            if (followers.containsKey(resource.kind()) || isWanted.test(resource)) {
-                followers
-                        .computeIfAbsent(resource.kind(), same -> new Follower(resource))
-                        .keepUp();
+        for (ApiResource resource : hubCache.catalog().resources().values()) {
+            if (watches.containsKey(resource.kind()) || isWanted.test(resource)) {
+                watches.computeIfAbsent(resource.kind(), same -> new KindWatch(resource))
+                        .ensureRunning();
             }
         }
     }
@@ -71,48 +65,49 @@ public final class ReadOnlyHubWatcher implements AutoCloseable {
 
     /** Why a kind's last listing or watch failed, if it did. */
     public Optional<Throwable> failure(Kind kind) {
-        return Optional.ofNullable(followers.get(kind)).map(follower -> follower.failure);
+        return Optional.ofNullable(watches.get(kind)).map(kindWatch -> kindWatch.failure);
     }
 
     @Override
     public void close() {
-        followers
-                .values()
-                .forEach(follower -> Optional.ofNullable(follower.watch).ifPresent(ListWatch::close));
+        watches.values()
+                .forEach(kindWatch -> Optional.ofNullable(kindWatch.watch).ifPresent(ListWatch::close));
     }
 
-    /** Watches one kind. If the account may list the kind and not watch it, it lists it again and again. */
-    private final class Follower implements ListWatch.Listener {
+    /** Watches one kind. If the account may list the kind but not watch it, polls it. */
+    private final class KindWatch implements ListWatch.Listener {
         private final ApiResource resource;
-        private final HubEventHandler intake;
+        private final HubEventHandler handler;
         private @Nullable ListWatch watch;
         private CompletableFuture<Void> listing = CompletableFuture.completedFuture(null);
-        private long startedAt = store.ticker().nanos() - RETRY.toNanos();
+        private long startedAt = ticker.nanos() - RETRY.toNanos();
         private volatile boolean mayWatch = true;
         private volatile @Nullable Throwable failure;
 
-        Follower(ApiResource resource) {
+        KindWatch(ApiResource resource) {
             this.resource = resource;
-            this.intake = new HubEventHandler(store.hubCache(), resource.kind());
+            this.handler = new HubEventHandler(hubCache, resource.kind());
         }
 
-        void keepUp() {
+        void ensureRunning() {
             boolean isBusy = !listing.isDone() || (watch != null && !watch.isBroken());
-            if (isBusy || isForbidden(resource.kind()) || !store.ticker().hasPassed(RETRY, startedAt)) {
+            if (isBusy || isForbidden(resource.kind()) || !ticker.hasPassed(RETRY, startedAt)) {
                 return;
             }
-            startedAt = store.ticker().nanos();
+            startedAt = ticker.nanos();
             if (mayWatch) {
                 watch = ListWatch.start(server, resource, resource.preferredVersion(), Map.of(), this);
             } else {
-                listing = server.list(resource, "").thenAccept(this::take).exceptionally(cause -> {
-                    failure = cause;
-                    return null;
-                });
+                listing = server.list(resource, "")
+                        .thenAccept(this::replaceWith)
+                        .exceptionally(cause -> {
+                            failure = cause;
+                            return null;
+                        });
             }
         }
 
-        private void take(List<ObjectNode> objects) {
+        private void replaceWith(List<ObjectNode> objects) {
             Set<ObjectKey> keys = objects.stream().map(ObjectKey::of).collect(Collectors.toSet());
             objects.forEach(object -> saw(ObjectKey.of(object), object));
             listed(keys);
@@ -120,18 +115,18 @@ public final class ReadOnlyHubWatcher implements AutoCloseable {
 
         @Override
         public void saw(ObjectKey key, ObjectNode object) {
-            intake.saw(key, object);
+            handler.saw(key, object);
         }
 
         @Override
         public void gone(ObjectKey key) {
-            intake.gone(key);
+            handler.gone(key);
         }
 
         @Override
         public void listed(Set<ObjectKey> keys) {
             failure = null;
-            intake.listed(keys);
+            handler.listed(keys);
         }
 
         /** The command reports a failure itself, where the pipeline would log it. */

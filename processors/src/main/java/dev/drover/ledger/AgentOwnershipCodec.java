@@ -3,8 +3,8 @@ package dev.drover.ledger;
 import java.util.Optional;
 
 /**
- * How an edge's ledger says that an agent serves the edge, or that push has taken it over. The ledger is the only place
- * where an agent without credentials can still learn that. It is a stored format.
+ * Reads and writes the key of an edge's ledger which says that an agent serves the edge, or that push has taken it
+ * over. The ledger is the only place where an agent without credentials can still learn that. It is a stored format.
  */
 public final class AgentOwnershipCodec {
     private static final String KEY = "agent";
@@ -17,7 +17,7 @@ public final class AgentOwnershipCodec {
         return ledger.withNote(KEY, SERVING);
     }
 
-    /** The ledger's version tells one dismissal from the next. A ledger that no agent has claimed stays as it is. */
+    /** Records a takeover by push, if an agent has claimed the ledger. The resource version tells takeovers apart. */
     public static Ledger dismiss(Ledger ledger) {
         return ledger.note(KEY).equals(SERVING) ? ledger.withNote(KEY, DISMISSED + ledger.resourceVersion()) : ledger;
     }

@@ -11,9 +11,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** How the hub's ledger holds the counter and the brake. It is a stored format. */
+/** Reads and writes the epoch and the state of the deletion brake in the hub's ledger. It is a stored format. */
 public final class HubLedgerCodec {
-    /** Of each set of objects. Beyond that a restart forgets some, which can only make the brake hold more. */
+    /** The most objects stored per set. A restart forgets the rest, which can only make the brake hold more. */
     private static final int MOST_OBJECTS = 10_000;
 
     private HubLedgerCodec() {}

@@ -11,9 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** How an edge's ledger, and each of its further pages, holds the runs of Jobs. It is a stored format. */
+/** Reads and writes the record of the Jobs that have run, in an edge's ledger and its pages. It is a stored format. */
 public final class JobRunCodec {
-    /** So many of the longest fill four fifths of a ConfigMap. */
+    /** This many runs of the greatest length fill four fifths of a ConfigMap. */
     static final int PER_PAGE = 2000;
 
     public static final String KEY = "jobs";

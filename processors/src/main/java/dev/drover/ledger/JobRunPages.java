@@ -9,11 +9,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 
 /**
- * The ConfigMaps {@code jobs-<hub id>-1}, {@code -2} and so on, which hold the runs of Jobs that an edge's ledger has
- * no room for. The ledger says how many there are. It is a stored format. Only the edge's own exchange calls this.
+ * Reads, caches and writes the ConfigMaps {@code jobs-<hub id>-1}, {@code -2} and so on, which hold the Job runs that
+ * an edge's ledger has no room for. The ledger says how many pages there are. It is a stored format. Only the edge's
+ * own exchange on the {@code edges} queue calls this class.
  */
 public final class JobRunPages {
     private static final String COUNT = "jobPages";
@@ -21,7 +21,7 @@ public final class JobRunPages {
     private static final CompletableFuture<Void> DONE = CompletableFuture.completedFuture(null);
 
     /** More pages than an etcd can hold. A damaged ledger cannot make Drover read without end. */
-    private static final int MOST = 10_000;
+    private static final int MOST_PAGES = 10_000;
 
     /** A ConfigMap, which may not exist, and the runs in it. */
     private record Page(Ledger stored, Map<ObjectKey, JobRun> runs) {
@@ -45,7 +45,7 @@ public final class JobRunPages {
         }
         pages.clear();
         isRead = false;
-        return readNext(server, Math.min(HubEpoch.parse(ledger.note(COUNT)), MOST))
+        return readNext(server, Math.min(HubEpoch.parse(ledger.note(COUNT)), MOST_PAGES))
                 .thenRun(() -> isRead = true);
     }
 
@@ -63,7 +63,7 @@ public final class JobRunPages {
         return "jobs-" + hubId + "-" + (index + 1);
     }
 
-    /** Has the pages read again, since a write has failed or the edge is another cluster. */
+    /** Makes the next {@link #read} fetch the pages, after a failed write or a change of cluster. */
     public void invalidate() {
         isRead = false;
     }
@@ -80,7 +80,7 @@ public final class JobRunPages {
         return ledger.withNote(COUNT, pages == 0 ? "" : Integer.toString(pages));
     }
 
-    /** Creates empty pages up to this number. A page that the ledger counts and the edge lacks seems lost. */
+    /** Creates empty pages until there are this many. */
     public CompletableFuture<Void> createUpTo(KubeClient server, int count) {
         return pages.size() >= count
                 ? DONE
@@ -90,30 +90,26 @@ public final class JobRunPages {
                 });
     }
 
-    /** Writes the pages that differ from these, and deletes the ones beyond. The ledger must count them already. */
+    /** Writes the pages that differ, and deletes those beyond. The ledger must already count the wanted pages. */
     public CompletableFuture<Void> write(KubeClient server, List<Map<ObjectKey, JobRun>> wanted) {
         CompletableFuture<Void> done = DONE;
         for (int index = 0; index < wanted.size(); index++) {
-            done = after(done, writing(server, index, wanted.get(index)));
+            int next = index;
+            done = done.thenCompose(earlier -> writePage(server, next, wanted.get(next)));
         }
         for (int index = pages.size() - 1; index >= wanted.size(); index--) {
             Ledger spare = pages.get(index).stored();
-            done = after(done, () -> spare.delete(server).thenRun(() -> pages.remove(pages.size() - 1)));
+            done = done.thenCompose(earlier -> spare.delete(server)).thenRun(() -> pages.remove(pages.size() - 1));
         }
         return done;
     }
 
-    private Supplier<CompletableFuture<Void>> writing(KubeClient server, int index, Map<ObjectKey, JobRun> runs) {
+    private CompletableFuture<Void> writePage(KubeClient server, int index, Map<ObjectKey, JobRun> runs) {
         Page page = pages.get(index);
-        return () -> page.stored().exists() && page.runs().equals(runs)
+        return page.stored().exists() && page.runs().equals(runs)
                 ? DONE
                 : JobRunCodec.with(page.stored(), runs)
                         .write(server)
                         .thenAccept(next -> pages.set(index, new Page(next)));
-    }
-
-    private static CompletableFuture<Void> after(
-            CompletableFuture<Void> earlier, Supplier<CompletableFuture<Void>> step) {
-        return earlier.thenCompose(done -> step.get());
     }
 }

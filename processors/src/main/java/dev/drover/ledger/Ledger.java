@@ -20,18 +20,18 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * A ConfigMap in which Drover notes, before it acts, what it must be able to find again after a restart.
+ * The content of a ConfigMap in which Drover records, before it acts, what it must find again after a restart.
  *
- * @param resourceVersion empty if it has not been written yet
+ * @param resourceVersion empty if the ConfigMap has not been written yet
  * @param edgeCluster the EdgeCluster that serves the edge; empty in the hub's own ledger
- * @param notes its other keys. One with an empty value is to be taken out
+ * @param notes the ConfigMap's other keys. A key with an empty value is removed by the next write
  */
 public record Ledger(
         String name, String resourceVersion, String edgeCluster, Map<Kind, Entry> kinds, Map<String, String> notes) {
     private static final String FORMAT = "1";
     public static final String CONFIG_MAPS = ApiPaths.collection("v1", "configmaps", Ownership.SYSTEM_NAMESPACE);
 
-    /** The version in which a kind's copies travel, and whether a CRD defines the kind on the hub. */
+    /** The API version in which a kind's copies are sent, and whether a CRD defines the kind on the hub. */
     public record Entry(String version, boolean isCustom) {}
 
     public Ledger {
@@ -96,12 +96,12 @@ public record Ledger(
         return !resourceVersion.isEmpty();
     }
 
-    /** The empty string if there is none. */
+    /** The value of a key, or the empty string. */
     public String note(String key) {
         return notes.getOrDefault(key, "");
     }
 
-    /** A missing node if there is none. */
+    /** The parsed value of a key, or a missing node. */
     public JsonNode jsonNote(String key) {
         return parse(name, key, note(key));
     }
@@ -116,7 +116,7 @@ public record Ledger(
         return withNote(key, value.isEmpty() ? "" : Json.write(value));
     }
 
-    /** Notes more kinds. None is ever taken out. */
+    /** Names the serving EdgeCluster and adds kinds. No kind is ever removed. */
     public Ledger with(String servedBy, Map<Kind, Entry> more) {
         Map<Kind, Entry> all = new HashMap<>(kinds);
         all.putAll(more);
@@ -136,7 +136,7 @@ public record Ledger(
                 .thenApply(response -> of(response.orThrow()));
     }
 
-    /** Takes the answer to a create in Drover's namespace, and repeats it if that namespace must be made first. */
+    /** If a create in Drover's namespace was answered with 404, creates that namespace and repeats the request. */
     public static CompletableFuture<ApiResponse> inSystemNamespace(
             KubeClient server, ApiRequest create, ApiResponse response) {
         return response.isNotFound()

@@ -7,10 +7,11 @@ import dev.drover.core.copy.DesiredState;
 import dev.drover.kube.http.ApplyText;
 
 /**
- * A copy as it is sent, but for the guard that is one edge's own. So it is written out once for a whole fleet.
+ * The text of a server-side apply of a copy, without the preconditions, which differ between edges. So a copy is
+ * serialised once for a whole fleet.
  *
- * @param count the hub's counter, which it carries
- * @param rest the text from the first field of its metadata on
+ * @param count the hub's epoch, which the copy carries
+ * @param rest the text from the first field of the copy's metadata on
  */
 public record ApplyBody(long count, String rest) {
     public static ApplyBody of(DesiredState.Put put, long count) {
@@ -22,9 +23,9 @@ public record ApplyBody(long count, String rest) {
                         + Json.write(copy).substring(1)));
     }
 
-    /** The whole text, with these fields in its metadata too. There is at least one. */
-    String guardedBy(ObjectNode guard) {
-        String fields = ApplyText.of(Json.write(guard));
+    /** The whole text, with these fields added to the metadata. There must be at least one field. */
+    String withPreconditions(ObjectNode preconditions) {
+        String fields = ApplyText.of(Json.write(preconditions));
         return "{\"metadata\":" + fields.substring(0, fields.length() - 1) + "," + rest;
     }
 }

@@ -20,10 +20,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 
-/** Lists all that a Namespace or a CRD holds on an edge. Anything short of a complete listing is doubt. */
+/**
+ * Lists the objects that a Namespace or a CRD holds on an edge, before Drover deletes it. Unless the list is complete,
+ * the deletion is refused.
+ */
 final class ContentsLister {
-    /** Few enough to spare a small edge; enough that a survey over a slow link ends before its permit does. */
-    private static final int AT_ONCE = 6;
+    /** Few enough lists not to overload a small edge; enough to end on a slow link before the confirmation expires. */
+    private static final int CONCURRENCY = 6;
 
     private ContentsLister() {}
 
@@ -50,16 +53,16 @@ final class ContentsLister {
             throw new DroverException("the edge does not serve its kind");
         }
         Collection<CascadeCheck.Item> items = new ConcurrentLinkedQueue<>();
-        Function<ApiResource, CompletableFuture<Void>> judge = resource -> server.list(
+        Function<ApiResource, CompletableFuture<Void>> listKind = resource -> server.list(
                         resource, isNamespace ? container.name() : "")
                 .thenAccept(objects -> objects.forEach(object ->
                         CascadeCheck.judge(container, object, discovery, hubId).ifPresent(items::add)));
         CompletableFuture<Void> listed = CompletableFuture.completedFuture(null);
-        for (int from = 0; from < resources.size(); from += AT_ONCE) {
-            List<ApiResource> batch = resources.subList(from, Math.min(from + AT_ONCE, resources.size()));
+        for (int from = 0; from < resources.size(); from += CONCURRENCY) {
+            List<ApiResource> batch = resources.subList(from, Math.min(from + CONCURRENCY, resources.size()));
             listed = listed.thenCompose(previous -> isDecided(items)
                     ? CompletableFuture.completedFuture(null)
-                    : CompletableFuture.allOf(batch.stream().map(judge).toArray(CompletableFuture<?>[]::new)));
+                    : CompletableFuture.allOf(batch.stream().map(listKind).toArray(CompletableFuture<?>[]::new)));
         }
         return listed.thenApply(done -> {
             if (isNamespace && !discovery.failedGroups().isEmpty() && !isDecided(items)) {
@@ -70,7 +73,7 @@ final class ContentsLister {
         });
     }
 
-    /** One object that stays settles it, whatever else there is. */
+    /** One object that must stay keeps the Namespace or CRD, so the other kinds need not be listed. */
     private static boolean isDecided(Collection<CascadeCheck.Item> items) {
         return items.stream().anyMatch(item -> item.fate() == CascadeCheck.Fate.STAYS);
     }

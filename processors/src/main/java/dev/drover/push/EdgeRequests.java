@@ -21,13 +21,14 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Turns an action into a request to one edge. Each is guarded, and so safe to repeat.
+ * Turns a planned action into an HTTP request to one edge, and sends it. Each write has a precondition, and so is safe
+ * to repeat.
  *
- * @param ownerId the id that the copies carry
- * @param count the hub's counter, for them to record
+ * @param ownerId the value of the ownership label on the copies
+ * @param count the hub's epoch, which the copies record
  */
 public record EdgeRequests(KubeClient server, String ownerId, long count, Duration timeout, Bodies bodies) {
-    /** Gives what {@link ApplyBody#of} would. */
+    /** Returns the same as {@link ApplyBody#of}, possibly from a cache. */
     public interface Bodies {
         ApplyBody of(DesiredState.Put put, long count);
     }
@@ -69,30 +70,32 @@ public record EdgeRequests(KubeClient server, String ownerId, long count, Durati
                         .strictly()
                         .forMetadata();
             }
-            ObjectNode guard = Json.object().put("uid", update.uid());
-            Optional.ofNullable(update.resourceVersion()).ifPresent(version -> guard.put("resourceVersion", version));
-            return apply(path, update.put(), guard);
+            ObjectNode preconditions = Json.object().put("uid", update.uid());
+            Optional.ofNullable(update.resourceVersion())
+                    .ifPresent(version -> preconditions.put("resourceVersion", version));
+            return apply(path, update.put(), preconditions);
         }
         if (call instanceof Action.Mark mark) {
             return ApiRequest.jsonPatch(path, operations(mark)).forMetadata();
         }
         if (call instanceof Action.Adopt adopt) {
             ObjectNode patch = Json.object();
-            ObjectNode metadata = guard(patch, adopt.uid(), adopt.resourceVersion());
+            ObjectNode metadata = withPreconditions(patch, adopt.uid(), adopt.resourceVersion());
             metadata.putObject("labels").put(Ownership.HUB, ownerId).putNull(Ownership.RELEASED_BY);
-            ObjectNode marks = adopt.put().stamped(count).withObject("/metadata/annotations");
-            metadata.set("annotations", marks.retain(Ownership.ANNOTATIONS).putNull(Ownership.HASH));
+            ObjectNode annotations = adopt.put().stamped(count).withObject("/metadata/annotations");
+            metadata.set(
+                    "annotations", annotations.retain(Ownership.ANNOTATIONS).putNull(Ownership.HASH));
             return ApiRequest.mergePatch(path, patch).forMetadata();
         }
         if (call instanceof Action.TakeOver takeOver) {
             ObjectNode patch = Json.object();
-            guard(patch, takeOver.uid(), takeOver.resourceVersion())
+            withPreconditions(patch, takeOver.uid(), takeOver.resourceVersion())
                     .set("managedFields", Json.parse(takeOver.managedFields()));
             return ApiRequest.mergePatch(path, patch);
         }
         if (call instanceof Action.Release release) {
             ObjectNode patch = Json.object();
-            ObjectNode metadata = guard(patch, release.uid(), release.resourceVersion());
+            ObjectNode metadata = withPreconditions(patch, release.uid(), release.resourceVersion());
             metadata.putObject("labels").putNull(Ownership.HUB).put(Ownership.RELEASED_BY, ownerId);
             Ownership.ANNOTATIONS.stream()
                     .filter(mark -> !mark.equals(Ownership.SOURCE_UID))
@@ -119,11 +122,12 @@ public record EdgeRequests(KubeClient server, String ownerId, long count, Durati
         return Json.object().put("op", name).put("path", field.toString()).put("value", value);
     }
 
-    private ApiRequest apply(String path, DesiredState.Put put, ObjectNode guard) {
-        return ApiRequest.apply(path, bodies.of(put, count).guardedBy(guard)).forMetadata();
+    private ApiRequest apply(String path, DesiredState.Put put, ObjectNode preconditions) {
+        return ApiRequest.apply(path, bodies.of(put, count).withPreconditions(preconditions))
+                .forMetadata();
     }
 
-    private static ObjectNode guard(ObjectNode patch, String uid, String resourceVersion) {
+    private static ObjectNode withPreconditions(ObjectNode patch, String uid, String resourceVersion) {
         return patch.putObject("metadata").put("uid", uid).put("resourceVersion", resourceVersion);
     }
 }

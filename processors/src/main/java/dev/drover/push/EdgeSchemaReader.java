@@ -19,22 +19,23 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Reads from an edge's OpenAPI documents which fields of a render it does not know. Their index is small, and names
- * each with its hash, so a document is fetched only when it has changed. Copies that ask together share a request.
+ * Reads from an edge's OpenAPI documents which fields of a copy the edge does not know. The index of the documents is
+ * small and has each one's hash, so a document is fetched only when it has changed. Deliveries call it from any thread,
+ * and those that ask together share a request.
  */
 final class EdgeSchemaReader {
     private static final String INDEX = "/openapi/v3";
-    private static final Duration INDEX_AGE = Duration.ofSeconds(10);
+    private static final Duration CACHE_LIFETIME = Duration.ofSeconds(10);
     private static final int MOST_DOCUMENTS = 16;
 
     private record Address(KubeClient server, String path) {}
 
     private final AsyncCache<Address, JsonNode> indexes = Caffeine.newBuilder()
-            .expireAfterWrite(INDEX_AGE)
+            .expireAfterWrite(CACHE_LIFETIME)
             .executor(Runnable::run)
             .buildAsync();
     private final AsyncCache<Address, JsonNode> documents = Caffeine.newBuilder()
-            .expireAfterWrite(INDEX_AGE)
+            .expireAfterWrite(CACHE_LIFETIME)
             .maximumSize(MOST_DOCUMENTS)
             .executor(Runnable::run)
             .buildAsync();
@@ -61,7 +62,7 @@ final class EdgeSchemaReader {
         });
     }
 
-    /** A server that has just started publishes its custom kinds a little later, so what is known stands meanwhile. */
+    /** A server that has just started publishes its custom kinds a little later, so the last result stands. */
     private static RequestOutcome unchanged(Kind kind, Action.ReadSchema call) {
         return call.known().equals(UnknownFields.NONE)
                 ? new RequestOutcome.Refused(

@@ -25,11 +25,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Reads a copy and a bounded number of its pods through the edge's own API server. It keeps nothing of them. */
+/** Diagnoses a workload that is not ready, by reading it and a bounded number of its pods from the edge. */
 public record PushPodReader(EdgeStateQueries edgeStates, EdgeReconcilers reconcilers) implements PodReader {
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
-    /** Pending pods are asked for apart, so that many healthy ones cannot crowd them out. */
+    /** Pending pods are listed separately, so that many healthy pods cannot crowd them out. */
     private static final String PENDING = "limit=25&fieldSelector=" + ApiPaths.escape("status.phase=Pending");
 
     private static final String STARTED =
@@ -44,7 +44,7 @@ public record PushPodReader(EdgeStateQueries edgeStates, EdgeReconcilers reconci
         if (connection == null || resource == null || !state.isConnected()) {
             return CompletableFuture.completedFuture(Optional.empty());
         }
-        // Inside the future, since a link that has just hung up has no server.
+        // Inside the future, since a connection that has just closed has no client.
         return CompletableFuture.completedFuture(connection)
                 .thenApply(EdgeConnection::server)
                 .thenCompose(
@@ -72,12 +72,12 @@ public record PushPodReader(EdgeStateQueries edgeStates, EdgeReconcilers reconci
                         get(server, pods + STARTED),
                         (pending, started) -> Stream.of(pending, started)
                                 .flatMap(list -> list.path("items").valueStream())
-                                .filter(pod -> isOf(workload, pod))
+                                .filter(pod -> owns(workload, pod))
                                 .toList());
     }
 
-    /** A selector can match another workload's pods too. */
-    private static boolean isOf(JsonNode workload, JsonNode pod) {
+    /** Whether the workload owns the pod. A selector can match another workload's pods too. */
+    private static boolean owns(JsonNode workload, JsonNode pod) {
         boolean isDeployment = workload.path("kind").asText().equals("Deployment");
         return pod.at("/metadata/ownerReferences")
                 .valueStream()

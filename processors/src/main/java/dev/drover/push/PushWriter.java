@@ -19,7 +19,7 @@ import dev.drover.state.RestoreGuard;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
-/** Performs the pipeline's calls through each edge's own API server. */
+/** Sends the requests of deliver.yaml to each edge's own API server. Deliveries call it from any thread. */
 public final class PushWriter implements EdgeWriter {
     /** Edges take their copies in much the same order, so only the latest bodies are worth keeping. */
     private static final int BODY_CHARACTERS = 4 << 20;

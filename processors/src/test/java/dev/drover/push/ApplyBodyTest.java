@@ -22,7 +22,7 @@ class ApplyBodyTest {
         ObjectNode expected = put.stamped(7);
         expected.withObjectProperty("metadata").put("uid", text);
 
-        String body = ApplyBody.of(put, 7).guardedBy(Json.object().put("uid", text));
+        String body = ApplyBody.of(put, 7).withPreconditions(Json.object().put("uid", text));
 
         assertThat(Fixtures.yaml(body)).isEqualTo(expected);
     }

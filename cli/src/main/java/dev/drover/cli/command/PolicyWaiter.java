@@ -12,7 +12,9 @@ import dev.drover.core.MessageText;
 import dev.drover.core.ObjectKey;
 import dev.drover.hub.ReadOnlyHubWatcher;
 import dev.drover.kube.ClientExceptions;
+import dev.drover.placement.PlacementIndex;
 import dev.drover.spi.Policy;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.HubQueries;
 import dev.drover.status.PolicyInputDigester;
 import dev.drover.status.rules.InputDigestHistory;
@@ -34,9 +36,9 @@ final class PolicyWaiter {
     PolicyWaiter(String name, ReadOnlyHubWatcher watcher) {
         this.key = new ObjectKey(PROPAGATION, "", name);
         this.watcher = watcher;
-        this.hub = watcher.store().hubCache();
-        this.inputs = new PolicyInputDigester(
-                watcher.store().hubCache(), watcher.store().placements());
+        this.hub = watcher.hubCache();
+        this.inputs =
+                new PolicyInputDigester(watcher.hubCache(), new PlacementIndex(watcher.hubCache(), new CopyIndex()));
     }
 
     String name() {

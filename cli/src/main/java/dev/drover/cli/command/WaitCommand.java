@@ -32,6 +32,8 @@ public final class WaitCommand extends HubCommand implements Callable<Integer> {
 
     private static final long POLL_MILLIS = 250;
 
+    private final Ticker ticker = System::nanoTime;
+
     @Parameters(paramLabel = "POLICY", arity = "1..*", description = "The Propagations' names.")
     List<String> names = List.of();
 
@@ -42,7 +44,7 @@ public final class WaitCommand extends HubCommand implements Callable<Integer> {
     public Integer call() throws InterruptedException {
         try (BlockingKubeClient hub = options.connect()) {
             hub.requireInstalled("propagations");
-            try (ReadOnlyHubWatcher watcher = new ReadOnlyHubWatcher(hub.server())) {
+            try (ReadOnlyHubWatcher watcher = new ReadOnlyHubWatcher(hub.server(), ticker)) {
                 List<PolicyWaiter> waiters = names.stream()
                         .distinct()
                         .map(name -> new PolicyWaiter(name, watcher))
@@ -58,10 +60,9 @@ public final class WaitCommand extends HubCommand implements Callable<Integer> {
     /** Returns the policies that are not Ready when the time is up, each with the reason. */
     private Map<PolicyWaiter, String> await(ReadOnlyHubWatcher watcher, List<PolicyWaiter> waiters)
             throws InterruptedException {
-        Ticker ticker = watcher.store().ticker();
         long start = ticker.nanos();
         Semaphore changes = new Semaphore(0);
-        watcher.store().hubCache().changes().subscribe(event -> changes.release());
+        watcher.hubCache().changes().subscribe(event -> changes.release());
         while (true) {
             boolean isListing = waiters.stream().anyMatch(PolicyWaiter::isListing);
             watcher.follow(resource -> waiters.stream().anyMatch(waiter -> waiter.needs(resource)));

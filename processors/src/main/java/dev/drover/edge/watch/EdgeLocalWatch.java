@@ -1,6 +1,7 @@
 package dev.drover.edge.watch;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.ApiDiscovery;
 import dev.drover.core.ApiResource;
 import dev.drover.core.CanonicalJson;
@@ -23,12 +24,19 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Follows the objects of one edge's own that a dialect asks to be shown. It never writes to the edge. */
+/**
+ * Watches objects that belong to one edge itself, for a dialect that mirrors them to the hub. It never writes to the
+ * edge. The edge's probe calls it, and the watch fills {@link EdgeLocalCache} from an event loop.
+ */
 public final class EdgeLocalWatch {
     private final HubQueries hub;
     private final EdgeLocalCache edgeLocalCache;
     private final String edge;
-    private Optional<EdgeLocalObjects.Interest> followed = Optional.empty();
+
+    @GuardedBy("this")
+    private Optional<EdgeLocalObjects.Interest> watchedSelector = Optional.empty();
+
+    @GuardedBy("this")
     private @Nullable ListWatch watch;
 
     public EdgeLocalWatch(HubQueries hub, EdgeLocalCache edgeLocalCache, String edge) {
@@ -37,32 +45,33 @@ public final class EdgeLocalWatch {
         this.edge = edge;
     }
 
-    /** Starts, changes or ends the watch, as the hub now asks. */
+    /** Starts, changes or stops the watch, as the dialects ask. */
     public synchronized void sync(KubeClient server, ApiDiscovery discovery) {
-        Optional<EdgeLocalObjects.Interest> asked = hub.dialects()
+        Optional<EdgeLocalObjects.Interest> wanted = hub.dialects()
                 .implementing(DialectHooks.Upsync.class)
                 .flatMap(dialect -> dialect.edgeLocalSelector(edge, hub).stream())
                 .findFirst();
-        if (!asked.equals(followed)) {
+        if (!wanted.equals(watchedSelector)) {
             stop();
-            followed = asked;
+            watchedSelector = wanted;
         }
-        if (asked.isPresent() && (watch == null || watch.isBroken())) {
-            start(server, discovery, asked.get());
+        if (wanted.isPresent() && (watch == null || watch.isBroken())) {
+            start(server, discovery, wanted.get());
         }
     }
 
-    private void start(KubeClient server, ApiDiscovery discovery, EdgeLocalObjects.Interest interest) {
-        Intake intake = new Intake(interest);
-        // A failure stays on show while it is tried again.
-        intake.announce(
+    @GuardedBy("this")
+    private void start(KubeClient server, ApiDiscovery discovery, EdgeLocalObjects.Interest selector) {
+        Handler handler = new Handler(selector);
+        // A failure stays in the status while the list is retried.
+        handler.setSyncState(
                 false, Optional.ofNullable(edgeLocalCache.byEdge().get(edge)).flatMap(EdgeLocalObjects::failure));
-        ApiResource resource = discovery.find(interest.kind()).orElse(null);
+        ApiResource resource = discovery.find(selector.kind()).orElse(null);
         if (resource == null) {
-            intake.failed(new DroverException("it does not serve the kind"));
+            handler.failed(new DroverException("it does not serve the kind"));
         } else {
             watch = ListWatch.start(
-                    server, resource, resource.preferredVersion(), Map.of(interest.label(), interest.value()), intake);
+                    server, resource, resource.preferredVersion(), Map.of(selector.label(), selector.value()), handler);
         }
     }
 
@@ -72,12 +81,12 @@ public final class EdgeLocalWatch {
         edgeLocalCache.remove(edge);
     }
 
-    private final class Intake implements ListWatch.Listener {
+    private final class Handler implements ListWatch.Listener {
         private final EdgeLocalObjects.Interest interest;
         private final Map<ObjectKey, CanonicalJson> objects = new ConcurrentHashMap<>();
 
-        Intake(EdgeLocalObjects.Interest interest) {
-            this.interest = interest;
+        Handler(EdgeLocalObjects.Interest selector) {
+            this.interest = selector;
         }
 
         @Override
@@ -87,32 +96,32 @@ public final class EdgeLocalWatch {
             }
             Json.remove(object, "/metadata", "managedFields");
             objects.put(key, CanonicalJson.of(object));
-            tell(key);
+            publishChange(key);
         }
 
         @Override
         public void gone(ObjectKey key) {
             objects.remove(key);
-            tell(key);
+            publishChange(key);
         }
 
-        private void tell(ObjectKey key) {
+        private void publishChange(ObjectKey key) {
             edgeLocalCache.feed().publish(new ChangeEvent.OfCopy(ChangeEvent.Type.CHANGED, new CopyKey(edge, key)));
         }
 
         @Override
         public void listed(Set<ObjectKey> keys) {
-            announce(true, Optional.empty());
+            setSyncState(true, Optional.empty());
         }
 
         @Override
         public void failed(Throwable cause) {
-            announce(
+            setSyncState(
                     false,
                     Optional.of("the edge cannot list " + interest.kind() + ": " + ClientExceptions.describe(cause)));
         }
 
-        void announce(boolean isComplete, Optional<String> failure) {
+        void setSyncState(boolean isComplete, Optional<String> failure) {
             edgeLocalCache.put(
                     edge, new EdgeLocalObjects(interest, Collections.unmodifiableMap(objects), isComplete, failure));
         }

@@ -18,18 +18,18 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
 
-/** Reads an owned object on an edge into the little that is kept of it. */
+/** Reduces a copy, as an edge serves it, to the {@link ObservedCopy} that the cache keeps. */
 public final class ObservedCopyMapper {
-    private static final int SHORT = 63;
+    private static final int LONGEST_KEPT_ANNOTATION = 63;
 
     private ObservedCopyMapper() {}
 
-    /** All that it has in common with other edges' copies is shared. */
+    /** The values that the copy has in common with other edges' copies are interned. */
     public static ObservedCopy of(ObjectKey key, JsonNode object, ValueInterner interner) {
         return of(key, object, Set.of(), interner);
     }
 
-    /** For a claim, whose {@link ReadinessRules} also depends on the edge's StorageClasses. */
+    /** The {@link ReadinessRules} of a PersistentVolumeClaim also depend on the edge's StorageClasses. */
     static ObservedCopy of(ObjectKey key, JsonNode object, Set<String> delayedClasses, ValueInterner interner) {
         JsonNode metadata = object.path("metadata");
         return new ObservedCopy(
@@ -81,14 +81,14 @@ public final class ObservedCopyMapper {
         return latest.isEmpty() ? 0 : Instant.parse(latest).getEpochSecond();
     }
 
-    /** Without the marks that differ from copy to copy, so that many share one value. */
+    /** The labels and short annotations, without those that differ between copies, so that copies share one value. */
     private static CanonicalJson tags(JsonNode object) {
         ObjectNode tags = Json.object();
         JsonNode own = object.path("metadata");
         ObjectNode metadata = tags.putObject("metadata").set("labels", own.path("labels"));
         ObjectNode annotations = metadata.putObject("annotations");
         own.path("annotations").forEachEntry((name, value) -> {
-            if (!Ownership.ANNOTATIONS.contains(name) && value.asText().length() <= SHORT) {
+            if (!Ownership.ANNOTATIONS.contains(name) && value.asText().length() <= LONGEST_KEPT_ANNOTATION) {
                 annotations.set(name, value);
             }
         });

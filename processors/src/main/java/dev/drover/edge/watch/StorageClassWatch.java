@@ -14,23 +14,24 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows which of one edge's StorageClasses have {@code volumeBindingMode: WaitForFirstConsumer}. A claim of such a
- * class is ready while it is Pending, and nothing in the claim itself tells it from one that cannot be bound.
+ * Watches which of one edge's StorageClasses have {@code volumeBindingMode: WaitForFirstConsumer}. A claim of such a
+ * class is ready while it is Pending, and nothing in the claim itself tells it from a claim that cannot be bound.
+ * {@link EdgeWatches} starts and stops the watch under its own lock; events come on an event loop.
  */
 final class StorageClassWatch implements ListWatch.Listener {
     private static final Kind STORAGE_CLASS = new Kind("storage.k8s.io", "StorageClass");
 
     private final Set<String> delayedClasses = ConcurrentHashMap.newKeySet();
-    private volatile boolean hasAnswer;
+    private volatile boolean hasListEnded;
     private volatile boolean hasFailed;
     private volatile @Nullable VolumeClaimEventHandler claims;
     private @Nullable ListWatch watch;
 
-    /** Starts a watch, unless there is one that works. */
+    /** Starts a watch, unless a working watch exists. */
     void sync(KubeClient server, ApiDiscovery discovery) {
         ApiResource resource = discovery.find(STORAGE_CLASS).orElse(null);
         if (resource == null) {
-            answered(false);
+            endList(false);
         } else if (watch == null || watch.isBroken()) {
             watch = ListWatch.start(server, resource, resource.preferredVersion(), Map.of(), this);
         }
@@ -39,30 +40,30 @@ final class StorageClassWatch implements ListWatch.Listener {
     void stop() {
         Optional.ofNullable(watch).ifPresent(ListWatch::close);
         watch = null;
-        hasAnswer = false;
+        hasListEnded = false;
     }
 
     /** The listener for a new watch of the edge's claims. It is told of each change in the classes. */
-    VolumeClaimEventHandler attach(EdgeEventHandler intake) {
-        VolumeClaimEventHandler listener = new VolumeClaimEventHandler(intake, this);
+    VolumeClaimEventHandler attach(EdgeEventHandler handler) {
+        VolumeClaimEventHandler listener = new VolumeClaimEventHandler(handler, this);
         claims = listener;
         return listener;
     }
 
-    /** The watch of the edge's claims has been closed. */
+    /** Called when the watch of the edge's claims has been closed. */
     void detach() {
         Optional.ofNullable(claims).ifPresent(VolumeClaimEventHandler::clear);
         claims = null;
     }
 
-    /** A view of the names. There are none from a failure until the next complete listing. */
+    /** A live view of the names of the classes. It is empty from a failure until the next complete list. */
     Set<String> delayedClasses() {
         return hasFailed ? Set.of() : delayedClasses;
     }
 
-    /** Whether a listing of the classes has ended, well or not. */
-    boolean hasAnswer() {
-        return hasAnswer;
+    /** Whether a list of the classes has completed or failed. */
+    boolean hasListEnded() {
+        return hasListEnded;
     }
 
     @Override
@@ -70,36 +71,36 @@ final class StorageClassWatch implements ListWatch.Listener {
         if (!storageClass.path("volumeBindingMode").asText().equals("WaitForFirstConsumer")) {
             gone(key);
         } else if (delayedClasses.add(key.name())) {
-            changed();
+            reassessClaims();
         }
     }
 
     @Override
     public void gone(ObjectKey key) {
         if (delayedClasses.remove(key.name())) {
-            changed();
+            reassessClaims();
         }
     }
 
     @Override
     public void listed(Set<ObjectKey> keys) {
         delayedClasses.removeIf(name -> !keys.contains(new ObjectKey(STORAGE_CLASS, "", name)));
-        answered(true);
+        endList(true);
     }
 
     /** Claims are still delivered, but are not ready until they are Bound. */
     @Override
     public void failed(Throwable cause) {
-        answered(false);
+        endList(false);
     }
 
-    private void answered(boolean isListed) {
+    private void endList(boolean isListed) {
         hasFailed = !isListed;
-        hasAnswer = true;
-        changed();
+        hasListEnded = true;
+        reassessClaims();
     }
 
-    private void changed() {
+    private void reassessClaims() {
         Optional.ofNullable(claims).ifPresent(VolumeClaimEventHandler::reassess);
     }
 }

@@ -1,6 +1,7 @@
 package dev.drover.edge.watch;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.ObjectKey;
 import dev.drover.kube.watch.ListWatch;
 import java.util.HashMap;
@@ -10,19 +11,23 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Passes an edge's PersistentVolumeClaims on to its {@link EdgeEventHandler}, together with the StorageClasses that their
- * readiness depends on. It keeps the claims that are not Bound, to assess them again when a class comes or goes.
+ * Passes an edge's PersistentVolumeClaims to its {@link EdgeEventHandler}, together with the StorageClasses that their
+ * readiness depends on. It keeps the claims that are not Bound, to assess them again when a class comes or goes. The
+ * watches of the claims and of the classes call it from event loops.
  */
 final class VolumeClaimEventHandler implements ListWatch.Listener {
-    private final EdgeEventHandler intake;
+    private final EdgeEventHandler handler;
     private final StorageClassWatch storageClasses;
+
+    @GuardedBy("this")
     private final Map<ObjectKey, ObjectNode> unbound = new HashMap<>();
 
-    /** Held back until the classes are known, or a restart would report a waiting claim as not ready for a moment. */
+    /** A complete list waits here for the classes, or a restart would briefly report a Pending claim as not ready. */
+    @GuardedBy("this")
     private @Nullable Set<ObjectKey> heldListing;
 
-    VolumeClaimEventHandler(EdgeEventHandler intake, StorageClassWatch storageClasses) {
-        this.intake = intake;
+    VolumeClaimEventHandler(EdgeEventHandler handler, StorageClassWatch storageClasses) {
+        this.handler = handler;
         this.storageClasses = storageClasses;
     }
 
@@ -36,13 +41,13 @@ final class VolumeClaimEventHandler implements ListWatch.Listener {
         if (heldListing != null) {
             heldListing.add(key);
         }
-        intake.put(key, claim, storageClasses.delayedClasses());
+        handler.put(key, claim, storageClasses.delayedClasses());
     }
 
     @Override
     public synchronized void gone(ObjectKey key) {
         unbound.remove(key);
-        intake.gone(key);
+        handler.gone(key);
     }
 
     @Override
@@ -54,21 +59,21 @@ final class VolumeClaimEventHandler implements ListWatch.Listener {
     @Override
     public synchronized void failed(Throwable cause) {
         clear();
-        intake.failed(cause);
+        handler.failed(cause);
     }
 
     synchronized void reassess() {
-        if (!storageClasses.hasAnswer()) {
+        if (!storageClasses.hasListEnded()) {
             return;
         }
-        unbound.forEach((key, claim) -> intake.put(key, claim, storageClasses.delayedClasses()));
+        unbound.forEach((key, claim) -> handler.put(key, claim, storageClasses.delayedClasses()));
         if (heldListing != null) {
-            intake.listed(heldListing);
+            handler.listed(heldListing);
             heldListing = null;
         }
     }
 
-    /** Drops what it keeps, which goes stale once the watch of the claims has ended. */
+    /** Drops the kept claims, which go stale once their watch has ended. */
     synchronized void clear() {
         unbound.clear();
         heldListing = null;

@@ -38,6 +38,6 @@ class StorageClassWatchTest {
     @Test
     void aNewConnectionWaitsForANewListing() {
         watch.stop();
-        assertThat(watch.hasAnswer()).isFalse();
+        assertThat(watch.hasListEnded()).isFalse();
     }
 }
