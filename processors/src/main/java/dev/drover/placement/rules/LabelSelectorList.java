@@ -1,6 +1,10 @@
-package dev.drover.core;
+package dev.drover.placement.rules;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.core.LabelSelector;
+import dev.drover.core.LabelSyntax;
+import dev.drover.core.MatchResult;
+import dev.drover.core.MessageText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
