@@ -26,26 +26,29 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 
-/** Puts a user's object on an edge, or takes it away. The caller's thread waits, and none of the pipeline's. */
+/**
+ * Implements {@code edge-sink} for users' routes: applies an object to a push edge, or removes it. Any route's thread
+ * may call it and waits for the answer, so no thread of the pipeline does.
+ */
 public final class EdgeSink {
     private static final String EDGE_API = Kind.EDGE.apiVersion("v1alpha1");
     private static final String NO_EDGE = "the hub has no EdgeCluster of that name";
 
     private final HubConnection hub;
     private final EdgeConnections connections;
-    private final Function<String, Optional<String>> freeze;
-    private final List<SentCopies> records = new CopyOnWriteArrayList<>();
+    private final Function<String, Optional<String>> freezeReason;
+    private final List<SentCopies> sentCopies = new CopyOnWriteArrayList<>();
 
-    /** The last argument says why the pipeline around it may not write to an edge, if there is one and it may not. */
-    EdgeSink(HubConnection hub, EdgeConnections connections, Function<String, Optional<String>> freeze) {
+    /** The function tells why an enclosing pipeline may not write to an edge; it is empty if nothing forbids that. */
+    EdgeSink(HubConnection hub, EdgeConnections connections, Function<String, Optional<String>> freezeReason) {
         this.hub = hub;
         this.connections = connections;
-        this.freeze = freeze;
+        this.freezeReason = freezeReason;
     }
 
-    /** From now on, notes there what it is asked to put, whether or not the edge answers. */
-    void recordIn(SentCopies record) {
-        records.add(record);
+    /** Records there every later request to apply an object, whether or not the edge answers. */
+    void recordIn(SentCopies sent) {
+        sentCopies.add(sent);
     }
 
     public SinkResult put(String edge, RouteOwnerId owner, SinkObject sinkObject, Duration timeout) {
@@ -62,21 +65,21 @@ public final class EdgeSink {
                 || key.object().equals(ObjectKey.ofNamespace(Ownership.SYSTEM_NAMESPACE))) {
             throw new SinkException(key, ProblemReason.REJECTED, Ownership.SYSTEM_NAMESPACE + " is Drover's own");
         }
-        HubObject edgeCluster = read(key, timeout);
+        HubObject edgeCluster = readEdgeCluster(key, timeout);
         EdgeClusterSpec edge = EdgeClusterSpec.of(edgeCluster);
         if (desired instanceof DesiredState.Put && !edge.hasAgent()) {
-            records.forEach(record -> record.add(owner, key, sinkObject.version()));
+            sentCopies.forEach(sent -> sent.add(owner, key, sinkObject.version()));
         } else {
-            records.forEach(record -> record.remove(owner, key));
+            sentCopies.forEach(sent -> sent.remove(owner, key));
         }
-        hold(edge, edgeCluster).ifPresent(cause -> {
+        holdCause(edge, edgeCluster).ifPresent(cause -> {
             throw new SinkException(key, ProblemReason.HELD, cause);
         });
         EdgeConnection connection = connections.open(edge.name());
         try {
             EdgeConnection.Session session =
                     connection.session(edge, hub, timeout).join();
-            if (!sinkObject.isServedBy(session.discovery())) { // Its CRD may have come since.
+            if (!sinkObject.isServedBy(session.discovery())) { // The kind's CRD may be newer.
                 connection.invalidateSession();
                 session = connection.session(edge, hub, timeout).join();
             }
@@ -85,15 +88,15 @@ public final class EdgeSink {
         } catch (CompletionException e) {
             throw SinkException.ofCode(key, ClientExceptions.code(e), ClientExceptions.describe(e));
         } catch (SinkException e) {
-            if (e.reason() == ProblemReason.UNREACHABLE) { // Its credentials may have been replaced.
+            if (e.reason() == ProblemReason.UNREACHABLE) { // The edge's credentials may have been replaced.
                 connection.invalidateSession();
             }
             throw e;
         }
     }
 
-    /** Read for each message, so that a suspension counts at once. */
-    private HubObject read(CopyKey key, Duration timeout) {
+    /** The EdgeCluster is read for each message, so that a suspension counts at once. */
+    private HubObject readEdgeCluster(CopyKey key, Duration timeout) {
         if (!ApiPaths.isSegment(key.edge())) {
             throw new SinkException(key, ProblemReason.UNREACHABLE, NO_EDGE);
         }
@@ -112,7 +115,7 @@ public final class EdgeSink {
         return HubObject.of(response.orThrow());
     }
 
-    private Optional<String> hold(EdgeClusterSpec edge, HubObject edgeCluster) {
+    private Optional<String> holdCause(EdgeClusterSpec edge, HubObject edgeCluster) {
         JsonNode status = edgeCluster.status().tree();
         if (edge.isSuspended()) {
             return Optional.of("the edge is suspended");
@@ -122,6 +125,8 @@ public final class EdgeSink {
         if (ready.path("reason").asText().equals("Duplicate")) {
             return Optional.of(ready.path("message").asText());
         }
-        return Conditions.isTrue(behind) ? Optional.of(behind.path("message").asText()) : freeze.apply(edge.name());
+        return Conditions.isTrue(behind)
+                ? Optional.of(behind.path("message").asText())
+                : freezeReason.apply(edge.name());
     }
 }

@@ -63,7 +63,7 @@ final class EdgeWatchSupervisor implements WatchSupervisor {
     }
 
     @Override
-    public synchronized void look() {
+    public synchronized void reconcile() {
         List.copyOf(edges.keySet()).stream()
                 .filter(name -> hubCache.edge(name).isEmpty())
                 .forEach(this::forget);

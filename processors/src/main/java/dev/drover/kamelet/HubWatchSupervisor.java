@@ -41,7 +41,7 @@ final class HubWatchSupervisor implements WatchSupervisor {
 
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // The last stage takes every result.
-    public void look() {
+    public void reconcile() {
         if (filters.isEmpty() || isProbing.getAndSet(true)) {
             return;
         }

@@ -152,7 +152,7 @@ public final class KameletRuntime implements AutoCloseable {
 
     /** Starts, probes and repairs the watches. To be called every few seconds; it does not wait. */
     public void reconcileWatches() {
-        supervisors.forEach(WatchSupervisor::look);
+        supervisors.forEach(WatchSupervisor::reconcile);
     }
 
     @Override

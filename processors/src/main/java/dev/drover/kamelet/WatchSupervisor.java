@@ -1,9 +1,9 @@
 package dev.drover.kamelet;
 
-/** Keeps watches going for a source. A watch alone does not notice a frozen server, so someone has to look. */
+/** Starts the watches behind a user's source, and probes their server, since a watch does not notice a frozen one. */
 interface WatchSupervisor extends AutoCloseable {
-    /** Called every few seconds. It only starts requests, and none where the last are still under way. */
-    void look();
+    /** Called every few seconds. It only starts requests, and starts none while the previous ones are under way. */
+    void reconcile();
 
     @Override
     void close();
